@@ -1,0 +1,13 @@
+# Each tests/unit/*_test.c is one cmocka program.
+if(BUILD_TESTING)
+  pkg_check_modules(CMOCKA REQUIRED IMPORTED_TARGET cmocka)
+  file(GLOB unit_tests CONFIGURE_DEPENDS tests/unit/*_test.c)
+  add_custom_target(unit_tests)
+  foreach(source ${unit_tests})
+    get_filename_component(name ${source} NAME_WE)
+    add_executable(${name} EXCLUDE_FROM_ALL ${source})
+    target_link_libraries(${name} PRIVATE proviso_library PkgConfig::CMOCKA)
+    add_dependencies(unit_tests ${name})
+    add_test(NAME ${name} COMMAND ${name} WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
+  endforeach()
+endif()

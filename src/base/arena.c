@@ -1,0 +1,96 @@
+#include "base/arena.h"
+
+#include <string.h>
+
+enum { CHUNK_SIZE = 64 * 1024, ALIGNMENT = 16 };
+
+typedef struct {
+  void *object;
+  GDestroyNotify destroy;
+} Owned;
+
+struct Arena {
+  GArray *owned;
+  char *next;
+  size_t left;
+};
+
+Arena *arena_new(void) {
+  Arena *arena = g_new0(Arena, 1);
+  arena->owned = g_array_new(FALSE, FALSE, sizeof(Owned));
+  return arena;
+}
+
+void arena_free(Arena *arena) {
+  if (!arena)
+    return;
+  // Newest first: an object may live in a chunk that is older than it.
+  for (unsigned i = arena->owned->len; i-- > 0;) {
+    Owned owned = g_array_index(arena->owned, Owned, i);
+    owned.destroy(owned.object);
+  }
+  g_array_unref(arena->owned);
+  g_free(arena);
+}
+
+void *arena_own(Arena *arena, void *object, GDestroyNotify destroy) {
+  Owned owned = {object, destroy};
+  g_array_append_val(arena->owned, owned);
+  return object;
+}
+
+void *arena_alloc(Arena *arena, size_t size) {
+  size = (MAX(size, 1) + ALIGNMENT - 1) / ALIGNMENT * ALIGNMENT;
+  if (size > CHUNK_SIZE / 4)
+    return arena_own(arena, g_malloc0(size), g_free);
+  if (size > arena->left) {
+    arena->next = arena_own(arena, g_malloc0(CHUNK_SIZE), g_free);
+    arena->left = CHUNK_SIZE;
+  }
+  void *memory = arena->next;
+  arena->next += size;
+  arena->left -= size;
+  return memory;
+}
+
+void *arena_copy(Arena *arena, const void *data, size_t size) {
+  void *copy = arena_alloc(arena, size);
+  return size ? memcpy(copy, data, size) : copy;
+}
+
+char *arena_strdup(Arena *arena, const char *text) {
+  return text ? arena_copy(arena, text, strlen(text) + 1) : NULL;
+}
+
+char *arena_printf(Arena *arena, const char *format, ...) {
+  va_list arguments;
+  va_start(arguments, format);
+  char *text = g_strdup_vprintf(format, arguments);
+  va_end(arguments);
+  return arena_own(arena, text, g_free);
+}
+
+GPtrArray *arena_list(Arena *arena) {
+  return arena_own(arena, g_ptr_array_new(), (GDestroyNotify)g_ptr_array_unref);
+}
+
+GHashTable *arena_pointer_map(Arena *arena) {
+  return arena_own(arena, g_hash_table_new(NULL, NULL), (GDestroyNotify)g_hash_table_unref);
+}
+
+GHashTable *arena_string_map(Arena *arena) {
+  return arena_own(arena, g_hash_table_new(g_str_hash, g_str_equal),
+                   (GDestroyNotify)g_hash_table_unref);
+}
+
+mpz_ptr arena_integer(Arena *arena) {
+  mpz_ptr integer = arena_alloc(arena, sizeof(mpz_t));
+  mpz_init(integer);
+  return arena_own(arena, integer, (GDestroyNotify)mpz_clear);
+}
+
+mpq_ptr arena_rational(Arena *arena) {
+  mpq_ptr rational = arena_alloc(arena, sizeof(mpq_t));
+  mpq_init(rational);
+  return arena_own(arena, rational, (GDestroyNotify)mpq_clear);
+}

@@ -1,0 +1,93 @@
+// What code promises. Behaviors are gone by now: their clauses carry their `assumes` as a premise.
+// Every list may be NULL, for empty.
+#pragma once
+
+#include "core/expr.h"
+
+typedef enum {
+  GOAL_ENSURES,
+  GOAL_REQUIRES,
+  GOAL_ASSERT,
+  GOAL_ASSIGNS,
+  GOAL_INVARIANT_INIT,
+  GOAL_INVARIANT_STEP,
+  GOAL_LOOP_ASSIGNS,
+  GOAL_VARIANT,
+  GOAL_DECREASES,
+  GOAL_TERMINATES,
+  GOAL_COMPLETE,
+  GOAL_DISJOINT,
+  GOAL_LEMMA,
+  GOAL_OVERFLOW,
+  GOAL_DIVISION,
+  GOAL_SHIFT,
+  GOAL_MEMORY,
+  GOAL_INITIALIZED,
+  GOAL_RETURN,
+} GoalKind;
+
+const char *goal_kind_name(GoalKind kind); // as in the JSON report
+
+typedef enum {
+  CLAUSE_ASSERT, // proved, then assumed
+  CLAUSE_CHECK,  // proved, never assumed
+  CLAUSE_ADMIT,  // assumed, never proved
+} ClauseRole;
+
+// One conjunct of what the user wrote, or one run-time check.
+typedef struct {
+  GoalKind kind; // GOAL_INVARIANT_INIT for an invariant
+  ClauseRole role;
+  const Expr *predicate; // NULL in the clause that stands for a frame or a measure
+  Range range;           // of the conjunct, or of the operation that is checked
+  Range whole;           // of the whole clause, keyword included
+  const char *name;      // as in `ensures name: ...`; may be NULL
+  const char *behavior;  // may be NULL
+  const char *text;      // says what must hold where `range` does not; may be NULL
+} Clause;
+
+// Nothing outside `locations` differs afterwards, if `condition` held before. Objects that did not
+// exist before are exempt, and so are a function's own parameters.
+typedef struct {
+  const Clause *clause;  // NULL in a computed frame
+  const Expr *condition; // NULL for always
+  GPtrArray *locations;  // Expr: lvalues and sets of lvalues
+} Frame;
+
+// Between the start of an iteration and the next, or a function's entry and a recursive call, some
+// component falls from a value that is not negative, and those before it stay the same.
+typedef struct {
+  const Clause *clause;
+  GPtrArray *components;         // Expr
+  const LogicFunction *relation; // `for R`: one component, and R(old, new) must hold instead
+} Measure;
+
+// In a function's contract a parameter is the value that was passed, in every state. Frames and
+// all but `ensures` and `exits` are read at the entry.
+typedef struct {
+  Range range;
+  GPtrArray *requires;
+  GPtrArray *typically; // narrows the search for bugs; no part of a proof
+  GPtrArray *coverage;  // complete and disjoint behaviors
+  GPtrArray *ensures;   // Clause, like the three above
+  GPtrArray *exits;     // Clause of GOAL_ENSURES, for leaving through exit()
+  GPtrArray *assigns;   // Frame; all hold. Computed if there is none without a condition.
+  GPtrArray *allocates; // Expr: pointers, read at the exit
+  GPtrArray *frees;     // Expr: pointers, read at the entry
+  const Clause *terminates;
+  const Measure *decreases;
+  const Label *old; // of a statement contract: the state before the statement
+} Contract;
+
+// Holds whenever control is at the top of the loop's body, before the test.
+typedef struct {
+  GPtrArray *invariants; // Clause
+  GPtrArray *assigns;    // Frame: read at the top, and compared with the loop's entry
+  const Measure *variant;
+  Range annotation; // the comment that holds the last clause, if there is one
+} LoopContract;
+
+Clause *clause_new(Arena *arena, GoalKind kind, const Expr *predicate, Range range);
+// Appends to `clauses` a copy of `whole` for each of its conjuncts.
+void clause_add_conjuncts(Arena *arena, const Clause *whole, GPtrArray *clauses);
+const char *clause_text(Arena *arena, const Clause *clause);

@@ -1,0 +1,225 @@
+// Expressions of the core language, for code and annotations alike. They are typed, immutable,
+// total and free of side effects.
+//
+// - Arithmetic on integers is mathematical, whatever the operands' types, and has TYPE_INTEGER (or
+//   a TYPE_INT that the value is known to fit). Only EXPR_CAST wraps. A value that is assigned or
+//   passed fits its destination: a cast or an earlier check has seen to it.
+// - Otherwise both operands have one type. Floats round to nearest and compare as IEEE 754 says.
+// - Conditions have TYPE_BOOLEAN, and nothing converts to or from it but EXPR_CAST.
+// - An lvalue (VARIABLE, DEREF, FIELD, INDEX) used as an operand is read. Arrays do not decay
+//   unasked: that is an EXPR_CAST from the array to a pointer.
+// - A division by zero or an invalid read has some value of its type that nobody may rely on.
+#pragma once
+
+#include "core/type.h"
+
+typedef struct Expr Expr;
+typedef struct Function Function;
+typedef struct LogicFunction LogicFunction;
+
+typedef enum {
+  VARIABLE_GLOBAL, // static storage: also static locals and string literals
+  VARIABLE_PARAMETER,
+  VARIABLE_LOCAL,
+  VARIABLE_TEMPORARY, // a local that lowering made up; never shown to users
+  VARIABLE_RESULT,
+  VARIABLE_BOUND, // by a quantifier, \let, \lambda or logic definition
+} VariableKind;
+
+typedef struct {
+  const char *name;
+  const Type *type;
+  VariableKind kind;
+  Range range;
+  // Has an address. True of C's aggregates (temporaries, results and bound variables need not),
+  // of whatever has its address taken, even in an annotation, and of globals with external linkage.
+  // Any other variable is plain: it holds a value, and is assigned only as a whole.
+  bool in_memory;
+  bool read_only; // writing it is an error; such a global always holds its initialiser
+  bool is_ghost, is_volatile, is_static, is_string_literal;
+  const Function *owner;   // of a static local
+  const Expr *initializer; // of a global, constant; NULL if it is defined elsewhere
+} Variable;
+
+// A state that \at can name. Compared by address.
+typedef struct {
+  const char *name;
+} Label;
+
+const Label *label_here(void); // where the annotation stands; in a postcondition, the exit
+const Label *label_pre(void);  // the function's entry; its contract's Old
+const Label *label_post(void); // the exit, named from an `assigns` clause
+const Label *label_init(void); // globals hold their initial values
+
+typedef enum {
+  EXPR_INTEGER, // `integer`
+  EXPR_BOOLEAN, // `integer` is 0 or 1
+  EXPR_REAL,    // `rational`; with a TYPE_FLOAT, rounded to it
+  EXPR_INFINITY,
+  EXPR_NAN,
+  EXPR_NULL,
+  EXPR_FUNCTION, // the address of `function`
+
+  EXPR_VARIABLE,
+  EXPR_DEREF,
+  EXPR_FIELD, // of a struct lvalue or value; p->f is FIELD(DEREF(p))
+  EXPR_INDEX, // of a pointer, array or map
+  EXPR_ADDRESS,
+
+  EXPR_NEGATE,
+  EXPR_ADD,      // also pointer + integer, in that order
+  EXPR_SUBTRACT, // also pointer - integer and pointer - pointer
+  EXPR_MULTIPLY,
+  EXPR_DIVIDE,    // of integers: towards zero
+  EXPR_REMAINDER, // with the sign of the dividend
+  EXPR_EUCLIDEAN_DIVIDE,
+  EXPR_BIT_NOT, // bit operations see unbounded two's complement
+  EXPR_BIT_AND,
+  EXPR_BIT_OR,
+  EXPR_BIT_XOR,
+  EXPR_SHIFT_LEFT,  // times a power of two
+  EXPR_SHIFT_RIGHT, // rounds down
+  EXPR_ABS,
+  EXPR_MIN,
+  EXPR_MAX,
+  EXPR_SQRT,
+  EXPR_FLOOR, // real to integer, or float to float; so is CEIL
+  EXPR_CEIL,
+  EXPR_IS_NAN,
+  EXPR_IS_FINITE,
+
+  EXPR_EQUAL, // of any two values of one type: aggregates by member, sets by extension
+  EXPR_NOT_EQUAL,
+  EXPR_LESS, // pointers into different objects are unordered: all four are false
+  EXPR_LESS_EQUAL,
+  EXPR_GREATER,
+  EXPR_GREATER_EQUAL,
+
+  EXPR_NOT,
+  EXPR_AND,
+  EXPR_OR,
+  EXPR_IMPLIES,
+  EXPR_IFF,
+  EXPR_CONDITIONAL,
+
+  // To a TYPE_INT it wraps, floats and reals being truncated first (C's conversion to _Bool goes
+  // through TYPE_BOOLEAN). To TYPE_BOOLEAN it is "not zero". Also pointer to pointer, pointer to
+  // and from integer, and array lvalue to pointer.
+  EXPR_CAST,
+  // Operand i is the field or element `positions[i]`, ascending; the rest is zero.
+  EXPR_AGGREGATE,
+  EXPR_WITH_FIELD, // (struct, value), with `field`
+  EXPR_WITH_INDEX, // (array or map, index, value)
+
+  EXPR_AT,  // (operand), with `label`
+  EXPR_LET, // (value, body), with one binder
+  EXPR_FORALL,
+  EXPR_EXISTS,
+  EXPR_APPLY, // `logic_function`, with one of `labels` for each of its own
+  EXPR_SUM,   // (low, high, body) with one binder, bounds included; \numof is a sum of 0 and 1
+  EXPR_PRODUCT,
+  EXPR_MINIMUM,
+  EXPR_MAXIMUM,
+
+  // Sets. FIELD, INDEX, DEREF, ADDRESS, CAST, AT and arithmetic lift: with a TYPE_SET operand they
+  // have a TYPE_SET themselves, as in a[0 .. n-1] and p + (0 .. n-1).
+  EXPR_RANGE, // (low, high); either may be NULL, for no bound
+  EXPR_UNION, // of any number of sets and single values
+  EXPR_INTERSECTION,
+  EXPR_COMPREHENSION, // (element, condition), with binders
+  EXPR_MEMBER,        // (value, set)
+  EXPR_SUBSET,
+
+  EXPR_LIST, // of its operands
+  EXPR_CONS,
+  EXPR_CONCAT,
+  EXPR_REPEAT, // (list, count)
+  EXPR_LENGTH,
+  EXPR_NTH,
+
+  // Of a pointer or a set of pointers. Validity includes alignment.
+  EXPR_VALID,
+  EXPR_VALID_READ,
+  EXPR_VALID_FUNCTION,
+  EXPR_INITIALIZED,
+  EXPR_SEPARATED, // two operands
+  // Of one pointer.
+  EXPR_BASE_ADDRESS,
+  EXPR_OFFSET,       // in bytes
+  EXPR_BLOCK_LENGTH, // in bytes
+  EXPR_FREEABLE,     // the start of a live block from STMT_ALLOCATE
+  EXPR_ALLOCABLE,    // not null, and in no live block
+  EXPR_SAME_BLOCK,   // of two pointers
+
+  // The check before a read: the scalar lvalue has been given a value. Memory that the function
+  // received counts as set.
+  EXPR_IS_SET,
+  // Only as a location of a computed frame: every object of this type that a pointer can reach,
+  // or every such object at all if the type is void.
+  EXPR_ANYWHERE,
+} ExprKind;
+
+struct Expr {
+  ExprKind kind;
+  const Type *type;
+  Range range;
+  unsigned count;
+  const Expr **operands;
+  bool is_implicit; // a cast that the user did not write
+  union {
+    mpz_srcptr integer;
+    mpq_srcptr rational;
+    const Variable *variable;
+    const Function *function;
+    const Field *field;
+    const Label *label;
+    const GPtrArray *binders; // Variable
+    const int64_t *positions;
+    struct {
+      const LogicFunction *logic_function;
+      const Label **labels;
+    };
+  };
+};
+
+Variable *variable_new(Arena *arena, const char *name, const Type *type, VariableKind kind,
+                       Range range);
+
+// Copies `operands`. The constructors below give the range that spans their operands.
+Expr *expr_new(Arena *arena, ExprKind kind, const Type *type, Range range, unsigned count,
+               const Expr *const *operands);
+Expr *expr_unary(Arena *arena, ExprKind kind, const Type *type, const Expr *operand);
+Expr *expr_binary(Arena *arena, ExprKind kind, const Type *type, const Expr *left,
+                  const Expr *right);
+Expr *expr_integer(Arena *arena, mpz_srcptr value);
+Expr *expr_small(Arena *arena, long value);
+Expr *expr_boolean(Arena *arena, bool value);
+Expr *expr_variable(Arena *arena, const Variable *variable);
+Expr *expr_field(Arena *arena, const Expr *base, const Field *field);
+Expr *expr_at(Arena *arena, const Expr *operand, const Label *label);
+Expr *expr_not(Arena *arena, const Expr *operand);
+// A comparison or a connective.
+Expr *expr_test(Arena *arena, ExprKind kind, const Expr *left, const Expr *right);
+Expr *expr_quantifier(Arena *arena, ExprKind kind, const GPtrArray *binders, const Expr *body);
+
+bool expr_has_binders(const Expr *expr);
+// The type of one member, if `expr` is a set; else its own.
+const Type *expr_member_type(const Expr *expr);
+// The same tree, ranges aside.
+bool expr_equal(const Expr *a, const Expr *b);
+
+// Parents first; a visit that returns false skips that node's operands.
+typedef bool (*ExprVisit)(const Expr *expr, void *data);
+void expr_walk(const Expr *expr, ExprVisit visit, void *data);
+bool expr_mentions(const Expr *expr, const Variable *variable);
+bool expr_contains(const Expr *expr, ExprKind kind);
+
+// Parents first; a rewrite that returns NULL keeps that node and goes on into its operands.
+typedef const Expr *(*ExprRewrite)(const Expr *expr, void *data);
+const Expr *expr_rewrite(Arena *arena, const Expr *expr, ExprRewrite rewrite, void *data);
+// `replacements` maps Variable to Expr. It takes no account of \at.
+const Expr *expr_substitute(Arena *arena, const Expr *expr, GHashTable *replacements);
+
+// Adds the conjuncts of `predicate` to `conjuncts`, looking through ==>, \forall, \let and \at.
+// Each has the range of the conjunct alone.
+void expr_split(Arena *arena, const Expr *predicate, GPtrArray *conjuncts);

@@ -1,0 +1,12 @@
+// Frames for loops and functions that have none written: a superset of what they can change.
+#pragma once
+
+#include "core/program.h"
+
+typedef struct Frames Frames; // remembers each answer
+
+Frames *frames_new(Arena *arena, const Program *program);
+// Its locations are read at the loop's entry. They leave out the loop's own locals.
+const Frame *frames_of_loop(Frames *frames, const Stmt *loop);
+// The written frame if there is one without a condition. Read at the function's entry.
+const Frame *frames_of_function(Frames *frames, const Function *function);

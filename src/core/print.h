@@ -1,0 +1,10 @@
+// The core language as text. Expressions come out as ACSL that reads back to the same meaning,
+// with no more parentheses than it needs and without the casts that nobody wrote.
+#pragma once
+
+#include "core/program.h"
+
+const char *expr_print(Arena *arena, const Expr *expr);
+// In the syntax of `language`.
+const char *expr_print_in(Arena *arena, const Expr *expr, Language language);
+const char *program_print(Arena *arena, const Program *program);

@@ -1,0 +1,97 @@
+// A whole program in the core language: what every front end makes and every engine reads.
+// The arena owns all of it.
+#pragma once
+
+#include "core/stmt.h"
+
+typedef enum { LANGUAGE_C, LANGUAGE_IMP, LANGUAGE_GCL, LANGUAGE_PVL } Language;
+
+typedef struct {
+  const char *what; // NULL if all is modelled; else a noun phrase: "inline assembly"
+  Range range;
+} Unsupported;
+
+struct Function {
+  const char *name;
+  Range range;      // of its name, in the definition if there is one
+  Range extent;     // of the whole definition
+  const Type *type; // a TYPE_FUNCTION; NULL outside C
+  GPtrArray *parameters;
+  Variable *result;   // \result; NULL if there is none
+  const Stmt *body;   // NULL if only declared
+  Contract *contract; // NULL if none is written
+  bool is_static, is_ghost, is_noreturn;
+  bool is_main;    // starts from the initial values of the globals
+  bool is_library; // ours or the system's: never reported, and its contract is trusted
+  // Of the body. Callers may still use the contract, unless that is unsupported too.
+  Unsupported unsupported, unsupported_contract;
+
+  // Filled by program_link:
+  GPtrArray *callees; // Function, each once
+  unsigned component; // equal for functions that can call each other
+  bool is_recursive;  // directly or not
+  bool is_called;     // by another function
+};
+
+struct LogicFunction {
+  const char *name;
+  Range range;
+  GPtrArray *labels;     // Label; one that reads memory has at least one
+  GPtrArray *parameters; // Variable
+  const Type *type;      // of the result; TYPE_BOOLEAN for a predicate
+  // Outside any \at, `body` and `reads` are read in the state of the first label.
+  const Expr *body;  // NULL if only declared, or inductive
+  GPtrArray *reads;  // Expr: locations; NULL if there is no such clause
+  GPtrArray *cases;  // Lemma: of an inductive predicate, the least one that meets them
+  GPtrArray *axioms; // Lemma: those of the axiomatic that declares it
+  bool is_library;
+  Unsupported unsupported;
+};
+
+// Holds for all states that its labels may name; outside any \at it reads the first.
+typedef struct {
+  const char *name;
+  Range range;
+  GPtrArray *labels;
+  const Clause *clause; // whole, not split
+  bool is_axiom;        // also an `admit lemma`
+  bool is_library;
+  Unsupported unsupported;
+} Lemma;
+
+// Something that a `proved` takes on trust.
+typedef struct {
+  const char *text;
+  Range range;
+  const Function *function; // it matters only to proofs that reach this function; NULL for all
+} Assumption;
+
+typedef struct {
+  Arena *arena;
+  Language language;
+  Target target;
+  bool checks_initialization; // false under --no-safety: what is unset then holds any value
+  GPtrArray *files;           // SourceFile: the inputs, then what they include
+  GPtrArray *globals;         // Variable
+  GPtrArray *functions;       // Function, in source order
+  GPtrArray *logic_functions; // LogicFunction
+  GPtrArray *lemmas;          // Lemma: axioms too, in source order
+  GPtrArray *assumptions;     // Assumption
+  const Variable *exit_status;
+} Program;
+
+Program *program_new(Arena *arena, Language language);
+// Adds a function with no parameters yet.
+Function *program_add_function(Program *program, const char *name, Range range);
+void program_assume(Program *program, const Function *function, Range range, const char *text);
+// Builds the call graph. A front end calls it once all bodies are there.
+void program_link(Program *program);
+// One with a body is preferred.
+const Function *program_find_function(const Program *program, const char *name);
+
+// A proof goes through its body at each call, as it has no contract and does not recurse.
+bool function_is_inlined(const Function *function);
+// It gets a verdict of its own: it is the user's, has a body, and is no inlined static helper.
+bool function_is_reported(const Function *function);
+// `function` and all that it can call, each once.
+GPtrArray *function_reachable(Arena *arena, const Function *function);

@@ -1,0 +1,24 @@
+// Says why goals were not proved: a bug with its input, or the contracts that are too weak.
+// Everything it reports has been replayed by the interpreter. It runs its searches in the pool.
+#pragma once
+
+#include "prove/proof.h"
+
+#include <jansson.h>
+
+typedef struct {
+  Goal goal;
+  // NULL until something is known. Then the members that docs/json.md gives a failed goal:
+  // "verdict" (bug, weak or unknown), "message", "details", "inputs", "blame", "trace" and so on.
+  // A new reference, which the caller releases.
+  json_t *finding;
+  GPtrArray *blamed; // Stmt: the loops and calls of a `weak`; the caller provides the empty list
+} Failure;
+
+// With EFFORT_QUICK it makes a small search, before the prover has spent its budget, and leaves
+// alone the goals it cannot explain. A `bug` or `weak` is final either way. With EFFORT_FULL every
+// Failure gets a finding. `additions` may be NULL.
+void diagnose_function(const Prover *prover, const Function *function, const Additions *additions,
+                       const GPtrArray *failures, Effort effort);
+// The finding for a lemma with a counterexample, else NULL.
+json_t *diagnose_lemma(const Prover *prover, const Lemma *lemma, Effort effort);

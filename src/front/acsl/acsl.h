@@ -1,0 +1,78 @@
+// ACSL annotations to core contracts and definitions. Knows nothing of libclang: the C front end
+// finds each annotation, has clang expand its macros, and answers for C's names.
+//
+// Errors go to the diagnostics. What is valid ACSL but not modelled goes to `scope->unsupported`,
+// or to the definition that holds it.
+#pragma once
+
+#include "base/diagnostics.h"
+#include "core/program.h"
+
+typedef struct Acsl Acsl; // the logic names of one program
+
+typedef struct {
+  Range comment; // with its delimiters
+  Range text;    // what lies between them
+  // acsl_for_preprocessor's text after macro expansion; NULL to read `text` as it stands.
+  const char *expanded;
+} Annotation;
+
+// What an ordinary identifier means in C. At most one member is set.
+typedef struct {
+  Variable *variable; // taking its address sets `in_memory`
+  const Function *function;
+  const Type *type;     // a typedef
+  const Expr *constant; // an enumerator
+} CName;
+
+typedef struct {
+  void *data;
+  CName (*find_name)(void *data, const char *name);
+  const Type *(*find_tag)(void *data, const char *name); // struct, union or enum; NULL if unknown
+  // "char", "signed char", "unsigned char", "short", "unsigned short", "int", "unsigned int",
+  // "long", "unsigned long", "long long", "unsigned long long", "_Bool", "float", "double".
+  const Type *(*find_basic_type)(void *data, const char *spelling);
+  const Label *(*find_label)(void *data, const char *name); // a C label that was passed
+  void (*list_names)(void *data, GPtrArray *names);         // for "did you mean"
+  Function *function;       // that the annotation belongs to or lies in; NULL at file scope
+  const Loop *loop;         // the innermost one around the annotation, or NULL
+  Unsupported *unsupported; // the first such construct is stored here
+} AcslScope;
+
+typedef enum {
+  ANNOTATION_EMPTY,
+  ANNOTATION_GLOBAL,    // logic, predicate, lemma, axiomatic, inductive, type
+  ANNOTATION_CONTRACT,  // of the function or statement that follows
+  ANNOTATION_LOOP,      // of the loop that follows
+  ANNOTATION_STATEMENT, // assert, check, admit
+  ANNOTATION_CALLS,
+  ANNOTATION_GHOST,   // C code, which the C front end handles
+  ANNOTATION_UNKNOWN, // the error has been reported
+} AnnotationKind;
+
+Acsl *acsl_new(Program *program, Diagnostics *diagnostics);
+// Starts a translation unit. A definition that an earlier unit read from the same place is shared.
+void acsl_begin_unit(Acsl *acsl);
+
+// One line that is safe as the argument of a variadic macro, to be stringified after expansion.
+// NULL, with an error, if there is none, as when parentheses do not balance.
+const char *acsl_for_preprocessor(Acsl *acsl, const Annotation *annotation);
+AnnotationKind acsl_classify(Acsl *acsl, const Annotation *annotation);
+
+// Adds to the program's logic functions and lemmas.
+void acsl_read_global(Acsl *acsl, const AcslScope *scope, const Annotation *annotation);
+// Adds to `scope->function->contract`, making it if need be. The scope resolves the parameter
+// names of this declaration to the function's own parameters.
+void acsl_read_function_contract(Acsl *acsl, const AcslScope *scope, const Annotation *annotation);
+// NULL after an error.
+Contract *acsl_read_statement_contract(Acsl *acsl, const AcslScope *scope,
+                                       const Annotation *annotation);
+// Adds to `loop->contract`.
+void acsl_read_loop_contract(Acsl *acsl, const AcslScope *scope, const Annotation *annotation,
+                             Loop *loop);
+// Appends a STMT_ASSERT for each conjunct.
+void acsl_read_statements(Acsl *acsl, const AcslScope *scope, const Annotation *annotation,
+                          GPtrArray *statements);
+// Appends each Function that the clause lists.
+void acsl_read_calls(Acsl *acsl, const AcslScope *scope, const Annotation *annotation,
+                     GPtrArray *targets);

@@ -1,0 +1,91 @@
+// Verification conditions: one pass over a function that merges states where paths join, so their
+// size is linear. With its options it is also the bounded search and the symbolic executor.
+//
+// Goals arise in this order, which the interpreter follows too:
+//   entry       assume requires; coverage
+//   loop top    invariants; then, after an iteration, loop assigns and the variant
+//   call        requires; decreases; terminates
+//   return      ensures; assigns
+#pragma once
+
+#include "base/settings.h"
+#include "encode/encoder.h"
+
+// facts[0 .. fact_count) && guard ==> formula. A goal has one for each time it is reached.
+typedef struct {
+  Goal goal;
+  unsigned fact_count;
+  Term guard, formula;
+  const State *state;
+  bool is_foreign; // inside a callee that has a contract, and so that callee's own affair
+} Obligation;
+
+typedef enum {
+  EVENT_INPUT,     // a STMT_INPUT gave `value`
+  EVENT_LOOP_TOP,  // a loop's contract took it from `before` to `after`, the top of some iteration
+  EVENT_LOOP_BACK, // that iteration came round to the top again, in `after`
+  EVENT_CALL,      // a contract took a call from `before` to `after`, with the result `value`
+  EVENT_ALLOCATE,  // `value` points to a new block, for a STMT_ALLOCATE
+  EVENT_CUT,       // a bound ended the path at this loop or call
+  EVENT_RETURN,    // the function returns `value` in `after`; `statement` is NULL
+  EVENT_EXIT,      // the program ends with status `value`
+} EventKind;
+
+// It happens in the executions where `guard` holds, in the order of the list.
+typedef struct {
+  EventKind kind;
+  const Stmt *statement, *site; // as in Goal
+  unsigned fact_count;
+  Term guard;
+  const State *before, *after;
+  Value value;
+} Event;
+
+// Annotations that are tried as if they were written, after the written ones.
+typedef struct {
+  GHashTable *invariants; // loop Stmt to a GPtrArray of Clause
+  GHashTable *variants;   // loop Stmt to Measure
+  GHashTable *decreases;  // Function to Measure
+  GHashTable *contracts;  // Function to the Contract that replaces its own
+} Additions;              // each table may be NULL
+
+typedef enum { BRANCH_BOTH, BRANCH_THEN, BRANCH_ELSE, BRANCH_NEITHER } Branch;
+
+typedef struct Conditions Conditions;
+
+typedef struct {
+  const Settings *settings;
+  const Additions *additions; // may be NULL
+  void *data;                 // for the callbacks, each of which may be NULL
+
+  // Whether to run this loop or call for real instead of through its contract. The contract is
+  // still checked along the way. Never asked of a callee that is inlined or has no body.
+  bool (*runs_for_real)(const Stmt *statement, const Stmt *site, void *data);
+  unsigned unroll;     // the top of such a loop is passed at most `unroll` + 1 times
+  unsigned call_depth; // of real calls to one function inside each other
+  unsigned step_limit; // after this many statements every path is cut; 0 for no limit
+  unsigned expand;     // if not 0, encoder_expand with this width and depth
+
+  // Which sides of a STMT_IF to follow. It is not asked if `condition` is a literal.
+  Branch (*choose)(const Conditions *so_far, const Stmt *statement, Term guard, Term condition,
+                   void *data);
+  // Sees each statement before it runs. Returning false ends the path.
+  bool (*observe)(const Conditions *so_far, const Stmt *statement, Term guard, const State *state,
+                  void *data);
+} ConditionOptions;
+
+struct Conditions {
+  Encoder *encoder;
+  const State *entry;     // with the parameters bound
+  GPtrArray *facts;       // Term: true of every execution that gets that far with no goal broken
+  unsigned entry_facts;   // how many of them are the precondition and what memory promises
+  GPtrArray *obligations; // Obligation
+  GPtrArray *events;      // Event
+  GPtrArray *callees;     // Function: those whose contracts were used
+  GPtrArray *assumptions; // Assumption
+  Unsupported unsupported;
+};
+
+// Everything is allocated in the arena of `terms`.
+Conditions *conditions_generate(Terms *terms, const Program *program, const Function *function,
+                                const ConditionOptions *options);

@@ -1,0 +1,51 @@
+// Proof search on terms: the simplifier, then the solver under a ladder of encodings, induction and
+// a second prover. Results depend on the problem alone, not on load, -j or the cache.
+#pragma once
+
+#include "base/settings.h"
+#include "logic/term.h"
+
+// An axiom or an earlier lemma: closed, and true in every state.
+typedef struct {
+  const char *name;
+  Term formula;
+  const void *origin;
+} Premise;
+
+typedef enum {
+  CLAIM_OPEN,
+  CLAIM_PROVED,
+  CLAIM_REFUTED, // the solver has a model, so more effort is useless
+} ClaimStatus;
+
+// facts[0 .. fact_count) && guard ==> formula
+typedef struct {
+  unsigned fact_count;
+  Term guard, formula;
+  bool is_lemma; // induction is worth trying early
+
+  ClaimStatus status;
+  const char *tried; // what proved it, or what was tried: a phrase for the user
+  GPtrArray *used;   // Premise: those that the proof may rest on
+  bool is_disputed;  // the second opinion found a model
+} Claim;
+
+typedef struct {
+  Terms *terms;
+  const Settings *settings;
+  const GPtrArray *facts;    // Term
+  const GPtrArray *premises; // Premise
+} Problem;
+
+typedef enum {
+  EFFORT_QUICK, // what nearly every true goal needs: some tens of milliseconds at most
+  EFFORT_FULL,  // everything else, within the settings' timeout
+} Effort;
+
+// Works on each Claim that is still open, in the pool and through the cache.
+void tactic_prove(const Problem *problem, const GPtrArray *claims, Effort effort);
+
+// Whether a short search derives false from the premises and the first `fact_count` facts.
+bool tactic_is_contradictory(const Problem *problem, unsigned fact_count);
+// Whether the recursion in the symbol's definition is proved to end.
+bool tactic_is_well_founded(const Problem *problem, const Symbol *symbol);
