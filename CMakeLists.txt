@@ -19,7 +19,7 @@ find_path(CLANG_INCLUDE_DIR clang-c/Index.h HINTS ${LLVM_PREFIX}/include REQUIRE
 find_library(CLANG_LIBRARY NAMES clang-19 clang HINTS ${LLVM_PREFIX}/lib REQUIRED)
 
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS src/*.c)
-list(FILTER sources EXCLUDE REGEX "src/cli/main\\.c$")
+list(FILTER sources EXCLUDE REGEX "src/cli/main\\.c$|/embedded/[^/]+$")
 add_library(proviso_library STATIC ${sources})
 target_include_directories(proviso_library PUBLIC src)
 target_include_directories(proviso_library SYSTEM PUBLIC ${CLANG_INCLUDE_DIR})

@@ -1,0 +1,116 @@
+#include "cli/command.h"
+
+#include "base/json.h"
+#include "report/report.h"
+#include "report/text.h"
+
+#include <errno.h>
+#include <string.h>
+
+static void check_function_names(Invocation *invocation, const Program *program) {
+  for (char **name = invocation->settings.functions; name && *name; name++) {
+    const Function *function = program_find_function(program, *name);
+    bool is_lemma = false;
+    FOR_EACH(const Lemma, lemma, program->lemmas)
+      is_lemma |= strcmp(lemma->name, *name) == 0;
+    if (is_lemma || (function && function->body))
+      continue;
+    diagnostics_add(
+        invocation->diagnostics, SEVERITY_ERROR, "name", function ? function->range : (Range){0},
+        function ? "--function: '%s' has no body" : "--function: there is no function named '%s'",
+        *name);
+  }
+}
+
+Program *command_load(Invocation *invocation) {
+  Program *program = front_load(invocation->arena, &invocation->front, invocation->diagnostics);
+  if (program) {
+    FOR_EACH(const SourceFile, file, program->files)
+      sources_add(invocation->sources, file);
+    check_function_names(invocation, program);
+  }
+  if (program && !invocation->diagnostics->error_count)
+    return program;
+  command_reject(invocation);
+  return NULL;
+}
+
+const Function *command_single_function(Invocation *invocation, const Program *program) {
+  char **names = invocation->settings.functions;
+  if (names && names[1]) {
+    command_fail(invocation, "usage", "%s takes one --function", invocation->command->name);
+    return NULL;
+  }
+  const Function *found = names ? program_find_function(program, names[0]) : NULL;
+  if (found)
+    return found;
+  g_autoptr(GString) choices = g_string_new(NULL);
+  unsigned count = 0;
+  FOR_EACH(const Function, function, program->functions) {
+    if (!function_is_reported(function))
+      continue;
+    g_string_append_printf(choices, "%s%s", count++ ? ", " : "", function->name);
+    found = function;
+  }
+  if (count == 1 && !names)
+    return found;
+  if (count)
+    command_fail(invocation, "usage", "choose a function with --function: %s", choices->str);
+  else
+    command_fail(invocation, "usage", "the input defines no function");
+  return NULL;
+}
+
+Status command_fail(Invocation *invocation, const char *code, const char *format, ...) {
+  va_list arguments;
+  va_start(arguments, format);
+  g_autofree char *message = g_strdup_vprintf(format, arguments);
+  va_end(arguments);
+  diagnostics_add(invocation->diagnostics, SEVERITY_ERROR, code, (Range){0}, "%s", message);
+  return command_reject(invocation);
+}
+
+Status command_reject(Invocation *invocation) {
+  if (!invocation->json) {
+    command_print_warnings(invocation);
+    return STATUS_BAD_INPUT;
+  }
+  json_t *document = arena_json(invocation->arena, report_new("error"));
+  command_add_diagnostics(invocation, document);
+  command_print_json(document);
+  return STATUS_BAD_INPUT;
+}
+
+void command_print_warnings(const Invocation *invocation) {
+  json_t *document = arena_json(invocation->arena, json_object());
+  command_add_diagnostics(invocation, document);
+  text_print_diagnostics(stderr, document, invocation->sources);
+}
+
+void command_add_diagnostics(const Invocation *invocation, json_t *document) {
+  FOR_EACH(const Diagnostic, diagnostic, invocation->diagnostics->items)
+    sources_add(invocation->sources, diagnostic->range.file);
+  report_add_diagnostics(document, invocation->diagnostics);
+}
+
+void command_print_json(const json_t *document) {
+  json_dumpf(document, stdout, JSON_INDENT(2));
+  putchar('\n');
+}
+
+bool command_write_file(const char *path, const char *text) {
+  FILE *file = fopen(path, "wb");
+  bool written = file && fputs(text, file) != EOF;
+  if (file && fclose(file) != 0)
+    written = false;
+  if (!written)
+    fprintf(stderr, "proviso: error: cannot write %s: %s\n", path, g_strerror(errno));
+  return written;
+}
+
+Status command_status(const json_t *document) {
+  const char *verdict = json_get_text(document, "verdict");
+  if (strcmp(verdict, "error") == 0)
+    return STATUS_BAD_INPUT;
+  return strcmp(verdict, "proved") == 0 ? STATUS_PROVED : STATUS_NOT_PROVED;
+}

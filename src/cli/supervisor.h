@@ -1,0 +1,8 @@
+// Runs a command in a child process, so that a crash becomes a message and an exit status.
+#pragma once
+
+#include "cli/command.h"
+
+// A crash while a file is being read is an error on that file; any other is an internal failure.
+// The child dies with the caller.
+Status supervise(Invocation *invocation, Status (*run)(Invocation *invocation));

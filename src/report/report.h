@@ -1,0 +1,46 @@
+// Reading the document of docs/json.md, for the renderers.
+#pragma once
+
+#include "base/json.h"
+
+// Visits the items of the array `object[key]`, which may be missing.
+// NOLINTBEGIN(bugprone-macro-parentheses)
+#define FOR_EACH_JSON(item, object, key)                                                           \
+  for (json_t *item = NULL, *item##_index = NULL;                                                  \
+       (item = json_array_get(json_object_get(object, key), (size_t)item##_index));                \
+       item##_index = (json_t *)((size_t)item##_index + 1))
+// NOLINTEND(bugprone-macro-parentheses)
+
+// Something that is not proved, or a diagnostic, as every renderer shows it.
+typedef struct {
+  const char *level;   // a verdict, or a diagnostic's severity
+  const char *rule;    // a goal's kind, a diagnostic's code, "unsupported" or "unknown"
+  const char *message; // one line
+  const json_t *item;  // has the place, and a goal's other members
+  const json_t *unit;  // the function or lemma; NULL for a diagnostic
+} Finding;
+
+// From worst to best, ending with NULL.
+extern const char *const report_verdicts[];
+
+// A document with no entries.
+json_t *report_new(const char *verdict);
+// Puts `diagnostics` before the document's own.
+void report_add_diagnostics(json_t *report, const Diagnostics *diagnostics);
+// The member `key` if it is an integer from 0 to INT_MAX, else 0.
+unsigned report_number(const json_t *object, const char *key);
+bool report_is(const json_t *entry, const char *verdict);
+// The functions, then the lemmas.
+GPtrArray *report_units(Arena *arena, const json_t *report);
+
+// Each adds Findings to `findings`. Goals that follow from another are left out.
+void findings_of_diagnostics(Arena *arena, const json_t *report, GPtrArray *findings);
+void findings_of_unit(Arena *arena, const json_t *unit, GPtrArray *findings);
+// The diagnostics, then the findings of each unit.
+GPtrArray *findings_of_report(Arena *arena, const json_t *report);
+// What a blamed loop or call is said to be at fault for.
+const char *report_blame_text(Arena *arena, const json_t *blame);
+// "2 functions: 1 proved, 1 weak; 1 lemma: 1 proved"
+const char *report_tally(Arena *arena, const json_t *report);
+// Adds the unit's goals to the counts.
+void report_count_goals(const json_t *unit, unsigned *proved, unsigned *total);

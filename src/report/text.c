@@ -1,0 +1,264 @@
+#include "report/text.h"
+
+#include "report/report.h"
+
+#include <string.h>
+#include <unistd.h>
+
+#define TAB_WIDTH 4
+#define MOST_QUOTED_LINES 4
+// A longer source line is cut to this many characters around the marked part.
+#define MOST_QUOTED_CHARACTERS 200
+
+#define PLAIN ""
+#define BOLD "1"
+#define RED "1;31"
+#define GREEN "1;32"
+#define YELLOW "1;33"
+#define MAGENTA "1;35"
+#define CYAN "1;36"
+
+typedef struct {
+  Arena *arena;
+  FILE *stream;
+  Sources *sources;
+  bool has_colour;
+} Printer;
+
+bool text_is_terminal(FILE *stream) {
+  return isatty(fileno(stream)) && g_strcmp0(g_getenv("TERM"), "dumb") != 0;
+}
+
+static Printer printer_new(FILE *stream, Sources *sources) {
+  const char *no_colour = g_getenv("NO_COLOR");
+  return (Printer){arena_new(), stream, sources,
+                   text_is_terminal(stream) && !(no_colour && *no_colour)};
+}
+
+// Control characters from the user's files must not reach the terminal.
+G_GNUC_PRINTF(3, 4)
+static void put(const Printer *printer, const char *style, const char *format, ...) {
+  va_list arguments;
+  va_start(arguments, format);
+  g_autofree char *text = g_strdup_vprintf(format, arguments);
+  va_end(arguments);
+  for (char *at = text; *at; at++)
+    if (g_ascii_iscntrl(*at) && *at != '\n')
+      *at = *at == '\t' ? ' ' : '?';
+  if (printer->has_colour && *style)
+    fprintf(printer->stream, "\033[%sm%s\033[0m", style, text);
+  else
+    fputs(text, printer->stream);
+}
+
+static const char *style_of(const char *level) {
+  static const char *const styles[][2] = {{"bug", RED},      {"error", RED}, {"weak", YELLOW},
+                                          {"proved", GREEN}, {"note", CYAN}, {"inferred", GREEN}};
+  for (size_t i = 0; i < G_N_ELEMENTS(styles); i++)
+    if (strcmp(level, styles[i][0]) == 0)
+      return styles[i][1];
+  return MAGENTA;
+}
+
+static unsigned width_of(gunichar character) {
+  if (character == '\t')
+    return TAB_WIDTH;
+  return g_unichar_iszerowidth(character) ? 0 : 1 + (g_unichar_iswide(character) != 0);
+}
+
+// Marks the columns from `from` up to `to`, or all the text if `from` is 0.
+static void quote_line(const Printer *printer, const char *line, unsigned number, unsigned from,
+                       unsigned to, const char *style) {
+  bool starts = from != 0;
+  if (!starts)
+    from = 1 + (unsigned)strspn(line, " \t@");
+  unsigned length = (unsigned)g_utf8_strlen(line, -1), first = 1, column = 1;
+  if (length > MOST_QUOTED_CHARACTERS && from > MOST_QUOTED_CHARACTERS / 2)
+    first = from - MOST_QUOTED_CHARACTERS / 4;
+  g_autoptr(GString) text = g_string_new(first > 1 ? "..." : "");
+  unsigned margin = (unsigned)text->len, marked = 0;
+  for (; *line && column < first + MOST_QUOTED_CHARACTERS;
+       line = g_utf8_next_char(line), column++) {
+    gunichar character = g_utf8_get_char(line);
+    if (column < first)
+      continue;
+    if (character == '\t')
+      g_string_append_printf(text, "%*s", TAB_WIDTH, "");
+    else
+      g_string_append_unichar(text, character);
+    if (column < from)
+      margin += width_of(character);
+    else if (column < to)
+      marked += width_of(character);
+  }
+  put(printer, PLAIN, "%5u | %s%s\n", number, text->str, *line ? "..." : "");
+  if (!starts && !marked)
+    return;
+  g_autofree char *marks = g_strnfill(MAX(marked, 1), '~');
+  marks[0] = starts ? '^' : '~';
+  put(printer, PLAIN, "      | %*s", (int)margin, "");
+  put(printer, style, "%s", marks);
+  put(printer, PLAIN, "\n");
+}
+
+static void quote(const Printer *printer, const json_t *place, const char *style,
+                  unsigned most_lines) {
+  const SourceFile *file = sources_find(printer->sources, json_get_text(place, "file"));
+  unsigned first = report_number(place, "line"),
+           last = MAX(first, report_number(place, "end_line"));
+  if (!file || !file->length || !first)
+    return;
+  for (unsigned line = first; line <= MIN(last, file->line_starts->len); line++) {
+    if (line == first + most_lines)
+      break;
+    quote_line(printer, source_line(printer->arena, file, line), line,
+               line == first ? MAX(report_number(place, "column"), 1) : 0,
+               line == last ? report_number(place, "end_column") : G_MAXUINT, style);
+  }
+}
+
+static void put_heading(const Printer *printer, const json_t *place, const char *level,
+                        const char *message) {
+  const char *file = json_get_text(place, "file");
+  if (report_number(place, "line"))
+    put(printer, BOLD, "%s:%u:%u: ", file, report_number(place, "line"),
+        MAX(report_number(place, "column"), 1));
+  else
+    put(printer, BOLD, "%s: ", *file ? file : "proviso");
+  put(printer, style_of(level), "%s: ", level);
+  put(printer, BOLD, "%s", message);
+  put(printer, PLAIN, "\n");
+}
+
+static void put_note(const Printer *printer, const json_t *place, const char *message) {
+  put_heading(printer, place, "note", message);
+  quote(printer, place, CYAN, 1);
+}
+
+static void put_added(const Printer *printer, unsigned line, const char *clause) {
+  if (line)
+    put(printer, GREEN, "%5u + ", line);
+  else
+    put(printer, GREEN, "      + ");
+  put(printer, PLAIN, "%s\n", clause);
+}
+
+static void put_insertion(const Printer *printer, const json_t *insertion) {
+  FOR_EACH_JSON(clause, insertion, "clauses")
+    if (json_is_string(clause))
+      put_added(printer, report_number(insertion, "line"), json_string_value(clause));
+}
+
+static void put_help(const Printer *printer, const json_t *goal) {
+  const char *suggestion = json_get_text(goal, "suggestion");
+  if (!*suggestion)
+    return;
+  put(printer, GREEN, "help: ");
+  put(printer, PLAIN, "adding this completes the proof (checked)\n");
+  if (!json_array_size(json_object_get(goal, "fix")))
+    put_added(printer, 0, suggestion);
+  FOR_EACH_JSON(insertion, goal, "fix") {
+    const char *file = json_get_text(insertion, "file");
+    if (*file && strcmp(file, json_get_text(goal, "file")) != 0)
+      put(printer, PLAIN, "  in %s:\n", file);
+    put_insertion(printer, insertion);
+  }
+}
+
+static void put_lines(const Printer *printer, const json_t *object, const char *key) {
+  FOR_EACH_JSON(line, object, key)
+    if (json_is_string(line))
+      put(printer, PLAIN, "  %s\n", json_string_value(line));
+}
+
+static void put_finding(const Printer *printer, const Finding *finding) {
+  const json_t *item = finding->item, *test = json_object_get(item, "test");
+  put_heading(printer, item, finding->level, finding->message);
+  quote(printer, item, style_of(finding->level), MOST_QUOTED_LINES);
+  put_lines(printer, item, "details");
+  if (json_object_get(item, "site"))
+    put_note(printer, json_object_get(item, "site"),
+             arena_printf(printer->arena, "reached through this call in '%s'",
+                          json_get_text(finding->unit, "name")));
+  FOR_EACH_JSON(blame, item, "blame")
+    put_note(printer, blame, report_blame_text(printer->arena, blame));
+  put_help(printer, item);
+  if (test) {
+    put(printer, CYAN, "test: ");
+    put(printer, PLAIN, "%s\n", json_get_text(test, "command"));
+    put_lines(printer, test, "notes");
+  }
+  if (finding->unit)
+    put(printer, PLAIN, "\n");
+}
+
+static void put_unit(const Printer *printer, const json_t *unit) {
+  GPtrArray *findings = arena_list(printer->arena);
+  findings_of_unit(printer->arena, unit, findings);
+  FOR_EACH(const Finding, finding, findings)
+    put_finding(printer, finding);
+  if (!json_array_size(json_object_get(unit, "inferred")))
+    return;
+  put_heading(printer, unit, "inferred",
+              arena_printf(printer->arena, "annotations for '%s'", json_get_text(unit, "name")));
+  FOR_EACH_JSON(insertion, unit, "inferred")
+    put_insertion(printer, insertion);
+  put(printer, PLAIN, "\n");
+}
+
+static void put_reliance(const Printer *printer, const json_t *unit) {
+  g_autoptr(GString) names = g_string_new(NULL);
+  FOR_EACH_JSON(name, unit, "relies_on")
+    if (json_is_string(name))
+      g_string_append_printf(names, "%s%s", names->len ? ", " : "", json_string_value(name));
+  if (names->len && report_is(unit, "proved"))
+    put_heading(printer, unit, "note",
+                arena_printf(printer->arena, "'%s' is proved, but relies on the unproved %s",
+                             json_get_text(unit, "name"), names->str));
+}
+
+static void put_assumptions(const Printer *printer, const json_t *report) {
+  if (json_array_size(json_object_get(report, "assumptions")))
+    put(printer, BOLD, "assumed:\n");
+  FOR_EACH_JSON(assumption, report, "assumptions") {
+    put(printer, PLAIN, "  ");
+    if (report_number(assumption, "line"))
+      put(printer, PLAIN, "%s:%u: ", json_get_text(assumption, "file"),
+          report_number(assumption, "line"));
+    put(printer, PLAIN, "%s\n", json_get_text(assumption, "text"));
+  }
+}
+
+static void put_diagnostics(const Printer *printer, const json_t *report) {
+  GPtrArray *findings = arena_list(printer->arena);
+  findings_of_diagnostics(printer->arena, report, findings);
+  FOR_EACH(const Finding, finding, findings)
+    put_finding(printer, finding);
+}
+
+void text_print_diagnostics(FILE *stream, const json_t *report, Sources *sources) {
+  Printer printer = printer_new(stream, sources);
+  put_diagnostics(&printer, report);
+  arena_free(printer.arena);
+}
+
+void text_print_report(FILE *stream, const json_t *report, Sources *sources, double seconds) {
+  Printer printer = printer_new(stream, sources);
+  GPtrArray *units = report_units(printer.arena, report);
+  unsigned proved = 0, total = 0;
+  put_diagnostics(&printer, report);
+  FOR_EACH(const json_t, unit, units) {
+    put_unit(&printer, unit);
+    report_count_goals(unit, &proved, &total);
+  }
+  FOR_EACH(const json_t, unit, units)
+    put_reliance(&printer, unit);
+  put_assumptions(&printer, report);
+  put(&printer, style_of(json_get_text(report, "verdict")), "%s",
+      report_tally(printer.arena, report));
+  put(&printer, PLAIN, " (%u of %u goal%s proved", proved, total, total == 1 ? "" : "s");
+  if (seconds >= 0)
+    put(&printer, PLAIN, ", %.2f s", seconds);
+  put(&printer, PLAIN, ")\n");
+  arena_free(printer.arena);
+}
