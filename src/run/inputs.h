@@ -1,5 +1,7 @@
 // A concrete starting point for one function, and the choices that its run makes. This is what a
 // model becomes, what the interpreter runs, and what a test driver rebuilds in C.
+//
+// Inputs list what a run looked at. Any other cell, entry or global is zero.
 #pragma once
 
 #include "core/program.h"
@@ -8,48 +10,89 @@ typedef struct InputBlock InputBlock;
 
 typedef struct Datum {
   const Type *type;
-  mpz_srcptr integer; // of integers, and 0 or 1 of a truth value
-  double real;        // of floats
+  mpz_srcptr integer;  // of integers, and 0 or 1 of a truth value
+  mpq_srcptr rational; // of reals
+  double real;         // of floats
   // A pointer: into `block`, to `function`, or with neither the plain address `offset`.
   const InputBlock *block;
   const Function *function;
-  int64_t offset;     // in bytes
-  GPtrArray *members; // Datum: each field or element; of a union its bytes; of a map its entries
-  GPtrArray *keys;    // Datum: the index of each entry of a map, whose other entries are zero
+  int64_t offset; // in bytes
+  // Datum: each field or element (those past the end of the list are zero); of a union its bytes;
+  // of a map its entries.
+  GPtrArray *members;
+  GPtrArray *keys; // Datum: the index of each entry of a map
 } Datum;
 
 typedef struct {
-  uint64_t offset; // in bytes; of a bit-field, its struct's
+  // In bytes; of a bit-field, its struct's. It lies outside the block if only an annotation read it.
+  int64_t offset;
   const Field *bit_field;
   const Datum *value; // a scalar
+  unsigned state;     // 0, but in a lemma the index of a label
 } InputCell;
 
-// One object. What no cell covers is zero.
+// One object. With neither `variable` nor `allocation`, it is memory that the caller provides.
 struct InputBlock {
-  const Variable *global; // or NULL, for memory that the caller provides
-  uint64_t size;          // in bytes
+  const Variable *variable; // a global or, in a Choice, a live local
+  unsigned allocation;      // in a Choice: made by the run's n-th STMT_ALLOCATE, counting from 1
+  uint64_t size;            // in bytes
+  const Type *element;      // what it is an array of, as far as is known; may be NULL
   bool read_only, is_allocated, is_dead;
+  bool is_fresh;    // allocated by the contract of the first Choice that points to it
   GPtrArray *cells; // InputCell
 };
 
 typedef struct {
   const Variable *variable;
   const Datum *value;
+  unsigned state; // as in InputCell
 } InputVariable;
 
-// What a STMT_INPUT gives, or what a contract makes of a loop or call: the plain variables and the
-// cells that change, and the result.
 typedef struct {
-  const Stmt *statement;
+  const InputBlock *block;
+  InputCell cell;
+} InputWrite;
+
+// One of:
+// - what a STMT_INPUT gives: `value`;
+// - what a contract makes of a loop, call or STMT_CONTRACT: the plain variables and the cells that
+//   change, the blocks that are freed, and a call's result;
+// - where initialization is not checked, what the locals of a STMT_BLOCK or STMT_UNSET hold:
+//   `variables`, each whole, for those that were read before they were written. Often none.
+// Each time the run meets (`statement`, `site`) it takes the next Choice that names them. With none
+// left an input is zero, and a loop or a callee's body runs for real.
+typedef struct {
+  const Stmt *statement, *site; // as in Goal
   const Datum *value;
   GPtrArray *variables; // InputVariable
-  GPtrArray *blocks;    // InputBlock: only the cells that change; `global` may be a local here
-  GPtrArray *targets; // InputBlock: for each of `blocks`, the one of the inputs it changes, if any
+  GPtrArray *writes;    // InputWrite
+  GPtrArray *freed;     // InputBlock
 } Choice;
 
 typedef struct {
-  const Function *function;
-  GPtrArray *variables; // InputVariable: the parameters in order, then the plain globals
-  GPtrArray *blocks;    // InputBlock
-  GPtrArray *choices;   // Choice, in the order that the run meets them
+  const Function *function; // NULL for a lemma
+  GPtrArray *variables;     // InputVariable: the parameters in order, then plain globals
+  GPtrArray *blocks;        // InputBlock: globals in memory, and what the caller provides
+  InputBlock *absolute;     // the cells at plain addresses, null among them
+  GPtrArray *choices;       // Choice, in the order that the run meets them
 } Inputs;
+
+Inputs *inputs_new(Arena *arena, const Function *function);
+InputBlock *input_block_new(Arena *arena);
+// A zero of any type; the caller may fill it in.
+Datum *datum_new(Arena *arena, const Type *type);
+Datum *datum_small(Arena *arena, const Type *type, long value);
+// Whether it stands in for a loop, call or statement, as opposed to being an input.
+bool choice_is_contract(const Choice *choice);
+
+// An lvalue or expression in the user's names, and its value.
+typedef struct {
+  const char *name, *value;
+} NamedValue;
+
+// NamedValue, one for each scalar: "n" is "3", "t[0]" is "7", "s->next" is "NULL", "q" is "p + 1".
+GPtrArray *inputs_list(Arena *arena, const Inputs *inputs);
+// On one line: n = 3, t = {0, 0, 7}, s = "ab", q = p. Empty if there are none.
+const char *inputs_print(Arena *arena, const Inputs *inputs);
+// Pointers are named as in inputs_list. `inputs` may be NULL.
+const char *datum_print(Arena *arena, const Inputs *inputs, const Datum *datum);
