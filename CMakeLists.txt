@@ -9,6 +9,7 @@ if(NOT CMAKE_BUILD_TYPE)
 endif()
 # Assertions guard soundness, so the default build keeps them.
 set(CMAKE_C_FLAGS_OPTIMIZED "-O2")
+set(CMAKE_C_FLAGS_SANITIZE "-O1 -g1 -fsanitize=address,undefined -fno-sanitize-recover=all")
 add_compile_options(-Wall -Wextra -Wshadow -Wstrict-prototypes -Wmissing-prototypes -Werror)
 
 find_package(PkgConfig REQUIRED)
@@ -31,7 +32,8 @@ target_link_libraries(proviso_library PUBLIC PkgConfig::LIBRARIES ${CLANG_LIBRAR
 add_executable(proviso src/cli/main.c)
 target_link_libraries(proviso PRIVATE proviso_library)
 
-include(CTest)
+option(BUILD_TESTING "Register the tests" ON)
+enable_testing()
 file(GLOB parts CONFIGURE_DEPENDS cmake/*.cmake)
 foreach(part ${parts})
   include(${part})

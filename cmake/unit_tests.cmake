@@ -1,6 +1,6 @@
 # Each tests/unit/*_test.c is one cmocka program.
-if(BUILD_TESTING)
-  pkg_check_modules(CMOCKA REQUIRED IMPORTED_TARGET cmocka)
+pkg_check_modules(CMOCKA IMPORTED_TARGET cmocka)
+if(BUILD_TESTING AND CMOCKA_FOUND)
   file(GLOB unit_tests CONFIGURE_DEPENDS tests/unit/*_test.c)
   add_custom_target(unit_tests)
   foreach(source ${unit_tests})

@@ -1,0 +1,57 @@
+"""What the Python tests share: running the program under test in a scratch folder."""
+import json
+import os
+import re
+import subprocess
+import tempfile
+import unittest
+from pathlib import Path
+
+ROOT = Path(__file__).resolve().parent.parent
+PROVISO = str(Path(os.environ.get("PROVISO", ROOT / "build" / "proviso")).resolve())
+EXAMPLES = ROOT / "examples"
+# A worker's crash costs only a goal, so a sanitizer's report must be looked for.
+SANITIZER_REPORT = re.compile(r"ERROR: \w+Sanitizer|: runtime error: |(?:GLib|GIO)\S*-CRITICAL")
+
+
+def run(*arguments, cwd=None, stdin=None, env=None, timeout=240):
+    """Runs proviso, by default with a cache of its own, and returns the finished process."""
+    with tempfile.TemporaryDirectory() as cache:
+        done = subprocess.run([PROVISO, *map(str, arguments)], cwd=cwd, input=stdin or "",
+                              env={**os.environ, "XDG_CACHE_HOME": cache, **(env or {})},
+                              capture_output=True, encoding="utf-8", errors="replace",
+                              timeout=timeout)
+    assert not SANITIZER_REPORT.search(done.stderr), done.stderr
+    return done
+
+
+def report_of(done):
+    """The JSON document that a run printed, checked against its exit status."""
+    assert done.returncode in (0, 1, 2), f"status {done.returncode}\n{done.stdout}{done.stderr}"
+    report = json.loads(done.stdout)
+    assert done.returncode == {"proved": 0, "error": 2}.get(report["verdict"], 1), done
+    return report
+
+
+class TestCase(unittest.TestCase):
+    """Each test gets an empty folder, `self.folder`, in which proviso runs."""
+
+    maxDiff = None
+
+    def setUp(self):
+        scratch = tempfile.TemporaryDirectory()
+        self.addCleanup(scratch.cleanup)
+        self.folder = Path(scratch.name).resolve()
+
+    def write(self, name, content):
+        path = self.folder / name
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_bytes(content if isinstance(content, bytes) else content.encode())
+        return path
+
+    def proviso(self, *arguments, **options):
+        return run(*arguments, cwd=self.folder, **options)
+
+    def verify(self, *arguments, **options):
+        """The report of `proviso verify --json`."""
+        return report_of(self.proviso("verify", "--json", *arguments, **options))
