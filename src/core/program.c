@@ -14,6 +14,7 @@ Program *program_new(Arena *arena, Language language) {
       .logic_functions = arena_list(arena),
       .lemmas = arena_list(arena),
       .assumptions = arena_list(arena),
+      .memo = arena_pointer_map(arena),
       .exit_status =
           variable_new(arena, "\\exit_status", type_integer(), VARIABLE_RESULT, (Range){0}),
   };

@@ -78,6 +78,7 @@ typedef struct {
   GPtrArray *lemmas;          // Lemma: axioms too, in source order
   GPtrArray *assumptions;     // Assumption
   const Variable *exit_status;
+  GHashTable *memo; // what analyses remember about it, each under an address of its own
 } Program;
 
 Program *program_new(Arena *arena, Language language);

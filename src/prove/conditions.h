@@ -44,6 +44,7 @@ typedef struct {
 // Annotations that are tried as if they were written, after the written ones.
 typedef struct {
   GHashTable *invariants; // loop Stmt to a GPtrArray of Clause
+  GHashTable *frames;     // loop Stmt to a GPtrArray of Frame, each with a clause
   GHashTable *variants;   // loop Stmt to Measure
   GHashTable *decreases;  // Function to Measure
   GHashTable *contracts;  // Function to the Contract that replaces its own
