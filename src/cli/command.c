@@ -1,7 +1,9 @@
 #include "cli/command.h"
 
-#include "base/json.h"
+#include "base/pool.h"
+#include "report/html.h"
 #include "report/report.h"
+#include "report/sarif.h"
 #include "report/text.h"
 
 #include <errno.h>
@@ -23,6 +25,7 @@ static void check_function_names(Invocation *invocation, const Program *program)
 }
 
 Program *command_load(Invocation *invocation) {
+  pool_set_slots(invocation->settings.jobs);
   Program *program = front_load(invocation->arena, &invocation->front, invocation->diagnostics);
   if (program) {
     FOR_EACH(const SourceFile, file, program->files)
@@ -70,15 +73,42 @@ Status command_fail(Invocation *invocation, const char *code, const char *format
   return command_reject(invocation);
 }
 
-Status command_reject(Invocation *invocation) {
-  if (!invocation->json) {
-    command_print_warnings(invocation);
-    return STATUS_BAD_INPUT;
+static bool write_reports(const Invocation *invocation, const json_t *report) {
+  bool written = true;
+  if (invocation->sarif_path) {
+    g_autofree char *log = sarif_log(report);
+    written &= command_write_file(invocation->sarif_path, log);
   }
-  json_t *document = arena_json(invocation->arena, report_new("error"));
-  command_add_diagnostics(invocation, document);
-  command_print_json(document);
+  if (invocation->html_path) {
+    g_autofree char *page = html_report_page(report, invocation->sources);
+    written &= command_write_file(invocation->html_path, page);
+  }
+  return written;
+}
+
+Status command_reject(Invocation *invocation) {
+  json_t *report = arena_json(invocation->arena, report_new("error"));
+  command_add_diagnostics(invocation, report);
+  if (invocation->json)
+    command_print_json(report);
+  else
+    text_print_diagnostics(stderr, report, invocation->sources);
+  // An earlier run's report must not be left to speak for this one.
+  write_reports(invocation, report);
   return STATUS_BAD_INPUT;
+}
+
+Status command_publish(Invocation *invocation, const json_t *report, double seconds) {
+  if (!write_reports(invocation, report)) {
+    invocation->html_path = invocation->sarif_path = NULL;
+    return invocation->json ? command_fail(invocation, "output", "a report could not be written")
+                            : STATUS_BAD_INPUT;
+  }
+  if (invocation->json)
+    command_print_json(report);
+  else
+    text_print_report(stdout, report, invocation->sources, seconds);
+  return command_status(report);
 }
 
 void command_print_warnings(const Invocation *invocation) {

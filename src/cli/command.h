@@ -1,7 +1,7 @@
 // What a command is given, and the helpers that all commands share.
 //
 // A command is one `const Command NAME_command` in src/cli/command_NAME.c, listed in commands.c.
-// Its `run` is called in a supervised child process, with the options parsed and the pool sized.
+// Its `run` is called in a supervised child process, with the options parsed.
 #pragma once
 
 #include "base/settings.h"
@@ -26,6 +26,7 @@ enum {
   OPTIONS_JSON = 1 << 3,   // --json
   OPTIONS_HTML = 1 << 4,   // --html FILE
   OPTIONS_TESTS = 1 << 5,  // --tests DIR
+  OPTIONS_SARIF = 1 << 6,  // --sarif FILE
 };
 
 typedef struct Command Command;
@@ -38,7 +39,7 @@ typedef struct {
   Diagnostics *diagnostics;
   Sources *sources; // command_load adds the program's files
   bool json;
-  const char *html_path; // may be NULL
+  const char *html_path, *sarif_path; // may be NULL
 } Invocation;
 
 struct Command {
@@ -53,8 +54,9 @@ struct Command {
   Status (*run)(Invocation *invocation);
 };
 
-// Loads the inputs and checks that each --function exists. On bad input it prints the diagnostics,
-// as JSON under --json, and returns NULL: the command then returns STATUS_BAD_INPUT.
+// Sizes the pool, loads the inputs and checks that each --function exists. On bad input it prints
+// the diagnostics, as JSON under --json, and returns NULL: the command then returns
+// STATUS_BAD_INPUT.
 Program *command_load(Invocation *invocation);
 // The function that --function names, or else the only reported one. Otherwise as command_load.
 const Function *command_single_function(Invocation *invocation, const Program *program);
@@ -70,5 +72,8 @@ void command_add_diagnostics(const Invocation *invocation, json_t *document);
 void command_print_json(const json_t *document);
 // Writes a whole file, or says on standard error why it could not.
 bool command_write_file(const char *path, const char *text);
+// Prints the document of docs/json.md as text or JSON, and writes the reports that were asked for.
+// `seconds` is left out if negative.
+Status command_publish(Invocation *invocation, const json_t *report, double seconds);
 // The status that a document's "verdict" calls for.
 Status command_status(const json_t *document);

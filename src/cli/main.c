@@ -33,6 +33,10 @@ static void enlarge_stack(void) {
   setrlimit(RLIMIT_STACK, &limit);
 }
 
+static Status run_command(Invocation *invocation, void *unused G_GNUC_UNUSED) {
+  return invocation->command->run(invocation);
+}
+
 static Status dispatch(Invocation *invocation, char **arguments) {
   for (const Command *const *command = commands; *command; command++)
     if (strcmp((*command)->name, arguments[0]) == 0)
@@ -53,7 +57,7 @@ static Status dispatch(Invocation *invocation, char **arguments) {
     problem = "no input file";
   if (problem)
     return command_fail(invocation, "usage", "%s (see proviso %s --help)", problem, arguments[0]);
-  return supervise(invocation, invocation->command->run);
+  return supervise(invocation, run_command, NULL);
 }
 
 int main(int argc, char **argv) {

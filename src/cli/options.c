@@ -8,7 +8,7 @@
 
 // The shared options as they were written.
 typedef struct {
-  char *language, *database, *cache_directory, *html, *tests, *timeout;
+  char *language, *database, *cache_directory, *html, *sarif, *tests, *timeout;
   char **functions, **checks;
   gboolean no_safety, no_cache, total, infer, assume_lemmas, second_opinion, json;
   int jobs;
@@ -55,6 +55,7 @@ static void add_shared_options(GOptionContext *context, unsigned groups, Written
        {"cache-dir", 0, 0, text, &written->cache_directory, "Keep the cache in DIR", "DIR"}},
       {OPTIONS_JSON, {"json", 0, 0, flag, &written->json, "Print one JSON document", NULL}},
       {OPTIONS_HTML, {"html", 0, 0, text, &written->html, "Write a self-contained page", "FILE"}},
+      {OPTIONS_SARIF, {"sarif", 0, 0, text, &written->sarif, "Write SARIF 2.1.0", "FILE"}},
       {OPTIONS_TESTS, {"tests", 0, 0, text, &written->tests, "Write C test drivers", "DIR"}},
   };
   for (size_t i = 0; i < G_N_ELEMENTS(table); i++)
@@ -170,6 +171,20 @@ const char *options_share_directory(Arena *arena) {
   return arena_own(arena, g_canonicalize_filename(relative, directory), g_free);
 }
 
+// `--html a.c b.c` is a forgotten value, and must not cost the user a.c.
+static const char *protect_inputs(Invocation *invocation) {
+  const char *outputs[] = {invocation->html_path, invocation->sarif_path};
+  for (size_t i = 0; i < G_N_ELEMENTS(outputs); i++) {
+    Language language;
+    if (outputs[i] && (options_language_of(outputs[i], &language) ||
+                       g_strv_contains((const char *const *)invocation->front.paths, outputs[i]))) {
+      invocation->html_path = invocation->sarif_path = NULL;
+      return arena_printf(invocation->arena, "a report would overwrite the input '%s'", outputs[i]);
+    }
+  }
+  return NULL;
+}
+
 static const char *apply(Invocation *invocation, const Written *written) {
   Arena *arena = invocation->arena;
   Settings *settings = &invocation->settings;
@@ -192,11 +207,14 @@ static const char *apply(Invocation *invocation, const Written *written) {
                                     ? written->cache_directory
                                     : arena_printf(arena, "%s/proviso", g_get_user_cache_dir());
   invocation->html_path = written->html;
+  invocation->sarif_path = written->sarif;
   front->database_directory = written->database;
   front->share_directory = options_share_directory(arena);
   front->no_safety = written->no_safety;
 
-  const char *problem = choose_checks(invocation, written->checks);
+  const char *problem = protect_inputs(invocation);
+  if (!problem)
+    problem = choose_checks(invocation, written->checks);
   if (!problem && (invocation->command->shared & OPTIONS_INPUT))
     problem = choose_language(invocation, written->language);
   settings->infer = written->infer || front->language == LANGUAGE_GCL;
@@ -204,8 +222,8 @@ static const char *apply(Invocation *invocation, const Written *written) {
 }
 
 static void hand_over(Arena *arena, const Written *written) {
-  char *texts[] = {written->language, written->database, written->cache_directory,
-                   written->html,     written->tests,    written->timeout};
+  char *texts[] = {written->language, written->database, written->cache_directory, written->html,
+                   written->sarif,    written->tests,    written->timeout};
   for (size_t i = 0; i < G_N_ELEMENTS(texts); i++)
     arena_own(arena, texts[i], g_free);
   arena_own(arena, written->functions, (GDestroyNotify)g_strfreev);

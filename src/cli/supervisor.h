@@ -3,6 +3,8 @@
 
 #include "cli/command.h"
 
+typedef Status Task(Invocation *invocation, void *data);
+
 // A crash while a file is being read is an error on that file; any other is an internal failure.
 // The child dies with the caller.
-Status supervise(Invocation *invocation, Status (*run)(Invocation *invocation));
+Status supervise(Invocation *invocation, Task *task, void *data);

@@ -27,6 +27,13 @@ bool report_is(const json_t *entry, const char *verdict) {
   return strcmp(json_get_text(entry, "verdict"), verdict) == 0;
 }
 
+const char *report_worse(const char *first, const char *second) {
+  for (const char *const *verdict = report_verdicts; verdict[1]; verdict++)
+    if (strcmp(first, *verdict) == 0 || strcmp(second, *verdict) == 0)
+      return *verdict;
+  return strcmp(first, "proved") == 0 && strcmp(second, "proved") == 0 ? "proved" : "unknown";
+}
+
 GPtrArray *report_units(Arena *arena, const json_t *report) {
   GPtrArray *units = arena_list(arena);
   FOR_EACH_JSON(function, report, "functions")
@@ -81,6 +88,20 @@ GPtrArray *findings_of_report(Arena *arena, const json_t *report) {
   FOR_EACH(const json_t, unit, units)
     findings_of_unit(arena, unit, findings);
   return findings;
+}
+
+const char *report_join(Arena *arena, const json_t *object, const char *key,
+                        const char *separator) {
+  g_autoptr(GString) text = g_string_new(NULL);
+  FOR_EACH_JSON(item, object, key)
+    if (json_is_string(item))
+      g_string_append_printf(text, "%s%s", text->len ? separator : "", json_string_value(item));
+  return arena_strdup(arena, text->str);
+}
+
+const char *finding_text(Arena *arena, const Finding *finding) {
+  const char *details = report_join(arena, finding->item, "details", "\n");
+  return *details ? arena_printf(arena, "%s\n%s", finding->message, details) : finding->message;
 }
 
 const char *report_blame_text(Arena *arena, const json_t *blame) {

@@ -30,6 +30,8 @@ void report_add_diagnostics(json_t *report, const Diagnostics *diagnostics);
 // The member `key` if it is an integer from 0 to INT_MAX, else 0.
 unsigned report_number(const json_t *object, const char *key);
 bool report_is(const json_t *entry, const char *verdict);
+// The worse of two verdicts. A word that is no verdict counts as `unknown`.
+const char *report_worse(const char *first, const char *second);
 // The functions, then the lemmas.
 GPtrArray *report_units(Arena *arena, const json_t *report);
 
@@ -38,6 +40,10 @@ void findings_of_diagnostics(Arena *arena, const json_t *report, GPtrArray *find
 void findings_of_unit(Arena *arena, const json_t *unit, GPtrArray *findings);
 // The diagnostics, then the findings of each unit.
 GPtrArray *findings_of_report(Arena *arena, const json_t *report);
+// The message, then the details, a line each.
+const char *finding_text(Arena *arena, const Finding *finding);
+// The strings of the array `object[key]`, joined.
+const char *report_join(Arena *arena, const json_t *object, const char *key, const char *separator);
 // What a blamed loop or call is said to be at fault for.
 const char *report_blame_text(Arena *arena, const json_t *blame);
 // "2 functions: 1 proved, 1 weak; 1 lemma: 1 proved"

@@ -32,3 +32,13 @@ const SourceFile *sources_find(Sources *sources, const char *path) {
   remember(sources, path, file);
   return file;
 }
+
+GPtrArray *sources_list(Sources *sources) {
+  GPtrArray *files = arena_list(sources->arena);
+  GHashTableIter each;
+  g_hash_table_iter_init(&each, sources->files);
+  for (void *file = NULL; g_hash_table_iter_next(&each, NULL, &file);)
+    if (file)
+      list_add(files, file);
+  return files;
+}

@@ -207,14 +207,11 @@ static void put_unit(const Printer *printer, const json_t *unit) {
 }
 
 static void put_reliance(const Printer *printer, const json_t *unit) {
-  g_autoptr(GString) names = g_string_new(NULL);
-  FOR_EACH_JSON(name, unit, "relies_on")
-    if (json_is_string(name))
-      g_string_append_printf(names, "%s%s", names->len ? ", " : "", json_string_value(name));
-  if (names->len && report_is(unit, "proved"))
+  const char *names = report_join(printer->arena, unit, "relies_on", ", ");
+  if (*names && report_is(unit, "proved"))
     put_heading(printer, unit, "note",
                 arena_printf(printer->arena, "'%s' is proved, but relies on the unproved %s",
-                             json_get_text(unit, "name"), names->str));
+                             json_get_text(unit, "name"), names));
 }
 
 static void put_assumptions(const Printer *printer, const json_t *report) {

@@ -1,0 +1,88 @@
+#include "cli/shard.h"
+
+#include "report/merge.h"
+#include "report/report.h"
+
+#include <string.h>
+
+bool shard_parse(const char *text, Settings *settings) {
+  g_auto(GStrv) parts = g_strsplit(text, "/", -1);
+  guint64 index = 0, count = 0;
+  if (g_strv_length(parts) != 2 ||
+      !g_ascii_string_to_unsigned(parts[1], 10, 1, MOST_SHARDS, &count, NULL) ||
+      !g_ascii_string_to_unsigned(parts[0], 10, 1, count, &index, NULL))
+    return false;
+  settings->shard = (unsigned)index;
+  settings->shard_count = (unsigned)count;
+  return true;
+}
+
+static void digest_text(GChecksum *sum, const char *text) {
+  g_checksum_update(sum, (const guchar *)text, (gssize)strlen(text) + 1);
+}
+
+static void digest_words(GChecksum *sum, char **words) {
+  for (; words && *words; words++)
+    digest_text(sum, *words);
+  digest_text(sum, "");
+}
+
+// Covers all that decides verdicts, and nothing that may differ between the hosts of one run.
+static json_t *fingerprint(const Invocation *invocation, const Program *program) {
+  const Settings *settings = &invocation->settings;
+  const FrontOptions *front = &invocation->front;
+  g_autoptr(GChecksum) sum = g_checksum_new(G_CHECKSUM_SHA256);
+  digest_text(sum,
+              arena_printf(invocation->arena, PROVISO_VERSION " %d %g %d%d%d%d %d%d%d",
+                           front->language, settings->timeout, settings->total, settings->infer,
+                           settings->assume_lemmas, settings->second_opinion, front->no_safety,
+                           front->check_unsigned_overflow, front->check_downcast));
+  digest_words(sum, front->paths);
+  digest_words(sum, front->compiler_flags);
+  digest_words(sum, settings->functions);
+  FOR_EACH(const SourceFile, file, program->files)
+    if (!file->is_library)
+      digest_text(sum, file->text);
+  // Flags from a compilation database decide which functions there are.
+  FOR_EACH(const Function, function, program->functions)
+    if (function_is_reported(function))
+      digest_text(sum, function->name);
+  return json_string(g_checksum_get_string(sum));
+}
+
+static char *key_of(Arena *arena, const json_t *entry) {
+  return arena_printf(arena, "%s:%u:%s", json_get_text(entry, "file"), report_number(entry, "line"),
+                      json_get_text(entry, "name"));
+}
+
+static void rank(Arena *arena, GHashTable *ranks, const char *name, Range range) {
+  json_t *entry = json_set_range(json_pack("{so}", "name", json_text(name)), range);
+  char *key = key_of(arena, entry);
+  if (!g_hash_table_contains(ranks, key))
+    g_hash_table_insert(ranks, key, GUINT_TO_POINTER(g_hash_table_size(ranks)));
+  json_decref(entry);
+}
+
+static json_t *ranks_of(Arena *arena, GHashTable *ranks, const json_t *report, const char *key) {
+  json_t *list = json_array();
+  FOR_EACH_JSON(entry, report, key)
+    json_array_append_new(
+        list, json_integer(GPOINTER_TO_UINT(g_hash_table_lookup(ranks, key_of(arena, entry)))));
+  return list;
+}
+
+void shard_describe(const Invocation *invocation, const Program *program, json_t *report) {
+  Arena *arena = invocation->arena;
+  GHashTable *ranks = arena_string_map(arena);
+  FOR_EACH(const Function, function, program->functions)
+    rank(arena, ranks, function->name, function->range);
+  FOR_EACH(const Lemma, lemma, program->lemmas)
+    rank(arena, ranks, lemma->name, lemma->range);
+  json_object_set_new(report, "shard",
+                      json_pack("{si si so si so so}", "index", invocation->settings.shard, "count",
+                                invocation->settings.shard_count, "run",
+                                fingerprint(invocation, program), "common_diagnostics",
+                                invocation->diagnostics->items->len, "functions",
+                                ranks_of(arena, ranks, report, "functions"), "lemmas",
+                                ranks_of(arena, ranks, report, "lemmas")));
+}
