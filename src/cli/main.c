@@ -1,6 +1,7 @@
 #include "cli/commands.h"
 #include "cli/options.h"
 #include "cli/supervisor.h"
+#include "front/language.h"
 
 #include <locale.h>
 #include <signal.h>
@@ -44,7 +45,7 @@ static Status dispatch(Invocation *invocation, char **arguments) {
   if (!invocation->command) {
     invocation->json = g_strv_contains((const char *const *)arguments, "--json");
     Language language;
-    if (options_language_of(arguments[0], &language))
+    if (language_of_path(arguments[0], &language))
       return command_fail(invocation, "usage", "a command comes first: proviso verify %s",
                           arguments[0]);
     return command_fail(invocation, "usage", "unknown command '%s' (see proviso --help)",

@@ -1,5 +1,7 @@
 #include "cli/options.h"
 
+#include "front/language.h"
+
 #include <math.h>
 #include <string.h>
 
@@ -104,24 +106,6 @@ static void separate_short_values(Arena *arena, GPtrArray *words) {
   }
 }
 
-static bool language_named(const char *name, Language *language) {
-  static const char *const names[] = {
-      [LANGUAGE_C] = "c", [LANGUAGE_IMP] = "imp", [LANGUAGE_GCL] = "gcl", [LANGUAGE_PVL] = "pvl"};
-  for (size_t i = 0; i < G_N_ELEMENTS(names); i++)
-    if (strcmp(name, names[i]) == 0) {
-      *language = (Language)i;
-      return true;
-    }
-  return false;
-}
-
-bool options_language_of(const char *path, Language *language) {
-  const char *dot = strrchr(path, '.');
-  if (!dot)
-    return false;
-  return language_named(strcmp(dot, ".h") == 0 || strcmp(dot, ".i") == 0 ? "c" : dot + 1, language);
-}
-
 static const char *choose_language(Invocation *invocation, const char *name) {
   FrontOptions *front = &invocation->front;
   if (name)
@@ -133,7 +117,7 @@ static const char *choose_language(Invocation *invocation, const char *name) {
     Language language = LANGUAGE_C;
     if (strcmp(*path, "-") == 0)
       continue;
-    if (!options_language_of(*path, &language))
+    if (!language_of_path(*path, &language))
       return arena_printf(invocation->arena,
                           g_file_test(*path, G_FILE_TEST_IS_DIR)
                               ? "'%s' is a directory: name its files, or give it to -p"
@@ -162,7 +146,7 @@ static const char *choose_checks(Invocation *invocation, char **lists) {
   return NULL;
 }
 
-const char *options_share_directory(Arena *arena) {
+static const char *find_share_directory(Arena *arena) {
   g_autofree char *program = g_file_read_link("/proc/self/exe", NULL);
   g_autofree char *directory = g_path_get_dirname(program ? program : ".");
   // The build tree has a link to the sources' share/, under the name that it is installed as.
@@ -176,7 +160,7 @@ static const char *protect_inputs(Invocation *invocation) {
   const char *outputs[] = {invocation->html_path, invocation->sarif_path};
   for (size_t i = 0; i < G_N_ELEMENTS(outputs); i++) {
     Language language;
-    if (outputs[i] && (options_language_of(outputs[i], &language) ||
+    if (outputs[i] && (language_of_path(outputs[i], &language) ||
                        g_strv_contains((const char *const *)invocation->front.paths, outputs[i]))) {
       invocation->html_path = invocation->sarif_path = NULL;
       return arena_printf(invocation->arena, "a report would overwrite the input '%s'", outputs[i]);
@@ -209,7 +193,7 @@ static const char *apply(Invocation *invocation, const Written *written) {
   invocation->html_path = written->html;
   invocation->sarif_path = written->sarif;
   front->database_directory = written->database;
-  front->share_directory = options_share_directory(arena);
+  front->share_directory = find_share_directory(arena);
   front->no_safety = written->no_safety;
 
   const char *problem = protect_inputs(invocation);

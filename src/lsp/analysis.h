@@ -1,0 +1,26 @@
+// Verifies one document in a child process, which can crash or be killed at no cost to the server.
+//
+// The child sends messages that each have one of these members, in this order:
+//   "files"     the user's files that the document reads; with "report", which holds the front
+//               end's diagnostics and an entry of verdict "pending" for each function
+//   "entry"     a function or lemma as it is decided; with "done" and "total"
+//   "report"    the final report; with "is_final"
+//   "inferred"  the entry of a function that inference completes, where the plain run failed
+#pragma once
+
+#include "base/settings.h"
+#include "front/front.h"
+#include "lsp/channel.h"
+
+#include <sys/types.h>
+
+typedef struct {
+  pid_t child; // 0 if none is running
+  Channel channel;
+} Analysis;
+
+// The function at byte `edited` of the input goes first. False if no process could be started.
+bool analysis_start(Analysis *analysis, const FrontOptions *front, const Settings *settings,
+                    size_t edited);
+// Ends the child and its workers, if there is one.
+void analysis_stop(Analysis *analysis);
