@@ -1,0 +1,26 @@
+# Writes the man page `output`: `input`, with a section made from each command's --help.
+function(help_of result)
+  execute_process(COMMAND ${CMAKE_COMMAND} -E env LC_ALL=C.UTF-8 ${program} ${ARGN} --help
+                  OUTPUT_VARIABLE text COMMAND_ERROR_IS_FATAL ANY)
+  set(${result} "${text}" PARENT_SCOPE)
+endfunction()
+
+help_of(overview)
+string(REGEX REPLACE ".*Commands:(.*)Examples:.*" "\\1" overview "${overview}")
+string(REGEX MATCHALL "\n  [a-z]+" names "${overview}")
+foreach(name ${names})
+  string(STRIP "${name}" name)
+  help_of(text ${name})
+  string(REPLACE "\\" "\\e" text "${text}")
+  string(REPLACE "…" "..." text "${text}")
+  string(REGEX REPLACE "Usage:\n  ([^\n]*)\n\n" ".SS \"\\1\"\n" text "${text}")
+  string(REGEX REPLACE "\nHelp Options:\n[^\n]*\n\nApplication Options:\n" "" text "${text}")
+  string(REGEX REPLACE "\n  (-[^ \n]*( --[^ \n]*)?)  +([^\n]*)" "\n.TP\n.B \\1\n\\3" text "${text}")
+  string(REGEX REPLACE "\n\nCompiler options, as in clang:\n  ([^\n]*)\n  ([^\n]*)"
+                       "\n.TP\n.B \\1 \\2\nAs in clang." text "${text}")
+  string(REGEX REPLACE "\n\nExamples:\n(.*[^\n])\n*" "\n.PP\n.EX\n\\1\n.EE\n" text "${text}")
+  string(REPLACE "-" "\\-" text "${text}")
+  string(APPEND commands "${text}")
+endforeach()
+string(STRIP "${commands}" commands)
+configure_file(${input} ${output} @ONLY)
