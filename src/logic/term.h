@@ -2,6 +2,7 @@
 // belong to one table. Every constructor simplifies, and keeps the meaning.
 //
 // - Integer sums are kept in a linear normal form, so (4*a + 4*i) div 4 is a + i.
+//   A sum or conjunction past a few dozen parts is not flattened, so chains of them stay linear.
 // - Each integer term carries bounds that hold in every model, which decide comparisons and remove
 //   needless wraps. They start from the bounds of symbols.
 // - Bound variables are nameless. A binder is made by closing over constants that have no bounds,
@@ -108,7 +109,7 @@ struct TermNode {
   unsigned id; // greater than that of each argument; dense, and the same in every run
   unsigned count;
   const Term *arguments;
-  mpz_srcptr least, greatest; // of an integer term; NULL for no bound
+  mpz_srcptr least, greatest; // of an integer, or of every integer in an array; NULL for no bound
   unsigned open_depth;        // 0 if it has no loose TERM_BOUND
   bool has_quantifier;
   union {
@@ -209,6 +210,26 @@ Term term_instantiate(Term binder, const Term *values);
 // Replaces subterms, all at once.
 Term term_substitute(Term term, unsigned count, const Term *from, const Term *to);
 bool term_contains(Term term, Term part);
+
+// Calls `visit` once on each distinct subterm that is not yet in the set `seen`, parents first, and
+// goes into its arguments if that returns true. `seen` may be NULL.
+void term_walk(Term term, GHashTable *seen, bool (*visit)(Term term, void *data), void *data);
+// `term` with `change` applied to each argument.
+Term term_map(Term term, Term (*change)(Term argument, void *data), void *data);
+// Opens a binder with a new constant for each variable; `constants` has room for them.
+Term term_open(Term binder, Term *constants);
+
+static inline bool term_is_binder(Term term) {
+  return term->kind == TERM_FORALL || term->kind == TERM_EXISTS || term->kind == TERM_LAMBDA;
+}
+static inline bool term_is_literal(Term term) {
+  return term->kind <= TERM_FLOAT;
+}
+static inline bool term_is_constant(Term term) {
+  return term->kind == TERM_APPLY && term->count == 0;
+}
+// The value of a TERM_FLOAT.
+double term_float_value(Term term);
 
 // Readable infix text, for people.
 const char *term_print(Arena *arena, Term term);

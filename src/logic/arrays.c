@@ -1,0 +1,130 @@
+// Arrays and lists.
+#include "logic/node.h"
+
+// A read moves inside the branches of an array no taller than this. Past that, each of n reads
+// would copy n branches.
+enum { TALLEST_SPLIT = 48 };
+
+// Cheaper than term_equal, and makes no term: true only for a fixed, non-zero distance or for
+// bounds that do not meet.
+static bool are_apart(Term a, Term b) {
+  if ((a->greatest && b->least && mpz_cmp(a->greatest, b->least) < 0) ||
+      (b->greatest && a->least && mpz_cmp(b->greatest, a->least) < 0))
+    return true;
+  return (a->kind == TERM_ADD || b->kind == TERM_ADD || a->kind == TERM_MULTIPLY) &&
+         term_equal(a, b)->kind == TERM_FALSE;
+}
+
+static Term select_in_branches(Term array, Term index) {
+  Terms *terms = term_table(array);
+  if (!terms->selections)
+    terms->selections = arena_pointer_map(terms->arena);
+  Term plain = node_binary(TERM_SELECT, array->sort->element, array, index);
+  Term split = g_hash_table_lookup(terms->selections, plain);
+  if (!split) {
+    Term then = term_select(array->arguments[1], index);
+    split = term_ite(array->arguments[0], then, term_select(array->arguments[2], index));
+    g_hash_table_insert(terms->selections, (void *)plain, (void *)split);
+  }
+  return split;
+}
+
+Term term_select(Term array, Term index) {
+  g_assert(array->sort->kind == SORT_ARRAY && index->sort->kind == SORT_INT);
+  while (array->kind == TERM_STORE) {
+    if (array->arguments[1] == index)
+      return array->arguments[2];
+    if (!are_apart(array->arguments[1], index))
+      break;
+    array = array->arguments[0];
+  }
+  if (array->kind == TERM_CONSTANT_ARRAY)
+    return array->arguments[0];
+  if (array->kind == TERM_LAMBDA)
+    return term_instantiate(array, &index);
+  if (array->kind == TERM_ITE && node_of(array)->height <= TALLEST_SPLIT)
+    return select_in_branches(array, index);
+  return node_binary(TERM_SELECT, array->sort->element, array, index);
+}
+
+Term term_store(Term array, Term index, Term value) {
+  g_assert(array->sort->element == value->sort && index->sort->kind == SORT_INT);
+  if (array->kind == TERM_STORE && array->arguments[1] == index)
+    array = array->arguments[0];
+  if (value->kind == TERM_SELECT && value->arguments[0] == array && value->arguments[1] == index)
+    return array;
+  if (array->kind == TERM_CONSTANT_ARRAY && array->arguments[0] == value)
+    return array;
+  return node_new(TERM_STORE, array->sort, 3, (Term[]){array, index, value});
+}
+
+Term term_constant_array(Term value) {
+  return node_unary(TERM_CONSTANT_ARRAY, sort_array(value->sort), value);
+}
+
+Term array_within(Term array, Term least, Term greatest) {
+  g_assert(least->kind == TERM_INTEGER && greatest->kind == TERM_INTEGER);
+  Terms *terms = term_table(array);
+  if (array->sort->kind == SORT_INT)
+    return term_and(term_less_equal(least, array), term_less_equal(array, greatest));
+  if (array->sort->kind != SORT_ARRAY ||
+      (array->least && array->greatest && mpz_cmp(least->integer, array->least) <= 0 &&
+       mpz_cmp(array->greatest, greatest->integer) <= 0))
+    return term_bool(terms, true);
+  if (array->kind == TERM_CONSTANT_ARRAY)
+    return array_within(array->arguments[0], least, greatest);
+  return node_new(TERM_ARRAY_WITHIN, terms->boolean, 3, (Term[]){array, least, greatest});
+}
+
+// A concatenation has two arguments, and its first is no concatenation.
+static Term concatenate(Term a, Term b) {
+  if (a->kind == TERM_LIST_EMPTY)
+    return b;
+  if (b->kind == TERM_LIST_EMPTY)
+    return a;
+  if (a->kind == TERM_LIST_CONCAT)
+    return concatenate(a->arguments[0], concatenate(a->arguments[1], b));
+  return node_binary(TERM_LIST_CONCAT, a->sort, a, b);
+}
+
+static Term length_of(Term list) {
+  Terms *terms = term_table(list);
+  switch (list->kind) {
+  case TERM_LIST_EMPTY: return term_small(terms, 0);
+  case TERM_LIST_UNIT: return term_small(terms, 1);
+  case TERM_LIST_CONCAT: {
+    Term first = length_of(list->arguments[0]);
+    return term_add(first, length_of(list->arguments[1]));
+  }
+  default: return node_unary(TERM_LIST_LENGTH, terms->integer, list);
+  }
+}
+
+// NULL unless the list spells out that element.
+static Term written_element(Term list, Term index) {
+  if (index->kind != TERM_INTEGER || !mpz_fits_uint_p(index->integer))
+    return NULL;
+  for (unsigned long left = mpz_get_ui(index->integer);; left--) {
+    Term first = list->kind == TERM_LIST_CONCAT ? list->arguments[0] : list;
+    if (first->kind != TERM_LIST_UNIT)
+      return NULL;
+    if (left == 0)
+      return first->arguments[0];
+    if (first == list)
+      return NULL;
+    list = list->arguments[1];
+  }
+}
+
+Term list_make(TermKind kind, const Sort *sort, unsigned count, const Term *arguments) {
+  if (kind == TERM_LIST_LENGTH)
+    return length_of(arguments[0]);
+  if (kind == TERM_LIST_CONCAT) {
+    Term whole = node_new(TERM_LIST_EMPTY, sort, 0, NULL);
+    for (unsigned i = count; i-- > 0;)
+      whole = concatenate(arguments[i], whole);
+    return whole;
+  }
+  Term element = kind == TERM_LIST_NTH ? written_element(arguments[0], arguments[1]) : NULL;
+  return element ? element : node_new(kind, sort, count, arguments);
+}

@@ -1,0 +1,130 @@
+// Quantifiers and lambdas: closing over constants, and instantiating. The last variable of a binder
+// is its innermost.
+#include "logic/node.h"
+
+typedef enum { CLOSE, INSTANTIATE, LIFT } Operation;
+
+// One pass over a term, which changes variables according to how many binders it has gone under.
+typedef struct {
+  Operation operation;
+  unsigned count;    // of variables closed or instantiated, or of levels lifted
+  const Term *items; // the constants or the values
+  unsigned lowest_id, depth;
+  GHashTable *results; // at this depth
+  GPtrArray *tables;   // GHashTable: the results at each depth, or NULL
+} Pass;
+
+static Term bound_variable(const Sort *sort, unsigned index) {
+  return node_intern(&(struct TermNode){.kind = TERM_BOUND, .sort = sort, .index = index});
+}
+
+static Term run_pass(Operation operation, Term term, unsigned count, const Term *items);
+
+static Term change_variable(const Pass *pass, Term variable) {
+  if (pass->operation != INSTANTIATE)
+    return bound_variable(variable->sort, variable->index + pass->count);
+  unsigned index = variable->index - pass->depth;
+  if (index >= pass->count)
+    return bound_variable(variable->sort, variable->index - pass->count);
+  Term value = pass->items[pass->count - 1 - index];
+  g_assert(value->sort == variable->sort);
+  return value->open_depth && pass->depth ? run_pass(LIFT, value, pass->depth, NULL) : value;
+}
+
+static void enter_depth(Pass *pass, unsigned depth) {
+  if (depth >= pass->tables->len)
+    g_ptr_array_set_size(pass->tables, (int)depth + 1);
+  if (!pass->tables->pdata[depth])
+    pass->tables->pdata[depth] = g_hash_table_new(NULL, NULL);
+  pass->depth = depth;
+  pass->results = pass->tables->pdata[depth];
+}
+
+static Term change(Term term, void *data) {
+  Pass *pass = data;
+  if (term->open_depth <= pass->depth && term->id < pass->lowest_id)
+    return term;
+  if (term->kind == TERM_BOUND)
+    return term->index < pass->depth ? term : change_variable(pass, term);
+  if (term->count == 0) {
+    for (unsigned i = 0; i < pass->count; i++)
+      if (pass->items[i] == term)
+        return bound_variable(term->sort, pass->depth + pass->count - 1 - i);
+    return term;
+  }
+  Term result = g_hash_table_lookup(pass->results, term);
+  if (result)
+    return result;
+  if (term_is_binder(term)) {
+    enter_depth(pass, pass->depth + term->binders->count);
+    result = term_map(term, change, pass);
+    enter_depth(pass, pass->depth - term->binders->count);
+  } else {
+    result = term_map(term, change, pass);
+  }
+  g_hash_table_insert(pass->results, (void *)term, (void *)result);
+  return result;
+}
+
+static Term run_pass(Operation operation, Term term, unsigned count, const Term *items) {
+  g_autoptr(GPtrArray) tables = g_ptr_array_new();
+  Pass pass = {operation, count, items, .lowest_id = UINT_MAX, .tables = tables};
+  for (unsigned i = 0; operation == CLOSE && i < count; i++)
+    pass.lowest_id = MIN(pass.lowest_id, items[i]->id);
+  enter_depth(&pass, 0);
+  Term result = change(term, &pass);
+  for (unsigned i = 0; i < tables->len; i++)
+    if (tables->pdata[i])
+      g_hash_table_unref(tables->pdata[i]);
+  return result;
+}
+
+Term binder_make(TermKind kind, const Binders *binders, Term body) {
+  if (body->open_depth == 0)
+    return kind == TERM_LAMBDA ? term_constant_array(body) : body;
+  g_assert(kind == TERM_LAMBDA || body->sort->kind == SORT_BOOL);
+  return node_intern(
+      &(struct TermNode){.kind = kind,
+                         .sort = kind == TERM_LAMBDA ? sort_array(body->sort) : body->sort,
+                         .count = 1,
+                         .arguments = &body,
+                         .binders = binders});
+}
+
+static Term close_over(TermKind kind, unsigned count, const Term *constants, Term body) {
+  if (count == 0)
+    return body;
+  const Sort *sorts[count];
+  const char *names[count];
+  for (unsigned i = 0; i < count; i++) {
+    // The body may already have been simplified with a constant's bounds.
+    g_assert(term_is_constant(constants[i]) && !constants[i]->least && !constants[i]->greatest);
+    sorts[i] = constants[i]->sort;
+    names[i] = constants[i]->symbol->name;
+  }
+  return binder_make(kind, &(Binders){count, sorts, names},
+                     run_pass(CLOSE, body, count, constants));
+}
+
+Term term_forall(unsigned count, const Term *constants, Term body) {
+  return close_over(TERM_FORALL, count, constants, body);
+}
+
+Term term_exists(unsigned count, const Term *constants, Term body) {
+  return close_over(TERM_EXISTS, count, constants, body);
+}
+
+Term term_lambda(Term constant, Term body) {
+  return close_over(TERM_LAMBDA, 1, &constant, body);
+}
+
+Term term_instantiate(Term binder, const Term *values) {
+  g_assert(term_is_binder(binder));
+  return run_pass(INSTANTIATE, binder->arguments[0], binder->binders->count, values);
+}
+
+Term term_open(Term binder, Term *constants) {
+  for (unsigned i = 0; i < binder->binders->count; i++)
+    constants[i] = term_fresh(binder->binders->names[i], binder->binders->sorts[i]);
+  return term_instantiate(binder, constants);
+}

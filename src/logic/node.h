@@ -1,0 +1,49 @@
+// What the constructors share. Nothing outside src/logic includes this.
+#pragma once
+
+#include "logic/term.h"
+
+// A sum or connective with more parts than this counts as one part of the next.
+enum { FLATTEN_LIMIT = 24 };
+
+typedef struct {
+  struct TermNode term;
+  unsigned hash;
+  unsigned height; // of an array: the longest chain of stores and branches in it
+  Term negation;   // NULL until asked for
+} Node;
+
+struct Terms {
+  Arena *arena;
+  GHashTable *nodes;
+  GHashTable *selections; // reads that were moved inside a branch
+  GPtrArray *sorts;
+  const Sort *boolean, *integer, *real;
+  Term truth[2];
+  unsigned symbol_count;
+};
+
+static inline Node *node_of(Term term) {
+  return (Node *)term;
+}
+
+// The one term that equals `shape`, of which only the kind, sort, arguments and payload are read.
+Term node_intern(const struct TermNode *shape);
+Term node_new(TermKind kind, const Sort *sort, unsigned count, const Term *arguments);
+Term node_unary(TermKind kind, const Sort *sort, Term a);
+Term node_binary(TermKind kind, const Sort *sort, Term a, Term b);
+// A copy that lives as long as the table; NULL for NULL.
+mpz_srcptr node_keep(Terms *terms, mpz_srcptr value);
+int node_compare(const void *a, const void *b); // for sorting Term by id
+
+void bounds_compute(struct TermNode *term);
+
+Term integer_equal(Term a, Term b);
+Term integer_less_equal(Term a, Term b);
+Term bits_make(TermKind kind, Term a, Term b);
+Term float_make(TermKind kind, const Sort *sort, unsigned count, const Term *arguments);
+Term float_compare(TermKind kind, Term a, Term b);
+Term real_make(TermKind kind, Term a, Term b);
+Term array_within(Term array, Term least, Term greatest);
+Term list_make(TermKind kind, const Sort *sort, unsigned count, const Term *arguments);
+Term binder_make(TermKind kind, const Binders *binders, Term body);

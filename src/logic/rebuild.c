@@ -1,0 +1,137 @@
+// Constructors chosen by kind, and traversals.
+#include "logic/linear.h"
+#include "logic/node.h"
+
+enum { FEW_ARGUMENTS = 8 };
+
+static Term fold_left(Term (*operation)(Term, Term), unsigned count, const Term *arguments) {
+  Term result = arguments[0];
+  for (unsigned i = 1; i < count; i++)
+    result = operation(result, arguments[i]);
+  return result;
+}
+
+static Term add_integers(Terms *terms, unsigned count, const Term *arguments) {
+  Linear sum;
+  linear_init(&sum, terms);
+  for (unsigned i = 0; i < count; i++)
+    linear_add_small(&sum, 1, arguments[i]);
+  return linear_finish(&sum);
+}
+
+Term term_make(TermKind kind, const Sort *sort, unsigned count, const Term *arguments) {
+  switch (kind) {
+  case TERM_NOT: return term_not(arguments[0]);
+  case TERM_AND: return term_all(sort->terms, count, arguments);
+  case TERM_OR: return term_any(sort->terms, count, arguments);
+  case TERM_ITE: return term_ite(arguments[0], arguments[1], arguments[2]);
+  case TERM_EQUAL: return term_equal(arguments[0], arguments[1]);
+  case TERM_LESS_EQUAL: return term_less_equal(arguments[0], arguments[1]);
+  case TERM_LESS: return term_less(arguments[0], arguments[1]);
+  case TERM_ADD:
+    return sort->kind == SORT_INT ? add_integers(sort->terms, count, arguments)
+                                  : fold_left(term_add, count, arguments);
+  case TERM_MULTIPLY: return fold_left(term_multiply, count, arguments);
+  case TERM_DIV: return term_div(arguments[0], arguments[1]);
+  case TERM_MOD: return term_mod(arguments[0], arguments[1]);
+  case TERM_CONVERT: return term_convert(arguments[0], sort);
+  case TERM_SELECT: return term_select(arguments[0], arguments[1]);
+  case TERM_STORE: return term_store(arguments[0], arguments[1], arguments[2]);
+  case TERM_CONSTANT_ARRAY: return term_constant_array(arguments[0]);
+  case TERM_ARRAY_WITHIN: return array_within(arguments[0], arguments[1], arguments[2]);
+  default: break;
+  }
+  if (kind >= TERM_BIT_AND && kind <= TERM_SHIFT_RIGHT)
+    return bits_make(kind, arguments[0], arguments[1]);
+  if (kind >= TERM_FLOAT_NEGATE && kind <= TERM_FLOAT_FROM_BITS)
+    return float_make(kind, sort, count, arguments);
+  g_assert(kind >= TERM_LIST_EMPTY && kind <= TERM_LIST_NTH);
+  return list_make(kind, sort, count, arguments);
+}
+
+Term term_rebuild(Term term, const Term *arguments) {
+  bool is_same = true;
+  for (unsigned i = 0; i < term->count; i++)
+    is_same &= arguments[i] == term->arguments[i];
+  if (is_same)
+    return term;
+  if (term->kind == TERM_APPLY)
+    return term_apply(term->symbol, arguments);
+  if (term->kind == TERM_WRAP)
+    return term_wrap(arguments[0], term->bits, term->is_signed);
+  if (term_is_binder(term))
+    return binder_make(term->kind, term->binders, arguments[0]);
+  return term_make(term->kind, term->sort, term->count, arguments);
+}
+
+Term term_map(Term term, Term (*change)(Term argument, void *data), void *data) {
+  if (term->count == 0)
+    return term;
+  Term few[FEW_ARGUMENTS];
+  Term *arguments = term->count <= FEW_ARGUMENTS ? few : g_new(Term, term->count);
+  for (unsigned i = 0; i < term->count; i++)
+    arguments[i] = change(term->arguments[i], data);
+  Term result = term_rebuild(term, arguments);
+  if (arguments != few)
+    g_free((void *)arguments);
+  return result;
+}
+
+void term_walk(Term term, GHashTable *seen, bool (*visit)(Term term, void *data), void *data) {
+  g_autoptr(GHashTable) own = seen ? NULL : g_hash_table_new(NULL, NULL);
+  g_autoptr(GPtrArray) pending = g_ptr_array_new();
+  list_add(pending, term);
+  while (pending->len > 0) {
+    Term next = g_ptr_array_steal_index(pending, pending->len - 1);
+    if (g_hash_table_add(seen ? seen : own, (void *)next) && visit(next, data))
+      for (unsigned i = next->count; i-- > 0;)
+        list_add(pending, next->arguments[i]);
+  }
+}
+
+typedef struct {
+  Term part;
+  bool is_found;
+} Search;
+
+static bool look_for_part(Term term, void *data) {
+  Search *search = data;
+  search->is_found |= term == search->part;
+  return !search->is_found && term->id > search->part->id;
+}
+
+bool term_contains(Term term, Term part) {
+  if (term->id <= part->id || term->count == 0)
+    return term == part;
+  Search search = {part, false};
+  term_walk(term, NULL, look_for_part, &search);
+  return search.is_found;
+}
+
+typedef struct {
+  GHashTable *results;
+  unsigned lowest_id; // no older term holds anything to replace
+} Substitution;
+
+static Term substitute(Term term, void *data) {
+  Substitution *substitution = data;
+  if (term->id < substitution->lowest_id)
+    return term;
+  Term result = g_hash_table_lookup(substitution->results, term);
+  if (!result) {
+    result = term_map(term, substitute, data);
+    g_hash_table_insert(substitution->results, (void *)term, (void *)result);
+  }
+  return result;
+}
+
+Term term_substitute(Term term, unsigned count, const Term *from, const Term *to) {
+  g_autoptr(GHashTable) results = g_hash_table_new(NULL, NULL);
+  Substitution substitution = {results, UINT_MAX};
+  for (unsigned i = 0; i < count; i++) {
+    g_assert(from[i]->sort == to[i]->sort && from[i]->open_depth == 0 && to[i]->open_depth == 0);
+    g_hash_table_insert(results, (void *)from[i], (void *)to[i]);
+    substitution.lowest_id = MIN(substitution.lowest_id, from[i]->id);
+  }
+  return substitute(term, &substitution);
+}
