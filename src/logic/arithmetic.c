@@ -80,10 +80,10 @@ Term term_multiply(Term a, Term b) {
   Linear left, right;
   linear_init_term(&left, a);
   linear_init_term(&right, b);
-  Term product = left.count * right.count <= MOST_PRODUCTS
-                     ? multiply_out(&left, &right, b)
-                     : node_binary(TERM_MULTIPLY, a->sort, a->id < b->id ? a : b,
-                                   a->id < b->id ? b : a);
+  Term product =
+      left.count * right.count <= MOST_PRODUCTS
+          ? multiply_out(&left, &right, b)
+          : node_binary(TERM_MULTIPLY, a->sort, a->id < b->id ? a : b, a->id < b->id ? b : a);
   linear_clear(&left);
   linear_clear(&right);
   return product;

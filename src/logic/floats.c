@@ -8,8 +8,8 @@
 static Term fold_reals(TermKind kind, Term a, Term b) {
   Terms *terms = term_table(a);
   if (kind == TERM_LESS || kind == TERM_LESS_EQUAL)
-    return term_bool(terms, mpq_cmp(a->rational, b->rational) < 0 ||
-                                (kind == TERM_LESS_EQUAL && a == b));
+    return term_bool(terms,
+                     mpq_cmp(a->rational, b->rational) < 0 || (kind == TERM_LESS_EQUAL && a == b));
   mpq_t value;
   mpq_init(value);
   if (kind == TERM_ADD)

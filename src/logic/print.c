@@ -161,8 +161,8 @@ static bool look_for_name(Term term, void *data) {
 }
 
 static bool is_taken(const Printer *printer, const char *name, Term body) {
-  NameSearch search = {name, g_ptr_array_find_with_equal_func(printer->variables, name,
-                                                              g_str_equal, NULL)};
+  NameSearch search = {
+      name, g_ptr_array_find_with_equal_func(printer->variables, name, g_str_equal, NULL)};
   term_walk(body, NULL, look_for_name, &search);
   return search.is_taken;
 }
