@@ -1,5 +1,5 @@
 // The core language as text. Expressions come out as ACSL that reads back to the same meaning,
-// with no more parentheses than it needs and without the casts that nobody wrote.
+// with no more parentheses than it needs. A cast that nobody wrote shows only if it can wrap.
 #pragma once
 
 #include "core/program.h"

@@ -51,12 +51,16 @@ typedef enum {
 } AnnotationKind;
 
 Acsl *acsl_new(Program *program, Diagnostics *diagnostics);
+// Where to find the logic names of the C library's contracts, which give way to a user's own.
+void acsl_set_library(Acsl *acsl, const char *share_directory);
 // Starts a translation unit. A definition that an earlier unit read from the same place is shared.
 void acsl_begin_unit(Acsl *acsl);
 
 // One line that is safe as the argument of a variadic macro, to be stringified after expansion.
 // NULL, with an error, if there is none, as when parentheses do not balance.
 const char *acsl_for_preprocessor(Acsl *acsl, const Annotation *annotation);
+// Appends each identifier of the text as it stands. If none is a macro, it needs no expansion.
+void acsl_identifiers(Acsl *acsl, const Annotation *annotation, GPtrArray *names);
 AnnotationKind acsl_classify(Acsl *acsl, const Annotation *annotation);
 
 // Adds to the program's logic functions and lemmas.

@@ -1,0 +1,170 @@
+#include "front/acsl/parser.h"
+
+Acsl *acsl_new(Program *program, Diagnostics *diagnostics) {
+  Arena *arena = program->arena;
+  Acsl *acsl = ARENA_NEW(arena, Acsl);
+  *acsl = (Acsl){.program = program,
+                 .diagnostics = diagnostics,
+                 .symbols = symbols_new(arena),
+                 .library = symbols_new(arena),
+                 .published = arena_pointer_map(arena),
+                 .seen = arena_string_map(arena),
+                 .functions = arena_pointer_map(arena),
+                 .datatypes = arena_pointer_map(arena)};
+  return acsl;
+}
+
+void acsl_set_library(Acsl *acsl, const char *share_directory) {
+  acsl->share = share_directory ? arena_strdup(acsl->program->arena, share_directory) : NULL;
+}
+
+void acsl_begin_unit(Acsl *acsl) {
+  acsl->symbols = symbols_new(acsl->program->arena);
+}
+
+const char *acsl_for_preprocessor(Acsl *acsl, const Annotation *annotation) {
+  Arena *scratch = arena_new();
+  const Token *tokens = lex_source(scratch, annotation->text, acsl->diagnostics);
+  const char *text =
+      tokens ? preprocessor_text(acsl->program->arena, tokens, acsl->diagnostics) : NULL;
+  arena_free(scratch);
+  return text;
+}
+
+void acsl_identifiers(Acsl *acsl, const Annotation *annotation, GPtrArray *names) {
+  Arena *scratch = arena_new();
+  // The annotation may lie in a branch that the preprocessor drops, so its errors must wait.
+  const Token *token = lex_source(scratch, annotation->text, diagnostics_new(scratch));
+  for (; token && token->kind != TOKEN_END; token++)
+    if (token->kind == TOKEN_NAME)
+      list_add(names, arena_strdup(acsl->program->arena, token->text));
+  arena_free(scratch);
+}
+
+static void classify(Parser *parser, void *data) {
+  static const char *const of_contracts[] = {
+      "requires",  "ensures",    "assigns", "behavior",  "complete", "disjoint",
+      "decreases", "terminates", "exits",   "allocates", "frees",    "typically",
+      "breaks",    "continues",  "returns", "assumes",   NULL};
+  static const char *const of_statements[] = {"assert", "invariant",   "slevel", "split",
+                                              "merge",  "widen_hints", "unroll", NULL};
+  static const char *const common[] = {
+      "requires",  "ensures",   "assigns", "behavior",  "decreases", "terminates",
+      "exits",     "allocates", "frees",   "assert",    "check",     "admit",
+      "loop",      "ghost",     "logic",   "predicate", "lemma",     "axiom",
+      "axiomatic", "inductive", "type",    "calls",     "typically", NULL};
+  AnnotationKind *kind = data;
+  if (parser->token->kind == TOKEN_END || starts_definition(parser)) {
+    *kind = parser->token->kind == TOKEN_END ? ANNOTATION_EMPTY : ANNOTATION_GLOBAL;
+    return;
+  }
+  if (parser_accept(parser, "for")) {
+    do
+      parser_name(parser, "a behavior's name");
+    while (parser_accept(parser, ","));
+    parser_expect(parser, ":");
+  }
+  bool has_role = parse_role(parser) != CLAUSE_ASSERT;
+  const Token *after = parser_peek(parser, 1);
+  // After `check`, a keyword may as well be a variable's name.
+  bool is_variable = has_role && after->kind == TOKEN_SYMBOL &&
+                     !token_is_one_of(after, (const char *[]){"(", "!", "*", "-", "&", "~", NULL});
+  if (parser_at(parser, "loop") && !is_variable)
+    *kind = ANNOTATION_LOOP;
+  else if (token_is_one_of(parser->token, of_contracts) && !is_variable)
+    *kind = ANNOTATION_CONTRACT;
+  else if (has_role || token_is_one_of(parser->token, of_statements))
+    *kind = ANNOTATION_STATEMENT;
+  else if (parser_at(parser, "calls"))
+    *kind = ANNOTATION_CALLS;
+  else
+    parser_expected_keyword(parser, "an ACSL keyword", common);
+}
+
+// Ghost code is C, which this lexer cannot read.
+static bool is_ghost(Range text) {
+  const char *at = text.file->text + text.start, *end = text.file->text + text.end;
+  while (at < end && (g_ascii_isspace(*at) || *at == '@'))
+    at++;
+  return end - at >= 5 && g_str_has_prefix(at, "ghost") && !g_ascii_isalnum(at[5]) && at[5] != '_';
+}
+
+// Returns whether it was read to the end.
+static bool read_annotation(Acsl *acsl, const AcslScope *scope, const Annotation *annotation,
+                            void (*read)(Parser *, void *), void *data) {
+  Parser parser;
+  bool done = parser_open(&parser, acsl, scope, annotation) && parser_attempt(&parser, read, data);
+  if (!done && parser.unsupported.what) {
+    if (!scope->unsupported)
+      diagnostics_add(acsl->diagnostics, SEVERITY_ERROR, "unsupported", parser.unsupported.range,
+                      "%s is not supported here", parser.unsupported.what);
+    else if (!scope->unsupported->what)
+      *scope->unsupported = parser.unsupported;
+  }
+  parser_close(&parser);
+  return done;
+}
+
+AnnotationKind acsl_classify(Acsl *acsl, const Annotation *annotation) {
+  if (is_ghost(annotation->text))
+    return ANNOTATION_GHOST;
+  AnnotationKind kind = ANNOTATION_UNKNOWN;
+  read_annotation(acsl, &(AcslScope){0}, annotation, classify, &kind);
+  return kind;
+}
+
+static bool can_be_shared(const GPtrArray *symbols) {
+  FOR_EACH(const Symbol, symbol, symbols)
+    if (symbol->uses_static)
+      return false;
+  return symbols != NULL;
+}
+
+void acsl_read_global(Acsl *acsl, const AcslScope *scope, const Annotation *annotation) {
+  Arena *arena = acsl->program->arena;
+  const char *key = annotation_key(arena, annotation, NULL);
+  GPtrArray *symbols = g_hash_table_lookup(acsl->seen, key);
+  if (can_be_shared(symbols)) {
+    FOR_EACH(Symbol, symbol, symbols)
+      symbols_add(arena, annotation->text.file->is_library ? &acsl->library : &acsl->symbols,
+                  symbol);
+    return;
+  }
+  symbols = arena_list(arena);
+  g_hash_table_insert(acsl->seen, (void *)key, symbols);
+  read_annotation(acsl, scope, annotation, parse_definitions, symbols);
+}
+
+void acsl_read_function_contract(Acsl *acsl, const AcslScope *scope, const Annotation *annotation) {
+  const char *key = annotation_key(acsl->program->arena, annotation, scope->function);
+  if (g_hash_table_add(acsl->seen, (void *)key))
+    read_annotation(acsl, scope, annotation, parse_function_contract, (void *)annotation);
+}
+
+Contract *acsl_read_statement_contract(Acsl *acsl, const AcslScope *scope,
+                                       const Annotation *annotation) {
+  Label *old = ARENA_NEW(acsl->program->arena, Label);
+  old->name = "Old";
+  Contract *contract = ARENA_NEW(acsl->program->arena, Contract);
+  *contract = (Contract){.range = annotation->comment, .old = old};
+  return read_annotation(acsl, scope, annotation, parse_statement_contract, contract) ? contract
+                                                                                      : NULL;
+}
+
+void acsl_read_loop_contract(Acsl *acsl, const AcslScope *scope, const Annotation *annotation,
+                             Loop *loop) {
+  AcslScope inside = *scope;
+  inside.loop = loop;
+  loop->contract.annotation = annotation->comment;
+  read_annotation(acsl, &inside, annotation, parse_loop_contract, loop);
+}
+
+void acsl_read_statements(Acsl *acsl, const AcslScope *scope, const Annotation *annotation,
+                          GPtrArray *statements) {
+  read_annotation(acsl, scope, annotation, parse_assertions, statements);
+}
+
+void acsl_read_calls(Acsl *acsl, const AcslScope *scope, const Annotation *annotation,
+                     GPtrArray *targets) {
+  read_annotation(acsl, scope, annotation, parse_calls, targets);
+}

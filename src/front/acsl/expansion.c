@@ -1,0 +1,118 @@
+// The way through the C preprocessor and back. Expansion loses columns, so its tokens are aligned
+// with those of the comment. The alignment decides ranges only, never meaning.
+#include "front/acsl/lexer.h"
+
+enum { LONGEST_ALIGNED_MACRO = 4000 }; // tokens
+
+// Words that programs also define as macros, as <assert.h> does.
+static bool is_shielded(const Token *token, const Token *before) {
+  static const char *const keywords[] = {"check",   "admit",     "requires", "ensures",
+                                         "assumes", "invariant", NULL};
+  static const char *const leaders[] = {";", ":", "loop", "check", "admit", NULL};
+  return token_is(token, "assert") ||
+         (token_is_one_of(token, keywords) && (!before || token_is_one_of(before, leaders)));
+}
+
+static void append_token(GString *text, const Token *token, const Token *before) {
+  if (token->kind == TOKEN_BUILTIN) {
+    g_string_append_printf(text, "$%s", token->text + 1);
+  } else if (token->kind == TOKEN_STRING || token->kind == TOKEN_CHARACTER) {
+    for (const char *at = token->text; *at; at++)
+      g_string_append_printf(text, g_ascii_isprint(*at) ? "%c" : "\\%03o", (unsigned char)*at);
+  } else {
+    g_string_append(text, is_shielded(token, before) ? "$$" : "");
+    g_string_append(text, token->text);
+  }
+}
+
+const char *preprocessor_text(Arena *arena, const Token *tokens, Diagnostics *diagnostics) {
+  g_autoptr(GString) text = g_string_new(NULL);
+  g_autoptr(GPtrArray) open = g_ptr_array_new();
+  for (const Token *token = tokens; token->kind != TOKEN_END; token++) {
+    if (token_is(token, "(")) {
+      list_add(open, token);
+    } else if (token_is(token, ")") && open->len == 0) {
+      diagnostics_add(diagnostics, SEVERITY_ERROR, "syntax", token->range, "this ')' has no '('");
+      return NULL;
+    } else if (token_is(token, ")")) {
+      g_ptr_array_set_size(open, (int)open->len - 1);
+    }
+    append_token(text, token, token == tokens ? NULL : token - 1);
+    g_string_append_c(text, ' ');
+  }
+  if (open->len == 0)
+    return arena_strdup(arena, text->str);
+  const Token *unclosed = open->pdata[open->len - 1];
+  diagnostics_add(diagnostics, SEVERITY_ERROR, "syntax", unclosed->range,
+                  "this '(' is never closed");
+  return NULL;
+}
+
+// Counts the end of the annotation as a token.
+static unsigned common_length(const Token *written, const Token *expanded) {
+  unsigned length = 0;
+  while (token_is(&written[length], expanded[length].text))
+    if (written[length++].kind == TOKEN_END)
+      break;
+  return length;
+}
+
+// Past a macro's name and its arguments, if it has any.
+static const Token *skip_macro_use(const Token *token) {
+  if (!token_is(++token, "("))
+    return token;
+  int depth = 0;
+  do
+    depth += token_nesting(token++);
+  while (depth > 0 && token->kind != TOKEN_END);
+  return token;
+}
+
+// Where the tokens that were written after a macro's use come again; NULL if nowhere. A false match
+// stops at the next macro, as the true one does, so the first of the longest is taken.
+static Token *find_continuation(const Token *written, Token *expanded) {
+  Token *best = NULL;
+  unsigned best_length = 0;
+  int depth = 0;
+  for (Token *at = expanded; at - expanded < LONGEST_ALIGNED_MACRO && depth >= 0; at++) {
+    unsigned length = depth == 0 ? common_length(written, at) : 0;
+    if (length > best_length) {
+      best = at;
+      best_length = length;
+    }
+    if (at->kind == TOKEN_END)
+      break;
+    depth += token_nesting(at);
+  }
+  return best;
+}
+
+static void align(const Token *written, Token *expanded) {
+  while (written->kind != TOKEN_END && expanded->kind != TOKEN_END) {
+    if (token_is(written, expanded->text)) {
+      (expanded++)->range = (written++)->range;
+      continue;
+    }
+    Range use = written->range;
+    Token *next = NULL;
+    while (!next && written->kind != TOKEN_END) {
+      written = skip_macro_use(written);
+      next = find_continuation(written, expanded);
+    }
+    use = range_join(use, written[-1].range);
+    while (expanded != next && expanded->kind != TOKEN_END)
+      (expanded++)->range = use;
+  }
+  if (expanded->kind == TOKEN_END)
+    expanded->range.start = expanded->range.end;
+}
+
+Token *lex_annotation(Arena *arena, const Annotation *annotation, Diagnostics *diagnostics) {
+  Token *written = lex_source(arena, annotation->text, diagnostics);
+  if (!written || !annotation->expanded)
+    return written;
+  Token *expanded = lex_expansion(arena, annotation->expanded, annotation->text, diagnostics);
+  if (expanded)
+    align(written, expanded);
+  return expanded;
+}

@@ -1,0 +1,222 @@
+// What the parts of the ACSL reader share. It is one recursive descent that checks types as it
+// goes, since C's grammar depends on what names mean. An error or an unsupported construct jumps
+// out to the nearest parser_attempt, so everything is allocated in an arena.
+#pragma once
+
+#include "front/acsl/lexer.h"
+
+#include <setjmp.h>
+
+typedef enum { SYMBOL_FUNCTION, SYMBOL_TYPE, SYMBOL_LEMMA, SYMBOL_KINDS } SymbolKind;
+
+typedef struct {
+  SymbolKind kind;
+  const char *name;
+  Range range;
+  LogicFunction *function;
+  const Type *type;
+  const char *unsupported; // what a use of it would need, if it could not even be declared
+  bool uses_static;        // so each translation unit has its own
+} Symbol;
+
+typedef struct {
+  GHashTable *by_kind[SYMBOL_KINDS]; // name to a list of Symbol
+} Symbols;
+
+typedef struct {
+  const char *name;
+  const Expr *assumes; // read at the contract's entry, which it calls Here
+} Behavior;
+
+struct Acsl {
+  Program *program;
+  Diagnostics *diagnostics;
+  Symbols symbols;       // of this translation unit
+  Symbols library;       // read when first needed
+  const char *share;     // NULL once the library has been read
+  GHashTable *published; // the library's functions and axioms that the program holds
+  GHashTable *seen;      // annotation_key to the list of Symbol that it defines
+  GHashTable *functions; // Function to what its contracts have declared
+  GHashTable *datatypes; // Type to a list of Constructor
+};
+
+typedef struct {
+  Acsl *acsl;
+  Arena *arena, *scratch; // the program's, and one that lasts as long as the parser
+  const AcslScope *scope;
+  Token *token, *first;
+  jmp_buf *escape;
+  Unsupported unsupported; // why the last attempt ended, unless an error ended it
+  unsigned depth;
+  size_t repeated;  // nodes that occur more than once in what has been built
+  bool is_library;  // reads the library's own contracts
+  bool uses_static; // has met a name that belongs to this translation unit
+  bool in_then;     // between ? and :, where a colon does not follow a name
+  GPtrArray *bound; // Variable, innermost last
+
+  GPtrArray *labels;       // of the logic definition being read; else NULL
+  const Label *here;       // what Here means
+  const Label *old, *post; // NULL where they cannot be named
+  const Label *state;      // of the innermost \at; NULL outside any
+  bool has_result, has_exit_status;
+} Parser;
+
+// parser.c
+
+// False after an error. parser_close is due either way.
+bool parser_open(Parser *parser, Acsl *acsl, const AcslScope *scope, const Annotation *annotation);
+void parser_close(Parser *parser);
+// False if `read` was left by parser_fail or parser_unsupported.
+bool parser_attempt(Parser *parser, void (*read)(Parser *, void *), void *data);
+_Noreturn void parser_fail(Parser *parser, const char *code, Range range, const char *format, ...)
+    G_GNUC_PRINTF(4, 5);
+_Noreturn void parser_unsupported(Parser *parser, Range range, const char *what);
+_Noreturn void parser_expected(Parser *parser, const char *what);
+// Expected `what`, which starts with one of the NULL-terminated `keywords`.
+_Noreturn void parser_expected_keyword(Parser *parser, const char *what,
+                                       const char *const *keywords);
+// "; did you mean 'x'?" for the nearest of `names`, or "".
+const char *parser_suggest(Parser *parser, const char *name, const GPtrArray *names);
+// Counts one more level of nesting, which the caller takes back by restoring `depth`.
+void parser_descend(Parser *parser);
+// Notes one more use of `expr`, since repeats that nest would grow exponentially.
+const Expr *parser_repeat(Parser *parser, const Expr *expr);
+
+const Token *parser_peek(const Parser *parser, unsigned distance);
+const Token *parser_next(Parser *parser);
+bool parser_at(const Parser *parser, const char *text);
+bool parser_accept(Parser *parser, const char *text);
+void parser_expect(Parser *parser, const char *text);
+// The result lasts as long as the program.
+const char *parser_name(Parser *parser, const char *what);
+// From `start` to the last token taken.
+Range parser_since(const Parser *parser, const Token *start);
+// Up to the next semicolon that belongs to no binder and lies in no bracket.
+void parser_skip_term(Parser *parser);
+const char *parser_type_text(Parser *parser, const Type *type);
+// Equal for the same text at the same place, as in a header that two files include.
+const char *annotation_key(Arena *arena, const Annotation *annotation, const void *owner);
+
+// symbols.c
+
+Symbols symbols_new(Arena *arena);
+void symbols_add(Arena *arena, Symbols *symbols, Symbol *symbol);
+// The overloads of `name`, or NULL.
+const GPtrArray *symbols_find(Parser *parser, SymbolKind kind, const char *name);
+void symbols_list(Parser *parser, SymbolKind kind, GPtrArray *names);
+// Adds it to the current table, unless it clashes.
+void symbols_declare(Parser *parser, Symbol *symbol);
+// Notes that the annotation depends on `symbol`.
+void symbols_use(Parser *parser, const Symbol *symbol, Range range);
+// `labels` is NULL if none are written.
+const Expr *apply_named(Parser *parser, const char *name, const GPtrArray *labels,
+                        const GPtrArray *arguments, Range range);
+
+// types.c
+
+const Type *basic_type(Parser *parser, const char *spelling);
+const Type *pointer_to(Parser *parser, const Type *pointee);
+bool starts_type(Parser *parser, const Token *token);
+const Type *parse_type(Parser *parser);
+// The type of a logic function's result, which its name follows.
+const Type *parse_result_type(Parser *parser);
+// Each brings what it declares into scope.
+GPtrArray *parse_binders(Parser *parser);
+GPtrArray *parse_parameters(Parser *parser);
+Variable *bind_variable(Parser *parser, const char *name, const Type *type, Range range);
+void unbind(Parser *parser, unsigned count);
+
+// conversions.c
+
+bool is_set(const Expr *expr);
+// False unless `expr` is made of integer literals alone.
+bool constant_integer(const Expr *expr, mpz_ptr value);
+bool is_lvalue(const Expr *expr);
+// An array becomes a pointer; anything else stays.
+const Expr *decay(Parser *parser, const Expr *expr);
+// How far an implicit conversion goes, for choosing an overload; negative if there is none.
+int conversion_cost(const Expr *expr, const Type *type);
+const Expr *convert(Parser *parser, const Expr *expr, const Type *type);
+const Expr *make_cast(Parser *parser, const Expr *expr, const Type *type, Range range);
+// The type that both convert to, or NULL.
+const Type *common_type(Parser *parser, const Expr *left, const Expr *right);
+// Converts both to their common type, or fails with a message that `action` starts.
+const Type *unify(Parser *parser, const Expr **left, const Expr **right, const char *action);
+
+// operators.c
+
+Expr *make(Parser *parser, ExprKind kind, const Type *type, Range range, const Expr *first,
+           const Expr *second);
+Expr *make_integer(Parser *parser, long value, Range range);
+Expr *with_range(Parser *parser, const Expr *expr, Range range);
+const Expr *make_unary(Parser *parser, const char *symbol, const Expr *operand, Range range);
+const Expr *make_binary(Parser *parser, const char *symbol, const Expr *left, const Expr *right);
+const Expr *make_comparison(Parser *parser, ExprKind kind, const Expr *left, const Expr *right);
+const Expr *make_conditional(Parser *parser, const Expr *condition, const Expr *then,
+                             const Expr *otherwise);
+// Either may be NULL, for true.
+const Expr *conjoin(Parser *parser, const Expr *left, const Expr *right);
+const Expr *make_index(Parser *parser, const Expr *base, const Expr *index, Range range);
+const Expr *make_member(Parser *parser, const Expr *base, const char *name, Range range);
+// A TYPE_SET or TYPE_LIST node over `parts`, which are members or, unless it is an EXPR_LIST, whole
+// collections.
+const Expr *make_collection(Parser *parser, ExprKind kind, const GPtrArray *parts, Range range);
+// Appends the operands of nested unions, as they were written.
+void flatten_union(const Expr *expr, GPtrArray *parts);
+
+// literals.c
+
+const Expr *parse_literal(Parser *parser);
+
+// terms.c, primaries.c and builtins.c
+
+const Expr *parse_term(Parser *parser);
+// A term between brackets of some kind, where it may also be a range.
+const Expr *parse_enclosed(Parser *parser);
+const Expr *parse_predicate(Parser *parser);
+GPtrArray *parse_arguments(Parser *parser);
+const Expr *parse_primary(Parser *parser);
+const Expr *parse_builtin(Parser *parser);
+// Lvalues and sets of them, or \nothing.
+GPtrArray *parse_locations(Parser *parser);
+
+// labels.c
+
+const Label *parse_label(Parser *parser);
+// `{K, L}`, or NULL if no such list follows.
+GPtrArray *parse_labels(Parser *parser);
+bool at_label_list(const Parser *parser);
+const Label *current_label(const Parser *parser);
+// Whether its value can differ between states. An \at counts only if `through_at`.
+const Expr *find_state_read(const Expr *expr, bool through_at);
+// `expr`, read in the state `label`, which is also what it means by Here.
+const Expr *read_at(Arena *arena, const Expr *expr, const Label *label);
+
+// definitions.c, inductive.c and datatypes.c
+
+// Appends each Symbol that the annotation defines to the list `symbols`.
+void parse_definitions(Parser *parser, void *symbols);
+bool starts_definition(const Parser *parser);
+void check_inductive(Parser *parser, const LogicFunction *predicate);
+bool at_constructors(Parser *parser);
+// Appends the Symbol of each constructor of `type` to `symbols`.
+void parse_constructors(Parser *parser, const Type *type, GPtrArray *symbols);
+const Expr *parse_match(Parser *parser);
+
+// clauses.c, contracts.c and statements.c
+
+ClauseRole parse_role(Parser *parser);
+// The rest of a clause that began at `start`, with its semicolon.
+Clause *parse_clause(Parser *parser, const Token *start, GoalKind kind, ClauseRole role);
+// Splits `premise ==> clause` into `*clauses`. The premise may be NULL.
+void add_clause(Parser *parser, GPtrArray **clauses, Clause *clause, const Expr *premise);
+Frame *parse_frame(Parser *parser, const Token *start, GoalKind kind);
+void merge_frames(Parser *parser, Frame *into, const Frame *more);
+Measure *parse_measure(Parser *parser, const Token *start, GoalKind kind);
+// `for a, b:` as a condition on the function's entry; NULL if there is no such prefix.
+const Expr *parse_for(Parser *parser, const char **behavior);
+void parse_function_contract(Parser *parser, void *annotation);
+void parse_statement_contract(Parser *parser, void *contract);
+void parse_loop_contract(Parser *parser, void *loop);
+void parse_assertions(Parser *parser, void *statements);
+void parse_calls(Parser *parser, void *targets);

@@ -1,0 +1,203 @@
+// Names, applications and the terms that brackets enclose.
+#include "front/acsl/parser.h"
+
+static _Noreturn void fail_name(Parser *parser, const Token *token, bool is_call) {
+  static const char *const builtins[] = {
+      "result", "old",   "at",      "valid",     "valid_read",  "forall", "exists",
+      "true",   "false", "nothing", "null",      "abs",         "min",    "max",
+      "let",    "sum",   "numof",   "separated", "initialized", NULL};
+  const AcslScope *scope = parser->scope;
+  if (is_call && scope->find_name(scope->data, token->text).function)
+    parser_fail(parser, "name", token->range,
+                "'%s' is a C function, which an annotation cannot call; define a logic function",
+                token->text);
+  GPtrArray *names = arena_list(parser->scratch);
+  symbols_list(parser, SYMBOL_FUNCTION, names);
+  if (!is_call) {
+    scope->list_names(scope->data, names);
+    FOR_EACH(const Variable, variable, parser->bound)
+      list_add(names, variable->name);
+  }
+  const char *hint = parser_suggest(parser, token->text, names);
+  if (token_is_one_of(token, builtins) || token_is(token, "NULL"))
+    hint = arena_printf(parser->scratch, "; did you mean '\\%s'?",
+                        token_is(token, "NULL") ? "null" : token->text);
+  parser_fail(parser, "name", token->range, "unknown %s '%s'%s",
+              is_call ? "logic function or predicate" : "name", token->text, hint);
+}
+
+static const Expr *use_variable(Parser *parser, const Variable *variable, Range range) {
+  if (variable->type->kind == TYPE_OPAQUE)
+    parser_unsupported(parser, range, variable->type->name);
+  bool is_too_early = (variable->kind == VARIABLE_LOCAL && parser->state == label_pre()) ||
+                      ((variable->kind == VARIABLE_LOCAL || variable->kind == VARIABLE_PARAMETER) &&
+                       parser->state == label_init());
+  if (is_too_early)
+    parser_fail(parser, "name", range,
+                "'%s' does not exist at %s; write \\at(%s, Here) for its value here",
+                variable->name, parser->state->name, variable->name);
+  parser->uses_static |= variable->is_static;
+  Expr *expr = expr_variable(parser->arena, variable);
+  expr->range = range;
+  return expr;
+}
+
+// NULL if neither a binder nor C declares it.
+static const Expr *find_value(Parser *parser, const Token *token) {
+  for (unsigned i = parser->bound->len; i-- > 0;) {
+    const Variable *variable = parser->bound->pdata[i];
+    if (token_is(token, variable->name))
+      return use_variable(parser, variable, token->range);
+  }
+  CName name = parser->scope->find_name(parser->scope->data, token->text);
+  if (name.variable)
+    return use_variable(parser, name.variable, token->range);
+  if (name.constant)
+    return with_range(parser, name.constant, token->range);
+  if (!name.function || !name.function->type)
+    return NULL;
+  parser->uses_static |= name.function->is_static;
+  Expr *address = make(parser, EXPR_FUNCTION, pointer_to(parser, name.function->type), token->range,
+                       NULL, NULL);
+  address->function = name.function;
+  return address;
+}
+
+static const Expr *parse_name(Parser *parser) {
+  const Token *token = parser_next(parser);
+  GPtrArray *labels = parse_labels(parser);
+  bool is_call = parser_at(parser, "(");
+  const Expr *value = labels || is_call ? NULL : find_value(parser, token);
+  if (value)
+    return value;
+  if (!symbols_find(parser, SYMBOL_FUNCTION, token->text))
+    fail_name(parser, token, is_call);
+  GPtrArray *arguments = is_call ? parse_arguments(parser) : NULL;
+  return apply_named(parser, token->text, labels, arguments, parser_since(parser, token));
+}
+
+// The path of an update after `\with`, and its value: { s \with .t[i] = v } updates s.t first.
+static const Expr *parse_update(Parser *parser, const Expr *whole) {
+  const Token *start = parser->token;
+  const Expr *part = NULL;
+  parser_descend(parser);
+  if (parser_accept(parser, ".")) {
+    const char *name = parser_name(parser, "a member's name");
+    part = make_member(parser, whole, name, parser_since(parser, start));
+  } else {
+    parser_expect(parser, "[");
+    const Expr *index = parse_enclosed(parser);
+    parser_expect(parser, "]");
+    if (whole->type->kind != TYPE_ARRAY && whole->type->kind != TYPE_MAP)
+      parser_fail(parser, "type", whole->range, "only an array can be updated at an index");
+    part = make_index(parser, whole, index, parser_since(parser, start));
+  }
+  if (is_set(part))
+    parser_unsupported(parser, part->range, "an update of a range");
+  if (whole->type->is_union)
+    parser_unsupported(parser, part->range, "an update of a union");
+  const Expr *value = parser_accept(parser, "=")
+                          ? convert(parser, parse_enclosed(parser), part->type)
+                          : parse_update(parser, parser_repeat(parser, part));
+  if (part->kind == EXPR_INDEX)
+    return expr_new(parser->arena, EXPR_WITH_INDEX, whole->type, part->range, 3,
+                    (const Expr *[]){whole, part->operands[1], value});
+  // An anonymous member adds steps that the path does not show.
+  for (; part != whole; part = part->operands[0]) {
+    const Expr *holder = part->operands[0];
+    Expr *update = make(parser, EXPR_WITH_FIELD, holder->type, part->range,
+                        holder == whole ? holder : parser_repeat(parser, holder), value);
+    update->field = part->field;
+    value = update;
+  }
+  return value;
+}
+
+// The binders of { t | binders; p } follow the term that uses them. NULL if this is another form.
+static Token *find_comprehension_bar(Parser *parser) {
+  int depth = 0;
+  for (Token *token = parser->token; token->kind != TOKEN_END && depth >= 0; token++) {
+    if (depth == 0 && token_is(token, "|") && starts_type(parser, token + 1))
+      return token;
+    depth += token_nesting(token);
+  }
+  return NULL;
+}
+
+static const Expr *parse_comprehension(Parser *parser, Token *bar) {
+  Token *start = parser->token;
+  parser->token = bar + 1;
+  GPtrArray *binders = parse_binders(parser);
+  const Expr *condition = parser_accept(parser, ";")
+                              ? convert(parser, parse_enclosed(parser), type_boolean())
+                              : expr_boolean(parser->arena, true);
+  Token *end = parser->token;
+  parser->token = start;
+  const Expr *element = parse_enclosed(parser);
+  if (parser->token != bar)
+    parser_expected(parser, "'|'");
+  parser->token = end;
+  unbind(parser, binders->len);
+  Expr *set = make(parser, EXPR_COMPREHENSION,
+                   type_container(parser->arena, TYPE_SET, expr_member_type(element)), bar->range,
+                   element, condition);
+  set->binders = binders;
+  return set;
+}
+
+static GPtrArray *parse_members(Parser *parser, const Expr *first) {
+  GPtrArray *members = arena_list(parser->scratch);
+  if (first)
+    list_add(members, first);
+  while (first && parser_accept(parser, ","))
+    list_add(members, parse_enclosed(parser));
+  return members;
+}
+
+static const Expr *parse_braced(Parser *parser) {
+  const Token *start = parser->token - 1;
+  if (parser_at(parser, ".") || parser_at(parser, "["))
+    parser_unsupported(parser, start->range, "a record or array literal");
+  Token *bar = find_comprehension_bar(parser);
+  if (bar)
+    return parse_comprehension(parser, bar);
+  const Expr *first = parser_at(parser, "}") ? NULL : parse_enclosed(parser);
+  if (!first || !parser_accept(parser, "\\with")) {
+    GPtrArray *members = parse_members(parser, first);
+    return make_collection(parser, EXPR_UNION, members, parser_since(parser, start));
+  }
+  do
+    first = parse_update(parser, first);
+  while (parser_accept(parser, ","));
+  return first;
+}
+
+const Expr *parse_primary(Parser *parser) {
+  const Token *start = parser->token;
+  switch (start->kind) {
+  case TOKEN_NAME: return parse_name(parser);
+  case TOKEN_BUILTIN: return parse_builtin(parser);
+  case TOKEN_NUMBER:
+  case TOKEN_CHARACTER:
+  case TOKEN_STRING: return parse_literal(parser);
+  default: break;
+  }
+  const Expr *expr = NULL;
+  if (parser_accept(parser, "(")) {
+    expr = parse_enclosed(parser);
+    if (parser_at(parser, ","))
+      parser_unsupported(parser, start->range, "a tuple");
+    parser_expect(parser, ")");
+  } else if (parser_accept(parser, "{")) {
+    expr = parse_braced(parser);
+    parser_expect(parser, "}");
+  } else if (parser_accept(parser, "[|")) {
+    GPtrArray *members =
+        parse_members(parser, parser_at(parser, "|]") ? NULL : parse_enclosed(parser));
+    parser_expect(parser, "|]");
+    expr = make_collection(parser, EXPR_LIST, members, parser_since(parser, start));
+  } else {
+    parser_expected(parser, "a term");
+  }
+  return with_range(parser, expr, parser_since(parser, start));
+}
