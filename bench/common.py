@@ -55,7 +55,8 @@ def new_parser(description: str | None, takes_lists: bool = True) -> argparse.Ar
     parser = argparse.ArgumentParser(description=description,
                                      epilog=LIST_HELP if takes_lists else None,
                                      formatter_class=argparse.RawDescriptionHelpFormatter)
-    parser.add_argument("--proviso", type=os.path.abspath, default=str(ROOT / "build/proviso"))
+    parser.add_argument("--proviso", type=lambda path: str(Path(path).resolve()),
+                        default=str(ROOT / "build/proviso"))
     parser.add_argument("--limit", type=float, default=600, help="seconds per run")
     if takes_lists:
         parser.add_argument("lists", nargs="+", type=Path)
@@ -106,7 +107,7 @@ def measure(command: Sequence[str], folder: Path, limit: float) -> Run:
         finally:
             timer.cancel()
         seconds = time.perf_counter() - start
-        user, system, kilobytes = map(float, figures.read().split() or [0, 0, 0])
+        user, system, kilobytes = map(float, figures.read().split() or ["0"] * 3)
         output.seek(0)
         return Run(seconds, user + system, kilobytes / 1024, status,
                    output.read().decode(errors="replace"))

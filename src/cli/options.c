@@ -156,16 +156,16 @@ static const char *find_share_directory(Arena *arena) {
 }
 
 // `--html a.c b.c` is a forgotten value, and must not cost the user a.c.
-static const char *protect_inputs(Invocation *invocation) {
-  const char *outputs[] = {invocation->html_path, invocation->sarif_path};
+static const char *choose_reports(Invocation *invocation, const Written *written) {
+  const char *outputs[] = {written->html, written->sarif};
   for (size_t i = 0; i < G_N_ELEMENTS(outputs); i++) {
     Language language;
     if (outputs[i] && (language_of_path(outputs[i], &language) ||
-                       g_strv_contains((const char *const *)invocation->front.paths, outputs[i]))) {
-      invocation->html_path = invocation->sarif_path = NULL;
+                       g_strv_contains((const char *const *)invocation->front.paths, outputs[i])))
       return arena_printf(invocation->arena, "a report would overwrite the input '%s'", outputs[i]);
-    }
   }
+  invocation->html_path = written->html;
+  invocation->sarif_path = written->sarif;
   return NULL;
 }
 
@@ -190,13 +190,11 @@ static const char *apply(Invocation *invocation, const Written *written) {
     settings->cache_directory = written->cache_directory
                                     ? written->cache_directory
                                     : arena_printf(arena, "%s/proviso", g_get_user_cache_dir());
-  invocation->html_path = written->html;
-  invocation->sarif_path = written->sarif;
   front->database_directory = written->database;
   front->share_directory = find_share_directory(arena);
   front->no_safety = written->no_safety;
 
-  const char *problem = protect_inputs(invocation);
+  const char *problem = choose_reports(invocation, written);
   if (!problem)
     problem = choose_checks(invocation, written->checks);
   if (!problem && (invocation->command->shared & OPTIONS_INPUT))

@@ -45,6 +45,8 @@ static void put(const Printer *printer, const char *style, const char *format, .
   for (char *at = text; *at; at++)
     if (g_ascii_iscntrl(*at) && *at != '\n')
       *at = *at == '\t' ? ' ' : '?';
+    else if (*at == '\xC2' && (at[1] & 0xE0) == 0x80) // U+0080 to U+009F
+      at[1] = '\xBF';
   if (printer->has_colour && *style)
     fprintf(printer->stream, "\033[%sm%s\033[0m", style, text);
   else

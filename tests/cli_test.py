@@ -1,0 +1,185 @@
+"""The command line: options, exit statuses, the text report, signals and --watch."""
+import contextlib
+import os
+import pty
+import re
+import select
+import signal
+import subprocess
+import time
+from pathlib import Path
+
+import support
+
+RIGHT = "/*@ ensures \\result == x; */\nint same(int x) { return x; }\n"
+WRONG = RIGHT.replace("return x", "return 0")
+# True, and far beyond any solver.
+ENDLESS = """/*@ lemma cubes: \\forall integer x, y, z;
+      x > 0 && y > 0 && z > 0 ==> x * x * x + y * y * y != z * z * z; */\n"""
+
+
+def session_members(session):
+    members = []
+    for status in Path("/proc").glob("[0-9]*/stat"):
+        with contextlib.suppress(OSError):
+            state, _, _, its_session = status.read_text().rpartition(")")[2].split()[:4]
+            if int(its_session) == session and state != "Z":
+                members.append(int(status.parent.name))
+    return members
+
+
+def eventually(condition):
+    deadline = time.monotonic() + 60
+    while not condition():
+        assert time.monotonic() < deadline, "it never happened"
+        time.sleep(0.02)
+
+
+class Usage(support.TestCase):
+    def test_version_and_help(self):
+        self.assertRegex(self.proviso("--version").stdout, r"^proviso \d+\.\d+\.\d+\n$")
+        overview = self.proviso("--help").stdout
+        for command in "verify infer explore wp sp export merge lsp".split():
+            self.assertIn(f"\n  {command} ", overview)
+            self.assertIn(f"Examples:\n  proviso {command}", self.proviso(command, "--help").stdout)
+
+    def test_mistakes_are_named_with_status_2(self):
+        self.write("a.c", RIGHT)
+        self.write("b.imp", "{True} skip {True}")
+        for words, complaint in [
+                ("verify", "no input file"), ("prove a.c", "unknown command 'prove'"),
+                ("a.c", "proviso verify a.c"), ("verify --nonsense a.c", "--nonsense"),
+                ("verify a.c -I", "-I needs a value"), ("verify -j 0 a.c", "-j takes"),
+                ("verify --timeout 1s a.c", "'1s'"), ("verify --timeout nan a.c", "'nan'"),
+                ("verify --check overflow a.c", "'overflow'"), ("verify --lang d a.c", "'d'"),
+                ("verify a.txt", "--lang"), ("verify a.c b.imp", "different languages"),
+                ("verify --shard 3/2 a.c", "'3/2'"), ("verify --shard 0/2 a.c", "'0/2'"),
+                ("verify --function other a.c", "'other'"), ("verify missing.c", "missing.c"),
+                ("verify --watch -", "standard input")]:
+            with self.subTest(words):
+                done = self.proviso(*words.split())
+                self.assertEqual((done.returncode, done.stdout), (2, ""))
+                self.assertIn(complaint, done.stderr)
+                first, *rest = words.split()
+                report = support.report_of(self.proviso(first, "--json", *rest))
+                self.assertIn(complaint, str(report["diagnostics"]))
+
+    def test_a_forgotten_report_name_does_not_cost_a_source_file(self):
+        source = self.write("a.c", RIGHT)
+        for more in ([], ["-j", "0"], ["--nonsense"], ["--timeout", "x"]):
+            self.assertEqual(self.proviso("verify", "--html", "a.c", "b.c", *more).returncode, 2)
+            self.assertEqual(source.read_text(), RIGHT)
+
+    def test_compiler_flags_in_every_spelling(self):
+        self.write("dir/value.h", "#define OFFSET 1\n")
+        self.write("first.h", "#define FIRST 2\n")
+        self.write("a.c", '#include "value.h"\n#ifdef GONE\n#error\n#endif\n'
+                          "//@ ensures \\result == 12;\n"
+                          "int f(void) { return OFFSET + FIRST + N + sizeof(long); }\n")
+        for flags in ("-Idir -DN=5 -DGONE -UGONE -include first.h --target=arm-none-eabi -j1",
+                      "-I dir -D N=5 -D GONE -U GONE -include first.h --target arm-none-eabi"):
+            self.assertEqual(self.verify(*flags.split(), "-std=c11", "a.c")["verdict"], "proved")
+            self.assertEqual(self.verify(*flags.replace("=5", "=6").split(), "a.c")["verdict"],
+                             "bug")
+
+    def test_standard_input_and_odd_names(self):
+        self.assertIn("ensures \\result == x", self.proviso("verify", "-", stdin=WRONG).stdout)
+        self.write("-Dé .c", RIGHT)
+        report = self.verify("--", "-Dé .c", env={"LC_ALL": "C"})
+        self.assertEqual(report["verdict"], "proved")
+
+    def test_an_unwritable_report_is_an_error(self):
+        self.write("a.c", RIGHT)
+        done = self.proviso("verify", "--html", "nowhere/page.html", "a.c")
+        self.assertEqual(done.returncode, 2)
+        self.assertIn("nowhere/page.html", done.stderr)
+
+    def test_the_cache_flags(self):
+        source = support.EXAMPLES / "all_zeros.c"
+        home = {"XDG_CACHE_HOME": str(self.folder / "home")}
+        self.verify("--no-cache", source, env=home)
+        self.assertEqual(list(self.folder.iterdir()), [])
+        self.verify("--cache-dir", "mine", source, env=home)
+        self.assertEqual([path.name for path in self.folder.iterdir()], ["mine"])
+        self.verify(source, env=home)
+        self.assertTrue(any((self.folder / "home/proviso").iterdir()))
+
+
+class TextReport(support.TestCase):
+    def test_the_failing_conjunct_is_marked_after_tabs_and_accents(self):
+        self.write("a.c", "\t/* é */ /*@ ensures \\result >= 0 && \\result == x; */\r\n"
+                          "int zero(int x) { return 0; }")
+        heading, line, marks = self.proviso("verify", "a.c").stdout.splitlines()[:3]
+        self.assertRegex(heading, r"^a\.c:1:38: bug: ")
+        self.assertEqual("".join(c for c, mark in zip(line, marks) if mark in "^~"),
+                         "\\result == x")
+
+    def test_the_summary_lists_assumptions(self):
+        self.write("a.c", "//@ axiomatic A { logic integer g; axiom big: g > 3; }\n"
+                          "//@ ensures g > 2;\nvoid f(void) {}\n")
+        done = self.proviso("verify", "a.c")
+        self.assertEqual(done.returncode, 0)
+        self.assertRegex(done.stdout, r"assumed:\n  a\.c:1: .*big.*\n1 function: 1 proved \(")
+
+    def test_control_characters_of_the_source_are_not_echoed(self):
+        self.write("a.c", WRONG.replace("*/", "*/ /* \033[2J \x9b */"))
+        self.assertNotRegex(self.proviso("verify", "a.c").stdout, "[\033\x9b]")
+
+    def test_colour_is_for_terminals_that_want_it(self):
+        source = self.write("a.c", WRONG)
+        for no_colour, expected in (("", True), ("1", False)):
+            reader, terminal = pty.openpty()
+            subprocess.run([support.PROVISO, "verify", "--no-cache", source], stdout=terminal,
+                           env={**os.environ, "TERM": "xterm", "NO_COLOR": no_colour})
+            self.assertEqual(b"\033[1;31mbug" in os.read(reader, 4096), expected)
+            os.close(reader)
+            os.close(terminal)
+
+
+class Processes(support.TestCase):
+    def start(self, *arguments):
+        process = subprocess.Popen([support.PROVISO, "verify", "--no-cache", *arguments],
+                                   cwd=self.folder, stdout=subprocess.PIPE, bufsize=0,
+                                   stderr=subprocess.STDOUT, start_new_session=True)
+        self.addCleanup(process.communicate)
+        self.addCleanup(process.kill)
+        return process
+
+    def test_no_process_outlives_the_first(self):
+        self.write("a.c", ENDLESS)
+        for number in (signal.SIGTERM, signal.SIGKILL):
+            process = self.start("--timeout", "500", "a.c")
+            eventually(lambda: len(session_members(process.pid)) >= 3)
+            process.send_signal(number)
+            self.assertEqual(process.wait(), -number)
+            eventually(lambda: not session_members(process.pid))
+
+    def test_a_crash_while_reading_is_an_error_on_that_file(self):
+        os.mkfifo(self.folder / "never.h")
+        self.write("a.c", '#include "never.h"\n')
+        process = self.start("a.c")
+        with open(self.folder / "never.h", "w"):  # opens once libclang does
+            for member in set(session_members(process.pid)) - {process.pid}:
+                os.kill(member, signal.SIGKILL)
+        self.assertEqual(process.wait(), 2)
+        self.assertRegex(process.stdout.read(), rb"^a\.c:1:1: error: .*crashed")
+
+    def test_watch_follows_headers_replacements_and_errors(self):
+        header = self.write("include/value.h", "#define VALUE 1\n")
+        text = '#include "include/value.h"\n//@ ensures \\result == 1;\nint f() { return VALUE; }\n'
+        self.write("a.c", text)
+        process = self.start("--watch", "a.c")
+
+        def expect(pattern):
+            output = b""
+            while not re.search(pattern + rb"(?s:.*)waiting for a save", output):
+                self.assertTrue(select.select([process.stdout], [], [], 60)[0], output)
+                output += process.stdout.read(4096) or self.fail(output)
+
+        expect(b"1 proved")
+        header.write_text("#define VALUE 2\n")
+        expect(b"1 bug")
+        self.write("a.c", text + "int")
+        expect(b"error")
+        self.write("saved", text.replace("== 1", "== 2")).replace(self.folder / "a.c")
+        expect(b"1 proved")

@@ -1,0 +1,70 @@
+"""The installed tree, the Debian package, the man page and the completions."""
+import os
+import shutil
+import subprocess
+from pathlib import Path
+
+import support
+
+BUILD = Path(support.PROVISO).parent
+COMPLETIONS = support.ROOT / "packaging/completions"
+COPY = """#include <string.h>
+/*@ requires \\valid(to + (0 .. 3)) && \\valid_read(from + (0 .. 3));
+    requires \\separated(to + (0 .. 3), from + (0 .. 3));
+    ensures to[2] == from[2]; */
+void copy(char *to, const char *from) { memcpy(to, from, 4); }
+"""
+
+
+class Package(support.TestCase):
+    def shell(self, *command, check=True, **options):
+        done = subprocess.run(command, cwd=self.folder, capture_output=True, text=True, **options)
+        self.assertEqual(done.returncode == 0, check, done.stdout + done.stderr)
+        return done
+
+    def check_tree(self, prefix):
+        """It proves with its own share/, and not without."""
+        self.write("copy.c", COPY)
+        command = (prefix / "bin/proviso", "verify", "--no-cache", "copy.c")
+        self.shell(*command)
+        shutil.rmtree(prefix / "share/proviso")
+        self.shell(*command, check=False)
+
+    def test_an_installed_tree_can_be_moved(self):
+        self.shell("cmake", "--install", BUILD, "--prefix", self.folder / "first")
+        self.check_tree((self.folder / "first").rename(self.folder / "moved here"))
+
+    def test_the_debian_package(self):
+        self.shell("cpack", "--config", BUILD / "CPackConfig.cmake", "-B", self.folder)
+        [package] = self.folder.glob("*.deb")
+        needs = self.shell("dpkg-deb", "--field", package, "Depends").stdout
+        for name in ("libclang1-19", "libclang-common-19-dev", "libz3-4", "libc6-dev"):
+            self.assertIn(name, needs)
+        self.shell("dpkg-deb", "--extract", package, "root")
+        share = self.folder / "root/usr/share"
+        self.assertTrue((share / "bash-completion/completions/proviso").is_file())
+        self.assertTrue((share / "zsh/vendor-completions/_proviso").is_file())
+        page = self.shell("man", "--warnings", "-l", share / "man/man1/proviso.1.gz")
+        self.assertEqual(page.stderr, "")
+        self.assertRegex(page.stdout, r"--assume-lemmas\s+Take lemmas as given")
+        self.check_tree(share.parent)
+
+    def test_bash_completion(self):
+        script = ('source "$0"; COMP_WORDS=("$@"); COMP_CWORD=$(($# - 1)); '
+                  '_proviso "$1"; echo "${COMPREPLY[*]}"')
+        for words, expected in [("ex", "explore export"), ("verify --ass", "--assume-lemmas"),
+                                ("verify --lang g", "gcl"), ("verify --check = d", "downcast")]:
+            done = self.shell("bash", "-c", script, COMPLETIONS / "proviso.bash", support.PROVISO,
+                              *words.split())
+            self.assertEqual(done.stdout.strip(), expected)
+
+    def test_zsh_completion(self):
+        script = """zmodload zsh/zpty; zpty shell zsh -f
+            zpty -w shell "fpath=(${(q)1} \\$fpath); autoload compinit; compinit -Du"
+            zpty -w shell 'proviso() { print "ran: $*" }'
+            zpty -w shell $'./prov\\tveri\\t--ass\\t--lang=g\\t\\C-a\\C-d\\C-d'
+            zpty -r shell output '*ran: [a-z]*\n'; print -r -- ${output##*ran: }"""
+        os.symlink(support.PROVISO, self.folder / "proviso")
+        done = self.shell("zsh", "-fc", script, "zsh", COMPLETIONS, timeout=120,
+                          env={**os.environ, "TERM": "xterm"})
+        self.assertEqual(done.stdout.split()[:3], ["verify", "--assume-lemmas", "--lang=gcl"])
