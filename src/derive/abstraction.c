@@ -108,7 +108,8 @@ static Term quantifier(Abstraction *abstraction, const Expr *expr) {
       return unknown_value(abstraction, expr);
   }
   unsigned outer = abstraction->bound->len, count = expr->binders->len;
-  g_autofree Term *constants = g_new(Term, 2 * count), *hidden = constants + count;
+  g_autofree Term *constants = g_new(Term, count);
+  g_autofree Term *hidden = g_new(Term, count);
   Term range = term_bool(terms, true);
   for (unsigned i = 0; i < count; i++) {
     const Variable *variable = expr->binders->pdata[i];

@@ -36,6 +36,7 @@ typedef struct {
   GHashTable *phrases; // of Term
   GHashTable *symbols; // the set of Symbol met
   GPtrArray *defined;  // Symbol: those with a body
+  GHashTable *stated;  // the set of the formulas in `pending`
   GPtrArray *pending;  // Hypothesis
   GHashTable *helpers; // name to the Symbol that stands for an operation
 } Script;

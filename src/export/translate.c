@@ -9,6 +9,8 @@ enum { LONGEST_PHRASE = 4000 };
 static void survey(Script *script, Term term);
 
 void script_add_late(Script *script, const char *name, Term formula) {
+  if (!g_hash_table_add(script->stated, (void *)formula))
+    return;
   Hypothesis *hypothesis = ARENA_NEW(script->arena, Hypothesis);
   *hypothesis = (Hypothesis){name, formula};
   list_add(script->pending, hypothesis);
@@ -49,10 +51,8 @@ static void survey_symbol(Script *script, const Symbol *symbol) {
   script->is_exact &= list_length(symbol->cases) == 0;
   FOR_EACH(const struct TermNode, formula, symbol->cases)
     script_add_late(script, arena_printf(script->arena, "%s_case", symbol->name), formula);
-  FOR_EACH(const struct TermNode, formula, symbol->axioms) {
-    if (!g_hash_table_contains(script->uses, formula))
-      script_add_late(script, arena_printf(script->arena, "%s_axiom", symbol->name), formula);
-  }
+  FOR_EACH(const struct TermNode, formula, symbol->axioms)
+    script_add_late(script, arena_printf(script->arena, "%s_axiom", symbol->name), formula);
 }
 
 static void survey(Script *script, Term term) {
@@ -63,7 +63,7 @@ static void survey(Script *script, Term term) {
   for (const Sort *sort = term->sort; sort; sort = sort->element)
     if (sort->kind == SORT_LIST)
       script_needs_values(script, sort);
-  if (term->kind >= TERM_FORALL) {
+  if (term_is_binder(term)) {
     open_binder(script, term);
     return;
   }
@@ -255,8 +255,30 @@ static const Phrase *combine(Script *script, Term term, const Phrase *const *ope
   }
 }
 
+// The place of a negated conjunction in a disjunction, which reads better as a premise; or -1.
+static int premise_of(Term term) {
+  for (unsigned i = 0; term->kind == TERM_OR && i < term->count; i++)
+    if (term->arguments[i]->kind == TERM_NOT && term->arguments[i]->arguments[0]->kind == TERM_AND)
+      return (int)i;
+  return -1;
+}
+
+static const Phrase *translate_implication(Script *script, Term term, unsigned place) {
+  const Phrase *premise = translate(script, term->arguments[place]->arguments[0]);
+  const Phrase **others = ARENA_ARRAY(script->arena, const Phrase *, term->count);
+  unsigned count = 0;
+  for (unsigned i = 0; i < term->count; i++)
+    if (i != place)
+      others[count++] = translate(script, term->arguments[i]);
+  return phrase_test(
+      script, OP_IMPLIES,
+      PHRASES(premise, count == 1 ? others[0] : phrase_test(script, OP_OR, count, others)));
+}
+
 static const Phrase *translate_anew(Script *script, Term term) {
-  if (term->kind >= TERM_FORALL)
+  if (premise_of(term) >= 0)
+    return translate_implication(script, term, (unsigned)premise_of(term));
+  if (term_is_binder(term))
     return translate_binder(script, term);
   if (term->kind == TERM_ADD && term->sort->kind == SORT_INT)
     return translate_sum(script, term);
@@ -320,6 +342,7 @@ const char *query_print(const Query *query, QueryStyle style, bool *is_exact) {
                    .phrases = arena_pointer_map(arena),
                    .symbols = arena_pointer_map(arena),
                    .defined = arena_list(arena),
+                   .stated = arena_pointer_map(arena),
                    .pending = arena_list(arena),
                    .helpers = arena_string_map(arena)};
   write_query(&script, query);
