@@ -153,6 +153,9 @@ Contract *acsl_read_statement_contract(Acsl *acsl, const AcslScope *scope,
 
 void acsl_read_loop_contract(Acsl *acsl, const AcslScope *scope, const Annotation *annotation,
                              Loop *loop) {
+  // A model of the library is only ever run, so its invariants would be dead weight.
+  if (scope->function->is_library && scope->function->contract)
+    return;
   AcslScope inside = *scope;
   inside.loop = loop;
   loop->contract.annotation = annotation->comment;
