@@ -37,7 +37,8 @@ class Merge(support.TestCase):
         self.assertIn("broken", whole["functions"][1]["relies_on"])
         for count in (1, 2, 3, 9):
             files = self.shards(count)
-            self.assertEqual(support.report_of(self.proviso("merge", "--json", *files[::-1])), whole)
+            merged = self.proviso("merge", "--json", *reversed(files))
+            self.assertEqual(support.report_of(merged), whole)
         text = self.proviso("verify", "a.c").stdout
         self.assertEqual(self.proviso("merge", *files).stdout, text.rpartition(",")[0] + ")\n")
 

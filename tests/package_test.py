@@ -59,12 +59,13 @@ class Package(support.TestCase):
             self.assertEqual(done.stdout.strip(), expected)
 
     def test_zsh_completion(self):
-        script = """zmodload zsh/zpty; zpty shell zsh -f
-            zpty -w shell "fpath=(${(q)1} \\$fpath); autoload compinit; compinit -Du"
-            zpty -w shell 'proviso() { print "ran: $*" }'
-            zpty -w shell $'./prov\\tveri\\t--ass\\t--lang=g\\t\\C-a\\C-d\\C-d'
-            zpty -r shell output '*ran: [a-z]*\n'; print -r -- ${output##*ran: }"""
+        script = r"""zmodload zsh/zpty; zpty shell zsh -f
+            zpty -w shell "fpath=(${(q)1} \$fpath); autoload compinit; compinit -Du; bindkey -e"
+            zpty -w shell 'show() { print $BUFFER >line; exit }; zle -N show; bindkey ^T show'
+            zpty -w shell 'print $((6 * 7))ready'; zpty -r shell output '*42ready*'
+            zpty -wn shell $'./proviso veri\t--ass\t--lang=g\t\C-t'; zpty -r shell >/dev/null
+            cat line"""
         os.symlink(support.PROVISO, self.folder / "proviso")
-        done = self.shell("zsh", "-fc", script, "zsh", COMPLETIONS, timeout=120,
+        done = self.shell("zsh", "-fc", script, "zsh", COMPLETIONS, timeout=30,
                           env={**os.environ, "TERM": "xterm"})
-        self.assertEqual(done.stdout.split()[:3], ["verify", "--assume-lemmas", "--lang=gcl"])
+        self.assertEqual(done.stdout.split()[1:], ["verify", "--assume-lemmas", "--lang=gcl"])
