@@ -96,3 +96,7 @@ GPtrArray *inputs_list(Arena *arena, const Inputs *inputs);
 const char *inputs_print(Arena *arena, const Inputs *inputs);
 // Pointers are named as in inputs_list. `inputs` may be NULL.
 const char *datum_print(Arena *arena, const Inputs *inputs, const Datum *datum);
+// NamedValue: what a contract's choice changes.
+GPtrArray *choice_list(Arena *arena, const Inputs *inputs, const Choice *choice);
+// On one line: n = 3, t[0] = 7.
+const char *named_values_print(Arena *arena, const GPtrArray *values);

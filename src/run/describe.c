@@ -1,0 +1,222 @@
+// Inputs as people read them: a list of lvalues, and a summary on one line.
+#include "run/names.h"
+
+#include <string.h>
+
+enum { MOST_ELEMENTS_SHOWN = 32, MOST_CELLS_LISTED = 256 };
+
+typedef struct {
+  Arena *arena;
+  const Inputs *inputs;
+  Names *names;
+  GPtrArray *items; // NamedValue
+  bool is_summary;
+} Description;
+
+static bool is_shown(const Variable *variable) {
+  return variable->kind != VARIABLE_TEMPORARY && variable->name &&
+         !(variable->range.file && variable->range.file->is_library &&
+           variable->kind != VARIABLE_GLOBAL);
+}
+
+static const char *in_state(const Description *description, const char *name, unsigned state) {
+  return state ? arena_printf(description->arena, "%s in state %u", name, state + 1) : name;
+}
+
+static const char *block_note(const Description *description, const BlockName *name) {
+  const InputBlock *block = name->datum->block;
+  int64_t offset = name->datum->offset, size = (int64_t)MAX(name->element->size, 1);
+  if (block->is_dead || block->size == 0)
+    return block->is_dead ? "a dangling pointer" : "a pointer to no elements";
+  int64_t count = ((int64_t)block->size - offset) / size;
+  if (offset < 0 || count <= 0)
+    return "a pointer outside its object";
+  return arena_printf(description->arena, "a pointer to %" G_GINT64_FORMAT " %selement%s", count,
+                      block->read_only ? "read-only " : "", count == 1 ? "" : "s");
+}
+
+static const BlockName *named_by(const Description *description, const Datum *datum) {
+  const BlockName *name = datum->block ? names_block(description->names, datum->block) : NULL;
+  return name && name->datum == datum ? name : NULL;
+}
+
+static void describe_datum(Description *description, const char *name, const Datum *datum) {
+  Arena *arena = description->arena;
+  const Type *type = datum->type;
+  const BlockName *target = named_by(description, datum);
+  if (target) {
+    const InputBlock *block = datum->block;
+    // Its cells say enough, unless something is odd about it.
+    if (block->cells->len == 0 || block->is_dead || block->read_only || datum->offset < 0 ||
+        datum->offset + target->element->size > block->size)
+      named_value_add(arena, description->items, name,
+                      description->is_summary && target->is_array && !block->is_dead &&
+                              block->size == 0 && block->cells->len == 0
+                          ? "{}"
+                          : block_note(description, target));
+    return;
+  }
+  if (!datum->members || type->kind == TYPE_LIST || type->is_union || description->is_summary) {
+    named_value_add(arena, description->items, name, names_value(description->names, datum));
+    return;
+  }
+  for (unsigned i = 0; i < MIN(datum->members->len, MOST_CELLS_LISTED); i++) {
+    const char *field = type->kind == TYPE_STRUCT ? type_field(type, i)->name : NULL;
+    const char *inner = field ? arena_printf(arena, "%s.%s", name, field) : name;
+    if (type->kind == TYPE_ARRAY)
+      inner = arena_printf(arena, "%s[%u]", name, i);
+    if (type->kind == TYPE_MAP)
+      inner = arena_printf(arena, "%s[%s]", name,
+                           names_value(description->names, datum->keys->pdata[i]));
+    describe_datum(description, inner, datum->members->pdata[i]);
+  }
+}
+
+static int compare_cells(const void *a, const void *b) {
+  const InputCell *x = *(const InputCell *const *)a, *y = *(const InputCell *const *)b;
+  if (x->state != y->state)
+    return x->state < y->state ? -1 : 1;
+  return (x->offset > y->offset) - (x->offset < y->offset);
+}
+
+static bool is_character(const Type *type) {
+  return type->kind == TYPE_INT && type->bits == 8 && g_strcmp0(type->name, "char") == 0;
+}
+
+static const char *print_string(Arena *arena, const GPtrArray *values) {
+  g_autoptr(GString) text = g_string_new("\"");
+  for (unsigned i = 0; i + 1 < values->len; i++) {
+    int character = (int)(mpz_get_si(((const Datum *)values->pdata[i])->integer) & UINT8_MAX);
+    if (character == '"' || character == '\\')
+      g_string_append_printf(text, "\\%c", character);
+    else
+      g_string_append_printf(text, g_ascii_isprint(character) ? "%c" : "\\%03o", character);
+  }
+  return arena_printf(arena, "%s\"", text->str);
+}
+
+// The cells as `name = {1, 2}` or `name = "ab"`, if they are a short array of numbers.
+static bool summarize_array(Description *description, const InputBlock *block,
+                            const GPtrArray *cells) {
+  const BlockName *name = names_block(description->names, block);
+  const Type *whole = block->variable ? block->variable->type : NULL;
+  if (name ? !name->is_array || name->datum->offset != 0 : !whole || whole->kind != TYPE_ARRAY)
+    return false;
+  const Type *element = name ? name->element : whole->element;
+  if ((element->kind != TYPE_INT && element->kind != TYPE_FLOAT) ||
+      block->size / element->size > MOST_ELEMENTS_SHOWN || block->size < element->size)
+    return false;
+  Datum *array = datum_new(description->arena, type_array(description->arena, element, -1));
+  for (uint64_t i = 0; i < block->size / element->size; i++)
+    list_add(array->members, datum_new(description->arena, element));
+  FOR_EACH(const InputCell, cell, cells) {
+    uint64_t index = (uint64_t)cell->offset / element->size;
+    if (cell->state || index >= array->members->len || cell->value->type->size != element->size ||
+        cell->value->type->kind != element->kind || cell->offset % element->size != 0)
+      return false;
+    array->members->pdata[index] = (void *)cell->value;
+  }
+  const Datum *last = array->members->pdata[array->members->len - 1];
+  named_value_add(description->arena, description->items,
+                  name ? name->pointer : block->variable->name,
+                  is_character(element) && mpz_sgn(last->integer) == 0
+                      ? print_string(description->arena, array->members)
+                      : names_value(description->names, array));
+  return true;
+}
+
+static void describe_block(Description *description, const InputBlock *block) {
+  g_autoptr(GPtrArray) cells = g_ptr_array_new();
+  g_ptr_array_extend(cells, block->cells, NULL, NULL);
+  g_ptr_array_sort(cells, compare_cells);
+  if (cells->len == 0 || (description->is_summary && summarize_array(description, block, cells)))
+    return;
+  unsigned limit = description->is_summary ? MOST_ELEMENTS_SHOWN / 2 : MOST_CELLS_LISTED;
+  for (unsigned i = 0; i < MIN(cells->len, limit); i++) {
+    InputCell cell = *(const InputCell *)cells->pdata[i];
+    const char *name = names_place(description->names, block, &cell, cell.value->type, NULL);
+    describe_datum(description, in_state(description, name, cell.state), cell.value);
+  }
+  if (cells->len > limit && description->is_summary)
+    named_value_add(description->arena, description->items, "...", NULL);
+}
+
+static void describe_choices(Description *description) {
+  GHashTable *counts = arena_string_map(description->arena);
+  unsigned shown = 0, limit = description->is_summary ? MOST_ELEMENTS_SHOWN / 2 : MOST_CELLS_LISTED;
+  FOR_EACH(const Choice, choice, description->inputs->choices) {
+    if (choice_is_contract(choice))
+      continue;
+    FOR_EACH(const InputVariable, input, choice->variables) {
+      if (is_shown(input->variable))
+        describe_datum(description, input->variable->name, input->value);
+    }
+    if (!choice->value || shown++ > limit)
+      continue;
+    const char *name = choice->statement->text ? choice->statement->text : "input";
+    unsigned count = GPOINTER_TO_UINT(g_hash_table_lookup(counts, name)) + 1;
+    g_hash_table_insert(counts, (void *)name, GUINT_TO_POINTER(count));
+    if (shown <= limit)
+      describe_datum(description,
+                     count > 1 ? arena_printf(description->arena, "%s #%u", name, count) : name,
+                     choice->value);
+    else if (description->is_summary)
+      named_value_add(description->arena, description->items, "...", NULL);
+  }
+}
+
+static GPtrArray *describe(Arena *arena, const Inputs *inputs, bool is_summary) {
+  Description description = {arena, inputs, names_new(arena, inputs), arena_list(arena), is_summary};
+  g_autoptr(GHashTable) done = g_hash_table_new(NULL, NULL);
+  FOR_EACH(const InputVariable, input, inputs->variables) {
+    if (!is_shown(input->variable))
+      continue;
+    describe_datum(&description, in_state(&description, input->variable->name, input->state),
+                   input->value);
+    if (named_by(&description, input->value)) {
+      g_hash_table_add(done, (void *)input->value->block);
+      describe_block(&description, input->value->block);
+    }
+  }
+  FOR_EACH(const InputBlock, block, names_order(description.names)) {
+    if (!g_hash_table_contains(done, block))
+      describe_block(&description, block);
+  }
+  describe_choices(&description);
+  return description.items;
+}
+
+GPtrArray *inputs_list(Arena *arena, const Inputs *inputs) {
+  return describe(arena, inputs, false);
+}
+
+const char *named_values_print(Arena *arena, const GPtrArray *values) {
+  g_autoptr(GString) text = g_string_new(NULL);
+  FOR_EACH(const NamedValue, item, values) {
+    g_string_append_printf(text, "%s%s", text->len ? ", " : "", item->name);
+    if (item->value)
+      g_string_append_printf(text, g_str_has_prefix(item->value, "a ") ? " is %s" : " = %s",
+                             item->value);
+  }
+  return arena_strdup(arena, text->str);
+}
+
+const char *inputs_print(Arena *arena, const Inputs *inputs) {
+  return named_values_print(arena, describe(arena, inputs, true));
+}
+
+GPtrArray *choice_list(Arena *arena, const Inputs *inputs, const Choice *choice) {
+  GPtrArray *values = arena_list(arena);
+  Names *names = names_new(arena, inputs);
+  FOR_EACH(const InputVariable, input, choice->variables) {
+    if (is_shown(input->variable))
+      named_value_add(arena, values, input->variable->name, names_value(names, input->value));
+  }
+  FOR_EACH(const InputWrite, write, choice->writes) {
+    InputCell cell = write->cell;
+    if (values->len < MOST_ELEMENTS_SHOWN)
+      named_value_add(arena, values, names_place(names, write->block, &cell, cell.value->type, NULL),
+                      names_value(names, cell.value));
+  }
+  return values;
+}

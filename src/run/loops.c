@@ -1,0 +1,142 @@
+// Loops: for real, or from a state that their contract allows.
+#include "run/machine.h"
+
+typedef struct {
+  Machine *machine;
+  const Stmt *stmt;
+  const Snapshot *entry;
+  const Snapshot *top; // of the iteration under way, if anything needs it
+  unsigned iteration;
+  // Brent's search for a cycle: the state at the last power of two.
+  const Snapshot *checkpoint;
+  unsigned long checkpoint_effects;
+} LoopRun;
+
+typedef struct {
+  const Label *label;
+  bool is_named;
+} LabelSearch;
+
+static bool find_label(const Expr *expr, void *data) {
+  LabelSearch *search = data;
+  search->is_named |= expr->kind == EXPR_AT && expr->label == search->label;
+  for (unsigned i = 0; expr->kind == EXPR_APPLY && i < list_length(expr->logic_function->labels);
+       i++)
+    search->is_named |= expr->labels[i] == search->label;
+  return !search->is_named;
+}
+
+// A snapshot for each iteration makes a long loop keep every value it writes.
+static bool needs_each_top(Machine *machine, const Stmt *stmt) {
+  if (machine->options.on_loop_top ||
+      (stmt->loop->contract.variant && !machine->options.ignores_annotations))
+    return true;
+  void *note = NULL;
+  if (!g_hash_table_lookup_extended(machine->loop_notes, stmt, NULL, &note)) {
+    LabelSearch search = {stmt->loop->current, false};
+    stmt_walk_exprs(stmt, find_label, &search);
+    note = GINT_TO_POINTER(search.is_named);
+    g_hash_table_insert(machine->loop_notes, (void *)stmt, note);
+  }
+  return note != NULL;
+}
+
+static bool check_top(const LoopRun *loop, const Snapshot *previous) {
+  Machine *machine = loop->machine;
+  const LoopContract *contract = &loop->stmt->loop->contract;
+  Snapshot present = machine_present(machine);
+  machine->run->breach.iteration = loop->iteration;
+  FOR_EACH(const Clause, invariant, contract->invariants) {
+    if (!goal_check(machine, loop->iteration ? GOAL_INVARIANT_STEP : GOAL_INVARIANT_INIT, invariant,
+                    loop->stmt, &present))
+      return false;
+  }
+  if (loop->iteration == 0)
+    return true;
+  if (contract->assigns &&
+      !frames_check(machine, &(FrameCheck){contract->assigns, loop->stmt, loop->entry, loop->entry,
+                                           &present, NULL}))
+    return false;
+  const Measure *variant = contract->variant;
+  return !variant || measure_check(machine, (Goal){GOAL_VARIANT, variant->clause, loop->stmt, NULL},
+                                   variant, previous, variant, &present);
+}
+
+static void mark_top(LoopRun *loop) {
+  if (!needs_each_top(loop->machine, loop->stmt))
+    return;
+  loop->top = machine_snapshot(loop->machine);
+  label_mark(loop->machine, loop->stmt->loop->current, loop->top);
+}
+
+static bool reach_top(LoopRun *loop) {
+  Machine *machine = loop->machine;
+  const RunOptions *options = &machine->options;
+  const Snapshot *previous = loop->top;
+  mark_top(loop);
+  if (options->on_loop_top && !options->on_loop_top(loop->stmt, machine->activation->site,
+                                                    loop->iteration, loop->top, options->data))
+    return machine_end(machine, RUN_STOPPED, loop->stmt, "it was asked to stop");
+  return check_top(loop, previous);
+}
+
+static bool repeats(LoopRun *loop) {
+  Machine *machine = loop->machine;
+  Change change;
+  if (loop->checkpoint_effects == machine->effects &&
+      concrete_is(changes_within(machine, loop->checkpoint, NULL, NULL, &change), true))
+    return true;
+  if ((loop->iteration & (loop->iteration - 1)) == 0) {
+    loop->checkpoint = machine_snapshot(machine);
+    loop->checkpoint_effects = machine->effects;
+  }
+  return false;
+}
+
+static bool jump_ahead(LoopRun *loop, Decision decision) {
+  Machine *machine = loop->machine;
+  const LoopContract *contract = &loop->stmt->loop->contract;
+  const GPtrArray *frames = contract->assigns;
+  bool is_computed = true;
+  FOR_EACH(const Frame, frame, frames)
+    is_computed &= frame->condition != NULL;
+  if (is_computed && decision.occasion) {
+    if (!machine->frames)
+      machine->frames = frames_new(machine->arena, machine->program);
+    GPtrArray *computed = arena_list(machine->arena);
+    list_add(computed, frames_of_loop(machine->frames, loop->stmt));
+    frames = computed;
+  }
+  decision_apply(machine, decision, frames, is_computed ? loop->entry : NULL);
+  trace_add(machine, (Move){.statement = loop->stmt, .choice = decision.choice});
+  mark_top(loop);
+  const char *reason = "the loop's contract does not allow the chosen state";
+  Snapshot present = machine_present(machine);
+  return goals_assume(machine, contract->invariants, loop->stmt, &present, reason) &&
+         frames_check(machine, &(FrameCheck){contract->assigns, loop->stmt, loop->entry,
+                                             loop->entry, &present, reason});
+}
+
+Flow execute_loop(Machine *machine, const Stmt *stmt) {
+  LoopRun loop = {.machine = machine, .stmt = stmt, .entry = machine_snapshot(machine)};
+  loop.checkpoint = loop.entry;
+  loop.checkpoint_effects = machine->effects;
+  label_mark(machine, stmt->loop->entry, loop.entry);
+  if (!reach_top(&loop))
+    return FLOW_OVER;
+  Decision decision = decision_take(machine, stmt);
+  if (decision.choice && !jump_ahead(&loop, decision))
+    return FLOW_OVER;
+  for (;;) {
+    Flow flow = execute(machine, stmt->body);
+    if (flow != FLOW_NEXT)
+      return flow == FLOW_LEAVE && machine->leaving == stmt ? FLOW_NEXT : flow;
+    loop.iteration++;
+    if (!reach_top(&loop))
+      return FLOW_OVER;
+    if (decision.choice || repeats(&loop)) {
+      machine_end(machine, decision.choice ? RUN_COVERED : RUN_REPEATS, stmt, NULL);
+      return FLOW_OVER;
+    }
+  }
+}
