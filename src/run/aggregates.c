@@ -6,8 +6,9 @@
 Concrete aggregate_field(Machine *machine, Concrete whole, const Field *field) {
   if (whole.kind != CONCRETE_BYTES)
     return concrete_doubt(whole, whole);
-  return field->is_bit_field ? bytes_decode(machine, whole.bytes, field->type, field)
-                             : bytes_decode(machine, whole.bytes + field->offset, field->type, NULL);
+  return field->is_bit_field
+             ? bytes_decode(machine, whole.bytes, field->type, field)
+             : bytes_decode(machine, whole.bytes + field->offset, field->type, NULL);
 }
 
 Concrete aggregate_element(Machine *machine, Concrete whole, const Type *type, Concrete index) {
@@ -15,7 +16,7 @@ Concrete aggregate_element(Machine *machine, Concrete whole, const Type *type, C
     return map_read(machine, whole, type, index);
   if (whole.kind != CONCRETE_BYTES || index.kind != CONCRETE_INTEGER)
     return concrete_doubt(whole, index);
-  if (index.number < 0 || index.number >= type->length)
+  if (index.number < 0 || index.number >= whole.number / MAX(type->element->size, 1))
     return concrete_undefined(NULL);
   return bytes_decode(machine, whole.bytes + (size_t)index.number * type->element->size,
                       type->element, NULL);
@@ -44,6 +45,8 @@ Concrete aggregate_equal(Machine *machine, const Type *type, Concrete a, Concret
       result = concrete_and(
           result, concrete_equal(machine, type->element, a.list->items[i], b.list->items[i]));
   } else if (type->kind == TYPE_ARRAY) {
+    if (a.number != b.number || a.number != type->size)
+      return concrete_unknown();
     for (int64_t i = 0; i < type->length; i++) {
       Concrete index = concrete_integer(i);
       result = concrete_and(result, concrete_equal(machine, type->element,
@@ -85,19 +88,19 @@ static Concrete update(const Scope *scope, const Expr *expr) {
                                                     : evaluate(scope, expr->operands[1]);
   Concrete value = evaluate(scope, expr->operands[expr->count - 1]);
   if (whole.kind == CONCRETE_MAP && concrete_is_known(position) && concrete_is_known(value)) {
-    whole.map = arena_copy(machine->arena, &(MapEntry){position, value, whole.map, NULL},
-                           sizeof(MapEntry));
+    whole.map =
+        arena_copy(machine->arena, &(MapEntry){position, value, whole.map, NULL}, sizeof(MapEntry));
     return whole;
   }
   if (position.kind != CONCRETE_INTEGER || !type_is_aggregate(expr->type) ||
-      (whole.kind != CONCRETE_BYTES && whole.kind != CONCRETE_UNDEFINED))
+      expr->type->size == 0 || (whole.kind != CONCRETE_BYTES && whole.kind != CONCRETE_UNDEFINED))
     return concrete_unknown();
   Byte *bytes = bytes_zeroed(machine, expr->type);
   if (!bytes)
     return concrete_unknown();
   bytes_encode(machine, bytes, expr->type, NULL, whole);
   return put_member(machine, bytes, expr->type, position.number, value)
-             ? (Concrete){.kind = CONCRETE_BYTES, .bytes = bytes}
+             ? bytes_decode(scope->machine, bytes, expr->type, NULL)
              : concrete_unknown();
 }
 
@@ -109,14 +112,13 @@ Concrete evaluate_aggregate(const Scope *scope, const Expr *expr) {
     if (!put_member(scope->machine, bytes, expr->type, expr->positions[i],
                     evaluate(scope, expr->operands[i])))
       bytes = NULL;
-  return bytes ? (Concrete){.kind = CONCRETE_BYTES, .bytes = bytes} : concrete_unknown();
+  return bytes ? bytes_decode(scope->machine, bytes, expr->type, NULL) : concrete_unknown();
 }
 
 // `first` repeated `times` times, and then `second`.
 static Concrete join(Machine *machine, Sequence first, Wide times, Sequence second) {
   times = first.count ? MAX(times, 0) : 0;
-  if (!machine_spend(machine, times) ||
-      !machine_spend(machine, times * first.count + second.count))
+  if (!machine_spend(machine, times) || !machine_spend(machine, times * first.count + second.count))
     return concrete_unknown();
   Sequence *list = ARENA_NEW(machine->arena, Sequence);
   list->items = ARENA_ARRAY(machine->arena, Concrete, (size_t)times * first.count + second.count);

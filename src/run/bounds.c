@@ -33,9 +33,9 @@ static bool is_small(const Form *form) {
 static bool widens(const Type *from, const Type *to) {
   if (!type_is_integral(from) || to->kind != TYPE_INT)
     return type_is_integral(from) && to->kind == TYPE_INTEGER;
-  return from->kind == TYPE_INT && (from->is_signed == to->is_signed
-                                        ? from->bits <= to->bits
-                                        : to->is_signed && from->bits < to->bits);
+  return from->kind == TYPE_INT &&
+         (from->is_signed == to->is_signed ? from->bits <= to->bits
+                                           : to->is_signed && from->bits < to->bits);
 }
 
 // Adds `factor` times `expr` to `form`. False if that is not linear.

@@ -101,8 +101,8 @@ static bool stand_in(Machine *machine, Activation *activation, const Stmt *call,
   const Snapshot *exit = exit_view(machine, activation, function->result, *result);
   FrameCheck frames = own_frames(machine, activation, exit);
   frames.statement = call;
-  frames.reason = arena_printf(machine->arena, "the contract of %s does not allow the chosen outcome",
-                               function->name);
+  frames.reason = arena_printf(
+      machine->arena, "the contract of %s does not allow the chosen outcome", function->name);
   bool is_allowed =
       goals_assume(machine, contract_of(function)->ensures, call, exit, frames.reason) &&
       frames_check(machine, &frames);
@@ -234,9 +234,9 @@ Run *run_lemma(Arena *arena, const Program *program, const Lemma *lemma, Inputs 
   for (unsigned i = 0; i < list_length(lemma->labels); i++) {
     Snapshot *state = i == 0 ? first : machine_snapshot(machine);
     state->state = i;
-    first->bindings = binding_new(machine, lemma->labels->pdata[i],
-                                  (Concrete){.kind = CONCRETE_MOMENT, .handle = state},
-                                  first->bindings);
+    first->bindings =
+        binding_new(machine, lemma->labels->pdata[i],
+                    (Concrete){.kind = CONCRETE_MOMENT, .handle = state}, first->bindings);
   }
   const Expr *body = lemma->clause->predicate;
   for (; body->kind == EXPR_FORALL; body = body->operands[0]) {

@@ -46,8 +46,8 @@ static void region_add(Region *region, const Scope *scope, const Expr *location)
     region_add(region, &inner, location->operands[0]);
   } else if (location->kind == EXPR_COMPREHENSION) {
     void *pair[] = {region, (void *)location->operands[0]};
-    Concrete ended_early =
-        quantifier_search(scope, location->binders, location->operands[1], true, add_instance, pair);
+    Concrete ended_early = quantifier_search(scope, location->binders, location->operands[1], true,
+                                             add_instance, pair);
     region->doubt = concrete_and(region->doubt, concrete_not(ended_early));
   } else {
     Concrete pointers = locate(scope, location);
@@ -86,7 +86,8 @@ static uint8_t area_mask(const Machine *machine, const Area *area, const Object 
     Wide within = offset - progression_member(part, index).number;
     if (area->bit_field)
       mask |= bit_field_mask(machine, area->bit_field, (int64_t)within);
-    else if (within < area->type->size || (area->type->kind == TYPE_ARRAY && area->type->length < 0))
+    else if (within < area->type->size ||
+             (area->type->kind == TYPE_ARRAY && area->type->length < 0))
       return UINT8_MAX;
   }
   return mask;
@@ -134,9 +135,9 @@ static Concrete history_is_kept(Machine *machine, const History *history, const 
     return concrete_integer(!object_is_alive(history->object, TIME_NOW) ||
                             (region && region->anywhere->len > 0) ||
                             word_is_kept(machine, history, since, region, first));
-  if (!variable || (region && (variable->kind == VARIABLE_TEMPORARY ||
-                               variable->kind == VARIABLE_RESULT ||
-                               g_ptr_array_find(region->variables, variable, NULL))))
+  if (!variable ||
+      (region && (variable->kind == VARIABLE_TEMPORARY || variable->kind == VARIABLE_RESULT ||
+                  g_ptr_array_find(region->variables, variable, NULL))))
     return concrete_integer(true);
   *first = (Change){history, 0};
   return variable_is_kept(machine, history, since);
@@ -212,9 +213,10 @@ void frame_walk_cells(const Scope *scope, const Frame *frame, PlaceVisit visit, 
       Object *object = machine->objects->pdata[i];
       const Type *type = object->element;
       if (type && type->size > 0)
-        walk_part(&walk,
-                  &(Progression){concrete_pointer(object, 0), object->size / type->size, type->size},
-                  type, NULL);
+        walk_part(
+            &walk,
+            &(Progression){concrete_pointer(object, 0), object->size / type->size, type->size},
+            type, NULL);
     }
   }
   region_free(&region);

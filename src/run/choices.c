@@ -3,10 +3,9 @@
 
 static GQueue *pending_choices(Machine *machine, const Stmt *statement) {
   if (!machine->pending) {
-    machine->pending =
-        arena_own(machine->arena,
-                  g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)g_queue_free),
-                  (GDestroyNotify)g_hash_table_unref);
+    machine->pending = arena_own(
+        machine->arena, g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)g_queue_free),
+        (GDestroyNotify)g_hash_table_unref);
     FOR_EACH(Choice, choice, machine->inputs->choices) {
       if (!g_hash_table_contains(machine->pending, choice->statement))
         g_hash_table_insert(machine->pending, (void *)choice->statement, g_queue_new());

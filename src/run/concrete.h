@@ -32,7 +32,7 @@ typedef enum {
   CONCRETE_REAL,
   CONCRETE_FLOAT,
   CONCRETE_POINTER, // `number` bytes into `object`
-  CONCRETE_BYTES,   // a struct or array
+  CONCRETE_BYTES,   // a struct or array of `number` bytes
   CONCRETE_MAP,
   CONCRETE_LIST,
   CONCRETE_SET,

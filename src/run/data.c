@@ -76,7 +76,7 @@ static Concrete aggregate_from_datum(Machine *machine, const Datum *datum) {
     if (member_place(datum->type, i, &member, &offset, &bit_field))
       bytes_encode(machine, bytes + offset, member, bit_field,
                    concrete_from_datum(machine, datum->members->pdata[i]));
-  return (Concrete){.kind = CONCRETE_BYTES, .bytes = bytes};
+  return bytes_decode(machine, bytes, datum->type, NULL);
 }
 
 Concrete concrete_from_datum(Machine *machine, const Datum *datum) {

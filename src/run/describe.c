@@ -166,7 +166,8 @@ static void describe_choices(Description *description) {
 }
 
 static GPtrArray *describe(Arena *arena, const Inputs *inputs, bool is_summary) {
-  Description description = {arena, inputs, names_new(arena, inputs), arena_list(arena), is_summary};
+  Description description = {arena, inputs, names_new(arena, inputs), arena_list(arena),
+                             is_summary};
   g_autoptr(GHashTable) done = g_hash_table_new(NULL, NULL);
   FOR_EACH(const InputVariable, input, inputs->variables) {
     if (!is_shown(input->variable))
@@ -215,7 +216,8 @@ GPtrArray *choice_list(Arena *arena, const Inputs *inputs, const Choice *choice)
   FOR_EACH(const InputWrite, write, choice->writes) {
     InputCell cell = write->cell;
     if (values->len < MOST_ELEMENTS_SHOWN)
-      named_value_add(arena, values, names_place(names, write->block, &cell, cell.value->type, NULL),
+      named_value_add(arena, values,
+                      names_place(names, write->block, &cell, cell.value->type, NULL),
                       names_value(names, cell.value));
   }
   return values;

@@ -1,4 +1,5 @@
-// Expressions. Whatever cannot be computed comes out as unknown, and spreads as Kleene's logic says.
+// Expressions. Whatever cannot be computed comes out as unknown, and spreads as Kleene's logic
+// says.
 #include "run/machine.h"
 
 #include <math.h>
@@ -159,16 +160,14 @@ Concrete concrete_cast(Machine *machine, Concrete value, const Type *to) {
   if (to->kind == TYPE_POINTER)
     return value.kind == CONCRETE_INTEGER ? pointer_from_integer(machine, (uint64_t)value.number)
                                           : concrete_doubt(value, value);
-  if (value.kind >= CONCRETE_BYTES ||
-      (value.kind == CONCRETE_PROBE && to->kind == TYPE_INTEGER))
+  if (value.kind >= CONCRETE_BYTES || (value.kind == CONCRETE_PROBE && to->kind == TYPE_INTEGER))
     return value;
   return number_convert(machine->arena, value, to);
 }
 
 static Concrete cast(const Scope *scope, const Expr *expr) {
   const Expr *operand = expr->operands[0];
-  if (expr_member_type(operand)->kind == TYPE_ARRAY &&
-      expr_member_type(expr)->kind == TYPE_POINTER)
+  if (expr_member_type(operand)->kind == TYPE_ARRAY && expr_member_type(expr)->kind == TYPE_POINTER)
     return locate(scope, operand);
   if (is_set(expr))
     return evaluate_set(scope, expr);

@@ -32,15 +32,16 @@ bool goal_settle(Machine *machine, Goal goal, Concrete truth, const Snapshot *at
   const Goal *suspect = machine->options.suspect;
   if (truth.kind == CONCRETE_UNDEFINED && truth.culprit && suspect && goal_equal(suspect, &goal)) {
     breach.is_undefined = true;
-    breach.because = arena_printf(machine->arena, "%s has no defined value",
-                                  expr_print_in(machine->arena, truth.culprit,
-                                                machine->program->language));
+    breach.because =
+        arena_printf(machine->arena, "%s has no defined value",
+                     expr_print_in(machine->arena, truth.culprit, machine->program->language));
   } else if (!concrete_is(truth, false)) {
     note_once(machine, machine->run->undecided, &breach);
     return is_annotation(goal.kind) ||
            machine_end(machine, RUN_STOPPED, goal.statement, "a run-time check has no known value");
   }
-  if (goal.clause && goal.clause->role == CLAUSE_CHECK) {
+  if ((goal.clause && goal.clause->role == CLAUSE_CHECK) ||
+      (machine->options.passes_annotations && is_annotation(goal.kind))) {
     note_once(machine, machine->run->failed_checks, &breach);
     return true;
   }
@@ -58,7 +59,11 @@ bool truth_assume(Machine *machine, Concrete truth, const Stmt *statement, const
 bool goal_check(Machine *machine, GoalKind kind, const Clause *clause, const Stmt *statement,
                 const Snapshot *at) {
   Scope scope = scope_at(at);
-  if (!clause->predicate || (machine->options.ignores_annotations && is_annotation(kind)))
+  bool is_essential =
+      statement &&
+      (statement->kind == STMT_ASSERT ||
+       (statement->callee && (statement->callee->is_library || !statement->callee->body)));
+  if (!clause->predicate || (machine->options.ignores_annotations && !is_essential))
     return true;
   Concrete truth = evaluate(&scope, clause->predicate);
   if (clause->role == CLAUSE_ADMIT)

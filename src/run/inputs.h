@@ -24,7 +24,8 @@ typedef struct Datum {
 } Datum;
 
 typedef struct {
-  // In bytes; of a bit-field, its struct's. It lies outside the block if only an annotation read it.
+  // In bytes; of a bit-field, its struct's. It lies outside the block if only an annotation read
+  // it.
   int64_t offset;
   const Field *bit_field;
   const Datum *value; // a scalar

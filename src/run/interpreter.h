@@ -46,7 +46,9 @@ typedef struct {
 typedef struct {
   unsigned long step_limit; // statements and expression nodes; 0 for a million
   bool traces;
-  bool ignores_annotations; // checks only the precondition, assumptions and run-time errors
+  // Checks only each STMT_ASSERT, and the preconditions of the library and of body-less callees.
+  bool ignores_annotations;
+  bool passes_annotations; // any that fails is treated like a `check`
   // This goal counts as broken also where its value rests on a division by zero or an unset cell.
   const Goal *suspect;
   Supplier *supplier; // asked for what the inputs lack, which is then added to them; may be NULL
@@ -67,9 +69,11 @@ typedef struct {
   Breach breach;
   const Stmt *statement, *site; // where it ended, unless it returned
   const char *reason;           // of RUN_EXCLUDED and RUN_STOPPED: a phrase for the user
-  // Some precondition, assumption or contract of a Choice could not be evaluated, so this may not be
-  // a run that counts.
+  // Some precondition, assumption or contract of a Choice could not be evaluated, so this may not
+  // be a run that counts.
   bool is_uncertain;
+  bool reads_outside;       // an annotation read an input from outside any valid object
+  unsigned longest_loop;    // the most iterations that a loop made in one go
   GPtrArray *failed_checks; // Breach: the first of each `check` that failed on the way
   GPtrArray *undecided;     // Breach: the first of each goal that could not be evaluated
   const Datum *result;      // the value returned or the exit status; NULL if there is none

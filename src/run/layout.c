@@ -148,7 +148,7 @@ Concrete bytes_decode(Machine *machine, const Byte *bytes, const Type *type,
   if (bit_field)
     return decode_bit_field(machine, bytes, bit_field);
   if (type_is_aggregate(type))
-    return (Concrete){.kind = CONCRETE_BYTES, .bytes = bytes};
+    return (Concrete){.kind = CONCRETE_BYTES, .bytes = bytes, .number = type->size};
   if (type->kind != TYPE_INT && type->kind != TYPE_FLOAT && type->kind != TYPE_POINTER)
     return concrete_unknown();
   Bits bits = 0;

@@ -132,6 +132,7 @@ Flow execute_loop(Machine *machine, const Stmt *stmt) {
     if (flow != FLOW_NEXT)
       return flow == FLOW_LEAVE && machine->leaving == stmt ? FLOW_NEXT : flow;
     loop.iteration++;
+    machine->run->longest_loop = MAX(machine->run->longest_loop, loop.iteration);
     if (!reach_top(&loop))
       return FLOW_OVER;
     if (decision.choice || repeats(&loop)) {

@@ -1,8 +1,8 @@
 // What the parts of the interpreter share.
 //
-// Variables and memory keep their past: each has a History of versions stamped by a clock that ticks
-// at every snapshot. So a snapshot is only a time, and what changed since one is a short list.
-// Under the written versions of an object lies its base, which the inputs fill as it is read.
+// Variables and memory keep their past: each has a History of versions stamped by a clock that
+// ticks at every snapshot. So a snapshot is only a time, and what changed since one is a short
+// list. Under the written versions of an object lies its base, which the inputs fill as it is read.
 #pragma once
 
 #include "core/frames.h"

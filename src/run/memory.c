@@ -82,8 +82,8 @@ static void memory_write(Machine *machine, Object *object, int64_t offset, size_
       History *word = find_word(object->words, offset, 0);
       if (!word) {
         word = ARENA_NEW(machine->arena, History);
-        *word = (History){
-            .born = object->born, .object = object, .offset = offset - (int64_t)within};
+        *word =
+            (History){.born = object->born, .object = object, .offset = offset - (int64_t)within};
         g_hash_table_insert(object->words, word_key(offset, 0), word);
       }
       version = history_write(machine, word, word_size);
@@ -217,8 +217,11 @@ Concrete memory_load(const Snapshot *at, Concrete pointer, const Type *type,
   Extent extent = extent_of((int64_t)pointer.number, type, bit_field);
   // What lies round the memory that the function received is an input like any other.
   bool is_input = object->is_received && (object->died == 0 || object_is_alive(object, at->time));
-  if (!is_input && !is_inside(pointer, extent.offset, extent.count, at->time))
-    return concrete_undefined(NULL);
+  if (!is_inside(pointer, extent.offset, extent.count, at->time)) {
+    if (!is_input)
+      return concrete_undefined(NULL);
+    machine->run->reads_outside = true;
+  }
 
   Byte scalar[LARGEST_SCALAR];
   Byte *bytes = type_is_aggregate(type) ? bytes_zeroed(machine, type) : scalar;

@@ -83,7 +83,8 @@ static bool descend(const Names *names, Path *path, const Type *wanted, const Fi
     Path inner = {member_name(names, path->name, field), field->type,
                   path->offset - (int64_t)field->offset, field};
     bool is_flexible = field->type->kind == TYPE_ARRAY && field->type->length < 0;
-    bool is_inside = inner.offset >= 0 && (is_flexible || inner.offset < (int64_t)field->type->size);
+    bool is_inside =
+        inner.offset >= 0 && (is_flexible || inner.offset < (int64_t)field->type->size);
     if (field->is_bit_field ? (field == bit_field && path->offset == 0) || (!wanted && is_inside)
                             : is_inside && descend(names, &inner, wanted, bit_field)) {
       *path = inner;

@@ -33,7 +33,8 @@ Concrete probe_compare(Concrete probe, Concrete other) {
   GArray *compared = ((Probe *)probe.handle)->compared;
   for (unsigned i = 0; i < compared->len; i++) {
     Concrete seen = g_array_index(compared, Concrete, i);
-    if (seen.number == other.number && (seen.kind != CONCRETE_POINTER || seen.object == other.object))
+    if (seen.number == other.number &&
+        (seen.kind != CONCRETE_POINTER || seen.object == other.object))
       return concrete_integer(false);
   }
   g_array_append_val(compared, other);
@@ -67,7 +68,8 @@ static Concrete try_probe(const Level *level, Interval interval) {
   Probe probe = {compared};
   Search silent = {level->search->body, level->search->wanted, NULL, NULL};
   Concrete others = try_value(level, &silent, (Concrete){.kind = CONCRETE_PROBE, .handle = &probe});
-  Concrete result = level->search->found && !concrete_is(others, false) ? concrete_unknown() : others;
+  Concrete result =
+      level->search->found && !concrete_is(others, false) ? concrete_unknown() : others;
   for (unsigned i = 0; i < compared->len && !concrete_is(result, true); i++) {
     Concrete value = g_array_index(compared, Concrete, i);
     if (value.kind == CONCRETE_POINTER ||

@@ -1,10 +1,18 @@
 // Seeded inputs made without a solver, for testing and for sampling states.
 #pragma once
 
-#include "run/inputs.h"
+#include "run/supplier.h"
 
 // Integers are mostly at most `scale` in size, or near a constant of the function or a limit of
-// their type. Blocks are as large as the precondition asks. Returns NULL if a few tries give nothing
-// that surely meets the precondition.
-Inputs *inputs_random(Arena *arena, const Program *program, const Function *function,
-                      uint32_t seed, long scale);
+// their type. Blocks are as large as the precondition asks. Returns NULL if a few tries give
+// nothing that surely meets the precondition.
+Inputs *inputs_random(Arena *arena, const Program *program, const Function *function, uint32_t seed,
+                      long scale);
+
+// What the function's text says about good inputs: its constants, and the bounds in its
+// precondition. `formula` stands in for the function's text if `function` is NULL.
+typedef struct Hints Hints;
+const Hints *hints_new(Arena *arena, const Function *function, const Expr *formula);
+// The supplier behind inputs_random, which adds its blocks to `inputs`.
+Supplier *random_supplier(Arena *arena, const Hints *hints, Inputs *inputs, uint32_t seed,
+                          long scale);

@@ -25,7 +25,7 @@ struct Supplier {
 // The global's block among the inputs, added if `arena` is not NULL.
 InputBlock *inputs_global_block(Arena *arena, const Inputs *inputs, const Variable *global);
 
-// Visits each scalar of an object of `type` at `offset`; of a union, its bytes. A visit that returns
-// false ends the walk.
+// Visits each scalar of an object of `type` at `offset`; of a union, its bytes. A visit that
+// returns false ends the walk.
 typedef bool (*CellVisit)(const InputCell *where, const Type *type, void *data);
 bool type_walk_cells(const Type *type, int64_t offset, CellVisit visit, void *data);

@@ -97,7 +97,8 @@ static void describe_assignment(Machine *machine, const Names *names, const Move
   Concrete value = move->value;
   const Type *type = target->type;
   if (move->place.kind == CONCRETE_POINTER && move->place.object != machine->absolute) {
-    InputCell where = {.offset = (int64_t)move->place.number, .bit_field = lvalue_bit_field(target)};
+    InputCell where = {.offset = (int64_t)move->place.number,
+                       .bit_field = lvalue_bit_field(target)};
     name = names_place(names, block_of_object(machine, move->place.object), &where, type, NULL);
   } else if (move->statement->kind != STMT_INPUT || !name) {
     name = target->kind == EXPR_VARIABLE ? target->variable->name : source_of(machine, target);
@@ -146,7 +147,9 @@ static void describe_move(Machine *machine, const Names *names, const Move *move
       step->text = arena_printf(arena, "%s %s", step->text,
                                 print_with(machine, names, move->value, stmt->value->type));
     break;
-  default: step->text = arena_printf(arena, "by its contract, %s", changes[0] ? changes : "nothing changes");
+  default:
+    step->text =
+        arena_printf(arena, "by its contract, %s", changes[0] ? changes : "nothing changes");
   }
 }
 

@@ -58,10 +58,10 @@ Garbage *garbage_new(Machine *machine, const Variable *variable, Choice *choice,
 Concrete garbage_value(Machine *machine, Garbage *garbage) {
   if (garbage->value.kind == CONCRETE_UNKNOWN) {
     machine->effects++;
-    garbage->value = take_variable(machine, garbage->choice ? garbage->choice->variables : NULL,
-                                   &(InputVariable){.variable = garbage->variable},
-                                   garbage->occasion,
-                                   garbage->occasion ? machine->options.supplier : NULL);
+    garbage->value =
+        take_variable(machine, garbage->choice ? garbage->choice->variables : NULL,
+                      &(InputVariable){.variable = garbage->variable}, garbage->occasion,
+                      garbage->occasion ? machine->options.supplier : NULL);
   }
   return garbage->value;
 }
@@ -109,8 +109,8 @@ static History *create_global(Machine *machine, const Variable *global) {
   Scope scope = scope_at(&present);
   bool is_initialized = starts_initialized(machine, global);
   if (!global->in_memory) {
-    *first = is_initialized ? evaluate(&scope, global->initializer)
-                            : variable_input(machine, global, 0);
+    *first =
+        is_initialized ? evaluate(&scope, global->initializer) : variable_input(machine, global, 0);
     return slot;
   }
   Object *object = object_new(machine, global->type->size, global->type);
