@@ -186,8 +186,10 @@ static void keep_unsupported_heading(Parser *parser, Definition *definition) {
   if (definition->name && token_is_one_of(start, declarers)) {
     Symbol symbol = {.kind = token_is(start, "type") ? SYMBOL_TYPE : SYMBOL_FUNCTION,
                      .unsupported = why.what};
-    if (symbol.kind == SYMBOL_FUNCTION ||
-        !symbols_find(parser, SYMBOL_TYPE, definition->name->text))
+    const GPtrArray *begun = symbols_find(parser, SYMBOL_TYPE, definition->name->text);
+    if (symbol.kind == SYMBOL_TYPE && begun)
+      ((Symbol *)begun->pdata[0])->unsupported = why.what;
+    else
       declare(parser, definition, symbol);
     return;
   }

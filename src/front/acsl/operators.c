@@ -153,11 +153,28 @@ static const Expr *connective(Parser *parser, ExprKind kind, const Expr *left, c
   return expr_test(parser->arena, kind, left, convert(parser, right, type_boolean()));
 }
 
+static const Expr *list_membership(Parser *parser, const Expr *value, const Expr *list) {
+  if (list->type->element->kind == TYPE_VOID)
+    return expr_boolean(parser->arena, false);
+  Range range = range_join(value->range, list->range);
+  GPtrArray *binders = arena_list(parser->arena);
+  list_add(binders, variable_new(parser->arena, "k", type_integer(), VARIABLE_BOUND, range));
+  const Expr *index = expr_variable(parser->arena, binders->pdata[0]);
+  const Expr *length =
+      expr_unary(parser->arena, EXPR_LENGTH, type_integer(), parser_repeat(parser, list));
+  const Expr *is_inside = conjoin(
+      parser, expr_test(parser->arena, EXPR_LESS_EQUAL, make_integer(parser, 0, range), index),
+      expr_test(parser->arena, EXPR_LESS, index, length));
+  const Expr *is_value =
+      make_comparison(parser, EXPR_EQUAL, make_index(parser, list, index, range), value);
+  return expr_quantifier(parser->arena, EXPR_EXISTS, binders, conjoin(parser, is_inside, is_value));
+}
+
 static const Expr *membership(Parser *parser, const Expr *value, const Expr *set) {
   if (is_set(value))
     parser_fail(parser, "type", value->range, "a set is no member of a set; use \\subset");
   if (set->type->kind == TYPE_LIST)
-    parser_unsupported(parser, set->range, "\\in on a list");
+    return list_membership(parser, value, set);
   const Expr *singleton = value = decay(parser, value);
   const Type *type = unify(parser, &singleton, &set, "'\\in' cannot relate");
   if (type->kind != TYPE_SET)

@@ -37,7 +37,7 @@ struct Acsl {
   GHashTable *published; // the library's functions and axioms that the program holds
   GHashTable *seen;      // annotation_key to the list of Symbol that it defines
   GHashTable *functions; // Function to what its contracts have declared
-  GHashTable *datatypes; // Type to a list of Constructor
+  GHashTable *datatypes; // each sum type to its constructors
 };
 
 typedef struct {
