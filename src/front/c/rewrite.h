@@ -1,0 +1,47 @@
+// What clang is given in place of a file. Ghost code loses its comment delimiters, and each other
+// annotation becomes a marker: a declaration whose name has the annotation's number and whose type
+// holds its text as a string. So one parse expands the macros of annotations, drops those in
+// skipped regions, and leaves the rest at their place in the tree. Line numbers stay as they were.
+#pragma once
+
+#include "front/acsl/acsl.h"
+
+#define MARKER_NAME "__proviso_annotation_"
+// Where only one statement may stand, the marker is wrapped as `if (0) { marker } else`.
+#define PREFIX_MARKER_NAME "__proviso_prefix_"
+#define MARKER_MACROS                                                                              \
+  "#define __PROVISO_TEXT(...) #__VA_ARGS__\n"                                                     \
+  "#define __PROVISO_MARKER(name, ...) extern char name[!!sizeof __PROVISO_TEXT(__VA_ARGS__)];\n"
+
+typedef struct {
+  Annotation annotation;
+  const char *text;  // for the preprocessor; NULL if the annotation is malformed
+  const char *error; // to report if the marker turns out to be live
+  unsigned number;
+  bool is_prefix, is_in_macro;
+  uint32_t start, end; // in the rewritten text
+} Marker;
+
+typedef struct {
+  SourceFile *source;
+  const char *text;
+  size_t length;
+  GPtrArray *markers;       // Marker, in order
+  GArray *ghost_regions;    // Range, in order
+  GArray *ghost_qualifiers; // uint32_t: where \ghost stood, in order
+  GPtrArray *includes;      // as written, with the opening quote or bracket but no closing one
+} Rewritten;
+
+// Appends its markers to `markers`. `acsl` must have diagnostics that nobody reads.
+Rewritten *rewrite_file(Arena *arena, SourceFile *source, Acsl *acsl, GPtrArray *markers,
+                        Diagnostics *diagnostics);
+// For a file that is known to hold no annotation.
+Rewritten *rewrite_nothing(Arena *arena, SourceFile *source);
+bool may_hold_annotations(const char *text, size_t length);
+
+// These take offsets in the rewritten text.
+uint32_t rewritten_source_offset(const Rewritten *file, uint32_t offset);
+const Marker *rewritten_marker_at(const Rewritten *file, uint32_t offset);
+// These take offsets in the source.
+bool rewritten_is_ghost(const Rewritten *file, uint32_t offset);
+bool rewritten_has_ghost_qualifier(const Rewritten *file, uint32_t start, uint32_t end);

@@ -1,0 +1,231 @@
+// Functions and objects with static storage. Each is made when it is first mentioned, and an
+// external name means the same one in all units.
+#include "front/c/lower.h"
+
+#include <string.h>
+
+const void *declaration_key(CXCursor declaration) {
+  return clang_getCanonicalCursor(declaration).data[0];
+}
+
+// Libclang names few attributes, but prints them all.
+bool c_has_attribute(Loader *loader, CXCursor declaration, const char *name) {
+  CXType type = clang_getCanonicalType(clang_getCursorType(declaration));
+  if (!clang_Cursor_hasAttrs(declaration) && type.kind != CXType_FunctionProto &&
+      type.kind != CXType_FunctionNoProto)
+    return false;
+  CXPrintingPolicy policy = clang_getCursorPrintingPolicy(declaration);
+  clang_PrintingPolicy_setProperty(policy, CXPrintingPolicy_TerseOutput, 1);
+  clang_PrintingPolicy_setProperty(policy, CXPrintingPolicy_SuppressInitializers, 1);
+  Arena *arena = reader_arena(loader->reader);
+  const char *text = take_string(arena, clang_getCursorPrettyPrinted(declaration, policy));
+  clang_PrintingPolicy_dispose(policy);
+  const char *bracket = "(:[";
+  for (const char *at = text; (at = strstr(at, name)); at++)
+    if (at - text >= 2 && strchr(bracket, at[-1]) && at[-2] == at[-1])
+      return true;
+  return strcmp(name, "noreturn") == 0 && strstr(text, "_Noreturn");
+}
+
+static bool is_external(CXCursor declaration) {
+  return clang_getCursorLinkage(declaration) == CXLinkage_External;
+}
+
+static Variable *new_parameter(Loader *loader, const Type *type, unsigned index) {
+  Variable *parameter = variable_new(loader->arena, arena_printf(loader->arena, "arg%u", index + 1),
+                                     type, VARIABLE_PARAMETER, (Range){0});
+  parameter->in_memory = type_is_aggregate(type);
+  return parameter;
+}
+
+void adopt_signature(Loader *loader, Function *function, CXCursor declaration) {
+  CXType type = clang_getCanonicalType(clang_getCursorType(declaration));
+  function->type = lower_type(loader, type);
+  const Type *result = function->type->element;
+  if (result->kind == TYPE_VOID)
+    function->result = NULL;
+  else if (!function->result || !type_equal(function->result->type, result))
+    function->result =
+        variable_new(loader->arena, "\\result", result, VARIABLE_RESULT, function->range);
+  unsigned count = MAX(clang_Cursor_getNumArguments(declaration), 0);
+  for (unsigned i = 0; i < count; i++) {
+    CXCursor cursor = clang_Cursor_getArgument(declaration, i);
+    const Type *own = lower_value_type(loader, clang_getCursorType(cursor));
+    if (i == function->parameters->len)
+      list_add(function->parameters, new_parameter(loader, own, i));
+    else if (!type_equal(((Variable *)function->parameters->pdata[i])->type, own))
+      function->parameters->pdata[i] = new_parameter(loader, own, i);
+    Variable *parameter = function->parameters->pdata[i];
+    const char *name = take_string(loader->arena, clang_getCursorSpelling(cursor));
+    parameter->name = name[0] ? name : parameter->name;
+    parameter->range = reader_name_range(loader->reader, cursor);
+    parameter->is_ghost = reader_is_ghost(loader->reader, clang_getCursorLocation(cursor));
+    if (parameter->is_ghost && reader_has_ghost_qualifier(loader->reader, cursor))
+      g_hash_table_add(loader->ghost_pointers, parameter);
+  }
+  g_ptr_array_set_size(function->parameters, (int)count);
+}
+
+Function *c_function_of(Loader *loader, CXCursor declaration) {
+  Function *function = g_hash_table_lookup(loader->symbols, declaration_key(declaration));
+  if (function)
+    return function;
+  const char *name = take_string(loader->arena, clang_getCursorSpelling(declaration));
+  function = is_external(declaration) ? g_hash_table_lookup(loader->functions, name) : NULL;
+  if (!function) {
+    const Item *item =
+        is_external(declaration) ? g_hash_table_lookup(loader->definitions, name) : NULL;
+    CXCursor best = item && item->cursor.kind == CXCursor_FunctionDecl
+                        ? item->cursor
+                        : clang_getCursorDefinition(declaration);
+    best = clang_Cursor_isNull(best) ? declaration : best;
+    function = program_add_function(loader->program, name, reader_name_range(loader->reader, best));
+    function->is_static = !is_external(declaration);
+    function->is_ghost = reader_is_ghost(loader->reader, clang_getCursorLocation(best));
+    function->is_library = !function->range.file || function->range.file->is_library;
+    function->is_noreturn = c_has_attribute(loader, declaration, "noreturn");
+    adopt_signature(loader, function, best);
+    if (is_external(declaration))
+      g_hash_table_insert(loader->functions, (void *)name, function);
+  }
+  g_hash_table_insert(loader->symbols, (void *)declaration_key(declaration), function);
+  return function;
+}
+
+Function *function_mentioned(Loader *loader, CXCursor declaration) {
+  Function *function = c_function_of(loader, declaration);
+  if (!function->body)
+    list_add(loader->wanted, function);
+  return function;
+}
+
+Function *library_function(Loader *loader, const char *name) {
+  Function *function = g_hash_table_lookup(loader->functions, name);
+  const Item *item = g_hash_table_lookup(loader->definitions, name);
+  if (!function && item && item->cursor.kind == CXCursor_FunctionDecl)
+    return c_function_of(loader, item->cursor);
+  if (!function) {
+    function = program_add_function(loader->program, name, (Range){0});
+    function->is_library = true;
+    g_hash_table_insert(loader->functions, (void *)function->name, function);
+  }
+  list_add(loader->wanted, function);
+  return function;
+}
+
+void note_address_taken(Loader *loader, const Function *function) {
+  if (!g_ptr_array_find(loader->address_taken, function, NULL))
+    list_add(loader->address_taken, function);
+}
+
+static bool has_qualifier(CXType type, unsigned (*test)(CXType)) {
+  type = clang_getCanonicalType(type);
+  return test(type) ||
+         (is_array_type(type) && has_qualifier(clang_getArrayElementType(type), test));
+}
+
+static void initialize_global(Loader *loader, Variable *variable, CXCursor definition) {
+  Unsupported *unsupported = ARENA_NEW(loader->arena, Unsupported);
+  Lowering lowering = lowering_new(loader, NULL, unsupported);
+  lowering.is_ghost = variable->is_ghost;
+  CXCursor written = clang_Cursor_getVarDeclInitializer(definition);
+  if (clang_Cursor_isNull(written)) {
+    variable->initializer = c_zero_of(&lowering, variable->type, variable->range);
+  } else {
+    Node *tree = g_hash_table_lookup(loader->trees, definition.data[0]);
+    tree = tree ? tree : node_read_expression(loader->reader, written, loader->diagnostics);
+    if (!tree)
+      return;
+    g_hash_table_insert(loader->trees, (void *)definition.data[0], tree);
+    variable->initializer = lower_initializer(&lowering, tree, variable->type);
+  }
+  FOR_EACH(const Stmt, stmt, lowering.out) {
+    const Expr *check = stmt->clause ? stmt->clause->predicate : stmt->value;
+    if (!only_checks(lowering.out) || check->kind == EXPR_BOOLEAN)
+      c_mark_unsupported(&lowering, stmt->range,
+                       "an initialiser that is not a well-defined constant");
+  }
+  if (c_has_attribute(loader, definition, "alias"))
+    c_mark_unsupported(&lowering, variable->range, "an alias of another object");
+  if (unsupported->what) {
+    variable->initializer = NULL;
+    g_hash_table_insert(loader->unmodelled, variable, unsupported);
+  }
+}
+
+static Variable *new_variable(Loader *loader, CXCursor declaration, VariableKind kind) {
+  CXType type = clang_getCursorType(declaration);
+  Variable *variable =
+      variable_new(loader->arena, take_string(loader->arena, clang_getCursorSpelling(declaration)),
+                   lower_type(loader, type), kind, reader_name_range(loader->reader, declaration));
+  variable->is_volatile = has_qualifier(type, clang_isVolatileQualifiedType);
+  variable->read_only = !variable->is_volatile && has_qualifier(type, clang_isConstQualifiedType);
+  variable->is_ghost = reader_is_ghost(loader->reader, clang_getCursorLocation(declaration));
+  variable->in_memory = type_is_aggregate(variable->type) || is_external(declaration);
+  if (variable->is_ghost && reader_has_ghost_qualifier(loader->reader, declaration))
+    g_hash_table_add(loader->ghost_pointers, variable);
+  return variable;
+}
+
+Variable *c_variable_of(Loader *loader, CXCursor declaration, const Function *owner) {
+  void *key = (void *)declaration_key(declaration);
+  Variable *variable = g_hash_table_lookup(loader->symbols, key);
+  if (variable)
+    return variable;
+  if (clang_Cursor_hasVarDeclGlobalStorage(declaration) != 1) {
+    variable = new_variable(loader, declaration, VARIABLE_LOCAL);
+    g_hash_table_insert(loader->symbols, key, variable);
+    return variable;
+  }
+  CXCursor definition = clang_getCursorDefinition(declaration);
+  bool is_defined = !is_external(declaration) || !clang_Cursor_isNull(definition);
+  if (is_external(declaration)) {
+    const char *name = take_string(loader->arena, clang_getCursorSpelling(declaration));
+    variable = g_hash_table_lookup(loader->globals, name);
+    const Item *item = g_hash_table_lookup(loader->definitions, name);
+    if (item && item->cursor.kind == CXCursor_VarDecl) {
+      definition = item->cursor;
+      is_defined = true;
+    }
+  }
+  if (variable) {
+    g_hash_table_insert(loader->symbols, key, variable);
+    return variable;
+  }
+  definition = clang_Cursor_isNull(definition) ? declaration : definition;
+  variable = new_variable(loader, definition, VARIABLE_GLOBAL);
+  variable->is_static = !is_external(declaration);
+  variable->owner = clang_getCursorLinkage(declaration) == CXLinkage_NoLinkage ? owner : NULL;
+  g_hash_table_insert(loader->symbols, key, variable);
+  if (is_external(declaration))
+    g_hash_table_insert(loader->globals, (void *)variable->name, variable);
+  list_add(loader->program->globals, variable);
+  if (is_defined)
+    initialize_global(loader, variable, definition);
+  return variable;
+}
+
+const Expr *string_object(Lowering *lowering, const Node *literal) {
+  Loader *loader = lowering->loader;
+  Variable *variable = g_hash_table_lookup(loader->symbols, literal);
+  if (!variable) {
+    variable = variable_new(
+        loader->arena, take_string(loader->arena, clang_getCursorSpelling(literal->cursor)),
+        lower_type(loader, node_type(literal)), VARIABLE_GLOBAL, literal->range);
+    variable->in_memory = variable->read_only = true;
+    variable->is_static = variable->is_string_literal = true;
+    variable->initializer = lower_initializer(lowering, literal, variable->type);
+    g_hash_table_insert(loader->symbols, (void *)literal, variable);
+    list_add(loader->program->globals, variable);
+  }
+  Expr *place = expr_variable(loader->arena, variable);
+  place->range = literal->range;
+  return place;
+}
+
+const Expr *enumerator_value(Loader *loader, CXCursor enumerator) {
+  mpz_ptr value = arena_integer(loader->arena);
+  mpz_set_si(value, clang_getEnumConstantDeclValue(enumerator));
+  type_wrap(lower_type(loader, clang_getCursorType(enumerator)), value);
+  return expr_integer(loader->arena, value);
+}

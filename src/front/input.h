@@ -1,0 +1,12 @@
+// Reads a source file from the disk, an editor's buffer or standard input.
+#pragma once
+
+#include "base/diagnostics.h"
+
+enum { INPUT_SIZE_LIMIT = 16 << 20 };
+
+// NULL, with an error, if it is unreadable, too large or not text. `overlays` may be NULL.
+SourceFile *input_read(Arena *arena, const char *path, GHashTable *overlays,
+                       Diagnostics *diagnostics);
+// What an editor holds for `path`, or NULL.
+GBytes *input_overlay(GHashTable *overlays, const char *path);
