@@ -75,8 +75,8 @@ static const Expr *lower_overflow(Lowering *lowering, const Node *call, ExprKind
       !type_is_integral(values[1]->type))
     return unsupported_value(lowering, call, "this built-in operation");
   const Expr *result = c_exact(lowering, kind, values[0], values[1], call->range);
-  const Expr *overflows =
-      c_snapshot(lowering, c_negation(lowering, c_fits(lowering, result, place->type)), type_boolean());
+  const Expr *overflows = c_snapshot(
+      lowering, c_negation(lowering, c_fits(lowering, result, place->type)), type_boolean());
   check_writable(lowering, place, call->children[3]);
   emit_assign(lowering, place, c_wrap(lowering, result, place->type, call->range), call->range);
   return c_as_number(lowering, overflows);
@@ -92,7 +92,7 @@ static const Expr *lower_float_function(Lowering *lowering, const Node *call, Ex
     return c_as_number(lowering, c_make(lowering, kind, type_boolean(), call->range, value, NULL));
   const Expr *size = c_make(lowering, EXPR_ABS, value->type, call->range, value, NULL);
   return c_as_number(lowering, c_compare(lowering, EXPR_EQUAL, size,
-                                     c_float_at(lowering, INFINITY, value->type, call->range)));
+                                         c_float_at(lowering, INFINITY, value->type, call->range)));
 }
 
 static const Expr *lower_infinite_sign(Lowering *lowering, const Node *call, ExprKind kind) {
@@ -102,8 +102,9 @@ static const Expr *lower_infinite_sign(Lowering *lowering, const Node *call, Exp
   const Expr *infinity = c_float_at(lowering, INFINITY, value->type, call->range);
   const Expr *opposite = c_make(lowering, kind, value->type, call->range, infinity, NULL);
   return c_exact(lowering, EXPR_SUBTRACT,
-               c_as_number(lowering, c_compare(lowering, EXPR_EQUAL, value, infinity)),
-               c_as_number(lowering, c_compare(lowering, EXPR_EQUAL, value, opposite)), call->range);
+                 c_as_number(lowering, c_compare(lowering, EXPR_EQUAL, value, infinity)),
+                 c_as_number(lowering, c_compare(lowering, EXPR_EQUAL, value, opposite)),
+                 call->range);
 }
 
 static const Expr *lower_float_constant(Lowering *lowering, const Node *call, ExprKind kind) {
@@ -168,8 +169,9 @@ static const struct {
      lower_float_constant},
     {" __builtin_nan __builtin_nanf ", 1, EXPR_NAN, lower_float_constant},
     {" __builtin_va_start __builtin_va_copy __builtin_va_end ", ANY_COUNT, 0, lower_variadic},
-    {" sprintf vsprintf gets scanf sscanf fscanf vscanf vsscanf vfscanf ", ANY_COUNT, 0, lower_unbounded},
-{" setjmp _setjmp __sigsetjmp sigsetjmp longjmp _longjmp siglongjmp vfork ", ANY_COUNT, 0,
+    {" sprintf vsprintf gets scanf sscanf fscanf vscanf vsscanf vfscanf ", ANY_COUNT, 0,
+     lower_unbounded},
+    {" setjmp _setjmp __sigsetjmp sigsetjmp longjmp _longjmp siglongjmp vfork ", ANY_COUNT, 0,
      lower_nonlocal},
 };
 

@@ -103,8 +103,8 @@ const Expr *lower_call(Lowering *lowering, const Node *call, bool is_used) {
     return result;
   if (!lowering->function)
     return unsupported_value(lowering, call, "a call in a global's initialiser");
-  const Function *callee =
-      is_builtin ? library_function(loader, name + strlen("__")) : function_mentioned(loader, declaration);
+  const Function *callee = is_builtin ? library_function(loader, name + strlen("__"))
+                                      : function_mentioned(loader, declaration);
   if (!is_builtin)
     check_ghost_arguments(lowering, call, callee);
   GPtrArray *arguments = lower_arguments(lowering, call);
@@ -248,7 +248,7 @@ static void match_call(Lowering *lowering, Stmt *call) {
   const Function *callee = call->callee;
   if (!callee->type) {
     c_mark_unsupported(lowering, call->range,
-                     arena_printf(lowering->arena, "the function %s", callee->name));
+                       arena_printf(lowering->arena, "the function %s", callee->name));
     return;
   }
   bool is_opaque = !callee->body && !callee->unsupported.what;

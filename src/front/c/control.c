@@ -7,7 +7,7 @@
 
 static const Expr *is_selected(Lowering *lowering, Entry entry, unsigned index) {
   return c_compare(lowering, EXPR_EQUAL, entry.selector,
-                 c_small_at(lowering, index + 1, entry.selector->range));
+                   c_small_at(lowering, index + 1, entry.selector->range));
 }
 
 const Expr *entry_reaches(Lowering *lowering, Entry entry, const Node *node) {
@@ -236,7 +236,8 @@ void lower_loop(Lowering *lowering, const Node *node, Entry entry, const GPtrArr
   if (declares)
     c_scope_enter(lowering, node, whole);
   if (node->targets) {
-    const Expr *selector = c_temporary(lowering, c_basic_type(lowering->loader, "int"), node->range);
+    const Expr *selector =
+        c_temporary(lowering, c_basic_type(lowering->loader, "int"), node->range);
     emit_assign(lowering, selector, c_small_at(lowering, 0, node->range), node->range);
     g_hash_table_insert(lowering->selectors, (void *)node, (void *)selector);
   }
@@ -298,10 +299,11 @@ static void lower_dispatch(Lowering *lowering, const Node *dispatch) {
     }
     const Expr *low = case_bound(lowering, label->children[0], type);
     Expr *matches =
-        (Expr *)(label->count == 1 ? c_compare(lowering, EXPR_EQUAL, value, low)
-                                   : c_both(lowering, c_compare(lowering, EXPR_LESS_EQUAL, low, value),
-                                          c_compare(lowering, EXPR_LESS_EQUAL, value,
-                                                  case_bound(lowering, label->children[1], type))));
+        (Expr *)(label->count == 1
+                     ? c_compare(lowering, EXPR_EQUAL, value, low)
+                     : c_both(lowering, c_compare(lowering, EXPR_LESS_EQUAL, low, value),
+                              c_compare(lowering, EXPR_LESS_EQUAL, value,
+                                        case_bound(lowering, label->children[1], type))));
     matches->range = range_join(label->range, label->children[label->count - 1]->range);
     emit_leave_if(lowering, matches, landing, matches->range);
   }

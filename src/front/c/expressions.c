@@ -79,8 +79,8 @@ static const Expr *lower_sizeof(Lowering *lowering, const Node *node) {
     const Expr *length = g_hash_table_lookup(lowering->lengths, array);
     if (length)
       return c_operate(lowering, EXPR_MULTIPLY, c_type_of(lowering, node), length,
-                     c_small_at(lowering, (long)array->type->element->size, node->range),
-                     node->range);
+                       c_small_at(lowering, (long)array->type->element->size, node->range),
+                       node->range);
   }
   return lower_constant(lowering, node, "the size of a variable-length type");
 }
@@ -89,14 +89,15 @@ static const Expr *lower_reference(Lowering *lowering, const Node *node) {
   CXCursor declaration = clang_getCursorReferenced(node->cursor);
   if (declaration.kind == CXCursor_EnumConstantDecl)
     return c_integer_at(lowering, enumerator_value(lowering->loader, declaration)->integer,
-                      node->range);
+                        node->range);
   if (declaration.kind != CXCursor_FunctionDecl)
     return unsupported_value(lowering, node, "this kind of name");
   const Function *function = function_mentioned(lowering->loader, declaration);
   if (function->is_ghost && !node->is_ghost)
     ghost_error(lowering->loader, node->range, "real code uses a ghost function");
   note_address_taken(lowering->loader, function);
-  Expr *address = c_make(lowering, EXPR_FUNCTION, c_type_of(lowering, node), node->range, NULL, NULL);
+  Expr *address =
+      c_make(lowering, EXPR_FUNCTION, c_type_of(lowering, node), node->range, NULL, NULL);
   address->function = function;
   return address;
 }
@@ -144,7 +145,7 @@ static const Expr *lower_assignment(Lowering *lowering, const Node *node, bool i
         keeps_type ? promoted(lowering, place->type) : c_type_of(lowering, node->children[1]);
     const Expr *old = read_place(lowering, place, node->children[0]);
     value = c_operate(lowering, kind, type, c_convert(lowering, old, type, node->range), value,
-                    node->range);
+                      node->range);
   }
   return assign(lowering, node, place, value, is_used);
 }
@@ -180,11 +181,11 @@ static const Expr *lower_unary(Lowering *lowering, const Node *node, bool is_use
   case CXUnaryOperator_Extension:
   case CXUnaryOperator_Plus: return lower_value(lowering, operand);
   case CXUnaryOperator_Minus:
-    return c_operate(lowering, EXPR_NEGATE, c_type_of(lowering, node), lower_value(lowering, operand),
-                   NULL, node->range);
+    return c_operate(lowering, EXPR_NEGATE, c_type_of(lowering, node),
+                     lower_value(lowering, operand), NULL, node->range);
   case CXUnaryOperator_Not:
-    return c_operate(lowering, EXPR_BIT_NOT, c_type_of(lowering, node), lower_value(lowering, operand),
-                   NULL, node->range);
+    return c_operate(lowering, EXPR_BIT_NOT, c_type_of(lowering, node),
+                     lower_value(lowering, operand), NULL, node->range);
   case CXUnaryOperator_LNot: {
     Expr *opposite = arena_copy(
         lowering->arena, c_negation(lowering, lower_condition(lowering, operand)), sizeof(Expr));
@@ -200,7 +201,8 @@ static const Expr *lower_logical(Lowering *lowering, const Node *node, bool is_a
   GPtrArray *outer = begin_capture(lowering);
   const Expr *right = lower_condition(lowering, node->children[1]);
   if (only_checks(lowering->out)) {
-    emit_guarded(lowering, is_and ? left : c_negation(lowering, left), end_capture(lowering, outer));
+    emit_guarded(lowering, is_and ? left : c_negation(lowering, left),
+                 end_capture(lowering, outer));
     const Expr *result = is_and ? c_both(lowering, left, right) : c_either(lowering, left, right);
     return c_as_number(lowering, keep_small(lowering, result, type_boolean()));
   }

@@ -41,7 +41,7 @@ void check_format(Lowering *lowering, const Node *call, const char *name, GPtrAr
   static const struct {
     const char *name;
     unsigned position;
-  } printers[] = {{"printf", 1}, {"fprintf", 2}, {"dprintf", 2},  {"snprintf", 3}};
+  } printers[] = {{"printf", 1}, {"fprintf", 2}, {"dprintf", 2}, {"snprintf", 3}};
   unsigned used = 0;
   for (unsigned i = 0; i < G_N_ELEMENTS(printers); i++)
     used = strcmp(name, printers[i].name) == 0 ? printers[i].position : used;

@@ -17,7 +17,7 @@ static const Expr *whole_count(Lowering *lowering, const Expr *bytes, uint64_t s
     return bytes;
   if (bytes->kind == EXPR_INTEGER && mpz_divisible_ui_p(bytes->integer, size))
     return c_exact(lowering, EXPR_DIVIDE, bytes, c_small_at(lowering, (long)size, bytes->range),
-                 bytes->range);
+                   bytes->range);
   for (unsigned i = 0; bytes->kind == EXPR_MULTIPLY && i < 2; i++)
     if (c_is_constant(bytes->operands[i], (long)size))
       return bytes->operands[1 - i];
@@ -39,10 +39,10 @@ static const Expr *span(Lowering *lowering, const Expr *pointer, const Expr *byt
   }
   const Expr *offsets =
       c_make(lowering, EXPR_RANGE, type_container(lowering->arena, TYPE_SET, type_integer()), range,
-           c_small_at(lowering, 0, range),
-           c_exact(lowering, EXPR_SUBTRACT, count, c_small_at(lowering, 1, range), range));
+             c_small_at(lowering, 0, range),
+             c_exact(lowering, EXPR_SUBTRACT, count, c_small_at(lowering, 1, range), range));
   return c_make(lowering, EXPR_ADD, type_container(lowering->arena, TYPE_SET, pointer->type), range,
-              pointer, offsets);
+                pointer, offsets);
 }
 
 static void check(Lowering *lowering, const Node *call, ExprKind kind, const Expr *first,
@@ -93,7 +93,7 @@ static const Expr *is_null(Lowering *lowering, const Expr *pointer) {
 static void check_freeable(Lowering *lowering, const Node *call, const Expr *pointer) {
   emit_check(lowering, GOAL_MEMORY,
              c_either(lowering, is_null(lowering, pointer),
-                    c_make(lowering, EXPR_FREEABLE, type_boolean(), call->range, pointer, NULL)),
+                      c_make(lowering, EXPR_FREEABLE, type_boolean(), call->range, pointer, NULL)),
              call->range, "the pointer is null, or the start of a live block from malloc");
 }
 
@@ -127,7 +127,7 @@ static const Expr *allocate(Lowering *lowering, const Node *call, const char *na
   const Expr *input = emit_input(lowering, c_basic_type(lowering->loader, "_Bool"),
                                  arena_printf(lowering->arena, "%s fails", name), range);
   const Expr *fails = c_either(lowering, c_as_condition(lowering, input),
-                             c_negation(lowering, c_fits(lowering, bytes, distance)));
+                               c_negation(lowering, c_fits(lowering, bytes, distance)));
   GPtrArray *outer = begin_capture(lowering);
   if (old) { // given a size of zero, it may free the block and return null
     GPtrArray *failure = begin_capture(lowering);

@@ -62,7 +62,7 @@ static void fill_string(Lowering *lowering, Part *part, const Node *literal) {
   for (unsigned i = 0; i < units->len && i < part_count(part->type); i++)
     part_at(lowering, part, i)->value =
         c_wrap(lowering, c_small_at(lowering, g_array_index(units, uint32_t, i), literal->range),
-             part->type->element, literal->range);
+               part->type->element, literal->range);
 }
 
 static Level *innermost(GArray *levels) {

@@ -70,7 +70,7 @@ static void read_contracts(Loader *loader, const Item *item, const GPtrArray *an
     g_hash_table_insert(loader->symbols, (void *)declaration_key(parameter),
                         function->parameters->pdata[i]);
     c_scope_declare(&lowering, parameter,
-                  take_string(loader->arena, clang_getCursorSpelling(parameter)));
+                    take_string(loader->arena, clang_getCursorSpelling(parameter)));
   }
   AcslScope scope = scope_for_annotations(&lowering);
   FOR_EACH(const Node, node, annotations) {
@@ -239,8 +239,8 @@ static bool lacks_meaning(const Function *function) {
 static bool rename_builtin(const Stmt *stmt, void *loader) {
   if (stmt->kind == STMT_CALL && !stmt->callee->type &&
       g_str_has_prefix(stmt->callee->name, "builtin_")) {
-    const Function *plain = g_hash_table_lookup(((Loader *)loader)->functions,
-                                                stmt->callee->name + strlen("builtin_"));
+    const Function *plain =
+        g_hash_table_lookup(((Loader *)loader)->functions, stmt->callee->name + strlen("builtin_"));
     ((Stmt *)stmt)->callee = plain && plain->type ? plain : stmt->callee;
   }
   return true;

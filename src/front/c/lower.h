@@ -145,7 +145,7 @@ const Expr *unsupported_value(Lowering *lowering, const Node *node, const char *
 
 // values.c
 Expr *c_make(Lowering *lowering, ExprKind kind, const Type *type, Range range, const Expr *first,
-           const Expr *second);
+             const Expr *second);
 const Expr *c_integer_at(Lowering *lowering, mpz_srcptr value, Range range);
 const Expr *c_small_at(Lowering *lowering, long value, Range range);
 const Expr *c_float_at(Lowering *lowering, double value, const Type *type, Range range);
@@ -157,10 +157,10 @@ const Expr *c_both(Lowering *lowering, const Expr *left, const Expr *right);
 const Expr *c_either(Lowering *lowering, const Expr *left, const Expr *right);
 const Expr *c_negation(Lowering *lowering, const Expr *condition);
 const Expr *c_choice(Lowering *lowering, const Expr *condition, const Expr *then,
-                   const Expr *otherwise, Range range);
+                     const Expr *otherwise, Range range);
 // Mathematical; `right` is NULL for a unary operator.
 const Expr *c_exact(Lowering *lowering, ExprKind kind, const Expr *left, const Expr *right,
-                  Range range);
+                    Range range);
 const Expr *c_fits(Lowering *lowering, const Expr *value, const Type *type);
 // Records that a check has kept `value` within `type`.
 void note_fits(Lowering *lowering, const Expr *value, const Type *type);
@@ -177,9 +177,9 @@ const Expr *cast_pointer(Lowering *lowering, const Expr *pointer, const Type *ty
 void check_alignment(Lowering *lowering, const Expr *pointer, const Type *pointee, Range range);
 // C's operator at `type`, with its checks; `right` is NULL for a unary one.
 const Expr *c_operate(Lowering *lowering, ExprKind kind, const Type *type, const Expr *left,
-                    const Expr *right, Range range);
+                      const Expr *right, Range range);
 const Expr *c_relate(Lowering *lowering, ExprKind kind, const Expr *left, const Expr *right,
-                   Range range);
+                     Range range);
 
 // places.c
 bool c_is_place(const Node *node);

@@ -12,8 +12,8 @@ static const Expr *implicit_cast(Lowering *lowering, const Expr *value, const Ty
 
 static const Expr *refuse(Lowering *lowering, const Type *unknown, const Type *type, Range range) {
   c_mark_unsupported(lowering, range,
-                   arena_printf(lowering->arena, "an operation on %s",
-                                type_declare(lowering->arena, unknown, "")));
+                     arena_printf(lowering->arena, "an operation on %s",
+                                  type_declare(lowering->arena, unknown, "")));
   return c_temporary(lowering, type, range);
 }
 
@@ -32,7 +32,8 @@ const Expr *c_as_condition(Lowering *lowering, const Expr *value) {
 const Expr *c_as_number(Lowering *lowering, const Expr *condition) {
   if (condition->kind == EXPR_BOOLEAN)
     return c_small_at(lowering, c_is_constant(condition, true), condition->range);
-  return implicit_cast(lowering, condition, c_basic_type(lowering->loader, "int"), condition->range);
+  return implicit_cast(lowering, condition, c_basic_type(lowering->loader, "int"),
+                       condition->range);
 }
 
 static const char *must_fit(Lowering *lowering, const char *what, const Type *type) {
@@ -46,9 +47,9 @@ static const Expr *truncates_into(Lowering *lowering, const Expr *value, const T
   bool has_below = !type->is_signed || bits < digits;
   const Expr *low = c_float_at(lowering, has_below ? least - 1 : least, value->type, value->range);
   const Expr *high = c_float_at(lowering, value->type->bits == 32 && bits >= 128 ? INFINITY : limit,
-                              value->type, value->range);
+                                value->type, value->range);
   return c_both(lowering, c_compare(lowering, has_below ? EXPR_LESS : EXPR_LESS_EQUAL, low, value),
-              c_compare(lowering, EXPR_LESS, value, high));
+                c_compare(lowering, EXPR_LESS, value, high));
 }
 
 // The offset in `(size_t)&((struct s *)0)->member`, or -1.
@@ -83,7 +84,9 @@ static const Expr *to_integer(Lowering *lowering, const Expr *value, const Type 
   case TYPE_INTEGER:
     if (lowering->loader->options->check_downcast && !(range.file && range.file->is_library)) {
       emit_check(lowering, GOAL_OVERFLOW, c_fits(lowering, value, type), range,
-                 arena_printf(lowering->arena, "the conversion to %s keeps its value", type->name)); } return c_wrap(lowering, value, type, range);
+                 arena_printf(lowering->arena, "the conversion to %s keeps its value", type->name));
+    }
+    return c_wrap(lowering, value, type, range);
   case TYPE_FLOAT:
     emit_check(lowering, GOAL_OVERFLOW, truncates_into(lowering, value, type), range,
                must_fit(lowering, "the converted value", type));
@@ -113,7 +116,7 @@ void check_alignment(Lowering *lowering, const Expr *pointer, const Type *pointe
                            ? c_make(lowering, EXPR_OFFSET, type_integer(), range, pointer, NULL)
                            : pointer;
   const Expr *excess = c_exact(lowering, EXPR_REMAINDER, offset,
-                             c_small_at(lowering, (long)pointee->align, range), range);
+                               c_small_at(lowering, (long)pointee->align, range), range);
   emit_check(lowering, GOAL_MEMORY,
              c_compare(lowering, EXPR_EQUAL, excess, c_small_at(lowering, 0, range)), range,
              arena_printf(lowering->arena, "the pointer is aligned for %s",
@@ -191,18 +194,19 @@ static void check_operands(Lowering *lowering, ExprKind kind, const Type *type, 
     if (!type->is_signed)
       return;
     const Expr *least = c_exact(lowering, EXPR_SHIFT_LEFT, c_small_at(lowering, -1, range),
-                              c_small_at(lowering, type->bits - 1, range), range);
-    emit_check(lowering, GOAL_OVERFLOW,
-               c_either(lowering, c_compare(lowering, EXPR_NOT_EQUAL, left, least),
-                      c_compare(lowering, EXPR_NOT_EQUAL, right, c_small_at(lowering, -1, range))),
-               range, must_fit(lowering, "the quotient", type));
+                                c_small_at(lowering, type->bits - 1, range), range);
+    emit_check(
+        lowering, GOAL_OVERFLOW,
+        c_either(lowering, c_compare(lowering, EXPR_NOT_EQUAL, left, least),
+                 c_compare(lowering, EXPR_NOT_EQUAL, right, c_small_at(lowering, -1, range))),
+        range, must_fit(lowering, "the quotient", type));
   } else if (kind == EXPR_SHIFT_LEFT || kind == EXPR_SHIFT_RIGHT) {
     const Expr *zero = c_small_at(lowering, 0, range);
-    emit_check(lowering, GOAL_SHIFT,
-               c_both(lowering, c_compare(lowering, EXPR_LESS_EQUAL, zero, right),
-                    c_compare(lowering, EXPR_LESS, right, c_small_at(lowering, type->bits, range))),
-               range,
-               arena_printf(lowering->arena, "the shift count is from 0 to %u", type->bits - 1));
+    emit_check(
+        lowering, GOAL_SHIFT,
+        c_both(lowering, c_compare(lowering, EXPR_LESS_EQUAL, zero, right),
+               c_compare(lowering, EXPR_LESS, right, c_small_at(lowering, type->bits, range))),
+        range, arena_printf(lowering->arena, "the shift count is from 0 to %u", type->bits - 1));
     if (kind == EXPR_SHIFT_LEFT)
       emit_check(lowering, GOAL_SHIFT, c_compare(lowering, EXPR_LESS_EQUAL, zero, left), range,
                  "the value shifted left is not negative");
@@ -210,7 +214,7 @@ static void check_operands(Lowering *lowering, ExprKind kind, const Type *type, 
 }
 
 const Expr *c_operate(Lowering *lowering, ExprKind kind, const Type *type, const Expr *left,
-                    const Expr *right, Range range) {
+                      const Expr *right, Range range) {
   if (right && right->type->kind == TYPE_POINTER && left->type->kind != TYPE_POINTER)
     return c_operate(lowering, kind, type, right, left, range);
   if (left->type->kind == TYPE_POINTER)
@@ -227,7 +231,8 @@ const Expr *c_operate(Lowering *lowering, ExprKind kind, const Type *type, const
                       : is_arithmetic && lowering->loader->options->check_unsigned_overflow &&
                             !(range.file && range.file->is_library)) {
     emit_check(lowering, GOAL_OVERFLOW, c_fits(lowering, result, type), range,
-               type->is_signed ? must_fit(lowering, "the result", type) : "the result does not wrap");
+               type->is_signed ? must_fit(lowering, "the result", type)
+                               : "the result does not wrap");
     note_fits(lowering, result, type);
   } else if (kind == EXPR_DIVIDE) {
     note_fits(lowering, result, type);
@@ -236,7 +241,7 @@ const Expr *c_operate(Lowering *lowering, ExprKind kind, const Type *type, const
 }
 
 const Expr *c_relate(Lowering *lowering, ExprKind kind, const Expr *left, const Expr *right,
-                   Range range) {
+                     Range range) {
   if (left->type->kind == TYPE_OPAQUE)
     return refuse(lowering, left->type, type_boolean(), range);
   if (left->type->kind == TYPE_POINTER) {

@@ -49,13 +49,14 @@ static const Expr *element(Lowering *lowering, const Expr *base, const Expr *ind
     c_mark_unsupported(lowering, range, "an array whose rows have a variable length");
   if (base->type->kind == TYPE_ARRAY && base->type->length > 0) {
     const Expr *length = c_small_at(lowering, base->type->length, range);
-    emit_check(lowering, GOAL_MEMORY,
-               c_both(lowering,
-                    c_compare(lowering, EXPR_LESS_EQUAL, c_small_at(lowering, 0, range), index),
-                    c_compare(lowering, may_be_past ? EXPR_LESS_EQUAL : EXPR_LESS, index, length)),
-               range,
-               arena_printf(lowering->arena, "the index is from 0 to %" G_GINT64_FORMAT,
-                            base->type->length - !may_be_past));
+    emit_check(
+        lowering, GOAL_MEMORY,
+        c_both(lowering,
+               c_compare(lowering, EXPR_LESS_EQUAL, c_small_at(lowering, 0, range), index),
+               c_compare(lowering, may_be_past ? EXPR_LESS_EQUAL : EXPR_LESS, index, length)),
+        range,
+        arena_printf(lowering->arena, "the index is from 0 to %" G_GINT64_FORMAT,
+                     base->type->length - !may_be_past));
   }
   return c_make(lowering, EXPR_INDEX, base->type->element, range, base, index);
 }
@@ -89,11 +90,12 @@ static const Expr *plain_address(Lowering *lowering, const Expr *place, Range ra
   if (place->kind == EXPR_DEREF)
     return place->operands[0];
   if (place->kind == EXPR_INDEX && !is_part(place))
-    return c_is_constant(place->operands[1], 0) ? place->operands[0]
-                                              : c_make(lowering, EXPR_ADD, place->operands[0]->type,
-                                                     range, place->operands[0], place->operands[1]);
+    return c_is_constant(place->operands[1], 0)
+               ? place->operands[0]
+               : c_make(lowering, EXPR_ADD, place->operands[0]->type, range, place->operands[0],
+                        place->operands[1]);
   return c_make(lowering, EXPR_ADDRESS, c_pointer_to(lowering->loader, place->type), range, place,
-              NULL);
+                NULL);
 }
 
 static void keep_in_memory(Lowering *lowering, const Expr *place, Range range) {
@@ -119,7 +121,7 @@ static const Expr *decay(Lowering *lowering, const Expr *array, Range range) {
   if (addressable_part(array) != array && array->type->align > 1)
     c_mark_unsupported(lowering, range, "a pointer to a member of a packed struct");
   Expr *pointer = c_make(lowering, EXPR_CAST, c_pointer_to(lowering->loader, array->type->element),
-                       range, array, NULL);
+                         range, array, NULL);
   pointer->is_implicit = true;
   return pointer;
 }

@@ -418,7 +418,8 @@ static GPtrArray *flags_for(Reader *reader, const SourceFile *source, const Unit
     return flags;
   }
   if (reader->database) {
-    GPtrArray *listed = g_hash_table_lookup(reader->database, c_real_path(reader->own, source->path));
+    GPtrArray *listed =
+        g_hash_table_lookup(reader->database, c_real_path(reader->own, source->path));
     if (listed)
       g_ptr_array_extend(flags, listed, NULL, NULL);
     else

@@ -54,13 +54,13 @@ static void lower_variable_array(Lowering *lowering, const Node *node, Variable 
   const Node *size = node->children[0];
   const Expr *length = c_snapshot(lowering, lower_value(lowering, size), c_type_of(lowering, size));
   const Expr *bytes = c_exact(lowering, EXPR_MULTIPLY, length,
-                            c_small_at(lowering, (long)element->size, size->range), size->range);
+                              c_small_at(lowering, (long)element->size, size->range), size->range);
   const Type *distance = type_int(lowering->arena, "ptrdiff_t",
                                   8 * lowering->loader->program->target.pointer_size, true);
   emit_check(lowering, GOAL_MEMORY,
              c_both(lowering,
-                  c_compare(lowering, EXPR_LESS, c_small_at(lowering, 0, size->range), length),
-                  c_fits(lowering, bytes, distance)),
+                    c_compare(lowering, EXPR_LESS, c_small_at(lowering, 0, size->range), length),
+                    c_fits(lowering, bytes, distance)),
              size->range, "the length of the array is positive, and its size can be addressed");
   Stmt *allocation = c_emit(lowering, STMT_ALLOCATE, node->range);
   allocation->target = expr_variable(lowering->arena, array);
@@ -169,7 +169,7 @@ static void lower_return(Lowering *lowering, const Node *node) {
     ghost_error(lowering->loader, node->range, "ghost code cannot return from a real function");
   if (node->count && function->result)
     value = c_convert(lowering, lower_value(lowering, node->children[0]), function->result->type,
-                    node->range);
+                      node->range);
   else if (node->count)
     lower_effects(lowering, node->children[0]);
   if (value && lowering->lengths)
@@ -202,7 +202,9 @@ static void lower_plain(Lowering *lowering, const Node *node, Entry entry) {
   case CXCursor_MSAsmStmt:
     c_mark_unsupported(lowering, node->range, "inline assembly without a statement contract");
     break;
-  case CXCursor_IndirectGotoStmt: c_mark_unsupported(lowering, node->range, "a computed goto"); break;
+  case CXCursor_IndirectGotoStmt:
+    c_mark_unsupported(lowering, node->range, "a computed goto");
+    break;
   case NODE_UNREADABLE: c_mark_unsupported(lowering, node->range, node->name); break;
   default:
     if (clang_isDeclaration(node->kind))
@@ -224,7 +226,8 @@ static void lower_assembly(Lowering *lowering, const Node *node, const Contract 
   if (node->has_effects || strstr(text, " goto"))
     c_mark_unsupported(lowering, node->range, "inline assembly with jumps or side effects");
   if (!list_length(contract->assigns))
-    c_mark_unsupported(lowering, node->range, "inline assembly whose contract has no assigns clause");
+    c_mark_unsupported(lowering, node->range,
+                       "inline assembly whose contract has no assigns clause");
   for (unsigned i = 0; i < node->count; i++)
     if (!c_is_place(node->children[i]))
       lower_effects(lowering, node->children[i]);

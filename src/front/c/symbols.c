@@ -143,7 +143,7 @@ static void initialize_global(Loader *loader, Variable *variable, CXCursor defin
     const Expr *check = stmt->clause ? stmt->clause->predicate : stmt->value;
     if (!only_checks(lowering.out) || check->kind == EXPR_BOOLEAN)
       c_mark_unsupported(&lowering, stmt->range,
-                       "an initialiser that is not a well-defined constant");
+                         "an initialiser that is not a well-defined constant");
   }
   if (c_has_attribute(loader, definition, "alias"))
     c_mark_unsupported(&lowering, variable->range, "an alias of another object");

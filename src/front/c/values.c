@@ -39,7 +39,7 @@ static Interval interval_of(Lowering *lowering, const Expr *expr) {
 }
 
 Expr *c_make(Lowering *lowering, ExprKind kind, const Type *type, Range range, const Expr *first,
-           const Expr *second) {
+             const Expr *second) {
   return expr_new(lowering->arena, kind, type, range, (first != NULL) + (second != NULL),
                   (const Expr *[]){first, second});
 }
@@ -139,7 +139,7 @@ static void widen(Interval *interval, mpz_srcptr value, bool is_first) {
 }
 
 const Expr *c_choice(Lowering *lowering, const Expr *condition, const Expr *then,
-                   const Expr *otherwise, Range range) {
+                     const Expr *otherwise, Range range) {
   if (condition->kind == EXPR_BOOLEAN)
     return c_is_constant(condition, true) ? then : otherwise;
   bool is_mixed = type_is_integral(then->type) && !type_equal(then->type, otherwise->type);
@@ -234,7 +234,7 @@ static void bound(ExprKind kind, Interval *result, Interval left, Interval right
 }
 
 const Expr *c_exact(Lowering *lowering, ExprKind kind, const Expr *left, const Expr *right,
-                  Range range) {
+                    Range range) {
   const Expr *other = right ? right : left;
   if (left->kind == EXPR_INTEGER && other->kind == EXPR_INTEGER) {
     mpz_ptr value = arena_integer(lowering->arena);
@@ -250,11 +250,11 @@ const Expr *c_exact(Lowering *lowering, ExprKind kind, const Expr *left, const E
 
 const Expr *c_fits(Lowering *lowering, const Expr *value, const Type *type) {
   Interval allowed = type_interval(lowering, type);
-  return c_both(
-      lowering,
-      c_compare(lowering, EXPR_LESS_EQUAL, c_integer_at(lowering, allowed.least, value->range), value),
-      c_compare(lowering, EXPR_LESS_EQUAL, value,
-              c_integer_at(lowering, allowed.greatest, value->range)));
+  return c_both(lowering,
+                c_compare(lowering, EXPR_LESS_EQUAL,
+                          c_integer_at(lowering, allowed.least, value->range), value),
+                c_compare(lowering, EXPR_LESS_EQUAL, value,
+                          c_integer_at(lowering, allowed.greatest, value->range)));
 }
 
 static bool is_within(Interval inner, Interval outer) {
