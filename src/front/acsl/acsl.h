@@ -13,7 +13,8 @@ typedef struct Acsl Acsl; // the logic names of one program
 typedef struct {
   Range comment; // with its delimiters
   Range text;    // what lies between them
-  // acsl_for_preprocessor's text after macro expansion; NULL to read `text` as it stands.
+  // acsl_for_preprocessor's text after macro expansion, bare or as the string literal that `#`
+  // makes of it; NULL to read `text` as it stands.
   const char *expanded;
 } Annotation;
 

@@ -89,7 +89,7 @@ static void parse_relation(Parser *parser, Measure *measure) {
   const Token *token = parser->token;
   const char *name = parser_name(parser, "a predicate's name");
   if (measure->components->len != 1)
-    parser_fail(parser, "type", token->range, "a measure with 'for' has only one component");
+    parser_unsupported(parser, token->range, "a relation on tuples");
   if (!symbols_find(parser, SYMBOL_FUNCTION, name)) {
     GPtrArray *names = arena_list(parser->scratch);
     symbols_list(parser, SYMBOL_FUNCTION, names);

@@ -202,6 +202,9 @@ static const Expr *to_pointer(Parser *parser, const Expr *expr, const Type *type
 
 const Expr *convert(Parser *parser, const Expr *expr, const Type *type) {
   int cost = conversion_cost(expr, type);
+  if (cost == IMPOSSIBLE && is_set(expr) && type->kind == TYPE_SET &&
+      expr->type->element->kind == TYPE_VOID)
+    parser_unsupported(parser, expr->range, "a set whose members differ in type");
   if (cost == IMPOSSIBLE) {
     bool narrows = type_is_integral(expr->type) && type->kind == TYPE_INT;
     parser_fail(parser, "type", expr->range, "expected %s here, but this has type '%s'%s",

@@ -168,6 +168,8 @@ static void read_heading(Parser *parser, void *data) {
   } else if (token_is(keyword, "type") && !parser_at(parser, "invariant")) {
     read_type(parser, definition);
   } else {
+    if (token_is(keyword, "type") && parser_peek(parser, 1)->kind == TOKEN_NAME)
+      definition->name = parser_peek(parser, 1);
     bool is_invariant =
         parser_at(parser, "invariant") || token_is(keyword, "strong") || token_is(keyword, "weak");
     parser_unsupported(parser, keyword->range,
@@ -183,17 +185,22 @@ static void keep_unsupported_heading(Parser *parser, Definition *definition) {
   static const char *const declarers[] = {"logic", "predicate", "inductive", "type", NULL};
   const Token *start = definition->start;
   Unsupported why = parser->unsupported;
+  bool is_type_invariant = token_is(start, "type") && token_is(start + 1, "invariant");
   if (definition->name && token_is_one_of(start, declarers)) {
-    Symbol symbol = {.kind = token_is(start, "type") ? SYMBOL_TYPE : SYMBOL_FUNCTION,
+    Symbol symbol = {.kind = token_is(start, "type") && !is_type_invariant ? SYMBOL_TYPE
+                                                                           : SYMBOL_FUNCTION,
                      .unsupported = why.what};
     const GPtrArray *begun = symbols_find(parser, SYMBOL_TYPE, definition->name->text);
     if (symbol.kind == SYMBOL_TYPE && begun)
       ((Symbol *)begun->pdata[0])->unsupported = why.what;
     else
       declare(parser, definition, symbol);
-    return;
+    if (!is_type_invariant)
+      return;
   }
-  const Token *name = definition->name ? definition->name : start;
+  const Token *name = definition->name ? definition->name
+                      : token_is(start + 1, "invariant") && start[2].kind == TOKEN_NAME ? start + 2
+                                                                                        : start;
   definition->lemma = new_lemma(parser, arena_strdup(parser->arena, name->text), name->range);
   definition->lemma->unsupported = why;
 }

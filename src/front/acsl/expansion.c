@@ -107,11 +107,25 @@ static void align(const Token *written, Token *expanded) {
     expanded->range.start = expanded->range.end;
 }
 
+// Undoes `#`, which escapes nothing outside literals: a macro's \valid is no vertical tab.
+static const char *unquoted(Arena *arena, const char *text) {
+  if (text[0] != '"')
+    return text;
+  char *bare = arena_strdup(arena, text), *end = bare;
+  for (text++; text[0] && text[1]; text++) {
+    text += text[0] == '\\' && (text[1] == '\\' || text[1] == '"');
+    *end++ = *text;
+  }
+  *end = '\0';
+  return bare;
+}
+
 Token *lex_annotation(Arena *arena, const Annotation *annotation, Diagnostics *diagnostics) {
   Token *written = lex_source(arena, annotation->text, diagnostics);
   if (!written || !annotation->expanded)
     return written;
-  Token *expanded = lex_expansion(arena, annotation->expanded, annotation->text, diagnostics);
+  Token *expanded =
+      lex_expansion(arena, unquoted(arena, annotation->expanded), annotation->text, diagnostics);
   if (expanded)
     align(written, expanded);
   return expanded;
