@@ -91,7 +91,7 @@ Term binder_make(TermKind kind, const Binders *binders, Term body) {
                          .binders = binders});
 }
 
-static Term close_over(TermKind kind, unsigned count, const Term *constants, Term body) {
+Term term_close(TermKind kind, unsigned count, const Term *constants, Term body) {
   if (count == 0)
     return body;
   const Sort *sorts[count];
@@ -107,15 +107,15 @@ static Term close_over(TermKind kind, unsigned count, const Term *constants, Ter
 }
 
 Term term_forall(unsigned count, const Term *constants, Term body) {
-  return close_over(TERM_FORALL, count, constants, body);
+  return term_close(TERM_FORALL, count, constants, body);
 }
 
 Term term_exists(unsigned count, const Term *constants, Term body) {
-  return close_over(TERM_EXISTS, count, constants, body);
+  return term_close(TERM_EXISTS, count, constants, body);
 }
 
 Term term_lambda(Term constant, Term body) {
-  return close_over(TERM_LAMBDA, 1, &constant, body);
+  return term_close(TERM_LAMBDA, 1, &constant, body);
 }
 
 Term term_instantiate(Term binder, const Term *values) {

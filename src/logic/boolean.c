@@ -174,3 +174,23 @@ Term term_ite(Term condition, Term then, Term otherwise) {
     return term_implies(condition, then);
   return node_new(TERM_ITE, then->sort, 3, (Term[]){condition, then, otherwise});
 }
+
+static void add_conjuncts(Term formula, GHashTable *seen, GPtrArray *conjuncts) {
+  if (formula->kind == TERM_TRUE || !g_hash_table_add(seen, (void *)formula))
+    return;
+  bool is_negated = formula->kind == TERM_NOT && formula->arguments[0]->kind == TERM_OR;
+  if (formula->kind != TERM_AND && !is_negated) {
+    list_add(conjuncts, formula);
+    return;
+  }
+  Term connective = is_negated ? formula->arguments[0] : formula;
+  for (unsigned i = 0; i < connective->count; i++) {
+    Term part = connective->arguments[i];
+    add_conjuncts(is_negated ? term_not(part) : part, seen, conjuncts);
+  }
+}
+
+void term_conjuncts(Term formula, GPtrArray *conjuncts) {
+  g_autoptr(GHashTable) seen = g_hash_table_new(NULL, NULL);
+  add_conjuncts(formula, seen, conjuncts);
+}

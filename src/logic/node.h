@@ -16,7 +16,9 @@ typedef struct {
 struct Terms {
   Arena *arena;
   GHashTable *nodes;
-  GHashTable *selections; // reads that were moved inside a branch
+  GHashTable *selections;  // reads that were moved inside a branch
+  GHashTable *definitions; // Symbol to what definition.c has worked out
+  GHashTable *unfoldings[2];
   GPtrArray *sorts;
   const Sort *boolean, *integer, *real;
   Term truth[2];

@@ -150,6 +150,7 @@ Terms *terms_new(Arena *arena) {
   terms->arena = arena;
   terms->nodes =
       arena_own(arena, g_hash_table_new(node_hash, node_equal), (GDestroyNotify)g_hash_table_unref);
+  terms->definitions = arena_pointer_map(arena);
   terms->sorts = arena_list(arena);
   terms->boolean = sort_intern((Sort){.kind = SORT_BOOL, .terms = terms});
   terms->integer = sort_intern((Sort){.kind = SORT_INT, .terms = terms});

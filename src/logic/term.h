@@ -15,7 +15,8 @@
 typedef struct Terms Terms;
 typedef struct Sort Sort;
 typedef struct Symbol Symbol;
-typedef const struct TermNode *Term;
+typedef const struct TermNode TermNode; // for FOR_EACH
+typedef TermNode *Term;
 
 typedef enum {
   SORT_BOOL,
@@ -205,6 +206,8 @@ Term term_rebuild(Term term, const Term *arguments);
 Term term_forall(unsigned count, const Term *constants, Term body);
 Term term_exists(unsigned count, const Term *constants, Term body);
 Term term_lambda(Term constant, Term body);
+// One of those three, by its kind.
+Term term_close(TermKind kind, unsigned count, const Term *constants, Term body);
 // The body of a binder, with `values` for its variables in the order they were closed.
 Term term_instantiate(Term binder, const Term *values);
 // Replaces subterms, all at once.
@@ -228,6 +231,12 @@ static inline bool term_is_literal(Term term) {
 static inline bool term_is_constant(Term term) {
   return term->kind == TERM_APPLY && term->count == 0;
 }
+// The items of a list of Term.
+static inline const Term *terms_in(const GPtrArray *list) {
+  return (const Term *)list->pdata;
+}
+// Adds the parts of nested conjunctions and negated disjunctions to the list.
+void term_conjuncts(Term formula, GPtrArray *conjuncts);
 // The value of a TERM_FLOAT.
 double term_float_value(Term term);
 

@@ -17,16 +17,54 @@ typedef enum {
   SOLVER_SEARCH, // tuned for sat
 } SolverMode;
 
+typedef enum {
+  BITS_EXACT,    // bit operations go through bit-vectors, and all else stays in integers
+  BITS_ABSTRACT, // they are unknown functions with a few laws
+  BITS_VECTORS,  // every bounded comparison is one of bit-vectors
+  BITS_ONLY,     // so too, and whatever is no bit-vector or float is an unknown
+} BitEncoding;
+
+typedef enum {
+  ARITHMETIC_SIMPLEX,    // fast, and weak on products
+  ARITHMETIC_NONLINEAR,  // adds lemmas about products
+  ARITHMETIC_POLYNOMIAL, // decides over the reals; only for problems with no quantifier or array
+} Arithmetic;
+
+// How formulas are put to the solver. Every choice is sound.
+typedef struct {
+  BitEncoding bits;
+  Arithmetic arithmetic;
+  bool keeps_predicates; // leaves defined predicates folded, so that they can trigger lemmas
+  bool bounds_all_cells; // also bounds the array cells that only instances of quantifiers read
+  bool is_liberal;       // allows triggers whose instances trigger the same lemma again
+  bool models_quantifiers;
+  bool rounds_reals; // a float is a real with an error bound
+  unsigned depth;    // how many generations of instances to make; 0 for the default
+  unsigned seed;
+} Encoding;
+
 // Pays for the solver's start once, before forking workers.
 void solver_warm_up(void);
 
+// Names the solver and its version.
+const char *solver_version(void);
+
 Solver *solver_new(Terms *terms, SolverMode mode);
+Solver *solver_new_encoded(Terms *terms, Encoding encoding);
 void solver_free(Solver *solver);
 void solver_push(Solver *solver);
 void solver_pop(Solver *solver);
 void solver_assert(Solver *solver, Term formula);
+// For a lemma or axiom: it is instantiated more sparingly than a fact.
+void solver_assert_premise(Solver *solver, Term formula);
 // Within about `seconds`, under `assumptions` (any formulas) for this check only.
 Answer solver_check(Solver *solver, double seconds, unsigned count, const Term *assumptions);
+// After ANSWER_UNSAT, whether the proof used that assumption of the check.
+bool solver_needed(Solver *solver, unsigned index);
+// The steps of all checks so far, in the unit of solver_check.
+double solver_spent(const Solver *solver);
+// After ANSWER_SAT, whether the model is sure to meet the formulas and all their symbols promise.
+bool solver_is_exact(const Solver *solver);
 
 // After ANSWER_SAT; after ANSWER_UNKNOWN it may give a candidate, or NULL. It stays valid until it
 // or the solver is freed.

@@ -1,0 +1,117 @@
+// What symbols promise: bounds, definitions, the cases of inductive predicates, and axioms.
+#include "logic/definition.h"
+#include "solver/session.h"
+
+enum { DEFINITION_WEIGHT = 1, RECURSION_WEIGHT = 3, MOST_UNFOLDINGS = 2000 };
+
+static Term unfold(const Solver *solver, Term term) {
+  return term_unfold(term, solver->encoding.keeps_predicates);
+}
+
+// A rule over new variables, triggered by the symbol applied to them.
+static Rule *rule_for(Solver *solver, const Symbol *symbol, unsigned weight) {
+  Rule *rule = rule_new(solver, NULL, weight);
+  for (unsigned i = 0; i < symbol->arity; i++)
+    list_add(rule->variables, session_variable(solver, "x", symbol->domain[i]));
+  list_add(rule->triggers, term_apply(symbol, terms_in(rule->variables)));
+  return rule;
+}
+
+static void assert_bounds(Solver *solver, const Symbol *symbol) {
+  Rule *rule = rule_for(solver, symbol, 0);
+  Term value = rule->triggers->pdata[0];
+  while (value->sort->kind == SORT_ARRAY) {
+    list_add(rule->variables, session_variable(solver, "i", sort_int(solver->terms)));
+    value = term_select(value, rule->variables->pdata[rule->variables->len - 1]);
+  }
+  if (value->sort->kind != SORT_INT)
+    return;
+  rule->triggers->pdata[0] = (void *)value;
+  // As a term this would simplify to true.
+  Z3_ast body = session_between(solver, symbol->least, translate(solver, value), symbol->greatest);
+  session_side_fact(solver, rule_quantify(solver, rule, body));
+}
+
+static void assert_definition(Solver *solver, const Symbol *symbol) {
+  bool is_recursive = symbol_is_recursive(symbol);
+  Rule *rule = rule_for(solver, symbol, is_recursive ? RECURSION_WEIGHT : DEFINITION_WEIGHT);
+  Term application = rule->triggers->pdata[0];
+  rule->body = term_equal(application, term_at_call(unfold(solver, symbol->body), application));
+  rule_assert(solver, rule);
+  if (is_recursive)
+    frames_assert(solver, symbol);
+}
+
+// Whatever meets an inductive predicate does so by one of its cases.
+static void assert_inversion(Solver *solver, const Symbol *symbol) {
+  Rule *rule = rule_for(solver, symbol, RECURSION_WEIGHT + 1);
+  Term application = rule->triggers->pdata[0];
+  rule->body = term_not(application);
+  FOR_EACH(const Case, known, symbol_cases(symbol)) {
+    Term reason = known->premise;
+    for (unsigned i = 0; i < symbol->arity; i++)
+      reason =
+          term_and(reason, term_equal(application->arguments[i], known->conclusion->arguments[i]));
+    rule->body = term_or(rule->body, term_exists_solved(known->variables, reason));
+  }
+  rule_assert(solver, rule);
+}
+
+static void assert_formulas(Solver *solver, const GPtrArray *formulas) {
+  FOR_EACH(TermNode, formula, formulas)
+    session_side_fact(solver,
+                      translate_formula(solver, unfold(solver, formula), POLARITY_POSITIVE));
+}
+
+static void assert_promises(Solver *solver, const Symbol *symbol) {
+  if (symbol->arity > 0 && (symbol->least || symbol->greatest) &&
+      !solver->encoding.models_quantifiers)
+    assert_bounds(solver, symbol);
+  if (symbol->body)
+    assert_definition(solver, symbol);
+  assert_formulas(solver, symbol->axioms);
+  assert_formulas(solver, symbol->cases);
+  if (symbol_cases(symbol))
+    assert_inversion(solver, symbol);
+  solver->is_approximate |= symbol->cases != NULL;
+}
+
+// Where the arguments alone decide which calls are made, as in fibonacci(20), unfolding ends.
+static void unfold_if_decided(Solver *solver, Term application) {
+  const Symbol *symbol = application->symbol;
+  if (!symbol_is_recursive(symbol) || !is_ground(solver, application) ||
+      solver->unfolding_count >= MOST_UNFOLDINGS)
+    return;
+  FOR_EACH(const Use, use, symbol_recursive_calls(symbol)) {
+    Term condition = term_at_call(unfold(solver, use->condition), application);
+    g_autoptr(GPtrArray) conjuncts = g_ptr_array_new();
+    term_conjuncts(use->condition, conjuncts);
+    bool is_decided = term_is_literal(condition);
+    FOR_EACH(TermNode, conjunct, conjuncts)
+      is_decided |= term_is_literal(term_at_call(conjunct, application)) &&
+                    term_at_call(conjunct, use->call) != conjunct;
+    if (!is_decided)
+      return;
+  }
+  solver->unfolding_count++;
+  Term equation = term_equal(application, term_at_call(unfold(solver, symbol->body), application));
+  session_side_fact(solver, translate_formula(solver, equation, POLARITY_POSITIVE));
+}
+
+void axioms_flush(Solver *solver) {
+  FOR_EACH(TermNode, application, solver->pending) {
+    // The memory of translations is keyed by terms, so the symbol's first application stands for
+    // it.
+    Term first = g_hash_table_lookup(solver->first_uses, application->symbol);
+    if (!first) {
+      first = application;
+      g_hash_table_insert(solver->first_uses, (void *)first->symbol, (void *)first);
+    }
+    if (!session_recall(solver, first, MEMO_DEFINED)) {
+      session_remember(solver, first, MEMO_DEFINED, Z3_mk_true(solver->z3));
+      assert_promises(solver, application->symbol);
+    }
+    unfold_if_decided(solver, application);
+  }
+  g_ptr_array_set_size(solver->pending, 0);
+}

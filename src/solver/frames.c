@@ -1,0 +1,168 @@
+// Frame facts for recursive functions: two calls agree if their arrays agree on the cells read.
+//
+// The cells are found from the shape of the recursion. An index must move one way by a fixed step
+// in each call, in step with a guard that stops it, so that both the range and the end of the
+// recursion are certain. Any other function gets no frame.
+#include "logic/definition.h"
+#include "solver/session.h"
+
+typedef struct {
+  const Symbol *symbol;
+  const GPtrArray *calls; // Use
+  Term array;             // one of its parameters
+} Reader;
+
+static bool is_use_of_array(Term term, const void *data) {
+  const Reader *reader = data;
+  for (unsigned i = 0; i < term->count; i++)
+    if (term->arguments[i] == reader->array &&
+        !(term->kind == TERM_APPLY && term->symbol == reader->symbol &&
+          reader->symbol->parameters[i] == reader->array))
+      return true;
+  return false;
+}
+
+// -1, 0 or 1 if every call changes `term` by a literal of that sign, and 2 otherwise.
+static int direction_of(const Reader *reader, Term term) {
+  int direction = 2;
+  FOR_EACH(const Use, use, reader->calls) {
+    Term step = term_subtract(term_at_call(term, use->call), term);
+    if (step->kind != TERM_INTEGER || (direction != 2 && direction != mpz_sgn(step->integer)))
+      return 2;
+    direction = mpz_sgn(step->integer);
+  }
+  return direction;
+}
+
+static bool is_over_integer_parameters(const Reader *reader, Term term) {
+  if (term->kind == TERM_APPLY) {
+    for (unsigned i = 0; i < reader->symbol->arity; i++)
+      if (reader->symbol->parameters[i] == term)
+        return term->sort->kind == SORT_INT;
+    return false;
+  }
+  for (unsigned i = 0; i < term->count; i++)
+    if (!is_over_integer_parameters(reader, term->arguments[i]))
+      return false;
+  return true;
+}
+
+// Term: what `condition` keeps from being negative and each call lessens.
+static void find_falling(const Reader *reader, Term condition, GPtrArray *slacks) {
+  g_autoptr(GPtrArray) guards = g_ptr_array_new();
+  term_conjuncts(condition, guards);
+  FOR_EACH(TermNode, guard, guards) {
+    if (guard->kind != TERM_LESS_EQUAL || guard->arguments[0]->sort->kind != SORT_INT)
+      continue;
+    Term slack = term_subtract(guard->arguments[1], guard->arguments[0]);
+    if (is_over_integer_parameters(reader, slack) && direction_of(reader, slack) == -1)
+      list_add(slacks, slack);
+  }
+}
+
+static bool surely_ends(const Reader *reader) {
+  FOR_EACH(const Use, use, reader->calls) {
+    g_autoptr(GPtrArray) slacks = g_ptr_array_new();
+    find_falling(reader, use->condition, slacks);
+    if (use->is_quantified || slacks->len == 0)
+      return false;
+  }
+  return true;
+}
+
+// Where the moving `index` of a read ends: a term that no call changes. NULL if none is known.
+static Term far_end(const Reader *reader, Term index, int direction, Term condition) {
+  g_autoptr(GPtrArray) slacks = g_ptr_array_new();
+  find_falling(reader, condition, slacks);
+  FOR_EACH(TermNode, slack, slacks) {
+    Term end = direction < 0 ? term_subtract(index, slack) : term_add(index, slack);
+    if (direction_of(reader, end) == 0)
+      return end;
+  }
+  return NULL;
+}
+
+// When a call may read the array's `cell`, over the parameters. NULL if any cell may be read.
+static Term cells_read(const Reader *reader, Term cell) {
+  Term read = term_bool(term_table(cell), false);
+  FOR_EACH(const Use, use, symbol_uses(reader->symbol, is_use_of_array, reader)) {
+    if (use->call->kind != TERM_SELECT || use->is_quantified)
+      return NULL;
+    Term index = use->call->arguments[1];
+    int direction = is_over_integer_parameters(reader, index) ? direction_of(reader, index) : 2;
+    if (direction == 2)
+      return NULL;
+    Term end = direction ? far_end(reader, index, direction, use->condition) : index;
+    // With no guard on the read itself, the calls' guards still stop it, a step later.
+    if (!end && reader->calls->len == 1) {
+      const Use *call = reader->calls->pdata[0];
+      end = far_end(reader, term_at_call(index, call->call), direction, call->condition);
+      if (end)
+        read = term_or(read, term_equal(cell, index));
+    }
+    if (!end)
+      return NULL;
+    read = term_or(read, term_and(term_less_equal(direction < 0 ? end : index, cell),
+                                  term_less_equal(cell, direction < 0 ? index : end)));
+  }
+  return read;
+}
+
+static bool is_passed_on(const Reader *reader, unsigned place) {
+  FOR_EACH(const Use, use, reader->calls)
+    if (use->call->arguments[place] != reader->array)
+      return false;
+  return true;
+}
+
+// A store outside the cells read changes nothing.
+static void assert_store_rule(Solver *solver, const Symbol *symbol, unsigned place, Term cell,
+                              Term read) {
+  Rule *rule = rule_new(solver, NULL, 1);
+  Term arguments[symbol->arity];
+  rule_add_variables(solver, rule, symbol->arity, symbol->parameters, arguments);
+  Term before = term_apply(symbol, arguments);
+  Term index = session_variable(solver, "i", cell->sort);
+  Term value = session_variable(solver, "v", arguments[place]->sort->element);
+  list_add(rule->variables, index);
+  list_add(rule->variables, value);
+  arguments[place] = term_store(arguments[place], index, value);
+  Term after = term_apply(symbol, arguments);
+  list_add(rule->triggers, after);
+  rule->body = term_or(term_substitute(term_at_call(read, before), 1, &cell, &index),
+                       term_equal(after, before));
+  rule_assert(solver, rule);
+}
+
+void frames_assert(Solver *solver, const Symbol *symbol) {
+  if (symbol_cycle(symbol)->len != 1 || symbol->arity == 0)
+    return;
+  Reader reader = {symbol, symbol_recursive_calls(symbol), NULL};
+  if (!surely_ends(&reader))
+    return;
+  Rule *rule = rule_new(solver, term_bool(solver->terms, false), 2);
+  Term first[symbol->arity], second[symbol->arity];
+  rule_add_variables(solver, rule, symbol->arity, symbol->parameters, first);
+  Term one = term_apply(symbol, first), cell = term_fresh("k", sort_int(solver->terms));
+  for (unsigned i = 0; i < symbol->arity; i++) {
+    second[i] = first[i];
+    reader.array = symbol->parameters[i];
+    Term read = reader.array->sort->kind == SORT_ARRAY && is_passed_on(&reader, i)
+                    ? cells_read(&reader, cell)
+                    : NULL;
+    if (!read)
+      continue;
+    assert_store_rule(solver, symbol, i, cell, read);
+    rule_add_variables(solver, rule, 1, &first[i], &second[i]);
+    Term agrees = term_equal(term_select(first[i], cell), term_select(second[i], cell));
+    rule->body = term_or(
+        rule->body, term_exists(1, &cell, term_and(term_at_call(read, one), term_not(agrees))));
+  }
+  Term other = term_apply(symbol, second);
+  if (one == other)
+    return;
+  rule->body = term_or(rule->body, term_equal(one, other));
+  list_add(rule->triggers, one);
+  list_add(rule->triggers, other);
+  rule_assert(solver, rule);
+}
