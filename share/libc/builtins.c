@@ -3,7 +3,8 @@
 
 #define WIDTH(x) (8 * (int)sizeof(x))
 #define BYTE(x, k) (((x) >> 8 * (k)) & 255)
-#define ONES_4(x, k) (((x) >> (k) & 1) + ((x) >> ((k) + 1) & 1) + ((x) >> ((k) + 2) & 1) + ((x) >> ((k) + 3) & 1))
+#define ONES_4(x, k) (((x) >> (k) & 1) + ((x) >> ((k) + 1) & 1) + \
+                      ((x) >> ((k) + 2) & 1) + ((x) >> ((k) + 3) & 1))
 #define ONES_16(x, k) (ONES_4(x, k) + ONES_4(x, (k) + 4) + ONES_4(x, (k) + 8) + ONES_4(x, (k) + 12))
 #define ONES_32(x, k) (ONES_16(x, k) + ONES_16(x, (k) + 16))
 #define ONES_64(x) (ONES_32(x, 0) + ONES_32(x, 32))

@@ -6,14 +6,16 @@ double floor(double x);
 double ceil(double x);
 
 /*@ assigns \nothing;
-    ensures \is_NaN(x) && \is_NaN(y) ? \is_NaN(\result) : \result == (\is_NaN(y) || x < y ? x : y);
+    ensures \is_NaN(x) && \is_NaN(y) ? \is_NaN(\result)
+      : \result == (\is_NaN(y) || x < y ? x : y);
 */
 double fmin(double x, double y) {
   return y != y || x < y ? x : y;
 }
 
 /*@ assigns \nothing;
-    ensures \is_NaN(x) && \is_NaN(y) ? \is_NaN(\result) : \result == (\is_NaN(y) || x > y ? x : y);
+    ensures \is_NaN(x) && \is_NaN(y) ? \is_NaN(\result)
+      : \result == (\is_NaN(y) || x > y ? x : y);
 */
 double fmax(double x, double y) {
   return y != y || x > y ? x : y;
@@ -28,7 +30,8 @@ double trunc(double x) {
 
 /*@ assigns \nothing;
     ensures \is_NaN(x) ? \is_NaN(\result) : \let low = \floor_double(x);
-      \result == ((x < 0 ? \sub_double(\ceil_double(x), x) < 0.5 : \sub_double(x, low) >= 0.5) ? \ceil_double(x) : low);
+      \result == ((x < 0 ? \sub_double(\ceil_double(x), x) < 0.5 : \sub_double(x, low) >= 0.5)
+                  ? \ceil_double(x) : low);
 */
 double round(double x) {
   return (x < 0 ? ceil(x) - x < 0.5 : x - floor(x) >= 0.5) ? ceil(x) : floor(x);
@@ -101,7 +104,8 @@ double pow(double x, double y);
 
 /*@ assigns \nothing;
     ensures \is_finite(x) && \abs(y) > 0
-      ? \abs(\result) < \abs(y) && (x < 0 ? x <= \result <= 0 : 0 <= \result <= x) : \is_NaN(\result);
+      ? \abs(\result) < \abs(y) && (x < 0 ? x <= \result <= 0 : 0 <= \result <= x)
+      : \is_NaN(\result);
 */
 double fmod(double x, double y);
 
@@ -109,14 +113,16 @@ float floorf(float x);
 float ceilf(float x);
 
 /*@ assigns \nothing;
-    ensures \is_NaN(x) && \is_NaN(y) ? \is_NaN(\result) : \result == (\is_NaN(y) || x < y ? x : y);
+    ensures \is_NaN(x) && \is_NaN(y) ? \is_NaN(\result)
+      : \result == (\is_NaN(y) || x < y ? x : y);
 */
 float fminf(float x, float y) {
   return y != y || x < y ? x : y;
 }
 
 /*@ assigns \nothing;
-    ensures \is_NaN(x) && \is_NaN(y) ? \is_NaN(\result) : \result == (\is_NaN(y) || x > y ? x : y);
+    ensures \is_NaN(x) && \is_NaN(y) ? \is_NaN(\result)
+      : \result == (\is_NaN(y) || x > y ? x : y);
 */
 float fmaxf(float x, float y) {
   return y != y || x > y ? x : y;
@@ -131,7 +137,8 @@ float truncf(float x) {
 
 /*@ assigns \nothing;
     ensures \is_NaN(x) ? \is_NaN(\result) : \let low = \floor_float(x);
-      \result == ((x < 0 ? \sub_float(\ceil_float(x), x) < 0.5 : \sub_float(x, low) >= 0.5) ? \ceil_float(x) : low);
+      \result == ((x < 0 ? \sub_float(\ceil_float(x), x) < 0.5 : \sub_float(x, low) >= 0.5)
+                  ? \ceil_float(x) : low);
 */
 float roundf(float x) {
   return (x < 0 ? ceilf(x) - x < 0.5f : x - floorf(x) >= 0.5f) ? ceilf(x) : floorf(x);
@@ -204,6 +211,7 @@ float powf(float x, float y);
 
 /*@ assigns \nothing;
     ensures \is_finite(x) && \abs(y) > 0
-      ? \abs(\result) < \abs(y) && (x < 0 ? x <= \result <= 0 : 0 <= \result <= x) : \is_NaN(\result);
+      ? \abs(\result) < \abs(y) && (x < 0 ? x <= \result <= 0 : 0 <= \result <= x)
+      : \is_NaN(\result);
 */
 float fmodf(float x, float y);
