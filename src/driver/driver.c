@@ -239,8 +239,33 @@ static const char *sanitizers(Writer *writer) {
   return "address,undefined,float-cast-overflow";
 }
 
+static bool find_kinds(const Stmt *statement, void *data) {
+  ((bool *)data)[statement->kind] = true;
+  return true;
+}
+
+// Sends the calls that the driver must see to functions of its own.
+static const char *redirections(Writer *writer) {
+  static const struct {
+    StmtKind kind;
+    const char *name, *by;
+  } table[] = {{STMT_ALLOCATE, "malloc", "malloc"},   {STMT_ALLOCATE, "calloc", "calloc"},
+               {STMT_ALLOCATE, "realloc", "realloc"}, {STMT_FREE, "free", "free"},
+               {STMT_EXIT, "exit", "exit"},           {STMT_EXIT, "_Exit", "exit"},
+               {STMT_EXIT, "abort", "abort"}};
+  bool has_kind[STMT_FILL + 1] = {0};
+  FOR_EACH(const Function, function, writer->reachable)
+    stmt_walk(function->body, find_kinds, has_kind);
+  const char *flags = "";
+  for (size_t i = 0; i < G_N_ELEMENTS(table); i++) {
+    const Function *own = program_find_function(writer->request->program, table[i].name);
+    if (has_kind[table[i].kind] && !(own && own->body && !own->is_library))
+      flags = WRITE("%s -D%s=pv_%s", flags, table[i].name, table[i].by);
+  }
+  return flags;
+}
+
 static const char *compiler_flags(Writer *writer) {
-  static const char *const redirected[] = {"malloc", "calloc", "realloc", "free", "exit", NULL};
   const char *flags = "-g -w -fno-builtin -ffunction-sections -Wl,--gc-sections";
   if (compiler())
     flags = WRITE("%s -Wno-everything", flags);
@@ -253,10 +278,7 @@ static const char *compiler_flags(Writer *writer) {
                                  : *flag;
     flags = WRITE("%s %s", flags, quote(writer, word));
   }
-  FOR_EACH(const Function, function, writer->reachable)
-    if (function->is_library && g_strv_contains(redirected, function->name))
-      flags = WRITE("%s -D%s=pv_%s", flags, function->name, function->name);
-  return flags;
+  return WRITE("%s%s", flags, redirections(writer));
 }
 
 // Keeps the user's names apart from the driver's and from those of the C library.

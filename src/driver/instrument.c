@@ -145,6 +145,11 @@ static Checks call_checks(Host *host, const Stmt *call) {
   return checks;
 }
 
+// No sanitizer sees pointers into two objects being compared or subtracted.
+static bool is_invisible_error(const Goal *goal) {
+  return goal->kind == GOAL_MEMORY && goal->clause->predicate->kind == EXPR_SAME_BLOCK;
+}
+
 static Checks goal_checks(Host *host) {
   Writer *writer = host->writer;
   const Goal *goal = host->goal;
@@ -163,6 +168,8 @@ static Checks goal_checks(Host *host) {
              (goal->kind == GOAL_ASSERT && is_editable(host, goal->clause->whole) &&
               copy_comment_at(host->copy, goal->clause->whole.start).file)) {
     // Anything else is C's own assert, or a run-time error.
+    checks.before = check_clause(writer, host->native, goal);
+  } else if (is_invisible_error(goal)) {
     checks.before = check_clause(writer, host->native, goal);
   }
   return checks;
@@ -311,6 +318,16 @@ static void edit_call(Host *host, const Stmt *call, const Checks *checks) {
   copy_replace(copy, close, close + 1, WRITE("};\n%s\n%s })", checks->before, rest));
 }
 
+static void edit_assertion(Host *host, const Clause *clause, const char *check) {
+  Writer *writer = host->writer;
+  if (clause->kind == GOAL_ASSERT) {
+    insert_before(host, copy_comment_at(host->copy, clause->whole.start).start, check);
+  } else if (is_editable(host, clause->range)) {
+    copy_insert(host->copy, clause->range.start, WRITE("({ %s ", check));
+    copy_insert(host->copy, clause->range.end, "; })");
+  }
+}
+
 static void edit_contract(Host *host, const Stmt *statement, const Checks *checks) {
   Writer *writer = host->writer;
   const char *old = snapshot(host, statement->contract->old, NULL);
@@ -390,8 +407,7 @@ static void edit_input(Host *host, const Stmt *statement) {
   Writer *writer = host->writer;
   Range range = statement->range;
   if (!choices_at(writer, statement)->len || !is_editable(host, range) ||
-      strstr(range_text(writer->arena, range), "__VERIFIER_nondet") ||
-      (statement->text && strstr(statement->text, "__VERIFIER_nondet")))
+      !values_is_supplied(statement) || g_str_has_prefix(statement->text, "__VERIFIER_nondet"))
     return;
   // A volatile read.
   const Type *type = statement->target->type;
@@ -418,8 +434,7 @@ static bool edit_statement(const Stmt *statement, void *data) {
   case STMT_UNSET: set_unset_locals(host, statement); break;
   case STMT_ASSERT:
     if (checks->before[0])
-      insert_before(host, copy_comment_at(host->copy, statement->clause->whole.start).start,
-                    checks->before);
+      edit_assertion(host, statement->clause, checks->before);
     break;
   case STMT_MARK: {
     const char *taking = snapshot(host, statement->label, NULL);

@@ -10,6 +10,13 @@ bool values_is_local(const Variable *variable) {
   return variable->kind != VARIABLE_GLOBAL || variable->owner;
 }
 
+bool values_is_supplied(const Stmt *input) {
+  return input->range.file && !input->range.file->is_library &&
+         !g_str_has_suffix(input->text, " fails") &&
+         !g_str_has_suffix(input->text, " is evaluated later") &&
+         !g_str_has_prefix(input->text, "__builtin");
+}
+
 static bool is_in_other_unit(const Writer *writer, Range range) {
   unsigned index = 0;
   return g_ptr_array_find(writer->units, range.file, &index) && index > 0;
@@ -214,15 +221,15 @@ static void add_inputs(Writer *writer, GString *text) {
     if (statement->kind != STMT_INPUT)
       continue;
     const char *value = choice->value ? scalar(writer, choice->value) : "0";
-    if (statement->range.file && !statement->range.file->is_library)
+    if (values_is_supplied(statement))
       add_line(text,
                WRITE("pv_add_input(%s%s); ",
                      statement->target->type->kind == TYPE_POINTER ? "(pv_address)" : "", value));
-    else if (statement->text && strstr(statement->text, "alloc"))
+    else if (g_str_has_suffix(statement->text, "alloc fails"))
       add_line(text, WRITE("pv_add_allocation(%s); ", value));
     else
-      writer_note(writer, "the driver cannot choose %s",
-                  statement->text ? statement->text : "what the C library gives");
+      writer_note(writer, "the run needs '%s' to be %s, which the driver cannot arrange",
+                  statement->text, value);
   }
 }
 

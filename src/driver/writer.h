@@ -51,6 +51,8 @@ const char *values_choose(Writer *writer, const GPtrArray *choices, const char *
 // Builds the inputs, as lines of main. Comes last, since the others may add blocks.
 const char *values_set_up(Writer *writer);
 bool values_is_local(const Variable *variable);
+// Whether the STMT_INPUT is a nondeterministic call or a volatile read.
+bool values_is_supplied(const Stmt *input);
 
 // instrument.c: edits the copies for the goal and the choices.
 void instrument(Writer *writer);

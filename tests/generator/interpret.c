@@ -16,7 +16,7 @@ static void answer(const Program *program, char **words) {
     input->value = datum_small(arena, parameter->type, g_ascii_strtoll(*words++, NULL, 10));
     list_add(inputs->variables, input);
   }
-  const Run *run = run_function(arena, program, inputs, &(RunOptions){.ignores_annotations = true});
+  const Run *run = run_function(arena, program, inputs, NULL);
   if (run->status == RUN_RETURNED)
     gmp_printf("end %Zd\n", run->result->integer);
   else if (run->status == RUN_BROKEN)

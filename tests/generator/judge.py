@@ -65,11 +65,14 @@ class Batch:
         return json.loads(done.stdout)
 
     def interpret(self):
+        lines = [(line, None) for line in PRELUDE.splitlines()]
+        lines += [line for program in self.programs for line in Text(program, {}).lines]
+        (self.plan.folder / "plain.c").write_text("".join(f"{text}\n" for text, _ in lines))
         requests = "".join(f"{program.name}_run {a} {b} {target}\n" for program in self.programs
                            for a, b, target in arguments_of(program))
         build = self.plan.proviso.parent
         answers = iter(subprocess.run(
-            [build / "interpret", "batch.c", build / "share" / "proviso"], input=requests,
+            [build / "interpret", "plain.c", build / "share" / "proviso"], input=requests,
             text=True, cwd=self.plan.folder, stdout=subprocess.PIPE, check=True).stdout.split("\n"))
         for program in self.programs:
             wrong = []
@@ -78,9 +81,9 @@ class Batch:
                 self.plan.counts["runs"] += 1
                 if not (int(value) == run.checksum if word == "end" else
                         word == "stop" and run.checksum is None
-                        and self.keys.get(int(value)) == run.stopped_at):
+                        and lines[int(value) - 1][1] == run.stopped_at):
                     if word == "stop":
-                        value = f"at line {self.own_line(program, int(value))}"
+                        value = f"at {lines[int(value) - 1][0].strip()}"
                     native = run.checksum if run.stopped_at is None else "a run-time error"
                     wrong.append(f"on {run.point} the interpreter gives '{word} {value}', "
                                  f"the compiler {native}")

@@ -1,10 +1,12 @@
 // Support for the test drivers that proviso writes: see proviso_test.h.
-// A driver's command redirects these five, which this file needs for real.
+// A driver's command redirects these, which this file needs for real.
 #undef malloc
 #undef calloc
 #undef realloc
 #undef free
 #undef exit
+#undef _Exit
+#undef abort
 #ifndef _GNU_SOURCE
 #define _GNU_SOURCE
 #endif
@@ -214,6 +216,15 @@ WEAK void __VERIFIER_assert(int holds) {
   pv_check(holds, "__VERIFIER_assert");
 }
 
+// For programs that use it without <assert.h>.
+WEAK void assert(int holds) {
+  pv_check(holds, "assert");
+}
+
+WEAK void reach_error(void) {
+  pv_check(0, "reach_error is not reached");
+}
+
 WEAK void __VERIFIER_error(void) {
   pv_check(0, "__VERIFIER_error is not reached");
 }
@@ -267,6 +278,10 @@ void pv_free(void *start) {
 void pv_exit(int status) {
   pv_exit_status = status;
   longjmp(leaving, 1);
+}
+
+void pv_abort(void) {
+  pv_exit(128 + SIGABRT);
 }
 
 // States.
