@@ -95,7 +95,8 @@ static GPtrArray *meaningful_flags(Arena *arena, const char *directory, const js
                 {"--sysroot", true}, {"-target", false}};
   static const char *const plain =
       "^(-std=.*|--target=.*|-ansi|-nostdinc|-pthread|-m(16|32|64|x32|thumb|(big|little)-endian)|"
-      "-f(no-)?((un)?signed-char|short-(enums|wchar)|freestanding|pack-struct.*|ms-extensions))$";
+      "-f(no-)?((un)?signed-char|short-(enums|wchar)|wrapv|freestanding|pack-struct.*|ms-"
+      "extensions))$";
   GPtrArray *flags = arena_list(arena);
   for (unsigned i = 0; i < words->len; i++) {
     const char *word = words->pdata[i];

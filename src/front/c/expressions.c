@@ -174,7 +174,7 @@ static const Expr *lower_unary(Lowering *lowering, const Node *node, bool is_use
   case CXUnaryOperator_PreDec: return lower_step(lowering, node, EXPR_SUBTRACT, false, is_used);
   case CXUnaryOperator_AddrOf:
     if (c_is_place(operand))
-      return c_address_of(lowering, lower_place(lowering, operand, true), node->range);
+      return c_address_of(lowering, lower_place(lowering, operand, true), node);
     if (lower_type(lowering->loader, node_type(operand))->kind != TYPE_FUNCTION)
       return unsupported_value(lowering, node, "the address of this expression");
     G_GNUC_FALLTHROUGH;
@@ -334,24 +334,10 @@ static const Expr *lower_statement_expression(Lowering *lowering, const Node *no
   return result ? result : nothing(lowering, node);
 }
 
-// Libclang does not tell which arm was chosen, but the type or the declaration meant may.
 static const Expr *lower_generic(Lowering *lowering, const Node *node, bool is_used) {
-  const Node *chosen = NULL;
-  unsigned matches = 0;
-  for (unsigned i = 1; i < node->count; i++)
-    if (clang_equalTypes(node_type(node->children[i]), node_type(node))) {
-      chosen = node->children[i];
-      matches++;
-    }
-  const char *what = "a _Generic whose arms have one type";
-  if (matches == 1)
-    return lower_expression(lowering, chosen, is_used);
-  for (unsigned i = 1; i < node->count; i++) {
-    const Node *arm = node->children[i];
-    if (arm->count || c_is_place(arm))
-      return unsupported_value(lowering, node, what);
-  }
-  return lower_constant(lowering, node, what);
+  const Node *arm = selected_arm(lowering, node);
+  return arm ? lower_expression(lowering, arm, is_used)
+             : unsupported_value(lowering, node, "a _Generic on types that cannot be told apart");
 }
 
 static bool starts_with(const Node *node, const char *word) {

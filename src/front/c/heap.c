@@ -24,8 +24,7 @@ static const Expr *whole_count(Lowering *lowering, const Expr *bytes, uint64_t s
   return NULL;
 }
 
-// The pointers to `bytes` bytes from `pointer` on, in whole elements where that can be.
-static const Expr *span(Lowering *lowering, const Expr *pointer, const Expr *bytes) {
+const Expr *pointer_span(Lowering *lowering, const Expr *pointer, const Expr *bytes) {
   const Type *element = pointer->type->element;
   Range range = pointer->range;
   bool is_sized = element->kind != TYPE_VOID && element->kind != TYPE_FUNCTION && element->size &&
@@ -68,13 +67,13 @@ static const Expr *lower_bytes(Lowering *lowering, const Node *call, const char 
                                const Expr **values) {
   const Expr *to = typed(values[0]), *from = values[1], *bytes = values[2];
   bool is_fill = strcmp(name, "memset") == 0;
-  const Expr *written = span(lowering, to, bytes);
+  const Expr *written = pointer_span(lowering, to, bytes);
   check(lowering, call, EXPR_VALID, written, NULL, "the destination has room for all the bytes");
   if (is_fill) {
     from = c_wrap(lowering, from, type_byte(), from->range);
   } else {
     from = typed(from);
-    const Expr *read = span(lowering, from, bytes);
+    const Expr *read = pointer_span(lowering, from, bytes);
     check(lowering, call, EXPR_VALID_READ, read, NULL, "all the bytes of the source can be read");
     if (strcmp(name, "memcpy") == 0)
       check(lowering, call, EXPR_SEPARATED, written, read,

@@ -110,6 +110,7 @@ void c_scope_enter(Lowering *lowering, const Node *node, Stmt *block);
 void c_scope_leave(Lowering *lowering);
 // In the innermost scope, or at file scope if there is none.
 void c_scope_declare(Lowering *lowering, CXCursor declaration, const char *name);
+const CXCursor *scope_find(const Lowering *lowering, const char *name);
 void scope_add_label(Lowering *lowering, const Label *label);
 GPtrArray *scope_variables(Lowering *lowering);
 AcslScope scope_for_annotations(Lowering *lowering);
@@ -185,7 +186,7 @@ const Expr *c_relate(Lowering *lowering, ExprKind kind, const Expr *left, const 
 bool c_is_place(const Node *node);
 // With `may_be_past`, its last index may be one past the end.
 const Expr *lower_place(Lowering *lowering, const Node *node, bool may_be_past);
-const Expr *c_address_of(Lowering *lowering, const Expr *place, Range range);
+const Expr *c_address_of(Lowering *lowering, const Expr *place, const Node *node);
 const Expr *c_dereference(Lowering *lowering, const Expr *pointer, Range range);
 // `node` gives the qualifiers and the range.
 const Expr *read_place(Lowering *lowering, const Expr *place, const Node *node);
@@ -201,6 +202,9 @@ const Expr *lower_value(Lowering *lowering, const Node *node);
 const Expr *lower_condition(Lowering *lowering, const Node *node);
 void lower_effects(Lowering *lowering, const Node *node);
 const Type *c_type_of(Lowering *lowering, const Node *node);
+
+// generic.c: NULL if it cannot be told.
+const Node *selected_arm(Lowering *lowering, const Node *selection);
 
 // order.c
 typedef struct {
@@ -254,6 +258,8 @@ void match_calls(Loader *loader, Function *function);
 bool lower_builtin(Lowering *lowering, const Node *call, const char *name, const Expr **result);
 bool lower_memory_function(Lowering *lowering, const Node *call, const char *name,
                            const Expr **result);
+// The pointers to `bytes` bytes from `pointer` on, in whole elements where that can be.
+const Expr *pointer_span(Lowering *lowering, const Expr *pointer, const Expr *bytes);
 // formats.c
 void check_format(Lowering *lowering, const Node *call, const char *name, GPtrArray *arguments);
 

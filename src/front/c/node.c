@@ -8,12 +8,12 @@ typedef struct {
   Diagnostics *diagnostics;
   unsigned depth;
   bool failed, in_ghost;
-  GPtrArray *for_loops; // Node, in the order of their keywords
+  GPtrArray *for_loops, *selections; // Node, in the order of their keywords
 } Builder;
 
 static Node *read_node(Builder *builder, CXCursor cursor);
 
-static void adopt(Arena *arena, Node *node, Node *const *children, unsigned count) {
+void node_adopt(Arena *arena, Node *node, Node *const *children, unsigned count) {
   node->children = count ? arena_copy(arena, children, count * sizeof(Node *)) : NULL;
   node->count = count;
   for (unsigned i = 0; i < count; i++)
@@ -28,7 +28,7 @@ Node *c_node_new(Arena *arena, int kind, const Node *like, Node *const *children
   Node *node = ARENA_NEW(arena, Node);
   *node = (Node){
       .kind = kind, .cursor = like->cursor, .range = like->range, .is_ghost = like->is_ghost};
-  adopt(arena, node, children, count);
+  node_adopt(arena, node, children, count);
   return node;
 }
 
@@ -164,7 +164,7 @@ static Node *read_case(Builder *builder, CXCursor cursor, const GArray *parts) {
   unsigned count = MIN(parts->len - 1, 2);
   for (unsigned i = 0; i < count; i++)
     bounds[i] = leaf(builder, child_at(parts, i));
-  adopt(builder->arena, node, bounds, count);
+  node_adopt(builder->arena, node, bounds, count);
   if (cursor.kind == CXCursor_LabelStmt)
     node->name = take_string(builder->arena, clang_getCursorSpelling(cursor));
   return node;
@@ -295,7 +295,7 @@ static void read_children(Builder *builder, Node *node, const GArray *parts) {
     else if (is_operand(node->cursor, part, i + 1 == parts->len))
       list_add(children, read_node(builder, part));
   }
-  adopt(builder->arena, node, (Node **)children->pdata, children->len);
+  node_adopt(builder->arena, node, (Node **)children->pdata, children->len);
 }
 
 static Node *read_node(Builder *builder, CXCursor cursor) {
@@ -311,6 +311,8 @@ static Node *read_node(Builder *builder, CXCursor cursor) {
   Node *node = leaf(builder, cursor);
   if (cursor.kind == CXCursor_ForStmt)
     list_add(builder->for_loops, node);
+  if (cursor.kind == CXCursor_GenericSelectionExpr)
+    list_add(builder->selections, node);
   if (cursor.kind == CXCursor_UnexposedExpr && parts->len == 1 &&
       clang_equalRanges(clang_getCursorExtent(cursor), clang_getCursorExtent(child_at(parts, 0))))
     node->kind = NODE_CONVERSION;
@@ -325,70 +327,19 @@ static Node *read_node(Builder *builder, CXCursor cursor) {
   return node;
 }
 
-static const char *skip_token(const char *at) {
-  char first = *at++;
-  if (first == '"' || first == '\'') {
-    while (*at && *at != first)
-      at += at[0] == '\\' && at[1] ? 2 : 1;
-    return *at ? at + 1 : at;
-  }
-  while ((g_ascii_isalnum(first) || first == '_') && (g_ascii_isalnum(*at) || *at == '_'))
-    at++;
-  return at;
-}
-
-// Bit i is set if part i of the header that starts at `at` is there.
-static uint8_t parts_of_header(const char *at) {
-  uint8_t present = 0;
-  for (int part = 0, depth = 0; *at && (depth || *at != ')'); at = skip_token(at)) {
-    depth += (*at == '(' || *at == '{') - (*at == ')' || *at == '}');
-    if (*at == ';' && depth == 0)
-      part++;
-    else if (!g_ascii_isspace(*at))
-      present |= 1 << MIN(part, 3);
-  }
-  return present;
-}
-
-// Libclang leaves out the missing parts of a `for`, so only the printed function tells which.
-static void complete_for_loops(Builder *builder, CXCursor definition) {
-  g_autoptr(GByteArray) headers = NULL;
-  for (unsigned k = 0; k < builder->for_loops->len; k++) {
-    Node *loop = builder->for_loops->pdata[k], *parts[4] = {0};
-    unsigned present = loop->count == 4 ? 7 : 0, used = 0;
-    if (loop->count == 2 || loop->count == 3) {
-      if (!headers) {
-        headers = g_byte_array_new();
-        const char *text =
-            take_string(builder->arena, clang_getCursorPrettyPrinted(definition, NULL));
-        for (const char *at = text; *at; at = skip_token(at))
-          if (g_str_has_prefix(at, "for ("))
-            g_byte_array_append(headers, &(uint8_t){parts_of_header(at + strlen("for ("))}, 1);
-      }
-      present = headers->len == builder->for_loops->len ? headers->data[k] : 0;
-    }
-    for (unsigned i = 0; i < 4; i++)
-      if ((i == 3 || (present & 1U << i)) && used++ < loop->count)
-        parts[i] = loop->children[used - 1];
-    if (used == loop->count) {
-      adopt(builder->arena, loop, parts, 4);
-    } else {
-      loop->kind = NODE_UNREADABLE;
-      loop->name = "a for loop whose missing parts cannot be told apart";
-    }
-  }
-}
-
 static Node *read_tree(Reader *reader, CXCursor root, CXCursor printed, Diagnostics *diagnostics) {
   g_autoptr(GPtrArray) for_loops = g_ptr_array_new();
+  g_autoptr(GPtrArray) selections = g_ptr_array_new();
   Builder builder = {.reader = reader,
                      .arena = reader_arena(reader),
                      .diagnostics = diagnostics,
-                     .for_loops = for_loops};
+                     .for_loops = for_loops,
+                     .selections = selections};
   Node *node = read_node(&builder, root);
   if (builder.failed)
     return NULL;
-  complete_for_loops(&builder, printed);
+  node_complete_for_loops(builder.arena, for_loops, printed);
+  node_complete_selections(builder.arena, selections, printed);
   node_resolve_jumps(builder.arena, node);
   return node;
 }
@@ -401,6 +352,6 @@ Node *node_read_function(Reader *reader, CXCursor definition, Diagnostics *diagn
   return NULL;
 }
 
-Node *node_read_expression(Reader *reader, CXCursor expression, Diagnostics *diagnostics) {
-  return read_tree(reader, expression, expression, diagnostics);
+Node *node_read_initializer(Reader *reader, CXCursor variable, Diagnostics *diagnostics) {
+  return read_tree(reader, clang_Cursor_getVarDeclInitializer(variable), variable, diagnostics);
 }

@@ -30,7 +30,8 @@ struct Node {
   bool is_ghost;
   bool has_effects; // calls, assignments or statements lie under it
   const char *name;
-  const Marker *marker; // of an annotation, whose expanded text is in `name`
+  const char *selected_by; // of an arm of a _Generic: its type as written, or "default"
+  const Marker *marker;    // of an annotation, whose expanded text is in `name`
 
   Node *target;        // of a goto: an item
   Node *repeats;       // of a backward goto: its loop
@@ -43,11 +44,12 @@ struct Node {
 
 // NULL after an error.
 Node *node_read_function(Reader *reader, CXCursor definition, Diagnostics *diagnostics);
-Node *node_read_expression(Reader *reader, CXCursor expression, Diagnostics *diagnostics);
+Node *node_read_initializer(Reader *reader, CXCursor variable, Diagnostics *diagnostics);
 // NULL unless `declaration` is a marker.
 Node *node_read_annotation(Reader *reader, CXCursor declaration, const char *name);
 
 Node *c_node_new(Arena *arena, int kind, const Node *like, Node *const *children, unsigned count);
+void node_adopt(Arena *arena, Node *node, Node *const *children, unsigned count);
 // Canonical.
 CXType node_type(const Node *node);
 const Node *node_without_conversions(const Node *node);
@@ -56,5 +58,8 @@ Node *node_item_holding(const Node *compound, Node *node);
 // The code units of a string literal without its terminator, as uint32_t. The caller frees them.
 GArray *string_literal_units(CXCursor literal);
 
+// These take the nodes of one kind within `declaration`, in the order of their keywords.
+void node_complete_for_loops(Arena *arena, const GPtrArray *loops, CXCursor declaration);
+void node_complete_selections(Arena *arena, const GPtrArray *selections, CXCursor declaration);
 // Gives each goto its target and each switch its cases, and makes the loops of backward gotos.
 void node_resolve_jumps(Arena *arena, Node *body);

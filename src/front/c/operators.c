@@ -60,6 +60,11 @@ static int64_t offset_from_null(const Expr *expr) {
   case EXPR_ADDRESS:
   case EXPR_DEREF: return base;
   case EXPR_CAST: return expr->type->kind == TYPE_POINTER ? base : -1;
+  case EXPR_ADD:
+    return base < 0 || expr->type->kind != TYPE_POINTER || expr->type->element->size != 1 ||
+                   expr->operands[1]->kind != EXPR_INTEGER
+               ? -1
+               : base + mpz_get_si(expr->operands[1]->integer);
   case EXPR_FIELD: return base < 0 ? -1 : base + (int64_t)expr->field->offset;
   case EXPR_INDEX:
     return base < 0 || expr->operands[1]->kind != EXPR_INTEGER ||
@@ -227,9 +232,10 @@ const Expr *c_operate(Lowering *lowering, ExprKind kind, const Type *type, const
   const Expr *result = c_exact(lowering, kind, left, right, range);
   bool is_arithmetic =
       kind == EXPR_NEGATE || kind == EXPR_ADD || kind == EXPR_SUBTRACT || kind == EXPR_MULTIPLY;
-  if (type->is_signed ? is_arithmetic || kind == EXPR_SHIFT_LEFT
-                      : is_arithmetic && lowering->loader->options->check_unsigned_overflow &&
-                            !(range.file && range.file->is_library)) {
+  if (type->is_signed
+          ? (is_arithmetic && !lowering->loader->unit->signed_wraps) || kind == EXPR_SHIFT_LEFT
+          : is_arithmetic && lowering->loader->options->check_unsigned_overflow &&
+                !(range.file && range.file->is_library)) {
     emit_check(lowering, GOAL_OVERFLOW, c_fits(lowering, result, type), range,
                type->is_signed ? must_fit(lowering, "the result", type)
                                : "the result does not wrap");

@@ -106,22 +106,56 @@ static void keep_in_memory(Lowering *lowering, const Expr *place, Range range) {
     c_mark_unsupported(lowering, range, "a pointer into a struct that is only a value");
 }
 
-const Expr *c_address_of(Lowering *lowering, const Expr *place, Range range) {
-  if (place->kind == EXPR_VARIABLE && lowering->lengths &&
-      g_hash_table_contains(lowering->lengths, place->variable))
-    c_mark_unsupported(lowering, range, "the address of a variable-length array");
-  keep_in_memory(lowering, place, range);
-  if (addressable_part(place) != place && place->type->align > 1)
-    c_mark_unsupported(lowering, range, "a pointer to a member of a packed struct");
-  return plain_address(lowering, place, range);
+// As a pointer to bytes, for a place that no pointer of its own type can point to.
+static const Expr *byte_address(Lowering *lowering, const Expr *place, Range range) {
+  const Type *bytes = c_pointer_to(lowering->loader, type_byte());
+  if (addressable_part(place) == place)
+    return cast_pointer(lowering, plain_address(lowering, place, range), bytes);
+  const Expr *offset = place->kind == EXPR_FIELD
+                           ? c_small_at(lowering, (long)place->field->offset, range)
+                           : c_exact(lowering, EXPR_MULTIPLY, place->operands[1],
+                                     c_small_at(lowering, (long)place->type->size, range), range);
+  return c_operate(lowering, EXPR_ADD, bytes, byte_address(lowering, place->operands[0], range),
+                   offset, range);
 }
 
-static const Expr *decay(Lowering *lowering, const Expr *array, Range range) {
-  keep_in_memory(lowering, array, range);
-  if (addressable_part(array) != array && array->type->align > 1)
-    c_mark_unsupported(lowering, range, "a pointer to a member of a packed struct");
+// A member of a packed struct must be aligned by chance, unless its address is at once made a
+// pointer to bytes.
+static const Expr *packed_address(Lowering *lowering, const Expr *place, const Type *pointee,
+                                  const Node *node) {
+  const Expr *address = byte_address(lowering, place, node->range);
+  bool is_bytes = false;
+  for (const Node *cast = node->parent;
+       cast && (cast->kind == NODE_CONVERSION || cast->kind == CXCursor_CStyleCastExpr) &&
+       !is_bytes;
+       cast = cast->parent) {
+    const Type *type = c_type_of(lowering, cast);
+    is_bytes = type->kind == TYPE_POINTER && type->element->align == 1;
+  }
+  if (!is_bytes)
+    check_alignment(lowering, address, pointee, node->range);
+  return cast_pointer(lowering, address, c_pointer_to(lowering->loader, pointee));
+}
+
+static bool is_packed(const Expr *place) {
+  return addressable_part(place) != place && place->type->align > 1;
+}
+
+const Expr *c_address_of(Lowering *lowering, const Expr *place, const Node *node) {
+  if (place->kind == EXPR_VARIABLE && lowering->lengths &&
+      g_hash_table_contains(lowering->lengths, place->variable))
+    c_mark_unsupported(lowering, node->range, "the address of a variable-length array");
+  keep_in_memory(lowering, place, node->range);
+  return is_packed(place) ? packed_address(lowering, place, place->type, node)
+                          : plain_address(lowering, place, node->range);
+}
+
+static const Expr *decay(Lowering *lowering, const Expr *array, const Node *node) {
+  keep_in_memory(lowering, array, node->range);
+  if (is_packed(array))
+    return packed_address(lowering, array, array->type->element, node);
   Expr *pointer = c_make(lowering, EXPR_CAST, c_pointer_to(lowering->loader, array->type->element),
-                         range, array, NULL);
+                         node->range, array, NULL);
   pointer->is_implicit = true;
   return pointer;
 }
@@ -252,22 +286,23 @@ static bool is_device_register(Lowering *lowering, const Expr *place, const Node
   return true;
 }
 
-// A variable and the parts of it that have bounds need no check.
-static bool is_always_valid(const Expr *place) {
+static bool is_in_flexible_member(const Expr *place) {
   for (; is_part(place); place = place->operands[0])
     if (place->kind == EXPR_INDEX && place->operands[0]->type->length <= 0)
-      return false;
-  return place->kind != EXPR_DEREF && place->kind != EXPR_INDEX;
+      return true;
+  return false;
 }
 
 static void check_valid(Lowering *lowering, ExprKind kind, const Expr *place, Range range) {
-  if (is_always_valid(place))
-    return;
+  ExprKind root = place_root(place)->kind;
+  if (root != EXPR_DEREF && root != EXPR_INDEX && !is_in_flexible_member(place))
+    return; // the bounds of each index have been checked
   const Expr *part = addressable_part(place);
   // A packed struct ends before its flexible member does.
-  if (part != place && place->kind == EXPR_INDEX && place->operands[0]->type->length <= 0)
-    c_mark_unsupported(lowering, range, "a flexible member of a packed struct");
-  const Expr *address = plain_address(lowering, part, range);
+  const Expr *address = is_in_flexible_member(place) && !is_in_flexible_member(part)
+                            ? pointer_span(lowering, byte_address(lowering, place, range),
+                                           c_small_at(lowering, (long)place->type->size, range))
+                            : plain_address(lowering, part, range);
   emit_check(lowering, GOAL_MEMORY, c_make(lowering, kind, type_boolean(), range, address, NULL),
              range,
              arena_printf(lowering->arena, "%s can be %s", range_text(lowering->arena, range),
@@ -284,7 +319,7 @@ static const Expr *read_volatile(Lowering *lowering, const Expr *place, const No
 
 const Expr *read_place(Lowering *lowering, const Expr *place, const Node *node) {
   switch (place->type->kind) {
-  case TYPE_ARRAY: return decay(lowering, place, node->range);
+  case TYPE_ARRAY: return decay(lowering, place, node);
   case TYPE_FUNCTION:
   case TYPE_VOID: return plain_address(lowering, place, node->range);
   case TYPE_OPAQUE:

@@ -437,6 +437,10 @@ const Unit *reader_parse(Reader *reader, SourceFile *source, const Unit *like) {
                  .flags = flags_for(reader, source, like),
                  .source = source,
                  .basic_types = arena_string_map(reader->own)};
+  FOR_EACH(const char, flag, unit->flags) {
+    if (strcmp(flag, "-fwrapv") == 0 || strcmp(flag, "-fno-wrapv") == 0)
+      unit->signed_wraps = strcmp(flag, "-fwrapv") == 0;
+  }
   unsigned errors = reader->diagnostics->error_count;
   if (reader->is_refused)
     return NULL;

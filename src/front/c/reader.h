@@ -21,6 +21,7 @@ typedef struct {
   GPtrArray *flags;
   const SourceFile *source;
   Target target;
+  bool signed_wraps;       // -fwrapv
   GHashTable *basic_types; // spelling to CXType
 } Unit;
 

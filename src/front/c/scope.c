@@ -66,7 +66,7 @@ static const void *look_up(GHashTable *table, const char *name) {
   return table ? g_hash_table_lookup(table, name) : NULL;
 }
 
-static const CXCursor *find_declaration(const Lowering *lowering, const char *name) {
+const CXCursor *scope_find(const Lowering *lowering, const char *name) {
   for (const Scope *scope = lowering->scope; scope; scope = scope->outer)
     if (look_up(scope->names, name))
       return look_up(scope->names, name);
@@ -78,7 +78,7 @@ static void add_visible(Lowering *lowering, const Scope *scope, GPtrArray *visib
     return;
   add_visible(lowering, scope->outer, visible);
   FOR_EACH(const Variable, variable, scope->variables) {
-    const CXCursor *meant = find_declaration(lowering, variable->name);
+    const CXCursor *meant = scope_find(lowering, variable->name);
     if (meant &&
         g_hash_table_lookup(lowering->loader->symbols, declaration_key(*meant)) == variable)
       list_add(visible, variable);
@@ -97,7 +97,7 @@ GPtrArray *scope_variables(Lowering *lowering) {
 static CName find_name(void *data, const char *name) {
   Lowering *lowering = data;
   Loader *loader = lowering->loader;
-  const CXCursor *declaration = find_declaration(lowering, name);
+  const CXCursor *declaration = scope_find(lowering, name);
   if (!declaration)
     return (CName){0};
   switch (declaration->kind) {

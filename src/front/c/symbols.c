@@ -133,7 +133,7 @@ static void initialize_global(Loader *loader, Variable *variable, CXCursor defin
     variable->initializer = c_zero_of(&lowering, variable->type, variable->range);
   } else {
     Node *tree = g_hash_table_lookup(loader->trees, definition.data[0]);
-    tree = tree ? tree : node_read_expression(loader->reader, written, loader->diagnostics);
+    tree = tree ? tree : node_read_initializer(loader->reader, definition, loader->diagnostics);
     if (!tree)
       return;
     g_hash_table_insert(loader->trees, (void *)definition.data[0], tree);
