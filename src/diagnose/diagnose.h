@@ -6,13 +6,14 @@
 
 #include <jansson.h>
 
-typedef struct {
+typedef struct Failure {
   Goal goal;
   // NULL until something is known. Then the members that docs/json.md gives a failed goal:
   // "verdict" (bug, weak or unknown), "message", "details", "inputs", "blame", "trace" and so on.
   // A new reference, which the caller releases.
   json_t *finding;
   GPtrArray *blamed; // Stmt: the loops and calls of a `weak`; the caller provides the empty list
+  const struct Failure *follows; // an earlier one of the list with the same cause, or NULL
 } Failure;
 
 // With EFFORT_QUICK it makes a small search, before the prover has spent its budget, and leaves

@@ -186,11 +186,9 @@ static Datum *read_value(Reader *reader, const Event *occasion, Value value) {
     read_pointer(reader, occasion, value, datum);
   else if (value.parts[0]->sort->kind <= SORT_FLOAT)
     read_number(reader, value.parts[0], datum);
+  Reading reading = {value, occasion && occasion->kind != EVENT_INPUT ? occasion->statement : NULL};
   if (reader->source.readings)
-    list_add(reader->source.readings,
-             arena_copy(reader->arena,
-                        &(Reading){value, !occasion || occasion->kind == EVENT_INPUT},
-                        sizeof(Reading)));
+    list_add(reader->source.readings, arena_copy(reader->arena, &reading, sizeof reading));
   return datum;
 }
 

@@ -14,7 +14,7 @@ Inputs *inputs_from_model(Arena *arena, const Program *program, const Function *
 // A scalar that a supplier has read from its model.
 typedef struct {
   Value value;
-  bool is_input; // it is no part of a contract's outcome
+  const Stmt *outcome_of; // the loop or call whose contract gave it; NULL for an input
 } Reading;
 
 typedef struct {

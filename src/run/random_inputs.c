@@ -99,6 +99,15 @@ const Hints *hints_new(Arena *arena, const Function *function, const Expr *formu
   return hints;
 }
 
+long hints_greatest_constant(const Hints *hints, long limit) {
+  long greatest = 0;
+  FOR_EACH(const __mpz_struct, constant, hints->constants) {
+    if (mpz_sgn(constant) > 0 && mpz_cmp_si(constant, limit) <= 0)
+      greatest = MAX(greatest, mpz_get_si(constant));
+  }
+  return greatest;
+}
+
 static bool chance(Dice *dice, int percent) {
   return g_rand_int_range(dice->random, 0, 100) < percent;
 }

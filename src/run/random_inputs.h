@@ -13,6 +13,8 @@ Inputs *inputs_random(Arena *arena, const Program *program, const Function *func
 // precondition. `formula` stands in for the function's text if `function` is NULL.
 typedef struct Hints Hints;
 const Hints *hints_new(Arena *arena, const Function *function, const Expr *formula);
+// The greatest of its constants that is at most `limit`, or 0.
+long hints_greatest_constant(const Hints *hints, long limit);
 // The supplier behind inputs_random, which adds its blocks to `inputs`.
 Supplier *random_supplier(Arena *arena, const Hints *hints, Inputs *inputs, uint32_t seed,
                           long scale);

@@ -1,0 +1,207 @@
+// Runs through contracts: whether a goal can be proved at all, and which contracts are to blame.
+#include "diagnose/finding.h"
+
+enum { REAL_RUN_STEPS = 2000000, MOST_SUSPECTS = 12, REAL_BOUND = 3 };
+
+// The searches that several goals share, made when first needed.
+typedef struct {
+  Inquiry *inquiry;
+  GPtrArray *plans, *searches;
+} Searches;
+
+static bool same_places(const GPtrArray *a, const GPtrArray *b) {
+  if (!a || !b || a->len != b->len)
+    return a == b;
+  FOR_EACH(const Place, place, a) {
+    if (!places_hold(b, *place))
+      return false;
+  }
+  return true;
+}
+
+static Search *search_for(Searches *searches, Plan plan) {
+  Inquiry *inquiry = searches->inquiry;
+  for (unsigned i = 0; i < searches->plans->len; i++) {
+    const Plan *made = searches->plans->pdata[i];
+    if (made->bound == plan.bound && made->keeps_quantifiers == plan.keeps_quantifiers &&
+        same_places(made->replaced, plan.replaced))
+      return searches->searches->pdata[i];
+  }
+  plan.seconds = inquiry_seconds(inquiry);
+  Search *search =
+      search_new(inquiry->arena, inquiry->prover, inquiry->function, inquiry->additions, plan);
+  list_add(searches->plans, arena_copy(inquiry->arena, &plan, sizeof plan));
+  list_add(searches->searches, search);
+  return search;
+}
+
+static Searches searches_new(Inquiry *inquiry) {
+  return (Searches){inquiry, arena_list(inquiry->arena), arena_list(inquiry->arena)};
+}
+
+// The plans of the proof's own conditions, with ever longer quantifiers. False after the last.
+static bool modular_plan(const Inquiry *inquiry, unsigned index, Plan *plan) {
+  static const Plan plans[] = {
+      {.bound = 2}, {.bound = 5}, {.keeps_quantifiers = true}, {.bound = 12}};
+  if (index >= (inquiry->effort == EFFORT_QUICK ? 1 : G_N_ELEMENTS(plans)))
+    return false;
+  *plan = plans[index];
+  return true;
+}
+
+static Answer find_witness(Search *search, const Goal *goal, bool tidies, Witness *witness) {
+  g_autoptr(GPtrArray) goals = g_ptr_array_new();
+  list_add(goals, goal);
+  unsigned index = 0;
+  Answer answer = search ? search_ask(search, goals, &index) : ANSWER_UNKNOWN;
+  return answer == ANSWER_SAT && !search_witness(search, goal, tidies, witness) ? ANSWER_UNKNOWN
+                                                                                : answer;
+}
+
+static bool uses_contracts(const Inputs *inputs) {
+  FOR_EACH(const Choice, choice, inputs->choices) {
+    if (choice_is_contract(choice))
+      return true;
+  }
+  return false;
+}
+
+static bool is_about_ending(const Goal *goal) {
+  return goal->kind == GOAL_TERMINATES || !goal->clause;
+}
+
+void stage_refute(Inquiry *inquiry) {
+  Searches searches = searches_new(inquiry);
+  Plan plan;
+  modular_plan(inquiry, 0, &plan);
+  Search *search = search_for(&searches, plan);
+  GPtrArray *cases = inquiry_open_cases(inquiry);
+  while (search && cases->len > 0) {
+    g_autoptr(GPtrArray) goals = g_ptr_array_new();
+    FOR_EACH(const Case, open, cases)
+      list_add(goals, &open->failure->goal);
+    unsigned index = 0;
+    if (search_ask(search, goals, &index) != ANSWER_SAT)
+      return;
+    Case *which = g_ptr_array_steal_index(cases, index);
+    const Goal *goal = &which->failure->goal;
+    Witness witness;
+    if (!which->is_open)
+      continue;
+    bool replays = search_witness(search, goal, false, &witness);
+    which->is_refuted = replays || is_about_ending(goal);
+    if (replays && !uses_contracts(witness.inputs) &&
+        search_witness(search, goal, true, &witness) && !uses_contracts(witness.inputs))
+      inquiry_report_bug(inquiry, which, &witness);
+  }
+}
+
+// Place: the loops and calls that the inputs replace, although they could run.
+static GPtrArray *suspects_of(Arena *arena, const Inputs *inputs) {
+  GPtrArray *suspects = arena_list(arena);
+  FOR_EACH(const Choice, choice, inputs->choices) {
+    if (choice_is_contract(choice) && !statement_is_opaque(choice->statement))
+      places_add(arena, suspects, (Place){choice->statement, choice->site});
+  }
+  return suspects;
+}
+
+typedef struct {
+  Search *search;
+  Witness witness;
+  GPtrArray *needed; // Place: the opaque ones
+} Evidence;
+
+static bool gather(Search *search, const Goal *goal, Evidence *evidence) {
+  Witness witness;
+  if (find_witness(search, goal, true, &witness) != ANSWER_SAT)
+    return false;
+  *evidence = (Evidence){search, witness, search_needed_outcomes(search, &witness)};
+  return true;
+}
+
+// Lets each suspect in turn run for real, and keeps it so if the goal can still be broken. Loops go
+// first: of a loop and a call in it that are both too weak, the call is the easier to mend.
+static void acquit(Searches *searches, Plan plan, Evidence *evidence) {
+  Arena *arena = searches->inquiry->arena;
+  const Goal goal = evidence->witness.goal;
+  const GPtrArray *first = suspects_of(arena, evidence->witness.inputs);
+  plan.bound = MAX(plan.bound, REAL_BOUND);
+  for (unsigned i = 0; i < 2 * first->len && first->len <= MOST_SUSPECTS; i++) {
+    const Place *suspect = first->pdata[i % first->len];
+    GPtrArray *suspects = suspects_of(arena, evidence->witness.inputs);
+    if ((suspect->statement->kind == STMT_LOOP) != (i < first->len) ||
+        !places_hold(suspects, *suspect))
+      continue;
+    GPtrArray *others = arena_list(arena);
+    FOR_EACH(const Place, place, suspects) {
+      if (place->statement != suspect->statement || place->site != suspect->site)
+        list_add(others, place);
+    }
+    // With none left it would be the search for a bug over again.
+    plan.replaced = others;
+    if (others->len > 0 || uses_contracts(inputs_for_real(arena, evidence->witness.inputs)))
+      gather(search_for(searches, plan), &goal, evidence);
+  }
+}
+
+// The real code may break the goal on this very input, further on than the search went.
+static bool reports_bug(Inquiry *inquiry, Case *which, const Witness *weak) {
+  Arena *arena = inquiry->arena;
+  Witness real = *weak;
+  real.inputs = inputs_for_real(arena, weak->inputs);
+  real.step_limit = REAL_RUN_STEPS;
+  real.is_from_model = false;
+  for (unsigned passes = 0; passes < 2; passes++) {
+    real.passes_annotations = passes;
+    const Run *run = witness_run(arena, &real, NULL);
+    if (witness_breach(arena, &real, run) && !run_uses_contracts(run)) {
+      inquiry_report_bug(inquiry, which, &real);
+      return true;
+    }
+    if (run->status != RUN_BROKEN)
+      break;
+  }
+  return false;
+}
+
+static void blame(Searches *searches, Case *which) {
+  Inquiry *inquiry = searches->inquiry;
+  Evidence evidence = {0};
+  Plan plan;
+  for (unsigned i = 0; !evidence.search; i++) {
+    if (!modular_plan(inquiry, i, &plan))
+      return;
+    gather(search_for(searches, plan), &which->failure->goal, &evidence);
+  }
+  if (reports_bug(inquiry, which, &evidence.witness))
+    return;
+  acquit(searches, plan, &evidence);
+  Witness *witness = &evidence.witness;
+  if (suspects_of(inquiry->arena, witness->inputs)->len + evidence.needed->len == 0) {
+    inquiry_report_bug(inquiry, which, witness);
+    return;
+  }
+  witness_shrink(inquiry->arena, witness);
+  if (reports_bug(inquiry, which, witness))
+    return;
+  GPtrArray *blamed = suspects_of(inquiry->arena, witness->inputs);
+  g_ptr_array_extend(blamed, evidence.needed, NULL, NULL);
+  if (blamed->len == 0)
+    return;
+  which->failure->finding = finding_weak(inquiry, witness, blamed);
+  which->is_open = false;
+  FOR_EACH(const Place, place, blamed) {
+    if (!g_ptr_array_find(which->failure->blamed, place->statement, NULL))
+      list_add(which->failure->blamed, place->statement);
+  }
+}
+
+void stage_blame(Inquiry *inquiry) {
+  Searches searches = searches_new(inquiry);
+  const GPtrArray *cases = inquiry_open_cases(inquiry);
+  FOR_EACH(Case, open, cases) {
+    if (open->is_open)
+      blame(&searches, open);
+  }
+}

@@ -1,0 +1,92 @@
+// The search for bugs with the solver: every loop and callee runs for real, up to a bound.
+#include "diagnose/finding.h"
+
+enum { FOLLOWING_STEPS = 200000, LARGEST_SEARCH = 60000 };
+
+static void close_with_bug(Inquiry *inquiry, Case *which, const Witness *witness) {
+  which->failure->finding =
+      finding_bug(inquiry->arena, witness, inquiry->prover->settings, inquiry->function);
+  which->is_open = false;
+}
+
+void inquiry_report_bug(Inquiry *inquiry, Case *which, Witness *witness) {
+  Arena *arena = inquiry->arena;
+  witness->keeps_outcomes = false;
+  witness_shrink(arena, witness);
+  close_with_bug(inquiry, which, witness);
+
+  Witness further = *witness;
+  further.passes_annotations = true;
+  further.is_from_model = false;
+  further.step_limit = FOLLOWING_STEPS;
+  const Run *run = witness_run(arena, &further, NULL);
+  if (run_uses_contracts(run))
+    return;
+  for (Case *other = inquiry->cases; other < inquiry->cases + inquiry->count; other++) {
+    further.goal = other->failure->goal;
+    if (other->failure->finding || !witness_breach(arena, &further, run))
+      continue;
+    close_with_bug(inquiry, other, &further);
+    other->failure->follows = other > which ? which->failure : NULL;
+  }
+}
+
+// Asks about all of `cases` at once, which is one check if none of them has a bug. Leaves in the
+// list those that the solver could not decide.
+static void search_together(Inquiry *inquiry, Search *search, GPtrArray *cases) {
+  while (cases->len > 0) {
+    g_autoptr(GPtrArray) goals = g_ptr_array_new();
+    FOR_EACH(const Case, open, cases)
+      list_add(goals, &open->failure->goal);
+    unsigned index = 0;
+    Answer answer = search_ask(search, goals, &index);
+    if (answer == ANSWER_UNSAT)
+      g_ptr_array_set_size(cases, 0);
+    if (answer != ANSWER_SAT)
+      return;
+    Case *which = g_ptr_array_steal_index(cases, index);
+    Witness witness;
+    if (search_witness(search, &which->failure->goal, true, &witness) &&
+        search_needed_outcomes(search, &witness)->len == 0)
+      inquiry_report_bug(inquiry, which, &witness);
+    else
+      inquiry->reach.is_complete = false;
+    for (unsigned i = cases->len; i-- > 0;)
+      if (!((const Case *)cases->pdata[i])->is_open)
+        g_ptr_array_remove_index(cases, i);
+  }
+}
+
+static bool search_all(Inquiry *inquiry, Search *search) {
+  GPtrArray *cases = inquiry_open_cases(inquiry);
+  search_together(inquiry, search, cases);
+  if (cases->len < 2 || inquiry->bound > 4)
+    return cases->len == 0;
+  bool is_decided = true;
+  FOR_EACH(Case, open, cases) {
+    g_autoptr(GPtrArray) alone = g_ptr_array_new();
+    if (open->is_open)
+      list_add(alone, open);
+    search_together(inquiry, search, alone);
+    is_decided &= alone->len == 0;
+  }
+  return is_decided;
+}
+
+void stage_search(Inquiry *inquiry) {
+  Plan plan = {.replaced = arena_list(inquiry->arena),
+               .bound = inquiry->bound,
+               .keeps_quantifiers = inquiry->bound == 0,
+               .seconds = inquiry_seconds(inquiry)};
+  plan.bound = plan.keeps_quantifiers ? 2 : plan.bound;
+  Search *search = search_new(inquiry->arena, inquiry->prover, inquiry->function, NULL, plan);
+  if (!search)
+    return;
+  Reach *reach = &inquiry->reach;
+  reach->is_complete = !search_is_cut(search);
+  reach->is_stuck = !search_all(inquiry, search);
+  reach->is_complete &= !reach->is_stuck;
+  if (!reach->is_stuck && !plan.keeps_quantifiers)
+    reach->bound = plan.bound;
+  reach->is_stuck |= search_size(search) > LARGEST_SEARCH;
+}

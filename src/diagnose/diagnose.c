@@ -1,0 +1,184 @@
+#include "base/json.h"
+#include "base/pool.h"
+#include "diagnose/finding.h"
+
+enum { LONGEST_FIXED_LOOP = 300 };
+
+double inquiry_seconds(const Inquiry *inquiry) {
+  double timeout = inquiry->prover->settings->timeout;
+  return inquiry->effort == EFFORT_QUICK ? MIN(timeout, 0.25) : timeout / 8;
+}
+
+GPtrArray *inquiry_open_cases(const Inquiry *inquiry) {
+  GPtrArray *open = arena_list(inquiry->arena);
+  for (unsigned i = 0; i < inquiry->count; i++)
+    if (inquiry->cases[i].is_open)
+      list_add(open, &inquiry->cases[i]);
+  return open;
+}
+
+typedef struct {
+  Inquiry *inquiry;
+  void (*run)(Inquiry *inquiry);
+} Stage;
+
+// A worker is a copy of this process, so addresses mean the same on both sides.
+static json_t *json_address(const void *pointer) {
+  return json_integer((json_int_t)GPOINTER_TO_SIZE(pointer));
+}
+
+static void *address_of(const json_t *number) {
+  return GSIZE_TO_POINTER(json_integer_value(number));
+}
+
+static json_t *work(size_t index, void *data) {
+  (void)index;
+  const Stage *stage = data;
+  Inquiry *inquiry = stage->inquiry;
+  stage->run(inquiry);
+  json_t *cases = json_array();
+  for (const Case *which = inquiry->cases; which < inquiry->cases + inquiry->count; which++) {
+    const Failure *failure = which->failure;
+    json_t *blamed = json_array();
+    FOR_EACH(const Stmt, statement, failure->blamed)
+      json_array_append_new(blamed, json_address(statement));
+    json_array_append_new(cases, json_pack("{s:b, s:O?, s:o, s:o}", "refuted", which->is_refuted,
+                                           "finding", failure->finding, "blamed", blamed, "follows",
+                                           json_address(failure->follows)));
+  }
+  const Reach *reach = &inquiry->reach;
+  return json_pack("[o, i, b, b, i, i]", cases, reach->bound, reach->is_complete, reach->is_stuck,
+                   reach->tests, reach->shortest_run);
+}
+
+static void take_case(Case *which, const json_t *answer) {
+  Failure *failure = which->failure;
+  json_t *finding = json_object_get(answer, "finding"), *blamed = NULL;
+  which->is_refuted = json_is_true(json_object_get(answer, "refuted"));
+  if (failure->finding || !json_is_object(finding))
+    return;
+  which->is_open = false;
+  failure->finding = json_incref(finding);
+  failure->follows = address_of(json_object_get(answer, "follows"));
+  size_t index = 0;
+  json_array_foreach(json_object_get(answer, "blamed"), index, blamed)
+    list_add(failure->blamed, address_of(blamed));
+}
+
+static void run_stage(Inquiry *inquiry, void (*run)(Inquiry *inquiry)) {
+  unsigned open = inquiry_open_cases(inquiry)->len;
+  if (open == 0)
+    return;
+  double seconds = 3 + inquiry_seconds(inquiry) * (4 + open);
+  const json_t *answer =
+      arena_json(inquiry->arena, pool_isolate(work, &(Stage){inquiry, run}, seconds));
+  if (!answer) {
+    inquiry->reach.is_stuck |= run == stage_search;
+    return;
+  }
+  for (unsigned i = 0; i < inquiry->count; i++)
+    take_case(&inquiry->cases[i], json_array_get(json_array_get(answer, 0), i));
+  inquiry->reach =
+      (Reach){(unsigned)json_integer_value(json_array_get(answer, 1)),
+              json_is_true(json_array_get(answer, 2)), json_is_true(json_array_get(answer, 3)),
+              (unsigned)json_integer_value(json_array_get(answer, 4)),
+              (unsigned)json_integer_value(json_array_get(answer, 5))};
+}
+
+static bool has_verdict(const Failure *failure, const char *verdict) {
+  return failure->finding && g_str_equal(json_get_text(failure->finding, "verdict"), verdict);
+}
+
+static bool has_bug(const Inquiry *inquiry) {
+  for (unsigned i = 0; i < inquiry->count; i++)
+    if (has_verdict(inquiry->cases[i].failure, "bug"))
+      return true;
+  return false;
+}
+
+static void search_up_to(Inquiry *inquiry, unsigned bound) {
+  inquiry->bound = bound;
+  if (!inquiry->reach.is_complete && !inquiry->reach.is_stuck)
+    run_stage(inquiry, stage_search);
+}
+
+static void look_for_bugs(Inquiry *inquiry) {
+  search_up_to(inquiry, 2);
+  if (!inquiry->reach.is_complete)
+    run_stage(inquiry, stage_test);
+  search_up_to(inquiry, 4);
+  // With one bug to mend already, the other goals get less attention.
+  if (!has_bug(inquiry))
+    search_up_to(inquiry, 8);
+  // Loops that always run longer than the bound have hidden everything behind them so far.
+  unsigned shortest = inquiry->reach.shortest_run;
+  if (shortest >= 8 && shortest <= LONGEST_FIXED_LOOP)
+    search_up_to(inquiry, shortest + 1);
+  if (inquiry->effort == EFFORT_FULL && !has_bug(inquiry) && !inquiry->reach.is_complete) {
+    inquiry->bound = 0;
+    run_stage(inquiry, stage_search);
+  }
+}
+
+static bool same_statements(const GPtrArray *a, const GPtrArray *b) {
+  FOR_EACH(const Stmt, statement, a) {
+    if (!g_ptr_array_find((GPtrArray *)b, statement, NULL))
+      return false;
+  }
+  return a->len == b->len;
+}
+
+static bool has_same_cause(const Failure *earlier, const Failure *later) {
+  const Clause *a = earlier->goal.clause, *b = later->goal.clause;
+  if (has_verdict(later, "weak")) {
+    // A wrong invariant is mended before anyone can say whether it is too weak.
+    if (has_verdict(earlier, "bug"))
+      return earlier->goal.statement && earlier->goal.statement->kind == STMT_LOOP &&
+             g_ptr_array_find(later->blamed, earlier->goal.statement, NULL);
+    return has_verdict(earlier, "weak") && same_statements(earlier->blamed, later->blamed);
+  }
+  if (!has_verdict(earlier, "bug") || !has_verdict(later, "bug"))
+    return false;
+  const char *cause = json_get_text(later->finding, "cause");
+  if (cause[0] && g_str_equal(cause, json_get_text(earlier->finding, "cause")))
+    return true;
+  return a && a == b && earlier->goal.statement == later->goal.statement &&
+         earlier->goal.site == later->goal.site;
+}
+
+static void join_causes(const GPtrArray *failures) {
+  for (unsigned i = 0; i < failures->len; i++) {
+    Failure *later = failures->pdata[i];
+    for (unsigned j = 0; j < i && !later->follows; j++)
+      if (has_same_cause(failures->pdata[j], later))
+        later->follows = failures->pdata[j];
+    if (later->follows && later->follows->follows)
+      later->follows = later->follows->follows;
+  }
+}
+
+void diagnose_function(const Prover *prover, const Function *function, const Additions *additions,
+                       const GPtrArray *failures, Effort effort) {
+  Arena *arena = arena_new();
+  Inquiry inquiry = {.arena = arena,
+                     .prover = prover,
+                     .function = function,
+                     .additions = additions,
+                     .effort = effort,
+                     .cases = ARENA_ARRAY(arena, Case, failures->len)};
+  FOR_EACH(Failure, failure, failures)
+    inquiry.cases[inquiry.count++] = (Case){.failure = failure, .is_open = !failure->finding};
+  if (effort == EFFORT_QUICK) {
+    // Most goals that come here are true and merely hard, so one small search decides who stays.
+    run_stage(&inquiry, stage_refute);
+    for (unsigned i = 0; i < inquiry.count; i++)
+      inquiry.cases[i].is_open &= inquiry.cases[i].is_refuted;
+  }
+  look_for_bugs(&inquiry);
+  run_stage(&inquiry, stage_blame);
+  for (unsigned i = 0; i < inquiry.count && effort == EFFORT_FULL; i++)
+    if (!inquiry.cases[i].failure->finding)
+      inquiry.cases[i].failure->finding = finding_unknown(&inquiry, &inquiry.cases[i]);
+  join_causes(failures);
+  arena_free(arena);
+}

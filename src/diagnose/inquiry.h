@@ -1,0 +1,46 @@
+// The diagnosis of one function. Each stage runs in a worker of its own, as the solver may hang,
+// and what it adds to the Inquiry is carried back.
+#pragma once
+
+#include "diagnose/diagnose.h"
+#include "diagnose/search.h"
+
+typedef struct {
+  Failure *failure;
+  bool is_refuted; // a run through the contracts breaks it, so no proof exists
+  bool is_open;    // no bug or weakness is known yet, and this effort looks for one
+} Case;
+
+// How far the search for a bug went without finding one for the open cases.
+typedef struct {
+  unsigned bound;
+  bool is_complete; // the bound cut nothing off
+  bool is_stuck;    // the solver gave up at the next bound
+  unsigned tests;
+  unsigned shortest_run; // the fewest iterations with which a test reached the end
+} Reach;
+
+typedef struct {
+  Arena *arena;
+  const Prover *prover;
+  const Function *function;
+  const Additions *additions;
+  Effort effort;
+  unsigned count;
+  Case *cases;
+  Reach reach;
+  unsigned bound; // for the stage at hand
+} Inquiry;
+
+// The budget of one check.
+double inquiry_seconds(const Inquiry *inquiry);
+GPtrArray *inquiry_open_cases(const Inquiry *inquiry); // Case
+// Shrinks the witness, which uses no contract that matters, and closes its case with it. Also
+// closes the other cases that the same run goes on to break.
+void inquiry_report_bug(Inquiry *inquiry, Case *which, Witness *witness);
+
+// The stages.
+void stage_refute(Inquiry *inquiry);
+void stage_search(Inquiry *inquiry); // up to inquiry->bound
+void stage_test(Inquiry *inquiry);
+void stage_blame(Inquiry *inquiry);

@@ -1,0 +1,151 @@
+#include "diagnose/models.h"
+
+enum { MOST_CHECKS = 14, MOST_POINTERS = 8, MOST_NUMBERS = 48, SMALL = 4, MODEST = 300 };
+
+Answer question_check(const Question *question, const GPtrArray *extra) {
+  g_autoptr(GPtrArray) all = g_ptr_array_new();
+  FOR_EACH(const struct TermNode, assumption, question->assumptions)
+    list_add(all, assumption);
+  FOR_EACH(const struct TermNode, assumption, extra)
+    list_add(all, assumption);
+  return solver_check(question->solver, question->seconds, all->len, (const Term *)all->pdata);
+}
+
+static bool replay_model(const Question *question, Witness *witness, const Function *function,
+                         Answered *answered) {
+  Arena *arena = question->arena;
+  ModelSource source = question->source;
+  source.model = answered->model;
+  source.readings = answered->readings = arena_list(arena);
+  witness->inputs = inputs_new(arena, function);
+  witness_run(arena, witness,
+              &(RunOptions){.supplier = model_supplier(arena, &source, witness->inputs)});
+  return witness_breach(arena, witness, witness_run(arena, witness, NULL)) != NULL;
+}
+
+// Wishes that the model should meet if it can.
+typedef struct {
+  Question question;
+  Model *model;
+  GPtrArray *granted;
+  int checks; // that are left
+} Tidying;
+
+static bool model_meets(Model *model, Term formula) {
+  Term truth = model_value(model, formula);
+  return truth && truth->kind == TERM_TRUE;
+}
+
+static bool grant(Tidying *tidying, const Term *wishes, unsigned count) {
+  if (count == 0)
+    return true;
+  Term all = term_all(term_table(wishes[0]), count, wishes);
+  list_add(tidying->granted, all);
+  if (model_meets(tidying->model, all))
+    return true;
+  Answer answer = tidying->checks-- > 0 && all->kind != TERM_FALSE
+                      ? question_check(&tidying->question, tidying->granted)
+                      : ANSWER_UNSAT;
+  Model *model = answer == ANSWER_SAT ? solver_model(tidying->question.solver) : NULL;
+  if (model)
+    tidying->model = model;
+  else
+    g_ptr_array_remove_index(tidying->granted, tidying->granted->len - 1);
+  if (answer == ANSWER_UNKNOWN)
+    tidying->checks /= 2;
+  return model != NULL;
+}
+
+static void grant_most(Tidying *tidying, const Term *wishes, unsigned count) {
+  if (grant(tidying, wishes, count) || count == 1 || tidying->checks <= 0)
+    return;
+  grant_most(tidying, wishes, count / 2);
+  grant_most(tidying, wishes + count / 2, count - count / 2);
+}
+
+static Term is_within(Term number, long limit) {
+  Terms *terms = term_table(number);
+  return term_and(term_less_equal(term_small(terms, -limit), number),
+                  term_less_equal(number, term_small(terms, limit)));
+}
+
+// Separate, ordinary blocks, each pointed to at its start.
+static GPtrArray *shape_wishes(const Question *question, const GPtrArray *readings) {
+  Encoder *encoder = question->source.encoder;
+  Terms *terms = encoder_terms(encoder);
+  GPtrArray *wishes = arena_list(question->arena), *blocks = arena_list(question->arena);
+  Term zero = term_small(terms, 0), last = term_small(terms, encoder_last_static_block(encoder));
+  FOR_EACH(const Reading, reading, readings) {
+    const Type *type = reading->value.type;
+    if (type->kind != TYPE_POINTER || type->element->kind == TYPE_FUNCTION || reading->outcome_of ||
+        blocks->len == MOST_POINTERS)
+      continue;
+    Address address = value_address(encoder, reading->value);
+    Term is_own = term_less(last, address.block);
+    FOR_EACH(const struct TermNode, other, blocks)
+      is_own = term_and(is_own, term_not(term_equal(address.block, other)));
+    list_add(wishes, term_or(term_equal(address.block, zero), is_own));
+    list_add(wishes, term_equal(address.byte_offset, zero));
+    list_add(blocks, address.block);
+  }
+  return wishes;
+}
+
+static GPtrArray *size_wishes(const Question *question, const GPtrArray *readings, long limit) {
+  GPtrArray *wishes = arena_list(question->arena);
+  FOR_EACH(const Reading, reading, readings) {
+    if (type_is_integral(reading->value.type) && wishes->len < MOST_NUMBERS)
+      list_add(wishes, is_within(reading->value.parts[0], limit));
+  }
+  return wishes;
+}
+
+static Model *tidy(const Question *question, const Answered *answered) {
+  Tidying tidying = {*question, answered->model, arena_list(question->arena), MOST_CHECKS};
+  tidying.question.seconds = MIN(question->seconds, 0.1);
+  const GPtrArray *shapes = shape_wishes(question, answered->readings);
+  grant_most(&tidying, (const Term *)shapes->pdata, shapes->len);
+  const GPtrArray *small = size_wishes(question, answered->readings, SMALL);
+  const GPtrArray *modest = size_wishes(question, answered->readings, MODEST);
+  if (!grant(&tidying, (const Term *)small->pdata, small->len)) {
+    tidying.checks = MIN(tidying.checks, MOST_CHECKS / 2);
+    grant_most(&tidying, (const Term *)modest->pdata, modest->len);
+  }
+  return tidying.model;
+}
+
+bool question_witness(const Question *question, Witness *witness, bool tidies, Answered *answered) {
+  const Function *function = witness->inputs ? witness->inputs->function : NULL;
+  bool breaks = replay_model(question, witness, function, answered);
+  // Tidying also mends models in which memory of two types overlaps, or a run is too long.
+  for (unsigned round = 0; round < 2 && (!breaks || (tidies && round == 0)); round++) {
+    Answered tidier = {tidy(question, answered), NULL};
+    Witness other = *witness;
+    if (tidier.model == answered->model)
+      break;
+    bool other_breaks = replay_model(question, &other, function, &tidier);
+    if (other_breaks || !breaks) {
+      *witness = other;
+      *answered = tidier;
+      breaks = other_breaks;
+    }
+  }
+  return breaks;
+}
+
+static Term pin(Model *model, Term term) {
+  Term value = term->sort->kind <= SORT_FLOAT ? model_value(model, term) : NULL;
+  return value ? term_equal(term, value) : term_bool(term_table(term), true);
+}
+
+Term reading_pin(const Question *question, Model *model, const Reading *reading) {
+  Encoder *encoder = question->source.encoder;
+  Term all = term_bool(encoder_terms(encoder), true);
+  for (unsigned i = 0; i < reading->value.count; i++)
+    all = term_and(all, pin(model, reading->value.parts[i]));
+  if (reading->value.type->kind != TYPE_POINTER)
+    return all;
+  Term block = value_address(encoder, reading->value).block;
+  Term kind = state_block_kind(encoder, question->source.states->pdata[0], block);
+  return term_and(all, term_and(pin(model, kind), pin(model, encoder_block_size(encoder, block))));
+}

@@ -1,0 +1,212 @@
+#include "diagnose/search.h"
+
+enum { MOST_STATEMENTS = 20000, DEEPEST_CALL = 6, MOST_OPAQUE_CALLS = 8 };
+
+struct Search {
+  Arena *arena;
+  const Program *program;
+  const Function *function;
+  const Additions *additions;
+  Plan plan;
+  Terms *terms;
+  const Conditions *conditions;
+  Question question;
+  Answered answered;
+  // For each count of facts, a constant that implies that many. They are told to the solver only as
+  // far as some goal needs them.
+  GPtrArray *prefixes;
+  Term limits;
+};
+
+bool places_hold(const GPtrArray *places, Place place) {
+  FOR_EACH(const Place, other, places) {
+    if (other->statement == place.statement && other->site == place.site)
+      return true;
+  }
+  return false;
+}
+
+void places_add(Arena *arena, GPtrArray *places, Place place) {
+  if (!places_hold(places, place))
+    list_add(places, arena_copy(arena, &place, sizeof place));
+}
+
+static bool runs_for_real(const Stmt *statement, const Stmt *site, void *data) {
+  const Plan *plan = data;
+  return !places_hold(plan->replaced, (Place){statement, site});
+}
+
+static Term all_of(Terms *terms, const GPtrArray *formulas) {
+  return term_all(terms, list_length(formulas), formulas ? (const Term *)formulas->pdata : NULL);
+}
+
+Search *search_new(Arena *arena, const Prover *prover, const Function *function,
+                   const Additions *additions, Plan plan) {
+  Search *search = ARENA_NEW(arena, Search);
+  *search = (Search){.arena = arena,
+                     .program = prover->program,
+                     .function = function,
+                     .additions = additions,
+                     .plan = plan,
+                     .terms = terms_new(arena),
+                     .prefixes = arena_list(arena)};
+  ConditionOptions options = {.settings = prover->settings,
+                              .additions = additions,
+                              .data = &search->plan,
+                              .runs_for_real = plan.replaced ? runs_for_real : NULL,
+                              .unroll = plan.bound,
+                              .call_depth = MIN(plan.bound, DEEPEST_CALL),
+                              .step_limit = plan.replaced ? MOST_STATEMENTS : 0,
+                              .expand = plan.keeps_quantifiers ? 0 : plan.bound + 1};
+  const Conditions *conditions = search->conditions =
+      conditions_generate(search->terms, prover->program, function, &options);
+  if (conditions->unsupported.what)
+    return NULL;
+
+  Encoder *encoder = conditions->encoder;
+  Solver *solver =
+      arena_own(arena, solver_new(search->terms, SOLVER_SEARCH), (GDestroyNotify)solver_free);
+  search->question = (Question){.arena = arena,
+                                .solver = solver,
+                                .source = {encoder, NULL, arena_list(arena), conditions->events},
+                                .assumptions = arena_list(arena),
+                                .seconds = plan.seconds};
+  list_add((GPtrArray *)search->question.source.states, conditions->entry);
+  const GPtrArray *typically = function->contract ? function->contract->typically : NULL;
+  FOR_EACH(const Clause, clause, typically)
+    solver_assert(solver, encode_predicate(encoder, conditions->entry, clause->predicate));
+  search->limits = all_of(search->terms, encoder_expansion_limits(encoder));
+  list_add(search->prefixes, term_bool(search->terms, true));
+  return search;
+}
+
+bool search_is_cut(const Search *search) {
+  FOR_EACH(const Event, event, search->conditions->events) {
+    if (event->kind == EVENT_CUT && event->guard->kind != TERM_FALSE)
+      return true;
+  }
+  return search->limits->kind != TERM_TRUE;
+}
+
+unsigned search_size(const Search *search) {
+  return term_fresh("size", sort_bool(search->terms))->id;
+}
+
+static Term prefix(Search *search, unsigned count) {
+  GPtrArray *prefixes = search->prefixes;
+  while (prefixes->len <= count) {
+    Term next = term_fresh("so_far", sort_bool(search->terms));
+    Term fact = search->conditions->facts->pdata[prefixes->len - 1];
+    solver_assert(search->question.solver,
+                  term_implies(next, term_and(prefixes->pdata[prefixes->len - 1], fact)));
+    list_add(prefixes, next);
+  }
+  return prefixes->pdata[count];
+}
+
+static bool is_obligation_of(const Obligation *obligation, const Goal *goal) {
+  if (!obligation->is_foreign)
+    return goal_equal(&obligation->goal, goal);
+  // With the callee run for real, what it reads is checked inside it.
+  return goal->kind == GOAL_INITIALIZED && !goal->clause &&
+         obligation->goal.kind == GOAL_INITIALIZED &&
+         obligation->goal.site == (goal->site ? goal->site : goal->statement);
+}
+
+static Term violation(Search *search, const Goal *goal) {
+  g_autoptr(GPtrArray) ways = g_ptr_array_new();
+  FOR_EACH(const Obligation, obligation, search->conditions->obligations) {
+    if (!is_obligation_of(obligation, goal))
+      continue;
+    Term fails = term_and(obligation->guard, term_not(obligation->formula));
+    if (fails->kind != TERM_FALSE)
+      list_add(ways, term_and(prefix(search, obligation->fact_count), fails));
+  }
+  // A run that never ends is among those that the bound cuts short.
+  bool is_about_ending = goal->kind == GOAL_TERMINATES && search->plan.replaced;
+  FOR_EACH(const Event, event, search->conditions->events) {
+    if (is_about_ending && event->kind == EVENT_CUT &&
+        (event->statement == goal->statement || event->site == goal->statement))
+      list_add(ways, term_and(prefix(search, event->fact_count), event->guard));
+  }
+  return term_any(search->terms, ways->len, (const Term *)ways->pdata);
+}
+
+Answer search_ask(Search *search, const GPtrArray *goals, unsigned *which) {
+  g_autoptr(GPtrArray) violations = g_ptr_array_new();
+  FOR_EACH(const Goal, goal, goals)
+    list_add(violations, violation(search, goal));
+  Term any = term_any(search->terms, violations->len, (const Term *)violations->pdata);
+  if (any->kind == TERM_FALSE)
+    return ANSWER_UNSAT;
+  GPtrArray *assumptions = search->question.assumptions;
+  g_ptr_array_set_size(assumptions, 0);
+  list_add(assumptions, search->limits);
+  list_add(assumptions, any);
+  Answer answer = question_check(&search->question, NULL);
+  // Even a model that the solver does not vouch for may replay.
+  Model *model = answer == ANSWER_UNSAT ? NULL : solver_model(search->question.solver);
+  if (!model)
+    return answer == ANSWER_UNSAT ? answer : ANSWER_UNKNOWN;
+  search->answered = (Answered){model, NULL};
+  for (*which = 0; *which < violations->len; ++*which) {
+    Term truth = violations->len > 1 ? model_value(model, violations->pdata[*which]) : NULL;
+    if (violations->len == 1 || (truth && truth->kind == TERM_TRUE)) {
+      assumptions->pdata[1] = violations->pdata[*which];
+      return ANSWER_SAT;
+    }
+  }
+  return ANSWER_UNKNOWN;
+}
+
+bool search_witness(Search *search, const Goal *goal, bool tidies, Witness *witness) {
+  const Additions *additions = search->additions;
+  *witness = (Witness){.program = search->program,
+                       .goal = *goal,
+                       .inputs = inputs_new(search->arena, search->function),
+                       .is_from_model = true,
+                       .keeps_outcomes = additions && additions->invariants &&
+                                         g_hash_table_size(additions->invariants) > 0};
+  return question_witness(&search->question, witness, tidies, &search->answered);
+}
+
+// Whether the goal can hold on the same input, when only the outcomes of `loose` may differ.
+static bool can_hold(Search *search, const Goal *goal, const GPtrArray *loose) {
+  Question question = search->question;
+  g_autoptr(GPtrArray) assumptions = question.assumptions = g_ptr_array_new();
+  unsigned fact_count = 0;
+  FOR_EACH(const Obligation, obligation, search->conditions->obligations) {
+    if (is_obligation_of(obligation, goal)) {
+      list_add(assumptions, term_implies(obligation->guard, obligation->formula));
+      fact_count = obligation->fact_count;
+    }
+  }
+  list_add(assumptions, prefix(search, fact_count));
+  FOR_EACH(const Reading, reading, search->answered.readings) {
+    bool is_loose = false;
+    FOR_EACH(const Place, place, loose)
+      is_loose |= place->statement == reading->outcome_of;
+    if (!is_loose)
+      list_add(assumptions, reading_pin(&question, search->answered.model, reading));
+  }
+  return question_check(&question, NULL) != ANSWER_UNSAT;
+}
+
+GPtrArray *search_needed_outcomes(Search *search, const Witness *witness) {
+  GPtrArray *opaque = arena_list(search->arena), *needed = arena_list(search->arena);
+  FOR_EACH(const Choice, choice, witness->inputs->choices) {
+    if (choice_is_contract(choice) && statement_is_opaque(choice->statement))
+      places_add(search->arena, opaque, (Place){choice->statement, choice->site});
+  }
+  if (opaque->len == 0 || !can_hold(search, &witness->goal, opaque))
+    return needed;
+  if (opaque->len == 1 || opaque->len > MOST_OPAQUE_CALLS)
+    return opaque;
+  g_autoptr(GPtrArray) loose = g_ptr_array_new();
+  FOR_EACH(const Place, place, opaque) {
+    list_add(loose, place);
+    if (can_hold(search, &witness->goal, loose))
+      list_add(needed, g_ptr_array_steal_index(loose, loose->len - 1));
+  }
+  return needed->len > 0 ? needed : opaque;
+}

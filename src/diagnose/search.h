@@ -1,0 +1,38 @@
+// A bounded search of one function for executions that break its goals.
+#pragma once
+
+#include "diagnose/models.h"
+#include "prove/proof.h"
+
+// A loop or call, as a Goal or an Event names it.
+typedef struct {
+  const Stmt *statement, *site;
+} Place;
+
+typedef struct {
+  // These stand under their contracts, and the rest run for real. NULL for all of the user's.
+  const GPtrArray *replaced; // Place
+  unsigned bound;            // on iterations, nested calls and the length of quantifiers' ranges
+  bool keeps_quantifiers;
+  double seconds; // for each check
+} Plan;
+
+typedef struct Search Search;
+
+// NULL if the function has no model. `additions` may be NULL.
+Search *search_new(Arena *arena, const Prover *prover, const Function *function,
+                   const Additions *additions, Plan plan);
+// Whether a greater bound would let it see more executions.
+bool search_is_cut(const Search *search);
+unsigned search_size(const Search *search);
+
+// Asks for an execution that breaks one of `goals` (Goal). If there is one, `which` is its index.
+Answer search_ask(Search *search, const GPtrArray *goals, unsigned *which);
+// Follows an ANSWER_SAT. Whether the model replays; the witness is filled in either way.
+bool search_witness(Search *search, const Goal *goal, bool tidies, Witness *witness);
+// Follows search_witness. Place: the calls and statements with no body on whose outcomes the
+// failure depends.
+GPtrArray *search_needed_outcomes(Search *search, const Witness *witness);
+
+bool places_hold(const GPtrArray *places, Place place);
+void places_add(Arena *arena, GPtrArray *places, Place place); // unless it is there

@@ -1,0 +1,77 @@
+// Seeded tests. They reach what the solver does not: long loops, products of variables and floats.
+#include "diagnose/inquiry.h"
+#include "run/random_inputs.h"
+
+enum { LONGEST_LOOP = 200000, STEPS_AN_ITERATION = 120 };
+
+typedef struct {
+  long scale;
+  unsigned runs;
+  long steps; // for all of them
+} Batch;
+
+static Case *case_broken(const Inquiry *inquiry, Arena *arena, Witness *witness, const Run *run) {
+  if (run_uses_contracts(run))
+    return NULL;
+  for (Case *open = inquiry->cases; open < inquiry->cases + inquiry->count; open++) {
+    witness->goal = open->failure->goal;
+    if (open->is_open && witness_breach(arena, witness, run))
+      return open;
+  }
+  return NULL;
+}
+
+static unsigned long test_once(Inquiry *inquiry, const Hints *hints, uint32_t seed, long scale,
+                               unsigned long step_limit) {
+  Arena *arena = arena_new();
+  Witness witness = {.program = inquiry->prover->program,
+                     .inputs = inputs_new(arena, inquiry->function),
+                     .step_limit = step_limit};
+  RunOptions options = {.supplier = random_supplier(arena, hints, witness.inputs, seed, scale)};
+  const Run *run = witness_run(arena, &witness, &options);
+  unsigned long steps = run->steps_taken;
+  Reach *reach = &inquiry->reach;
+  if (run->status == RUN_RETURNED && !run->is_uncertain) {
+    reach->shortest_run =
+        reach->tests ? MIN(reach->shortest_run, run->longest_loop) : run->longest_loop;
+    reach->tests++;
+  }
+  Case *broken = case_broken(inquiry, arena, &witness, run);
+  witness.step_limit = 2 * step_limit;
+  if (broken && witness_breach(arena, &witness, witness_run(arena, &witness, NULL)))
+    inquiry_report_bug(inquiry, broken, &witness);
+  arena_free(arena);
+  return steps;
+}
+
+static void test_batch(Inquiry *inquiry, const Hints *hints, Batch batch,
+                       unsigned long step_limit) {
+  for (unsigned i = 0; i < batch.runs && batch.steps > 0; i++) {
+    if (inquiry_open_cases(inquiry)->len == 0)
+      return;
+    uint32_t seed = (uint32_t)batch.scale * batch.runs + i;
+    batch.steps -= (long)test_once(inquiry, hints, seed, batch.scale, step_limit);
+  }
+}
+
+void stage_test(Inquiry *inquiry) {
+  static const Batch batches[] = {{1, 20, 50000},   {2, 40, 100000},  {3, 40, 100000},
+                                  {5, 40, 150000},  {12, 30, 150000}, {40, 20, 150000},
+                                  {300, 10, 150000}};
+  const Hints *hints = hints_new(inquiry->arena, inquiry->function, NULL);
+  for (unsigned i = 0; i < G_N_ELEMENTS(batches); i++) {
+    Batch batch = batches[i];
+    unsigned long step_limit = (unsigned long)batch.steps / 3;
+    if (inquiry->effort == EFFORT_FULL) {
+      batch.runs *= 4;
+      batch.steps *= 4;
+    }
+    test_batch(inquiry, hints, batch, step_limit);
+  }
+  // A constant in the text may be how long a loop must run before it goes wrong.
+  long longest = hints_greatest_constant(hints, LONGEST_LOOP);
+  if (longest > 100) {
+    long steps = MAX(longest, 2000) * STEPS_AN_ITERATION;
+    test_batch(inquiry, hints, (Batch){2 * longest, 30, 2 * steps}, (unsigned long)steps);
+  }
+}

@@ -1,0 +1,29 @@
+// Inputs whose run breaks a goal, and making them small.
+#pragma once
+
+#include "run/interpreter.h"
+
+typedef struct {
+  const Program *program;
+  const Lemma *lemma; // NULL for a function
+  Goal goal;
+  Inputs *inputs;
+  bool passes_annotations; // other goals break first
+  // A model says that the goal is false, so it is broken also where its value is undefined.
+  bool is_from_model;
+  bool keeps_outcomes; // they meet invariants that the interpreter does not know of
+  unsigned long step_limit;
+} Witness;
+
+// `options` may be NULL; the witness overrides part of them.
+Run *witness_run(Arena *arena, const Witness *witness, const RunOptions *options);
+// How the run breaks the goal. NULL if it does not, or if it may not be a run that counts.
+const Breach *witness_breach(Arena *arena, const Witness *witness, const Run *run);
+// Changes the inputs, for as long as that makes them simpler and they still break the goal.
+void witness_shrink(Arena *arena, const Witness *witness);
+
+// Whether only a contract says what the statement does.
+bool statement_is_opaque(const Stmt *statement);
+// The same inputs without the outcomes of loops and calls that can run for real.
+Inputs *inputs_for_real(Arena *arena, const Inputs *inputs);
+bool run_uses_contracts(const Run *run);
