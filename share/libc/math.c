@@ -1,6 +1,5 @@
-// <math.h>, as compiled with -fno-math-errno. The front end gives fabs, sqrt, floor and ceil their
-// exact meaning. The standard does not fix how the transcendental functions round, so they have
-// only bounds, and no model.
+// <math.h>. The front end gives fabs, sqrt, floor and ceil their exact meaning. The standard does
+// not fix how the transcendental functions round, so they have only bounds, and no model.
 
 double floor(double x);
 double ceil(double x);
@@ -37,72 +36,72 @@ double round(double x) {
   return (x < 0 ? ceil(x) - x < 0.5 : x - floor(x) >= 0.5) ? ceil(x) : floor(x);
 }
 
-/*@ assigns \nothing;
+/*@ assigns \errno;
     ensures \is_finite(x) ? -1 <= \result <= 1 : \is_NaN(\result);
 */
 double sin(double x);
 
-/*@ assigns \nothing;
+/*@ assigns \errno;
     ensures \is_finite(x) ? -1 <= \result <= 1 : \is_NaN(\result);
 */
 double cos(double x);
 
-/*@ assigns \nothing;
+/*@ assigns \errno;
     ensures \is_finite(x) ? \is_finite(\result) : \is_NaN(\result);
 */
 double tan(double x);
 
-/*@ assigns \nothing;
+/*@ assigns \errno;
     ensures -1 <= x <= 1 ? -1.571 < \result < 1.571 : \is_NaN(\result);
 */
 double asin(double x);
 
-/*@ assigns \nothing;
+/*@ assigns \errno;
     ensures -1 <= x <= 1 ? 0 <= \result < 3.142 : \is_NaN(\result);
 */
 double acos(double x);
 
-/*@ assigns \nothing;
+/*@ assigns \errno;
     ensures \is_NaN(x) ? \is_NaN(\result) : -1.571 < \result < 1.571;
 */
 double atan(double x);
 
-/*@ assigns \nothing;
+/*@ assigns \errno;
     ensures \is_NaN(x) || \is_NaN(y) ? \is_NaN(\result) : -3.142 < \result < 3.142;
 */
 double atan2(double y, double x);
 
-/*@ assigns \nothing;
+/*@ assigns \errno;
     ensures \is_NaN(x) ? \is_NaN(\result) : x < 0 ? 0 <= \result <= 1 : \result >= 1;
     ensures x <= 709 ==> \is_finite(\result);
 */
 double exp(double x);
 
-/*@ assigns \nothing;
+/*@ assigns \errno;
     ensures x >= 1 ? \result >= 0 : x >= 0 ? \result < 0 : \is_NaN(\result);
     ensures x > 0 && \is_finite(x) ==> -1075 < \result < 1025;
 */
 double log(double x);
 
-/*@ assigns \nothing;
+/*@ assigns \errno;
     ensures x >= 1 ? \result >= 0 : x >= 0 ? \result < 0 : \is_NaN(\result);
     ensures x > 0 && \is_finite(x) ==> -1075 < \result < 1025;
 */
 double log2(double x);
 
-/*@ assigns \nothing;
+/*@ assigns \errno;
     ensures x >= 1 ? \result >= 0 : x >= 0 ? \result < 0 : \is_NaN(\result);
     ensures x > 0 && \is_finite(x) ==> -1075 < \result < 1025;
 */
 double log10(double x);
 
-/*@ assigns \nothing;
+/*@ assigns \errno;
     ensures x > 0 && !\is_NaN(y) ==> \result >= 0;
     ensures y == 0 || x == 1 ==> \result == 1;
 */
 double pow(double x, double y);
 
-/*@ assigns \nothing;
+/*@ assigns \errno;
     ensures \is_finite(x) && \abs(y) > 0
       ? \abs(\result) < \abs(y) && (x < 0 ? x <= \result <= 0 : 0 <= \result <= x)
       : \is_NaN(\result);
@@ -144,72 +143,72 @@ float roundf(float x) {
   return (x < 0 ? ceilf(x) - x < 0.5f : x - floorf(x) >= 0.5f) ? ceilf(x) : floorf(x);
 }
 
-/*@ assigns \nothing;
+/*@ assigns \errno;
     ensures \is_finite(x) ? -1 <= \result <= 1 : \is_NaN(\result);
 */
 float sinf(float x);
 
-/*@ assigns \nothing;
+/*@ assigns \errno;
     ensures \is_finite(x) ? -1 <= \result <= 1 : \is_NaN(\result);
 */
 float cosf(float x);
 
-/*@ assigns \nothing;
+/*@ assigns \errno;
     ensures \is_finite(x) ? \is_finite(\result) : \is_NaN(\result);
 */
 float tanf(float x);
 
-/*@ assigns \nothing;
+/*@ assigns \errno;
     ensures -1 <= x <= 1 ? -1.571 < \result < 1.571 : \is_NaN(\result);
 */
 float asinf(float x);
 
-/*@ assigns \nothing;
+/*@ assigns \errno;
     ensures -1 <= x <= 1 ? 0 <= \result < 3.142 : \is_NaN(\result);
 */
 float acosf(float x);
 
-/*@ assigns \nothing;
+/*@ assigns \errno;
     ensures \is_NaN(x) ? \is_NaN(\result) : -1.571 < \result < 1.571;
 */
 float atanf(float x);
 
-/*@ assigns \nothing;
+/*@ assigns \errno;
     ensures \is_NaN(x) || \is_NaN(y) ? \is_NaN(\result) : -3.142 < \result < 3.142;
 */
 float atan2f(float y, float x);
 
-/*@ assigns \nothing;
+/*@ assigns \errno;
     ensures \is_NaN(x) ? \is_NaN(\result) : x < 0 ? 0 <= \result <= 1 : \result >= 1;
     ensures x <= 88 ==> \is_finite(\result);
 */
 float expf(float x);
 
-/*@ assigns \nothing;
+/*@ assigns \errno;
     ensures x >= 1 ? \result >= 0 : x >= 0 ? \result < 0 : \is_NaN(\result);
     ensures x > 0 && \is_finite(x) ==> -1075 < \result < 1025;
 */
 float logf(float x);
 
-/*@ assigns \nothing;
+/*@ assigns \errno;
     ensures x >= 1 ? \result >= 0 : x >= 0 ? \result < 0 : \is_NaN(\result);
     ensures x > 0 && \is_finite(x) ==> -1075 < \result < 1025;
 */
 float log2f(float x);
 
-/*@ assigns \nothing;
+/*@ assigns \errno;
     ensures x >= 1 ? \result >= 0 : x >= 0 ? \result < 0 : \is_NaN(\result);
     ensures x > 0 && \is_finite(x) ==> -1075 < \result < 1025;
 */
 float log10f(float x);
 
-/*@ assigns \nothing;
+/*@ assigns \errno;
     ensures x > 0 && !\is_NaN(y) ==> \result >= 0;
     ensures y == 0 || x == 1 ==> \result == 1;
 */
 float powf(float x, float y);
 
-/*@ assigns \nothing;
+/*@ assigns \errno;
     ensures \is_finite(x) && \abs(y) > 0
       ? \abs(\result) < \abs(y) && (x < 0 ? x <= \result <= 0 : 0 <= \result <= x)
       : \is_NaN(\result);

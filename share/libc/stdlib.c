@@ -1,18 +1,8 @@
-// <stdlib.h> and errno. The front end gives malloc, calloc, realloc, free, exit and abort their
-// meaning itself.
+// <stdlib.h>. The front end itself gives malloc, calloc, realloc, free, exit and abort a meaning.
 #include <limits.h>
 #include <stddef.h>
 
 int __VERIFIER_nondet_int(void);
-
-int __errno_value;
-
-/*@ assigns \nothing;
-    ensures \result == &__errno_value;
-*/
-int *__errno_location(void) {
-  return &__errno_value;
-}
 
 /*@ requires x > INT_MIN;
     assigns \nothing;
@@ -40,7 +30,7 @@ long long llabs(long long x) {
 
 // The standard leaves a number that is too large undefined. This stops at the type's end, as glibc.
 /*@ requires valid_read_string(s);
-    assigns \nothing;
+    assigns \errno;
     ensures s[0] == 0 ==> \result == 0;
 */
 long long atoll(const char *s) {
@@ -63,7 +53,7 @@ long long atoll(const char *s) {
 }
 
 /*@ requires valid_read_string(s);
-    assigns \nothing;
+    assigns \errno;
     ensures s[0] == 0 ==> \result == 0;
 */
 long atol(const char *s) {
@@ -71,7 +61,7 @@ long atol(const char *s) {
 }
 
 /*@ requires valid_read_string(s);
-    assigns \nothing;
+    assigns \errno;
     ensures s[0] == 0 ==> \result == 0;
 */
 int atoi(const char *s) {
@@ -79,13 +69,13 @@ int atoi(const char *s) {
 }
 
 /*@ requires valid_read_string(s);
-    assigns \nothing;
+    assigns \errno;
 */
 double atof(const char *s);
 
 /*@ requires base == 0 || 2 <= base <= 36;
     requires valid_read_string(s) && (end == \null || \valid(end));
-    assigns *end, __errno_value;
+    assigns *end, \errno;
     ensures end != \null ==> \initialized(end);
     ensures end != \null ==> \exists integer k; 0 <= k <= \old(strlen(s)) && *end == s + k;
 */
@@ -93,7 +83,7 @@ long strtol(const char *s, char **end, int base);
 
 /*@ requires base == 0 || 2 <= base <= 36;
     requires valid_read_string(s) && (end == \null || \valid(end));
-    assigns *end, __errno_value;
+    assigns *end, \errno;
     ensures end != \null ==> \initialized(end);
     ensures end != \null ==> \exists integer k; 0 <= k <= \old(strlen(s)) && *end == s + k;
 */
@@ -101,7 +91,7 @@ unsigned long strtoul(const char *s, char **end, int base);
 
 /*@ requires base == 0 || 2 <= base <= 36;
     requires valid_read_string(s) && (end == \null || \valid(end));
-    assigns *end, __errno_value;
+    assigns *end, \errno;
     ensures end != \null ==> \initialized(end);
     ensures end != \null ==> \exists integer k; 0 <= k <= \old(strlen(s)) && *end == s + k;
 */
@@ -109,14 +99,14 @@ long long strtoll(const char *s, char **end, int base);
 
 /*@ requires base == 0 || 2 <= base <= 36;
     requires valid_read_string(s) && (end == \null || \valid(end));
-    assigns *end, __errno_value;
+    assigns *end, \errno;
     ensures end != \null ==> \initialized(end);
     ensures end != \null ==> \exists integer k; 0 <= k <= \old(strlen(s)) && *end == s + k;
 */
 unsigned long long strtoull(const char *s, char **end, int base);
 
 /*@ requires valid_read_string(s) && (end == \null || \valid(end));
-    assigns *end, __errno_value;
+    assigns *end, \errno;
     ensures end != \null ==> \initialized(end);
     ensures end != \null ==> \exists integer k; 0 <= k <= \old(strlen(s)) && *end == s + k;
 */

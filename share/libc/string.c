@@ -281,7 +281,7 @@ char *strstr(const char *s, const char *part) {
 }
 
 /*@ requires valid_read_nstring(s, n);
-    assigns \nothing;
+    assigns \errno;
     allocates \result;
     ensures \result != \null ==> \fresh(\result, \old(strnlen(s, n)) + 1);
     ensures \result != \null ==> \valid(\result + (0 .. \old(strnlen(s, n))));
@@ -304,7 +304,7 @@ char *strndup(const char *s, size_t n) {
 }
 
 /*@ requires valid_read_string(s);
-    assigns \nothing;
+    assigns \errno;
     allocates \result;
     ensures \result != \null ==> \fresh(\result, \old(strlen(s)) + 1);
     ensures \result != \null ==> \valid(\result + (0 .. \old(strlen(s))));
@@ -316,7 +316,7 @@ char *strdup(const char *s) {
   return strndup(s, strlen(s));
 }
 
-/*@ assigns \nothing;
+/*@ assigns \errno;
     ensures valid_read_string(\result);
 */
 char *strerror(int number);
