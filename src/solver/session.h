@@ -123,7 +123,9 @@ Z3_ast vector_low_bits(Solver *solver, Term term, unsigned width);
 Z3_ast vector_integer(Solver *solver, Term term);
 Z3_ast vector_signed(Solver *solver, Term term);
 
+// Operations on floats: exactly, and as reals with rounding errors.
 Z3_ast translate_float(Solver *solver, Term term);
+Z3_ast translate_rounded(Solver *solver, Term term);
 // A comparison of numbers that come from floats as one of floats, or NULL.
 Z3_ast float_comparison(Solver *solver, Term comparison);
 // The lowest `width` bits of a float's whole part.

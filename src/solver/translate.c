@@ -13,6 +13,7 @@ static Z3_sort make_sort(Solver *solver, const Sort *sort) {
   case SORT_FLOAT:
     if (!solver->encoding.rounds_reals)
       return sort->bits == 32 ? Z3_mk_fpa_sort_32(z3) : Z3_mk_fpa_sort_64(z3);
+    solver->is_approximate = true;
     break;
   case SORT_ABSTRACT: break;
   }
@@ -159,7 +160,7 @@ static Z3_ast translate_special(Solver *solver, Term term) {
   if (solver->encoding.bits == BITS_ONLY && is_beyond_bits(term))
     return session_fresh(solver, translate_sort(solver, term->sort));
   if (is_float_operation(term))
-    return translate_float(solver, term);
+    return (solver->encoding.rounds_reals ? translate_rounded : translate_float)(solver, term);
   if (term->kind >= TERM_BIT_AND && term->kind <= TERM_SHIFT_RIGHT)
     return translate_bits(solver, term);
   if (term->kind == TERM_WRAP && term->arguments[0]->kind == TERM_CONVERT &&

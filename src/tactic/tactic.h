@@ -45,6 +45,9 @@ typedef enum {
 // Works on each Claim that is still open, in the pool and through the cache.
 void tactic_prove(const Problem *problem, const GPtrArray *claims, Effort effort);
 
+// Premise: those that bear on the formulas, in the problem's order. The caller frees the list.
+GPtrArray *tactic_relevant_premises(const Problem *problem, unsigned count, const Term *formulas);
+
 // Whether a short search derives false from the premises and the first `fact_count` facts.
 bool tactic_is_contradictory(const Problem *problem, unsigned fact_count);
 // Whether the recursion in the symbol's definition is proved to end.

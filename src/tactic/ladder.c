@@ -1,0 +1,282 @@
+// The ladder: ways to put one goal to the solver, each tried on a small budget before any gets a
+// larger one. A way that ended within its budget has nothing more to find and is not tried again.
+#include "base/pool.h"
+#include "logic/definition.h"
+#include "tactic/search.h"
+
+#include <stdio.h>
+
+typedef enum { PREMISES_NONE, PREMISES_CLOSE, PREMISES_ALL } Premises;
+
+typedef struct {
+  const char *method;
+  Encoding encoding;
+  Premises premises;
+  unsigned needs;  // it is tried if the problem has one of these features; 0 for always
+  unsigned recent; // if not 0, only this many quantified hypotheses are kept: the last ones
+  unsigned stage;  // the first that it is tried in
+  double share;    // of the stage's budget; 0 for 1
+  bool is_ground;  // leaves out all quantified hypotheses
+  bool inducts;
+} Rung;
+
+enum { HAS_PREMISES = 1 << 16, HAS_LOOSE_PREMISES = 1 << 17, MOST_PARTS = 24 };
+
+#define QUANTIFIED (FEATURE_QUANTIFIERS | HAS_PREMISES)
+#define ABSTRACT .bits = BITS_ABSTRACT, .rounds_reals = true
+
+static const Rung RUNGS[] = {
+    {"the solver", {ABSTRACT}, PREMISES_CLOSE, .stage = 0},
+    {"induction", {ABSTRACT}, PREMISES_NONE, QUANTIFIED, .inducts = true},
+    {"bit-vectors", {.bits = BITS_ONLY}, PREMISES_NONE, FEATURE_BITS | FEATURE_FLOATS, .share = 8},
+    {"lemmas", {ABSTRACT, .keeps_predicates = true}, PREMISES_CLOSE, .needs = HAS_PREMISES},
+    {"nonlinear arithmetic",
+     {ABSTRACT, .arithmetic = ARITHMETIC_NONLINEAR},
+     PREMISES_CLOSE,
+     .needs = FEATURE_PRODUCTS | FEATURE_WRAPS},
+    {"bit-vectors",
+     {.bits = BITS_EXACT},
+     PREMISES_CLOSE,
+     FEATURE_BITS | FEATURE_FLOATS,
+     .stage = 0},
+    {"the solver", {ABSTRACT, .depth = 16, .seed = 1}, PREMISES_NONE, QUANTIFIED, .stage = 1},
+    {"lemmas",
+     {ABSTRACT, .keeps_predicates = true, .bounds_all_cells = true, .depth = 5},
+     PREMISES_CLOSE,
+     QUANTIFIED,
+     .recent = 4,
+     .stage = 1},
+    {"lemmas",
+     {ABSTRACT, .is_liberal = true, .bounds_all_cells = true, .depth = 5},
+     PREMISES_CLOSE,
+     QUANTIFIED,
+     .stage = 1},
+    {"induction",
+     {ABSTRACT, .bounds_all_cells = true},
+     PREMISES_CLOSE,
+     QUANTIFIED,
+     .stage = 1,
+     .inducts = true},
+    {"induction",
+     {ABSTRACT, .arithmetic = ARITHMETIC_NONLINEAR},
+     PREMISES_CLOSE,
+     FEATURE_PRODUCTS,
+     .stage = 1,
+     .inducts = true},
+    {"bit-vectors", {.bits = BITS_VECTORS}, PREMISES_CLOSE, FEATURE_BITS, .stage = 1},
+    {"bit-vectors",
+     {.bits = BITS_ONLY},
+     PREMISES_NONE,
+     FEATURE_WRAPS | FEATURE_PRODUCTS,
+     .stage = 1},
+    {"nonlinear arithmetic",
+     {ABSTRACT, .arithmetic = ARITHMETIC_NONLINEAR, .seed = 1},
+     PREMISES_NONE,
+     FEATURE_PRODUCTS,
+     .stage = 1,
+     .is_ground = true},
+    {"models of quantifiers",
+     {ABSTRACT, .models_quantifiers = true},
+     PREMISES_CLOSE,
+     QUANTIFIED,
+     .stage = 1,
+     .share = 0.5},
+    {"lemmas",
+     {ABSTRACT, .keeps_predicates = true, .is_liberal = true, .bounds_all_cells = true, .seed = 2},
+     PREMISES_ALL,
+     HAS_PREMISES | HAS_LOOSE_PREMISES,
+     .stage = 1},
+    {"lemmas",
+     {ABSTRACT, .bounds_all_cells = true, .seed = 3},
+     PREMISES_ALL,
+     HAS_LOOSE_PREMISES,
+     .stage = 1},
+    {"induction",
+     {ABSTRACT, .keeps_predicates = true, .is_liberal = true, .depth = 6},
+     PREMISES_ALL,
+     HAS_PREMISES | HAS_LOOSE_PREMISES,
+     .stage = 1,
+     .inducts = true},
+};
+
+// The budget of one try in each stage, as a part of the timeout. The first is EFFORT_QUICK.
+static const double STAGES[] = {0.004, 0.015, 0.1};
+
+typedef struct {
+  const Sequent *sequent;
+  double left;             // seconds
+  GHashTable *exhausted;   // tries that have nothing more to find
+  GHashTable *formulas[2]; // goal to its simplified formulas, with predicates unfolded and kept
+  Outcome outcome;
+  GString *methods;
+} Climb;
+
+typedef struct {
+  const Climb *climb;
+  const Rung *rung;
+  const GPtrArray *formulas;
+  double seconds;
+} Try;
+
+static unsigned premise_count(const Sequent *sequent, const Rung *rung) {
+  if (rung->premises == PREMISES_NONE)
+    return 0;
+  return rung->premises == PREMISES_CLOSE ? sequent->close_count : sequent->premises->len;
+}
+
+// Gives [answer, seconds spent, whether a model is one of the whole problem].
+static json_t *run_solver(G_GNUC_UNUSED size_t index, void *data) {
+  const Try *try = data;
+  const Sequent *sequent = try->climb->sequent;
+  const Rung *rung = try->rung;
+  Solver *solver = solver_new_encoded(sequent->terms, rung->encoding);
+  unsigned quantified = 0;
+  FOR_EACH(TermNode, formula, try->formulas)
+    quantified += formula->has_quantifier;
+  bool is_whole = premise_count(sequent, rung) == sequent->premises->len;
+  FOR_EACH(TermNode, formula, try->formulas) {
+    bool is_dropped = formula->has_quantifier &&
+                      (rung->is_ground || (rung->recent && quantified-- > rung->recent));
+    is_whole &= !is_dropped;
+    if (!is_dropped)
+      solver_assert(solver, formula);
+  }
+  for (unsigned i = 0; i < premise_count(sequent, rung); i++)
+    solver_assert_premise(solver, sequent->premises->pdata[i]);
+  Answer answer = solver_check(solver, try->seconds, 0, NULL);
+  json_t *result =
+      json_pack("[ifb]", answer, solver_spent(solver), is_whole && solver_is_exact(solver));
+  solver_free(solver);
+  return result;
+}
+
+static const GPtrArray *formulas_for(Climb *climb, Term goal, bool keeps_predicates) {
+  const Sequent *sequent = climb->sequent;
+  GPtrArray *formulas = g_hash_table_lookup(climb->formulas[keeps_predicates], goal);
+  if (formulas)
+    return formulas;
+  g_autoptr(GPtrArray) all = g_ptr_array_new();
+  g_autoptr(GPtrArray) constants = g_ptr_array_new();
+  FOR_EACH(TermNode, hypothesis, sequent->hypotheses)
+    list_add(all, term_unfold(hypothesis, keeps_predicates));
+  list_add(all, term_not(goal_open(term_unfold(goal, keeps_predicates), constants)));
+  formulas = formulas_simplify(sequent->terms, all);
+  g_hash_table_insert(climb->formulas[keeps_predicates], (void *)goal, formulas);
+  return formulas;
+}
+
+static void note_method(Climb *climb, const char *method) {
+  if (!strstr(climb->methods->str, method))
+    g_string_append_printf(climb->methods, "%s%s", climb->methods->len ? ", " : "", method);
+}
+
+static ClaimStatus try_once(Climb *climb, const Rung *rung, Term goal, double seconds) {
+  void *key = GSIZE_TO_POINTER((goal->id * G_N_ELEMENTS(RUNGS)) + (size_t)(rung - RUNGS));
+  seconds = MIN(seconds * (rung->share > 0 ? rung->share : 1), climb->left);
+  if (seconds <= 0 || g_hash_table_contains(climb->exhausted, key))
+    return CLAIM_OPEN;
+  const GPtrArray *formulas = formulas_for(climb, goal, rung->encoding.keeps_predicates);
+  if (g_ptr_array_find((GPtrArray *)formulas, term_bool(climb->sequent->terms, false), NULL))
+    return CLAIM_PROVED;
+  note_method(climb, rung->method);
+  Try try = {climb, rung, formulas, seconds};
+  // Z3's nonlinear arithmetic can run on past its budget, which must not cost the other tries.
+  bool may_hang = rung->encoding.arithmetic != ARITHMETIC_SIMPLEX &&
+                  (features_of(formulas->len, terms_in(formulas)) & FEATURE_PRODUCTS);
+  json_auto_t *result =
+      may_hang ? pool_isolate(run_solver, &try, 0.5 + (4 * seconds)) : run_solver(0, &try);
+  int answer = ANSWER_UNKNOWN, is_exact = false;
+  double spent = seconds;
+  if (result)
+    json_unpack(result, "[iFb]", &answer, &spent, &is_exact);
+  if (g_getenv("PROVISO_TRACE"))
+    fprintf(stderr, "  rung %2td (%s), goal %u: %s after %.4f of %.4f\n", rung - RUNGS,
+            rung->method, goal->id, answer == ANSWER_UNSAT ? "proved" : "open", spent, seconds);
+  climb->left -= spent;
+  if (!result || spent < seconds * 0.9)
+    g_hash_table_add(climb->exhausted, key);
+  if (answer == ANSWER_UNSAT) {
+    climb->outcome.premise_count =
+        MAX(climb->outcome.premise_count, premise_count(climb->sequent, rung));
+    return CLAIM_PROVED;
+  }
+  return answer == ANSWER_SAT && is_exact ? CLAIM_REFUTED : CLAIM_OPEN;
+}
+
+typedef struct {
+  GPtrArray *parts;         // Term: what is left to prove of the goal
+  GPtrArray *inductions[2]; // Term, with predicates unfolded and kept; NULL until needed
+} Progress;
+
+static ClaimStatus try_rung(Climb *climb, Progress *progress, const Rung *rung, double seconds) {
+  if (rung->inducts) {
+    bool keeps = rung->encoding.keeps_predicates;
+    if (!progress->inductions[keeps])
+      progress->inductions[keeps] = induction_goals(climb->sequent->goal, keeps);
+    FOR_EACH(TermNode, goal, progress->inductions[keeps])
+      if (try_once(climb, rung, goal, seconds / 2) == CLAIM_PROVED)
+        return CLAIM_PROVED;
+    return CLAIM_OPEN;
+  }
+  for (unsigned i = 0; i < progress->parts->len;) {
+    ClaimStatus status = try_once(climb, rung, progress->parts->pdata[i], seconds);
+    if (status == CLAIM_REFUTED)
+      return status;
+    if (status == CLAIM_PROVED)
+      g_ptr_array_remove_index(progress->parts, i);
+    else
+      i++;
+  }
+  return progress->parts->len == 0 ? CLAIM_PROVED : CLAIM_OPEN;
+}
+
+static unsigned features_of_sequent(const Sequent *sequent) {
+  unsigned features = features_of(sequent->hypotheses->len, terms_in(sequent->hypotheses)) |
+                      features_of(1, &sequent->goal);
+  if (sequent->close_count > 0)
+    features |= HAS_PREMISES;
+  if (sequent->premises->len > sequent->close_count)
+    features |= HAS_LOOSE_PREMISES;
+  return features;
+}
+
+static void climb_stage(Climb *climb, Progress *progress, unsigned stage, double timeout) {
+  const Sequent *sequent = climb->sequent;
+  unsigned features = features_of_sequent(sequent);
+  for (const Rung *rung = RUNGS; rung < RUNGS + G_N_ELEMENTS(RUNGS); rung++) {
+    if (rung->stage > stage || (rung->needs && !(rung->needs & features)) ||
+        (rung->inducts && !sequent->is_lemma && stage == 0))
+      continue;
+    climb->outcome.status = try_rung(climb, progress, rung, STAGES[stage] * timeout);
+    climb->outcome.method = rung->method;
+    if (climb->outcome.status != CLAIM_OPEN)
+      return;
+  }
+}
+
+Outcome ladder_climb(const Sequent *sequent, Effort effort, double timeout) {
+  Arena *arena = terms_arena(sequent->terms);
+  g_autoptr(GString) methods = g_string_new(NULL);
+  Climb climb = {.sequent = sequent,
+                 .left = timeout,
+                 .exhausted = arena_pointer_map(arena),
+                 .formulas = {arena_pointer_map(arena), arena_pointer_map(arena)},
+                 .methods = methods};
+  Progress progress = {.parts = arena_list(arena)};
+  list_add(progress.parts, sequent->goal);
+  if (effort == EFFORT_QUICK) {
+    climb_stage(&climb, &progress, 0, timeout);
+  } else {
+    climb_stage(&climb, &progress, 1, timeout);
+    GPtrArray *parts = goal_split(term_unfold(sequent->goal, false), MOST_PARTS);
+    if (climb.outcome.status == CLAIM_OPEN && parts->len > 1) {
+      progress.parts = parts;
+      climb_stage(&climb, &progress, 1, timeout);
+    }
+    if (climb.outcome.status == CLAIM_OPEN)
+      climb_stage(&climb, &progress, 2, timeout);
+  }
+  if (climb.outcome.status == CLAIM_OPEN)
+    climb.outcome.method = arena_strdup(arena, methods->str);
+  return climb.outcome;
+}

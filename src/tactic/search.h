@@ -1,0 +1,72 @@
+// The parts of the proof search. Private to src/tactic.
+//
+// All that runs in a worker first copies its terms into a table of its own, so that its answer
+// depends on the question alone and not on what the worker did before.
+#pragma once
+
+#include "solver/solver.h"
+#include "tactic/tactic.h"
+
+#include <jansson.h>
+
+// One claim, in a table of its own: the hypotheses and premises are to give the goal.
+typedef struct {
+  Terms *terms;
+  GPtrArray *hypotheses; // Term, oldest first
+  GPtrArray *premises;   // Term: the closely related ones come first
+  unsigned close_count;
+  Term goal;
+  bool is_lemma;
+} Sequent;
+
+// What one try at a sequent comes to.
+typedef struct {
+  ClaimStatus status;
+  const char *method;     // a phrase for the user
+  unsigned premise_count; // the proof rests on no more than this many of the first premises
+} Outcome;
+
+// Premise: adds those that are closely related to the formulas, and returns their number; then
+// adds those that only share a symbol with them.
+unsigned premises_select(const Problem *problem, unsigned count, const Term *formulas,
+                         GPtrArray *selected);
+
+typedef enum {
+  FEATURE_QUANTIFIERS = 1,
+  FEATURE_PREDICATES = 2, // defined ones
+  FEATURE_RECURSION = 4,  // or an inductive predicate
+  FEATURE_PRODUCTS = 8,   // or quotients by an unknown
+  FEATURE_BITS = 16,
+  FEATURE_WRAPS = 32, // or quotients by a literal
+  FEATURE_FLOATS = 64,
+  FEATURE_REALS = 128,
+  FEATURE_ARRAYS = 256,
+} Feature;
+
+// The set of Feature in the formulas and their definitions.
+unsigned features_of(unsigned count, const Term *formulas);
+
+// Opens the universal quantifiers that `goal` must meet, adding a new constant for each variable.
+Term goal_open(Term goal, GPtrArray *constants);
+// Term: goals that together give `goal`; at most `limit`.
+GPtrArray *goal_split(Term goal, unsigned limit);
+// Term: formulas that can be met together exactly if the given ones can. What one of them says
+// outright is used to simplify the others.
+GPtrArray *formulas_simplify(Terms *terms, const GPtrArray *formulas);
+
+// Term: for each way to try induction, a goal with its induction hypothesis. Any one gives `goal`.
+GPtrArray *induction_goals(Term goal, bool keeps_predicates);
+// In this process: by the shape of the recursion alone, and with the solver.
+bool recursion_plainly_ends(const Symbol *symbol);
+bool recursion_ends(const Symbol *symbol);
+
+// In a worker. FULL leaves out what QUICK tries.
+Outcome ladder_climb(const Sequent *sequent, Effort effort, double timeout);
+
+// In a worker: one solver takes the claims in turn, with no premise. Gives a ClaimStatus for each.
+json_t *batch_prove(const Problem *problem, unsigned count, Claim *const *claims);
+
+// The path of cvc5, or NULL.
+const char *second_solver_path(void);
+// Whether the sequent's hypotheses and first premises can hold without its goal.
+Answer second_solver_check(const Sequent *sequent, unsigned premise_count, double seconds);

@@ -1,0 +1,336 @@
+// Hands claims to the pool, by way of the cache.
+#include "base/json.h"
+#include "base/pool.h"
+#include "cache/cache.h"
+#include "logic/copy.h"
+#include "logic/definition.h"
+#include "tactic/search.h"
+
+#include <stdio.h>
+
+enum { BATCH_SIZE = 400 };
+#define CONTRADICTION_SECONDS 0.01
+
+// One thing to work out in a worker. Its answer depends only on what its key takes in.
+typedef struct Question Question;
+struct Question {
+  const Problem *problem;
+  Claim **claims;
+  unsigned claim_count;
+  GPtrArray *premises; // Premise
+  unsigned close_count;
+  const Symbol *symbol;
+  Effort effort;
+  const char *key;
+  json_t *answer; // NULL if the worker crashed or was killed
+};
+
+typedef struct {
+  const char *name;
+  json_t *(*work)(const Question *question);
+  double seconds;
+  GPtrArray *open; // Question
+} Inquiry;
+
+static const char *key_of(Arena *arena, const char *name, const Question *question) {
+  const Problem *problem = question->problem;
+  CacheKey *key = cache_key_new(name);
+  cache_key_add_number(key, problem->settings->timeout);
+  cache_key_add_number(key, question->effort == EFFORT_FULL ? 1 + !second_solver_path() : 0);
+  for (unsigned i = 0, added = 0; i < question->claim_count; i++) {
+    const Claim *claim = question->claims[i];
+    for (; added < claim->fact_count; added++)
+      cache_key_add_term(key, problem->facts->pdata[added]);
+    cache_key_add_number(key, claim->is_lemma);
+    cache_key_add_term(key, claim->guard);
+    cache_key_add_term(key, claim->formula);
+  }
+  cache_key_add_number(key, question->close_count);
+  FOR_EACH(const Premise, premise, question->premises)
+    cache_key_add_term(key, premise->formula);
+  if (question->symbol)
+    cache_key_add_term(key, term_apply(question->symbol, question->symbol->parameters));
+  return cache_key_finish(key, arena);
+}
+
+static json_t *work_on(size_t index, void *data) {
+  const Inquiry *inquiry = data;
+  return inquiry->work(inquiry->open->pdata[index]);
+}
+
+static void take_answer(size_t index, JobStatus status, json_t *answer, void *data) {
+  const Inquiry *inquiry = data;
+  Question *question = inquiry->open->pdata[index];
+  if (status != JOB_DONE || !answer)
+    return;
+  question->answer = json_incref(answer);
+  if (question->key)
+    cache_store(question->problem->settings->cache_directory, question->key, answer);
+}
+
+// Fills in each Question's answer, which the arena then owns.
+static void ask(Arena *arena, Inquiry inquiry, const GPtrArray *questions) {
+  inquiry.open = arena_list(arena);
+  FOR_EACH(Question, question, questions) {
+    const char *directory = question->problem->settings->cache_directory;
+    if (directory) {
+      question->key = key_of(arena, inquiry.name, question);
+      question->answer = cache_load(directory, question->key);
+    }
+    if (!question->answer)
+      list_add(inquiry.open, question);
+  }
+  if (inquiry.open->len > 0)
+    pool_run(&(Jobs){inquiry.open->len, work_on, take_answer, &inquiry, inquiry.seconds});
+  FOR_EACH(Question, question, questions)
+    arena_json(arena, question->answer);
+}
+
+// Budgets count steps, so processor time only stops a solver that has lost count.
+static double patience(const Problem *problem) {
+  return 10 + (6 * problem->settings->timeout);
+}
+
+static Question *question_new(Arena *arena, GPtrArray *questions, const Problem *problem,
+                              Claim **claims, unsigned count) {
+  Question *question = ARENA_NEW(arena, Question);
+  *question = (Question){.problem = problem, .claims = claims, .claim_count = count};
+  question->premises = arena_list(arena);
+  list_add(questions, question);
+  return question;
+}
+
+static void select_premises(Question *question) {
+  const Claim *claim = question->claims[0];
+  g_autoptr(GPtrArray) formulas = g_ptr_array_new();
+  for (unsigned i = 0; i < claim->fact_count; i++)
+    list_add(formulas, question->problem->facts->pdata[i]);
+  list_add(formulas, claim->guard);
+  list_add(formulas, claim->formula);
+  question->close_count =
+      premises_select(question->problem, formulas->len, terms_in(formulas), question->premises);
+}
+
+static Sequent sequent_of(Arena *arena, const Question *question) {
+  const Claim *claim = question->claims[0];
+  Copier copier = copier_new(arena);
+  Sequent sequent = {copier.target, arena_list(arena), arena_list(arena), question->close_count,
+                     .is_lemma = claim->is_lemma};
+  for (unsigned i = 0; i < claim->fact_count; i++)
+    list_add(sequent.hypotheses, term_copy(&copier, question->problem->facts->pdata[i]));
+  list_add(sequent.hypotheses, term_copy(&copier, claim->guard));
+  sequent.goal = term_copy(&copier, claim->formula);
+  FOR_EACH(const Premise, premise, question->premises)
+    list_add(sequent.premises, term_copy(&copier, premise->formula));
+  return sequent;
+}
+
+static json_t *work_on_batch(const Question *question) {
+  return batch_prove(question->problem, question->claim_count, question->claims);
+}
+
+static int by_fact_count(const void *a, const void *b) {
+  unsigned first = (*(Claim *const *)a)->fact_count, second = (*(Claim *const *)b)->fact_count;
+  return (first > second) - (first < second);
+}
+
+static void prove_together(Arena *arena, const Problem *problem, GPtrArray *claims) {
+  g_ptr_array_sort(claims, by_fact_count);
+  GPtrArray *questions = arena_list(arena);
+  for (unsigned i = 0; i < claims->len; i += BATCH_SIZE)
+    question_new(arena, questions, problem, (Claim **)claims->pdata + i,
+                 MIN(BATCH_SIZE, claims->len - i));
+  ask(arena, (Inquiry){"batch", work_on_batch, .seconds = patience(problem)}, questions);
+  FOR_EACH(const Question, question, questions)
+    for (unsigned i = 0; i < question->claim_count; i++) {
+      Claim *claim = question->claims[i];
+      claim->status = (ClaimStatus)json_integer_value(json_array_get(question->answer, i));
+      claim->tried = "the solver";
+      if (claim->status != CLAIM_REFUTED)
+        continue;
+      // The model knew of no premise.
+      Question *alone = question_new(arena, arena_list(arena), problem, &question->claims[i], 1);
+      select_premises(alone);
+      if (alone->premises->len > 0)
+        claim->status = CLAIM_OPEN;
+    }
+}
+
+static json_t *work_on_claim(const Question *question) {
+  Arena *arena = arena_new();
+  Sequent sequent = sequent_of(arena, question);
+  double timeout = question->problem->settings->timeout;
+  if (g_getenv("PROVISO_TRACE"))
+    fprintf(stderr, "goal: %.300s\n", term_print(arena, sequent.goal));
+  Outcome outcome = ladder_climb(&sequent, question->effort, timeout);
+  if (outcome.status == CLAIM_OPEN && question->effort == EFFORT_FULL && second_solver_path()) {
+    outcome.premise_count = sequent.close_count;
+    if (second_solver_check(&sequent, outcome.premise_count, timeout / 10) == ANSWER_UNSAT)
+      outcome.status = CLAIM_PROVED;
+    outcome.method =
+        outcome.status == CLAIM_PROVED ? "cvc5" : arena_printf(arena, "%s, cvc5", outcome.method);
+  }
+  json_t *answer = json_pack("[isi]", outcome.status, outcome.method, outcome.premise_count);
+  arena_free(arena);
+  return answer;
+}
+
+static void prove_each(Arena *arena, const Problem *problem, const GPtrArray *claims,
+                       Effort effort) {
+  GPtrArray *questions = arena_list(arena);
+  for (unsigned i = 0; i < claims->len; i++) {
+    Claim **claim = (Claim **)claims->pdata + i;
+    if ((*claim)->status != CLAIM_OPEN)
+      continue;
+    Question *question = question_new(arena, questions, problem, claim, 1);
+    question->effort = effort;
+    select_premises(question);
+  }
+  ask(arena, (Inquiry){"ladder", work_on_claim, .seconds = patience(problem)}, questions);
+  Arena *lasting = terms_arena(problem->terms);
+  FOR_EACH(const Question, question, questions) {
+    Claim *claim = question->claims[0];
+    int status = CLAIM_OPEN, premise_count = 0;
+    const char *method = "the solver, which crashed or had to be stopped";
+    if (question->answer)
+      json_unpack(question->answer, "[isi]", &status, &method, &premise_count);
+    claim->status = (ClaimStatus)status;
+    claim->tried = arena_strdup(lasting, method);
+    claim->used = arena_list(lasting);
+    for (int i = 0; status == CLAIM_PROVED && i < premise_count; i++)
+      list_add(claim->used, question->premises->pdata[i]);
+  }
+}
+
+static json_t *work_on_opinion(const Question *question) {
+  Arena *arena = arena_new();
+  Sequent sequent = sequent_of(arena, question);
+  Answer answer =
+      second_solver_check(&sequent, sequent.premises->len, question->problem->settings->timeout);
+  arena_free(arena);
+  return json_boolean(answer == ANSWER_SAT);
+}
+
+static void seek_second_opinion(Arena *arena, const Problem *problem, const GPtrArray *claims) {
+  GPtrArray *questions = arena_list(arena);
+  for (unsigned i = 0; i < claims->len; i++) {
+    Claim **claim = (Claim **)claims->pdata + i;
+    if ((*claim)->status != CLAIM_PROVED || (*claim)->formula->kind == TERM_TRUE)
+      continue;
+    Question *question = question_new(arena, questions, problem, claim, 1);
+    FOR_EACH(const Premise, premise, (*claim)->used)
+      list_add(question->premises, premise);
+  }
+  ask(arena, (Inquiry){"opinion", work_on_opinion, .seconds = patience(problem)}, questions);
+  FOR_EACH(const Question, question, questions)
+    question->claims[0]->is_disputed = json_is_true(question->answer);
+}
+
+// Term to 1 + the place of the first fact that says it outright.
+static GHashTable *index_facts(Arena *arena, const Problem *problem) {
+  GHashTable *places = arena_pointer_map(arena);
+  for (unsigned i = list_length(problem->facts); i-- > 0;) {
+    g_autoptr(GPtrArray) conjuncts = g_ptr_array_new();
+    term_conjuncts(problem->facts->pdata[i], conjuncts);
+    FOR_EACH(TermNode, conjunct, conjuncts)
+      g_hash_table_insert(places, (void *)conjunct, GUINT_TO_POINTER(i + 1));
+  }
+  return places;
+}
+
+static bool is_known(GHashTable *places, const Claim *claim, Term formula) {
+  unsigned place = GPOINTER_TO_UINT(g_hash_table_lookup(places, formula));
+  return formula->kind == TERM_TRUE || (place > 0 && place <= claim->fact_count);
+}
+
+static bool is_evident(GHashTable *places, const Claim *claim) {
+  if (is_known(places, claim, term_implies(claim->guard, claim->formula)))
+    return true;
+  g_autoptr(GPtrArray) conjuncts = g_ptr_array_new();
+  term_conjuncts(claim->formula, conjuncts);
+  FOR_EACH(TermNode, conjunct, conjuncts)
+    if (!is_known(places, claim, conjunct) &&
+        !is_known(places, claim, term_implies(claim->guard, conjunct)))
+      return false;
+  return true;
+}
+
+void tactic_prove(const Problem *problem, const GPtrArray *claims, Effort effort) {
+  Arena *arena = arena_new();
+  GPtrArray *open = arena_list(arena), *untried = arena_list(arena), *batch = arena_list(arena);
+  GHashTable *places = index_facts(arena, problem);
+  FOR_EACH(Claim, claim, claims) {
+    if (claim->status != CLAIM_OPEN)
+      continue;
+    list_add(open, claim);
+    if (is_evident(places, claim)) {
+      claim->status = CLAIM_PROVED;
+      claim->tried = "the simplifier";
+    } else if (!claim->tried) {
+      list_add(untried, claim);
+      if (!claim->is_lemma)
+        list_add(batch, claim);
+    }
+  }
+  prove_together(arena, problem, batch);
+  prove_each(arena, problem, untried, EFFORT_QUICK);
+  if (effort == EFFORT_FULL)
+    prove_each(arena, problem, open, EFFORT_FULL);
+  if (problem->settings->second_opinion && second_solver_path())
+    seek_second_opinion(arena, problem, open);
+  arena_free(arena);
+}
+
+static json_t *work_on_contradiction(const Question *question) {
+  Arena *arena = arena_new();
+  Sequent sequent = sequent_of(arena, question);
+  Encoding encoding = {.bits = BITS_ABSTRACT, .rounds_reals = true};
+  encoding.models_quantifiers = question->claims[0]->fact_count == 0;
+  Solver *solver = solver_new_encoded(sequent.terms, encoding);
+  FOR_EACH(TermNode, hypothesis, sequent.hypotheses)
+    solver_assert(solver, hypothesis);
+  FOR_EACH(TermNode, premise, sequent.premises)
+    solver_assert_premise(solver, premise);
+  bool is_contradictory = solver_check(solver, CONTRADICTION_SECONDS, 0, NULL) == ANSWER_UNSAT;
+  solver_free(solver);
+  arena_free(arena);
+  return json_boolean(is_contradictory);
+}
+
+bool tactic_is_contradictory(const Problem *problem, unsigned fact_count) {
+  if (fact_count == 0 && list_length(problem->premises) == 0)
+    return false;
+  Arena *arena = arena_new();
+  GPtrArray *questions = arena_list(arena);
+  Claim falsehood = {fact_count, term_bool(problem->terms, true),
+                     .formula = term_bool(problem->terms, false)};
+  Claim *claims[] = {&falsehood};
+  Question *question = question_new(arena, questions, problem, claims, 1);
+  FOR_EACH(const Premise, premise, problem->premises)
+    list_add(question->premises, premise);
+  ask(arena, (Inquiry){"contradiction", work_on_contradiction, .seconds = 2}, questions);
+  bool is_contradictory = json_is_true(question->answer);
+  arena_free(arena);
+  return is_contradictory;
+}
+
+static json_t *work_on_recursion(const Question *question) {
+  Arena *arena = arena_new();
+  Copier copier = copier_new(arena);
+  bool ends = recursion_ends(symbol_copy(&copier, question->symbol));
+  arena_free(arena);
+  return json_boolean(ends);
+}
+
+bool tactic_is_well_founded(const Problem *problem, const Symbol *symbol) {
+  if (recursion_plainly_ends(symbol))
+    return true;
+  Arena *arena = arena_new();
+  GPtrArray *questions = arena_list(arena);
+  Question *question = question_new(arena, questions, problem, NULL, 0);
+  question->symbol = symbol;
+  ask(arena, (Inquiry){"recursion", work_on_recursion, .seconds = patience(problem)}, questions);
+  bool ends = json_is_true(question->answer);
+  arena_free(arena);
+  return ends;
+}
