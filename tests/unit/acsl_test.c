@@ -91,6 +91,7 @@ static void terms_print_as_they_read(G_GNUC_UNUSED void **state) {
       {"0 <= d <= 0.5 && \\is_finite(r)", "0.0 <= d <= 0.5 && \\is_finite(r)"},
       {"d <= 0.1 && d < 0.1", "d <= 0.09999999999999999d && d < 0.1d"},
       {"\\add_double(d, d) == d", NULL},
+      {"\\max(d, 0) == d", "(d >= 0.0 ? d : 0.0) == d"},
       {"\\abs(x) == \\max(x, \\min(y, 3))", NULL},
       {"\\numof(0, n, \\lambda integer k; p[k] > 0) == 1",
        "\\sum(0, n, \\lambda integer k; p[k] > 0 ? 1 : 0) == 1"},

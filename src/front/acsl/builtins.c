@@ -253,6 +253,13 @@ static const Expr *parse_lambda(Parser *parser, GPtrArray **binders) {
 
 static const Expr *smaller_or_larger(Parser *parser, ExprKind kind, const Expr *left,
                                      const Expr *right) {
+  // One of two floats is a float, which solvers handle far better than its real value.
+  if (left->type->kind == TYPE_FLOAT || right->type->kind == TYPE_FLOAT) {
+    ExprKind order = kind == EXPR_MINIMUM ? EXPR_LESS_EQUAL : EXPR_GREATER_EQUAL;
+    const Expr *first =
+        make_comparison(parser, order, parser_repeat(parser, left), parser_repeat(parser, right));
+    return make_conditional(parser, first, left, right);
+  }
   left = number(parser, left);
   right = number(parser, right);
   const Type *type = unify(parser, &left, &right, "cannot compare");

@@ -267,12 +267,16 @@ static const Expr *literal_as_float(Parser *parser, ExprKind kind, const Expr *l
   return (kind == EXPR_LESS || kind == EXPR_GREATER_EQUAL) == is_right ? above : below;
 }
 
+static void prefer_floats(Parser *parser, ExprKind kind, const Expr **left, const Expr **right) {
+  const Expr *rounded = literal_as_float(parser, kind, *right, (*left)->type, true);
+  *right = rounded ? rounded : *right;
+  rounded = literal_as_float(parser, kind, *left, (*right)->type, false);
+  *left = rounded ? rounded : *left;
+}
+
 const Expr *make_comparison(Parser *parser, ExprKind kind, const Expr *left, const Expr *right) {
   bool is_order = kind != EXPR_EQUAL && kind != EXPR_NOT_EQUAL;
-  const Expr *rounded = literal_as_float(parser, kind, right, left->type, true);
-  right = rounded ? rounded : right;
-  rounded = literal_as_float(parser, kind, left, right->type, false);
-  left = rounded ? rounded : left;
+  prefer_floats(parser, kind, &left, &right);
   if (is_order) {
     left = decay(parser, left);
     right = decay(parser, right);
@@ -286,6 +290,7 @@ const Expr *make_comparison(Parser *parser, ExprKind kind, const Expr *left, con
 
 const Expr *make_conditional(Parser *parser, const Expr *condition, const Expr *then,
                              const Expr *otherwise) {
+  prefer_floats(parser, EXPR_EQUAL, &then, &otherwise);
   const Type *type = unify(parser, &then, &otherwise, "the branches of '?:' have the types");
   return expr_new(parser->arena, EXPR_CONDITIONAL, type,
                   range_join(condition->range, otherwise->range), 3,
