@@ -1,0 +1,82 @@
+#include "infer/guesses.h"
+
+#include "core/print.h"
+#include "run/interpreter.h"
+
+// Without samples each candidate costs solver time, so a tier takes only so many.
+enum { ROOM = 400, LARGEST_GUESS = 160 };
+
+static const struct {
+  Tier tier;
+  void (*run)(Guesses *guesses);
+} sources[] = {
+    {TIER_SCALARS, guess_conserved_sums}, {TIER_SCALARS, guess_bounds},
+    {TIER_LIKELY, guess_from_claims},     {TIER_LIKELY, guess_from_accesses},
+    {TIER_CASES, guess_polynomials},      {TIER_CASES, guess_from_unfolded_claims},
+    {TIER_CASES, guess_on_ranges},        {TIER_CASES, guess_rates},
+    {TIER_CASES, guess_scalar_cases},     {TIER_WIDE, guess_orderings},
+    {TIER_WIDE, guess_under_premises},
+};
+
+Guesses *guesses_new(const Shape *shape) {
+  Arena *arena = shape->arena;
+  Guesses *guesses = ARENA_NEW(arena, Guesses);
+  *guesses =
+      (Guesses){arena, shape, TIER_SCALARS, arena_list(arena), arena_string_map(arena), ROOM};
+  return guesses;
+}
+
+void guesses_extend(Guesses *guesses, Tier tier, const Guesses *outer) {
+  guesses->tier = tier;
+  for (unsigned i = 0; i < G_N_ELEMENTS(sources); i++) {
+    guesses->room = ROOM;
+    if (sources[i].tier == tier)
+      sources[i].run(guesses);
+  }
+  guesses->room = ROOM;
+  if (outer)
+    FOR_EACH(const Candidate, candidate, outer->candidates)
+      if (candidate->tier == tier)
+        guess_add(guesses, candidate->guess, candidate->cost - form_size(candidate->guess));
+}
+
+static bool survives(const Shape *shape, const Expr *predicate) {
+  GPtrArray *samples = shape->samples;
+  unsigned undecided = 0;
+  for (unsigned i = 0; i < samples->len && undecided < 16; i++) {
+    Truth truth = snapshot_test(samples->pdata[i], predicate);
+    undecided += truth == TRUTH_UNKNOWN;
+    if (truth == TRUTH_FALSE) {
+      // A sample that refutes one guess tends to refute the next.
+      g_ptr_array_insert(samples, 0, g_ptr_array_steal_index(samples, i));
+      return false;
+    }
+  }
+  return true;
+}
+
+bool guess_survives(const Shape *shape, const Expr *guess) {
+  return shape_can_name(shape, guess) && survives(shape, shape_annotation(shape, guess));
+}
+
+void guess_add(Guesses *guesses, const Expr *guess, unsigned penalty) {
+  const Shape *shape = guesses->shape;
+  if (!guess || guess->kind == EXPR_BOOLEAN || guesses->room == 0)
+    return;
+  if (guess->kind == EXPR_AND) {
+    guess_add(guesses, guess->operands[0], penalty);
+    guess_add(guesses, guess->operands[1], penalty);
+    return;
+  }
+  if (form_size(guess) > LARGEST_GUESS || !shape_can_name(shape, guess) ||
+      (shape->loop && !shape_changes(shape, guess) && !expr_contains(guess, EXPR_IS_SET)))
+    return;
+  const Expr *predicate = shape_annotation(shape, guess);
+  if (!g_hash_table_add(guesses->seen, (void *)expr_print(guesses->arena, predicate)) ||
+      !survives(shape, predicate))
+    return;
+  Candidate candidate = {
+      shape, guess, predicate, form_size(guess) + penalty, guesses->tier, form_is_deep(guess), 0};
+  list_add(guesses->candidates, arena_copy(guesses->arena, &candidate, sizeof candidate));
+  guesses->room--;
+}

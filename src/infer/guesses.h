@@ -1,0 +1,63 @@
+// Candidate invariants. A source is a function that calls guess_add for one loop; to add one, list
+// it in guesses.c. The sources of a tier run only if the earlier tiers leave a goal open.
+#pragma once
+
+#include "infer/shape.h"
+
+typedef enum {
+  TIER_SCALARS, // bounds and linear relations
+  TIER_LIKELY,  // what the goals and the body spell out
+  TIER_CASES,   // disjunctions, polynomials, and the facts of an array on other ranges
+  TIER_WIDE,    // orderings, and quantified facts under a premise
+  TIER_COUNT,
+} Tier;
+
+typedef struct {
+  const Shape *shape;
+  const Expr *guess;     // as in forms.h
+  const Expr *predicate; // the annotation
+  unsigned cost;         // the cheapest set that completes the proof is kept
+  Tier tier;
+  bool is_deep; // form_is_deep
+  unsigned id;  // its place among all candidates of a hunt
+} Candidate;
+
+typedef struct {
+  Arena *arena;
+  const Shape *shape;
+  Tier tier;
+  GPtrArray *candidates; // Candidate: those of this loop so far
+  GHashTable *seen;      // their texts, and those that were refused
+  unsigned room;         // for more in this tier
+} Guesses;
+
+Guesses *guesses_new(const Shape *shape);
+// Runs the tier's sources. `outer` belongs to the enclosing loop, or is NULL.
+void guesses_extend(Guesses *guesses, Tier tier, const Guesses *outer);
+
+// Takes a tidy guess unless it is NULL, known, false in a sample, unaffected by the loop or not
+// something that the loop can name. `penalty` is added to its size to give its cost.
+void guess_add(Guesses *guesses, const Expr *guess, unsigned penalty);
+// Whether no sample has it false.
+bool guess_survives(const Shape *shape, const Expr *guess);
+
+// The sources.
+void guess_bounds(Guesses *guesses);
+void guess_conserved_sums(Guesses *guesses);
+void guess_scalar_cases(Guesses *guesses);
+void guess_rates(Guesses *guesses);
+void guess_polynomials(Guesses *guesses);
+void guess_from_claims(Guesses *guesses);
+void guess_from_unfolded_claims(Guesses *guesses);
+void guess_from_accesses(Guesses *guesses);
+void guess_on_ranges(Guesses *guesses);
+void guess_orderings(Guesses *guesses);
+void guess_under_premises(Guesses *guesses);
+
+// What sources share. Each is a list of Expr.
+// Where the finished part of an array may end or begin.
+GPtrArray *guess_frontiers(const Shape *shape);
+// Tests that tell the phases of a loop apart: its guard, having been round, its flags.
+GPtrArray *guess_premises(const Shape *shape);
+// The conjuncts and sides of the claims, with \result replaced and definitions unfolded if asked.
+GPtrArray *guess_claim_pieces(const Shape *shape, bool unfolds);

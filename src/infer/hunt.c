@@ -1,0 +1,219 @@
+#include "infer/hunt.h"
+
+#include "base/pool.h"
+#include "core/print.h"
+#include "infer/ranking.h"
+#include "infer/selection.h"
+
+bool goals_have(const GPtrArray *goals, const Goal *goal) {
+  FOR_EACH(const Goal, other, goals)
+    if (goal_equal(other, goal))
+      return true;
+  return false;
+}
+
+bool goal_lacks_measure(const Goal *goal) {
+  return !goal->clause && goal->statement &&
+         (goal->kind == GOAL_VARIANT || goal->kind == GOAL_DECREASES ||
+          goal->kind == GOAL_TERMINATES);
+}
+
+static const Shape *shape_of(const Hunt *hunt, const Stmt *loop) {
+  FOR_EACH(const Shape, shape, hunt->shapes)
+    if (shape->loop == loop)
+      return shape;
+  return NULL;
+}
+
+// How many facts come before the first place that can get an annotation.
+static unsigned first_reach(const Hunt *hunt) {
+  if (hunt->preconditions)
+    return 0;
+  FOR_EACH(const Event, event, hunt->conditions->events)
+    if (event->kind == EVENT_LOOP_TOP && shape_of(hunt, event->statement))
+      return event->fact_count;
+  return G_MAXUINT;
+}
+
+static void find_targets(Hunt *hunt) {
+  unsigned reach = first_reach(hunt);
+  FOR_EACH(const Obligation, obligation, hunt->conditions->obligations) {
+    const Goal *goal = &obligation->goal;
+    if (obligation->is_foreign || obligation->formula->kind == TERM_TRUE ||
+        obligation->guard->kind == TERM_FALSE || (hunt->only && !goal_equal(goal, hunt->only)) ||
+        goals_have(hunt->settled, goal))
+      continue;
+    if (!goal_lacks_measure(goal)) {
+      if (obligation->fact_count >= reach && !goals_have(hunt->targets, goal))
+        list_add(hunt->targets, goal);
+      continue;
+    }
+    const Shape *shape = shape_of(hunt, goal->statement);
+    if (shape && !g_hash_table_contains(hunt->measures, shape)) {
+      list_add(hunt->unranked, shape);
+      g_hash_table_insert(hunt->measures, (void *)shape, ranking_guesses(shape));
+    }
+  }
+}
+
+static void take_candidates(Hunt *hunt, const GPtrArray *candidates, Tier tier) {
+  FOR_EACH(Candidate, candidate, candidates)
+    if (candidate->tier == tier) {
+      candidate->id = hunt->candidates->len;
+      list_add(hunt->candidates, candidate);
+    }
+}
+
+// Returns whether the tier has any.
+static bool add_tier(Hunt *hunt, GHashTable *guesses_of, Tier tier) {
+  unsigned known = hunt->candidates->len;
+  take_candidates(hunt, hunt->preconditions, tier);
+  FOR_EACH(const Shape, shape, hunt->shapes) {
+    if (!shape->loop)
+      continue;
+    if (!g_hash_table_contains(guesses_of, shape))
+      g_hash_table_insert(guesses_of, (void *)shape, guesses_new(shape));
+    Guesses *guesses = g_hash_table_lookup(guesses_of, shape);
+    guesses_extend(guesses, tier, g_hash_table_lookup(guesses_of, shape->outer));
+    take_candidates(hunt, guesses->candidates, tier);
+  }
+  g_debug("%s: tier %d has %u candidates", hunt->function->name, tier,
+          hunt->candidates->len - known);
+  return hunt->candidates->len > known;
+}
+
+static GPtrArray *pick(Arena *arena, const GPtrArray *items, const json_t *indexes) {
+  GPtrArray *picked = arena_list(arena);
+  for (size_t i = 0; i < json_array_size(indexes); i++)
+    list_add(picked, items->pdata[json_integer_value(json_array_get(indexes, i))]);
+  return picked;
+}
+
+// `answer` may be NULL, for a job that was lost.
+static Haul *read_haul(const Hunt *hunt, const json_t *answer) {
+  Arena *arena = hunt->arena;
+  Haul *haul = ARENA_NEW(arena, Haul);
+  *haul = (Haul){pick(arena, hunt->candidates, json_object_get(answer, "chosen")),
+                 arena_pointer_map(arena),
+                 pick(arena, hunt->targets, json_object_get(answer, "met")), false};
+  for (unsigned i = 0; i < hunt->unranked->len; i++) {
+    const json_t *indexes = json_array_get(json_object_get(answer, "variants"), i);
+    void *shape = hunt->unranked->pdata[i];
+    if (json_array_size(indexes))
+      g_hash_table_insert(haul->variants, shape,
+                          pick(arena, g_hash_table_lookup(hunt->measures, shape), indexes));
+  }
+  haul->is_complete = haul->met->len == hunt->targets->len &&
+                      g_hash_table_size(haul->variants) == hunt->unranked->len;
+  return haul;
+}
+
+static json_t *select_in_worker(size_t index, void *request) {
+  (void)index;
+  return selection_run(request);
+}
+
+// NULL if the job was lost.
+static Haul *run_selection(const Hunt *hunt, SelectionRequest *request) {
+  json_t *answer = pool_isolate(select_in_worker, request, 1 + 2.5 * hunt->seconds);
+  if (!answer)
+    return NULL;
+  request->hardest = json_integer_value(json_object_get(answer, "hardest"));
+  request->is_plausible = json_is_true(json_object_get(answer, "plausible"));
+  Haul *haul = read_haul(hunt, answer);
+  json_decref(answer);
+  return haul;
+}
+
+Haul *hunt_run(Hunt *hunt) {
+  Arena *arena = hunt->arena;
+  const Prover *prover = hunt->prover;
+  Terms *terms = terms_new(arena);
+  hunt->conditions = conditions_generate(
+      terms, prover->program, hunt->function,
+      &(ConditionOptions){.settings = prover->settings, .additions = &hunt->given});
+  hunt->problem = (Problem){terms, prover->settings, hunt->conditions->facts,
+                            prover_premises(prover, hunt->conditions->encoder, NULL)};
+  hunt->targets = arena_list(arena);
+  hunt->unranked = arena_list(arena);
+  hunt->measures = arena_pointer_map(arena);
+  hunt->candidates = arena_list(arena);
+  if (hunt->conditions->unsupported.what)
+    return read_haul(hunt, NULL);
+  find_targets(hunt);
+  if (hunt->targets->len + hunt->unranked->len == 0 && !hunt->tells_all)
+    return read_haul(hunt, NULL);
+
+  GHashTable *guesses_of = arena_pointer_map(arena);
+  SelectionRequest request = {.hunt = hunt};
+  // What is salvaged comes from the first tier that seemed enough, or else from all that ran.
+  unsigned salvaged = 0;
+  bool is_enough = false;
+  for (Tier tier = TIER_SCALARS; tier <= hunt->last_tier; tier++) {
+    if (!add_tier(hunt, guesses_of, tier) && tier != TIER_SCALARS)
+      continue;
+    request.count = hunt->candidates->len;
+    if (!hunt->tells_all) {
+      Haul *haul = run_selection(hunt, &request);
+      if (!haul)
+        break;
+      if (haul->is_complete)
+        return haul;
+    }
+    if (!is_enough)
+      salvaged = request.count;
+    is_enough |= request.is_plausible;
+  }
+  request.count = salvaged;
+  request.salvages = true;
+  Haul *haul = hunt->salvages || hunt->tells_all ? run_selection(hunt, &request) : NULL;
+  return haul ? haul : read_haul(hunt, NULL);
+}
+
+GPtrArray *haul_predicates(const Haul *haul, const Shape *shape) {
+  GPtrArray *predicates = arena_list(shape->arena);
+  for (unsigned is_deep = 0; is_deep < 2; is_deep++)
+    FOR_EACH(const Candidate, candidate, haul->chosen)
+      if (candidate->shape == shape && candidate->is_deep == is_deep)
+        list_add(predicates, candidate->predicate);
+  return predicates;
+}
+
+const Measure *measure_new(Arena *arena, GoalKind kind, GPtrArray *components, Range range) {
+  Clause *clause = clause_new(arena, kind, NULL, range);
+  clause->text = expr_print(arena, components->pdata[0]);
+  return arena_copy(arena, &(Measure){clause, components, NULL}, sizeof(Measure));
+}
+
+// The loop's keyword, where an inferred clause is reported.
+static Range keyword_range(const Stmt *loop) {
+  Range range = loop->range;
+  range.end = range.start;
+  while (range.file && g_ascii_isalnum(range.file->text[range.end]))
+    range.end++;
+  return range;
+}
+
+Additions hunt_additions(const Hunt *hunt, const Haul *haul) {
+  Arena *arena = hunt->arena;
+  Additions additions = hunt->given;
+  additions.invariants = arena_pointer_map(arena);
+  additions.variants = arena_pointer_map(arena);
+  FOR_EACH(const Shape, shape, hunt->shapes) {
+    if (!shape->loop)
+      continue;
+    Range range = keyword_range(shape->loop);
+    GPtrArray *clauses = arena_list(arena);
+    FOR_EACH(const Expr, predicate, haul_predicates(haul, shape)) {
+      Clause *clause = clause_new(arena, GOAL_INVARIANT_INIT, predicate, range);
+      clause->text = expr_print_in(arena, predicate, shape->program->language);
+      list_add(clauses, clause);
+    }
+    g_hash_table_insert(additions.invariants, (void *)shape->loop, clauses);
+    GPtrArray *components = g_hash_table_lookup(haul->variants, shape);
+    if (components)
+      g_hash_table_insert(additions.variants, (void *)shape->loop,
+                          (void *)measure_new(arena, GOAL_VARIANT, components, range));
+  }
+  return additions;
+}

@@ -1,0 +1,98 @@
+#include "infer/infer.h"
+
+#include "base/json.h"
+#include "infer/assigns.h"
+#include "infer/edits.h"
+#include "infer/ranking.h"
+#include "infer/samples.h"
+
+// A tier gets this share of the timeout of one goal.
+static const double tier_share = 0.4;
+
+static void add_frames(Hunt *hunt) {
+  hunt->given.frames = arena_pointer_map(hunt->arena);
+  FOR_EACH(const Shape, shape, hunt->shapes) {
+    const Frame *frame = assigns_of_loop(shape);
+    if (!frame)
+      continue;
+    GPtrArray *frames = arena_list(hunt->arena);
+    list_add(frames, frame);
+    g_hash_table_insert(hunt->given.frames, (void *)shape->loop, frames);
+  }
+}
+
+static const Frame *frame_of(const Additions *additions, const Stmt *loop) {
+  const GPtrArray *frames = additions->frames ? g_hash_table_lookup(additions->frames, loop) : NULL;
+  return frames ? frames->pdata[0] : NULL;
+}
+
+static bool frames_hold(const Hunt *hunt, const Haul *haul) {
+  FOR_EACH(const Goal, goal, hunt->targets)
+    if (goal->kind == GOAL_LOOP_ASSIGNS && frame_of(&hunt->given, goal->statement) &&
+        !goals_have(haul->met, goal))
+      return false;
+  return true;
+}
+
+static bool lacks_decreases(const Proof *proof) {
+  FOR_EACH(const ProofGoal, goal, proof->goals)
+    if (goal_lacks_measure(&goal->goal) && goal->goal.statement->kind == STMT_CALL &&
+        goal->goal.statement->callee->component == proof->function->component)
+      return true;
+  return false;
+}
+
+static Haul *hunt_for_loops(Hunt *hunt, const Proof *attempted) {
+  const Function *function = hunt->function;
+  GPtrArray *settled = samples_collect(hunt->arena, hunt->prover->program, function, hunt->shapes);
+  const GPtrArray *goals = attempted ? attempted->goals : NULL;
+  FOR_EACH(const ProofGoal, goal, goals)
+    if (proof_goal_status(goal) == CLAIM_PROVED)
+      list_add(settled, &goal->goal);
+  hunt->settled = settled;
+  hunt->tells_all = hunt->prover->program->language == LANGUAGE_GCL &&
+                    list_length(function->contract->ensures) == 0;
+  add_frames(hunt);
+  Haul *haul = hunt_run(hunt);
+  if (frames_hold(hunt, haul) && !hunt->conditions->unsupported.what)
+    return haul;
+  hunt->given.frames = NULL;
+  return hunt_run(hunt);
+}
+
+static json_t *report_of(const Hunt *hunt, const Haul *haul, const Additions *additions) {
+  Arena *arena = hunt->arena;
+  Language language = hunt->prover->program->language;
+  json_t *report = arena_json(arena, json_array());
+  if (additions->decreases)
+    json_array_append_new(
+        report, edit_decreases(arena, language, hunt->function,
+                               g_hash_table_lookup(additions->decreases, hunt->function)));
+  FOR_EACH(const Shape, shape, hunt->shapes) {
+    json_t *insertion = edit_loop(arena, language, shape->loop, haul_predicates(haul, shape),
+                                  frame_of(additions, shape->loop),
+                                  g_hash_table_lookup(additions->variants, shape->loop));
+    if (insertion)
+      json_array_append_new(report, insertion);
+  }
+  return json_array_size(report) ? report : NULL;
+}
+
+Inference *infer_function(Arena *arena, const Prover *prover, const Function *function,
+                          const Proof *attempted) {
+  Inference *inference = ARENA_NEW(arena, Inference);
+  Hunt hunt = {.arena = arena,
+               .prover = prover,
+               .function = function,
+               .shapes = shapes_of_function(arena, prover->program, function),
+               .seconds = tier_share * prover->settings->timeout,
+               .last_tier = TIER_WIDE,
+               .salvages = true};
+  if (function->is_recursive &&
+      lacks_decreases(attempted ? attempted : proof_new(arena, prover, function, NULL)))
+    hunt.given.decreases = ranking_of_recursion(arena, prover, function);
+  const Haul *haul = hunt.shapes->len ? hunt_for_loops(&hunt, attempted) : NULL;
+  inference->additions = hunt_additions(&hunt, haul);
+  inference->report = report_of(&hunt, haul, &inference->additions);
+  return inference;
+}

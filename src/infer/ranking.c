@@ -1,0 +1,184 @@
+#include "infer/ranking.h"
+
+enum { MOST_MEASURES = 96, MOST_SUMMANDS = 6, MOST_COMPONENTS = 4 };
+static const double seconds_to_rank = 0.05;
+
+static void add_measure(const Shape *shape, GPtrArray *measures, Affine value) {
+  const Expr *measure = affine_expr(shape->arena, value);
+  if (value.count && measures->len < MOST_MEASURES && shape_can_name(shape, measure) &&
+      type_is_integral(measure->type) && (!shape->loop || shape_moves(shape, measure)))
+    forms_add(measures, measure);
+}
+
+// How far the test is from turning false.
+static void add_slack(const Shape *shape, GPtrArray *measures, const Expr *test) {
+  if (!form_is_comparison(test) || expr_contains(test, EXPR_INDEX))
+    return;
+  Affine gap = affine_between(test->operands[0], test->operands[1]);
+  if (test->kind != EXPR_LESS && test->kind != EXPR_LESS_EQUAL)
+    add_measure(shape, measures, gap);
+  if (test->kind != EXPR_GREATER && test->kind != EXPR_GREATER_EQUAL)
+    add_measure(shape, measures, affine_scale(gap, -1));
+}
+
+static bool is_integer_application(const Expr *expr) {
+  return expr->kind == EXPR_APPLY && type_is_integral(expr->type);
+}
+
+static void add_distances(const Shape *shape, GPtrArray *measures, const Mover *mover) {
+  g_autoptr(GPtrArray) ends = g_ptr_array_new();
+  FOR_EACH(const Expr, term, shape->fixed)
+    list_add(ends, term);
+  FOR_EACH(const Expr, claim, shape->claims)
+    forms_collect(claim, is_integer_application, ends);
+  FOR_EACH(const Expr, constant, shape->constants)
+    list_add(ends, constant);
+  const Type *type = mover->place->type;
+  if (type->kind == TYPE_INT && mover->direction) {
+    mpz_ptr least = arena_integer(shape->arena), greatest = arena_integer(shape->arena);
+    type_bounds(type, least, greatest);
+    list_add(ends, expr_integer(shape->arena, mover->direction > 0 ? greatest : least));
+  }
+  FOR_EACH(const Expr, end, ends) {
+    if (mover->direction >= 0)
+      add_measure(shape, measures, affine_between(end, mover->value));
+    if (mover->direction <= 0)
+      add_measure(shape, measures, affine_between(mover->value, end));
+  }
+}
+
+GPtrArray *ranking_guesses(const Shape *shape) {
+  Arena *arena = shape->arena;
+  GPtrArray *measures = arena_list(arena);
+  FOR_EACH(const Expr, guard, shape->guard)
+    if (guard->kind != EXPR_NOT_EQUAL || !shape->loop)
+      add_slack(shape, measures, guard);
+  FOR_EACH(const Mover, mover, shape->movers)
+    if (mover->direction <= 0)
+      add_measure(shape, measures, affine_of(mover->value));
+  if (!shape->loop)
+    FOR_EACH(const Variable, parameter, shape->function->parameters)
+      add_measure(shape, measures, affine_of(expr_variable(arena, parameter)));
+  FOR_EACH(const Expr, test, shape->tests) {
+    add_slack(shape, measures, test);
+    add_slack(shape, measures, form_not(arena, test));
+  }
+  unsigned count = MIN(measures->len, MOST_SUMMANDS);
+  for (unsigned i = 0; i < count; i++)
+    for (unsigned j = i + 1; j < count; j++)
+      add_measure(shape, measures,
+                  affine_add(affine_of(measures->pdata[i]), 1, affine_of(measures->pdata[j])));
+  FOR_EACH(const Mover, mover, shape->movers) {
+    add_distances(shape, measures, mover);
+    add_measure(shape, measures, affine_scale(affine_of(mover->value), -1));
+    if (mover->place->type->kind == TYPE_BOOLEAN)
+      for (long truth = 0; truth < 2; truth++)
+        forms_add(measures, expr_new(arena, EXPR_CONDITIONAL, type_integer(), (Range){0}, 3,
+                                     (const Expr *[]){mover->place, expr_small(arena, truth),
+                                                      expr_small(arena, 1 - truth)}));
+  }
+  for (unsigned i = 0; i < measures->len; i++)
+    measures->pdata[i] = (void *)shape_annotation(shape, measures->pdata[i]);
+  return measures;
+}
+
+GPtrArray *ranking_moves_of_loop(Checker *checker, const Shape *shape, const GPtrArray *measures) {
+  Arena *arena = checker->arena;
+  Encoder *encoder = checker->conditions->encoder;
+  // What excuses the loop from ending, such as a false `terminates` condition.
+  Term excuse = term_bool(encoder_terms(encoder), true);
+  FOR_EACH(const Obligation, obligation, checker->conditions->obligations)
+    if (goal_lacks_measure(&obligation->goal) && obligation->goal.statement == shape->loop)
+      excuse = term_and(excuse, obligation->formula);
+  GPtrArray *moves = arena_list(arena);
+  FOR_EACH(const Checkpoint, point, checker->checkpoints) {
+    if (point->shape != shape || !point->is_back)
+      continue;
+    Move move = {checker, point->question, ARENA_ARRAY(arena, Term, measures->len + 1),
+                 ARENA_ARRAY(arena, Term, measures->len + 1)};
+    move.question.guard = term_and(move.question.guard, term_not(excuse));
+    for (unsigned i = 0; i < measures->len; i++) {
+      move.before[i] = encode_value(encoder, point->top, measures->pdata[i]).parts[0];
+      move.after[i] = encode_value(encoder, point->state, measures->pdata[i]).parts[0];
+    }
+    list_add(moves, arena_copy(arena, &move, sizeof move));
+  }
+  return moves;
+}
+
+static Term falls(const Move *move, size_t index) {
+  Term before = move->before[index];
+  return term_and(term_less(move->after[index], before),
+                  term_less_equal(term_small(term_table(before), 0), before));
+}
+
+static Term stays(const Move *move, size_t index) {
+  return term_equal(move->after[index], move->before[index]);
+}
+
+Question ranking_question(const Move *move, const json_t *order) {
+  Question question = move->question;
+  question.formula = term_bool(term_table(question.guard), false);
+  for (size_t i = json_array_size(order); i-- > 0;) {
+    size_t index = json_integer_value(json_array_get(order, i));
+    question.formula = term_or(falls(move, index), term_and(stays(move, index), question.formula));
+  }
+  return question;
+}
+
+typedef enum { DEMAND_FALLS, DEMAND_NEVER_RISES, DEMAND_STAYS } Demand;
+
+typedef struct {
+  const GPtrArray *moves, *assumed;
+  unsigned count;
+  json_t *order; // so far; what remains are the moves on which all of these stay
+} Ranker;
+
+static Term demanded(const Move *move, unsigned index, Demand demand) {
+  return demand == DEMAND_FALLS   ? falls(move, index)
+         : demand == DEMAND_STAYS ? stays(move, index)
+                                  : term_or(falls(move, index), stays(move, index));
+}
+
+// A counterexample also rules out, in `is_out`, each other candidate that it refutes.
+static bool meets(const Ranker *ranker, unsigned index, Demand demand, bool *is_out) {
+  FOR_EACH(const Move, move, ranker->moves) {
+    Question question = move->question;
+    for (size_t i = 0; i < json_array_size(ranker->order); i++)
+      question.guard = term_and(question.guard,
+                                stays(move, json_integer_value(json_array_get(ranker->order, i))));
+    question.formula = demanded(move, index, demand);
+    Answer answer = checker_ask(move->checker, question, ranker->assumed, seconds_to_rank, NULL);
+    if (answer == ANSWER_UNSAT)
+      continue;
+    Model *model = is_out ? solver_model(move->checker->solver) : NULL;
+    for (unsigned other = index + 1; model && other < ranker->count; other++)
+      is_out[other] = is_out[other] || model_refutes(model, demanded(move, other, demand));
+    if (model)
+      model_free(model);
+    return false;
+  }
+  return true;
+}
+
+static bool add_component(Ranker *ranker, Demand demand) {
+  g_autofree bool *is_out = g_new0(bool, ranker->count + 1);
+  for (unsigned i = 0; i < ranker->count; i++)
+    if (!is_out[i] && meets(ranker, i, demand, is_out) &&
+        (demand == DEMAND_FALLS || !meets(ranker, i, DEMAND_STAYS, NULL))) {
+      json_array_append_new(ranker->order, json_integer(i));
+      return true;
+    }
+  return false;
+}
+
+json_t *ranking_find(const GPtrArray *moves, unsigned count, const GPtrArray *assumed) {
+  Ranker ranker = {moves, assumed, count, json_array()};
+  while (!add_component(&ranker, DEMAND_FALLS))
+    if (json_array_size(ranker.order) + 1 == MOST_COMPONENTS ||
+        !add_component(&ranker, DEMAND_NEVER_RISES)) {
+      json_array_clear(ranker.order);
+      break;
+    }
+  return ranker.order;
+}

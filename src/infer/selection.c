@@ -1,0 +1,247 @@
+#include "infer/selection.h"
+
+#include "core/print.h"
+#include "infer/ranking.h"
+#include "infer/support.h"
+
+enum { SHORT_ARRAY = 3, MOST_ROUNDS = 4 };
+static const double seconds_to_doubt = 0.1, seconds_to_simplify = 0.02;
+
+typedef struct {
+  Selection selection;
+  const SelectionRequest *request;
+  Support *support;
+  json_t *variants; // for each unranked loop, the indexes of its measure
+  unsigned hardest;
+  bool is_plausible;
+} Job;
+
+static int by_cost(const void *a, const void *b) {
+  const Candidate *one = *(const Candidate *const *)a, *two = *(const Candidate *const *)b;
+  return one->cost != two->cost ? (int)one->cost - (int)two->cost : (int)one->id - (int)two->id;
+}
+
+static Checker *rough_checker(const Hunt *hunt, const GPtrArray *candidates) {
+  const Conditions *conditions = hunt->conditions;
+  bool is_deep = false, is_first_tier = true;
+  FOR_EACH(const Candidate, candidate, candidates) {
+    is_deep |= candidate->is_deep;
+    is_first_tier &= candidate->tier == TIER_SCALARS;
+  }
+  FOR_EACH(const struct TermNode, fact, conditions->facts)
+    is_deep |= fact->has_quantifier && !is_first_tier;
+  if (!is_deep)
+    return checker_new(conditions, CHECK_GROUND, hunt->shapes, candidates->len);
+  ConditionOptions options = {
+      .settings = hunt->prover->settings, .additions = &hunt->given, .expand = SHORT_ARRAY};
+  conditions =
+      conditions_generate(terms_new(hunt->arena), hunt->prover->program, hunt->function, &options);
+  return checker_new(conditions, CHECK_BOUNDED, hunt->shapes, candidates->len);
+}
+
+// The hardest target first, then the rest in order.
+static unsigned target_in_turn(const Job *job, unsigned turn) {
+  unsigned hardest = job->hardest < job->selection.hunt->targets->len ? job->hardest : 0;
+  return turn == 0 ? hardest : turn <= hardest ? turn - 1 : turn;
+}
+
+// Whether the target has a counterexample that all the candidates together allow.
+static bool is_doubted(Job *job, unsigned target) {
+  Selection *selection = &job->selection;
+  Checker *checker = selection->rough;
+  const GPtrArray *alive = selection_alive(selection, checker);
+  FOR_EACH(const Obligation, obligation, checker->conditions->obligations)
+    if (goal_equal(&obligation->goal, selection->hunt->targets->pdata[target]) &&
+        !obligation->formula->has_quantifier &&
+        checker_ask(checker, checker_question(checker, obligation), alive, seconds_to_doubt,
+                    NULL) == ANSWER_SAT)
+      return true;
+  return false;
+}
+
+// Whether the rough checker has left out nothing that a proof could use, short arrays aside.
+static bool sees_all(Job *job) {
+  Selection *selection = &job->selection;
+  FOR_EACH(const struct TermNode, fact, selection->rough->conditions->facts)
+    if (fact->has_quantifier)
+      return false;
+  return selection_alive(selection, selection->rough)->len ==
+         selection_alive(selection, selection->exact)->len;
+}
+
+static bool find_doubt(Job *job) {
+  if (job->selection.rough->mode != CHECK_BOUNDED || !sees_all(job))
+    return false;
+  for (unsigned turn = 0; turn < job->selection.hunt->targets->len; turn++)
+    if (is_doubted(job, target_in_turn(job, turn))) {
+      job->hardest = target_in_turn(job, turn);
+      return true;
+    }
+  return false;
+}
+
+// Returns whether every loop that needs a variant has one in view.
+static bool add_targets(Job *job) {
+  Selection *selection = &job->selection;
+  const Hunt *hunt = selection->hunt;
+  Checker *checker = selection->exact;
+  job->support = support_new(selection);
+  for (unsigned turn = 0; turn < hunt->targets->len; turn++) {
+    unsigned target = target_in_turn(job, turn);
+    FOR_EACH(const Obligation, obligation, checker->conditions->obligations)
+      if (goal_equal(&obligation->goal, hunt->targets->pdata[target]))
+        support_add_target(job->support, target, checker_question(checker, obligation));
+  }
+  json_array_clear(job->variants);
+  bool are_ranked = true;
+  for (unsigned i = 0; i < hunt->unranked->len; i++) {
+    const Shape *shape = hunt->unranked->pdata[i];
+    const GPtrArray *measures = g_hash_table_lookup(hunt->measures, shape);
+    const GPtrArray *moves = ranking_moves_of_loop(checker, shape, measures);
+    json_t *order = ranking_find(moves, measures->len, selection_alive(selection, checker));
+    json_array_append_new(job->variants, order);
+    are_ranked &= json_array_size(order) > 0;
+    if (json_array_size(order))
+      FOR_EACH(const Move, move, moves)
+        support_add_target(job->support, hunt->targets->len + i, ranking_question(move, order));
+  }
+  return are_ranked;
+}
+
+static unsigned count_fallen(const Selection *selection) {
+  unsigned count = 0;
+  FOR_EACH(const Candidate, candidate, selection->candidates)
+    count += selection->standings[candidate->id] == STANDING_FALLEN;
+  return count;
+}
+
+// Returns whether any was shelved.
+static bool unshelve(Selection *selection) {
+  bool has_shelved = false;
+  FOR_EACH(const Candidate, candidate, selection->candidates)
+    if (selection->standings[candidate->id] == STANDING_SHELVED) {
+      selection->standings[candidate->id] = STANDING_ALIVE;
+      has_shelved = true;
+    }
+  return has_shelved;
+}
+
+static void trace(const Job *job, const char *stage) {
+  const Selection *selection = &job->selection;
+  if (g_log_writer_default_would_drop(G_LOG_LEVEL_DEBUG, G_LOG_DOMAIN))
+    return;
+  const GPtrArray *alive = selection_alive(selection, selection->exact);
+  g_debug("%s: %u alive, %.3f + %.3f s of solving", stage, alive->len,
+          solver_spent(selection->rough->solver), solver_spent(selection->exact->solver));
+  FOR_EACH(const Candidate, candidate, alive)
+    if (candidate->tier != TIER_SCALARS && g_str_equal(stage, "shelved"))
+      g_debug("  line %u: %s",
+              candidate->shape->loop ? range_start(candidate->shape->loop->range).line : 0,
+              expr_print(selection->exact->arena, candidate->predicate));
+}
+
+// Returns whether every target holds.
+static bool select_candidates(Job *job) {
+  Selection *selection = &job->selection;
+  bool salvages = job->request->salvages;
+  for (unsigned round = 0; round < MOST_ROUNDS; round++) {
+    weed_candidates(selection);
+    trace(job, "weeded");
+    if (!salvages && find_doubt(job))
+      return false;
+    job->is_plausible |= selection->rough->mode == CHECK_BOUNDED;
+    weed_shelve_implied(selection);
+    trace(job, "shelved");
+    if (round == 0)
+      checker_add_premises(selection->exact, &selection->hunt->problem,
+                           selection_alive(selection, selection->exact));
+    unsigned fallen = count_fallen(selection);
+    bool are_ranked = add_targets(job);
+    if ((are_ranked || salvages) && support_settle(job->support, salvages) && are_ranked)
+      return !selection->hunt->tells_all;
+    trace(job, "failed");
+    job->hardest = support_failure(job->support);
+    if (salvages || count_fallen(selection) == fallen || !selection_has_time(selection) ||
+        (!unshelve(selection) && selection->hunt->unranked->len == 0))
+      break;
+  }
+  return false;
+}
+
+// Drops each proved candidate that the others imply at the top of its loop.
+static void drop_implied(Selection *selection, GPtrArray *chosen) {
+  Checker *checker = selection->exact;
+  for (unsigned i = chosen->len; i-- > 0;) {
+    const Candidate *candidate = g_ptr_array_steal_index(chosen, i);
+    bool is_implied = candidate->shape->loop != NULL;
+    FOR_EACH(const Checkpoint, top, checker->tops) {
+      Question question = top->question;
+      if (top->shape != candidate->shape || !is_implied)
+        continue;
+      question.formula = checker_claim(checker, candidate, top->state);
+      is_implied =
+          checker_ask(checker, question, chosen, seconds_to_simplify, NULL) == ANSWER_UNSAT;
+    }
+    if (!is_implied)
+      g_ptr_array_insert(chosen, (int)i, (void *)candidate);
+  }
+}
+
+// Proves what else is inductive, since the prover's longer search may finish with it.
+static GPtrArray *establish_all(Job *job) {
+  Selection *selection = &job->selection;
+  GPtrArray *needed = support_needed(job->support);
+  if (selection->hunt->preconditions)
+    return needed;
+  selection->seconds += selection->hunt->seconds / 2;
+  GPtrArray *wanted = selection_alive(selection, selection->exact);
+  drop_implied(selection, wanted);
+  Support *extra = support_new(selection);
+  FOR_EACH(const Candidate, candidate, wanted)
+    support_add_candidate(extra, candidate);
+  support_settle(extra, true);
+  FOR_EACH(const Candidate, candidate, support_needed(extra))
+    if (!g_ptr_array_find(needed, candidate, NULL))
+      list_add(needed, candidate);
+  g_ptr_array_sort(needed, by_cost);
+  drop_implied(selection, needed);
+  return needed;
+}
+
+static json_t *answer(Job *job, const GPtrArray *chosen) {
+  const Hunt *hunt = job->selection.hunt;
+  json_t *ids = json_array(), *met = json_array();
+  FOR_EACH(const Candidate, candidate, chosen)
+    json_array_append_new(ids, json_integer(candidate->id));
+  for (unsigned i = 0; chosen && i < hunt->targets->len; i++)
+    if (support_meets(job->support, i))
+      json_array_append_new(met, json_integer(i));
+  for (unsigned i = 0; i < json_array_size(job->variants); i++)
+    if (!chosen || !support_meets(job->support, hunt->targets->len + i))
+      json_array_clear(json_array_get(job->variants, i));
+  return json_pack("{so so so si sb}", "chosen", ids, "met", met, "variants", job->variants,
+                   "hardest", job->hardest, "plausible", job->is_plausible);
+}
+
+json_t *selection_run(const SelectionRequest *request) {
+  const Hunt *hunt = request->hunt;
+  GPtrArray *candidates = arena_list(hunt->arena);
+  for (unsigned i = 0; i < request->count; i++)
+    list_add(candidates, hunt->candidates->pdata[i]);
+  Checker *rough = rough_checker(hunt, candidates);
+  g_ptr_array_sort(candidates, by_cost);
+  Job job = {.selection = {hunt, candidates, ARENA_ARRAY(hunt->arena, Standing, request->count + 1),
+                           checker_new(hunt->conditions, CHECK_EXACT, hunt->shapes, request->count),
+                           rough, hunt->seconds},
+             .request = request,
+             .variants = json_array(),
+             .hardest = request->hardest};
+  weed_preconditions(&job.selection);
+  bool is_complete = select_candidates(&job);
+  if (!is_complete && !request->salvages)
+    return answer(&job, NULL);
+  if (is_complete || hunt->preconditions)
+    support_trim(job.support);
+  trace(&job, "trimmed");
+  return answer(&job, is_complete ? support_needed(job.support) : establish_all(&job));
+}

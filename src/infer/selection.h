@@ -1,0 +1,48 @@
+// One tier's job. Counterexamples first weed the candidates down to those that look inductive
+// together. Then each target is proved from them, and only what those proofs rest on is proved in
+// turn. Last, whatever a cheaper candidate can replace is dropped.
+#pragma once
+
+#include "infer/checker.h"
+
+#include <jansson.h>
+
+typedef struct {
+  const Hunt *hunt;
+  unsigned count; // of the hunt's candidates that take part
+  bool salvages;
+  // From one tier to the next:
+  unsigned hardest;  // the target that failed, which is tried first
+  bool is_plausible; // no target had a counterexample, though some proof failed
+} SelectionRequest;
+
+// Indexes in "chosen", "met" and each of "variants"; and "hardest" and "plausible".
+json_t *selection_run(const SelectionRequest *request);
+
+// The rest is shared by the job's stages.
+
+typedef enum {
+  STANDING_ALIVE,
+  STANDING_SHELVED, // it seems to follow from others, and waits in case they fall
+  STANDING_FALLEN,
+} Standing;
+
+typedef struct {
+  const Hunt *hunt;
+  GPtrArray *candidates; // Candidate, cheapest first
+  Standing *standings;   // by id
+  Checker *exact, *rough;
+  double seconds; // the budget of both checkers together
+} Selection;
+
+bool selection_has_time(const Selection *selection);
+// Those that are alive and that the checker handles.
+GPtrArray *selection_alive(const Selection *selection, Checker *checker);
+// Fells each candidate that the checker's last model refutes at the checkpoint. Returns how many.
+unsigned selection_fell(Selection *selection, Checker *checker, const Checkpoint *point);
+
+// Fells candidates until the rough checker finds no counterexample to any.
+void weed_candidates(Selection *selection);
+void weed_shelve_implied(Selection *selection);
+// Keeps the preconditions that can hold along with the cheaper ones.
+void weed_preconditions(Selection *selection);

@@ -1,0 +1,180 @@
+// The clauses that mend one weak goal.
+#include "infer/infer.h"
+
+#include "infer/contracts.h"
+#include "infer/edits.h"
+#include "infer/hunt.h"
+#include "infer/samples.h"
+
+static const double seconds_to_suggest = 0.25;
+
+typedef struct {
+  const Function *callee;
+  const Expr *ensures; // or else
+  const Frame *frame;  // in place of the written one
+} Amendment;
+
+typedef struct {
+  Arena *arena;
+  const Prover *prover;
+  const Function *function;
+  const Goal *goal;
+  Additions additions;
+} Mender;
+
+static bool is_at_stake(const Goal *goal, const void *data) {
+  const Mender *mender = data;
+  GHashTable *invariants = mender->additions.invariants;
+  GPtrArray *clauses = invariants ? g_hash_table_lookup(invariants, goal->statement) : NULL;
+  return goal_equal(goal, mender->goal) ||
+         (clauses && g_ptr_array_find(clauses, goal->clause, NULL));
+}
+
+static GHashTable *amended_contracts(Arena *arena, const GPtrArray *amendments) {
+  GHashTable *contracts = arena_pointer_map(arena);
+  FOR_EACH(const Amendment, amendment, amendments) {
+    const Function *callee = amendment->callee;
+    if (!g_hash_table_contains(contracts, callee))
+      g_hash_table_insert(contracts, (void *)callee, contract_copy(arena, callee->contract));
+    Contract *contract = g_hash_table_lookup(contracts, callee);
+    if (amendment->frame)
+      contract->assigns->pdata[0] = (void *)amendment->frame;
+    else
+      list_add(contract->ensures,
+               clause_new(arena, GOAL_ENSURES, amendment->ensures, callee->range));
+  }
+  return contracts;
+}
+
+static bool is_mended(Mender *mender, const GPtrArray *amendments) {
+  mender->additions.contracts = amended_contracts(mender->arena, amendments);
+  Proof *proof = proof_new(mender->arena, mender->prover, mender->function, &mender->additions);
+  return proof_check(proof, is_at_stake, mender);
+}
+
+// Keeps a minimal set of early amendments. The last of the shortest prefix that mends the goal is
+// needed, and so on with those before it.
+static GPtrArray *fewest(Mender *mender, const GPtrArray *amendments) {
+  GPtrArray *kept = arena_list(mender->arena);
+  for (unsigned enough = amendments->len; enough > 0;) {
+    unsigned low = 0;
+    while (low < enough) {
+      unsigned middle = kept->len && low == 0 ? 0 : (low + enough) / 2;
+      g_autoptr(GPtrArray) tried = g_ptr_array_copy(kept, NULL, NULL);
+      for (unsigned i = 0; i < middle; i++)
+        list_add(tried, amendments->pdata[i]);
+      if (is_mended(mender, tried))
+        enough = middle;
+      else
+        low = middle + 1;
+    }
+    if (enough > 0)
+      g_ptr_array_insert(kept, 0, amendments->pdata[--enough]);
+  }
+  return kept;
+}
+
+static int by_size(const void *a, const void *b) {
+  return (int)form_size((*(const Amendment *const *)a)->ensures) -
+         (int)form_size((*(const Amendment *const *)b)->ensures);
+}
+
+static GPtrArray *blamed_callees(const Mender *mender, const GPtrArray *blamed) {
+  GPtrArray *callees = arena_list(mender->arena);
+  FOR_EACH(const Stmt, stmt, blamed) {
+    const Function *callee = stmt->kind == STMT_CALL ? stmt->callee : NULL;
+    if (callee && callee->body && !callee->is_library && !callee->unsupported.what &&
+        callee != mender->function && !g_ptr_array_find(callees, callee, NULL))
+      list_add(callees, callee);
+  }
+  return callees;
+}
+
+static GPtrArray *possible_amendments(const Mender *mender, const GPtrArray *callees) {
+  Arena *arena = mender->arena;
+  GPtrArray *amendments = arena_list(arena);
+  FOR_EACH(const Function, callee, callees) {
+    Amendment amendment = {callee, NULL, contract_narrower_frame(arena, mender->prover, callee)};
+    if (amendment.frame)
+      list_add(amendments, arena_copy(arena, &amendment, sizeof amendment));
+    FOR_EACH(const Expr, ensures, contract_provable_ensures(arena, mender->prover, callee))
+      list_add(amendments,
+               arena_copy(arena, &(Amendment){callee, ensures, NULL}, sizeof amendment));
+  }
+  g_ptr_array_sort(amendments, by_size);
+  return amendments;
+}
+
+static void add_amendment_edits(const Mender *mender, const Function *callee,
+                                const GPtrArray *amendments, json_t *insertions) {
+  Arena *arena = mender->arena;
+  GPtrArray *ensures = arena_list(arena);
+  FOR_EACH(const Amendment, amendment, amendments)
+    if (amendment->callee == callee && amendment->ensures)
+      list_add(ensures, amendment->ensures);
+    else if (amendment->callee == callee)
+      json_array_append_new(
+          insertions, edit_assigns(arena, callee->contract->assigns->pdata[0], amendment->frame));
+  if (ensures->len)
+    json_array_append_new(insertions, edit_contract(arena, mender->prover->program->language,
+                                                    callee, "ensures", ensures));
+}
+
+// Other loops may need to carry the fact on, so all of them can get a clause.
+static json_t *mend_loops(Mender *mender, const GPtrArray *amendments) {
+  Arena *arena = mender->arena;
+  const Program *program = mender->prover->program;
+  Hunt hunt = {.arena = arena,
+               .prover = mender->prover,
+               .function = mender->function,
+               .given = {.contracts = amended_contracts(arena, amendments)},
+               .shapes = shapes_of_function(arena, program, mender->function),
+               .only = mender->goal,
+               .seconds = seconds_to_suggest,
+               .last_tier = TIER_CASES};
+  samples_collect(arena, program, mender->function, hunt.shapes);
+  const Haul *haul = hunt_run(&hunt);
+  json_t *insertions = json_array();
+  if (!haul->is_complete)
+    return insertions;
+  mender->additions = hunt_additions(&hunt, haul);
+  FOR_EACH(const Shape, shape, hunt.shapes) {
+    json_t *insertion =
+        edit_loop(arena, program->language, shape->loop, haul_predicates(haul, shape), NULL,
+                  g_hash_table_lookup(mender->additions.variants, shape->loop));
+    if (insertion)
+      json_array_append_new(insertions, insertion);
+  }
+  return insertions;
+}
+
+static json_t *mend(Mender *mender, const GPtrArray *blamed) {
+  const GPtrArray *callees = blamed_callees(mender, blamed);
+  const GPtrArray *amendments = possible_amendments(mender, callees);
+  bool blames_loop = false;
+  FOR_EACH(const Stmt, stmt, blamed)
+    blames_loop |= stmt->kind == STMT_LOOP;
+  json_t *insertions = blames_loop ? mend_loops(mender, amendments) : json_array();
+  if ((blames_loop ? json_array_size(insertions) : amendments->len) == 0 ||
+      !is_mended(mender, amendments)) {
+    json_decref(insertions);
+    return NULL;
+  }
+  amendments = fewest(mender, amendments);
+  FOR_EACH(const Function, callee, callees)
+    add_amendment_edits(mender, callee, amendments, insertions);
+  if (json_array_size(insertions))
+    return edits_as_suggestion(insertions);
+  json_decref(insertions);
+  return NULL;
+}
+
+json_t *infer_suggestion(const Prover *prover, const Function *function, const Goal *goal,
+                         const GPtrArray *blamed) {
+  if (goal_lacks_measure(goal))
+    return NULL;
+  Mender mender = {arena_new(), prover, function, goal, {0}};
+  json_t *suggestion = mend(&mender, blamed);
+  arena_free(mender.arena);
+  return suggestion;
+}

@@ -1,0 +1,228 @@
+#include "infer/support.h"
+
+#include "core/print.h"
+
+#include <string.h>
+
+static const double seconds_to_prove = 0.25, seconds_to_trim = 0.04;
+
+// Something to prove: part of a target, or a candidate at a checkpoint.
+typedef struct {
+  Question question;
+  unsigned target;
+  const Candidate *candidate;
+  const Checkpoint *point;
+  const GPtrArray *rests_on; // Candidate; NULL until it is proved
+  bool has_failed;
+} Duty;
+
+struct Support {
+  Selection *selection;
+  Arena *arena;
+  GArray *duties;                           // Duty: the targets' first
+  bool *is_wanted, *has_duties, *is_needed; // by candidate id
+  double seconds;                           // for one check
+};
+
+Support *support_new(Selection *selection) {
+  Arena *arena = selection->exact->arena;
+  unsigned count = selection->candidates->len + 1;
+  Support *support = ARENA_NEW(arena, Support);
+  *support = (Support){
+      selection,
+      arena,
+      arena_own(arena, g_array_new(false, false, sizeof(Duty)), (GDestroyNotify)g_array_unref),
+      ARENA_ARRAY(arena, bool, count),
+      ARENA_ARRAY(arena, bool, count),
+      ARENA_ARRAY(arena, bool, count),
+      seconds_to_prove};
+  return support;
+}
+
+static Duty *duty_at(const Support *support, unsigned index) {
+  return &g_array_index(support->duties, Duty, index);
+}
+
+void support_add_target(Support *support, unsigned target, Question question) {
+  Duty duty = {.question = question, .target = target};
+  g_array_append_val(support->duties, duty);
+}
+
+void support_add_candidate(Support *support, const Candidate *candidate) {
+  support->is_wanted[candidate->id] = true;
+}
+
+static bool is_alive(const Support *support, const Candidate *candidate) {
+  return support->selection->standings[candidate->id] == STANDING_ALIVE;
+}
+
+static bool is_done(const Support *support, const Duty *duty) {
+  FOR_EACH(const Candidate, candidate, duty->rests_on)
+    if (!is_alive(support, candidate))
+      return false;
+  return duty->rests_on != NULL;
+}
+
+static bool need(Support *support, const Candidate *candidate) {
+  if (support->is_needed[candidate->id])
+    return false;
+  support->is_needed[candidate->id] = true;
+  if (support->has_duties[candidate->id])
+    return true;
+  support->has_duties[candidate->id] = true;
+  Checker *checker = support->selection->exact;
+  FOR_EACH(const Checkpoint, point, checker->checkpoints)
+    if (point->shape == candidate->shape) {
+      Duty duty = {.question = point->question, .candidate = candidate, .point = point};
+      duty.question.formula = checker_claim(checker, candidate, point->state);
+      g_array_append_val(support->duties, duty);
+    }
+  return true;
+}
+
+static bool counts(const Support *support, const Duty *duty) {
+  return duty->candidate ? support->is_needed[duty->candidate->id] : !duty->has_failed;
+}
+
+static void mark_needed(Support *support) {
+  const GPtrArray *candidates = support->selection->candidates;
+  memset(support->is_needed, 0, candidates->len);
+  FOR_EACH(const Candidate, candidate, candidates)
+    if (support->is_wanted[candidate->id] && is_alive(support, candidate))
+      need(support, candidate);
+  for (bool has_grown = true; has_grown;) {
+    has_grown = false;
+    for (unsigned i = 0; i < support->duties->len; i++) {
+      const GPtrArray *rests_on = duty_at(support, i)->rests_on;
+      if (counts(support, duty_at(support, i)) && is_done(support, duty_at(support, i)))
+        FOR_EACH(const Candidate, candidate, rests_on)
+          has_grown |= need(support, candidate);
+    }
+  }
+}
+
+// Candidates come before targets, so that no more is built on one that falls.
+static Duty *next_duty(Support *support) {
+  mark_needed(support);
+  Duty *target = NULL;
+  for (unsigned i = 0; i < support->duties->len; i++) {
+    Duty *duty = duty_at(support, i);
+    if (!counts(support, duty) || is_done(support, duty))
+      continue;
+    if (duty->candidate)
+      return duty;
+    target = target ? target : duty;
+  }
+  return target;
+}
+
+// Tries what is needed anyway, then the plain candidates too, then all: each step invites a proof
+// that needs more, and makes the solver slower.
+static bool discharge(Support *support, Duty *duty) {
+  Selection *selection = support->selection;
+  const GPtrArray *alive = selection_alive(selection, selection->exact);
+  GPtrArray *rests_on = arena_list(support->arena);
+  Answer answer = ANSWER_UNKNOWN;
+  unsigned tried = G_MAXUINT;
+  for (unsigned step = 0; step < 3 && selection_has_time(selection); step++) {
+    g_autoptr(GPtrArray) assumed = g_ptr_array_new();
+    FOR_EACH(const Candidate, candidate, alive)
+      if (support->is_needed[candidate->id] || step > candidate->is_deep)
+        list_add(assumed, candidate);
+    if (assumed->len == tried)
+      continue;
+    tried = assumed->len;
+    double seconds = assumed->len == alive->len ? support->seconds : support->seconds / 8;
+    answer = checker_ask(selection->exact, duty->question, assumed, seconds, rests_on);
+    if (answer == ANSWER_UNSAT) {
+      duty->rests_on = rests_on;
+      return true;
+    }
+  }
+  if (duty->candidate && answer == ANSWER_SAT && tried == alive->len)
+    selection_fell(selection, selection->exact, duty->point);
+  return false;
+}
+
+bool support_settle(Support *support, bool persists) {
+  bool all_hold = true;
+  for (Duty *duty = NULL; (all_hold || persists) && (duty = next_duty(support));) {
+    if (discharge(support, duty))
+      continue;
+    if (duty->candidate) {
+      g_debug("not proved %s: %s", duty->point->is_back ? "after an iteration" : "on entry",
+              expr_print(support->arena, duty->candidate->predicate));
+      support->selection->standings[duty->candidate->id] = STANDING_FALLEN;
+    } else {
+      duty->has_failed = true;
+      all_hold = false;
+    }
+  }
+  return all_hold;
+}
+
+GPtrArray *support_needed(const Support *support) {
+  GPtrArray *needed = arena_list(support->arena);
+  FOR_EACH(const Candidate, candidate, support->selection->candidates)
+    if (support->is_needed[candidate->id])
+      list_add(needed, candidate);
+  return needed;
+}
+
+static unsigned total_cost(const Support *support) {
+  unsigned total = 0;
+  // Each clause costs something beyond its size.
+  FOR_EACH(const Candidate, candidate, support_needed(support))
+    total += candidate->cost + 4;
+  return total;
+}
+
+static void try_without(Support *support, const Candidate *unwanted) {
+  Selection *selection = support->selection;
+  size_t size = selection->candidates->len * sizeof(Standing);
+  g_autofree Standing *standings = g_memdup2(selection->standings, size);
+  g_autoptr(GArray) duties = g_array_copy(support->duties);
+  unsigned cost = total_cost(support);
+  FOR_EACH(const Candidate, candidate, selection->candidates)
+    if (candidate == unwanted ||
+        (candidate->cost >= unwanted->cost && !support->is_needed[candidate->id]))
+      selection->standings[candidate->id] = STANDING_SHELVED;
+  if (support_settle(support, false) && total_cost(support) < cost) {
+    standings[unwanted->id] = STANDING_SHELVED;
+  } else {
+    for (unsigned i = 0; i < support->duties->len; i++)
+      if (i < duties->len)
+        *duty_at(support, i) = g_array_index(duties, Duty, i);
+      else
+        duty_at(support, i)->rests_on = NULL;
+  }
+  memcpy(selection->standings, standings, size);
+  mark_needed(support);
+}
+
+void support_trim(Support *support) {
+  const GPtrArray *candidates = support->selection->candidates;
+  support->seconds = seconds_to_trim;
+  for (unsigned i = candidates->len; i-- > 0 && selection_has_time(support->selection);) {
+    const Candidate *candidate = candidates->pdata[i];
+    if (support->is_needed[candidate->id] && !support->is_wanted[candidate->id])
+      try_without(support, candidate);
+  }
+  support->seconds = seconds_to_prove;
+}
+
+bool support_meets(const Support *support, unsigned target) {
+  for (unsigned i = 0; i < support->duties->len; i++) {
+    const Duty *duty = duty_at(support, i);
+    if (!duty->candidate && duty->target == target && (duty->has_failed || !is_done(support, duty)))
+      return false;
+  }
+  return true;
+}
+
+unsigned support_failure(const Support *support) {
+  for (unsigned i = 0; i < support->duties->len; i++)
+    if (duty_at(support, i)->has_failed)
+      return duty_at(support, i)->target;
+  return 0;
+}

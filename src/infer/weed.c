@@ -1,0 +1,140 @@
+// Houdini's algorithm, used only to discard: what it leaves still has to be proved.
+#include "infer/selection.h"
+
+static const double seconds_to_refute = 0.15, seconds_to_shelve = 0.02;
+
+bool selection_has_time(const Selection *selection) {
+  return solver_spent(selection->exact->solver) + solver_spent(selection->rough->solver) <
+         selection->seconds;
+}
+
+GPtrArray *selection_alive(const Selection *selection, Checker *checker) {
+  GPtrArray *alive = arena_list(checker->arena);
+  FOR_EACH(const Candidate, candidate, selection->candidates)
+    if (selection->standings[candidate->id] == STANDING_ALIVE &&
+        checker_handles(checker, candidate))
+      list_add(alive, candidate);
+  return alive;
+}
+
+unsigned selection_fell(Selection *selection, Checker *checker, const Checkpoint *point) {
+  Model *model = solver_model(checker->solver);
+  if (!model)
+    return 0;
+  unsigned count = 0;
+  FOR_EACH(const Candidate, candidate, selection_alive(selection, checker))
+    if (candidate->shape == point->shape && !(candidate->is_deep && checker->mode == CHECK_EXACT) &&
+        model_refutes(model, checker_claim(checker, candidate, point->state))) {
+      selection->standings[candidate->id] = STANDING_FALLEN;
+      count++;
+    }
+  model_free(model);
+  return count;
+}
+
+static Question with_formula(Question question, Term formula) {
+  question.formula = formula;
+  return question;
+}
+
+// Sets aside the candidates whose ranges are too long to be written out, which would hide every
+// counterexample. Returns whether there were any.
+static bool release_confinement(Selection *selection, const Checkpoint *point, GPtrArray *wide) {
+  Checker *checker = selection->rough;
+  g_autoptr(GPtrArray) needed = g_ptr_array_new();
+  Term never = term_bool(term_table(point->question.guard), false);
+  checker_ask(checker, with_formula(point->question, never), selection_alive(selection, checker),
+              seconds_to_refute, needed);
+  unsigned known = wide->len;
+  FOR_EACH(const Candidate, candidate, needed)
+    if (checker_confines(checker, candidate)) {
+      selection->standings[candidate->id] = STANDING_SHELVED;
+      list_add(wide, candidate);
+    }
+  return wide->len > known;
+}
+
+// Returns whether any fell.
+static bool weed_at(Selection *selection, const Checkpoint *point, GPtrArray *wide) {
+  Checker *checker = selection->rough;
+  bool has_felled = false, is_reached = checker->mode != CHECK_BOUNDED || !point->is_back;
+  while (selection_has_time(selection)) {
+    const GPtrArray *alive = selection_alive(selection, checker);
+    g_autoptr(GPtrArray) claims = g_ptr_array_new();
+    FOR_EACH(const Candidate, candidate, alive)
+      if (candidate->shape == point->shape)
+        list_add(claims, checker_claim(checker, candidate, point->state));
+    Term all =
+        term_all(term_table(point->question.guard), claims->len, (const Term *)claims->pdata);
+    Answer answer =
+        checker_ask(checker, with_formula(point->question, all), alive, seconds_to_refute, NULL);
+    if (answer == ANSWER_SAT && selection_fell(selection, checker, point))
+      has_felled = is_reached = true;
+    else if (is_reached || answer != ANSWER_UNSAT || !release_confinement(selection, point, wide))
+      break;
+  }
+  return has_felled;
+}
+
+void weed_candidates(Selection *selection) {
+  const GPtrArray *points = selection->rough->checkpoints;
+  g_autoptr(GPtrArray) wide = g_ptr_array_new();
+  // A loss bears only on the checkpoints after the loop's top.
+  for (unsigned i = 0; i < points->len;) {
+    const Checkpoint *point = points->pdata[i];
+    unsigned entry = 0;
+    while (((const Checkpoint *)points->pdata[entry])->shape != point->shape)
+      entry++;
+    i = weed_at(selection, point, wide) && entry + 1 < i ? entry + 1 : i + 1;
+  }
+  FOR_EACH(const Candidate, candidate, wide)
+    selection->standings[candidate->id] = STANDING_ALIVE;
+}
+
+static void shelve_at(Selection *selection, const Checkpoint *top) {
+  Checker *checker = selection->rough;
+  g_autoptr(GPtrArray) kept = g_ptr_array_new();
+  g_autoptr(GPtrArray) doubtful = g_ptr_array_new();
+  FOR_EACH(const Candidate, candidate, selection_alive(selection, checker)) {
+    bool is_doubtful =
+        checker->mode == CHECK_BOUNDED ? candidate->is_deep : candidate->tier != TIER_SCALARS;
+    list_add(is_doubtful && candidate->shape == top->shape ? doubtful : kept, candidate);
+  }
+  FOR_EACH(const Candidate, candidate, doubtful) {
+    Question question = with_formula(top->question, checker_claim(checker, candidate, top->state));
+    if (selection_has_time(selection) &&
+        checker_ask(checker, question, kept, seconds_to_shelve, NULL) == ANSWER_UNSAT)
+      selection->standings[candidate->id] = STANDING_SHELVED;
+    else
+      list_add(kept, candidate);
+  }
+}
+
+void weed_shelve_implied(Selection *selection) {
+  const GPtrArray *tops = selection->rough->tops;
+  FOR_EACH(const Checkpoint, top, tops) {
+    unsigned visits = 0;
+    FOR_EACH(const Checkpoint, other, tops)
+      visits += other->shape == top->shape;
+    if (visits == 1 && top->shape->loop)
+      shelve_at(selection, top);
+  }
+}
+
+void weed_preconditions(Selection *selection) {
+  Checker *checker = selection->exact;
+  const Checkpoint *entry = checker->tops->len ? checker->tops->pdata[0] : NULL;
+  if (!entry || entry->shape->loop)
+    return;
+  g_autoptr(GPtrArray) kept = g_ptr_array_new();
+  FOR_EACH(const Candidate, candidate, selection->candidates) {
+    if (candidate->shape != entry->shape)
+      continue;
+    Term absence = term_not(checker_claim(checker, candidate, entry->state));
+    if (checker_ask(checker, with_formula(entry->question, absence), kept, seconds_to_shelve,
+                    NULL) == ANSWER_UNSAT)
+      selection->standings[candidate->id] = STANDING_FALLEN;
+    else
+      list_add(kept, candidate);
+  }
+}
