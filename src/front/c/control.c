@@ -213,6 +213,8 @@ static void lower_repetition(Lowering *lowering, const Node *node, const GPtrArr
   const Expr *last = lower_iteration(lowering, node, (Entry){selector, node->targets}, loop);
   loop->loop->condition = first ? first : last;
   loop->loop->visible = scope_variables(lowering);
+  lowering->loops = lowering->loops ? lowering->loops : arena_list(lowering->arena);
+  list_add(lowering->loops, loop->loop);
   lowering->loop = outer_loop;
   lowering->block = outer_block;
   lowering->out = outer;

@@ -72,6 +72,7 @@ typedef struct {
   GHashTable *selectors;   // goto loop to the variable that says where its gotos aim
   GHashTable *values;      // Node to its Expr, if that was lowered ahead of its parent
   GHashTable *lengths;     // variable-length array to the Expr of its length
+  GPtrArray *loops;        // Loop: all so far
   GPtrArray *waiting;      // Node: annotations on the next statement
   GPtrArray *call_targets; // Function: from a `calls` clause, until a call takes them
   Range calls_clause;
@@ -112,7 +113,10 @@ void c_scope_leave(Lowering *lowering);
 void c_scope_declare(Lowering *lowering, CXCursor declaration, const char *name);
 const CXCursor *scope_find(const Lowering *lowering, const char *name);
 void scope_add_label(Lowering *lowering, const Label *label);
+// The parameters and locals that can be named here.
 GPtrArray *scope_variables(Lowering *lowering);
+// At a function's end: makes the globals that it or its callees mention visible to its loops.
+void scope_add_globals(Lowering *lowering);
 AcslScope scope_for_annotations(Lowering *lowering);
 Annotation annotation_of(const Node *node);
 // Reports what is wrong with it, if anything is.

@@ -9,9 +9,12 @@
 #define MARKER_NAME "__proviso_annotation_"
 // Where only one statement may stand, the marker is wrapped as `if (0) { marker } else`.
 #define PREFIX_MARKER_NAME "__proviso_prefix_"
+// The text is quoted twice, since a macro may bring in a backslash that # does not escape.
 #define MARKER_MACROS                                                                              \
   "#define __PROVISO_TEXT(...) #__VA_ARGS__\n"                                                     \
-  "#define __PROVISO_MARKER(name, ...) extern char name[!!sizeof __PROVISO_TEXT(__VA_ARGS__)];\n"
+  "#define __PROVISO_QUOTE(...) __PROVISO_TEXT(__VA_ARGS__)\n"                                     \
+  "#define __PROVISO_MARKER(name, ...) "                                                           \
+  "extern char name[!!sizeof __PROVISO_QUOTE(__PROVISO_TEXT(__VA_ARGS__))];\n"
 
 typedef struct {
   Annotation annotation;

@@ -85,13 +85,63 @@ static void add_visible(Lowering *lowering, const Scope *scope, GPtrArray *visib
   }
 }
 
-// Globals count once something has mentioned them.
 GPtrArray *scope_variables(Lowering *lowering) {
   GPtrArray *visible = arena_list(lowering->arena);
-  Scope file = {.variables = lowering->loader->program->globals};
-  add_visible(lowering, &file, visible);
+
   add_visible(lowering, lowering->scope, visible);
   return visible;
+}
+
+typedef struct {
+  Lowering *lowering;
+  GHashTable *seen; // Variable and Function
+  GPtrArray *globals;
+} GlobalSearch;
+
+static bool find_globals(const Expr *expr, void *data) {
+  GlobalSearch *search = data;
+  if (expr->kind == EXPR_VARIABLE && expr->variable->kind == VARIABLE_GLOBAL &&
+      g_hash_table_add(search->seen, (void *)expr->variable))
+    list_add(search->globals, expr->variable);
+  return true;
+}
+
+static void search_function(GlobalSearch *search, const Function *function);
+
+static bool search_callees(const Stmt *stmt, void *search) {
+  if (stmt->kind == STMT_CALL)
+    search_function(search, stmt->callee);
+  return true;
+}
+
+static void search_function(GlobalSearch *search, const Function *function) {
+  if (!g_hash_table_add(search->seen, (void *)function))
+    return;
+  if (function->contract)
+    contract_walk_exprs(function->contract, find_globals, search);
+  if (function->contract && function != search->lowering->function)
+    return;
+  stmt_walk_exprs(function->body, find_globals, search);
+  stmt_walk(function->body, search_callees, search);
+}
+
+static gboolean has_same_name(const void *a, const void *b) {
+  return strcmp(((const Variable *)a)->name, ((const Variable *)b)->name) == 0;
+}
+
+void scope_add_globals(Lowering *lowering) {
+  if (!lowering->loops)
+    return;
+  GlobalSearch search = {lowering, arena_pointer_map(lowering->arena), arena_list(lowering->arena)};
+  search_function(&search, lowering->function);
+  GPtrArray *named = arena_list(lowering->arena);
+  add_visible(lowering, &(Scope){.variables = search.globals}, named);
+  FOR_EACH(Loop, loop, lowering->loops) {
+    FOR_EACH(const Variable, global, named) {
+      if (!g_ptr_array_find_with_equal_func(loop->visible, global, has_same_name, NULL))
+        list_add(loop->visible, global);
+    }
+  }
 }
 
 static CName find_name(void *data, const char *name) {

@@ -341,4 +341,5 @@ void lower_function(Loader *loader, Function *function, const Item *definition) 
     c_emit(&lowering, STMT_RETURN, end)->value = c_small_at(&lowering, 0, end);
   }
   function->body = body;
+  scope_add_globals(&lowering);
 }

@@ -1,0 +1,161 @@
+"""Reading C: several files, headers, projects, odd encodings, ghost code, limits and errors."""
+import json
+
+import support
+
+HALF = "/*@ requires n >= 0;\n    assigns \\nothing;\n    ensures \\result == n / 2; */\n"
+
+
+class Case(support.TestCase):
+    def verdicts(self, *arguments, **options):
+        report = self.verify("-j", "1", *arguments, **options)
+        self.assertNotEqual(report["verdict"], "error", report["diagnostics"])
+        return {function["name"]: function["verdict"] for function in report["functions"]}
+
+    def error(self, *arguments):
+        report = self.verify(*arguments)
+        self.assertEqual(report["verdict"], "error")
+        return next(d for d in report["diagnostics"] if d["severity"] == "error")
+
+    def refuses(self, source, line, words):
+        with self.subTest(source=source[:120]):
+            self.write("bad.c", source)
+            error = self.error("bad.c")
+            self.assertIn(words, error["message"])
+            self.assertEqual((error["file"], error["line"]), ("bad.c", line))
+
+
+class SeveralFiles(Case):
+    def test_contract_on_a_prototype_with_other_names(self):
+        self.write("half.h", HALF + "int half(int n);\n")
+        self.write("use.c", '#include "half.h"\n'
+                   "//@ ensures \\result == 4;\nint use(void) { return half(9); }\n")
+        for body, verdict in (("value / 2", "proved"), ("value / 3", "bug")):
+            self.write("half.c", f'#include "half.h"\nint half(int value) {{ return {body}; }}\n')
+            self.assertEqual(self.verdicts("use.c", "half.c"), {"use": "proved", "half": verdict})
+
+    def test_structs_and_globals_are_shared_and_statics_are_not(self):
+        common = "struct pair { int a, b; };\nstatic int own;\n"
+        self.write("a.c", common + "struct pair shared;\nconst int start[] = {7, 8};\n"
+                   "void fill(struct pair *p) { p->a = 1; own = 5; }\n")
+        for value, verdict in ((9, "proved"), (14, "bug")):
+            self.write("b.c", common + "extern struct pair shared;\nextern const int start[];\n"
+                       f"void fill(struct pair *);\n//@ ensures \\result == {value};\n"
+                       "int use(void) {\n  own = 0;\n  fill(&shared);\n"
+                       "  return shared.a + own + start[1];\n}\n")
+            self.assertEqual(self.verdicts("b.c", "a.c", "--function", "use"), {"use": verdict})
+
+    def test_two_definitions_are_refused(self):
+        self.write("a.c", "int f(void) { return 1; }\n")
+        self.write("b.c", "\nint f(void) { return 2; }\n")
+        error = self.error("a.c", "b.c")
+        self.assertEqual((error["file"], error["line"]), ("b.c", 2))
+        self.assertIn("a.c:1", error["message"])
+
+    def test_a_call_with_another_type_is_unsupported(self):
+        self.write("a.c", "int f(int *p) { return 0; }\n")
+        self.write("b.c", "int f();\nint g(void) { return f(); }\n")
+        self.assertEqual(self.verdicts("a.c", "b.c")["g"], "unsupported")
+
+    def test_a_header_named_by_a_macro_keeps_its_contracts(self):
+        self.write("inc/half.h", HALF + "int half(int n);\n")
+        self.write("use.c", "#include NAME\nint use(int k) { return half(k); }\n")
+        self.assertEqual(self.verdicts("use.c", "-Iinc", "-DNAME=<half.h>"), {"use": "bug"})
+
+    def test_a_header_included_twice_is_read_each_way(self):
+        self.write("make.h", "#if WIDE\n//@ ensures \\result == 2;\n#else\n"
+                   "//@ ensures \\result == 1;\n#endif\nint NAME(void) { return 1; }\n")
+        self.write("both.c", '#define NAME narrow\n#include "make.h"\n#undef NAME\n'
+                   '#define NAME wide\n#define WIDE 1\n#include "make.h"\n')
+        self.assertEqual(self.verdicts("both.c"), {"narrow": "proved", "wide": "bug"})
+
+    def test_the_users_own_library_function_wins(self):
+        self.write("own.c", "int abs(int x) { return 7; }\n"
+                   "//@ ensures \\result == 7;\nint use(void) { return abs(-1); }\n")
+        self.assertEqual(self.verdicts("own.c")["use"], "proved")
+
+    def test_compilation_database(self):
+        self.write("include/size.h", "enum { SIZE = 4 };\n")
+        self.write("src/a.c", '#include "size.h"\nint t[SIZE];\nint a(void) { return t[AT]; }\n')
+        self.write("src/b.c", "int b(int x) { return x + STEP; }\n")
+        for at, verdict in ((3, "proved"), (4, "bug")):
+            self.write("out/compile_commands.json", json.dumps([
+                {"directory": str(self.folder / "out"), "file": "../src/a.c",
+                 "command": f"gcc -I ../include '-DAT=({at})' -MD -MF a.d -o a.o -c ../src/a.c"},
+                {"directory": str(self.folder), "file": "src/b.c",
+                 "arguments": ["cc", "-DSTEP=1", "-fwrapv", "-fconserve-stack", "src/b.c"]}]))
+            self.assertEqual(self.verdicts("-p", "out"), {"a": verdict, "b": "proved"})
+        self.assertEqual(list(self.folder.rglob("*.d")), [])
+        self.write("out/compile_commands.json", "[{")
+        self.assertIn("compile_commands.json:1", self.error("-p", "out")["message"])
+
+
+class Spelling(Case):
+    SOURCE = ("// café\n#define SMALL(v) \\\n  ((v) < 10)\n"
+              "/*@ requires 0 <= x;\n  @ requires SMALL(x);\n  @*/\n"
+              "int f(int x) {\n\t//@ ghost int old = x;\n\t//@ assert old < 9;\n\treturn x;\n}\n")
+
+    def failures(self, *arguments, **options):
+        goals = self.verify(*arguments, **options)["functions"][0]["goals"]
+        return [(g["line"], g["column"], g["verdict"]) for g in goals if g["verdict"] != "proved"]
+
+    def test_as_people_save_it(self):
+        clean = self.SOURCE.encode()
+        for name, content in {"clean": clean, "crlf": clean.replace(b"\n", b"\r\n"),
+                              "bom": b"\xef\xbb\xbf" + clean, "cut": clean.rstrip(),
+                              "latin": self.SOURCE.encode("latin-1")}.items():
+            with self.subTest(name):
+                self.write(name + ".c", content)
+                self.assertEqual(self.failures(name + ".c"), [(9, 13, "bug")])
+        self.assertEqual(self.failures("-", stdin=self.SOURCE), [(9, 13, "bug")])
+
+    def test_utf16_is_named(self):
+        self.write("wide.c", self.SOURCE.encode("utf-16"))
+        self.assertIn("UTF-16", self.error("wide.c")["message"])
+
+    def test_an_error_after_an_annotation_keeps_its_column(self):
+        self.write("bad.c", "int f(int x) { /*@ assert x > 0; */ return y; }\n")
+        error = self.error("bad.c")
+        self.assertEqual((error["line"], error["column"]), (1, 44))
+
+
+class Refusals(Case):
+    def test_misplaced_annotations(self):
+        self.refuses("int f(void) {\n  return 1 + /*@ assert 0; */ 2;\n}", 2, "whole statements")
+        self.refuses("struct s {\n  //@ assert 0;\n  int a;\n};", 2, "whole statements")
+        self.refuses("//@ ensures \\false;\nint x;", 1, "before a function")
+        self.refuses("void f(void) {}\n//@ ensures \\false;", 2, "before a function")
+        self.refuses("//@ assert \\false;\nvoid f(void) {}", 1, "inside a function")
+        self.refuses("void f(int x) {\n//@ loop invariant x;\nx++; }", 2, "before a loop")
+        self.refuses("void f(int x) {\n//@ loop invariant x;\n}", 2, "statement after it")
+        self.refuses("void f(void) {\n//@ calls f;\nf(); }", 2, "through a pointer")
+        self.refuses("#if 1 //@ assert 0;\n#endif", 1, "directive")
+
+    def test_ghost_code_that_reaches_real_code(self):
+        for body, words in (
+                ("//@ ghost x = 1;\n", "cannot write x"),
+                ("if (x) /*@ ghost g++; */ x = 7;", "change the real code"),
+                ("/*@ ghost if (g) */ x = 7;", "enclose real code"),
+                ("x = 1 + /*@ ghost 2 */ 3;", "inside an expression"),
+                ("{ /*@ ghost int x = 0; */ x++; }", "real code uses"),
+                ("while (x) { /*@ ghost break; */ }", "cannot leave"),
+                ("//@ ghost return;\n", "cannot return"),
+                ("/*@ ghost goto end; */ x++; /*@ ghost end: ; */", "cannot cross"),
+                ("switch (x) { case 0: x++; /*@ ghost case 1: ; */ x++; }", "ghost case"),
+                ("//@ ghost int \\ghost *p = &x;\n", "given real memory"),
+                ("//@ ghost bump();\n", "may write real memory"),
+                ("/*@ ghost int *p = &g; (*p)++; */", "\\ghost")):
+            self.refuses("//@ ghost int g;\nint r; void bump(void) { r = 1; }\n"
+                         f"void f(int x) {{ {body} }}\n", 3, words)
+
+    def test_limits(self):
+        self.refuses("int f(int x) { return x" + " + x" * 100000 + "; }", 1, "limit")
+        self.refuses("int f(int x) { return " + "!" * 5000 + "x; }", 1, "limit")
+        self.refuses("int f(int x) { return " + "(" * 2000 + "x" + ")" * 2000 + "; }", 1, "nesting")
+        self.refuses(" " * (17 << 20), 1, "16 MiB")
+
+    def test_missing_inputs(self):
+        self.assertIn("absent.c", self.error("absent.c")["message"])
+        self.refuses('\n#include "absent.h"\n', 2, "absent.h")
+        self.write("fine.c", "int x;\n")
+        self.assertIn("nonsense", self.error("fine.c", "--target=nonsense")["message"])
