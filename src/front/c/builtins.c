@@ -126,6 +126,19 @@ static const Expr *lower_unbounded(Lowering *lowering, const Node *call, ExprKin
   return unsupported_value(lowering, call, "a library function that writes without a stated bound");
 }
 
+// The comparisons that raise no exception, which is all that sets them apart.
+static const Expr *lower_quiet_comparison(Lowering *lowering, const Node *call, ExprKind kind) {
+  const Expr **values = (const Expr **)lower_arguments(lowering, call)->pdata;
+  if (values[0]->type->kind != TYPE_FLOAT || !type_equal(values[0]->type, values[1]->type))
+    return unsupported_value(lowering, call, "this floating-point function");
+  if (kind != EXPR_IS_NAN)
+    return c_as_number(lowering, c_relate(lowering, kind, values[0], values[1], call->range));
+  return c_as_number(
+      lowering,
+      c_either(lowering, c_make(lowering, kind, type_boolean(), call->range, values[0], NULL),
+               c_make(lowering, kind, type_boolean(), call->range, values[1], NULL)));
+}
+
 enum { ANY_COUNT = -1 };
 
 static const struct {
@@ -161,6 +174,11 @@ static const struct {
     {" sqrt sqrtf __builtin_sqrt __builtin_sqrtf ", 1, EXPR_SQRT, lower_float_function},
     {" floor floorf __builtin_floor __builtin_floorf ", 1, EXPR_FLOOR, lower_float_function},
     {" ceil ceilf __builtin_ceil __builtin_ceilf ", 1, EXPR_CEIL, lower_float_function},
+    {" __builtin_isless ", 2, EXPR_LESS, lower_quiet_comparison},
+    {" __builtin_islessequal ", 2, EXPR_LESS_EQUAL, lower_quiet_comparison},
+    {" __builtin_isgreater ", 2, EXPR_GREATER, lower_quiet_comparison},
+    {" __builtin_isgreaterequal ", 2, EXPR_GREATER_EQUAL, lower_quiet_comparison},
+    {" __builtin_isunordered ", 2, EXPR_IS_NAN, lower_quiet_comparison},
     {" __builtin_isnan ", 1, EXPR_IS_NAN, lower_float_function},
     {" __builtin_isfinite ", 1, EXPR_IS_FINITE, lower_float_function},
     {" __builtin_isinf ", 1, EXPR_INFINITY, lower_float_function},

@@ -248,7 +248,9 @@ static void match_call(Lowering *lowering, Stmt *call) {
   const Function *callee = call->callee;
   if (!callee->type) {
     c_mark_unsupported(lowering, call->range,
-                       arena_printf(lowering->arena, "the function %s", callee->name));
+                       arena_printf(lowering->arena, "the function %s%s",
+                                    g_str_has_prefix(callee->name, "builtin_") ? "__" : "",
+                                    callee->name));
     return;
   }
   bool is_opaque = !callee->body && !callee->unsupported.what;

@@ -231,13 +231,17 @@ static void collect_leaves(const Node *node, GArray *leaves) {
   }
 }
 
+// Whether an operator further out has lowered the leaves of this one.
+static bool has_leaves(const Lowering *lowering, const Node *node) {
+  while (!g_hash_table_contains(lowering->values, node) && node->count && node->children[0])
+    node = node->children[0];
+  return g_hash_table_contains(lowering->values, node);
+}
+
 static const Expr *lower_arithmetic(Lowering *lowering, const Node *node) {
-  const Node *first = node;
-  while (lowering->values && !g_hash_table_contains(lowering->values, first) && first->count &&
-         node->has_effects)
-    first = first->children[0];
   g_autoptr(GArray) leaves = g_array_new(FALSE, FALSE, sizeof(Operand));
-  if (node->has_effects && lowering->values && !g_hash_table_contains(lowering->values, first)) {
+  if ((node->has_effects || is_scheduling(lowering)) && lowering->values &&
+      !has_leaves(lowering, node)) {
     collect_leaves(node, leaves);
     Operand *operands = (Operand *)leaves->data;
     lower_operands(lowering, node, operands, leaves->len);
@@ -366,10 +370,7 @@ static const Expr *lower_unexposed(Lowering *lowering, const Node *node, bool is
   return lower_constant(lowering, node, "this built-in operation");
 }
 
-static const Expr *lower_expression(Lowering *lowering, const Node *node, bool is_used) {
-  const Expr *known = lowering->values ? g_hash_table_lookup(lowering->values, node) : NULL;
-  if (known)
-    return known;
+static const Expr *lower_by_kind(Lowering *lowering, const Node *node, bool is_used) {
   if (c_is_place(node))
     return read_place(lowering, lower_place(lowering, node, is_array_type(node_type(node))), node);
   switch (node->kind) {
@@ -397,6 +398,14 @@ static const Expr *lower_expression(Lowering *lowering, const Node *node, bool i
   case CXCursor_AddrLabelExpr: return unsupported_value(lowering, node, "the address of a label");
   default: return unsupported_value(lowering, node, "this kind of expression");
   }
+}
+
+static const Expr *lower_expression(Lowering *lowering, const Node *node, bool is_used) {
+  const Expr *value = lowering->values ? g_hash_table_lookup(lowering->values, node) : NULL;
+  if (value)
+    return value;
+  value = lower_by_kind(lowering, node, is_used);
+  return is_scheduling(lowering) ? schedule_value(lowering, node, value) : value;
 }
 
 const Expr *lower_value(Lowering *lowering, const Node *node) {

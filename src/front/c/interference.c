@@ -1,7 +1,7 @@
 // Which unordered operands can disturb each other, judged from what they and their callees touch.
 #include "front/c/lower.h"
 
-enum { MOST_OPERANDS = 4 };
+enum { MOST_OPERANDS = 3 };
 
 // What a function may touch that its caller can see.
 typedef struct {
@@ -265,23 +265,24 @@ static bool can_write(const Event *event) {
 
 typedef struct {
   uint64_t operands;
-  bool is_too_tangled;   // orders of whole operands do not cover what a call could come between
-  bool has_open_overlap; // nor what a plain write could, though that would be undefined
+  bool interleaves; // some operand is disturbed at two of its steps
+  bool has_many;
 } Verdict;
 
 static void judge_pair(const Study *study, GPtrArray *const *events, unsigned writer,
-                       unsigned other, GHashTable *const *involved, bool *involves_call) {
+                       unsigned other, GHashTable *const *involved) {
   FOR_EACH(const Event, a, events[writer]) {
-    if (!can_write(a))
-      continue;
-    FOR_EACH(const Event, b, events[other]) {
-      if (!disturbs(study, a, b))
-        continue;
-      g_hash_table_add(involved[writer], (void *)a);
-      g_hash_table_add(involved[other], (void *)b);
-      *involves_call |= !a->place || !b->place;
+    FOR_EACH(const Event, b, (can_write(a) ? events[other] : NULL)) {
+      if (disturbs(study, a, b)) {
+        g_hash_table_add(involved[writer], (void *)a);
+        g_hash_table_add(involved[other], (void *)b);
+      }
     }
   }
+}
+
+static bool are_ordered(const Unordered *group, unsigned a, unsigned b) {
+  return a == b || (group->are_steps && group->operands[MAX(a, b)].after >> MIN(a, b) & 1);
 }
 
 static Verdict judge(Study *study, const Unordered *group) {
@@ -291,21 +292,18 @@ static Verdict judge(Study *study, const Unordered *group) {
     events[i] = events_of(study, &group->operands[i]);
     involved[i] = arena_pointer_map(study->arena);
   }
-  bool involves_call = false, can_interleave = false;
   for (unsigned i = 0; i < group->count; i++)
     for (unsigned k = 0; k < group->count && group->operands[i].node->has_effects; k++)
-      if (k != i)
-        judge_pair(study, events, i, k, involved, &involves_call);
+      if (!are_ordered(group, i, k))
+        judge_pair(study, events, i, k, involved);
   Verdict verdict = {0};
   for (unsigned i = 0, count = 0; i < group->count; i++) {
     if (g_hash_table_size(involved[i]) == 0)
       continue;
-    can_interleave |= g_hash_table_size(involved[i]) > 1;
-    verdict.is_too_tangled |= ++count > MOST_OPERANDS || i >= 64;
+    verdict.interleaves |= g_hash_table_size(involved[i]) > 1;
+    verdict.has_many |= ++count > MOST_OPERANDS || i >= 64;
     verdict.operands |= 1ULL << i % 64;
   }
-  verdict.is_too_tangled |= can_interleave && involves_call;
-  verdict.has_open_overlap = can_interleave;
   return verdict;
 }
 
@@ -322,17 +320,16 @@ bool find_interference(Loader *loader) {
     if (g_hash_table_add(searched, function))
       stmt_walk_exprs(function->body, find_escapes, study.escaped);
     Verdict verdict = judge(&study, group);
-    if (verdict.is_too_tangled && !function->unsupported.what)
-      function->unsupported = (Unsupported){
-          "an expression whose calls can disturb its other operands in too many orders",
-          group->node->range};
-    else if (verdict.has_open_overlap)
-      program_assume(loader->program, function, group->node->range,
-                     "no object is both changed and used within this expression");
-    if (!verdict.is_too_tangled && (verdict.operands & ~group->node->interfering)) {
-      group->node->interfering |= verdict.operands;
-      must_repeat = true;
+    Node *node = group->node;
+    if (group->are_steps) {
+      if (verdict.interleaves)
+        function->unsupported = (Unsupported){TOO_MANY_ORDERS, node->range};
+      continue;
     }
+    must_repeat |=
+        (verdict.operands & ~node->interfering) || verdict.interleaves || verdict.has_many;
+    node->interleaves |= verdict.interleaves || verdict.has_many;
+    node->interfering |= verdict.operands;
   }
   arena_free(arena);
   return must_repeat;

@@ -39,6 +39,7 @@ typedef struct {
   bool has_constructor;
 } Loader;
 
+typedef struct Schedule Schedule;
 typedef struct Scope Scope;
 struct Scope {
   Scope *outer;
@@ -67,6 +68,7 @@ typedef struct {
   GPtrArray *out; // Stmt
   Exit on_break, on_continue;
   const Loop *loop;
+  Schedule *schedule;
   const Expr *selector;    // what the switch about to be entered tests
   GHashTable *landings;    // Node to the Stmt that a jump to it leaves
   GHashTable *selectors;   // goto loop to the variable that says where its gotos aim
@@ -216,6 +218,7 @@ typedef struct {
   bool is_place;
   const Expr *result;
   GPtrArray *statements;
+  uint64_t after; // of a step in a schedule: those that must come before it, one bit each
 } Operand;
 
 // Operands with effects whose order C leaves open.
@@ -224,14 +227,28 @@ typedef struct {
   Node *node;
   unsigned count;
   Operand *operands;
+  bool are_steps;
 } Unordered;
+
+#define TOO_MANY_ORDERS "an expression whose parts can disturb each other in too many orders"
+
+void lower_operand(Lowering *lowering, Operand *operand);
+Unordered *record_unordered(Lowering *lowering, const Node *parent, const Operand *operands,
+                            unsigned count);
 
 // Fills in each `result`. If they interfere, every order is a path.
 void lower_operands(Lowering *lowering, const Node *parent, Operand *operands, unsigned count);
 // For `target = ...` where the right side is `value`.
 void check_single_assignment(Lowering *lowering, const Operand *target, const Operand *value);
 
-// interference.c: sets Node.interfering. True if the program must be lowered again.
+// schedule.c
+bool is_scheduling(const Lowering *lowering);
+void schedule_operands(Lowering *lowering, const Node *parent, Operand *operands, unsigned count);
+// While scheduling, takes each value that has been lowered, and returns what stands for it.
+const Expr *schedule_value(Lowering *lowering, const Node *node, const Expr *value);
+
+// interference.c: sets Node.interfering and Node.interleaves. True if the program must be lowered
+// again.
 bool find_interference(Loader *loader);
 // Whether it may write anything but its own locals and ghost globals.
 bool function_has_effects(Loader *loader, const Function *function);

@@ -40,6 +40,7 @@ struct Node {
 
   // Which of its unsequenced operands disturb each other, once that is known. One bit each.
   uint64_t interfering;
+  bool interleaves; // and whether orders of whole operands fall short
 };
 
 // NULL after an error.

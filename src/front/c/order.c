@@ -1,9 +1,9 @@
 // Operands whose order of evaluation C leaves open. The first pass takes them from left to right
-// and keeps a record. If interference.c then finds that some disturb each other, the second pass
-// gives each order of those a path of its own.
+// and keeps a record. If interference.c then finds that some disturb each other, the next pass
+// gives each order of those a path of its own, or has schedule.c interleave them.
 #include "front/c/lower.h"
 
-static void lower_operand(Lowering *lowering, Operand *operand) {
+void lower_operand(Lowering *lowering, Operand *operand) {
   operand->result = operand->is_place ? lower_place(lowering, operand->node, false)
                                       : lower_value(lowering, operand->node);
 }
@@ -116,7 +116,24 @@ void check_single_assignment(Lowering *lowering, const Operand *target, const Op
     refuse_unsequenced(lowering, target->result, target->node->range);
 }
 
+Unordered *record_unordered(Lowering *lowering, const Node *parent, const Operand *operands,
+                            unsigned count) {
+  Unordered *record = ARENA_NEW(lowering->arena, Unordered);
+  *record =
+      (Unordered){.function = lowering->function,
+                  .node = (Node *)parent,
+                  .count = count,
+                  .operands = arena_copy(lowering->arena, operands, count * sizeof *operands)};
+  list_add(lowering->loader->unordered, record);
+  return record;
+}
+
 void lower_operands(Lowering *lowering, const Node *parent, Operand *operands, unsigned count) {
+  if (count > 1 && (parent->interleaves || is_scheduling(lowering))) {
+    schedule_operands(lowering, parent, operands, count);
+    check_sequenced(lowering, parent, operands, count);
+    return;
+  }
   if (!parent->has_effects || count < 2 || !lowering->function) {
     for (unsigned i = 0; i < count; i++)
       lower_operand(lowering, &operands[i]);
@@ -139,8 +156,5 @@ void lower_operands(Lowering *lowering, const Node *parent, Operand *operands, u
     check_sequenced(lowering, parent, operands, count);
     emit_orders(lowering, operands, parent->interfering, 0);
   }
-  Unordered *record = ARENA_NEW(lowering->arena, Unordered);
-  *record = (Unordered){lowering->function, (Node *)parent, count,
-                        arena_copy(lowering->arena, operands, count * sizeof *operands)};
-  list_add(lowering->loader->unordered, record);
+  record_unordered(lowering, parent, operands, count);
 }

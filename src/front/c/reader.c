@@ -25,6 +25,12 @@ static const char assert_header[] = "#undef assert\n"
                                     "#define static_assert _Static_assert\n"
                                     "#endif\n";
 
+// A plain global, so that contracts can name it.
+static const char errno_header[] = "#include_next <errno.h>\n"
+                                   "#undef errno\n"
+                                   "extern int errno;\n"
+                                   "#define errno errno\n";
+
 struct Reader {
   Arena *arena, *own;
   const FrontOptions *options;
@@ -334,7 +340,7 @@ static bool run_clang(Parse *parse) {
              arena_printf(reader->own, "-idirafter%s/include", reader->options->share_directory));
   }
   struct CXUnsavedFile *files =
-      ARENA_ARRAY(reader->own, struct CXUnsavedFile, parse->given->len + 2);
+      ARENA_ARRAY(reader->own, struct CXUnsavedFile, parse->given->len + 3);
   unsigned count = 0;
   FOR_EACH(const Rewritten, file, parse->given) {
     const char *path = file->source->path;
@@ -345,6 +351,8 @@ static bool run_clang(Parse *parse) {
   files[count++] = (struct CXUnsavedFile){PRELUDE_PATH, prelude, strlen(prelude)};
   files[count++] =
       (struct CXUnsavedFile){VIRTUAL_DIRECTORY "/assert.h", assert_header, strlen(assert_header)};
+  files[count++] =
+      (struct CXUnsavedFile){VIRTUAL_DIRECTORY "/errno.h", errno_header, strlen(errno_header)};
   if (clang_parseTranslationUnit2(reader->index, files[0].Filename,
                                   (const char *const *)arguments->pdata, (int)arguments->len, files,
                                   count, 0, &parse->tree) == CXError_Success)

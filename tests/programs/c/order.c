@@ -7,6 +7,8 @@
 // expect: stepped_twice bug assert
 // expect: stepped_and_used bug assert
 // expect: copy_step proved
+// expect: between_two_reads bug ensures
+// expect: every_interleaving proved
 static int position;
 
 static int next(void) { return position++; }
@@ -51,3 +53,17 @@ void stepped_and_used(int i) {
 /*@ requires \valid(to) && \valid_read(from);
     ensures *to == \old(*from); */
 void copy_step(int *to, const int *from) { *to++ = *from++; }
+
+/*@ requires position == 0;
+    ensures \result != 1; */
+int between_two_reads(void) {
+  int table[2][2] = {{0, 0}, {1, 0}};
+  return table[position][position] + 0 * next();
+}
+
+/*@ requires position == 0;
+    ensures 2 <= \result <= 5; */
+int every_interleaving(void) {
+  int table[2][2] = {{2, 3}, {4, 5}};
+  return table[position][position] + next();
+}
