@@ -1,0 +1,213 @@
+// Assignments, and writes of many cells at once: initialisers, copies and fills.
+#include "encode/internal.h"
+
+// A run of up to this many cells is written one by one.
+enum { SPELLED_OUT_CELLS = 32 };
+
+typedef struct Run Run;
+
+// The bytes from `to` on, of which each cell takes `content`.
+struct Run {
+  Address to;
+  Term bytes;
+  Term (*content)(Encoder *encoder, const Run *run, const Heap *heap, Term index);
+  const State *source;
+  Address from;
+  Term byte;
+};
+
+// The size of a cell and the step between cells, in the measure of `scale` to a byte.
+typedef struct {
+  uint64_t scale, step, size;
+} Grid;
+
+static Grid grid_of(const Cells *cells) {
+  return cells->leaf.is_bit_field ? (Grid){CHAR_BIT, 1, cells->leaf.type->bits}
+                                  : (Grid){1, cells->unit, cells->leaf.type->size};
+}
+
+static Term write_row(Encoder *encoder, const Run *run, const Heap *heap, Term row) {
+  Grid grid = grid_of(heap->cells);
+  Term step = number_unsigned(encoder, grid.step), zero = number(encoder, 0);
+  Term start = scaled(run->to.byte_offset, grid.scale), length = scaled(run->bytes, grid.scale);
+  long literal = 0;
+  bool is_on_grid = term_mod(start, step) == zero && term_mod(length, step) == zero &&
+                    grid.step == grid.size;
+  if (is_on_grid && as_long(term_div(length, step), &literal) && literal <= SPELLED_OUT_CELLS) {
+    for (long i = 0; i < literal; i++) {
+      Term index = term_add(term_div(start, step), number(encoder, i));
+      Term content = run->content(encoder, run, heap, index);
+      if (term_select(row, index) != content)
+        row = term_store(row, index, content);
+    }
+    return row;
+  }
+  Term index = fresh_integer(encoder, "j"), end = term_add(start, length);
+  Term first = scaled(index, grid.step), last = term_add(first, number_unsigned(encoder, grid.size));
+  Term old = term_select(row, index), outside = old;
+  if (!is_on_grid && !heap->holds_set_bits) {
+    Term overlaps = term_and(term_less(zero, length),
+                             term_and(term_less(start, last), term_less(first, end)));
+    outside = term_ite(overlaps, term_select(heap_fresh(encoder, heap, 1, BOUNDS_ANY), index), old);
+  }
+  Term inside = term_and(term_less_equal(start, first), term_less_equal(last, end));
+  Term content = term_ite(inside, run->content(encoder, run, heap, index), outside);
+  return content == old ? row : define_row(encoder, heap, index, content);
+}
+
+static bool is_whole_block(Encoder *encoder, const Run *run) {
+  return run->to.byte_offset == number(encoder, 0) &&
+         run->bytes == encoder_block_size(encoder, run->to.block);
+}
+
+static const State *write_run(Encoder *encoder, const State *state, const Run *run,
+                              const GPtrArray *all_cells) {
+  FOR_EACH(const Cells, cells, all_cells) {
+    for (unsigned part = 0; part <= cells->count; part++) {
+      const Heap *heap = part < cells->count ? &cells->values[part] : &cells->set;
+      Term row = term_select(state_heap(encoder, state, heap), run->to.block);
+      Term index = fresh_integer(encoder, "j"), content = run->content(encoder, run, heap, index);
+      if (term_contains(content, index) || !is_whole_block(encoder, run))
+        row = term_constant_array(content) == row ? row : write_row(encoder, run, heap, row);
+      else
+        row = term_constant_array(content);
+      state = state_with_row(encoder, state, heap, run->to.block, row);
+    }
+  }
+  return state;
+}
+
+static Term filled_content(Encoder *encoder, const Run *run, const Heap *heap, Term index) {
+  const Leaf *leaf = &heap->cells->leaf;
+  if (heap->holds_set_bits)
+    return truth(encoder, true);
+  if (leaf->type->kind == TYPE_INT && !leaf->is_bit_field && leaf->type->bits > 1) {
+    mpz_ptr ones = arena_integer(encoder->arena);
+    for (unsigned bit = 0; bit < leaf->type->bits; bit += CHAR_BIT)
+      mpz_setbit(ones, bit);
+    return term_wrap(term_multiply(term_integer(encoder->terms, ones), run->byte), leaf->type->bits,
+                     leaf->type->is_signed);
+  }
+  return term_ite(term_equal(run->byte, number(encoder, 0)),
+                  value_zero(encoder, leaf->type).parts[heap->part],
+                  term_select(heap_fresh(encoder, heap, 1, BOUNDS_ANY), index));
+}
+
+static Term copied_content(Encoder *encoder, const Run *run, const Heap *heap, Term index) {
+  Grid grid = grid_of(heap->cells);
+  Term step = number_unsigned(encoder, grid.step), zero = number(encoder, 0);
+  Term distance = scaled(term_subtract(run->from.byte_offset, run->to.byte_offset), grid.scale);
+  Term content = term_select(state_row(encoder, run->source, heap, run->from.block),
+                             term_add(index, term_div(distance, step)));
+  if (heap->holds_set_bits)
+    return term_or(term_less_equal(zero, run->from.block), content);
+  Term is_on_grid = term_equal(term_mod(distance, step), zero);
+  return is_on_grid->kind == TERM_TRUE
+             ? content
+             : term_ite(is_on_grid, content,
+                        term_select(heap_fresh(encoder, heap, 1, BOUNDS_ANY), index));
+}
+
+const State *memory_zero(Encoder *encoder, const State *state, Address address, const Type *type) {
+  Run run = {address, number_unsigned(encoder, type->size), filled_content,
+             .byte = number(encoder, 0)};
+  return write_run(encoder, state, &run, cells_in(encoder, type));
+}
+
+const State *state_fill(Encoder *encoder, const State *state, const GPtrArray *arguments) {
+  Scope scope = scope_at(state);
+  Run run = {pointer_target(encoder, scope, arguments->pdata[0], NULL),
+             evaluate_term(encoder, scope, arguments->pdata[2]), filled_content,
+             .byte = term_wrap(evaluate_term(encoder, scope, arguments->pdata[1]), CHAR_BIT, false)};
+  // A block that was just allocated has no type yet.
+  const Block *block = block_info(encoder, run.to.block);
+  const GPtrArray *all_cells = !block            ? cells_in(encoder, bulk_type(arguments->pdata[0]))
+                               : block->variable ? cells_in(encoder, block->variable->type)
+                                                 : encoder->cells;
+  return write_run(encoder, state, &run, all_cells);
+}
+
+const State *state_copy(Encoder *encoder, const State *state, const GPtrArray *arguments) {
+  Scope scope = scope_at(state);
+  Run run = {pointer_target(encoder, scope, arguments->pdata[0], NULL),
+             evaluate_term(encoder, scope, arguments->pdata[2]),
+             copied_content,
+             state,
+             pointer_target(encoder, scope, arguments->pdata[1], NULL),
+             NULL};
+  GPtrArray *all_cells = cells_in(encoder, bulk_type(arguments->pdata[0]));
+  FOR_EACH(const Cells, cells, cells_in(encoder, bulk_type(arguments->pdata[1]))) {
+    if (!g_ptr_array_find(all_cells, cells, NULL))
+      list_add(all_cells, cells);
+  }
+  const Block *block = block_info(encoder, run.to.block);
+  return write_run(encoder, state, &run, block && !block->variable ? encoder->cells : all_cells);
+}
+
+static const State *assign_members(Encoder *encoder, const State *state, Address address,
+                                   const Type *type, const Expr *aggregate, Scope scope) {
+  for (unsigned i = 0; i < aggregate->count; i++) {
+    const Expr *operand = aggregate->operands[i];
+    int64_t position = aggregate->positions[i];
+    const Field *field = type->kind == TYPE_STRUCT ? type_field(type, (unsigned)position) : NULL;
+    const Type *member = field ? field->type : type->element;
+    Address at = field ? address_of_field(encoder, address, field)
+                       : address_plus(address, scaled(number(encoder, position), member->size));
+    state = operand->kind == EXPR_AGGREGATE
+                ? assign_members(encoder, state, at, member, operand, scope)
+                : memory_assign(encoder, state, at, member, operand, scope);
+  }
+  return state;
+}
+
+const State *memory_assign(Encoder *encoder, const State *state, Address address, const Type *type,
+                           const Expr *value, Scope scope) {
+  bool is_bulky =
+      type_is_aggregate(type) && (type_holds_union(type) || type_cell_count(type) > SPELLED_OUT_CELLS);
+  if (is_bulky && value->kind == EXPR_AGGREGATE) {
+    if (!state->origin->is_scratch)
+      state = memory_zero(encoder, state, address, type);
+    return assign_members(encoder, state, address, type, value, scope);
+  }
+  Place from = is_bulky ? locate(encoder, scope, value) : (Place){0};
+  if (from.state) {
+    Run run = {address,    number_unsigned(encoder, type->size), copied_content,
+               from.state, from.address,                         NULL};
+    return write_run(encoder, state, &run, cells_in(encoder, type));
+  }
+  Value stored = evaluate_copy(encoder, scope, value);
+  stored.type = type;
+  return memory_store(encoder, state, address, stored);
+}
+
+const State *state_write(Encoder *encoder, const State *state, const Variable *variable,
+                         Value value) {
+  value.type = variable->type;
+  return variable->in_memory
+             ? memory_store(encoder, state, state_address(encoder, state, variable), value)
+             : state_with_value(encoder, state, variable, value);
+}
+
+// `target` is a plain variable or a part of one.
+static const State *assign_plain(Encoder *encoder, const State *state, const Expr *target,
+                                 Value value) {
+  if (target->kind == EXPR_VARIABLE)
+    return state_with_value(encoder, state, target->variable, value);
+  Scope scope = scope_at(state);
+  Value whole = evaluate_copy(encoder, scope, target->operands[0]);
+  whole = target->kind == EXPR_FIELD
+              ? value_with_field(encoder, whole, target->field, value)
+              : value_with_element(encoder, whole,
+                                   evaluate_term(encoder, scope, target->operands[1]), value);
+  return assign_plain(encoder, state, target->operands[0], whole);
+}
+
+const State *state_assign(Encoder *encoder, const State *state, const Expr *target,
+                          const Expr *value) {
+  Scope scope = scope_at(state);
+  Place place = locate(encoder, scope, target);
+  if (!place.state)
+    return assign_plain(encoder, state, target, evaluate_copy(encoder, scope, value));
+  const Type *type = place.address.bit_field ? place.address.bit_field->type : target->type;
+  return memory_assign(encoder, state, place.address, type, value, scope);
+}

@@ -1,0 +1,156 @@
+// Scalars as the bytes that hold them, and pointers as numbers.
+#include "encode/internal.h"
+
+static Term power_of_two(Encoder *encoder, uint64_t exponent) {
+  mpz_ptr power = arena_integer(encoder->arena);
+  mpz_setbit(power, exponent);
+  return term_integer(encoder->terms, power);
+}
+
+static Term bits_of(Encoder *encoder, Term whole, uint64_t first, uint64_t count) {
+  return term_mod(term_div(whole, power_of_two(encoder, first)), power_of_two(encoder, count));
+}
+
+static Term integer_function(Encoder *encoder, const char *name, Term argument) {
+  return unspecified(encoder, name, sort_int(encoder->terms), 1, &argument);
+}
+
+static Term block_address(Encoder *encoder, Term block) {
+  Term zero = number(encoder, 0);
+  return term_ite(term_equal(block, zero), zero, integer_function(encoder, "address", block));
+}
+
+Value pointer_at(Encoder *encoder, const Type *type, Address address) {
+  Term unit = number_unsigned(encoder, type->element->align);
+  Term is_aligned = term_equal(term_mod(address.byte_offset, unit), number(encoder, 0));
+  Term offset = term_div(address.byte_offset, unit);
+  if (is_aligned->kind != TERM_TRUE)
+    offset = term_ite(is_aligned, offset,
+                      unspecified(encoder, "misaligned", offset->sort, 2,
+                                  (Term[]){address.byte_offset, unit}));
+  return value_pointer(encoder, type, address.block, offset);
+}
+
+Term pointer_to_integer(Encoder *encoder, Value pointer) {
+  Address target = value_address(encoder, pointer);
+  Term zero = number(encoder, 0), base = block_address(encoder, target.block);
+  Term sum = term_add(base, target.byte_offset);
+  Term integer = term_wrap(sum, encoder->program->target.pointer_size * CHAR_BIT, false);
+  if (target.block == zero)
+    return integer;
+  // Only a pointer into its object, or just past it, is sure to come back from its number.
+  Term inside = term_and(
+      term_not(term_equal(target.block, zero)),
+      term_and(term_less_equal(zero, target.byte_offset),
+               term_less_equal(target.byte_offset, encoder_block_size(encoder, target.block))));
+  Term facts[] = {
+      term_less(zero, base), term_equal(integer, sum),
+      term_equal(integer_function(encoder, "block_at", integer), target.block),
+      term_equal(integer_function(encoder, "offset_at", integer), target.byte_offset),
+      term_equal(term_mod(base, number_unsigned(encoder, pointer.type->element->align)), zero)};
+  know(encoder, term_implies(inside, term_all(encoder->terms, G_N_ELEMENTS(facts), facts)));
+  return integer;
+}
+
+Value integer_to_pointer(Encoder *encoder, Term integer, const Type *type) {
+  Term zero = number(encoder, 0);
+  integer = term_wrap(integer, encoder->program->target.pointer_size * CHAR_BIT, false);
+  if (integer->kind == TERM_INTEGER)
+    return pointer_at(encoder, type, (Address){zero, integer, NULL});
+  Term is_null = term_equal(integer, zero);
+  Address target = {term_ite(is_null, zero, integer_function(encoder, "block_at", integer)),
+                    term_ite(is_null, zero, integer_function(encoder, "offset_at", integer)), NULL};
+  know(encoder,
+       term_equal(term_add(block_address(encoder, target.block), target.byte_offset), integer));
+  return pointer_at(encoder, type, target);
+}
+
+Term bytes_span(Encoder *encoder, Address address, const Type *type, unsigned *count) {
+  const Field *field = address.bit_field;
+  if (!field) {
+    *count = (unsigned)type->size;
+    return address.byte_offset;
+  }
+  *count = (unsigned)(field->bit_offset % CHAR_BIT + field->type->bits + CHAR_BIT - 1) / CHAR_BIT;
+  return term_add(address.byte_offset, number_unsigned(encoder, field->bit_offset / CHAR_BIT));
+}
+
+// The power of two that byte `index` of `count` is worth.
+static uint64_t byte_weight(const Encoder *encoder, unsigned index, unsigned count) {
+  return (uint64_t)CHAR_BIT * (encoder->program->target.big_endian ? count - 1 - index : index);
+}
+
+// Where a bit-field's lowest bit lies in the number that its bytes make.
+static uint64_t bit_field_shift(const Encoder *encoder, const Field *field, unsigned count) {
+  uint64_t before = field->bit_offset % CHAR_BIT;
+  return encoder->program->target.big_endian ? (uint64_t)count * CHAR_BIT - before - field->type->bits
+                                             : before;
+}
+
+// The unsigned number in the scalar's bytes.
+static Term join_bytes(Encoder *encoder, Term row, Term first, unsigned count) {
+  Term *bytes = terms_array(encoder, count), sum = number(encoder, 0);
+  for (unsigned i = 0; i < count; i++) {
+    bytes[i] = term_select(row, term_add(first, number(encoder, i)));
+    sum = term_add(sum,
+                   term_multiply(power_of_two(encoder, byte_weight(encoder, i, count)), bytes[i]));
+  }
+  // Bytes that were stored together give their number back, which spares the solver the division.
+  Term whole = g_hash_table_lookup(encoder->joined_bytes, sum);
+  return whole ? whole : sum;
+}
+
+Value bytes_load(Encoder *encoder, Term row, Address address, const Type *type) {
+  unsigned count = 0;
+  Term first = bytes_span(encoder, address, type, &count);
+  Term whole = join_bytes(encoder, row, first, count);
+  if (type->kind == TYPE_POINTER)
+    return integer_to_pointer(encoder, whole, type);
+  if (type->kind == TYPE_FLOAT)
+    return value_scalar(
+        encoder, type,
+        term_make(TERM_FLOAT_FROM_BITS, sort_float(encoder->terms, type->bits), 1, &whole));
+  if (address.bit_field)
+    whole = term_div(whole, power_of_two(encoder, bit_field_shift(encoder, address.bit_field, count)));
+  if (address.bit_field || type->is_signed || type->bits < count * CHAR_BIT)
+    whole = term_wrap(whole, type->bits, type->is_signed);
+  return value_scalar(encoder, type, whole);
+}
+
+static Term float_to_bits(Encoder *encoder, Value value) {
+  Term real = value.parts[0];
+  if (real->kind == TERM_FLOAT)
+    return term_integer(encoder->terms, real->integer);
+  // A NaN has many patterns, so each store gets its own.
+  Term bits = encoder->binder_depth > 0
+                  ? integer_function(encoder, value.type->bits == 32 ? "bits32" : "bits64", real)
+                  : fresh_integer(encoder, "bits");
+  bits = term_wrap(bits, value.type->bits, false);
+  know(encoder, term_equal(term_make(TERM_FLOAT_FROM_BITS, real->sort, 1, &bits), real));
+  return bits;
+}
+
+Term bytes_store(Encoder *encoder, Term row, Address address, Value value) {
+  const Type *type = value.type;
+  unsigned count = 0;
+  Term first = bytes_span(encoder, address, type, &count);
+  Term whole = type->kind == TYPE_POINTER ? pointer_to_integer(encoder, value)
+               : type->kind == TYPE_FLOAT ? float_to_bits(encoder, value)
+               : type->is_signed          ? term_wrap(value.parts[0], type->bits, false)
+                                          : value.parts[0];
+  if (address.bit_field) {
+    uint64_t shift = bit_field_shift(encoder, address.bit_field, count);
+    Term old = join_bytes(encoder, row, first, count);
+    Term change = term_subtract(whole, bits_of(encoder, old, shift, type->bits));
+    whole = term_add(old, term_multiply(change, power_of_two(encoder, shift)));
+  }
+  if (count == 1)
+    return term_store(row, first, whole);
+  for (unsigned i = 0; i < count; i++)
+    row = term_store(row, term_add(first, number(encoder, i)),
+                     bits_of(encoder, whole, byte_weight(encoder, i, count), CHAR_BIT));
+  Term sum = join_bytes(encoder, row, first, count);
+  g_hash_table_insert(encoder->joined_bytes, (void *)sum,
+                      (void *)term_wrap(whole, count * CHAR_BIT, false));
+  return row;
+}

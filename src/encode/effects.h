@@ -1,0 +1,119 @@
+// The part of the encoder that only the generator of conditions needs: making and changing states.
+#pragma once
+
+#include "encode/encoder.h"
+
+typedef struct Binding Binding;
+
+// Where an expression is evaluated.
+typedef struct {
+  const State *state;  // what it reads
+  const State *anchor; // Here, which also knows the other labels
+  const Binding *bindings;
+} Scope;
+
+typedef enum {
+  BOUNDS_RECEIVED, // of its type; a pointer is into memory that existed at the entry
+  BOUNDS_ANY,      // of its type
+  BOUNDS_NONE,     // none, so that it can be closed over
+} Bounds;
+
+// An encoder that can also run the bodies of callees that have contracts.
+Encoder *encoder_new_for_search(Terms *terms, const Program *program, const Function *function);
+// Term: what the encoder learns is appended here, as are its user's own facts.
+GPtrArray *encoder_facts(const Encoder *encoder);
+// Facts go to `facts` from now on, except those that hold in all executions. Returns the old list.
+GPtrArray *encoder_redirect_facts(Encoder *encoder, GPtrArray *facts);
+// What follows happens at `place`, in the executions where `path` holds.
+void encoder_set_path(Encoder *encoder, Term path, Range place);
+// Received memory may be unset for \initialized, so that a contract that ensures it says something.
+void encoder_track_received_set_bits(Encoder *encoder);
+// LogicFunction: those that have been made symbols.
+const GPtrArray *encoder_definitions(const Encoder *encoder);
+// NULL, and no mark on the encoder, if the lemma is not modelled.
+Term encoder_try_lemma(Encoder *encoder, const Lemma *lemma);
+const Symbol *encoder_definition_symbol(Encoder *encoder, const LogicFunction *function);
+// Whether it models more than one heap, and so takes their types not to overlap.
+bool encoder_separates_types(const Encoder *encoder);
+bool encoder_has_byte_view(const Encoder *encoder);
+// Whether the two types are one heap here, and two heaps in the proof of `callee`.
+bool encoder_callee_separates(Encoder *encoder, const Function *callee, const Type *a,
+                              const Type *b);
+
+Scope scope_at(const State *state);
+Scope scope_with_value(Encoder *encoder, Scope scope, const Variable *variable, Value value);
+Scope scope_with_label(Encoder *encoder, Scope scope, const Label *label, const State *state);
+Scope scope_moved(Scope scope, const State *state);
+Value evaluate(Encoder *encoder, Scope scope, const Expr *expr);
+Term evaluate_term(Encoder *encoder, Scope scope, const Expr *expr);
+// Like evaluate, but an aggregate keeps which of its cells are set.
+Value evaluate_copy(Encoder *encoder, Scope scope, const Expr *expr);
+
+Value value_fresh(Encoder *encoder, const Type *type, const char *name, Bounds bounds);
+Value value_unset(Encoder *encoder, const Type *type, const char *name);
+bool value_is_all_set(Value value);
+
+const State *state_entry(Encoder *encoder, bool has_initial_values);
+// `then` where `condition` holds, else `otherwise`.
+const State *state_merge(Encoder *encoder, Term condition, const State *then,
+                         const State *otherwise);
+const State *state_with_label(Encoder *encoder, const State *state, const Label *label,
+                              const State *named);
+const State *state_label(Encoder *encoder, const State *state, const Label *label); // or NULL
+const State *state_with_value(Encoder *encoder, const State *state, const Variable *plain,
+                              Value value);
+bool state_holds(Encoder *encoder, const State *state, const Variable *variable);
+// Gives `variable` the value or block that it has in `source`, or none.
+const State *state_restore(Encoder *encoder, const State *state, const Variable *variable,
+                           const State *source);
+
+// With `is_set` the cells count as set although they hold any value.
+const State *state_declare(Encoder *encoder, const State *state, const Variable *local,
+                           bool is_set);
+// Ends the local's life. `outer` is the state before its declaration.
+const State *state_undeclare(Encoder *encoder, const State *state, const Variable *local,
+                             const State *outer);
+const State *state_unset(Encoder *encoder, const State *state, const Variable *local);
+const State *state_write(Encoder *encoder, const State *state, const Variable *variable,
+                         Value value);
+const State *state_assign(Encoder *encoder, const State *state, const Expr *target,
+                          const Expr *value);
+const State *state_allocate(Encoder *encoder, const State *state, const Stmt *allocation,
+                            bool is_set);
+const State *state_free(Encoder *encoder, const State *state, const Expr *pointer);
+const State *state_copy(Encoder *encoder, const State *state, const GPtrArray *arguments);
+const State *state_fill(Encoder *encoder, const State *state, const GPtrArray *arguments);
+
+// How a frame is read.
+typedef struct {
+  const Frame *frame;
+  Scope scope;      // its bindings; its state is the one before
+  bool reads_after; // the locations are read in the state after the change, as `loop assigns` is
+  bool sets_cells;  // what it may write is set afterwards; else that is left as it was
+  bool may_set_cells; // what it may write is set afterwards, or as it was
+} Change;
+
+// Gives any value to what the frame allows to change.
+const State *state_havoc(Encoder *encoder, const State *before, const Change *change);
+const State *state_havoc_variable(Encoder *encoder, const State *state, const Variable *plain,
+                                  bool may_unset);
+// Blocks may have been allocated, and with `may_free` freed: those that `frees` (Expr, read in
+// `scope`) points into or, if it is NULL, any.
+const State *state_havoc_blocks(Encoder *encoder, const State *before, bool may_free,
+                                const GPtrArray *frees, Scope scope, bool are_new_cells_set);
+// That nothing outside the frame differs between the states. `compares_locals` is false for a
+// function's frame.
+Term frame_holds(Encoder *encoder, const State *before, const State *after, const Change *change,
+                 bool compares_locals);
+// That the blocks which died are among `frees`, and those which came to life among `allocates`.
+// Either list (Expr) may be NULL, for any.
+Term allocation_holds(Encoder *encoder, Scope before, Scope after, const GPtrArray *allocates,
+                      const GPtrArray *frees);
+
+// Whether a cell that code could reach from `pointer`, or from anywhere if it is NULL, may be unset.
+bool state_may_reach_unset(Encoder *encoder, const State *state, const Value *pointer);
+bool state_may_be_unset(Encoder *encoder, const State *state, const Expr *lvalue);
+// `state` with the set bits of `source`. They are new constants, which `names` gets, tied to those
+// of `source` by facts, where they are not plain enough to stand for themselves.
+const State *state_with_set_bits(Encoder *encoder, const State *state, const State *source,
+                                 GPtrArray *names);

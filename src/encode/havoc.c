@@ -1,0 +1,597 @@
+// Frames: forgetting what they allow to change, and checking that nothing else did.
+#include "encode/internal.h"
+
+enum { SPELLED_OUT_CELLS = 24 };
+
+typedef struct {
+  GPtrArray *regions;   // Region
+  GPtrArray *variables; // Variable: plain
+} Locations;
+
+static Locations locations_of(Encoder *encoder, const State *before, const State *after,
+                              const Change *change) {
+  Locations locations = {arena_list(encoder->arena), arena_list(encoder->arena)};
+  Scope scope = scope_moved(change->scope, change->reads_after ? after : before);
+  scope = scope_with_label(encoder, scope, label_post(), after);
+  FOR_EACH(const Expr, location, change->frame->locations)
+    regions_of_location(encoder, scope, location, locations.regions, locations.variables);
+  return locations;
+}
+
+static GPtrArray *touching(Encoder *encoder, const GPtrArray *regions, const Cells *cells) {
+  GPtrArray *found = arena_list(encoder->arena);
+  FOR_EACH(const Region, region, regions) {
+    if (region_touches(encoder, region, cells))
+      list_add(found, region);
+  }
+  return found;
+}
+
+static Term any_covers(Encoder *encoder, const GPtrArray *regions, const Cells *cells, Term block,
+                       Term index) {
+  Term any = truth(encoder, false);
+  encoder->binder_depth++;
+  FOR_EACH(const Region, region, regions)
+    any = term_or(any, region_covers(encoder, region, cells, block, index));
+  encoder->binder_depth--;
+  return any;
+}
+
+static bool has_one_block(const Region *region) {
+  FOR_EACH(const Index, index, region->indexes) {
+    if (term_contains(region->block, index->constant))
+      return false;
+  }
+  return region->block != NULL;
+}
+
+static Term cell_of(Term array, Term block, Term index) {
+  return term_select(term_select(array, block), index);
+}
+
+// --- Forgetting ---
+
+// Gives the value of a cell that may have changed.
+static Term changed_cell(Encoder *encoder, const Heap *heap, const Change *change, Term old,
+                         Term any) {
+  if (!heap->holds_set_bits)
+    return any;
+  return change->sets_cells ? truth(encoder, true) : term_or(old, any);
+}
+
+static void add_cell_indexes(Encoder *encoder, const Cells *cells, Address address,
+                             const Type *type, GPtrArray *indexes) {
+  if (address.bit_field || !type_is_aggregate(type)) {
+    const Type *leaf = address.bit_field ? address.bit_field->type : type;
+    if (type_part_count(leaf) > 0 &&
+        cells_of(encoder, (Leaf){leaf, address.bit_field != NULL}) == cells)
+      list_add(indexes, cell_index(encoder, cells, address));
+  }
+  for (long i = 0; type->kind == TYPE_ARRAY && i < type->length; i++)
+    add_cell_indexes(encoder, cells,
+                     address_plus(address, scaled(number(encoder, i), type->element->size)),
+                     type->element, indexes);
+  FOR_EACH(const Field, field, type->fields)
+    add_cell_indexes(encoder, cells, address_of_field(encoder, address, field), field->type, indexes);
+}
+
+// The cells of a short region one by one, or NULL.
+static GPtrArray *spelled_out(Encoder *encoder, const Region *region, const Cells *cells) {
+  long bytes = 0;
+  const Type *type = region->type;
+  if (region->indexes->len > 0 || region->stride != 0 || !region->start || !region->end ||
+      !as_long(term_subtract(region->end, region->start), &bytes))
+    return NULL;
+  if (cells == encoder->bytes || type->kind == TYPE_VOID) {
+    if (region->bit_field || cells != encoder->bytes)
+      return NULL;
+    type = type_byte();
+  }
+  if (type->size == 0 || bytes % (long)type->size != 0 ||
+      bytes / (long)type->size * (long)type_cell_count(type) > SPELLED_OUT_CELLS)
+    return NULL;
+  GPtrArray *indexes = arena_list(encoder->arena);
+  for (long offset = 0; offset < bytes; offset += (long)type->size) {
+    Address address = {region->block, term_add(region->start, number(encoder, offset)),
+                       region->bit_field};
+    add_cell_indexes(encoder, cells, address, type, indexes);
+  }
+  return indexes;
+}
+
+// A row that equals `old` wherever `covered`, a formula in `index`, is false.
+static Term row_changed_where(Encoder *encoder, const Heap *heap, const Change *change, Term old,
+                              Term index, Term covered) {
+  Term row = heap_fresh(encoder, heap, 1, BOUNDS_ANY), kept = term_select(old, index);
+  if (heap->holds_set_bits || encoder->width > 0) {
+    Term content =
+        term_ite(covered, changed_cell(encoder, heap, change, kept, term_select(row, index)), kept);
+    return content == kept ? old : define_row(encoder, heap, index, content);
+  }
+  assume(encoder, term_forall(1, &index, term_or(covered, term_equal(term_select(row, index), kept))));
+  return row;
+}
+
+static bool is_whole_block(Encoder *encoder, const Region *region) {
+  return region->indexes->len == 0 && region->stride == 0 && !region->bit_field &&
+         region->condition->kind == TERM_TRUE && region->start == number(encoder, 0) &&
+         region->end == encoder_block_size(encoder, region->block);
+}
+
+static const State *havoc_region(Encoder *encoder, const State *state, const Heap *heap,
+                                 const Change *change, const Region *region) {
+  Term row = term_select(state_heap(encoder, state, heap), region->block);
+  const GPtrArray *indexes = spelled_out(encoder, region, heap->cells);
+  FOR_EACH(const struct TermNode, index, indexes) {
+    Term old = term_select(row, index);
+    Term any = changed_cell(encoder, heap, change, old, heap_fresh(encoder, heap, 0, BOUNDS_ANY));
+    if (any != old)
+      row = term_store(row, index, term_ite(region->condition, any, old));
+  }
+  if (!indexes) {
+    Term index = fresh_integer(encoder, "j");
+    encoder->binder_depth++;
+    Term covered = is_whole_block(encoder, region)
+                       ? truth(encoder, true)
+                       : region_covers(encoder, region, heap->cells, region->block, index);
+    encoder->binder_depth--;
+    row = row_changed_where(encoder, heap, change, row, index, covered);
+  }
+  return state_with_row(encoder, state, heap, region->block, row);
+}
+
+static bool is_always_set(Term array) {
+  return array->kind == TERM_CONSTANT_ARRAY ? is_always_set(array->arguments[0])
+                                            : array->kind == TERM_TRUE;
+}
+
+// `array` with the rows that `old` has stored for private locals.
+static Term with_private_rows(Term array, Term old) {
+  long block = 0;
+  for (Term link = old; link->kind == TERM_STORE; link = link->arguments[0])
+    if (as_long(link->arguments[1], &block) && block <= FIRST_PRIVATE_BLOCK)
+      array = term_store(array, link->arguments[1], term_select(old, link->arguments[1]));
+  return array;
+}
+
+static Term new_heap(Encoder *encoder, const Heap *heap) {
+  Term array = heap_fresh(encoder, heap, 2, BOUNDS_ANY);
+  if (!heap->holds_set_bits)
+    add_base(encoder, heap, array, false);
+  return array;
+}
+
+// Ties the new `array` to `old` by the regions.
+static void relate_heaps(Encoder *encoder, const Heap *heap, const Change *change, Term old,
+                         Term array, const GPtrArray *regions) {
+  Term at[] = {fresh_integer(encoder, "b"), fresh_integer(encoder, "j")};
+  Term covered = any_covers(encoder, regions, heap->cells, at[0], at[1]);
+  Term was = cell_of(old, at[0], at[1]), is = cell_of(array, at[0], at[1]);
+  Term if_covered = !heap->holds_set_bits ? truth(encoder, true)
+                    : change->sets_cells  ? is
+                                          : term_implies(was, is);
+  assume(encoder, term_forall(2, at, term_ite(covered, if_covered, term_equal(is, was))));
+}
+
+static bool is_anywhere(const GPtrArray *regions) {
+  FOR_EACH(const Region, region, regions) {
+    if (!region->block)
+      return true;
+  }
+  return false;
+}
+
+static const State *havoc_heap(Encoder *encoder, const State *state, const Heap *heap,
+                               const Change *change, const GPtrArray *regions) {
+  Term old = state_heap(encoder, state, heap);
+  if (heap->holds_set_bits && is_always_set(old))
+    return state;
+  GPtrArray *single = arena_list(encoder->arena), *scattered = arena_list(encoder->arena);
+  FOR_EACH(const Region, region, regions)
+    list_add(has_one_block(region) ? single : scattered, region);
+  if (scattered->len > 0) {
+    Term array = new_heap(encoder, heap);
+    if (heap->holds_set_bits || !is_anywhere(scattered))
+      relate_heaps(encoder, heap, change, old, array, scattered);
+    state = state_with_heap(encoder, state, heap,
+                            is_anywhere(scattered) ? with_private_rows(array, old) : array);
+  }
+  FOR_EACH(const Region, region, single)
+    state = havoc_region(encoder, state, heap, change, region);
+  return state;
+}
+
+// Heap: those of the cells that the change can write.
+static GPtrArray *changed_heaps(Encoder *encoder, const Change *change, const GPtrArray *regions) {
+  GPtrArray *heaps = arena_list(encoder->arena);
+  FOR_EACH(const Region, region, regions) {
+    if (region->bit_field)
+      cells_of(encoder, (Leaf){region->bit_field->type, true});
+    else if (region->type->kind != TYPE_VOID)
+      cells_in(encoder, region->type);
+  }
+  FOR_EACH(const Cells, cells, encoder->cells) {
+    if (touching(encoder, regions, cells)->len == 0)
+      continue;
+    for (unsigned part = 0; part < cells->count; part++)
+      list_add(heaps, &cells->values[part]);
+    if (change->sets_cells || change->may_set_cells)
+      list_add(heaps, &cells->set);
+  }
+  return heaps;
+}
+
+// Everything in the regions' blocks is new, or with `is_total` everything in their heaps.
+static const State *forget_blocks(Encoder *encoder, const State *state, const Change *change,
+                                  const GPtrArray *regions, bool is_total) {
+  const GPtrArray *heaps = changed_heaps(encoder, change, regions);
+  FOR_EACH(const Heap, heap, heaps) {
+    if (heap->holds_set_bits && is_always_set(state_heap(encoder, state, heap)))
+      continue;
+    const GPtrArray *own = touching(encoder, regions, heap->cells);
+    FOR_EACH(const Region, region, own) {
+      state = is_total || !has_one_block(region)
+                  ? state_with_heap(encoder, state, heap, heap_fresh(encoder, heap, 2, BOUNDS_ANY))
+                  : state_with_row(encoder, state, heap, region->block,
+                                   heap_fresh(encoder, heap, 1, BOUNDS_ANY));
+    }
+  }
+  return state;
+}
+
+// The regions have the same indexes only by name, so they are compared with their indexes closed.
+static Term signature(Encoder *encoder, const Region *region, const Term *probe, bool blocks_only) {
+  if (!region->block)
+    return truth(encoder, true);
+  Term zero = number(encoder, 0);
+  Term parts[] = {term_equal(probe[0], region->block), region->condition,
+                  term_equal(probe[1], region->start ? region->start : zero),
+                  term_equal(probe[2], region->end ? region->end : zero),
+                  term_equal(probe[3], region->anchor ? region->anchor : zero)};
+  encoder->binder_depth++;
+  Term all = term_all(encoder->terms, blocks_only ? 1 : G_N_ELEMENTS(parts), parts);
+  Term closed = blocks_only && has_one_block(region)
+                    ? all
+                    : indexes_close(encoder, region->indexes, all, false);
+  encoder->binder_depth--;
+  return closed;
+}
+
+static bool are_same(Encoder *encoder, const GPtrArray *a, const GPtrArray *b, bool blocks_only) {
+  Term probe[4];
+  for (unsigned i = 0; i < G_N_ELEMENTS(probe); i++)
+    probe[i] = fresh_integer(encoder, "probe");
+  for (unsigned i = 0; a->len == b->len && i < a->len; i++)
+    if (signature(encoder, a->pdata[i], probe, blocks_only) !=
+        signature(encoder, b->pdata[i], probe, blocks_only))
+      return false;
+  return a->len == b->len;
+}
+
+// For locations that depend on what they allow to change: forget more, then say what stayed.
+static const State *havoc_circular(Encoder *encoder, const State *before, const State *after,
+                                   const Change *change, const GPtrArray *regions) {
+  const GPtrArray *heaps = changed_heaps(encoder, change, regions);
+  FOR_EACH(const Heap, heap, heaps) {
+    Term old = state_heap(encoder, before, heap), array = state_heap(encoder, after, heap);
+    const GPtrArray *own = touching(encoder, regions, heap->cells);
+    if (array == old)
+      continue;
+    if (heap->holds_set_bits || array_base(array) != array_base(old)) {
+      relate_heaps(encoder, heap, change, old, array, own);
+      continue;
+    }
+    FOR_EACH(const Region, region, own) {
+      Term index = fresh_integer(encoder, "j");
+      Term stays =
+          term_equal(cell_of(array, region->block, index), cell_of(old, region->block, index));
+      assume(encoder, term_forall(1, &index, term_or(any_covers(encoder, own, heap->cells,
+                                                                region->block, index),
+                                                     stays)));
+    }
+  }
+  return after;
+}
+
+static bool mentions_post(const Expr *expr, void *found) {
+  *(bool *)found |= expr->kind == EXPR_AT && expr->label == label_post();
+  return true;
+}
+
+const State *state_havoc_variable(Encoder *encoder, const State *state, const Variable *plain,
+                                  bool may_unset) {
+  if (!state_holds(encoder, state, plain) && plain->kind != VARIABLE_TEMPORARY)
+    return state;
+  Value value = value_fresh(encoder, plain->type, plain->name, BOUNDS_ANY);
+  Value old = value_set_bits(encoder, state_variable(encoder, state, plain));
+  if (encoder->program->checks_initialization &&
+      (may_unset || !value_is_all_set((Value){old.type, old.count, old.parts, old.parts}))) {
+    Term *bits = terms_array(encoder, value.count);
+    for (unsigned i = 0; i < value.count; i++) {
+      bits[i] = term_fresh("is_set", old.parts[i]->sort);
+      if (!may_unset && bits[i]->sort->kind == SORT_BOOL)
+        bits[i] = term_or(old.parts[i], bits[i]);
+    }
+    value.set = bits;
+  }
+  return state_with_value(encoder, state, plain, value);
+}
+
+const State *state_havoc(Encoder *encoder, const State *before, const Change *change) {
+  const State *state = before;
+  const GPtrArray *variables = locations_of(encoder, before, before, change).variables;
+  FOR_EACH(const Variable, variable, variables)
+    state = state_havoc_variable(encoder, state, variable, false);
+  const GPtrArray *regions = locations_of(encoder, before, state, change).regions;
+
+  bool may_be_circular = change->reads_after;
+  FOR_EACH(const Expr, location, change->frame->locations)
+    expr_walk(location, mentions_post, &may_be_circular);
+  if (may_be_circular && regions->len > 0) {
+    const State *after = forget_blocks(encoder, state, change, regions, false);
+    const GPtrArray *later = locations_of(encoder, before, after, change).regions;
+    if (!are_same(encoder, regions, later, true)) {
+      after = forget_blocks(encoder, state, change, regions, true);
+      later = locations_of(encoder, before, after, change).regions;
+    }
+    if (!are_same(encoder, regions, later, false))
+      return havoc_circular(encoder, state, after, change, later);
+  }
+  const GPtrArray *heaps = changed_heaps(encoder, change, regions);
+  FOR_EACH(const Heap, heap, heaps)
+    state = havoc_heap(encoder, state, heap, change, touching(encoder, regions, heap->cells));
+  return is_anywhere(regions) ? state_with_new_epoch(encoder, state) : state;
+}
+
+// --- Checking ---
+
+static Term is_alive(Encoder *encoder, const State *state, Term block) {
+  return term_less(number(encoder, BLOCK_DEAD), state_block_kind(encoder, state, block));
+}
+
+// Term: the blocks outside which two arrays are the same, or NULL.
+static GPtrArray *written_blocks(Encoder *encoder, Term old, Term array) {
+  if (array_base(old) != array_base(array))
+    return NULL;
+  GPtrArray *blocks = arena_list(encoder->arena);
+  Term chains[] = {array, old};
+  for (unsigned i = 0; i < G_N_ELEMENTS(chains); i++)
+    for (Term link = chains[i]; link->kind == TERM_STORE; link = link->arguments[0])
+      if (!g_ptr_array_find(blocks, link->arguments[1], NULL))
+        list_add(blocks, link->arguments[1]);
+  return blocks;
+}
+
+typedef struct {
+  const State *before, *after;
+  const GPtrArray *regions;
+  bool compares_locals;
+} Comparison;
+
+static Term cell_is_kept(Encoder *encoder, const Comparison *comparison, const Cells *cells,
+                         Term block, Term index) {
+  Term same = truth(encoder, true);
+  for (unsigned part = 0; part < cells->count; part++) {
+    const Heap *heap = &cells->values[part];
+    same = term_and(same,
+                    term_equal(cell_of(state_heap(encoder, comparison->before, heap), block, index),
+                               cell_of(state_heap(encoder, comparison->after, heap), block, index)));
+  }
+  Term matters = is_alive(encoder, comparison->before, block);
+  if (!comparison->compares_locals)
+    matters = term_and(matters, term_less_equal(number(encoder, 0), block));
+  return term_implies(matters,
+                      term_or(same, any_covers(encoder, comparison->regions, cells, block, index)));
+}
+
+static Term block_is_kept(Encoder *encoder, const Comparison *comparison, const Cells *cells,
+                          Term block) {
+  // Where both rows are a few stores into one row, only those cells can differ.
+  GPtrArray *indexes = arena_list(encoder->arena);
+  for (unsigned part = 0; indexes && part < cells->count; part++) {
+    const Heap *heap = &cells->values[part];
+    GPtrArray *written =
+        written_blocks(encoder, term_select(state_heap(encoder, comparison->before, heap), block),
+                       term_select(state_heap(encoder, comparison->after, heap), block));
+    if (written)
+      g_ptr_array_extend(indexes, written, NULL, NULL);
+    else
+      indexes = NULL;
+  }
+  Term all = truth(encoder, true);
+  FOR_EACH(const struct TermNode, index, indexes)
+    all = term_and(all, cell_is_kept(encoder, comparison, cells, block, index));
+  if (indexes)
+    return all;
+  Term index = fresh_integer(encoder, "j");
+  return term_forall(1, &index, cell_is_kept(encoder, comparison, cells, block, index));
+}
+
+static Term cells_are_kept(Encoder *encoder, const Comparison *comparison, const Cells *cells) {
+  GPtrArray *blocks = arena_list(encoder->arena);
+  for (unsigned part = 0; part < cells->count; part++) {
+    Term old = state_heap(encoder, comparison->before, &cells->values[part]);
+    Term array = state_heap(encoder, comparison->after, &cells->values[part]);
+    GPtrArray *written = old == array ? arena_list(encoder->arena) : written_blocks(encoder, old, array);
+    if (!written) {
+      Term at[] = {fresh_integer(encoder, "b"), fresh_integer(encoder, "j")};
+      return term_forall(2, at, cell_is_kept(encoder, comparison, cells, at[0], at[1]));
+    }
+    FOR_EACH(const struct TermNode, block, written) {
+      if (!g_ptr_array_find(blocks, block, NULL))
+        list_add(blocks, block);
+    }
+  }
+  Term all = truth(encoder, true);
+  FOR_EACH(const struct TermNode, block, blocks)
+    all = term_and(all, block_is_kept(encoder, comparison, cells, block));
+  return all;
+}
+
+Term frame_holds(Encoder *encoder, const State *before, const State *after, const Change *change,
+                 bool compares_locals) {
+  Locations locations = locations_of(encoder, before, after, change);
+  Comparison comparison = {before, after, locations.regions, compares_locals};
+  Term all = truth(encoder, true);
+  const GPtrArray *differences = state_differences(encoder, before, after);
+  FOR_EACH(const Variable, variable, differences) {
+    bool is_compared = variable->kind == VARIABLE_GLOBAL ||
+                       (compares_locals && (variable->kind == VARIABLE_LOCAL ||
+                                            variable->kind == VARIABLE_PARAMETER));
+    if (is_compared && !g_ptr_array_find(locations.variables, variable, NULL))
+      all = term_and(all, value_equal(encoder, state_variable(encoder, before, variable),
+                                      state_variable(encoder, after, variable), true));
+  }
+  FOR_EACH(const Cells, cells, encoder->cells)
+    all = term_and(all, cells_are_kept(encoder, &comparison, cells));
+  if (!change->frame->condition)
+    return all;
+  Scope scope = scope_moved(change->scope, change->reads_after ? after : before);
+  return term_implies(evaluate_term(encoder, scope, change->frame->condition), all);
+}
+
+// --- Allocation ---
+
+static Term is_block_of_any(Encoder *encoder, Scope scope, const GPtrArray *pointers, Term block) {
+  Term any = truth(encoder, !pointers);
+  encoder->binder_depth++;
+  FOR_EACH(const Expr, set, pointers) {
+    const GPtrArray *members = set_members(encoder, scope, set);
+    FOR_EACH(const Member, member, members) {
+      Term is_it = term_equal(block, member_value(encoder, member).parts[0]);
+      any = term_or(
+          any, indexes_close(encoder, member->indexes, term_and(member->condition, is_it), false));
+    }
+  }
+  encoder->binder_depth--;
+  return any;
+}
+
+Term allocation_holds(Encoder *encoder, Scope before, Scope after, const GPtrArray *allocates,
+                      const GPtrArray *frees) {
+  if (state_heap(encoder, before.state, &encoder->kinds) ==
+      state_heap(encoder, after.state, &encoder->kinds))
+    return truth(encoder, true);
+  Term block = fresh_integer(encoder, "b"), allocated = number(encoder, BLOCK_ALLOCATED);
+  Term was = term_equal(state_block_kind(encoder, before.state, block), allocated);
+  Term is = term_equal(state_block_kind(encoder, after.state, block), allocated);
+  Term born = term_implies(term_and(term_not(was), is),
+                           is_block_of_any(encoder, after, allocates, block));
+  Term died =
+      term_implies(term_and(was, term_not(is)), is_block_of_any(encoder, before, frees, block));
+  return term_forall(1, &block, term_and(born, died));
+}
+
+// The row of each block is `then`'s where `condition`, a formula in `block`, holds.
+static Term choose_rows(Encoder *encoder, const Heap *heap, Term block, Term condition, Term then,
+                        Term old) {
+  Term content = term_ite(condition, then, term_select(old, block)), array = NULL;
+  if (encoder->width > 0) {
+    array = term_lambda(block, content);
+  } else {
+    array = heap_fresh(encoder, heap, 2, BOUNDS_ANY);
+    assume(encoder, term_forall(1, &block, term_equal(term_select(array, block), content)));
+  }
+  return with_private_rows(array, old);
+}
+
+const State *state_havoc_blocks(Encoder *encoder, const State *before, bool may_free,
+                                const GPtrArray *frees, Scope scope, bool are_new_cells_set) {
+  Term block = fresh_integer(encoder, "b"), dead = number(encoder, BLOCK_DEAD);
+  Term allocated = number(encoder, BLOCK_ALLOCATED);
+  Term kinds = state_heap(encoder, before, &encoder->kinds), kind = term_select(kinds, block);
+  // New blocks are the function's own, so reads of them are checked.
+  Term is_new = term_and(term_equal(kind, dead),
+                         term_and(term_less(number(encoder, FIRST_PRIVATE_BLOCK), block),
+                                  term_less(block, number(encoder, 0))));
+  Term may_die = may_free ? term_and(term_equal(kind, allocated),
+                                     is_block_of_any(encoder, scope, frees, block))
+                          : truth(encoder, false);
+  Term lives = term_select(term_fresh("lives", sort_array(sort_bool(encoder->terms))), block);
+  const State *state =
+      state_with_heap(encoder, before, &encoder->kinds,
+                      choose_rows(encoder, &encoder->kinds, block, term_or(is_new, may_die),
+                                  term_ite(lives, allocated, dead), kinds));
+  FOR_EACH(const Cells, cells, encoder->cells) {
+    for (unsigned part = 0; part <= cells->count; part++) {
+      const Heap *heap = part < cells->count ? &cells->values[part] : &cells->set;
+      Term old = state_heap(encoder, before, heap);
+      bool is_set = heap->holds_set_bits &&
+                    (are_new_cells_set || !encoder->program->checks_initialization);
+      if (is_set && is_always_set(old))
+        continue;
+      Term row = is_set ? term_constant_array(truth(encoder, true))
+                        : term_select(heap_fresh(encoder, heap, 2, BOUNDS_ANY), block);
+      state = state_with_heap(encoder, state, heap,
+                              choose_rows(encoder, heap, block, is_new, row, old));
+    }
+  }
+  return state;
+}
+
+// --- Set bits ---
+
+bool state_may_reach_unset(Encoder *encoder, const State *state, const Value *pointer) {
+  FOR_EACH(const Cells, cells, encoder->cells) {
+    Term array = state_heap(encoder, state, &cells->set);
+    long block = 0;
+    if (pointer) {
+      if (term_less(pointer->parts[0], number(encoder, 0))->kind != TERM_FALSE &&
+          !is_always_set(term_select(array, pointer->parts[0])))
+        return true;
+      continue;
+    }
+    for (; array->kind == TERM_STORE; array = array->arguments[0])
+      if (!is_always_set(array->arguments[2]) &&
+          !(as_long(array->arguments[1], &block) && block <= FIRST_PRIVATE_BLOCK) &&
+          term_less(array->arguments[1], number(encoder, 0))->kind != TERM_FALSE)
+        return true;
+    if (array != state_heap(encoder, state_of_origin(encoder, state->origin), &cells->set))
+      return true;
+  }
+  return false;
+}
+
+bool state_may_be_unset(Encoder *encoder, const State *state, const Expr *lvalue) {
+  Expr *is_set = expr_unary(encoder->arena, EXPR_IS_SET, type_boolean(), lvalue);
+  return encode_predicate(encoder, state, is_set)->kind != TERM_TRUE;
+}
+
+// Whether it is made of numerals and of `old` alone.
+static bool is_plain(Term term, Term old) {
+  if (term == old || term->kind == TERM_TRUE || term->kind == TERM_FALSE ||
+      term->kind == TERM_INTEGER)
+    return true;
+  for (unsigned i = 0; i < term->count; i++)
+    if ((term->kind != TERM_STORE && term->kind != TERM_CONSTANT_ARRAY) ||
+        !is_plain(term->arguments[i], old))
+      return false;
+  return term->count > 0;
+}
+
+static Term named(Encoder *encoder, Term term, Term old, GPtrArray *names) {
+  if (is_plain(term, old))
+    return term;
+  if (term->kind == TERM_STORE && term->arguments[1]->kind == TERM_INTEGER) {
+    Term index = term->arguments[1];
+    return term_store(named(encoder, term->arguments[0], old, names), index,
+                      named(encoder, term->arguments[2], term_select(old, index), names));
+  }
+  if (term == array_base(old))
+    return term;
+  Term name = term_fresh("set_by_callee", term->sort);
+  list_add(names, name);
+  assume(encoder, term_equal(name, term));
+  return name;
+}
+
+const State *state_with_set_bits(Encoder *encoder, const State *state, const State *source,
+                                 GPtrArray *names) {
+  FOR_EACH(const Cells, cells, encoder->cells) {
+    Term old = state_heap(encoder, state, &cells->set);
+    Term array = state_heap(encoder, source, &cells->set);
+    if (array != old)
+      state = state_with_heap(encoder, state, &cells->set, named(encoder, array, old, names));
+  }
+  return state;
+}
