@@ -6,7 +6,20 @@
 typedef struct Frames Frames; // remembers each answer
 
 Frames *frames_new(Arena *arena, const Program *program);
+// From now on no location is named through memory: any write may change any cell's type too.
+void frames_distrust_memory(Frames *frames);
 // Its locations are read at the loop's entry. They leave out the loop's own locals.
 const Frame *frames_of_loop(Frames *frames, const Stmt *loop);
 // The written frame if there is one without a condition. Read at the function's entry.
 const Frame *frames_of_function(Frames *frames, const Function *function);
+
+// What code does to the lives of heap blocks, callees included.
+typedef struct {
+  bool allocates, frees;
+  bool exits; // it may end the program
+} Effects;
+
+Effects frames_effects_of(Frames *frames, const Stmt *stmt);
+Effects frames_function_effects(Frames *frames, const Function *function);
+// The first frame among `frames` (Frame) that has no condition, or NULL.
+const Frame *frames_unconditional(const GPtrArray *frames);

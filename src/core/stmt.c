@@ -107,6 +107,19 @@ void stmt_walk_exprs(const Stmt *stmt, ExprVisit visit, void *data) {
   stmt_walk(stmt, walk_own_exprs, &(ExprWalk){visit, data});
 }
 
+const Type *stmt_bulk_type(const Expr *pointer) {
+  const Type *type = pointer->type->element;
+  while (pointer->kind == EXPR_ADD)
+    pointer = pointer->operands[0];
+  if (pointer->kind != EXPR_ADDRESS)
+    return type->kind == TYPE_VOID ? type_byte() : type;
+  // From the address of a member, the bytes may run on into its neighbours.
+  for (const Expr *place = pointer->operands[0]; place->kind == EXPR_FIELD;
+       place = place->operands[0])
+    type = place->operands[0]->type;
+  return type;
+}
+
 bool goal_equal(const Goal *a, const Goal *b) {
   return a->kind == b->kind && a->clause == b->clause && a->statement == b->statement &&
          a->site == b->site;

@@ -89,6 +89,9 @@ void stmt_walk(const Stmt *stmt, StmtVisit visit, void *data);
 void stmt_walk_exprs(const Stmt *stmt, ExprVisit visit, void *data);
 void contract_walk_exprs(const Contract *contract, ExprVisit visit, void *data);
 
+// The type whose cells a STMT_COPY or STMT_FILL through `pointer` touches.
+const Type *stmt_bulk_type(const Expr *pointer);
+
 bool goal_equal(const Goal *a, const Goal *b);
 // Where to report it: a callee's precondition at the call, anything else at its clause.
 Range goal_range(const Goal *goal);

@@ -121,7 +121,7 @@ const State *state_fill(Encoder *encoder, const State *state, const GPtrArray *a
              .byte = term_wrap(evaluate_term(encoder, scope, arguments->pdata[1]), CHAR_BIT, false)};
   // A block that was just allocated has no type yet.
   const Block *block = block_info(encoder, run.to.block);
-  const GPtrArray *all_cells = !block            ? cells_in(encoder, bulk_type(arguments->pdata[0]))
+  const GPtrArray *all_cells = !block            ? cells_in(encoder, stmt_bulk_type(arguments->pdata[0]))
                                : block->variable ? cells_in(encoder, block->variable->type)
                                                  : encoder->cells;
   return write_run(encoder, state, &run, all_cells);
@@ -135,8 +135,8 @@ const State *state_copy(Encoder *encoder, const State *state, const GPtrArray *a
              state,
              pointer_target(encoder, scope, arguments->pdata[1], NULL),
              NULL};
-  GPtrArray *all_cells = cells_in(encoder, bulk_type(arguments->pdata[0]));
-  FOR_EACH(const Cells, cells, cells_in(encoder, bulk_type(arguments->pdata[1]))) {
+  GPtrArray *all_cells = cells_in(encoder, stmt_bulk_type(arguments->pdata[0]));
+  FOR_EACH(const Cells, cells, cells_in(encoder, stmt_bulk_type(arguments->pdata[1]))) {
     if (!g_ptr_array_find(all_cells, cells, NULL))
       list_add(all_cells, cells);
   }

@@ -16,6 +16,10 @@ static bool collect_applied(const Expr *expr, void *functions) {
   return true;
 }
 
+const Expr *definition_body(const LogicFunction *function) {
+  return function->is_library && function->axioms && function->reads ? NULL : function->body;
+}
+
 bool definition_is_recursive(Encoder *encoder, const LogicFunction *function) {
   void *known = g_hash_table_lookup(encoder->recursive, function);
   if (known)
@@ -60,8 +64,7 @@ static bool is_inlined(Encoder *encoder, const LogicFunction *function) {
 }
 
 static const State *applied_state(Encoder *encoder, Scope scope, const Expr *apply, unsigned label) {
-  return apply->labels[label] == label_here() ? scope.state
-                                              : scope_state(encoder, scope, apply->labels[label]);
+  return scope_state(encoder, scope, apply->labels[label]);
 }
 
 Scope scope_of_application(Encoder *encoder, Scope scope, const Expr *apply) {
@@ -235,7 +238,7 @@ static bool find_nested_read(const Expr *expr, void *found) {
 
 static void add_meaning(Encoder *encoder, const LogicFunction *function, const Generic *generic,
                         const GPtrArray *arguments, Symbol **symbols) {
-  if (function->body) {
+  if (definition_body(function)) {
     define_body(encoder, function, generic, arguments, symbols);
   } else if (function->cases) {
     GPtrArray *cases = arena_list(encoder->arena);

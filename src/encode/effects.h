@@ -112,6 +112,8 @@ Term allocation_holds(Encoder *encoder, Scope before, Scope after, const GPtrArr
 
 // Whether a cell that code could reach from `pointer`, or from anywhere if it is NULL, may be unset.
 bool state_may_reach_unset(Encoder *encoder, const State *state, const Value *pointer);
+// Whether memory or a global may hold a pointer to a local or to an allocation.
+bool state_may_hold_own_address(Encoder *encoder, const State *state);
 bool state_may_be_unset(Encoder *encoder, const State *state, const Expr *lvalue);
 // `state` with the set bits of `source`. They are new constants, which `names` gets, tied to those
 // of `source` by facts, where they are not plain enough to stand for themselves.

@@ -37,10 +37,17 @@ const Binding *scope_find(const Encoder *encoder, Scope scope, const void *key) 
   return g_hash_table_lookup(encoder->thunks, key);
 }
 
+const Label *label_current(void) {
+  static const Label label = {"Current"};
+  return &label;
+}
+
 const State *scope_state(Encoder *encoder, Scope scope, const Label *label) {
   const Binding *binding = scope_find(encoder, scope, label);
   if (binding)
     return binding->state;
+  if (label == label_current())
+    return scope.state;
   if (label == label_here() || label == label_post())
     return scope.anchor;
   if (label == label_init())

@@ -7,7 +7,7 @@ typedef struct {
   GPtrArray *inner;      // Variable: those that the fold or its body binds
   GPtrArray *parameters; // Variable: one for each value that the body takes from outside
   GPtrArray *arguments;  // Expr: those values
-  GPtrArray *labels;     // Label: the states that the body reads, Here for the fold's own
+  GPtrArray *labels;     // Label: the states that the body reads, its own among them
   GPtrArray *formals;    // Label: the definition's own for each of them
   GString *key;
 } Template;
@@ -41,7 +41,7 @@ static const Expr *take_from_outside(Template *template, const Expr *expr, const
   const Variable *parameter = variable_new(template->arena, "x", type, VARIABLE_BOUND, (Range){0});
   list_add(template->parameters, parameter);
   list_add(template->arguments,
-           label == label_here() ? expr : expr_at(template->arena, expr, label));
+           label == label_current() ? expr : expr_at(template->arena, expr, label));
   g_string_append_printf(template->key, "$%s", type_declare(template->arena, type, ""));
   return expr_variable(template->arena, parameter);
 }
@@ -84,7 +84,7 @@ static const Expr *generalize_node(Template *template, const Expr *expr, const L
     unsigned count = list_length(expr->logic_function->labels);
     copy->labels = ARENA_ARRAY(arena, const Label *, count + 1);
     for (unsigned i = 0; i < count; i++)
-      copy->labels[i] = formal_label(template, expr->labels[i] == label_here() ? label : expr->labels[i]);
+      copy->labels[i] = formal_label(template, expr->labels[i]);
   }
   bool is_nonlinear = expr->kind >= EXPR_MULTIPLY && expr->kind <= EXPR_SHIFT_RIGHT;
   for (unsigned i = 0; i < expr->count; i++) {
@@ -185,9 +185,9 @@ const Expr *fold_as_application(Encoder *encoder, const Expr *fold) {
     list_add(template.inner, fold->binders->pdata[0]);
     expr_walk(body, collect_binders, template.inner);
   }
-  take_from_outside(&template, is_repeat ? expr_small(arena, 1) : fold->operands[0], label_here());
-  const Expr *high = take_from_outside(&template, fold->operands[1], label_here());
-  body = generalize(&template, body, label_here(), false);
+  take_from_outside(&template, is_repeat ? expr_small(arena, 1) : fold->operands[0], label_current());
+  const Expr *high = take_from_outside(&template, fold->operands[1], label_current());
+  body = generalize(&template, body, label_current(), false);
   LogicFunction *function = g_hash_table_lookup(encoder->folds, key->str);
   if (!function) {
     function = ARENA_NEW(arena, LogicFunction);

@@ -137,10 +137,7 @@ static void read_application(const Reader *reader, Labels labels, const Expr *ap
     unsigned position = 0;
     if (reading->heap && variable && g_ptr_array_find(applied->parameters, variable, &position))
       variable = block_root(apply->operands[position], false);
-    const Label *label = apply->labels[reading->label];
-    // An application that names no state of its own reads the current one.
-    add(reader, label == label_here() ? labels.current : label, labels.first, reading->heap,
-        variable);
+    add(reader, apply->labels[reading->label], labels.first, reading->heap, variable);
   }
 }
 
@@ -233,12 +230,13 @@ static void read_function(Reader reader) {
   reader.readings = g_hash_table_lookup(reader.encoder->footprints, function);
   reader.head = NULL;
   reader.is_by_blocks = true;
-  read_value(&reader, first_of(function->labels), function->body);
-  FOR_EACH(const Expr, location, function->body ? NULL : function->reads)
+  const Expr *body = definition_body(function);
+  read_value(&reader, first_of(function->labels), body);
+  FOR_EACH(const Expr, location, body ? NULL : function->reads)
     read_value(&reader, first_of(function->labels), location);
   FOR_EACH(const Lemma, lemma, function->cases)
     read_formula(reader, lemma, true);
-  FOR_EACH(const Lemma, lemma, function->body || function->reads ? NULL : function->axioms)
+  FOR_EACH(const Lemma, lemma, body || function->reads ? NULL : function->axioms)
     read_formula(reader, lemma, false);
 }
 

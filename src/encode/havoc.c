@@ -552,6 +552,22 @@ bool state_may_reach_unset(Encoder *encoder, const State *state, const Value *po
   return false;
 }
 
+bool state_may_hold_own_address(Encoder *encoder, const State *state) {
+  const State *entry = state_of_origin(encoder, state->origin);
+  FOR_EACH(const Cells, cells, encoder->cells) {
+    const Heap *heap = &cells->values[0];
+    if ((cells->leaf.type->kind == TYPE_POINTER || cells == encoder->bytes) &&
+        state_heap(encoder, state, heap) != state_heap(encoder, entry, heap))
+      return true;
+  }
+  const GPtrArray *changed = state_differences(encoder, entry, state);
+  FOR_EACH(const Variable, variable, changed) {
+    if (!type_is_integral(variable->type))
+      return true;
+  }
+  return false;
+}
+
 bool state_may_be_unset(Encoder *encoder, const State *state, const Expr *lvalue) {
   Expr *is_set = expr_unary(encoder->arena, EXPR_IS_SET, type_boolean(), lvalue);
   return encode_predicate(encoder, state, is_set)->kind != TERM_TRUE;

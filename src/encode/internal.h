@@ -215,6 +215,8 @@ struct Binding {
 Scope scope_with_expr(Encoder *encoder, Scope scope, const Variable *variable, const Expr *expr,
                       Scope its_scope);
 const Binding *scope_find(const Encoder *encoder, Scope scope, const void *key);
+// The state that is being read, which inside an \at is not Here.
+const Label *label_current(void);
 const State *scope_state(Encoder *encoder, Scope scope, const Label *label);
 Place locate(Encoder *encoder, Scope scope, const Expr *expr);
 // Exact even through a cast to a stricter alignment. `aligned` may be NULL.
@@ -296,6 +298,8 @@ typedef struct {
 const GPtrArray *footprint_of(Encoder *encoder, const LogicFunction *function);
 
 // definitions.c
+// NULL for a library function whose axioms stand in for its body in proofs.
+const Expr *definition_body(const LogicFunction *function);
 bool definition_is_recursive(Encoder *encoder, const LogicFunction *function);
 Value evaluate_application(Encoder *encoder, Scope scope, const Expr *apply);
 // The scope of the body of a function that is applied.

@@ -1,5 +1,7 @@
 #include "encode/views.h"
 
+#include "core/frames.h"
+
 // --- Leaves ---
 
 unsigned leaf_key(Leaf leaf) {
@@ -105,19 +107,6 @@ static bool holds_member(const Program *program, const Type *whole, const Type *
 
 bool types_share_layout(const Program *program, const Type *from, const Type *to) {
   return type_equal(from, to) || is_one_key(program, from, to);
-}
-
-const Type *bulk_type(const Expr *pointer) {
-  const Type *type = pointer->type->element;
-  while (pointer->kind == EXPR_ADD)
-    pointer = pointer->operands[0];
-  if (pointer->kind != EXPR_ADDRESS)
-    return type->kind == TYPE_VOID ? type_byte() : type;
-  // From the address of a member, the bytes may run on into its neighbours.
-  for (const Expr *place = pointer->operands[0]; place->kind == EXPR_FIELD;
-       place = place->operands[0])
-    type = place->operands[0]->type;
-  return type;
 }
 
 // --- What one piece of code does ---
@@ -379,7 +368,7 @@ static void read_bulk(Summary *summary, const Stmt *stmt) {
   while (bytes->kind == EXPR_CAST)
     bytes = bytes->operands[0];
   for (unsigned i = 0; i < G_N_ELEMENTS(pointers); i++) {
-    const Type *type = bulk_type(pointers[i]);
+    const Type *type = stmt_bulk_type(pointers[i]);
     use_type(summary, type);
     if (is_blind(pointers[i]->type)) {
       add_flow(summary, (Flow){stmt, NULL, type_byte()});
@@ -569,11 +558,7 @@ static void pun_flows(Gathering *gathering, Arena *arena) {
 }
 
 static bool has_written_frame(const Function *function) {
-  FOR_EACH(const Frame, frame, function->contract ? function->contract->assigns : NULL) {
-    if (!frame->condition)
-      return true;
-  }
-  return false;
+  return function->contract && frames_unconditional(function->contract->assigns);
 }
 
 // A callee's use of unions stays behind its `assigns` clause.

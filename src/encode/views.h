@@ -26,6 +26,3 @@ typedef struct {
 // With `runs_callees` it covers the bodies of callees that have contracts, too. For a NULL
 // `function` it covers the program's lemmas.
 Views views_of(Arena *arena, const Program *program, const Function *function, bool runs_callees);
-
-// The type whose cells a STMT_COPY or STMT_FILL through `pointer` touches.
-const Type *bulk_type(const Expr *pointer);

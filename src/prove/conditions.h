@@ -17,11 +17,14 @@ typedef struct {
   unsigned fact_count;
   Term guard, formula;
   const State *state;
+  bool is_hint;    // of an invariant that nobody wrote; see hints.h
   bool is_foreign; // inside a callee that has a contract, and so that callee's own affair
 } Obligation;
 
 typedef enum {
-  EVENT_INPUT,     // a STMT_INPUT gave `value`
+  // A STMT_INPUT gave `value`. Where initialisation is not checked, also a STMT_BLOCK or STMT_UNSET
+  // that left locals with any value in `after`.
+  EVENT_INPUT,
   EVENT_LOOP_TOP,  // a loop's contract took it from `before` to `after`, the top of some iteration
   EVENT_LOOP_BACK, // that iteration came round to the top again, in `after`
   EVENT_CALL,      // a contract took a call from `before` to `after`, with the result `value`
@@ -53,10 +56,12 @@ typedef struct {
 typedef enum { BRANCH_BOTH, BRANCH_THEN, BRANCH_ELSE, BRANCH_NEITHER } Branch;
 
 typedef struct Conditions Conditions;
+typedef struct Hints Hints;
 
 typedef struct {
   const Settings *settings;
   const Additions *additions; // may be NULL
+  Hints *hints;               // may be NULL, for none
   void *data;                 // for the callbacks, each of which may be NULL
 
   // Whether to run this loop or call for real instead of through its contract. The contract is
@@ -65,6 +70,8 @@ typedef struct {
   unsigned unroll;     // the top of such a loop is passed at most `unroll` + 1 times
   unsigned call_depth; // of real calls to one function inside each other
   unsigned step_limit; // after this many statements every path is cut; 0 for no limit
+  // Only the function's own precondition, assertions and what body-less callees require count.
+  bool ignores_annotations;
   unsigned expand;     // if not 0, encoder_expand with this width and depth
 
   // Which sides of a STMT_IF to follow. It is not asked if `condition` is a literal.

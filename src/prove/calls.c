@@ -1,0 +1,341 @@
+// Functions and statement contracts: entering, returning, and standing in for a body.
+#include "prove/walk.h"
+
+static Scope contract_scope(Walk *walk, const Function *function, const GPtrArray *arguments,
+                            const State *state) {
+  Scope scope = scope_with_label(walk->encoder, scope_at(state), label_pre(), state);
+  for (unsigned i = 0; i < function->parameters->len; i++) {
+    const Variable *parameter = function->parameters->pdata[i];
+    Value value = *(const Value *)arguments->pdata[i];
+    value.type = parameter->type;
+    value.set = NULL;
+    scope = scope_with_value(walk->encoder, scope, parameter, value);
+  }
+  return scope;
+}
+
+Path walk_enter(Walk *walk, Path path, Activation *activation, const GPtrArray *arguments) {
+  const Function *function = activation->function;
+  activation->labels = arena_list(walk->arena);
+  walk->activation = activation;
+  walk_focus(walk, path, (Range){0});
+  const State *outside = path.state;
+  for (unsigned i = 0; i < function->parameters->len; i++) {
+    const Variable *parameter = function->parameters->pdata[i];
+    if (parameter->in_memory)
+      path.state = state_declare(walk->encoder, path.state, parameter, true);
+    path.state =
+        state_write(walk->encoder, path.state, parameter, *(const Value *)arguments->pdata[i]);
+  }
+  path.state = walk_mark(walk, path.state, label_pre());
+  activation->scope = contract_scope(walk, function, arguments, outside);
+  return path;
+}
+
+static Value missing_result(Walk *walk, const Function *function) {
+  return function->result ? value_unset(walk->encoder, function->result->type, "\\result")
+                          : (Value){0};
+}
+
+void walk_body(Walk *walk, Path path, GArray *returns) {
+  const Activation *activation = walk->activation;
+  const Function *function = activation->function;
+  unsigned first_exit = walk->exits->len;
+  path = walk_statement(walk, path, function->body);
+  walk->losses -= walk->exits->len - first_exit;
+  g_array_append_vals(returns, &g_array_index(walk->exits, Exit, first_exit),
+                      walk->exits->len - first_exit);
+  g_array_set_size(walk->exits, first_exit);
+  if (path.state)
+    g_array_append_val(returns, ((Exit){.path = path}));
+  for (unsigned i = 0; i < returns->len; i++) {
+    Exit *exit = &g_array_index(returns, Exit, i);
+    if (!exit->result.type || !function->result)
+      exit->result = missing_result(walk, function);
+    FOR_EACH(const Variable, parameter, function->parameters) {
+      if (parameter->in_memory || activation->caller)
+        exit->path.state =
+            state_undeclare(walk->encoder, exit->path.state, parameter, activation->scope.state);
+    }
+  }
+}
+
+static Scope scope_after(Walk *walk, const Function *function, Scope before, const State *after,
+                         Value result) {
+  Scope scope = scope_moved(before, after);
+  if (!function->result || !result.type)
+    return scope;
+  result.type = function->result->type;
+  result.set = NULL;
+  return scope_with_value(walk->encoder, scope, function->result, result);
+}
+
+static const Clause *allocation_clause(Walk *walk, const Contract *contract) {
+  static const char memo_key;
+  GHashTable *memo = walk->program->memo, *clauses = g_hash_table_lookup(memo, &memo_key);
+  if (!clauses)
+    g_hash_table_insert(memo, (void *)&memo_key, clauses = arena_pointer_map(walk->program->arena));
+  Clause *clause = g_hash_table_lookup(clauses, contract);
+  if (!clause) {
+    clause = clause_new(walk->program->arena, GOAL_ASSIGNS, NULL, contract->range);
+    clause->text = "it allocates and frees only what its contract names";
+    g_hash_table_insert(clauses, (void *)contract, clause);
+  }
+  return clause;
+}
+
+// `stmt` is NULL for a function's contract.
+static void check_outcome(Walk *walk, Path path, const Contract *contract, Scope before,
+                          Scope after, const Stmt *stmt) {
+  FOR_EACH(const Clause, clause, contract->ensures)
+    walk_clause(walk, path, (Goal){clause->kind, clause, stmt, NULL}, after);
+  FOR_EACH(const Frame, frame, contract->assigns) {
+    Change change = {.frame = frame, .scope = after};
+    walk_focus(walk, path, frame->clause->range);
+    walk_oblige(walk, path, (Goal){GOAL_ASSIGNS, frame->clause, stmt, NULL},
+                frame_holds(walk->encoder, before.state, path.state, &change, stmt != NULL), false);
+  }
+  if (contract->allocates || contract->frees)
+    walk_oblige(walk, path, (Goal){GOAL_ASSIGNS, allocation_clause(walk, contract), stmt, NULL},
+                allocation_holds(walk->encoder, before, after, contract->allocates, contract->frees),
+                false);
+}
+
+void walk_postcondition(Walk *walk, Path path, Value result) {
+  const Activation *activation = walk->activation;
+  if (!activation->contract || walk->options->ignores_annotations || walk->shadow ||
+      activation->function->is_library)
+    return;
+  check_outcome(walk, path, activation->contract, activation->scope,
+                scope_after(walk, activation->function, activation->scope, path.state, result), NULL);
+}
+
+Path walk_inlined(Walk *walk, Path path, const Stmt *call, const GPtrArray *arguments,
+                  Value *result) {
+  const Function *callee = call->callee;
+  const Activation *caller = walk->activation;
+  const Stmt *site = walk->site;
+  const State *outside = path.state;
+  Term guard = path.guard;
+  unsigned losses = walk->losses;
+  Activation activation = {.function = callee,
+                           .contract = walk_contract_of(walk, callee),
+                           .is_foreign = caller->is_foreign || !function_is_inlined(callee),
+                           .caller = caller};
+  walk->site = site ? site : call;
+  path = walk_enter(walk, path, &activation, arguments);
+  g_autoptr(GArray) returns = g_array_new(false, false, sizeof(Exit));
+  walk_body(walk, path, returns);
+  Exit joined = exits_join(walk, returns);
+  path = joined.path;
+  if (path.state) {
+    if (walk->losses == losses)
+      path.guard = guard;
+    walk_postcondition(walk, path, joined.result);
+    FOR_EACH(const Label, label, activation.labels)
+      path.state = state_with_label(walk->encoder, path.state, label,
+                                    state_label(walk->encoder, outside, label));
+  }
+  walk->activation = caller;
+  walk->site = site;
+  *result = joined.result;
+  return path;
+}
+
+// --- Contracts in the place of bodies ---
+
+// The state after code that keeps to the frames. `after` has the bindings that they may name.
+static const State *forget_effects(Walk *walk, Path path, const Contract *contract,
+                                   const Frame *frame, Effects effects, Scope after,
+                                   bool sets_cells) {
+  Encoder *encoder = walk->encoder;
+  Change change = {.frame = frame, .scope = after, .sets_cells = sets_cells};
+  const State *state = state_havoc(encoder, path.state, &change);
+  if (effects.allocates || effects.frees)
+    state = state_havoc_blocks(encoder, state, effects.frees, contract ? contract->frees : NULL,
+                               scope_moved(after, path.state), walk_is_search(walk));
+  FOR_EACH(const Frame, other, contract ? contract->assigns : NULL) {
+    change.frame = other;
+    if (other != frame)
+      walk_assume(walk, path, frame_holds(encoder, path.state, state, &change, true));
+  }
+  return state;
+}
+
+static void note_trusted_callee(Walk *walk, const Function *callee) {
+  if (!walk->shadow && !g_ptr_array_find(walk->conditions->callees, callee, NULL))
+    list_add(walk->conditions->callees, callee);
+  if (!callee->body && !callee->unsupported.what && callee->contract && !callee->is_library)
+    walk_note_assumption(walk, callee->range,
+                         arena_printf(walk->arena, "the contract of %s, which has no body", callee->name));
+}
+
+// The call may end the program instead. Returns the path on which it does not.
+static Path split_exit(Walk *walk, Path path, const Stmt *call, Scope after) {
+  const Contract *own = walk->top->contract, *contract = walk_contract_of(walk, call->callee);
+  if (!own || list_length(own->exits) == 0 || walk->shadow ||
+      !frames_function_effects(walk->frames, call->callee).exits)
+    return path;
+  Term exits = term_fresh("exits", sort_bool(walk->terms));
+  Value status = value_fresh(walk->encoder, walk->program->exit_status->type, "status", BOUNDS_ANY);
+  Path leaving = path_where(walk, path, exits);
+  // An `assigns` clause is proved of returns only.
+  Frame anything = {.locations = arena_list(walk->arena)};
+  list_add(anything.locations, expr_new(walk->arena, EXPR_ANYWHERE, type_void(), call->range, 0, NULL));
+  FOR_EACH(const Variable, global, walk->program->globals) {
+    if (!global->in_memory && !global->read_only)
+      list_add(anything.locations, expr_variable(walk->arena, global));
+  }
+  walk_focus(walk, leaving, call->range);
+  if (call->callee->body && !call->callee->is_library)
+    leaving.state = state_havoc(walk->encoder, path.state, &(Change){.frame = &anything, .scope = after});
+  walk_assume_clauses(walk, leaving, contract ? contract->exits : NULL,
+                      scope_with_value(walk->encoder, scope_moved(after, leaving.state),
+                                       walk->program->exit_status, status));
+  walk_exit(walk, leaving, call, status);
+  path_lost(walk);
+  return path_where(walk, path, term_not(exits));
+}
+
+// The callee's own proof took pointers to different types not to overlap.
+static void refuse_mixed_views(Walk *walk, const Stmt *call, const GPtrArray *arguments) {
+  for (unsigned i = 0; encoder_has_byte_view(walk->encoder) && i < arguments->len; i++) {
+    for (unsigned k = 0; k < i; k++) {
+      const Value *a = arguments->pdata[i], *b = arguments->pdata[k];
+      if (a->type->kind != TYPE_POINTER || b->type->kind != TYPE_POINTER ||
+          a->parts[0] != b->parts[0] || call->callee->is_library ||
+          frames_of_function(walk->frames, call->callee)->locations->len == 0)
+        continue;
+      Term distance = term_subtract(value_address(walk->encoder, *a).byte_offset,
+                                    value_address(walk->encoder, *b).byte_offset);
+      Term apart = term_or(
+          term_less_equal(term_small(walk->terms, (long)b->type->element->size), distance),
+          term_less_equal(distance, term_small(walk->terms, -(long)a->type->element->size)));
+      if (apart->kind != TERM_TRUE &&
+          encoder_callee_separates(walk->encoder, call->callee, a->type->element, b->type->element))
+        walk_refuse(walk, (Unsupported){"a call that passes one object as two types", call->range});
+    }
+  }
+}
+
+static Path through_contract(Walk *walk, Path path, const Stmt *call, const GPtrArray *arguments,
+                             Scope before, Value *result) {
+  const Function *callee = call->callee;
+  const Contract *contract = walk_contract_of(walk, callee);
+  note_trusted_callee(walk, callee);
+  refuse_mixed_views(walk, call, arguments);
+  *result = callee->result ? value_fresh(walk->encoder, callee->result->type, callee->name, BOUNDS_ANY)
+                           : (Value){0};
+  Scope after = scope_after(walk, callee, before, path.state, *result);
+  bool is_shadowed = shadow_is_needed(walk, path, call, arguments);
+  bool has_body = callee->body && !callee->unsupported.what;
+  if (is_shadowed && !has_body && !callee->is_library)
+    walk_note_assumption(walk, callee->range,
+                         arena_printf(walk->arena,
+                                      "%s reads no uninitialized memory, and initializes what it "
+                                      "may assign",
+                                      callee->name));
+  path = split_exit(walk, path, call, after);
+  Path entry = path;
+  const Frame *frame = contract ? frames_unconditional(contract->assigns) : NULL;
+  walk_focus(walk, path, call->range);
+  path.state = forget_effects(walk, path, contract,
+                              frame ? frame : frames_of_function(walk->frames, callee),
+                              frames_function_effects(walk->frames, callee), after,
+                              !has_body || !is_shadowed);
+  if (is_shadowed && has_body)
+    path.state = shadow_run(walk, entry, call, arguments, path.state, *result);
+  walk_assume_clauses(walk, path, contract ? contract->ensures : NULL, scope_moved(after, path.state));
+  walk_event(walk, path,
+             (Event){EVENT_CALL, call, .before = entry.state, .after = path.state, *result});
+  return callee->is_noreturn && !has_body ? path_lost(walk) : path;
+}
+
+static unsigned depth_in(const Walk *walk, const Function *function) {
+  unsigned depth = 0;
+  for (const Activation *each = walk->activation; each; each = each->caller)
+    depth += each->function == function;
+  return depth;
+}
+
+static GPtrArray *evaluate_arguments(Walk *walk, Path path, const Stmt *call) {
+  GPtrArray *arguments = arena_list(walk->arena);
+  const GPtrArray *parameters = call->callee->parameters;
+  for (unsigned i = 0; i < parameters->len; i++) {
+    const Variable *parameter = parameters->pdata[i];
+    Value value = i < list_length(call->arguments)
+                      ? evaluate_copy(walk->encoder, scope_at(path.state), call->arguments->pdata[i])
+                      : value_fresh(walk->encoder, parameter->type, parameter->name, BOUNDS_ANY);
+    value.type = parameter->type;
+    list_add(arguments, arena_copy(walk->arena, &value, sizeof value));
+  }
+  return arguments;
+}
+
+Path walk_call(Walk *walk, Path path, const Stmt *call) {
+  const Function *callee = call->callee;
+  const Contract *contract = walk_contract_of(walk, callee);
+  bool is_inlined = function_is_inlined(callee) && !contract;
+  walk_refuse(walk, is_inlined ? callee->unsupported : callee->unsupported_contract);
+  walk_refuse(walk, callee->unsupported_contract);
+  if (callee->unsupported_contract.what || (is_inlined && callee->unsupported.what))
+    return path_lost(walk);
+  const GPtrArray *arguments = evaluate_arguments(walk, path, call);
+  Scope before = contract_scope(walk, callee, arguments, path.state);
+  bool is_run = is_inlined ||
+                (callee->body && !callee->unsupported.what && walk_runs_for_real(walk, call));
+  if (!walk->options->ignores_annotations || !callee->body || callee->is_library) {
+    FOR_EACH(const Clause, clause, contract ? contract->requires : NULL)
+      walk_clause(walk, path, (Goal){GOAL_REQUIRES, clause, call, NULL}, before);
+  }
+  if (!is_inlined && !walk->options->ignores_annotations && !walk->shadow)
+    termination_check_call(walk, path, call, before, is_run);
+  if (is_run && depth_in(walk, callee) > walk->options->call_depth) {
+    walk_event(walk, path, (Event){.kind = EVENT_CUT, .statement = call, .before = path.state});
+    return path_lost(walk);
+  }
+  Value result = {0};
+  path = is_run ? walk_inlined(walk, path, call, arguments, &result)
+                : through_contract(walk, path, call, arguments, before, &result);
+  if (path.state && call->target) {
+    const Variable *target = call->target->variable;
+    walk_focus(walk, path, call->range);
+    path.state = state_write(walk->encoder, path.state, target,
+                             result.type ? result : value_unset(walk->encoder, target->type, NULL));
+  }
+  return path;
+}
+
+Path walk_statement_contract(Walk *walk, Path path, const Stmt *stmt) {
+  const Contract *contract = stmt->contract;
+  if (stmt->body && walk->options->ignores_annotations)
+    return walk_statement(walk, path, stmt->body);
+  if (contract->old)
+    path.state = walk_mark(walk, path.state, contract->old);
+  Scope before = scope_at(path.state);
+  FOR_EACH(const Clause, clause, contract->requires)
+    walk_clause(walk, path, (Goal){clause->kind, clause, stmt, NULL}, before);
+  FOR_EACH(const Clause, clause, contract->coverage)
+    walk_oblige(walk, path, (Goal){clause->kind, clause, stmt, NULL},
+                evaluate_term(walk->encoder, before, clause->predicate), false);
+  if (list_length(contract->exits) > 0 || contract->terminates || contract->decreases)
+    walk_refuse(walk, (Unsupported){"exits, terminates or decreases in a statement contract",
+                                    contract->range});
+  if (stmt->body) {
+    path = walk_statement(walk, path, stmt->body);
+    if (path.state)
+      check_outcome(walk, path, contract, before, scope_at(path.state), stmt);
+    return path;
+  }
+  const Frame *frame = frames_unconditional(contract->assigns);
+  if (!frame) {
+    walk_refuse(walk, (Unsupported){"inline assembly whose contract has no assigns", stmt->range});
+    return path_lost(walk);
+  }
+  walk_note_assumption(walk, stmt->range, "the contract of this inline assembly");
+  path.state = forget_effects(walk, path, contract, frame, frames_effects_of(walk->frames, stmt),
+                              before, true);
+  walk_assume_clauses(walk, path, contract->ensures, scope_at(path.state));
+  walk_event(walk, path, (Event){EVENT_CALL, stmt, .before = before.state, .after = path.state});
+  return path;
+}

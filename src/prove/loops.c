@@ -1,0 +1,167 @@
+// Loops: through their contracts, or unrolled.
+#include "prove/hints.h"
+#include "prove/walk.h"
+
+typedef struct {
+  Walk *walk;
+  const Stmt *stmt;
+  GPtrArray *invariants; // Clause
+  GPtrArray *frames;     // Frame
+  const Measure *variant;
+  const State *entry;
+} LoopRun;
+
+static void add_all(GPtrArray *to, const GPtrArray *items) {
+  FOR_EACH(const void, item, items)
+    list_add(to, item);
+}
+
+static const GPtrArray *added(GHashTable *table, const Stmt *loop) {
+  return table ? g_hash_table_lookup(table, loop) : NULL;
+}
+
+static LoopRun loop_run(Walk *walk, Path path, const Stmt *stmt) {
+  LoopRun run = {walk, stmt, arena_list(walk->arena), arena_list(walk->arena), NULL, path.state};
+  if (walk->options->ignores_annotations)
+    return run;
+  const Additions *additions = walk->options->additions;
+  add_all(run.invariants, stmt->loop->contract.invariants);
+  add_all(run.frames, stmt->loop->contract.assigns);
+  add_all(run.invariants, additions ? added(additions->invariants, stmt) : NULL);
+  add_all(run.frames, additions ? added(additions->frames, stmt) : NULL);
+  run.variant = termination_variant(walk, stmt);
+  if (walk->options->hints) {
+    const Activation *activation = walk->activation;
+    HintRequest request = {walk->encoder, path.state, stmt, activation->contract,
+                           frames_of_loop(walk->frames, stmt)};
+    hints_add(walk->options->hints, &request, run.invariants, run.frames);
+  }
+  return run;
+}
+
+static Path at_top(const LoopRun *run, Path path) {
+  path.state = walk_mark(run->walk, path.state, run->stmt->loop->current);
+  return path;
+}
+
+static Change change_of(const LoopRun *run, const Frame *frame) {
+  return (Change){frame, scope_at(run->entry), .reads_after = frame->clause != NULL,
+                  .may_set_cells = true};
+}
+
+static void check_invariants(const LoopRun *run, Path path, GoalKind kind) {
+  FOR_EACH(const Clause, clause, run->invariants)
+    walk_clause(run->walk, path, (Goal){kind, clause, run->stmt, NULL}, scope_at(path.state));
+}
+
+// `back` has come round from `top`.
+static void check_iteration(const LoopRun *run, const State *top, Path back) {
+  Walk *walk = run->walk;
+  check_invariants(run, back, GOAL_INVARIANT_STEP);
+  FOR_EACH(const Frame, frame, run->frames) {
+    Change change = change_of(run, frame);
+    walk_focus(walk, back, frame->clause->range);
+    walk_oblige(walk, back, (Goal){GOAL_LOOP_ASSIGNS, frame->clause, run->stmt, NULL},
+                frame_holds(walk->encoder, run->entry, back.state, &change, true), false);
+  }
+  if (run->variant) {
+    walk_focus(walk, back, run->variant->clause->range);
+    walk_oblige(walk, back, (Goal){GOAL_VARIANT, run->variant->clause, run->stmt, NULL},
+                measure_falls(walk, run->variant, scope_at(top), run->variant, scope_at(back.state)),
+                false);
+  }
+}
+
+static Path unroll(const LoopRun *run, Path path) {
+  Walk *walk = run->walk;
+  for (unsigned passes = 0; path.state; passes++) {
+    if (passes > walk->options->unroll) {
+      walk_event(walk, path, (Event){.kind = EVENT_CUT, .statement = run->stmt, .before = path.state});
+      return path_lost(walk);
+    }
+    const State *top = path.state;
+    path = walk_statement(walk, path, run->stmt->body);
+    if (path.state) {
+      path = at_top(run, path);
+      check_iteration(run, top, path);
+    }
+  }
+  return path;
+}
+
+static bool collect_unset(const Stmt *stmt, void *variables) {
+  if (stmt->kind == STMT_UNSET)
+    list_add(variables, stmt->target->variable);
+  return true;
+}
+
+static const Frame *havoc_frame(const LoopRun *run) {
+  FOR_EACH(const Frame, frame, run->frames) {
+    if (!frame->condition && !hints_hold(run->walk->options->hints, frame->clause))
+      return frame;
+  }
+  return frames_of_loop(run->walk->frames, run->stmt);
+}
+
+// The top of any iteration.
+static Path forget_iterations(const LoopRun *run, Path path) {
+  Walk *walk = run->walk;
+  Encoder *encoder = walk->encoder;
+  walk_focus(walk, path, run->stmt->range);
+  const Frame *frame = havoc_frame(run);
+  // No clause can name a temporary, nor say that a local is unset again.
+  const Frame *computed = frames_of_loop(walk->frames, run->stmt);
+  FOR_EACH(const Expr, location, frame == computed ? NULL : computed->locations) {
+    if (location->kind == EXPR_VARIABLE && location->variable->kind == VARIABLE_TEMPORARY &&
+        !location->variable->in_memory)
+      path.state = state_havoc_variable(encoder, path.state, location->variable, false);
+  }
+  Effects effects = frames_effects_of(walk->frames, run->stmt);
+  if (effects.allocates || effects.frees)
+    path.state = state_havoc_blocks(encoder, path.state, effects.frees, NULL, scope_at(path.state),
+                                    walk_is_search(walk));
+  Change change = change_of(run, frame);
+  path.state = state_havoc(encoder, path.state, &change);
+  GPtrArray *unset = arena_list(walk->arena);
+  stmt_walk(run->stmt, collect_unset, unset);
+  FOR_EACH(const Variable, variable, unset) {
+    if (state_holds(encoder, path.state, variable))
+      path.state = variable->in_memory ? state_unset(encoder, path.state, variable)
+                                       : state_havoc_variable(encoder, path.state, variable, true);
+  }
+  path = at_top(run, path);
+  FOR_EACH(const Frame, other, run->frames) {
+    change = change_of(run, other);
+    if (other != frame)
+      walk_assume(walk, path, frame_holds(encoder, run->entry, path.state, &change, true));
+  }
+  return path;
+}
+
+static Path through_contract(const LoopRun *run, Path path) {
+  Walk *walk = run->walk;
+  const State *before = path.state;
+  path = forget_iterations(run, path);
+  walk_assume_clauses(walk, path, run->invariants, scope_at(path.state));
+  const State *top = path.state;
+  walk_event(walk, path, (Event){EVENT_LOOP_TOP, run->stmt, .before = before, .after = top});
+  Path back = walk_statement(walk, path, run->stmt->body);
+  if (back.state) {
+    back = at_top(run, back);
+    walk_event(walk, back, (Event){EVENT_LOOP_BACK, run->stmt, .before = top, .after = back.state});
+    check_iteration(run, top, back);
+    if (!run->variant)
+      termination_check_loop(walk, back, run->stmt);
+  }
+  return path_lost(walk);
+}
+
+Path walk_loop(Walk *walk, Path path, const Stmt *loop) {
+  unsigned first_exit = walk->exits->len;
+  path.state = walk_mark(walk, path.state, loop->loop->entry);
+  path.state = walk_mark(walk, path.state, loop->loop->current);
+  LoopRun run = loop_run(walk, path, loop);
+  check_invariants(&run, path, GOAL_INVARIANT_INIT);
+  path = walk_runs_for_real(walk, loop) ? unroll(&run, path) : through_contract(&run, path);
+  return walk_gather_exits(walk, first_exit, loop, path);
+}

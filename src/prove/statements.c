@@ -1,0 +1,166 @@
+// The rule for each plain statement.
+#include "prove/walk.h"
+
+// Past this many statements, a callee's body is too long to learn from which cells it sets.
+enum { LONGEST_SHADOW = 20000 };
+
+static const State *end_locals(Walk *walk, const State *state, const Stmt *block,
+                               const State *outer) {
+  for (unsigned i = list_length(block->locals); i-- > 0;)
+    state = state_undeclare(walk->encoder, state, block->locals->pdata[i], outer);
+  return state;
+}
+
+static void note_unset_locals(Walk *walk, Path path, const Stmt *stmt) {
+  if (!walk->program->checks_initialization)
+    walk_event(walk, path, (Event){.kind = EVENT_INPUT, .statement = stmt, .after = path.state});
+}
+
+static Path walk_block(Walk *walk, Path path, const Stmt *block) {
+  const State *outer = path.state;
+  unsigned first_exit = walk->exits->len, losses = walk->losses;
+  Term guard = path.guard;
+  // Whether a shadowed callee sets its own locals is a matter for its own proof.
+  FOR_EACH(const Variable, local, block->locals)
+    path.state = state_declare(walk->encoder, path.state, local, walk->shadow != NULL);
+  if (list_length(block->locals) > 0)
+    note_unset_locals(walk, path, block);
+  FOR_EACH(const Stmt, stmt, block->statements) {
+    if (path.state)
+      path = walk_statement(walk, path, stmt);
+  }
+  path = walk_gather_exits(walk, first_exit, block, path);
+  if (path.state)
+    path.state = end_locals(walk, path.state, block, outer);
+  for (unsigned i = first_exit; list_length(block->locals) > 0 && i < walk->exits->len; i++) {
+    Exit *exit = &g_array_index(walk->exits, Exit, i);
+    exit->path.state = end_locals(walk, exit->path.state, block, outer);
+  }
+  if (path.state && walk->losses == losses)
+    path.guard = guard;
+  return path;
+}
+
+static Path walk_if(Walk *walk, Path path, const Stmt *stmt) {
+  Term condition = evaluate_term(walk->encoder, scope_at(path.state), stmt->value);
+  const ConditionOptions *options = walk->options;
+  Branch branch = BRANCH_BOTH;
+  if (options->choose && condition->kind != TERM_TRUE && condition->kind != TERM_FALSE)
+    branch = options->choose(walk->conditions, stmt, path.guard, condition, options->data);
+  unsigned losses = walk->losses;
+  Path then = path_where(walk, path, condition);
+  Path otherwise = path_where(walk, path, term_not(condition));
+  if (branch == BRANCH_ELSE || branch == BRANCH_NEITHER)
+    then = path_lost(walk);
+  if (branch == BRANCH_THEN || branch == BRANCH_NEITHER)
+    otherwise = path_lost(walk);
+  if (then.state && stmt->body)
+    then = walk_statement(walk, then, stmt->body);
+  if (otherwise.state && stmt->otherwise)
+    otherwise = walk_statement(walk, otherwise, stmt->otherwise);
+  if (!then.state || !otherwise.state)
+    return then.state ? then : otherwise;
+  if (walk->losses != losses)
+    return path_join(walk, then, otherwise);
+  return (Path){path.guard, state_merge(walk->encoder, condition, then.state, otherwise.state)};
+}
+
+static Path leave(Walk *walk, Path path, const Stmt *target, Value result) {
+  Exit exit = {target, path, result};
+  g_array_append_val(walk->exits, exit);
+  return path_lost(walk);
+}
+
+void walk_exit(Walk *walk, Path path, const Stmt *stmt, Value status) {
+  if (walk->shadow)
+    return;
+  const Stmt *site = walk->site;
+  const Activation *running = walk->activation;
+  walk_event(walk, path,
+             (Event){.kind = EVENT_EXIT, .statement = stmt, .after = path.state, .value = status});
+  for (const Activation *each = running; each && !walk->options->ignores_annotations;
+       each = each->caller) {
+    Scope scope = scope_with_value(walk->encoder, scope_moved(each->scope, path.state),
+                                   walk->program->exit_status, status);
+    walk->activation = each;
+    walk->site = each->caller ? site : NULL;
+    FOR_EACH(const Clause, clause, each->contract ? each->contract->exits : NULL)
+      walk_clause(walk, path, (Goal){.kind = clause->kind, .clause = clause}, scope);
+  }
+  walk->activation = running;
+  walk->site = site;
+}
+
+static Path walk_input(Walk *walk, Path path, const Stmt *stmt) {
+  const Variable *target = stmt->target->variable;
+  Value value = value_fresh(walk->encoder, target->type, stmt->text ? stmt->text : target->name,
+                            BOUNDS_RECEIVED);
+  const State *before = path.state;
+  path.state = state_write(walk->encoder, path.state, target, value);
+  walk_event(walk, path, (Event){EVENT_INPUT, stmt, .before = before, .after = path.state, value});
+  return path;
+}
+
+static Path walk_allocation(Walk *walk, Path path, const Stmt *stmt) {
+  const State *before = path.state;
+  path.state = state_allocate(walk->encoder, path.state, stmt, false);
+  walk_event(walk, path,
+             (Event){EVENT_ALLOCATE, stmt, .before = before, .after = path.state,
+                     encode_value(walk->encoder, path.state, stmt->target)});
+  return path;
+}
+
+// Whether the path goes on.
+static bool take_step(Walk *walk, Path path, const Stmt *stmt) {
+  const ConditionOptions *options = walk->options;
+  if (walk->shadow && ++walk->shadow->steps > LONGEST_SHADOW) {
+    walk_oblige(walk, path, (Goal){.kind = GOAL_INITIALIZED}, term_bool(walk->terms, false), false);
+    return false;
+  }
+  if (options->step_limit && ++walk->steps > options->step_limit) {
+    walk_event(walk, path, (Event){.kind = EVENT_CUT, .statement = stmt, .before = path.state});
+    return false;
+  }
+  return !options->observe ||
+         options->observe(walk->conditions, stmt, path.guard, path.state, options->data);
+}
+
+Path walk_statement(Walk *walk, Path path, const Stmt *stmt) {
+  if (!take_step(walk, path, stmt))
+    return path_lost(walk);
+  Encoder *encoder = walk->encoder;
+  Scope scope = scope_at(path.state);
+  walk_focus(walk, path, stmt->range);
+  switch (stmt->kind) {
+  case STMT_BLOCK: return walk_block(walk, path, stmt);
+  case STMT_IF: return walk_if(walk, path, stmt);
+  case STMT_LOOP: return walk_loop(walk, path, stmt);
+  case STMT_CALL: return walk_call(walk, path, stmt);
+  case STMT_CONTRACT: return walk_statement_contract(walk, path, stmt);
+  case STMT_INPUT: return walk_input(walk, path, stmt);
+  case STMT_ALLOCATE: return walk_allocation(walk, path, stmt);
+  case STMT_LEAVE: return leave(walk, path, stmt->leaves, (Value){0});
+  case STMT_RETURN:
+    return leave(walk, path, NULL,
+                 stmt->value ? evaluate_copy(encoder, scope, stmt->value) : (Value){0});
+  case STMT_EXIT:
+    walk_exit(walk, path, stmt,
+              stmt->value ? evaluate(encoder, scope, stmt->value)
+                          : value_fresh(encoder, type_integer(), "status", BOUNDS_ANY));
+    return path_lost(walk);
+  case STMT_ASSUME: walk_assume(walk, path, evaluate_term(encoder, scope, stmt->value)); break;
+  case STMT_ASSERT:
+    walk_clause(walk, path, (Goal){stmt->clause->kind, stmt->clause, stmt, NULL}, scope);
+    break;
+  case STMT_ASSIGN: path.state = state_assign(encoder, path.state, stmt->target, stmt->value); break;
+  case STMT_UNSET:
+    path.state = state_unset(encoder, path.state, stmt->target->variable);
+    note_unset_locals(walk, path, stmt);
+    break;
+  case STMT_MARK: path.state = walk_mark(walk, path.state, stmt->label); break;
+  case STMT_FREE: path.state = state_free(encoder, path.state, stmt->value); break;
+  case STMT_COPY: path.state = state_copy(encoder, path.state, stmt->arguments); break;
+  case STMT_FILL: path.state = state_fill(encoder, path.state, stmt->arguments); break;
+  }
+  return path;
+}

@@ -1,0 +1,171 @@
+// Measures, and the rule that what must terminate calls only what does.
+#include "prove/walk.h"
+
+static Term truth(const Walk *walk, bool value) {
+  return term_bool(walk->terms, value);
+}
+
+static bool is_total(const Walk *walk) {
+  return walk->options->settings && walk->options->settings->total;
+}
+
+const Measure *termination_variant(const Walk *walk, const Stmt *loop) {
+  const Additions *additions = walk->options->additions;
+  const Measure *written = loop->loop->contract.variant;
+  return written || !additions || !additions->variants
+             ? written
+             : g_hash_table_lookup(additions->variants, loop);
+}
+
+static const Measure *decreases_of(const Walk *walk, const Function *function) {
+  const Additions *additions = walk->options->additions;
+  const Contract *contract = walk_contract_of(walk, function);
+  const Measure *written = contract ? contract->decreases : NULL;
+  return written || !additions || !additions->decreases
+             ? written
+             : g_hash_table_lookup(additions->decreases, function);
+}
+
+// Ghost code that never ended would make the real code after it prove anything.
+Term termination_requirement(Walk *walk, const Activation *activation) {
+  const Clause *clause = activation->contract ? activation->contract->terminates : NULL;
+  if (is_total(walk) || (activation->function->is_ghost && !clause))
+    return truth(walk, true);
+  return clause ? evaluate_term(walk->encoder, activation->scope, clause->predicate)
+                : truth(walk, false);
+}
+
+static Term relation_holds(Walk *walk, const Measure *measure, Value old, Value next, Scope after) {
+  const LogicFunction *relation = measure->relation;
+  walk_note_assumption(walk, measure->clause->range,
+                       arena_printf(walk->arena, "the relation %s is well-founded", relation->name));
+  const Expr *operands[2];
+  Value values[] = {old, next};
+  for (unsigned i = 0; i < G_N_ELEMENTS(operands); i++) {
+    const Variable *variable =
+        variable_new(walk->arena, "measure", values[i].type, VARIABLE_BOUND, (Range){0});
+    after = scope_with_value(walk->encoder, after, variable, values[i]);
+    operands[i] = expr_variable(walk->arena, variable);
+  }
+  Expr *apply = expr_new(walk->arena, EXPR_APPLY, type_boolean(), measure->clause->range, 2, operands);
+  apply->logic_function = relation;
+  apply->labels = ARENA_ARRAY(walk->arena, const Label *, list_length(relation->labels) + 1);
+  for (unsigned i = 0; i < list_length(relation->labels); i++)
+    apply->labels[i] = label_here();
+  return evaluate_term(walk->encoder, after, apply);
+}
+
+Term measure_falls(Walk *walk, const Measure *measure, Scope before, const Measure *next,
+                   Scope after) {
+  if (measure->relation != next->relation)
+    return truth(walk, false);
+  Term falls = truth(walk, false), stays = truth(walk, true);
+  for (unsigned i = 0; i < MIN(measure->components->len, next->components->len); i++) {
+    Value old = evaluate(walk->encoder, before, measure->components->pdata[i]);
+    Value new = evaluate(walk->encoder, after, next->components->pdata[i]);
+    if (measure->relation)
+      return relation_holds(walk, measure, old, new, after);
+    if (!type_is_integral(old.type) || !type_is_integral(new.type)) {
+      walk_refuse(walk, (Unsupported){"a measure that is not an integer", measure->clause->range});
+      return falls;
+    }
+    Term here = term_and(term_less_equal(term_small(walk->terms, 0), old.parts[0]),
+                         term_less(new.parts[0], old.parts[0]));
+    falls = term_or(falls, term_and(stays, here));
+    stays = term_and(stays, term_equal(new.parts[0], old.parts[0]));
+  }
+  return falls;
+}
+
+static Term requirement_at(const Walk *walk, const Stmt *stmt) {
+  bool is_ghost = stmt->is_ghost;
+  for (const Activation *each = walk->activation; each->caller; each = each->caller)
+    is_ghost |= each->function->is_ghost;
+  return is_ghost ? truth(walk, true) : walk->must_terminate;
+}
+
+void termination_check_loop(Walk *walk, Path path, const Stmt *loop) {
+  Term must = requirement_at(walk, loop);
+  if (must->kind != TERM_FALSE && !walk->options->ignores_annotations)
+    walk_oblige(walk, path, (Goal){.kind = GOAL_TERMINATES, .statement = loop}, term_not(must), false);
+}
+
+static bool is_true(const Clause *clause) {
+  return clause->predicate->kind == EXPR_BOOLEAN && mpz_sgn(clause->predicate->integer) != 0;
+}
+
+static bool find_bare_loop(const Stmt *stmt, void *found) {
+  *(bool *)found |= stmt->kind == STMT_LOOP && !stmt->loop->contract.variant;
+  return true;
+}
+
+static void note_assumed_to_terminate(Walk *walk, const Function *function) {
+  if (!function->is_library)
+    walk_note_assumption(walk, function->range,
+                         arena_printf(walk->arena, "%s, which has no body, terminates", function->name));
+}
+
+// Whether the measures written in it and in its callees, each checked in its own proof, show that
+// it always ends.
+static bool ends_by_its_measures(Walk *walk, const Function *function, GHashTable *seen) {
+  const Contract *contract = function->contract;
+  if (contract && contract->terminates)
+    return is_true(contract->terminates);
+  if (function->unsupported.what)
+    return false;
+  if (!function->body || function->is_library) {
+    note_assumed_to_terminate(walk, function);
+    return true;
+  }
+  if (function->is_ghost || !g_hash_table_add(seen, (void *)function))
+    return true;
+  bool has_bare_loop = false;
+  stmt_walk(function->body, find_bare_loop, &has_bare_loop);
+  if (has_bare_loop || (function->is_recursive && !(contract && contract->decreases)))
+    return false;
+  FOR_EACH(const Function, callee, function->callees) {
+    if (!ends_by_its_measures(walk, callee, seen))
+      return false;
+  }
+  return true;
+}
+
+static Term callee_terminates(Walk *walk, const Function *callee, Scope scope) {
+  const Contract *contract = walk_contract_of(walk, callee);
+  if (contract && contract->terminates)
+    return evaluate_term(walk->encoder, scope, contract->terminates->predicate);
+  // Under --total its own proof shows it, and this one relies on that proof.
+  if (is_total(walk) && callee->body)
+    return truth(walk, true);
+  g_autoptr(GHashTable) seen = g_hash_table_new(NULL, NULL);
+  return truth(walk, ends_by_its_measures(walk, callee, seen));
+}
+
+// The running function, if the callee can call it again.
+static const Activation *recursive_caller(const Walk *walk, const Function *callee) {
+  const Activation *caller = walk->activation;
+  return callee->is_recursive && caller->function->component == callee->component ? caller : NULL;
+}
+
+void termination_check_call(Walk *walk, Path path, const Stmt *call, Scope callee, bool is_run) {
+  const Activation *caller = recursive_caller(walk, call->callee);
+  const Measure *own = caller ? decreases_of(walk, caller->function) : NULL;
+  const Measure *next = own ? decreases_of(walk, call->callee) : NULL;
+  Term must = requirement_at(walk, call);
+  walk_focus(walk, path, call->range);
+  if (own) {
+    walk_oblige(walk, path, (Goal){GOAL_DECREASES, own->clause, call, NULL},
+                next ? measure_falls(walk, own, caller->scope, next, callee) : truth(walk, false),
+                false);
+  } else if (caller && must->kind != TERM_FALSE && !is_run) {
+    walk_oblige(walk, path, (Goal){.kind = GOAL_TERMINATES, .statement = call}, term_not(must), false);
+    return;
+  }
+  const Contract *contract = walk_contract_of(walk, call->callee);
+  if (must->kind == TERM_FALSE || (is_run && !(contract && contract->terminates)))
+    return;
+  Term ends = callee_terminates(walk, call->callee, callee);
+  if (ends->kind != TERM_TRUE)
+    walk_oblige(walk, path, (Goal){.kind = GOAL_TERMINATES, .statement = call},
+                term_implies(must, ends), false);
+}

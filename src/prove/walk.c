@@ -1,0 +1,322 @@
+// Paths, facts and obligations, and the generator's entry.
+#include "prove/walk.h"
+
+#include "prove/hints.h"
+
+// A longer guard gets a name, which keeps a long run of early returns linear.
+enum { LONGEST_GUARD = 12, SEPARATE_RETURNS = 8, GLOBALS_MET_AT_ENTRY = 64 };
+
+void walk_refuse(Walk *walk, Unsupported unsupported) {
+  if (!walk->conditions->unsupported.what)
+    walk->conditions->unsupported = unsupported;
+}
+
+void walk_note_assumption(Walk *walk, Range range, const char *text) {
+  FOR_EACH(const Assumption, known, walk->conditions->assumptions) {
+    if (known->range.file == range.file && known->range.start == range.start &&
+        g_str_equal(known->text, text))
+      return;
+  }
+  if (!range.file || !range.file->is_library)
+    list_add(walk->conditions->assumptions,
+             arena_copy(walk->arena, &(Assumption){text, range, NULL}, sizeof(Assumption)));
+}
+
+void walk_focus(Walk *walk, Path path, Range place) {
+  encoder_set_path(walk->encoder, path.guard, place);
+}
+
+void walk_assume(Walk *walk, Path path, Term fact) {
+  // Each conjunct is a fact of its own, so that a goal can be given only those it needs.
+  if (fact->kind == TERM_AND) {
+    for (unsigned i = 0; i < fact->count; i++)
+      walk_assume(walk, path, fact->arguments[i]);
+    return;
+  }
+  fact = term_implies(path.guard, fact);
+  if (fact->kind != TERM_TRUE)
+    list_add(encoder_facts(walk->encoder), fact);
+}
+
+void walk_oblige(Walk *walk, Path path, Goal goal, Term formula, bool is_assumed) {
+  bool is_hint = hints_hold(walk->options->hints, goal.clause);
+  bool is_about_set_bits = is_hint || goal.kind == GOAL_INITIALIZED ||
+                           (goal.clause && goal.clause->predicate &&
+                            expr_contains(goal.clause->predicate, EXPR_INITIALIZED));
+  goal.site = walk->site;
+  if (walk->shadow && !is_hint)
+    goal = (Goal){GOAL_INITIALIZED, NULL, walk->shadow->call, walk->shadow->site};
+  if (!walk->shadow || is_about_set_bits) {
+    Obligation obligation = {.goal = goal,
+                             .fact_count = walk->conditions->facts->len,
+                             .guard = term_and(path.guard, shadow_facts_for(walk, formula)),
+                             .formula = formula,
+                             .state = path.state,
+                             .is_hint = is_hint,
+                             .is_foreign = !walk->shadow && walk->activation->is_foreign};
+    list_add(walk->conditions->obligations, arena_copy(walk->arena, &obligation, sizeof obligation));
+  }
+  if (is_assumed)
+    walk_assume(walk, path, formula);
+}
+
+static void note_admitted(Walk *walk, const Clause *clause) {
+  walk_note_assumption(walk, clause->range,
+                       arena_printf(walk->arena, "admitted: %s", clause_text(walk->arena, clause)));
+}
+
+void walk_clause(Walk *walk, Path path, Goal goal, Scope scope) {
+  const Clause *clause = goal.clause;
+  walk_focus(walk, path, clause->range);
+  Term formula = evaluate_term(walk->encoder, scope, clause->predicate);
+  if (clause->role == CLAUSE_ADMIT) {
+    note_admitted(walk, clause);
+    walk_assume(walk, path, formula);
+  } else {
+    walk_oblige(walk, path, goal, formula, clause->role == CLAUSE_ASSERT);
+  }
+}
+
+void walk_assume_clauses(Walk *walk, Path path, const GPtrArray *clauses, Scope scope) {
+  FOR_EACH(const Clause, clause, clauses) {
+    if (clause->role == CLAUSE_CHECK)
+      continue;
+    if (clause->role == CLAUSE_ADMIT)
+      note_admitted(walk, clause);
+    walk_focus(walk, path, clause->range);
+    walk_assume(walk, path, evaluate_term(walk->encoder, scope, clause->predicate));
+  }
+}
+
+void walk_event(Walk *walk, Path path, Event event) {
+  if (walk->shadow)
+    return;
+  event.site = walk->site;
+  event.guard = path.guard;
+  event.fact_count = walk->conditions->facts->len;
+  list_add(walk->conditions->events, arena_copy(walk->arena, &event, sizeof event));
+}
+
+static Term shortened(Walk *walk, Term guard) {
+  if (guard->count <= LONGEST_GUARD || walk->options->choose ||
+      (guard->kind != TERM_AND && guard->kind != TERM_OR))
+    return guard;
+  Term name = term_fresh("reached", guard->sort);
+  list_add(encoder_facts(walk->encoder), term_equal(name, guard));
+  return name;
+}
+
+Path path_where(Walk *walk, Path path, Term condition) {
+  Term guard = shortened(walk, term_and(path.guard, condition));
+  return (Path){guard, guard->kind == TERM_FALSE ? NULL : path.state};
+}
+
+Path path_lost(Walk *walk) {
+  walk->losses++;
+  return (Path){term_bool(walk->terms, false), NULL};
+}
+
+static bool has_conjunct(Term guard, Term conjunct) {
+  for (unsigned i = 0; guard->kind == TERM_AND && i < guard->count; i++)
+    if (guard->arguments[i] == conjunct)
+      return true;
+  return guard == conjunct;
+}
+
+// The conjuncts of `guard` that `other` has too, or those that it has not.
+static Term conjuncts_where(Walk *walk, Term guard, Term other, bool are_shared) {
+  g_autoptr(GPtrArray) kept = g_ptr_array_new();
+  bool is_conjunction = guard->kind == TERM_AND;
+  for (unsigned i = 0; i < (is_conjunction ? guard->count : 1); i++) {
+    Term conjunct = is_conjunction ? guard->arguments[i] : guard;
+    if (has_conjunct(other, conjunct) == are_shared)
+      list_add(kept, conjunct);
+  }
+  return term_all(walk->terms, kept->len, (const Term *)kept->pdata);
+}
+
+// No execution is on both paths, so what only one guard says tells them apart.
+static Term path_distinction(Walk *walk, Path a, Path b) {
+  return conjuncts_where(walk, a.guard, b.guard, false);
+}
+
+Path path_join(Walk *walk, Path a, Path b) {
+  if (!a.state || !b.state)
+    return a.state ? a : b;
+  Term only_a = path_distinction(walk, a, b), only_b = path_distinction(walk, b, a);
+  Term shared = conjuncts_where(walk, a.guard, b.guard, true);
+  return (Path){shortened(walk, term_and(shared, shortened(walk, term_or(only_a, only_b)))),
+                state_merge(walk->encoder, only_a, a.state, b.state)};
+}
+
+Path walk_gather_exits(Walk *walk, unsigned first, const Stmt *target, Path path) {
+  for (unsigned i = walk->exits->len; i-- > first;) {
+    const Exit *exit = &g_array_index(walk->exits, Exit, i);
+    if (exit->leaves == target) {
+      path = path_join(walk, exit->path, path);
+      walk->losses--;
+      g_array_remove_index(walk->exits, i);
+    }
+  }
+  return path;
+}
+
+Exit exits_join(Walk *walk, const GArray *returns) {
+  Exit joined = {.path = {term_bool(walk->terms, false), NULL}};
+  for (unsigned i = returns->len; i-- > 0;) {
+    const Exit *exit = &g_array_index(returns, Exit, i);
+    joined.result = joined.path.state && exit->result.type
+                        ? value_choose(walk->encoder, path_distinction(walk, exit->path, joined.path),
+                                       exit->result, joined.result)
+                        : exit->result;
+    joined.path = path_join(walk, exit->path, joined.path);
+  }
+  return joined;
+}
+
+bool walk_is_search(const Walk *walk) {
+  return walk->options->runs_for_real != NULL;
+}
+
+bool walk_runs_for_real(const Walk *walk, const Stmt *statement) {
+  return walk_is_search(walk) &&
+         walk->options->runs_for_real(statement, walk->site, walk->options->data);
+}
+
+const Contract *walk_contract_of(const Walk *walk, const Function *function) {
+  const Additions *additions = walk->options->additions;
+  const Contract *contract =
+      additions && additions->contracts ? g_hash_table_lookup(additions->contracts, function) : NULL;
+  return contract ? contract : function->contract;
+}
+
+const State *walk_mark(Walk *walk, const State *state, const Label *label) {
+  if (!g_ptr_array_find(walk->activation->labels, label, NULL))
+    list_add(walk->activation->labels, label);
+  return state_with_label(walk->encoder, state, label, state);
+}
+
+// --- The verified function ---
+
+typedef struct {
+  Encoder *encoder;
+  const State *state;
+} Survey;
+
+static bool meet_global(const Expr *expr, void *data) {
+  Survey *survey = data;
+  if (expr->kind == EXPR_VARIABLE && expr->variable->kind == VARIABLE_GLOBAL &&
+      expr->variable->in_memory && encoder_last_static_block(survey->encoder) < GLOBALS_MET_AT_ENTRY)
+    state_address(survey->encoder, survey->state, expr->variable);
+  return true;
+}
+
+// A search must know from the start which blocks are globals, or its inputs could not be built.
+static void meet_globals(Walk *walk, const Function *function, const State *state) {
+  Survey survey = {.encoder = walk->encoder, .state = state};
+  const GPtrArray *reached = function_reachable(walk->arena, function);
+  FOR_EACH(const Function, each, reached) {
+    contract_walk_exprs(each->contract, meet_global, &survey);
+    stmt_walk_exprs(each->body, meet_global, &survey);
+    if (!walk_is_search(walk))
+      break;
+  }
+}
+
+static bool mentions_initialized(const Expr *expr, void *found) {
+  *(bool *)found |= expr->kind == EXPR_INITIALIZED;
+  if (expr->kind == EXPR_APPLY && expr->logic_function->body && !*(bool *)found)
+    *(bool *)found = expr_contains(expr->logic_function->body, EXPR_INITIALIZED);
+  return true;
+}
+
+static bool ensures_initialized(const Contract *contract) {
+  bool found = false;
+  FOR_EACH(const Clause, clause, contract ? contract->ensures : NULL)
+    expr_walk(clause->predicate, mentions_initialized, &found);
+  return found;
+}
+
+static void finish_returns(Walk *walk, const GArray *returns) {
+  // A postcondition is easier to prove at each return than over their merge.
+  bool is_separate = returns->len <= SEPARATE_RETURNS && !walk_is_search(walk);
+  for (unsigned i = 0; is_separate && i < returns->len; i++)
+    walk_postcondition(walk, g_array_index(returns, Exit, i).path,
+                       g_array_index(returns, Exit, i).result);
+  Exit joined = exits_join(walk, returns);
+  if (!joined.path.state)
+    return;
+  if (!is_separate)
+    walk_postcondition(walk, joined.path, joined.result);
+  walk_event(walk, joined.path,
+             (Event){.kind = EVENT_RETURN,
+                     .before = walk->conditions->entry,
+                     .after = joined.path.state,
+                     .value = joined.result});
+}
+
+static void walk_function(Walk *walk, const Function *function) {
+  Activation top = {.function = function, .contract = walk_contract_of(walk, function)};
+  if (walk->program->checks_initialization && !walk_is_search(walk) &&
+      ensures_initialized(top.contract))
+    encoder_track_received_set_bits(walk->encoder);
+  Path path = {term_bool(walk->terms, true), state_entry(walk->encoder, function->is_main)};
+  meet_globals(walk, function, path.state);
+  GPtrArray *arguments = arena_list(walk->arena);
+  FOR_EACH(const Variable, parameter, function->parameters) {
+    Value value = value_fresh(walk->encoder, parameter->type, parameter->name, BOUNDS_RECEIVED);
+    list_add(arguments, arena_copy(walk->arena, &value, sizeof value));
+  }
+  walk->top = walk->activation = &top;
+  path = walk_enter(walk, path, &top, arguments);
+  walk->conditions->entry = path.state;
+  walk_assume_clauses(walk, path, top.contract ? top.contract->requires : NULL, top.scope);
+  walk->must_terminate = termination_requirement(walk, &top);
+  walk->conditions->entry_facts = walk->conditions->facts->len;
+  bool checks_coverage = top.contract && !walk->options->ignores_annotations;
+  FOR_EACH(const Clause, clause, checks_coverage ? top.contract->coverage : NULL) {
+    walk_oblige(walk, path, (Goal){.kind = clause->kind, .clause = clause},
+                evaluate_term(walk->encoder, top.scope, clause->predicate), false);
+  }
+  g_autoptr(GArray) returns = g_array_new(false, false, sizeof(Exit));
+  walk_body(walk, path, returns);
+  finish_returns(walk, returns);
+  walk->top = walk->activation = NULL;
+}
+
+Conditions *conditions_generate(Terms *terms, const Program *program, const Function *function,
+                                const ConditionOptions *options) {
+  Arena *arena = terms_arena(terms);
+  Encoder *encoder = options->runs_for_real ? encoder_new_for_search(terms, program, function)
+                                            : encoder_new(terms, program, function);
+  if (options->expand)
+    encoder_expand(encoder, options->expand, options->expand);
+  Conditions *conditions = ARENA_NEW(arena, Conditions);
+  *conditions = (Conditions){.encoder = encoder,
+                             .facts = encoder_facts(encoder),
+                             .obligations = arena_list(arena),
+                             .events = arena_list(arena),
+                             .callees = arena_list(arena),
+                             .assumptions = arena_list(arena)};
+  g_autoptr(GArray) exits = g_array_new(false, false, sizeof(Exit));
+  Walk walk = {.arena = arena,
+               .terms = terms,
+               .program = program,
+               .options = options,
+               .conditions = conditions,
+               .encoder = encoder,
+               .frames = frames_new(arena, program),
+               .exits = exits,
+               .shadows = arena_list(arena)};
+  if (encoder_has_byte_view(encoder))
+    frames_distrust_memory(walk.frames);
+  walk_refuse(&walk, function->unsupported);
+  walk_refuse(&walk, function->unsupported_contract);
+  if (conditions->unsupported.what)
+    conditions->entry = state_entry(encoder, false);
+  else
+    walk_function(&walk, function);
+  walk_refuse(&walk, encoder_unsupported(encoder));
+  encoder_set_path(encoder, term_bool(terms, true), function->range);
+  return conditions;
+}
