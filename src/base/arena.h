@@ -39,8 +39,8 @@ static inline void list_add(GPtrArray *list, const void *item) {
 // FOR_EACH(const Clause, clause, list) { ... }
 // NOLINTBEGIN(bugprone-macro-parentheses)
 #define FOR_EACH(type, item, list)                                                                 \
-  for (type *item = NULL, *item##_index = NULL;                                                    \
-       (uintptr_t)item##_index < list_length(list) &&                                              \
-       (item = (list)->pdata[(uintptr_t)item##_index], true);                                      \
+  for (type *item = NULL, *item##_index = NULL, *item##_list = (type *)(list);                     \
+       (uintptr_t)item##_index < list_length((const GPtrArray *)item##_list) &&                    \
+       (item = ((const GPtrArray *)item##_list)->pdata[(uintptr_t)item##_index], true);            \
        item##_index = (type *)((uintptr_t)item##_index + 1))
 // NOLINTEND(bugprone-macro-parentheses)

@@ -48,7 +48,8 @@ static const Type *set_of(Arena *arena, const Type *type) {
 static const Expr *index_range(Arena *arena, const Expr *base, const Expr *low, const Expr *high) {
   const Expr *range = expr_new(arena, EXPR_RANGE, set_of(arena, type_integer()), (Range){0}, 2,
                                (const Expr *[]){low, high});
-  return expr_binary(arena, EXPR_INDEX, set_of(arena, expr_member_type(base)->element), base, range);
+  return expr_binary(arena, EXPR_INDEX, set_of(arena, expr_member_type(base)->element), base,
+                     range);
 }
 
 // Every `type` in the block that `pointer` points into.
@@ -72,8 +73,9 @@ static void add_source(Writes *writes, const Variable *variable, const Expr *sou
 }
 
 static const Variable *plain_root(const Expr *lvalue) {
-  while (lvalue->kind == EXPR_FIELD ||
-         (lvalue->kind == EXPR_INDEX && expr_member_type(lvalue->operands[0])->kind != TYPE_POINTER))
+  while (
+      lvalue->kind == EXPR_FIELD ||
+      (lvalue->kind == EXPR_INDEX && expr_member_type(lvalue->operands[0])->kind != TYPE_POINTER))
     lvalue = lvalue->operands[0];
   return lvalue->kind == EXPR_VARIABLE && !lvalue->variable->in_memory ? lvalue->variable : NULL;
 }
@@ -94,8 +96,9 @@ static bool is_callee_own(const Function *callee, const Expr *location) {
   while (root->kind == EXPR_FIELD ||
          (root->kind == EXPR_INDEX && expr_member_type(root->operands[0])->kind != TYPE_POINTER))
     root = root->operands[0];
-  return root->kind == EXPR_VARIABLE && (root->variable == callee->result ||
-                                         g_ptr_array_find(callee->parameters, root->variable, NULL));
+  return root->kind == EXPR_VARIABLE &&
+         (root->variable == callee->result ||
+          g_ptr_array_find(callee->parameters, root->variable, NULL));
 }
 
 static void collect_call(Writes *writes, const Stmt *call) {
@@ -133,8 +136,9 @@ static bool collect_writes(const Stmt *stmt, void *data) {
     g_hash_table_add(writes->own, local);
   if (stmt->kind == STMT_ALLOCATE) {
     // A new block is exempt from every frame, like the null that it stands beside.
-    add_target(writes, stmt->target,
-               expr_new(writes->frames->arena, EXPR_NULL, stmt->target->type, stmt->range, 0, NULL));
+    add_target(
+        writes, stmt->target,
+        expr_new(writes->frames->arena, EXPR_NULL, stmt->target->type, stmt->range, 0, NULL));
   } else if (stmt->target) {
     add_target(writes, stmt->target, stmt->kind == STMT_ASSIGN ? stmt->value : NULL);
   }
@@ -276,8 +280,9 @@ static void find_roots(Roots *roots, const Expr *pointer) {
     find_variable_roots(roots, pointer);
   } else if (first && (pointer->kind == EXPR_ADD || pointer->kind == EXPR_SUBTRACT)) {
     find_roots(roots, first);
-  } else if (first && (pointer->kind == EXPR_ADDRESS ||
-                       (pointer->kind == EXPR_CAST && expr_member_type(first)->kind == TYPE_ARRAY))) {
+  } else if (first &&
+             (pointer->kind == EXPR_ADDRESS ||
+              (pointer->kind == EXPR_CAST && expr_member_type(first)->kind == TYPE_ARRAY))) {
     find_place_roots(roots, first);
   } else if (first && pointer->kind == EXPR_CAST && expr_member_type(first)->kind == TYPE_POINTER) {
     roots->keeps_stride = false;
@@ -302,7 +307,8 @@ static bool name_location(const Writes *writes, const Expr *lvalue, const Type *
   }
   if (lvalue->kind == EXPR_VARIABLE)
     return false;
-  if (!base || (lvalue->kind != EXPR_FIELD && lvalue->kind != EXPR_INDEX && lvalue->kind != EXPR_DEREF)) {
+  if (!base ||
+      (lvalue->kind != EXPR_FIELD && lvalue->kind != EXPR_INDEX && lvalue->kind != EXPR_DEREF)) {
     list_add(found, anywhere(arena, type_void()));
     return false;
   }
@@ -417,7 +423,8 @@ static const Frame *frame_of_unknown(Frames *frames, const Function *function) {
 }
 
 const Frame *frames_of_function(Frames *frames, const Function *function) {
-  const Frame *frame = function->contract ? frames_unconditional(function->contract->assigns) : NULL;
+  const Frame *frame =
+      function->contract ? frames_unconditional(function->contract->assigns) : NULL;
   frame = frame ? frame : g_hash_table_lookup(frames->known, function);
   if (frame)
     return frame;
@@ -468,9 +475,9 @@ static bool collect_effects(const Stmt *stmt, void *data) {
     list_add(search->automatic, stmt->target->variable);
   search->effects.allocates |= stmt->kind == STMT_ALLOCATE && !stmt->is_automatic;
   search->effects.exits |= stmt->kind == STMT_EXIT;
-  search->effects.frees |=
-      stmt->kind == STMT_FREE && !(stmt->value->kind == EXPR_VARIABLE &&
-                                   g_ptr_array_find(search->automatic, stmt->value->variable, NULL));
+  search->effects.frees |= stmt->kind == STMT_FREE &&
+                           !(stmt->value->kind == EXPR_VARIABLE &&
+                             g_ptr_array_find(search->automatic, stmt->value->variable, NULL));
   if (stmt->kind == STMT_CONTRACT && !stmt->body)
     add_effects(&search->effects, promised_effects(stmt->contract));
   if (stmt->kind == STMT_CALL && search->follows_calls)

@@ -61,8 +61,9 @@ Term encoder_block_size(Encoder *encoder, Term block) {
 }
 
 static BlockKind static_kind(const Block *block) {
-  return !block->variable ? BLOCK_DEAD : block->variable->read_only ? BLOCK_READ_ONLY
-                                                                    : BLOCK_WRITABLE;
+  return !block->variable             ? BLOCK_DEAD
+         : block->variable->read_only ? BLOCK_READ_ONLY
+                                      : BLOCK_WRITABLE;
 }
 
 Term state_block_kind(Encoder *encoder, const State *state, Term block) {
@@ -103,8 +104,8 @@ Term constant_row(Encoder *encoder, const Heap *heap, Term block) {
     return NULL;
   if (heap->holds_set_bits)
     return term_constant_array(truth(encoder, true));
-  if (!info->variable->read_only || !g_ptr_array_find(cells_in(encoder, info->variable->type),
-                                                      heap->cells, NULL))
+  if (!info->variable->read_only ||
+      !g_ptr_array_find(cells_in(encoder, info->variable->type), heap->cells, NULL))
     return NULL;
   Term row = initial_row(encoder, info, heap);
   // One that is defined elsewhere is unknown, but the same in every state.
@@ -167,7 +168,8 @@ Term static_block(Encoder *encoder, const Variable *variable, const Function *fu
 Address state_address(Encoder *encoder, const State *state, const Variable *variable) {
   Term block = variable->kind == VARIABLE_GLOBAL ? static_block(encoder, variable, NULL)
                                                  : state_local_block(encoder, state, variable);
-  return (Address){block ? block : fresh_integer(encoder, variable->name), number(encoder, 0), NULL};
+  return (Address){block ? block : fresh_integer(encoder, variable->name), number(encoder, 0),
+                   NULL};
 }
 
 // --- Locals and allocations ---
@@ -178,7 +180,8 @@ static const State *with_kind(Encoder *encoder, const State *state, Term block, 
 
 static const State *with_set_bits(Encoder *encoder, const State *state, const GPtrArray *all_cells,
                                   Term block, bool is_set) {
-  Term row = term_constant_array(truth(encoder, is_set || !encoder->program->checks_initialization));
+  Term row =
+      term_constant_array(truth(encoder, is_set || !encoder->program->checks_initialization));
   FOR_EACH(const Cells, cells, all_cells)
     state = state_with_row(encoder, state, &cells->set, block, row);
   return state;

@@ -31,8 +31,8 @@ static Term write_row(Encoder *encoder, const Run *run, const Heap *heap, Term r
   Term step = number_unsigned(encoder, grid.step), zero = number(encoder, 0);
   Term start = scaled(run->to.byte_offset, grid.scale), length = scaled(run->bytes, grid.scale);
   long literal = 0;
-  bool is_on_grid = term_mod(start, step) == zero && term_mod(length, step) == zero &&
-                    grid.step == grid.size;
+  bool is_on_grid =
+      term_mod(start, step) == zero && term_mod(length, step) == zero && grid.step == grid.size;
   if (is_on_grid && as_long(term_div(length, step), &literal) && literal <= SPELLED_OUT_CELLS) {
     for (long i = 0; i < literal; i++) {
       Term index = term_add(term_div(start, step), number(encoder, i));
@@ -43,11 +43,12 @@ static Term write_row(Encoder *encoder, const Run *run, const Heap *heap, Term r
     return row;
   }
   Term index = fresh_integer(encoder, "j"), end = term_add(start, length);
-  Term first = scaled(index, grid.step), last = term_add(first, number_unsigned(encoder, grid.size));
+  Term first = scaled(index, grid.step),
+       last = term_add(first, number_unsigned(encoder, grid.size));
   Term old = term_select(row, index), outside = old;
   if (!is_on_grid && !heap->holds_set_bits) {
-    Term overlaps = term_and(term_less(zero, length),
-                             term_and(term_less(start, last), term_less(first, end)));
+    Term overlaps =
+        term_and(term_less(zero, length), term_and(term_less(start, last), term_less(first, end)));
     outside = term_ite(overlaps, term_select(heap_fresh(encoder, heap, 1, BOUNDS_ANY), index), old);
   }
   Term inside = term_and(term_less_equal(start, first), term_less_equal(last, end));
@@ -118,10 +119,11 @@ const State *state_fill(Encoder *encoder, const State *state, const GPtrArray *a
   Scope scope = scope_at(state);
   Run run = {pointer_target(encoder, scope, arguments->pdata[0], NULL),
              evaluate_term(encoder, scope, arguments->pdata[2]), filled_content,
-             .byte = term_wrap(evaluate_term(encoder, scope, arguments->pdata[1]), CHAR_BIT, false)};
+             .byte =
+                 term_wrap(evaluate_term(encoder, scope, arguments->pdata[1]), CHAR_BIT, false)};
   // A block that was just allocated has no type yet.
   const Block *block = block_info(encoder, run.to.block);
-  const GPtrArray *all_cells = !block            ? cells_in(encoder, stmt_bulk_type(arguments->pdata[0]))
+  const GPtrArray *all_cells = !block ? cells_in(encoder, stmt_bulk_type(arguments->pdata[0]))
                                : block->variable ? cells_in(encoder, block->variable->type)
                                                  : encoder->cells;
   return write_run(encoder, state, &run, all_cells);
@@ -162,8 +164,8 @@ static const State *assign_members(Encoder *encoder, const State *state, Address
 
 const State *memory_assign(Encoder *encoder, const State *state, Address address, const Type *type,
                            const Expr *value, Scope scope) {
-  bool is_bulky =
-      type_is_aggregate(type) && (type_holds_union(type) || type_cell_count(type) > SPELLED_OUT_CELLS);
+  bool is_bulky = type_is_aggregate(type) &&
+                  (type_holds_union(type) || type_cell_count(type) > SPELLED_OUT_CELLS);
   if (is_bulky && value->kind == EXPR_AGGREGATE) {
     if (!state->origin->is_scratch)
       state = memory_zero(encoder, state, address, type);
@@ -171,8 +173,9 @@ const State *memory_assign(Encoder *encoder, const State *state, Address address
   }
   Place from = is_bulky ? locate(encoder, scope, value) : (Place){0};
   if (from.state) {
-    Run run = {address,    number_unsigned(encoder, type->size), copied_content,
-               from.state, from.address,                         NULL};
+    Run run = {address,        number_unsigned(encoder, type->size),
+               copied_content, from.state,
+               from.address,   NULL};
     return write_run(encoder, state, &run, cells_in(encoder, type));
   }
   Value stored = evaluate_copy(encoder, scope, value);

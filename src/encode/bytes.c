@@ -25,9 +25,9 @@ Value pointer_at(Encoder *encoder, const Type *type, Address address) {
   Term is_aligned = term_equal(term_mod(address.byte_offset, unit), number(encoder, 0));
   Term offset = term_div(address.byte_offset, unit);
   if (is_aligned->kind != TERM_TRUE)
-    offset = term_ite(is_aligned, offset,
-                      unspecified(encoder, "misaligned", offset->sort, 2,
-                                  (Term[]){address.byte_offset, unit}));
+    offset = term_ite(
+        is_aligned, offset,
+        unspecified(encoder, "misaligned", offset->sort, 2, (Term[]){address.byte_offset, unit}));
   return value_pointer(encoder, type, address.block, offset);
 }
 
@@ -83,8 +83,9 @@ static uint64_t byte_weight(const Encoder *encoder, unsigned index, unsigned cou
 // Where a bit-field's lowest bit lies in the number that its bytes make.
 static uint64_t bit_field_shift(const Encoder *encoder, const Field *field, unsigned count) {
   uint64_t before = field->bit_offset % CHAR_BIT;
-  return encoder->program->target.big_endian ? (uint64_t)count * CHAR_BIT - before - field->type->bits
-                                             : before;
+  return encoder->program->target.big_endian
+             ? (uint64_t)count * CHAR_BIT - before - field->type->bits
+             : before;
 }
 
 // The unsigned number in the scalar's bytes.
@@ -111,7 +112,8 @@ Value bytes_load(Encoder *encoder, Term row, Address address, const Type *type) 
         encoder, type,
         term_make(TERM_FLOAT_FROM_BITS, sort_float(encoder->terms, type->bits), 1, &whole));
   if (address.bit_field)
-    whole = term_div(whole, power_of_two(encoder, bit_field_shift(encoder, address.bit_field, count)));
+    whole =
+        term_div(whole, power_of_two(encoder, bit_field_shift(encoder, address.bit_field, count)));
   if (address.bit_field || type->is_signed || type->bits < count * CHAR_BIT)
     whole = term_wrap(whole, type->bits, type->is_signed);
   return value_scalar(encoder, type, whole);

@@ -58,12 +58,13 @@ static bool is_inlined(Encoder *encoder, const LogicFunction *function) {
     }
   }
   return function->body && !definition_is_recursive(encoder, function) &&
-         (encoder->is_expanding || involves_sets(function) || list_length(function->parameters) +
-          list_length(function->labels) == 0 ||
+         (encoder->is_expanding || involves_sets(function) ||
+          list_length(function->parameters) + list_length(function->labels) == 0 ||
           !g_hash_table_contains(encoder->named_by_lemmas, function));
 }
 
-static const State *applied_state(Encoder *encoder, Scope scope, const Expr *apply, unsigned label) {
+static const State *applied_state(Encoder *encoder, Scope scope, const Expr *apply,
+                                  unsigned label) {
   return scope_state(encoder, scope, apply->labels[label]);
 }
 
@@ -75,7 +76,8 @@ Scope scope_of_application(Encoder *encoder, Scope scope, const Expr *apply) {
     inner = scope_with_label(encoder, inner, function->labels->pdata[i],
                              applied_state(encoder, scope, apply, i));
   for (unsigned i = 0; i < apply->count; i++)
-    inner = scope_with_expr(encoder, inner, function->parameters->pdata[i], apply->operands[i], scope);
+    inner =
+        scope_with_expr(encoder, inner, function->parameters->pdata[i], apply->operands[i], scope);
   return inner;
 }
 
@@ -90,9 +92,8 @@ typedef struct {
 
 static Generic generic_new(Encoder *encoder, const GPtrArray *labels, const GPtrArray *variables) {
   Arena *arena = encoder->arena;
-  Generic generic = {.origins = arena_list(arena),
-                     .constants = arena_list(arena),
-                     .guards = arena_list(arena)};
+  Generic generic = {
+      .origins = arena_list(arena), .constants = arena_list(arena), .guards = arena_list(arena)};
   for (unsigned i = 0; i < MAX(list_length(labels), 1); i++) {
     Origin *origin = origin_new(encoder, "", true);
     const State *state = state_of_origin(encoder, origin);
@@ -108,9 +109,8 @@ static Generic generic_new(Encoder *encoder, const GPtrArray *labels, const GPtr
 }
 
 static Term block_of(Encoder *encoder, Scope scope, const Variable *variable) {
-  return variable->kind == VARIABLE_GLOBAL
-             ? static_block(encoder, variable, NULL)
-             : scope_find(encoder, scope, variable)->value.parts[0];
+  return variable->kind == VARIABLE_GLOBAL ? static_block(encoder, variable, NULL)
+                                           : scope_find(encoder, scope, variable)->value.parts[0];
 }
 
 // Term: the parameters' values, then what is read. `scope` is that of the function's body.
@@ -317,12 +317,18 @@ static const Definition *definition_of(Encoder *encoder, const LogicFunction *fu
   return definition;
 }
 
+const GPtrArray *encoder_applied(const Encoder *encoder) {
+  return encoder->applied;
+}
+
 const GPtrArray *encoder_definitions(const Encoder *encoder) {
   return encoder->definitions_used;
 }
 
-const Symbol *encoder_definition_symbol(Encoder *encoder, const LogicFunction *function) {
-  return definition_of(encoder, function)->symbols[0];
+const Symbol *encoder_recursive_symbol(Encoder *encoder, const LogicFunction *function) {
+  const Definition *definition = g_hash_table_lookup(encoder->definitions, function);
+  const Symbol *symbol = definition ? definition->symbols[0] : NULL;
+  return symbol && symbol->body && definition_is_recursive(encoder, function) ? symbol : NULL;
 }
 
 // --- Applications ---
@@ -342,8 +348,8 @@ static Value unfold(Encoder *encoder, Scope scope, const Expr *apply) {
     value = value_fresh(encoder, apply->type, apply->logic_function->name, BOUNDS_ANY);
   } else {
     encoder->nesting++;
-    value = evaluate(encoder, scope_of_application(encoder, scope, apply),
-                     apply->logic_function->body);
+    value =
+        evaluate(encoder, scope_of_application(encoder, scope, apply), apply->logic_function->body);
     encoder->nesting--;
   }
   encoder->unfolded = unfolded;
@@ -355,6 +361,8 @@ Value evaluate_application(Encoder *encoder, Scope scope, const Expr *apply) {
   const LogicFunction *function = apply->logic_function;
   if (function->unsupported.what && !encoder->unsupported.what)
     encoder->unsupported = function->unsupported;
+  if (!g_ptr_array_find(encoder->applied, function, NULL))
+    list_add(encoder->applied, function);
   bool has_model = !function->unsupported.what;
   if (has_model && is_inlined(encoder, function))
     return evaluate(encoder, scope_of_application(encoder, scope, apply), function->body);
@@ -412,9 +420,9 @@ static bool generalize_rows(Encoder *encoder, Term heap, Term heap_guard, Term *
       list_add(guards, term_and(term_less_equal(heap_guard->arguments[1], name),
                                 term_less_equal(name, heap_guard->arguments[2])));
     for (unsigned k = 0; k < i; k++)
-      list_add(guards, term_implies(term_equal(row->arguments[1],
-                                               ((Term)rows->pdata[k])->arguments[1]),
-                                    term_equal(name, names->pdata[k])));
+      list_add(guards,
+               term_implies(term_equal(row->arguments[1], ((Term)rows->pdata[k])->arguments[1]),
+                            term_equal(name, names->pdata[k])));
   }
   return true;
 }

@@ -28,11 +28,14 @@ GPtrArray *encoder_redirect_facts(Encoder *encoder, GPtrArray *facts);
 void encoder_set_path(Encoder *encoder, Term path, Range place);
 // Received memory may be unset for \initialized, so that a contract that ensures it says something.
 void encoder_track_received_set_bits(Encoder *encoder);
+// LogicFunction: those that have been applied.
+const GPtrArray *encoder_applied(const Encoder *encoder);
 // LogicFunction: those that have been made symbols.
 const GPtrArray *encoder_definitions(const Encoder *encoder);
 // NULL, and no mark on the encoder, if the lemma is not modelled.
 Term encoder_try_lemma(Encoder *encoder, const Lemma *lemma);
-const Symbol *encoder_definition_symbol(Encoder *encoder, const LogicFunction *function);
+// NULL unless it is defined by recursion.
+const Symbol *encoder_recursive_symbol(Encoder *encoder, const LogicFunction *function);
 // Whether it models more than one heap, and so takes their types not to overlap.
 bool encoder_separates_types(const Encoder *encoder);
 bool encoder_has_byte_view(const Encoder *encoder);
@@ -51,6 +54,7 @@ Value evaluate_copy(Encoder *encoder, Scope scope, const Expr *expr);
 
 Value value_fresh(Encoder *encoder, const Type *type, const char *name, Bounds bounds);
 Value value_unset(Encoder *encoder, const Type *type, const char *name);
+Value value_choose(Encoder *encoder, Term condition, Value then, Value otherwise);
 bool value_is_all_set(Value value);
 
 const State *state_entry(Encoder *encoder, bool has_initial_values);
@@ -87,9 +91,9 @@ const State *state_fill(Encoder *encoder, const State *state, const GPtrArray *a
 // How a frame is read.
 typedef struct {
   const Frame *frame;
-  Scope scope;      // its bindings; its state is the one before
-  bool reads_after; // the locations are read in the state after the change, as `loop assigns` is
-  bool sets_cells;  // what it may write is set afterwards; else that is left as it was
+  Scope scope;        // its bindings; its state is the one before
+  bool reads_after;   // the locations are read in the state after the change, as `loop assigns` is
+  bool sets_cells;    // what it may write is set afterwards; else that is left as it was
   bool may_set_cells; // what it may write is set afterwards, or as it was
 } Change;
 
@@ -110,7 +114,8 @@ Term frame_holds(Encoder *encoder, const State *before, const State *after, cons
 Term allocation_holds(Encoder *encoder, Scope before, Scope after, const GPtrArray *allocates,
                       const GPtrArray *frees);
 
-// Whether a cell that code could reach from `pointer`, or from anywhere if it is NULL, may be unset.
+// Whether a cell that code could reach from `pointer`, or from anywhere if it is NULL, may be
+// unset.
 bool state_may_reach_unset(Encoder *encoder, const State *state, const Value *pointer);
 // Whether memory or a global may hold a pointer to a local or to an allocation.
 bool state_may_hold_own_address(Encoder *encoder, const State *state);

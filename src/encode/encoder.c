@@ -80,6 +80,7 @@ static Encoder *encoder_make(Terms *terms, const Program *program, const Functio
       .recursive = arena_pointer_map(arena),
       .fold_applications = arena_pointer_map(arena),
       .thunks = arena_pointer_map(arena),
+      .applied = arena_list(arena),
       .definitions_used = arena_list(arena),
       .expansion_guard = term_bool(terms, true),
       .limits = arena_list(arena),
@@ -140,10 +141,9 @@ const GPtrArray *encoder_expansion_limits(const Encoder *encoder) {
 }
 
 bool encoder_views_as_bytes(const Encoder *encoder, const Type *type) {
-  return encoder->bytes &&
-         ((type->kind == TYPE_INT && type->bits == 8) ||
-          g_hash_table_contains(encoder->views.punned,
-                                GUINT_TO_POINTER(leaf_key((Leaf){type, false}))));
+  return encoder->bytes && ((type->kind == TYPE_INT && type->bits == 8) ||
+                            g_hash_table_contains(encoder->views.punned,
+                                                  GUINT_TO_POINTER(leaf_key((Leaf){type, false}))));
 }
 
 bool encoder_separates_types(const Encoder *encoder) {

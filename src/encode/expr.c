@@ -133,9 +133,9 @@ Place locate(Encoder *encoder, Scope scope, const Expr *expr) {
     else if (base->type->kind == TYPE_ARRAY)
       place = locate(encoder, scope, base);
     if (place.state)
-      place.address = address_plus(
-          place.address,
-          scaled(evaluate_term(encoder, scope, expr->operands[1]), base->type->element->size));
+      place.address =
+          address_plus(place.address, scaled(evaluate_term(encoder, scope, expr->operands[1]),
+                                             base->type->element->size));
     return place;
   default: return place;
   }
@@ -191,9 +191,10 @@ static Value evaluate_aggregate(Encoder *encoder, Scope scope, const Expr *expr)
   for (unsigned i = 0; i < expr->count; i++) {
     Value member = evaluate_copy(encoder, scope, expr->operands[i]);
     int64_t position = expr->positions[i];
-    whole = expr->type->kind == TYPE_STRUCT
-                ? value_with_field(encoder, whole, type_field(expr->type, (unsigned)position), member)
-                : value_with_element(encoder, whole, number(encoder, position), member);
+    whole =
+        expr->type->kind == TYPE_STRUCT
+            ? value_with_field(encoder, whole, type_field(expr->type, (unsigned)position), member)
+            : value_with_element(encoder, whole, number(encoder, position), member);
   }
   return whole;
 }

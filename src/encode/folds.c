@@ -145,17 +145,19 @@ static const Expr *recursion(Arena *arena, const LogicFunction *function, ExprKi
                        expr_binary(arena, EXPR_CONCAT, type, rest, last));
   if (kind == EXPR_SUM || kind == EXPR_PRODUCT)
     return conditional(
-        arena, is_empty, expr_unary(arena, EXPR_CAST, type, expr_small(arena, kind == EXPR_PRODUCT)),
+        arena, is_empty,
+        expr_unary(arena, EXPR_CAST, type, expr_small(arena, kind == EXPR_PRODUCT)),
         expr_binary(arena, kind == EXPR_SUM ? EXPR_ADD : EXPR_MULTIPLY, type, rest, last));
   // The extremum of nothing is some value that nobody may rely on.
   LogicFunction *unknown = arena_copy(arena, function, sizeof *function);
   unknown->name = "extremum_of_nothing";
   unknown->labels = NULL;
   arguments->pdata[1] = (void *)high;
-  const Expr *some = conditional(
-      arena, expr_test(arena, EXPR_EQUAL, high, low), last,
-      expr_binary(arena, kind == EXPR_MINIMUM ? EXPR_MIN : EXPR_MAX, type, rest, last));
-  return conditional(arena, is_empty, application(arena, unknown, arguments, function->labels), some);
+  const Expr *some =
+      conditional(arena, expr_test(arena, EXPR_EQUAL, high, low), last,
+                  expr_binary(arena, kind == EXPR_MINIMUM ? EXPR_MIN : EXPR_MAX, type, rest, last));
+  return conditional(arena, is_empty, application(arena, unknown, arguments, function->labels),
+                     some);
 }
 
 static const char *fold_name(ExprKind kind) {
@@ -185,7 +187,8 @@ const Expr *fold_as_application(Encoder *encoder, const Expr *fold) {
     list_add(template.inner, fold->binders->pdata[0]);
     expr_walk(body, collect_binders, template.inner);
   }
-  take_from_outside(&template, is_repeat ? expr_small(arena, 1) : fold->operands[0], label_current());
+  take_from_outside(&template, is_repeat ? expr_small(arena, 1) : fold->operands[0],
+                    label_current());
   const Expr *high = take_from_outside(&template, fold->operands[1], label_current());
   body = generalize(&template, body, label_current(), false);
   LogicFunction *function = g_hash_table_lookup(encoder->folds, key->str);

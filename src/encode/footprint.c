@@ -32,8 +32,10 @@ static const Variable *block_root(const Expr *expr, bool is_lvalue) {
                                       : NULL;
   if (expr->kind == EXPR_ADDRESS || (expr->kind == EXPR_CAST && is_array))
     return block_root(base, true);
-  bool keeps_block = expr->kind == EXPR_CAST || expr->kind == EXPR_ADD || expr->kind == EXPR_SUBTRACT;
-  return keeps_block && expr_member_type(base)->kind == TYPE_POINTER ? block_root(base, false) : NULL;
+  bool keeps_block =
+      expr->kind == EXPR_CAST || expr->kind == EXPR_ADD || expr->kind == EXPR_SUBTRACT;
+  return keeps_block && expr_member_type(base)->kind == TYPE_POINTER ? block_root(base, false)
+                                                                     : NULL;
 }
 
 static const Variable *own_root(const Reader *reader, const Variable *root) {

@@ -72,7 +72,8 @@ static void add_cell_indexes(Encoder *encoder, const Cells *cells, Address addre
                      address_plus(address, scaled(number(encoder, i), type->element->size)),
                      type->element, indexes);
   FOR_EACH(const Field, field, type->fields)
-    add_cell_indexes(encoder, cells, address_of_field(encoder, address, field), field->type, indexes);
+    add_cell_indexes(encoder, cells, address_of_field(encoder, address, field), field->type,
+                     indexes);
 }
 
 // The cells of a short region one by one, or NULL.
@@ -108,7 +109,8 @@ static Term row_changed_where(Encoder *encoder, const Heap *heap, const Change *
         term_ite(covered, changed_cell(encoder, heap, change, kept, term_select(row, index)), kept);
     return content == kept ? old : define_row(encoder, heap, index, content);
   }
-  assume(encoder, term_forall(1, &index, term_or(covered, term_equal(term_select(row, index), kept))));
+  assume(encoder,
+         term_forall(1, &index, term_or(covered, term_equal(term_select(row, index), kept))));
   return row;
 }
 
@@ -285,9 +287,10 @@ static const State *havoc_circular(Encoder *encoder, const State *before, const 
       Term index = fresh_integer(encoder, "j");
       Term stays =
           term_equal(cell_of(array, region->block, index), cell_of(old, region->block, index));
-      assume(encoder, term_forall(1, &index, term_or(any_covers(encoder, own, heap->cells,
-                                                                region->block, index),
-                                                     stays)));
+      assume(
+          encoder,
+          term_forall(1, &index,
+                      term_or(any_covers(encoder, own, heap->cells, region->block, index), stays)));
     }
   }
   return after;
@@ -373,9 +376,9 @@ static Term cell_is_kept(Encoder *encoder, const Comparison *comparison, const C
   Term same = truth(encoder, true);
   for (unsigned part = 0; part < cells->count; part++) {
     const Heap *heap = &cells->values[part];
-    same = term_and(same,
-                    term_equal(cell_of(state_heap(encoder, comparison->before, heap), block, index),
-                               cell_of(state_heap(encoder, comparison->after, heap), block, index)));
+    same = term_and(
+        same, term_equal(cell_of(state_heap(encoder, comparison->before, heap), block, index),
+                         cell_of(state_heap(encoder, comparison->after, heap), block, index)));
   }
   Term matters = is_alive(encoder, comparison->before, block);
   if (!comparison->compares_locals)
@@ -412,7 +415,8 @@ static Term cells_are_kept(Encoder *encoder, const Comparison *comparison, const
   for (unsigned part = 0; part < cells->count; part++) {
     Term old = state_heap(encoder, comparison->before, &cells->values[part]);
     Term array = state_heap(encoder, comparison->after, &cells->values[part]);
-    GPtrArray *written = old == array ? arena_list(encoder->arena) : written_blocks(encoder, old, array);
+    GPtrArray *written =
+        old == array ? arena_list(encoder->arena) : written_blocks(encoder, old, array);
     if (!written) {
       Term at[] = {fresh_integer(encoder, "b"), fresh_integer(encoder, "j")};
       return term_forall(2, at, cell_is_kept(encoder, comparison, cells, at[0], at[1]));
@@ -436,8 +440,8 @@ Term frame_holds(Encoder *encoder, const State *before, const State *after, cons
   const GPtrArray *differences = state_differences(encoder, before, after);
   FOR_EACH(const Variable, variable, differences) {
     bool is_compared = variable->kind == VARIABLE_GLOBAL ||
-                       (compares_locals && (variable->kind == VARIABLE_LOCAL ||
-                                            variable->kind == VARIABLE_PARAMETER));
+                       (compares_locals &&
+                        (variable->kind == VARIABLE_LOCAL || variable->kind == VARIABLE_PARAMETER));
     if (is_compared && !g_ptr_array_find(locations.variables, variable, NULL))
       all = term_and(all, value_equal(encoder, state_variable(encoder, before, variable),
                                       state_variable(encoder, after, variable), true));
@@ -475,8 +479,8 @@ Term allocation_holds(Encoder *encoder, Scope before, Scope after, const GPtrArr
   Term block = fresh_integer(encoder, "b"), allocated = number(encoder, BLOCK_ALLOCATED);
   Term was = term_equal(state_block_kind(encoder, before.state, block), allocated);
   Term is = term_equal(state_block_kind(encoder, after.state, block), allocated);
-  Term born = term_implies(term_and(term_not(was), is),
-                           is_block_of_any(encoder, after, allocates, block));
+  Term born =
+      term_implies(term_and(term_not(was), is), is_block_of_any(encoder, after, allocates, block));
   Term died =
       term_implies(term_and(was, term_not(is)), is_block_of_any(encoder, before, frees, block));
   return term_forall(1, &block, term_and(born, died));
@@ -516,8 +520,8 @@ const State *state_havoc_blocks(Encoder *encoder, const State *before, bool may_
     for (unsigned part = 0; part <= cells->count; part++) {
       const Heap *heap = part < cells->count ? &cells->values[part] : &cells->set;
       Term old = state_heap(encoder, before, heap);
-      bool is_set = heap->holds_set_bits &&
-                    (are_new_cells_set || !encoder->program->checks_initialization);
+      bool is_set =
+          heap->holds_set_bits && (are_new_cells_set || !encoder->program->checks_initialization);
       if (is_set && is_always_set(old))
         continue;
       Term row = is_set ? term_constant_array(truth(encoder, true))

@@ -86,10 +86,11 @@ struct Encoder {
   long last_static, last_shared, last_private;
 
   GHashTable *functions; // name to Symbol
-  GHashTable *definitions, *footprints, *folds, *fold_applications, *thunks, *named_by_lemmas, *recursive;
-  GPtrArray *definitions_used; // LogicFunction
+  GHashTable *definitions, *footprints, *folds, *fold_applications, *thunks, *named_by_lemmas,
+      *recursive;
+  GPtrArray *applied, *definitions_used; // LogicFunction
 
-  unsigned width, depth;     // of encoder_expand; a width of 0 expands nothing
+  unsigned width, depth;      // of encoder_expand; a width of 0 expands nothing
   unsigned unfolded, nesting; // recursions that count against `depth`; expansions of any kind
   unsigned spent;             // instances made for the outermost of them
   bool is_expanding;          // even where `width` is 0 for a while
@@ -152,7 +153,6 @@ Value value_zero(Encoder *encoder, const Type *type);
 Value value_set_bits(Encoder *encoder, Value value);
 // What a value made with BOUNDS_NONE must meet to be of its type.
 Term value_constraint(Encoder *encoder, Value value);
-Value value_choose(Encoder *encoder, Term condition, Value then, Value otherwise);
 // With `is_identity` a NaN equals itself.
 Term value_equal(Encoder *encoder, Value a, Value b, bool is_identity);
 Value value_with_field(Encoder *encoder, Value record, const Field *field, Value member);

@@ -40,8 +40,8 @@ static bool is_scalar(const Type *type) {
 }
 
 static const Cells *cells_at(Encoder *encoder, Address address, const Type *type) {
-  return cells_of(encoder, address.bit_field ? (Leaf){address.bit_field->type, true}
-                                             : (Leaf){type, false});
+  return cells_of(encoder,
+                  address.bit_field ? (Leaf){address.bit_field->type, true} : (Leaf){type, false});
 }
 
 // Signed and unsigned integers share cells.
@@ -113,8 +113,8 @@ static void load_array(Encoder *encoder, const State *state, Address address, co
   // What lies outside the array is unspecified.
   Value outside = value_zero(encoder, type);
   for (unsigned i = 0; i < count; i++) {
-    parts[i] = layer == LAYER_SET_BITS ? value_set_bits(encoder, outside).parts[i]
-                                       : outside.parts[i];
+    parts[i] =
+        layer == LAYER_SET_BITS ? value_set_bits(encoder, outside).parts[i] : outside.parts[i];
   }
   for (long k = 0; k < type->length; k++) {
     Term index = number(encoder, k);
@@ -196,8 +196,8 @@ Term memory_is_set(Encoder *encoder, const State *state, Address address, const 
                        term_implies(inside, memory_is_set(encoder, state, element, type->element)));
   }
   FOR_EACH(const Field, field, type->fields)
-    all = term_and(all, memory_is_set(encoder, state, address_of_field(encoder, address, field),
-                                      field->type));
+    all = term_and(
+        all, memory_is_set(encoder, state, address_of_field(encoder, address, field), field->type));
   return all;
 }
 
@@ -279,8 +279,9 @@ static Term content_of(Encoder *encoder, const RowFormula *formula, Address addr
         field->is_bit_field
             ? term_less_equal(cell_index(encoder, formula->cells, member), formula->index)
             : term_less_equal(member.byte_offset, formula->position);
-    content = term_ite(
-        from_here, content_of(encoder, formula, member, value_field(encoder, value, field)), content);
+    content =
+        term_ite(from_here,
+                 content_of(encoder, formula, member, value_field(encoder, value, field)), content);
   }
   return content;
 }

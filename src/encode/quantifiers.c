@@ -96,7 +96,8 @@ static bool mentions_any(const Expr *expr, const GPtrArray *variables) {
   return false;
 }
 
-// A bound of `variable` that needs none of those still `open`, found through at most `hops` of them.
+// A bound of `variable` that needs none of those still `open`, found through at most `hops` of
+// them.
 static Term find_bound(const Quantifier *quantifier, Scope scope, const GPtrArray *open,
                        const Variable *variable, bool is_upper, unsigned hops) {
   Encoder *encoder = quantifier->encoder;

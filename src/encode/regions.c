@@ -23,7 +23,8 @@ static bool absorb(Encoder *encoder, Region *region, const Index *index, bool al
       !as_long(term_subtract(region->end, region->start), &width))
     return false;
   Term anchor = with_index(region->start, index, number(encoder, 0));
-  if (!as_long(term_subtract(with_index(region->start, index, number(encoder, 1)), anchor), &step) ||
+  if (!as_long(term_subtract(with_index(region->start, index, number(encoder, 1)), anchor),
+               &step) ||
       step <= 0 || term_add(anchor, scaled(index->constant, (uint64_t)step)) != region->start ||
       (step > width && !allows_stride))
     return false;
@@ -34,7 +35,8 @@ static bool absorb(Encoder *encoder, Region *region, const Index *index, bool al
   }
   if (index->low && index->high)
     region->condition = term_and(region->condition, term_less_equal(index->low, index->high));
-  region->aligned = with_index(region->aligned, index, index->low ? index->low : number(encoder, 0));
+  region->aligned =
+      with_index(region->aligned, index, index->low ? index->low : number(encoder, 0));
   region->end = index->high ? with_index(region->end, index, index->high) : NULL;
   region->start = index->low ? with_index(region->start, index, index->low) : NULL;
   return true;

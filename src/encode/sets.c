@@ -14,7 +14,8 @@ static GPtrArray *only(Encoder *encoder, const Member *member) {
 
 // A variable that means `binding` in every scope.
 static const Expr *stand_in(Encoder *encoder, const Type *type, Binding binding) {
-  const Variable *variable = variable_new(encoder->arena, "member", type, VARIABLE_BOUND, (Range){0});
+  const Variable *variable =
+      variable_new(encoder->arena, "member", type, VARIABLE_BOUND, (Range){0});
   binding.key = variable;
   g_hash_table_insert(encoder->thunks, (void *)variable,
                       arena_copy(encoder->arena, &binding, sizeof binding));
@@ -60,9 +61,9 @@ static GPtrArray *comprehension_members(Encoder *encoder, Scope scope, const Exp
   encoder->binder_depth--;
   FOR_EACH(Member, member, members) {
     for (unsigned i = constants->len; i-- > 0;)
-      g_ptr_array_insert(member->indexes, 0,
-                         arena_copy(encoder->arena, &(Index){constants->pdata[i], NULL, NULL},
-                                    sizeof(Index)));
+      g_ptr_array_insert(
+          member->indexes, 0,
+          arena_copy(encoder->arena, &(Index){constants->pdata[i], NULL, NULL}, sizeof(Index)));
   }
   return restricted(members, conjunction(encoder, guards));
 }
@@ -79,11 +80,10 @@ static void lift(Encoder *encoder, const Expr *expr, unsigned position, const Me
     lift(encoder, expr, position + 1, so_far, members);
     return;
   }
-  const GPtrArray *choices =
-      expr->kind == EXPR_INDEX && operand->kind == EXPR_RANGE
-          ? only(encoder,
-                 range_member(encoder, so_far->scope, operand, expr_member_type(expr->operands[0])))
-          : set_members(encoder, so_far->scope, operand);
+  const GPtrArray *choices = expr->kind == EXPR_INDEX && operand->kind == EXPR_RANGE
+                                 ? only(encoder, range_member(encoder, so_far->scope, operand,
+                                                              expr_member_type(expr->operands[0])))
+                                 : set_members(encoder, so_far->scope, operand);
   FOR_EACH(const Member, choice, choices) {
     Expr *element = arena_copy(encoder->arena, so_far->element, sizeof *element);
     element->operands = arena_copy(encoder->arena, element->operands, expr->count * sizeof(Expr *));
@@ -114,8 +114,9 @@ static GPtrArray *intersection_members(Encoder *encoder, Scope scope, const Expr
   GPtrArray *members = set_members(encoder, scope, expr->operands[0]);
   FOR_EACH(Member, member, members) {
     for (unsigned i = 1; i < expr->count; i++)
-      member->condition = term_and(member->condition, set_contains(encoder, scope, expr->operands[i],
-                                                                   member_value(encoder, member)));
+      member->condition =
+          term_and(member->condition,
+                   set_contains(encoder, scope, expr->operands[i], member_value(encoder, member)));
   }
   return members;
 }

@@ -42,8 +42,7 @@ static Term is_valid(Encoder *encoder, const State *state, const Region *region,
       term_less_equal(number(encoder, least), state_block_kind(encoder, state, region->block)),
       term_less_equal(zero, region->start),
       term_less_equal(region->end, encoder_block_size(encoder, region->block)), region->aligned};
-  return for_all_of(encoder, region,
-                    term_all(encoder->terms, G_N_ELEMENTS(conjuncts), conjuncts));
+  return for_all_of(encoder, region, term_all(encoder->terms, G_N_ELEMENTS(conjuncts), conjuncts));
 }
 
 static Term ends_before(Encoder *encoder, const Region *a, const Region *b) {
@@ -108,9 +107,9 @@ Value evaluate_block_query(Encoder *encoder, Scope scope, const Expr *expr) {
                                  number(encoder, BLOCK_ALLOCATED)));
     break;
   default:
-    answer = term_and(term_not(is_null),
-                      term_equal(state_block_kind(encoder, scope.state, target.block),
-                                 number(encoder, BLOCK_DEAD)));
+    answer =
+        term_and(term_not(is_null), term_equal(state_block_kind(encoder, scope.state, target.block),
+                                               number(encoder, BLOCK_DEAD)));
     break;
   }
   return value_scalar(encoder, expr->type, answer);

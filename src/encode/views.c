@@ -126,8 +126,8 @@ typedef struct {
 
 typedef struct {
   const Program *program;
-  GPtrArray *leaves;  // Leaf
-  GHashTable *signs;  // key to how many more accesses are signed than unsigned
+  GPtrArray *leaves;            // Leaf
+  GHashTable *signs;            // key to how many more accesses are signed than unsigned
   GPtrArray *puns, *value_puns; // Type: cast to another; passed or held as a value with a union
   GPtrArray *flows, *accesses, *escaped;
   GHashTable *definitions; // LogicFunction: those already read

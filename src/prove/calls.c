@@ -96,9 +96,10 @@ static void check_outcome(Walk *walk, Path path, const Contract *contract, Scope
                 frame_holds(walk->encoder, before.state, path.state, &change, stmt != NULL), false);
   }
   if (contract->allocates || contract->frees)
-    walk_oblige(walk, path, (Goal){GOAL_ASSIGNS, allocation_clause(walk, contract), stmt, NULL},
-                allocation_holds(walk->encoder, before, after, contract->allocates, contract->frees),
-                false);
+    walk_oblige(
+        walk, path, (Goal){GOAL_ASSIGNS, allocation_clause(walk, contract), stmt, NULL},
+        allocation_holds(walk->encoder, before, after, contract->allocates, contract->frees),
+        false);
 }
 
 void walk_postcondition(Walk *walk, Path path, Value result) {
@@ -107,7 +108,8 @@ void walk_postcondition(Walk *walk, Path path, Value result) {
       activation->function->is_library)
     return;
   check_outcome(walk, path, activation->contract, activation->scope,
-                scope_after(walk, activation->function, activation->scope, path.state, result), NULL);
+                scope_after(walk, activation->function, activation->scope, path.state, result),
+                NULL);
 }
 
 Path walk_inlined(Walk *walk, Path path, const Stmt *call, const GPtrArray *arguments,
@@ -166,8 +168,9 @@ static void note_trusted_callee(Walk *walk, const Function *callee) {
   if (!walk->shadow && !g_ptr_array_find(walk->conditions->callees, callee, NULL))
     list_add(walk->conditions->callees, callee);
   if (!callee->body && !callee->unsupported.what && callee->contract && !callee->is_library)
-    walk_note_assumption(walk, callee->range,
-                         arena_printf(walk->arena, "the contract of %s, which has no body", callee->name));
+    walk_note_assumption(
+        walk, callee->range,
+        arena_printf(walk->arena, "the contract of %s, which has no body", callee->name));
 }
 
 // The call may end the program instead. Returns the path on which it does not.
@@ -181,14 +184,16 @@ static Path split_exit(Walk *walk, Path path, const Stmt *call, Scope after) {
   Path leaving = path_where(walk, path, exits);
   // An `assigns` clause is proved of returns only.
   Frame anything = {.locations = arena_list(walk->arena)};
-  list_add(anything.locations, expr_new(walk->arena, EXPR_ANYWHERE, type_void(), call->range, 0, NULL));
+  list_add(anything.locations,
+           expr_new(walk->arena, EXPR_ANYWHERE, type_void(), call->range, 0, NULL));
   FOR_EACH(const Variable, global, walk->program->globals) {
     if (!global->in_memory && !global->read_only)
       list_add(anything.locations, expr_variable(walk->arena, global));
   }
   walk_focus(walk, leaving, call->range);
   if (call->callee->body && !call->callee->is_library)
-    leaving.state = state_havoc(walk->encoder, path.state, &(Change){.frame = &anything, .scope = after});
+    leaving.state =
+        state_havoc(walk->encoder, path.state, &(Change){.frame = &anything, .scope = after});
   walk_assume_clauses(walk, leaving, contract ? contract->exits : NULL,
                       scope_with_value(walk->encoder, scope_moved(after, leaving.state),
                                        walk->program->exit_status, status));
@@ -224,8 +229,9 @@ static Path through_contract(Walk *walk, Path path, const Stmt *call, const GPtr
   const Contract *contract = walk_contract_of(walk, callee);
   note_trusted_callee(walk, callee);
   refuse_mixed_views(walk, call, arguments);
-  *result = callee->result ? value_fresh(walk->encoder, callee->result->type, callee->name, BOUNDS_ANY)
-                           : (Value){0};
+  *result = callee->result
+                ? value_fresh(walk->encoder, callee->result->type, callee->name, BOUNDS_ANY)
+                : (Value){0};
   Scope after = scope_after(walk, callee, before, path.state, *result);
   bool is_shadowed = shadow_is_needed(walk, path, call, arguments);
   bool has_body = callee->body && !callee->unsupported.what;
@@ -239,13 +245,13 @@ static Path through_contract(Walk *walk, Path path, const Stmt *call, const GPtr
   Path entry = path;
   const Frame *frame = contract ? frames_unconditional(contract->assigns) : NULL;
   walk_focus(walk, path, call->range);
-  path.state = forget_effects(walk, path, contract,
-                              frame ? frame : frames_of_function(walk->frames, callee),
-                              frames_function_effects(walk->frames, callee), after,
-                              !has_body || !is_shadowed);
+  path.state = forget_effects(
+      walk, path, contract, frame ? frame : frames_of_function(walk->frames, callee),
+      frames_function_effects(walk->frames, callee), after, !has_body || !is_shadowed);
   if (is_shadowed && has_body)
     path.state = shadow_run(walk, entry, call, arguments, path.state, *result);
-  walk_assume_clauses(walk, path, contract ? contract->ensures : NULL, scope_moved(after, path.state));
+  walk_assume_clauses(walk, path, contract ? contract->ensures : NULL,
+                      scope_moved(after, path.state));
   walk_event(walk, path,
              (Event){EVENT_CALL, call, .before = entry.state, .after = path.state, *result});
   return callee->is_noreturn && !has_body ? path_lost(walk) : path;
@@ -263,9 +269,10 @@ static GPtrArray *evaluate_arguments(Walk *walk, Path path, const Stmt *call) {
   const GPtrArray *parameters = call->callee->parameters;
   for (unsigned i = 0; i < parameters->len; i++) {
     const Variable *parameter = parameters->pdata[i];
-    Value value = i < list_length(call->arguments)
-                      ? evaluate_copy(walk->encoder, scope_at(path.state), call->arguments->pdata[i])
-                      : value_fresh(walk->encoder, parameter->type, parameter->name, BOUNDS_ANY);
+    Value value =
+        i < list_length(call->arguments)
+            ? evaluate_copy(walk->encoder, scope_at(path.state), call->arguments->pdata[i])
+            : value_fresh(walk->encoder, parameter->type, parameter->name, BOUNDS_ANY);
     value.type = parameter->type;
     list_add(arguments, arena_copy(walk->arena, &value, sizeof value));
   }
@@ -282,8 +289,8 @@ Path walk_call(Walk *walk, Path path, const Stmt *call) {
     return path_lost(walk);
   const GPtrArray *arguments = evaluate_arguments(walk, path, call);
   Scope before = contract_scope(walk, callee, arguments, path.state);
-  bool is_run = is_inlined ||
-                (callee->body && !callee->unsupported.what && walk_runs_for_real(walk, call));
+  bool is_run =
+      is_inlined || (callee->body && !callee->unsupported.what && walk_runs_for_real(walk, call));
   if (!walk->options->ignores_annotations || !callee->body || callee->is_library) {
     FOR_EACH(const Clause, clause, contract ? contract->requires : NULL)
       walk_clause(walk, path, (Goal){GOAL_REQUIRES, clause, call, NULL}, before);

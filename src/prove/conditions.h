@@ -72,7 +72,7 @@ typedef struct {
   unsigned step_limit; // after this many statements every path is cut; 0 for no limit
   // Only the function's own precondition, assertions and what body-less callees require count.
   bool ignores_annotations;
-  unsigned expand;     // if not 0, encoder_expand with this width and depth
+  unsigned expand; // if not 0, encoder_expand with this width and depth
 
   // Which sides of a STMT_IF to follow. It is not asked if `condition` is a literal.
   Branch (*choose)(const Conditions *so_far, const Stmt *statement, Term guard, Term condition,

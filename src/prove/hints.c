@@ -133,9 +133,9 @@ static Earlier earlier_cell(const Guesses *guesses, const Expr *target, const Va
     then = expr_binary(arena, EXPR_ADD, counter->type, start, then);
   GHashTable *replacement = arena_pointer_map(arena);
   g_hash_table_insert(replacement, (void *)counter, (void *)then);
-  const Expr *passed =
-      expr_test(arena, EXPR_AND, expr_test(arena, rises ? EXPR_LESS_EQUAL : EXPR_GREATER_EQUAL, start, then),
-                expr_test(arena, rises ? EXPR_LESS : EXPR_GREATER, then, now));
+  const Expr *passed = expr_test(
+      arena, EXPR_AND, expr_test(arena, rises ? EXPR_LESS_EQUAL : EXPR_GREATER_EQUAL, start, then),
+      expr_test(arena, rises ? EXPR_LESS : EXPR_GREATER, then, now));
   return (Earlier){counter, steps, expr_substitute(arena, target, replacement), passed};
 }
 
@@ -175,7 +175,8 @@ static void guess_from_target(Guesses *guesses, const Expr *target) {
       const Expr *has_moved =
           expr_test(arena, EXPR_NOT_EQUAL, now, expr_at(arena, now, guesses->loop->loop->entry));
       if (target->kind != EXPR_VARIABLE || target->variable != counter)
-        guess_set(guesses, expr_test(arena, EXPR_IMPLIES, has_moved, is_set(arena, target)), target);
+        guess_set(guesses, expr_test(arena, EXPR_IMPLIES, has_moved, is_set(arena, target)),
+                  target);
     }
     return;
   }
@@ -183,16 +184,18 @@ static void guess_from_target(Guesses *guesses, const Expr *target) {
   if (moving->len > 1 || g_hash_table_contains(guesses->own, counter))
     return;
   Earlier earlier = earlier_cell(guesses, target, counter, is_rising(guesses, counter));
-  guess_set(guesses, for_all_steps(arena, earlier.steps, earlier.passed, is_set(arena, earlier.cell)),
+  guess_set(guesses,
+            for_all_steps(arena, earlier.steps, earlier.passed, is_set(arena, earlier.cell)),
             target);
 }
 
 // --- What the written invariants read ---
 
 static bool collect_reads(const Expr *expr, void *reads) {
-  bool is_lvalue = expr->kind == EXPR_VARIABLE ? expr->variable->kind == VARIABLE_LOCAL
-                                               : expr->kind == EXPR_DEREF || expr->kind == EXPR_FIELD ||
-                                                     expr->kind == EXPR_INDEX;
+  bool is_lvalue =
+      expr->kind == EXPR_VARIABLE
+          ? expr->variable->kind == VARIABLE_LOCAL
+          : expr->kind == EXPR_DEREF || expr->kind == EXPR_FIELD || expr->kind == EXPR_INDEX;
   if (is_lvalue && (expr->type->kind == TYPE_INT || expr->type->kind == TYPE_FLOAT ||
                     expr->type->kind == TYPE_POINTER))
     list_add(reads, expr);
@@ -230,8 +233,9 @@ static void guess_frame(Guesses *guesses, GPtrArray *locations) {
 }
 
 static bool is_through_pointer(const Expr *location) {
-  while (location->kind == EXPR_FIELD ||
-         (location->kind == EXPR_INDEX && expr_member_type(location->operands[0])->kind == TYPE_ARRAY))
+  while (
+      location->kind == EXPR_FIELD ||
+      (location->kind == EXPR_INDEX && expr_member_type(location->operands[0])->kind == TYPE_ARRAY))
     location = location->operands[0];
   return location->kind != EXPR_VARIABLE;
 }
@@ -279,7 +283,8 @@ static void guess_frames(Guesses *guesses, const HintRequest *request) {
   }
   if (!has_vague || frames_unconditional(guesses->loop->loop->contract.assigns))
     return;
-  const Frame *promised = request->contract ? frames_unconditional(request->contract->assigns) : NULL;
+  const Frame *promised =
+      request->contract ? frames_unconditional(request->contract->assigns) : NULL;
   if (promised) {
     FOR_EACH(const Expr, location, promised->locations)
       list_add(local, expr_at(arena, location, label_pre()));
@@ -294,7 +299,8 @@ static void guess_frames(Guesses *guesses, const HintRequest *request) {
   guess_frame(guesses, exact);
 }
 
-static const Guesses *guesses_for(Hints *hints, const HintRequest *request, const GPtrArray *invariants) {
+static const Guesses *guesses_for(Hints *hints, const HintRequest *request,
+                                  const GPtrArray *invariants) {
   Guesses *guesses = g_hash_table_lookup(hints->by_loop, request->loop);
   if (guesses)
     return guesses;

@@ -66,9 +66,10 @@ static void check_iteration(const LoopRun *run, const State *top, Path back) {
   }
   if (run->variant) {
     walk_focus(walk, back, run->variant->clause->range);
-    walk_oblige(walk, back, (Goal){GOAL_VARIANT, run->variant->clause, run->stmt, NULL},
-                measure_falls(walk, run->variant, scope_at(top), run->variant, scope_at(back.state)),
-                false);
+    walk_oblige(
+        walk, back, (Goal){GOAL_VARIANT, run->variant->clause, run->stmt, NULL},
+        measure_falls(walk, run->variant, scope_at(top), run->variant, scope_at(back.state)),
+        false);
   }
 }
 
@@ -76,7 +77,8 @@ static Path unroll(const LoopRun *run, Path path) {
   Walk *walk = run->walk;
   for (unsigned passes = 0; path.state; passes++) {
     if (passes > walk->options->unroll) {
-      walk_event(walk, path, (Event){.kind = EVENT_CUT, .statement = run->stmt, .before = path.state});
+      walk_event(walk, path,
+                 (Event){.kind = EVENT_CUT, .statement = run->stmt, .before = path.state});
       return path_lost(walk);
     }
     const State *top = path.state;

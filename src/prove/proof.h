@@ -14,16 +14,19 @@ typedef struct {
 typedef struct {
   Goal goal;
   GPtrArray *claims; // Claim, one for each obligation
+  bool is_explained; // known to fail, so no more effort is spent on it
 } ProofGoal;
 
 typedef struct {
   const Function *function;
   const Conditions *conditions;
   Problem problem;
-  GPtrArray *goals; // ProofGoal, in the order they arise
+  GPtrArray *goals;       // ProofGoal, in the order they arise
+  GPtrArray *hint_claims; // Claim: those of the hints that it rests on, all proved
 } Proof;
 
-// Premise: the axioms and lemmas that come before `last`, or all if it is NULL.
+// Premise: the axioms and lemmas that come before `last`, or all if it is NULL, as far as they bear
+// on the definitions that the encoder has met so far.
 GPtrArray *prover_premises(const Prover *prover, Encoder *encoder, const Lemma *last);
 
 // Tries no goal yet. `additions` may be NULL.

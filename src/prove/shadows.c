@@ -26,7 +26,8 @@ static bool loads_pointers(Walk *walk, const Function *callee) {
   bool found = false;
   const GPtrArray *reached = function_reachable(walk->arena, callee);
   FOR_EACH(const Function, each, reached) {
-    found |= !each->body && (!each->contract || (each->result && holds_pointer(each->result->type)));
+    found |=
+        !each->body && (!each->contract || (each->result && holds_pointer(each->result->type)));
     if (!found)
       stmt_walk_exprs(each->body, find_loaded_pointer, &found);
     if (!found && !each->body)
@@ -40,17 +41,20 @@ bool shadow_is_needed(Walk *walk, Path path, const Stmt *call, const GPtrArray *
     return false;
   const Function *callee = call->callee;
   // It may hand back a new block, some of it unset.
-  if (callee->body && frames_function_effects(walk->frames, callee).allocates && !callee->is_recursive)
+  if (callee->body && frames_function_effects(walk->frames, callee).allocates &&
+      !callee->is_recursive)
     return true;
   bool passes_pointers_inside = false;
   FOR_EACH(const Value, argument, arguments) {
-    if (!value_is_all_set(*argument) || (argument->type->kind == TYPE_POINTER &&
-                                         state_may_reach_unset(walk->encoder, path.state, argument)))
+    if (!value_is_all_set(*argument) ||
+        (argument->type->kind == TYPE_POINTER &&
+         state_may_reach_unset(walk->encoder, path.state, argument)))
       return true;
     passes_pointers_inside |= argument->type->kind != TYPE_POINTER && holds_pointer(argument->type);
   }
   return state_may_reach_unset(walk->encoder, path.state, NULL) &&
-         (passes_pointers_inside || (state_may_hold_own_address(walk->encoder, path.state) && loads_pointers(walk, callee)));
+         (passes_pointers_inside ||
+          (state_may_hold_own_address(walk->encoder, path.state) && loads_pointers(walk, callee)));
 }
 
 static bool is_running(const Walk *walk, const Function *function) {

@@ -152,7 +152,9 @@ Path walk_statement(Walk *walk, Path path, const Stmt *stmt) {
   case STMT_ASSERT:
     walk_clause(walk, path, (Goal){stmt->clause->kind, stmt->clause, stmt, NULL}, scope);
     break;
-  case STMT_ASSIGN: path.state = state_assign(encoder, path.state, stmt->target, stmt->value); break;
+  case STMT_ASSIGN:
+    path.state = state_assign(encoder, path.state, stmt->target, stmt->value);
+    break;
   case STMT_UNSET:
     path.state = state_unset(encoder, path.state, stmt->target->variable);
     note_unset_locals(walk, path, stmt);

@@ -37,8 +37,9 @@ Term termination_requirement(Walk *walk, const Activation *activation) {
 
 static Term relation_holds(Walk *walk, const Measure *measure, Value old, Value next, Scope after) {
   const LogicFunction *relation = measure->relation;
-  walk_note_assumption(walk, measure->clause->range,
-                       arena_printf(walk->arena, "the relation %s is well-founded", relation->name));
+  walk_note_assumption(
+      walk, measure->clause->range,
+      arena_printf(walk->arena, "the relation %s is well-founded", relation->name));
   const Expr *operands[2];
   Value values[] = {old, next};
   for (unsigned i = 0; i < G_N_ELEMENTS(operands); i++) {
@@ -47,7 +48,8 @@ static Term relation_holds(Walk *walk, const Measure *measure, Value old, Value 
     after = scope_with_value(walk->encoder, after, variable, values[i]);
     operands[i] = expr_variable(walk->arena, variable);
   }
-  Expr *apply = expr_new(walk->arena, EXPR_APPLY, type_boolean(), measure->clause->range, 2, operands);
+  Expr *apply =
+      expr_new(walk->arena, EXPR_APPLY, type_boolean(), measure->clause->range, 2, operands);
   apply->logic_function = relation;
   apply->labels = ARENA_ARRAY(walk->arena, const Label *, list_length(relation->labels) + 1);
   for (unsigned i = 0; i < list_length(relation->labels); i++)
@@ -87,7 +89,8 @@ static Term requirement_at(const Walk *walk, const Stmt *stmt) {
 void termination_check_loop(Walk *walk, Path path, const Stmt *loop) {
   Term must = requirement_at(walk, loop);
   if (must->kind != TERM_FALSE && !walk->options->ignores_annotations)
-    walk_oblige(walk, path, (Goal){.kind = GOAL_TERMINATES, .statement = loop}, term_not(must), false);
+    walk_oblige(walk, path, (Goal){.kind = GOAL_TERMINATES, .statement = loop}, term_not(must),
+                false);
 }
 
 static bool is_true(const Clause *clause) {
@@ -101,8 +104,9 @@ static bool find_bare_loop(const Stmt *stmt, void *found) {
 
 static void note_assumed_to_terminate(Walk *walk, const Function *function) {
   if (!function->is_library)
-    walk_note_assumption(walk, function->range,
-                         arena_printf(walk->arena, "%s, which has no body, terminates", function->name));
+    walk_note_assumption(
+        walk, function->range,
+        arena_printf(walk->arena, "%s, which has no body, terminates", function->name));
 }
 
 // Whether the measures written in it and in its callees, each checked in its own proof, show that
@@ -158,7 +162,8 @@ void termination_check_call(Walk *walk, Path path, const Stmt *call, Scope calle
                 next ? measure_falls(walk, own, caller->scope, next, callee) : truth(walk, false),
                 false);
   } else if (caller && must->kind != TERM_FALSE && !is_run) {
-    walk_oblige(walk, path, (Goal){.kind = GOAL_TERMINATES, .statement = call}, term_not(must), false);
+    walk_oblige(walk, path, (Goal){.kind = GOAL_TERMINATES, .statement = call}, term_not(must),
+                false);
     return;
   }
   const Contract *contract = walk_contract_of(walk, call->callee);

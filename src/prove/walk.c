@@ -54,7 +54,8 @@ void walk_oblige(Walk *walk, Path path, Goal goal, Term formula, bool is_assumed
                              .state = path.state,
                              .is_hint = is_hint,
                              .is_foreign = !walk->shadow && walk->activation->is_foreign};
-    list_add(walk->conditions->obligations, arena_copy(walk->arena, &obligation, sizeof obligation));
+    list_add(walk->conditions->obligations,
+             arena_copy(walk->arena, &obligation, sizeof obligation));
   }
   if (is_assumed)
     walk_assume(walk, path, formula);
@@ -165,10 +166,11 @@ Exit exits_join(Walk *walk, const GArray *returns) {
   Exit joined = {.path = {term_bool(walk->terms, false), NULL}};
   for (unsigned i = returns->len; i-- > 0;) {
     const Exit *exit = &g_array_index(returns, Exit, i);
-    joined.result = joined.path.state && exit->result.type
-                        ? value_choose(walk->encoder, path_distinction(walk, exit->path, joined.path),
-                                       exit->result, joined.result)
-                        : exit->result;
+    joined.result =
+        joined.path.state && exit->result.type
+            ? value_choose(walk->encoder, path_distinction(walk, exit->path, joined.path),
+                           exit->result, joined.result)
+            : exit->result;
     joined.path = path_join(walk, exit->path, joined.path);
   }
   return joined;
@@ -185,8 +187,9 @@ bool walk_runs_for_real(const Walk *walk, const Stmt *statement) {
 
 const Contract *walk_contract_of(const Walk *walk, const Function *function) {
   const Additions *additions = walk->options->additions;
-  const Contract *contract =
-      additions && additions->contracts ? g_hash_table_lookup(additions->contracts, function) : NULL;
+  const Contract *contract = additions && additions->contracts
+                                 ? g_hash_table_lookup(additions->contracts, function)
+                                 : NULL;
   return contract ? contract : function->contract;
 }
 
@@ -206,7 +209,8 @@ typedef struct {
 static bool meet_global(const Expr *expr, void *data) {
   Survey *survey = data;
   if (expr->kind == EXPR_VARIABLE && expr->variable->kind == VARIABLE_GLOBAL &&
-      expr->variable->in_memory && encoder_last_static_block(survey->encoder) < GLOBALS_MET_AT_ENTRY)
+      expr->variable->in_memory &&
+      encoder_last_static_block(survey->encoder) < GLOBALS_MET_AT_ENTRY)
     state_address(survey->encoder, survey->state, expr->variable);
   return true;
 }

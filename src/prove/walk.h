@@ -48,7 +48,7 @@ typedef struct {
   const Activation *top, *activation;
   const Stmt *site;
   Term must_terminate;
-  GArray *exits; // Exit
+  GArray *exits;          // Exit
   unsigned steps, losses; // `losses` counts the paths that have ended or left
 
   Shadow *shadow;     // the one being run, if any

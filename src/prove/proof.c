@@ -1,0 +1,176 @@
+#include "prove/proof.h"
+
+#include "encode/effects.h"
+#include "prove/hints.h"
+
+static bool collect_applied(const Expr *expr, void *functions) {
+  if (expr->kind == EXPR_APPLY && g_hash_table_add(functions, (void *)expr->logic_function)) {
+    expr_walk(expr->logic_function->body, collect_applied, functions);
+    FOR_EACH(const Lemma, lemma, expr->logic_function->cases)
+      expr_walk(lemma->clause->predicate, collect_applied, functions);
+  }
+  return true;
+}
+
+// Whether the lemma names no definition at all, or one that is in use.
+static bool may_matter(const Lemma *lemma, GHashTable *in_use) {
+  g_autoptr(GHashTable) named = g_hash_table_new(NULL, NULL);
+  expr_walk(lemma->clause->predicate, collect_applied, named);
+  GHashTableIter each;
+  void *function = NULL;
+  for (g_hash_table_iter_init(&each, named); g_hash_table_iter_next(&each, &function, NULL);)
+    if (g_hash_table_contains(in_use, function))
+      return true;
+  return g_hash_table_size(named) == 0;
+}
+
+// Lemma: those before `last` that are connected to the definitions in use, in source order.
+static GPtrArray *usable_lemmas(const Prover *prover, Encoder *encoder, const Lemma *last) {
+  Arena *arena = terms_arena(encoder_terms(encoder));
+  GHashTable *in_use = arena_pointer_map(arena), *chosen = arena_pointer_map(arena);
+  FOR_EACH(LogicFunction, function, encoder_applied(encoder))
+    g_hash_table_add(in_use, function);
+  for (bool has_grown = true; has_grown;) {
+    has_grown = false;
+    bool is_earlier = true;
+    FOR_EACH(Lemma, lemma, prover->program->lemmas) {
+      is_earlier &= lemma != last;
+      if ((is_earlier || (lemma->is_axiom && lemma->is_library)) && !lemma->unsupported.what &&
+          !g_hash_table_contains(chosen, lemma) &&
+          !(prover->refuted_lemmas && g_hash_table_contains(prover->refuted_lemmas, lemma)) &&
+          may_matter(lemma, in_use)) {
+        g_hash_table_add(chosen, lemma);
+        expr_walk(lemma->clause->predicate, collect_applied, in_use);
+        has_grown = true;
+      }
+    }
+  }
+  GPtrArray *lemmas = arena_list(arena);
+  FOR_EACH(Lemma, lemma, prover->program->lemmas) {
+    if (g_hash_table_contains(chosen, lemma))
+      list_add(lemmas, lemma);
+  }
+  return lemmas;
+}
+
+GPtrArray *prover_premises(const Prover *prover, Encoder *encoder, const Lemma *last) {
+  Arena *arena = terms_arena(encoder_terms(encoder));
+  GPtrArray *premises = arena_list(arena);
+  FOR_EACH(const Lemma, lemma, usable_lemmas(prover, encoder, last)) {
+    Premise premise = {lemma->name, encoder_try_lemma(encoder, lemma), lemma};
+    if (premise.formula && premise.formula->kind != TERM_TRUE)
+      list_add(premises, arena_copy(arena, &premise, sizeof premise));
+  }
+  return premises;
+}
+
+static Claim *claim_of(Arena *arena, const Obligation *obligation) {
+  Claim claim = {.fact_count = obligation->fact_count,
+                 .guard = obligation->guard,
+                 .formula = obligation->formula};
+  return arena_copy(arena, &claim, sizeof claim);
+}
+
+static guint hash_goal(const void *key) {
+  const Goal *goal = key;
+  return g_direct_hash(goal->clause) * 31 + g_direct_hash(goal->statement) * 7 +
+         g_direct_hash(goal->site) + goal->kind;
+}
+
+static gboolean is_same_goal(const void *a, const void *b) {
+  return goal_equal(a, b);
+}
+
+static GPtrArray *group_claims(Arena *arena, const Conditions *conditions) {
+  GPtrArray *goals = arena_list(arena);
+  g_autoptr(GHashTable) known = g_hash_table_new(hash_goal, is_same_goal);
+  FOR_EACH(const Obligation, obligation, conditions->obligations) {
+    if (obligation->is_hint)
+      continue;
+    ProofGoal *goal = g_hash_table_lookup(known, &obligation->goal);
+    if (!goal) {
+      goal =
+          arena_copy(arena, &(ProofGoal){obligation->goal, arena_list(arena), false}, sizeof *goal);
+      g_hash_table_insert(known, &goal->goal, goal);
+      list_add(goals, goal);
+    }
+    list_add(goal->claims, claim_of(arena, obligation));
+  }
+  return goals;
+}
+
+// Returns whether they all held.
+static bool drop_false_hints(Arena *arena, const Proof *proof, Hints *hints) {
+  GPtrArray *claims = arena_list(arena), *clauses = arena_list(arena);
+  FOR_EACH(const Obligation, obligation, proof->conditions->obligations) {
+    if (obligation->is_hint) {
+      list_add(claims, claim_of(arena, obligation));
+      list_add(clauses, obligation->goal.clause);
+    }
+  }
+  if (claims->len > 0)
+    tactic_prove(&proof->problem, claims, EFFORT_QUICK);
+  bool all_hold = true;
+  for (unsigned i = 0; i < claims->len; i++) {
+    if (((const Claim *)claims->pdata[i])->status != CLAIM_PROVED) {
+      hints_drop(hints, clauses->pdata[i]);
+      all_hold = false;
+    }
+  }
+  if (all_hold)
+    g_ptr_array_extend(proof->hint_claims, claims, NULL, NULL);
+  return all_hold;
+}
+
+Proof *proof_new(Arena *arena, const Prover *prover, const Function *function,
+                 const Additions *additions) {
+  Proof *proof = ARENA_NEW(arena, Proof);
+  proof->function = function;
+  proof->hint_claims = arena_list(arena);
+  ConditionOptions options = {.settings = prover->settings,
+                              .additions = additions,
+                              .hints = hints_new(arena, prover->program)};
+  do {
+    Terms *terms = terms_new(arena);
+    const Conditions *conditions = conditions_generate(terms, prover->program, function, &options);
+    proof->conditions = conditions;
+    proof->problem = (Problem){terms, prover->settings, conditions->facts,
+                               prover_premises(prover, conditions->encoder, NULL)};
+  } while (!proof->conditions->unsupported.what && !drop_false_hints(arena, proof, options.hints));
+  proof->goals = proof->conditions->unsupported.what ? arena_list(arena)
+                                                     : group_claims(arena, proof->conditions);
+  return proof;
+}
+
+void proof_attempt(Proof *proof, Effort effort) {
+  g_autoptr(GPtrArray) claims = g_ptr_array_new();
+  FOR_EACH(const ProofGoal, goal, proof->goals) {
+    if (goal->is_explained || proof_goal_status(goal) != CLAIM_OPEN)
+      continue;
+    FOR_EACH(Claim, claim, goal->claims) {
+      if (claim->status == CLAIM_OPEN)
+        list_add(claims, claim);
+    }
+  }
+  if (claims->len > 0)
+    tactic_prove(&proof->problem, claims, effort);
+}
+
+ClaimStatus proof_goal_status(const ProofGoal *goal) {
+  ClaimStatus status = CLAIM_PROVED;
+  FOR_EACH(const Claim, claim, goal->claims) {
+    if (claim->status == CLAIM_REFUTED)
+      return CLAIM_REFUTED;
+    if (claim->status == CLAIM_OPEN)
+      status = CLAIM_OPEN;
+  }
+  return status;
+}
+
+bool proof_is_complete(const Proof *proof) {
+  FOR_EACH(const ProofGoal, goal, proof->goals) {
+    if (proof_goal_status(goal) != CLAIM_PROVED)
+      return false;
+  }
+  return !proof->conditions->unsupported.what;
+}
