@@ -30,7 +30,7 @@ static void diagnose(Verification *run, Effort effort) {
     return;
   diagnose_function(run->prover, run->proof->function, run->additions, open, effort);
   FOR_EACH(Failure, failure, open) {
-    json_t *finding = failure->finding, *follows = json_object_get(finding, "follows");
+    json_t *finding = failure->finding;
     if (effort == EFFORT_QUICK && finding && report_is(finding, "unknown")) {
       json_decref(finding);
       failure->finding = NULL;
@@ -38,10 +38,8 @@ static void diagnose(Verification *run, Effort effort) {
     }
     arena_json(run->arena, finding);
     goal_at(run, (unsigned)(failure - run->failures))->is_explained = finding != NULL;
-    // The diagnosis counts among the failures it was given, the report among all goals.
-    if (follows && report_number(finding, "follows") < open->len)
-      json_integer_set(follows,
-                       (Failure *)open->pdata[report_number(finding, "follows")] - run->failures);
+    if (finding && failure->follows)
+      json_object_set_new(finding, "follows", json_integer(failure->follows - run->failures));
   }
 }
 
@@ -97,7 +95,7 @@ static void explain(Verification *run) {
   const GPtrArray *goals = run->proof->goals;
   run->failures = ARENA_ARRAY(run->arena, Failure, goals->len + 1);
   for (unsigned i = 0; i < goals->len; i++)
-    run->failures[i] = (Failure){goal_at(run, i)->goal, NULL, arena_list(run->arena)};
+    run->failures[i] = (Failure){.goal = goal_at(run, i)->goal, .blamed = arena_list(run->arena)};
   diagnose(run, EFFORT_QUICK);
   json_t *precondition = find_precondition(run);
   if (precondition)
