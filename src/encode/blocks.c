@@ -92,7 +92,7 @@ static Term initial_row(Encoder *encoder, const Block *block, const Heap *heap) 
   const State *filled = g_hash_table_lookup(encoder->initial_rows, block);
   if (!filled) {
     filled = memory_assign(encoder, empty, address, variable->type, variable->initializer,
-                           scope_at(empty));
+                           scope_of(empty));
     g_hash_table_insert(encoder->initial_rows, (void *)block, (void *)filled);
   }
   return term_select(state_heap(encoder, filled, heap), address.block);
@@ -272,7 +272,7 @@ const State *state_allocate(Encoder *encoder, const State *state, const Stmt *al
                             bool is_set) {
   Block *block = NULL;
   state = give_birth(encoder, state, &block, false,
-                     evaluate_term(encoder, scope_at(state), allocation->value),
+                     encode_term(encoder, scope_of(state), allocation->value),
                      allocation->is_automatic ? BLOCK_WRITABLE : BLOCK_ALLOCATED);
   Term block_number = number(encoder, block->number);
   FOR_EACH(const Cells, cells, encoder->cells) {
@@ -288,6 +288,6 @@ const State *state_allocate(Encoder *encoder, const State *state, const Stmt *al
 
 const State *state_free(Encoder *encoder, const State *state, const Expr *pointer) {
   // The null block is dead already.
-  Term block = evaluate(encoder, scope_at(state), pointer).parts[0];
+  Term block = encode_in(encoder, scope_of(state), pointer).parts[0];
   return with_kind(encoder, state, block, number(encoder, BLOCK_DEAD));
 }

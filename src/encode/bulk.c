@@ -116,11 +116,10 @@ const State *memory_zero(Encoder *encoder, const State *state, Address address, 
 }
 
 const State *state_fill(Encoder *encoder, const State *state, const GPtrArray *arguments) {
-  Scope scope = scope_at(state);
+  Scope scope = scope_of(state);
   Run run = {pointer_target(encoder, scope, arguments->pdata[0], NULL),
-             evaluate_term(encoder, scope, arguments->pdata[2]), filled_content,
-             .byte =
-                 term_wrap(evaluate_term(encoder, scope, arguments->pdata[1]), CHAR_BIT, false)};
+             encode_term(encoder, scope, arguments->pdata[2]), filled_content,
+             .byte = term_wrap(encode_term(encoder, scope, arguments->pdata[1]), CHAR_BIT, false)};
   // A block that was just allocated has no type yet.
   const Block *block = block_info(encoder, run.to.block);
   const GPtrArray *all_cells = !block ? cells_in(encoder, stmt_bulk_type(arguments->pdata[0]))
@@ -130,9 +129,9 @@ const State *state_fill(Encoder *encoder, const State *state, const GPtrArray *a
 }
 
 const State *state_copy(Encoder *encoder, const State *state, const GPtrArray *arguments) {
-  Scope scope = scope_at(state);
+  Scope scope = scope_of(state);
   Run run = {pointer_target(encoder, scope, arguments->pdata[0], NULL),
-             evaluate_term(encoder, scope, arguments->pdata[2]),
+             encode_term(encoder, scope, arguments->pdata[2]),
              copied_content,
              state,
              pointer_target(encoder, scope, arguments->pdata[1], NULL),
@@ -171,23 +170,23 @@ const State *memory_assign(Encoder *encoder, const State *state, Address address
       state = memory_zero(encoder, state, address, type);
     return assign_members(encoder, state, address, type, value, scope);
   }
-  Place from = is_bulky ? locate(encoder, scope, value) : (Place){0};
+  Place from = is_bulky ? encode_place(encoder, scope, value) : (Place){0};
   if (from.state) {
     Run run = {address,        number_unsigned(encoder, type->size),
                copied_content, from.state,
                from.address,   NULL};
     return write_run(encoder, state, &run, cells_in(encoder, type));
   }
-  Value stored = evaluate_copy(encoder, scope, value);
+  Value stored = encode_copy(encoder, scope, value);
   stored.type = type;
-  return memory_store(encoder, state, address, stored);
+  return encode_store(encoder, state, address, stored);
 }
 
 const State *state_write(Encoder *encoder, const State *state, const Variable *variable,
                          Value value) {
   value.type = variable->type;
   return variable->in_memory
-             ? memory_store(encoder, state, state_address(encoder, state, variable), value)
+             ? encode_store(encoder, state, state_address(encoder, state, variable), value)
              : state_with_value(encoder, state, variable, value);
 }
 
@@ -196,21 +195,21 @@ static const State *assign_plain(Encoder *encoder, const State *state, const Exp
                                  Value value) {
   if (target->kind == EXPR_VARIABLE)
     return state_with_value(encoder, state, target->variable, value);
-  Scope scope = scope_at(state);
-  Value whole = evaluate_copy(encoder, scope, target->operands[0]);
+  Scope scope = scope_of(state);
+  Value whole = encode_copy(encoder, scope, target->operands[0]);
   whole = target->kind == EXPR_FIELD
               ? value_with_field(encoder, whole, target->field, value)
-              : value_with_element(encoder, whole,
-                                   evaluate_term(encoder, scope, target->operands[1]), value);
+              : value_with_element(encoder, whole, encode_term(encoder, scope, target->operands[1]),
+                                   value);
   return assign_plain(encoder, state, target->operands[0], whole);
 }
 
 const State *state_assign(Encoder *encoder, const State *state, const Expr *target,
                           const Expr *value) {
-  Scope scope = scope_at(state);
-  Place place = locate(encoder, scope, target);
+  Scope scope = scope_of(state);
+  Place place = encode_place(encoder, scope, target);
   if (!place.state)
-    return assign_plain(encoder, state, target, evaluate_copy(encoder, scope, value));
+    return assign_plain(encoder, state, target, encode_copy(encoder, scope, value));
   const Type *type = place.address.bit_field ? place.address.bit_field->type : target->type;
   return memory_assign(encoder, state, place.address, type, value, scope);
 }

@@ -31,7 +31,7 @@ Value pointer_at(Encoder *encoder, const Type *type, Address address) {
   return value_pointer(encoder, type, address.block, offset);
 }
 
-Term pointer_to_integer(Encoder *encoder, Value pointer) {
+Term encode_pointer_number(Encoder *encoder, Value pointer) {
   Address target = value_address(encoder, pointer);
   Term zero = number(encoder, 0), base = block_address(encoder, target.block);
   Term sum = term_add(base, target.byte_offset);
@@ -136,7 +136,7 @@ Term bytes_store(Encoder *encoder, Term row, Address address, Value value) {
   const Type *type = value.type;
   unsigned count = 0;
   Term first = bytes_span(encoder, address, type, &count);
-  Term whole = type->kind == TYPE_POINTER ? pointer_to_integer(encoder, value)
+  Term whole = type->kind == TYPE_POINTER ? encode_pointer_number(encoder, value)
                : type->kind == TYPE_FLOAT ? float_to_bits(encoder, value)
                : type->is_signed          ? term_wrap(value.parts[0], type->bits, false)
                                           : value.parts[0];

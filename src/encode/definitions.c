@@ -71,7 +71,7 @@ static const State *applied_state(Encoder *encoder, Scope scope, const Expr *app
 Scope scope_of_application(Encoder *encoder, Scope scope, const Expr *apply) {
   const LogicFunction *function = apply->logic_function;
   unsigned labels = list_length(function->labels);
-  Scope inner = scope_at(labels > 0 ? applied_state(encoder, scope, apply, 0) : scope.state);
+  Scope inner = scope_of(labels > 0 ? applied_state(encoder, scope, apply, 0) : scope.state);
   for (unsigned i = 0; i < labels; i++)
     inner = scope_with_label(encoder, inner, function->labels->pdata[i],
                              applied_state(encoder, scope, apply, i));
@@ -99,7 +99,7 @@ static Generic generic_new(Encoder *encoder, const GPtrArray *labels, const GPtr
     const State *state = state_of_origin(encoder, origin);
     list_add(generic.origins, origin);
     if (i == 0)
-      generic.scope = scope_at(state);
+      generic.scope = scope_of(state);
     if (i < list_length(labels))
       generic.scope = scope_with_label(encoder, generic.scope, labels->pdata[i], state);
   }
@@ -109,15 +109,16 @@ static Generic generic_new(Encoder *encoder, const GPtrArray *labels, const GPtr
 }
 
 static Term block_of(Encoder *encoder, Scope scope, const Variable *variable) {
-  return variable->kind == VARIABLE_GLOBAL ? static_block(encoder, variable, NULL)
-                                           : scope_find(encoder, scope, variable)->value.parts[0];
+  return variable->kind == VARIABLE_GLOBAL
+             ? static_block(encoder, variable, NULL)
+             : scope_binding(encoder, scope, variable)->value.parts[0];
 }
 
 // Term: the parameters' values, then what is read. `scope` is that of the function's body.
 static GPtrArray *arguments_of(Encoder *encoder, Scope scope, const LogicFunction *function) {
   GPtrArray *arguments = arena_list(encoder->arena);
   FOR_EACH(const Variable, parameter, function->parameters) {
-    Value value = scope_find(encoder, scope, parameter)->value;
+    Value value = scope_binding(encoder, scope, parameter)->value;
     for (unsigned i = 0; i < value.count; i++)
       list_add(arguments, value.parts[i]);
   }
@@ -172,7 +173,7 @@ static void define_body(Encoder *encoder, const LogicFunction *function, const G
       list_add(names, parameter);
     }
   }
-  Value body = evaluate(encoder, generic->scope, function->body);
+  Value body = encode_in(encoder, generic->scope, function->body);
   for (unsigned i = 0; i < body.count; i++) {
     Term term = replace(body.parts[i], rows, names);
     if (mentions_state(generic, term, parameters)) {
@@ -192,7 +193,7 @@ static Term reads_axiom(Encoder *encoder, const LogicFunction *function, const S
   Generic other = generic_new(encoder, function->labels, NULL);
   FOR_EACH(const Variable, parameter, function->parameters)
     other.scope = scope_with_value(encoder, other.scope, parameter,
-                                   scope_find(encoder, one.scope, parameter)->value);
+                                   scope_binding(encoder, one.scope, parameter)->value);
   Term agree = truth(encoder, true);
   FOR_EACH(const Expr, location, function->reads) {
     const GPtrArray *left = set_members(encoder, one.scope, location);
@@ -348,8 +349,8 @@ static Value unfold(Encoder *encoder, Scope scope, const Expr *apply) {
     value = value_fresh(encoder, apply->type, apply->logic_function->name, BOUNDS_ANY);
   } else {
     encoder->nesting++;
-    value =
-        evaluate(encoder, scope_of_application(encoder, scope, apply), apply->logic_function->body);
+    value = encode_in(encoder, scope_of_application(encoder, scope, apply),
+                      apply->logic_function->body);
     encoder->nesting--;
   }
   encoder->unfolded = unfolded;
@@ -357,7 +358,7 @@ static Value unfold(Encoder *encoder, Scope scope, const Expr *apply) {
   return value;
 }
 
-Value evaluate_application(Encoder *encoder, Scope scope, const Expr *apply) {
+Value encode_application(Encoder *encoder, Scope scope, const Expr *apply) {
   const LogicFunction *function = apply->logic_function;
   if (function->unsupported.what && !encoder->unsupported.what)
     encoder->unsupported = function->unsupported;
@@ -365,7 +366,7 @@ Value evaluate_application(Encoder *encoder, Scope scope, const Expr *apply) {
     list_add(encoder->applied, function);
   bool has_model = !function->unsupported.what;
   if (has_model && is_inlined(encoder, function))
-    return evaluate(encoder, scope_of_application(encoder, scope, apply), function->body);
+    return encode_in(encoder, scope_of_application(encoder, scope, apply), function->body);
   if (!has_model || involves_sets(function)) {
     refuse(encoder, "a recursive or declared logic function over sets");
     return value_fresh(encoder, apply->type, function->name, BOUNDS_ANY);
@@ -474,7 +475,7 @@ Term encode_lemma(Encoder *encoder, const Lemma *lemma) {
   const Expr *body = open_universals(lemma->clause->predicate, variables);
   Suspension suspension = suspend(encoder);
   Generic generic = generic_new(encoder, lemma->labels, variables);
-  Term formula = close_formula(encoder, &generic, evaluate_term(encoder, generic.scope, body));
+  Term formula = close_formula(encoder, &generic, encode_term(encoder, generic.scope, body));
   resume(encoder, suspension);
   return formula;
 }
@@ -482,7 +483,7 @@ Term encode_lemma(Encoder *encoder, const Lemma *lemma) {
 Term encode_lemma_instance(Encoder *encoder, const Lemma *lemma, GPtrArray *states,
                            GPtrArray *variables, GPtrArray *values) {
   const Expr *body = open_universals(lemma->clause->predicate, variables);
-  Scope scope = scope_at(state_entry(encoder, false));
+  Scope scope = scope_of(state_entry(encoder, false));
   for (unsigned i = 0; i < list_length(lemma->labels); i++) {
     const State *state = i == 0 ? scope.state : state_entry(encoder, false);
     list_add(states, state);
@@ -493,7 +494,7 @@ Term encode_lemma_instance(Encoder *encoder, const Lemma *lemma, GPtrArray *stat
     list_add(values, arena_copy(encoder->arena, &value, sizeof value));
     scope = scope_with_value(encoder, scope, variable, value);
   }
-  return evaluate_term(encoder, scope, body);
+  return encode_term(encoder, scope, body);
 }
 
 Term encoder_try_lemma(Encoder *encoder, const Lemma *lemma) {

@@ -43,14 +43,14 @@ bool encoder_has_byte_view(const Encoder *encoder);
 bool encoder_callee_separates(Encoder *encoder, const Function *callee, const Type *a,
                               const Type *b);
 
-Scope scope_at(const State *state);
+Scope scope_of(const State *state);
 Scope scope_with_value(Encoder *encoder, Scope scope, const Variable *variable, Value value);
 Scope scope_with_label(Encoder *encoder, Scope scope, const Label *label, const State *state);
 Scope scope_moved(Scope scope, const State *state);
-Value evaluate(Encoder *encoder, Scope scope, const Expr *expr);
-Term evaluate_term(Encoder *encoder, Scope scope, const Expr *expr);
-// Like evaluate, but an aggregate keeps which of its cells are set.
-Value evaluate_copy(Encoder *encoder, Scope scope, const Expr *expr);
+Value encode_in(Encoder *encoder, Scope scope, const Expr *expr);
+Term encode_term(Encoder *encoder, Scope scope, const Expr *expr);
+// Like encode_in, but an aggregate keeps which of its cells are set.
+Value encode_copy(Encoder *encoder, Scope scope, const Expr *expr);
 
 Value value_fresh(Encoder *encoder, const Type *type, const char *name, Bounds bounds);
 Value value_unset(Encoder *encoder, const Type *type, const char *name);

@@ -1,7 +1,7 @@
 // Evaluating expressions: names, states, places and the constructs that choose among them.
 #include "encode/internal.h"
 
-Scope scope_at(const State *state) {
+Scope scope_of(const State *state) {
   return (Scope){state, state, NULL};
 }
 
@@ -26,11 +26,11 @@ Scope scope_with_label(Encoder *encoder, Scope scope, const Label *label, const 
 Scope scope_with_expr(Encoder *encoder, Scope scope, const Variable *variable, const Expr *expr,
                       Scope its_scope) {
   if (variable->type->kind != TYPE_SET)
-    return scope_with_value(encoder, scope, variable, evaluate(encoder, its_scope, expr));
+    return scope_with_value(encoder, scope, variable, encode_in(encoder, its_scope, expr));
   return bind(encoder, scope, (Binding){.key = variable, .expr = expr, .scope = its_scope});
 }
 
-const Binding *scope_find(const Encoder *encoder, Scope scope, const void *key) {
+const Binding *scope_binding(const Encoder *encoder, Scope scope, const void *key) {
   for (const Binding *binding = scope.bindings; binding; binding = binding->next)
     if (binding->key == key)
       return binding;
@@ -43,7 +43,7 @@ const Label *label_current(void) {
 }
 
 const State *scope_state(Encoder *encoder, Scope scope, const Label *label) {
-  const Binding *binding = scope_find(encoder, scope, label);
+  const Binding *binding = scope_binding(encoder, scope, label);
   if (binding)
     return binding->state;
   if (label == label_current())
@@ -65,7 +65,7 @@ static Scope scope_inside(Encoder *encoder, Scope scope, const Expr *at) {
 // --- Places ---
 
 static Address array_address(Encoder *encoder, Scope scope, const Expr *array) {
-  Place place = locate(encoder, scope, array);
+  Place place = encode_place(encoder, scope, array);
   if (place.state)
     return place.address;
   refuse(encoder, "the address of a value that is not in memory");
@@ -75,19 +75,19 @@ static Address array_address(Encoder *encoder, Scope scope, const Expr *array) {
 Address pointer_target(Encoder *encoder, Scope scope, const Expr *pointer, Term *aligned) {
   const Expr *operand = pointer->count > 0 ? pointer->operands[0] : NULL;
   const Binding *binding =
-      pointer->kind == EXPR_VARIABLE ? scope_find(encoder, scope, pointer->variable) : NULL;
+      pointer->kind == EXPR_VARIABLE ? scope_binding(encoder, scope, pointer->variable) : NULL;
   if (binding && binding->expr)
     return pointer_target(encoder, binding->scope, binding->expr, aligned);
   if (pointer->type->kind == TYPE_ARRAY)
     return array_address(encoder, scope, pointer);
   if (!operand)
-    return value_address(encoder, evaluate(encoder, scope, pointer));
+    return value_address(encoder, encode_in(encoder, scope, pointer));
   if (pointer->kind == EXPR_ADDRESS)
     return array_address(encoder, scope, operand);
   if (pointer->kind == EXPR_ADD || pointer->kind == EXPR_SUBTRACT) {
     Address base = pointer_target(encoder, scope, operand, aligned);
     Term bytes =
-        scaled(evaluate_term(encoder, scope, pointer->operands[1]), pointer->type->element->size);
+        scaled(encode_term(encoder, scope, pointer->operands[1]), pointer->type->element->size);
     return address_plus(base, pointer->kind == EXPR_ADD ? bytes : term_negate(bytes));
   }
   if (pointer->kind == EXPR_CAST &&
@@ -98,13 +98,13 @@ Address pointer_target(Encoder *encoder, Scope scope, const Expr *pointer, Term 
       *aligned = term_equal(term_mod(target.byte_offset, unit), number(encoder, 0));
     return target;
   }
-  return value_address(encoder, evaluate(encoder, scope, pointer));
+  return value_address(encoder, encode_in(encoder, scope, pointer));
 }
 
 static Place locate_variable(Encoder *encoder, Scope scope, const Variable *variable) {
-  const Binding *binding = scope_find(encoder, scope, variable);
+  const Binding *binding = scope_binding(encoder, scope, variable);
   if (binding)
-    return binding->expr ? locate(encoder, binding->scope, binding->expr) : (Place){0};
+    return binding->expr ? encode_place(encoder, binding->scope, binding->expr) : (Place){0};
   if (!variable->in_memory)
     return (Place){0};
   // A local has its address even in a state from before its birth.
@@ -112,7 +112,7 @@ static Place locate_variable(Encoder *encoder, Scope scope, const Variable *vari
   return (Place){scope.state, state_address(encoder, naming, variable)};
 }
 
-Place locate(Encoder *encoder, Scope scope, const Expr *expr) {
+Place encode_place(Encoder *encoder, Scope scope, const Expr *expr) {
   const Expr *base = expr->count > 0 ? expr->operands[0] : NULL;
   Place place = {0};
   if (expr->kind == EXPR_VARIABLE)
@@ -120,10 +120,10 @@ Place locate(Encoder *encoder, Scope scope, const Expr *expr) {
   if (!base)
     return place;
   switch (expr->kind) {
-  case EXPR_AT: return locate(encoder, scope_inside(encoder, scope, expr), base);
+  case EXPR_AT: return encode_place(encoder, scope_inside(encoder, scope, expr), base);
   case EXPR_DEREF: return (Place){scope.state, pointer_target(encoder, scope, base, NULL)};
   case EXPR_FIELD:
-    place = locate(encoder, scope, base);
+    place = encode_place(encoder, scope, base);
     if (place.state)
       place.address = address_of_field(encoder, place.address, expr->field);
     return place;
@@ -131,10 +131,10 @@ Place locate(Encoder *encoder, Scope scope, const Expr *expr) {
     if (base->type->kind == TYPE_POINTER)
       place = (Place){scope.state, pointer_target(encoder, scope, base, NULL)};
     else if (base->type->kind == TYPE_ARRAY)
-      place = locate(encoder, scope, base);
+      place = encode_place(encoder, scope, base);
     if (place.state)
       place.address =
-          address_plus(place.address, scaled(evaluate_term(encoder, scope, expr->operands[1]),
+          address_plus(place.address, scaled(encode_term(encoder, scope, expr->operands[1]),
                                              base->type->element->size));
     return place;
   default: return place;
@@ -142,23 +142,23 @@ Place locate(Encoder *encoder, Scope scope, const Expr *expr) {
 }
 
 static Value read_lvalue(Encoder *encoder, Scope scope, const Expr *expr, bool with_set_bits) {
-  Place place = locate(encoder, scope, expr);
+  Place place = encode_place(encoder, scope, expr);
   if (place.state) {
     const Type *type = place.address.bit_field ? place.address.bit_field->type : expr->type;
-    return memory_load(encoder, place.state, place.address, type,
+    return encode_load(encoder, place.state, place.address, type,
                        with_set_bits && type_is_aggregate(type));
   }
   Value value;
   if (expr->kind == EXPR_VARIABLE) {
-    const Binding *binding = scope_find(encoder, scope, expr->variable);
+    const Binding *binding = scope_binding(encoder, scope, expr->variable);
     value = !binding        ? state_variable(encoder, scope.state, expr->variable)
-            : binding->expr ? evaluate(encoder, binding->scope, binding->expr)
+            : binding->expr ? encode_in(encoder, binding->scope, binding->expr)
                             : binding->value;
   } else {
-    Value whole = evaluate_copy(encoder, scope, expr->operands[0]);
+    Value whole = encode_copy(encoder, scope, expr->operands[0]);
     value = expr->kind == EXPR_FIELD
                 ? value_field(encoder, whole, expr->field)
-                : value_element(encoder, whole, evaluate_term(encoder, scope, expr->operands[1]));
+                : value_element(encoder, whole, encode_term(encoder, scope, expr->operands[1]));
   }
   value.set = with_set_bits ? value.set : NULL;
   return value;
@@ -172,11 +172,11 @@ static bool is_lvalue(const Expr *expr) {
 static Term is_set(Encoder *encoder, Scope scope, const Expr *lvalue) {
   if (!encoder->program->checks_initialization)
     return truth(encoder, true);
-  Place place = locate(encoder, scope, lvalue);
+  Place place = encode_place(encoder, scope, lvalue);
   if (place.state)
     return term_or(term_less_equal(number(encoder, 0), place.address.block),
                    memory_is_set(encoder, place.state, place.address, lvalue->type));
-  Value value = evaluate_copy(encoder, scope, lvalue);
+  Value value = encode_copy(encoder, scope, lvalue);
   Term all = truth(encoder, true);
   for (unsigned i = 0; value.set && i < value.count; i++)
     if (value.set[i]->sort->kind == SORT_BOOL)
@@ -189,7 +189,7 @@ static Term is_set(Encoder *encoder, Scope scope, const Expr *lvalue) {
 static Value evaluate_aggregate(Encoder *encoder, Scope scope, const Expr *expr) {
   Value whole = value_zero(encoder, expr->type);
   for (unsigned i = 0; i < expr->count; i++) {
-    Value member = evaluate_copy(encoder, scope, expr->operands[i]);
+    Value member = encode_copy(encoder, scope, expr->operands[i]);
     int64_t position = expr->positions[i];
     whole =
         expr->type->kind == TYPE_STRUCT
@@ -199,32 +199,32 @@ static Value evaluate_aggregate(Encoder *encoder, Scope scope, const Expr *expr)
   return whole;
 }
 
-Value evaluate_under(Encoder *encoder, Scope scope, Term condition, const Expr *expr) {
+Value encode_under(Encoder *encoder, Scope scope, Term condition, const Expr *expr) {
   if (encoder->width == 0)
-    return evaluate_copy(encoder, scope, expr);
+    return encode_copy(encoder, scope, expr);
   Term outer = encoder->expansion_guard;
   encoder->expansion_guard = term_and(outer, condition);
-  Value value = evaluate_copy(encoder, scope, expr);
+  Value value = encode_copy(encoder, scope, expr);
   encoder->expansion_guard = outer;
   return value;
 }
 
 static Term evaluate_connective(Encoder *encoder, Scope scope, const Expr *expr) {
-  Term left = evaluate_term(encoder, scope, expr->operands[0]);
+  Term left = encode_term(encoder, scope, expr->operands[0]);
   Term goes_on = expr->kind == EXPR_OR ? term_not(left) : left;
   if (goes_on->kind == TERM_FALSE)
     return truth(encoder, expr->kind != EXPR_AND);
-  Term right = evaluate_under(encoder, scope, goes_on, expr->operands[1]).parts[0];
+  Term right = encode_under(encoder, scope, goes_on, expr->operands[1]).parts[0];
   return expr->kind == EXPR_AND ? term_and(left, right) : term_implies(goes_on, right);
 }
 
 static Value evaluate_conditional(Encoder *encoder, Scope scope, const Expr *expr) {
-  Term condition = evaluate_term(encoder, scope, expr->operands[0]);
+  Term condition = encode_term(encoder, scope, expr->operands[0]);
   if (condition->kind == TERM_TRUE || condition->kind == TERM_FALSE)
-    return evaluate_copy(encoder, scope, expr->operands[condition->kind == TERM_TRUE ? 1 : 2]);
-  Value then = evaluate_under(encoder, scope, condition, expr->operands[1]);
+    return encode_copy(encoder, scope, expr->operands[condition->kind == TERM_TRUE ? 1 : 2]);
+  Value then = encode_under(encoder, scope, condition, expr->operands[1]);
   return value_choose(encoder, condition, then,
-                      evaluate_under(encoder, scope, term_not(condition), expr->operands[2]));
+                      encode_under(encoder, scope, term_not(condition), expr->operands[2]));
 }
 
 static bool is_packed_place(const Expr *place) {
@@ -258,8 +258,8 @@ static Term evaluate_set_relation(Encoder *encoder, Scope scope, const Expr *exp
 static Value evaluate_strict(Encoder *encoder, Scope scope, const Expr *expr) {
   Value *operands = ARENA_ARRAY(encoder->arena, Value, expr->count + 1);
   for (unsigned i = 0; i < expr->count; i++)
-    operands[i] = evaluate(encoder, scope, expr->operands[i]);
-  return evaluate_operator(encoder, expr, operands);
+    operands[i] = encode_in(encoder, scope, expr->operands[i]);
+  return encode_operator(encoder, expr, operands);
 }
 
 static Value evaluate_node(Encoder *encoder, Scope scope, const Expr *expr) {
@@ -287,19 +287,19 @@ static Value evaluate_node(Encoder *encoder, Scope scope, const Expr *expr) {
   case EXPR_IMPLIES: return value_scalar(encoder, type, evaluate_connective(encoder, scope, expr));
   case EXPR_CONDITIONAL: return evaluate_conditional(encoder, scope, expr);
   case EXPR_AGGREGATE: return evaluate_aggregate(encoder, scope, expr);
-  case EXPR_AT: return evaluate(encoder, scope_inside(encoder, scope, expr), expr->operands[0]);
+  case EXPR_AT: return encode_in(encoder, scope_inside(encoder, scope, expr), expr->operands[0]);
   case EXPR_LET:
-    return evaluate(
+    return encode_in(
         encoder, scope_with_expr(encoder, scope, expr->binders->pdata[0], expr->operands[0], scope),
         expr->operands[1]);
   case EXPR_FORALL:
-  case EXPR_EXISTS: return value_scalar(encoder, type, evaluate_quantifier(encoder, scope, expr));
-  case EXPR_APPLY: return evaluate_application(encoder, scope, expr);
+  case EXPR_EXISTS: return value_scalar(encoder, type, encode_quantifier(encoder, scope, expr));
+  case EXPR_APPLY: return encode_application(encoder, scope, expr);
   case EXPR_SUM:
   case EXPR_PRODUCT:
   case EXPR_MINIMUM:
   case EXPR_MAXIMUM:
-  case EXPR_REPEAT: return evaluate(encoder, scope, fold_as_application(encoder, expr));
+  case EXPR_REPEAT: return encode_in(encoder, scope, fold_as_application(encoder, expr));
   case EXPR_EQUAL:
   case EXPR_NOT_EQUAL:
     if (expr->operands[0]->type->kind != TYPE_SET && expr->operands[1]->type->kind != TYPE_SET)
@@ -311,19 +311,19 @@ static Value evaluate_node(Encoder *encoder, Scope scope, const Expr *expr) {
   case EXPR_VALID_READ:
   case EXPR_INITIALIZED:
   case EXPR_SEPARATED:
-    return value_scalar(encoder, type, evaluate_memory_predicate(encoder, scope, expr));
+    return value_scalar(encoder, type, encode_memory_predicate(encoder, scope, expr));
   case EXPR_VALID_FUNCTION:
   case EXPR_BASE_ADDRESS:
   case EXPR_OFFSET:
   case EXPR_BLOCK_LENGTH:
   case EXPR_FREEABLE:
-  case EXPR_ALLOCABLE: return evaluate_block_query(encoder, scope, expr);
+  case EXPR_ALLOCABLE: return encode_block_query(encoder, scope, expr);
   case EXPR_IS_SET: return value_scalar(encoder, type, is_set(encoder, scope, expr->operands[0]));
   default: return evaluate_strict(encoder, scope, expr);
   }
 }
 
-Value evaluate_copy(Encoder *encoder, Scope scope, const Expr *expr) {
+Value encode_copy(Encoder *encoder, Scope scope, const Expr *expr) {
   Range outer = encoder->place;
   if (expr->range.file && !expr->range.file->is_library)
     encoder->place = expr->range;
@@ -335,21 +335,21 @@ Value evaluate_copy(Encoder *encoder, Scope scope, const Expr *expr) {
   return value;
 }
 
-Value evaluate(Encoder *encoder, Scope scope, const Expr *expr) {
-  Value value = evaluate_copy(encoder, scope, expr);
+Value encode_in(Encoder *encoder, Scope scope, const Expr *expr) {
+  Value value = encode_copy(encoder, scope, expr);
   value.set = NULL;
   return value;
 }
 
-Term evaluate_term(Encoder *encoder, Scope scope, const Expr *expr) {
-  Value value = evaluate_copy(encoder, scope, expr);
+Term encode_term(Encoder *encoder, Scope scope, const Expr *expr) {
+  Value value = encode_copy(encoder, scope, expr);
   return value.count > 0 ? value.parts[0] : number(encoder, 0);
 }
 
 Value encode_value(Encoder *encoder, const State *state, const Expr *expr) {
-  return evaluate(encoder, scope_at(state), expr);
+  return encode_in(encoder, scope_of(state), expr);
 }
 
 Term encode_predicate(Encoder *encoder, const State *state, const Expr *expr) {
-  return evaluate_term(encoder, scope_at(state), expr);
+  return encode_term(encoder, scope_of(state), expr);
 }

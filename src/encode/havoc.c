@@ -451,7 +451,7 @@ Term frame_holds(Encoder *encoder, const State *before, const State *after, cons
   if (!change->frame->condition)
     return all;
   Scope scope = scope_moved(change->scope, change->reads_after ? after : before);
-  return term_implies(evaluate_term(encoder, scope, change->frame->condition), all);
+  return term_implies(encode_term(encoder, scope, change->frame->condition), all);
 }
 
 // --- Allocation ---

@@ -163,9 +163,9 @@ Term term_within_type(Encoder *encoder, Term term, const Type *type);
 Address address_plus(Address address, Term bytes);
 Address address_of_field(Encoder *encoder, Address record, const Field *field);
 Term cell_index(Encoder *encoder, const Cells *cells, Address address);
-Value memory_load(Encoder *encoder, const State *state, Address address, const Type *type,
+Value encode_load(Encoder *encoder, const State *state, Address address, const Type *type,
                   bool with_set_bits);
-const State *memory_store(Encoder *encoder, const State *state, Address address, Value value);
+const State *encode_store(Encoder *encoder, const State *state, Address address, Value value);
 // Whether every scalar of the object has been given a value.
 Term memory_is_set(Encoder *encoder, const State *state, Address address, const Type *type);
 // The row whose cell `index`, a constant, is `content`.
@@ -180,7 +180,7 @@ Value bytes_load(Encoder *encoder, Term row, Address address, const Type *type);
 Term bytes_store(Encoder *encoder, Term row, Address address, Value value);
 // The bytes that hold a scalar: `count` of them from the one returned.
 Term bytes_span(Encoder *encoder, Address address, const Type *type, unsigned *count);
-Term pointer_to_integer(Encoder *encoder, Value pointer);
+Term encode_pointer_number(Encoder *encoder, Value pointer);
 Value integer_to_pointer(Encoder *encoder, Term integer, const Type *type);
 Value pointer_at(Encoder *encoder, const Type *type, Address address);
 
@@ -214,27 +214,27 @@ struct Binding {
 
 Scope scope_with_expr(Encoder *encoder, Scope scope, const Variable *variable, const Expr *expr,
                       Scope its_scope);
-const Binding *scope_find(const Encoder *encoder, Scope scope, const void *key);
+const Binding *scope_binding(const Encoder *encoder, Scope scope, const void *key);
 // The state that is being read, which inside an \at is not Here.
 const Label *label_current(void);
 const State *scope_state(Encoder *encoder, Scope scope, const Label *label);
-Place locate(Encoder *encoder, Scope scope, const Expr *expr);
+Place encode_place(Encoder *encoder, Scope scope, const Expr *expr);
 // Exact even through a cast to a stricter alignment. `aligned` may be NULL.
 Address pointer_target(Encoder *encoder, Scope scope, const Expr *pointer, Term *aligned);
 // Evaluates `expr` knowing that it matters only where `condition` holds.
-Value evaluate_under(Encoder *encoder, Scope scope, Term condition, const Expr *expr);
+Value encode_under(Encoder *encoder, Scope scope, Term condition, const Expr *expr);
 
 // operators.c
 
 Term are_equal(Encoder *encoder, Value left, Value right);
-Value evaluate_operator(Encoder *encoder, const Expr *expr, const Value *operands);
+Value encode_operator(Encoder *encoder, const Expr *expr, const Value *operands);
 
 // quantifiers.c
 // Binds each Variable to new constants, which `constants` gets, and `guards` what they must meet.
 Scope bind_constants(Encoder *encoder, Scope scope, const GPtrArray *variables,
                      GPtrArray *constants, GPtrArray *guards);
 Term close_over(const GPtrArray *constants, Term body, bool is_universal);
-Term evaluate_quantifier(Encoder *encoder, Scope scope, const Expr *expr);
+Term encode_quantifier(Encoder *encoder, Scope scope, const Expr *expr);
 void limit_expansion(Encoder *encoder, Term limit);
 
 // sets.c
@@ -283,8 +283,8 @@ Term region_covers(Encoder *encoder, const Region *region, const Cells *cells, T
                    Term index);
 
 // validity.c
-Term evaluate_memory_predicate(Encoder *encoder, Scope scope, const Expr *expr);
-Value evaluate_block_query(Encoder *encoder, Scope scope, const Expr *expr);
+Term encode_memory_predicate(Encoder *encoder, Scope scope, const Expr *expr);
+Value encode_block_query(Encoder *encoder, Scope scope, const Expr *expr);
 
 // footprint.c
 // Something that a logic function reads in the state of one of its labels.
@@ -301,7 +301,7 @@ const GPtrArray *footprint_of(Encoder *encoder, const LogicFunction *function);
 // NULL for a library function whose axioms stand in for its body in proofs.
 const Expr *definition_body(const LogicFunction *function);
 bool definition_is_recursive(Encoder *encoder, const LogicFunction *function);
-Value evaluate_application(Encoder *encoder, Scope scope, const Expr *apply);
+Value encode_application(Encoder *encoder, Scope scope, const Expr *apply);
 // The scope of the body of a function that is applied.
 Scope scope_of_application(Encoder *encoder, Scope scope, const Expr *apply);
 

@@ -152,7 +152,7 @@ static bool is_block_set(Encoder *encoder, const State *state, Term block, const
   return true;
 }
 
-Value memory_load(Encoder *encoder, const State *state, Address address, const Type *type,
+Value encode_load(Encoder *encoder, const State *state, Address address, const Type *type,
                   bool with_set_bits) {
   unsigned count = type_part_count(type);
   if (!is_scalar(type) && !type_is_aggregate(type)) {
@@ -176,7 +176,7 @@ Value memory_load(Encoder *encoder, const State *state, Address address, const T
 Value state_load(Encoder *encoder, const State *state, Address address, const Type *type) {
   // Whoever looks at a state from outside must not make the function unsupported.
   Unsupported before = encoder->unsupported;
-  Value value = memory_load(encoder, state, address, type, false);
+  Value value = encode_load(encoder, state, address, type, false);
   encoder->unsupported = before;
   return value;
 }
@@ -335,7 +335,7 @@ static const State *store(Encoder *encoder, const State *state, Address address,
   return state;
 }
 
-const State *memory_store(Encoder *encoder, const State *state, Address address, Value value) {
+const State *encode_store(Encoder *encoder, const State *state, Address address, Value value) {
   if (!is_scalar(value.type) && !type_is_aggregate(value.type))
     refuse(encoder, "a write to memory whose type is not modelled");
   if (!value_is_all_set(value) || !is_block_set(encoder, state, address.block, value.type))

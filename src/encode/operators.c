@@ -36,7 +36,7 @@ static bool fits(const Type *from, const Type *to) {
 static Term cast_to_number(Encoder *encoder, Value operand, const Type *type) {
   Term value = operand.parts[0];
   if (operand.type->kind == TYPE_POINTER)
-    value = pointer_to_integer(encoder, operand);
+    value = encode_pointer_number(encoder, operand);
   else if (operand.type->kind == TYPE_BOOLEAN)
     value = term_ite(value, number(encoder, 1), number(encoder, 0));
   if (!type_is_integral(type))
@@ -236,7 +236,7 @@ static Value move_pointer(Encoder *encoder, const Expr *expr, const Value *opera
                                  expr->kind == EXPR_ADD ? bytes : term_negate(bytes)));
 }
 
-Value evaluate_operator(Encoder *encoder, const Expr *expr, const Value *operands) {
+Value encode_operator(Encoder *encoder, const Expr *expr, const Value *operands) {
   switch (expr->kind) {
   case EXPR_NULL: return value_zero(encoder, expr->type);
   case EXPR_CAST: return evaluate_cast(encoder, operands[0], expr->type);

@@ -47,7 +47,7 @@ static Term quantify(const Quantifier *quantifier, Scope scope, const GPtrArray 
   unsigned width = encoder->width;
   // No limit can be stated under a binder, so nothing is expanded there.
   encoder->width = 0;
-  Term body = evaluate_term(encoder, scope, quantifier->body);
+  Term body = encode_term(encoder, scope, quantifier->body);
   encoder->width = width;
   encoder->binder_depth--;
   Term guard = conjunction(encoder, guards);
@@ -113,7 +113,7 @@ static Term find_bound(const Quantifier *quantifier, Scope scope, const GPtrArra
       const Variable *next = shifted_variable(other, &other_offset);
       Term bound = NULL;
       if (!mentions_any(other, open))
-        bound = evaluate_term(encoder, scope, other);
+        bound = encode_term(encoder, scope, other);
       else if (hops > 0 && next && next != variable &&
                (bound = find_bound(quantifier, scope, open, next, is_upper, hops - 1)))
         bound = term_add(bound, number(encoder, other_offset));
@@ -165,7 +165,7 @@ static Term instances(const Quantifier *quantifier, Scope scope, const GPtrArray
 
 static Term expand(const Quantifier *quantifier, Scope scope, const GPtrArray *open) {
   if (open->len == 0)
-    return evaluate_term(quantifier->encoder, scope, quantifier->body);
+    return encode_term(quantifier->encoder, scope, quantifier->body);
   FOR_EACH(const Variable, variable, open) {
     if (!type_is_integral(variable->type))
       continue;
@@ -177,7 +177,7 @@ static Term expand(const Quantifier *quantifier, Scope scope, const GPtrArray *o
   return quantify(quantifier, scope, open);
 }
 
-Term evaluate_quantifier(Encoder *encoder, Scope scope, const Expr *expr) {
+Term encode_quantifier(Encoder *encoder, Scope scope, const Expr *expr) {
   Quantifier quantifier = {encoder, expr->kind == EXPR_FORALL, expr, arena_list(encoder->arena)};
   GPtrArray *variables = arena_list(encoder->arena);
   for (; quantifier.body->kind == expr->kind; quantifier.body = quantifier.body->operands[0])

@@ -67,7 +67,7 @@ static const Variable *root_variable(Encoder *encoder, Scope scope, const Expr *
     return root_variable(encoder, scope, expr->operands[0]);
   if (expr->kind != EXPR_VARIABLE)
     return NULL;
-  const Binding *binding = scope_find(encoder, scope, expr->variable);
+  const Binding *binding = scope_binding(encoder, scope, expr->variable);
   if (!binding)
     return expr->variable->kind == VARIABLE_RESULT ? NULL : expr->variable;
   // Otherwise it is a callee's parameter or result, which is nobody else's concern.
@@ -86,7 +86,7 @@ void regions_of_location(Encoder *encoder, Scope scope, const Expr *location, GP
   const GPtrArray *members = set_members(encoder, scope, location);
   FOR_EACH(const Member, member, members) {
     encoder->binder_depth += member->indexes->len > 0;
-    Place place = locate(encoder, member->scope, member->element);
+    Place place = encode_place(encoder, member->scope, member->element);
     encoder->binder_depth -= member->indexes->len > 0;
     const Variable *variable =
         place.state ? NULL : root_variable(encoder, member->scope, member->element);

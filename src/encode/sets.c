@@ -32,9 +32,9 @@ static Member *range_member(Encoder *encoder, Scope scope, const Expr *range, co
   Index index = {fresh_integer(encoder, "k"), is_bounded ? number(encoder, 0) : NULL,
                  is_bounded && array->length >= 0 ? number(encoder, array->length - 1) : NULL};
   if (range->operands[0])
-    index.low = evaluate_term(encoder, scope, range->operands[0]);
+    index.low = encode_term(encoder, scope, range->operands[0]);
   if (range->operands[1])
-    index.high = evaluate_term(encoder, scope, range->operands[1]);
+    index.high = encode_term(encoder, scope, range->operands[1]);
   Value value = value_scalar(encoder, type_integer(), index.constant);
   Member *member =
       member_new(encoder, stand_in(encoder, type_integer(), (Binding){.value = value}), scope);
@@ -55,7 +55,7 @@ static GPtrArray *comprehension_members(Encoder *encoder, Scope scope, const Exp
   unsigned width = encoder->width;
   encoder->width = 0;
   if (expr->count > 1 && expr->operands[1])
-    list_add(guards, evaluate_term(encoder, scope, expr->operands[1]));
+    list_add(guards, encode_term(encoder, scope, expr->operands[1]));
   GPtrArray *members = set_members(encoder, scope, expr->operands[0]);
   encoder->width = width;
   encoder->binder_depth--;
@@ -104,7 +104,7 @@ Value member_value(Encoder *encoder, const Member *member) {
   bool is_open = member->indexes->len > 0;
   encoder->binder_depth += is_open;
   encoder->width = is_open ? 0 : width;
-  Value value = evaluate(encoder, member->scope, member->element);
+  Value value = encode_in(encoder, member->scope, member->element);
   encoder->width = width;
   encoder->binder_depth -= is_open;
   return value;
@@ -136,7 +136,7 @@ GPtrArray *set_members(Encoder *encoder, Scope scope, const Expr *expr) {
   const Expr *const *operands = expr->operands;
   switch (expr->kind) {
   case EXPR_VARIABLE: {
-    const Binding *binding = scope_find(encoder, scope, expr->variable);
+    const Binding *binding = scope_binding(encoder, scope, expr->variable);
     if (binding && binding->expr)
       return set_members(encoder, binding->scope, binding->expr);
     refuse(encoder, "a variable that ranges over sets");
@@ -158,7 +158,7 @@ GPtrArray *set_members(Encoder *encoder, Scope scope, const Expr *expr) {
                        scope_with_expr(encoder, scope, expr->binders->pdata[0], operands[0], scope),
                        operands[1]);
   case EXPR_CONDITIONAL: {
-    Term condition = evaluate_term(encoder, scope, operands[0]);
+    Term condition = encode_term(encoder, scope, operands[0]);
     members = restricted(set_members(encoder, scope, operands[1]), condition);
     g_ptr_array_extend(members,
                        restricted(set_members(encoder, scope, operands[2]), term_not(condition)),

@@ -128,7 +128,7 @@ static Value origin_value(Encoder *encoder, const State *state, const Variable *
   bool is_global = variable->kind == VARIABLE_GLOBAL;
   if (is_global && variable->initializer && !variable->is_volatile &&
       (variable->read_only || origin->is_initial)) {
-    *value = evaluate(encoder, scope_at(state), variable->initializer);
+    *value = encode_in(encoder, scope_of(state), variable->initializer);
     value->type = variable->type;
   } else if (origin->constants) {
     *value = value_fresh(encoder, variable->type, variable->name, BOUNDS_NONE);

@@ -76,7 +76,7 @@ static Term are_initialized(Encoder *encoder, Scope scope, const Expr *pointers)
   return all;
 }
 
-Term evaluate_memory_predicate(Encoder *encoder, Scope scope, const Expr *expr) {
+Term encode_memory_predicate(Encoder *encoder, Scope scope, const Expr *expr) {
   if (expr->kind == EXPR_SEPARATED)
     return are_separated(encoder, scope, expr);
   if (expr->kind == EXPR_INITIALIZED)
@@ -89,7 +89,7 @@ Term evaluate_memory_predicate(Encoder *encoder, Scope scope, const Expr *expr) 
   return all;
 }
 
-Value evaluate_block_query(Encoder *encoder, Scope scope, const Expr *expr) {
+Value encode_block_query(Encoder *encoder, Scope scope, const Expr *expr) {
   Address target = pointer_target(encoder, scope, expr->operands[0], NULL);
   Term zero = number(encoder, 0), at_start = term_equal(target.byte_offset, zero), answer = NULL;
   Term is_null = term_equal(target.block, zero);

@@ -240,7 +240,7 @@ static unsigned first_part(const Type *record, const Field *field) {
 static const State *lay_out(Encoder *encoder, Value value, Address *address) {
   const State *scratch = scratch_state(encoder, address);
   encoder->binder_depth++;
-  scratch = memory_store(encoder, scratch, *address, value);
+  scratch = encode_store(encoder, scratch, *address, value);
   encoder->binder_depth--;
   return scratch;
 }
@@ -249,7 +249,7 @@ Value value_field(Encoder *encoder, Value value, const Field *field) {
   if (value.type->is_union) {
     Address address;
     const State *scratch = lay_out(encoder, value, &address);
-    return memory_load(encoder, scratch, address_of_field(encoder, address, field), field->type,
+    return encode_load(encoder, scratch, address_of_field(encoder, address, field), field->type,
                        value.set != NULL);
   }
   unsigned first = first_part(value.type, field);
@@ -270,9 +270,9 @@ Value value_with_field(Encoder *encoder, Value record, const Field *field, Value
     Address address;
     const State *scratch = lay_out(encoder, record, &address);
     encoder->binder_depth++;
-    scratch = memory_store(encoder, scratch, address_of_field(encoder, address, field), member);
+    scratch = encode_store(encoder, scratch, address_of_field(encoder, address, field), member);
     encoder->binder_depth--;
-    return memory_load(encoder, scratch, address, record.type, record.set || member.set);
+    return encode_load(encoder, scratch, address, record.type, record.set || member.set);
   }
   unsigned first = first_part(record.type, field);
   Value result = {record.type, record.count, splice(encoder, record, first, member), NULL};

@@ -3,7 +3,7 @@
 
 static Scope contract_scope(Walk *walk, const Function *function, const GPtrArray *arguments,
                             const State *state) {
-  Scope scope = scope_with_label(walk->encoder, scope_at(state), label_pre(), state);
+  Scope scope = scope_with_label(walk->encoder, scope_of(state), label_pre(), state);
   for (unsigned i = 0; i < function->parameters->len; i++) {
     const Variable *parameter = function->parameters->pdata[i];
     Value value = *(const Value *)arguments->pdata[i];
@@ -269,10 +269,9 @@ static GPtrArray *evaluate_arguments(Walk *walk, Path path, const Stmt *call) {
   const GPtrArray *parameters = call->callee->parameters;
   for (unsigned i = 0; i < parameters->len; i++) {
     const Variable *parameter = parameters->pdata[i];
-    Value value =
-        i < list_length(call->arguments)
-            ? evaluate_copy(walk->encoder, scope_at(path.state), call->arguments->pdata[i])
-            : value_fresh(walk->encoder, parameter->type, parameter->name, BOUNDS_ANY);
+    Value value = i < list_length(call->arguments)
+                      ? encode_copy(walk->encoder, scope_of(path.state), call->arguments->pdata[i])
+                      : value_fresh(walk->encoder, parameter->type, parameter->name, BOUNDS_ANY);
     value.type = parameter->type;
     list_add(arguments, arena_copy(walk->arena, &value, sizeof value));
   }
@@ -319,19 +318,19 @@ Path walk_statement_contract(Walk *walk, Path path, const Stmt *stmt) {
     return walk_statement(walk, path, stmt->body);
   if (contract->old)
     path.state = walk_mark(walk, path.state, contract->old);
-  Scope before = scope_at(path.state);
+  Scope before = scope_of(path.state);
   FOR_EACH(const Clause, clause, contract->requires)
     walk_clause(walk, path, (Goal){clause->kind, clause, stmt, NULL}, before);
   FOR_EACH(const Clause, clause, contract->coverage)
     walk_oblige(walk, path, (Goal){clause->kind, clause, stmt, NULL},
-                evaluate_term(walk->encoder, before, clause->predicate), false);
+                encode_term(walk->encoder, before, clause->predicate), false);
   if (list_length(contract->exits) > 0 || contract->terminates || contract->decreases)
     walk_refuse(walk, (Unsupported){"exits, terminates or decreases in a statement contract",
                                     contract->range});
   if (stmt->body) {
     path = walk_statement(walk, path, stmt->body);
     if (path.state)
-      check_outcome(walk, path, contract, before, scope_at(path.state), stmt);
+      check_outcome(walk, path, contract, before, scope_of(path.state), stmt);
     return path;
   }
   const Frame *frame = frames_unconditional(contract->assigns);
@@ -342,7 +341,7 @@ Path walk_statement_contract(Walk *walk, Path path, const Stmt *stmt) {
   walk_note_assumption(walk, stmt->range, "the contract of this inline assembly");
   path.state = forget_effects(walk, path, contract, frame, frames_effects_of(walk->frames, stmt),
                               before, true);
-  walk_assume_clauses(walk, path, contract->ensures, scope_at(path.state));
+  walk_assume_clauses(walk, path, contract->ensures, scope_of(path.state));
   walk_event(walk, path, (Event){EVENT_CALL, stmt, .before = before.state, .after = path.state});
   return path;
 }

@@ -56,12 +56,12 @@ typedef struct {
 typedef enum { BRANCH_BOTH, BRANCH_THEN, BRANCH_ELSE, BRANCH_NEITHER } Branch;
 
 typedef struct Conditions Conditions;
-typedef struct Hints Hints;
+typedef struct LoopHints LoopHints;
 
 typedef struct {
   const Settings *settings;
   const Additions *additions; // may be NULL
-  Hints *hints;               // may be NULL, for none
+  LoopHints *hints;           // may be NULL, for none
   void *data;                 // for the callbacks, each of which may be NULL
 
   // Whether to run this loop or call for real instead of through its contract. The contract is

@@ -2,7 +2,7 @@
 
 #include "core/frames.h"
 
-struct Hints {
+struct LoopHints {
   Arena *arena;
   const Program *program;
   GHashTable *by_loop; // loop Stmt to Guesses
@@ -16,7 +16,7 @@ typedef struct {
 } SetGuess;
 
 typedef struct {
-  Hints *hints;
+  LoopHints *hints;
   const Stmt *loop;
   GPtrArray *set_guesses; // SetGuess
   GPtrArray *frames;      // Frame
@@ -26,17 +26,17 @@ typedef struct {
   GPtrArray *targets;     // Expr: the lvalues that it assigns
 } Guesses;
 
-Hints *hints_new(Arena *arena, const Program *program) {
-  Hints hints = {arena, program, arena_pointer_map(arena), arena_pointer_map(arena),
-                 arena_pointer_map(arena)};
+LoopHints *loop_hints_new(Arena *arena, const Program *program) {
+  LoopHints hints = {arena, program, arena_pointer_map(arena), arena_pointer_map(arena),
+                     arena_pointer_map(arena)};
   return arena_copy(arena, &hints, sizeof hints);
 }
 
-bool hints_hold(const Hints *hints, const Clause *clause) {
+bool hints_hold(const LoopHints *hints, const Clause *clause) {
   return hints && g_hash_table_contains(hints->clauses, clause);
 }
 
-void hints_drop(Hints *hints, const Clause *clause) {
+void hints_drop(LoopHints *hints, const Clause *clause) {
   g_hash_table_add(hints->dropped, (void *)clause);
 }
 
@@ -299,7 +299,7 @@ static void guess_frames(Guesses *guesses, const HintRequest *request) {
   guess_frame(guesses, exact);
 }
 
-static const Guesses *guesses_for(Hints *hints, const HintRequest *request,
+static const Guesses *guesses_for(LoopHints *hints, const HintRequest *request,
                                   const GPtrArray *invariants) {
   Guesses *guesses = g_hash_table_lookup(hints->by_loop, request->loop);
   if (guesses)
@@ -330,7 +330,8 @@ static const Guesses *guesses_for(Hints *hints, const HintRequest *request,
   return guesses;
 }
 
-void hints_add(Hints *hints, const HintRequest *request, GPtrArray *invariants, GPtrArray *frames) {
+void hints_add(LoopHints *hints, const HintRequest *request, GPtrArray *invariants,
+               GPtrArray *frames) {
   const Guesses *guesses = guesses_for(hints, request, invariants);
   FOR_EACH(const SetGuess, guess, guesses->set_guesses) {
     if (!g_hash_table_contains(hints->dropped, guess->clause) &&

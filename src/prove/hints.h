@@ -14,9 +14,10 @@ typedef struct {
   const Frame *computed;
 } HintRequest;
 
-Hints *hints_new(Arena *arena, const Program *program);
+LoopHints *loop_hints_new(Arena *arena, const Program *program);
 // Appends the loop's hints that have not been dropped.
-void hints_add(Hints *hints, const HintRequest *request, GPtrArray *invariants, GPtrArray *frames);
+void hints_add(LoopHints *hints, const HintRequest *request, GPtrArray *invariants,
+               GPtrArray *frames);
 // Whether the clause is a hint. `hints` and `clause` may be NULL.
-bool hints_hold(const Hints *hints, const Clause *clause);
-void hints_drop(Hints *hints, const Clause *clause);
+bool hints_hold(const LoopHints *hints, const Clause *clause);
+void hints_drop(LoopHints *hints, const Clause *clause);

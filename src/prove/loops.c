@@ -45,13 +45,13 @@ static Path at_top(const LoopRun *run, Path path) {
 }
 
 static Change change_of(const LoopRun *run, const Frame *frame) {
-  return (Change){frame, scope_at(run->entry), .reads_after = frame->clause != NULL,
+  return (Change){frame, scope_of(run->entry), .reads_after = frame->clause != NULL,
                   .may_set_cells = true};
 }
 
 static void check_invariants(const LoopRun *run, Path path, GoalKind kind) {
   FOR_EACH(const Clause, clause, run->invariants)
-    walk_clause(run->walk, path, (Goal){kind, clause, run->stmt, NULL}, scope_at(path.state));
+    walk_clause(run->walk, path, (Goal){kind, clause, run->stmt, NULL}, scope_of(path.state));
 }
 
 // `back` has come round from `top`.
@@ -68,7 +68,7 @@ static void check_iteration(const LoopRun *run, const State *top, Path back) {
     walk_focus(walk, back, run->variant->clause->range);
     walk_oblige(
         walk, back, (Goal){GOAL_VARIANT, run->variant->clause, run->stmt, NULL},
-        measure_falls(walk, run->variant, scope_at(top), run->variant, scope_at(back.state)),
+        measure_falls(walk, run->variant, scope_of(top), run->variant, scope_of(back.state)),
         false);
   }
 }
@@ -120,7 +120,7 @@ static Path forget_iterations(const LoopRun *run, Path path) {
   }
   Effects effects = frames_effects_of(walk->frames, run->stmt);
   if (effects.allocates || effects.frees)
-    path.state = state_havoc_blocks(encoder, path.state, effects.frees, NULL, scope_at(path.state),
+    path.state = state_havoc_blocks(encoder, path.state, effects.frees, NULL, scope_of(path.state),
                                     walk_is_search(walk));
   Change change = change_of(run, frame);
   path.state = state_havoc(encoder, path.state, &change);
@@ -144,7 +144,7 @@ static Path through_contract(const LoopRun *run, Path path) {
   Walk *walk = run->walk;
   const State *before = path.state;
   path = forget_iterations(run, path);
-  walk_assume_clauses(walk, path, run->invariants, scope_at(path.state));
+  walk_assume_clauses(walk, path, run->invariants, scope_of(path.state));
   const State *top = path.state;
   walk_event(walk, path, (Event){EVENT_LOOP_TOP, run->stmt, .before = before, .after = top});
   Path back = walk_statement(walk, path, run->stmt->body);

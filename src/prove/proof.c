@@ -100,7 +100,7 @@ static GPtrArray *group_claims(Arena *arena, const Conditions *conditions) {
 }
 
 // Returns whether they all held.
-static bool drop_false_hints(Arena *arena, const Proof *proof, Hints *hints) {
+static bool drop_false_hints(Arena *arena, const Proof *proof, LoopHints *hints) {
   GPtrArray *claims = arena_list(arena), *clauses = arena_list(arena);
   FOR_EACH(const Obligation, obligation, proof->conditions->obligations) {
     if (obligation->is_hint) {
@@ -129,7 +129,7 @@ Proof *proof_new(Arena *arena, const Prover *prover, const Function *function,
   proof->hint_claims = arena_list(arena);
   ConditionOptions options = {.settings = prover->settings,
                               .additions = additions,
-                              .hints = hints_new(arena, prover->program)};
+                              .hints = loop_hints_new(arena, prover->program)};
   do {
     Terms *terms = terms_new(arena);
     const Conditions *conditions = conditions_generate(terms, prover->program, function, &options);

@@ -42,7 +42,7 @@ static Path walk_block(Walk *walk, Path path, const Stmt *block) {
 }
 
 static Path walk_if(Walk *walk, Path path, const Stmt *stmt) {
-  Term condition = evaluate_term(walk->encoder, scope_at(path.state), stmt->value);
+  Term condition = encode_term(walk->encoder, scope_of(path.state), stmt->value);
   const ConditionOptions *options = walk->options;
   Branch branch = BRANCH_BOTH;
   if (options->choose && condition->kind != TERM_TRUE && condition->kind != TERM_FALSE)
@@ -129,7 +129,7 @@ Path walk_statement(Walk *walk, Path path, const Stmt *stmt) {
   if (!take_step(walk, path, stmt))
     return path_lost(walk);
   Encoder *encoder = walk->encoder;
-  Scope scope = scope_at(path.state);
+  Scope scope = scope_of(path.state);
   walk_focus(walk, path, stmt->range);
   switch (stmt->kind) {
   case STMT_BLOCK: return walk_block(walk, path, stmt);
@@ -142,13 +142,13 @@ Path walk_statement(Walk *walk, Path path, const Stmt *stmt) {
   case STMT_LEAVE: return leave(walk, path, stmt->leaves, (Value){0});
   case STMT_RETURN:
     return leave(walk, path, NULL,
-                 stmt->value ? evaluate_copy(encoder, scope, stmt->value) : (Value){0});
+                 stmt->value ? encode_copy(encoder, scope, stmt->value) : (Value){0});
   case STMT_EXIT:
     walk_exit(walk, path, stmt,
-              stmt->value ? evaluate(encoder, scope, stmt->value)
+              stmt->value ? encode_in(encoder, scope, stmt->value)
                           : value_fresh(encoder, type_integer(), "status", BOUNDS_ANY));
     return path_lost(walk);
-  case STMT_ASSUME: walk_assume(walk, path, evaluate_term(encoder, scope, stmt->value)); break;
+  case STMT_ASSUME: walk_assume(walk, path, encode_term(encoder, scope, stmt->value)); break;
   case STMT_ASSERT:
     walk_clause(walk, path, (Goal){stmt->clause->kind, stmt->clause, stmt, NULL}, scope);
     break;

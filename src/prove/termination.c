@@ -31,7 +31,7 @@ Term termination_requirement(Walk *walk, const Activation *activation) {
   const Clause *clause = activation->contract ? activation->contract->terminates : NULL;
   if (is_total(walk) || (activation->function->is_ghost && !clause))
     return truth(walk, true);
-  return clause ? evaluate_term(walk->encoder, activation->scope, clause->predicate)
+  return clause ? encode_term(walk->encoder, activation->scope, clause->predicate)
                 : truth(walk, false);
 }
 
@@ -54,7 +54,7 @@ static Term relation_holds(Walk *walk, const Measure *measure, Value old, Value 
   apply->labels = ARENA_ARRAY(walk->arena, const Label *, list_length(relation->labels) + 1);
   for (unsigned i = 0; i < list_length(relation->labels); i++)
     apply->labels[i] = label_here();
-  return evaluate_term(walk->encoder, after, apply);
+  return encode_term(walk->encoder, after, apply);
 }
 
 Term measure_falls(Walk *walk, const Measure *measure, Scope before, const Measure *next,
@@ -63,8 +63,8 @@ Term measure_falls(Walk *walk, const Measure *measure, Scope before, const Measu
     return truth(walk, false);
   Term falls = truth(walk, false), stays = truth(walk, true);
   for (unsigned i = 0; i < MIN(measure->components->len, next->components->len); i++) {
-    Value old = evaluate(walk->encoder, before, measure->components->pdata[i]);
-    Value new = evaluate(walk->encoder, after, next->components->pdata[i]);
+    Value old = encode_in(walk->encoder, before, measure->components->pdata[i]);
+    Value new = encode_in(walk->encoder, after, next->components->pdata[i]);
     if (measure->relation)
       return relation_holds(walk, measure, old, new, after);
     if (!type_is_integral(old.type) || !type_is_integral(new.type)) {
@@ -137,7 +137,7 @@ static bool ends_by_its_measures(Walk *walk, const Function *function, GHashTabl
 static Term callee_terminates(Walk *walk, const Function *callee, Scope scope) {
   const Contract *contract = walk_contract_of(walk, callee);
   if (contract && contract->terminates)
-    return evaluate_term(walk->encoder, scope, contract->terminates->predicate);
+    return encode_term(walk->encoder, scope, contract->terminates->predicate);
   // Under --total its own proof shows it, and this one relies on that proof.
   if (is_total(walk) && callee->body)
     return truth(walk, true);

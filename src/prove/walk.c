@@ -69,7 +69,7 @@ static void note_admitted(Walk *walk, const Clause *clause) {
 void walk_clause(Walk *walk, Path path, Goal goal, Scope scope) {
   const Clause *clause = goal.clause;
   walk_focus(walk, path, clause->range);
-  Term formula = evaluate_term(walk->encoder, scope, clause->predicate);
+  Term formula = encode_term(walk->encoder, scope, clause->predicate);
   if (clause->role == CLAUSE_ADMIT) {
     note_admitted(walk, clause);
     walk_assume(walk, path, formula);
@@ -85,7 +85,7 @@ void walk_assume_clauses(Walk *walk, Path path, const GPtrArray *clauses, Scope 
     if (clause->role == CLAUSE_ADMIT)
       note_admitted(walk, clause);
     walk_focus(walk, path, clause->range);
-    walk_assume(walk, path, evaluate_term(walk->encoder, scope, clause->predicate));
+    walk_assume(walk, path, encode_term(walk->encoder, scope, clause->predicate));
   }
 }
 
@@ -280,7 +280,7 @@ static void walk_function(Walk *walk, const Function *function) {
   bool checks_coverage = top.contract && !walk->options->ignores_annotations;
   FOR_EACH(const Clause, clause, checks_coverage ? top.contract->coverage : NULL) {
     walk_oblige(walk, path, (Goal){.kind = clause->kind, .clause = clause},
-                evaluate_term(walk->encoder, top.scope, clause->predicate), false);
+                encode_term(walk->encoder, top.scope, clause->predicate), false);
   }
   g_autoptr(GArray) returns = g_array_new(false, false, sizeof(Exit));
   walk_body(walk, path, returns);

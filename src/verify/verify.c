@@ -2,8 +2,10 @@
 #include "verify/verify.h"
 
 #include "base/pool.h"
+#include "cache/cache.h"
 #include "report/report.h"
 #include "solver/solver.h"
+#include "tactic/search.h"
 #include "verify/vacuity.h"
 
 // A function, a lemma or, with neither, the axioms as a whole.
@@ -193,6 +195,22 @@ static void add_program_assumptions(const Run *run, json_t *report) {
   }
 }
 
+static void warn_of_settings(const Run *run, json_t *report) {
+  const Settings *settings = run->prover.settings;
+  const char *obstacle =
+      settings->cache_directory ? cache_obstacle(run->arena, settings->cache_directory) : NULL;
+  json_t *diagnostics = json_object_get(report, "diagnostics");
+  if (obstacle)
+    json_array_append_new(diagnostics,
+                          json_diagnostic(&(Diagnostic){SEVERITY_WARNING, "cache", obstacle, {0}}));
+  if (settings->second_opinion && !second_solver_path())
+    json_array_append_new(
+        diagnostics, json_diagnostic(&(Diagnostic){SEVERITY_WARNING,
+                                                   "second-opinion",
+                                                   "cvc5 is not installed, so it checked nothing",
+                                                   {0}}));
+}
+
 static json_t *assemble(const Run *run, const GPtrArray *units) {
   json_t *report = report_new("proved");
   const char *verdict = "proved";
@@ -208,6 +226,7 @@ static json_t *assemble(const Run *run, const GPtrArray *units) {
       json_array_extend(json_object_get(report, *key), json_object_get(unit->outcome, *key));
   }
   add_program_assumptions(run, report);
+  warn_of_settings(run, report);
   json_object_set_new(report, "verdict", json_string(verdict));
   return report;
 }
