@@ -11,6 +11,7 @@ from programs import MEMORY, literal
 from render import CALLEE_CELLS, CALLEE_ENTRY, CALLEE_EXIT, ENTRY, EXIT, tags_of
 
 MOST_ROWS = 60
+WALKER = "(c - p)"  # how the probes show the pointer c
 
 
 @dataclass
@@ -29,7 +30,18 @@ class Visit:
 
 
 def equalities(state):
-    return " && ".join(f"{cell} == {value}" for cell, value in state.items())
+    return " && ".join(f"c == p + {value}" if cell == WALKER else f"{cell} == {value}"
+                       for cell, value in state.items())
+
+
+def locations(cells):
+    """As a frame would list them, with ranges and whole structs where they fit."""
+    text = ", ".join(sorted(cells)).replace(WALKER, "c")
+    for parts, whole in [("p[0], p[1], p[2]", "p[0 .. 2]"), ("p[1], p[2]", "*(p + (1 .. 2))"),
+                         ("t[0], t[1]", "t[0 .. 1]"), ("s->in.x, s->in.y", "s->in"),
+                         ("w.x, w.y", "w"), ("e[0].x, e[1].x", "e[0 .. 1].x")]:
+        text = text.replace(parts, whole)
+    return text or "\\nothing"
 
 
 def any_of(rows):
@@ -134,12 +146,16 @@ class Annotator:
                         - {same.get(cell, cell) for cell in allowed})
 
         def text(allowed):
-            return f"{keyword} {', '.join(allowed) or chr(92) + 'nothing'}"
+            return f"{keyword} {locations(allowed)}"
 
         every = sorted(set().union(*map(changed, self.visits[tag])))
         if every:
             fewer = self.rng.sample(every, len(every) - 1)
             self.lies.append((place, tag, text(fewer), lambda visit: escapes(visit, fewer)))
+        if "p[0]" in every and tag in self.nodes:
+            counter, rest = self.nodes[tag].counter, [c for c in every if not c.startswith("p[")]
+            self.lies += [(place, tag, text(rest + [f"p[0 .. {counter} - 1]"]), lambda visit:
+                           escapes(visit, rest + [f"p[{k}]" for k in range(visit.state[counter])]))]
         return text(every)
 
     def postcondition(self):
@@ -179,7 +195,7 @@ class Annotator:
     def loop(self, tag, node):
         program, counter = self.program, node.counter
         writes = set().union(*(inner.writes for inner in node.walk()))
-        plain = {"v0", "v1", "v2", "i0", "i1"}
+        plain = {"v0", "v1", "v2", "i0", "i1", WALKER}
         cells = [cell for cell in program.cells
                  if cell in writes or cell == "i0" or (MEMORY in writes and cell not in plain)]
         self.claim(tag, f"loop invariant 0 <= {counter} <= 3")

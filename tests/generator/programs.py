@@ -14,6 +14,8 @@ TYPES = {
 }
 COMMON_TYPES = ["int"] * 3 + ["unsigned"] * 2 + list(TYPES)
 PRELUDE = """\
+#include <stdlib.h>
+#include <string.h>
 struct pair { int x; short y; };
 struct record { struct pair in; unsigned char tag; signed bits : 5; };
 union word { unsigned whole; unsigned char bytes[4]; };
@@ -24,9 +26,13 @@ static unsigned hidden;
 LOCALS = {
     "array": ("int t[3] = {{{0}, [2] = {1}}};", ["t[0]", "t[1]", "t[2]"]),
     "struct": ("struct pair w = {{.y = {0}}};", ["w.x", "w.y"]),
-    "cursor": ("int m = {0}, *r = &m;", ["m"]),
+    "cursor": ("int m = {0}, *r = &m, **rr = &r;", ["m"]),
     "bytes": ("unsigned z = {0}; union word n = {{{1}}};", ["z", "n.whole"]),
     "unset": ("int u;", []),
+    "grid": ("struct pair e[2] = {{{{{0}}}, {{.y = 4}}}}; short d[2][2] = {{1, {0}, 3}};",
+             ["e[0].x", "e[0].y", "e[1].x", "e[1].y", "d[0][0]", "d[0][1]", "d[1][0]", "d[1][1]"]),
+    "heap": ("int *h = calloc(2, sizeof *h); if (!h) abort(); h[1] = {0};", ["h[0]", "h[1]"]),
+    "walker": ("int *c = p;", ["(c - p)"]),
 }
 OUTER_CELLS = {
     "p": ["p[0]", "p[1]", "p[2]"], "q": ["*q"], "globals": ["g", "hidden"],
@@ -109,9 +115,15 @@ class Builder:
         for feature, makers in {
             "p": [lambda: f"p[{self.index(3)}]", lambda: f"(*(p + ({self.index(3)})))"],
             "array": [lambda: f"t[{self.index(3)}]"],
-            "cursor": [lambda: "(*r)"] * 2,
+            "cursor": [lambda: "(*r)", lambda: "(**rr)"],
+            "q": [lambda: "(*(unsigned *)q)"],
+            "grid": [lambda: f"e[{self.index(2)}].{self.rng.choice('xy')}",
+                     lambda: f"d[{self.index(2)}][{self.index(2)}]"],
+            "heap": [lambda: f"h[{self.index(2)}]"],
+            "walker": [lambda: "(*c)"] * 2,
             "bytes": [lambda: f"((unsigned char *)&z)[{self.index(4)}]",
-                      lambda: f"n.bytes[{self.index(4)}]"],
+                      lambda: f"n.bytes[{self.index(4)}]",
+                      lambda: f"((unsigned char *)({self.pointer()}))[{self.rng.randrange(4)}]"],
         }.items():
             choices += makers if feature in self.features else []
         chosen = self.rng.choice(choices or self.plain)
@@ -187,15 +199,36 @@ class Builder:
 
     def pointer(self):
         options = {"p": "p + 2", "q": "q", "s": "&s->in.x", "globals": "&g", "array": "&t[1]",
-                   "struct": "&w.x", "cursor": "&m"}
+                   "struct": "&w.x", "cursor": "&m", "grid": "&e[1].x", "heap": "h", "walker": "c",
+                   "bytes": "(int *)&z"}
         return self.rng.choice([text for key, text in options.items() if key in self.features])
+
+    def library_call(self):
+        count = f"((unsigned)({self.atom()}) % 3) * sizeof(int)"
+        options = [f"memmove({self.pointer()}, {self.pointer()}, sizeof(int));",
+                   f"memset({self.pointer()}, {self.atom()}, sizeof(int));"]
+        if "p" in self.features:
+            options += [f"memmove(p + 1, p, {count});", f"memset(p, {self.atom()}, {count});"]
+        if {"p", "array"} <= self.features:
+            options += [f"memcpy(t, p + 1, {count});", "memcpy(p, t, sizeof t);"]
+        if "bytes" in self.features:
+            options += [f"memcpy(n.bytes + 1, {self.pointer()}, 2);"]
+        return self.rng.choice(options)
 
     def special(self):
         rng, features, options = self.rng, self.features, []
         memory = frozenset([MEMORY])
         if "cursor" in features and not self.loops:
-            options.append(Node("simple", f"r = {self.condition(0)} ? {self.pointer()} : "
-                                          f"{self.pointer()};"))
+            options.append(Node("simple", f"{rng.choice(['r', '*rr'])} = {self.condition(0)} ? "
+                                          f"{self.pointer()} : {self.pointer()};"))
+        if "walker" in features:
+            options += [Node("simple", text, writes=frozenset(["(c - p)"])) for text in
+                        ["c += c < p + 2;", f"c = &p[(unsigned)({self.atom()}) % 3];"]]
+        if "library" in features:
+            options += [Node("simple", self.library_call(), writes=memory)] * 2
+        if "grid" in features:
+            other = "w" if "struct" in features else f"(struct pair){{{self.atom()}}}"
+            options.append(Node("simple", f"e[{self.index(2)}] = {other};", writes=memory))
         if "unset" in features and not self.loops:
             options.append(Node("simple", f"WRITE(u, {self.expression(1)});"))
         if {"struct", "s"} <= features:
@@ -264,10 +297,11 @@ def generate(seed, has_bytes=False):
     rng = random.Random(seed)
     odds = {"p": 0.4, "q": 0.4, "s": 0.3, "globals": 0.3, "array": 0.2, "struct": 0.2,
             "cursor": 0.25, "bytes": 0.7 * has_bytes, "unset": 0.1, "loop": 0.45, "call": 0.3,
-            "goto": 0.3, "contract": 0.6}
+            "goto": 0.3, "contract": 0.6, "grid": 0.1, "heap": 0.1, "walker": 0.12, "library": 0.15}
     features = {name for name, odd in odds.items() if rng.random() < odd}
-    if "call" in features:
-        features.add("globals")
+    for feature, needed in [("call", "globals"), ("walker", "p"), ("library", "p")]:
+        if feature in features:
+            features.add(needed)
     plain = ["v0", "v1", "v2"]
     types = {name: rng.choice(COMMON_TYPES) for name in ["a", "b", "result"] + plain}
     count = 2 if "loop" in features else 4
@@ -287,7 +321,8 @@ def generate(seed, has_bytes=False):
     program = Program(seed, f"f{seed}", features, types, points, {}, declarations, cells, [], [])
     program.initial = {cell: rng.randint(0, 9) for cell in program.outer_cells()}
     cells += program.outer_cells()
-    stored = [f"({cell})" if cell == "*q" else cell for cell in cells[len(plain):]]
+    stored = [f"({cell})" if cell == "*q" else cell for cell in cells[len(plain):]
+              if cell != "(c - p)"]
     if "loop" in features:
         declarations.append("int i0 = 0, i1 = 0;")
         cells += ["i0", "i1"]
@@ -299,9 +334,12 @@ def generate(seed, has_bytes=False):
     program.body = builder.block(2, 5)
     if "goto" in features:
         program.body += [Node("label"), builder.assignment()]
+    if "heap" in features:
+        program.body.append(Node("simple", "free(h);"))
     program.body.append(Node("return", f"v0 {rng.choice('+-^')} {builder.expression(1)}"))
     if any(node.kind == "call" for top in program.body for node in top.walk()):
-        inner = Builder(rng, set(), ["x", "y"], ["(*out)", "g"])
+        inner = Builder(rng, set(), ["x", "y"], ["(*out)", "g"]
+                        + ["((unsigned char *)out)[1]"] * ("bytes" in features))
         inner.budget = 2
         program.helper = inner.block(1, 3) + [Node("return", inner.expression(1))]
     return program
