@@ -180,9 +180,37 @@ static const Expr *simplify_equivalence(Arena *arena, const Expr *expr) {
   return expr;
 }
 
+static const Expr *simplify_comparison(Arena *arena, const Expr *expr);
+
+// (c ? a : b) < d as a formula on c, if one of the two comparisons is decided; else NULL.
+static const Expr *compare_cases(Arena *arena, const Expr *expr, unsigned side) {
+  const Expr *choice = expr->operands[side], *cases[2];
+  if (choice->kind != EXPR_CONDITIONAL || expr->operands[1 - side]->kind == EXPR_CONDITIONAL)
+    return NULL;
+  for (unsigned i = 0; i < 2; i++) {
+    Expr *copy = formula_copy(arena, expr);
+    copy->operands[side] = choice->operands[1 + i];
+    cases[i] = simplify_comparison(arena, copy);
+  }
+  unsigned decided = cases[0]->kind == EXPR_BOOLEAN ? 0 : 1;
+  if (cases[decided]->kind != EXPR_BOOLEAN)
+    return NULL;
+  const Expr *condition = choice->operands[0];
+  return simplify_by_rules(
+      arena, expr_test(arena, formula_is(cases[decided], true) ? EXPR_IMPLIES : EXPR_AND,
+                       decided ? condition : formula_negate(arena, condition), cases[1 - decided]));
+}
+
+static const Expr *simplify_comparison(Arena *arena, const Expr *expr) {
+  const Expr *by_cases = compare_cases(arena, expr, 0);
+  by_cases = by_cases ? by_cases : compare_cases(arena, expr, 1);
+  return by_cases ? by_cases
+                  : shorter(expr, sum_compare(sum_of_difference(arena, expr), expr->kind));
+}
+
 static const Expr *simplify_top(Arena *arena, const Expr *expr) {
   if (formula_is_comparison(expr))
-    return shorter(expr, sum_compare(sum_of_difference(arena, expr), expr->kind));
+    return simplify_comparison(arena, expr);
   switch (expr->kind) {
   case EXPR_NEGATE:
   case EXPR_ADD:

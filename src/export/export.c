@@ -27,9 +27,12 @@ static Query *query_of_goal(const Problem *problem, const ProofGoal *goal) {
   unsigned shared = problem->facts->len;
   FOR_EACH(const Claim, claim, goal->claims)
     shared = MIN(shared, claim->fact_count);
-  assume_premises(query, problem->premises);
-  for (unsigned i = 0; i < shared; i++)
+  g_autoptr(GPtrArray) formulas = g_ptr_array_new();
+  for (unsigned i = 0; i < shared; i++) {
     query_assume(query, "fact", problem->facts->pdata[i]);
+    list_add(formulas, problem->facts->pdata[i]);
+  }
+
   query->conjecture = term_bool(problem->terms, true);
   FOR_EACH(const Claim, claim, goal->claims) {
     Term later = term_all(problem->terms, claim->fact_count - shared,
@@ -37,6 +40,10 @@ static Query *query_of_goal(const Problem *problem, const ProofGoal *goal) {
     query->conjecture =
         term_and(query->conjecture, term_implies(term_and(later, claim->guard), claim->formula));
   }
+  list_add(formulas, query->conjecture);
+  g_autoptr(GPtrArray) premises =
+      tactic_relevant_premises(problem, formulas->len, (const Term *)formulas->pdata);
+  assume_premises(query, premises);
   return query;
 }
 

@@ -8,16 +8,35 @@ static bool at_clause(const SmallReader *reader) {
   return g_strv_contains(keywords, small_peek(reader, 0)->text);
 }
 
-// Past the next `;`, or with `or_block` the next block, that is inside no brackets.
-static void skip_balanced(SmallReader *reader, bool or_block) {
+// Past the next `;` or block that is inside no brackets.
+static void skip_declaration(SmallReader *reader) {
   int depth = 0;
   while (!small_at_end(reader)) {
     const SmallToken *token = small_next(reader);
     depth += small_token_is(token, "(") + small_token_is(token, "{");
     depth -= small_token_is(token, ")") + small_token_is(token, "}");
-    if (depth <= 0 && (small_token_is(token, ";") || (or_block && small_token_is(token, "}"))))
+    if (depth <= 0 && (small_token_is(token, ";") || small_token_is(token, "}")))
       return;
   }
+}
+
+void pvl_skip_clause(SmallReader *reader) {
+  static const char *const beyond[] = {"int", "boolean", "void", "pure", "while", "for", "}", NULL};
+  bool has_formula = small_next(reader)->kind == SMALL_KEYWORD;
+  int depth = 0;
+  while (!small_at_end(reader) && (depth > 0 || !small_at(reader, ";"))) {
+    bool is_outside = depth <= 0 && has_formula;
+    if (is_outside && (small_at(reader, "forall") || small_at(reader, "exists")))
+      small_expected(reader, "'(' before a quantifier");
+    if (is_outside && g_strv_contains(beyond, small_peek(reader, 0)->text))
+      break;
+    depth += small_at(reader, "(") + small_at(reader, "{");
+    depth -= small_at(reader, ")") + small_at(reader, "}");
+    small_next(reader);
+  }
+  if (depth > 0)
+    small_expected(reader, "')'");
+  small_expect(reader, ";");
 }
 
 static void enter_routine(SmallReader *reader, PvlRoutine *routine, unsigned position) {
@@ -123,17 +142,13 @@ static void read_declaration(SmallReader *reader) {
   routine->everywhere = arena_list(reader->arena);
   routine->contract_start = reader->position;
   while (at_clause(reader))
-    skip_balanced(reader, false);
+    pvl_skip_clause(reader);
   routine->contract_end = reader->position;
   Range start = small_peek(reader, 0)->range;
   const SmallToken *name = find_name(reader);
   Function *function = program_add_function(reader->program, name->text, name->range);
   routine->function = function;
   read_signature(reader, routine);
-  if (reader->has_error && routine->contract_start < routine->contract_end)
-    diagnostics_add(reader->diagnostics, SEVERITY_NOTE, "syntax",
-                    ((const SmallToken *)reader->tokens->pdata[routine->contract_start])->range,
-                    "its contract starts here; each clause ends with ';'");
   function->unsupported = function->unsupported_contract = take_unsupported(reader);
   if (g_hash_table_contains(file->by_name, name->text))
     small_error(reader, "name", name->range, "expected a new name, but '%s' is declared already",
@@ -141,7 +156,7 @@ static void read_declaration(SmallReader *reader) {
   g_hash_table_insert(file->by_name, (void *)function->name, routine);
   list_add(file->routines, routine);
   reader->position = routine->contract_end;
-  skip_balanced(reader, true);
+  skip_declaration(reader);
   function->extent = small_range_from(reader, start);
   small_accept(reader, ";");
 }

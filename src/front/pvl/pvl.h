@@ -40,6 +40,8 @@ typedef struct {
 const char *pvl_unsupported_feature(const SmallReader *reader);
 const Expr *pvl_operand(SmallReader *reader);
 const Expr *pvl_call(SmallReader *reader, Stmt *block, const Expr *application);
+// Goes past the clause that is next, to be read later.
+void pvl_skip_clause(SmallReader *reader);
 // Reads the block that is next, as the current routine's body.
 const Stmt *pvl_read_body(SmallReader *reader);
 // Reads what follows the `decreases` at `start`; NULL if that is nothing.

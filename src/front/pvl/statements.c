@@ -157,24 +157,12 @@ static void read_loop_contract(SmallReader *reader, LoopContract *contract) {
   file->in_annotation = false;
 }
 
-static void skip_loop_contract(SmallReader *reader) {
-  while (at_loop_clause(reader)) {
-    int depth = 0;
-    while (!small_at_end(reader) && (depth > 0 || !small_at(reader, ";"))) {
-      depth += small_at(reader, "(") - small_at(reader, ")");
-      small_next(reader);
-      if (small_at(reader, "while") || small_at(reader, "for") || small_at(reader, "}"))
-        return;
-    }
-    small_next(reader);
-  }
-}
-
 // The contract may name the variables that a `for` declares after it, so it is read second.
 static void read_loop(SmallReader *reader, Stmt *block) {
   PvlFile *file = reader->data;
   unsigned contract_start = reader->position, outer = open_scope(reader);
-  skip_loop_contract(reader);
+  while (at_loop_clause(reader))
+    pvl_skip_clause(reader);
   unsigned keyword = reader->position;
   Range start = small_peek(reader, 0)->range;
   Stmt *around = small_emit(reader, block, STMT_BLOCK, start);
