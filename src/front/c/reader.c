@@ -6,8 +6,8 @@
 #include <string.h>
 
 #define VIRTUAL_DIRECTORY "/<proviso>"
-#define PRELUDE_PATH VIRTUAL_DIRECTORY "/prelude.h"
 
+static const char prelude_path[] = VIRTUAL_DIRECTORY "/prelude.h";
 static const char prelude[] =
     "#pragma clang system_header\n" MARKER_MACROS
     "void __proviso_target(char, signed char, unsigned char, short, unsigned short, int, unsigned,"
@@ -325,8 +325,10 @@ static bool run_clang(Parse *parse) {
                                        "-D__NO_CTYPE",
                                        "-U_FORTIFY_SOURCE",
                                        "-Wno-return-mismatch",
-                                       "-isystem" VIRTUAL_DIRECTORY,
-                                       "-include" PRELUDE_PATH};
+                                       "-isystem",
+                                       VIRTUAL_DIRECTORY,
+                                       "-include",
+                                       prelude_path};
   g_autoptr(GPtrArray) arguments = g_ptr_array_new();
   for (unsigned i = 0; i < G_N_ELEMENTS(always); i++)
     list_add(arguments, always[i]);
@@ -348,7 +350,7 @@ static bool run_clang(Parse *parse) {
         strchr("-@", path[0]) ? arena_printf(reader->own, "./%s", path) : path, file->text,
         file->length};
   }
-  files[count++] = (struct CXUnsavedFile){PRELUDE_PATH, prelude, strlen(prelude)};
+  files[count++] = (struct CXUnsavedFile){prelude_path, prelude, strlen(prelude)};
   files[count++] =
       (struct CXUnsavedFile){VIRTUAL_DIRECTORY "/assert.h", assert_header, strlen(assert_header)};
   files[count++] =
