@@ -87,7 +87,7 @@ static json_t *json_trace(const Run *run) {
   return steps;
 }
 
-// "line 7 true, line 9 false (3 times)"
+// How the last tests went: "line 7 true, 9 false".
 static const char *path_text(Arena *arena, const Run *run) {
   g_autoptr(GPtrArray) parts = g_ptr_array_new();
   FOR_EACH(const Step, step, run->steps) {
@@ -97,9 +97,9 @@ static const char *path_text(Arena *arena, const Run *run) {
   }
   if (parts->len == 0)
     return NULL;
-  g_autoptr(GString) text = g_string_new("the tests go, by line: ");
+  g_autoptr(GString) text = g_string_new("path: ");
   unsigned skipped = parts->len > MOST_BRANCHES_SHOWN ? parts->len - MOST_BRANCHES_SHOWN : 0;
-  g_string_append(text, skipped ? "..., " : "");
+  g_string_append(text, skipped ? "..., line " : "line ");
   for (unsigned i = skipped; i < parts->len; i++)
     g_string_append_printf(text, "%s%s", i > skipped ? ", " : "", (const char *)parts->pdata[i]);
   return arena_strdup(arena, text->str);
@@ -107,7 +107,7 @@ static const char *path_text(Arena *arena, const Run *run) {
 
 static const char *with_inputs(Arena *arena, const Inputs *inputs) {
   const char *text = inputs_print(arena, inputs);
-  return text[0] ? arena_printf(arena, "with %s", text) : "whatever the input";
+  return text[0] ? arena_printf(arena, "with %s", text) : "on any input";
 }
 
 static const char *result_text(Arena *arena, const Inputs *inputs, const Run *run) {

@@ -150,10 +150,15 @@ const char *missing_precondition(Arena *arena, const Function *function, const B
   if (!is_about_arguments(function, predicate) ||
       snapshot_test(run->entry, predicate) != TRUTH_FALSE)
     return NULL;
-  // A check that is false whatever the arguments is no caller's fault.
+  // It is no caller's fault if no argument matters, or if the precondition has its say on them.
   bool has_variable = false;
-  FOR_EACH(const Variable, parameter, function->parameters)
-    has_variable |= expr_mentions(predicate, parameter);
+  FOR_EACH(const Variable, parameter, function->parameters) {
+    if (!expr_mentions(predicate, parameter))
+      continue;
+    if (is_in_precondition(function, parameter) && parameter->type->kind == TYPE_POINTER)
+      return NULL;
+    has_variable |= !is_in_precondition(function, parameter);
+  }
   *subject = arena_printf(arena, "requires %s;", expr_print(arena, predicate));
   return has_variable ? *subject : NULL;
 }

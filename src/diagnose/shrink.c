@@ -103,12 +103,14 @@ static bool try_integer(Shrinker *shrinker, const GPtrArray *group, mpz_srcptr v
 }
 
 static void shrink_group(Shrinker *shrinker, const GPtrArray *group) {
-  mpz_srcptr value = ((const Datum *)group->pdata[0])->integer;
-  static const long simplest[] = {0, 1, 2, -1, 3};
+  const Datum *first = group->pdata[0];
+  mpz_srcptr value = first->integer;
+  static const long numbers[] = {0, 1, 2, -1, 3}, letters[] = {0, 'a', 'b', 1, -1};
+  const long *simplest = type_is_character(first->type) ? letters : numbers;
   mpz_t candidate, failed;
   mpz_inits(candidate, failed, NULL);
   bool is_done = false;
-  for (unsigned i = 0; i < G_N_ELEMENTS(simplest) && !is_done; i++) {
+  for (unsigned i = 0; i < G_N_ELEMENTS(numbers) && !is_done; i++) {
     mpz_set_si(candidate, simplest[i]);
     is_done = mpz_cmp(value, candidate) == 0 || try_integer(shrinker, group, candidate);
   }

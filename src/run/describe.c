@@ -79,20 +79,28 @@ static int compare_cells(const void *a, const void *b) {
   return (x->offset > y->offset) - (x->offset < y->offset);
 }
 
-static bool is_character(const Type *type) {
-  return type->kind == TYPE_INT && type->bits == 8 && g_strcmp0(type->name, "char") == 0;
+static void append_character(GString *text, const Datum *datum, char quote) {
+  int character = (int)(mpz_get_si(datum->integer) & UINT8_MAX);
+  if (character == quote || character == '\\')
+    g_string_append_printf(text, "\\%c", character);
+  else if (g_ascii_isprint(character))
+    g_string_append_c(text, (char)character);
+  else
+    g_string_append_printf(text, "\\%0*o", quote == '"' ? 3 : 1, character);
 }
 
-static const char *print_string(Arena *arena, const GPtrArray *values) {
-  g_autoptr(GString) text = g_string_new("\"");
-  for (unsigned i = 0; i + 1 < values->len; i++) {
-    int character = (int)(mpz_get_si(((const Datum *)values->pdata[i])->integer) & UINT8_MAX);
-    if (character == '"' || character == '\\')
-      g_string_append_printf(text, "\\%c", character);
-    else
-      g_string_append_printf(text, g_ascii_isprint(character) ? "%c" : "\\%03o", character);
+// As a string if that is what they are, else one by one.
+static const char *print_characters(Arena *arena, const GPtrArray *values) {
+  unsigned length = 0;
+  while (length < values->len && mpz_sgn(((const Datum *)values->pdata[length])->integer) != 0)
+    length++;
+  bool is_string = length + 1 == values->len;
+  g_autoptr(GString) text = g_string_new(NULL);
+  for (unsigned i = 0; i + is_string < values->len; i++) {
+    g_string_append(text, is_string || i == 0 ? "" : "', '");
+    append_character(text, values->pdata[i], is_string ? '"' : '\'');
   }
-  return arena_printf(arena, "%s\"", text->str);
+  return arena_printf(arena, is_string ? "\"%s\"" : "{'%s'}", text->str);
 }
 
 // The cells as `name = {1, 2}` or `name = "ab"`, if they are a short array of numbers.
@@ -116,11 +124,9 @@ static bool summarize_array(Description *description, const InputBlock *block,
       return false;
     array->members->pdata[index] = (void *)cell->value;
   }
-  const Datum *last = array->members->pdata[array->members->len - 1];
   named_value_add(description->arena, description->items,
                   name ? name->pointer : block->variable->name,
-                  is_character(element) && mpz_sgn(last->integer) == 0
-                      ? print_string(description->arena, array->members)
+                  type_is_character(element) ? print_characters(description->arena, array->members)
                       : names_value(description->names, array));
   return true;
 }

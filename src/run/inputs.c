@@ -52,6 +52,10 @@ Datum *datum_small(Arena *arena, const Type *type, long value) {
   return datum;
 }
 
+bool type_is_character(const Type *type) {
+  return type->kind == TYPE_INT && g_strcmp0(type->name, "char") == 0;
+}
+
 bool choice_is_contract(const Choice *choice) {
   StmtKind kind = choice->statement->kind;
   return kind == STMT_LOOP || kind == STMT_CALL || kind == STMT_CONTRACT;
