@@ -148,6 +148,7 @@ static void narrow_member(const Analysis *analysis, const Scope *scope, const Ex
   Concrete members = evaluate(scope, expr->operands[1]);
   if (members.kind != CONCRETE_SET || !add_linear(scope, expr->operands[0], 1, &form))
     return;
+  box->is_empty |= members.set->count == 0;
   Wide least = UNBOUNDED, greatest = -UNBOUNDED;
   for (size_t i = 0; i < members.set->count; i++) {
     const Progression *part = &members.set->parts[i];
