@@ -30,6 +30,8 @@ struct Solver {
   Arena *arena;
   Z3_context z3;
   Z3_solver solver;
+  bool owns_context;
+  double spent_before; // by earlier solvers in the context
 
   GHashTable *sorts;      // Sort to Z3_sort
   GHashTable *functions;  // Symbol to Z3_func_decl

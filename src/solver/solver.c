@@ -37,8 +37,21 @@ static Z3_context context_new(void) {
   return z3;
 }
 
+// A new context clears 16 MB, which costs a forked worker ten times what a small proof does. One
+// that the worker inherits costs only the pages it touches.
+static struct { Z3_context unused, shared; } contexts;
+
 void solver_warm_up(void) {
-  Z3_del_context(context_new());
+  if (!contexts.unused)
+    contexts.unused = context_new();
+}
+
+static Z3_context take_context(void) {
+  return contexts.unused ? g_steal_pointer(&contexts.unused) : context_new();
+}
+
+void solver_share_context(void) {
+  contexts.shared = take_context();
 }
 
 const char *solver_version(void) {
@@ -71,7 +84,8 @@ Solver *solver_new_encoded(Terms *terms, Encoding encoding) {
       .terms = terms,
       .encoding = encoding,
       .arena = arena,
-      .z3 = context_new(),
+      .z3 = contexts.shared ? contexts.shared : take_context(),
+      .owns_context = !contexts.shared,
       .sorts = arena_pointer_map(arena),
       .functions = arena_pointer_map(arena),
       .first_uses = arena_pointer_map(arena),
@@ -97,6 +111,8 @@ Solver *solver_new_encoded(Terms *terms, Encoding encoding) {
   Z3_solver_inc_ref(z3, solver->solver);
   if (!tactic)
     configure(solver);
+  if (!solver->owns_context)
+    solver->spent_before = solver_spent(solver);
   return solver;
 }
 
@@ -119,8 +135,10 @@ void solver_free(Solver *solver) {
   Z3_solver_dec_ref(z3, solver->solver);
   g_array_unref(solver->trail);
   g_array_unref(solver->scopes);
+  bool owns_context = solver->owns_context;
   arena_free(solver->arena);
-  Z3_del_context(z3);
+  if (owns_context)
+    Z3_del_context(z3);
 }
 
 void solver_push(Solver *solver) {
@@ -213,7 +231,7 @@ double solver_spent(const Solver *solver) {
       steps = Z3_stats_is_uint(z3, statistics, i) ? Z3_stats_get_uint_value(z3, statistics, i)
                                                   : Z3_stats_get_double_value(z3, statistics, i);
   Z3_stats_dec_ref(z3, statistics);
-  return steps / STEPS_PER_SECOND;
+  return (steps / STEPS_PER_SECOND) - solver->spent_before;
 }
 
 bool solver_is_exact(const Solver *solver) {

@@ -43,8 +43,11 @@ typedef struct {
   unsigned seed;
 } Encoding;
 
-// Pays for the solver's start once, before forking workers.
+// Pays for the solver's start once, before forking workers: the first solver of each is then cheap.
 void solver_warm_up(void);
+// Makes every later solver of this process cheap, but lets each sway the steps that the next takes.
+// For a process that does one job and ends.
+void solver_share_context(void);
 
 // Names the solver and its version.
 const char *solver_version(void);

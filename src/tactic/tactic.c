@@ -21,6 +21,7 @@ struct Question {
   unsigned close_count;
   const Symbol *symbol;
   Effort effort;
+  json_t *(*work)(const Question *question);
   const char *key;
   json_t *answer; // NULL if the worker crashed or was killed
 };
@@ -53,9 +54,19 @@ static const char *key_of(Arena *arena, const char *name, const Question *questi
   return cache_key_finish(key, arena);
 }
 
+static json_t *work_alone(G_GNUC_UNUSED size_t index, void *data) {
+  const Question *question = data;
+  solver_share_context();
+  return question->work(question);
+}
+
+// A worker takes several jobs, so each goes on to a process of its own.
 static json_t *work_on(size_t index, void *data) {
   const Inquiry *inquiry = data;
-  return inquiry->work(inquiry->open->pdata[index]);
+  Question *question = inquiry->open->pdata[index];
+  question->work = inquiry->work;
+  return inquiry->open->len == 1 ? work_alone(0, question)
+                                 : pool_isolate(work_alone, question, inquiry->seconds);
 }
 
 static void take_answer(size_t index, JobStatus status, json_t *answer, void *data) {
@@ -80,8 +91,11 @@ static void ask(Arena *arena, Inquiry inquiry, const GPtrArray *questions) {
     if (!question->answer)
       list_add(inquiry.open, question);
   }
-  if (inquiry.open->len > 0)
-    pool_run(&(Jobs){inquiry.open->len, work_on, take_answer, &inquiry, inquiry.seconds});
+  unsigned count = inquiry.open->len;
+  if (count > 0) {
+    solver_warm_up();
+    pool_run(&(Jobs){count, work_on, take_answer, &inquiry, count == 1 ? inquiry.seconds : 0});
+  }
   FOR_EACH(Question, question, questions)
     arena_json(arena, question->answer);
 }
