@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import Any
 
 Message = dict[str, Any]
-PATIENCE_SECONDS = 120
+PATIENCE_SECONDS = 60
 
 
 class Client:

@@ -1,11 +1,11 @@
 -- Opens $SOURCE, applies the server's code action, and writes what it saw to $RESULT as JSON.
 
 local function wait_for(condition)
-  assert(vim.wait(120000, condition, 10), 'nothing happened')
+  assert(vim.wait(60000, condition, 10), 'nothing happened')
 end
 
 local function ask(method, parameters)
-  local _, answer = next(vim.lsp.buf_request_sync(0, method, parameters, 120000))
+  local _, answer = next(vim.lsp.buf_request_sync(0, method, parameters, 60000))
   return answer.result
 end
 

@@ -14,6 +14,8 @@ static void quote_files(Arena *arena, json_t *value, Sources *sources, json_t *f
     json_t *lines = json_array();
     for (unsigned line = 1; file && line <= file->line_starts->len; line++)
       json_array_append_new(lines, json_string(source_line(arena, file, line)));
+    if (file && file->length && file->text[file->length - 1] == '\n')
+      json_array_remove(lines, json_array_size(lines) - 1);
     json_object_set_new(files, path, lines);
   }
   json_t *part = NULL;

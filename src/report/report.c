@@ -54,6 +54,18 @@ void findings_of_diagnostics(Arena *arena, const json_t *report, GPtrArray *find
                           json_get_text(item, "message"), item, NULL});
 }
 
+static void add_failed_goals(Arena *arena, const json_t *unit, bool bugs, GPtrArray *findings) {
+  FOR_EACH_JSON(goal, unit, "goals") {
+    if (report_is(goal, "proved") || report_is(goal, "bug") != bugs || json_object_get(goal, "follows"))
+      continue;
+    const char *kind = json_get_text(goal, "kind"), *message = json_get_text(goal, "message");
+    if (!*message)
+      message = arena_printf(arena, "this goal (%s) is not proved", kind);
+    add_finding(arena, findings,
+                (Finding){json_get_text(goal, "verdict"), kind, message, goal, unit});
+  }
+}
+
 void findings_of_unit(Arena *arena, const json_t *unit, GPtrArray *findings) {
   if (report_is(unit, "proved"))
     return;
@@ -65,15 +77,8 @@ void findings_of_unit(Arena *arena, const json_t *unit, GPtrArray *findings) {
                                        json_get_text(construct, "text"));
     add_finding(arena, findings, (Finding){"unsupported", "unsupported", message, construct, unit});
   }
-  FOR_EACH_JSON(goal, unit, "goals") {
-    if (report_is(goal, "proved") || json_object_get(goal, "follows"))
-      continue;
-    const char *kind = json_get_text(goal, "kind"), *message = json_get_text(goal, "message");
-    if (!*message)
-      message = arena_printf(arena, "this goal (%s) is not proved", kind);
-    add_finding(arena, findings,
-                (Finding){json_get_text(goal, "verdict"), kind, message, goal, unit});
-  }
+  add_failed_goals(arena, unit, true, findings);
+  add_failed_goals(arena, unit, false, findings);
   const char *message = json_get_text(unit, "message"), *verdict = json_get_text(unit, "verdict");
   if (*message || findings->len == before)
     add_finding(arena, findings,

@@ -35,7 +35,8 @@ const char *report_worse(const char *first, const char *second);
 // The functions, then the lemmas.
 GPtrArray *report_units(Arena *arena, const json_t *report);
 
-// Each adds Findings to `findings`. Goals that follow from another are left out.
+// Each adds Findings to `findings`. A unit's bugs come first, and goals that follow from
+// another are left out.
 void findings_of_diagnostics(Arena *arena, const json_t *report, GPtrArray *findings);
 void findings_of_unit(Arena *arena, const json_t *unit, GPtrArray *findings);
 // The diagnostics, then the findings of each unit.

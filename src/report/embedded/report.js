@@ -39,12 +39,13 @@ source.decorate = (file, line) => {
   return entry && {...entry, margin: element('a', {href: entry.address, tabindex: -1}, badge(entry.level))};
 };
 
-const addedLines = insertion => (insertion.clauses ?? []).map(clause => element('pre.added', `+ ${clause}`));
+const addedLines = insertion => (insertion.clauses ?? []).map(
+  clause => element('pre.added', placeButton(insertion), ` + ${clause}`));
 
 function help(finding) {
   return finding.suggestion && element(
     'div.help', element('p', 'Adding this completes the proof (checked):'),
-    finding.fix?.length ? finding.fix.map(insertion => [addedLines(insertion), placeButton(insertion)])
+    finding.fix?.length ? finding.fix.map(addedLines)
                         : element('pre.added', finding.suggestion));
 }
 
@@ -53,14 +54,13 @@ function card(unit, finding, isOpen) {
   const build = () => runs.childElementCount === 1 && runs.append(runsOf(unit, finding));
   runs.addEventListener('toggle', () => finding.inputs && build());
   if (isOpen && finding.inputs) build();
-  return element(
-    'article.finding', element('h3', badge(finding.level), ' ', finding.message),
-    element('p', placeButton(finding), finding.kind && element('span.dim', ` ${finding.kind}`)),
-    finding.kind && finding.text && element('pre', finding.text),
+  return element('article.finding', element(
+    'div', element('h3', badge(finding.level), ' ', finding.message),
+    element('p', placeButton(finding), finding.kind && [element('span.dim', ` ${finding.kind} `), element('code', finding.text)]),
     (finding.details ?? []).map(line => element('p', line)),
     finding.site && element('p', 'Reached through the call at ', placeButton(finding.site)),
     (finding.blame ?? []).map(blame => element('p', placeButton(blame), ': ', blame.text)),
-    help(finding), finding.test && [element('p', 'To run its test:'), element('pre', finding.test.command)],
+    help(finding), finding.test && [element('p', 'To run its test:'), element('pre', finding.test.command)]),
     finding.inputs && runs);
 }
 
@@ -77,7 +77,7 @@ function showUnit(unit) {
        unit.relies_on?.length > 0 && element('p', `Relies on the unproved ${unit.relies_on.join(', ')}.`),
        unit.findings.map((finding, index) => card(unit, finding, index === 0)),
        unit.inferred?.length > 0 && element('div.help', element('p', 'Inferred:'),
-         unit.inferred.map(insertion => [addedLines(insertion), placeButton(insertion)])),
+         unit.inferred.map(addedLines)),
        goals);
   source.show(unit.findings[0] ?? unit);
 }
@@ -100,7 +100,8 @@ function showOverview() {
        data.assumptions.length
          ? element('ul', {id: 'assumptions'}, data.assumptions.map(each => element('li', each.text, ' ', placeButton(each))))
          : element('p.dim', 'None.'));
-  if (!source.path) source.show([...data.diagnostics, ...failed, ...data.units].find(each => each.line) ?? {});
+  if (!source.path) source.show([...failed.map(unit => unit.findings[0]), ...data.diagnostics, ...data.units]
+    .find(each => each.line) ?? {});
 }
 
 function route() {

@@ -58,7 +58,7 @@ function stepper(title, unit, finding, trace, ending) {
 
 function runsOf(unit, finding) {
   if (!finding.inputs) return null;
-  const ending = `✗ ${finding.text ?? finding.message}`;
+  const ending = `✗ ${finding.kind} fails here`;
   return element('div.runs', finding.level === 'weak'
     ? [stepper('The real run', unit, finding, finding.trace),
        stepper('What the contract allows', unit, finding, finding.contract_trace, ending)]
