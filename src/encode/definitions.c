@@ -416,7 +416,8 @@ static bool generalize_rows(Encoder *encoder, Term heap, Term heap_guard, Term *
     Term row = rows->pdata[i], name = names->pdata[i];
     list_add(constants, name);
     if (heap_guard && name->sort->kind == SORT_ARRAY)
-      list_add(guards, term_substitute(heap_guard, 1, &heap, &name));
+      list_add(guards, term_rebuild(heap_guard, (Term[]){name, heap_guard->arguments[1],
+                                                         heap_guard->arguments[2]}));
     else if (heap_guard)
       list_add(guards, term_and(term_less_equal(heap_guard->arguments[1], name),
                                 term_less_equal(name, heap_guard->arguments[2])));
