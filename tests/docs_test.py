@@ -1,8 +1,8 @@
 """Runs every `console` block of the README and the manual, and compares its output.
 
-A page's commands run in order, in a folder that holds a copy of examples/. Times are ignored, and
-a line `...` stands for any lines. `tests/docs_test.py PAGE...` writes the real output into the
-pages, wherever it differs.
+A page's commands run in order, in a folder that holds a copy of examples/. Times and counts of
+random tests are ignored, and a line `...` stands for any lines. `tests/docs_test.py PAGE...` writes
+the real output into the pages, wherever it differs.
 """
 import os
 import re
@@ -16,6 +16,7 @@ import support
 
 PAGES = [support.ROOT / "README.md", *sorted((support.ROOT / "docs").glob("*.md"))]
 BLOCK = re.compile(r"(?<=^```console\n).*?(?=^```$)", re.M | re.S)
+VARYING = re.compile(r"\d+\.\d+(?= s\b)|(?<=nor in )\d+(?= tests)")
 # A command goes on after a backslash.
 COMMAND = re.compile(r"^\$ ((?:.*\\\n)*.*)\n((?:(?!\$ ).*\n)*)", re.M)
 
@@ -25,7 +26,7 @@ def tidy(output):
 
 
 def matches(shown, output):
-    shown, output = (re.sub(r"\d+\.\d+ s\b", "TIME", tidy(text)) for text in (shown, output))
+    shown, output = (VARYING.sub("N", tidy(text)) for text in (shown, output))
     pattern = "".join(r"(?:.*\n)*?" if line.strip() == "..." else re.escape(line)
                       for line in shown.splitlines(keepends=True))
     return re.fullmatch(pattern, output)

@@ -13,6 +13,8 @@ COPY = """#include <string.h>
     requires \\separated(to + (0 .. 3), from + (0 .. 3));
     ensures to[2] == from[2]; */
 void copy(char *to, const char *from) { memcpy(to, from, 4); }
+//@ ensures \\result == 0;
+size_t empty(void) { return strlen(""); }
 """
 
 

@@ -15,7 +15,7 @@ static void check_function_names(Invocation *invocation, const Program *program)
     bool is_lemma = false;
     FOR_EACH(const Lemma, lemma, program->lemmas)
       is_lemma |= strcmp(lemma->name, *name) == 0;
-    if (is_lemma || (function && function->body))
+    if (is_lemma || (function && (function->body || function->unsupported.what)))
       continue;
     diagnostics_add(
         invocation->diagnostics, SEVERITY_ERROR, "name", function ? function->range : (Range){0},

@@ -13,10 +13,16 @@ static void remember_file(const char *path, void *shared) {
   g_strlcpy(shared, path ? path : "", PATH_MAX);
 }
 
+// A failed assertion in a worker prints through g_print, and must not spoil the report.
+static void print_to_error(const char *text) {
+  fputs(text, stderr);
+}
+
 static _Noreturn void run_child(Invocation *invocation, Task *task, void *data, pid_t parent) {
   prctl(PR_SET_PDEATHSIG, SIGKILL);
   if (getppid() != parent)
     _exit(STATUS_INTERNAL);
+  g_set_print_handler(print_to_error);
   Status status = task(invocation, data);
   if (fflush(stdout) != 0 || ferror(stdout)) {
     fprintf(stderr, "proviso: error: cannot write the output: %s\n", g_strerror(errno));

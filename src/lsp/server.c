@@ -3,13 +3,14 @@
 #include "base/json.h"
 #include "front/language.h"
 #include "lsp/workspace.h"
+#include "solver/solver.h"
 
 #include <poll.h>
 #include <string.h>
 #include <unistd.h>
 
 // How long typing must pause before the buffer is verified.
-#define TYPING_PAUSE (100 * G_TIME_SPAN_MILLISECOND)
+#define TYPING_PAUSE (50 * G_TIME_SPAN_MILLISECOND)
 #define SYNC_WHOLE_TEXT 1
 
 enum {
@@ -195,6 +196,7 @@ bool server_run(const FrontOptions *front, const Settings *settings) {
       .workspace = {
           .client = &client, .front = *front, .settings = *settings, .documents = documents}};
   Workspace *workspace = &server.workspace;
+  solver_warm_up();
   while (!server.has_exited) {
     int wait = workspace_schedule(workspace);
     struct pollfd streams[] = {
