@@ -22,6 +22,7 @@ static json_t *unsupported_document(Unsupported unsupported) {
 static json_t *build(size_t index, void *data) {
   (void)index;
   Explorer *explorer = data;
+  solver_share_context();
   explorer->solver = solver_new(explorer->terms, SOLVER_SEARCH);
   const GPtrArray *nodes = tree_grow(explorer);
   const Trail *first = ((const TreeNode *)nodes->pdata[0])->trail;

@@ -19,41 +19,33 @@ Range describe_range(const Explorer *explorer, const Trail *trail) {
   Range range = statement ? statement->range : (Range){0};
   if (is_at_check(trail))
     range = goal_range(&trail->goal);
-  else if (trail->end == END_FORK && trail->fork.source->range.file)
+  else if (trail->end == END_FORK && trail->fork.source && trail->fork.source->range.file)
     range = trail->fork.source->range;
   return range.file ? range : explorer->function->range;
 }
 
-static const char *constraint_text(const Trail *trail, const Constraint *constraint) {
-  if (!constraint->source)
-    return display_term(trail->display, constraint->term);
-  return display_condition(trail->display, constraint->source, constraint->state, constraint->holds,
-                           constraint->term);
-}
-
 static const char *label(const Explorer *explorer, const Trail *trail, bool holds) {
   Arena *arena = arena_of(trail);
+  const Test *test = &trail->fork;
   if (is_at_check(trail))
     return arena_printf(arena, "%s check %s: %s", goal_kind_name(trail->goal.kind),
                         holds ? "passes" : "fails", goal_text(arena, &trail->goal));
-  const Expr *test = trail->fork.source;
-  for (; test->kind == EXPR_NOT && trail->statement->kind == STMT_IF; test = test->operands[0])
-    holds = !holds;
-  bool is_written = test->range.file && !test->range.file->is_library;
-  const char *text = is_written ? range_text(arena, test->range)
-                                : expr_print_in(arena, test, explorer->program->language);
-  return arena_printf(arena, "%s%s is %s",
-                      trail->statement->kind == STMT_IF ? "" : "the assumption ", text,
+  if (test->first)
+    return arena_printf(arena, "%s %s %s", test->first->name, holds ? "is" : "is not",
+                        test->second->name);
+  Range range = test->source->range;
+  const char *text = range.file && !range.file->is_library
+                         ? range_text(arena, range)
+                         : expr_print_in(arena, test->source, explorer->program->language);
+  return arena_printf(arena, "%s%s is %s", trail->is_at_assumption ? "the assumption " : "", text,
                       holds ? "true" : "false");
 }
 
 json_t *describe_side(const Explorer *explorer, const Trail *trail, bool holds) {
-  Constraint side = trail->fork;
-  side.holds = holds;
-  side.term = holds ? side.term : term_not(side.term);
-  json_t *node = json_pack("{so so ss}", "label", json_text(label(explorer, trail, holds)),
-                           "constraint", json_text(constraint_text(trail, &side)), "feasibility",
-                           trail->answers[holds] == ANSWER_SAT ? "satisfiable" : "unknown");
+  json_t *node =
+      json_pack("{so so ss}", "label", json_text(label(explorer, trail, holds)), "constraint",
+                json_text(display_test(trail->display, &trail->fork, holds)), "feasibility",
+                trail->answers[holds] == ANSWER_SAT ? "satisfiable" : "unknown");
   return json_set_range(node, describe_range(explorer, trail));
 }
 
@@ -71,7 +63,7 @@ json_t *describe_precondition(const Explorer *explorer) {
 json_t *describe_path_condition(const Trail *trail) {
   json_t *list = json_array();
   FOR_EACH(const Constraint, constraint, trail->constraints)
-    json_array_append_new(list, json_text(constraint_text(trail, constraint)));
+    json_array_append_new(list, json_text(constraint->text));
   return list;
 }
 

@@ -26,6 +26,7 @@ struct Display {
   GPtrArray *roots, *cells, *integers, *pointers;
   GHashTable *named;     // Term to the constant that shows it
   GHashTable *constants; // by name
+  GHashTable *known;     // Term to a truth value
   GHashTable *cell_at;   // a pair of block and offset, as one term, to Cell
   Symbol *pair;
   unsigned block_count;
@@ -48,10 +49,8 @@ static bool name_term(Display *display, Term term, const char *name) {
   return true;
 }
 
-static const Root *add_root(Display *display, Root root) {
-  Root *copy = arena_copy(display->arena, &root, sizeof root);
-  list_add(display->roots, copy);
-  return copy;
+static void add_root(Display *display, Root root) {
+  list_add(display->roots, arena_copy(display->arena, &root, sizeof root));
 }
 
 static const char *operand_text(Display *display, const char *text) {
@@ -75,10 +74,9 @@ static void name_value(Display *display, const char *name, Value value, const Ex
     if (!name_term(display, value.parts[0], TEXT("\\base_addr(%s)", name)))
       return;
     name_term(display, value.parts[1], TEXT("\\offset(%s)", name));
-    const Root *root =
-        add_root(display, (Root){name, type->element, value_address(display->encoder, value),
-                                 source, holder});
-    list_add(display->pointers, &root->address);
+    Cell target = {.type = type->element, .address = value_address(display->encoder, value)};
+    add_root(display, (Root){name, target.type, target.address, source, holder});
+    list_add(display->pointers, arena_copy(display->arena, &target, sizeof target));
   } else if (type->kind == TYPE_STRUCT && !type->is_union) {
     FOR_EACH(const Field, field, type->fields)
       name_value(display, member_text(display, name, field),
@@ -121,6 +119,7 @@ Display *display_new(Encoder *encoder, const State *entry, const Function *funct
                        .pointers = arena_list(arena),
                        .named = arena_pointer_map(arena),
                        .constants = arena_string_map(arena),
+                       .known = arena_pointer_map(arena),
                        .cell_at = arena_pointer_map(arena),
                        .pair = symbol_new("pair", 2, (const Sort *[]){integer, integer}, integer)};
   FOR_EACH(const Variable, parameter, function->parameters)
@@ -131,10 +130,25 @@ Display *display_new(Encoder *encoder, const State *entry, const Function *funct
     if (global->kind == VARIABLE_GLOBAL && !global->in_memory)
       name_value(display, global->name, state_variable(encoder, entry, global),
                  expr_at(arena, expr_variable(arena, global), label_pre()), NULL);
+  // What the precondition reads gets a name, although the path may never touch it.
+  FOR_EACH(const Clause, clause, function->contract ? function->contract->requires : NULL)
+    display_see(display, clause->predicate, entry, false);
+  g_ptr_array_set_size(display->cells, 0);
   return display;
 }
 
 // Terms.
+
+void display_learn(Display *display, Term condition, bool holds) {
+  g_hash_table_insert(display->known, (void *)condition, (void *)term_bool(display->terms, holds));
+  g_hash_table_insert(display->known, (void *)term_not(condition),
+                      (void *)term_bool(display->terms, !holds));
+}
+
+Term display_known(const Display *display, Term condition) {
+  bool is_literal = condition->kind == TERM_TRUE || condition->kind == TERM_FALSE;
+  return is_literal ? condition : g_hash_table_lookup(display->known, condition);
+}
 
 static Term show(Display *display, Term term, GHashTable *done);
 
@@ -159,7 +173,7 @@ static Term show_aliased(Display *display, Term read, GHashTable *done) {
   const Cell *own = cell_at(display, block, offset);
   const Cell *other = cell_at(display, other_block, row->arguments[1]);
   Term same = term_and(term_equal(block, other_block), term_equal(offset, row->arguments[1]));
-  same = own && other && same->kind != TERM_FALSE
+  same = own && other && !display_known(display, same)
              ? constant(display, TEXT("(%s == %s)", own->address_name, other->address_name),
                         same->sort)
              : show(display, same, done);
@@ -168,7 +182,9 @@ static Term show_aliased(Display *display, Term read, GHashTable *done) {
 }
 
 static Term show(Display *display, Term term, GHashTable *done) {
-  Term shown = g_hash_table_lookup(display->named, term);
+  Term shown = display_known(display, term);
+  if (!shown)
+    shown = g_hash_table_lookup(display->named, term);
   if (!shown)
     shown = g_hash_table_lookup(done, term);
   if (shown || !term->count)
@@ -350,12 +366,9 @@ static void add_cell(Display *display, Cell cell) {
   const Type *type = cell.type;
   if (type->kind == TYPE_STRUCT && !type->is_union) {
     FOR_EACH(const Field, field, type->fields) {
-      Cell part = {member_text(display, cell.name, field),
-                   NULL,
-                   field->type,
-                   cell.address,
-                   cell.is_written,
-                   false};
+      Cell part = cell;
+      part.name = member_text(display, cell.name, field);
+      part.type = field->type;
       if (field->is_bit_field)
         part.address.bit_field = field;
       else
@@ -368,8 +381,9 @@ static void add_cell(Display *display, Cell cell) {
   }
   if (type->kind == TYPE_ARRAY) {
     for (long i = 0; i < MIN(type->length, SHOWN_ELEMENTS); i++) {
-      Cell part = {
-          TEXT("%s[%ld]", cell.name, i), NULL, type->element, cell.address, cell.is_written, false};
+      Cell part = cell;
+      part.name = TEXT("%s[%ld]", cell.name, i);
+      part.type = type->element;
       part.address.byte_offset = term_add(
           cell.address.byte_offset, term_small(display->terms, i * (long)type->element->size));
       add_cell(display, part);
@@ -382,6 +396,7 @@ static void add_cell(Display *display, Cell cell) {
     if (memcmp(&known->address, &cell.address, sizeof cell.address) == 0 &&
         type_equal(known->type, type)) {
       known->is_written |= cell.is_written;
+      known->is_recent = true;
       return;
     }
   const Root *root = first_root(display, cell.address.block);
@@ -394,11 +409,13 @@ static void add_cell(Display *display, Cell cell) {
   list_add(display->cells, kept);
   Value initial = state_load(display->encoder, display->entry, cell.address, type);
   Term read = first_cell_read(initial.parts[0]);
-  if (read)
-    g_hash_table_insert(display->cell_at,
-                        (void *)term_apply(display->pair, (Term[]){read->arguments[0]->arguments[1],
-                                                                   read->arguments[1]}),
-                        kept);
+  kept->is_recent = true;
+  if (read) {
+    kept->heap = read->arguments[0]->arguments[0];
+    kept->index = read->arguments[1];
+    Term pair = term_apply(display->pair, (Term[]){cell.address.block, kept->index});
+    g_hash_table_insert(display->cell_at, (void *)pair, kept);
+  }
   if (!cell.is_local)
     name_value(display, cell.name, initial, NULL, kept);
 }
@@ -434,18 +451,8 @@ static void see(Display *display, const Expr *expr, const State *state, Use use)
                              NULL, NULL});
 }
 
-void display_see_expr(Display *display, const Expr *expr, const State *state) {
-  see(display, expr, state, USE_READ);
-}
-
-void display_see(Display *display, const Stmt *statement, const State *state) {
-  see(display, statement->value, state, USE_READ);
-  FOR_EACH(const Expr, argument, statement->arguments)
-    see(display, argument, state, USE_READ);
-  if (statement->clause)
-    see(display, statement->clause->predicate, state, USE_READ);
-  if (statement->kind == STMT_ASSIGN)
-    see(display, statement->target, state, USE_WRITE);
+void display_see(Display *display, const Expr *expr, const State *state, bool is_written) {
+  see(display, expr, state, is_written ? USE_WRITE : USE_READ);
 }
 
 // Conditions. Those on pointers are shown as written, with each operand's value put in.
@@ -475,12 +482,16 @@ static const Expr *put_value(const Expr *expr, void *data) {
                        variable_new(display->arena, text, expr->type, VARIABLE_LOCAL, (Range){0}));
 }
 
-const char *display_condition(Display *display, const Expr *condition, const State *state,
-                              bool holds, Term term) {
+const char *display_test(Display *display, const Test *test, bool holds) {
+  if (test->first)
+    return TEXT("%s %s %s", test->second->address_name,
+                holds ? "==" : "!=", test->first->address_name);
+  const Expr *condition = test->shown;
+  const State *state = test->state;
   bool tests_pointers = false;
   expr_walk(condition, find_pointer_test, &tests_pointers);
   if (!tests_pointers)
-    return display_term(display, term);
+    return display_term(display, holds ? test->term : term_not(test->term));
   const Expr *shown =
       expr_rewrite(display->arena, condition, put_value, &(Showing){display, state});
   if (!holds && (shown->kind == EXPR_EQUAL || shown->kind == EXPR_NOT_EQUAL))

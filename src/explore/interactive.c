@@ -109,11 +109,13 @@ static const char *print(Session *session, const char *text) {
   const Expr *expr = question_value(session->explorer, trail, text, &problem);
   if (!expr)
     return problem;
-  display_see_expr(trail->display, expr, trail->state);
+  display_see(trail->display, expr, trail->state, false);
   Value value = encode_value(trail->conditions->encoder, trail->state, expr);
   fprintf(session->output, "  %s = %s\n", text,
           expr->type->kind == TYPE_BOOLEAN
-              ? display_condition(trail->display, expr, trail->state, true, value.parts[0])
+              ? display_test(trail->display,
+                             &(Test){.term = value.parts[0], .shown = expr, .state = trail->state},
+                             true)
               : describe_value(trail, value));
   return NULL;
 }

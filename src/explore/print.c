@@ -2,16 +2,23 @@
 #include "base/json.h"
 #include "explore/tree.h"
 
+#include <string.h>
+
 static long number(const json_t *object, const char *key) {
   return (long)json_integer_value(json_object_get(object, key));
 }
 
-static char *joined(const json_t *texts, const char *separator) {
+static char *conjunction(const json_t *texts) {
   GString *text = g_string_new(NULL);
   size_t i = 0;
   const json_t *item = NULL;
-  json_array_foreach(texts, i, item)
-    g_string_append_printf(text, "%s%s", i ? separator : "", json_string_value(item));
+  json_array_foreach(texts, i, item) {
+    const char *part = json_string_value(item);
+    bool is_loose =
+        strstr(part, "||") || strstr(part, "==>") || strchr(part, '?') || strchr(part, ';');
+    g_string_append_printf(text, is_loose && json_array_size(texts) > 1 ? "%s(%s)" : "%s%s",
+                           i ? " && " : "", part);
+  }
   return g_string_free(text, FALSE);
 }
 
@@ -30,7 +37,7 @@ static GPtrArray *node_lines(const json_t *node) {
     json_t *value = NULL;
     json_object_foreach(json_object_get(node, "state"), name, value)
       g_ptr_array_add(lines, g_strdup_printf("  sets %s = %s", name, json_string_value(value)));
-    g_autofree char *path = joined(json_object_get(node, "path_condition"), " && ");
+    g_autofree char *path = conjunction(json_object_get(node, "path_condition"));
     add_line(lines, "  when ", path[0] ? path : "true");
     if (json_get_text(node, "input_text")[0])
       add_line(lines, "  e.g. ", json_get_text(node, "input_text"));
@@ -67,7 +74,7 @@ static void print_node(FILE *stream, const json_t *nodes, const json_t *node, co
 void tree_print_text(FILE *stream, const json_t *document) {
   const json_t *nodes = json_object_get(document, "nodes"), *item = NULL;
   const json_t *summary = json_object_get(document, "summary");
-  g_autofree char *precondition = joined(json_object_get(document, "precondition"), " && ");
+  g_autofree char *precondition = conjunction(json_object_get(document, "precondition"));
   fprintf(stream, "%s:%ld: %s%s%s\n", json_get_text(document, "file"), number(document, "line"),
           json_get_text(document, "function"), precondition[0] ? ", given " : "", precondition);
   print_node(stream, nodes, json_array_get(nodes, 0), "");

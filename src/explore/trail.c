@@ -13,7 +13,8 @@ typedef struct {
   unsigned pause_step;
   bool is_over;
   unsigned obligations_seen, events_seen, facts_asserted;
-  GPtrArray *loops; // LoopCount, the latest entry last
+  const Expr *check; // what the latest STMT_ASSERT comes to
+  GPtrArray *loops;  // LoopCount, the latest entry last
 } Follower;
 
 static GPtrArray *copy_list(Arena *arena, GPtrArray *list) {
@@ -49,10 +50,13 @@ static void stand_at(Follower *follower, unsigned fact_count, Term guard) {
   follower->trail->guard = guard;
 }
 
-static void constrain(Follower *follower, Constraint constraint) {
-  list_add(follower->trail->constraints,
-           arena_copy(follower->arena, &constraint, sizeof constraint));
-  solver_assert(follower->explorer->solver, constraint.term);
+static void constrain(Follower *follower, const Test *test, bool holds) {
+  Trail *trail = follower->trail;
+  Constraint *constraint = ARENA_NEW(follower->arena, Constraint);
+  constraint->term = holds ? test->term : term_not(test->term);
+  constraint->text = display_test(trail->display, test, holds);
+  list_add(trail->constraints, constraint);
+  solver_assert(follower->explorer->solver, constraint->term);
 }
 
 static Answer can_hold(Follower *follower, Term condition) {
@@ -64,31 +68,116 @@ static Answer can_hold(Follower *follower, Term condition) {
                       (Term[]){trail->guard, condition});
 }
 
-// Which way `condition` goes. At a new fork the trail is over.
-static bool decide(Follower *follower, Term condition, const Expr *source, const State *state) {
+// NULL at a new fork, where the trail is over.
+static const Turn *next_turn(Follower *follower, const Test *test) {
+  static const Turn forced[] = {{false, false}, {true, false}};
   Trail *trail = follower->trail;
-  if (condition->kind == TERM_TRUE || condition->kind == TERM_FALSE)
-    return condition->kind == TERM_TRUE;
-  GPtrArray *turns = trail->route.turns;
-  if (turns->len < follower->given.turns->len) {
-    const Turn *turn = follower->given.turns->pdata[turns->len];
-    list_add(turns, turn);
-    if (turn->is_fork)
-      constrain(follower, (Constraint){turn->holds ? condition : term_not(condition), source, state,
-                                       turn->holds});
-    return turn->holds;
-  }
-  Answer fails = can_hold(follower, term_not(condition));
-  Answer holds = fails == ANSWER_UNSAT ? ANSWER_SAT : can_hold(follower, condition);
-  if (fails == ANSWER_UNSAT || holds == ANSWER_UNSAT) {
-    list_add(turns,
-             arena_copy(follower->arena, &(Turn){holds != ANSWER_UNSAT, false}, sizeof(Turn)));
-    return holds != ANSWER_UNSAT;
-  }
-  trail->fork = (Constraint){condition, source, state, true};
+  if (trail->route.turns->len < follower->given.turns->len)
+    return follower->given.turns->pdata[trail->route.turns->len];
+  Answer fails = can_hold(follower, term_not(test->term));
+  Answer holds = fails == ANSWER_UNSAT ? ANSWER_SAT : can_hold(follower, test->term);
+  if (fails == ANSWER_UNSAT || holds == ANSWER_UNSAT)
+    return &forced[holds != ANSWER_UNSAT];
+  trail->fork = *test;
   trail->answers[false] = fails;
   trail->answers[true] = holds;
-  return stop(follower, END_FORK);
+  stop(follower, END_FORK);
+  return NULL;
+}
+
+// Which way the test goes, unless the trail is over afterwards.
+static bool decide(Follower *follower, Test test) {
+  Trail *trail = follower->trail;
+  Term known = follower->is_over ? NULL : display_known(trail->display, test.term);
+  if (known || follower->is_over)
+    return known && known->kind == TERM_TRUE;
+  const Turn *turn = next_turn(follower, &test);
+  if (!turn)
+    return false;
+  list_add(trail->route.turns, turn);
+  if (turn->is_fork)
+    constrain(follower, &test, turn->holds);
+  display_learn(trail->display, test.term, turn->holds);
+  return turn->holds;
+}
+
+static Test test_of(Follower *follower, const Expr *condition, const Expr *shown) {
+  Trail *trail = follower->trail;
+  Term term = encode_predicate(trail->conditions->encoder, trail->state, condition);
+  trail->fact_count = trail->conditions->facts->len;
+  return (Test){term, condition, shown, trail->state, NULL, NULL};
+}
+
+// Splits on whether the cells that have just been met are ones that were written before.
+static void decide_aliases(Follower *follower) {
+  Trail *trail = follower->trail;
+  const GPtrArray *cells = display_cells(trail->display);
+  for (unsigned i = 0; i < cells->len && !follower->is_over; i++) {
+    Cell *cell = cells->pdata[i];
+    for (unsigned j = 0; cell->is_recent && j < cells->len; j++) {
+      const Cell *other = cells->pdata[j];
+      if (other->is_written && cell->heap && cell->heap == other->heap &&
+          cell->address.block != other->address.block)
+        decide(follower,
+               (Test){.term = term_and(term_equal(cell->address.block, other->address.block),
+                                       term_equal(cell->index, other->index)),
+                      .first = cell,
+                      .second = other});
+    }
+    cell->is_recent = false;
+  }
+}
+
+static bool decide_condition(Follower *follower, const Expr *condition);
+
+// Takes one side of each ?: that is evaluated.
+static const Expr *resolve_choice(const Expr *expr, void *data) {
+  Follower *follower = data;
+  if (expr_has_binders(expr) || expr->kind == EXPR_AT)
+    return expr;
+  if (expr->kind == EXPR_AND || expr->kind == EXPR_OR)
+    return expr_boolean(follower->arena, decide_condition(follower, expr));
+  if (expr->kind != EXPR_CONDITIONAL)
+    return NULL;
+  const Expr *side = expr->operands[decide_condition(follower, expr->operands[0]) ? 1 : 2];
+  return expr_rewrite(follower->arena, side, resolve_choice, follower);
+}
+
+// Forks as the evaluation of `expr` does. Returns what is left of it.
+static const Expr *go_through(Follower *follower, const Expr *expr, bool is_written) {
+  expr = expr_rewrite(follower->arena, expr, resolve_choice, follower);
+  if (!follower->is_over)
+    display_see(follower->trail->display, expr, follower->trail->state, is_written);
+  decide_aliases(follower);
+  return expr;
+}
+
+static bool decide_condition(Follower *follower, const Expr *condition) {
+  const Expr *const *operands = condition->operands;
+  switch (condition->kind) {
+  case EXPR_NOT: return !decide_condition(follower, operands[0]);
+  case EXPR_AND:
+    return decide_condition(follower, operands[0]) && decide_condition(follower, operands[1]);
+  case EXPR_OR:
+    return decide_condition(follower, operands[0]) || decide_condition(follower, operands[1]);
+  default: {
+    const Expr *shown = go_through(follower, condition, false);
+    return decide(follower, test_of(follower, condition, shown));
+  }
+  }
+}
+
+// A run-time check carries the tests that its operation lies under. Returns the check itself, or
+// NULL if the operation is not reached.
+static const Expr *go_through_check(Follower *follower, const Clause *clause) {
+  const Expr *predicate = clause->predicate;
+  for (; clause->kind != GOAL_ASSERT && predicate->kind == EXPR_IMPLIES;
+       predicate = predicate->operands[1])
+    if (!decide_condition(follower, predicate->operands[0]))
+      return NULL;
+  display_see(follower->trail->display, predicate, follower->trail->state, false);
+  decide_aliases(follower);
+  return predicate;
 }
 
 static void meet_obligation(Follower *follower, const Obligation *obligation) {
@@ -99,9 +188,10 @@ static void meet_obligation(Follower *follower, const Obligation *obligation) {
   stand_at(follower, obligation->fact_count, obligation->guard);
   trail->goal = *goal;
   bool is_assertion = goal->statement && goal->statement->kind == STMT_ASSERT;
-  if (!decide(follower, obligation->formula, is_assertion ? goal->clause->predicate : NULL,
-              obligation->state) &&
-      !follower->is_over)
+  Test test = {.term = obligation->formula,
+               .shown = is_assertion ? follower->check : NULL,
+               .state = obligation->state};
+  if (!decide(follower, test) && !follower->is_over)
     stop(follower, END_ERROR);
   if (!follower->is_over)
     trail->goal = (Goal){0};
@@ -173,6 +263,35 @@ static bool is_users(const Stmt *statement) {
          statement->kind != STMT_UNSET;
 }
 
+static void assume(Follower *follower, const Expr *predicate) {
+  display_see(follower->trail->display, predicate, follower->trail->state, false);
+  follower->trail->is_at_assumption = true;
+  if (!decide(follower, test_of(follower, predicate, predicate)) && !follower->is_over)
+    stop(follower, END_BLOCKED);
+  follower->trail->is_at_assumption = follower->is_over;
+}
+
+static void go_through_statement(Follower *follower, const Stmt *statement) {
+  if (statement->kind == STMT_IF) {
+    Decision decision = {statement, decide_condition(follower, statement->value)};
+    if (!follower->is_over)
+      list_add(follower->trail->decisions, arena_copy(follower->arena, &decision, sizeof decision));
+  } else if (statement->kind == STMT_ASSUME) {
+    assume(follower, statement->value);
+  } else if (statement->kind == STMT_ASSERT && statement->clause->role == CLAUSE_ADMIT) {
+    assume(follower, statement->clause->predicate);
+  } else if (statement->kind == STMT_ASSERT) {
+    follower->check = go_through_check(follower, statement->clause);
+  } else {
+    if (statement->value)
+      go_through(follower, statement->value, false);
+    FOR_EACH(const Expr, argument, statement->arguments)
+      go_through(follower, argument, false);
+    if (statement->kind == STMT_ASSIGN)
+      go_through(follower, statement->target, true);
+  }
+}
+
 static bool observe(const Conditions *so_far, const Stmt *statement, Term guard, const State *state,
                     void *data) {
   Follower *follower = data;
@@ -185,29 +304,16 @@ static bool observe(const Conditions *so_far, const Stmt *statement, Term guard,
   stand_at(follower, so_far->facts->len, guard);
   FOR_EACH(const Assumed, assumed, trail->route.assumed)
     if (assumed->step == trail->step) {
-      display_see_expr(trail->display, assumed->predicate, state);
-      constrain(follower, (Constraint){encode_predicate(so_far->encoder, state, assumed->predicate),
-                                       assumed->predicate, state, true});
+      display_see(trail->display, assumed->predicate, state, false);
+      Test test = test_of(follower, assumed->predicate, assumed->predicate);
+      constrain(follower, &test, true);
     }
   if (trail->step > TRAIL_MOST_STEPS || !count_iteration(follower, statement))
     return stop(follower, END_CUT);
   if (follower->pause_step && trail->step >= follower->pause_step && is_users(statement))
     return stop(follower, END_PAUSE);
-  display_see(trail->display, statement, state);
-
-  bool is_admitted = statement->kind == STMT_ASSERT && statement->clause->role == CLAUSE_ADMIT;
-  const Expr *test = is_admitted ? statement->clause->predicate : statement->value;
-  if (statement->kind != STMT_IF && statement->kind != STMT_ASSUME && !is_admitted)
-    return true;
-  Term condition = encode_predicate(so_far->encoder, state, test);
-  stand_at(follower, so_far->facts->len, guard);
-  bool holds = decide(follower, condition, test, state);
-  if (follower->is_over)
-    return false;
-  if (statement->kind == STMT_IF)
-    list_add(trail->decisions,
-             arena_copy(follower->arena, &(Decision){statement, holds}, sizeof(Decision)));
-  return holds || statement->kind == STMT_IF || stop(follower, END_BLOCKED);
+  go_through_statement(follower, statement);
+  return !follower->is_over;
 }
 
 static Branch choose(const Conditions *so_far, const Stmt *statement, Term guard, Term condition,
@@ -259,76 +365,4 @@ Trail *trail_follow(const Explorer *explorer, Route route, unsigned pause_step) 
   }
   solver_pop(explorer->solver);
   return trail;
-}
-
-GPtrArray *trail_premises(const Trail *trail) {
-  GPtrArray *premises = arena_list(terms_arena(term_table(trail->guard)));
-  for (unsigned i = 0; i < trail->fact_count; i++)
-    list_add(premises, trail->conditions->facts->pdata[i]);
-  FOR_EACH(const Constraint, constraint, trail->constraints)
-    list_add(premises, constraint->term);
-  list_add(premises, trail->guard);
-  return premises;
-}
-
-static void push_premises(const Explorer *explorer, const Trail *trail) {
-  const GPtrArray *premises = trail_premises(trail);
-  solver_push(explorer->solver);
-  for (unsigned i = 0; i < premises->len; i++)
-    solver_assert(explorer->solver, premises->pdata[i]);
-}
-
-Answer trail_is_feasible(const Explorer *explorer, const Trail *trail) {
-  push_premises(explorer, trail);
-  Answer answer = solver_check(explorer->solver, explorer->settings->timeout, 0, NULL);
-  solver_pop(explorer->solver);
-  return answer;
-}
-
-static Term within(Term value, long least, long greatest) {
-  Terms *terms = term_table(value);
-  return term_and(term_less_equal(term_small(terms, least), value),
-                  term_less_equal(value, term_small(terms, greatest)));
-}
-
-// Term: what makes a model pleasant to read, the most important first.
-static GPtrArray *wishes_for(const Trail *trail, long size) {
-  Encoder *encoder = trail->conditions->encoder;
-  Terms *terms = encoder_terms(encoder);
-  GPtrArray *wishes = arena_list(terms_arena(terms));
-  const GPtrArray *pointers = display_pointers(trail->display),
-                  *integers = display_integers(trail->display);
-  FOR_EACH(const Address, pointer, pointers)
-    list_add(wishes, term_and(within(encoder_block_size(encoder, pointer->block), 0, 16 * size),
-                              within(pointer->byte_offset, 0, size > 8 ? 16 * size : 0)));
-  for (unsigned i = 0; i < integers->len; i++)
-    list_add(wishes, within(integers->pdata[i], size > 8 ? -size : 0, size));
-  return wishes;
-}
-
-bool trail_sample(const Explorer *explorer, const Trail *trail,
-                  void (*use)(const Trail *trail, Model *model, void *data), void *data) {
-  Solver *solver = explorer->solver;
-  double budget = explorer->settings->timeout;
-  const GPtrArray *rounds[] = {wishes_for(trail, 8), wishes_for(trail, 300)};
-  push_premises(explorer, trail);
-  Answer answer = solver_check(solver, budget, rounds[0]->len, (const Term *)rounds[0]->pdata);
-  if (answer != ANSWER_SAT) {
-    for (unsigned i = 0; i < rounds[0]->len; i++)
-      for (size_t round = 0; round < G_N_ELEMENTS(rounds); round++) {
-        Term wish = rounds[round]->pdata[i];
-        if (solver_check(solver, budget / 20, 1, &wish) == ANSWER_SAT) {
-          solver_assert(solver, wish);
-          break;
-        }
-      }
-    answer = solver_check(solver, budget, 0, NULL);
-  }
-  Model *model = answer == ANSWER_SAT ? solver_model(solver) : NULL;
-  if (model) {
-    use(trail, model, data);
-    model_free(model);
-  }
-  solver_pop(solver);
-  return model != NULL;
 }

@@ -1,7 +1,8 @@
 // One path of a symbolic execution. There is no executor here: each trail runs conditions_generate
 // afresh, steers it along a route, and stops it at the first fork that the route does not settle.
 //
-// A fork is a test, a run-time check, an assertion or an assumption that can go both ways.
+// A fork is a test, a run-time check, an assertion or an assumption that can go both ways, or the
+// question whether two pointers meet.
 #pragma once
 
 #include "explore/display.h"
@@ -30,7 +31,7 @@ typedef struct {
 } Assumed;
 
 typedef struct {
-  GPtrArray *turns;   // Turn: one for each condition met that is not a literal
+  GPtrArray *turns;   // Turn: one for each test whose answer was not yet known
   GPtrArray *assumed; // Assumed
 } Route;
 
@@ -47,9 +48,7 @@ typedef enum {
 
 typedef struct {
   Term term;
-  const Expr *source; // true or false as `holds` says; may be NULL
-  const State *state;
-  bool holds;
+  const char *text;
 } Constraint;
 
 typedef struct {
@@ -69,9 +68,10 @@ typedef struct {
   Term guard;
   const Stmt *statement;
   const State *state;
-  Goal goal;         // of END_ERROR, and of an END_FORK at a check
-  Value result;      // of END_RETURN and END_EXIT; its type is NULL if there is none
-  Constraint fork;   // of END_FORK: the side that holds
+  Goal goal;    // of END_ERROR, and of an END_FORK at a check
+  Value result; // of END_RETURN and END_EXIT; its type is NULL if there is none
+  Test fork;    // of END_FORK
+  bool is_at_assumption;
   Answer answers[2]; // of END_FORK: whether it can fail, and whether it can hold
 } Trail;
 

@@ -1,0 +1,93 @@
+// Models of a trail.
+#include "explore/trail.h"
+
+GPtrArray *trail_premises(const Trail *trail) {
+  GPtrArray *premises = arena_list(terms_arena(term_table(trail->guard)));
+  for (unsigned i = 0; i < trail->fact_count; i++)
+    list_add(premises, trail->conditions->facts->pdata[i]);
+  FOR_EACH(const Constraint, constraint, trail->constraints)
+    list_add(premises, constraint->term);
+  list_add(premises, trail->guard);
+  return premises;
+}
+
+static void push_premises(const Explorer *explorer, const Trail *trail) {
+  const GPtrArray *premises = trail_premises(trail);
+  solver_push(explorer->solver);
+  for (unsigned i = 0; i < premises->len; i++)
+    solver_assert(explorer->solver, premises->pdata[i]);
+}
+
+Answer trail_is_feasible(const Explorer *explorer, const Trail *trail) {
+  push_premises(explorer, trail);
+  Answer answer = solver_check(explorer->solver, explorer->settings->timeout, 0, NULL);
+  solver_pop(explorer->solver);
+  return answer;
+}
+
+static Term within(Term value, long least, long greatest) {
+  Terms *terms = term_table(value);
+  return term_and(term_less_equal(term_small(terms, least), value),
+                  term_less_equal(value, term_small(terms, greatest)));
+}
+
+// Term: what makes a model pleasant to read, the most important first.
+static GPtrArray *wishes_for(const Trail *trail) {
+  enum { SMALL = 8, MODEST = 300, SMALL_BLOCK = 16 };
+  Encoder *encoder = trail->conditions->encoder;
+  Terms *terms = encoder_terms(encoder);
+  GPtrArray *wishes = arena_list(terms_arena(terms));
+  const GPtrArray *pointers = display_pointers(trail->display);
+  const GPtrArray *integers = display_integers(trail->display);
+  FOR_EACH(const Cell, target, pointers) {
+    const Address *pointer = &target->address;
+    Term kind = state_block_kind(encoder, trail->conditions->entry, pointer->block);
+    list_add(wishes, within(encoder_block_size(encoder, pointer->block), 0, SMALL_BLOCK * MODEST));
+    list_add(wishes, within(pointer->byte_offset, 0, 0));
+    list_add(wishes,
+             term_or(within(pointer->block, 0, 0), within(kind, BLOCK_WRITABLE, BLOCK_WRITABLE)));
+  }
+  for (unsigned i = 0; i < 2 * integers->len; i++) {
+    bool is_second = i >= integers->len;
+    list_add(wishes, within(integers->pdata[i % integers->len], is_second ? 0 : -MODEST,
+                            is_second ? SMALL : MODEST));
+  }
+  FOR_EACH(const Cell, target, pointers)
+    for (long count = SMALL, size = (long)target->type->size; count > 0; count /= 2)
+      list_add(wishes,
+               within(encoder_block_size(encoder, target->address.block), size, count * size));
+  return wishes;
+}
+
+// Asserts as many of the wishes as can be met, within `*checks` questions to the solver.
+static void grant(const Explorer *explorer, const Term *wishes, unsigned count, int *checks) {
+  Term all = term_all(explorer->terms, count, wishes);
+  if (all->kind == TERM_TRUE || (*checks)-- <= 0)
+    return;
+  Answer answer = solver_check(explorer->solver, explorer->settings->timeout / 20, 1, &all);
+  if (answer == ANSWER_SAT) {
+    solver_assert(explorer->solver, all);
+  } else if (answer == ANSWER_UNKNOWN) {
+    *checks /= 2;
+  } else if (count > 1) {
+    grant(explorer, wishes, count / 2, checks);
+    grant(explorer, wishes + count / 2, count - count / 2, checks);
+  }
+}
+
+bool trail_sample(const Explorer *explorer, const Trail *trail,
+                  void (*use)(const Trail *trail, Model *model, void *data), void *data) {
+  Solver *solver = explorer->solver;
+  const GPtrArray *wishes = wishes_for(trail);
+  int checks = 40;
+  push_premises(explorer, trail);
+  grant(explorer, (const Term *)wishes->pdata, wishes->len, &checks);
+  Answer answer = solver_check(solver, explorer->settings->timeout, 0, NULL);
+  Model *model = answer == ANSWER_SAT ? solver_model(solver) : NULL;
+  if (model) {
+    use(trail, model, data);
+    model_free(model);
+  }
+  solver_pop(solver);
+  return model != NULL;
+}
