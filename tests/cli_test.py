@@ -125,15 +125,24 @@ class TextReport(support.TestCase):
         self.write("a.c", WRONG.replace("*/", "*/ /* \033[2J \x9b */"))
         self.assertNotRegex(self.proviso("verify", "a.c").stdout, "[\033\x9b]")
 
+    def on_terminal(self, stream, no_colour=""):
+        reader, terminal = pty.openpty()
+        self.addCleanup(os.close, reader)
+        self.addCleanup(os.close, terminal)
+        subprocess.run([support.PROVISO, "verify", "--no-cache", self.write("a.c", WRONG)],
+                       env={**os.environ, "TERM": "xterm", "NO_COLOR": no_colour},
+                       **{"stdout": subprocess.DEVNULL, stream: terminal})
+        output = b""
+        while select.select([reader], [], [], 0.1)[0]:
+            output += os.read(reader, 4096)
+        return output
+
     def test_colour_is_for_terminals_that_want_it(self):
-        source = self.write("a.c", WRONG)
-        for no_colour, expected in (("", True), ("1", False)):
-            reader, terminal = pty.openpty()
-            subprocess.run([support.PROVISO, "verify", "--no-cache", source], stdout=terminal,
-                           env={**os.environ, "TERM": "xterm", "NO_COLOR": no_colour})
-            self.assertEqual(b"\033[1;31mbug" in os.read(reader, 4096), expected)
-            os.close(reader)
-            os.close(terminal)
+        self.assertIn(b"\033[1;31mbug", self.on_terminal("stdout"))
+        self.assertNotIn(b"\033", self.on_terminal("stdout", no_colour="1"))
+
+    def test_the_progress_line_is_erased(self):
+        self.assertRegex(self.on_terminal("stderr"), rb"\[1/1, \d+ s\] same: bug\r\033\[K$")
 
 
 class Processes(support.TestCase):

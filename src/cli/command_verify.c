@@ -6,25 +6,14 @@
 #include "report/text.h"
 #include "verify/verify.h"
 
-// A run shorter than this shows no progress line.
-#define QUIET_SECONDS 0.4
+#define ERASE_LINE "\r\033[K"
 
 static char *shard_text;
 static gboolean watches;
 
-typedef struct {
-  GTimer *timer;
-  bool is_shown;
-} ProgressLine;
-
-static void show_progress(json_t *entry, unsigned done, unsigned total, void *data) {
-  ProgressLine *line = data;
-  double seconds = g_timer_elapsed(line->timer, NULL);
-  if (seconds < QUIET_SECONDS)
-    return;
-  fprintf(stderr, "\r\033[K[%u/%u, %.0f s] %.40s: %s", done, total, seconds,
+static void show_progress(json_t *entry, unsigned done, unsigned total, void *timer) {
+  fprintf(stderr, ERASE_LINE "[%u/%u, %.0f s] %.40s: %s", done, total, g_timer_elapsed(timer, NULL),
           json_get_text(entry, "name"), json_get_text(entry, "verdict"));
-  line->is_shown = true;
 }
 
 static Status verify(Invocation *invocation) {
@@ -32,12 +21,13 @@ static Status verify(Invocation *invocation) {
   const Program *program = command_load(invocation);
   if (!program)
     return STATUS_BAD_INPUT;
-  ProgressLine line = {timer, false};
-  Progress progress = {.on_result = text_is_terminal(stderr) ? show_progress : NULL, .data = &line};
+  Progress progress = {.on_result = text_is_terminal(stderr) ? show_progress : NULL, .data = timer};
+  if (progress.on_result)
+    fputs("verifying...", stderr);
   json_t *report =
       arena_json(invocation->arena, verify_program(program, &invocation->settings, &progress));
-  if (line.is_shown)
-    fputs("\r\033[K", stderr);
+  if (progress.on_result)
+    fputs(ERASE_LINE, stderr);
   merge_sort_remarks(report);
   command_add_diagnostics(invocation, report);
   if (invocation->settings.shard_count)

@@ -56,7 +56,8 @@ void findings_of_diagnostics(Arena *arena, const json_t *report, GPtrArray *find
 
 static void add_failed_goals(Arena *arena, const json_t *unit, bool bugs, GPtrArray *findings) {
   FOR_EACH_JSON(goal, unit, "goals") {
-    if (report_is(goal, "proved") || report_is(goal, "bug") != bugs || json_object_get(goal, "follows"))
+    if (report_is(goal, "proved") || report_is(goal, "bug") != bugs ||
+        json_object_get(goal, "follows"))
       continue;
     const char *kind = json_get_text(goal, "kind"), *message = json_get_text(goal, "message");
     if (!*message)
