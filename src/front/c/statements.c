@@ -232,8 +232,7 @@ static void lower_assembly(Lowering *lowering, const Node *node, const Contract 
     if (!c_is_place(node->children[i]))
       lower_effects(lowering, node->children[i]);
   c_emit(lowering, STMT_CONTRACT, node->range)->contract = contract;
-  program_assume(lowering->loader->program, lowering->function, node->range,
-                 "this inline assembly meets its contract");
+  
 }
 
 // Takes the contracts in `annotations` from `next` on, outermost first.
