@@ -169,6 +169,35 @@ static Term operate(const Expr *expr, Term a, Term b, Term c) {
   }
 }
 
+static Term is_valid_at(Abstraction *abstraction, ExprKind kind, const Expr *base, Term index) {
+  const Sort *cells = sort_array(sort_bool(abstraction->terms));
+  const Expr *key = expr_unary(terms_arena(abstraction->terms), kind, type_boolean(), base);
+  Term own = term_select(unknown(abstraction, key, cells, type_boolean()), index);
+  return kind == EXPR_VALID ? own : term_or(own, is_valid_at(abstraction, EXPR_VALID, base, index));
+}
+
+// Of p, p + i or p + (i .. j), as a property of each index; else NULL.
+static Term validity(Abstraction *abstraction, const Expr *expr) {
+  const Expr *pointer = expr->operands[0];
+  bool has_offset = pointer->kind == EXPR_ADD;
+  const Expr *base = has_offset ? pointer->operands[0] : pointer,
+             *offset = has_offset ? pointer->operands[1] : NULL;
+  if (base->type->kind != TYPE_POINTER)
+    return NULL;
+  if (!offset || type_is_integral(offset->type))
+    return is_valid_at(abstraction, expr->kind, base,
+                       offset ? abstraction_term(abstraction, offset)
+                              : term_small(abstraction->terms, 0));
+  if (offset->kind != EXPR_RANGE || !offset->operands[0] || !offset->operands[1])
+    return NULL;
+  Term index = term_fresh("i", sort_int(abstraction->terms));
+  Term within =
+      term_and(term_less_equal(abstraction_term(abstraction, offset->operands[0]), index),
+               term_less_equal(index, abstraction_term(abstraction, offset->operands[1])));
+  return term_forall(1, &index,
+                     term_implies(within, is_valid_at(abstraction, expr->kind, base, index)));
+}
+
 static bool has_plain_operands(Terms *terms, const Expr *expr) {
   for (unsigned i = 0; i < expr->count; i++)
     if (!expr->operands[i] || !abstraction_sort(terms, expr->operands[i]->type))
@@ -194,6 +223,10 @@ Term abstraction_term(Abstraction *abstraction, const Expr *expr) {
     for (unsigned i = 0; i < expr->count; i++)
       operands[i] = abstraction_term(abstraction, expr->operands[i]);
     result = operate(expr, operands[0], operands[1], operands[2]);
+  } else if (expr->kind == EXPR_VALID || expr->kind == EXPR_VALID_READ) {
+    result = validity(abstraction, expr);
+  } else if (expr->kind == EXPR_NOT_EQUAL) {
+    result = term_not(unknown_value(abstraction, formula_negate(terms_arena(terms), expr)));
   }
   return result ? result : unknown_value(abstraction, expr);
 }

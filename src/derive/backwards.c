@@ -116,6 +116,8 @@ static const Expr *wp_of_turn(Derivation *derivation, const Stmt *stmt, const Lo
   const Expr *body =
       wp_of_list(derivation, loop->body, both(derivation, loop->invariant, loop->progress), exits);
   derivation->depth--;
+  for (unsigned i = 0; i < loop->measures->len; i++)
+    body = formula_substitute(arena, body, loop->measures->pdata[i], loop->components->pdata[i]);
   const Expr *turn = implies(derivation, both(derivation, loop->invariant, loop->condition), body);
   const Expr *checks = NULL;
   FOR_EACH(const Stmt, check, loop->checks)

@@ -146,19 +146,40 @@ const Expr *derivation_postcondition(const Derivation *derivation) {
   return formula ? formula_substitute_all(arena, formula, values) : NULL;
 }
 
-static const Expr *progress_of(Arena *arena, const Measure *variant, const Label *top) {
-  const Expr *falls = NULL;
+static const char *measure_name(Derivation *derivation, const Stmt *loop) {
+  for (;;) {
+    const char *name = arena_printf(derivation->arena, "V%u", ++derivation->measure_count);
+    bool is_taken = false;
+    FOR_EACH(const Variable, variable, loop->loop->visible)
+      is_taken |= g_str_equal(variable->name, name);
+    if (!is_taken)
+      return name;
+  }
+}
+
+static void read_variant(Derivation *derivation, const Stmt *loop, const Measure *variant,
+                         LoopShape *shape) {
+  Arena *arena = derivation->arena;
+  FOR_EACH(const Expr, component, variant->components) {
+    const Variable *name = variable_new(arena, measure_name(derivation, loop), type_integer(),
+                                        VARIABLE_TEMPORARY, loop->range);
+    list_add(shape->measures, name);
+    list_add(shape->components, formula_of(arena, component));
+    derivation_note(derivation, "%s is the value of %s before a turn.", name->name,
+                    derivation_print(derivation, component));
+  }
   for (unsigned i = variant->components->len; i-- > 0;) {
-    const Expr *now = formula_of(arena, variant->components->pdata[i]);
-    const Expr *then = formula_of(arena, expr_at(arena, variant->components->pdata[i], top));
+    const Expr *now = shape->components->pdata[i],
+               *then = expr_variable(arena, shape->measures->pdata[i]);
     const Expr *here =
         expr_test(arena, EXPR_AND, expr_test(arena, EXPR_LESS_EQUAL, expr_small(arena, 0), then),
                   expr_test(arena, EXPR_LESS, now, then));
     const Expr *later =
-        falls ? expr_test(arena, EXPR_AND, expr_test(arena, EXPR_EQUAL, now, then), falls) : NULL;
-    falls = formula_join(arena, EXPR_OR, here, later);
+        shape->progress
+            ? expr_test(arena, EXPR_AND, expr_test(arena, EXPR_EQUAL, now, then), shape->progress)
+            : NULL;
+    shape->progress = formula_join(arena, EXPR_OR, here, later);
   }
-  return falls;
 }
 
 // The condition under which `stmt`, an `if (...) break`, goes on in `loop`; else NULL.
@@ -195,12 +216,15 @@ static void read_loop_contract(Derivation *derivation, const Stmt *loop, LoopSha
   if (!variant && additions)
     variant = added(additions->variants, loop);
   if (variant && !variant->relation)
-    shape->progress = progress_of(arena, variant, loop->loop->current);
+    read_variant(derivation, loop, variant, shape);
 }
 
 LoopShape derivation_loop(Derivation *derivation, const Stmt *loop) {
   Arena *arena = derivation->arena;
-  LoopShape shape = {.checks = arena_list(arena), .body = arena_list(arena)};
+  LoopShape shape = {.measures = arena_list(arena),
+                     .components = arena_list(arena),
+                     .checks = arena_list(arena),
+                     .body = arena_list(arena)};
   read_loop_contract(derivation, loop, &shape);
   derivation_flatten(derivation, loop->body, shape.body);
   unsigned test = 0;

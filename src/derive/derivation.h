@@ -17,7 +17,7 @@ typedef struct {
   Frames *frames;
   bool mixes_types; // some memory may be read at another type than it was written
   json_t *steps, *notes;
-  unsigned depth, memory_count;
+  unsigned depth, memory_count, measure_count;
   Unsupported unsupported; // once it is set, the rules do nothing
 } Derivation;
 
@@ -43,9 +43,11 @@ const Expr *derivation_postcondition(const Derivation *derivation);
 // while [invariant] condition do body
 typedef struct {
   const Expr *invariant, *condition;
-  const Expr *progress; // that the variant has fallen since the top; may be NULL
-  GPtrArray *checks;    // Stmt: what the condition needs
-  GPtrArray *body;      // Stmt
+  GPtrArray *components; // Expr: of the variant
+  GPtrArray *measures;   // Variable: their values at the top
+  const Expr *progress;  // that the variant is below those; NULL if there is none
+  GPtrArray *checks;     // Stmt: what the condition needs
+  GPtrArray *body;       // Stmt
   const char *description;
 } LoopShape;
 

@@ -7,6 +7,7 @@
 #include "derive/simplify.h"
 #include "infer/infer.h"
 #include "solver/solver.h"
+#include "verify/verify.h"
 
 enum { WORKER_SECONDS = 60 };
 
@@ -73,39 +74,57 @@ static json_t *find_counterexample(Terms *terms, const Expr *condition, double s
   return values;
 }
 
-static void judge(Derivation *derivation, const Prover *prover, const Expr *formula,
+// The function's entry in the report of `proviso verify`, or NULL.
+static json_t *verify_alone(const Derivation *derivation, Settings settings) {
+  const Function *function = derivation->function;
+  settings.functions = (char *[]){(char *)function->name, NULL};
+  settings.infer = derivation->additions != NULL;
+  json_t *report =
+      arena_json(derivation->arena, verify_program(derivation->program, &settings, NULL));
+  size_t index;
+  json_t *entry;
+  json_array_foreach(json_object_get(report, "functions"), index, entry) {
+    if (g_str_equal(json_get_text(entry, "file"), function->range.file->path))
+      return entry;
+  }
+  return NULL;
+}
+
+static void judge(Derivation *derivation, const Settings *settings, const Expr *formula,
                   json_t *document) {
-  Arena *arena = derivation->arena;
-  json_t *condition = json_object(), *open = json_array();
+  json_t *condition = json_object(), *open = json_array(), *item;
   json_object_set_new(document, "condition", condition);
   json_object_set_new(condition, "open_goals", open);
   const Expr *simplified = derivation_conclude(derivation, condition, formula);
-  Proof *proof = proof_new(arena, prover, derivation->function, derivation->additions);
-  if (!derivation->unsupported.what)
-    derivation->unsupported = proof->conditions->unsupported;
   if (derivation->unsupported.what)
     return;
-  proof_attempt(proof, EFFORT_QUICK);
-  json_t *values =
-      proof_is_complete(proof) || derivation->memory_count
-          ? NULL
-          : find_counterexample(derivation->terms, simplified, prover->settings->timeout);
-  if (!values)
-    proof_attempt(proof, EFFORT_FULL);
-  bool is_refuted = values != NULL;
-  FOR_EACH(const ProofGoal, goal, proof->goals) {
-    if (proof_goal_status(goal) == CLAIM_PROVED)
-      continue;
-    is_refuted |= proof_goal_status(goal) == CLAIM_REFUTED;
-    json_t *entry = json_pack("{s:s, s:o}", "kind", goal_kind_name(goal->goal.kind), "text",
-                              json_text(goal_text(arena, &goal->goal)));
-    json_array_append_new(open, json_set_range(entry, goal_range(&goal->goal)));
+  const json_t *entry = verify_alone(derivation, *settings);
+  const json_t *unsupported = json_object_get(entry, "unsupported");
+  if (unsupported) {
+    derivation->unsupported =
+        (Unsupported){json_get_text(unsupported, "text"), derivation->function->range};
+    return;
   }
-  const char *verdict = proof_is_complete(proof) ? "valid" : is_refuted ? "invalid" : "unknown";
-  json_object_set_new(document, "verdict", json_string(verdict));
-  if (values && !proof_is_complete(proof))
-    json_object_set(condition, "counterexample", values);
-  json_decref(values);
+  size_t index;
+  json_array_foreach(json_object_get(entry, "goals"), index, item) {
+    if (!g_str_equal(json_get_text(item, "verdict"), "proved"))
+      json_array_append(open, item);
+  }
+  json_array_foreach(json_object_get(entry, "relies_on"), index, item)
+    derivation_note(derivation, "The proof takes %s as given.", json_string_value(item));
+  const char *verdict = json_get_text(entry, "verdict");
+  bool is_valid = g_str_equal(verdict, "proved");
+  if (*json_get_text(entry, "message"))
+    derivation_note(derivation, "The prover says: %s.", json_get_text(entry, "message"));
+  json_t *values =
+      is_valid ? NULL : find_counterexample(derivation->terms, simplified, settings->timeout);
+  if (values)
+    json_object_set_new(condition, "counterexample", values);
+  bool is_refuted = values || g_str_equal(verdict, "bug") || g_str_equal(verdict, "weak");
+  json_object_set_new(document, "verdict",
+                      json_string(is_valid     ? "valid"
+                                  : is_refuted ? "invalid"
+                                               : "unknown"));
 }
 
 static void set_clauses(const Derivation *derivation, json_t *document, const char *key,
@@ -134,7 +153,7 @@ static void derive_into(Derivation *derivation, const Request *request, json_t *
       document, "result",
       json_text(derivation_print(derivation, simplify_fully(derivation->terms, result))));
   if (condition)
-    judge(derivation, &prover, condition, document);
+    judge(derivation, request->settings, condition, document);
 }
 
 static json_t *work(size_t index, void *data) {

@@ -169,9 +169,10 @@ static const Expr *expose(Arena *arena, const Expr *formula) {
   const Expr *a = inner->count ? inner->operands[0] : NULL,
              *b = inner->count > 1 ? inner->operands[1] : NULL;
   bool is_iff =
-      inner->kind == EXPR_IFF || (inner->kind == EXPR_EQUAL && a->type->kind == TYPE_BOOLEAN);
+      inner->kind == EXPR_IFF || ((inner->kind == EXPR_EQUAL || inner->kind == EXPR_NOT_EQUAL) &&
+                                  a->type->kind == TYPE_BOOLEAN);
   if (is_iff) {
-    const Expr *same = is_negated ? formula_negate(arena, b) : b;
+    const Expr *same = is_negated != (inner->kind == EXPR_NOT_EQUAL) ? formula_negate(arena, b) : b;
     return expr_test(
         arena, EXPR_OR, expr_test(arena, EXPR_AND, a, same),
         expr_test(arena, EXPR_AND, formula_negate(arena, a), formula_negate(arena, same)));

@@ -45,7 +45,8 @@ const Expr *formula_negate(Arena *arena, const Expr *formula) {
     return expr_boolean(arena, formula_is(formula, false));
   if (formula->kind == EXPR_NOT)
     return formula->operands[0];
-  if (!formula_is_comparison(formula))
+  if (!formula_is_comparison(formula) && formula->kind != EXPR_EQUAL &&
+      formula->kind != EXPR_NOT_EQUAL)
     return expr_not(arena, formula);
   return expr_test(arena, opposites[formula->kind], formula->operands[0], formula->operands[1]);
 }

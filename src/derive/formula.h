@@ -14,7 +14,7 @@ const Expr *formula_join(Arena *arena, ExprKind kind, const Expr *a, const Expr 
 const Expr *formula_join_all(Arena *arena, ExprKind kind, const GPtrArray *parts);
 // Adds the operands of a nest of `kind` to `parts`.
 void formula_flatten(const Expr *formula, ExprKind kind, GPtrArray *parts);
-// With the negation moved into a comparison of integers, or dropped if it is double.
+// With the negation moved into an equation or a comparison of integers, or dropped if it is double.
 const Expr *formula_negate(Arena *arena, const Expr *formula);
 // A copy whose operands may be changed.
 Expr *formula_copy(Arena *arena, const Expr *expr);

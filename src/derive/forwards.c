@@ -9,6 +9,7 @@ typedef struct Exit {
   const Variable *result;
   const Expr *arrivals; // NULL for none
   struct Exit *outer;
+  const GPtrArray *measures; // of a loop
 } Exit;
 
 typedef struct {
@@ -24,12 +25,17 @@ static const Expr *both(const Forwards *run, const Expr *a, const Expr *b) {
   return formula_join(run->arena, EXPR_AND, a, b);
 }
 
-static void require(Forwards *run, json_t *step, const Expr *known, const Expr *claim) {
+// Returns whether `known` is seen to imply `claim`.
+static bool require(Forwards *run, json_t *step, const Expr *known, const Expr *claim) {
   json_object_set_new(step, "is_side_condition", json_true());
-  run->side_conditions =
-      both(run, run->side_conditions,
-           derivation_conclude(run->derivation, step,
-                               expr_test(run->arena, EXPR_IMPLIES, known, claim)));
+  const Expr *rest =
+      derivation_conclude(run->derivation, step, expr_test(run->arena, EXPR_IMPLIES, known, claim));
+  bool is_settled = formula_is(rest, true);
+  if (!run->side_conditions || formula_is(run->side_conditions, true))
+    run->side_conditions = rest;
+  else if (!is_settled)
+    run->side_conditions = both(run, run->side_conditions, rest);
+  return is_settled;
 }
 
 typedef struct {
@@ -90,6 +96,15 @@ static const Expr *forget(const Forwards *run, const Expr *formula, const Label 
                            (const Expr *[]){snapshot, expr_variable(run->arena, earlier)});
   }
   return formula_bind(run->arena, EXPR_EXISTS, variables, formula);
+}
+
+// `formula` without what only the inside of a loop can name.
+static const Expr *past(const Forwards *run, const Exit *exit, const Expr *formula) {
+  if (!exit->measures)
+    return formula;
+  const Loop *loop = exit->left->loop;
+  formula = forget(run, forget(run, formula, loop->current), loop->entry);
+  return formula_bind(run->arena, EXPR_EXISTS, exit->measures, formula);
 }
 
 // What stays known whatever `effect` does.
@@ -203,6 +218,8 @@ static const Expr *sp_of_branch(Forwards *run, const char *name, const Stmt *bra
 static const Expr *either(const Forwards *run, const Expr *a, const Expr *b) {
   if (!a || !b)
     return a ? a : b;
+  if (formula_is(a, false) || formula_is(b, false))
+    return formula_is(a, false) ? b : a;
   GPtrArray *first = arena_list(run->arena), *second = arena_list(run->arena);
   formula_flatten(a, EXPR_AND, first);
   formula_flatten(b, EXPR_AND, second);
@@ -258,11 +275,16 @@ static const Expr *sp_of_loop(Forwards *run, const Stmt *stmt, const Expr *pre, 
                       "before any turn: it, and what the loop leaves alone"),
       both(run, despite(&effect, mark(run, pre, stmt->loop->entry, run->annotations)),
            loop.invariant));
-  Exit exit = {.left = stmt, .outer = exits};
+  Exit exit = {.left = stmt, .outer = exits, .measures = loop.measures};
   top = sp_of_list(run, loop.checks, top, &exit);
+  const Expr *start = both(run, top, loop.condition);
+  for (unsigned i = 0; i < loop.measures->len; i++)
+    start = both(run, start,
+                 expr_test(arena, EXPR_EQUAL, loop.components->pdata[i],
+                           expr_variable(arena, loop.measures->pdata[i])));
   const Expr *turn = derivation_conclude(
       derivation, derivation_step(derivation, "loop-body", NULL, "the body, on from there"),
-      mark(run, both(run, top, loop.condition), stmt->loop->current, run->annotations));
+      mark(run, start, stmt->loop->current, run->annotations));
   derivation->depth++;
   turn = sp_of_list(run, loop.body, turn, &exit);
   derivation->depth--;
@@ -271,7 +293,7 @@ static const Expr *sp_of_loop(Forwards *run, const Stmt *stmt, const Expr *pre, 
   const Expr *end = either(run, both(run, top, expr_not(arena, loop.condition)), exit.arrivals);
   end =
       derivation_conclude(derivation, derivation_step(derivation, "loop-exit", NULL, "3. on exit"),
-                          forget(run, forget(run, end, stmt->loop->current), stmt->loop->entry));
+                          past(run, &exit, end));
   derivation->depth--;
   return end;
 }
@@ -317,7 +339,10 @@ static const Expr *sp_of_inlined(Forwards *run, const Stmt *stmt, const Expr *pr
       derivation_step(derivation, "inline", stmt, "the callee has no contract, so its body counts"),
       pre);
   derivation->depth++;
-  Exit exit = {stmt, true, stmt->target ? stmt->target->variable : NULL, NULL, exits};
+  Exit exit = {.left = stmt,
+               .is_return = true,
+               .result = stmt->target ? stmt->target->variable : NULL,
+               .outer = exits};
   pre = sp_of_body(run, callee->body, pre, &exit);
   pre = derivation_conclude(derivation,
                             derivation_step(derivation, "end", NULL, "back in the caller"),
@@ -351,8 +376,8 @@ static const Expr *sp_of_call(Forwards *run, const Stmt *stmt, const Expr *pre, 
 
 static const Expr *sp_of_jump(Forwards *run, const Stmt *stmt, const Expr *pre, Exit *exit) {
   bool returns = stmt->kind == STMT_RETURN;
-  while (returns ? !exit->is_return : exit->left != stmt->leaves)
-    exit = exit->outer;
+  for (; returns ? !exit->is_return : exit->left != stmt->leaves; exit = exit->outer)
+    pre = past(run, exit, pre);
   json_t *step = returns ? derivation_step(run->derivation, "return", stmt, "return rule")
                          : derivation_step(run->derivation, "break", stmt,
                                            "break rule: this holds where it goes");
@@ -372,9 +397,7 @@ static const Expr *sp_of_claim(Forwards *run, const Stmt *stmt, const Expr *pre)
                                derivation_step(derivation, "assume", stmt, "assume rule"),
                                both(run, pre, claim));
   json_t *step = derivation_step(derivation, "assert", stmt, "assert rule: it must hold here");
-  require(run, step, pre, claim);
-  bool adds_nothing = g_str_equal(json_get_text(step, "simplified"),
-                                  derivation_print(derivation, expr_boolean(run->arena, true)));
+  bool adds_nothing = require(run, step, pre, claim);
   return adds_nothing || stmt->clause->role == CLAUSE_CHECK ? pre : both(run, pre, claim);
 }
 
@@ -425,10 +448,13 @@ static bool collect_annotation(const Expr *expr, void *data) {
   return false;
 }
 
-static bool collect_invariants(const Stmt *stmt, void *data) {
+static bool collect_inferred(const Stmt *stmt, void *data) {
   const Forwards *run = data;
-  if (stmt->kind == STMT_LOOP)
-    list_add(run->annotations, derivation_loop(run->derivation, stmt).invariant);
+  const Additions *additions = run->derivation->additions;
+  const GPtrArray *clauses =
+      additions && additions->invariants ? g_hash_table_lookup(additions->invariants, stmt) : NULL;
+  FOR_EACH(const Clause, clause, clauses)
+    collect_annotation(clause->predicate, data);
   return true;
 }
 
@@ -455,7 +481,7 @@ const Expr *derive_forwards(Derivation *derivation, const Expr **condition) {
       list_add(run.annotations, expr_at(arena, expr_variable(arena, parameter), label_pre()));
   }
   stmt_walk_exprs(function->body, collect_annotation, &run);
-  stmt_walk(function->body, collect_invariants, &run);
+  stmt_walk(function->body, collect_inferred, &run);
   const Expr *written =
       function->contract ? formula_of_clauses(arena, function->contract->requires) : NULL;
   const Expr *pre =
@@ -471,6 +497,7 @@ const Expr *derive_forwards(Derivation *derivation, const Expr **condition) {
         last);
   if (post)
     post = expr_test(arena, EXPR_IMPLIES, result, expr_rewrite(arena, post, as_passed, NULL));
-  *condition = both(&run, run.side_conditions, post);
+  bool is_settled = post && run.side_conditions && formula_is(run.side_conditions, true);
+  *condition = both(&run, is_settled ? NULL : run.side_conditions, post);
   return result;
 }

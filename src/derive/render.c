@@ -194,14 +194,11 @@ static void put_verdict(Page *page, const json_t *derivation, json_t *condition)
   size_t index;
   json_array_foreach(json_object_get(condition, "open_goals"), index, value) {
     start_line(page, 1);
-    put_words(page, "not proved, line %" JSON_INTEGER_FORMAT ": %s ", number(value, "line"),
-              json_get_text(value, "kind"));
+    put_words(page, "line %" JSON_INTEGER_FORMAT ": %s: %s ", number(value, "line"),
+              json_get_text(value, "verdict"), json_get_text(value, "kind"));
     put_code(page, json_get_text(value, "text"));
-  }
-  if (strcmp(verdict, "valid") != 0) {
-    start_line(page, 1);
-    put_code(page, "proviso verify");
-    put_words(page, " tells a wrong program from a weak invariant");
+    start_line(page, 2);
+    put_words(page, "%s", json_get_text(value, "message"));
   }
 }
 

@@ -105,9 +105,9 @@ Unsupported export_lemma(const Exporter *exporter, const Program *program, const
   Arena *arena = arena_new();
   Query *query = query_new(terms_new(arena));
   Encoder *encoder = encoder_new(query->terms, program, NULL);
+  query->conjecture = encode_lemma(encoder, lemma);
   assume_premises(
       query, prover_premises(&(Prover){.program = program, .settings = settings}, encoder, lemma));
-  query->conjecture = encode_lemma(encoder, lemma);
   Unsupported unsupported = encoder_unsupported(encoder);
   if (unsupported.what) {
     unsupported.what = arena_strdup(program->arena, unsupported.what);

@@ -280,21 +280,35 @@ const Phrase *phrase_equal(Script *script, const Phrase *a, const Phrase *b) {
       phrase_equal(script, phrase_select(script, a, index), phrase_select(script, b, index)));
 }
 
-// A new function applied to `variables`. With a `definition`, the format's own kind of definition.
+static Signature *signature_over(Script *script, const char *hint, const GPtrArray *variables,
+                                 const Sort *sort) {
+  g_autoptr(GPtrArray) domain = g_ptr_array_new();
+  FOR_EACH(const Phrase, variable, variables)
+    list_add(domain, variable->sort);
+  return new_signature(script, hint, domain->len, (const Sort *const *)domain->pdata, sort);
+}
+
+const Signature *script_define(Script *script, const char *key, const char *hint,
+                               const GPtrArray *variables, const Phrase *body) {
+  Signature *signature = signature_over(script, hint, variables, body->sort);
+  script->syntax->define(script->declarations, signature, texts_of(script, variables), body->text);
+  if (key)
+    g_hash_table_insert(script->signatures, arena_strdup(script->arena, key), signature);
+  return signature;
+}
+
+static const Phrase *apply_to_variables(Script *script, const Signature *signature,
+                                        const GPtrArray *variables, const Sort *sort) {
+  return build(script, signature->name, sort, list_length(variables),
+               variables ? (const Phrase *const *)variables->pdata : NULL);
+}
+
+// A new function, applied to `variables`.
 static const Phrase *apply_new(Script *script, const char *hint, const Sort *sort,
-                               const GPtrArray *variables, const Phrase *definition) {
-  unsigned count = list_length(variables);
-  const Phrase *const *arguments = count ? (const Phrase *const *)variables->pdata : NULL;
-  g_autofree const Sort **domain = g_new(const Sort *, count + 1);
-  for (unsigned i = 0; i < count; i++)
-    domain[i] = arguments[i]->sort;
-  const Signature *signature = new_signature(script, hint, count, domain, sort);
-  if (definition)
-    script->syntax->define(script->declarations, signature, texts_of(script, variables),
-                           definition->text);
-  else
-    script->syntax->declare(script->declarations, signature);
-  return build(script, signature->name, sort, count, arguments);
+                               const GPtrArray *variables) {
+  const Signature *signature = signature_over(script, hint, variables, sort);
+  script->syntax->declare(script->declarations, signature);
+  return apply_to_variables(script, signature, variables, sort);
 }
 
 static void assume_if(Script *script, const Phrase *condition, const Phrase *formula) {
@@ -315,7 +329,7 @@ const Phrase *phrase_ite(Script *script, const Phrase *condition, const Phrase *
   GPtrArray *variables = add_variables(script, NULL, condition->variables, NULL);
   variables = add_variables(script, variables, then->variables, NULL);
   variables = add_variables(script, variables, otherwise->variables, NULL);
-  const Phrase *choice = apply_new(script, "choice", then->sort, variables, NULL);
+  const Phrase *choice = apply_new(script, "choice", then->sort, variables);
   assume_if(script, condition, phrase_equal(script, choice, then));
   assume_if(script, opposite, phrase_equal(script, choice, otherwise));
   return choice;
@@ -350,7 +364,7 @@ const Phrase *phrase_store(Script *script, const Phrase *array, const Phrase *in
   GPtrArray *variables = add_variables(script, NULL, array->variables, NULL);
   variables = add_variables(script, variables, index->variables, NULL);
   variables = add_variables(script, variables, value->variables, NULL);
-  const Phrase *updated = apply_new(script, "updated", array->sort, variables, NULL);
+  const Phrase *updated = apply_new(script, "updated", array->sort, variables);
   const Phrase *other = phrase_variable(script, "i", index->sort);
   script_assume(script, "definition",
                 phrase_equal(script, phrase_select(script, updated, index), value), NULL);
@@ -362,7 +376,7 @@ const Phrase *phrase_store(Script *script, const Phrase *array, const Phrase *in
 
 const Phrase *phrase_array(Script *script, const Phrase *index, const Phrase *element) {
   const GPtrArray *variables = add_variables(script, NULL, element->variables, index->variables);
-  const Phrase *array = apply_new(script, "table", sort_array(element->sort), variables, NULL);
+  const Phrase *array = apply_new(script, "table", sort_array(element->sort), variables);
   const Phrase *read = phrase_select(script, array, index);
   script_assume(script, "definition", phrase_equal(script, read, element),
                 read->text ? read : NULL);
@@ -374,8 +388,9 @@ const Phrase *phrase_share(Script *script, const Phrase *phrase) {
   if (!phrase->text || strlen(phrase->text) <= SHORT_TEXT)
     return phrase;
   if (script->syntax->define)
-    return apply_new(script, "t", phrase->sort, phrase->variables, phrase);
-  const Phrase *name = apply_new(script, "t", phrase->sort, phrase->variables, NULL);
+    return apply_to_variables(script, script_define(script, NULL, "t", phrase->variables, phrase),
+                              phrase->variables, phrase->sort);
+  const Phrase *name = apply_new(script, "t", phrase->sort, phrase->variables);
   script_assume(script, "definition", phrase_equal(script, name, phrase), NULL);
   return name;
 }

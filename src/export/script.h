@@ -53,6 +53,9 @@ bool script_is_function(const Script *script, const Sort *sort);
 // Declares a function, once for each `key`; a NULL key makes a new one.
 const Signature *script_declare(Script *script, const char *key, const char *hint, unsigned arity,
                                 const Sort *const *domain, const Sort *sort);
+// The same for a function of `variables` whose value is `body`, in a format that has definitions.
+const Signature *script_define(Script *script, const char *key, const char *hint,
+                               const GPtrArray *variables, const Phrase *body);
 // Asserts `formula` for all values of its free variables. `trigger` may be NULL.
 void script_assume(Script *script, const char *label, const Phrase *formula, const Phrase *trigger);
 

@@ -107,10 +107,15 @@ static void name_variables(Trace *trace, Term precondition) {
   for (unsigned i = 0; i < transition->count; i++) {
     Term now = transition->now[i], literal = literal_given(precondition, now);
     const char *name = transition->variables[i]->name;
-    trace->functions[i] = symbol_new(arena_printf(arena, "%s_at", name), 1, &integer, now->sort);
+    Symbol *function = symbol_new(arena_printf(arena, "%s_at", name), 1, &integer, now->sort);
     trace->initial[i] =
         literal ? literal : term_fresh(arena_printf(arena, "%s_old", name), now->sort);
     trace->stride[i] = stride_of(trace, now);
+    trace->functions[i] = function;
+    if (trace->stride[i]) {
+      function->parameters = arena_copy(arena, (const void *)&trace->step, sizeof(Term));
+      function->body = value_at(trace, i, trace->step);
+    }
   }
 }
 
@@ -121,10 +126,8 @@ static void describe_variables(Trace *trace) {
       trace_study_array(trace, i);
   for (unsigned i = 0; i < transition->count; i++) {
     Term zero = trace_number(trace, 0);
-    Term iteration = trace->stride[i] ? trace->step : zero;
-    trace_state(
-        trace, i, trace->stride[i] ? "is_linear" : "starts", NULL,
-        term_equal(term_apply(trace->functions[i], &iteration), value_at(trace, i, iteration)));
+    trace_state(trace, i, "starts", NULL,
+                term_equal(term_apply(trace->functions[i], &zero), trace->initial[i]));
     if (transition->now[i]->sort->kind == SORT_ARRAY)
       trace_describe_array(trace, i);
     else if (!trace->stride[i])

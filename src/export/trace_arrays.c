@@ -128,6 +128,44 @@ static void describe_sweep(const Trace *trace, unsigned variable, const GPtrArra
         term_equal(cell(trace, variable, trace->last, index), cell(trace, variable, zero, index)));
 }
 
+// Whether there is one index, and it moves by one in just the turns that write.
+static bool fills(const Trace *trace, unsigned variable, const GPtrArray *writes, int direction) {
+  const Write *first = writes->pdata[0];
+  FOR_EACH(const Write, write, writes) {
+    if (write->index != first->index)
+      return false;
+  }
+  FOR_EACH(const Turn, turn, trace->transition.turns) {
+    bool is_idle = turn->next[variable] == trace->transition.now[variable];
+    if (trace_change(trace, turn, first->index) != trace_number(trace, is_idle ? 0 : direction))
+      return false;
+  }
+  return true;
+}
+
+// Stated by position, so that a read of the array is enough to call it up.
+static void describe_filling(const Trace *trace, unsigned variable, const GPtrArray *writes,
+                             int direction) {
+  Term index = ((const Write *)writes->pdata[0])->index, place = trace->place;
+  Term start = trace_at(trace, index, trace_number(trace, 0));
+  Term is_passed = term_and(term_not(lies_before(direction, place, start)),
+                            lies_before(direction, place, trace_at(trace, index, trace->last)));
+  bool always_writes = writes->len == trace->transition.turns->len;
+  Term step = always_writes
+                  ? term_multiply(trace_number(trace, direction), term_subtract(place, start))
+                  : trace->step;
+  Term origin = term_bool(trace->query->terms, false);
+  FOR_EACH(const Write, write, writes)
+    origin = term_or(origin, term_and(trace_at(trace, write->condition, step),
+                                      term_equal(cell(trace, variable, trace->last, place),
+                                                 trace_at(trace, write->value, step))));
+  if (!always_writes)
+    origin = term_exists(1, &step,
+                         term_and(term_and(trace_is_past(trace), origin),
+                                  term_equal(trace_at(trace, index, step), place)));
+  trace_state(trace, variable, "is_filled", is_passed, origin);
+}
+
 void trace_describe_array(const Trace *trace, unsigned variable) {
   const GPtrArray *writes = writes_of(trace, variable);
   Term zero = trace_number(trace, 0), next = term_add(trace->step, trace_number(trace, 1));
@@ -142,6 +180,8 @@ void trace_describe_array(const Trace *trace, unsigned variable) {
                direction == 0);
   if (direction)
     describe_sweep(trace, variable, writes, direction);
+  if (direction && fills(trace, variable, writes, direction))
+    describe_filling(trace, variable, writes, direction);
   trace_state(
       trace, variable, "is_kept",
       term_not(term_exists(1, &trace->step, term_and(trace_is_past(trace), is_hit))),

@@ -2,6 +2,8 @@
 // and the second writes. A term with several uses is written once, so the text stays linear.
 #include "export/script.h"
 
+#include "logic/definition.h"
+
 #include <string.h>
 
 enum { LONGEST_PHRASE = 4000 };
@@ -97,11 +99,24 @@ static const Phrase *within(Script *script, const Phrase *phrase, mpz_srcptr lea
   return count == 1 ? sides[0] : phrase_test(script, OP_AND, count, sides);
 }
 
+static const Phrase *translate_opened(Script *script, const void *key, GPtrArray *variables);
+
+// Otherwise its definition is an axiom.
+static bool is_macro(const Script *script, const Symbol *symbol) {
+  return symbol->body && script->syntax->define && !script_is_function(script, symbol->sort) &&
+         !symbol_is_recursive(symbol);
+}
+
 static const Signature *signature_of(Script *script, const Symbol *symbol) {
   g_autofree char *key = g_strdup_printf("%p", (const void *)symbol);
   const Signature *signature = g_hash_table_lookup(script->signatures, key);
   if (signature)
     return signature;
+  if (is_macro(script, symbol)) {
+    GPtrArray *variables = arena_list(script->arena);
+    const Phrase *body = translate_opened(script, symbol, variables);
+    return script_define(script, key, symbol->name, variables, body);
+  }
   signature =
       script_declare(script, key, symbol->name, symbol->arity, symbol->domain, symbol->sort);
   if (symbol->least || symbol->greatest) {
@@ -310,8 +325,10 @@ static void write_query(Script *script, const Query *query) {
   const Phrase *conjecture =
       query->conjecture ? phrase_quantify(script, true, NULL, translate(script, query->conjecture))
                         : NULL;
-  FOR_EACH(const Symbol, symbol, script->defined)
-    state_definition(script, symbol);
+  FOR_EACH(const Symbol, symbol, script->defined) {
+    if (!is_macro(script, symbol))
+      state_definition(script, symbol);
+  }
   FOR_EACH(const Hypothesis, hypothesis, script->pending)
     script_assume(script, hypothesis->name, translate(script, hypothesis->formula), NULL);
   if (conjecture)
