@@ -113,7 +113,9 @@ static void judge(Derivation *derivation, const Settings *settings, const Expr *
   json_array_foreach(json_object_get(entry, "relies_on"), index, item)
     derivation_note(derivation, "The proof takes %s as given.", json_string_value(item));
   const char *verdict = json_get_text(entry, "verdict");
-  bool is_valid = g_str_equal(verdict, "proved");
+  // A contradictory precondition gives no verdict, but the implication is valid all the same.
+  bool is_valid = g_str_equal(verdict, "proved") ||
+                  (entry && json_array_size(open) == 0 && formula_is(simplified, true));
   if (*json_get_text(entry, "message"))
     derivation_note(derivation, "The prover says: %s.", json_get_text(entry, "message"));
   json_t *values =

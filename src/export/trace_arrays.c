@@ -143,6 +143,12 @@ static bool fills(const Trace *trace, unsigned variable, const GPtrArray *writes
   return true;
 }
 
+static Term turn_that_wrote(const Trace *trace, unsigned variable) {
+  const Sort *integer = trace->place->sort;
+  g_autofree char *name = g_strconcat(trace->transition.variables[variable]->name, "_origin", NULL);
+  return term_apply(symbol_new(name, 1, &integer, integer), &trace->place);
+}
+
 // Stated by position, so that a read of the array is enough to call it up.
 static void describe_filling(const Trace *trace, unsigned variable, const GPtrArray *writes,
                              int direction) {
@@ -153,16 +159,16 @@ static void describe_filling(const Trace *trace, unsigned variable, const GPtrAr
   bool always_writes = writes->len == trace->transition.turns->len;
   Term step = always_writes
                   ? term_multiply(trace_number(trace, direction), term_subtract(place, start))
-                  : trace->step;
+                  : turn_that_wrote(trace, variable);
   Term origin = term_bool(trace->query->terms, false);
   FOR_EACH(const Write, write, writes)
     origin = term_or(origin, term_and(trace_at(trace, write->condition, step),
                                       term_equal(cell(trace, variable, trace->last, place),
                                                  trace_at(trace, write->value, step))));
   if (!always_writes)
-    origin = term_exists(1, &step,
-                         term_and(term_and(trace_is_past(trace), origin),
-                                  term_equal(trace_at(trace, index, step), place)));
+    origin =
+        term_and(term_and(term_substitute(trace_is_past(trace), 1, &trace->step, &step), origin),
+                 term_equal(trace_at(trace, index, step), place));
   trace_state(trace, variable, "is_filled", is_passed, origin);
 }
 
