@@ -66,10 +66,6 @@ static bool uses_contracts(const Inputs *inputs) {
   return false;
 }
 
-static bool is_about_ending(const Goal *goal) {
-  return goal->kind == GOAL_TERMINATES || !goal->clause;
-}
-
 void stage_refute(Inquiry *inquiry) {
   Searches searches = searches_new(inquiry);
   Plan plan;
@@ -89,7 +85,7 @@ void stage_refute(Inquiry *inquiry) {
     if (!which->is_open)
       continue;
     bool replays = search_witness(search, goal, false, &witness);
-    which->is_refuted = replays || is_about_ending(goal);
+    which->is_refuted = replays || !goal->clause;
     if (replays && !uses_contracts(witness.inputs) &&
         search_witness(search, goal, true, &witness) && !uses_contracts(witness.inputs))
       inquiry_report_bug(inquiry, which, &witness);
@@ -131,7 +127,8 @@ static void acquit(Searches *searches, Plan plan, Evidence *evidence) {
     const Place *suspect = first->pdata[i % first->len];
     GPtrArray *suspects = suspects_of(arena, evidence->witness.inputs);
     if ((suspect->statement->kind == STMT_LOOP) != (i < first->len) ||
-        !places_hold(suspects, *suspect))
+        !places_hold(suspects, *suspect) ||
+        (goal_asks_for_end(&goal) && suspect->statement == goal.statement))
       continue;
     GPtrArray *others = arena_list(arena);
     FOR_EACH(const Place, place, suspects) {

@@ -205,6 +205,11 @@ static const char *weak_message(Arena *arena, const Goal *goal, const GPtrArray 
   const Stmt *first = ((const Place *)blamed->pdata[0])->statement;
   const char *subject =
       first->kind == STMT_LOOP ? "the loop's contract is" : "the statement's contract is";
+  if (blamed->len == 1 && first == goal->statement && goal_asks_for_end(goal))
+    return first->callee
+               ? arena_printf(arena, "the contract of %s does not promise that this call ends",
+                              first->callee->name)
+               : "the loop has no variant to show that it ends";
   if (blamed->len > 1)
     subject = arena_printf(arena, "%u contracts together are", blamed->len);
   else if (first->callee)
@@ -215,11 +220,15 @@ static const char *weak_message(Arena *arena, const Goal *goal, const GPtrArray 
   return arena_printf(arena, "%s too weak to prove %s", subject, goal_noun(goal));
 }
 
-static const char *outcome_text(Arena *arena, const Inputs *inputs, const Choice *choice) {
+static const char *outcome_text(Arena *arena, const Witness *witness, const Choice *choice) {
+  const Inputs *inputs = witness->inputs;
+  const Goal *goal = &witness->goal;
   const char *changes = named_values_print(arena, choice_list(arena, inputs, choice));
   if (choice->statement->kind == STMT_LOOP)
     return changes[0] ? arena_printf(arena, "the state %s at its top", changes)
                       : "the state at its entry";
+  if (goal_asks_for_end(goal) && goal->statement == choice->statement)
+    return "never returning";
   if (!choice->value)
     return changes[0] ? arena_printf(arena, "leaving %s", changes) : "changing nothing";
   return arena_printf(arena, "returning %s%s%s", datum_print(arena, inputs, choice->value),
@@ -289,7 +298,7 @@ static void add_outcomes(Arena *arena, json_t *finding, const Witness *witness, 
     if (last)
       add_detail(finding, arena_printf(arena, "%s the contract of %s allows %s,", joint,
                                        place_text(arena, place->statement),
-                                       outcome_text(arena, witness->inputs, last)));
+                                       outcome_text(arena, witness, last)));
     joint = "and";
   }
 }
@@ -321,7 +330,9 @@ json_t *finding_weak(const Inquiry *inquiry, const Witness *witness, const GPtrA
     why = arena_printf(arena, "the result is %s%s%s", result, why[0] ? ", where " : "", why);
   else if (!breach->because)
     why = arena_printf(arena, "it is false%s%s", why[0] ? ", with " : "", why);
-  add_detail(finding, arena_printf(arena, "and then %s", why));
+  add_detail(
+      finding,
+      arena_printf(arena, goal_asks_for_end(&witness->goal) ? "as %s" : "and then %s", why));
   add_detail(finding, reach_text(inquiry));
 
   json_object_set_new(finding, "inputs", json_values(inputs));

@@ -4,7 +4,7 @@ enum { MOST_STATEMENTS = 20000, DEEPEST_CALL = 6, MOST_OPAQUE_CALLS = 8 };
 
 struct Search {
   Arena *arena;
-  const Program *program;
+  const Prover *prover;
   const Function *function;
   const Additions *additions;
   Plan plan;
@@ -44,7 +44,7 @@ Search *search_new(Arena *arena, const Prover *prover, const Function *function,
                    const Additions *additions, Plan plan) {
   Search *search = ARENA_NEW(arena, Search);
   *search = (Search){.arena = arena,
-                     .program = prover->program,
+                     .prover = prover,
                      .function = function,
                      .additions = additions,
                      .plan = plan,
@@ -161,7 +161,8 @@ Answer search_ask(Search *search, const GPtrArray *goals, unsigned *which) {
 
 bool search_witness(Search *search, const Goal *goal, bool tidies, Witness *witness) {
   const Additions *additions = search->additions;
-  *witness = (Witness){.program = search->program,
+  *witness = (Witness){.program = search->prover->program,
+                       .is_total = search->prover->settings->total,
                        .goal = *goal,
                        .inputs = inputs_new(search->arena, search->function),
                        .is_from_model = true,
@@ -197,6 +198,11 @@ GPtrArray *search_needed_outcomes(Search *search, const Witness *witness) {
   FOR_EACH(const Choice, choice, witness->inputs->choices) {
     if (choice_is_contract(choice) && statement_is_opaque(choice->statement))
       places_add(search->arena, opaque, (Place){choice->statement, choice->site});
+  }
+  const Goal *goal = &witness->goal;
+  if (goal_asks_for_end(goal) && places_hold(opaque, (Place){goal->statement, goal->site})) {
+    places_add(search->arena, needed, (Place){goal->statement, goal->site});
+    return needed;
   }
   if (opaque->len == 0 || !can_hold(search, &witness->goal, opaque))
     return needed;

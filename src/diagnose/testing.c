@@ -25,6 +25,7 @@ static unsigned long test_once(Inquiry *inquiry, const Hints *hints, uint32_t se
                                unsigned long step_limit) {
   Arena *arena = arena_new();
   Witness witness = {.program = inquiry->prover->program,
+                     .is_total = inquiry->prover->settings->total,
                      .inputs = inputs_new(arena, inquiry->function),
                      .step_limit = step_limit};
   RunOptions options = {.supplier = random_supplier(arena, hints, witness.inputs, seed, scale)};

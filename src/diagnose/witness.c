@@ -28,16 +28,23 @@ static bool breaks(const Goal *goal, const Breach *breach) {
   return goal_equal(goal, broken);
 }
 
+bool goal_asks_for_end(const Goal *goal) {
+  const Function *callee = goal->statement ? goal->statement->callee : NULL;
+  if (goal->kind == GOAL_DECREASES && callee)
+    return !callee->contract || !callee->contract->decreases;
+  return goal->kind == GOAL_TERMINATES;
+}
+
+static bool must_end(const Witness *witness, const Run *run) {
+  const Contract *contract = witness->inputs->function->contract;
+  return witness->is_total || witness->goal.kind != GOAL_TERMINATES || !contract ||
+         !contract->terminates ||
+         snapshot_test(run->entry, contract->terminates->predicate) == TRUTH_TRUE;
+}
+
 static bool never_ends(const Witness *witness, const Run *run) {
   const Goal *goal = &witness->goal;
-  bool is_about_ending =
-      goal->kind == GOAL_TERMINATES ||
-      (!goal->clause && (goal->kind == GOAL_VARIANT || goal->kind == GOAL_DECREASES));
-  if (run->status != RUN_REPEATS || !is_about_ending)
-    return false;
-  const Contract *contract = witness->inputs->function->contract;
-  const Expr *condition = contract && contract->terminates ? contract->terminates->predicate : NULL;
-  if (condition && snapshot_test(run->entry, condition) != TRUTH_TRUE)
+  if (run->status != RUN_REPEATS || !goal_asks_for_end(goal))
     return false;
   return !goal->statement || is_inside_call(goal, run->site) ||
          (goal->statement == run->statement && goal->site == run->site);
@@ -73,7 +80,8 @@ static const Breach *find_breach(Arena *arena, const Witness *witness, const Run
 
 const Breach *witness_breach(Arena *arena, const Witness *witness, const Run *run) {
   const Breach *breach = run->is_uncertain ? NULL : find_breach(arena, witness, run);
-  return breach && is_typical(witness, run) ? breach : NULL;
+  return breach && is_typical(witness, run) && (witness->lemma || must_end(witness, run)) ? breach
+                                                                                          : NULL;
 }
 
 bool statement_is_opaque(const Stmt *statement) {

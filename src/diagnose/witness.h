@@ -8,6 +8,7 @@ typedef struct {
   const Lemma *lemma; // NULL for a function
   Goal goal;
   Inputs *inputs;
+  bool is_total;           // the function must end whatever its contract says
   bool passes_annotations; // other goals break first
   // A model says that the goal is false, so it is broken also where its value is undefined.
   bool is_from_model;
@@ -22,6 +23,8 @@ const Breach *witness_breach(Arena *arena, const Witness *witness, const Run *ru
 // Changes the inputs, for as long as that makes them simpler and they still break the goal.
 void witness_shrink(Arena *arena, const Witness *witness);
 
+// Whether it asks that a loop or call ends, with no pair of measures to compare.
+bool goal_asks_for_end(const Goal *goal);
 // Whether only a contract says what the statement does.
 bool statement_is_opaque(const Stmt *statement);
 // The same inputs without the outcomes of loops and calls that can run for real.

@@ -113,8 +113,8 @@ static void narrow_to_value(const Analysis *analysis, const Scope *scope, const 
     if (!open || open->analysis != analysis || open->variable < 0)
       continue;
     Concrete value = evaluate(scope, expr->operands[1 - i]);
-    if (concrete_is_known(value))
-      box->intervals[open->variable].only = value;
+    if (concrete_is_known(value) && value.kind != CONCRETE_SET)
+      box->intervals[open->variable].among = set_of(scope->machine, value);
   }
 }
 
@@ -173,9 +173,8 @@ static void join_boxes(Box *box, const Box *other) {
     const Interval *b = &other->intervals[i];
     a->least = MIN(a->least, b->least);
     a->greatest = MAX(a->greatest, b->greatest);
-    if (a->only.kind != b->only.kind || a->only.number != b->only.number ||
-        a->only.handle != b->only.handle)
-      a->only = concrete_unknown();
+    if (a->among != b->among)
+      a->among = NULL;
   }
 }
 
@@ -225,10 +224,34 @@ static void narrow_binder(Analysis *analysis, const Scope *scope, const Expr *ex
   narrow_binder(analysis, &inner, expr, index + 1, wanted, box);
 }
 
+// A pointer that an inductive predicate holds of is one of its solutions, as a list's nodes are.
+static void narrow_to_solutions(const Analysis *analysis, const Scope *scope, const Expr *expr,
+                                Box *box) {
+  Concrete values[MOST_BINDERS];
+  const Form *open = NULL;
+  unsigned position = 0;
+  for (unsigned i = 0; i < expr->count; i++) {
+    values[i] = evaluate(scope, expr->operands[i]);
+    if (concrete_is_known(values[i]))
+      continue;
+    if (open || values[i].kind != CONCRETE_OPEN || expr->operands[i]->type->kind != TYPE_POINTER)
+      return;
+    open = values[i].handle;
+    position = i;
+  }
+  if (open && open->analysis == analysis && open->variable >= 0 &&
+      !box->intervals[open->variable].among &&
+      application_labels(scope, expr, values + expr->count))
+    box->intervals[open->variable].among =
+        rules_solve(scope, expr->logic_function, values, position);
+}
+
 static void narrow_application(Analysis *analysis, const Scope *scope, const Expr *expr,
                                bool wanted, Box *box) {
   const LogicFunction *function = expr->logic_function;
   unsigned total = expr->count + list_length(function->labels);
+  if (function->cases && wanted && total <= MOST_BINDERS)
+    narrow_to_solutions(analysis, scope, expr, box);
   if (!function->body || analysis->unfoldings == DEEPEST_UNFOLDING || total > MOST_BINDERS ||
       expr_contains(function->body, EXPR_FORALL) || expr_contains(function->body, EXPR_CONDITIONAL))
     return;
@@ -297,7 +320,7 @@ bool bounds_find(const Scope *scope, const Variable *const *binders, unsigned co
                  const Expr *body, bool wanted, Interval *intervals) {
   Box box = {0};
   for (unsigned i = 0; i < MOST_BINDERS; i++)
-    box.intervals[i] = (Interval){-UNBOUNDED, UNBOUNDED, concrete_unknown()};
+    box.intervals[i] = (Interval){-UNBOUNDED, UNBOUNDED, NULL};
   Analysis analysis = {0};
   Form forms[MOST_BINDERS];
   Binding bindings[MOST_BINDERS];

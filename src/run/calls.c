@@ -144,6 +144,21 @@ static bool check_call(Machine *machine, Activation *activation, const Stmt *cal
                        for_contract(machine, caller->entry, caller), contract->decreases, entry);
 }
 
+static bool check_ending(Machine *machine, Activation *activation, const Stmt *call) {
+  const Function *callee = activation->function;
+  const Clause *terminates = contract_of(callee)->terminates;
+  if (!machine->options.suspect)
+    return true;
+  if (callee->is_recursive && callee->component == machine->activation->function->component &&
+      !contract_of(callee)->decreases)
+    return goal_doubt_ending(machine, call, "no measure limits how deeply it recurses");
+  if (!terminates)
+    return goal_doubt_ending(machine, call, "nothing says that the call ends");
+  Scope scope = scope_at(for_contract(machine, activation->entry, activation));
+  return !concrete_is(evaluate(&scope, terminates->predicate), false) ||
+         goal_doubt_ending(machine, call, "the condition under which it terminates is false");
+}
+
 Flow execute_call(Machine *machine, const Stmt *stmt) {
   const Function *callee = stmt->callee;
   Snapshot present = machine_present(machine);
@@ -159,6 +174,8 @@ Flow execute_call(Machine *machine, const Stmt *stmt) {
     return FLOW_OVER;
   Decision decision = decision_take(machine, stmt);
   bool is_real = !decision.choice && (callee->body || callee->unsupported.what);
+  if (!is_real && !check_ending(machine, activation, stmt))
+    return FLOW_OVER;
   if (is_real)
     trace_add(machine, (Move){.statement = stmt, .arguments = activation->arguments});
   if (is_real && repeats(machine, activation)) {

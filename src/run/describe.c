@@ -127,7 +127,7 @@ static bool summarize_array(Description *description, const InputBlock *block,
   named_value_add(description->arena, description->items,
                   name ? name->pointer : block->variable->name,
                   type_is_character(element) ? print_characters(description->arena, array->members)
-                      : names_value(description->names, array));
+                                             : names_value(description->names, array));
   return true;
 }
 

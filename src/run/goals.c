@@ -49,6 +49,17 @@ bool goal_settle(Machine *machine, Goal goal, Concrete truth, const Snapshot *at
   return machine_end(machine, RUN_BROKEN, goal.statement, NULL);
 }
 
+bool goal_doubt_ending(Machine *machine, const Stmt *statement, const char *because) {
+  const Goal *suspect = machine->options.suspect;
+  if (!suspect || suspect->statement != statement || suspect->site != machine->activation->site)
+    return true;
+  const Contract *contract = statement->callee ? statement->callee->contract : NULL;
+  bool lacks_measure = suspect->kind == GOAL_DECREASES && !(contract && contract->decreases);
+  Snapshot present = machine_present(machine);
+  return (suspect->kind != GOAL_TERMINATES && !lacks_measure) ||
+         goal_settle(machine, *suspect, concrete_integer(false), &present, because);
+}
+
 bool truth_assume(Machine *machine, Concrete truth, const Stmt *statement, const char *reason) {
   if (concrete_is(truth, false))
     return machine_end(machine, RUN_EXCLUDED, statement, reason);

@@ -49,7 +49,8 @@ typedef struct {
   // Checks only each STMT_ASSERT, and the preconditions of the library and of body-less callees.
   bool ignores_annotations;
   bool passes_annotations; // any that fails is treated like a `check`
-  // This goal counts as broken also where its value rests on a division by zero or an unset cell.
+  // This goal counts as broken also where its value rests on a division by zero or an unset cell
+  // or, if it is about termination, where a contract stands in that does not promise an end.
   const Goal *suspect;
   Supplier *supplier; // asked for what the inputs lack, which is then added to them; may be NULL
 

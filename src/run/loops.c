@@ -135,6 +135,9 @@ Flow execute_loop(Machine *machine, const Stmt *stmt) {
     machine->run->longest_loop = MAX(machine->run->longest_loop, loop.iteration);
     if (!reach_top(&loop))
       return FLOW_OVER;
+    if (decision.choice && !stmt->loop->contract.variant &&
+        !goal_doubt_ending(machine, stmt, "nothing limits how often it goes round from there"))
+      return FLOW_OVER;
     if (decision.choice || repeats(&loop)) {
       machine_end(machine, decision.choice ? RUN_COVERED : RUN_REPEATS, stmt, NULL);
       return FLOW_OVER;

@@ -114,6 +114,7 @@ struct Machine {
   GHashTable *loop_notes; // loop Stmt to whether it names LoopCurrent
   Frames *frames;
   const Application *application;
+  struct Table *tables;        // being filled
   GHashTable *rules, *results; // of logic functions
   GArray *moves;               // for the trace
   unsigned long move_count;
@@ -233,10 +234,10 @@ Concrete evaluate_set(const Scope *scope, const Expr *expr);
 // pointers.c: the operators from EXPR_VALID to EXPR_SAME_BLOCK.
 Concrete evaluate_pointer_test(const Scope *scope, const Expr *expr);
 
-// bounds.c. Outside the interval (or but for `only`), `body` surely differs from `wanted`.
+// bounds.c. Outside the interval (or the set), `body` surely differs from `wanted`.
 typedef struct {
   Wide least, greatest; // -UNBOUNDED and UNBOUNDED for no bound
-  Concrete only;        // of a variable that is no integer; may be unknown
+  const Set *among;     // of a variable that is no integer; NULL for any
 } Interval;
 #define UNBOUNDED ((Wide)1 << 100)
 enum { MOST_BINDERS = 10 };
@@ -266,6 +267,10 @@ bool application_labels(const Scope *scope, const Expr *expr, Concrete *moments)
 // rules.c: an inductive predicate by its cases, or a declared function by its axioms.
 Concrete rules_apply(const Scope *scope, const LogicFunction *function, const Concrete *values);
 
+// All the values of the argument at `position` for which an inductive predicate holds, or NULL.
+const Set *rules_solve(const Scope *scope, const LogicFunction *function, const Concrete *values,
+                       unsigned position);
+
 // changes.c
 typedef struct {
   const History *history;
@@ -284,6 +289,8 @@ bool goal_settle(Machine *machine, Goal goal, Concrete truth, const Snapshot *at
                  const char *because);
 bool goal_check(Machine *machine, GoalKind kind, const Clause *clause, const Stmt *statement,
                 const Snapshot *at);
+// Breaks the suspect goal, if it asks that `statement` ends, which its contract does not promise.
+bool goal_doubt_ending(Machine *machine, const Stmt *statement, const char *because);
 // Clauses of a contract, each with its own kind.
 bool goals_check(Machine *machine, const GPtrArray *clauses, const Stmt *statement,
                  const Snapshot *at);

@@ -91,8 +91,8 @@ static Concrete try_endless(const Level *level, Interval interval) {
 }
 
 static Wide interval_size(const Variable *variable, Interval interval) {
-  if (concrete_is_known(interval.only))
-    return 1;
+  if (interval.among)
+    return interval.among->count;
   if (!type_is_integral(variable->type) && variable->type->kind != TYPE_BOOLEAN)
     return 4 * UNBOUNDED;
   return interval.greatest - interval.least + 1;
@@ -120,8 +120,12 @@ static Concrete search_all(const Search *search, const Scope *scope,
       level.rest[level.rest_count++] = variables[i];
 
   Interval interval = intervals[best];
-  if (concrete_is_known(interval.only))
-    return try_value(&level, search, interval.only);
+  if (interval.among) {
+    Concrete result = concrete_integer(false);
+    for (size_t i = 0; i < interval.among->count && !concrete_is(result, true); i++)
+      result = concrete_or(result, try_value(&level, search, interval.among->parts[i].first));
+    return result;
+  }
   if (interval_size(level.variable, interval) > LONGEST_RANGE)
     return try_endless(&level, interval);
   return try_range(&level, interval.least, interval.greatest);

@@ -3,7 +3,7 @@
 // is a rule that gives f's value wherever the patterns match and the premises hold.
 #include "run/machine.h"
 
-enum { DERIVATION_STEPS = 50000, DEEPEST_DERIVATION = 300 };
+enum { DERIVATION_STEPS = 50000, DEEPEST_DERIVATION = 300, MOST_SOLUTIONS = 64 };
 
 typedef struct {
   GPtrArray *names; // what each argument, and then each label, is bound to
@@ -146,16 +146,23 @@ static bool conclude(const Scope *scope, void *data) {
   return false;
 }
 
+// `scope` with the rule's names bound to `values`, but for the one at `skipped`.
+static Scope rule_scope(const Scope *scope, const Rule *rule, const Concrete *values,
+                        unsigned skipped, Binding *room) {
+  Scope inner = *scope;
+  inner.bindings = NULL;
+  for (unsigned i = 0; i < rule->names->len; i++) {
+    room[i] = (Binding){rule->names->pdata[i], values[i], inner.bindings};
+    inner.bindings = i == skipped ? inner.bindings : &room[i];
+  }
+  return inner;
+}
+
 static Concrete derive(const Scope *scope, const Rules *rules, const Concrete *values) {
   bool is_exhaustive = rules->function->cases && !rules->is_partial;
   FOR_EACH(const Rule, rule, rules->rules) {
     g_autofree Binding *room = g_new(Binding, rule->names->len + 1);
-    Scope inner = *scope;
-    inner.bindings = NULL;
-    for (unsigned i = 0; i < rule->names->len; i++) {
-      room[i] = (Binding){rule->names->pdata[i], values[i], inner.bindings};
-      inner.bindings = &room[i];
-    }
+    Scope inner = rule_scope(scope, rule, values, UINT_MAX, room);
     Conclusion conclusion = {rule->value, concrete_unknown()};
     Concrete applies =
         quantifier_search(&inner, rule->free, rule->condition, true, conclude, &conclusion);
@@ -166,34 +173,138 @@ static Concrete derive(const Scope *scope, const Rules *rules, const Concrete *v
   return is_exhaustive ? concrete_integer(false) : concrete_unknown();
 }
 
-static bool same_arguments(const Application *a, const Application *b) {
-  unsigned count = list_length(a->function->parameters) + list_length(a->function->labels);
-  for (unsigned i = 0; i < count; i++) {
-    Concrete x = a->arguments[i], y = b->arguments[i];
-    if (x.kind != y.kind || x.kind == CONCRETE_UNDEFINED || x.number != y.number ||
-        (x.kind != CONCRETE_INTEGER && x.handle != y.handle))
+static bool same_arguments(const LogicFunction *function, const Concrete *a, const Concrete *b,
+                           unsigned skipped) {
+  for (unsigned i = 0; i < list_length(function->parameters) + list_length(function->labels); i++)
+    if (i != skipped &&
+        (a[i].kind != b[i].kind || a[i].kind == CONCRETE_UNDEFINED || a[i].number != b[i].number ||
+         (a[i].kind != CONCRETE_INTEGER && a[i].handle != b[i].handle)))
+      return false;
+  return true;
+}
+
+// The solutions found so far for one argument of an inductive predicate. While they are being
+// gathered they stand for the predicate, which makes the result its least fixed point.
+typedef struct Table {
+  const LogicFunction *function;
+  const Concrete *values;
+  unsigned position;
+  GArray *solutions; // Progression, each of one pointer
+  const void *name;  // of the argument, in the rule at hand
+  bool is_used;
+  struct Table *outer;
+} Table;
+
+static Table *find_table(const Machine *machine, const LogicFunction *function,
+                         const Concrete *values) {
+  Table *table = machine->tables;
+  while (table && (table->function != function ||
+                   !same_arguments(function, table->values, values, table->position)))
+    table = table->outer;
+  return table;
+}
+
+static bool table_holds(const Table *table, Concrete pointer) {
+  for (unsigned i = 0; i < table->solutions->len; i++) {
+    Concrete solution = g_array_index(table->solutions, Progression, i).first;
+    if (solution.object == pointer.object && solution.number == pointer.number)
+      return true;
+  }
+  return false;
+}
+
+static bool add_solution(const Scope *scope, void *data) {
+  Table *table = data;
+  Progression solution = {binding_find(scope->bindings, table->name)->value, 1, 1};
+  if (solution.first.kind != CONCRETE_POINTER || table->solutions->len == MOST_SOLUTIONS)
+    return false;
+  if (!table_holds(table, solution.first))
+    g_array_append_val(table->solutions, solution);
+  return true;
+}
+
+static bool apply_rules_once(const Scope *scope, const Rules *rules, Table *table) {
+  FOR_EACH(const Rule, rule, rules->rules) {
+    g_autofree Binding *room = g_new(Binding, rule->names->len + 1);
+    g_autoptr(GPtrArray) unknowns = g_ptr_array_new();
+    Scope inner = rule_scope(scope, rule, table->values, table->position, room);
+    table->name = rule->names->pdata[table->position];
+    g_ptr_array_extend(unknowns, rule->free, NULL, NULL);
+    list_add(unknowns, table->name);
+    if (!concrete_is(
+            quantifier_search(&inner, unknowns, rule->condition, true, add_solution, table), false))
       return false;
   }
   return true;
 }
 
+// A derivation that wanders off must not use up the whole run. Returns the steps that are held
+// back.
+static long hold_back(Machine *machine) {
+  long held = MAX(machine->fuel - DERIVATION_STEPS, 0);
+  machine->fuel -= held;
+  return held;
+}
+
+static void give_back(Machine *machine, long held) {
+  if (held > 0)
+    machine->fuel = MAX(machine->fuel, 0) + held;
+}
+
+const Set *rules_solve(const Scope *scope, const LogicFunction *function, const Concrete *values,
+                       unsigned position) {
+  Machine *machine = scope->machine;
+  const Rules *rules = rules_of(machine, function);
+  Table *begun = find_table(machine, function, values);
+  if (begun && begun->position == position) {
+    begun->is_used = true;
+    return set_from(machine, g_array_copy(begun->solutions)).set;
+  }
+  Scope inner = *scope;
+  if (list_length(function->labels) > 0)
+    inner.now = inner.here = values[function->parameters->len].handle;
+  Table table = {.function = function,
+                 .values = values,
+                 .position = position,
+                 .solutions = g_array_new(FALSE, FALSE, sizeof(Progression)),
+                 .outer = machine->tables};
+  // The derivations under way must not cut this one short, as they do their own repeats.
+  const Application *application = machine->application;
+  machine->application = NULL;
+  machine->tables = &table;
+  long held = hold_back(machine);
+  bool is_sure = !rules->is_partial;
+  for (bool goes_on = is_sure; goes_on;) {
+    unsigned known = table.solutions->len;
+    is_sure = apply_rules_once(&inner, rules, &table) && machine->fuel >= 0;
+    goes_on = is_sure && table.is_used && table.solutions->len > known;
+  }
+  give_back(machine, held);
+  machine->tables = table.outer;
+  machine->application = application;
+  const Set *solutions = set_from(machine, table.solutions).set;
+  return is_sure ? solutions : NULL;
+}
+
 Concrete rules_apply(const Scope *scope, const LogicFunction *function, const Concrete *values) {
   Machine *machine = scope->machine;
+  Table *table = find_table(machine, function, values);
+  if (table && values[table->position].kind == CONCRETE_POINTER) {
+    table->is_used = true;
+    return concrete_integer(table_holds(table, values[table->position]));
+  }
   unsigned depth = 0;
   for (const Application *outer = machine->application->outer; outer; outer = outer->outer) {
     if (outer->function != function)
       continue;
     // A derivation that needs its own conclusion adds nothing to a least predicate.
-    if (same_arguments(outer, machine->application))
+    if (same_arguments(function, outer->arguments, values, UINT_MAX))
       return function->cases ? concrete_integer(false) : concrete_unknown();
     if (++depth > DEEPEST_DERIVATION)
       return concrete_unknown();
   }
-  // A derivation that wanders off must not use up the whole run.
-  long kept = MAX(machine->fuel - DERIVATION_STEPS, 0);
-  machine->fuel -= kept;
+  long held = hold_back(machine);
   Concrete result = derive(scope, rules_of(machine, function), values);
-  if (kept > 0)
-    machine->fuel = MAX(machine->fuel, 0) + kept;
+  give_back(machine, held);
   return result;
 }
