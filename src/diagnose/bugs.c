@@ -1,7 +1,7 @@
 // The search for bugs with the solver: every loop and callee runs for real, up to a bound.
 #include "diagnose/finding.h"
 
-enum { FOLLOWING_STEPS = 200000, LARGEST_SEARCH = 60000 };
+enum { FOLLOWING_STEPS = 200000 };
 
 static void close_with_bug(Inquiry *inquiry, Case *which, const Witness *witness) {
   which->failure->finding =
@@ -88,5 +88,5 @@ void stage_search(Inquiry *inquiry) {
   reach->is_complete &= !reach->is_stuck;
   if (!reach->is_stuck && !plan.keeps_quantifiers)
     reach->bound = plan.bound;
-  reach->is_stuck |= search_size(search) > LARGEST_SEARCH;
+  reach->is_stuck |= plan.bound >= 4 && search_is_strained(search);
 }

@@ -35,6 +35,7 @@ static json_t *work(size_t index, void *data) {
   (void)index;
   const Stage *stage = data;
   Inquiry *inquiry = stage->inquiry;
+  solver_share_context();
   stage->run(inquiry);
   json_t *cases = json_array();
   for (const Case *which = inquiry->cases; which < inquiry->cases + inquiry->count; which++) {
@@ -65,17 +66,13 @@ static void take_case(Case *which, const json_t *answer) {
     list_add(failure->blamed, address_of(blamed));
 }
 
-static void run_stage(Inquiry *inquiry, void (*run)(Inquiry *inquiry)) {
-  unsigned open = inquiry_open_cases(inquiry)->len;
-  if (open == 0)
-    return;
-  double seconds = 3 + inquiry_seconds(inquiry) * (4 + open);
+// False if the worker crashed or hung.
+static bool isolate(Inquiry *inquiry, void (*run)(Inquiry *inquiry), double seconds) {
+  solver_warm_up();
   const json_t *answer =
       arena_json(inquiry->arena, pool_isolate(work, &(Stage){inquiry, run}, seconds));
-  if (!answer) {
-    inquiry->reach.is_stuck |= run == stage_search;
-    return;
-  }
+  if (!answer)
+    return false;
   for (unsigned i = 0; i < inquiry->count; i++)
     take_case(&inquiry->cases[i], json_array_get(json_array_get(answer, 0), i));
   inquiry->reach =
@@ -83,6 +80,17 @@ static void run_stage(Inquiry *inquiry, void (*run)(Inquiry *inquiry)) {
               json_is_true(json_array_get(answer, 2)), json_is_true(json_array_get(answer, 3)),
               (unsigned)json_integer_value(json_array_get(answer, 4)),
               (unsigned)json_integer_value(json_array_get(answer, 5))};
+  return true;
+}
+
+static void run_stage(Inquiry *inquiry, void (*run)(Inquiry *inquiry)) {
+  unsigned open = inquiry_open_cases(inquiry)->len;
+  if (open == 0)
+    return;
+  if (!inquiry->isolates_stages)
+    run(inquiry);
+  else if (!isolate(inquiry, run, 1.5 + inquiry_seconds(inquiry) * (3 + open)))
+    inquiry->reach.is_stuck |= run == stage_search;
 }
 
 static bool has_verdict(const Failure *failure, const char *verdict) {
@@ -112,12 +120,26 @@ static void look_for_bugs(Inquiry *inquiry) {
     search_up_to(inquiry, 8);
   // Loops that always run longer than the bound have hidden everything behind them so far.
   unsigned shortest = inquiry->reach.shortest_run;
-  if (shortest >= 8 && shortest <= LONGEST_FIXED_LOOP)
+  if (shortest >= MAX(inquiry->reach.bound, 2) && shortest <= LONGEST_FIXED_LOOP) {
+    inquiry->reach.is_stuck = false;
     search_up_to(inquiry, shortest + 1);
+  }
   if (inquiry->effort == EFFORT_FULL && !has_bug(inquiry) && !inquiry->reach.is_complete) {
     inquiry->bound = 0;
     run_stage(inquiry, stage_search);
   }
+}
+
+static void run_stages(Inquiry *inquiry) {
+  if (inquiry->effort == EFFORT_QUICK) {
+    // Most goals that come here are true and merely hard, so a glance decides which ones stay.
+    run_stage(inquiry, stage_refute);
+    run_stage(inquiry, stage_test_briefly);
+    for (unsigned i = 0; i < inquiry->count; i++)
+      inquiry->cases[i].is_open &= inquiry->cases[i].is_refuted;
+  }
+  look_for_bugs(inquiry);
+  run_stage(inquiry, stage_blame);
 }
 
 static bool same_statements(const GPtrArray *a, const GPtrArray *b) {
@@ -168,14 +190,12 @@ void diagnose_function(const Prover *prover, const Function *function, const Add
                      .cases = ARENA_ARRAY(arena, Case, failures->len)};
   FOR_EACH(Failure, failure, failures)
     inquiry.cases[inquiry.count++] = (Case){.failure = failure, .is_open = !failure->finding};
-  if (effort == EFFORT_QUICK) {
-    // Most goals that come here are true and merely hard, so one small search decides who stays.
-    run_stage(&inquiry, stage_refute);
-    for (unsigned i = 0; i < inquiry.count; i++)
-      inquiry.cases[i].is_open &= inquiry.cases[i].is_refuted;
+  // One worker for all stages is the cheapest. If it is lost, each gets its own.
+  inquiry.isolates_stages = effort == EFFORT_FULL;
+  if (inquiry.isolates_stages || !isolate(&inquiry, run_stages, 3 + 0.25 * inquiry.count)) {
+    inquiry.isolates_stages = true;
+    run_stages(&inquiry);
   }
-  look_for_bugs(&inquiry);
-  run_stage(&inquiry, stage_blame);
   for (unsigned i = 0; i < inquiry.count && effort == EFFORT_FULL; i++)
     if (!inquiry.cases[i].failure->finding)
       inquiry.cases[i].failure->finding = finding_unknown(&inquiry, &inquiry.cases[i]);

@@ -330,9 +330,8 @@ json_t *finding_weak(const Inquiry *inquiry, const Witness *witness, const GPtrA
     why = arena_printf(arena, "the result is %s%s%s", result, why[0] ? ", where " : "", why);
   else if (!breach->because)
     why = arena_printf(arena, "it is false%s%s", why[0] ? ", with " : "", why);
-  add_detail(
-      finding,
-      arena_printf(arena, goal_asks_for_end(&witness->goal) ? "as %s" : "and then %s", why));
+  add_detail(finding,
+             arena_printf(arena, goal_asks_for_end(&witness->goal) ? "as %s" : "and then %s", why));
   add_detail(finding, reach_text(inquiry));
 
   json_object_set_new(finding, "inputs", json_values(inputs));

@@ -1,4 +1,4 @@
-// The diagnosis of one function. Each stage runs in a worker of its own, as the solver may hang,
+// The diagnosis of one function. Its stages run in workers, as the solver may hang,
 // and what it adds to the Inquiry is carried back.
 #pragma once
 
@@ -30,6 +30,7 @@ typedef struct {
   Case *cases;
   Reach reach;
   unsigned bound; // for the stage at hand
+  bool isolates_stages;
 } Inquiry;
 
 // The budget of one check.
@@ -42,5 +43,6 @@ void inquiry_report_bug(Inquiry *inquiry, Case *which, Witness *witness);
 // The stages.
 void stage_refute(Inquiry *inquiry);
 void stage_search(Inquiry *inquiry); // up to inquiry->bound
+void stage_test_briefly(Inquiry *inquiry);
 void stage_test(Inquiry *inquiry);
 void stage_blame(Inquiry *inquiry);

@@ -80,6 +80,7 @@ static json_t *solve(Arena *arena, const LemmaSearch *search) {
 static json_t *work(size_t index, void *data) {
   (void)index;
   const LemmaSearch *search = data;
+  solver_share_context();
   Arena *arena = arena_new();
   json_t *finding = search->width ? solve(arena, search) : test(arena, search);
   arena_free(arena);
@@ -95,6 +96,7 @@ json_t *diagnose_lemma(const Prover *prover, const Lemma *lemma, Effort effort) 
                         .seconds = is_quick ? MIN(timeout, 0.05) : timeout / 8,
                         .scales = is_quick ? 3 : UINT_MAX};
   json_t *finding = NULL;
+  solver_warm_up();
   for (unsigned i = 0; i < G_N_ELEMENTS(widths) - is_quick && !json_is_object(finding); i++) {
     json_decref(finding);
     search.width = widths[i];

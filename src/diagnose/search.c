@@ -1,6 +1,6 @@
 #include "diagnose/search.h"
 
-enum { MOST_STATEMENTS = 20000, DEEPEST_CALL = 6, MOST_OPAQUE_CALLS = 8 };
+enum { MOST_STATEMENTS = 20000, MOST_TERMS = 30000, DEEPEST_CALL = 6, MOST_OPAQUE_CALLS = 8 };
 
 struct Search {
   Arena *arena;
@@ -88,8 +88,9 @@ bool search_is_cut(const Search *search) {
   return search->limits->kind != TERM_TRUE;
 }
 
-unsigned search_size(const Search *search) {
-  return term_fresh("size", sort_bool(search->terms))->id;
+bool search_is_strained(const Search *search) {
+  return term_fresh("size", sort_bool(search->terms))->id > MOST_TERMS ||
+         solver_spent(search->question.solver) > search->plan.seconds / 4;
 }
 
 static Term prefix(Search *search, unsigned count) {

@@ -24,7 +24,8 @@ Search *search_new(Arena *arena, const Prover *prover, const Function *function,
                    const Additions *additions, Plan plan);
 // Whether a greater bound would let it see more executions.
 bool search_is_cut(const Search *search);
-unsigned search_size(const Search *search);
+// Whether it was so large or so slow that a greater bound is hopeless.
+bool search_is_strained(const Search *search);
 
 // Asks for an execution that breaks one of `goals` (Goal). If there is one, `which` is its index.
 Answer search_ask(Search *search, const GPtrArray *goals, unsigned *which);

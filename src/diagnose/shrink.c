@@ -3,7 +3,13 @@
 
 #include <math.h>
 
-enum { MOST_RUNS = 600, MOST_STEPS = 4000000, ROUNDS = 3, MOST_GROWTH = 4096 };
+enum {
+  MOST_RUNS = 600,
+  MOST_STEPS = 4000000,
+  ROUNDS = 4,
+  MOST_GROWTH = 4096,
+  LONGEST_SHORTENED = 40
+};
 
 typedef struct {
   const Witness *witness;
@@ -233,6 +239,52 @@ static void shrink_block(Shrinker *shrinker, InputBlock *block) {
   }
 }
 
+// Closes up the block's cells over the element at `index`.
+static void remove_element(Arena *arena, InputBlock *block, int64_t index) {
+  int64_t unit = block->element ? (int64_t)block->element->size : 0;
+  if (block->variable || unit == 0 || (int64_t)block->size < (index + 1) * unit)
+    return;
+  GPtrArray *cells = arena_list(arena);
+  FOR_EACH(const InputCell, cell, block->cells) {
+    InputCell *moved = arena_copy(arena, cell, sizeof *cell);
+    moved->offset -= cell->offset >= (index + 1) * unit ? unit : 0;
+    if (cell->offset < index * unit || cell->offset >= (index + 1) * unit)
+      list_add(cells, moved);
+  }
+  block->cells = cells;
+  block->size -= (uint64_t)unit;
+}
+
+// Takes one element out of each array that has `length` of them or more, and one off `length`.
+static bool try_shorter(Arena *arena, Shrinker *shrinker, mpz_ptr length, int64_t index) {
+  const GPtrArray *blocks = shrinker->witness->inputs->blocks;
+  g_autofree InputBlock *old = g_new(InputBlock, blocks->len + 1);
+  for (unsigned i = 0; i < blocks->len; i++) {
+    InputBlock *block = blocks->pdata[i];
+    old[i] = *block;
+    if (block->element && block->size >= mpz_get_ui(length) * block->element->size)
+      remove_element(arena, block, index);
+  }
+  mpz_sub_ui(length, length, 1);
+  if (still_breaks(shrinker))
+    return true;
+  mpz_add_ui(length, length, 1);
+  for (unsigned i = 0; i < blocks->len; i++)
+    *(InputBlock *)blocks->pdata[i] = old[i];
+  return false;
+}
+
+static void shorten_arrays(Arena *arena, Shrinker *shrinker) {
+  const Inputs *inputs = shrinker->witness->inputs;
+  FOR_EACH(const InputVariable, input, inputs->variables) {
+    mpz_ptr length = (mpz_ptr)input->value->integer;
+    if (!length || inputs->blocks->len == 0 || mpz_cmp_ui(length, LONGEST_SHORTENED) > 0)
+      continue;
+    for (long index = 0; mpz_cmp_si(length, MAX(index, 1)) > 0;)
+      index += !try_shorter(arena, shrinker, length, index);
+  }
+}
+
 static void shrink_pointer(Shrinker *shrinker, Datum *pointer) {
   Datum old = *pointer;
   if (!pointer->block && !pointer->offset)
@@ -281,10 +333,12 @@ static void prune(Arena *arena, Shrinker *shrinker) {
   }
 }
 
-static void shrink_values(Shrinker *shrinker) {
+static void shrink_values(Arena *arena, Shrinker *shrinker) {
+  shorten_arrays(arena, shrinker);
   FOR_EACH(const Choice, choice, shrinker->witness->inputs->choices) {
     if (choice_is_contract(choice)) {
-      shrink_choice(shrinker, choice->variables);
+      if (choice->statement->kind != STMT_LOOP) // a loop's state is shown whole
+        shrink_choice(shrinker, choice->variables);
       shrink_choice(shrinker, choice->writes);
     }
   }
@@ -316,7 +370,7 @@ void witness_shrink(Arena *arena, const Witness *witness) {
     }
     shrinker.has_changed = false;
     if (!witness->keeps_outcomes && round + 1 < ROUNDS)
-      shrink_values(&shrinker);
+      shrink_values(arena, &shrinker);
   }
   prune(arena, &shrinker);
 }

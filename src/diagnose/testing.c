@@ -55,6 +55,13 @@ static void test_batch(Inquiry *inquiry, const Hints *hints, Batch batch,
   }
 }
 
+void stage_test_briefly(Inquiry *inquiry) {
+  static const Batch batches[] = {{1, 8, 10000}, {4, 12, 20000}, {9, 12, 30000}};
+  const Hints *hints = hints_new(inquiry->arena, inquiry->function, NULL);
+  for (unsigned i = 0; i < G_N_ELEMENTS(batches); i++)
+    test_batch(inquiry, hints, batches[i], (unsigned long)batches[i].steps / 2);
+}
+
 void stage_test(Inquiry *inquiry) {
   static const Batch batches[] = {{1, 20, 50000},   {2, 40, 100000},  {3, 40, 100000},
                                   {5, 40, 150000},  {12, 30, 150000}, {40, 20, 150000},

@@ -40,6 +40,14 @@ static const BlockName *named_by(const Description *description, const Datum *da
   return name && name->datum == datum ? name : NULL;
 }
 
+static bool is_short_array(const BlockName *name) {
+  const Type *element = name->element;
+  uint64_t size = name->datum->block->size;
+  return name->is_array && name->datum->offset == 0 &&
+         (element->kind == TYPE_INT || element->kind == TYPE_FLOAT) && size >= element->size &&
+         size / element->size <= MOST_ELEMENTS_SHOWN;
+}
+
 static void describe_datum(Description *description, const char *name, const Datum *datum) {
   Arena *arena = description->arena;
   const Type *type = datum->type;
@@ -47,7 +55,8 @@ static void describe_datum(Description *description, const char *name, const Dat
   if (target) {
     const InputBlock *block = datum->block;
     // Its cells say enough, unless something is odd about it.
-    if (block->cells->len == 0 || block->is_dead || block->read_only || datum->offset < 0 ||
+    if ((block->cells->len == 0 && !(description->is_summary && is_short_array(target))) ||
+        block->is_dead || block->read_only || datum->offset < 0 ||
         datum->offset + target->element->size > block->size)
       named_value_add(arena, description->items, name,
                       description->is_summary && target->is_array && !block->is_dead &&
@@ -135,7 +144,8 @@ static void describe_block(Description *description, const InputBlock *block) {
   g_autoptr(GPtrArray) cells = g_ptr_array_new();
   g_ptr_array_extend(cells, block->cells, NULL, NULL);
   g_ptr_array_sort(cells, compare_cells);
-  if (cells->len == 0 || (description->is_summary && summarize_array(description, block, cells)))
+  if ((cells->len == 0 && (block->variable || block->is_dead)) ||
+      (description->is_summary && summarize_array(description, block, cells)))
     return;
   unsigned limit = description->is_summary ? MOST_ELEMENTS_SHOWN / 2 : MOST_CELLS_LISTED;
   for (unsigned i = 0; i < MIN(cells->len, limit); i++) {

@@ -87,6 +87,10 @@ static void explain_term(Explanation *explanation, const Scope *scope, const Exp
   }
   bool is_atom = (term->kind >= EXPR_VARIABLE && term->kind <= EXPR_INDEX) ||
                  term->kind == EXPR_AT || term->kind == EXPR_APPLY || expr_has_binders(term);
+  // Of p + i, it is enough to know i.
+  if (term->kind == EXPR_ADD && term->type->kind == TYPE_POINTER &&
+      term->operands[1]->kind <= EXPR_INDEX)
+    is_whole = false;
   if (term->type->kind == TYPE_SET)
     is_atom = is_whole = false;
   for (unsigned i = 0; i < term->count && !expr_has_binders(term) && term->kind != EXPR_AT; i++)
