@@ -7,12 +7,6 @@ set_property(SOURCE src/cli/options.c APPEND
 file(MAKE_DIRECTORY ${PROJECT_BINARY_DIR}/share)
 file(CREATE_LINK ${PROJECT_SOURCE_DIR}/share ${PROJECT_BINARY_DIR}/share/proviso SYMBOLIC)
 
-file(GLOB command_files CONFIGURE_DEPENDS src/cli/command_*.c)
-foreach(file ${command_files})
-  get_filename_component(name ${file} NAME_WE)
-  set_property(SOURCE src/cli/commands.c APPEND PROPERTY COMPILE_DEFINITIONS HAVE_${name})
-endforeach()
-
 set(manual_page ${PROJECT_BINARY_DIR}/proviso.1)
 add_custom_command(
   OUTPUT ${manual_page}.gz VERBATIM

@@ -41,7 +41,8 @@ class Usage(support.TestCase):
         overview = self.proviso("--help").stdout
         for command in "verify infer explore wp sp export merge lsp".split():
             self.assertIn(f"\n  {command} ", overview)
-            self.assertIn(f"Examples:\n  proviso {command}", self.proviso(command, "--help").stdout)
+            examples = self.proviso(command, "--help").stdout.partition("Examples:")[2]
+            self.assertIn(f"  proviso {command}", examples)
 
     def test_mistakes_are_named_with_status_2(self):
         self.write("a.c", RIGHT)
@@ -87,6 +88,16 @@ class Usage(support.TestCase):
         self.write("-Dé .c", RIGHT)
         report = self.verify("--", "-Dé .c", env={"LC_ALL": "C"})
         self.assertEqual(report["verdict"], "proved")
+
+    def test_an_input_with_nothing_to_prove_gets_a_warning(self):
+        self.write("a.c", "int only_declared(void);\n")
+        self.assertEqual([each["code"] for each in self.verify("a.c")["diagnostics"]], ["empty"])
+        self.write("a.c", RIGHT)
+        self.assertEqual(self.verify("a.c")["diagnostics"], [])
+
+    def test_an_unsupported_function_can_be_named(self):
+        self.write("a.c", 'void f(void) { __asm__("nop"); }\n')
+        self.assertEqual(self.verify("--function", "f", "a.c")["verdict"], "unsupported")
 
     def test_an_unwritable_report_is_an_error(self):
         self.write("a.c", RIGHT)

@@ -16,11 +16,24 @@ static void show_progress(json_t *entry, unsigned done, unsigned total, void *ti
           json_get_text(entry, "name"), json_get_text(entry, "verdict"));
 }
 
+// An empty or wrong file is `proved`, which must not pass unremarked.
+static void warn_if_empty(const Invocation *invocation, const Program *program) {
+  FOR_EACH(const Function, function, program->functions)
+    if (function_is_reported(function))
+      return;
+  FOR_EACH(const Lemma, lemma, program->lemmas)
+    if (!lemma->is_library)
+      return;
+  diagnostics_add(invocation->diagnostics, SEVERITY_WARNING, "empty", (Range){0},
+                  "the input defines no function and no lemma");
+}
+
 static Status verify(Invocation *invocation) {
   g_autoptr(GTimer) timer = g_timer_new();
   const Program *program = command_load(invocation);
   if (!program)
     return STATUS_BAD_INPUT;
+  warn_if_empty(invocation, program);
   Progress progress = {.on_result = text_is_terminal(stderr) ? show_progress : NULL, .data = timer};
   if (progress.on_result)
     fputs("verifying...", stderr);

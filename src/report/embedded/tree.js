@@ -11,6 +11,9 @@ for (const node of [...nodes].reverse()) {
   if (node.parent !== null) leavesBelow[node.parent] += leavesBelow[node.id];
 }
 
+// The badge already has the message's first word.
+const outcomeText = node => (node.message ?? '').replace(new RegExp(`^${node.outcome}(s|:) ?`), '');
+
 function itemOf(node) {
   const isLeaf = !node.children.length;
   const onclick = event => {
@@ -20,7 +23,7 @@ function itemOf(node) {
   const item = element('li', {role: 'treeitem', tabindex: -1}, !isLeaf && {'aria-expanded': false}, element(
     'span.node', {onclick}, !isLeaf && element('span.twist'), element('code', node.label),
     node.feasibility === 'unknown' && badge('undecided'),
-    node.outcome ? [badge(node.outcome), element('span', node.message ?? '')]
+    node.outcome ? [badge(node.outcome), element('span', outcomeText(node))]
                  : element('span.dim', plural(leavesBelow[node.id], 'leaf', 'leaves'))));
   items.set(node, item);
   return item;
@@ -57,7 +60,7 @@ function select(node) {
   const formulas = (title, list) => list?.length > 0 && [element('h3', title), list.map(each => element('pre', each))];
   const table = (title, values) => Object.keys(values ?? {}).length > 0 &&
     [element('h3', title), valueTable(Object.entries(values))];
-  fill('details', element('h2', node.outcome ? [badge(node.outcome), ' ', node.message] : node.label),
+  fill('details', element('h2', node.outcome ? [badge(node.outcome), ' ', outcomeText(node)] : node.label),
        node.parent === null && (data.check ?? []).map(each => element('p', badge(each.verdict), ` ${each.property}`)),
        formulas('Precondition', data.precondition), formulas('Path condition', pathCondition(node)),
        formulas('Result', node.result && [node.result]), table('Final state', node.state),
