@@ -23,7 +23,7 @@ static json_t *build(size_t index, void *data) {
   (void)index;
   Explorer *explorer = data;
   solver_share_context();
-  explorer->solver = solver_new(explorer->terms, SOLVER_SEARCH);
+  explorer_start(explorer);
   const GPtrArray *nodes = tree_grow(explorer);
   const Trail *first = ((const TreeNode *)nodes->pdata[0])->trail;
   json_t *document = first->end == END_UNSUPPORTED
@@ -31,7 +31,7 @@ static json_t *build(size_t index, void *data) {
                          : tree_describe(explorer, nodes);
   if (checks_tree && first->end != END_UNSUPPORTED)
     json_object_set_new(document, "check", tree_check(explorer, nodes));
-  solver_free(explorer->solver);
+  explorer_end(explorer);
   return document;
 }
 
@@ -81,18 +81,17 @@ static Status run(Invocation *invocation) {
   const Function *function = program ? command_single_function(invocation, program) : NULL;
   if (!function)
     return STATUS_BAD_INPUT;
-  Explorer explorer = {program,
-                       function,
-                       &invocation->settings,
-                       (unsigned)unroll,
-                       (unsigned)most_leaves,
-                       terms_new(invocation->arena),
-                       NULL};
+  Explorer explorer = {.program = program,
+                       .function = function,
+                       .settings = &invocation->settings,
+                       .unroll = (unsigned)unroll,
+                       .most_leaves = (unsigned)most_leaves,
+                       .terms = terms_new(invocation->arena)};
   if (is_interactive) {
     command_print_warnings(invocation);
-    explorer.solver = solver_new(explorer.terms, SOLVER_SEARCH);
+    explorer_start(&explorer);
     bool is_understood = interactive_run(&explorer, stdin, stdout);
-    solver_free(explorer.solver);
+    explorer_end(&explorer);
     return is_understood ? STATUS_PROVED : STATUS_BAD_INPUT;
   }
   // The solver can overrun its budgets, so the whole tree has a limit too.

@@ -45,7 +45,7 @@ static json_t *conclude(Checker *checker, const char *property, const char *if_i
 }
 
 static Answer solve(Checker *checker, Term formula) {
-  Solver *solver = checker->explorer->solver;
+  Solver *solver = checker->explorer->prover;
   solver_push(solver);
   solver_assert(solver, formula);
   Answer answer = solver_check(solver, checker->explorer->settings->timeout, 0, NULL);
@@ -297,7 +297,7 @@ static void replay_leaf(const Trail *trail, Model *model, void *data) {
 json_t *tree_check(const Explorer *explorer, const GPtrArray *nodes) {
   Arena *arena = terms_arena(explorer->terms);
   Explorer fresh = *explorer;
-  fresh.solver = solver_new(explorer->terms, SOLVER_SEARCH);
+  explorer_start(&fresh);
   Checker *checker = &(Checker){.explorer = &fresh,
                                 .arena = arena,
                                 .symbols = arena_string_map(arena),
@@ -320,6 +320,6 @@ json_t *tree_check(const Explorer *explorer, const GPtrArray *nodes) {
                                           TEXT("the interpreter takes each leaf's path on its "
                                                "input, and gives the same values (%u compared)",
                                                checker->compared)));
-  solver_free(fresh.solver);
+  explorer_end(&fresh);
   return results;
 }

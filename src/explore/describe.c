@@ -21,6 +21,8 @@ Range describe_range(const Explorer *explorer, const Trail *trail) {
     range = goal_range(&trail->goal);
   else if (trail->end == END_FORK && trail->fork.source && trail->fork.source->range.file)
     range = trail->fork.source->range;
+  if (!range.file || range.file->is_library)
+    range = trail->user_range;
   return range.file ? range : explorer->function->range;
 }
 
@@ -37,6 +39,9 @@ static const char *label(const Explorer *explorer, const Trail *trail, bool hold
   const char *text = range.file && !range.file->is_library
                          ? range_text(arena, range)
                          : expr_print_in(arena, test->source, explorer->program->language);
+  const Stmt *input = trail->last_input;
+  if (input && input->text && input->range.start == range.start && input->range.end == range.end)
+    text = input->text;
   return arena_printf(arena, "%s%s is %s", trail->is_at_assumption ? "the assumption " : "", text,
                       holds ? "true" : "false");
 }

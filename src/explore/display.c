@@ -161,13 +161,61 @@ static const Cell *cell_at(Display *display, Term block, Term offset) {
   return g_hash_table_lookup(display->cell_at, term_apply(display->pair, (Term[]){block, offset}));
 }
 
-// A read of a heap whose last write may or may not be to the same cell, as a choice. Else NULL.
+static Term first_cell_read(Term term) {
+  if (is_cell_read(term))
+    return term;
+  return term->count == 1 ? first_cell_read(term->arguments[0]) : NULL;
+}
+
+// A cell that no statement names, as when it is copied in bulk. NULL if no pointer leads to it.
+static Term show_element(Display *display, Term heap, Term block, Term offset) {
+  FOR_EACH(const Root, root, display->roots) {
+    const Type *type = root->pointee;
+    if (root->address.block != block || type->kind != TYPE_INT)
+      continue;
+    Term first =
+        first_cell_read(state_load(display->encoder, display->entry, root->address, type).parts[0]);
+    if (first && first->arguments[0]->arguments[0] == heap) {
+      const char *index = display_term(display, term_subtract(offset, first->arguments[1]));
+      return constant(display, TEXT("%s[%s]", operand_text(display, root->name), index),
+                      offset->sort);
+    }
+  }
+  return NULL;
+}
+
+// C's / and %, which terms spell out by cases. Else NULL.
+static Term show_division(Display *display, Term term) {
+  Term core = term->kind == TERM_ITE ? term->arguments[1] : term;
+  if (term->kind == TERM_ITE && core->kind != TERM_DIV && core->kind != TERM_MOD)
+    core = term->arguments[2];
+  if ((core->kind != TERM_DIV && core->kind != TERM_MOD) || core->sort->kind != SORT_INT)
+    return NULL;
+  Term a = core->arguments[0], b = core->arguments[1];
+  if (term != (core->kind == TERM_DIV ? term_truncated_div : term_truncated_mod)(a, b))
+    return NULL;
+  return constant(display,
+                  TEXT("(%s %c %s)", operand_text(display, display_term(display, a)),
+                       core->kind == TERM_DIV ? '/' : '%',
+                       operand_text(display, display_term(display, b))),
+                  term->sort);
+}
+
+// A read of a heap, with each write that may be to the same cell as a choice. Else NULL.
 static Term show_aliased(Display *display, Term read, GHashTable *done) {
   Term offset = read->arguments[1], block = read->arguments[0]->arguments[1];
   Term heap = read->arguments[0]->arguments[0];
-  if (heap->kind != TERM_STORE || heap->arguments[2]->kind != TERM_STORE)
-    return NULL;
+  if (heap->kind != TERM_STORE)
+    return show_element(display, heap, block, offset);
   Term earlier = heap->arguments[0], other_block = heap->arguments[1], row = heap->arguments[2];
+  if (row->kind != TERM_STORE) {
+    bool is_older_row = row->kind == TERM_SELECT && row->arguments[1] == other_block;
+    Term same = term_select(is_older_row ? term_select(row->arguments[0], block) : row, offset);
+    return show(display,
+                term_ite(term_equal(block, other_block), same,
+                         term_select(term_select(earlier, block), offset)),
+                done);
+  }
   if (row->arguments[0] != term_select(earlier, other_block))
     earlier = term_store(earlier, other_block, row->arguments[0]);
   const Cell *own = cell_at(display, block, offset);
@@ -198,6 +246,8 @@ static Term show(Display *display, Term term, GHashTable *done) {
     shown =
         show(display, term_ite(term_equal(index, store[1]), store[2], term_select(store[0], index)),
              done);
+  } else {
+    shown = show_division(display, term);
   }
   if (!shown) {
     Term *arguments = ARENA_ARRAY(display->arena, Term, term->count);
@@ -211,7 +261,10 @@ static Term show(Display *display, Term term, GHashTable *done) {
 
 const char *display_term(Display *display, Term term) {
   g_autoptr(GHashTable) done = g_hash_table_new(NULL, NULL);
-  return term_print(display->arena, show(display, term, done));
+  Term shown = show(display, term, done);
+  const char *text = term_print(display->arena, shown);
+  bool is_bracketed = shown->kind == TERM_APPLY && text[0] == '(' && g_str_has_suffix(text, ")");
+  return is_bracketed ? TEXT("%.*s", (int)strlen(text) - 2, text + 1) : text;
 }
 
 // Addresses.
@@ -354,12 +407,6 @@ static Cell locate(Display *display, const Expr *lvalue, const State *state) {
   if (is_indirect)
     cell.name = object_text(display, cell.address, lvalue->type, lvalue->kind == EXPR_INDEX);
   return cell;
-}
-
-static Term first_cell_read(Term term) {
-  if (is_cell_read(term))
-    return term;
-  return term->count == 1 ? first_cell_read(term->arguments[0]) : NULL;
 }
 
 static void add_cell(Display *display, Cell cell) {

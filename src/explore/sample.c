@@ -11,16 +11,46 @@ GPtrArray *trail_premises(const Trail *trail) {
   return premises;
 }
 
-static void push_premises(const Explorer *explorer, const Trail *trail) {
-  const GPtrArray *premises = trail_premises(trail);
-  solver_push(explorer->solver);
-  for (unsigned i = 0; i < premises->len; i++)
-    solver_assert(explorer->solver, premises->pdata[i]);
+static Answer push_and_check(const Explorer *explorer, Solver *solver, const Trail *trail,
+                             Term condition) {
+  solver_push(solver);
+  FOR_EACH(const struct TermNode, premise, trail_premises(trail))
+    solver_assert(solver, premise);
+  solver_assert(solver, condition);
+  return solver_check(solver, explorer->settings->timeout / 2, 0, NULL);
+}
+
+bool trail_excludes(const Explorer *explorer, const Trail *trail, Term condition) {
+  Answer answer = push_and_check(explorer, explorer->prover, trail, condition);
+  solver_pop(explorer->prover);
+  return answer == ANSWER_UNSAT;
+}
+
+// Leaves the premises pushed. Where quantifiers defeat the solver, `*trail` becomes a twin in which
+// they are expanded for small inputs.
+static Answer push_premises(const Explorer *explorer, const Trail **trail) {
+  enum { WIDTH = 8 };
+  Answer answer =
+      push_and_check(explorer, explorer->solver, *trail, term_bool(explorer->terms, true));
+  if (answer != ANSWER_UNKNOWN)
+    return answer;
+  solver_pop(explorer->solver);
+  Explorer bounded = *explorer;
+  bounded.expand = WIDTH + explorer->unroll;
+  const Trail *twin =
+      trail_follow(&bounded, (*trail)->route, (*trail)->end == END_PAUSE ? (*trail)->step : 0);
+  const GPtrArray *limits = encoder_expansion_limits(twin->conditions->encoder);
+  bool is_alike =
+      twin->end == (*trail)->end || ((*trail)->end == END_FORK && twin->end != END_UNSUPPORTED);
+  Term condition = is_alike ? term_all(explorer->terms, limits->len, (const Term *)limits->pdata)
+                            : term_bool(explorer->terms, false);
+  *trail = twin;
+  return push_and_check(explorer, explorer->solver, twin, condition) == ANSWER_SAT ? ANSWER_SAT
+                                                                                   : ANSWER_UNKNOWN;
 }
 
 Answer trail_is_feasible(const Explorer *explorer, const Trail *trail) {
-  push_premises(explorer, trail);
-  Answer answer = solver_check(explorer->solver, explorer->settings->timeout, 0, NULL);
+  Answer answer = push_premises(explorer, &trail);
   solver_pop(explorer->solver);
   return answer;
 }
@@ -78,11 +108,13 @@ static void grant(const Explorer *explorer, const Term *wishes, unsigned count, 
 bool trail_sample(const Explorer *explorer, const Trail *trail,
                   void (*use)(const Trail *trail, Model *model, void *data), void *data) {
   Solver *solver = explorer->solver;
-  const GPtrArray *wishes = wishes_for(trail);
-  int checks = 40;
-  push_premises(explorer, trail);
-  grant(explorer, (const Term *)wishes->pdata, wishes->len, &checks);
-  Answer answer = solver_check(solver, explorer->settings->timeout, 0, NULL);
+  Answer answer = push_premises(explorer, &trail);
+  if (answer == ANSWER_SAT) {
+    const GPtrArray *wishes = wishes_for(trail);
+    int checks = 40;
+    grant(explorer, (const Term *)wishes->pdata, wishes->len, &checks);
+    answer = solver_check(solver, explorer->settings->timeout, 0, NULL);
+  }
   Model *model = answer == ANSWER_SAT ? solver_model(solver) : NULL;
   if (model) {
     use(trail, model, data);

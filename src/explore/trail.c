@@ -23,6 +23,16 @@ static GPtrArray *copy_list(Arena *arena, GPtrArray *list) {
   return copy;
 }
 
+void explorer_start(Explorer *explorer) {
+  explorer->solver = solver_new(explorer->terms, SOLVER_SEARCH);
+  explorer->prover = solver_new(explorer->terms, SOLVER_PROVE);
+}
+
+void explorer_end(Explorer *explorer) {
+  solver_free(explorer->prover);
+  solver_free(explorer->solver);
+}
+
 Route route_new(Arena *arena) {
   return (Route){arena_list(arena), arena_list(arena)};
 }
@@ -64,8 +74,11 @@ static Answer can_hold(Follower *follower, Term condition) {
   Solver *solver = follower->explorer->solver;
   for (; follower->facts_asserted < trail->fact_count; follower->facts_asserted++)
     solver_assert(solver, trail->conditions->facts->pdata[follower->facts_asserted]);
-  return solver_check(solver, follower->explorer->settings->timeout, 2,
-                      (Term[]){trail->guard, condition});
+  Answer answer = solver_check(solver, follower->explorer->settings->timeout / 2, 2,
+                               (Term[]){trail->guard, condition});
+  bool is_excluded =
+      answer == ANSWER_UNKNOWN && trail_excludes(follower->explorer, trail, condition);
+  return is_excluded ? ANSWER_UNSAT : answer;
 }
 
 // NULL at a new fork, where the trail is over.
@@ -203,6 +216,7 @@ static void meet_event(Follower *follower, const Event *event) {
   if (event->guard->kind == TERM_FALSE)
     return;
   if (event->kind == EVENT_INPUT) {
+    trail->last_input = statement;
     display_add(trail->display, statement->text ? statement->text : "input", event->value);
   } else if (event->kind == EVENT_CALL) {
     display_add(trail->display, arena_printf(follower->arena, "%s()", statement->callee->name),
@@ -300,6 +314,8 @@ static bool observe(const Conditions *so_far, const Stmt *statement, Term guard,
     return false;
   trail->step++;
   trail->statement = statement;
+  if (statement->range.file && !statement->range.file->is_library)
+    trail->user_range = statement->range;
   trail->state = state;
   stand_at(follower, so_far->facts->len, guard);
   FOR_EACH(const Assumed, assumed, trail->route.assumed)
@@ -351,6 +367,7 @@ Trail *trail_follow(const Explorer *explorer, Route route, unsigned pause_step) 
                               .ignores_annotations = true,
                               .unroll = TRAIL_MOST_STEPS,
                               .call_depth = explorer->unroll,
+                              .expand = explorer->expand,
                               .choose = choose,
                               .observe = observe};
   solver_push(explorer->solver);

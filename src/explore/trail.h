@@ -17,7 +17,8 @@ typedef struct {
   unsigned unroll; // a loop is cut after this many iterations with a fork, recursion at this depth
   unsigned most_leaves;
   Terms *terms;
-  Solver *solver; // holds nothing between uses
+  Solver *solver, *prover; // for SOLVER_SEARCH and SOLVER_PROVE; they hold nothing between uses
+  unsigned expand;         // as in ConditionOptions
 } Explorer;
 
 typedef struct {
@@ -66,7 +67,8 @@ typedef struct {
   // Where it stopped. Its executions are those that meet the facts, `guard` and the constraints.
   unsigned step, fact_count;
   Term guard;
-  const Stmt *statement;
+  const Stmt *statement, *last_input;
+  Range user_range; // of the latest statement outside the library
   const State *state;
   Goal goal;    // of END_ERROR, and of an END_FORK at a check
   Value result; // of END_RETURN and END_EXIT; its type is NULL if there is none
@@ -74,6 +76,10 @@ typedef struct {
   bool is_at_assumption;
   Answer answers[2]; // of END_FORK: whether it can fail, and whether it can hold
 } Trail;
+
+// These make and free its solvers.
+void explorer_start(Explorer *explorer);
+void explorer_end(Explorer *explorer);
 
 Route route_new(Arena *arena);
 // Copies, with one more fork or assumption.
@@ -84,8 +90,11 @@ Route route_assume(Arena *arena, Route route, Assumed assumed);
 Trail *trail_follow(const Explorer *explorer, Route route, unsigned pause_step);
 // Term: all that holds where it stopped.
 GPtrArray *trail_premises(const Trail *trail);
+// Whether the solver's other mode shows that they exclude `condition`.
+bool trail_excludes(const Explorer *explorer, const Trail *trail, Term condition);
 // Whether the premises have a model.
 Answer trail_is_feasible(const Explorer *explorer, const Trail *trail);
-// Calls `use` with a model whose numbers and blocks are small. Returns whether there is one.
+// Calls `use` with a model whose numbers and blocks are small, and with the trail that it belongs
+// to, which may be a twin with its quantifiers expanded. Returns whether there is a model.
 bool trail_sample(const Explorer *explorer, const Trail *trail,
                   void (*use)(const Trail *trail, Model *model, void *data), void *data);

@@ -112,6 +112,11 @@ json_t *tree_describe(const Explorer *explorer, const GPtrArray *nodes) {
       errors += has(item, "outcome", "error");
       undecided += has(item, "feasibility", "unknown");
     }
+    // An input that reaches a node reaches those above it.
+    for (const TreeNode *above = node->parent; above && has(item, "feasibility", "satisfiable");
+         above = above->parent)
+      json_object_set_new(json_array_get(list, above->id), "feasibility",
+                          json_string("satisfiable"));
     json_array_append_new(list, item);
   }
   json_t *document =
