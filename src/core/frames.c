@@ -310,6 +310,10 @@ static bool name_location(const Writes *writes, const Expr *lvalue, const Type *
   if (!base ||
       (lvalue->kind != EXPR_FIELD && lvalue->kind != EXPR_INDEX && lvalue->kind != EXPR_DEREF)) {
     list_add(found, anywhere(arena, type_void()));
+    FOR_EACH(const Variable, global, writes->frames->program->globals) {
+      if (!global->in_memory && !global->read_only)
+        list_add(found, expr_variable(arena, global));
+    }
     return false;
   }
   if (expr_member_type(base)->kind == TYPE_POINTER) {

@@ -103,7 +103,9 @@ Term constant_row(Encoder *encoder, const Heap *heap, Term block) {
   if (!info || info->number < 0 || !info->variable || !heap->cells)
     return NULL;
   if (heap->holds_set_bits)
-    return term_constant_array(truth(encoder, true));
+    return info->variable->read_only || encoder->tracks_received_set_bits
+               ? term_constant_array(truth(encoder, true))
+               : NULL;
   if (!info->variable->read_only ||
       !g_ptr_array_find(cells_in(encoder, info->variable->type), heap->cells, NULL))
     return NULL;

@@ -47,8 +47,9 @@ static Term write_row(Encoder *encoder, const Run *run, const Heap *heap, Term r
        last = term_add(first, number_unsigned(encoder, grid.size));
   Term old = term_select(row, index), outside = old;
   if (!is_on_grid && !heap->holds_set_bits) {
-    Term overlaps =
-        term_and(term_less(zero, length), term_and(term_less(start, last), term_less(first, end)));
+    Term reaches_in =
+        term_mod(start, step) == zero ? term_less_equal(start, first) : term_less(start, last);
+    Term overlaps = term_and(term_less(zero, length), term_and(reaches_in, term_less(first, end)));
     outside = term_ite(overlaps, term_select(heap_fresh(encoder, heap, 1, BOUNDS_ANY), index), old);
   }
   Term inside = term_and(term_less_equal(start, first), term_less_equal(last, end));
@@ -101,7 +102,7 @@ static Term copied_content(Encoder *encoder, const Run *run, const Heap *heap, T
   Term content = term_select(state_row(encoder, run->source, heap, run->from.block),
                              term_add(index, term_div(distance, step)));
   if (heap->holds_set_bits)
-    return term_or(term_less_equal(zero, run->from.block), content);
+    return term_or(counts_as_set(encoder, run->from.block), content);
   Term is_on_grid = term_equal(term_mod(distance, step), zero);
   return is_on_grid->kind == TERM_TRUE
              ? content

@@ -58,7 +58,7 @@ static bool is_inlined(Encoder *encoder, const LogicFunction *function) {
     }
   }
   return function->body && !definition_is_recursive(encoder, function) &&
-         (encoder->is_expanding || involves_sets(function) ||
+         (encoder->is_expanding || encoder->asks_reads || involves_sets(function) ||
           list_length(function->parameters) + list_length(function->labels) == 0 ||
           !g_hash_table_contains(encoder->named_by_lemmas, function));
 }
@@ -261,10 +261,12 @@ static void add_meaning(Encoder *encoder, const LogicFunction *function, const G
 // What is encoded inside stands alone: it states no facts and is not expanded.
 typedef struct {
   unsigned width;
+  bool asks_reads;
 } Suspension;
 
 static Suspension suspend(Encoder *encoder) {
-  Suspension suspension = {encoder->width};
+  Suspension suspension = {encoder->width, encoder->asks_reads};
+  encoder->asks_reads = false;
   encoder->width = 0;
   encoder->binder_depth++;
   return suspension;
@@ -272,6 +274,7 @@ static Suspension suspend(Encoder *encoder) {
 
 static void resume(Encoder *encoder, Suspension suspension) {
   encoder->width = suspension.width;
+  encoder->asks_reads = suspension.asks_reads;
   encoder->binder_depth--;
 }
 

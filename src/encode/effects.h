@@ -88,13 +88,15 @@ const State *state_free(Encoder *encoder, const State *state, const Expr *pointe
 const State *state_copy(Encoder *encoder, const State *state, const GPtrArray *arguments);
 const State *state_fill(Encoder *encoder, const State *state, const GPtrArray *arguments);
 
+// What becomes of the set bits of the cells that may be written.
+typedef enum { SET_BITS_KEPT, SET_BITS_SET, SET_BITS_GROW, SET_BITS_ANY } SetBits;
+
 // How a frame is read.
 typedef struct {
   const Frame *frame;
-  Scope scope;        // its bindings; its state is the one before
-  bool reads_after;   // the locations are read in the state after the change, as `loop assigns` is
-  bool sets_cells;    // what it may write is set afterwards; else that is left as it was
-  bool may_set_cells; // what it may write is set afterwards, or as it was
+  Scope scope;      // its bindings; its state is the one before
+  bool reads_after; // the locations are read in the state after the change, as `loop assigns` is
+  SetBits set_bits;
 } Change;
 
 // Gives any value to what the frame allows to change.
@@ -124,3 +126,8 @@ bool state_may_be_unset(Encoder *encoder, const State *state, const Expr *lvalue
 // of `source` by facts, where they are not plain enough to stand for themselves.
 const State *state_with_set_bits(Encoder *encoder, const State *state, const State *source,
                                  GPtrArray *names);
+Value value_with_set_bits(Encoder *encoder, Value value, Value source, GPtrArray *names);
+// That what was set is still set.
+Term set_bits_are_kept(Encoder *encoder, const State *before, const State *after);
+// The precondition of a library function, with each \valid_read asking that the cells be set.
+Term encode_as_reads(Encoder *encoder, Scope scope, const Expr *precondition);

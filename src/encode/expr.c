@@ -174,7 +174,7 @@ static Term is_set(Encoder *encoder, Scope scope, const Expr *lvalue) {
     return truth(encoder, true);
   Place place = encode_place(encoder, scope, lvalue);
   if (place.state)
-    return term_or(term_less_equal(number(encoder, 0), place.address.block),
+    return term_or(counts_as_set(encoder, place.address.block),
                    memory_is_set(encoder, place.state, place.address, lvalue->type));
   Value value = encode_copy(encoder, scope, lvalue);
   Term all = truth(encoder, true);

@@ -45,7 +45,7 @@ static bool has_one_block(const Region *region) {
   return region->block != NULL;
 }
 
-static Term cell_of(Term array, Term block, Term index) {
+Term cell_of(Term array, Term block, Term index) {
   return term_select(term_select(array, block), index);
 }
 
@@ -54,9 +54,9 @@ static Term cell_of(Term array, Term block, Term index) {
 // Gives the value of a cell that may have changed.
 static Term changed_cell(Encoder *encoder, const Heap *heap, const Change *change, Term old,
                          Term any) {
-  if (!heap->holds_set_bits)
+  if (!heap->holds_set_bits || change->set_bits == SET_BITS_ANY)
     return any;
-  return change->sets_cells ? truth(encoder, true) : term_or(old, any);
+  return change->set_bits == SET_BITS_SET ? truth(encoder, true) : term_or(old, any);
 }
 
 static void add_cell_indexes(Encoder *encoder, const Cells *cells, Address address,
@@ -142,9 +142,13 @@ static const State *havoc_region(Encoder *encoder, const State *state, const Hea
   return state_with_row(encoder, state, heap, region->block, row);
 }
 
-static bool is_always_set(Term array) {
+bool is_always_set(Term array) {
   return array->kind == TERM_CONSTANT_ARRAY ? is_always_set(array->arguments[0])
                                             : array->kind == TERM_TRUE;
+}
+
+static bool stays_all_set(const Heap *heap, const Change *change, Term array) {
+  return heap->holds_set_bits && change->set_bits != SET_BITS_ANY && is_always_set(array);
 }
 
 // `array` with the rows that `old` has stored for private locals.
@@ -169,9 +173,10 @@ static void relate_heaps(Encoder *encoder, const Heap *heap, const Change *chang
   Term at[] = {fresh_integer(encoder, "b"), fresh_integer(encoder, "j")};
   Term covered = any_covers(encoder, regions, heap->cells, at[0], at[1]);
   Term was = cell_of(old, at[0], at[1]), is = cell_of(array, at[0], at[1]);
-  Term if_covered = !heap->holds_set_bits ? truth(encoder, true)
-                    : change->sets_cells  ? is
-                                          : term_implies(was, is);
+  Term if_covered =
+      !heap->holds_set_bits
+          ? truth(encoder, true)
+          : term_implies(changed_cell(encoder, heap, change, was, truth(encoder, false)), is);
   assume(encoder, term_forall(2, at, term_ite(covered, if_covered, term_equal(is, was))));
 }
 
@@ -186,7 +191,7 @@ static bool is_anywhere(const GPtrArray *regions) {
 static const State *havoc_heap(Encoder *encoder, const State *state, const Heap *heap,
                                const Change *change, const GPtrArray *regions) {
   Term old = state_heap(encoder, state, heap);
-  if (heap->holds_set_bits && is_always_set(old))
+  if (stays_all_set(heap, change, old))
     return state;
   GPtrArray *single = arena_list(encoder->arena), *scattered = arena_list(encoder->arena);
   FOR_EACH(const Region, region, regions)
@@ -217,7 +222,7 @@ static GPtrArray *changed_heaps(Encoder *encoder, const Change *change, const GP
       continue;
     for (unsigned part = 0; part < cells->count; part++)
       list_add(heaps, &cells->values[part]);
-    if (change->sets_cells || change->may_set_cells)
+    if (change->set_bits != SET_BITS_KEPT)
       list_add(heaps, &cells->set);
   }
   return heaps;
@@ -228,7 +233,7 @@ static const State *forget_blocks(Encoder *encoder, const State *state, const Ch
                                   const GPtrArray *regions, bool is_total) {
   const GPtrArray *heaps = changed_heaps(encoder, change, regions);
   FOR_EACH(const Heap, heap, heaps) {
-    if (heap->holds_set_bits && is_always_set(state_heap(encoder, state, heap)))
+    if (stays_all_set(heap, change, state_heap(encoder, state, heap)))
       continue;
     const GPtrArray *own = touching(encoder, regions, heap->cells);
     FOR_EACH(const Region, region, own) {
@@ -323,8 +328,13 @@ const State *state_havoc_variable(Encoder *encoder, const State *state, const Va
 const State *state_havoc(Encoder *encoder, const State *before, const Change *change) {
   const State *state = before;
   const GPtrArray *variables = locations_of(encoder, before, before, change).variables;
-  FOR_EACH(const Variable, variable, variables)
-    state = state_havoc_variable(encoder, state, variable, false);
+  FOR_EACH(const Variable, variable, variables) {
+    bool may_unset = change->set_bits == SET_BITS_ANY && type_is_aggregate(variable->type);
+    state = change->set_bits == SET_BITS_SET
+                ? state_with_value(encoder, state, variable,
+                                   value_fresh(encoder, variable->type, variable->name, BOUNDS_ANY))
+                : state_havoc_variable(encoder, state, variable, may_unset);
+  }
   const GPtrArray *regions = locations_of(encoder, before, state, change).regions;
 
   bool may_be_circular = change->reads_after;
@@ -348,7 +358,7 @@ const State *state_havoc(Encoder *encoder, const State *before, const Change *ch
 
 // --- Checking ---
 
-static Term is_alive(Encoder *encoder, const State *state, Term block) {
+Term is_alive(Encoder *encoder, const State *state, Term block) {
   return term_less(number(encoder, BLOCK_DEAD), state_block_kind(encoder, state, block));
 }
 
@@ -380,7 +390,11 @@ static Term cell_is_kept(Encoder *encoder, const Comparison *comparison, const C
         same, term_equal(cell_of(state_heap(encoder, comparison->before, heap), block, index),
                          cell_of(state_heap(encoder, comparison->after, heap), block, index)));
   }
-  Term matters = is_alive(encoder, comparison->before, block);
+  Term position = cells->leaf.is_bit_field ? term_div(index, number(encoder, CHAR_BIT))
+                                           : scaled(index, cells->unit);
+  Term matters = term_and(is_alive(encoder, comparison->before, block),
+                          term_and(term_less_equal(number(encoder, 0), position),
+                                   term_less(position, encoder_block_size(encoder, block))));
   if (!comparison->compares_locals)
     matters = term_and(matters, term_less_equal(number(encoder, 0), block));
   return term_implies(matters,
@@ -529,89 +543,6 @@ const State *state_havoc_blocks(Encoder *encoder, const State *before, bool may_
       state = state_with_heap(encoder, state, heap,
                               choose_rows(encoder, heap, block, is_new, row, old));
     }
-  }
-  return state;
-}
-
-// --- Set bits ---
-
-bool state_may_reach_unset(Encoder *encoder, const State *state, const Value *pointer) {
-  FOR_EACH(const Cells, cells, encoder->cells) {
-    Term array = state_heap(encoder, state, &cells->set);
-    long block = 0;
-    if (pointer) {
-      if (term_less(pointer->parts[0], number(encoder, 0))->kind != TERM_FALSE &&
-          !is_always_set(term_select(array, pointer->parts[0])))
-        return true;
-      continue;
-    }
-    for (; array->kind == TERM_STORE; array = array->arguments[0])
-      if (!is_always_set(array->arguments[2]) &&
-          !(as_long(array->arguments[1], &block) && block <= FIRST_PRIVATE_BLOCK) &&
-          term_less(array->arguments[1], number(encoder, 0))->kind != TERM_FALSE)
-        return true;
-    if (array != state_heap(encoder, state_of_origin(encoder, state->origin), &cells->set))
-      return true;
-  }
-  return false;
-}
-
-bool state_may_hold_own_address(Encoder *encoder, const State *state) {
-  const State *entry = state_of_origin(encoder, state->origin);
-  FOR_EACH(const Cells, cells, encoder->cells) {
-    const Heap *heap = &cells->values[0];
-    if ((cells->leaf.type->kind == TYPE_POINTER || cells == encoder->bytes) &&
-        state_heap(encoder, state, heap) != state_heap(encoder, entry, heap))
-      return true;
-  }
-  const GPtrArray *changed = state_differences(encoder, entry, state);
-  FOR_EACH(const Variable, variable, changed) {
-    if (!type_is_integral(variable->type))
-      return true;
-  }
-  return false;
-}
-
-bool state_may_be_unset(Encoder *encoder, const State *state, const Expr *lvalue) {
-  Expr *is_set = expr_unary(encoder->arena, EXPR_IS_SET, type_boolean(), lvalue);
-  return encode_predicate(encoder, state, is_set)->kind != TERM_TRUE;
-}
-
-// Whether it is made of numerals and of `old` alone.
-static bool is_plain(Term term, Term old) {
-  if (term == old || term->kind == TERM_TRUE || term->kind == TERM_FALSE ||
-      term->kind == TERM_INTEGER)
-    return true;
-  for (unsigned i = 0; i < term->count; i++)
-    if ((term->kind != TERM_STORE && term->kind != TERM_CONSTANT_ARRAY) ||
-        !is_plain(term->arguments[i], old))
-      return false;
-  return term->count > 0;
-}
-
-static Term named(Encoder *encoder, Term term, Term old, GPtrArray *names) {
-  if (is_plain(term, old))
-    return term;
-  if (term->kind == TERM_STORE && term->arguments[1]->kind == TERM_INTEGER) {
-    Term index = term->arguments[1];
-    return term_store(named(encoder, term->arguments[0], old, names), index,
-                      named(encoder, term->arguments[2], term_select(old, index), names));
-  }
-  if (term == array_base(old))
-    return term;
-  Term name = term_fresh("set_by_callee", term->sort);
-  list_add(names, name);
-  assume(encoder, term_equal(name, term));
-  return name;
-}
-
-const State *state_with_set_bits(Encoder *encoder, const State *state, const State *source,
-                                 GPtrArray *names) {
-  FOR_EACH(const Cells, cells, encoder->cells) {
-    Term old = state_heap(encoder, state, &cells->set);
-    Term array = state_heap(encoder, source, &cells->set);
-    if (array != old)
-      state = state_with_heap(encoder, state, &cells->set, named(encoder, array, old, names));
   }
   return state;
 }

@@ -72,6 +72,7 @@ struct Encoder {
   GPtrArray *cells;
   Cells *bytes; // if any type is viewed as bytes
   Heap kinds;
+  bool asks_reads; // within encode_as_reads
   bool is_registered, tracks_received_set_bits;
 
   GHashTable *slot_numbers;
@@ -166,6 +167,8 @@ Term cell_index(Encoder *encoder, const Cells *cells, Address address);
 Value encode_load(Encoder *encoder, const State *state, Address address, const Type *type,
                   bool with_set_bits);
 const State *encode_store(Encoder *encoder, const State *state, Address address, Value value);
+// Whether reads of the block pass whatever its set bits say, as the function received it.
+Term counts_as_set(Encoder *encoder, Term block);
 // Whether every scalar of the object has been given a value.
 Term memory_is_set(Encoder *encoder, const State *state, Address address, const Type *type);
 // The row whose cell `index`, a constant, is `content`.
@@ -285,6 +288,12 @@ Term region_covers(Encoder *encoder, const Region *region, const Cells *cells, T
 // validity.c
 Term encode_memory_predicate(Encoder *encoder, Scope scope, const Expr *expr);
 Value encode_block_query(Encoder *encoder, Scope scope, const Expr *expr);
+
+// havoc.c
+Term cell_of(Term array, Term block, Term index);
+Term is_alive(Encoder *encoder, const State *state, Term block);
+// Whether the set bit, or the row or heap of them, is true by its form.
+bool is_always_set(Term array);
 
 // footprint.c
 // Something that a logic function reads in the state of one of its labels.

@@ -64,6 +64,11 @@ static const Type *as_array(Encoder *encoder, const Type *type) {
 
 // --- Loads ---
 
+Term counts_as_set(Encoder *encoder, Term block) {
+  return encoder->tracks_received_set_bits ? term_less_equal(number(encoder, 0), block)
+                                           : truth(encoder, false);
+}
+
 static Term scalar_is_set(Encoder *encoder, const State *state, Address address, const Type *type) {
   const Cells *cells = cells_at(encoder, address, type);
   Term row = state_row(encoder, state, &cells->set, address.block);
@@ -140,10 +145,6 @@ static void load(Encoder *encoder, const State *state, Address address, const Ty
   }
 }
 
-static bool is_always_set(Term row) {
-  return row->kind == TERM_CONSTANT_ARRAY && row->arguments[0]->kind == TERM_TRUE;
-}
-
 static bool is_block_set(Encoder *encoder, const State *state, Term block, const Type *type) {
   FOR_EACH(const Cells, cells, cells_in(encoder, type)) {
     if (!is_always_set(state_row(encoder, state, &cells->set, block)))
@@ -164,10 +165,9 @@ Value encode_load(Encoder *encoder, const State *state, Address address, const T
   if (with_set_bits && !is_block_set(encoder, state, address.block, type)) {
     set = terms_array(encoder, count);
     load(encoder, state, address, type, LAYER_SET_BITS, set);
-    // What the function received counts as set.
     Value bits = {type, count, set, NULL};
     Value all_set = value_set_bits(encoder, (Value){type, count, parts, NULL});
-    Term is_own = term_less(address.block, number(encoder, 0));
+    Term is_own = term_not(counts_as_set(encoder, address.block));
     return (Value){type, count, parts, value_choose(encoder, is_own, bits, all_set).parts};
   }
   return (Value){type, count, parts, NULL};

@@ -48,6 +48,28 @@ static GPtrArray *restricted(GPtrArray *members, Term condition) {
   return members;
 }
 
+// Moves the conjuncts that bound the index into it. Returns the rest.
+static Term take_bounds(Encoder *encoder, Term condition, Index *index) {
+  Term rest = truth(encoder, true), constant = index->constant;
+  bool is_conjunction = condition->kind == TERM_AND;
+  for (unsigned i = 0; i < (is_conjunction ? condition->count : 1); i++) {
+    Term conjunct = is_conjunction ? condition->arguments[i] : condition;
+    Term order = conjunct->kind == TERM_NOT ? conjunct->arguments[0] : conjunct, slack = NULL;
+    if (order->kind == TERM_LESS_EQUAL && order->arguments[0]->sort == constant->sort &&
+        constant->sort->kind == SORT_INT)
+      slack = term_subtract(order->arguments[1], order->arguments[0]);
+    if (slack && order != conjunct)
+      slack = term_subtract(number(encoder, -1), slack);
+    if (slack && !index->low && !term_contains(term_subtract(constant, slack), constant))
+      index->low = term_subtract(constant, slack);
+    else if (slack && !index->high && !term_contains(term_add(constant, slack), constant))
+      index->high = term_add(constant, slack);
+    else
+      rest = term_and(rest, conjunct);
+  }
+  return rest;
+}
+
 static GPtrArray *comprehension_members(Encoder *encoder, Scope scope, const Expr *expr) {
   GPtrArray *constants = arena_list(encoder->arena), *guards = arena_list(encoder->arena);
   scope = bind_constants(encoder, scope, expr->binders, constants, guards);
@@ -59,13 +81,14 @@ static GPtrArray *comprehension_members(Encoder *encoder, Scope scope, const Exp
   GPtrArray *members = set_members(encoder, scope, expr->operands[0]);
   encoder->width = width;
   encoder->binder_depth--;
-  FOR_EACH(Member, member, members) {
-    for (unsigned i = constants->len; i-- > 0;)
-      g_ptr_array_insert(
-          member->indexes, 0,
-          arena_copy(encoder->arena, &(Index){constants->pdata[i], NULL, NULL}, sizeof(Index)));
+  Term condition = conjunction(encoder, guards);
+  for (unsigned i = constants->len; i-- > 0;) {
+    Index index = {constants->pdata[i], NULL, NULL};
+    condition = take_bounds(encoder, condition, &index);
+    FOR_EACH(Member, member, members)
+      g_ptr_array_insert(member->indexes, 0, arena_copy(encoder->arena, &index, sizeof index));
   }
-  return restricted(members, conjunction(encoder, guards));
+  return restricted(members, condition);
 }
 
 // The operation applied to each choice of members for its operands from `position` on.

@@ -259,7 +259,10 @@ typedef struct {
   Term condition;
   const State *then, *otherwise;
   GPtrArray *differences; // if set, only the variables that differ are collected
+  bool is_of_label;
 } Merge;
+
+static const State *merge_states(const Merge *merge);
 
 static bool add_stored_indexes(Term array, GPtrArray *indexes) {
   for (; array->kind == TERM_STORE; array = array->arguments[0]) {
@@ -325,11 +328,15 @@ static const void *merge_slot(const Merge *merge, const SlotKey *slot, const voi
   if (slot->kind == SLOT_HEAP)
     return merge_arrays(merge->condition, state_heap(encoder, merge->then, slot->key),
                         state_heap(encoder, merge->otherwise, slot->key), true);
-  if (!then || !otherwise)
-    return then ? then : otherwise;
   if (slot->kind == SLOT_BLOCK)
-    return term_ite(merge->condition, then, otherwise);
-  return state_merge(encoder, merge->condition, then, otherwise);
+    return then && otherwise ? term_ite(merge->condition, then, otherwise)
+           : then            ? then
+                             : otherwise;
+  // A label that one side has not passed is unknown, and the labels of a named state are never
+  // read.
+  if (!then || !otherwise || merge->is_of_label)
+    return NULL;
+  return merge_states(&(Merge){encoder, merge->condition, then, otherwise, NULL, true});
 }
 
 static const void *merge_nodes(const Merge *merge, const Slots *then, const Slots *otherwise,
@@ -356,12 +363,13 @@ static const State *merge_states(const Merge *merge) {
 
 const State *state_merge(Encoder *encoder, Term condition, const State *then,
                          const State *otherwise) {
-  return then == otherwise ? then
-                           : merge_states(&(Merge){encoder, condition, then, otherwise, NULL});
+  return then == otherwise
+             ? then
+             : merge_states(&(Merge){encoder, condition, then, otherwise, NULL, false});
 }
 
 GPtrArray *state_differences(Encoder *encoder, const State *a, const State *b) {
-  Merge merge = {encoder, NULL, a, b, arena_list(encoder->arena)};
+  Merge merge = {encoder, NULL, a, b, arena_list(encoder->arena), false};
   merge_states(&merge);
   return merge.differences;
 }

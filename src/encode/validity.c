@@ -68,8 +68,10 @@ static Term are_initialized(Encoder *encoder, Scope scope, const Expr *pointers)
   const GPtrArray *members = set_members(encoder, scope, pointers);
   FOR_EACH(const Member, member, members) {
     Term aligned = NULL;
-    Term is_set = memory_is_set(encoder, scope.state, member_target(encoder, member, &aligned),
-                                member->element->type->element);
+    Address target = member_target(encoder, member, &aligned);
+    Term is_set = memory_is_set(encoder, scope.state, target, member->element->type->element);
+    if (encoder->asks_reads)
+      is_set = term_or(counts_as_set(encoder, target.block), is_set);
     all = term_and(all, indexes_close(encoder, member->indexes,
                                       term_implies(member->condition, is_set), true));
   }
@@ -79,7 +81,7 @@ static Term are_initialized(Encoder *encoder, Scope scope, const Expr *pointers)
 Term encode_memory_predicate(Encoder *encoder, Scope scope, const Expr *expr) {
   if (expr->kind == EXPR_SEPARATED)
     return are_separated(encoder, scope, expr);
-  if (expr->kind == EXPR_INITIALIZED)
+  if (expr->kind == EXPR_INITIALIZED || (expr->kind == EXPR_VALID_READ && encoder->asks_reads))
     return are_initialized(encoder, scope, expr->operands[0]);
   Term all = truth(encoder, true);
   const GPtrArray *regions = pointed_regions(encoder, scope, expr->operands[0], true);

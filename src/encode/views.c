@@ -91,18 +91,14 @@ static bool is_one_key(const Program *program, const Type *a, const Type *b) {
   return left->len == 1 && right->len == 1 && has_key(right, leaf_key(*(Leaf *)left->pdata[0]));
 }
 
-static bool holds_member(const Program *program, const Type *whole, const Type *part,
-                         bool at_start) {
-  if (type_equal(whole, part) || is_one_key(program, whole, part))
-    return true;
+// Only a struct counts as a first part: a pointer to a first scalar is apt to walk on over the
+// rest.
+static bool starts_with(const Type *whole, const Type *part) {
   if (whole->kind == TYPE_ARRAY)
-    return holds_member(program, whole->element, part, at_start);
-  FOR_EACH(const Field, field, whole->fields) {
-    if (!whole->is_union && !field->is_bit_field && (!at_start || field->offset == 0) &&
-        holds_member(program, field->type, part, at_start))
-      return true;
-  }
-  return false;
+    return type_equal(whole->element, part) || starts_with(whole->element, part);
+  const Type *first = list_length(whole->fields) > 0 ? type_field(whole, 0)->type : NULL;
+  return first && !whole->is_union && part->kind == TYPE_STRUCT &&
+         (first == part || starts_with(first, part));
 }
 
 bool types_share_layout(const Program *program, const Type *from, const Type *to) {
@@ -175,7 +171,7 @@ static void flow_into_variable(Summary *summary, const Variable *variable, const
 
 static bool is_compatible(const Program *program, const Type *a, const Type *b) {
   return a->kind == TYPE_FUNCTION || b->kind == TYPE_FUNCTION ||
-         holds_member(program, a, b, true) || holds_member(program, b, a, true);
+         types_share_layout(program, a, b) || starts_with(a, b) || starts_with(b, a);
 }
 
 static void add_pun(GPtrArray *puns, const Type *type) {
@@ -369,6 +365,9 @@ static void read_bulk(Summary *summary, const Stmt *stmt) {
     bytes = bytes->operands[0];
   for (unsigned i = 0; i < G_N_ELEMENTS(pointers); i++) {
     const Type *type = stmt_bulk_type(pointers[i]);
+    const Expr *start = pointers[i]->kind == EXPR_ADD ? pointers[i]->operands[0] : pointers[i];
+    if (start->kind != EXPR_ADDRESS && start->kind != EXPR_CAST)
+      expr_walk(pointers[i], find_escapes, summary);
     use_type(summary, type);
     if (is_blind(pointers[i]->type)) {
       add_flow(summary, (Flow){stmt, NULL, type_byte()});
@@ -511,8 +510,8 @@ static void gather_unions(Gathering *gathering, const Summary *summary) {
   }
 }
 
-static void gather(Gathering *gathering, Arena *arena, const Summary *summary) {
-  FOR_EACH(const Leaf, leaf, summary->leaves) {
+static void gather(Gathering *gathering, Arena *arena, const Summary *summary, bool with_leaves) {
+  FOR_EACH(const Leaf, leaf, with_leaves ? summary->leaves : NULL) {
     Leaf usual = *leaf;
     int excess =
         GPOINTER_TO_INT(g_hash_table_lookup(summary->signs, GUINT_TO_POINTER(leaf_key(usual))));
@@ -583,12 +582,14 @@ Views views_of(Arena *arena, const Program *program, const Function *function, b
       .parents = arena_pointer_map(arena),
       .typed_flows = arena_list(arena),
       .members = arena_pointer_map(arena)};
-  if (!function)
-    gather(&gathering, arena, summaries_of(program, NULL)->contract);
+  // A lemma that was proved of bytes is false of separate heaps.
+  const Summary *lemmas = summaries_of(program, NULL)->contract;
+  gather(&gathering, arena, lemmas, !function);
+  gather_unions(&gathering, lemmas);
   const GPtrArray *reached = function ? function_reachable(arena, function) : NULL;
   FOR_EACH(const Function, each, reached) {
-    gather(&gathering, arena, summaries_of(program, each)->body);
-    gather(&gathering, arena, summaries_of(program, each)->contract);
+    gather(&gathering, arena, summaries_of(program, each)->body, true);
+    gather(&gathering, arena, summaries_of(program, each)->contract, true);
   }
   pun_flows(&gathering, arena);
   gather_visible_unions(&gathering, function, true, runs_callees, arena_pointer_map(arena));

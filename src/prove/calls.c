@@ -151,7 +151,8 @@ static const State *forget_effects(Walk *walk, Path path, const Contract *contra
                                    const Frame *frame, Effects effects, Scope after,
                                    bool sets_cells) {
   Encoder *encoder = walk->encoder;
-  Change change = {.frame = frame, .scope = after, .sets_cells = sets_cells};
+  Change change = {
+      .frame = frame, .scope = after, .set_bits = sets_cells ? SET_BITS_SET : SET_BITS_KEPT};
   const State *state = state_havoc(encoder, path.state, &change);
   if (effects.allocates || effects.frees)
     state = state_havoc_blocks(encoder, state, effects.frees, contract ? contract->frees : NULL,
@@ -234,7 +235,9 @@ static Path through_contract(Walk *walk, Path path, const Stmt *call, const GPtr
                 : (Value){0};
   Scope after = scope_after(walk, callee, before, path.state, *result);
   bool is_shadowed = shadow_is_needed(walk, path, call, arguments);
-  bool has_body = callee->body && !callee->unsupported.what;
+  bool has_body = callee->body && !callee->unsupported.what && !(callee->is_library && contract);
+  if (is_shadowed && !has_body)
+    shadow_check_promised_reads(walk, path, call, before);
   if (is_shadowed && !has_body && !callee->is_library)
     walk_note_assumption(walk, callee->range,
                          arena_printf(walk->arena,
@@ -249,12 +252,12 @@ static Path through_contract(Walk *walk, Path path, const Stmt *call, const GPtr
       walk, path, contract, frame ? frame : frames_of_function(walk->frames, callee),
       frames_function_effects(walk->frames, callee), after, !has_body || !is_shadowed);
   if (is_shadowed && has_body)
-    path.state = shadow_run(walk, entry, call, arguments, path.state, *result);
+    path.state = shadow_run(walk, entry, call, arguments, path.state, result);
   walk_assume_clauses(walk, path, contract ? contract->ensures : NULL,
                       scope_moved(after, path.state));
   walk_event(walk, path,
              (Event){EVENT_CALL, call, .before = entry.state, .after = path.state, *result});
-  return callee->is_noreturn && !has_body ? path_lost(walk) : path;
+  return callee->is_noreturn && !has_body && !callee->unsupported.what ? path_lost(walk) : path;
 }
 
 static unsigned depth_in(const Walk *walk, const Function *function) {

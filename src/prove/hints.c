@@ -24,6 +24,7 @@ typedef struct {
   GHashTable *values;     // each of those that is assigned once, to that Expr; else to NULL
   GPtrArray *counters;    // Variable: plain, from outside, assigned in the loop
   GPtrArray *targets;     // Expr: the lvalues that it assigns
+  const Clause *keeps_set_bits;
 } Guesses;
 
 LoopHints *loop_hints_new(Arena *arena, const Program *program) {
@@ -313,7 +314,9 @@ static const Guesses *guesses_for(LoopHints *hints, const HintRequest *request,
                        arena_pointer_map(arena),
                        arena_pointer_map(arena),
                        arena_list(arena),
-                       arena_list(arena)};
+                       arena_list(arena),
+                       NULL};
+  guesses->keeps_set_bits = hint_clause(guesses, GOAL_INVARIANT_STEP, NULL);
   g_hash_table_insert(hints->by_loop, (void *)request->loop, guesses);
   stmt_walk(request->loop, read_statement, guesses);
   for (unsigned i = 0; i < guesses->targets->len; i++) {
@@ -343,4 +346,10 @@ void hints_add(LoopHints *hints, const HintRequest *request, GPtrArray *invarian
     if (!g_hash_table_contains(hints->dropped, frame->clause))
       list_add(frames, frame);
   }
+}
+
+const Clause *hints_keep_set_bits(const LoopHints *hints, const Stmt *loop) {
+  const Guesses *guesses = g_hash_table_lookup(hints->by_loop, loop);
+  return g_hash_table_contains(hints->dropped, guesses->keeps_set_bits) ? NULL
+                                                                        : guesses->keeps_set_bits;
 }

@@ -18,6 +18,8 @@ LoopHints *loop_hints_new(Arena *arena, const Program *program);
 // Appends the loop's hints that have not been dropped.
 void hints_add(LoopHints *hints, const HintRequest *request, GPtrArray *invariants,
                GPtrArray *frames);
+// After hints_add: the hint that the loop unsets nothing, or NULL if it has been dropped.
+const Clause *hints_keep_set_bits(const LoopHints *hints, const Stmt *loop);
 // Whether the clause is a hint. `hints` and `clause` may be NULL.
 bool hints_hold(const LoopHints *hints, const Clause *clause);
 void hints_drop(LoopHints *hints, const Clause *clause);

@@ -9,6 +9,8 @@ typedef struct {
   GPtrArray *frames;     // Frame
   const Measure *variant;
   const State *entry;
+  SetBits set_bits;
+  const Clause *keeps_set_bits; // the hint that its copies unset nothing; may be NULL
 } LoopRun;
 
 static void add_all(GPtrArray *to, const GPtrArray *items) {
@@ -21,7 +23,8 @@ static const GPtrArray *added(GHashTable *table, const Stmt *loop) {
 }
 
 static LoopRun loop_run(Walk *walk, Path path, const Stmt *stmt) {
-  LoopRun run = {walk, stmt, arena_list(walk->arena), arena_list(walk->arena), NULL, path.state};
+  LoopRun run = {walk, stmt,       arena_list(walk->arena), arena_list(walk->arena),
+                 NULL, path.state, SET_BITS_GROW,           NULL};
   if (walk->options->ignores_annotations)
     return run;
   const Additions *additions = walk->options->additions;
@@ -35,6 +38,10 @@ static LoopRun loop_run(Walk *walk, Path path, const Stmt *stmt) {
     HintRequest request = {walk->encoder, path.state, stmt, activation->contract,
                            frames_of_loop(walk->frames, stmt)};
     hints_add(walk->options->hints, &request, run.invariants, run.frames);
+    if (walk->program->checks_initialization && shadow_copies_aggregates(walk, stmt)) {
+      run.keeps_set_bits = hints_keep_set_bits(walk->options->hints, stmt);
+      run.set_bits = run.keeps_set_bits ? SET_BITS_GROW : SET_BITS_ANY;
+    }
   }
   return run;
 }
@@ -46,7 +53,7 @@ static Path at_top(const LoopRun *run, Path path) {
 
 static Change change_of(const LoopRun *run, const Frame *frame) {
   return (Change){frame, scope_of(run->entry), .reads_after = frame->clause != NULL,
-                  .may_set_cells = true};
+                  .set_bits = run->set_bits};
 }
 
 static void check_invariants(const LoopRun *run, Path path, GoalKind kind) {
@@ -64,6 +71,9 @@ static void check_iteration(const LoopRun *run, const State *top, Path back) {
     walk_oblige(walk, back, (Goal){GOAL_LOOP_ASSIGNS, frame->clause, run->stmt, NULL},
                 frame_holds(walk->encoder, run->entry, back.state, &change, true), false);
   }
+  if (run->keeps_set_bits)
+    walk_oblige(walk, back, (Goal){GOAL_INVARIANT_STEP, run->keeps_set_bits, run->stmt, NULL},
+                set_bits_are_kept(walk->encoder, run->entry, back.state), false);
   if (run->variant) {
     walk_focus(walk, back, run->variant->clause->range);
     walk_oblige(
@@ -165,5 +175,10 @@ Path walk_loop(Walk *walk, Path path, const Stmt *loop) {
   LoopRun run = loop_run(walk, path, loop);
   check_invariants(&run, path, GOAL_INVARIANT_INIT);
   path = walk_runs_for_real(walk, loop) ? unroll(&run, path) : through_contract(&run, path);
+  // LoopCurrent means nothing outside the loop, so it needs no merging.
+  for (unsigned i = first_exit; i < walk->exits->len; i++) {
+    Exit *exit = &g_array_index(walk->exits, Exit, i);
+    exit->path.state = state_with_label(walk->encoder, exit->path.state, loop->loop->current, NULL);
+  }
   return walk_gather_exits(walk, first_exit, loop, path);
 }

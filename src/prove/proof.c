@@ -130,6 +130,8 @@ Proof *proof_new(Arena *arena, const Prover *prover, const Function *function,
   ConditionOptions options = {.settings = prover->settings,
                               .additions = additions,
                               .hints = loop_hints_new(arena, prover->program)};
+  proof->additions = additions;
+  proof->hints = options.hints;
   do {
     Terms *terms = terms_new(arena);
     const Conditions *conditions = conditions_generate(terms, prover->program, function, &options);

@@ -19,6 +19,8 @@ typedef struct {
 
 typedef struct {
   const Function *function;
+  const Additions *additions; // may be NULL
+  LoopHints *hints;           // with those dropped that failed
   const Conditions *conditions;
   Problem problem;
   GPtrArray *goals;       // ProofGoal, in the order they arise

@@ -36,13 +36,89 @@ static bool loads_pointers(Walk *walk, const Function *callee) {
   return found;
 }
 
+typedef struct {
+  GHashTable *whole;  // the Variable that are assigned as a whole
+  GPtrArray *sources; // Expr: the aggregates that are copied, or the pointers that bytes come from
+  GPtrArray *callees;
+} Copies;
+
+static void add_if_aggregate(Copies *copies, const Expr *value) {
+  if (value && type_is_aggregate(value->type) && value->kind != EXPR_AGGREGATE)
+    list_add(copies->sources, value);
+  for (unsigned i = 0; value && value->kind == EXPR_AGGREGATE && i < value->count; i++)
+    add_if_aggregate(copies, value->operands[i]);
+}
+
+static bool collect_copies(const Stmt *stmt, void *data) {
+  Copies *copies = data;
+  if (stmt->kind == STMT_ASSIGN && stmt->target->kind == EXPR_VARIABLE)
+    g_hash_table_add(copies->whole, (void *)stmt->target->variable);
+  add_if_aggregate(copies, stmt->value);
+  FOR_EACH(const Expr, argument, stmt->arguments)
+    add_if_aggregate(copies, argument);
+  if (stmt->kind == STMT_COPY)
+    list_add(copies->sources, stmt->arguments->pdata[1]);
+  if (stmt->kind == STMT_CALL && !g_ptr_array_find(copies->callees, stmt->callee, NULL))
+    list_add(copies->callees, stmt->callee);
+  return true;
+}
+
+static Copies copies_in(Walk *walk, const Stmt *stmt) {
+  Copies copies = {arena_pointer_map(walk->arena), arena_list(walk->arena),
+                   arena_list(walk->arena)};
+  stmt_walk(stmt, collect_copies, &copies);
+  FOR_EACH(const Function, callee, copies.callees)
+    stmt_walk(callee->body, collect_copies, &copies);
+  return copies;
+}
+
+bool shadow_copies_aggregates(Walk *walk, const Stmt *stmt) {
+  return copies_in(walk, stmt).sources->len > 0;
+}
+
+typedef struct {
+  GHashTable *whole;
+  bool found;
+} PieceSearch;
+
+static bool find_piecemeal_local(const Expr *expr, void *data) {
+  PieceSearch *search = data;
+  search->found |= expr->kind == EXPR_VARIABLE && expr->variable->kind == VARIABLE_LOCAL &&
+                   type_is_aggregate(expr->type) &&
+                   !g_hash_table_contains(search->whole, expr->variable);
+  return true;
+}
+
+// Whether it copies out of a local aggregate that is set piece by piece.
+static bool may_hand_out_unset(Walk *walk, const Function *callee) {
+  void *known = g_hash_table_lookup(walk->hands_out_unset, callee);
+  if (known)
+    return known == callee;
+  Copies copies = copies_in(walk, callee->body);
+  PieceSearch search = {copies.whole, false};
+  FOR_EACH(const Expr, source, copies.sources)
+    expr_walk(source, find_piecemeal_local, &search);
+  g_hash_table_insert(walk->hands_out_unset, (void *)callee, search.found ? (void *)callee : walk);
+  return search.found;
+}
+
+void shadow_check_promised_reads(Walk *walk, Path path, const Stmt *call, Scope scope) {
+  const Contract *contract = walk_contract_of(walk, call->callee);
+  FOR_EACH(const Clause, clause, contract && call->callee->is_library ? contract->requires : NULL) {
+    walk_focus(walk, path, call->range);
+    Term reads = encode_as_reads(walk->encoder, scope, clause->predicate);
+    if (reads != encode_term(walk->encoder, scope, clause->predicate))
+      walk_oblige(walk, path, (Goal){.kind = GOAL_INITIALIZED, .statement = call}, reads, true);
+  }
+}
+
 bool shadow_is_needed(Walk *walk, Path path, const Stmt *call, const GPtrArray *arguments) {
   if (!walk->program->checks_initialization || walk_is_search(walk))
     return false;
   const Function *callee = call->callee;
-  // It may hand back a new block, some of it unset.
-  if (callee->body && frames_function_effects(walk->frames, callee).allocates &&
-      !callee->is_recursive)
+  // It may hand back a new block or a copy of a local, some of it unset.
+  if (callee->body && !callee->is_library && !callee->is_recursive &&
+      (frames_function_effects(walk->frames, callee).allocates || may_hand_out_unset(walk, callee)))
     return true;
   bool passes_pointers_inside = false;
   FOR_EACH(const Value, argument, arguments) {
@@ -87,7 +163,7 @@ static void assume_equal(Walk *walk, Path path, Value a, Value b) {
 }
 
 const State *shadow_run(Walk *walk, Path before, const Stmt *call, const GPtrArray *arguments,
-                        const State *after, Value result) {
+                        const State *after, Value *result) {
   if (walk->shadow && is_running(walk, call->callee)) {
     check_recursion(walk, before, call->callee);
     return after;
@@ -96,7 +172,12 @@ const State *shadow_run(Walk *walk, Path before, const Stmt *call, const GPtrArr
   GPtrArray *facts = NULL;
   if (!outer) {
     walk->shadow = ARENA_NEW(walk->arena, Shadow);
-    *walk->shadow = (Shadow){arena_list(walk->arena), arena_list(walk->arena), call, walk->site, 0};
+    *walk->shadow = (Shadow){arena_list(walk->arena),
+                             arena_list(walk->arena),
+                             call,
+                             walk->site,
+                             may_hand_out_unset(walk, call->callee),
+                             0};
     facts = encoder_redirect_facts(walk->encoder, walk->shadow->facts);
   }
   unsigned losses = walk->losses;
@@ -106,8 +187,10 @@ const State *shadow_run(Walk *walk, Path before, const Stmt *call, const GPtrArr
   // What follows the call concerns the runs in which the body returns, with that result.
   walk_assume(walk, before, returned.guard);
   if (returned.state) {
-    assume_equal(walk, before, result, real);
+    assume_equal(walk, before, *result, real);
     walk_focus(walk, before, call->range);
+    if (result->type && type_is_aggregate(result->type))
+      *result = value_with_set_bits(walk->encoder, *result, real, walk->shadow->names);
     after = state_with_set_bits(walk->encoder, after, returned.state, walk->shadow->names);
   }
   if (!outer) {
@@ -118,11 +201,18 @@ const State *shadow_run(Walk *walk, Path before, const Stmt *call, const GPtrArr
   return after;
 }
 
-static void collect_constants(Term term, GHashTable *seen) {
+// Returns whether it met a row of set bits that ordinary facts define, from who knows what.
+static bool collect_constants(Term term, GHashTable *seen) {
   if (!g_hash_table_add(seen, (void *)term))
-    return;
+    return false;
+  const Sort *cell = term->sort;
+  while (cell->kind == SORT_ARRAY)
+    cell = cell->element;
+  bool has_defined_row = term->kind == TERM_APPLY && term->symbol->origin == NULL &&
+                         term->sort->kind == SORT_ARRAY && cell->kind == SORT_BOOL;
   for (unsigned i = 0; i < term->count; i++)
-    collect_constants(term->arguments[i], seen);
+    has_defined_row |= collect_constants(term->arguments[i], seen);
+  return has_defined_row;
 }
 
 Term shadow_facts_for(Walk *walk, Term formula) {
@@ -130,12 +220,12 @@ Term shadow_facts_for(Walk *walk, Term formula) {
     return term_bool(walk->terms, true);
   g_autoptr(GPtrArray) facts = g_ptr_array_new();
   g_autoptr(GHashTable) seen = g_hash_table_new(NULL, NULL);
-  collect_constants(formula, seen);
+  bool needs_all = collect_constants(formula, seen);
   for (unsigned i = walk->shadows->len + 1; i-- > 0;) {
     const Shadow *shadow = i == walk->shadows->len ? walk->shadow : walk->shadows->pdata[i];
     bool is_needed = shadow && shadow == walk->shadow;
     FOR_EACH(const struct TermNode, name, shadow ? shadow->names : NULL)
-      is_needed |= g_hash_table_contains(seen, name);
+      is_needed |= needs_all || g_hash_table_contains(seen, name);
     FOR_EACH(const struct TermNode, fact, is_needed ? shadow->facts : NULL) {
       list_add(facts, fact);
       collect_constants(fact, seen);

@@ -22,7 +22,9 @@ static Path walk_block(Walk *walk, Path path, const Stmt *block) {
   Term guard = path.guard;
   // Whether a shadowed callee sets its own locals is a matter for its own proof.
   FOR_EACH(const Variable, local, block->locals)
-    path.state = state_declare(walk->encoder, path.state, local, walk->shadow != NULL);
+    path.state = state_declare(
+        walk->encoder, path.state, local,
+        walk->shadow && !(walk->shadow->tracks_locals && type_is_aggregate(local->type)));
   if (list_length(block->locals) > 0)
     note_unset_locals(walk, path, block);
   FOR_EACH(const Stmt, stmt, block->statements) {

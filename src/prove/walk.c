@@ -311,7 +311,8 @@ Conditions *conditions_generate(Terms *terms, const Program *program, const Func
                .encoder = encoder,
                .frames = frames_new(arena, program),
                .exits = exits,
-               .shadows = arena_list(arena)};
+               .shadows = arena_list(arena),
+               .hands_out_unset = arena_pointer_map(arena)};
   if (encoder_has_byte_view(encoder))
     frames_distrust_memory(walk.frames);
   walk_refuse(&walk, function->unsupported);

@@ -33,6 +33,7 @@ typedef struct {
   GPtrArray *facts; // Term: no other goal may use them
   GPtrArray *names; // Term: the set bits that they explain
   const Stmt *call, *site;
+  bool tracks_locals; // the callee may hand out unset parts of its own aggregates
   unsigned steps;
 } Shadow;
 
@@ -51,8 +52,9 @@ typedef struct {
   GArray *exits;          // Exit
   unsigned steps, losses; // `losses` counts the paths that have ended or left
 
-  Shadow *shadow;     // the one being run, if any
-  GPtrArray *shadows; // those that have been
+  Shadow *shadow;              // the one being run, if any
+  GPtrArray *shadows;          // those that have been
+  GHashTable *hands_out_unset; // Function to itself if it may, else to something else
 } Walk;
 
 // walk.c
@@ -104,7 +106,11 @@ Path walk_inlined(Walk *walk, Path path, const Stmt *call, const GPtrArray *argu
 bool shadow_is_needed(Walk *walk, Path path, const Stmt *call, const GPtrArray *arguments);
 // Checks what the callee reads. Returns `after` with the cells set that its body sets.
 const State *shadow_run(Walk *walk, Path before, const Stmt *call, const GPtrArray *arguments,
-                        const State *after, Value result);
+                        const State *after, Value *result);
+// For a callee whose body is not run, checks the reads that its precondition announces.
+void shadow_check_promised_reads(Walk *walk, Path path, const Stmt *call, Scope scope);
+// Whether the statement, or a callee, copies aggregates, which passes on what is unset in them.
+bool shadow_copies_aggregates(Walk *walk, const Stmt *stmt);
 // The facts of the shadows that `formula` depends on.
 Term shadow_facts_for(Walk *walk, Term formula);
 
