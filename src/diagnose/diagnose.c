@@ -159,6 +159,10 @@ static bool has_same_cause(const Failure *earlier, const Failure *later) {
              g_ptr_array_find(later->blamed, earlier->goal.statement, NULL);
     return has_verdict(earlier, "weak") && same_statements(earlier->blamed, later->blamed);
   }
+  // What else a faulty loop owes is best looked at once it is mended.
+  if (has_verdict(later, "unknown"))
+    return earlier->finding && !has_verdict(earlier, "unknown") && later->goal.statement &&
+           later->goal.statement == earlier->goal.statement && later->goal.statement->loop;
   if (!has_verdict(earlier, "bug") || !has_verdict(later, "bug"))
     return false;
   const char *cause = json_get_text(later->finding, "cause");

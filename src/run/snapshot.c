@@ -63,14 +63,22 @@ static bool find_temporary(const Expr *expr, void *found) {
   return true;
 }
 
-static const char *term_name(const Explanation *explanation, const Machine *machine,
-                             const Expr *term) {
+// In a contract a parameter has one value, so \old adds nothing to it.
+static const Expr *drop_needless_label(const Expr *expr, void *scope) {
+  bool is_needless = expr->kind == EXPR_AT && expr->operands[0]->kind == EXPR_VARIABLE &&
+                     binding_find(((const Scope *)scope)->bindings, expr->operands[0]->variable);
+  return is_needless ? expr->operands[0] : NULL;
+}
+
+static const char *term_name(const Explanation *explanation, const Scope *scope, const Expr *term) {
+  const Machine *machine = scope->machine;
   bool has_temporary = false;
   expr_walk(term, find_temporary, &has_temporary);
   if (has_temporary)
     return term->range.file ? range_text(machine->arena, term->range) : NULL;
   if (explanation->label)
     term = expr_at(machine->arena, term, explanation->label);
+  term = expr_rewrite(machine->arena, term, drop_needless_label, (void *)scope);
   return expr_print_in(machine->arena, term, machine->program->language);
 }
 
@@ -96,7 +104,7 @@ static void explain_term(Explanation *explanation, const Scope *scope, const Exp
   for (unsigned i = 0; i < term->count && !expr_has_binders(term) && term->kind != EXPR_AT; i++)
     if (!is_atom || (term->kind == EXPR_INDEX && i == 1))
       explain_term(explanation, scope, term->operands[i], false);
-  const char *name = is_atom || is_whole ? term_name(explanation, scope->machine, term) : NULL;
+  const char *name = is_atom || is_whole ? term_name(explanation, scope, term) : NULL;
   if (name && term->type->kind != TYPE_MAP && !type_is_aggregate(term->type))
     add_value(explanation, scope->machine, name, evaluate(scope, term), term->type);
 }

@@ -1,0 +1,87 @@
+"""What a diagnosis says: small inputs in the user's names, and one message for one cause."""
+import support
+
+
+class DiagnoseTest(support.TestCase):
+    def failures(self, source, *flags):
+        self.write("input.c", source)
+        return [goal for function in self.verify("input.c", *flags)["functions"]
+                for goal in function["goals"] if goal["verdict"] != "proved"]
+
+    def shown(self, source, *flags):
+        """The one failure that a report shows."""
+        (goal,) = [goal for goal in self.failures(source, *flags) if "follows" not in goal]
+        return goal
+
+    def test_the_smallest_array(self):
+        goal = self.shown((support.EXAMPLES / "all_zeros_bug.c").read_text())
+        self.assertEqual(goal["inputs"], {"t[0]": "1", "n": "1"})
+        self.assertEqual(goal["values"]["j"], "0")
+        self.assertEqual(goal["trace"][-1]["text"], "return 1")
+
+    def test_a_weak_loop_has_both_runs(self):
+        goal = self.shown((support.EXAMPLES / "all_zeros_weak.c").read_text())
+        self.assertEqual([(part["kind"], part["line"]) for part in goal["blame"]], [("loop", 9)])
+        self.assertEqual(goal["trace"][-1]["text"], "return 0")
+        self.assertEqual(goal["contract_trace"][-1]["text"], "return 1")
+        self.assertIn({"k": "1"}, [step["values"] for step in goal["contract_trace"]])
+        self.assertIn("may still be wrong", goal["details"][-1])
+
+    def test_the_least_number(self):
+        goal = self.shown("//@ ensures \\result < 1000;\nint f(int x) { return x; }")
+        self.assertEqual(goal["inputs"], {"x": "1000"})
+
+    def test_an_alias_is_named(self):
+        goal = self.shown("//@ requires \\valid(p) && \\valid(q); ensures *p == 1;\n"
+                          "void f(int *p, int *q) { *p = 1; *q = 2; }")
+        self.assertEqual(goal["inputs"]["q"], "p")
+
+    def test_fields_and_strings(self):
+        goal = self.shown("struct user { int age; const char *name; };\n"
+                          "/*@ requires \\valid(u) && \\valid_read(u->name + (0 .. 2));\n"
+                          "    requires u->name[2] == 0; ensures \\result == 0; */\n"
+                          "int f(struct user *u) {\n"
+                          "  return u->age == 7 && u->name[0] == 'h' && u->name[1] == '\"'; }")
+        self.assertEqual(goal["inputs"]["u->age"], "7")
+        self.assertIn(r'u->name = "h\""', goal["details"][0])
+
+    def test_a_measure_shows_both_values(self):
+        goal = self.shown("//@ requires n >= 0; decreases n;\n"
+                          "void f(int n) { if (n == 4) f(n + 1); }")
+        self.assertIn("goes from 4 to 5", " ".join(goal["details"]))
+
+    def test_a_frame_names_the_cell(self):
+        goal = self.shown("struct s { int a, b; };\n"
+                          "//@ requires \\valid(p); assigns p->a;\n"
+                          "void f(struct s *p) { p->b = 3; }")
+        self.assertIn("p->b changes from 0 to 3", " ".join(goal["details"]))
+
+    def test_only_the_guilty_call_is_blamed(self):
+        goal = self.shown("//@ assigns \\nothing; ensures 0 <= \\result <= 5;\n"
+                          "int loose(void) { return 1; }\n"
+                          "//@ assigns \\nothing; ensures 0 <= \\result <= 5;\n"
+                          "int idle(void) { return 2; }\n"
+                          "int f(void) { int a = idle(); int b = loose(); return a / b; }")
+        self.assertEqual([part["name"] for part in goal["blame"]], ["loose"])
+
+    def test_one_slip_is_one_message(self):
+        source = ("//@ requires 0 <= x < 9; ensures \\result > x; ensures \\result == x + 1;\n"
+                  "int f(int x) { return x; }")
+        self.assertEqual([goal.get("follows") is None for goal in self.failures(source)],
+                         [True, False])
+
+    def test_a_missing_precondition_is_one_message(self):
+        goal = self.shown("struct s { int a, b; };\n"
+                          "int f(struct s *p, int which) { return which ? p->a : p->b; }")
+        self.assertEqual(goal["precondition"], "requires \\valid_read(p);")
+
+    def test_the_search_keeps_to_typical_inputs(self):
+        goal = self.shown("//@ typically x >= 50; ensures \\result % 2 == 0;\n"
+                          "int f(int x) { return x; }")
+        self.assertEqual(goal["inputs"], {"x": "51"})
+
+    def test_unknown_says_how_far_it_looked(self):
+        goal = self.shown("/*@ axiomatic A { predicate lucky(integer n); } */\n"
+                          "//@ ensures lucky(\\result);\nint f(int x) { return x; }")
+        self.assertEqual(goal["verdict"], "unknown")
+        self.assertIn("could not be evaluated", " ".join(goal["details"]))
