@@ -65,7 +65,7 @@ class DiagnoseTest(support.TestCase):
         self.assertEqual([part["name"] for part in goal["blame"]], ["loose"])
 
     def test_one_slip_is_one_message(self):
-        source = ("//@ requires 0 <= x < 9; ensures \\result > x; ensures \\result == x + 1;\n"
+        source = ("//@ requires 0 <= x < 9; ensures \\result != 0; ensures \\result > 4;\n"
                   "int f(int x) { return x; }")
         self.assertEqual([goal.get("follows") is None for goal in self.failures(source)],
                          [True, False])

@@ -162,6 +162,21 @@ static bool reports_bug(Inquiry *inquiry, Case *which, const Witness *weak) {
   return false;
 }
 
+// An earlier bug that the real code runs into on the same input, or NULL.
+static const Failure *bug_in_the_way(const Inquiry *inquiry, const Case *which,
+                                     const Witness *weak) {
+  Witness real = *weak;
+  real.inputs = inputs_for_real(inquiry->arena, weak->inputs);
+  real.is_from_model = false;
+  const Run *run = witness_run(inquiry->arena, &real, NULL);
+  for (const Case *earlier = inquiry->cases; earlier < which; earlier++) {
+    real.goal = earlier->failure->goal;
+    if (earlier->failure->finding && witness_breach(inquiry->arena, &real, run))
+      return earlier->failure;
+  }
+  return NULL;
+}
+
 static void blame(Searches *searches, Case *which) {
   Inquiry *inquiry = searches->inquiry;
   Evidence evidence = {0};
@@ -187,6 +202,7 @@ static void blame(Searches *searches, Case *which) {
   if (blamed->len == 0)
     return;
   which->failure->finding = finding_weak(inquiry, witness, blamed);
+  which->failure->follows = bug_in_the_way(inquiry, which, witness);
   which->is_open = false;
   FOR_EACH(const Place, place, blamed) {
     if (!g_ptr_array_find(which->failure->blamed, place->statement, NULL))

@@ -46,8 +46,9 @@ static void search_together(Inquiry *inquiry, Search *search, GPtrArray *cases) 
       return;
     Case *which = g_ptr_array_steal_index(cases, index);
     Witness witness;
-    if (search_witness(search, &which->failure->goal, true, &witness) &&
-        search_needed_outcomes(search, &witness)->len == 0)
+    bool replays = search_witness(search, &which->failure->goal, true, &witness);
+    which->is_undecided |= !replays && !goal_asks_for_end(&witness.goal);
+    if (replays && search_needed_outcomes(search, &witness)->len == 0)
       inquiry_report_bug(inquiry, which, &witness);
     else
       inquiry->reach.is_complete = false;

@@ -43,9 +43,10 @@ static json_t *work(size_t index, void *data) {
     json_t *blamed = json_array();
     FOR_EACH(const Stmt, statement, failure->blamed)
       json_array_append_new(blamed, json_address(statement));
-    json_array_append_new(cases, json_pack("{s:b, s:O?, s:o, s:o}", "refuted", which->is_refuted,
-                                           "finding", failure->finding, "blamed", blamed, "follows",
-                                           json_address(failure->follows)));
+    json_array_append_new(cases,
+                          json_pack("{s:b, s:b, s:O?, s:o, s:o}", "refuted", which->is_refuted,
+                                    "undecided", which->is_undecided, "finding", failure->finding,
+                                    "blamed", blamed, "follows", json_address(failure->follows)));
   }
   const Reach *reach = &inquiry->reach;
   return json_pack("[o, i, b, b, i, i]", cases, reach->bound, reach->is_complete, reach->is_stuck,
@@ -56,6 +57,7 @@ static void take_case(Case *which, const json_t *answer) {
   Failure *failure = which->failure;
   json_t *finding = json_object_get(answer, "finding"), *blamed = NULL;
   which->is_refuted = json_is_true(json_object_get(answer, "refuted"));
+  which->is_undecided = json_is_true(json_object_get(answer, "undecided"));
   if (failure->finding || !json_is_object(finding))
     return;
   which->is_open = false;

@@ -356,7 +356,11 @@ json_t *finding_unknown(const Inquiry *inquiry, const Case *which) {
   json_t *finding = finding_new("unknown", message);
   add_detail(finding, lacks_measure ? "no run was found that comes back to the same state"
                                     : reach_text(inquiry));
-  if (!lacks_measure)
+  if (which->is_undecided)
+    add_detail(
+        finding,
+        "on some runs it, or what it rests on, could not be evaluated, so they count for nothing");
+  else if (!lacks_measure)
     add_detail(finding, "nor was a run found that the contracts allow and that breaks it");
   return finding;
 }

@@ -9,6 +9,8 @@ typedef struct {
   Failure *failure;
   bool is_refuted; // a run through the contracts breaks it, so no proof exists
   bool is_open;    // no bug or weakness is known yet, and this effort looks for one
+  // A model or a test came up on which the interpreter could not evaluate it, or an assumption.
+  bool is_undecided;
 } Case;
 
 // How far the search for a bug went without finding one for the open cases.

@@ -110,9 +110,17 @@ static bool find_write(const Expr *expr, void *data) {
   return true;
 }
 
+// A check inside `a && b` or `c ? a : b` has the way to it as a premise.
+static const Expr *conclusion_of(const Expr *predicate) {
+  while (predicate->kind == EXPR_IMPLIES)
+    predicate = predicate->operands[1];
+  return predicate;
+}
+
 static const char *missing_validity(Arena *arena, const Function *function, const Stmt *access,
                                     const char **subject) {
-  const Expr *predicate = access->clause->predicate, *pointer = predicate->operands[0];
+  const Expr *predicate = conclusion_of(access->clause->predicate),
+             *pointer = predicate->operands[0];
   const Expr *base = base_pointer(pointer);
   if (!base || base->kind != EXPR_VARIABLE ||
       !g_ptr_array_find(function->parameters, base->variable, NULL) ||
@@ -142,7 +150,8 @@ const char *missing_precondition(Arena *arena, const Function *function, const B
       function->is_main || !goal->statement || goal->statement->kind != STMT_ASSERT)
     return NULL;
   const Expr *predicate = goal->clause->predicate;
-  if (predicate->kind == EXPR_VALID || predicate->kind == EXPR_VALID_READ) {
+  ExprKind kind = conclusion_of(predicate)->kind;
+  if (kind == EXPR_VALID || kind == EXPR_VALID_READ) {
     const char *clause = missing_validity(arena, function, goal->statement, subject);
     if (clause)
       return clause;

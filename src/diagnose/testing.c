@@ -15,6 +15,9 @@ static Case *case_broken(const Inquiry *inquiry, Arena *arena, Witness *witness,
     return NULL;
   for (Case *open = inquiry->cases; open < inquiry->cases + inquiry->count; open++) {
     witness->goal = open->failure->goal;
+    open->is_undecided |= run->status == RUN_RETURNED && run->is_uncertain;
+    FOR_EACH(const Breach, undecided, run->undecided)
+      open->is_undecided |= goal_equal(&undecided->goal, &witness->goal);
     if (open->is_open && witness_breach(arena, witness, run))
       return open;
   }

@@ -270,6 +270,11 @@ Concrete evaluate(const Scope *scope, const Expr *expr) {
   machine->nesting++;
   Concrete value = evaluate_node(scope, expr);
   machine->nesting--;
+  if (value.kind == CONCRETE_BIG) // it takes that much time and memory
+    machine_spend(machine, 4 * mpz_size(value.big));
+  else if (value.kind == CONCRETE_REAL)
+    machine_spend(
+        machine, 4 * (mpz_size(mpq_numref(value.rational)) + mpz_size(mpq_denref(value.rational))));
   if (value.kind == CONCRETE_UNDEFINED && !value.culprit)
     value.culprit = expr;
   return value;

@@ -155,8 +155,9 @@ Concrete evaluate_fold(const Scope *scope, const Expr *expr) {
   Scope inner = *scope;
   inner.bindings = &binding;
   Concrete result = evaluate(&inner, expr->operands[2]);
-  while (binding.value.number++ < high.number && result.kind != CONCRETE_UNKNOWN)
+  while (binding.value.number++ < high.number && result.kind != CONCRETE_UNKNOWN &&
+         machine_spend(scope->machine, result.kind == CONCRETE_BIG ? 4 * mpz_size(result.big) : 0))
     result = number_operate(arena, operators[expr->kind - EXPR_SUM], expr->type, result,
                             evaluate(&inner, expr->operands[2]));
-  return result;
+  return scope->machine->fuel < 0 ? concrete_unknown() : result;
 }

@@ -82,6 +82,20 @@ static const char *term_name(const Explanation *explanation, const Scope *scope,
   return expr_print_in(machine->arena, term, machine->program->language);
 }
 
+static void explain_term(Explanation *explanation, const Scope *scope, const Expr *term,
+                         bool is_whole);
+
+// What an address is made of, without reading it.
+static void explain_place(Explanation *explanation, const Scope *scope, const Expr *lvalue) {
+  for (unsigned i = 0; i < lvalue->count; i++) {
+    const Expr *operand = lvalue->operands[i];
+    if (type_is_aggregate(expr_member_type(operand)))
+      explain_place(explanation, scope, operand);
+    else
+      explain_term(explanation, scope, operand, true);
+  }
+}
+
 // The term's value, after those of the lvalues and applications that it is made of.
 static void explain_term(Explanation *explanation, const Scope *scope, const Expr *term,
                          bool is_whole) {
@@ -92,6 +106,10 @@ static void explain_term(Explanation *explanation, const Scope *scope, const Exp
     is_whole &= term->type->kind != TYPE_INTEGER || term->operands[0]->kind > EXPR_INDEX;
     if (!is_whole)
       return;
+  }
+  if (term->kind == EXPR_ADDRESS) {
+    explain_place(explanation, scope, term->operands[0]);
+    return;
   }
   bool is_atom = (term->kind >= EXPR_VARIABLE && term->kind <= EXPR_INDEX) ||
                  term->kind == EXPR_AT || term->kind == EXPR_APPLY || expr_has_binders(term);
@@ -192,7 +210,9 @@ GPtrArray *snapshot_explain(const Snapshot *snapshot, const Expr *predicate) {
   machine->fuel = (long)machine->options.step_limit;
   Explanation explanation = {.values = arena_list(machine->arena)};
   Scope scope = scope_at(snapshot);
+  bool reads_outside = machine->run->reads_outside;
   explain(&explanation, &scope, predicate);
+  machine->run->reads_outside = reads_outside;
   machine->fuel = fuel;
   return explanation.values;
 }
