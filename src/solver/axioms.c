@@ -64,8 +64,12 @@ static void assert_formulas(Solver *solver, const GPtrArray *formulas) {
 }
 
 static void assert_promises(Solver *solver, const Symbol *symbol) {
-  if (symbol->arity > 0 && (symbol->least || symbol->greatest) &&
-      !solver->encoding.models_quantifiers)
+  if (solver->encoding.drops_quantifiers ||
+      (solver->encoding.drops_recursion && symbol_is_recursive(symbol))) {
+    solver->is_approximate |= symbol->body || symbol->cases || symbol->axioms;
+    return;
+  }
+  if (symbol->arity > 0 && (symbol->least || symbol->greatest) && solver->encoding.bounds_all_cells)
     assert_bounds(solver, symbol);
   if (symbol->body)
     assert_definition(solver, symbol);
@@ -79,8 +83,8 @@ static void assert_promises(Solver *solver, const Symbol *symbol) {
 // Where the arguments alone decide which calls are made, as in fibonacci(20), unfolding ends.
 static void unfold_if_decided(Solver *solver, Term application) {
   const Symbol *symbol = application->symbol;
-  if (!symbol_is_recursive(symbol) || !is_ground(solver, application) ||
-      solver->unfolding_count >= MOST_UNFOLDINGS)
+  if (solver->encoding.drops_recursion || !symbol_is_recursive(symbol) ||
+      !is_ground(solver, application) || solver->unfolding_count >= MOST_UNFOLDINGS)
     return;
   FOR_EACH(const Use, use, symbol_recursive_calls(symbol)) {
     Term condition = term_at_call(unfold(solver, use->condition), application);

@@ -82,6 +82,11 @@ static Term far_end(const Reader *reader, Term index, int direction, Term condit
   return NULL;
 }
 
+static Term lies_between(Term cell, Term start, int direction, Term end) {
+  return term_and(term_less_equal(direction < 0 ? end : start, cell),
+                  term_less_equal(cell, direction < 0 ? start : end));
+}
+
 // When a call may read the array's `cell`, over the parameters. NULL if any cell may be read.
 static Term cells_read(const Reader *reader, Term cell) {
   Term read = term_bool(term_table(cell), false);
@@ -102,8 +107,7 @@ static Term cells_read(const Reader *reader, Term cell) {
     }
     if (!end)
       return NULL;
-    read = term_or(read, term_and(term_less_equal(direction < 0 ? end : index, cell),
-                                  term_less_equal(cell, direction < 0 ? index : end)));
+    read = term_or(read, lies_between(cell, index, direction, end));
   }
   return read;
 }
@@ -115,22 +119,76 @@ static bool is_passed_on(const Reader *reader, unsigned place) {
   return true;
 }
 
-// A store outside the cells read changes nothing.
-static void assert_store_rule(Solver *solver, const Symbol *symbol, unsigned place, Term cell,
+// If the function adds up one term for each cell read: that term for `cell` holding `value`, over
+// the parameters; `is_added` tells when the cell is one of those. Otherwise NULL.
+static Term summand_at(const Reader *reader, Term cell, Term value, Term *is_added) {
+  const Symbol *symbol = reader->symbol;
+  Term body = term_unfold(symbol->body, false);
+  GPtrArray *reads = symbol_uses(symbol, is_use_of_array, reader);
+  if (reader->calls->len != 1 || body->kind != TERM_ITE || body->sort->kind != SORT_INT ||
+      body->arguments[0]->kind != TERM_LESS_EQUAL || reads->len == 0)
+    return NULL;
+  const Use *call = reader->calls->pdata[0];
+  bool recurses_first = call->condition == body->arguments[0];
+  Term summand = term_subtract(body->arguments[recurses_first ? 1 : 2], call->call);
+  Term read = ((const Use *)reads->pdata[0])->call, index = read->arguments[1], counter = NULL;
+  Term step = term_subtract(term_at_call(index, call->call), index);
+  if ((!recurses_first && call->condition != term_not(body->arguments[0])) ||
+      term_contains(summand, call->call) || mpz_cmpabs_ui(step->integer, 1) != 0 ||
+      !is_over_integer_parameters(reader, body->arguments[0]) ||
+      term_contains(body->arguments[recurses_first ? 2 : 1], reader->array))
+    return NULL;
+  Term end = far_end(reader, index, mpz_sgn(step->integer), call->condition);
+  if (!end)
+    return NULL;
+  *is_added = lies_between(cell, index, mpz_sgn(step->integer), end);
+  summand = term_substitute(summand, 1, &read, &value);
+  if (term_contains(summand, reader->array))
+    return NULL;
+  for (unsigned i = 0; i < symbol->arity; i++) {
+    Term parameter = symbol->parameters[i], argument = call->call->arguments[i];
+    if (argument == parameter)
+      continue;
+    if (!is_over_integer_parameters(reader, argument) || parameter->sort->kind != SORT_INT ||
+        direction_of(reader, parameter) == 2)
+      return NULL;
+    if (term_contains(summand, parameter) && counter)
+      return NULL;
+    if (term_contains(summand, parameter))
+      counter = parameter;
+  }
+  if (!counter)
+    return summand;
+  Term stride = term_subtract(term_at_call(counter, call->call), counter);
+  Term steps = term_multiply(term_subtract(cell, index), step);
+  Term later = term_add(counter, term_multiply(stride, steps));
+  return term_substitute(summand, 1, &counter, &later);
+}
+
+// A store outside the cells read changes nothing, and one inside a sum changes one of its terms.
+static void assert_store_rule(Solver *solver, const Reader *reader, unsigned place, Term cell,
                               Term read) {
+  const Symbol *symbol = reader->symbol;
   Rule *rule = rule_new(solver, NULL, 1);
   Term arguments[symbol->arity];
   rule_add_variables(solver, rule, symbol->arity, symbol->parameters, arguments);
-  Term before = term_apply(symbol, arguments);
+  Term before = term_apply(symbol, arguments), array = arguments[place];
   Term index = session_variable(solver, "i", cell->sort);
-  Term value = session_variable(solver, "v", arguments[place]->sort->element);
+  Term value = session_variable(solver, "v", array->sort->element);
   list_add(rule->variables, index);
   list_add(rule->variables, value);
-  arguments[place] = term_store(arguments[place], index, value);
+  arguments[place] = term_store(array, index, value);
   Term after = term_apply(symbol, arguments);
   list_add(rule->triggers, after);
-  rule->body = term_or(term_substitute(term_at_call(read, before), 1, &cell, &index),
-                       term_equal(after, before));
+  Term is_read = term_substitute(term_at_call(read, before), 1, &cell, &index);
+  rule->body = term_or(is_read, term_equal(after, before));
+  Term is_added, summand = summand_at(reader, index, value, &is_added);
+  if (summand) {
+    Term added = term_at_call(summand, before), old = term_select(array, index);
+    Term change = term_subtract(added, term_substitute(added, 1, &value, &old));
+    rule->body = term_and(rule->body, term_implies(term_at_call(is_added, before),
+                                                   term_equal(after, term_add(before, change))));
+  }
   rule_assert(solver, rule);
 }
 
@@ -152,7 +210,7 @@ void frames_assert(Solver *solver, const Symbol *symbol) {
                     : NULL;
     if (!read)
       continue;
-    assert_store_rule(solver, symbol, i, cell, read);
+    assert_store_rule(solver, &reader, i, cell, read);
     rule_add_variables(solver, rule, 1, &first[i], &second[i]);
     Term agrees = term_equal(term_select(first[i], cell), term_select(second[i], cell));
     rule->body = term_or(

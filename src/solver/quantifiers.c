@@ -120,7 +120,53 @@ static bool has_array_variable(const Rule *rule) {
   return false;
 }
 
+// Within its range, a quantifier's conditionals are often decided, as C's division of 0 < i is.
+static Term simplify_by_range(Term body) {
+  g_autoptr(GPtrArray) denials = g_ptr_array_new();
+  term_conjuncts(term_not(body), denials);
+  Terms *terms = term_table(body);
+  Term truths[] = {term_bool(terms, true), term_bool(terms, false)};
+  FOR_EACH(TermNode, guard, denials) {
+    if (guard->kind != TERM_LESS_EQUAL || !term_is_literal(guard->arguments[0]))
+      continue;
+    for (unsigned i = 0; i < denials->len; i++)
+      if (denials->pdata[i] != guard && terms_in(denials)[i]->kind != TERM_AND)
+        denials->pdata[i] =
+            (void *)term_substitute(denials->pdata[i], 2, (Term[]){guard, term_not(guard)}, truths);
+  }
+  return term_not(term_all(terms, denials->len, terms_in(denials)));
+}
+
+// With nothing to match, a quantifier over one integer is tried on the problem's constants.
+static Rule *trigger_on_constants(Solver *solver, const Rule *rule) {
+  if (rule->variables->len == 0 || rule->variables->len > 1U + solver->encoding.is_liberal ||
+      solver->encoding.models_quantifiers)
+    return NULL;
+  Rule *form = rule_new(solver, rule->body, 2);
+  form->variables = rule->variables;
+  FOR_EACH(TermNode, variable, rule->variables) {
+    if (variable->sort->kind != SORT_INT)
+      return NULL;
+    list_add(form->triggers, term_apply(solver->marker, &variable));
+  }
+  if (!session_recall(solver, term_bool(solver->terms, true), MEMO_MARK)) {
+    session_remember(solver, term_bool(solver->terms, true), MEMO_MARK, Z3_mk_true(solver->z3));
+    FOR_EACH(TermNode, constant, solver->constants)
+      session_side_fact(solver, translate(solver, term_apply(solver->marker, &constant)));
+  }
+  return form;
+}
+
+void quantifiers_note_constant(Solver *solver, Term constant) {
+  if (solver->is_evaluating || constant->sort->kind != SORT_INT || !is_ground(solver, constant))
+    return;
+  list_add(solver->constants, constant);
+  if (session_recall(solver, term_bool(solver->terms, true), MEMO_MARK))
+    session_side_fact(solver, translate(solver, term_apply(solver->marker, &constant)));
+}
+
 static Z3_ast translate_universal(Solver *solver, Rule *rule) {
+  rule->body = simplify_by_range(rule->body);
   while (is_universal(rule->body))
     rule->body = pull_out(solver, rule, rule->body, true);
   rule_split_heaps(solver, rule);
@@ -136,8 +182,12 @@ static Z3_ast translate_universal(Solver *solver, Rule *rule) {
     solver->is_approximate = true;
     return Z3_mk_true(solver->z3);
   }
-  if (forms->len == 0)
+  if (forms->len == 0) {
     list_add(forms, rule);
+    Rule *form = trigger_on_constants(solver, rule);
+    if (form)
+      list_add(forms, form);
+  }
   Z3_ast parts[forms->len];
   for (unsigned i = 0; i < forms->len; i++)
     parts[i] = translate_rule(solver, forms->pdata[i], POLARITY_POSITIVE);
@@ -150,6 +200,10 @@ static Z3_ast translate_quantifier(Solver *solver, Term formula, Polarity polari
   if (as_universal == POLARITY_NEGATIVE && solver->binder_depth == 0) {
     Term witnesses[formula->binders->count];
     return translate_formula(solver, term_open(formula, witnesses), polarity);
+  }
+  if (solver->encoding.drops_quantifiers && as_universal == POLARITY_POSITIVE) {
+    solver->is_approximate = true;
+    return is_existential ? Z3_mk_false(solver->z3) : Z3_mk_true(solver->z3);
   }
   Rule *rule = rule_new(solver, NULL, 1);
   rule->body = rule_open(solver, rule, formula);

@@ -42,6 +42,8 @@ struct Solver {
   GArray *trail;          // the keys of `memo`, oldest first
   GArray *scopes;         // Scope
   GPtrArray *arrays;      // Term: the ground arrays of integers met so far
+  GPtrArray *constants;   // Term: the integer ones met so far
+  const Symbol *marker;   // applied to those, for quantifiers that have no trigger
   GPtrArray *ranges;      // Term: one ARRAY_WITHIN for each sort and pair of bounds met so far
   GPtrArray *pending;     // Term: applications whose symbol or unfolding is still to be asserted
   GPtrArray *assumed;     // Z3_ast: the assumptions of the last check
@@ -80,6 +82,7 @@ Z3_ast translate_head(Solver *solver, Term term, const Z3_ast *arguments);
 // that can be met whenever `formula` can.
 Z3_ast translate_formula(Solver *solver, Term formula, Polarity polarity);
 Z3_ast translate_lambda(Solver *solver, Term lambda);
+void quantifiers_note_constant(Solver *solver, Term constant);
 bool is_ground(Solver *solver, Term term);
 
 // For all `variables`, `body`; instantiated where all of `triggers` match. Larger weights make for

@@ -11,7 +11,7 @@
 enum { STEPS_PER_SECOND = 2000000, DEFAULT_DEPTH = 8 };
 
 typedef struct {
-  unsigned trail, arrays, ranges;
+  unsigned trail, arrays, ranges, constants;
 } Scope;
 
 struct Model {
@@ -96,6 +96,8 @@ Solver *solver_new_encoded(Terms *terms, Encoding encoding) {
       .scopes = g_array_new(FALSE, FALSE, sizeof(Scope)),
       .arrays = arena_list(arena),
       .ranges = arena_list(arena),
+      .constants = arena_list(arena),
+      .marker = symbol_new("occurs", 1, (const Sort *[]){sort_int(terms)}, sort_bool(terms)),
       .pending = arena_list(arena),
       .assumed = arena_list(arena),
       .answer = ANSWER_UNKNOWN,
@@ -142,7 +144,8 @@ void solver_free(Solver *solver) {
 }
 
 void solver_push(Solver *solver) {
-  Scope scope = {solver->trail->len, solver->arrays->len, solver->ranges->len};
+  Scope scope = {solver->trail->len, solver->arrays->len, solver->ranges->len,
+                 solver->constants->len};
   g_array_append_val(solver->scopes, scope);
   Z3_solver_push(solver->z3, solver->solver);
 }
@@ -155,6 +158,7 @@ void solver_pop(Solver *solver) {
   g_array_set_size(solver->trail, scope.trail);
   g_ptr_array_set_size(solver->arrays, (int)scope.arrays);
   g_ptr_array_set_size(solver->ranges, (int)scope.ranges);
+  g_ptr_array_set_size(solver->constants, (int)scope.constants);
   Z3_solver_pop(solver->z3, solver->solver, 1);
 }
 

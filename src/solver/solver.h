@@ -34,9 +34,11 @@ typedef enum {
 typedef struct {
   BitEncoding bits;
   Arithmetic arithmetic;
-  bool keeps_predicates; // leaves defined predicates folded, so that they can trigger lemmas
-  bool bounds_all_cells; // also bounds the array cells that only instances of quantifiers read
-  bool is_liberal;       // allows triggers whose instances trigger the same lemma again
+  bool drops_quantifiers; // leaves out what holds for all
+  bool drops_recursion;   // takes recursive functions for unknown ones
+  bool keeps_predicates;  // leaves defined predicates folded, so that they can trigger lemmas
+  bool bounds_all_cells;  // also bounds the array cells that only instances of quantifiers read
+  bool is_liberal;        // allows triggers whose instances trigger the same lemma again
   bool models_quantifiers;
   bool rounds_reals; // a float is a real with an error bound
   unsigned depth;    // how many generations of instances to make; 0 for the default

@@ -189,5 +189,7 @@ Z3_ast translate(Solver *solver, Term term) {
   session_remember(solver, term, MEMO_VALUE, result);
   if (term->sort->kind == SORT_ARRAY)
     bounds_note_array(solver, term);
+  else if (term_is_constant(term))
+    quantifiers_note_constant(solver, term);
   return result;
 }

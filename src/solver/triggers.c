@@ -212,10 +212,7 @@ static bool matches_again(Term trigger, Term other) {
     Term a = trigger->arguments[i], b = other->arguments[i];
     if (a == b || a->sort->kind != SORT_INT)
       continue;
-    if (term_subtract(a, b)->count > 0 ? a->count + b->count > 0 && trigger->kind == TERM_APPLY
-                                       : true)
-      return true;
-    if (trigger->kind == TERM_SELECT && term_subtract(a, b)->count != 2)
+    if (a->count + b->count > 0)
       return true;
   }
   return false;

@@ -5,6 +5,7 @@
 #include "tactic/search.h"
 
 #include <stdio.h>
+#include <time.h>
 
 typedef enum { PREMISES_NONE, PREMISES_CLOSE, PREMISES_ALL } Premises;
 
@@ -16,7 +17,7 @@ typedef struct {
   unsigned recent; // if not 0, only this many quantified hypotheses are kept: the last ones
   unsigned stage;  // the first that it is tried in
   double share;    // of the stage's budget; 0 for 1
-  bool is_ground;  // leaves out all quantified hypotheses
+  bool grounds;    // puts instances in place of the quantifiers
   bool inducts;
 } Rung;
 
@@ -25,79 +26,37 @@ enum { HAS_PREMISES = 1 << 16, HAS_LOOSE_PREMISES = 1 << 17, MOST_PARTS = 24 };
 #define QUANTIFIED (FEATURE_QUANTIFIERS | HAS_PREMISES)
 #define ABSTRACT .bits = BITS_ABSTRACT, .rounds_reals = true
 
+#define HARD (FEATURE_BITS | FEATURE_FLOATS)
+#define FOLDED .keeps_predicates = true
+#define NONLINEAR .arithmetic = ARITHMETIC_NONLINEAR
+#define ALL_CELLS .bounds_all_cells = true
+
+// clang-format off
 static const Rung RUNGS[] = {
-    {"the solver", {ABSTRACT}, PREMISES_CLOSE, .stage = 0},
-    {"induction", {ABSTRACT}, PREMISES_NONE, QUANTIFIED, .inducts = true},
-    {"bit-vectors", {.bits = BITS_ONLY}, PREMISES_NONE, FEATURE_BITS | FEATURE_FLOATS, .share = 8},
-    {"lemmas", {ABSTRACT, .keeps_predicates = true}, PREMISES_CLOSE, .needs = HAS_PREMISES},
-    {"nonlinear arithmetic",
-     {ABSTRACT, .arithmetic = ARITHMETIC_NONLINEAR},
-     PREMISES_CLOSE,
-     .needs = FEATURE_PRODUCTS | FEATURE_WRAPS},
-    {"bit-vectors",
-     {.bits = BITS_EXACT},
-     PREMISES_CLOSE,
-     FEATURE_BITS | FEATURE_FLOATS,
-     .stage = 0},
-    {"the solver", {ABSTRACT, .depth = 16, .seed = 1}, PREMISES_NONE, QUANTIFIED, .stage = 1},
-    {"lemmas",
-     {ABSTRACT, .keeps_predicates = true, .bounds_all_cells = true, .depth = 5},
-     PREMISES_CLOSE,
-     QUANTIFIED,
-     .recent = 4,
-     .stage = 1},
-    {"lemmas",
-     {ABSTRACT, .is_liberal = true, .bounds_all_cells = true, .depth = 5},
-     PREMISES_CLOSE,
-     QUANTIFIED,
-     .stage = 1},
-    {"induction",
-     {ABSTRACT, .bounds_all_cells = true},
-     PREMISES_CLOSE,
-     QUANTIFIED,
-     .stage = 1,
-     .inducts = true},
-    {"induction",
-     {ABSTRACT, .arithmetic = ARITHMETIC_NONLINEAR},
-     PREMISES_CLOSE,
-     FEATURE_PRODUCTS,
-     .stage = 1,
-     .inducts = true},
-    {"bit-vectors", {.bits = BITS_VECTORS}, PREMISES_CLOSE, FEATURE_BITS, .stage = 1},
-    {"bit-vectors",
-     {.bits = BITS_ONLY},
-     PREMISES_NONE,
-     FEATURE_WRAPS | FEATURE_PRODUCTS,
-     .stage = 1},
-    {"nonlinear arithmetic",
-     {ABSTRACT, .arithmetic = ARITHMETIC_NONLINEAR, .seed = 1},
-     PREMISES_NONE,
-     FEATURE_PRODUCTS,
-     .stage = 1,
-     .is_ground = true},
-    {"models of quantifiers",
-     {ABSTRACT, .models_quantifiers = true},
-     PREMISES_CLOSE,
-     QUANTIFIED,
-     .stage = 1,
-     .share = 0.5},
-    {"lemmas",
-     {ABSTRACT, .keeps_predicates = true, .is_liberal = true, .bounds_all_cells = true, .seed = 2},
-     PREMISES_ALL,
-     HAS_PREMISES | HAS_LOOSE_PREMISES,
-     .stage = 1},
-    {"lemmas",
-     {ABSTRACT, .bounds_all_cells = true, .seed = 3},
-     PREMISES_ALL,
-     HAS_LOOSE_PREMISES,
-     .stage = 1},
-    {"induction",
-     {ABSTRACT, .keeps_predicates = true, .is_liberal = true, .depth = 6},
-     PREMISES_ALL,
-     HAS_PREMISES | HAS_LOOSE_PREMISES,
-     .stage = 1,
-     .inducts = true},
+  {"the solver", {ABSTRACT, .drops_recursion = true, .depth = 4}, PREMISES_NONE, .stage = 0},
+  {"unfolding", {ABSTRACT, .depth = 6}, PREMISES_NONE, FEATURE_RECURSION, .stage = 0},
+  {"induction", {ABSTRACT}, PREMISES_NONE, QUANTIFIED, .inducts = true},
+  {"bit-vectors", {.bits = BITS_ONLY}, PREMISES_NONE, HARD, .share = 8, .grounds = true},
+  {"lemmas", {ABSTRACT, FOLDED, .drops_recursion = true, .depth = 6}, PREMISES_CLOSE, HAS_PREMISES | FEATURE_PREDICATES, .stage = 0},
+  {"lemmas", {ABSTRACT, .depth = 6}, PREMISES_CLOSE, HAS_PREMISES, .stage = 0},
+  {"nonlinear arithmetic", {ABSTRACT, NONLINEAR}, PREMISES_CLOSE, FEATURE_PRODUCTS, .stage = 0},
+  {"bit-vectors", {.bits = BITS_EXACT}, PREMISES_CLOSE, HARD, .stage = 0},
+  {"instances", {ABSTRACT}, PREMISES_NONE, FEATURE_QUANTIFIERS, .grounds = true},
+
+  {"the solver", {ABSTRACT, ALL_CELLS, .is_liberal = true, .depth = 12, .seed = 1}, PREMISES_NONE, QUANTIFIED, .stage = 1},
+  {"lemmas", {ABSTRACT, FOLDED, ALL_CELLS, .depth = 5}, PREMISES_CLOSE, QUANTIFIED, .recent = 4, .stage = 1},
+  {"lemmas", {ABSTRACT, ALL_CELLS, .is_liberal = true, .depth = 5}, PREMISES_CLOSE, HAS_PREMISES, .stage = 1},
+  {"induction", {ABSTRACT, ALL_CELLS}, PREMISES_CLOSE, QUANTIFIED, .stage = 1, .inducts = true},
+  {"induction", {ABSTRACT, NONLINEAR}, PREMISES_CLOSE, FEATURE_PRODUCTS, .stage = 1, .inducts = true},
+  {"bit-vectors", {.bits = BITS_VECTORS}, PREMISES_NONE, HARD, .stage = 1, .grounds = true},
+  {"bit-vectors", {.bits = BITS_ONLY}, PREMISES_NONE, FEATURE_WRAPS | FEATURE_PRODUCTS, .stage = 1},
+  {"nonlinear arithmetic", {ABSTRACT, NONLINEAR, .seed = 1}, PREMISES_NONE, FEATURE_PRODUCTS | FEATURE_WRAPS, .stage = 1, .grounds = true},
+  {"models of quantifiers", {ABSTRACT, .models_quantifiers = true}, PREMISES_CLOSE, QUANTIFIED, .stage = 1, .share = 0.5},
+  {"lemmas", {ABSTRACT, FOLDED, ALL_CELLS, .is_liberal = true, .seed = 2}, PREMISES_ALL, HAS_PREMISES | HAS_LOOSE_PREMISES, .stage = 1},
+  {"lemmas", {ABSTRACT, ALL_CELLS, .seed = 3}, PREMISES_ALL, HAS_LOOSE_PREMISES, .stage = 1},
+  {"induction", {ABSTRACT, FOLDED, .is_liberal = true, .depth = 6}, PREMISES_ALL, HAS_PREMISES | HAS_LOOSE_PREMISES, .stage = 1, .inducts = true},
 };
+// clang-format on
 
 // The budget of one try in each stage, as a part of the timeout. The first is EFFORT_QUICK.
 static const double STAGES[] = {0.004, 0.015, 0.1};
@@ -106,7 +65,7 @@ typedef struct {
   const Sequent *sequent;
   double left;             // seconds
   GHashTable *exhausted;   // tries that have nothing more to find
-  GHashTable *formulas[2]; // goal to its simplified formulas, with predicates unfolded and kept
+  GHashTable *formulas[3]; // goal to its formulas: with predicates unfolded, kept, and ground
   Outcome outcome;
   GString *methods;
 } Climb;
@@ -133,10 +92,9 @@ static json_t *run_solver(G_GNUC_UNUSED size_t index, void *data) {
   unsigned quantified = 0;
   FOR_EACH(TermNode, formula, try->formulas)
     quantified += formula->has_quantifier;
-  bool is_whole = premise_count(sequent, rung) == sequent->premises->len;
+  bool is_whole = premise_count(sequent, rung) == sequent->premises->len && !rung->grounds;
   FOR_EACH(TermNode, formula, try->formulas) {
-    bool is_dropped = formula->has_quantifier &&
-                      (rung->is_ground || (rung->recent && quantified-- > rung->recent));
+    bool is_dropped = formula->has_quantifier && rung->recent && quantified-- > rung->recent;
     is_whole &= !is_dropped;
     if (!is_dropped)
       solver_assert(solver, formula);
@@ -150,9 +108,11 @@ static json_t *run_solver(G_GNUC_UNUSED size_t index, void *data) {
   return result;
 }
 
-static const GPtrArray *formulas_for(Climb *climb, Term goal, bool keeps_predicates) {
+static const GPtrArray *formulas_for(Climb *climb, Term goal, const Rung *rung) {
+  bool keeps_predicates = rung->encoding.keeps_predicates;
+  GHashTable *known = climb->formulas[rung->grounds ? 2 : keeps_predicates];
   const Sequent *sequent = climb->sequent;
-  GPtrArray *formulas = g_hash_table_lookup(climb->formulas[keeps_predicates], goal);
+  GPtrArray *formulas = g_hash_table_lookup(known, goal);
   if (formulas)
     return formulas;
   g_autoptr(GPtrArray) all = g_ptr_array_new();
@@ -160,8 +120,9 @@ static const GPtrArray *formulas_for(Climb *climb, Term goal, bool keeps_predica
   FOR_EACH(TermNode, hypothesis, sequent->hypotheses)
     list_add(all, term_unfold(hypothesis, keeps_predicates));
   list_add(all, term_not(goal_open(term_unfold(goal, keeps_predicates), constants)));
-  formulas = formulas_simplify(sequent->terms, all);
-  g_hash_table_insert(climb->formulas[keeps_predicates], (void *)goal, formulas);
+  formulas = formulas_simplify(
+      sequent->terms, rung->grounds ? formulas_ground(sequent->terms, all, constants) : all);
+  g_hash_table_insert(known, (void *)goal, formulas);
   return formulas;
 }
 
@@ -175,7 +136,7 @@ static ClaimStatus try_once(Climb *climb, const Rung *rung, Term goal, double se
   seconds = MIN(seconds * (rung->share > 0 ? rung->share : 1), climb->left);
   if (seconds <= 0 || g_hash_table_contains(climb->exhausted, key))
     return CLAIM_OPEN;
-  const GPtrArray *formulas = formulas_for(climb, goal, rung->encoding.keeps_predicates);
+  const GPtrArray *formulas = formulas_for(climb, goal, rung);
   if (g_ptr_array_find((GPtrArray *)formulas, term_bool(climb->sequent->terms, false), NULL))
     return CLAIM_PROVED;
   note_method(climb, rung->method);
@@ -190,8 +151,9 @@ static ClaimStatus try_once(Climb *climb, const Rung *rung, Term goal, double se
   if (result)
     json_unpack(result, "[iFb]", &answer, &spent, &is_exact);
   if (g_getenv("PROVISO_TRACE"))
-    fprintf(stderr, "  rung %2td (%s), goal %u: %s after %.4f of %.4f\n", rung - RUNGS,
-            rung->method, goal->id, answer == ANSWER_UNSAT ? "proved" : "open", spent, seconds);
+    fprintf(stderr, "  rung %2td (%s), goal %u: %s after %.4f of %.4f, at %ld ms\n", rung - RUNGS,
+            rung->method, goal->id, answer == ANSWER_UNSAT ? "proved" : "open", spent, seconds,
+            clock() * 1000 / CLOCKS_PER_SEC);
   climb->left -= spent;
   if (!result || spent < seconds * 0.9)
     g_hash_table_add(climb->exhausted, key);
@@ -257,11 +219,12 @@ static void climb_stage(Climb *climb, Progress *progress, unsigned stage, double
 Outcome ladder_climb(const Sequent *sequent, Effort effort, double timeout) {
   Arena *arena = terms_arena(sequent->terms);
   g_autoptr(GString) methods = g_string_new(NULL);
-  Climb climb = {.sequent = sequent,
-                 .left = timeout,
-                 .exhausted = arena_pointer_map(arena),
-                 .formulas = {arena_pointer_map(arena), arena_pointer_map(arena)},
-                 .methods = methods};
+  Climb climb = {
+      .sequent = sequent,
+      .left = timeout,
+      .exhausted = arena_pointer_map(arena),
+      .formulas = {arena_pointer_map(arena), arena_pointer_map(arena), arena_pointer_map(arena)},
+      .methods = methods};
   Progress progress = {.parts = arena_list(arena)};
   list_add(progress.parts, sequent->goal);
   if (effort == EFFORT_QUICK) {

@@ -9,11 +9,6 @@ static bool has_unknown_factors(Term term) {
   return !term_is_literal(term->arguments[1]);
 }
 
-typedef struct {
-  GHashTable *seen;
-  unsigned features;
-} Survey;
-
 static bool survey_term(Term term, void *data);
 
 static void survey_symbol(Survey *survey, const Symbol *symbol) {
@@ -48,11 +43,15 @@ static bool survey_term(Term term, void *data) {
   return true;
 }
 
+void survey_add(Survey *survey, Term formula) {
+  term_walk(formula, survey->seen, survey_term, survey);
+}
+
 unsigned features_of(unsigned count, const Term *formulas) {
   g_autoptr(GHashTable) seen = g_hash_table_new(NULL, NULL);
   Survey survey = {seen, 0};
   for (unsigned i = 0; i < count; i++)
-    term_walk(formulas[i], seen, survey_term, &survey);
+    survey_add(&survey, formulas[i]);
   return survey.features;
 }
 

@@ -45,6 +45,12 @@ typedef enum {
 
 // The set of Feature in the formulas and their definitions.
 unsigned features_of(unsigned count, const Term *formulas);
+// The same, for formulas that come one by one.
+typedef struct {
+  GHashTable *seen;
+  unsigned features;
+} Survey;
+void survey_add(Survey *survey, Term formula);
 
 // Opens the universal quantifiers that `goal` must meet, adding a new constant for each variable.
 Term goal_open(Term goal, GPtrArray *constants);
@@ -53,6 +59,10 @@ GPtrArray *goal_split(Term goal, unsigned limit);
 // Term: formulas that can be met together exactly if the given ones can. What one of them says
 // outright is used to simplify the others.
 GPtrArray *formulas_simplify(Terms *terms, const GPtrArray *formulas);
+
+// Term: formulas that follow from the given ones and have instances in place of their quantifiers.
+// `witnesses` (Term) are tried for every variable.
+GPtrArray *formulas_ground(Terms *terms, const GPtrArray *formulas, GPtrArray *witnesses);
 
 // Term: for each way to try induction, a goal with its induction hypothesis. Any one gives `goal`.
 GPtrArray *induction_goals(Term goal, bool keeps_predicates);
