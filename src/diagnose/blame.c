@@ -1,7 +1,7 @@
 // Runs through contracts: whether a goal can be proved at all, and which contracts are to blame.
 #include "diagnose/finding.h"
 
-enum { REAL_RUN_STEPS = 2000000, MOST_SUSPECTS = 12, REAL_BOUND = 3 };
+enum { REAL_RUN_STEPS = 2000000, MOST_SUSPECTS = 12, REAL_BOUND = 3, FEW_TESTS = 4 };
 
 // The searches that several goals share, made when first needed.
 typedef struct {
@@ -28,8 +28,7 @@ static Search *search_for(Searches *searches, Plan plan) {
       return searches->searches->pdata[i];
   }
   plan.seconds = inquiry_seconds(inquiry);
-  Search *search =
-      search_new(inquiry->arena, inquiry->prover, inquiry->function, inquiry->additions, plan);
+  Search *search = search_new(inquiry->arena, inquiry->prover, inquiry->proof, plan);
   list_add(searches->plans, arena_copy(inquiry->arena, &plan, sizeof plan));
   list_add(searches->searches, search);
   return search;
@@ -77,7 +76,13 @@ void stage_refute(Inquiry *inquiry) {
     FOR_EACH(const Case, open, cases)
       list_add(goals, &open->failure->goal);
     unsigned index = 0;
-    if (search_ask(search, goals, &index) != ANSWER_SAT)
+    Answer answer = search_ask(search, goals, &index);
+    if (answer == ANSWER_UNKNOWN) {
+      stage_test_briefly(inquiry);
+      if (inquiry->reach.tests < FEW_TESTS)
+        stage_sample(inquiry);
+    }
+    if (answer != ANSWER_SAT)
       return;
     Case *which = g_ptr_array_steal_index(cases, index);
     const Goal *goal = &which->failure->goal;

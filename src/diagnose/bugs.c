@@ -80,7 +80,7 @@ void stage_search(Inquiry *inquiry) {
                .keeps_quantifiers = inquiry->bound == 0,
                .seconds = inquiry_seconds(inquiry)};
   plan.bound = plan.keeps_quantifiers ? 2 : plan.bound;
-  Search *search = search_new(inquiry->arena, inquiry->prover, inquiry->function, NULL, plan);
+  Search *search = search_new(inquiry->arena, inquiry->prover, inquiry->proof, plan);
   if (!search)
     return;
   Reach *reach = &inquiry->reach;

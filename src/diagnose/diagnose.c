@@ -2,7 +2,7 @@
 #include "base/pool.h"
 #include "diagnose/finding.h"
 
-enum { LONGEST_FIXED_LOOP = 300 };
+enum { LONGEST_FIXED_LOOP = 300, FEW_TESTS = 100 };
 
 double inquiry_seconds(const Inquiry *inquiry) {
   double timeout = inquiry->prover->settings->timeout;
@@ -116,6 +116,9 @@ static void look_for_bugs(Inquiry *inquiry) {
   search_up_to(inquiry, 2);
   if (!inquiry->reach.is_complete)
     run_stage(inquiry, stage_test);
+  // Few random inputs meet a narrow precondition.
+  if (inquiry->reach.is_stuck && inquiry->reach.tests < FEW_TESTS)
+    run_stage(inquiry, stage_sample);
   search_up_to(inquiry, 4);
   // With one bug to mend already, the other goals get less attention.
   if (!has_bug(inquiry))
@@ -185,13 +188,13 @@ static void join_causes(const GPtrArray *failures) {
   }
 }
 
-void diagnose_function(const Prover *prover, const Function *function, const Additions *additions,
-                       const GPtrArray *failures, Effort effort) {
+void diagnose_function(const Prover *prover, const Proof *proof, const GPtrArray *failures,
+                       Effort effort) {
   Arena *arena = arena_new();
   Inquiry inquiry = {.arena = arena,
                      .prover = prover,
-                     .function = function,
-                     .additions = additions,
+                     .proof = proof,
+                     .function = proof->function,
                      .effort = effort,
                      .cases = ARENA_ARRAY(arena, Case, failures->len)};
   FOR_EACH(Failure, failure, failures)

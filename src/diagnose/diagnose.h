@@ -18,8 +18,8 @@ typedef struct Failure {
 
 // With EFFORT_QUICK it makes a small search, before the prover has spent its budget, and leaves
 // alone the goals it cannot explain. A `bug` or `weak` is final either way. With EFFORT_FULL every
-// Failure gets a finding. `additions` may be NULL.
-void diagnose_function(const Prover *prover, const Function *function, const Additions *additions,
-                       const GPtrArray *failures, Effort effort);
+// Failure gets a finding.
+void diagnose_function(const Prover *prover, const Proof *proof, const GPtrArray *failures,
+                       Effort effort);
 // The finding for a lemma with a counterexample, else NULL.
 json_t *diagnose_lemma(const Prover *prover, const Lemma *lemma, Effort effort);

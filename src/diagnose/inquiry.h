@@ -25,8 +25,8 @@ typedef struct {
 typedef struct {
   Arena *arena;
   const Prover *prover;
+  const Proof *proof;
   const Function *function;
-  const Additions *additions;
   Effort effort;
   unsigned count;
   Case *cases;
@@ -47,4 +47,5 @@ void stage_refute(Inquiry *inquiry);
 void stage_search(Inquiry *inquiry); // up to inquiry->bound
 void stage_test_briefly(Inquiry *inquiry);
 void stage_test(Inquiry *inquiry);
+void stage_sample(Inquiry *inquiry); // tests on inputs that the solver makes of the precondition
 void stage_blame(Inquiry *inquiry);

@@ -11,8 +11,8 @@ Answer question_check(const Question *question, const GPtrArray *extra) {
   return solver_check(question->solver, question->seconds, all->len, (const Term *)all->pdata);
 }
 
-static bool replay_model(const Question *question, Witness *witness, const Function *function,
-                         Answered *answered) {
+bool question_replay(const Question *question, Witness *witness, Answered *answered) {
+  const Function *function = witness->inputs ? witness->inputs->function : NULL;
   Arena *arena = question->arena;
   ModelSource source = question->source;
   source.model = answered->model;
@@ -115,15 +115,14 @@ static Model *tidy(const Question *question, const Answered *answered) {
 }
 
 bool question_witness(const Question *question, Witness *witness, bool tidies, Answered *answered) {
-  const Function *function = witness->inputs ? witness->inputs->function : NULL;
-  bool breaks = replay_model(question, witness, function, answered);
+  bool breaks = question_replay(question, witness, answered);
   // Tidying also mends models in which memory of two types overlaps, or a run is too long.
   for (unsigned round = 0; round < 2 && (!breaks || (tidies && round == 0)); round++) {
     Answered tidier = {tidy(question, answered), NULL};
     Witness other = *witness;
     if (tidier.model == answered->model)
       break;
-    bool other_breaks = replay_model(question, &other, function, &tidier);
+    bool other_breaks = question_replay(question, &other, &tidier);
     if (other_breaks || !breaks) {
       *witness = other;
       *answered = tidier;

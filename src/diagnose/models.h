@@ -18,6 +18,8 @@ typedef struct {
 } Answered;
 
 Answer question_check(const Question *question, const GPtrArray *extra);
+// Fills in the witness's inputs from the model as it is, and returns whether they break its goal.
+bool question_replay(const Question *question, Witness *witness, Answered *answered);
 // After question_check found a model. Fills in the witness's inputs, and returns whether they break
 // its goal. With `tidies`, it first looks for a model with small numbers and separate blocks.
 bool question_witness(const Question *question, Witness *witness, bool tidies, Answered *answered);

@@ -1,6 +1,12 @@
 #include "diagnose/search.h"
 
-enum { MOST_STATEMENTS = 20000, MOST_TERMS = 30000, DEEPEST_CALL = 6, MOST_OPAQUE_CALLS = 8 };
+enum {
+  MOST_STATEMENTS = 20000,
+  MOST_TERMS = 30000,
+  SAMPLE_STEPS = 50000,
+  DEEPEST_CALL = 6,
+  MOST_OPAQUE_CALLS = 8
+};
 
 struct Search {
   Arena *arena;
@@ -36,12 +42,20 @@ static bool runs_for_real(const Stmt *statement, const Stmt *site, void *data) {
   return !places_hold(plan->replaced, (Place){statement, site});
 }
 
+static bool stop_at_once(const Conditions *so_far, const Stmt *statement, Term guard,
+                         const State *state, void *data) {
+  (void)so_far, (void)statement, (void)guard, (void)state, (void)data;
+  return false;
+}
+
 static Term all_of(Terms *terms, const GPtrArray *formulas) {
   return term_all(terms, list_length(formulas), formulas ? (const Term *)formulas->pdata : NULL);
 }
 
-Search *search_new(Arena *arena, const Prover *prover, const Function *function,
-                   const Additions *additions, Plan plan) {
+Search *search_new(Arena *arena, const Prover *prover, const Proof *proof, Plan plan) {
+  const Function *function = proof->function;
+  bool uses_contracts = !plan.replaced || plan.replaced->len > 0;
+  const Additions *additions = uses_contracts ? proof->additions : NULL;
   Search *search = ARENA_NEW(arena, Search);
   *search = (Search){.arena = arena,
                      .prover = prover,
@@ -52,7 +66,9 @@ Search *search_new(Arena *arena, const Prover *prover, const Function *function,
                      .prefixes = arena_list(arena)};
   ConditionOptions options = {.settings = prover->settings,
                               .additions = additions,
+                              .hints = uses_contracts ? proof->hints : NULL,
                               .data = &search->plan,
+                              .observe = plan.stops_at_entry ? stop_at_once : NULL,
                               .runs_for_real = plan.replaced ? runs_for_real : NULL,
                               .unroll = plan.bound,
                               .call_depth = MIN(plan.bound, DEEPEST_CALL),
@@ -160,16 +176,60 @@ Answer search_ask(Search *search, const GPtrArray *goals, unsigned *which) {
   return ANSWER_UNKNOWN;
 }
 
-bool search_witness(Search *search, const Goal *goal, bool tidies, Witness *witness) {
+static Witness witness_for(const Search *search, const Goal *goal) {
   const Additions *additions = search->additions;
-  *witness = (Witness){.program = search->prover->program,
-                       .is_total = search->prover->settings->total,
-                       .goal = *goal,
-                       .inputs = inputs_new(search->arena, search->function),
-                       .is_from_model = true,
-                       .keeps_outcomes = additions && additions->invariants &&
-                                         g_hash_table_size(additions->invariants) > 0};
+  return (Witness){.program = search->prover->program,
+                   .is_total = search->prover->settings->total,
+                   .goal = *goal,
+                   .inputs = inputs_new(search->arena, search->function),
+                   .is_from_model = true,
+                   .keeps_outcomes = additions && additions->invariants &&
+                                     g_hash_table_size(additions->invariants) > 0};
+}
+
+bool search_witness(Search *search, const Goal *goal, bool tidies, Witness *witness) {
+  *witness = witness_for(search, goal);
   return question_witness(&search->question, witness, tidies, &search->answered);
+}
+
+// That one of the numbers last read moves up or down: left alone, a solver varies only the last.
+static Term nudge(const Search *search, GRand *random) {
+  const GPtrArray *readings = search->answered.readings;
+  const Reading *reading = list_length(readings)
+                               ? readings->pdata[g_rand_int_range(random, 0, (int)readings->len)]
+                               : NULL;
+  Term number = reading && type_is_integral(reading->value.type) ? reading->value.parts[0] : NULL;
+  Term value = number ? model_value(search->answered.model, number) : NULL;
+  if (!value)
+    return term_bool(search->terms, true);
+  return g_rand_boolean(random) ? term_less(value, number) : term_less(number, value);
+}
+
+bool search_sample(Search *search, GRand *random, Witness *witness) {
+  Question *question = &search->question;
+  GPtrArray *assumptions = question->assumptions;
+  g_ptr_array_set_size(assumptions, 0);
+  list_add(assumptions, search->limits);
+  list_add(assumptions, prefix(search, search->conditions->entry_facts));
+  g_autoptr(GPtrArray) nudges = g_ptr_array_new();
+  list_add(nudges, nudge(search, random));
+  if (question_check(question, nudges) != ANSWER_SAT &&
+      question_check(question, NULL) != ANSWER_SAT)
+    return false;
+  search->answered = (Answered){solver_model(question->solver), NULL};
+  *witness = witness_for(search, &(Goal){0});
+  witness->is_from_model = false;
+  witness->step_limit = SAMPLE_STEPS;
+  if (!search->answered.model)
+    return false;
+  question_replay(question, witness, &search->answered);
+  Term same = term_bool(search->terms, true);
+  FOR_EACH(const Reading, reading, search->answered.readings) {
+    if (reading->value.type->kind != TYPE_POINTER)
+      same = term_and(same, reading_pin(question, search->answered.model, reading));
+  }
+  solver_assert(question->solver, term_not(same));
+  return true;
 }
 
 // Whether the goal can hold on the same input, when only the outcomes of `loose` may differ.

@@ -14,14 +14,14 @@ typedef struct {
   const GPtrArray *replaced; // Place
   unsigned bound;            // on iterations, nested calls and the length of quantifiers' ranges
   bool keeps_quantifiers;
-  double seconds; // for each check
+  bool stops_at_entry; // it knows the precondition, and no goal
+  double seconds;      // for each check
 } Plan;
 
 typedef struct Search Search;
 
-// NULL if the function has no model. `additions` may be NULL.
-Search *search_new(Arena *arena, const Prover *prover, const Function *function,
-                   const Additions *additions, Plan plan);
+// NULL if the function has no model. Contracts are as strong as they are in the proof.
+Search *search_new(Arena *arena, const Prover *prover, const Proof *proof, Plan plan);
 // Whether a greater bound would let it see more executions.
 bool search_is_cut(const Search *search);
 // Whether it was so large or so slow that a greater bound is hopeless.
@@ -31,6 +31,8 @@ bool search_is_strained(const Search *search);
 Answer search_ask(Search *search, const GPtrArray *goals, unsigned *which);
 // Follows an ANSWER_SAT. Whether the model replays; the witness is filled in either way.
 bool search_witness(Search *search, const Goal *goal, bool tidies, Witness *witness);
+// Inputs that meet the precondition and differ from those of earlier calls. False if none is found.
+bool search_sample(Search *search, GRand *random, Witness *witness);
 // Follows search_witness. Place: the calls and statements with no body on whose outcomes the
 // failure depends.
 GPtrArray *search_needed_outcomes(Search *search, const Witness *witness);

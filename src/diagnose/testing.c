@@ -2,7 +2,7 @@
 #include "diagnose/inquiry.h"
 #include "run/random_inputs.h"
 
-enum { LONGEST_LOOP = 200000, STEPS_AN_ITERATION = 120 };
+enum { LONGEST_LOOP = 200000, STEPS_AN_ITERATION = 120, SAMPLES = 32 };
 
 typedef struct {
   long scale;
@@ -24,6 +24,35 @@ static Case *case_broken(const Inquiry *inquiry, Arena *arena, Witness *witness,
   return NULL;
 }
 
+static void judge(Inquiry *inquiry, Arena *arena, Witness *witness, const Run *run) {
+  Reach *reach = &inquiry->reach;
+  if (run->status == RUN_RETURNED && !run->is_uncertain) {
+    reach->shortest_run =
+        reach->tests ? MIN(reach->shortest_run, run->longest_loop) : run->longest_loop;
+    reach->tests++;
+  }
+  Case *broken = case_broken(inquiry, arena, witness, run);
+  witness->step_limit *= 2;
+  if (broken && witness_breach(arena, witness, witness_run(arena, witness, NULL)))
+    inquiry_report_bug(inquiry, broken, witness);
+}
+
+void stage_sample(Inquiry *inquiry) {
+  Arena *arena = inquiry->arena;
+  Plan plan = {.replaced = arena_list(arena),
+               .bound = 8,
+               .stops_at_entry = true,
+               .seconds = inquiry_seconds(inquiry) / 5};
+  Search *search = search_new(arena, inquiry->prover, inquiry->proof, plan);
+  g_autoptr(GRand) random = g_rand_new_with_seed(0);
+  Witness witness;
+  for (unsigned i = 0; search && i < SAMPLES && inquiry_open_cases(inquiry)->len > 0; i++) {
+    if (!search_sample(search, random, &witness))
+      return;
+    judge(inquiry, arena, &witness, witness_run(arena, &witness, NULL));
+  }
+}
+
 static unsigned long test_once(Inquiry *inquiry, const Hints *hints, uint32_t seed, long scale,
                                unsigned long step_limit) {
   Arena *arena = arena_new();
@@ -34,16 +63,7 @@ static unsigned long test_once(Inquiry *inquiry, const Hints *hints, uint32_t se
   RunOptions options = {.supplier = random_supplier(arena, hints, witness.inputs, seed, scale)};
   const Run *run = witness_run(arena, &witness, &options);
   unsigned long steps = run->steps_taken;
-  Reach *reach = &inquiry->reach;
-  if (run->status == RUN_RETURNED && !run->is_uncertain) {
-    reach->shortest_run =
-        reach->tests ? MIN(reach->shortest_run, run->longest_loop) : run->longest_loop;
-    reach->tests++;
-  }
-  Case *broken = case_broken(inquiry, arena, &witness, run);
-  witness.step_limit = 2 * step_limit;
-  if (broken && witness_breach(arena, &witness, witness_run(arena, &witness, NULL)))
-    inquiry_report_bug(inquiry, broken, &witness);
+  judge(inquiry, arena, &witness, run);
   arena_free(arena);
   return steps;
 }
@@ -59,6 +79,8 @@ static void test_batch(Inquiry *inquiry, const Hints *hints, Batch batch,
 }
 
 void stage_test_briefly(Inquiry *inquiry) {
+  if (inquiry->reach.tests > 0)
+    return;
   static const Batch batches[] = {{1, 8, 10000}, {4, 12, 20000}, {9, 12, 30000}};
   const Hints *hints = hints_new(inquiry->arena, inquiry->function, NULL);
   for (unsigned i = 0; i < G_N_ELEMENTS(batches); i++)

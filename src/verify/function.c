@@ -28,7 +28,7 @@ static void diagnose(Verification *run, Effort effort) {
       list_add(open, &run->failures[i]);
   if (open->len == 0)
     return;
-  diagnose_function(run->prover, run->proof->function, run->additions, open, effort);
+  diagnose_function(run->prover, run->proof, open, effort);
   FOR_EACH(Failure, failure, open) {
     json_t *finding = failure->finding;
     if (effort == EFFORT_QUICK && finding && report_is(finding, "unknown")) {
