@@ -34,12 +34,16 @@ static void add_loop_event(Checker *checker, const Shape *shape, const Event *ev
   add_point(checker, checker->checkpoints, point);
 }
 
-Checker *checker_new(const Conditions *conditions, CheckMode mode, const GPtrArray *shapes,
-                     unsigned candidate_count) {
+Encoding checker_plain_encoding(void) {
+  return (Encoding){.bits = BITS_ABSTRACT, .rounds_reals = true};
+}
+
+Checker *checker_new(const Conditions *conditions, CheckMode mode, Encoding encoding,
+                     const GPtrArray *shapes, unsigned candidate_count) {
   Terms *terms = encoder_terms(conditions->encoder);
   Arena *arena = terms_arena(terms);
   Checker *checker = ARENA_NEW(arena, Checker);
-  Solver *solver = solver_new(terms, mode == CHECK_EXACT ? SOLVER_PROVE : SOLVER_SEARCH);
+  Solver *solver = solver_new_encoded(terms, encoding);
   *checker = (Checker){.arena = arena,
                        .conditions = conditions,
                        .mode = mode,
@@ -125,25 +129,6 @@ static void hold_facts(Checker *checker, unsigned count) {
   }
 }
 
-void checker_add_premises(Checker *checker, const Problem *problem, const GPtrArray *candidates) {
-  if (list_length(problem->premises) == 0)
-    return;
-  g_autoptr(GPtrArray) formulas = g_ptr_array_new();
-  FOR_EACH(const struct TermNode, fact, checker->conditions->facts)
-    list_add(formulas, fact);
-  FOR_EACH(const Obligation, obligation, checker->conditions->obligations)
-    list_add(formulas, obligation->formula);
-  FOR_EACH(const Candidate, candidate, candidates)
-    if (candidate->is_deep && encode_at_top(checker, candidate))
-      list_add(formulas, encode_at_top(checker, candidate)->formula);
-  solver_pop(checker->solver);
-  FOR_EACH(const Premise, premise,
-           tactic_relevant_premises(problem, formulas->len, (const Term *)formulas->pdata))
-    solver_assert_premise(checker->solver, premise->formula);
-  solver_push(checker->solver);
-  checker->asserted = 0;
-}
-
 Question checker_question(const Checker *checker, const Obligation *obligation) {
   Question question = {obligation->fact_count, 0, obligation->guard, obligation->formula};
   FOR_EACH(const Checkpoint, top, checker->tops)
@@ -186,6 +171,18 @@ Answer checker_ask(Checker *checker, Question question, const GPtrArray *assumed
     if (solver_needed(checker->solver, i))
       list_add(needed, owners->pdata[i]);
   return answer;
+}
+
+bool checker_reaches(Checker *checker, const Candidate *candidate, Question question) {
+  return hypothesis(checker, candidate, question.top_count)->kind != TERM_TRUE;
+}
+
+Claim checker_pose(Checker *checker, Question question, const GPtrArray *assumed) {
+  Claim claim = {
+      .fact_count = question.fact_count, .guard = question.guard, .formula = question.formula};
+  FOR_EACH(const Candidate, candidate, assumed)
+    claim.guard = term_and(claim.guard, hypothesis(checker, candidate, question.top_count));
+  return claim;
 }
 
 bool model_refutes(Model *model, Term formula) {

@@ -40,10 +40,10 @@ typedef struct {
 } Checker;
 
 // `shapes` may be NULL. The arena of the conditions owns the result.
-Checker *checker_new(const Conditions *conditions, CheckMode mode, const GPtrArray *shapes,
-                     unsigned candidate_count);
-// Gives it the axioms and lemmas that bear on the conditions and the candidates.
-void checker_add_premises(Checker *checker, const Problem *problem, const GPtrArray *candidates);
+Checker *checker_new(const Conditions *conditions, CheckMode mode, Encoding encoding,
+                     const GPtrArray *shapes, unsigned candidate_count);
+// What suits most questions: linear arithmetic, with bit operations and floats left vague.
+Encoding checker_plain_encoding(void);
 
 // What to check of the candidate in that state.
 Term checker_claim(Checker *checker, const Candidate *candidate, const State *state);
@@ -57,5 +57,9 @@ Question checker_question(const Checker *checker, const Obligation *obligation);
 // `needed`, unless NULL, then gets those that this rests on.
 Answer checker_ask(Checker *checker, Question question, const GPtrArray *assumed, double seconds,
                    GPtrArray *needed);
+// Whether the candidate is assumed anywhere before the question.
+bool checker_reaches(Checker *checker, const Candidate *candidate, Question question);
+// The question as a claim for the prover's own search, which knows the lemmas.
+Claim checker_pose(Checker *checker, Question question, const GPtrArray *assumed);
 // Whether the formula is false in the model.
 bool model_refutes(Model *model, Term formula);

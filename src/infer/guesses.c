@@ -37,7 +37,7 @@ void guesses_extend(Guesses *guesses, Tier tier, const Guesses *outer) {
   if (outer)
     FOR_EACH(const Candidate, candidate, outer->candidates)
       if (candidate->tier == tier)
-        guess_add(guesses, candidate->guess, candidate->cost - form_size(candidate->guess));
+        guess_add(guesses, candidate->guess, candidate->penalty);
 }
 
 static bool survives(const Shape *shape, const Expr *predicate) {
@@ -75,8 +75,10 @@ void guess_add(Guesses *guesses, const Expr *guess, unsigned penalty) {
   if (!g_hash_table_add(guesses->seen, (void *)expr_print(guesses->arena, predicate)) ||
       !survives(shape, predicate))
     return;
-  Candidate candidate = {
-      shape, guess, predicate, form_size(guess) + penalty, guesses->tier, form_is_deep(guess), 0};
+  // One equality reads better than the two bounds that make it.
+  unsigned cost = form_size(guess) + penalty + (guess->kind == EXPR_EQUAL ? 0 : 2);
+  Candidate candidate = {shape,   guess, predicate, cost, guesses->tier, form_is_deep(guess),
+                         penalty, 0};
   list_add(guesses->candidates, arena_copy(guesses->arena, &candidate, sizeof candidate));
   guesses->room--;
 }

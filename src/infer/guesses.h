@@ -19,7 +19,8 @@ typedef struct {
   unsigned cost;         // the cheapest set that completes the proof is kept
   Tier tier;
   bool is_deep; // form_is_deep
-  unsigned id;  // its place among all candidates of a hunt
+  unsigned penalty;
+  unsigned id; // its place among all candidates of a hunt
 } Candidate;
 
 typedef struct {

@@ -110,11 +110,13 @@ static Haul *read_haul(const Hunt *hunt, const json_t *answer) {
 
 static json_t *select_in_worker(size_t index, void *request) {
   (void)index;
+  solver_share_context();
   return selection_run(request);
 }
 
 // NULL if the job was lost.
 static Haul *run_selection(const Hunt *hunt, SelectionRequest *request) {
+  solver_warm_up();
   json_t *answer = pool_isolate(select_in_worker, request, 1 + 2.5 * hunt->seconds);
   if (!answer)
     return NULL;
@@ -125,6 +127,13 @@ static Haul *run_selection(const Hunt *hunt, SelectionRequest *request) {
   return haul;
 }
 
+static bool has_deep_target(const Hunt *hunt) {
+  FOR_EACH(const Goal, goal, hunt->targets)
+    if (goal->clause && form_is_deep(goal->clause->predicate))
+      return true;
+  return false;
+}
+
 Haul *hunt_run(Hunt *hunt) {
   Arena *arena = hunt->arena;
   const Prover *prover = hunt->prover;
@@ -132,8 +141,6 @@ Haul *hunt_run(Hunt *hunt) {
   hunt->conditions = conditions_generate(
       terms, prover->program, hunt->function,
       &(ConditionOptions){.settings = prover->settings, .additions = &hunt->given});
-  hunt->problem = (Problem){terms, prover->settings, hunt->conditions->facts,
-                            prover_premises(prover, hunt->conditions->encoder, NULL)};
   hunt->targets = arena_list(arena);
   hunt->unranked = arena_list(arena);
   hunt->measures = arena_pointer_map(arena);
@@ -148,12 +155,17 @@ Haul *hunt_run(Hunt *hunt) {
   SelectionRequest request = {.hunt = hunt};
   // What is salvaged comes from the first tier that seemed enough, or else from all that ran.
   unsigned salvaged = 0;
-  bool is_enough = false;
+  bool is_enough = false, is_untried = true;
   for (Tier tier = TIER_SCALARS; tier <= hunt->last_tier; tier++) {
-    if (!add_tier(hunt, guesses_of, tier) && tier != TIER_SCALARS)
+    if (!add_tier(hunt, guesses_of, tier) && !is_untried)
       continue;
     request.count = hunt->candidates->len;
-    if (!hunt->tells_all) {
+    request.tier = tier;
+    // A quantified goal will need the next tier too, and is slow to fail without it.
+    bool waits = hunt->tells_all ||
+                 (tier == TIER_SCALARS && tier < hunt->last_tier && has_deep_target(hunt));
+    is_untried = waits && !hunt->tells_all;
+    if (!waits) {
       Haul *haul = run_selection(hunt, &request);
       if (!haul)
         break;

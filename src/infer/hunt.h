@@ -22,7 +22,7 @@ typedef struct {
 
   // Filled by hunt_run:
   const Conditions *conditions;
-  Problem problem;
+
   GPtrArray *targets;    // Goal
   GPtrArray *unranked;   // Shape: the loops that need a variant
   GHashTable *measures;  // each of those to its candidate measures, a GPtrArray of Expr

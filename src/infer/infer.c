@@ -50,8 +50,9 @@ static Haul *hunt_for_loops(Hunt *hunt, const Proof *attempted) {
     if (proof_goal_status(goal) == CLAIM_PROVED)
       list_add(settled, &goal->goal);
   hunt->settled = settled;
-  hunt->tells_all = hunt->prover->program->language == LANGUAGE_GCL &&
-                    list_length(function->contract->ensures) == 0;
+  hunt->tells_all =
+      (hunt->prover->program->language == LANGUAGE_GCL || hunt->prover->wants_all_invariants) &&
+      (!function->contract || list_length(function->contract->ensures) == 0);
   add_frames(hunt);
   Haul *haul = hunt_run(hunt);
   if (frames_hold(hunt, haul) && !hunt->conditions->unsupported.what)

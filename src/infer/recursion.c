@@ -54,7 +54,7 @@ static void add_moves(const Cycle *cycle, unsigned caller, GPtrArray *moves) {
   Arena *arena = cycle->arena;
   const Conditions *conditions =
       proof_new(arena, cycle->prover, cycle->functions->pdata[caller], NULL)->conditions;
-  Checker *checker = checker_new(conditions, CHECK_EXACT, NULL, 0);
+  Checker *checker = checker_new(conditions, CHECK_EXACT, checker_plain_encoding(), NULL, 0);
   FOR_EACH(const Obligation, obligation, conditions->obligations) {
     const Stmt *call = obligation->goal.statement;
     unsigned callee = 0;
@@ -79,6 +79,7 @@ static void add_moves(const Cycle *cycle, unsigned caller, GPtrArray *moves) {
 
 static json_t *rank_in_worker(size_t index, void *data) {
   (void)index;
+  solver_share_context();
   const Cycle *cycle = data;
   GPtrArray *moves = arena_list(cycle->arena);
   for (unsigned i = 0; i < cycle->functions->len; i++)

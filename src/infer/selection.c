@@ -21,22 +21,56 @@ static int by_cost(const void *a, const void *b) {
   return one->cost != two->cost ? (int)one->cost - (int)two->cost : (int)one->id - (int)two->id;
 }
 
-static Checker *rough_checker(const Hunt *hunt, const GPtrArray *candidates) {
+static bool is_product(const Expr *expr) {
+  return expr->kind == EXPR_MULTIPLY && expr->operands[0]->kind != EXPR_INTEGER &&
+         expr->operands[1]->kind != EXPR_INTEGER;
+}
+
+static void make_checkers(Selection *selection, Tier tier) {
+  const Hunt *hunt = selection->hunt;
   const Conditions *conditions = hunt->conditions;
-  bool is_deep = false, is_first_tier = true;
-  FOR_EACH(const Candidate, candidate, candidates) {
+  unsigned count = selection->candidates->len;
+  bool is_deep = false;
+  g_autoptr(GPtrArray) products = g_ptr_array_new();
+  FOR_EACH(const Candidate, candidate, selection->candidates) {
     is_deep |= candidate->is_deep;
-    is_first_tier &= candidate->tier == TIER_SCALARS;
+    if (products->len == 0)
+      forms_collect(candidate->guess, is_product, products);
   }
   FOR_EACH(const struct TermNode, fact, conditions->facts)
-    is_deep |= fact->has_quantifier && !is_first_tier;
+    is_deep |= fact->has_quantifier && tier != TIER_SCALARS;
+  Encoding plain = checker_plain_encoding(), search = plain;
+  search.arithmetic = products->len ? ARITHMETIC_NONLINEAR : ARITHMETIC_SIMPLEX;
+  if (tier >= TIER_CASES)
+    search.bits = BITS_EXACT;
+  selection->exact = checker_new(conditions, CHECK_EXACT, plain, hunt->shapes, count);
+  selection->ground = checker_new(conditions, CHECK_GROUND, search, hunt->shapes, count);
+  selection->rough = selection->ground;
   if (!is_deep)
-    return checker_new(conditions, CHECK_GROUND, hunt->shapes, candidates->len);
+    return;
   ConditionOptions options = {
       .settings = hunt->prover->settings, .additions = &hunt->given, .expand = SHORT_ARRAY};
   conditions =
       conditions_generate(terms_new(hunt->arena), hunt->prover->program, hunt->function, &options);
-  return checker_new(conditions, CHECK_BOUNDED, hunt->shapes, candidates->len);
+  selection->rough = checker_new(conditions, CHECK_BOUNDED, search, hunt->shapes, count);
+}
+
+static void trace(const Job *job, const char *stage) {
+  const Selection *selection = &job->selection;
+  if (g_log_writer_default_would_drop(G_LOG_LEVEL_DEBUG, G_LOG_DOMAIN))
+    return;
+  const GPtrArray *alive = selection_alive(selection, selection->exact);
+  const GPtrArray *targets = selection->hunt->targets;
+  if (job->hardest < targets->len &&
+      (g_str_equal(stage, "doubted") || g_str_equal(stage, "failed")))
+    g_debug("open: %s", goal_text(selection->exact->arena, targets->pdata[job->hardest]));
+  g_debug("%s: %u alive, %.3f s of solving", stage, alive->len,
+          solver_spent(selection->exact->solver));
+  FOR_EACH(const Candidate, candidate, alive)
+    if (g_str_equal(stage, "shelved"))
+      g_debug("  line %u: %s",
+              candidate->shape->loop ? range_start(candidate->shape->loop->range).line : 0,
+              expr_print(selection->exact->arena, candidate->predicate));
 }
 
 // The hardest target first, then the rest in order.
@@ -70,11 +104,12 @@ static bool sees_all(Job *job) {
 }
 
 static bool find_doubt(Job *job) {
-  if (job->selection.rough->mode != CHECK_BOUNDED || !sees_all(job))
+  if (job->request->tier == TIER_SCALARS || !sees_all(job))
     return false;
   for (unsigned turn = 0; turn < job->selection.hunt->targets->len; turn++)
     if (is_doubted(job, target_in_turn(job, turn))) {
       job->hardest = target_in_turn(job, turn);
+      trace(job, "doubted");
       return true;
     }
   return false;
@@ -126,20 +161,6 @@ static bool unshelve(Selection *selection) {
   return has_shelved;
 }
 
-static void trace(const Job *job, const char *stage) {
-  const Selection *selection = &job->selection;
-  if (g_log_writer_default_would_drop(G_LOG_LEVEL_DEBUG, G_LOG_DOMAIN))
-    return;
-  const GPtrArray *alive = selection_alive(selection, selection->exact);
-  g_debug("%s: %u alive, %.3f + %.3f s of solving", stage, alive->len,
-          solver_spent(selection->rough->solver), solver_spent(selection->exact->solver));
-  FOR_EACH(const Candidate, candidate, alive)
-    if (candidate->tier != TIER_SCALARS && g_str_equal(stage, "shelved"))
-      g_debug("  line %u: %s",
-              candidate->shape->loop ? range_start(candidate->shape->loop->range).line : 0,
-              expr_print(selection->exact->arena, candidate->predicate));
-}
-
 // Returns whether every target holds.
 static bool select_candidates(Job *job) {
   Selection *selection = &job->selection;
@@ -152,15 +173,12 @@ static bool select_candidates(Job *job) {
     job->is_plausible |= selection->rough->mode == CHECK_BOUNDED;
     weed_shelve_implied(selection);
     trace(job, "shelved");
-    if (round == 0)
-      checker_add_premises(selection->exact, &selection->hunt->problem,
-                           selection_alive(selection, selection->exact));
     unsigned fallen = count_fallen(selection);
     bool are_ranked = add_targets(job);
     if ((are_ranked || salvages) && support_settle(job->support, salvages) && are_ranked)
       return !selection->hunt->tells_all;
-    trace(job, "failed");
     job->hardest = support_failure(job->support);
+    trace(job, "failed");
     if (salvages || count_fallen(selection) == fallen || !selection_has_time(selection) ||
         (!unshelve(selection) && selection->hunt->unranked->len == 0))
       break;
@@ -228,14 +246,17 @@ json_t *selection_run(const SelectionRequest *request) {
   GPtrArray *candidates = arena_list(hunt->arena);
   for (unsigned i = 0; i < request->count; i++)
     list_add(candidates, hunt->candidates->pdata[i]);
-  Checker *rough = rough_checker(hunt, candidates);
   g_ptr_array_sort(candidates, by_cost);
-  Job job = {.selection = {hunt, candidates, ARENA_ARRAY(hunt->arena, Standing, request->count + 1),
-                           checker_new(hunt->conditions, CHECK_EXACT, hunt->shapes, request->count),
-                           rough, hunt->seconds},
+  Job job = {.selection = {.hunt = hunt,
+                           .candidates = candidates,
+                           .standings = ARENA_ARRAY(hunt->arena, Standing, request->count + 1),
+                           .seconds = hunt->seconds,
+                           .is_patient = hunt->salvages && !request->salvages &&
+                                         request->tier != TIER_SCALARS},
              .request = request,
              .variants = json_array(),
              .hardest = request->hardest};
+  make_checkers(&job.selection, request->tier);
   weed_preconditions(&job.selection);
   bool is_complete = select_candidates(&job);
   if (!is_complete && !request->salvages)

@@ -10,6 +10,7 @@
 typedef struct {
   const Hunt *hunt;
   unsigned count; // of the hunt's candidates that take part
+  Tier tier;
   bool salvages;
   // From one tier to the next:
   unsigned hardest;  // the target that failed, which is tried first
@@ -31,8 +32,11 @@ typedef struct {
   const Hunt *hunt;
   GPtrArray *candidates; // Candidate, cheapest first
   Standing *standings;   // by id
-  Checker *exact, *rough;
-  double seconds; // the budget of both checkers together
+  Checker *exact, *ground;
+  Checker *rough;  // a bounded one, or else `ground`
+  double seconds;  // what is left of the budget, but for the checkers' own work
+  bool is_patient; // the prover's whole search may be spent on one question
+  Problem problem; // for that search; its premises are filled in when first needed
 } Selection;
 
 bool selection_has_time(const Selection *selection);

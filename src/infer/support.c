@@ -4,7 +4,11 @@
 
 #include <string.h>
 
-static const double seconds_to_prove = 0.25, seconds_to_trim = 0.04;
+static const double seconds_to_prove = 0.03;
+// What the prover's own search is taken to cost, as its steps are not counted here.
+static const double quick_search_seconds = 0.03, full_search_seconds = 0.1, lost_search_seconds = 1;
+
+typedef enum { MEANS_SOLVER, MEANS_QUICK_SEARCH, MEANS_FULL_SEARCH } Means;
 
 // Something to prove: part of a target, or a candidate at a checkpoint.
 typedef struct {
@@ -13,6 +17,7 @@ typedef struct {
   const Candidate *candidate;
   const Checkpoint *point;
   const GPtrArray *rests_on; // Candidate; NULL until it is proved
+  Means means;               // that proved it last
   bool has_failed;
 } Duty;
 
@@ -21,7 +26,7 @@ struct Support {
   Arena *arena;
   GArray *duties;                           // Duty: the targets' first
   bool *is_wanted, *has_duties, *is_needed; // by candidate id
-  double seconds;                           // for one check
+  bool is_trimming;
 };
 
 Support *support_new(Selection *selection) {
@@ -35,7 +40,7 @@ Support *support_new(Selection *selection) {
       ARENA_ARRAY(arena, bool, count),
       ARENA_ARRAY(arena, bool, count),
       ARENA_ARRAY(arena, bool, count),
-      seconds_to_prove};
+      false};
   return support;
 }
 
@@ -116,6 +121,44 @@ static Duty *next_duty(Support *support) {
   return target;
 }
 
+// The prover's search does not say what it used, so its proof rests on all that is alive.
+static bool search(Support *support, Duty *duty, const GPtrArray *alive) {
+  Selection *selection = support->selection;
+  const Prover *prover = selection->hunt->prover;
+  const Conditions *conditions = selection->exact->conditions;
+  Claim claim = checker_pose(selection->exact, duty->question, alive);
+  if (!selection->problem.premises)
+    selection->problem = (Problem){encoder_terms(conditions->encoder), NULL, conditions->facts,
+                                   prover_premises(prover, conditions->encoder, NULL)};
+  Settings settings = *prover->settings;
+  settings.second_opinion = false;
+  Problem problem = selection->problem;
+  problem.settings = &settings;
+  g_autoptr(GPtrArray) claims = g_ptr_array_new();
+  list_add(claims, &claim);
+  tactic_prove(&problem, claims, EFFORT_QUICK);
+  selection->seconds -= quick_search_seconds;
+  Means means = MEANS_QUICK_SEARCH;
+  // A candidate that no counterexample was sought to is likely to be wrong.
+  if (claim.status == CLAIM_OPEN && selection->is_patient && !support->is_trimming &&
+      (!duty->candidate || checker_handles(selection->rough, duty->candidate))) {
+    settings.timeout = selection->hunt->seconds;
+    tactic_prove(&problem, claims, EFFORT_FULL);
+    selection->seconds -= claim.status == CLAIM_OPEN ? lost_search_seconds : full_search_seconds;
+    means = MEANS_FULL_SEARCH;
+  }
+  g_debug("search %d: %d", means, claim.status);
+  if (claim.status != CLAIM_PROVED)
+    return false;
+  GPtrArray *rests_on = arena_list(support->arena);
+  FOR_EACH(const Candidate, candidate, alive)
+    if (checker_reaches(selection->exact, candidate, duty->question))
+      list_add(rests_on, candidate);
+  duty->rests_on = rests_on;
+  duty->means = means;
+  return true;
+}
+
 // Tries what is needed anyway, then the plain candidates too, then all: each step invites a proof
 // that needs more, and makes the solver slower.
 static bool discharge(Support *support, Duty *duty) {
@@ -124,7 +167,8 @@ static bool discharge(Support *support, Duty *duty) {
   GPtrArray *rests_on = arena_list(support->arena);
   Answer answer = ANSWER_UNKNOWN;
   unsigned tried = G_MAXUINT;
-  for (unsigned step = 0; step < 3 && selection_has_time(selection); step++) {
+  for (unsigned step = 0; step < 3 && selection_has_time(selection) && duty->means == MEANS_SOLVER;
+       step++) {
     g_autoptr(GPtrArray) assumed = g_ptr_array_new();
     FOR_EACH(const Candidate, candidate, alive)
       if (support->is_needed[candidate->id] || step > candidate->is_deep)
@@ -132,16 +176,22 @@ static bool discharge(Support *support, Duty *duty) {
     if (assumed->len == tried)
       continue;
     tried = assumed->len;
-    double seconds = assumed->len == alive->len ? support->seconds : support->seconds / 8;
+    double seconds = assumed->len == alive->len ? seconds_to_prove : seconds_to_prove / 4;
     answer = checker_ask(selection->exact, duty->question, assumed, seconds, rests_on);
     if (answer == ANSWER_UNSAT) {
       duty->rests_on = rests_on;
       return true;
     }
   }
-  if (duty->candidate && answer == ANSWER_SAT && tried == alive->len)
-    selection_fell(selection, selection->exact, duty->point);
-  return false;
+  if (answer == ANSWER_SAT && tried == alive->len && solver_is_exact(selection->exact->solver) &&
+      list_length(selection->hunt->prover->program->lemmas) == 0) {
+    if (duty->candidate)
+      selection_fell(selection, selection->exact, duty->point);
+    return false;
+  }
+  if (support->is_trimming && duty->means != MEANS_QUICK_SEARCH)
+    return false;
+  return selection_has_time(selection) && search(support, duty, alive);
 }
 
 bool support_settle(Support *support, bool persists) {
@@ -202,13 +252,13 @@ static void try_without(Support *support, const Candidate *unwanted) {
 
 void support_trim(Support *support) {
   const GPtrArray *candidates = support->selection->candidates;
-  support->seconds = seconds_to_trim;
+  support->is_trimming = true;
   for (unsigned i = candidates->len; i-- > 0 && selection_has_time(support->selection);) {
     const Candidate *candidate = candidates->pdata[i];
     if (support->is_needed[candidate->id] && !support->is_wanted[candidate->id])
       try_without(support, candidate);
   }
-  support->seconds = seconds_to_prove;
+  support->is_trimming = false;
 }
 
 bool support_meets(const Support *support, unsigned target) {

@@ -4,8 +4,8 @@
 static const double seconds_to_refute = 0.15, seconds_to_shelve = 0.02;
 
 bool selection_has_time(const Selection *selection) {
-  return solver_spent(selection->exact->solver) + solver_spent(selection->rough->solver) <
-         selection->seconds;
+  // The solvers share a context, which counts the steps of all.
+  return solver_spent(selection->exact->solver) < selection->seconds;
 }
 
 GPtrArray *selection_alive(const Selection *selection, Checker *checker) {
@@ -91,13 +91,12 @@ void weed_candidates(Selection *selection) {
     selection->standings[candidate->id] = STANDING_ALIVE;
 }
 
-static void shelve_at(Selection *selection, const Checkpoint *top) {
-  Checker *checker = selection->rough;
+static void shelve_at(Selection *selection, Checker *checker, const Checkpoint *top) {
   g_autoptr(GPtrArray) kept = g_ptr_array_new();
   g_autoptr(GPtrArray) doubtful = g_ptr_array_new();
   FOR_EACH(const Candidate, candidate, selection_alive(selection, checker)) {
-    bool is_doubtful =
-        checker->mode == CHECK_BOUNDED ? candidate->is_deep : candidate->tier != TIER_SCALARS;
+    // On short arrays, a bound that only long ones can break would seem to follow from nothing.
+    bool is_doubtful = checker->mode != CHECK_BOUNDED || candidate->is_deep;
     list_add(is_doubtful && candidate->shape == top->shape ? doubtful : kept, candidate);
   }
   FOR_EACH(const Candidate, candidate, doubtful) {
@@ -110,15 +109,20 @@ static void shelve_at(Selection *selection, const Checkpoint *top) {
   }
 }
 
-void weed_shelve_implied(Selection *selection) {
-  const GPtrArray *tops = selection->rough->tops;
-  FOR_EACH(const Checkpoint, top, tops) {
+static void shelve_with(Selection *selection, Checker *checker) {
+  FOR_EACH(const Checkpoint, top, checker->tops) {
     unsigned visits = 0;
-    FOR_EACH(const Checkpoint, other, tops)
+    FOR_EACH(const Checkpoint, other, checker->tops)
       visits += other->shape == top->shape;
     if (visits == 1 && top->shape->loop)
-      shelve_at(selection, top);
+      shelve_at(selection, checker, top);
   }
+}
+
+void weed_shelve_implied(Selection *selection) {
+  shelve_with(selection, selection->ground);
+  if (selection->rough != selection->ground)
+    shelve_with(selection, selection->rough);
 }
 
 void weed_preconditions(Selection *selection) {

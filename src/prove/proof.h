@@ -9,6 +9,7 @@ typedef struct {
   const Program *program;
   const Settings *settings;
   GHashTable *refuted_lemmas; // a set of Lemma that no proof may use; may be NULL
+  bool wants_all_invariants;  // of a function with no postcondition, inference gives all it can
 } Prover;
 
 typedef struct {
