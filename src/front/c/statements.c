@@ -232,7 +232,6 @@ static void lower_assembly(Lowering *lowering, const Node *node, const Contract 
     if (!c_is_place(node->children[i]))
       lower_effects(lowering, node->children[i]);
   c_emit(lowering, STMT_CONTRACT, node->range)->contract = contract;
-  
 }
 
 // Takes the contracts in `annotations` from `next` on, outermost first.
