@@ -56,6 +56,7 @@ struct Stmt {
   bool is_ghost;
   bool is_synthetic; // bookkeeping that a trace should not show
   bool is_automatic;
+  bool reaches_only_set; // of a call: no argument, and no pointer in memory, leads to an unset cell
   const Expr *target, *value;
   const Stmt *body, *otherwise, *leaves;
   GPtrArray *statements; // Stmt

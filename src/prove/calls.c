@@ -149,10 +149,9 @@ Path walk_inlined(Walk *walk, Path path, const Stmt *call, const GPtrArray *argu
 // The state after code that keeps to the frames. `after` has the bindings that they may name.
 static const State *forget_effects(Walk *walk, Path path, const Contract *contract,
                                    const Frame *frame, Effects effects, Scope after,
-                                   bool sets_cells) {
+                                   SetBits set_bits) {
   Encoder *encoder = walk->encoder;
-  Change change = {
-      .frame = frame, .scope = after, .set_bits = sets_cells ? SET_BITS_SET : SET_BITS_KEPT};
+  Change change = {.frame = frame, .scope = after, .set_bits = set_bits};
   const State *state = state_havoc(encoder, path.state, &change);
   if (effects.allocates || effects.frees)
     state = state_havoc_blocks(encoder, state, effects.frees, contract ? contract->frees : NULL,
@@ -224,6 +223,17 @@ static void refuse_mixed_views(Walk *walk, const Stmt *call, const GPtrArray *ar
   }
 }
 
+static SetBits set_bits_of_call(const Frame *frame, bool is_shadowed, bool has_body) {
+  if (is_shadowed)
+    return has_body ? SET_BITS_KEPT : SET_BITS_SET;
+  // All that the callee can reach is set already, but such a frame takes in more than that.
+  FOR_EACH(const Expr, location, frame->locations) {
+    if (expr_contains(location, EXPR_ANYWHERE))
+      return SET_BITS_GROW;
+  }
+  return SET_BITS_SET;
+}
+
 static Path through_contract(Walk *walk, Path path, const Stmt *call, const GPtrArray *arguments,
                              Scope before, Value *result) {
   const Function *callee = call->callee;
@@ -247,10 +257,11 @@ static Path through_contract(Walk *walk, Path path, const Stmt *call, const GPtr
   path = split_exit(walk, path, call, after);
   Path entry = path;
   const Frame *frame = contract ? frames_unconditional(contract->assigns) : NULL;
+  frame = frame ? frame : frames_of_function(walk->frames, callee);
   walk_focus(walk, path, call->range);
-  path.state = forget_effects(
-      walk, path, contract, frame ? frame : frames_of_function(walk->frames, callee),
-      frames_function_effects(walk->frames, callee), after, !has_body || !is_shadowed);
+  path.state =
+      forget_effects(walk, path, contract, frame, frames_function_effects(walk->frames, callee),
+                     after, set_bits_of_call(frame, is_shadowed, has_body));
   if (is_shadowed && has_body)
     path.state = shadow_run(walk, entry, call, arguments, path.state, result);
   walk_assume_clauses(walk, path, contract ? contract->ensures : NULL,
@@ -343,7 +354,7 @@ Path walk_statement_contract(Walk *walk, Path path, const Stmt *stmt) {
   }
   walk_note_assumption(walk, stmt->range, "the contract of this inline assembly");
   path.state = forget_effects(walk, path, contract, frame, frames_effects_of(walk->frames, stmt),
-                              before, true);
+                              before, SET_BITS_SET);
   walk_assume_clauses(walk, path, contract->ensures, scope_of(path.state));
   walk_event(walk, path, (Event){EVENT_CALL, stmt, .before = before.state, .after = path.state});
   return path;

@@ -120,6 +120,8 @@ bool shadow_is_needed(Walk *walk, Path path, const Stmt *call, const GPtrArray *
   if (callee->body && !callee->is_library && !callee->is_recursive &&
       (frames_function_effects(walk->frames, callee).allocates || may_hand_out_unset(walk, callee)))
     return true;
+  if (call->reaches_only_set)
+    return false;
   bool passes_pointers_inside = false;
   FOR_EACH(const Value, argument, arguments) {
     if (!value_is_all_set(*argument) ||

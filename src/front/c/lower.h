@@ -306,6 +306,13 @@ void lower_loop(Lowering *lowering, const Node *node, Entry entry, const GPtrArr
 void lower_switch(Lowering *lowering, const Node *node, Entry entry);
 void lower_jump(Lowering *lowering, const Node *node);
 
+// unset.c
+typedef struct Unset Unset;
+// `sources` holds each EXPR_VARIABLE of a local that may lack a value there. Sets
+// Stmt.reaches_only_set.
+Unset *unset_find(Arena *arena, const Program *program, GHashTable *sources, bool is_everywhere);
+bool place_may_be_unset(const Unset *unset, const Expr *place);
+
 // tidy.c: drops the checks and temporaries that the whole program shows to be needless.
 void tidy_program(Loader *loader);
 

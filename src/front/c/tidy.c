@@ -17,7 +17,9 @@ typedef struct {
   GHashTable *is_used;  // Function: those whose result something takes
   const Function *function;
   State *state;
-  bool has_unset_memory; // somewhere a pointer or a copy can reach a cell without a value
+  GHashTable *sources; // Expr: mentions of a local that may lack a value
+  const Unset *unset;
+  bool loses_track; // an object that had a value may come to lack one
 } Tidy;
 
 static void free_state(void *state) {
@@ -58,7 +60,8 @@ static bool find_unset_memory(const Expr *expr, void *data) {
   Tidy *tidy = data;
   if (expr->kind != EXPR_VARIABLE)
     return true;
-  tidy->has_unset_memory |= expr->variable->in_memory && !is_set(tidy, expr->variable);
+  if (!is_set(tidy, expr->variable) && (expr->variable->in_memory || type_is_aggregate(expr->type)))
+    g_hash_table_add(tidy->sources, (void *)expr);
   return false;
 }
 
@@ -102,7 +105,7 @@ static bool forget_unset(const Stmt *stmt, void *data) {
   Tidy *tidy = data;
   if (stmt->kind == STMT_UNSET) {
     mpz_clrbit(tidy->state->set, bit_of(tidy, stmt->target->variable));
-    tidy->has_unset_memory |= stmt->target->variable->in_memory;
+    tidy->loses_track |= stmt->target->variable->in_memory;
   }
   return true;
 }
@@ -136,7 +139,6 @@ static void follow(Tidy *tidy, const Stmt *stmt) {
     if (state->is_reached && !stmt->value && tidy->function->result)
       g_hash_table_add(tidy->may_lack, (void *)tidy->function);
     break;
-  case STMT_ALLOCATE: tidy->has_unset_memory = true; break;
   case STMT_CALL:
     if (target)
       g_hash_table_add(tidy->is_used, (void *)stmt->callee);
@@ -171,8 +173,7 @@ static bool is_needless(const Tidy *tidy, const Stmt *stmt) {
   const Expr *checked = checked_place(stmt);
   if (!checked || g_hash_table_contains(tidy->needed, stmt))
     return false;
-  return !tidy->has_unset_memory ||
-         (checked->kind == EXPR_VARIABLE && !checked->variable->in_memory);
+  return !place_may_be_unset(tidy->unset, checked);
 }
 
 // `tmp = f(); x = tmp;` needs no temporary if x is plain.
@@ -248,7 +249,7 @@ static void require_value(Tidy *tidy, Function *function) {
   if (!g_hash_table_contains(tidy->is_used, function))
     return;
   if (function_is_inlined(function)) {
-    tidy->has_unset_memory |= type_is_aggregate(function->result->type);
+    tidy->loses_track |= type_is_aggregate(function->result->type);
     return;
   }
   Lowering lowering = lowering_new(tidy->loader, function, &function->unsupported);
@@ -265,6 +266,7 @@ void tidy_program(Loader *loader) {
                .numbers = arena_pointer_map(arena),
                .exits = arena_pointer_map(arena),
                .needed = arena_pointer_map(arena),
+               .sources = arena_pointer_map(arena),
                .may_lack = arena_pointer_map(arena),
                .is_used = arena_pointer_map(arena)};
   // The first round learns which functions may lack a value.
@@ -276,9 +278,8 @@ void tidy_program(Loader *loader) {
   FOR_EACH(Function, function, loader->program->functions) {
     if (g_hash_table_contains(tidy.may_lack, function))
       require_value(&tidy, function);
-    // A contract may hand out new memory.
-    tidy.has_unset_memory |= function->contract && list_length(function->contract->allocates);
   }
+  tidy.unset = unset_find(arena, loader->program, tidy.sources, tidy.loses_track);
   FOR_EACH(const Function, function, loader->defined) {
     g_hash_table_remove_all(tidy.numbers);
     stmt_walk(function->body, prune, &tidy);
