@@ -123,3 +123,12 @@ GPtrArray *function_reachable(Arena *arena, const Function *function) {
   }
   return reached;
 }
+
+GHashTable *program_memo(const Program *program, const void *key) {
+  GHashTable *table = g_hash_table_lookup(program->memo, key);
+  if (!table) {
+    table = arena_pointer_map(program->arena);
+    g_hash_table_insert(program->memo, (void *)key, table);
+  }
+  return table;
+}

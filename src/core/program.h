@@ -87,6 +87,8 @@ Function *program_add_function(Program *program, const char *name, Range range);
 void program_assume(Program *program, const Function *function, Range range, const char *text);
 // Builds the call graph. A front end calls it once all bodies are there.
 void program_link(Program *program);
+// The table that an analysis keeps under `key`, an address of its own.
+GHashTable *program_memo(const Program *program, const void *key);
 // One with a body is preferred.
 const Function *program_find_function(const Program *program, const char *name);
 

@@ -1,15 +1,9 @@
-// Frames: forgetting what they allow to change, and checking that nothing else did.
-#include "encode/internal.h"
+#include "encode/havoc.h"
 
 enum { SPELLED_OUT_CELLS = 24 };
 
-typedef struct {
-  GPtrArray *regions;   // Region
-  GPtrArray *variables; // Variable: plain
-} Locations;
-
-static Locations locations_of(Encoder *encoder, const State *before, const State *after,
-                              const Change *change) {
+Locations change_locations(Encoder *encoder, const State *before, const State *after,
+                           const Change *change) {
   Locations locations = {arena_list(encoder->arena), arena_list(encoder->arena)};
   Scope scope = scope_moved(change->scope, change->reads_after ? after : before);
   scope = scope_with_label(encoder, scope, label_post(), after);
@@ -27,8 +21,8 @@ static GPtrArray *touching(Encoder *encoder, const GPtrArray *regions, const Cel
   return found;
 }
 
-static Term any_covers(Encoder *encoder, const GPtrArray *regions, const Cells *cells, Term block,
-                       Term index) {
+Term regions_cover(Encoder *encoder, const GPtrArray *regions, const Cells *cells, Term block,
+                   Term index) {
   Term any = truth(encoder, false);
   encoder->binder_depth++;
   FOR_EACH(const Region, region, regions)
@@ -48,8 +42,6 @@ static bool has_one_block(const Region *region) {
 Term cell_of(Term array, Term block, Term index) {
   return term_select(term_select(array, block), index);
 }
-
-// --- Forgetting ---
 
 // Gives the value of a cell that may have changed.
 static Term changed_cell(Encoder *encoder, const Heap *heap, const Change *change, Term old,
@@ -151,8 +143,7 @@ static bool stays_all_set(const Heap *heap, const Change *change, Term array) {
   return heap->holds_set_bits && change->set_bits != SET_BITS_ANY && is_always_set(array);
 }
 
-// `array` with the rows that `old` has stored for private locals.
-static Term with_private_rows(Term array, Term old) {
+Term with_private_rows(Term array, Term old) {
   long block = 0;
   for (Term link = old; link->kind == TERM_STORE; link = link->arguments[0])
     if (as_long(link->arguments[1], &block) && block <= FIRST_PRIVATE_BLOCK)
@@ -171,7 +162,7 @@ static Term new_heap(Encoder *encoder, const Heap *heap) {
 static void relate_heaps(Encoder *encoder, const Heap *heap, const Change *change, Term old,
                          Term array, const GPtrArray *regions) {
   Term at[] = {fresh_integer(encoder, "b"), fresh_integer(encoder, "j")};
-  Term covered = any_covers(encoder, regions, heap->cells, at[0], at[1]);
+  Term covered = regions_cover(encoder, regions, heap->cells, at[0], at[1]);
   Term was = cell_of(old, at[0], at[1]), is = cell_of(array, at[0], at[1]);
   Term if_covered =
       !heap->holds_set_bits
@@ -292,10 +283,10 @@ static const State *havoc_circular(Encoder *encoder, const State *before, const 
       Term index = fresh_integer(encoder, "j");
       Term stays =
           term_equal(cell_of(array, region->block, index), cell_of(old, region->block, index));
-      assume(
-          encoder,
-          term_forall(1, &index,
-                      term_or(any_covers(encoder, own, heap->cells, region->block, index), stays)));
+      assume(encoder,
+             term_forall(
+                 1, &index,
+                 term_or(regions_cover(encoder, own, heap->cells, region->block, index), stays)));
     }
   }
   return after;
@@ -327,7 +318,7 @@ const State *state_havoc_variable(Encoder *encoder, const State *state, const Va
 
 const State *state_havoc(Encoder *encoder, const State *before, const Change *change) {
   const State *state = before;
-  const GPtrArray *variables = locations_of(encoder, before, before, change).variables;
+  const GPtrArray *variables = change_locations(encoder, before, before, change).variables;
   FOR_EACH(const Variable, variable, variables) {
     bool may_unset = change->set_bits == SET_BITS_ANY && type_is_aggregate(variable->type);
     state = change->set_bits == SET_BITS_SET
@@ -335,17 +326,17 @@ const State *state_havoc(Encoder *encoder, const State *before, const Change *ch
                                    value_fresh(encoder, variable->type, variable->name, BOUNDS_ANY))
                 : state_havoc_variable(encoder, state, variable, may_unset);
   }
-  const GPtrArray *regions = locations_of(encoder, before, state, change).regions;
+  const GPtrArray *regions = change_locations(encoder, before, state, change).regions;
 
   bool may_be_circular = change->reads_after;
   FOR_EACH(const Expr, location, change->frame->locations)
     expr_walk(location, mentions_post, &may_be_circular);
   if (may_be_circular && regions->len > 0) {
     const State *after = forget_blocks(encoder, state, change, regions, false);
-    const GPtrArray *later = locations_of(encoder, before, after, change).regions;
+    const GPtrArray *later = change_locations(encoder, before, after, change).regions;
     if (!are_same(encoder, regions, later, true)) {
       after = forget_blocks(encoder, state, change, regions, true);
-      later = locations_of(encoder, before, after, change).regions;
+      later = change_locations(encoder, before, after, change).regions;
     }
     if (!are_same(encoder, regions, later, false))
       return havoc_circular(encoder, state, after, change, later);
@@ -354,195 +345,4 @@ const State *state_havoc(Encoder *encoder, const State *before, const Change *ch
   FOR_EACH(const Heap, heap, heaps)
     state = havoc_heap(encoder, state, heap, change, touching(encoder, regions, heap->cells));
   return is_anywhere(regions) ? state_with_new_epoch(encoder, state) : state;
-}
-
-// --- Checking ---
-
-Term is_alive(Encoder *encoder, const State *state, Term block) {
-  return term_less(number(encoder, BLOCK_DEAD), state_block_kind(encoder, state, block));
-}
-
-// Term: the blocks outside which two arrays are the same, or NULL.
-static GPtrArray *written_blocks(Encoder *encoder, Term old, Term array) {
-  if (array_base(old) != array_base(array))
-    return NULL;
-  GPtrArray *blocks = arena_list(encoder->arena);
-  Term chains[] = {array, old};
-  for (unsigned i = 0; i < G_N_ELEMENTS(chains); i++)
-    for (Term link = chains[i]; link->kind == TERM_STORE; link = link->arguments[0])
-      if (!g_ptr_array_find(blocks, link->arguments[1], NULL))
-        list_add(blocks, link->arguments[1]);
-  return blocks;
-}
-
-typedef struct {
-  const State *before, *after;
-  const GPtrArray *regions;
-  bool compares_locals;
-} Comparison;
-
-static Term cell_is_kept(Encoder *encoder, const Comparison *comparison, const Cells *cells,
-                         Term block, Term index) {
-  Term same = truth(encoder, true);
-  for (unsigned part = 0; part < cells->count; part++) {
-    const Heap *heap = &cells->values[part];
-    same = term_and(
-        same, term_equal(cell_of(state_heap(encoder, comparison->before, heap), block, index),
-                         cell_of(state_heap(encoder, comparison->after, heap), block, index)));
-  }
-  Term position = cells->leaf.is_bit_field ? term_div(index, number(encoder, CHAR_BIT))
-                                           : scaled(index, cells->unit);
-  Term matters = term_and(is_alive(encoder, comparison->before, block),
-                          term_and(term_less_equal(number(encoder, 0), position),
-                                   term_less(position, encoder_block_size(encoder, block))));
-  if (!comparison->compares_locals)
-    matters = term_and(matters, term_less_equal(number(encoder, 0), block));
-  return term_implies(matters,
-                      term_or(same, any_covers(encoder, comparison->regions, cells, block, index)));
-}
-
-static Term block_is_kept(Encoder *encoder, const Comparison *comparison, const Cells *cells,
-                          Term block) {
-  // Where both rows are a few stores into one row, only those cells can differ.
-  GPtrArray *indexes = arena_list(encoder->arena);
-  for (unsigned part = 0; indexes && part < cells->count; part++) {
-    const Heap *heap = &cells->values[part];
-    GPtrArray *written =
-        written_blocks(encoder, term_select(state_heap(encoder, comparison->before, heap), block),
-                       term_select(state_heap(encoder, comparison->after, heap), block));
-    if (written)
-      g_ptr_array_extend(indexes, written, NULL, NULL);
-    else
-      indexes = NULL;
-  }
-  Term all = truth(encoder, true);
-  FOR_EACH(const struct TermNode, index, indexes)
-    all = term_and(all, cell_is_kept(encoder, comparison, cells, block, index));
-  if (indexes)
-    return all;
-  Term index = fresh_integer(encoder, "j");
-  return term_forall(1, &index, cell_is_kept(encoder, comparison, cells, block, index));
-}
-
-static Term cells_are_kept(Encoder *encoder, const Comparison *comparison, const Cells *cells) {
-  GPtrArray *blocks = arena_list(encoder->arena);
-  for (unsigned part = 0; part < cells->count; part++) {
-    Term old = state_heap(encoder, comparison->before, &cells->values[part]);
-    Term array = state_heap(encoder, comparison->after, &cells->values[part]);
-    GPtrArray *written =
-        old == array ? arena_list(encoder->arena) : written_blocks(encoder, old, array);
-    if (!written) {
-      Term at[] = {fresh_integer(encoder, "b"), fresh_integer(encoder, "j")};
-      return term_forall(2, at, cell_is_kept(encoder, comparison, cells, at[0], at[1]));
-    }
-    FOR_EACH(const struct TermNode, block, written) {
-      if (!g_ptr_array_find(blocks, block, NULL))
-        list_add(blocks, block);
-    }
-  }
-  Term all = truth(encoder, true);
-  FOR_EACH(const struct TermNode, block, blocks)
-    all = term_and(all, block_is_kept(encoder, comparison, cells, block));
-  return all;
-}
-
-Term frame_holds(Encoder *encoder, const State *before, const State *after, const Change *change,
-                 bool compares_locals) {
-  Locations locations = locations_of(encoder, before, after, change);
-  Comparison comparison = {before, after, locations.regions, compares_locals};
-  Term all = truth(encoder, true);
-  const GPtrArray *differences = state_differences(encoder, before, after);
-  FOR_EACH(const Variable, variable, differences) {
-    bool is_compared = variable->kind == VARIABLE_GLOBAL ||
-                       (compares_locals &&
-                        (variable->kind == VARIABLE_LOCAL || variable->kind == VARIABLE_PARAMETER));
-    if (is_compared && !g_ptr_array_find(locations.variables, variable, NULL))
-      all = term_and(all, value_equal(encoder, state_variable(encoder, before, variable),
-                                      state_variable(encoder, after, variable), true));
-  }
-  FOR_EACH(const Cells, cells, encoder->cells)
-    all = term_and(all, cells_are_kept(encoder, &comparison, cells));
-  if (!change->frame->condition)
-    return all;
-  Scope scope = scope_moved(change->scope, change->reads_after ? after : before);
-  return term_implies(encode_term(encoder, scope, change->frame->condition), all);
-}
-
-// --- Allocation ---
-
-static Term is_block_of_any(Encoder *encoder, Scope scope, const GPtrArray *pointers, Term block) {
-  Term any = truth(encoder, !pointers);
-  encoder->binder_depth++;
-  FOR_EACH(const Expr, set, pointers) {
-    const GPtrArray *members = set_members(encoder, scope, set);
-    FOR_EACH(const Member, member, members) {
-      Term is_it = term_equal(block, member_value(encoder, member).parts[0]);
-      any = term_or(
-          any, indexes_close(encoder, member->indexes, term_and(member->condition, is_it), false));
-    }
-  }
-  encoder->binder_depth--;
-  return any;
-}
-
-Term allocation_holds(Encoder *encoder, Scope before, Scope after, const GPtrArray *allocates,
-                      const GPtrArray *frees) {
-  if (state_heap(encoder, before.state, &encoder->kinds) ==
-      state_heap(encoder, after.state, &encoder->kinds))
-    return truth(encoder, true);
-  Term block = fresh_integer(encoder, "b"), allocated = number(encoder, BLOCK_ALLOCATED);
-  Term was = term_equal(state_block_kind(encoder, before.state, block), allocated);
-  Term is = term_equal(state_block_kind(encoder, after.state, block), allocated);
-  Term born =
-      term_implies(term_and(term_not(was), is), is_block_of_any(encoder, after, allocates, block));
-  Term died =
-      term_implies(term_and(was, term_not(is)), is_block_of_any(encoder, before, frees, block));
-  return term_forall(1, &block, term_and(born, died));
-}
-
-// The row of each block is `then`'s where `condition`, a formula in `block`, holds.
-static Term choose_rows(Encoder *encoder, const Heap *heap, Term block, Term condition, Term then,
-                        Term old) {
-  Term content = term_ite(condition, then, term_select(old, block)), array = NULL;
-  if (encoder->width > 0) {
-    array = term_lambda(block, content);
-  } else {
-    array = heap_fresh(encoder, heap, 2, BOUNDS_ANY);
-    assume(encoder, term_forall(1, &block, term_equal(term_select(array, block), content)));
-  }
-  return with_private_rows(array, old);
-}
-
-const State *state_havoc_blocks(Encoder *encoder, const State *before, bool may_free,
-                                const GPtrArray *frees, Scope scope, bool are_new_cells_set) {
-  Term block = fresh_integer(encoder, "b"), dead = number(encoder, BLOCK_DEAD);
-  Term allocated = number(encoder, BLOCK_ALLOCATED);
-  Term kinds = state_heap(encoder, before, &encoder->kinds), kind = term_select(kinds, block);
-  // New blocks are the function's own, so reads of them are checked.
-  Term is_new = term_and(term_equal(kind, dead),
-                         term_and(term_less(number(encoder, FIRST_PRIVATE_BLOCK), block),
-                                  term_less(block, number(encoder, 0))));
-  Term may_die = may_free ? term_and(term_equal(kind, allocated),
-                                     is_block_of_any(encoder, scope, frees, block))
-                          : truth(encoder, false);
-  Term lives = term_select(term_fresh("lives", sort_array(sort_bool(encoder->terms))), block);
-  const State *state =
-      state_with_heap(encoder, before, &encoder->kinds,
-                      choose_rows(encoder, &encoder->kinds, block, term_or(is_new, may_die),
-                                  term_ite(lives, allocated, dead), kinds));
-  FOR_EACH(const Cells, cells, encoder->cells) {
-    for (unsigned part = 0; part <= cells->count; part++) {
-      const Heap *heap = part < cells->count ? &cells->values[part] : &cells->set;
-      Term old = state_heap(encoder, before, heap);
-      bool is_set =
-          heap->holds_set_bits && (are_new_cells_set || !encoder->program->checks_initialization);
-      if (is_set && is_always_set(old))
-        continue;
-      Term row = is_set ? term_constant_array(truth(encoder, true))
-                        : term_select(heap_fresh(encoder, heap, 2, BOUNDS_ANY), block);
-      state = state_with_heap(encoder, state, heap,
-                              choose_rows(encoder, heap, block, is_new, row, old));
-    }
-  }
-  return state;
 }

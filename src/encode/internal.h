@@ -291,9 +291,11 @@ Value encode_block_query(Encoder *encoder, Scope scope, const Expr *expr);
 
 // havoc.c
 Term cell_of(Term array, Term block, Term index);
-Term is_alive(Encoder *encoder, const State *state, Term block);
 // Whether the set bit, or the row or heap of them, is true by its form.
 bool is_always_set(Term array);
+
+// unchanged.c
+Term is_alive(Encoder *encoder, const State *state, Term block);
 
 // footprint.c
 // Something that a logic function reads in the state of one of its labels.

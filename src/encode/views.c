@@ -1,470 +1,10 @@
 #include "encode/views.h"
 
 #include "core/frames.h"
-
-// --- Leaves ---
-
-unsigned leaf_key(Leaf leaf) {
-  const Type *type = leaf.type;
-  unsigned detail = type->kind == TYPE_POINTER ? (unsigned)type->element->align : type->bits;
-  unsigned bit_field = leaf.is_bit_field ? 1U + type->is_signed : 0;
-  return (unsigned)type->kind << 26 | bit_field << 24 | detail;
-}
-
-static GHashTable *memo_table(const Program *program, const void *key) {
-  GHashTable *table = g_hash_table_lookup(program->memo, key);
-  if (!table) {
-    table = arena_pointer_map(program->arena);
-    g_hash_table_insert(program->memo, (void *)key, table);
-  }
-  return table;
-}
-
-static bool has_key(const GPtrArray *leaves, unsigned key) {
-  FOR_EACH(const Leaf, leaf, leaves) {
-    if (leaf_key(*leaf) == key)
-      return true;
-  }
-  return false;
-}
-
-static void add_leaf(Arena *arena, GPtrArray *leaves, Leaf leaf) {
-  if (!has_key(leaves, leaf_key(leaf)))
-    list_add(leaves, arena_copy(arena, &leaf, sizeof leaf));
-}
-
-static void add_leaves(const Program *program, GPtrArray *leaves, const Type *type) {
-  FOR_EACH(const Leaf, leaf, type_leaves(program, type))
-    add_leaf(program->arena, leaves, *leaf);
-}
-
-const GPtrArray *type_leaves(const Program *program, const Type *type) {
-  static const char memo_key;
-  GHashTable *known = memo_table(program, &memo_key);
-  GPtrArray *leaves = g_hash_table_lookup(known, type);
-  if (leaves)
-    return leaves;
-  leaves = arena_list(program->arena);
-  if (type->kind == TYPE_INT || type->kind == TYPE_FLOAT || type->kind == TYPE_POINTER)
-    add_leaf(program->arena, leaves, (Leaf){type, false});
-  else if (type->kind == TYPE_ARRAY)
-    add_leaves(program, leaves, type->element);
-  else if (type->kind == TYPE_VOID)
-    add_leaves(program, leaves, type_byte());
-  FOR_EACH(const Field, field, type->fields) {
-    if (field->is_bit_field)
-      add_leaf(program->arena, leaves, (Leaf){field->type, true});
-    else
-      add_leaves(program, leaves, field->type);
-  }
-  g_hash_table_insert(known, (void *)type, leaves);
-  return leaves;
-}
-
-bool type_holds_union(const Type *type) {
-  if (type->kind == TYPE_ARRAY)
-    return type_holds_union(type->element);
-  FOR_EACH(const Field, field, type->fields) {
-    if (type->is_union || type_holds_union(field->type))
-      return true;
-  }
-  return false;
-}
-
-static bool is_packed_member(const Type *record, const Field *field) {
-  return !field->is_bit_field &&
-         (field->offset % field->type->align != 0 || record->align < field->type->align);
-}
-
-static bool holds_packed(const Type *type) {
-  if (type->kind == TYPE_ARRAY)
-    return holds_packed(type->element);
-  FOR_EACH(const Field, field, type->fields) {
-    if (is_packed_member(type, field) || holds_packed(field->type))
-      return true;
-  }
-  return false;
-}
-
-static bool is_one_key(const Program *program, const Type *a, const Type *b) {
-  const GPtrArray *left = type_leaves(program, a), *right = type_leaves(program, b);
-  return left->len == 1 && right->len == 1 && has_key(right, leaf_key(*(Leaf *)left->pdata[0]));
-}
-
-// Only a struct counts as a first part: a pointer to a first scalar is apt to walk on over the
-// rest.
-static bool starts_with(const Type *whole, const Type *part) {
-  if (whole->kind == TYPE_ARRAY)
-    return type_equal(whole->element, part) || starts_with(whole->element, part);
-  const Type *first = list_length(whole->fields) > 0 ? type_field(whole, 0)->type : NULL;
-  return first && !whole->is_union && part->kind == TYPE_STRUCT &&
-         (first == part || starts_with(first, part));
-}
-
-bool types_share_layout(const Program *program, const Type *from, const Type *to) {
-  return type_equal(from, to) || is_one_key(program, from, to);
-}
-
-// --- What one piece of code does ---
-
-// A pointer that has no pointee of its own flows between holders: a void * or incomplete-struct
-// variable, or any such pointer in memory.
-typedef struct {
-  const void *holder;
-  const void *other; // a holder, or
-  const Type *type;  // a pointee that it is converted to or from
-} Flow;
+#include "encode/summaries.h"
 
 typedef struct {
-  const Type *record;
-  const Field *field;
-} UnionAccess;
-
-typedef struct {
-  const Program *program;
-  GPtrArray *leaves;            // Leaf
-  GHashTable *signs;            // key to how many more accesses are signed than unsigned
-  GPtrArray *puns, *value_puns; // Type: cast to another; passed or held as a value with a union
-  GPtrArray *flows, *accesses, *escaped;
-  GHashTable *definitions; // LogicFunction: those already read
-  const Function *function;
-} Summary;
-
-static const char in_memory_holder;
-
-static bool is_blind(const Type *type) {
-  return type->kind == TYPE_POINTER &&
-         (type->element->kind == TYPE_VOID ||
-          (type->element->kind == TYPE_STRUCT && !type->element->fields));
-}
-
-static void add_flow(Summary *summary, Flow flow) {
-  list_add(summary->flows, arena_copy(summary->program->arena, &flow, sizeof flow));
-}
-
-// Lets the blind pointer `expr` flow to `holder`.
-static void flow_to(Summary *summary, const void *holder, const Expr *expr) {
-  const Type *type = expr_member_type(expr);
-  if (type->kind != TYPE_POINTER || expr->kind == EXPR_NULL)
-    return;
-  if (!is_blind(type)) {
-    add_flow(summary, (Flow){holder, NULL, type->element});
-  } else if (expr->kind == EXPR_VARIABLE && !expr->variable->in_memory) {
-    add_flow(summary, (Flow){holder, expr->variable, NULL});
-  } else if (expr->kind == EXPR_CAST || expr->kind == EXPR_ADD || expr->kind == EXPR_SUBTRACT ||
-             expr->kind == EXPR_AT || expr->kind == EXPR_CONDITIONAL) {
-    for (unsigned i = 0; i < expr->count; i++)
-      flow_to(summary, holder, expr->operands[i]);
-    if (expr->kind == EXPR_CAST && expr->operands[0]->type->kind == TYPE_ARRAY)
-      add_flow(summary, (Flow){holder, NULL, expr->operands[0]->type});
-    if (expr->kind == EXPR_CAST && type_is_integral(expr->operands[0]->type))
-      add_flow(summary, (Flow){holder, &in_memory_holder, NULL});
-  } else {
-    add_flow(summary, (Flow){holder, &in_memory_holder, NULL});
-  }
-}
-
-static void flow_into_variable(Summary *summary, const Variable *variable, const Expr *value) {
-  if (is_blind(variable->type))
-    flow_to(summary, variable->in_memory ? (const void *)&in_memory_holder : variable, value);
-}
-
-static bool is_compatible(const Program *program, const Type *a, const Type *b) {
-  return a->kind == TYPE_FUNCTION || b->kind == TYPE_FUNCTION ||
-         types_share_layout(program, a, b) || starts_with(a, b) || starts_with(b, a);
-}
-
-static void add_pun(GPtrArray *puns, const Type *type) {
-  if (!g_ptr_array_find(puns, type, NULL))
-    list_add(puns, type);
-}
-
-static bool is_pointer_cast(const Expr *expr) {
-  return expr->kind == EXPR_CAST && expr_member_type(expr)->kind == TYPE_POINTER &&
-         expr_member_type(expr->operands[0])->kind == TYPE_POINTER;
-}
-
-static bool visit_expr(const Expr *expr, void *data);
-
-// container_of: a member's address, moved back by a constant number of bytes.
-static bool read_container_cast(Summary *summary, const Expr *cast) {
-  const Expr *moved = cast->operands[0];
-  while (is_pointer_cast(moved))
-    moved = moved->operands[0];
-  if (moved->kind != EXPR_SUBTRACT || moved->operands[1]->kind != EXPR_INTEGER ||
-      !is_pointer_cast(moved->operands[0]) || moved->type->element->size != 1)
-    return false;
-  const Expr *member = moved->operands[0]->operands[0];
-  FOR_EACH(const Field, field, expr_member_type(cast)->element->fields) {
-    if (mpz_cmp_ui(moved->operands[1]->integer, field->offset) == 0 &&
-        type_equal(field->type, expr_member_type(member)->element)) {
-      expr_walk(member, visit_expr, summary);
-      return true;
-    }
-  }
-  return false;
-}
-
-static bool read_cast(Summary *summary, const Expr *cast) {
-  const Type *to = expr_member_type(cast), *from = expr_member_type(cast->operands[0]);
-  if (to->kind != TYPE_POINTER) {
-    // Its address is now a number, from which any pointer can be made.
-    if (from->kind == TYPE_POINTER && type_is_integral(to))
-      flow_to(summary, &in_memory_holder, cast->operands[0]);
-    return true;
-  }
-  if (is_blind(to) || cast->operands[0]->kind == EXPR_NULL)
-    return true;
-  if (from->kind == TYPE_POINTER && read_container_cast(summary, cast))
-    return false;
-  if (type_is_integral(from)) {
-    if (cast->operands[0]->kind != EXPR_INTEGER)
-      add_flow(summary, (Flow){&in_memory_holder, NULL, to->element});
-  } else if (is_blind(from)) {
-    add_flow(summary, (Flow){cast, NULL, to->element});
-    flow_to(summary, cast, cast->operands[0]);
-  } else if (from->element && !is_compatible(summary->program, from->element, to->element)) {
-    add_pun(summary->puns, from->element);
-    add_pun(summary->puns, to->element);
-  }
-  return true;
-}
-
-static void use_type(Summary *summary, const Type *type) {
-  add_leaves(summary->program, summary->leaves, type);
-  if (type->kind == TYPE_INT) {
-    void *key = GUINT_TO_POINTER(leaf_key((Leaf){type, false}));
-    int excess = GPOINTER_TO_INT(g_hash_table_lookup(summary->signs, key));
-    g_hash_table_insert(summary->signs, key, GINT_TO_POINTER(excess + (type->is_signed ? 1 : -1)));
-  }
-  if (holds_packed(type) || (!type_is_aggregate(type) && type->align < MIN(type->size, 4)))
-    add_pun(summary->puns, type);
-}
-
-static void use_as_value(Summary *summary, const Type *type) {
-  if (type_holds_union(type))
-    add_pun(summary->value_puns, type);
-}
-
-static void read_field(Summary *summary, const Expr *expr) {
-  const Type *record = expr_member_type(expr->operands[0]);
-  if (record->is_union) {
-    UnionAccess access = {record, expr->field};
-    list_add(summary->accesses, arena_copy(summary->program->arena, &access, sizeof access));
-  }
-  if (expr->field->is_bit_field)
-    add_leaf(summary->program->arena, summary->leaves, (Leaf){expr->field->type, true});
-  else
-    use_type(summary, expr_member_type(expr));
-}
-
-static void read_definition(Summary *summary, const Expr *apply) {
-  const LogicFunction *definition = apply->logic_function;
-  for (unsigned i = 0; i < apply->count; i++) {
-    flow_into_variable(summary, definition->parameters->pdata[i], apply->operands[i]);
-    use_as_value(summary, apply->operands[i]->type);
-  }
-  if (!g_hash_table_add(summary->definitions, (void *)definition))
-    return;
-  expr_walk(definition->body, visit_expr, summary);
-  FOR_EACH(const Expr, location, definition->reads)
-    expr_walk(location, visit_expr, summary);
-  FOR_EACH(const Lemma, lemma, definition->cases)
-    expr_walk(lemma->clause->predicate, visit_expr, summary);
-  FOR_EACH(const Lemma, lemma, definition->axioms)
-    expr_walk(lemma->clause->predicate, visit_expr, summary);
-}
-
-// Comparing pointers or asking where they point views no memory, so their casts do not count.
-static bool skip_casts(Summary *summary, const Expr *expr) {
-  for (unsigned i = 0; i < expr->count; i++) {
-    const Expr *operand = expr->operands[i];
-    while (operand && (is_pointer_cast(operand) ||
-                       (operand->kind == EXPR_ADD && is_pointer_cast(operand->operands[0])))) {
-      if (operand->kind == EXPR_ADD)
-        expr_walk(operand->operands[1], visit_expr, summary);
-      operand = operand->operands[0];
-    }
-    expr_walk(operand, visit_expr, summary);
-  }
-  return false;
-}
-
-static bool visit_expr(const Expr *expr, void *data) {
-  Summary *summary = data;
-  switch (expr->kind) {
-  case EXPR_VARIABLE:
-    if (expr->variable->in_memory)
-      use_type(summary, expr->type);
-    else
-      use_as_value(summary, expr->type);
-    return true;
-  case EXPR_DEREF:
-  case EXPR_INDEX: use_type(summary, expr_member_type(expr)); return true;
-  case EXPR_FIELD: read_field(summary, expr); return true;
-  case EXPR_CAST: return read_cast(summary, expr);
-  case EXPR_APPLY: read_definition(summary, expr); return true;
-  case EXPR_LET: flow_into_variable(summary, expr->binders->pdata[0], expr->operands[0]); break;
-  case EXPR_AGGREGATE:
-    for (unsigned i = 0; i < expr->count; i++) {
-      if (is_blind(expr->operands[i]->type))
-        flow_to(summary, &in_memory_holder, expr->operands[i]);
-      if (expr->type->is_union) {
-        UnionAccess access = {expr->type, type_field(expr->type, (unsigned)expr->positions[i])};
-        list_add(summary->accesses, arena_copy(summary->program->arena, &access, sizeof access));
-      }
-    }
-    return true;
-  case EXPR_EQUAL:
-  case EXPR_NOT_EQUAL:
-    if (expr->operands[0]->type->kind == TYPE_POINTER) {
-      // A contract that equates two pointers passes one on as the other.
-      flow_to(summary, expr, expr->operands[0]);
-      flow_to(summary, expr, expr->operands[1]);
-    }
-    break;
-  case EXPR_VALID:
-  case EXPR_VALID_READ:
-  case EXPR_SEPARATED:
-  case EXPR_BASE_ADDRESS:
-  case EXPR_OFFSET:
-  case EXPR_BLOCK_LENGTH:
-  case EXPR_FREEABLE:
-  case EXPR_ALLOCABLE:
-  case EXPR_SAME_BLOCK: return skip_casts(summary, expr);
-  default: break;
-  }
-  for (unsigned i = 0; i < expr->count; i++)
-    if (expr->operands[i] && expr->kind != EXPR_ADDRESS && expr->kind != EXPR_AT &&
-        expr->kind != EXPR_IS_SET)
-      use_as_value(summary, expr->operands[i]->type);
-  return true;
-}
-
-static bool find_escapes(const Expr *expr, void *data) {
-  Summary *summary = data;
-  if (expr->kind == EXPR_ADDRESS ||
-      (expr->kind == EXPR_CAST && expr->operands[0]->type->kind == TYPE_ARRAY)) {
-    const Expr *place = expr->operands[0];
-    while (place->kind == EXPR_FIELD ||
-           (place->kind == EXPR_INDEX && place->operands[0]->type->kind == TYPE_ARRAY))
-      place = place->operands[0];
-    if (place->kind == EXPR_VARIABLE)
-      list_add(summary->escaped, place->variable);
-  }
-  return true;
-}
-
-static void read_bulk(Summary *summary, const Stmt *stmt) {
-  const Expr *to = stmt->arguments->pdata[0], *from = stmt->arguments->pdata[1];
-  const Expr *bytes = stmt->arguments->pdata[2];
-  const Expr *pointers[] = {to, stmt->kind == STMT_COPY ? from : to};
-  bool is_punned =
-      !types_share_layout(summary->program, pointers[0]->type->element, pointers[1]->type->element);
-  while (bytes->kind == EXPR_CAST)
-    bytes = bytes->operands[0];
-  for (unsigned i = 0; i < G_N_ELEMENTS(pointers); i++) {
-    const Type *type = stmt_bulk_type(pointers[i]);
-    const Expr *start = pointers[i]->kind == EXPR_ADD ? pointers[i]->operands[0] : pointers[i];
-    if (start->kind != EXPR_ADDRESS && start->kind != EXPR_CAST)
-      expr_walk(pointers[i], find_escapes, summary);
-    use_type(summary, type);
-    if (is_blind(pointers[i]->type)) {
-      add_flow(summary, (Flow){stmt, NULL, type_byte()});
-      flow_to(summary, stmt, pointers[i]);
-    }
-    if (is_punned ||
-        (bytes->kind == EXPR_INTEGER && !mpz_divisible_ui_p(bytes->integer, type->align)))
-      add_pun(summary->puns, type);
-  }
-}
-
-static void read_call(Summary *summary, const Stmt *call) {
-  const Function *callee = call->callee;
-  for (unsigned i = 0; i < list_length(call->arguments); i++) {
-    const Expr *argument = call->arguments->pdata[i];
-    use_as_value(summary, argument->type);
-    if (i < callee->parameters->len)
-      flow_into_variable(summary, callee->parameters->pdata[i], argument);
-  }
-  if (call->target && callee->result && is_blind(call->target->type))
-    add_flow(summary, (Flow){call->target->variable, callee->result, NULL});
-}
-
-static bool visit_stmt(const Stmt *stmt, void *data) {
-  Summary *summary = data;
-  expr_walk(stmt->target, find_escapes, summary);
-  expr_walk(stmt->value, find_escapes, summary);
-  if (stmt->kind == STMT_CALL) {
-    FOR_EACH(const Expr, argument, stmt->arguments)
-      expr_walk(argument, find_escapes, summary);
-    read_call(summary, stmt);
-  } else if (stmt->kind == STMT_COPY || stmt->kind == STMT_FILL) {
-    read_bulk(summary, stmt);
-  } else if (stmt->kind == STMT_RETURN && stmt->value && summary->function->result) {
-    use_as_value(summary, stmt->value->type);
-    flow_into_variable(summary, summary->function->result, stmt->value);
-  } else if (stmt->kind == STMT_ASSIGN && stmt->target->kind == EXPR_VARIABLE) {
-    flow_into_variable(summary, stmt->target->variable, stmt->value);
-  } else if (stmt->kind == STMT_ASSIGN && is_blind(stmt->target->type)) {
-    flow_to(summary, &in_memory_holder, stmt->value);
-  }
-  FOR_EACH(const Variable, local, stmt->locals) {
-    if (local->in_memory)
-      use_type(summary, local->type);
-  }
-  return true;
-}
-
-static Summary *summary_new(const Program *program, const Function *function) {
-  Arena *arena = program->arena;
-  Summary summary = {.program = program,
-                     .function = function,
-                     .leaves = arena_list(arena),
-                     .signs = arena_pointer_map(arena),
-                     .puns = arena_list(arena),
-                     .value_puns = arena_list(arena),
-                     .flows = arena_list(arena),
-                     .accesses = arena_list(arena),
-                     .escaped = arena_list(arena),
-                     .definitions = arena_pointer_map(arena)};
-  return arena_copy(arena, &summary, sizeof summary);
-}
-
-typedef struct {
-  Summary *contract, *body;
-} Summaries;
-
-static const Summaries *summaries_of(const Program *program, const Function *function) {
-  static const char memo_key;
-  GHashTable *known = memo_table(program, &memo_key);
-  Summaries *both = g_hash_table_lookup(known, function);
-  if (both)
-    return both;
-  both = ARENA_NEW(program->arena, Summaries);
-  *both = (Summaries){summary_new(program, function), summary_new(program, function)};
-  g_hash_table_insert(known, (void *)function, both);
-  if (!function) {
-    FOR_EACH(const Lemma, lemma, program->lemmas) {
-      if (!lemma->unsupported.what && !lemma->is_library)
-        expr_walk(lemma->clause->predicate, visit_expr, both->contract);
-    }
-    return both;
-  }
-  contract_walk_exprs(function->contract, visit_expr, both->contract);
-  FOR_EACH(const Variable, parameter, function->parameters) {
-    use_as_value(both->contract, parameter->type);
-    if (parameter->in_memory)
-      use_type(both->body, parameter->type);
-  }
-  stmt_walk_exprs(function->body, visit_expr, both->body);
-  stmt_walk(function->body, visit_stmt, both->body);
-  return both;
-}
-
-// --- Putting the pieces together ---
-
-typedef struct {
+  Arena *arena;
   const Program *program;
   Views views;
   GHashTable *parents; // holder to holder: a union-find
@@ -494,23 +34,28 @@ static void pun_member(Gathering *gathering, const Field *field) {
     pun(gathering, field->type);
 }
 
-static void gather_unions(Gathering *gathering, const Summary *summary) {
-  FOR_EACH(const Type, type, summary->value_puns)
-    pun(gathering, type);
-  FOR_EACH(const UnionAccess, access, summary->accesses) {
+static void gather_accesses(Gathering *gathering, const GPtrArray *accesses) {
+  FOR_EACH(const UnionAccess, access, accesses) {
     const Field *first = g_hash_table_lookup(gathering->members, access->record);
     if (!first) {
       g_hash_table_insert(gathering->members, (void *)access->record, (void *)access->field);
     } else if (first != access->field &&
                (first->is_bit_field || access->field->is_bit_field ||
-                !is_one_key(gathering->program, first->type, access->field->type))) {
+                !types_share_one_heap(gathering->program, first->type, access->field->type))) {
       FOR_EACH(const Field, field, access->record->fields)
         pun_member(gathering, field);
     }
   }
 }
 
-static void gather(Gathering *gathering, Arena *arena, const Summary *summary, bool with_leaves) {
+static void gather_unions(Gathering *gathering, const Summary *summary) {
+  FOR_EACH(const Type, type, summary->value_puns)
+    pun(gathering, type);
+  gather_accesses(gathering, summary->accesses);
+}
+
+static void gather(Gathering *gathering, const Summary *summary, bool with_leaves) {
+  Arena *arena = gathering->arena;
   FOR_EACH(const Leaf, leaf, with_leaves ? summary->leaves : NULL) {
     Leaf usual = *leaf;
     int excess =
@@ -520,7 +65,7 @@ static void gather(Gathering *gathering, Arena *arena, const Summary *summary, b
       other->is_signed = excess > 0;
       usual.type = other;
     }
-    add_leaf(arena, gathering->views.leaves, usual);
+    leaves_add(arena, gathering->views.leaves, usual);
   }
   FOR_EACH(const Type, type, summary->puns)
     pun(gathering, type);
@@ -537,7 +82,8 @@ static void gather(Gathering *gathering, Arena *arena, const Summary *summary, b
   }
 }
 
-static void pun_flows(Gathering *gathering, Arena *arena) {
+static void pun_flows(Gathering *gathering) {
+  Arena *arena = gathering->arena;
   GHashTable *pointees = arena_pointer_map(arena); // holder to a list of Type
   FOR_EACH(const Flow, flow, gathering->typed_flows) {
     void *holder = find_holder(gathering, flow->holder);
@@ -547,7 +93,7 @@ static void pun_flows(Gathering *gathering, Arena *arena) {
     if (g_ptr_array_find(types, flow->type, NULL))
       continue;
     FOR_EACH(const Type, type, types) {
-      if (!is_compatible(gathering->program, type, flow->type)) {
+      if (!types_are_convertible(gathering->program, type, flow->type)) {
         pun(gathering, type);
         pun(gathering, flow->type);
       }
@@ -560,13 +106,34 @@ static bool has_written_frame(const Function *function) {
   return function->contract && frames_unconditional(function->contract->assigns);
 }
 
-// A callee's use of unions stays behind its `assigns` clause.
+static bool holds_pointer(const Program *program, const Type *type) {
+  FOR_EACH(const Leaf, leaf, type_leaves(program, type)) {
+    if (leaf->type->kind == TYPE_POINTER)
+      return true;
+  }
+  return false;
+}
+
+static bool may_hand_back_pointer(const Program *program, const Function *function) {
+  bool may = function->result && holds_pointer(program, function->result->type);
+  FOR_EACH(const Expr, location, frames_unconditional(function->contract->assigns)->locations)
+    may |= holds_pointer(program, expr_member_type(location));
+  return may;
+}
+
+// A callee's use of unions stays behind its `assigns` clause, unless it can hand back the address
+// of a member.
 static void gather_visible_unions(Gathering *gathering, const Function *function, bool runs_body,
                                   bool runs_callees, GHashTable *seen) {
   if (!g_hash_table_add(seen, (void *)function))
     return;
   const Summaries *both = summaries_of(gathering->program, function);
   gather_unions(gathering, both->contract);
+  if (function && !runs_body && may_hand_back_pointer(gathering->program, function)) {
+    const GPtrArray *reached = function_reachable(gathering->arena, function);
+    FOR_EACH(const Function, each, reached)
+      gather_accesses(gathering, summaries_of(gathering->program, each)->body->exposed);
+  }
   if (!function || !runs_body)
     return;
   gather_unions(gathering, both->body);
@@ -577,6 +144,7 @@ static void gather_visible_unions(Gathering *gathering, const Function *function
 
 Views views_of(Arena *arena, const Program *program, const Function *function, bool runs_callees) {
   Gathering gathering = {
+      .arena = arena,
       .program = program,
       .views = {arena_list(arena), arena_pointer_map(arena), arena_pointer_map(arena)},
       .parents = arena_pointer_map(arena),
@@ -584,14 +152,14 @@ Views views_of(Arena *arena, const Program *program, const Function *function, b
       .members = arena_pointer_map(arena)};
   // A lemma that was proved of bytes is false of separate heaps.
   const Summary *lemmas = summaries_of(program, NULL)->contract;
-  gather(&gathering, arena, lemmas, !function);
+  gather(&gathering, lemmas, !function);
   gather_unions(&gathering, lemmas);
   const GPtrArray *reached = function ? function_reachable(arena, function) : NULL;
   FOR_EACH(const Function, each, reached) {
-    gather(&gathering, arena, summaries_of(program, each)->body, true);
-    gather(&gathering, arena, summaries_of(program, each)->contract, true);
+    gather(&gathering, summaries_of(program, each)->body, true);
+    gather(&gathering, summaries_of(program, each)->contract, true);
   }
-  pun_flows(&gathering, arena);
+  pun_flows(&gathering);
   gather_visible_unions(&gathering, function, true, runs_callees, arena_pointer_map(arena));
   return gathering.views;
 }

@@ -70,18 +70,23 @@ static Scope scope_after(Walk *walk, const Function *function, Scope before, con
   return scope_with_value(walk->encoder, scope, function->result, result);
 }
 
-static const Clause *allocation_clause(Walk *walk, const Contract *contract) {
-  static const char memo_key;
-  GHashTable *memo = walk->program->memo, *clauses = g_hash_table_lookup(memo, &memo_key);
-  if (!clauses)
-    g_hash_table_insert(memo, (void *)&memo_key, clauses = arena_pointer_map(walk->program->arena));
-  Clause *clause = g_hash_table_lookup(clauses, contract);
+// A clause that nobody wrote. It is the same one in every walk, since goals are compared by it.
+static const Clause *implicit_clause(Walk *walk, const void *memo_key, const void *owner,
+                                     GoalKind kind, Range range, const char *text) {
+  GHashTable *clauses = program_memo(walk->program, memo_key);
+  Clause *clause = g_hash_table_lookup(clauses, owner);
   if (!clause) {
-    clause = clause_new(walk->program->arena, GOAL_ASSIGNS, NULL, contract->range);
-    clause->text = "it allocates and frees only what its contract names";
-    g_hash_table_insert(clauses, (void *)contract, clause);
+    clause = clause_new(walk->program->arena, kind, NULL, range);
+    clause->text = text;
+    g_hash_table_insert(clauses, (void *)owner, clause);
   }
   return clause;
+}
+
+static const Clause *allocation_clause(Walk *walk, const Contract *contract) {
+  static const char memo_key;
+  return implicit_clause(walk, &memo_key, contract, GOAL_ASSIGNS, contract->range,
+                         "it allocates and frees only what its contract names");
 }
 
 // `stmt` is NULL for a function's contract.
@@ -202,23 +207,48 @@ static Path split_exit(Walk *walk, Path path, const Stmt *call, Scope after) {
   return path_where(walk, path, term_not(exits));
 }
 
-// The callee's own proof took pointers to different types not to overlap.
-static void refuse_mixed_views(Walk *walk, const Stmt *call, const GPtrArray *arguments) {
-  for (unsigned i = 0; encoder_has_byte_view(walk->encoder) && i < arguments->len; i++) {
+static bool is_own_object(Term block) {
+  return block->kind == TERM_INTEGER && mpz_sgn(block->integer) < 0;
+}
+
+static const Clause *separation_clause(Walk *walk, const Stmt *call) {
+  static const char memo_key;
+  return implicit_clause(walk, &memo_key, call, GOAL_REQUIRES, call->range,
+                         "the arguments do not overlap at different types");
+}
+
+// The callee's own proof took pointers to different types not to overlap. That is checked where one
+// of them is known to point into the caller's own object, and listed as an assumption otherwise.
+static void check_mixed_views(Walk *walk, Path path, const Stmt *call, const Value *a,
+                              const Value *b) {
+  Term same_block = term_equal(a->parts[0], b->parts[0]);
+  if (same_block->kind != TERM_TRUE && !is_own_object(a->parts[0]) && !is_own_object(b->parts[0]))
+    return;
+  Term distance = term_subtract(value_address(walk->encoder, *a).byte_offset,
+                                value_address(walk->encoder, *b).byte_offset);
+  Term beside =
+      term_or(term_less_equal(term_small(walk->terms, (long)b->type->element->size), distance),
+              term_less_equal(distance, term_small(walk->terms, -(long)a->type->element->size)));
+  Term apart = term_implies(same_block, beside);
+  if (apart->kind == TERM_TRUE ||
+      !encoder_callee_separates(walk->encoder, call->callee, a->type->element, b->type->element))
+    return;
+  if (same_block->kind == TERM_TRUE)
+    walk_refuse(walk, (Unsupported){"a call that passes one object as two types", call->range});
+  else
+    walk_oblige(walk, path, (Goal){GOAL_REQUIRES, separation_clause(walk, call), call, NULL}, apart,
+                false);
+}
+
+static void check_views(Walk *walk, Path path, const Stmt *call, const GPtrArray *arguments) {
+  if (!encoder_has_byte_view(walk->encoder) || call->callee->is_library ||
+      frames_of_function(walk->frames, call->callee)->locations->len == 0)
+    return;
+  for (unsigned i = 0; i < arguments->len; i++) {
     for (unsigned k = 0; k < i; k++) {
       const Value *a = arguments->pdata[i], *b = arguments->pdata[k];
-      if (a->type->kind != TYPE_POINTER || b->type->kind != TYPE_POINTER ||
-          a->parts[0] != b->parts[0] || call->callee->is_library ||
-          frames_of_function(walk->frames, call->callee)->locations->len == 0)
-        continue;
-      Term distance = term_subtract(value_address(walk->encoder, *a).byte_offset,
-                                    value_address(walk->encoder, *b).byte_offset);
-      Term apart = term_or(
-          term_less_equal(term_small(walk->terms, (long)b->type->element->size), distance),
-          term_less_equal(distance, term_small(walk->terms, -(long)a->type->element->size)));
-      if (apart->kind != TERM_TRUE &&
-          encoder_callee_separates(walk->encoder, call->callee, a->type->element, b->type->element))
-        walk_refuse(walk, (Unsupported){"a call that passes one object as two types", call->range});
+      if (a->type->kind == TYPE_POINTER && b->type->kind == TYPE_POINTER)
+        check_mixed_views(walk, path, call, a, b);
     }
   }
 }
@@ -239,7 +269,7 @@ static Path through_contract(Walk *walk, Path path, const Stmt *call, const GPtr
   const Function *callee = call->callee;
   const Contract *contract = walk_contract_of(walk, callee);
   note_trusted_callee(walk, callee);
-  refuse_mixed_views(walk, call, arguments);
+  check_views(walk, path, call, arguments);
   *result = callee->result
                 ? value_fresh(walk->encoder, callee->result->type, callee->name, BOUNDS_ANY)
                 : (Value){0};

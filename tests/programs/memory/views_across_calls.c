@@ -1,0 +1,52 @@
+// A callee's contract does not hide that two pointers view one object as two types.
+// expect: first_half proved
+// expect: write_through_member not-proved
+// expect: write_elsewhere proved
+// expect: both proved
+// expect: pass_overlapping not-proved
+// expect: pass_apart proved
+union word {
+  long whole;
+  struct {
+    short low, high;
+  } halves;
+};
+
+//@ requires \valid(w); assigns \nothing; ensures \valid(\result);
+short *first_half(union word *w) { return &w->halves.low; }
+
+//@ requires \valid(w); ensures \result == 0;
+long write_through_member(union word *w) {
+  w->whole = 0;
+  *first_half(w) = 1;
+  return w->whole;
+}
+
+//@ requires \valid(w); ensures \result == 0;
+long write_elsewhere(union word *w) {
+  long kept = 0;
+  *first_half(w) = 1;
+  return kept;
+}
+
+//@ requires \valid(n) && \valid(c); assigns *n, *c; ensures *n == 0;
+void both(int *n, char *c) {
+  *n = 0;
+  *c = 1;
+}
+
+//@ requires \valid(p) && \valid(q) && \valid(*q); ensures \result == 0;
+int pass_overlapping(char **p, char **q) {
+  int x = 5;
+  *p = (char *)&x;
+  both(&x, *q);
+  return x;
+}
+
+//@ requires \valid(c); ensures \result == 0;
+int pass_apart(char *c) {
+  int x = 5;
+  *(char *)&x = 1;
+  both(&x, c);
+  return x;
+}
