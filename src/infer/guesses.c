@@ -15,7 +15,8 @@ static const struct {
     {TIER_CASES, guess_polynomials},      {TIER_CASES, guess_from_unfolded_claims},
     {TIER_CASES, guess_on_ranges},        {TIER_CASES, guess_rates},
     {TIER_CASES, guess_scalar_cases},     {TIER_WIDE, guess_orderings},
-    {TIER_WIDE, guess_under_premises},
+    {TIER_WIDE, guess_under_premises},    {TIER_LIKELY, guess_untouched_tails},
+    {TIER_WIDE, guess_claims_at_exit},
 };
 
 Guesses *guesses_new(const Shape *shape) {

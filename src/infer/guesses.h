@@ -54,6 +54,8 @@ void guess_from_accesses(Guesses *guesses);
 void guess_on_ranges(Guesses *guesses);
 void guess_orderings(Guesses *guesses);
 void guess_under_premises(Guesses *guesses);
+void guess_untouched_tails(Guesses *guesses);
+void guess_claims_at_exit(Guesses *guesses);
 
 // What sources share. Each is a list of Expr.
 // Where the finished part of an array may end or begin.
