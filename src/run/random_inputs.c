@@ -9,11 +9,18 @@ typedef struct {
   mpz_srcptr least, greatest;
 } Limits;
 
+// The precondition says that one variable is another plus `offset`.
+typedef struct {
+  const Variable *variable, *other;
+  long offset;
+} Tie;
+
 struct Hints {
   Arena *arena;
   GPtrArray *constants; // mpz_srcptr
   GHashTable *limits;   // Variable to Limits
-  bool asks_validity;
+  GPtrArray *ties;      // Tie, each both ways round
+  bool asks_validity, equates_arrays;
 };
 
 typedef enum { PATTERN_ANY, PATTERN_RISING, PATTERN_FLAT, PATTERN_COUNT } Pattern;
@@ -25,8 +32,10 @@ typedef struct {
   Inputs *inputs;
   GRand *random;
   long scale;
-  Pattern pattern; // of the arrays
-  bool is_tame;    // it keeps away from constants and limits
+  Pattern pattern;    // of the arrays
+  GHashTable *rolled; // Variable to its Datum
+  guint32 array_seed; // if not 0, all arrays are alike
+  bool is_tame;       // it keeps away from constants and limits
 } Dice;
 
 static bool note_constant(const Expr *expr, void *data) {
@@ -71,7 +80,35 @@ static void note_limit(Hints *hints, const Expr *comparison, unsigned side) {
     limits->least = bound;
 }
 
+static void note_tie(Hints *hints, const Expr *equation, unsigned side) {
+  const Expr *variable = uncast(equation->operands[side]);
+  const Expr *other = uncast(equation->operands[1 - side]);
+  long offset = 0;
+  if ((other->kind == EXPR_ADD || other->kind == EXPR_SUBTRACT) &&
+      other->operands[1]->kind == EXPR_INTEGER && mpz_fits_sshort_p(other->operands[1]->integer)) {
+    offset = mpz_get_si(other->operands[1]->integer) * (other->kind == EXPR_ADD ? 1 : -1);
+    other = uncast(other->operands[0]);
+  }
+  if (variable->kind != EXPR_VARIABLE || other->kind != EXPR_VARIABLE ||
+      !type_is_integral(variable->type) || !type_is_integral(other->type))
+    return;
+  Tie both[] = {{variable->variable, other->variable, offset},
+                {other->variable, variable->variable, -offset}};
+  for (unsigned i = 0; i < 2; i++)
+    list_add(hints->ties, arena_copy(hints->arena, &both[i], sizeof(Tie)));
+}
+
+static bool note_equal_elements(const Expr *expr, void *data) {
+  Hints *hints = data;
+  hints->equates_arrays |= expr->kind == EXPR_EQUAL &&
+                           uncast(expr->operands[0])->kind == EXPR_INDEX &&
+                           uncast(expr->operands[1])->kind == EXPR_INDEX;
+  return true;
+}
+
 static bool note_limits(const Expr *expr, void *hints) {
+  for (unsigned side = 0; side < 2 && expr->kind == EXPR_EQUAL; side++)
+    note_tie(hints, expr, side);
   if (expr->kind >= EXPR_EQUAL && expr->kind <= EXPR_GREATER_EQUAL &&
       expr->kind != EXPR_NOT_EQUAL) {
     note_limit(hints, expr, 0);
@@ -82,16 +119,22 @@ static bool note_limits(const Expr *expr, void *hints) {
 
 const Hints *hints_new(Arena *arena, const Function *function, const Expr *formula) {
   Hints *hints = ARENA_NEW(arena, Hints);
-  *hints = (Hints){arena, arena_list(arena), arena_pointer_map(arena), false};
+  *hints =
+      (Hints){arena, arena_list(arena), arena_pointer_map(arena), arena_list(arena), false, false};
   if (!function) {
     expr_walk(formula, note_constant, hints);
     return hints;
   }
   contract_walk_exprs(function->contract, note_constant, hints);
   stmt_walk_exprs(function->body, note_constant, hints);
-  const GPtrArray *requires = function->contract ? function->contract->requires : NULL;
+  const GPtrArray *
+    requires
+  = function->contract ? function->contract->
+                           requires
+                       : NULL;
   FOR_EACH(const Clause, clause, requires) {
     expr_walk(clause->predicate, note_limits, hints);
+    expr_walk(clause->predicate, note_equal_elements, hints);
     hints->asks_validity |= expr_contains(clause->predicate, EXPR_VALID) ||
                             expr_contains(clause->predicate, EXPR_VALID_READ) ||
                             expr_contains(clause->predicate, EXPR_APPLY);
@@ -218,6 +261,11 @@ static Datum *roll(Dice *dice, const Type *type, bool is_stored) {
 }
 
 static const Datum *roll_element(Dice *dice, const Type *type, long index) {
+  if (dice->array_seed && type_is_integral(type)) {
+    guint32 mixed = (dice->array_seed + (guint32)index) * 2654435761U;
+    return datum_small(dice->arena, type,
+                       (mixed ^ mixed >> 15) % (MIN(dice->scale, MOST_ELEMENTS) + 1));
+  }
   if (!type_is_integral(type) || dice->pattern == PATTERN_ANY)
     return roll(dice, type, true);
   Datum *datum =
@@ -245,6 +293,16 @@ static const Datum *supply_variable(Supplier *self, const void *occasion, const 
   if (occasion && variable->kind == VARIABLE_GLOBAL)
     return NULL;
   Datum *datum = roll(dice, variable->type, false);
+  FOR_EACH(const Tie, tie, dice->hints->ties) {
+    const Datum *other = g_hash_table_lookup(dice->rolled, tie->other);
+    if (tie->variable != variable || !other)
+      continue;
+    mpz_set_si((mpz_ptr)datum->integer, tie->offset);
+    mpz_add((mpz_ptr)datum->integer, datum->integer, other->integer);
+    if (variable->type->kind == TYPE_INT)
+      type_wrap(variable->type, (mpz_ptr)datum->integer);
+  }
+  g_hash_table_insert(dice->rolled, (void *)variable, datum);
   const Limits *limits = g_hash_table_lookup(dice->hints->limits, variable);
   if (limits && type_is_integral(variable->type))
     keep_within(limits, variable->type, (mpz_ptr)datum->integer);
@@ -276,9 +334,11 @@ Supplier *random_supplier(Arena *arena, const Hints *hints, Inputs *inputs, uint
       .inputs = inputs,
       .random = arena_own(arena, g_rand_new_with_seed(seed), (GDestroyNotify)g_rand_free),
       .scale = scale,
+      .rolled = arena_pointer_map(arena),
   };
   dice->pattern = chance(dice, 60) ? PATTERN_ANY : (Pattern)between(dice, 1, PATTERN_COUNT - 1);
   dice->is_tame = chance(dice, 65);
+  dice->array_seed = hints->equates_arrays && chance(dice, 60) ? g_rand_int(dice->random) : 0;
   return &dice->supplier;
 }
 
