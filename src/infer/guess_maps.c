@@ -1,5 +1,5 @@
-// Guesses for the loops of the small languages, whose arrays have no end and whose loop is often
-// the whole program.
+// Guesses that the loops of the small languages call for: their arrays have no end, and the loop is
+// often the whole program.
 #include "infer/guesses.h"
 
 static void add_untouched(Guesses *guesses, const Expr *array, const Expr *low, const Expr *high) {
@@ -47,4 +47,31 @@ void guess_claims_at_exit(Guesses *guesses) {
   const Expr *has_ended = form_not(arena, form_all(arena, shape->guard));
   FOR_EACH(const Expr, claim, shape->claims)
     guess_add(guesses, form_test(arena, EXPR_IMPLIES, has_ended, claim), 8);
+}
+
+static void add_either_end(Guesses *guesses, const Expr *claim, const Expr *low, const Expr *high) {
+  Arena *arena = guesses->arena;
+  const Expr *index = expr_variable(arena, claim->binders->pdata[0]), *body = claim->operands[0];
+  const Expr *fact = body->operands[1];
+  if (form_has(fact, low) == form_has(fact, high))
+    return;
+  const Expr *is_outside = form_test(arena, EXPR_OR, form_test(arena, EXPR_LESS, index, low),
+                                     form_test(arena, EXPR_LESS, high, index));
+  body = form_test(arena, EXPR_IMPLIES, form_test(arena, EXPR_AND, body->operands[0], is_outside),
+                   form_test(arena, EXPR_OR, form_replace(arena, fact, high, low),
+                             form_replace(arena, fact, low, high)));
+  guess_add(guesses, body ? form_with_operand(arena, claim, 0, body) : NULL, 6);
+}
+
+// Where two indexes close in on the answer, one of them is the answer for what they have passed.
+void guess_either_end(Guesses *guesses) {
+  const Shape *shape = guesses->shape;
+  FOR_EACH(const Expr, claim, guess_claim_pieces(shape, true)) {
+    if (claim->kind != EXPR_FORALL || claim->operands[0]->kind != EXPR_IMPLIES)
+      continue;
+    FOR_EACH(const Mover, low, shape->movers)
+      FOR_EACH(const Mover, high, shape->movers)
+        if (low->direction > 0 && high->direction < 0 && !low->base && !high->base)
+          add_either_end(guesses, claim, low->place, high->place);
+  }
 }

@@ -16,7 +16,8 @@ static const struct {
     {TIER_CASES, guess_on_ranges},        {TIER_CASES, guess_rates},
     {TIER_CASES, guess_scalar_cases},     {TIER_WIDE, guess_orderings},
     {TIER_WIDE, guess_under_premises},    {TIER_LIKELY, guess_untouched_tails},
-    {TIER_WIDE, guess_claims_at_exit},
+    {TIER_WIDE, guess_claims_at_exit},    {TIER_CASES, guess_either_end},
+    {TIER_CASES, guess_at_writes},
 };
 
 Guesses *guesses_new(const Shape *shape) {

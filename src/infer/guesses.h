@@ -56,6 +56,8 @@ void guess_orderings(Guesses *guesses);
 void guess_under_premises(Guesses *guesses);
 void guess_untouched_tails(Guesses *guesses);
 void guess_claims_at_exit(Guesses *guesses);
+void guess_either_end(Guesses *guesses);
+void guess_at_writes(Guesses *guesses);
 
 // What sources share. Each is a list of Expr.
 // Where the finished part of an array may end or begin.

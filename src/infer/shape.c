@@ -71,8 +71,23 @@ static const Expr *recall_part(const Expr *expr, void *data) {
   return NULL;
 }
 
+// The e of a precondition `place == e`, if that reads nothing which the loop changes.
+static const Expr *required_value(const Shape *shape, const Expr *place) {
+  const Contract *contract = shape->function->contract;
+  FOR_EACH(const Clause, clause, contract ? contract->requires : NULL) {
+    const Expr *test = form_tidy(shape->arena, clause->predicate);
+    for (unsigned side = 0; side < 2 && test->kind == EXPR_EQUAL; side++)
+      if (expr_equal(test->operands[side], place) && !reads_memory(test) &&
+          !shape_changes(shape, test->operands[1 - side]))
+        return test->operands[1 - side];
+  }
+  return NULL;
+}
+
 static const Expr *start_of(const Shape *shape, const Path *entry, const Expr *place) {
   const Expr *value = path_lookup(entry, place);
+  if (!value && !shape->outer)
+    value = required_value(shape, place);
   Recall recall = {shape, entry, false};
   const Expr *start = expr_rewrite(shape->arena, value ? value : place, recall_part, &recall);
   if (!recall.is_lost && !expr_contains(start, EXPR_CONDITIONAL) && form_size(start) < 12)
