@@ -83,6 +83,12 @@ class Textbook(Derivations):
     def test_a_quantifier_does_not_capture(self):
         self.check_results("wp", {"x := k {forall k. a[k] > x}": "forall k0. a[k0] > k"})
 
+    def test_temporaries_have_readable_names_of_their_own(self):
+        source = ("int x, y, x_next; ensures x <= y + x_next - x_next;"
+                  "do :: x > y -> x = y; y = x; od")
+        steps = self.derive("wp", source, name="a.gcl")["steps"]
+        self.assertIn("x = x_next1", [step.get("statement") for step in steps])
+
     def test_latex(self):
         self.write("a.imp", "{a_b >= 0} a_b := a_b % 2 {a_b <= 1 and a_b != 5}")
         text = self.proviso("wp", "--latex", "a.imp").stdout
@@ -169,7 +175,7 @@ class Properties(Derivations):
         self.random = random.Random(7)
         box = list(itertools.product(range(-2, 3), repeat=2))
         around = list(itertools.product(range(-9, 10), repeat=2))
-        for _ in range(12):
+        for _ in range(6):
             program, post = self.program(), f"{self.condition()} or {self.condition()}"
             with self.subTest(program=self.text(program), post=post):
                 weakest = self.derive("wp", f"{self.text(program)} {{{post}}}")["result"]

@@ -108,6 +108,16 @@ class Verdicts(small_support.TestCase):
             "assume x > 1; {x > 2} y := x": "bug assert",
         })
 
+    def test_variables_that_hold_truth_values(self):
+        search = ("{n >= 0} i := 0; found := False\n"
+                  "while i < n /\\ !found do {found := a[i] = v; i := i + 1}\n"
+                  "{found -> a[%s] = v \\/ n <> n}")
+        self.check_sources(".imp", {
+            search % "i - 1": "proved",
+            search % "i": "bug ensures",
+            "{True} m := x < y ? y : x; a := a[m := x < y ? 1 : 2] {a[m] > 0}": "proved",
+        }, "--infer")
+
 
 class Syntax(small_support.TestCase):
     def test_errors_say_where_and_what_was_expected(self):
@@ -116,13 +126,15 @@ class Syntax(small_support.TestCase):
             "{True}\nx = 1\n{True}": "2:3: expected ':=', found '='",
             "{True} x := 1 y := 2": "1:15: expected ';', found 'y'",
             "{x + 1} skip": "1:2: expected a truth value, found an integer",
-            "x := 1 < 2": "1:6: expected an integer, found a truth value",
+            "x := 1; x := 1 < 2": "1:6: expected a truth value, found an integer",
+            "x := 1 + (1 < 2)": "1:10: expected an integer, found a truth value",
             "a[0] := 1; x := a": "1:17: expected an integer, found an array",
             "x := 1 {x = 1": "1:14: expected '}', found the end of the file",
             "break": "1:1: expected a loop",
             "x := old(x)": "1:6: 'old' belongs in a postcondition",
             "x := f(1)": "1:6: expected one of the functions",
             "while x > 0 do x := 0; od": "1:24: expected a statement, found 'od'",
+            "if x > 0 then x := 0 fi": "1:22: expected a statement, found 'fi'",
             "x := 1 − 2": "1:8: expected a name, a number or an operator",
             "": "1:1: expected a Hoare triple",
         })

@@ -77,8 +77,42 @@ class Definitions(small_support.TestCase):
             self.assertNotEqual(functions[1]["verdict"], "proved")
             self.assertEqual(functions[0]["verdict"] == "proved", contract == "")
 
+    def test_a_measure_is_guessed_for_a_definition(self):
+        unmeasured = TOTAL.replace("decreases k;", "") % "k - 1" + ADD_UP.replace("decreases;", "")
+        rising = ("pure int span(int from, int to) = from >= to ? 0 : 1 + span(from + 1, to);"
+                  "void f(int n) { assert span(n, n + 2) == %d; }")
+        self.check_sources(".pvl", {
+            unmeasured % "i + 1": "proved",
+            unmeasured % "i": "bug invariant-step",
+            rising % 2: "proved",
+            rising % 3: "bug assert",
+            "pure int wrong(int k) = k > 0 ? wrong(k - 1) : wrong(k) + 1;"
+            "void f() { assert wrong(1) == 5; }": "not-proved",
+        }, "--timeout", "0.2")
+
+    def test_a_missing_definition_is_pointed_out(self):
+        source = "pure int spin(int k) = spin(k); void f() { assert spin(1) == spin(1); }"
+        diagnostics = self.verify(self.write("a.pvl", source))["diagnostics"]
+        self.assertEqual([item["code"] for item in diagnostics], ["definition"])
+
+    def test_a_pure_method_is_a_definition(self):
+        gap = ("pure int gap(int a, int b) { int d = a - b; if (d < 0) { return -d; } "
+               "assert a >= b; return d; } void f(int n) { assert gap(n, n + 3) == %d; }")
+        self.check_sources(".pvl", {
+            gap % 3: "proved",
+            gap % -3: "bug assert",
+            "pure int f(int x) { int unused = 1 / x; return 0; }": "bug division",
+            "pure int f(int x) { while (x > 0) x--; return x; }": "unsupported",
+            "pure int f(int x) { if (x > 0) { if (x > 1) return 2; } return 0; }": "unsupported",
+        })
+
     def test_statements(self):
         self.check_sources(".pvl", {
+            "void f() { int x = -8; ++x; x /= 2; x %= 3; assert x == 2; }": "proved",
+            "void f(int x) { x %= x; }": "bug division",
+            "requires (\\forall int i = 0 .. 3; i < n); void f(int n) { assert n > 2; }": "proved",
+            "requires (\\forall int i = 0 .. 3; i < n); void f(int n) { assert n > 3; }":
+                "bug assert",
             "context x > 0; ensures \\result == \\old(x); int f(int x) { return x; }": "proved",
             "int f(int x) { if (x > 0) return 1; }": "bug return",
             "void f() { int x; assert x == 0; }": "bug assert",

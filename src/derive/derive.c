@@ -138,7 +138,9 @@ static void set_clauses(const Derivation *derivation, json_t *document, const ch
 
 static void derive_into(Derivation *derivation, const Request *request, json_t *document) {
   const Function *function = request->function;
-  Prover prover = {.program = request->program, .settings = request->settings};
+  Prover prover = {.program = request->program,
+                   .settings = request->settings,
+                   .wants_all_invariants = request->direction == DERIVE_FORWARDS};
   if (wants_inference(request))
     derivation->additions = &infer_function(derivation->arena, &prover, function, NULL)->additions;
   if (function->contract) {

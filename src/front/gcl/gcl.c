@@ -98,7 +98,9 @@ static void emit_in_parallel(SmallReader *reader, Stmt *block, const GPtrArray *
       list_add(block->statements, assignment);
       continue;
     }
-    const Expr *kept = small_temporary(reader, block, assignment->target->type, assignment->range);
+    const char *stem = arena_printf(reader->arena, "%s_next", assignment->target->variable->name);
+    const Expr *kept =
+        small_temporary(reader, block, stem, assignment->target->type, assignment->range);
     Stmt *keep = stmt_assign(reader->arena, kept, assignment->value, assignment->range);
     keep->is_synthetic = true;
     list_add(block->statements, keep);

@@ -1,25 +1,51 @@
-// Hoare triples: {P} statements {Q}. Variables are not declared; one that is indexed is an array.
+// Hoare triples: {P} statements {Q}. Variables are not declared; one that is indexed is an array,
+// and one that is given a truth value holds those.
 #include "front/small/reader.h"
 
 #include <string.h>
 
 typedef struct {
-  GHashTable *array_names;
+  GHashTable *types;    // of the names that are not integers
   GPtrArray *variables; // in the order of their first use
   const Stmt *loop;     // the innermost
 } Triple;
 
 static void read_statement(SmallReader *reader, Stmt *block);
 
-static void find_arrays(const SmallReader *reader, GHashTable *names) {
+// Whether the expression that starts `ahead` has, outside brackets, what only a formula has.
+static bool starts_formula(const SmallReader *reader, unsigned ahead) {
+  static const char *const marks[] = {"true", "false", "!",  "&&", "||", "==>",    "<==>",   "==",
+                                      "!=",   "<",     "<=", ">",  ">=", "forall", "exists", NULL};
+  static const char *const ends[] = {";",     "{",      "}",      ":=", "else", "if",
+                                     "while", "assert", "assume", "",   NULL};
+  bool has_mark = false;
+  for (int brackets = 0; !g_strv_contains(ends, small_peek(reader, ahead)->text); ahead++) {
+    const SmallToken *token = small_peek(reader, ahead);
+    if (small_token_is(token, "?"))
+      return false;
+    brackets += small_token_is(token, "[") - small_token_is(token, "]");
+    has_mark |= brackets == 0 && g_strv_contains(marks, token->text);
+  }
+  return has_mark;
+}
+
+static void find_types(const SmallReader *reader, GHashTable *types) {
+  const Type *array = type_container(reader->arena, TYPE_MAP, type_integer());
+  int brackets = 0;
   for (unsigned i = 0; small_peek(reader, i)->kind != SMALL_END; i++) {
     const SmallToken *token = small_peek(reader, i);
+    brackets += small_token_is(token, "[") - small_token_is(token, "]");
     bool is_indexed = small_token_is(small_peek(reader, i + 1), "[");
     bool is_indexed_in_old = i >= 2 && strcmp(small_peek(reader, i - 2)->text, "old") == 0 &&
                              small_token_is(small_peek(reader, i + 1), ")") &&
                              small_token_is(small_peek(reader, i + 2), "[");
-    if (token->kind == SMALL_NAME && (is_indexed || is_indexed_in_old))
-      g_hash_table_add(names, (void *)token->text);
+    if (token->kind != SMALL_NAME)
+      continue;
+    if (is_indexed || is_indexed_in_old)
+      g_hash_table_insert(types, (void *)token->text, (void *)array);
+    else if (brackets == 0 && small_token_is(small_peek(reader, i + 1), ":=") &&
+             !g_hash_table_contains(types, token->text) && starts_formula(reader, i + 2))
+      g_hash_table_insert(types, (void *)token->text, (void *)type_boolean());
   }
 }
 
@@ -28,10 +54,8 @@ static const Expr *declare_on_first_use(SmallReader *reader) {
   const SmallToken *name = small_peek(reader, 0);
   if (name->kind == SMALL_NAME && !small_token_is(small_peek(reader, 1), "(") &&
       !small_lookup(reader, name->text)) {
-    const Type *type = g_hash_table_contains(triple->array_names, name->text)
-                           ? type_container(reader->arena, TYPE_MAP, type_integer())
-                           : type_integer();
-    list_add(triple->variables, small_declare_global(reader, name, type));
+    const Type *type = g_hash_table_lookup(triple->types, name->text);
+    list_add(triple->variables, small_declare_global(reader, name, type ? type : type_integer()));
   }
   return NULL;
 }
@@ -67,6 +91,16 @@ static void read_condition(SmallReader *reader, GoalKind kind, GPtrArray *clause
   small_expect(reader, "}");
 }
 
+// Other notations close a loop or a conditional with a word.
+static void reject_closing_word(SmallReader *reader) {
+  static const char *const words[] = {"od", "fi", "end", "done", NULL};
+  const SmallToken *word = small_peek(reader, 0), *next = small_peek(reader, 1);
+  if (g_strv_contains(words, word->text) && !small_token_is(next, ":=") &&
+      !small_token_is(next, "["))
+    small_error(reader, "syntax", word->range,
+                "expected a statement, found '%s': braces group statements", word->text);
+}
+
 static bool ends_statement(const SmallReader *reader) {
   const SmallToken *last = reader->tokens->pdata[reader->position - 1];
   return small_at_end(reader) || small_at(reader, ";") || small_at(reader, "{") ||
@@ -84,6 +118,7 @@ static void read_statements(SmallReader *reader, Stmt *block) {
       continue;
     }
     read_statement(reader, block);
+    reject_closing_word(reader);
     if (!small_stopped(reader) && !ends_statement(reader))
       small_expected(reader, "';'");
   }
@@ -165,9 +200,6 @@ static void read_assignment(SmallReader *reader, Stmt *block) {
     index = small_evaluate(reader, block, small_expression(reader, type_integer()));
     small_expect(reader, "]");
   }
-  if (!small_at(reader, ":=") && (g_str_equal(name->text, "od") || g_str_equal(name->text, "fi")))
-    small_error(reader, "syntax", name->range,
-                "expected a statement, found '%s': braces group statements", name->text);
   small_expect(reader, ":=");
   if (small_stopped(reader))
     return;
@@ -185,6 +217,7 @@ static void read_statement(SmallReader *reader, Stmt *block) {
   const Triple *triple = reader->data;
   Range start = small_peek(reader, 0)->range;
   small_enter(reader);
+  reject_closing_word(reader);
   if (small_accept(reader, "{")) {
     read_statements(reader, block);
     small_expect(reader, "}");
@@ -225,7 +258,7 @@ static void read_triple(SmallReader *reader) {
   Triple triple = {arena_string_map(reader->arena), arena_list(reader->arena), NULL};
   reader->data = &triple;
   reader->operand = declare_on_first_use;
-  find_arrays(reader, triple.array_names);
+  find_types(reader, triple.types);
   if (small_at_end(reader))
     small_expected(reader, "a Hoare triple");
   Function *function = small_main(reader);

@@ -86,7 +86,7 @@ const Expr *pvl_operand(SmallReader *reader) {
 
 const Expr *pvl_call(SmallReader *reader, Stmt *block, const Expr *application) {
   const PvlFile *file = reader->data;
-  const PvlRoutine *callee = g_hash_table_lookup(file->by_name, application->logic_function->name);
+  const PvlRoutine *callee = pvl_callee(file, application);
   Stmt *stmt = small_emit(reader, block, STMT_CALL, application->range);
   stmt->callee = callee->function;
   stmt->arguments = arena_list(reader->arena);
@@ -94,7 +94,9 @@ const Expr *pvl_call(SmallReader *reader, Stmt *block, const Expr *application) 
     list_add(stmt->arguments, application->operands[i]);
   if (!callee->function->result)
     return application;
-  stmt->target = small_temporary(reader, block, application->type, application->range);
+  stmt->target = small_temporary(reader, block,
+                                 arena_printf(reader->arena, "%s_result", callee->function->name),
+                                 application->type, application->range);
   if (callee->is_pure) {
     PvlCall *call = ARENA_NEW(reader->arena, PvlCall);
     *call = (PvlCall){file->current, callee, application, stmt->target,

@@ -3,10 +3,10 @@
 // A definition never rests on a proof. Its value is left open outside the precondition, and so is
 // that of each recursive call whose measure does not fall: the recursion is then well-founded by
 // construction. Where the function's own goals are proved, neither case arises. A recursive
-// function with no measure gets no definition.
+// function with no measure, written or guessed, gets no definition.
 #include "front/pvl/pvl.h"
 
-static PvlRoutine *routine_of(const PvlFile *file, const Expr *application) {
+PvlRoutine *pvl_callee(const PvlFile *file, const Expr *application) {
   return g_hash_table_lookup(file->by_name, application->logic_function->name);
 }
 
@@ -18,7 +18,7 @@ typedef struct {
 
 static bool note_callee(const Expr *expr, void *data) {
   Search *search = data;
-  PvlRoutine *callee = expr->kind == EXPR_APPLY ? routine_of(search->file, expr) : NULL;
+  PvlRoutine *callee = expr->kind == EXPR_APPLY ? pvl_callee(search->file, expr) : NULL;
   if (callee && g_hash_table_add(search->reached, callee))
     g_queue_push_tail(&search->waiting, callee);
   return true;
@@ -48,7 +48,7 @@ static GHashTable *dependencies(SmallReader *reader, const PvlRoutine *routine, 
   return search.reached;
 }
 
-static bool call_each_other(const PvlRoutine *a, const PvlRoutine *b) {
+bool pvl_call_each_other(const PvlRoutine *a, const PvlRoutine *b) {
   return a->reached && b->reached && g_hash_table_contains(a->reached, b) &&
          g_hash_table_contains(b->reached, a);
 }
@@ -81,7 +81,7 @@ typedef struct {
 static const Expr *only_where(const Definer *definer, const Expr *condition, const Expr *value,
                               const Expr *application) {
   Arena *arena = definer->reader->arena;
-  PvlRoutine *routine = routine_of(definer->reader->data, application);
+  PvlRoutine *routine = pvl_callee(definer->reader->data, application);
   LogicFunction *open = g_hash_table_lookup(definer->open_values, routine);
   if (!open) {
     open = arena_copy(arena, routine->logic, sizeof *open);
@@ -115,8 +115,8 @@ static const Expr *guard_recursion(const Expr *expr, void *data) {
   const Definer *definer = data;
   Arena *arena = definer->reader->arena;
   const PvlRoutine *callee =
-      expr->kind == EXPR_APPLY ? routine_of(definer->reader->data, expr) : NULL;
-  if (!callee || !call_each_other(definer->routine, callee))
+      expr->kind == EXPR_APPLY ? pvl_callee(definer->reader->data, expr) : NULL;
+  if (!callee || !pvl_call_each_other(definer->routine, callee))
     return NULL;
   Expr *call = expr_new(arena, EXPR_APPLY, expr->type, expr->range, expr->count, expr->operands);
   call->logic_function = expr->logic_function;
@@ -142,7 +142,7 @@ static void trust_contract(SmallReader *reader, const PvlRoutine *routine) {
   const Function *function = routine->function;
   const Expr *claim = conjunction(arena, function->contract->ensures);
   const Expr *premise = conjunction(arena, function->contract->requires);
-  if (!claim || !routine->is_in_annotation)
+  if (!claim)
     return;
   const Expr *value = apply_to_parameters(arena, routine->logic);
   GHashTable *bindings = bind_parameters(arena, function->parameters, value->operands);
@@ -164,7 +164,7 @@ static void trust_contract(SmallReader *reader, const PvlRoutine *routine) {
 
 static bool recursion_is_measured(const PvlFile *file, const PvlRoutine *routine) {
   FOR_EACH(const PvlRoutine, other, file->routines) {
-    if (call_each_other(routine, other) && (!other->measure || other->logic->unsupported.what))
+    if (pvl_call_each_other(routine, other) && (!other->measure || other->logic->unsupported.what))
       return false;
   }
   return true;
@@ -187,7 +187,7 @@ static void define(const Definer *definer) {
 // Measures that are compared with each other get the same length.
 static void pad_measure(Arena *arena, const PvlFile *file, const PvlRoutine *routine) {
   FOR_EACH(const PvlRoutine, other, file->routines) {
-    while (other->measure && call_each_other(routine, other) &&
+    while (other->measure && pvl_call_each_other(routine, other) &&
            routine->measure->components->len < other->measure->components->len)
       list_add(routine->measure->components, expr_small(arena, 0));
   }
@@ -205,6 +205,10 @@ void pvl_define(SmallReader *reader) {
           "a precondition or measure that depends on its own function", function->range};
     routine->logic->unsupported = function->unsupported;
   }
+  FOR_EACH(PvlRoutine, routine, file->routines) {
+    if (!routine->measure && routine->expression && pvl_call_each_other(routine, routine))
+      routine->measure = pvl_guess_measure(reader->arena, file, routine);
+  }
   FOR_EACH(const PvlRoutine, routine, file->routines) {
     if (routine->measure)
       pad_measure(reader->arena, file, routine);
@@ -221,14 +225,20 @@ void pvl_define(SmallReader *reader) {
 void pvl_tie_calls(SmallReader *reader) {
   const PvlFile *file = reader->data;
   FOR_EACH(const PvlRoutine, routine, file->routines) {
-    if (routine->reached && !routine->expression && routine->function->contract &&
-        !routine->logic->unsupported.what)
+    if (!routine->reached || !routine->is_in_annotation || routine->logic->unsupported.what)
+      continue;
+    if (!routine->expression && routine->function->contract)
       trust_contract(reader, routine);
+    else if (routine->expression && !routine->logic->body)
+      diagnostics_add(reader->diagnostics, SEVERITY_WARNING, "definition", routine->function->range,
+                      "annotations cannot use the body of '%s' until its recursion has a measure: "
+                      "add 'decreases'",
+                      routine->function->name);
   }
   FOR_EACH(const PvlCall, call, file->calls) {
     const PvlRoutine *callee = call->callee;
-    bool is_recursive = call_each_other(call->caller, callee);
-    bool is_inlined = !callee->function->contract && !call_each_other(callee, callee);
+    bool is_recursive = pvl_call_each_other(call->caller, callee);
+    bool is_inlined = !callee->function->contract && !pvl_call_each_other(callee, callee);
     // Without a use, the equation would only burden the solver.
     bool helps = callee->is_in_annotation || !callee->expression ||
                  (callee->logic->body && !is_recursive && !is_inlined);

@@ -121,10 +121,9 @@ static void read_signature(SmallReader *reader, PvlRoutine *routine) {
   const Type *type = read_type(reader, !routine->is_pure);
   small_expect_name(reader, "the name of a function");
   read_parameters(reader, function);
-  if (routine->is_pure && small_at(reader, "{"))
-    small_unsupported(reader, small_peek(reader, 0)->range, "a pure method with statements");
-  if (!small_at(reader, routine->is_pure ? "=" : "{") && !small_at(reader, ";"))
-    small_expected(reader, routine->is_pure ? "'=' or ';'" : "'{' or ';'");
+  if (!(routine->is_pure && small_at(reader, "=")) && !small_at(reader, "{") &&
+      !small_at(reader, ";"))
+    small_expected(reader, routine->is_pure ? "'=', '{' or ';'" : "'{' or ';'");
   if (small_stopped(reader))
     return;
   if (type->kind != TYPE_VOID)
@@ -194,7 +193,9 @@ static void read_decreases(SmallReader *reader, PvlRoutine *routine, Range start
 static void read_contract(SmallReader *reader, PvlRoutine *routine) {
   PvlFile *file = reader->data;
   Contract *contract = ARENA_NEW(reader->arena, Contract);
-  contract->requires = arena_list(reader->arena);
+  contract->
+    requires
+  = arena_list(reader->arena);
   contract->ensures = arena_list(reader->arena);
   routine->function->contract = contract;
   enter_routine(reader, routine, routine->contract_start);
@@ -227,10 +228,13 @@ static void read_contract(SmallReader *reader, PvlRoutine *routine) {
 
 static void read_expression_body(SmallReader *reader, PvlRoutine *routine) {
   enter_routine(reader, routine, routine->body_start);
-  if (!small_accept(reader, "="))
-    return;
-  const Expr *expression = small_expression(reader, routine->logic->type);
-  small_expect(reader, ";");
+  const Expr *expression = NULL;
+  if (small_at(reader, "{")) {
+    expression = pvl_read_pure_body(reader);
+  } else if (small_accept(reader, "=")) {
+    expression = small_expression(reader, routine->logic->type);
+    small_expect(reader, ";");
+  }
   routine->expression = small_stopped(reader) ? NULL : expression;
   routine->function->unsupported = take_unsupported(reader);
 }
@@ -238,13 +242,13 @@ static void read_expression_body(SmallReader *reader, PvlRoutine *routine) {
 static void read_code(SmallReader *reader, PvlRoutine *routine) {
   enter_routine(reader, routine, routine->body_start);
   const Stmt *body = NULL;
-  if (routine->expression) {
+  if (small_at(reader, "{")) {
+    body = pvl_read_body(reader);
+  } else if (routine->expression) {
     Stmt *block = small_block(reader, routine->expression->range);
     const Expr *value = small_evaluate(reader, block, routine->expression);
     small_emit(reader, block, STMT_RETURN, block->range)->value = value;
     body = block;
-  } else if (small_at(reader, "{")) {
-    body = pvl_read_body(reader);
   }
   routine->function->body = small_stopped(reader) ? NULL : body;
   routine->function->unsupported = take_unsupported(reader);

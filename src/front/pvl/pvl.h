@@ -14,7 +14,7 @@ typedef struct {
   unsigned contract_start, contract_end, body_start; // token positions
   const Expr *expression;                            // the body of a pure function
   GPtrArray *everywhere;                             // Clause: its context_everywhere
-  Measure *measure;
+  Measure *measure;                                  // as written or, for a definition, guessed
   GHashTable *reached; // the set of PvlRoutine that its definition depends on
   bool is_in_annotation;
 } PvlRoutine;
@@ -44,9 +44,15 @@ const Expr *pvl_call(SmallReader *reader, Stmt *block, const Expr *application);
 void pvl_skip_clause(SmallReader *reader);
 // Reads the block that is next, as the current routine's body.
 const Stmt *pvl_read_body(SmallReader *reader);
+// Reads that block as an expression.
+const Expr *pvl_read_pure_body(SmallReader *reader);
 // Reads what follows the `decreases` at `start`; NULL if that is nothing.
 Measure *pvl_read_measure(SmallReader *reader, GoalKind kind, Range start);
 
+PvlRoutine *pvl_callee(const PvlFile *file, const Expr *application);
+bool pvl_call_each_other(const PvlRoutine *a, const PvlRoutine *b);
+// NULL if the recursive calls step no parameter that the body tests.
+Measure *pvl_guess_measure(Arena *arena, const PvlFile *file, const PvlRoutine *routine);
 // Gives each pure function a definition for annotations to use, where that is sound.
 void pvl_define(SmallReader *reader);
 // Tells the callers of pure functions that the result is the one that annotations speak of.

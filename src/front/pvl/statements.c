@@ -56,8 +56,16 @@ static void read_declaration(SmallReader *reader, Stmt *block, const Type *type)
   } while (small_accept(reader, ","));
 }
 
+static bool at_increment(const SmallReader *reader) {
+  return small_at(reader, "++") || small_at(reader, "--");
+}
+
+// x = e, x += e and the like, x++ and ++x
 static void read_assignment(SmallReader *reader, Stmt *block) {
-  const SmallToken *name = small_next(reader);
+  static const char *const updates[] = {"++", "--", "+=", "-=", "*=", "/=", "%=", NULL};
+  Range start = small_peek(reader, 0)->range;
+  const char *update = at_increment(reader) ? small_next(reader)->text : NULL;
+  const SmallToken *name = small_expect_name(reader, "a variable");
   const Variable *variable = small_lookup(reader, name->text);
   if (!variable) {
     small_error(reader, "name", name->range, "expected a declared variable, found '%s'",
@@ -65,23 +73,21 @@ static void read_assignment(SmallReader *reader, Stmt *block) {
     return;
   }
   const Expr *target = small_variable(reader, variable, name->range), *value = NULL;
-  if (small_accept(reader, "=")) {
-    value = read_value(reader, block, variable->type);
+  if (!update && small_accept(reader, "=")) {
+    value = small_expression(reader, variable->type);
   } else {
-    static const char *const updates[] = {"++", "--", "+=", "-=", "*=", NULL};
-    if (!g_strv_contains(updates, small_peek(reader, 0)->text))
+    if (!update && !g_strv_contains(updates, small_peek(reader, 0)->text))
       small_expected(reader, "'='");
-    const char *update = small_next(reader)->text;
-    small_check_type(reader, target, type_integer());
+    update = update ? update : small_next(reader)->text;
     if (small_stopped(reader))
       return;
-    const Expr *step =
-        update[1] == '=' ? read_value(reader, block, type_integer()) : expr_small(reader->arena, 1);
-    ExprKind kind = update[0] == '+' ? EXPR_ADD : update[0] == '-' ? EXPR_SUBTRACT : EXPR_MULTIPLY;
-    value = expr_binary(reader->arena, kind, type_integer(), target, step);
+    value = small_arithmetic(reader, (char[]){update[0], 0}, target,
+                             update[1] == '=' ? small_expression(reader, NULL)
+                                              : expr_small(reader->arena, 1));
   }
+  value = small_evaluate(reader, block, value);
   list_add(block->statements,
-           stmt_assign(reader->arena, target, value, small_range_from(reader, name->range)));
+           stmt_assign(reader->arena, target, value, small_range_from(reader, start)));
 }
 
 // A declaration, an assignment or a call, without its semicolon.
@@ -93,6 +99,8 @@ static void read_simple(SmallReader *reader, Stmt *block) {
     read_declaration(reader, block, type);
   else if (feature)
     small_unsupported(reader, first->range, feature);
+  else if (at_increment(reader))
+    read_assignment(reader, block);
   else if (first->kind != SMALL_NAME)
     small_expected(reader, "a statement");
   else if (second->kind == SMALL_NAME && g_ascii_isupper(first->text[0]) &&

@@ -106,17 +106,37 @@ static const Expr *placeholder(SmallReader *reader) {
   return expr_small(reader->arena, 0);
 }
 
-static void read_binder(SmallReader *reader, GPtrArray *binders) {
+// Returns the range that PVL may give it, as in `int i = 0 .. n`, or NULL.
+static const Expr *read_binder(SmallReader *reader, GPtrArray *binders) {
   const Type *type = type_integer();
   if (!is_language(reader, LANGUAGE_IMP) && !(type = small_scalar_type(reader))) {
     small_expected(reader,
                    is_language(reader, LANGUAGE_GCL) ? "'int' or 'bool'" : "'int' or 'boolean'");
-    return;
+    return NULL;
   }
   const SmallToken *name = small_expect_name(reader, "the name of a bound variable");
   Variable *variable = variable_new(reader->arena, name->text, type, VARIABLE_BOUND, name->range);
+  const Expr *range = NULL;
+  if (is_language(reader, LANGUAGE_PVL) && small_accept(reader, "=")) {
+    const Expr *value = small_variable(reader, variable, name->range);
+    small_check_type(reader, value, type_integer());
+    range = join(reader, EXPR_LESS_EQUAL, type_boolean(), small_expression(reader, type), value);
+    small_expect(reader, "..");
+    range = join(reader, EXPR_AND, type_boolean(), range,
+                 join(reader, EXPR_LESS, type_boolean(), value, small_expression(reader, type)));
+  }
   list_add(binders, variable);
   list_add(reader->scope, variable);
+  return range;
+}
+
+// `second` under the restriction `first`, as the quantifier `kind` means that.
+static const Expr *restricted(SmallReader *reader, ExprKind kind, const Expr *first,
+                              const Expr *second) {
+  return first && second ? join(reader, kind == EXPR_FORALL ? EXPR_IMPLIES : EXPR_AND,
+                                type_boolean(), first, second)
+         : first         ? first
+                         : second;
 }
 
 // forall i, j. P    forall int i, P    \forall int i, int j; RANGE; P
@@ -125,8 +145,9 @@ static const Expr *read_quantifier(SmallReader *reader) {
   Range start = small_next(reader)->range;
   unsigned outer = reader->scope->len;
   GPtrArray *binders = arena_list(reader->arena);
+  const Expr *range = NULL;
   do
-    read_binder(reader, binders);
+    range = restricted(reader, EXPR_EXISTS, range, read_binder(reader, binders));
   while (!is_language(reader, LANGUAGE_GCL) && small_accept(reader, ","));
   if (!is_language(reader, LANGUAGE_IMP))
     small_expect(reader, is_language(reader, LANGUAGE_GCL) ? "," : ";");
@@ -134,8 +155,8 @@ static const Expr *read_quantifier(SmallReader *reader) {
     small_expect(reader, ".");
   const Expr *body = small_expression(reader, type_boolean());
   if (is_language(reader, LANGUAGE_PVL) && small_accept(reader, ";"))
-    body = join(reader, kind == EXPR_FORALL ? EXPR_IMPLIES : EXPR_AND, type_boolean(), body,
-                small_expression(reader, type_boolean()));
+    body = restricted(reader, kind, body, small_expression(reader, type_boolean()));
+  body = restricted(reader, kind, range, body);
   g_ptr_array_set_size(reader->scope, (int)outer);
   Expr *expr = small_node(reader, kind, type_boolean(), small_range_from(reader, start), 1, &body);
   expr->binders = binders;
@@ -284,6 +305,14 @@ static const Expr *apply(SmallReader *reader, const Operator *op, const Expr *le
   if (op->level >= LEVEL_SUM)
     return arithmetic(reader, op->kind, left, right);
   return join(reader, op->kind, type_boolean(), left, right);
+}
+
+const Expr *small_arithmetic(SmallReader *reader, const char *sign, const Expr *left,
+                             const Expr *right) {
+  const Operator *op = operators;
+  while (strcmp(op->text, sign) != 0)
+    op++;
+  return apply(reader, op, left, right);
 }
 
 // Hoare triples have one level of comparisons, which chain.

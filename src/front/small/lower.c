@@ -68,8 +68,14 @@ Stmt *small_block(SmallReader *reader, Range range) {
   return stmt_new(reader->arena, STMT_BLOCK, range);
 }
 
-const Expr *small_temporary(SmallReader *reader, Stmt *block, const Type *type, Range range) {
-  const char *name = arena_printf(reader->arena, "tmp%u_%u", range.start, block->locals->len);
+const Expr *small_temporary(SmallReader *reader, Stmt *block, const char *stem, const Type *type,
+                            Range range) {
+  const char *name = stem;
+  unsigned number = GPOINTER_TO_UINT(g_hash_table_lookup(reader->names, stem));
+  while (g_hash_table_contains(reader->names, name))
+    name = arena_printf(reader->arena, "%s%u", stem, ++number);
+  g_hash_table_insert(reader->names, (void *)name, NULL);
+  g_hash_table_insert(reader->names, (void *)stem, GUINT_TO_POINTER(number));
   Variable *variable = variable_new(reader->arena, name, type, VARIABLE_TEMPORARY, range);
   list_add(block->locals, variable);
   return small_variable(reader, variable, range);
@@ -153,7 +159,7 @@ static const Expr *evaluate_branches(SmallReader *reader, Stmt *block, const Exp
   const Expr *otherwise = expr->kind == EXPR_CONDITIONAL
                               ? expr->operands[2]
                               : expr_boolean(reader->arena, expr->kind != EXPR_AND);
-  const Expr *target = small_temporary(reader, block, expr->type, expr->range);
+  const Expr *target = small_temporary(reader, block, "value", expr->type, expr->range);
   Stmt *choice = small_emit(reader, block, STMT_IF, expr->operands[0]->range);
   choice->value = condition;
   choice->body = evaluate_into(reader, target, expr->kind == EXPR_OR ? otherwise : then, results);
@@ -225,7 +231,9 @@ Function *small_main(SmallReader *reader) {
   function->extent = range_join(first, small_peek(reader, reader->tokens->len)->range);
   function->contract = ARENA_NEW(reader->arena, Contract);
   function->contract->range = function->extent;
-  function->contract->requires = arena_list(reader->arena);
+  function->contract->
+    requires
+  = arena_list(reader->arena);
   function->contract->ensures = arena_list(reader->arena);
   return function;
 }

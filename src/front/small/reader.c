@@ -19,7 +19,10 @@ Program *small_load(Arena *arena, Language language, const GPtrArray *inputs,
                           .tokens = small_tokenize(arena, file, language, diagnostics),
                           .scope = arena_list(arena),
                           .globals = arena_string_map(arena),
-                          .sizes = arena_pointer_map(arena)};
+                          .sizes = arena_pointer_map(arena),
+                          .names = arena_string_map(arena)};
+    FOR_EACH(const SmallToken, token, reader.tokens)
+      g_hash_table_insert(reader.names, (void *)token->text, NULL);
     if (reader.tokens)
       read(&reader);
     has_error |= !reader.tokens || reader.has_error;

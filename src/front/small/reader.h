@@ -25,6 +25,7 @@ struct SmallReader {
   GPtrArray *scope;    // Variable, the innermost last
   GHashTable *globals; // name to Variable
   GHashTable *sizes;   // Expr to the number of its nodes, counted as a tree
+  GHashTable *names;   // each name in use, to the last number that was put after it
   bool allows_old;
 
   // Reads an operand that only this language has, or returns NULL. May be NULL.
@@ -69,6 +70,9 @@ const Type *small_scalar_type(SmallReader *reader);
 
 // Of any type if `type` is NULL.
 const Expr *small_expression(SmallReader *reader, const Type *type);
+// `sign` is one of + - * / %.
+const Expr *small_arithmetic(SmallReader *reader, const char *sign, const Expr *left,
+                             const Expr *right);
 // Reports an error unless `expr` has `type`.
 void small_check_type(SmallReader *reader, const Expr *expr, const Type *type);
 Expr *small_node(SmallReader *reader, ExprKind kind, const Type *type, Range range, unsigned count,
@@ -84,7 +88,9 @@ Measure *small_measure(SmallReader *reader, GoalKind kind, Range start);
 
 // Emits the checks and calls of `expr` into `block`, and returns what is left of it.
 const Expr *small_evaluate(SmallReader *reader, Stmt *block, const Expr *expr);
-const Expr *small_temporary(SmallReader *reader, Stmt *block, const Type *type, Range range);
+// Its name starts with `stem`, since derivations show it, and is like no other in the file.
+const Expr *small_temporary(SmallReader *reader, Stmt *block, const char *stem, const Type *type,
+                            Range range);
 Stmt *small_emit(SmallReader *reader, Stmt *block, StmtKind kind, Range range);
 // A block for `body` or `otherwise`.
 Stmt *small_block(SmallReader *reader, Range range);
