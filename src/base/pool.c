@@ -5,7 +5,9 @@
 #include <glib.h>
 #include <poll.h>
 #include <signal.h>
+#include <stdatomic.h>
 #include <stdio.h>
+#include <sys/mman.h>
 #include <sys/prctl.h>
 #include <sys/socket.h>
 #include <sys/time.h>
@@ -18,6 +20,7 @@ enum { WATCH_MILLISECONDS = 1000, INTERNAL_FAILURE = 3 };
 // As in make's jobserver: a pool's first worker runs in its caller's slot, and each further one
 // takes a byte from this pipe.
 static int spare_slots[2] = {-1, -1};
+static atomic_uint *kills; // shared by all levels
 
 typedef struct {
   pid_t pid;
@@ -53,6 +56,13 @@ void pool_set_slots(unsigned slots) {
     fail("pipe");
   for (unsigned i = 1; i < MIN(slots, PIPE_BUF); i++)
     give_slot();
+  kills = mmap(NULL, sizeof *kills, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
+  if (kills == MAP_FAILED)
+    fail("mmap");
+}
+
+unsigned pool_kill_count(void) {
+  return kills ? *kills : 0;
 }
 
 static bool transfer(int channel, void *data, size_t size, bool sending) {
@@ -162,6 +172,8 @@ static void collect(Pool *pool, unsigned index) {
   if (!receive_answer(worker->channel, &answer)) {
     int end = stop_worker(pool, index);
     status = WIFSIGNALED(end) && WTERMSIG(end) == SIGPROF ? JOB_TIMED_OUT : JOB_CRASHED;
+    if (kills && status == JOB_CRASHED && WIFSIGNALED(end))
+      ++*kills;
   } else if (pool->next < jobs->count) {
     hand_job(pool, worker);
   } else {

@@ -25,5 +25,7 @@ typedef struct {
 // Call once, before the first pool. Without it there is one slot.
 void pool_set_slots(unsigned slots);
 void pool_run(const Jobs *jobs);
+// How many workers at any level a signal has ended, other than for their processor time.
+unsigned pool_kill_count(void);
 // One job alone: its answer, or NULL if it crashed or was killed.
 json_t *pool_isolate(json_t *(*work)(size_t index, void *data), void *data, double seconds);

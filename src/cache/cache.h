@@ -13,6 +13,8 @@ typedef struct CacheKey CacheKey;
 
 CacheKey *cache_key_new(const char *question);
 void cache_key_add_number(CacheKey *key, double number);
+void cache_key_add_bytes(CacheKey *key, const void *data, size_t size);
+void cache_key_add_text(CacheKey *key, const char *text);
 // Takes in the bounds, definitions, cases and axioms of its symbols too.
 void cache_key_add_term(CacheKey *key, Term term);
 // Frees the key, and returns its text in `arena`.

@@ -10,16 +10,16 @@ struct CacheKey {
   GHashTable *numbers; // Term, Symbol or Sort to its place in order of appearance, from 1
 };
 
-static void add_bytes(CacheKey *key, const void *data, size_t size) {
+void cache_key_add_bytes(CacheKey *key, const void *data, size_t size) {
   g_byte_array_append(key->bytes, data, (guint)size);
 }
 
 static void add_word(CacheKey *key, unsigned word) {
-  add_bytes(key, &word, sizeof word);
+  cache_key_add_bytes(key, &word, sizeof word);
 }
 
-static void add_text(CacheKey *key, const char *text) {
-  add_bytes(key, text, strlen(text) + 1);
+void cache_key_add_text(CacheKey *key, const char *text) {
+  cache_key_add_bytes(key, text, strlen(text) + 1);
 }
 
 static void add_integer(CacheKey *key, mpz_srcptr value) {
@@ -27,7 +27,7 @@ static void add_integer(CacheKey *key, mpz_srcptr value) {
   if (!value)
     return;
   add_word(key, (unsigned)mpz_size(value));
-  add_bytes(key, mpz_limbs_read(value), mpz_size(value) * sizeof(mp_limb_t));
+  cache_key_add_bytes(key, mpz_limbs_read(value), mpz_size(value) * sizeof(mp_limb_t));
 }
 
 // Writes the item's number, or 0 and true if it is new and must be spelled out.
@@ -104,15 +104,15 @@ void cache_key_add_term(CacheKey *key, Term term) {
 
 void cache_key_add_number(CacheKey *key, double number) {
   add_word(key, UINT_MAX);
-  add_bytes(key, &number, sizeof number);
+  cache_key_add_bytes(key, &number, sizeof number);
 }
 
 CacheKey *cache_key_new(const char *question) {
   CacheKey *key = g_new(CacheKey, 1);
   *key = (CacheKey){g_byte_array_new(), g_hash_table_new(NULL, NULL)};
-  add_text(key, PROVISO_VERSION);
-  add_text(key, solver_version());
-  add_text(key, question);
+  cache_key_add_text(key, PROVISO_VERSION);
+  cache_key_add_text(key, solver_version());
+  cache_key_add_text(key, question);
   // Two builds of one version may prove different things.
   struct stat program = {0};
   stat("/proc/self/exe", &program);

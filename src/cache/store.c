@@ -5,7 +5,12 @@
 #include <glib/gstdio.h>
 #include <string.h>
 
-enum { DIGEST_LENGTH = 64, ENTRIES_PER_FOLDER = 192, LARGEST_ENTRY = 1 << 20 };
+enum {
+  DIGEST_LENGTH = 64,
+  ENTRIES_PER_FOLDER = 192,
+  BYTES_PER_FOLDER = 2 << 20,
+  LARGEST_ENTRY = BYTES_PER_FOLDER,
+};
 
 static char *folder_of(const char *directory, const char *key) {
   return g_strdup_printf("%s/goals/%.2s", directory, key);
@@ -35,6 +40,7 @@ json_t *cache_load(const char *directory, const char *key) {
 typedef struct {
   char *path;
   time_t used;
+  off_t size;
 } Entry;
 
 static int newest_first(const void *a, const void *b) {
@@ -47,23 +53,25 @@ static bool is_entry_name(const char *name) {
   return strspn(name, "0123456789abcdef") == DIGEST_LENGTH;
 }
 
-static void prune(const char *folder) {
+// Makes room for an entry of `size` bytes.
+static void prune(const char *folder, size_t size) {
   g_autoptr(GDir) listing = g_dir_open(folder, 0, NULL);
   g_autoptr(GPtrArray) paths = g_ptr_array_new_with_free_func(g_free);
-  for (const char *name; listing && (name = g_dir_read_name(listing));)
-    if (is_entry_name(name))
-      list_add(paths, g_build_filename(folder, name, NULL));
-  if (paths->len <= ENTRIES_PER_FOLDER)
-    return;
   g_autoptr(GArray) entries = g_array_new(FALSE, FALSE, sizeof(Entry));
-  FOR_EACH(char, path, paths) {
+  for (const char *name; listing && (name = g_dir_read_name(listing));) {
+    char *path = g_build_filename(folder, name, NULL);
+    list_add(paths, path);
     GStatBuf status;
-    if (g_stat(path, &status) == 0)
-      g_array_append_val(entries, ((Entry){path, status.st_mtime}));
+    if (is_entry_name(name) && g_stat(path, &status) == 0)
+      g_array_append_val(entries, ((Entry){path, status.st_mtime, status.st_size}));
   }
   g_array_sort(entries, newest_first);
-  for (unsigned i = ENTRIES_PER_FOLDER * 3 / 4; i < entries->len; i++)
-    g_unlink(g_array_index(entries, Entry, i).path);
+  for (unsigned i = 0; i < entries->len; i++) {
+    const Entry *entry = &g_array_index(entries, Entry, i);
+    size += (size_t)entry->size;
+    if (i + 1 >= ENTRIES_PER_FOLDER || size > BYTES_PER_FOLDER)
+      g_unlink(entry->path);
+  }
 }
 
 // The file appears whole or not at all. It is not flushed, since the digest shows any loss.
@@ -83,7 +91,10 @@ void cache_store(const char *directory, const char *key, const json_t *value) {
   g_autofree char *body = json_dumps(value, JSON_COMPACT | JSON_ENCODE_ANY);
   g_autofree char *digest = seal(key, body);
   g_autofree char *text = g_strconcat(digest, body, NULL);
-  prune(folder);
+  size_t size = strlen(text);
+  if (size > LARGEST_ENTRY)
+    return;
+  prune(folder, size);
   write_entry(folder, key, text, NULL);
 }
 

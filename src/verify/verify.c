@@ -6,6 +6,7 @@
 #include "report/report.h"
 #include "solver/solver.h"
 #include "tactic/search.h"
+#include "verify/recall.h"
 #include "verify/vacuity.h"
 
 // A function, a lemma or, with neither, the axioms as a whole.
@@ -14,11 +15,13 @@ typedef struct {
   const Lemma *lemma;
   bool is_shown;
   json_t *outcome;
+  Slot *slot; // in the cache; may be NULL
 } Unit;
 
 typedef struct {
   Arena *arena;
   Prover prover;
+  Recall *recall; // may be NULL
   const Progress *progress;
   Unit *functions, *lemmas; // one for each of the program's
   Unit axioms;
@@ -100,9 +103,14 @@ static void choose_units(Run *run) {
 static json_t *work(size_t index, void *data) {
   const Run *run = data;
   const Unit *unit = run->queue->pdata[index];
-  return unit->function ? verify_function(&run->prover, unit->function)
-         : unit->lemma  ? verify_lemma(&run->prover, unit->lemma)
-                        : vacuity_of_program(&run->prover);
+  unsigned kills = pool_kill_count();
+  json_t *outcome = unit->function ? verify_function(&run->prover, unit->function)
+                    : unit->lemma  ? verify_lemma(&run->prover, unit->lemma)
+                                   : vacuity_of_program(&run->prover);
+  // A worker that was killed may have an answer next time.
+  if (unit->slot && (kills == pool_kill_count() || report_is(outcome_entry(outcome), "proved")))
+    slot_store(unit->slot, outcome);
+  return outcome;
 }
 
 static void finish(size_t index, JobStatus status, json_t *answer, void *data) {
@@ -126,6 +134,22 @@ static void finish(size_t index, JobStatus status, json_t *answer, void *data) {
   }
   if (unit->is_shown && run->progress && run->progress->on_result)
     run->progress->on_result(entry, run->done, run->total, run->progress->data);
+}
+
+// Finishes the units that the cache knows, and leaves the rest in the queue.
+static void recall_outcomes(Run *run) {
+  GPtrArray *rest = arena_list(run->arena);
+  for (unsigned i = 0; i < run->queue->len; i++) {
+    Unit *unit = run->queue->pdata[i];
+    unit->slot = run->recall ? recall_slot(run->recall, unit->function, unit->lemma) : NULL;
+    json_t *outcome = unit->slot ? slot_load(unit->slot) : NULL;
+    if (outcome)
+      finish(i, JOB_DONE, outcome, run);
+    else
+      list_add(rest, unit);
+    json_decref(outcome);
+  }
+  run->queue = rest;
 }
 
 static void enqueue(GPtrArray *queue, Unit *unit) {
@@ -246,9 +270,11 @@ json_t *verify_program(const Program *program, const Settings *settings, const P
     list_add(units, &run.lemmas[i]);
   list_add(units, &run.axioms);
   choose_units(&run);
-  if (run.queue->len > 0)
-    solver_warm_up();
+  run.recall = recall_new(arena, &run.prover);
   while (run.queue->len > 0) {
+    recall_outcomes(&run);
+    if (run.queue->len > 0)
+      solver_warm_up();
     pool_run(&(Jobs){run.queue->len, work, finish, &run, 0});
     queue_consequences(&run, units);
   }

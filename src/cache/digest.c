@@ -1,0 +1,418 @@
+#include "cache/digest.h"
+
+#include <string.h>
+
+struct Parts {
+  Arena *arena;
+  const Program *program;
+  GHashTable *known;      // item to Part
+  GHashTable *identities; // a name to how many parts have it
+};
+
+typedef struct {
+  Parts *parts;
+  Part *part;
+  GString *bytes;
+  GHashTable *numbers; // what has been written, to its place in order of appearance
+  GArray *ranges;
+} Writer;
+
+typedef void Put(Writer *writer, const void *item);
+
+#define TAKE(member) g_steal_pointer(&(member))
+#define PUT_REST(writer, copy) (CLEAR_PADDING(&(copy)), put_bytes(writer, &(copy), sizeof(copy)))
+
+static Put put_type, put_expr, put_stmt;
+
+static void put_bytes(Writer *writer, const void *data, size_t size) {
+  g_string_append_len(writer->bytes, data, (gssize)size);
+}
+
+static void put_number(Writer *writer, unsigned number) {
+  put_bytes(writer, &number, sizeof number);
+}
+
+static void put_text(Writer *writer, const char *text) {
+  put_number(writer, text ? (unsigned)strlen(text) + 1 : 0);
+  g_string_append(writer->bytes, text ? text : "");
+}
+
+static void put_integer(Writer *writer, mpz_srcptr value) {
+  put_number(writer, (unsigned)mpz_sgn(value));
+  put_number(writer, (unsigned)mpz_size(value));
+  put_bytes(writer, mpz_limbs_read(value), mpz_size(value) * sizeof(mp_limb_t));
+}
+
+static void take_range(Writer *writer, Range *range) {
+  put_number(writer, range->end - range->start);
+  if (range->file)
+    g_array_append_val(writer->ranges, *range);
+  *range = (Range){0};
+}
+
+// Returns whether `item` is new, and so must be spelled out.
+static bool introduce(Writer *writer, const void *item) {
+  unsigned number = item ? GPOINTER_TO_UINT(g_hash_table_lookup(writer->numbers, item)) : UINT_MAX;
+  put_number(writer, number);
+  if (!number)
+    g_hash_table_insert(writer->numbers, (void *)item,
+                        GUINT_TO_POINTER(g_hash_table_size(writer->numbers) + 1));
+  return !number;
+}
+
+static void put_list(Writer *writer, const GPtrArray *list, Put *put) {
+  put_number(writer, list ? list->len : UINT_MAX);
+  for (unsigned i = 0; i < list_length(list); i++)
+    put(writer, list->pdata[i]);
+}
+
+static void put_identity(Writer *writer, PartKind kind, const void *item) {
+  Part *part = parts_find(writer->parts, kind, item);
+  put_text(writer, part->identity);
+  list_add(writer->part->named, part);
+}
+
+static void put_reference(Writer *writer, PartKind kind, const void *item) {
+  if (introduce(writer, item))
+    put_identity(writer, kind, item);
+}
+
+static void put_function_name(Writer *writer, const void *function) {
+  put_reference(writer, PART_FUNCTION, function);
+}
+
+static void put_lemma_name(Writer *writer, const void *lemma) {
+  put_reference(writer, PART_LEMMA, lemma);
+}
+
+static void put_field(Writer *writer, const void *item) {
+  Field copy = *(const Field *)item;
+  put_text(writer, TAKE(copy.name));
+  put_type(writer, TAKE(copy.type));
+  PUT_REST(writer, copy);
+}
+
+static void spell_type(Writer *writer, const void *item) {
+  Type copy = *(const Type *)item;
+  put_text(writer, TAKE(copy.name));
+  put_type(writer, TAKE(copy.element));
+  put_list(writer, TAKE(copy.fields), put_field);
+  put_list(writer, TAKE(copy.parameters), put_type);
+  PUT_REST(writer, copy);
+}
+
+// Which types are one object depends on the rest of the file, so only names are numbered.
+static void put_type(Writer *writer, const void *item) {
+  const Type *type = item;
+  put_number(writer, type ? type->kind : UINT_MAX);
+  if (type && (type->kind == TYPE_STRUCT || type->kind == TYPE_ABSTRACT))
+    put_reference(writer, PART_TYPE, type);
+  else if (type)
+    spell_type(writer, type);
+}
+
+static void spell_variable(Writer *writer, const void *item) {
+  Variable copy = *(const Variable *)item;
+  put_text(writer, TAKE(copy.name));
+  put_type(writer, TAKE(copy.type));
+  put_text(writer, copy.owner ? TAKE(copy.owner)->name : NULL);
+  put_expr(writer, TAKE(copy.initializer));
+  take_range(writer, &copy.range);
+  PUT_REST(writer, copy);
+}
+
+static void put_variable(Writer *writer, const void *item) {
+  if (!introduce(writer, item))
+    return;
+  bool is_global = ((const Variable *)item)->kind == VARIABLE_GLOBAL;
+  put_number(writer, is_global);
+  if (is_global)
+    put_identity(writer, PART_GLOBAL, item);
+  else
+    spell_variable(writer, item);
+}
+
+static void put_label(Writer *writer, const void *label) {
+  if (introduce(writer, label))
+    put_text(writer, ((const Label *)label)->name);
+}
+
+static void take_payload(Writer *writer, Expr *copy) {
+  if (expr_has_binders(copy))
+    put_list(writer, TAKE(copy->binders), put_variable);
+  switch (copy->kind) {
+  case EXPR_INTEGER:
+  case EXPR_BOOLEAN: put_integer(writer, TAKE(copy->integer)); break;
+  case EXPR_REAL:
+    put_integer(writer, mpq_numref(copy->rational));
+    put_integer(writer, mpq_denref(TAKE(copy->rational)));
+    break;
+  case EXPR_VARIABLE: put_variable(writer, TAKE(copy->variable)); break;
+  case EXPR_FUNCTION: put_function_name(writer, TAKE(copy->function)); break;
+  case EXPR_FIELD:
+  case EXPR_WITH_FIELD: put_field(writer, TAKE(copy->field)); break;
+  case EXPR_AT: put_label(writer, TAKE(copy->label)); break;
+  case EXPR_AGGREGATE:
+    put_bytes(writer, copy->positions, copy->count * sizeof *copy->positions);
+    copy->positions = NULL;
+    break;
+  case EXPR_APPLY:
+    for (unsigned i = 0; i < list_length(copy->logic_function->labels); i++)
+      put_label(writer, copy->labels[i]);
+    copy->labels = NULL;
+    put_reference(writer, PART_DEFINITION, TAKE(copy->logic_function));
+    break;
+  default: break;
+  }
+}
+
+static void put_expr(Writer *writer, const void *item) {
+  if (!introduce(writer, item))
+    return;
+  Expr copy = *(const Expr *)item;
+  put_number(writer, copy.kind);
+  put_number(writer, copy.count);
+  put_type(writer, TAKE(copy.type));
+  take_range(writer, &copy.range);
+  take_payload(writer, &copy);
+  for (unsigned i = 0; i < copy.count; i++)
+    put_expr(writer, copy.operands[i]);
+  copy.operands = NULL;
+  PUT_REST(writer, copy);
+}
+
+static void put_clause(Writer *writer, const void *item) {
+  if (!introduce(writer, item))
+    return;
+  Clause copy = *(const Clause *)item;
+  put_expr(writer, TAKE(copy.predicate));
+  take_range(writer, &copy.range);
+  take_range(writer, &copy.whole);
+  put_text(writer, TAKE(copy.name));
+  put_text(writer, TAKE(copy.behavior));
+  put_text(writer, TAKE(copy.text));
+  PUT_REST(writer, copy);
+}
+
+static void put_frame(Writer *writer, const void *item) {
+  Frame copy = *(const Frame *)item;
+  put_clause(writer, TAKE(copy.clause));
+  put_expr(writer, TAKE(copy.condition));
+  put_list(writer, TAKE(copy.locations), put_expr);
+  PUT_REST(writer, copy);
+}
+
+static void put_measure(Writer *writer, const Measure *measure) {
+  if (!introduce(writer, measure))
+    return;
+  Measure copy = *measure;
+  put_clause(writer, TAKE(copy.clause));
+  put_list(writer, TAKE(copy.components), put_expr);
+  put_reference(writer, PART_DEFINITION, TAKE(copy.relation));
+  PUT_REST(writer, copy);
+}
+
+static void put_contract(Writer *writer, const Contract *contract) {
+  if (!introduce(writer, contract))
+    return;
+  Contract copy = *contract;
+  take_range(writer, &copy.range);
+  put_list(writer, TAKE(copy.requires), put_clause);
+  put_list(writer, TAKE(copy.typically), put_clause);
+  put_list(writer, TAKE(copy.coverage), put_clause);
+  put_list(writer, TAKE(copy.ensures), put_clause);
+  put_list(writer, TAKE(copy.exits), put_clause);
+  put_list(writer, TAKE(copy.assigns), put_frame);
+  put_list(writer, TAKE(copy.allocates), put_expr);
+  put_list(writer, TAKE(copy.frees), put_expr);
+  put_clause(writer, TAKE(copy.terminates));
+  put_measure(writer, TAKE(copy.decreases));
+  put_label(writer, TAKE(copy.old));
+  PUT_REST(writer, copy);
+}
+
+static void put_loop(Writer *writer, const Loop *loop) {
+  if (!introduce(writer, loop))
+    return;
+  Loop copy = *loop;
+  put_list(writer, TAKE(copy.contract.invariants), put_clause);
+  put_list(writer, TAKE(copy.contract.assigns), put_frame);
+  put_measure(writer, TAKE(copy.contract.variant));
+  take_range(writer, &copy.contract.annotation);
+  put_label(writer, TAKE(copy.entry));
+  put_label(writer, TAKE(copy.current));
+  put_expr(writer, TAKE(copy.condition));
+  put_list(writer, TAKE(copy.visible), put_variable);
+  PUT_REST(writer, copy);
+}
+
+static void put_stmt(Writer *writer, const void *item) {
+  if (!introduce(writer, item))
+    return;
+  Stmt copy = *(const Stmt *)item;
+  take_range(writer, &copy.range);
+  put_expr(writer, TAKE(copy.target));
+  put_expr(writer, TAKE(copy.value));
+  put_stmt(writer, TAKE(copy.body));
+  put_stmt(writer, TAKE(copy.otherwise));
+  put_stmt(writer, TAKE(copy.leaves));
+  put_list(writer, TAKE(copy.statements), put_stmt);
+  put_list(writer, TAKE(copy.locals), put_variable);
+  put_list(writer, TAKE(copy.arguments), put_expr);
+  put_function_name(writer, TAKE(copy.callee));
+  put_clause(writer, TAKE(copy.clause));
+  put_label(writer, TAKE(copy.label));
+  put_contract(writer, TAKE(copy.contract));
+  put_loop(writer, TAKE(copy.loop));
+  put_text(writer, TAKE(copy.text));
+  PUT_REST(writer, copy);
+}
+
+static void take_unsupported(Writer *writer, Unsupported *unsupported) {
+  put_text(writer, TAKE(unsupported->what));
+  take_range(writer, &unsupported->range);
+}
+
+static void spell_function(Writer *writer, const void *item) {
+  Function copy = *(const Function *)item;
+  put_text(writer, TAKE(copy.name));
+  take_range(writer, &copy.range);
+  take_range(writer, &copy.extent);
+  put_type(writer, TAKE(copy.type));
+  put_list(writer, TAKE(copy.parameters), put_variable);
+  put_variable(writer, TAKE(copy.result));
+  put_stmt(writer, TAKE(copy.body));
+  put_contract(writer, TAKE(copy.contract));
+  take_unsupported(writer, &copy.unsupported);
+  take_unsupported(writer, &copy.unsupported_contract);
+  put_list(writer, TAKE(copy.callees), put_function_name);
+  // Components follow from the callees, and their numbers from the rest of the file.
+  copy.component = 0;
+  PUT_REST(writer, copy);
+}
+
+static void spell_definition(Writer *writer, const void *item) {
+  LogicFunction copy = *(const LogicFunction *)item;
+  put_text(writer, TAKE(copy.name));
+  take_range(writer, &copy.range);
+  put_list(writer, TAKE(copy.labels), put_label);
+  put_list(writer, TAKE(copy.parameters), put_variable);
+  put_type(writer, TAKE(copy.type));
+  put_expr(writer, TAKE(copy.body));
+  put_list(writer, TAKE(copy.reads), put_expr);
+  put_list(writer, TAKE(copy.cases), put_lemma_name);
+  put_list(writer, TAKE(copy.axioms), put_lemma_name);
+  take_unsupported(writer, &copy.unsupported);
+  PUT_REST(writer, copy);
+}
+
+static void spell_lemma(Writer *writer, const void *item) {
+  Lemma copy = *(const Lemma *)item;
+  put_text(writer, TAKE(copy.name));
+  take_range(writer, &copy.range);
+  put_list(writer, TAKE(copy.labels), put_label);
+  put_clause(writer, TAKE(copy.clause));
+  take_unsupported(writer, &copy.unsupported);
+  PUT_REST(writer, copy);
+}
+
+static void spell_assumption(Writer *writer, const void *item) {
+  Assumption copy = *(const Assumption *)item;
+  put_text(writer, TAKE(copy.text));
+  take_range(writer, &copy.range);
+  put_function_name(writer, TAKE(copy.function));
+  PUT_REST(writer, copy);
+}
+
+uint32_t passage_start(const Passage *passage) {
+  return g_array_index(passage->file->line_starts, uint32_t, passage->first_line - 1);
+}
+
+static uint32_t passage_end(const Passage *passage) {
+  const GArray *starts = passage->file->line_starts;
+  return passage->last_line < starts->len ? g_array_index(starts, uint32_t, passage->last_line)
+                                          : (uint32_t)passage->file->length;
+}
+
+static int by_place(const void *first, const void *second) {
+  const Range *a = first, *b = second;
+  int order = a->file == b->file ? 0 : strcmp(a->file->path, b->file->path);
+  return order ? order : (a->start > b->start) - (a->start < b->start);
+}
+
+static void put_passages(Writer *writer) {
+  g_array_sort(writer->ranges, by_place);
+  Passage *last = NULL;
+  for (unsigned i = 0; i < writer->ranges->len; i++) {
+    Range range = g_array_index(writer->ranges, Range, i);
+    bool continues = last && last->file == range.file && range.start < passage_end(last);
+    if (!continues) {
+      unsigned line = range_start(range).line;
+      last = arena_copy(writer->parts->arena, &(Passage){range.file, line, line}, sizeof *last);
+      list_add(writer->part->passages, last);
+    }
+    if (range.end >= passage_end(last))
+      last->last_line = MAX(last->last_line, range_end(range).line);
+    put_number(writer, range.start - passage_start(last));
+  }
+  FOR_EACH(const Passage, passage, writer->part->passages) {
+    uint32_t start = passage_start(passage), length = passage_end(passage) - start;
+    put_text(writer, passage->file->path);
+    put_number(writer, length);
+    put_bytes(writer, passage->file->text + start, length);
+  }
+}
+
+void part_digest(Parts *parts, Part *part) {
+  static Put *const spell[] = {
+      [PART_FUNCTION] = spell_function, [PART_DEFINITION] = spell_definition,
+      [PART_LEMMA] = spell_lemma,       [PART_GLOBAL] = spell_variable,
+      [PART_TYPE] = spell_type,         [PART_ASSUMPTION] = spell_assumption};
+  if (part->digest)
+    return;
+  g_autoptr(GString) bytes = g_string_new(part->identity);
+  g_autoptr(GHashTable) numbers = g_hash_table_new(NULL, NULL);
+  g_autoptr(GArray) ranges = g_array_new(false, false, sizeof(Range));
+  Writer writer = {parts, part, bytes, numbers, ranges};
+  const void *shared[] = {label_here(), label_pre(), label_post(), label_init(),
+                          parts->program->exit_status};
+  for (unsigned i = 0; i < G_N_ELEMENTS(shared); i++)
+    introduce(&writer, shared[i]);
+  spell[part->kind](&writer, part->item);
+  put_passages(&writer);
+  part->digest = arena_own(
+      parts->arena,
+      g_compute_checksum_for_string(G_CHECKSUM_SHA256, bytes->str, (gssize)bytes->len), g_free);
+}
+
+static const char *name_of(PartKind kind, const void *item) {
+  switch (kind) {
+  case PART_FUNCTION: return ((const Function *)item)->name;
+  case PART_DEFINITION: return ((const LogicFunction *)item)->name;
+  case PART_LEMMA: return ((const Lemma *)item)->name;
+  case PART_GLOBAL: return ((const Variable *)item)->name;
+  case PART_TYPE: return ((const Type *)item)->name;
+  default: return ((const Assumption *)item)->text;
+  }
+}
+
+Part *parts_find(Parts *parts, PartKind kind, const void *item) {
+  Part *part = g_hash_table_lookup(parts->known, item);
+  if (part)
+    return part;
+  Arena *arena = parts->arena;
+  const char *name = name_of(kind, item);
+  char *shared = arena_printf(arena, "%d %s", kind, name ? name : "");
+  unsigned rank = GPOINTER_TO_UINT(g_hash_table_lookup(parts->identities, shared));
+  g_hash_table_insert(parts->identities, shared, GUINT_TO_POINTER(rank + 1));
+  part = ARENA_NEW(arena, Part);
+  *part = (Part){kind, item, arena_printf(arena, "%u %s", rank, shared), .named = arena_list(arena),
+                 .passages = arena_list(arena)};
+  g_hash_table_insert(parts->known, (void *)item, part);
+  return part;
+}
+
+Parts *parts_new(Arena *arena, const Program *program) {
+  Parts parts = {arena, program, arena_pointer_map(arena), arena_string_map(arena)};
+  return arena_copy(arena, &parts, sizeof parts);
+}

@@ -1,0 +1,131 @@
+"""The cache never changes a report, and an edit costs only what it touches."""
+import concurrent.futures
+
+import support
+
+HEADER = """#define LIMIT 100
+typedef int amount;
+struct box { amount size; };
+static const int step = 1;
+/*@ predicate small(integer n) = 0 <= n < LIMIT; */
+"""
+SOURCE = """#include "box.h"
+static int helper(int n) { return n + step; }
+
+/*@ requires small(n);
+    assigns \\nothing;
+    ensures \\result > n; */
+int next(int n) { return helper(n); }
+
+/*@ requires \\valid(b) && small(b->size);
+    ensures b->size > 0; */
+void grow(struct box *b) { b->size = next(b->size); }
+
+/*@ requires n >= 0;
+    ensures \\result == n; */
+int count(int n) {
+  int k = 0;
+  //@ loop invariant 0 <= k;
+  while (k < n)
+    k++;
+  return k;
+}
+"""
+# The file, the old and the new text, and a function that the edit breaks.
+BREAKING_EDITS = [
+    ("a.c", "n + step", "n - step", "next"),
+    ("a.c", "\\result > n", "\\result >= n", "grow"),
+    ("box.h", "step = 1", "step = 0", "next"),
+    ("box.h", "LIMIT 100", "LIMIT 4000000000", "next"),
+    ("box.h", "typedef int amount", "typedef signed char amount;\n#undef LIMIT\n#define LIMIT 128\n"
+     "typedef int unused", "grow"),
+    ("box.h", "0 <= n <", "-5 <= n <", "grow"),
+]
+
+
+def verdicts(report):
+    return {function["name"]: function["verdict"] for function in report["functions"]}
+
+
+class Cache(support.TestCase):
+    def setUp(self):
+        super().setUp()
+        self.texts = {"a.c": SOURCE, "box.h": HEADER}
+        for name, text in self.texts.items():
+            self.write(name, text)
+
+    def cached(self, *flags):
+        return self.verify("--cache-dir", "cache", *flags, "a.c")
+
+    def entries(self):
+        """An entry that is written again gets a new inode."""
+        return {(path, path.stat().st_ino) for path in (self.folder / "cache").rglob("*")
+                if path.is_file()}
+
+    def test_a_second_run_does_no_work_and_says_the_same(self):
+        first = self.cached()
+        self.assertEqual(verdicts(first), {"next": "proved", "grow": "proved", "count": "weak"})
+        entries = self.entries()
+        self.assertEqual(self.cached(), first)
+        self.assertEqual(self.entries(), entries)
+
+    def test_moved_code_is_reported_where_it_now_stands(self):
+        self.cached("--infer")
+        entries = self.entries()
+        self.write("a.c", "// é\n\n" + SOURCE.replace("\n\n", "\n\n\n"))
+        moved = self.cached("--infer")
+        self.assertEqual(moved["verdict"], "proved")
+        self.assertEqual(self.entries(), entries)
+        self.assertEqual(moved, self.verify("--no-cache", "--infer", "a.c"))
+
+    def test_a_moved_failure_names_its_new_lines(self):
+        self.cached()
+        self.write("a.c", "\n\n" + SOURCE)
+        self.assertEqual(self.cached(), self.verify("--no-cache", "a.c"))
+
+    def test_every_kind_of_edit_is_noticed(self):
+        self.cached()
+        for name, old, new, broken in BREAKING_EDITS:
+            with self.subTest(new):
+                self.write(name, self.texts[name].replace(old, new))
+                self.assertNotEqual(verdicts(self.cached())[broken], "proved")
+                self.write(name, self.texts[name])
+
+    def test_options_are_part_of_the_key(self):
+        self.write("a.c", "int twice(int n) { return n + n; }\n")
+        self.assertEqual(self.cached("--no-safety")["verdict"], "proved")
+        self.assertEqual(self.cached()["verdict"], "bug")
+        self.write("a.c", "void spin(unsigned n) { while (n) n |= 1; }\n")
+        self.assertEqual(self.cached()["verdict"], "proved")
+        self.assertNotEqual(self.cached("--total")["verdict"], "proved")
+
+    def test_damaged_entries_are_misses(self):
+        first = self.cached()
+        for damage in (lambda text: text[:len(text) // 2],
+                       lambda text: text.replace(b'"weak"', b'"proved"').replace(b"[2", b"[1")):
+            for path, _ in self.entries():
+                path.write_bytes(damage(path.read_bytes()))
+            self.assertEqual(self.cached(), first)
+
+    def test_runs_can_share_it(self):
+        with concurrent.futures.ThreadPoolExecutor() as pool:
+            reports = list(pool.map(lambda _: self.cached(), range(3)))
+        self.assertEqual(reports, [self.cached()] * 3)
+
+    def test_an_unwritable_one_is_a_warning(self):
+        self.write("cache", "a file, not a folder")
+        report = self.cached("--function", "next")
+        self.assertEqual(report["verdict"], "proved")
+        self.assertEqual([each["code"] for each in report["diagnostics"]], ["cache"])
+
+    def test_its_size_is_bounded(self):
+        self.cached("--function", "next")
+        folder = next(iter(self.entries()))[0].parent
+        for path, _ in self.entries():
+            path.unlink()
+        for number in range(300):
+            self.write(folder / f"{number:064x}", "x" * 20000)
+        self.write(folder / "notes.txt", "not an entry")
+        self.cached("--function", "next")
+        self.assertLess(sum(path.stat().st_size for path in folder.iterdir()), 2200000)
+        self.assertTrue((folder / "notes.txt").exists())
