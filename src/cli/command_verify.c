@@ -5,11 +5,12 @@
 #include "report/merge.h"
 #include "report/text.h"
 #include "verify/verify.h"
+#include "verify/whole.h"
 
 #define ERASE_LINE "\r\033[K"
 
 static char *shard_text;
-static gboolean watches;
+static gboolean watches, is_whole_program;
 
 static void show_progress(json_t *entry, unsigned done, unsigned total, void *timer) {
   fprintf(stderr, ERASE_LINE "[%u/%u, %.0f s] %.40s: %s", done, total, g_timer_elapsed(timer, NULL),
@@ -30,10 +31,12 @@ static void warn_if_empty(const Invocation *invocation, const Program *program) 
 
 static Status verify(Invocation *invocation) {
   g_autoptr(GTimer) timer = g_timer_new();
-  const Program *program = command_load(invocation);
+  Program *program = command_load(invocation);
   if (!program)
     return STATUS_BAD_INPUT;
   warn_if_empty(invocation, program);
+  if (invocation->settings.whole_program)
+    whole_program_narrow(program, &invocation->settings, invocation->diagnostics);
   Progress progress = {.on_result = text_is_terminal(stderr) ? show_progress : NULL, .data = timer};
   if (progress.on_result)
     fputs("verifying...", stderr);
@@ -52,6 +55,7 @@ static Status run(Invocation *invocation) {
   if (shard_text && !shard_parse(shard_text, &invocation->settings))
     return command_fail(invocation, "usage", "--shard takes K/N with 1 <= K <= N, not '%s'",
                         shard_text);
+  invocation->settings.whole_program = is_whole_program;
   return watches ? watch(invocation, verify) : verify(invocation);
 }
 
@@ -65,10 +69,13 @@ const Command verify_command = {
                 "  proviso verify -p build --html report.html src/parser.c\n",
     .shared = OPTIONS_INPUT | OPTIONS_SOLVER | OPTIONS_PROOF | OPTIONS_JSON | OPTIONS_HTML |
               OPTIONS_SARIF | OPTIONS_TESTS,
-    .options = (const GOptionEntry[]){{"shard", 0, 0, G_OPTION_ARG_FILENAME, &shard_text,
-                                       "Do slice K of N, for proviso merge", "K/N"},
-                                      {"watch", 0, 0, G_OPTION_ARG_NONE, &watches,
-                                       "Run again on each save", NULL},
-                                      G_OPTION_ENTRY_NULL},
+    .options =
+        (const GOptionEntry[]){
+            {"shard", 0, 0, G_OPTION_ARG_FILENAME, &shard_text,
+             "Do slice K of N, for proviso merge", "K/N"},
+            {"watch", 0, 0, G_OPTION_ARG_NONE, &watches, "Run again on each save", NULL},
+            {"whole-program", 0, 0, G_OPTION_ARG_NONE, &is_whole_program,
+             "Take facts from callers and from globals that nothing writes", NULL},
+            G_OPTION_ENTRY_NULL},
     .run = run,
 };

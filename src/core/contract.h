@@ -44,6 +44,7 @@ typedef struct {
   const char *name;      // as in `ensures name: ...`; may be NULL
   const char *behavior;  // may be NULL
   const char *text;      // says what must hold where `range` does not; may be NULL
+  bool is_inferred;      // a precondition that nobody wrote, and that every call meets
 } Clause;
 
 // Nothing outside `locations` differs afterwards, if `condition` held before. Objects that did not
@@ -66,7 +67,8 @@ typedef struct {
 // all but `ensures` and `exits` are read at the entry.
 typedef struct {
   Range range;
-  GPtrArray *requires;
+  GPtrArray *
+    requires;
   GPtrArray *typically; // narrows the search for bugs; no part of a proof
   GPtrArray *coverage;  // complete and disjoint behaviors
   GPtrArray *ensures;   // Clause, like the three above

@@ -107,7 +107,8 @@ bool function_is_inlined(const Function *function) {
 
 bool function_is_reported(const Function *function) {
   return is_defined(function) && !function->is_library &&
-         !(function->is_static && function->is_called && function_is_inlined(function));
+         !((function->is_static || function->has_no_other_callers) && function->is_called &&
+           function_is_inlined(function));
 }
 
 GPtrArray *function_reachable(Arena *arena, const Function *function) {

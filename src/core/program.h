@@ -21,8 +21,9 @@ struct Function {
   const Stmt *body;   // NULL if only declared
   Contract *contract; // NULL if none is written
   bool is_static, is_ghost, is_noreturn;
-  bool is_main;    // starts from the initial values of the globals
-  bool is_library; // ours or the system's: never reported, and its contract is trusted
+  bool has_no_other_callers; // than those of the program, as if it were static
+  bool is_main;              // starts from the initial values of the globals
+  bool is_library;           // ours or the system's: never reported, and its contract is trusted
   // Of the body. Callers may still use the contract, unless that is unsupported too.
   Unsupported unsupported, unsupported_contract;
 

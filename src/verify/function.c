@@ -184,6 +184,17 @@ static void report_trust(const Verification *run) {
   }
 }
 
+static void report_inferred_preconditions(const Verification *run) {
+  const Contract *contract = run->proof->function->contract;
+  json_auto_t *texts = json_array();
+  FOR_EACH(const Clause, clause, contract ? contract->requires : NULL) {
+    if (clause->is_inferred)
+      json_array_append_new(texts, json_text(clause->text));
+  }
+  if (json_array_size(texts) > 0)
+    json_object_set(outcome_entry(run->outcome), "from_callers", texts);
+}
+
 static void infer(Verification *run) {
   const Function *function = run->proof->function;
   bool is_implied = run->prover->program->language == LANGUAGE_GCL;
@@ -213,6 +224,7 @@ static void verify(Verification *run, const Function *function) {
   explain(run);
   report_goals(run);
   report_trust(run);
+  report_inferred_preconditions(run);
   if (!report_is(outcome_entry(run->outcome), "proved") ||
       vacuity_check_axioms(run->outcome, &run->proof->problem))
     return;
