@@ -18,6 +18,7 @@ typedef struct {
   unsigned stage;  // the first that it is tried in
   double share;    // of the stage's budget; 0 for 1
   bool grounds;    // puts instances in place of the quantifiers
+  bool linearizes; // after grounding, puts laws in place of products
   bool inducts;
 } Rung;
 
@@ -34,6 +35,7 @@ enum { HAS_PREMISES = 1 << 16, HAS_LOOSE_PREMISES = 1 << 17, MOST_PARTS = 24 };
 // clang-format off
 static const Rung RUNGS[] = {
   {"the solver", {ABSTRACT, .drops_recursion = true, .depth = 4}, PREMISES_NONE, .stage = 0},
+  {"laws of products", {ABSTRACT, .depth = 4}, PREMISES_NONE, FEATURE_PRODUCTS, .share = 2, .grounds = true, .linearizes = true},
   {"unfolding", {ABSTRACT, .depth = 6}, PREMISES_NONE, FEATURE_RECURSION, .stage = 0},
   {"induction", {ABSTRACT}, PREMISES_NONE, QUANTIFIED, .inducts = true},
   {"bit-vectors", {.bits = BITS_ONLY}, PREMISES_NONE, HARD, .share = 8, .grounds = true},
@@ -139,6 +141,8 @@ static ClaimStatus try_once(Climb *climb, const Rung *rung, Term goal, double se
   const GPtrArray *formulas = formulas_for(climb, goal, rung);
   if (g_ptr_array_find((GPtrArray *)formulas, term_bool(climb->sequent->terms, false), NULL))
     return CLAIM_PROVED;
+  if (rung->linearizes)
+    formulas = formulas_linearize(climb->sequent->terms, formulas);
   note_method(climb, rung->method);
   Try try = {climb, rung, formulas, seconds};
   // Z3's nonlinear arithmetic can run on past its budget, which must not cost the other tries.

@@ -64,6 +64,10 @@ GPtrArray *formulas_simplify(Terms *terms, const GPtrArray *formulas);
 // `witnesses` (Term) are tried for every variable.
 GPtrArray *formulas_ground(Terms *terms, const GPtrArray *formulas, GPtrArray *witnesses);
 
+// Term: formulas that can be met if the given ones can, with no product of unknowns outside a
+// quantifier.
+GPtrArray *formulas_linearize(Terms *terms, const GPtrArray *formulas);
+
 // Term: for each way to try induction, a goal with its induction hypothesis. Any one gives `goal`.
 GPtrArray *induction_goals(Term goal, bool keeps_predicates);
 // In this process: by the shape of the recursion alone, and with the solver.
