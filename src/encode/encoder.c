@@ -71,6 +71,7 @@ static Encoder *encoder_make(Terms *terms, const Program *program, const Functio
       .globals = arena_list(arena),
       .bases = arena_list(arena),
       .initial_rows = arena_pointer_map(arena),
+      .row_changes = arena_pointer_map(arena),
       .joined_bytes = arena_pointer_map(arena),
       .last_private = FIRST_PRIVATE_BLOCK + 1,
       .functions = arena_string_map(arena),

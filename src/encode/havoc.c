@@ -103,6 +103,9 @@ static Term row_changed_where(Encoder *encoder, const Heap *heap, const Change *
   }
   assume(encoder,
          term_forall(1, &index, term_or(covered, term_equal(term_select(row, index), kept))));
+  RowChange made = {old, index, covered};
+  g_hash_table_insert(encoder->row_changes, (void *)row,
+                      arena_copy(encoder->arena, &made, sizeof made));
   return row;
 }
 

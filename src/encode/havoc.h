@@ -8,6 +8,11 @@ typedef struct {
   GPtrArray *variables; // Variable: plain
 } Locations;
 
+// A row that equals `old` wherever `covered`, a formula in the constant `index`, is false.
+typedef struct {
+  Term old, index, covered;
+} RowChange;
+
 Locations change_locations(Encoder *encoder, const State *before, const State *after,
                            const Change *change);
 Term regions_cover(Encoder *encoder, const GPtrArray *regions, const Cells *cells, Term block,

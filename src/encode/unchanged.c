@@ -89,6 +89,82 @@ static Term cells_are_kept(Encoder *encoder, const Comparison *comparison, const
   return all;
 }
 
+// --- A shortcut for a function's frame: every write that the terms show is inside it ---
+
+typedef struct {
+  Encoder *encoder;
+  const GPtrArray *regions;
+  const Cells *cells;
+  Term old;                 // the heap before
+  GHashTable *heaps, *rows; // to what was found; a row is keyed by storing it into `old`
+} WriteSearch;
+
+static Term row_writes_fit(const WriteSearch *search, Term row, Term block);
+
+// Implies that `heap` equals the old one outside the regions and the function's own blocks.
+static Term heap_writes_fit(const WriteSearch *search, Term heap) {
+  Term fit = g_hash_table_lookup(search->heaps, heap);
+  if (fit)
+    return fit;
+  const Term *parts = heap->arguments;
+  fit = truth(search->encoder, heap == search->old);
+  if (heap != search->old && heap->kind == TERM_STORE) {
+    Term is_own = term_less(parts[1], number(search->encoder, 0));
+    Term rest = heap_writes_fit(search, parts[0]);
+    fit = is_own->kind == TERM_TRUE
+              ? rest
+              : term_and(rest, term_or(is_own, row_writes_fit(search, parts[2], parts[1])));
+  } else if (heap != search->old && heap->kind == TERM_ITE) {
+    Term then = heap_writes_fit(search, parts[1]);
+    fit = term_ite(parts[0], then, heap_writes_fit(search, parts[2]));
+  }
+  g_hash_table_insert(search->heaps, (void *)heap, (void *)fit);
+  return fit;
+}
+
+// The same of `row`, as the row of `block`.
+static Term row_writes_fit(const WriteSearch *search, Term row, Term block) {
+  Encoder *encoder = search->encoder;
+  Term key = term_store(search->old, block, row);
+  Term fit = g_hash_table_lookup(search->rows, key);
+  if (fit)
+    return fit;
+  const Term *parts = row->arguments;
+  const RowChange *change = g_hash_table_lookup(encoder->row_changes, row);
+  if (row->kind == TERM_SELECT && parts[1] == block) {
+    fit = heap_writes_fit(search, parts[0]);
+  } else if (row->kind == TERM_STORE) {
+    Term rest = row_writes_fit(search, parts[0], block);
+    fit = term_and(rest, regions_cover(encoder, search->regions, search->cells, block, parts[1]));
+  } else if (row->kind == TERM_ITE) {
+    Term then = row_writes_fit(search, parts[1], block);
+    fit = term_ite(parts[0], then, row_writes_fit(search, parts[2], block));
+  } else if (change) {
+    Term rest = row_writes_fit(search, change->old, block);
+    Term allowed = regions_cover(encoder, search->regions, search->cells, block, change->index);
+    fit = term_and(rest, term_forall(1, &change->index, term_implies(change->covered, allowed)));
+  } else {
+    fit = truth(encoder, false);
+  }
+  g_hash_table_insert(search->rows, (void *)key, (void *)fit);
+  return fit;
+}
+
+// Implies cells_are_kept, and needs no reasoning about arrays.
+static Term writes_fit(Encoder *encoder, const Comparison *comparison, const Cells *cells) {
+  Term all = truth(encoder, !comparison->compares_locals && encoder->width == 0);
+  for (unsigned part = 0; all->kind != TERM_FALSE && part < cells->count; part++) {
+    const Heap *heap = &cells->values[part];
+    g_autoptr(GHashTable) heaps = g_hash_table_new(NULL, NULL);
+    g_autoptr(GHashTable) rows = g_hash_table_new(NULL, NULL);
+    WriteSearch search = {encoder, comparison->regions,
+                          cells,   state_heap(encoder, comparison->before, heap),
+                          heaps,   rows};
+    all = term_and(all, heap_writes_fit(&search, state_heap(encoder, comparison->after, heap)));
+  }
+  return all;
+}
+
 Term frame_holds(Encoder *encoder, const State *before, const State *after, const Change *change,
                  bool compares_locals) {
   Locations locations = change_locations(encoder, before, after, change);
@@ -103,8 +179,11 @@ Term frame_holds(Encoder *encoder, const State *before, const State *after, cons
       all = term_and(all, value_equal(encoder, state_variable(encoder, before, variable),
                                       state_variable(encoder, after, variable), true));
   }
-  FOR_EACH(const Cells, cells, encoder->cells)
-    all = term_and(all, cells_are_kept(encoder, &comparison, cells));
+  FOR_EACH(const Cells, cells, encoder->cells) {
+    Term fit = writes_fit(encoder, &comparison, cells);
+    if (fit->kind != TERM_TRUE)
+      all = term_and(all, term_or(fit, cells_are_kept(encoder, &comparison, cells)));
+  }
   if (!change->frame->condition)
     return all;
   Scope scope = scope_moved(change->scope, change->reads_after ? after : before);
