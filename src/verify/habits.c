@@ -7,6 +7,7 @@ enum { MOST_POINTERS = 12, MOST_INHERITED = 16 };
 typedef struct {
   const Program *program;
   const Function *function;
+  const Frame *writes;
   GPtrArray *guesses; // Expr
   unsigned inherited;
 } Guesser;
@@ -33,25 +34,12 @@ static bool points_to_object(const Variable *variable) {
          variable->type->element->kind != TYPE_VOID && variable->type->element->size > 0;
 }
 
-typedef struct {
-  const Variable *pointer;
-  bool is_written;
-} WriteSearch;
-
-static bool find_write(const Expr *expr, void *data) {
-  WriteSearch *search = data;
-  search->is_written |= expr->kind == EXPR_VALID && expr_mentions(expr, search->pointer);
-  return true;
-}
-
-static bool is_written_through(const Function *function, const Variable *pointer) {
-  WriteSearch search = {pointer, false};
-  stmt_walk_exprs(function->body, find_write, &search);
-  FOR_EACH(const Frame, frame, function->contract->assigns) {
-    FOR_EACH(const Expr, location, frame->locations)
-      search.is_written |= expr_mentions(location, pointer);
+static bool is_written_through(const Guesser *guesser, const Variable *pointer) {
+  FOR_EACH(const Expr, location, guesser->writes->locations) {
+    if (expr_mentions(location, pointer))
+      return true;
   }
-  return search.is_written;
+  return false;
 }
 
 static const Expr *whole_block(Arena *arena, const Expr *pointer) {
@@ -78,7 +66,7 @@ static void guess_pointers(const Guesser *guesser) {
     if (!points_to_object(parameter) || outputs->len + inputs->len == MOST_POINTERS)
       continue;
     const Expr *pointer = expr_variable(arena, parameter);
-    bool is_output = is_written_through(guesser->function, parameter);
+    bool is_output = is_written_through(guesser, parameter);
     // Bytes that are only read come with a length, which no habit gives.
     bool is_buffer = !is_output && parameter->type->element->size == 1;
     if (!is_buffer)
@@ -137,8 +125,9 @@ static bool inherit_needs(const Stmt *stmt, void *data) {
   return true;
 }
 
-GPtrArray *habits_preconditions(const Program *program, const Function *function) {
-  Guesser guesser = {program, function, arena_list(program->arena), 0};
+GPtrArray *habits_preconditions(const Program *program, Frames *frames, const Function *function) {
+  Guesser guesser = {program, function, frames_of_function(frames, function),
+                     arena_list(program->arena), 0};
   guess_pointers(&guesser);
   stmt_walk(function->body, inherit_needs, &guesser);
   return guesser.guesses;

@@ -6,7 +6,9 @@
 #include "base/json.h"
 #include "base/pool.h"
 #include "core/print.h"
-#include "prove/proof.h"
+#include "report/report.h"
+#include "solver/solver.h"
+#include "verify/recall.h"
 
 typedef struct {
   Clause *clause;
@@ -18,16 +20,17 @@ typedef struct {
   GPtrArray *guesses; // Guess
   unsigned depth;     // greater than that of each caller
   bool is_wanted;     // it is verified, or leads to a call of one that is
+  GPtrArray *tried;   // Guess: those that its calls meet or break
+  Slot *slot;         // in the cache; may be NULL
 } Node;
 
 typedef struct {
   Arena *arena;
   Prover prover;
-  GPtrArray *nodes;     // Node, callees first
-  GHashTable *node_of;  // Function to Node
-  GPtrArray *guesses;   // Guess
-  GHashTable *position; // Clause to 1 + that of its Guess
-  GPtrArray *queue;     // Node
+  Frames *frames;
+  GPtrArray *nodes;    // Node, callees first
+  GHashTable *node_of; // Function to Node
+  GPtrArray *queue;    // Node
 } Flow;
 
 static Node *node_of(const Flow *flow, const Function *function) {
@@ -44,8 +47,9 @@ static void build_nodes(Flow *flow) {
   char **selected = flow->prover.settings->functions;
   FOR_EACH(Function, function, flow->prover.program->functions) {
     Node *node = ARENA_NEW(flow->arena, Node);
-    *node = (Node){function, arena_list(flow->arena), 0,
-                   !selected || g_strv_contains((const char *const *)selected, function->name)};
+    *node = (Node){function, arena_list(flow->arena),
+                   .is_wanted =
+                       !selected || g_strv_contains((const char *const *)selected, function->name)};
     list_add(flow->nodes, node);
     g_hash_table_insert(flow->node_of, function, node);
   }
@@ -68,7 +72,7 @@ static void add_guesses(Flow *flow, Node *node) {
   const Program *program = flow->prover.program;
   Function *function = node->function;
   Contract *contract = function->contract;
-  const GPtrArray *predicates = habits_preconditions(program, function);
+  const GPtrArray *predicates = habits_preconditions(program, flow->frames, function);
   if (!contract->requires)
   contract->
     requires
@@ -81,48 +85,56 @@ static void add_guesses(Flow *flow, Node *node) {
     guess->clause->text = expr_print(program->arena, predicate);
     list_add(contract->requires, guess->clause);
     list_add(node->guesses, guess);
-    list_add(flow->guesses, guess);
-    g_hash_table_insert(flow->position, guess->clause, GUINT_TO_POINTER(flow->guesses->len));
   }
 }
 
-// Gives [position, whether it holds] for each call's guesses, or NULL if the calls cannot be seen.
+// Gives an outcome whose "guesses" has [position in `tried`, whether it holds] for each call, and
+// is missing if the calls cannot be seen.
 static json_t *try_calls(size_t index, void *data) {
   const Flow *flow = data;
   const Node *node = flow->queue->pdata[index];
   Arena *arena = arena_new();
+  GHashTable *positions = arena_pointer_map(arena);
+  for (unsigned i = 0; i < node->tried->len; i++)
+    g_hash_table_insert(positions, ((Guess *)node->tried->pdata[i])->clause,
+                        GUINT_TO_POINTER(i + 1));
+  unsigned kills = pool_kill_count();
   Proof *proof = proof_new(arena, &flow->prover, node->function, NULL);
   FOR_EACH(ProofGoal, goal, proof->goals)
-    goal->is_explained = !g_hash_table_contains(flow->position, goal->goal.clause);
+    goal->is_explained = !g_hash_table_contains(positions, goal->goal.clause);
   proof_attempt(proof, EFFORT_QUICK);
   json_t *results = proof->conditions->unsupported.what ? NULL : json_array();
   FOR_EACH(const ProofGoal, goal, proof->goals) {
-    int position = GPOINTER_TO_INT(g_hash_table_lookup(flow->position, goal->goal.clause));
+    int position = GPOINTER_TO_INT(g_hash_table_lookup(positions, goal->goal.clause));
     if (position)
       json_array_append_new(
           results, json_pack("[ib]", position - 1, proof_goal_status(goal) == CLAIM_PROVED));
   }
+  json_t *outcome = outcome_new(node->function->name, node->function->range);
+  outcome_set_verdict(outcome, "proved");
+  if (results)
+    json_object_set_new(outcome, "guesses", results);
+  if (node->slot && kills == pool_kill_count())
+    slot_store(node->slot, outcome);
   arena_free(arena);
-  return results;
+  return outcome;
 }
 
-static void note_calls(size_t index, JobStatus status, json_t *results, void *data) {
-  const Flow *flow = data;
-  for (size_t i = 0; i < json_array_size(results); i++) {
+static void note_outcome(const Node *node, const json_t *outcome) {
+  FOR_EACH_JSON(result, outcome, "guesses") {
     int position = 0, holds = false;
-    json_unpack(json_array_get(results, i), "[ib]", &position, &holds);
-    Guess *guess = flow->guesses->pdata[position];
+    json_unpack(result, "[ib]", &position, &holds);
+    Guess *guess = node->tried->pdata[position];
     guess->is_met |= holds;
     guess->is_broken |= !holds;
   }
-  if (status == JOB_DONE && json_is_array(results))
-    return;
-  const Node *node = flow->queue->pdata[index];
-  const GPtrArray *reached = function_reachable(flow->arena, node->function);
-  FOR_EACH(const Function, function, reached) {
-    FOR_EACH(Guess, guess, node_of(flow, function)->guesses)
-      guess->is_broken = true;
-  }
+  FOR_EACH(Guess, guess, json_object_get(outcome, "guesses") ? NULL : node->tried)
+    guess->is_broken = true;
+}
+
+static void finish(size_t index, JobStatus status, json_t *outcome, void *data) {
+  const Flow *flow = data;
+  note_outcome(flow->queue->pdata[index], status == JOB_DONE ? outcome : NULL);
 }
 
 // `p != \null ==> \valid(p)` says nothing beside `\valid(p)`.
@@ -147,28 +159,51 @@ static void settle(const Node *node) {
   }
 }
 
-static bool calls_guessed(const Flow *flow, const Function *function) {
+// The guesses of its callees, and of those that they call in turn if they are inlined.
+static void collect_tried(const Flow *flow, const Function *function, GHashTable *seen,
+                          GPtrArray *tried) {
   FOR_EACH(const Function, callee, function->callees) {
-    if (node_of(flow, callee)->guesses->len > 0 || function_is_inlined(callee))
-      return true;
+    if (!g_hash_table_add(seen, (void *)callee))
+      continue;
+    g_ptr_array_extend(tried, node_of(flow, callee)->guesses, NULL, NULL);
+    if (function_is_inlined(callee))
+      collect_tried(flow, callee, seen, tried);
   }
-  return false;
+}
+
+static void enqueue(const Flow *flow, Recall *recall, Node *node) {
+  g_autoptr(GHashTable) seen = g_hash_table_new(NULL, NULL);
+  node->tried = arena_list(flow->arena);
+  collect_tried(flow, node->function, seen, node->tried);
+  if (node->tried->len == 0)
+    return;
+  node->slot = recall ? recall_slot(recall, node->function, NULL) : NULL;
+  json_auto_t *outcome = node->slot ? slot_load(node->slot) : NULL;
+  if (outcome)
+    note_outcome(node, outcome);
+  else
+    list_add(flow->queue, node);
 }
 
 static void flow_down(Flow *flow) {
   for (unsigned depth = 0, settled = 0; settled < flow->nodes->len; depth++) {
-    flow->queue = arena_list(flow->arena);
     FOR_EACH(const Node, node, flow->nodes) {
-      if (node->depth != depth)
-        continue;
-      settled++;
-      settle(node);
-      if (node->is_wanted && function_is_reported(node->function) &&
-          calls_guessed(flow, node->function))
-        list_add(flow->queue, node);
+      if (node->depth == depth) {
+        settle(node);
+        settled++;
+      }
     }
-    if (flow->queue->len > 0)
-      pool_run(&(Jobs){flow->queue->len, try_calls, note_calls, flow, 0});
+    // Its keys take in the guesses, so no outcome of a function's own proof is mistaken for these.
+    Recall *recall = recall_new(flow->arena, &flow->prover);
+    flow->queue = arena_list(flow->arena);
+    FOR_EACH(Node, node, flow->nodes) {
+      if (node->depth == depth && node->is_wanted && function_is_reported(node->function))
+        enqueue(flow, recall, node);
+    }
+    if (flow->queue->len > 0) {
+      solver_warm_up();
+      pool_run(&(Jobs){flow->queue->len, try_calls, finish, flow, 0});
+    }
   }
 }
 
@@ -209,11 +244,10 @@ void whole_program_narrow(Program *program, const Settings *settings, Diagnostic
   constants_find(program);
   Arena *arena = arena_new();
   Flow flow = {.arena = arena,
-               .prover = {program, settings},
+               .prover = {program, settings, arena_pointer_map(arena)},
+               .frames = frames_new(arena, program),
                .nodes = arena_list(arena),
-               .node_of = arena_pointer_map(arena),
-               .guesses = arena_list(arena),
-               .position = arena_pointer_map(arena)};
+               .node_of = arena_pointer_map(arena)};
   build_nodes(&flow);
   GHashTable *callbacks = find_callbacks(arena, program);
   FOR_EACH(Node, node, flow.nodes) {

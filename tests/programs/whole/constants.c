@@ -16,6 +16,7 @@ char name_of(int i) { return names[i][0]; }
 
 void assign(int value) { assigned = value; }
 int *lend(void) { return lent; }
+void relink(void) { link = lent; }
 
 //@ ensures \result == 4;
 int assigned_limit(void) { return assigned; }
