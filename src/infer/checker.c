@@ -38,18 +38,26 @@ Encoding checker_plain_encoding(void) {
   return (Encoding){.bits = BITS_ABSTRACT, .rounds_reals = true};
 }
 
+static void start_solver(Checker *checker, Encoding encoding) {
+  Solver *solver = solver_new_encoded(terms_of(checker), encoding);
+  checker->solver = arena_own(checker->arena, solver, (GDestroyNotify)solver_free);
+  if (checker->mode == CHECK_BOUNDED)
+    FOR_EACH(const struct TermNode, limit, encoder_expansion_limits(checker->conditions->encoder))
+      solver_assert(solver, limit);
+  solver_push(solver);
+}
+
 Checker *checker_new(const Conditions *conditions, CheckMode mode, Encoding encoding,
                      const GPtrArray *shapes, unsigned candidate_count) {
   Terms *terms = encoder_terms(conditions->encoder);
   Arena *arena = terms_arena(terms);
   Checker *checker = ARENA_NEW(arena, Checker);
-  Solver *solver = solver_new_encoded(terms, encoding);
   *checker = (Checker){.arena = arena,
                        .conditions = conditions,
                        .mode = mode,
+                       .takes_products = mode == CHECK_EXACT,
                        .checkpoints = arena_list(arena),
                        .tops = arena_list(arena),
-                       .solver = arena_own(arena, solver, (GDestroyNotify)solver_free),
                        .candidate_count = candidate_count,
                        .meanings = arena_pointer_map(arena)};
   FOR_EACH(const Shape, shape, shapes)
@@ -65,11 +73,16 @@ Checker *checker_new(const Conditions *conditions, CheckMode mode, Encoding enco
       if (shape->loop && shape->loop == event->statement &&
           (event->kind == EVENT_LOOP_TOP || event->kind == EVENT_LOOP_BACK))
         add_loop_event(checker, shape, event);
-  if (mode == CHECK_BOUNDED)
-    FOR_EACH(const struct TermNode, limit, encoder_expansion_limits(conditions->encoder))
-      solver_assert(solver, limit);
-  solver_push(solver);
+  start_solver(checker, encoding);
   return checker;
+}
+
+Checker *checker_with_products(const Checker *checker, Encoding encoding) {
+  Checker *twin = arena_copy(checker->arena, checker, sizeof *checker);
+  twin->takes_products = true;
+  encoding.arithmetic = ARITHMETIC_NONLINEAR;
+  start_solver(twin, encoding);
+  return twin;
 }
 
 static const Meaning *encode(Checker *checker, const Candidate *candidate, const State *state) {
@@ -104,7 +117,8 @@ static const Meaning *encode_at_top(Checker *checker, const Candidate *candidate
 }
 
 bool checker_handles(Checker *checker, const Candidate *candidate) {
-  if (checker->mode == CHECK_GROUND && candidate->is_deep)
+  if ((checker->mode == CHECK_GROUND && candidate->is_deep) ||
+      (candidate->is_nonlinear && !checker->takes_products))
     return false;
   const Meaning *meaning = encode_at_top(checker, candidate);
   return meaning && (checker->mode == CHECK_EXACT ||

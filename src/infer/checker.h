@@ -31,6 +31,7 @@ typedef struct {
   Arena *arena;
   const Conditions *conditions;
   CheckMode mode;
+  bool takes_products;
   GPtrArray *checkpoints; // Checkpoint, in the order of execution
   GPtrArray *tops;        // Checkpoint: where candidates are assumed
   Solver *solver;
@@ -42,6 +43,8 @@ typedef struct {
 // `shapes` may be NULL. The arena of the conditions owns the result.
 Checker *checker_new(const Conditions *conditions, CheckMode mode, Encoding encoding,
                      const GPtrArray *shapes, unsigned candidate_count);
+// The same questions for a solver of their own, which takes products too. It is many times slower.
+Checker *checker_with_products(const Checker *checker, Encoding encoding);
 // What suits most questions: linear arithmetic, with bit operations and floats left vague.
 Encoding checker_plain_encoding(void);
 

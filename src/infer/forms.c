@@ -279,6 +279,16 @@ bool form_is_deep(const Expr *expr) {
   return expr->kind == EXPR_APPLY || expr_has_binders(expr);
 }
 
+bool form_has_product(const Expr *expr) {
+  if (!expr)
+    return false;
+  for (unsigned i = 0; i < expr->count; i++)
+    if (form_has_product(expr->operands[i]))
+      return true;
+  return expr->kind == EXPR_MULTIPLY && expr->operands[0]->kind != EXPR_INTEGER &&
+         expr->operands[1]->kind != EXPR_INTEGER;
+}
+
 unsigned form_size(const Expr *expr) {
   unsigned size = expr != NULL;
   for (unsigned i = 0; expr && i < expr->count; i++)

@@ -36,6 +36,8 @@ bool form_is_lvalue(const Expr *expr);
 bool form_has(const Expr *expr, const Expr *part);
 // Whether it has a quantifier or applies a logic function.
 bool form_is_deep(const Expr *expr);
+// Whether it multiplies two things of which neither is a number.
+bool form_has_product(const Expr *expr);
 unsigned form_size(const Expr *expr);
 // What an lvalue indexes or dereferences first: a in a[i].x[j]. A variable is its own root.
 const Expr *form_root(const Expr *lvalue);

@@ -187,15 +187,6 @@ static const Expr *moving_index(const Shape *shape, const Expr *place) {
   return NULL;
 }
 
-// What sets this way round apart from the others.
-static const Expr *own_condition(const Shape *shape, const Path *path) {
-  g_autoptr(GPtrArray) own = g_ptr_array_new();
-  FOR_EACH(const Expr, condition, path->conditions)
-    if (!forms_have(shape->guard, condition) && shape_can_name(shape, condition))
-      list_add(own, condition);
-  return form_all(shape->arena, own);
-}
-
 typedef struct {
   const Expr *position, *fact; // `fact` is of the bound variable
 } Pattern;
@@ -223,7 +214,7 @@ static void add_write_patterns(const Ranges *ranges, const Path *path, const Pat
                               write->place)));
   if (!shape_can_name(shape, write->value))
     return;
-  const Expr *condition = own_condition(shape, path);
+  const Expr *condition = shape_own_condition(shape, path);
   const Expr *cases[][2] = {{condition, write->value},
                             {earlier(shape, condition), earlier(shape, write->value)}};
   for (unsigned i = 0; i < 2; i++)
@@ -261,7 +252,7 @@ static GPtrArray *patterns_of(const Ranges *ranges) {
       add_write_patterns(ranges, path, write, patterns);
     FOR_EACH(const Expr, condition, path->conditions)
       forms_add(tests, condition);
-    any_way = form_test(ranges->arena, EXPR_OR, any_way, own_condition(shape, path));
+    any_way = form_test(ranges->arena, EXPR_OR, any_way, shape_own_condition(shape, path));
   }
   forms_add(tests, any_way);
   FOR_EACH(const Expr, test, tests)

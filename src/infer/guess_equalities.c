@@ -112,15 +112,11 @@ static void guess_multiples(Guesses *guesses, const Mover *mover, const Mover *c
         shape_changes(shape, amount))
       continue;
     long sign = gain.parts[0].factor < 0 ? -1 : 1;
-    const Expr *turns = affine_expr(
-        arena, affine_scale(affine_between(counter->value, counter->origin), step.constant));
+    const Expr *turns = affine_expr(arena, affine_scale(mover_progress(counter), step.constant));
     Affine total =
         affine_of(form_product(arena, turns, affine_expr(arena, affine_scale(gain, sign))));
     guess_add(guesses,
-              affine_test(arena,
-                          affine_add(affine_between(mover->value, mover->origin), -sign, total),
-                          EXPR_EQUAL),
-              0);
+              affine_test(arena, affine_add(mover_progress(mover), -sign, total), EXPR_EQUAL), 0);
   }
 }
 
@@ -129,7 +125,7 @@ void guess_conserved_sums(Guesses *guesses) {
   Arena *arena = guesses->arena;
   GPtrArray *movers = arena_list(arena), *columns = arena_list(arena);
   FOR_EACH(const Mover, mover, shape->movers) {
-    const Expr *progress = affine_expr(arena, affine_between(mover->value, mover->origin));
+    const Expr *progress = affine_expr(arena, mover_progress(mover));
     if (progress && movers->len < MOST_COLUMNS) {
       // The others are expressed by the steady counters, which so come first.
       int at = labs(mover->step) == 1 ? 0 : -1;
@@ -237,25 +233,26 @@ static bool is_arithmetic(const Shape *shape, const Mover *mover) {
   return mover->value != NULL;
 }
 
-void guess_polynomials(Guesses *guesses) {
-  const Shape *shape = guesses->shape;
-  GPtrArray *terms = arena_list(guesses->arena), *moving = arena_list(guesses->arena);
+GPtrArray *guess_arithmetic_terms(const Shape *shape, unsigned most) {
+  GPtrArray *terms = arena_list(shape->arena), *moving = arena_list(shape->arena);
   FOR_EACH(const Mover, mover, shape->movers)
-    if (is_arithmetic(shape, mover))
+    if (is_arithmetic(shape, mover) && moving->len < most)
       g_ptr_array_insert(moving, labs(mover->step) == 1 ? 0 : -1, (void *)mover->value);
   FOR_EACH(const Expr, term, shape->fixed)
-    if (terms->len + moving->len < 2 * MOST_FACTORS)
+    if (moving->len && terms->len + moving->len < most)
       list_add(terms, term);
-  FOR_EACH(const Expr, term, moving)
-    list_add(terms, term);
-  if (moving->len == 0 || terms->len >= MOST_COLUMNS)
-    return;
-  terms = fit(guesses, terms, 1);
+  g_ptr_array_extend(terms, moving, NULL, NULL);
+  return terms;
+}
+
+void guess_polynomials(Guesses *guesses) {
+  const Shape *shape = guesses->shape;
+  GPtrArray *terms = fit(guesses, guess_arithmetic_terms(shape, 2 * MOST_FACTORS), 1);
   // The fixed terms come first, and the last of them tell least.
   for (unsigned degree = 2; degree <= HIGHEST_DEGREE; degree++) {
     Monomial monomials[MOST_COLUMNS];
     for (unsigned i = terms->len; i-- > 0 && !list_monomials(monomials, terms->len, degree);)
-      if (!forms_have(moving, terms->pdata[i]))
+      if (!shape_moves(shape, terms->pdata[i]))
         g_ptr_array_remove_index(terms, i);
     fit(guesses, terms, degree);
   }

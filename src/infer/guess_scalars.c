@@ -1,4 +1,4 @@
-// Guesses about integers and pointers: bounds, rates of growth and case splits.
+// Guesses about integers and pointers: bounds and case splits.
 #include "infer/guesses.h"
 
 #include <stdlib.h>
@@ -58,14 +58,10 @@ static void add_loosened_tests(const Shape *shape, GPtrArray *facts) {
   }
 }
 
-static Affine progress_of(const Mover *mover) {
-  return affine_between(mover->value, mover->origin);
-}
-
 static void add_own_bounds(const Shape *shape, const Mover *mover, GPtrArray *facts) {
   Arena *arena = shape->arena;
   Affine value = affine_of(mover->value);
-  add_around(arena, facts, progress_of(mover), 0);
+  add_around(arena, facts, mover_progress(mover), 0);
   add_around(arena, facts, value, 1);
   FOR_EACH(const Expr, term, shape->fixed)
     add_around(arena, facts, affine_between(mover->value, term), 1);
@@ -82,7 +78,7 @@ static void add_pair_bounds(const Shape *shape, GPtrArray *facts) {
       add_around(arena, facts, affine_between(one->value, two->value), 1);
       for (long sign = -1; sign <= 1; sign += 2)
         if (one->direction * two->direction * sign < 0)
-          add_around(arena, facts, affine_add(progress_of(one), sign, progress_of(two)), 0);
+          add_around(arena, facts, affine_add(mover_progress(one), sign, mover_progress(two)), 0);
     }
 }
 
@@ -100,7 +96,7 @@ static void add_residues(const Shape *shape, const Mover *mover, GPtrArray *fact
   }
   if (divisor > 1)
     forms_add(divisors, expr_small(arena, divisor));
-  const Expr *progress = affine_expr(arena, progress_of(mover));
+  const Expr *progress = affine_expr(arena, mover_progress(mover));
   if (progress)
     FOR_EACH(const Expr, each, divisors)
       forms_add(facts, form_test(arena, EXPR_EQUAL,
@@ -233,54 +229,4 @@ void guess_scalar_cases(Guesses *guesses) {
       if (!is_idle && !expr_equal(premise, conclusion))
         guess_add(guesses, form_test(arena, EXPR_IMPLIES, premise, conclusion), 4);
     }
-}
-
-// The numbers that may bound what an iteration adds.
-static GPtrArray *rates_of(const Shape *shape, const Mover *mover) {
-  Arena *arena = shape->arena;
-  GPtrArray *rates = arena_list(arena);
-  FOR_EACH(const Path, path, shape->paths) {
-    Affine advance = shape_advance(path, mover);
-    if (affine_is_constant(advance) && advance.constant)
-      forms_add(rates, expr_small(arena, advance.constant));
-    if (advance.count == 0)
-      continue;
-    const Type *type = advance.parts[0].atom->type;
-    if (advance.count == 1 && type->kind == TYPE_INT && type->bits <= 32) {
-      mpz_ptr least = arena_integer(arena), greatest = arena_integer(arena);
-      type_bounds(type, least, greatest);
-      const Expr *ends[] = {expr_integer(arena, least), expr_integer(arena, greatest)};
-      for (unsigned i = 0; i < 2; i++)
-        forms_add(rates,
-                  affine_expr(arena, affine_add(affine_constant(advance.constant),
-                                                advance.parts[0].factor, affine_of(ends[i]))));
-    }
-    FOR_EACH(const Expr, constant, shape->constants) {
-      forms_add(rates, constant);
-      forms_add(rates, affine_expr(arena, affine_scale(affine_of(constant), -1)));
-    }
-    FOR_EACH(const Expr, term, shape->fixed)
-      if (term->kind == EXPR_VARIABLE && rates->len < 20)
-        forms_add(rates, term);
-  }
-  return rates;
-}
-
-static void add_rates(Guesses *guesses, const Mover *mover, const Mover *counter) {
-  Arena *arena = guesses->arena;
-  const Expr *turns = affine_expr(arena, affine_scale(progress_of(counter), counter->direction));
-  FOR_EACH(const Expr, rate, rates_of(guesses->shape, mover)) {
-    Affine gap = affine_add(affine_scale(progress_of(mover), MAX(1, labs(counter->step))), -1,
-                            affine_of(form_product(arena, rate, turns)));
-    guess_add(guesses, affine_test(arena, gap, EXPR_LESS_EQUAL), 2);
-    guess_add(guesses, affine_test(arena, gap, EXPR_GREATER_EQUAL), 2);
-  }
-}
-
-void guess_rates(Guesses *guesses) {
-  const Shape *shape = guesses->shape;
-  FOR_EACH(const Mover, counter, shape->movers)
-    FOR_EACH(const Mover, mover, shape->movers)
-      if (counter->direction && counter != mover && !mover->step && mover->value && counter->value)
-        add_rates(guesses, mover, counter);
 }

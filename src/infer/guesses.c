@@ -6,19 +6,29 @@
 // Without samples each candidate costs solver time, so a tier takes only so many.
 enum { ROOM = 400, LARGEST_GUESS = 160 };
 
+// clang-format off
 static const struct {
   Tier tier;
   void (*run)(Guesses *guesses);
 } sources[] = {
-    {TIER_SCALARS, guess_conserved_sums}, {TIER_SCALARS, guess_bounds},
-    {TIER_LIKELY, guess_from_claims},     {TIER_LIKELY, guess_from_accesses},
-    {TIER_CASES, guess_polynomials},      {TIER_CASES, guess_from_unfolded_claims},
-    {TIER_CASES, guess_on_ranges},        {TIER_CASES, guess_rates},
-    {TIER_CASES, guess_scalar_cases},     {TIER_WIDE, guess_orderings},
-    {TIER_WIDE, guess_under_premises},    {TIER_LIKELY, guess_untouched_tails},
-    {TIER_WIDE, guess_claims_at_exit},    {TIER_CASES, guess_either_end},
+    {TIER_SCALARS, guess_conserved_sums},
+    {TIER_SCALARS, guess_bounds},
+    {TIER_LIKELY, guess_from_claims},
+    {TIER_LIKELY, guess_from_accesses},
+    {TIER_LIKELY, guess_untouched_tails},
+    {TIER_CASES, guess_polynomials},
+    {TIER_CASES, guess_from_unfolded_claims},
+    {TIER_CASES, guess_on_ranges},
+    {TIER_CASES, guess_rates},
+    {TIER_CASES, guess_geometric},
+    {TIER_CASES, guess_scalar_cases},
+    {TIER_CASES, guess_either_end},
     {TIER_CASES, guess_at_writes},
+    {TIER_WIDE, guess_orderings},
+    {TIER_WIDE, guess_under_premises},
+    {TIER_WIDE, guess_claims_at_exit},
 };
+// clang-format on
 
 Guesses *guesses_new(const Shape *shape) {
   Arena *arena = shape->arena;
@@ -39,7 +49,7 @@ void guesses_extend(Guesses *guesses, Tier tier, const Guesses *outer) {
   if (outer)
     FOR_EACH(const Candidate, candidate, outer->candidates)
       if (candidate->tier == tier)
-        guess_add(guesses, candidate->guess, candidate->penalty);
+        guess_add_whole(guesses, candidate->guess, candidate->penalty);
 }
 
 static bool survives(const Shape *shape, const Expr *predicate) {
@@ -62,15 +72,18 @@ bool guess_survives(const Shape *shape, const Expr *guess) {
 }
 
 void guess_add(Guesses *guesses, const Expr *guess, unsigned penalty) {
-  const Shape *shape = guesses->shape;
-  if (!guess || guess->kind == EXPR_BOOLEAN || guesses->room == 0)
-    return;
-  if (guess->kind == EXPR_AND) {
+  if (guess && guess->kind == EXPR_AND) {
     guess_add(guesses, guess->operands[0], penalty);
     guess_add(guesses, guess->operands[1], penalty);
-    return;
+  } else if (form_size(guess) <= LARGEST_GUESS) {
+    guess_add_whole(guesses, guess, penalty);
   }
-  if (form_size(guess) > LARGEST_GUESS || !shape_can_name(shape, guess) ||
+}
+
+void guess_add_whole(Guesses *guesses, const Expr *guess, unsigned penalty) {
+  const Shape *shape = guesses->shape;
+  if (!guess || guess->kind == EXPR_BOOLEAN || guesses->room == 0 ||
+      !shape_can_name(shape, guess) ||
       (shape->loop && !shape_changes(shape, guess) && !expr_contains(guess, EXPR_IS_SET)))
     return;
   const Expr *predicate = shape_annotation(shape, guess);
@@ -79,8 +92,14 @@ void guess_add(Guesses *guesses, const Expr *guess, unsigned penalty) {
     return;
   // One equality reads better than the two bounds that make it.
   unsigned cost = form_size(guess) + penalty + (guess->kind == EXPR_EQUAL ? 0 : 2);
-  Candidate candidate = {shape,   guess, predicate, cost, guesses->tier, form_is_deep(guess),
-                         penalty, 0};
+  Candidate candidate = {.shape = shape,
+                         .guess = guess,
+                         .predicate = predicate,
+                         .cost = cost,
+                         .tier = guesses->tier,
+                         .is_deep = form_is_deep(guess),
+                         .is_nonlinear = form_has_product(guess),
+                         .penalty = penalty};
   list_add(guesses->candidates, arena_copy(guesses->arena, &candidate, sizeof candidate));
   guesses->room--;
 }

@@ -18,7 +18,8 @@ typedef struct {
   const Expr *predicate; // the annotation
   unsigned cost;         // the cheapest set that completes the proof is kept
   Tier tier;
-  bool is_deep; // form_is_deep
+  bool is_deep;      // form_is_deep
+  bool is_nonlinear; // form_has_product
   unsigned penalty;
   unsigned id; // its place among all candidates of a hunt
 } Candidate;
@@ -39,6 +40,8 @@ void guesses_extend(Guesses *guesses, Tier tier, const Guesses *outer);
 // Takes a tidy guess unless it is NULL, known, false in a sample, unaffected by the loop or not
 // something that the loop can name. `penalty` is added to its size to give its cost.
 void guess_add(Guesses *guesses, const Expr *guess, unsigned penalty);
+// Likewise, but a conjunction stays one candidate, of any size.
+void guess_add_whole(Guesses *guesses, const Expr *guess, unsigned penalty);
 // Whether no sample has it false.
 bool guess_survives(const Shape *shape, const Expr *guess);
 
@@ -47,6 +50,7 @@ void guess_bounds(Guesses *guesses);
 void guess_conserved_sums(Guesses *guesses);
 void guess_scalar_cases(Guesses *guesses);
 void guess_rates(Guesses *guesses);
+void guess_geometric(Guesses *guesses);
 void guess_polynomials(Guesses *guesses);
 void guess_from_claims(Guesses *guesses);
 void guess_from_unfolded_claims(Guesses *guesses);
@@ -62,6 +66,8 @@ void guess_at_writes(Guesses *guesses);
 // What sources share. Each is a list of Expr.
 // Where the finished part of an array may end or begin.
 GPtrArray *guess_frontiers(const Shape *shape);
+// The integers that equalities may relate: those that stay, then counters, then other movers.
+GPtrArray *guess_arithmetic_terms(const Shape *shape, unsigned most);
 // Tests that tell the phases of a loop apart: its guard, having been round, its flags.
 GPtrArray *guess_premises(const Shape *shape);
 // The conjuncts and sides of the claims, with \result replaced and definitions unfolded if asked.

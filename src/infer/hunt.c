@@ -2,6 +2,7 @@
 
 #include "base/pool.h"
 #include "core/print.h"
+#include "infer/phases.h"
 #include "infer/ranking.h"
 #include "infer/selection.h"
 
@@ -64,19 +65,24 @@ static void take_candidates(Hunt *hunt, const GPtrArray *candidates, Tier tier) 
     }
 }
 
-// Returns whether the tier has any.
-static bool add_tier(Hunt *hunt, GHashTable *guesses_of, Tier tier) {
+// Returns whether the tier has any. `alive` is what the last tier left.
+static bool add_tier(Hunt *hunt, GHashTable *guesses_of, Tier tier, const GPtrArray *alive) {
   unsigned known = hunt->candidates->len;
-  take_candidates(hunt, hunt->preconditions, tier);
   FOR_EACH(const Shape, shape, hunt->shapes) {
     if (!shape->loop)
       continue;
     if (!g_hash_table_contains(guesses_of, shape))
       g_hash_table_insert(guesses_of, (void *)shape, guesses_new(shape));
-    Guesses *guesses = g_hash_table_lookup(guesses_of, shape);
-    guesses_extend(guesses, tier, g_hash_table_lookup(guesses_of, shape->outer));
-    take_candidates(hunt, guesses->candidates, tier);
+    guesses_extend(g_hash_table_lookup(guesses_of, shape), tier,
+                   g_hash_table_lookup(guesses_of, shape->outer));
   }
+  if (tier == TIER_CASES)
+    phases_guess(hunt, alive, guesses_of);
+  take_candidates(hunt, hunt->preconditions, tier);
+  FOR_EACH(const Shape, shape, hunt->shapes)
+    if (shape->loop)
+      take_candidates(hunt, ((const Guesses *)g_hash_table_lookup(guesses_of, shape))->candidates,
+                      tier);
   g_debug("%s: tier %d has %u candidates", hunt->function->name, tier,
           hunt->candidates->len - known);
   return hunt->candidates->len > known;
@@ -121,6 +127,7 @@ static Haul *run_selection(const Hunt *hunt, SelectionRequest *request) {
   if (!answer)
     return NULL;
   request->hardest = json_integer_value(json_object_get(answer, "hardest"));
+  request->alive = pick(hunt->arena, hunt->candidates, json_object_get(answer, "alive"));
   request->is_plausible = json_is_true(json_object_get(answer, "plausible"));
   Haul *haul = read_haul(hunt, answer);
   json_decref(answer);
@@ -157,7 +164,7 @@ Haul *hunt_run(Hunt *hunt) {
   unsigned salvaged = 0;
   bool is_enough = false, is_untried = true;
   for (Tier tier = TIER_SCALARS; tier <= hunt->last_tier; tier++) {
-    if (!add_tier(hunt, guesses_of, tier) && !is_untried)
+    if (!add_tier(hunt, guesses_of, tier, request.alive) && !is_untried)
       continue;
     request.count = hunt->candidates->len;
     request.tier = tier;

@@ -5,7 +5,7 @@
 #include "infer/support.h"
 
 enum { SHORT_ARRAY = 3, MOST_ROUNDS = 4 };
-static const double seconds_to_doubt = 0.1, seconds_to_simplify = 0.02;
+static const double seconds_to_simplify = 0.02;
 
 typedef struct {
   Selection selection;
@@ -21,38 +21,32 @@ static int by_cost(const void *a, const void *b) {
   return one->cost != two->cost ? (int)one->cost - (int)two->cost : (int)one->id - (int)two->id;
 }
 
-static bool is_product(const Expr *expr) {
-  return expr->kind == EXPR_MULTIPLY && expr->operands[0]->kind != EXPR_INTEGER &&
-         expr->operands[1]->kind != EXPR_INTEGER;
-}
-
 static void make_checkers(Selection *selection, Tier tier) {
   const Hunt *hunt = selection->hunt;
   const Conditions *conditions = hunt->conditions;
   unsigned count = selection->candidates->len;
-  bool is_deep = false;
-  g_autoptr(GPtrArray) products = g_ptr_array_new();
+  bool is_deep = false, is_nonlinear = false;
   FOR_EACH(const Candidate, candidate, selection->candidates) {
     is_deep |= candidate->is_deep;
-    if (products->len == 0)
-      forms_collect(candidate->guess, is_product, products);
+    is_nonlinear |= candidate->is_nonlinear;
   }
   FOR_EACH(const struct TermNode, fact, conditions->facts)
     is_deep |= fact->has_quantifier && tier != TIER_SCALARS;
   Encoding plain = checker_plain_encoding(), search = plain;
-  search.arithmetic = products->len ? ARITHMETIC_NONLINEAR : ARITHMETIC_SIMPLEX;
   if (tier >= TIER_CASES)
     search.bits = BITS_EXACT;
   selection->exact = checker_new(conditions, CHECK_EXACT, plain, hunt->shapes, count);
   selection->ground = checker_new(conditions, CHECK_GROUND, search, hunt->shapes, count);
   selection->rough = selection->ground;
-  if (!is_deep)
-    return;
-  ConditionOptions options = {
-      .settings = hunt->prover->settings, .additions = &hunt->given, .expand = SHORT_ARRAY};
-  conditions =
-      conditions_generate(terms_new(hunt->arena), hunt->prover->program, hunt->function, &options);
-  selection->rough = checker_new(conditions, CHECK_BOUNDED, search, hunt->shapes, count);
+  if (is_deep) {
+    ConditionOptions options = {
+        .settings = hunt->prover->settings, .additions = &hunt->given, .expand = SHORT_ARRAY};
+    conditions = conditions_generate(terms_new(hunt->arena), hunt->prover->program, hunt->function,
+                                     &options);
+    selection->rough = checker_new(conditions, CHECK_BOUNDED, search, hunt->shapes, count);
+  }
+  selection->fine =
+      is_nonlinear ? checker_with_products(selection->rough, search) : selection->rough;
 }
 
 static void trace(const Job *job, const char *stage) {
@@ -82,13 +76,12 @@ static unsigned target_in_turn(const Job *job, unsigned turn) {
 // Whether the target has a counterexample that all the candidates together allow.
 static bool is_doubted(Job *job, unsigned target) {
   Selection *selection = &job->selection;
-  Checker *checker = selection->rough;
-  const GPtrArray *alive = selection_alive(selection, checker);
+  Checker *checker = selection->fine;
   FOR_EACH(const Obligation, obligation, checker->conditions->obligations)
     if (goal_equal(&obligation->goal, selection->hunt->targets->pdata[target]) &&
         !obligation->formula->has_quantifier &&
-        checker_ask(checker, checker_question(checker, obligation), alive, seconds_to_doubt,
-                    NULL) == ANSWER_SAT)
+        selection_refute(selection, checker, checker_question(checker, obligation), NULL) ==
+            ANSWER_SAT)
       return true;
   return false;
 }
@@ -99,7 +92,7 @@ static bool sees_all(Job *job) {
   FOR_EACH(const struct TermNode, fact, selection->rough->conditions->facts)
     if (fact->has_quantifier)
       return false;
-  return selection_alive(selection, selection->rough)->len ==
+  return selection_alive(selection, selection->fine)->len ==
          selection_alive(selection, selection->exact)->len;
 }
 
@@ -161,18 +154,38 @@ static bool unshelve(Selection *selection) {
   return has_shelved;
 }
 
+// Products are slow to weed, so they wait until the rest is few.
+static void weed_products(Selection *selection) {
+  if (selection->fine == selection->rough)
+    return;
+  weed_shelve_implied(selection);
+  unsigned linear = selection_alive(selection, selection->rough)->len;
+  weed_candidates(selection, selection->fine);
+  if (selection_alive(selection, selection->rough)->len < linear && unshelve(selection))
+    weed_candidates(selection, selection->fine);
+}
+
+// Returns whether what is left is worth a proof.
+static bool weed(Job *job) {
+  Selection *selection = &job->selection;
+  weed_candidates(selection, selection->rough);
+  weed_products(selection);
+  trace(job, "weeded");
+  if (!job->request->salvages && find_doubt(job))
+    return false;
+  job->is_plausible |= selection->rough->mode == CHECK_BOUNDED;
+  weed_shelve_implied(selection);
+  trace(job, "shelved");
+  return true;
+}
+
 // Returns whether every target holds.
 static bool select_candidates(Job *job) {
   Selection *selection = &job->selection;
   bool salvages = job->request->salvages;
   for (unsigned round = 0; round < MOST_ROUNDS; round++) {
-    weed_candidates(selection);
-    trace(job, "weeded");
-    if (!salvages && find_doubt(job))
+    if (!weed(job))
       return false;
-    job->is_plausible |= selection->rough->mode == CHECK_BOUNDED;
-    weed_shelve_implied(selection);
-    trace(job, "shelved");
     unsigned fallen = count_fallen(selection);
     bool are_ranked = add_targets(job);
     if ((are_ranked || salvages) && support_settle(job->support, salvages) && are_ranked)
@@ -226,19 +239,26 @@ static GPtrArray *establish_all(Job *job) {
   return needed;
 }
 
+static json_t *ids_of(const GPtrArray *candidates) {
+  json_t *ids = json_array();
+  FOR_EACH(const Candidate, candidate, candidates)
+    json_array_append_new(ids, json_integer(candidate->id));
+  return ids;
+}
+
 static json_t *answer(Job *job, const GPtrArray *chosen) {
   const Hunt *hunt = job->selection.hunt;
-  json_t *ids = json_array(), *met = json_array();
-  FOR_EACH(const Candidate, candidate, chosen)
-    json_array_append_new(ids, json_integer(candidate->id));
+  json_t *met = json_array();
   for (unsigned i = 0; chosen && i < hunt->targets->len; i++)
     if (support_meets(job->support, i))
       json_array_append_new(met, json_integer(i));
   for (unsigned i = 0; i < json_array_size(job->variants); i++)
     if (!chosen || !support_meets(job->support, hunt->targets->len + i))
       json_array_clear(json_array_get(job->variants, i));
-  return json_pack("{so so so si sb}", "chosen", ids, "met", met, "variants", job->variants,
-                   "hardest", job->hardest, "plausible", job->is_plausible);
+  return json_pack("{so so so so si sb}", "chosen", ids_of(chosen), "alive",
+                   ids_of(selection_alive(&job->selection, job->selection.ground)), "met", met,
+                   "variants", job->variants, "hardest", job->hardest, "plausible",
+                   job->is_plausible);
 }
 
 json_t *selection_run(const SelectionRequest *request) {

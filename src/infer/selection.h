@@ -13,11 +13,12 @@ typedef struct {
   Tier tier;
   bool salvages;
   // From one tier to the next:
-  unsigned hardest;  // the target that failed, which is tried first
-  bool is_plausible; // no target had a counterexample, though some proof failed
+  unsigned hardest;       // the target that failed, which is tried first
+  const GPtrArray *alive; // Candidate: the linear ones that seemed inductive
+  bool is_plausible;      // no target had a counterexample, though some proof failed
 } SelectionRequest;
 
-// Indexes in "chosen", "met" and each of "variants"; and "hardest" and "plausible".
+// Indexes in "chosen", "alive", "met" and each of "variants"; and "hardest" and "plausible".
 json_t *selection_run(const SelectionRequest *request);
 
 // The rest is shared by the job's stages.
@@ -34,19 +35,23 @@ typedef struct {
   Standing *standings;   // by id
   Checker *exact, *ground;
   Checker *rough;  // a bounded one, or else `ground`
+  Checker *fine;   // that one again, but with products if a candidate has one
   double seconds;  // what is left of the budget, but for the checkers' own work
   bool is_patient; // the prover's whole search may be spent on one question
   Problem problem; // for that search; its premises are filled in when first needed
 } Selection;
 
 bool selection_has_time(const Selection *selection);
+// checker_ask under all that is alive, for a counterexample.
+Answer selection_refute(Selection *selection, Checker *checker, Question question,
+                        GPtrArray *needed);
 // Those that are alive and that the checker handles.
 GPtrArray *selection_alive(const Selection *selection, Checker *checker);
 // Fells each candidate that the checker's last model refutes at the checkpoint. Returns how many.
 unsigned selection_fell(Selection *selection, Checker *checker, const Checkpoint *point);
 
-// Fells candidates until the rough checker finds no counterexample to any.
-void weed_candidates(Selection *selection);
+// Fells candidates until the checker finds no counterexample to any.
+void weed_candidates(Selection *selection, Checker *checker);
 void weed_shelve_implied(Selection *selection);
 // Keeps the preconditions that can hold along with the cheaper ones.
 void weed_preconditions(Selection *selection);

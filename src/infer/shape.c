@@ -33,6 +33,18 @@ bool shape_changes(const Shape *shape, const Expr *expr) {
   return shape_moves(shape, expr) || (shape->arrays->len && reads_memory(expr));
 }
 
+Affine mover_progress(const Mover *mover) {
+  return affine_between(mover->value, mover->origin);
+}
+
+const Expr *shape_own_condition(const Shape *shape, const Path *path) {
+  g_autoptr(GPtrArray) own = g_ptr_array_new();
+  FOR_EACH(const Expr, condition, path->conditions)
+    if (!forms_have(shape->guard, condition) && shape_can_name(shape, condition))
+      list_add(own, condition);
+  return form_all(shape->arena, own);
+}
+
 Affine shape_advance(const Path *path, const Mover *mover) {
   const Expr *value = path_lookup(path, mover->place);
   return value ? affine_between(value, mover->place) : affine_constant(0);

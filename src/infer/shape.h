@@ -51,6 +51,10 @@ const Mover *shape_mover(const Shape *shape, const Expr *place);
 // Whether `expr` holds a mover; and whether it holds anything that the loop may change.
 bool shape_moves(const Shape *shape, const Expr *expr);
 bool shape_changes(const Shape *shape, const Expr *expr);
+// How far it has moved since the entry.
+Affine mover_progress(const Mover *mover);
+// What sets this way round apart from the others.
+const Expr *shape_own_condition(const Shape *shape, const Path *path);
 // What one way round adds to the mover.
 Affine shape_advance(const Path *path, const Mover *mover);
 // `expr` with each mover at its start.

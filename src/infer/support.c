@@ -141,7 +141,7 @@ static bool search(Support *support, Duty *duty, const GPtrArray *alive) {
   Means means = MEANS_QUICK_SEARCH;
   // A candidate that no counterexample was sought to is likely to be wrong.
   if (claim.status == CLAIM_OPEN && selection->is_patient && !support->is_trimming &&
-      (!duty->candidate || checker_handles(selection->rough, duty->candidate))) {
+      (!duty->candidate || checker_handles(selection->fine, duty->candidate))) {
     settings.timeout = selection->hunt->seconds;
     tactic_prove(&problem, claims, EFFORT_FULL);
     selection->seconds -= claim.status == CLAIM_OPEN ? lost_search_seconds : full_search_seconds;
@@ -171,7 +171,8 @@ static bool discharge(Support *support, Duty *duty) {
        step++) {
     g_autoptr(GPtrArray) assumed = g_ptr_array_new();
     FOR_EACH(const Candidate, candidate, alive)
-      if (support->is_needed[candidate->id] || step > candidate->is_deep)
+      if (support->is_needed[candidate->id] ||
+          step > (candidate->is_deep || candidate->is_nonlinear))
         list_add(assumed, candidate);
     if (assumed->len == tried)
       continue;

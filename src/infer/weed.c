@@ -2,6 +2,8 @@
 #include "infer/selection.h"
 
 static const double seconds_to_refute = 0.15, seconds_to_shelve = 0.02;
+// How much longer a step of the solver takes with products.
+static const double nonlinear_slowness = 10;
 
 bool selection_has_time(const Selection *selection) {
   // The solvers share a context, which counts the steps of all.
@@ -15,6 +17,16 @@ GPtrArray *selection_alive(const Selection *selection, Checker *checker) {
         checker_handles(checker, candidate))
       list_add(alive, candidate);
   return alive;
+}
+
+Answer selection_refute(Selection *selection, Checker *checker, Question question,
+                        GPtrArray *needed) {
+  double slowness = checker->takes_products ? nonlinear_slowness : 1;
+  double before = solver_spent(checker->solver);
+  Answer answer = checker_ask(checker, question, selection_alive(selection, checker),
+                              seconds_to_refute / slowness, needed);
+  selection->seconds -= (slowness - 1) * (solver_spent(checker->solver) - before);
+  return answer;
 }
 
 unsigned selection_fell(Selection *selection, Checker *checker, const Checkpoint *point) {
@@ -39,12 +51,11 @@ static Question with_formula(Question question, Term formula) {
 
 // Sets aside the candidates whose ranges are too long to be written out, which would hide every
 // counterexample. Returns whether there were any.
-static bool release_confinement(Selection *selection, const Checkpoint *point, GPtrArray *wide) {
-  Checker *checker = selection->rough;
+static bool release_confinement(Selection *selection, Checker *checker, const Checkpoint *point,
+                                GPtrArray *wide) {
   g_autoptr(GPtrArray) needed = g_ptr_array_new();
   Term never = term_bool(term_table(point->question.guard), false);
-  checker_ask(checker, with_formula(point->question, never), selection_alive(selection, checker),
-              seconds_to_refute, needed);
+  selection_refute(selection, checker, with_formula(point->question, never), needed);
   unsigned known = wide->len;
   FOR_EACH(const Candidate, candidate, needed)
     if (checker_confines(checker, candidate)) {
@@ -55,8 +66,8 @@ static bool release_confinement(Selection *selection, const Checkpoint *point, G
 }
 
 // Returns whether any fell.
-static bool weed_at(Selection *selection, const Checkpoint *point, GPtrArray *wide) {
-  Checker *checker = selection->rough;
+static bool weed_at(Selection *selection, Checker *checker, const Checkpoint *point,
+                    GPtrArray *wide) {
   bool has_felled = false, is_reached = checker->mode != CHECK_BOUNDED || !point->is_back;
   while (selection_has_time(selection)) {
     const GPtrArray *alive = selection_alive(selection, checker);
@@ -66,18 +77,18 @@ static bool weed_at(Selection *selection, const Checkpoint *point, GPtrArray *wi
         list_add(claims, checker_claim(checker, candidate, point->state));
     Term all =
         term_all(term_table(point->question.guard), claims->len, (const Term *)claims->pdata);
-    Answer answer =
-        checker_ask(checker, with_formula(point->question, all), alive, seconds_to_refute, NULL);
+    Answer answer = selection_refute(selection, checker, with_formula(point->question, all), NULL);
     if (answer == ANSWER_SAT && selection_fell(selection, checker, point))
       has_felled = is_reached = true;
-    else if (is_reached || answer != ANSWER_UNSAT || !release_confinement(selection, point, wide))
+    else if (is_reached || answer != ANSWER_UNSAT ||
+             !release_confinement(selection, checker, point, wide))
       break;
   }
   return has_felled;
 }
 
-void weed_candidates(Selection *selection) {
-  const GPtrArray *points = selection->rough->checkpoints;
+void weed_candidates(Selection *selection, Checker *checker) {
+  const GPtrArray *points = checker->checkpoints;
   g_autoptr(GPtrArray) wide = g_ptr_array_new();
   // A loss bears only on the checkpoints after the loop's top.
   for (unsigned i = 0; i < points->len;) {
@@ -85,7 +96,7 @@ void weed_candidates(Selection *selection) {
     unsigned entry = 0;
     while (((const Checkpoint *)points->pdata[entry])->shape != point->shape)
       entry++;
-    i = weed_at(selection, point, wide) && entry + 1 < i ? entry + 1 : i + 1;
+    i = weed_at(selection, checker, point, wide) && entry + 1 < i ? entry + 1 : i + 1;
   }
   FOR_EACH(const Candidate, candidate, wide)
     selection->standings[candidate->id] = STANDING_ALIVE;
