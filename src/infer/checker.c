@@ -39,6 +39,7 @@ Encoding checker_plain_encoding(void) {
 }
 
 static void start_solver(Checker *checker, Encoding encoding) {
+  encoding.matches_all_terms = checker->mode == CHECK_BOUNDED;
   Solver *solver = solver_new_encoded(terms_of(checker), encoding);
   checker->solver = arena_own(checker->arena, solver, (GDestroyNotify)solver_free);
   if (checker->mode == CHECK_BOUNDED)
@@ -118,7 +119,7 @@ static const Meaning *encode_at_top(Checker *checker, const Candidate *candidate
 
 bool checker_handles(Checker *checker, const Candidate *candidate) {
   if ((checker->mode == CHECK_GROUND && candidate->is_deep) ||
-      (candidate->is_nonlinear && !checker->takes_products))
+      (checker->mode != CHECK_EXACT && candidate->is_opaque) || (candidate->is_nonlinear && !checker->takes_products))
     return false;
   const Meaning *meaning = encode_at_top(checker, candidate);
   return meaning && (checker->mode == CHECK_EXACT ||
@@ -181,6 +182,9 @@ Answer checker_ask(Checker *checker, Question question, const GPtrArray *assumed
   list_add(assumptions, breach);
   Answer answer =
       solver_check(checker->solver, seconds, assumptions->len, (const Term *)assumptions->pdata);
+  // What is left of quantifiers defines the arrays that a loop or call has written.
+  if (answer == ANSWER_UNKNOWN && checker->mode != CHECK_EXACT && solver_meets_instances(checker->solver))
+    return ANSWER_SAT;
   for (unsigned i = 0; needed && answer == ANSWER_UNSAT && i < owners->len; i++)
     if (solver_needed(checker->solver, i))
       list_add(needed, owners->pdata[i]);

@@ -279,6 +279,23 @@ bool form_is_deep(const Expr *expr) {
   return expr->kind == EXPR_APPLY || expr_has_binders(expr);
 }
 
+static bool is_opaque(const Expr *expr, GPtrArray *met) {
+  if (!expr)
+    return false;
+  for (unsigned i = 0; i < expr->count; i++)
+    if (is_opaque(expr->operands[i], met))
+      return true;
+  if (expr->kind != EXPR_APPLY || g_ptr_array_find(met, expr->logic_function, NULL))
+    return false;
+  list_add(met, expr->logic_function);
+  return !expr->logic_function->body || is_opaque(expr->logic_function->body, met);
+}
+
+bool form_is_opaque(const Expr *expr) {
+  g_autoptr(GPtrArray) met = g_ptr_array_new();
+  return is_opaque(expr, met);
+}
+
 bool form_has_product(const Expr *expr) {
   if (!expr)
     return false;

@@ -5,6 +5,7 @@
 #include "run/interpreter.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 enum { MOST_COLUMNS = 64, MOST_ROWS = 160, MOST_FACTORS = 7, HIGHEST_DEGREE = 4 };
 
@@ -189,6 +190,8 @@ static void fill_samples(Matrix *matrix, const Shape *shape, const GPtrArray *te
         product = product * residue(values[monomials[column].factors[i]]) % prime;
       matrix->cells[matrix->rows][column] = product;
     }
+    for (unsigned row = 0; row < matrix->rows && is_known; row++)
+      is_known = memcmp(matrix->cells[row], matrix->cells[matrix->rows], sizeof matrix->cells[0]) != 0;
     matrix->rows += is_known;
   }
 }
@@ -202,8 +205,6 @@ static GPtrArray *fit(Guesses *guesses, GPtrArray *terms, unsigned degree) {
   if (matrix->columns == 0)
     return terms;
   fill_samples(matrix, guesses->shape, terms, monomials);
-  if (matrix->rows < matrix->columns + 2)
-    return terms;
   long **vectors = dependencies(arena, matrix);
   GPtrArray *columns = arena_list(arena), *free_terms = arena_list(arena);
   for (unsigned column = 0; column < matrix->columns; column++) {
@@ -216,8 +217,10 @@ static GPtrArray *fit(Guesses *guesses, GPtrArray *terms, unsigned degree) {
     if (monomials[column].degree == 1 && !vectors[column])
       list_add(free_terms, product);
   }
-  for (unsigned column = 0; column < matrix->columns; column++) {
+  // Some polynomial passes through any few points.
+  for (unsigned column = 0, rank = 0; column < matrix->columns && rank + (rank / 4) + 3 <= matrix->rows; column++) {
     bool is_new = vectors[column] != NULL;
+    rank += !is_new;
     for (unsigned earlier = 0; earlier < column && is_new; earlier++)
       is_new = !vectors[earlier] || !divides(&monomials[earlier], &monomials[column]);
     if (is_new)
@@ -245,8 +248,19 @@ GPtrArray *guess_arithmetic_terms(const Shape *shape, unsigned most) {
   return terms;
 }
 
+// Constant steps give only linear equalities.
+static bool has_varying_step(const Shape *shape) {
+  FOR_EACH(const Mover, mover, shape->movers)
+    FOR_EACH(const Path, path, shape->paths)
+      if (is_arithmetic(shape, mover) && !affine_is_constant(shape_advance(path, mover)))
+        return true;
+  return shape->outer && has_varying_step(shape->outer);
+}
+
 void guess_polynomials(Guesses *guesses) {
   const Shape *shape = guesses->shape;
+  if (!has_varying_step(shape) || shape->samples->len == 0)
+    return;
   GPtrArray *terms = fit(guesses, guess_arithmetic_terms(shape, 2 * MOST_FACTORS), 1);
   // The fixed terms come first, and the last of them tell least.
   for (unsigned degree = 2; degree <= HIGHEST_DEGREE; degree++) {

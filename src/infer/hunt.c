@@ -154,6 +154,8 @@ Haul *hunt_run(Hunt *hunt) {
   hunt->candidates = arena_list(arena);
   if (hunt->conditions->unsupported.what)
     return read_haul(hunt, NULL);
+  FOR_EACH(const Shape, shape, hunt->shapes)
+    g_debug("%s: %u samples", hunt->function->name, shape->samples->len);
   find_targets(hunt);
   if (hunt->targets->len + hunt->unranked->len == 0 && !hunt->tells_all)
     return read_haul(hunt, NULL);

@@ -5,7 +5,8 @@
 
 enum {
   RUNS = 48,
-  TRIES = 200, // some miss the precondition
+  SHORT_RUNS = 12, // those that hardly go round a loop
+  TRIES = 300, // some miss the precondition
   STEPS_PER_RUN = 6000,
   STEPS_IN_ALL = 100000,
   MOST_SAMPLES = 200, // of one loop
@@ -39,6 +40,7 @@ GPtrArray *samples_collect(Arena *arena, const Program *program, const Function 
   GPtrArray *broken = arena_list(arena);
   const Hints *hints = hints_new(arena, function, NULL);
   unsigned long steps = 0;
+  unsigned short_runs = 0;
   for (unsigned seed = 0, runs = 0; seed < TRIES && runs < RUNS && steps < STEPS_IN_ALL; seed++) {
     Inputs *inputs = inputs_new(arena, function);
     Sampler sampler = {shapes, ARENA_ARRAY(arena, unsigned, shapes->len + 1)};
@@ -48,10 +50,12 @@ GPtrArray *samples_collect(Arena *arena, const Program *program, const Function 
                           .on_loop_top = take_sample};
     const Run *run = run_function(arena, program, inputs, &options);
     steps += run->steps_taken;
-    runs += run->status != RUN_EXCLUDED;
     if (run->status == RUN_BROKEN && !run->is_uncertain)
       list_add(broken, &run->breach.goal);
-    for (unsigned i = 0; i < shapes->len && run->is_uncertain; i++) {
+    bool is_kept = run->status != RUN_EXCLUDED && !run->is_uncertain &&
+                   (run->longest_loop > 1 || short_runs++ < SHORT_RUNS);
+    runs += is_kept;
+    for (unsigned i = 0; i < shapes->len && !is_kept; i++) {
       GPtrArray *samples = ((const Shape *)shapes->pdata[i])->samples;
       g_ptr_array_set_size(samples, (int)(samples->len - sampler.taken[i]));
     }

@@ -73,6 +73,8 @@ static void configure(Solver *solver) {
   Z3_params_set_double(z3, params, Z3_mk_string_symbol(z3, "qi.eager_threshold"), depth);
   Z3_params_set_double(z3, params, Z3_mk_string_symbol(z3, "qi.lazy_threshold"), depth);
   Z3_params_set_uint(z3, params, Z3_mk_string_symbol(z3, "qi.max_multi_patterns"), 1000);
+  if (encoding->matches_all_terms)
+    Z3_params_set_uint(z3, params, Z3_mk_string_symbol(z3, "relevancy"), 0);
   Z3_solver_set_params(z3, solver->solver, params);
   Z3_params_dec_ref(z3, params);
 }
@@ -236,6 +238,10 @@ double solver_spent(const Solver *solver) {
                                                   : Z3_stats_get_double_value(z3, statistics, i);
   Z3_stats_dec_ref(z3, statistics);
   return (steps / STEPS_PER_SECOND) - solver->spent_before;
+}
+
+bool solver_meets_instances(const Solver *solver) {
+  return strstr(Z3_solver_get_reason_unknown(solver->z3, solver->solver), "incomplete quantifiers");
 }
 
 bool solver_is_exact(const Solver *solver) {

@@ -40,6 +40,7 @@ typedef struct {
   bool bounds_all_cells;  // also bounds the array cells that only instances of quantifiers read
   bool is_liberal;        // allows triggers whose instances trigger the same lemma again
   bool models_quantifiers;
+  bool matches_all_terms; // also those that the truth of the formulas does not depend on
   bool rounds_reals; // a float is a real with an error bound
   unsigned depth;    // how many generations of instances to make; 0 for the default
   unsigned seed;
@@ -68,6 +69,8 @@ Answer solver_check(Solver *solver, double seconds, unsigned count, const Term *
 bool solver_needed(Solver *solver, unsigned index);
 // The steps of all checks so far, in the unit of solver_check.
 double solver_spent(const Solver *solver);
+// After ANSWER_UNKNOWN, whether it has a model of all the instances of quantifiers that it made.
+bool solver_meets_instances(const Solver *solver);
 // After ANSWER_SAT, whether the model is sure to meet the formulas and all their symbols promise.
 bool solver_is_exact(const Solver *solver);
 
