@@ -1,5 +1,7 @@
 #include "infer/checker.h"
 
+#include "infer/reads.h"
+
 typedef struct {
   Term formula;
   Term limits; // within which a bounded `formula` means what it should
@@ -7,6 +9,10 @@ typedef struct {
 
 static Terms *terms_of(const Checker *checker) {
   return encoder_terms(checker->conditions->encoder);
+}
+
+static Term readable(const Checker *checker, Term term) {
+  return checker->mode == CHECK_BOUNDED ? reads_spell_out(checker->reads, term) : term;
 }
 
 static Checkpoint *add_point(Checker *checker, GPtrArray *list, Checkpoint point) {
@@ -39,12 +45,11 @@ Encoding checker_plain_encoding(void) {
 }
 
 static void start_solver(Checker *checker, Encoding encoding) {
-  encoding.matches_all_terms = checker->mode == CHECK_BOUNDED;
   Solver *solver = solver_new_encoded(terms_of(checker), encoding);
   checker->solver = arena_own(checker->arena, solver, (GDestroyNotify)solver_free);
   if (checker->mode == CHECK_BOUNDED)
     FOR_EACH(const struct TermNode, limit, encoder_expansion_limits(checker->conditions->encoder))
-      solver_assert(solver, limit);
+      solver_assert(solver, readable(checker, limit));
   solver_push(solver);
 }
 
@@ -60,7 +65,8 @@ Checker *checker_new(const Conditions *conditions, CheckMode mode, Encoding enco
                        .checkpoints = arena_list(arena),
                        .tops = arena_list(arena),
                        .candidate_count = candidate_count,
-                       .meanings = arena_pointer_map(arena)};
+                       .meanings = arena_pointer_map(arena),
+                       .reads = arena_pointer_map(arena)};
   FOR_EACH(const Shape, shape, shapes)
     if (!shape->loop)
       add_point(checker, checker->tops,
@@ -97,11 +103,11 @@ static const Meaning *encode(Checker *checker, const Candidate *candidate, const
     return meaning;
   Encoder *encoder = checker->conditions->encoder;
   unsigned known = list_length(encoder_expansion_limits(encoder));
-  meaning->formula = encode_predicate(encoder, state, candidate->predicate);
+  meaning->formula = readable(checker, encode_predicate(encoder, state, candidate->predicate));
   meaning->limits = term_bool(terms_of(checker), true);
   const GPtrArray *limits = encoder_expansion_limits(encoder);
   for (unsigned i = known; i < list_length(limits); i++)
-    meaning->limits = term_and(meaning->limits, limits->pdata[i]);
+    meaning->limits = term_and(meaning->limits, readable(checker, limits->pdata[i]));
   return meaning;
 }
 
@@ -119,7 +125,8 @@ static const Meaning *encode_at_top(Checker *checker, const Candidate *candidate
 
 bool checker_handles(Checker *checker, const Candidate *candidate) {
   if ((checker->mode == CHECK_GROUND && candidate->is_deep) ||
-      (checker->mode != CHECK_EXACT && candidate->is_opaque) || (candidate->is_nonlinear && !checker->takes_products))
+      (checker->mode != CHECK_EXACT && candidate->is_opaque) ||
+      (candidate->is_nonlinear && !checker->takes_products))
     return false;
   const Meaning *meaning = encode_at_top(checker, candidate);
   return meaning && (checker->mode == CHECK_EXACT ||
@@ -140,7 +147,7 @@ static void hold_facts(Checker *checker, unsigned count) {
   for (; checker->asserted < count; checker->asserted++) {
     Term fact = checker->conditions->facts->pdata[checker->asserted];
     if (checker->mode == CHECK_EXACT || !fact->has_quantifier)
-      solver_assert(checker->solver, fact);
+      solver_assert(checker->solver, readable(checker, fact));
   }
 }
 
@@ -158,15 +165,15 @@ static Term hypothesis(Checker *checker, const Candidate *candidate, unsigned to
     if (top->shape != candidate->shape)
       continue;
     const Meaning *meaning = encode(checker, candidate, top->state);
-    all = term_and(all,
-                   term_implies(top->question.guard, term_and(meaning->limits, meaning->formula)));
+    all = term_and(all, term_implies(readable(checker, top->question.guard),
+                                     term_and(meaning->limits, meaning->formula)));
   }
   return all;
 }
 
 Answer checker_ask(Checker *checker, Question question, const GPtrArray *assumed, double seconds,
                    GPtrArray *needed) {
-  Term breach = term_and(question.guard, term_not(question.formula));
+  Term breach = readable(checker, term_and(question.guard, term_not(question.formula)));
   if (breach->kind == TERM_FALSE)
     return ANSWER_UNSAT;
   hold_facts(checker, question.fact_count);
@@ -182,13 +189,34 @@ Answer checker_ask(Checker *checker, Question question, const GPtrArray *assumed
   list_add(assumptions, breach);
   Answer answer =
       solver_check(checker->solver, seconds, assumptions->len, (const Term *)assumptions->pdata);
-  // What is left of quantifiers defines the arrays that a loop or call has written.
-  if (answer == ANSWER_UNKNOWN && checker->mode != CHECK_EXACT && solver_meets_instances(checker->solver))
+  // The only quantifiers left are those that say what symbols mean.
+  if (answer == ANSWER_UNKNOWN && checker->mode != CHECK_EXACT &&
+      solver_meets_instances(checker->solver))
     return ANSWER_SAT;
   for (unsigned i = 0; needed && answer == ANSWER_UNSAT && i < owners->len; i++)
     if (solver_needed(checker->solver, i))
       list_add(needed, owners->pdata[i]);
   return answer;
+}
+
+const Candidate *checker_find_broken(Checker *checker, Model *model, const GPtrArray *candidates,
+                                     Question question) {
+  const Candidate *too_long = NULL;
+  for (unsigned i = question.top_count; i-- > 0;) {
+    const Checkpoint *top = checker->tops->pdata[i];
+    if (model_refutes(model, readable(checker, top->question.guard)))
+      continue;
+    FOR_EACH(const Candidate, candidate, candidates) {
+      if (candidate->shape != top->shape)
+        continue;
+      const Meaning *meaning = encode(checker, candidate, top->state);
+      if (model_refutes(model, meaning->limits))
+        too_long = too_long ? too_long : candidate;
+      else if (model_refutes(model, meaning->formula))
+        return candidate;
+    }
+  }
+  return too_long;
 }
 
 bool checker_reaches(Checker *checker, const Candidate *candidate, Question question) {

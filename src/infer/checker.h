@@ -37,6 +37,7 @@ typedef struct {
   Solver *solver;
   unsigned asserted; // facts that the solver holds
   unsigned candidate_count;
+  GHashTable *reads;    // for reads_spell_out
   GHashTable *meanings; // State to what each candidate is there
 } Checker;
 
@@ -60,6 +61,10 @@ Question checker_question(const Checker *checker, const Obligation *obligation);
 // `needed`, unless NULL, then gets those that this rests on.
 Answer checker_ask(Checker *checker, Question question, const GPtrArray *assumed, double seconds,
                    GPtrArray *needed);
+// The first of the candidates that would rule out the model if it were assumed, or NULL. Those of
+// the latest loop come first.
+const Candidate *checker_find_broken(Checker *checker, Model *model, const GPtrArray *candidates,
+                                     Question question);
 // Whether the candidate is assumed anywhere before the question.
 bool checker_reaches(Checker *checker, const Candidate *candidate, Question question);
 // The question as a claim for the prover's own search, which knows the lemmas.

@@ -191,7 +191,8 @@ static void fill_samples(Matrix *matrix, const Shape *shape, const GPtrArray *te
       matrix->cells[matrix->rows][column] = product;
     }
     for (unsigned row = 0; row < matrix->rows && is_known; row++)
-      is_known = memcmp(matrix->cells[row], matrix->cells[matrix->rows], sizeof matrix->cells[0]) != 0;
+      is_known =
+          memcmp(matrix->cells[row], matrix->cells[matrix->rows], sizeof matrix->cells[0]) != 0;
     matrix->rows += is_known;
   }
 }
@@ -218,7 +219,8 @@ static GPtrArray *fit(Guesses *guesses, GPtrArray *terms, unsigned degree) {
       list_add(free_terms, product);
   }
   // Some polynomial passes through any few points.
-  for (unsigned column = 0, rank = 0; column < matrix->columns && rank + (rank / 4) + 3 <= matrix->rows; column++) {
+  for (unsigned column = 0, rank = 0;
+       column < matrix->columns && rank + (rank / 4) + 3 <= matrix->rows; column++) {
     bool is_new = vectors[column] != NULL;
     rank += !is_new;
     for (unsigned earlier = 0; earlier < column && is_new; earlier++)

@@ -98,7 +98,8 @@ void guess_add_whole(Guesses *guesses, const Expr *guess, unsigned penalty) {
                          .cost = cost,
                          .tier = guesses->tier,
                          .is_deep = form_is_deep(guess),
-                         .is_opaque = form_is_opaque(guess), .is_nonlinear = form_has_product(guess),
+                         .is_opaque = form_is_opaque(guess),
+                         .is_nonlinear = form_has_product(guess),
                          .penalty = penalty};
   list_add(guesses->candidates, arena_copy(guesses->arena, &candidate, sizeof candidate));
   guesses->room--;

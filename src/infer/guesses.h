@@ -19,7 +19,7 @@ typedef struct {
   unsigned cost;         // the cheapest set that completes the proof is kept
   Tier tier;
   bool is_deep;      // form_is_deep
-  bool is_opaque; // form_is_opaque
+  bool is_opaque;    // form_is_opaque
   bool is_nonlinear; // form_has_product
   unsigned penalty;
   unsigned id; // its place among all candidates of a hunt

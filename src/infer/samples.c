@@ -6,7 +6,7 @@
 enum {
   RUNS = 48,
   SHORT_RUNS = 12, // those that hardly go round a loop
-  TRIES = 300, // some miss the precondition
+  TRIES = 300,     // some miss the precondition
   STEPS_PER_RUN = 6000,
   STEPS_IN_ALL = 100000,
   MOST_SAMPLES = 200, // of one loop

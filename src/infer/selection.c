@@ -4,7 +4,7 @@
 #include "infer/ranking.h"
 #include "infer/support.h"
 
-enum { SHORT_ARRAY = 3, MOST_ROUNDS = 4 };
+enum { SHORT_ARRAY = 3, MOST_ROUNDS = 4, FEW_BURDENS = 12 };
 static const double seconds_to_simplify = 0.02;
 
 typedef struct {
@@ -14,6 +14,7 @@ typedef struct {
   json_t *variants; // for each unranked loop, the indexes of its measure
   unsigned hardest;
   bool is_plausible;
+  bool is_lazy; // some candidates are dormant
 } Job;
 
 static int by_cost(const void *a, const void *b) {
@@ -73,39 +74,16 @@ static unsigned target_in_turn(const Job *job, unsigned turn) {
   return turn == 0 ? hardest : turn <= hardest ? turn - 1 : turn;
 }
 
-// Whether the target has a counterexample that all the candidates together allow.
-static bool is_doubted(Job *job, unsigned target) {
-  Selection *selection = &job->selection;
-  Checker *checker = selection->fine;
-  FOR_EACH(const Obligation, obligation, checker->conditions->obligations)
-    if (goal_equal(&obligation->goal, selection->hunt->targets->pdata[target]) &&
-        !obligation->formula->has_quantifier &&
-        selection_refute(selection, checker, checker_question(checker, obligation), NULL) ==
-            ANSWER_SAT)
-      return true;
-  return false;
-}
-
 // Whether the rough checker has left out nothing that a proof could use, short arrays aside.
 static bool sees_all(Job *job) {
   Selection *selection = &job->selection;
   FOR_EACH(const struct TermNode, fact, selection->rough->conditions->facts)
     if (fact->has_quantifier)
       return false;
-  return selection_alive(selection, selection->fine)->len ==
-         selection_alive(selection, selection->exact)->len;
-}
-
-static bool find_doubt(Job *job) {
-  if (job->request->tier == TIER_SCALARS || !sees_all(job))
-    return false;
-  for (unsigned turn = 0; turn < job->selection.hunt->targets->len; turn++)
-    if (is_doubted(job, target_in_turn(job, turn))) {
-      job->hardest = target_in_turn(job, turn);
-      trace(job, "doubted");
-      return true;
-    }
-  return false;
+  FOR_EACH(const Candidate, candidate, selection_alive(selection, selection->exact))
+    if (!checker_handles(selection->fine, candidate))
+      return false;
+  return true;
 }
 
 // Returns whether every loop that needs a variant has one in view.
@@ -143,17 +121,6 @@ static unsigned count_fallen(const Selection *selection) {
   return count;
 }
 
-// Returns whether any was shelved.
-static bool unshelve(Selection *selection) {
-  bool has_shelved = false;
-  FOR_EACH(const Candidate, candidate, selection->candidates)
-    if (selection->standings[candidate->id] == STANDING_SHELVED) {
-      selection->standings[candidate->id] = STANDING_ALIVE;
-      has_shelved = true;
-    }
-  return has_shelved;
-}
-
 // Products are slow to weed, so they wait until the rest is few.
 static void weed_products(Selection *selection) {
   if (selection->fine == selection->rough)
@@ -161,18 +128,90 @@ static void weed_products(Selection *selection) {
   weed_shelve_implied(selection);
   unsigned linear = selection_alive(selection, selection->rough)->len;
   weed_candidates(selection, selection->fine);
-  if (selection_alive(selection, selection->rough)->len < linear && unshelve(selection))
+  if (selection_alive(selection, selection->rough)->len < linear &&
+      selection_recall(selection, STANDING_SHELVED))
     weed_candidates(selection, selection->fine);
+}
+
+// Returns whether the target has a counterexample that all the candidates together allow.
+static bool probe_target(Job *job, unsigned target, bool *has_woken) {
+  Selection *selection = &job->selection;
+  Checker *checker = selection->fine;
+  FOR_EACH(const Obligation, obligation, checker->conditions->obligations)
+    if (goal_equal(&obligation->goal, selection->hunt->targets->pdata[target]) &&
+        !obligation->formula->has_quantifier &&
+        weed_probe(selection, checker, checker_question(checker, obligation), has_woken) ==
+            ANSWER_SAT)
+      return true;
+  return false;
+}
+
+// Weeds, and wakes what the targets call for. Returns whether one of them is out of reach.
+static bool find_doubt(Job *job) {
+  Selection *selection = &job->selection;
+  for (bool has_woken = true; has_woken;) {
+    has_woken = false;
+    weed_candidates(selection, selection->rough);
+    weed_products(selection);
+    bool can_doubt = !job->request->salvages && job->request->tier != TIER_SCALARS && sees_all(job);
+    for (unsigned turn = 0; turn < selection->hunt->targets->len && (can_doubt || job->is_lazy);
+         turn++)
+      if (probe_target(job, target_in_turn(job, turn), &has_woken) && can_doubt) {
+        job->hardest = target_in_turn(job, turn);
+        return true;
+      }
+  }
+  return false;
+}
+
+static bool is_burdensome(const Candidate *candidate) {
+  return candidate->is_deep || expr_contains(candidate->guess, EXPR_INDEX) ||
+         candidate->guess->kind == EXPR_IMPLIES;
+}
+
+static void put_to_sleep(Job *job) {
+  Selection *selection = &job->selection;
+  const Hunt *hunt = selection->hunt;
+  g_autoptr(GPtrArray) sleepers = g_ptr_array_new();
+  FOR_EACH(const Candidate, candidate, selection_alive(selection, selection->fine))
+    if (is_burdensome(candidate) && candidate->shape->loop)
+      list_add(sleepers, candidate);
+  job->is_lazy = sleepers->len > FEW_BURDENS && !hunt->tells_all;
+  FOR_EACH(const Candidate, candidate, job->is_lazy ? sleepers : NULL)
+    selection->standings[candidate->id] = STANDING_DORMANT;
+}
+
+// Whether short arrays can get to the last target, so that it had its say in what woke.
+static bool reaches_the_end(Job *job) {
+  Checker *checker = job->selection.rough;
+  const GPtrArray *targets = job->selection.hunt->targets;
+  Answer answer = ANSWER_UNSAT;
+  FOR_EACH(const Obligation, obligation, checker->conditions->obligations) {
+    if (answer == ANSWER_SAT || targets->len == 0 ||
+        !goal_equal(&obligation->goal, targets->pdata[targets->len - 1]))
+      continue;
+    Question question = checker_question(checker, obligation);
+    question.formula = term_bool(term_table(question.guard), false);
+    answer = selection_refute(&job->selection, checker, question, NULL);
+  }
+  return answer == ANSWER_SAT;
+}
+
+// Returns whether any woke.
+static bool wake_all(Job *job) {
+  job->is_lazy = false;
+  return selection_recall(&job->selection, STANDING_DORMANT);
 }
 
 // Returns whether what is left is worth a proof.
 static bool weed(Job *job) {
   Selection *selection = &job->selection;
-  weed_candidates(selection, selection->rough);
-  weed_products(selection);
-  trace(job, "weeded");
-  if (!job->request->salvages && find_doubt(job))
+  if (find_doubt(job) ||
+      (job->is_lazy && !reaches_the_end(job) && wake_all(job) && find_doubt(job))) {
+    trace(job, "doubted");
     return false;
+  }
+  trace(job, "weeded");
   job->is_plausible |= selection->rough->mode == CHECK_BOUNDED;
   weed_shelve_implied(selection);
   trace(job, "shelved");
@@ -183,17 +222,21 @@ static bool weed(Job *job) {
 static bool select_candidates(Job *job) {
   Selection *selection = &job->selection;
   bool salvages = job->request->salvages;
-  for (unsigned round = 0; round < MOST_ROUNDS; round++) {
-    if (!weed(job))
-      return false;
+  put_to_sleep(job);
+  for (unsigned round = 0; round < MOST_ROUNDS && weed(job); round++) {
     unsigned fallen = count_fallen(selection);
     bool are_ranked = add_targets(job);
     if ((are_ranked || salvages) && support_settle(job->support, salvages) && are_ranked)
       return !selection->hunt->tells_all;
     job->hardest = support_failure(job->support);
     trace(job, "failed");
-    if (salvages || count_fallen(selection) == fallen || !selection_has_time(selection) ||
-        (!unshelve(selection) && selection->hunt->unranked->len == 0))
+    if (salvages || !selection_has_time(selection))
+      break;
+    bool has_fallen = count_fallen(selection) > fallen;
+    bool has_more = has_fallen ? selection_recall(selection, STANDING_SHELVED) || job->is_lazy ||
+                                     selection->hunt->unranked->len
+                               : wake_all(job);
+    if (!has_more)
       break;
   }
   return false;

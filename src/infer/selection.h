@@ -26,6 +26,7 @@ json_t *selection_run(const SelectionRequest *request);
 typedef enum {
   STANDING_ALIVE,
   STANDING_SHELVED, // it seems to follow from others, and waits in case they fall
+  STANDING_DORMANT, // no counterexample has called for it yet
   STANDING_FALLEN,
 } Standing;
 
@@ -50,8 +51,15 @@ GPtrArray *selection_alive(const Selection *selection, Checker *checker);
 // Fells each candidate that the checker's last model refutes at the checkpoint. Returns how many.
 unsigned selection_fell(Selection *selection, Checker *checker, const Checkpoint *point);
 
-// Fells candidates until the checker finds no counterexample to any.
+// Brings those with that standing alive. Returns whether there was any.
+bool selection_recall(Selection *selection, Standing from);
+
+// Fells candidates until the checker finds no counterexample to any that is alive. One that a
+// dormant candidate rules out wakes that candidate instead.
 void weed_candidates(Selection *selection, Checker *checker);
+// Wakes candidates until the question has no counterexample that they rule out. Returns the
+// checker's last answer, and sets `*has_woken` if any woke.
+Answer weed_probe(Selection *selection, Checker *checker, Question question, bool *has_woken);
 void weed_shelve_implied(Selection *selection);
 // Keeps the preconditions that can hold along with the cheaper ones.
 void weed_preconditions(Selection *selection);

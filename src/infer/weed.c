@@ -1,4 +1,6 @@
-// Houdini's algorithm, used only to discard: what it leaves still has to be proved.
+// Houdini's algorithm, used only to discard: what it leaves still has to be proved. Many quantified
+// candidates would swamp the solver, so they can start dormant, where only models are tested on
+// them.
 #include "infer/selection.h"
 
 static const double seconds_to_refute = 0.15, seconds_to_shelve = 0.02;
@@ -10,13 +12,26 @@ bool selection_has_time(const Selection *selection) {
   return solver_spent(selection->exact->solver) < selection->seconds;
 }
 
-GPtrArray *selection_alive(const Selection *selection, Checker *checker) {
-  GPtrArray *alive = arena_list(checker->arena);
+static GPtrArray *with_standing(const Selection *selection, Checker *checker, Standing standing) {
+  GPtrArray *found = arena_list(checker->arena);
   FOR_EACH(const Candidate, candidate, selection->candidates)
-    if (selection->standings[candidate->id] == STANDING_ALIVE &&
-        checker_handles(checker, candidate))
-      list_add(alive, candidate);
-  return alive;
+    if (selection->standings[candidate->id] == standing && checker_handles(checker, candidate))
+      list_add(found, candidate);
+  return found;
+}
+
+GPtrArray *selection_alive(const Selection *selection, Checker *checker) {
+  return with_standing(selection, checker, STANDING_ALIVE);
+}
+
+bool selection_recall(Selection *selection, Standing from) {
+  bool has_any = false;
+  FOR_EACH(const Candidate, candidate, selection->candidates)
+    if (selection->standings[candidate->id] == from) {
+      selection->standings[candidate->id] = STANDING_ALIVE;
+      has_any = true;
+    }
+  return has_any;
 }
 
 Answer selection_refute(Selection *selection, Checker *checker, Question question,
@@ -34,14 +49,38 @@ unsigned selection_fell(Selection *selection, Checker *checker, const Checkpoint
   if (!model)
     return 0;
   unsigned count = 0;
-  FOR_EACH(const Candidate, candidate, selection_alive(selection, checker))
+  GPtrArray *suspects = selection_alive(selection, checker);
+  if (checker->mode != CHECK_EXACT)
+    g_ptr_array_extend(suspects, with_standing(selection, checker, STANDING_DORMANT), NULL, NULL);
+  FOR_EACH(const Candidate, candidate, suspects)
     if (candidate->shape == point->shape && !(candidate->is_deep && checker->mode == CHECK_EXACT) &&
         model_refutes(model, checker_claim(checker, candidate, point->state))) {
+      count += selection->standings[candidate->id] == STANDING_ALIVE;
       selection->standings[candidate->id] = STANDING_FALLEN;
-      count++;
     }
   model_free(model);
   return count;
+}
+
+// Returns whether a dormant candidate rules out the checker's last model. It is then alive.
+static bool wake(Selection *selection, Checker *checker, Question question) {
+  const GPtrArray *dormant = with_standing(selection, checker, STANDING_DORMANT);
+  Model *model = dormant->len ? solver_model(checker->solver) : NULL;
+  const Candidate *woken = model ? checker_find_broken(checker, model, dormant, question) : NULL;
+  model_free(model);
+  if (woken)
+    selection->standings[woken->id] = STANDING_ALIVE;
+  return woken != NULL;
+}
+
+Answer weed_probe(Selection *selection, Checker *checker, Question question, bool *has_woken) {
+  while (selection_has_time(selection)) {
+    Answer answer = selection_refute(selection, checker, question, NULL);
+    if (answer != ANSWER_SAT || !wake(selection, checker, question))
+      return answer;
+    *has_woken = true;
+  }
+  return ANSWER_UNKNOWN;
 }
 
 static Question with_formula(Question question, Term formula) {
@@ -65,39 +104,34 @@ static bool release_confinement(Selection *selection, Checker *checker, const Ch
   return wide->len > known;
 }
 
-// Returns whether any fell.
+// Returns whether any fell or woke.
 static bool weed_at(Selection *selection, Checker *checker, const Checkpoint *point,
                     GPtrArray *wide) {
-  bool has_felled = false, is_reached = checker->mode != CHECK_BOUNDED || !point->is_back;
+  bool has_changed = false, is_reached = checker->mode != CHECK_BOUNDED || !point->is_back;
   while (selection_has_time(selection)) {
-    const GPtrArray *alive = selection_alive(selection, checker);
     g_autoptr(GPtrArray) claims = g_ptr_array_new();
-    FOR_EACH(const Candidate, candidate, alive)
+    FOR_EACH(const Candidate, candidate, selection_alive(selection, checker))
       if (candidate->shape == point->shape)
         list_add(claims, checker_claim(checker, candidate, point->state));
     Term all =
         term_all(term_table(point->question.guard), claims->len, (const Term *)claims->pdata);
     Answer answer = selection_refute(selection, checker, with_formula(point->question, all), NULL);
-    if (answer == ANSWER_SAT && selection_fell(selection, checker, point))
-      has_felled = is_reached = true;
+    if (answer == ANSWER_SAT &&
+        (wake(selection, checker, point->question) || selection_fell(selection, checker, point)))
+      has_changed = is_reached = true;
     else if (is_reached || answer != ANSWER_UNSAT ||
              !release_confinement(selection, checker, point, wide))
       break;
   }
-  return has_felled;
+  return has_changed;
 }
 
 void weed_candidates(Selection *selection, Checker *checker) {
   const GPtrArray *points = checker->checkpoints;
   g_autoptr(GPtrArray) wide = g_ptr_array_new();
-  // A loss bears only on the checkpoints after the loop's top.
-  for (unsigned i = 0; i < points->len;) {
-    const Checkpoint *point = points->pdata[i];
-    unsigned entry = 0;
-    while (((const Checkpoint *)points->pdata[entry])->shape != point->shape)
-      entry++;
-    i = weed_at(selection, checker, point, wide) && entry + 1 < i ? entry + 1 : i + 1;
-  }
+  // Round and round, until each checkpoint has been quiet since the last change.
+  for (unsigned i = 0, quiet = 0; quiet < points->len; i = (i + 1) % points->len)
+    quiet = weed_at(selection, checker, points->pdata[i], wide) ? 1 : quiet + 1;
   FOR_EACH(const Candidate, candidate, wide)
     selection->standings[candidate->id] = STANDING_ALIVE;
 }

@@ -39,7 +39,9 @@ static Z3_context context_new(void) {
 
 // A new context clears 16 MB, which costs a forked worker ten times what a small proof does. One
 // that the worker inherits costs only the pages it touches.
-static struct { Z3_context unused, shared; } contexts;
+static struct {
+  Z3_context unused, shared;
+} contexts;
 
 void solver_warm_up(void) {
   if (!contexts.unused)
@@ -73,8 +75,6 @@ static void configure(Solver *solver) {
   Z3_params_set_double(z3, params, Z3_mk_string_symbol(z3, "qi.eager_threshold"), depth);
   Z3_params_set_double(z3, params, Z3_mk_string_symbol(z3, "qi.lazy_threshold"), depth);
   Z3_params_set_uint(z3, params, Z3_mk_string_symbol(z3, "qi.max_multi_patterns"), 1000);
-  if (encoding->matches_all_terms)
-    Z3_params_set_uint(z3, params, Z3_mk_string_symbol(z3, "relevancy"), 0);
   Z3_solver_set_params(z3, solver->solver, params);
   Z3_params_dec_ref(z3, params);
 }

@@ -40,7 +40,6 @@ typedef struct {
   bool bounds_all_cells;  // also bounds the array cells that only instances of quantifiers read
   bool is_liberal;        // allows triggers whose instances trigger the same lemma again
   bool models_quantifiers;
-  bool matches_all_terms; // also those that the truth of the formulas does not depend on
   bool rounds_reals; // a float is a real with an error bound
   unsigned depth;    // how many generations of instances to make; 0 for the default
   unsigned seed;
