@@ -23,7 +23,7 @@ struct Hints {
   bool asks_validity, equates_arrays;
 };
 
-typedef enum { PATTERN_ANY, PATTERN_RISING, PATTERN_FLAT, PATTERN_COUNT } Pattern;
+typedef enum { PATTERN_ANY, PATTERN_RISING, PATTERN_FLAT, PATTERN_FEW, PATTERN_COUNT } Pattern;
 
 typedef struct {
   Supplier supplier;
@@ -268,8 +268,10 @@ static const Datum *roll_element(Dice *dice, const Type *type, long index) {
   }
   if (!type_is_integral(type) || dice->pattern == PATTERN_ANY)
     return roll(dice, type, true);
-  Datum *datum =
-      datum_small(dice->arena, type, dice->pattern == PATTERN_FLAT ? 0 : index + chance(dice, 50));
+  long value = dice->pattern == PATTERN_RISING ? index + chance(dice, 50) : 0;
+  if (dice->pattern == PATTERN_FEW)
+    value = between(dice, 0, 2);
+  Datum *datum = datum_small(dice->arena, type, value);
   if (type->kind == TYPE_INT)
     type_wrap(type, (mpz_ptr)datum->integer);
   return datum;
@@ -336,7 +338,7 @@ Supplier *random_supplier(Arena *arena, const Hints *hints, Inputs *inputs, uint
       .scale = scale,
       .rolled = arena_pointer_map(arena),
   };
-  dice->pattern = chance(dice, 60) ? PATTERN_ANY : (Pattern)between(dice, 1, PATTERN_COUNT - 1);
+  dice->pattern = chance(dice, 50) ? PATTERN_ANY : (Pattern)between(dice, 1, PATTERN_COUNT - 1);
   dice->is_tame = chance(dice, 65);
   dice->array_seed = hints->equates_arrays && chance(dice, 60) ? g_rand_int(dice->random) : 0;
   return &dice->supplier;
