@@ -154,6 +154,18 @@ class Refusals(Case):
         self.refuses("int f(int x) { return " + "(" * 2000 + "x" + ")" * 2000 + "; }", 1, "nesting")
         self.refuses(" " * (17 << 20), 1, "16 MiB")
 
+    def test_code_that_doubles_at_each_level_is_unsupported(self):
+        levels = range(1, 40)
+        self.write("calls.c", "static int f0(int x) { return x; }\n" + "".join(
+            f"static int f{i}(int x) {{ return f{i - 1}(x) ^ f{i - 1}(x); }}\n" for i in levels)
+            + "int deep(int x) { return f39(x); }\nint shallow(int x) { return f3(x); }\n")
+        self.write("logic.c", "/*@ logic integer p0(integer x) = x;\n" + "".join(
+            f"logic integer p{i}(integer x) = p{i - 1}(x + 1) - p{i - 1}(2 * x);\n" for i in levels)
+            + "*/\n//@ ensures p39(x) == 0;\nvoid deep(int x) {}\n"
+            "//@ ensures p1(x) == 1 - x;\nvoid shallow(int x) {}\n")
+        for name in ("calls.c", "logic.c"):
+            self.assertEqual(self.verdicts(name), {"deep": "unsupported", "shallow": "proved"})
+
     def test_missing_inputs(self):
         self.assertIn("absent.c", self.error("absent.c")["message"])
         self.refuses('\n#include "absent.h"\n', 2, "absent.h")

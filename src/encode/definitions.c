@@ -1,7 +1,7 @@
 // Logic functions, inductive predicates and lemmas.
 #include "encode/internal.h"
 
-enum { DEEPEST_UNFOLDING = 100, UNFOLDING_BUDGET = 20000 };
+enum { DEEPEST_UNFOLDING = 100, UNFOLDING_BUDGET = 20000, MOST_INLINED = 50000 };
 
 typedef struct {
   Symbol **symbols; // one for each part of the result
@@ -140,10 +140,6 @@ static GPtrArray *arguments_of(Encoder *encoder, Scope scope, const LogicFunctio
   return arguments;
 }
 
-static bool is_constant(Term term) {
-  return term->kind == TERM_APPLY && term->count == 0;
-}
-
 static bool mentions_state(const Generic *generic, Term term, const GPtrArray *allowed) {
   FOR_EACH(const Origin, origin, generic->origins) {
     FOR_EACH(const struct TermNode, constant, origin->constants) {
@@ -163,7 +159,7 @@ static void define_body(Encoder *encoder, const LogicFunction *function, const G
   GPtrArray *parameters = arena_list(encoder->arena);
   GPtrArray *rows = arena_list(encoder->arena), *names = arena_list(encoder->arena);
   FOR_EACH(const struct TermNode, argument, arguments) {
-    bool is_own = is_constant(argument) && !g_ptr_array_find(parameters, argument, NULL) &&
+    bool is_own = term_is_constant(argument) && !g_ptr_array_find(parameters, argument, NULL) &&
                   !argument->symbol->least && !argument->symbol->greatest;
     Term parameter = is_own ? argument : term_fresh("row", argument->sort);
     list_add(parameters, parameter);
@@ -361,6 +357,20 @@ static Value unfold(Encoder *encoder, Scope scope, const Expr *apply) {
   return value;
 }
 
+// Definitions that each use the one before twice grow exponentially.
+static Value inline_definition(Encoder *encoder, Scope scope, const Expr *apply) {
+  const LogicFunction *function = apply->logic_function;
+  encoder->inlined = encoder->inlining == 0 ? 0 : encoder->inlined + 1;
+  if (encoder->inlined > MOST_INLINED) {
+    refuse(encoder, "a definition that expands to more than 50,000 applications");
+    return value_fresh(encoder, apply->type, function->name, BOUNDS_ANY);
+  }
+  encoder->inlining++;
+  Value value = encode_in(encoder, scope_of_application(encoder, scope, apply), function->body);
+  encoder->inlining--;
+  return value;
+}
+
 Value encode_application(Encoder *encoder, Scope scope, const Expr *apply) {
   const LogicFunction *function = apply->logic_function;
   if (function->unsupported.what && !encoder->unsupported.what)
@@ -369,7 +379,7 @@ Value encode_application(Encoder *encoder, Scope scope, const Expr *apply) {
     list_add(encoder->applied, function);
   bool has_model = !function->unsupported.what;
   if (has_model && is_inlined(encoder, function))
-    return encode_in(encoder, scope_of_application(encoder, scope, apply), function->body);
+    return inline_definition(encoder, scope, apply);
   if (!has_model || involves_sets(function)) {
     refuse(encoder, "a recursive or declared logic function over sets");
     return value_fresh(encoder, apply->type, function->name, BOUNDS_ANY);
@@ -407,7 +417,7 @@ static bool generalize_rows(Encoder *encoder, Term heap, Term heap_guard, Term *
   collect_rows(*body, heap, rows, seen);
   FOR_EACH(const struct TermNode, row, rows) {
     Term block = row->arguments[1];
-    if (!is_constant(block) && block->kind != TERM_INTEGER)
+    if (!term_is_constant(block) && block->kind != TERM_INTEGER)
       return false;
     list_add(names, term_fresh("row", row->sort));
   }

@@ -2,7 +2,7 @@
 #include "prove/walk.h"
 
 // Past this many statements, a callee's body is too long to learn from which cells it sets.
-enum { LONGEST_SHADOW = 20000 };
+enum { LONGEST_SHADOW = 20000, MOST_INLINED_STEPS = 200000 };
 
 static const State *end_locals(Walk *walk, const State *state, const Stmt *block,
                                const State *outer) {
@@ -121,6 +121,13 @@ static bool take_step(Walk *walk, Path path, const Stmt *stmt) {
   }
   if (options->step_limit && ++walk->steps > options->step_limit) {
     walk_event(walk, path, (Event){.kind = EVENT_CUT, .statement = stmt, .before = path.state});
+    return false;
+  }
+  if (!options->step_limit && !walk->shadow && walk->site && ++walk->steps > MOST_INLINED_STEPS) {
+    walk_refuse(walk,
+                (Unsupported){
+                    "a call that inlines more than 200,000 statements (give the callee a contract)",
+                    walk->site->range});
     return false;
   }
   return !options->observe ||
