@@ -214,3 +214,31 @@ float powf(float x, float y);
       : \is_NaN(\result);
 */
 float fmodf(float x, float y);
+
+// The result is unspecified if it does not fit, which is taken for a fault.
+/*@ requires -__LONG_MAX__ <= x <= __LONG_MAX__ - 1;
+    assigns \nothing;
+    ensures x < 0 ? x - 0.5 <= \result < x + 0.5 : x - 0.5 < \result <= x + 0.5;
+*/
+long lround(double x) {
+  return (long)round(x);
+}
+
+/*@ assigns \errno;
+    ensures \is_finite(x) && \is_finite(y) ==> \result >= \abs(x) && \result >= \abs(y);
+*/
+double hypot(double x, double y);
+
+// The result is unspecified if it does not fit, which is taken for a fault.
+/*@ requires -__LONG_MAX__ <= x <= __LONG_MAX__ - 1;
+    assigns \nothing;
+    ensures x < 0 ? x - 0.5 <= \result < x + 0.5 : x - 0.5 < \result <= x + 0.5;
+*/
+long lroundf(float x) {
+  return (long)roundf(x);
+}
+
+/*@ assigns \errno;
+    ensures \is_finite(x) && \is_finite(y) ==> \result >= \abs(x) && \result >= \abs(y);
+*/
+float hypotf(float x, float y);

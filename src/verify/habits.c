@@ -95,9 +95,9 @@ static bool find_ingredients(const Expr *expr, void *data) {
   bool is_plain = expr->kind < EXPR_VARIABLE ||
                   (expr->kind >= EXPR_NEGATE && expr->kind <= EXPR_CAST) ||
                   expr->kind == EXPR_RANGE ||
-                  // Single objects are left to guess_pointers.
+                  // One element of a buffer is seldom valid at every call.
                   ((expr->kind == EXPR_VALID || expr->kind == EXPR_VALID_READ) &&
-                   expr->operands[0]->kind != EXPR_VARIABLE);
+                   expr->operands[0]->type->kind == TYPE_SET);
   found->has_parameter |= is_parameter;
   found->has_other |= !is_parameter && !is_plain;
   return true;

@@ -6,6 +6,7 @@
 #include "front/front.h"
 #include "run/interpreter.h"
 
+#include <arpa/inet.h>
 #include <ctype.h>
 #include <glib/gstdio.h>
 #include <math.h>
@@ -20,7 +21,7 @@
 enum { SEED = 7, ROUNDS = 24, ROOM = 16 };
 
 #define SIGN(x) (((x) > 0) - ((x) < 0))
-#define PLACE(found) ((found) ? (char *)(found)-a : -1)
+#define PLACE(found) ((found) ? (char *)(found) - a : -1)
 #define SAME_FLOAT(x, y) ((x) == (y) || ((x) != (x) && (y) != (y)))
 #define TEXT(...) #__VA_ARGS__
 #define DEFINITION(name, arguments) "#define " #name #arguments " " EXPANDED(name arguments) "\n"
@@ -234,7 +235,8 @@ static void characters(G_GNUC_UNUSED void **state) {
 }
 
 static void integers(G_GNUC_UNUSED void **state) {
-  Cases cases = cases_new("#include <stdlib.h>\n" PLAYED);
+  Cases cases =
+      cases_new("#include <arpa/inet.h>\n#include <math.h>\n#include <stdlib.h>\n" PLAYED);
   for (unsigned round = 0; round < ROUNDS / 2; round++) {
     draw_inputs(&cases, " -+0129977x");
     SAME(atoi(a));
@@ -258,6 +260,12 @@ static void integers(G_GNUC_UNUSED void **state) {
     SAME(__builtin_ffs(bits));
     SAME(__builtin_ffsl(bits));
     SAME(__builtin_ffsll(bits));
+    SAME(htons(bits));
+    SAME(ntohs(bits));
+    SAME(htonl(bits));
+    SAME(ntohl(bits));
+    SAME(lround((short)bits / 4.0));
+    SAME(lroundf((short)bits / 4.0F));
     SAME(__builtin_bswap16(bits));
     SAME(__builtin_bswap32(bits));
     SAME(__builtin_bswap64(bits));
@@ -266,19 +274,18 @@ static void integers(G_GNUC_UNUSED void **state) {
 }
 
 static void mathematics(G_GNUC_UNUSED void **state) {
-#define UNARY(name)                                                                                \
-  { #name, name, name##f, NULL, NULL }
-#define BINARY(name)                                                                               \
-  { #name, NULL, NULL, name, name##f }
+#define UNARY(name) {#name, name, name##f, NULL, NULL}
+#define BINARY(name) {#name, NULL, NULL, name, name##f}
   static const struct {
     const char *name;
     double (*unary)(double);
     float (*unary_float)(float);
     double (*binary)(double, double);
     float (*binary_float)(float, float);
-  } functions[] = {UNARY(trunc), UNARY(round), BINARY(fmin), BINARY(fmax),  UNARY(sin),  UNARY(cos),
-                   UNARY(tan),   UNARY(asin),  UNARY(acos),  UNARY(atan),   UNARY(exp),  UNARY(log),
-                   UNARY(log2),  UNARY(log10), BINARY(pow),  BINARY(atan2), BINARY(fmod)};
+  } functions[] = {UNARY(trunc),  UNARY(round), BINARY(fmin), BINARY(fmax), UNARY(sin),
+                   UNARY(cos),    UNARY(tan),   UNARY(asin),  UNARY(acos),  UNARY(atan),
+                   UNARY(exp),    UNARY(log),   UNARY(log2),  UNARY(log10), BINARY(pow),
+                   BINARY(atan2), BINARY(fmod), BINARY(hypot)};
   enum { MODELLED = 4 };
   Cases cases = cases_new("#include \"math.c\"\n" PLAYED);
   for (unsigned i = 0; i < 2 * G_N_ELEMENTS(functions); i++) {
@@ -353,7 +360,7 @@ static void input_and_output(G_GNUC_UNUSED void **state) {
 }
 
 #define PLAYS_SCAN(type, name, ...)                                                                \
-#type " " #name "(const char *s, char **end" #__VA_ARGS__ ") {"                                  \
+  #type " " #name "(const char *s, char **end" #__VA_ARGS__ ") {"                                  \
         "*end = (char *)s + played; return 0; }\n"
 // How far the function reads.
 #define SCANNED(function, ...) (function(a, &end, ##__VA_ARGS__) * 0 == 0 ? end - a : -1)

@@ -77,8 +77,8 @@ static const Expr *lower_overflow(Lowering *lowering, const Node *call, ExprKind
   const Expr *result = c_exact(lowering, kind, values[0], values[1], call->range);
   const Expr *overflows = c_snapshot(
       lowering, c_negation(lowering, c_fits(lowering, result, place->type)), type_boolean());
-  check_writable(lowering, place, call->children[3]);
-  emit_assign(lowering, place, c_wrap(lowering, result, place->type, call->range), call->range);
+  write_place(lowering, place, c_wrap(lowering, result, place->type, call->range),
+              call->children[3], call->range);
   return c_as_number(lowering, overflows);
 }
 

@@ -102,12 +102,6 @@ static const Expr *lower_reference(Lowering *lowering, const Node *node) {
   return address;
 }
 
-static void store(Lowering *lowering, const Expr *place, const Expr *value, const Node *target,
-                  Range range) {
-  if (check_writable(lowering, place, target))
-    emit_assign(lowering, place, value, range);
-}
-
 // Stores `value`, and returns what the assignment yields.
 static const Expr *assign(Lowering *lowering, const Node *node, const Expr *place,
                           const Expr *value, bool is_used) {
@@ -116,7 +110,7 @@ static const Expr *assign(Lowering *lowering, const Node *node, const Expr *plac
       place->kind == EXPR_VARIABLE && !place->variable->is_volatile && value->kind != EXPR_INTEGER;
   if (is_used && !can_read_back)
     value = c_snapshot(lowering, value, place->type);
-  store(lowering, place, value, node->children[0], node->range);
+  write_place(lowering, place, value, node->children[0], node->range);
   return can_read_back ? place : value;
 }
 

@@ -273,6 +273,43 @@ static void load_library(Project *project, Loader *loader) {
     stmt_walk(function->body, rename_builtin, loader);
 }
 
+static bool find_parameter(const Expr *expr, void *parameters) {
+  if (expr->kind == EXPR_VARIABLE)
+    g_hash_table_add(parameters, (void *)expr->variable);
+  return true;
+}
+
+// What the standard promises of argc and argv, unless main has a precondition of its own.
+static void describe_arguments(Project *project, Loader *loader) {
+  Function *main = g_hash_table_lookup(loader->functions, "main");
+  if (!main || !main->body || main->parameters->len < 2 ||
+      (main->contract && list_length(main->contract->requires)))
+    return;
+  g_autoptr(GHashTable) used = g_hash_table_new(NULL, NULL);
+  stmt_walk_exprs(main->body, find_parameter, used);
+  if (!g_hash_table_contains(used, main->parameters->pdata[1]))
+    return;
+  const Function *model = library_function(loader, "proviso_main");
+  load_library(project, loader);
+  g_autoptr(GHashTable) own = g_hash_table_new(NULL, NULL);
+  for (unsigned i = 0; i < model->parameters->len; i++) {
+    const Variable *parameter = main->parameters->pdata[i];
+    if (!type_equal(parameter->type, ((const Variable *)model->parameters->pdata[i])->type))
+      return;
+    g_hash_table_insert(own, model->parameters->pdata[i], expr_variable(loader->arena, parameter));
+  }
+  if (!main->contract)
+    main->contract = ARENA_NEW(loader->arena, Contract);
+  main->contract->
+    requires
+  = arena_list(loader->arena);
+  FOR_EACH(const Clause, clause, model->contract ? model->contract->requires : NULL) {
+    Clause *copy = arena_copy(loader->arena, clause, sizeof *clause);
+    copy->predicate = expr_substitute(loader->arena, clause->predicate, own);
+    list_add(main->contract->requires, copy);
+  }
+}
+
 static void drop_unsupported_bodies(Loader *loader) {
   FOR_EACH(Function, function, loader->defined) {
     if (function->unsupported.what)
@@ -338,6 +375,8 @@ static Program *lower_project(Project *project) {
   }
   if (!diagnostics->error_count)
     load_library(project, &loader);
+  if (!diagnostics->error_count)
+    describe_arguments(project, &loader);
   if (diagnostics->error_count)
     return NULL;
   order_functions(&loader);

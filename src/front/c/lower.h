@@ -196,12 +196,15 @@ const Expr *c_address_of(Lowering *lowering, const Expr *place, const Node *node
 const Expr *c_dereference(Lowering *lowering, const Expr *pointer, Range range);
 // `node` gives the qualifiers and the range.
 const Expr *read_place(Lowering *lowering, const Expr *place, const Node *node);
-// False if it is a device register, which holds nothing.
-bool check_writable(Lowering *lowering, const Expr *place, const Node *node);
+void write_place(Lowering *lowering, const Expr *place, const Expr *value, const Node *node,
+                 Range range);
 // The VARIABLE, DEREF or pointer's INDEX that a place is a part of, or a struct value.
 const Expr *place_root(const Expr *place);
 // NULL if the place is reached through a pointer.
 const Variable *place_variable(const Expr *place);
+
+// registers.c: a condition.
+const Expr *is_device_register(Lowering *lowering, const Expr *place, const Node *node);
 
 // expressions.c
 const Expr *lower_value(Lowering *lowering, const Node *node);

@@ -258,34 +258,6 @@ const Expr *lower_place(Lowering *lowering, const Node *node, bool may_be_past) 
   }
 }
 
-static bool is_fixed_address(const Expr *expr) {
-  switch (expr->kind) {
-  case EXPR_VARIABLE:
-    return expr->variable->read_only && expr->variable->initializer &&
-           expr->type->kind == TYPE_POINTER && is_fixed_address(expr->variable->initializer);
-  case EXPR_CAST:
-    return expr->operands[0]->kind == EXPR_INTEGER ||
-           (!type_is_integral(expr->operands[0]->type) && is_fixed_address(expr->operands[0]));
-  case EXPR_ADD:
-    return expr->operands[1]->kind == EXPR_INTEGER && is_fixed_address(expr->operands[0]);
-  default: return false;
-  }
-}
-
-// A volatile object at an address that the program spells out.
-static bool is_device_register(Lowering *lowering, const Expr *place, const Node *node) {
-  const Expr *root = place_root(place);
-  if (!clang_isVolatileQualifiedType(node_type(node)) ||
-      (root->kind != EXPR_DEREF &&
-       (root->kind != EXPR_INDEX || root->operands[1]->kind != EXPR_INTEGER)) ||
-      !is_fixed_address(root->operands[0]))
-    return false;
-  program_assume(lowering->loader->program, lowering->function, node->range,
-                 arena_printf(lowering->arena, "%s is a device register, apart from all objects",
-                              range_text(lowering->arena, node->range)));
-  return true;
-}
-
 static bool is_in_flexible_member(const Expr *place) {
   for (; is_part(place); place = place->operands[0])
     if (place->kind == EXPR_INDEX && place->operands[0]->type->length <= 0)
@@ -309,11 +281,21 @@ static void check_valid(Lowering *lowering, ExprKind kind, const Expr *place, Ra
                           kind == EXPR_VALID ? "written" : "read"));
 }
 
+static void emit_where(Lowering *lowering, const Expr *condition, GPtrArray *statements,
+                       Range range) {
+  if (c_is_constant(condition, true))
+    g_ptr_array_extend(lowering->out, statements, NULL, NULL);
+  else if (!c_is_constant(condition, false))
+    emit_if(lowering, condition, statements, NULL, range);
+}
+
 static const Expr *read_volatile(Lowering *lowering, const Expr *place, const Node *node) {
   if (type_is_aggregate(place->type))
     return unsupported_value(lowering, node, "a volatile struct that is read as a whole");
-  if (!is_device_register(lowering, place, node))
-    check_valid(lowering, EXPR_VALID_READ, place, node->range);
+  const Expr *is_memory = c_negation(lowering, is_device_register(lowering, place, node));
+  GPtrArray *outer = begin_capture(lowering);
+  check_valid(lowering, EXPR_VALID_READ, place, node->range);
+  emit_where(lowering, is_memory, end_capture(lowering, outer), node->range);
   return emit_input(lowering, place->type, range_text(lowering->arena, node->range), node->range);
 }
 
@@ -343,14 +325,16 @@ const Expr *read_place(Lowering *lowering, const Expr *place, const Node *node) 
   return place;
 }
 
-bool check_writable(Lowering *lowering, const Expr *place, const Node *node) {
-  if (is_device_register(lowering, place, node))
-    return false;
+void write_place(Lowering *lowering, const Expr *place, const Expr *value, const Node *node,
+                 Range range) {
+  const Expr *is_memory = c_negation(lowering, is_device_register(lowering, place, node));
+  GPtrArray *outer = begin_capture(lowering);
   const Variable *variable = place_variable(place);
   if (variable && variable->read_only)
     emit_check(lowering, GOAL_MEMORY, expr_boolean(lowering->arena, false), node->range,
                arena_printf(lowering->arena, "%s can be written",
                             range_text(lowering->arena, node->range)));
   check_valid(lowering, EXPR_VALID, place, node->range);
-  return true;
+  emit_assign(lowering, place, value, range);
+  emit_where(lowering, is_memory, end_capture(lowering, outer), range);
 }

@@ -2,6 +2,11 @@
 // flags: --target=powerpc-none-eabi
 // expect: latched proved
 // expect: read_twice bug division
+// expect: banked proved
+// expect: through_helper proved
+// expect: helper_on_null bug memory
+// expect: after_helper bug division
+// expect: in_memory proved
 // expect: not_a_register not-proved
 // expect: byte_order proved
 // expect: byte_order_little bug ensures
@@ -22,6 +27,26 @@ uint32_t latched(void) {
 }
 
 uint32_t read_twice(void) { return *divisor ? 100 / *divisor : 0; }
+
+void banked(uint8_t port) {
+  *(volatile uint32_t *)(0x40020000 + 0x400 * port) = 1;
+  divisor[port / 32] = 2;
+}
+
+static uint32_t exchange(struct uart *uart, uint32_t byte) {
+  uart->data = byte;
+  return uart->status;
+}
+
+//@ assigns \nothing;
+uint32_t through_helper(void) { return exchange(UART, 1); }
+
+uint32_t helper_on_null(int second) { return exchange(second ? 0 : UART, 1); }
+
+uint32_t after_helper(void) { return 1 / exchange(UART, 1); }
+
+//@ requires \valid(uart);
+uint32_t in_memory(struct uart *uart) { return exchange(uart, 1); }
 
 uint32_t not_a_register(void) { return *(uint32_t *)0x40002000; }
 
