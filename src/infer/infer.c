@@ -26,12 +26,13 @@ static const Frame *frame_of(const Additions *additions, const Stmt *loop) {
   return frames ? frames->pdata[0] : NULL;
 }
 
-static bool frames_hold(const Hunt *hunt, const Haul *haul) {
+// How many of the guessed frames are not proved.
+static unsigned count_open_frames(const Hunt *hunt, const Haul *haul) {
+  unsigned count = 0;
   FOR_EACH(const Goal, goal, hunt->targets)
-    if (goal->kind == GOAL_LOOP_ASSIGNS && frame_of(&hunt->given, goal->statement) &&
-        !goals_have(haul->met, goal))
-      return false;
-  return true;
+    count += goal->kind == GOAL_LOOP_ASSIGNS && frame_of(&hunt->given, goal->statement) &&
+        !goals_have(haul->met, goal);
+  return count;
 }
 
 static bool lacks_decreases(const Proof *proof) {
@@ -55,8 +56,12 @@ static Haul *hunt_for_loops(Hunt *hunt, const Proof *attempted) {
       (!function->contract || list_length(function->contract->ensures) == 0);
   add_frames(hunt);
   Haul *haul = hunt_run(hunt);
-  if (frames_hold(hunt, haul) && !hunt->conditions->unsupported.what)
+  unsigned open_frames = count_open_frames(hunt, haul);
+  if (open_frames == 0 && !hunt->conditions->unsupported.what)
     return haul;
+  // Where more than frames is open, this only makes sure that no invariant rests on them.
+  if (haul->met->len + open_frames < hunt->targets->len)
+    hunt->last_tier = TIER_LIKELY;
   hunt->given.frames = NULL;
   return hunt_run(hunt);
 }

@@ -163,6 +163,8 @@ static json_t *find_precondition(Arena *arena, const Prover *prover, const Proof
                .seconds = tier_share * prover->settings->timeout,
                .last_tier = TIER_LIKELY,
                .salvages = true};
+  if (hunt.preconditions->len == 0)
+    return NULL;
   list_add(hunt.shapes, entry);
   const Haul *haul = hunt_run(&hunt);
   const GPtrArray *predicates = haul_predicates(haul, entry);

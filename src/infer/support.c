@@ -122,7 +122,7 @@ static Duty *next_duty(Support *support) {
 }
 
 // The prover's search does not say what it used, so its proof rests on all that is alive.
-static bool search(Support *support, Duty *duty, const GPtrArray *alive) {
+static bool search(Support *support, Duty *duty, const GPtrArray *alive, bool is_patient) {
   Selection *selection = support->selection;
   const Prover *prover = selection->hunt->prover;
   const Conditions *conditions = selection->exact->conditions;
@@ -139,9 +139,7 @@ static bool search(Support *support, Duty *duty, const GPtrArray *alive) {
   tactic_prove(&problem, claims, EFFORT_QUICK);
   selection->seconds -= quick_search_seconds;
   Means means = MEANS_QUICK_SEARCH;
-  // A candidate that no counterexample was sought to is likely to be wrong.
-  if (claim.status == CLAIM_OPEN && selection->is_patient && !support->is_trimming &&
-      (!duty->candidate || checker_handles(selection->fine, duty->candidate))) {
+  if (claim.status == CLAIM_OPEN && is_patient) {
     settings.timeout = selection->hunt->seconds;
     tactic_prove(&problem, claims, EFFORT_FULL);
     selection->seconds -= claim.status == CLAIM_OPEN ? lost_search_seconds : full_search_seconds;
@@ -157,6 +155,20 @@ static bool search(Support *support, Duty *duty, const GPtrArray *alive) {
   duty->rests_on = rests_on;
   duty->means = means;
   return true;
+}
+
+// Whether the prover's whole search may succeed where the solver has just given that answer.
+static bool deserves_patience(const Support *support, const Duty *duty, Answer answer) {
+  const Selection *selection = support->selection;
+  const Candidate *candidate = duty->candidate;
+  // A candidate that no counterexample was sought to is likely to be wrong.
+  if (!selection->is_patient || support->is_trimming ||
+      (candidate && !checker_handles(selection->fine, candidate)))
+    return false;
+  // With nothing left to instantiate, it takes a lemma or a witness to get further.
+  return answer != ANSWER_UNKNOWN || !solver_meets_instances(selection->exact->solver) ||
+         list_length(selection->hunt->prover->program->lemmas) > 0 ||
+         (candidate && (candidate->is_deep || candidate->is_nonlinear));
 }
 
 // Tries what is needed anyway, then the plain candidates too, then all: each step invites a proof
@@ -192,7 +204,7 @@ static bool discharge(Support *support, Duty *duty) {
   }
   if (support->is_trimming && duty->means != MEANS_QUICK_SEARCH)
     return false;
-  return selection_has_time(selection) && search(support, duty, alive);
+  return selection_has_time(selection) && search(support, duty, alive, deserves_patience(support, duty, answer));
 }
 
 bool support_settle(Support *support, bool persists) {
