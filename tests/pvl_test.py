@@ -77,6 +77,20 @@ class Definitions(small_support.TestCase):
             self.assertNotEqual(functions[1]["verdict"], "proved")
             self.assertEqual(functions[0]["verdict"] == "proved", contract == "")
 
+    def test_a_method_knows_what_a_recursive_function_ensures(self):
+        source = ("requires k >= 0; ensures \\result >= %d; %s pure int up(int k) = "
+                  "k == 0 ? 0 : up(%s) + 1; requires n >= 0; void f(int n) { assert up(n) >= %d; }")
+        for fillings, verdicts in [((0, "decreases k;", "k - 1", 0), [True, True]),
+                                   ((0, "decreases k;", "k - 1", 1), [True, False]),
+                                   ((1, "decreases k;", "k - 1", 1), [False, False]),
+                                   ((0, "decreases k;", "k", 0), [False, False]),
+                                   ((0, "", "k", 0), [True, False])]:
+            with self.subTest(fillings):
+                path = self.write("a.pvl", source % fillings)
+                up, f = self.verify("--timeout", "0.2", path)["functions"]
+                self.assertEqual([up["verdict"] == "proved", f["verdict"] == "proved"], verdicts)
+                self.assertEqual(f["uses"], ["up"] if verdicts[1] else [])
+
     def test_a_measure_is_guessed_for_a_definition(self):
         unmeasured = TOTAL.replace("decreases k;", "") % "k - 1" + ADD_UP.replace("decreases;", "")
         rising = ("pure int span(int from, int to) = from >= to ? 0 : 1 + span(from + 1, to);"

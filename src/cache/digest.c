@@ -312,6 +312,8 @@ static void spell_lemma(Writer *writer, const void *item) {
   take_range(writer, &copy.range);
   put_list(writer, TAKE(copy.labels), put_label);
   put_clause(writer, TAKE(copy.clause));
+  put_function_name(writer, TAKE(copy.source));
+  put_list(writer, TAKE(copy.users), put_function_name);
   take_unsupported(writer, &copy.unsupported);
   PUT_REST(writer, copy);
 }

@@ -57,6 +57,10 @@ typedef struct {
   const Clause *clause; // whole, not split
   bool is_axiom;        // also an `admit lemma`
   bool is_library;
+  // Of a PVL function's contract, which is a library lemma: the function whose proof establishes
+  // it, and each Function that this proof does not depend on, which alone may use it.
+  const Function *source;
+  GPtrArray *users;
   Unsupported unsupported;
 } Lemma;
 

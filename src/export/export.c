@@ -106,8 +106,8 @@ Unsupported export_lemma(const Exporter *exporter, const Program *program, const
   Query *query = query_new(terms_new(arena));
   Encoder *encoder = encoder_new(query->terms, program, NULL);
   query->conjecture = encode_lemma(encoder, lemma);
-  assume_premises(
-      query, prover_premises(&(Prover){.program = program, .settings = settings}, encoder, lemma));
+  assume_premises(query, prover_premises(&(Prover){.program = program, .settings = settings},
+                                         encoder, NULL, lemma));
   Unsupported unsupported = encoder_unsupported(encoder);
   if (unsupported.what) {
     unsupported.what = arena_strdup(program->arena, unsupported.what);

@@ -128,8 +128,9 @@ static bool search(Support *support, Duty *duty, const GPtrArray *alive, bool is
   const Conditions *conditions = selection->exact->conditions;
   Claim claim = checker_pose(selection->exact, duty->question, alive);
   if (!selection->problem.premises)
-    selection->problem = (Problem){encoder_terms(conditions->encoder), NULL, conditions->facts,
-                                   prover_premises(prover, conditions->encoder, NULL)};
+    selection->problem =
+        (Problem){encoder_terms(conditions->encoder), NULL, conditions->facts,
+                  prover_premises(prover, conditions->encoder, selection->hunt->function, NULL)};
   Settings settings = *prover->settings;
   settings.second_opinion = false;
   Problem problem = selection->problem;

@@ -25,7 +25,8 @@ static bool may_matter(const Lemma *lemma, GHashTable *in_use) {
 }
 
 // Lemma: those before `last` that are connected to the definitions in use, in source order.
-static GPtrArray *usable_lemmas(const Prover *prover, Encoder *encoder, const Lemma *last) {
+static GPtrArray *usable_lemmas(const Prover *prover, Encoder *encoder, const Function *user,
+                                const Lemma *last) {
   Arena *arena = terms_arena(encoder_terms(encoder));
   GHashTable *in_use = arena_pointer_map(arena), *chosen = arena_pointer_map(arena);
   FOR_EACH(LogicFunction, function, encoder_applied(encoder))
@@ -37,6 +38,7 @@ static GPtrArray *usable_lemmas(const Prover *prover, Encoder *encoder, const Le
       is_earlier &= lemma != last;
       if ((is_earlier || (lemma->is_axiom && lemma->is_library)) && !lemma->unsupported.what &&
           !g_hash_table_contains(chosen, lemma) &&
+          (!lemma->users || g_ptr_array_find(lemma->users, user, NULL)) &&
           !(prover->refuted_lemmas && g_hash_table_contains(prover->refuted_lemmas, lemma)) &&
           may_matter(lemma, in_use)) {
         g_hash_table_add(chosen, lemma);
@@ -53,10 +55,11 @@ static GPtrArray *usable_lemmas(const Prover *prover, Encoder *encoder, const Le
   return lemmas;
 }
 
-GPtrArray *prover_premises(const Prover *prover, Encoder *encoder, const Lemma *last) {
+GPtrArray *prover_premises(const Prover *prover, Encoder *encoder, const Function *user,
+                           const Lemma *last) {
   Arena *arena = terms_arena(encoder_terms(encoder));
   GPtrArray *premises = arena_list(arena);
-  FOR_EACH(const Lemma, lemma, usable_lemmas(prover, encoder, last)) {
+  FOR_EACH(const Lemma, lemma, usable_lemmas(prover, encoder, user, last)) {
     Premise premise = {lemma->name, encoder_try_lemma(encoder, lemma), lemma};
     if (premise.formula && premise.formula->kind != TERM_TRUE)
       list_add(premises, arena_copy(arena, &premise, sizeof premise));
@@ -137,7 +140,7 @@ Proof *proof_new(Arena *arena, const Prover *prover, const Function *function,
     const Conditions *conditions = conditions_generate(terms, prover->program, function, &options);
     proof->conditions = conditions;
     proof->problem = (Problem){terms, prover->settings, conditions->facts,
-                               prover_premises(prover, conditions->encoder, NULL)};
+                               prover_premises(prover, conditions->encoder, function, NULL)};
   } while (!proof->conditions->unsupported.what && !drop_false_hints(arena, proof, options.hints));
   proof->goals = proof->conditions->unsupported.what ? arena_list(arena)
                                                      : group_claims(arena, proof->conditions);

@@ -29,8 +29,9 @@ typedef struct {
 } Proof;
 
 // Premise: the axioms and lemmas that come before `last`, or all if it is NULL, as far as they bear
-// on the definitions that the encoder has met so far.
-GPtrArray *prover_premises(const Prover *prover, Encoder *encoder, const Lemma *last);
+// on the definitions that the encoder has met so far. `user` is NULL in the proof of a lemma.
+GPtrArray *prover_premises(const Prover *prover, Encoder *encoder, const Function *user,
+                           const Lemma *last);
 
 // Tries no goal yet. `additions` may be NULL.
 Proof *proof_new(Arena *arena, const Prover *prover, const Function *function,

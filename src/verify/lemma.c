@@ -34,7 +34,7 @@ static void prove(Arena *arena, const Prover *prover, const Lemma *lemma, json_t
     return;
   }
   Problem problem = {terms, prover->settings, encoder_facts(encoder),
-                     prover_premises(prover, encoder, lemma)};
+                     prover_premises(prover, encoder, NULL, lemma)};
   claim.fact_count = problem.facts->len;
   json_t *finding = decide(prover, lemma, &problem, &claim);
   json_t *goal = goal_json(arena, &(Goal){.kind = GOAL_LEMMA, .clause = lemma->clause});

@@ -157,12 +157,19 @@ static void enqueue(GPtrArray *queue, Unit *unit) {
     list_add(queue, unit);
 }
 
+static const Unit *source_of(const Run *run, const Lemma *lemma) {
+  unsigned position = 0;
+  g_ptr_array_find(run->prover.program->functions, lemma->source, &position);
+  return &run->functions[position];
+}
+
 // Proofs start out trusting every lemma. This queues the lemmas that they used and that nobody has
 // tried, and the proofs that used one which has since been refuted.
 static void queue_consequences(Run *run, const GPtrArray *units) {
   run->queue = arena_list(run->arena);
   FOR_EACH(Unit, unit, units) {
-    if (unit->lemma && unit->outcome && report_is(outcome_entry(unit->outcome), "bug"))
+    const Unit *judged = unit->lemma && unit->lemma->source ? source_of(run, unit->lemma) : unit;
+    if (unit->lemma && judged->outcome && report_is(outcome_entry(judged->outcome), "bug"))
       g_hash_table_add(run->prover.refuted_lemmas, (void *)unit->lemma);
   }
   FOR_EACH(Unit, unit, units) {
@@ -190,20 +197,28 @@ static void add_use(const Unit *unit, const Unit *used, const char *name) {
     json_array_append_new(json_object_get(entry, "relies_on"), json_text(name));
 }
 
+static void add_contract_use(const Run *run, const Unit *unit, const Unit *used, json_t *report) {
+  FOR_EACH_JSON(name, outcome_entry(unit->outcome), "uses") {
+    if (g_str_equal(json_string_value(name), used->function->name))
+      return;
+  }
+  add_use(unit, used, used->function->name);
+  if (!is_selected(run->prover.settings, used->function->name))
+    add_assumption(report, used->function->range,
+                   arena_printf(run->arena, "the contract of %s, which this run does not verify",
+                                used->function->name));
+}
+
 static void add_uses(const Run *run, const Unit *unit, json_t *report) {
   FOR_EACH_JSON(position, unit->outcome, "lemmas") {
     const Unit *used = &run->lemmas[json_integer_value(position)];
     if (is_to_be_proved(run, used->lemma))
       add_use(unit, used, used->lemma->name);
+    else if (used->lemma->source)
+      add_contract_use(run, unit, source_of(run, used->lemma), report);
   }
-  FOR_EACH_JSON(position, unit->outcome, "callees") {
-    const Unit *used = &run->functions[json_integer_value(position)];
-    add_use(unit, used, used->function->name);
-    if (!is_selected(run->prover.settings, used->function->name))
-      add_assumption(report, used->function->range,
-                     arena_printf(run->arena, "the contract of %s, which this run does not verify",
-                                  used->function->name));
-  }
+  FOR_EACH_JSON(position, unit->outcome, "callees")
+    add_contract_use(run, unit, &run->functions[json_integer_value(position)], report);
 }
 
 static void add_program_assumptions(const Run *run, json_t *report) {

@@ -136,14 +136,15 @@ static const Expr *drop_old(const Expr *expr, void *arena) {
   return expr->kind == EXPR_AT ? expr_rewrite(arena, expr->operands[0], drop_old, arena) : NULL;
 }
 
-// A pure function with no body is known by its contract, which is taken on trust.
-static void trust_contract(SmallReader *reader, const PvlRoutine *routine) {
+// Adds the lemma that every value of a pure function meets its contract. NULL if it promises
+// nothing.
+static Lemma *add_contract_lemma(SmallReader *reader, const PvlRoutine *routine) {
   Arena *arena = reader->arena;
   const Function *function = routine->function;
-  const Expr *claim = conjunction(arena, function->contract->ensures);
-  const Expr *premise = conjunction(arena, function->contract->requires);
+  const Expr *claim = function->contract ? conjunction(arena, function->contract->ensures) : NULL;
   if (!claim)
-    return;
+    return NULL;
+  const Expr *premise = conjunction(arena, function->contract->requires);
   const Expr *value = apply_to_parameters(arena, routine->logic);
   GHashTable *bindings = bind_parameters(arena, function->parameters, value->operands);
   g_hash_table_insert(bindings, function->result, (void *)value);
@@ -151,15 +152,43 @@ static void trust_contract(SmallReader *reader, const PvlRoutine *routine) {
   claim = expr_substitute(arena, expr_rewrite(arena, claim, drop_old, arena), bindings);
   if (function->parameters->len)
     claim = expr_quantifier(arena, EXPR_FORALL, routine->logic->parameters, claim);
-  Lemma *axiom = ARENA_NEW(arena, Lemma);
-  *axiom = (Lemma){.name = arena_printf(arena, "%s_contract", function->name),
+  Lemma *lemma = ARENA_NEW(arena, Lemma);
+  *lemma = (Lemma){.name = arena_printf(arena, "%s_contract", function->name),
                    .range = function->range,
                    .labels = arena_list(arena),
-                   .clause = clause_new(arena, GOAL_LEMMA, claim, function->contract->range),
-                   .is_axiom = true};
-  list_add(reader->program->lemmas, axiom);
-  routine->logic->axioms = arena_list(arena);
+                   .clause = clause_new(arena, GOAL_LEMMA, claim, function->contract->range)};
+  list_add(reader->program->lemmas, lemma);
+  return lemma;
+}
+
+// A pure function with no body is known by its contract, which is taken on trust.
+static void trust_contract(SmallReader *reader, const PvlRoutine *routine) {
+  Lemma *axiom = add_contract_lemma(reader, routine);
+  if (!axiom)
+    return;
+  axiom->is_axiom = true;
+  routine->logic->axioms = arena_list(reader->arena);
   list_add(routine->logic->axioms, axiom);
+}
+
+// Unfolding does not show what a recursive function ensures, but its own proof does, if that also
+// shows that it returns. Methods may rest on that proof: no pure function rests on theirs.
+static void offer_contract(SmallReader *reader, const PvlRoutine *routine) {
+  const PvlFile *file = reader->data;
+  const Contract *contract = routine->function->contract;
+  if (!pvl_call_each_other(routine, routine) || !contract || !contract->decreases ||
+      !routine->function->body || reader->options->no_safety)
+    return;
+  Lemma *lemma = add_contract_lemma(reader, routine);
+  if (!lemma)
+    return;
+  lemma->is_library = true;
+  lemma->source = routine->function;
+  lemma->users = arena_list(reader->arena);
+  FOR_EACH(const PvlRoutine, user, file->routines) {
+    if (!user->is_pure)
+      list_add(lemma->users, user->function);
+  }
 }
 
 static bool recursion_is_measured(const PvlFile *file, const PvlRoutine *routine) {
@@ -227,9 +256,11 @@ void pvl_tie_calls(SmallReader *reader) {
   FOR_EACH(const PvlRoutine, routine, file->routines) {
     if (!routine->reached || !routine->is_in_annotation || routine->logic->unsupported.what)
       continue;
-    if (!routine->expression && routine->function->contract)
+    if (!routine->expression)
       trust_contract(reader, routine);
-    else if (routine->expression && !routine->logic->body)
+    else if (routine->logic->body)
+      offer_contract(reader, routine);
+    else
       diagnostics_add(reader->diagnostics, SEVERITY_WARNING, "definition", routine->function->range,
                       "annotations cannot use the body of '%s' until its recursion has a measure: "
                       "add 'decreases'",
