@@ -50,6 +50,8 @@ static void add_needs(Guesses *guesses, const Expr *claim, const Path *path,
     FOR_EACH(const Variable, binder, binders) {
       const Expr *need = at_written_cell(arena, body, binders, binder, element, write);
       guess_add(guesses, need, 4);
+      if (need && need->kind == EXPR_IMPLIES)
+        guess_add(guesses, need->operands[1], 4);
       guess_add(guesses, form_test(arena, EXPR_IMPLIES, form_all(arena, path->conditions), need),
                 6);
     }
