@@ -1,5 +1,6 @@
 // Models of a trail.
 #include "explore/trail.h"
+#include "prove/proof.h"
 
 GPtrArray *trail_premises(const Trail *trail) {
   GPtrArray *premises = arena_list(terms_arena(term_table(trail->guard)));
@@ -21,7 +22,16 @@ static Answer push_and_check(const Explorer *explorer, Solver *solver, const Tra
 }
 
 bool trail_excludes(const Explorer *explorer, const Trail *trail, Term condition) {
+  Prover prover = {.program = explorer->program, .settings = explorer->settings};
+  solver_push(explorer->prover);
+  // The user's lemmas are not proved here, so they are not used.
+  FOR_EACH(const Premise, premise, prover_premises(&prover, trail->conditions->encoder, NULL)) {
+    const Lemma *lemma = premise->origin;
+    if (lemma->is_axiom || lemma->is_library)
+      solver_assert_premise(explorer->prover, premise->formula);
+  }
   Answer answer = push_and_check(explorer, explorer->prover, trail, condition);
+  solver_pop(explorer->prover);
   solver_pop(explorer->prover);
   return answer == ANSWER_UNSAT;
 }

@@ -27,6 +27,7 @@ class Plan:
     trees: int = 0  # how many programs of a batch get King's properties checked
     drivers: int = 0  # how many of a batch's test drivers are built and run
     is_strict: bool = False  # whether a missing proof or bug is a finding too
+    timeout: float = 0.2  # for each goal
     counts: Counter = field(default_factory=Counter)
 
 
@@ -57,7 +58,7 @@ class Batch:
 
     def proviso(self, *arguments):
         done = subprocess.run([self.plan.proviso, *arguments, "batch.c", "--json", "-j1",
-                               "--no-cache", "--timeout", "1"],
+                               "--no-cache", "--timeout", str(self.plan.timeout)],
                               cwd=self.plan.folder, capture_output=True, text=True)
         if done.returncode not in (0, 1):
             raise RuntimeError(f"proviso {arguments} ended with {done.returncode}\n"

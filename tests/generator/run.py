@@ -44,7 +44,7 @@ def shrink(plan, finding):
         variants = list(smaller_programs(finding.program))
         trial = Plan(plan.proviso, plan.folder, kind not in ("interpreter", "tree"),
                      len(variants) * (kind == "tree"), len(variants) * (kind == "driver"),
-                     plan.is_strict)
+                     plan.is_strict, plan.timeout)
         found = [each for each in examine(trial, variants) if each.kind == kind] if variants else []
         if not found:
             return finding
@@ -67,6 +67,7 @@ def main():
                         help=f"check King's properties on this many of every {BATCH} programs")
     parser.add_argument("--drivers", type=int, default=0,
                         help=f"build and run this many test drivers for every {BATCH} programs")
+    parser.add_argument("--timeout", type=float, default=Plan.timeout, help="for each goal")
     parser.add_argument("--no-verify", action="store_true", help="leave out proofs and bugs")
     parser.add_argument("--strict", action="store_true", help="also report what is left undecided")
     parser.add_argument("--shrink", action="store_true", help="make each finding smaller")
@@ -75,7 +76,7 @@ def main():
     options = parser.parse_args()
     with tempfile.TemporaryDirectory() as folder:
         plan = Plan(options.proviso.resolve(), Path(folder), not options.no_verify, options.trees,
-                    options.drivers, options.strict)
+                    options.drivers, options.strict, options.timeout)
         plan.counts["disagreements"] = 0
         try:
             for finding in search(plan, range(options.first, options.first + options.count)):
