@@ -2,6 +2,9 @@
 #include "base/pool.h"
 #include "diagnose/finding.h"
 
+#include <stdio.h>
+#include <time.h>
+
 enum { LONGEST_FIXED_LOOP = 300, FEW_TESTS = 100 };
 
 double inquiry_seconds(const Inquiry *inquiry) {
@@ -85,7 +88,7 @@ static bool isolate(Inquiry *inquiry, void (*run)(Inquiry *inquiry), double seco
   return true;
 }
 
-static void run_stage(Inquiry *inquiry, void (*run)(Inquiry *inquiry)) {
+static void run_stage(Inquiry *inquiry, const char *name, void (*run)(Inquiry *inquiry)) {
   unsigned open = inquiry_open_cases(inquiry)->len;
   if (open == 0)
     return;
@@ -93,6 +96,10 @@ static void run_stage(Inquiry *inquiry, void (*run)(Inquiry *inquiry)) {
     run(inquiry);
   else if (!isolate(inquiry, run, 1.5 + inquiry_seconds(inquiry) * (3 + open)))
     inquiry->reach.is_stuck |= run == stage_search;
+  if (g_getenv("PROVISO_TRACE"))
+    fprintf(stderr, "diagnosis of %s: %s, bound %u: %u of %u goals left, at %ld ms\n",
+            inquiry->function->name, name, inquiry->bound, inquiry_open_cases(inquiry)->len, open,
+            clock() * 1000 / CLOCKS_PER_SEC);
 }
 
 static bool has_verdict(const Failure *failure, const char *verdict) {
@@ -109,16 +116,16 @@ static bool has_bug(const Inquiry *inquiry) {
 static void search_up_to(Inquiry *inquiry, unsigned bound) {
   inquiry->bound = bound;
   if (!inquiry->reach.is_complete && !inquiry->reach.is_stuck)
-    run_stage(inquiry, stage_search);
+    run_stage(inquiry, "search", stage_search);
 }
 
 static void look_for_bugs(Inquiry *inquiry) {
   search_up_to(inquiry, 2);
   if (!inquiry->reach.is_complete)
-    run_stage(inquiry, stage_test);
+    run_stage(inquiry, "tests", stage_test);
   // Few random inputs meet a narrow precondition.
   if (inquiry->reach.is_stuck && inquiry->reach.tests < FEW_TESTS)
-    run_stage(inquiry, stage_sample);
+    run_stage(inquiry, "samples", stage_sample);
   search_up_to(inquiry, 4);
   // With one bug to mend already, the other goals get less attention.
   if (!has_bug(inquiry))
@@ -131,20 +138,20 @@ static void look_for_bugs(Inquiry *inquiry) {
   }
   if (inquiry->effort == EFFORT_FULL && !has_bug(inquiry) && !inquiry->reach.is_complete) {
     inquiry->bound = 0;
-    run_stage(inquiry, stage_search);
+    run_stage(inquiry, "search", stage_search);
   }
 }
 
 static void run_stages(Inquiry *inquiry) {
   if (inquiry->effort == EFFORT_QUICK) {
     // Most goals that come here are true and merely hard, so a glance decides which ones stay.
-    run_stage(inquiry, stage_refute);
-    run_stage(inquiry, stage_test_briefly);
+    run_stage(inquiry, "models", stage_refute);
+    run_stage(inquiry, "a few tests", stage_test_briefly);
     for (unsigned i = 0; i < inquiry->count; i++)
       inquiry->cases[i].is_open &= inquiry->cases[i].is_refuted;
   }
   look_for_bugs(inquiry);
-  run_stage(inquiry, stage_blame);
+  run_stage(inquiry, "blame", stage_blame);
 }
 
 static bool same_statements(const GPtrArray *a, const GPtrArray *b) {
@@ -155,16 +162,41 @@ static bool same_statements(const GPtrArray *a, const GPtrArray *b) {
   return a->len == b->len;
 }
 
+static bool is_loop(const Stmt *statement) {
+  return statement && statement->kind == STMT_LOOP;
+}
+
+static bool differs_from(const Stmt *statement, void *sought) {
+  const Stmt **wanted = sought;
+  *wanted = *wanted == statement ? NULL : *wanted;
+  return *wanted != NULL;
+}
+
+// A loop that runs too far leaves its array, and its invariant too if the array is longer.
+static bool is_same_overrun(const Failure *access, const Failure *owed) {
+  const Stmt *missing = access->goal.statement;
+  if (access->goal.kind != GOAL_MEMORY || !missing || !is_loop(owed->goal.statement))
+    return false;
+  stmt_walk(owed->goal.statement, differs_from, (void *)&missing);
+  const char *name = NULL;
+  json_t *value = NULL;
+  json_object_foreach(json_object_get(access->finding, "inputs"), name, value) {
+    const json_t *other = json_object_get(json_object_get(owed->finding, "inputs"), name);
+    if (other && !json_equal(value, other))
+      return false;
+  }
+  return !missing;
+}
+
 static bool has_same_cause(const Failure *earlier, const Failure *later) {
   const Clause *a = earlier->goal.clause, *b = later->goal.clause;
   if (has_verdict(later, "weak")) {
     // A wrong invariant is mended before anyone can say whether it is too weak.
     if (has_verdict(earlier, "bug"))
-      return earlier->goal.statement && earlier->goal.statement->kind == STMT_LOOP &&
+      return is_loop(earlier->goal.statement) &&
              g_ptr_array_find(later->blamed, earlier->goal.statement, NULL);
     return has_verdict(earlier, "weak") && same_statements(earlier->blamed, later->blamed);
   }
-  // What else a faulty loop owes is best looked at once it is mended.
   if (has_verdict(later, "unknown"))
     return earlier->finding && !has_verdict(earlier, "unknown") && later->goal.statement &&
            later->goal.statement == earlier->goal.statement && later->goal.statement->loop;
@@ -172,6 +204,8 @@ static bool has_same_cause(const Failure *earlier, const Failure *later) {
     return false;
   const char *cause = json_get_text(later->finding, "cause");
   if (cause[0] && g_str_equal(cause, json_get_text(earlier->finding, "cause")))
+    return true;
+  if (is_same_overrun(earlier, later))
     return true;
   return a && a == b && earlier->goal.statement == later->goal.statement &&
          earlier->goal.site == later->goal.site;
@@ -185,6 +219,17 @@ static void join_causes(const GPtrArray *failures) {
         later->follows = failures->pdata[j];
     if (later->follows && later->follows->follows)
       later->follows = later->follows->follows;
+  }
+}
+
+// What else a faulty loop owes is best looked at once it is mended, so no budget is spent on it.
+static void set_aside(Failure *failure, const GPtrArray *failures) {
+  FOR_EACH(const Failure, cause, is_loop(failure->goal.statement) ? failures : NULL) {
+    if (has_verdict(cause, "bug") && cause->goal.statement == failure->goal.statement) {
+      failure->finding = finding_set_aside(&cause->goal);
+      failure->follows = cause->follows ? cause->follows : cause;
+      return;
+    }
   }
 }
 
@@ -209,5 +254,9 @@ void diagnose_function(const Prover *prover, const Proof *proof, const GPtrArray
     if (!inquiry.cases[i].failure->finding)
       inquiry.cases[i].failure->finding = finding_unknown(&inquiry, &inquiry.cases[i]);
   join_causes(failures);
+  FOR_EACH(Failure, failure, failures) {
+    if (!failure->finding)
+      set_aside(failure, failures);
+  }
   arena_free(arena);
 }

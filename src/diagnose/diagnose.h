@@ -13,12 +13,12 @@ typedef struct Failure {
   // A new reference, which the caller releases.
   json_t *finding;
   GPtrArray *blamed; // Stmt: the loops and calls of a `weak`; the caller provides the empty list
-  const struct Failure *follows; // an earlier one of the list with the same cause, or NULL
+  const struct Failure *follows; // another one of the list with the same cause, or NULL
 } Failure;
 
 // With EFFORT_QUICK it makes a small search, before the prover has spent its budget, and leaves
-// alone the goals it cannot explain. A `bug` or `weak` is final either way. With EFFORT_FULL every
-// Failure gets a finding.
+// alone the goals it cannot explain. A finding is final either way. With EFFORT_FULL every Failure
+// gets one.
 void diagnose_function(const Prover *prover, const Proof *proof, const GPtrArray *failures,
                        Effort effort);
 // The finding for a lemma with a counterexample, else NULL.

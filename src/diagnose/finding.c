@@ -364,3 +364,10 @@ json_t *finding_unknown(const Inquiry *inquiry, const Case *which) {
     add_detail(finding, "nor was a run found that the contracts allow and that breaks it");
   return finding;
 }
+
+json_t *finding_set_aside(const Goal *cause) {
+  g_autofree char *message =
+      g_strdup_printf("this was not pursued, as the same loop breaks the clause at line %u",
+                      range_start(goal_range(cause)).line);
+  return finding_new("unknown", message);
+}

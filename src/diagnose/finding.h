@@ -9,6 +9,8 @@ json_t *finding_bug(Arena *arena, const Witness *witness, const Settings *settin
                     const Function *function);
 json_t *finding_weak(const Inquiry *inquiry, const Witness *witness, const GPtrArray *blamed);
 json_t *finding_unknown(const Inquiry *inquiry, const Case *which);
+// For a goal of a loop that breaks `cause`.
+json_t *finding_set_aside(const Goal *cause);
 
 // precondition.c. For a bug that comes of what callers may pass: the clause that would rule it out,
 // or NULL. Goals with one `subject` lack the same clause.

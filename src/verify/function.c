@@ -31,11 +31,6 @@ static void diagnose(Verification *run, Effort effort) {
   diagnose_function(run->prover, run->proof, open, effort);
   FOR_EACH(Failure, failure, open) {
     json_t *finding = failure->finding;
-    if (effort == EFFORT_QUICK && finding && report_is(finding, "unknown")) {
-      json_decref(finding);
-      failure->finding = NULL;
-      continue;
-    }
     arena_json(run->arena, finding);
     goal_at(run, (unsigned)(failure - run->failures))->is_explained = finding != NULL;
     if (finding && failure->follows)
