@@ -77,11 +77,8 @@ void stage_refute(Inquiry *inquiry) {
       list_add(goals, &open->failure->goal);
     unsigned index = 0;
     Answer answer = search_ask(search, goals, &index);
-    if (answer == ANSWER_UNKNOWN) {
-      stage_test_briefly(inquiry);
-      if (inquiry->reach.tests < FEW_TESTS)
-        stage_sample(inquiry);
-    }
+    if (answer == ANSWER_UNKNOWN && inquiry->reach.tests < FEW_TESTS)
+      stage_sample(inquiry);
     if (answer != ANSWER_SAT)
       return;
     Case *which = g_ptr_array_steal_index(cases, index);

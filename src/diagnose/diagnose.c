@@ -145,9 +145,10 @@ static void look_for_bugs(Inquiry *inquiry) {
 static void run_stages(Inquiry *inquiry) {
   if (inquiry->effort == EFFORT_QUICK) {
     // Most goals that come here are true and merely hard, so a glance decides which ones stay.
-    run_stage(inquiry, "models", stage_refute);
     run_stage(inquiry, "a few tests", stage_test_briefly);
-    for (unsigned i = 0; i < inquiry->count; i++)
+    if (!has_bug(inquiry))
+      run_stage(inquiry, "models", stage_refute);
+    for (unsigned i = 0; i < inquiry->count && !has_bug(inquiry); i++)
       inquiry->cases[i].is_open &= inquiry->cases[i].is_refuted;
   }
   look_for_bugs(inquiry);
@@ -215,7 +216,8 @@ static void join_causes(const GPtrArray *failures) {
   for (unsigned i = 0; i < failures->len; i++) {
     Failure *later = failures->pdata[i];
     for (unsigned j = 0; j < i && !later->follows; j++)
-      if (has_same_cause(failures->pdata[j], later))
+      if (((const Failure *)failures->pdata[j])->follows != later &&
+          has_same_cause(failures->pdata[j], later))
         later->follows = failures->pdata[j];
     if (later->follows && later->follows->follows)
       later->follows = later->follows->follows;

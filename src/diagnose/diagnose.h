@@ -18,7 +18,7 @@ typedef struct Failure {
 
 // With EFFORT_QUICK it makes a small search, before the prover has spent its budget, and leaves
 // alone the goals it cannot explain. A finding is final either way. With EFFORT_FULL every Failure
-// gets one.
+// gets one. Those that have one already keep it, and may be the cause of others.
 void diagnose_function(const Prover *prover, const Proof *proof, const GPtrArray *failures,
                        Effort effort);
 // The finding for a lemma with a counterexample, else NULL.

@@ -79,8 +79,6 @@ static void test_batch(Inquiry *inquiry, const Hints *hints, Batch batch,
 }
 
 void stage_test_briefly(Inquiry *inquiry) {
-  if (inquiry->reach.tests > 0)
-    return;
   static const Batch batches[] = {{1, 8, 10000}, {4, 12, 20000}, {9, 12, 30000}};
   const Hints *hints = hints_new(inquiry->arena, inquiry->function, NULL);
   for (unsigned i = 0; i < G_N_ELEMENTS(batches); i++)

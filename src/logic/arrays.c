@@ -15,6 +15,24 @@ static bool are_apart(Term a, Term b) {
          term_equal(a, b)->kind == TERM_FALSE;
 }
 
+// Whether it is a row of a heap that has a lambda stored at some other block, which may be the
+// same. A solver would need a quantifier for that lambda.
+static bool may_be_lambda(Term row) {
+  return row->kind == TERM_SELECT && row->arguments[0]->kind == TERM_STORE &&
+         node_of(row)->has_lambda && node_of(row->arguments[0])->height <= TALLEST_SPLIT;
+}
+
+static Term split_select(Term array, Term index) {
+  const Term *parts = array->arguments;
+  if (array->kind == TERM_ITE) {
+    Term then = term_select(parts[1], index);
+    return term_ite(parts[0], then, term_select(parts[2], index));
+  }
+  const Term *store = parts[0]->arguments;
+  Term is_same = term_equal(store[1], parts[1]), stored = term_select(store[2], index);
+  return term_ite(is_same, stored, term_select(term_select(store[0], parts[1]), index));
+}
+
 static Term select_in_branches(Term array, Term index) {
   Terms *terms = term_table(array);
   if (!terms->selections)
@@ -22,8 +40,7 @@ static Term select_in_branches(Term array, Term index) {
   Term plain = node_binary(TERM_SELECT, array->sort->element, array, index);
   Term split = g_hash_table_lookup(terms->selections, plain);
   if (!split) {
-    Term then = term_select(array->arguments[1], index);
-    split = term_ite(array->arguments[0], then, term_select(array->arguments[2], index));
+    split = split_select(array, index);
     g_hash_table_insert(terms->selections, (void *)plain, (void *)split);
   }
   return split;
@@ -42,7 +59,7 @@ Term term_select(Term array, Term index) {
     return array->arguments[0];
   if (array->kind == TERM_LAMBDA)
     return term_instantiate(array, &index);
-  if (array->kind == TERM_ITE && node_of(array)->height <= TALLEST_SPLIT)
+  if ((array->kind == TERM_ITE && node_of(array)->height <= TALLEST_SPLIT) || may_be_lambda(array))
     return select_in_branches(array, index);
   return node_binary(TERM_SELECT, array->sort->element, array, index);
 }

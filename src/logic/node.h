@@ -10,6 +10,7 @@ typedef struct {
   struct TermNode term;
   unsigned hash;
   unsigned height; // of an array: the longest chain of stores and branches in it
+  bool has_lambda; // of an array: whether one is among its stores and branches
   Term negation;   // NULL until asked for
 } Node;
 

@@ -101,10 +101,12 @@ Term node_intern(const struct TermNode *shape) {
   keep_payload(terms, term);
   term->open_depth = term->kind == TERM_BOUND ? term->index + 1 : 0;
   term->has_quantifier = term->kind == TERM_FORALL || term->kind == TERM_EXISTS;
+  node->has_lambda = term->kind == TERM_LAMBDA;
   for (unsigned i = 0; i < term->count; i++) {
     Term argument = term->arguments[i];
     term->open_depth = MAX(term->open_depth, argument->open_depth);
     term->has_quantifier |= argument->has_quantifier;
+    node->has_lambda |= term->sort->kind == SORT_ARRAY && node_of(argument)->has_lambda;
     if (argument->sort == term->sort && term->sort->kind == SORT_ARRAY)
       node->height = MAX(node->height, node_of(argument)->height + 1);
   }

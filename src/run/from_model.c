@@ -8,6 +8,9 @@ enum { MOST_ELEMENTS = 1024 };
 typedef struct {
   Term number;
   const State *state; // that holds its first contents; NULL for the entry
+  // The start of an input's block, by way of the pointer that led to it. A Reading then means the
+  // same cell in a model that puts the block elsewhere. Its block is NULL if there is none.
+  Address start;
 } Home;
 
 typedef struct {
@@ -105,8 +108,12 @@ static void read_pointer(Reader *reader, const Event *occasion, Value value, Dat
     block = inputs_global_block(reader->arena, reader->inputs, global);
   if (!block && index < 0 && occasion)
     block = find_own_block(reader, occasion, number);
-  if (!block)
+  if (!block) {
     block = receive_block(reader, occasion, number);
+    Home *home = g_hash_table_lookup(reader->homes, block);
+    Term start = term_subtract(address.byte_offset, term_small(reader->terms, datum->offset));
+    home->start = occasion ? home->start : (Address){address.block, start, NULL};
+  }
   if (!block->element && value.type->element->kind != TYPE_VOID)
     block->element = value.type->element;
   g_hash_table_insert(reader->blocks, (void *)number, block);
@@ -280,6 +287,9 @@ static const Datum *supply_cell(Supplier *self, const void *occasion, const Inpu
                      where->bit_field};
   if (!address.block)
     return NULL;
+  if (home && home->start.block)
+    address = (Address){home->start.block, term_add(home->start.byte_offset, address.byte_offset),
+                        where->bit_field};
   Value value = state_load(encoder, state, address, type);
   return event
              ? read_change(reader, event, state_load(encoder, event->before, address, type), value)

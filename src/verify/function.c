@@ -22,13 +22,17 @@ static ProofGoal *goal_at(const Verification *run, unsigned index) {
 }
 
 static void diagnose(Verification *run, Effort effort) {
-  GPtrArray *open = arena_list(run->arena);
-  for (unsigned i = 0; i < run->proof->goals->len; i++)
-    if (proof_goal_status(goal_at(run, i)) != CLAIM_PROVED && !goal_at(run, i)->is_explained)
+  GPtrArray *failed = arena_list(run->arena), *open = arena_list(run->arena);
+  for (unsigned i = 0; i < run->proof->goals->len; i++) {
+    if (proof_goal_status(goal_at(run, i)) == CLAIM_PROVED)
+      continue;
+    list_add(failed, &run->failures[i]);
+    if (!goal_at(run, i)->is_explained)
       list_add(open, &run->failures[i]);
+  }
   if (open->len == 0)
     return;
-  diagnose_function(run->prover, run->proof, open, effort);
+  diagnose_function(run->prover, run->proof, failed, effort);
   FOR_EACH(Failure, failure, open) {
     json_t *finding = failure->finding;
     arena_json(run->arena, finding);
