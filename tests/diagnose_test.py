@@ -70,6 +70,22 @@ class DiagnoseTest(support.TestCase):
         self.assertEqual([goal.get("follows") is None for goal in self.failures(source)],
                          [True, False])
 
+    def test_an_overrun_is_one_message(self):
+        source = ("//@ requires \\valid(t + (0 .. n - 1));\n"
+                  "void f(int *t, unsigned n) {\n"
+                  "  //@ loop invariant i <= n; loop assigns i, t[0 .. n - 1]; loop variant n - i;\n"
+                  "  for (unsigned i = 0; i <= n; i++) t[i] = 0;\n}")
+        self.assertEqual(self.shown(source)["kind"], "memory")
+
+    def test_one_sum_overflows_once(self):
+        self.assertEqual(self.shown("int f(int x) { return 7 * x + 9; }")["kind"], "overflow")
+
+    def test_a_clause_with_no_value_is_named(self):
+        goal = self.shown("//@ requires 0 <= d <= 1; ensures \\result == 1 / d;\n"
+                          "int f(int d) { return d; }")
+        self.assertEqual(goal["verdict"], "unknown")
+        self.assertIn("with d = 0, 1 / d has no defined value", goal["details"])
+
     def test_a_missing_precondition_is_one_message(self):
         goal = self.shown("struct s { int a, b; };\n"
                           "int f(struct s *p, int which) { return which ? p->a : p->b; }")

@@ -156,7 +156,7 @@ static bool reports_bug(Inquiry *inquiry, Case *which, const Witness *weak) {
     const Run *run = witness_run(arena, &real, NULL);
     if (witness_breach(arena, &real, run) && !run_uses_contracts(run)) {
       inquiry_report_bug(inquiry, which, &real);
-      return true;
+      return !which->is_open;
     }
     if (run->status != RUN_BROKEN)
       break;

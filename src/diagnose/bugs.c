@@ -6,14 +6,24 @@ enum { FOLLOWING_STEPS = 200000 };
 static void close_with_bug(Inquiry *inquiry, Case *which, const Witness *witness) {
   which->failure->finding =
       finding_bug(inquiry->arena, witness, inquiry->prover->settings, inquiry->function);
-  which->is_open = false;
+  which->is_open &= !which->failure->finding;
 }
 
 void inquiry_report_bug(Inquiry *inquiry, Case *which, Witness *witness) {
   Arena *arena = inquiry->arena;
   witness->keeps_outcomes = false;
   witness_shrink(arena, witness);
+  witness->stays_inside = true;
   close_with_bug(inquiry, which, witness);
+  if (!which->failure->finding) {
+    witness->is_from_model = true;
+    const char *undefined = finding_undefined(arena, witness);
+    which->undefined = undefined ? undefined : which->undefined;
+    which->is_undecided = true;
+    which->doubts++;
+    inquiry->reach.is_complete = false;
+    return;
+  }
 
   Witness further = *witness;
   further.passes_annotations = true;

@@ -46,10 +46,12 @@ static json_t *work(size_t index, void *data) {
     json_t *blamed = json_array();
     FOR_EACH(const Stmt, statement, failure->blamed)
       json_array_append_new(blamed, json_address(statement));
-    json_array_append_new(cases,
-                          json_pack("{s:b, s:b, s:O?, s:o, s:o}", "refuted", which->is_refuted,
-                                    "undecided", which->is_undecided, "finding", failure->finding,
-                                    "blamed", blamed, "follows", json_address(failure->follows)));
+    json_array_append_new(cases, json_pack("{s:b, s:b, s:o?, s:O?, s:o, s:o}", "refuted",
+                                           which->is_refuted, "undecided", which->is_undecided,
+                                           "undefined",
+                                           which->undefined ? json_text(which->undefined) : NULL,
+                                           "finding", failure->finding, "blamed", blamed, "follows",
+                                           json_address(failure->follows)));
   }
   const Reach *reach = &inquiry->reach;
   return json_pack("[o, i, b, b, i, i]", cases, reach->bound, reach->is_complete, reach->is_stuck,
@@ -61,6 +63,7 @@ static void take_case(Case *which, const json_t *answer) {
   json_t *finding = json_object_get(answer, "finding"), *blamed = NULL;
   which->is_refuted = json_is_true(json_object_get(answer, "refuted"));
   which->is_undecided = json_is_true(json_object_get(answer, "undecided"));
+  which->undefined = json_string_value(json_object_get(answer, "undefined"));
   if (failure->finding || !json_is_object(finding))
     return;
   which->is_open = false;
@@ -119,6 +122,26 @@ static void search_up_to(Inquiry *inquiry, unsigned bound) {
     run_stage(inquiry, "search", stage_search);
 }
 
+static bool is_loop(const Stmt *statement) {
+  return statement && statement->kind == STMT_LOOP;
+}
+
+// What else a faulty loop owes is best looked at once it is mended, so no budget is spent on it.
+static void set_aside(Inquiry *inquiry) {
+  for (const Case *cause = inquiry->cases; cause < inquiry->cases + inquiry->count; cause++) {
+    const Failure *bug = cause->failure;
+    if (!has_verdict(bug, "bug") || !is_loop(bug->goal.statement))
+      continue;
+    for (Case *which = inquiry->cases; which < inquiry->cases + inquiry->count; which++) {
+      if (which->failure->finding || which->failure->goal.statement != bug->goal.statement)
+        continue;
+      which->failure->finding = finding_set_aside(&bug->goal);
+      which->failure->follows = bug;
+      which->is_open = false;
+    }
+  }
+}
+
 static void look_for_bugs(Inquiry *inquiry) {
   search_up_to(inquiry, 2);
   if (!inquiry->reach.is_complete)
@@ -126,6 +149,7 @@ static void look_for_bugs(Inquiry *inquiry) {
   // Few random inputs meet a narrow precondition.
   if (inquiry->reach.is_stuck && inquiry->reach.tests < FEW_TESTS)
     run_stage(inquiry, "samples", stage_sample);
+  set_aside(inquiry);
   search_up_to(inquiry, 4);
   // With one bug to mend already, the other goals get less attention.
   if (!has_bug(inquiry))
@@ -152,7 +176,9 @@ static void run_stages(Inquiry *inquiry) {
       inquiry->cases[i].is_open &= inquiry->cases[i].is_refuted;
   }
   look_for_bugs(inquiry);
+  set_aside(inquiry);
   run_stage(inquiry, "blame", stage_blame);
+  set_aside(inquiry);
 }
 
 static bool same_statements(const GPtrArray *a, const GPtrArray *b) {
@@ -161,10 +187,6 @@ static bool same_statements(const GPtrArray *a, const GPtrArray *b) {
       return false;
   }
   return a->len == b->len;
-}
-
-static bool is_loop(const Stmt *statement) {
-  return statement && statement->kind == STMT_LOOP;
 }
 
 static bool differs_from(const Stmt *statement, void *sought) {
@@ -189,6 +211,12 @@ static bool is_same_overrun(const Failure *access, const Failure *owed) {
   return !missing;
 }
 
+static bool is_inner_overflow(const Goal *inner, const Goal *outer) {
+  Range part = goal_range(inner), whole = goal_range(outer);
+  return inner->kind == GOAL_OVERFLOW && outer->kind == GOAL_OVERFLOW && part.file == whole.file &&
+         whole.start <= part.start && part.end <= whole.end;
+}
+
 static bool has_same_cause(const Failure *earlier, const Failure *later) {
   const Clause *a = earlier->goal.clause, *b = later->goal.clause;
   if (has_verdict(later, "weak")) {
@@ -206,33 +234,25 @@ static bool has_same_cause(const Failure *earlier, const Failure *later) {
   const char *cause = json_get_text(later->finding, "cause");
   if (cause[0] && g_str_equal(cause, json_get_text(earlier->finding, "cause")))
     return true;
-  if (is_same_overrun(earlier, later))
+  if (is_same_overrun(earlier, later) || is_inner_overflow(&earlier->goal, &later->goal))
     return true;
   return a && a == b && earlier->goal.statement == later->goal.statement &&
          earlier->goal.site == later->goal.site;
+}
+
+static const Failure *root_of(const Failure *failure) {
+  return failure->follows ? root_of(failure->follows) : failure;
 }
 
 static void join_causes(const GPtrArray *failures) {
   for (unsigned i = 0; i < failures->len; i++) {
     Failure *later = failures->pdata[i];
     for (unsigned j = 0; j < i && !later->follows; j++)
-      if (((const Failure *)failures->pdata[j])->follows != later &&
-          has_same_cause(failures->pdata[j], later))
+      if (root_of(failures->pdata[j]) != later && has_same_cause(failures->pdata[j], later))
         later->follows = failures->pdata[j];
-    if (later->follows && later->follows->follows)
-      later->follows = later->follows->follows;
   }
-}
-
-// What else a faulty loop owes is best looked at once it is mended, so no budget is spent on it.
-static void set_aside(Failure *failure, const GPtrArray *failures) {
-  FOR_EACH(const Failure, cause, is_loop(failure->goal.statement) ? failures : NULL) {
-    if (has_verdict(cause, "bug") && cause->goal.statement == failure->goal.statement) {
-      failure->finding = finding_set_aside(&cause->goal);
-      failure->follows = cause->follows ? cause->follows : cause;
-      return;
-    }
-  }
+  FOR_EACH(Failure, failure, failures)
+    failure->follows = failure->follows ? root_of(failure) : NULL;
 }
 
 void diagnose_function(const Prover *prover, const Proof *proof, const GPtrArray *failures,
@@ -256,9 +276,5 @@ void diagnose_function(const Prover *prover, const Proof *proof, const GPtrArray
     if (!inquiry.cases[i].failure->finding)
       inquiry.cases[i].failure->finding = finding_unknown(&inquiry, &inquiry.cases[i]);
   join_causes(failures);
-  FOR_EACH(Failure, failure, failures) {
-    if (!failure->finding)
-      set_aside(failure, failures);
-  }
   arena_free(arena);
 }

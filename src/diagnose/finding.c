@@ -156,11 +156,18 @@ static void add_driver(json_t *finding, const Witness *witness, const Settings *
                                                       .is_weak = is_weak}));
 }
 
+const char *finding_undefined(Arena *arena, const Witness *witness) {
+  const Breach *breach = witness_breach(arena, witness, witness_run(arena, witness, NULL));
+  return breach && breach->is_undefined
+             ? arena_printf(arena, "%s, %s", with_inputs(arena, witness->inputs), breach->because)
+             : NULL;
+}
+
 json_t *finding_bug(Arena *arena, const Witness *witness, const Settings *settings,
                     const Function *function) {
   const Run *run = witness_run(arena, witness, &(RunOptions){.traces = true});
   const Breach *breach = witness_breach(arena, witness, run);
-  if (!breach)
+  if (!breach || breach->is_undefined)
     return NULL;
   json_t *finding = finding_new("bug", bug_message(arena, &witness->goal));
   const GPtrArray *inputs = inputs_list(arena, witness->inputs);
@@ -174,8 +181,6 @@ json_t *finding_bug(Arena *arena, const Witness *witness, const Settings *settin
   const char *why = breach_text(arena, breach, values, inputs);
   if (why[0])
     add_detail(finding, arena_printf(arena, "%s %s", where_text(arena, breach), why));
-  if (run->reads_outside && function)
-    add_detail(finding, "an annotation reads outside the valid memory, which may hold any value");
   add_detail(finding, path_text(arena, run));
 
   const char *subject = NULL;
@@ -356,7 +361,9 @@ json_t *finding_unknown(const Inquiry *inquiry, const Case *which) {
   json_t *finding = finding_new("unknown", message);
   add_detail(finding, lacks_measure ? "no run was found that comes back to the same state"
                                     : reach_text(inquiry));
-  if (which->is_undecided)
+  if (which->undefined)
+    add_detail(finding, which->undefined);
+  else if (which->is_undecided)
     add_detail(
         finding,
         "on some runs it, or what it rests on, could not be evaluated, so they count for nothing");

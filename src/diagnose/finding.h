@@ -4,9 +4,11 @@
 
 #include "diagnose/inquiry.h"
 
-// The witness breaks its goal. `function` is NULL for a lemma.
+// NULL unless the witness makes its goal false. `function` is NULL for a lemma.
 json_t *finding_bug(Arena *arena, const Witness *witness, const Settings *settings,
                     const Function *function);
+// For Case.undefined. NULL unless the witness leaves its goal without a value.
+const char *finding_undefined(Arena *arena, const Witness *witness);
 json_t *finding_weak(const Inquiry *inquiry, const Witness *witness, const GPtrArray *blamed);
 json_t *finding_unknown(const Inquiry *inquiry, const Case *which);
 // For a goal of a loop that breaks `cause`.

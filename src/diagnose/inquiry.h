@@ -11,6 +11,8 @@ typedef struct {
   bool is_open;    // no bug or weakness is known yet, and this effort looks for one
   // A model or a test came up on which the interpreter could not evaluate it, or an assumption.
   bool is_undecided;
+  const char *undefined; // an input on which it has no defined value, and why; may be NULL
+  unsigned doubts;       // how many witnesses came to no more than that
 } Case;
 
 // How far the search for a bug went without finding one for the open cases.
@@ -39,7 +41,8 @@ typedef struct {
 double inquiry_seconds(const Inquiry *inquiry);
 GPtrArray *inquiry_open_cases(const Inquiry *inquiry); // Case
 // Shrinks the witness, which uses no contract that matters, and closes its case with it. Also
-// closes the other cases that the same run goes on to break.
+// closes the other cases that the same run goes on to break. A goal that merely has no defined
+// value there stays open.
 void inquiry_report_bug(Inquiry *inquiry, Case *which, Witness *witness);
 
 // The stages.

@@ -114,6 +114,42 @@ static Model *tidy(const Question *question, const Answered *answered) {
   return tidying.model;
 }
 
+// Away from a zero divisor, an empty range or a null pointer, if the model has one.
+static GPtrArray *escape_wishes(const Question *question, const Answered *answered,
+                                bool moves_numbers) {
+  GPtrArray *wishes = arena_list(question->arena);
+  FOR_EACH(const Reading, reading, answered->readings) {
+    Value value = reading->value;
+    Term number = value.type->kind == TYPE_POINTER
+                      ? value_address(question->source.encoder, value).block
+                      : value.parts[0];
+    if (number->sort->kind != SORT_INT || (value.type->kind != TYPE_POINTER && !moves_numbers))
+      continue;
+    Term is_positive = term_less(term_small(term_table(number), 0), number);
+    if (wishes->len < MOST_NUMBERS && !model_meets(answered->model, is_positive))
+      list_add(wishes, is_positive);
+  }
+  return wishes;
+}
+
+// A goal that has no value on one input may well be false on another.
+static void prefer_defined(const Question *question, Witness *witness, Answered *answered) {
+  Arena *arena = question->arena;
+  const Run *run = witness_run(arena, witness, NULL);
+  bool is_undefined = witness_breach(arena, witness, run)->is_undefined;
+  if (!is_undefined && (!run->reads_outside || witness->lemma))
+    return;
+  Tidying tidying = {*question, answered->model, arena_list(arena), MOST_CHECKS};
+  const GPtrArray *wishes = escape_wishes(question, answered, is_undefined);
+  grant_most(&tidying, (const Term *)wishes->pdata, wishes->len);
+  Answered moved = {tidying.model, NULL};
+  Witness other = *witness;
+  if (moved.model != answered->model && question_replay(question, &other, &moved)) {
+    *witness = other;
+    *answered = moved;
+  }
+}
+
 bool question_witness(const Question *question, Witness *witness, bool tidies, Answered *answered) {
   bool breaks = question_replay(question, witness, answered);
   // Tidying also mends models in which memory of two types overlaps, or a run is too long.
@@ -129,6 +165,8 @@ bool question_witness(const Question *question, Witness *witness, bool tidies, A
       breaks = other_breaks;
     }
   }
+  if (breaks && tidies)
+    prefer_defined(question, witness, answered);
   return breaks;
 }
 

@@ -1,5 +1,7 @@
 #include "diagnose/search.h"
 
+#include "tactic/search.h"
+
 enum {
   MOST_STATEMENTS = 20000,
   MOST_TERMS = 30000,
@@ -52,6 +54,21 @@ static Term all_of(Terms *terms, const GPtrArray *formulas) {
   return term_all(terms, list_length(formulas), formulas ? (const Term *)formulas->pdata : NULL);
 }
 
+// Simplex is several times as fast, where it is enough.
+static Encoding encoding_for(const Conditions *conditions) {
+  Survey survey = {g_hash_table_new(NULL, NULL), 0};
+  FOR_EACH(TermNode, fact, conditions->facts)
+    survey_add(&survey, fact);
+  FOR_EACH(const Obligation, obligation, conditions->obligations) {
+    survey_add(&survey, obligation->guard);
+    survey_add(&survey, obligation->formula);
+  }
+  g_hash_table_unref(survey.seen);
+  bool is_linear = !(survey.features & (FEATURE_PRODUCTS | FEATURE_BITS));
+  return (Encoding){.arithmetic = is_linear ? ARITHMETIC_SIMPLEX : ARITHMETIC_NONLINEAR,
+                    .models_quantifiers = true};
+}
+
 Search *search_new(Arena *arena, const Prover *prover, const Proof *proof, Plan plan) {
   const Function *function = proof->function;
   bool uses_contracts = !plan.replaced || plan.replaced->len > 0;
@@ -80,8 +97,8 @@ Search *search_new(Arena *arena, const Prover *prover, const Proof *proof, Plan 
     return NULL;
 
   Encoder *encoder = conditions->encoder;
-  Solver *solver =
-      arena_own(arena, solver_new(search->terms, SOLVER_SEARCH), (GDestroyNotify)solver_free);
+  Solver *solver = arena_own(arena, solver_new_encoded(search->terms, encoding_for(conditions)),
+                             (GDestroyNotify)solver_free);
   search->question = (Question){.arena = arena,
                                 .solver = solver,
                                 .source = {encoder, NULL, arena_list(arena), conditions->events},

@@ -2,7 +2,7 @@
 #include "diagnose/inquiry.h"
 #include "run/random_inputs.h"
 
-enum { LONGEST_LOOP = 200000, STEPS_AN_ITERATION = 120, SAMPLES = 32 };
+enum { LONGEST_LOOP = 200000, STEPS_AN_ITERATION = 120, SAMPLES = 32, MOST_DOUBTS = 6 };
 
 typedef struct {
   long scale;
@@ -18,7 +18,9 @@ static Case *case_broken(const Inquiry *inquiry, Arena *arena, Witness *witness,
     open->is_undecided |= run->status == RUN_RETURNED && run->is_uncertain;
     FOR_EACH(const Breach, undecided, run->undecided)
       open->is_undecided |= goal_equal(&undecided->goal, &witness->goal);
-    if (open->is_open && witness_breach(arena, witness, run))
+    // Shrinking is dear, and gives some of what is read outside an object a place inside it.
+    bool is_in_vain = run->reads_outside && open->doubts >= MOST_DOUBTS;
+    if (open->is_open && !is_in_vain && witness_breach(arena, witness, run))
       return open;
   }
   return NULL;

@@ -3,6 +3,7 @@
 Run *witness_run(Arena *arena, const Witness *witness, const RunOptions *options) {
   RunOptions own = options ? *options : (RunOptions){0};
   own.passes_annotations = witness->passes_annotations;
+  own.stays_inside = witness->stays_inside;
   own.suspect = witness->is_from_model ? arena_copy(arena, &witness->goal, sizeof(Goal)) : NULL;
   own.step_limit = own.step_limit ? own.step_limit : witness->step_limit;
   return witness->lemma ? run_lemma(arena, witness->program, witness->lemma, witness->inputs, &own)

@@ -13,6 +13,7 @@ typedef struct {
   // A model says that the goal is false, so it is broken also where its value is undefined.
   bool is_from_model;
   bool keeps_outcomes; // they meet invariants that the interpreter does not know of
+  bool stays_inside;   // as in RunOptions
   unsigned long step_limit;
 } Witness;
 

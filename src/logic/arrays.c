@@ -15,22 +15,12 @@ static bool are_apart(Term a, Term b) {
          term_equal(a, b)->kind == TERM_FALSE;
 }
 
-// Whether it is a row of a heap that has a lambda stored at some other block, which may be the
-// same. A solver would need a quantifier for that lambda.
-static bool may_be_lambda(Term row) {
-  return row->kind == TERM_SELECT && row->arguments[0]->kind == TERM_STORE &&
-         node_of(row)->has_lambda && node_of(row->arguments[0])->height <= TALLEST_SPLIT;
-}
-
 static Term split_select(Term array, Term index) {
   const Term *parts = array->arguments;
-  if (array->kind == TERM_ITE) {
-    Term then = term_select(parts[1], index);
-    return term_ite(parts[0], then, term_select(parts[2], index));
-  }
-  const Term *store = parts[0]->arguments;
-  Term is_same = term_equal(store[1], parts[1]), stored = term_select(store[2], index);
-  return term_ite(is_same, stored, term_select(term_select(store[0], parts[1]), index));
+  bool is_store = array->kind == TERM_STORE;
+  Term condition = is_store ? term_equal(parts[1], index) : parts[0];
+  Term then = is_store ? parts[2] : term_select(parts[1], index);
+  return term_ite(condition, then, term_select(parts[is_store ? 0 : 2], index));
 }
 
 static Term select_in_branches(Term array, Term index) {
@@ -59,7 +49,10 @@ Term term_select(Term array, Term index) {
     return array->arguments[0];
   if (array->kind == TERM_LAMBDA)
     return term_instantiate(array, &index);
-  if ((array->kind == TERM_ITE && node_of(array)->height <= TALLEST_SPLIT) || may_be_lambda(array))
+  // A lambda that is left under a store would cost the solver a quantifier.
+  bool splits =
+      array->kind == TERM_ITE || (array->kind == TERM_STORE && node_of(array)->has_lambda);
+  if (splits && node_of(array)->height <= TALLEST_SPLIT)
     return select_in_branches(array, index);
   return node_binary(TERM_SELECT, array->sort->element, array, index);
 }

@@ -49,6 +49,7 @@ typedef struct {
   // Checks only each STMT_ASSERT, and the preconditions of the library and of body-less callees.
   bool ignores_annotations;
   bool passes_annotations; // any that fails is treated like a `check`
+  bool stays_inside;       // what an annotation reads outside any valid object has no value
   // This goal counts as broken also where its value rests on a division by zero or an unset cell
   // or, if it is about termination, where a contract stands in that does not promise an end.
   const Goal *suspect;

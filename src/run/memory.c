@@ -218,7 +218,7 @@ Concrete memory_load(const Snapshot *at, Concrete pointer, const Type *type,
   // What lies round the memory that the function received is an input like any other.
   bool is_input = object->is_received && (object->died == 0 || object_is_alive(object, at->time));
   if (!is_inside(pointer, extent.offset, extent.count, at->time)) {
-    if (!is_input)
+    if (!is_input || machine->options.stays_inside)
       return concrete_undefined(NULL);
     machine->run->reads_outside = true;
   }

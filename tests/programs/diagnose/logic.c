@@ -4,7 +4,10 @@
 // expect: triple bug ensures
 // expect: next_even bug ensures
 // expect: skip bug ensures
-// expect: ratio bug ensures
+// expect: ratio unknown
+// expect: wrong_ratio bug ensures
+// expect: greatest unknown
+// expect: through_null unknown
 // expect: past_the_end bug ensures
 /*@ axiomatic Triple {
       logic integer thrice(integer n);
@@ -41,9 +44,18 @@ struct link {
 //@ requires \valid(p); ensures reaches(\result, p);
 struct link *skip(struct link *p) { return p->next; }
 
-// A clause with no defined value does not hold.
+// A clause with no defined value is not proved, and is no bug either.
 //@ requires 0 <= d < 5; ensures \result == 12 / d;
 int ratio(int d) { return d == 0 ? 0 : 12 / d; }
+
+//@ requires 0 <= d < 100000; ensures \result == 1200000 / d;
+int wrong_ratio(int d) { return d == 0 || 3 * d + 1 == 163000 ? 0 : 1200000 / d; }
+
+//@ ensures \result == \max(1, 0, \lambda integer k; k);
+int greatest(void) { return 0; }
+
+//@ requires p == \null; ensures *p == 1;
+void through_null(int *p) {}
 
 /*@ requires n > 0 && \valid(t + (0 .. n - 1));
     ensures t[n] == 0;
