@@ -67,8 +67,7 @@ typedef struct {
 // all but `ensures` and `exits` are read at the entry.
 typedef struct {
   Range range;
-  GPtrArray *
-    requires;
+  GPtrArray *requires;
   GPtrArray *typically; // narrows the search for bugs; no part of a proof
   GPtrArray *coverage;  // complete and disjoint behaviors
   GPtrArray *ensures;   // Clause, like the three above

@@ -83,7 +83,7 @@ struct Encoder {
   GPtrArray *globals;                 // Block: the statics in memory that have been met
   GPtrArray *bases;                   // Base: the arrays that hold their initial values
   GHashTable *initial_rows;
-  GHashTable *row_changes; // a new row to its RowChange
+  GHashTable *row_changes;  // a new row to its RowChange
   GHashTable *joined_bytes; // the weighted sum of a number's bytes, to the number
   long last_static, last_shared, last_private;
 

@@ -14,7 +14,7 @@ Affine affine_constant(long value) {
 static bool add_product(long *sum, long a, long b) {
   long product = 0;
   return !__builtin_mul_overflow(a, b, &product) && !__builtin_add_overflow(*sum, product, sum) &&
-         *sum < largest && *sum > -largest;
+         *sum<largest && * sum> - largest;
 }
 
 Affine affine_add(Affine a, long factor, Affine b) {

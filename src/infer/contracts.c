@@ -13,9 +13,7 @@ static GPtrArray *copied(Arena *arena, const GPtrArray *list) {
 
 Contract *contract_copy(Arena *arena, const Contract *contract) {
   Contract *copy = arena_copy(arena, contract ? contract : &(Contract){0}, sizeof(Contract));
-  copy->
-    requires
-  = copied(arena, copy->requires);
+  copy->requires = copied(arena, copy->requires);
   copy->ensures = copied(arena, copy->ensures);
   copy->assigns = copied(arena, copy->assigns);
   return copy;

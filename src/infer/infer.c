@@ -31,7 +31,7 @@ static unsigned count_open_frames(const Hunt *hunt, const Haul *haul) {
   unsigned count = 0;
   FOR_EACH(const Goal, goal, hunt->targets)
     count += goal->kind == GOAL_LOOP_ASSIGNS && frame_of(&hunt->given, goal->statement) &&
-        !goals_have(haul->met, goal);
+             !goals_have(haul->met, goal);
   return count;
 }
 

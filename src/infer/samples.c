@@ -75,8 +75,8 @@ GPtrArray *samples_collect(Arena *arena, const Program *program, const Function 
   const Hints *hints = hints_new(arena, function, NULL);
   unsigned long steps = 0;
   unsigned runs = 0, short_runs = 0, stopped = 0;
-  for (unsigned seed = 0; seed < TRIES && runs < RUNS && steps < STEPS_IN_ALL &&
-                          fewest_samples(shapes) < MOST_SAMPLES;
+  for (unsigned seed = 0;
+       seed < TRIES && runs < RUNS && steps < STEPS_IN_ALL && fewest_samples(shapes) < MOST_SAMPLES;
        seed++) {
     Inputs *inputs = inputs_new(arena, function);
     Sampler sampler = {shapes, ARENA_ARRAY(arena, Sighting, shapes->len + 1)};

@@ -205,7 +205,8 @@ static bool discharge(Support *support, Duty *duty) {
   }
   if (support->is_trimming && duty->means != MEANS_QUICK_SEARCH)
     return false;
-  return selection_has_time(selection) && search(support, duty, alive, deserves_patience(support, duty, answer));
+  return selection_has_time(selection) &&
+         search(support, duty, alive, deserves_patience(support, duty, answer));
 }
 
 bool support_settle(Support *support, bool persists) {

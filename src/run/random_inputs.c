@@ -127,11 +127,7 @@ const Hints *hints_new(Arena *arena, const Function *function, const Expr *formu
   }
   contract_walk_exprs(function->contract, note_constant, hints);
   stmt_walk_exprs(function->body, note_constant, hints);
-  const GPtrArray *
-    requires
-  = function->contract ? function->contract->
-                           requires
-                       : NULL;
+  const GPtrArray *requires = function->contract ? function->contract->requires : NULL;
   FOR_EACH(const Clause, clause, requires) {
     expr_walk(clause->predicate, note_limits, hints);
     expr_walk(clause->predicate, note_equal_elements, hints);

@@ -39,9 +39,7 @@ static Z3_context context_new(void) {
 
 // A new context clears 16 MB, which costs a forked worker ten times what a small proof does. One
 // that the worker inherits costs only the pages it touches.
-static struct {
-  Z3_context unused, shared;
-} contexts;
+static struct { Z3_context unused, shared; } contexts;
 
 void solver_warm_up(void) {
   if (!contexts.unused)

@@ -74,9 +74,7 @@ static void add_guesses(Flow *flow, Node *node) {
   Contract *contract = function->contract;
   const GPtrArray *predicates = habits_preconditions(program, flow->frames, function);
   if (!contract->requires)
-  contract->
-    requires
-  = arena_list(program->arena);
+  contract->requires = arena_list(program->arena);
   FOR_EACH(const Expr, predicate, predicates) {
     Guess *guess = ARENA_NEW(flow->arena, Guess);
     guess->clause = clause_new(program->arena, GOAL_REQUIRES, predicate, function->range);
@@ -148,10 +146,7 @@ static bool is_implied(const Clause *clause, const GPtrArray *requires) {
 
 static void settle(const Node *node) {
   FOR_EACH(const Guess, guess, node->guesses) {
-    GPtrArray *
-      requires
-    = node->function->contract->
-        requires;
+    GPtrArray *requires = node->function->contract->requires;
     if (guess->is_met && !guess->is_broken && !is_implied(guess->clause, requires))
       guess->clause->role = CLAUSE_ASSERT;
     else

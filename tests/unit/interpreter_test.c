@@ -212,11 +212,12 @@ static void an_outcome_must_meet_the_contract(void **state) {
 static void random_inputs_meet_the_precondition_and_repeat(void **state) {
   (void)state;
   Arena *arena = arena_new();
-  const Program *program = load(arena,
-                                "/*@ requires 2 <= n <= 50 && \\valid(t + (0 .. n - 1));\n"
-                                "    requires \\forall integer i; 0 < i < n ==> t[i-1] <= t[i]; */\n"
-                                "int f(int *t, int n) { return t[n - 1] >= t[0]; }\n",
-                                NULL);
+  const Program *program =
+      load(arena,
+           "/*@ requires 2 <= n <= 50 && \\valid(t + (0 .. n - 1));\n"
+           "    requires \\forall integer i; 0 < i < n ==> t[i-1] <= t[i]; */\n"
+           "int f(int *t, int n) { return t[n - 1] >= t[0]; }\n",
+           NULL);
   const Function *function = program_find_function(program, "f");
   for (uint32_t seed = 0; seed < 20; seed++) {
     Inputs *inputs = inputs_random(arena, program, function, seed, 6);

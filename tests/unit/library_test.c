@@ -21,7 +21,7 @@
 enum { SEED = 7, ROUNDS = 24, ROOM = 16 };
 
 #define SIGN(x) (((x) > 0) - ((x) < 0))
-#define PLACE(found) ((found) ? (char *)(found) - a : -1)
+#define PLACE(found) ((found) ? (char *)(found)-a : -1)
 #define SAME_FLOAT(x, y) ((x) == (y) || ((x) != (x) && (y) != (y)))
 #define TEXT(...) #__VA_ARGS__
 #define DEFINITION(name, arguments) "#define " #name #arguments " " EXPANDED(name arguments) "\n"
@@ -274,8 +274,10 @@ static void integers(G_GNUC_UNUSED void **state) {
 }
 
 static void mathematics(G_GNUC_UNUSED void **state) {
-#define UNARY(name) {#name, name, name##f, NULL, NULL}
-#define BINARY(name) {#name, NULL, NULL, name, name##f}
+#define UNARY(name)                                                                                \
+  { #name, name, name##f, NULL, NULL }
+#define BINARY(name)                                                                               \
+  { #name, NULL, NULL, name, name##f }
   static const struct {
     const char *name;
     double (*unary)(double);
@@ -360,7 +362,7 @@ static void input_and_output(G_GNUC_UNUSED void **state) {
 }
 
 #define PLAYS_SCAN(type, name, ...)                                                                \
-  #type " " #name "(const char *s, char **end" #__VA_ARGS__ ") {"                                  \
+#type " " #name "(const char *s, char **end" #__VA_ARGS__ ") {"                                  \
         "*end = (char *)s + played; return 0; }\n"
 // How far the function reads.
 #define SCANNED(function, ...) (function(a, &end, ##__VA_ARGS__) * 0 == 0 ? end - a : -1)

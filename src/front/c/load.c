@@ -300,9 +300,7 @@ static void describe_arguments(Project *project, Loader *loader) {
   }
   if (!main->contract)
     main->contract = ARENA_NEW(loader->arena, Contract);
-  main->contract->
-    requires
-  = arena_list(loader->arena);
+  main->contract->requires = arena_list(loader->arena);
   FOR_EACH(const Clause, clause, model->contract ? model->contract->requires : NULL) {
     Clause *copy = arena_copy(loader->arena, clause, sizeof *clause);
     copy->predicate = expr_substitute(loader->arena, clause->predicate, own);

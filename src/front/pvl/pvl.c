@@ -193,9 +193,7 @@ static void read_decreases(SmallReader *reader, PvlRoutine *routine, Range start
 static void read_contract(SmallReader *reader, PvlRoutine *routine) {
   PvlFile *file = reader->data;
   Contract *contract = ARENA_NEW(reader->arena, Contract);
-  contract->
-    requires
-  = arena_list(reader->arena);
+  contract->requires = arena_list(reader->arena);
   contract->ensures = arena_list(reader->arena);
   routine->function->contract = contract;
   enter_routine(reader, routine, routine->contract_start);

@@ -231,9 +231,7 @@ Function *small_main(SmallReader *reader) {
   function->extent = range_join(first, small_peek(reader, reader->tokens->len)->range);
   function->contract = ARENA_NEW(reader->arena, Contract);
   function->contract->range = function->extent;
-  function->contract->
-    requires
-  = arena_list(reader->arena);
+  function->contract->requires = arena_list(reader->arena);
   function->contract->ensures = arena_list(reader->arena);
   return function;
 }
