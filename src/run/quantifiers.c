@@ -61,6 +61,11 @@ static Concrete try_range(const Level *level, Wide least, Wide greatest) {
   return result;
 }
 
+static bool may_hold(Interval interval, Wide number) {
+  return (interval.least <= number || interval.least == -UNBOUNDED) &&
+         (number <= interval.greatest || interval.greatest == UNBOUNDED);
+}
+
 // If the variable is only ever compared for equality, all values but those it is compared with
 // behave alike, and one probe stands for them.
 static Concrete try_probe(const Level *level, Interval interval) {
@@ -72,8 +77,7 @@ static Concrete try_probe(const Level *level, Interval interval) {
       level->search->found && !concrete_is(others, false) ? concrete_unknown() : others;
   for (unsigned i = 0; i < compared->len && !concrete_is(result, true); i++) {
     Concrete value = g_array_index(compared, Concrete, i);
-    if (value.kind == CONCRETE_POINTER ||
-        (interval.least <= value.number && value.number <= interval.greatest))
+    if (value.kind == CONCRETE_POINTER || may_hold(interval, value.number))
       result = concrete_or(result, try_value(level, level->search, value));
   }
   return result;

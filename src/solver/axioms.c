@@ -59,8 +59,7 @@ static void assert_inversion(Solver *solver, const Symbol *symbol) {
 
 static void assert_formulas(Solver *solver, const GPtrArray *formulas) {
   FOR_EACH(TermNode, formula, formulas)
-    session_side_fact(solver,
-                      translate_formula(solver, unfold(solver, formula), POLARITY_POSITIVE));
+    session_assume(solver, unfold(solver, formula));
 }
 
 static void assert_promises(Solver *solver, const Symbol *symbol) {
@@ -71,7 +70,8 @@ static void assert_promises(Solver *solver, const Symbol *symbol) {
   }
   if (symbol->arity > 0 && (symbol->least || symbol->greatest) && solver->encoding.bounds_all_cells)
     assert_bounds(solver, symbol);
-  if (symbol->body)
+  // The engine unfolds each application of a plain definition as it meets it.
+  if (symbol->body && (!solver->engine || symbol_is_recursive(symbol)))
     assert_definition(solver, symbol);
   assert_formulas(solver, symbol->axioms);
   assert_formulas(solver, symbol->cases);
@@ -99,7 +99,7 @@ static void unfold_if_decided(Solver *solver, Term application) {
   }
   solver->unfolding_count++;
   Term equation = term_equal(application, term_at_call(unfold(solver, symbol->body), application));
-  session_side_fact(solver, translate_formula(solver, equation, POLARITY_POSITIVE));
+  session_assume(solver, equation);
 }
 
 void axioms_flush(Solver *solver) {

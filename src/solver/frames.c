@@ -192,6 +192,104 @@ static void assert_store_rule(Solver *solver, const Reader *reader, unsigned pla
   rule_assert(solver, rule);
 }
 
+// The value that a sum starts from, if no call changes it. Otherwise NULL.
+static Term start_of_sum(const Reader *reader) {
+  Term body = term_unfold(reader->symbol->body, false);
+  const Use *call = reader->calls->pdata[0];
+  Term start = body->arguments[call->condition == body->arguments[0] ? 2 : 1];
+  return term_at_call(start, call->call) == start && !term_contains(start, call->call) &&
+                 is_over_integer_parameters(reader, start)
+             ? start
+             : NULL;
+}
+
+// A sum of terms that are never negative, such as a count, is at least each of them.
+static void assert_least(Solver *solver, const Reader *reader, unsigned place) {
+  const Symbol *symbol = reader->symbol;
+  Rule *rule = rule_new(solver, NULL, 1);
+  Term arguments[symbol->arity];
+  rule_add_variables(solver, rule, symbol->arity, symbol->parameters, arguments);
+  Term index = session_variable(solver, "i", sort_int(solver->terms));
+  Term cell = term_select(arguments[place], index), sum = term_apply(symbol, arguments);
+  Term is_added, summand = summand_at(reader, index, cell, &is_added);
+  Term start = summand ? start_of_sum(reader) : NULL;
+  if (!start || !summand->least || mpz_sgn(summand->least) < 0)
+    return;
+  list_add(rule->variables, index);
+  list_add(rule->triggers, sum);
+  list_add(rule->triggers, cell);
+  rule->body = term_implies(term_at_call(is_added, sum),
+                            term_less_equal(term_at_call(term_add(start, summand), sum), sum));
+  rule_assert(solver, rule);
+}
+
+// The place of the one parameter that the only recursive call moves, and by one. -1 if none.
+static int counter_of(const Reader *reader) {
+  const Use *call = reader->calls->pdata[0];
+  int counter = -1;
+  for (unsigned i = 0; i < reader->symbol->arity; i++) {
+    Term parameter = reader->symbol->parameters[i], argument = call->call->arguments[i];
+    if (argument == parameter)
+      continue;
+    Term step = term_subtract(argument, parameter);
+    if (counter >= 0 || mpz_cmpabs_ui(step->integer, 1) != 0)
+      return -1;
+    counter = (int)i;
+  }
+  return counter;
+}
+
+static Term with_argument(Term application, unsigned place, Term argument) {
+  Term arguments[application->count];
+  memcpy(arguments, application->arguments, sizeof arguments);
+  arguments[place] = argument;
+  return term_apply(application->symbol, arguments);
+}
+
+// Sums over two arrays differ as much as their partial sums do, if the other cells agree. And two
+// that differ do so in some cell, whose mending brings them nearer.
+static void assert_differences(Solver *solver, const Reader *reader, unsigned place) {
+  const Symbol *symbol = reader->symbol;
+  Term cell = term_fresh("k", sort_int(solver->terms)), is_added;
+  if (!summand_at(reader, cell, term_fresh("v", reader->array->sort->element), &is_added))
+    return;
+  Rule *mending = rule_new(solver, NULL, 3);
+  Term arguments[symbol->arity], other;
+  rule_add_variables(solver, mending, symbol->arity, symbol->parameters, arguments);
+  rule_add_variables(solver, mending, 1, &reader->array, &other);
+  Term one = term_apply(symbol, arguments), two = with_argument(one, place, other);
+  Term old = term_select(arguments[place], cell), new = term_select(other, cell);
+  Term differs = term_and(term_at_call(is_added, one), term_not(term_equal(old, new)));
+  Term before = term_at_call(summand_at(reader, cell, old, &is_added), one);
+  Term after = term_at_call(summand_at(reader, cell, new, &is_added), one);
+  Term mended = with_argument(one, place, term_store(arguments[place], cell, new));
+  Term is_mended = term_equal(mended, term_add(one, term_subtract(after, before)));
+  mending->body =
+      term_or(term_equal(one, two), term_exists(1, &cell, term_and(differs, is_mended)));
+  list_add(mending->triggers, one);
+  list_add(mending->triggers, two);
+  rule_assert(solver, mending);
+
+  int counter = counter_of(reader);
+  if (counter < 0 || !start_of_sum(reader))
+    return;
+  Rule *partial = rule_new(solver, NULL, 1);
+  g_ptr_array_extend(partial->variables, mending->variables, NULL, NULL);
+  Term middle, own = arguments[counter];
+  rule_add_variables(solver, partial, 1, &own, &middle);
+  Term parts[] = {with_argument(one, (unsigned)counter, middle),
+                  with_argument(two, (unsigned)counter, middle)};
+  bool falls = direction_of(reader, symbol->parameters[counter]) < 0;
+  Term is_later = falls ? term_less_equal(own, middle) : term_less_equal(middle, own);
+  Term differs_outside = term_and(differs, term_not(term_at_call(is_added, parts[0])));
+  partial->body = term_or(term_or(is_later, term_exists(1, &cell, differs_outside)),
+                          term_equal(term_subtract(one, two), term_subtract(parts[0], parts[1])));
+  list_add(partial->triggers, one);
+  list_add(partial->triggers, parts[0]);
+  list_add(partial->triggers, parts[1]);
+  rule_assert(solver, partial);
+}
+
 void frames_assert(Solver *solver, const Symbol *symbol) {
   if (symbol_cycle(symbol)->len != 1 || symbol->arity == 0)
     return;
@@ -211,6 +309,10 @@ void frames_assert(Solver *solver, const Symbol *symbol) {
     if (!read)
       continue;
     assert_store_rule(solver, &reader, i, cell, read);
+    if (solver->engine) {
+      assert_least(solver, &reader, i);
+      assert_differences(solver, &reader, i);
+    }
     rule_add_variables(solver, rule, 1, &first[i], &second[i]);
     Term agrees = term_equal(term_select(first[i], cell), term_select(second[i], cell));
     rule->body = term_or(

@@ -89,7 +89,10 @@ Z3_ast translate_rule(Solver *solver, const Rule *rule, Polarity polarity) {
 }
 
 void rule_assert(Solver *solver, const Rule *rule) {
-  session_side_fact(solver, translate_rule(solver, rule, POLARITY_POSITIVE));
+  if (solver->engine)
+    engine_add_rule(solver->engine, rule);
+  else
+    session_side_fact(solver, translate_rule(solver, rule, POLARITY_POSITIVE));
 }
 
 static bool is_universal(Term formula) {
@@ -165,11 +168,25 @@ void quantifiers_note_constant(Solver *solver, Term constant) {
     session_side_fact(solver, translate(solver, term_apply(solver->marker, &constant)));
 }
 
-static Z3_ast translate_universal(Solver *solver, Rule *rule) {
+static void normalise(Solver *solver, Rule *rule) {
   rule->body = simplify_by_range(rule->body);
   while (is_universal(rule->body))
     rule->body = pull_out(solver, rule, rule->body, true);
   rule_split_heaps(solver, rule);
+}
+
+Rule *rule_of_universal(Solver *solver, Term formula, bool is_flat) {
+  Rule *rule = rule_new(solver, NULL, 1);
+  bool is_denied = formula->kind == TERM_NOT;
+  Term body = rule_open(solver, rule, is_denied ? formula->arguments[0] : formula);
+  body = is_denied ? term_not(body) : body;
+  rule->body = is_flat ? pull_out(solver, rule, body, true) : body;
+  normalise(solver, rule);
+  return rule;
+}
+
+static Z3_ast translate_universal(Solver *solver, Rule *rule) {
+  normalise(solver, rule);
   GPtrArray *forms = triggers_choose(solver, rule);
   if (forms->len == 0 && rule->body->has_quantifier) {
     rule->body = pull_out(solver, rule, rule->body, true);

@@ -22,6 +22,13 @@ void session_side_fact(Solver *solver, Z3_ast fact) {
     Z3_solver_assert(solver->z3, solver->solver, fact);
 }
 
+void session_assume(Solver *solver, Term formula) {
+  if (solver->engine)
+    engine_assert(solver->engine, formula, GENERATION_HYPOTHESIS);
+  else
+    session_side_fact(solver, translate_formula(solver, formula, POLARITY_POSITIVE));
+}
+
 // Names are numbers in order of use, so that the user's own cannot sway the search.
 Z3_symbol session_name(Solver *solver) {
   char name[16];

@@ -24,13 +24,17 @@ enum {
 
 enum { HOLDS_NO_VARIABLE = 1, HOLDS_VARIABLE };
 
+typedef struct Engine Engine;
+
 struct Solver {
   Terms *terms;
   Encoding encoding;
   Arena *arena;
   Z3_context z3;
   Z3_solver solver;
+  Engine *engine; // NULL unless the encoding follows models
   bool owns_context;
+  double own_steps;    // the engine's
   double spent_before; // by earlier solvers in the context
 
   GHashTable *sorts;      // Sort to Z3_sort
@@ -60,6 +64,8 @@ struct Solver {
 Z3_ast session_recall(const Solver *solver, Term term, unsigned what);
 Z3_ast session_remember(Solver *solver, Term term, unsigned what, Z3_ast translation);
 void session_side_fact(Solver *solver, Z3_ast fact);
+// Asserts a closed formula that a symbol promises.
+void session_assume(Solver *solver, Term formula);
 Z3_symbol session_name(Solver *solver);
 // A new constant that a Rule may quantify.
 Term session_variable(Solver *solver, const char *name, const Sort *sort);
@@ -106,6 +112,18 @@ Z3_ast translate_rule(Solver *solver, const Rule *rule, Polarity polarity);
 GPtrArray *triggers_choose(Solver *solver, const Rule *quantifier);
 // Quantifies over rows instead of heaps where it can, which weakens nothing.
 void rule_split_heaps(Solver *solver, Rule *rule);
+
+// The rule that a universal formula, or a denied existential one, stands for. With `is_flat`, it
+// takes in the quantifiers among its disjuncts too.
+Rule *rule_of_universal(Solver *solver, Term formula, bool is_flat);
+
+enum { GENERATION_GOAL = 0, GENERATION_HYPOTHESIS = 2 };
+Engine *engine_new(Solver *solver);
+void engine_assert(Engine *engine, Term formula, unsigned generation);
+void engine_add_rule(Engine *engine, const Rule *rule);
+void engine_note_array_sort(Engine *engine, const Sort *sort);
+// Asserts instances that the model may break. Returns whether it found any.
+bool engine_refine(Engine *engine, Z3_model model);
 
 // Asserts what the pending symbols promise.
 void axioms_flush(Solver *solver);

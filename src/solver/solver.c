@@ -113,6 +113,10 @@ Solver *solver_new_encoded(Terms *terms, Encoding encoding) {
   Z3_solver_inc_ref(z3, solver->solver);
   if (!tactic)
     configure(solver);
+  if (encoding.follows_models) {
+    solver->engine = engine_new(solver);
+    solver->encoding.keeps_predicates = solver->is_approximate = true;
+  }
   if (!solver->owns_context)
     solver->spent_before = solver_spent(solver);
   return solver;
@@ -144,6 +148,7 @@ void solver_free(Solver *solver) {
 }
 
 void solver_push(Solver *solver) {
+  g_assert(!solver->engine);
   Scope scope = {solver->trail->len, solver->arrays->len, solver->ranges->len,
                  solver->constants->len};
   g_array_append_val(solver->scopes, scope);
@@ -170,8 +175,22 @@ static Z3_ast prepare(Solver *solver, Term formula) {
   return translation;
 }
 
+static void assert_at(Solver *solver, Term formula, unsigned generation) {
+  if (!solver->engine) {
+    Z3_solver_assert(solver->z3, solver->solver, prepare(solver, formula));
+    return;
+  }
+  engine_assert(solver->engine, formula, generation);
+  solver->in_premise = false;
+  axioms_flush(solver);
+}
+
 void solver_assert(Solver *solver, Term formula) {
-  Z3_solver_assert(solver->z3, solver->solver, prepare(solver, formula));
+  assert_at(solver, formula, GENERATION_HYPOTHESIS);
+}
+
+void solver_assert_denial(Solver *solver, Term formula) {
+  assert_at(solver, formula, GENERATION_GOAL);
 }
 
 void solver_assert_premise(Solver *solver, Term formula) {
@@ -192,17 +211,13 @@ static Z3_ast assumption_literal(Solver *solver, Term formula) {
   return session_remember(solver, formula, MEMO_ASSUMPTION, literal);
 }
 
-Answer solver_check(Solver *solver, double seconds, unsigned count, const Term *assumptions) {
-  forget_core(solver);
-  g_ptr_array_set_size(solver->assumed, 0);
-  for (unsigned i = 0; i < count; i++)
-    list_add(solver->assumed, assumption_literal(solver, assumptions[i]));
+static Answer check_once(Solver *solver, double seconds) {
   char steps[24];
   g_snprintf(steps, sizeof steps, "%.0f", CLAMP(seconds * STEPS_PER_SECOND, 1, 4e9));
   Z3_update_param_value(solver->z3, "rlimit", steps);
   // Running out of steps inside a tactic is reported as an error.
   Z3_set_error_handler(solver->z3, NULL);
-  Z3_lbool result = Z3_solver_check_assumptions(solver->z3, solver->solver, count,
+  Z3_lbool result = Z3_solver_check_assumptions(solver->z3, solver->solver, solver->assumed->len,
                                                 (const Z3_ast *)solver->assumed->pdata);
   bool has_failed = Z3_get_error_code(solver->z3) != Z3_OK;
   Z3_set_error_handler(solver->z3, on_solver_error);
@@ -211,6 +226,38 @@ Answer solver_check(Solver *solver, double seconds, unsigned count, const Term *
   else
     solver->answer = result == Z3_L_TRUE ? ANSWER_SAT : ANSWER_UNSAT;
   return solver->answer;
+}
+
+// NULL if there is none. The caller releases it.
+static Z3_model take_model(Solver *solver) {
+  Z3_set_error_handler(solver->z3, NULL);
+  Z3_model model = Z3_solver_get_model(solver->z3, solver->solver);
+  Z3_set_error_handler(solver->z3, on_solver_error);
+  if (model)
+    Z3_model_inc_ref(solver->z3, model);
+  return model;
+}
+
+static Answer check_in_rounds(Solver *solver, double seconds) {
+  double end = solver_spent(solver) + seconds;
+  while (check_once(solver, seconds) != ANSWER_UNSAT) {
+    Z3_model model = solver_spent(solver) < end ? take_model(solver) : NULL;
+    bool has_grown = model && engine_refine(solver->engine, model);
+    if (model)
+      Z3_model_dec_ref(solver->z3, model);
+    seconds = end - solver_spent(solver);
+    if (!has_grown || seconds <= 0)
+      return solver->answer = ANSWER_UNKNOWN;
+  }
+  return ANSWER_UNSAT;
+}
+
+Answer solver_check(Solver *solver, double seconds, unsigned count, const Term *assumptions) {
+  forget_core(solver);
+  g_ptr_array_set_size(solver->assumed, 0);
+  for (unsigned i = 0; i < count; i++)
+    list_add(solver->assumed, assumption_literal(solver, assumptions[i]));
+  return solver->engine ? check_in_rounds(solver, seconds) : check_once(solver, seconds);
 }
 
 bool solver_needed(Solver *solver, unsigned index) {
@@ -235,7 +282,7 @@ double solver_spent(const Solver *solver) {
       steps = Z3_stats_is_uint(z3, statistics, i) ? Z3_stats_get_uint_value(z3, statistics, i)
                                                   : Z3_stats_get_double_value(z3, statistics, i);
   Z3_stats_dec_ref(z3, statistics);
-  return (steps / STEPS_PER_SECOND) - solver->spent_before;
+  return ((steps + solver->own_steps) / STEPS_PER_SECOND) - solver->spent_before;
 }
 
 bool solver_meets_instances(const Solver *solver) {
@@ -258,12 +305,9 @@ static void model_release(void *data) {
 Model *solver_model(Solver *solver) {
   if (solver->answer == ANSWER_UNSAT)
     return NULL;
-  Z3_set_error_handler(solver->z3, NULL);
-  Z3_model found = Z3_solver_get_model(solver->z3, solver->solver);
-  Z3_set_error_handler(solver->z3, on_solver_error);
+  Z3_model found = take_model(solver);
   if (!found)
     return NULL;
-  Z3_model_inc_ref(solver->z3, found);
   Model *model = ARENA_NEW(solver->arena, Model);
   *model = (Model){solver, found, g_hash_table_new(NULL, NULL)};
   return arena_own(solver->arena, model, model_release);

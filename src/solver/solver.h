@@ -40,8 +40,9 @@ typedef struct {
   bool bounds_all_cells;  // also bounds the array cells that only instances of quantifiers read
   bool is_liberal;        // allows triggers whose instances trigger the same lemma again
   bool models_quantifiers;
-  bool rounds_reals; // a float is a real with an error bound
-  unsigned depth;    // how many generations of instances to make; 0 for the default
+  bool follows_models; // picks the instances itself, by what the models break; allows no push
+  bool rounds_reals;   // a float is a real with an error bound
+  unsigned depth;      // how many generations of instances to make; 0 for the default
   unsigned seed;
 } Encoding;
 
@@ -60,6 +61,8 @@ void solver_free(Solver *solver);
 void solver_push(Solver *solver);
 void solver_pop(Solver *solver);
 void solver_assert(Solver *solver, Term formula);
+// For the denial of the goal: instances are sought near it first.
+void solver_assert_denial(Solver *solver, Term formula);
 // For a lemma or axiom: it is instantiated more sparingly than a fact.
 void solver_assert_premise(Solver *solver, Term formula);
 // Within about `seconds`, under `assumptions` (any formulas) for this check only.

@@ -8,6 +8,8 @@ static Z3_sort make_sort(Solver *solver, const Sort *sort) {
   case SORT_INT: return Z3_mk_int_sort(z3);
   case SORT_REAL: return Z3_mk_real_sort(z3);
   case SORT_ARRAY:
+    if (solver->engine)
+      break;
     return Z3_mk_array_sort(z3, Z3_mk_int_sort(z3), translate_sort(solver, sort->element));
   case SORT_LIST: return Z3_mk_seq_sort(z3, translate_sort(solver, sort->element));
   case SORT_FLOAT:
@@ -25,6 +27,8 @@ Z3_sort translate_sort(Solver *solver, const Sort *sort) {
   if (!known) {
     known = make_sort(solver, sort);
     g_hash_table_insert(solver->sorts, (void *)sort, known);
+    if (solver->engine && sort->kind == SORT_ARRAY)
+      engine_note_array_sort(solver->engine, sort);
   }
   return known;
 }
@@ -148,6 +152,22 @@ static bool is_beyond_bits(Term term) {
   return term->kind == TERM_APPLY || term->kind >= TERM_SELECT;
 }
 
+// For the engine, which gives quantifiers and arrays their meaning itself. NULL for other kinds.
+static Z3_ast translate_opaque(Solver *solver, Term term) {
+  static const char *const NAMES[] = {
+      [TERM_SELECT] = "read", [TERM_STORE] = "write", [TERM_CONSTANT_ARRAY] = "fill"};
+  if (term->kind == TERM_FORALL || term->kind == TERM_EXISTS || term->kind == TERM_ARRAY_WITHIN)
+    return session_fresh(solver, translate_sort(solver, term->sort));
+  if (term->kind >= G_N_ELEMENTS(NAMES) || !NAMES[term->kind])
+    return NULL;
+  Z3_ast arguments[3];
+  for (unsigned i = 0; i < term->count; i++)
+    arguments[i] = translate(solver, term->arguments[i]);
+  Z3_sort sort = translate_sort(solver, term->sort);
+  return bounds_state(solver, term,
+                      session_helper(solver, NAMES[term->kind], sort, term->count, arguments));
+}
+
 // The kinds that have a translation of their own; NULL for the rest.
 static Z3_ast translate_special(Solver *solver, Term term) {
   if (is_comparison(term)) {
@@ -179,7 +199,9 @@ Z3_ast translate(Solver *solver, Term term) {
   Z3_ast result = session_recall(solver, term, MEMO_VALUE);
   if (result)
     return result;
-  result = translate_special(solver, term);
+  result = solver->engine ? translate_opaque(solver, term) : NULL;
+  if (!result)
+    result = translate_special(solver, term);
   if (!result) {
     g_autofree Z3_ast *arguments = g_new0(Z3_ast, term->count + 1);
     for (unsigned i = 0; i < term->count; i++)

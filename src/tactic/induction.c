@@ -245,7 +245,7 @@ GPtrArray *induction_goals(Term goal, bool keeps_predicates) {
       list_add(induction.constants, opened[i]);
   }
   induction.outer_count = induction.constants->len;
-  induction.inner = goal_open(induction.outer, induction.constants);
+  induction.inner = goal_open(goal_reveal(induction.outer), induction.constants);
   if (induction.constants->len == 0)
     return induction.goals;
   term_walk(term_unfold(induction.inner, false), NULL, collect_hints, &induction);

@@ -29,11 +29,14 @@ enum { HAS_PREMISES = 1 << 16, HAS_LOOSE_PREMISES = 1 << 17, MOST_PARTS = 24 };
 
 #define HARD (FEATURE_BITS | FEATURE_FLOATS)
 #define FOLDED .keeps_predicates = true
+#define GUIDED .follows_models = true, FOLDED
 #define NONLINEAR .arithmetic = ARITHMETIC_NONLINEAR
 #define ALL_CELLS .bounds_all_cells = true
 
 // clang-format off
 static const Rung RUNGS[] = {
+  {"instances", {ABSTRACT, GUIDED}, PREMISES_CLOSE, QUANTIFIED, .share = 4},
+  {"induction", {ABSTRACT, GUIDED}, PREMISES_CLOSE, QUANTIFIED, .share = 2, .inducts = true},
   {"the solver", {ABSTRACT, .drops_recursion = true, .depth = 4}, PREMISES_NONE, .stage = 0},
   {"laws of products", {ABSTRACT, .depth = 4}, PREMISES_NONE, FEATURE_PRODUCTS, .share = 2, .grounds = true, .linearizes = true},
   {"unfolding", {ABSTRACT, .depth = 6}, PREMISES_NONE, FEATURE_RECURSION, .stage = 0},
@@ -45,6 +48,8 @@ static const Rung RUNGS[] = {
   {"bit-vectors", {.bits = BITS_EXACT}, PREMISES_CLOSE, HARD, .stage = 0},
   {"instances", {ABSTRACT}, PREMISES_NONE, FEATURE_QUANTIFIERS, .grounds = true},
 
+  {"instances", {ABSTRACT, GUIDED, NONLINEAR}, PREMISES_CLOSE, FEATURE_PRODUCTS, .stage = 1},
+  {"instances", {ABSTRACT, GUIDED, .seed = 1}, PREMISES_ALL, HAS_LOOSE_PREMISES, .stage = 1},
   {"the solver", {ABSTRACT, ALL_CELLS, .is_liberal = true, .depth = 12, .seed = 1}, PREMISES_NONE, QUANTIFIED, .stage = 1},
   {"lemmas", {ABSTRACT, FOLDED, ALL_CELLS, .depth = 5}, PREMISES_CLOSE, QUANTIFIED, .recent = 4, .stage = 1},
   {"lemmas", {ABSTRACT, ALL_CELLS, .is_liberal = true, .depth = 5}, PREMISES_CLOSE, HAS_PREMISES, .stage = 1},
@@ -63,11 +68,14 @@ static const Rung RUNGS[] = {
 // The budget of one try in each stage, as a part of the timeout. The first is EFFORT_QUICK.
 static const double STAGES[] = {0.004, 0.015, 0.1};
 
+// How the formulas are prepared for a rung.
+typedef enum { FORM_UNFOLDED, FORM_FOLDED, FORM_GROUND, FORM_WRITTEN, FORM_COUNT } Form;
+
 typedef struct {
   const Sequent *sequent;
-  double left;             // seconds
-  GHashTable *exhausted;   // tries that have nothing more to find
-  GHashTable *formulas[3]; // goal to its formulas: with predicates unfolded, kept, and ground
+  double left;                      // seconds
+  GHashTable *exhausted;            // tries that have nothing more to find
+  GHashTable *formulas[FORM_COUNT]; // goal to its formulas
   Outcome outcome;
   GString *methods;
 } Climb;
@@ -98,7 +106,9 @@ static json_t *run_solver(G_GNUC_UNUSED size_t index, void *data) {
   FOR_EACH(TermNode, formula, try->formulas) {
     bool is_dropped = formula->has_quantifier && rung->recent && quantified-- > rung->recent;
     is_whole &= !is_dropped;
-    if (!is_dropped)
+    if (formula == try->formulas->pdata[try->formulas->len - 1])
+      solver_assert_denial(solver, formula);
+    else if (!is_dropped)
       solver_assert(solver, formula);
   }
   for (unsigned i = 0; i < premise_count(sequent, rung); i++)
@@ -110,21 +120,32 @@ static json_t *run_solver(G_GNUC_UNUSED size_t index, void *data) {
   return result;
 }
 
+static Form form_of(const Rung *rung) {
+  if (rung->encoding.follows_models)
+    return FORM_WRITTEN;
+  if (rung->grounds)
+    return FORM_GROUND;
+  return rung->encoding.keeps_predicates ? FORM_FOLDED : FORM_UNFOLDED;
+}
+
+// The hypotheses, then the denial of the goal.
 static const GPtrArray *formulas_for(Climb *climb, Term goal, const Rung *rung) {
   bool keeps_predicates = rung->encoding.keeps_predicates;
-  GHashTable *known = climb->formulas[rung->grounds ? 2 : keeps_predicates];
+  Form form = form_of(rung);
   const Sequent *sequent = climb->sequent;
-  GPtrArray *formulas = g_hash_table_lookup(known, goal);
+  GPtrArray *formulas = g_hash_table_lookup(climb->formulas[form], goal);
   if (formulas)
     return formulas;
-  g_autoptr(GPtrArray) all = g_ptr_array_new();
+  formulas = arena_list(terms_arena(sequent->terms));
   g_autoptr(GPtrArray) constants = g_ptr_array_new();
   FOR_EACH(TermNode, hypothesis, sequent->hypotheses)
-    list_add(all, term_unfold(hypothesis, keeps_predicates));
-  list_add(all, term_not(goal_open(term_unfold(goal, keeps_predicates), constants)));
-  formulas = formulas_simplify(
-      sequent->terms, rung->grounds ? formulas_ground(sequent->terms, all, constants) : all);
-  g_hash_table_insert(known, (void *)goal, formulas);
+    list_add(formulas, term_unfold(hypothesis, keeps_predicates));
+  list_add(formulas, term_not(goal_open(term_unfold(goal, keeps_predicates), constants)));
+  if (form == FORM_GROUND)
+    formulas = formulas_ground(sequent->terms, formulas, constants);
+  if (form != FORM_WRITTEN)
+    formulas = formulas_simplify(sequent->terms, formulas);
+  g_hash_table_insert(climb->formulas[form], (void *)goal, formulas);
   return formulas;
 }
 
@@ -223,12 +244,12 @@ static void climb_stage(Climb *climb, Progress *progress, unsigned stage, double
 Outcome ladder_climb(const Sequent *sequent, Effort effort, double timeout) {
   Arena *arena = terms_arena(sequent->terms);
   g_autoptr(GString) methods = g_string_new(NULL);
-  Climb climb = {
-      .sequent = sequent,
-      .left = timeout,
-      .exhausted = arena_pointer_map(arena),
-      .formulas = {arena_pointer_map(arena), arena_pointer_map(arena), arena_pointer_map(arena)},
-      .methods = methods};
+  Climb climb = {.sequent = sequent,
+                 .left = timeout,
+                 .exhausted = arena_pointer_map(arena),
+                 .methods = methods};
+  for (Form form = 0; form < FORM_COUNT; form++)
+    climb.formulas[form] = arena_pointer_map(arena);
   Progress progress = {.parts = arena_list(arena)};
   list_add(progress.parts, sequent->goal);
   if (effort == EFFORT_QUICK) {

@@ -4,6 +4,18 @@
 
 enum { SIMPLIFYING_ROUNDS = 4, MOST_EQUATIONS = 64 };
 
+static Term reveal(Term formula, void *data) {
+  if (formula->kind == TERM_APPLY && formula->symbol->body && !symbol_is_recursive(formula->symbol))
+    return reveal(term_at_call(term_unfold(formula->symbol->body, true), formula), data);
+  if (formula->kind == TERM_AND || formula->kind == TERM_OR)
+    return term_map(formula, reveal, data);
+  return formula;
+}
+
+Term goal_reveal(Term goal) {
+  return reveal(goal, NULL);
+}
+
 static Term open_at(Term formula, bool is_positive, GPtrArray *constants) {
   if (!formula->has_quantifier)
     return formula;

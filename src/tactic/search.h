@@ -54,6 +54,8 @@ void survey_add(Survey *survey, Term formula);
 
 // Opens the universal quantifiers that `goal` must meet, adding a new constant for each variable.
 Term goal_open(Term goal, GPtrArray *constants);
+// Replaces each defined predicate that `goal` is to establish by its body.
+Term goal_reveal(Term goal);
 // Term: goals that together give `goal`; at most `limit`.
 GPtrArray *goal_split(Term goal, unsigned limit);
 // Term: formulas that can be met together exactly if the given ones can. What one of them says
