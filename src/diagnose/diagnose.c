@@ -166,12 +166,21 @@ static void look_for_bugs(Inquiry *inquiry) {
   }
 }
 
+static bool are_all_refuted(const Inquiry *inquiry) {
+  FOR_EACH(const Case, which, inquiry_open_cases(inquiry))
+    if (!which->is_refuted)
+      return false;
+  return true;
+}
+
 static void run_stages(Inquiry *inquiry) {
   if (inquiry->effort == EFFORT_QUICK) {
     // Most goals that come here are true and merely hard, so a glance decides which ones stay.
     run_stage(inquiry, "a few tests", stage_test_briefly);
     if (!has_bug(inquiry))
       run_stage(inquiry, "models", stage_refute);
+    if (!has_bug(inquiry) && !are_all_refuted(inquiry))
+      run_stage(inquiry, "tests", stage_test);
     for (unsigned i = 0; i < inquiry->count && !has_bug(inquiry); i++)
       inquiry->cases[i].is_open &= inquiry->cases[i].is_refuted;
   }

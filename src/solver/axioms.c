@@ -2,14 +2,14 @@
 #include "logic/definition.h"
 #include "solver/session.h"
 
-enum { DEFINITION_WEIGHT = 1, RECURSION_WEIGHT = 3, MOST_UNFOLDINGS = 2000 };
+enum { DEFINITION_WEIGHT = 1, RECURSION_WEIGHT = 3, NEXT_STEP_WEIGHT = 5 };
+enum { FEW_UNFOLDINGS = 8, MOST_UNFOLDINGS = 2000 };
 
 static Term unfold(const Solver *solver, Term term) {
   return term_unfold(term, solver->encoding.keeps_predicates);
 }
 
-// A rule over new variables, triggered by the symbol applied to them.
-static Rule *rule_for(Solver *solver, const Symbol *symbol, unsigned weight) {
+Rule *rule_for_symbol(Solver *solver, const Symbol *symbol, unsigned weight) {
   Rule *rule = rule_new(solver, NULL, weight);
   for (unsigned i = 0; i < symbol->arity; i++)
     list_add(rule->variables, session_variable(solver, "x", symbol->domain[i]));
@@ -18,7 +18,7 @@ static Rule *rule_for(Solver *solver, const Symbol *symbol, unsigned weight) {
 }
 
 static void assert_bounds(Solver *solver, const Symbol *symbol) {
-  Rule *rule = rule_for(solver, symbol, 0);
+  Rule *rule = rule_for_symbol(solver, symbol, 0);
   Term value = rule->triggers->pdata[0];
   while (value->sort->kind == SORT_ARRAY) {
     list_add(rule->variables, session_variable(solver, "i", sort_int(solver->terms)));
@@ -32,29 +32,36 @@ static void assert_bounds(Solver *solver, const Symbol *symbol) {
   session_side_fact(solver, rule_quantify(solver, rule, body));
 }
 
+static bool is_cell(Term term, G_GNUC_UNUSED const void *data) {
+  return term->kind == TERM_SELECT && term->sort->kind != SORT_ARRAY;
+}
+
+// Where the parts of one step are at hand, as a sum so far and the next cell, so is its result.
+static void assert_next_step(Solver *solver, const Rule *definition) {
+  Term application = definition->triggers->pdata[0];
+  Rule *rule = rule_new(solver, definition->body, NEXT_STEP_WEIGHT);
+  g_ptr_array_extend(rule->variables, definition->variables, NULL, NULL);
+  const GPtrArray *parts[] = {symbol_recursive_calls(application->symbol),
+                              symbol_uses(application->symbol, is_cell, NULL)};
+  for (size_t i = 0; i < G_N_ELEMENTS(parts); i++)
+    FOR_EACH(const Use, use, parts[i]) {
+      if (use->is_quantified)
+        return;
+      list_add(rule->triggers, term_at_call(use->call, application));
+    }
+  rule_assert(solver, rule);
+}
+
 static void assert_definition(Solver *solver, const Symbol *symbol) {
   bool is_recursive = symbol_is_recursive(symbol);
-  Rule *rule = rule_for(solver, symbol, is_recursive ? RECURSION_WEIGHT : DEFINITION_WEIGHT);
+  Rule *rule = rule_for_symbol(solver, symbol, is_recursive ? RECURSION_WEIGHT : DEFINITION_WEIGHT);
   Term application = rule->triggers->pdata[0];
   rule->body = term_equal(application, term_at_call(unfold(solver, symbol->body), application));
   rule_assert(solver, rule);
   if (is_recursive)
     frames_assert(solver, symbol);
-}
-
-// Whatever meets an inductive predicate does so by one of its cases.
-static void assert_inversion(Solver *solver, const Symbol *symbol) {
-  Rule *rule = rule_for(solver, symbol, RECURSION_WEIGHT + 1);
-  Term application = rule->triggers->pdata[0];
-  rule->body = term_not(application);
-  FOR_EACH(const Case, known, symbol_cases(symbol)) {
-    Term reason = known->premise;
-    for (unsigned i = 0; i < symbol->arity; i++)
-      reason =
-          term_and(reason, term_equal(application->arguments[i], known->conclusion->arguments[i]));
-    rule->body = term_or(rule->body, term_exists_solved(known->variables, reason));
-  }
-  rule_assert(solver, rule);
+  if (is_recursive && solver->engine && solver->encoding.is_liberal)
+    assert_next_step(solver, rule);
 }
 
 static void assert_formulas(Solver *solver, const GPtrArray *formulas) {
@@ -76,8 +83,21 @@ static void assert_promises(Solver *solver, const Symbol *symbol) {
   assert_formulas(solver, symbol->axioms);
   assert_formulas(solver, symbol->cases);
   if (symbol_cases(symbol))
-    assert_inversion(solver, symbol);
+    inductive_assert(solver, symbol);
   solver->is_approximate |= symbol->cases != NULL;
+}
+
+// Whether the call brings some large literal argument hardly any nearer to zero.
+static bool creeps(Term application, Term call) {
+  for (unsigned i = 0; call->symbol == application->symbol && i < call->count; i++) {
+    Term before = application->arguments[i], after = call->arguments[i];
+    if (before == after || before->kind != TERM_INTEGER || after->kind != TERM_INTEGER)
+      continue;
+    Term most = term_small(term_table(call), MOST_UNFOLDINGS);
+    if (mpz_cmpabs(before->integer, term_multiply(most, term_subtract(before, after))->integer) > 0)
+      return true;
+  }
+  return false;
 }
 
 // Where the arguments alone decide which calls are made, as in fibonacci(20), unfolding ends.
@@ -94,7 +114,8 @@ static void unfold_if_decided(Solver *solver, Term application) {
     FOR_EACH(TermNode, conjunct, conjuncts)
       is_decided |= term_is_literal(term_at_call(conjunct, application)) &&
                     term_at_call(conjunct, use->call) != conjunct;
-    if (!is_decided)
+    if (!is_decided || (solver->unfolding_count >= FEW_UNFOLDINGS &&
+                        creeps(application, term_at_call(use->call, application))))
       return;
   }
   solver->unfolding_count++;

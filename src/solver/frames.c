@@ -290,12 +290,15 @@ static void assert_differences(Solver *solver, const Reader *reader, unsigned pl
   rule_assert(solver, partial);
 }
 
+bool frames_are_known(const Symbol *symbol) {
+  return symbol_cycle(symbol)->len == 1 && symbol->arity > 0 &&
+         surely_ends(&(Reader){symbol, symbol_recursive_calls(symbol), NULL});
+}
+
 void frames_assert(Solver *solver, const Symbol *symbol) {
-  if (symbol_cycle(symbol)->len != 1 || symbol->arity == 0)
+  if (!frames_are_known(symbol))
     return;
   Reader reader = {symbol, symbol_recursive_calls(symbol), NULL};
-  if (!surely_ends(&reader))
-    return;
   Rule *rule = rule_new(solver, term_bool(solver->terms, false), 2);
   Term first[symbol->arity], second[symbol->arity];
   rule_add_variables(solver, rule, symbol->arity, symbol->parameters, first);

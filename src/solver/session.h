@@ -125,8 +125,14 @@ void engine_note_array_sort(Engine *engine, const Sort *sort);
 // Asserts instances that the model may break. Returns whether it found any.
 bool engine_refine(Engine *engine, Z3_model model);
 
+// A rule over new variables, triggered by the symbol applied to them.
+Rule *rule_for_symbol(Solver *solver, const Symbol *symbol, unsigned weight);
+// Asserts that a predicate with cases holds only by one of them.
+void inductive_assert(Solver *solver, const Symbol *symbol);
 // Asserts what the pending symbols promise.
 void axioms_flush(Solver *solver);
+// Whether the symbol calls only itself, in a way that surely ends.
+bool frames_are_known(const Symbol *symbol);
 // Asserts that a recursive function keeps its value while the cells that it reads keep theirs.
 void frames_assert(Solver *solver, const Symbol *symbol);
 

@@ -43,6 +43,19 @@ static void note_recursion(Induction *induction, Term application) {
   }
 }
 
+// Axioms are likely to step through the range between two of its arguments.
+static void note_undefined(Induction *induction, Term application) {
+  Term before = NULL;
+  for (unsigned i = 0; i < application->count; i++) {
+    Term argument = application->arguments[i];
+    if (argument->sort->kind != SORT_INT)
+      continue;
+    add_once(induction->guards, before ? term_subtract(argument, before) : argument);
+    add_once(induction->indices, argument);
+    before = argument;
+  }
+}
+
 static bool collect_hints(Term term, void *data) {
   Induction *induction = data;
   if (term->open_depth > 0)
@@ -55,6 +68,8 @@ static bool collect_hints(Term term, void *data) {
     note_recursion(induction, term);
   else if (term->kind == TERM_APPLY && term->symbol->cases)
     add_once(induction->applications, term);
+  else if (term->kind == TERM_APPLY && !term->symbol->body)
+    note_undefined(induction, term);
   return true;
 }
 

@@ -47,8 +47,9 @@ static const Rung RUNGS[] = {
   {"nonlinear arithmetic", {ABSTRACT, NONLINEAR}, PREMISES_CLOSE, FEATURE_PRODUCTS, .stage = 0},
   {"bit-vectors", {.bits = BITS_EXACT}, PREMISES_CLOSE, HARD, .stage = 0},
   {"instances", {ABSTRACT}, PREMISES_NONE, FEATURE_QUANTIFIERS, .grounds = true},
+  {"unfolding", {ABSTRACT, GUIDED, .is_liberal = true}, PREMISES_CLOSE, FEATURE_RECURSION, .share = 1.5},
 
-  {"instances", {ABSTRACT, GUIDED, NONLINEAR}, PREMISES_CLOSE, FEATURE_PRODUCTS, .stage = 1},
+  {"instances", {ABSTRACT, GUIDED, NONLINEAR, .is_liberal = true}, PREMISES_CLOSE, FEATURE_PRODUCTS, .stage = 1},
   {"instances", {ABSTRACT, GUIDED, .seed = 1}, PREMISES_ALL, HAS_LOOSE_PREMISES, .stage = 1},
   {"the solver", {ABSTRACT, ALL_CELLS, .is_liberal = true, .depth = 12, .seed = 1}, PREMISES_NONE, QUANTIFIED, .stage = 1},
   {"lemmas", {ABSTRACT, FOLDED, ALL_CELLS, .depth = 5}, PREMISES_CLOSE, QUANTIFIED, .recent = 4, .stage = 1},
@@ -57,7 +58,7 @@ static const Rung RUNGS[] = {
   {"induction", {ABSTRACT, NONLINEAR}, PREMISES_CLOSE, FEATURE_PRODUCTS, .stage = 1, .inducts = true},
   {"bit-vectors", {.bits = BITS_VECTORS}, PREMISES_NONE, HARD, .stage = 1, .grounds = true},
   {"bit-vectors", {.bits = BITS_ONLY}, PREMISES_NONE, FEATURE_WRAPS | FEATURE_PRODUCTS, .stage = 1},
-  {"nonlinear arithmetic", {ABSTRACT, NONLINEAR, .seed = 1}, PREMISES_NONE, FEATURE_PRODUCTS | FEATURE_WRAPS, .stage = 1, .grounds = true},
+  {"nonlinear arithmetic", {ABSTRACT, NONLINEAR, .seed = 1}, PREMISES_NONE, FEATURE_PRODUCTS | FEATURE_WRAPS, .stage = 1, .share = 0.5, .grounds = true},
   {"models of quantifiers", {ABSTRACT, .models_quantifiers = true}, PREMISES_CLOSE, QUANTIFIED, .stage = 1, .share = 0.5},
   {"lemmas", {ABSTRACT, FOLDED, ALL_CELLS, .is_liberal = true, .seed = 2}, PREMISES_ALL, HAS_PREMISES | HAS_LOOSE_PREMISES, .stage = 1},
   {"lemmas", {ABSTRACT, ALL_CELLS, .seed = 3}, PREMISES_ALL, HAS_LOOSE_PREMISES, .stage = 1},
@@ -261,7 +262,7 @@ Outcome ladder_climb(const Sequent *sequent, Effort effort, double timeout) {
       progress.parts = parts;
       climb_stage(&climb, &progress, 1, timeout);
     }
-    if (climb.outcome.status == CLAIM_OPEN)
+    if (climb.outcome.status == CLAIM_OPEN && !sequent->is_hurried)
       climb_stage(&climb, &progress, 2, timeout);
   }
   if (climb.outcome.status == CLAIM_OPEN)

@@ -16,7 +16,7 @@ typedef struct {
   GPtrArray *premises;   // Term: the closely related ones come first
   unsigned close_count;
   Term goal;
-  bool is_lemma;
+  bool is_lemma, is_hurried;
 } Sequent;
 
 // What one try at a sequent comes to.

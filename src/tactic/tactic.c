@@ -42,7 +42,7 @@ static const char *key_of(Arena *arena, const char *name, const Question *questi
     const Claim *claim = question->claims[i];
     for (; added < claim->fact_count; added++)
       cache_key_add_term(key, problem->facts->pdata[added]);
-    cache_key_add_number(key, claim->is_lemma);
+    cache_key_add_number(key, claim->is_lemma + (2 * claim->is_hurried));
     cache_key_add_term(key, claim->guard);
     cache_key_add_term(key, claim->formula);
   }
@@ -128,8 +128,9 @@ static void select_premises(Question *question) {
 static Sequent sequent_of(Arena *arena, const Question *question) {
   const Claim *claim = question->claims[0];
   Copier copier = copier_new(arena);
-  Sequent sequent = {copier.target, arena_list(arena), arena_list(arena), question->close_count,
-                     .is_lemma = claim->is_lemma};
+  Sequent sequent = {
+      copier.target,         arena_list(arena),           arena_list(arena),
+      question->close_count, .is_lemma = claim->is_lemma, .is_hurried = claim->is_hurried};
   for (unsigned i = 0; i < claim->fact_count; i++)
     list_add(sequent.hypotheses, term_copy(&copier, question->problem->facts->pdata[i]));
   list_add(sequent.hypotheses, term_copy(&copier, claim->guard));
@@ -176,8 +177,10 @@ static json_t *work_on_claim(const Question *question) {
   double timeout = question->problem->settings->timeout;
   if (g_getenv("PROVISO_TRACE"))
     fprintf(stderr, "goal: %.300s\n", term_print(arena, sequent.goal));
+
   Outcome outcome = ladder_climb(&sequent, question->effort, timeout);
-  if (outcome.status == CLAIM_OPEN && question->effort == EFFORT_FULL && second_solver_path()) {
+  if (outcome.status == CLAIM_OPEN && question->effort == EFFORT_FULL && !sequent.is_hurried &&
+      second_solver_path()) {
     outcome.premise_count = sequent.close_count;
     if (second_solver_check(&sequent, outcome.premise_count, timeout / 10) == ANSWER_UNSAT)
       outcome.status = CLAIM_PROVED;

@@ -22,7 +22,8 @@ typedef enum {
 typedef struct {
   unsigned fact_count;
   Term guard, formula;
-  bool is_lemma; // induction is worth trying early
+  bool is_lemma;   // induction is worth trying early
+  bool is_hurried; // its answer matters little, so EFFORT_FULL leaves out the longest tries
 
   ClaimStatus status;
   const char *tried; // what proved it, or what was tried: a phrase for the user

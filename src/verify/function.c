@@ -90,6 +90,16 @@ static void suggest(const Verification *run) {
   }
 }
 
+// With a bug to mend, the function's verdict is settled.
+static void hurry_past_bugs(const Verification *run) {
+  bool has_bug = false;
+  for (unsigned i = 0; i < run->proof->goals->len; i++)
+    has_bug |= report_is(run->failures[i].finding, "bug");
+  FOR_EACH(const ProofGoal, goal, run->proof->goals)
+    FOR_EACH(Claim, claim, goal->claims)
+      claim->is_hurried = has_bug;
+}
+
 static void explain(Verification *run) {
   const GPtrArray *goals = run->proof->goals;
   run->failures = ARENA_ARRAY(run->arena, Failure, goals->len + 1);
@@ -99,6 +109,7 @@ static void explain(Verification *run) {
   json_t *precondition = find_precondition(run);
   if (precondition)
     blame_precondition(run, precondition);
+  hurry_past_bugs(run);
   proof_attempt(run->proof, EFFORT_FULL);
   diagnose(run, EFFORT_FULL);
   if (!run->additions)

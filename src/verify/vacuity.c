@@ -2,6 +2,8 @@
 
 #include "encode/effects.h"
 
+enum { LAST_INSTANCE = 65 }; // by then what doubles has outgrown any C type
+
 // Lemmas are left out: a false one is reported as such, and is no fault of the code that meets it.
 static Problem with_axioms_only(const Problem *problem) {
   GPtrArray *axioms = arena_list(terms_arena(problem->terms));
@@ -20,10 +22,36 @@ static const Lemma *first_own_axiom(const Problem *axioms) {
   return NULL;
 }
 
+// The axioms about all integers, at the first few. A chain of them is too long for the solver.
+static Problem small_instances(const Problem *axioms) {
+  Arena *arena = terms_arena(axioms->terms);
+  GPtrArray *instances = arena_list(arena);
+  FOR_EACH(const Premise, premise, axioms->premises) {
+    Term formula = premise->formula, variable;
+    if (!formula->has_quantifier)
+      list_add(instances, formula);
+    if (((const Lemma *)premise->origin)->is_library || formula->kind != TERM_FORALL ||
+        formula->binders->count != 1)
+      continue;
+    Term body = term_open(formula, &variable);
+    for (long number = -1; variable->sort->kind == SORT_INT && number <= LAST_INSTANCE; number++) {
+      Term value = term_small(axioms->terms, number);
+      list_add(instances, term_substitute(body, 1, &variable, &value));
+    }
+  }
+  return (Problem){axioms->terms, axioms->settings, instances, arena_list(arena)};
+}
+
+static bool are_contradictory(const Problem *axioms) {
+  Problem instances = small_instances(axioms);
+  return tactic_is_contradictory(axioms, 0) ||
+         tactic_is_contradictory(&instances, instances.facts->len);
+}
+
 bool vacuity_check_axioms(json_t *outcome, const Problem *problem) {
   Problem axioms = with_axioms_only(problem);
   const Lemma *first = first_own_axiom(&axioms);
-  if (!first || !tactic_is_contradictory(&axioms, 0))
+  if (!first || !are_contradictory(&axioms))
     return false;
   outcome_warn(outcome, "vacuous", first->range,
                "the axioms contradict each other, so they would prove anything");

@@ -139,7 +139,15 @@ static int machine_integer_cost(const Expr *expr, const Type *type) {
                                                                          : IMPOSSIBLE;
 }
 
+// {\null} is a set of pointers to anything.
+static bool is_null_set(const Expr *expr, const Type *type) {
+  return type->kind == TYPE_SET && type->element->kind == TYPE_POINTER &&
+         expr->kind == EXPR_UNION && expr->count == 1 && is_null(expr->operands[0]);
+}
+
 static int collection_cost(const Expr *expr, const Type *type) {
+  if (is_null_set(expr, type))
+    return 3;
   if (expr->type->kind == type->kind)
     return is_untyped(expr) || range_fits(expr->type->element, type->element) ? 1 : IMPOSSIBLE;
   bool is_singleton = type->kind == TYPE_SET && conversion_cost(expr, type->element) >= 0;
@@ -224,6 +232,8 @@ const Expr *convert(Parser *parser, const Expr *expr, const Type *type) {
   case TYPE_POINTER: return to_pointer(parser, expr, type);
   case TYPE_SET:
   case TYPE_LIST:
+    if (is_null_set(expr, type))
+      expr = expr->operands[0];
     if (expr->type->kind == type->kind)
       return is_untyped(expr) ? retyped(parser, expr, type) : expr;
     return make(parser, EXPR_UNION, type, expr->range, convert(parser, expr, type->element), NULL);
