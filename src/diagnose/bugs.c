@@ -1,6 +1,8 @@
 // The search for bugs with the solver: every loop and callee runs for real, up to a bound.
 #include "diagnose/finding.h"
 
+#include "report/report.h"
+
 enum { FOLLOWING_STEPS = 200000 };
 
 static void close_with_bug(Inquiry *inquiry, Case *which, const Witness *witness) {
@@ -34,9 +36,13 @@ void inquiry_report_bug(Inquiry *inquiry, Case *which, Witness *witness) {
     return;
   for (Case *other = inquiry->cases; other < inquiry->cases + inquiry->count; other++) {
     further.goal = other->failure->goal;
-    if (other->failure->finding || !witness_breach(arena, &further, run))
+    // A later goal may have been refuted first, on another input.
+    bool is_free = !other->failure->finding || (other > which && !other->failure->follows &&
+                                                report_is(other->failure->finding, "bug"));
+    if (!is_free || !witness_breach(arena, &further, run))
       continue;
-    close_with_bug(inquiry, other, &further);
+    if (!other->failure->finding)
+      close_with_bug(inquiry, other, &further);
     other->failure->follows = other > which ? which->failure : NULL;
   }
 }

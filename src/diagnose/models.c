@@ -46,7 +46,11 @@ static bool grant(Tidying *tidying, const Term *wishes, unsigned count) {
   Answer answer = tidying->checks-- > 0 && all->kind != TERM_FALSE
                       ? question_check(&tidying->question, tidying->granted)
                       : ANSWER_UNSAT;
-  Model *model = answer == ANSWER_SAT ? solver_model(tidying->question.solver) : NULL;
+  Model *model = answer == ANSWER_UNSAT ? NULL : solver_model(tidying->question.solver);
+  if (model && answer == ANSWER_UNKNOWN &&
+      !model_meets(model, term_all(term_table(all), tidying->granted->len,
+                                   (const Term *)tidying->granted->pdata)))
+    model = NULL;
   if (model)
     tidying->model = model;
   else

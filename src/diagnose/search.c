@@ -7,6 +7,7 @@ enum {
   MOST_TERMS = 30000,
   SAMPLE_STEPS = 50000,
   DEEPEST_CALL = 6,
+  MODEL_ROUNDS = 3, // they hardly count against the budget, and every model is replayed anyway
   MOST_OPAQUE_CALLS = 8
 };
 
@@ -66,7 +67,8 @@ static Encoding encoding_for(const Conditions *conditions) {
   g_hash_table_unref(survey.seen);
   bool is_linear = !(survey.features & (FEATURE_PRODUCTS | FEATURE_BITS));
   return (Encoding){.arithmetic = is_linear ? ARITHMETIC_SIMPLEX : ARITHMETIC_NONLINEAR,
-                    .models_quantifiers = true};
+                    .models_quantifiers = true,
+                    .model_rounds = MODEL_ROUNDS};
 }
 
 Search *search_new(Arena *arena, const Prover *prover, const Proof *proof, Plan plan) {

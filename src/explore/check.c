@@ -247,6 +247,20 @@ static void compare(Replay *replay, Value value, const Datum *datum, const char 
     differ(replay, name);
 }
 
+// One that the run never reads is no input, so it need not start with the model's value.
+static void compare_global(Replay *replay, const Variable *variable) {
+  const Trail *trail = replay->trail;
+  Encoder *encoder = trail->conditions->encoder;
+  Value first = state_variable(encoder, trail->conditions->entry, variable);
+  Value last = state_variable(encoder, trail->state, variable);
+  Arena *arena = replay->checker->arena;
+  const Expr *now = expr_variable(arena, variable);
+  const Expr *is_kept = expr_test(arena, EXPR_EQUAL, now, expr_at(arena, now, label_pre()));
+  if (memcmp(first.parts, last.parts, last.count * sizeof(Term)) != 0 ||
+      snapshot_test(replay->run->end, is_kept) != TRUTH_TRUE)
+    compare(replay, last, snapshot_value(replay->run->end, now), variable->name);
+}
+
 static void compare_states(Replay *replay) {
   const Trail *trail = replay->trail;
   Encoder *encoder = trail->conditions->encoder;
@@ -255,8 +269,7 @@ static void compare_states(Replay *replay) {
   const GPtrArray *variables = state_variables(encoder, trail->state);
   FOR_EACH(const Variable, variable, variables)
     if (variable->kind == VARIABLE_GLOBAL && !variable->in_memory)
-      compare(replay, state_variable(encoder, trail->state, variable),
-              snapshot_value(end, expr_variable(replay->checker->arena, variable)), variable->name);
+      compare_global(replay, variable);
   const GPtrArray *cells = display_cells(trail->display);
   FOR_EACH(const Cell, cell, cells) {
     const Expr *lvalue = display_cell_expr(trail->display, cell, replay->model);

@@ -67,6 +67,9 @@ static void configure(Solver *solver) {
   Z3_params_set_bool(z3, params, Z3_mk_string_symbol(z3, "auto_config"), false);
   Z3_params_set_bool(z3, params, Z3_mk_string_symbol(z3, "ctrl_c"), false);
   Z3_params_set_bool(z3, params, Z3_mk_string_symbol(z3, "mbqi"), encoding->models_quantifiers);
+  if (encoding->model_rounds > 0)
+    Z3_params_set_uint(z3, params, Z3_mk_string_symbol(z3, "mbqi.max_iterations"),
+                       encoding->model_rounds);
   Z3_params_set_uint(z3, params, Z3_mk_string_symbol(z3, "random_seed"), encoding->seed);
   Z3_params_set_uint(z3, params, Z3_mk_string_symbol(z3, "arith.solver"),
                      encoding->arithmetic == ARITHMETIC_SIMPLEX ? 2 : 6);

@@ -40,9 +40,10 @@ typedef struct {
   bool bounds_all_cells;  // also bounds the array cells that only instances of quantifiers read
   bool is_liberal;        // allows triggers whose instances trigger the same lemma again
   bool models_quantifiers;
-  bool follows_models; // picks the instances itself, by what the models break; allows no push
-  bool rounds_reals;   // a float is a real with an error bound
-  unsigned depth;      // how many generations of instances to make; 0 for the default
+  unsigned model_rounds; // of that, before a model that may be wrong is given; 0 for no limit
+  bool follows_models;   // picks the instances itself, by what the models break; allows no push
+  bool rounds_reals;     // a float is a real with an error bound
+  unsigned depth;        // how many generations of instances to make; 0 for the default
   unsigned seed;
 } Encoding;
 

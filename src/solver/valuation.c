@@ -5,10 +5,14 @@
 
 enum { LONGEST_CHAIN = 64, WIDEST_NUMBER = 100 };
 
-static void *head_key(Term term) {
+static void *key_as(TermKind kind, Term term) {
   Number head =
       term->kind == TERM_APPLY ? term->symbol->id : (Number)(uintptr_t)term->arguments[0]->sort;
-  return GSIZE_TO_POINTER(digest_add(term->kind, head << 8));
+  return GSIZE_TO_POINTER(digest_add(kind, head << 8));
+}
+
+static void *head_key(Term term) {
+  return key_as(term->kind, term);
 }
 
 static void *table_key(Term term, const Number *arguments) {
@@ -216,6 +220,15 @@ Number valuation_of(Engine *engine, Term term) {
 
 // --- What the model needs ---
 
+static void file_under(Engine *engine, void *head, Occurrence *occurrence) {
+  GPtrArray *list = g_hash_table_lookup(engine->occurrences, head);
+  if (!list) {
+    list = arena_list(engine->scratch);
+    g_hash_table_insert(engine->occurrences, head, list);
+  }
+  list_add(list, occurrence);
+}
+
 static void add_occurrence(Engine *engine, const Node *node) {
   Term term = node->term;
   Occurrence *occurrence =
@@ -232,13 +245,12 @@ static void add_occurrence(Engine *engine, const Node *node) {
     return;
   }
   g_hash_table_insert(engine->table, table_key(term, occurrence->arguments), occurrence);
-  GPtrArray *list = g_hash_table_lookup(engine->occurrences, head_key(term));
-  if (!list) {
-    list = arena_list(engine->scratch);
-    g_hash_table_insert(engine->occurrences, head_key(term), list);
-  }
-  list_add(list, occurrence);
-  if (term->kind == TERM_SELECT)
+  file_under(engine, head_key(term), occurrence);
+  // A cell that is written matters as one that is read does, if nothing else helps.
+  bool is_like_read = term->kind == TERM_STORE && engine->solver->encoding.is_liberal;
+  if (is_like_read)
+    file_under(engine, key_as(TERM_SELECT, term), occurrence);
+  if (is_like_read || term->kind == TERM_SELECT)
     list_add(engine->reads, occurrence);
   if (term->kind == TERM_STORE && node->value != occurrence->arguments[0])
     g_hash_table_insert(engine->stores, GSIZE_TO_POINTER(digest_add(0, node->value)), occurrence);

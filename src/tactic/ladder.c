@@ -47,7 +47,7 @@ static const Rung RUNGS[] = {
   {"nonlinear arithmetic", {ABSTRACT, NONLINEAR}, PREMISES_CLOSE, FEATURE_PRODUCTS, .stage = 0},
   {"bit-vectors", {.bits = BITS_EXACT}, PREMISES_CLOSE, HARD, .stage = 0},
   {"instances", {ABSTRACT}, PREMISES_NONE, FEATURE_QUANTIFIERS, .grounds = true},
-  {"unfolding", {ABSTRACT, GUIDED, .is_liberal = true}, PREMISES_CLOSE, FEATURE_RECURSION, .share = 1.5},
+  {"instances", {ABSTRACT, GUIDED, .is_liberal = true}, PREMISES_CLOSE, FEATURE_RECURSION | HAS_PREMISES, .share = 1.5},
 
   {"instances", {ABSTRACT, GUIDED, NONLINEAR, .is_liberal = true}, PREMISES_CLOSE, FEATURE_PRODUCTS, .stage = 1},
   {"instances", {ABSTRACT, GUIDED, .seed = 1}, PREMISES_ALL, HAS_LOOSE_PREMISES, .stage = 1},
@@ -258,7 +258,7 @@ Outcome ladder_climb(const Sequent *sequent, Effort effort, double timeout) {
   } else {
     climb_stage(&climb, &progress, 1, timeout);
     GPtrArray *parts = goal_split(term_unfold(sequent->goal, false), MOST_PARTS);
-    if (climb.outcome.status == CLAIM_OPEN && parts->len > 1) {
+    if (climb.outcome.status == CLAIM_OPEN && parts->len > 1 && !sequent->is_hurried) {
       progress.parts = parts;
       climb_stage(&climb, &progress, 1, timeout);
     }

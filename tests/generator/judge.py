@@ -95,7 +95,10 @@ class Batch:
         return "call" if goal["kind"] == "requires" else self.keys.get(goal["line"])
 
     def judge_bug(self, program, goal, failures, is_callee):
-        points = failures.get(self.key_of(goal), set())
+        key = self.key_of(goal)
+        # A run that has broken an annotation goes on to its run-time error.
+        points = failures.get(key, set()) | {run.point for run in self.runs[program.name]
+                                             if key is not None and run.stopped_at == key}
         inputs = goal.get("inputs", {})
         place = self.place(program, goal)
         if not any(is_callee or all(inputs.get(name, str(value)).split()[0] == str(value)

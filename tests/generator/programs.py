@@ -38,7 +38,8 @@ OUTER_CELLS = {
     "p": ["p[0]", "p[1]", "p[2]"], "q": ["*q"], "globals": ["g", "hidden"],
     "s": ["s->in.x", "s->in.y", "s->tag", "s->bits"],
 }
-ALIASES = {"p": "p[1]", "s": "s->in.x", "globals": "g"}
+SIZE = 8  # about how many statements a program has
+ALIASES =  {"p": "p[1]", "s": "s->in.x", "globals": "g"}
 MEMORY = "memory"  # among what a statement writes: any cell that a pointer might reach
 
 
@@ -293,7 +294,7 @@ def values_of(rng, type_name, count):
     return sorted({min(max(value, least), greatest) for value in values})
 
 
-def generate(seed, has_bytes=False):
+def generate(seed, has_bytes=False, size=SIZE):
     rng = random.Random(seed)
     odds = {"p": 0.4, "q": 0.4, "s": 0.3, "globals": 0.3, "array": 0.2, "struct": 0.2,
             "cursor": 0.25, "bytes": 0.7 * has_bytes, "unset": 0.1, "loop": 0.45, "call": 0.3,
@@ -304,7 +305,7 @@ def generate(seed, has_bytes=False):
             features.add(needed)
     plain = ["v0", "v1", "v2"]
     types = {name: rng.choice(COMMON_TYPES) for name in ["a", "b", "result"] + plain}
-    count = 2 if "loop" in features else 4
+    count = 2 if "loop" in features or size < SIZE else 4
     targets = [""]
     if "q" in features:
         targets += [cell for key, cell in ALIASES.items() if key in features]
@@ -328,10 +329,10 @@ def generate(seed, has_bytes=False):
         cells += ["i0", "i1"]
 
     builder = Builder(rng, features, plain, stored)
-    builder.readable, builder.budget = ["a", "b"], 8
+    builder.readable, builder.budget = ["a", "b"], size
     builder.splits = [f"{name} == {literal(value)}" for point in rng.sample(points, 1)
                       for name, value in zip("ab", point)]
-    program.body = builder.block(2, 5)
+    program.body = builder.block(2, max(2, size * 5 // SIZE))
     if "goto" in features:
         program.body += [Node("label"), builder.assignment()]
     if "heap" in features:

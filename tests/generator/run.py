@@ -11,7 +11,7 @@ import tempfile
 from pathlib import Path
 
 from judge import Plan, examine
-from programs import generate
+from programs import SIZE, generate
 
 BATCH = 25
 BYTES_EVERY = 4  # views of bytes may change how a whole file is modelled, so few batches have them
@@ -51,11 +51,12 @@ def shrink(plan, finding):
         finding = min(found, key=lambda each: each.program.size())
 
 
-def search(plan, seeds):
+def search(plan, seeds, size):
     """Yields each Finding."""
     for number in range(seeds[0] // BATCH, seeds[-1] // BATCH + 1):
         own = [seed for seed in range(number * BATCH, (number + 1) * BATCH) if seed in seeds]
-        yield from examine(plan, [generate(seed, number % BYTES_EVERY == 1) for seed in own])
+        has_bytes = number % BYTES_EVERY == 1
+        yield from examine(plan, [generate(seed, has_bytes, size) for seed in own])
 
 
 def main():
@@ -63,6 +64,7 @@ def main():
     parser.add_argument("--proviso", type=Path, default=Path(__file__).parents[2] / "build/proviso")
     parser.add_argument("--first", type=int, default=0, help="the first seed")
     parser.add_argument("--count", type=int, default=100, help="of programs")
+    parser.add_argument("--size", type=int, default=SIZE, help="about how many statements in each")
     parser.add_argument("--trees", type=int, default=1,
                         help=f"check King's properties on this many of every {BATCH} programs")
     parser.add_argument("--drivers", type=int, default=0,
@@ -79,7 +81,8 @@ def main():
                     options.drivers, options.strict, options.timeout)
         plan.counts["disagreements"] = 0
         try:
-            for finding in search(plan, range(options.first, options.first + options.count)):
+            seeds = range(options.first, options.first + options.count)
+            for finding in search(plan, seeds, options.size):
                 plan.counts["disagreements"] += 1
                 finding = shrink(plan, finding) if options.shrink else finding
                 print(f"{finding.kind}: seed {finding.program.seed}: {finding.message}", flush=True)
