@@ -25,7 +25,8 @@ bool trail_excludes(const Explorer *explorer, const Trail *trail, Term condition
   Prover prover = {.program = explorer->program, .settings = explorer->settings};
   solver_push(explorer->prover);
   // The user's lemmas are not proved here, so they are not used.
-  FOR_EACH(const Premise, premise, prover_premises(&prover, trail->conditions->encoder, NULL, NULL)) {
+  FOR_EACH(const Premise, premise,
+           prover_premises(&prover, trail->conditions->encoder, NULL, NULL)) {
     const Lemma *lemma = premise->origin;
     if (lemma->is_axiom || lemma->is_library)
       solver_assert_premise(explorer->prover, premise->formula);
