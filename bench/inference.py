@@ -60,7 +60,8 @@ def main() -> int:
             stripped = common.Input(str(copy), [*source.flags, f"-I{path.parent}"], source.folder)
             run = common.verify(options, stripped, "--infer", "--no-cache")
             is_recovered = is_proved(run) and run.seconds < options.seconds
-            fault = check_applied(options, stripped) if is_recovered and not options.no_apply else ""
+            applies = is_recovered and not options.no_apply
+            fault = check_applied(options, stripped) if applies else ""
         recovered += [run] if is_recovered else []
         faults += bool(fault)
         print(f"{run.report()['verdict']:8} {run.seconds:6.2f} s {run.megabytes:4.0f} MB "

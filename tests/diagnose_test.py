@@ -73,7 +73,8 @@ class DiagnoseTest(support.TestCase):
     def test_an_overrun_is_one_message(self):
         source = ("//@ requires \\valid(t + (0 .. n - 1));\n"
                   "void f(int *t, unsigned n) {\n"
-                  "  //@ loop invariant i <= n; loop assigns i, t[0 .. n - 1]; loop variant n - i;\n"
+                  "  //@ loop invariant i <= n; loop assigns i, t[0 .. n - 1];\n"
+                  "  //@ loop variant n - i;\n"
                   "  for (unsigned i = 0; i <= n; i++) t[i] = 0;\n}")
         self.assertEqual(self.shown(source)["kind"], "memory")
 

@@ -39,7 +39,7 @@ OUTER_CELLS = {
     "s": ["s->in.x", "s->in.y", "s->tag", "s->bits"],
 }
 SIZE = 8  # about how many statements a program has
-ALIASES =  {"p": "p[1]", "s": "s->in.x", "globals": "g"}
+ALIASES = {"p": "p[1]", "s": "s->in.x", "globals": "g"}
 MEMORY = "memory"  # among what a statement writes: any cell that a pointer might reach
 
 
