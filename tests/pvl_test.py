@@ -151,6 +151,13 @@ class Refusals(small_support.TestCase):
             self.assertEqual((refused["verdict"], other["verdict"]), ("unsupported", "proved"))
             self.assertIn(name, refused["unsupported"]["text"])
 
+    def test_deeply_nested_recursion_stays_small(self):
+        nest = "zero(" * 30 + "n - 1" + ")" * 30
+        for value, verdict in [(0, "proved"), (1, "bug")]:
+            source = (f"requires n >= 0; ensures \\result == {value}; decreases n, 1;\n"
+                      f"pure int zero(int n) = n == 0 ? 0 : {nest};")
+            self.assertEqual(self.verify(self.write("a.pvl", source))["verdict"], verdict)
+
     def test_errors(self):
         self.check_errors(".pvl", {
             "int f() { return true; }": "1:18: expected an integer, found a truth value",

@@ -8,7 +8,8 @@ from render import Text, arguments_of
 
 COMPILER = ["clang-19", "-w", "-fsanitize=address,undefined", "-fsanitize-trap=undefined"]
 REDIRECTED = [f"-Wl,--wrap=__asan_report_{access}{size}"
-              for access in ("load", "store") for size in (1, 2, 4)]
+              for access in ("load", "store") for size in (1, 2, 4, 8)]
+REDIRECTED += [f"-Wl,--wrap=__asan_mem{action}" for action in ("set", "cpy", "move")]
 ENVIRONMENT = {"ASAN_OPTIONS": "detect_leaks=0:detect_stack_use_after_return=0"}
 # The sanitizer for unset variables overlooks a read whose value is not used, so flags stand in.
 SUPPORT = """\
@@ -33,7 +34,7 @@ def observe(programs, folder):
     """For each program, a Run for each of its points."""
     harness = folder / "harness.o"
     if not harness.exists():
-        subprocess.run([*COMPILER, "-c", Path(__file__).with_name("harness.c"), "-o", harness],
+        subprocess.run([COMPILER[0], "-c", Path(__file__).with_name("harness.c"), "-o", harness],
                        check=True)
     lines = [text for program in programs for text, _ in Text(program).lines]
     lines.append("unsigned long long (*const runners[])(long long, long long, int) = {"

@@ -120,9 +120,25 @@ static const Expr *guard_recursion(const Expr *expr, void *data) {
     return NULL;
   Expr *call = expr_new(arena, EXPR_APPLY, expr->type, expr->range, expr->count, expr->operands);
   call->logic_function = expr->logic_function;
+  // The guard repeats the arguments, so those that hold calls themselves are named first.
   for (unsigned i = 0; i < call->count; i++)
-    call->operands[i] = expr_rewrite(arena, call->operands[i], guard_recursion, data);
-  return only_where(definer, measure_falls(arena, definer->routine, callee, call), call, call);
+    if (expr_contains(expr->operands[i], EXPR_APPLY))
+      call->operands[i] =
+          expr_variable(arena, variable_new(arena, "argument", expr->operands[i]->type,
+                                            VARIABLE_BOUND, expr->range));
+  const Expr *guarded =
+      only_where(definer, measure_falls(arena, definer->routine, callee, call), call, call);
+  for (unsigned i = call->count; i-- > 0;) {
+    if (call->operands[i] == expr->operands[i])
+      continue;
+    const Expr *value = expr_rewrite(arena, expr->operands[i], guard_recursion, data);
+    Expr *let = expr_binary(arena, EXPR_LET, guarded->type, value, guarded);
+    GPtrArray *binders = arena_list(arena);
+    list_add(binders, call->operands[i]->variable);
+    let->binders = binders;
+    guarded = let;
+  }
+  return guarded;
 }
 
 static const Expr *conjunction(Arena *arena, const GPtrArray *clauses) {
