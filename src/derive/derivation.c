@@ -290,11 +290,11 @@ CallContract derivation_call(Derivation *derivation, const Stmt *call) {
     derivation->unsupported = callee->unsupported_contract;
   if (!callee->contract)
     return contract;
-  const Expr *requires = formula_of_clauses(arena, callee->contract->requires);
+  const Expr *precondition = formula_of_clauses(arena, callee->contract->requires);
   const Expr *ensures = formula_of_clauses(arena, callee->contract->ensures);
-  if (requires)
+  if (precondition)
   contract.requires =
-      formula_arrive(arena, expr_rewrite(arena, requires, in_caller, &rewrite), before);
+      formula_arrive(arena, expr_rewrite(arena, precondition, in_caller, &rewrite), before);
   if (ensures && !callee->is_noreturn)
     contract.ensures = expr_rewrite(arena, ensures, in_caller, &rewrite);
   return contract;

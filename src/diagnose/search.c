@@ -101,11 +101,12 @@ Search *search_new(Arena *arena, const Prover *prover, const Proof *proof, Plan 
   Encoder *encoder = conditions->encoder;
   Solver *solver = arena_own(arena, solver_new_encoded(search->terms, encoding_for(conditions)),
                              (GDestroyNotify)solver_free);
-  search->question = (Question){.arena = arena,
-                                .solver = solver,
-                                .source = {encoder, NULL, arena_list(arena), conditions->events},
-                                .assumptions = arena_list(arena),
-                                .seconds = plan.seconds};
+  search->question =
+      (Question){.arena = arena,
+                 .solver = solver,
+                 .source = {encoder, NULL, arena_list(arena), .events = conditions->events},
+                 .assumptions = arena_list(arena),
+                 .seconds = plan.seconds};
   list_add((GPtrArray *)search->question.source.states, conditions->entry);
   const GPtrArray *typically = function->contract ? function->contract->typically : NULL;
   FOR_EACH(const Clause, clause, typically)

@@ -195,7 +195,7 @@ Term static_block(Encoder *encoder, const Variable *variable, const Function *fu
 // The constant row of a read-only global, or NULL.
 Term constant_row(Encoder *encoder, const Heap *heap, Term block);
 // States that the new array `base` holds the read-only globals, or with `is_initial` all of them.
-void add_base(Encoder *encoder, const Heap *heap, Term base, bool is_initial);
+void add_base(Encoder *encoder, const Heap *heap, Term array, bool is_initial);
 
 // bulk.c
 const State *memory_zero(Encoder *encoder, const State *state, Address address, const Type *type);

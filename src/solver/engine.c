@@ -242,7 +242,8 @@ bool engine_refine(Engine *engine, Z3_model model) {
   valuation_survey(engine);
   FOR_EACH(Quantifier, quantifier, engine->active)
     matches_find(engine, quantifier);
-  engine->solver->own_steps += STEPS_PER_ROUND + (engine->evaluations / EVALUATIONS_PER_STEP);
+  engine->solver->own_steps +=
+      STEPS_PER_ROUND + ((double)engine->evaluations / EVALUATIONS_PER_STEP);
   bool has_grown = add_cheapest_instances(engine);
   arena_free(scratch);
   return has_grown;

@@ -273,7 +273,7 @@ static json_t *assemble(const Run *run, const GPtrArray *units) {
 json_t *verify_program(const Program *program, const Settings *settings, const Progress *progress) {
   Arena *arena = arena_new();
   Run run = {.arena = arena,
-             .prover = {program, settings, arena_pointer_map(arena)},
+             .prover = {program, settings, .refuted_lemmas = arena_pointer_map(arena)},
              .progress = progress,
              .functions = ARENA_ARRAY(arena, Unit, program->functions->len + 1),
              .lemmas = ARENA_ARRAY(arena, Unit, program->lemmas->len + 1),

@@ -239,7 +239,7 @@ void whole_program_narrow(Program *program, const Settings *settings, Diagnostic
   constants_find(program);
   Arena *arena = arena_new();
   Flow flow = {.arena = arena,
-               .prover = {program, settings, arena_pointer_map(arena)},
+               .prover = {program, settings, .refuted_lemmas = arena_pointer_map(arena)},
                .frames = frames_new(arena, program),
                .nodes = arena_list(arena),
                .node_of = arena_pointer_map(arena)};

@@ -16,7 +16,7 @@ typedef struct {
 
 static json_t *square(size_t index, void *data) {
   (void)data;
-  return json_integer((json_int_t)(index * index));
+  return json_integer((json_int_t)index * (json_int_t)index);
 }
 
 static json_t *square_or_fail(size_t index, void *data) {
