@@ -84,25 +84,26 @@ static void add_compiler_target(Arena *arena, const char *compiler, GPtrArray *f
     list_add(flags, arena_printf(arena, "--target=%.*s", (int)(suffix - name), name));
 }
 
+static const char PLAIN_FLAGS[] =
+    "^(-std=.*|--target=.*|-ansi|-nostdinc|-pthread|-m(16|32|64|x32|thumb|(big|little)-endian)|"
+    "-f(no-)?((un)?signed-char|short-(enums|wchar)|wrapv|freestanding|pack-struct.*|ms-"
+    "extensions))$";
+
 // Only flags that change what the source means are kept: the rest could write files or load code.
 static GPtrArray *meaningful_flags(Arena *arena, const char *directory, const json_t *entry,
-                                   const GPtrArray *words) {
+                                   const GPtrArray *words, const GRegex *plain) {
   static const struct {
     const char *name;
     bool is_path;
   } valued[] = {{"-D", false},       {"-U", false},        {"-I", true},       {"-isystem", true},
                 {"-iquote", true},   {"-idirafter", true}, {"-include", true}, {"-imacros", true},
                 {"--sysroot", true}, {"-target", false}};
-  static const char *const plain =
-      "^(-std=.*|--target=.*|-ansi|-nostdinc|-pthread|-m(16|32|64|x32|thumb|(big|little)-endian)|"
-      "-f(no-)?((un)?signed-char|short-(enums|wchar)|wrapv|freestanding|pack-struct.*|ms-"
-      "extensions))$";
   GPtrArray *flags = arena_list(arena);
   for (unsigned i = 0; i < words->len; i++) {
     const char *word = words->pdata[i];
     if (word[0] != '-' && flags->len == 0 && i < 2)
       add_compiler_target(arena, word, flags);
-    if (g_regex_match_simple(plain, word, 0, 0))
+    if (g_regex_match(plain, word, 0, NULL))
       list_add(flags, word);
     for (unsigned k = 0; k < G_N_ELEMENTS(valued); k++) {
       if (!g_str_has_prefix(word, valued[k].name) || strcmp(word, "-include-pch") == 0)
@@ -124,6 +125,7 @@ GHashTable *database_flags(Arena *arena, const char *directory, Diagnostics *dia
   if (!entries)
     return NULL;
   GHashTable *flags = arena_string_map(arena);
+  g_autoptr(GRegex) plain = g_regex_new(PLAIN_FLAGS, G_REGEX_RAW, 0, NULL);
   size_t index;
   json_array_foreach(entries, index, entry) {
     const char *file = json_get_text(entry, "file");
@@ -137,7 +139,8 @@ GHashTable *database_flags(Arena *arena, const char *directory, Diagnostics *dia
     }
     const char *path = c_real_path(arena, resolve(arena, directory, entry, file));
     if (!g_hash_table_contains(flags, path))
-      g_hash_table_insert(flags, (void *)path, meaningful_flags(arena, directory, entry, words));
+      g_hash_table_insert(flags, (void *)path,
+                          meaningful_flags(arena, directory, entry, words, plain));
   }
   return flags;
 }
