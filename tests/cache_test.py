@@ -69,6 +69,14 @@ class Cache(support.TestCase):
         self.assertEqual(self.cached(), first)
         self.assertEqual(self.entries(), entries)
 
+    def test_an_outcome_that_assumes_something_of_the_whole_file_is_kept(self):
+        self.write("a.c", "\n//@ requires \\valid(p) && \\valid(q); ensures *p == 1;\n"
+                          "void f(int *p, long *q) { *p = 1; *q = 2; }")
+        first = self.cached()
+        text = first["assumptions"][0]["text"]
+        self.assertTrue(any(text in path.read_text() for path, _ in self.entries()))
+        self.assertEqual(self.cached(), first)
+
     def test_moved_code_is_reported_where_it_now_stands(self):
         self.cached("--infer")
         entries = self.entries()

@@ -21,6 +21,14 @@ static void add_slack(const Shape *shape, GPtrArray *measures, const Expr *test)
     add_measure(shape, measures, affine_scale(gap, -1));
 }
 
+static void add_gap(const Shape *shape, GPtrArray *measures, const Expr *test) {
+  g_autoptr(GPtrArray) slacks = g_ptr_array_new();
+  if (test->kind == EXPR_EQUAL || test->kind == EXPR_NOT_EQUAL)
+    add_slack(shape, slacks, test);
+  if (slacks->len > 0)
+    forms_add(measures, expr_unary(shape->arena, EXPR_ABS, type_integer(), slacks->pdata[0]));
+}
+
 static bool is_integer_application(const Expr *expr) {
   return expr->kind == EXPR_APPLY && type_is_integral(expr->type);
 }
@@ -77,6 +85,9 @@ GPtrArray *ranking_guesses(const Shape *shape) {
                                      (const Expr *[]){mover->place, expr_small(arena, truth),
                                                       expr_small(arena, 1 - truth)}));
   }
+  // A gap may be closed from either side.
+  FOR_EACH(const Expr, test, shape->tests)
+    add_gap(shape, measures, test);
   for (unsigned i = 0; i < measures->len; i++)
     measures->pdata[i] = (void *)shape_annotation(shape, measures->pdata[i]);
   return measures;

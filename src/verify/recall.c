@@ -121,8 +121,16 @@ static void shift_place(json_t *place, const Passage *passage, json_int_t sign) 
   add_to(place, "end_offset", sign * passage_start(passage));
 }
 
+// What holds of a whole file is placed at its very start.
+static bool is_start_of_file(const json_t *place) {
+  return json_integer_value(json_object_get(place, "end_line")) == 1 &&
+         json_integer_value(json_object_get(place, "end_column")) == 1;
+}
+
 // Returns false if it lies in no passage.
 static bool make_relative(const Slot *slot, json_t *place) {
+  if (is_start_of_file(place))
+    return true;
   json_int_t line = json_integer_value(json_object_get(place, "line"));
   const char *file = json_get_text(place, "file");
   for (unsigned i = 0; line > 0 && i < slot->passages->len; i++) {

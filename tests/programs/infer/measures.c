@@ -9,6 +9,8 @@
 // expect: ping proved
 // expect: pong proved
 // expect: tick not-proved
+// expect: home_in proved
+// expect: overshoot not-proved
 unsigned halve(unsigned v) {
   while (v > 1)
     v /= 2;
@@ -73,4 +75,15 @@ void tick(unsigned n) {
 void tock(unsigned n) {
   if (n > 0)
     tick(n - 1);
+}
+
+void home_in(int at, int target) {
+  while (at != target)
+    at += at < target ? 1 : -1;
+}
+
+//@ requires -9 < at < 9 && -9 < target < 9;
+void overshoot(int at, int target) {
+  while (at != target)
+    at += at < target ? 2 : -2;
 }
