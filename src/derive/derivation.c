@@ -293,8 +293,8 @@ CallContract derivation_call(Derivation *derivation, const Stmt *call) {
   const Expr *precondition = formula_of_clauses(arena, callee->contract->requires);
   const Expr *ensures = formula_of_clauses(arena, callee->contract->ensures);
   if (precondition)
-  contract.requires =
-      formula_arrive(arena, expr_rewrite(arena, precondition, in_caller, &rewrite), before);
+    contract.requires =
+        formula_arrive(arena, expr_rewrite(arena, precondition, in_caller, &rewrite), before);
   if (ensures && !callee->is_noreturn)
     contract.ensures = expr_rewrite(arena, ensures, in_caller, &rewrite);
   return contract;

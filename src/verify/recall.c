@@ -31,6 +31,13 @@ Recall *recall_new(Arena *arena, const Prover *prover) {
   return arena_copy(arena, &recall, sizeof recall);
 }
 
+void recall_note_change(Recall *recall, const Function *function) {
+  Part *part = parts_find(recall->parts, PART_FUNCTION, function);
+  part->digest = NULL;
+  part->named = arena_list(recall->arena);
+  part->passages = arena_list(recall->arena);
+}
+
 static void add_part(Slot *slot, GHashTable *seen, PartKind kind, const void *item) {
   if (!item || !g_hash_table_add(seen, (void *)item))
     return;

@@ -10,6 +10,8 @@ typedef struct Slot Slot;
 
 // NULL if the settings allow no outcome to be kept.
 Recall *recall_new(Arena *arena, const Prover *prover);
+// For a function whose contract has changed since.
+void recall_note_change(Recall *recall, const Function *function);
 // For a function, a lemma or, with neither, the axioms as a whole.
 Slot *recall_slot(Recall *recall, const Function *function, const Lemma *lemma);
 // A new reference, or NULL.

@@ -74,7 +74,7 @@ static void add_guesses(Flow *flow, Node *node) {
   Contract *contract = function->contract;
   const GPtrArray *predicates = habits_preconditions(program, flow->frames, function);
   if (!contract->requires)
-  contract->requires = arena_list(program->arena);
+    contract->requires = arena_list(program->arena);
   FOR_EACH(const Expr, predicate, predicates) {
     Guess *guess = ARENA_NEW(flow->arena, Guess);
     guess->clause = clause_new(program->arena, GOAL_REQUIRES, predicate, function->range);
@@ -181,15 +181,18 @@ static void enqueue(const Flow *flow, Recall *recall, Node *node) {
 }
 
 static void flow_down(Flow *flow) {
+  // Its keys take in the guesses, so no outcome of a function's own proof is mistaken for these.
+  Recall *recall = recall_new(flow->arena, &flow->prover);
   for (unsigned depth = 0, settled = 0; settled < flow->nodes->len; depth++) {
     FOR_EACH(const Node, node, flow->nodes) {
       if (node->depth == depth) {
         settle(node);
         settled++;
+        if (recall && node->guesses->len > 0)
+          recall_note_change(recall, node->function);
       }
     }
-    // Its keys take in the guesses, so no outcome of a function's own proof is mistaken for these.
-    Recall *recall = recall_new(flow->arena, &flow->prover);
+
     flow->queue = arena_list(flow->arena);
     FOR_EACH(Node, node, flow->nodes) {
       if (node->depth == depth && node->is_wanted && function_is_reported(node->function))
