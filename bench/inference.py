@@ -34,7 +34,9 @@ def check_applied(options: argparse.Namespace, source: common.Input) -> str:
     common.measure(command, source.folder, options.limit)
     if not is_proved(common.verify(options, source, "--no-cache")):
         return "not proved after --apply"
-    flags = shlex.join(common.compiler_flags(source.flags))
+    # The copy's own headers must come before Frama-C's, one of which is search.h.
+    own_folder = source.flags[-1].replace("-I", "-iquote", 1)
+    flags = shlex.join([own_folder, *common.compiler_flags(source.flags)])
     command = ["frama-c", "-no-autoload-plugins", f"-cpp-extra-args={flags}", source.path]
     if shutil.which("frama-c") and common.measure(command, source.folder, options.limit).status:
         return "Frama-C does not parse it"
