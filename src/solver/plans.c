@@ -28,20 +28,9 @@ typedef struct {
   uint64_t settled[MOST_MATCHED]; // the arguments that have their step
 } Draft;
 
-static Variables variables_in(const Planner *planner, Term term) {
-  void *known;
-  if (g_hash_table_lookup_extended(planner->held, term, NULL, &known))
-    return GPOINTER_TO_UINT(known);
-  Variables held = 0;
-  for (unsigned i = 0; i < term->count; i++)
-    held |= variables_in(planner, term->arguments[i]);
-  g_hash_table_insert(planner->held, (void *)term, GUINT_TO_POINTER(held));
-  return held;
-}
-
 static bool collect_pattern(Term term, void *data) {
   Planner *planner = data;
-  if (!variables_in(planner, term))
+  if (!term_variables(planner->held, term))
     return false;
   if (is_occurrence(term) && term->open_depth == 0 && term->count <= MOST_ARGUMENTS &&
       !g_ptr_array_find(planner->patterns, term, NULL))
@@ -75,7 +64,7 @@ static bool isolate(Step *step, Term sum) {
 static bool settle_argument(Draft *draft, unsigned slot, unsigned place) {
   const Planner *planner = draft->planner;
   Term pattern = draft->slots[slot], argument = pattern->arguments[place];
-  Variables held = variables_in(planner, argument), open = held & ~draft->bound;
+  Variables held = term_variables(planner->held, argument), open = held & ~draft->bound;
   Step step = {.slot = slot, .argument = place};
   if (!open) {
     step.term = argument;
@@ -134,8 +123,8 @@ static bool collect_boundary(Term term, void *data) {
   const Boundaries *boundaries = data;
   const Planner *planner = boundaries->draft->planner;
   Term variable = boundaries->step->variable;
-  Variables open = variables_in(planner, term) & ~boundaries->draft->bound;
-  if (open == variables_in(planner, variable) && term->open_depth == 0 &&
+  Variables open = term_variables(planner->held, term) & ~boundaries->draft->bound;
+  if (open == term_variables(planner->held, variable) && term->open_depth == 0 &&
       (term->kind == TERM_LESS_EQUAL || term->kind == TERM_EQUAL)) {
     Term value = term_solve(term_equal(term->arguments[0], term->arguments[1]), variable);
     if (value && !g_ptr_array_find(boundaries->step->choices, value, NULL))
@@ -157,7 +146,7 @@ static void add_choosing_plan(const Planner *planner, Draft draft, unsigned most
                                 .choices = arena_list(planner->solver->arena)});
     term_walk(planner->rule->body, NULL, collect_boundary, &(Boundaries){&draft, step});
     draft.slots[draft.slot_count++] = variable;
-    draft.bound |= variables_in(planner, variable);
+    draft.bound |= term_variables(planner->held, variable);
     draft.plan->cost += CHOICE_COST;
     settle(&draft);
   }
@@ -166,7 +155,7 @@ static void add_choosing_plan(const Planner *planner, Draft draft, unsigned most
 
 // A cell of a quantified array matches every cell there is.
 static bool is_specific(const Planner *planner, Term pattern) {
-  return pattern->kind == TERM_APPLY || !variables_in(planner, pattern->arguments[0]) ||
+  return pattern->kind == TERM_APPLY || !term_variables(planner->held, pattern->arguments[0]) ||
          (pattern->arguments[0]->count > 0 && is_specific(planner, pattern->arguments[0]));
 }
 
@@ -177,7 +166,7 @@ static bool may_cover(const Planner *planner, unsigned set, const GArray *taken)
   Variables held = 0;
   for (unsigned i = 0; i < planner->patterns->len; i++)
     if (set >> i & 1)
-      held |= variables_in(planner, planner->patterns->pdata[i]);
+      held |= term_variables(planner->held, planner->patterns->pdata[i]);
   return held == planner->all;
 }
 
@@ -231,7 +220,7 @@ GPtrArray *plans_make(Solver *solver, const Rule *rule, bool is_lemma) {
     return planner.plans;
   for (unsigned i = 0; i < rule->variables->len; i++)
     g_hash_table_insert(held, rule->variables->pdata[i], GUINT_TO_POINTER(1U << i));
-  planner.all = variables_in(&planner, rule->body);
+  planner.all = term_variables(planner.held, rule->body);
   if (rule->triggers->len == 0) {
     add_free_plans(&planner, is_lemma);
     return planner.plans;

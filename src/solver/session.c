@@ -104,3 +104,14 @@ Term session_variable(Solver *solver, const char *name, const Sort *sort) {
   g_hash_table_insert(solver->variables, (void *)variable, GINT_TO_POINTER(HOLDS_VARIABLE));
   return variable;
 }
+
+size_t term_variables(GHashTable *held, Term term) {
+  void *known;
+  if (g_hash_table_lookup_extended(held, term, NULL, &known))
+    return GPOINTER_TO_SIZE(known);
+  size_t variables = 0;
+  for (unsigned i = 0; i < term->count; i++)
+    variables |= term_variables(held, term->arguments[i]);
+  g_hash_table_insert(held, (void *)term, GSIZE_TO_POINTER(variables));
+  return variables;
+}

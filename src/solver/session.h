@@ -67,6 +67,8 @@ void session_side_fact(Solver *solver, Z3_ast fact);
 // Asserts a closed formula that a symbol promises.
 void session_assume(Solver *solver, Term formula);
 Z3_symbol session_name(Solver *solver);
+// The set of a rule's variables in `term`. `held` gives each its bit, and remembers answers.
+size_t term_variables(GHashTable *held, Term term);
 // A new constant that a Rule may quantify.
 Term session_variable(Solver *solver, const char *name, const Sort *sort);
 Z3_ast session_fresh(Solver *solver, Z3_sort sort);

@@ -18,24 +18,13 @@ typedef struct {
   unsigned candidate_count;
 } Choice;
 
-static Variables variables_in(const Choice *choice, Term term) {
-  void *known;
-  if (g_hash_table_lookup_extended(choice->held, term, NULL, &known))
-    return GPOINTER_TO_SIZE(known);
-  Variables held = 0;
-  for (unsigned i = 0; i < term->count; i++)
-    held |= variables_in(choice, term->arguments[i]);
-  g_hash_table_insert(choice->held, (void *)term, GSIZE_TO_POINTER(held));
-  return held;
-}
-
 static bool is_matchable(Term term) {
   return term->count > 0 && (term->kind == TERM_APPLY || term->kind == TERM_SELECT);
 }
 
 static bool collect_candidate(Term term, void *data) {
   Choice *choice = data;
-  if (!variables_in(choice, term))
+  if (!term_variables(choice->held, term))
     return false;
   if (is_matchable(term) && term->open_depth == 0 && term->sort->kind != SORT_ARRAY &&
       choice->candidate_count < MOST_CANDIDATES)
@@ -58,7 +47,7 @@ static void mark_direct_variables(Rebasing *rebasing, Term trigger) {
   for (unsigned i = 0; i < trigger->count; i++) {
     Term argument = trigger->arguments[i];
     if (argument->count == 0)
-      rebasing->matched |= variables_in(rebasing->choice, argument);
+      rebasing->matched |= term_variables(rebasing->choice->held, argument);
     else if (is_matchable(argument))
       mark_direct_variables(rebasing, argument);
   }
@@ -76,7 +65,7 @@ static Term purify(Rebasing *rebasing, Term trigger) {
   for (unsigned i = 0; i < trigger->count; i++) {
     Term argument = trigger->arguments[i];
     unsigned place;
-    if (!variables_in(rebasing->choice, argument)) {
+    if (!term_variables(rebasing->choice->held, argument)) {
       // The same number is often written in two ways, so let any stand here.
       bool is_loose = trigger->kind == TERM_APPLY && argument->sort->kind == SORT_INT;
       arguments[i] = is_loose ? new_variable(rebasing, argument->sort) : argument;
@@ -84,7 +73,7 @@ static Term purify(Rebasing *rebasing, Term trigger) {
       arguments[i] = argument;
     } else if (is_matchable(argument) &&
                (argument->sort->kind == SORT_ARRAY || trigger->kind == TERM_SELECT ||
-                (variables_in(rebasing->choice, argument) & ~rebasing->matched) == 0)) {
+                (term_variables(rebasing->choice->held, argument) & ~rebasing->matched) == 0)) {
       arguments[i] = purify(rebasing, argument);
     } else if (g_ptr_array_find(rebasing->from, argument, &place)) {
       arguments[i] = rebasing->to->pdata[place];
@@ -111,7 +100,7 @@ static bool solve(Rebasing *rebasing, Term argument, Term value, bool is_strict)
   if (argument->sort->kind != SORT_INT)
     return false;
   argument = with_solutions(rebasing, argument);
-  Variables open = variables_in(choice, argument) & ~rebasing->matched;
+  Variables open = term_variables(choice->held, argument) & ~rebasing->matched;
   if (!open || (is_strict && (open & (open - 1))))
     return false;
   unsigned place = MOST_VARIABLES - 1 - (unsigned)__builtin_clzll(open);
@@ -157,7 +146,8 @@ static Term through_matched(const Rebasing *rebasing, Term candidate) {
         break;
       }
       if (argument->sort->kind == SORT_INT && matched->sort == argument->sort &&
-          argument->count > 0 && !variables_in(rebasing->choice, term_subtract(argument, matched)))
+          argument->count > 0 &&
+          !term_variables(rebasing->choice->held, term_subtract(argument, matched)))
         arguments[i] = term_add(variable, term_subtract(argument, matched));
     }
   }
@@ -196,7 +186,8 @@ static Rule *rebase(const Choice *choice, unsigned set) {
   if (!rebasing.is_valid || (choice->all & ~rebasing.matched))
     return NULL;
   FOR_EACH(TermNode, variable, choice->rule->variables)
-    if ((variables_in(choice, variable) & choice->all) && !g_ptr_array_find(solved, variable, NULL))
+    if ((term_variables(choice->held, variable) & choice->all) &&
+        !g_ptr_array_find(solved, variable, NULL))
       list_add(form->variables, variable);
   form->body = rebased_body(&rebasing);
   return form;
@@ -237,7 +228,7 @@ static bool is_worth_trying(const Choice *choice, unsigned set, const GArray *ta
   Variables held = 0;
   for (unsigned i = 0; i < choice->candidate_count; i++)
     if (set >> i & 1)
-      held |= variables_in(choice, choice->candidates[i]);
+      held |= term_variables(choice->held, choice->candidates[i]);
   return held == choice->all;
 }
 
@@ -246,7 +237,7 @@ static bool has_smaller_trigger(const Choice *choice, unsigned set) {
   for (unsigned i = 0; i < choice->candidate_count; i++)
     for (unsigned j = 0; (set >> i & 1) && j < choice->candidate_count; j++) {
       Term outer = choice->candidates[i], inner = choice->candidates[j];
-      if (i != j && variables_in(choice, outer) == variables_in(choice, inner) &&
+      if (i != j && term_variables(choice->held, outer) == term_variables(choice->held, inner) &&
           term_contains(outer, inner) && rebase(choice, (set & ~(1U << i)) | (1U << j)))
         return true;
     }
@@ -295,7 +286,7 @@ GPtrArray *triggers_choose(Solver *solver, const Rule *quantifier) {
   Choice choice = {solver, quantifier, held, .all = 0};
   for (unsigned i = 0; i < quantifier->variables->len; i++)
     g_hash_table_insert(held, quantifier->variables->pdata[i], GSIZE_TO_POINTER((Variables)1 << i));
-  choice.all = variables_in(&choice, quantifier->body);
+  choice.all = term_variables(choice.held, quantifier->body);
   term_walk(quantifier->body, NULL, collect_candidate, &choice);
 
   // A cell of a quantified array matches every cell there is, so it comes last.
@@ -303,7 +294,7 @@ GPtrArray *triggers_choose(Solver *solver, const Rule *quantifier) {
   for (unsigned i = 0; i < choice.candidate_count; i++) {
     Term candidate = choice.candidates[i];
     if (candidate->kind == TERM_APPLY || candidate->arguments[0]->count > 0 ||
-        !variables_in(&choice, candidate->arguments[0]))
+        !term_variables(choice.held, candidate->arguments[0]))
       specific |= 1U << i;
   }
   add_forms(&choice, specific, forms);
