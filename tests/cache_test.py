@@ -99,6 +99,19 @@ class Cache(support.TestCase):
                 self.assertNotEqual(verdicts(self.cached())[broken], "proved")
                 self.write(name, self.texts[name])
 
+    def test_a_new_writer_of_a_static_is_noticed_by_callers_of_unknown_code(self):
+        source = ("static int x;\nvoid ext(void);\n"
+                  "/*@ requires x == 0; ensures \\result == 0; */\n"
+                  "int f(void) { ext(); return x; }\n")
+        self.write("a.c", source)
+        self.assertEqual(verdicts(self.cached())["f"], "proved")
+        for writer in ("void h(void) { x = 1; }",
+                       'void h(void) { x = 1; __asm__("nop"); }',
+                       'void h(void) { /*@ assigns x; */ __asm__("nop"); }'):
+            with self.subTest(writer):
+                self.write("a.c", source + writer)
+                self.assertEqual(verdicts(self.cached())["f"], "weak")
+
     def test_options_are_part_of_the_key(self):
         self.write("a.c", "int twice(int n) { return n + n; }\n")
         self.assertEqual(self.cached("--no-safety")["verdict"], "proved")

@@ -287,7 +287,7 @@ static void spell_function(Writer *writer, const void *item) {
   take_unsupported(writer, &copy.unsupported_contract);
   put_list(writer, TAKE(copy.callees), put_function_name);
   // Components follow from the callees, and their numbers from the rest of the file.
-  copy.component = 0;
+  copy.component = copy.position = 0;
   PUT_REST(writer, copy);
 }
 

@@ -37,6 +37,7 @@ typedef struct {
   bool in_memory;
   bool read_only; // writing it is an error; such a global always holds its initialiser
   bool is_ghost, is_volatile, is_static, is_string_literal;
+  bool is_assigned;        // of a plain global: by some code of the program; see program_link
   const Function *owner;   // of a static local
   const Expr *initializer; // of a global, constant; NULL if it is defined elsewhere
 } Variable;

@@ -5,12 +5,11 @@ struct Frames {
   const Program *program;
   GHashTable *known;   // loop Stmt or Function to Frame
   GHashTable *effects; // Function to Effects
-  GPtrArray *exposed;  // Variable: the plain globals that code outside the program can have written
   bool distrusts_memory;
 };
 
 Frames *frames_new(Arena *arena, const Program *program) {
-  Frames frames = {arena, program, arena_pointer_map(arena), arena_pointer_map(arena), NULL, false};
+  Frames frames = {arena, program, arena_pointer_map(arena), arena_pointer_map(arena), false};
   return arena_copy(arena, &frames, sizeof frames);
 }
 
@@ -391,13 +390,6 @@ const Frame *frames_of_loop(Frames *frames, const Stmt *loop) {
   return frame;
 }
 
-static bool collect_plain_globals(const Stmt *stmt, void *globals) {
-  const Variable *plain = stmt->target ? plain_root(stmt->target) : NULL;
-  if (plain && plain->kind == VARIABLE_GLOBAL && !g_ptr_array_find(globals, plain, NULL))
-    list_add(globals, plain);
-  return true;
-}
-
 static bool can_call_back(const Function *function) {
   FOR_EACH(const Variable, parameter, function->parameters) {
     if (parameter->type->kind == TYPE_POINTER && parameter->type->element->kind == TYPE_FUNCTION)
@@ -411,16 +403,10 @@ static const Frame *frame_of_unknown(Frames *frames, const Function *function) {
   Frame *frame = ARENA_NEW(frames->arena, Frame);
   frame->locations = arena_list(frames->arena);
   list_add(frame->locations, anywhere(frames->arena, type_void()));
-  if (!frames->exposed) {
-    frames->exposed = arena_list(frames->arena);
-    FOR_EACH(const Function, other, frames->program->functions)
-      stmt_walk(other->body, collect_plain_globals, frames->exposed);
-  }
-  const GPtrArray *globals = function->unsupported.what ? frames->program->globals
-                             : can_call_back(function)  ? frames->exposed
-                                                        : NULL;
-  FOR_EACH(const Variable, global, globals) {
-    if (!global->in_memory && !global->read_only)
+  bool calls_back = can_call_back(function);
+  FOR_EACH(const Variable, global, frames->program->globals) {
+    if (!global->in_memory && !global->read_only &&
+        (function->unsupported.what || (calls_back && global->is_assigned)))
       list_add(frame->locations, expr_variable(frames->arena, global));
   }
   return frame;

@@ -42,6 +42,41 @@ static bool collect_callee(const Stmt *stmt, void *callees) {
   return true;
 }
 
+static void mark_assigned(const Expr *place) {
+  while (place->kind == EXPR_FIELD ||
+         (place->kind == EXPR_INDEX && expr_member_type(place->operands[0])->kind != TYPE_POINTER))
+    place = place->operands[0];
+  if (place->kind == EXPR_VARIABLE && place->variable->kind == VARIABLE_GLOBAL &&
+      !place->variable->in_memory)
+    ((Variable *)place->variable)->is_assigned = true;
+}
+
+static void mark_frames(const Contract *contract) {
+  FOR_EACH(const Frame, frame, contract ? contract->assigns : NULL)
+    FOR_EACH(const Expr, location, frame->locations)
+      mark_assigned(location);
+}
+
+static bool mark_targets(const Stmt *stmt, G_GNUC_UNUSED void *data) {
+  if (stmt->target)
+    mark_assigned(stmt->target);
+  if (!stmt->body)
+    mark_frames(stmt->contract);
+  return true;
+}
+
+static void find_assigned_globals(const Program *program) {
+  bool has_unread_code = false;
+  FOR_EACH(const Function, function, program->functions) {
+    has_unread_code |= function->unsupported.what && !function->is_library;
+    stmt_walk(function->body, mark_targets, NULL);
+    if (!function->body && !function->is_library)
+      mark_frames(function->contract);
+  }
+  FOR_EACH(Variable, global, has_unread_code ? program->globals : NULL)
+    global->is_assigned = !global->in_memory;
+}
+
 // Tarjan's strongly connected components.
 typedef struct {
   GHashTable *order; // Function to its visiting number, from 1
@@ -78,7 +113,9 @@ static unsigned find_components(ComponentSearch *search, Function *function) {
 }
 
 void program_link(Program *program) {
+  unsigned position = 0;
   FOR_EACH(Function, function, program->functions) {
+    function->position = position++;
     function->callees = arena_list(program->arena);
     function->component = 0;
     stmt_walk(function->body, collect_callee, function->callees);
@@ -86,6 +123,7 @@ void program_link(Program *program) {
   ComponentSearch search = {arena_pointer_map(program->arena), arena_list(program->arena), 0};
   FOR_EACH(Function, function, program->functions)
     find_components(&search, function);
+  find_assigned_globals(program);
 }
 
 const Function *program_find_function(const Program *program, const char *name) {

@@ -28,6 +28,7 @@ struct Function {
   Unsupported unsupported, unsupported_contract;
 
   // Filled by program_link:
+  unsigned position;  // among the program's functions
   GPtrArray *callees; // Function, each once
   unsigned component; // equal for functions that can call each other
   bool is_recursive;  // directly or not
@@ -90,7 +91,8 @@ Program *program_new(Arena *arena, Language language);
 // Adds a function with no parameters yet.
 Function *program_add_function(Program *program, const char *name, Range range);
 void program_assume(Program *program, const Function *function, Range range, const char *text);
-// Builds the call graph. A front end calls it once all bodies are there.
+// Builds the call graph, and marks the globals that are assigned. A front end calls it once all
+// bodies are there.
 void program_link(Program *program);
 // The table that an analysis keeps under `key`, an address of its own.
 GHashTable *program_memo(const Program *program, const void *key);

@@ -187,10 +187,9 @@ static void report_trust(const Verification *run) {
                         "the objects that a function receives do not overlap at "
                         "different types, unless its code converts between those types"));
   FOR_EACH(const Function, callee, conditions->callees) {
-    unsigned position = 0;
-    if (callee != function && function_is_reported(callee) &&
-        g_ptr_array_find(program->functions, callee, &position))
-      json_array_append_new(json_object_get(run->outcome, "callees"), json_integer(position));
+    if (callee != function && function_is_reported(callee))
+      json_array_append_new(json_object_get(run->outcome, "callees"),
+                            json_integer(callee->position));
   }
 }
 

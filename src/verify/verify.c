@@ -158,9 +158,7 @@ static void enqueue(GPtrArray *queue, Unit *unit) {
 }
 
 static const Unit *source_of(const Run *run, const Lemma *lemma) {
-  unsigned position = 0;
-  g_ptr_array_find(run->prover.program->functions, lemma->source, &position);
-  return &run->functions[position];
+  return &run->functions[lemma->source->position];
 }
 
 // Proofs start out trusting every lemma. This queues the lemmas that they used and that nobody has
