@@ -65,6 +65,11 @@ unsigned pool_kill_count(void) {
   return kills ? *kills : 0;
 }
 
+static void count_kill(void) {
+  if (kills)
+    ++*kills;
+}
+
 static bool transfer(int channel, void *data, size_t size, bool sending) {
   for (char *at = data; size > 0;) {
     ssize_t moved = sending ? send(channel, at, size, MSG_NOSIGNAL) : recv(channel, at, size, 0);
@@ -172,8 +177,8 @@ static void collect(Pool *pool, unsigned index) {
   if (!receive_answer(worker->channel, &answer)) {
     int end = stop_worker(pool, index);
     status = WIFSIGNALED(end) && WTERMSIG(end) == SIGPROF ? JOB_TIMED_OUT : JOB_CRASHED;
-    if (kills && status == JOB_CRASHED && WIFSIGNALED(end))
-      ++*kills;
+    if (status == JOB_CRASHED && WIFSIGNALED(end))
+      count_kill();
   } else if (pool->next < jobs->count) {
     hand_job(pool, worker);
   } else {
@@ -212,6 +217,7 @@ static void wait_for_workers(Pool *pool) {
     } else if (ready == 0 && is_asleep(worker_at(pool, i), jobs->seconds)) {
       size_t job = worker_at(pool, i)->job;
       stop_worker(pool, i);
+      count_kill();
       jobs->finish(job, JOB_TIMED_OUT, NULL, jobs->data);
     }
   }

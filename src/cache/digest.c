@@ -5,8 +5,8 @@
 struct Parts {
   Arena *arena;
   const Program *program;
-  GHashTable *known;      // item to Part
-  GHashTable *identities; // a name to how many parts have it
+  GHashTable *known[PART_KIND_COUNT]; // item to Part
+  GHashTable *identities;             // a name to how many parts have it
 };
 
 typedef struct {
@@ -20,7 +20,7 @@ typedef struct {
 typedef void Put(Writer *writer, const void *item);
 
 #define TAKE(member) g_steal_pointer(&(member))
-#define PUT_REST(writer, copy) (CLEAR_PADDING(&(copy)), put_bytes(writer, &(copy), sizeof(copy)))
+#define PUT_REST(writer, copy) (CLEAR_PADDING(&(copy)), put_sparse(writer, &(copy), sizeof(copy)))
 
 static Put put_type, put_expr, put_stmt;
 
@@ -28,8 +28,24 @@ static void put_bytes(Writer *writer, const void *data, size_t size) {
   g_string_append_len(writer->bytes, data, (gssize)size);
 }
 
-static void put_number(Writer *writer, unsigned number) {
-  put_bytes(writer, &number, sizeof number);
+// Hashing is most of the cost, so small numbers take few bytes.
+static void put_number(Writer *writer, uint64_t number) {
+  for (; number >= 0x80; number >>= 7)
+    g_string_append_c(writer->bytes, (char)(number | 0x80));
+  g_string_append_c(writer->bytes, (char)number);
+}
+
+// The words that are not zero, each after its place.
+static void put_sparse(Writer *writer, const void *data, size_t size) {
+  for (size_t at = 0; at < size; at += sizeof(uint64_t)) {
+    uint64_t word = 0;
+    memcpy(&word, (const char *)data + at, MIN(sizeof word, size - at));
+    if (word) {
+      put_number(writer, 1 + at / sizeof word);
+      put_number(writer, word);
+    }
+  }
+  put_number(writer, 0);
 }
 
 static void put_text(Writer *writer, const char *text) {
@@ -38,7 +54,7 @@ static void put_text(Writer *writer, const char *text) {
 }
 
 static void put_integer(Writer *writer, mpz_srcptr value) {
-  put_number(writer, (unsigned)mpz_sgn(value));
+  put_number(writer, (unsigned)(mpz_sgn(value) + 1));
   put_number(writer, (unsigned)mpz_size(value));
   put_bytes(writer, mpz_limbs_read(value), mpz_size(value) * sizeof(mp_limb_t));
 }
@@ -52,16 +68,16 @@ static void take_range(Writer *writer, Range *range) {
 
 // Returns whether `item` is new, and so must be spelled out.
 static bool introduce(Writer *writer, const void *item) {
-  unsigned number = item ? GPOINTER_TO_UINT(g_hash_table_lookup(writer->numbers, item)) : UINT_MAX;
+  unsigned number = item ? GPOINTER_TO_UINT(g_hash_table_lookup(writer->numbers, item)) : 1;
   put_number(writer, number);
   if (!number)
     g_hash_table_insert(writer->numbers, (void *)item,
-                        GUINT_TO_POINTER(g_hash_table_size(writer->numbers) + 1));
+                        GUINT_TO_POINTER(g_hash_table_size(writer->numbers) + 2));
   return !number;
 }
 
 static void put_list(Writer *writer, const GPtrArray *list, Put *put) {
-  put_number(writer, list ? list->len : UINT_MAX);
+  put_number(writer, list ? list->len + 1 : 0);
   for (unsigned i = 0; i < list_length(list); i++)
     put(writer, list->pdata[i]);
 }
@@ -104,7 +120,7 @@ static void spell_type(Writer *writer, const void *item) {
 // Which types are one object depends on the rest of the file, so only names are numbered.
 static void put_type(Writer *writer, const void *item) {
   const Type *type = item;
-  put_number(writer, type ? type->kind : UINT_MAX);
+  put_number(writer, type ? type->kind + 1 : 0);
   if (type && (type->kind == TYPE_STRUCT || type->kind == TYPE_ABSTRACT))
     put_reference(writer, PART_TYPE, type);
   else if (type)
@@ -148,7 +164,11 @@ static void take_payload(Writer *writer, Expr *copy) {
     put_integer(writer, mpq_denref(TAKE(copy->rational)));
     break;
   case EXPR_VARIABLE: put_variable(writer, TAKE(copy->variable)); break;
-  case EXPR_FUNCTION: put_function_name(writer, TAKE(copy->function)); break;
+  // A call through a pointer has a call of each function that it may lead to.
+  case EXPR_FUNCTION:
+    put_type(writer, copy->function->type);
+    put_text(writer, parts_find(writer->parts, PART_FUNCTION, TAKE(copy->function))->identity);
+    break;
   case EXPR_FIELD:
   case EXPR_WITH_FIELD: put_field(writer, TAKE(copy->field)); break;
   case EXPR_AT: put_label(writer, TAKE(copy->label)); break;
@@ -277,18 +297,27 @@ static void spell_function(Writer *writer, const void *item) {
   Function copy = *(const Function *)item;
   put_text(writer, TAKE(copy.name));
   take_range(writer, &copy.range);
-  take_range(writer, &copy.extent);
   put_type(writer, TAKE(copy.type));
   put_list(writer, TAKE(copy.parameters), put_variable);
   put_variable(writer, TAKE(copy.result));
-  put_stmt(writer, TAKE(copy.body));
   put_contract(writer, TAKE(copy.contract));
   take_unsupported(writer, &copy.unsupported);
   take_unsupported(writer, &copy.unsupported_contract);
-  put_list(writer, TAKE(copy.callees), put_function_name);
+  put_number(writer, TAKE(copy.body) != NULL);
+  copy.extent = (Range){0};
+  copy.callees = NULL;
   // Components follow from the callees, and their numbers from the rest of the file.
   copy.component = copy.position = 0;
   PUT_REST(writer, copy);
+}
+
+static void spell_body(Writer *writer, const void *item) {
+  Function copy = *(const Function *)item;
+  take_range(writer, &copy.extent);
+  put_list(writer, copy.parameters, put_variable);
+  put_variable(writer, copy.result);
+  put_stmt(writer, copy.body);
+  put_list(writer, copy.callees, put_function_name);
 }
 
 static void spell_definition(Writer *writer, const void *item) {
@@ -366,10 +395,10 @@ static void put_passages(Writer *writer) {
 }
 
 void part_digest(Parts *parts, Part *part) {
-  static Put *const spell[] = {
-      [PART_FUNCTION] = spell_function, [PART_DEFINITION] = spell_definition,
-      [PART_LEMMA] = spell_lemma,       [PART_GLOBAL] = spell_variable,
-      [PART_TYPE] = spell_type,         [PART_ASSUMPTION] = spell_assumption};
+  static Put *const spell[] = {[PART_FUNCTION] = spell_function,     [PART_BODY] = spell_body,
+                               [PART_DEFINITION] = spell_definition, [PART_LEMMA] = spell_lemma,
+                               [PART_GLOBAL] = spell_variable,       [PART_TYPE] = spell_type,
+                               [PART_ASSUMPTION] = spell_assumption};
   if (part->digest)
     return;
   g_autoptr(GString) bytes = g_string_new(part->identity);
@@ -389,7 +418,8 @@ void part_digest(Parts *parts, Part *part) {
 
 static const char *name_of(PartKind kind, const void *item) {
   switch (kind) {
-  case PART_FUNCTION: return ((const Function *)item)->name;
+  case PART_FUNCTION:
+  case PART_BODY: return ((const Function *)item)->name;
   case PART_DEFINITION: return ((const LogicFunction *)item)->name;
   case PART_LEMMA: return ((const Lemma *)item)->name;
   case PART_GLOBAL: return ((const Variable *)item)->name;
@@ -399,7 +429,7 @@ static const char *name_of(PartKind kind, const void *item) {
 }
 
 Part *parts_find(Parts *parts, PartKind kind, const void *item) {
-  Part *part = g_hash_table_lookup(parts->known, item);
+  Part *part = g_hash_table_lookup(parts->known[kind], item);
   if (part)
     return part;
   Arena *arena = parts->arena;
@@ -410,11 +440,26 @@ Part *parts_find(Parts *parts, PartKind kind, const void *item) {
   part = ARENA_NEW(arena, Part);
   *part = (Part){kind, item, arena_printf(arena, "%u %s", rank, shared), .named = arena_list(arena),
                  .passages = arena_list(arena)};
-  g_hash_table_insert(parts->known, (void *)item, part);
+  g_hash_table_insert(parts->known[kind], (void *)item, part);
   return part;
 }
 
-Parts *parts_new(Arena *arena, const Program *program) {
-  Parts parts = {arena, program, arena_pointer_map(arena), arena_string_map(arena)};
-  return arena_copy(arena, &parts, sizeof parts);
+void part_forget(Parts *parts, Part *part) {
+  part->digest = NULL;
+  part->named = arena_list(parts->arena);
+  part->passages = arena_list(parts->arena);
+}
+
+Parts *parts_of(const Program *program) {
+  static const char memo_key;
+  GHashTable *memo = program_memo(program, &memo_key);
+  Parts *parts = g_hash_table_lookup(memo, program);
+  if (parts)
+    return parts;
+  parts = ARENA_NEW(program->arena, Parts);
+  *parts = (Parts){program->arena, program, .identities = arena_string_map(program->arena)};
+  for (PartKind kind = 0; kind < PART_KIND_COUNT; kind++)
+    parts->known[kind] = arena_pointer_map(program->arena);
+  g_hash_table_insert(memo, (void *)program, parts);
+  return parts;
 }

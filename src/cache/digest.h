@@ -6,12 +6,14 @@
 #include "core/program.h"
 
 typedef enum {
-  PART_FUNCTION,
+  PART_FUNCTION, // all of a Function but its body
+  PART_BODY,     // of a Function
   PART_DEFINITION,
   PART_LEMMA,
   PART_GLOBAL,
   PART_TYPE,
   PART_ASSUMPTION,
+  PART_KIND_COUNT,
 } PartKind;
 
 // Whole lines of a file.
@@ -31,10 +33,12 @@ typedef struct {
 
 typedef struct Parts Parts;
 
-Parts *parts_new(Arena *arena, const Program *program);
+// The same for every caller, so whoever changes the program afterwards calls part_forget.
+Parts *parts_of(const Program *program);
 Part *parts_find(Parts *parts, PartKind kind, const void *item);
 // Fills in its digest, what it names and its passages, once.
 void part_digest(Parts *parts, Part *part);
+void part_forget(Parts *parts, Part *part);
 uint32_t passage_start(const Passage *passage);
 
 // A struct's bytes go into a digest after its pointers have been taken out and followed. So a

@@ -28,6 +28,7 @@ static Search *search_for(Searches *searches, Plan plan) {
       return searches->searches->pdata[i];
   }
   plan.seconds = inquiry_seconds(inquiry);
+  plan.goals = inquiry_open_goals(inquiry);
   Search *search = search_new(inquiry->arena, inquiry->prover, inquiry->proof, plan);
   list_add(searches->plans, arena_copy(inquiry->arena, &plan, sizeof plan));
   list_add(searches->searches, search);

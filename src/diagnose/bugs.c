@@ -92,6 +92,7 @@ static bool search_all(Inquiry *inquiry, Search *search) {
 
 void stage_search(Inquiry *inquiry) {
   Plan plan = {.replaced = arena_list(inquiry->arena),
+               .goals = inquiry_open_goals(inquiry),
                .bound = inquiry->bound,
                .keeps_quantifiers = inquiry->bound == 0,
                .seconds = inquiry_seconds(inquiry)};
@@ -103,7 +104,7 @@ void stage_search(Inquiry *inquiry) {
   reach->is_complete = !search_is_cut(search);
   reach->is_stuck = !search_all(inquiry, search);
   reach->is_complete &= !reach->is_stuck;
-  if (!reach->is_stuck && !plan.keeps_quantifiers)
+  if (!reach->is_stuck && !plan.keeps_quantifiers && !search_is_unfinished(search))
     reach->bound = plan.bound;
   reach->is_stuck |= plan.bound >= 4 && search_is_strained(search);
 }

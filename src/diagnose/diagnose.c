@@ -20,6 +20,13 @@ GPtrArray *inquiry_open_cases(const Inquiry *inquiry) {
   return open;
 }
 
+GPtrArray *inquiry_open_goals(const Inquiry *inquiry) {
+  GPtrArray *goals = arena_list(inquiry->arena);
+  FOR_EACH(const Case, which, inquiry_open_cases(inquiry))
+    list_add(goals, &which->failure->goal);
+  return goals;
+}
+
 typedef struct {
   Inquiry *inquiry;
   void (*run)(Inquiry *inquiry);

@@ -40,6 +40,7 @@ typedef struct {
 // The budget of one check.
 double inquiry_seconds(const Inquiry *inquiry);
 GPtrArray *inquiry_open_cases(const Inquiry *inquiry); // Case
+GPtrArray *inquiry_open_goals(const Inquiry *inquiry); // Goal
 // Shrinks the witness, which uses no contract that matters, and closes its case with it. Also
 // closes the other cases that the same run goes on to break. A goal that merely has no defined
 // value there stays open.

@@ -1,5 +1,6 @@
 #include "diagnose/search.h"
 
+#include "diagnose/horizon.h"
 #include "tactic/search.h"
 
 enum {
@@ -17,6 +18,8 @@ struct Search {
   const Function *function;
   const Additions *additions;
   Plan plan;
+  Horizon horizon;
+  bool is_at_last_call; // the next statement is that callee's body
   Terms *terms;
   const Conditions *conditions;
   Question question;
@@ -41,14 +44,20 @@ void places_add(Arena *arena, GPtrArray *places, Place place) {
 }
 
 static bool runs_for_real(const Stmt *statement, const Stmt *site, void *data) {
-  const Plan *plan = data;
-  return !places_hold(plan->replaced, (Place){statement, site});
+  Search *search = data;
+  bool is_real = !places_hold(search->plan.replaced, (Place){statement, site});
+  search->is_at_last_call = is_real && statement == search->horizon.last_call;
+  return is_real;
 }
 
-static bool stop_at_once(const Conditions *so_far, const Stmt *statement, Term guard,
-                         const State *state, void *data) {
-  (void)so_far, (void)statement, (void)guard, (void)state, (void)data;
-  return false;
+static bool is_worth_walking(const Conditions *so_far, const Stmt *statement, Term guard,
+                             const State *state, void *data) {
+  (void)so_far, (void)guard, (void)state;
+  Search *search = data;
+  bool stops = search->plan.stops_at_entry || search->is_at_last_call ||
+               g_hash_table_contains(search->horizon.beyond, statement);
+  search->is_at_last_call = false;
+  return !stops;
 }
 
 static Term all_of(Terms *terms, const GPtrArray *formulas) {
@@ -81,13 +90,14 @@ Search *search_new(Arena *arena, const Prover *prover, const Proof *proof, Plan 
                      .function = function,
                      .additions = additions,
                      .plan = plan,
+                     .horizon = horizon_of(arena, function, plan.goals),
                      .terms = terms_new(arena),
                      .prefixes = arena_list(arena)};
   ConditionOptions options = {.settings = prover->settings,
                               .additions = additions,
                               .hints = uses_contracts ? proof->hints : NULL,
-                              .data = &search->plan,
-                              .observe = plan.stops_at_entry ? stop_at_once : NULL,
+                              .data = search,
+                              .observe = is_worth_walking,
                               .runs_for_real = plan.replaced ? runs_for_real : NULL,
                               .unroll = plan.bound,
                               .call_depth = MIN(plan.bound, DEEPEST_CALL),
@@ -122,6 +132,10 @@ bool search_is_cut(const Search *search) {
       return true;
   }
   return search->limits->kind != TERM_TRUE;
+}
+
+bool search_is_unfinished(const Search *search) {
+  return search->conditions->is_out_of_steps;
 }
 
 bool search_is_strained(const Search *search) {

@@ -12,6 +12,7 @@ typedef struct {
 typedef struct {
   // These stand under their contracts, and the rest run for real. NULL for all of the user's.
   const GPtrArray *replaced; // Place
+  const GPtrArray *goals;    // Goal: the only ones that it will be asked about; NULL for all
   unsigned bound;            // on iterations, nested calls and the length of quantifiers' ranges
   bool keeps_quantifiers;
   bool stops_at_entry; // it knows the precondition, and no goal
@@ -24,6 +25,8 @@ typedef struct Search Search;
 Search *search_new(Arena *arena, const Prover *prover, const Proof *proof, Plan plan);
 // Whether a greater bound would let it see more executions.
 bool search_is_cut(const Search *search);
+// Whether it ran out of steps, and so misses executions that are within the bound.
+bool search_is_unfinished(const Search *search);
 // Whether it was so large or so slow that a greater bound is hopeless.
 bool search_is_strained(const Search *search);
 

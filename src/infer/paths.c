@@ -1,5 +1,7 @@
 #include "infer/paths.h"
 
+#include "core/visits.h"
+
 enum { LARGEST_VALUE = 48, CALL_DEPTH = 3 };
 
 typedef struct {
@@ -221,6 +223,7 @@ static GPtrArray *run_call(Walker *walker, const Stmt *call, GPtrArray *paths) {
   const Function *callee = call->callee;
   if (function_is_inlined(callee) && walker->depth < CALL_DEPTH && !callee->unsupported.what) {
     Walker inner = *walker;
+    visits_note(callee);
     inner.depth++;
     inner.returned = arena_list(arena);
     for (unsigned i = 0; i < paths->len; i++)

@@ -1,5 +1,7 @@
 #include "infer/shape.h"
 
+#include "core/visits.h"
+
 enum { MOST_PATHS = 24, MOST_FIXED = 12, MOST_CONSTANTS = 8 };
 
 const Mover *shape_mover(const Shape *shape, const Expr *place) {
@@ -309,6 +311,7 @@ static void gather_context(Shape *shape) {
 }
 
 static Shape *shape_new(Arena *arena, const Program *program, const Function *function) {
+  visits_note(function);
   Shape *shape = ARENA_NEW(arena, Shape);
   *shape = (Shape){.arena = arena, .program = program, .function = function};
   GPtrArray **lists[] = {&shape->visible, &shape->locations, &shape->movers, &shape->arrays,

@@ -1,4 +1,5 @@
 // Functions and statement contracts: entering, returning, and standing in for a body.
+#include "core/visits.h"
 #include "prove/walk.h"
 
 static Scope contract_scope(Walk *walk, const Function *function, const GPtrArray *arguments,
@@ -41,6 +42,7 @@ void walk_body(Walk *walk, Path path, GArray *returns) {
   const Activation *activation = walk->activation;
   const Function *function = activation->function;
   unsigned first_exit = walk->exits->len;
+  visits_note(function);
   path = walk_statement(walk, path, function->body);
   walk->losses -= walk->exits->len - first_exit;
   g_array_append_vals(returns, &g_array_index(walk->exits, Exit, first_exit),

@@ -91,6 +91,7 @@ struct Conditions {
   GPtrArray *events;      // Event
   GPtrArray *callees;     // Function: those whose contracts were used
   GPtrArray *assumptions; // Assumption
+  bool is_out_of_steps;   // the options' `step_limit` cut it short
   Unsupported unsupported;
 };
 

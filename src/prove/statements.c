@@ -120,6 +120,7 @@ static bool take_step(Walk *walk, Path path, const Stmt *stmt) {
     return false;
   }
   if (options->step_limit && ++walk->steps > options->step_limit) {
+    walk->conditions->is_out_of_steps = true;
     walk_event(walk, path, (Event){.kind = EVENT_CUT, .statement = stmt, .before = path.state});
     return false;
   }

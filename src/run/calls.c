@@ -1,4 +1,5 @@
 // Functions: the verified one, its callees, and the contracts that stand in for them.
+#include "core/visits.h"
 #include "run/machine.h"
 
 enum { DEEPEST_CALL = 2000, ANCESTORS_COMPARED = 8 };
@@ -58,6 +59,7 @@ static bool run_body(Machine *machine, Activation *activation, const Stmt *call,
     return machine_end(machine, RUN_STOPPED, call, "calls are nested too deeply");
   if (options->on_entry && !options->on_entry(function, call, activation->entry, options->data))
     return machine_end(machine, RUN_STOPPED, call, "it was asked to stop");
+  visits_note(function);
   Flow flow = execute(machine, function->body);
   if (flow == FLOW_OVER)
     return false;

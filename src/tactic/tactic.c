@@ -23,7 +23,7 @@ struct Question {
   Effort effort;
   json_t *(*work)(const Question *question);
   const char *key;
-  json_t *answer; // NULL if the worker crashed or was killed
+  json_t *answer; // NULL if the worker crashed or was stopped
 };
 
 typedef struct {
@@ -31,6 +31,7 @@ typedef struct {
   json_t *(*work)(const Question *question);
   double seconds;
   GPtrArray *open; // Question
+  unsigned kills;  // as the pool counted them before
 } Inquiry;
 
 static const char *key_of(Arena *arena, const char *name, const Question *question) {
@@ -72,16 +73,17 @@ static json_t *work_on(size_t index, void *data) {
 static void take_answer(size_t index, JobStatus status, json_t *answer, void *data) {
   const Inquiry *inquiry = data;
   Question *question = inquiry->open->pdata[index];
-  if (status != JOB_DONE || !answer)
-    return;
   question->answer = json_incref(answer);
-  if (question->key)
-    cache_store(question->problem->settings->cache_directory, question->key, answer);
+  // A worker that used up its processor time would do so again. One that was killed might not.
+  if (question->key && (answer || (status != JOB_CRASHED && inquiry->kills == pool_kill_count())))
+    cache_store(question->problem->settings->cache_directory, question->key,
+                answer ? answer : json_null());
 }
 
 // Fills in each Question's answer, which the arena then owns.
 static void ask(Arena *arena, Inquiry inquiry, const GPtrArray *questions) {
   inquiry.open = arena_list(arena);
+  inquiry.kills = pool_kill_count();
   FOR_EACH(Question, question, questions) {
     const char *directory = question->problem->settings->cache_directory;
     if (directory) {
@@ -90,6 +92,8 @@ static void ask(Arena *arena, Inquiry inquiry, const GPtrArray *questions) {
     }
     if (!question->answer)
       list_add(inquiry.open, question);
+    else if (json_is_null(question->answer))
+      question->answer = NULL;
   }
   unsigned count = inquiry.open->len;
   if (count > 0) {

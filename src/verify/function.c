@@ -1,9 +1,12 @@
 // Verifying one function. Cheap steps come first: a quick proof, a quick search for what breaks the
 // rest, then the prover's whole budget, and last a thorough search.
+#include "base/pool.h"
+#include "core/visits.h"
 #include "diagnose/diagnose.h"
 #include "encode/effects.h"
 #include "infer/infer.h"
 #include "report/report.h"
+#include "verify/recall.h"
 #include "verify/vacuity.h"
 
 enum { MOST_SUGGESTIONS = 3 };
@@ -11,6 +14,7 @@ enum { MOST_SUGGESTIONS = 3 };
 typedef struct {
   Arena *arena;
   const Prover *prover;
+  Recall *recall;             // may be NULL
   const Additions *additions; // may be NULL
   Proof *proof;
   Failure *failures; // one for each goal of the proof
@@ -158,6 +162,30 @@ static void report_goals(const Verification *run) {
   outcome_set_verdict(run->outcome, verdict);
 }
 
+static void take_explanation(const Verification *run, const json_t *known) {
+  const json_t *entry = outcome_entry(known);
+  outcome_set_verdict(run->outcome, json_get_text(entry, "verdict"));
+  json_object_set(outcome_entry(run->outcome), "goals", json_object_get(entry, "goals"));
+  json_object_set(run->outcome, "lemmas", json_object_get(known, "lemmas"));
+}
+
+static void settle_goals(Verification *run) {
+  const Function *function = run->proof->function;
+  const char *key = run->recall && !proof_is_complete(run->proof)
+                        ? recall_proof_key(run->recall, run->proof)
+                        : NULL;
+  json_auto_t *known = key ? recall_explanation(run->recall, function, key) : NULL;
+  if (known) {
+    take_explanation(run, known);
+    return;
+  }
+  unsigned kills = pool_kill_count();
+  explain(run);
+  report_goals(run);
+  if (key && kills == pool_kill_count())
+    recall_keep_explanation(run->recall, function, key, run->outcome);
+}
+
 static bool takes_pointers(const Function *function) {
   FOR_EACH(const Variable, parameter, function->parameters) {
     if (parameter->type->kind == TYPE_POINTER)
@@ -230,8 +258,7 @@ static void verify(Verification *run, const Function *function) {
     outcome_set_unsupported(run->outcome, conditions->unsupported);
     return;
   }
-  explain(run);
-  report_goals(run);
+  settle_goals(run);
   report_trust(run);
   report_inferred_preconditions(run);
   if (!report_is(outcome_entry(run->outcome), "proved") ||
@@ -241,10 +268,12 @@ static void verify(Verification *run, const Function *function) {
   vacuity_check_definitions(run->outcome, run->prover, &run->proof->problem, conditions->encoder);
 }
 
-json_t *verify_function(const Prover *prover, const Function *function) {
+json_t *verify_function(const Prover *prover, Recall *recall, const Function *function) {
   Verification run = {.arena = arena_new(),
                       .prover = prover,
+                      .recall = recall,
                       .outcome = outcome_new(function->name, function->range)};
+  visits_begin(run.arena, prover->program);
   verify(&run, function);
   arena_free(run.arena);
   return run.outcome;

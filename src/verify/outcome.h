@@ -18,5 +18,8 @@ json_t *assumption_json(Range range, const char *text);
 // The goal's members other than its verdict.
 json_t *goal_json(Arena *arena, const Goal *goal);
 
-json_t *verify_function(const Prover *prover, const Function *function);
+typedef struct Recall Recall;
+
+// `recall` may be NULL.
+json_t *verify_function(const Prover *prover, Recall *recall, const Function *function);
 json_t *verify_lemma(const Prover *prover, const Lemma *lemma);

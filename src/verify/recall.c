@@ -1,118 +1,43 @@
 #include "verify/recall.h"
 
-#include "cache/cache.h"
-#include "cache/digest.h"
+#include "core/visits.h"
 #include "report/report.h"
-#include "tactic/search.h"
+#include "verify/sight.h"
+
+#include <string.h>
 
 struct Recall {
   Arena *arena;
   const Prover *prover;
-  Parts *parts;
-  GHashTable *positions; // Function to its place in the program
+  Sights *sights;
 };
 
 struct Slot {
   const Recall *recall;
-  GPtrArray *parts;    // Part
-  GPtrArray *passages; // Passage: of all the parts
+  Sight sight;
   const char *key;
-  const char *layout; // a digest of the lines at which the passages stand
 };
 
 Recall *recall_new(Arena *arena, const Prover *prover) {
   // Test drivers are written on the way to an outcome.
   if (!prover->settings->cache_directory || prover->settings->tests_directory)
     return NULL;
-  Recall recall = {arena, prover, parts_new(arena, prover->program), arena_pointer_map(arena)};
-  for (unsigned i = 0; i < prover->program->functions->len; i++)
-    g_hash_table_insert(recall.positions, prover->program->functions->pdata[i],
-                        GUINT_TO_POINTER(i));
-  return arena_copy(arena, &recall, sizeof recall);
+  return arena_copy(arena, &(Recall){arena, prover, sights_new(arena, prover)}, sizeof(Recall));
 }
 
 void recall_note_change(Recall *recall, const Function *function) {
-  Part *part = parts_find(recall->parts, PART_FUNCTION, function);
-  part->digest = NULL;
-  part->named = arena_list(recall->arena);
-  part->passages = arena_list(recall->arena);
+  sights_note_change(recall->sights, function);
 }
 
-static void add_part(Slot *slot, GHashTable *seen, PartKind kind, const void *item) {
-  if (!item || !g_hash_table_add(seen, (void *)item))
-    return;
-  Part *part = parts_find(slot->recall->parts, kind, item);
-  part_digest(slot->recall->parts, part);
-  list_add(slot->parts, part);
-  g_ptr_array_extend(slot->passages, part->passages, NULL, NULL);
-  FOR_EACH(const Part, named, part->named)
-    add_part(slot, seen, named->kind, named->item);
-}
-
-static void add_surroundings(Slot *slot, GHashTable *seen) {
-  const Program *program = slot->recall->prover->program;
-  FOR_EACH(const Lemma, lemma, program->lemmas)
-    add_part(slot, seen, PART_LEMMA, lemma);
-  // Inference tries the user's predicates, and an unknown callee may write any global.
-  FOR_EACH(const LogicFunction, definition, program->logic_functions)
-    add_part(slot, seen, PART_DEFINITION, definition);
-  FOR_EACH(const Variable, global, program->globals) {
-    if (!global->is_string_literal)
-      add_part(slot, seen, PART_GLOBAL, global);
-  }
-  FOR_EACH(const Assumption, assumption, program->assumptions) {
-    if (g_hash_table_contains(seen, assumption->function))
-      add_part(slot, seen, PART_ASSUMPTION, assumption);
-  }
-}
-
-static void add_circumstances(CacheKey *key, Recall *recall) {
-  const Prover *prover = recall->prover;
-  Settings settings = *prover->settings;
-  settings.functions = settings.compiler_flags = NULL;
-  settings.cache_directory = NULL;
-  settings.jobs = settings.shard = settings.shard_count = 0;
-  CLEAR_PADDING(&settings);
-  cache_key_add_bytes(key, &settings, sizeof settings);
-
-  Program program = *prover->program;
-  program.files = program.globals = program.functions = program.logic_functions = NULL;
-  program.lemmas = program.assumptions = NULL;
-  program.arena = NULL;
-  program.exit_status = NULL;
-  program.memo = NULL;
-  CLEAR_PADDING(&program);
-  cache_key_add_bytes(key, &program, sizeof program);
-
-  cache_key_add_number(key, prover->wants_all_invariants);
-  cache_key_add_number(key, second_solver_path() != NULL);
-  // A lemma may use only earlier ones, and outcomes name lemmas by position.
-  FOR_EACH(const Lemma, lemma, prover->program->lemmas) {
-    cache_key_add_text(key, parts_find(recall->parts, PART_LEMMA, lemma)->identity);
-    cache_key_add_number(key, g_hash_table_contains(prover->refuted_lemmas, lemma));
-  }
+static Slot *slot_new(Recall *recall, CacheKey *key, const Function *function, const Lemma *lemma,
+                      GHashTable *entered) {
+  Sight sight = sight_of(recall->sights, function, lemma, entered, key);
+  Slot slot = {recall, sight, cache_key_finish(key, recall->arena)};
+  return arena_copy(recall->arena, &slot, sizeof slot);
 }
 
 Slot *recall_slot(Recall *recall, const Function *function, const Lemma *lemma) {
-  Arena *arena = recall->arena;
-  Slot *slot = ARENA_NEW(arena, Slot);
-  *slot = (Slot){recall, arena_list(arena), .passages = arena_list(arena)};
-  g_autoptr(GHashTable) seen = g_hash_table_new(NULL, NULL);
-  add_part(slot, seen, PART_FUNCTION, function);
-  add_part(slot, seen, PART_LEMMA, lemma);
-  add_surroundings(slot, seen);
-
-  CacheKey *key = cache_key_new(function ? "function" : lemma ? "lemma" : "axioms");
-  add_circumstances(key, recall);
-  FOR_EACH(const Part, part, slot->parts)
-    cache_key_add_text(key, part->digest);
-  slot->key = cache_key_finish(key, arena);
-
-  CacheKey *layout = cache_key_new("layout");
-  FOR_EACH(const Passage, passage, slot->passages)
-    cache_key_add_number(layout, passage->first_line);
-  slot->layout = cache_key_finish(layout, arena);
-  return slot;
+  return slot_new(recall, cache_key_new("outcome"), function, lemma, NULL);
 }
 
 static void add_to(json_t *object, const char *key, json_int_t amount) {
@@ -140,8 +65,8 @@ static bool make_relative(const Slot *slot, json_t *place) {
     return true;
   json_int_t line = json_integer_value(json_object_get(place, "line"));
   const char *file = json_get_text(place, "file");
-  for (unsigned i = 0; line > 0 && i < slot->passages->len; i++) {
-    const Passage *passage = slot->passages->pdata[i];
+  for (unsigned i = 0; line > 0 && i < slot->sight.passages->len; i++) {
+    const Passage *passage = slot->sight.passages->pdata[i];
     if (passage->first_line <= line && line <= passage->last_line &&
         g_str_equal(passage->file->path, file)) {
       shift_place(place, passage, -1);
@@ -156,7 +81,7 @@ static bool make_absolute(const Slot *slot, json_t *place) {
   json_t *index = json_object_get(place, "@");
   if (!json_is_integer(index))
     return true;
-  shift_place(place, slot->passages->pdata[json_integer_value(index)], 1);
+  shift_place(place, slot->sight.passages->pdata[json_integer_value(index)], 1);
   json_object_del(place, "@");
   return true;
 }
@@ -171,34 +96,122 @@ static bool convert_places(const Slot *slot, json_t *value,
   return all;
 }
 
+static void collect_numbers(const json_t *value, GHashTable *numbers) {
+  const char *digits = "0123456789";
+  for (char *at = (char *)json_string_value(value); at && (at = strpbrk(at, digits));)
+    g_hash_table_add(numbers, GSIZE_TO_POINTER(g_ascii_strtoull(at, &at, 10)));
+  for (size_t i = 0; i < json_array_size(value); i++)
+    collect_numbers(json_array_get(value, i), numbers);
+  for (void *each = json_object_iter((json_t *)value); each;
+       each = json_object_iter_next((json_t *)value, each))
+    collect_numbers(json_object_iter_value(each), numbers);
+}
+
+// The sentences that explain a failure name lines. So each passage that has a line whose number
+// occurs in a text must stay where it is. Gives [index, first line] for each.
+static json_t *pinned_passages(const Slot *slot, const json_t *outcome) {
+  json_t *pinned = json_array();
+  if (report_is(outcome_entry(outcome), "proved"))
+    return pinned;
+  g_autoptr(GHashTable) numbers = g_hash_table_new(NULL, NULL);
+  FOR_EACH_JSON(goal, outcome_entry(outcome), "goals")
+    collect_numbers(report_is(goal, "proved") ? NULL : goal, numbers);
+  collect_numbers(json_object_get(outcome_entry(outcome), "unsupported"), numbers);
+  for (unsigned i = 0; i < slot->sight.passages->len; i++) {
+    const Passage *passage = slot->sight.passages->pdata[i];
+    unsigned line = passage->first_line;
+    while (line <= passage->last_line && !g_hash_table_contains(numbers, GSIZE_TO_POINTER(line)))
+      line++;
+    if (line <= passage->last_line)
+      json_array_append_new(pinned, json_pack("[ii]", i, passage->first_line));
+  }
+  return pinned;
+}
+
+static bool has_moved(const Slot *slot, const json_t *outcome) {
+  FOR_EACH_JSON(pin, outcome, "pinned") {
+    const Passage *passage =
+        slot->sight.passages->pdata[json_integer_value(json_array_get(pin, 0))];
+    if (passage->first_line != json_integer_value(json_array_get(pin, 1)))
+      return true;
+  }
+  return false;
+}
+
+static const char *directory_of(const Recall *recall) {
+  return recall->prover->settings->cache_directory;
+}
+
 void slot_store(const Slot *slot, const json_t *outcome) {
-  const Prover *prover = slot->recall->prover;
-  json_t *stored = json_deep_copy(outcome);
+  const GPtrArray *functions = slot->recall->prover->program->functions;
+  json_auto_t *stored = json_deep_copy(outcome);
   FOR_EACH_JSON(position, stored, "callees") {
-    const Function *callee = prover->program->functions->pdata[json_integer_value(position)];
     unsigned index = 0;
-    g_ptr_array_find(slot->parts, parts_find(slot->recall->parts, PART_FUNCTION, callee), &index);
+    if (!g_ptr_array_find(slot->sight.functions, functions->pdata[json_integer_value(position)],
+                          &index))
+      return;
     json_integer_set(position, index);
   }
-  json_object_set_new(stored, "layout", json_string(slot->layout));
+  json_object_set_new(stored, "pinned", pinned_passages(slot, outcome));
   if (convert_places(slot, stored, make_relative))
-    cache_store(prover->settings->cache_directory, slot->key, stored);
-  json_decref(stored);
+    cache_store(directory_of(slot->recall), slot->key, stored);
 }
 
 json_t *slot_load(const Slot *slot) {
-  json_t *outcome = cache_load(slot->recall->prover->settings->cache_directory, slot->key);
-  // The sentences that explain a failure name lines.
-  if (!outcome || (!report_is(outcome_entry(outcome), "proved") &&
-                   !g_str_equal(json_get_text(outcome, "layout"), slot->layout))) {
-    json_decref(outcome);
+  json_auto_t *outcome = cache_load(directory_of(slot->recall), slot->key);
+  if (!outcome || has_moved(slot, outcome))
     return NULL;
-  }
   FOR_EACH_JSON(index, outcome, "callees") {
-    const Part *callee = slot->parts->pdata[json_integer_value(index)];
-    json_integer_set(index,
-                     GPOINTER_TO_UINT(g_hash_table_lookup(slot->recall->positions, callee->item)));
+    const Function *callee = slot->sight.functions->pdata[json_integer_value(index)];
+    json_integer_set(index, callee->position);
   }
   convert_places(slot, outcome, make_absolute);
-  return outcome;
+  return g_steal_pointer(&outcome);
+}
+
+const char *recall_proof_key(Recall *recall, const Proof *proof) {
+  CacheKey *key = cache_key_new("entered");
+  g_autoptr(GHashTable) none = g_hash_table_new(g_str_hash, g_str_equal);
+  sight_of(recall->sights, proof->function, NULL, none, key);
+  FOR_EACH(TermNode, fact, proof->problem.facts)
+    cache_key_add_term(key, fact);
+  cache_key_add_number(key, proof->goals->len);
+  FOR_EACH(const ProofGoal, goal, proof->goals) {
+    cache_key_add_number(key, goal->claims->len);
+    FOR_EACH(const Claim, claim, goal->claims) {
+      cache_key_add_number(key, claim->fact_count);
+      cache_key_add_number(key, claim->status);
+      cache_key_add_term(key, claim->guard);
+      cache_key_add_term(key, claim->formula);
+    }
+  }
+  FOR_EACH(const Premise, premise, proof->problem.premises)
+    cache_key_add_term(key, premise->formula);
+  return cache_key_finish(key, recall->arena);
+}
+
+static Slot *explanation_slot(Recall *recall, const Function *function, const char *proof_key,
+                              const json_t *record) {
+  g_autoptr(GHashTable) entered = g_hash_table_new(g_str_hash, g_str_equal);
+  FOR_EACH_JSON(name, record, "entered")
+    g_hash_table_add(entered, (void *)json_string_value(name));
+  CacheKey *key = cache_key_new("explanation");
+  cache_key_add_text(key, proof_key);
+  return slot_new(recall, key, function, NULL, entered);
+}
+
+json_t *recall_explanation(Recall *recall, const Function *function, const char *proof_key) {
+  json_auto_t *record = cache_load(directory_of(recall), proof_key);
+  return record ? slot_load(explanation_slot(recall, function, proof_key, record)) : NULL;
+}
+
+void recall_keep_explanation(Recall *recall, const Function *function, const char *proof_key,
+                             const json_t *outcome) {
+  json_auto_t *record = json_pack("{s[]}", "entered");
+  FOR_EACH(const Function, other, recall->prover->program->functions) {
+    if (visits_hold(other))
+      json_array_append_new(json_object_get(record, "entered"), json_text(other->name));
+  }
+  slot_store(explanation_slot(recall, function, proof_key, record), outcome);
+  cache_store(directory_of(recall), proof_key, record);
 }

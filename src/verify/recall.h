@@ -5,7 +5,6 @@
 
 #include "verify/outcome.h"
 
-typedef struct Recall Recall;
 typedef struct Slot Slot;
 
 // NULL if the settings allow no outcome to be kept.
@@ -17,3 +16,11 @@ Slot *recall_slot(Recall *recall, const Function *function, const Lemma *lemma);
 // A new reference, or NULL.
 json_t *slot_load(const Slot *slot);
 void slot_store(const Slot *slot, const json_t *outcome);
+
+// Explaining a failed proof is dear, and seldom enters every callee. So that outcome is also kept
+// under the proof's conditions and the bodies that were entered, and outlives edits to the others.
+const char *recall_proof_key(Recall *recall, const Proof *proof);
+json_t *recall_explanation(Recall *recall, const Function *function, const char *proof_key);
+// What was entered is taken from the record of visits.
+void recall_keep_explanation(Recall *recall, const Function *function, const char *proof_key,
+                             const json_t *outcome);

@@ -104,7 +104,7 @@ static json_t *work(size_t index, void *data) {
   const Run *run = data;
   const Unit *unit = run->queue->pdata[index];
   unsigned kills = pool_kill_count();
-  json_t *outcome = unit->function ? verify_function(&run->prover, unit->function)
+  json_t *outcome = unit->function ? verify_function(&run->prover, run->recall, unit->function)
                     : unit->lemma  ? verify_lemma(&run->prover, unit->lemma)
                                    : vacuity_of_program(&run->prover);
   // A worker that was killed may have an answer next time.
