@@ -95,7 +95,8 @@ void stage_test(Inquiry *inquiry) {
   for (unsigned i = 0; i < G_N_ELEMENTS(batches); i++) {
     Batch batch = batches[i];
     unsigned long step_limit = (unsigned long)batch.steps / 3;
-    if (inquiry->effort == EFFORT_FULL) {
+    // Where the solver got nowhere, only tests stand between a bug and a contract that is blamed.
+    if (inquiry->effort == EFFORT_FULL || (inquiry->reach.is_stuck && !inquiry->reach.bound)) {
       batch.runs *= 4;
       batch.steps *= 4;
     }
