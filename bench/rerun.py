@@ -2,33 +2,84 @@
 """Times a second run of an unchanged file, beside `clang -fsyntax-only`.
 
 With --edit, also times a run after that one-line edit, made in a copy of --root, beside the cold
-run. With --workers, also times a cold run with one worker, and compares the verdicts.
+run. With --sample, does so for seeded edits that each change a comparison in an `if`, and undoes
+each before the next. With --workers, also times a cold run with one worker, and compares the
+verdicts.
 """
 import argparse
+import random
+import re
 import shutil
+import statistics
 import tempfile
-from dataclasses import replace
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from functools import partial
 from pathlib import Path
 
-from common import Input, compiler_flags, inputs_of, measure, median_run, new_parser, verify
+from common import Input, Run, compiler_flags, inputs_of, measure, median_run, new_parser, verify
 
 REPEATS = 5
+SHARE_OF_COLD = 20
+NEAR_MISSES = {" < ": " <= ", " <= ": " < ", " > ": " >= ", " >= ": " > ", " == ": " != ",
+               " != ": " == "}
 
 
-def edit(path: Path, number: int, old: str, new: str) -> None:
-    lines = path.read_bytes().splitlines(keepends=True)
-    if old.encode() not in lines[number - 1]:
-        raise SystemExit(f"{path.name}:{number} does not hold {old!r}")
-    lines[number - 1] = lines[number - 1].replace(old.encode(), new.encode(), 1)
+@dataclass
+class Edit:
+    file: str
+    line: int
+    old: str
+    new: str
+
+
+def possible_edits(folder: Path, cold: Run) -> list[Edit]:
+    edits = []
+    for function in cold.report()["functions"]:
+        lines = (folder / function["file"]).read_bytes().splitlines()
+        for number in range(function["first_line"], function["last_line"] + 1):
+            line = lines[number - 1].decode(errors="replace")
+            found = re.match(r"\s*if \(.*?(" + "|".join(NEAR_MISSES) + ")", line)
+            if found:
+                edits.append(Edit(function["file"], number, found[1], NEAR_MISSES[found[1]]))
+    return edits
+
+
+def time_edit(folder: Path, edit: Edit, cold: Run, run: Callable[[], Run]) -> float:
+    path = folder / edit.file
+    before = path.read_bytes()
+    lines = before.splitlines(keepends=True)
+    if edit.old.encode() not in lines[edit.line - 1]:
+        raise SystemExit(f"{edit.file}:{edit.line} does not hold {edit.old!r}")
+    lines[edit.line - 1] = lines[edit.line - 1].replace(edit.old.encode(), edit.new.encode(), 1)
     path.write_bytes(b"".join(lines))
+    edited = run()
+    path.write_bytes(before)
+    changes = [f"; {name} is now {verdict}" for name, verdict in edited.verdicts().items()
+               if cold.verdicts().get(name) != verdict]
+    print(f"  {edit.file}:{edit.line}, '{edit.old.strip()}' to '{edit.new.strip()}': "
+          f"{edited.seconds:.2f} s, 1/{cold.seconds / edited.seconds:.1f} of the cold run"
+          + "".join(changes), flush=True)
+    return edited.seconds
+
+
+def time_sample(folder: Path, count: int, seed: int, cold: Run, run: Callable[[], Run]) -> None:
+    edits = possible_edits(folder, cold)
+    times = [time_edit(folder, edit, cold, run)
+             for edit in random.Random(seed).sample(edits, min(count, len(edits)))]
+    if times:
+        quick = sum(seconds < cold.seconds / SHARE_OF_COLD for seconds in times)
+        print(f"  {quick} of {len(times)} edits take under 1/{SHARE_OF_COLD} of the cold run; "
+              f"median {statistics.median(times):.2f} s, slowest {max(times):.2f} s")
 
 
 def benchmark(options: argparse.Namespace, source: Input, scratch: Path) -> bool:
-    if options.edit:
+    if options.edit or options.sample:
         source = replace(source, folder=shutil.copytree(source.folder, scratch / "copy"))
     cached = ("--cache-dir", str(scratch / "cache"), "-j", "2")
-    cold = verify(options, source, *cached)
-    warm = median_run(REPEATS, lambda: verify(options, source, *cached))
+    rerun = partial(verify, options, source, *cached)
+    cold = rerun()
+    warm = median_run(REPEATS, rerun)
     files = [flag for flag in source.flags if flag.endswith(".c")] + [source.path]
     command = [options.clang, "-fsyntax-only", "-w", *compiler_flags(source.flags), *files]
     clang = median_run(REPEATS, lambda: measure(command, source.folder, options.limit))
@@ -45,10 +96,8 @@ def benchmark(options: argparse.Namespace, source: Input, scratch: Path) -> bool
               f"times as fast, with {same} verdicts")
     if options.edit:
         name, line, old, new = options.edit
-        edit(source.folder / name, int(line), old, new)
-        edited = verify(options, source, *cached)
-        print(f"  after the edit ({edited.report()['verdict']}): {edited.seconds:.2f} s, "
-              f"1/{cold.seconds / edited.seconds:.1f} of the cold run")
+        time_edit(source.folder, Edit(name, int(line), old, new), cold, rerun)
+    time_sample(source.folder, options.sample, options.seed, cold, rerun)
     return warm.seconds < bar
 
 
@@ -56,6 +105,8 @@ def main() -> None:
     parser = new_parser(__doc__)
     parser.add_argument("--clang", default="clang-19")
     parser.add_argument("--edit", nargs=4, metavar=("FILE", "LINE", "OLD", "NEW"))
+    parser.add_argument("--sample", type=int, default=0, metavar="N")
+    parser.add_argument("--seed", type=int, default=0)
     parser.add_argument("--workers", action="store_true")
     options = parser.parse_args()
     inputs, met = inputs_of(options), 0
