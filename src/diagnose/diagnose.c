@@ -3,7 +3,6 @@
 #include "diagnose/finding.h"
 
 #include <stdio.h>
-#include <time.h>
 
 enum { LONGEST_FIXED_LOOP = 300, FEW_TESTS = 100 };
 
@@ -102,14 +101,15 @@ static void run_stage(Inquiry *inquiry, const char *name, void (*run)(Inquiry *i
   unsigned open = inquiry_open_cases(inquiry)->len;
   if (open == 0)
     return;
+  int64_t start = g_get_monotonic_time();
   if (!inquiry->isolates_stages)
     run(inquiry);
   else if (!isolate(inquiry, run, 1.5 + inquiry_seconds(inquiry) * (3 + open)))
     inquiry->reach.is_stuck |= run == stage_search;
   if (g_getenv("PROVISO_TRACE"))
-    fprintf(stderr, "diagnosis of %s: %s, bound %u: %u of %u goals left, at %ld ms\n",
+    fprintf(stderr, "diagnosis of %s: %s, bound %u: %u of %u goals left, after %.3f s\n",
             inquiry->function->name, name, inquiry->bound, inquiry_open_cases(inquiry)->len, open,
-            clock() * 1000 / CLOCKS_PER_SEC);
+            (double)(g_get_monotonic_time() - start) / G_USEC_PER_SEC);
 }
 
 static bool has_verdict(const Failure *failure, const char *verdict) {
