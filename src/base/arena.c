@@ -2,7 +2,8 @@
 
 #include <string.h>
 
-enum { CHUNK_SIZE = 64 * 1024, ALIGNMENT = 16 };
+// Most arenas hold little and die young, so chunks start small and double.
+enum { SMALLEST_CHUNK = 4 * 1024, LARGEST_CHUNK = 64 * 1024, ALIGNMENT = 16 };
 
 typedef struct {
   void *object;
@@ -12,7 +13,7 @@ typedef struct {
 struct Arena {
   GArray *owned;
   char *next;
-  size_t left;
+  size_t left, chunk_size;
 };
 
 Arena *arena_new(void) {
@@ -41,11 +42,12 @@ void *arena_own(Arena *arena, void *object, GDestroyNotify destroy) {
 
 void *arena_alloc(Arena *arena, size_t size) {
   size = (MAX(size, 1) + ALIGNMENT - 1) / ALIGNMENT * ALIGNMENT;
-  if (size > CHUNK_SIZE / 4)
-    return arena_own(arena, g_malloc0(size), g_free);
   if (size > arena->left) {
-    arena->next = arena_own(arena, g_malloc0(CHUNK_SIZE), g_free);
-    arena->left = CHUNK_SIZE;
+    arena->chunk_size = CLAMP(2 * arena->chunk_size, SMALLEST_CHUNK, LARGEST_CHUNK);
+    if (size > arena->chunk_size / 4)
+      return arena_own(arena, g_malloc0(size), g_free);
+    arena->next = arena_own(arena, g_malloc0(arena->chunk_size), g_free);
+    arena->left = arena->chunk_size;
   }
   void *memory = arena->next;
   arena->next += size;

@@ -40,7 +40,9 @@ bool token_is(const Token *token, const char *text) {
 }
 
 bool token_is_one_of(const Token *token, const char *const *texts) {
-  return g_strv_contains(texts, token->text);
+  while (*texts && !token_is(token, *texts))
+    texts++;
+  return *texts != NULL;
 }
 
 int token_nesting(const Token *token) {
