@@ -1,6 +1,11 @@
 """What a diagnosis says: small inputs in the user's names, and one message for one cause."""
 import support
 
+# Running `vast` for real takes more statements than a search may walk.
+VAST = "unsigned g;\n//@ assigns g;\nvoid level0(void) { g = 3 * g + 1; }\n" + "".join(
+    f"//@ assigns g;\nvoid level{n + 1}(void) {{ {f'level{n}(); ' * 30}}}\n" for n in range(3)
+) + "//@ assigns g;\nvoid vast(int n) { if (n == 777777) level3(); }\n"
+
 
 class DiagnoseTest(support.TestCase):
     def failures(self, source, *flags):
@@ -63,6 +68,21 @@ class DiagnoseTest(support.TestCase):
                           "int idle(void) { return 2; }\n"
                           "int f(void) { int a = idle(); int b = loose(); return a / b; }")
         self.assertEqual([part["name"] for part in goal["blame"]], ["loose"])
+
+    def test_a_bug_in_front_of_a_vast_callee_is_found(self):
+        goal = self.shown(VAST + "//@ assigns \\nothing;\nint id(int x) { return x; }\n"
+                          "//@ requires 0 <= x <= 100000;\n"
+                          "void f(int x) { int y = id(x); //@ assert 3 * y + 7 != 123457;\n"
+                          "  vast(x + 700000); }")
+        self.assertEqual((goal["verdict"], goal["inputs"]["x"]), ("bug", "41150"))
+
+    def test_behind_a_vast_callee_only_the_deciding_call_is_blamed(self):
+        goal = self.shown(VAST + "//@ assigns \\nothing;\nint gate(int x) { return x > 0; }\n"
+                          "//@ assigns \\nothing;\nint one(void) { return 1; }\n"
+                          "//@ ensures \\result == 1;\n"
+                          "int f(int x) { vast(x); if (gate(x) != 1) return 1; return one(); }")
+        self.assertEqual([part["name"] for part in goal["blame"]], ["one"])
+        self.assertNotIn("iterations", goal["details"][-1])
 
     def test_one_slip_is_one_message(self):
         source = ("//@ requires 0 <= x < 9; ensures \\result != 0; ensures \\result > 4;\n"

@@ -1,7 +1,13 @@
 // Runs through contracts: whether a goal can be proved at all, and which contracts are to blame.
 #include "diagnose/finding.h"
 
-enum { REAL_RUN_STEPS = 2000000, MOST_SUSPECTS = 12, REAL_BOUND = 3, FEW_TESTS = 4 };
+enum {
+  REAL_RUN_STEPS = 2000000,
+  MOST_SUSPECTS = 12,
+  FEW_SUSPECTS = 3,
+  REAL_BOUND = 3,
+  FEW_TESTS = 4
+};
 
 // The searches that several goals share, made when first needed.
 typedef struct {
@@ -43,7 +49,8 @@ static Searches searches_new(Inquiry *inquiry) {
 static bool modular_plan(const Inquiry *inquiry, unsigned index, Plan *plan) {
   static const Plan plans[] = {
       {.bound = 2}, {.bound = 5}, {.keeps_quantifiers = true}, {.bound = 12}};
-  if (index >= (inquiry->effort == EFFORT_QUICK ? 1 : G_N_ELEMENTS(plans)))
+  if (index >=
+      (inquiry->effort == EFFORT_QUICK || inquiry->reach.is_vast ? 1 : G_N_ELEMENTS(plans)))
     return false;
   *plan = plans[index];
   return true;
@@ -111,9 +118,10 @@ typedef struct {
   GPtrArray *needed; // Place: the opaque ones
 } Evidence;
 
-static bool gather(Search *search, const Goal *goal, Evidence *evidence) {
+static bool gather(Searches *searches, Plan plan, const Goal *goal, Evidence *evidence) {
+  Search *search = search_for(searches, plan);
   Witness witness;
-  if (find_witness(search, goal, true, &witness) != ANSWER_SAT)
+  if (find_witness(search, goal, !searches->inquiry->reach.is_vast, &witness) != ANSWER_SAT)
     return false;
   *evidence = (Evidence){search, witness, search_needed_outcomes(search, &witness)};
   return true;
@@ -141,8 +149,18 @@ static void acquit(Searches *searches, Plan plan, Evidence *evidence) {
     // With none left it would be the search for a bug over again.
     plan.replaced = others;
     if (others->len > 0 || uses_contracts(inputs_for_real(arena, evidence->witness.inputs)))
-      gather(search_for(searches, plan), &goal, evidence);
+      gather(searches, plan, &goal, evidence);
   }
+}
+
+// Suspects that could not be run for real may only have let the run get as far as the goal.
+static GPtrArray *culprits_of(const Inquiry *inquiry, const Evidence *evidence) {
+  const Witness *witness = &evidence->witness;
+  GPtrArray *suspects = suspects_of(inquiry->arena, witness->inputs);
+  if (suspects->len <= (inquiry->reach.is_vast ? 1 : FEW_SUSPECTS))
+    return suspects;
+  GPtrArray *deciding = search_deciding_outcomes(evidence->search, &witness->goal, suspects);
+  return deciding->len > 0 ? deciding : suspects;
 }
 
 // The real code may break the goal on this very input, further on than the search went.
@@ -187,11 +205,12 @@ static void blame(Searches *searches, Case *which) {
   for (unsigned i = 0; !evidence.search; i++) {
     if (!modular_plan(inquiry, i, &plan))
       return;
-    gather(search_for(searches, plan), &which->failure->goal, &evidence);
+    gather(searches, plan, &which->failure->goal, &evidence);
   }
   if (reports_bug(inquiry, which, &evidence.witness))
     return;
-  acquit(searches, plan, &evidence);
+  if (!inquiry->reach.is_vast)
+    acquit(searches, plan, &evidence);
   Witness *witness = &evidence.witness;
   if (suspects_of(inquiry->arena, witness->inputs)->len + evidence.needed->len == 0) {
     inquiry_report_bug(inquiry, which, witness);
@@ -200,7 +219,7 @@ static void blame(Searches *searches, Case *which) {
   witness_shrink(inquiry->arena, witness);
   if (reports_bug(inquiry, which, witness))
     return;
-  GPtrArray *blamed = suspects_of(inquiry->arena, witness->inputs);
+  GPtrArray *blamed = culprits_of(inquiry, &evidence);
   g_ptr_array_extend(blamed, evidence.needed, NULL, NULL);
   if (blamed->len == 0)
     return;

@@ -102,9 +102,10 @@ void stage_search(Inquiry *inquiry) {
     return;
   Reach *reach = &inquiry->reach;
   reach->is_complete = !search_is_cut(search);
+  reach->is_vast |= plan.bound <= 2 && search_is_vast(search);
   reach->is_stuck = !search_all(inquiry, search);
   reach->is_complete &= !reach->is_stuck;
   if (!reach->is_stuck && !plan.keeps_quantifiers && !search_is_unfinished(search))
     reach->bound = plan.bound;
-  reach->is_stuck |= plan.bound >= 4 && search_is_strained(search);
+  reach->is_stuck |= search_falls_short(search) || (plan.bound >= 4 && search_is_strained(search));
 }

@@ -4,7 +4,7 @@
 
 #include <stdio.h>
 
-enum { LONGEST_FIXED_LOOP = 300, FEW_TESTS = 100 };
+enum { LONGEST_FIXED_LOOP = 300, FEW_TESTS = 100, GOALS_A_SECOND = 15 };
 
 double inquiry_seconds(const Inquiry *inquiry) {
   double timeout = inquiry->prover->settings->timeout;
@@ -60,8 +60,8 @@ static json_t *work(size_t index, void *data) {
                                            json_address(failure->follows)));
   }
   const Reach *reach = &inquiry->reach;
-  return json_pack("[o, i, b, b, i, i]", cases, reach->bound, reach->is_complete, reach->is_stuck,
-                   reach->tests, reach->shortest_run);
+  return json_pack("[o, i, b, b, b, i, i]", cases, reach->bound, reach->is_complete,
+                   reach->is_stuck, reach->is_vast, reach->tests, reach->shortest_run);
 }
 
 static void take_case(Case *which, const json_t *answer) {
@@ -83,17 +83,20 @@ static void take_case(Case *which, const json_t *answer) {
 // False if the worker crashed or hung.
 static bool isolate(Inquiry *inquiry, void (*run)(Inquiry *inquiry), double seconds) {
   solver_warm_up();
+  // A long function's conditions take a while to build and to hand to the solver.
+  seconds += (double)inquiry->proof->goals->len / GOALS_A_SECOND;
   const json_t *answer =
       arena_json(inquiry->arena, pool_isolate(work, &(Stage){inquiry, run}, seconds));
   if (!answer)
     return false;
   for (unsigned i = 0; i < inquiry->count; i++)
     take_case(&inquiry->cases[i], json_array_get(json_array_get(answer, 0), i));
-  inquiry->reach =
-      (Reach){(unsigned)json_integer_value(json_array_get(answer, 1)),
-              json_is_true(json_array_get(answer, 2)), json_is_true(json_array_get(answer, 3)),
-              (unsigned)json_integer_value(json_array_get(answer, 4)),
-              (unsigned)json_integer_value(json_array_get(answer, 5))};
+  inquiry->reach = (Reach){(unsigned)json_integer_value(json_array_get(answer, 1)),
+                           json_is_true(json_array_get(answer, 2)),
+                           json_is_true(json_array_get(answer, 3)),
+                           json_is_true(json_array_get(answer, 4)),
+                           (unsigned)json_integer_value(json_array_get(answer, 5)),
+                           (unsigned)json_integer_value(json_array_get(answer, 6))};
   return true;
 }
 
@@ -167,7 +170,8 @@ static void look_for_bugs(Inquiry *inquiry) {
     inquiry->reach.is_stuck = false;
     search_up_to(inquiry, shortest + 1);
   }
-  if (inquiry->effort == EFFORT_FULL && !has_bug(inquiry) && !inquiry->reach.is_complete) {
+  if (inquiry->effort == EFFORT_FULL && !has_bug(inquiry) && !inquiry->reach.is_complete &&
+      !inquiry->reach.is_vast) {
     inquiry->bound = 0;
     run_stage(inquiry, "search", stage_search);
   }

@@ -138,9 +138,12 @@ bool search_is_unfinished(const Search *search) {
   return search->conditions->is_out_of_steps;
 }
 
+bool search_is_vast(const Search *search) {
+  return search_is_unfinished(search) || terms_count(search->terms) > MOST_TERMS;
+}
+
 bool search_is_strained(const Search *search) {
-  return term_fresh("size", sort_bool(search->terms))->id > MOST_TERMS ||
-         solver_spent(search->question.solver) > search->plan.seconds / 4;
+  return search_is_vast(search) || solver_spent(search->question.solver) > search->plan.seconds / 4;
 }
 
 static Term prefix(Search *search, unsigned count) {
@@ -162,6 +165,16 @@ static bool is_obligation_of(const Obligation *obligation, const Goal *goal) {
   return goal->kind == GOAL_INITIALIZED && !goal->clause &&
          obligation->goal.kind == GOAL_INITIALIZED &&
          obligation->goal.site == (goal->site ? goal->site : goal->statement);
+}
+
+bool search_falls_short(const Search *search) {
+  FOR_EACH(const Obligation, obligation, search->conditions->obligations) {
+    FOR_EACH(const Goal, goal, search->plan.goals) {
+      if (is_obligation_of(obligation, goal))
+        return false;
+    }
+  }
+  return search_is_unfinished(search);
 }
 
 static Term violation(Search *search, const Goal *goal) {
@@ -267,8 +280,8 @@ bool search_sample(Search *search, GRand *random, Witness *witness) {
 }
 
 // Whether the goal can hold on the same input, when only the outcomes of `loose` may differ.
-static bool can_hold(Search *search, const Goal *goal, const GPtrArray *loose) {
-  Question question = search->question;
+static bool can_hold(Search *search, Question question, const Goal *goal, const GPtrArray *loose,
+                     Term given) {
   g_autoptr(GPtrArray) assumptions = question.assumptions = g_ptr_array_new();
   unsigned fact_count = 0;
   FOR_EACH(const Obligation, obligation, search->conditions->obligations) {
@@ -277,7 +290,7 @@ static bool can_hold(Search *search, const Goal *goal, const GPtrArray *loose) {
       fact_count = obligation->fact_count;
     }
   }
-  list_add(assumptions, prefix(search, fact_count));
+  list_add(assumptions, term_and(prefix(search, fact_count), given));
   FOR_EACH(const Reading, reading, search->answered.readings) {
     bool is_loose = false;
     FOR_EACH(const Place, place, loose)
@@ -299,15 +312,50 @@ GPtrArray *search_needed_outcomes(Search *search, const Witness *witness) {
     places_add(search->arena, needed, (Place){goal->statement, goal->site});
     return needed;
   }
-  if (opaque->len == 0 || !can_hold(search, &witness->goal, opaque))
+  Term always = term_bool(search->terms, true);
+  if (opaque->len == 0 || !can_hold(search, search->question, goal, opaque, always))
     return needed;
   if (opaque->len == 1 || opaque->len > MOST_OPAQUE_CALLS)
     return opaque;
   g_autoptr(GPtrArray) loose = g_ptr_array_new();
   FOR_EACH(const Place, place, opaque) {
     list_add(loose, place);
-    if (can_hold(search, &witness->goal, loose))
+    if (can_hold(search, search->question, goal, loose, always))
       list_add(needed, g_ptr_array_steal_index(loose, loose->len - 1));
   }
   return needed->len > 0 ? needed : opaque;
+}
+
+// That the run comes to each of `places` and to the goal, wherever the model does.
+static Term takes_same_way(const Search *search, const Goal *goal, const GPtrArray *places) {
+  g_autoptr(GPtrArray) guards = g_ptr_array_new();
+  FOR_EACH(const Event, event, search->conditions->events) {
+    if (places_hold(places, (Place){event->statement, event->site}))
+      list_add(guards, event->guard);
+  }
+  FOR_EACH(const Obligation, obligation, search->conditions->obligations) {
+    if (is_obligation_of(obligation, goal))
+      list_add(guards, obligation->guard);
+  }
+  Term all = term_bool(search->terms, true);
+  FOR_EACH(TermNode, guard, guards) {
+    Term truth = model_value(search->answered.model, guard);
+    all = truth && truth->kind == TERM_TRUE ? term_and(all, guard) : all;
+  }
+  return all;
+}
+
+GPtrArray *search_deciding_outcomes(Search *search, const Goal *goal, const GPtrArray *places) {
+  Term same_way = takes_same_way(search, goal, places);
+  // With so much pinned a conflict shows at once, and only a conflict clears a place.
+  Question glance = search->question;
+  glance.seconds /= 8;
+  GPtrArray *deciding = arena_list(search->arena);
+  FOR_EACH(const Place, place, places) {
+    g_autoptr(GPtrArray) loose = g_ptr_array_new();
+    list_add(loose, place);
+    if (can_hold(search, glance, goal, loose, same_way))
+      list_add(deciding, place);
+  }
+  return deciding;
 }

@@ -27,6 +27,10 @@ Search *search_new(Arena *arena, const Prover *prover, const Proof *proof, Plan 
 bool search_is_cut(const Search *search);
 // Whether it ran out of steps, and so misses executions that are within the bound.
 bool search_is_unfinished(const Search *search);
+// Whether it ran out of steps before it came to any goal of its plan.
+bool search_falls_short(const Search *search);
+// Whether it is unfinished, or has more terms than the solver handles quickly.
+bool search_is_vast(const Search *search);
 // Whether it was so large or so slow that a greater bound is hopeless.
 bool search_is_strained(const Search *search);
 
@@ -39,6 +43,9 @@ bool search_sample(Search *search, GRand *random, Witness *witness);
 // Follows search_witness. Place: the calls and statements with no body on whose outcomes the
 // failure depends.
 GPtrArray *search_needed_outcomes(Search *search, const Witness *witness);
+// Follows search_witness. Place: those of `places` with another outcome of which, all else being
+// equal, the run takes the same way and the goal holds.
+GPtrArray *search_deciding_outcomes(Search *search, const Goal *goal, const GPtrArray *places);
 
 bool places_hold(const GPtrArray *places, Place place);
 void places_add(Arena *arena, GPtrArray *places, Place place); // unless it is there

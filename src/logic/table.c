@@ -162,6 +162,10 @@ Terms *terms_new(Arena *arena) {
   return terms;
 }
 
+unsigned terms_count(const Terms *terms) {
+  return g_hash_table_size(terms->nodes);
+}
+
 Arena *terms_arena(const Terms *terms) {
   return terms->arena;
 }

@@ -147,6 +147,7 @@ struct Symbol {
 
 Terms *terms_new(Arena *arena);
 Arena *terms_arena(const Terms *terms);
+unsigned terms_count(const Terms *terms);
 static inline Terms *term_table(Term term) {
   return term->sort->terms;
 }
