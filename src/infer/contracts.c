@@ -2,7 +2,7 @@
 
 #include "infer/assigns.h"
 
-enum { MOST_ENSURES = 48, MOST_OUTPUTS = 4 };
+enum { MOST_ENSURES = 48, FEWEST_ENSURES = 4, MOST_OUTPUTS = 4, GUESSES_TIMES_TERMS = 40000 };
 
 static GPtrArray *copied(Arena *arena, const GPtrArray *list) {
   GPtrArray *copy = arena_list(arena);
@@ -225,6 +225,9 @@ GPtrArray *contract_provable_ensures(Arena *arena, const Prover *prover, const F
     list_add(contract->ensures, clause);
   }
   Proof *proof = proof_with_contract(arena, prover, callee, contract);
+  // A false guess costs the more, the longer the callee. The simplest come first.
+  unsigned affordable = GUESSES_TIMES_TERMS / MAX(terms_count(proof->problem.terms), 1);
+  g_ptr_array_set_size(clauses, (int)MIN(clauses->len, MAX(affordable, FEWEST_ENSURES)));
   proof_check(proof, is_among, clauses);
   FOR_EACH(const ProofGoal, goal, proof->goals)
     if (is_among(&goal->goal, clauses) && proof_goal_status(goal) == CLAIM_PROVED &&

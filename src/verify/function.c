@@ -9,6 +9,8 @@
 #include "verify/recall.h"
 #include "verify/vacuity.h"
 
+#include <stdio.h>
+
 enum { MOST_SUGGESTIONS = 3 };
 
 typedef struct {
@@ -87,8 +89,12 @@ static void suggest(const Verification *run) {
         json_object_get(failure->finding, "follows"))
       continue;
     attempts++;
+    int64_t start = g_get_monotonic_time();
     json_t *suggestion =
         infer_suggestion(run->prover, run->proof->function, &failure->goal, failure->blamed);
+    if (g_getenv("PROVISO_TRACE"))
+      fprintf(stderr, "diagnosis of %s: %s suggestion, after %.3f s\n", run->proof->function->name,
+              suggestion ? "a" : "no", (double)(g_get_monotonic_time() - start) / G_USEC_PER_SEC);
     if (suggestion)
       json_object_update_new(failure->finding, suggestion);
   }
