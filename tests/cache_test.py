@@ -41,6 +41,19 @@ BREAKING_EDITS = [
      "typedef int unused", "grow"),
     ("box.h", "0 <= n <", "-5 <= n <", "grow"),
 ]
+# The search for a bug in `top` runs `before`, and stops short of `after`.
+WEAK_CALLER = """//@ assigns \\nothing;
+int before(int n) { return n > 5; }
+//@ assigns \\nothing;
+int after(int n) {
+  return n > 7;
+}
+int top(int n) {
+  int flag = before(n);
+  //@ assert flag <= 1;
+  return n == 123457 * (long)flag + 11 ? after(n) : 0;
+}
+"""
 
 
 def verdicts(report):
@@ -111,6 +124,30 @@ class Cache(support.TestCase):
             with self.subTest(writer):
                 self.write("a.c", source + writer)
                 self.assertEqual(verdicts(self.cached())["f"], "weak")
+
+    def traced(self):
+        return self.proviso("verify", "--cache-dir", "cache", "a.c",
+                            env={"PROVISO_TRACE": "1"}).stderr
+
+    def test_an_explanation_outlives_edits_to_callees_that_it_never_entered(self):
+        self.write("a.c", WEAK_CALLER)
+        self.assertIn("diagnosis of top", self.traced())
+        self.write("a.c", WEAK_CALLER.replace("n > 7", "n > 8"))
+        self.assertNotIn("diagnosis of top", self.traced())
+        self.assertEqual(verdicts(self.cached())["top"], "weak")
+
+    def test_an_explanation_is_the_one_that_a_fresh_run_gives(self):
+        self.write("a.c", WEAK_CALLER)
+        self.cached()
+        for old, new, verdict in [("n > 5", "n + 0", "bug"), ("n > 7", "n >\n\n 7", "weak"),
+                                  ("n > 5", "n >\n 5", "weak"), ("flag <= 1", "flag <= 0", "bug"),
+                                  ("nothing;\nint b", "nothing; ensures \\result < 2;\nint b",
+                                   "proved")]:
+            with self.subTest(new):
+                self.write("a.c", WEAK_CALLER.replace(old, new))
+                report = self.cached()
+                self.assertEqual(verdicts(report)["top"], verdict)
+                self.assertEqual(report, self.verify("--no-cache", "a.c"))
 
     def test_options_are_part_of_the_key(self):
         self.write("a.c", "int twice(int n) { return n + n; }\n")
