@@ -1,8 +1,8 @@
 # Each tests/unit/*_test.c is one cmocka program.
+add_custom_target(unit_tests)
 pkg_check_modules(CMOCKA IMPORTED_TARGET cmocka)
 if(BUILD_TESTING AND CMOCKA_FOUND)
   file(GLOB unit_tests CONFIGURE_DEPENDS tests/unit/*_test.c)
-  add_custom_target(unit_tests)
   foreach(source ${unit_tests})
     get_filename_component(name ${source} NAME_WE)
     add_executable(${name} EXCLUDE_FROM_ALL ${source})

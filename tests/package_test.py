@@ -32,6 +32,18 @@ class Package(support.TestCase):
         shutil.rmtree(prefix / "share/proviso")
         self.shell(*command, check=False)
 
+    def test_building_needs_no_test_library(self):
+        known = self.folder / "libraries"
+        known.mkdir()
+        folders = self.shell("pkg-config", "--variable=pc_path", "pkg-config").stdout
+        for folder in folders.strip().split(":"):
+            for description in Path(folder).glob("*.pc"):
+                if description.stem != "cmocka":
+                    shutil.copy(description, known)
+        done = self.shell("env", f"PKG_CONFIG_LIBDIR={known}", "cmake", "-G", "Ninja",
+                          "-S", support.ROOT, "-B", self.folder / "bare")
+        self.assertRegex(done.stdout, r"'cmocka'.* (not )?found")
+
     def test_an_installed_tree_can_be_moved(self):
         self.shell("cmake", "--install", BUILD, "--prefix", self.folder / "first")
         self.check_tree((self.folder / "first").rename(self.folder / "moved here"))
