@@ -13,6 +13,7 @@ set(CMAKE_C_FLAGS_SANITIZE "-O1 -g1 -fsanitize=address,undefined -fno-sanitize-r
 add_compile_options(-Wall -Wextra -Wshadow -Wstrict-prototypes -Wmissing-prototypes -Werror)
 
 find_package(PkgConfig REQUIRED)
+find_package(Threads REQUIRED)
 pkg_check_modules(LIBRARIES REQUIRED IMPORTED_TARGET glib-2.0 gio-2.0 gmp jansson z3)
 # Debian's libclang ships no package description.
 set(LLVM_PREFIX /usr/lib/llvm-19 CACHE PATH "Where LLVM 19 is installed")
@@ -27,7 +28,7 @@ target_include_directories(proviso_library SYSTEM PUBLIC ${CLANG_INCLUDE_DIR})
 target_compile_definitions(proviso_library PUBLIC _GNU_SOURCE PROVISO_VERSION="${PROJECT_VERSION}"
                            PROVISO_CLANG_HEADERS="${LLVM_PREFIX}/lib/clang/19/include")
 # Z3 comes before libclang, which loads a Z3 of its own.
-target_link_libraries(proviso_library PUBLIC PkgConfig::LIBRARIES ${CLANG_LIBRARY} m)
+target_link_libraries(proviso_library PUBLIC PkgConfig::LIBRARIES ${CLANG_LIBRARY} Threads::Threads m)
 
 add_executable(proviso src/cli/main.c)
 target_link_libraries(proviso PRIVATE proviso_library)

@@ -20,6 +20,7 @@ enum { WATCH_MILLISECONDS = 1000, INTERNAL_FAILURE = 3 };
 // As in make's jobserver: a pool's first worker runs in its caller's slot, and each further one
 // takes a byte from this pipe.
 static int spare_slots[2] = {-1, -1};
+static unsigned slot_count = 1;
 static atomic_uint *kills; // shared by all levels
 
 typedef struct {
@@ -52,6 +53,7 @@ static bool take_slot(void) {
 }
 
 void pool_set_slots(unsigned slots) {
+  slot_count = slots;
   if (pipe2(spare_slots, O_NONBLOCK | O_CLOEXEC) != 0)
     fail("pipe");
   for (unsigned i = 1; i < MIN(slots, PIPE_BUF); i++)
@@ -59,6 +61,10 @@ void pool_set_slots(unsigned slots) {
   kills = mmap(NULL, sizeof *kills, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
   if (kills == MAP_FAILED)
     fail("mmap");
+}
+
+unsigned pool_slot_count(void) {
+  return slot_count;
 }
 
 unsigned pool_kill_count(void) {

@@ -24,6 +24,7 @@ typedef struct {
 
 // Call once, before the first pool. Without it there is one slot.
 void pool_set_slots(unsigned slots);
+unsigned pool_slot_count(void);
 void pool_run(const Jobs *jobs);
 // How many workers at any level a signal has ended, other than for their processor time.
 unsigned pool_kill_count(void);

@@ -1,3 +1,4 @@
+#include "base/threads.h"
 #include "cli/commands.h"
 #include "cli/options.h"
 #include "cli/supervisor.h"
@@ -8,9 +9,6 @@
 #include <stdio.h>
 #include <string.h>
 #include <sys/resource.h>
-
-// Parsers and engines recurse over the input. Linux leaves at least 128 MB free below the stack.
-#define STACK_BYTES ((rlim_t)112 << 20)
 
 static void print_help(FILE *stream) {
   fputs("proviso proves C programs against their ACSL contracts, or says why it cannot.\n\n"

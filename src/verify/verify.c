@@ -2,6 +2,7 @@
 #include "verify/verify.h"
 
 #include "base/pool.h"
+#include "base/threads.h"
 #include "cache/cache.h"
 #include "report/report.h"
 #include "solver/solver.h"
@@ -9,13 +10,16 @@
 #include "verify/recall.h"
 #include "verify/vacuity.h"
 
+enum { LOADS_A_BATCH = 32 };
+
 // A function, a lemma or, with neither, the axioms as a whole.
 typedef struct {
   const Function *function;
   const Lemma *lemma;
   bool is_shown;
   json_t *outcome;
-  Slot *slot; // in the cache; may be NULL
+  Slot *slot;       // in the cache; may be NULL
+  json_t *recalled; // from the slot, until the unit is finished with it
 } Unit;
 
 typedef struct {
@@ -136,13 +140,23 @@ static void finish(size_t index, JobStatus status, json_t *answer, void *data) {
     run->progress->on_result(entry, run->done, run->total, run->progress->data);
 }
 
+static void load_batch(size_t batch, void *data) {
+  const GPtrArray *queue = data;
+  for (size_t i = batch * LOADS_A_BATCH; i < MIN((batch + 1) * LOADS_A_BATCH, queue->len); i++) {
+    Unit *unit = queue->pdata[i];
+    unit->recalled = slot_load(unit->slot);
+  }
+}
+
 // Finishes the units that the cache knows, and leaves the rest in the queue.
 static void recall_outcomes(Run *run) {
+  FOR_EACH(Unit, unit, run->queue)
+    unit->slot = recall_slot(run->recall, unit->function, unit->lemma);
+  threads_run((run->queue->len + LOADS_A_BATCH - 1) / LOADS_A_BATCH, load_batch, run->queue);
   GPtrArray *rest = arena_list(run->arena);
   for (unsigned i = 0; i < run->queue->len; i++) {
     Unit *unit = run->queue->pdata[i];
-    unit->slot = run->recall ? recall_slot(run->recall, unit->function, unit->lemma) : NULL;
-    json_t *outcome = unit->slot ? slot_load(unit->slot) : NULL;
+    json_t *outcome = g_steal_pointer(&unit->recalled);
     if (outcome)
       finish(i, JOB_DONE, outcome, run);
     else
@@ -285,7 +299,8 @@ json_t *verify_program(const Program *program, const Settings *settings, const P
   choose_units(&run);
   run.recall = recall_new(arena, &run.prover);
   while (run.queue->len > 0) {
-    recall_outcomes(&run);
+    if (run.recall)
+      recall_outcomes(&run);
     if (run.queue->len > 0)
       solver_warm_up();
     pool_run(&(Jobs){run.queue->len, work, finish, &run, 0});

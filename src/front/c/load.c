@@ -183,13 +183,6 @@ static void load_unit(Loader *loader, const Unit *unit) {
   wake(loader, dormant);
 }
 
-static const Unit *parse(Project *project, SourceFile *source, const Unit *like) {
-  const FrontOptions *options = project->options;
-  if (options->on_file)
-    options->on_file(source->path, options->data);
-  return reader_parse(project->reader, source, like);
-}
-
 static int compare_paths(const void *a, const void *b) {
   return strcmp((*(SourceFile *const *)a)->path, (*(SourceFile *const *)b)->path);
 }
@@ -262,7 +255,7 @@ static void load_library(Project *project, Loader *loader) {
     if (!file)
       continue;
     const Unit *unit = g_hash_table_lookup(project->library_units, file);
-    unit = unit ? unit : parse(project, file, project->units->pdata[0]);
+    unit = unit ? unit : reader_parse(project->reader, file, project->units->pdata[0]);
     if (!unit)
       return;
     g_hash_table_insert(project->library_units, file, (void *)unit);
@@ -405,15 +398,11 @@ Program *c_load(Arena *arena, const GPtrArray *inputs, const FrontOptions *optio
                      .trees = arena_pointer_map(arena),
                      .definitions = arena_string_map(arena),
                      .library_units = arena_pointer_map(arena)};
-  // A file that is named twice is read once.
-  g_autoptr(GPtrArray) sources =
-      g_ptr_array_copy((GPtrArray *)reader_files(project.reader), NULL, NULL);
-  FOR_EACH(SourceFile, source, sources) {
-    const Unit *unit = parse(&project, source, NULL);
+  FOR_EACH(const Unit, unit, reader_parse_inputs(project.reader)) {
     const Unit *first = project.units->len ? project.units->pdata[0] : unit;
     if (unit && (unit->target.pointer_size != first->target.pointer_size ||
                  unit->target.big_endian != first->target.big_endian))
-      diagnostics_add(diagnostics, SEVERITY_ERROR, "input", (Range){source, 0, 0},
+      diagnostics_add(diagnostics, SEVERITY_ERROR, "input", (Range){unit->source, 0, 0},
                       "this file is compiled for another target than %s", first->source->path);
     if (unit)
       list_add(project.units, unit);

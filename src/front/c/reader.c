@@ -1,5 +1,7 @@
 #include "front/c/reader.h"
 
+#include "base/pool.h"
+#include "base/threads.h"
 #include "front/c/database.h"
 #include "front/input.h"
 
@@ -35,13 +37,12 @@ struct Reader {
   Arena *arena, *own;
   const FrontOptions *options;
   Diagnostics *diagnostics;
-  CXIndex index;
   Acsl *quiet_acsl;
   GHashTable *database; // real path to flags
   GHashTable *by_path;  // real path to Rewritten
   GHashTable *by_file;  // CXFile to Rewritten, or to NULL if it has no text of its own
   GHashTable *listed;
-  GPtrArray *files, *markers, *translation_units;
+  GPtrArray *files, *markers, *parses;
   bool has_ghosts;
   bool is_refused; // some input is past a limit, and must not reach clang
 };
@@ -50,9 +51,11 @@ struct Reader {
 typedef struct {
   Reader *reader;
   Unit *unit;
+  CXIndex index; // its own, since threads may not share one
   CXTranslationUnit tree;
   GPtrArray *given; // Rewritten: what clang gets from memory; the first is the unit's own
   bool is_stale;    // a header with annotations was read from the disk
+  bool is_refused;  // a file of it has an error, and must not reach clang
 } Parse;
 
 const char *take_string(Arena *arena, CXString string) {
@@ -109,14 +112,13 @@ Reader *reader_new(Arena *arena, const GPtrArray *inputs, const FrontOptions *op
                      .own = own,
                      .options = options,
                      .diagnostics = diagnostics,
-                     .index = clang_createIndex(0, 0),
                      .quiet_acsl = acsl_new(program_new(own, LANGUAGE_C), diagnostics_new(own)),
                      .by_path = arena_string_map(own),
                      .by_file = arena_pointer_map(own),
                      .listed = arena_pointer_map(own),
                      .files = arena_list(own),
                      .markers = arena_list(own),
-                     .translation_units = arena_list(own)};
+                     .parses = arena_list(own)};
   if (options->database_directory)
     reader->database = database_flags(own, options->database_directory, diagnostics);
   FOR_EACH(SourceFile, source, inputs) {
@@ -131,9 +133,10 @@ Reader *reader_new(Arena *arena, const GPtrArray *inputs, const FrontOptions *op
 }
 
 void reader_free(Reader *reader) {
-  FOR_EACH(struct CXTranslationUnitImpl, tree, reader->translation_units)
-    clang_disposeTranslationUnit(tree);
-  clang_disposeIndex(reader->index);
+  FOR_EACH(const Parse, parse, reader->parses) {
+    clang_disposeTranslationUnit(parse->tree);
+    clang_disposeIndex(parse->index);
+  }
   arena_free(reader->own);
 }
 
@@ -315,8 +318,8 @@ static const char *target_of(const GPtrArray *flags) {
   return target;
 }
 
-static bool run_clang(Parse *parse) {
-  Reader *reader = parse->reader;
+// Changes nothing but the tree, so that several may run at once.
+static void run_clang(Parse *parse) {
   static const char *const always[] = {"-xc",
                                        "-w",
                                        "-fno-builtin",
@@ -329,7 +332,8 @@ static bool run_clang(Parse *parse) {
                                        VIRTUAL_DIRECTORY,
                                        "-include",
                                        prelude_path};
-  g_autoptr(GPtrArray) arguments = g_ptr_array_new();
+  Arena *arena = arena_new();
+  GPtrArray *arguments = arena_list(arena);
   for (unsigned i = 0; i < G_N_ELEMENTS(always); i++)
     list_add(arguments, always[i]);
   g_ptr_array_extend(arguments, parse->unit->flags, NULL, NULL);
@@ -339,32 +343,34 @@ static bool run_clang(Parse *parse) {
     list_add(arguments, "-ffreestanding");
     list_add(arguments, "-idirafter" PROVISO_CLANG_HEADERS);
     list_add(arguments,
-             arena_printf(reader->own, "-idirafter%s/include", reader->options->share_directory));
+             arena_printf(arena, "-idirafter%s/include", parse->reader->options->share_directory));
   }
-  struct CXUnsavedFile *files =
-      ARENA_ARRAY(reader->own, struct CXUnsavedFile, parse->given->len + 3);
+  struct CXUnsavedFile *files = ARENA_ARRAY(arena, struct CXUnsavedFile, parse->given->len + 3);
   unsigned count = 0;
   FOR_EACH(const Rewritten, file, parse->given) {
     const char *path = file->source->path;
     files[count++] = (struct CXUnsavedFile){
-        strchr("-@", path[0]) ? arena_printf(reader->own, "./%s", path) : path, file->text,
-        file->length};
+        strchr("-@", path[0]) ? arena_printf(arena, "./%s", path) : path, file->text, file->length};
   }
   files[count++] = (struct CXUnsavedFile){prelude_path, prelude, strlen(prelude)};
   files[count++] =
       (struct CXUnsavedFile){VIRTUAL_DIRECTORY "/assert.h", assert_header, strlen(assert_header)};
   files[count++] =
       (struct CXUnsavedFile){VIRTUAL_DIRECTORY "/errno.h", errno_header, strlen(errno_header)};
-  if (clang_parseTranslationUnit2(reader->index, files[0].Filename,
+  clang_disposeTranslationUnit(parse->tree);
+  if (clang_parseTranslationUnit2(parse->index, files[0].Filename,
                                   (const char *const *)arguments->pdata, (int)arguments->len, files,
-                                  count, 0, &parse->tree) == CXError_Success)
-    return true;
+                                  count, 0, &parse->tree) != CXError_Success)
+    parse->tree = NULL;
+  arena_free(arena);
+}
+
+static void report_flags(const Parse *parse) {
   list_add(parse->unit->flags, NULL);
   g_autofree char *flags = g_strjoinv(" ", (char **)parse->unit->flags->pdata);
-  diagnostics_add(reader->diagnostics, SEVERITY_ERROR, "input", (Range){parse->unit->source, 0, 0},
-                  "clang cannot read this file with the flags '%s'; check the target and standard",
-                  flags);
-  return false;
+  diagnostics_add(
+      parse->reader->diagnostics, SEVERITY_ERROR, "input", (Range){parse->unit->source, 0, 0},
+      "clang cannot read this file with the flags '%s'; check the target and standard", flags);
 }
 
 static void report(Reader *reader, CXDiagnostic diagnostic) {
@@ -441,7 +447,13 @@ static GPtrArray *flags_for(Reader *reader, const SourceFile *source, const Unit
   return flags;
 }
 
-const Unit *reader_parse(Reader *reader, SourceFile *source, const Unit *like) {
+static void announce(const Reader *reader, const SourceFile *source) {
+  if (reader->options->on_file)
+    reader->options->on_file(source->path, reader->options->data);
+}
+
+static Parse *begin_parse(Reader *reader, SourceFile *source, const Unit *like) {
+  announce(reader, source);
   Unit *unit = ARENA_NEW(reader->own, Unit);
   *unit = (Unit){.items = arena_list(reader->own),
                  .flags = flags_for(reader, source, like),
@@ -451,22 +463,47 @@ const Unit *reader_parse(Reader *reader, SourceFile *source, const Unit *like) {
     if (strcmp(flag, "-fwrapv") == 0 || strcmp(flag, "-fno-wrapv") == 0)
       unit->signed_wraps = strcmp(flag, "-fwrapv") == 0;
   }
+  Parse *parse = ARENA_NEW(reader->own, Parse);
+  *parse = (Parse){reader, unit, clang_createIndex(0, 0), .given = arena_list(reader->own)};
+  list_add(reader->parses, parse);
   unsigned errors = reader->diagnostics->error_count;
-  if (reader->is_refused)
+  if (!reader->is_refused) {
+    const Rewritten *file = known_file(reader, source->path);
+    list_add(parse->given, file ? file : add_file(reader, source, true));
+    give_likely_headers(parse);
+  }
+  parse->is_refused = reader->is_refused || reader->diagnostics->error_count > errors;
+  return parse;
+}
+
+static void run_first_clang(size_t index, void *parses) {
+  Parse *parse = ((Parse **)parses)[index];
+  if (!parse->is_refused)
+    run_clang(parse);
+}
+
+// Parses again until no header with annotations comes from the disk. False after an error.
+static bool settle_headers(Parse *parse) {
+  const Diagnostics *diagnostics = parse->reader->diagnostics;
+  unsigned errors = diagnostics->error_count;
+  while (parse->tree) {
+    parse->is_stale = false;
+    clang_getInclusions(parse->tree, check_inclusion, parse);
+    if (!parse->is_stale || diagnostics->error_count > errors)
+      return !parse->is_stale;
+    run_clang(parse);
+  }
+  report_flags(parse);
+  return false;
+}
+
+static const Unit *end_parse(Parse *parse) {
+  Reader *reader = parse->reader;
+  announce(reader, parse->unit->source);
+  unsigned errors = reader->diagnostics->error_count;
+  if (parse->is_refused || !settle_headers(parse))
     return NULL;
-  Parse parse = {.reader = reader, .unit = unit, .given = arena_list(reader->own)};
-  const Rewritten *file = known_file(reader, source->path);
-  list_add(parse.given, file ? file : add_file(reader, source, true));
-  give_likely_headers(&parse);
-  do {
-    clang_disposeTranslationUnit(parse.tree);
-    parse.is_stale = false;
-    if (reader->diagnostics->error_count > errors || !run_clang(&parse))
-      return NULL;
-    clang_getInclusions(parse.tree, check_inclusion, &parse);
-  } while (parse.is_stale);
-  list_add(reader->translation_units, parse.tree);
-  CXDiagnosticSet found = clang_getDiagnosticSetFromTU(parse.tree);
+  CXDiagnosticSet found = clang_getDiagnosticSetFromTU(parse->tree);
   bool has_errors = reader->diagnostics->error_count > errors;
   for (unsigned i = 0; i < clang_getNumDiagnosticsInSet(found); i++) {
     CXDiagnostic diagnostic = clang_getDiagnosticInSet(found, i);
@@ -477,6 +514,31 @@ const Unit *reader_parse(Reader *reader, SourceFile *source, const Unit *like) {
   }
   if (has_errors)
     return NULL;
-  clang_visitChildren(clang_getTranslationUnitCursor(parse.tree), collect_item, &parse);
-  return unit;
+  clang_visitChildren(clang_getTranslationUnitCursor(parse->tree), collect_item, parse);
+  return parse->unit;
+}
+
+const Unit *reader_parse(Reader *reader, SourceFile *source, const Unit *like) {
+  Parse *parse = begin_parse(reader, source, like);
+  run_first_clang(0, (void *)&parse);
+  return end_parse(parse);
+}
+
+GPtrArray *reader_parse_inputs(Reader *reader) {
+  // A file that is named twice is read once.
+  g_autoptr(GPtrArray) sources = g_ptr_array_copy(reader->files, NULL, NULL);
+  // The file that crashed clang is found by reading all again in turn. Standard input is gone then.
+  const char *const *paths = (const char *const *)reader->options->paths;
+  bool is_in_turn = pool_slot_count() == 1 || (paths && g_strv_contains(paths, "-"));
+  GPtrArray *units = arena_list(reader->own), *together = arena_list(reader->own);
+  FOR_EACH(SourceFile, source, sources) {
+    if (is_in_turn)
+      list_add(units, reader_parse(reader, source, NULL));
+    else
+      list_add(together, begin_parse(reader, source, NULL));
+  }
+  threads_run(together->len, run_first_clang, together->pdata);
+  FOR_EACH(Parse, parse, together)
+    list_add(units, end_parse(parse));
+  return units;
 }

@@ -33,6 +33,8 @@ void reader_free(Reader *reader);
 Arena *reader_arena(const Reader *reader);
 // NULL after an error. A library unit is parsed for the target of `like`; others pass NULL.
 const Unit *reader_parse(Reader *reader, SourceFile *source, const Unit *like);
+// The Unit of each input, or NULL for one with an error. Clang reads several at once.
+GPtrArray *reader_parse_inputs(Reader *reader);
 // The inputs, then the user's files that they include.
 const GPtrArray *reader_files(const Reader *reader);
 
