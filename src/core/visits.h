@@ -3,8 +3,14 @@
 
 #include "core/program.h"
 
+// The part of the record that was made from some moment on.
+typedef struct {
+  unsigned first_period;
+} Visits;
+
 // Starts a new record, which lasts as long as the arena.
-void visits_begin(Arena *arena, const Program *program);
+Visits visits_begin(Arena *arena, const Program *program);
+Visits visits_from_now(void);
 // Does nothing while there is no record.
 void visits_note(const Function *function);
-bool visits_hold(const Function *function);
+bool visits_hold(Visits visits, const Function *function);

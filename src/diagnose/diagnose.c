@@ -1,10 +1,10 @@
 #include "base/json.h"
-#include "base/pool.h"
 #include "diagnose/finding.h"
+#include "diagnose/stage.h"
 
 #include <stdio.h>
 
-enum { LONGEST_FIXED_LOOP = 300, FEW_TESTS = 100, GOALS_A_SECOND = 15 };
+enum { LONGEST_FIXED_LOOP = 300, FEW_TESTS = 100, MANY_GOALS = 64 };
 
 double inquiry_seconds(const Inquiry *inquiry) {
   double timeout = inquiry->prover->settings->timeout;
@@ -26,88 +26,14 @@ GPtrArray *inquiry_open_goals(const Inquiry *inquiry) {
   return goals;
 }
 
-typedef struct {
-  Inquiry *inquiry;
-  void (*run)(Inquiry *inquiry);
-} Stage;
-
-// A worker is a copy of this process, so addresses mean the same on both sides.
-static json_t *json_address(const void *pointer) {
-  return json_integer((json_int_t)GPOINTER_TO_SIZE(pointer));
-}
-
-static void *address_of(const json_t *number) {
-  return GSIZE_TO_POINTER(json_integer_value(number));
-}
-
-static json_t *work(size_t index, void *data) {
-  (void)index;
-  const Stage *stage = data;
-  Inquiry *inquiry = stage->inquiry;
-  solver_share_context();
-  stage->run(inquiry);
-  json_t *cases = json_array();
-  for (const Case *which = inquiry->cases; which < inquiry->cases + inquiry->count; which++) {
-    const Failure *failure = which->failure;
-    json_t *blamed = json_array();
-    FOR_EACH(const Stmt, statement, failure->blamed)
-      json_array_append_new(blamed, json_address(statement));
-    json_array_append_new(cases, json_pack("{s:b, s:b, s:o?, s:O?, s:o, s:o}", "refuted",
-                                           which->is_refuted, "undecided", which->is_undecided,
-                                           "undefined",
-                                           which->undefined ? json_text(which->undefined) : NULL,
-                                           "finding", failure->finding, "blamed", blamed, "follows",
-                                           json_address(failure->follows)));
-  }
-  const Reach *reach = &inquiry->reach;
-  return json_pack("[o, i, b, b, b, i, i]", cases, reach->bound, reach->is_complete,
-                   reach->is_stuck, reach->is_vast, reach->tests, reach->shortest_run);
-}
-
-static void take_case(Case *which, const json_t *answer) {
-  Failure *failure = which->failure;
-  json_t *finding = json_object_get(answer, "finding"), *blamed = NULL;
-  which->is_refuted = json_is_true(json_object_get(answer, "refuted"));
-  which->is_undecided = json_is_true(json_object_get(answer, "undecided"));
-  which->undefined = json_string_value(json_object_get(answer, "undefined"));
-  if (failure->finding || !json_is_object(finding))
-    return;
-  which->is_open = false;
-  failure->finding = json_incref(finding);
-  failure->follows = address_of(json_object_get(answer, "follows"));
-  size_t index = 0;
-  json_array_foreach(json_object_get(answer, "blamed"), index, blamed)
-    list_add(failure->blamed, address_of(blamed));
-}
-
-// False if the worker crashed or hung.
-static bool isolate(Inquiry *inquiry, void (*run)(Inquiry *inquiry), double seconds) {
-  solver_warm_up();
-  // A long function's conditions take a while to build and to hand to the solver.
-  seconds += (double)inquiry->proof->goals->len / GOALS_A_SECOND;
-  const json_t *answer =
-      arena_json(inquiry->arena, pool_isolate(work, &(Stage){inquiry, run}, seconds));
-  if (!answer)
-    return false;
-  for (unsigned i = 0; i < inquiry->count; i++)
-    take_case(&inquiry->cases[i], json_array_get(json_array_get(answer, 0), i));
-  inquiry->reach = (Reach){(unsigned)json_integer_value(json_array_get(answer, 1)),
-                           json_is_true(json_array_get(answer, 2)),
-                           json_is_true(json_array_get(answer, 3)),
-                           json_is_true(json_array_get(answer, 4)),
-                           (unsigned)json_integer_value(json_array_get(answer, 5)),
-                           (unsigned)json_integer_value(json_array_get(answer, 6))};
-  return true;
-}
-
-static void run_stage(Inquiry *inquiry, const char *name, void (*run)(Inquiry *inquiry)) {
+static void run_stage(Inquiry *inquiry, const char *name, Stage *run) {
   unsigned open = inquiry_open_cases(inquiry)->len;
   if (open == 0)
     return;
   int64_t start = g_get_monotonic_time();
   if (!inquiry->isolates_stages)
     run(inquiry);
-  else if (!isolate(inquiry, run, 1.5 + inquiry_seconds(inquiry) * (3 + open)))
+  else if (!stage_isolate(inquiry, name, run, 1.5 + inquiry_seconds(inquiry) * (3 + open)))
     inquiry->reach.is_stuck |= run == stage_search;
   if (g_getenv("PROVISO_TRACE"))
     fprintf(stderr, "diagnosis of %s: %s, bound %u: %u of %u goals left, after %.3f s\n",
@@ -276,19 +202,23 @@ static void join_causes(const GPtrArray *failures) {
 }
 
 void diagnose_function(const Prover *prover, const Proof *proof, const GPtrArray *failures,
-                       Effort effort) {
+                       Effort effort, const Archive *archive) {
   Arena *arena = arena_new();
   Inquiry inquiry = {.arena = arena,
                      .prover = prover,
                      .proof = proof,
                      .function = proof->function,
                      .effort = effort,
+                     .archive = archive,
                      .cases = ARENA_ARRAY(arena, Case, failures->len)};
   FOR_EACH(Failure, failure, failures)
     inquiry.cases[inquiry.count++] = (Case){.failure = failure, .is_open = !failure->finding};
-  // One worker for all stages is the cheapest. If it is lost, each gets its own.
-  inquiry.isolates_stages = effort == EFFORT_FULL;
-  if (inquiry.isolates_stages || !isolate(&inquiry, run_stages, 3 + 0.25 * inquiry.count)) {
+  // One worker for all stages is the cheapest. If it is lost, each gets its own. So does each stage
+  // of a long function, whose answer is worth keeping, and must then not depend on what came
+  // before.
+  inquiry.isolates_stages = effort == EFFORT_FULL || proof->goals->len >= MANY_GOALS;
+  if (inquiry.isolates_stages ||
+      !stage_isolate(&inquiry, NULL, run_stages, 3 + 0.25 * inquiry.count)) {
     inquiry.isolates_stages = true;
     run_stages(&inquiry);
   }

@@ -2,6 +2,7 @@
 // Everything it reports has been replayed by the interpreter. It runs its searches in the pool.
 #pragma once
 
+#include "core/visits.h"
 #include "prove/proof.h"
 
 #include <jansson.h>
@@ -16,10 +17,19 @@ typedef struct Failure {
   const struct Failure *follows; // another one of the list with the same cause, or NULL
 } Failure;
 
+// Keeps the answers of stages for later runs. An answer holds for the same proof and `question`, as
+// long as the bodies among its visits are the same.
+typedef struct {
+  json_t *(*load)(const char *question, void *data); // a new reference, or NULL
+  void (*store)(const char *question, Visits visits, const json_t *answer, void *data);
+  void *data;
+} Archive;
+
 // With EFFORT_QUICK it makes a small search, before the prover has spent its budget, and leaves
 // alone the goals it cannot explain. A finding is final either way. With EFFORT_FULL every Failure
-// gets one. Those that have one already keep it, and may be the cause of others.
+// gets one. Those that have one already keep it, and may be the cause of others. `archive` may be
+// NULL.
 void diagnose_function(const Prover *prover, const Proof *proof, const GPtrArray *failures,
-                       Effort effort);
+                       Effort effort, const Archive *archive);
 // The finding for a lemma with a counterexample, else NULL.
 json_t *diagnose_lemma(const Prover *prover, const Lemma *lemma, Effort effort);

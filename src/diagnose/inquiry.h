@@ -31,6 +31,7 @@ typedef struct {
   const Proof *proof;
   const Function *function;
   Effort effort;
+  const Archive *archive; // may be NULL
   unsigned count;
   Case *cases;
   Reach reach;

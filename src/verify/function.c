@@ -1,7 +1,6 @@
 // Verifying one function. Cheap steps come first: a quick proof, a quick search for what breaks the
 // rest, then the prover's whole budget, and last a thorough search.
 #include "base/pool.h"
-#include "core/visits.h"
 #include "diagnose/diagnose.h"
 #include "encode/effects.h"
 #include "infer/infer.h"
@@ -16,7 +15,9 @@ enum { MOST_SUGGESTIONS = 3 };
 typedef struct {
   Arena *arena;
   const Prover *prover;
-  Recall *recall;             // may be NULL
+  Recall *recall;         // may be NULL
+  const Archive *archive; // may be NULL
+  Visits visits;
   const Additions *additions; // may be NULL
   Proof *proof;
   Failure *failures; // one for each goal of the proof
@@ -38,7 +39,7 @@ static void diagnose(Verification *run, Effort effort) {
   }
   if (open->len == 0)
     return;
-  diagnose_function(run->prover, run->proof, failed, effort);
+  diagnose_function(run->prover, run->proof, failed, effort, run->archive);
   FOR_EACH(Failure, failure, open) {
     json_t *finding = failure->finding;
     arena_json(run->arena, finding);
@@ -176,11 +177,10 @@ static void take_explanation(const Verification *run, const json_t *known) {
 }
 
 static void settle_goals(Verification *run) {
-  const Function *function = run->proof->function;
-  const char *key = run->recall && !proof_is_complete(run->proof)
-                        ? recall_proof_key(run->recall, run->proof)
-                        : NULL;
-  json_auto_t *known = key ? recall_explanation(run->recall, function, key) : NULL;
+  if (run->recall && !proof_is_complete(run->proof))
+    run->archive = recall_archive(run->recall, run->proof);
+  const Archive *archive = run->archive;
+  json_auto_t *known = archive ? archive->load("", archive->data) : NULL;
   if (known) {
     take_explanation(run, known);
     return;
@@ -188,8 +188,8 @@ static void settle_goals(Verification *run) {
   unsigned kills = pool_kill_count();
   explain(run);
   report_goals(run);
-  if (key && kills == pool_kill_count())
-    recall_keep_explanation(run->recall, function, key, run->outcome);
+  if (archive && kills == pool_kill_count())
+    archive->store("", run->visits, run->outcome, archive->data);
 }
 
 static bool takes_pointers(const Function *function) {
@@ -279,7 +279,7 @@ json_t *verify_function(const Prover *prover, Recall *recall, const Function *fu
                       .prover = prover,
                       .recall = recall,
                       .outcome = outcome_new(function->name, function->range)};
-  visits_begin(run.arena, prover->program);
+  run.visits = visits_begin(run.arena, prover->program);
   verify(&run, function);
   arena_free(run.arena);
   return run.outcome;

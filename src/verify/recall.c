@@ -1,6 +1,5 @@
 #include "verify/recall.h"
 
-#include "core/visits.h"
 #include "report/report.h"
 #include "verify/sight.h"
 
@@ -117,6 +116,10 @@ static json_t *pinned_passages(const Slot *slot, const json_t *outcome) {
   FOR_EACH_JSON(goal, outcome_entry(outcome), "goals")
     collect_numbers(report_is(goal, "proved") ? NULL : goal, numbers);
   collect_numbers(json_object_get(outcome_entry(outcome), "unsupported"), numbers);
+  FOR_EACH_JSON(answer, outcome, "cases") {
+    collect_numbers(json_object_get(answer, "finding"), numbers);
+    collect_numbers(json_object_get(answer, "undefined"), numbers);
+  }
   for (unsigned i = 0; i < slot->sight.passages->len; i++) {
     const Passage *passage = slot->sight.passages->pdata[i];
     unsigned line = passage->first_line;
@@ -169,8 +172,8 @@ json_t *slot_load(const Slot *slot) {
   return g_steal_pointer(&outcome);
 }
 
-const char *recall_proof_key(Recall *recall, const Proof *proof) {
-  CacheKey *key = cache_key_new("entered");
+static const char *key_of_proof(Recall *recall, const Proof *proof) {
+  CacheKey *key = cache_key_new("proof");
   g_autoptr(GHashTable) none = g_hash_table_new(g_str_hash, g_str_equal);
   sight_of(recall->sights, proof->function, NULL, none, key);
   FOR_EACH(TermNode, fact, proof->problem.facts)
@@ -190,28 +193,64 @@ const char *recall_proof_key(Recall *recall, const Proof *proof) {
   return cache_key_finish(key, recall->arena);
 }
 
-static Slot *explanation_slot(Recall *recall, const Function *function, const char *proof_key,
-                              const json_t *record) {
-  g_autoptr(GHashTable) entered = g_hash_table_new(g_str_hash, g_str_equal);
+typedef struct {
+  Recall *recall;
+  const Function *function;
+  const char *proof_key;
+} Shelf;
+
+// Where the names of the entered callees are kept.
+static const char *record_key(const Shelf *shelf, const char *question) {
+  CacheKey *key = cache_key_new("entered");
+  cache_key_add_text(key, shelf->proof_key);
+  cache_key_add_text(key, question);
+  return cache_key_finish(key, shelf->recall->arena);
+}
+
+static GHashTable *names_in(const json_t *record) {
+  GHashTable *entered = g_hash_table_new(g_str_hash, g_str_equal);
   FOR_EACH_JSON(name, record, "entered")
     g_hash_table_add(entered, (void *)json_string_value(name));
+  return entered;
+}
+
+static Slot *answer_slot(const Shelf *shelf, const char *record, GHashTable *entered) {
   CacheKey *key = cache_key_new("explanation");
-  cache_key_add_text(key, proof_key);
-  return slot_new(recall, key, function, NULL, entered);
+  cache_key_add_text(key, record);
+  return slot_new(shelf->recall, key, shelf->function, NULL, entered);
 }
 
-json_t *recall_explanation(Recall *recall, const Function *function, const char *proof_key) {
-  json_auto_t *record = cache_load(directory_of(recall), proof_key);
-  return record ? slot_load(explanation_slot(recall, function, proof_key, record)) : NULL;
+static json_t *load_answer(const char *question, void *data) {
+  const Shelf *shelf = data;
+  const char *key = record_key(shelf, question);
+  json_auto_t *record = cache_load(directory_of(shelf->recall), key);
+  if (!record)
+    return NULL;
+  g_autoptr(GHashTable) entered = names_in(record);
+  json_t *answer = slot_load(answer_slot(shelf, key, entered));
+  // What is built on the answer depends on those bodies too.
+  FOR_EACH(const Function, other, answer ? shelf->recall->prover->program->functions : NULL) {
+    if (g_hash_table_contains(entered, other->name))
+      visits_note(other);
+  }
+  return answer;
 }
 
-void recall_keep_explanation(Recall *recall, const Function *function, const char *proof_key,
-                             const json_t *outcome) {
+static void store_answer(const char *question, Visits visits, const json_t *answer, void *data) {
+  const Shelf *shelf = data;
   json_auto_t *record = json_pack("{s[]}", "entered");
-  FOR_EACH(const Function, other, recall->prover->program->functions) {
-    if (visits_hold(other))
+  FOR_EACH(const Function, other, shelf->recall->prover->program->functions) {
+    if (visits_hold(visits, other))
       json_array_append_new(json_object_get(record, "entered"), json_text(other->name));
   }
-  slot_store(explanation_slot(recall, function, proof_key, record), outcome);
-  cache_store(directory_of(recall), proof_key, record);
+  const char *key = record_key(shelf, question);
+  g_autoptr(GHashTable) entered = names_in(record);
+  slot_store(answer_slot(shelf, key, entered), answer);
+  cache_store(directory_of(shelf->recall), key, record);
+}
+
+const Archive *recall_archive(Recall *recall, const Proof *proof) {
+  Shelf shelf = {recall, proof->function, key_of_proof(recall, proof)};
+  Archive archive = {load_answer, store_answer, arena_copy(recall->arena, &shelf, sizeof shelf)};
+  return arena_copy(recall->arena, &archive, sizeof archive);
 }

@@ -3,6 +3,7 @@
 // are kept relative to those parts, so they may move.
 #pragma once
 
+#include "diagnose/diagnose.h"
 #include "verify/outcome.h"
 
 typedef struct Slot Slot;
@@ -17,10 +18,7 @@ Slot *recall_slot(Recall *recall, const Function *function, const Lemma *lemma);
 json_t *slot_load(const Slot *slot);
 void slot_store(const Slot *slot, const json_t *outcome);
 
-// Explaining a failed proof is dear, and seldom enters every callee. So that outcome is also kept
-// under the proof's conditions and the bodies that were entered, and outlives edits to the others.
-const char *recall_proof_key(Recall *recall, const Proof *proof);
-json_t *recall_explanation(Recall *recall, const Function *function, const char *proof_key);
-// What was entered is taken from the record of visits.
-void recall_keep_explanation(Recall *recall, const Function *function, const char *proof_key,
-                             const json_t *outcome);
+// Explaining a failed proof is dear, and seldom enters every callee. So that outcome, and the
+// answer of each stage on the way, is also kept under the proof's conditions and the bodies that
+// were entered, and outlives edits to the others. The whole outcome answers the question "".
+const Archive *recall_archive(Recall *recall, const Proof *proof);
