@@ -148,8 +148,13 @@ static void acquit(Searches *searches, Plan plan, Evidence *evidence) {
     }
     // With none left it would be the search for a bug over again.
     plan.replaced = others;
-    if (others->len > 0 || uses_contracts(inputs_for_real(arena, evidence->witness.inputs)))
-      gather(searches, plan, &goal, evidence);
+    if (others->len == 0 && !uses_contracts(inputs_for_real(arena, evidence->witness.inputs)))
+      continue;
+    // So long a search is dear, and of many suspects the deciding ones are found without it.
+    const Search *search = search_for(searches, plan);
+    if (search && search_falls_short(search) && suspects->len > FEW_SUSPECTS)
+      return;
+    gather(searches, plan, &goal, evidence);
   }
 }
 
