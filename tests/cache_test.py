@@ -43,7 +43,9 @@ BREAKING_EDITS = [
 ]
 # The search for a bug in `top` runs `before`, and stops short of `after`.
 WEAK_CALLER = """//@ assigns \\nothing;
-int before(int n) { return n > 5; }
+int before(int n) {
+  return n > 5;
+}
 //@ assigns \\nothing;
 int after(int n) {
   return n > 7;
@@ -145,6 +147,23 @@ class Cache(support.TestCase):
                                    "proved")]:
             with self.subTest(new):
                 self.write("a.c", WEAK_CALLER.replace(old, new))
+                report = self.cached()
+                self.assertEqual(verdicts(report)["top"], verdict)
+                self.assertEqual(report, self.verify("--no-cache", "a.c"))
+
+    def test_a_long_function_repeats_only_the_stages_that_entered_the_edit(self):
+        source = WEAK_CALLER.replace("{\n  int flag", "{\n" + "  //@ assert n == n;\n" * 70
+                                     + "  if (n != 987654) return 0;\n  int flag")
+        self.write("a.c", source)
+        self.assertRegex(self.traced(), "diagnosis of top: models, .* after")
+        for old, new, verdict in [("n > 5", "n > 6", "weak"), ("n > 5", "n + 0", "bug"),
+                                  ("n > 5", "n >\n 5", "weak")]:
+            with self.subTest(new):
+                self.write("a.c", source.replace(old, new))
+                trace = self.traced()
+                if new == "n > 6":
+                    self.assertRegex(trace, "diagnosis of top: models is recalled")
+                    self.assertNotRegex(trace, "diagnosis of top: search is recalled")
                 report = self.cached()
                 self.assertEqual(verdicts(report)["top"], verdict)
                 self.assertEqual(report, self.verify("--no-cache", "a.c"))

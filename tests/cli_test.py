@@ -184,6 +184,31 @@ class Processes(support.TestCase):
         self.assertEqual(process.wait(), 2)
         self.assertRegex(process.stdout.read(), rb"^a\.c:1:1: error: .*crashed")
 
+    def test_a_crash_among_files_that_are_read_together_names_its_own(self):
+        names = ["a.c", "b.c", "c.c"]
+        for culprit in names:
+            for name in names:
+                self.write(name, "#pragma clang __debug crash\n" if name == culprit else "")
+            result = self.proviso("verify", "-j", "3", *names)
+            self.assertEqual(result.returncode, 2)
+            self.assertRegex(result.stderr, f"(?m)^{culprit}:1:1: error: .*crashed")
+
+    def test_files_that_are_read_together_give_the_same_report(self):
+        self.write("shared.h", "//@ ensures \\result == 1;\nint one(void);\n")
+        names = [f"part{index}.c" for index in range(6)]
+        for index, name in enumerate(names):
+            self.write(name, '#define HEADER "shared.h"\n#include HEADER\n'
+                       f"//@ ensures \\result == {1 + index % 2};\n"
+                       f"int f{index}(void) {{ return one(); }}\n")
+        report = self.verify("--no-cache", "-j", "4", *names)
+        self.assertEqual([each["verdict"] for each in report["functions"]], ["proved", "bug"] * 3)
+        self.assertEqual(report, self.verify("--no-cache", "-j", "1", *names))
+        self.write(names[1], "int broken = ;\n")
+        self.write(names[4], "int broken(\n")
+        reports = [self.verify("-j", jobs, *names) for jobs in "14"]
+        self.assertEqual({each["file"] for each in reports[0]["diagnostics"]}, {names[1], names[4]})
+        self.assertEqual(*reports)
+
     def test_watch_follows_headers_replacements_and_errors(self):
         header = self.write("include/value.h", "#define VALUE 1\n")
         text = '#include "include/value.h"\n//@ ensures \\result == 1;\nint f() { return VALUE; }\n'

@@ -4,6 +4,8 @@
 #include "base/pool.h"
 #include "report/report.h"
 
+#include <stdio.h>
+
 enum { GOALS_A_SECOND = 15 };
 
 // An answer may be read by a later run, so it names a statement by its function and its rank there.
@@ -146,6 +148,8 @@ bool stage_isolate(Inquiry *inquiry, const char *name, Stage *stage, double seco
   const Archive *archive = name ? inquiry->archive : NULL;
   const char *question = archive ? question_of(inquiry, name) : NULL;
   json_t *answer = archive ? archive->load(question, archive->data) : NULL;
+  if (answer && g_getenv("PROVISO_TRACE"))
+    fprintf(stderr, "diagnosis of %s: %s is recalled\n", inquiry->function->name, name);
   if (!answer) {
     solver_warm_up();
     // A long function's conditions take a while to build and to hand to the solver.
