@@ -119,7 +119,10 @@ def verify(options: argparse.Namespace, source: Input, *flags: str) -> Run:
                    source.folder, options.limit)
 
 
-def median_run(repeats: int, run: Callable[[], Run]) -> Run:
-    runs = [run() for _ in range(repeats)]
+def median_of(runs: Sequence[Run]) -> Run:
     middle = statistics.median_low(each.seconds for each in runs)
     return next(each for each in runs if each.seconds == middle)
+
+
+def median_run(repeats: int, run: Callable[[], Run]) -> Run:
+    return median_of([run() for _ in range(repeats)])

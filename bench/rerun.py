@@ -17,9 +17,9 @@ from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
 
-from common import Input, Run, compiler_flags, inputs_of, measure, median_run, new_parser, verify
+from common import Input, Run, compiler_flags, inputs_of, measure, median_of, new_parser, verify
 
-REPEATS = 5
+REPEATS = 11
 SHARE_OF_COLD = 20
 NEAR_MISSES = {" < ": " <= ", " <= ": " < ", " > ": " >= ", " >= ": " > ", " == ": " != ",
                " != ": " == "}
@@ -79,10 +79,11 @@ def benchmark(options: argparse.Namespace, source: Input, scratch: Path) -> bool
     cached = ("--cache-dir", str(scratch / "cache"), "-j", "2")
     rerun = partial(verify, options, source, *cached)
     cold = rerun()
-    warm = median_run(REPEATS, rerun)
     files = [flag for flag in source.flags if flag.endswith(".c")] + [source.path]
     command = [options.clang, "-fsyntax-only", "-w", *compiler_flags(source.flags), *files]
-    clang = median_run(REPEATS, lambda: measure(command, source.folder, options.limit))
+    # In turns, so that a machine whose speed drifts slows both alike.
+    turns = [(rerun(), measure(command, source.folder, options.limit)) for _ in range(REPEATS)]
+    warm, clang = (median_of(runs) for runs in zip(*turns))
     bar = 1.5 * clang.seconds + 0.1
     print(f"{source.path} ({cold.report()['verdict']}): cold {cold.seconds:.3f} s, "
           f"{cold.megabytes:.0f} MB; warm {warm.seconds:.3f} s; clang {clang.seconds:.3f} s; "
