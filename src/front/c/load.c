@@ -409,7 +409,8 @@ Program *c_load(Arena *arena, const GPtrArray *inputs, const FrontOptions *optio
   }
   Program *program =
       diagnostics->error_count || !project.units->len ? NULL : lower_project(&project);
-  reader_free(project.reader);
+  // Freed now, the trees would leave holes all over the heap, whose pages each worker then copies.
+  arena_own(arena, project.reader, (GDestroyNotify)reader_free);
   if (options->on_file)
     options->on_file(NULL, options->data);
   return program;
