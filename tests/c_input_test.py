@@ -25,6 +25,21 @@ class Case(support.TestCase):
             self.assertEqual((error["file"], error["line"]), ("bad.c", line))
 
 
+class StartUp(Case):
+    def test_code_before_main_may_change_globals(self):
+        for verdict, start in [
+                ("proved", ""),
+                ("proved", 'void (*hook)(void) __attribute__((section(".hooks"))) = clear;'),
+                ("bug", "void early(void) __attribute__((constructor));"),
+                ("bug", "[[gnu::constructor(101)]] void early(void);"),
+                ("bug", 'void (*hook)(void) __attribute__((section(".init_array"))) = clear;')]:
+            with self.subTest(start):
+                self.write("start.c", f"int g = 1;\nvoid clear(void) {{ g = 0; }}\n{start}\n"
+                                      "void early(void) { clear(); }\n"
+                                      "int main(void) { return 1 / g; }\n")
+                self.assertEqual(self.verdicts("start.c")["main"], verdict)
+
+
 class SeveralFiles(Case):
     def test_contract_on_a_prototype_with_other_names(self):
         self.write("half.h", HALF + "int half(int n);\n")

@@ -95,6 +95,9 @@ static const Expr *lower_reference(Lowering *lowering, const Node *node) {
   const Function *function = function_mentioned(lowering->loader, declaration);
   if (function->is_ghost && !node->is_ghost)
     ghost_error(lowering->loader, node->range, "real code uses a ghost function");
+  const char *unmodelled = unmodelled_linkage(lowering->loader, declaration);
+  if (unmodelled)
+    c_mark_unsupported(lowering, node->range, unmodelled);
   note_address_taken(lowering->loader, function);
   Expr *address =
       c_make(lowering, EXPR_FUNCTION, c_type_of(lowering, node), node->range, NULL, NULL);

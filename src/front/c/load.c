@@ -121,16 +121,15 @@ static void load_function(Loader *loader, const Item *item, GPtrArray *annotatio
       entry->definition = item;
     return;
   }
+  if (!item->is_library)
+    note_promises(loader, item->cursor);
   const Item *chosen = clang_getCursorLinkage(item->cursor) == CXLinkage_External
                            ? g_hash_table_lookup(loader->definitions, item->name)
                            : item;
   if (annotations && (!has_body || chosen == item))
     read_contracts(loader, item, annotations);
-  if (has_body && chosen == item) {
-    loader->has_constructor |=
-        clang_Cursor_hasAttrs(item->cursor) && c_has_attribute(loader, item->cursor, "constructor");
+  if (has_body && chosen == item)
     lower_function(loader, c_function_of(loader, item->cursor), item);
-  }
 }
 
 static void misplaced(Loader *loader, const Node *annotation, const char *message) {
@@ -346,6 +345,7 @@ static Loader new_loader(Project *project) {
                   .ghost_pointers = arena_pointer_map(arena),
                   .used_labels = arena_pointer_map(arena),
                   .read_contracts = arena_string_map(arena),
+                  .promises = arena_pointer_map(arena),
                   .wanted = arena_list(arena),
                   .address_taken = arena_list(arena),
                   .defined = arena_list(arena),
@@ -359,6 +359,7 @@ static Program *lower_project(Project *project) {
   g_hash_table_remove_all(project->definitions);
   FOR_EACH(const Unit, unit, project->units)
     collect_definitions(&loader, unit);
+  survey_linkage(&loader, project->units);
   FOR_EACH(const Unit, unit, project->units) {
     if (project->options->on_file)
       project->options->on_file(unit->source->path, project->options->data);
@@ -382,6 +383,8 @@ static Program *lower_project(Project *project) {
   if (find_interference(&loader))
     return lower_project(project);
   drop_unsupported_bodies(&loader);
+  FOR_EACH(Function, function, loader.defined)
+    check_promises(&loader, function);
   tidy_program(&loader);
   program_link(loader.program);
   g_ptr_array_extend(loader.program->files, (GPtrArray *)reader_files(project->reader), NULL, NULL);

@@ -7,6 +7,8 @@
 
 #include "front/c/node.h"
 
+typedef struct Linkage Linkage;
+
 // One pass over all units.
 typedef struct {
   Arena *arena; // the program's
@@ -31,11 +33,13 @@ typedef struct {
   GHashTable *ghost_pointers; // Variable: declared to point to \ghost memory
   GHashTable *used_labels;    // Label
   GHashTable *read_contracts; // text that names a function and an annotation's place
+  GHashTable *promises;       // Function to what its attributes promise
   GPtrArray *wanted;          // Function: mentioned, in order
   GPtrArray *address_taken;   // Function
   GPtrArray *defined;         // Function, in source order
   GPtrArray *indirect_calls;  // IndirectCall
   GPtrArray *unordered;       // Unordered
+  Linkage *linkage;
   bool has_constructor;
 } Loader;
 
@@ -92,9 +96,15 @@ bool is_array_type(CXType type);
 // The fields that lead to the member `name`, through anonymous members, innermost first.
 bool c_find_member(const Type *record, const char *name, GPtrArray *path);
 
+// attributes.c: what this very declaration says. It does not inherit from earlier ones.
+bool c_has_attribute(Loader *loader, CXCursor declaration, const char *name_pattern);
+bool c_is_noreturn(Loader *loader, CXCursor declaration);
+// A bit for each parameter. The last stands for all later ones too.
+enum { LAST_PARAMETER_BIT = 63 };
+uint64_t c_nonnull_parameters(Loader *loader, CXCursor declaration);
+
 // symbols.c
 const void *declaration_key(CXCursor declaration);
-bool c_has_attribute(Loader *loader, CXCursor declaration, const char *name);
 Function *c_function_of(Loader *loader, CXCursor declaration);
 Function *function_mentioned(Loader *loader, CXCursor declaration);
 // The library's function of this name, whether or not the unit declares it.
@@ -315,6 +325,15 @@ typedef struct Unset Unset;
 // Stmt.reaches_only_set.
 Unset *unset_find(Arena *arena, const Program *program, GHashTable *sources, bool is_everywhere);
 bool place_may_be_unset(const Unset *unset, const Expr *place);
+
+// promises.c: `noreturn`, `nonnull` and `returns_nonnull`, from any declaration of a function.
+void note_promises(Loader *loader, CXCursor declaration);
+void check_promises(Loader *loader, Function *function);
+
+// linkage.c
+void survey_linkage(Loader *loader, const GPtrArray *units);
+// Why this object, or the address of this function, is not modelled. NULL if it is.
+const char *unmodelled_linkage(Loader *loader, CXCursor declaration);
 
 // tidy.c: drops the checks and temporaries that the whole program shows to be needless.
 void tidy_program(Loader *loader);

@@ -8,25 +8,6 @@ const void *declaration_key(CXCursor declaration) {
   return clang_getCanonicalCursor(declaration).data[0];
 }
 
-// Libclang names few attributes, but prints them all.
-bool c_has_attribute(Loader *loader, CXCursor declaration, const char *name) {
-  CXType type = clang_getCanonicalType(clang_getCursorType(declaration));
-  if (!clang_Cursor_hasAttrs(declaration) && type.kind != CXType_FunctionProto &&
-      type.kind != CXType_FunctionNoProto)
-    return false;
-  CXPrintingPolicy policy = clang_getCursorPrintingPolicy(declaration);
-  clang_PrintingPolicy_setProperty(policy, CXPrintingPolicy_TerseOutput, 1);
-  clang_PrintingPolicy_setProperty(policy, CXPrintingPolicy_SuppressInitializers, 1);
-  Arena *arena = reader_arena(loader->reader);
-  const char *text = take_string(arena, clang_getCursorPrettyPrinted(declaration, policy));
-  clang_PrintingPolicy_dispose(policy);
-  const char *bracket = "(:[";
-  for (const char *at = text; (at = strstr(at, name)); at++)
-    if (at - text >= 2 && strchr(bracket, at[-1]) && at[-2] == at[-1])
-      return true;
-  return strcmp(name, "noreturn") == 0 && strstr(text, "_Noreturn");
-}
-
 static bool is_external(CXCursor declaration) {
   return clang_getCursorLinkage(declaration) == CXLinkage_External;
 }
@@ -83,7 +64,7 @@ Function *c_function_of(Loader *loader, CXCursor declaration) {
     function->is_static = !is_external(declaration);
     function->is_ghost = reader_is_ghost(loader->reader, clang_getCursorLocation(best));
     function->is_library = !function->range.file || function->range.file->is_library;
-    function->is_noreturn = c_has_attribute(loader, declaration, "noreturn");
+    function->is_noreturn = c_is_noreturn(loader, declaration);
     adopt_signature(loader, function, best);
     if (is_external(declaration))
       g_hash_table_insert(loader->functions, (void *)name, function);
@@ -200,7 +181,13 @@ Variable *c_variable_of(Loader *loader, CXCursor declaration, const Function *ow
   if (is_external(declaration))
     g_hash_table_insert(loader->globals, (void *)variable->name, variable);
   list_add(loader->program->globals, variable);
-  if (is_defined)
+  const char *unmodelled = unmodelled_linkage(loader, declaration);
+  if (unmodelled)
+    g_hash_table_insert(loader->unmodelled, variable,
+                        arena_copy(loader->arena,
+                                   &(Unsupported){.what = unmodelled, .range = variable->range},
+                                   sizeof(Unsupported)));
+  else if (is_defined)
     initialize_global(loader, variable, definition);
   return variable;
 }

@@ -1,0 +1,92 @@
+// Attributes by which a function promises something to the compiler. Breaking one is a run-time
+// error.
+#include "front/c/lower.h"
+
+typedef struct {
+  bool returns_nonnull;
+  uint64_t nonnull; // a bit for each parameter
+} Promises;
+
+void note_promises(Loader *loader, CXCursor declaration) {
+  if (c_is_noreturn(loader, declaration))
+    c_function_of(loader, declaration)->is_noreturn = true;
+  Promises found = {c_has_attribute(loader, declaration, "returns_nonnull"),
+                    c_nonnull_parameters(loader, declaration)};
+  if (!found.returns_nonnull && !found.nonnull)
+    return;
+  Function *function = c_function_of(loader, declaration);
+  Promises *all = g_hash_table_lookup(loader->promises, function);
+  all = all ? all : ARENA_NEW(loader->arena, Promises);
+  all->returns_nonnull |= found.returns_nonnull;
+  all->nonnull |= found.nonnull;
+  g_hash_table_insert(loader->promises, function, all);
+}
+
+typedef struct {
+  Lowering lowering;
+  GHashTable *checked; // Stmt: orders of evaluation share statements
+} Checker;
+
+static void emit_no_return(Lowering *lowering, Range range) {
+  emit_check(lowering, GOAL_ASSERT, expr_boolean(lowering->arena, false), range,
+             arena_printf(lowering->arena, "%s does not return", lowering->function->name));
+}
+
+static void emit_not_null(Lowering *lowering, const Expr *pointer, Range range, const char *what) {
+  if (pointer && pointer->type->kind == TYPE_POINTER)
+    emit_check(
+        lowering, GOAL_MEMORY,
+        c_compare(lowering, EXPR_NOT_EQUAL, pointer, c_zero_of(lowering, pointer->type, range)),
+        range, arena_printf(lowering->arena, "%s is not null", what));
+}
+
+static void check_return(Lowering *lowering, const Stmt *stmt) {
+  const Function *function = lowering->function;
+  const Promises *promises = g_hash_table_lookup(lowering->loader->promises, function);
+  if (function->is_noreturn)
+    emit_no_return(lowering, stmt->range);
+  else if (promises && promises->returns_nonnull)
+    emit_not_null(lowering, stmt->value, stmt->range,
+                  arena_printf(lowering->arena, "the result of %s", function->name));
+}
+
+static void check_call(Lowering *lowering, const Stmt *call) {
+  const Promises *promises = g_hash_table_lookup(lowering->loader->promises, call->callee);
+  for (unsigned i = 0; promises && i < call->arguments->len; i++)
+    if (promises->nonnull >> MIN(i, LAST_PARAMETER_BIT) & 1)
+      emit_not_null(lowering, call->arguments->pdata[i], call->range,
+                    arena_printf(lowering->arena, "argument %u of %s", i + 1, call->callee->name));
+}
+
+static bool put_checks_before(const Stmt *stmt, void *data) {
+  Checker *checker = data;
+  Lowering *lowering = &checker->lowering;
+  if (stmt->kind != STMT_RETURN && stmt->kind != STMT_CALL)
+    return !g_hash_table_contains(checker->checked, stmt);
+  Stmt *block = stmt_new(lowering->arena, STMT_BLOCK, stmt->range);
+  lowering->out = block->statements;
+  lowering->is_ghost = block->is_ghost = stmt->is_ghost;
+  (stmt->kind == STMT_CALL ? check_call : check_return)(lowering, stmt);
+  if (block->statements->len) {
+    list_add(block->statements, arena_copy(lowering->arena, stmt, sizeof *stmt));
+    *(Stmt *)stmt = *block;
+    g_hash_table_add(checker->checked, (void *)stmt);
+  }
+  return false;
+}
+
+void check_promises(Loader *loader, Function *function) {
+  if (!function->body || function->is_library ||
+      (!function->is_noreturn && !g_hash_table_size(loader->promises)))
+    return;
+  g_autoptr(GHashTable) checked = g_hash_table_new(NULL, NULL);
+  Checker checker = {lowering_new(loader, function, &function->unsupported), checked};
+  stmt_walk(function->body, put_checks_before, &checker);
+  if (!function->is_noreturn)
+    return;
+  Range brace = function->body->range;
+  brace.start = MAX(brace.end, 1) - 1;
+  checker.lowering.out = function->body->statements;
+  checker.lowering.is_ghost = function->is_ghost;
+  emit_no_return(&checker.lowering, brace);
+}
