@@ -34,10 +34,8 @@ static void emit_no_return(Lowering *lowering, Range range) {
 
 static void emit_not_null(Lowering *lowering, const Expr *pointer, Range range, const char *what) {
   if (pointer && pointer->type->kind == TYPE_POINTER)
-    emit_check(
-        lowering, GOAL_MEMORY,
-        c_compare(lowering, EXPR_NOT_EQUAL, pointer, c_zero_of(lowering, pointer->type, range)),
-        range, arena_printf(lowering->arena, "%s is not null", what));
+    emit_check(lowering, GOAL_MEMORY, c_as_condition(lowering, pointer), range,
+               arena_printf(lowering->arena, "%s is not null", what));
 }
 
 static void check_return(Lowering *lowering, const Stmt *stmt) {

@@ -105,8 +105,8 @@ static bool has_qualifier(CXType type, unsigned (*test)(CXType)) {
          (is_array_type(type) && has_qualifier(clang_getArrayElementType(type), test));
 }
 
-static void initialize_global(Loader *loader, Variable *variable, CXCursor definition) {
-  Unsupported *unsupported = ARENA_NEW(loader->arena, Unsupported);
+static void initialize_global(Loader *loader, Variable *variable, CXCursor definition,
+                              Unsupported *unsupported) {
   Lowering lowering = lowering_new(loader, NULL, unsupported);
   lowering.is_ghost = variable->is_ghost;
   CXCursor written = clang_Cursor_getVarDeclInitializer(definition);
@@ -128,10 +128,8 @@ static void initialize_global(Loader *loader, Variable *variable, CXCursor defin
   }
   if (c_has_attribute(loader, definition, "alias"))
     c_mark_unsupported(&lowering, variable->range, "an alias of another object");
-  if (unsupported->what) {
+  if (unsupported->what)
     variable->initializer = NULL;
-    g_hash_table_insert(loader->unmodelled, variable, unsupported);
-  }
 }
 
 static Variable *new_variable(Loader *loader, CXCursor declaration, VariableKind kind) {
@@ -181,14 +179,12 @@ Variable *c_variable_of(Loader *loader, CXCursor declaration, const Function *ow
   if (is_external(declaration))
     g_hash_table_insert(loader->globals, (void *)variable->name, variable);
   list_add(loader->program->globals, variable);
-  const char *unmodelled = unmodelled_linkage(loader, declaration);
-  if (unmodelled)
-    g_hash_table_insert(loader->unmodelled, variable,
-                        arena_copy(loader->arena,
-                                   &(Unsupported){.what = unmodelled, .range = variable->range},
-                                   sizeof(Unsupported)));
-  else if (is_defined)
-    initialize_global(loader, variable, definition);
+  Unsupported *unsupported = ARENA_NEW(loader->arena, Unsupported);
+  *unsupported = (Unsupported){unmodelled_linkage(loader, declaration), variable->range};
+  if (!unsupported->what && is_defined)
+    initialize_global(loader, variable, definition, unsupported);
+  if (unsupported->what)
+    g_hash_table_insert(loader->unmodelled, variable, unsupported);
   return variable;
 }
 
