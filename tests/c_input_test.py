@@ -31,6 +31,8 @@ class StartUp(Case):
                 ("proved", ""),
                 ("proved", 'void (*hook)(void) __attribute__((section(".hooks"))) = clear;'),
                 ("bug", "void early(void) __attribute__((constructor));"),
+                ("bug", 'void add(void) { static void (*hook)(void)'
+                        ' __attribute__((used, section(".init_array"))) = clear; }'),
                 ("bug", "[[gnu::constructor(101)]] void early(void);"),
                 ("bug", 'void (*hook)(void) __attribute__((section(".init_array"))) = clear;')]:
             with self.subTest(start):

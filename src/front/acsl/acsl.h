@@ -22,8 +22,9 @@ typedef struct {
 typedef struct {
   Variable *variable; // taking its address sets `in_memory`
   const Function *function;
-  const Type *type;     // a typedef
-  const Expr *constant; // an enumerator
+  const Type *type;       // a typedef
+  const Expr *constant;   // an enumerator
+  Unsupported unmodelled; // why the variable or function cannot be used, if it cannot
 } CName;
 
 typedef struct {

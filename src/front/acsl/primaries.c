@@ -50,6 +50,8 @@ static const Expr *find_value(Parser *parser, const Token *token) {
       return use_variable(parser, variable, token->range);
   }
   CName name = parser->scope->find_name(parser->scope->data, token->text);
+  if (name.unmodelled.what)
+    parser_unsupported(parser, name.unmodelled.range, name.unmodelled.what);
   if (name.variable)
     return use_variable(parser, name.variable, token->range);
   if (name.constant)

@@ -34,6 +34,55 @@ bool c_has_attribute(Loader *loader, CXCursor declaration, const char *name_patt
   return is_printed_with(loader, declaration, pattern);
 }
 
+const char *c_alias_target(Loader *loader, CXCursor declaration) {
+  g_autoptr(GMatchInfo) match = find_printed(loader, declaration, BEFORE_NAME "alias\\(\"(.*?)\"");
+  g_autofree char *target =
+      match && g_match_info_matches(match) ? g_match_info_fetch(match, 1) : NULL;
+  return target ? arena_strdup(loader->arena, target) : NULL;
+}
+
+// What `#pragma weak` adds is not printed. It lies at one of the pragma's two words, whereas what
+// clang knows of a built-in function lies at the name in a declaration.
+static bool is_weak_by_pragma(CXCursor declaration, const char *name) {
+  g_autoptr(GArray) children = cursor_children(declaration);
+  for (unsigned i = 0; i < children->len; i++) {
+    CXCursor child = g_array_index(children, CXCursor, i);
+    if (child.kind != CXCursor_UnexposedAttr)
+      continue;
+    CXSourceLocation place = clang_getCursorLocation(child);
+    bool is_at_declaration =
+        clang_equalLocations(place, clang_getCursorLocation(declaration)) ||
+        clang_equalLocations(place, clang_getCursorLocation(clang_getCanonicalCursor(declaration)));
+    if (cursor_is_at_word(child, "weak") || (!is_at_declaration && cursor_is_at_word(child, name)))
+      return true;
+  }
+  return false;
+}
+
+bool c_is_weak(Loader *loader, CXCursor declaration, const char *name) {
+  return clang_Cursor_hasAttrs(declaration) &&
+         (c_has_attribute(loader, declaration, "weak(ref|_import)?") ||
+          is_weak_by_pragma(declaration, name));
+}
+
+// `#pragma weak a = b` declares a, with two attributes at one place. A built-in function has such
+// pairs too, but its declaration starts with a type.
+bool c_is_alias_by_pragma(CXCursor declaration) {
+  if (!clang_Cursor_hasAttrs(declaration) ||
+      (declaration.kind == CXCursor_FunctionDecl &&
+       !clang_equalLocations(clang_getCursorLocation(declaration),
+                             clang_getRangeStart(clang_getCursorExtent(declaration)))))
+    return false;
+  g_autoptr(GArray) children = cursor_children(declaration);
+  for (unsigned i = 1; i < children->len; i++) {
+    const CXCursor *pair = &g_array_index(children, CXCursor, i - 1);
+    if (clang_isAttribute(pair[0].kind) && clang_isAttribute(pair[1].kind) &&
+        clang_equalLocations(clang_getCursorLocation(pair[0]), clang_getCursorLocation(pair[1])))
+      return true;
+  }
+  return false;
+}
+
 uint64_t c_nonnull_parameters(Loader *loader, CXCursor declaration) {
   uint64_t parameters = 0;
   unsigned marked = 0, bare = 0;

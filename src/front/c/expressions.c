@@ -95,10 +95,10 @@ static const Expr *lower_reference(Lowering *lowering, const Node *node) {
   const Function *function = function_mentioned(lowering->loader, declaration);
   if (function->is_ghost && !node->is_ghost)
     ghost_error(lowering->loader, node->range, "real code uses a ghost function");
-  const char *unmodelled = unmodelled_linkage(lowering->loader, declaration);
+  const char *unmodelled;
+  function = function_addressed(lowering->loader, declaration, &unmodelled);
   if (unmodelled)
     c_mark_unsupported(lowering, node->range, unmodelled);
-  note_address_taken(lowering->loader, function);
   Expr *address =
       c_make(lowering, EXPR_FUNCTION, c_type_of(lowering, node), node->range, NULL, NULL);
   address->function = function;
@@ -341,26 +341,14 @@ static const Expr *lower_generic(Lowering *lowering, const Node *node, bool is_u
              : unsupported_value(lowering, node, "a _Generic on types that cannot be told apart");
 }
 
-static bool starts_with(const Node *node, const char *word) {
-  CXTranslationUnit tree = clang_Cursor_getTranslationUnit(node->cursor);
-  CXToken *token = clang_getToken(tree, clang_getCursorLocation(node->cursor));
-  if (!token)
-    return false;
-  CXString spelling = clang_getTokenSpelling(tree, *token);
-  bool matches = strcmp(clang_getCString(spelling), word) == 0;
-  clang_disposeString(spelling);
-  clang_disposeTokens(tree, token, 1);
-  return matches;
-}
-
 static const Expr *lower_unexposed(Lowering *lowering, const Node *node, bool is_used) {
   if (node->name)
     return lower_conditional(lowering, node, is_used);
   mpz_ptr value = arena_integer(lowering->arena);
-  if (node->count == 3 && starts_with(node, "__builtin_choose_expr") &&
+  if (node->count == 3 && cursor_is_at_word(node->cursor, "__builtin_choose_expr") &&
       cursor_integer(node->children[0]->cursor, value))
     return lower_expression(lowering, node->children[mpz_sgn(value) ? 1 : 2], is_used);
-  if (starts_with(node, "__builtin_va_arg"))
+  if (cursor_is_at_word(node->cursor, "__builtin_va_arg"))
     return unsupported_value(lowering, node, "reading variable arguments");
   if (node->has_effects)
     return unsupported_value(lowering, node, "this built-in operation");

@@ -1,14 +1,31 @@
 // What attributes and pragmas ask of the linker and the start-up code: names that may stay
-// undefined, two names for one object, and code that runs before main.
+// undefined, two names for one object or function, and code that runs before main.
 #include "front/c/lower.h"
 
 #include <string.h>
 
 struct Linkage {
+  const GPtrArray *units;
   GHashTable *weak;    // name
   GHashTable *renamed; // name: one that may stand for the object of another
   GHashTable *owners;  // the linker's name to the first name in C that has it
+  GHashTable *targets; // Function to Alias: one that the linker knows by another name
 };
+
+typedef struct {
+  CXTranslationUnit tree; // whose static functions the label may name
+  const char *label;
+} Alias;
+
+Linkage *linkage_new(Arena *arena, const GPtrArray *units) {
+  Linkage linkage = {units, arena_string_map(arena), arena_string_map(arena),
+                     arena_string_map(arena), arena_pointer_map(arena)};
+  return arena_copy(arena, &linkage, sizeof linkage);
+}
+
+unsigned linkage_doubts(const Linkage *linkage) {
+  return g_hash_table_size(linkage->weak) + g_hash_table_size(linkage->renamed);
+}
 
 static const char *linker_name(Arena *arena, CXCursor declaration, const char *name) {
   if (!clang_Cursor_hasAttrs(declaration))
@@ -22,8 +39,10 @@ static const char *linker_name(Arena *arena, CXCursor declaration, const char *n
 
 static void note_symbol(Loader *loader, CXCursor declaration, const char *name) {
   Linkage *linkage = loader->linkage;
-  if (c_has_attribute(loader, declaration, "weak(ref)?"))
+  if (c_is_weak(loader, declaration, name))
     g_hash_table_add(linkage->weak, (void *)name);
+  if (c_is_alias_by_pragma(declaration))
+    g_hash_table_add(linkage->renamed, (void *)name);
   if (declaration.kind != CXCursor_VarDecl)
     return;
   const char *label = linker_name(loader->arena, declaration, name);
@@ -38,22 +57,16 @@ static void note_symbol(Loader *loader, CXCursor declaration, const char *name) 
   }
 }
 
-// Libclang shows nothing of these pragmas.
-static void note_pragmas(Loader *loader) {
-  g_autoptr(GRegex) pragma = g_regex_new(
-      "ragma\\W+(?:weak[ \t]+(\\w+)\\b(?![ \t]*=)|(?:weak|redefine_extname)[ \t]+(\\w+))",
-      G_REGEX_RAW, 0, NULL);
-  FOR_EACH(const SourceFile, file, reader_files(loader->reader)) {
-    g_autoptr(GMatchInfo) match = NULL;
-    const char *first = strstr(file->text, "ragma");
-    for (g_regex_match(pragma, first ? first : "", 0, &match); g_match_info_matches(match);
-         g_match_info_next(match, NULL)) {
-      int group = g_match_info_get_match_count(match) - 1;
-      g_autofree char *name = g_match_info_fetch(match, group);
-      g_hash_table_add(group == 1 ? loader->linkage->weak : loader->linkage->renamed,
-                       (void *)arena_strdup(loader->arena, name));
-    }
-  }
+static void note_target(Loader *loader, CXCursor declaration, const char *name) {
+  const char *label = c_alias_target(loader, declaration);
+  bool gives_way = clang_getCursorLinkage(declaration) == CXLinkage_External &&
+                   g_hash_table_contains(loader->definitions, name);
+  if (!label || gives_way)
+    label = linker_name(loader->arena, declaration, name);
+  Alias target = {clang_Cursor_getTranslationUnit(declaration), label};
+  if (strcmp(label, name) != 0)
+    g_hash_table_insert(loader->linkage->targets, c_function_of(loader, declaration),
+                        arena_copy(loader->arena, &target, sizeof target));
 }
 
 static bool runs_before_main(Loader *loader, CXCursor declaration) {
@@ -61,29 +74,73 @@ static bool runs_before_main(Loader *loader, CXCursor declaration) {
                          "(constructor|section\\(\"\\.(preinit_array|init_array|ctors))");
 }
 
-void survey_linkage(Loader *loader, const GPtrArray *units) {
-  loader->linkage = ARENA_NEW(loader->arena, Linkage);
-  *loader->linkage = (Linkage){arena_string_map(loader->arena), arena_string_map(loader->arena),
-                               arena_string_map(loader->arena)};
-  note_pragmas(loader);
-  FOR_EACH(const Unit, unit, units) {
+void note_linkage(Loader *loader, CXCursor declaration, const char *name) {
+  if (declaration.kind != CXCursor_VarDecl && declaration.kind != CXCursor_FunctionDecl)
+    return;
+  loader->has_constructor |= runs_before_main(loader, declaration);
+  if (declaration.kind == CXCursor_FunctionDecl)
+    note_target(loader, declaration, name);
+  if (clang_getCursorLinkage(declaration) != CXLinkage_NoLinkage)
+    note_symbol(loader, declaration, name);
+}
+
+void survey_linkage(Loader *loader) {
+  FOR_EACH(const Unit, unit, loader->linkage->units) {
     FOR_EACH(const Item, item, unit->items) {
-      if (item->is_library ||
-          (item->cursor.kind != CXCursor_VarDecl && item->cursor.kind != CXCursor_FunctionDecl))
-        continue;
-      note_symbol(loader, item->cursor, item->name);
-      loader->has_constructor |= runs_before_main(loader, item->cursor);
+      if (!item->is_library)
+        note_linkage(loader, item->cursor, item->name);
     }
   }
+}
+
+// A static function hides an external one. Of those, the definition says most.
+static const Item *find_target(Loader *loader, const Alias *target) {
+  const Item *found = NULL;
+  FOR_EACH(const Unit, unit, loader->linkage->units) {
+    FOR_EACH(const Item, item, unit->items) {
+      if (item->cursor.kind != CXCursor_FunctionDecl ||
+          strcmp(linker_name(loader->arena, item->cursor, item->name), target->label) != 0)
+        continue;
+      if (clang_getCursorLinkage(item->cursor) != CXLinkage_External) {
+        if (clang_Cursor_getTranslationUnit(item->cursor) == target->tree)
+          return item;
+      } else if (!found || clang_isCursorDefinition(item->cursor) ||
+                 (!clang_isCursorDefinition(found->cursor) &&
+                  strcmp(item->name, target->label) == 0)) {
+        found = item;
+      }
+    }
+  }
+  return found;
+}
+
+const Function *function_addressed(Loader *loader, CXCursor declaration, const char **unmodelled) {
+  *unmodelled = unmodelled_linkage(loader, declaration);
+  const Function *function = c_function_of(loader, declaration);
+  // Aliases may form a chain, or a ring.
+  for (unsigned left = g_hash_table_size(loader->linkage->targets); left && !*unmodelled; left--) {
+    const Alias *target = g_hash_table_lookup(loader->linkage->targets, function);
+    if (!target)
+      break;
+    const Item *item = find_target(loader, target);
+    if (item)
+      function = function_mentioned(loader, item->cursor);
+    else
+      *unmodelled = "another name of a function that is not declared";
+  }
+  if (!g_ptr_array_find(loader->address_taken, function, NULL))
+    list_add(loader->address_taken, function);
+  return function;
 }
 
 const char *unmodelled_linkage(Loader *loader, CXCursor declaration) {
   if (clang_getCursorLinkage(declaration) == CXLinkage_NoLinkage)
     return NULL;
   const char *name = take_string(loader->arena, clang_getCursorSpelling(declaration));
-  note_symbol(loader, declaration, name); // it may stand in a block
-  if (declaration.kind == CXCursor_VarDecl && g_hash_table_contains(loader->linkage->renamed, name))
-    return "an alias of another object";
+  note_symbol(loader, declaration, name); // the survey leaves out system headers
+  if (g_hash_table_contains(loader->linkage->renamed, name))
+    return declaration.kind == CXCursor_VarDecl ? "an alias of another object"
+                                                : "an alias made by a pragma";
   if (g_hash_table_contains(loader->linkage->weak, name) &&
       !g_hash_table_contains(loader->definitions, name) &&
       !c_has_attribute(loader, declaration, "alias\\b(?!.*\\bweakref)") &&

@@ -13,6 +13,7 @@ typedef struct {
   Reader *reader;
   GPtrArray *units;
   GHashTable *trees, *definitions;
+  Linkage *linkage;
   GPtrArray *library;        // SourceFile; NULL until one is needed
   GHashTable *library_units; // SourceFile to Unit
 } Project;
@@ -334,6 +335,7 @@ static Loader new_loader(Project *project) {
                   .acsl = acsl,
                   .trees = project->trees,
                   .definitions = project->definitions,
+                  .linkage = project->linkage,
                   .types = arena_pointer_map(arena),
                   .structs = arena_string_map(arena),
                   .tags = arena_string_map(arena),
@@ -359,7 +361,8 @@ static Program *lower_project(Project *project) {
   g_hash_table_remove_all(project->definitions);
   FOR_EACH(const Unit, unit, project->units)
     collect_definitions(&loader, unit);
-  survey_linkage(&loader, project->units);
+  survey_linkage(&loader);
+  unsigned doubts = linkage_doubts(loader.linkage);
   FOR_EACH(const Unit, unit, project->units) {
     if (project->options->on_file)
       project->options->on_file(unit->source->path, project->options->data);
@@ -373,18 +376,18 @@ static Program *lower_project(Project *project) {
     return NULL;
   order_functions(&loader);
   drop_unsupported_bodies(&loader);
-  FOR_EACH(Function, function, loader.defined)
+  FOR_EACH(Function, function, loader.defined) {
+    check_promises(&loader, function); // while calls still have their variadic arguments
     match_calls(&loader, function);
+  }
   drop_unsupported_bodies(&loader);
   program_link(loader.program);
   check_ghost_code(&loader);
   if (diagnostics->error_count)
     return NULL;
-  if (find_interference(&loader))
+  if (find_interference(&loader) || linkage_doubts(loader.linkage) != doubts)
     return lower_project(project);
   drop_unsupported_bodies(&loader);
-  FOR_EACH(Function, function, loader.defined)
-    check_promises(&loader, function);
   tidy_program(&loader);
   program_link(loader.program);
   g_ptr_array_extend(loader.program->files, (GPtrArray *)reader_files(project->reader), NULL, NULL);
@@ -401,6 +404,7 @@ Program *c_load(Arena *arena, const GPtrArray *inputs, const FrontOptions *optio
                      .trees = arena_pointer_map(arena),
                      .definitions = arena_string_map(arena),
                      .library_units = arena_pointer_map(arena)};
+  project.linkage = linkage_new(arena, project.units);
   FOR_EACH(const Unit, unit, reader_parse_inputs(project.reader)) {
     const Unit *first = project.units->len ? project.units->pdata[0] : unit;
     if (unit && (unit->target.pointer_size != first->target.pointer_size ||

@@ -99,6 +99,10 @@ bool c_find_member(const Type *record, const char *name, GPtrArray *path);
 // attributes.c: what this very declaration says. It does not inherit from earlier ones.
 bool c_has_attribute(Loader *loader, CXCursor declaration, const char *name_pattern);
 bool c_is_noreturn(Loader *loader, CXCursor declaration);
+bool c_is_weak(Loader *loader, CXCursor declaration, const char *name);
+bool c_is_alias_by_pragma(CXCursor declaration);
+// NULL if it is no alias.
+const char *c_alias_target(Loader *loader, CXCursor declaration);
 // A bit for each parameter. The last stands for all later ones too.
 enum { LAST_PARAMETER_BIT = 63 };
 uint64_t c_nonnull_parameters(Loader *loader, CXCursor declaration);
@@ -115,7 +119,6 @@ void adopt_signature(Loader *loader, Function *function, CXCursor declaration);
 Variable *c_variable_of(Loader *loader, CXCursor declaration, const Function *owner);
 const Expr *string_object(Lowering *lowering, const Node *literal);
 const Expr *enumerator_value(Loader *loader, CXCursor enumerator);
-void note_address_taken(Loader *loader, const Function *function);
 
 // scope.c
 Lowering lowering_new(Loader *loader, Function *function, Unsupported *unsupported);
@@ -331,7 +334,14 @@ void note_promises(Loader *loader, CXCursor declaration);
 void check_promises(Loader *loader, Function *function);
 
 // linkage.c
-void survey_linkage(Loader *loader, const GPtrArray *units);
+Linkage *linkage_new(Arena *arena, const GPtrArray *units);
+// How many names are known to be weak or shared. What was lowered before it grew may be wrong.
+unsigned linkage_doubts(const Linkage *linkage);
+void note_linkage(Loader *loader, CXCursor declaration, const char *name);
+// Notes the declarations at file scope.
+void survey_linkage(Loader *loader);
+// Notes that an address is taken, and of which function: an alias has that of its target.
+const Function *function_addressed(Loader *loader, CXCursor declaration, const char **unmodelled);
 // Why this object, or the address of this function, is not modelled. NULL if it is.
 const char *unmodelled_linkage(Loader *loader, CXCursor declaration);
 

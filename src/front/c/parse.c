@@ -160,7 +160,8 @@ static void run_clang(Parse *parse) {
   clang_disposeTranslationUnit(parse->tree);
   if (clang_parseTranslationUnit2(parse->index, files[0].Filename,
                                   (const char *const *)arguments->pdata, (int)arguments->len, files,
-                                  count, 0, &parse->tree) != CXError_Success)
+                                  count, CXTranslationUnit_VisitImplicitAttributes,
+                                  &parse->tree) != CXError_Success)
     parse->tree = NULL;
   arena_free(arena);
 }

@@ -4,22 +4,37 @@
 
 typedef struct {
   bool returns_nonnull;
-  uint64_t nonnull; // a bit for each parameter
+  uint64_t nonnull;           // a bit for each parameter
+  uint64_t nonnull_in_system; // counts only if no body or contract says more
 } Promises;
 
 void note_promises(Loader *loader, CXCursor declaration) {
   if (c_is_noreturn(loader, declaration))
     c_function_of(loader, declaration)->is_noreturn = true;
-  Promises found = {c_has_attribute(loader, declaration, "returns_nonnull"),
-                    c_nonnull_parameters(loader, declaration)};
-  if (!found.returns_nonnull && !found.nonnull)
+  bool returns_nonnull = c_has_attribute(loader, declaration, "returns_nonnull");
+  uint64_t nonnull = c_nonnull_parameters(loader, declaration);
+  if (!returns_nonnull && !nonnull)
     return;
   Function *function = c_function_of(loader, declaration);
   Promises *all = g_hash_table_lookup(loader->promises, function);
   all = all ? all : ARENA_NEW(loader->arena, Promises);
-  all->returns_nonnull |= found.returns_nonnull;
-  all->nonnull |= found.nonnull;
+  if (clang_Location_isInSystemHeader(clang_getCursorLocation(declaration))) {
+    all->nonnull_in_system |= nonnull;
+  } else {
+    all->returns_nonnull |= returns_nonnull;
+    all->nonnull |= nonnull;
+  }
   g_hash_table_insert(loader->promises, function, all);
+}
+
+static bool is_nonnull(Loader *loader, const Function *function, unsigned index) {
+  const Promises *promises = g_hash_table_lookup(loader->promises, function);
+  if (!promises)
+    return false;
+  uint64_t parameters = promises->nonnull;
+  if (!function->body && !function->contract)
+    parameters |= promises->nonnull_in_system;
+  return parameters >> MIN(index, LAST_PARAMETER_BIT) & 1;
 }
 
 typedef struct {
@@ -41,6 +56,8 @@ static void emit_not_null(Lowering *lowering, const Expr *pointer, Range range, 
 static void check_return(Lowering *lowering, const Stmt *stmt) {
   const Function *function = lowering->function;
   const Promises *promises = g_hash_table_lookup(lowering->loader->promises, function);
+  if (function->is_library)
+    return;
   if (function->is_noreturn)
     emit_no_return(lowering, stmt->range);
   else if (promises && promises->returns_nonnull)
@@ -49,9 +66,8 @@ static void check_return(Lowering *lowering, const Stmt *stmt) {
 }
 
 static void check_call(Lowering *lowering, const Stmt *call) {
-  const Promises *promises = g_hash_table_lookup(lowering->loader->promises, call->callee);
-  for (unsigned i = 0; promises && i < call->arguments->len; i++)
-    if (promises->nonnull >> MIN(i, LAST_PARAMETER_BIT) & 1)
+  for (unsigned i = 0; i < call->arguments->len; i++)
+    if (is_nonnull(lowering->loader, call->callee, i))
       emit_not_null(lowering, call->arguments->pdata[i], call->range,
                     arena_printf(lowering->arena, "argument %u of %s", i + 1, call->callee->name));
 }
@@ -73,14 +89,29 @@ static bool put_checks_before(const Stmt *stmt, void *data) {
   return false;
 }
 
+// Every call checks these.
+static void assume_arguments(Lowering *lowering, Function *function) {
+  lowering->out = arena_list(lowering->arena);
+  lowering->is_ghost = function->is_ghost;
+  for (unsigned i = 0; i < function->parameters->len; i++) {
+    const Variable *parameter = function->parameters->pdata[i];
+    if (parameter->type->kind != TYPE_POINTER || !is_nonnull(lowering->loader, function, i))
+      continue;
+    Stmt *assumption = c_emit(lowering, STMT_ASSUME, parameter->range);
+    assumption->value = c_as_condition(lowering, expr_variable(lowering->arena, parameter));
+    assumption->is_synthetic = true;
+    g_ptr_array_insert(function->body->statements, 0, assumption);
+  }
+}
+
 void check_promises(Loader *loader, Function *function) {
-  if (!function->body || function->is_library ||
-      (!function->is_noreturn && !g_hash_table_size(loader->promises)))
+  if (!function->body || (!function->is_noreturn && !g_hash_table_size(loader->promises)))
     return;
   g_autoptr(GHashTable) checked = g_hash_table_new(NULL, NULL);
   Checker checker = {lowering_new(loader, function, &function->unsupported), checked};
   stmt_walk(function->body, put_checks_before, &checker);
-  if (!function->is_noreturn)
+  assume_arguments(&checker.lowering, function);
+  if (!function->is_noreturn || function->is_library)
     return;
   Range brace = function->body->range;
   brace.start = MAX(brace.end, 1) - 1;

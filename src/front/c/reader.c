@@ -23,6 +23,18 @@ GArray *cursor_children(CXCursor cursor) {
   return children;
 }
 
+bool cursor_is_at_word(CXCursor cursor, const char *word) {
+  CXTranslationUnit tree = clang_Cursor_getTranslationUnit(cursor);
+  CXToken *token = clang_getToken(tree, clang_getCursorLocation(cursor));
+  if (!token)
+    return false;
+  CXString spelling = clang_getTokenSpelling(tree, *token);
+  bool matches = strcmp(clang_getCString(spelling), word) == 0;
+  clang_disposeString(spelling);
+  clang_disposeTokens(tree, token, 1);
+  return matches;
+}
+
 bool cursor_integer(CXCursor expression, mpz_ptr value) {
   CXEvalResult result = clang_Cursor_Evaluate(expression);
   if (!result)

@@ -50,5 +50,6 @@ const Marker *reader_marker(const Reader *reader, const char *name);
 const char *take_string(Arena *arena, CXString string);
 // CXCursor, to be freed by the caller.
 GArray *cursor_children(CXCursor cursor);
+bool cursor_is_at_word(CXCursor cursor, const char *word);
 bool cursor_integer(CXCursor expression, mpz_ptr value);
 bool location_is_in_macro(CXSourceLocation location);

@@ -152,9 +152,9 @@ static CName find_name(void *data, const char *name) {
     return (CName){0};
   switch (declaration->kind) {
   case CXCursor_FunctionDecl: {
-    const Function *function = c_function_of(loader, *declaration);
-    note_address_taken(loader, function);
-    return (CName){.function = function};
+    const char *unmodelled;
+    const Function *function = function_addressed(loader, *declaration, &unmodelled);
+    return (CName){.function = function, .unmodelled = {unmodelled, function->range}};
   }
   case CXCursor_TypedefDecl:
     return (CName){.type = lower_type(loader, clang_getTypedefDeclUnderlyingType(*declaration))};
@@ -163,9 +163,7 @@ static CName find_name(void *data, const char *name) {
   default: {
     Variable *variable = c_variable_of(loader, *declaration, lowering->function);
     const Unsupported *unmodelled = g_hash_table_lookup(loader->unmodelled, variable);
-    if (unmodelled)
-      c_mark_unsupported(lowering, unmodelled->range, unmodelled->what);
-    return (CName){.variable = variable};
+    return (CName){.variable = variable, .unmodelled = unmodelled ? *unmodelled : (Unsupported){0}};
   }
   }
 }

@@ -207,10 +207,14 @@ static void lower_plain(Lowering *lowering, const Node *node, Entry entry) {
     break;
   case NODE_UNREADABLE: c_mark_unsupported(lowering, node->range, node->name); break;
   default:
-    if (clang_isDeclaration(node->kind))
+    if (clang_isDeclaration(node->kind)) {
       c_scope_declare(lowering, node->cursor, node->name);
+      note_linkage(lowering->loader, node->cursor, node->name);
+    }
     if (node->kind == CXCursor_VarDecl)
       lower_variable(lowering, node);
+    else if (node->kind == CXCursor_FunctionDecl)
+      note_promises(lowering->loader, node->cursor);
     else if (node->kind == CXCursor_TypedefDecl && is_variably_modified(node_type(node)))
       c_mark_unsupported(lowering, node->range, "a typedef of variable length");
     else if (clang_isExpression(node->kind))

@@ -64,12 +64,12 @@ Function *c_function_of(Loader *loader, CXCursor declaration) {
     function->is_static = !is_external(declaration);
     function->is_ghost = reader_is_ghost(loader->reader, clang_getCursorLocation(best));
     function->is_library = !function->range.file || function->range.file->is_library;
-    function->is_noreturn = c_is_noreturn(loader, declaration);
     adopt_signature(loader, function, best);
     if (is_external(declaration))
       g_hash_table_insert(loader->functions, (void *)name, function);
   }
   g_hash_table_insert(loader->symbols, (void *)declaration_key(declaration), function);
+  note_promises(loader, declaration);
   return function;
 }
 
@@ -92,11 +92,6 @@ Function *library_function(Loader *loader, const char *name) {
   }
   list_add(loader->wanted, function);
   return function;
-}
-
-void note_address_taken(Loader *loader, const Function *function) {
-  if (!g_ptr_array_find(loader->address_taken, function, NULL))
-    list_add(loader->address_taken, function);
 }
 
 static bool has_qualifier(CXType type, unsigned (*test)(CXType)) {

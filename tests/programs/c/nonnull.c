@@ -12,6 +12,14 @@
 // expect: gives_address proved
 // expect: gives_null bug memory
 // expect: merely_quoted proved
+// expect: declared_in_block bug memory
+// expect: variadic_given proved
+// expect: variadic_null bug memory
+// expect: passes_on proved
+// expect: passes_on_other bug memory
+// expect: gives_back proved
+// expect: system_given proved
+// expect: system_null bug memory
 static int cell;
 
 static int all(int *a, int n, int *b) __attribute__((nonnull));
@@ -41,3 +49,20 @@ __attribute__((returns_nonnull)) int *gives_address(void) { return &cell; }
 
 int *gives_null(int n) __attribute__((returns_nonnull));
 int *gives_null(int n) { return n == 7 ? 0 : &cell; }
+
+int declared_in_block(void) {
+  int takes(int *p) __attribute__((nonnull));
+  return takes(0);
+}
+
+int variadic(int n, ...) __attribute__((nonnull));
+int variadic_given(void) { return variadic(0, &cell, 0); }
+int variadic_null(void) { return variadic(0, &cell, (int *)0); }
+
+__attribute__((nonnull(1))) int passes_on(int *p, int *q) { return marked(q, p); }
+__attribute__((nonnull(1))) int passes_on_other(int *p, int *q) { return marked(p, q); }
+__attribute__((nonnull, returns_nonnull)) int *gives_back(int *p) { return p; }
+
+#include <unistd.h>
+int system_given(void) { return unlink("none"); }
+int system_null(void) { return unlink(0); }

@@ -16,6 +16,7 @@
 // expect: after_taking bug division
 // expect: after_giving bug division
 // expect: after_logging bug division
+// expect: declared_in_block bug assert
 #include <stdlib.h>
 
 _Noreturn void stops(int code) { exit(code); }
@@ -82,3 +83,6 @@ int after_passing(int d) { DIVIDE_UNLESS(passes_fatal(0)); }
 int after_taking(int d) { DIVIDE_UNLESS(takes_fatal(0)); }
 int after_giving(int d) { DIVIDE_UNLESS(gives_fatal()); }
 int after_logging(int d) { DIVIDE_UNLESS(log_Noreturn()); }
+
+void declares(void) { _Noreturn void declared_in_block(void); }
+void declared_in_block(void) {}
