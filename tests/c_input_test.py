@@ -69,6 +69,23 @@ class SeveralFiles(Case):
         self.assertEqual((error["file"], error["line"]), ("b.c", 2))
         self.assertIn("a.c:1", error["message"])
 
+    def test_a_name_needs_the_same_label_in_every_file(self):
+        labelled, plain = '#define AS(name) __asm__(#name)\n', "#define AS(name)\n"
+        for verdict, using, defining in [
+                ("proved", plain, plain), ("proved", labelled, labelled),
+                ("unsupported", labelled, plain), ("unsupported", plain, labelled)]:
+            self.write("a.c", using + "int one(void);\nint one(void) AS(uno);\n"
+                       "int calls(void) { return 1 / one(); }\n"
+                       "int points(void) { return 1 / (one != 0); }\n"
+                       "int reads(void) { extern const int two AS(dos); return 1 / two; }\n")
+            self.write("b.c", defining + "int one(void);\nint one(void) AS(uno);\n"
+                       "int one(void) { return 1; }\nconst int two AS(dos) = 2;\n")
+            for files in [("a.c", "b.c"), ("b.c", "a.c")]:
+                with self.subTest(using=using, defining=defining, files=files):
+                    self.assertEqual(
+                        self.verdicts(*files),
+                        {"one": "proved", "calls": verdict, "points": verdict, "reads": verdict})
+
     def test_a_call_with_another_type_is_unsupported(self):
         self.write("a.c", "int f(int *p) { return 0; }\n")
         self.write("b.c", "int f();\nint g(void) { return f(); }\n")

@@ -94,6 +94,9 @@ const Expr *lower_call(Lowering *lowering, const Node *call, bool is_used) {
   if (head->kind != CXCursor_DeclRefExpr || declaration.kind != CXCursor_FunctionDecl)
     return lower_indirect(lowering, call, wanted);
   const char *name = take_string(lowering->arena, clang_getCursorSpelling(declaration));
+  const char *ambiguous = ambiguous_linkage(loader, declaration, name);
+  if (ambiguous)
+    return unsupported_value(lowering, call, ambiguous);
   bool is_builtin = g_str_has_prefix(name, "__builtin_");
   bool is_standard = !defines(loader, declaration, name);
   const char *plain = is_builtin ? name + strlen("__builtin_") : name;

@@ -10,6 +10,9 @@ struct Linkage {
   GHashTable *renamed; // name: one that may stand for the object of another
   GHashTable *owners;  // the linker's name to the first name in C that has it
   GHashTable *targets; // Function to Alias: one that the linker knows by another name
+  GHashTable *claimed; // the linker's name: one that is the label of such an Alias
+  GHashTable *labels;  // external name to Alias: what the linker calls it in the last unit noted
+  GHashTable *split;   // external name: one that the linker calls differently in two units
 };
 
 typedef struct {
@@ -18,13 +21,20 @@ typedef struct {
 } Alias;
 
 Linkage *linkage_new(Arena *arena, const GPtrArray *units) {
-  Linkage linkage = {units, arena_string_map(arena), arena_string_map(arena),
-                     arena_string_map(arena), arena_pointer_map(arena)};
+  Linkage linkage = {.units = units,
+                     .weak = arena_string_map(arena),
+                     .renamed = arena_string_map(arena),
+                     .owners = arena_string_map(arena),
+                     .targets = arena_pointer_map(arena),
+                     .claimed = arena_string_map(arena),
+                     .labels = arena_string_map(arena),
+                     .split = arena_string_map(arena)};
   return arena_copy(arena, &linkage, sizeof linkage);
 }
 
 unsigned linkage_doubts(const Linkage *linkage) {
-  return g_hash_table_size(linkage->weak) + g_hash_table_size(linkage->renamed);
+  return g_hash_table_size(linkage->weak) + g_hash_table_size(linkage->renamed) +
+         g_hash_table_size(linkage->split);
 }
 
 static const char *linker_name(Arena *arena, CXCursor declaration, const char *name) {
@@ -64,9 +74,23 @@ static void note_target(Loader *loader, CXCursor declaration, const char *name) 
   if (!label || gives_way)
     label = linker_name(loader->arena, declaration, name);
   Alias target = {clang_Cursor_getTranslationUnit(declaration), label};
-  if (strcmp(label, name) != 0)
-    g_hash_table_insert(loader->linkage->targets, c_function_of(loader, declaration),
-                        arena_copy(loader->arena, &target, sizeof target));
+  if (strcmp(label, name) == 0)
+    return;
+  g_hash_table_insert(loader->linkage->targets, c_function_of(loader, declaration),
+                      arena_copy(loader->arena, &target, sizeof target));
+  g_hash_table_add(loader->linkage->claimed, (void *)label);
+}
+
+static void note_label(Loader *loader, CXCursor declaration, const char *name) {
+  Alias own = {clang_Cursor_getTranslationUnit(declaration),
+               linker_name(loader->arena, declaration, name)};
+  const Alias *known = g_hash_table_lookup(loader->linkage->labels, name);
+  if (known && known->tree == own.tree && strcmp(own.label, name) == 0)
+    return;
+  if (known && strcmp(known->label, own.label) != 0)
+    g_hash_table_add(loader->linkage->split, (void *)name);
+  g_hash_table_insert(loader->linkage->labels, (void *)name,
+                      arena_copy(loader->arena, &own, sizeof own));
 }
 
 static bool runs_before_main(Loader *loader, CXCursor declaration) {
@@ -82,11 +106,15 @@ void note_linkage(Loader *loader, CXCursor declaration, const char *name) {
     note_target(loader, declaration, name);
   if (clang_getCursorLinkage(declaration) != CXLinkage_NoLinkage)
     note_symbol(loader, declaration, name);
+  if (clang_getCursorLinkage(declaration) == CXLinkage_External)
+    note_label(loader, declaration, name);
 }
 
+// Backwards, since a label also holds for the declarations before it.
 void survey_linkage(Loader *loader) {
   FOR_EACH(const Unit, unit, loader->linkage->units) {
-    FOR_EACH(const Item, item, unit->items) {
+    for (unsigned i = unit->items->len; i-- > 0;) {
+      const Item *item = unit->items->pdata[i];
       if (!item->is_library)
         note_linkage(loader, item->cursor, item->name);
     }
@@ -117,6 +145,15 @@ static const Item *find_target(Loader *loader, const Alias *target) {
 const Function *function_addressed(Loader *loader, CXCursor declaration, const char **unmodelled) {
   *unmodelled = unmodelled_linkage(loader, declaration);
   const Function *function = c_function_of(loader, declaration);
+  // A definition may have this name as its label.
+  const Item *owner =
+      g_hash_table_contains(loader->linkage->claimed, function->name) &&
+              !g_hash_table_contains(loader->linkage->targets, function)
+          ? find_target(loader,
+                        &(Alias){clang_Cursor_getTranslationUnit(declaration), function->name})
+          : NULL;
+  if (owner)
+    function = function_mentioned(loader, owner->cursor);
   // Aliases may form a chain, or a ring.
   for (unsigned left = g_hash_table_size(loader->linkage->targets); left && !*unmodelled; left--) {
     const Alias *target = g_hash_table_lookup(loader->linkage->targets, function);
@@ -133,6 +170,13 @@ const Function *function_addressed(Loader *loader, CXCursor declaration, const c
   return function;
 }
 
+const char *ambiguous_linkage(Loader *loader, CXCursor declaration, const char *name) {
+  return g_hash_table_contains(loader->linkage->split, name) &&
+                 clang_getCursorLinkage(declaration) == CXLinkage_External
+             ? "a name whose asm label differs between its declarations"
+             : NULL;
+}
+
 const char *unmodelled_linkage(Loader *loader, CXCursor declaration) {
   if (clang_getCursorLinkage(declaration) == CXLinkage_NoLinkage)
     return NULL;
@@ -146,5 +190,5 @@ const char *unmodelled_linkage(Loader *loader, CXCursor declaration) {
       !c_has_attribute(loader, declaration, "alias\\b(?!.*\\bweakref)") &&
       clang_Cursor_isNull(clang_getCursorDefinition(declaration)))
     return "a weak symbol with no definition, whose address may be null";
-  return NULL;
+  return ambiguous_linkage(loader, declaration, name);
 }

@@ -335,13 +335,16 @@ void check_promises(Loader *loader, Function *function);
 
 // linkage.c
 Linkage *linkage_new(Arena *arena, const GPtrArray *units);
-// How many names are known to be weak or shared. What was lowered before it grew may be wrong.
+// How many names are known to be weak, shared or ambiguous. What was lowered before it grew may be
+// wrong.
 unsigned linkage_doubts(const Linkage *linkage);
 void note_linkage(Loader *loader, CXCursor declaration, const char *name);
 // Notes the declarations at file scope.
 void survey_linkage(Loader *loader);
 // Notes that an address is taken, and of which function: an alias has that of its target.
 const Function *function_addressed(Loader *loader, CXCursor declaration, const char **unmodelled);
+// Why it is not known which object or function this name stands for. NULL if it is.
+const char *ambiguous_linkage(Loader *loader, CXCursor declaration, const char *name);
 // Why this object, or the address of this function, is not modelled. NULL if it is.
 const char *unmodelled_linkage(Loader *loader, CXCursor declaration);
 

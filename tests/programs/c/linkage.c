@@ -24,6 +24,8 @@
 // expect: ensures_defined proved
 // expect: compares_alias bug division
 // expect: compares_label bug division
+// expect: compares_with_label bug division
+// expect: equates_with_label proved
 // expect: compares_pragma unsupported
 // expect: equates_names proved
 // expect: reads_defined_by_macro proved
@@ -109,6 +111,12 @@ int compares_label(void) { return 1 / (original != by_label); }
 int equates_names(void) { return 1 / (by_alias == by_label); }
 int compares_distinct(void) { return 1 / (original != makes_weak); }
 int compares_distinct_wrongly(void) { return 1 / (original == makes_weak); }
+
+void relabelled(void) __asm__("its_label");
+void relabelled(void) {}
+void its_label(void);
+int compares_with_label(void) { return 1 / (relabelled != its_label); }
+int equates_with_label(void) { return 1 / (relabelled == its_label); }
 
 #define OPTION(name) int name##_option __attribute__((weak)) = 1
 OPTION(speed);
