@@ -107,7 +107,7 @@ const Expr *lower_call(Lowering *lowering, const Node *call, bool is_used) {
   if (!lowering->function)
     return unsupported_value(lowering, call, "a call in a global's initialiser");
   const Function *callee = is_builtin ? library_function(loader, name + strlen("__"))
-                                      : function_mentioned(loader, declaration);
+                                      : function_named_in_call(loader, declaration);
   if (!is_builtin)
     check_ghost_arguments(lowering, call, callee);
   GPtrArray *arguments = lower_arguments(lowering, call);
@@ -248,7 +248,12 @@ static bool can_pass(const Type *from, const Type *to) {
 }
 
 static void match_call(Lowering *lowering, Stmt *call) {
-  const Function *callee = call->callee;
+  const Function *callee = function_called(lowering->loader, call->callee);
+  if (!callee) {
+    c_mark_unsupported(lowering, call->range, "a call to an alias made by a pragma or by ifunc");
+    return;
+  }
+  call->callee = callee;
   if (!callee->type) {
     c_mark_unsupported(lowering, call->range,
                        arena_printf(lowering->arena, "the function %s%s",

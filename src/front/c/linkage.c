@@ -13,6 +13,7 @@ struct Linkage {
   GHashTable *claimed; // the linker's name: one that is the label of such an Alias
   GHashTable *labels;  // external name to Alias: what the linker calls it in the last unit noted
   GHashTable *split;   // external name: one that the linker calls differently in two units
+  GHashTable *called;  // Function that a call names, to what function_linked found
 };
 
 typedef struct {
@@ -28,7 +29,8 @@ Linkage *linkage_new(Arena *arena, const GPtrArray *units) {
                      .targets = arena_pointer_map(arena),
                      .claimed = arena_string_map(arena),
                      .labels = arena_string_map(arena),
-                     .split = arena_string_map(arena)};
+                     .split = arena_string_map(arena),
+                     .called = arena_pointer_map(arena)};
   return arena_copy(arena, &linkage, sizeof linkage);
 }
 
@@ -51,7 +53,7 @@ static void note_symbol(Loader *loader, CXCursor declaration, const char *name) 
   Linkage *linkage = loader->linkage;
   if (c_is_weak(loader, declaration, name))
     g_hash_table_add(linkage->weak, (void *)name);
-  if (c_is_alias_by_pragma(declaration))
+  if (c_is_alias_by_pragma(declaration) || c_has_attribute(loader, declaration, "ifunc"))
     g_hash_table_add(linkage->renamed, (void *)name);
   if (declaration.kind != CXCursor_VarDecl)
     return;
@@ -142,32 +144,61 @@ static const Item *find_target(Loader *loader, const Alias *target) {
   return found;
 }
 
-const Function *function_addressed(Loader *loader, CXCursor declaration, const char **unmodelled) {
-  *unmodelled = unmodelled_linkage(loader, declaration);
+// The function that the linker finds under this name. NULL if none is declared.
+static const Function *function_linked(Loader *loader, CXCursor declaration) {
+  const Linkage *linkage = loader->linkage;
   const Function *function = c_function_of(loader, declaration);
   // A definition may have this name as its label.
-  const Item *owner =
-      g_hash_table_contains(loader->linkage->claimed, function->name) &&
-              !g_hash_table_contains(loader->linkage->targets, function)
-          ? find_target(loader,
-                        &(Alias){clang_Cursor_getTranslationUnit(declaration), function->name})
-          : NULL;
-  if (owner)
-    function = function_mentioned(loader, owner->cursor);
+  if (g_hash_table_contains(linkage->claimed, function->name) &&
+      !g_hash_table_contains(linkage->targets, function)) {
+    Alias own = {clang_Cursor_getTranslationUnit(declaration), function->name};
+    const Item *owner = find_target(loader, &own);
+    if (owner)
+      function = function_mentioned(loader, owner->cursor);
+  }
   // Aliases may form a chain, or a ring.
-  for (unsigned left = g_hash_table_size(loader->linkage->targets); left && !*unmodelled; left--) {
-    const Alias *target = g_hash_table_lookup(loader->linkage->targets, function);
+  for (unsigned left = g_hash_table_size(linkage->targets); left; left--) {
+    const Alias *target = g_hash_table_lookup(linkage->targets, function);
     if (!target)
       break;
     const Item *item = find_target(loader, target);
-    if (item)
-      function = function_mentioned(loader, item->cursor);
-    else
-      *unmodelled = "another name of a function that is not declared";
+    if (!item)
+      return NULL;
+    function = function_mentioned(loader, item->cursor);
   }
+  return function;
+}
+
+const Function *function_addressed(Loader *loader, CXCursor declaration, const char **unmodelled) {
+  *unmodelled = unmodelled_linkage(loader, declaration);
+  const Function *function = *unmodelled ? NULL : function_linked(loader, declaration);
+  if (!function && !*unmodelled)
+    *unmodelled = "another name of a function that is not declared";
+  function = function ? function : c_function_of(loader, declaration);
   if (!g_ptr_array_find(loader->address_taken, function, NULL))
     list_add(loader->address_taken, function);
   return function;
+}
+
+const Function *function_named_in_call(Loader *loader, CXCursor declaration) {
+  const Function *named = function_mentioned(loader, declaration);
+  if (!g_hash_table_contains(loader->linkage->called, named))
+    g_hash_table_insert(loader->linkage->called, (void *)named,
+                        (void *)function_linked(loader, declaration));
+  return named;
+}
+
+static bool is_described(const Function *function) {
+  return function->body || function->unsupported.what || function->contract;
+}
+
+const Function *function_called(Loader *loader, const Function *named) {
+  if (is_described(named))
+    return named;
+  if (g_hash_table_contains(loader->linkage->renamed, named->name))
+    return NULL;
+  const Function *linked = g_hash_table_lookup(loader->linkage->called, named);
+  return linked && is_described(linked) ? linked : named;
 }
 
 const char *ambiguous_linkage(Loader *loader, CXCursor declaration, const char *name) {
@@ -184,7 +215,7 @@ const char *unmodelled_linkage(Loader *loader, CXCursor declaration) {
   note_symbol(loader, declaration, name); // the survey leaves out system headers
   if (g_hash_table_contains(loader->linkage->renamed, name))
     return declaration.kind == CXCursor_VarDecl ? "an alias of another object"
-                                                : "an alias made by a pragma";
+                                                : "an alias made by a pragma or by ifunc";
   if (g_hash_table_contains(loader->linkage->weak, name) &&
       !g_hash_table_contains(loader->definitions, name) &&
       !c_has_attribute(loader, declaration, "alias\\b(?!.*\\bweakref)") &&

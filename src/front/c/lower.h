@@ -343,6 +343,10 @@ void note_linkage(Loader *loader, CXCursor declaration, const char *name);
 void survey_linkage(Loader *loader);
 // Notes that an address is taken, and of which function: an alias has that of its target.
 const Function *function_addressed(Loader *loader, CXCursor declaration, const char **unmodelled);
+const Function *function_named_in_call(Loader *loader, CXCursor declaration);
+// What such a call runs, once all is loaded: an alias with no contract runs its target. NULL if
+// that is not known.
+const Function *function_called(Loader *loader, const Function *named);
 // Why it is not known which object or function this name stands for. NULL if it is.
 const char *ambiguous_linkage(Loader *loader, CXCursor declaration, const char *name);
 // Why this object, or the address of this function, is not modelled. NULL if it is.

@@ -66,8 +66,10 @@ static void check_return(Lowering *lowering, const Stmt *stmt) {
 }
 
 static void check_call(Lowering *lowering, const Stmt *call) {
+  Loader *loader = lowering->loader;
+  const Function *called = function_called(loader, call->callee);
   for (unsigned i = 0; i < call->arguments->len; i++)
-    if (is_nonnull(lowering->loader, call->callee, i))
+    if (is_nonnull(loader, call->callee, i) || (called && is_nonnull(loader, called, i)))
       emit_not_null(lowering, call->arguments->pdata[i], call->range,
                     arena_printf(lowering->arena, "argument %u of %s", i + 1, call->callee->name));
 }
