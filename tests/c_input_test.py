@@ -69,6 +69,39 @@ class SeveralFiles(Case):
         self.assertEqual((error["file"], error["line"]), ("b.c", 2))
         self.assertIn("a.c:1", error["message"])
 
+    def test_a_weak_definition_gives_way(self):
+        for weak in ["__attribute__((weak)) ", "#pragma weak f\n",
+                     "int f(void) __attribute__((weak));\n"]:
+            self.write("a.c", weak + "int f(void) { return 1; }\n"
+                       "int use(void) { return 1 / f(); }\n")
+            for value, verdict in ((2, "proved"), (0, "bug")):
+                self.write("b.c", f"int f(void) {{ return {value}; }}\n")
+                for files in [("a.c", "b.c"), ("b.c", "a.c")]:
+                    with self.subTest(weak=weak, value=value, files=files):
+                        self.assertEqual(self.verdicts(*files)["use"], verdict)
+
+    def test_a_weak_definition_gives_way_to_a_tentative_or_inline_one(self):
+        for weak, use, other, verdict in [
+                ("const int v = 1;", "v", "const int v;", "bug"),
+                ("const int v = 1;", "(v - 1)", "const int v;", "proved"),
+                ("int f(void) { return 1; }", "f()", "extern inline int f(void) { return 0; }",
+                 "bug"),
+                ("int f(void) { return 0; }", "f()", "extern inline int f(void) { return 1; }",
+                 "proved")]:
+            self.write("a.c", f"__attribute__((weak)) {weak}\n"
+                       f"int use(void) {{ return 1 / {use}; }}\n")
+            self.write("b.c", other + "\n")
+            for files in [("a.c", "b.c"), ("b.c", "a.c")]:
+                with self.subTest(other=other, use=use, files=files):
+                    self.assertEqual(self.verdicts(*files)["use"], verdict)
+
+    def test_the_first_of_two_weak_definitions_counts(self):
+        self.write("a.c", "__attribute__((weak)) int f(void) { return 1; }\n"
+                   "int use(void) { return 1 / f(); }\n")
+        self.write("b.c", "__attribute__((weak)) int f(void) { return 0; }\n")
+        self.assertEqual(self.verdicts("a.c", "b.c")["use"], "proved")
+        self.assertEqual(self.verdicts("b.c", "a.c")["use"], "bug")
+
     def test_a_name_needs_the_same_label_in_every_file(self):
         labelled, plain = '#define AS(name) __asm__(#name)\n', "#define AS(name)\n"
         for verdict, using, defining in [

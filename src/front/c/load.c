@@ -25,12 +25,15 @@ static bool is_definition(const Item *item) {
   return item->cursor.kind == CXCursor_FunctionDecl && clang_isCursorDefinition(item->cursor);
 }
 
-// A tentative, inline or weak definition gives way to any other.
-static bool gives_way(Loader *loader, const Item *item) {
-  if (item->cursor.kind == CXCursor_VarDecl)
-    return !clang_isCursorDefinition(item->cursor) || c_has_attribute(loader, item->cursor, "weak");
-  return clang_Cursor_isFunctionInlined(item->cursor) ||
-         c_has_attribute(loader, item->cursor, "weak");
+// A definition gives way to a stronger one, and to an earlier one that is as strong.
+typedef enum { WEAK, TENTATIVE_OR_INLINE, STRONG } Strength;
+
+static Strength strength_of(Loader *loader, const Item *item) {
+  if (c_is_weak(loader, item->cursor, item->name))
+    return WEAK;
+  return !clang_isCursorDefinition(item->cursor) || clang_Cursor_isFunctionInlined(item->cursor)
+             ? TENTATIVE_OR_INLINE
+             : STRONG;
 }
 
 static void collect_definitions(Loader *loader, const Unit *unit) {
@@ -39,12 +42,12 @@ static void collect_definitions(Loader *loader, const Unit *unit) {
         clang_getCursorLinkage(item->cursor) != CXLinkage_External)
       continue;
     const Item *earlier = g_hash_table_lookup(loader->definitions, item->name);
-    if (earlier && gives_way(loader, item))
-      continue;
-    if (!earlier || gives_way(loader, earlier)) {
+    if (!earlier || strength_of(loader, earlier) < strength_of(loader, item)) {
       g_hash_table_insert(loader->definitions, (void *)item->name, (void *)item);
       continue;
     }
+    if (strength_of(loader, item) != STRONG)
+      continue;
     Range first = reader_name_range(loader->reader, earlier->cursor);
     Range second = reader_name_range(loader->reader, item->cursor);
     if (first.file && (first.file != second.file || first.start != second.start))
