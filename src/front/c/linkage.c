@@ -13,7 +13,7 @@ struct Linkage {
   GHashTable *claimed; // the linker's name: one that is the label of such an Alias
   GHashTable *labels;  // external name to Alias: what the linker calls it in the last unit noted
   GHashTable *split;   // external name: one that the linker calls differently in two units
-  GHashTable *called;  // Function that a call names, to what function_linked found
+  GHashTable *called;  // Function that a call names, to the one that the linker finds
 };
 
 typedef struct {
@@ -144,8 +144,8 @@ static const Item *find_target(Loader *loader, const Alias *target) {
   return found;
 }
 
-// The function that the linker finds under this name. NULL if none is declared.
-static const Function *function_linked(Loader *loader, CXCursor declaration) {
+// A declaration of the function that the linker finds under this name. Null if there is none.
+static CXCursor declaration_linked(Loader *loader, CXCursor declaration) {
   const Linkage *linkage = loader->linkage;
   const Function *function = c_function_of(loader, declaration);
   // A definition may have this name as its label.
@@ -154,27 +154,29 @@ static const Function *function_linked(Loader *loader, CXCursor declaration) {
     Alias own = {clang_Cursor_getTranslationUnit(declaration), function->name};
     const Item *owner = find_target(loader, &own);
     if (owner)
-      function = function_mentioned(loader, owner->cursor);
+      declaration = owner->cursor;
   }
   // Aliases may form a chain, or a ring.
   for (unsigned left = g_hash_table_size(linkage->targets); left; left--) {
-    const Alias *target = g_hash_table_lookup(linkage->targets, function);
+    const Alias *target = g_hash_table_lookup(linkage->targets, c_function_of(loader, declaration));
     if (!target)
       break;
     const Item *item = find_target(loader, target);
     if (!item)
-      return NULL;
-    function = function_mentioned(loader, item->cursor);
+      return clang_getNullCursor();
+    declaration = item->cursor;
   }
-  return function;
+  return declaration;
 }
 
 const Function *function_addressed(Loader *loader, CXCursor declaration, const char **unmodelled) {
+  const Function *function = c_function_of(loader, declaration);
   *unmodelled = unmodelled_linkage(loader, declaration);
-  const Function *function = *unmodelled ? NULL : function_linked(loader, declaration);
-  if (!function && !*unmodelled)
+  CXCursor linked = *unmodelled ? declaration : declaration_linked(loader, declaration);
+  if (clang_Cursor_isNull(linked))
     *unmodelled = "another name of a function that is not declared";
-  function = function ? function : c_function_of(loader, declaration);
+  else if (!clang_equalCursors(linked, declaration))
+    function = function_mentioned(loader, linked);
   if (!g_ptr_array_find(loader->address_taken, function, NULL))
     list_add(loader->address_taken, function);
   return function;
@@ -182,9 +184,11 @@ const Function *function_addressed(Loader *loader, CXCursor declaration, const c
 
 const Function *function_named_in_call(Loader *loader, CXCursor declaration) {
   const Function *named = function_mentioned(loader, declaration);
-  if (!g_hash_table_contains(loader->linkage->called, named))
+  if (!g_hash_table_contains(loader->linkage->called, named)) {
+    CXCursor linked = declaration_linked(loader, declaration);
     g_hash_table_insert(loader->linkage->called, (void *)named,
-                        (void *)function_linked(loader, declaration));
+                        clang_Cursor_isNull(linked) ? NULL : function_mentioned(loader, linked));
+  }
   return named;
 }
 
