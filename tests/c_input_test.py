@@ -102,6 +102,32 @@ class SeveralFiles(Case):
         self.assertEqual(self.verdicts("a.c", "b.c")["use"], "proved")
         self.assertEqual(self.verdicts("b.c", "a.c")["use"], "bug")
 
+    def test_an_alias_with_a_rival_definition(self):
+        weak = "__attribute__((weak)) "
+        target, alias = "int t(void) { return 1; }\n", 'int f(void) __attribute__((alias("t")));\n'
+        weak_f, zero_t = weak + "int f(void) { return 2; }\n", "int t(void) { return 0; }\n"
+        for verdict, first, second in [
+                ("proved", target + weak + alias, "int f(void) { return 2; }\n"),
+                ("bug", target + weak + alias, "int f(void) { return 0; }\n"),
+                ("proved", "static " + target + alias, zero_t),
+                ("bug", weak + target + 'int f(void) __asm__("t");\n', zero_t),
+                ("unsupported", target + alias, weak_f),
+                ("unsupported", target + weak + alias, weak_f),
+                ("unsupported", target + "#pragma weak f = t\nint f(void);\n", weak_f),
+                ("unsupported", target + weak + alias, "static " + zero_t + alias),
+                ("unsupported", weak + target + alias, zero_t),
+                ("unsupported", weak + target + "static " + alias, zero_t),
+                ("unsupported", weak_f, 'int t(void) __asm__("f");\n' + zero_t),
+                ("unsupported", weak + 'int g(void) { return 1; }\nint f(void) __asm__("g");\n',
+                 zero_t + 'int g(void) __attribute__((alias("t")));\n')]:
+            self.write("a.c", first + "int calls(void) { return 1 / f(); }\n"
+                       "int points(void) { int (*p)(void) = f; return 1 / p(); }\n")
+            self.write("b.c", second)
+            for files in [("a.c", "b.c"), ("b.c", "a.c")]:
+                with self.subTest(first=first, second=second, files=files):
+                    verdicts = self.verdicts(*files)
+                    self.assertEqual((verdicts["calls"], verdicts["points"]), (verdict, verdict))
+
     def test_a_name_needs_the_same_label_in_every_file(self):
         labelled, plain = '#define AS(name) __asm__(#name)\n', "#define AS(name)\n"
         for verdict, using, defining in [

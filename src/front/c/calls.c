@@ -66,6 +66,7 @@ static bool defines(Loader *loader, CXCursor declaration, const char *name) {
   CXCursor definition = clang_getCursorDefinition(declaration);
   return (known && known->contract && !known->is_library) ||
          g_hash_table_contains(loader->definitions, name) ||
+         linkage_defines(loader->linkage, name) ||
          (!clang_Cursor_isNull(definition) &&
           !clang_Location_isInSystemHeader(clang_getCursorLocation(definition)));
 }
@@ -94,20 +95,22 @@ const Expr *lower_call(Lowering *lowering, const Node *call, bool is_used) {
   if (head->kind != CXCursor_DeclRefExpr || declaration.kind != CXCursor_FunctionDecl)
     return lower_indirect(lowering, call, wanted);
   const char *name = take_string(lowering->arena, clang_getCursorSpelling(declaration));
-  const char *ambiguous = ambiguous_linkage(loader, declaration, name);
+  CXCursor linked = declaration_linked(loader, declaration, name);
+  const char *linked_name = take_string(lowering->arena, clang_getCursorSpelling(linked));
+  const char *ambiguous = ambiguous_linkage(loader, linked, linked_name);
   if (ambiguous)
     return unsupported_value(lowering, call, ambiguous);
   bool is_builtin = g_str_has_prefix(name, "__builtin_");
-  bool is_standard = !defines(loader, declaration, name);
-  const char *plain = is_builtin ? name + strlen("__builtin_") : name;
+  bool is_standard = !defines(loader, declaration, name) && !defines(loader, linked, linked_name);
+  const char *plain = is_builtin ? name + strlen("__builtin_") : linked_name;
   const Expr *result = NULL;
-  if (is_standard && (lower_builtin(lowering, call, name, &result) ||
+  if (is_standard && (lower_builtin(lowering, call, linked_name, &result) ||
                       lower_memory_function(lowering, call, plain, &result)))
     return result;
   if (!lowering->function)
     return unsupported_value(lowering, call, "a call in a global's initialiser");
   const Function *callee = is_builtin ? library_function(loader, name + strlen("__"))
-                                      : function_named_in_call(loader, declaration);
+                                      : function_named_in_call(loader, declaration, linked);
   if (!is_builtin)
     check_ghost_arguments(lowering, call, callee);
   GPtrArray *arguments = lower_arguments(lowering, call);
@@ -253,6 +256,8 @@ static void match_call(Lowering *lowering, Stmt *call) {
     c_mark_unsupported(lowering, call->range, "a call to an alias made by a pragma or by ifunc");
     return;
   }
+  bool is_noreturn =
+      call->callee->is_noreturn || function_linked(lowering->loader, call->callee)->is_noreturn;
   call->callee = callee;
   if (!callee->type) {
     c_mark_unsupported(lowering, call->range,
@@ -262,6 +267,9 @@ static void match_call(Lowering *lowering, Stmt *call) {
     return;
   }
   bool is_opaque = !callee->body && !callee->unsupported.what;
+  if (is_noreturn && !is_opaque && !callee->is_noreturn)
+    c_mark_unsupported(lowering, call->range,
+                       "a call to a noreturn alias of a function that is not");
   for (unsigned i = callee->parameters->len; i < call->arguments->len; i++)
     if (is_opaque && !callee->contract &&
         ((const Expr *)call->arguments->pdata[i])->type->kind == TYPE_POINTER)
@@ -289,8 +297,7 @@ static void match_call(Lowering *lowering, Stmt *call) {
     return;
   }
   g_ptr_array_set_size(call->arguments, (int)callee->parameters->len);
-  bool converts = target && !type_equal(target->type, result),
-       stops = is_opaque && callee->is_noreturn;
+  bool converts = target && !type_equal(target->type, result), stops = is_opaque && is_noreturn;
   if (!converts && !stops)
     return;
   Stmt *inner = arena_copy(lowering->arena, call, sizeof *call);

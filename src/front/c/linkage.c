@@ -6,14 +6,15 @@
 
 struct Linkage {
   const GPtrArray *units;
-  GHashTable *weak;    // name
-  GHashTable *renamed; // name: one that may stand for the object of another
-  GHashTable *owners;  // the linker's name to the first name in C that has it
-  GHashTable *targets; // Function to Alias: one that the linker knows by another name
-  GHashTable *claimed; // the linker's name: one that is the label of such an Alias
-  GHashTable *labels;  // external name to Alias: what the linker calls it in the last unit noted
-  GHashTable *split;   // external name: one that the linker calls differently in two units
-  GHashTable *called;  // Function that a call names, to the one that the linker finds
+  GHashTable *weak;      // name
+  GHashTable *renamed;   // name: one that may stand for the object of another
+  GHashTable *owners;    // the linker's name to the first name in C that has it
+  GHashTable *targets;   // Function to Alias: one that the linker knows by another name
+  GHashTable *aliased;   // name: that of such a Function, or its Alias's label
+  GHashTable *definers;  // the linker's name to its first Definer
+  GHashTable *labels;    // external name to Alias: what the linker calls it in the last unit noted
+  GHashTable *ambiguous; // name to why it is not known what the linker finds under it
+  GHashTable *called;    // Function that a call names, to the one that the linker finds
 };
 
 typedef struct {
@@ -21,22 +22,29 @@ typedef struct {
   const char *label;
 } Alias;
 
+typedef struct {
+  CXTranslationUnit tree;
+  const char *name;
+  bool is_body;
+} Definer;
+
 Linkage *linkage_new(Arena *arena, const GPtrArray *units) {
   Linkage linkage = {.units = units,
                      .weak = arena_string_map(arena),
                      .renamed = arena_string_map(arena),
                      .owners = arena_string_map(arena),
                      .targets = arena_pointer_map(arena),
-                     .claimed = arena_string_map(arena),
+                     .aliased = arena_string_map(arena),
+                     .definers = arena_string_map(arena),
                      .labels = arena_string_map(arena),
-                     .split = arena_string_map(arena),
+                     .ambiguous = arena_string_map(arena),
                      .called = arena_pointer_map(arena)};
   return arena_copy(arena, &linkage, sizeof linkage);
 }
 
 unsigned linkage_doubts(const Linkage *linkage) {
   return g_hash_table_size(linkage->weak) + g_hash_table_size(linkage->renamed) +
-         g_hash_table_size(linkage->split);
+         g_hash_table_size(linkage->ambiguous);
 }
 
 static const char *linker_name(Arena *arena, CXCursor declaration, const char *name) {
@@ -49,11 +57,15 @@ static const char *linker_name(Arena *arena, CXCursor declaration, const char *n
   return name;
 }
 
+static bool has_unknown_target(Loader *loader, CXCursor declaration) {
+  return c_is_alias_by_pragma(declaration) || c_has_attribute(loader, declaration, "ifunc");
+}
+
 static void note_symbol(Loader *loader, CXCursor declaration, const char *name) {
   Linkage *linkage = loader->linkage;
   if (c_is_weak(loader, declaration, name))
     g_hash_table_add(linkage->weak, (void *)name);
-  if (c_is_alias_by_pragma(declaration) || c_has_attribute(loader, declaration, "ifunc"))
+  if (has_unknown_target(loader, declaration))
     g_hash_table_add(linkage->renamed, (void *)name);
   if (declaration.kind != CXCursor_VarDecl)
     return;
@@ -69,18 +81,82 @@ static void note_symbol(Loader *loader, CXCursor declaration, const char *name) 
   }
 }
 
+// A static function hides an external one. Of those, the definition says most.
+static const Item *find_target(Loader *loader, const Alias *target) {
+  const Item *found = NULL;
+  FOR_EACH(const Unit, unit, loader->linkage->units) {
+    FOR_EACH(const Item, item, unit->items) {
+      if (item->cursor.kind != CXCursor_FunctionDecl ||
+          strcmp(linker_name(loader->arena, item->cursor, item->name), target->label) != 0)
+        continue;
+      if (clang_getCursorLinkage(item->cursor) != CXLinkage_External) {
+        if (clang_Cursor_getTranslationUnit(item->cursor) == target->tree)
+          return item;
+      } else if (!found || clang_isCursorDefinition(item->cursor) ||
+                 (!clang_isCursorDefinition(found->cursor) &&
+                  strcmp(item->name, target->label) == 0)) {
+        found = item;
+      }
+    }
+  }
+  return found;
+}
+
+static void note_rivalry(Loader *loader, const char *name) {
+  g_hash_table_insert(loader->linkage->ambiguous, (void *)name,
+                      "a name that has two definitions, one by an alias or an asm label");
+}
+
+// The choice between bodies of one name is made elsewhere, and a body that is not weak replaces an
+// alias. What the linker makes of other rivals is not modelled.
+static void note_definer(Loader *loader, CXCursor declaration, const char *name,
+                         const char *label) {
+  const Definer *first = g_hash_table_lookup(loader->linkage->definers, label);
+  Definer own = {clang_Cursor_getTranslationUnit(declaration), name,
+                 clang_isCursorDefinition(declaration)};
+  if (!first) {
+    g_hash_table_insert(loader->linkage->definers, (void *)label,
+                        arena_copy(loader->arena, &own, sizeof own));
+    return;
+  }
+  const Item *body = g_hash_table_lookup(loader->definitions, name);
+  if (strcmp(first->name, name) == 0 &&
+      (first->tree == own.tree || (first->is_body && own.is_body) ||
+       (body && !c_is_weak(loader, body->cursor, name))))
+    return;
+  note_rivalry(loader, first->name);
+  note_rivalry(loader, name);
+}
+
+// An alias keeps the body in its own unit, even if the linker prefers another for the target.
+static bool is_replaced(Loader *loader, const Alias *target) {
+  const Item *body = g_hash_table_lookup(loader->definitions, target->label);
+  if (!body || clang_Cursor_getTranslationUnit(body->cursor) == target->tree)
+    return false;
+  const Item *found = find_target(loader, target);
+  return !found || clang_getCursorLinkage(found->cursor) == CXLinkage_External;
+}
+
 static void note_target(Loader *loader, CXCursor declaration, const char *name) {
-  const char *label = c_alias_target(loader, declaration);
-  bool gives_way = clang_getCursorLinkage(declaration) == CXLinkage_External &&
-                   g_hash_table_contains(loader->definitions, name);
-  if (!label || gives_way)
-    label = linker_name(loader->arena, declaration, name);
-  Alias target = {clang_Cursor_getTranslationUnit(declaration), label};
-  if (strcmp(label, name) == 0)
+  const char *aliased = c_alias_target(loader, declaration);
+  Alias target = {clang_Cursor_getTranslationUnit(declaration),
+                  linker_name(loader->arena, declaration, name)};
+  bool is_external = clang_getCursorLinkage(declaration) == CXLinkage_External;
+  if (is_external &&
+      (aliased || clang_isCursorDefinition(declaration) || has_unknown_target(loader, declaration)))
+    note_definer(loader, declaration, name, target.label);
+  if (aliased && !(is_external && g_hash_table_contains(loader->definitions, name))) {
+    target.label = aliased;
+    if (is_replaced(loader, &target) && !c_has_attribute(loader, declaration, "weakref"))
+      g_hash_table_insert(loader->linkage->ambiguous, (void *)name,
+                          "an alias of a definition that gives way to another");
+  }
+  if (strcmp(target.label, name) == 0)
     return;
   g_hash_table_insert(loader->linkage->targets, c_function_of(loader, declaration),
                       arena_copy(loader->arena, &target, sizeof target));
-  g_hash_table_add(loader->linkage->claimed, (void *)label);
+  g_hash_table_add(loader->linkage->aliased, (void *)name);
+  g_hash_table_add(loader->linkage->aliased, (void *)target.label);
 }
 
 static void note_label(Loader *loader, CXCursor declaration, const char *name) {
@@ -90,7 +166,8 @@ static void note_label(Loader *loader, CXCursor declaration, const char *name) {
   if (known && known->tree == own.tree && strcmp(own.label, name) == 0)
     return;
   if (known && strcmp(known->label, own.label) != 0)
-    g_hash_table_add(loader->linkage->split, (void *)name);
+    g_hash_table_insert(loader->linkage->ambiguous, (void *)name,
+                        "a name whose asm label differs between its declarations");
   g_hash_table_insert(loader->linkage->labels, (void *)name,
                       arena_copy(loader->arena, &own, sizeof own));
 }
@@ -123,43 +200,25 @@ void survey_linkage(Loader *loader) {
   }
 }
 
-// A static function hides an external one. Of those, the definition says most.
-static const Item *find_target(Loader *loader, const Alias *target) {
-  const Item *found = NULL;
-  FOR_EACH(const Unit, unit, loader->linkage->units) {
-    FOR_EACH(const Item, item, unit->items) {
-      if (item->cursor.kind != CXCursor_FunctionDecl ||
-          strcmp(linker_name(loader->arena, item->cursor, item->name), target->label) != 0)
-        continue;
-      if (clang_getCursorLinkage(item->cursor) != CXLinkage_External) {
-        if (clang_Cursor_getTranslationUnit(item->cursor) == target->tree)
-          return item;
-      } else if (!found || clang_isCursorDefinition(item->cursor) ||
-                 (!clang_isCursorDefinition(found->cursor) &&
-                  strcmp(item->name, target->label) == 0)) {
-        found = item;
-      }
-    }
-  }
-  return found;
-}
-
-// A declaration of the function that the linker finds under this name. Null if there is none.
-static CXCursor declaration_linked(Loader *loader, CXCursor declaration) {
+// A declaration of the function that the linker finds under this name, or of an ambiguous name on
+// the way there. Null if there is none.
+static CXCursor follow_aliases(Loader *loader, CXCursor declaration, const char *name) {
   const Linkage *linkage = loader->linkage;
-  const Function *function = c_function_of(loader, declaration);
+  if (!g_hash_table_contains(linkage->aliased, name) ||
+      ambiguous_linkage(loader, declaration, name))
+    return declaration;
   // A definition may have this name as its label.
-  if (g_hash_table_contains(linkage->claimed, function->name) &&
-      !g_hash_table_contains(linkage->targets, function)) {
-    Alias own = {clang_Cursor_getTranslationUnit(declaration), function->name};
-    const Item *owner = find_target(loader, &own);
+  if (!g_hash_table_contains(linkage->targets, c_function_of(loader, declaration))) {
+    const Item *owner =
+        find_target(loader, &(Alias){clang_Cursor_getTranslationUnit(declaration), name});
     if (owner)
       declaration = owner->cursor;
   }
   // Aliases may form a chain, or a ring.
   for (unsigned left = g_hash_table_size(linkage->targets); left; left--) {
-    const Alias *target = g_hash_table_lookup(linkage->targets, c_function_of(loader, declaration));
-    if (!target)
+    const Function *function = c_function_of(loader, declaration);
+    const Alias *target = g_hash_table_lookup(linkage->targets, function);
+    if (!target || ambiguous_linkage(loader, declaration, function->name))
       break;
     const Item *item = find_target(loader, target);
     if (!item)
@@ -169,27 +228,40 @@ static CXCursor declaration_linked(Loader *loader, CXCursor declaration) {
   return declaration;
 }
 
+bool linkage_defines(const Linkage *linkage, const char *name) {
+  return g_hash_table_contains(linkage->definers, name);
+}
+
+CXCursor declaration_linked(Loader *loader, CXCursor declaration, const char *name) {
+  CXCursor linked = follow_aliases(loader, declaration, name);
+  return clang_Cursor_isNull(linked) ? declaration : linked;
+}
+
 const Function *function_addressed(Loader *loader, CXCursor declaration, const char **unmodelled) {
   const Function *function = c_function_of(loader, declaration);
   *unmodelled = unmodelled_linkage(loader, declaration);
-  CXCursor linked = *unmodelled ? declaration : declaration_linked(loader, declaration);
-  if (clang_Cursor_isNull(linked))
+  CXCursor linked = *unmodelled ? declaration : follow_aliases(loader, declaration, function->name);
+  if (clang_Cursor_isNull(linked)) {
     *unmodelled = "another name of a function that is not declared";
-  else if (!clang_equalCursors(linked, declaration))
+  } else if (!clang_equalCursors(linked, declaration)) {
     function = function_mentioned(loader, linked);
+    *unmodelled = unmodelled_linkage(loader, linked);
+  }
   if (!g_ptr_array_find(loader->address_taken, function, NULL))
     list_add(loader->address_taken, function);
   return function;
 }
 
-const Function *function_named_in_call(Loader *loader, CXCursor declaration) {
+const Function *function_named_in_call(Loader *loader, CXCursor declaration, CXCursor linked) {
   const Function *named = function_mentioned(loader, declaration);
-  if (!g_hash_table_contains(loader->linkage->called, named)) {
-    CXCursor linked = declaration_linked(loader, declaration);
-    g_hash_table_insert(loader->linkage->called, (void *)named,
-                        clang_Cursor_isNull(linked) ? NULL : function_mentioned(loader, linked));
-  }
+  if (!clang_equalCursors(linked, declaration))
+    g_hash_table_insert(loader->linkage->called, (void *)named, function_mentioned(loader, linked));
   return named;
+}
+
+const Function *function_linked(Loader *loader, const Function *named) {
+  const Function *linked = g_hash_table_lookup(loader->linkage->called, named);
+  return linked ? linked : named;
 }
 
 static bool is_described(const Function *function) {
@@ -197,19 +269,21 @@ static bool is_described(const Function *function) {
 }
 
 const Function *function_called(Loader *loader, const Function *named) {
-  if (is_described(named))
+  const Function *linked = function_linked(loader, named);
+  // An alias may replace a function of the library.
+  if (is_described(named) && !named->is_library)
     return named;
-  if (g_hash_table_contains(loader->linkage->renamed, named->name))
+  if (g_hash_table_contains(loader->linkage->renamed, linked->name) &&
+      (linked->is_library || !is_described(linked)))
     return NULL;
-  const Function *linked = g_hash_table_lookup(loader->linkage->called, named);
-  return linked && is_described(linked) ? linked : named;
+  return is_described(linked) ? linked : named;
 }
 
 const char *ambiguous_linkage(Loader *loader, CXCursor declaration, const char *name) {
-  return g_hash_table_contains(loader->linkage->split, name) &&
-                 clang_getCursorLinkage(declaration) == CXLinkage_External
-             ? "a name whose asm label differs between its declarations"
-             : NULL;
+  const char *why = g_hash_table_lookup(loader->linkage->ambiguous, name);
+  bool concerns = why && (clang_getCursorLinkage(declaration) == CXLinkage_External ||
+                          c_alias_target(loader, declaration));
+  return concerns ? why : NULL;
 }
 
 const char *unmodelled_linkage(Loader *loader, CXCursor declaration) {

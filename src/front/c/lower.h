@@ -343,7 +343,13 @@ void note_linkage(Loader *loader, CXCursor declaration, const char *name);
 void survey_linkage(Loader *loader);
 // Notes that an address is taken, and of which function: an alias has that of its target.
 const Function *function_addressed(Loader *loader, CXCursor declaration, const char **unmodelled);
-const Function *function_named_in_call(Loader *loader, CXCursor declaration);
+// Whether the run gives the linker a function of this name, with a body or as an alias.
+bool linkage_defines(const Linkage *linkage, const char *name);
+// Declares what a call by this name reaches: the target of an alias, or else the function itself.
+CXCursor declaration_linked(Loader *loader, CXCursor declaration, const char *name);
+const Function *function_named_in_call(Loader *loader, CXCursor declaration, CXCursor linked);
+// What such a call reaches. The attributes of both hold for it.
+const Function *function_linked(Loader *loader, const Function *named);
 // What such a call runs, once all is loaded: an alias with no contract runs its target. NULL if
 // that is not known.
 const Function *function_called(Loader *loader, const Function *named);

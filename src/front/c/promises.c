@@ -67,9 +67,9 @@ static void check_return(Lowering *lowering, const Stmt *stmt) {
 
 static void check_call(Lowering *lowering, const Stmt *call) {
   Loader *loader = lowering->loader;
-  const Function *called = function_called(loader, call->callee);
+  const Function *linked = function_linked(loader, call->callee);
   for (unsigned i = 0; i < call->arguments->len; i++)
-    if (is_nonnull(loader, call->callee, i) || (called && is_nonnull(loader, called, i)))
+    if (is_nonnull(loader, call->callee, i) || is_nonnull(loader, linked, i))
       emit_not_null(lowering, call->arguments->pdata[i], call->range,
                     arena_printf(lowering->arena, "argument %u of %s", i + 1, call->callee->name));
 }
