@@ -20,18 +20,32 @@ set(LLVM_PREFIX /usr/lib/llvm-19 CACHE PATH "Where LLVM 19 is installed")
 find_path(CLANG_INCLUDE_DIR clang-c/Index.h HINTS ${LLVM_PREFIX}/include REQUIRED)
 find_library(CLANG_LIBRARY NAMES clang-19 clang HINTS ${LLVM_PREFIX}/lib REQUIRED)
 
-file(GLOB_RECURSE sources CONFIGURE_DEPENDS src/*.c)
-list(FILTER sources EXCLUDE REGEX "src/cli/main\\.c$|/embedded/[^/]+$")
-add_library(proviso_library STATIC ${sources})
-target_include_directories(proviso_library PUBLIC src)
-target_include_directories(proviso_library SYSTEM PUBLIC ${CLANG_INCLUDE_DIR})
-target_compile_definitions(proviso_library PUBLIC _GNU_SOURCE PROVISO_VERSION="${PROJECT_VERSION}"
+add_library(proviso_common INTERFACE)
+target_compile_definitions(proviso_common INTERFACE _GNU_SOURCE PROVISO_VERSION="${PROJECT_VERSION}"
                            PROVISO_CLANG_HEADERS="${LLVM_PREFIX}/lib/clang/19/include")
+target_include_directories(proviso_common SYSTEM INTERFACE ${CLANG_INCLUDE_DIR})
 # Z3 comes before libclang, which loads a Z3 of its own.
-target_link_libraries(proviso_library PUBLIC PkgConfig::LIBRARIES ${CLANG_LIBRARY} Threads::Threads m)
+target_link_libraries(proviso_common INTERFACE PkgConfig::LIBRARIES ${CLANG_LIBRARY}
+                      Threads::Threads m)
 
-add_executable(proviso src/cli/main.c)
-target_link_libraries(proviso PRIVATE proviso_library)
+# One library for each line of src/layers.txt. It sees only the headers of the layers that it names.
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS src/layers.txt)
+file(STRINGS src/layers.txt layers REGEX "^[a-z/]+:")
+foreach(line ${layers})
+  string(REGEX MATCHALL "[a-z/]+" uses ${line})
+  list(POP_FRONT uses folder)
+  list(TRANSFORM uses PREPEND layer_)
+  get_filename_component(name ${folder} NAME)
+  get_filename_component(parent ${PROJECT_SOURCE_DIR}/src/${folder} DIRECTORY)
+  file(GLOB_RECURSE sources CONFIGURE_DEPENDS src/${folder}/*.c)
+  list(FILTER sources EXCLUDE REGEX "/cli/main\\.c$|/embedded/[^/]+$")
+  add_library(layer_${name} STATIC ${sources})
+  target_include_directories(layer_${name} PUBLIC ${parent})
+  target_link_libraries(layer_${name} PUBLIC ${uses} proviso_common)
+endforeach()
+
+add_executable(proviso src/app/cli/main.c)
+target_link_libraries(proviso PRIVATE layer_cli)
 
 option(BUILD_TESTING "Register the tests" ON)
 enable_testing()

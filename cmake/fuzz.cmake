@@ -1,10 +1,13 @@
 # libFuzzer targets, which fuzz/run builds with clang. Each is linked from only what it reaches.
 option(PROVISO_FUZZ "Build the libFuzzer targets" OFF)
 if(PROVISO_FUZZ)
-  get_target_property(fuzzed proviso_library SOURCES)
-  list(FILTER fuzzed INCLUDE REGEX "/src/(base|core|report|front/(acsl|imp|gcl|pvl|small))/|embedded")
+  foreach(layer base core front report)
+    get_target_property(sources layer_${layer} SOURCES)
+    list(APPEND fuzzed ${sources})
+  endforeach()
+  list(FILTER fuzzed EXCLUDE REGEX "/front/(c/|front\\.c)")
   add_library(fuzzed STATIC ${fuzzed})
-  target_include_directories(fuzzed PUBLIC src)
+  target_include_directories(fuzzed PUBLIC src/trusted src/app)
   target_compile_definitions(fuzzed PUBLIC _GNU_SOURCE PROVISO_VERSION="${PROJECT_VERSION}")
   target_compile_options(fuzzed PUBLIC -O1 -g -fsanitize=fuzzer-no-link,address,undefined
                          -fno-sanitize=pointer-overflow -fno-sanitize-recover=all)

@@ -1,0 +1,260 @@
+#include "cli/options.h"
+
+#include "front/common/language.h"
+
+#include <math.h>
+#include <string.h>
+
+#define DEFAULT_TIMEOUT 5.0
+#define MOST_JOBS 1024
+
+// The shared options as they were written.
+typedef struct {
+  char *language, *database, *cache_directory, *html, *sarif, *tests, *timeout;
+  char **functions, **checks;
+  gboolean no_safety, no_cache, total, infer, assume_lemmas, second_opinion, json;
+  int jobs;
+} Written;
+
+static const char compiler_flags_help[] =
+    "Compiler options, as in clang:\n"
+    "  -I DIR, -isystem DIR, -iquote DIR, -D NAME[=VALUE], -U NAME, -include FILE,\n"
+    "  -std=STANDARD, --target=TRIPLE, --sysroot=DIR, -f..., -m...\n\n";
+
+static void add_shared_options(GOptionContext *context, unsigned groups, Written *written) {
+  const GOptionArg text = G_OPTION_ARG_FILENAME, texts = G_OPTION_ARG_FILENAME_ARRAY,
+                   flag = G_OPTION_ARG_NONE;
+  const struct {
+    unsigned group;
+    GOptionEntry entry;
+  } table[] = {
+      {OPTIONS_INPUT, {"function", 0, 0, texts, &written->functions, "Only F (repeatable)", "F"}},
+      {OPTIONS_INPUT,
+       {"lang", 0, 0, text, &written->language, "Read the files as c, imp, gcl or pvl", "LANG"}},
+      {OPTIONS_INPUT,
+       {"project", 'p', 0, text, &written->database, "Use DIR/compile_commands.json", "DIR"}},
+      {OPTIONS_INPUT,
+       {"no-safety", 0, 0, flag, &written->no_safety, "Assume that no run-time error happens",
+        NULL}},
+      {OPTIONS_INPUT,
+       {"check", 0, 0, texts, &written->checks, "Also forbid unsigned-overflow,downcast", "LIST"}},
+      {OPTIONS_PROOF,
+       {"total", 0, 0, flag, &written->total, "Require that every function terminates", NULL}},
+      {OPTIONS_PROOF,
+       {"infer", 0, 0, flag, &written->infer, "Infer missing invariants and variants", NULL}},
+      {OPTIONS_PROOF,
+       {"assume-lemmas", 0, 0, flag, &written->assume_lemmas, "Take lemmas as given", NULL}},
+      {OPTIONS_PROOF,
+       {"second-opinion", 0, 0, flag, &written->second_opinion, "Have cvc5 check each proved goal",
+        NULL}},
+      {OPTIONS_SOLVER,
+       {"timeout", 0, 0, text, &written->timeout, "Solver budget per goal (default 5)", "SECONDS"}},
+      {OPTIONS_SOLVER,
+       {"jobs", 'j', 0, G_OPTION_ARG_INT, &written->jobs, "Workers (default: one per core)", "N"}},
+      {OPTIONS_SOLVER,
+       {"no-cache", 0, 0, flag, &written->no_cache, "Neither read nor write the cache", NULL}},
+      {OPTIONS_SOLVER,
+       {"cache-dir", 0, 0, text, &written->cache_directory, "Keep the cache in DIR", "DIR"}},
+      {OPTIONS_JSON, {"json", 0, 0, flag, &written->json, "Print one JSON document", NULL}},
+      {OPTIONS_HTML, {"html", 0, 0, text, &written->html, "Write a self-contained page", "FILE"}},
+      {OPTIONS_SARIF, {"sarif", 0, 0, text, &written->sarif, "Write SARIF 2.1.0", "FILE"}},
+      {OPTIONS_TESTS, {"tests", 0, 0, text, &written->tests, "Write C test drivers", "DIR"}},
+  };
+  for (size_t i = 0; i < G_N_ELEMENTS(table); i++)
+    if (table[i].group & groups)
+      g_option_context_add_main_entries(context, (GOptionEntry[]){table[i].entry, {0}}, NULL);
+}
+
+// GLib cannot parse clang's spellings, so they are moved to `flags` first, each with its value
+// joined on where clang allows that. Returns the flag that lacks a value, or NULL.
+static const char *split_compiler_flags(Arena *arena, char **arguments, GPtrArray *flags,
+                                        GPtrArray *rest) {
+  static const char *const joinable[] = {"-I", "-D", "-U", NULL};
+  static const char *const separate[] = {"-include", "-isystem", "-iquote", NULL};
+  static const char *const valued[] = {"--target", "--sysroot", NULL};
+  static const char *const prefixes[] = {"-I",      "-D",        "-U",         "-std=", "-isystem",
+                                         "-iquote", "--target=", "--sysroot=", "-f",    "-m"};
+  bool only_files = false;
+  for (; *arguments; arguments++) {
+    const char *word = *arguments;
+    only_files |= strcmp(word, "--") == 0;
+    bool joins = g_strv_contains(joinable, word), stands = g_strv_contains(separate, word);
+    bool is_flag = false;
+    for (size_t i = 0; i < G_N_ELEMENTS(prefixes); i++)
+      is_flag |= g_str_has_prefix(word, prefixes[i]);
+    if (!only_files && (joins || stands || g_strv_contains(valued, word))) {
+      const char *value = *++arguments;
+      if (!value)
+        return word;
+      if (stands)
+        list_add(flags, word);
+      list_add(flags, stands ? value : arena_printf(arena, joins ? "%s%s" : "%s=%s", word, value));
+    } else
+      list_add(is_flag && !only_files ? flags : rest, word);
+  }
+  return NULL;
+}
+
+// Rewrites -j4 and -pbuild as GLib wants them.
+static void separate_short_values(Arena *arena, GPtrArray *words) {
+  for (unsigned i = 1; i < words->len && strcmp(words->pdata[i], "--") != 0; i++) {
+    const char *word = words->pdata[i];
+    if (g_str_has_prefix(word, "-j") && g_ascii_isdigit(word[2]))
+      words->pdata[i] = arena_printf(arena, "--jobs=%s", word + 2);
+    else if (g_str_has_prefix(word, "-p") && word[2])
+      words->pdata[i] = arena_printf(arena, "--project=%s", word + 2 + (word[2] == '='));
+  }
+}
+
+static const char *choose_language(Invocation *invocation, const char *name) {
+  FrontOptions *front = &invocation->front;
+  if (name)
+    return language_named(name, &front->language)
+               ? NULL
+               : arena_printf(invocation->arena, "--lang takes c, imp, gcl or pvl, not '%s'", name);
+  const char *first = NULL;
+  for (char **path = front->paths; *path; path++) {
+    Language language = LANGUAGE_C;
+    if (strcmp(*path, "-") == 0)
+      continue;
+    if (!language_of_path(*path, &language))
+      return arena_printf(invocation->arena,
+                          g_file_test(*path, G_FILE_TEST_IS_DIR)
+                              ? "'%s' is a directory: name its files, or give it to -p"
+                              : "cannot tell the language of '%s' from its name: give --lang",
+                          *path);
+    if (first && language != front->language)
+      return arena_printf(invocation->arena, "'%s' and '%s' are in different languages", first,
+                          *path);
+    first = *path;
+    front->language = language;
+  }
+  return NULL;
+}
+
+static const char *choose_checks(Invocation *invocation, char **lists) {
+  g_autofree char *joined = lists ? g_strjoinv(",", lists) : g_strdup("");
+  g_auto(GStrv) names = g_strsplit(joined, ",", -1);
+  for (char **name = names; *name; name++)
+    if (strcmp(*name, "unsigned-overflow") == 0)
+      invocation->front.check_unsigned_overflow = true;
+    else if (strcmp(*name, "downcast") == 0)
+      invocation->front.check_downcast = true;
+    else
+      return arena_printf(invocation->arena,
+                          "--check takes unsigned-overflow and downcast, not '%s'", *name);
+  return NULL;
+}
+
+static const char *find_share_directory(Arena *arena) {
+  g_autofree char *program = g_file_read_link("/proc/self/exe", NULL);
+  g_autofree char *directory = g_path_get_dirname(program ? program : ".");
+  // The build tree has a link to the sources' share/, under the name that it is installed as.
+  g_autofree char *built = g_build_filename(directory, "share", "proviso", NULL);
+  const char *relative = g_file_test(built, G_FILE_TEST_IS_DIR) ? built : PROVISO_SHARE_FROM_BIN;
+  return arena_own(arena, g_canonicalize_filename(relative, directory), g_free);
+}
+
+// `--html a.c b.c` is a forgotten value, and must not cost the user a.c.
+static const char *choose_reports(Invocation *invocation, const Written *written) {
+  const char *outputs[] = {written->html, written->sarif};
+  for (size_t i = 0; i < G_N_ELEMENTS(outputs); i++) {
+    Language language;
+    if (outputs[i] && (language_of_path(outputs[i], &language) ||
+                       g_strv_contains((const char *const *)invocation->front.paths, outputs[i])))
+      return arena_printf(invocation->arena, "a report would overwrite the input '%s'", outputs[i]);
+  }
+  invocation->html_path = written->html;
+  invocation->sarif_path = written->sarif;
+  return NULL;
+}
+
+static const char *apply(Invocation *invocation, const Written *written) {
+  Arena *arena = invocation->arena;
+  Settings *settings = &invocation->settings;
+  FrontOptions *front = &invocation->front;
+  if (written->jobs < 1 || written->jobs > MOST_JOBS)
+    return arena_printf(arena, "-j takes a number from 1 to %d", MOST_JOBS);
+  settings->jobs = (unsigned)written->jobs;
+  char *end = "";
+  settings->timeout = written->timeout ? g_ascii_strtod(written->timeout, &end) : DEFAULT_TIMEOUT;
+  if (*end || !isfinite(settings->timeout) || settings->timeout <= 0)
+    return arena_printf(arena, "--timeout takes a positive number of seconds, not '%s'",
+                        written->timeout);
+  settings->functions = written->functions;
+  settings->total = written->total;
+  settings->assume_lemmas = written->assume_lemmas;
+  settings->second_opinion = written->second_opinion;
+  settings->tests_directory = written->tests;
+  if (!written->no_cache)
+    settings->cache_directory = written->cache_directory
+                                    ? written->cache_directory
+                                    : arena_printf(arena, "%s/proviso", g_get_user_cache_dir());
+  front->database_directory = written->database;
+  front->share_directory = find_share_directory(arena);
+  front->no_safety = written->no_safety;
+
+  const char *problem = choose_reports(invocation, written);
+  if (!problem)
+    problem = choose_checks(invocation, written->checks);
+  if (!problem && (invocation->command->shared & OPTIONS_INPUT))
+    problem = choose_language(invocation, written->language);
+  settings->infer = written->infer || front->language == LANGUAGE_GCL;
+  return problem;
+}
+
+static void hand_over(Arena *arena, const Written *written) {
+  char *texts[] = {written->language, written->database, written->cache_directory, written->html,
+                   written->sarif,    written->tests,    written->timeout};
+  for (size_t i = 0; i < G_N_ELEMENTS(texts); i++)
+    arena_own(arena, texts[i], g_free);
+  arena_own(arena, written->functions, (GDestroyNotify)g_strfreev);
+  arena_own(arena, written->checks, (GDestroyNotify)g_strfreev);
+}
+
+const char *options_parse(Invocation *invocation, char **arguments) {
+  Arena *arena = invocation->arena;
+  const Command *command = invocation->command;
+  bool reads_programs = command->shared & OPTIONS_INPUT;
+  // Known before parsing, so that a mistake in another option is reported as JSON too.
+  invocation->json = g_strv_contains((const char *const *)arguments, "--json");
+
+  GPtrArray *flags = arena_list(arena), *words = arena_list(arena);
+  list_add(words, command->name);
+  const char *bare = split_compiler_flags(arena, arguments, flags, words);
+  if (bare)
+    return arena_printf(arena, "%s needs a value", bare);
+  if (flags->len && !reads_programs)
+    return arena_printf(arena, "Unknown option %s", (char *)flags->pdata[0]);
+  separate_short_values(arena, words);
+  list_add(flags, NULL);
+  list_add(words, NULL);
+  invocation->settings.compiler_flags = invocation->front.compiler_flags = (char **)flags->pdata;
+
+  Written written = {.jobs = (int)MIN(g_get_num_processors(), MOST_JOBS)};
+  char **paths = NULL;
+  g_set_prgname(arena_printf(arena, "proviso %s", command->name));
+  g_autoptr(GOptionContext) context = g_option_context_new(command->arguments);
+  g_option_context_set_summary(context, command->summary);
+  g_option_context_set_description(context, arena_printf(arena, "%sExamples:\n%s",
+                                                         reads_programs ? compiler_flags_help : "",
+                                                         command->examples));
+  add_shared_options(context, command->shared, &written);
+  if (command->options)
+    g_option_context_add_main_entries(context, command->options, NULL);
+  g_option_context_add_main_entries(
+      context,
+      (GOptionEntry[]){{G_OPTION_REMAINING, 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &paths, NULL, NULL},
+                       {0}},
+      NULL);
+
+  g_autoptr(GError) error = NULL;
+  int count = (int)words->len - 1;
+  char **vector = (char **)words->pdata;
+  if (!g_option_context_parse(context, &count, &vector, &error))
+    return arena_strdup(arena, error->message);
+  hand_over(arena, &written);
+  invocation->front.paths =
+      paths ? arena_own(arena, paths, (GDestroyNotify)g_strfreev) : ARENA_ARRAY(arena, char *, 1);
+  return apply(invocation, &written);
+}

@@ -1,0 +1,120 @@
+#include "lsp/analysis.h"
+
+#include "base/pool.h"
+#include "pipeline/verify.h"
+#include "report/report.h"
+
+#include <fcntl.h>
+#include <signal.h>
+#include <string.h>
+#include <sys/prctl.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+static bool is_in(const Function *function, const char *path) {
+  return function->extent.file && strcmp(function->extent.file->path, path) == 0;
+}
+
+// A contract stands before its function, so this is the first one that ends after `offset`.
+static const char *function_at(const Program *program, const char *path, size_t offset) {
+  FOR_EACH(const Function, function, program->functions)
+    if (function_is_reported(function) && is_in(function, path) && function->extent.end >= offset)
+      return function->name;
+  return NULL;
+}
+
+static void send_outline(const Channel *channel, const Program *program,
+                         const Diagnostics *diagnostics) {
+  json_t *files = json_array(), *report = report_new("pending");
+  FOR_EACH(const SourceFile, file, program->files)
+    if (!file->is_library)
+      json_array_append_new(files, json_text(file->path));
+  FOR_EACH(const Function, function, program->functions)
+    if (function_is_reported(function))
+      json_array_append_new(json_object_get(report, "functions"),
+                            json_set_range(json_pack("{so ss}", "name", json_text(function->name),
+                                                     "verdict", "pending"),
+                                           function->range));
+  report_add_diagnostics(report, diagnostics);
+  channel_send(channel, json_pack("{so so}", "files", files, "report", report));
+}
+
+static void send_entry(json_t *entry, unsigned done, unsigned total, void *channel) {
+  channel_send(channel, json_pack("{sO si si}", "entry", entry, "done", done, "total", total));
+}
+
+static void send_inferred(json_t *entry, unsigned done G_GNUC_UNUSED, unsigned total G_GNUC_UNUSED,
+                          void *channel) {
+  if (report_is(entry, "proved") && json_array_size(json_object_get(entry, "inferred")))
+    channel_send(channel, json_pack("{sO}", "inferred", entry));
+}
+
+static void infer_failed(const Program *program, Settings settings, const json_t *report,
+                         Progress progress) {
+  GPtrArray *names = arena_list(program->arena);
+  FOR_EACH_JSON(function, report, "functions")
+    if (report_is(function, "weak") || report_is(function, "unknown"))
+      list_add(names, json_get_text(function, "name"));
+  if (settings.infer || !names->len)
+    return;
+  list_add(names, NULL);
+  settings.functions = (char **)names->pdata;
+  settings.infer = true;
+  progress.on_result = send_inferred;
+  json_decref(verify_program(program, &settings, &progress));
+}
+
+static void analyse(Channel *channel, const FrontOptions *front, const Settings *settings,
+                    size_t edited) {
+  Arena *arena = arena_new();
+  Diagnostics *diagnostics = diagnostics_new(arena);
+  pool_set_slots(settings->jobs);
+  const Program *program = front_load(arena, front, diagnostics);
+  Progress progress = {.on_result = send_entry, .data = channel};
+  if (program) {
+    send_outline(channel, program, diagnostics);
+    progress.first = function_at(program, front->paths[0], edited);
+  }
+  json_t *report = program ? verify_program(program, settings, &progress) : report_new("error");
+  report_add_diagnostics(report, diagnostics);
+  channel_send(channel, json_pack("{sO sb}", "report", report, "is_final", true));
+  if (program)
+    infer_failed(program, *settings, report, progress);
+}
+
+bool analysis_start(Analysis *analysis, const FrontOptions *front, const Settings *settings,
+                    size_t edited) {
+  int ends[2];
+  if (pipe2(ends, O_CLOEXEC) != 0)
+    return false;
+  pid_t parent = getpid(), child = fork();
+  if (child == 0) {
+    setpgid(0, 0);
+    prctl(PR_SET_PDEATHSIG, SIGKILL);
+    // The protocol's streams are the server's alone.
+    dup2(open("/dev/null", O_RDONLY | O_CLOEXEC), STDIN_FILENO);
+    dup2(STDERR_FILENO, STDOUT_FILENO);
+    close(ends[0]);
+    if (getppid() == parent)
+      analyse(&(Channel){.output = ends[1]}, front, settings, edited);
+    _exit(0);
+  }
+  close(ends[1]);
+  if (child < 0) {
+    close(ends[0]);
+    return false;
+  }
+  setpgid(child, child);
+  *analysis = (Analysis){child, {.input = ends[0], .received = g_string_new(NULL)}};
+  return true;
+}
+
+void analysis_stop(Analysis *analysis) {
+  if (!analysis->child)
+    return;
+  kill(-analysis->child, SIGKILL);
+  waitpid(analysis->child, NULL, 0);
+  close(analysis->channel.input);
+  g_string_free(analysis->channel.received, TRUE);
+  *analysis = (Analysis){0};
+}

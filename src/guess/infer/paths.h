@@ -1,0 +1,36 @@
+// A rough symbolic run of statements, in the user's own terms, to take guesses from. It ignores
+// aliasing. Expressions speak of the state where the run started; a value that it cannot follow is
+// a temporary variable, which no annotation can name.
+#pragma once
+
+#include "analysis/frames.h"
+#include "infer/forms.h"
+
+typedef struct {
+  const Expr *place, *value;
+} PathWrite;
+
+typedef struct {
+  GPtrArray *bindings;   // PathWrite: the last value of each place that changed
+  GPtrArray *writes;     // PathWrite: each write to an element or through a pointer, in order
+  GPtrArray *conditions; // Expr
+  const Expr *result;    // of a path that returned
+} Path;
+
+typedef struct {
+  Arena *arena;
+  Frames *frames;
+  unsigned width; // more paths than this are merged into one
+  void *data;
+  // Sees each loop, and a path that enters it. May be NULL.
+  void (*on_loop)(const Stmt *loop, const Path *entry, void *data);
+  GPtrArray *checks;   // Expr: gets each assertion, run-time check and callee's precondition
+  GPtrArray *returned; // Path: gets those that return
+} PathWalk;
+
+// Path: those that reach the end of `body`. The walk's two lists are made here.
+GPtrArray *paths_through(PathWalk *walk, const Stmt *body);
+// The value of an lvalue at the end of the path; NULL if it did not change.
+const Expr *path_lookup(const Path *path, const Expr *place);
+// What a loop may change, by its code or by its own `loop assigns`. Expr.
+GPtrArray *paths_loop_locations(Arena *arena, Frames *frames, const Stmt *loop);

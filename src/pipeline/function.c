@@ -1,0 +1,286 @@
+// Verifying one function. Cheap steps come first: a quick proof, a quick search for what breaks the
+// rest, then the prover's whole budget, and last a thorough search.
+#include "base/pool.h"
+#include "core/document.h"
+#include "diagnose/diagnose.h"
+#include "encode/effects.h"
+#include "infer/infer.h"
+#include "pipeline/recall.h"
+#include "pipeline/vacuity.h"
+
+#include <stdio.h>
+
+enum { MOST_SUGGESTIONS = 3 };
+
+typedef struct {
+  Arena *arena;
+  const Prover *prover;
+  Recall *recall;         // may be NULL
+  const Archive *archive; // may be NULL
+  Visits visits;
+  const Additions *additions; // may be NULL
+  Proof *proof;
+  Failure *failures; // one for each goal of the proof
+  json_t *outcome;
+} Verification;
+
+static ProofGoal *goal_at(const Verification *run, unsigned index) {
+  return run->proof->goals->pdata[index];
+}
+
+static void diagnose(Verification *run, Effort effort) {
+  GPtrArray *failed = arena_list(run->arena), *open = arena_list(run->arena);
+  for (unsigned i = 0; i < run->proof->goals->len; i++) {
+    if (proof_goal_status(goal_at(run, i)) == CLAIM_PROVED)
+      continue;
+    list_add(failed, &run->failures[i]);
+    if (!goal_at(run, i)->is_explained)
+      list_add(open, &run->failures[i]);
+  }
+  if (open->len == 0)
+    return;
+  diagnose_function(run->prover, run->proof, failed, effort, run->archive);
+  FOR_EACH(Failure, failure, open) {
+    json_t *finding = failure->finding;
+    arena_json(run->arena, finding);
+    goal_at(run, (unsigned)(failure - run->failures))->is_explained = finding != NULL;
+    if (finding && failure->follows)
+      json_object_set_new(finding, "follows", json_integer(failure->follows - run->failures));
+  }
+}
+
+// Code with no precondition often fails in many places for want of one. That is one message.
+static json_t *find_precondition(Verification *run) {
+  const Contract *contract = run->proof->function->contract;
+  if (!run->prover->settings->infer || (contract && list_length(contract->requires) > 0) ||
+      run->prover->program->language != LANGUAGE_C || proof_is_complete(run->proof))
+    return NULL;
+  json_t *precondition = arena_json(run->arena, infer_precondition(run->prover, run->proof));
+  return json_array_size(json_object_get(precondition, "goals")) > 0 ? precondition : NULL;
+}
+
+static void blame_precondition(Verification *run, json_t *precondition) {
+  Failure *cause = NULL;
+  FOR_EACH_JSON(index, precondition, "goals") {
+    Failure *failure = &run->failures[json_integer_value(index)];
+    if (!cause && failure->finding && report_is(failure->finding, "bug") &&
+        !json_object_get(failure->finding, "follows"))
+      cause = failure;
+  }
+  FOR_EACH_JSON(index, cause ? precondition : NULL, "goals") {
+    Failure *failure = &run->failures[json_integer_value(index)];
+    if (!failure->finding)
+      failure->finding =
+          arena_json(run->arena, json_pack("{ss ss}", "verdict", "unknown", "message",
+                                           "this is proved only under the missing precondition"));
+    goal_at(run, (unsigned)json_integer_value(index))->is_explained = true;
+    if (failure != cause)
+      json_object_set_new(failure->finding, "follows", json_integer(cause - run->failures));
+  }
+  for (const char *const *key = (const char *[]){"suggestion", "fix", NULL}; cause && *key; key++)
+    if (json_object_get(precondition, *key))
+      json_object_set(cause->finding, *key, json_object_get(precondition, *key));
+}
+
+static void suggest(const Verification *run) {
+  unsigned attempts = 0;
+  for (unsigned i = 0; i < run->proof->goals->len && attempts < MOST_SUGGESTIONS; i++) {
+    const Failure *failure = &run->failures[i];
+    if (!failure->finding || !report_is(failure->finding, "weak") ||
+        json_object_get(failure->finding, "follows"))
+      continue;
+    attempts++;
+    int64_t start = g_get_monotonic_time();
+    json_t *suggestion =
+        infer_suggestion(run->prover, run->proof->function, &failure->goal, failure->blamed);
+    if (g_getenv("PROVISO_TRACE"))
+      fprintf(stderr, "diagnosis of %s: %s suggestion, after %.3f s\n", run->proof->function->name,
+              suggestion ? "a" : "no", (double)(g_get_monotonic_time() - start) / G_USEC_PER_SEC);
+    if (suggestion)
+      json_object_update_new(failure->finding, suggestion);
+  }
+}
+
+// With a bug to mend, the function's verdict is settled.
+static void hurry_past_bugs(const Verification *run) {
+  bool has_bug = false;
+  for (unsigned i = 0; i < run->proof->goals->len; i++)
+    has_bug |= report_is(run->failures[i].finding, "bug");
+  FOR_EACH(const ProofGoal, goal, run->proof->goals)
+    FOR_EACH(Claim, claim, goal->claims)
+      claim->is_hurried = has_bug;
+}
+
+static void explain(Verification *run) {
+  const GPtrArray *goals = run->proof->goals;
+  run->failures = ARENA_ARRAY(run->arena, Failure, goals->len + 1);
+  for (unsigned i = 0; i < goals->len; i++)
+    run->failures[i] = (Failure){.goal = goal_at(run, i)->goal, .blamed = arena_list(run->arena)};
+  diagnose(run, EFFORT_QUICK);
+  json_t *precondition = find_precondition(run);
+  if (precondition)
+    blame_precondition(run, precondition);
+  hurry_past_bugs(run);
+  proof_attempt(run->proof, EFFORT_FULL);
+  diagnose(run, EFFORT_FULL);
+  if (!run->additions)
+    suggest(run);
+}
+
+static json_t *finding_of(const Verification *run, unsigned index) {
+  const ProofGoal *goal = goal_at(run, index);
+  json_t *finding = run->failures[index].finding;
+  const Claim *open = NULL;
+  bool is_disputed = false;
+  FOR_EACH(const Claim, claim, goal->claims) {
+    open = !open && claim->status != CLAIM_PROVED ? claim : open;
+    is_disputed |= claim->is_disputed;
+  }
+  if (!open && is_disputed)
+    return json_pack("{ss ss}", "verdict", "unknown", "message",
+                     "cvc5 disagrees with the proof of this");
+  if (!open)
+    return json_pack("{ss}", "verdict", "proved");
+  finding = finding ? json_incref(finding)
+                    : json_pack("{ss ss}", "verdict", "unknown", "message",
+                                "this is neither proved nor refuted");
+  if (report_is(finding, "unknown") && open->tried) {
+    if (!json_object_get(finding, "details"))
+      json_object_set_new(finding, "details", json_array());
+    json_array_insert_new(json_object_get(finding, "details"), 0,
+                          json_text(arena_printf(run->arena, "tried: %s", open->tried)));
+  }
+  return finding;
+}
+
+static void report_goals(const Verification *run) {
+  const char *verdict = "proved";
+  const Program *program = run->prover->program;
+  for (unsigned i = 0; i < run->proof->goals->len; i++) {
+    json_t *goal = goal_json(run->arena, &goal_at(run, i)->goal);
+    json_object_update_new(goal, finding_of(run, i));
+    verdict = report_worse(verdict, json_get_text(goal, "verdict"));
+    json_array_append_new(json_object_get(outcome_entry(run->outcome), "goals"), goal);
+    FOR_EACH(const Claim, claim, goal_at(run, i)->claims)
+      outcome_use_premises(run->outcome, program, claim);
+  }
+  FOR_EACH(const Claim, claim, run->proof->hint_claims)
+    outcome_use_premises(run->outcome, program, claim);
+  outcome_set_verdict(run->outcome, verdict);
+}
+
+static void take_explanation(const Verification *run, const json_t *known) {
+  const json_t *entry = outcome_entry(known);
+  outcome_set_verdict(run->outcome, json_get_text(entry, "verdict"));
+  json_object_set(outcome_entry(run->outcome), "goals", json_object_get(entry, "goals"));
+  json_object_set(run->outcome, "lemmas", json_object_get(known, "lemmas"));
+}
+
+static void settle_goals(Verification *run) {
+  if (run->recall && !proof_is_complete(run->proof))
+    run->archive = recall_archive(run->recall, run->proof);
+  const Archive *archive = run->archive;
+  json_auto_t *known = archive ? archive->load("", archive->data) : NULL;
+  if (known) {
+    take_explanation(run, known);
+    return;
+  }
+  unsigned kills = pool_kill_count();
+  explain(run);
+  report_goals(run);
+  if (archive && kills == pool_kill_count())
+    archive->store("", run->visits, run->outcome, archive->data);
+}
+
+static bool takes_pointers(const Function *function) {
+  FOR_EACH(const Variable, parameter, function->parameters) {
+    if (parameter->type->kind == TYPE_POINTER)
+      return true;
+  }
+  return false;
+}
+
+static void report_trust(const Verification *run) {
+  const Program *program = run->prover->program;
+  const Function *function = run->proof->function;
+  const Conditions *conditions = run->proof->conditions;
+  json_t *assumptions = json_object_get(run->outcome, "assumptions");
+  FOR_EACH(const Assumption, assumption, conditions->assumptions)
+    json_array_append_new(assumptions, assumption_json(assumption->range, assumption->text));
+  GPtrArray *reached = NULL;
+  FOR_EACH(const Assumption, assumption, program->assumptions) {
+    if (assumption->function && !reached)
+      reached = function_reachable(run->arena, function);
+    if (assumption->function && g_ptr_array_find(reached, assumption->function, NULL))
+      json_array_append_new(assumptions, assumption_json(assumption->range, assumption->text));
+  }
+  if (encoder_separates_types(conditions->encoder) && takes_pointers(function))
+    json_array_append_new(
+        assumptions,
+        assumption_json((Range){function->range.file, 0, 0},
+                        "the objects that a function receives do not overlap at "
+                        "different types, unless its code converts between those types"));
+  FOR_EACH(const Function, callee, conditions->callees) {
+    if (callee != function && function_is_reported(callee))
+      json_array_append_new(json_object_get(run->outcome, "callees"),
+                            json_integer(callee->position));
+  }
+}
+
+static void report_inferred_preconditions(const Verification *run) {
+  const Contract *contract = run->proof->function->contract;
+  json_auto_t *texts = json_array();
+  FOR_EACH(const Clause, clause, contract ? contract->requires : NULL) {
+    if (clause->is_inferred)
+      json_array_append_new(texts, json_text(clause->text));
+  }
+  if (json_array_size(texts) > 0)
+    json_object_set(outcome_entry(run->outcome), "from_callers", texts);
+}
+
+static void infer(Verification *run) {
+  const Function *function = run->proof->function;
+  bool is_implied = run->prover->program->language == LANGUAGE_GCL;
+  if (!is_implied && (!run->prover->settings->infer || proof_is_complete(run->proof)))
+    return;
+  const Inference *inference = infer_function(run->arena, run->prover, function, run->proof);
+  if (!inference)
+    return;
+  if (inference->report)
+    json_object_set(outcome_entry(run->outcome), "inferred", inference->report);
+  run->additions = &inference->additions;
+  run->proof = proof_new(run->arena, run->prover, function, run->additions);
+  proof_attempt(run->proof, EFFORT_QUICK);
+}
+
+static void verify(Verification *run, const Function *function) {
+  run->proof = proof_new(run->arena, run->prover, function, NULL);
+  if (!run->proof->conditions->unsupported.what) {
+    proof_attempt(run->proof, EFFORT_QUICK);
+    infer(run);
+  }
+  const Conditions *conditions = run->proof->conditions;
+  if (conditions->unsupported.what) {
+    outcome_set_unsupported(run->outcome, conditions->unsupported);
+    return;
+  }
+  settle_goals(run);
+  report_trust(run);
+  report_inferred_preconditions(run);
+  if (!report_is(outcome_entry(run->outcome), "proved") ||
+      vacuity_check_axioms(run->outcome, &run->proof->problem))
+    return;
+  vacuity_check_precondition(run->outcome, run->proof);
+  vacuity_check_definitions(run->outcome, run->prover, &run->proof->problem, conditions->encoder);
+}
+
+json_t *verify_function(const Prover *prover, Recall *recall, const Function *function) {
+  Verification run = {.arena = arena_new(),
+                      .prover = prover,
+                      .recall = recall,
+                      .outcome = outcome_new(function->name, function->range)};
+  run.visits = visits_begin(run.arena, prover->program);
+  verify(&run, function);
+  arena_free(run.arena);
+  return run.outcome;
+}

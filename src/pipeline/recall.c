@@ -1,0 +1,256 @@
+#include "pipeline/recall.h"
+
+#include "core/document.h"
+#include "pipeline/sight.h"
+
+#include <string.h>
+
+struct Recall {
+  Arena *arena;
+  const Prover *prover;
+  Sights *sights;
+};
+
+struct Slot {
+  const Recall *recall;
+  Sight sight;
+  const char *key;
+};
+
+Recall *recall_new(Arena *arena, const Prover *prover) {
+  // Test drivers are written on the way to an outcome.
+  if (!prover->settings->cache_directory || prover->settings->tests_directory)
+    return NULL;
+  return arena_copy(arena, &(Recall){arena, prover, sights_new(arena, prover)}, sizeof(Recall));
+}
+
+void recall_note_change(Recall *recall, const Function *function) {
+  sights_note_change(recall->sights, function);
+}
+
+static Slot *slot_new(Recall *recall, CacheKey *key, const Function *function, const Lemma *lemma,
+                      GHashTable *entered) {
+  Sight sight = sight_of(recall->sights, function, lemma, entered, key);
+  Slot slot = {recall, sight, cache_key_finish(key, recall->arena)};
+  return arena_copy(recall->arena, &slot, sizeof slot);
+}
+
+Slot *recall_slot(Recall *recall, const Function *function, const Lemma *lemma) {
+  return slot_new(recall, cache_key_new("outcome"), function, lemma, NULL);
+}
+
+static void add_to(json_t *object, const char *key, json_int_t amount) {
+  json_t *number = json_object_get(object, key);
+  if (number)
+    json_integer_set(number, json_integer_value(number) + amount);
+}
+
+static void shift_place(json_t *place, const Passage *passage, json_int_t sign) {
+  add_to(place, "line", sign * passage->first_line);
+  add_to(place, "end_line", sign * passage->first_line);
+  add_to(place, "offset", sign * passage_start(passage));
+  add_to(place, "end_offset", sign * passage_start(passage));
+}
+
+// What holds of a whole file is placed at its very start.
+static bool is_start_of_file(const json_t *place) {
+  return json_integer_value(json_object_get(place, "end_line")) == 1 &&
+         json_integer_value(json_object_get(place, "end_column")) == 1;
+}
+
+// Returns false if it lies in no passage.
+static bool make_relative(const Slot *slot, json_t *place) {
+  if (is_start_of_file(place))
+    return true;
+  json_int_t line = json_integer_value(json_object_get(place, "line"));
+  const char *file = json_get_text(place, "file");
+  for (unsigned i = 0; line > 0 && i < slot->sight.passages->len; i++) {
+    const Passage *passage = slot->sight.passages->pdata[i];
+    if (passage->first_line <= line && line <= passage->last_line &&
+        g_str_equal(passage->file->path, file)) {
+      shift_place(place, passage, -1);
+      json_object_set_new(place, "@", json_integer(i));
+      return true;
+    }
+  }
+  return line == 0;
+}
+
+static bool make_absolute(const Slot *slot, json_t *place) {
+  json_t *index = json_object_get(place, "@");
+  if (!json_is_integer(index))
+    return true;
+  shift_place(place, slot->sight.passages->pdata[json_integer_value(index)], 1);
+  json_object_del(place, "@");
+  return true;
+}
+
+static bool convert_places(const Slot *slot, json_t *value,
+                           bool (*convert)(const Slot *slot, json_t *place)) {
+  bool all = !json_is_object(value) || convert(slot, value);
+  for (size_t i = 0; i < json_array_size(value); i++)
+    all &= convert_places(slot, json_array_get(value, i), convert);
+  for (void *each = json_object_iter(value); each; each = json_object_iter_next(value, each))
+    all &= convert_places(slot, json_object_iter_value(each), convert);
+  return all;
+}
+
+static void collect_numbers(const json_t *value, GHashTable *numbers) {
+  const char *digits = "0123456789";
+  for (char *at = (char *)json_string_value(value); at && (at = strpbrk(at, digits));)
+    g_hash_table_add(numbers, GSIZE_TO_POINTER(g_ascii_strtoull(at, &at, 10)));
+  for (size_t i = 0; i < json_array_size(value); i++)
+    collect_numbers(json_array_get(value, i), numbers);
+  for (void *each = json_object_iter((json_t *)value); each;
+       each = json_object_iter_next((json_t *)value, each))
+    collect_numbers(json_object_iter_value(each), numbers);
+}
+
+// The sentences that explain a failure name lines. So each passage that has a line whose number
+// occurs in a text must stay where it is. Gives [index, first line] for each.
+static json_t *pinned_passages(const Slot *slot, const json_t *outcome) {
+  json_t *pinned = json_array();
+  if (report_is(outcome_entry(outcome), "proved"))
+    return pinned;
+  g_autoptr(GHashTable) numbers = g_hash_table_new(NULL, NULL);
+  FOR_EACH_JSON(goal, outcome_entry(outcome), "goals")
+    collect_numbers(report_is(goal, "proved") ? NULL : goal, numbers);
+  collect_numbers(json_object_get(outcome_entry(outcome), "unsupported"), numbers);
+  FOR_EACH_JSON(answer, outcome, "cases") {
+    collect_numbers(json_object_get(answer, "finding"), numbers);
+    collect_numbers(json_object_get(answer, "undefined"), numbers);
+  }
+  for (unsigned i = 0; i < slot->sight.passages->len; i++) {
+    const Passage *passage = slot->sight.passages->pdata[i];
+    unsigned line = passage->first_line;
+    while (line <= passage->last_line && !g_hash_table_contains(numbers, GSIZE_TO_POINTER(line)))
+      line++;
+    if (line <= passage->last_line)
+      json_array_append_new(pinned, json_pack("[ii]", i, passage->first_line));
+  }
+  return pinned;
+}
+
+static bool has_moved(const Slot *slot, const json_t *outcome) {
+  FOR_EACH_JSON(pin, outcome, "pinned") {
+    const Passage *passage =
+        slot->sight.passages->pdata[json_integer_value(json_array_get(pin, 0))];
+    if (passage->first_line != json_integer_value(json_array_get(pin, 1)))
+      return true;
+  }
+  return false;
+}
+
+static const char *directory_of(const Recall *recall) {
+  return recall->prover->settings->cache_directory;
+}
+
+void slot_store(const Slot *slot, const json_t *outcome) {
+  const GPtrArray *functions = slot->recall->prover->program->functions;
+  json_auto_t *stored = json_deep_copy(outcome);
+  FOR_EACH_JSON(position, stored, "callees") {
+    unsigned index = 0;
+    if (!g_ptr_array_find(slot->sight.functions, functions->pdata[json_integer_value(position)],
+                          &index))
+      return;
+    json_integer_set(position, index);
+  }
+  json_object_set_new(stored, "pinned", pinned_passages(slot, outcome));
+  if (convert_places(slot, stored, make_relative))
+    cache_store(directory_of(slot->recall), slot->key, stored);
+}
+
+json_t *slot_load(const Slot *slot) {
+  json_auto_t *outcome = cache_load(directory_of(slot->recall), slot->key);
+  if (!outcome || has_moved(slot, outcome))
+    return NULL;
+  FOR_EACH_JSON(index, outcome, "callees") {
+    const Function *callee = slot->sight.functions->pdata[json_integer_value(index)];
+    json_integer_set(index, callee->position);
+  }
+  convert_places(slot, outcome, make_absolute);
+  return g_steal_pointer(&outcome);
+}
+
+static const char *key_of_proof(Recall *recall, const Proof *proof) {
+  CacheKey *key = cache_key_new("proof");
+  g_autoptr(GHashTable) none = g_hash_table_new(g_str_hash, g_str_equal);
+  sight_of(recall->sights, proof->function, NULL, none, key);
+  FOR_EACH(TermNode, fact, proof->problem.facts)
+    cache_key_add_term(key, fact);
+  cache_key_add_number(key, proof->goals->len);
+  FOR_EACH(const ProofGoal, goal, proof->goals) {
+    cache_key_add_number(key, goal->claims->len);
+    FOR_EACH(const Claim, claim, goal->claims) {
+      cache_key_add_number(key, claim->fact_count);
+      cache_key_add_number(key, claim->status);
+      cache_key_add_term(key, claim->guard);
+      cache_key_add_term(key, claim->formula);
+    }
+  }
+  FOR_EACH(const Premise, premise, proof->problem.premises)
+    cache_key_add_term(key, premise->formula);
+  return cache_key_finish(key, recall->arena);
+}
+
+typedef struct {
+  Recall *recall;
+  const Function *function;
+  const char *proof_key;
+} Shelf;
+
+// Where the names of the entered callees are kept.
+static const char *record_key(const Shelf *shelf, const char *question) {
+  CacheKey *key = cache_key_new("entered");
+  cache_key_add_text(key, shelf->proof_key);
+  cache_key_add_text(key, question);
+  return cache_key_finish(key, shelf->recall->arena);
+}
+
+static GHashTable *names_in(const json_t *record) {
+  GHashTable *entered = g_hash_table_new(g_str_hash, g_str_equal);
+  FOR_EACH_JSON(name, record, "entered")
+    g_hash_table_add(entered, (void *)json_string_value(name));
+  return entered;
+}
+
+static Slot *answer_slot(const Shelf *shelf, const char *record, GHashTable *entered) {
+  CacheKey *key = cache_key_new("explanation");
+  cache_key_add_text(key, record);
+  return slot_new(shelf->recall, key, shelf->function, NULL, entered);
+}
+
+static json_t *load_answer(const char *question, void *data) {
+  const Shelf *shelf = data;
+  const char *key = record_key(shelf, question);
+  json_auto_t *record = cache_load(directory_of(shelf->recall), key);
+  if (!record)
+    return NULL;
+  g_autoptr(GHashTable) entered = names_in(record);
+  json_t *answer = slot_load(answer_slot(shelf, key, entered));
+  // What is built on the answer depends on those bodies too.
+  FOR_EACH(const Function, other, answer ? shelf->recall->prover->program->functions : NULL) {
+    if (g_hash_table_contains(entered, other->name))
+      visits_note(other);
+  }
+  return answer;
+}
+
+static void store_answer(const char *question, Visits visits, const json_t *answer, void *data) {
+  const Shelf *shelf = data;
+  json_auto_t *record = json_pack("{s[]}", "entered");
+  FOR_EACH(const Function, other, shelf->recall->prover->program->functions) {
+    if (visits_hold(visits, other))
+      json_array_append_new(json_object_get(record, "entered"), json_text(other->name));
+  }
+  const char *key = record_key(shelf, question);
+  g_autoptr(GHashTable) entered = names_in(record);
+  slot_store(answer_slot(shelf, key, entered), answer);
+  cache_store(directory_of(shelf->recall), key, record);
+}
+
+const Archive *recall_archive(Recall *recall, const Proof *proof) {
+  Shelf shelf = {recall, proof->function, key_of_proof(recall, proof)};
+  Archive archive = {load_answer, store_answer, arena_copy(recall->arena, &shelf, sizeof shelf)};
+  return arena_copy(recall->arena, &archive, sizeof archive);
+}

@@ -1,0 +1,501 @@
+#include "analysis/frames.h"
+
+struct Frames {
+  Arena *arena;
+  const Program *program;
+  GHashTable *known;   // loop Stmt or Function to Frame
+  GHashTable *effects; // Function to Effects
+  bool distrusts_memory;
+};
+
+Frames *frames_new(Arena *arena, const Program *program) {
+  Frames frames = {arena, program, arena_pointer_map(arena), arena_pointer_map(arena), false};
+  return arena_copy(arena, &frames, sizeof frames);
+}
+
+void frames_distrust_memory(Frames *frames) {
+  frames->distrusts_memory = true;
+}
+
+const Frame *frames_unconditional(const GPtrArray *frames) {
+  FOR_EACH(const Frame, frame, frames) {
+    if (!frame->condition)
+      return frame;
+  }
+  return NULL;
+}
+
+// --- Collecting what a piece of code writes ---
+
+typedef struct {
+  Frames *frames;
+  const Function *function; // whose frame is computed; NULL for a loop
+  GPtrArray *targets;       // Expr: lvalues, each read where it is written
+  GHashTable *own;          // the Variable that are born inside
+  GHashTable *sources;      // plain Variable to the list of Expr assigned to it, or to NULL
+  GHashTable *entered;      // the Function of the same recursion that have been read
+} Writes;
+
+static Expr *anywhere(Arena *arena, const Type *type) {
+  return expr_new(arena, EXPR_ANYWHERE, type, (Range){0}, 0, NULL);
+}
+
+static const Type *set_of(Arena *arena, const Type *type) {
+  return type->kind == TYPE_SET ? type : type_container(arena, TYPE_SET, type);
+}
+
+static const Expr *index_range(Arena *arena, const Expr *base, const Expr *low, const Expr *high) {
+  const Expr *range = expr_new(arena, EXPR_RANGE, set_of(arena, type_integer()), (Range){0}, 2,
+                               (const Expr *[]){low, high});
+  return expr_binary(arena, EXPR_INDEX, set_of(arena, expr_member_type(base)->element), base,
+                     range);
+}
+
+// Every `type` in the block that `pointer` points into.
+static const Expr *whole_block(const Frames *frames, const Expr *pointer, const Type *type) {
+  Arena *arena = frames->arena;
+  type = type->kind == TYPE_VOID ? type_byte() : type;
+  if (pointer->type->kind != TYPE_POINTER || !type_equal(pointer->type->element, type))
+    pointer =
+        expr_unary(arena, EXPR_CAST, type_pointer(arena, &frames->program->target, type), pointer);
+  return index_range(arena, pointer, NULL, NULL);
+}
+
+// `source` is NULL if the value is not known.
+static void add_source(Writes *writes, const Variable *variable, const Expr *source) {
+  void *sources = NULL;
+  if (!g_hash_table_lookup_extended(writes->sources, variable, NULL, &sources))
+    sources = arena_list(writes->frames->arena);
+  if (sources && source)
+    list_add(sources, source);
+  g_hash_table_insert(writes->sources, (void *)variable, source ? sources : NULL);
+}
+
+static const Variable *plain_root(const Expr *lvalue) {
+  while (
+      lvalue->kind == EXPR_FIELD ||
+      (lvalue->kind == EXPR_INDEX && expr_member_type(lvalue->operands[0])->kind != TYPE_POINTER))
+    lvalue = lvalue->operands[0];
+  return lvalue->kind == EXPR_VARIABLE && !lvalue->variable->in_memory ? lvalue->variable : NULL;
+}
+
+static void add_target(Writes *writes, const Expr *target, const Expr *source) {
+  const Variable *plain = plain_root(target);
+  if (plain) {
+    add_source(writes, plain, target->kind == EXPR_VARIABLE ? source : NULL);
+    target = expr_variable(writes->frames->arena, plain);
+  }
+  list_add(writes->targets, target);
+}
+
+static bool collect_writes(const Stmt *stmt, void *data);
+
+static bool is_callee_own(const Function *callee, const Expr *location) {
+  const Expr *root = location;
+  while (root->kind == EXPR_FIELD ||
+         (root->kind == EXPR_INDEX && expr_member_type(root->operands[0])->kind != TYPE_POINTER))
+    root = root->operands[0];
+  return root->kind == EXPR_VARIABLE &&
+         (root->variable == callee->result ||
+          g_ptr_array_find(callee->parameters, root->variable, NULL));
+}
+
+static void collect_call(Writes *writes, const Stmt *call) {
+  Arena *arena = writes->frames->arena;
+  const Function *callee = call->callee;
+  const Function *own = writes->function;
+  if (own && callee->component == own->component && callee->body &&
+      !(callee->contract && frames_unconditional(callee->contract->assigns))) {
+    // Its parameters become more variables that the recursion assigns.
+    for (unsigned i = 0; i < callee->parameters->len && i < list_length(call->arguments); i++) {
+      const Variable *parameter = callee->parameters->pdata[i];
+      const Expr *argument = call->arguments->pdata[i];
+      if (argument->kind != EXPR_VARIABLE || argument->variable != parameter)
+        add_source(writes, parameter, argument);
+      if (callee != own)
+        g_hash_table_add(writes->own, (void *)parameter);
+    }
+    if (g_hash_table_add(writes->entered, (void *)callee))
+      stmt_walk(callee->body, collect_writes, writes);
+    return;
+  }
+  GHashTable *arguments = arena_pointer_map(arena);
+  for (unsigned i = 0; i < callee->parameters->len && i < list_length(call->arguments); i++)
+    g_hash_table_insert(arguments, callee->parameters->pdata[i], call->arguments->pdata[i]);
+  const Frame *frame = frames_of_function(writes->frames, callee);
+  FOR_EACH(const Expr, location, frame->locations) {
+    if (!is_callee_own(callee, location))
+      add_target(writes, expr_substitute(arena, location, arguments), NULL);
+  }
+}
+
+static bool collect_writes(const Stmt *stmt, void *data) {
+  Writes *writes = data;
+  FOR_EACH(Variable, local, stmt->locals)
+    g_hash_table_add(writes->own, local);
+  if (stmt->kind == STMT_ALLOCATE) {
+    // A new block is exempt from every frame, like the null that it stands beside.
+    add_target(
+        writes, stmt->target,
+        expr_new(writes->frames->arena, EXPR_NULL, stmt->target->type, stmt->range, 0, NULL));
+  } else if (stmt->target) {
+    add_target(writes, stmt->target, stmt->kind == STMT_ASSIGN ? stmt->value : NULL);
+  }
+  if (stmt->kind == STMT_CALL)
+    collect_call(writes, stmt);
+  if (stmt->kind == STMT_COPY || stmt->kind == STMT_FILL) {
+    const Expr *to = stmt->arguments->pdata[0];
+    list_add(writes->targets, whole_block(writes->frames, to, stmt_bulk_type(to)));
+  }
+  if (stmt->kind == STMT_CONTRACT && !stmt->body) {
+    const Frame *frame = frames_unconditional(stmt->contract->assigns);
+    FOR_EACH(const Expr, location, frame ? frame->locations : NULL)
+      add_target(writes, location, NULL);
+    if (!frame)
+      list_add(writes->targets, anywhere(writes->frames->arena, type_void()));
+  }
+  return true;
+}
+
+// --- Naming those writes in the state before the code ---
+
+static bool may_overlap(const Type *a, const Type *b) {
+  if (a->kind == TYPE_ARRAY || b->kind == TYPE_ARRAY)
+    return may_overlap(a->kind == TYPE_ARRAY ? a->element : a,
+                       b->kind == TYPE_ARRAY ? b->element : b);
+  const Type *record = a->fields ? a : b;
+  FOR_EACH(const Field, field, record->fields) {
+    if (may_overlap(field->type, record == a ? b : a))
+      return true;
+  }
+  return a->kind == TYPE_VOID || b->kind == TYPE_VOID ||
+         (a->kind == b->kind && !record->fields && a->bits == b->bits);
+}
+
+static bool is_stable(const Writes *writes, const Expr *expr);
+
+static bool is_address_stable(const Writes *writes, const Expr *lvalue) {
+  const Expr *base = lvalue->count > 0 ? lvalue->operands[0] : NULL;
+  if (lvalue->kind == EXPR_VARIABLE)
+    return lvalue->variable->kind == VARIABLE_GLOBAL ||
+           (!g_hash_table_contains(writes->own, lvalue->variable) && !writes->function);
+  if (!base || (lvalue->kind == EXPR_INDEX && !is_stable(writes, lvalue->operands[1])))
+    return false;
+  if (lvalue->kind != EXPR_FIELD && lvalue->kind != EXPR_INDEX && lvalue->kind != EXPR_DEREF)
+    return false;
+  return expr_member_type(base)->kind == TYPE_POINTER ? is_stable(writes, base)
+                                                      : is_address_stable(writes, base);
+}
+
+static bool is_read_stable(const Writes *writes, const Expr *lvalue) {
+  const Variable *plain = plain_root(lvalue);
+  if (plain) {
+    for (; lvalue->kind != EXPR_VARIABLE; lvalue = lvalue->operands[0])
+      if (lvalue->kind == EXPR_INDEX && !is_stable(writes, lvalue->operands[1]))
+        return false;
+    return plain->kind != VARIABLE_RESULT && plain->kind != VARIABLE_BOUND &&
+           !g_hash_table_contains(writes->own, plain) &&
+           !g_hash_table_contains(writes->sources, plain);
+  }
+  FOR_EACH(const Expr, target, writes->targets) {
+    if (!plain_root(target) && (writes->frames->distrusts_memory ||
+                                may_overlap(expr_member_type(target), expr_member_type(lvalue))))
+      return false;
+  }
+  return is_address_stable(writes, lvalue);
+}
+
+// Whether it has the same value wherever the code evaluates it as it has before the code.
+static bool is_stable(const Writes *writes, const Expr *expr) {
+  if (!expr)
+    return true;
+  if (expr->kind == EXPR_VARIABLE || expr->kind == EXPR_DEREF || expr->kind == EXPR_FIELD ||
+      expr->kind == EXPR_INDEX)
+    return is_read_stable(writes, expr);
+  if (expr->kind == EXPR_ADDRESS ||
+      (expr->kind == EXPR_CAST && expr_member_type(expr->operands[0])->kind == TYPE_ARRAY))
+    return is_address_stable(writes, expr->operands[0]);
+  if (expr->kind > EXPR_CAST && expr->kind != EXPR_RANGE && expr->kind != EXPR_UNION)
+    return false;
+  for (unsigned i = 0; i < expr->count; i++)
+    if (!is_stable(writes, expr->operands[i]))
+      return false;
+  return true;
+}
+
+// Stable pointers that between them point into every block that an unstable one can.
+typedef struct {
+  const Writes *writes;
+  GPtrArray *pointers; // Expr
+  GHashTable *seen;    // Variable
+  bool is_unknown;
+  bool keeps_stride; // it differs from each of them by whole elements
+} Roots;
+
+static void find_roots(Roots *roots, const Expr *pointer);
+
+static void find_place_roots(Roots *roots, const Expr *lvalue) {
+  const Writes *writes = roots->writes;
+  roots->keeps_stride = false;
+  while (lvalue->kind == EXPR_FIELD ||
+         (lvalue->kind == EXPR_INDEX && expr_member_type(lvalue->operands[0])->kind == TYPE_ARRAY))
+    lvalue = lvalue->operands[0];
+  if (lvalue->kind == EXPR_DEREF || lvalue->kind == EXPR_INDEX) {
+    find_roots(roots, lvalue->operands[0]);
+  } else if (lvalue->kind != EXPR_VARIABLE || !lvalue->variable->in_memory) {
+    roots->is_unknown = true;
+  } else if (is_address_stable(writes, lvalue)) {
+    Arena *arena = writes->frames->arena;
+    bool is_array = lvalue->type->kind == TYPE_ARRAY;
+    const Type *type = type_pointer(arena, &writes->frames->program->target,
+                                    is_array ? lvalue->type->element : lvalue->type);
+    Expr *address = expr_unary(arena, is_array ? EXPR_CAST : EXPR_ADDRESS, type, lvalue);
+    address->is_implicit = is_array;
+    list_add(roots->pointers, address);
+  }
+}
+
+static void find_variable_roots(Roots *roots, const Expr *pointer) {
+  const Variable *variable = pointer->variable;
+  void *sources = NULL;
+  if (!g_hash_table_add(roots->seen, (void *)variable))
+    return;
+  bool is_assigned = g_hash_table_lookup_extended(roots->writes->sources, variable, NULL, &sources);
+  roots->is_unknown |= variable->in_memory || (is_assigned && !sources) ||
+                       variable->kind == VARIABLE_RESULT || variable->kind == VARIABLE_BOUND;
+  if (!g_hash_table_contains(roots->writes->own, variable))
+    list_add(roots->pointers, pointer);
+  FOR_EACH(const Expr, source, (GPtrArray *)sources)
+    find_roots(roots, source);
+}
+
+static void find_roots(Roots *roots, const Expr *pointer) {
+  const Expr *first = pointer->count > 0 ? pointer->operands[0] : NULL;
+  if (pointer->kind == EXPR_NULL)
+    return;
+  if (pointer->type->kind == TYPE_POINTER && is_stable(roots->writes, pointer)) {
+    list_add(roots->pointers, pointer);
+  } else if (pointer->kind == EXPR_VARIABLE) {
+    find_variable_roots(roots, pointer);
+  } else if (first && (pointer->kind == EXPR_ADD || pointer->kind == EXPR_SUBTRACT)) {
+    find_roots(roots, first);
+  } else if (first &&
+             (pointer->kind == EXPR_ADDRESS ||
+              (pointer->kind == EXPR_CAST && expr_member_type(first)->kind == TYPE_ARRAY))) {
+    find_place_roots(roots, first);
+  } else if (first && pointer->kind == EXPR_CAST && expr_member_type(first)->kind == TYPE_POINTER) {
+    roots->keeps_stride = false;
+    find_roots(roots, first);
+  } else if (first && pointer->kind == EXPR_CONDITIONAL) {
+    find_roots(roots, pointer->operands[1]);
+    find_roots(roots, pointer->operands[2]);
+  } else {
+    roots->is_unknown = true;
+  }
+}
+
+// Adds to `found` locations that hold `lvalue`, of which the code writes a part of type `written`.
+// Returns false if they hold that part alone, so that no member is to be taken of them.
+static bool name_location(const Writes *writes, const Expr *lvalue, const Type *written,
+                          GPtrArray *found) {
+  Arena *arena = writes->frames->arena;
+  const Expr *base = lvalue->count > 0 ? lvalue->operands[0] : NULL;
+  if (lvalue->kind == EXPR_ANYWHERE || is_address_stable(writes, lvalue)) {
+    list_add(found, lvalue);
+    return true;
+  }
+  if (lvalue->kind == EXPR_VARIABLE)
+    return false;
+  if (!base ||
+      (lvalue->kind != EXPR_FIELD && lvalue->kind != EXPR_INDEX && lvalue->kind != EXPR_DEREF)) {
+    list_add(found, anywhere(arena, type_void()));
+    FOR_EACH(const Variable, global, writes->frames->program->globals) {
+      if (!global->in_memory && !global->read_only)
+        list_add(found, expr_variable(arena, global));
+    }
+    return false;
+  }
+  if (expr_member_type(base)->kind == TYPE_POINTER) {
+    Roots roots = {writes, arena_list(arena), arena_pointer_map(arena), false, true};
+    find_roots(&roots, base);
+    const Type *type = roots.keeps_stride ? expr_member_type(lvalue) : written;
+    FOR_EACH(const Expr, root, roots.is_unknown ? NULL : roots.pointers)
+      list_add(found, whole_block(writes->frames, root, type));
+    if (roots.is_unknown)
+      list_add(found, anywhere(arena, written));
+    return roots.keeps_stride && !roots.is_unknown;
+  }
+  unsigned first = found->len;
+  if (!name_location(writes, base, written, found))
+    return false;
+  for (unsigned i = first; i < found->len; i++) {
+    const Expr *whole = found->pdata[i];
+    if (lvalue->kind == EXPR_INDEX && !is_stable(writes, lvalue->operands[1])) {
+      found->pdata[i] = (void *)index_range(arena, whole, NULL, NULL);
+      continue;
+    }
+    Expr *part = arena_copy(arena, lvalue, sizeof *lvalue);
+    part->operands = arena_copy(arena, lvalue->operands, lvalue->count * sizeof(Expr *));
+    part->operands[0] = whole;
+    part->type = whole->type->kind == TYPE_SET ? set_of(arena, part->type) : part->type;
+    found->pdata[i] = part;
+  }
+  return true;
+}
+
+static gboolean is_same_location(const void *a, const void *b) {
+  return expr_equal(a, b) && type_equal(((const Expr *)a)->type, ((const Expr *)b)->type);
+}
+
+static const Frame *frame_of_writes(Writes *writes) {
+  Arena *arena = writes->frames->arena;
+  Frame *frame = ARENA_NEW(arena, Frame);
+  frame->locations = arena_list(arena);
+  GHashTable *variables = arena_pointer_map(arena);
+  FOR_EACH(const Expr, target, writes->targets) {
+    if (target->kind == EXPR_VARIABLE && !g_hash_table_add(variables, (void *)target->variable))
+      continue;
+    // A bit-field has no pointer to it, so its whole struct stands for it.
+    bool is_bit_field = target->kind == EXPR_FIELD && target->field->is_bit_field;
+    GPtrArray *found = arena_list(arena);
+    name_location(writes, target, expr_member_type(is_bit_field ? target->operands[0] : target),
+                  found);
+    FOR_EACH(const Expr, location, found) {
+      if (location->kind == EXPR_VARIABLE ||
+          !g_ptr_array_find_with_equal_func(frame->locations, location, is_same_location, NULL))
+        list_add(frame->locations, location);
+    }
+  }
+  return frame;
+}
+
+static Writes writes_new(Frames *frames, const Function *function) {
+  Arena *arena = frames->arena;
+  return (Writes){.frames = frames,
+                  .function = function,
+                  .targets = arena_list(arena),
+                  .own = arena_pointer_map(arena),
+                  .sources = arena_pointer_map(arena),
+                  .entered = arena_pointer_map(arena)};
+}
+
+const Frame *frames_of_loop(Frames *frames, const Stmt *loop) {
+  const Frame *frame = g_hash_table_lookup(frames->known, loop);
+  if (!frame) {
+    Writes writes = writes_new(frames, NULL);
+    stmt_walk(loop, collect_writes, &writes);
+    frame = frame_of_writes(&writes);
+    g_hash_table_insert(frames->known, (void *)loop, (void *)frame);
+  }
+  return frame;
+}
+
+static bool can_call_back(const Function *function) {
+  FOR_EACH(const Variable, parameter, function->parameters) {
+    if (parameter->type->kind == TYPE_POINTER && parameter->type->element->kind == TYPE_FUNCTION)
+      return true;
+  }
+  return !function->is_library;
+}
+
+// Unknown code can write what pointers reach, and call back into the program for the rest.
+static const Frame *frame_of_unknown(Frames *frames, const Function *function) {
+  Frame *frame = ARENA_NEW(frames->arena, Frame);
+  frame->locations = arena_list(frames->arena);
+  list_add(frame->locations, anywhere(frames->arena, type_void()));
+  bool calls_back = can_call_back(function);
+  FOR_EACH(const Variable, global, frames->program->globals) {
+    if (!global->in_memory && !global->read_only &&
+        (function->unsupported.what || (calls_back && global->is_assigned)))
+      list_add(frame->locations, expr_variable(frames->arena, global));
+  }
+  return frame;
+}
+
+const Frame *frames_of_function(Frames *frames, const Function *function) {
+  const Frame *frame =
+      function->contract ? frames_unconditional(function->contract->assigns) : NULL;
+  frame = frame ? frame : g_hash_table_lookup(frames->known, function);
+  if (frame)
+    return frame;
+  if (function->body && !function->unsupported.what) {
+    Writes writes = writes_new(frames, function);
+    g_hash_table_add(writes.entered, (void *)function);
+    stmt_walk(function->body, collect_writes, &writes);
+    frame = frame_of_writes(&writes);
+  } else {
+    frame = frame_of_unknown(frames, function);
+  }
+  g_hash_table_insert(frames->known, (void *)function, (void *)frame);
+  return frame;
+}
+
+// --- Allocation and exit ---
+
+typedef struct {
+  Frames *frames;
+  Effects effects;
+  GPtrArray *automatic; // Variable: those that hold variable-length arrays
+  bool follows_calls;
+} EffectSearch;
+
+static void add_effects(Effects *to, Effects more) {
+  to->allocates |= more.allocates;
+  to->frees |= more.frees;
+  to->exits |= more.exits;
+}
+
+static bool find_allocation(const Expr *expr, void *effects) {
+  if (expr->kind == EXPR_ALLOCABLE || expr->kind == EXPR_FREEABLE)
+    ((Effects *)effects)->allocates = true;
+  return true;
+}
+
+static Effects promised_effects(const Contract *contract) {
+  Effects effects = {list_length(contract->allocates) > 0, list_length(contract->frees) > 0, false};
+  FOR_EACH(const Clause, clause, contract->ensures)
+    expr_walk(clause->predicate, find_allocation, &effects);
+  effects.exits = list_length(contract->exits) > 0;
+  return effects;
+}
+
+static bool collect_effects(const Stmt *stmt, void *data) {
+  EffectSearch *search = data;
+  if (stmt->kind == STMT_ALLOCATE && stmt->is_automatic)
+    list_add(search->automatic, stmt->target->variable);
+  search->effects.allocates |= stmt->kind == STMT_ALLOCATE && !stmt->is_automatic;
+  search->effects.exits |= stmt->kind == STMT_EXIT;
+  search->effects.frees |= stmt->kind == STMT_FREE &&
+                           !(stmt->value->kind == EXPR_VARIABLE &&
+                             g_ptr_array_find(search->automatic, stmt->value->variable, NULL));
+  if (stmt->kind == STMT_CONTRACT && !stmt->body)
+    add_effects(&search->effects, promised_effects(stmt->contract));
+  if (stmt->kind == STMT_CALL && search->follows_calls)
+    add_effects(&search->effects, frames_function_effects(search->frames, stmt->callee));
+  return true;
+}
+
+Effects frames_effects_of(Frames *frames, const Stmt *stmt) {
+  EffectSearch search = {frames, {0}, arena_list(frames->arena), true};
+  stmt_walk(stmt, collect_effects, &search);
+  return search.effects;
+}
+
+Effects frames_function_effects(Frames *frames, const Function *function) {
+  const Effects *known = g_hash_table_lookup(frames->effects, function);
+  if (known)
+    return *known;
+  EffectSearch search = {frames, {0}, arena_list(frames->arena), false};
+  const GPtrArray *reached = function_reachable(frames->arena, function);
+  FOR_EACH(const Function, each, reached) {
+    stmt_walk(each->body, collect_effects, &search);
+    if (each->contract && (!each->body || each->is_library))
+      add_effects(&search.effects, promised_effects(each->contract));
+    search.effects.exits |= each->is_noreturn && !each->body;
+    if (each->unsupported.what)
+      add_effects(&search.effects, (Effects){true, true, true});
+  }
+  g_hash_table_insert(frames->effects, (void *)function,
+                      arena_copy(frames->arena, &search.effects, sizeof search.effects));
+  return search.effects;
+}

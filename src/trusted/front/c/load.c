@@ -1,0 +1,427 @@
+// C files to a core program: parses each unit, lowers them in order, adds what they use of the C
+// library, and then runs the passes that need the whole program.
+#include "front/c/lower.h"
+#include "front/common/input.h"
+
+#include <string.h>
+
+// What stays the same if the program has to be lowered a second time.
+typedef struct {
+  Arena *arena;
+  const FrontOptions *options;
+  Diagnostics *diagnostics;
+  Reader *reader;
+  GPtrArray *units;
+  GHashTable *trees, *definitions;
+  Linkage *linkage;
+  GPtrArray *library;        // SourceFile; NULL until one is needed
+  GHashTable *library_units; // SourceFile to Unit
+} Project;
+
+static bool is_definition(const Item *item) {
+  if (item->cursor.kind == CXCursor_VarDecl)
+    return clang_isCursorDefinition(item->cursor) ||
+           !clang_Cursor_hasVarDeclExternalStorage(item->cursor);
+  return item->cursor.kind == CXCursor_FunctionDecl && clang_isCursorDefinition(item->cursor);
+}
+
+// A definition gives way to a stronger one, and to an earlier one that is as strong.
+typedef enum { WEAK, TENTATIVE_OR_INLINE, STRONG } Strength;
+
+static Strength strength_of(Loader *loader, const Item *item) {
+  if (c_is_weak(loader, item->cursor, item->name))
+    return WEAK;
+  return !clang_isCursorDefinition(item->cursor) || clang_Cursor_isFunctionInlined(item->cursor)
+             ? TENTATIVE_OR_INLINE
+             : STRONG;
+}
+
+static void collect_definitions(Loader *loader, const Unit *unit) {
+  FOR_EACH(const Item, item, unit->items) {
+    if (item->is_library || !is_definition(item) ||
+        clang_getCursorLinkage(item->cursor) != CXLinkage_External)
+      continue;
+    const Item *earlier = g_hash_table_lookup(loader->definitions, item->name);
+    if (!earlier || strength_of(loader, earlier) < strength_of(loader, item)) {
+      g_hash_table_insert(loader->definitions, (void *)item->name, (void *)item);
+      continue;
+    }
+    if (strength_of(loader, item) != STRONG)
+      continue;
+    Range first = reader_name_range(loader->reader, earlier->cursor);
+    Range second = reader_name_range(loader->reader, item->cursor);
+    if (first.file && (first.file != second.file || first.start != second.start))
+      diagnostics_add(loader->diagnostics, SEVERITY_ERROR, "name", second,
+                      "'%s' is also defined at %s:%u; verify separate programs in separate runs",
+                      item->name, first.file->path, range_start(first).line);
+  }
+}
+
+static void read_contracts(Loader *loader, const Item *item, const GPtrArray *annotations) {
+  Function *function = c_function_of(loader, item->cursor);
+  Lowering lowering = lowering_new(loader, function, &function->unsupported_contract);
+  unsigned count = MAX(clang_Cursor_getNumArguments(item->cursor), 0);
+  if (!function->contract && !function->body &&
+      !g_hash_table_contains(loader->definitions, item->name) &&
+      clang_Cursor_isNull(clang_getCursorDefinition(item->cursor))) {
+    function->range = function->extent = reader_name_range(loader->reader, item->cursor);
+    function->is_library = item->is_library;
+    adopt_signature(loader, function, item->cursor);
+  }
+  c_scope_enter(&lowering, NULL, NULL);
+  for (unsigned i = 0; i < count && i < function->parameters->len; i++) {
+    CXCursor parameter = clang_Cursor_getArgument(item->cursor, i);
+    g_hash_table_insert(loader->symbols, (void *)declaration_key(parameter),
+                        function->parameters->pdata[i]);
+    c_scope_declare(&lowering, parameter,
+                    take_string(loader->arena, clang_getCursorSpelling(parameter)));
+  }
+  AcslScope scope = scope_for_annotations(&lowering);
+  FOR_EACH(const Node, node, annotations) {
+    Annotation annotation = annotation_of(node);
+    if (g_hash_table_add(
+            loader->read_contracts,
+            arena_printf(loader->arena, "%p %u", (void *)function, node->marker->number)))
+      acsl_read_function_contract(loader->acsl, &scope, &annotation);
+  }
+}
+
+// A function of the system or the library, which is lowered only if something uses it.
+typedef struct {
+  const Item *declaration, *definition;
+  GPtrArray *annotations;
+} Dormant;
+
+static void wake(Loader *loader, GHashTable *dormant) {
+  FOR_EACH(Function, function, loader->wanted) {
+    Dormant *found = function->body ? NULL : g_hash_table_lookup(dormant, function->name);
+    if (!found || (function->contract && !function->is_library) ||
+        g_hash_table_contains(loader->definitions, function->name))
+      continue;
+    const Item *best = found->definition ? found->definition : found->declaration;
+    if (c_function_of(loader, best->cursor) != function)
+      continue;
+    g_hash_table_remove(dormant, function->name);
+    function->is_library = true;
+    if (!function->contract)
+      adopt_signature(loader, function, best->cursor);
+    if (found->annotations && !function->contract)
+      read_contracts(loader, found->declaration, found->annotations);
+    if (found->definition)
+      lower_function(loader, function, found->definition);
+  }
+}
+
+static void load_function(Loader *loader, const Item *item, GPtrArray *annotations,
+                          GHashTable *dormant) {
+  bool has_body = is_definition(item);
+  if (item->is_library && (has_body || annotations)) {
+    Dormant *entry = g_hash_table_lookup(dormant, item->name);
+    entry = entry ? entry : ARENA_NEW(loader->arena, Dormant);
+    g_hash_table_insert(dormant, (void *)item->name, entry);
+    if (annotations)
+      *entry = (Dormant){item, entry->definition, annotations};
+    if (has_body)
+      entry->definition = item;
+    return;
+  }
+  if (!item->is_library)
+    note_promises(loader, item->cursor);
+  const Item *chosen = clang_getCursorLinkage(item->cursor) == CXLinkage_External
+                           ? g_hash_table_lookup(loader->definitions, item->name)
+                           : item;
+  if (annotations && (!has_body || chosen == item))
+    read_contracts(loader, item, annotations);
+  if (has_body && chosen == item)
+    lower_function(loader, c_function_of(loader, item->cursor), item);
+}
+
+static void misplaced(Loader *loader, const Node *annotation, const char *message) {
+  diagnostics_add(loader->diagnostics, SEVERITY_ERROR, "syntax", annotation->range, "%s", message);
+}
+
+static void refuse_contracts(Loader *loader, const GPtrArray *contracts) {
+  FOR_EACH(const Node, contract, contracts)
+    misplaced(loader, contract, "a contract must stand just before a function");
+}
+
+// A function's result type may bring declarations of its own, between it and its contract.
+static bool is_tag(const Item *item) {
+  return item->cursor.kind == CXCursor_StructDecl || item->cursor.kind == CXCursor_UnionDecl ||
+         item->cursor.kind == CXCursor_EnumDecl;
+}
+
+static void load_unit(Loader *loader, const Unit *unit) {
+  loader->unit = unit;
+  loader->file_names = loader->file_tags = NULL;
+  acsl_begin_unit(loader->acsl);
+  Unsupported unsupported = {0};
+  Lowering lowering = lowering_new(loader, NULL, &unsupported);
+  AcslScope scope = scope_for_annotations(&lowering);
+  GHashTable *dormant = arena_string_map(loader->arena);
+  GPtrArray *contracts = NULL;
+  FOR_EACH(const Item, item, unit->items) {
+    const Node *node = node_read_annotation(loader->reader, item->cursor, item->name);
+    if (!node) {
+      c_scope_declare(&lowering, item->cursor, item->name);
+      if (item->cursor.kind == CXCursor_FunctionDecl)
+        load_function(loader, item, g_steal_pointer(&contracts), dormant);
+      else if (!is_tag(item))
+        refuse_contracts(loader, g_steal_pointer(&contracts));
+      continue;
+    }
+    Annotation annotation = annotation_of(node);
+    AnnotationKind kind = classify_annotation(loader, node);
+    if (kind == ANNOTATION_GLOBAL) {
+      refuse_contracts(loader, g_steal_pointer(&contracts));
+      acsl_read_global(loader->acsl, &scope, &annotation);
+    } else if (kind == ANNOTATION_CONTRACT) {
+      contracts = contracts ? contracts : arena_list(loader->arena);
+      list_add(contracts, node);
+    } else if (kind != ANNOTATION_UNKNOWN && kind != ANNOTATION_EMPTY) {
+      misplaced(loader, node, "this annotation must stand inside a function");
+    }
+  }
+  refuse_contracts(loader, contracts);
+  wake(loader, dormant);
+}
+
+static int compare_paths(const void *a, const void *b) {
+  return strcmp((*(SourceFile *const *)a)->path, (*(SourceFile *const *)b)->path);
+}
+
+static void read_library(Project *project) {
+  project->library = arena_list(project->arena);
+  g_autofree char *directory = g_build_filename(project->options->share_directory, "libc", NULL);
+  g_autoptr(GDir) listing = g_dir_open(directory, 0, NULL);
+  if (!listing)
+    diagnostics_add(project->diagnostics, SEVERITY_ERROR, "input", (Range){0},
+                    "cannot read the C library's contracts in %s", directory);
+  for (const char *name; listing && (name = g_dir_read_name(listing));) {
+    g_autofree char *path = g_build_filename(directory, name, NULL);
+    SourceFile *file = g_str_has_suffix(name, ".c")
+                           ? input_read(project->arena, path, NULL, project->diagnostics)
+                           : NULL;
+    if (file) {
+      file->is_library = true;
+      list_add(project->library, file);
+    }
+  }
+  g_ptr_array_sort(project->library, compare_paths);
+}
+
+// The library declares each function on a line that starts with its result type.
+static SourceFile *library_file_for(Project *project, const char *name) {
+  if (!project->library)
+    read_library(project);
+  FOR_EACH(SourceFile, file, project->library) {
+    for (const char *at = file->text; (at = strstr(at, name)); at++) {
+      const char *line = at;
+      while (line > file->text && (g_ascii_isalnum(line[-1]) || strchr("_ *", line[-1])))
+        line--;
+      if (at[strlen(name)] == '(' && at > line && strchr(" *", at[-1]) && line[0] != ' ' &&
+          (line == file->text || line[-1] == '\n') && !g_str_has_prefix(line, "static"))
+        return file;
+    }
+  }
+  return NULL;
+}
+
+static bool lacks_meaning(const Function *function) {
+  return !function->body && !function->contract && !function->is_static && !function->is_ghost;
+}
+
+// The library spells __builtin_clz as builtin_clz, and __builtin_strlen as strlen.
+static bool rename_builtin(const Stmt *stmt, void *loader) {
+  if (stmt->kind == STMT_CALL && !stmt->callee->type &&
+      g_str_has_prefix(stmt->callee->name, "builtin_")) {
+    const Function *plain =
+        g_hash_table_lookup(((Loader *)loader)->functions, stmt->callee->name + strlen("builtin_"));
+    ((Stmt *)stmt)->callee = plain && plain->type ? plain : stmt->callee;
+  }
+  return true;
+}
+
+// A file is loaded again if a later one wants more of it.
+static void load_library(Project *project, Loader *loader) {
+  GHashTable *tried = arena_pointer_map(loader->arena);
+  bool has_builtins = false;
+  resolve_indirect_calls(loader);
+  FOR_EACH(Function, function, loader->wanted) {
+    if (!lacks_meaning(function) || !g_hash_table_add(tried, function))
+      continue;
+    SourceFile *file = library_file_for(project, function->name);
+    if (!file && g_str_has_prefix(function->name, "builtin_")) {
+      library_function(loader, function->name + strlen("builtin_"));
+      has_builtins = true;
+    }
+    if (!file)
+      continue;
+    const Unit *unit = g_hash_table_lookup(project->library_units, file);
+    unit = unit ? unit : reader_parse(project->reader, file, project->units->pdata[0]);
+    if (!unit)
+      return;
+    g_hash_table_insert(project->library_units, file, (void *)unit);
+    load_unit(loader, unit);
+    resolve_indirect_calls(loader);
+  }
+  FOR_EACH(const Function, function, (has_builtins ? loader->defined : NULL))
+    stmt_walk(function->body, rename_builtin, loader);
+}
+
+static bool find_parameter(const Expr *expr, void *parameters) {
+  if (expr->kind == EXPR_VARIABLE)
+    g_hash_table_add(parameters, (void *)expr->variable);
+  return true;
+}
+
+// What the standard promises of argc and argv, unless main has a precondition of its own.
+static void describe_arguments(Project *project, Loader *loader) {
+  Function *main = g_hash_table_lookup(loader->functions, "main");
+  if (!main || !main->body || main->parameters->len < 2 ||
+      (main->contract && list_length(main->contract->requires)))
+    return;
+  g_autoptr(GHashTable) used = g_hash_table_new(NULL, NULL);
+  stmt_walk_exprs(main->body, find_parameter, used);
+  if (!g_hash_table_contains(used, main->parameters->pdata[1]))
+    return;
+  const Function *model = library_function(loader, "proviso_main");
+  load_library(project, loader);
+  g_autoptr(GHashTable) own = g_hash_table_new(NULL, NULL);
+  for (unsigned i = 0; i < model->parameters->len; i++) {
+    const Variable *parameter = main->parameters->pdata[i];
+    if (!type_equal(parameter->type, ((const Variable *)model->parameters->pdata[i])->type))
+      return;
+    g_hash_table_insert(own, model->parameters->pdata[i], expr_variable(loader->arena, parameter));
+  }
+  if (!main->contract)
+    main->contract = ARENA_NEW(loader->arena, Contract);
+  main->contract->requires = arena_list(loader->arena);
+  FOR_EACH(const Clause, clause, model->contract ? model->contract->requires : NULL) {
+    Clause *copy = arena_copy(loader->arena, clause, sizeof *clause);
+    copy->predicate = expr_substitute(loader->arena, clause->predicate, own);
+    list_add(main->contract->requires, copy);
+  }
+}
+
+static void drop_unsupported_bodies(Loader *loader) {
+  FOR_EACH(Function, function, loader->defined) {
+    if (function->unsupported.what)
+      function->body = NULL;
+    function->is_main &= !loader->has_constructor;
+  }
+}
+
+// Those with a body come first, in the order of their definitions.
+static void order_functions(Loader *loader) {
+  GPtrArray *ordered = arena_list(loader->arena);
+  g_ptr_array_extend(ordered, loader->defined, NULL, NULL);
+  FOR_EACH(const Function, function, loader->program->functions) {
+    if (!function->body && function->type)
+      list_add(ordered, function);
+  }
+  loader->program->functions = ordered;
+}
+
+static Loader new_loader(Project *project) {
+  Arena *arena = project->arena;
+  Program *program = program_new(arena, LANGUAGE_C);
+  program->target = ((const Unit *)project->units->pdata[0])->target;
+  program->checks_initialization = !project->options->no_safety;
+  Acsl *acsl = acsl_new(program, project->diagnostics);
+  acsl_set_library(acsl, project->options->share_directory);
+  return (Loader){.arena = arena,
+                  .program = program,
+                  .options = project->options,
+                  .diagnostics = project->diagnostics,
+                  .reader = project->reader,
+                  .acsl = acsl,
+                  .trees = project->trees,
+                  .definitions = project->definitions,
+                  .linkage = project->linkage,
+                  .types = arena_pointer_map(arena),
+                  .structs = arena_string_map(arena),
+                  .tags = arena_string_map(arena),
+                  .symbols = arena_pointer_map(arena),
+                  .functions = arena_string_map(arena),
+                  .globals = arena_string_map(arena),
+                  .unmodelled = arena_pointer_map(arena),
+                  .facts = arena_pointer_map(arena),
+                  .ghost_pointers = arena_pointer_map(arena),
+                  .used_labels = arena_pointer_map(arena),
+                  .read_contracts = arena_string_map(arena),
+                  .promises = arena_pointer_map(arena),
+                  .wanted = arena_list(arena),
+                  .address_taken = arena_list(arena),
+                  .defined = arena_list(arena),
+                  .indirect_calls = arena_list(arena),
+                  .unordered = arena_list(arena)};
+}
+
+static Program *lower_project(Project *project) {
+  const Diagnostics *diagnostics = project->diagnostics;
+  Loader loader = new_loader(project);
+  g_hash_table_remove_all(project->definitions);
+  FOR_EACH(const Unit, unit, project->units)
+    collect_definitions(&loader, unit);
+  survey_linkage(&loader);
+  unsigned doubts = linkage_doubts(loader.linkage);
+  FOR_EACH(const Unit, unit, project->units) {
+    if (project->options->on_file)
+      project->options->on_file(unit->source->path, project->options->data);
+    load_unit(&loader, unit);
+  }
+  if (!diagnostics->error_count)
+    load_library(project, &loader);
+  if (!diagnostics->error_count)
+    describe_arguments(project, &loader);
+  if (diagnostics->error_count)
+    return NULL;
+  order_functions(&loader);
+  drop_unsupported_bodies(&loader);
+  FOR_EACH(Function, function, loader.defined) {
+    check_promises(&loader, function); // while calls still have their variadic arguments
+    match_calls(&loader, function);
+  }
+  drop_unsupported_bodies(&loader);
+  program_link(loader.program);
+  check_ghost_code(&loader);
+  if (diagnostics->error_count)
+    return NULL;
+  if (find_interference(&loader) || linkage_doubts(loader.linkage) != doubts)
+    return lower_project(project);
+  drop_unsupported_bodies(&loader);
+  tidy_program(&loader);
+  program_link(loader.program);
+  g_ptr_array_extend(loader.program->files, (GPtrArray *)reader_files(project->reader), NULL, NULL);
+  return loader.program;
+}
+
+Program *c_load(Arena *arena, const GPtrArray *inputs, const FrontOptions *options,
+                Diagnostics *diagnostics) {
+  Project project = {.arena = arena,
+                     .options = options,
+                     .diagnostics = diagnostics,
+                     .reader = reader_new(arena, inputs, options, diagnostics),
+                     .units = arena_list(arena),
+                     .trees = arena_pointer_map(arena),
+                     .definitions = arena_string_map(arena),
+                     .library_units = arena_pointer_map(arena)};
+  project.linkage = linkage_new(arena, project.units);
+  FOR_EACH(const Unit, unit, reader_parse_inputs(project.reader)) {
+    const Unit *first = project.units->len ? project.units->pdata[0] : unit;
+    if (unit && (unit->target.pointer_size != first->target.pointer_size ||
+                 unit->target.big_endian != first->target.big_endian))
+      diagnostics_add(diagnostics, SEVERITY_ERROR, "input", (Range){unit->source, 0, 0},
+                      "this file is compiled for another target than %s", first->source->path);
+    if (unit)
+      list_add(project.units, unit);
+  }
+  Program *program =
+      diagnostics->error_count || !project.units->len ? NULL : lower_project(&project);
+  // Freed now, the trees would leave holes all over the heap, whose pages each worker then copies.
+  arena_own(arena, project.reader, (GDestroyNotify)reader_free);
+  if (options->on_file)
+    options->on_file(NULL, options->data);
+  return program;
+}

@@ -1,0 +1,29 @@
+// What every front end is given, and the entry of each.
+#pragma once
+
+#include "base/diagnostics.h"
+#include "core/program.h"
+
+typedef struct {
+  char **paths; // NULL-terminated; "-" is standard input
+  Language language;
+  char **compiler_flags;          // NULL-terminated: -I, -D, -U, -include, -std=, --target=
+  const char *database_directory; // holds compile_commands.json; may be NULL
+  const char *share_directory;    // holds the C library's contracts
+  GHashTable *overlays;           // path to GBytes, read instead of the disk; may be NULL
+  bool no_safety, check_unsigned_overflow, check_downcast;
+  // Told each input just before libclang sees it, and NULL at the end, so that a crash has a name.
+  void (*on_file)(const char *path, void *data);
+  void *data;
+} FrontOptions;
+
+// Each returns a linked program, or NULL after adding an error to `diagnostics`. `inputs` holds the
+// SourceFile of each path.
+Program *c_load(Arena *arena, const GPtrArray *inputs, const FrontOptions *options,
+                Diagnostics *diagnostics);
+Program *imp_load(Arena *arena, const GPtrArray *inputs, const FrontOptions *options,
+                  Diagnostics *diagnostics);
+Program *gcl_load(Arena *arena, const GPtrArray *inputs, const FrontOptions *options,
+                  Diagnostics *diagnostics);
+Program *pvl_load(Arena *arena, const GPtrArray *inputs, const FrontOptions *options,
+                  Diagnostics *diagnostics);

@@ -1,0 +1,125 @@
+// What the parts of the generator of conditions share.
+#pragma once
+
+#include "analysis/frames.h"
+#include "encode/effects.h"
+#include "prove/conditions.h"
+
+// The executions that are at some point. A NULL state is none at all.
+typedef struct {
+  Term guard;
+  const State *state;
+} Path;
+
+// A path on its way out of a block or loop or, with no `leaves`, out of the function.
+typedef struct {
+  const Stmt *leaves;
+  Path path;
+  Value result; // no type if none is returned
+} Exit;
+
+// A function whose body is being run.
+typedef struct Activation {
+  const Function *function;
+  const Contract *contract; // may be NULL
+  Scope scope;              // of its contract, at its entry
+  GPtrArray *labels;        // Label: those it has marked
+  bool is_foreign;
+  const struct Activation *caller;
+} Activation;
+
+// A callee's body, run beside its contract only to learn which cells it reads and sets.
+typedef struct {
+  GPtrArray *facts; // Term: no other goal may use them
+  GPtrArray *names; // Term: the set bits that they explain
+  const Stmt *call, *site;
+  bool tracks_locals; // the callee may hand out unset parts of its own aggregates
+  unsigned steps;
+} Shadow;
+
+typedef struct {
+  Arena *arena;
+  Terms *terms;
+  const Program *program;
+  const ConditionOptions *options;
+  Conditions *conditions;
+  Encoder *encoder;
+  Frames *frames;
+
+  const Activation *top, *activation;
+  const Stmt *site;
+  Term must_terminate;
+  GArray *exits;          // Exit
+  unsigned steps, losses; // `losses` counts the paths that have ended or left
+
+  Shadow *shadow;              // the one being run, if any
+  GPtrArray *shadows;          // those that have been
+  GHashTable *hands_out_unset; // Function to itself if it may, else to something else
+} Walk;
+
+// walk.c
+void walk_refuse(Walk *walk, Unsupported unsupported);
+void walk_note_assumption(Walk *walk, Range range, const char *text);
+void walk_focus(Walk *walk, Path path, Range place);
+void walk_assume(Walk *walk, Path path, Term fact);
+// Raises the goal, and with `is_assumed` lets what follows rely on it.
+void walk_oblige(Walk *walk, Path path, Goal goal, Term formula, bool is_assumed);
+// Raises or assumes the clause, as its role says.
+void walk_clause(Walk *walk, Path path, Goal goal, Scope scope);
+// Assumes those that somebody proves or admits, and that are not only checked.
+void walk_assume_clauses(Walk *walk, Path path, const GPtrArray *clauses, Scope scope);
+void walk_event(Walk *walk, Path path, Event event);
+Path path_where(Walk *walk, Path path, Term condition);
+Path path_join(Walk *walk, Path a, Path b);
+Path path_lost(Walk *walk);
+// Removes the exits from `first` on that leave `target`, and joins them with `path`.
+Path walk_gather_exits(Walk *walk, unsigned first, const Stmt *target, Path path);
+bool walk_is_search(const Walk *walk);
+bool walk_runs_for_real(const Walk *walk, const Stmt *statement);
+const Contract *walk_contract_of(const Walk *walk, const Function *function);
+const State *walk_mark(Walk *walk, const State *state, const Label *label);
+
+// statements.c
+Path walk_statement(Walk *walk, Path path, const Stmt *stmt);
+// Leaves the program with `status`.
+void walk_exit(Walk *walk, Path path, const Stmt *stmt, Value status);
+
+// loops.c
+Path walk_loop(Walk *walk, Path path, const Stmt *loop);
+
+// calls.c
+Path walk_call(Walk *walk, Path path, const Stmt *call);
+Path walk_statement_contract(Walk *walk, Path path, const Stmt *stmt);
+// Binds the parameters to `arguments` (Value), both in the state and for the contract.
+Path walk_enter(Walk *walk, Path path, Activation *activation, const GPtrArray *arguments);
+// Raises the postcondition and frames of the running function.
+void walk_postcondition(Walk *walk, Path path, Value result);
+// Runs the body of the running function. Appends an Exit for each way that it returns.
+void walk_body(Walk *walk, Path path, GArray *returns);
+Exit exits_join(Walk *walk, const GArray *returns);
+// Runs the callee's body for the call; `result` gets its value.
+Path walk_inlined(Walk *walk, Path path, const Stmt *call, const GPtrArray *arguments,
+                  Value *result);
+
+// shadows.c
+// Whether the callee can reach a cell or argument that may be unset.
+bool shadow_is_needed(Walk *walk, Path path, const Stmt *call, const GPtrArray *arguments);
+// Checks what the callee reads. Returns `after` with the cells set that its body sets.
+const State *shadow_run(Walk *walk, Path before, const Stmt *call, const GPtrArray *arguments,
+                        const State *after, Value *result);
+// For a callee whose body is not run, checks the reads that its precondition announces.
+void shadow_check_promised_reads(Walk *walk, Path path, const Stmt *call, Scope scope);
+// Whether the statement, or a callee, copies aggregates, which passes on what is unset in them.
+bool shadow_copies_aggregates(Walk *walk, const Stmt *stmt);
+// The facts of the shadows that `formula` depends on.
+Term shadow_facts_for(Walk *walk, Term formula);
+
+// termination.c
+Term termination_requirement(Walk *walk, const Activation *activation);
+// That the measure falls from `before` to `after`, where `next` takes its place.
+Term measure_falls(Walk *walk, const Measure *measure, Scope before, const Measure *next,
+                   Scope after);
+const Measure *termination_variant(const Walk *walk, const Stmt *loop);
+// For a loop with no variant, on the path that goes round.
+void termination_check_loop(Walk *walk, Path path, const Stmt *loop);
+void termination_check_call(Walk *walk, Path path, const Stmt *call, Scope callee, bool is_run);
