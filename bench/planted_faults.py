@@ -26,18 +26,18 @@ class Fault:
 
 
 FAULTS = [
-    Fault("a narrowing conversion does not wrap", "src/trusted/front/c/operators.c",
+    Fault("a narrowing conversion does not wrap", "src/trusted/front/c/lower/operators.c",
           "return c_wrap(lowering, value, type, range); case TYPE_FLOAT:",
           "return value; case TYPE_FLOAT:"),
-    Fault("a conversion to _Bool keeps the lowest bit", "src/trusted/front/c/operators.c",
+    Fault("a conversion to _Bool keeps the lowest bit", "src/trusted/front/c/lower/operators.c",
           'g_strcmp0(type->name, "_Bool") == 0', "false"),
-    Fault("a signed subtraction is not checked", "src/trusted/front/c/operators.c",
+    Fault("a signed subtraction is not checked", "src/trusted/front/c/lower/operators.c",
           "kind == EXPR_ADD || kind == EXPR_SUBTRACT || kind == EXPR_MULTIPLY;",
           "kind == EXPR_ADD || kind == EXPR_MULTIPLY;"),
-    Fault("a divisor is compared with 99", "src/trusted/front/c/operators.c",
+    Fault("a divisor is compared with 99", "src/trusted/front/c/lower/operators.c",
           "EXPR_NOT_EQUAL, right, c_small_at(lowering, 0, range)",
           "EXPR_NOT_EQUAL, right, c_small_at(lowering, 99, range)"),
-    Fault("a read of an unset variable is not checked", "src/trusted/front/c/places.c",
+    Fault("a read of an unset variable is not checked", "src/trusted/front/c/lower/places.c",
           "c_make(lowering, EXPR_IS_SET, type_boolean(), node->range, place, NULL)",
           "expr_boolean(lowering->arena, true)"),
     Fault("the loop rule forgets nothing", "src/trusted/prove/loops.c",

@@ -1,6 +1,6 @@
 #include "front/front.h"
 
-#include "front/c/database.h"
+#include "front/c/read/database.h"
 #include "front/common/input.h"
 
 Program *front_load(Arena *arena, const FrontOptions *options, Diagnostics *diagnostics) {

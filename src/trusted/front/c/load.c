@@ -1,6 +1,16 @@
 // C files to a core program: parses each unit, lowers them in order, adds what they use of the C
 // library, and then runs the passes that need the whole program.
-#include "front/c/lower.h"
+#include "front/c/finish/ghost.h"
+#include "front/c/finish/interference.h"
+#include "front/c/finish/promises.h"
+#include "front/c/finish/tidy.h"
+#include "front/c/link/attributes.h"
+#include "front/c/link/linkage.h"
+#include "front/c/link/promises.h"
+#include "front/c/link/symbols.h"
+#include "front/c/lower/calls.h"
+#include "front/c/lower/scope.h"
+#include "front/c/lower/statements.h"
 #include "front/common/input.h"
 
 #include <string.h>

@@ -1,0 +1,306 @@
+// What attributes and pragmas ask of the linker and the start-up code: names that may stay
+// undefined, two names for one object or function, and code that runs before main.
+#include "front/c/link/linkage.h"
+
+#include "front/c/link/attributes.h"
+#include "front/c/link/symbols.h"
+
+#include <string.h>
+
+struct Linkage {
+  const GPtrArray *units;
+  GHashTable *weak;      // name
+  GHashTable *renamed;   // name: one that may stand for the object of another
+  GHashTable *owners;    // the linker's name to the first name in C that has it
+  GHashTable *targets;   // Function to Alias: one that the linker knows by another name
+  GHashTable *aliased;   // name: that of such a Function, or its Alias's label
+  GHashTable *definers;  // the linker's name to its first Definer
+  GHashTable *labels;    // external name to Alias: what the linker calls it in the last unit noted
+  GHashTable *ambiguous; // name to why it is not known what the linker finds under it
+  GHashTable *called;    // Function that a call names, to the one that the linker finds
+};
+
+typedef struct {
+  CXTranslationUnit tree; // whose static functions the label may name
+  const char *label;
+} Alias;
+
+typedef struct {
+  CXTranslationUnit tree;
+  const char *name;
+  bool is_body;
+} Definer;
+
+Linkage *linkage_new(Arena *arena, const GPtrArray *units) {
+  Linkage linkage = {.units = units,
+                     .weak = arena_string_map(arena),
+                     .renamed = arena_string_map(arena),
+                     .owners = arena_string_map(arena),
+                     .targets = arena_pointer_map(arena),
+                     .aliased = arena_string_map(arena),
+                     .definers = arena_string_map(arena),
+                     .labels = arena_string_map(arena),
+                     .ambiguous = arena_string_map(arena),
+                     .called = arena_pointer_map(arena)};
+  return arena_copy(arena, &linkage, sizeof linkage);
+}
+
+unsigned linkage_doubts(const Linkage *linkage) {
+  return g_hash_table_size(linkage->weak) + g_hash_table_size(linkage->renamed) +
+         g_hash_table_size(linkage->ambiguous);
+}
+
+static const char *linker_name(Arena *arena, CXCursor declaration, const char *name) {
+  if (!clang_Cursor_hasAttrs(declaration))
+    return name;
+  g_autoptr(GArray) children = cursor_children(declaration);
+  for (unsigned i = 0; i < children->len; i++)
+    if (g_array_index(children, CXCursor, i).kind == CXCursor_AsmLabelAttr)
+      return take_string(arena, clang_getCursorSpelling(g_array_index(children, CXCursor, i)));
+  return name;
+}
+
+static bool has_unknown_target(Loader *loader, CXCursor declaration) {
+  return c_is_alias_by_pragma(declaration) || c_has_attribute(loader, declaration, "ifunc");
+}
+
+static void note_symbol(Loader *loader, CXCursor declaration, const char *name) {
+  Linkage *linkage = loader->linkage;
+  if (c_is_weak(loader, declaration, name))
+    g_hash_table_add(linkage->weak, (void *)name);
+  if (has_unknown_target(loader, declaration))
+    g_hash_table_add(linkage->renamed, (void *)name);
+  if (declaration.kind != CXCursor_VarDecl)
+    return;
+  const char *label = linker_name(loader->arena, declaration, name);
+  const char *owner = g_hash_table_lookup(linkage->owners, label);
+  if (!owner) {
+    g_hash_table_insert(linkage->owners, (void *)label, (void *)name);
+  } else if (strcmp(owner, name) != 0) {
+    if (strcmp(label, name) != 0)
+      g_hash_table_add(linkage->renamed, (void *)name);
+    if (strcmp(label, owner) != 0)
+      g_hash_table_add(linkage->renamed, (void *)owner);
+  }
+}
+
+// A static function hides an external one. Of those, the definition says most.
+static const Item *find_target(Loader *loader, const Alias *target) {
+  const Item *found = NULL;
+  FOR_EACH(const Unit, unit, loader->linkage->units) {
+    FOR_EACH(const Item, item, unit->items) {
+      if (item->cursor.kind != CXCursor_FunctionDecl ||
+          strcmp(linker_name(loader->arena, item->cursor, item->name), target->label) != 0)
+        continue;
+      if (clang_getCursorLinkage(item->cursor) != CXLinkage_External) {
+        if (clang_Cursor_getTranslationUnit(item->cursor) == target->tree)
+          return item;
+      } else if (!found || clang_isCursorDefinition(item->cursor) ||
+                 (!clang_isCursorDefinition(found->cursor) &&
+                  strcmp(item->name, target->label) == 0)) {
+        found = item;
+      }
+    }
+  }
+  return found;
+}
+
+static void note_rivalry(Loader *loader, const char *name) {
+  g_hash_table_insert(loader->linkage->ambiguous, (void *)name,
+                      "a name that has two definitions, one by an alias or an asm label");
+}
+
+// The choice between bodies of one name is made elsewhere, and a body that is not weak replaces an
+// alias. What the linker makes of other rivals is not modelled.
+static void note_definer(Loader *loader, CXCursor declaration, const char *name,
+                         const char *label) {
+  const Definer *first = g_hash_table_lookup(loader->linkage->definers, label);
+  Definer own = {clang_Cursor_getTranslationUnit(declaration), name,
+                 clang_isCursorDefinition(declaration)};
+  if (!first) {
+    g_hash_table_insert(loader->linkage->definers, (void *)label,
+                        arena_copy(loader->arena, &own, sizeof own));
+    return;
+  }
+  const Item *body = g_hash_table_lookup(loader->definitions, name);
+  if (strcmp(first->name, name) == 0 &&
+      (first->tree == own.tree || (first->is_body && own.is_body) ||
+       (body && !c_is_weak(loader, body->cursor, name))))
+    return;
+  note_rivalry(loader, first->name);
+  note_rivalry(loader, name);
+}
+
+// An alias keeps the body in its own unit, even if the linker prefers another for the target.
+static bool is_replaced(Loader *loader, const Alias *target) {
+  const Item *body = g_hash_table_lookup(loader->definitions, target->label);
+  if (!body || clang_Cursor_getTranslationUnit(body->cursor) == target->tree)
+    return false;
+  const Item *found = find_target(loader, target);
+  return !found || clang_getCursorLinkage(found->cursor) == CXLinkage_External;
+}
+
+static void note_target(Loader *loader, CXCursor declaration, const char *name) {
+  const char *aliased = c_alias_target(loader, declaration);
+  Alias target = {clang_Cursor_getTranslationUnit(declaration),
+                  linker_name(loader->arena, declaration, name)};
+  bool is_external = clang_getCursorLinkage(declaration) == CXLinkage_External;
+  if (is_external &&
+      (aliased || clang_isCursorDefinition(declaration) || has_unknown_target(loader, declaration)))
+    note_definer(loader, declaration, name, target.label);
+  if (aliased && !(is_external && g_hash_table_contains(loader->definitions, name))) {
+    target.label = aliased;
+    if (is_replaced(loader, &target) && !c_has_attribute(loader, declaration, "weakref"))
+      g_hash_table_insert(loader->linkage->ambiguous, (void *)name,
+                          "an alias of a definition that gives way to another");
+  }
+  if (strcmp(target.label, name) == 0)
+    return;
+  g_hash_table_insert(loader->linkage->targets, c_function_of(loader, declaration),
+                      arena_copy(loader->arena, &target, sizeof target));
+  g_hash_table_add(loader->linkage->aliased, (void *)name);
+  g_hash_table_add(loader->linkage->aliased, (void *)target.label);
+}
+
+static void note_label(Loader *loader, CXCursor declaration, const char *name) {
+  Alias own = {clang_Cursor_getTranslationUnit(declaration),
+               linker_name(loader->arena, declaration, name)};
+  const Alias *known = g_hash_table_lookup(loader->linkage->labels, name);
+  if (known && known->tree == own.tree && strcmp(own.label, name) == 0)
+    return;
+  if (known && strcmp(known->label, own.label) != 0)
+    g_hash_table_insert(loader->linkage->ambiguous, (void *)name,
+                        "a name whose asm label differs between its declarations");
+  g_hash_table_insert(loader->linkage->labels, (void *)name,
+                      arena_copy(loader->arena, &own, sizeof own));
+}
+
+static bool runs_before_main(Loader *loader, CXCursor declaration) {
+  return c_has_attribute(loader, declaration,
+                         "(constructor|section\\(\"\\.(preinit_array|init_array|ctors))");
+}
+
+void note_linkage(Loader *loader, CXCursor declaration, const char *name) {
+  if (declaration.kind != CXCursor_VarDecl && declaration.kind != CXCursor_FunctionDecl)
+    return;
+  loader->has_constructor |= runs_before_main(loader, declaration);
+  if (declaration.kind == CXCursor_FunctionDecl)
+    note_target(loader, declaration, name);
+  if (clang_getCursorLinkage(declaration) != CXLinkage_NoLinkage)
+    note_symbol(loader, declaration, name);
+  if (clang_getCursorLinkage(declaration) == CXLinkage_External)
+    note_label(loader, declaration, name);
+}
+
+// Backwards, since a label also holds for the declarations before it.
+void survey_linkage(Loader *loader) {
+  FOR_EACH(const Unit, unit, loader->linkage->units) {
+    for (unsigned i = unit->items->len; i-- > 0;) {
+      const Item *item = unit->items->pdata[i];
+      if (!item->is_library)
+        note_linkage(loader, item->cursor, item->name);
+    }
+  }
+}
+
+// A declaration of the function that the linker finds under this name, or of an ambiguous name on
+// the way there. Null if there is none.
+static CXCursor follow_aliases(Loader *loader, CXCursor declaration, const char *name) {
+  const Linkage *linkage = loader->linkage;
+  if (!g_hash_table_contains(linkage->aliased, name) ||
+      ambiguous_linkage(loader, declaration, name))
+    return declaration;
+  // A definition may have this name as its label.
+  if (!g_hash_table_contains(linkage->targets, c_function_of(loader, declaration))) {
+    const Item *owner =
+        find_target(loader, &(Alias){clang_Cursor_getTranslationUnit(declaration), name});
+    if (owner)
+      declaration = owner->cursor;
+  }
+  // Aliases may form a chain, or a ring.
+  for (unsigned left = g_hash_table_size(linkage->targets); left; left--) {
+    const Function *function = c_function_of(loader, declaration);
+    const Alias *target = g_hash_table_lookup(linkage->targets, function);
+    if (!target || ambiguous_linkage(loader, declaration, function->name))
+      break;
+    const Item *item = find_target(loader, target);
+    if (!item)
+      return clang_getNullCursor();
+    declaration = item->cursor;
+  }
+  return declaration;
+}
+
+bool linkage_defines(const Linkage *linkage, const char *name) {
+  return g_hash_table_contains(linkage->definers, name);
+}
+
+CXCursor declaration_linked(Loader *loader, CXCursor declaration, const char *name) {
+  CXCursor linked = follow_aliases(loader, declaration, name);
+  return clang_Cursor_isNull(linked) ? declaration : linked;
+}
+
+const Function *function_addressed(Loader *loader, CXCursor declaration, const char **unmodelled) {
+  const Function *function = c_function_of(loader, declaration);
+  *unmodelled = unmodelled_linkage(loader, declaration);
+  CXCursor linked = *unmodelled ? declaration : follow_aliases(loader, declaration, function->name);
+  if (clang_Cursor_isNull(linked)) {
+    *unmodelled = "another name of a function that is not declared";
+  } else if (!clang_equalCursors(linked, declaration)) {
+    function = function_mentioned(loader, linked);
+    *unmodelled = unmodelled_linkage(loader, linked);
+  }
+  if (!g_ptr_array_find(loader->address_taken, function, NULL))
+    list_add(loader->address_taken, function);
+  return function;
+}
+
+const Function *function_named_in_call(Loader *loader, CXCursor declaration, CXCursor linked) {
+  const Function *named = function_mentioned(loader, declaration);
+  if (!clang_equalCursors(linked, declaration))
+    g_hash_table_insert(loader->linkage->called, (void *)named, function_mentioned(loader, linked));
+  return named;
+}
+
+const Function *function_linked(Loader *loader, const Function *named) {
+  const Function *linked = g_hash_table_lookup(loader->linkage->called, named);
+  return linked ? linked : named;
+}
+
+static bool is_described(const Function *function) {
+  return function->body || function->unsupported.what || function->contract;
+}
+
+const Function *function_called(Loader *loader, const Function *named) {
+  const Function *linked = function_linked(loader, named);
+  // An alias may replace a function of the library.
+  if (is_described(named) && !named->is_library)
+    return named;
+  if (g_hash_table_contains(loader->linkage->renamed, linked->name) &&
+      (linked->is_library || !is_described(linked)))
+    return NULL;
+  return is_described(linked) ? linked : named;
+}
+
+const char *ambiguous_linkage(Loader *loader, CXCursor declaration, const char *name) {
+  const char *why = g_hash_table_lookup(loader->linkage->ambiguous, name);
+  bool concerns = why && (clang_getCursorLinkage(declaration) == CXLinkage_External ||
+                          c_alias_target(loader, declaration));
+  return concerns ? why : NULL;
+}
+
+const char *unmodelled_linkage(Loader *loader, CXCursor declaration) {
+  if (clang_getCursorLinkage(declaration) == CXLinkage_NoLinkage)
+    return NULL;
+  const char *name = take_string(loader->arena, clang_getCursorSpelling(declaration));
+  note_symbol(loader, declaration, name); // the survey leaves out system headers
+  if (g_hash_table_contains(loader->linkage->renamed, name))
+    return declaration.kind == CXCursor_VarDecl ? "an alias of another object"
+                                                : "an alias made by a pragma or by ifunc";
+  if (g_hash_table_contains(loader->linkage->weak, name) &&
+      !g_hash_table_contains(loader->definitions, name) &&
+      !c_has_attribute(loader, declaration, "alias\\b(?!.*\\bweakref)") &&
+      clang_Cursor_isNull(clang_getCursorDefinition(declaration)))
+    return "a weak symbol with no definition, whose address may be null";
+  return ambiguous_linkage(loader, declaration, name);
+}

@@ -1,0 +1,40 @@
+// What one pass over all units knows of their types and names.
+#pragma once
+
+#include "front/c/read/node.h"
+
+typedef struct Linkage Linkage;
+
+// One pass over all units.
+typedef struct {
+  Arena *arena; // the program's
+  Program *program;
+  const FrontOptions *options;
+  Diagnostics *diagnostics;
+  Reader *reader;
+  Acsl *acsl;
+  GHashTable *trees;       // clang's declaration to its Node; kept from pass to pass
+  GHashTable *definitions; // external name to the Item that defines it
+  const Unit *unit;
+  GHashTable *file_names, *file_tags; // of `unit`, so far: name to CXCursor
+
+  GHashTable *types;          // clang's type to Type
+  GHashTable *structs;        // layout, as text, to Type
+  GHashTable *tags;           // "struct s" to the Type that its incomplete uses mean
+  GHashTable *symbols;        // clang's first declaration to Variable or Function
+  GHashTable *functions;      // external name to Function
+  GHashTable *globals;        // external name to Variable
+  GHashTable *unmodelled;     // Variable to Unsupported: globals whose value is unknown
+  GHashTable *facts;          // Expr or Type to its interval
+  GHashTable *ghost_pointers; // Variable: declared to point to \ghost memory
+  GHashTable *used_labels;    // Label
+  GHashTable *read_contracts; // text that names a function and an annotation's place
+  GHashTable *promises;       // Function to what its attributes promise
+  GPtrArray *wanted;          // Function: mentioned, in order
+  GPtrArray *address_taken;   // Function
+  GPtrArray *defined;         // Function, in source order
+  GPtrArray *indirect_calls;  // IndirectCall
+  GPtrArray *unordered;       // Unordered
+  Linkage *linkage;
+  bool has_constructor;
+} Loader;

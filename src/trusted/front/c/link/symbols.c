@@ -1,0 +1,105 @@
+// Functions. Each is made when it is first mentioned, and an external name means the same one in
+// all units.
+#include "front/c/link/symbols.h"
+
+#include "front/c/link/promises.h"
+#include "front/c/link/types.h"
+
+#include <string.h>
+
+const void *declaration_key(CXCursor declaration) {
+  return clang_getCanonicalCursor(declaration).data[0];
+}
+
+bool is_external(CXCursor declaration) {
+  return clang_getCursorLinkage(declaration) == CXLinkage_External;
+}
+
+static Variable *new_parameter(Loader *loader, const Type *type, unsigned index) {
+  Variable *parameter = variable_new(loader->arena, arena_printf(loader->arena, "arg%u", index + 1),
+                                     type, VARIABLE_PARAMETER, (Range){0});
+  parameter->in_memory = type_is_aggregate(type);
+  return parameter;
+}
+
+void adopt_signature(Loader *loader, Function *function, CXCursor declaration) {
+  CXType type = clang_getCanonicalType(clang_getCursorType(declaration));
+  function->type = lower_type(loader, type);
+  const Type *result = function->type->element;
+  if (result->kind == TYPE_VOID)
+    function->result = NULL;
+  else if (!function->result || !type_equal(function->result->type, result))
+    function->result =
+        variable_new(loader->arena, "\\result", result, VARIABLE_RESULT, function->range);
+  unsigned count = MAX(clang_Cursor_getNumArguments(declaration), 0);
+  for (unsigned i = 0; i < count; i++) {
+    CXCursor cursor = clang_Cursor_getArgument(declaration, i);
+    const Type *own = lower_value_type(loader, clang_getCursorType(cursor));
+    if (i == function->parameters->len)
+      list_add(function->parameters, new_parameter(loader, own, i));
+    else if (!type_equal(((Variable *)function->parameters->pdata[i])->type, own))
+      function->parameters->pdata[i] = new_parameter(loader, own, i);
+    Variable *parameter = function->parameters->pdata[i];
+    const char *name = take_string(loader->arena, clang_getCursorSpelling(cursor));
+    parameter->name = name[0] ? name : parameter->name;
+    parameter->range = reader_name_range(loader->reader, cursor);
+    parameter->is_ghost = reader_is_ghost(loader->reader, clang_getCursorLocation(cursor));
+    if (parameter->is_ghost && reader_has_ghost_qualifier(loader->reader, cursor))
+      g_hash_table_add(loader->ghost_pointers, parameter);
+  }
+  g_ptr_array_set_size(function->parameters, (int)count);
+}
+
+Function *c_function_of(Loader *loader, CXCursor declaration) {
+  Function *function = g_hash_table_lookup(loader->symbols, declaration_key(declaration));
+  if (function)
+    return function;
+  const char *name = take_string(loader->arena, clang_getCursorSpelling(declaration));
+  function = is_external(declaration) ? g_hash_table_lookup(loader->functions, name) : NULL;
+  if (!function) {
+    const Item *item =
+        is_external(declaration) ? g_hash_table_lookup(loader->definitions, name) : NULL;
+    CXCursor best = item && item->cursor.kind == CXCursor_FunctionDecl
+                        ? item->cursor
+                        : clang_getCursorDefinition(declaration);
+    best = clang_Cursor_isNull(best) ? declaration : best;
+    function = program_add_function(loader->program, name, reader_name_range(loader->reader, best));
+    function->is_static = !is_external(declaration);
+    function->is_ghost = reader_is_ghost(loader->reader, clang_getCursorLocation(best));
+    function->is_library = !function->range.file || function->range.file->is_library;
+    adopt_signature(loader, function, best);
+    if (is_external(declaration))
+      g_hash_table_insert(loader->functions, (void *)name, function);
+  }
+  g_hash_table_insert(loader->symbols, (void *)declaration_key(declaration), function);
+  note_promises(loader, declaration);
+  return function;
+}
+
+Function *function_mentioned(Loader *loader, CXCursor declaration) {
+  Function *function = c_function_of(loader, declaration);
+  if (!function->body)
+    list_add(loader->wanted, function);
+  return function;
+}
+
+Function *library_function(Loader *loader, const char *name) {
+  Function *function = g_hash_table_lookup(loader->functions, name);
+  const Item *item = g_hash_table_lookup(loader->definitions, name);
+  if (!function && item && item->cursor.kind == CXCursor_FunctionDecl)
+    return c_function_of(loader, item->cursor);
+  if (!function) {
+    function = program_add_function(loader->program, name, (Range){0});
+    function->is_library = true;
+    g_hash_table_insert(loader->functions, (void *)function->name, function);
+  }
+  list_add(loader->wanted, function);
+  return function;
+}
+
+const Expr *enumerator_value(Loader *loader, CXCursor enumerator) {
+  mpz_ptr value = arena_integer(loader->arena);
+  mpz_set_si(value, clang_getEnumConstantDeclValue(enumerator));
+  type_wrap(lower_type(loader, clang_getCursorType(enumerator)), value);
+  return expr_integer(loader->arena, value);
+}

@@ -1,0 +1,13 @@
+#pragma once
+
+#include "front/c/link/loader.h"
+
+const void *declaration_key(CXCursor declaration);
+bool is_external(CXCursor declaration);
+Function *c_function_of(Loader *loader, CXCursor declaration);
+Function *function_mentioned(Loader *loader, CXCursor declaration);
+// The library's function of this name, whether or not the unit declares it.
+Function *library_function(Loader *loader, const char *name);
+// Takes the parameters, their names and the result from this declaration.
+void adopt_signature(Loader *loader, Function *function, CXCursor declaration);
+const Expr *enumerator_value(Loader *loader, CXCursor enumerator);

@@ -1,0 +1,12 @@
+#pragma once
+
+#include "front/c/link/loader.h"
+
+const Type *lower_type(Loader *loader, CXType type);
+// That of its value: arrays and functions become pointers.
+const Type *lower_value_type(Loader *loader, CXType type);
+const Type *c_basic_type(Loader *loader, const char *spelling);
+const Type *c_pointer_to(Loader *loader, const Type *pointee);
+bool is_array_type(CXType type);
+// The fields that lead to the member `name`, through anonymous members, innermost first.
+bool c_find_member(const Type *record, const char *name, GPtrArray *path);

@@ -1,0 +1,340 @@
+// Calls, direct and through pointers.
+#include "front/c/lower/calls.h"
+
+#include "front/c/link/linkage.h"
+#include "front/c/link/symbols.h"
+#include "front/c/lower/builtins.h"
+#include "front/c/lower/emit.h"
+#include "front/c/lower/expressions.h"
+#include "front/c/lower/formats.h"
+#include "front/c/lower/heap.h"
+#include "front/c/lower/operators.h"
+#include "front/c/lower/order.h"
+#include "front/c/lower/places.h"
+#include "front/c/lower/scope.h"
+#include "front/c/lower/values.h"
+
+#include <string.h>
+
+// The first operand is the function pointer, if there is one.
+static GPtrArray *lower_children(Lowering *lowering, const Node *call, unsigned first) {
+  unsigned count = call->count - first;
+  g_autofree Operand *operands = g_new0(Operand, count);
+  for (unsigned i = 0; i < count; i++)
+    operands[i].node = call->children[first + i];
+  bool was_ghost = lowering->is_ghost;
+  unsigned real = count;
+  while (!was_ghost && real > 0 && operands[real - 1].node->is_ghost)
+    real--;
+  lower_operands(lowering, call, operands, real);
+  lowering->is_ghost = true;
+  for (unsigned i = real; i < count; i++)
+    operands[i].result = lower_value(lowering, operands[i].node);
+  lowering->is_ghost = was_ghost;
+  GPtrArray *values = arena_list(lowering->arena);
+  for (unsigned i = 0; i < count; i++)
+    list_add(values, operands[i].result);
+  return values;
+}
+
+GPtrArray *lower_arguments(Lowering *lowering, const Node *call) {
+  return lower_children(lowering, call, 1);
+}
+
+const Expr *emit_call(Lowering *lowering, const Function *callee, GPtrArray *arguments,
+                      const Type *result, Range range) {
+  const Expr *target = result->kind == TYPE_VOID ? NULL : c_temporary(lowering, result, range);
+  Stmt *call = c_emit(lowering, STMT_CALL, range);
+  call->callee = callee;
+  call->arguments = arguments;
+  call->target = target;
+  return target;
+}
+
+static void check_returned(Lowering *lowering, const Expr *result, const char *name, Range range) {
+  if (result && !type_is_aggregate(result->type))
+    emit_check(lowering, GOAL_RETURN,
+               c_make(lowering, EXPR_IS_SET, type_boolean(), range, result, NULL), range,
+               arena_printf(lowering->arena, "%s returns a value", name));
+}
+
+static const Expr *lower_indirect(Lowering *lowering, const Node *node, const Type *result) {
+  IndirectCall *indirect = ARENA_NEW(lowering->arena, IndirectCall);
+  GPtrArray *arguments = lower_children(lowering, node, 0);
+  indirect->pointer = g_ptr_array_steal_index(arguments, 0);
+  indirect->caller = lowering->function;
+  indirect->targets = lowering->call_targets;
+  indirect->clause = lowering->calls_clause;
+  GPtrArray *outer = begin_capture(lowering);
+  const Expr *target = emit_call(lowering, NULL, arguments, result, node->range);
+  indirect->call = end_capture(lowering, outer)->pdata[0];
+  indirect->block = c_emit(lowering, STMT_BLOCK, node->range);
+  list_add(lowering->loader->indirect_calls, indirect);
+  check_returned(lowering, target, "the function", node->range);
+  return target;
+}
+
+static bool defines(Loader *loader, CXCursor declaration, const char *name) {
+  const Function *known = g_hash_table_lookup(loader->functions, name);
+  CXCursor definition = clang_getCursorDefinition(declaration);
+  return (known && known->contract && !known->is_library) ||
+         g_hash_table_contains(loader->definitions, name) ||
+         linkage_defines(loader->linkage, name) ||
+         (!clang_Cursor_isNull(definition) &&
+          !clang_Location_isInSystemHeader(clang_getCursorLocation(definition)));
+}
+
+static void check_ghost_arguments(Lowering *lowering, const Node *call, const Function *callee) {
+  if (callee->is_ghost && !call->is_ghost)
+    ghost_error(lowering->loader, call->range, "real code calls a ghost function");
+  for (unsigned i = 1; i < call->count && !call->is_ghost; i++) {
+    const Variable *parameter =
+        i <= callee->parameters->len ? callee->parameters->pdata[i - 1] : NULL;
+    if (call->children[i]->is_ghost != (parameter && parameter->is_ghost))
+      ghost_error(lowering->loader, call->children[i]->range,
+                  "ghost parameters take ghost arguments, and real parameters real ones");
+  }
+}
+
+const Expr *lower_call(Lowering *lowering, const Node *call, bool is_used) {
+  Loader *loader = lowering->loader;
+  const Type *type = c_type_of(lowering, call);
+  if (type->kind == TYPE_OPAQUE)
+    return unsupported_value(lowering, call,
+                             arena_printf(lowering->arena, "the type %s", type->name));
+  const Type *wanted = is_used ? type : type_void();
+  const Node *head = node_without_conversions(call->children[0]);
+  CXCursor declaration = clang_getCursorReferenced(head->cursor);
+  if (head->kind != CXCursor_DeclRefExpr || declaration.kind != CXCursor_FunctionDecl)
+    return lower_indirect(lowering, call, wanted);
+  const char *name = take_string(lowering->arena, clang_getCursorSpelling(declaration));
+  CXCursor linked = declaration_linked(loader, declaration, name);
+  const char *linked_name = take_string(lowering->arena, clang_getCursorSpelling(linked));
+  const char *ambiguous = ambiguous_linkage(loader, linked, linked_name);
+  if (ambiguous)
+    return unsupported_value(lowering, call, ambiguous);
+  bool is_builtin = g_str_has_prefix(name, "__builtin_");
+  bool is_standard = !defines(loader, declaration, name) && !defines(loader, linked, linked_name);
+  const char *plain = is_builtin ? name + strlen("__builtin_") : linked_name;
+  const Expr *result = NULL;
+  if (is_standard && (lower_builtin(lowering, call, linked_name, &result) ||
+                      lower_memory_function(lowering, call, plain, &result)))
+    return result;
+  if (!lowering->function)
+    return unsupported_value(lowering, call, "a call in a global's initialiser");
+  const Function *callee = is_builtin ? library_function(loader, name + strlen("__"))
+                                      : function_named_in_call(loader, declaration, linked);
+  if (!is_builtin)
+    check_ghost_arguments(lowering, call, callee);
+  GPtrArray *arguments = lower_arguments(lowering, call);
+  if (is_standard)
+    check_format(lowering, call, plain, arguments);
+  result = emit_call(lowering, callee, arguments, wanted, call->range);
+  check_returned(lowering, result, name, call->range);
+  return result;
+}
+
+typedef struct {
+  GPtrArray *functions;
+  GHashTable *seen;
+  bool is_open; // the pointer may hold others too
+} Candidates;
+
+static bool collect_functions(const Expr *expr, void *data) {
+  Candidates *candidates = data;
+  if (expr->kind == EXPR_FUNCTION && g_hash_table_add(candidates->seen, (void *)expr->function))
+    list_add(candidates->functions, expr->function);
+  return true;
+}
+
+static void find_candidates(const Expr *pointer, Candidates *candidates) {
+  const Variable *table = place_variable(pointer);
+  if (pointer->kind == EXPR_CONDITIONAL) {
+    find_candidates(pointer->operands[1], candidates);
+    find_candidates(pointer->operands[2], candidates);
+  } else if (pointer->kind == EXPR_FUNCTION) {
+    collect_functions(pointer, candidates);
+  } else if (table && table->read_only && table->initializer) {
+    expr_walk(table->initializer, collect_functions, candidates);
+  } else {
+    candidates->is_open = true;
+  }
+}
+
+static bool finds_valid_function(const Expr *expr, void *found) {
+  *(bool *)found |= expr->kind == EXPR_VALID_FUNCTION;
+  return true;
+}
+
+static GPtrArray *likely_targets(Loader *loader, const IndirectCall *indirect) {
+  Candidates candidates = {arena_list(loader->arena), arena_pointer_map(loader->arena), false};
+  find_candidates(indirect->pointer, &candidates);
+  GPtrArray *targets = arena_list(loader->arena);
+  bool takes_any = false;
+  if (candidates.is_open && indirect->caller->contract)
+    contract_walk_exprs(indirect->caller->contract, finds_valid_function, &takes_any);
+  FOR_EACH(const Function, function,
+           (candidates.is_open ? loader->address_taken : candidates.functions)) {
+    if (!takes_any && function->type &&
+        type_equal(function->type, indirect->pointer->type->element))
+      list_add(targets, function);
+  }
+  return targets;
+}
+
+static const Expr *points_to(Lowering *lowering, const Expr *pointer, const Function *function) {
+  Expr *address = c_make(lowering, EXPR_FUNCTION, pointer->type, pointer->range, NULL, NULL);
+  address->function = function;
+  return expr_test(lowering->arena, EXPR_EQUAL, pointer, address);
+}
+
+static void emit_choice(Lowering *lowering, const IndirectCall *indirect, const GPtrArray *targets,
+                        unsigned first) {
+  GPtrArray *outer = first + 1 < targets->len ? begin_capture(lowering) : NULL;
+  Stmt *call = arena_copy(lowering->arena, indirect->call, sizeof(Stmt));
+  call->callee = targets->pdata[first];
+  call->arguments = arena_list(lowering->arena);
+  g_ptr_array_extend(call->arguments, indirect->call->arguments, NULL, NULL);
+  list_add(lowering->out, call);
+  list_add(lowering->loader->wanted, call->callee);
+  if (!outer)
+    return;
+  GPtrArray *taken = end_capture(lowering, outer);
+  begin_capture(lowering);
+  emit_choice(lowering, indirect, targets, first + 1);
+  GPtrArray *others = end_capture(lowering, outer);
+  emit_if(lowering, points_to(lowering, indirect->pointer, call->callee), taken, others,
+          call->range);
+}
+
+void resolve_indirect_calls(Loader *loader) {
+  FOR_EACH(const IndirectCall, indirect, loader->indirect_calls) {
+    Range range = indirect->call->range;
+    if (!indirect->caller || indirect->caller->unsupported.what)
+      continue;
+    Lowering lowering = lowering_new(loader, indirect->caller, &indirect->caller->unsupported);
+    lowering.out = indirect->block->statements;
+    lowering.is_ghost = indirect->call->is_ghost;
+    const GPtrArray *targets =
+        indirect->targets ? indirect->targets : likely_targets(loader, indirect);
+    if (targets->len == 0) {
+      c_mark_unsupported(
+          &lowering, range,
+          "a call through a pointer whose targets are unknown (list them with `calls`)");
+      continue;
+    }
+    const Expr *is_listed = expr_boolean(loader->arena, false);
+    g_autoptr(GString) text = g_string_new("the function called is ");
+    FOR_EACH(const Function, target, targets) {
+      is_listed = c_either(&lowering, is_listed, points_to(&lowering, indirect->pointer, target));
+      g_string_append_printf(text, "%s%s", target == targets->pdata[0] ? "" : " or ", target->name);
+    }
+    if (indirect->targets)
+      emit_assertion(&lowering, is_listed, indirect->clause,
+                     arena_strdup(loader->arena, text->str));
+    else if (loader->options->no_safety) // the list is a guess, and so cannot be assumed
+      emit_assertion(&lowering, is_listed, range, arena_strdup(loader->arena, text->str));
+    else
+      emit_check(&lowering, GOAL_MEMORY, is_listed, range, arena_strdup(loader->arena, text->str));
+    emit_choice(&lowering, indirect, targets, 0);
+  }
+  g_ptr_array_set_size(loader->indirect_calls, 0);
+}
+
+// What is only declared can reach all its arguments, so it gets a parameter for each.
+static const Function *with_parameters_for(Lowering *lowering, const Stmt *call) {
+  const Function *callee = call->callee;
+  Function *copy = program_add_function(lowering->loader->program, callee->name, callee->range);
+  GPtrArray *parameters = copy->parameters;
+  *copy = *callee;
+  copy->parameters = parameters;
+  g_ptr_array_extend(parameters, callee->parameters, NULL, NULL);
+  for (unsigned i = parameters->len; i < call->arguments->len; i++) {
+    const Expr *argument = call->arguments->pdata[i];
+    list_add(parameters,
+             variable_new(lowering->arena, arena_printf(lowering->arena, "arg%u", i + 1),
+                          argument->type, VARIABLE_PARAMETER, argument->range));
+  }
+  return copy;
+}
+
+static bool can_pass(const Type *from, const Type *to) {
+  return type_is_integral(from) ? to->kind == TYPE_INT
+                                : from->kind == to->kind && (to->kind != TYPE_STRUCT || from == to);
+}
+
+static void match_call(Lowering *lowering, Stmt *call) {
+  const Function *callee = function_called(lowering->loader, call->callee);
+  if (!callee) {
+    c_mark_unsupported(lowering, call->range, "a call to an alias made by a pragma or by ifunc");
+    return;
+  }
+  bool is_noreturn =
+      call->callee->is_noreturn || function_linked(lowering->loader, call->callee)->is_noreturn;
+  call->callee = callee;
+  if (!callee->type) {
+    c_mark_unsupported(lowering, call->range,
+                       arena_printf(lowering->arena, "the function %s%s",
+                                    g_str_has_prefix(callee->name, "builtin_") ? "__" : "",
+                                    callee->name));
+    return;
+  }
+  bool is_opaque = !callee->body && !callee->unsupported.what;
+  if (is_noreturn && !is_opaque && !callee->is_noreturn)
+    c_mark_unsupported(lowering, call->range,
+                       "a call to a noreturn alias of a function that is not");
+  for (unsigned i = callee->parameters->len; i < call->arguments->len; i++)
+    if (is_opaque && !callee->contract &&
+        ((const Expr *)call->arguments->pdata[i])->type->kind == TYPE_POINTER)
+      call->callee = callee = with_parameters_for(lowering, call);
+  bool matches = call->arguments->len >= callee->parameters->len;
+  for (unsigned i = 0; matches && i < callee->parameters->len; i++) {
+    const Type *type = ((const Variable *)callee->parameters->pdata[i])->type;
+    const Expr *argument = call->arguments->pdata[i];
+    matches = type_equal(argument->type, type) || can_pass(argument->type, type);
+    if (matches && type->kind == TYPE_POINTER)
+      argument = cast_pointer(lowering, argument, type);
+    else if (matches && type->kind == TYPE_INT)
+      argument = c_wrap(lowering, argument, type, argument->range);
+    else if (matches && type->kind == TYPE_FLOAT)
+      argument = c_convert(lowering, argument, type, argument->range);
+    call->arguments->pdata[i] = (void *)argument;
+  }
+  const Expr *target = call->target;
+  const Type *result = callee->type->element;
+  if (!matches || (target && !type_equal(target->type, result) &&
+                   (result->kind != TYPE_POINTER || target->type->kind != TYPE_POINTER))) {
+    c_mark_unsupported(
+        lowering, call->range,
+        arena_printf(lowering->arena, "a call that does not match the type of %s", callee->name));
+    return;
+  }
+  g_ptr_array_set_size(call->arguments, (int)callee->parameters->len);
+  bool converts = target && !type_equal(target->type, result), stops = is_opaque && is_noreturn;
+  if (!converts && !stops)
+    return;
+  Stmt *inner = arena_copy(lowering->arena, call, sizeof *call);
+  *call = *stmt_new(lowering->arena, STMT_BLOCK, call->range);
+  lowering->block = call;
+  lowering->out = call->statements;
+  lowering->is_ghost = call->is_ghost = inner->is_ghost;
+  list_add(lowering->out, inner);
+  if (converts) {
+    inner->target = c_temporary(lowering, result, call->range);
+    emit_assign(lowering, target, cast_pointer(lowering, inner->target, target->type), call->range);
+  }
+  if (stops)
+    c_emit(lowering, STMT_ASSUME, call->range)->value = expr_boolean(lowering->arena, false);
+}
+
+static bool match_statement(const Stmt *stmt, void *lowering) {
+  if (stmt->kind != STMT_CALL)
+    return true;
+  match_call(lowering, (Stmt *)stmt);
+  return false;
+}
+
+void match_calls(Loader *loader, Function *function) {
+  Lowering lowering = lowering_new(loader, function, &function->unsupported);
+  stmt_walk(function->body, match_statement, &lowering);
+}

@@ -1,0 +1,21 @@
+#pragma once
+
+#include "front/c/lower/lowering.h"
+
+typedef struct {
+  Function *caller;
+  Stmt *block; // to be filled with the choice among the targets
+  const Stmt *call;
+  const Expr *pointer;
+  GPtrArray *targets; // NULL until known
+  Range clause;
+} IndirectCall;
+
+const Expr *lower_call(Lowering *lowering, const Node *call, bool is_used);
+// Returns the temporary that takes the result, unless `result` is void.
+const Expr *emit_call(Lowering *lowering, const Function *callee, GPtrArray *arguments,
+                      const Type *result, Range range);
+GPtrArray *lower_arguments(Lowering *lowering, const Node *call);
+void resolve_indirect_calls(Loader *loader);
+// Makes the arguments and results of its calls agree with the callees, now that all are known.
+void match_calls(Loader *loader, Function *function);

@@ -1,0 +1,421 @@
+// C's expressions, by the kind of their node.
+#include "front/c/lower/expressions.h"
+
+#include "front/c/link/linkage.h"
+#include "front/c/link/symbols.h"
+#include "front/c/link/types.h"
+#include "front/c/lower/calls.h"
+#include "front/c/lower/emit.h"
+#include "front/c/lower/generic.h"
+#include "front/c/lower/objects.h"
+#include "front/c/lower/operators.h"
+#include "front/c/lower/order.h"
+#include "front/c/lower/places.h"
+#include "front/c/lower/schedule.h"
+#include "front/c/lower/scope.h"
+#include "front/c/lower/statements.h"
+#include "front/c/lower/values.h"
+
+#include <string.h>
+
+const Type *c_type_of(Lowering *lowering, const Node *node) {
+  return lower_value_type(lowering->loader, clang_getCursorType(node->cursor));
+}
+
+// What a void expression yields.
+static const Expr *nothing(Lowering *lowering, const Node *node) {
+  return c_small_at(lowering, 0, node->range);
+}
+
+// EXPR_INTEGER for the operators that have none of their own.
+static ExprKind core_operator(const Node *node) {
+  static const ExprKind kinds[] = {
+      [CXBinaryOperator_Mul] = EXPR_MULTIPLY,
+      [CXBinaryOperator_Div] = EXPR_DIVIDE,
+      [CXBinaryOperator_Rem] = EXPR_REMAINDER,
+      [CXBinaryOperator_Add] = EXPR_ADD,
+      [CXBinaryOperator_Sub] = EXPR_SUBTRACT,
+      [CXBinaryOperator_Shl] = EXPR_SHIFT_LEFT,
+      [CXBinaryOperator_Shr] = EXPR_SHIFT_RIGHT,
+      [CXBinaryOperator_LT] = EXPR_LESS,
+      [CXBinaryOperator_GT] = EXPR_GREATER,
+      [CXBinaryOperator_LE] = EXPR_LESS_EQUAL,
+      [CXBinaryOperator_GE] = EXPR_GREATER_EQUAL,
+      [CXBinaryOperator_EQ] = EXPR_EQUAL,
+      [CXBinaryOperator_NE] = EXPR_NOT_EQUAL,
+      [CXBinaryOperator_And] = EXPR_BIT_AND,
+      [CXBinaryOperator_Xor] = EXPR_BIT_XOR,
+      [CXBinaryOperator_Or] = EXPR_BIT_OR,
+      [CXBinaryOperator_MulAssign] = EXPR_MULTIPLY,
+      [CXBinaryOperator_DivAssign] = EXPR_DIVIDE,
+      [CXBinaryOperator_RemAssign] = EXPR_REMAINDER,
+      [CXBinaryOperator_AddAssign] = EXPR_ADD,
+      [CXBinaryOperator_SubAssign] = EXPR_SUBTRACT,
+      [CXBinaryOperator_ShlAssign] = EXPR_SHIFT_LEFT,
+      [CXBinaryOperator_ShrAssign] = EXPR_SHIFT_RIGHT,
+      [CXBinaryOperator_AndAssign] = EXPR_BIT_AND,
+      [CXBinaryOperator_XorAssign] = EXPR_BIT_XOR,
+      [CXBinaryOperator_OrAssign] = EXPR_BIT_OR,
+      [CXBinaryOperator_Comma] = EXPR_INTEGER,
+  };
+  return kinds[clang_getCursorBinaryOperatorKind(node->cursor)];
+}
+
+static bool is_arithmetic(const Node *node) {
+  return node->kind == CXCursor_BinaryOperator && core_operator(node) != EXPR_INTEGER;
+}
+
+static const Expr *lower_constant(Lowering *lowering, const Node *node, const char *otherwise) {
+  mpz_ptr value = arena_integer(lowering->arena);
+  const Type *type = c_type_of(lowering, node);
+  if (type->kind != TYPE_INT || type->bits > 64 || !cursor_integer(node->cursor, value))
+    return unsupported_value(lowering, node, otherwise);
+  return c_integer_at(lowering, value, node->range);
+}
+
+static const Expr *lower_float(Lowering *lowering, const Node *node) {
+  const Type *type = c_type_of(lowering, node);
+  if (type->kind != TYPE_FLOAT)
+    return unsupported_value(lowering, node,
+                             arena_printf(lowering->arena, "the type %s", type->name));
+  CXEvalResult result = clang_Cursor_Evaluate(node->cursor);
+  double value = clang_EvalResult_getAsDouble(result);
+  clang_EvalResult_dispose(result);
+  return c_float_at(lowering, value, type, node->range);
+}
+
+static const Expr *lower_sizeof(Lowering *lowering, const Node *node) {
+  const Node *operand = node->count == 1 ? node->children[0] : NULL;
+  if (lowering->lengths && operand && operand->kind == CXCursor_DeclRefExpr &&
+      !cursor_integer(node->cursor, arena_integer(lowering->arena)) &&
+      node_type(operand).kind == CXType_VariableArray) {
+    const Variable *array =
+        c_variable_of(lowering->loader, clang_getCursorReferenced(operand->cursor), NULL);
+    const Expr *length = g_hash_table_lookup(lowering->lengths, array);
+    if (length)
+      return c_operate(lowering, EXPR_MULTIPLY, c_type_of(lowering, node), length,
+                       c_small_at(lowering, (long)array->type->element->size, node->range),
+                       node->range);
+  }
+  return lower_constant(lowering, node, "the size of a variable-length type");
+}
+
+static const Expr *lower_reference(Lowering *lowering, const Node *node) {
+  CXCursor declaration = clang_getCursorReferenced(node->cursor);
+  if (declaration.kind == CXCursor_EnumConstantDecl)
+    return c_integer_at(lowering, enumerator_value(lowering->loader, declaration)->integer,
+                        node->range);
+  if (declaration.kind != CXCursor_FunctionDecl)
+    return unsupported_value(lowering, node, "this kind of name");
+  const Function *function = function_mentioned(lowering->loader, declaration);
+  if (function->is_ghost && !node->is_ghost)
+    ghost_error(lowering->loader, node->range, "real code uses a ghost function");
+  const char *unmodelled;
+  function = function_addressed(lowering->loader, declaration, &unmodelled);
+  if (unmodelled)
+    c_mark_unsupported(lowering, node->range, unmodelled);
+  Expr *address =
+      c_make(lowering, EXPR_FUNCTION, c_type_of(lowering, node), node->range, NULL, NULL);
+  address->function = function;
+  return address;
+}
+
+// Stores `value`, and returns what the assignment yields.
+static const Expr *assign(Lowering *lowering, const Node *node, const Expr *place,
+                          const Expr *value, bool is_used) {
+  value = c_convert(lowering, value, place->type, node->range);
+  bool can_read_back =
+      place->kind == EXPR_VARIABLE && !place->variable->is_volatile && value->kind != EXPR_INTEGER;
+  if (is_used && !can_read_back)
+    value = c_snapshot(lowering, value, place->type);
+  write_place(lowering, place, value, node->children[0], node->range);
+  return can_read_back ? place : value;
+}
+
+static const Type *promoted(Lowering *lowering, const Type *type) {
+  const Type *plain = c_basic_type(lowering->loader, "int");
+  if (type->kind != TYPE_INT)
+    return type;
+  if (type->bits < plain->bits)
+    return plain;
+  if (type->bits == plain->bits)
+    return type->is_signed ? plain : c_basic_type(lowering->loader, "unsigned int");
+  return type_int(lowering->arena, type->name, 8 * type->size, type->is_signed);
+}
+
+// The order of the two sides is open, but the read and the write of the target come after both.
+static const Expr *lower_assignment(Lowering *lowering, const Node *node, bool is_used) {
+  Operand operands[] = {{.node = node->children[0], .is_place = true}, {.node = node->children[1]}};
+  lower_operands(lowering, node, operands, 2);
+  check_single_assignment(lowering, &operands[0], &operands[1]);
+  const Expr *place = operands[0].result, *value = operands[1].result;
+  if (node->kind == CXCursor_CompoundAssignOperator) {
+    ExprKind kind = core_operator(node);
+    bool keeps_type =
+        kind == EXPR_SHIFT_LEFT || kind == EXPR_SHIFT_RIGHT || place->type->kind == TYPE_POINTER;
+    const Type *type =
+        keeps_type ? promoted(lowering, place->type) : c_type_of(lowering, node->children[1]);
+    const Expr *old = read_place(lowering, place, node->children[0]);
+    value = c_operate(lowering, kind, type, c_convert(lowering, old, type, node->range), value,
+                      node->range);
+  }
+  return assign(lowering, node, place, value, is_used);
+}
+
+static const Expr *lower_step(Lowering *lowering, const Node *node, ExprKind kind, bool is_postfix,
+                              bool is_used) {
+  const Expr *place = lower_place(lowering, node->children[0], false);
+  const Expr *old = read_place(lowering, place, node->children[0]);
+  if (is_used && is_postfix)
+    old = c_snapshot(lowering, old, place->type);
+  const Type *type = promoted(lowering, place->type);
+  const Expr *one = type->kind == TYPE_FLOAT ? c_float_at(lowering, 1, type, node->range)
+                                             : c_small_at(lowering, 1, node->range);
+  const Expr *value =
+      assign(lowering, node, place, c_operate(lowering, kind, type, old, one, node->range),
+             is_used && !is_postfix);
+  return is_postfix ? old : value;
+}
+
+static const Expr *lower_unary(Lowering *lowering, const Node *node, bool is_used) {
+  const Node *operand = node->children[0];
+  switch (clang_getCursorUnaryOperatorKind(node->cursor)) {
+  case CXUnaryOperator_PostInc: return lower_step(lowering, node, EXPR_ADD, true, is_used);
+  case CXUnaryOperator_PostDec: return lower_step(lowering, node, EXPR_SUBTRACT, true, is_used);
+  case CXUnaryOperator_PreInc: return lower_step(lowering, node, EXPR_ADD, false, is_used);
+  case CXUnaryOperator_PreDec: return lower_step(lowering, node, EXPR_SUBTRACT, false, is_used);
+  case CXUnaryOperator_AddrOf:
+    if (c_is_place(operand))
+      return c_address_of(lowering, lower_place(lowering, operand, true), node);
+    if (lower_type(lowering->loader, node_type(operand))->kind != TYPE_FUNCTION)
+      return unsupported_value(lowering, node, "the address of this expression");
+    G_GNUC_FALLTHROUGH;
+  case CXUnaryOperator_Extension:
+  case CXUnaryOperator_Plus: return lower_value(lowering, operand);
+  case CXUnaryOperator_Minus:
+    return c_operate(lowering, EXPR_NEGATE, c_type_of(lowering, node),
+                     lower_value(lowering, operand), NULL, node->range);
+  case CXUnaryOperator_Not:
+    return c_operate(lowering, EXPR_BIT_NOT, c_type_of(lowering, node),
+                     lower_value(lowering, operand), NULL, node->range);
+  case CXUnaryOperator_LNot: {
+    Expr *opposite = arena_copy(
+        lowering->arena, c_negation(lowering, lower_condition(lowering, operand)), sizeof(Expr));
+    opposite->range = node->range;
+    return c_as_number(lowering, keep_small(lowering, opposite, type_boolean()));
+  }
+  default: return unsupported_value(lowering, node, "a complex number");
+  }
+}
+
+static const Expr *lower_logical(Lowering *lowering, const Node *node, bool is_and) {
+  const Expr *left = lower_condition(lowering, node->children[0]);
+  GPtrArray *outer = begin_capture(lowering);
+  const Expr *right = lower_condition(lowering, node->children[1]);
+  if (only_checks(lowering->out)) {
+    emit_guarded(lowering, is_and ? left : c_negation(lowering, left),
+                 end_capture(lowering, outer));
+    const Expr *result = is_and ? c_both(lowering, left, right) : c_either(lowering, left, right);
+    return c_as_number(lowering, keep_small(lowering, result, type_boolean()));
+  }
+  const Expr *result = c_temporary(lowering, type_boolean(), node->range);
+  emit_assign(lowering, result, right, node->range);
+  GPtrArray *evaluated = end_capture(lowering, outer);
+  begin_capture(lowering);
+  emit_assign(lowering, result, expr_boolean(lowering->arena, !is_and), node->range);
+  GPtrArray *skipped = end_capture(lowering, outer);
+  emit_if(lowering, left, is_and ? evaluated : skipped, is_and ? skipped : evaluated,
+          node->children[0]->range);
+  return c_as_number(lowering, result);
+}
+
+// The operands of nested operators may be evaluated in any order among them all.
+static void collect_leaves(const Node *node, GArray *leaves) {
+  bool is_cast = node->kind == NODE_CONVERSION || node->kind == CXCursor_CStyleCastExpr;
+  const Node *inner = is_cast ? node->children[0] : node;
+  if (is_cast && is_arithmetic(inner)) {
+    collect_leaves(inner, leaves);
+  } else if (is_arithmetic(node)) {
+    collect_leaves(node->children[0], leaves);
+    collect_leaves(node->children[1], leaves);
+  } else {
+    g_array_append_val(leaves, (Operand){.node = node});
+  }
+}
+
+// Whether an operator further out has lowered the leaves of this one.
+static bool has_leaves(const Lowering *lowering, const Node *node) {
+  while (!g_hash_table_contains(lowering->values, node) && node->count && node->children[0])
+    node = node->children[0];
+  return g_hash_table_contains(lowering->values, node);
+}
+
+static const Expr *lower_arithmetic(Lowering *lowering, const Node *node) {
+  g_autoptr(GArray) leaves = g_array_new(FALSE, FALSE, sizeof(Operand));
+  if ((node->has_effects || is_scheduling(lowering)) && lowering->values &&
+      !has_leaves(lowering, node)) {
+    collect_leaves(node, leaves);
+    Operand *operands = (Operand *)leaves->data;
+    lower_operands(lowering, node, operands, leaves->len);
+    for (unsigned i = 0; i < leaves->len; i++)
+      g_hash_table_insert(lowering->values, (void *)operands[i].node, (void *)operands[i].result);
+  }
+  const Expr *left = lower_value(lowering, node->children[0]);
+  const Expr *right = lower_value(lowering, node->children[1]);
+  for (unsigned i = 0; i < leaves->len; i++)
+    g_hash_table_remove(lowering->values, g_array_index(leaves, Operand, i).node);
+  ExprKind kind = core_operator(node);
+  if (kind >= EXPR_EQUAL && kind <= EXPR_GREATER_EQUAL)
+    return c_as_number(lowering, c_relate(lowering, kind, left, right, node->range));
+  return c_operate(lowering, kind, c_type_of(lowering, node), left, right, node->range);
+}
+
+static const Expr *lower_expression(Lowering *lowering, const Node *node, bool is_used);
+
+static const Expr *lower_binary(Lowering *lowering, const Node *node, bool is_used) {
+  switch (clang_getCursorBinaryOperatorKind(node->cursor)) {
+  case CXBinaryOperator_LAnd: return lower_logical(lowering, node, true);
+  case CXBinaryOperator_LOr: return lower_logical(lowering, node, false);
+  case CXBinaryOperator_Assign: return lower_assignment(lowering, node, is_used);
+  case CXBinaryOperator_Comma:
+    lower_effects(lowering, node->children[0]);
+    return lower_expression(lowering, node->children[1], is_used);
+  default: return lower_arithmetic(lowering, node);
+  }
+}
+
+// Also `a ?: b`, which has two children.
+static const Expr *lower_conditional(Lowering *lowering, const Node *node, bool is_used) {
+  const Type *type = c_type_of(lowering, node);
+  is_used &= type->kind != TYPE_VOID;
+  const Expr *tested = lower_value(lowering, node->children[0]), *values[2];
+  const Expr *condition = c_as_condition(lowering, tested);
+  GPtrArray *arms[2];
+  for (unsigned i = 0; i < 2; i++) {
+    GPtrArray *outer = begin_capture(lowering);
+    values[i] = node->count == 2 && i == 0
+                    ? tested
+                    : lower_expression(lowering, node->children[node->count - 2 + i], is_used);
+    if (is_used)
+      values[i] = c_convert(lowering, values[i], type, node->range);
+    arms[i] = end_capture(lowering, outer);
+  }
+  if (only_checks(arms[0]) && only_checks(arms[1]) && !(is_used && type_is_aggregate(type))) {
+    emit_guarded(lowering, condition, arms[0]);
+    emit_guarded(lowering, c_negation(lowering, condition), arms[1]);
+    return is_used
+               ? keep_small(lowering,
+                            c_choice(lowering, condition, values[0], values[1], node->range), type)
+               : nothing(lowering, node);
+  }
+  const Expr *result = is_used ? c_temporary(lowering, type, node->range) : nothing(lowering, node);
+  for (unsigned i = 0; i < 2 && is_used; i++) {
+    GPtrArray *outer = lowering->out;
+    lowering->out = arms[i];
+    emit_assign(lowering, result, values[i], node->range);
+    lowering->out = outer;
+  }
+  emit_if(lowering, condition, arms[0], arms[1], node->children[0]->range);
+  return result;
+}
+
+static const Expr *lower_cast(Lowering *lowering, const Node *node, bool is_used) {
+  const Type *type = c_type_of(lowering, node);
+  const Node *operand = node->children[0];
+  if (type->kind == TYPE_VOID) {
+    // `(void)x` only silences a warning.
+    const Node *named = node_without_conversions(operand);
+    if (named->kind != CXCursor_DeclRefExpr || clang_isVolatileQualifiedType(node_type(named)))
+      lower_effects(lowering, operand);
+    return nothing(lowering, node);
+  }
+  const Expr *value = lower_expression(lowering, operand, true);
+  const Expr *converted = is_used ? c_convert(lowering, value, type, node->range) : value;
+  if (node->kind == CXCursor_CStyleCastExpr && converted != value && converted->kind == EXPR_CAST &&
+      converted->operands[0] == value) {
+    ((Expr *)converted)->is_implicit = false;
+    ((Expr *)converted)->range = node->range;
+  }
+  return converted;
+}
+
+static const Expr *lower_statement_expression(Lowering *lowering, const Node *node, bool is_used) {
+  const Type *type = c_type_of(lowering, node);
+  if (!lowering->function)
+    return unsupported_value(lowering, node, "a statement in a global's initialiser");
+  const Expr *result =
+      is_used && type->kind != TYPE_VOID ? c_temporary(lowering, type, node->range) : NULL;
+  Stmt *block = lower_compound(lowering, node->children[0], (Entry){0}, result);
+  list_add(lowering->out, block);
+  return result ? result : nothing(lowering, node);
+}
+
+static const Expr *lower_generic(Lowering *lowering, const Node *node, bool is_used) {
+  const Node *arm = selected_arm(lowering, node);
+  return arm ? lower_expression(lowering, arm, is_used)
+             : unsupported_value(lowering, node, "a _Generic on types that cannot be told apart");
+}
+
+static const Expr *lower_unexposed(Lowering *lowering, const Node *node, bool is_used) {
+  if (node->name)
+    return lower_conditional(lowering, node, is_used);
+  mpz_ptr value = arena_integer(lowering->arena);
+  if (node->count == 3 && cursor_is_at_word(node->cursor, "__builtin_choose_expr") &&
+      cursor_integer(node->children[0]->cursor, value))
+    return lower_expression(lowering, node->children[mpz_sgn(value) ? 1 : 2], is_used);
+  if (cursor_is_at_word(node->cursor, "__builtin_va_arg"))
+    return unsupported_value(lowering, node, "reading variable arguments");
+  if (node->has_effects)
+    return unsupported_value(lowering, node, "this built-in operation");
+  return lower_constant(lowering, node, "this built-in operation");
+}
+
+static const Expr *lower_by_kind(Lowering *lowering, const Node *node, bool is_used) {
+  if (c_is_place(node))
+    return read_place(lowering, lower_place(lowering, node, is_array_type(node_type(node))), node);
+  switch (node->kind) {
+  case CXCursor_IntegerLiteral:
+  case CXCursor_CharacterLiteral:
+  case CXCursor_CXXBoolLiteralExpr: return lower_constant(lowering, node, "this constant");
+  case CXCursor_CXXNullPtrLiteralExpr:
+    return c_zero_of(lowering, c_type_of(lowering, node), node->range);
+  case CXCursor_FloatingLiteral: return lower_float(lowering, node);
+  case CXCursor_UnaryExpr: return lower_sizeof(lowering, node);
+  case CXCursor_DeclRefExpr: return lower_reference(lowering, node);
+  case NODE_CONVERSION:
+  case CXCursor_CStyleCastExpr: return lower_cast(lowering, node, is_used);
+  case CXCursor_UnaryOperator: return lower_unary(lowering, node, is_used);
+  case CXCursor_BinaryOperator: return lower_binary(lowering, node, is_used);
+  case CXCursor_CompoundAssignOperator: return lower_assignment(lowering, node, is_used);
+  case CXCursor_ConditionalOperator: return lower_conditional(lowering, node, is_used);
+  case CXCursor_CallExpr: {
+    const Expr *result = lower_call(lowering, node, is_used);
+    return result ? result : nothing(lowering, node);
+  }
+  case CXCursor_StmtExpr: return lower_statement_expression(lowering, node, is_used);
+  case CXCursor_GenericSelectionExpr: return lower_generic(lowering, node, is_used);
+  case CXCursor_UnexposedExpr: return lower_unexposed(lowering, node, is_used);
+  case CXCursor_AddrLabelExpr: return unsupported_value(lowering, node, "the address of a label");
+  default: return unsupported_value(lowering, node, "this kind of expression");
+  }
+}
+
+static const Expr *lower_expression(Lowering *lowering, const Node *node, bool is_used) {
+  const Expr *value = lowering->values ? g_hash_table_lookup(lowering->values, node) : NULL;
+  if (value)
+    return value;
+  value = lower_by_kind(lowering, node, is_used);
+  return is_scheduling(lowering) ? schedule_value(lowering, node, value) : value;
+}
+
+const Expr *lower_value(Lowering *lowering, const Node *node) {
+  return lower_expression(lowering, node, true);
+}
+
+const Expr *lower_condition(Lowering *lowering, const Node *node) {
+  return c_as_condition(lowering, lower_value(lowering, node));
+}
+
+void lower_effects(Lowering *lowering, const Node *node) {
+  lower_expression(lowering, node, false);
+}

@@ -1,0 +1,50 @@
+// Which arm a _Generic selects, which libclang does not tell.
+#include "front/c/lower/generic.h"
+
+#include "front/c/link/types.h"
+#include "front/c/lower/scope.h"
+
+#include <string.h>
+
+typedef enum { DIFFERS, MATCHES, UNCLEAR } Match;
+
+static Match match_type(Lowering *lowering, const char *written, CXType actual) {
+  static const char *const spelled_out =
+      "^((const|volatile|signed|unsigned|char|short|int|long|float|double|void|_Bool|__int128|"
+      "(struct|union) \\w+)\\b| |\\*)+$";
+  const CXCursor *named = scope_find(lowering, written);
+  CXType type = named ? clang_getCanonicalType(clang_getCursorType(*named)) : actual;
+  // An enumeration also matches the integer type that underlies it.
+  Match otherwise = actual.kind == CXType_Enum || type.kind == CXType_Enum ? UNCLEAR : DIFFERS;
+  if (named)
+    return clang_equalTypes(type, actual) ? MATCHES : otherwise;
+  const char *spelling = take_string(lowering->arena, clang_getTypeSpelling(actual));
+  if (strcmp(written, spelling) == 0)
+    return MATCHES;
+  return g_regex_match_simple(spelled_out, written, 0, 0) ? otherwise : UNCLEAR;
+}
+
+const Node *selected_arm(Lowering *lowering, const Node *selection) {
+  CXType actual = clang_getUnqualifiedType(node_type(selection->children[0]));
+  const Node *last = NULL, *fallback = NULL;
+  unsigned candidates = 0;
+  bool is_clear = !is_array_type(actual);
+  for (unsigned i = 1; i < selection->count; i++) {
+    const Node *arm = selection->children[i];
+    if (!clang_equalTypes(node_type(arm), node_type(selection)))
+      continue;
+    last = arm;
+    candidates++;
+    Match match = UNCLEAR;
+    if (g_strcmp0(arm->selected_by, "default") == 0) {
+      fallback = arm;
+      continue;
+    }
+    if (arm->selected_by)
+      match = match_type(lowering, arm->selected_by, actual);
+    if (match == MATCHES)
+      return arm;
+    is_clear &= match == DIFFERS;
+  }
+  return candidates == 1 ? last : is_clear ? fallback : NULL;
+}

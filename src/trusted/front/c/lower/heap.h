@@ -1,0 +1,9 @@
+#pragma once
+
+#include "front/c/lower/lowering.h"
+
+// False if `name` is an ordinary function. `result` is NULL for void.
+bool lower_memory_function(Lowering *lowering, const Node *call, const char *name,
+                           const Expr **result);
+// The pointers to `bytes` bytes from `pointer` on, in whole elements where that can be.
+const Expr *pointer_span(Lowering *lowering, const Expr *pointer, const Expr *bytes);

@@ -1,0 +1,51 @@
+// What the files that turn clang's trees into the core language share.
+//
+// Lowering an expression appends its effects and checks to `out`, and returns a pure expression
+// that holds until the next effect. What is not modelled marks the function and yields a
+// placeholder.
+#pragma once
+
+#include "front/c/link/loader.h"
+
+typedef struct Schedule Schedule;
+typedef struct Scope Scope;
+struct Scope {
+  Scope *outer;
+  GHashTable *names, *tags; // name to CXCursor; made on demand
+  GHashTable *labels;       // name to Label
+  const Node *node;
+  Stmt *block;
+  GPtrArray *variables;
+  GPtrArray *arrays; // Variable: variable-length arrays, to release on the way out
+};
+
+// Where `break` or `continue` goes.
+typedef struct {
+  const Stmt *leaves;
+  const Node *owner;
+} Exit;
+
+// One function, or the initialiser of one global.
+typedef struct {
+  Loader *loader;
+  Arena *arena;
+  Function *function; // NULL outside functions
+  Unsupported *unsupported;
+  Scope *scope;
+  Stmt *block;    // owns new temporaries
+  GPtrArray *out; // Stmt
+  Exit on_break, on_continue;
+  const Loop *loop;
+  Schedule *schedule;
+  const Expr *selector;    // what the switch about to be entered tests
+  GHashTable *landings;    // Node to the Stmt that a jump to it leaves
+  GHashTable *selectors;   // goto loop to the variable that says where its gotos aim
+  GHashTable *values;      // Node to its Expr, if that was lowered ahead of its parent
+  GHashTable *lengths;     // variable-length array to the Expr of its length
+  GPtrArray *loops;        // Loop: all so far
+  GPtrArray *waiting;      // Node: annotations on the next statement
+  GPtrArray *call_targets; // Function: from a `calls` clause, until a call takes them
+  Range calls_clause;
+  unsigned temporaries, goto_loops;
+  bool is_ghost;
+} Lowering;

@@ -1,0 +1,119 @@
+// Variables and string literals. Each is made when it is first mentioned, and an external name
+// means the same one in all units.
+#include "front/c/lower/objects.h"
+
+#include "front/c/link/attributes.h"
+#include "front/c/link/linkage.h"
+#include "front/c/link/symbols.h"
+#include "front/c/link/types.h"
+#include "front/c/lower/emit.h"
+#include "front/c/lower/initializers.h"
+#include "front/c/lower/scope.h"
+#include "front/c/lower/values.h"
+
+static bool has_qualifier(CXType type, unsigned (*test)(CXType)) {
+  type = clang_getCanonicalType(type);
+  return test(type) ||
+         (is_array_type(type) && has_qualifier(clang_getArrayElementType(type), test));
+}
+
+static void initialize_global(Loader *loader, Variable *variable, CXCursor definition,
+                              Unsupported *unsupported) {
+  Lowering lowering = lowering_new(loader, NULL, unsupported);
+  lowering.is_ghost = variable->is_ghost;
+  CXCursor written = clang_Cursor_getVarDeclInitializer(definition);
+  if (clang_Cursor_isNull(written)) {
+    variable->initializer = c_zero_of(&lowering, variable->type, variable->range);
+  } else {
+    Node *tree = g_hash_table_lookup(loader->trees, definition.data[0]);
+    tree = tree ? tree : node_read_initializer(loader->reader, definition, loader->diagnostics);
+    if (!tree)
+      return;
+    g_hash_table_insert(loader->trees, (void *)definition.data[0], tree);
+    variable->initializer = lower_initializer(&lowering, tree, variable->type);
+  }
+  FOR_EACH(const Stmt, stmt, lowering.out) {
+    const Expr *check = stmt->clause ? stmt->clause->predicate : stmt->value;
+    if (!only_checks(lowering.out) || check->kind == EXPR_BOOLEAN)
+      c_mark_unsupported(&lowering, stmt->range,
+                         "an initialiser that is not a well-defined constant");
+  }
+  if (c_has_attribute(loader, definition, "alias"))
+    c_mark_unsupported(&lowering, variable->range, "an alias of another object");
+  if (unsupported->what)
+    variable->initializer = NULL;
+}
+
+static Variable *new_variable(Loader *loader, CXCursor declaration, VariableKind kind) {
+  CXType type = clang_getCursorType(declaration);
+  Variable *variable =
+      variable_new(loader->arena, take_string(loader->arena, clang_getCursorSpelling(declaration)),
+                   lower_type(loader, type), kind, reader_name_range(loader->reader, declaration));
+  variable->is_volatile = has_qualifier(type, clang_isVolatileQualifiedType);
+  variable->read_only = !variable->is_volatile && has_qualifier(type, clang_isConstQualifiedType);
+  variable->is_ghost = reader_is_ghost(loader->reader, clang_getCursorLocation(declaration));
+  variable->in_memory = type_is_aggregate(variable->type) || is_external(declaration);
+  if (variable->is_ghost && reader_has_ghost_qualifier(loader->reader, declaration))
+    g_hash_table_add(loader->ghost_pointers, variable);
+  return variable;
+}
+
+Variable *c_variable_of(Loader *loader, CXCursor declaration, const Function *owner) {
+  void *key = (void *)declaration_key(declaration);
+  Variable *variable = g_hash_table_lookup(loader->symbols, key);
+  if (variable)
+    return variable;
+  if (clang_Cursor_hasVarDeclGlobalStorage(declaration) != 1) {
+    variable = new_variable(loader, declaration, VARIABLE_LOCAL);
+    g_hash_table_insert(loader->symbols, key, variable);
+    return variable;
+  }
+  CXCursor definition = clang_getCursorDefinition(declaration);
+  bool is_defined = !is_external(declaration) || !clang_Cursor_isNull(definition);
+  if (is_external(declaration)) {
+    const char *name = take_string(loader->arena, clang_getCursorSpelling(declaration));
+    variable = g_hash_table_lookup(loader->globals, name);
+    const Item *item = g_hash_table_lookup(loader->definitions, name);
+    if (item && item->cursor.kind == CXCursor_VarDecl) {
+      definition = item->cursor;
+      is_defined = true;
+    }
+  }
+  if (variable) {
+    g_hash_table_insert(loader->symbols, key, variable);
+    return variable;
+  }
+  definition = clang_Cursor_isNull(definition) ? declaration : definition;
+  variable = new_variable(loader, definition, VARIABLE_GLOBAL);
+  variable->is_static = !is_external(declaration);
+  variable->owner = clang_getCursorLinkage(declaration) == CXLinkage_NoLinkage ? owner : NULL;
+  g_hash_table_insert(loader->symbols, key, variable);
+  if (is_external(declaration))
+    g_hash_table_insert(loader->globals, (void *)variable->name, variable);
+  list_add(loader->program->globals, variable);
+  Unsupported *unsupported = ARENA_NEW(loader->arena, Unsupported);
+  *unsupported = (Unsupported){unmodelled_linkage(loader, declaration), variable->range};
+  if (!unsupported->what && is_defined)
+    initialize_global(loader, variable, definition, unsupported);
+  if (unsupported->what)
+    g_hash_table_insert(loader->unmodelled, variable, unsupported);
+  return variable;
+}
+
+const Expr *string_object(Lowering *lowering, const Node *literal) {
+  Loader *loader = lowering->loader;
+  Variable *variable = g_hash_table_lookup(loader->symbols, literal);
+  if (!variable) {
+    variable = variable_new(
+        loader->arena, take_string(loader->arena, clang_getCursorSpelling(literal->cursor)),
+        lower_type(loader, node_type(literal)), VARIABLE_GLOBAL, literal->range);
+    variable->in_memory = variable->read_only = true;
+    variable->is_static = variable->is_string_literal = true;
+    variable->initializer = lower_initializer(lowering, literal, variable->type);
+    g_hash_table_insert(loader->symbols, (void *)literal, variable);
+    list_add(loader->program->globals, variable);
+  }
+  Expr *place = expr_variable(loader->arena, variable);
+  place->range = literal->range;
+  return place;
+}

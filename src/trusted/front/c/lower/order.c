@@ -1,0 +1,167 @@
+// Operands whose order of evaluation C leaves open. The first pass takes them from left to right
+// and keeps a record. If interference.c then finds that some disturb each other, the next pass
+// gives each order of those a path of its own, or has schedule.c interleave them.
+#include "front/c/lower/order.h"
+
+#include "front/c/link/types.h"
+#include "front/c/lower/emit.h"
+#include "front/c/lower/expressions.h"
+#include "front/c/lower/operators.h"
+#include "front/c/lower/places.h"
+#include "front/c/lower/schedule.h"
+
+void lower_operand(Lowering *lowering, Operand *operand) {
+  operand->result = operand->is_place ? lower_place(lowering, operand->node, false)
+                                      : lower_value(lowering, operand->node);
+}
+
+// The same place, with the pointers and indices in it saved.
+static const Expr *snapshot_place(Lowering *lowering, const Expr *place) {
+  if (place->kind != EXPR_FIELD && place->kind != EXPR_INDEX && place->kind != EXPR_DEREF)
+    return place;
+  Expr *copy = arena_copy(lowering->arena, place, sizeof *place);
+  copy->operands = arena_copy(lowering->arena, place->operands, place->count * sizeof(Expr *));
+  for (unsigned i = 0; i < place->count; i++) {
+    const Expr *operand = place->operands[i];
+    copy->operands[i] = type_is_aggregate(operand->type)
+                            ? snapshot_place(lowering, operand)
+                            : c_snapshot(lowering, operand, operand->type);
+  }
+  return copy;
+}
+
+static void append(Lowering *lowering, const GPtrArray *statements) {
+  FOR_EACH(const Stmt, stmt, statements)
+    list_add(lowering->out, stmt);
+}
+
+static void emit_orders(Lowering *lowering, const Operand *operands, uint64_t left, unsigned from);
+
+// Operand `first` of those `left`, and then the others in any order.
+static GPtrArray *order_starting_with(Lowering *lowering, const Operand *operands, uint64_t left,
+                                      unsigned first) {
+  GPtrArray *outer = begin_capture(lowering);
+  append(lowering, operands[first].statements);
+  emit_orders(lowering, operands, left & ~(1ULL << first), 0);
+  return end_capture(lowering, outer);
+}
+
+// Any order of those `left` that starts with one from `from` on.
+static void emit_orders(Lowering *lowering, const Operand *operands, uint64_t left, unsigned from) {
+  if (!left)
+    return;
+  unsigned first = from + __builtin_ctzll(left >> from);
+  GPtrArray *taken = order_starting_with(lowering, operands, left, first);
+  if (left >> first == 1) {
+    append(lowering, taken);
+    return;
+  }
+  Range range = operands[first].node->range;
+  const Expr *is_later = emit_input(
+      lowering, c_basic_type(lowering->loader, "_Bool"),
+      arena_printf(lowering->arena, "%s is evaluated later", range_text(lowering->arena, range)),
+      range);
+  GPtrArray *outer = begin_capture(lowering);
+  emit_orders(lowering, operands, left, first + 1);
+  GPtrArray *others = end_capture(lowering, outer);
+  emit_if(lowering, c_as_condition(lowering, is_later), others, taken, range);
+}
+
+static bool writes_outright(const Operand *operand, const Expr *place) {
+  FOR_EACH(const Stmt, stmt, operand->statements) {
+    if (stmt->kind == STMT_ASSIGN && !stmt->is_synthetic && expr_equal(stmt->target, place))
+      return true;
+  }
+  return false;
+}
+
+static void refuse_unsequenced(Lowering *lowering, const Expr *place, Range range) {
+  emit_assertion(lowering, expr_boolean(lowering->arena, false), range,
+                 arena_printf(lowering->arena,
+                              "%s is not both changed and used without a sequence point between",
+                              range_text(lowering->arena, place->range)));
+}
+
+static bool uses_outright(const Operand *operand, const Variable *variable) {
+  const Expr *result = operand->result;
+  bool is_used = expr_mentions(result, variable) && !(operand->is_place && result->count == 0);
+  FOR_EACH(const Stmt, stmt, operand->statements) {
+    is_used |= stmt->kind == STMT_ASSIGN &&
+               (expr_mentions(stmt->target, variable) || expr_mentions(stmt->value, variable));
+  }
+  return is_used;
+}
+
+// `i++ + i` is undefined, whatever each order gives.
+static void check_sequenced(Lowering *lowering, const Node *parent, const Operand *operands,
+                            unsigned count) {
+  for (unsigned i = 0; i < count; i++)
+    FOR_EACH(const Stmt, stmt, operands[i].statements) {
+      if (stmt->kind != STMT_ASSIGN || stmt->is_synthetic)
+        continue;
+      const Expr *target = stmt->target;
+      for (unsigned k = 0; k < count; k++)
+        if (k != i && (writes_outright(&operands[k], target) ||
+                       (target->kind == EXPR_VARIABLE && !target->variable->in_memory &&
+                        uses_outright(&operands[k], target->variable)))) {
+          refuse_unsequenced(lowering, target, parent->range);
+          return;
+        }
+    }
+}
+
+void check_single_assignment(Lowering *lowering, const Operand *target, const Operand *value) {
+  // A comma, a call or a condition in the value may sequence its writes before ours.
+  const Node *node = node_without_conversions(value->node);
+  while (node->kind == CXCursor_BinaryOperator &&
+         clang_getCursorBinaryOperatorKind(node->cursor) <= CXBinaryOperator_Or)
+    node = node_without_conversions(node->children[!node->children[0]->has_effects]);
+  bool is_write =
+      node->kind == CXCursor_UnaryOperator || node->kind == CXCursor_CompoundAssignOperator;
+  if (is_write && node->has_effects && !node->children[0]->has_effects &&
+      writes_outright(value, target->result))
+    refuse_unsequenced(lowering, target->result, target->node->range);
+}
+
+Unordered *record_unordered(Lowering *lowering, const Node *parent, const Operand *operands,
+                            unsigned count) {
+  Unordered *record = ARENA_NEW(lowering->arena, Unordered);
+  *record =
+      (Unordered){.function = lowering->function,
+                  .node = (Node *)parent,
+                  .count = count,
+                  .operands = arena_copy(lowering->arena, operands, count * sizeof *operands)};
+  list_add(lowering->loader->unordered, record);
+  return record;
+}
+
+void lower_operands(Lowering *lowering, const Node *parent, Operand *operands, unsigned count) {
+  if (count > 1 && (parent->interleaves || is_scheduling(lowering))) {
+    schedule_operands(lowering, parent, operands, count);
+    check_sequenced(lowering, parent, operands, count);
+    return;
+  }
+  if (!parent->has_effects || count < 2 || !lowering->function) {
+    for (unsigned i = 0; i < count; i++)
+      lower_operand(lowering, &operands[i]);
+    return;
+  }
+  for (unsigned i = 0; i < count; i++) {
+    Operand *operand = &operands[i];
+    bool interferes = i < 64 && parent->interfering >> i & 1;
+    GPtrArray *outer = begin_capture(lowering);
+    lower_operand(lowering, operand);
+    if (interferes && operand->is_place)
+      operand->result = snapshot_place(lowering, operand->result);
+    else if (interferes)
+      operand->result = c_snapshot(lowering, operand->result, c_type_of(lowering, operand->node));
+    operand->statements = end_capture(lowering, outer);
+    if (!interferes)
+      append(lowering, operand->statements);
+  }
+  if (parent->interfering) {
+    check_sequenced(lowering, parent, operands, count);
+    emit_orders(lowering, operands, parent->interfering, 0);
+  }
+  record_unordered(lowering, parent, operands, count);
+}

@@ -1,0 +1,352 @@
+// Lvalues, and the checks that come before one is read or written.
+#include "front/c/lower/places.h"
+
+#include "front/c/link/types.h"
+#include "front/c/lower/emit.h"
+#include "front/c/lower/expressions.h"
+#include "front/c/lower/heap.h"
+#include "front/c/lower/initializers.h"
+#include "front/c/lower/objects.h"
+#include "front/c/lower/operators.h"
+#include "front/c/lower/order.h"
+#include "front/c/lower/registers.h"
+#include "front/c/lower/scope.h"
+#include "front/c/lower/values.h"
+
+#include <string.h>
+
+bool c_is_place(const Node *node) {
+  switch (node->kind) {
+  case CXCursor_DeclRefExpr: {
+    enum CXCursorKind kind = clang_getCursorReferenced(node->cursor).kind;
+    return kind == CXCursor_VarDecl || kind == CXCursor_ParmDecl;
+  }
+  case CXCursor_UnaryOperator: {
+    enum CXUnaryOperatorKind kind = clang_getCursorUnaryOperatorKind(node->cursor);
+    return kind == CXUnaryOperator_Deref ||
+           (kind == CXUnaryOperator_Extension && c_is_place(node->children[0]));
+  }
+  case CXCursor_MemberRefExpr:
+  case CXCursor_ArraySubscriptExpr:
+  case CXCursor_StringLiteral:
+  case CXCursor_CompoundLiteralExpr: return true;
+  default: return false;
+  }
+}
+
+static bool is_part(const Expr *place) {
+  return place->kind == EXPR_FIELD ||
+         (place->kind == EXPR_INDEX && place->operands[0]->type->kind == TYPE_ARRAY);
+}
+
+const Expr *place_root(const Expr *place) {
+  while (is_part(place))
+    place = place->operands[0];
+  return place;
+}
+
+const Variable *place_variable(const Expr *place) {
+  place = place_root(place);
+  return place->kind == EXPR_VARIABLE ? place->variable : NULL;
+}
+
+static bool is_decay(const Expr *pointer) {
+  return pointer->kind == EXPR_CAST && pointer->operands[0]->type->kind == TYPE_ARRAY;
+}
+
+static const Expr *element(Lowering *lowering, const Expr *base, const Expr *index,
+                           bool may_be_past, Range range) {
+  base = is_decay(base) ? base->operands[0] : base;
+  if (base->type->element->size == 0 && base->type->element->kind == TYPE_ARRAY)
+    c_mark_unsupported(lowering, range, "an array whose rows have a variable length");
+  if (base->type->kind == TYPE_ARRAY && base->type->length > 0) {
+    const Expr *length = c_small_at(lowering, base->type->length, range);
+    emit_check(
+        lowering, GOAL_MEMORY,
+        c_both(lowering,
+               c_compare(lowering, EXPR_LESS_EQUAL, c_small_at(lowering, 0, range), index),
+               c_compare(lowering, may_be_past ? EXPR_LESS_EQUAL : EXPR_LESS, index, length)),
+        range,
+        arena_printf(lowering->arena, "the index is from 0 to %" G_GINT64_FORMAT,
+                     base->type->length - !may_be_past));
+  }
+  return c_make(lowering, EXPR_INDEX, base->type->element, range, base, index);
+}
+
+const Expr *c_dereference(Lowering *lowering, const Expr *pointer, Range range) {
+  if (pointer->type->kind != TYPE_POINTER) {
+    c_mark_unsupported(lowering, range, "this indirection");
+    return pointer;
+  }
+  if (is_decay(pointer))
+    return element(lowering, pointer, c_small_at(lowering, 0, range), false, range);
+  return c_make(lowering, EXPR_DEREF, pointer->type->element, range, pointer, NULL);
+}
+
+static bool is_underaligned(const Expr *member) {
+  const Type *record = member->operands[0]->type;
+  return member->kind == EXPR_FIELD &&
+         (record->align < member->type->align || member->field->offset % member->type->align != 0);
+}
+
+// The innermost part of the place that an ordinary pointer can point to.
+static const Expr *addressable_part(const Expr *place) {
+  const Expr *part = place;
+  for (; is_part(place); place = place->operands[0])
+    if (place->kind == EXPR_FIELD && (place->field->is_bit_field || is_underaligned(place)))
+      part = place->operands[0];
+  return part;
+}
+
+static const Expr *plain_address(Lowering *lowering, const Expr *place, Range range) {
+  if (place->kind == EXPR_DEREF)
+    return place->operands[0];
+  if (place->kind == EXPR_INDEX && !is_part(place))
+    return c_is_constant(place->operands[1], 0)
+               ? place->operands[0]
+               : c_make(lowering, EXPR_ADD, place->operands[0]->type, range, place->operands[0],
+                        place->operands[1]);
+  return c_make(lowering, EXPR_ADDRESS, c_pointer_to(lowering->loader, place->type), range, place,
+                NULL);
+}
+
+static void keep_in_memory(Lowering *lowering, const Expr *place, Range range) {
+  const Expr *root = place_root(place);
+  if (root->kind == EXPR_VARIABLE && root->variable->kind != VARIABLE_TEMPORARY)
+    ((Variable *)root->variable)->in_memory = true;
+  else if (root->kind != EXPR_DEREF && root->kind != EXPR_INDEX)
+    c_mark_unsupported(lowering, range, "a pointer into a struct that is only a value");
+}
+
+// As a pointer to bytes, for a place that no pointer of its own type can point to.
+static const Expr *byte_address(Lowering *lowering, const Expr *place, Range range) {
+  const Type *bytes = c_pointer_to(lowering->loader, type_byte());
+  if (addressable_part(place) == place)
+    return cast_pointer(lowering, plain_address(lowering, place, range), bytes);
+  const Expr *offset = place->kind == EXPR_FIELD
+                           ? c_small_at(lowering, (long)place->field->offset, range)
+                           : c_exact(lowering, EXPR_MULTIPLY, place->operands[1],
+                                     c_small_at(lowering, (long)place->type->size, range), range);
+  return c_operate(lowering, EXPR_ADD, bytes, byte_address(lowering, place->operands[0], range),
+                   offset, range);
+}
+
+// A member of a packed struct must be aligned by chance, unless its address is at once made a
+// pointer to bytes.
+static const Expr *packed_address(Lowering *lowering, const Expr *place, const Type *pointee,
+                                  const Node *node) {
+  const Expr *address = byte_address(lowering, place, node->range);
+  bool is_bytes = false;
+  for (const Node *cast = node->parent;
+       cast && (cast->kind == NODE_CONVERSION || cast->kind == CXCursor_CStyleCastExpr) &&
+       !is_bytes;
+       cast = cast->parent) {
+    const Type *type = c_type_of(lowering, cast);
+    is_bytes = type->kind == TYPE_POINTER && type->element->align == 1;
+  }
+  if (!is_bytes)
+    check_alignment(lowering, address, pointee, node->range);
+  return cast_pointer(lowering, address, c_pointer_to(lowering->loader, pointee));
+}
+
+static bool is_packed(const Expr *place) {
+  return addressable_part(place) != place && place->type->align > 1;
+}
+
+const Expr *c_address_of(Lowering *lowering, const Expr *place, const Node *node) {
+  if (place->kind == EXPR_VARIABLE && lowering->lengths &&
+      g_hash_table_contains(lowering->lengths, place->variable))
+    c_mark_unsupported(lowering, node->range, "the address of a variable-length array");
+  keep_in_memory(lowering, place, node->range);
+  return is_packed(place) ? packed_address(lowering, place, place->type, node)
+                          : plain_address(lowering, place, node->range);
+}
+
+static const Expr *decay(Lowering *lowering, const Expr *array, const Node *node) {
+  keep_in_memory(lowering, array, node->range);
+  if (is_packed(array))
+    return packed_address(lowering, array, array->type->element, node);
+  Expr *pointer = c_make(lowering, EXPR_CAST, c_pointer_to(lowering->loader, array->type->element),
+                         node->range, array, NULL);
+  pointer->is_implicit = true;
+  return pointer;
+}
+
+static const char *member_name(Lowering *lowering, const Node *node) {
+  const char *name = take_string(lowering->arena, clang_getCursorSpelling(node->cursor));
+  return name[0] && !strchr(name, '(') ? name : NULL;
+}
+
+static const Expr *lower_member(Lowering *lowering, const Node *node) {
+  const Node *base = node->children[0];
+  while (base->kind == CXCursor_MemberRefExpr && !member_name(lowering, base))
+    base = base->children[0];
+  const Expr *place = c_type_of(lowering, base)->kind == TYPE_POINTER
+                          ? c_dereference(lowering, lower_value(lowering, base), base->range)
+                          : lower_place(lowering, base, false);
+  g_autoptr(GPtrArray) path = g_ptr_array_new();
+  const char *name = member_name(lowering, node);
+  if (!name || !c_find_member(place->type, name, path))
+    return unsupported_value(lowering, node, "this member access");
+  for (unsigned i = path->len; i-- > 0;) {
+    Expr *member = expr_field(lowering->arena, place, path->pdata[i]);
+    member->range = node->range;
+    place = member;
+  }
+  return place;
+}
+
+static const Expr *lower_subscript(Lowering *lowering, const Node *node, bool may_be_past) {
+  bool is_swapped = c_type_of(lowering, node->children[0])->kind != TYPE_POINTER;
+  const Node *base = node->children[is_swapped], *array = node_without_conversions(base);
+  bool is_array = c_is_place(array) && is_array_type(node_type(array));
+  Operand operands[] = {{.node = is_array ? array : base, .is_place = is_array},
+                        {.node = node->children[!is_swapped]}};
+  lower_operands(lowering, node, operands, 2);
+  const Expr *first = operands[0].result;
+  if (is_array && first->type->kind != TYPE_ARRAY) // a parameter, or of variable length
+    first = read_place(lowering, first, array);
+  if (first->type->kind != TYPE_ARRAY && first->type->kind != TYPE_POINTER)
+    return unsupported_value(lowering, node, "a vector");
+  return element(lowering, first, operands[1].result, may_be_past, node->range);
+}
+
+static const Expr *lower_compound_literal(Lowering *lowering, const Node *node) {
+  const Type *type = lower_type(lowering->loader, node_type(node));
+  const Expr *value = lower_initializer(lowering, node->children[0], type);
+  Variable *variable = variable_new(
+      lowering->arena, arena_printf(lowering->arena, "literal%u", ++lowering->temporaries), type,
+      lowering->scope ? VARIABLE_LOCAL : VARIABLE_GLOBAL, node->range);
+  variable->in_memory = type_is_aggregate(type);
+  variable->is_ghost = lowering->is_ghost;
+  variable->read_only = clang_isConstQualifiedType(node_type(node));
+  Expr *place = expr_variable(lowering->arena, variable);
+  place->range = node->range;
+  if (lowering->scope) {
+    list_add(lowering->scope->block->locals, variable);
+    emit_assign(lowering, place, value, node->range)->is_synthetic = true;
+  } else {
+    variable->is_static = true;
+    variable->initializer = value;
+    list_add(lowering->loader->program->globals, variable);
+  }
+  return place;
+}
+
+static const Expr *lower_name(Lowering *lowering, const Node *node) {
+  Loader *loader = lowering->loader;
+  const Variable *variable =
+      c_variable_of(loader, clang_getCursorReferenced(node->cursor), lowering->function);
+  const Unsupported *unmodelled = g_hash_table_lookup(loader->unmodelled, variable);
+  if (unmodelled)
+    c_mark_unsupported(lowering, unmodelled->range, unmodelled->what);
+  if (variable->is_ghost && !node->is_ghost)
+    ghost_error(
+        loader, node->range,
+        arena_printf(lowering->arena, "real code uses the ghost variable '%s'", variable->name));
+  const Type *seen = lower_type(loader, node_type(node));
+  if (variable->kind == VARIABLE_GLOBAL && !type_equal(seen, variable->type) &&
+      !(seen->kind == TYPE_ARRAY && variable->type->kind == TYPE_ARRAY &&
+        type_equal(seen->element, variable->type->element)))
+    return unsupported_value(lowering, node, "a global that is declared with two types");
+  Expr *place = expr_variable(lowering->arena, variable);
+  place->range = node->range;
+  return place;
+}
+
+const Expr *lower_place(Lowering *lowering, const Node *node, bool may_be_past) {
+  if (!c_is_place(node))
+    return lower_value(lowering, node);
+  switch (node->kind) {
+  case CXCursor_DeclRefExpr: return lower_name(lowering, node);
+  case CXCursor_MemberRefExpr: return lower_member(lowering, node);
+  case CXCursor_ArraySubscriptExpr: return lower_subscript(lowering, node, may_be_past);
+  case CXCursor_StringLiteral: return string_object(lowering, node);
+  case CXCursor_CompoundLiteralExpr: return lower_compound_literal(lowering, node);
+  default:
+    if (clang_getCursorUnaryOperatorKind(node->cursor) == CXUnaryOperator_Extension)
+      return lower_place(lowering, node->children[0], may_be_past);
+    return c_dereference(lowering, lower_value(lowering, node->children[0]), node->range);
+  }
+}
+
+static bool is_in_flexible_member(const Expr *place) {
+  for (; is_part(place); place = place->operands[0])
+    if (place->kind == EXPR_INDEX && place->operands[0]->type->length <= 0)
+      return true;
+  return false;
+}
+
+static void check_valid(Lowering *lowering, ExprKind kind, const Expr *place, Range range) {
+  ExprKind root = place_root(place)->kind;
+  if (root != EXPR_DEREF && root != EXPR_INDEX && !is_in_flexible_member(place))
+    return; // the bounds of each index have been checked
+  const Expr *part = addressable_part(place);
+  // A packed struct ends before its flexible member does.
+  const Expr *address = is_in_flexible_member(place) && !is_in_flexible_member(part)
+                            ? pointer_span(lowering, byte_address(lowering, place, range),
+                                           c_small_at(lowering, (long)place->type->size, range))
+                            : plain_address(lowering, part, range);
+  emit_check(lowering, GOAL_MEMORY, c_make(lowering, kind, type_boolean(), range, address, NULL),
+             range,
+             arena_printf(lowering->arena, "%s can be %s", range_text(lowering->arena, range),
+                          kind == EXPR_VALID ? "written" : "read"));
+}
+
+static void emit_where(Lowering *lowering, const Expr *condition, GPtrArray *statements,
+                       Range range) {
+  if (c_is_constant(condition, true))
+    g_ptr_array_extend(lowering->out, statements, NULL, NULL);
+  else if (!c_is_constant(condition, false))
+    emit_if(lowering, condition, statements, NULL, range);
+}
+
+static const Expr *read_volatile(Lowering *lowering, const Expr *place, const Node *node) {
+  if (type_is_aggregate(place->type))
+    return unsupported_value(lowering, node, "a volatile struct that is read as a whole");
+  const Expr *is_memory = c_negation(lowering, is_device_register(lowering, place, node));
+  GPtrArray *outer = begin_capture(lowering);
+  check_valid(lowering, EXPR_VALID_READ, place, node->range);
+  emit_where(lowering, is_memory, end_capture(lowering, outer), node->range);
+  return emit_input(lowering, place->type, range_text(lowering->arena, node->range), node->range);
+}
+
+const Expr *read_place(Lowering *lowering, const Expr *place, const Node *node) {
+  switch (place->type->kind) {
+  case TYPE_ARRAY: return decay(lowering, place, node);
+  case TYPE_FUNCTION:
+  case TYPE_VOID: return plain_address(lowering, place, node->range);
+  case TYPE_OPAQUE:
+    return unsupported_value(lowering, node,
+                             arena_printf(lowering->arena, "the type %s", place->type->name));
+  default: break;
+  }
+  CXType type = node_type(node);
+  if (clang_isVolatileQualifiedType(type) && !is_array_type(type))
+    return read_volatile(lowering, place, node);
+  check_valid(lowering, EXPR_VALID_READ, place, node->range);
+  const Variable *variable = place_variable(place);
+  bool is_always_set = place_root(place)->kind == EXPR_CONDITIONAL ||
+                       (variable && (variable->kind == VARIABLE_GLOBAL ||
+                                     (variable->kind == VARIABLE_PARAMETER && !is_part(place))));
+  if (!type_is_aggregate(place->type) && !is_always_set)
+    emit_check(lowering, GOAL_INITIALIZED,
+               c_make(lowering, EXPR_IS_SET, type_boolean(), node->range, place, NULL), node->range,
+               arena_printf(lowering->arena, "%s is initialised",
+                            range_text(lowering->arena, node->range)));
+  return place;
+}
+
+void write_place(Lowering *lowering, const Expr *place, const Expr *value, const Node *node,
+                 Range range) {
+  const Expr *is_memory = c_negation(lowering, is_device_register(lowering, place, node));
+  GPtrArray *outer = begin_capture(lowering);
+  const Variable *variable = place_variable(place);
+  if (variable && variable->read_only)
+    emit_check(lowering, GOAL_MEMORY, expr_boolean(lowering->arena, false), node->range,
+               arena_printf(lowering->arena, "%s can be written",
+                            range_text(lowering->arena, node->range)));
+  check_valid(lowering, EXPR_VALID, place, node->range);
+  emit_assign(lowering, place, value, range);
+  emit_where(lowering, is_memory, end_capture(lowering, outer), range);
+}

@@ -1,0 +1,17 @@
+#pragma once
+
+#include "front/c/lower/lowering.h"
+
+bool c_is_place(const Node *node);
+// With `may_be_past`, its last index may be one past the end.
+const Expr *lower_place(Lowering *lowering, const Node *node, bool may_be_past);
+const Expr *c_address_of(Lowering *lowering, const Expr *place, const Node *node);
+const Expr *c_dereference(Lowering *lowering, const Expr *pointer, Range range);
+// `node` gives the qualifiers and the range.
+const Expr *read_place(Lowering *lowering, const Expr *place, const Node *node);
+void write_place(Lowering *lowering, const Expr *place, const Expr *value, const Node *node,
+                 Range range);
+// The VARIABLE, DEREF or pointer's INDEX that a place is a part of, or a struct value.
+const Expr *place_root(const Expr *place);
+// NULL if the place is reached through a pointer.
+const Variable *place_variable(const Expr *place);

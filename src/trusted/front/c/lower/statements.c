@@ -1,0 +1,362 @@
+// Function bodies, declarations, branches, and the annotations among them.
+#include "front/c/lower/statements.h"
+
+#include "front/c/link/attributes.h"
+#include "front/c/link/linkage.h"
+#include "front/c/link/promises.h"
+#include "front/c/link/symbols.h"
+#include "front/c/link/types.h"
+#include "front/c/lower/control.h"
+#include "front/c/lower/emit.h"
+#include "front/c/lower/expressions.h"
+#include "front/c/lower/initializers.h"
+#include "front/c/lower/objects.h"
+#include "front/c/lower/operators.h"
+#include "front/c/lower/places.h"
+#include "front/c/lower/scope.h"
+#include "front/c/lower/values.h"
+
+#include <string.h>
+
+static void misplaced(Lowering *lowering, Range range, const char *message) {
+  diagnostics_add(lowering->loader->diagnostics, SEVERITY_ERROR, "syntax", range, "%s", message);
+}
+
+static void add_to(Lowering *lowering, GPtrArray **list, const void *item) {
+  *list = *list ? *list : arena_list(lowering->arena);
+  list_add(*list, item);
+}
+
+static void lower_annotation(Lowering *lowering, const Node *node) {
+  AcslScope scope = scope_for_annotations(lowering);
+  Annotation annotation = annotation_of(node);
+  switch (classify_annotation(lowering->loader, node)) {
+  case ANNOTATION_STATEMENT:
+    acsl_read_statements(lowering->loader->acsl, &scope, &annotation, lowering->out);
+    break;
+  case ANNOTATION_GLOBAL:
+    misplaced(lowering, node->range, "a logic definition or lemma must stand outside functions");
+    break;
+  case ANNOTATION_CONTRACT:
+  case ANNOTATION_LOOP:
+  case ANNOTATION_CALLS: add_to(lowering, &lowering->waiting, node); break;
+  default: break;
+  }
+}
+
+void release_arrays(Lowering *lowering, const Node *destination, Range range) {
+  for (const Scope *scope = lowering->scope; scope && lowering->lengths; scope = scope->outer) {
+    if (destination && scope->node && node_item_holding(scope->node, (Node *)destination))
+      return;
+    FOR_EACH(const Variable, array, scope->arrays) {
+      Stmt *release = c_emit(lowering, STMT_FREE, range);
+      release->value = expr_variable(lowering->arena, array);
+      release->is_synthetic = release->is_automatic = true;
+    }
+  }
+}
+
+// It is a pointer to a block that lives as long as its scope.
+static void lower_variable_array(Lowering *lowering, const Node *node, Variable *array) {
+  const Type *element = array->type->element;
+  array->type = c_pointer_to(lowering->loader, element);
+  array->in_memory = array->read_only = false;
+  if (element->size == 0 || node->count != 1 || lowering->goto_loops ||
+      clang_getCursorType(node->cursor).kind != CXType_VariableArray) {
+    c_mark_unsupported(lowering, node->range, "this kind of variable-length array");
+    return;
+  }
+  const Node *size = node->children[0];
+  const Expr *length = c_snapshot(lowering, lower_value(lowering, size), c_type_of(lowering, size));
+  const Expr *bytes = c_exact(lowering, EXPR_MULTIPLY, length,
+                              c_small_at(lowering, (long)element->size, size->range), size->range);
+  const Type *distance = type_int(lowering->arena, "ptrdiff_t",
+                                  8 * lowering->loader->program->target.pointer_size, true);
+  emit_check(lowering, GOAL_MEMORY,
+             c_both(lowering,
+                    c_compare(lowering, EXPR_LESS, c_small_at(lowering, 0, size->range), length),
+                    c_fits(lowering, bytes, distance)),
+             size->range, "the length of the array is positive, and its size can be addressed");
+  Stmt *allocation = c_emit(lowering, STMT_ALLOCATE, node->range);
+  allocation->target = expr_variable(lowering->arena, array);
+  allocation->value = bytes;
+  allocation->is_automatic = true;
+  lowering->lengths = lowering->lengths ? lowering->lengths : arena_pointer_map(lowering->arena);
+  g_hash_table_insert(lowering->lengths, array, (void *)length);
+  add_to(lowering, &lowering->scope->arrays, array);
+}
+
+static bool is_variably_modified(CXType type) {
+  type = clang_getCanonicalType(type);
+  if (type.kind == CXType_Pointer)
+    return is_variably_modified(clang_getPointeeType(type));
+  return type.kind == CXType_VariableArray ||
+         (is_array_type(type) && is_variably_modified(clang_getArrayElementType(type)));
+}
+
+static void lower_variable(Lowering *lowering, const Node *node) {
+  Loader *loader = lowering->loader;
+  Scope *scope = lowering->scope;
+  if (clang_Cursor_hasVarDeclGlobalStorage(node->cursor) == 1) {
+    c_variable_of(loader, node->cursor, lowering->function);
+    return;
+  }
+  // A loop that is entered in the middle is lowered twice, and only a goto loop shares its scope.
+  Variable *variable = g_hash_table_lookup(loader->symbols, declaration_key(node->cursor));
+  if (!variable || !scope->variables || !g_ptr_array_find(scope->variables, variable, NULL)) {
+    g_hash_table_remove(loader->symbols, declaration_key(node->cursor));
+    variable = c_variable_of(loader, node->cursor, lowering->function);
+    variable->is_ghost |= lowering->is_ghost;
+    add_to(lowering, &scope->variables, variable);
+    list_add(scope->block->locals, variable);
+  }
+  if (c_has_attribute(loader, node->cursor, "cleanup"))
+    c_mark_unsupported(lowering, node->range, "the cleanup attribute");
+  if (node_type(node).kind == CXType_VariableArray) {
+    lower_variable_array(lowering, node, variable);
+    return;
+  }
+  if (is_variably_modified(node_type(node)))
+    c_mark_unsupported(lowering, node->range, "this kind of variable-length array");
+  if (variable->type->kind == TYPE_OPAQUE)
+    c_zero_of(lowering, variable->type, node->range); // marks the function
+  Expr *place = expr_variable(lowering->arena, variable);
+  place->range = variable->range;
+  if (!clang_Cursor_isNull(clang_Cursor_getVarDeclInitializer(node->cursor)) && node->count) {
+    const Expr *value =
+        lower_initializer(lowering, node->children[node->count - 1], variable->type);
+    emit_assign(lowering, place, value, node->range);
+  } else if (lowering->goto_loops) {
+    c_emit(lowering, STMT_UNSET, node->range)->target = place;
+  }
+}
+
+Stmt *lower_compound(Lowering *lowering, const Node *compound, Entry entry, const Expr *result) {
+  Stmt *block = stmt_new(lowering->arena, STMT_BLOCK, compound->range), *outer = lowering->block;
+  GPtrArray *out = lowering->out;
+  bool was_ghost = lowering->is_ghost;
+  bool has_scope = !compound->parent || compound->parent->kind != NODE_GOTO_LOOP;
+  block->is_ghost = lowering->is_ghost |= compound->is_ghost && has_scope;
+  lowering->block = block;
+  lowering->out = block->statements;
+  if (has_scope)
+    c_scope_enter(lowering, compound, block);
+  lower_items(lowering, compound, entry, result);
+  FOR_EACH(const Node, annotation, lowering->waiting)
+    misplaced(lowering, annotation->range, "this annotation needs a statement after it");
+  lowering->waiting = NULL;
+  if (has_scope) {
+    release_arrays(lowering, compound, compound->range);
+    c_scope_leave(lowering);
+  }
+  lowering->block = outer;
+  lowering->out = out;
+  lowering->is_ghost = was_ghost;
+  return block;
+}
+
+static void lower_if(Lowering *lowering, const Node *node, Entry entry) {
+  const Expr *condition;
+  if (entry.selector) {
+    Range range = node->children[0]->range;
+    condition = c_temporary(lowering, type_boolean(), range);
+    GPtrArray *outer = begin_capture(lowering);
+    emit_assign(lowering, condition, lower_condition(lowering, node->children[0]), range);
+    GPtrArray *tested = end_capture(lowering, outer);
+    begin_capture(lowering);
+    emit_assign(lowering, condition, entry_reaches(lowering, entry, node->children[1]), range);
+    GPtrArray *entered = end_capture(lowering, outer);
+    emit_if(lowering, entry_reaches(lowering, entry, node), entered, tested, range);
+  } else {
+    condition = lower_condition(lowering, node->children[0]);
+  }
+  Stmt *branch = c_emit(lowering, STMT_IF, node->range);
+  branch->value = condition;
+  branch->body = lower_compound(lowering, node->children[1], entry, NULL);
+  if (node->count > 2)
+    branch->otherwise = lower_compound(lowering, node->children[2], entry, NULL);
+}
+
+static void lower_return(Lowering *lowering, const Node *node) {
+  const Function *function = lowering->function;
+  const Expr *value = NULL;
+  if (node->is_ghost && !function->is_ghost)
+    ghost_error(lowering->loader, node->range, "ghost code cannot return from a real function");
+  if (node->count && function->result)
+    value = c_convert(lowering, lower_value(lowering, node->children[0]), function->result->type,
+                      node->range);
+  else if (node->count)
+    lower_effects(lowering, node->children[0]);
+  if (value && lowering->lengths)
+    value = c_snapshot(lowering, value, function->result->type);
+  release_arrays(lowering, NULL, node->range);
+  c_emit(lowering, STMT_RETURN, node->range)->value = value;
+}
+
+static bool is_loop(const Node *node) {
+  return node->kind == CXCursor_WhileStmt || node->kind == CXCursor_DoStmt ||
+         node->kind == CXCursor_ForStmt || node->kind == NODE_GOTO_LOOP;
+}
+
+static void lower_plain(Lowering *lowering, const Node *node, Entry entry) {
+  switch (node->kind) {
+  case CXCursor_CompoundStmt: {
+    const Stmt *block = lower_compound(lowering, node, entry, NULL);
+    list_add(lowering->out, block);
+    break;
+  }
+  case CXCursor_IfStmt: lower_if(lowering, node, entry); break;
+  case CXCursor_SwitchStmt: lower_switch(lowering, node, entry); break;
+  case CXCursor_ReturnStmt: lower_return(lowering, node); break;
+  case CXCursor_BreakStmt:
+  case CXCursor_ContinueStmt:
+  case CXCursor_GotoStmt:
+  case NODE_DISPATCH: lower_jump(lowering, node); break;
+  case CXCursor_NullStmt: break;
+  case CXCursor_GCCAsmStmt:
+  case CXCursor_MSAsmStmt:
+    c_mark_unsupported(lowering, node->range, "inline assembly without a statement contract");
+    break;
+  case CXCursor_IndirectGotoStmt:
+    c_mark_unsupported(lowering, node->range, "a computed goto");
+    break;
+  case NODE_UNREADABLE: c_mark_unsupported(lowering, node->range, node->name); break;
+  default:
+    if (clang_isDeclaration(node->kind)) {
+      c_scope_declare(lowering, node->cursor, node->name);
+      note_linkage(lowering->loader, node->cursor, node->name);
+    }
+    if (node->kind == CXCursor_VarDecl)
+      lower_variable(lowering, node);
+    else if (node->kind == CXCursor_FunctionDecl)
+      note_promises(lowering->loader, node->cursor);
+    else if (node->kind == CXCursor_TypedefDecl && is_variably_modified(node_type(node)))
+      c_mark_unsupported(lowering, node->range, "a typedef of variable length");
+    else if (clang_isExpression(node->kind))
+      lower_effects(lowering, node);
+    else if (!clang_isDeclaration(node->kind))
+      c_mark_unsupported(lowering, node->range, "this kind of statement");
+  }
+}
+
+// The contract stands for the instructions, but the operands are C.
+static void lower_assembly(Lowering *lowering, const Node *node, const Contract *contract) {
+  const char *text = range_text(lowering->arena, node->range);
+  if (node->has_effects || strstr(text, " goto"))
+    c_mark_unsupported(lowering, node->range, "inline assembly with jumps or side effects");
+  if (!list_length(contract->assigns))
+    c_mark_unsupported(lowering, node->range,
+                       "inline assembly whose contract has no assigns clause");
+  for (unsigned i = 0; i < node->count; i++)
+    if (!c_is_place(node->children[i]))
+      lower_effects(lowering, node->children[i]);
+  c_emit(lowering, STMT_CONTRACT, node->range)->contract = contract;
+}
+
+// Takes the contracts in `annotations` from `next` on, outermost first.
+static void lower_annotated(Lowering *lowering, const Node *node, Entry entry,
+                            const GPtrArray *annotations, unsigned next, GPtrArray *on_loop) {
+  if (next == list_length(annotations)) {
+    if (is_loop(node))
+      lower_loop(lowering, node, entry, on_loop);
+    else
+      lower_plain(lowering, node, entry);
+    return;
+  }
+  Loader *loader = lowering->loader;
+  const Node *marker = annotations->pdata[next];
+  AcslScope scope = scope_for_annotations(lowering);
+  Annotation annotation = annotation_of(marker);
+  AnnotationKind kind = classify_annotation(loader, marker);
+  GPtrArray *outer_targets = lowering->call_targets;
+  unsigned calls = loader->indirect_calls->len;
+  const Contract *contract = NULL;
+  if (kind == ANNOTATION_LOOP && !is_loop(node)) {
+    misplaced(lowering, marker->range, "a loop annotation must stand just before a loop");
+  } else if (kind == ANNOTATION_LOOP) {
+    add_to(lowering, &on_loop, marker);
+  } else if (kind == ANNOTATION_CALLS) {
+    lowering->call_targets = arena_list(lowering->arena);
+    lowering->calls_clause = marker->range;
+    acsl_read_calls(loader->acsl, &scope, &annotation, lowering->call_targets);
+  } else {
+    contract = acsl_read_statement_contract(loader->acsl, &scope, &annotation);
+  }
+  if (contract && node->kind == CXCursor_GCCAsmStmt && next + 1 == annotations->len) {
+    lower_assembly(lowering, node, contract);
+    return;
+  }
+  GPtrArray *outer = contract ? begin_capture(lowering) : NULL;
+  lower_annotated(lowering, node, entry, annotations, next + 1, on_loop);
+  lowering->call_targets = outer_targets;
+  if (kind == ANNOTATION_CALLS && calls == loader->indirect_calls->len &&
+      !lowering->unsupported->what)
+    misplaced(lowering, marker->range, "`calls` must stand before a call through a pointer");
+  if (!contract)
+    return;
+  if (entry.selector)
+    c_mark_unsupported(lowering, node->range, "a jump into a statement that has a contract");
+  Stmt *body = stmt_new(lowering->arena, STMT_BLOCK, node->range);
+  body->statements = end_capture(lowering, outer);
+  Stmt *promised = c_emit(lowering, STMT_CONTRACT, node->range);
+  promised->contract = contract;
+  promised->body = body;
+}
+
+void lower_statement(Lowering *lowering, const Node *node, Entry entry) {
+  bool was_ghost = lowering->is_ghost;
+  lowering->is_ghost |= node->is_ghost;
+  if (node->kind == NODE_ANNOTATION) {
+    lower_annotation(lowering, node);
+  } else if (node->kind == CXCursor_LabelStmt) {
+    Label *label = ARENA_NEW(lowering->arena, Label);
+    label->name = arena_strdup(lowering->arena, node->name);
+    scope_add_label(lowering, label);
+    c_emit(lowering, STMT_MARK, node->range)->label = label;
+  } else if (node->kind != CXCursor_CaseStmt && node->kind != CXCursor_DefaultStmt) {
+    const GPtrArray *annotations = g_steal_pointer(&lowering->waiting);
+    lower_annotated(lowering, node, entry, annotations, 0, NULL);
+  }
+  lowering->is_ghost = was_ghost;
+}
+
+void lower_function(Loader *loader, Function *function, const Item *definition) {
+  CXCursor cursor = definition->cursor;
+  Node *tree = g_hash_table_lookup(loader->trees, cursor.data[0]);
+  tree = tree ? tree : node_read_function(loader->reader, cursor, loader->diagnostics);
+  if (!tree)
+    return;
+  g_hash_table_insert(loader->trees, (void *)cursor.data[0], tree);
+  function->range = reader_name_range(loader->reader, cursor);
+  function->extent = reader_range(loader->reader, clang_getCursorExtent(cursor));
+  function->is_library = definition->is_library;
+  function->is_main = !function->is_static && strcmp(function->name, "main") == 0;
+  adopt_signature(loader, function, cursor);
+  list_add(loader->defined, function);
+
+  Lowering lowering = lowering_new(loader, function, &function->unsupported);
+  lowering.landings = arena_pointer_map(loader->arena);
+  lowering.selectors = arena_pointer_map(loader->arena);
+  lowering.values = arena_pointer_map(loader->arena);
+  c_scope_enter(&lowering, NULL, NULL);
+  lowering.scope->variables = function->parameters;
+  for (unsigned i = 0; i < function->parameters->len; i++) {
+    CXCursor parameter = clang_Cursor_getArgument(cursor, i);
+    Variable *variable = function->parameters->pdata[i];
+    variable->is_ghost |= function->is_ghost;
+    variable->is_volatile = clang_isVolatileQualifiedType(clang_getCursorType(parameter)) &&
+                            variable->type->kind != TYPE_POINTER;
+    g_hash_table_insert(loader->symbols, (void *)declaration_key(parameter), variable);
+    c_scope_declare(&lowering, parameter, variable->name);
+    if (variable->type->kind == TYPE_OPAQUE)
+      c_zero_of(&lowering, variable->type, variable->range); // marks the function
+  }
+  Stmt *body = lower_compound(&lowering, tree, (Entry){0}, NULL);
+  if (function->is_main && function->result && function->result->type->kind == TYPE_INT) {
+    lowering.out = body->statements;
+    Range end = {tree->range.file, MAX(tree->range.end, 1) - 1, tree->range.end};
+    c_emit(&lowering, STMT_RETURN, end)->value = c_small_at(&lowering, 0, end);
+  }
+  function->body = body;
+  scope_add_globals(&lowering);
+}

@@ -1,0 +1,66 @@
+// Clang's tree for one function or initialiser, put in a regular form:
+// - parentheses are gone;
+// - each branch and loop body is a compound statement;
+// - labels, cases, declarations and annotations are items of a compound, with no statement of their
+//   own;
+// - a `for` has the four children (start, condition, step, body), of which three may be NULL;
+// - whatever a backward goto repeats is wrapped in a NODE_GOTO_LOOP.
+#pragma once
+
+#include "front/c/read/reader.h"
+
+// These go on from CXCursorKind.
+enum {
+  NODE_ANNOTATION = 1000,
+  NODE_CONVERSION, // an implicit cast
+  NODE_DISPATCH,   // the first item in the body of a switch: jumps to one of its `targets`
+  NODE_GOTO_LOOP,
+  NODE_UNREADABLE, // see `name`
+};
+
+enum { NESTING_LIMIT = 2500 };
+
+typedef struct Node Node;
+struct Node {
+  int kind;
+  CXCursor cursor;
+  Range range;
+  Node *parent, **children;
+  unsigned count, index, depth;
+  bool is_ghost;
+  bool has_effects; // calls, assignments or statements lie under it
+  const char *name;
+  const char *selected_by; // of an arm of a _Generic: its type as written, or "default"
+  const Marker *marker;    // of an annotation, whose expanded text is in `name`
+
+  Node *target;        // of a goto: an item
+  Node *repeats;       // of a backward goto: its loop
+  GPtrArray *targets;  // of a dispatch, its cases; of a goto loop, what its gotos aim at within it
+  GPtrArray *arrivals; // of an item: where in it, or itself, earlier items jump to
+
+  // Which of its unsequenced operands disturb each other, once that is known. One bit each.
+  uint64_t interfering;
+  bool interleaves; // and whether orders of whole operands fall short
+};
+
+// NULL after an error.
+Node *node_read_function(Reader *reader, CXCursor definition, Diagnostics *diagnostics);
+Node *node_read_initializer(Reader *reader, CXCursor variable, Diagnostics *diagnostics);
+// NULL unless `declaration` is a marker.
+Node *node_read_annotation(Reader *reader, CXCursor declaration, const char *name);
+
+Node *c_node_new(Arena *arena, int kind, const Node *like, Node *const *children, unsigned count);
+void node_adopt(Arena *arena, Node *node, Node *const *children, unsigned count);
+// Canonical.
+CXType node_type(const Node *node);
+const Node *node_without_conversions(const Node *node);
+// The item of `compound` that is or holds `node`, or NULL.
+Node *node_item_holding(const Node *compound, Node *node);
+// The code units of a string literal without its terminator, as uint32_t. The caller frees them.
+GArray *string_literal_units(CXCursor literal);
+
+// These take the nodes of one kind within `declaration`, in the order of their keywords.
+void node_complete_for_loops(Arena *arena, const GPtrArray *loops, CXCursor declaration);
+void node_complete_selections(Arena *arena, const GPtrArray *selections, CXCursor declaration);
+// Gives each goto its target and each switch its cases, and makes the loops of backward gotos.
+void node_resolve_jumps(Arena *arena, Node *body);
