@@ -1,5 +1,6 @@
 // What C programmers take for granted without writing it down.
 #include "core/print.h"
+#include "core/traits.h"
 #include "pipeline/whole.h"
 
 enum { MOST_POINTERS = 12, MOST_INHERITED = 16 };
@@ -92,9 +93,7 @@ static bool find_ingredients(const Expr *expr, void *data) {
   Ingredients *found = data;
   bool is_parameter = expr->kind == EXPR_VARIABLE &&
                       g_ptr_array_find(found->function->parameters, expr->variable, NULL);
-  bool is_plain = expr->kind < EXPR_VARIABLE ||
-                  (expr->kind >= EXPR_NEGATE && expr->kind <= EXPR_CAST) ||
-                  expr->kind == EXPR_RANGE ||
+  bool is_plain = expr_is(expr, TRAIT_CONSTANT | TRAIT_OPERATOR) || expr->kind == EXPR_RANGE ||
                   // One element of a buffer is seldom valid at every call.
                   ((expr->kind == EXPR_VALID || expr->kind == EXPR_VALID_READ) &&
                    expr->operands[0]->type->kind == TYPE_SET);

@@ -1,5 +1,6 @@
 #include "derive/abstraction.h"
 
+#include "core/traits.h"
 #include "derive/formula.h"
 
 #include <string.h>
@@ -69,7 +70,7 @@ static Term unknown_value(Abstraction *abstraction, const Expr *expr) {
   // Only what is read is sure to lie within its type.
   const Expr *read = expr->kind == EXPR_AT ? expr->operands[0] : expr;
   const Sort *sort = abstraction_sort(abstraction->terms, expr->type);
-  bool is_read = read->kind >= EXPR_VARIABLE && read->kind <= EXPR_INDEX;
+  bool is_read = expr_is(read, TRAIT_LVALUE);
   if (read->kind != EXPR_INDEX || !type_is_integral(read->operands[1]->type))
     return unknown(abstraction, expr, sort, is_read ? expr->type : type_integer());
   Arena *arena = terms_arena(abstraction->terms);

@@ -1,5 +1,6 @@
 // Memory in a derivation. A write to one cell is a substitution that asks, at each read, whether it
 // is of that cell. Any other change makes the reads that it may touch speak of another memory.
+#include "core/traits.h"
 #include "derive/derivation.h"
 
 static void add_frame(Effect *effect, const Frame *frame) {
@@ -90,7 +91,7 @@ static bool may_overlap(const Expr *a, const Expr *b) {
 }
 
 static bool is_lvalue(const Expr *read) {
-  return read->kind >= EXPR_VARIABLE && read->kind <= EXPR_INDEX;
+  return expr_is(read, TRAIT_LVALUE);
 }
 
 static bool may_change(const Effect *effect, const Expr *read) {

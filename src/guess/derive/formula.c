@@ -1,6 +1,7 @@
 #include "derive/formula.h"
 
 #include "core/print.h"
+#include "core/traits.h"
 
 #include <string.h>
 
@@ -9,8 +10,7 @@ bool formula_is(const Expr *formula, bool value) {
 }
 
 bool formula_is_comparison(const Expr *formula) {
-  return formula->kind >= EXPR_EQUAL && formula->kind <= EXPR_GREATER_EQUAL &&
-         type_is_integral(formula->operands[0]->type) &&
+  return expr_is(formula, TRAIT_COMPARISON) && type_is_integral(formula->operands[0]->type) &&
          type_is_integral(formula->operands[1]->type);
 }
 
@@ -37,10 +37,6 @@ void formula_flatten(const Expr *formula, ExprKind kind, GPtrArray *parts) {
 }
 
 const Expr *formula_negate(Arena *arena, const Expr *formula) {
-  static const ExprKind opposites[] = {
-      [EXPR_EQUAL] = EXPR_NOT_EQUAL,    [EXPR_NOT_EQUAL] = EXPR_EQUAL,
-      [EXPR_LESS] = EXPR_GREATER_EQUAL, [EXPR_GREATER_EQUAL] = EXPR_LESS,
-      [EXPR_GREATER] = EXPR_LESS_EQUAL, [EXPR_LESS_EQUAL] = EXPR_GREATER};
   if (formula->kind == EXPR_BOOLEAN)
     return expr_boolean(arena, formula_is(formula, false));
   if (formula->kind == EXPR_NOT)
@@ -48,7 +44,7 @@ const Expr *formula_negate(Arena *arena, const Expr *formula) {
   if (!formula_is_comparison(formula) && formula->kind != EXPR_EQUAL &&
       formula->kind != EXPR_NOT_EQUAL)
     return expr_not(arena, formula);
-  return expr_test(arena, opposites[formula->kind], formula->operands[0], formula->operands[1]);
+  return expr_test(arena, kind_opposite(formula->kind), formula->operands[0], formula->operands[1]);
 }
 
 Expr *formula_copy(Arena *arena, const Expr *expr) {
@@ -107,9 +103,7 @@ bool formula_reads_memory(const Expr *expr) {
         return true;
     return false;
   }
-  return is_in_memory(expr) || (expr->kind >= EXPR_VALID && expr->kind <= EXPR_ALLOCABLE &&
-                                expr->kind != EXPR_SEPARATED && expr->kind != EXPR_BASE_ADDRESS &&
-                                expr->kind != EXPR_OFFSET && expr->kind != EXPR_VALID_FUNCTION);
+  return is_in_memory(expr) || expr_is(expr, TRAIT_READS_BLOCKS);
 }
 
 // Whether only the place of its first operand matters, or that is read together with `expr`.

@@ -1,5 +1,7 @@
 #include "driver/native.h"
 
+#include "core/traits.h"
+
 #include <string.h>
 
 #define TEXT(...) arena_printf(native->arena, __VA_ARGS__)
@@ -176,19 +178,23 @@ static const char *read_place(Native *native, const Expr *expr, const char *stat
   return TEXT("PV_AT(%s, %s)", state, place);
 }
 
+const char *native_operator(ExprKind kind) {
+  switch (kind) {
+  case EXPR_ADD: return "add";
+  case EXPR_SUBTRACT: return "subtract";
+  case EXPR_MULTIPLY: return "multiply";
+  case EXPR_DIVIDE: return "divide";
+  case EXPR_REMAINDER: return "remainder";
+  case EXPR_SHIFT_LEFT: return "shift_left";
+  case EXPR_SHIFT_RIGHT: return "shift_right";
+  case EXPR_MIN: return "min";
+  case EXPR_MAX: return "max";
+  default: return NULL;
+  }
+}
+
 static const char *integer_operation(Native *native, const Expr *expr, const char *a,
                                      const char *b) {
-  static const char *const helpers[EXPR_ANYWHERE + 1] = {
-      [EXPR_ADD] = "add",
-      [EXPR_SUBTRACT] = "subtract",
-      [EXPR_MULTIPLY] = "multiply",
-      [EXPR_DIVIDE] = "divide",
-      [EXPR_REMAINDER] = "remainder",
-      [EXPR_SHIFT_LEFT] = "shift_left",
-      [EXPR_SHIFT_RIGHT] = "shift_right",
-      [EXPR_MIN] = "min",
-      [EXPR_MAX] = "max",
-  };
   switch (expr->kind) {
   case EXPR_NEGATE: return TEXT("pv_subtract(0, %s)", a);
   case EXPR_ABS: return TEXT("pv_abs(%s)", a);
@@ -197,8 +203,8 @@ static const char *integer_operation(Native *native, const Expr *expr, const cha
   case EXPR_BIT_OR: return TEXT("((pv_int)%s | %s)", a, b);
   case EXPR_BIT_XOR: return TEXT("((pv_int)%s ^ %s)", a, b);
   default:
-    return helpers[expr->kind] ? TEXT("pv_%s(%s, %s)", helpers[expr->kind], a, b)
-                               : native_refuse(native, "an operator that C lacks");
+    return native_operator(expr->kind) ? TEXT("pv_%s(%s, %s)", native_operator(expr->kind), a, b)
+                                       : native_refuse(native, "an operator that C lacks");
   }
 }
 
@@ -266,8 +272,11 @@ static const char *equality(Native *native, const Type *type, const char *a, con
 }
 
 static const char *order(Native *native, const Expr *expr, const char *state) {
-  static const char *const signs[] = {"<", "<=", ">", ">="};
-  const char *sign = signs[expr->kind - EXPR_LESS];
+  static const char *const signs[] = {[EXPR_LESS] = "<",
+                                      [EXPR_LESS_EQUAL] = "<=",
+                                      [EXPR_GREATER] = ">",
+                                      [EXPR_GREATER_EQUAL] = ">="};
+  const char *sign = signs[expr->kind];
   const char *a = operand(native, expr, 0, state), *b = operand(native, expr, 1, state);
   if (operand_type(expr, 0)->kind == TYPE_POINTER)
     return TEXT("(pv_ordered(%s, %s) && (pv_address)%s %s (pv_address)%s)", a, b, a, sign, b);
@@ -395,6 +404,24 @@ static const char *update(Native *native, const Expr *expr, const char *state) {
               member(native, copy, expr->field), operand(native, expr, 1, state), copy);
 }
 
+static const char *family_value(Native *native, const Expr *expr, const char *state) {
+  if (expr_is(expr, TRAIT_LVALUE))
+    return read_place(native, expr, state);
+  if (expr_is(expr, TRAIT_ARITHMETIC))
+    return arithmetic(native, expr, state);
+  if (expr_is(expr, TRAIT_ORDER))
+    return order(native, expr, state);
+  if (expr_is(expr, TRAIT_CONNECTIVE))
+    return connective(native, expr, state);
+  if (expr_is(expr, TRAIT_FOLD | TRAIT_SET_TEST | TRAIT_POINTERS_TEST))
+    return native_aggregate(native, expr, state);
+  if (expr_is(expr, TRAIT_BLOCK_QUERY))
+    return block_query(native, expr, state);
+  return native_refuse(native, expr_is(expr, TRAIT_LIST)
+                                   ? "a \\list"
+                                   : "a set, array or struct that is built in the logic");
+}
+
 const char *native_value(Native *native, const Expr *expr, const char *state) {
   switch (expr->kind) {
   case EXPR_INTEGER:
@@ -404,9 +431,7 @@ const char *native_value(Native *native, const Expr *expr, const char *state) {
   case EXPR_NAN: return "__builtin_nanf(\"\")";
   case EXPR_NULL: return "((void *)0)";
   case EXPR_FUNCTION: return TEXT("(&%s)", expr->function->name);
-  case EXPR_VARIABLE ... EXPR_INDEX: return read_place(native, expr, state);
   case EXPR_ADDRESS: return TEXT("(&%s)", native_place(native, expr->operands[0], state));
-  case EXPR_NEGATE ... EXPR_CEIL: return arithmetic(native, expr, state);
   case EXPR_IS_NAN: return TEXT("__builtin_isnan(%s)", operand(native, expr, 0, state));
   case EXPR_IS_FINITE: return TEXT("__builtin_isfinite(%s)", operand(native, expr, 0, state));
   case EXPR_EQUAL:
@@ -415,25 +440,14 @@ const char *native_value(Native *native, const Expr *expr, const char *state) {
     return TEXT("%s%s", expr->kind == EXPR_EQUAL ? "" : "!",
                 equality(native, expr->operands[0]->type, a, b));
   }
-  case EXPR_LESS ... EXPR_GREATER_EQUAL: return order(native, expr, state);
-  case EXPR_NOT ... EXPR_CONDITIONAL: return connective(native, expr, state);
   case EXPR_CAST: return conversion(native, expr, state);
   case EXPR_WITH_FIELD: return update(native, expr, state);
   case EXPR_AT: return operand(native, expr, 0, native_state(native, expr->label));
   case EXPR_LET: return binding(native, expr, state);
   case EXPR_APPLY: return application(native, expr, state);
   case EXPR_FORALL:
-  case EXPR_EXISTS:
-  case EXPR_SUM ... EXPR_MAXIMUM:
-  case EXPR_MEMBER:
-  case EXPR_SUBSET:
-  case EXPR_VALID:
-  case EXPR_VALID_READ:
-  case EXPR_INITIALIZED:
-  case EXPR_SEPARATED: return native_aggregate(native, expr, state);
-  case EXPR_VALID_FUNCTION:
-  case EXPR_BASE_ADDRESS ... EXPR_SAME_BLOCK: return block_query(native, expr, state);
-  case EXPR_LIST ... EXPR_NTH: return native_refuse(native, "a \\list");
-  default: return native_refuse(native, "a set, array or struct that is built in the logic");
+  case EXPR_EXISTS: return native_aggregate(native, expr, state);
+  case EXPR_VALID_FUNCTION: return block_query(native, expr, state);
+  default: return family_value(native, expr, state);
   }
 }

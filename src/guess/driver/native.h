@@ -50,3 +50,5 @@ typedef const char *(*NativeUse)(Native *native, const Expr *member, const char 
                                  const void *data);
 const char *native_each(Native *native, const Expr *set, const char *state, NativeUse use,
                         const void *data);
+// The name of the run-time function for an operator on integers, less its `pv_`; NULL if none.
+const char *native_operator(ExprKind kind);

@@ -1,4 +1,5 @@
 // The annotations that become loops: quantifiers, sums and sets.
+#include "core/traits.h"
 #include "driver/native.h"
 
 #define TEXT(...) arena_printf(native->arena, __VA_ARGS__)
@@ -90,7 +91,7 @@ static const char *bound_from(Native *native, const Guards *guards, const Expr *
                ? limit(native, guards, end, is_upper, state, depth)
                : NULL;
   }
-  if (kind < EXPR_EQUAL || kind > EXPR_GREATER_EQUAL || kind == EXPR_NOT_EQUAL ||
+  if (!kind_is(kind, TRAIT_COMPARISON) || kind == EXPR_NOT_EQUAL ||
       !type_is_integral(guard->operands[0]->type))
     return NULL;
   for (unsigned side = 0; side < 2; side++) {
@@ -186,8 +187,11 @@ static const char *quantifier(Native *native, const Expr *expr, const char *stat
 }
 
 static const char *fold(Native *native, const Expr *expr, const char *state) {
-  static const char *const steps[] = {"add", "multiply", "min", "max"};
-  static const char *const starts[] = {"0", "1", "PV_NO_BOUND", "-PV_NO_BOUND"};
+  static const char *const starts[] = {[EXPR_ADD] = "0",
+                                       [EXPR_MULTIPLY] = "1",
+                                       [EXPR_MIN] = "PV_NO_BOUND",
+                                       [EXPR_MAX] = "-PV_NO_BOUND"};
+  ExprKind step = kind_folded(expr->kind);
   if (!type_is_integral(expr->type))
     return native_refuse(native, "a sum or product of reals");
   const char *total = native_fresh_name(native, "total");
@@ -195,19 +199,19 @@ static const char *fold(Native *native, const Expr *expr, const char *state) {
   const char *high = native_value(native, expr->operands[1], state);
   const char *loop = loop_over(native, expr->binders->pdata[0], low, high);
   const char *if_empty =
-      expr->kind < EXPR_MINIMUM
+      step == EXPR_ADD || step == EXPR_MULTIPLY
           ? ""
           : TEXT("if ((pv_int)%s > %s) pv_doubt(\"\\\\min or \\\\max of nothing\"); ", low, high);
-  return TEXT("({ pv_int %s = %s; %s%s%s = pv_%s(%s, %s); %s; })", total,
-              starts[expr->kind - EXPR_SUM], if_empty, loop, total, steps[expr->kind - EXPR_SUM],
-              total, native_value(native, expr->operands[2], state), total);
+  return TEXT("({ pv_int %s = %s; %s%s%s = pv_%s(%s, %s); %s; })", total, starts[step], if_empty,
+              loop, total, native_operator(step), total,
+              native_value(native, expr->operands[2], state), total);
 }
 
 // The first part of a set that is not just an operation on each member of another.
 static const Expr *find_source(const Expr *set) {
   if (set->type->kind != TYPE_SET)
     return NULL;
-  if (set->kind >= EXPR_RANGE && set->kind <= EXPR_COMPREHENSION)
+  if (expr_is(set, TRAIT_SET_FORMER))
     return set;
   for (unsigned i = 0; i < set->count; i++) {
     const Expr *source = find_source(set->operands[i]);
@@ -332,7 +336,7 @@ static const char *find_outsider(Native *native, const Expr *member, const char 
 const char *native_aggregate(Native *native, const Expr *expr, const char *state) {
   if (expr->kind == EXPR_FORALL || expr->kind == EXPR_EXISTS)
     return quantifier(native, expr, state);
-  if (expr->kind >= EXPR_SUM && expr->kind <= EXPR_MAXIMUM)
+  if (expr_is(expr, TRAIT_FOLD))
     return fold(native, expr, state);
   Search search = search_new(native, expr);
   bool is_member = expr->kind == EXPR_MEMBER;

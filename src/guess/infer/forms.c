@@ -1,5 +1,7 @@
 #include "infer/forms.h"
 
+#include "core/traits.h"
+
 Expr *form_rebuild(Arena *arena, const Expr *expr, const Expr *const *operands) {
   Expr *copy = arena_copy(arena, expr, sizeof *expr);
   copy->operands = expr->count ? arena_copy(arena, operands, expr->count * sizeof(Expr *)) : NULL;
@@ -15,7 +17,7 @@ Expr *form_with_operand(Arena *arena, const Expr *expr, unsigned index, const Ex
 }
 
 bool form_is_comparison(const Expr *expr) {
-  return expr->kind >= EXPR_EQUAL && expr->kind <= EXPR_GREATER_EQUAL;
+  return expr_is(expr, TRAIT_COMPARISON);
 }
 
 bool form_is_scalar(const Expr *expr) {
@@ -23,7 +25,7 @@ bool form_is_scalar(const Expr *expr) {
 }
 
 bool form_is_lvalue(const Expr *expr) {
-  return expr->kind >= EXPR_VARIABLE && expr->kind <= EXPR_INDEX;
+  return expr_is(expr, TRAIT_LVALUE);
 }
 
 static bool is_literal(const Expr *expr, bool value) {
@@ -71,7 +73,7 @@ static const Expr *compare(Arena *arena, ExprKind kind, const Expr *left, const 
 const Expr *form_test(Arena *arena, ExprKind kind, const Expr *left, const Expr *right) {
   if (!left || !right)
     return NULL;
-  if (kind >= EXPR_AND)
+  if (kind_is(kind, TRAIT_CONNECTIVE))
     return connect(arena, kind, left, right);
   bool comparable = type_is_integral(left->type) ? type_is_integral(right->type)
                                                  : type_equal(left->type, right->type);
@@ -79,15 +81,11 @@ const Expr *form_test(Arena *arena, ExprKind kind, const Expr *left, const Expr 
 }
 
 const Expr *form_not(Arena *arena, const Expr *predicate) {
-  static const ExprKind opposite[] = {
-      [EXPR_EQUAL] = EXPR_NOT_EQUAL,    [EXPR_NOT_EQUAL] = EXPR_EQUAL,
-      [EXPR_LESS] = EXPR_GREATER_EQUAL, [EXPR_GREATER_EQUAL] = EXPR_LESS,
-      [EXPR_GREATER] = EXPR_LESS_EQUAL, [EXPR_LESS_EQUAL] = EXPR_GREATER};
   if (!predicate)
     return NULL;
   const Expr *const *operands = predicate->operands;
   if (form_is_comparison(predicate) && operands[0]->type->kind != TYPE_FLOAT)
-    return expr_test(arena, opposite[predicate->kind], operands[0], operands[1]);
+    return expr_test(arena, kind_opposite(predicate->kind), operands[0], operands[1]);
   switch (predicate->kind) {
   case EXPR_BOOLEAN: return expr_boolean(arena, is_literal(predicate, false));
   case EXPR_NOT: return operands[0];

@@ -1,4 +1,5 @@
 // Quantified guesses about arrays: a fact of one element, over a range that ends at a frontier.
+#include "core/traits.h"
 #include "infer/guesses.h"
 
 #include <stdlib.h>
@@ -316,7 +317,7 @@ static const Expr *fact_of(const Ranges *ranges, const Expr *quantifier) {
   forms_flatten(body->operands[0], EXPR_AND, guards);
   for (unsigned i = guards->len; i-- > 0;) {
     const Expr *guard = guards->pdata[i];
-    if (form_is_comparison(guard) && guard->kind > EXPR_NOT_EQUAL &&
+    if (expr_is(guard, TRAIT_ORDER) &&
         affine_factor(affine_between(guard->operands[0], guard->operands[1]), ranges->index))
       g_ptr_array_remove_index(guards, i);
   }
@@ -330,9 +331,11 @@ static void add_comparisons(const Ranges *ranges, const Expr *test, GPtrArray *f
     if (!is_scalar_element(element) || !shape_can_name(ranges->shape, other))
       continue;
     const Expr *cell = form_index(ranges->arena, element->operands[0], ranges->index);
-    for (ExprKind kind = EXPR_EQUAL; kind <= EXPR_GREATER_EQUAL; kind++)
-      if (kind <= EXPR_NOT_EQUAL || type_is_integral(cell->type))
-        forms_add(facts, form_test(ranges->arena, kind, cell, other));
+    static const ExprKind tests[] = {EXPR_EQUAL,      EXPR_NOT_EQUAL, EXPR_LESS,
+                                     EXPR_LESS_EQUAL, EXPR_GREATER,   EXPR_GREATER_EQUAL};
+    for (unsigned i = 0; i < G_N_ELEMENTS(tests); i++)
+      if (kind_is(tests[i], TRAIT_EQUALITY) || type_is_integral(cell->type))
+        forms_add(facts, form_test(ranges->arena, tests[i], cell, other));
   }
 }
 
@@ -460,7 +463,7 @@ void guess_orderings(Guesses *guesses) {
   ranges.frontiers = all_cuts(shape);
   g_autoptr(GPtrArray) arrays = g_ptr_array_new();
   FOR_EACH(const Expr, test, shape->tests)
-    for (unsigned side = 0; side < 2 && test->kind > EXPR_NOT_EQUAL; side++)
+    for (unsigned side = 0; side < 2 && expr_is(test, TRAIT_ORDER); side++)
       if (is_element(test->operands[side]) && type_is_integral(test->operands[side]->type) &&
           shape_can_name(shape, test->operands[side]->operands[0]))
         forms_add(arrays, test->operands[side]->operands[0]);

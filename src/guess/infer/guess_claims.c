@@ -1,4 +1,5 @@
 // Guesses from what must be proved: a claim about the whole job, cut down to the part that is done.
+#include "core/traits.h"
 #include "infer/guesses.h"
 
 enum { DEEPEST_UNFOLDING = 4, MOST_PIECES = 120 };
@@ -204,7 +205,7 @@ static bool is_bound_variable(const Expr *expr) {
 
 // Whether the conjunct bounds `index` on that side by something with no bound variable.
 static bool is_limit(const Expr *conjunct, const Expr *index, bool is_upper) {
-  if (!form_is_comparison(conjunct) || conjunct->kind <= EXPR_NOT_EQUAL)
+  if (!expr_is(conjunct, TRAIT_ORDER))
     return false;
   bool is_less = conjunct->kind == EXPR_LESS || conjunct->kind == EXPR_LESS_EQUAL;
   const Expr *own = conjunct->operands[is_less != is_upper];
@@ -277,8 +278,7 @@ static bool is_extent(const Expr *expr, unsigned operand) {
                TYPE_INTEGER ||
            (type_is_integral(expr->operands[operand]->type) &&
             expr->operands[operand]->kind != EXPR_INDEX);
-  return (expr->kind >= EXPR_SUM && expr->kind <= EXPR_MAXIMUM && operand < 2) ||
-         expr->kind == EXPR_RANGE;
+  return (expr_is(expr, TRAIT_FOLD) && operand < 2) || expr->kind == EXPR_RANGE;
 }
 
 // `expr` with one of its extents moved to a frontier.

@@ -49,7 +49,8 @@ static void draft_validity(const Drafter *drafter, const Expr *pointers, unsigne
 static void draft_string(const Drafter *drafter, const Expr *pointer) {
   Arena *arena = drafter->arena;
   const Expr *end = form_bound_integer(arena, "n"), *zero = expr_small(arena, 0);
-  for (ExprKind kind = EXPR_VALID; kind <= EXPR_VALID_READ; kind++) {
+  for (unsigned only_reads = 0; only_reads < 2; only_reads++) {
+    ExprKind kind = only_reads ? EXPR_VALID_READ : EXPR_VALID;
     const Expr *body =
         form_test(arena, EXPR_AND, form_test(arena, EXPR_LESS_EQUAL, zero, end),
                   form_test(arena, EXPR_AND,

@@ -1,4 +1,5 @@
 // The range of a quantifier's variables, read off the linear comparisons in its body.
+#include "core/traits.h"
 #include "run/machine.h"
 
 #include <string.h>
@@ -311,7 +312,7 @@ static void narrow(Analysis *analysis, const Scope *scope, const Expr *expr, boo
       narrow_member(analysis, scope, expr, box);
     break;
   default:
-    if (expr->kind >= EXPR_EQUAL && expr->kind <= EXPR_GREATER_EQUAL)
+    if (expr_is(expr, TRAIT_COMPARISON))
       narrow_comparison(analysis, scope, expr, wanted, box);
   }
 }

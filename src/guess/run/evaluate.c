@@ -1,5 +1,6 @@
 // Expressions. Whatever cannot be computed comes out as unknown, and spreads as Kleene's logic
 // says.
+#include "core/traits.h"
 #include "run/machine.h"
 
 #include <math.h>
@@ -209,28 +210,28 @@ static Concrete evaluate_is_set(const Scope *scope, const Expr *lvalue) {
 
 static Concrete evaluate_group(const Scope *scope, const Expr *expr) {
   ExprKind kind = expr->kind;
-  if (kind <= EXPR_FUNCTION)
+  if (kind_is(kind, TRAIT_CONSTANT))
     return evaluate_constant(scope->machine, expr);
-  if (kind >= EXPR_NEGATE && kind <= EXPR_IS_FINITE) {
+  if (kind_is(kind, TRAIT_ARITHMETIC | TRAIT_FLOAT_TEST)) {
     if (is_set(expr))
       return evaluate_set(scope, expr);
     Concrete a = evaluate(scope, expr->operands[0]);
     return concrete_operate(scope->machine, expr, a,
                             expr->count > 1 ? evaluate(scope, expr->operands[1]) : a);
   }
-  if (kind >= EXPR_EQUAL && kind <= EXPR_GREATER_EQUAL)
+  if (kind_is(kind, TRAIT_COMPARISON))
     return compare(scope, expr);
-  if (kind >= EXPR_AND && kind <= EXPR_IFF)
+  if (kind_is(kind, TRAIT_CONNECTIVE))
     return connect(scope, expr);
-  if (kind >= EXPR_AGGREGATE && kind <= EXPR_WITH_INDEX)
+  if (kind_is(kind, TRAIT_AGGREGATE))
     return evaluate_aggregate(scope, expr);
-  if (kind >= EXPR_SUM && kind <= EXPR_MAXIMUM)
+  if (kind_is(kind, TRAIT_FOLD))
     return evaluate_fold(scope, expr);
-  if (kind >= EXPR_RANGE && kind <= EXPR_SUBSET)
+  if (kind_is(kind, TRAIT_SET_FORMER | TRAIT_SET_TEST))
     return evaluate_set(scope, expr);
-  if (kind >= EXPR_LIST && kind <= EXPR_NTH)
+  if (kind_is(kind, TRAIT_LIST))
     return evaluate_list(scope, expr);
-  if (kind >= EXPR_VALID && kind <= EXPR_SAME_BLOCK)
+  if (kind_is(kind, TRAIT_POINTERS_TEST | TRAIT_BLOCK_QUERY))
     return evaluate_pointer_test(scope, expr);
   return concrete_unknown();
 }

@@ -1,4 +1,5 @@
 // What annotations and run-time checks ask about pointers.
+#include "core/traits.h"
 #include "run/machine.h"
 
 enum { LARGEST_ELASTIC_BLOCK = 1 << 22 };
@@ -109,7 +110,7 @@ static Concrete test_one(const Scope *scope, ExprKind kind, Concrete pointer, Co
 Concrete evaluate_pointer_test(const Scope *scope, const Expr *expr) {
   Concrete first = evaluate(scope, expr->operands[0]);
   Concrete second = expr->count > 1 ? evaluate(scope, expr->operands[1]) : first;
-  if (expr->kind >= EXPR_BASE_ADDRESS)
+  if (expr_is(expr, TRAIT_BLOCK_QUERY))
     return test_one(scope, expr->kind, first, second);
   if (first.kind == CONCRETE_POINTER && expr->kind != EXPR_SEPARATED)
     return test_part(scope, expr, &(Progression){first, 1, 1}, NULL);

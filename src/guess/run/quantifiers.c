@@ -1,4 +1,5 @@
 // Quantifiers, sums and products, by going through the values that can matter.
+#include "core/traits.h"
 #include "run/machine.h"
 
 #include <string.h>
@@ -154,14 +155,13 @@ Concrete evaluate_fold(const Scope *scope, const Expr *expr) {
     return expr->kind == EXPR_SUM || expr->kind == EXPR_PRODUCT
                ? number_convert(arena, concrete_integer(expr->kind == EXPR_PRODUCT), expr->type)
                : concrete_undefined(NULL);
-  static const ExprKind operators[] = {EXPR_ADD, EXPR_MULTIPLY, EXPR_MIN, EXPR_MAX};
   Binding binding = {expr->binders->pdata[0], low, scope->bindings};
   Scope inner = *scope;
   inner.bindings = &binding;
   Concrete result = evaluate(&inner, expr->operands[2]);
   while (binding.value.number++ < high.number && result.kind != CONCRETE_UNKNOWN &&
          machine_spend(scope->machine, result.kind == CONCRETE_BIG ? 4 * mpz_size(result.big) : 0))
-    result = number_operate(arena, operators[expr->kind - EXPR_SUM], expr->type, result,
+    result = number_operate(arena, kind_folded(expr->kind), expr->type, result,
                             evaluate(&inner, expr->operands[2]));
   return scope->machine->fuel < 0 ? concrete_unknown() : result;
 }

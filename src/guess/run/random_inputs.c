@@ -1,5 +1,7 @@
 #include "run/random_inputs.h"
 
+#include "core/traits.h"
+
 #include <float.h>
 #include <math.h>
 
@@ -109,8 +111,7 @@ static bool note_equal_elements(const Expr *expr, void *data) {
 static bool note_limits(const Expr *expr, void *hints) {
   for (unsigned side = 0; side < 2 && expr->kind == EXPR_EQUAL; side++)
     note_tie(hints, expr, side);
-  if (expr->kind >= EXPR_EQUAL && expr->kind <= EXPR_GREATER_EQUAL &&
-      expr->kind != EXPR_NOT_EQUAL) {
+  if (expr_is(expr, TRAIT_COMPARISON) && expr->kind != EXPR_NOT_EQUAL) {
     note_limit(hints, expr, 0);
     note_limit(hints, expr, 1);
   }

@@ -1,5 +1,6 @@
 // Questions about a snapshot, from outside the run.
 #include "core/print.h"
+#include "core/traits.h"
 #include "run/machine.h"
 #include "run/names.h"
 
@@ -103,7 +104,8 @@ static void explain_term(Explanation *explanation, const Scope *scope, const Exp
     return;
   if (term->kind == EXPR_CAST && (term->is_implicit || !is_whole)) {
     explain_term(explanation, scope, term->operands[0], is_whole && !term->is_implicit);
-    is_whole &= term->type->kind != TYPE_INTEGER || term->operands[0]->kind > EXPR_INDEX;
+    is_whole &= term->type->kind != TYPE_INTEGER ||
+                !expr_is(term->operands[0], TRAIT_CONSTANT | TRAIT_LVALUE);
     if (!is_whole)
       return;
   }
@@ -111,11 +113,11 @@ static void explain_term(Explanation *explanation, const Scope *scope, const Exp
     explain_place(explanation, scope, term->operands[0]);
     return;
   }
-  bool is_atom = (term->kind >= EXPR_VARIABLE && term->kind <= EXPR_INDEX) ||
-                 term->kind == EXPR_AT || term->kind == EXPR_APPLY || expr_has_binders(term);
+  bool is_atom = expr_is(term, TRAIT_LVALUE) || term->kind == EXPR_AT || term->kind == EXPR_APPLY ||
+                 expr_has_binders(term);
   // Of p + i, it is enough to know i.
   if (term->kind == EXPR_ADD && term->type->kind == TYPE_POINTER &&
-      term->operands[1]->kind <= EXPR_INDEX)
+      expr_is(term->operands[1], TRAIT_CONSTANT | TRAIT_LVALUE))
     is_whole = false;
   if (term->type->kind == TYPE_SET)
     is_atom = is_whole = false;

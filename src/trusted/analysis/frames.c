@@ -1,5 +1,7 @@
 #include "analysis/frames.h"
 
+#include "core/traits.h"
+
 struct Frames {
   Arena *arena;
   const Program *program;
@@ -215,7 +217,8 @@ static bool is_stable(const Writes *writes, const Expr *expr) {
   if (expr->kind == EXPR_ADDRESS ||
       (expr->kind == EXPR_CAST && expr_member_type(expr->operands[0])->kind == TYPE_ARRAY))
     return is_address_stable(writes, expr->operands[0]);
-  if (expr->kind > EXPR_CAST && expr->kind != EXPR_RANGE && expr->kind != EXPR_UNION)
+  if (!expr_is(expr, TRAIT_CONSTANT | TRAIT_LVALUE | TRAIT_OPERATOR) && expr->kind != EXPR_RANGE &&
+      expr->kind != EXPR_UNION)
     return false;
   for (unsigned i = 0; i < expr->count; i++)
     if (!is_stable(writes, expr->operands[i]))

@@ -1,6 +1,7 @@
 #include "core/expr.h"
 
 #include "core/program.h"
+#include "core/traits.h"
 
 #include <string.h>
 
@@ -111,17 +112,7 @@ Expr *expr_quantifier(Arena *arena, ExprKind kind, const GPtrArray *binders, con
 }
 
 bool expr_has_binders(const Expr *expr) {
-  switch (expr->kind) {
-  case EXPR_LET:
-  case EXPR_FORALL:
-  case EXPR_EXISTS:
-  case EXPR_SUM:
-  case EXPR_PRODUCT:
-  case EXPR_MINIMUM:
-  case EXPR_MAXIMUM:
-  case EXPR_COMPREHENSION: return true;
-  default: return false;
-  }
+  return expr_is(expr, TRAIT_BINDS);
 }
 
 const Type *expr_member_type(const Expr *expr) {

@@ -172,7 +172,8 @@ static const Expr *spelled(Printer *printer, const Expr *expr) {
     GHashTable *replacements = arena_pointer_map(arena);
     g_hash_table_insert(replacements, expr->binders->pdata[0], (void *)first);
     return spelled(printer, expr_substitute(arena, expr->operands[1], replacements));
-  } else if (expr->kind >= EXPR_ABS && expr->kind <= EXPR_MAX && is_small) {
+  } else if ((expr->kind == EXPR_ABS || expr->kind == EXPR_MIN || expr->kind == EXPR_MAX) &&
+             is_small) {
     const Expr *other = expr->kind == EXPR_ABS ? expr_unary(arena, EXPR_NEGATE, expr->type, first)
                                                : expr->operands[1];
     ExprKind order = expr->kind == EXPR_MIN ? EXPR_LESS_EQUAL : EXPR_GREATER_EQUAL;

@@ -1,5 +1,6 @@
 // \sum and its kin as recursive definitions. Two folds that differ only in the values they use
 // share a definition, so that an invariant's fold and a postcondition's can be seen to be equal.
+#include "core/traits.h"
 #include "encode/internal.h"
 
 typedef struct {
@@ -56,7 +57,7 @@ static bool is_in_memory(const Expr *lvalue) {
 
 static bool reads_state(const Expr *expr) {
   return expr->kind == EXPR_DEREF || (expr->kind == EXPR_INDEX && is_in_memory(expr)) ||
-         (expr->kind >= EXPR_VALID && expr->kind <= EXPR_ALLOCABLE);
+         expr_is(expr, TRAIT_POINTERS_TEST | TRAIT_BLOCK_QUERY);
 }
 
 static const Expr *generalize(Template *template, const Expr *expr, const Label *label,
@@ -86,7 +87,7 @@ static const Expr *generalize_node(Template *template, const Expr *expr, const L
     for (unsigned i = 0; i < count; i++)
       copy->labels[i] = formal_label(template, expr->labels[i]);
   }
-  bool is_nonlinear = expr->kind >= EXPR_MULTIPLY && expr->kind <= EXPR_SHIFT_RIGHT;
+  bool is_nonlinear = expr_is(expr, TRAIT_NONLINEAR);
   for (unsigned i = 0; i < expr->count; i++) {
     bool is_arm = expr->kind == EXPR_CONDITIONAL && i > 0;
     if (expr->operands[i])

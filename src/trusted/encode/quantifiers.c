@@ -1,4 +1,5 @@
 // Quantifiers, as they stand or expanded into instances.
+#include "core/traits.h"
 #include "encode/internal.h"
 
 // A range with constant bounds is expanded whole up to this length.
@@ -63,8 +64,8 @@ static void collect_comparisons(GPtrArray *comparisons, const Expr *expr, bool w
     collect_comparisons(comparisons, expr->operands[1], wanted);
   } else if (expr->kind == EXPR_NOT) {
     collect_comparisons(comparisons, expr->operands[0], !wanted);
-  } else if (wanted && expr->kind >= EXPR_EQUAL && expr->kind <= EXPR_GREATER_EQUAL &&
-             expr->kind != EXPR_NOT_EQUAL && type_is_integral(expr->operands[0]->type)) {
+  } else if (wanted && expr_is(expr, TRAIT_COMPARISON) && expr->kind != EXPR_NOT_EQUAL &&
+             type_is_integral(expr->operands[0]->type)) {
     list_add(comparisons, expr);
   }
 }

@@ -1,4 +1,5 @@
 // The built-ins on integers, reals and floats, with \sum and its kin.
+#include "core/traits.h"
 #include "front/acsl/builtins.h"
 
 #include <string.h>
@@ -130,7 +131,7 @@ static const Type *named_float(Parser *parser, const Call *call) {
 static const Expr *build_ieee(Parser *parser, const Call *call) {
   const Type *type = named_float(parser, call);
   ExprKind kind = call->builtin->kind;
-  bool is_test = kind >= EXPR_EQUAL && kind <= EXPR_GREATER_EQUAL;
+  bool is_test = kind_is(kind, TRAIT_COMPARISON);
   const Expr *left = convert(parser, call->first, type);
   return make(parser, kind, is_test ? type_boolean() : type, call->range, left,
               call->second ? convert(parser, call->second, type) : NULL);

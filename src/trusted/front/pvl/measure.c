@@ -1,5 +1,6 @@
 // A measure for a recursive pure function that has none. It is only what its definition is guarded
 // by, so a wrong guess loses proofs and nothing else.
+#include "core/traits.h"
 #include "front/pvl/pvl.h"
 
 typedef struct {
@@ -25,7 +26,7 @@ static bool is_of_parameters(const Expr *expr) {
 static bool note_clue(const Expr *expr, void *data) {
   Clues *clues = data;
   const Variable *parameter = clues->parameter;
-  if (expr->kind >= EXPR_EQUAL && expr->kind <= EXPR_GREATER_EQUAL && !clues->bound)
+  if (expr_is(expr, TRAIT_COMPARISON) && !clues->bound)
     for (unsigned side = 0; side < 2; side++)
       if (is_parameter(expr->operands[side], parameter) &&
           is_of_parameters(expr->operands[1 - side]))

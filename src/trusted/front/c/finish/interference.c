@@ -1,6 +1,7 @@
 // Which unordered operands can disturb each other, judged from what they and their callees touch.
 #include "front/c/finish/interference.h"
 
+#include "core/traits.h"
 #include "front/c/lower/order.h"
 #include "front/c/lower/places.h"
 
@@ -56,7 +57,7 @@ static bool find_reads(const Expr *expr, void *study) {
     find_reads_in_place(expr->operands[0], study);
     return false;
   }
-  if (expr->kind < EXPR_VARIABLE || expr->kind > EXPR_INDEX)
+  if (!expr_is(expr, TRAIT_LVALUE))
     return true;
   add_access(study, expr, false);
   return false;
@@ -177,7 +178,7 @@ static const Effects *effects_of(Study *study, const Function *function) {
     effects->writes = (Footprint){.pointees = list_length(function->contract->frees) > 0};
     FOR_EACH(const Expr, location, frame->locations) {
       // A set of places may be a union of globals.
-      effects->writes.everything |= location->kind > EXPR_INDEX;
+      effects->writes.everything |= !expr_is(location, TRAIT_LVALUE);
       add_place(study->arena, &effects->writes, location);
     }
   }

@@ -2,6 +2,7 @@
 // variables, calls and memory, in the whole program and in no particular order.
 #include "front/c/finish/unset.h"
 
+#include "core/traits.h"
 #include "front/c/lower/places.h"
 
 struct Unset {
@@ -31,7 +32,7 @@ static bool leads_to_unset(const Unset *unset, const Expr *value) {
   if (value->kind == EXPR_ADDRESS ||
       (value->kind == EXPR_CAST && value->operands[0]->type->kind == TYPE_ARRAY))
     return place_may_be_unset(unset, value->operands[0]);
-  if ((value->kind >= EXPR_VARIABLE && value->kind <= EXPR_INDEX) ||
+  if ((expr_is(value, TRAIT_LVALUE)) ||
       (value->kind == EXPR_CAST && value->operands[0]->type->kind != TYPE_POINTER))
     return unset->in_memory;
   for (unsigned i = 0; i < value->count; i++)

@@ -1,6 +1,7 @@
 // Appending core statements to the code being lowered.
 #include "front/c/lower/emit.h"
 
+#include "core/traits.h"
 #include "front/c/lower/expressions.h"
 #include "front/c/lower/values.h"
 
@@ -120,7 +121,7 @@ const Expr *c_temporary(Lowering *lowering, const Type *type, Range range) {
 }
 
 const Expr *c_snapshot(Lowering *lowering, const Expr *value, const Type *type) {
-  if (value->kind <= EXPR_FUNCTION ||
+  if (expr_is(value, TRAIT_CONSTANT) ||
       (value->kind == EXPR_VARIABLE && value->variable->kind == VARIABLE_TEMPORARY))
     return value;
   const Expr *copy = c_temporary(lowering, type, value->range);

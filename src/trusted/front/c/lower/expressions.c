@@ -1,6 +1,7 @@
 // C's expressions, by the kind of their node.
 #include "front/c/lower/expressions.h"
 
+#include "core/traits.h"
 #include "front/c/link/linkage.h"
 #include "front/c/link/symbols.h"
 #include "front/c/link/types.h"
@@ -265,7 +266,7 @@ static const Expr *lower_arithmetic(Lowering *lowering, const Node *node) {
   for (unsigned i = 0; i < leaves->len; i++)
     g_hash_table_remove(lowering->values, g_array_index(leaves, Operand, i).node);
   ExprKind kind = core_operator(node);
-  if (kind >= EXPR_EQUAL && kind <= EXPR_GREATER_EQUAL)
+  if (kind_is(kind, TRAIT_COMPARISON))
     return c_as_number(lowering, c_relate(lowering, kind, left, right, node->range));
   return c_operate(lowering, kind, c_type_of(lowering, node), left, right, node->range);
 }
