@@ -6,7 +6,6 @@
 #include "report/sarif.h"
 #include "report/text.h"
 
-#include <errno.h>
 #include <string.h>
 
 static void check_function_names(Invocation *invocation, const Program *program) {
@@ -77,11 +76,11 @@ static bool write_reports(const Invocation *invocation, const json_t *report) {
   bool written = true;
   if (invocation->sarif_path) {
     g_autofree char *log = sarif_log(report);
-    written &= command_write_file(invocation->sarif_path, log);
+    written &= command_write_file(invocation->sarif_path, OUTPUT_SARIF, log);
   }
   if (invocation->html_path) {
     g_autofree char *page = html_report_page(report, invocation->sources);
-    written &= command_write_file(invocation->html_path, page);
+    written &= command_write_file(invocation->html_path, OUTPUT_PAGE, page);
   }
   return written;
 }
@@ -128,14 +127,13 @@ void command_print_json(const json_t *document) {
   puts(text);
 }
 
-bool command_write_file(const char *path, const char *text) {
-  FILE *file = fopen(path, "wb");
-  bool written = file && fputs(text, file) != EOF;
-  if (file && fclose(file) != 0)
-    written = false;
-  if (!written)
-    fprintf(stderr, "proviso: error: cannot write %s: %s\n", path, g_strerror(errno));
-  return written;
+bool command_write_file(const char *path, OutputKind kind, const char *text) {
+  Arena *arena = arena_new();
+  const char *problem = output_write(arena, path, kind, text);
+  if (problem)
+    fprintf(stderr, "proviso: error: cannot write %s: %s\n", path, problem);
+  arena_free(arena);
+  return !problem;
 }
 
 Status command_status(const json_t *document) {

@@ -4,6 +4,7 @@
 // Its `run` is called in a supervised child process, with the options parsed.
 #pragma once
 
+#include "base/output.h"
 #include "base/settings.h"
 #include "front/front.h"
 #include "report/sources.h"
@@ -71,7 +72,7 @@ void command_print_warnings(const Invocation *invocation);
 void command_add_diagnostics(const Invocation *invocation, json_t *document);
 void command_print_json(const json_t *document);
 // Writes a whole file, or says on standard error why it could not.
-bool command_write_file(const char *path, const char *text);
+bool command_write_file(const char *path, OutputKind kind, const char *text);
 // Prints the document of docs/json.md as text or JSON, and writes the reports that were asked for.
 // `seconds` is left out if negative.
 Status command_publish(Invocation *invocation, const json_t *report, double seconds);

@@ -67,7 +67,7 @@ static Status status_of(const Invocation *invocation, const json_t *document) {
   }
   if (invocation->html_path && json_object_get(document, "nodes")) {
     g_autofree char *page = html_tree_page(document, invocation->sources);
-    if (!command_write_file(invocation->html_path, page))
+    if (!command_write_file(invocation->html_path, OUTPUT_PAGE, page))
       status = STATUS_BAD_INPUT;
   }
   return status;

@@ -32,10 +32,11 @@ static void write_problem(const char *name, const char *text, void *data) {
     unique = arena_printf(output->arena, "%s-%u", name, copy);
   g_autofree char *file = g_strconcat(unique, is_smtlib ? ".smt2" : ".p", NULL);
   g_autofree char *path = g_build_filename(directory, file, NULL);
-  output->has_failed = output->has_failed || !command_write_file(path, text);
   output->count++;
-  if (!output->has_failed)
+  if (command_write_file(path, is_smtlib ? OUTPUT_SMTLIB : OUTPUT_TPTP, text))
     puts(path);
+  else
+    output->has_failed = true;
 }
 
 // The position of `text` among `choices`; `fallback` if it is NULL, and -1 if it is none of them.

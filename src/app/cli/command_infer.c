@@ -117,16 +117,23 @@ static void print_relapses(const json_t *before, const json_t *after) {
               json_get_text(function, "name"));
 }
 
+static bool succeeds(const Patch *patch, const char *problem) {
+  if (problem)
+    fprintf(stderr, "proviso: cannot write %s: %s\n", patch_file(patch)->path, problem);
+  return !problem;
+}
+
+// Changes all the files or none.
 static bool save(const GPtrArray *patches) {
-  for (unsigned pass = 0; pass < 2; pass++)
-    FOR_EACH(const Patch, patch, patches) {
-      const char *problem = pass == 0 ? patch_obstacle(patch) : patch_save(patch);
-      if (problem) {
-        fprintf(stderr, "proviso: cannot write %s: %s\n", patch_file(patch)->path, problem);
-        return false;
-      }
-    }
-  return true;
+  FOR_EACH(const Patch, patch, patches)
+    if (!succeeds(patch, patch_obstacle(patch)))
+      return false;
+  unsigned saved = 0;
+  while (saved < patches->len && succeeds(patches->pdata[saved], patch_save(patches->pdata[saved])))
+    saved++;
+  for (unsigned i = 0; saved < patches->len && i < saved; i++)
+    succeeds(patches->pdata[i], patch_undo(patches->pdata[i]));
+  return saved == patches->len;
 }
 
 static bool reads_standard_input(const Invocation *invocation) {

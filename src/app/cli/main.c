@@ -62,6 +62,7 @@ static Status dispatch(Invocation *invocation, char **arguments) {
 int main(int argc, char **argv) {
   setlocale(LC_CTYPE, "");
   signal(SIGCHLD, SIG_DFL);
+  signal(SIGXFSZ, SIG_IGN); // so that a limit on the size of files is an error like any other
   if (argc < 2) {
     print_help(stderr);
     return STATUS_BAD_INPUT;

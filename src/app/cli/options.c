@@ -3,6 +3,7 @@
 #include "front/common/language.h"
 
 #include <math.h>
+#include <stdlib.h>
 #include <string.h>
 
 #define DEFAULT_TIMEOUT 5.0
@@ -155,15 +156,30 @@ static const char *find_share_directory(Arena *arena) {
   return arena_own(arena, g_canonicalize_filename(relative, directory), g_free);
 }
 
-// `--html a.c b.c` is a forgotten value, and must not cost the user a.c.
+// `--html a.c b.c` is a forgotten value. It is refused before the run, not after it.
+static const char *report_obstacle(const Invocation *invocation, const char *path,
+                                   OutputKind kind) {
+  if (!path)
+    return NULL;
+  Language language;
+  g_autofree char *target = realpath(path, NULL);
+  if (language_of_path(path, &language) || (target && language_of_path(target, &language)) ||
+      g_strv_contains((const char *const *)invocation->front.paths, path))
+    return arena_printf(invocation->arena, "a report would overwrite the input '%s'", path);
+  const char *obstacle = output_obstacle(invocation->arena, path, kind);
+  return obstacle
+             ? arena_printf(invocation->arena, "a report cannot replace '%s': %s", path, obstacle)
+             : NULL;
+}
+
 static const char *choose_reports(Invocation *invocation, const Written *written) {
-  const char *outputs[] = {written->html, written->sarif};
-  for (size_t i = 0; i < G_N_ELEMENTS(outputs); i++) {
-    Language language;
-    if (outputs[i] && (language_of_path(outputs[i], &language) ||
-                       g_strv_contains((const char *const *)invocation->front.paths, outputs[i])))
-      return arena_printf(invocation->arena, "a report would overwrite the input '%s'", outputs[i]);
-  }
+  const char *problem = report_obstacle(invocation, written->html, OUTPUT_PAGE);
+  if (!problem)
+    problem = report_obstacle(invocation, written->sarif, OUTPUT_SARIF);
+  if (!problem && written->html && g_strcmp0(written->html, written->sarif) == 0)
+    problem = "--html and --sarif name the same file";
+  if (problem)
+    return problem;
   invocation->html_path = written->html;
   invocation->sarif_path = written->sarif;
   return NULL;

@@ -1,5 +1,6 @@
 // Puts a driver together: its main file, the copies, and the command that builds and runs it.
 #include "base/json.h"
+#include "base/output.h"
 #include "driver/writer.h"
 
 #include <dlfcn.h>
@@ -323,13 +324,41 @@ static const char *in_directory(Writer *writer, const char *name) {
                    g_free);
 }
 
-static bool save(Writer *writer, const char *name, const char *text) {
-  g_autoptr(GError) error = NULL;
-  if (g_file_set_contents_full(in_directory(writer, name), text, -1, G_FILE_SET_CONTENTS_CONSISTENT,
-                               0666, &error))
-    return true;
-  writer_note(writer, "cannot write the driver: %s", error->message);
+static bool save(Writer *writer, const char *name, OutputKind kind, const char *text) {
+  const char *path = in_directory(writer, name);
+  const char *problem = output_write(writer->arena, path, kind, text);
+  if (problem)
+    writer_note(writer, "cannot write %s: %s", path, problem);
+  return !problem;
+}
+
+// File 0 is the driver itself, and the rest are its copies of the sources.
+static const char *file_name(Writer *writer, const char *stem, unsigned number) {
+  return number == 0   ? WRITE("%s.c", stem)
+         : number == 1 ? WRITE("%s.copy.c", stem)
+                       : WRITE("%s.copy%u.c", stem, number);
+}
+
+static bool is_taken(Writer *writer, const char *stem) {
+  for (unsigned number = 0; number <= writer->copies->len + 1; number++) {
+    const char *path = in_directory(writer, file_name(writer, stem, number));
+    const char *obstacle = g_file_test(path, G_FILE_TEST_EXISTS)
+                               ? output_obstacle(writer->arena, path, OUTPUT_DRIVER)
+                               : NULL;
+    if (obstacle) {
+      writer_note(writer, "%s is left as it is: %s", path, obstacle);
+      return true;
+    }
+  }
   return false;
+}
+
+// A driver that its user has edited stays whole, and the new one stands beside it.
+static const char *free_stem(Writer *writer) {
+  const char *first = file_stem(writer), *stem = first;
+  for (unsigned number = 2; is_taken(writer, stem); number++)
+    stem = WRITE("%s_v%u", first, number);
+  return stem;
 }
 
 // The files to build: what the driver includes, and the words for the rest.
@@ -350,7 +379,7 @@ static Sources save_sources(Writer *writer, const char *stem) {
   FOR_EACH(const Copy, copy, writer->copies) {
     if (!copy->edits->len && !copy->has_ghosts && (copy->file != own || is_includable))
       continue;
-    const char *name = count++ ? WRITE("%s.copy%u.c", stem, count) : WRITE("%s.copy.c", stem);
+    const char *name = file_name(writer, stem, ++count);
     const char *original = absolute(writer, copy->file->path);
     g_autofree char *folder = g_path_get_dirname(original);
     const char *words = WRITE("-iquote %s", quote(writer, folder)), *head = "";
@@ -365,7 +394,7 @@ static Sources save_sources(Writer *writer, const char *stem) {
                     quote(writer, WRITE("%s;%s", original, in_directory(writer, name))));
     }
     sources.words = WRITE("%s %s", sources.words, words);
-    sources.is_saved &= save(writer, name, WRITE("%s%s", head, copy_print(copy)));
+    sources.is_saved &= save(writer, name, OUTPUT_DRIVER, WRITE("%s%s", head, copy_print(copy)));
   }
   FOR_EACH(const SourceFile, other, others)
     sources.words = WRITE("%s %s", sources.words, quote(writer, absolute(writer, other->path)));
@@ -398,7 +427,7 @@ static void save_driver(Writer *writer, const char *code, json_t *test) {
     writer_note(writer, "cannot make %s: %s", directory, g_strerror(errno));
     return;
   }
-  const char *stem = file_stem(writer), *name = WRITE("%s.c", stem);
+  const char *stem = free_stem(writer), *name = file_name(writer, stem, 0);
   Sources sources = save_sources(writer, stem);
   if (!compiler() && writer->needs_memory_sanitizer)
     writer_note(writer, "MemorySanitizer needs clang, which is not installed");
@@ -413,8 +442,10 @@ static void save_driver(Writer *writer, const char *code, json_t *test) {
   const char *text =
       WRITE("%s#include \"proviso_test.h\"\n#undef main\n%s#include \"%s\"\n#undef main\n\n%s",
             heading(writer, command), renamings(writer), sources.included, code);
-  if (sources.is_saved && save(writer, "proviso_test.h", embedded_proviso_test_h) &&
-      save(writer, "proviso_test.c", embedded_proviso_test_c) && save(writer, name, text)) {
+  if (sources.is_saved &&
+      save(writer, "proviso_test.h", OUTPUT_DRIVER_SUPPORT, embedded_proviso_test_h) &&
+      save(writer, "proviso_test.c", OUTPUT_DRIVER_SUPPORT, embedded_proviso_test_c) &&
+      save(writer, name, OUTPUT_DRIVER, text)) {
     json_object_set_new(test, "file", json_text(in_directory(writer, name)));
     json_object_set_new(test, "command", json_text(command));
   }

@@ -34,10 +34,10 @@ static const char *line_before(Arena *arena, Range at) {
 }
 
 static const char *line_end(Range at) {
-  const char *end = strchr(at.file->text + at.start, '\n');
+  const char *end = strpbrk(at.file->text + at.start, "\r\n");
   if (!end)
-    end = strchr(at.file->text, '\n');
-  return end && end > at.file->text && end[-1] == '\r' ? "\r\n" : "\n";
+    end = strpbrk(at.file->text, "\r\n");
+  return !end || end[0] == '\n' ? "\n" : end[1] == '\n' ? "\r\n" : "\r";
 }
 
 static bool is_made_of(const char *text, const char *characters) {
@@ -95,7 +95,7 @@ static json_t *after_clause(Arena *arena, const GPtrArray *clauses, Range clause
   // A remark on the clause stays beside it.
   const char *rest = clause.file->text + end;
   size_t length = strcspn(rest, "\r\n");
-  if (strchr(separator, '\n') && g_str_has_prefix(rest + strspn(rest, " \t"), "//") &&
+  if (strpbrk(separator, "\r\n") && g_str_has_prefix(rest + strspn(rest, " \t"), "//") &&
       !g_strstr_len(rest, (gssize)length, "*/"))
     end += length;
   return with_edit(clauses, point(clause.file, end),

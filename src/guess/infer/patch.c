@@ -1,8 +1,9 @@
 #include "infer/patch.h"
 
+#include "base/replace.h"
+
 #include <errno.h>
 #include <glib/gstdio.h>
-#include <stdlib.h>
 #include <string.h>
 
 enum { CONTEXT_LINES = 3 };
@@ -172,18 +173,11 @@ const char *patch_obstacle(const Patch *patch) {
 }
 
 const char *patch_save(const Patch *patch) {
-  g_autofree char *target = realpath(patch->file->path, NULL);
-  GStatBuf status;
-  if (!target || g_stat(target, &status) != 0)
-    return g_strerror(errno);
   size_t length = 0;
   const char *text = g_bytes_get_data(patch_text(patch), &length);
-  g_autoptr(GError) error = NULL;
-  int mode = (int)(status.st_mode & ALLPERMS);
-  if (!g_file_set_contents_full(target, text, (gssize)length,
-                                G_FILE_SET_CONTENTS_CONSISTENT | G_FILE_SET_CONTENTS_DURABLE, mode,
-                                &error))
-    return arena_strdup(patch->arena, error->message);
-  // The new file's mode has been through the umask.
-  return g_chmod(target, mode) == 0 ? NULL : g_strerror(errno);
+  return file_replace(patch->arena, patch->file->path, text, length);
+}
+
+const char *patch_undo(const Patch *patch) {
+  return file_replace(patch->arena, patch->file->path, patch->file->text, patch->file->length);
 }

@@ -17,5 +17,6 @@ GBytes *patch_text(const Patch *patch);
 void patch_print(const Patch *patch, FILE *stream);
 // NULL if the file on disk is the one that was read and may be written; else what is wrong.
 const char *patch_obstacle(const Patch *patch);
-// Replaces the file all at once, keeping its permissions and any link to it. NULL, or what failed.
+// Write the new text, or the old one back. NULL, or what failed.
 const char *patch_save(const Patch *patch);
+const char *patch_undo(const Patch *patch);
