@@ -57,6 +57,8 @@ json_t *goal_json(Arena *arena, const Goal *goal) {
   json_object_set_new(json, "text", json_text(goal_text(arena, goal)));
   if (goal->clause && goal->clause->name)
     json_object_set_new(json, "name", json_text(goal->clause->name));
+  if (goal->clause && goal->clause->check)
+    json_object_set_new(json, "check", json_text(check_name(goal->clause->check)));
   if (goal->clause && goal->clause->behavior)
     json_object_set_new(json, "behavior", json_text(goal->clause->behavior));
   if (goal->statement && goal->statement->kind == STMT_CALL)

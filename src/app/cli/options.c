@@ -12,7 +12,7 @@
 // The shared options as they were written.
 typedef struct {
   char *language, *database, *cache_directory, *html, *sarif, *tests, *timeout;
-  char **functions, **checks;
+  char **functions, **checks, **skipped_checks;
   gboolean no_safety, no_cache, total, infer, assume_lemmas, second_opinion, json;
   int jobs;
 } Written;
@@ -39,6 +39,9 @@ static void add_shared_options(GOptionContext *context, unsigned groups, Written
         NULL}},
       {OPTIONS_INPUT,
        {"check", 0, 0, texts, &written->checks, "Also forbid unsigned-overflow,downcast", "LIST"}},
+      {OPTIONS_INPUT,
+       {"no-check", 0, 0, texts, &written->skipped_checks,
+        "Allow pointer-arithmetic,dangling,subobject,aliasing,null-empty", "LIST"}},
       {OPTIONS_PROOF,
        {"total", 0, 0, flag, &written->total, "Require that every function terminates", NULL}},
       {OPTIONS_PROOF,
@@ -133,9 +136,29 @@ static const char *choose_language(Invocation *invocation, const char *name) {
   return NULL;
 }
 
-static const char *choose_checks(Invocation *invocation, char **lists) {
+static char **split_lists(char **lists) {
   g_autofree char *joined = lists ? g_strjoinv(",", lists) : g_strdup("");
-  g_auto(GStrv) names = g_strsplit(joined, ",", -1);
+  return g_strsplit(joined, ",", -1);
+}
+
+static const char *skip_checks(Invocation *invocation, char **lists) {
+  g_auto(GStrv) names = split_lists(lists);
+  for (char **name = names; *name; name++) {
+    Check check = CHECK_NONE;
+    while (check < CHECK_COUNT && g_strcmp0(check_name(check), *name) != 0)
+      check++;
+    if (check == CHECK_COUNT)
+      return arena_printf(invocation->arena,
+                          "--no-check takes pointer-arithmetic, dangling, subobject, aliasing and "
+                          "null-empty, not '%s'",
+                          *name);
+    invocation->front.skips[check] = true;
+  }
+  return NULL;
+}
+
+static const char *choose_checks(Invocation *invocation, char **lists) {
+  g_auto(GStrv) names = split_lists(lists);
   for (char **name = names; *name; name++)
     if (strcmp(*name, "unsigned-overflow") == 0)
       invocation->front.check_unsigned_overflow = true;
@@ -213,6 +236,8 @@ static const char *apply(Invocation *invocation, const Written *written) {
   const char *problem = choose_reports(invocation, written);
   if (!problem)
     problem = choose_checks(invocation, written->checks);
+  if (!problem)
+    problem = skip_checks(invocation, written->skipped_checks);
   if (!problem && (invocation->command->shared & OPTIONS_INPUT))
     problem = choose_language(invocation, written->language);
   settings->infer = written->infer || front->language == LANGUAGE_GCL;
@@ -226,6 +251,7 @@ static void hand_over(Arena *arena, const Written *written) {
     arena_own(arena, texts[i], g_free);
   arena_own(arena, written->functions, (GDestroyNotify)g_strfreev);
   arena_own(arena, written->checks, (GDestroyNotify)g_strfreev);
+  arena_own(arena, written->skipped_checks, (GDestroyNotify)g_strfreev);
 }
 
 const char *options_parse(Invocation *invocation, char **arguments) {

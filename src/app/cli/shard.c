@@ -37,6 +37,7 @@ static json_t *fingerprint(const Invocation *invocation, const Program *program)
                                 settings->infer, settings->assume_lemmas, settings->second_opinion,
                                 settings->whole_program, front->no_safety,
                                 front->check_unsigned_overflow, front->check_downcast));
+  g_checksum_update(sum, (const guchar *)front->skips, sizeof front->skips);
   digest_words(sum, front->paths);
   digest_words(sum, front->compiler_flags);
   digest_words(sum, settings->functions);

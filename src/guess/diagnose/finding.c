@@ -27,7 +27,14 @@ static const char *goal_noun(const Goal *goal) {
       [GOAL_INITIALIZED] = "that this is initialized",
       [GOAL_RETURN] = "that a value is returned",
   };
-  return nouns[goal->kind];
+  static const char *const checks[] = {
+      [CHECK_POINTER_ARITHMETIC] = "that this pointer stays in its object",
+      [CHECK_DANGLING] = "that this pointer is not dangling",
+      [CHECK_SUBOBJECT] = "that this stays in its array",
+      [CHECK_ALIASING] = "that this keeps the rules on aliasing",
+      [CHECK_NULL_EMPTY] = "that this pointer is not null",
+  };
+  return goal->clause && goal->clause->check ? checks[goal->clause->check] : nouns[goal->kind];
 }
 
 static const char *bug_message(Arena *arena, const Goal *goal) {
@@ -52,6 +59,16 @@ static const char *bug_message(Arena *arena, const Goal *goal) {
       [GOAL_INITIALIZED] = "this can read a value that was never set",
       [GOAL_RETURN] = "the function can end without the value that is used",
   };
+  static const char *const checks[] = {
+      [CHECK_POINTER_ARITHMETIC] = "this pointer can leave its object",
+      [CHECK_DANGLING] = "this can use a pointer to a dead object",
+      [CHECK_SUBOBJECT] = "this can go outside its array",
+      [CHECK_ALIASING] = "this can break the rules on aliasing",
+      [CHECK_NULL_EMPTY] = "this can pass a null pointer",
+  };
+  if (goal->clause && goal->clause->check)
+    return arena_printf(arena, "%s [%s]", checks[goal->clause->check],
+                        check_name(goal->clause->check));
   if (goal->kind == GOAL_REQUIRES && goal->statement && goal->statement->callee)
     return arena_printf(arena, "this call can break a precondition of %s",
                         goal->statement->callee->name);

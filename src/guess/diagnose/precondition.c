@@ -1,6 +1,7 @@
 // Run-time errors that come straight from the arguments are more often a precondition that nobody
 // wrote down than wrong code.
 #include "core/print.h"
+#include "core/traits.h"
 #include "diagnose/finding.h"
 
 typedef struct {
@@ -156,7 +157,9 @@ const char *missing_precondition(Arena *arena, const Function *function, const B
     if (clause)
       return clause;
   }
-  if (!is_about_arguments(function, predicate) ||
+  if (goal->clause->check == CHECK_POINTER_ARITHMETIC && expr_contains(predicate, EXPR_OFFSET))
+    return NULL; // what is missing is the extent of the object, which only the user knows
+  if (!is_about_arguments(function, predicate) || expr_has_trait(predicate, TRAIT_OBJECT_RULE) ||
       snapshot_test(run->entry, predicate) != TRUTH_FALSE)
     return NULL;
   // It is no caller's fault if no argument matters, or if the precondition has its say on them.

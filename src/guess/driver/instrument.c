@@ -1,4 +1,5 @@
 // Writes checks, and the outcomes that replace loops and calls, into copies of the user's files.
+#include "core/traits.h"
 #include "driver/writer.h"
 
 #include <string.h>
@@ -150,6 +151,15 @@ static bool is_invisible_error(const Goal *goal) {
   return goal->kind == GOAL_MEMORY && goal->clause->predicate->kind == EXPR_SAME_BLOCK;
 }
 
+// Nor does any see these, and a native pointer does not say which object it came from.
+static bool cannot_be_shown(const Goal *goal) {
+  const Clause *clause = goal->clause;
+  return goal->kind == GOAL_MEMORY &&
+         (clause->check == CHECK_POINTER_ARITHMETIC || clause->check == CHECK_ALIASING ||
+          (expr_has_trait(clause->predicate, TRAIT_OBJECT_RULE) &&
+           !expr_contains(clause->predicate, EXPR_IS_BOOL)));
+}
+
 static Checks goal_checks(Host *host) {
   Writer *writer = host->writer;
   const Goal *goal = host->goal;
@@ -169,6 +179,9 @@ static Checks goal_checks(Host *host) {
               copy_comment_at(host->copy, goal->clause->whole.start).file)) {
     // Anything else is C's own assert, or a run-time error.
     checks.before = check_clause(writer, host->native, goal);
+  } else if (cannot_be_shown(goal)) {
+    writer_note(writer, "no sanitizer is sure to show this fault: the driver only runs the input");
+    writer->is_incomplete = true;
   } else if (is_invisible_error(goal)) {
     checks.before = check_clause(writer, host->native, goal);
   }

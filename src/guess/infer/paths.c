@@ -1,5 +1,6 @@
 #include "infer/paths.h"
 
+#include "core/traits.h"
 #include "core/visits.h"
 
 enum { LARGEST_VALUE = 48, CALL_DEPTH = 3 };
@@ -262,7 +263,8 @@ static bool run_simple(Walker *walker, const Stmt *stmt, Path *path) {
   case STMT_ALLOCATE: bind(arena, path, stmt->target, NULL); break;
   case STMT_ASSUME: return assume(path, evaluate(arena, path, stmt->value));
   case STMT_ASSERT:
-    if (stmt->clause->kind != GOAL_INITIALIZED)
+    if (stmt->clause->kind != GOAL_INITIALIZED &&
+        !expr_has_trait(stmt->clause->predicate, TRAIT_OBJECT_RULE))
       forms_add(walker->walk->checks, evaluate(arena, path, stmt->clause->predicate));
     break;
   case STMT_RETURN:

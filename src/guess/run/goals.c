@@ -29,6 +29,10 @@ bool goal_settle(Machine *machine, Goal goal, Concrete truth, const Snapshot *at
                    .at = at->time == TIME_NOW ? kept : at,
                    .iteration = machine->run->breach.iteration,
                    .because = because};
+  if (goal.clause && goal.clause->is_cautious) {
+    note_once(machine, machine->run->undecided, &breach);
+    return true;
+  }
   const Goal *suspect = machine->options.suspect;
   if (truth.kind == CONCRETE_UNDEFINED && truth.culprit && suspect && goal_equal(suspect, &goal)) {
     breach.is_undefined = true;

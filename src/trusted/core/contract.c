@@ -25,6 +25,17 @@ const char *goal_kind_name(GoalKind kind) {
   return names[kind];
 }
 
+const char *check_name(Check check) {
+  static const char *const names[] = {
+      [CHECK_POINTER_ARITHMETIC] = "pointer-arithmetic",
+      [CHECK_DANGLING] = "dangling",
+      [CHECK_SUBOBJECT] = "subobject",
+      [CHECK_ALIASING] = "aliasing",
+      [CHECK_NULL_EMPTY] = "null-empty",
+  };
+  return names[check];
+}
+
 Clause *clause_new(Arena *arena, GoalKind kind, const Expr *predicate, Range range) {
   Clause *clause = ARENA_NEW(arena, Clause);
   *clause = (Clause){.kind = kind, .predicate = predicate, .range = range, .whole = range};

@@ -28,6 +28,19 @@ typedef enum {
 
 const char *goal_kind_name(GoalKind kind); // as in the JSON report
 
+// The run-time checks that --no-check can leave out.
+typedef enum {
+  CHECK_NONE,
+  CHECK_POINTER_ARITHMETIC,
+  CHECK_DANGLING,
+  CHECK_SUBOBJECT,
+  CHECK_ALIASING,
+  CHECK_NULL_EMPTY,
+  CHECK_COUNT,
+} Check;
+
+const char *check_name(Check check); // as on the command line; NULL for CHECK_NONE
+
 typedef enum {
   CLAUSE_ASSERT, // proved, then assumed
   CLAUSE_CHECK,  // proved, never assumed
@@ -45,6 +58,8 @@ typedef struct {
   const char *behavior;  // may be NULL
   const char *text;      // says what must hold where `range` does not; may be NULL
   bool is_inferred;      // a precondition that nobody wrote, and that every call meets
+  bool is_cautious;      // asks more than C does, so a run that breaks it shows no bug
+  Check check;
 } Clause;
 
 // Nothing outside `locations` differs afterwards, if `condition` held before. Objects that did not

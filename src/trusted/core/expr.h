@@ -37,6 +37,8 @@ typedef struct {
   bool in_memory;
   bool read_only; // writing it is an error; such a global always holds its initialiser
   bool is_ghost, is_volatile, is_static, is_string_literal;
+  bool is_restrict, points_to_const;
+  uint64_t alignment;      // where it is known to exceed that of the type
   bool is_assigned;        // of a plain global: by some code of the program; see program_link
   const Function *owner;   // of a static local
   const Expr *initializer; // of a global, constant; NULL if it is defined elsewhere
@@ -152,6 +154,14 @@ typedef enum {
   EXPR_ALLOCABLE,    // not null, and in no live block
   EXPR_SAME_BLOCK,   // of two pointers
 
+  // What only run-time checks ask, of one pointer.
+  EXPR_HAS_DIED,  // the life of its object has ended since the verified function was entered
+  EXPR_ALIGNMENT, // of the start of its block; very large if the block is no variable
+  EXPR_FITS_TYPE, // the object may be accessed with the type that it points to
+  EXPR_IS_BOOL,   // the byte that it points to is 0 or 1
+  // (predicate), in which a variable that points into an array is valid only inside that array.
+  EXPR_CONFINED,
+
   // The check before a read: the scalar lvalue has been given a value. Memory that the function
   // received counts as set.
   EXPR_IS_SET,
@@ -167,6 +177,7 @@ struct Expr {
   unsigned count;
   const Expr **operands;
   bool is_implicit; // a cast that the user did not write
+  bool is_in_code;  // an equality of pointers that the machine decides, by their addresses
   union {
     mpz_srcptr integer;
     mpq_srcptr rational;

@@ -95,6 +95,11 @@ static const char *const function_names[] = {
     [EXPR_BLOCK_LENGTH] = "\\block_length",
     [EXPR_FREEABLE] = "\\freeable",
     [EXPR_ALLOCABLE] = "\\allocable",
+    [EXPR_HAS_DIED] = "\\has_died",
+    [EXPR_ALIGNMENT] = "\\alignment",
+    [EXPR_FITS_TYPE] = "\\fits_type",
+    [EXPR_IS_BOOL] = "\\is_bool",
+    [EXPR_CONFINED] = "\\confined",
     [EXPR_ANYWHERE] = "\\everything",
 };
 

@@ -85,6 +85,11 @@ static unsigned traits_of(ExprKind kind) {
   case EXPR_FREEABLE: return TRAIT_BLOCK_QUERY | TRAIT_READS_BLOCKS;
   case EXPR_ALLOCABLE: return TRAIT_BLOCK_QUERY | TRAIT_READS_BLOCKS;
   case EXPR_SAME_BLOCK: return TRAIT_BLOCK_QUERY;
+  case EXPR_HAS_DIED: return TRAIT_BLOCK_QUERY | TRAIT_READS_BLOCKS | TRAIT_OBJECT_RULE;
+  case EXPR_ALIGNMENT: return TRAIT_BLOCK_QUERY | TRAIT_OBJECT_RULE;
+  case EXPR_FITS_TYPE: return TRAIT_BLOCK_QUERY | TRAIT_OBJECT_RULE;
+  case EXPR_IS_BOOL: return TRAIT_BLOCK_QUERY | TRAIT_READS_BLOCKS | TRAIT_OBJECT_RULE;
+  case EXPR_CONFINED: return TRAIT_READS_BLOCKS | TRAIT_OBJECT_RULE;
   case EXPR_IS_SET: return TRAIT_READS_BLOCKS;
   case EXPR_ANYWHERE: return 0;
   }
@@ -98,6 +103,13 @@ bool kind_is(ExprKind kind, unsigned traits) {
 
 bool expr_is(const Expr *expr, unsigned traits) {
   return kind_is(expr->kind, traits);
+}
+
+bool expr_has_trait(const Expr *expr, unsigned traits) {
+  for (unsigned i = 0; expr && i < expr->count; i++)
+    if (expr_has_trait(expr->operands[i], traits))
+      return true;
+  return expr && expr_is(expr, traits);
 }
 
 ExprKind kind_opposite(ExprKind comparison) {

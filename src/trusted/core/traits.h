@@ -24,6 +24,7 @@ typedef enum {
   TRAIT_NONLINEAR = 1 << 15,
   TRAIT_BINDS = 1 << 16,        // has `binders`
   TRAIT_READS_BLOCKS = 1 << 17, // depends on which memory is live or set
+  TRAIT_OBJECT_RULE = 1 << 18,  // only run-time checks ask it, and no annotation can
 
   TRAIT_COMPARISON = TRAIT_EQUALITY | TRAIT_ORDER,
 } Trait;
@@ -31,6 +32,8 @@ typedef enum {
 // Whether the kind has any of `traits`.
 bool kind_is(ExprKind kind, unsigned traits);
 bool expr_is(const Expr *expr, unsigned traits);
+// Whether any part of `expr`, which may be NULL, has any of `traits`.
+bool expr_has_trait(const Expr *expr, unsigned traits);
 
 // The comparison that holds of two integers just when `comparison` does not.
 ExprKind kind_opposite(ExprKind comparison);

@@ -9,6 +9,7 @@
 #include "front/c/link/promises.h"
 #include "front/c/link/symbols.h"
 #include "front/c/lower/calls.h"
+#include "front/c/lower/checks.h"
 #include "front/c/lower/scope.h"
 #include "front/c/lower/statements.h"
 #include "front/common/input.h"
@@ -338,6 +339,7 @@ static Loader new_loader(Project *project) {
   Program *program = program_new(arena, LANGUAGE_C);
   program->target = ((const Unit *)project->units->pdata[0])->target;
   program->checks_initialization = !project->options->no_safety;
+  skip_checks(program, project->options);
   Acsl *acsl = acsl_new(program, project->diagnostics);
   acsl_set_library(acsl, project->options->share_directory);
   return (Loader){.arena = arena,

@@ -4,6 +4,7 @@
 #include "front/c/link/linkage.h"
 #include "front/c/link/symbols.h"
 #include "front/c/lower/builtins.h"
+#include "front/c/lower/checks.h"
 #include "front/c/lower/emit.h"
 #include "front/c/lower/expressions.h"
 #include "front/c/lower/formats.h"
@@ -127,6 +128,8 @@ const Expr *lower_call(Lowering *lowering, const Node *call, bool is_used) {
   if (!is_builtin)
     check_ghost_arguments(lowering, call, callee);
   GPtrArray *arguments = lower_arguments(lowering, call);
+  if (is_standard)
+    check_null_arguments(lowering, call, plain, arguments);
   if (is_standard)
     check_format(lowering, call, plain, arguments);
   result = emit_call(lowering, callee, arguments, wanted, call->range);

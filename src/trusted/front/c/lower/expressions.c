@@ -6,6 +6,7 @@
 #include "front/c/link/symbols.h"
 #include "front/c/link/types.h"
 #include "front/c/lower/calls.h"
+#include "front/c/lower/checks.h"
 #include "front/c/lower/emit.h"
 #include "front/c/lower/generic.h"
 #include "front/c/lower/objects.h"
@@ -159,6 +160,7 @@ static const Expr *lower_assignment(Lowering *lowering, const Node *node, bool i
     const Expr *old = read_place(lowering, place, node->children[0]);
     value = c_operate(lowering, kind, type, c_convert(lowering, old, type, node->range), value,
                       node->range);
+    value = check_move(lowering, node, value);
   }
   return assign(lowering, node, place, value, is_used);
 }
@@ -172,9 +174,9 @@ static const Expr *lower_step(Lowering *lowering, const Node *node, ExprKind kin
   const Type *type = promoted(lowering, place->type);
   const Expr *one = type->kind == TYPE_FLOAT ? c_float_at(lowering, 1, type, node->range)
                                              : c_small_at(lowering, 1, node->range);
-  const Expr *value =
-      assign(lowering, node, place, c_operate(lowering, kind, type, old, one, node->range),
-             is_used && !is_postfix);
+  const Expr *next =
+      check_move(lowering, node, c_operate(lowering, kind, type, old, one, node->range));
+  const Expr *value = assign(lowering, node, place, next, is_used && !is_postfix);
   return is_postfix ? old : value;
 }
 
@@ -268,7 +270,8 @@ static const Expr *lower_arithmetic(Lowering *lowering, const Node *node) {
   ExprKind kind = core_operator(node);
   if (kind_is(kind, TRAIT_COMPARISON))
     return c_as_number(lowering, c_relate(lowering, kind, left, right, node->range));
-  return c_operate(lowering, kind, c_type_of(lowering, node), left, right, node->range);
+  return check_move(lowering, node,
+                    c_operate(lowering, kind, c_type_of(lowering, node), left, right, node->range));
 }
 
 static const Expr *lower_expression(Lowering *lowering, const Node *node, bool is_used);

@@ -3,6 +3,7 @@
 
 #include "front/c/link/types.h"
 #include "front/c/lower/calls.h"
+#include "front/c/lower/checks.h"
 #include "front/c/lower/emit.h"
 #include "front/c/lower/expressions.h"
 #include "front/c/lower/operators.h"
@@ -183,7 +184,9 @@ bool lower_memory_function(Lowering *lowering, const Node *call, const char *nam
     which++;
   if (which == G_N_ELEMENTS(known) || !has_shape(lowering, call, known[which].shape))
     return false;
-  const Expr **values = (const Expr **)lower_arguments(lowering, call)->pdata;
+  const GPtrArray *arguments = lower_arguments(lowering, call);
+  const Expr **values = (const Expr **)arguments->pdata;
+  check_null_arguments(lowering, call, name, arguments);
   switch (which) {
   case MALLOC: *result = allocate(lowering, call, name, values[0], NULL); break;
   case CALLOC:

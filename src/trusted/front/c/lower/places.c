@@ -2,6 +2,7 @@
 #include "front/c/lower/places.h"
 
 #include "front/c/link/types.h"
+#include "front/c/lower/checks.h"
 #include "front/c/lower/emit.h"
 #include "front/c/lower/expressions.h"
 #include "front/c/lower/heap.h"
@@ -54,11 +55,8 @@ static bool is_decay(const Expr *pointer) {
   return pointer->kind == EXPR_CAST && pointer->operands[0]->type->kind == TYPE_ARRAY;
 }
 
-static const Expr *element(Lowering *lowering, const Expr *base, const Expr *index,
-                           bool may_be_past, Range range) {
-  base = is_decay(base) ? base->operands[0] : base;
-  if (base->type->element->size == 0 && base->type->element->kind == TYPE_ARRAY)
-    c_mark_unsupported(lowering, range, "an array whose rows have a variable length");
+static void check_index(Lowering *lowering, const Expr *base, const Expr *index, bool may_be_past,
+                        Range range) {
   if (base->type->kind == TYPE_ARRAY && base->type->length > 0) {
     const Expr *length = c_small_at(lowering, base->type->length, range);
     emit_check(
@@ -70,6 +68,19 @@ static const Expr *element(Lowering *lowering, const Expr *base, const Expr *ind
         arena_printf(lowering->arena, "the index is from 0 to %" G_GINT64_FORMAT,
                      base->type->length - !may_be_past));
   }
+}
+
+static const Expr *element(Lowering *lowering, const Expr *base, const Expr *index,
+                           bool may_be_past, Range range) {
+  if (is_decay(base)) {
+    base = base->operands[0];
+    // The row just past the end may become a pointer, but has no elements.
+    if (base->kind == EXPR_INDEX)
+      check_index(lowering, base->operands[0], base->operands[1], false, base->range);
+  }
+  if (base->type->element->size == 0 && base->type->element->kind == TYPE_ARRAY)
+    c_mark_unsupported(lowering, range, "an array whose rows have a variable length");
+  check_index(lowering, base, index, may_be_past, range);
   return c_make(lowering, EXPR_INDEX, base->type->element, range, base, index);
 }
 
@@ -153,17 +164,35 @@ static bool is_packed(const Expr *place) {
   return addressable_part(place) != place && place->type->align > 1;
 }
 
+// Checks the subscripts on the way to `place` that no array's length bounds.
+static void check_subscripts(Lowering *lowering, const Expr *place, const Node *node) {
+  for (bool goes_on = true; goes_on; place = goes_on ? place->operands[0] : NULL) {
+    goes_on = is_part(place);
+    if (place->kind != EXPR_INDEX || (goes_on && place->operands[0]->type->length > 0))
+      continue;
+    const Type *type = c_pointer_to(lowering->loader, place->type);
+    const Expr *start = place->operands[0];
+    if (goes_on)
+      start = c_make(lowering, EXPR_CAST, type, place->range, start, NULL);
+    if (!goes_on || addressable_part(place) == place)
+      check_move(lowering, node,
+                 c_make(lowering, EXPR_ADD, type, place->range, start, place->operands[1]));
+  }
+}
+
 const Expr *c_address_of(Lowering *lowering, const Expr *place, const Node *node) {
   if (place->kind == EXPR_VARIABLE && lowering->lengths &&
       g_hash_table_contains(lowering->lengths, place->variable))
     c_mark_unsupported(lowering, node->range, "the address of a variable-length array");
   keep_in_memory(lowering, place, node->range);
+  check_subscripts(lowering, place, node);
   return is_packed(place) ? packed_address(lowering, place, place->type, node)
                           : plain_address(lowering, place, node->range);
 }
 
 static const Expr *decay(Lowering *lowering, const Expr *array, const Node *node) {
   keep_in_memory(lowering, array, node->range);
+  check_subscripts(lowering, array, node);
   if (is_packed(array))
     return packed_address(lowering, array, array->type->element, node);
   Expr *pointer = c_make(lowering, EXPR_CAST, c_pointer_to(lowering->loader, array->type->element),

@@ -31,6 +31,18 @@ static bool has_fixed_base(const Expr *expr) {
   }
 }
 
+const Expr *is_plain_address(Lowering *lowering, const Expr *pointer, Range range) {
+  if (has_fixed_base(pointer))
+    return expr_boolean(lowering->arena, true);
+  while (pointer->kind == EXPR_ADD || pointer->kind == EXPR_SUBTRACT)
+    pointer = pointer->operands[0];
+  const Expr *null = c_zero_of(lowering, pointer->type, range);
+  const Expr *address = c_make(lowering, EXPR_OFFSET, type_integer(), range, pointer, NULL);
+  return c_both(lowering, expr_test(lowering->arena, EXPR_SAME_BLOCK, pointer, null),
+                expr_test(lowering->arena, EXPR_GREATER_EQUAL, address,
+                          c_small_at(lowering, LEAST_COMPUTED_ADDRESS, range)));
+}
+
 const Expr *is_device_register(Lowering *lowering, const Expr *place, const Node *node) {
   const Expr *root = place_root(place);
   if (!clang_isVolatileQualifiedType(node_type(node)) ||
@@ -42,13 +54,5 @@ const Expr *is_device_register(Lowering *lowering, const Expr *place, const Node
                  arena_printf(lowering->arena, "%s is a device register, apart from all objects%s",
                               range_text(lowering->arena, node->range),
                               is_certain ? "" : ", if its address is a plain number"));
-  if (is_certain)
-    return expr_boolean(lowering->arena, true);
-  while (pointer->kind == EXPR_ADD || pointer->kind == EXPR_SUBTRACT)
-    pointer = pointer->operands[0];
-  const Expr *null = c_zero_of(lowering, pointer->type, node->range);
-  const Expr *address = c_make(lowering, EXPR_OFFSET, type_integer(), node->range, pointer, NULL);
-  return c_both(lowering, expr_test(lowering->arena, EXPR_SAME_BLOCK, pointer, null),
-                expr_test(lowering->arena, EXPR_GREATER_EQUAL, address,
-                          c_small_at(lowering, LEAST_COMPUTED_ADDRESS, node->range)));
+  return is_plain_address(lowering, pointer, node->range);
 }

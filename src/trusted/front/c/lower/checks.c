@@ -1,0 +1,167 @@
+// The checks that --no-check can leave out: undefined behaviour that only optimisers punish.
+#include "front/c/lower/checks.h"
+
+#include "front/c/lower/emit.h"
+#include "front/c/lower/expressions.h"
+#include "front/c/lower/operators.h"
+#include "front/c/lower/places.h"
+#include "front/c/lower/registers.h"
+#include "front/c/lower/values.h"
+
+#include <string.h>
+
+void skip_checks(Program *program, const FrontOptions *options) {
+  static const char *const allowed[] = {
+      [CHECK_POINTER_ARITHMETIC] = "a pointer may leave its object, and no object lies near an end "
+                                   "of the address space",
+      [CHECK_DANGLING] = "a pointer to a dead object may be compared, converted and returned",
+      [CHECK_SUBOBJECT] = "a pointer may leave an array for the rest of its object",
+      [CHECK_ALIASING] = "an object may be accessed with any type, and restrict promises nothing",
+      [CHECK_NULL_EMPTY] = "memcpy and its kin may get a null pointer for no bytes",
+  };
+  for (Check check = CHECK_NONE; check < CHECK_COUNT; check++) {
+    program->skips[check] = options->skips[check];
+    if (options->skips[check])
+      program_assume(
+          program, NULL, (Range){0},
+          arena_printf(program->arena, "--no-check %s: %s", check_name(check), allowed[check]));
+  }
+}
+
+Clause *emit_optional(Lowering *lowering, Check check, const Expr *predicate, Range range,
+                      const char *text) {
+  const FrontOptions *options = lowering->loader->options;
+  if (options->skips[check] || options->no_safety || c_is_constant(predicate, true) ||
+      (lowering->function && lowering->function->is_library))
+    return NULL;
+  Clause *clause = clause_new(lowering->arena, GOAL_MEMORY, predicate, range);
+  clause->text = text;
+  clause->check = check;
+  c_emit(lowering, STMT_ASSERT, range)->clause = clause;
+  return clause;
+}
+
+// --- Pointer arithmetic ---
+
+static bool is_unary(const Node *node, enum CXUnaryOperatorKind kind) {
+  return node && node->kind == CXCursor_UnaryOperator &&
+         clang_getCursorUnaryOperatorKind(node->cursor) == kind;
+}
+
+static bool is_place_accessed(const Node *place) {
+  CXType type = node_type(place);
+  const Node *parent = place->parent;
+  if (type.kind == CXType_Record && parent && parent->kind == CXCursor_MemberRefExpr)
+    return is_place_accessed(parent);
+  return !is_unary(parent, CXUnaryOperator_AddrOf) && type.kind != CXType_Void &&
+         clang_getArrayElementType(type).kind == CXType_Invalid;
+}
+
+// The outermost of the conversions to other pointers that `pointer` goes through.
+static const Node *converted(const Node *pointer) {
+  const Node *parent = pointer->parent;
+  return parent && (parent->kind == NODE_CONVERSION || parent->kind == CXCursor_CStyleCastExpr) &&
+                 node_type(parent).kind == CXType_Pointer
+             ? converted(parent)
+             : pointer;
+}
+
+// Whether the check of an access, as in *(p + i) and *p++, keeps the moved pointer in its object.
+static bool is_implied_by_access(const Node *move) {
+  bool yields_old = is_unary(move, CXUnaryOperator_PostInc);
+  const Node *user = (yields_old ? move : converted(move))->parent;
+  if (!user || is_unary(move, CXUnaryOperator_PostDec))
+    return false;
+  return (is_unary(user, CXUnaryOperator_Deref) ||
+          (user->kind == CXCursor_MemberRefExpr && !yields_old)) &&
+         is_place_accessed(user);
+}
+
+static const Expr *is_between(Lowering *lowering, const Expr *value, const Expr *greatest) {
+  return c_both(lowering,
+                c_compare(lowering, EXPR_LESS_EQUAL, c_small_at(lowering, 0, value->range), value),
+                c_compare(lowering, EXPR_LESS_EQUAL, value, greatest));
+}
+
+// `step` counts elements from `start`.
+static const Expr *stays_in_object(Lowering *lowering, const Expr *moved, const Expr *start,
+                                   const Expr *step) {
+  Range range = moved->range;
+  const Expr *array = start->kind == EXPR_CAST ? start->operands[0] : start;
+  if (array->kind == EXPR_VARIABLE && array->type->kind == TYPE_ARRAY && array->type->length > 0)
+    return is_between(lowering, step, c_small_at(lowering, array->type->length, range));
+  const Expr *inside =
+      is_between(lowering, c_make(lowering, EXPR_OFFSET, type_integer(), range, moved, NULL),
+                 c_make(lowering, EXPR_BLOCK_LENGTH, type_integer(), range, start, NULL));
+  return c_either(lowering, c_compare(lowering, EXPR_EQUAL, step, c_small_at(lowering, 0, range)),
+                  c_either(lowering, inside, is_plain_address(lowering, start, range)));
+}
+
+// The machine takes the distance modulo the size of the address space.
+static const Expr *wrapped_move(Lowering *lowering, const Expr *moved) {
+  unsigned bits = 8 * lowering->loader->program->target.pointer_size;
+  const Type *distance = type_int(lowering->arena, "ptrdiff_t", bits, true);
+  return c_make(lowering, moved->kind, moved->type, moved->range, moved->operands[0],
+                c_wrap(lowering, moved->operands[1], distance, moved->range));
+}
+
+const Expr *check_move(Lowering *lowering, const Node *node, const Expr *value) {
+  // Arithmetic on a pointer to void is done on one to bytes.
+  const Expr *moved = value->kind == EXPR_CAST ? value->operands[0] : value;
+  if (value->type->kind != TYPE_POINTER || moved->type->kind != TYPE_POINTER ||
+      (moved->kind != EXPR_ADD && moved->kind != EXPR_SUBTRACT) || is_implied_by_access(node))
+    return value;
+  if (lowering->loader->options->skips[CHECK_POINTER_ARITHMETIC])
+    return cast_pointer(lowering, wrapped_move(lowering, moved), value->type);
+  const Expr *step = moved->operands[1];
+  if (moved->kind == EXPR_SUBTRACT)
+    step = c_exact(lowering, EXPR_NEGATE, step, NULL, step->range);
+  emit_optional(lowering, CHECK_POINTER_ARITHMETIC,
+                stays_in_object(lowering, moved, moved->operands[0], step), node->range,
+                arena_printf(lowering->arena, "%s points into its object, or just past it",
+                             range_text(lowering->arena, node->range)));
+  return value;
+}
+
+// --- Null pointers for no bytes ---
+
+void check_null_arguments(Lowering *lowering, const Node *call, const char *name,
+                          const GPtrArray *arguments) {
+  // A letter for each argument: p points to as many things as the product of the n says.
+  static const char *const takers[][2] = {
+      {"memcpy", "ppn"},   {"memmove", "ppn"},       {"memset", "p-n"},  {"memcmp", "ppn"},
+      {"memchr", "p-n"},   {"memrchr", "p-n"},       {"mempcpy", "ppn"}, {"memccpy", "pp-n"},
+      {"strncpy", "ppn"},  {"stpncpy", "ppn"},       {"strncat", "-pn"}, {"strncmp", "ppn"},
+      {"strnlen", "pn"},   {"strncasecmp", "ppn"},   {"strndup", "pn"},  {"bzero", "pn"},
+      {"bcopy", "ppn"},    {"explicit_bzero", "pn"}, {"bcmp", "ppn"},    {"wmemcpy", "ppn"},
+      {"wmemmove", "ppn"}, {"wmemset", "p-n"},       {"wmemcmp", "ppn"}, {"wmemchr", "p-n"},
+      {"wcsncpy", "ppn"},  {"wcsncmp", "ppn"},       {"qsort", "pnn-"},  {"bsearch", "-pnn-"},
+      {"fread", "pnn-"},   {"fwrite", "pnn-"}};
+  const char *shape = "";
+  for (size_t i = 0; i < G_N_ELEMENTS(takers); i++)
+    if (strcmp(takers[i][0], name) == 0 && strlen(takers[i][1]) == arguments->len)
+      shape = takers[i][1];
+  // For any other count, the check that the memory is valid rules null out.
+  const Expr *is_some = expr_boolean(lowering->arena, true);
+  for (unsigned i = 0; shape[i]; i++) {
+    const Expr *count = arguments->pdata[i];
+    if (shape[i] == 'n' && type_is_integral(count->type))
+      is_some = c_both(lowering, is_some, c_as_condition(lowering, count));
+  }
+  for (unsigned i = 0; shape[i]; i++) {
+    const Expr *pointer = arguments->pdata[i];
+    while (pointer->kind == EXPR_CAST && pointer->operands[0]->type->kind == TYPE_POINTER)
+      pointer = pointer->operands[0];
+    const Expr *named = pointer->kind == EXPR_ADDRESS || pointer->kind == EXPR_CAST
+                            ? place_root(pointer->operands[0])
+                            : NULL;
+    bool is_variable = named && named->kind == EXPR_VARIABLE &&
+                       (pointer->kind == EXPR_ADDRESS || type_is_aggregate(named->type));
+    if (shape[i] == 'p' && pointer->type->kind == TYPE_POINTER && !is_variable)
+      emit_optional(lowering, CHECK_NULL_EMPTY,
+                    c_either(lowering, is_some, c_as_condition(lowering, pointer)), call->range,
+                    arena_printf(lowering->arena,
+                                 "argument %u of %s is not null, even for a length of zero", i + 1,
+                                 name));
+  }
+}
