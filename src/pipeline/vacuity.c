@@ -109,9 +109,9 @@ void vacuity_check_definitions(json_t *outcome, const Prover *prover, const Prob
     return;
   Problem axioms = with_axioms_only(problem);
   Arena *arena = terms_arena(problem->terms);
-  FOR_EACH(const LogicFunction, function, encoder_definitions(encoder)) {
-    const Symbol *symbol = encoder_recursive_symbol(encoder, function);
-    if (!symbol || function->is_library || tactic_is_well_founded(&axioms, symbol))
+  FOR_EACH(const Symbol, symbol, encoder_recursive_symbols(encoder)) {
+    const LogicFunction *function = symbol->origin;
+    if (function->is_library || tactic_is_well_founded(&axioms, symbol))
       continue;
     if (contradicts_itself(&axioms, symbol)) {
       const char *what = arena_printf(

@@ -321,14 +321,15 @@ const GPtrArray *encoder_applied(const Encoder *encoder) {
   return encoder->applied;
 }
 
-const GPtrArray *encoder_definitions(const Encoder *encoder) {
-  return encoder->definitions_used;
-}
-
-const Symbol *encoder_recursive_symbol(Encoder *encoder, const LogicFunction *function) {
-  const Definition *definition = g_hash_table_lookup(encoder->definitions, function);
-  const Symbol *symbol = definition ? definition->symbols[0] : NULL;
-  return symbol && symbol->body && definition_is_recursive(encoder, function) ? symbol : NULL;
+GPtrArray *encoder_recursive_symbols(Encoder *encoder) {
+  GPtrArray *symbols = arena_list(encoder->arena);
+  FOR_EACH(const LogicFunction, function, encoder->definitions_used) {
+    const Definition *definition = g_hash_table_lookup(encoder->definitions, function);
+    for (Symbol *const *part = definition->symbols; *part; part++)
+      if ((*part)->body && definition_is_recursive(encoder, function))
+        list_add(symbols, *part);
+  }
+  return symbols;
 }
 
 // --- Applications ---

@@ -30,12 +30,10 @@ void encoder_set_path(Encoder *encoder, Term path, Range place);
 void encoder_track_received_set_bits(Encoder *encoder);
 // LogicFunction: those that have been applied.
 const GPtrArray *encoder_applied(const Encoder *encoder);
-// LogicFunction: those that have been made symbols.
-const GPtrArray *encoder_definitions(const Encoder *encoder);
 // NULL, and no mark on the encoder, if the lemma is not modelled.
 Term encoder_try_lemma(Encoder *encoder, const Lemma *lemma);
-// NULL unless it is defined by recursion.
-const Symbol *encoder_recursive_symbol(Encoder *encoder, const LogicFunction *function);
+// Symbol: each part of each function that is defined by recursion, with the function as `origin`.
+GPtrArray *encoder_recursive_symbols(Encoder *encoder);
 // Whether it models more than one heap, and so takes their types not to overlap.
 bool encoder_separates_types(const Encoder *encoder);
 bool encoder_has_byte_view(const Encoder *encoder);

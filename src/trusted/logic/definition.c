@@ -1,6 +1,7 @@
 #include "logic/definition.h"
 
 #include "logic/node.h"
+#include "logic/opening.h"
 
 typedef struct {
   GPtrArray *reached; // Symbol: defined ones that its body leads to
@@ -243,11 +244,7 @@ static void read_case(Case *parsed, Term formula, const Symbol *symbol) {
   if (!parsed->conclusion && formula->kind == TERM_APPLY && formula->symbol == symbol) {
     parsed->conclusion = formula;
   } else if (formula->kind == TERM_FORALL) {
-    Term constants[formula->binders->count];
-    Term body = term_open(formula, constants);
-    for (unsigned i = 0; i < formula->binders->count; i++)
-      list_add(parsed->variables, constants[i]);
-    read_case(parsed, body, symbol);
+    read_case(parsed, binder_open(formula, parsed->variables), symbol);
   } else if (formula->kind == TERM_OR) {
     for (unsigned i = 0; i < formula->count; i++)
       read_case(parsed, formula->arguments[i], symbol);

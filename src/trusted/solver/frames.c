@@ -4,6 +4,7 @@
 // in each call, in step with a guard that stops it, so that both the range and the end of the
 // recursion are certain. Any other function gets no frame.
 #include "logic/definition.h"
+#include "logic/wellfounded.h"
 #include "solver/session.h"
 
 typedef struct {
@@ -61,13 +62,15 @@ static void find_falling(const Reader *reader, Term condition, GPtrArray *slacks
 }
 
 static bool surely_ends(const Reader *reader) {
+  Descent *descent = descent_new(reader->symbol, NULL, NULL);
   FOR_EACH(const Use, use, reader->calls) {
     g_autoptr(GPtrArray) slacks = g_ptr_array_new();
     find_falling(reader, use->condition, slacks);
     if (use->is_quantified || slacks->len == 0)
       return false;
+    descent_try(descent, terms_in(slacks));
   }
-  return true;
+  return descent_ends(descent);
 }
 
 // Where the moving `index` of a read ends: a term that no call changes. NULL if none is known.

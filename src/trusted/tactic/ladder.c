@@ -2,6 +2,7 @@
 // larger one. A way that ended within its budget has nothing more to find and is not tried again.
 #include "base/pool.h"
 #include "logic/definition.h"
+#include "logic/opening.h"
 #include "tactic/search.h"
 
 #include <stdio.h>

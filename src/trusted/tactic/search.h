@@ -4,6 +4,7 @@
 // depends on the question alone and not on what the worker did before.
 #pragma once
 
+#include "logic/wellfounded.h"
 #include "solver/solver.h"
 #include "tactic/tactic.h"
 
@@ -52,10 +53,6 @@ typedef struct {
 } Survey;
 void survey_add(Survey *survey, Term formula);
 
-// Opens the universal quantifiers that `goal` must meet, adding a new constant for each variable.
-Term goal_open(Term goal, GPtrArray *constants);
-// Replaces each defined predicate that `goal` is to establish by its body.
-Term goal_reveal(Term goal);
 // Term: goals that together give `goal`; at most `limit`.
 GPtrArray *goal_split(Term goal, unsigned limit);
 // Term: formulas that can be met together exactly if the given ones can. What one of them says
@@ -72,9 +69,10 @@ GPtrArray *formulas_linearize(Terms *terms, const GPtrArray *formulas);
 
 // Term: for each way to try induction, a goal with its induction hypothesis. Any one gives `goal`.
 GPtrArray *induction_goals(Term goal, bool keeps_predicates);
-// In this process: by the shape of the recursion alone, and with the solver.
-bool recursion_plainly_ends(const Symbol *symbol);
-bool recursion_ends(const Symbol *symbol);
+// What measures can be guessed, in this process: by the shape of the recursion alone, and with the
+// solver as well.
+const Descent *recursion_plain_descent(const Symbol *symbol);
+const Descent *recursion_descent(const Symbol *symbol);
 
 // In a worker. FULL leaves out what QUICK tries.
 Outcome ladder_climb(const Sequent *sequent, Effort effort, double timeout);

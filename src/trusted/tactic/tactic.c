@@ -338,13 +338,13 @@ bool tactic_is_contradictory(const Problem *problem, unsigned fact_count) {
 static json_t *work_on_recursion(const Question *question) {
   Arena *arena = arena_new();
   Copier copier = copier_new(arena);
-  bool ends = recursion_ends(symbol_copy(&copier, question->symbol));
+  bool ends = descent_ends(recursion_descent(symbol_copy(&copier, question->symbol)));
   arena_free(arena);
   return json_boolean(ends);
 }
 
 bool tactic_is_well_founded(const Problem *problem, const Symbol *symbol) {
-  if (recursion_plainly_ends(symbol))
+  if (descent_ends(recursion_plain_descent(symbol)))
     return true;
   Arena *arena = arena_new();
   GPtrArray *questions = arena_list(arena);
