@@ -65,7 +65,7 @@ static void view_surroundings(Sights *sights) {
 
 static void add_circumstances(CacheKey *key, const Prover *prover) {
   Settings settings = *prover->settings;
-  settings.functions = settings.compiler_flags = NULL;
+  settings.functions = NULL;
   settings.cache_directory = NULL;
   settings.jobs = settings.shard = settings.shard_count = 0;
   CLEAR_PADDING(&settings);

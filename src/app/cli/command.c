@@ -8,38 +8,42 @@
 
 #include <string.h>
 
-static void check_function_names(Invocation *invocation, const Program *program) {
-  for (char **name = invocation->settings.functions; name && *name; name++) {
-    const Function *function = program_find_function(program, *name);
-    bool is_lemma = false;
-    FOR_EACH(const Lemma, lemma, program->lemmas)
-      is_lemma |= strcmp(lemma->name, *name) == 0;
-    if (is_lemma || (function && (function->body || function->unsupported.what)))
-      continue;
-    diagnostics_add(
-        invocation->diagnostics, SEVERITY_ERROR, "name", function ? function->range : (Range){0},
-        function ? "--function: '%s' has no body" : "--function: there is no function named '%s'",
-        *name);
-  }
+// False after printing the errors.
+static bool accept_programs(Invocation *invocation, const GPtrArray *programs) {
+  FOR_EACH(const Program, program, programs)
+    FOR_EACH(const SourceFile, file, program->files)
+      sources_add(invocation->sources, file);
+  if (programs->len)
+    selection_check(invocation->selection, programs, invocation->diagnostics);
+  if (programs->len && !invocation->diagnostics->error_count)
+    return true;
+  command_reject(invocation);
+  return false;
 }
 
 Program *command_load(Invocation *invocation) {
   pool_set_slots(invocation->settings.jobs);
   Program *program = front_load(invocation->arena, &invocation->front, invocation->diagnostics);
+  GPtrArray *programs = arena_list(invocation->arena);
   if (program) {
-    FOR_EACH(const SourceFile, file, program->files)
-      sources_add(invocation->sources, file);
-    check_function_names(invocation, program);
+    list_add(programs, program);
+    invocation->settings.functions = selection_names(invocation->selection, program);
   }
-  if (program && !invocation->diagnostics->error_count)
-    return program;
-  command_reject(invocation);
-  return NULL;
+  return accept_programs(invocation, programs) ? program : NULL;
+}
+
+const Project *command_load_project(Invocation *invocation) {
+  pool_set_slots(invocation->settings.jobs);
+  const Project *project =
+      project_load(invocation->arena, &invocation->front, invocation->diagnostics);
+  return accept_programs(invocation, project ? project->programs : arena_list(invocation->arena))
+             ? project
+             : NULL;
 }
 
 const Function *command_single_function(Invocation *invocation, const Program *program) {
   char **names = invocation->settings.functions;
-  if (names && names[1]) {
+  if (names && g_strv_length(names) != 1) {
     command_fail(invocation, "usage", "%s takes one --function", invocation->command->name);
     return NULL;
   }

@@ -6,7 +6,7 @@
 
 #include "base/output.h"
 #include "base/settings.h"
-#include "front/front.h"
+#include "project/project.h"
 #include "report/sources.h"
 
 #include <jansson.h>
@@ -36,7 +36,8 @@ typedef struct {
   Arena *arena;
   const Command *command;
   FrontOptions front; // `front.paths` holds the positional arguments
-  Settings settings;
+  Settings settings;  // command_load sets its `functions`
+  Selection selection;
   Diagnostics *diagnostics;
   Sources *sources; // command_load adds the program's files
   bool json;
@@ -59,6 +60,8 @@ struct Command {
 // the diagnostics, as JSON under --json, and returns NULL: the command then returns
 // STATUS_BAD_INPUT.
 Program *command_load(Invocation *invocation);
+// The same, for a command that proves every way in which the files are built.
+const Project *command_load_project(Invocation *invocation);
 // The function that --function names, or else the only reported one. Otherwise as command_load.
 const Function *command_single_function(Invocation *invocation, const Program *program);
 // Prints an error that has no place, as JSON under --json. Returns STATUS_BAD_INPUT.

@@ -1,6 +1,6 @@
 #include "cli/commands.h"
+#include "front/common/input.h"
 #include "infer/patch.h"
-#include "pipeline/verify.h"
 #include "report/report.h"
 #include "report/text.h"
 
@@ -58,13 +58,11 @@ static json_t *verify_patched(Invocation *invocation, const GPtrArray *patches, 
   FrontOptions front = invocation->front;
   front.overlays = arena_string_map(arena);
   FOR_EACH(const Patch, patch, patches)
-    g_hash_table_insert(
-        front.overlays,
-        arena_own(arena, g_canonicalize_filename(patch_file(patch)->path, NULL), g_free),
-        patch_text(patch));
+    g_hash_table_insert(front.overlays, (void *)input_real_path(arena, patch_file(patch)->path),
+                        patch_text(patch));
   Diagnostics *diagnostics = diagnostics_new(arena);
-  const Program *program = front_load(arena, &front, diagnostics);
-  if (!program) {
+  const Project *project = project_load(arena, &front, diagnostics);
+  if (!project) {
     FOR_EACH(const Diagnostic, diagnostic, diagnostics->items)
       if (diagnostic->severity == SEVERITY_ERROR)
         fprintf(stderr, "proviso: the inferred annotations do not read back: %s\n  %s\n",
@@ -76,7 +74,7 @@ static json_t *verify_patched(Invocation *invocation, const GPtrArray *patches, 
   }
   Settings settings = invocation->settings;
   settings.infer = infers;
-  return arena_json(arena, verify_program(program, &settings, NULL));
+  return project_verify(project, invocation->selection, &settings, NULL);
 }
 
 // Says which clauses have no place in the source. Returns whether there are any.
@@ -159,17 +157,16 @@ static Status run(Invocation *invocation) {
   if (applies && reads_standard_input(invocation))
     return command_fail(invocation, "usage", "--apply needs a file, not standard input");
   invocation->settings.infer = true;
-  const Program *program = command_load(invocation);
-  if (!program)
+  const Project *project = command_load_project(invocation);
+  if (!project)
     return STATUS_BAD_INPUT;
-  json_t *report =
-      arena_json(invocation->arena, verify_program(program, &invocation->settings, NULL));
+  json_t *report = project_verify(project, invocation->selection, &invocation->settings, NULL);
   GPtrArray *patches = arena_list(invocation->arena);
   const json_t *latest = report;
   bool has_waiting = take_edits(invocation, report, patches);
   // The text is proved again as it will be saved. Guarded commands get only comments.
-  bool rereads =
-      patches->len && !reads_standard_input(invocation) && program->language != LANGUAGE_GCL;
+  bool rereads = patches->len && !reads_standard_input(invocation) &&
+                 invocation->front.language != LANGUAGE_GCL;
   for (unsigned round = 1; rereads; round++) {
     rereads = has_waiting && round < MOST_ROUNDS;
     latest = verify_patched(invocation, patches, rereads);
@@ -178,7 +175,7 @@ static Status run(Invocation *invocation) {
     has_waiting = rereads && take_edits(invocation, latest, patches);
   }
   print_result(invocation, report, patches);
-  bool is_homeless = print_homeless(report, program->language);
+  bool is_homeless = print_homeless(report, invocation->front.language);
   if (!is_homeless)
     print_relapses(report, latest);
   if (applies && !save(patches))

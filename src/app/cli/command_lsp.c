@@ -7,7 +7,9 @@ static Status run(Invocation *invocation) {
   if (invocation->front.paths[0])
     return command_fail(invocation, "usage", "lsp takes no file: the editor sends them");
   // The protocol asks for status 1 where no shutdown came before the exit.
-  return server_run(&invocation->front, &invocation->settings) ? STATUS_PROVED : STATUS_NOT_PROVED;
+  return server_run(&invocation->front, invocation->selection, &invocation->settings)
+             ? STATUS_PROVED
+             : STATUS_NOT_PROVED;
 }
 
 const Command lsp_command = {

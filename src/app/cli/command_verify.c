@@ -2,9 +2,7 @@
 #include "cli/commands.h"
 #include "cli/shard.h"
 #include "cli/watch.h"
-#include "pipeline/verify.h"
 #include "pipeline/whole.h"
-#include "report/merge.h"
 #include "report/text.h"
 
 #define ERASE_LINE "\r\033[K"
@@ -31,23 +29,23 @@ static void warn_if_empty(const Invocation *invocation, const Program *program) 
 
 static Status verify(Invocation *invocation) {
   g_autoptr(GTimer) timer = g_timer_new();
-  Program *program = command_load(invocation);
-  if (!program)
+  const Project *project = command_load_project(invocation);
+  if (!project)
     return STATUS_BAD_INPUT;
-  warn_if_empty(invocation, program);
-  if (invocation->settings.whole_program)
+  warn_if_empty(invocation, project->programs->pdata[0]);
+  FOR_EACH(Program, program, (invocation->settings.whole_program ? project->programs : NULL)) {
+    invocation->settings.functions = selection_names(invocation->selection, program);
     whole_program_narrow(program, &invocation->settings, invocation->diagnostics);
+  }
   Progress progress = {.on_result = text_is_terminal(stderr) ? show_progress : NULL, .data = timer};
   if (progress.on_result)
     fputs("verifying...", stderr);
-  json_t *report =
-      arena_json(invocation->arena, verify_program(program, &invocation->settings, &progress));
+  json_t *report = project_verify(project, invocation->selection, &invocation->settings, &progress);
   if (progress.on_result)
     fputs(ERASE_LINE, stderr);
-  merge_sort_remarks(report);
   command_add_diagnostics(invocation, report);
   if (invocation->settings.shard_count)
-    shard_describe(invocation, program, report);
+    shard_describe(invocation, project, report);
   return command_publish(invocation, report, g_timer_elapsed(timer, NULL));
 }
 

@@ -1,5 +1,6 @@
 #include "cli/options.h"
 
+#include "front/c/build/flags.h"
 #include "front/common/language.h"
 
 #include <math.h>
@@ -12,15 +13,15 @@
 // The shared options as they were written.
 typedef struct {
   char *language, *database, *cache_directory, *html, *sarif, *tests, *timeout;
-  char **functions, **checks, **skipped_checks;
+  char **functions, **excluded, **ignored_flags, **checks, **skipped_checks;
   gboolean no_safety, no_cache, total, infer, assume_lemmas, second_opinion, json;
   int jobs;
 } Written;
 
 static const char compiler_flags_help[] =
-    "Compiler options, as in clang:\n"
+    "Compiler options, as in GCC and clang:\n"
     "  -I DIR, -isystem DIR, -iquote DIR, -D NAME[=VALUE], -U NAME, -include FILE,\n"
-    "  -std=STANDARD, --target=TRIPLE, --sysroot=DIR, -f..., -m...\n\n";
+    "  -std=STANDARD, --target=TRIPLE, --sysroot=DIR, -O..., -f..., -m..., -W...\n\n";
 
 static void add_shared_options(GOptionContext *context, unsigned groups, Written *written) {
   const GOptionArg text = G_OPTION_ARG_FILENAME, texts = G_OPTION_ARG_FILENAME_ARRAY,
@@ -29,11 +30,19 @@ static void add_shared_options(GOptionContext *context, unsigned groups, Written
     unsigned group;
     GOptionEntry entry;
   } table[] = {
-      {OPTIONS_INPUT, {"function", 0, 0, texts, &written->functions, "Only F (repeatable)", "F"}},
+      {OPTIONS_INPUT,
+       {"function", 0, 0, texts, &written->functions, "Only F, which may be a glob (repeatable)",
+        "F"}},
+      {OPTIONS_INPUT,
+       {"exclude", 0, 0, texts, &written->excluded, "All but F, which may be a glob (repeatable)",
+        "F"}},
       {OPTIONS_INPUT,
        {"lang", 0, 0, text, &written->language, "Read the files as c, imp, gcl or pvl", "LANG"}},
       {OPTIONS_INPUT,
        {"project", 'p', 0, text, &written->database, "Use DIR/compile_commands.json", "DIR"}},
+      {OPTIONS_INPUT,
+       {"ignore-flag", 0, 0, texts, &written->ignored_flags,
+        "Assume that this compiler flag changes nothing", "GLOB"}},
       {OPTIONS_INPUT,
        {"no-safety", 0, 0, flag, &written->no_safety, "Assume that no run-time error happens",
         NULL}},
@@ -69,32 +78,26 @@ static void add_shared_options(GOptionContext *context, unsigned groups, Written
       g_option_context_add_main_entries(context, (GOptionEntry[]){table[i].entry, {0}}, NULL);
 }
 
-// GLib cannot parse clang's spellings, so they are moved to `flags` first, each with its value
-// joined on where clang allows that. Returns the flag that lacks a value, or NULL.
-static const char *split_compiler_flags(Arena *arena, char **arguments, GPtrArray *flags,
-                                        GPtrArray *rest) {
-  static const char *const joinable[] = {"-I", "-D", "-U", NULL};
-  static const char *const separate[] = {"-include", "-isystem", "-iquote", NULL};
-  static const char *const valued[] = {"--target", "--sysroot", NULL};
-  static const char *const prefixes[] = {"-I",      "-D",        "-U",         "-std=", "-isystem",
-                                         "-iquote", "--target=", "--sysroot=", "-f",    "-m"};
+// The number of words of the compiler flag that starts with `word`; 0 if it is none.
+static unsigned compiler_flag_length(const char *word) {
+  bool is_ours = word[0] != '-' || g_str_equal(word, "-p") || word[1] == 'o' || word[1] == 'j' ||
+                 (word[1] == '-' && !g_str_has_prefix(word, "--target") &&
+                  !g_str_has_prefix(word, "--sysroot"));
+  return is_ours ? 0 : MAX(flag_length(word), word[1] == 'f' || word[1] == 'm');
+}
+
+// GLib cannot parse a compiler's spellings, so they are moved to `flags` first. Returns the flag
+// that lacks a value, or NULL.
+static const char *split_compiler_flags(char **arguments, GPtrArray *flags, GPtrArray *rest) {
   bool only_files = false;
   for (; *arguments; arguments++) {
-    const char *word = *arguments;
-    only_files |= strcmp(word, "--") == 0;
-    bool joins = g_strv_contains(joinable, word), stands = g_strv_contains(separate, word);
-    bool is_flag = false;
-    for (size_t i = 0; i < G_N_ELEMENTS(prefixes); i++)
-      is_flag |= g_str_has_prefix(word, prefixes[i]);
-    if (!only_files && (joins || stands || g_strv_contains(valued, word))) {
-      const char *value = *++arguments;
-      if (!value)
-        return word;
-      if (stands)
-        list_add(flags, word);
-      list_add(flags, stands ? value : arena_printf(arena, joins ? "%s%s" : "%s=%s", word, value));
-    } else
-      list_add(is_flag && !only_files ? flags : rest, word);
+    only_files |= strcmp(*arguments, "--") == 0;
+    unsigned length = only_files ? 0 : compiler_flag_length(*arguments);
+    list_add(length ? flags : rest, *arguments);
+    if (length > 1 && !arguments[1])
+      return *arguments;
+    if (length > 1)
+      list_add(flags, *++arguments);
   }
   return NULL;
 }
@@ -220,7 +223,7 @@ static const char *apply(Invocation *invocation, const Written *written) {
   if (*end || !isfinite(settings->timeout) || settings->timeout <= 0)
     return arena_printf(arena, "--timeout takes a positive number of seconds, not '%s'",
                         written->timeout);
-  settings->functions = written->functions;
+  invocation->selection = (Selection){written->functions, written->excluded};
   settings->total = written->total;
   settings->assume_lemmas = written->assume_lemmas;
   settings->second_opinion = written->second_opinion;
@@ -231,6 +234,7 @@ static const char *apply(Invocation *invocation, const Written *written) {
                                     : arena_printf(arena, "%s/proviso", g_get_user_cache_dir());
   front->database_directory = written->database;
   front->share_directory = find_share_directory(arena);
+  front->ignored_flags = written->ignored_flags;
   front->no_safety = written->no_safety;
 
   const char *problem = choose_reports(invocation, written);
@@ -249,9 +253,10 @@ static void hand_over(Arena *arena, const Written *written) {
                    written->sarif,    written->tests,    written->timeout};
   for (size_t i = 0; i < G_N_ELEMENTS(texts); i++)
     arena_own(arena, texts[i], g_free);
-  arena_own(arena, written->functions, (GDestroyNotify)g_strfreev);
-  arena_own(arena, written->checks, (GDestroyNotify)g_strfreev);
-  arena_own(arena, written->skipped_checks, (GDestroyNotify)g_strfreev);
+  char **lists[] = {written->functions, written->excluded, written->ignored_flags, written->checks,
+                    written->skipped_checks};
+  for (size_t i = 0; i < G_N_ELEMENTS(lists); i++)
+    arena_own(arena, lists[i], (GDestroyNotify)g_strfreev);
 }
 
 const char *options_parse(Invocation *invocation, char **arguments) {
@@ -263,7 +268,7 @@ const char *options_parse(Invocation *invocation, char **arguments) {
 
   GPtrArray *flags = arena_list(arena), *words = arena_list(arena);
   list_add(words, command->name);
-  const char *bare = split_compiler_flags(arena, arguments, flags, words);
+  const char *bare = split_compiler_flags(arguments, flags, words);
   if (bare)
     return arena_printf(arena, "%s needs a value", bare);
   if (flags->len && !reads_programs)
@@ -271,7 +276,7 @@ const char *options_parse(Invocation *invocation, char **arguments) {
   separate_short_values(arena, words);
   list_add(flags, NULL);
   list_add(words, NULL);
-  invocation->settings.compiler_flags = invocation->front.compiler_flags = (char **)flags->pdata;
+  invocation->front.compiler_flags = (char **)flags->pdata;
 
   Written written = {.jobs = (int)MIN(g_get_num_processors(), MOST_JOBS)};
   char **paths = NULL;

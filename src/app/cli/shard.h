@@ -5,4 +5,4 @@
 
 // Reads "K/N". False if it is malformed.
 bool shard_parse(const char *text, Settings *settings);
-void shard_describe(const Invocation *invocation, const Program *program, json_t *report);
+void shard_describe(const Invocation *invocation, const Project *project, json_t *report);

@@ -1,7 +1,7 @@
 #include "lsp/analysis.h"
 
 #include "base/pool.h"
-#include "pipeline/verify.h"
+#include "front/common/input.h"
 #include "report/report.h"
 
 #include <fcntl.h>
@@ -23,12 +23,13 @@ static const char *function_at(const Program *program, const char *path, size_t 
   return NULL;
 }
 
-static void send_outline(const Channel *channel, const Program *program,
+static void send_outline(const Channel *channel, const Project *project,
                          const Diagnostics *diagnostics) {
   json_t *files = json_array(), *report = report_new("pending");
-  FOR_EACH(const SourceFile, file, program->files)
-    if (!file->is_library)
-      json_array_append_new(files, json_text(file->path));
+  FOR_EACH(const Program, program, project->programs)
+    FOR_EACH(const SourceFile, file, program->files)
+      json_array_append_new(files, json_text(input_real_path(project->arena, file->path)));
+  const Program *program = project->programs->pdata[0];
   FOR_EACH(const Function, function, program->functions)
     if (function_is_reported(function))
       json_array_append_new(json_object_get(report, "functions"),
@@ -49,41 +50,41 @@ static void send_inferred(json_t *entry, unsigned done G_GNUC_UNUSED, unsigned t
     channel_send(channel, json_pack("{sO}", "inferred", entry));
 }
 
-static void infer_failed(const Program *program, Settings settings, const json_t *report,
+static void infer_failed(const Project *project, Settings settings, const json_t *report,
                          Progress progress) {
-  GPtrArray *names = arena_list(program->arena);
+  GPtrArray *names = arena_list(project->arena);
   FOR_EACH_JSON(function, report, "functions")
     if (report_is(function, "weak") || report_is(function, "unknown"))
       list_add(names, json_get_text(function, "name"));
   if (settings.infer || !names->len)
     return;
   list_add(names, NULL);
-  settings.functions = (char **)names->pdata;
   settings.infer = true;
   progress.on_result = send_inferred;
-  json_decref(verify_program(program, &settings, &progress));
+  project_verify(project, (Selection){(char **)names->pdata, NULL}, &settings, &progress);
 }
 
-static void analyse(Channel *channel, const FrontOptions *front, const Settings *settings,
-                    size_t edited) {
+static void analyse(Channel *channel, const FrontOptions *front, Selection selection,
+                    const Settings *settings, size_t edited) {
   Arena *arena = arena_new();
   Diagnostics *diagnostics = diagnostics_new(arena);
   pool_set_slots(settings->jobs);
-  const Program *program = front_load(arena, front, diagnostics);
+  const Project *project = project_load(arena, front, diagnostics);
   Progress progress = {.on_result = send_entry, .data = channel};
-  if (program) {
-    send_outline(channel, program, diagnostics);
-    progress.first = function_at(program, front->paths[0], edited);
+  if (project) {
+    send_outline(channel, project, diagnostics);
+    progress.first = function_at(project->programs->pdata[0], front->paths[0], edited);
   }
-  json_t *report = program ? verify_program(program, settings, &progress) : report_new("error");
+  json_t *report =
+      project ? project_verify(project, selection, settings, &progress) : report_new("error");
   report_add_diagnostics(report, diagnostics);
   channel_send(channel, json_pack("{sO sb}", "report", report, "is_final", true));
-  if (program)
-    infer_failed(program, *settings, report, progress);
+  if (project)
+    infer_failed(project, *settings, report, progress);
 }
 
-bool analysis_start(Analysis *analysis, const FrontOptions *front, const Settings *settings,
-                    size_t edited) {
+bool analysis_start(Analysis *analysis, const FrontOptions *front, Selection selection,
+                    const Settings *settings, size_t edited) {
   int ends[2];
   if (pipe2(ends, O_CLOEXEC) != 0)
     return false;
@@ -96,7 +97,7 @@ bool analysis_start(Analysis *analysis, const FrontOptions *front, const Setting
     dup2(STDERR_FILENO, STDOUT_FILENO);
     close(ends[0]);
     if (getppid() == parent)
-      analyse(&(Channel){.output = ends[1]}, front, settings, edited);
+      analyse(&(Channel){.output = ends[1]}, front, selection, settings, edited);
     _exit(0);
   }
   close(ends[1]);

@@ -1,16 +1,15 @@
 // Verifies one document in a child process, which can crash or be killed at no cost to the server.
 //
 // The child sends messages that each have one of these members, in this order:
-//   "files"     the user's files that the document reads; with "report", which holds the front
+//   "files"     the real paths of the files that it reads; with "report", which holds the front
 //               end's diagnostics and an entry of verdict "pending" for each function
 //   "entry"     a function or lemma as it is decided; with "done" and "total"
 //   "report"    the final report; with "is_final"
 //   "inferred"  the entry of a function that inference completes, where the plain run failed
 #pragma once
 
-#include "base/settings.h"
-#include "front/front.h"
 #include "lsp/channel.h"
+#include "project/project.h"
 
 #include <sys/types.h>
 
@@ -20,7 +19,7 @@ typedef struct {
 } Analysis;
 
 // The function at byte `edited` of the input goes first. False if no process could be started.
-bool analysis_start(Analysis *analysis, const FrontOptions *front, const Settings *settings,
-                    size_t edited);
+bool analysis_start(Analysis *analysis, const FrontOptions *front, Selection selection,
+                    const Settings *settings, size_t edited);
 // Ends the child and its workers, if there is one.
 void analysis_stop(Analysis *analysis);

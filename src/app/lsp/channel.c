@@ -26,6 +26,27 @@ static const char *find_length(const char *start, const char *end) {
   return NULL;
 }
 
+static unsigned escaped_unit(const char *at) {
+  char digits[5] = {0};
+  if (at[0] == '\\' && at[1] == 'u')
+    strncpy(digits, at + 2, 4);
+  return strspn(digits, "0123456789abcdefABCDEF") == 4 ? g_ascii_strtoull(digits, NULL, 16) : 0;
+}
+
+// An editor's buffer may hold half of a surrogate pair, or bytes that are not UTF-8. Jansson would
+// refuse the whole change.
+static json_t *parse_mended(const char *bytes, size_t length) {
+  g_autofree char *text = g_utf8_make_valid(bytes, (gssize)length);
+  for (char *at = text; (at = strchr(at, '\\')) && at[1]; at += 2) {
+    unsigned unit = escaped_unit(at);
+    if ((unit & 0xFC00) == 0xD800 && (escaped_unit(at + 6) & 0xFC00) == 0xDC00)
+      at += 6;
+    else if ((unit & 0xF800) == 0xD800)
+      memcpy(at + 2, (char[]){'F', 'F', 'F', 'D'}, 4);
+  }
+  return json_loads(text, JSON_ALLOW_NUL, NULL);
+}
+
 MessageStatus channel_take(Channel *channel, json_t **message) {
   GString *received = channel->received;
   const char *end = memmem(received->str, received->len, HEADER_END, strlen(HEADER_END));
@@ -40,7 +61,7 @@ MessageStatus channel_take(Channel *channel, json_t **message) {
   }
   if (received->len < header + (size_t)length)
     return MESSAGE_NONE;
-  *message = json_loadb(received->str + header, (size_t)length, JSON_ALLOW_NUL, NULL);
+  *message = parse_mended(received->str + header, (size_t)length);
   g_string_erase(received, 0, (gssize)header + length);
   return *message ? MESSAGE_READ : MESSAGE_MALFORMED;
 }

@@ -1,5 +1,6 @@
 #include "lsp/document.h"
 
+#include "front/common/input.h"
 #include "report/report.h"
 
 #include <string.h>
@@ -29,13 +30,13 @@ static json_t *view_finish(View *view, json_t *answer) {
   return answer;
 }
 
-static char *path_of(const View *view, const json_t *place) {
-  return arena_own(view->arena, g_canonicalize_filename(json_get_text(place, "file"), NULL),
-                   g_free);
+static const char *path_of(const View *view, const json_t *place) {
+  return input_real_path(view->arena, json_get_text(place, "file"));
 }
 
 static bool is_here(const View *view, const json_t *place) {
-  return report_number(place, "line") && strcmp(path_of(view, place), view->document->path) == 0;
+  return report_number(place, "line") &&
+         strcmp(path_of(view, place), view->document->real_path) == 0;
 }
 
 static const char *uri_of(const View *view, const json_t *place) {

@@ -8,6 +8,7 @@
 
 typedef struct {
   char *uri, *path;
+  char *real_path; // by which it is known, whatever links lead to it
   Language language;
   GBytes *text;
   json_int_t version;

@@ -81,8 +81,13 @@ static json_t *did_change(Server *server, Document *document, const json_t *para
   const json_t *changes = json_object_get(parameters, "contentChanges"),
                *last = json_array_get(changes, json_array_size(changes) - 1),
                *text = json_object_get(last, "text");
-  if (document && json_is_string(text) && !json_is_object(json_object_get(last, "range")))
-    workspace_change(&server->workspace, document, text, version_of(parameters), TYPING_PAUSE);
+  // After a change that cannot be read, the old text's verdicts must not stay.
+  bool is_whole = json_is_string(text) && !json_is_object(json_object_get(last, "range"));
+  json_t *nothing = json_string("");
+  if (document && last)
+    workspace_change(&server->workspace, document, is_whole ? text : nothing,
+                     version_of(parameters), TYPING_PAUSE);
+  json_decref(nothing);
   return NULL;
 }
 
@@ -188,13 +193,15 @@ static void serve(Server *server, Channel *client) {
   }
 }
 
-bool server_run(const FrontOptions *front, const Settings *settings) {
+bool server_run(const FrontOptions *front, Selection selection, const Settings *settings) {
   g_autoptr(GString) received = g_string_new(NULL);
   g_autoptr(GPtrArray) documents = g_ptr_array_new();
   Channel client = {STDIN_FILENO, STDOUT_FILENO, received};
-  Server server = {
-      .workspace = {
-          .client = &client, .front = *front, .settings = *settings, .documents = documents}};
+  Server server = {.workspace = {.client = &client,
+                                 .front = *front,
+                                 .selection = selection,
+                                 .settings = *settings,
+                                 .documents = documents}};
   Workspace *workspace = &server.workspace;
   solver_warm_up();
   while (!server.has_exited) {

@@ -1,8 +1,7 @@
 // The language server, on standard input and output.
 #pragma once
 
-#include "base/settings.h"
-#include "front/front.h"
+#include "project/project.h"
 
 // Returns when the client exits or hangs up: true if it asked for a shutdown first.
-bool server_run(const FrontOptions *front, const Settings *settings);
+bool server_run(const FrontOptions *front, Selection selection, const Settings *settings);

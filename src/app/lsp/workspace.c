@@ -1,5 +1,6 @@
 #include "lsp/workspace.h"
 
+#include "front/common/input.h"
 #include "report/report.h"
 
 #include <string.h>
@@ -66,10 +67,13 @@ Document *workspace_find(const Workspace *workspace, const char *uri) {
 Document *workspace_open(Workspace *workspace, const char *uri, const char *path,
                          Language language) {
   Document *document = g_new(Document, 1);
+  Arena *arena = arena_new();
   *document = (Document){.uri = g_strdup(uri),
                          .path = g_canonicalize_filename(path, NULL),
+                         .real_path = g_strdup(input_real_path(arena, path)),
                          .language = language,
                          .text = g_bytes_new_static("", 0)};
+  arena_free(arena);
   list_add(workspace->documents, document);
   return document;
 }
@@ -83,17 +87,16 @@ static void invalidate(Workspace *workspace, Document *document, gint64 due) {
 
 // A document that has not been read to its end may include anything.
 static bool may_read(const Document *document, const char *path) {
-  FOR_EACH_JSON(file, document->files, "files") {
-    g_autofree char *canonical = g_canonicalize_filename(json_string_value(file), NULL);
-    if (strcmp(canonical, path) == 0)
+  g_autofree char *valid = g_utf8_make_valid(path, -1);
+  FOR_EACH_JSON(file, document->files, "files")
+    if (strcmp(json_string_value(file), valid) == 0)
       return true;
-  }
   return !document->files;
 }
 
 static void invalidate_readers(Workspace *workspace, const Document *changed, gint64 due) {
   FOR_EACH(Document, document, workspace->documents)
-    if (document != changed && may_read(document, changed->path))
+    if (document != changed && may_read(document, changed->real_path))
       invalidate(workspace, document, due);
 }
 
@@ -134,6 +137,7 @@ static void document_free(Document *document) {
   g_bytes_unref(document->text);
   g_free(document->uri);
   g_free(document->path);
+  g_free(document->real_path);
   g_free(document);
 }
 
@@ -176,8 +180,9 @@ static void take_report(Workspace *workspace, json_t *report) {
   document->sources = sources_new(arena);
   document->is_stale = false;
   FOR_EACH(const Document, open, workspace->documents)
-    sources_add(document->sources, source_new(arena, open->path, g_bytes_get_data(open->text, NULL),
-                                              g_bytes_get_size(open->text)));
+    sources_add(document->sources,
+                source_new(arena, open->real_path, g_bytes_get_data(open->text, NULL),
+                           g_bytes_get_size(open->text)));
 }
 
 static void fail(Workspace *workspace, const char *message) {
@@ -192,7 +197,9 @@ static void fail(Workspace *workspace, const char *message) {
 static void start(Workspace *workspace, Document *document) {
   g_autoptr(GHashTable) overlays = g_hash_table_new(g_str_hash, g_str_equal);
   FOR_EACH(const Document, open, workspace->documents)
-    g_hash_table_insert(overlays, open->path, open->text);
+    g_hash_table_insert(overlays, open->real_path, open->text);
+  // It may be open under two names.
+  g_hash_table_insert(overlays, document->real_path, document->text);
   FrontOptions front = workspace->front;
   front.paths = (char *[]){document->path, NULL};
   front.language = document->language;
@@ -210,7 +217,8 @@ static void start(Workspace *workspace, Document *document) {
   workspace->has_verdict = false;
   workspace->quiet_until = g_get_monotonic_time() + UPDATE_INTERVAL;
   begin_progress(workspace, document);
-  if (analysis_start(&workspace->analysis, &front, &settings, document->edited))
+  if (analysis_start(&workspace->analysis, &front, workspace->selection, &settings,
+                     document->edited))
     return;
   fail(workspace, "cannot start a process to verify this file");
   stop(workspace);

@@ -7,6 +7,7 @@
 typedef struct {
   const Channel *client;
   FrontOptions front; // from the command line
+  Selection selection;
   Settings settings;
   bool client_shows_progress, client_refreshes_lenses;
 

@@ -1,6 +1,7 @@
 #include "report/merge.h"
 
 #include "report/report.h"
+#include "report/variants.h"
 
 #include <string.h>
 
@@ -190,6 +191,10 @@ json_t *merge_reports(Arena *arena, const GPtrArray *files, Diagnostics *diagnos
   json_t *report = arena_json(arena, report_new("proved"));
   join_entries(report, shards, "functions");
   join_entries(report, shards, "lemmas");
+  const Shard *first = shards->pdata[0];
+  if (json_object_get(first->report, "builds"))
+    json_object_set(report, "builds", json_object_get(first->report, "builds"));
+  variants_fold(report);
   join_remarks(report, shards);
   const GPtrArray *units = report_units(arena, report);
   recompute_reliance(arena, units);

@@ -16,6 +16,11 @@ unsigned report_number(const json_t *object, const char *key) {
   return number >= 0 && number <= INT_MAX ? (unsigned)number : 0;
 }
 
+char *report_unit_key(Arena *arena, const json_t *unit) {
+  return arena_printf(arena, "%s:%u:%s", json_get_text(unit, "file"), report_number(unit, "line"),
+                      json_get_text(unit, "name"));
+}
+
 GPtrArray *report_units(Arena *arena, const json_t *report) {
   GPtrArray *units = arena_list(arena);
   FOR_EACH_JSON(function, report, "functions")

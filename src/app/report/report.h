@@ -16,6 +16,8 @@ typedef struct {
 void report_add_diagnostics(json_t *report, const Diagnostics *diagnostics);
 // The member `key` if it is an integer from 0 to INT_MAX, else 0.
 unsigned report_number(const json_t *object, const char *key);
+// The same for the entries of one function or lemma in different reports.
+char *report_unit_key(Arena *arena, const json_t *unit);
 // The functions, then the lemmas.
 GPtrArray *report_units(Arena *arena, const json_t *report);
 

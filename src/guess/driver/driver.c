@@ -271,12 +271,12 @@ static const char *compiler_flags(Writer *writer) {
   if (compiler())
     flags = WRITE("%s -Wno-everything", flags);
   flags = WRITE("%s -fsanitize=%s -fno-sanitize-recover=all", flags, sanitizers(writer));
-  for (char **flag = writer->request->settings->compiler_flags; flag && *flag; flag++) {
-    bool is_path = g_str_has_prefix(*flag, "-I");
+  FOR_EACH(const char, flag, ((const SourceFile *)writer->units->pdata[0])->flags) {
+    bool is_path = g_str_has_prefix(flag, "-I");
     // The driver is GNU C.
-    const char *word = g_str_has_prefix(*flag, "-std=c") ? WRITE("-std=gnu%s", *flag + 6)
-                       : is_path ? WRITE("-I%s", absolute(writer, *flag + 2))
-                                 : *flag;
+    const char *word = g_str_has_prefix(flag, "-std=c") ? WRITE("-std=gnu%s", flag + 6)
+                       : is_path                        ? WRITE("-I%s", absolute(writer, flag + 2))
+                                                        : flag;
     flags = WRITE("%s %s", flags, quote(writer, word));
   }
   return WRITE("%s%s", flags, redirections(writer));

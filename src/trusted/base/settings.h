@@ -11,5 +11,4 @@ typedef struct {
   bool total, infer, assume_lemmas, second_opinion, whole_program;
   const char *cache_directory; // NULL for no cache
   const char *tests_directory; // NULL for no test drivers
-  char **compiler_flags;       // NULL-terminated; what builds the user's files
 } Settings;

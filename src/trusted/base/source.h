@@ -7,8 +7,9 @@ typedef struct {
   const char *path; // as the user or the preprocessor spelled it
   const char *text; // NUL-terminated
   size_t length;
-  GArray *line_starts; // uint32_t; the first line starts after a byte-order mark
-  bool is_library;     // a system header, or one of the product's own models
+  GArray *line_starts;    // uint32_t; the first line starts after a byte-order mark
+  bool is_library;        // a system header, or one of the product's own models
+  const GPtrArray *flags; // of a C input: the words that have clang read it as it is built
 } SourceFile;
 
 typedef struct {

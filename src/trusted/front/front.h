@@ -3,5 +3,13 @@
 
 #include "front/common/loaders.h"
 
-// A linked program, or NULL after adding an error to `diagnostics`.
+// The program as one choice among the database's commands makes it.
+typedef struct {
+  Program *program;
+  const char *label; // the flags that tell it from the others; "" if it is the only one
+} Variant;
+
+// A Variant for each way in which the files are built, or NULL after adding an error.
+GPtrArray *front_load_variants(Arena *arena, const FrontOptions *options, Diagnostics *diagnostics);
+// Only the first, with a warning if there are more.
 Program *front_load(Arena *arena, const FrontOptions *options, Diagnostics *diagnostics);

@@ -1,5 +1,6 @@
 // C files to a core program: parses each unit, lowers them in order, adds what they use of the C
 // library, and then runs the passes that need the whole program.
+#include "front/c/finish/flags.h"
 #include "front/c/finish/ghost.h"
 #include "front/c/finish/interference.h"
 #include "front/c/finish/promises.h"
@@ -381,7 +382,9 @@ static Program *lower_project(Project *project) {
   FOR_EACH(const Unit, unit, project->units) {
     if (project->options->on_file)
       project->options->on_file(unit->source->path, project->options->data);
+    unsigned defined = loader.defined->len;
     load_unit(&loader, unit);
+    refuse_inexact_floats(&loader, unit, defined);
   }
   if (!diagnostics->error_count)
     load_library(project, &loader);
@@ -389,6 +392,7 @@ static Program *lower_project(Project *project) {
     describe_arguments(project, &loader);
   if (diagnostics->error_count)
     return NULL;
+  refuse_unmodelled_flags(&loader, project->units);
   order_functions(&loader);
   drop_unsupported_bodies(&loader);
   FOR_EACH(Function, function, loader.defined) {

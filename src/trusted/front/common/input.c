@@ -2,13 +2,35 @@
 
 #include <errno.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
+
+static char *real_path(const char *path) {
+  char *resolved = realpath(path, NULL);
+  g_autofree char *folder = g_path_get_dirname(path), *name = g_path_get_basename(path);
+  if (resolved || strlen(folder) >= strlen(path))
+    return resolved ? resolved : g_canonicalize_filename(path, NULL);
+  g_autofree char *real_folder = real_path(folder);
+  return g_canonicalize_filename(name, real_folder);
+}
+
+const char *input_real_path(Arena *arena, const char *path) {
+  return arena_own(arena, real_path(path), g_free);
+}
+
+const char *input_path_from(Arena *arena, const char *directory, const char *path) {
+  g_autofree char *whole = g_build_filename(g_path_is_absolute(path) ? "/" : directory, path, NULL);
+  if (g_file_test(whole, G_FILE_TEST_IS_DIR))
+    return input_real_path(arena, whole);
+  g_autofree char *folder = g_path_get_dirname(whole), *name = g_path_get_basename(whole);
+  return arena_own(arena, g_build_filename(input_real_path(arena, folder), name, NULL), g_free);
+}
 
 GBytes *input_overlay(GHashTable *overlays, const char *path) {
   if (!overlays)
     return NULL;
-  g_autofree char *absolute = g_canonicalize_filename(path, NULL);
-  return g_hash_table_lookup(overlays, absolute);
+  g_autofree char *real = real_path(path);
+  return g_hash_table_lookup(overlays, real);
 }
 
 // Stops just past the limit, so that an endless stream is refused at once. Returns an errno.

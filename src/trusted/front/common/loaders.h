@@ -7,10 +7,12 @@
 typedef struct {
   char **paths; // NULL-terminated; "-" is standard input
   Language language;
-  char **compiler_flags;          // NULL-terminated: -I, -D, -U, -include, -std=, --target=
+  char **compiler_flags;          // NULL-terminated, as GCC or clang takes them; may be NULL
+  char **ignored_flags;           // the same: globs of flags that the user vouches for
   const char *database_directory; // holds compile_commands.json; may be NULL
+  GHashTable *builds;             // from that database, real path to Build; front.c sets it
   const char *share_directory;    // holds the C library's contracts
-  GHashTable *overlays;           // path to GBytes, read instead of the disk; may be NULL
+  GHashTable *overlays;           // real path to GBytes, read instead of the disk; may be NULL
   bool no_safety, check_unsigned_overflow, check_downcast;
   bool skips[CHECK_COUNT]; // by --no-check
   // Told each input just before libclang sees it, and NULL at the end, so that a crash has a name.

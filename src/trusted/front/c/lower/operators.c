@@ -236,10 +236,10 @@ const Expr *c_operate(Lowering *lowering, ExprKind kind, const Type *type, const
   const Expr *result = c_exact(lowering, kind, left, right, range);
   bool is_arithmetic =
       kind == EXPR_NEGATE || kind == EXPR_ADD || kind == EXPR_SUBTRACT || kind == EXPR_MULTIPLY;
-  if (type->is_signed
-          ? (is_arithmetic && !lowering->loader->unit->signed_wraps) || kind == EXPR_SHIFT_LEFT
-          : is_arithmetic && lowering->loader->options->check_unsigned_overflow &&
-                !(range.file && range.file->is_library)) {
+  if (type->is_signed ? (is_arithmetic && !lowering->loader->unit->build->signed_wraps) ||
+                            kind == EXPR_SHIFT_LEFT
+                      : is_arithmetic && lowering->loader->options->check_unsigned_overflow &&
+                            !(range.file && range.file->is_library)) {
     emit_check(lowering, GOAL_OVERFLOW, c_fits(lowering, result, type), range,
                type->is_signed ? must_fit(lowering, "the result", type)
                                : "the result does not wrap");

@@ -1,7 +1,8 @@
 // Has clang parse a unit, with the headers that hold annotations rewritten.
 #include "base/pool.h"
 #include "base/threads.h"
-#include "front/c/read/database.h"
+#include "front/c/build/gcc.h"
+#include "front/c/build/target.h"
 #include "front/c/read/reader_state.h"
 #include "front/common/input.h"
 
@@ -11,9 +12,10 @@
 
 static const char prelude_path[] = VIRTUAL_DIRECTORY "/prelude.h";
 static const char prelude[] =
-    "#pragma clang system_header\n" MARKER_MACROS
+    "#pragma clang system_header\n" MARKER_MACROS FLOAT_HARDWARE_MACROS
     "void __proviso_target(char, signed char, unsigned char, short, unsigned short, int, unsigned,"
     " long, unsigned long, long long, unsigned long long, _Bool, float, double,"
+    " char (*)[1 + __PROVISO_WIDE + 2 * __PROVISO_WIDE_IN_GCC + 4 * __PROVISO_FUSES],"
     " char (*)[1 + (__BYTE_ORDER__ == __ORDER_BIG_ENDIAN__)]);\n"
     "void __proviso_assert(_Bool);\n";
 static const char assert_header[] = "#undef assert\n"
@@ -32,6 +34,14 @@ static const char errno_header[] = "#include_next <errno.h>\n"
                                    "#undef errno\n"
                                    "extern int errno;\n"
                                    "#define errno errno\n";
+
+// With optimisation on, glibc would put bodies and checked variants in place of our contracts.
+static const char features_header[] = "#if __has_include_next(<features.h>)\n"
+                                      "#include_next <features.h>\n"
+                                      "#endif\n"
+                                      "#undef __USE_EXTERN_INLINES\n"
+                                      "#undef __USE_FORTIFY_LEVEL\n"
+                                      "#define __USE_FORTIFY_LEVEL 0\n";
 
 // One unit while it is parsed.
 typedef struct {
@@ -72,7 +82,7 @@ static bool give_if_found(Parse *parse, const char *directory, const char *name)
 
 // Guesses which headers will be included, to rewrite them in time. A wrong guess costs a parse.
 static void give_likely_headers(Parse *parse) {
-  const GPtrArray *flags = parse->unit->flags;
+  const GPtrArray *flags = parse->unit->build->flags;
   for (unsigned i = 0; i < flags->len; i++)
     if (flag_value(flags, i, "-include"))
       give_if_found(parse, ".", flag_value(flags, i, "-include"));
@@ -85,6 +95,10 @@ static void give_likely_headers(Parse *parse) {
                    give_if_found(parse, flag_value(flags, i, "-I"), name + 1);
     }
   }
+}
+
+static bool is_read_as_gcc(const Parse *parse, const SourceFile *source) {
+  return parse->unit->build->is_gcc && !source->is_library;
 }
 
 static void check_inclusion(CXFile handle, CXSourceLocation *stack, unsigned depth, void *data) {
@@ -101,21 +115,12 @@ static void check_inclusion(CXFile handle, CXSourceLocation *stack, unsigned dep
   if (give(parse, path, is_system || parse->unit->source->is_library)) {
     const SourceFile *source = reader_known_file(reader, path)->source;
     parse->is_stale |= may_hold_annotations(source->text, source->length) ||
-                       input_overlay(reader->options->overlays, path);
+                       input_overlay(reader->options->overlays, path) ||
+                       (is_read_as_gcc(parse, source) && gcc_is_tested_in(source->text));
   }
   const Rewritten *file = reader_known_file(reader, path);
-  if (file && !file->source->is_library && g_hash_table_add(reader->listed, file->source))
+  if (file && !parse->unit->source->is_library && g_hash_table_add(reader->listed, file->source))
     list_add(reader->files, file->source);
-}
-
-static const char *target_of(const GPtrArray *flags) {
-  const char *target = NULL;
-  for (unsigned i = 0; i < flags->len; i++) {
-    const char *value = flag_value(flags, i, "--target=");
-    value = value ? value : flag_value(flags, i, "-target");
-    target = value ? value : target;
-  }
-  return target;
 }
 
 // Changes nothing but the tree, so that several may run at once.
@@ -136,27 +141,26 @@ static void run_clang(Parse *parse) {
   GPtrArray *arguments = arena_list(arena);
   for (unsigned i = 0; i < G_N_ELEMENTS(always); i++)
     list_add(arguments, always[i]);
-  g_ptr_array_extend(arguments, parse->unit->flags, NULL, NULL);
-  if (target_of(parse->unit->flags)) {
-    // The host's headers describe another machine.
-    list_add(arguments, "-nostdlibinc");
-    list_add(arguments, "-ffreestanding");
-    list_add(arguments, "-idirafter" PROVISO_CLANG_HEADERS);
-    list_add(arguments,
-             arena_printf(arena, "-idirafter%s/include", parse->reader->options->share_directory));
-  }
-  struct CXUnsavedFile *files = ARENA_ARRAY(arena, struct CXUnsavedFile, parse->given->len + 3);
+  const Build *build = parse->unit->build;
+  g_ptr_array_extend(arguments, build->arguments, NULL, NULL);
+  const char *const own[][2] = {
+      {prelude_path, arena_printf(arena, "%s%s", prelude, build->prelude)},
+      {VIRTUAL_DIRECTORY "/assert.h", assert_header},
+      {VIRTUAL_DIRECTORY "/errno.h", errno_header},
+      {VIRTUAL_DIRECTORY "/features.h", features_header},
+      {VIRTUAL_DIRECTORY "/stdint.h", target_stdint_header}};
+  struct CXUnsavedFile *files =
+      ARENA_ARRAY(arena, struct CXUnsavedFile, parse->given->len + G_N_ELEMENTS(own));
   unsigned count = 0;
   FOR_EACH(const Rewritten, file, parse->given) {
     const char *path = file->source->path;
     files[count++] = (struct CXUnsavedFile){
-        strchr("-@", path[0]) ? arena_printf(arena, "./%s", path) : path, file->text, file->length};
+        strchr("-@", path[0]) ? arena_printf(arena, "./%s", path) : path,
+        is_read_as_gcc(parse, file->source) ? gcc_rename_tests(arena, file->text) : file->text,
+        file->length};
   }
-  files[count++] = (struct CXUnsavedFile){prelude_path, prelude, strlen(prelude)};
-  files[count++] =
-      (struct CXUnsavedFile){VIRTUAL_DIRECTORY "/assert.h", assert_header, strlen(assert_header)};
-  files[count++] =
-      (struct CXUnsavedFile){VIRTUAL_DIRECTORY "/errno.h", errno_header, strlen(errno_header)};
+  for (size_t i = 0; i < G_N_ELEMENTS(own); i++)
+    files[count++] = (struct CXUnsavedFile){own[i][0], own[i][1], strlen(own[i][1])};
   clang_disposeTranslationUnit(parse->tree);
   if (clang_parseTranslationUnit2(parse->index, files[0].Filename,
                                   (const char *const *)arguments->pdata, (int)arguments->len, files,
@@ -167,14 +171,16 @@ static void run_clang(Parse *parse) {
 }
 
 static void report_flags(const Parse *parse) {
-  list_add(parse->unit->flags, NULL);
-  g_autofree char *flags = g_strjoinv(" ", (char **)parse->unit->flags->pdata);
+  g_autoptr(GPtrArray) words = g_ptr_array_copy(parse->unit->build->arguments, NULL, NULL);
+  list_add(words, NULL);
+  g_autofree char *flags = g_strjoinv(" ", (char **)words->pdata);
   diagnostics_add(
       parse->reader->diagnostics, SEVERITY_ERROR, "input", (Range){parse->unit->source, 0, 0},
       "clang cannot read this file with the flags '%s'; check the target and standard", flags);
 }
 
-static void report(Reader *reader, CXDiagnostic diagnostic) {
+static void report(const Parse *parse, CXDiagnostic diagnostic) {
+  Reader *reader = parse->reader;
   CXSourceLocation location = clang_getDiagnosticLocation(diagnostic);
   CXFile handle;
   unsigned offset;
@@ -182,7 +188,9 @@ static void report(Reader *reader, CXDiagnostic diagnostic) {
   const Rewritten *file = reader_file_of(reader, handle);
   const Marker *marker = file ? rewritten_marker_at(file, offset) : NULL;
   const char *message = take_string(reader->own, clang_getDiagnosticSpelling(diagnostic));
-  if (marker && marker->error)
+  if (parse->unit->build->is_gcc && gcc_explain(message))
+    message = gcc_explain(message);
+  else if (marker && marker->error)
     message = marker->error;
   else if (marker && !strstr(message, "macro"))
     message = "an annotation must stand between whole statements or declarations; is something "
@@ -206,7 +214,9 @@ static void read_target(Parse *parse, CXCursor probe) {
   Target *target = &parse->unit->target;
   target->pointer_size = clang_Type_getSizeOf(types[count - 1]);
   target->big_endian = clang_getArraySize(clang_getPointeeType(types[count - 1])) == 2;
-  target->is_host = !target_of(parse->unit->flags) && target->pointer_size == sizeof(void *);
+  target->is_host = !parse->unit->build->is_cross && target->pointer_size == sizeof(void *);
+  long long floats = clang_getArraySize(clang_getPointeeType(types[count - 2])) - 1;
+  parse->unit->floats = (FloatHardware){floats & 1, floats & 2, floats & 4};
 }
 
 static enum CXChildVisitResult collect_item(CXCursor cursor, CXCursor parent, void *data) {
@@ -223,29 +233,20 @@ static enum CXChildVisitResult collect_item(CXCursor cursor, CXCursor parent, vo
   return CXChildVisit_Continue;
 }
 
-static GPtrArray *flags_for(Reader *reader, const SourceFile *source, const Unit *like) {
-  GPtrArray *flags = arena_list(reader->own);
-  if (like) {
-    if (target_of(like->flags))
-      list_add(flags, arena_printf(reader->own, "--target=%s", target_of(like->flags)));
-    FOR_EACH(const char, flag, like->flags) {
-      if (g_str_has_prefix(flag, "-f") || g_str_has_prefix(flag, "-m"))
-        list_add(flags, flag);
-    }
-    return flags;
-  }
-  if (reader->database) {
-    GPtrArray *listed =
-        g_hash_table_lookup(reader->database, c_real_path(reader->own, source->path));
-    if (listed)
-      g_ptr_array_extend(flags, listed, NULL, NULL);
-    else
-      diagnostics_add(reader->diagnostics, SEVERITY_WARNING, "input", (Range){source, 0, 0},
-                      "this file is not in the compilation database, so it gets no flags from it");
-  }
-  for (char **flag = reader->options->compiler_flags; flag && *flag; flag++)
-    list_add(flags, *flag);
-  return flags;
+static const Build *build_of(Reader *reader, SourceFile *source, const Unit *like) {
+  if (like)
+    return build_for_library(reader->own, like->build);
+  const FrontOptions *options = reader->options;
+  const Build *build =
+      options->builds
+          ? g_hash_table_lookup(options->builds, input_real_path(reader->own, source->path))
+          : NULL;
+  if (options->builds && !build)
+    diagnostics_add(reader->diagnostics, SEVERITY_WARNING, "input", (Range){source, 0, 0},
+                    "this file is not in the compilation database, so it gets no flags from it");
+  build = build ? build : build_new(reader->arena, NULL, options);
+  source->flags = build->flags;
+  return build;
 }
 
 static void announce(const Reader *reader, const SourceFile *source) {
@@ -263,13 +264,9 @@ static Parse *begin_parse(Reader *reader, SourceFile *source, const Unit *like) 
   announce(reader, source);
   Unit *unit = ARENA_NEW(reader->own, Unit);
   *unit = (Unit){.items = arena_list(reader->own),
-                 .flags = flags_for(reader, source, like),
+                 .build = build_of(reader, source, like),
                  .source = source,
                  .basic_types = arena_string_map(reader->own)};
-  FOR_EACH(const char, flag, unit->flags) {
-    if (strcmp(flag, "-fwrapv") == 0 || strcmp(flag, "-fno-wrapv") == 0)
-      unit->signed_wraps = strcmp(flag, "-fwrapv") == 0;
-  }
   Parse *parse = ARENA_NEW(reader->own, Parse);
   *parse = (Parse){reader, unit, clang_createIndex(0, 0), .given = arena_list(reader->own)};
   arena_own(reader->own, parse, dispose);
@@ -315,7 +312,7 @@ static const Unit *end_parse(Parse *parse) {
   for (unsigned i = 0; i < clang_getNumDiagnosticsInSet(found); i++) {
     CXDiagnostic diagnostic = clang_getDiagnosticInSet(found, i);
     if (clang_getDiagnosticSeverity(diagnostic) >= CXDiagnostic_Error) {
-      report(reader, diagnostic);
+      report(parse, diagnostic);
       has_errors = true;
     }
   }

@@ -1,4 +1,3 @@
-#include "front/c/read/database.h"
 #include "front/c/read/reader_state.h"
 #include "front/common/input.h"
 
@@ -73,8 +72,6 @@ Reader *reader_new(Arena *arena, const GPtrArray *inputs, const FrontOptions *op
                      .listed = arena_pointer_map(own),
                      .files = arena_list(own),
                      .markers = arena_list(own)};
-  if (options->database_directory)
-    reader->database = database_flags(own, options->database_directory, diagnostics);
   FOR_EACH(SourceFile, source, inputs) {
     if (reader_known_file(reader, source->path))
       continue;
@@ -99,7 +96,7 @@ const GPtrArray *reader_files(const Reader *reader) {
 }
 
 Rewritten *reader_known_file(Reader *reader, const char *path) {
-  return g_hash_table_lookup(reader->by_path, c_real_path(reader->own, path));
+  return g_hash_table_lookup(reader->by_path, input_real_path(reader->own, path));
 }
 
 Rewritten *reader_add_file(Reader *reader, SourceFile *source, bool is_scanned) {
@@ -107,7 +104,7 @@ Rewritten *reader_add_file(Reader *reader, SourceFile *source, bool is_scanned) 
                                               reader->markers, reader->diagnostics)
                                : rewrite_nothing(reader->own, source);
   reader->has_ghosts |= file->ghost_regions->len > 0;
-  g_hash_table_insert(reader->by_path, (void *)c_real_path(reader->own, source->path), file);
+  g_hash_table_insert(reader->by_path, (void *)input_real_path(reader->own, source->path), file);
   return file;
 }
 

@@ -2,6 +2,7 @@
 // saved.
 #pragma once
 
+#include "front/c/build/build.h"
 #include "front/c/read/rewrite.h"
 #include "front/common/loaders.h"
 
@@ -18,10 +19,10 @@ typedef struct {
 
 typedef struct {
   GPtrArray *items; // Item, in order
-  GPtrArray *flags;
+  const Build *build;
   const SourceFile *source;
   Target target;
-  bool signed_wraps;       // -fwrapv
+  FloatHardware floats;
   GHashTable *basic_types; // spelling to CXType
 } Unit;
 
@@ -35,7 +36,7 @@ Arena *reader_arena(const Reader *reader);
 const Unit *reader_parse(Reader *reader, SourceFile *source, const Unit *like);
 // The Unit of each input, or NULL for one with an error. Clang reads several at once.
 GPtrArray *reader_parse_inputs(Reader *reader);
-// The inputs, then the user's files that they include.
+// The inputs, then the files that they include, but for the system's.
 const GPtrArray *reader_files(const Reader *reader);
 
 // In a macro, the place of the argument or else of the macro's use.

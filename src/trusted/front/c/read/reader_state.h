@@ -8,9 +8,8 @@ struct Reader {
   const FrontOptions *options;
   Diagnostics *diagnostics;
   Acsl *quiet_acsl;
-  GHashTable *database; // real path to flags
-  GHashTable *by_path;  // real path to Rewritten
-  GHashTable *by_file;  // CXFile to Rewritten, or to NULL if it has no text of its own
+  GHashTable *by_path; // real path to Rewritten
+  GHashTable *by_file; // CXFile to Rewritten, or to NULL if it has no text of its own
   GHashTable *listed;
   GPtrArray *files, *markers;
   bool has_ghosts;

@@ -1,0 +1,46 @@
+#include "project/project.h"
+
+#include "pipeline/outcome.h"
+#include "report/merge.h"
+#include "report/report.h"
+#include "report/variants.h"
+
+const Project *project_load(Arena *arena, const FrontOptions *front, Diagnostics *diagnostics) {
+  Project project = {arena, front_load_variants(arena, front, diagnostics), arena_list(arena),
+                     front->ignored_flags};
+  FOR_EACH(const Variant, variant, project.variants)
+    list_add(project.programs, variant->program);
+  return project.variants ? arena_copy(arena, &project, sizeof project) : NULL;
+}
+
+static void assume(json_t *report, const char *text) {
+  json_array_append_new(json_object_get(report, "assumptions"), assumption_json((Range){0}, text));
+}
+
+static unsigned count_inputs(const Program *program) {
+  unsigned count = 0;
+  FOR_EACH(const SourceFile, file, program->files)
+    count += file->flags != NULL;
+  return count;
+}
+
+json_t *project_verify(const Project *project, Selection selection, const Settings *settings,
+                       const Progress *progress) {
+  Arena *arena = project->arena;
+  json_t *whole = NULL;
+  FOR_EACH(const Variant, variant, project->variants) {
+    Settings own = *settings;
+    own.functions = selection_names(selection, variant->program);
+    json_t *report = arena_json(arena, verify_program(variant->program, &own, progress));
+    whole = variants_add(whole, report, variant->label);
+  }
+  variants_fold(whole);
+  if (project->variants->len > 1 && count_inputs(project->programs->pdata[0]) > 1)
+    assume(whole,
+           "each build of a file is linked with the builds of the others that are most alike");
+  for (char **flag = project->ignored_flags; flag && *flag; flag++)
+    assume(whole,
+           arena_printf(arena, "%s does not change what the code means (--ignore-flag)", *flag));
+  merge_sort_remarks(whole);
+  return whole;
+}
