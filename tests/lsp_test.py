@@ -102,6 +102,29 @@ class Server(support.TestCase):
         self.assertEqual(diagnostic["range"]["start"], {"line": 1, "character": 4})
         self.assertEqual(diagnostic["relatedInformation"][0]["location"]["uri"], header.as_uri())
 
+    def test_a_header_changes_in_a_project_behind_a_link(self):
+        self.write("real/include/one.h", "#define ONE 1\n")
+        (self.folder / "link").symlink_to("real")
+        source, header = self.folder / "link/a.c", self.folder / "link/include/one.h"
+        for flag in ("-I", "-isystem"):
+            self.write("real/compile_commands.json", json.dumps([{
+                "directory": str(self.folder / "real"), "file": "a.c",
+                "command": f"cc {flag} include -c a.c"}]))
+            client = self.start()
+            client.open(header, header.read_text())
+            client.open(source, "#include <one.h>\n" + RIGHT.replace("return 1", "return ONE"))
+            self.assertEqual(client.diagnostics(source), [])
+            client.change(header, "#define ONE 2\n")
+            self.assertEqual([each["code"] for each in client.diagnostics(source)], ["ensures"])
+
+    def test_a_change_that_is_not_unicode_still_counts(self):
+        client = self.start()
+        client.open(self.path, RIGHT)
+        self.assertEqual(client.diagnostics(self.path), [])
+        client.change(self.path, "/*\ud83d \\ud83d 😀\ude00*/ int f(int d) { return 1 / d; }")
+        [diagnostic] = client.diagnostics(self.path)
+        self.assertEqual(diagnostic["range"]["start"]["character"], 39)
+
     def test_a_file_that_the_database_lacks(self):
         client = self.start()
         self.write("compile_commands.json", "[]")

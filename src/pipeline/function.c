@@ -131,16 +131,13 @@ static json_t *finding_of(const Verification *run, unsigned index) {
   const ProofGoal *goal = goal_at(run, index);
   json_t *finding = run->failures[index].finding;
   const Claim *open = NULL;
-  bool is_disputed = false;
+  Opinion opinion = OPINION_NONE;
   FOR_EACH(const Claim, claim, goal->claims) {
     open = !open && claim->status != CLAIM_PROVED ? claim : open;
-    is_disputed |= claim->is_disputed;
+    opinion = MAX(opinion, claim->opinion);
   }
-  if (!open && is_disputed)
-    return json_pack("{ss ss}", "verdict", "unknown", "message",
-                     "cvc5 disagrees with the proof of this");
   if (!open)
-    return json_pack("{ss}", "verdict", "proved");
+    return proved_finding(opinion);
   finding = finding ? json_incref(finding)
                     : json_pack("{ss ss}", "verdict", "unknown", "message",
                                 "this is neither proved nor refuted");

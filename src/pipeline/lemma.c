@@ -38,14 +38,12 @@ static void prove(Arena *arena, const Prover *prover, const Lemma *lemma, json_t
   claim.fact_count = problem.facts->len;
   json_t *finding = decide(prover, lemma, &problem, &claim);
   json_t *goal = goal_json(arena, &(Goal){.kind = GOAL_LEMMA, .clause = lemma->clause});
-  json_object_update_new(goal, finding ? finding : json_pack("{ss}", "verdict", "proved"));
+  json_object_update_new(goal, finding ? finding : proved_finding(claim.opinion));
   json_array_append_new(json_object_get(outcome_entry(outcome), "goals"), goal);
   outcome_set_verdict(outcome, json_get_text(goal, "verdict"));
   if (finding)
     return;
   outcome_use_premises(outcome, prover->program, &claim);
-  if (claim.is_disputed)
-    outcome_set_unknown(outcome, "cvc5 disagrees with its proof");
   if (!vacuity_check_axioms(outcome, &problem))
     vacuity_check_definitions(outcome, prover, &problem, encoder);
 }

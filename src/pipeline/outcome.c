@@ -67,3 +67,13 @@ json_t *goal_json(Arena *arena, const Goal *goal) {
     json_object_set_new(json, "site", json_set_range(json_object(), goal->site->range));
   return json;
 }
+
+json_t *proved_finding(Opinion opinion) {
+  static const char *const words[][2] = {
+      [OPINION_AGREES] = {"agrees"},
+      [OPINION_UNDECIDED] = {"undecided"},
+      [OPINION_FAILED] = {"failed", "cvc5 failed, so the proof of this has no second opinion"},
+      [OPINION_DISAGREES] = {"disagrees", "cvc5 disagrees with the proof of this"}};
+  return json_pack("{ss ss* ss*}", "verdict", words[opinion][1] ? "unknown" : "proved",
+                   "second_opinion", words[opinion][0], "message", words[opinion][1]);
+}

@@ -18,8 +18,9 @@ struct Slot {
 };
 
 Recall *recall_new(Arena *arena, const Prover *prover) {
-  // Test drivers are written on the way to an outcome.
-  if (!prover->settings->cache_directory || prover->settings->tests_directory)
+  // Test drivers are written on the way to an outcome, and a second opinion is always fresh.
+  if (!prover->settings->cache_directory || prover->settings->tests_directory ||
+      prover->settings->second_opinion)
     return NULL;
   return arena_copy(arena, &(Recall){arena, prover, sights_new(arena, prover)}, sizeof(Recall));
 }

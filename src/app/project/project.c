@@ -24,6 +24,19 @@ static unsigned count_inputs(const Program *program) {
   return count;
 }
 
+static void warn_of_undecided(Arena *arena, json_t *report) {
+  const GPtrArray *units = report_units(arena, report);
+  FOR_EACH(const json_t, unit, units)
+    FOR_EACH_JSON(goal, unit, "goals") {
+      if (!g_str_equal(json_get_text(goal, "second_opinion"), "undecided"))
+        continue;
+      json_t *warning = json_diagnostic(&(Diagnostic){
+          SEVERITY_WARNING, "second-opinion", "only one solver could decide this goal", {0}});
+      json_object_update_existing(warning, goal);
+      json_array_append_new(json_object_get(report, "diagnostics"), warning);
+    }
+}
+
 json_t *project_verify(const Project *project, Selection selection, const Settings *settings,
                        const Progress *progress) {
   Arena *arena = project->arena;
@@ -34,6 +47,7 @@ json_t *project_verify(const Project *project, Selection selection, const Settin
     json_t *report = arena_json(arena, verify_program(variant->program, &own, progress));
     whole = variants_add(whole, report, variant->label);
   }
+  warn_of_undecided(arena, whole);
   variants_fold(whole);
   if (project->variants->len > 1 && count_inputs(project->programs->pdata[0]) > 1)
     assume(whole,

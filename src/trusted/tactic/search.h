@@ -82,5 +82,5 @@ json_t *batch_prove(const Problem *problem, unsigned count, Claim *const *claims
 
 // The path of cvc5, or NULL.
 const char *second_solver_path(void);
-// Whether the sequent's hypotheses and first premises can hold without its goal.
-Answer second_solver_check(const Sequent *sequent, unsigned premise_count, double seconds);
+// On whether the sequent's hypotheses and first premises imply its goal.
+Opinion second_solver_check(const Sequent *sequent, unsigned premise_count, double seconds);

@@ -32,6 +32,7 @@ typedef struct {
   double seconds;
   GPtrArray *open; // Question
   unsigned kills;  // as the pool counted them before
+  bool is_fresh;   // its answers are not cached
 } Inquiry;
 
 static const char *key_of(Arena *arena, const char *name, const Question *question) {
@@ -86,7 +87,7 @@ static void ask(Arena *arena, Inquiry inquiry, const GPtrArray *questions) {
   inquiry.kills = pool_kill_count();
   FOR_EACH(Question, question, questions) {
     const char *directory = question->problem->settings->cache_directory;
-    if (directory) {
+    if (directory && !inquiry.is_fresh) {
       question->key = key_of(arena, inquiry.name, question);
       question->answer = cache_load(directory, question->key);
     }
@@ -186,7 +187,7 @@ static json_t *work_on_claim(const Question *question) {
   if (outcome.status == CLAIM_OPEN && question->effort == EFFORT_FULL && !sequent.is_hurried &&
       second_solver_path()) {
     outcome.premise_count = sequent.close_count;
-    if (second_solver_check(&sequent, outcome.premise_count, timeout / 10) == ANSWER_UNSAT)
+    if (second_solver_check(&sequent, outcome.premise_count, timeout / 10) == OPINION_AGREES)
       outcome.status = CLAIM_PROVED;
     outcome.method =
         outcome.status == CLAIM_PROVED ? "cvc5" : arena_printf(arena, "%s, cvc5", outcome.method);
@@ -226,10 +227,10 @@ static void prove_each(Arena *arena, const Problem *problem, const GPtrArray *cl
 static json_t *work_on_opinion(const Question *question) {
   Arena *arena = arena_new();
   Sequent sequent = sequent_of(arena, question);
-  Answer answer =
+  Opinion opinion =
       second_solver_check(&sequent, sequent.premises->len, question->problem->settings->timeout);
   arena_free(arena);
-  return json_boolean(answer == ANSWER_SAT);
+  return json_integer(opinion);
 }
 
 static void seek_second_opinion(Arena *arena, const Problem *problem, const GPtrArray *claims) {
@@ -238,13 +239,19 @@ static void seek_second_opinion(Arena *arena, const Problem *problem, const GPtr
     Claim **claim = (Claim **)claims->pdata + i;
     if ((*claim)->status != CLAIM_PROVED || (*claim)->formula->kind == TERM_TRUE)
       continue;
+    // It cannot be the second opinion on its own proof.
+    (*claim)->opinion = OPINION_UNDECIDED;
+    if (g_strcmp0((*claim)->tried, "cvc5") == 0)
+      continue;
     Question *question = question_new(arena, questions, problem, claim, 1);
     FOR_EACH(const Premise, premise, (*claim)->used)
       list_add(question->premises, premise);
   }
-  ask(arena, (Inquiry){"opinion", work_on_opinion, .seconds = patience(problem)}, questions);
+  ask(arena, (Inquiry){"opinion", work_on_opinion, .seconds = patience(problem), .is_fresh = true},
+      questions);
   FOR_EACH(const Question, question, questions)
-    question->claims[0]->is_disputed = json_is_true(question->answer);
+    question->claims[0]->opinion =
+        question->answer ? (Opinion)json_integer_value(question->answer) : OPINION_FAILED;
 }
 
 // Term to 1 + the place of the first fact that says it outright.

@@ -18,6 +18,15 @@ typedef enum {
   CLAIM_REFUTED, // the solver has a model, so more effort is useless
 } ClaimStatus;
 
+// What cvc5 says of a proved claim, from the best to the worst.
+typedef enum {
+  OPINION_NONE,
+  OPINION_AGREES,
+  OPINION_UNDECIDED,
+  OPINION_FAILED, // it did not run, crashed, or gave no answer
+  OPINION_DISAGREES,
+} Opinion;
+
 // facts[0 .. fact_count) && guard ==> formula
 typedef struct {
   unsigned fact_count;
@@ -28,7 +37,7 @@ typedef struct {
   ClaimStatus status;
   const char *tried; // what proved it, or what was tried: a phrase for the user
   GPtrArray *used;   // Premise: those that the proof may rest on
-  bool is_disputed;  // the second opinion found a model
+  Opinion opinion;
 } Claim;
 
 typedef struct {
