@@ -5,7 +5,7 @@ import unittest
 
 import support
 
-RIGHT = ("//@ lemma double: \\forall integer x; 2 * x != 2 * x * x + 1;\n"
+RIGHT = ("//@ lemma square: \\forall integer x; x > 3 ==> x * x > x;\n"
          "//@ requires 0 < x < y; ensures \\result > 1;\nint last(int x, int y) { return y; }\n")
 
 
