@@ -2,6 +2,7 @@
 
 #include "base/json.h"
 #include "derive/simplify.h"
+#include "core/traits.h"
 
 enum { LARGEST_FORMULA = 5000, STEP_LIMIT = 2000 };
 
@@ -85,6 +86,11 @@ bool derivation_shows(Derivation *derivation, const Stmt *stmt) {
   const Expr *predicate = stmt->kind == STMT_ASSERT   ? stmt->clause->predicate
                           : stmt->kind == STMT_ASSUME ? stmt->value
                                                       : NULL;
+  if (expr_has_trait(predicate, TRAIT_OBJECT_RULE)) {
+    derivation_note(derivation, "The checks on the lives and types of objects, and on the arrays "
+                                "inside them, are proved, but not shown.");
+    return false;
+  }
   if (!expr_contains(predicate, EXPR_IS_SET))
     return true;
   derivation_note(derivation,

@@ -415,7 +415,7 @@ static const char *family_value(Native *native, const Expr *expr, const char *st
     return connective(native, expr, state);
   if (expr_is(expr, TRAIT_FOLD | TRAIT_SET_TEST | TRAIT_POINTERS_TEST))
     return native_aggregate(native, expr, state);
-  if (expr_is(expr, TRAIT_BLOCK_QUERY))
+  if (expr_is(expr, TRAIT_BLOCK_QUERY) && !expr_is(expr, TRAIT_OBJECT_RULE))
     return block_query(native, expr, state);
   return native_refuse(native, expr_is(expr, TRAIT_LIST)
                                    ? "a \\list"

@@ -41,6 +41,9 @@ typedef enum {
 typedef struct {
   Wide number;
   ConcreteKind kind;
+  // Of a pointer, numbered from 1: the inner array that it comes from, and the restrict pointer
+  // that it is based on. Memory keeps neither.
+  uint16_t array, holder;
   union {
     const Expr *culprit;
     void *handle;

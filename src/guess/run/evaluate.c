@@ -210,6 +210,8 @@ static Concrete evaluate_is_set(const Scope *scope, const Expr *lvalue) {
 
 static Concrete evaluate_group(const Scope *scope, const Expr *expr) {
   ExprKind kind = expr->kind;
+  if (kind_is(kind, TRAIT_OBJECT_RULE))
+    return evaluate_object_rule(scope, expr);
   if (kind_is(kind, TRAIT_CONSTANT))
     return evaluate_constant(scope->machine, expr);
   if (kind_is(kind, TRAIT_ARITHMETIC | TRAIT_FLOAT_TEST)) {
@@ -269,7 +271,13 @@ Concrete evaluate(const Scope *scope, const Expr *expr) {
   if (--machine->fuel < 0 || machine->nesting >= DEEPEST_NESTING)
     return concrete_unknown();
   machine->nesting++;
+  Confinement confinement = machine->confinement;
+  if (expr->type->kind == TYPE_BOOLEAN && !machine->is_confinement_fixed)
+    machine->confinement = expr->is_in_code ? ARRAYS_NONE : ARRAYS_WRITTEN;
   Concrete value = evaluate_node(scope, expr);
+  if (value.kind == CONCRETE_POINTER && expr->type->kind == TYPE_POINTER)
+    value = pointer_with_array(scope, expr, value);
+  machine->confinement = confinement;
   machine->nesting--;
   if (value.kind == CONCRETE_BIG) // it takes that much time and memory
     machine_spend(machine, 4 * mpz_size(value.big));

@@ -14,10 +14,18 @@ static void note_once(Machine *machine, GPtrArray *breaches, const Breach *breac
   list_add(breaches, arena_copy(machine->arena, breach, sizeof *breach));
 }
 
+// A cautious check that failed is broken once the run breaks the rule that it guards.
+static bool settle_doubt(Machine *machine) {
+  if (!machine->doubt || !machine->breaks_restrict)
+    return true;
+  machine->run->breach = *machine->doubt;
+  return machine_end(machine, RUN_BROKEN, machine->doubt->goal.statement, NULL);
+}
+
 bool goal_settle(Machine *machine, Goal goal, Concrete truth, const Snapshot *at,
                  const char *because) {
   if (concrete_is(truth, true))
-    return true;
+    return settle_doubt(machine);
   if (machine->fuel < 0)
     return machine_end(machine, RUN_STOPPED, goal.statement, NULL);
   Snapshot *kept = machine_snapshot(machine);
@@ -31,7 +39,9 @@ bool goal_settle(Machine *machine, Goal goal, Concrete truth, const Snapshot *at
                    .because = because};
   if (goal.clause && goal.clause->is_cautious) {
     note_once(machine, machine->run->undecided, &breach);
-    return true;
+    if (!machine->doubt || (machine->options.suspect && goal_equal(machine->options.suspect, &goal)))
+      machine->doubt = arena_copy(machine->arena, &breach, sizeof breach);
+    return settle_doubt(machine);
   }
   const Goal *suspect = machine->options.suspect;
   if (truth.kind == CONCRETE_UNDEFINED && truth.culprit && suspect && goal_equal(suspect, &goal)) {
@@ -82,7 +92,7 @@ bool goal_check(Machine *machine, GoalKind kind, const Clause *clause, const Stm
     return true;
   Concrete truth = evaluate(&scope, clause->predicate);
   if (clause->role == CLAUSE_ADMIT)
-    return truth_assume(machine, truth, statement, "an admitted clause is false");
+    return clause->is_cautious || truth_assume(machine, truth, statement, "an admitted clause is false");
   return goal_settle(machine, (Goal){kind, clause, statement, NULL}, truth, at, NULL);
 }
 

@@ -87,6 +87,10 @@ typedef struct Application {
   const struct Application *outer;
 } Application;
 
+// Which inner arrays limit the pointers that come from them: all, only those that the expression
+// itself names, or none.
+typedef enum { ARRAYS_ALL, ARRAYS_WRITTEN, ARRAYS_NONE } Confinement;
+
 struct Machine {
   Arena *arena;
   const Program *program;
@@ -118,6 +122,14 @@ struct Machine {
   GHashTable *rules, *results; // of logic functions
   GArray *moves;               // for the trace
   unsigned long move_count;
+
+  Confinement confinement;
+  bool is_confinement_fixed; // by a run-time check
+  GPtrArray *arrays;         // their bounds; see Concrete
+  GHashTable *array_numbers;
+  GPtrArray *holders, *live_holders; // of restrict pointers; see Concrete
+  bool breaks_restrict;
+  const Breach *doubt; // a cautious check that has failed
 };
 
 static inline bool machine_spend(Machine *machine, Wide steps) {
@@ -233,6 +245,21 @@ Concrete evaluate_set(const Scope *scope, const Expr *expr);
 
 // pointers.c: the operators from EXPR_VALID to EXPR_SAME_BLOCK.
 Concrete evaluate_pointer_test(const Scope *scope, const Expr *expr);
+
+// objects.c: what only run-time checks ask, and the arrays that pointers come from.
+Concrete evaluate_object_rule(const Scope *scope, const Expr *expr);
+// `value` is that of `pointer`.
+Concrete pointer_with_array(const Scope *scope, const Expr *pointer, Concrete value);
+// Whether the bytes from `pointer` up to `end` lie in the array that it comes from, if any.
+bool pointer_is_confined(const Machine *machine, Concrete pointer, Wide end);
+uint64_t object_alignment(const Object *object);
+
+// restrict.c
+// What the restrict pointer `variable` holds once it is given `value`.
+Concrete restrict_hold(Machine *machine, const Variable *variable, Concrete value);
+void restrict_release(Machine *machine, const Variable *variable);
+// Sets `breaks_restrict` if it does.
+void restrict_note_access(Machine *machine, Concrete pointer, Wide end, bool is_write);
 
 // bounds.c. Outside the interval (or the set), `body` surely differs from `wanted`.
 typedef struct {

@@ -23,7 +23,8 @@ static bool is_valid(const Scope *scope, const Progression *part, const Type *po
   stretch(scope->machine, object, end);
   return object_is_alive(object, scope->now->time) && !(for_writing && object->read_only) &&
          part->first.number >= 0 && end <= object->size && part->first.number % align == 0 &&
-         (part->count == 1 || part->stride % align == 0);
+         (part->count == 1 || part->stride % align == 0) &&
+         pointer_is_confined(scope->machine, part->first, end);
 }
 
 typedef struct {
@@ -86,8 +87,15 @@ static Concrete test_part(const Scope *scope, const Expr *expr, const Progressio
                             are_separated(scope->machine, part, pointee, &others->parts[i], other));
     return result;
   }
-  default: return concrete_integer(is_valid(scope, part, pointee, expr->kind == EXPR_VALID));
+  default: break;
   }
+  bool is_write = expr->kind == EXPR_VALID, holds = is_valid(scope, part, pointee, is_write);
+  // What a conversion makes is valid only in an object that is aligned for it.
+  if (expr->operands[0]->kind == EXPR_CAST)
+    holds &= pointee->align <= object_alignment(part->first.object);
+  if (holds && expr->is_in_code)
+    restrict_note_access(scope->machine, part->first, part_end(part, pointee), is_write);
+  return concrete_integer(holds);
 }
 
 static Concrete test_one(const Scope *scope, ExprKind kind, Concrete pointer, Concrete other) {

@@ -166,6 +166,8 @@ static void slot_write(Machine *machine, History *slot, Concrete value) {
 }
 
 void variable_write(Machine *machine, const Variable *variable, Concrete value) {
+  if (variable->is_restrict && !variable->in_memory)
+    value = restrict_hold(machine, variable, value);
   if (variable->in_memory) {
     Snapshot present = machine_present(machine);
     memory_store(machine, variable_read(&present, variable), variable->type, NULL, value);
@@ -200,6 +202,8 @@ void variable_create(Machine *machine, const Variable *variable, Garbage *garbag
 }
 
 void variable_destroy(Machine *machine, const Variable *variable) {
+  if (variable->is_restrict)
+    restrict_release(machine, variable);
   if (!variable->in_memory)
     return;
   Snapshot present = machine_present(machine);

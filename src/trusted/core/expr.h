@@ -44,6 +44,8 @@ typedef struct {
   const Expr *initializer; // of a global, constant; NULL if it is defined elsewhere
 } Variable;
 
+enum { ANY_ALIGNMENT = 1 << 30 };
+
 // A state that \at can name. Compared by address.
 typedef struct {
   const char *name;
@@ -156,10 +158,11 @@ typedef enum {
 
   // What only run-time checks ask, of one pointer.
   EXPR_HAS_DIED,  // the life of its object has ended since the verified function was entered
-  EXPR_ALIGNMENT, // of the start of its block; very large if the block is no variable
+  EXPR_ALIGNMENT, // of the start of its block; ANY_ALIGNMENT if the block is no variable
   EXPR_FITS_TYPE, // the object may be accessed with the type that it points to
   EXPR_IS_BOOL,   // the byte that it points to is 0 or 1
   // (predicate), in which a variable that points into an array is valid only inside that array.
+  // If `is_in_code`, no array limits any pointer in it.
   EXPR_CONFINED,
 
   // The check before a read: the scalar lvalue has been given a value. Memory that the function
@@ -177,7 +180,9 @@ struct Expr {
   unsigned count;
   const Expr **operands;
   bool is_implicit; // a cast that the user did not write
-  bool is_in_code;  // an equality of pointers that the machine decides, by their addresses
+  // Of an equality of pointers: the machine decides it, by their addresses. Of a validity: it is the
+  // check before an access.
+  bool is_in_code;
   union {
     mpz_srcptr integer;
     mpq_srcptr rational;

@@ -72,6 +72,8 @@ static Encoder *encoder_make(Terms *terms, const Program *program, const Functio
       .bases = arena_list(arena),
       .initial_rows = arena_pointer_map(arena),
       .row_changes = arena_pointer_map(arena),
+      .defined_rows = arena_pointer_map(arena),
+      .provenances = arena_pointer_map(arena),
       .joined_bytes = arena_pointer_map(arena),
       .last_private = FIRST_PRIVATE_BLOCK + 1,
       .functions = arena_string_map(arena),

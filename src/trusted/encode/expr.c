@@ -1,5 +1,6 @@
 // Evaluating expressions: names, states, places and the constructs that choose among them.
-#include "encode/internal.h"
+#include "core/traits.h"
+#include "encode/provenance.h"
 
 Scope scope_of(const State *state) {
   return (Scope){state, state, NULL};
@@ -95,7 +96,8 @@ Address pointer_target(Encoder *encoder, Scope scope, const Expr *pointer, Term 
     Address target = pointer_target(encoder, scope, operand, NULL);
     Term unit = number_unsigned(encoder, pointer->type->element->align);
     if (aligned)
-      *aligned = term_equal(term_mod(target.byte_offset, unit), number(encoder, 0));
+      *aligned = term_and(term_equal(term_mod(target.byte_offset, unit), number(encoder, 0)),
+                          term_less_equal(unit, block_alignment(encoder, target.block)));
     return target;
   }
   return value_address(encoder, encode_in(encoder, scope, pointer));
@@ -268,6 +270,8 @@ static Value evaluate_node(Encoder *encoder, Scope scope, const Expr *expr) {
     refuse(encoder, "a set used as a value");
     return value_scalar(encoder, type, number(encoder, 0));
   }
+  if (expr_is(expr, TRAIT_OBJECT_RULE))
+    return value_scalar(encoder, type, encode_object_rule(encoder, scope, expr));
   if (is_lvalue(expr))
     return read_lvalue(encoder, scope, expr, true);
   switch (expr->kind) {
@@ -327,7 +331,13 @@ Value encode_copy(Encoder *encoder, Scope scope, const Expr *expr) {
   Range outer = encoder->place;
   if (expr->range.file && !expr->range.file->is_library)
     encoder->place = expr->range;
+  Limiting limiting = encoder->limiting;
+  if (expr->type->kind == TYPE_BOOLEAN && !encoder->is_limiting_fixed)
+    encoder->limiting = expr->is_in_code ? LIMITS_NONE : LIMITS_WRITTEN;
   Value value = evaluate_node(encoder, scope, expr);
+  if (expr->type->kind == TYPE_POINTER)
+    value = value_with_provenance(encoder, scope, expr, value);
+  encoder->limiting = limiting;
   encoder->place = outer;
   // A bit-field keeps its own, narrower type.
   if (!(value.type->kind == TYPE_INT && expr->kind == EXPR_FIELD))

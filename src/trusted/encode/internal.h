@@ -56,6 +56,10 @@ typedef struct {
   long number;
 } Block;
 
+// Which inner arrays limit the pointers that come from them: all, only those that the expression
+// itself names, or none.
+typedef enum { LIMITS_ALL, LIMITS_WRITTEN, LIMITS_NONE } Limiting;
+
 struct Encoder {
   Arena *arena;
   Terms *terms;
@@ -85,6 +89,10 @@ struct Encoder {
   GHashTable *initial_rows;
   GHashTable *row_changes;  // a new row to its RowChange
   GHashTable *joined_bytes; // the weighted sum of a number's bytes, to the number
+  GHashTable *defined_rows; // those that define_row has named
+  GHashTable *provenances;
+  Limiting limiting;
+  bool is_limiting_fixed; // by a run-time check; otherwise each predicate has LIMITS_WRITTEN
   long last_static, last_shared, last_private;
 
   GHashTable *functions; // name to Symbol
@@ -271,6 +279,7 @@ typedef struct {
   Term block;      // NULL for every block that a pointer can reach
   Term start, end; // NULL for no bound
   Term anchor;
+  Term array_start, array_end; // of the inner array that it must lie in to be valid; may be NULL
   uint64_t stride, width;
   const Type *type;
   const Field *bit_field;
@@ -290,6 +299,11 @@ Term region_covers(Encoder *encoder, const Region *region, const Cells *cells, T
 // validity.c
 Term encode_memory_predicate(Encoder *encoder, Scope scope, const Expr *expr);
 Value encode_block_query(Encoder *encoder, Scope scope, const Expr *expr);
+
+// objects.c
+Term encode_object_rule(Encoder *encoder, Scope scope, const Expr *expr);
+Term block_alignment(Encoder *encoder, Term block);
+Term block_has_died(Encoder *encoder, const State *state, Term block);
 
 // havoc.c
 Term cell_of(Term array, Term block, Term index);

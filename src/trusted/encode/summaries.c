@@ -199,6 +199,9 @@ static bool visit_expr(const Expr *expr, void *data) {
   case EXPR_BLOCK_LENGTH:
   case EXPR_FREEABLE:
   case EXPR_ALLOCABLE:
+  case EXPR_HAS_DIED:
+  case EXPR_ALIGNMENT:
+  case EXPR_FITS_TYPE:
   case EXPR_SAME_BLOCK: return skip_casts(summary, expr);
   default: break;
   }

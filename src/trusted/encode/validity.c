@@ -1,5 +1,5 @@
 // What annotations can ask about memory: validity, separation, initialisation and blocks.
-#include "encode/internal.h"
+#include "encode/provenance.h"
 
 static Address member_target(Encoder *encoder, const Member *member, Term *aligned) {
   *aligned = truth(encoder, true);
@@ -24,7 +24,16 @@ static GPtrArray *pointed_regions(Encoder *encoder, Scope scope, const Expr *poi
     }
     if (type->kind == TYPE_ARRAY && type->length < 0)
       type = type->element;
-    list_add(regions, region_of_member(encoder, member, target, type, aligned, allows_stride));
+    Region *region = region_of_member(encoder, member, target, type, aligned, allows_stride);
+    encoder->binder_depth += member->indexes->len > 0;
+    Provenance provenance = provenance_of(encoder, member->scope, member->element);
+    encoder->binder_depth -= member->indexes->len > 0;
+    // The bounds of a row that changes with an index would have to be quantified along with it.
+    FOR_EACH(const Index, index, provenance.low ? member->indexes : NULL)
+      provenance.low = provenance.low && term_contains(provenance.low, index->constant) ? NULL : provenance.low;
+    region->array_start = provenance.low;
+    region->array_end = provenance.high;
+    list_add(regions, region);
   }
   return regions;
 }
@@ -37,7 +46,12 @@ static Term is_valid(Encoder *encoder, const State *state, const Region *region,
   if (!region->start || !region->end)
     return for_all_of(encoder, region, truth(encoder, false));
   Term zero = number(encoder, 0);
+  Term in_array = region->array_start
+                      ? term_and(term_less_equal(region->array_start, region->start),
+                                 term_less_equal(region->end, region->array_end))
+                      : truth(encoder, true);
   Term conjuncts[] = {
+      in_array,
       term_not(term_equal(region->block, zero)),
       term_less_equal(number(encoder, least), state_block_kind(encoder, state, region->block)),
       term_less_equal(zero, region->start),

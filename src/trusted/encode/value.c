@@ -1,5 +1,5 @@
 // Values as flat lists of terms.
-#include "encode/internal.h"
+#include "encode/provenance.h"
 
 static bool is_indexed(const Type *type) {
   return type->kind == TYPE_ARRAY || type->kind == TYPE_MAP;
@@ -223,6 +223,7 @@ static const Term *choose_terms(Encoder *encoder, Term condition, Value then, Va
 
 Value value_choose(Encoder *encoder, Term condition, Value then, Value otherwise) {
   Value chosen = {then.type, then.count, choose_terms(encoder, condition, then, otherwise), NULL};
+  provenance_choose(encoder, chosen, condition, then, otherwise);
   if (then.set || otherwise.set)
     chosen.set = choose_terms(encoder, condition, value_set_bits(encoder, then),
                               value_set_bits(encoder, otherwise));

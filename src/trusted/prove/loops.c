@@ -134,6 +134,7 @@ static Path forget_iterations(const LoopRun *run, Path path) {
                                     walk_is_search(walk));
   Change change = change_of(run, frame);
   path.state = state_havoc(encoder, path.state, &change);
+  state_keep_provenance(encoder, run->entry, path.state, run->stmt);
   GPtrArray *unset = arena_list(walk->arena);
   stmt_walk(run->stmt, collect_unset, unset);
   FOR_EACH(const Variable, variable, unset) {

@@ -2,6 +2,7 @@
 #include "prove/walk.h"
 
 #include "prove/hints.h"
+#include "core/traits.h"
 
 // A longer guard gets a name, which keeps a long run of early returns linear.
 enum { LONGEST_GUARD = 12, SEPARATE_RETURNS = 8, GLOBALS_MET_AT_ENTRY = 64 };
@@ -39,6 +40,10 @@ void walk_assume(Walk *walk, Path path, Term fact) {
 }
 
 void walk_oblige(Walk *walk, Path path, Goal goal, Term formula, bool is_assumed) {
+  // Most of these checks are of objects that the rule says nothing about.
+  if (formula->kind == TERM_TRUE && goal.kind == GOAL_MEMORY &&
+      expr_has_trait(goal.clause->predicate, TRAIT_OBJECT_RULE))
+    return;
   bool is_hint = hints_hold(walk->options->hints, goal.clause);
   bool is_about_set_bits = is_hint || goal.kind == GOAL_INITIALIZED ||
                            (goal.clause && goal.clause->predicate &&

@@ -14,6 +14,7 @@
 #include "front/c/lower/scope.h"
 #include "front/c/lower/statements.h"
 #include "front/common/input.h"
+#include "front/c/finish/optional.h"
 
 #include <string.h>
 
@@ -408,6 +409,7 @@ static Program *lower_project(Project *project) {
     return lower_project(project);
   drop_unsupported_bodies(&loader);
   tidy_program(&loader);
+  place_optional_checks(&loader);
   program_link(loader.program);
   g_ptr_array_extend(loader.program->files, (GPtrArray *)reader_files(project->reader), NULL, NULL);
   return loader.program;

@@ -4,6 +4,7 @@
 
 #include "front/c/link/promises.h"
 #include "front/c/link/types.h"
+#include "front/c/link/qualifiers.h"
 
 #include <string.h>
 
@@ -43,6 +44,8 @@ void adopt_signature(Loader *loader, Function *function, CXCursor declaration) {
     const char *name = take_string(loader->arena, clang_getCursorSpelling(cursor));
     parameter->name = name[0] ? name : parameter->name;
     parameter->range = reader_name_range(loader->reader, cursor);
+    if (!function->body)
+      read_qualifiers(loader, parameter, cursor);
     parameter->is_ghost = reader_is_ghost(loader->reader, clang_getCursorLocation(cursor));
     if (parameter->is_ghost && reader_has_ghost_qualifier(loader->reader, cursor))
       g_hash_table_add(loader->ghost_pointers, parameter);

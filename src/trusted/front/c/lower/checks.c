@@ -7,6 +7,9 @@
 #include "front/c/lower/places.h"
 #include "front/c/lower/registers.h"
 #include "front/c/lower/values.h"
+#include "front/c/link/attributes.h"
+#include "core/derivation.h"
+#include "front/c/link/types.h"
 
 #include <string.h>
 
@@ -39,6 +42,87 @@ Clause *emit_optional(Lowering *lowering, Check check, const Expr *predicate, Ra
   clause->check = check;
   c_emit(lowering, STMT_ASSERT, range)->clause = clause;
   return clause;
+}
+
+// Most of what follows cannot fail, and is dropped again once the whole program is known.
+
+const Expr *check_alive(Lowering *lowering, const Expr *value, Range range) {
+  if (value->type->kind == TYPE_POINTER && value->kind != EXPR_NULL && lowering->function)
+    emit_optional(
+        lowering, CHECK_DANGLING,
+        c_negation(lowering, c_make(lowering, EXPR_HAS_DIED, type_boolean(), range, value, NULL)),
+        range,
+        arena_printf(lowering->arena, "%s does not point to a dead object",
+                     range_text(lowering->arena, value->range.file ? value->range : range)));
+  return value;
+}
+
+static const Expr *is_accessible(Lowering *lowering, ExprKind kind, const Expr *pointers,
+                                 Range range) {
+  Expr *valid = c_make(lowering, kind, type_boolean(), range, pointers, NULL);
+  valid->is_in_code = true;
+  return valid;
+}
+
+static void check_confined(Lowering *lowering, const Expr *pointers, Range range) {
+  const Expr *valid = c_make(lowering, EXPR_VALID_READ, type_boolean(), range, pointers, NULL);
+  if (lowering->function)
+    emit_optional(lowering, CHECK_SUBOBJECT,
+                  c_make(lowering, EXPR_CONFINED, type_boolean(), range, valid, NULL), range,
+                  arena_printf(lowering->arena, "%s stays in the array that the pointer comes from",
+                               range_text(lowering->arena, range)));
+}
+
+void check_access(Lowering *lowering, ExprKind kind, const Expr *pointers, Range range,
+                  const char *text) {
+  emit_check(lowering, GOAL_MEMORY, is_accessible(lowering, kind, pointers, range), range, text);
+  // The bounds of an index have been checked, and a member lies in its struct.
+  if (pointers->kind != EXPR_ADDRESS || !pointer_derivation(pointers).array)
+    check_confined(lowering, pointers, range);
+}
+
+static bool may_alias(Loader *loader, CXType type) {
+  if (type.kind == CXType_Pointer)
+    return false;
+  CXCursor declaration = clang_getTypeDeclaration(type);
+  if (!clang_isDeclaration(declaration.kind))
+    return false;
+  return c_has_attribute(loader, declaration, "may_alias") ||
+         (declaration.kind == CXCursor_TypedefDecl &&
+          may_alias(loader, clang_getTypedefDeclUnderlyingType(declaration)));
+}
+
+// Whether the lvalue, or one that it is a member or element of, is exempt from the rule on types.
+static bool is_free_to_alias(Loader *loader, const Node *node) {
+  CXType type = clang_getCursorType(node->cursor);
+  if (may_alias(loader, type) ||
+      clang_getTypeDeclaration(clang_getCanonicalType(type)).kind == CXCursor_UnionDecl)
+    return true;
+  if (node->kind != CXCursor_MemberRefExpr && node->kind != CXCursor_ArraySubscriptExpr)
+    return false;
+  const Node *base = node_without_conversions(node->children[0]);
+  CXType pointee = clang_getPointeeType(clang_getCursorType(node->children[0]->cursor));
+  return may_alias(loader, pointee) || is_free_to_alias(loader, base);
+}
+
+static bool is_in_union(const Expr *address) {
+  for (const Expr *place = address->kind == EXPR_ADDRESS ? address->operands[0] : NULL;
+       place && place != place_root(place); place = place->operands[0])
+    if (place->operands[0]->type->is_union)
+      return true;
+  return false;
+}
+
+void check_access_type(Lowering *lowering, const Expr *address, const Node *node) {
+  const Type *type = address->type->element;
+  if (!lowering->function || type_may_access(type, type_void()) || is_in_union(address) ||
+      lowering->loader->unit->build->no_strict_aliasing || is_free_to_alias(lowering->loader, node))
+    return;
+  emit_optional(lowering, CHECK_ALIASING,
+                c_make(lowering, EXPR_FITS_TYPE, type_boolean(), node->range, address, NULL),
+                node->range,
+                arena_printf(lowering->arena, "the object may be accessed as %s",
+                             type_declare(lowering->arena, type, "")));
 }
 
 // --- Pointer arithmetic ---
@@ -105,6 +189,13 @@ static const Expr *wrapped_move(Lowering *lowering, const Expr *moved) {
                 c_wrap(lowering, moved->operands[1], distance, moved->range));
 }
 
+// A pointer to no bytes, which is valid just past an array too.
+static const Expr *empty_at(Lowering *lowering, const Expr *pointer) {
+  static const Type nothing = {.kind = TYPE_STRUCT, .name = "struct {}", .align = 1};
+  return c_make(lowering, EXPR_CAST, c_pointer_to(lowering->loader, &nothing), pointer->range,
+                pointer, NULL);
+}
+
 const Expr *check_move(Lowering *lowering, const Node *node, const Expr *value) {
   // Arithmetic on a pointer to void is done on one to bytes.
   const Expr *moved = value->kind == EXPR_CAST ? value->operands[0] : value;
@@ -120,6 +211,9 @@ const Expr *check_move(Lowering *lowering, const Node *node, const Expr *value) 
                 stays_in_object(lowering, moved, moved->operands[0], step), node->range,
                 arena_printf(lowering->arena, "%s points into its object, or just past it",
                              range_text(lowering->arena, node->range)));
+  const Type *made = c_type_of(lowering, converted(node));
+  if (made->kind != TYPE_POINTER || converted(node) == node || !type_may_hold_array(made->element))
+    check_confined(lowering, empty_at(lowering, moved), node->range);
   return value;
 }
 

@@ -4,11 +4,19 @@
 
 // Records what --no-check leaves out, and lists it as assumed.
 void skip_checks(Program *program, const FrontOptions *options);
-// Like emit_check, for one of kind GOAL_MEMORY that --no-check can leave out. NULL if it is.
+// Like emit_check, for one of kind GOAL_MEMORY that is never assumed in its place: NULL if an
+// option leaves it out.
 Clause *emit_optional(Lowering *lowering, Check check, const Expr *predicate, Range range,
                       const char *text);
 // Checks `value` if it is a pointer that the operator `node` has moved. Returns what to use for it.
 const Expr *check_move(Lowering *lowering, const Node *node, const Expr *value);
+// That `value`, if it is a pointer, is not to a dead object. Returns it.
+const Expr *check_alive(Lowering *lowering, const Expr *value, Range range);
+// The check of an access: `kind` is EXPR_VALID or EXPR_VALID_READ, of a pointer or a set of them.
+void check_access(Lowering *lowering, ExprKind kind, const Expr *pointers, Range range,
+                  const char *text);
+// That the object at `address` may be accessed as the lvalue `node`.
+void check_access_type(Lowering *lowering, const Expr *address, const Node *node);
 // `name` is that of a function of the C library.
 void check_null_arguments(Lowering *lowering, const Node *call, const char *name,
                           const GPtrArray *arguments);

@@ -52,12 +52,6 @@ const Expr *pointer_span(Lowering *lowering, const Expr *pointer, const Expr *by
                 pointer, offsets);
 }
 
-static void check(Lowering *lowering, const Node *call, ExprKind kind, const Expr *first,
-                  const Expr *second, const char *text) {
-  emit_check(lowering, GOAL_MEMORY,
-             c_make(lowering, kind, type_boolean(), call->range, first, second), call->range, text);
-}
-
 static void emit_bytes(Lowering *lowering, StmtKind kind, const Expr *to, const Expr *from,
                        const Expr *bytes, Range range) {
   GPtrArray *arguments = c_emit(lowering, kind, range)->arguments = arena_list(lowering->arena);
@@ -76,15 +70,16 @@ static const Expr *lower_bytes(Lowering *lowering, const Node *call, const char 
   const Expr *to = typed(values[0]), *from = values[1], *bytes = values[2];
   bool is_fill = strcmp(name, "memset") == 0;
   const Expr *written = pointer_span(lowering, to, bytes);
-  check(lowering, call, EXPR_VALID, written, NULL, "the destination has room for all the bytes");
+  check_access(lowering, EXPR_VALID, written, call->range, "the destination has room for all the bytes");
   if (is_fill) {
     from = c_wrap(lowering, from, type_byte(), from->range);
   } else {
     from = typed(from);
     const Expr *read = pointer_span(lowering, from, bytes);
-    check(lowering, call, EXPR_VALID_READ, read, NULL, "all the bytes of the source can be read");
+    check_access(lowering, EXPR_VALID_READ, read, call->range, "all the bytes of the source can be read");
     if (strcmp(name, "memcpy") == 0)
-      check(lowering, call, EXPR_SEPARATED, written, read,
+      emit_check(lowering, GOAL_MEMORY,
+                 c_make(lowering, EXPR_SEPARATED, type_boolean(), call->range, written, read), call->range,
             "the source and the destination do not overlap");
   }
   if (is_result_used(call))

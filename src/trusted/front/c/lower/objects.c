@@ -10,6 +10,7 @@
 #include "front/c/lower/initializers.h"
 #include "front/c/lower/scope.h"
 #include "front/c/lower/values.h"
+#include "front/c/link/qualifiers.h"
 
 static bool has_qualifier(CXType type, unsigned (*test)(CXType)) {
   type = clang_getCanonicalType(type);
@@ -52,7 +53,10 @@ static Variable *new_variable(Loader *loader, CXCursor declaration, VariableKind
   variable->is_volatile = has_qualifier(type, clang_isVolatileQualifiedType);
   variable->read_only = !variable->is_volatile && has_qualifier(type, clang_isConstQualifiedType);
   variable->is_ghost = reader_is_ghost(loader->reader, clang_getCursorLocation(declaration));
-  variable->in_memory = type_is_aggregate(variable->type) || is_external(declaration);
+  // No other file can point to a ghost.
+  variable->in_memory =
+      type_is_aggregate(variable->type) || (is_external(declaration) && !variable->is_ghost);
+  read_qualifiers(loader, variable, declaration);
   if (variable->is_ghost && reader_has_ghost_qualifier(loader->reader, declaration))
     g_hash_table_add(loader->ghost_pointers, variable);
   return variable;

@@ -4,6 +4,7 @@
 #include "front/c/link/types.h"
 #include "front/c/lower/emit.h"
 #include "front/c/lower/values.h"
+#include "front/c/lower/checks.h"
 
 #include <math.h>
 
@@ -81,6 +82,7 @@ static int64_t offset_from_null(const Expr *expr) {
 
 static const Expr *to_integer(Lowering *lowering, const Expr *value, const Type *type,
                               Range range) {
+  check_alive(lowering, value, range);
   if (g_strcmp0(type->name, "_Bool") == 0) {
     if (type_is_integral(value->type) && c_is_constant(c_fits(lowering, value, type), true))
       return value;
@@ -126,10 +128,16 @@ void check_alignment(Lowering *lowering, const Expr *pointer, const Type *pointe
                            : pointer;
   const Expr *excess = c_exact(lowering, EXPR_REMAINDER, offset,
                                c_small_at(lowering, (long)pointee->align, range), range);
+  const char *name = type_declare(lowering->arena, pointee, "");
   emit_check(lowering, GOAL_MEMORY,
              c_compare(lowering, EXPR_EQUAL, excess, c_small_at(lowering, 0, range)), range,
-             arena_printf(lowering->arena, "the pointer is aligned for %s",
-                          type_declare(lowering->arena, pointee, "")));
+             arena_printf(lowering->arena, "the pointer is aligned for %s", name));
+  if (pointer->type->kind == TYPE_POINTER)
+    emit_optional(
+        lowering, CHECK_NONE,
+        c_compare(lowering, EXPR_LESS_EQUAL, c_small_at(lowering, (long)pointee->align, range),
+                  c_make(lowering, EXPR_ALIGNMENT, type_integer(), range, pointer, NULL)),
+        range, arena_printf(lowering->arena, "the object is declared with the alignment of %s", name));
 }
 
 static const Expr *to_pointer(Lowering *lowering, const Expr *value, const Type *type,
@@ -190,6 +198,7 @@ static const Expr *operate_on_pointer(Lowering *lowering, ExprKind kind, const T
   if (right->type->kind != TYPE_POINTER)
     return c_is_constant(right, 0) ? left : c_make(lowering, kind, left->type, range, left, right);
   check_same_object(lowering, left, right, range);
+  check_alive(lowering, left, range);
   const Expr *distance = c_make(lowering, kind, type_integer(), range, left, right);
   return c_wrap(lowering, distance, type, range);
 }
@@ -259,8 +268,12 @@ const Expr *c_relate(Lowering *lowering, ExprKind kind, const Expr *left, const 
                                               : c_convert(lowering, right, left->type, range);
     if (kind != EXPR_EQUAL && kind != EXPR_NOT_EQUAL)
       check_same_object(lowering, left, right, range);
+    else
+      check_alive(lowering, right, range);
+    check_alive(lowering, left, range);
   }
   Expr *test = (Expr *)c_compare(lowering, kind, left, right);
+  test->is_in_code = left->type->kind == TYPE_POINTER;
   test->range = range;
   return test;
 }

@@ -13,6 +13,7 @@
 #include "front/c/lower/registers.h"
 #include "front/c/lower/scope.h"
 #include "front/c/lower/values.h"
+#include "core/derivation.h"
 
 #include <string.h>
 
@@ -55,9 +56,20 @@ static bool is_decay(const Expr *pointer) {
   return pointer->kind == EXPR_CAST && pointer->operands[0]->type->kind == TYPE_ARRAY;
 }
 
+// Whether only the object that holds the array bounds an index into it.
+static bool may_overrun(const Lowering *lowering, const Expr *array) {
+  const Expr *root = place_root(array);
+  bool is_in_memory = root->kind == EXPR_VARIABLE
+                          ? root->variable->in_memory
+                          : root->kind == EXPR_DEREF || root->kind == EXPR_INDEX;
+  return array->type->length <= 0 || (lowering->loader->options->skips[CHECK_SUBOBJECT] &&
+                                      is_inner_array(array) && is_in_memory);
+}
+
 static void check_index(Lowering *lowering, const Expr *base, const Expr *index, bool may_be_past,
                         Range range) {
-  if (base->type->kind == TYPE_ARRAY && base->type->length > 0) {
+  if (base->type->kind == TYPE_ARRAY && !may_overrun(lowering, base)) {
+    unsigned emitted = lowering->out->len;
     const Expr *length = c_small_at(lowering, base->type->length, range);
     emit_check(
         lowering, GOAL_MEMORY,
@@ -67,6 +79,9 @@ static void check_index(Lowering *lowering, const Expr *base, const Expr *index,
         range,
         arena_printf(lowering->arena, "the index is from 0 to %" G_GINT64_FORMAT,
                      base->type->length - !may_be_past));
+    const Stmt *check = lowering->out->len > emitted ? lowering->out->pdata[emitted] : NULL;
+    if (check && check->clause && is_inner_array(base))
+      ((Clause *)check->clause)->check = CHECK_SUBOBJECT;
   }
 }
 
@@ -168,7 +183,7 @@ static bool is_packed(const Expr *place) {
 static void check_subscripts(Lowering *lowering, const Expr *place, const Node *node) {
   for (bool goes_on = true; goes_on; place = goes_on ? place->operands[0] : NULL) {
     goes_on = is_part(place);
-    if (place->kind != EXPR_INDEX || (goes_on && place->operands[0]->type->length > 0))
+    if (place->kind != EXPR_INDEX || (goes_on && !may_overrun(lowering, place->operands[0])))
       continue;
     const Type *type = c_pointer_to(lowering->loader, place->type);
     const Expr *start = place->operands[0];
@@ -299,27 +314,29 @@ const Expr *lower_place(Lowering *lowering, const Node *node, bool may_be_past) 
   }
 }
 
-static bool is_in_flexible_member(const Expr *place) {
+static bool is_unbounded(const Lowering *lowering, const Expr *place) {
   for (; is_part(place); place = place->operands[0])
-    if (place->kind == EXPR_INDEX && place->operands[0]->type->length <= 0)
+    if (place->kind == EXPR_INDEX && may_overrun(lowering, place->operands[0]))
       return true;
   return false;
 }
 
-static void check_valid(Lowering *lowering, ExprKind kind, const Expr *place, Range range) {
+static void check_valid(Lowering *lowering, ExprKind kind, const Expr *place, const Node *node) {
+  Range range = node->range;
   ExprKind root = place_root(place)->kind;
-  if (root != EXPR_DEREF && root != EXPR_INDEX && !is_in_flexible_member(place))
+  if (root != EXPR_DEREF && root != EXPR_INDEX && !is_unbounded(lowering, place))
     return; // the bounds of each index have been checked
   const Expr *part = addressable_part(place);
   // A packed struct ends before its flexible member does.
-  const Expr *address = is_in_flexible_member(place) && !is_in_flexible_member(part)
+  const Expr *address = is_unbounded(lowering, place) && !is_unbounded(lowering, part)
                             ? pointer_span(lowering, byte_address(lowering, place, range),
                                            c_small_at(lowering, (long)place->type->size, range))
                             : plain_address(lowering, part, range);
-  emit_check(lowering, GOAL_MEMORY, c_make(lowering, kind, type_boolean(), range, address, NULL),
-             range,
+  check_access(lowering, kind, address, range,
              arena_printf(lowering->arena, "%s can be %s", range_text(lowering->arena, range),
                           kind == EXPR_VALID ? "written" : "read"));
+  if (part == place)
+    check_access_type(lowering, address, node);
 }
 
 static void emit_where(Lowering *lowering, const Expr *condition, GPtrArray *statements,
@@ -335,9 +352,23 @@ static const Expr *read_volatile(Lowering *lowering, const Expr *place, const No
     return unsupported_value(lowering, node, "a volatile struct that is read as a whole");
   const Expr *is_memory = c_negation(lowering, is_device_register(lowering, place, node));
   GPtrArray *outer = begin_capture(lowering);
-  check_valid(lowering, EXPR_VALID_READ, place, node->range);
+  check_valid(lowering, EXPR_VALID_READ, place, node);
   emit_where(lowering, is_memory, end_capture(lowering, outer), node->range);
   return emit_input(lowering, place->type, range_text(lowering->arena, node->range), node->range);
+}
+
+// Compilers count on 0 or 1, but the byte may have been written as another type.
+static void check_bool(Lowering *lowering, const Expr *place, Range range) {
+  const Expr *root = place_root(place);
+  if (g_strcmp0(place->type->name, "_Bool") != 0 || addressable_part(place) != place ||
+      (root->kind == EXPR_VARIABLE ? !root->variable->in_memory
+                                   : root->kind != EXPR_DEREF && root->kind != EXPR_INDEX))
+    return;
+  emit_optional(lowering, CHECK_NONE,
+                c_make(lowering, EXPR_IS_BOOL, type_boolean(), range,
+                       plain_address(lowering, place, range), NULL),
+                range,
+                arena_printf(lowering->arena, "%s holds 0 or 1", range_text(lowering->arena, range)));
 }
 
 const Expr *read_place(Lowering *lowering, const Expr *place, const Node *node) {
@@ -353,7 +384,7 @@ const Expr *read_place(Lowering *lowering, const Expr *place, const Node *node) 
   CXType type = node_type(node);
   if (clang_isVolatileQualifiedType(type) && !is_array_type(type))
     return read_volatile(lowering, place, node);
-  check_valid(lowering, EXPR_VALID_READ, place, node->range);
+  check_valid(lowering, EXPR_VALID_READ, place, node);
   const Variable *variable = place_variable(place);
   bool is_always_set = place_root(place)->kind == EXPR_CONDITIONAL ||
                        (variable && (variable->kind == VARIABLE_GLOBAL ||
@@ -363,6 +394,7 @@ const Expr *read_place(Lowering *lowering, const Expr *place, const Node *node) 
                c_make(lowering, EXPR_IS_SET, type_boolean(), node->range, place, NULL), node->range,
                arena_printf(lowering->arena, "%s is initialised",
                             range_text(lowering->arena, node->range)));
+  check_bool(lowering, place, node->range);
   return place;
 }
 
@@ -375,7 +407,7 @@ void write_place(Lowering *lowering, const Expr *place, const Expr *value, const
     emit_check(lowering, GOAL_MEMORY, expr_boolean(lowering->arena, false), node->range,
                arena_printf(lowering->arena, "%s can be written",
                             range_text(lowering->arena, node->range)));
-  check_valid(lowering, EXPR_VALID, place, node->range);
+  check_valid(lowering, EXPR_VALID, place, node);
   emit_assign(lowering, place, value, range);
   emit_where(lowering, is_memory, end_capture(lowering, outer), range);
 }

@@ -1,0 +1,84 @@
+#include "core/derivation.h"
+
+#include <limits.h>
+
+static bool is_part(const Expr *lvalue) {
+  return lvalue->kind == EXPR_FIELD ||
+         (lvalue->kind == EXPR_INDEX && expr_member_type(lvalue->operands[0])->kind == TYPE_ARRAY);
+}
+
+bool is_inner_array(const Expr *lvalue) {
+  return lvalue->type->kind == TYPE_ARRAY && lvalue->type->length > 0 &&
+         (lvalue->kind == EXPR_FIELD || lvalue->kind == EXPR_INDEX || lvalue->kind == EXPR_DEREF);
+}
+
+bool type_may_hold_array(const Type *type) {
+  FOR_EACH(const Field, field, type->fields) {
+    if (type_may_hold_array(field->type))
+      return true;
+  }
+  return type->kind == TYPE_ARRAY;
+}
+
+static void note_array(PointerDerivation *derivation, const Expr *array) {
+  if (!derivation->array && !derivation->leaves_array && is_inner_array(array))
+    derivation->array = array;
+}
+
+static PointerDerivation derive(PointerDerivation derivation, const Expr *pointer);
+
+static PointerDerivation derive_address(PointerDerivation derivation, const Expr *lvalue) {
+  for (; is_part(lvalue); lvalue = lvalue->operands[0])
+    if (lvalue->kind == EXPR_INDEX)
+      note_array(&derivation, lvalue->operands[0]);
+  if (lvalue->kind == EXPR_DEREF || lvalue->kind == EXPR_INDEX)
+    return derive(derivation, lvalue->operands[0]);
+  derivation.root = lvalue;
+  derivation.is_object = true;
+  return derivation;
+}
+
+static PointerDerivation derive(PointerDerivation derivation, const Expr *pointer) {
+  const Expr *operand = pointer->count ? pointer->operands[0] : NULL;
+  TypeKind from = operand ? expr_member_type(operand)->kind : TYPE_VOID;
+  if (pointer->kind == EXPR_ADDRESS)
+    return derive_address(derivation, operand);
+  if ((pointer->kind == EXPR_ADD || pointer->kind == EXPR_SUBTRACT) && from == TYPE_POINTER)
+    return derive(derivation, operand);
+  if (pointer->kind == EXPR_CAST && from == TYPE_ARRAY) {
+    note_array(&derivation, operand);
+    return derive_address(derivation, operand);
+  }
+  if (pointer->kind == EXPR_CAST && from == TYPE_POINTER) {
+    derivation.converted = operand;
+    derivation.leaves_array |=
+        !derivation.array && type_may_hold_array(expr_member_type(pointer)->element);
+    return derive(derivation, operand);
+  }
+  derivation.root = pointer;
+  return derivation;
+}
+
+PointerDerivation pointer_derivation(const Expr *pointer) {
+  return derive((PointerDerivation){0}, pointer);
+}
+
+static bool is_character(const Type *type) {
+  return type->kind == TYPE_INT && type->bits == CHAR_BIT;
+}
+
+bool type_is_storage(const Type *type) {
+  return type->kind == TYPE_ARRAY && is_character(type->element);
+}
+
+// GCC and clang let a pointer to void stand for any other.
+static bool are_alike(const Type *a, const Type *b) {
+  if (a->kind == TYPE_POINTER && b->kind == TYPE_POINTER)
+    return a->element->kind == TYPE_VOID || b->element->kind == TYPE_VOID ||
+           are_alike(a->element, b->element);
+  return a->kind == b->kind && a->bits == b->bits;
+}
+
+bool type_may_access(const Type *access, const Type *object) {
+  return is_character(access) || are_alike(access, object);
+}

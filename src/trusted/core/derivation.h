@@ -1,0 +1,26 @@
+// How an expression computes a pointer from another, or from an object.
+#pragma once
+
+#include "core/expr.h"
+
+typedef struct {
+  // Under all moves, conversions and addresses of parts: a pointer, or the object itself.
+  const Expr *root;
+  bool is_object;
+  // The innermost array on the way that is a member or a row, and has a length. May be NULL.
+  const Expr *array;
+  bool leaves_array; // a conversion may lead out to what holds the array, as container_of does
+  // The operand of the first conversion to another pointer. NULL if there is none.
+  const Expr *converted;
+} PointerDerivation;
+
+// Also of a set of pointers.
+PointerDerivation pointer_derivation(const Expr *pointer);
+// Whether the lvalue is an array with a length, inside a larger object.
+bool is_inner_array(const Expr *lvalue);
+// Whether a pointer that is converted to point to `type` may go from an array to what holds it.
+bool type_may_hold_array(const Type *type);
+// Whether C lets one scalar type access an object of another.
+bool type_may_access(const Type *access, const Type *object);
+// Whether it is an array of characters, which may serve as storage for any type.
+bool type_is_storage(const Type *type);

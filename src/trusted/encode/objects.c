@@ -1,0 +1,143 @@
+// C's rules on objects that only run-time checks ask about: their lives, alignments and types.
+#include "core/derivation.h"
+#include "encode/provenance.h"
+
+typedef struct Question Question;
+struct Question {
+  Term (*of_block)(Encoder *encoder, const Question *question, Term block);
+  const Type *type;
+  Term offset;
+  Provenance provenance;
+};
+
+static Term ask_each_block(Encoder *encoder, const Question *question, Term block, GHashTable *known) {
+  Term answer = g_hash_table_lookup(known, block);
+  if (answer)
+    return answer;
+  answer = block->kind == TERM_ITE
+               ? term_ite(block->arguments[0],
+                          ask_each_block(encoder, question, block->arguments[1], known),
+                          ask_each_block(encoder, question, block->arguments[2], known))
+               : question->of_block(encoder, question, block);
+  g_hash_table_insert(known, (void *)block, (void *)answer);
+  return answer;
+}
+
+static Term ask(Encoder *encoder, const Question *question, Term block) {
+  g_autoptr(GHashTable) known = g_hash_table_new(NULL, NULL);
+  return ask_each_block(encoder, question, block, known);
+}
+
+static Term alignment_of(Encoder *encoder, const Question *question, Term block) {
+  (void)question;
+  const Block *info = block_info(encoder, block);
+  const Variable *variable = info ? info->variable : NULL;
+  return number_unsigned(encoder,
+                         variable ? MAX(variable->alignment, variable->type->align) : ANY_ALIGNMENT);
+}
+
+Term block_alignment(Encoder *encoder, Term block) {
+  return ask(encoder, &(Question){.of_block = alignment_of}, block);
+}
+
+Term block_has_died(Encoder *encoder, const State *state, Term block) {
+  Term dead = number(encoder, BLOCK_DEAD);
+  Term at_entry = state_block_kind(encoder, state_of_origin(encoder, state->origin), block);
+  Term has_lived = term_or(term_less(block, number(encoder, 0)), term_not(term_equal(at_entry, dead)));
+  return term_and(has_lived, term_equal(state_block_kind(encoder, state, block), dead));
+}
+
+static Term is_within(Encoder *encoder, Term offset, const Type *type) {
+  bool is_endless = type->kind == TYPE_ARRAY && type->length <= 0;
+  return term_and(term_less_equal(number(encoder, 0), offset),
+                  is_endless ? truth(encoder, true)
+                             : term_less(offset, number_unsigned(encoder, type->size)));
+}
+
+// Whether the scalar type `access` suits what lies at `offset` in an object.
+static Term suits(Encoder *encoder, const Type *access, const Type *object, Term offset) {
+  if (!type_is_aggregate(object) || type_is_storage(object))
+    return truth(encoder, type_is_storage(object) || type_may_access(access, object));
+  if (object->kind == TYPE_ARRAY)
+    return suits(encoder, access, object->element,
+                 term_mod(offset, number_unsigned(encoder, MAX(object->element->size, 1))));
+  Term any = truth(encoder, !object->fields), all = truth(encoder, true);
+  FOR_EACH(const Field, field, object->fields) {
+    Term inner = term_subtract(offset, number_unsigned(encoder, field->offset));
+    Term fits = field->is_bit_field ? truth(encoder, true) : suits(encoder, access, field->type, inner);
+    any = term_or(any, term_and(is_within(encoder, inner, field->type), fits));
+    all = term_and(all, fits);
+  }
+  return all->kind == TERM_TRUE ? all : any;
+}
+
+// Each scalar of `access` counts, and the first element stands for an array.
+static Term suits_all(Encoder *encoder, const Type *access, const Type *object, Term offset) {
+  if (access->kind == TYPE_ARRAY)
+    return access->length > 0 ? suits_all(encoder, access->element, object, offset)
+                              : truth(encoder, true);
+  if (access->kind != TYPE_STRUCT)
+    return term_implies(is_within(encoder, offset, object), suits(encoder, access, object, offset));
+  Term all = truth(encoder, true);
+  FOR_EACH(const Field, field, access->is_union ? NULL : access->fields) {
+    if (!field->is_bit_field)
+      all = term_and(all, suits_all(encoder, field->type, object,
+                                    term_add(offset, number_unsigned(encoder, field->offset))));
+  }
+  return all;
+}
+
+// Memory that the function receives has the type that it came with.
+static Term fits_type(Encoder *encoder, const Question *question, Term block) {
+  const Block *info = block_info(encoder, block);
+  if (info && info->variable)
+    return suits_all(encoder, question->type, info->variable->type, question->offset);
+  const Type *first = question->provenance.first_type;
+  if (!first || first->kind == TYPE_VOID || type_may_access(first, type_void()) ||
+      term_less_equal(number(encoder, 0), block)->kind != TERM_TRUE)
+    return truth(encoder, true);
+  return suits_all(encoder, question->type, first,
+                   term_subtract(question->offset, question->provenance.first_offset));
+}
+
+// A byte that has not been written since its row was received, or given any values, is a _Bool's.
+static Term is_bool(Encoder *encoder, const State *state, Address address, const Type *type) {
+  const Cells *cells = cells_of(encoder, (Leaf){type, false});
+  if (cells != encoder->bytes)
+    return truth(encoder, true);
+  Term row = state_row(encoder, state, &cells->values[0], address.block);
+  Term heap = array_base(state_heap(encoder, state, &cells->values[0]));
+  Term byte = term_select(row, address.byte_offset);
+  Term received = term_select(term_select(heap, address.block), address.byte_offset);
+  bool is_made_up = array_base(row)->kind == TERM_APPLY &&
+                    !g_hash_table_contains(encoder->defined_rows, array_base(row));
+  return term_or(term_less_equal(byte, number(encoder, 1)),
+                 term_equal(byte, is_made_up ? term_select(array_base(row), address.byte_offset)
+                                             : received));
+}
+
+static Term evaluate_rule(Encoder *encoder, Scope scope, const Expr *expr) {
+  const Expr *operand = expr->operands[0];
+  if (expr->kind == EXPR_CONFINED)
+    return encode_term(encoder, scope, operand);
+  Address target = pointer_target(encoder, scope, operand, NULL);
+  if (expr->kind == EXPR_HAS_DIED)
+    return block_has_died(encoder, scope.state, target.block);
+  if (expr->kind == EXPR_IS_BOOL)
+    return is_bool(encoder, scope.state, target, operand->type->element);
+  Question question = {expr->kind == EXPR_ALIGNMENT ? alignment_of : fits_type,
+                       operand->type->element, target.byte_offset,
+                       provenance_of(encoder, scope, operand)};
+  return ask(encoder, &question, question.provenance.block ? question.provenance.block : target.block);
+}
+
+Term encode_object_rule(Encoder *encoder, Scope scope, const Expr *expr) {
+  Limiting outer = encoder->limiting;
+  bool was_fixed = encoder->is_limiting_fixed;
+  encoder->limiting = expr->is_in_code ? LIMITS_NONE : LIMITS_ALL;
+  encoder->is_limiting_fixed = true;
+  Term answer = evaluate_rule(encoder, scope, expr);
+  encoder->limiting = outer;
+  encoder->is_limiting_fixed = was_fixed;
+  return answer;
+}

@@ -1,0 +1,19 @@
+// What a pointer remembers of where it came from, beyond its block and offset. It is kept beside
+// the values, and is lost when one is stored in memory or passes through a contract.
+#pragma once
+
+#include "encode/internal.h"
+
+typedef struct {
+  Term block;     // the same as the pointer's, but plain to see even after a loop; may be NULL
+  Term low, high; // the bytes of the inner array that it comes from; NULL if there is none
+  // What it pointed to before its first conversion, and at which byte. NULL if there was none.
+  const Type *first_type;
+  Term first_offset;
+} Provenance;
+
+Provenance provenance_of(Encoder *encoder, Scope scope, const Expr *pointer);
+// `value` is that of `pointer`.
+Value value_with_provenance(Encoder *encoder, Scope scope, const Expr *pointer, Value value);
+// `chosen` is `then` where `condition` holds, else `otherwise`.
+void provenance_choose(Encoder *encoder, Value chosen, Term condition, Value then, Value otherwise);

@@ -1,0 +1,267 @@
+#include "front/c/finish/origins.h"
+
+#include "core/derivation.h"
+
+enum { BODY_DEPTH = 2, ENDS_OBJECTS = 1, SEES_DEATH = 2 };
+
+typedef struct {
+  Origin origin;
+  unsigned passed; // of a parameter: the flags of its arguments, if the function is inlined
+  unsigned uses, depth;
+} Holder;
+
+struct Origins {
+  Arena *arena;
+  GHashTable *holders; // Variable to Holder
+  GHashTable *deaths;  // Function to ENDS_OBJECTS and SEES_DEATH
+  unsigned kept;       // the flags of pointers in memory
+  const Function *function;
+  bool has_changed;
+};
+
+const Expr *check_conclusion(const Stmt *stmt) {
+  if (stmt->kind != STMT_ASSERT || stmt->clause->kind != GOAL_MEMORY)
+    return NULL;
+  const Expr *predicate = stmt->clause->predicate;
+  while (predicate->kind == EXPR_IMPLIES)
+    predicate = predicate->operands[1];
+  return predicate;
+}
+
+const Expr *checked_access(const Stmt *stmt) {
+  const Expr *valid = check_conclusion(stmt);
+  return valid && valid->is_in_code && (valid->kind == EXPR_VALID || valid->kind == EXPR_VALID_READ)
+             ? valid
+             : NULL;
+}
+
+static bool is_followed(const Variable *variable) {
+  return !variable->in_memory && variable->kind != VARIABLE_GLOBAL &&
+         variable->type->kind == TYPE_POINTER;
+}
+
+static Holder *holder_of(Origins *origins, const Variable *variable) {
+  Holder *holder = g_hash_table_lookup(origins->holders, variable);
+  if (holder)
+    return holder;
+  holder = ARENA_NEW(origins->arena, Holder);
+  holder->depth = variable->kind == VARIABLE_PARAMETER;
+  if (is_followed(variable) && (variable->kind == VARIABLE_PARAMETER || variable->is_restrict))
+    list_add(holder->origin.variables = arena_list(origins->arena), variable);
+  g_hash_table_insert(origins->holders, (void *)variable, holder);
+  return holder;
+}
+
+static void add_flags(Origins *origins, unsigned *flags, unsigned more) {
+  origins->has_changed |= (more & ~*flags) != 0;
+  *flags |= more;
+}
+
+bool origin_has(Origin origin, const Variable *variable) {
+  return origin.variables && g_ptr_array_find(origin.variables, variable, NULL);
+}
+
+// The lists are shared, and so never change.
+static Origin joined(Origins *origins, Origin origin, Origin other) {
+  origin.flags |= other.flags;
+  const GPtrArray *shared = origin.variables;
+  FOR_EACH(const Variable, variable, other.variables) {
+    if (!shared)
+      return (Origin){origin.flags, other.variables};
+    if (origin_has(origin, variable))
+      continue;
+    if (origin.variables == shared)
+      g_ptr_array_extend(origin.variables = arena_list(origins->arena), (GPtrArray *)shared, NULL,
+                         NULL);
+    list_add(origin.variables, variable);
+  }
+  return origin;
+}
+
+static Origin own_origin(Origins *origins, const Expr *pointer) {
+  PointerDerivation derivation = pointer_derivation(pointer);
+  const Expr *root = derivation.root;
+  const Variable *variable = root->kind == EXPR_VARIABLE ? root->variable : NULL;
+  Origin origin = {0};
+  if (derivation.is_object) {
+    if (variable && variable->kind != VARIABLE_GLOBAL)
+      list_add(origin.variables = arena_list(origins->arena), variable);
+  } else if (variable && is_followed(variable)) {
+    origin = holder_of(origins, variable)->origin;
+  } else if (root->kind == EXPR_CONDITIONAL) {
+    origin = joined(origins, own_origin(origins, root->operands[1]),
+                    own_origin(origins, root->operands[2]));
+  } else if (root->kind != EXPR_NULL && root->kind != EXPR_FUNCTION) {
+    origin.flags = FROM_ELSEWHERE | origins->kept | (root->kind == EXPR_CAST ? FROM_CONVERSION : 0);
+  }
+  const Type *pointee = expr_member_type(pointer)->element;
+  bool is_typed = pointee->kind != TYPE_VOID && !type_may_access(pointee, type_void());
+  origin.flags |= (derivation.array ? FROM_INNER_ARRAY : 0) |
+                  (derivation.converted && is_typed ? FROM_CONVERSION : 0);
+  return origin;
+}
+
+Origin origin_of(Origins *origins, const Expr *pointer) {
+  Origin origin = own_origin(origins, pointer);
+  FOR_EACH(const Variable, variable, origin.variables)
+    origin.flags |= holder_of(origins, variable)->passed;
+  return origin;
+}
+
+unsigned origins_uses(Origins *origins, const Variable *variable) {
+  return holder_of(origins, variable)->uses;
+}
+
+unsigned origins_depth(Origins *origins, const Variable *variable) {
+  return holder_of(origins, variable)->depth;
+}
+
+unsigned origins_argument_uses(Origins *origins, const Function *callee, unsigned position) {
+  const Variable *parameter = callee->parameters->pdata[position];
+  if (!callee->body)
+    return USE_READ | (parameter->points_to_const ? 0 : USE_WRITE);
+  return is_followed(parameter) ? origins_uses(origins, parameter) : USE_READ | USE_WRITE | USE_KEEP;
+}
+
+static unsigned deaths_of(const Origins *origins, const Function *function) {
+  return GPOINTER_TO_UINT(g_hash_table_lookup(origins->deaths, function));
+}
+
+bool origins_may_see_death(const Origins *origins, const Function *function) {
+  return deaths_of(origins, function) & SEES_DEATH;
+}
+
+static void add_deaths(Origins *origins, const Function *function, unsigned more) {
+  unsigned deaths = deaths_of(origins, function);
+  add_flags(origins, &deaths, more);
+  g_hash_table_insert(origins->deaths, (void *)function, GUINT_TO_POINTER(deaths));
+}
+
+static void use(Origins *origins, const Expr *value, unsigned uses) {
+  for (unsigned i = 0; value->kind == EXPR_AGGREGATE && i < value->count; i++)
+    use(origins, value->operands[i], uses);
+  if (expr_member_type(value)->kind != TYPE_POINTER)
+    return;
+  Origin origin = origin_of(origins, value);
+  if (uses & USE_KEEP)
+    add_flags(origins, &origins->kept, origin.flags & FROM_CONVERSION);
+  if (pointer_derivation(value).converted)
+    uses &= ~USE_OWN_TYPE;
+  FOR_EACH(const Variable, variable, origin.variables) {
+    Holder *holder = holder_of(origins, variable);
+    add_flags(origins, &holder->uses, uses);
+    if (variable->in_memory && (uses & USE_KEEP))
+      add_deaths(origins, origins->function,
+                 ENDS_OBJECTS | (holder->depth > BODY_DEPTH ? SEES_DEATH : 0));
+  }
+}
+
+static void hold(Origins *origins, const Variable *variable, Origin origin) {
+  Holder *holder = holder_of(origins, variable);
+  FOR_EACH(const Variable, local, origin.variables) {
+    if (local->in_memory && variable->kind != VARIABLE_RESULT &&
+        origins_depth(origins, local) > MAX(holder->depth, BODY_DEPTH))
+      origin.flags |= FROM_ENDED_SCOPE;
+  }
+  origin = joined(origins, holder->origin, origin);
+  origins->has_changed |= origin.flags != holder->origin.flags ||
+                          list_length(origin.variables) != list_length(holder->origin.variables);
+  holder->origin = origin;
+}
+
+static void follow_call(Origins *origins, const Stmt *call) {
+  const Function *callee = call->callee, *caller = origins->function;
+  bool is_inlined = function_is_inlined(callee);
+  Origin returned = callee->body && callee->result ? holder_of(origins, callee->result)->origin
+                                                   : (Origin){FROM_ELSEWHERE, NULL};
+  // A pointer that its callee lets outlive a local is that callee's fault.
+  Origin result = {returned.flags & (is_inlined ? ~FROM_ENDED_SCOPE : FROM_ELSEWHERE), NULL};
+  for (unsigned i = 0; i < MIN(call->arguments->len, callee->parameters->len); i++) {
+    const Expr *argument = call->arguments->pdata[i];
+    const Variable *parameter = callee->parameters->pdata[i];
+    if (argument->type->kind != TYPE_POINTER)
+      continue;
+    use(origins, argument, origins_argument_uses(origins, callee, i));
+    if (is_inlined)
+      add_flags(origins, &holder_of(origins, parameter)->passed,
+                origin_of(origins, argument).flags);
+    if (origin_has(returned, parameter))
+      result = joined(origins, result, own_origin(origins, argument));
+  }
+  if ((deaths_of(origins, callee) & ENDS_OBJECTS) ||
+      (callee->contract && list_length(callee->contract->frees)))
+    add_deaths(origins, caller, ENDS_OBJECTS | SEES_DEATH);
+  if (is_inlined)
+    add_deaths(origins, callee, deaths_of(origins, caller) & SEES_DEATH);
+  if (call->target && is_followed(call->target->variable))
+    hold(origins, call->target->variable, result);
+}
+
+static void follow_check(Origins *origins, const Stmt *stmt) {
+  const Expr *access = checked_access(stmt), *conclusion = check_conclusion(stmt);
+  if (access)
+    use(origins, access->operands[0], access->kind == EXPR_VALID ? USE_WRITE : USE_READ);
+  else if (conclusion && conclusion->kind == EXPR_FITS_TYPE)
+    use(origins, conclusion->operands[0], USE_OWN_TYPE);
+  else if (conclusion && stmt->clause->check == CHECK_DANGLING)
+    use(origins, conclusion->operands[0]->operands[0], USE_EXAMINE);
+}
+
+static bool follow(const Stmt *stmt, void *data) {
+  Origins *origins = data;
+  const Function *function = origins->function;
+  const Variable *target =
+      stmt->target && stmt->target->kind == EXPR_VARIABLE && is_followed(stmt->target->variable)
+          ? stmt->target->variable
+          : NULL;
+  if (stmt->kind == STMT_ASSIGN && target) {
+    hold(origins, target, own_origin(origins, stmt->value));
+  } else if (stmt->kind == STMT_ASSIGN) {
+    use(origins, stmt->value, USE_KEEP);
+  } else if (stmt->kind == STMT_RETURN && stmt->value && stmt->value->type->kind == TYPE_POINTER) {
+    hold(origins, function->result, own_origin(origins, stmt->value));
+    use(origins, stmt->value, function->is_library ? 0 : USE_EXAMINE);
+  } else if (stmt->kind == STMT_RETURN && stmt->value) {
+    use(origins, stmt->value, USE_KEEP);
+  } else if (stmt->kind == STMT_CALL) {
+    follow_call(origins, stmt);
+  } else if (stmt->kind == STMT_FREE) {
+    add_deaths(origins, function, ENDS_OBJECTS | SEES_DEATH);
+  } else if (stmt->kind == STMT_ASSERT) {
+    follow_check(origins, stmt);
+  } else if (target && stmt->kind != STMT_UNSET) {
+    hold(origins, target, (Origin){FROM_ELSEWHERE, NULL});
+  }
+  return true;
+}
+
+static void note_depths(Origins *origins, const Stmt *stmt, unsigned depth) {
+  if (!stmt)
+    return;
+  FOR_EACH(const Variable, local, stmt->locals)
+    holder_of(origins, local)->depth = depth;
+  FOR_EACH(const Stmt, inner, stmt->statements)
+    note_depths(origins, inner, depth + 1);
+  note_depths(origins, stmt->body, depth);
+  note_depths(origins, stmt->otherwise, depth);
+}
+
+Origins *origins_find(Arena *arena, const Program *program) {
+  Origins *origins = ARENA_NEW(arena, Origins);
+  *origins = (Origins){
+      .arena = arena, .holders = arena_pointer_map(arena), .deaths = arena_pointer_map(arena)};
+  const GPtrArray *functions = program->functions;
+  FOR_EACH(const Function, function, functions)
+    note_depths(origins, function->body, BODY_DEPTH);
+  // Some facts go from callers to callees and some the other way, so the rounds take turns.
+  unsigned round = 0;
+  do {
+    origins->has_changed = false;
+    for (unsigned i = 0; i < functions->len; i++) {
+      origins->function = functions->pdata[round % 2 ? functions->len - 1 - i : i];
+      stmt_walk(origins->function->body, follow, origins);
+    }
+    round++;
+  } while (origins->has_changed);
+  return origins;
+}

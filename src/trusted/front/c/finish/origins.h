@@ -1,0 +1,47 @@
+// Where the pointers in plain variables come from, and what each function does with those that it
+// gets. It only chooses which optional checks are worth a goal.
+#pragma once
+
+#include "core/program.h"
+
+typedef struct Origins Origins;
+
+typedef enum {
+  FROM_ELSEWHERE = 1 << 0,   // memory, a global, a number or an allocation
+  FROM_INNER_ARRAY = 1 << 1, // a member or a row
+  FROM_CONVERSION = 1 << 2,  // a pointer to another type
+  FROM_ENDED_SCOPE = 1 << 3, // a local that the variable which holds the pointer outlives
+} OriginFlag;
+
+typedef struct {
+  unsigned flags;
+  // Variable: the function's locals in memory that it may point into, and its plain parameters and
+  // restrict pointers that it may be based on. May be NULL.
+  GPtrArray *variables;
+} Origin;
+
+// What may be done with the pointers that come from a variable, here or in a callee.
+typedef enum {
+  USE_READ = 1 << 0,
+  USE_WRITE = 1 << 1,
+  USE_OWN_TYPE = 1 << 2, // an access that the rule on types holds for, with no conversion before it
+  USE_EXAMINE = 1 << 3,  // compared, converted or returned
+  USE_KEEP = 1 << 4,     // stored in memory or in a global
+} Use;
+
+Origins *origins_find(Arena *arena, const Program *program);
+// Also of a set of pointers. In a function that is inlined, the flags take in its arguments.
+Origin origin_of(Origins *origins, const Expr *pointer);
+bool origin_has(Origin origin, const Variable *variable);
+unsigned origins_uses(Origins *origins, const Variable *variable);
+// What the callee does with its argument at `position`.
+unsigned origins_argument_uses(Origins *origins, const Function *callee, unsigned position);
+// How many blocks lie round its declaration: 0 for a global, 1 for a parameter.
+unsigned origins_depth(Origins *origins, const Variable *variable);
+// Whether an object that a pointer in memory, or an argument, leads to may die during its proof.
+bool origins_may_see_death(const Origins *origins, const Function *function);
+
+// The predicate of a run-time check without its guards, or NULL for any other statement.
+const Expr *check_conclusion(const Stmt *stmt);
+// The EXPR_VALID or EXPR_VALID_READ, if this is the check before an access.
+const Expr *checked_access(const Stmt *stmt);

@@ -1,0 +1,378 @@
+// A proof keeps no record of which bytes have been accessed, so each check here asks a little more
+// than C does. Where one fails, the interpreter decides whether the run breaks the rule itself.
+//
+// - Of two parameters of a function with a contract, the memory that the precondition calls valid
+//   is apart. The function takes that for granted, and each call shows it.
+// - Of two parameters of an inlined function, or two locals, each access stays on its own side of
+//   the pointer that starts higher.
+#include "front/c/finish/restrict.h"
+
+#include "core/derivation.h"
+#include "front/c/link/types.h"
+#include "front/c/lower/checks.h"
+#include "front/c/lower/emit.h"
+#include "front/c/lower/operators.h"
+#include "front/c/lower/places.h"
+#include "front/c/lower/values.h"
+
+struct Restriction {
+  Arena *arena;
+  Placing *placing;
+  GHashTable *demands; // Function to the list of Clause that its calls must meet
+  GPtrArray *watched;  // Variable: the parameters and locals whose accesses are checked one by one
+  GHashTable *starts;  // each of them to the Expr of its value, before any move
+};
+
+// Pointers that may be accessed where `guard` holds.
+typedef struct {
+  const Expr *guard, *pointers;
+  bool is_written;
+} Extent;
+
+Restriction *restriction_new(Arena *arena, Placing *placing) {
+  Restriction restriction = {arena, placing, arena_pointer_map(arena), NULL, NULL};
+  return arena_copy(arena, &restriction, sizeof restriction);
+}
+
+static bool is_plain_pointer(const Variable *variable) {
+  return variable->type->kind == TYPE_POINTER && !variable->in_memory && !variable->is_ghost;
+}
+
+static const Variable *based_on(const Expr *pointer) {
+  PointerDerivation derivation = pointer_derivation(pointer);
+  return !derivation.is_object && derivation.root->kind == EXPR_VARIABLE ? derivation.root->variable
+                                                                         : NULL;
+}
+
+static bool may_conflict(unsigned uses, unsigned other) {
+  unsigned any = USE_READ | USE_WRITE;
+  return (uses & any) && (other & any) && ((uses | other) & USE_WRITE);
+}
+
+static const Expr *implies(Lowering *lowering, const Expr *guard, const Expr *claim) {
+  return c_is_constant(guard, true) ? claim : expr_test(lowering->arena, EXPR_IMPLIES, guard, claim);
+}
+
+static const Expr *in_other_blocks(Lowering *lowering, const Expr *a, const Expr *b) {
+  return expr_not(lowering->arena, expr_test(lowering->arena, EXPR_SAME_BLOCK, a, b));
+}
+
+static const char *apart_text(Arena *arena, const Variable *a, const Variable *b) {
+  return arena_printf(arena, "nothing that is written is reached through both %s and %s (restrict)",
+                      a->name, b->name);
+}
+
+// --- What a precondition gives a function access to ---
+
+static void find_extents(Lowering *lowering, const Expr *predicate, const Expr *guard,
+                         const Variable *parameter, GArray *extents, unsigned depth) {
+  enum { DEEPEST_DEFINITION = 4 };
+  const LogicFunction *applied = predicate->kind == EXPR_APPLY ? predicate->logic_function : NULL;
+  if (predicate->kind == EXPR_VALID || predicate->kind == EXPR_VALID_READ) {
+    if (based_on(predicate->operands[0]) == parameter)
+      g_array_append_val(extents,
+                         ((Extent){guard, predicate->operands[0], predicate->kind == EXPR_VALID}));
+  } else if (predicate->kind == EXPR_IMPLIES) {
+    find_extents(lowering, predicate->operands[1], c_both(lowering, guard, predicate->operands[0]),
+                 parameter, extents, depth);
+  } else if (predicate->kind == EXPR_AND || predicate->kind == EXPR_OR) {
+    for (unsigned i = 0; i < predicate->count; i++)
+      find_extents(lowering, predicate->operands[i],
+                   predicate->kind == EXPR_OR ? c_both(lowering, guard, predicate->operands[i]) : guard,
+                   parameter, extents, depth);
+  } else if (applied && applied->body && list_length(applied->labels) <= 1 &&
+             depth < DEEPEST_DEFINITION) {
+    find_extents(lowering, with_arguments(lowering->arena, applied->body, applied->parameters, predicate->count, predicate->operands), guard, parameter, extents,
+                 depth + 1);
+  }
+}
+
+// Extent. Empty if the contract does not say.
+static GArray *extents_of(Lowering *lowering, const Function *function, const Variable *parameter) {
+  GArray *extents = g_array_new(false, false, sizeof(Extent));
+  FOR_EACH(const Clause, clause, function->contract ? function->contract->requires : NULL)
+    find_extents(lowering, clause->predicate, expr_boolean(lowering->arena, true), parameter,
+                 extents, 0);
+  return extents;
+}
+
+// `other` is a parameter or a global.
+static const Expr *extents_are_apart(Lowering *lowering, const Function *function,
+                                     const Variable *pointer, const Variable *other) {
+  Arena *arena = lowering->arena;
+  const Expr *second = expr_variable(arena, other), *all = expr_boolean(arena, true);
+  g_autoptr(GArray) firsts = extents_of(lowering, function, pointer);
+  g_autoptr(GArray) seconds = extents_of(lowering, function, other);
+  if (other->kind == VARIABLE_GLOBAL) {
+    second = expr_unary(arena, EXPR_ADDRESS, c_pointer_to(lowering->loader, other->type), second);
+    g_array_append_val(seconds, ((Extent){all, second, true}));
+  }
+  if (!firsts->len && other->kind == VARIABLE_GLOBAL)
+    g_array_append_val(firsts, ((Extent){all, expr_variable(arena, pointer), true}));
+  if (!firsts->len || !seconds->len) {
+    const Expr *first = expr_variable(arena, pointer);
+    return implies(lowering, c_as_condition(lowering, first),
+                   in_other_blocks(lowering, first, second));
+  }
+  for (unsigned i = 0; i < firsts->len * seconds->len; i++) {
+    const Extent *a = &g_array_index(firsts, Extent, i / seconds->len);
+    const Extent *b = &g_array_index(seconds, Extent, i % seconds->len);
+    if (a->is_written || b->is_written)
+      all = c_both(lowering, all,
+                   implies(lowering, c_both(lowering, a->guard, b->guard),
+                           expr_test(arena, EXPR_SEPARATED, a->pointers, b->pointers)));
+  }
+  return all;
+}
+
+typedef struct {
+  GPtrArray *named, *written; // Variable
+} Globals;
+
+static bool find_global(const Expr *expr, void *globals) {
+  const Variable *variable = expr->kind == EXPR_VARIABLE ? expr->variable : NULL;
+  if (variable && variable->kind == VARIABLE_GLOBAL && variable->in_memory &&
+      !variable->read_only && !variable->is_ghost && !g_ptr_array_find(globals, variable, NULL))
+    list_add(globals, variable);
+  return true;
+}
+
+static bool find_globals(const Stmt *stmt, void *data) {
+  Globals *globals = data;
+  expr_walk(stmt->target, find_global, globals->named);
+  expr_walk(stmt->value, find_global, globals->named);
+  if (stmt->kind == STMT_ASSIGN)
+    find_global(place_root(stmt->target), globals->written);
+  return true;
+}
+
+static bool may_hold(const Type *whole, const Type *part) {
+  FOR_EACH(const Field, field, whole->fields) {
+    if (may_hold(field->type, part))
+      return true;
+  }
+  return whole->kind == TYPE_ARRAY ? may_hold(whole->element, part) : type_equal(whole, part);
+}
+
+static void add_demand(Restriction *restriction, GPtrArray *demands, const Function *function,
+                       const Variable *pointer, const Variable *other) {
+  Lowering *lowering = &restriction->placing->lowering;
+  Clause *clause = clause_new(lowering->arena, GOAL_REQUIRES,
+                              extents_are_apart(lowering, function, pointer, other), pointer->range);
+  clause->role = CLAUSE_ADMIT;
+  clause->is_cautious = true;
+  clause->text = apart_text(lowering->arena, pointer, other);
+  if (!c_is_constant(clause->predicate, true))
+    list_add(demands, clause);
+}
+
+static void demand_of_globals(Restriction *restriction, GPtrArray *demands,
+                              const Function *function, const Variable *pointer, unsigned uses) {
+  Globals globals = {arena_list(restriction->arena), arena_list(restriction->arena)};
+  FOR_EACH(const Function, reached, function_reachable(restriction->arena, function))
+    stmt_walk(reached->is_library ? NULL : reached->body, find_globals, &globals);
+  FOR_EACH(const Variable, global, globals.named) {
+    bool is_written = g_ptr_array_find(globals.written, global, NULL);
+    if (may_conflict(uses, is_written ? USE_WRITE : USE_READ) &&
+        may_hold(global->type, pointer->type->element))
+      add_demand(restriction, demands, function, pointer, global);
+  }
+}
+
+static const GPtrArray *demands_of(Restriction *restriction, const Function *function) {
+  GPtrArray *demands = g_hash_table_lookup(restriction->demands, function);
+  if (demands || function->is_library)
+    return demands;
+  demands = arena_list(restriction->arena);
+  g_hash_table_insert(restriction->demands, (void *)function, demands);
+  Origins *origins = restriction->placing->origins;
+  const GPtrArray *parameters = function->parameters;
+  for (unsigned i = 0; i < parameters->len; i++) {
+    const Variable *pointer = parameters->pdata[i];
+    if (!pointer->is_restrict)
+      continue;
+    unsigned uses = origins_argument_uses(origins, function, i);
+    for (unsigned k = 0; k < parameters->len && !function_is_inlined(function); k++) {
+      const Variable *other = parameters->pdata[k];
+      if (other->type->kind == TYPE_POINTER && !(other->is_restrict && k <= i) &&
+          may_conflict(uses, origins_argument_uses(origins, function, k)))
+        add_demand(restriction, demands, function, pointer, other);
+    }
+    demand_of_globals(restriction, demands, function, pointer, uses);
+  }
+  return demands;
+}
+
+static void emit_cautious(Lowering *lowering, const Expr *predicate, Range range, const char *text) {
+  Clause *clause = emit_optional(lowering, CHECK_ALIASING, predicate, range, text);
+  if (clause)
+    clause->is_cautious = true;
+}
+
+// --- Accesses, one by one ---
+
+static const Expr *bytes_from(Lowering *lowering, const Expr *pointer, const Expr *first,
+                              const Expr *last) {
+  Arena *arena = lowering->arena;
+  const Type *bytes = c_pointer_to(lowering->loader, type_byte());
+  return expr_binary(
+      arena, EXPR_ADD, type_container(arena, TYPE_SET, bytes), cast_pointer(lowering, pointer, bytes),
+      expr_binary(arena, EXPR_RANGE, type_container(arena, TYPE_SET, type_integer()), first, last));
+}
+
+// `pointers` come from `own`. NULL stands for any.
+static const Expr *keeps_to_its_side(Lowering *lowering, const Expr *pointers, const Expr *own,
+                                     const Expr *other) {
+  Arena *arena = lowering->arena;
+  const Expr *apart = in_other_blocks(lowering, own, other);
+  if (!pointers)
+    return apart;
+  const Expr *here = expr_unary(arena, EXPR_OFFSET, type_integer(), own);
+  const Expr *there = expr_unary(arena, EXPR_OFFSET, type_integer(), other);
+  const Expr *above = bytes_from(lowering, other, expr_small(arena, 0),
+                                 expr_unary(arena, EXPR_BLOCK_LENGTH, type_integer(), other));
+  const Expr *below = bytes_from(lowering, own, expr_unary(arena, EXPR_NEGATE, type_integer(), here),
+                                 expr_small(arena, -1));
+  const Expr *is_lower = c_both(lowering, expr_test(arena, EXPR_LESS, here, there),
+                                expr_test(arena, EXPR_SEPARATED, pointers, above));
+  const Expr *is_higher = c_both(lowering, expr_test(arena, EXPR_LESS, there, here),
+                                 expr_test(arena, EXPR_SEPARATED, pointers, below));
+  return c_either(lowering, apart, c_either(lowering, is_lower, is_higher));
+}
+
+static bool is_in_scope(const Placing *placing, const Variable *variable) {
+  FOR_EACH(const Stmt, block, placing->blocks) {
+    if (block->locals && g_ptr_array_find(block->locals, variable, NULL))
+      return true;
+  }
+  return variable->kind == VARIABLE_PARAMETER;
+}
+
+// An access of `extent`, whose pointers come from `pointer`.
+static void check_sides(Restriction *restriction, const Expr *pointer, Extent extent, Range range) {
+  Placing *placing = restriction->placing;
+  Lowering *lowering = &placing->lowering;
+  Origin origin = origin_of(placing->origins, pointer);
+  FOR_EACH(const Variable, own, restriction->watched) {
+    FOR_EACH(const Variable, other, origin_has(origin, own) ? restriction->watched : NULL) {
+      const Expr *start = g_hash_table_lookup(restriction->starts, other);
+      if (other->kind == own->kind && !origin_has(origin, other) &&
+          (own->is_restrict || other->is_restrict) && is_in_scope(placing, other) &&
+          is_in_scope(placing, own) && !origin_has(origin_of(placing->origins, expr_variable(restriction->arena, other)), own) &&
+          may_conflict(origins_uses(placing->origins, own), origins_uses(placing->origins, other)))
+        emit_cautious(lowering,
+                      implies(lowering, extent.guard,
+                              keeps_to_its_side(lowering, extent.pointers,
+                                                g_hash_table_lookup(restriction->starts, own), start)),
+                      range, apart_text(lowering->arena, own, other));
+    }
+  }
+}
+
+static void check_call(Restriction *restriction, const Stmt *call) {
+  Lowering *lowering = &restriction->placing->lowering;
+  Arena *arena = lowering->arena;
+  const Function *callee = call->callee;
+  FOR_EACH(const Clause, demand, demands_of(restriction, callee))
+    emit_cautious(lowering, at_call(arena, demand->predicate, call), call->range,
+                  arena_printf(arena, "in %s, %s", callee->name, demand->text));
+  for (unsigned i = 0; restriction->watched->len && i < call->arguments->len; i++) {
+    const Expr *argument = call->arguments->pdata[i];
+    if (argument->type->kind != TYPE_POINTER || i >= callee->parameters->len ||
+        !(origins_argument_uses(restriction->placing->origins, callee, i) & (USE_READ | USE_WRITE)))
+      continue;
+    g_autoptr(GArray) extents = extents_of(lowering, callee, callee->parameters->pdata[i]);
+    if (!extents->len)
+      check_sides(restriction, argument, (Extent){.guard = expr_boolean(arena, true)}, call->range);
+    for (unsigned k = 0; k < extents->len; k++) {
+      Extent extent = g_array_index(extents, Extent, k);
+      extent.guard = at_call(arena, extent.guard, call);
+      extent.pointers = at_call(arena, extent.pointers, call);
+      check_sides(restriction, argument, extent, call->range);
+    }
+  }
+}
+
+static const Expr *guard_of(Lowering *lowering, const Expr *predicate) {
+  return predicate->kind == EXPR_IMPLIES
+             ? c_both(lowering, predicate->operands[0], guard_of(lowering, predicate->operands[1]))
+             : expr_boolean(lowering->arena, true);
+}
+
+static void check_access_through(Restriction *restriction, const Stmt *check, const Expr *access) {
+  Lowering *lowering = &restriction->placing->lowering;
+  const Expr *pointers = access->operands[0], *guard = guard_of(lowering, check->clause->predicate);
+  const Variable *base = based_on(pointers);
+  if (base && base->is_restrict && base->points_to_const && access->kind == EXPR_VALID)
+    emit_optional(lowering, CHECK_ALIASING, c_negation(lowering, guard), check->range,
+                  arena_printf(lowering->arena,
+                               "nothing is written through %s, a restrict pointer to const",
+                               base->name));
+  if (restriction->watched->len)
+    check_sides(restriction, pointers, (Extent){.guard = guard, .pointers = pointers}, check->range);
+}
+
+static void follow_assignment(Restriction *restriction, const Stmt *stmt) {
+  Placing *placing = restriction->placing;
+  Lowering *lowering = &placing->lowering;
+  const Variable *target = stmt->target->variable;
+  const Variable *base = stmt->kind == STMT_ASSIGN ? based_on(stmt->value) : NULL;
+  if (base == target)
+    return;
+  if (base && base->is_restrict &&
+      origins_depth(placing->origins, base) >= origins_depth(placing->origins, target))
+    emit_optional(lowering, CHECK_ALIASING, expr_boolean(lowering->arena, false), stmt->range,
+                  arena_printf(lowering->arena,
+                               "the restrict pointer %s is declared in an outer block to that of %s",
+                               base->name, target->name));
+  if (target->kind != VARIABLE_LOCAL || !is_plain_pointer(target))
+    return;
+  if (!g_hash_table_contains(restriction->starts, target)) {
+    list_add(restriction->watched, target);
+    g_hash_table_insert(restriction->starts, (void *)target,
+                        (void *)c_temporary(lowering, target->type, stmt->range));
+  }
+  emit_assign(lowering, g_hash_table_lookup(restriction->starts, target), stmt->target, stmt->range);
+}
+
+static bool is_checked(const Restriction *restriction) {
+  return !restriction->placing->lowering.loader->options->skips[CHECK_ALIASING];
+}
+
+void restrict_enter(Restriction *restriction) {
+  Lowering *lowering = &restriction->placing->lowering;
+  Function *function = lowering->function;
+  restriction->watched = arena_list(restriction->arena);
+  restriction->starts = arena_pointer_map(restriction->arena);
+  bool has_restrict = false;
+  FOR_EACH(const Variable, parameter, function->parameters)
+    has_restrict |= parameter->is_restrict && is_checked(restriction);
+  FOR_EACH(const Variable, parameter, has_restrict ? function->parameters : NULL) {
+    if (!is_plain_pointer(parameter) || !function_is_inlined(function))
+      continue;
+    list_add(restriction->watched, parameter);
+    g_hash_table_insert(
+        restriction->starts, (void *)parameter,
+        expr_at(lowering->arena, expr_variable(lowering->arena, parameter), label_pre()));
+  }
+  Contract *contract = has_restrict ? function->contract : NULL;
+  FOR_EACH(const Clause, demand, contract ? demands_of(restriction, function) : NULL) {
+    contract->requires = contract->requires ? contract->requires : arena_list(lowering->arena);
+    list_add(contract->requires, demand);
+  }
+}
+
+void restrict_before(Restriction *restriction, const Stmt *stmt) {
+  if (stmt->kind == STMT_CALL && is_checked(restriction))
+    check_call(restriction, stmt);
+}
+
+void restrict_after(Restriction *restriction, const Stmt *stmt) {
+  if (!is_checked(restriction))
+    return;
+  if (checked_access(stmt))
+    check_access_through(restriction, stmt, checked_access(stmt));
+  else if (stmt->kind != STMT_UNSET && stmt->target && stmt->target->kind == EXPR_VARIABLE &&
+           stmt->target->variable->is_restrict)
+    follow_assignment(restriction, stmt);
+}

@@ -1,0 +1,60 @@
+// What a declaration says of a variable beyond the type that the core language has for it.
+#include "front/c/link/qualifiers.h"
+
+#include "front/c/link/types.h"
+
+#include <string.h>
+
+enum { LARGE_ARRAY = 16 };
+
+// The ABI of x86-64 aligns each array variable of 16 bytes or more to 16.
+static bool aligns_large_arrays(Arena *arena, CXCursor declaration) {
+  CXTargetInfo target =
+      clang_getTranslationUnitTargetInfo(clang_Cursor_getTranslationUnit(declaration));
+  bool does = g_str_has_prefix(take_string(arena, clang_TargetInfo_getTriple(target)), "x86_64");
+  clang_TargetInfo_dispose(target);
+  return does;
+}
+
+// Libclang does not evaluate the argument, so one that is no plain number is taken to suffice.
+static uint64_t written_alignment(Arena *arena, CXCursor declaration) {
+  g_autoptr(GArray) children = cursor_children(declaration);
+  unsigned count = 0;
+  for (unsigned i = 0; i < children->len; i++)
+    count += g_array_index(children, CXCursor, i).kind == CXCursor_AlignedAttr;
+  if (count == 0)
+    return 0;
+  g_autoptr(GRegex) regex =
+      g_regex_new("\\b(?:aligned|_Alignas|alignas)\\((\\d+)\\)", G_REGEX_RAW, 0, NULL);
+  g_autoptr(GMatchInfo) match = NULL;
+  const char *text = take_string(arena, clang_getCursorPrettyPrinted(declaration, NULL));
+  if (count > 1 || !g_regex_match(regex, text, 0, &match))
+    return ANY_ALIGNMENT;
+  g_autofree char *digits = g_match_info_fetch(match, 1);
+  return g_ascii_strtoull(digits, NULL, 10);
+}
+
+void read_qualifiers(Loader *loader, Variable *variable, CXCursor declaration) {
+  Arena *arena = reader_arena(loader->reader);
+  CXType written = clang_getCursorType(declaration), type = clang_getCanonicalType(written);
+  if (variable->type->kind == TYPE_POINTER) {
+    // A parameter that is written as an array has its qualifiers in the brackets, which clang
+    // does not always print.
+    bool is_array = is_array_type(type);
+    const char *brackets =
+        is_array ? strchr(range_text(arena, reader_range(loader->reader, clang_getCursorExtent(declaration))), '[') : NULL;
+    variable->is_restrict =
+        is_array ? brackets && g_regex_match_simple("\\b_*restrict_*\\b", brackets, G_REGEX_CASELESS | G_REGEX_RAW, 0) : clang_isRestrictQualifiedType(type);
+    variable->points_to_const =
+        clang_isConstQualifiedType(is_array ? type : clang_getPointeeType(type));
+  }
+  variable->alignment = MAX(clang_Type_getAlignOf(written), 0);
+  if (clang_Cursor_hasAttrs(declaration)) {
+    uint64_t asked = written_alignment(arena, declaration);
+    variable->alignment = MAX(variable->alignment, asked);
+  }
+  if (variable->type->kind == TYPE_ARRAY &&
+      (variable->type->size >= LARGE_ARRAY || variable->type->length < 0) &&
+      aligns_large_arrays(arena, declaration))
+    variable->alignment = MAX(variable->alignment, LARGE_ARRAY);
+}

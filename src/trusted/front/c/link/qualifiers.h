@@ -1,0 +1,6 @@
+#pragma once
+
+#include "front/c/link/loader.h"
+
+// Fills in what the declaration says of the variable's alignment, and of `restrict`.
+void read_qualifiers(Loader *loader, Variable *variable, CXCursor declaration);

@@ -1,0 +1,77 @@
+// A pointer that comes from a member or a row stays in that array.
+// expect: through_variable bug memory
+// expect: inside proved
+// expect: either bug memory
+// expect: moved bug memory
+// expect: just_past proved
+// expect: next_row bug memory
+// expect: filled bug memory
+// expect: filled_whole proved
+// expect: copied_string bug memory
+// expect: copied_short_string proved
+// expect: stated_string proved
+// expect: through_contract bug memory
+// expect: within_contract proved
+// expect: through_helper bug memory
+// expect: by_cursor bug memory
+// expect: container proved
+// expect: flexible proved
+#include <stddef.h>
+#include <string.h>
+
+struct label { char text[4], rest[8]; };
+struct grid { int count; int cells[2][3]; };
+struct packet { int length; char tail[]; };
+
+//@ requires \valid(l);
+void through_variable(struct label *l) { char *p = l->text; p[4] = 0; }
+//@ requires \valid(l);
+void inside(struct label *l, int second) { char *p = second ? l->rest + 4 : l->text; p[3] = 0; }
+//@ requires \valid(l);
+void either(struct label *l, int second) { char *p = l->text; if (second) p = l->rest; p[5] = 0; }
+//@ requires \valid(l);
+char *moved(struct label *l) { return l->text + 5; }
+//@ requires \valid(l);
+char *just_past(struct label *l) { return l->text + 4; }
+//@ requires \valid(g);
+int next_row(struct grid *g) { int *p = &g->cells[0][0]; return p[3]; }
+//@ requires \valid(l);
+void filled(struct label *l) { memset(l->text, 0, sizeof *l); }
+//@ requires \valid(l);
+void filled_whole(struct label *l) { memset(l, 0, sizeof *l); }
+//@ requires \valid(l);
+void copied_string(struct label *l) { strcpy(l->text, "four"); }
+//@ requires \valid(l);
+void copied_short_string(struct label *l) { char *p = l->text; strcpy(p, "two"); }
+//@ requires valid_read_string(l->text);
+size_t stated_string(struct label *l) { return strlen(l->text); }
+
+/*@ requires n <= 12 && \valid(p + (0 .. n - 1));
+    assigns p[0 .. n - 1]; */
+void clear(char *p, size_t n) { if (n) memset(p, 0, n); }
+//@ requires \valid(l);
+void through_contract(struct label *l) { clear(l->text, 5); }
+//@ requires \valid(l);
+void within_contract(struct label *l) { clear(l->rest + 1, 7); }
+
+static void set(char *p, int i) { p[i] = 1; }
+//@ requires \valid(l);
+void through_helper(struct label *l) { set(l->text, 4); }
+
+//@ requires \valid(l) && 0 <= n <= 5;
+void by_cursor(struct label *l, int n) {
+  char *p = l->text;
+  /*@ loop invariant 0 <= i <= n && p == l->text + i;
+      loop assigns i, p, *l; */
+  for (int i = 0; i < n; i++)
+    *p++ = 0;
+}
+
+//@ requires \valid(l);
+char container(struct label *l) {
+  char *rest = l->rest;
+  return ((struct label *)(rest - offsetof(struct label, rest)))->text[0];
+}
+
+//@ requires \valid(p) && \valid(p->tail + (0 .. 9));
+void flexible(struct packet *p) { char *t = p->tail; t[9] = 0; }
