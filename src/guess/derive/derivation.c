@@ -1,8 +1,8 @@
 #include "derive/derivation.h"
 
 #include "base/json.h"
-#include "derive/simplify.h"
 #include "core/traits.h"
+#include "derive/simplify.h"
 
 enum { LARGEST_FORMULA = 5000, STEP_LIMIT = 2000 };
 

@@ -39,7 +39,8 @@ bool goal_settle(Machine *machine, Goal goal, Concrete truth, const Snapshot *at
                    .because = because};
   if (goal.clause && goal.clause->is_cautious) {
     note_once(machine, machine->run->undecided, &breach);
-    if (!machine->doubt || (machine->options.suspect && goal_equal(machine->options.suspect, &goal)))
+    if (!machine->doubt ||
+        (machine->options.suspect && goal_equal(machine->options.suspect, &goal)))
       machine->doubt = arena_copy(machine->arena, &breach, sizeof breach);
     return settle_doubt(machine);
   }
@@ -92,7 +93,8 @@ bool goal_check(Machine *machine, GoalKind kind, const Clause *clause, const Stm
     return true;
   Concrete truth = evaluate(&scope, clause->predicate);
   if (clause->role == CLAUSE_ADMIT)
-    return clause->is_cautious || truth_assume(machine, truth, statement, "an admitted clause is false");
+    return clause->is_cautious ||
+           truth_assume(machine, truth, statement, "an admitted clause is false");
   return goal_settle(machine, (Goal){kind, clause, statement, NULL}, truth, at, NULL);
 }
 

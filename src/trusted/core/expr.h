@@ -180,8 +180,8 @@ struct Expr {
   unsigned count;
   const Expr **operands;
   bool is_implicit; // a cast that the user did not write
-  // Of an equality of pointers: the machine decides it, by their addresses. Of a validity: it is the
-  // check before an access.
+  // Of an equality of pointers: the machine decides it, by their addresses. Of a validity: it is
+  // the check before an access.
   bool is_in_code;
   union {
     mpz_srcptr integer;

@@ -10,7 +10,8 @@ struct Question {
   Provenance provenance;
 };
 
-static Term ask_each_block(Encoder *encoder, const Question *question, Term block, GHashTable *known) {
+static Term ask_each_block(Encoder *encoder, const Question *question, Term block,
+                           GHashTable *known) {
   Term answer = g_hash_table_lookup(known, block);
   if (answer)
     return answer;
@@ -32,8 +33,8 @@ static Term alignment_of(Encoder *encoder, const Question *question, Term block)
   (void)question;
   const Block *info = block_info(encoder, block);
   const Variable *variable = info ? info->variable : NULL;
-  return number_unsigned(encoder,
-                         variable ? MAX(variable->alignment, variable->type->align) : ANY_ALIGNMENT);
+  return number_unsigned(encoder, variable ? MAX(variable->alignment, variable->type->align)
+                                           : ANY_ALIGNMENT);
 }
 
 Term block_alignment(Encoder *encoder, Term block) {
@@ -43,7 +44,8 @@ Term block_alignment(Encoder *encoder, Term block) {
 Term block_has_died(Encoder *encoder, const State *state, Term block) {
   Term dead = number(encoder, BLOCK_DEAD);
   Term at_entry = state_block_kind(encoder, state_of_origin(encoder, state->origin), block);
-  Term has_lived = term_or(term_less(block, number(encoder, 0)), term_not(term_equal(at_entry, dead)));
+  Term has_lived =
+      term_or(term_less(block, number(encoder, 0)), term_not(term_equal(at_entry, dead)));
   return term_and(has_lived, term_equal(state_block_kind(encoder, state, block), dead));
 }
 
@@ -64,7 +66,8 @@ static Term suits(Encoder *encoder, const Type *access, const Type *object, Term
   Term any = truth(encoder, !object->fields), all = truth(encoder, true);
   FOR_EACH(const Field, field, object->fields) {
     Term inner = term_subtract(offset, number_unsigned(encoder, field->offset));
-    Term fits = field->is_bit_field ? truth(encoder, true) : suits(encoder, access, field->type, inner);
+    Term fits =
+        field->is_bit_field ? truth(encoder, true) : suits(encoder, access, field->type, inner);
     any = term_or(any, term_and(is_within(encoder, inner, field->type), fits));
     all = term_and(all, fits);
   }
@@ -111,9 +114,9 @@ static Term is_bool(Encoder *encoder, const State *state, Address address, const
   Term received = term_select(term_select(heap, address.block), address.byte_offset);
   bool is_made_up = array_base(row)->kind == TERM_APPLY &&
                     !g_hash_table_contains(encoder->defined_rows, array_base(row));
-  return term_or(term_less_equal(byte, number(encoder, 1)),
-                 term_equal(byte, is_made_up ? term_select(array_base(row), address.byte_offset)
-                                             : received));
+  return term_or(
+      term_less_equal(byte, number(encoder, 1)),
+      term_equal(byte, is_made_up ? term_select(array_base(row), address.byte_offset) : received));
 }
 
 static Term evaluate_rule(Encoder *encoder, Scope scope, const Expr *expr) {
@@ -128,7 +131,8 @@ static Term evaluate_rule(Encoder *encoder, Scope scope, const Expr *expr) {
   Question question = {expr->kind == EXPR_ALIGNMENT ? alignment_of : fits_type,
                        operand->type->element, target.byte_offset,
                        provenance_of(encoder, scope, operand)};
-  return ask(encoder, &question, question.provenance.block ? question.provenance.block : target.block);
+  return ask(encoder, &question,
+             question.provenance.block ? question.provenance.block : target.block);
 }
 
 Term encode_object_rule(Encoder *encoder, Scope scope, const Expr *expr) {

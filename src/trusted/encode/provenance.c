@@ -30,7 +30,8 @@ static Provenance of_root(Encoder *encoder, Scope scope, const Expr *root) {
   if ((encoder->limiting == LIMITS_WRITTEN && variable->kind != VARIABLE_BOUND) ||
       (!binding && (variable->in_memory || variable->kind == VARIABLE_GLOBAL)))
     return (Provenance){0};
-  return remembered(encoder, binding ? binding->value : state_variable(encoder, scope.state, variable));
+  return remembered(encoder,
+                    binding ? binding->value : state_variable(encoder, scope.state, variable));
 }
 
 Provenance provenance_of(Encoder *encoder, Scope scope, const Expr *pointer) {
@@ -44,9 +45,9 @@ Provenance provenance_of(Encoder *encoder, Scope scope, const Expr *pointer) {
   if (derivation.array && !encoder->program->skips[CHECK_SUBOBJECT]) {
     Place array = encode_place(encoder, scope, derivation.array);
     provenance.low = array.state ? array.address.byte_offset : NULL;
-    provenance.high =
-        array.state ? term_add(provenance.low, number_unsigned(encoder, derivation.array->type->size))
-                    : NULL;
+    provenance.high = array.state ? term_add(provenance.low,
+                                             number_unsigned(encoder, derivation.array->type->size))
+                                  : NULL;
   }
   const Expr *first = derivation.converted;
   if (first && !provenance.first_type && first->type->kind == TYPE_POINTER &&
@@ -78,7 +79,8 @@ static Provenance with_limits(Encoder *encoder, Value pointer) {
   return provenance;
 }
 
-void provenance_choose(Encoder *encoder, Value chosen, Term condition, Value then, Value otherwise) {
+void provenance_choose(Encoder *encoder, Value chosen, Term condition, Value then,
+                       Value otherwise) {
   if (chosen.type->kind != TYPE_POINTER ||
       (is_blank(remembered(encoder, then)) && is_blank(remembered(encoder, otherwise))))
     return;
@@ -110,14 +112,16 @@ static bool find_cursors(const Stmt *stmt, void *data) {
   PointerDerivation derivation =
       stmt->kind == STMT_ASSIGN ? pointer_derivation(stmt->value) : (PointerDerivation){0};
   const Variable *from = derivation.root && derivation.root->kind == EXPR_VARIABLE &&
-                                 !derivation.is_object && !derivation.array && !derivation.leaves_array
+                                 !derivation.is_object && !derivation.array &&
+                                 !derivation.leaves_array
                              ? derivation.root->variable
                              : NULL;
   if (from && from->kind == VARIABLE_TEMPORARY)
     from = g_hash_table_lookup(cursors->copies, from);
   if (target->variable->kind == VARIABLE_TEMPORARY)
     g_hash_table_insert(cursors->copies, (void *)target->variable,
-                        g_hash_table_contains(cursors->copies, target->variable) ? NULL : (void *)from);
+                        g_hash_table_contains(cursors->copies, target->variable) ? NULL
+                                                                                 : (void *)from);
   else if (from == target->variable)
     list_add(cursors->assigned, target->variable);
   else
@@ -127,7 +131,8 @@ static bool find_cursors(const Stmt *stmt, void *data) {
 
 void state_keep_provenance(Encoder *encoder, const State *before, const State *after,
                            const Stmt *loop) {
-  Cursors cursors = {arena_list(encoder->arena), arena_pointer_map(encoder->arena), arena_pointer_map(encoder->arena)};
+  Cursors cursors = {arena_list(encoder->arena), arena_pointer_map(encoder->arena),
+                     arena_pointer_map(encoder->arena)};
   stmt_walk(loop, find_cursors, &cursors);
   FOR_EACH(const Variable, cursor, cursors.assigned) {
     if (g_hash_table_contains(cursors.jumpers, cursor) || !state_holds(encoder, before, cursor))

@@ -30,7 +30,8 @@ static GPtrArray *pointed_regions(Encoder *encoder, Scope scope, const Expr *poi
     encoder->binder_depth -= member->indexes->len > 0;
     // The bounds of a row that changes with an index would have to be quantified along with it.
     FOR_EACH(const Index, index, provenance.low ? member->indexes : NULL)
-      provenance.low = provenance.low && term_contains(provenance.low, index->constant) ? NULL : provenance.low;
+      provenance.low =
+          provenance.low && term_contains(provenance.low, index->constant) ? NULL : provenance.low;
     region->array_start = provenance.low;
     region->array_end = provenance.high;
     list_add(regions, region);
@@ -55,7 +56,8 @@ static Term is_valid(Encoder *encoder, const State *state, const Region *region,
       term_not(term_equal(region->block, zero)),
       term_less_equal(number(encoder, least), state_block_kind(encoder, state, region->block)),
       term_less_equal(zero, region->start),
-      term_less_equal(region->end, encoder_block_size(encoder, region->block)), region->aligned};
+      term_less_equal(region->end, encoder_block_size(encoder, region->block)),
+      region->aligned};
   return for_all_of(encoder, region, term_all(encoder->terms, G_N_ELEMENTS(conjuncts), conjuncts));
 }
 

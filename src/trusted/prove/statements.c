@@ -95,8 +95,8 @@ void walk_exit(Walk *walk, Path path, const Stmt *stmt, Value status) {
 
 static Path walk_input(Walk *walk, Path path, const Stmt *stmt) {
   const Variable *target = stmt->target->variable;
-  Value value = value_fresh(walk->encoder, target->type, stmt->text ? stmt->text : target->name,
-                            BOUNDS_ANY);
+  Value value =
+      value_fresh(walk->encoder, target->type, stmt->text ? stmt->text : target->name, BOUNDS_ANY);
   const State *before = path.state;
   path.state = state_write(walk->encoder, path.state, target, value);
   walk_event(walk, path, (Event){EVENT_INPUT, stmt, .before = before, .after = path.state, value});

@@ -1,8 +1,8 @@
 // Paths, facts and obligations, and the generator's entry.
 #include "prove/walk.h"
 
-#include "prove/hints.h"
 #include "core/traits.h"
+#include "prove/hints.h"
 
 // A longer guard gets a name, which keeps a long run of early returns linear.
 enum { LONGEST_GUARD = 12, SEPARATE_RETURNS = 8, GLOBALS_MET_AT_ENTRY = 64 };

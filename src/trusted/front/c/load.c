@@ -3,6 +3,7 @@
 #include "front/c/finish/flags.h"
 #include "front/c/finish/ghost.h"
 #include "front/c/finish/interference.h"
+#include "front/c/finish/optional.h"
 #include "front/c/finish/promises.h"
 #include "front/c/finish/tidy.h"
 #include "front/c/link/attributes.h"
@@ -14,7 +15,6 @@
 #include "front/c/lower/scope.h"
 #include "front/c/lower/statements.h"
 #include "front/common/input.h"
-#include "front/c/finish/optional.h"
 
 #include <string.h>
 

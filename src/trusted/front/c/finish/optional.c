@@ -67,9 +67,9 @@ static const Expr *is_outside_locals(Placing *placing, const Expr *pointer,
     const Expr *address =
         c_make(lowering, EXPR_ADDRESS, c_pointer_to(lowering->loader, local->type), pointer->range,
                expr_variable(lowering->arena, local), NULL);
-    all = c_both(lowering, all,
-                 expr_not(lowering->arena,
-                          expr_test(lowering->arena, EXPR_SAME_BLOCK, pointer, address)));
+    all = c_both(
+        lowering, all,
+        expr_not(lowering->arena, expr_test(lowering->arena, EXPR_SAME_BLOCK, pointer, address)));
   }
   return all;
 }
@@ -96,7 +96,8 @@ static bool find_pointer_relation(const Expr *expr, void *found) {
   return true;
 }
 
-// No function returns a dangling pointer. Where the contract says which pointer it is, that decides.
+// No function returns a dangling pointer. Where the contract says which pointer it is, that
+// decides.
 static void assume_result_alive(Placing *placing, const Stmt *call) {
   Lowering *lowering = &placing->lowering;
   const Function *callee = call->callee;
@@ -146,13 +147,12 @@ static void check_arrays(Placing *placing, const Stmt *call) {
     const Expr *holds = at_call(lowering->arena, clause->predicate, call);
     Expr *loosely = c_make(lowering, EXPR_CONFINED, type_boolean(), call->range, holds, NULL);
     loosely->is_in_code = true;
-    emit_optional(
-        lowering, CHECK_SUBOBJECT,
-        c_make(lowering, EXPR_IMPLIES, type_boolean(), call->range, loosely,
-               c_make(lowering, EXPR_CONFINED, type_boolean(), call->range, holds, NULL)),
-        call->range,
-        arena_printf(lowering->arena, "%s stays in the arrays that it is given: %s", callee->name,
-                     clause_text(lowering->arena, clause)));
+    emit_optional(lowering, CHECK_SUBOBJECT,
+                  c_make(lowering, EXPR_IMPLIES, type_boolean(), call->range, loosely,
+                         c_make(lowering, EXPR_CONFINED, type_boolean(), call->range, holds, NULL)),
+                  call->range,
+                  arena_printf(lowering->arena, "%s stays in the arrays that it is given: %s",
+                               callee->name, clause_text(lowering->arena, clause)));
   }
 }
 
@@ -169,12 +169,12 @@ static void check_arguments(Placing *placing, const Stmt *call) {
     if ((uses & USE_EXAMINE) && may_dangle(placing, argument))
       check_alive(lowering, argument, call->range);
     if ((uses & USE_OWN_TYPE) && (origin_of(placing->origins, argument).flags & FROM_CONVERSION))
-      emit_optional(
-          lowering, CHECK_ALIASING,
-          c_make(lowering, EXPR_FITS_TYPE, type_boolean(), call->range, argument, NULL), call->range,
-          arena_printf(lowering->arena, "%s may access the object of argument %u as %s",
-                       callee->name, i + 1,
-                       type_declare(lowering->arena, argument->type->element, "")));
+      emit_optional(lowering, CHECK_ALIASING,
+                    c_make(lowering, EXPR_FITS_TYPE, type_boolean(), call->range, argument, NULL),
+                    call->range,
+                    arena_printf(lowering->arena, "%s may access the object of argument %u as %s",
+                                 callee->name, i + 1,
+                                 type_declare(lowering->arena, argument->type->element, "")));
   }
   check_arrays(placing, call);
 }

@@ -120,7 +120,8 @@ unsigned origins_argument_uses(Origins *origins, const Function *callee, unsigne
   const Variable *parameter = callee->parameters->pdata[position];
   if (!callee->body)
     return USE_READ | (parameter->points_to_const ? 0 : USE_WRITE);
-  return is_followed(parameter) ? origins_uses(origins, parameter) : USE_READ | USE_WRITE | USE_KEEP;
+  return is_followed(parameter) ? origins_uses(origins, parameter)
+                                : USE_READ | USE_WRITE | USE_KEEP;
 }
 
 static unsigned deaths_of(const Origins *origins, const Function *function) {

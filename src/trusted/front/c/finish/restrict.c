@@ -50,7 +50,8 @@ static bool may_conflict(unsigned uses, unsigned other) {
 }
 
 static const Expr *implies(Lowering *lowering, const Expr *guard, const Expr *claim) {
-  return c_is_constant(guard, true) ? claim : expr_test(lowering->arena, EXPR_IMPLIES, guard, claim);
+  return c_is_constant(guard, true) ? claim
+                                    : expr_test(lowering->arena, EXPR_IMPLIES, guard, claim);
 }
 
 static const Expr *in_other_blocks(Lowering *lowering, const Expr *a, const Expr *b) {
@@ -78,12 +79,15 @@ static void find_extents(Lowering *lowering, const Expr *predicate, const Expr *
   } else if (predicate->kind == EXPR_AND || predicate->kind == EXPR_OR) {
     for (unsigned i = 0; i < predicate->count; i++)
       find_extents(lowering, predicate->operands[i],
-                   predicate->kind == EXPR_OR ? c_both(lowering, guard, predicate->operands[i]) : guard,
+                   predicate->kind == EXPR_OR ? c_both(lowering, guard, predicate->operands[i])
+                                              : guard,
                    parameter, extents, depth);
   } else if (applied && applied->body && list_length(applied->labels) <= 1 &&
              depth < DEEPEST_DEFINITION) {
-    find_extents(lowering, with_arguments(lowering->arena, applied->body, applied->parameters, predicate->count, predicate->operands), guard, parameter, extents,
-                 depth + 1);
+    find_extents(lowering,
+                 with_arguments(lowering->arena, applied->body, applied->parameters,
+                                predicate->count, predicate->operands),
+                 guard, parameter, extents, depth + 1);
   }
 }
 
@@ -157,8 +161,9 @@ static bool may_hold(const Type *whole, const Type *part) {
 static void add_demand(Restriction *restriction, GPtrArray *demands, const Function *function,
                        const Variable *pointer, const Variable *other) {
   Lowering *lowering = &restriction->placing->lowering;
-  Clause *clause = clause_new(lowering->arena, GOAL_REQUIRES,
-                              extents_are_apart(lowering, function, pointer, other), pointer->range);
+  Clause *clause =
+      clause_new(lowering->arena, GOAL_REQUIRES,
+                 extents_are_apart(lowering, function, pointer, other), pointer->range);
   clause->role = CLAUSE_ADMIT;
   clause->is_cautious = true;
   clause->text = apart_text(lowering->arena, pointer, other);
@@ -203,7 +208,8 @@ static const GPtrArray *demands_of(Restriction *restriction, const Function *fun
   return demands;
 }
 
-static void emit_cautious(Lowering *lowering, const Expr *predicate, Range range, const char *text) {
+static void emit_cautious(Lowering *lowering, const Expr *predicate, Range range,
+                          const char *text) {
   Clause *clause = emit_optional(lowering, CHECK_ALIASING, predicate, range, text);
   if (clause)
     clause->is_cautious = true;
@@ -216,7 +222,8 @@ static const Expr *bytes_from(Lowering *lowering, const Expr *pointer, const Exp
   Arena *arena = lowering->arena;
   const Type *bytes = c_pointer_to(lowering->loader, type_byte());
   return expr_binary(
-      arena, EXPR_ADD, type_container(arena, TYPE_SET, bytes), cast_pointer(lowering, pointer, bytes),
+      arena, EXPR_ADD, type_container(arena, TYPE_SET, bytes),
+      cast_pointer(lowering, pointer, bytes),
       expr_binary(arena, EXPR_RANGE, type_container(arena, TYPE_SET, type_integer()), first, last));
 }
 
@@ -231,8 +238,8 @@ static const Expr *keeps_to_its_side(Lowering *lowering, const Expr *pointers, c
   const Expr *there = expr_unary(arena, EXPR_OFFSET, type_integer(), other);
   const Expr *above = bytes_from(lowering, other, expr_small(arena, 0),
                                  expr_unary(arena, EXPR_BLOCK_LENGTH, type_integer(), other));
-  const Expr *below = bytes_from(lowering, own, expr_unary(arena, EXPR_NEGATE, type_integer(), here),
-                                 expr_small(arena, -1));
+  const Expr *below = bytes_from(
+      lowering, own, expr_unary(arena, EXPR_NEGATE, type_integer(), here), expr_small(arena, -1));
   const Expr *is_lower = c_both(lowering, expr_test(arena, EXPR_LESS, here, there),
                                 expr_test(arena, EXPR_SEPARATED, pointers, above));
   const Expr *is_higher = c_both(lowering, expr_test(arena, EXPR_LESS, there, here),
@@ -258,13 +265,15 @@ static void check_sides(Restriction *restriction, const Expr *pointer, Extent ex
       const Expr *start = g_hash_table_lookup(restriction->starts, other);
       if (other->kind == own->kind && !origin_has(origin, other) &&
           (own->is_restrict || other->is_restrict) && is_in_scope(placing, other) &&
-          is_in_scope(placing, own) && !origin_has(origin_of(placing->origins, expr_variable(restriction->arena, other)), own) &&
+          is_in_scope(placing, own) &&
+          !origin_has(origin_of(placing->origins, expr_variable(restriction->arena, other)), own) &&
           may_conflict(origins_uses(placing->origins, own), origins_uses(placing->origins, other)))
-        emit_cautious(lowering,
-                      implies(lowering, extent.guard,
-                              keeps_to_its_side(lowering, extent.pointers,
-                                                g_hash_table_lookup(restriction->starts, own), start)),
-                      range, apart_text(lowering->arena, own, other));
+        emit_cautious(
+            lowering,
+            implies(lowering, extent.guard,
+                    keeps_to_its_side(lowering, extent.pointers,
+                                      g_hash_table_lookup(restriction->starts, own), start)),
+            range, apart_text(lowering->arena, own, other));
     }
   }
 }
@@ -309,7 +318,8 @@ static void check_access_through(Restriction *restriction, const Stmt *check, co
                                "nothing is written through %s, a restrict pointer to const",
                                base->name));
   if (restriction->watched->len)
-    check_sides(restriction, pointers, (Extent){.guard = guard, .pointers = pointers}, check->range);
+    check_sides(restriction, pointers, (Extent){.guard = guard, .pointers = pointers},
+                check->range);
 }
 
 static void follow_assignment(Restriction *restriction, const Stmt *stmt) {
@@ -321,10 +331,11 @@ static void follow_assignment(Restriction *restriction, const Stmt *stmt) {
     return;
   if (base && base->is_restrict &&
       origins_depth(placing->origins, base) >= origins_depth(placing->origins, target))
-    emit_optional(lowering, CHECK_ALIASING, expr_boolean(lowering->arena, false), stmt->range,
-                  arena_printf(lowering->arena,
-                               "the restrict pointer %s is declared in an outer block to that of %s",
-                               base->name, target->name));
+    emit_optional(
+        lowering, CHECK_ALIASING, expr_boolean(lowering->arena, false), stmt->range,
+        arena_printf(lowering->arena,
+                     "the restrict pointer %s is declared in an outer block to that of %s",
+                     base->name, target->name));
   if (target->kind != VARIABLE_LOCAL || !is_plain_pointer(target))
     return;
   if (!g_hash_table_contains(restriction->starts, target)) {
@@ -332,7 +343,8 @@ static void follow_assignment(Restriction *restriction, const Stmt *stmt) {
     g_hash_table_insert(restriction->starts, (void *)target,
                         (void *)c_temporary(lowering, target->type, stmt->range));
   }
-  emit_assign(lowering, g_hash_table_lookup(restriction->starts, target), stmt->target, stmt->range);
+  emit_assign(lowering, g_hash_table_lookup(restriction->starts, target), stmt->target,
+              stmt->range);
 }
 
 static bool is_checked(const Restriction *restriction) {

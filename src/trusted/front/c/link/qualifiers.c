@@ -42,9 +42,14 @@ void read_qualifiers(Loader *loader, Variable *variable, CXCursor declaration) {
     // does not always print.
     bool is_array = is_array_type(type);
     const char *brackets =
-        is_array ? strchr(range_text(arena, reader_range(loader->reader, clang_getCursorExtent(declaration))), '[') : NULL;
+        is_array ? strchr(range_text(arena, reader_range(loader->reader,
+                                                         clang_getCursorExtent(declaration))),
+                          '[')
+                 : NULL;
     variable->is_restrict =
-        is_array ? brackets && g_regex_match_simple("\\b_*restrict_*\\b", brackets, G_REGEX_CASELESS | G_REGEX_RAW, 0) : clang_isRestrictQualifiedType(type);
+        is_array ? brackets && g_regex_match_simple("\\b_*restrict_*\\b", brackets,
+                                                    G_REGEX_CASELESS | G_REGEX_RAW, 0)
+                 : clang_isRestrictQualifiedType(type);
     variable->points_to_const =
         clang_isConstQualifiedType(is_array ? type : clang_getPointeeType(type));
   }

@@ -3,8 +3,8 @@
 #include "front/c/link/symbols.h"
 
 #include "front/c/link/promises.h"
-#include "front/c/link/types.h"
 #include "front/c/link/qualifiers.h"
+#include "front/c/link/types.h"
 
 #include <string.h>
 

@@ -1,15 +1,15 @@
 // The checks that --no-check can leave out: undefined behaviour that only optimisers punish.
 #include "front/c/lower/checks.h"
 
+#include "core/derivation.h"
+#include "front/c/link/attributes.h"
+#include "front/c/link/types.h"
 #include "front/c/lower/emit.h"
 #include "front/c/lower/expressions.h"
 #include "front/c/lower/operators.h"
 #include "front/c/lower/places.h"
 #include "front/c/lower/registers.h"
 #include "front/c/lower/values.h"
-#include "front/c/link/attributes.h"
-#include "core/derivation.h"
-#include "front/c/link/types.h"
 
 #include <string.h>
 

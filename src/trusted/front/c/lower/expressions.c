@@ -293,7 +293,8 @@ static const Expr *lower_conditional(Lowering *lowering, const Node *node, bool 
   const Type *type = c_type_of(lowering, node);
   is_used &= type->kind != TYPE_VOID;
   const Expr *tested = lower_value(lowering, node->children[0]), *values[2];
-  const Expr *condition = c_as_condition(lowering, check_alive(lowering, tested, node->children[0]->range));
+  const Expr *condition =
+      c_as_condition(lowering, check_alive(lowering, tested, node->children[0]->range));
   GPtrArray *arms[2];
   for (unsigned i = 0; i < 2; i++) {
     GPtrArray *outer = begin_capture(lowering);

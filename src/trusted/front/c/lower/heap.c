@@ -70,17 +70,19 @@ static const Expr *lower_bytes(Lowering *lowering, const Node *call, const char 
   const Expr *to = typed(values[0]), *from = values[1], *bytes = values[2];
   bool is_fill = strcmp(name, "memset") == 0;
   const Expr *written = pointer_span(lowering, to, bytes);
-  check_access(lowering, EXPR_VALID, written, call->range, "the destination has room for all the bytes");
+  check_access(lowering, EXPR_VALID, written, call->range,
+               "the destination has room for all the bytes");
   if (is_fill) {
     from = c_wrap(lowering, from, type_byte(), from->range);
   } else {
     from = typed(from);
     const Expr *read = pointer_span(lowering, from, bytes);
-    check_access(lowering, EXPR_VALID_READ, read, call->range, "all the bytes of the source can be read");
+    check_access(lowering, EXPR_VALID_READ, read, call->range,
+                 "all the bytes of the source can be read");
     if (strcmp(name, "memcpy") == 0)
       emit_check(lowering, GOAL_MEMORY,
-                 c_make(lowering, EXPR_SEPARATED, type_boolean(), call->range, written, read), call->range,
-            "the source and the destination do not overlap");
+                 c_make(lowering, EXPR_SEPARATED, type_boolean(), call->range, written, read),
+                 call->range, "the source and the destination do not overlap");
   }
   if (is_result_used(call))
     to = c_snapshot(lowering, to, to->type);

@@ -4,13 +4,13 @@
 
 #include "front/c/link/attributes.h"
 #include "front/c/link/linkage.h"
+#include "front/c/link/qualifiers.h"
 #include "front/c/link/symbols.h"
 #include "front/c/link/types.h"
 #include "front/c/lower/emit.h"
 #include "front/c/lower/initializers.h"
 #include "front/c/lower/scope.h"
 #include "front/c/lower/values.h"
-#include "front/c/link/qualifiers.h"
 
 static bool has_qualifier(CXType type, unsigned (*test)(CXType)) {
   type = clang_getCanonicalType(type);

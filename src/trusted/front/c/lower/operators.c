@@ -2,9 +2,9 @@
 #include "front/c/lower/operators.h"
 
 #include "front/c/link/types.h"
+#include "front/c/lower/checks.h"
 #include "front/c/lower/emit.h"
 #include "front/c/lower/values.h"
-#include "front/c/lower/checks.h"
 
 #include <math.h>
 
@@ -137,7 +137,8 @@ void check_alignment(Lowering *lowering, const Expr *pointer, const Type *pointe
         lowering, CHECK_NONE,
         c_compare(lowering, EXPR_LESS_EQUAL, c_small_at(lowering, (long)pointee->align, range),
                   c_make(lowering, EXPR_ALIGNMENT, type_integer(), range, pointer, NULL)),
-        range, arena_printf(lowering->arena, "the object is declared with the alignment of %s", name));
+        range,
+        arena_printf(lowering->arena, "the object is declared with the alignment of %s", name));
 }
 
 static const Expr *to_pointer(Lowering *lowering, const Expr *value, const Type *type,

@@ -1,6 +1,7 @@
 // Lvalues, and the checks that come before one is read or written.
 #include "front/c/lower/places.h"
 
+#include "core/derivation.h"
 #include "front/c/link/types.h"
 #include "front/c/lower/checks.h"
 #include "front/c/lower/emit.h"
@@ -13,7 +14,6 @@
 #include "front/c/lower/registers.h"
 #include "front/c/lower/scope.h"
 #include "front/c/lower/values.h"
-#include "core/derivation.h"
 
 #include <string.h>
 
@@ -333,8 +333,8 @@ static void check_valid(Lowering *lowering, ExprKind kind, const Expr *place, co
                                            c_small_at(lowering, (long)place->type->size, range))
                             : plain_address(lowering, part, range);
   check_access(lowering, kind, address, range,
-             arena_printf(lowering->arena, "%s can be %s", range_text(lowering->arena, range),
-                          kind == EXPR_VALID ? "written" : "read"));
+               arena_printf(lowering->arena, "%s can be %s", range_text(lowering->arena, range),
+                            kind == EXPR_VALID ? "written" : "read"));
   if (part == place)
     check_access_type(lowering, address, node);
 }
@@ -364,11 +364,11 @@ static void check_bool(Lowering *lowering, const Expr *place, Range range) {
       (root->kind == EXPR_VARIABLE ? !root->variable->in_memory
                                    : root->kind != EXPR_DEREF && root->kind != EXPR_INDEX))
     return;
-  emit_optional(lowering, CHECK_NONE,
-                c_make(lowering, EXPR_IS_BOOL, type_boolean(), range,
-                       plain_address(lowering, place, range), NULL),
-                range,
-                arena_printf(lowering->arena, "%s holds 0 or 1", range_text(lowering->arena, range)));
+  emit_optional(
+      lowering, CHECK_NONE,
+      c_make(lowering, EXPR_IS_BOOL, type_boolean(), range, plain_address(lowering, place, range),
+             NULL),
+      range, arena_printf(lowering->arena, "%s holds 0 or 1", range_text(lowering->arena, range)));
 }
 
 const Expr *read_place(Lowering *lowering, const Expr *place, const Node *node) {
