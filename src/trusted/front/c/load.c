@@ -6,14 +6,15 @@
 #include "front/c/finish/optional.h"
 #include "front/c/finish/promises.h"
 #include "front/c/finish/tidy.h"
-#include "front/c/link/attributes.h"
 #include "front/c/link/linkage.h"
 #include "front/c/link/promises.h"
 #include "front/c/link/symbols.h"
+#include "front/c/link/unknown.h"
 #include "front/c/lower/calls.h"
 #include "front/c/lower/checks.h"
 #include "front/c/lower/scope.h"
 #include "front/c/lower/statements.h"
+#include "front/c/read/attributes.h"
 #include "front/common/input.h"
 
 #include <string.h>
@@ -27,6 +28,7 @@ typedef struct {
   GPtrArray *units;
   GHashTable *trees, *definitions;
   Linkage *linkage;
+  Unknowns *unknowns;
   GPtrArray *library;        // SourceFile; NULL until one is needed
   GHashTable *library_units; // SourceFile to Unit
 } Project;
@@ -42,7 +44,7 @@ static bool is_definition(const Item *item) {
 typedef enum { WEAK, TENTATIVE_OR_INLINE, STRONG } Strength;
 
 static Strength strength_of(Loader *loader, const Item *item) {
-  if (c_is_weak(loader, item->cursor, item->name))
+  if (c_is_weak(loader->arena, item->cursor))
     return WEAK;
   return !clang_isCursorDefinition(item->cursor) || clang_Cursor_isFunctionInlined(item->cursor)
              ? TENTATIVE_OR_INLINE
@@ -353,6 +355,7 @@ static Loader new_loader(Project *project) {
                   .trees = project->trees,
                   .definitions = project->definitions,
                   .linkage = project->linkage,
+                  .unknowns = project->unknowns,
                   .types = arena_pointer_map(arena),
                   .structs = arena_string_map(arena),
                   .tags = arena_string_map(arena),
@@ -435,6 +438,7 @@ Program *c_load(Arena *arena, const GPtrArray *inputs, const FrontOptions *optio
     if (unit)
       list_add(project.units, unit);
   }
+  project.unknowns = unknowns_new(project.reader, arena, project.units);
   Program *program =
       diagnostics->error_count || !project.units->len ? NULL : lower_project(&project);
   // Freed now, the trees would leave holes all over the heap, whose pages each worker then copies.

@@ -2,5 +2,5 @@
 
 #include "front/c/link/loader.h"
 
-// Checks what `noreturn`, `nonnull` and `returns_nonnull` promise.
+// Adds goals for what attributes promise of arguments and results.
 void check_promises(Loader *loader, Function *function);

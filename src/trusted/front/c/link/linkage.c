@@ -2,8 +2,8 @@
 // undefined, two names for one object or function, and code that runs before main.
 #include "front/c/link/linkage.h"
 
-#include "front/c/link/attributes.h"
 #include "front/c/link/symbols.h"
+#include "front/c/read/attributes.h"
 
 #include <string.h>
 
@@ -61,12 +61,12 @@ static const char *linker_name(Arena *arena, CXCursor declaration, const char *n
 }
 
 static bool has_unknown_target(Loader *loader, CXCursor declaration) {
-  return c_is_alias_by_pragma(declaration) || c_has_attribute(loader, declaration, "ifunc");
+  return c_is_alias_by_pragma(declaration) || c_has_attribute(loader->arena, declaration, "ifunc");
 }
 
 static void note_symbol(Loader *loader, CXCursor declaration, const char *name) {
   Linkage *linkage = loader->linkage;
-  if (c_is_weak(loader, declaration, name))
+  if (c_is_weak(loader->arena, declaration))
     g_hash_table_add(linkage->weak, (void *)name);
   if (has_unknown_target(loader, declaration))
     g_hash_table_add(linkage->renamed, (void *)name);
@@ -125,7 +125,7 @@ static void note_definer(Loader *loader, CXCursor declaration, const char *name,
   const Item *body = g_hash_table_lookup(loader->definitions, name);
   if (strcmp(first->name, name) == 0 &&
       (first->tree == own.tree || (first->is_body && own.is_body) ||
-       (body && !c_is_weak(loader, body->cursor, name))))
+       (body && !c_is_weak(loader->arena, body->cursor))))
     return;
   note_rivalry(loader, first->name);
   note_rivalry(loader, name);
@@ -141,7 +141,7 @@ static bool is_replaced(Loader *loader, const Alias *target) {
 }
 
 static void note_target(Loader *loader, CXCursor declaration, const char *name) {
-  const char *aliased = c_alias_target(loader, declaration);
+  const char *aliased = c_alias_target(loader->arena, declaration);
   Alias target = {clang_Cursor_getTranslationUnit(declaration),
                   linker_name(loader->arena, declaration, name)};
   bool is_external = clang_getCursorLinkage(declaration) == CXLinkage_External;
@@ -150,7 +150,7 @@ static void note_target(Loader *loader, CXCursor declaration, const char *name) 
     note_definer(loader, declaration, name, target.label);
   if (aliased && !(is_external && g_hash_table_contains(loader->definitions, name))) {
     target.label = aliased;
-    if (is_replaced(loader, &target) && !c_has_attribute(loader, declaration, "weakref"))
+    if (is_replaced(loader, &target) && !c_has_attribute(loader->arena, declaration, "weakref"))
       g_hash_table_insert(loader->linkage->ambiguous, (void *)name,
                           "an alias of a definition that gives way to another");
   }
@@ -176,8 +176,10 @@ static void note_label(Loader *loader, CXCursor declaration, const char *name) {
 }
 
 static bool runs_before_main(Loader *loader, CXCursor declaration) {
-  return c_has_attribute(loader, declaration,
-                         "(constructor|section\\(\"\\.(preinit_array|init_array|ctors))");
+  const char *section = attribute_string(loader->arena, declaration, "section");
+  return c_has_attribute(loader->arena, declaration, "constructor") ||
+         (section && (g_str_has_prefix(section, ".init") || g_str_has_prefix(section, ".ctors") ||
+                      g_str_has_prefix(section, ".preinit_array")));
 }
 
 void note_linkage(Loader *loader, CXCursor declaration, const char *name) {
@@ -285,7 +287,7 @@ const Function *function_called(Loader *loader, const Function *named) {
 const char *ambiguous_linkage(Loader *loader, CXCursor declaration, const char *name) {
   const char *why = g_hash_table_lookup(loader->linkage->ambiguous, name);
   bool concerns = why && (clang_getCursorLinkage(declaration) == CXLinkage_External ||
-                          c_alias_target(loader, declaration));
+                          c_alias_target(loader->arena, declaration));
   return concerns ? why : NULL;
 }
 
@@ -299,7 +301,8 @@ const char *unmodelled_linkage(Loader *loader, CXCursor declaration) {
                                                 : "an alias made by a pragma or by ifunc";
   if (g_hash_table_contains(loader->linkage->weak, name) &&
       !g_hash_table_contains(loader->definitions, name) &&
-      !c_has_attribute(loader, declaration, "alias\\b(?!.*\\bweakref)") &&
+      (!c_has_attribute(loader->arena, declaration, "alias") ||
+       c_has_attribute(loader->arena, declaration, "weakref")) &&
       clang_Cursor_isNull(clang_getCursorDefinition(declaration)))
     return "a weak symbol with no definition, whose address may be null";
   return ambiguous_linkage(loader, declaration, name);

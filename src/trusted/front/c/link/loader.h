@@ -4,6 +4,7 @@
 #include "front/c/read/node.h"
 
 typedef struct Linkage Linkage;
+typedef struct Unknowns Unknowns;
 
 // One pass over all units.
 typedef struct {
@@ -36,5 +37,6 @@ typedef struct {
   GPtrArray *indirect_calls;  // IndirectCall
   GPtrArray *unordered;       // Unordered
   Linkage *linkage;
+  Unknowns *unknowns;
   bool has_constructor;
 } Loader;

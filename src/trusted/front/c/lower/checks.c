@@ -2,7 +2,6 @@
 #include "front/c/lower/checks.h"
 
 #include "core/derivation.h"
-#include "front/c/link/attributes.h"
 #include "front/c/link/types.h"
 #include "front/c/lower/emit.h"
 #include "front/c/lower/expressions.h"
@@ -10,6 +9,7 @@
 #include "front/c/lower/places.h"
 #include "front/c/lower/registers.h"
 #include "front/c/lower/values.h"
+#include "front/c/read/attributes.h"
 
 #include <string.h>
 
@@ -87,7 +87,7 @@ static bool may_alias(Loader *loader, CXType type) {
   CXCursor declaration = clang_getTypeDeclaration(type);
   if (!clang_isDeclaration(declaration.kind))
     return false;
-  return c_has_attribute(loader, declaration, "may_alias") ||
+  return c_has_attribute(loader->arena, declaration, "may_alias") ||
          (declaration.kind == CXCursor_TypedefDecl &&
           may_alias(loader, clang_getTypedefDeclUnderlyingType(declaration)));
 }

@@ -2,7 +2,6 @@
 // means the same one in all units.
 #include "front/c/lower/objects.h"
 
-#include "front/c/link/attributes.h"
 #include "front/c/link/linkage.h"
 #include "front/c/link/qualifiers.h"
 #include "front/c/link/symbols.h"
@@ -11,6 +10,7 @@
 #include "front/c/lower/initializers.h"
 #include "front/c/lower/scope.h"
 #include "front/c/lower/values.h"
+#include "front/c/read/attributes.h"
 
 static bool has_qualifier(CXType type, unsigned (*test)(CXType)) {
   type = clang_getCanonicalType(type);
@@ -39,10 +39,16 @@ static void initialize_global(Loader *loader, Variable *variable, CXCursor defin
       c_mark_unsupported(&lowering, stmt->range,
                          "an initialiser that is not a well-defined constant");
   }
-  if (c_has_attribute(loader, definition, "alias"))
+  if (c_alias_target(loader->arena, definition))
     c_mark_unsupported(&lowering, variable->range, "an alias of another object");
   if (unsupported->what)
     variable->initializer = NULL;
+}
+
+// Start-up code passes over the sections that are named so.
+static bool is_left_as_found(Loader *loader, CXCursor definition) {
+  const char *section = attribute_string(loader->arena, definition, "section");
+  return section && g_regex_match_simple("no_?init|uninit", section, G_REGEX_CASELESS, 0);
 }
 
 static Variable *new_variable(Loader *loader, CXCursor declaration, VariableKind kind) {
@@ -97,7 +103,7 @@ Variable *c_variable_of(Loader *loader, CXCursor declaration, const Function *ow
   list_add(loader->program->globals, variable);
   Unsupported *unsupported = ARENA_NEW(loader->arena, Unsupported);
   *unsupported = (Unsupported){unmodelled_linkage(loader, declaration), variable->range};
-  if (!unsupported->what && is_defined)
+  if (!unsupported->what && is_defined && !is_left_as_found(loader, definition))
     initialize_global(loader, variable, definition, unsupported);
   if (unsupported->what)
     g_hash_table_insert(loader->unmodelled, variable, unsupported);

@@ -1,11 +1,11 @@
 // Function bodies, declarations, branches, and the annotations among them.
 #include "front/c/lower/statements.h"
 
-#include "front/c/link/attributes.h"
 #include "front/c/link/linkage.h"
 #include "front/c/link/promises.h"
 #include "front/c/link/symbols.h"
 #include "front/c/link/types.h"
+#include "front/c/link/unknown.h"
 #include "front/c/lower/control.h"
 #include "front/c/lower/emit.h"
 #include "front/c/lower/expressions.h"
@@ -110,8 +110,6 @@ static void lower_variable(Lowering *lowering, const Node *node) {
     add_to(lowering, &scope->variables, variable);
     list_add(scope->block->locals, variable);
   }
-  if (c_has_attribute(loader, node->cursor, "cleanup"))
-    c_mark_unsupported(lowering, node->range, "the cleanup attribute");
   if (node_type(node).kind == CXType_VariableArray) {
     lower_variable_array(lowering, node, variable);
     return;
@@ -357,6 +355,9 @@ void lower_function(Loader *loader, Function *function, const Item *definition) 
     Range end = {tree->range.file, MAX(tree->range.end, 1) - 1, tree->range.end};
     c_emit(&lowering, STMT_RETURN, end)->value = c_small_at(&lowering, 0, end);
   }
+  const Unsupported *unknown = unknown_in_function(loader, cursor);
+  if (unknown)
+    c_mark_unsupported(&lowering, unknown->range, unknown->what);
   function->body = body;
   scope_add_globals(&lowering);
 }

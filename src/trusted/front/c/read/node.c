@@ -355,3 +355,16 @@ Node *node_read_function(Reader *reader, CXCursor definition, Diagnostics *diagn
 Node *node_read_initializer(Reader *reader, CXCursor variable, Diagnostics *diagnostics) {
   return read_tree(reader, clang_Cursor_getVarDeclInitializer(variable), variable, diagnostics);
 }
+
+GPtrArray *node_read_lengths(Reader *reader, CXCursor parameter, Diagnostics *diagnostics) {
+  GPtrArray *lengths = arena_list(reader_arena(reader));
+  g_autoptr(GArray) parts = cursor_children(parameter);
+  for (unsigned i = 0; i < parts->len; i++) {
+    Node *length = clang_isExpression(child_at(parts, i).kind)
+                       ? read_tree(reader, child_at(parts, i), parameter, diagnostics)
+                       : NULL;
+    if (length)
+      list_add(lengths, length);
+  }
+  return lengths;
+}

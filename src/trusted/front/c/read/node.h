@@ -46,6 +46,8 @@ struct Node {
 // NULL after an error.
 Node *node_read_function(Reader *reader, CXCursor definition, Diagnostics *diagnostics);
 Node *node_read_initializer(Reader *reader, CXCursor variable, Diagnostics *diagnostics);
+// The expressions that a parameter's declaration spells.
+GPtrArray *node_read_lengths(Reader *reader, CXCursor parameter, Diagnostics *diagnostics);
 // NULL unless `declaration` is a marker.
 Node *node_read_annotation(Reader *reader, CXCursor declaration, const char *name);
 

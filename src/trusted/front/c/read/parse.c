@@ -3,6 +3,7 @@
 #include "base/threads.h"
 #include "front/c/build/gcc.h"
 #include "front/c/build/target.h"
+#include "front/c/read/ignored.h"
 #include "front/c/read/reader_state.h"
 #include "front/common/input.h"
 
@@ -113,8 +114,9 @@ static void check_inclusion(CXFile handle, CXSourceLocation *stack, unsigned dep
   if (is_system && g_str_has_prefix(path, "/usr/"))
     return;
   if (give(parse, path, is_system || parse->unit->source->is_library)) {
-    const SourceFile *source = reader_known_file(reader, path)->source;
-    parse->is_stale |= may_hold_annotations(source->text, source->length) ||
+    const Rewritten *given = reader_known_file(reader, path);
+    const SourceFile *source = given->source;
+    parse->is_stale |= given->is_edited || may_hold_annotations(source->text, source->length) ||
                        input_overlay(reader->options->overlays, path) ||
                        (is_read_as_gcc(parse, source) && gcc_is_tested_in(source->text));
   }
@@ -125,18 +127,10 @@ static void check_inclusion(CXFile handle, CXSourceLocation *stack, unsigned dep
 
 // Changes nothing but the tree, so that several may run at once.
 static void run_clang(Parse *parse) {
-  static const char *const always[] = {"-xc",
-                                       "-w",
-                                       "-fno-builtin",
-                                       "-fbracket-depth=1000",
-                                       "-D__PROVISO__",
-                                       "-D__NO_CTYPE",
-                                       "-U_FORTIFY_SOURCE",
-                                       "-Wno-return-mismatch",
-                                       "-isystem",
-                                       VIRTUAL_DIRECTORY,
-                                       "-include",
-                                       prelude_path};
+  static const char *const always[] = {
+      "-xc",           IGNORED_FLAGS,     "-fno-builtin",      "-fbracket-depth=1000",
+      "-D__PROVISO__", "-D__NO_CTYPE",    "-U_FORTIFY_SOURCE", "-Wno-return-mismatch",
+      "-isystem",      VIRTUAL_DIRECTORY, "-include",          prelude_path};
   Arena *arena = arena_new();
   GPtrArray *arguments = arena_list(arena);
   for (unsigned i = 0; i < G_N_ELEMENTS(always); i++)

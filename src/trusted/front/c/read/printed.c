@@ -1,5 +1,7 @@
-// What libclang's tree leaves out and its printer does not: which parts a `for` lacks, and the
-// types of a _Generic. The k-th such node is the k-th such keyword in the printed function.
+// What libclang's tree leaves out and its printer does not: which parts a `for` lacks, the types of
+// a _Generic, and the arguments of attributes. The k-th such node is the k-th such keyword in the
+// printed function.
+#include "front/c/read/attributes.h"
 #include "front/c/read/node.h"
 
 #include <string.h>
@@ -80,4 +82,41 @@ void node_complete_selections(Arena *arena, const GPtrArray *selections, CXCurso
           arena_printf(arena, "%.*s", (int)strcspn(association, ":"), association);
     }
   }
+}
+
+// Quotes within the string of an attribute are printed bare.
+static const char *arguments_end(const char *at) {
+  for (int depth = 0; *at && (depth += (*at == '(') - (*at == ')')) > 0; at++)
+    if (*at == '"')
+      do
+        at++;
+      while (at[0] && at[1] && !(at[0] == '"' && strchr(",)", at[1])));
+  return at;
+}
+
+GPtrArray *printed_attributes(Arena *arena, CXCursor declaration, bool with_body) {
+  static const char gnu[] = "__attribute__((";
+  CXPrintingPolicy policy = clang_getCursorPrintingPolicy(declaration);
+  clang_PrintingPolicy_setProperty(policy, CXPrintingPolicy_TerseOutput, !with_body);
+  clang_PrintingPolicy_setProperty(policy, CXPrintingPolicy_SuppressInitializers, !with_body);
+  const char *at = take_string(arena, clang_getCursorPrettyPrinted(declaration, policy));
+  clang_PrintingPolicy_dispose(policy);
+  GPtrArray *found = arena_list(arena);
+  while (*at) {
+    if (strncmp(at, gnu, strlen(gnu)) != 0 && strncmp(at, "[[", 2) != 0) {
+      at = skip_token(at);
+      continue;
+    }
+    const char *name = at + (*at == '[' ? 2 : strlen(gnu));
+    if (*skip_token(name) == ':')
+      name = skip_token(name) + strlen("::");
+    const char *open = skip_token(name);
+    at = *open == '(' ? arguments_end(open) : open;
+    Attribute *attribute = ARENA_NEW(arena, Attribute);
+    attribute->name = attribute_name(arena, name);
+    attribute->arguments =
+        at > open ? arena_printf(arena, "%.*s", (int)(at - open - 1), open + 1) : "";
+    list_add(found, attribute);
+  }
+  return found;
 }

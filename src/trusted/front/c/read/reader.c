@@ -22,23 +22,40 @@ GArray *cursor_children(CXCursor cursor) {
   return children;
 }
 
-bool cursor_is_at_word(CXCursor cursor, const char *word) {
-  CXTranslationUnit tree = clang_Cursor_getTranslationUnit(cursor);
-  CXToken *token = clang_getToken(tree, clang_getCursorLocation(cursor));
-  if (!token)
-    return false;
-  CXString spelling = clang_getTokenSpelling(tree, *token);
-  bool matches = strcmp(clang_getCString(spelling), word) == 0;
+char *spelled_token(CXTranslationUnit tree, CXSourceLocation location) {
+  CXToken *tokens;
+  unsigned count;
+  clang_tokenize(tree, clang_getRange(location, location), &tokens, &count);
+  if (!count)
+    return NULL;
+  CXString spelling = clang_getTokenSpelling(tree, tokens[0]);
+  char *token = g_strdup(clang_getCString(spelling));
   clang_disposeString(spelling);
-  clang_disposeTokens(tree, token, 1);
-  return matches;
+  clang_disposeTokens(tree, tokens, count);
+  return token;
+}
+
+const char *spelled_text(CXTranslationUnit tree, CXSourceLocation location) {
+  CXFile file;
+  unsigned offset;
+  clang_getSpellingLocation(location, &file, NULL, NULL, &offset);
+  const char *text = file ? clang_getFileContents(tree, file, NULL) : NULL;
+  return text ? text + offset : NULL;
+}
+
+bool cursor_is_at_word(CXCursor cursor, const char *word) {
+  g_autofree char *token =
+      spelled_token(clang_Cursor_getTranslationUnit(cursor), clang_getCursorLocation(cursor));
+  return g_strcmp0(token, word) == 0;
 }
 
 bool cursor_integer(CXCursor expression, mpz_ptr value) {
   CXEvalResult result = clang_Cursor_Evaluate(expression);
   if (!result)
     return false;
-  bool is_integer = clang_EvalResult_getKind(result) == CXEval_Int;
+  // Libclang cuts a wider value to 64 bits.
+  bool is_integer = clang_EvalResult_getKind(result) == CXEval_Int &&
+                    clang_Type_getSizeOf(clang_getCursorType(expression)) <= 8;
   if (is_integer && clang_EvalResult_isUnsignedInt(result))
     mpz_set_ui(value, clang_EvalResult_getAsUnsigned(result));
   else if (is_integer)

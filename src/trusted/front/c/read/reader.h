@@ -51,6 +51,10 @@ const Marker *reader_marker(const Reader *reader, const char *name);
 const char *take_string(Arena *arena, CXString string);
 // CXCursor, to be freed by the caller.
 GArray *cursor_children(CXCursor cursor);
+// The token as it is written, inside a macro too. NULL if there is none. The caller frees it.
+char *spelled_token(CXTranslationUnit tree, CXSourceLocation location);
+// The rest of the file from that token on. NULL if the preprocessor made it.
+const char *spelled_text(CXTranslationUnit tree, CXSourceLocation location);
 bool cursor_is_at_word(CXCursor cursor, const char *word);
 bool cursor_integer(CXCursor expression, mpz_ptr value);
 bool location_is_in_macro(CXSourceLocation location);

@@ -282,9 +282,11 @@ static void scan(Scanner *scanner, uint32_t at, uint32_t end) {
       text[at++] = '@'; // a directive would reach real code, so have clang refuse it
     } else if (text[at] == '#' && scanner->at_line_start) {
       scanner->at_line_start = false;
+      scanner->file->is_edited |= expose_token(text + at);
       at = begin_directive(scanner, at, end);
     } else {
       scanner->at_line_start = false;
+      scanner->file->is_edited |= expose_token(text + at);
       next = token_end(text, at, end);
       note_token(scanner, at, next);
       at = next;
@@ -317,7 +319,8 @@ Rewritten *rewrite_nothing(Arena *arena, SourceFile *source) {
                       arena_list(arena),
                       arena_own(arena, g_array_new(FALSE, FALSE, sizeof(Range)), unref),
                       arena_own(arena, g_array_new(FALSE, FALSE, sizeof(uint32_t)), unref),
-                      arena_list(arena)};
+                      arena_list(arena),
+                      false};
   return file;
 }
 

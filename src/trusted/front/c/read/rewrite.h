@@ -5,12 +5,14 @@
 #pragma once
 
 #include "front/acsl/acsl.h"
+#include "front/c/read/expose.h"
 
 #define MARKER_NAME "__proviso_annotation_"
 // Where only one statement may stand, the marker is wrapped as `if (0) { marker } else`.
 #define PREFIX_MARKER_NAME "__proviso_prefix_"
 // The text is quoted twice, since a macro may bring in a backslash that # does not escape.
 #define MARKER_MACROS                                                                              \
+  EXPOSING_MACROS                                                                                  \
   "#define __PROVISO_TEXT(...) #__VA_ARGS__\n"                                                     \
   "#define __PROVISO_QUOTE(...) __PROVISO_TEXT(__VA_ARGS__)\n"                                     \
   "#define __PROVISO_MARKER(name, ...) "                                                           \
@@ -33,6 +35,7 @@ typedef struct {
   GArray *ghost_regions;    // Range, in order
   GArray *ghost_qualifiers; // uint32_t: where \ghost stood, in order
   GPtrArray *includes;      // as written, with the opening quote or bracket but no closing one
+  bool is_edited;           // by expose_token
 } Rewritten;
 
 // Appends its markers to `markers`. `acsl` must have diagnostics that nobody reads.

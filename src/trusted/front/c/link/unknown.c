@@ -1,0 +1,183 @@
+#include "front/c/link/unknown.h"
+
+#include "front/c/link/symbols.h"
+#include "front/c/read/attributes.h"
+#include "front/c/read/ignored.h"
+#include "front/c/read/known.h"
+
+#include <string.h>
+
+// Each table leads to an Unsupported, or to NULL.
+struct Unknowns {
+  Reader *reader;
+  Arena *arena;
+  GHashTable *ignored;      // clang's unit to its list of Ignored
+  GHashTable *declarations; // by clang's declaration
+  GHashTable *symbols;      // by the first declaration: what any other one holds
+  GHashTable *externals;    // likewise by name, for all units
+};
+
+typedef struct {
+  Unknowns *unknowns;
+  CXCursor root;
+  bool with_body, has_statement_attributes;
+  CXCursor body; // that was left out
+  const Unsupported *found;
+} Search;
+
+static const Unsupported *unknown_in(Unknowns *unknowns, CXCursor declaration);
+
+static const Unsupported *refusal(Unknowns *unknowns, CXCursor place, const char *name,
+                                  const char *where) {
+  Unsupported unsupported = {arena_printf(unknowns->arena, "the attribute %s%s", name, where),
+                             reader_name_range(unknowns->reader, place)};
+  return arena_copy(unknowns->arena, &unsupported, sizeof unsupported);
+}
+
+// `name` is NULL for any.
+static const Unsupported *judge_printed(const Search *search, CXCursor declaration, CXCursor place,
+                                        const char *name) {
+  FOR_EACH(const Attribute, attribute,
+           printed_attributes(search->unknowns->arena, declaration, !name)) {
+    if ((!name || strcmp(name, attribute->name) == 0) &&
+        attribute_treatment(attribute->name, attribute->arguments) == UNKNOWN)
+      return refusal(search->unknowns, place, attribute->name, "");
+  }
+  return NULL;
+}
+
+static const Unsupported *judge(const Search *search, CXCursor attribute, CXCursor declaration) {
+  const char *name = attribute_name_of(search->unknowns->arena, attribute, declaration);
+  if (!name)
+    return NULL;
+  if (attribute_needs_arguments(name))
+    return judge_printed(search, declaration, attribute, name);
+  Treatment treatment = attribute_treatment(name, NULL);
+  bool is_on_function = declaration.kind == CXCursor_FunctionDecl ||
+                        (declaration.kind == CXCursor_ParmDecl && strcmp(name, "nonnull") == 0);
+  if (treatment == PROMISE && !is_on_function)
+    return refusal(search->unknowns, attribute, name, " on a pointer to a function");
+  return treatment == UNKNOWN ? refusal(search->unknowns, attribute, name, "") : NULL;
+}
+
+static const Unsupported *unknown_of_symbol(Unknowns *unknowns, CXCursor declaration) {
+  if (!g_hash_table_size(unknowns->symbols))
+    return NULL;
+  if (!is_external(declaration))
+    return g_hash_table_lookup(unknowns->symbols, declaration_key(declaration));
+  return g_hash_table_lookup(unknowns->externals,
+                             take_string(unknowns->arena, clang_getCursorSpelling(declaration)));
+}
+
+static const Unsupported *follow(Unknowns *unknowns, CXCursor reference) {
+  CXCursor named = clang_getCursorReferenced(reference);
+  if (named.kind == CXCursor_FieldDecl || named.kind == CXCursor_EnumConstantDecl)
+    named = clang_getCursorSemanticParent(named);
+  if (!clang_isDeclaration(named.kind))
+    return NULL;
+  const Unsupported *found = unknown_in(unknowns, named);
+  return found ? found : unknown_of_symbol(unknowns, named);
+}
+
+static enum CXChildVisitResult visit(CXCursor cursor, CXCursor parent, void *data) {
+  Search *search = data;
+  switch (cursor.kind) {
+  case CXCursor_CompoundStmt:
+    if (search->with_body || parent.kind != CXCursor_FunctionDecl)
+      break;
+    search->body = cursor;
+    return CXChildVisit_Continue;
+  case CXCursor_UnexposedStmt: search->has_statement_attributes = true; break;
+  case CXCursor_TypeRef:
+  case CXCursor_DeclRefExpr:
+  case CXCursor_MemberRefExpr: search->found = follow(search->unknowns, cursor); break;
+  default:
+    if (clang_isAttribute(cursor.kind))
+      search->found = judge(search, cursor, parent);
+  }
+  return search->found ? CXChildVisit_Break : CXChildVisit_Recurse;
+}
+
+static const GPtrArray *ignored_in(Unknowns *unknowns, CXCursor any) {
+  CXTranslationUnit tree = clang_Cursor_getTranslationUnit(any);
+  GPtrArray *ignored = g_hash_table_lookup(unknowns->ignored, tree);
+  if (!ignored) {
+    ignored = find_ignored(unknowns->reader, unknowns->arena, tree);
+    g_hash_table_insert(unknowns->ignored, tree, ignored);
+  }
+  return ignored;
+}
+
+// An extent may leave out the attributes at its ends, so these count up to the next semicolon.
+static const Unsupported *find_ignored_near(const Search *search) {
+  const GPtrArray *all = ignored_in(search->unknowns, search->root);
+  if (!all->len)
+    return NULL;
+  CXSourceRange extent = clang_getCursorExtent(search->root);
+  bool is_cut = search->body.kind == CXCursor_CompoundStmt;
+  CXFile file;
+  unsigned start, end;
+  clang_getExpansionLocation(clang_getRangeStart(extent), &file, NULL, NULL, &start);
+  clang_getExpansionLocation(is_cut ? clang_getCursorLocation(search->body)
+                                    : clang_getRangeEnd(extent),
+                             NULL, NULL, NULL, &end);
+  FOR_EACH(const Ignored, ignored, all) {
+    bool is_here = ignored->file == file;
+    bool is_past =
+        is_here && end < (is_cut || search->with_body ? ignored->offset : ignored->start);
+    if (!is_past && ((is_here && start <= ignored->end) || (ignored->lasts && search->with_body)))
+      return &ignored->unsupported;
+  }
+  return NULL;
+}
+
+static const Unsupported *search_in(Unknowns *unknowns, CXCursor root, bool with_body) {
+  Search search = {.unknowns = unknowns, .root = root, .with_body = with_body};
+  clang_visitChildren(root, visit, &search);
+  if (!search.found && search.has_statement_attributes)
+    search.found = judge_printed(&search, root, root, NULL);
+  return search.found ? search.found : find_ignored_near(&search);
+}
+
+static const Unsupported *unknown_in(Unknowns *unknowns, CXCursor declaration) {
+  void *key = (void *)declaration.data[0], *found = NULL;
+  if (g_hash_table_lookup_extended(unknowns->declarations, key, NULL, &found))
+    return found;
+  g_hash_table_insert(unknowns->declarations, key, NULL); // it may name itself
+  found = (void *)search_in(unknowns, declaration, false);
+  g_hash_table_insert(unknowns->declarations, key, found);
+  return found;
+}
+
+static void survey(Unknowns *unknowns, const Item *item) {
+  CXCursor cursor = item->cursor;
+  if (item->is_library || (cursor.kind != CXCursor_FunctionDecl && cursor.kind != CXCursor_VarDecl))
+    return;
+  void *found = clang_Cursor_hasAttrs(cursor) || ignored_in(unknowns, cursor)->len
+                    ? (void *)unknown_in(unknowns, cursor)
+                    : NULL;
+  if (found)
+    g_hash_table_insert(unknowns->symbols, (void *)declaration_key(cursor), found);
+  if (found && is_external(cursor))
+    g_hash_table_insert(unknowns->externals, (void *)item->name, found);
+}
+
+Unknowns *unknowns_new(Reader *reader, Arena *arena, const GPtrArray *units) {
+  Unknowns *unknowns = ARENA_NEW(arena, Unknowns);
+  *unknowns = (Unknowns){reader,
+                         arena,
+                         arena_pointer_map(arena),
+                         arena_pointer_map(arena),
+                         arena_pointer_map(arena),
+                         arena_string_map(arena)};
+  FOR_EACH(const Unit, unit, units) {
+    FOR_EACH(const Item, item, unit->items)
+      survey(unknowns, item);
+  }
+  return unknowns;
+}
+
+const Unsupported *unknown_in_function(Loader *loader, CXCursor definition) {
+  const Unsupported *found = search_in(loader->unknowns, definition, true);
+  return found ? found : unknown_of_symbol(loader->unknowns, definition);
+}

@@ -1,0 +1,101 @@
+#include "front/c/read/ignored.h"
+
+#include "front/c/read/attributes.h"
+#include "front/c/read/known.h"
+
+#include <string.h>
+
+typedef struct {
+  Reader *reader;
+  Arena *arena;
+  CXTranslationUnit tree;
+  CXSourceLocation location;
+  const char *message;
+} Warning;
+
+// What follows the word at the warning's place, up to one of `stops`. NULL if no file spells it.
+static const char *arguments_at(const Warning *warning, const char *stops) {
+  const char *at = spelled_text(warning->tree, warning->location);
+  while (at && (g_ascii_isalnum(*at) || *at == '_' || *at == ':'))
+    at++;
+  return at ? arena_printf(warning->arena, "%.*s", (int)strcspn(at, stops), at) : NULL;
+}
+
+static Ignored *new_ignored(const Warning *warning, const char *what) {
+  Ignored *ignored = ARENA_NEW(warning->arena, Ignored);
+  CXSourceLocation location = warning->location;
+  ignored->unsupported =
+      (Unsupported){what, reader_range(warning->reader, clang_getRange(location, location))};
+  clang_getExpansionLocation(location, &ignored->file, NULL, NULL, &ignored->offset);
+  ignored->start = ignored->end = ignored->offset;
+  return ignored;
+}
+
+static Ignored *judge_attribute(const Warning *warning) {
+  const char *name = attribute_name_at(warning->arena, warning->tree, warning->location);
+  name = name ? name : "";
+  // GCC too ignores a misplaced `packed`, and a promise about pointers where there are none.
+  if (attribute_treatment(name, attribute_needs_arguments(name) ? arguments_at(warning, ")")
+                                                                : NULL) == HARMLESS ||
+      strcmp(name, "packed") == 0 || strstr(warning->message, "pointer arguments") ||
+      strstr(warning->message, "calling convention"))
+    return NULL;
+  Ignored *ignored = new_ignored(
+      warning, arena_printf(warning->arena, "the attribute %s, which clang ignores", name));
+  const char *text =
+      ignored->file ? clang_getFileContents(warning->tree, ignored->file, NULL) : NULL;
+  ignored->lasts = !text;
+  while (text && ignored->start > 0 && text[ignored->start - 1] != ';')
+    ignored->start--;
+  ignored->end += text ? strcspn(text + ignored->offset, ";") : 0;
+  return ignored;
+}
+
+// A name that expose.c has misspelt is looked up by its other letters.
+static Treatment treatment_at(const Warning *warning) {
+  g_autofree char *name = spelled_token(warning->tree, warning->location);
+  if (name && name[0] != '_')
+    return pragma_treatment(name, arguments_at(warning, "/\r\n"));
+  for (char first = 'a'; name && first <= 'z'; first++) {
+    name[0] = first;
+    if (pragma_treatment(name, NULL) == UNKNOWN_ONWARDS)
+      return UNKNOWN_ONWARDS;
+  }
+  return UNKNOWN;
+}
+
+static Ignored *judge_pragma(const Warning *warning) {
+  const char *named = strstr(warning->message, "#pragma ");
+  named = named ? named + strlen("#pragma ") : NULL;
+  if (g_str_has_prefix(warning->message, "pragma diagnostic") ||
+      (named && pragma_treatment(attribute_name(warning->arena, named), NULL) == HARMLESS))
+    return NULL;
+  Treatment treatment = g_str_has_prefix(warning->message, "unknown pragma") ? treatment_at(warning)
+                                                                             : UNKNOWN_ONWARDS;
+  if (treatment == HARMLESS)
+    return NULL;
+  Ignored *ignored = new_ignored(warning, "this pragma");
+  CXCursor holder = clang_getCursor(
+      warning->tree, clang_getLocationForOffset(warning->tree, ignored->file, ignored->offset));
+  ignored->lasts = treatment != UNKNOWN || !clang_isStatement(holder.kind);
+  return ignored;
+}
+
+GPtrArray *find_ignored(Reader *reader, Arena *arena, CXTranslationUnit tree) {
+  GPtrArray *found = arena_list(arena);
+  CXDiagnosticSet all = clang_getDiagnosticSetFromTU(tree);
+  for (unsigned i = 0; i < clang_getNumDiagnosticsInSet(all); i++) {
+    CXDiagnostic diagnostic = clang_getDiagnosticInSet(all, i);
+    const char *option = take_string(arena, clang_getDiagnosticOption(diagnostic, NULL));
+    bool is_attribute = g_str_has_suffix(option, "-attributes") && !strstr(option, "deprecated");
+    if (!is_attribute && !g_str_has_suffix(option, "-pragmas") &&
+        !g_str_has_prefix(option, "-Wignored-pragma"))
+      continue;
+    Warning warning = {reader, arena, tree, clang_getDiagnosticLocation(diagnostic),
+                       take_string(arena, clang_getDiagnosticSpelling(diagnostic))};
+    const Ignored *ignored = (is_attribute ? judge_attribute : judge_pragma)(&warning);
+    if (ignored)
+      list_add(found, ignored);
+  }
+  return found;
+}
