@@ -20,7 +20,7 @@ static bool find_allocation(const Stmt *stmt, void *data) {
   const Contract *contract = stmt->kind == STMT_CALL ? stmt->callee->contract : NULL;
   effect->changes_blocks |=
       stmt->kind == STMT_ALLOCATE || stmt->kind == STMT_FREE ||
-      (contract && list_length(contract->allocates) + list_length(contract->frees) > 0);
+      (contract && (frames_name_any(contract->allocations) || frames_name_any(contract->deallocations)));
   return true;
 }
 

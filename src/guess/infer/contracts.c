@@ -4,21 +4,6 @@
 
 enum { MOST_ENSURES = 48, FEWEST_ENSURES = 4, MOST_OUTPUTS = 4, GUESSES_TIMES_TERMS = 40000 };
 
-static GPtrArray *copied(Arena *arena, const GPtrArray *list) {
-  GPtrArray *copy = arena_list(arena);
-  FOR_EACH(void, item, list)
-    list_add(copy, item);
-  return copy;
-}
-
-Contract *contract_copy(Arena *arena, const Contract *contract) {
-  Contract *copy = arena_copy(arena, contract ? contract : &(Contract){0}, sizeof(Contract));
-  copy->requires = copied(arena, copy->requires);
-  copy->ensures = copied(arena, copy->ensures);
-  copy->assigns = copied(arena, copy->assigns);
-  return copy;
-}
-
 bool proof_check(Proof *proof, bool (*wanted)(const Goal *goal, const void *data),
                  const void *data) {
   if (proof->conditions->unsupported.what)

@@ -3,9 +3,10 @@
 
 #include "infer/shape.h"
 #include "prove/proof.h"
+#include "core/builder.h"
 
-// A copy that can be added to. `contract` may be NULL.
-Contract *contract_copy(Arena *arena, const Contract *contract);
+
+
 // Expr: postconditions that the body proves, smallest first.
 GPtrArray *contract_provable_ensures(Arena *arena, const Prover *prover, const Function *callee);
 // A frame that the body proves, to replace the one written `assigns` clause; or NULL.

@@ -174,7 +174,7 @@ static json_t *find_precondition(Arena *arena, const Prover *prover, const Proof
 
   Contract *contract = contract_copy(arena, function->contract);
   FOR_EACH(const Expr, predicate, predicates)
-    list_add(contract->requires, clause_new(arena, GOAL_REQUIRES, predicate, function->range));
+    contract_add(arena, contract, SLOT_REQUIRES, clause_new(arena, GOAL_REQUIRES, predicate, function->range), ALWAYS);
   Additions additions = hunt_additions(&hunt, haul);
   additions.contracts = arena_pointer_map(arena);
   g_hash_table_insert(additions.contracts, (void *)function, contract);

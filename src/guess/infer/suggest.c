@@ -40,8 +40,7 @@ static GHashTable *amended_contracts(Arena *arena, const GPtrArray *amendments) 
     if (amendment->frame)
       contract->assigns->pdata[0] = (void *)amendment->frame;
     else
-      list_add(contract->ensures,
-               clause_new(arena, GOAL_ENSURES, amendment->ensures, callee->range));
+      contract_add(arena, contract, SLOT_ENSURES, clause_new(arena, GOAL_ENSURES, amendment->ensures, callee->range), ALWAYS);
   }
   return contracts;
 }

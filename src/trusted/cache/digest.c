@@ -243,8 +243,8 @@ static void put_contract(Writer *writer, const Contract *contract) {
   put_list(writer, TAKE(copy.ensures), put_clause);
   put_list(writer, TAKE(copy.exits), put_clause);
   put_list(writer, TAKE(copy.assigns), put_frame);
-  put_list(writer, TAKE(copy.allocates), put_expr);
-  put_list(writer, TAKE(copy.frees), put_expr);
+  put_list(writer, TAKE(copy.allocations), put_frame);
+  put_list(writer, TAKE(copy.deallocations), put_frame);
   put_clause(writer, TAKE(copy.terminates));
   put_measure(writer, TAKE(copy.decreases));
   put_label(writer, TAKE(copy.old));

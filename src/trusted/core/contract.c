@@ -42,16 +42,11 @@ Clause *clause_new(Arena *arena, GoalKind kind, const Expr *predicate, Range ran
   return clause;
 }
 
-void clause_add_conjuncts(Arena *arena, const Clause *whole, GPtrArray *clauses) {
-  g_autoptr(GPtrArray) conjuncts = g_ptr_array_new();
-  expr_split(arena, whole->predicate, conjuncts);
-  FOR_EACH(const Expr, conjunct, conjuncts) {
-    Clause *clause = arena_copy(arena, whole, sizeof *whole);
-    clause->predicate = conjunct;
-    if (conjuncts->len > 1 && conjunct->range.file)
-      clause->range = conjunct->range;
-    list_add(clauses, clause);
-  }
+bool frames_name_any(const GPtrArray *frames) {
+  FOR_EACH(const Frame, frame, frames)
+    if (frame->locations->len > 0)
+      return true;
+  return false;
 }
 
 const char *clause_text(Arena *arena, const Clause *clause) {

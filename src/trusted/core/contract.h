@@ -88,8 +88,8 @@ typedef struct {
   GPtrArray *ensures;   // Clause, like the three above
   GPtrArray *exits;     // Clause of GOAL_ENSURES, for leaving through exit()
   GPtrArray *assigns;   // Frame; all hold. Computed if there is none without a condition.
-  GPtrArray *allocates; // Expr: pointers, read at the exit
-  GPtrArray *frees;     // Expr: pointers, read at the entry
+  // Frame, whose locations are pointers; all hold. They are read at the exit, and at the entry.
+  GPtrArray *allocations, *deallocations;
   const Clause *terminates;
   const Measure *decreases;
   const Label *old; // of a statement contract: the state before the statement
@@ -104,6 +104,6 @@ typedef struct {
 } LoopContract;
 
 Clause *clause_new(Arena *arena, GoalKind kind, const Expr *predicate, Range range);
-// Appends to `clauses` a copy of `whole` for each of its conjuncts.
-void clause_add_conjuncts(Arena *arena, const Clause *whole, GPtrArray *clauses);
+// Whether some Frame of the list has a location.
+bool frames_name_any(const GPtrArray *frames);
 const char *clause_text(Arena *arena, const Clause *clause);

@@ -84,10 +84,8 @@ static void list_contract(Listing *listing, const Contract *contract) {
     list_clause(listing, "terminates", contract->terminates);
   list_measure(listing, "decreases", contract->decreases);
   list_frames(listing, "assigns", contract->assigns);
-  if (contract->allocates)
-    line(listing, "allocates %s;", exprs_text(listing, contract->allocates, "\\nothing"));
-  if (contract->frees)
-    line(listing, "frees %s;", exprs_text(listing, contract->frees, "\\nothing"));
+  list_frames(listing, "allocates", contract->allocations);
+  list_frames(listing, "frees", contract->deallocations);
   list_clauses(listing, "ensures", contract->ensures);
   list_clauses(listing, "exits", contract->exits);
 }

@@ -77,8 +77,8 @@ void contract_walk_exprs(const Contract *contract, ExprVisit visit, void *data) 
   walk_clauses(contract->ensures, &walk);
   walk_clauses(contract->exits, &walk);
   walk_frames(contract->assigns, &walk);
-  walk_list(contract->allocates, &walk);
-  walk_list(contract->frees, &walk);
+  walk_frames(contract->allocations, &walk);
+  walk_frames(contract->deallocations, &walk);
   if (contract->terminates)
     expr_walk(contract->terminates->predicate, visit, data);
   if (contract->decreases)

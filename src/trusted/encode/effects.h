@@ -104,7 +104,7 @@ const State *state_havoc_variable(Encoder *encoder, const State *state, const Va
 // The pointers that the loop only moves still come, at its top, from where they did `before` it.
 void state_keep_provenance(Encoder *encoder, const State *before, const State *after,
                            const Stmt *loop);
-// Blocks may have been allocated, and with `may_free` freed: those that `frees` (Expr, read in
+// Blocks may have been allocated, and with `may_free` freed: those that `frees` (Frame, read in
 // `scope`) points into or, if it is NULL, any.
 const State *state_havoc_blocks(Encoder *encoder, const State *before, bool may_free,
                                 const GPtrArray *frees, Scope scope, bool are_new_cells_set);

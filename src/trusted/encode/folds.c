@@ -37,13 +37,24 @@ static const Label *formal_label(Template *template, const Label *label) {
   return template->formals->pdata[position];
 }
 
+// Names will not do, since two blocks may each declare a type of one name.
+static void key_type(Template *template, const Type *type) {
+  g_string_append_printf(template->key, "<%d", type->kind);
+  if (type->kind == TYPE_STRUCT || type->kind == TYPE_ABSTRACT)
+    g_string_append_printf(template->key, " %p", (const void *)type);
+  else if (type->element)
+    key_type(template, type->element);
+  g_string_append_printf(template->key, " %u %d %" G_GINT64_FORMAT ">", type->bits, type->is_signed, type->length);
+}
+
 static const Expr *take_from_outside(Template *template, const Expr *expr, const Label *label) {
   const Type *type = type_is_integral(expr->type) ? type_integer() : expr->type;
   const Variable *parameter = variable_new(template->arena, "x", type, VARIABLE_BOUND, (Range){0});
   list_add(template->parameters, parameter);
   list_add(template->arguments,
            label == label_current() ? expr : expr_at(template->arena, expr, label));
-  g_string_append_printf(template->key, "$%s", type_declare(template->arena, type, ""));
+  g_string_append_c(template->key, '$');
+  key_type(template, type);
   return expr_variable(template->arena, parameter);
 }
 
@@ -69,8 +80,9 @@ static const Expr *generalize_node(Template *template, const Expr *expr, const L
   copy->operands = arena_copy(arena, expr->operands, expr->count * sizeof(Expr *));
   unsigned position = 0;
   bool is_typed = expr->kind == EXPR_CAST || expr->kind == EXPR_REAL || expr->kind == EXPR_LIST;
-  g_string_append_printf(template->key, "(%d%s", expr->kind,
-                         is_typed ? type_declare(arena, expr->type, "") : "");
+  g_string_append_printf(template->key, "(%d", expr->kind);
+  if (is_typed)
+    key_type(template, expr->type);
   if (expr->kind == EXPR_VARIABLE && g_ptr_array_find(template->inner, expr->variable, &position))
     g_string_append_printf(template->key, "#%u", position);
   else if (expr->kind == EXPR_INTEGER)
@@ -78,7 +90,7 @@ static const Expr *generalize_node(Template *template, const Expr *expr, const L
                     arena_own(arena, mpz_get_str(NULL, 10, expr->integer), (GDestroyNotify)free));
   else if (expr_has_binders(expr))
     FOR_EACH(const Variable, binder, expr->binders)
-      g_string_append(template->key, type_declare(arena, binder->type, ","));
+      key_type(template, binder->type);
   else
     g_string_append_printf(template->key, "%p", (const void *)expr->field);
   if (expr->kind == EXPR_APPLY) {
@@ -92,6 +104,7 @@ static const Expr *generalize_node(Template *template, const Expr *expr, const L
     bool is_arm = expr->kind == EXPR_CONDITIONAL && i > 0;
     if (expr->operands[i])
       copy->operands[i] = generalize(template, expr->operands[i], label, is_nonlinear || is_arm);
+    g_string_append_c(template->key, ',');
   }
   g_string_append_c(template->key, ')');
   return reads_state(copy) ? expr_at(arena, copy, formal_label(template, label)) : copy;

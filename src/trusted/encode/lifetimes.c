@@ -2,7 +2,7 @@
 #include "encode/havoc.h"
 
 static Term is_block_of_any(Encoder *encoder, Scope scope, const GPtrArray *pointers, Term block) {
-  Term any = truth(encoder, !pointers);
+  Term any = truth(encoder, false);
   encoder->binder_depth++;
   FOR_EACH(const Expr, set, pointers) {
     const GPtrArray *members = set_members(encoder, scope, set);
@@ -16,6 +16,16 @@ static Term is_block_of_any(Encoder *encoder, Scope scope, const GPtrArray *poin
   return any;
 }
 
+// The conditions are read in `before`, and the pointers in `scope`.
+static Term is_allowed(Encoder *encoder, Scope before, Scope scope, const GPtrArray *frames, Term block) {
+  Term all = truth(encoder, true);
+  FOR_EACH(const Frame, frame, frames) {
+    Term is_named = is_block_of_any(encoder, scope, frame->locations, block);
+    all = term_and(all, frame->condition ? term_implies(encode_term(encoder, before, frame->condition), is_named) : is_named);
+  }
+  return all;
+}
+
 Term allocation_holds(Encoder *encoder, Scope before, Scope after, const GPtrArray *allocates,
                       const GPtrArray *frees) {
   if (state_heap(encoder, before.state, &encoder->kinds) ==
@@ -25,9 +35,9 @@ Term allocation_holds(Encoder *encoder, Scope before, Scope after, const GPtrArr
   Term was = term_equal(state_block_kind(encoder, before.state, block), allocated);
   Term is = term_equal(state_block_kind(encoder, after.state, block), allocated);
   Term born =
-      term_implies(term_and(term_not(was), is), is_block_of_any(encoder, after, allocates, block));
+      term_implies(term_and(term_not(was), is), is_allowed(encoder, before, after, allocates, block));
   Term died =
-      term_implies(term_and(was, term_not(is)), is_block_of_any(encoder, before, frees, block));
+      term_implies(term_and(was, term_not(is)), is_allowed(encoder, before, before, frees, block));
   return term_forall(1, &block, term_and(born, died));
 }
 
@@ -54,7 +64,7 @@ const State *state_havoc_blocks(Encoder *encoder, const State *before, bool may_
                          term_and(term_less(number(encoder, FIRST_PRIVATE_BLOCK), block),
                                   term_less(block, number(encoder, 0))));
   Term may_die = may_free ? term_and(term_equal(kind, allocated),
-                                     is_block_of_any(encoder, scope, frees, block))
+                                     is_allowed(encoder, scope, scope, frees, block))
                           : truth(encoder, false);
   Term lives = term_select(term_fresh("lives", sort_array(sort_bool(encoder->terms))), block);
   const State *state =

@@ -92,21 +92,26 @@ static const Clause *allocation_clause(Walk *walk, const Contract *contract) {
 }
 
 // `stmt` is NULL for a function's contract.
-static void check_outcome(Walk *walk, Path path, const Contract *contract, Scope before,
+static void check_frames(Walk *walk, Path path, const Contract *contract, Scope before,
                           Scope after, const Stmt *stmt) {
-  FOR_EACH(const Clause, clause, contract->ensures)
-    walk_clause(walk, path, (Goal){clause->kind, clause, stmt, NULL}, after);
   FOR_EACH(const Frame, frame, contract->assigns) {
     Change change = {.frame = frame, .scope = after};
     walk_focus(walk, path, frame->clause->range);
     walk_oblige(walk, path, (Goal){GOAL_ASSIGNS, frame->clause, stmt, NULL},
                 frame_holds(walk->encoder, before.state, path.state, &change, stmt != NULL), false);
   }
-  if (contract->allocates || contract->frees)
+  if (list_length(contract->allocations) + list_length(contract->deallocations) > 0)
     walk_oblige(
         walk, path, (Goal){GOAL_ASSIGNS, allocation_clause(walk, contract), stmt, NULL},
-        allocation_holds(walk->encoder, before, after, contract->allocates, contract->frees),
+        allocation_holds(walk->encoder, before, after, contract->allocations, contract->deallocations),
         false);
+}
+
+static void check_outcome(Walk *walk, Path path, const Contract *contract, Scope before,
+                          Scope after, const Stmt *stmt) {
+  FOR_EACH(const Clause, clause, contract->ensures)
+    walk_clause(walk, path, (Goal){clause->kind, clause, stmt, NULL}, after);
+  check_frames(walk, path, contract, before, after, stmt);
 }
 
 void walk_postcondition(Walk *walk, Path path, Value result) {
@@ -161,7 +166,7 @@ static const State *forget_effects(Walk *walk, Path path, const Contract *contra
   Change change = {.frame = frame, .scope = after, .set_bits = set_bits};
   const State *state = state_havoc(encoder, path.state, &change);
   if (effects.allocates || effects.frees)
-    state = state_havoc_blocks(encoder, state, effects.frees, contract ? contract->frees : NULL,
+    state = state_havoc_blocks(encoder, state, effects.frees, contract ? contract->deallocations : NULL,
                                scope_moved(after, path.state), walk_is_search(walk));
   FOR_EACH(const Frame, other, contract ? contract->assigns : NULL) {
     change.frame = other;
@@ -374,7 +379,13 @@ Path walk_statement_contract(Walk *walk, Path path, const Stmt *stmt) {
     walk_refuse(walk, (Unsupported){"exits, terminates or decreases in a statement contract",
                                     contract->range});
   if (stmt->body) {
+    unsigned first_exit = walk->exits->len;
     path = walk_statement(walk, path, stmt->body);
+    // The frames also hold of the paths that jump out.
+    for (unsigned i = first_exit; i < walk->exits->len; i++) {
+      Path leaving = g_array_index(walk->exits, Exit, i).path;
+      check_frames(walk, leaving, contract, before, scope_of(leaving.state), stmt);
+    }
     if (path.state)
       check_outcome(walk, path, contract, before, scope_of(path.state), stmt);
     return path;

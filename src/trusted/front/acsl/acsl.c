@@ -10,7 +10,7 @@ Acsl *acsl_new(Program *program, Diagnostics *diagnostics) {
                  .published = arena_pointer_map(arena),
                  .seen = arena_string_map(arena),
                  .functions = arena_pointer_map(arena),
-                 .datatypes = arena_pointer_map(arena)};
+                 .datatypes = arena_pointer_map(arena), .type_names = arena_string_map(arena), .enclosing = arena_list(arena), .data_clauses = arena_list(arena)};
   return acsl;
 }
 
@@ -145,10 +145,18 @@ Contract *acsl_read_statement_contract(Acsl *acsl, const AcslScope *scope,
                                        const Annotation *annotation) {
   Label *old = ARENA_NEW(acsl->program->arena, Label);
   old->name = "Old";
-  Contract *contract = ARENA_NEW(acsl->program->arena, Contract);
-  *contract = (Contract){.range = annotation->comment, .old = old};
-  return read_annotation(acsl, scope, annotation, parse_statement_contract, contract) ? contract
-                                                                                      : NULL;
+  Contract *contract = contract_new(acsl->program->arena, annotation->comment);
+  contract->old = old;
+  BehaviorScope own = {arena_list(acsl->program->arena), old};
+  list_add(acsl->enclosing, arena_copy(acsl->program->arena, &own, sizeof own));
+  if (read_annotation(acsl, scope, annotation, parse_statement_contract, contract))
+    return contract;
+  acsl_leave_statement_contract(acsl);
+  return NULL;
+}
+
+void acsl_leave_statement_contract(Acsl *acsl) {
+  g_ptr_array_remove_index(acsl->enclosing, acsl->enclosing->len - 1);
 }
 
 void acsl_read_loop_contract(Acsl *acsl, const AcslScope *scope, const Annotation *annotation,
@@ -170,4 +178,34 @@ void acsl_read_statements(Acsl *acsl, const AcslScope *scope, const Annotation *
 void acsl_read_calls(Acsl *acsl, const AcslScope *scope, const Annotation *annotation,
                      GPtrArray *targets) {
   read_annotation(acsl, scope, annotation, parse_calls, targets);
+}
+
+// Returning from main exits with that status. `exits \false` only says that it calls no exit().
+static void exit_on_return(Program *program, Function *main) {
+  g_autoptr(GHashTable) status = g_hash_table_new(NULL, NULL);
+  if (main->result)
+    g_hash_table_insert(status, (void *)program->exit_status, expr_variable(program->arena, main->result));
+  FOR_EACH(const Clause, clause, main->contract->exits) {
+    const Expr *promise = clause->predicate;
+    while (promise->kind == EXPR_IMPLIES && clause->behavior)
+      promise = promise->operands[1];
+    if (promise->kind == EXPR_BOOLEAN)
+      continue;
+    Clause *copy = arena_copy(program->arena, clause, sizeof *clause);
+    copy->predicate = expr_substitute(program->arena, clause->predicate, status);
+    if (expr_mentions(copy->predicate, program->exit_status))
+      main->unsupported = (Unsupported){"the exit status of a main that returns none", clause->range};
+    contract_add(program->arena, main->contract, SLOT_ENSURES, copy, (Condition){NULL, clause->behavior});
+  }
+}
+
+void acsl_finish(Acsl *acsl) {
+  FOR_EACH(Function, function, acsl->program->functions) {
+    if (function->contract && !function->body)
+      contract_bound_deallocations(acsl->program->arena, function->contract);
+    if (function->contract && function->body && !function->is_static && g_str_equal(function->name, "main"))
+      exit_on_return(acsl->program, function);
+    if (function->body && !function->is_library && !function->unsupported.what)
+      refuse_data_clause_users(acsl, function);
+  }
 }

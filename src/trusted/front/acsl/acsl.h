@@ -70,9 +70,10 @@ void acsl_read_global(Acsl *acsl, const AcslScope *scope, const Annotation *anno
 // Adds to `scope->function->contract`, making it if need be. The scope resolves the parameter
 // names of this declaration to the function's own parameters.
 void acsl_read_function_contract(Acsl *acsl, const AcslScope *scope, const Annotation *annotation);
-// NULL after an error.
+// NULL after an error. Otherwise `for` can name its behaviors until it is left.
 Contract *acsl_read_statement_contract(Acsl *acsl, const AcslScope *scope,
                                        const Annotation *annotation);
+void acsl_leave_statement_contract(Acsl *acsl);
 // Adds to `loop->contract`.
 void acsl_read_loop_contract(Acsl *acsl, const AcslScope *scope, const Annotation *annotation,
                              Loop *loop);
@@ -82,3 +83,5 @@ void acsl_read_statements(Acsl *acsl, const AcslScope *scope, const Annotation *
 // Appends each Function that the clause lists.
 void acsl_read_calls(Acsl *acsl, const AcslScope *scope, const Annotation *annotation,
                      GPtrArray *targets);
+// Does what must wait until every function has its body.
+void acsl_finish(Acsl *acsl);

@@ -29,13 +29,9 @@ Clause *parse_clause(Parser *parser, const Token *start, GoalKind kind, ClauseRo
   return clause;
 }
 
-void add_clause(Parser *parser, GPtrArray **clauses, Clause *clause, const Expr *premise) {
-  if (premise)
-    clause->predicate = make(parser, EXPR_IMPLIES, type_boolean(), clause->range,
-                             parser_repeat(parser, premise), clause->predicate);
-  if (!*clauses)
-    *clauses = arena_list(parser->arena);
-  clause_add_conjuncts(parser->arena, clause, *clauses);
+Condition parser_repeat_condition(Parser *parser, Condition when) {
+  parser_repeat(parser, when.holds);
+  return when;
 }
 
 // For a frame or a measure, which has no predicate. Takes the semicolon.
@@ -48,27 +44,43 @@ static Clause *finish_bare_clause(Parser *parser, const Token *start, GoalKind k
   return clause;
 }
 
+// No proof uses what a location depends on, so once in a run is enough to say so.
+static void note_dependencies(Parser *parser, const Token *from) {
+  if (!parser->is_library && g_hash_table_add(parser->acsl->seen, (void *)"\\from"))
+    diagnostics_add(parser->acsl->diagnostics, SEVERITY_NOTE, "ignored", parser_since(parser, from),
+                    "what follows \\from is neither proved nor used, here or elsewhere");
+}
+
 Frame *parse_frame(Parser *parser, const Token *start, GoalKind kind) {
   Frame *frame = ARENA_NEW(parser->arena, Frame);
   const char *name = parse_names(parser);
   frame->locations = parse_locations(parser);
-  // What a location depends on is checked for sense, and plays no part in proofs.
-  if (parser_accept(parser, "\\from"))
+  const Token *from = parser->token;
+  if (parser_accept(parser, "\\from")) {
     do
       parse_term(parser);
     while (parser_accept(parser, ","));
+    note_dependencies(parser, from);
+  }
   if (parser_at(parser, "="))
     parser_unsupported(parser, parser->token->range, "a functional expression in an assigns");
   frame->clause = finish_bare_clause(parser, start, kind, name);
   return frame;
 }
 
-void merge_frames(Parser *parser, Frame *into, const Frame *more) {
-  Clause *clause = arena_copy(parser->arena, into->clause, sizeof(Clause));
-  clause->text = arena_printf(parser->arena, "%s; %s", clause_text(parser->scratch, clause),
-                              clause_text(parser->scratch, more->clause));
-  into->clause = clause;
-  g_ptr_array_extend(into->locations, more->locations, NULL, NULL);
+Frame *parse_allocation(Parser *parser, const Token *start) {
+  Frame *frame = ARENA_NEW(parser->arena, Frame);
+  const char *name = parse_names(parser);
+  frame->locations = arena_list(parser->arena);
+  do
+    flatten_union(parse_term(parser), frame->locations);
+  while (parser_accept(parser, ","));
+  frame->clause = finish_bare_clause(parser, start, GOAL_ASSIGNS, name);
+  FOR_EACH(const Expr, part, frame->locations)
+    if (expr_member_type(part)->kind != TYPE_POINTER)
+      parser_fail(parser, "type", part->range, "expected a pointer here, but this has type '%s'",
+                  parser_type_text(parser, part->type));
+  return frame;
 }
 
 // Whether the measure is written (a, b).

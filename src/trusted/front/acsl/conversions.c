@@ -208,6 +208,16 @@ static const Expr *to_pointer(Parser *parser, const Expr *expr, const Type *type
   return type_equal(expr->type, type) ? expr : implicit_cast(parser, expr, type);
 }
 
+// A name that stands for "not zero" where the writer may well have meant a predicate.
+static void check_truth_value(Parser *parser, const Expr *expr) {
+  while (expr->kind == EXPR_AT || expr->kind == EXPR_LET)
+    expr = expr->operands[expr->count - 1];
+  if (expr->kind == EXPR_FUNCTION)
+    parser_fail(parser, "type", expr->range, "'%s' is a C function, not a predicate", expr->function->name);
+  if (expr->kind == EXPR_VARIABLE && expr->variable->kind != VARIABLE_BOUND && names_predicate(parser, expr->variable->name))
+    parser_fail(parser, "name", expr->range, "'%s' is both a predicate and a variable; rename one, or write '%s != 0'", expr->variable->name, expr->variable->name);
+}
+
 const Expr *convert(Parser *parser, const Expr *expr, const Type *type) {
   int cost = conversion_cost(expr, type);
   if (cost == IMPOSSIBLE && is_set(expr) && type->kind == TYPE_SET &&
@@ -224,6 +234,8 @@ const Expr *convert(Parser *parser, const Expr *expr, const Type *type) {
   }
   if (cost == 0)
     return expr;
+  if (type->kind == TYPE_BOOLEAN)
+    check_truth_value(parser, expr);
   switch (type->kind) {
   case TYPE_INTEGER: return expr;
   case TYPE_INT: return value_fits(expr, type) ? expr : implicit_cast(parser, expr, type);

@@ -135,6 +135,15 @@ static void read_lemma_heading(Parser *parser, Definition *definition, bool is_a
   parser_expect(parser, ":");
 }
 
+// The solver tells such types apart by name, and two files may each have one of this name.
+static const Type *abstract_type(Parser *parser, const char *name) {
+  GHashTable *counts = parser->acsl->type_names;
+  unsigned count = GPOINTER_TO_UINT(g_hash_table_lookup(counts, name)) + 1;
+  g_hash_table_insert(counts, (void *)name, GUINT_TO_POINTER(count));
+  return type_new(parser->arena, TYPE_ABSTRACT,
+                  count == 1 ? name : arena_printf(parser->arena, "%s#%u", name, count));
+}
+
 static void read_type(Parser *parser, Definition *definition) {
   definition->name = parser->token;
   const char *name = parser_name(parser, "the type's name");
@@ -143,8 +152,7 @@ static void read_type(Parser *parser, Definition *definition) {
   if (is_defined && (parser_at(parser, "{") || parser_at(parser, "(")))
     parser_unsupported(parser, parser->token->range, "a record, tuple or function type");
   bool is_sum = is_defined && at_constructors(parser);
-  const Type *type =
-      is_defined && !is_sum ? parse_type(parser) : type_new(parser->arena, TYPE_ABSTRACT, name);
+  const Type *type = is_defined && !is_sum ? parse_type(parser) : abstract_type(parser, name);
   declare(parser, definition, (Symbol){.kind = SYMBOL_TYPE, .type = type});
   if (is_sum)
     parse_constructors(parser, type, definition->symbols);
@@ -372,6 +380,10 @@ void parse_definitions(Parser *parser, void *symbols) {
       *(definition->lemma ? &definition->lemma->unsupported : &definition->function->unsupported) =
           parser->unsupported;
     }
+    parser->token = definition->start;
+    // The nameless symbol keeps one that speaks of static variables from being shared.
+    if (!definition->body && definition->lemma && note_data_clause(parser, definition->lemma->unsupported))
+      list_add(batch.symbols, arena_copy(parser->arena, &(Symbol){.kind = SYMBOL_LEMMA, .name = ""}, sizeof(Symbol)));
     if (definition->lemma && definition->axioms &&
         (definition->lemma->is_axiom || token_is(definition->start, "axiom")))
       list_add(definition->axioms, definition->lemma);

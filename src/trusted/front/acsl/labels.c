@@ -116,34 +116,3 @@ const Expr *find_state_read(const Expr *expr, bool through_at) {
     read = find_state_read(expr->operands[i], through_at);
   return read;
 }
-
-typedef struct {
-  Arena *arena;
-  const Label *label;
-} Relabelling;
-
-static const Expr *replace_here(const Expr *expr, void *data) {
-  const Relabelling *to = data;
-  if (expr->kind != EXPR_AT && expr->kind != EXPR_APPLY)
-    return NULL;
-  Expr *copy = arena_copy(to->arena, expr, sizeof *expr);
-  copy->operands = ARENA_ARRAY(to->arena, const Expr *, expr->count + 1);
-  for (unsigned i = 0; i < expr->count; i++)
-    copy->operands[i] = expr_rewrite(to->arena, expr->operands[i], replace_here, data);
-  if (expr->kind == EXPR_AT) {
-    copy->label = expr->label == label_here() ? to->label : expr->label;
-    return copy;
-  }
-  unsigned count = expr->logic_function->labels->len;
-  copy->labels = ARENA_ARRAY(to->arena, const Label *, count + 1);
-  for (unsigned i = 0; i < count; i++)
-    copy->labels[i] = expr->labels[i] == label_here() ? to->label : expr->labels[i];
-  return copy;
-}
-
-const Expr *read_at(Arena *arena, const Expr *expr, const Label *label) {
-  if (!expr)
-    return NULL;
-  return expr_at(arena, expr_rewrite(arena, expr, replace_here, &(Relabelling){arena, label}),
-                 label);
-}

@@ -94,8 +94,6 @@ static void skip_blanks(Lexer *lexer) {
     if (g_ascii_isspace(c) || c == '\v' || c == '@' ||
         (c == '\\' && is_line_end(ahead(lexer, 1)))) {
       lexer->at++;
-    } else if (looking_at(lexer, "//@")) {
-      lexer->at += 3;
     } else if (looking_at(lexer, "//")) {
       while (lexer->at < lexer->end && !is_line_end(*lexer->at))
         lexer->at++;

@@ -1,6 +1,7 @@
 // Numbers, characters and strings. Their spelling is C's, and their values are exact.
 #include "front/acsl/parser.h"
 
+#include <float.h>
 #include <string.h>
 
 enum { LARGEST_EXPONENT = 20000 };
@@ -45,6 +46,17 @@ static long read_exponent(Parser *parser, const Token *token, const char **text)
   return sign * mpz_get_si(value);
 }
 
+// <float.h> gives the limits of double in 17 digits, which as exact reals are slightly off.
+static void correct_limit(Parser *parser, const Token *token, mpq_ptr value) {
+  static const double limits[] = {DBL_MAX, DBL_MIN, DBL_EPSILON, DBL_TRUE_MIN};
+  if (strcmp(range_text(parser->scratch, token->range), token->text) == 0)
+    return;
+  char digits[G_ASCII_DTOSTR_BUF_SIZE];
+  for (unsigned i = 0; i < G_N_ELEMENTS(limits); i++)
+    if (strcmp(token->text, g_ascii_formatd(digits, sizeof digits, "%.16e", limits[i])) == 0)
+      mpq_set_d(value, limits[i]);
+}
+
 static const Expr *read_real(Parser *parser, const Token *token, const char *text, int base) {
   mpq_ptr value = arena_rational(parser->arena);
   long digits = read_digits(parser, &text, base, mpq_numref(value)), places = 0;
@@ -65,6 +77,7 @@ static const Expr *read_real(Parser *parser, const Token *token, const char *tex
   if (exponent >= 0)
     mpz_mul(mpq_numref(value), mpq_numref(value), scale);
   mpq_canonicalize(value);
+  correct_limit(parser, token, value);
   const Type *type = suffix == 'f'   ? basic_type(parser, "float")
                      : suffix == 'd' ? basic_type(parser, "double")
                                      : type_real();

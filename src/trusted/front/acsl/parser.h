@@ -4,6 +4,7 @@
 #pragma once
 
 #include "front/acsl/lexer.h"
+#include "core/builder.h"
 
 #include <setjmp.h>
 
@@ -23,10 +24,11 @@ typedef struct {
   GHashTable *by_kind[SYMBOL_KINDS]; // name to a list of Symbol
 } Symbols;
 
+// The behaviors of a contract that annotations inside it can name.
 typedef struct {
-  const char *name;
-  const Expr *assumes; // read at the contract's entry, which it calls Here
-} Behavior;
+  GPtrArray *behaviors; // Condition
+  const Label *entry;   // where they are read
+} BehaviorScope;
 
 struct Acsl {
   Program *program;
@@ -38,6 +40,9 @@ struct Acsl {
   GHashTable *seen;      // annotation_key to the list of Symbol that it defines
   GHashTable *functions; // Function to what its contracts have declared
   GHashTable *datatypes; // each sum type to its constructors
+  GHashTable *type_names; // of abstract types, to how many have it
+  GPtrArray *enclosing; // BehaviorScope: of the statement contracts round the place being read
+  GPtrArray *data_clauses; // see data.c
 };
 
 typedef struct {
@@ -52,6 +57,7 @@ typedef struct {
   bool is_library;  // reads the library's own contracts
   bool uses_static; // has met a name that belongs to this translation unit
   bool in_then;     // between ? and :, where a colon does not follow a name
+  bool names_functions; // in a `calls` clause
   GPtrArray *bound; // Variable, innermost last
 
   GPtrArray *labels;       // of the logic definition being read; else NULL
@@ -104,6 +110,8 @@ void symbols_add(Arena *arena, Symbols *symbols, Symbol *symbol);
 // The overloads of `name`, or NULL.
 const GPtrArray *symbols_find(Parser *parser, SymbolKind kind, const char *name);
 void symbols_list(Parser *parser, SymbolKind kind, GPtrArray *names);
+// Whether the user has a predicate of that name that takes no argument.
+bool names_predicate(const Parser *parser, const char *name);
 // Adds it to the current table, unless it clashes.
 void symbols_declare(Parser *parser, Symbol *symbol);
 // Notes that the annotation depends on `symbol`.
@@ -174,6 +182,8 @@ const Expr *parse_term(Parser *parser);
 // A term between brackets of some kind, where it may also be a range.
 const Expr *parse_enclosed(Parser *parser);
 const Expr *parse_predicate(Parser *parser);
+// That the floats among them are finite, as ACSL has it. NULL if there is none.
+const Expr *finite_binders(Parser *parser, const GPtrArray *binders);
 GPtrArray *parse_arguments(Parser *parser);
 const Expr *parse_primary(Parser *parser);
 const Expr *parse_builtin(Parser *parser);
@@ -189,8 +199,7 @@ bool at_label_list(const Parser *parser);
 const Label *current_label(const Parser *parser);
 // Whether its value can differ between states. An \at counts only if `through_at`.
 const Expr *find_state_read(const Expr *expr, bool through_at);
-// `expr`, read in the state `label`, which is also what it means by Here.
-const Expr *read_at(Arena *arena, const Expr *expr, const Label *label);
+
 
 // definitions.c, inductive.c and datatypes.c
 
@@ -203,18 +212,25 @@ bool at_constructors(Parser *parser);
 void parse_constructors(Parser *parser, const Type *type, GPtrArray *symbols);
 const Expr *parse_match(Parser *parser);
 
+// data.c
+
+// Notes what the data invariant or `volatile` clause at the parser bears on, if there is one.
+bool note_data_clause(Parser *parser, Unsupported why);
+void refuse_data_clause_users(const Acsl *acsl, Function *function);
+
 // clauses.c, contracts.c and statements.c
 
 ClauseRole parse_role(Parser *parser);
 // The rest of a clause that began at `start`, with its semicolon.
 Clause *parse_clause(Parser *parser, const Token *start, GoalKind kind, ClauseRole role);
-// Splits `premise ==> clause` into `*clauses`. The premise may be NULL.
-void add_clause(Parser *parser, GPtrArray **clauses, Clause *clause, const Expr *premise);
+// Counts `when` against the limit on repeats, and returns it.
+Condition parser_repeat_condition(Parser *parser, Condition when);
 Frame *parse_frame(Parser *parser, const Token *start, GoalKind kind);
-void merge_frames(Parser *parser, Frame *into, const Frame *more);
+// The pointers of `allocates` or `frees`.
+Frame *parse_allocation(Parser *parser, const Token *start);
 Measure *parse_measure(Parser *parser, const Token *start, GoalKind kind);
-// `for a, b:` as a condition on the function's entry; NULL if there is no such prefix.
-const Expr *parse_for(Parser *parser, const char **behavior);
+// `for a, b:`, if there is such a prefix.
+Condition parse_for(Parser *parser);
 void parse_function_contract(Parser *parser, void *annotation);
 void parse_statement_contract(Parser *parser, void *contract);
 void parse_loop_contract(Parser *parser, void *loop);

@@ -70,7 +70,10 @@ static const Expr *parse_name(Parser *parser) {
   GPtrArray *labels = parse_labels(parser);
   bool is_call = parser_at(parser, "(");
   const Expr *value = labels || is_call ? NULL : find_value(parser, token);
-  if (value)
+  // A predicate hides a C function of its name, but for its address.
+  bool is_hidden = value && value->kind == EXPR_FUNCTION && names_predicate(parser, token->text) &&
+                   !parser->names_functions && !token_is(token - 1, "&");
+  if (value && !is_hidden)
     return value;
   if (!symbols_find(parser, SYMBOL_FUNCTION, token->text))
     fail_name(parser, token, is_call);
@@ -133,6 +136,7 @@ static const Expr *parse_comprehension(Parser *parser, Token *bar) {
   const Expr *condition = parser_accept(parser, ";")
                               ? convert(parser, parse_enclosed(parser), type_boolean())
                               : expr_boolean(parser->arena, true);
+  condition = conjoin(parser, finite_binders(parser, binders), condition);
   Token *end = parser->token;
   parser->token = start;
   const Expr *element = parse_enclosed(parser);

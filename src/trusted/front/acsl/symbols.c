@@ -60,6 +60,14 @@ const GPtrArray *symbols_find(Parser *parser, SymbolKind kind, const char *name)
   return g_hash_table_lookup(acsl->library.by_kind[kind], name);
 }
 
+bool names_predicate(const Parser *parser, const char *name) {
+  const GPtrArray *overloads = parser->is_library ? NULL : g_hash_table_lookup(parser->acsl->symbols.by_kind[SYMBOL_FUNCTION], name);
+  FOR_EACH(const Symbol, symbol, overloads)
+    if (!symbol->function || (symbol->function->parameters->len == 0 && symbol->function->type->kind == TYPE_BOOLEAN))
+      return true;
+  return false;
+}
+
 static void add_key(void *key, G_GNUC_UNUSED void *value, void *names) {
   list_add(names, key);
 }

@@ -2,6 +2,8 @@
 // boolean.
 #include "front/acsl/parser.h"
 
+#include <string.h>
+
 enum { LOOSEST = 1, MEMBERSHIP = 12, COMPARISON = 13 };
 
 typedef struct {
@@ -84,6 +86,15 @@ static const Type *parse_type_in_parentheses(Parser *parser) {
   return type;
 }
 
+// Of an integer whose type in C is plain to see: one that has no suffix, and no macro behind it.
+static const Type *literal_type(Parser *parser, const Expr *literal) {
+  const Type *type = basic_type(parser, "int");
+  const char *text = range_text(parser->scratch, literal->range);
+  if (conversion_cost(literal, type) < 0 || text[strspn(text, "( -0123456789)")])
+    parser_unsupported(parser, literal->range, "the size of this constant");
+  return type;
+}
+
 static const Expr *parse_size(Parser *parser) {
   const Token *start = parser_next(parser);
   const Type *type = NULL;
@@ -91,7 +102,7 @@ static const Expr *parse_size(Parser *parser) {
     type = parse_type_in_parentheses(parser);
   } else {
     const Expr *operand = parse_unary(parser);
-    type = operand->kind == EXPR_INTEGER ? basic_type(parser, "int") : operand->type;
+    type = operand->kind == EXPR_INTEGER ? literal_type(parser, operand) : operand->type;
   }
   Range range = parser_since(parser, start);
   if (type->kind == TYPE_ARRAY && type->length < 0)
@@ -104,14 +115,25 @@ static const Expr *parse_size(Parser *parser) {
   return make_integer(parser, (long)(token_is(start, "sizeof") ? type->size : type->align), range);
 }
 
+const Expr *finite_binders(Parser *parser, const GPtrArray *binders) {
+  const Expr *all = NULL;
+  FOR_EACH(const Variable, binder, binders)
+    if (binder->type->kind == TYPE_FLOAT)
+      all = conjoin(parser, all, make(parser, EXPR_IS_FINITE, type_boolean(), binder->range, expr_variable(parser->arena, binder), NULL));
+  return all;
+}
+
 static const Expr *parse_quantifier(Parser *parser) {
   const Token *start = parser_next(parser);
   GPtrArray *binders = parse_binders(parser);
   parser_expect(parser, ";");
   const Expr *body = parse_predicate(parser);
   unbind(parser, binders->len);
-  Expr *quantifier = expr_quantifier(
-      parser->arena, token_is(start, "\\forall") ? EXPR_FORALL : EXPR_EXISTS, binders, body);
+  bool is_universal = token_is(start, "\\forall");
+  const Expr *finite = finite_binders(parser, binders);
+  if (finite)
+    body = expr_test(parser->arena, is_universal ? EXPR_IMPLIES : EXPR_AND, finite, body);
+  Expr *quantifier = expr_quantifier(parser->arena, is_universal ? EXPR_FORALL : EXPR_EXISTS, binders, body);
   quantifier->range = parser_since(parser, start);
   return quantifier;
 }

@@ -398,6 +398,7 @@ static Program *lower_project(Project *project) {
     return NULL;
   refuse_unmodelled_flags(&loader, project->units);
   order_functions(&loader);
+  acsl_finish(loader.acsl);
   drop_unsupported_bodies(&loader);
   FOR_EACH(Function, function, loader.defined) {
     check_promises(&loader, function); // while calls still have their variadic arguments

@@ -32,9 +32,9 @@ static void read_contract(SmallReader *reader, Contract *contract) {
   for (;;) {
     Range start = small_peek(reader, 0)->range;
     if (small_accept(reader, "requires"))
-      small_clause(reader, GOAL_REQUIRES, start, contract->requires);
+      small_contract_clause(reader, contract, GOAL_REQUIRES, start);
     else if (small_accept(reader, "ensures"))
-      small_clause(reader, GOAL_ENSURES, start, contract->ensures);
+      small_contract_clause(reader, contract, GOAL_ENSURES, start);
     else
       return;
     small_expect(reader, ";");

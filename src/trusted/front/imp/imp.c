@@ -86,8 +86,8 @@ static bool at_postcondition(const SmallReader *reader) {
   return small_peek(reader, i + 1)->kind == SMALL_END;
 }
 
-static void read_condition(SmallReader *reader, GoalKind kind, GPtrArray *clauses) {
-  small_clause(reader, kind, small_next(reader)->range, clauses);
+static void read_condition(SmallReader *reader, GoalKind kind, Contract *contract) {
+  small_contract_clause(reader, contract, kind, small_next(reader)->range);
   small_expect(reader, "}");
 }
 
@@ -169,7 +169,7 @@ static void read_annotation(SmallReader *reader, LoopContract *contract) {
     small_next(reader);
     contract->variant = small_measure(reader, GOAL_VARIANT, start);
   } else {
-    small_clause(reader, GOAL_INVARIANT_INIT, start, contract->invariants);
+    small_invariant(reader, contract, start);
   }
   small_expect(reader, "]");
   contract->annotation = small_range_from(reader, start);
@@ -265,10 +265,10 @@ static void read_triple(SmallReader *reader) {
   Stmt *body = small_block(reader, function->extent);
   function->body = body;
   if (at_formula(reader))
-    read_condition(reader, GOAL_REQUIRES, function->contract->requires);
+    read_condition(reader, GOAL_REQUIRES, function->contract);
   read_statements(reader, body);
   if (at_postcondition(reader))
-    read_condition(reader, GOAL_ENSURES, function->contract->ensures);
+    read_condition(reader, GOAL_ENSURES, function->contract);
   else if (!small_at_end(reader))
     small_expected(reader, "a statement");
   else if (!small_stopped(reader))

@@ -160,22 +160,20 @@ static void read_declaration(SmallReader *reader) {
   small_accept(reader, ";");
 }
 
-static void add_copies(Arena *arena, const GPtrArray *clauses, GoalKind kind, GPtrArray *copies) {
-  FOR_EACH(const Clause, clause, clauses) {
-    Clause *copy = arena_copy(arena, clause, sizeof *clause);
-    copy->kind = kind;
-    list_add(copies, copy);
-  }
+static const Clause *as_kind(Arena *arena, const Clause *clause, GoalKind kind) {
+  Clause *copy = arena_copy(arena, clause, sizeof *clause);
+  copy->kind = kind;
+  return copy;
 }
 
 static void read_context(SmallReader *reader, PvlRoutine *routine, const SmallToken *keyword) {
+  Arena *arena = reader->arena;
   Contract *contract = routine->function->contract;
-  GPtrArray *clauses = arena_list(reader->arena);
-  small_clause(reader, GOAL_REQUIRES, keyword->range, clauses);
-  add_copies(reader->arena, clauses, GOAL_REQUIRES, contract->requires);
-  add_copies(reader->arena, clauses, GOAL_ENSURES, contract->ensures);
+  const Clause *clause = small_clause(reader, GOAL_REQUIRES, keyword->range);
+  contract_add(arena, contract, SLOT_REQUIRES, clause, ALWAYS);
+  contract_add(arena, contract, SLOT_ENSURES, as_kind(arena, clause, GOAL_ENSURES), ALWAYS);
   if (small_token_is(keyword, "context_everywhere"))
-    add_copies(reader->arena, clauses, GOAL_INVARIANT_INIT, routine->everywhere);
+    list_add(routine->everywhere, as_kind(arena, clause, GOAL_INVARIANT_INIT));
 }
 
 // With or without a measure, it asks that every loop and call in the body terminates.
@@ -187,14 +185,12 @@ static void read_decreases(SmallReader *reader, PvlRoutine *routine, Range start
   Clause *clause = clause_new(reader->arena, GOAL_TERMINATES, expr_boolean(reader->arena, true),
                               small_range_from(reader, start));
   clause->text = arena_printf(reader->arena, "%s terminates", routine->function->name);
-  contract->terminates = clause;
+  contract_add(reader->arena, contract, SLOT_TERMINATES, clause, ALWAYS);
 }
 
 static void read_contract(SmallReader *reader, PvlRoutine *routine) {
   PvlFile *file = reader->data;
-  Contract *contract = ARENA_NEW(reader->arena, Contract);
-  contract->requires = arena_list(reader->arena);
-  contract->ensures = arena_list(reader->arena);
+  Contract *contract = contract_new(reader->arena, (Range){0});
   routine->function->contract = contract;
   enter_routine(reader, routine, routine->contract_start);
   Range start = small_peek(reader, 0)->range;
@@ -206,9 +202,9 @@ static void read_contract(SmallReader *reader, PvlRoutine *routine) {
     if (keyword->kind == SMALL_NAME)
       small_unsupported(reader, keyword->range, feature ? feature : keyword->text);
     else if (small_token_is(keyword, "requires"))
-      small_clause(reader, GOAL_REQUIRES, keyword->range, contract->requires);
+      small_contract_clause(reader, contract, GOAL_REQUIRES, keyword->range);
     else if (small_token_is(keyword, "ensures"))
-      small_clause(reader, GOAL_ENSURES, keyword->range, contract->ensures);
+      small_contract_clause(reader, contract, GOAL_ENSURES, keyword->range);
     else if (small_token_is(keyword, "decreases"))
       read_decreases(reader, routine, keyword->range);
     else

@@ -147,12 +147,13 @@ static bool at_loop_clause(const SmallReader *reader) {
 static void read_loop_contract(SmallReader *reader, LoopContract *contract) {
   PvlFile *file = reader->data;
   contract->invariants = arena_list(reader->arena);
-  g_ptr_array_extend(contract->invariants, file->current->everywhere, NULL, NULL);
+  FOR_EACH(const Clause, clause, file->current->everywhere)
+    loop_add_invariant(reader->arena, contract, clause, ALWAYS);
   file->in_annotation = true;
   while (at_loop_clause(reader)) {
     const SmallToken *keyword = small_next(reader);
     if (small_token_is(keyword, "loop_invariant")) {
-      small_clause(reader, GOAL_INVARIANT_INIT, keyword->range, contract->invariants);
+      small_invariant(reader, contract, keyword->range);
     } else if (contract->variant) {
       small_error(reader, "syntax", keyword->range,
                   "expected one 'decreases'; a tuple is 'decreases a, b;'");

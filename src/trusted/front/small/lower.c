@@ -1,7 +1,7 @@
 // The pieces of the core language that all the small languages build.
 #include "front/small/reader.h"
 
-static Clause *read_formula(SmallReader *reader, GoalKind kind, Range start) {
+Clause *small_clause(SmallReader *reader, GoalKind kind, Range start) {
   reader->allows_old = kind != GOAL_REQUIRES;
   const Expr *predicate = small_expression(reader, type_boolean());
   reader->allows_old = false;
@@ -10,20 +10,22 @@ static Clause *read_formula(SmallReader *reader, GoalKind kind, Range start) {
   return clause;
 }
 
-void small_clause(SmallReader *reader, GoalKind kind, Range start, GPtrArray *clauses) {
-  clause_add_conjuncts(reader->arena, read_formula(reader, kind, start), clauses);
+void small_contract_clause(SmallReader *reader, Contract *contract, GoalKind kind, Range start) {
+  contract_add(reader->arena, contract, kind == GOAL_REQUIRES ? SLOT_REQUIRES : SLOT_ENSURES,
+               small_clause(reader, kind, start), ALWAYS);
+}
+
+void small_invariant(SmallReader *reader, LoopContract *loop, Range start) {
+  loop_add_invariant(reader->arena, loop, small_clause(reader, GOAL_INVARIANT_INIT, start), ALWAYS);
 }
 
 void small_assertion(SmallReader *reader, Stmt *block, ClauseRole role, Range start) {
-  Clause *whole = read_formula(reader, GOAL_ASSERT, start);
+  Clause *whole = small_clause(reader, GOAL_ASSERT, start);
   whole->role = role;
-  GPtrArray *clauses = arena_list(reader->arena);
   if (role == CLAUSE_ADMIT)
-    list_add(clauses, whole);
+    list_add(block->statements, stmt_assert(reader->arena, whole));
   else
-    clause_add_conjuncts(reader->arena, whole, clauses);
-  FOR_EACH(const Clause, clause, clauses)
-    list_add(block->statements, stmt_assert(reader->arena, clause));
+    statements_add_clause(reader->arena, block->statements, whole, ALWAYS);
 }
 
 static bool at_tuple(const SmallReader *reader) {
@@ -229,9 +231,6 @@ Function *small_main(SmallReader *reader) {
   Range first = small_peek(reader, 0)->range;
   Function *function = program_add_function(reader->program, "main", first);
   function->extent = range_join(first, small_peek(reader, reader->tokens->len)->range);
-  function->contract = ARENA_NEW(reader->arena, Contract);
-  function->contract->range = function->extent;
-  function->contract->requires = arena_list(reader->arena);
-  function->contract->ensures = arena_list(reader->arena);
+  function->contract = contract_new(reader->arena, function->extent);
   return function;
 }

@@ -7,6 +7,7 @@
 
 #include "front/common/loaders.h"
 #include "front/small/lexer.h"
+#include "core/builder.h"
 
 typedef struct SmallReader SmallReader;
 
@@ -79,8 +80,10 @@ Expr *small_node(SmallReader *reader, ExprKind kind, const Type *type, Range ran
                  const Expr *const *operands);
 const Expr *small_variable(SmallReader *reader, const Variable *variable, Range range);
 
-// Reads a formula and adds its conjuncts to `clauses`. The clause began at `start`.
-void small_clause(SmallReader *reader, GoalKind kind, Range start, GPtrArray *clauses);
+// These read a formula. The clause began at `start`.
+Clause *small_clause(SmallReader *reader, GoalKind kind, Range start);
+void small_contract_clause(SmallReader *reader, Contract *contract, GoalKind kind, Range start);
+void small_invariant(SmallReader *reader, LoopContract *loop, Range start);
 // Reads a formula that is proved or, with CLAUSE_ADMIT, assumed.
 void small_assertion(SmallReader *reader, Stmt *block, ClauseRole role, Range start);
 // Reads `a, b` or `(a, b)`.

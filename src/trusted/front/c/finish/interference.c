@@ -175,7 +175,7 @@ static const Effects *effects_of(Study *study, const Function *function) {
   }
   const Frame *frame = plain_frame(function);
   if (frame) {
-    effects->writes = (Footprint){.pointees = list_length(function->contract->frees) > 0};
+    effects->writes = (Footprint){.pointees = frames_name_any(function->contract->deallocations)};
     FOR_EACH(const Expr, location, frame->locations) {
       // A set of places may be a union of globals.
       effects->writes.everything |= !expr_is(location, TRAIT_LVALUE);

@@ -190,7 +190,7 @@ static void follow_call(Origins *origins, const Stmt *call) {
       result = joined(origins, result, own_origin(origins, argument));
   }
   if ((deaths_of(origins, callee) & ENDS_OBJECTS) ||
-      (callee->contract && list_length(callee->contract->frees)))
+      (callee->contract && frames_name_any(callee->contract->deallocations)))
     add_deaths(origins, caller, ENDS_OBJECTS | SEES_DEATH);
   if (is_inlined)
     add_deaths(origins, callee, deaths_of(origins, caller) & SEES_DEATH);

@@ -98,7 +98,7 @@ static void follow_call(Unset *unset, Stmt *call) {
   }
   call->reaches_only_set = !passes_unset;
   // Without a body it may keep or return what it is given, or hand out new memory.
-  bool allocates = callee->contract && list_length(callee->contract->allocates);
+  bool allocates = callee->contract && frames_name_any(callee->contract->allocations);
   bool is_loose = allocates || (!callee->body && passes_unset);
   spread(unset, NULL, is_loose);
   if (call->target)

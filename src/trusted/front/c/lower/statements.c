@@ -281,6 +281,7 @@ static void lower_annotated(Lowering *lowering, const Node *node, Entry entry,
     contract = acsl_read_statement_contract(loader->acsl, &scope, &annotation);
   }
   if (contract && node->kind == CXCursor_GCCAsmStmt && next + 1 == annotations->len) {
+    acsl_leave_statement_contract(loader->acsl);
     lower_assembly(lowering, node, contract);
     return;
   }
@@ -292,6 +293,7 @@ static void lower_annotated(Lowering *lowering, const Node *node, Entry entry,
     misplaced(lowering, marker->range, "`calls` must stand before a call through a pointer");
   if (!contract)
     return;
+  acsl_leave_statement_contract(loader->acsl);
   if (entry.selector)
     c_mark_unsupported(lowering, node->range, "a jump into a statement that has a contract");
   Stmt *body = stmt_new(lowering->arena, STMT_BLOCK, node->range);

@@ -1,0 +1,3 @@
+//@ type mode = Only;
+//@ ensures \forall mode m; m == Only;
+void other(void) {}
