@@ -18,9 +18,9 @@ static void add_frame(Effect *effect, const Frame *frame) {
 static bool find_allocation(const Stmt *stmt, void *data) {
   Effect *effect = data;
   const Contract *contract = stmt->kind == STMT_CALL ? stmt->callee->contract : NULL;
-  effect->changes_blocks |=
-      stmt->kind == STMT_ALLOCATE || stmt->kind == STMT_FREE ||
-      (contract && (frames_name_any(contract->allocations) || frames_name_any(contract->deallocations)));
+  effect->changes_blocks |= stmt->kind == STMT_ALLOCATE || stmt->kind == STMT_FREE ||
+                            (contract && (frames_name_any(contract->allocations) ||
+                                          frames_name_any(contract->deallocations)));
   return true;
 }
 

@@ -1,8 +1,8 @@
 // Quantifier elimination. An equation that gives the variable is used first; otherwise the formula
 // is split into cases that are linear in it, and each is solved by pairing bounds (Fourier and
 // Motzkin) where that is exact on integers, and by Cooper's trial values where it is not.
+#include "derive/comparison.h"
 #include "derive/simplify.h"
-#include "derive/sum.h"
 
 enum { CASE_LIMIT = 96, LARGEST_FORMULA = 2000 };
 
@@ -15,8 +15,8 @@ typedef struct {
 // factor * variable + rest, compared with 0 as `kind` says, or with a `modulus` its remainder is.
 typedef struct {
   ExprKind kind; // EXPR_EQUAL, EXPR_NOT_EQUAL or EXPR_LESS_EQUAL
-  mpz_ptr factor;
-  Sum *rest;
+  mpz_srcptr factor;
+  Affine rest;
   mpz_srcptr modulus;
 } Constraint;
 
@@ -38,46 +38,52 @@ static Constraint *constraint_of(const Elimination *elimination, const Expr *for
   Constraint *constraint = ARENA_NEW(arena, Constraint);
   ExprKind kind = formula->kind;
   if (is_divisibility(formula)) {
-    constraint->rest = sum_of(arena, formula->operands[0]->operands[0]);
+    constraint->rest = affine_of_integers(arena, formula->operands[0]->operands[0]);
     constraint->modulus = formula->operands[0]->operands[1]->integer;
   } else {
-    constraint->rest = sum_of_difference(arena, formula);
+    constraint->rest = comparison_gap(arena, formula);
   }
   if (kind == EXPR_GREATER || kind == EXPR_GREATER_EQUAL)
-    constraint->rest = sum_negated(constraint->rest);
+    constraint->rest = affine_scale(constraint->rest, -1);
   if (kind == EXPR_GREATER || kind == EXPR_LESS)
-    mpz_add_ui(constraint->rest->constant, constraint->rest->constant, 1);
+    constraint->rest = affine_shift(constraint->rest, 1);
   constraint->kind = kind == EXPR_EQUAL || kind == EXPR_NOT_EQUAL ? kind : EXPR_LESS_EQUAL;
-  constraint->factor = sum_extract(constraint->rest, elimination->variable);
-  return constraint->factor ? constraint : NULL;
+  const Expr *variable = expr_variable(arena, elimination->variable);
+  constraint->factor = linear_coefficient(constraint->rest, variable);
+  if (!constraint->factor)
+    return NULL;
+  constraint->rest = affine_combine(constraint->rest, constraint->factor,
+                                    affine_scale(affine_of_integers(arena, variable), -1));
+  for (unsigned i = 0; i < constraint->rest->count; i++)
+    if (expr_mentions(affine_atom(constraint->rest, i), elimination->variable))
+      return NULL;
+  return constraint;
 }
 
-static const Expr *divides(Arena *arena, mpz_srcptr modulus, const Sum *sum, ExprKind kind) {
-  Sum *reduced = sum_negated(sum_negated(sum));
-  if (reduced->summands->len && mpz_sgn(((Summand *)reduced->summands->pdata[0])->factor) < 0)
-    reduced = sum_negated(reduced);
+static const Expr *divides(Arena *arena, mpz_srcptr modulus, Affine sum, ExprKind kind) {
+  Linear *reduced = affine_copy(affine_factor_at(sum, 0) < 0 ? affine_scale(sum, -1) : sum);
   mpz_fdiv_r(reduced->constant, reduced->constant, modulus);
-  const Expr *remainder = expr_binary(arena, EXPR_REMAINDER, type_integer(), sum_expr(reduced),
+  const Expr *remainder = expr_binary(arena, EXPR_REMAINDER, type_integer(), affine_expr(reduced),
                                       expr_integer(arena, modulus));
   return expr_test(arena, kind, remainder, expr_small(arena, 0));
 }
 
 // The constraints at the value where factor * variable + rest is 0.
 static const Expr *at_root(Arena *arena, const GPtrArray *constraints, mpz_srcptr factor,
-                           const Sum *rest) {
+                           Affine rest) {
   mpz_ptr scale = arena_integer(arena);
   mpz_abs(scale, factor);
-  const Sum *scaled_value = mpz_sgn(factor) > 0 ? sum_negated(rest) : rest;
+  Affine scaled_value = mpz_sgn(factor) > 0 ? affine_scale(rest, -1) : rest;
   const Expr *all = divides(arena, scale, scaled_value, EXPR_EQUAL);
   FOR_EACH(const Constraint, constraint, constraints) {
-    Sum *sum = sum_scaled(constraint->rest, scale);
-    sum_add(sum, constraint->factor, scaled_value);
+    Affine sum =
+        affine_combine(affine_multiple(constraint->rest, scale), constraint->factor, scaled_value);
     mpz_ptr modulus = arena_integer(arena);
     if (constraint->modulus)
       mpz_mul(modulus, constraint->modulus, scale);
     all = expr_test(arena, EXPR_AND, all,
                     constraint->modulus ? divides(arena, modulus, sum, constraint->kind)
-                                        : sum_compare(sum, constraint->kind));
+                                        : comparison_of_gap(sum, constraint->kind));
   }
   return all;
 }
@@ -95,9 +101,8 @@ static const Expr *pair_bounds(Arena *arena, const GPtrArray *lower, const GPtrA
         return NULL;
       mpz_ptr scale = arena_integer(arena);
       mpz_neg(scale, low->factor);
-      Sum *sum = sum_scaled(low->rest, high->factor);
-      sum_add(sum, scale, high->rest);
-      all = expr_test(arena, EXPR_AND, all, sum_compare(sum, EXPR_LESS_EQUAL));
+      Affine sum = affine_combine(affine_multiple(low->rest, high->factor), scale, high->rest);
+      all = expr_test(arena, EXPR_AND, all, comparison_of_gap(sum, EXPR_LESS_EQUAL));
     }
   }
   return all;
@@ -116,8 +121,7 @@ static const Expr *try_values(Elimination *elimination, const GPtrArray *constra
       return NULL;
     elimination->cases_left -= mpz_get_ui(count);
     for (unsigned long slack = 0; slack < mpz_get_ui(count); slack++) {
-      Sum *rest = sum_negated(sum_negated(bound->rest));
-      mpz_add_ui(rest->constant, rest->constant, slack);
+      Affine rest = affine_shift(bound->rest, (long)slack);
       any = formula_join(arena, EXPR_OR, any, at_root(arena, constraints, bound->factor, rest));
     }
   }
@@ -147,9 +151,7 @@ static const Expr *solve(Elimination *elimination, const GPtrArray *constraints,
   }
   if (lower->len == 0 || upper->len == 0) {
     // Far enough out, only the remainders matter.
-    Constraint origin = {EXPR_LESS_EQUAL, arena_integer(arena), sum_of(arena, expr_small(arena, 0)),
-                         NULL};
-    mpz_set_ui(origin.factor, 1);
+    Constraint origin = {EXPR_LESS_EQUAL, SMALL_FACTOR(1), affine_constant(arena, 0), NULL};
     GPtrArray *bounds = arena_list(arena);
     list_add(bounds, &origin);
     return try_values(elimination, rest, bounds, period);
@@ -217,8 +219,8 @@ static const Expr *value_given(const Elimination *elimination, const Expr *formu
   const Constraint *constraint = constraint_of(elimination, formula);
   if (!constraint || constraint->modulus || !is_unit(constraint))
     return NULL;
-  return sum_expr(mpz_sgn(constraint->factor) > 0 ? sum_negated(constraint->rest)
-                                                  : constraint->rest);
+  return affine_expr(mpz_sgn(constraint->factor) > 0 ? affine_scale(constraint->rest, -1)
+                                                     : constraint->rest);
 }
 
 // Eliminates from `parts` with each of two cases in place of the one at `index`.

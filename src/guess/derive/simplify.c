@@ -1,6 +1,6 @@
 #include "derive/simplify.h"
 
-#include "derive/sum.h"
+#include "derive/comparison.h"
 
 enum { SIZE_COMPARED = 1000 };
 
@@ -17,11 +17,9 @@ static bool is_weak_order(const Expr *formula) {
 static bool pin_each_other(Arena *arena, const Expr *first, const Expr *second) {
   if (!is_weak_order(first) || !is_weak_order(second))
     return false;
-  Sum *sum = sum_of_difference(arena, first);
-  mpz_ptr sign = arena_integer(arena);
-  mpz_set_si(sign, first->kind == second->kind ? 1 : -1);
-  sum_add(sum, sign, sum_of_difference(arena, second));
-  return sum->summands->len == 0 && mpz_sgn(sum->constant) == 0;
+  Affine sum = affine_add(comparison_gap(arena, first), first->kind == second->kind ? 1 : -1,
+                          comparison_gap(arena, second));
+  return affine_is_constant(sum) && affine_offset(sum) == 0;
 }
 
 static const Expr *simplify_nest(Arena *arena, const Expr *expr) {
@@ -205,7 +203,7 @@ static const Expr *simplify_comparison(Arena *arena, const Expr *expr) {
   const Expr *by_cases = compare_cases(arena, expr, 0);
   by_cases = by_cases ? by_cases : compare_cases(arena, expr, 1);
   return by_cases ? by_cases
-                  : shorter(expr, sum_compare(sum_of_difference(arena, expr), expr->kind));
+                  : shorter(expr, comparison_of_gap(comparison_gap(arena, expr), expr->kind));
 }
 
 static const Expr *simplify_top(Arena *arena, const Expr *expr) {
@@ -216,7 +214,9 @@ static const Expr *simplify_top(Arena *arena, const Expr *expr) {
   case EXPR_ADD:
   case EXPR_SUBTRACT:
   case EXPR_MULTIPLY:
-    return type_is_integral(expr->type) ? shorter(expr, sum_expr(sum_of(arena, expr))) : expr;
+    return type_is_integral(expr->type)
+               ? shorter(expr, affine_expr(affine_of_integers(arena, expr)))
+               : expr;
   case EXPR_DIVIDE:
   case EXPR_REMAINDER:
   case EXPR_EUCLIDEAN_DIVIDE: return simplify_division(arena, expr);

@@ -283,7 +283,8 @@ static const char *reach_text(const Inquiry *inquiry) {
   Arena *arena = inquiry->arena;
   const Reach *reach = &inquiry->reach;
   const Contract *contract = inquiry->function->contract;
-  const char *among = contract && list_length(contract->typically) ? " among the typical inputs" : "";
+  const char *among =
+      contract && list_length(contract->typically) ? " among the typical inputs" : "";
   if (reach->is_complete)
     return arena_printf(arena, "no bug was found%s, on any path", among);
   const char *tests = arena_printf(arena, "in %u tests", reach->tests);

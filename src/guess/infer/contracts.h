@@ -1,11 +1,9 @@
 // What a callee's contract could say besides, and its body proves.
 #pragma once
 
+#include "core/builder.h"
 #include "infer/shape.h"
 #include "prove/proof.h"
-#include "core/builder.h"
-
-
 
 // Expr: postconditions that the body proves, smallest first.
 GPtrArray *contract_provable_ensures(Arena *arena, const Prover *prover, const Function *callee);

@@ -52,12 +52,14 @@ static const Expr *connect(Arena *arena, ExprKind kind, const Expr *left, const 
 }
 
 static const Expr *compare(Arena *arena, ExprKind kind, const Expr *left, const Expr *right) {
-  Affine gap = affine_between(left, right);
+  Affine gap = affine_between(arena, left, right);
   if (affine_is_constant(gap)) {
     bool below = kind == EXPR_NOT_EQUAL || kind == EXPR_LESS || kind == EXPR_LESS_EQUAL;
     bool above = kind == EXPR_NOT_EQUAL || kind == EXPR_GREATER || kind == EXPR_GREATER_EQUAL;
     bool level = kind == EXPR_EQUAL || kind == EXPR_LESS_EQUAL || kind == EXPR_GREATER_EQUAL;
-    return expr_boolean(arena, gap.constant < 0 ? below : gap.constant > 0 ? above : level);
+    return expr_boolean(arena, affine_offset(gap) < 0   ? below
+                               : affine_offset(gap) > 0 ? above
+                                                        : level);
   }
   // C's truth values: (c ? 1 : 0) != 0 is c.
   if (left->kind == EXPR_CONDITIONAL && right->kind == EXPR_INTEGER &&
@@ -109,7 +111,7 @@ const Expr *form_all(Arena *arena, const GPtrArray *conjuncts) {
 }
 
 const Expr *form_shift(Arena *arena, const Expr *expr, long amount) {
-  return affine_expr(arena, affine_shift(affine_of(expr), amount));
+  return affine_expr(affine_shift(affine_of(arena, expr), amount));
 }
 
 const Expr *form_product(Arena *arena, const Expr *left, const Expr *right) {
@@ -123,9 +125,9 @@ const Expr *form_index(Arena *arena, const Expr *array, const Expr *index) {
       type_equal(array->type->element, array->operands[0]->type->element))
     array = array->operands[0];
   if (array->kind == EXPR_ADD || array->kind == EXPR_SUBTRACT) {
-    Affine sum = affine_add(affine_of(index), array->kind == EXPR_ADD ? 1 : -1,
-                            affine_of(array->operands[1]));
-    const Expr *moved = affine_expr(arena, sum);
+    Affine sum = affine_add(affine_of(arena, index), array->kind == EXPR_ADD ? 1 : -1,
+                            affine_of(arena, array->operands[1]));
+    const Expr *moved = affine_expr(sum);
     if (moved)
       return form_index(arena, array->operands[0], moved);
   }
@@ -135,8 +137,8 @@ const Expr *form_index(Arena *arena, const Expr *array, const Expr *index) {
 const Expr *form_within(Arena *arena, const Expr *low, const Expr *value, const Expr *high) {
   if (!low || !high)
     return NULL;
-  bool after = low->kind != EXPR_INTEGER && affine_of(low).constant == 1;
-  bool through = high->kind != EXPR_INTEGER && affine_of(high).constant == 1;
+  bool after = low->kind != EXPR_INTEGER && affine_offset(affine_of(arena, low)) == 1;
+  bool through = high->kind != EXPR_INTEGER && affine_offset(affine_of(arena, high)) == 1;
   return form_test(arena, EXPR_AND,
                    after ? form_test(arena, EXPR_LESS, form_shift(arena, low, -1), value)
                          : form_test(arena, EXPR_LESS_EQUAL, low, value),
@@ -211,7 +213,7 @@ static const Expr *tidy_node(Arena *arena, const Expr *expr) {
   case EXPR_NEGATE:
   case EXPR_ADD:
   case EXPR_SUBTRACT:
-  case EXPR_MULTIPLY: tidy = affine_expr(arena, affine_of(expr)); break;
+  case EXPR_MULTIPLY: tidy = affine_expr(affine_of(arena, expr)); break;
   case EXPR_INDEX: tidy = form_index(arena, first, expr->operands[1]); break;
   case EXPR_DEREF:
     if (first->kind == EXPR_ADDRESS)

@@ -25,7 +25,7 @@ static GPtrArray *accesses_of(const Shape *shape) {
 }
 
 static int direction_of(const Shape *shape, const Expr *index) {
-  Affine sum = affine_of(index);
+  Affine sum = affine_of(shape->arena, index);
   long direction = 0;
   FOR_EACH(const Mover, mover, shape->movers)
     direction += affine_factor(sum, mover->place) * mover->direction;
@@ -115,8 +115,8 @@ static Ranges ranges_of(Guesses *guesses) {
 
 static void add_over(const Ranges *ranges, const Expr *low, const Expr *high, const Expr *fact,
                      unsigned penalty) {
-  Affine width = affine_between(high, low);
-  if (!affine_is_constant(width) || width.constant > 1)
+  Affine width = affine_between(ranges->arena, high, low);
+  if (!affine_is_constant(width) || affine_offset(width) > 1)
     guess_add(ranges->guesses,
               form_over(ranges->arena, EXPR_FORALL, ranges->index, low, high, fact), penalty);
 }
@@ -137,24 +137,25 @@ static void add_on_all_ranges(const Ranges *ranges, const Expr *fact, unsigned p
 static const Expr *in_iteration(const Ranges *ranges, const Expr *expr, const Expr *position) {
   const Shape *shape = ranges->shape;
   Arena *arena = ranges->arena;
-  Affine sum = affine_of(position);
+  Affine sum = affine_of(arena, position);
   long pace = 0;
   FOR_EACH(const Mover, mover, shape->movers) {
     long factor = affine_factor(sum, mover->place);
     if (factor && !mover->step)
       return form_replace(arena, expr, mover->place,
-                          affine_expr(arena, affine_add(affine_of(mover->place), factor,
-                                                        affine_between(ranges->index, position))));
+                          affine_expr(affine_add(affine_of(arena, mover->place), factor,
+                                                 affine_between(arena, ranges->index, position))));
     pace += factor * mover->step;
   }
   if (labs(pace) != 1)
     return NULL;
-  Affine turns = affine_scale(affine_between(ranges->index, shape_at_start(shape, position)), pace);
+  Affine turns =
+      affine_scale(affine_between(arena, ranges->index, shape_at_start(shape, position)), pace);
   FOR_EACH(const Mover, mover, shape->movers)
     if (mover->step)
       expr =
           form_replace(arena, expr, mover->place,
-                       affine_expr(arena, affine_add(affine_of(mover->start), mover->step, turns)));
+                       affine_expr(affine_add(affine_of(arena, mover->start), mover->step, turns)));
   return expr;
 }
 
@@ -318,7 +319,7 @@ static const Expr *fact_of(const Ranges *ranges, const Expr *quantifier) {
   for (unsigned i = guards->len; i-- > 0;) {
     const Expr *guard = guards->pdata[i];
     if (expr_is(guard, TRAIT_ORDER) &&
-        affine_factor(affine_between(guard->operands[0], guard->operands[1]), ranges->index))
+        affine_factor(affine_between(arena, guard->operands[0], guard->operands[1]), ranges->index))
       g_ptr_array_remove_index(guards, i);
   }
   return form_test(arena, EXPR_IMPLIES, form_all(arena, guards), body->operands[1]);

@@ -78,10 +78,10 @@ static long **dependencies(Arena *arena, Matrix *matrix) {
 }
 
 static void add_equation(Guesses *guesses, const long *vector, const GPtrArray *columns) {
-  Affine sum = affine_constant(0);
+  Affine sum = affine_constant(guesses->arena, 0);
   for (unsigned i = columns->len; i-- > 0;)
-    sum = affine_add(sum, vector[i], affine_of(columns->pdata[i]));
-  guess_add(guesses, affine_test(guesses->arena, sum, EXPR_EQUAL), 0);
+    sum = affine_add(sum, vector[i], affine_of(guesses->arena, columns->pdata[i]));
+  guess_add(guesses, affine_test(sum, EXPR_EQUAL), 0);
 }
 
 // A row for each path and each atom of what it adds.
@@ -90,14 +90,14 @@ static void fill_advances(Matrix *matrix, const Shape *shape, const GPtrArray *m
     g_autoptr(GPtrArray) atoms = g_ptr_array_new();
     FOR_EACH(const Mover, mover, movers) {
       Affine advance = shape_advance(path, mover);
-      for (unsigned i = 0; i < advance.count; i++)
-        forms_add(atoms, advance.parts[i].atom);
+      for (unsigned i = 0; i < affine_count(advance); i++)
+        forms_add(atoms, affine_atom(advance, i));
     }
     for (unsigned i = 0; i <= atoms->len && matrix->rows < MOST_ROWS; i++, matrix->rows++)
       for (unsigned column = 0; column < movers->len; column++) {
         Affine advance = shape_advance(path, movers->pdata[column]);
-        matrix->cells[matrix->rows][column] =
-            residue(i < atoms->len ? affine_factor(advance, atoms->pdata[i]) : advance.constant);
+        matrix->cells[matrix->rows][column] = residue(
+            i < atoms->len ? affine_factor(advance, atoms->pdata[i]) : affine_offset(advance));
       }
   }
 }
@@ -108,16 +108,15 @@ static void guess_multiples(Guesses *guesses, const Mover *mover, const Mover *c
   Arena *arena = guesses->arena;
   FOR_EACH(const Path, path, shape->paths) {
     Affine step = shape_advance(path, counter), gain = shape_advance(path, mover);
-    const Expr *amount = affine_expr(arena, gain);
-    if (!affine_is_constant(step) || labs(step.constant) != 1 || !amount || gain.count == 0 ||
-        shape_changes(shape, amount))
+    const Expr *amount = affine_expr(gain);
+    if (!affine_is_constant(step) || labs(affine_offset(step)) != 1 || !amount ||
+        affine_count(gain) == 0 || shape_changes(shape, amount))
       continue;
-    long sign = gain.parts[0].factor < 0 ? -1 : 1;
-    const Expr *turns = affine_expr(arena, affine_scale(mover_progress(counter), step.constant));
+    long sign = affine_factor_at(gain, 0) < 0 ? -1 : 1;
+    const Expr *turns = affine_expr(affine_scale(mover_progress(counter), affine_offset(step)));
     Affine total =
-        affine_of(form_product(arena, turns, affine_expr(arena, affine_scale(gain, sign))));
-    guess_add(guesses,
-              affine_test(arena, affine_add(mover_progress(mover), -sign, total), EXPR_EQUAL), 0);
+        affine_of(arena, form_product(arena, turns, affine_expr(affine_scale(gain, sign))));
+    guess_add(guesses, affine_test(affine_add(mover_progress(mover), -sign, total), EXPR_EQUAL), 0);
   }
 }
 
@@ -126,7 +125,7 @@ void guess_conserved_sums(Guesses *guesses) {
   Arena *arena = guesses->arena;
   GPtrArray *movers = arena_list(arena), *columns = arena_list(arena);
   FOR_EACH(const Mover, mover, shape->movers) {
-    const Expr *progress = affine_expr(arena, mover_progress(mover));
+    const Expr *progress = affine_expr(mover_progress(mover));
     if (progress && movers->len < MOST_COLUMNS) {
       // The others are expressed by the steady counters, which so come first.
       int at = labs(mover->step) == 1 ? 0 : -1;
@@ -149,9 +148,9 @@ void guess_conserved_sums(Guesses *guesses) {
 typedef struct {
   unsigned degree;
   unsigned factors[HIGHEST_DEGREE]; // ascending indexes of terms
-} Monomial;
+} PowerProduct;
 
-static bool divides(const Monomial *small, const Monomial *large) {
+static bool divides(const PowerProduct *small, const PowerProduct *large) {
   unsigned matched = 0;
   for (unsigned i = 0; i < large->degree && matched < small->degree; i++)
     matched += large->factors[i] == small->factors[matched];
@@ -159,9 +158,9 @@ static bool divides(const Monomial *small, const Monomial *large) {
 }
 
 // All up to `degree`, lowest first. Returns how many, or 0 if they are too many.
-static unsigned list_monomials(Monomial *monomials, unsigned terms, unsigned degree) {
+static unsigned list_monomials(PowerProduct *monomials, unsigned terms, unsigned degree) {
   unsigned count = 1;
-  monomials[0] = (Monomial){0};
+  monomials[0] = (PowerProduct){0};
   for (unsigned i = 0; i < count && monomials[i].degree < degree; i++)
     for (unsigned term = i ? monomials[i].factors[monomials[i].degree - 1] : 0; term < terms;
          term++) {
@@ -175,7 +174,7 @@ static unsigned list_monomials(Monomial *monomials, unsigned terms, unsigned deg
 }
 
 static void fill_samples(Matrix *matrix, const Shape *shape, const GPtrArray *terms,
-                         const Monomial *monomials) {
+                         const PowerProduct *monomials) {
   const Expr *annotations[MOST_COLUMNS];
   for (unsigned i = 0; i < terms->len; i++)
     annotations[i] = shape_annotation(shape, terms->pdata[i]);
@@ -200,7 +199,7 @@ static void fill_samples(Matrix *matrix, const Shape *shape, const GPtrArray *te
 // Adds the equalities of that degree among `terms`. Returns the terms that no linear one decides.
 static GPtrArray *fit(Guesses *guesses, GPtrArray *terms, unsigned degree) {
   Arena *arena = guesses->arena;
-  Monomial monomials[MOST_COLUMNS];
+  PowerProduct monomials[MOST_COLUMNS];
   g_autofree Matrix *matrix = g_new0(Matrix, 1);
   matrix->columns = list_monomials(monomials, terms->len, degree);
   if (matrix->columns == 0)
@@ -266,7 +265,7 @@ void guess_polynomials(Guesses *guesses) {
   GPtrArray *terms = fit(guesses, guess_arithmetic_terms(shape, 2 * MOST_FACTORS), 1);
   // The fixed terms come first, and the last of them tell least.
   for (unsigned degree = 2; degree <= HIGHEST_DEGREE; degree++) {
-    Monomial monomials[MOST_COLUMNS];
+    PowerProduct monomials[MOST_COLUMNS];
     for (unsigned i = terms->len; i-- > 0 && !list_monomials(monomials, terms->len, degree);)
       if (!shape_moves(shape, terms->pdata[i]))
         g_ptr_array_remove_index(terms, i);

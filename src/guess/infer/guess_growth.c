@@ -17,8 +17,8 @@ static long greatest_of(const Type *type) {
 }
 
 static void add_both_ways(Guesses *guesses, Affine gap, unsigned penalty) {
-  guess_add(guesses, affine_test(guesses->arena, gap, EXPR_LESS_EQUAL), penalty);
-  guess_add(guesses, affine_test(guesses->arena, gap, EXPR_GREATER_EQUAL), penalty);
+  guess_add(guesses, affine_test(gap, EXPR_LESS_EQUAL), penalty);
+  guess_add(guesses, affine_test(gap, EXPR_GREATER_EQUAL), penalty);
 }
 
 static void add_rate(Arena *arena, GPtrArray *rates, long rate) {
@@ -29,14 +29,14 @@ static void add_rate(Arena *arena, GPtrArray *rates, long rate) {
 }
 
 // How large `expr` can be if no input exceeds `limit`; 0 if that is too large.
-static long magnitude(const Expr *expr, long limit) {
+static long magnitude(Arena *arena, const Expr *expr, long limit) {
   long own = greatest_of(expr->type) + expr->type->is_signed, result = 0;
   if (expr->kind == EXPR_INTEGER)
-    return labs(affine_of(expr).constant);
+    return labs(affine_offset(affine_of(arena, expr)));
   if (expr->count == 0 || form_is_lvalue(expr))
     return own > 1 ? MIN(own, limit) : limit;
-  long left = magnitude(expr->operands[expr->kind == EXPR_CONDITIONAL], limit);
-  long right = magnitude(expr->operands[expr->count - 1], limit);
+  long left = magnitude(arena, expr->operands[expr->kind == EXPR_CONDITIONAL], limit);
+  long right = magnitude(arena, expr->operands[expr->count - 1], limit);
   switch (expr->kind) {
   case EXPR_ADD:
   case EXPR_SUBTRACT: result = left + right; break;
@@ -52,9 +52,9 @@ static long magnitude(const Expr *expr, long limit) {
 // The numbers that may bound what an iteration adds.
 static void add_rates_of(const Shape *shape, Affine advance, GPtrArray *rates) {
   Arena *arena = shape->arena;
-  const Expr *amount = affine_expr(arena, advance);
-  if (!amount || advance.count == 0) {
-    forms_add(rates, advance.constant ? amount : NULL);
+  const Expr *amount = affine_expr(advance);
+  if (!amount || affine_count(advance) == 0) {
+    forms_add(rates, affine_offset(advance) ? amount : NULL);
     return;
   }
   const Type *type = amount->type;
@@ -62,12 +62,13 @@ static void add_rates_of(const Shape *shape, Affine advance, GPtrArray *rates) {
     forms_add(rates, expr_small(arena, greatest_of(type)));
     forms_add(rates, type->is_signed ? expr_small(arena, -greatest_of(type) - 1) : NULL);
   } else {
-    add_rate(arena, rates, magnitude(amount, G_MAXUINT));
+    add_rate(arena, rates, magnitude(arena, amount, G_MAXUINT));
   }
   FOR_EACH(const Expr, constant, shape->constants)
-    add_rate(arena, rates, magnitude(amount, labs(affine_of(constant).constant)));
+    add_rate(arena, rates,
+             magnitude(arena, amount, labs(affine_offset(affine_of(arena, constant)))));
   FOR_EACH(const Expr, constant, shape->constants)
-    add_rate(arena, rates, affine_of(constant).constant);
+    add_rate(arena, rates, affine_offset(affine_of(arena, constant)));
   FOR_EACH(const Expr, term, shape->fixed)
     if (term->kind == EXPR_VARIABLE && rates->len < MOST_RATES)
       forms_add(rates, term);
@@ -80,7 +81,7 @@ static void add_paced(Guesses *guesses, Affine gain, const GPtrArray *rates, con
   FOR_EACH(const Expr, rate, rates)
     add_both_ways(guesses,
                   affine_add(affine_scale(gain, MAX(1, labs(counter->step))), -1,
-                             affine_of(form_product(arena, rate, affine_expr(arena, turns)))),
+                             affine_of(arena, form_product(arena, rate, affine_expr(turns)))),
                   2);
 }
 
@@ -91,17 +92,17 @@ static void add_mover_rates(Guesses *guesses, const Mover *mover, const Mover *c
     Affine advance = shape_advance(path, mover), step = shape_advance(path, counter);
     add_rates_of(shape, advance, rates);
     // The steepest way round bounds the two against each other.
-    long divisor = affine_gcd(advance.constant, step.constant);
+    long divisor = affine_gcd(affine_offset(advance), affine_offset(step));
     if (affine_is_constant(advance) && affine_is_constant(step) && divisor)
       add_both_ways(guesses,
-                    affine_add(affine_scale(mover_progress(mover), step.constant / divisor),
-                               -advance.constant / divisor, mover_progress(counter)),
+                    affine_add(affine_scale(mover_progress(mover), affine_offset(step) / divisor),
+                               -affine_offset(advance) / divisor, mover_progress(counter)),
                     1);
   }
   add_paced(guesses, mover_progress(mover), rates, counter, turns_of(counter));
   // A start that is read from an array is one more summand.
   if (expr_contains(mover->origin, EXPR_INDEX) || mover->origin->kind == EXPR_AT)
-    add_paced(guesses, affine_of(mover->value), rates, counter,
+    add_paced(guesses, affine_of(shape->arena, mover->value), rates, counter,
               affine_shift(turns_of(counter), labs(counter->step)));
 }
 
@@ -112,11 +113,12 @@ static void add_element_rates(Guesses *guesses, const PathWrite *write, const Mo
     return;
   const Expr *last = form_replace(arena, write->place, counter->place,
                                   form_shift(arena, counter->place, -counter->step));
-  if (!last || expr_equal(last, write->place) || affine_factor(affine_of(write->value), last) != 1)
+  if (!last || expr_equal(last, write->place) ||
+      affine_factor(affine_of(arena, write->value), last) != 1)
     return;
   GPtrArray *rates = arena_list(arena);
-  add_rates_of(guesses->shape, affine_between(write->value, last), rates);
-  add_paced(guesses, affine_of(last), rates, counter,
+  add_rates_of(guesses->shape, affine_between(arena, write->value, last), rates);
+  add_paced(guesses, affine_of(arena, last), rates, counter,
             affine_shift(turns_of(counter), labs(counter->step)));
 }
 
@@ -140,7 +142,7 @@ static long divisor_of(const Path *path, const Mover *mover) {
   if (!value || value->count != 2 || !expr_equal(value->operands[0], mover->place) ||
       value->operands[1]->kind != EXPR_INTEGER)
     return 0;
-  long amount = affine_of(value->operands[1]).constant;
+  long amount = affine_offset(affine_of(mover->arena, value->operands[1]));
   if (value->kind == EXPR_SHIFT_RIGHT && amount > 0 && amount < 32)
     return 1L << amount;
   return value->kind == EXPR_DIVIDE && amount > 1 ? amount : 0;
@@ -148,7 +150,8 @@ static long divisor_of(const Path *path, const Mover *mover) {
 
 // What the path multiplies the mover by, or 0.
 static long multiplier_of(const Path *path, const Mover *mover) {
-  long factor = affine_factor(affine_of(path_lookup(path, mover->place)), mover->place);
+  long factor =
+      affine_factor(affine_of(mover->arena, path_lookup(path, mover->place)), mover->place);
   return factor > 1 && factor < G_MAXINT ? factor : 0;
 }
 
@@ -161,7 +164,7 @@ static void add_table(Guesses *guesses, const Mover *mover, const Mover *counter
     Affine gap = affine_shift(turns_of(counter), -(long)turn * MAX(1, labs(counter->step)));
     table =
         form_test(arena, EXPR_AND, table,
-                  form_test(arena, EXPR_IMPLIES, affine_test(arena, gap, reach),
+                  form_test(arena, EXPR_IMPLIES, affine_test(gap, reach),
                             form_test(arena, EXPR_LESS_EQUAL, mover->value, limits->pdata[turn])));
   }
   guess_add_whole(guesses, table, 0);
@@ -190,7 +193,7 @@ static void add_shrinking(Guesses *guesses, const Mover *mover, const Mover *cou
     add_table(guesses, mover, counter, EXPR_GREATER_EQUAL, limits);
     Affine spare =
         affine_shift(turns_of(counter), -(limits->len - 1L) * MAX(1, labs(counter->step)));
-    guess_add(guesses, affine_test(arena, spare, EXPR_LESS_EQUAL), 0);
+    guess_add(guesses, affine_test(spare, EXPR_LESS_EQUAL), 0);
   }
 }
 

@@ -5,26 +5,26 @@
 
 enum { MOST_PREMISES = 12, FEW_MOVERS = 6 };
 
-static void add_test(Arena *arena, GPtrArray *facts, Affine gap, ExprKind kind) {
-  if (gap.count)
-    forms_add(facts, affine_test(arena, gap, kind));
+static void add_test(GPtrArray *facts, Affine gap, ExprKind kind) {
+  if (affine_count(gap))
+    forms_add(facts, affine_test(gap, kind));
 }
 
 // That `gap` is at most, or at least, each number from -slack to slack.
-static void add_around(Arena *arena, GPtrArray *facts, Affine gap, long slack) {
+static void add_around(GPtrArray *facts, Affine gap, long slack) {
   for (long shift = -slack; shift <= slack; shift++) {
-    add_test(arena, facts, affine_shift(gap, shift), EXPR_LESS_EQUAL);
-    add_test(arena, facts, affine_shift(gap, shift), EXPR_GREATER_EQUAL);
+    add_test(facts, affine_shift(gap, shift), EXPR_LESS_EQUAL);
+    add_test(facts, affine_shift(gap, shift), EXPR_GREATER_EQUAL);
   }
 }
 
-static Affine gap_of(const Expr *test) {
-  return affine_between(test->operands[0], test->operands[1]);
+static Affine gap_of(Arena *arena, const Expr *test) {
+  return affine_between(arena, test->operands[0], test->operands[1]);
 }
 
 // What one way round adds to a sum of movers.
 static Affine advance_of(const Shape *shape, const Path *path, Affine sum) {
-  Affine advance = affine_constant(0);
+  Affine advance = affine_constant(shape->arena, 0);
   FOR_EACH(const Mover, mover, shape->movers)
     if (affine_factor(sum, mover->place))
       advance = affine_add(advance, affine_factor(sum, mover->place), shape_advance(path, mover));
@@ -37,36 +37,36 @@ static void add_loosened_tests(const Shape *shape, GPtrArray *facts) {
   FOR_EACH(const Expr, test, shape->tests) {
     if (!shape_moves(shape, test) || !shape_can_name(shape, test) || form_is_deep(test))
       continue;
-    Affine gap = gap_of(test);
-    if (gap.is_broken || expr_contains(test, EXPR_NULL) || expr_contains(test, EXPR_INDEX)) {
+    Affine gap = gap_of(arena, test);
+    if (!gap || expr_contains(test, EXPR_NULL) || expr_contains(test, EXPR_INDEX)) {
       forms_add(facts, test);
       forms_add(facts, form_not(arena, test));
       continue;
     }
-    add_around(arena, facts, gap, 1);
+    add_around(facts, gap, 1);
     if (test->kind == EXPR_EQUAL || test->kind == EXPR_NOT_EQUAL) {
-      add_test(arena, facts, gap, EXPR_EQUAL);
-      add_test(arena, facts, gap, EXPR_NOT_EQUAL);
+      add_test(facts, gap, EXPR_EQUAL);
+      add_test(facts, gap, EXPR_NOT_EQUAL);
     }
     FOR_EACH(const Path, path, shape->paths) {
       Affine advance = advance_of(shape, path, gap);
-      const Expr *stride = affine_expr(arena, advance);
-      bool is_unit = affine_is_constant(advance) && labs(advance.constant) < 2;
+      const Expr *stride = affine_expr(advance);
+      bool is_unit = affine_is_constant(advance) && labs(affine_offset(advance)) < 2;
       if (!is_unit && shape_can_name(shape, stride) && !shape_moves(shape, stride))
-        add_around(arena, facts, affine_add(gap, -1, advance), 1);
+        add_around(facts, affine_add(gap, -1, advance), 1);
     }
   }
 }
 
 static void add_own_bounds(const Shape *shape, const Mover *mover, GPtrArray *facts) {
   Arena *arena = shape->arena;
-  Affine value = affine_of(mover->value);
-  add_around(arena, facts, mover_progress(mover), 0);
-  add_around(arena, facts, value, 1);
+  Affine value = affine_of(arena, mover->value);
+  add_around(facts, mover_progress(mover), 0);
+  add_around(facts, value, 1);
   FOR_EACH(const Expr, term, shape->fixed)
-    add_around(arena, facts, affine_between(mover->value, term), 1);
+    add_around(facts, affine_between(arena, mover->value, term), 1);
   FOR_EACH(const Expr, constant, shape->constants)
-    add_around(arena, facts, affine_between(mover->value, constant), 0);
+    add_around(facts, affine_between(arena, mover->value, constant), 0);
 }
 
 static void add_pair_bounds(const Shape *shape, GPtrArray *facts) {
@@ -75,10 +75,10 @@ static void add_pair_bounds(const Shape *shape, GPtrArray *facts) {
   for (unsigned i = 0; i < count; i++)
     for (unsigned j = i + 1; j < count; j++) {
       const Mover *one = shape->movers->pdata[i], *two = shape->movers->pdata[j];
-      add_around(arena, facts, affine_between(one->value, two->value), 1);
+      add_around(facts, affine_between(arena, one->value, two->value), 1);
       for (long sign = -1; sign <= 1; sign += 2)
         if (one->direction * two->direction * sign < 0)
-          add_around(arena, facts, affine_add(mover_progress(one), sign, mover_progress(two)), 0);
+          add_around(facts, affine_add(mover_progress(one), sign, mover_progress(two)), 0);
     }
 }
 
@@ -88,15 +88,16 @@ static void add_residues(const Shape *shape, const Mover *mover, GPtrArray *fact
   g_autoptr(GPtrArray) divisors = g_ptr_array_new();
   FOR_EACH(const Path, path, shape->paths) {
     Affine advance = shape_advance(path, mover);
-    divisor = affine_gcd(divisor, advance.constant);
-    for (unsigned i = 0; i < advance.count; i++)
-      divisor = affine_gcd(divisor, advance.parts[i].factor);
-    if (advance.count == 1 && !advance.constant && forms_have(shape->fixed, advance.parts[0].atom))
-      forms_add(divisors, advance.parts[0].atom);
+    divisor = affine_gcd(divisor, affine_offset(advance));
+    for (unsigned i = 0; i < affine_count(advance); i++)
+      divisor = affine_gcd(divisor, affine_factor_at(advance, i));
+    if (affine_count(advance) == 1 && !affine_offset(advance) &&
+        forms_have(shape->fixed, affine_atom(advance, 0)))
+      forms_add(divisors, affine_atom(advance, 0));
   }
   if (divisor > 1)
     forms_add(divisors, expr_small(arena, divisor));
-  const Expr *progress = affine_expr(arena, mover_progress(mover));
+  const Expr *progress = affine_expr(mover_progress(mover));
   if (progress)
     FOR_EACH(const Expr, each, divisors)
       forms_add(facts, form_test(arena, EXPR_EQUAL,

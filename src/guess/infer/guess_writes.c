@@ -22,9 +22,9 @@ static const Expr *at_written_cell(Arena *arena, const Expr *body, const GPtrArr
                                    const Variable *binder, const Expr *element,
                                    const PathWrite *write) {
   const Expr *index = expr_variable(arena, binder);
-  Affine gap = affine_between(write->place->operands[1], element->operands[1]);
+  Affine gap = affine_between(arena, write->place->operands[1], element->operands[1]);
   long factor = affine_factor(gap, index);
-  const Expr *value = affine_expr(arena, affine_add(affine_of(index), -factor, gap));
+  const Expr *value = affine_expr(affine_add(affine_of(arena, index), -factor, gap));
   if ((factor != 1 && factor != -1) || !value)
     return NULL;
   body = form_replace(arena, form_replace(arena, body, index, value), write->place, write->value);

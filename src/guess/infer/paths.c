@@ -261,7 +261,8 @@ static bool run_simple(Walker *walker, const Stmt *stmt, Path *path) {
   case STMT_ASSIGN: run_assignment(arena, stmt, path); break;
   case STMT_INPUT:
   case STMT_ALLOCATE: bind(arena, path, stmt->target, NULL); break;
-  case STMT_ASSUME: return assume(path, evaluate(arena, path, stmt->value));
+  // That no run-time error happens is no test that the code makes.
+  case STMT_ASSUME: return stmt->is_synthetic || assume(path, evaluate(arena, path, stmt->value));
   case STMT_ASSERT:
     if (stmt->clause->kind != GOAL_INITIALIZED &&
         !expr_has_trait(stmt->clause->predicate, TRAIT_OBJECT_RULE))

@@ -228,11 +228,11 @@ static json_t *explore_in_worker(size_t index, void *data) {
 
 static const Expr *read_equation(const Survey *survey, const json_t *numbers) {
   Arena *arena = survey->shape->arena;
-  Affine sum = affine_constant(json_integer_value(json_array_get(numbers, 0)));
+  Affine sum = affine_constant(arena, json_integer_value(json_array_get(numbers, 0)));
   for (unsigned i = survey->terms->len; i > 0; i--)
     sum = affine_add(sum, json_integer_value(json_array_get(numbers, i)),
-                     affine_of(survey->terms->pdata[i - 1]));
-  return form_tidy(arena, affine_test(arena, sum, EXPR_EQUAL));
+                     affine_of(arena, survey->terms->pdata[i - 1]));
+  return form_tidy(arena, affine_test(sum, EXPR_EQUAL));
 }
 
 void phases_guess(const Hunt *hunt, const GPtrArray *known, GHashTable *guesses_of) {

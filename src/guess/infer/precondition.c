@@ -99,7 +99,7 @@ static void find_lengths(const Drafter *drafter) {
     if (address->kind == EXPR_ADDRESS)
       address = address->operands[0];
     if (address->count == 2 && address->operands[1]->kind == EXPR_INTEGER)
-      most = MAX(most, affine_of(address->operands[1]).constant);
+      most = MAX(most, affine_offset(affine_of(arena, address->operands[1])));
   }
   if (most > 0)
     forms_add(drafter->lengths, expr_small(arena, most + 1));
@@ -174,7 +174,8 @@ static json_t *find_precondition(Arena *arena, const Prover *prover, const Proof
 
   Contract *contract = contract_copy(arena, function->contract);
   FOR_EACH(const Expr, predicate, predicates)
-    contract_add(arena, contract, SLOT_REQUIRES, clause_new(arena, GOAL_REQUIRES, predicate, function->range), ALWAYS);
+    contract_add(arena, contract, SLOT_REQUIRES,
+                 clause_new(arena, GOAL_REQUIRES, predicate, function->range), ALWAYS);
   Additions additions = hunt_additions(&hunt, haul);
   additions.contracts = arena_pointer_map(arena);
   g_hash_table_insert(additions.contracts, (void *)function, contract);

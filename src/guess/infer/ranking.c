@@ -4,8 +4,8 @@ enum { MOST_MEASURES = 96, MOST_SUMMANDS = 6, MOST_COMPONENTS = 4 };
 static const double seconds_to_rank = 0.05;
 
 static void add_measure(const Shape *shape, GPtrArray *measures, Affine value) {
-  const Expr *measure = affine_expr(shape->arena, value);
-  if (value.count && measures->len < MOST_MEASURES && shape_can_name(shape, measure) &&
+  const Expr *measure = affine_expr(value);
+  if (affine_count(value) && measures->len < MOST_MEASURES && shape_can_name(shape, measure) &&
       type_is_integral(measure->type) && (!shape->loop || shape_moves(shape, measure)))
     forms_add(measures, measure);
 }
@@ -14,7 +14,7 @@ static void add_measure(const Shape *shape, GPtrArray *measures, Affine value) {
 static void add_slack(const Shape *shape, GPtrArray *measures, const Expr *test) {
   if (!form_is_comparison(test) || expr_contains(test, EXPR_INDEX))
     return;
-  Affine gap = affine_between(test->operands[0], test->operands[1]);
+  Affine gap = affine_between(shape->arena, test->operands[0], test->operands[1]);
   if (test->kind != EXPR_LESS && test->kind != EXPR_LESS_EQUAL)
     add_measure(shape, measures, gap);
   if (test->kind != EXPR_GREATER && test->kind != EXPR_GREATER_EQUAL)
@@ -49,10 +49,36 @@ static void add_distances(const Shape *shape, GPtrArray *measures, const Mover *
   }
   FOR_EACH(const Expr, end, ends) {
     if (mover->direction >= 0)
-      add_measure(shape, measures, affine_between(end, mover->value));
+      add_measure(shape, measures, affine_between(shape->arena, end, mover->value));
     if (mover->direction <= 0)
-      add_measure(shape, measures, affine_between(mover->value, end));
+      add_measure(shape, measures, affine_between(shape->arena, mover->value, end));
   }
+}
+
+static bool counts_to_signed_limit(Affine measure) {
+  for (unsigned i = 0; i < affine_count(measure); i++) {
+    const Type *type = affine_atom(measure, i)->type;
+    if (type->kind != TYPE_INT || !type->is_signed)
+      continue;
+    mpz_ptr least = arena_integer(measure->owner), greatest = arena_integer(measure->owner);
+    type_bounds(type, least, greatest);
+    mpz_sub_ui(greatest, greatest, 1);
+    if (mpz_cmpabs(measure->constant, greatest) >= 0)
+      return true;
+  }
+  return false;
+}
+
+// Where overflow is assumed away, every counter would seem to stop at its type's limit. Only a
+// loop that tests for the limit does.
+static void drop_limits(const Shape *shape, GPtrArray *measures) {
+  g_autoptr(GPtrArray) tested = g_ptr_array_new();
+  FOR_EACH(const Expr, guard, shape->guard)
+    add_slack(shape, tested, guard);
+  for (unsigned i = measures->len; i-- > 0;)
+    if (counts_to_signed_limit(affine_of(shape->arena, measures->pdata[i])) &&
+        !forms_have(tested, measures->pdata[i]))
+      g_ptr_array_remove_index(measures, i);
 }
 
 GPtrArray *ranking_guesses(const Shape *shape) {
@@ -63,10 +89,10 @@ GPtrArray *ranking_guesses(const Shape *shape) {
       add_slack(shape, measures, guard);
   FOR_EACH(const Mover, mover, shape->movers)
     if (mover->direction <= 0)
-      add_measure(shape, measures, affine_of(mover->value));
+      add_measure(shape, measures, affine_of(arena, mover->value));
   if (!shape->loop)
     FOR_EACH(const Variable, parameter, shape->function->parameters)
-      add_measure(shape, measures, affine_of(expr_variable(arena, parameter)));
+      add_measure(shape, measures, affine_of(arena, expr_variable(arena, parameter)));
   FOR_EACH(const Expr, test, shape->tests) {
     add_slack(shape, measures, test);
     add_slack(shape, measures, form_not(arena, test));
@@ -75,16 +101,19 @@ GPtrArray *ranking_guesses(const Shape *shape) {
   for (unsigned i = 0; i < count; i++)
     for (unsigned j = i + 1; j < count; j++)
       add_measure(shape, measures,
-                  affine_add(affine_of(measures->pdata[i]), 1, affine_of(measures->pdata[j])));
+                  affine_add(affine_of(arena, measures->pdata[i]), 1,
+                             affine_of(arena, measures->pdata[j])));
   FOR_EACH(const Mover, mover, shape->movers) {
     add_distances(shape, measures, mover);
-    add_measure(shape, measures, affine_scale(affine_of(mover->value), -1));
+    add_measure(shape, measures, affine_scale(affine_of(arena, mover->value), -1));
     if (mover->place->type->kind == TYPE_BOOLEAN)
       for (long truth = 0; truth < 2; truth++)
         forms_add(measures, expr_new(arena, EXPR_CONDITIONAL, type_integer(), (Range){0}, 3,
                                      (const Expr *[]){mover->place, expr_small(arena, truth),
                                                       expr_small(arena, 1 - truth)}));
   }
+  if (!shape->program->checks_initialization)
+    drop_limits(shape, measures);
   // A gap may be closed from either side.
   FOR_EACH(const Expr, test, shape->tests)
     add_gap(shape, measures, test);

@@ -36,7 +36,7 @@ bool shape_changes(const Shape *shape, const Expr *expr) {
 }
 
 Affine mover_progress(const Mover *mover) {
-  return affine_between(mover->value, mover->origin);
+  return affine_between(mover->arena, mover->value, mover->origin);
 }
 
 const Expr *shape_own_condition(const Shape *shape, const Path *path) {
@@ -49,7 +49,8 @@ const Expr *shape_own_condition(const Shape *shape, const Path *path) {
 
 Affine shape_advance(const Path *path, const Mover *mover) {
   const Expr *value = path_lookup(path, mover->place);
-  return value ? affine_between(value, mover->place) : affine_constant(0);
+  return value ? affine_between(mover->arena, value, mover->place)
+               : affine_constant(mover->arena, 0);
 }
 
 const Expr *shape_at_start(const Shape *shape, const Expr *expr) {
@@ -128,8 +129,8 @@ static void count_from_base(Arena *arena, Mover *mover) {
   while (start->kind == EXPR_ADD || start->kind == EXPR_SUBTRACT)
     start = start->operands[0];
   mover->base = start->kind == EXPR_NULL ? NULL : start;
-  mover->value = affine_expr(arena, affine_between(mover->place, mover->base));
-  mover->origin = affine_expr(arena, affine_between(mover->start, mover->base));
+  mover->value = affine_expr(affine_between(arena, mover->place, mover->base));
+  mover->origin = affine_expr(affine_between(arena, mover->start, mover->base));
 }
 
 static void find_movers(Shape *shape, const Path *entry) {
@@ -139,7 +140,8 @@ static void find_movers(Shape *shape, const Path *entry) {
       continue;
     bool is_truth = location->type->kind == TYPE_BOOLEAN;
     if (form_is_scalar(location) || is_truth)
-      list_add(shape->movers, arena_copy(arena, &(Mover){.place = location}, sizeof(Mover)));
+      list_add(shape->movers,
+               arena_copy(arena, &(Mover){.arena = arena, .place = location}, sizeof(Mover)));
     else if (location->type->kind != TYPE_FLOAT)
       forms_add(shape->arrays, form_root(location));
   }
@@ -157,11 +159,12 @@ static const Expr *index_from_base(const Expr *expr, void *data) {
   const Mover *mover = shape_mover(shape, expr->operands[0]);
   if (!mover || !mover->value)
     return NULL;
-  Affine index = affine_of(mover->value);
+  Affine index = affine_of(shape->arena, mover->value);
   if (expr->kind == EXPR_INDEX)
-    index = affine_add(
-        index, 1, affine_of(expr_rewrite(shape->arena, expr->operands[1], index_from_base, data)));
-  return form_index(shape->arena, mover->base, affine_expr(shape->arena, index));
+    index = affine_add(index, 1,
+                       affine_of(shape->arena, expr_rewrite(shape->arena, expr->operands[1],
+                                                            index_from_base, data)));
+  return form_index(shape->arena, mover->base, affine_expr(index));
 }
 
 static void rebase_list(Shape *shape, GPtrArray *exprs) {
@@ -186,16 +189,16 @@ static void find_motion(const Shape *shape, Mover *mover) {
   for (unsigned i = 0; i < shape->paths->len; i++) {
     Affine advance = shape_advance(shape->paths->pdata[i], mover);
     if (!affine_is_constant(advance)) {
-      bool is_reset = advance.is_broken || affine_factor(advance, mover->place) < 0;
-      rises |= is_reset || advance.parts[0].factor > 0;
-      falls |= is_reset || advance.parts[0].factor < 0;
+      bool is_reset = !advance || affine_factor(advance, mover->place) < 0;
+      rises |= is_reset || affine_factor_at(advance, 0) > 0;
+      falls |= is_reset || affine_factor_at(advance, 0) < 0;
       is_steady = false;
       continue;
     }
-    rises |= advance.constant > 0;
-    falls |= advance.constant < 0;
-    is_steady &= i == 0 || advance.constant == mover->step;
-    mover->step = advance.constant;
+    rises |= affine_offset(advance) > 0;
+    falls |= affine_offset(advance) < 0;
+    is_steady &= i == 0 || affine_offset(advance) == mover->step;
+    mover->step = affine_offset(advance);
   }
   mover->direction = rises - falls;
   if (!is_steady)

@@ -6,6 +6,7 @@
 
 // An integer or pointer that the loop changes.
 typedef struct {
+  Arena *arena;
   const Expr *place;
   const Expr *start;  // its value at the entry, in terms that the loop leaves alone
   const Expr *base;   // of a pointer: the one that it is counted from; may be NULL

@@ -40,7 +40,8 @@ static GHashTable *amended_contracts(Arena *arena, const GPtrArray *amendments) 
     if (amendment->frame)
       contract->assigns->pdata[0] = (void *)amendment->frame;
     else
-      contract_add(arena, contract, SLOT_ENSURES, clause_new(arena, GOAL_ENSURES, amendment->ensures, callee->range), ALWAYS);
+      contract_add(arena, contract, SLOT_ENSURES,
+                   clause_new(arena, GOAL_ENSURES, amendment->ensures, callee->range), ALWAYS);
   }
   return contracts;
 }

@@ -455,7 +455,8 @@ static bool find_allocation(const Expr *expr, void *effects) {
 }
 
 static Effects promised_effects(const Contract *contract) {
-  Effects effects = {frames_name_any(contract->allocations), frames_name_any(contract->deallocations), false};
+  Effects effects = {frames_name_any(contract->allocations),
+                     frames_name_any(contract->deallocations), false};
   FOR_EACH(const Clause, clause, contract->ensures)
     expr_walk(clause->predicate, find_allocation, &effects);
   effects.exits = list_length(contract->exits) > 0;

@@ -47,8 +47,9 @@ static GPtrArray *copied(Arena *arena, GPtrArray *list) {
 
 Contract *contract_copy(Arena *arena, const Contract *contract) {
   Contract *copy = arena_copy(arena, contract ? contract : &(Contract){0}, sizeof *copy);
-  GPtrArray **lists[] = {&copy->requires, &copy->typically, &copy->coverage, &copy->ensures,
-                         &copy->exits, &copy->assigns, &copy->allocations, &copy->deallocations};
+  GPtrArray **lists[] = {&copy->requires,    &copy->typically,    &copy->coverage,
+                         &copy->ensures,     &copy->exits,        &copy->assigns,
+                         &copy->allocations, &copy->deallocations};
   for (unsigned i = 0; i < G_N_ELEMENTS(lists); i++)
     *lists[i] = copied(arena, *lists[i]);
   return copy;
@@ -84,7 +85,8 @@ static void add_conjuncts(Arena *arena, GPtrArray **clauses, const Clause *claus
 
 static void add_terminates(Arena *arena, Contract *contract, Clause *clause) {
   if (contract->terminates && !expr_equal(contract->terminates->predicate, clause->predicate))
-    clause->predicate = expr_test(arena, EXPR_OR, clause->predicate, contract->terminates->predicate);
+    clause->predicate =
+        expr_test(arena, EXPR_OR, clause->predicate, contract->terminates->predicate);
   contract->terminates = clause;
 }
 
@@ -97,7 +99,9 @@ void contract_add(Arena *arena, Contract *contract, Slot slot, const Clause *cla
   case SLOT_TYPICALLY: add_conjuncts(arena, &contract->typically, clause, when); break;
   case SLOT_ENSURES: add_conjuncts(arena, &contract->ensures, clause, when); break;
   case SLOT_EXITS: add_conjuncts(arena, &contract->exits, clause, when); break;
-  case SLOT_TERMINATES: add_terminates(arena, contract, under(arena, clause, EXPR_AND, when)); break;
+  case SLOT_TERMINATES:
+    add_terminates(arena, contract, under(arena, clause, EXPR_AND, when));
+    break;
   }
 }
 
@@ -216,9 +220,11 @@ void contract_add_disjoint(Arena *arena, Contract *contract, const GPtrArray *ca
   for (unsigned j = 1; j < cases->len; j++)
     for (unsigned i = 0; i < j; i++) {
       const Condition *first = cases->pdata[i], *second = cases->pdata[j];
-      const Expr *both = expr_test(arena, EXPR_AND, holds_of(arena, first), holds_of(arena, second));
+      const Expr *both =
+          expr_test(arena, EXPR_AND, holds_of(arena, first), holds_of(arena, second));
       Clause *clause = clause_new(arena, GOAL_DISJOINT, expr_not(arena, both), range);
-      clause->text = arena_printf(arena, "disjoint behaviors %s, %s", first->behavior, second->behavior);
+      clause->text =
+          arena_printf(arena, "disjoint behaviors %s, %s", first->behavior, second->behavior);
       append(arena, &contract->coverage, under(arena, clause, EXPR_IMPLIES, when));
     }
 }

@@ -44,7 +44,8 @@ static void key_type(Template *template, const Type *type) {
     g_string_append_printf(template->key, " %p", (const void *)type);
   else if (type->element)
     key_type(template, type->element);
-  g_string_append_printf(template->key, " %u %d %" G_GINT64_FORMAT ">", type->bits, type->is_signed, type->length);
+  g_string_append_printf(template->key, " %u %d %" G_GINT64_FORMAT ">", type->bits, type->is_signed,
+                         type->length);
 }
 
 static const Expr *take_from_outside(Template *template, const Expr *expr, const Label *label) {

@@ -17,11 +17,14 @@ static Term is_block_of_any(Encoder *encoder, Scope scope, const GPtrArray *poin
 }
 
 // The conditions are read in `before`, and the pointers in `scope`.
-static Term is_allowed(Encoder *encoder, Scope before, Scope scope, const GPtrArray *frames, Term block) {
+static Term is_allowed(Encoder *encoder, Scope before, Scope scope, const GPtrArray *frames,
+                       Term block) {
   Term all = truth(encoder, true);
   FOR_EACH(const Frame, frame, frames) {
     Term is_named = is_block_of_any(encoder, scope, frame->locations, block);
-    all = term_and(all, frame->condition ? term_implies(encode_term(encoder, before, frame->condition), is_named) : is_named);
+    all = term_and(all, frame->condition
+                            ? term_implies(encode_term(encoder, before, frame->condition), is_named)
+                            : is_named);
   }
   return all;
 }
@@ -34,8 +37,8 @@ Term allocation_holds(Encoder *encoder, Scope before, Scope after, const GPtrArr
   Term block = fresh_integer(encoder, "b"), allocated = number(encoder, BLOCK_ALLOCATED);
   Term was = term_equal(state_block_kind(encoder, before.state, block), allocated);
   Term is = term_equal(state_block_kind(encoder, after.state, block), allocated);
-  Term born =
-      term_implies(term_and(term_not(was), is), is_allowed(encoder, before, after, allocates, block));
+  Term born = term_implies(term_and(term_not(was), is),
+                           is_allowed(encoder, before, after, allocates, block));
   Term died =
       term_implies(term_and(was, term_not(is)), is_allowed(encoder, before, before, frees, block));
   return term_forall(1, &block, term_and(born, died));

@@ -1,6 +1,6 @@
 // Sums, products, quotients and wrapping.
-#include "logic/linear.h"
 #include "logic/node.h"
+#include "logic/sum.h"
 
 #include <stdlib.h>
 
@@ -9,16 +9,16 @@ enum { MOST_PRODUCTS = FLATTEN_LIMIT, HIGHEST_DEGREE = 8 };
 
 static Term combine(Term a, long factor, Term b) {
   Linear sum;
-  linear_init_term(&sum, a);
-  linear_add_small(&sum, factor, b);
-  return linear_finish(&sum);
+  sum_init_term(&sum, a);
+  sum_add(&sum, SMALL_FACTOR(factor), b);
+  return sum_finish(&sum);
 }
 
 static Term scale(mpz_srcptr factor, Term a) {
   Linear product;
-  linear_init(&product, term_table(a));
-  linear_add(&product, factor, a);
-  return linear_finish(&product);
+  sum_init(&product, term_table(a));
+  sum_add(&product, factor, a);
+  return sum_finish(&product);
 }
 
 Term term_add(Term a, Term b) {
@@ -54,20 +54,20 @@ static Term multiply_atoms(Term a, Term b) {
 
 static Term multiply_out(const Linear *left, const Linear *right, Term b) {
   Linear product;
-  linear_init(&product, left->terms);
-  linear_add(&product, left->constant, b);
+  sum_init(&product, left->owner);
+  sum_add(&product, left->constant, b);
   mpz_t factor;
   mpz_init(factor);
   for (const Monomial *x = left->monomials; x < left->monomials + left->count; x++) {
     mpz_mul(factor, x->coefficient, right->constant);
-    linear_add(&product, factor, x->atom);
+    sum_add(&product, factor, x->atom);
     for (const Monomial *y = right->monomials; y < right->monomials + right->count; y++) {
       mpz_mul(factor, x->coefficient, y->coefficient);
-      linear_add(&product, factor, multiply_atoms(x->atom, y->atom));
+      sum_add(&product, factor, multiply_atoms(x->atom, y->atom));
     }
   }
   mpz_clear(factor);
-  return linear_finish(&product);
+  return sum_finish(&product);
 }
 
 Term term_multiply(Term a, Term b) {
@@ -78,8 +78,8 @@ Term term_multiply(Term a, Term b) {
   if (b->kind == TERM_INTEGER)
     return scale(b->integer, a);
   Linear left, right;
-  linear_init_term(&left, a);
-  linear_init_term(&right, b);
+  sum_init_term(&left, a);
+  sum_init_term(&right, b);
   Term product =
       left.count * right.count <= MOST_PRODUCTS
           ? multiply_out(&left, &right, b)
@@ -92,22 +92,22 @@ Term term_multiply(Term a, Term b) {
 // Writes `a` as divisor * whole + rest, and returns the rest. The divisor is positive.
 static Term split_multiples(Term a, mpz_srcptr divisor, Term *whole) {
   Linear all, quotient, rest;
-  linear_init_term(&all, a);
-  linear_init(&quotient, all.terms);
-  linear_init(&rest, all.terms);
+  sum_init_term(&all, a);
+  sum_init(&quotient, all.owner);
+  sum_init(&rest, all.owner);
   for (Monomial *monomial = all.monomials; monomial < all.monomials + all.count; monomial++) {
     bool divides = mpz_divisible_p(monomial->coefficient, divisor);
     if (divides)
       mpz_divexact(monomial->coefficient, monomial->coefficient, divisor);
-    linear_add(divides ? &quotient : &rest, monomial->coefficient, monomial->atom);
+    sum_add(divides ? &quotient : &rest, monomial->coefficient, monomial->atom);
   }
   if (mpz_divisible_p(all.constant, divisor))
     mpz_divexact(quotient.constant, all.constant, divisor);
   else
     mpz_set(rest.constant, all.constant);
   linear_clear(&all);
-  *whole = linear_finish(&quotient);
-  return linear_finish(&rest);
+  *whole = sum_finish(&quotient);
+  return sum_finish(&rest);
 }
 
 // The quotient as a literal, if the bounds leave only one.
@@ -126,11 +126,11 @@ static Term fixed_quotient(Term a, mpz_srcptr divisor) {
 // The greatest literal that divides the literal `b` and all of `a`.
 static Term common_factor(Term a, Term b) {
   Linear all;
-  linear_init_term(&all, a);
+  sum_init_term(&all, a);
   mpz_gcd(all.constant, all.constant, b->integer);
   for (unsigned i = 0; i < all.count; i++)
     mpz_gcd(all.constant, all.constant, all.monomials[i].coefficient);
-  Term factor = term_integer(all.terms, all.constant);
+  Term factor = term_integer(all.owner, all.constant);
   linear_clear(&all);
   return factor;
 }
@@ -178,17 +178,17 @@ static bool keeps_residue(Term atom, mpz_srcptr modulus) {
 // A plainer term with the same residue.
 static Term reduce(Term a, mpz_srcptr modulus) {
   Linear all, plain;
-  linear_init_term(&all, a);
-  linear_init(&plain, all.terms);
+  sum_init_term(&all, a);
+  sum_init(&plain, all.owner);
   mpz_set(plain.constant, all.constant);
   for (const Monomial *monomial = all.monomials; monomial < all.monomials + all.count; monomial++) {
     Term atom = monomial->atom;
-    linear_add(&plain, monomial->coefficient,
-               keeps_residue(atom, modulus) ? atom->arguments[0] : atom);
+    sum_add(&plain, monomial->coefficient,
+            keeps_residue(atom, modulus) ? atom->arguments[0] : atom);
   }
   linear_clear(&all);
   Term whole;
-  return split_multiples(linear_finish(&plain), modulus, &whole);
+  return split_multiples(sum_finish(&plain), modulus, &whole);
 }
 
 Term term_mod(Term a, Term b) {

@@ -1,7 +1,7 @@
 // Bit operations, on two's complement integers of unlimited width. Whatever plain arithmetic can
 // say becomes arithmetic.
-#include "logic/linear.h"
 #include "logic/node.h"
+#include "logic/sum.h"
 
 enum { LONGEST_SHIFT = 4096 };
 
@@ -26,7 +26,7 @@ static Term shift(TermKind kind, Term a, Term count) {
 // How many of its lowest bits are surely 0.
 static mp_bitcnt_t trailing_zeros(Term term) {
   Linear all;
-  linear_init_term(&all, term);
+  sum_init_term(&all, term);
   mp_bitcnt_t zeros = mpz_scan1(all.constant, 0);
   for (unsigned i = 0; i < all.count; i++) {
     Term atom = all.monomials[i].atom;

@@ -1,7 +1,7 @@
 // Equality and order. An integer comparison has coprime, positive coefficients on both sides, and
 // its constant on the right.
-#include "logic/linear.h"
 #include "logic/node.h"
+#include "logic/sum.h"
 
 enum { DEEPEST_CHOICE = 4 };
 
@@ -21,7 +21,8 @@ static int sign_of_end(const Linear *difference, bool is_upper) {
   for (unsigned i = 0; i < difference->count && !is_open; i++) {
     const Monomial *monomial = &difference->monomials[i];
     bool wants_greatest = is_upper == (mpz_sgn(monomial->coefficient) > 0);
-    mpz_srcptr bound = wants_greatest ? monomial->atom->greatest : monomial->atom->least;
+    Term atom = monomial->atom;
+    mpz_srcptr bound = wants_greatest ? atom->greatest : atom->least;
     is_open = !bound;
     if (bound)
       mpz_addmul(end, monomial->coefficient, bound);
@@ -36,8 +37,7 @@ static int sign_of_end(const Linear *difference, bool is_upper) {
 static bool make_coprime(Linear *difference, bool flips) {
   mpz_t factor;
   mpz_init(factor);
-  for (unsigned i = 0; i < difference->count; i++)
-    mpz_gcd(factor, factor, difference->monomials[i].coefficient);
+  linear_gcd(factor, difference);
   if (flips)
     mpz_neg(factor, factor);
   bool is_exact = mpz_divisible_p(difference->constant, factor);
@@ -50,21 +50,21 @@ static bool make_coprime(Linear *difference, bool flips) {
 }
 
 static Term compare_sides(TermKind kind, Linear *difference) {
-  Terms *terms = difference->terms;
+  Terms *terms = difference->owner;
   Linear left, right;
-  linear_init(&left, terms);
-  linear_init(&right, terms);
+  sum_init(&left, terms);
+  sum_init(&right, terms);
   for (unsigned i = 0; i < difference->count; i++) {
     Monomial *monomial = &difference->monomials[i];
     Linear *side = mpz_sgn(monomial->coefficient) > 0 ? &left : &right;
     mpz_abs(monomial->coefficient, monomial->coefficient);
-    linear_add(side, monomial->coefficient, monomial->atom);
+    sum_add(side, monomial->coefficient, monomial->atom);
   }
   if (left.count == 0)
     mpz_set(left.constant, difference->constant);
   else
     mpz_neg(right.constant, difference->constant);
-  Term a = linear_finish(&left), b = linear_finish(&right);
+  Term a = sum_finish(&left), b = sum_finish(&right);
 
   Term (*compare)(Term, Term) = kind == TERM_EQUAL ? integer_equal : integer_less_equal;
   if (b->kind == TERM_INTEGER && a->kind == TERM_ITE && is_choice_of_literals(a, DEEPEST_CHOICE))
@@ -77,8 +77,8 @@ static Term compare_sides(TermKind kind, Linear *difference) {
 static Term compare_integers(TermKind kind, Term a, Term b) {
   Terms *terms = term_table(a);
   Linear difference;
-  linear_init_term(&difference, a);
-  linear_add_small(&difference, -1, b);
+  sum_init_term(&difference, a);
+  sum_add(&difference, SMALL_FACTOR(-1), b);
   int lowest = sign_of_end(&difference, false), highest = sign_of_end(&difference, true);
   bool is_equality = kind == TERM_EQUAL;
   Term result;

@@ -1,6 +1,6 @@
 // Constructors chosen by kind, and traversals.
-#include "logic/linear.h"
 #include "logic/node.h"
+#include "logic/sum.h"
 
 enum { FEW_ARGUMENTS = 8 };
 
@@ -13,10 +13,10 @@ static Term fold_left(Term (*operation)(Term, Term), unsigned count, const Term 
 
 static Term add_integers(Terms *terms, unsigned count, const Term *arguments) {
   Linear sum;
-  linear_init(&sum, terms);
+  sum_init(&sum, terms);
   for (unsigned i = 0; i < count; i++)
-    linear_add_small(&sum, 1, arguments[i]);
-  return linear_finish(&sum);
+    sum_add(&sum, SMALL_FACTOR(1), arguments[i]);
+  return sum_finish(&sum);
 }
 
 Term term_make(TermKind kind, const Sort *sort, unsigned count, const Term *arguments) {

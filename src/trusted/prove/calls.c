@@ -92,8 +92,8 @@ static const Clause *allocation_clause(Walk *walk, const Contract *contract) {
 }
 
 // `stmt` is NULL for a function's contract.
-static void check_frames(Walk *walk, Path path, const Contract *contract, Scope before,
-                          Scope after, const Stmt *stmt) {
+static void check_frames(Walk *walk, Path path, const Contract *contract, Scope before, Scope after,
+                         const Stmt *stmt) {
   FOR_EACH(const Frame, frame, contract->assigns) {
     Change change = {.frame = frame, .scope = after};
     walk_focus(walk, path, frame->clause->range);
@@ -101,10 +101,10 @@ static void check_frames(Walk *walk, Path path, const Contract *contract, Scope 
                 frame_holds(walk->encoder, before.state, path.state, &change, stmt != NULL), false);
   }
   if (list_length(contract->allocations) + list_length(contract->deallocations) > 0)
-    walk_oblige(
-        walk, path, (Goal){GOAL_ASSIGNS, allocation_clause(walk, contract), stmt, NULL},
-        allocation_holds(walk->encoder, before, after, contract->allocations, contract->deallocations),
-        false);
+    walk_oblige(walk, path, (Goal){GOAL_ASSIGNS, allocation_clause(walk, contract), stmt, NULL},
+                allocation_holds(walk->encoder, before, after, contract->allocations,
+                                 contract->deallocations),
+                false);
 }
 
 static void check_outcome(Walk *walk, Path path, const Contract *contract, Scope before,
@@ -166,8 +166,9 @@ static const State *forget_effects(Walk *walk, Path path, const Contract *contra
   Change change = {.frame = frame, .scope = after, .set_bits = set_bits};
   const State *state = state_havoc(encoder, path.state, &change);
   if (effects.allocates || effects.frees)
-    state = state_havoc_blocks(encoder, state, effects.frees, contract ? contract->deallocations : NULL,
-                               scope_moved(after, path.state), walk_is_search(walk));
+    state =
+        state_havoc_blocks(encoder, state, effects.frees, contract ? contract->deallocations : NULL,
+                           scope_moved(after, path.state), walk_is_search(walk));
   FOR_EACH(const Frame, other, contract ? contract->assigns : NULL) {
     change.frame = other;
     if (other != frame)

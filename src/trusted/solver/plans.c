@@ -2,7 +2,7 @@
 // the rule. Matching one gives a value for each of its arguments, and an argument that is linear in
 // the one variable it has left is solved for it.
 #include "logic/definition.h"
-#include "logic/linear.h"
+#include "logic/sum.h"
 #include "solver/engine.h"
 
 enum { MOST_PATTERNS = 14, MOST_TRIGGERS = 3, MOST_PLANS = 16, MOST_CHOSEN = 2, CHOICE_COST = 2 };
@@ -51,7 +51,7 @@ static bool isolate(Step *step, Term sum) {
   if (sum->sort->kind != SORT_INT || step->variable->sort != sum->sort)
     return false;
   Linear linear;
-  linear_init_term(&linear, sum);
+  sum_init_term(&linear, sum);
   mpz_srcptr coefficient = linear_coefficient(&linear, step->variable);
   step->factor = coefficient && mpz_fits_sint_p(coefficient) ? mpz_get_si(coefficient) : 0;
   linear_clear(&linear);

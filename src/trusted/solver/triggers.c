@@ -1,7 +1,7 @@
 // Choosing triggers. A solver matches them by shape, so arithmetic in one almost never matches:
 // `for all i, P(a[base + i])` is rebased to `for all k, P(a[k])` with i = k - base. A quantifier
 // that reads several arrays gets one such form for each.
-#include "logic/linear.h"
+#include "logic/sum.h"
 #include "solver/session.h"
 
 enum { MOST_CANDIDATES = 12, MOST_VARIABLES = 64, MOST_TRIGGERS = 3, MOST_FORMS = 8 };
@@ -106,9 +106,9 @@ static bool solve(Rebasing *rebasing, Term argument, Term value, bool is_strict)
   unsigned place = MOST_VARIABLES - 1 - (unsigned)__builtin_clzll(open);
   Term variable = choice->rule->variables->pdata[place];
   Linear sum;
-  linear_init_term(&sum, argument);
+  sum_init_term(&sum, argument);
   mpz_srcptr coefficient = linear_coefficient(&sum, variable);
-  Term factor = coefficient ? term_integer(sum.terms, coefficient) : NULL;
+  Term factor = coefficient ? term_integer(sum.owner, coefficient) : NULL;
   linear_clear(&sum);
   Term rest = factor ? term_subtract(argument, term_multiply(factor, variable)) : argument;
   if (term_contains(rest, variable))

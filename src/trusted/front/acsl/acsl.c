@@ -10,7 +10,10 @@ Acsl *acsl_new(Program *program, Diagnostics *diagnostics) {
                  .published = arena_pointer_map(arena),
                  .seen = arena_string_map(arena),
                  .functions = arena_pointer_map(arena),
-                 .datatypes = arena_pointer_map(arena), .type_names = arena_string_map(arena), .enclosing = arena_list(arena), .data_clauses = arena_list(arena)};
+                 .datatypes = arena_pointer_map(arena),
+                 .type_names = arena_string_map(arena),
+                 .enclosing = arena_list(arena),
+                 .data_clauses = arena_list(arena)};
   return acsl;
 }
 
@@ -184,7 +187,8 @@ void acsl_read_calls(Acsl *acsl, const AcslScope *scope, const Annotation *annot
 static void exit_on_return(Program *program, Function *main) {
   g_autoptr(GHashTable) status = g_hash_table_new(NULL, NULL);
   if (main->result)
-    g_hash_table_insert(status, (void *)program->exit_status, expr_variable(program->arena, main->result));
+    g_hash_table_insert(status, (void *)program->exit_status,
+                        expr_variable(program->arena, main->result));
   FOR_EACH(const Clause, clause, main->contract->exits) {
     const Expr *promise = clause->predicate;
     while (promise->kind == EXPR_IMPLIES && clause->behavior)
@@ -194,8 +198,10 @@ static void exit_on_return(Program *program, Function *main) {
     Clause *copy = arena_copy(program->arena, clause, sizeof *clause);
     copy->predicate = expr_substitute(program->arena, clause->predicate, status);
     if (expr_mentions(copy->predicate, program->exit_status))
-      main->unsupported = (Unsupported){"the exit status of a main that returns none", clause->range};
-    contract_add(program->arena, main->contract, SLOT_ENSURES, copy, (Condition){NULL, clause->behavior});
+      main->unsupported =
+          (Unsupported){"the exit status of a main that returns none", clause->range};
+    contract_add(program->arena, main->contract, SLOT_ENSURES, copy,
+                 (Condition){NULL, clause->behavior});
   }
 }
 
@@ -203,7 +209,8 @@ void acsl_finish(Acsl *acsl) {
   FOR_EACH(Function, function, acsl->program->functions) {
     if (function->contract && !function->body)
       contract_bound_deallocations(acsl->program->arena, function->contract);
-    if (function->contract && function->body && !function->is_static && g_str_equal(function->name, "main"))
+    if (function->contract && function->body && !function->is_static &&
+        g_str_equal(function->name, "main"))
       exit_on_return(acsl->program, function);
     if (function->body && !function->is_library && !function->unsupported.what)
       refuse_data_clause_users(acsl, function);

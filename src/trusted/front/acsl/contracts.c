@@ -85,11 +85,13 @@ Condition parse_for(Parser *parser) {
     list_add(chosen, arena_copy(parser->scratch, &when, sizeof when));
   } while (parser_accept(parser, ","));
   parser_expect(parser, ":");
-  return (Condition){conditions_any(parser->arena, chosen), chosen->len == 1 ? when.behavior : NULL};
+  return (Condition){conditions_any(parser->arena, chosen),
+                     chosen->len == 1 ? when.behavior : NULL};
 }
 
 static Condition condition_of(Parser *parser, const Reading *reading) {
-  return parser_repeat_condition(parser, reading->behavior ? *reading->behavior : (Condition){reading->premise, NULL});
+  return parser_repeat_condition(parser, reading->behavior ? *reading->behavior
+                                                           : (Condition){reading->premise, NULL});
 }
 
 static void read_predicate(Parser *parser, const Reading *reading, const Token *start, Slot slot,
@@ -101,7 +103,9 @@ static void read_predicate(Parser *parser, const Reading *reading, const Token *
     parser->has_result = reading->of_function && slot == SLOT_ENSURES;
     parser->has_exit_status = slot == SLOT_EXITS;
   }
-  GoalKind kind = is_postcondition ? GOAL_ENSURES : slot == SLOT_TERMINATES ? GOAL_TERMINATES : GOAL_REQUIRES;
+  GoalKind kind = is_postcondition          ? GOAL_ENSURES
+                  : slot == SLOT_TERMINATES ? GOAL_TERMINATES
+                                            : GOAL_REQUIRES;
   const Clause *clause = parse_clause(parser, start, kind, role);
   contract_add(parser->arena, reading->contract, slot, clause, condition_of(parser, reading));
 }
@@ -131,7 +135,8 @@ static void begin_behavior(Parser *parser, Reading *reading) {
     parser_fail(parser, "name", range, "this contract already has a behavior '%s'", name);
   parser_expect(parser, ":");
   parser_descend(parser);
-  reading->behavior = arena_copy(parser->arena, &(Condition){reading->premise, name}, sizeof(Condition));
+  reading->behavior =
+      arena_copy(parser->arena, &(Condition){reading->premise, name}, sizeof(Condition));
   reading->past_assumes = false;
   list_add(reading->behaviors, reading->behavior);
   if (reading->of_function)
@@ -163,9 +168,9 @@ static const GPtrArray *parse_covered(Parser *parser, GPtrArray *known) {
 
 static void read_coverage(Parser *parser, Reading *reading, const Token *start) {
   parser_expect(parser, "behaviors");
-  const GPtrArray *chosen = parse_covered(parser, reading->of_function && reading->behaviors->len == 0
-                               ? declared_of(parser)->behaviors
-                               : reading->behaviors);
+  const GPtrArray *chosen = parse_covered(
+      parser, reading->of_function && reading->behaviors->len == 0 ? declared_of(parser)->behaviors
+                                                                   : reading->behaviors);
   Range range = parser_since(parser, start);
   parser_expect(parser, ";");
   reading->behavior = NULL;
@@ -188,8 +193,11 @@ static int place_among(const Token *token, const char *const *words) {
 static void read_clause(Parser *parser, Reading *reading) {
   static const char *const with_roles[] = {"requires", "ensures", "exits", NULL};
   static const char *const abrupt[] = {"breaks", "continues", "returns", NULL};
-  static const char *const predicates[] = {[SLOT_REQUIRES] = "requires", [SLOT_TYPICALLY] = "typically", [SLOT_ENSURES] = "ensures", [SLOT_EXITS] = "exits", [SLOT_TERMINATES] = "terminates", NULL};
-  static const char *const frames[] = {[FRAME_ASSIGNS] = "assigns", [FRAME_ALLOCATES] = "allocates", [FRAME_FREES] = "frees", NULL};
+  static const char *const predicates[] = {
+      [SLOT_REQUIRES] = "requires", [SLOT_TYPICALLY] = "typically",   [SLOT_ENSURES] = "ensures",
+      [SLOT_EXITS] = "exits",       [SLOT_TERMINATES] = "terminates", NULL};
+  static const char *const frames[] = {
+      [FRAME_ASSIGNS] = "assigns", [FRAME_ALLOCATES] = "allocates", [FRAME_FREES] = "frees", NULL};
   const Token *start = parser->token;
   ClauseRole role = parse_role(parser);
   const Token *keyword = parser->token;
@@ -248,15 +256,18 @@ void parse_function_contract(Parser *parser, void *annotation) {
     declared->frames = arena_list(parser->arena);
   declared->comment = comment;
   read_clauses(parser, &(Reading){.contract = function->contract,
-                     .of_function = true,
-                     .old = label_pre(),
-                     .behaviors = arena_list(parser->scratch),
-                     .frames = declared->frames});
+                                  .of_function = true,
+                                  .old = label_pre(),
+                                  .behaviors = arena_list(parser->scratch),
+                                  .frames = declared->frames});
 }
 
 void parse_statement_contract(Parser *parser, void *contract) {
   const GPtrArray *enclosing = parser->acsl->enclosing;
   const BehaviorScope *own = enclosing->pdata[enclosing->len - 1];
-  read_clauses(parser, &(Reading){.contract = contract, .old = own->entry, .premise = parse_for(parser).holds,
-     .behaviors = own->behaviors, .frames = arena_list(parser->scratch)});
+  read_clauses(parser, &(Reading){.contract = contract,
+                                  .old = own->entry,
+                                  .premise = parse_for(parser).holds,
+                                  .behaviors = own->behaviors,
+                                  .frames = arena_list(parser->scratch)});
 }

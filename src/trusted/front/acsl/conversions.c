@@ -213,9 +213,13 @@ static void check_truth_value(Parser *parser, const Expr *expr) {
   while (expr->kind == EXPR_AT || expr->kind == EXPR_LET)
     expr = expr->operands[expr->count - 1];
   if (expr->kind == EXPR_FUNCTION)
-    parser_fail(parser, "type", expr->range, "'%s' is a C function, not a predicate", expr->function->name);
-  if (expr->kind == EXPR_VARIABLE && expr->variable->kind != VARIABLE_BOUND && names_predicate(parser, expr->variable->name))
-    parser_fail(parser, "name", expr->range, "'%s' is both a predicate and a variable; rename one, or write '%s != 0'", expr->variable->name, expr->variable->name);
+    parser_fail(parser, "type", expr->range, "'%s' is a C function, not a predicate",
+                expr->function->name);
+  if (expr->kind == EXPR_VARIABLE && expr->variable->kind != VARIABLE_BOUND &&
+      names_predicate(parser, expr->variable->name))
+    parser_fail(parser, "name", expr->range,
+                "'%s' is both a predicate and a variable; rename one, or write '%s != 0'",
+                expr->variable->name, expr->variable->name);
 }
 
 const Expr *convert(Parser *parser, const Expr *expr, const Type *type) {

@@ -55,7 +55,9 @@ bool note_data_clause(Parser *parser, Unsupported why) {
     return false;
   Acsl *acsl = parser->acsl;
   DataClause *clause = ARENA_NEW(parser->arena, DataClause);
-  *clause = (DataClause){.why = why, .variables = arena_pointer_map(parser->arena), .cells = arena_list(parser->arena)};
+  *clause = (DataClause){.why = why,
+                         .variables = arena_pointer_map(parser->arena),
+                         .cells = arena_list(parser->arena)};
   parser->labels = NULL;
   parser->here = label_here();
   // It may use more that is not modelled, such as model fields, and that is no error.
@@ -87,7 +89,8 @@ typedef struct {
 } Search;
 
 static void note_type(Search *search, const Type *type) {
-  search->is_found |= search->clause->type && holds_type(type, search->clause->type, search->passed);
+  search->is_found |=
+      search->clause->type && holds_type(type, search->clause->type, search->passed);
 }
 
 static void note_access(Search *search, const Type *type) {
@@ -105,7 +108,8 @@ static bool search_expr(const Expr *expr, void *data) {
 }
 
 static bool is_through_pointer(const Expr *lvalue) {
-  return lvalue->kind != EXPR_VARIABLE && (lvalue->operands[0]->type->kind == TYPE_POINTER || is_through_pointer(lvalue->operands[0]));
+  return lvalue->kind != EXPR_VARIABLE && (lvalue->operands[0]->type->kind == TYPE_POINTER ||
+                                           is_through_pointer(lvalue->operands[0]));
 }
 
 static bool search_stmt(const Stmt *stmt, void *data) {

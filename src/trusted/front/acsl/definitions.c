@@ -382,8 +382,10 @@ void parse_definitions(Parser *parser, void *symbols) {
     }
     parser->token = definition->start;
     // The nameless symbol keeps one that speaks of static variables from being shared.
-    if (!definition->body && definition->lemma && note_data_clause(parser, definition->lemma->unsupported))
-      list_add(batch.symbols, arena_copy(parser->arena, &(Symbol){.kind = SYMBOL_LEMMA, .name = ""}, sizeof(Symbol)));
+    if (!definition->body && definition->lemma &&
+        note_data_clause(parser, definition->lemma->unsupported))
+      list_add(batch.symbols, arena_copy(parser->arena, &(Symbol){.kind = SYMBOL_LEMMA, .name = ""},
+                                         sizeof(Symbol)));
     if (definition->lemma && definition->axioms &&
         (definition->lemma->is_axiom || token_is(definition->start, "axiom")))
       list_add(definition->axioms, definition->lemma);

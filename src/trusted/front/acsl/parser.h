@@ -3,8 +3,8 @@
 // out to the nearest parser_attempt, so everything is allocated in an arena.
 #pragma once
 
-#include "front/acsl/lexer.h"
 #include "core/builder.h"
+#include "front/acsl/lexer.h"
 
 #include <setjmp.h>
 
@@ -33,15 +33,15 @@ typedef struct {
 struct Acsl {
   Program *program;
   Diagnostics *diagnostics;
-  Symbols symbols;       // of this translation unit
-  Symbols library;       // read when first needed
-  const char *share;     // NULL once the library has been read
-  GHashTable *published; // the library's functions and axioms that the program holds
-  GHashTable *seen;      // annotation_key to the list of Symbol that it defines
-  GHashTable *functions; // Function to what its contracts have declared
-  GHashTable *datatypes; // each sum type to its constructors
-  GHashTable *type_names; // of abstract types, to how many have it
-  GPtrArray *enclosing; // BehaviorScope: of the statement contracts round the place being read
+  Symbols symbols;         // of this translation unit
+  Symbols library;         // read when first needed
+  const char *share;       // NULL once the library has been read
+  GHashTable *published;   // the library's functions and axioms that the program holds
+  GHashTable *seen;        // annotation_key to the list of Symbol that it defines
+  GHashTable *functions;   // Function to what its contracts have declared
+  GHashTable *datatypes;   // each sum type to its constructors
+  GHashTable *type_names;  // of abstract types, to how many have it
+  GPtrArray *enclosing;    // BehaviorScope: of the statement contracts round the place being read
   GPtrArray *data_clauses; // see data.c
 };
 
@@ -53,12 +53,12 @@ typedef struct {
   jmp_buf *escape;
   Unsupported unsupported; // why the last attempt ended, unless an error ended it
   unsigned depth;
-  size_t repeated;  // nodes that occur more than once in what has been built
-  bool is_library;  // reads the library's own contracts
-  bool uses_static; // has met a name that belongs to this translation unit
-  bool in_then;     // between ? and :, where a colon does not follow a name
+  size_t repeated;      // nodes that occur more than once in what has been built
+  bool is_library;      // reads the library's own contracts
+  bool uses_static;     // has met a name that belongs to this translation unit
+  bool in_then;         // between ? and :, where a colon does not follow a name
   bool names_functions; // in a `calls` clause
-  GPtrArray *bound; // Variable, innermost last
+  GPtrArray *bound;     // Variable, innermost last
 
   GPtrArray *labels;       // of the logic definition being read; else NULL
   const Label *here;       // what Here means
@@ -199,7 +199,6 @@ bool at_label_list(const Parser *parser);
 const Label *current_label(const Parser *parser);
 // Whether its value can differ between states. An \at counts only if `through_at`.
 const Expr *find_state_read(const Expr *expr, bool through_at);
-
 
 // definitions.c, inductive.c and datatypes.c
 

@@ -25,7 +25,8 @@ static void read_loop_clause(Parser *parser, LoopContract *contract, Condition w
   if (role != CLAUSE_ASSERT && !parser_at(parser, "invariant"))
     parser_expect(parser, "invariant");
   if (parser_accept(parser, "invariant")) {
-    loop_add_invariant(parser->arena, contract, parse_clause(parser, start, GOAL_INVARIANT_INIT, role), when);
+    loop_add_invariant(parser->arena, contract,
+                       parse_clause(parser, start, GOAL_INVARIANT_INIT, role), when);
   } else if (parser_accept(parser, "assigns")) {
     loop_add_frame(parser->arena, contract, parse_frame(parser, start, GOAL_LOOP_ASSIGNS), when);
   } else if (parser_accept(parser, "variant")) {
@@ -64,7 +65,8 @@ void parse_assertions(Parser *parser, void *statements) {
       parser_unsupported(parser, parser->token->range, "an invariant outside a loop annotation");
     if (!parser_accept(parser, "assert") && role == CLAUSE_ASSERT)
       parser_expected_keyword(parser, "'assert', 'check' or 'admit'", keywords);
-    statements_add_clause(parser->arena, statements, parse_clause(parser, start, GOAL_ASSERT, role), when);
+    statements_add_clause(parser->arena, statements, parse_clause(parser, start, GOAL_ASSERT, role),
+                          when);
   }
 }
 

@@ -61,9 +61,13 @@ const GPtrArray *symbols_find(Parser *parser, SymbolKind kind, const char *name)
 }
 
 bool names_predicate(const Parser *parser, const char *name) {
-  const GPtrArray *overloads = parser->is_library ? NULL : g_hash_table_lookup(parser->acsl->symbols.by_kind[SYMBOL_FUNCTION], name);
+  const GPtrArray *overloads =
+      parser->is_library
+          ? NULL
+          : g_hash_table_lookup(parser->acsl->symbols.by_kind[SYMBOL_FUNCTION], name);
   FOR_EACH(const Symbol, symbol, overloads)
-    if (!symbol->function || (symbol->function->parameters->len == 0 && symbol->function->type->kind == TYPE_BOOLEAN))
+    if (!symbol->function ||
+        (symbol->function->parameters->len == 0 && symbol->function->type->kind == TYPE_BOOLEAN))
       return true;
   return false;
 }

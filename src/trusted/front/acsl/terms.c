@@ -119,7 +119,9 @@ const Expr *finite_binders(Parser *parser, const GPtrArray *binders) {
   const Expr *all = NULL;
   FOR_EACH(const Variable, binder, binders)
     if (binder->type->kind == TYPE_FLOAT)
-      all = conjoin(parser, all, make(parser, EXPR_IS_FINITE, type_boolean(), binder->range, expr_variable(parser->arena, binder), NULL));
+      all = conjoin(parser, all,
+                    make(parser, EXPR_IS_FINITE, type_boolean(), binder->range,
+                         expr_variable(parser->arena, binder), NULL));
   return all;
 }
 
@@ -133,7 +135,8 @@ static const Expr *parse_quantifier(Parser *parser) {
   const Expr *finite = finite_binders(parser, binders);
   if (finite)
     body = expr_test(parser->arena, is_universal ? EXPR_IMPLIES : EXPR_AND, finite, body);
-  Expr *quantifier = expr_quantifier(parser->arena, is_universal ? EXPR_FORALL : EXPR_EXISTS, binders, body);
+  Expr *quantifier =
+      expr_quantifier(parser->arena, is_universal ? EXPR_FORALL : EXPR_EXISTS, binders, body);
   quantifier->range = parser_since(parser, start);
   return quantifier;
 }

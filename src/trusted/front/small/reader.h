@@ -5,9 +5,9 @@
 // reports nothing more, and returns placeholders, so callers need not check each step.
 #pragma once
 
+#include "core/builder.h"
 #include "front/common/loaders.h"
 #include "front/small/lexer.h"
-#include "core/builder.h"
 
 typedef struct SmallReader SmallReader;
 
