@@ -239,13 +239,21 @@ static const State *without_row(Encoder *encoder, const State *state, const Heap
   return rest == array ? state : state_with_heap(encoder, state, heap, rest);
 }
 
+// Whether it is a named array with stores at known blocks. Any other store may be at a local's
+// block, and may have been given its kind when paths were merged.
+static bool has_plain_stores(Term kinds) {
+  while (kinds->kind == TERM_STORE && kinds->arguments[1]->kind == TERM_INTEGER)
+    kinds = kinds->arguments[0];
+  return kinds->kind == TERM_APPLY;
+}
+
 const State *state_undeclare(Encoder *encoder, const State *state, const Variable *local,
                              const State *outer) {
   Term block = local->in_memory ? state_local_block(encoder, state, local) : NULL;
   if (block) {
     const Block *info = block_info(encoder, block);
     Term kinds = state_heap(encoder, state, &encoder->kinds);
-    state = info && info->kinds_base == array_base(kinds) && array_base(kinds)->kind == TERM_APPLY
+    state = info && info->kinds_base == array_base(kinds) && has_plain_stores(kinds)
                 ? without_row(encoder, state, &encoder->kinds, block)
                 : with_kind(encoder, state, block, number(encoder, BLOCK_DEAD));
     FOR_EACH(const Cells, cells, cells_in(encoder, local->type)) {
@@ -253,6 +261,8 @@ const State *state_undeclare(Encoder *encoder, const State *state, const Variabl
         state = without_row(encoder, state, &cells->values[part], block);
       state = without_row(encoder, state, &cells->set, block);
     }
+    if (!info || info->number > FIRST_PRIVATE_BLOCK)
+      note_death(encoder, state);
   }
   return state_restore(encoder, state, local, outer);
 }
@@ -291,5 +301,7 @@ const State *state_allocate(Encoder *encoder, const State *state, const Stmt *al
 const State *state_free(Encoder *encoder, const State *state, const Expr *pointer) {
   // The null block is dead already.
   Term block = encode_in(encoder, scope_of(state), pointer).parts[0];
-  return with_kind(encoder, state, block, number(encoder, BLOCK_DEAD));
+  state = with_kind(encoder, state, block, number(encoder, BLOCK_DEAD));
+  note_death(encoder, state);
+  return state;
 }

@@ -169,18 +169,21 @@ const State *memory_assign(Encoder *encoder, const State *state, Address address
   if (is_bulky && value->kind == EXPR_AGGREGATE) {
     if (!state->origin->is_scratch)
       state = memory_zero(encoder, state, address, type);
-    return assign_members(encoder, state, address, type, value, scope);
+    return forget_padding(encoder, assign_members(encoder, state, address, type, value, scope),
+                          address, type, true);
   }
   Place from = is_bulky ? encode_place(encoder, scope, value) : (Place){0};
   if (from.state) {
     Run run = {address,        number_unsigned(encoder, type->size),
                copied_content, from.state,
                from.address,   NULL};
-    return write_run(encoder, state, &run, cells_in(encoder, type));
+    return forget_padding(encoder, write_run(encoder, state, &run, cells_in(encoder, type)),
+                          address, type, true);
   }
   Value stored = encode_copy(encoder, scope, value);
   stored.type = type;
-  return encode_store(encoder, state, address, stored);
+  return encode_store(encoder, forget_padding(encoder, state, address, type, false), address,
+                      stored);
 }
 
 const State *state_write(Encoder *encoder, const State *state, const Variable *variable,

@@ -11,15 +11,6 @@ static Term bits_of(Encoder *encoder, Term whole, uint64_t first, uint64_t count
   return term_mod(term_div(whole, power_of_two(encoder, first)), power_of_two(encoder, count));
 }
 
-static Term integer_function(Encoder *encoder, const char *name, Term argument) {
-  return unspecified(encoder, name, sort_int(encoder->terms), 1, &argument);
-}
-
-static Term block_address(Encoder *encoder, Term block) {
-  Term zero = number(encoder, 0);
-  return term_ite(term_equal(block, zero), zero, integer_function(encoder, "address", block));
-}
-
 Value pointer_at(Encoder *encoder, const Type *type, Address address) {
   Term unit = number_unsigned(encoder, type->element->align);
   Term is_aligned = term_equal(term_mod(address.byte_offset, unit), number(encoder, 0));
@@ -29,40 +20,6 @@ Value pointer_at(Encoder *encoder, const Type *type, Address address) {
         is_aligned, offset,
         unspecified(encoder, "misaligned", offset->sort, 2, (Term[]){address.byte_offset, unit}));
   return value_pointer(encoder, type, address.block, offset);
-}
-
-Term encode_pointer_number(Encoder *encoder, Value pointer) {
-  Address target = value_address(encoder, pointer);
-  Term zero = number(encoder, 0), base = block_address(encoder, target.block);
-  Term sum = term_add(base, target.byte_offset);
-  Term integer = term_wrap(sum, encoder->program->target.pointer_size * CHAR_BIT, false);
-  if (target.block == zero)
-    return integer;
-  // Only a pointer into its object, or just past it, is sure to come back from its number.
-  Term inside = term_and(
-      term_not(term_equal(target.block, zero)),
-      term_and(term_less_equal(zero, target.byte_offset),
-               term_less_equal(target.byte_offset, encoder_block_size(encoder, target.block))));
-  Term facts[] = {
-      term_less(zero, base), term_equal(integer, sum),
-      term_equal(integer_function(encoder, "block_at", integer), target.block),
-      term_equal(integer_function(encoder, "offset_at", integer), target.byte_offset),
-      term_equal(term_mod(base, number_unsigned(encoder, pointer.type->element->align)), zero)};
-  know(encoder, term_implies(inside, term_all(encoder->terms, G_N_ELEMENTS(facts), facts)));
-  return integer;
-}
-
-Value integer_to_pointer(Encoder *encoder, Term integer, const Type *type) {
-  Term zero = number(encoder, 0);
-  integer = term_wrap(integer, encoder->program->target.pointer_size * CHAR_BIT, false);
-  if (integer->kind == TERM_INTEGER)
-    return pointer_at(encoder, type, (Address){zero, integer, NULL});
-  Term is_null = term_equal(integer, zero);
-  Address target = {term_ite(is_null, zero, integer_function(encoder, "block_at", integer)),
-                    term_ite(is_null, zero, integer_function(encoder, "offset_at", integer)), NULL};
-  know(encoder,
-       term_equal(term_add(block_address(encoder, target.block), target.byte_offset), integer));
-  return pointer_at(encoder, type, target);
 }
 
 Term bytes_span(Encoder *encoder, Address address, const Type *type, unsigned *count) {
@@ -121,11 +78,13 @@ Value bytes_load(Encoder *encoder, Term row, Address address, const Type *type) 
 
 static Term float_to_bits(Encoder *encoder, Value value) {
   Term real = value.parts[0];
-  if (real->kind == TERM_FLOAT)
+  if (real->kind == TERM_FLOAT &&
+      term_make(TERM_FLOAT_IS_NAN, sort_bool(encoder->terms), 1, &real)->kind == TERM_FALSE)
     return term_integer(encoder->terms, real->integer);
   // A NaN has many patterns, so each store gets its own.
   Term bits = encoder->binder_depth > 0
-                  ? integer_function(encoder, value.type->bits == 32 ? "bits32" : "bits64", real)
+                  ? unspecified(encoder, value.type->bits == 32 ? "bits32" : "bits64",
+                                sort_int(encoder->terms), 1, &real)
                   : fresh_integer(encoder, "bits");
   bits = term_wrap(bits, value.type->bits, false);
   know(encoder, term_equal(term_make(TERM_FLOAT_FROM_BITS, real->sort, 1, &bits), real));
@@ -136,7 +95,7 @@ Term bytes_store(Encoder *encoder, Term row, Address address, Value value) {
   const Type *type = value.type;
   unsigned count = 0;
   Term first = bytes_span(encoder, address, type, &count);
-  Term whole = type->kind == TYPE_POINTER ? encode_pointer_number(encoder, value)
+  Term whole = type->kind == TYPE_POINTER ? encode_pointer_number(encoder, value, false)
                : type->kind == TYPE_FLOAT ? float_to_bits(encoder, value)
                : type->is_signed          ? term_wrap(value.parts[0], type->bits, false)
                                           : value.parts[0];

@@ -73,6 +73,8 @@ static Encoder *encoder_make(Terms *terms, const Program *program, const Functio
       .initial_rows = arena_pointer_map(arena),
       .row_changes = arena_pointer_map(arena),
       .defined_rows = arena_pointer_map(arena),
+      .exposures = arena_pointer_map(arena),
+      .deaths = arena_list(arena),
       .provenances = arena_pointer_map(arena),
       .joined_bytes = arena_pointer_map(arena),
       .last_private = FIRST_PRIVATE_BLOCK + 1,

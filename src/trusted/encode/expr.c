@@ -261,7 +261,15 @@ static Value evaluate_strict(Encoder *encoder, Scope scope, const Expr *expr) {
   Value *operands = ARENA_ARRAY(encoder->arena, Value, expr->count + 1);
   for (unsigned i = 0; i < expr->count; i++)
     operands[i] = encode_in(encoder, scope, expr->operands[i]);
-  return encode_operator(encoder, expr, operands);
+  Value value = encode_operator(encoder, expr, operands);
+  if (!expr_is(expr, TRAIT_EQUALITY) || operands[0].type->kind != TYPE_POINTER ||
+      operands[1].type->kind != TYPE_POINTER)
+    return value;
+  Term coincide =
+      addresses_coincide(encoder, scope.state, operands[0], operands[1], expr->is_in_code);
+  return value_scalar(encoder, expr->type,
+                      expr->kind == EXPR_EQUAL ? term_or(value.parts[0], coincide)
+                                               : term_and(value.parts[0], term_not(coincide)));
 }
 
 static Value evaluate_node(Encoder *encoder, Scope scope, const Expr *expr) {

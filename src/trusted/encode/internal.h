@@ -91,6 +91,9 @@ struct Encoder {
   GHashTable *joined_bytes; // the weighted sum of a number's bytes, to the number
   GHashTable *defined_rows; // those that define_row has named
   GHashTable *provenances;
+  GHashTable *exposures; // the number that a pointer was converted to, to where it pointed
+  GPtrArray *deaths;     // State: each just after a death, since the first such conversion
+  bool has_death;
   Limiting limiting;
   bool is_limiting_fixed; // by a run-time check; otherwise each predicate has LIMITS_WRITTEN
   long last_static, last_shared, last_private;
@@ -193,9 +196,22 @@ Value bytes_load(Encoder *encoder, Term row, Address address, const Type *type);
 Term bytes_store(Encoder *encoder, Term row, Address address, Value value);
 // The bytes that hold a scalar: `count` of them from the one returned.
 Term bytes_span(Encoder *encoder, Address address, const Type *type, unsigned *count);
-Term encode_pointer_number(Encoder *encoder, Value pointer);
-Value integer_to_pointer(Encoder *encoder, Term integer, const Type *type);
 Value pointer_at(Encoder *encoder, const Type *type, Address address);
+
+// addresses.c
+// `is_conversion` is false for a pointer that is only laid out as bytes.
+Term encode_pointer_number(Encoder *encoder, Value pointer, bool is_conversion);
+Value integer_to_pointer(Encoder *encoder, Term integer, const Type *type);
+// Some object may have died on the way to this state.
+void note_death(Encoder *encoder, const State *after);
+// Whether the pointers are into different objects, and yet have one address.
+Term addresses_coincide(Encoder *encoder, const State *state, Value left, Value right,
+                        bool is_in_code);
+
+// padding.c
+// With `has_members` they are stored already, so a byte that a bit-field has a part of is kept.
+const State *forget_padding(Encoder *encoder, const State *state, Address address, const Type *type,
+                            bool has_members);
 
 // blocks.c
 const Block *block_info(const Encoder *encoder, Term block);

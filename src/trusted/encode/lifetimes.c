@@ -74,6 +74,8 @@ const State *state_havoc_blocks(Encoder *encoder, const State *before, bool may_
       state_with_heap(encoder, before, &encoder->kinds,
                       choose_rows(encoder, &encoder->kinds, block, term_or(is_new, may_die),
                                   term_ite(lives, allocated, dead), kinds));
+  if (may_free)
+    note_death(encoder, state);
   FOR_EACH(const Cells, cells, encoder->cells) {
     for (unsigned part = 0; part <= cells->count; part++) {
       const Heap *heap = part < cells->count ? &cells->values[part] : &cells->set;

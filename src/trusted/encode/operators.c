@@ -36,7 +36,7 @@ static bool fits(const Type *from, const Type *to) {
 static Term cast_to_number(Encoder *encoder, Value operand, const Type *type) {
   Term value = operand.parts[0];
   if (operand.type->kind == TYPE_POINTER)
-    value = encode_pointer_number(encoder, operand);
+    value = encode_pointer_number(encoder, operand, true);
   else if (operand.type->kind == TYPE_BOOLEAN)
     value = term_ite(value, number(encoder, 1), number(encoder, 0));
   if (!type_is_integral(type))

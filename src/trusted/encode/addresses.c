@@ -1,0 +1,184 @@
+// Pointers as numbers, and when pointers into two objects can be equal. The machine may put one
+// object right after another, merge string literals, and use the place of a dead object again.
+#include "encode/internal.h"
+
+// A pointer that the code has converted to a number.
+typedef struct {
+  Address target;
+  Term is_inside;
+} Exposure;
+
+static Term integer_function(Encoder *encoder, const char *name, Term argument) {
+  return unspecified(encoder, name, sort_int(encoder->terms), 1, &argument);
+}
+
+static Term block_address(Encoder *encoder, Term block) {
+  Term zero = number(encoder, 0);
+  return term_ite(term_equal(block, zero), zero, integer_function(encoder, "address", block));
+}
+
+static Address address_where(Term condition, Address then, Address otherwise) {
+  return (Address){term_ite(condition, then.block, otherwise.block),
+                   term_ite(condition, then.byte_offset, otherwise.byte_offset), NULL};
+}
+
+// What lies at the address now. It is what lay there at first, until that dies.
+static Address found_at(Encoder *encoder, Term integer) {
+  Address found = {integer_function(encoder, "block_at", integer),
+                   integer_function(encoder, "offset_at", integer), NULL};
+  for (unsigned i = 0; i < encoder->deaths->len; i++) {
+    Address later = {
+        integer_function(encoder, arena_printf(encoder->arena, "block_at_%u", i + 1), integer),
+        integer_function(encoder, arena_printf(encoder->arena, "offset_at_%u", i + 1), integer),
+        NULL};
+    found = address_where(block_has_died(encoder, encoder->deaths->pdata[i], found.block), later,
+                          found);
+  }
+  return found;
+}
+
+void note_death(Encoder *encoder, const State *after) {
+  encoder->has_death = true;
+  if (g_hash_table_size(encoder->exposures) > 0)
+    list_add(encoder->deaths, after);
+}
+
+static const Variable *literal_in(const Encoder *encoder, Term block) {
+  const Block *info = block_info(encoder, block);
+  return info && info->variable && info->variable->is_string_literal ? info->variable : NULL;
+}
+
+Term encode_pointer_number(Encoder *encoder, Value pointer, bool is_conversion) {
+  Address target = value_address(encoder, pointer);
+  Term zero = number(encoder, 0), base = block_address(encoder, target.block);
+  Term sum = term_add(base, target.byte_offset), size = encoder_block_size(encoder, target.block);
+  Term integer = term_wrap(sum, encoder->program->target.pointer_size * CHAR_BIT, false);
+  if (target.block == zero)
+    return integer;
+  // Only a pointer into its object, or just past it, is sure to come back from its number.
+  Term inside = term_and(term_not(term_equal(target.block, zero)),
+                         term_and(term_less_equal(zero, target.byte_offset),
+                                  term_less_equal(target.byte_offset, size)));
+  Term facts[] = {
+      term_less(zero, base), term_equal(integer, sum),
+      term_equal(term_mod(base, number_unsigned(encoder, pointer.type->element->align)), zero)};
+  know(encoder, term_implies(inside, term_all(encoder->terms, G_N_ELEMENTS(facts), facts)));
+  // A number that code can compare may be that of another pointer too.
+  Term is_unique = inside;
+  if (is_conversion && encoder->binder_depth == 0) {
+    g_hash_table_insert(encoder->exposures, (void *)integer,
+                        arena_copy(encoder->arena, &(Exposure){target, inside}, sizeof(Exposure)));
+    is_unique = term_and(term_and(inside, term_less(target.byte_offset, size)),
+                         truth(encoder, !literal_in(encoder, target.block)));
+  }
+  Address found = found_at(encoder, integer);
+  know(encoder,
+       term_implies(is_unique, term_and(term_equal(found.block, target.block),
+                                        term_equal(found.byte_offset, target.byte_offset))));
+  return integer;
+}
+
+Value integer_to_pointer(Encoder *encoder, Term integer, const Type *type) {
+  Term zero = number(encoder, 0);
+  integer = term_wrap(integer, encoder->program->target.pointer_size * CHAR_BIT, false);
+  if (integer->kind == TERM_INTEGER)
+    return pointer_at(encoder, type, (Address){zero, integer, NULL});
+  Address target = address_where(term_equal(integer, zero), (Address){zero, zero, NULL},
+                                 found_at(encoder, integer));
+  know(encoder,
+       term_equal(term_add(block_address(encoder, target.block), target.byte_offset), integer));
+  const Exposure *exposure = g_hash_table_lookup(encoder->exposures, integer);
+  return pointer_at(encoder, type,
+                    exposure ? address_where(exposure->is_inside, exposure->target, target)
+                             : target);
+}
+
+// --- Equality ---
+
+static Term is_chosen(Encoder *encoder, const char *choice, Term first, Term second) {
+  return unspecified(encoder, choice, sort_bool(encoder->terms), 2, (Term[]){first, second});
+}
+
+// Adds the blocks that the term chooses among. False if one is not known by its number.
+static bool find_blocks(Term block, GPtrArray *blocks) {
+  if (g_ptr_array_find(blocks, block, NULL))
+    return true;
+  list_add(blocks, block);
+  if (block->kind != TERM_ITE)
+    return block->kind == TERM_INTEGER;
+  bool is_known = find_blocks(block->arguments[1], blocks);
+  return find_blocks(block->arguments[2], blocks) && is_known;
+}
+
+static Term is_followed_by(Encoder *encoder, Address end, Address start) {
+  return term_and(term_and(term_equal(end.byte_offset, encoder_block_size(encoder, end.block)),
+                           term_equal(start.byte_offset, number(encoder, 0))),
+                  is_chosen(encoder, "adjacent", end.block, start.block));
+}
+
+// The unit that lies `distance` before the end; NULL if it is zero.
+static const Expr *unit_from_end(const Variable *literal, int64_t distance) {
+  const Expr *units = literal->initializer;
+  for (unsigned i = 0; i < units->count; i++)
+    if (units->positions[i] == literal->type->length - distance)
+      return mpz_sgn(units->operands[i]->integer) ? units->operands[i] : NULL;
+  return NULL;
+}
+
+static bool end_alike(const Variable *a, const Variable *b) {
+  bool are_alike = a->type->element->size == b->type->element->size;
+  for (int64_t i = 1; are_alike && i <= MIN(a->type->length, b->type->length); i++)
+    are_alike = expr_equal(unit_from_end(a, i), unit_from_end(b, i));
+  return are_alike;
+}
+
+static Term are_merged(Encoder *encoder, Address a, const GPtrArray *lefts, Address b,
+                       const GPtrArray *rights) {
+  Term any = truth(encoder, false);
+  FOR_EACH(const struct TermNode, left, lefts) {
+    FOR_EACH(const struct TermNode, right, literal_in(encoder, left) ? rights : NULL) {
+      if (left == right || !literal_in(encoder, right) ||
+          !end_alike(literal_in(encoder, left), literal_in(encoder, right)))
+        continue;
+      Term conjuncts[] = {
+          term_equal(a.block, left), term_equal(b.block, right),
+          term_equal(term_subtract(encoder_block_size(encoder, left), a.byte_offset),
+                     term_subtract(encoder_block_size(encoder, right), b.byte_offset)),
+          term_and(is_chosen(encoder, "merged", left, right),
+                   is_chosen(encoder, "merged", right, left))};
+      any = term_or(any, term_all(encoder->terms, G_N_ELEMENTS(conjuncts), conjuncts));
+    }
+  }
+  return any;
+}
+
+static bool is_received(Encoder *encoder, Term block) {
+  return term_less_equal(number(encoder, 0), block)->kind == TERM_TRUE;
+}
+
+// Two received pointers that the machine finds equal can be taken to share a block, so only objects
+// that the proof tells apart matter.
+Term addresses_coincide(Encoder *encoder, const State *state, Value left, Value right,
+                        bool is_in_code) {
+  Address a = value_address(encoder, left), b = value_address(encoder, right);
+  Term zero = number(encoder, 0), any = truth(encoder, false);
+  if (a.block == b.block || a.block == zero || b.block == zero ||
+      left.type->element->kind == TYPE_FUNCTION)
+    return any;
+  g_autoptr(GPtrArray) lefts = g_ptr_array_new();
+  g_autoptr(GPtrArray) rights = g_ptr_array_new();
+  bool knows_left = find_blocks(a.block, lefts), knows_right = find_blocks(b.block, rights);
+  if ((knows_left && knows_right) || (is_in_code && knows_left != knows_right &&
+                                      !is_received(encoder, knows_left ? b.block : a.block)))
+    any = term_or(term_or(is_followed_by(encoder, a, b), is_followed_by(encoder, b, a)),
+                  are_merged(encoder, a, lefts, b, rights));
+  if (is_in_code && encoder->has_death && encoder->program->skips[CHECK_DANGLING])
+    any = term_or(any,
+                  term_and(term_or(block_has_died(encoder, state, a.block),
+                                   block_has_died(encoder, state, b.block)),
+                           term_equal(term_add(block_address(encoder, a.block), a.byte_offset),
+                                      term_add(block_address(encoder, b.block), b.byte_offset))));
+  Term are_objects =
+      term_and(term_not(term_equal(a.block, zero)), term_not(term_equal(b.block, zero)));
+  return term_and(term_and(are_objects, term_not(term_equal(a.block, b.block))), any);
+}
