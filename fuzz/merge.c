@@ -1,5 +1,6 @@
 // The input is the reports of shards, with a backquote between them. What merges is also rendered.
 #include "report/merge.h"
+#include "report/fingerprint.h"
 #include "report/html.h"
 #include "report/sarif.h"
 #include "report/text.h"
@@ -24,10 +25,11 @@ static void add_sources(Arena *arena, Sources *sources, json_t *value) {
 static void render(Arena *arena, json_t *report) {
   Sources *sources = sources_new(arena);
   add_sources(arena, sources, report);
+  fingerprint_report(arena, report, sources);
   char *text = NULL;
   size_t length = 0;
   FILE *stream = open_memstream(&text, &length);
-  text_print_report(stream, report, sources, -1);
+  text_print_report(stream, report, sources, NULL);
   fclose(stream);
   free(text);
   g_free(sarif_log(report));

@@ -125,6 +125,26 @@ class Server(support.TestCase):
         [diagnostic] = client.diagnostics(self.path)
         self.assertEqual(diagnostic["range"]["start"]["character"], 39)
 
+    def test_a_header_gets_the_flags_of_a_source_that_includes_it(self):
+        client = self.start()
+        self.write("other.c", "")
+        self.write("user.c", '#include "all.h"\n')
+        self.write("inc/all.h", "# include <deep/one.h>\n")
+        header = self.write("inc/deep/one.h", RIGHT.replace("return 1", "return ONE"))
+        for value, codes in ((1, []), (2, ["ensures"])):
+            self.write("compile_commands.json", json.dumps([
+                {"directory": str(self.folder), "file": name, "command": f"cc -Iinc -DONE={one}"}
+                for name, one in (("other.c", 3 - value), ("user.c", value))]))
+            client.open(header, header.read_text())
+            self.assertEqual([each["code"] for each in client.diagnostics(header)], codes)
+
+    def test_an_accepted_finding_is_only_information(self):
+        self.write("a é.c", WRONG)
+        self.proviso("verify", "--baseline=known", "--update-baseline", "a é.c")
+        client = self.start(f"--baseline={self.folder}/known")
+        client.open(self.path, "int f(int d) { return 1 / d; }\n" + WRONG)
+        self.assertEqual([each["severity"] for each in client.diagnostics(self.path)], [1, 3])
+
     def test_a_file_that_the_database_lacks(self):
         client = self.start()
         self.write("compile_commands.json", "[]")

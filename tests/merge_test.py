@@ -1,5 +1,6 @@
 """Shards, and joining them."""
 import json
+import re
 
 import support
 
@@ -40,7 +41,7 @@ class Merge(support.TestCase):
             merged = self.proviso("merge", "--json", *reversed(files))
             self.assertEqual(support.report_of(merged), whole)
         text = self.proviso("verify", "a.c").stdout
-        self.assertEqual(self.proviso("merge", *files).stdout, text.rpartition(",")[0] + ")\n")
+        self.assertEqual(self.proviso("merge", *files).stdout, re.sub(r",? +[\d.]+ s\b", "", text))
 
     def test_missing_repeated_and_mismatched_shards_are_refused(self):
         self.write("a.c", "int f(void) { return 1; }\nint g(void) { return 2; }\n")

@@ -23,6 +23,9 @@ class Sarif(support.TestCase):
         [result] = run["results"]
         self.assertEqual((result["ruleId"], result["level"]), ("division", "error"))
         self.assertEqual([rule["id"] for rule in run["tool"]["driver"]["rules"]], ["division"])
+        [rule] = run["tool"]["driver"]["rules"]
+        self.assertIn("divisor", rule["fullDescription"]["text"])
+        self.assertIn("requires", rule["help"]["text"])
         place = result["locations"][0]["physicalLocation"]
         self.assertEqual(place["artifactLocation"]["uri"], "src/%C3%A9%20%231.c")
         [flow] = result["codeFlows"][0]["threadFlows"]

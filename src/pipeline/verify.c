@@ -108,12 +108,14 @@ static json_t *work(size_t index, void *data) {
   const Run *run = data;
   const Unit *unit = run->queue->pdata[index];
   unsigned kills = pool_kill_count();
+  g_autoptr(GTimer) timer = g_timer_new();
   json_t *outcome = unit->function ? verify_function(&run->prover, run->recall, unit->function)
                     : unit->lemma  ? verify_lemma(&run->prover, unit->lemma)
                                    : vacuity_of_program(&run->prover);
   // A worker that was killed may have an answer next time.
   if (unit->slot && (kills == pool_kill_count() || report_is(outcome_entry(outcome), "proved")))
     slot_store(unit->slot, outcome);
+  json_object_set_new(outcome, "seconds", json_real(g_timer_elapsed(timer, NULL)));
   return outcome;
 }
 
@@ -136,6 +138,9 @@ static void finish(size_t index, JobStatus status, json_t *answer, void *data) {
     json_object_set_new(entry, "first_line", json_integer(range_start(function->extent).line));
     json_object_set_new(entry, "last_line", json_integer(range_end(function->extent).line));
   }
+  if (run->progress && run->progress->on_time && json_object_get(answer, "seconds"))
+    run->progress->on_time(entry, json_number_value(json_object_get(answer, "seconds")),
+                           run->progress->data);
   if (unit->is_shown && run->progress && run->progress->on_result)
     run->progress->on_result(entry, run->done, run->total, run->progress->data);
 }

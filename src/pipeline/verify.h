@@ -9,6 +9,8 @@
 typedef struct {
   // Called as each function or lemma is decided, with its entry in the report. May be NULL.
   void (*on_result)(json_t *entry, unsigned done, unsigned total, void *data);
+  // Told the wall time of each that was not in the cache. May be NULL.
+  void (*on_time)(const json_t *entry, double seconds, void *data);
   void *data;
   const char *first; // the function to take before the others; may be NULL
 } Progress;

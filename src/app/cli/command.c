@@ -1,10 +1,9 @@
 #include "cli/command.h"
 
 #include "base/pool.h"
+#include "report/fingerprint.h"
 #include "report/html.h"
-#include "report/report.h"
 #include "report/sarif.h"
-#include "report/text.h"
 
 #include <string.h>
 
@@ -39,6 +38,16 @@ const Project *command_load_project(Invocation *invocation) {
   return accept_programs(invocation, project ? project->programs : arena_list(invocation->arena))
              ? project
              : NULL;
+}
+
+bool command_read_baseline(Invocation *invocation) {
+  if (!invocation->baseline_path)
+    return true;
+  invocation->baseline = baseline_read(invocation->arena, invocation->baseline_path,
+                                       invocation->updates_baseline, invocation->diagnostics);
+  if (!invocation->baseline)
+    command_reject(invocation);
+  return invocation->baseline;
 }
 
 const Function *command_single_function(Invocation *invocation, const Program *program) {
@@ -101,7 +110,16 @@ Status command_reject(Invocation *invocation) {
   return STATUS_BAD_INPUT;
 }
 
-Status command_publish(Invocation *invocation, const json_t *report, double seconds) {
+Status command_publish(Invocation *invocation, json_t *report, const Times *times) {
+  fingerprint_report(invocation->arena, report, invocation->sources);
+  const char *problem = invocation->updates_baseline
+                            ? baseline_update(invocation->baseline, report, invocation->sources)
+                            : NULL;
+  if (problem)
+    return command_fail(invocation, "output", "cannot write %s: %s", invocation->baseline_path,
+                        problem);
+  if (invocation->baseline)
+    baseline_apply(invocation->baseline, report, invocation->sources);
   if (!write_reports(invocation, report)) {
     invocation->html_path = invocation->sarif_path = NULL;
     return invocation->json ? command_fail(invocation, "output", "a report could not be written")
@@ -110,8 +128,8 @@ Status command_publish(Invocation *invocation, const json_t *report, double seco
   if (invocation->json)
     command_print_json(report);
   else
-    text_print_report(stdout, report, invocation->sources, seconds);
-  return command_status(report);
+    text_print_report(stdout, report, invocation->sources, times);
+  return baseline_passes(report) ? STATUS_PROVED : command_status(report);
 }
 
 void command_print_warnings(const Invocation *invocation) {

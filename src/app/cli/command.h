@@ -7,7 +7,8 @@
 #include "base/output.h"
 #include "base/settings.h"
 #include "project/project.h"
-#include "report/sources.h"
+#include "report/baseline.h"
+#include "report/text.h"
 
 #include <jansson.h>
 
@@ -22,12 +23,14 @@ typedef enum {
 enum {
   // FILE..., --lang, -I -D -U -include -std= --target= -p, --function, --no-safety, --check
   OPTIONS_INPUT = 1 << 0,
-  OPTIONS_SOLVER = 1 << 1, // --timeout, -j, --no-cache, --cache-dir
-  OPTIONS_PROOF = 1 << 2,  // --total, --infer, --assume-lemmas, --second-opinion
-  OPTIONS_JSON = 1 << 3,   // --json
-  OPTIONS_HTML = 1 << 4,   // --html FILE
-  OPTIONS_TESTS = 1 << 5,  // --tests DIR
-  OPTIONS_SARIF = 1 << 6,  // --sarif FILE
+  OPTIONS_SOLVER = 1 << 1,   // --timeout, -j, --no-cache, --cache-dir
+  OPTIONS_PROOF = 1 << 2,    // --total, --infer, --assume-lemmas, --second-opinion
+  OPTIONS_JSON = 1 << 3,     // --json
+  OPTIONS_HTML = 1 << 4,     // --html FILE
+  OPTIONS_TESTS = 1 << 5,    // --tests DIR
+  OPTIONS_SARIF = 1 << 6,    // --sarif FILE
+  OPTIONS_BASELINE = 1 << 7, // --baseline FILE
+  OPTIONS_UPDATE = 1 << 8,   // --update-baseline
 };
 
 typedef struct Command Command;
@@ -40,8 +43,9 @@ typedef struct {
   Selection selection;
   Diagnostics *diagnostics;
   Sources *sources; // command_load adds the program's files
-  bool json;
-  const char *html_path, *sarif_path; // may be NULL
+  bool json, updates_baseline;
+  const char *html_path, *sarif_path, *baseline_path; // may be NULL
+  Baseline *baseline;                                 // command_read_baseline sets it
 } Invocation;
 
 struct Command {
@@ -62,6 +66,8 @@ struct Command {
 Program *command_load(Invocation *invocation);
 // The same, for a command that proves every way in which the files are built.
 const Project *command_load_project(Invocation *invocation);
+// Reads the one that --baseline names, if any. False after printing an error.
+bool command_read_baseline(Invocation *invocation);
 // The function that --function names, or else the only reported one. Otherwise as command_load.
 const Function *command_single_function(Invocation *invocation, const Program *program);
 // Prints an error that has no place, as JSON under --json. Returns STATUS_BAD_INPUT.
@@ -77,7 +83,7 @@ void command_print_json(const json_t *document);
 // Writes a whole file, or says on standard error why it could not.
 bool command_write_file(const char *path, OutputKind kind, const char *text);
 // Prints the document of docs/json.md as text or JSON, and writes the reports that were asked for.
-// `seconds` is left out if negative.
-Status command_publish(Invocation *invocation, const json_t *report, double seconds);
+// It gets its fingerprints, and is held against the baseline. `times` may be NULL.
+Status command_publish(Invocation *invocation, json_t *report, const Times *times);
 // The status that a document's "verdict" calls for.
 Status command_status(const json_t *document);

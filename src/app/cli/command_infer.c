@@ -101,7 +101,7 @@ static void print_failures(Invocation *invocation, const json_t *report) {
   FOR_EACH_JSON(function, rest, "functions")
     if (report_is(function, "proved"))
       json_object_del(function, "inferred");
-  text_print_report(stderr, rest, invocation->sources, -1);
+  text_print_report(stderr, rest, invocation->sources, NULL);
 }
 
 // Names each function that was proved with its annotations, but is not once they are text.

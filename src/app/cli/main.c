@@ -50,6 +50,8 @@ static Status dispatch(Invocation *invocation, char **arguments) {
                         arguments[0]);
   }
   const char *problem = options_parse(invocation, arguments + 1);
+  if (invocation->diagnostics->error_count)
+    return command_reject(invocation);
   const FrontOptions *front = &invocation->front;
   if (!problem && g_str_has_prefix(invocation->command->arguments, "FILE") && !front->paths[0] &&
       !front->database_directory)

@@ -1,5 +1,6 @@
 #include "cli/options.h"
 
+#include "cli/config.h"
 #include "front/c/build/flags.h"
 #include "front/common/language.h"
 
@@ -12,9 +13,10 @@
 
 // The shared options as they were written.
 typedef struct {
-  char *language, *database, *cache_directory, *html, *sarif, *tests, *timeout;
+  char *language, *database, *cache_directory, *html, *sarif, *tests, *timeout, *baseline;
   char **functions, **excluded, **ignored_flags, **checks, **skipped_checks;
-  gboolean no_safety, no_cache, total, infer, assume_lemmas, second_opinion, json;
+  gboolean no_safety, no_cache, total, infer, assume_lemmas, second_opinion, json, update_baseline,
+      no_config;
   int jobs;
 } Written;
 
@@ -23,7 +25,7 @@ static const char compiler_flags_help[] =
     "  -I DIR, -isystem DIR, -iquote DIR, -D NAME[=VALUE], -U NAME, -include FILE,\n"
     "  -std=STANDARD, --target=TRIPLE, --sysroot=DIR, -O..., -f..., -m..., -W...\n\n";
 
-static void add_shared_options(GOptionContext *context, unsigned groups, Written *written) {
+static void add_shared_options(GArray *entries, unsigned groups, Written *written) {
   const GOptionArg text = G_OPTION_ARG_FILENAME, texts = G_OPTION_ARG_FILENAME_ARRAY,
                    flag = G_OPTION_ARG_NONE;
   const struct {
@@ -72,10 +74,17 @@ static void add_shared_options(GOptionContext *context, unsigned groups, Written
       {OPTIONS_HTML, {"html", 0, 0, text, &written->html, "Write a self-contained page", "FILE"}},
       {OPTIONS_SARIF, {"sarif", 0, 0, text, &written->sarif, "Write SARIF 2.1.0", "FILE"}},
       {OPTIONS_TESTS, {"tests", 0, 0, text, &written->tests, "Write C test drivers", "DIR"}},
+      {OPTIONS_BASELINE,
+       {"baseline", 0, 0, text, &written->baseline, "Let the findings recorded in FILE pass",
+        "FILE"}},
+      {OPTIONS_UPDATE,
+       {"update-baseline", 0, 0, flag, &written->update_baseline,
+        "Record this run's findings there", NULL}},
+      {~0U, {"no-config", 0, 0, flag, &written->no_config, "Do not read proviso.ini", NULL}},
   };
   for (size_t i = 0; i < G_N_ELEMENTS(table); i++)
     if (table[i].group & groups)
-      g_option_context_add_main_entries(context, (GOptionEntry[]){table[i].entry, {0}}, NULL);
+      g_array_append_val(entries, table[i].entry);
 }
 
 // The number of words of the compiler flag that starts with `word`; 0 if it is none.
@@ -237,6 +246,11 @@ static const char *apply(Invocation *invocation, const Written *written) {
   front->ignored_flags = written->ignored_flags;
   front->no_safety = written->no_safety;
 
+  invocation->baseline_path = written->baseline;
+  invocation->updates_baseline = written->update_baseline;
+  if (written->update_baseline && !written->baseline)
+    return "--update-baseline needs --baseline FILE";
+
   const char *problem = choose_reports(invocation, written);
   if (!problem)
     problem = choose_checks(invocation, written->checks);
@@ -249,14 +263,50 @@ static const char *apply(Invocation *invocation, const Written *written) {
 }
 
 static void hand_over(Arena *arena, const Written *written) {
-  char *texts[] = {written->language, written->database, written->cache_directory, written->html,
-                   written->sarif,    written->tests,    written->timeout};
+  char *texts[] = {written->language, written->database, written->cache_directory,
+                   written->html,     written->sarif,    written->tests,
+                   written->timeout,  written->baseline};
   for (size_t i = 0; i < G_N_ELEMENTS(texts); i++)
     arena_own(arena, texts[i], g_free);
   char **lists[] = {written->functions, written->excluded, written->ignored_flags, written->checks,
                     written->skipped_checks};
   for (size_t i = 0; i < G_N_ELEMENTS(lists); i++)
     arena_own(arena, lists[i], (GDestroyNotify)g_strfreev);
+}
+
+static bool is_given(const GPtrArray *words, const char *name, char letter) {
+  g_autofree char *whole = g_strconcat("--", name, NULL);
+  for (char **word = (char **)words->pdata; *word && !g_str_equal(*word, "--"); word++)
+    if ((g_str_has_prefix(*word, whole) && strchr("=", (*word)[strlen(whole)])) ||
+        (letter && strcmp(*word, (char[]){'-', letter, '\0'}) == 0))
+      return true;
+  return false;
+}
+
+static bool is_overridden(const GPtrArray *words, const GOptionEntry *entry) {
+  return is_given(words, entry->long_name, entry->short_name) ||
+         (g_str_equal(entry->long_name, "exclude") && is_given(words, "function", 0)) ||
+         (g_str_equal(entry->long_name, "no-cache") && is_given(words, "cache-dir", 0));
+}
+
+// Puts the options of proviso.ini before `words`, if the command has them and `words` does not.
+static void add_config(Invocation *invocation, const GOptionEntry *entries, GPtrArray *words) {
+  Config config =
+      config_read(invocation->arena, invocation->command->name, invocation->diagnostics);
+  if (!config.path || invocation->diagnostics->error_count)
+    return;
+  diagnostics_add(invocation->diagnostics, SEVERITY_NOTE, "config", (Range){0},
+                  "options were read from %s", config.path);
+  g_autoptr(GPtrArray) given = g_ptr_array_copy(words, NULL, NULL);
+  int place = 1;
+  FOR_EACH(const char, option, config.options) {
+    g_autofree char *name = g_strndup(option + 2, strcspn(option + 2, "="));
+    for (const GOptionEntry *entry = entries; entry->long_name; entry++)
+      if (g_str_equal(entry->long_name, name) && !is_overridden(given, entry))
+        g_ptr_array_insert(words, place++, (void *)option);
+  }
+  invocation->front.project_flags = config.compiler_flags;
+  invocation->front.project_directory = config.folder;
 }
 
 const char *options_parse(Invocation *invocation, char **arguments) {
@@ -286,9 +336,13 @@ const char *options_parse(Invocation *invocation, char **arguments) {
   g_option_context_set_description(context, arena_printf(arena, "%sExamples:\n%s",
                                                          reads_programs ? compiler_flags_help : "",
                                                          command->examples));
-  add_shared_options(context, command->shared, &written);
-  if (command->options)
-    g_option_context_add_main_entries(context, command->options, NULL);
+  g_autoptr(GArray) entries = g_array_new(true, true, sizeof(GOptionEntry));
+  add_shared_options(entries, command->shared, &written);
+  for (const GOptionEntry *entry = command->options; entry && entry->long_name; entry++)
+    g_array_append_vals(entries, entry, 1);
+  g_option_context_add_main_entries(context, (const GOptionEntry *)entries->data, NULL);
+  if (!is_given(words, "no-config", 0) && !is_given(words, "help", 'h'))
+    add_config(invocation, (const GOptionEntry *)entries->data, words);
   g_option_context_add_main_entries(
       context,
       (GOptionEntry[]){{G_OPTION_REMAINING, 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &paths, NULL, NULL},

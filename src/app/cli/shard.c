@@ -54,6 +54,8 @@ static json_t *fingerprint(const Invocation *invocation, const Project *project)
   g_checksum_update(sum, (const guchar *)front->skips, sizeof front->skips);
   digest_words(sum, front->paths);
   digest_words(sum, front->compiler_flags);
+  FOR_EACH(const char, flag, front->project_flags)
+    digest_text(sum, flag);
   digest_words(sum, front->ignored_flags);
   digest_words(sum, invocation->selection.only);
   digest_words(sum, invocation->selection.excluded);

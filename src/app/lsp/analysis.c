@@ -2,7 +2,8 @@
 
 #include "base/pool.h"
 #include "front/common/input.h"
-#include "report/report.h"
+#include "report/baseline.h"
+#include "report/fingerprint.h"
 
 #include <fcntl.h>
 #include <signal.h>
@@ -64,8 +65,21 @@ static void infer_failed(const Project *project, Settings settings, const json_t
   project_verify(project, (Selection){(char **)names->pdata, NULL}, &settings, &progress);
 }
 
-static void analyse(Channel *channel, const FrontOptions *front, Selection selection,
-                    const Settings *settings, size_t edited) {
+static void hold_against_baseline(const Project *project, const char *path, json_t *report,
+                                  Diagnostics *diagnostics) {
+  const Baseline *baseline = baseline_read(project->arena, path, true, diagnostics);
+  Sources *sources = sources_new(project->arena);
+  FOR_EACH(const Program, program, project->programs)
+    FOR_EACH(const SourceFile, file, program->files)
+      sources_add(sources, file);
+  fingerprint_report(project->arena, report, sources);
+  if (baseline)
+    baseline_apply(baseline, report, sources);
+}
+
+static void analyse(Channel *channel, const Request *request, size_t edited) {
+  const FrontOptions *front = &request->front;
+  const Settings *settings = &request->settings;
   Arena *arena = arena_new();
   Diagnostics *diagnostics = diagnostics_new(arena);
   pool_set_slots(settings->jobs);
@@ -75,16 +89,17 @@ static void analyse(Channel *channel, const FrontOptions *front, Selection selec
     send_outline(channel, project, diagnostics);
     progress.first = function_at(project->programs->pdata[0], front->paths[0], edited);
   }
-  json_t *report =
-      project ? project_verify(project, selection, settings, &progress) : report_new("error");
+  json_t *report = project ? project_verify(project, request->selection, settings, &progress)
+                           : report_new("error");
+  if (project && request->baseline_path)
+    hold_against_baseline(project, request->baseline_path, report, diagnostics);
   report_add_diagnostics(report, diagnostics);
   channel_send(channel, json_pack("{sO sb}", "report", report, "is_final", true));
   if (project)
     infer_failed(project, *settings, report, progress);
 }
 
-bool analysis_start(Analysis *analysis, const FrontOptions *front, Selection selection,
-                    const Settings *settings, size_t edited) {
+bool analysis_start(Analysis *analysis, const Request *request, size_t edited) {
   int ends[2];
   if (pipe2(ends, O_CLOEXEC) != 0)
     return false;
@@ -97,7 +112,7 @@ bool analysis_start(Analysis *analysis, const FrontOptions *front, Selection sel
     dup2(STDERR_FILENO, STDOUT_FILENO);
     close(ends[0]);
     if (getppid() == parent)
-      analyse(&(Channel){.output = ends[1]}, front, selection, settings, edited);
+      analyse(&(Channel){.output = ends[1]}, request, edited);
     _exit(0);
   }
   close(ends[1]);

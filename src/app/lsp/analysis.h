@@ -13,13 +13,20 @@
 
 #include <sys/types.h>
 
+// What the command line asked for.
+typedef struct {
+  FrontOptions front;
+  Selection selection;
+  Settings settings;
+  const char *baseline_path; // may be NULL
+} Request;
+
 typedef struct {
   pid_t child; // 0 if none is running
   Channel channel;
 } Analysis;
 
 // The function at byte `edited` of the input goes first. False if no process could be started.
-bool analysis_start(Analysis *analysis, const FrontOptions *front, Selection selection,
-                    const Settings *settings, size_t edited);
+bool analysis_start(Analysis *analysis, const Request *request, size_t edited);
 // Ends the child and its workers, if there is one.
 void analysis_stop(Analysis *analysis);

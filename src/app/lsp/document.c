@@ -79,6 +79,8 @@ static void relate(const View *view, json_t *related, const json_t *place, const
 }
 
 static int level_of(const Finding *finding) {
+  if (finding_is_accepted(finding))
+    return LEVEL_INFORMATION;
   if (strcmp(finding->level, "bug") == 0 || strcmp(finding->level, "error") == 0)
     return LEVEL_ERROR;
   return strcmp(finding->level, "note") == 0 ? LEVEL_INFORMATION : LEVEL_WARNING;
@@ -88,7 +90,8 @@ static json_t *diagnostic_of(const View *view, const Finding *finding) {
   const json_t *item = finding->item, *anchor = anchor_of(view, finding);
   const char *message = finding->message;
   if (finding->unit)
-    message = arena_printf(view->arena, "%s: %s", finding->level, message);
+    message = arena_printf(view->arena, "%s%s: %s", finding_is_accepted(finding) ? "accepted " : "",
+                           finding->level, message);
   json_t *related = json_array();
   if (anchor != item && report_number(item, "line")) {
     relate(view, related, item, finding->message);

@@ -193,15 +193,11 @@ static void serve(Server *server, Channel *client) {
   }
 }
 
-bool server_run(const FrontOptions *front, Selection selection, const Settings *settings) {
+bool server_run(const Request *request) {
   g_autoptr(GString) received = g_string_new(NULL);
   g_autoptr(GPtrArray) documents = g_ptr_array_new();
   Channel client = {STDIN_FILENO, STDOUT_FILENO, received};
-  Server server = {.workspace = {.client = &client,
-                                 .front = *front,
-                                 .selection = selection,
-                                 .settings = *settings,
-                                 .documents = documents}};
+  Server server = {.workspace = {.client = &client, .request = *request, .documents = documents}};
   Workspace *workspace = &server.workspace;
   solver_warm_up();
   while (!server.has_exited) {

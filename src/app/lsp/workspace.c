@@ -200,16 +200,17 @@ static void start(Workspace *workspace, Document *document) {
     g_hash_table_insert(overlays, open->real_path, open->text);
   // It may be open under two names.
   g_hash_table_insert(overlays, document->real_path, document->text);
-  FrontOptions front = workspace->front;
-  front.paths = (char *[]){document->path, NULL};
-  front.language = document->language;
-  front.overlays = overlays;
-  front.on_file = NULL;
+  Request own = workspace->request;
+  own.front.paths = (char *[]){document->path, NULL};
+  own.front.language = document->language;
+  own.front.overlays = overlays;
+  own.front.on_file = NULL;
   g_autofree char *database = find_database(document->path);
-  if (!front.database_directory && document->language == LANGUAGE_C)
-    front.database_directory = database;
-  Settings settings = workspace->settings;
-  settings.infer |= document->language == LANGUAGE_GCL;
+  if (document->language != LANGUAGE_C)
+    own.front.database_directory = NULL;
+  else if (!own.front.database_directory)
+    own.front.database_directory = database;
+  own.settings.infer |= document->language == LANGUAGE_GCL;
 
   document->due = 0;
   g_clear_pointer(&document->files, json_decref);
@@ -217,8 +218,7 @@ static void start(Workspace *workspace, Document *document) {
   workspace->has_verdict = false;
   workspace->quiet_until = g_get_monotonic_time() + UPDATE_INTERVAL;
   begin_progress(workspace, document);
-  if (analysis_start(&workspace->analysis, &front, workspace->selection, &settings,
-                     document->edited))
+  if (analysis_start(&workspace->analysis, &own, document->edited))
     return;
   fail(workspace, "cannot start a process to verify this file");
   stop(workspace);

@@ -6,9 +6,7 @@
 
 typedef struct {
   const Channel *client;
-  FrontOptions front; // from the command line
-  Selection selection;
-  Settings settings;
+  Request request;
   bool client_shows_progress, client_refreshes_lenses;
 
   GPtrArray *documents; // Document, the last edited first

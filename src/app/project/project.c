@@ -55,6 +55,8 @@ json_t *project_verify(const Project *project, Selection selection, const Settin
   for (char **flag = project->ignored_flags; flag && *flag; flag++)
     assume(whole,
            arena_printf(arena, "%s does not change what the code means (--ignore-flag)", *flag));
+  if (selection.only || selection.excluded)
+    json_object_set_new(whole, "selection", json_true());
   merge_sort_remarks(whole);
   return whole;
 }

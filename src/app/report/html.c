@@ -87,10 +87,12 @@ char *html_report_page(const json_t *report, Sources *sources) {
   FOR_EACH(json_t, entry, entries)
     json_array_append_new(units, unit_json(arena, entry));
   findings_of_diagnostics(arena, report, diagnostics);
-  json_t *data = json_pack("{ss ss so so sO}", "verdict", json_get_text(report, "verdict"), "tally",
-                           report_tally(arena, report), "units", units, "diagnostics",
-                           findings_json(arena, diagnostics), "assumptions",
-                           json_object_get(report, "assumptions"));
+  const json_t *baseline = json_object_get(report, "baseline");
+  json_t *data = json_pack("{ss* ss ss so so sO}", "baseline",
+                           baseline ? report_baseline_tally(arena, baseline) : NULL, "verdict",
+                           json_get_text(report, "verdict"), "tally", report_tally(arena, report),
+                           "units", units, "diagnostics", findings_json(arena, diagnostics),
+                           "assumptions", json_object_get(report, "assumptions"));
   return page(
       arena, arena_json(arena, data), sources, embedded_report_html,
       arena_printf(arena, "%s%s%s", embedded_common_js, embedded_stepper_js, embedded_report_js));

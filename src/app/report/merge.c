@@ -1,6 +1,6 @@
 #include "report/merge.h"
 
-#include "report/report.h"
+#include "report/fingerprint.h"
 #include "report/variants.h"
 
 #include <string.h>
@@ -192,12 +192,17 @@ json_t *merge_reports(Arena *arena, const GPtrArray *files, Diagnostics *diagnos
   join_entries(report, shards, "functions");
   join_entries(report, shards, "lemmas");
   const Shard *first = shards->pdata[0];
-  if (json_object_get(first->report, "builds"))
-    json_object_set(report, "builds", json_object_get(first->report, "builds"));
+  for (const char **key = (const char *[]){"builds", "selection", NULL}; *key; key++)
+    if (json_object_get(first->report, *key))
+      json_object_set(report, *key, json_object_get(first->report, *key));
   variants_fold(report);
   join_remarks(report, shards);
   const GPtrArray *units = report_units(arena, report);
   recompute_reliance(arena, units);
+  // Only the baseline that the merge is given counts.
+  const GPtrArray *findings = fingerprint_subjects(arena, report);
+  FOR_EACH(const Finding, finding, findings)
+    json_object_del((json_t *)finding->item, "accepted");
   const char *verdict = "proved";
   FOR_EACH(const Shard, shard, shards)
     verdict = report_worse(verdict, json_get_text(shard->report, "verdict"));

@@ -41,10 +41,26 @@ void findings_of_diagnostics(Arena *arena, const json_t *report, GPtrArray *find
                           json_get_text(item, "message"), item, NULL});
 }
 
-static void add_failed_goals(Arena *arena, const json_t *unit, bool bugs, GPtrArray *findings) {
+static bool is_accepted(const json_t *item) {
+  return json_is_true(json_object_get(item, "accepted"));
+}
+
+bool finding_is_accepted(const Finding *finding) {
+  return is_accepted(finding->item);
+}
+
+// A new finding does not hide behind an accepted one.
+static bool is_explained(const json_t *unit, const json_t *goal) {
+  const json_t *first =
+      json_array_get(json_object_get(unit, "goals"), report_number(goal, "follows"));
+  return json_object_get(goal, "follows") && (is_accepted(goal) || !is_accepted(first));
+}
+
+static void add_failed_goals(Arena *arena, const json_t *unit, bool bugs, bool followers,
+                             GPtrArray *findings) {
   FOR_EACH_JSON(goal, unit, "goals") {
     if (report_is(goal, "proved") || report_is(goal, "bug") != bugs ||
-        json_object_get(goal, "follows"))
+        (!followers && is_explained(unit, goal)))
       continue;
     const char *kind = json_get_text(goal, "kind"), *message = json_get_text(goal, "message");
     if (!*message)
@@ -54,7 +70,7 @@ static void add_failed_goals(Arena *arena, const json_t *unit, bool bugs, GPtrAr
   }
 }
 
-void findings_of_unit(Arena *arena, const json_t *unit, GPtrArray *findings) {
+static void add_unit(Arena *arena, const json_t *unit, bool followers, GPtrArray *findings) {
   if (report_is(unit, "proved"))
     return;
   unsigned before = findings->len;
@@ -65,14 +81,22 @@ void findings_of_unit(Arena *arena, const json_t *unit, GPtrArray *findings) {
                                        json_get_text(construct, "text"));
     add_finding(arena, findings, (Finding){"unsupported", "unsupported", message, construct, unit});
   }
-  add_failed_goals(arena, unit, true, findings);
-  add_failed_goals(arena, unit, false, findings);
+  add_failed_goals(arena, unit, true, followers, findings);
+  add_failed_goals(arena, unit, false, followers, findings);
   const char *message = json_get_text(unit, "message"), *verdict = json_get_text(unit, "verdict");
   if (*message || findings->len == before)
     add_finding(arena, findings,
                 (Finding){verdict, verdict,
                           *message ? message : arena_printf(arena, "'%s' is not proved", name),
                           unit, unit});
+}
+
+void findings_of_unit(Arena *arena, const json_t *unit, GPtrArray *findings) {
+  add_unit(arena, unit, false, findings);
+}
+
+void findings_with_followers(Arena *arena, const json_t *unit, GPtrArray *findings) {
+  add_unit(arena, unit, true, findings);
 }
 
 GPtrArray *findings_of_report(Arena *arena, const json_t *report) {
@@ -125,6 +149,13 @@ const char *report_tally(Arena *arena, const json_t *report) {
   if (has_lemmas)
     tally_units(g_string_append(text, text->len ? "; " : ""), report, "lemmas", "lemma");
   return arena_strdup(arena, text->str);
+}
+
+const char *report_baseline_tally(Arena *arena, const json_t *baseline) {
+  size_t gone = json_array_size(json_object_get(baseline, "gone"));
+  return arena_printf(arena, "baseline %s: %u new, %u accepted%s", json_get_text(baseline, "file"),
+                      report_number(baseline, "new"), report_number(baseline, "accepted"),
+                      gone ? arena_printf(arena, ", %zu gone", gone) : "");
 }
 
 void report_count_goals(const json_t *unit, unsigned *proved, unsigned *total) {

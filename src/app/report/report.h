@@ -22,9 +22,12 @@ char *report_unit_key(Arena *arena, const json_t *unit);
 GPtrArray *report_units(Arena *arena, const json_t *report);
 
 // Each adds Findings to `findings`. A unit's bugs come first, and goals that follow from
-// another are left out.
+// another are left out, except by the last.
 void findings_of_diagnostics(Arena *arena, const json_t *report, GPtrArray *findings);
 void findings_of_unit(Arena *arena, const json_t *unit, GPtrArray *findings);
+void findings_with_followers(Arena *arena, const json_t *unit, GPtrArray *findings);
+// Whether the baseline has it.
+bool finding_is_accepted(const Finding *finding);
 // The diagnostics, then the findings of each unit.
 GPtrArray *findings_of_report(Arena *arena, const json_t *report);
 // The message, then the details, a line each.
@@ -35,5 +38,7 @@ const char *report_join(Arena *arena, const json_t *object, const char *key, con
 const char *report_blame_text(Arena *arena, const json_t *blame);
 // "2 functions: 1 proved, 1 weak; 1 lemma: 1 proved"
 const char *report_tally(Arena *arena, const json_t *report);
+// "baseline FILE: 1 new, 20 accepted", from the member "baseline".
+const char *report_baseline_tally(Arena *arena, const json_t *baseline);
 // Adds the unit's goals to the counts.
 void report_count_goals(const json_t *unit, unsigned *proved, unsigned *total);

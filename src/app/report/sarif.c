@@ -7,29 +7,47 @@
 #define SCHEMA                                                                                     \
   "https://docs.oasis-open.org/sarif/sarif/v2.1.0/errata01/os/schemas/sarif-schema-2.1.0.json"
 
-static const char *const rule_descriptions[][2] = {
-    {"ensures", "A postcondition holds on return."},
-    {"requires", "A callee's precondition holds at the call."},
-    {"assert", "An assertion holds."},
-    {"assigns", "A function writes only what its assigns clause allows."},
-    {"invariant-init", "A loop invariant holds on entry."},
-    {"invariant-step", "A loop invariant is preserved."},
-    {"loop-assigns", "A loop writes only what its loop assigns clause allows."},
-    {"variant", "A loop variant is non-negative and decreases."},
-    {"decreases", "A measure is non-negative and decreases at each recursive call."},
-    {"terminates", "A function terminates."},
-    {"complete", "The behaviors cover every input."},
-    {"disjoint", "No input meets two behaviors."},
-    {"lemma", "A lemma holds."},
-    {"overflow", "An integer operation does not overflow."},
-    {"division", "A divisor is not zero."},
-    {"shift", "A shift has valid operands."},
-    {"memory", "A memory access is valid."},
-    {"initialized", "A value is written before it is read."},
-    {"return", "A function whose result is used returns one."},
-    {"unsupported", "The code uses only what the verifier models."},
-    {"unknown", "A proof is complete."},
-    {"vacuous", "The axioms and the precondition can be met."},
+#define MEND_OR_STRENGTHEN                                                                         \
+  "For a bug, run the counterexample and mend the code or the clause. For a weak proof, "          \
+  "strengthen "                                                                                    \
+  "the contract of the loop or callee that it blames."
+#define GUARD_OR_REQUIRE                                                                           \
+  "Guard the operation, or, if no caller can give the counterexample, say so with a requires "     \
+  "clause. For a weak proof, strengthen the contract of the loop or callee that it blames."
+
+// The name, what must hold, and what to do if it does not. The last is for any other name.
+static const char *const rule_texts[][3] = {
+    {"ensures", "A postcondition holds on return.", MEND_OR_STRENGTHEN},
+    {"requires", "A callee's precondition holds at the call.", GUARD_OR_REQUIRE},
+    {"assert", "An assertion holds.", MEND_OR_STRENGTHEN},
+    {"assigns", "A function writes only what its assigns clause allows.", MEND_OR_STRENGTHEN},
+    {"invariant-init", "A loop invariant holds on entry.", MEND_OR_STRENGTHEN},
+    {"invariant-step", "A loop invariant is preserved.", MEND_OR_STRENGTHEN},
+    {"loop-assigns", "A loop writes only what its loop assigns clause allows.", MEND_OR_STRENGTHEN},
+    {"variant", "A loop variant is non-negative and decreases.", MEND_OR_STRENGTHEN},
+    {"decreases", "A measure is non-negative and decreases at each recursive call.",
+     MEND_OR_STRENGTHEN},
+    {"terminates", "A function terminates.",
+     "Give each loop a variant and each recursion a measure, or have --infer find them."},
+    {"complete", "The behaviors cover every input.",
+     "Add a behavior for the counterexample, or rule it out with a requires clause."},
+    {"disjoint", "No input meets two behaviors.", "Narrow the assumes clauses of the behaviors."},
+    {"lemma", "A lemma holds.",
+     "If it is false, mend it. If it is undecided, state a simpler lemma before it."},
+    {"overflow", "An integer operation does not overflow.", GUARD_OR_REQUIRE},
+    {"division", "A divisor is not zero.", GUARD_OR_REQUIRE},
+    {"shift", "A shift has valid operands.", GUARD_OR_REQUIRE},
+    {"memory", "A memory access is valid.", GUARD_OR_REQUIRE},
+    {"initialized", "A value is written before it is read.",
+     "Give it a value on every path that leads here."},
+    {"return", "A function whose result is used returns one.", "Return a value on every path."},
+    {"unsupported", "The code uses only what the verifier models.",
+     "Move the construct into a small function with a contract, so that the rest can be proved."},
+    {"unknown", "A proof is complete.",
+     "Read what was tried. A larger --timeout, an assertion or a lemma may complete it."},
+    {"vacuous", "The axioms and the precondition can be met.",
+     "Find the clauses that contradict each other, and mend one."},
+    {"", "The input is well formed.", "Mend what the message names, and run proviso again."},
 };
 
 // SARIF reads braces as placeholders and brackets as links.
@@ -146,6 +164,18 @@ static const char *level_of(const Finding *finding) {
   return strcmp(finding->level, "note") == 0 ? "note" : "warning";
 }
 
+static void add_standing(json_t *entry, const Finding *finding) {
+  const char *fingerprint = json_get_text(finding->item, "fingerprint");
+  if (fingerprint[0])
+    json_object_set_new(entry, "partialFingerprints", json_pack("{ss}", "proviso/v1", fingerprint));
+  if (json_object_get(finding->item, "accepted"))
+    json_object_set_new(entry, "baselineState",
+                        json_string(finding_is_accepted(finding) ? "unchanged" : "new"));
+  if (finding_is_accepted(finding))
+    json_object_set_new(entry, "suppressions",
+                        json_pack("[{ss ss}]", "kind", "external", "status", "accepted"));
+}
+
 static json_t *result(Arena *arena, const Finding *finding) {
   json_t *related = json_array(), *place = location(finding->item, NULL);
   FOR_EACH_JSON(blame, finding->item, "blame")
@@ -158,19 +188,23 @@ static json_t *result(Arena *arena, const Finding *finding) {
     json_object_set_new(place, "logicalLocations",
                         json_pack("[{ss}]", "name", json_get_text(finding->unit, "name")));
   }
-  return json_pack("{ss ss so s[o] so so* so* s{ss*}}", "ruleId", finding->rule, "level",
-                   level_of(finding), "message", message(text), "locations", place,
-                   "relatedLocations", related, "codeFlows", code_flows(finding), "fixes",
-                   fixes(arena, finding->item), "properties", "verdict",
-                   finding->unit ? finding->level : NULL);
+  json_t *entry =
+      json_pack("{ss ss so s[o] so so* so* s{ss*}}", "ruleId", finding->rule, "level",
+                level_of(finding), "message", message(text), "locations", place, "relatedLocations",
+                related, "codeFlows", code_flows(finding), "fixes", fixes(arena, finding->item),
+                "properties", "verdict", finding->unit ? finding->level : NULL);
+  add_standing(entry, finding);
+  return entry;
 }
 
 static json_t *rule(const char *name) {
-  const char *description = "The input is well formed.";
-  for (size_t i = 0; i < G_N_ELEMENTS(rule_descriptions); i++)
-    if (strcmp(name, rule_descriptions[i][0]) == 0)
-      description = rule_descriptions[i][1];
-  return json_pack("{ss so}", "id", name, "shortDescription", message(description));
+  size_t row = 0;
+  while (row + 1 < G_N_ELEMENTS(rule_texts) && strcmp(name, rule_texts[row][0]) != 0)
+    row++;
+  g_autofree char *full = g_strconcat(
+      rule_texts[row][1], " proviso reports each place where it has not shown that.", NULL);
+  return json_pack("{ss so so so}", "id", name, "shortDescription", message(rule_texts[row][1]),
+                   "fullDescription", message(full), "help", message(rule_texts[row][2]));
 }
 
 static json_t *notification(const json_t *place, const char *level, const char *text) {

@@ -7,6 +7,7 @@
 
 #define TAB_WIDTH 4
 #define MOST_QUOTED_LINES 4
+#define MOST_NAME_WIDTH 48
 // A longer source line is cut to this many characters around the marked part.
 #define MOST_QUOTED_CHARACTERS 200
 
@@ -198,7 +199,8 @@ static void put_unit(const Printer *printer, const json_t *unit) {
   GPtrArray *findings = arena_list(printer->arena);
   findings_of_unit(printer->arena, unit, findings);
   FOR_EACH(const Finding, finding, findings)
-    put_finding(printer, finding);
+    if (!finding_is_accepted(finding))
+      put_finding(printer, finding);
   if (!json_array_size(json_object_get(unit, "inferred")))
     return;
   put_heading(printer, unit, "inferred",
@@ -228,11 +230,62 @@ static void put_assumptions(const Printer *printer, const json_t *report) {
   }
 }
 
+static void put_row(const Printer *printer, const json_t *unit, int width, const Times *times) {
+  const char *name = json_get_text(unit, "name"), *verdict = json_get_text(unit, "verdict");
+  put(printer, PLAIN, "  %s%*s  ", name, MAX(width - (int)g_utf8_strlen(name, -1), 0), "");
+  put(printer, style_of(verdict), "%-11s", verdict);
+  unsigned proved = 0, total = 0;
+  report_count_goals(unit, &proved, &total);
+  put(printer, PLAIN, " %4u of %4u goals", proved, total);
+  if (times)
+    put(printer, PLAIN, "  %.2f s",
+        json_number_value(json_object_get(times->by_unit, report_unit_key(printer->arena, unit))));
+  GPtrArray *findings = arena_list(printer->arena);
+  findings_with_followers(printer->arena, unit, findings);
+  bool is_accepted = findings->len > 0;
+  FOR_EACH(const Finding, finding, findings)
+    is_accepted &= finding_is_accepted(finding);
+  put(printer, PLAIN, is_accepted ? "  accepted\n" : "\n");
+}
+
+static void put_table(const Printer *printer, const GPtrArray *units, const Times *times) {
+  GHashTable *by_file = arena_string_map(printer->arena);
+  GPtrArray *files = arena_list(printer->arena);
+  int width = 0;
+  FOR_EACH(const json_t, unit, units) {
+    const char *file = json_get_text(unit, "file");
+    if (!g_hash_table_contains(by_file, file)) {
+      g_hash_table_insert(by_file, (void *)file, arena_list(printer->arena));
+      list_add(files, file);
+    }
+    list_add(g_hash_table_lookup(by_file, file), unit);
+    width = (int)CLAMP(g_utf8_strlen(json_get_text(unit, "name"), -1), width, MOST_NAME_WIDTH);
+  }
+  FOR_EACH(const char, file, files) {
+    put(printer, BOLD, "%s\n", file);
+    FOR_EACH(const json_t, unit, g_hash_table_lookup(by_file, file))
+      put_row(printer, unit, width, times);
+  }
+}
+
+static void put_baseline(const Printer *printer, const json_t *baseline) {
+  if (!baseline)
+    return;
+  FOR_EACH_JSON(entry, baseline, "gone")
+    put_heading(printer, entry, "note",
+                arena_printf(printer->arena, "this no longer occurs in '%s': %s, %s",
+                             json_get_text(entry, "function"), json_get_text(entry, "kind"),
+                             json_get_text(entry, "code")));
+  put(printer, report_number(baseline, "new") ? RED : BOLD, "%s\n",
+      report_baseline_tally(printer->arena, baseline));
+}
+
 static void put_diagnostics(const Printer *printer, const json_t *report) {
   GPtrArray *findings = arena_list(printer->arena);
   findings_of_diagnostics(printer->arena, report, findings);
   FOR_EACH(const Finding, finding, findings)
-    put_finding(printer, finding);
+    if (!finding_is_accepted(finding))
+      put_finding(printer, finding);
 }
 
 void text_print_diagnostics(FILE *stream, const json_t *report, Sources *sources) {
@@ -241,7 +294,7 @@ void text_print_diagnostics(FILE *stream, const json_t *report, Sources *sources
   arena_free(printer.arena);
 }
 
-void text_print_report(FILE *stream, const json_t *report, Sources *sources, double seconds) {
+void text_print_report(FILE *stream, const json_t *report, Sources *sources, const Times *times) {
   Printer printer = printer_new(stream, sources);
   GPtrArray *units = report_units(printer.arena, report);
   unsigned proved = 0, total = 0;
@@ -253,11 +306,14 @@ void text_print_report(FILE *stream, const json_t *report, Sources *sources, dou
   FOR_EACH(const json_t, unit, units)
     put_reliance(&printer, unit);
   put_assumptions(&printer, report);
+  if (units->len > 1 && !report_is(report, "proved"))
+    put_table(&printer, units, times);
+  put_baseline(&printer, json_object_get(report, "baseline"));
   put(&printer, style_of(json_get_text(report, "verdict")), "%s",
       report_tally(printer.arena, report));
   put(&printer, PLAIN, " (%u of %u goal%s proved", proved, total, total == 1 ? "" : "s");
-  if (seconds >= 0)
-    put(&printer, PLAIN, ", %.2f s", seconds);
+  if (times)
+    put(&printer, PLAIN, ", %.2f s", times->seconds);
   put(&printer, PLAIN, ")\n");
   arena_free(printer.arena);
 }

@@ -6,8 +6,13 @@
 #include <jansson.h>
 #include <stdio.h>
 
-// Diagnostics, failures, assumptions and the summary. `seconds` is left out if negative.
-void text_print_report(FILE *stream, const json_t *report, Sources *sources, double seconds);
+typedef struct {
+  double seconds;  // of the run
+  json_t *by_unit; // report_unit_key to seconds
+} Times;
+
+// Diagnostics, failures, assumptions and the summary. `times` may be NULL.
+void text_print_report(FILE *stream, const json_t *report, Sources *sources, const Times *times);
 void text_print_diagnostics(FILE *stream, const json_t *report, Sources *sources);
 // Whether `stream` is a terminal that takes escape sequences.
 bool text_is_terminal(FILE *stream);

@@ -54,6 +54,7 @@ static void take_failure(json_t *goals, json_t *failure) {
   size_t index = 0;
   while (index < json_array_size(goals) && !is_same_goal(json_array_get(goals, index), failure))
     index++;
+  json_object_del(failure, "follows"); // an index among the other build's goals
   if (index == json_array_size(goals))
     json_array_append(goals, failure);
   else if (is_worse(failure, json_array_get(goals, index)))

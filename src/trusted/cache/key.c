@@ -3,7 +3,6 @@
 #include "solver/solver.h"
 
 #include <string.h>
-#include <sys/stat.h>
 
 struct CacheKey {
   GByteArray *bytes;
@@ -107,17 +106,16 @@ void cache_key_add_number(CacheKey *key, double number) {
   cache_key_add_bytes(key, &number, sizeof number);
 }
 
+extern const char sources_digest[]; // from cmake/sources_digest.cmake
+
 CacheKey *cache_key_new(const char *question) {
   CacheKey *key = g_new(CacheKey, 1);
   *key = (CacheKey){g_byte_array_new(), g_hash_table_new(NULL, NULL)};
   cache_key_add_text(key, PROVISO_VERSION);
   cache_key_add_text(key, solver_version());
   cache_key_add_text(key, question);
-  // Two builds of one version may prove different things.
-  struct stat program = {0};
-  stat("/proc/self/exe", &program);
-  cache_key_add_number(key, (double)program.st_size);
-  cache_key_add_number(key, (double)program.st_mtime);
+  // Two states of one version's sources may prove different things.
+  cache_key_add_text(key, sources_digest);
   return key;
 }
 

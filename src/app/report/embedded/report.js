@@ -49,13 +49,16 @@ function help(finding) {
                         : element('pre.added', finding.suggestion));
 }
 
+const standing = findings => findings.some(each => each.accepted === false) ? element('strong', ' (new)')
+  : findings.some(each => each.accepted) && element('span.dim', ' (accepted by the baseline)');
+
 function card(unit, finding, isOpen) {
   const runs = element('details', isOpen && {open: ''}, element('summary', 'Step through the counterexample'));
   const build = () => runs.childElementCount === 1 && runs.append(runsOf(unit, finding));
   runs.addEventListener('toggle', () => finding.inputs && build());
   if (isOpen && finding.inputs) build();
   return element('article.finding', element(
-    'div', element('h3', badge(finding.level), ' ', finding.message),
+    'div', element('h3', badge(finding.level), ' ', finding.message, standing([finding])),
     element('p', placeButton(finding), finding.kind && [element('span.dim', ` ${finding.kind} `), element('code', finding.text)]),
     (finding.details ?? []).map(line => element('p', line)),
     finding.site && element('p', 'Reached through the call at ', placeButton(finding.site)),
@@ -95,7 +98,8 @@ function showOverview() {
            element('td', provedGoals(units.flatMap(unit => unit.goals)))))),
        failed.length > 0 && element('h3', 'Not proved'),
        failed.map(unit => element('p', badge(unit.verdict), ' ', element('a', {href: unit.address}, unit.name),
-                                  `: ${unit.findings[0].message}`)),
+                                  `: ${(unit.findings.find(each => !each.accepted) ?? unit.findings[0]).message}`,
+                                  standing(unit.findings))),
        element('h3', 'Assumptions'),
        data.assumptions.length
          ? element('ul', {id: 'assumptions'}, data.assumptions.map(each => element('li', each.text, ' ', placeButton(each))))
@@ -103,6 +107,9 @@ function showOverview() {
   if (!source.path) source.show([...failed.map(unit => unit.findings[0]), ...data.diagnostics, ...data.units]
     .find(each => each.line) ?? {});
 }
+
+// A long name wraps, after an underscore if it has one.
+const breakable = name => name.split(/(?<=_)/).flatMap(part => [part, element('wbr')]);
 
 function route() {
   const unit = data.units.find(each => each.address === location.hash);
@@ -130,10 +137,11 @@ for (const verdict of VERDICTS) {
 }
 for (const [file, units] of unitsByFile) {
   for (const unit of units)
-    unit.link = element('a', {href: unit.address, title: unit.name}, element('span.name', unit.name), badge(unit.verdict));
+    unit.link = element('a', {href: unit.address}, element('span.name', breakable(unit.name)), badge(unit.verdict));
   byId('units').append(element('div', element('h3', file), units.map(unit => unit.link)));
 }
 byId('summary').append(badge(data.verdict), data.verdict === 'error' ? ' The input was rejected.' : ` ${data.tally}`);
+if (data.baseline) byId('summary').append(`; ${data.baseline}`);
 document.title = `proviso: ${data.verdict}`;
 document.querySelector('nav').addEventListener('input', applyFilter);
 addEventListener('hashchange', () => {

@@ -9,6 +9,8 @@ typedef struct {
   Language language;
   char **compiler_flags;          // NULL-terminated, as GCC or clang takes them; may be NULL
   char **ignored_flags;           // the same: globs of flags that the user vouches for
+  const GPtrArray *project_flags; // come before `compiler_flags`; may be NULL
+  const char *project_directory;  // where their paths start; NULL for here
   const char *database_directory; // holds compile_commands.json; may be NULL
   GHashTable *builds;             // from that database, real path to Build; front.c sets it
   const char *share_directory;    // holds the C library's contracts

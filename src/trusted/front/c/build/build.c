@@ -112,6 +112,8 @@ const Build *build_new(Arena *arena, const CompileCommand *command, const FrontO
     compiler = compiler_of(arena, command);
     flags_read(flags, command->words, command->directory);
   }
+  if (options->project_flags)
+    flags_read(flags, options->project_flags, options->project_directory);
   GPtrArray *own = arena_list(arena);
   for (char **flag = options->compiler_flags; flag && *flag; flag++)
     list_add(own, *flag);

@@ -1,6 +1,7 @@
 #include "front/c/build/database.h"
 
 #include "base/json.h"
+#include "front/c/build/includes.h"
 #include "front/common/input.h"
 
 #include <string.h>
@@ -167,6 +168,30 @@ static const char *label_of(Arena *arena, const GPtrArray *ways, const Way *way)
                     : arena_printf(arena, "command %u", index + 1);
 }
 
+static bool have_one_stem(const char *first, const char *second) {
+  g_autofree char *one = g_path_get_basename(first), *other = g_path_get_basename(second);
+  return strncmp(one, other, strcspn(one, ".") + 1) == 0;
+}
+
+// Those of a source that includes the header: its namesake, if that does. NULL if none does.
+static const GPtrArray *entries_of_includer(const Database *database, const char *header) {
+  Arena *arena = database->arena;
+  GHashTable *known = arena_string_map(arena);
+  for (int wants_namesake = 1; wants_namesake >= 0; wants_namesake--)
+    FOR_EACH(const char, source, database->files) {
+      if (have_one_stem(source, header) != wants_namesake)
+        continue;
+      const GPtrArray *entries =
+          g_hash_table_lookup(database->entries, input_real_path(arena, source));
+      const Entry *entry = entries->pdata[0];
+      CompileCommand command;
+      if (!compile_command_read(arena, entry->json, entry->directory, &command) &&
+          source_includes(arena, known, &command, source, header))
+        return entries;
+    }
+  return NULL;
+}
+
 typedef struct {
   const char *path;
   GPtrArray *ways;
@@ -189,6 +214,8 @@ GPtrArray *database_configurations(const Database *database, char **paths) {
   for (char **path = paths; *path; path++) {
     File file = {input_real_path(arena, *path), NULL};
     const GPtrArray *entries = g_hash_table_lookup(database->entries, file.path);
+    if (!entries && !g_str_has_suffix(file.path, ".c"))
+      entries = entries_of_includer(database, file.path);
     if (!entries)
       continue;
     file.ways = ways_of(database, entries);

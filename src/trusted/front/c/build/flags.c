@@ -263,18 +263,18 @@ static void read_words(const Reading *reading, const GPtrArray *words) {
   }
 }
 
-static const char *search(const Flags *flags, const char *header) {
+const char *flags_find_header(const Flags *flags, const char *name) {
   for (const char **kind = (const char *[]){"-iquote", "-I", "-isystem", NULL}; *kind; kind++)
     for (unsigned i = 0; i < flags->source->len; i++) {
       const char *word = flags->source->pdata[i];
       if (!g_str_has_prefix(word, *kind))
         continue;
       const char *folder = word[strlen(*kind)] ? word + strlen(*kind) : flags->source->pdata[++i];
-      const char *path = arena_printf(flags->arena, "%s/%s", folder, header);
+      const char *path = arena_printf(flags->arena, "%s/%s", folder, name);
       if (g_file_test(path, G_FILE_TEST_IS_REGULAR))
         return path;
     }
-  return header;
+  return NULL;
 }
 
 // Clang would first look in our own current folder.
@@ -282,8 +282,8 @@ static void find_forced_headers(const Flags *flags) {
   void **words = flags->source->pdata;
   for (unsigned i = 1; i < flags->source->len; i++)
     if ((g_str_equal(words[i - 1], "-include") || g_str_equal(words[i - 1], "-imacros")) &&
-        !g_path_is_absolute(words[i]))
-      words[i] = (void *)search(flags, words[i]);
+        !g_path_is_absolute(words[i]) && flags_find_header(flags, words[i]))
+      words[i] = (void *)flags_find_header(flags, words[i]);
 }
 
 void flags_read(Flags *flags, const GPtrArray *words, const char *directory) {

@@ -33,5 +33,7 @@ typedef struct {
 Flags *flags_new(Arena *arena);
 // `directory` is where the compiler runs; NULL for here.
 void flags_read(Flags *flags, const GPtrArray *words, const char *directory);
+// Where `#include "NAME"` leads among the folders that the flags name; NULL if nowhere.
+const char *flags_find_header(const Flags *flags, const char *name);
 // How many words the flag that starts with `word` has; 0 if it is in no row.
 unsigned flag_length(const char *word);
