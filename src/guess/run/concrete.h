@@ -15,6 +15,7 @@ typedef struct Set Set;
 // speaks for. `object` is the number of the object that a pointer's byte points into, or 0.
 typedef struct {
   uint8_t value, set, known;
+  uint8_t origin; // the bytes of a pointer share out its `array` and its `holder`
   uint32_t object;
 } Byte;
 
@@ -42,7 +43,7 @@ typedef struct {
   Wide number;
   ConcreteKind kind;
   // Of a pointer, numbered from 1: the inner array that it comes from, and the restrict pointer
-  // that it is based on. Memory keeps neither.
+  // that it is based on.
   uint16_t array, holder;
   union {
     const Expr *culprit;

@@ -102,9 +102,10 @@ void bytes_encode(Machine *machine, Byte *bytes, const Type *type, const Field *
     return;
   }
   bool points = value.kind == CONCRETE_POINTER && value.object != machine->absolute;
-  for (size_t i = 0; i < type->size; i++, bits >>= 8)
+  uint32_t origin = points ? (uint32_t)value.holder << 16 | value.array : 0;
+  for (size_t i = 0; i < type->size; i++, bits >>= 8, origin >>= 8)
     bytes[byte_position(machine, i, type->size)] =
-        (Byte){(uint8_t)bits, set, ALL_BITS, points ? value.object->number : 0};
+        (Byte){(uint8_t)bits, set, ALL_BITS, (uint8_t)origin, points ? value.object->number : 0};
 }
 
 static Concrete decode_integer(Machine *machine, Bits bits, const Type *type) {
@@ -152,12 +153,14 @@ Concrete bytes_decode(Machine *machine, const Byte *bytes, const Type *type,
   if (type->kind != TYPE_INT && type->kind != TYPE_FLOAT && type->kind != TYPE_POINTER)
     return concrete_unknown();
   Bits bits = 0;
+  uint32_t origin = 0;
   bool is_one_pointer = type->kind == TYPE_POINTER && bytes[0].object;
   for (size_t i = type->size; i-- > 0;) {
     Byte byte = bytes[byte_position(machine, i, type->size)];
     if (byte.set != ALL_BITS)
       return concrete_undefined(NULL);
     bits = bits << 8 | byte.value;
+    origin = origin << 8 | byte.origin;
     is_one_pointer &= byte.object == bytes[0].object;
     if (byte.object && type->kind != TYPE_POINTER)
       ((Object *)machine->objects->pdata[byte.object - 1])->is_exposed = true;
@@ -171,5 +174,9 @@ Concrete bytes_decode(Machine *machine, const Byte *bytes, const Type *type,
   Object *object = machine->objects->pdata[bytes[0].object - 1];
   uint64_t mask = address_mask(machine), offset = ((uint64_t)bits - object->address) & mask;
   bool is_before = offset > mask / 2 && offset > object->size;
-  return concrete_pointer(object, is_before ? (Wide)offset - mask - 1 : offset);
+  Concrete pointer = concrete_pointer(object, is_before ? (Wide)offset - mask - 1 : offset);
+  // A pointer that is put together from the bytes of others may name what does not exist.
+  pointer.array = (uint16_t)origin <= list_length(machine->arrays) ? (uint16_t)origin : 0;
+  pointer.holder = origin >> 16 <= list_length(machine->holders) ? (uint16_t)(origin >> 16) : 0;
+  return pointer;
 }

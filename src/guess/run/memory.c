@@ -47,8 +47,10 @@ static void *find_word(GHashTable *words, int64_t offset, unsigned state) {
 // Gives `upper` the bits of `lower` that it does not speak for.
 static void show_through(Byte *upper, Byte lower) {
   uint8_t bits = lower.known & ~upper->known;
-  if (!upper->known)
+  if (!upper->known) {
     upper->object = lower.object;
+    upper->origin = lower.origin;
+  }
   upper->value = (upper->value & ~bits) | (lower.value & bits);
   upper->set = (upper->set & ~bits) | (lower.set & bits);
   upper->known |= bits;

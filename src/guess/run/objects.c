@@ -1,6 +1,7 @@
 // C's rules on objects that only run-time checks ask about: their lives, alignments, types and
 // inner arrays.
 #include "core/derivation.h"
+#include "core/traits.h"
 #include "run/machine.h"
 
 typedef struct {
@@ -25,8 +26,8 @@ static uint16_t array_number(Machine *machine, ArrayBounds bounds) {
 
 Concrete pointer_with_array(const Scope *scope, const Expr *pointer, Concrete value) {
   Machine *machine = scope->machine;
-  if (pointer->kind == EXPR_VARIABLE && pointer->variable->kind != VARIABLE_BOUND &&
-      (machine->confinement != ARRAYS_ALL || pointer->variable->kind == VARIABLE_GLOBAL))
+  bool is_bound = pointer->kind == EXPR_VARIABLE && pointer->variable->kind == VARIABLE_BOUND;
+  if (machine->confinement != ARRAYS_ALL && expr_is(pointer, TRAIT_LVALUE) && !is_bound)
     value.array = 0;
   if ((pointer->kind != EXPR_ADDRESS && pointer->kind != EXPR_CAST) ||
       machine->confinement == ARRAYS_NONE || machine->program->skips[CHECK_SUBOBJECT])
@@ -95,8 +96,11 @@ static Concrete is_bool(const Scope *scope, Concrete pointer) {
 
 static Concrete evaluate_rule(const Scope *scope, const Expr *expr) {
   Concrete value = evaluate(scope, expr->operands[0]);
-  if (expr->kind == EXPR_CONFINED)
-    return value;
+  if (expr->kind == EXPR_CONFINED) {
+    scope->machine->confinement = ARRAYS_NONE;
+    return concrete_integer(!concrete_is(value, false) ||
+                            !concrete_is(evaluate(scope, expr->operands[0]), true));
+  }
   if (value.kind != CONCRETE_POINTER)
     return concrete_doubt(value, value);
   const Object *object = value.object;
@@ -112,7 +116,7 @@ Concrete evaluate_object_rule(const Scope *scope, const Expr *expr) {
   Machine *machine = scope->machine;
   Confinement outer = machine->confinement;
   bool was_fixed = machine->is_confinement_fixed;
-  machine->confinement = expr->is_in_code ? ARRAYS_NONE : ARRAYS_ALL;
+  machine->confinement = ARRAYS_ALL;
   machine->is_confinement_fixed = true;
   Concrete answer = evaluate_rule(scope, expr);
   machine->confinement = outer;

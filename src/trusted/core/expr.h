@@ -161,8 +161,8 @@ typedef enum {
   EXPR_ALIGNMENT, // of the start of its block; ANY_ALIGNMENT if the block is no variable
   EXPR_FITS_TYPE, // the object may be accessed with the type that it points to
   EXPR_IS_BOOL,   // the byte that it points to is 0 or 1
-  // (predicate), in which a variable that points into an array is valid only inside that array.
-  // If `is_in_code`, no array limits any pointer in it.
+  // (predicate). If it holds, it also does where a pointer is valid only inside the inner array
+  // that it comes from.
   EXPR_CONFINED,
 
   // The check before a read: the scalar lvalue has been given a value. Memory that the function

@@ -75,6 +75,7 @@ static Encoder *encoder_make(Terms *terms, const Program *program, const Functio
       .defined_rows = arena_pointer_map(arena),
       .exposures = arena_pointer_map(arena),
       .deaths = arena_list(arena),
+      .kept_provenances = arena_string_map(arena),
       .provenances = arena_pointer_map(arena),
       .joined_bytes = arena_pointer_map(arena),
       .last_private = FIRST_PRIVATE_BLOCK + 1,

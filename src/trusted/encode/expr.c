@@ -192,6 +192,7 @@ static Value evaluate_aggregate(Encoder *encoder, Scope scope, const Expr *expr)
   Value whole = value_zero(encoder, expr->type);
   for (unsigned i = 0; i < expr->count; i++) {
     Value member = encode_copy(encoder, scope, expr->operands[i]);
+    provenance_keep(encoder, member);
     int64_t position = expr->positions[i];
     whole =
         expr->type->kind == TYPE_STRUCT

@@ -90,11 +90,13 @@ struct Encoder {
   GHashTable *row_changes;  // a new row to its RowChange
   GHashTable *joined_bytes; // the weighted sum of a number's bytes, to the number
   GHashTable *defined_rows; // those that define_row has named
-  GHashTable *provenances;
+  GHashTable *provenances, *kept_provenances;
+  unsigned limited;      // how often an inner array has limited what is valid
   GHashTable *exposures; // the number that a pointer was converted to, to where it pointed
   GPtrArray *deaths;     // State: each just after a death, since the first such conversion
   bool has_death;
   Limiting limiting;
+  bool keeps_provenance;  // some pointer in memory has one
   bool is_limiting_fixed; // by a run-time check; otherwise each predicate has LIMITS_WRITTEN
   long last_static, last_shared, last_private;
 

@@ -1,5 +1,5 @@
 // Loading and storing values of any type.
-#include "encode/internal.h"
+#include "encode/provenance.h"
 
 // An array with more scalars than this is moved by a formula over its cells, not one by one.
 enum { SPELLED_OUT_CELLS = 32 };
@@ -337,6 +337,7 @@ static const State *store(Encoder *encoder, const State *state, Address address,
 }
 
 const State *encode_store(Encoder *encoder, const State *state, Address address, Value value) {
+  provenance_keep(encoder, value);
   if (!is_scalar(value.type) && !type_is_aggregate(value.type))
     refuse(encoder, "a write to memory whose type is not modelled");
   if (!value_is_all_set(value) || !is_block_set(encoder, state, address.block, value.type))

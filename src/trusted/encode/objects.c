@@ -119,10 +119,19 @@ static Term is_bool(Encoder *encoder, const State *state, Address address, const
       term_equal(byte, is_made_up ? term_select(array_base(row), address.byte_offset) : received));
 }
 
+static Term is_confined(Encoder *encoder, Scope scope, const Expr *predicate) {
+  unsigned limited = encoder->limited;
+  Term within = encode_term(encoder, scope, predicate);
+  if (encoder->limited == limited)
+    return truth(encoder, true);
+  encoder->limiting = LIMITS_NONE;
+  return term_implies(encode_term(encoder, scope, predicate), within);
+}
+
 static Term evaluate_rule(Encoder *encoder, Scope scope, const Expr *expr) {
   const Expr *operand = expr->operands[0];
   if (expr->kind == EXPR_CONFINED)
-    return encode_term(encoder, scope, operand);
+    return is_confined(encoder, scope, operand);
   Address target = pointer_target(encoder, scope, operand, NULL);
   if (expr->kind == EXPR_HAS_DIED)
     return block_has_died(encoder, scope.state, target.block);
@@ -138,7 +147,7 @@ static Term evaluate_rule(Encoder *encoder, Scope scope, const Expr *expr) {
 Term encode_object_rule(Encoder *encoder, Scope scope, const Expr *expr) {
   Limiting outer = encoder->limiting;
   bool was_fixed = encoder->is_limiting_fixed;
-  encoder->limiting = expr->is_in_code ? LIMITS_NONE : LIMITS_ALL;
+  encoder->limiting = LIMITS_ALL;
   encoder->is_limiting_fixed = true;
   Term answer = evaluate_rule(encoder, scope, expr);
   encoder->limiting = outer;

@@ -17,19 +17,51 @@ static bool is_blank(Provenance provenance) {
   return !provenance.block && !provenance.low && !provenance.first_type;
 }
 
-static Provenance of_root(Encoder *encoder, Scope scope, const Expr *root) {
-  if (root->kind == EXPR_CONDITIONAL && root->type->kind == TYPE_POINTER)
-    return remembered(encoder, encode_in(encoder, scope, root));
-  if (root->kind != EXPR_VARIABLE)
+static char *kept_key(Value pointer) {
+  return g_strdup_printf("%p %p", (const void *)pointer.parts[0], (const void *)pointer.parts[1]);
+}
+
+// Memory holds only the block and the offset, so it remembers what all that were stored with those
+// agree on.
+void provenance_keep(Encoder *encoder, Value pointer) {
+  if (pointer.type->kind != TYPE_POINTER)
+    return;
+  g_autofree char *key = kept_key(pointer);
+  Provenance own = remembered(encoder, pointer);
+  Provenance *kept = g_hash_table_lookup(encoder->kept_provenances, key);
+  if (!kept)
+    g_hash_table_insert(encoder->kept_provenances, arena_strdup(encoder->arena, key),
+                        arena_copy(encoder->arena, &own, sizeof own));
+  if (kept && (kept->low != own.low || kept->high != own.high))
+    kept->low = kept->high = NULL;
+  if (kept && (kept->first_type != own.first_type || kept->first_offset != own.first_offset))
+    kept->first_type = NULL;
+  encoder->keeps_provenance |= !is_blank(own);
+}
+
+static Provenance of_loaded(Encoder *encoder, Scope scope, const Expr *lvalue) {
+  Place place = encoder->keeps_provenance ? encode_place(encoder, scope, lvalue) : (Place){0};
+  if (!place.state)
     return (Provenance){0};
-  const Variable *variable = root->variable;
-  const Binding *binding = scope_binding(encoder, scope, variable);
+  g_autofree char *key = kept_key(state_load(encoder, place.state, place.address, lvalue->type));
+  const Provenance *kept = g_hash_table_lookup(encoder->kept_provenances, key);
+  return kept ? *kept : (Provenance){0};
+}
+
+static Provenance of_root(Encoder *encoder, Scope scope, const Expr *root) {
+  if (root->type->kind != TYPE_POINTER || root->kind == EXPR_AT)
+    return (Provenance){0};
+  if (root->kind == EXPR_CONDITIONAL)
+    return remembered(encoder, encode_in(encoder, scope, root));
+  const Variable *variable = root->kind == EXPR_VARIABLE ? root->variable : NULL;
+  const Binding *binding = variable ? scope_binding(encoder, scope, variable) : NULL;
   if (binding && binding->expr)
     return provenance_of(encoder, binding->scope, binding->expr);
   // A claim must mean the same to those who prove it and to those who assume it.
-  if ((encoder->limiting == LIMITS_WRITTEN && variable->kind != VARIABLE_BOUND) ||
-      (!binding && (variable->in_memory || variable->kind == VARIABLE_GLOBAL)))
+  if (encoder->limiting == LIMITS_WRITTEN && !(variable && variable->kind == VARIABLE_BOUND))
     return (Provenance){0};
+  if (!binding && (!variable || variable->in_memory))
+    return of_loaded(encoder, scope, root);
   return remembered(encoder,
                     binding ? binding->value : state_variable(encoder, scope.state, variable));
 }

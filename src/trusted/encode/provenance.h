@@ -1,5 +1,5 @@
 // What a pointer remembers of where it came from, beyond its block and offset. It is kept beside
-// the values, and is lost when one is stored in memory or passes through a contract.
+// the values, and is lost when a contract or a loop gives a pointer a new value.
 #pragma once
 
 #include "encode/internal.h"
@@ -15,5 +15,7 @@ typedef struct {
 Provenance provenance_of(Encoder *encoder, Scope scope, const Expr *pointer);
 // `value` is that of `pointer`.
 Value value_with_provenance(Encoder *encoder, Scope scope, const Expr *pointer, Value value);
+// The pointer is being put into memory or into an aggregate. Other values are ignored.
+void provenance_keep(Encoder *encoder, Value pointer);
 // `chosen` is `then` where `condition` holds, else `otherwise`.
 void provenance_choose(Encoder *encoder, Value chosen, Term condition, Value then, Value otherwise);

@@ -32,6 +32,7 @@ static GPtrArray *pointed_regions(Encoder *encoder, Scope scope, const Expr *poi
     FOR_EACH(const Index, index, provenance.low ? member->indexes : NULL)
       provenance.low =
           provenance.low && term_contains(provenance.low, index->constant) ? NULL : provenance.low;
+    encoder->limited += provenance.low != NULL;
     region->array_start = provenance.low;
     region->array_end = provenance.high;
     list_add(regions, region);

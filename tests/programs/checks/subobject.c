@@ -14,6 +14,10 @@
 // expect: within_contract proved
 // expect: through_helper bug memory
 // expect: by_cursor bug memory
+// expect: through_memory bug memory
+// expect: through_memory_and_contract bug memory
+// expect: neighbours_in_memory proved
+// expect: zero_added proved
 // expect: container proved
 // expect: flexible proved
 #include <stddef.h>
@@ -75,3 +79,24 @@ char container(struct label *l) {
 
 //@ requires \valid(p) && \valid(p->tail + (0 .. 9));
 void flexible(struct packet *p) { char *t = p->tail; t[9] = 0; }
+
+struct span { char *start, *end; };
+/*@ requires \valid(s) && \valid(s->start + (0 .. 4));
+    assigns s->start[4]; */
+void set_fifth(struct span *s);
+
+//@ requires \valid(l);
+void through_memory(struct label *l) { struct span s = {l->text, NULL}, t = s; t.start[4] = 0; }
+//@ requires \valid(l);
+void through_memory_and_contract(struct label *l) { struct span s; s.start = l->text; set_fifth(&s); }
+//@ requires \valid(l);
+void neighbours_in_memory(struct label *l) {
+  struct span s = {l->text, l->text + 4}, t = {l->rest, l->rest + 8};
+  t.start[7] = s.end[-1];
+}
+
+//@ requires \valid(l);
+char *zero_added(struct label *l, int is_empty) {
+  char *p = is_empty ? NULL : l->text;
+  return p + (is_empty ? 0 : 4);
+}

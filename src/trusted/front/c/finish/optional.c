@@ -135,7 +135,7 @@ static void check_arrays(Placing *placing, const Stmt *call) {
   Lowering *lowering = &placing->lowering;
   const Function *callee = call->callee;
   FOR_EACH(const Clause, clause, callee->contract ? callee->contract->requires : NULL) {
-    bool is_of_array = false;
+    bool is_of_array = origins_keep_inner_array(placing->origins);
     for (unsigned i = 0; i < MIN(callee->parameters->len, call->arguments->len); i++) {
       const Expr *argument = call->arguments->pdata[i];
       is_of_array |= argument->type->kind == TYPE_POINTER &&
@@ -144,12 +144,9 @@ static void check_arrays(Placing *placing, const Stmt *call) {
     }
     if (!is_of_array || clause->role == CLAUSE_ADMIT || !asks_validity(clause->predicate))
       continue;
-    const Expr *holds = at_call(lowering->arena, clause->predicate, call);
-    Expr *loosely = c_make(lowering, EXPR_CONFINED, type_boolean(), call->range, holds, NULL);
-    loosely->is_in_code = true;
     emit_optional(lowering, CHECK_SUBOBJECT,
-                  c_make(lowering, EXPR_IMPLIES, type_boolean(), call->range, loosely,
-                         c_make(lowering, EXPR_CONFINED, type_boolean(), call->range, holds, NULL)),
+                  c_make(lowering, EXPR_CONFINED, type_boolean(), call->range,
+                         at_call(lowering->arena, clause->predicate, call), NULL),
                   call->range,
                   arena_printf(lowering->arena, "%s stays in the arrays that it is given: %s",
                                callee->name, clause_text(lowering->arena, clause)));

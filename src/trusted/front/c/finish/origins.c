@@ -124,6 +124,10 @@ unsigned origins_argument_uses(Origins *origins, const Function *callee, unsigne
                                 : USE_READ | USE_WRITE | USE_KEEP;
 }
 
+bool origins_keep_inner_array(const Origins *origins) {
+  return origins->kept & FROM_INNER_ARRAY;
+}
+
 static unsigned deaths_of(const Origins *origins, const Function *function) {
   return GPOINTER_TO_UINT(g_hash_table_lookup(origins->deaths, function));
 }
@@ -145,7 +149,7 @@ static void use(Origins *origins, const Expr *value, unsigned uses) {
     return;
   Origin origin = origin_of(origins, value);
   if (uses & USE_KEEP)
-    add_flags(origins, &origins->kept, origin.flags & FROM_CONVERSION);
+    add_flags(origins, &origins->kept, origin.flags & (FROM_CONVERSION | FROM_INNER_ARRAY));
   if (pointer_derivation(value).converted)
     uses &= ~USE_OWN_TYPE;
   FOR_EACH(const Variable, variable, origin.variables) {

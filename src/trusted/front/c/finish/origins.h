@@ -38,6 +38,8 @@ unsigned origins_uses(Origins *origins, const Variable *variable);
 unsigned origins_argument_uses(Origins *origins, const Function *callee, unsigned position);
 // How many blocks lie round its declaration: 0 for a global, 1 for a parameter.
 unsigned origins_depth(Origins *origins, const Variable *variable);
+// Whether a pointer in memory may come from an inner array.
+bool origins_keep_inner_array(const Origins *origins);
 // Whether an object that a pointer in memory, or an argument, leads to may die during its proof.
 bool origins_may_see_death(const Origins *origins, const Function *function);
 
