@@ -14,18 +14,24 @@ add_compile_options(-Wall -Wextra -Wshadow -Wstrict-prototypes -Wmissing-prototy
 
 find_package(PkgConfig REQUIRED)
 find_package(Threads REQUIRED)
-pkg_check_modules(LIBRARIES REQUIRED IMPORTED_TARGET glib-2.0 gio-2.0 gmp jansson z3)
+pkg_check_modules(LIBRARIES REQUIRED IMPORTED_TARGET glib-2.0 gio-2.0 gmp jansson)
+# Asked for alone, so that its library is not taken from a folder of the others'.
+pkg_check_modules(Z3 REQUIRED IMPORTED_TARGET z3)
 # Debian's libclang ships no package description.
-set(LLVM_PREFIX /usr/lib/llvm-19 CACHE PATH "Where LLVM 19 is installed")
+set(LLVM_PREFIX /usr/lib/llvm-19 CACHE PATH "Where LLVM 19 or later is installed")
 find_path(CLANG_INCLUDE_DIR clang-c/Index.h HINTS ${LLVM_PREFIX}/include REQUIRED)
-find_library(CLANG_LIBRARY NAMES clang-19 clang HINTS ${LLVM_PREFIX}/lib REQUIRED)
+find_library(CLANG_LIBRARY NAMES clang-19 clang NAMES_PER_DIR
+             HINTS ${LLVM_PREFIX}/lib ${LLVM_PREFIX}/lib64 REQUIRED)
+# Only Debian's libclang finds clang's own headers unaided.
+file(GLOB resources ${LLVM_PREFIX}/lib/clang/* ${LLVM_PREFIX}/lib64/clang/*)
+find_path(CLANG_RESOURCE_DIR include/stddef.h PATHS ${resources} NO_DEFAULT_PATH REQUIRED)
 
 add_library(proviso_common INTERFACE)
 target_compile_definitions(proviso_common INTERFACE _GNU_SOURCE PROVISO_VERSION="${PROJECT_VERSION}"
-                           PROVISO_CLANG_HEADERS="${LLVM_PREFIX}/lib/clang/19/include")
+                           PROVISO_CLANG_HEADERS="${CLANG_RESOURCE_DIR}/include")
 target_include_directories(proviso_common SYSTEM INTERFACE ${CLANG_INCLUDE_DIR})
 # Z3 comes before libclang, which loads a Z3 of its own.
-target_link_libraries(proviso_common INTERFACE PkgConfig::LIBRARIES ${CLANG_LIBRARY}
+target_link_libraries(proviso_common INTERFACE PkgConfig::Z3 PkgConfig::LIBRARIES ${CLANG_LIBRARY}
                       Threads::Threads m)
 
 # One library for each line of src/layers.txt. It sees only the headers of the layers that it names.
@@ -43,6 +49,8 @@ foreach(line ${layers})
   target_include_directories(layer_${name} PUBLIC ${parent})
   target_link_libraries(layer_${name} PUBLIC ${uses} proviso_common)
 endforeach()
+
+target_compile_definitions(layer_front PRIVATE PROVISO_CLANG_RESOURCES="${CLANG_RESOURCE_DIR}")
 
 add_executable(proviso src/app/cli/main.c)
 target_link_libraries(proviso PRIVATE layer_cli)

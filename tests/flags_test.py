@@ -13,7 +13,7 @@ NEXT = "int f(int x) { return x + 1; }\n"
 class Case(support.TestCase):
     def database(self, *commands, directory="."):
         """Each command ends with its file."""
-        self.write("compile_commands.json", json.dumps(
+        self.write("compile_commands.json", "\ufeff" + json.dumps(
             [{"directory": f"{self.folder}/{directory}", "command": command,
               "file": str(self.folder / command.split()[-1])} for command in commands]))
 

@@ -35,8 +35,17 @@ static void complain(const Database *database, size_t number, const char *proble
 }
 
 static json_t *read_entries(const Database *database) {
+  g_autofree char *text = NULL;
+  g_autoptr(GError) failure = NULL;
+  gsize length = 0;
+  if (!g_file_get_contents(database->path, &text, &length, &failure)) {
+    diagnostics_add(database->diagnostics, SEVERITY_ERROR, "input", (Range){0}, "%s",
+                    failure->message);
+    return NULL;
+  }
+  size_t mark = g_str_has_prefix(text, "\uFEFF") ? strlen("\uFEFF") : 0;
   json_error_t error;
-  json_t *entries = arena_json(database->arena, json_load_file(database->path, 0, &error));
+  json_t *entries = arena_json(database->arena, json_loadb(text + mark, length - mark, 0, &error));
   if (json_is_array(entries))
     return entries;
   if (entries || error.line < 1)

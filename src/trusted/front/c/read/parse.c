@@ -128,9 +128,10 @@ static void check_inclusion(CXFile handle, CXSourceLocation *stack, unsigned dep
 // Changes nothing but the tree, so that several may run at once.
 static void run_clang(Parse *parse) {
   static const char *const always[] = {
-      "-xc",           IGNORED_FLAGS,     "-fno-builtin",      "-fbracket-depth=1000",
-      "-D__PROVISO__", "-D__NO_CTYPE",    "-U_FORTIFY_SOURCE", "-Wno-return-mismatch",
-      "-isystem",      VIRTUAL_DIRECTORY, "-include",          prelude_path};
+      "-xc",           IGNORED_FLAGS,          "-fno-builtin",      "-fbracket-depth=1000",
+      "-D__PROVISO__", "-D__NO_CTYPE",         "-U_FORTIFY_SOURCE", "-Wno-return-mismatch",
+      "-isystem",      VIRTUAL_DIRECTORY,      "-include",          prelude_path,
+      "-resource-dir", PROVISO_CLANG_RESOURCES};
   Arena *arena = arena_new();
   GPtrArray *arguments = arena_list(arena);
   for (unsigned i = 0; i < G_N_ELEMENTS(always); i++)
