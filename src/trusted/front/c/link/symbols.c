@@ -101,6 +101,8 @@ Function *library_function(Loader *loader, const char *name) {
 }
 
 const Expr *enumerator_value(Loader *loader, CXCursor enumerator) {
+  if (clang_Type_getSizeOf(clang_getCursorType(enumerator)) > 8)
+    return NULL;
   mpz_ptr value = arena_integer(loader->arena);
   mpz_set_si(value, clang_getEnumConstantDeclValue(enumerator));
   type_wrap(lower_type(loader, clang_getCursorType(enumerator)), value);

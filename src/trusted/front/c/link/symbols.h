@@ -10,4 +10,6 @@ Function *function_mentioned(Loader *loader, CXCursor declaration);
 Function *library_function(Loader *loader, const char *name);
 // Takes the parameters, their names and the result from this declaration.
 void adopt_signature(Loader *loader, Function *function, CXCursor declaration);
+#define WIDE_ENUMERATOR "an enumerator of more than 64 bits"
+// NULL for such a one, which libclang cuts short.
 const Expr *enumerator_value(Loader *loader, CXCursor enumerator);

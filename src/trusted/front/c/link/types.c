@@ -8,6 +8,14 @@ bool is_array_type(CXType type) {
          type.kind == CXType_VariableArray;
 }
 
+bool is_variably_modified(CXType type) {
+  type = clang_getCanonicalType(type);
+  if (type.kind == CXType_Pointer)
+    return is_variably_modified(clang_getPointeeType(type));
+  return type.kind == CXType_VariableArray ||
+         (is_array_type(type) && is_variably_modified(clang_getArrayElementType(type)));
+}
+
 const Type *c_pointer_to(Loader *loader, const Type *pointee) {
   return type_pointer(loader->arena, &loader->program->target, pointee);
 }
@@ -175,8 +183,45 @@ static const Type *lower_unqualified(Loader *loader, CXType type) {
   }
 }
 
-const Type *lower_type(Loader *loader, CXType type) {
-  type = clang_getCanonicalType(type);
+static CXType written_pointee(CXType pointer) {
+  while (pointer.kind == CXType_Elaborated || pointer.kind == CXType_Typedef)
+    pointer = clang_getTypedefDeclUnderlyingType(clang_getTypeDeclaration(pointer));
+  return clang_getPointeeType(pointer);
+}
+
+long long pointee_alignment(CXType pointer) {
+  CXType pointee = written_pointee(pointer);
+  return pointee.kind == CXType_Elaborated || pointee.kind == CXType_Typedef
+             ? clang_Type_getAlignOf(pointee)
+             : -1;
+}
+
+static const char unaligned_member[] = "value";
+
+const Field *unaligned_content(const Type *type) {
+  return type->kind == TYPE_STRUCT && list_length(type->fields) == 1 &&
+                 type_field(type, 0)->name == unaligned_member
+             ? type_field(type, 0)
+             : NULL;
+}
+
+static const Type *unaligned(Loader *loader, const Type *type, long long align) {
+  const char *key = arena_printf(loader->arena, "%p at %lld", (const void *)type, align);
+  Type *wrapper = g_hash_table_lookup(loader->structs, key);
+  if (wrapper)
+    return wrapper;
+  wrapper = type_new(loader->arena, TYPE_STRUCT, "struct <unaligned>");
+  wrapper->size = type->size;
+  wrapper->align = align;
+  wrapper->fields = arena_list(loader->arena);
+  list_add(
+      wrapper->fields,
+      arena_copy(loader->arena, &(Field){.name = unaligned_member, .type = type}, sizeof(Field)));
+  g_hash_table_insert(loader->structs, (void *)key, wrapper);
+  return wrapper;
+}
+
+static const Type *lower_canonical(Loader *loader, CXType type) {
   if (type.kind != CXType_Invalid)
     type = clang_getUnqualifiedType(type);
   const Type *lowered = g_hash_table_lookup(loader->types, type.data[0]);
@@ -185,6 +230,15 @@ const Type *lower_type(Loader *loader, CXType type) {
     g_hash_table_insert(loader->types, type.data[0], (void *)lowered);
   }
   return lowered;
+}
+
+const Type *lower_type(Loader *loader, CXType type) {
+  const Type *lowered = lower_canonical(loader, clang_getCanonicalType(type));
+  long long align =
+      lowered->kind == TYPE_POINTER && lowered->element->align > 1 ? pointee_alignment(type) : -1;
+  return align > 0 && (uint64_t)align < lowered->element->align
+             ? c_pointer_to(loader, unaligned(loader, lowered->element, align))
+             : lowered;
 }
 
 // Libclang also gives an array parameter, and what is computed from it, the type of an array.

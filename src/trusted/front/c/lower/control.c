@@ -8,6 +8,7 @@
 #include "front/c/link/types.h"
 #include "front/c/lower/emit.h"
 #include "front/c/lower/expressions.h"
+#include "front/c/lower/literals.h"
 #include "front/c/lower/operators.h"
 #include "front/c/lower/scope.h"
 #include "front/c/lower/statements.h"
@@ -122,7 +123,7 @@ void lower_items(Lowering *lowering, const Node *compound, Entry entry, const Ex
                   c_convert(lowering, lower_value(lowering, item), result->type, item->range),
                   item->range);
     else
-      lower_statement(lowering, item, inner);
+      lower_item(lowering, item, inner);
   }
 }
 
@@ -264,6 +265,7 @@ void lower_loop(Lowering *lowering, const Node *node, Entry entry, const GPtrArr
   }
   lower_repetition(lowering, node, annotations);
   if (declares) {
+    frame_literals(lowering, 0, 0);
     release_arrays(lowering, node, node->range);
     c_scope_leave(lowering);
   }

@@ -1,11 +1,11 @@
 // C's expressions, by the kind of their node.
 #include "front/c/lower/expressions.h"
 
-#include "core/traits.h"
 #include "front/c/link/linkage.h"
 #include "front/c/link/symbols.h"
 #include "front/c/link/types.h"
 #include "front/c/lower/calls.h"
+#include "front/c/lower/casts.h"
 #include "front/c/lower/checks.h"
 #include "front/c/lower/emit.h"
 #include "front/c/lower/generic.h"
@@ -17,6 +17,7 @@
 #include "front/c/lower/scope.h"
 #include "front/c/lower/statements.h"
 #include "front/c/lower/values.h"
+#include "front/c/lower/widths.h"
 
 #include <string.h>
 
@@ -104,9 +105,11 @@ static const Expr *lower_sizeof(Lowering *lowering, const Node *node) {
 
 static const Expr *lower_reference(Lowering *lowering, const Node *node) {
   CXCursor declaration = clang_getCursorReferenced(node->cursor);
-  if (declaration.kind == CXCursor_EnumConstantDecl)
-    return c_integer_at(lowering, enumerator_value(lowering->loader, declaration)->integer,
-                        node->range);
+  if (declaration.kind == CXCursor_EnumConstantDecl) {
+    const Expr *value = enumerator_value(lowering->loader, declaration);
+    return value ? c_integer_at(lowering, value->integer, node->range)
+                 : unsupported_value(lowering, node, WIDE_ENUMERATOR);
+  }
   if (declaration.kind != CXCursor_FunctionDecl)
     return unsupported_value(lowering, node, "this kind of name");
   const Function *function = function_mentioned(lowering->loader, declaration);
@@ -158,10 +161,11 @@ static const Expr *lower_assignment(Lowering *lowering, const Node *node, bool i
     const Type *type =
         keeps_type ? promoted(lowering, place->type) : c_type_of(lowering, node->children[1]);
     const Expr *old = read_place(lowering, place, node->children[0]);
-    value = c_operate(lowering, kind, type, c_convert(lowering, old, type, node->range), value,
-                      node->range);
+    value = apply_operator(lowering, node, kind, type, c_convert(lowering, old, type, node->range),
+                           value);
     value = check_move(lowering, node, value);
   }
+  check_overlap(lowering, place, value, node->range);
   return assign(lowering, node, place, value, is_used);
 }
 
@@ -175,7 +179,7 @@ static const Expr *lower_step(Lowering *lowering, const Node *node, ExprKind kin
   const Expr *one = type->kind == TYPE_FLOAT ? c_float_at(lowering, 1, type, node->range)
                                              : c_small_at(lowering, 1, node->range);
   const Expr *next =
-      check_move(lowering, node, c_operate(lowering, kind, type, old, one, node->range));
+      check_move(lowering, node, apply_operator(lowering, node, kind, type, old, one));
   const Expr *value = assign(lowering, node, place, next, is_used && !is_postfix);
   return is_postfix ? old : value;
 }
@@ -196,11 +200,11 @@ static const Expr *lower_unary(Lowering *lowering, const Node *node, bool is_use
   case CXUnaryOperator_Extension:
   case CXUnaryOperator_Plus: return lower_value(lowering, operand);
   case CXUnaryOperator_Minus:
-    return c_operate(lowering, EXPR_NEGATE, c_type_of(lowering, node),
-                     lower_value(lowering, operand), NULL, node->range);
+    return apply_operator(lowering, node, EXPR_NEGATE, c_type_of(lowering, node),
+                          lower_value(lowering, operand), NULL);
   case CXUnaryOperator_Not:
-    return c_operate(lowering, EXPR_BIT_NOT, c_type_of(lowering, node),
-                     lower_value(lowering, operand), NULL, node->range);
+    return apply_operator(lowering, node, EXPR_BIT_NOT, c_type_of(lowering, node),
+                          lower_value(lowering, operand), NULL);
   case CXUnaryOperator_LNot: {
     Expr *opposite = arena_copy(
         lowering->arena, c_negation(lowering, lower_condition(lowering, operand)), sizeof(Expr));
@@ -267,11 +271,9 @@ static const Expr *lower_arithmetic(Lowering *lowering, const Node *node) {
   const Expr *right = lower_value(lowering, node->children[1]);
   for (unsigned i = 0; i < leaves->len; i++)
     g_hash_table_remove(lowering->values, g_array_index(leaves, Operand, i).node);
-  ExprKind kind = core_operator(node);
-  if (kind_is(kind, TRAIT_COMPARISON))
-    return c_as_number(lowering, c_relate(lowering, kind, left, right, node->range));
-  return check_move(lowering, node,
-                    c_operate(lowering, kind, c_type_of(lowering, node), left, right, node->range));
+  return check_move(
+      lowering, node,
+      apply_operator(lowering, node, core_operator(node), c_type_of(lowering, node), left, right));
 }
 
 static const Expr *lower_expression(Lowering *lowering, const Node *node, bool is_used);
@@ -303,6 +305,9 @@ static const Expr *lower_conditional(Lowering *lowering, const Node *node, bool 
                     : lower_expression(lowering, node->children[node->count - 2 + i], is_used);
     if (is_used)
       values[i] = c_convert(lowering, values[i], type, node->range);
+    if (is_used && narrow_type(lowering, node)) // GCC converts to that type
+      values[i] = apply_operator(lowering, node, EXPR_BIT_OR, type, values[i],
+                                 c_small_at(lowering, 0, node->range));
     arms[i] = end_capture(lowering, outer);
   }
   if (only_checks(arms[0]) && only_checks(arms[1]) && !(is_used && type_is_aggregate(type))) {
@@ -335,6 +340,7 @@ static const Expr *lower_cast(Lowering *lowering, const Node *node, bool is_used
     return nothing(lowering, node);
   }
   const Expr *value = lower_expression(lowering, operand, true);
+  refuse_odd_cast(lowering, node, value);
   const Expr *converted = is_used ? c_convert(lowering, value, type, node->range) : value;
   if (node->kind == CXCursor_CStyleCastExpr && converted != value && converted->kind == EXPR_CAST &&
       converted->operands[0] == value) {
@@ -361,11 +367,18 @@ static const Expr *lower_generic(Lowering *lowering, const Node *node, bool is_u
              : unsupported_value(lowering, node, "a _Generic on types that cannot be told apart");
 }
 
+// Compilers disagree on `__builtin_constant_p` of a const object. That is the one call that a
+// constant expression can make on one.
+static bool asks_if_variable_is_constant(const Node *condition) {
+  return condition->has_effects && node_reads_const_object(condition);
+}
+
 static const Expr *lower_unexposed(Lowering *lowering, const Node *node, bool is_used) {
   if (node->name)
     return lower_conditional(lowering, node, is_used);
   mpz_ptr value = arena_integer(lowering->arena);
   if (node->count == 3 && cursor_is_at_word(node->cursor, "__builtin_choose_expr") &&
+      !asks_if_variable_is_constant(node->children[0]) &&
       cursor_integer(node->children[0]->cursor, value))
     return lower_expression(lowering, node->children[mpz_sgn(value) ? 1 : 2], is_used);
   if (cursor_is_at_word(node->cursor, "__builtin_va_arg"))

@@ -16,6 +16,7 @@ typedef struct {
   const Type *type;
   const Expr *value;
   GTree *parts; // position to Part
+  bool has_effects;
 } Part;
 
 typedef struct {
@@ -111,7 +112,9 @@ static void fill_next(Initializer *initializer, GArray *levels, const Node *node
 
 static int64_t index_value(Lowering *lowering, const Node *node) {
   mpz_ptr value = arena_integer(lowering->arena);
-  return cursor_integer(node->cursor, value) ? mpz_get_si(value) : 0;
+  if (!cursor_integer(node->cursor, value))
+    c_mark_unsupported(lowering, node->range, "this designator");
+  return mpz_get_si(value);
 }
 
 // `[1 ... 3]` and `[1][3]` have the same children.
@@ -220,6 +223,14 @@ static const Expr *value_of(Lowering *lowering, const Part *part, Range range) {
   return aggregate;
 }
 
+static unsigned effects_kept(const Part *part) {
+  unsigned count = part->has_effects;
+  for (GTreeNode *at = part->parts ? g_tree_node_first(part->parts) : NULL; at;
+       at = g_tree_node_next(at))
+    count += effects_kept(g_tree_node_value(at));
+  return count;
+}
+
 const Expr *lower_initializer(Lowering *lowering, const Node *node, const Type *type) {
   g_autoptr(GArray) leaves = g_array_new(FALSE, FALSE, sizeof(Operand));
   g_autoptr(GPtrArray) owners = g_ptr_array_new();
@@ -230,8 +241,15 @@ const Expr *lower_initializer(Lowering *lowering, const Node *node, const Type *
   lower_operands(lowering, node, operands, leaves->len);
   for (size_t i = 0; i < leaves->len; i++) {
     Part *part = owners->pdata[2 * i];
-    if (part->value == owners->pdata[2 * i + 1]) // else a later entry has overridden it
-      part->value = c_convert(lowering, operands[i].result, part->type, operands[i].node->range);
+    if (part->value != owners->pdata[2 * i + 1])
+      continue; // a later entry has overridden it
+    part->value = c_convert(lowering, operands[i].result, part->type, operands[i].node->range);
+    part->has_effects = operands[i].node->has_effects;
   }
+  unsigned effects = 0;
+  for (size_t i = 0; i < leaves->len; i++)
+    effects += operands[i].node->has_effects;
+  if (effects && effects != effects_kept(&whole)) // C lets a compiler skip them
+    c_mark_unsupported(lowering, node->range, "an initialiser with effects that is overridden");
   return value_of(lowering, &whole, node->range);
 }

@@ -16,7 +16,8 @@ struct Scope {
   const Node *node;
   Stmt *block;
   GPtrArray *variables;
-  GPtrArray *arrays; // Variable: variable-length arrays, to release on the way out
+  GPtrArray *literals; // Variable: compound literals
+  GPtrArray *arrays;   // Variable: variable-length arrays, to release on the way out
 };
 
 // Where `break` or `continue` goes.

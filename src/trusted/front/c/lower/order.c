@@ -9,6 +9,7 @@
 #include "front/c/lower/operators.h"
 #include "front/c/lower/places.h"
 #include "front/c/lower/schedule.h"
+#include "front/c/lower/values.h"
 
 void lower_operand(Lowering *lowering, Operand *operand) {
   operand->result = operand->is_place ? lower_place(lowering, operand->node, false)
@@ -95,6 +96,8 @@ static bool uses_outright(const Operand *operand, const Variable *variable) {
 // `i++ + i` is undefined, whatever each order gives.
 static void check_sequenced(Lowering *lowering, const Node *parent, const Operand *operands,
                             unsigned count) {
+  if (parent->kind == CXCursor_InitListExpr)
+    return; // its entries are sequenced, in some order
   for (unsigned i = 0; i < count; i++)
     FOR_EACH(const Stmt, stmt, operands[i].statements) {
       if (stmt->kind != STMT_ASSIGN || stmt->is_synthetic)
@@ -135,7 +138,55 @@ Unordered *record_unordered(Lowering *lowering, const Node *parent, const Operan
   return record;
 }
 
+// Whole operands in any order, for more of them than each order can have a path of its own.
+static void lower_in_turns(Lowering *lowering, const Node *parent, Operand *operands,
+                           unsigned count) {
+  enum { MOST_TURNS = 8 };
+  Range range = parent->range;
+  const Type *flag = c_basic_type(lowering->loader, "_Bool");
+  g_autoptr(GPtrArray) movers = g_ptr_array_new(), is_done = g_ptr_array_new();
+  for (unsigned i = 0; i < count; i++) {
+    Operand *operand = &operands[i];
+    if (!(parent->interfering >> i % 64 & 1)) {
+      lower_operand(lowering, operand);
+      continue;
+    }
+    GPtrArray *outer = begin_capture(lowering);
+    lower_operand(lowering, operand);
+    operand->result = c_snapshot(lowering, operand->result, c_type_of(lowering, operand->node));
+    operand->statements = end_capture(lowering, outer);
+    list_add(movers, operand);
+    list_add(is_done, c_temporary(lowering, flag, range));
+    emit_assign(lowering, is_done->pdata[movers->len - 1], c_small_at(lowering, 0, range), range);
+  }
+  if (movers->len > MOST_TURNS) {
+    c_mark_unsupported(lowering, range, TOO_MANY_ORDERS);
+    return;
+  }
+  // In each turn any of those left may run, and in the last all do.
+  for (unsigned turn = 1; turn <= movers->len; turn++)
+    for (unsigned i = 0; i < movers->len; i++) {
+      const Operand *operand = movers->pdata[i];
+      const Expr *runs = c_negation(lowering, c_as_condition(lowering, is_done->pdata[i]));
+      const char *name = arena_printf(lowering->arena, "%s waits in turn %u",
+                                      range_text(lowering->arena, operand->node->range), turn);
+      if (turn < movers->len)
+        runs =
+            c_both(lowering, runs,
+                   c_negation(lowering,
+                              c_as_condition(lowering, emit_input(lowering, flag, name, range))));
+      GPtrArray *outer = begin_capture(lowering);
+      append(lowering, operand->statements);
+      emit_assign(lowering, is_done->pdata[i], c_small_at(lowering, 1, range), range);
+      emit_if(lowering, runs, end_capture(lowering, outer), NULL, range);
+    }
+}
+
 void lower_operands(Lowering *lowering, const Node *parent, Operand *operands, unsigned count) {
+  if (count > 1 && parent->interleaves && parent->kind == CXCursor_InitListExpr) {
+    lower_in_turns(lowering, parent, operands, count);
+    return;
+  }
   if (count > 1 && (parent->interleaves || is_scheduling(lowering))) {
     schedule_operands(lowering, parent, operands, count);
     check_sequenced(lowering, parent, operands, count);

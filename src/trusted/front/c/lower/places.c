@@ -3,6 +3,7 @@
 
 #include "core/derivation.h"
 #include "front/c/link/types.h"
+#include "front/c/lower/casts.h"
 #include "front/c/lower/checks.h"
 #include "front/c/lower/emit.h"
 #include "front/c/lower/expressions.h"
@@ -85,6 +86,11 @@ static void check_index(Lowering *lowering, const Expr *base, const Expr *index,
   }
 }
 
+static const Expr *content_of(Lowering *lowering, const Expr *place) {
+  const Field *content = unaligned_content(place->type);
+  return content ? expr_field(lowering->arena, place, content) : place;
+}
+
 static const Expr *element(Lowering *lowering, const Expr *base, const Expr *index,
                            bool may_be_past, Range range) {
   if (is_decay(base)) {
@@ -96,7 +102,8 @@ static const Expr *element(Lowering *lowering, const Expr *base, const Expr *ind
   if (base->type->element->size == 0 && base->type->element->kind == TYPE_ARRAY)
     c_mark_unsupported(lowering, range, "an array whose rows have a variable length");
   check_index(lowering, base, index, may_be_past, range);
-  return c_make(lowering, EXPR_INDEX, base->type->element, range, base, index);
+  return content_of(lowering,
+                    c_make(lowering, EXPR_INDEX, base->type->element, range, base, index));
 }
 
 const Expr *c_dereference(Lowering *lowering, const Expr *pointer, Range range) {
@@ -106,7 +113,14 @@ const Expr *c_dereference(Lowering *lowering, const Expr *pointer, Range range) 
   }
   if (is_decay(pointer))
     return element(lowering, pointer, c_small_at(lowering, 0, range), false, range);
-  return c_make(lowering, EXPR_DEREF, pointer->type->element, range, pointer, NULL);
+  return content_of(lowering,
+                    c_make(lowering, EXPR_DEREF, pointer->type->element, range, pointer, NULL));
+}
+
+static const Expr *lower_pointee(Lowering *lowering, const Node *pointer, Range range) {
+  const Expr *value = lower_value(lowering, pointer);
+  check_typedef_alignment(lowering, pointer, value);
+  return c_dereference(lowering, value, range);
 }
 
 static bool is_underaligned(const Expr *member) {
@@ -201,8 +215,9 @@ const Expr *c_address_of(Lowering *lowering, const Expr *place, const Node *node
     c_mark_unsupported(lowering, node->range, "the address of a variable-length array");
   keep_in_memory(lowering, place, node->range);
   check_subscripts(lowering, place, node);
-  return is_packed(place) ? packed_address(lowering, place, place->type, node)
-                          : plain_address(lowering, place, node->range);
+  return is_packed(place)
+             ? packed_address(lowering, place, c_type_of(lowering, node)->element, node)
+             : plain_address(lowering, place, node->range);
 }
 
 static const Expr *decay(Lowering *lowering, const Expr *array, const Node *node) {
@@ -226,7 +241,7 @@ static const Expr *lower_member(Lowering *lowering, const Node *node) {
   while (base->kind == CXCursor_MemberRefExpr && !member_name(lowering, base))
     base = base->children[0];
   const Expr *place = c_type_of(lowering, base)->kind == TYPE_POINTER
-                          ? c_dereference(lowering, lower_value(lowering, base), base->range)
+                          ? lower_pointee(lowering, base, base->range)
                           : lower_place(lowering, base, false);
   g_autoptr(GPtrArray) path = g_ptr_array_new();
   const char *name = member_name(lowering, node);
@@ -252,6 +267,7 @@ static const Expr *lower_subscript(Lowering *lowering, const Node *node, bool ma
     first = read_place(lowering, first, array);
   if (first->type->kind != TYPE_ARRAY && first->type->kind != TYPE_POINTER)
     return unsupported_value(lowering, node, "a vector");
+  check_typedef_alignment(lowering, base, first);
   return element(lowering, first, operands[1].result, may_be_past, node->range);
 }
 
@@ -267,7 +283,10 @@ static const Expr *lower_compound_literal(Lowering *lowering, const Node *node) 
   Expr *place = expr_variable(lowering->arena, variable);
   place->range = node->range;
   if (lowering->scope) {
-    list_add(lowering->scope->block->locals, variable);
+    Scope *scope = lowering->scope;
+    scope->literals = scope->literals ? scope->literals : arena_list(lowering->arena);
+    list_add(scope->literals, variable);
+    list_add(scope->block->locals, variable);
     emit_assign(lowering, place, value, node->range)->is_synthetic = true;
   } else {
     variable->is_static = true;
@@ -288,7 +307,7 @@ static const Expr *lower_name(Lowering *lowering, const Node *node) {
     ghost_error(
         loader, node->range,
         arena_printf(lowering->arena, "real code uses the ghost variable '%s'", variable->name));
-  const Type *seen = lower_type(loader, node_type(node));
+  const Type *seen = lower_type(loader, clang_getCursorType(node->cursor));
   if (variable->kind == VARIABLE_GLOBAL && !type_equal(seen, variable->type) &&
       !(seen->kind == TYPE_ARRAY && variable->type->kind == TYPE_ARRAY &&
         type_equal(seen->element, variable->type->element)))
@@ -310,7 +329,7 @@ const Expr *lower_place(Lowering *lowering, const Node *node, bool may_be_past) 
   default:
     if (clang_getCursorUnaryOperatorKind(node->cursor) == CXUnaryOperator_Extension)
       return lower_place(lowering, node->children[0], may_be_past);
-    return c_dereference(lowering, lower_value(lowering, node->children[0]), node->range);
+    return lower_pointee(lowering, node->children[0], node->range);
   }
 }
 

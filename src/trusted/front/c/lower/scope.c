@@ -163,8 +163,13 @@ static CName find_name(void *data, const char *name) {
   }
   case CXCursor_TypedefDecl:
     return (CName){.type = lower_type(loader, clang_getTypedefDeclUnderlyingType(*declaration))};
-  case CXCursor_EnumConstantDecl:
-    return (CName){.constant = enumerator_value(loader, *declaration)};
+  case CXCursor_EnumConstantDecl: {
+    const Expr *value = enumerator_value(loader, *declaration);
+    Range range = reader_name_range(loader->reader, *declaration);
+    return value ? (CName){.constant = value}
+                 : (CName){.constant = expr_small(loader->arena, 0),
+                           .unmodelled = {WIDE_ENUMERATOR, range}};
+  }
   default: {
     Variable *variable = c_variable_of(loader, *declaration, lowering->function);
     const Unsupported *unmodelled = g_hash_table_lookup(loader->unmodelled, variable);

@@ -86,14 +86,6 @@ static void lower_variable_array(Lowering *lowering, const Node *node, Variable 
   add_to(lowering, &lowering->scope->arrays, array);
 }
 
-static bool is_variably_modified(CXType type) {
-  type = clang_getCanonicalType(type);
-  if (type.kind == CXType_Pointer)
-    return is_variably_modified(clang_getPointeeType(type));
-  return type.kind == CXType_VariableArray ||
-         (is_array_type(type) && is_variably_modified(clang_getArrayElementType(type)));
-}
-
 static void lower_variable(Lowering *lowering, const Node *node) {
   Loader *loader = lowering->loader;
   Scope *scope = lowering->scope;
@@ -320,6 +312,26 @@ void lower_statement(Lowering *lowering, const Node *node, Entry entry) {
   lowering->is_ghost = was_ghost;
 }
 
+// The lengths in a parameter's type are evaluated on entry, in no stated order.
+static void lower_signature(Lowering *lowering, CXCursor definition) {
+  Loader *loader = lowering->loader;
+  for (int i = 0; i < clang_Cursor_getNumArguments(definition); i++) {
+    CXCursor parameter = clang_Cursor_getArgument(definition, i);
+    if (!is_variably_modified(clang_getCursorType(parameter)))
+      continue;
+    FOR_EACH(const Node, length,
+             node_read_lengths(loader->reader, parameter, loader->diagnostics)) {
+      if (length->has_effects)
+        c_mark_unsupported(lowering, length->range, "an effect in the length of a parameter");
+      else
+        lower_effects(lowering, length);
+    }
+  }
+  const Type *result = lower_type(loader, clang_getCursorResultType(definition));
+  if (result->kind == TYPE_POINTER && unaligned_content(result->element))
+    c_mark_unsupported(lowering, lowering->function->range, "a result that need not be aligned");
+}
+
 void lower_function(Loader *loader, Function *function, const Item *definition) {
   CXCursor cursor = definition->cursor;
   Node *tree = g_hash_table_lookup(loader->trees, cursor.data[0]);
@@ -351,7 +363,10 @@ void lower_function(Loader *loader, Function *function, const Item *definition) 
     if (variable->type->kind == TYPE_OPAQUE)
       c_zero_of(&lowering, variable->type, variable->range); // marks the function
   }
+  lower_signature(&lowering, cursor);
   Stmt *body = lower_compound(&lowering, tree, (Entry){0}, NULL);
+  if (lowering.out->len)
+    g_ptr_array_insert(body->statements, 0, lowering.block);
   if (function->is_main && function->result && function->result->type->kind == TYPE_INT) {
     lowering.out = body->statements;
     Range end = {tree->range.file, MAX(tree->range.end, 1) - 1, tree->range.end};

@@ -13,6 +13,12 @@ typedef struct {
 
 static Node *read_node(Builder *builder, CXCursor cursor);
 
+// The declarations that start a `for` are gathered in a compound too.
+static bool is_block(const Node *node) {
+  return node->kind == CXCursor_CompoundStmt &&
+         !(node->count && node->cursor.kind == CXCursor_VarDecl);
+}
+
 void node_adopt(Arena *arena, Node *node, Node *const *children, unsigned count) {
   node->children = count ? arena_copy(arena, children, count * sizeof(Node *)) : NULL;
   node->count = count;
@@ -21,6 +27,8 @@ void node_adopt(Arena *arena, Node *node, Node *const *children, unsigned count)
       children[i]->parent = node;
       children[i]->index = i;
       node->has_effects |= children[i]->has_effects;
+      node->has_wide_field |= children[i]->has_wide_field;
+      node->has_literal |= children[i]->has_literal && !is_block(children[i]);
     }
 }
 
@@ -258,6 +266,16 @@ static bool is_effect(CXCursor cursor) {
   }
 }
 
+static bool is_wide_field(CXCursor cursor) {
+  if (cursor.kind != CXCursor_MemberRefExpr)
+    return false;
+  CXCursor field = clang_getCursorReferenced(cursor);
+  int width = clang_getFieldDeclBitWidth(field);
+  CXType type = clang_getCanonicalType(clang_getCursorType(field));
+  return width > 16 && type.kind != CXType_Int && type.kind != CXType_UInt &&
+         width < 8 * clang_Type_getSizeOf(type);
+}
+
 // Ghost code consists of whole statements, trailing arguments and else branches.
 static void check_ghost_boundary(Builder *builder, const Node *node) {
   for (unsigned i = 0; i < node->count; i++) {
@@ -317,6 +335,8 @@ static Node *read_node(Builder *builder, CXCursor cursor) {
       clang_equalRanges(clang_getCursorExtent(cursor), clang_getCursorExtent(child_at(parts, 0))))
     node->kind = NODE_CONVERSION;
   node->has_effects = is_effect(cursor);
+  node->has_wide_field = is_wide_field(cursor);
+  node->has_literal = cursor.kind == CXCursor_CompoundLiteralExpr;
   bool was_in_ghost = builder->in_ghost;
   builder->in_ghost = node->is_ghost;
   builder->depth++;
@@ -367,4 +387,13 @@ GPtrArray *node_read_lengths(Reader *reader, CXCursor parameter, Diagnostics *di
       list_add(lengths, length);
   }
   return lengths;
+}
+
+bool node_reads_const_object(const Node *node) {
+  bool reads = node->kind == CXCursor_DeclRefExpr &&
+               clang_getCursorReferenced(node->cursor).kind == CXCursor_VarDecl &&
+               clang_isConstQualifiedType(node_type(node));
+  for (unsigned i = 0; i < node->count && node->kind != CXCursor_UnaryExpr; i++)
+    reads |= node->children[i] && node_reads_const_object(node->children[i]);
+  return reads;
 }

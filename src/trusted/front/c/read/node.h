@@ -28,7 +28,9 @@ struct Node {
   Node *parent, **children;
   unsigned count, index, depth;
   bool is_ghost;
-  bool has_effects; // calls, assignments or statements lie under it
+  bool has_effects;    // calls, assignments or statements lie under it
+  bool has_wide_field; // so does a bit-field of a type beyond int
+  bool has_literal;    // or a compound literal, outside any block
   const char *name;
   const char *selected_by; // of an arm of a _Generic: its type as written, or "default"
   const Marker *marker;    // of an annotation, whose expanded text is in `name`
@@ -56,6 +58,8 @@ void node_adopt(Arena *arena, Node *node, Node *const *children, unsigned count)
 // Canonical.
 CXType node_type(const Node *node);
 const Node *node_without_conversions(const Node *node);
+// Outside sizeof.
+bool node_reads_const_object(const Node *node);
 // The item of `compound` that is or holds `node`, or NULL.
 Node *node_item_holding(const Node *compound, Node *node);
 // The code units of a string literal without its terminator, as uint32_t. The caller frees them.

@@ -1,0 +1,78 @@
+#include "front/c/lower/casts.h"
+
+#include "front/c/link/types.h"
+#include "front/c/lower/emit.h"
+#include "front/c/lower/operators.h"
+#include "front/c/lower/places.h"
+#include "front/c/lower/values.h"
+
+// NULL unless the pointer is plainly one into a variable.
+static const Variable *variable_pointed_to(const Expr *pointer) {
+  while (
+      (pointer->kind == EXPR_CAST || pointer->kind == EXPR_ADD || pointer->kind == EXPR_SUBTRACT) &&
+      pointer->operands[0]->type->kind == TYPE_POINTER)
+    pointer = pointer->operands[0];
+  bool is_decay = pointer->kind == EXPR_CAST && pointer->operands[0]->type->kind == TYPE_ARRAY;
+  return is_decay || pointer->kind == EXPR_ADDRESS ? place_variable(pointer->operands[0]) : NULL;
+}
+
+static bool is_used_as_number(const Node *cast) {
+  const Node *user = cast->parent;
+  while (user && (user->kind == NODE_CONVERSION || user->kind == CXCursor_CStyleCastExpr) &&
+         node_type(user).kind == CXType_Pointer)
+    user = user->parent;
+  return user && (user->kind == CXCursor_CStyleCastExpr || user->kind == CXCursor_BinaryOperator) &&
+         node_type(user).kind != CXType_Pointer;
+}
+
+void refuse_odd_cast(Lowering *lowering, const Node *cast, const Expr *value) {
+  CXType type = node_type(cast);
+  if (type.kind != CXType_Pointer)
+    return;
+  CXType to = clang_getPointeeType(type), from = clang_getPointeeType(node_type(cast->children[0]));
+  const Variable *variable = variable_pointed_to(value);
+  if (cast->kind == CXCursor_CStyleCastExpr && is_variably_modified(type))
+    c_mark_unsupported(lowering, cast->range, "a cast to a type of variable length");
+  else if (from.kind == CXType_Invalid)
+    return;
+  else if (clang_getAddressSpace(to) != clang_getAddressSpace(from))
+    c_mark_unsupported(lowering, cast->range, "a conversion between address spaces");
+  else if (variable && variable->is_volatile && clang_isVolatileQualifiedType(from) &&
+           !clang_isVolatileQualifiedType(to) && !is_used_as_number(cast))
+    c_mark_unsupported(lowering, cast->range, "a pointer to a volatile object that drops volatile");
+}
+
+void check_typedef_alignment(Lowering *lowering, const Node *node, const Expr *pointer) {
+  long long align = pointee_alignment(clang_getCursorType(node->cursor));
+  if (pointer->type->kind != TYPE_POINTER || align <= (long long)pointer->type->element->align)
+    return;
+  Type *stricter = arena_copy(lowering->arena, pointer->type->element, sizeof(Type));
+  stricter->align = align;
+  check_alignment(lowering, pointer, stricter, node->range);
+}
+
+static bool are_in_rival_members(const Expr *a, const Expr *b) {
+  for (; a != place_root(a); a = a->operands[0])
+    for (const Expr *part = b; a->operands[0]->type->is_union && part != place_root(part);
+         part = part->operands[0])
+      if (part->operands[0]->type == a->operands[0]->type && part->field != a->field)
+        return true;
+  return false;
+}
+
+// A scalar is loaded before it is stored, but compilers copy a struct piece by piece.
+void check_overlap(Lowering *lowering, const Expr *target, const Expr *value, Range range) {
+  const Expr *root = place_root(value);
+  bool has_address = root->kind == EXPR_VARIABLE
+                         ? root->variable->in_memory
+                         : root->kind == EXPR_DEREF || root->kind == EXPR_INDEX;
+  if (!type_is_aggregate(target->type) || !has_address || !are_in_rival_members(target, value))
+    return;
+  const Type *pointer = c_pointer_to(lowering->loader, target->type);
+  const Expr *to = c_make(lowering, EXPR_ADDRESS, pointer, range, target, NULL);
+  const Expr *from = c_make(lowering, EXPR_ADDRESS, pointer, range, value, NULL);
+  emit_check(lowering, GOAL_MEMORY,
+             c_either(lowering, c_compare(lowering, EXPR_EQUAL, to, from),
+                      c_make(lowering, EXPR_SEPARATED, type_boolean(), range, to, from)),
+             range, "the two sides are one object, or do not overlap");
+}

@@ -1,0 +1,11 @@
+// What the core's types leave out, and a conversion or an assignment must yet respect.
+#pragma once
+
+#include "front/c/lower/lowering.h"
+
+// Marks the function if the conversion `cast` is not modelled. `value` is that of its operand.
+void refuse_odd_cast(Lowering *lowering, const Node *cast, const Expr *value);
+// A typedef may ask for more alignment than its type has. `node` is that of `pointer`.
+void check_typedef_alignment(Lowering *lowering, const Node *node, const Expr *pointer);
+// That a value which comes from another member of a union does not half overlap its target.
+void check_overlap(Lowering *lowering, const Expr *target, const Expr *value, Range range);
