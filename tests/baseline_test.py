@@ -93,13 +93,15 @@ class Baseline(support.TestCase):
         entries = self.record(HALF + SUM + ODD)
         for index in "12":
             done = self.run_with("--json", f"--shard={index}/2", "a.c")
-            self.assertEqual((done.returncode, json.loads(done.stdout)["baseline"]["gone"]), (0, []))
+            self.assertEqual(done.returncode, 0)
+            self.assertEqual(json.loads(done.stdout)["baseline"]["gone"], [])
             self.write(f"{index}.json", done.stdout)
         merge = ("merge", "1.json", "2.json")
         done = self.proviso(*merge)
         self.assertEqual((done.returncode, done.stdout.count(": bug: ")), (1, 2))
         (self.folder / "known").unlink()
-        self.assertEqual(self.proviso(*merge, "--baseline=known", "--update-baseline").returncode, 0)
+        done = self.proviso(*merge, "--baseline=known", "--update-baseline")
+        self.assertEqual(done.returncode, 0)
         self.assertEqual(self.entries(), entries)
 
     def test_mistakes_cost_no_file(self):
@@ -127,7 +129,8 @@ def names(report):
 class Selection(support.TestCase):
     def test_globs(self):
         self.write("a.c", HALF + SUM + ODD + RIGHT)
-        for options, expected in (("--function=o*", ["odd", "one"]), ("--exclude=[hs]*", ["odd", "one"]),
+        for options, expected in (("--function=o*", ["odd", "one"]),
+                                  ("--exclude=[hs]*", ["odd", "one"]),
                                   ("--function=o* --exclude=odd", ["one"]), ("--exclude=*", [])):
             self.assertEqual(names(self.verify(*options.split(), "a.c")), expected)
         self.assertEqual(self.verify("--function=x*", "a.c")["verdict"], "error")
@@ -177,7 +180,8 @@ class Config(support.TestCase):
             self.write("proviso.ini", f"infer = true\n{line}\n")
             [error] = self.verify("src/a.c")["diagnostics"]
             self.assertEqual((error["file"], error["line"]), ("proviso.ini", 2), line)
-        self.write("proviso.ini", "flags = -Iinc -DM=1 -o out -MD -MF a.d -ftime-trace --html=page\n")
+        self.write("proviso.ini",
+                   "flags = -Iinc -DM=1 -o out -MD -MF a.d -ftime-trace --html=page\n")
         self.assertEqual(self.verify("src/a.c")["verdict"], "unsupported")
         (self.folder / "proviso.ini").unlink()
         self.assertEqual(sorted(self.folder.rglob("*")), before)

@@ -4,6 +4,7 @@ import os
 import pty
 import re
 import select
+import shutil
 import signal
 import subprocess
 import time
@@ -114,6 +115,16 @@ class Usage(support.TestCase):
         self.assertEqual([path.name for path in self.folder.iterdir()], ["mine"])
         self.verify(source, env=home)
         self.assertTrue(any((self.folder / "home/proviso").iterdir()))
+
+    def test_the_cache_serves_another_copy_of_the_program(self):
+        words = ("verify", "--cache-dir=cache", support.EXAMPLES / "all_zeros.c")
+        self.proviso(*words)
+        entries = sorted((self.folder / "cache").rglob("*"))
+        copy = shutil.copy(support.PROVISO, self.folder)
+        (self.folder / "share").mkdir()
+        (self.folder / "share/proviso").symlink_to(support.ROOT / "share")
+        subprocess.run([copy, *words], cwd=self.folder, capture_output=True, check=True)
+        self.assertEqual(sorted((self.folder / "cache").rglob("*")), entries)
 
 
 class TextReport(support.TestCase):

@@ -151,9 +151,10 @@ class Meaning(Case):
 
     def test_headers_of_a_target(self):
         self.write("root/usr/include/board.h", "#define N 8\n")
-        self.expect("#include <board.h>\n" + INDEX,
-                    {"aarch64-linux-gnu-gcc --sysroot root": "bug", "aarch64-linux-gnu-gcc": "error"})
-        self.expect("#include <unistd.h>\n" + INDEX, {f"{os.uname().machine}-linux-gnu-gcc": "proved"})
+        self.expect("#include <board.h>\n" + INDEX, {"aarch64-linux-gnu-gcc --sysroot root": "bug",
+                                                     "aarch64-linux-gnu-gcc": "error"})
+        self.expect("#include <unistd.h>\n" + INDEX,
+                    {f"{os.uname().machine}-linux-gnu-gcc": "proved"})
 
     def test_floating_point_that_is_not_ieee(self):
         text = ("double add(double a, double b) { return a + b; }\n"
@@ -170,7 +171,8 @@ class Meaning(Case):
                 f"{x86} -mfpmath=387": 2, f"{x86} -Ofast": 3, f"{x86} -ffinite-math-only": 3,
                 f"{x86} -ffast-math -fno-fast-math": 0}.items():
             with self.subTest(command):
-                self.assertEqual([each["verdict"] for each in self.built(text, command)["functions"]],
+                functions = self.built(text, command)["functions"]
+                self.assertEqual([each["verdict"] for each in functions],
                                  ["unsupported"] * count + ["proved"] * (4 - count))
 
 

@@ -90,6 +90,16 @@ class Pages(support.TestCase):
         self.find("#theme").click()
         self.assertNotEqual(self.find("body").value_of_css_property("background-color"), before)
 
+    def test_long_names_are_whole_and_accepted_findings_are_marked(self):
+        name = "a_driver_for_some_peripheral_reads_its_status_register"
+        self.open("verify", f"int {name}(int d) {{ return 1 / d; }}\n", "--baseline=known",
+                  "--update-baseline")
+        shown = self.find("#units .name")
+        self.assertEqual(shown.text, name)
+        self.assertLessEqual(shown.get_property("scrollWidth"), shown.get_property("clientWidth"))
+        self.assertIn("accepted by the baseline", self.find("#details").text)
+        self.assertIn("0 new, 1 accepted", self.find("#summary").text)
+
     def test_a_weak_contract_shows_both_runs_side_by_side(self):
         self.open("verify", (support.EXAMPLES / "all_zeros_weak.c").read_text())
         self.find("#units a").click()

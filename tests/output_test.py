@@ -101,7 +101,8 @@ class Reports(OutputCase):
         self.proviso("verify", "--html", "page", "a.c")
         before = self.contents()
         for name in ("page", "fresh"):
-            self.assertEqual(self.with_size_limit(999, "verify", "--html", name, "a.c").returncode, 2)
+            done = self.with_size_limit(999, "verify", "--html", name, "a.c")
+            self.assertEqual(done.returncode, 2)
         self.assertEqual(self.contents(), before)
 
 
