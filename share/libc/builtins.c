@@ -1,4 +1,6 @@
 // The compilers' built-ins on bits. __builtin_NAME is defined here as builtin_NAME.
+#include "model.h"
+
 #include <stdint.h>
 
 #define WIDTH(x) (8 * (int)sizeof(x))
@@ -149,4 +151,12 @@ uint32_t builtin_bswap32(uint32_t x) {
 uint64_t builtin_bswap64(uint64_t x) {
   return BYTE(x, 0) << 56 | BYTE(x, 1) << 48 | BYTE(x, 2) << 40 | BYTE(x, 3) << 32 |
          BYTE(x, 4) << 24 | BYTE(x, 5) << 16 | BYTE(x, 6) << 8 | BYTE(x, 7);
+}
+
+/*@ assigns \nothing;
+    ensures (x < 0 ==> \result != 0) && (x > 0 ==> \result == 0);
+    ensures x == 0 ==> (\result != 0 <==> \div_double((double)1, x) < 0);
+*/
+int builtin_signbit(double x) {
+  return x != x ? HAPPENS("the NaN has its sign set") : x < 0 || 1 / x < 0;
 }

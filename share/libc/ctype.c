@@ -1,9 +1,5 @@
 // <ctype.h> in the "C" locale. An argument is EOF or an unsigned char, and true is any value but 0.
-#define WITHIN(c, first, last) ((first) <= (c) && (c) <= (last))
-#define DIGIT(c) WITHIN(c, '0', '9')
-#define UPPER(c) WITHIN(c, 'A', 'Z')
-#define LOWER(c) WITHIN(c, 'a', 'z')
-#define ALNUM(c) (DIGIT(c) || UPPER(c) || LOWER(c))
+#include "classes.h"
 
 /*@ requires -1 <= c <= 255;
     assigns \nothing;
@@ -115,4 +111,11 @@ int tolower(int c) {
 */
 int toupper(int c) {
   return LOWER(c) ? c - 32 : c;
+}
+
+/*@ assigns \nothing;
+    ensures \result != 0 <==> WITHIN(c, 0, 127);
+*/
+int isascii(int c) {
+  return WITHIN(c, 0, 127);
 }

@@ -44,6 +44,22 @@ static GBytes *result_key(const Machine *machine, const LogicFunction *function,
   return g_bytes_new(key, (count + 1) * sizeof *key);
 }
 
+// The library's strlen, whose definition is `invalid ? -1 : is_zero ? 0 : ...`. As a loop, it takes
+// strings of any length. `string` binds its parameter.
+static Concrete measure_string(const Scope *scope, const LogicFunction *function, Binding *string) {
+  const Expr *invalid = function->body->operands[0];
+  const Expr *is_zero = function->body->operands[2]->operands[0];
+  const Variable *parameter = string->name;
+  for (Wide length = 0;; length++, string->value.number += parameter->type->element->size) {
+    Concrete test = evaluate(scope, invalid);
+    if (!concrete_is(test, false))
+      return concrete_is(test, true) ? concrete_integer(-1) : test;
+    test = evaluate(scope, is_zero);
+    if (!concrete_is(test, false))
+      return concrete_is(test, true) ? concrete_integer(length) : test;
+  }
+}
+
 Concrete definition_apply(const Scope *scope, const LogicFunction *function,
                           const Concrete *values) {
   Machine *machine = scope->machine;
@@ -64,8 +80,9 @@ Concrete definition_apply(const Scope *scope, const LogicFunction *function,
   g_autofree Binding *room =
       g_new(Binding, list_length(function->parameters) + list_length(function->labels) + 1);
   Scope inner = definition_scope(scope, function, values, room);
-  Concrete result =
-      function->body ? evaluate(&inner, function->body) : rules_apply(&inner, function, values);
+  Concrete result = is_library_length(function) ? measure_string(&inner, function, &room[0])
+                    : function->body            ? evaluate(&inner, function->body)
+                                                : rules_apply(&inner, function, values);
   machine->application = application.outer;
   if (key && concrete_is_known(result))
     g_hash_table_insert(machine->results, g_steal_pointer(&key),

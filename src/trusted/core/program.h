@@ -50,6 +50,11 @@ struct LogicFunction {
   Unsupported unsupported;
 };
 
+// Whether it is strlen or its wide twin: proofs use its axioms, and runs its body.
+static inline bool is_library_length(const LogicFunction *function) {
+  return function->is_library && function->body && function->axioms && function->reads;
+}
+
 // Holds for all states that its labels may name; outside any \at it reads the first.
 typedef struct {
   const char *name;

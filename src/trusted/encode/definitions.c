@@ -17,7 +17,7 @@ static bool collect_applied(const Expr *expr, void *functions) {
 }
 
 const Expr *definition_body(const LogicFunction *function) {
-  return function->is_library && function->axioms && function->reads ? NULL : function->body;
+  return is_library_length(function) ? NULL : function->body;
 }
 
 bool definition_is_recursive(Encoder *encoder, const LogicFunction *function) {
@@ -372,6 +372,42 @@ static Value inline_definition(Encoder *encoder, Scope scope, const Expr *apply)
   return value;
 }
 
+static Term applied_length(Encoder *encoder, const LogicFunction *function, Scope inner) {
+  const Symbol *symbol = definition_of(encoder, function)->symbols[0];
+  return term_apply(symbol, (const Term *)arguments_of(encoder, inner, function)->pdata);
+}
+
+static Term encode_length(Encoder *encoder, Scope scope, const Expr *apply) {
+  const LogicFunction *function = apply->logic_function;
+  Scope inner = scope_of_application(encoder, scope, apply);
+  Value string = scope_binding(encoder, inner, function->parameters->pdata[0])->value;
+  Term applies = NULL, known = known_length(encoder, inner.state, string, &applies);
+  if (known && applies->kind == TERM_TRUE)
+    return known;
+  Term general = encoder->width > 0 ? unfold(encoder, scope, apply).parts[0]
+                                    : applied_length(encoder, function, inner);
+  if (encoder->width == 0 && string.parts[0]->kind != TERM_INTEGER)
+    state_constant_lengths(encoder, function, inner, applied_length);
+  return known ? term_ite(applies, known, general) : general;
+}
+
+// One of the library's walks along a short string that is known, from a known place.
+static bool walks_known_string(Encoder *encoder, Scope scope, const Expr *apply) {
+  enum { LONGEST_WALK = 200 };
+  if (!apply->logic_function->is_library || !apply->logic_function->body || apply->count == 0 ||
+      apply->operands[0]->type->kind != TYPE_POINTER || !apply->logic_function->range.file ||
+      !apply->logic_function->range.file->is_library)
+    return false;
+  for (unsigned i = 1; i < apply->count; i++)
+    if (encode_in(encoder, scope, apply->operands[i]).parts[0]->kind != TERM_INTEGER)
+      return false;
+  Term applies = NULL;
+  Term known = known_length(encoder, applied_state(encoder, scope, apply, 0),
+                            encode_in(encoder, scope, apply->operands[0]), &applies);
+  long length = 0;
+  return known && applies->kind == TERM_TRUE && as_long(known, &length) && length <= LONGEST_WALK;
+}
+
 Value encode_application(Encoder *encoder, Scope scope, const Expr *apply) {
   const LogicFunction *function = apply->logic_function;
   if (function->unsupported.what && !encoder->unsupported.what)
@@ -385,6 +421,10 @@ Value encode_application(Encoder *encoder, Scope scope, const Expr *apply) {
     refuse(encoder, "a recursive or declared logic function over sets");
     return value_fresh(encoder, apply->type, function->name, BOUNDS_ANY);
   }
+  if (is_library_length(function))
+    return value_scalar(encoder, apply->type, encode_length(encoder, scope, apply));
+  if (walks_known_string(encoder, scope, apply))
+    return inline_definition(encoder, scope, apply);
   if (function->body && encoder->width > 0)
     return unfold(encoder, scope, apply);
   const Definition *definition = definition_of(encoder, function);

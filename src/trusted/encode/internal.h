@@ -54,6 +54,7 @@ typedef struct {
   Term size;       // NULL if only facts give it
   Term kinds_base; // of a local: the array that the kinds were stored into at its birth
   long number;
+  bool has_stated_length;
 } Block;
 
 // Which inner arrays limit the pointers that come from them: all, only those that the expression
@@ -349,6 +350,13 @@ bool definition_is_recursive(Encoder *encoder, const LogicFunction *function);
 Value encode_application(Encoder *encoder, Scope scope, const Expr *apply);
 // The scope of the body of a function that is applied.
 Scope scope_of_application(Encoder *encoder, Scope scope, const Expr *apply);
+
+// strings.c
+// The length of the string where `*condition` holds, if its characters are known; else NULL.
+Term known_length(Encoder *encoder, const State *state, Value string, Term *condition);
+// For a pointer that may lead to any of them, states the length of each constant string met so far.
+void state_constant_lengths(Encoder *encoder, const LogicFunction *function, Scope scope,
+                            Term (*length_in)(Encoder *, const LogicFunction *, Scope));
 
 // folds.c
 // The \sum, \product, \max, \min or \repeat as an application of a recursive definition.

@@ -261,9 +261,19 @@ static void check_views(Walk *walk, Path path, const Stmt *call, const GPtrArray
   }
 }
 
-static SetBits set_bits_of_call(const Frame *frame, bool is_shadowed, bool has_body) {
+// A contract of the library that speaks of \initialized names all the cells that it sets.
+static bool says_what_it_sets(const Function *callee) {
+  FOR_EACH(const Clause, clause, (callee->contract ? callee->contract->ensures : NULL)) {
+    if (callee->is_library && expr_contains(clause->predicate, EXPR_INITIALIZED))
+      return true;
+  }
+  return false;
+}
+
+static SetBits set_bits_of_call(const Function *callee, const Frame *frame, bool is_shadowed,
+                                bool has_body) {
   if (is_shadowed)
-    return has_body ? SET_BITS_KEPT : SET_BITS_SET;
+    return has_body ? SET_BITS_KEPT : says_what_it_sets(callee) ? SET_BITS_GROW : SET_BITS_SET;
   // All that the callee can reach is set already, but such a frame takes in more than that.
   FOR_EACH(const Expr, location, frame->locations) {
     if (expr_contains(location, EXPR_ANYWHERE))
@@ -299,7 +309,7 @@ static Path through_contract(Walk *walk, Path path, const Stmt *call, const GPtr
   walk_focus(walk, path, call->range);
   path.state =
       forget_effects(walk, path, contract, frame, frames_function_effects(walk->frames, callee),
-                     after, set_bits_of_call(frame, is_shadowed, has_body));
+                     after, set_bits_of_call(callee, frame, is_shadowed, has_body));
   if (is_shadowed && has_body)
     path.state = shadow_run(walk, entry, call, arguments, path.state, result);
   walk_assume_clauses(walk, path, contract ? contract->ensures : NULL,

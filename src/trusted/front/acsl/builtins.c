@@ -30,15 +30,6 @@ static const Expr *build_exit_status(Parser *parser, const Call *call) {
   return expr_variable(parser->arena, parser->acsl->program->exit_status);
 }
 
-// For the library's frames: errno, or nothing in a program that never names it. Such a program
-// cannot tell the difference, and its own frames then need not list it.
-static const Expr *build_errno(Parser *parser, const Call *call) {
-  FOR_EACH(const Variable, global, parser->acsl->program->globals)
-    if (strcmp(global->name, "errno") == 0)
-      return expr_variable(parser->arena, global);
-  return make_collection(parser, EXPR_UNION, call->all, call->range);
-}
-
 static const Expr *parse_in_state(Parser *parser, const Label *label) {
   const Label *outer = parser->state;
   parser->state = label;
@@ -139,7 +130,6 @@ static const Builtin general_builtins[] = {
     {"\\null", build_null, EXPR_NULL, 0, 0},
     {"\\result", build_result, EXPR_VARIABLE, 0, 0},
     {"\\exit_status", build_exit_status, EXPR_VARIABLE, 0, 0},
-    {"\\errno", build_errno, EXPR_VARIABLE, 0, 0},
     {"\\old", build_old, EXPR_AT, BY_HAND, 0},
     {"\\at", build_at, EXPR_AT, BY_HAND, 0},
     {"\\match", build_match, EXPR_CONDITIONAL, BY_HAND, 0},
@@ -200,7 +190,8 @@ static const char *const unmodelled[] = {"\\lambda",
                                          NULL};
 
 static Builtin find_builtin(Parser *parser, const Token *token) {
-  static const Builtin *const tables[] = {general_builtins, memory_builtins, number_builtins};
+  static const Builtin *const tables[] = {general_builtins, memory_builtins, number_builtins,
+                                          library_builtins};
   for (unsigned i = 0; i < G_N_ELEMENTS(tables); i++)
     for (const Builtin *builtin = tables[i]; builtin->name; builtin++)
       if (token_is(token, builtin->name))

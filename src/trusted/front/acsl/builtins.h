@@ -23,6 +23,6 @@ struct Builtin {
   unsigned labels;
 };
 
-extern const Builtin memory_builtins[], number_builtins[];
+extern const Builtin memory_builtins[], number_builtins[], library_builtins[];
 // Each has a version for float and one for double, as \eq_float and \eq_double.
 extern const Builtin float_builtins[];

@@ -3,6 +3,7 @@
 #include "front/c/finish/flags.h"
 #include "front/c/finish/ghost.h"
 #include "front/c/finish/interference.h"
+#include "front/c/finish/library.h"
 #include "front/c/finish/optional.h"
 #include "front/c/finish/promises.h"
 #include "front/c/finish/tidy.h"
@@ -15,7 +16,6 @@
 #include "front/c/lower/scope.h"
 #include "front/c/lower/statements.h"
 #include "front/c/read/attributes.h"
-#include "front/common/input.h"
 
 #include <string.h>
 
@@ -29,8 +29,7 @@ typedef struct {
   GHashTable *trees, *definitions;
   Linkage *linkage;
   Unknowns *unknowns;
-  GPtrArray *library;        // SourceFile; NULL until one is needed
-  GHashTable *library_units; // SourceFile to Unit
+  Library *library;
 } Project;
 
 static bool is_definition(const Item *item) {
@@ -101,6 +100,16 @@ static void read_contracts(Loader *loader, const Item *item, const GPtrArray *an
   }
 }
 
+// A program that declares `close` or `sleep` by itself may mean a function of its own. One that
+// takes a pointer is too dangerous to leave unchecked.
+static bool is_own_by_posix_name(const Function *function, const SourceFile *file) {
+  FOR_EACH(const Variable, parameter, function->parameters) {
+    if (parameter->type->kind == TYPE_POINTER)
+      return false;
+  }
+  return !function->is_library && library_file_is_posix(file);
+}
+
 // A function of the system or the library, which is lowered only if something uses it.
 typedef struct {
   const Item *declaration, *definition;
@@ -111,6 +120,7 @@ static void wake(Loader *loader, GHashTable *dormant) {
   FOR_EACH(Function, function, loader->wanted) {
     Dormant *found = function->body ? NULL : g_hash_table_lookup(dormant, function->name);
     if (!found || (function->contract && !function->is_library) ||
+        is_own_by_posix_name(function, loader->unit->source) ||
         g_hash_table_contains(loader->definitions, function->name))
       continue;
     const Item *best = found->definition ? found->definition : found->declaration;
@@ -201,47 +211,6 @@ static void load_unit(Loader *loader, const Unit *unit) {
   wake(loader, dormant);
 }
 
-static int compare_paths(const void *a, const void *b) {
-  return strcmp((*(SourceFile *const *)a)->path, (*(SourceFile *const *)b)->path);
-}
-
-static void read_library(Project *project) {
-  project->library = arena_list(project->arena);
-  g_autofree char *directory = g_build_filename(project->options->share_directory, "libc", NULL);
-  g_autoptr(GDir) listing = g_dir_open(directory, 0, NULL);
-  if (!listing)
-    diagnostics_add(project->diagnostics, SEVERITY_ERROR, "input", (Range){0},
-                    "cannot read the C library's contracts in %s", directory);
-  for (const char *name; listing && (name = g_dir_read_name(listing));) {
-    g_autofree char *path = g_build_filename(directory, name, NULL);
-    SourceFile *file = g_str_has_suffix(name, ".c")
-                           ? input_read(project->arena, path, NULL, project->diagnostics)
-                           : NULL;
-    if (file) {
-      file->is_library = true;
-      list_add(project->library, file);
-    }
-  }
-  g_ptr_array_sort(project->library, compare_paths);
-}
-
-// The library declares each function on a line that starts with its result type.
-static SourceFile *library_file_for(Project *project, const char *name) {
-  if (!project->library)
-    read_library(project);
-  FOR_EACH(SourceFile, file, project->library) {
-    for (const char *at = file->text; (at = strstr(at, name)); at++) {
-      const char *line = at;
-      while (line > file->text && (g_ascii_isalnum(line[-1]) || strchr("_ *", line[-1])))
-        line--;
-      if (at[strlen(name)] == '(' && at > line && strchr(" *", at[-1]) && line[0] != ' ' &&
-          (line == file->text || line[-1] == '\n') && !g_str_has_prefix(line, "static"))
-        return file;
-    }
-  }
-  return NULL;
-}
-
 static bool lacks_meaning(const Function *function) {
   return !function->body && !function->contract && !function->is_static && !function->is_ghost;
 }
@@ -265,18 +234,16 @@ static void load_library(Project *project, Loader *loader) {
   FOR_EACH(Function, function, loader->wanted) {
     if (!lacks_meaning(function) || !g_hash_table_add(tried, function))
       continue;
-    SourceFile *file = library_file_for(project, function->name);
+    SourceFile *file = library_file_for(project->library, function->name);
     if (!file && g_str_has_prefix(function->name, "builtin_")) {
       library_function(loader, function->name + strlen("builtin_"));
       has_builtins = true;
     }
-    if (!file)
+    if (!file || is_own_by_posix_name(function, file))
       continue;
-    const Unit *unit = g_hash_table_lookup(project->library_units, file);
-    unit = unit ? unit : reader_parse(project->reader, file, project->units->pdata[0]);
+    const Unit *unit = library_parse(project->library, file, project->units->pdata[0]);
     if (!unit)
       return;
-    g_hash_table_insert(project->library_units, file, (void *)unit);
     load_unit(loader, unit);
     resolve_indirect_calls(loader);
   }
@@ -356,6 +323,8 @@ static Loader new_loader(Project *project) {
                   .definitions = project->definitions,
                   .linkage = project->linkage,
                   .unknowns = project->unknowns,
+                  .library = project->library,
+                  .errno_writes = arena_list(arena),
                   .types = arena_pointer_map(arena),
                   .structs = arena_string_map(arena),
                   .tags = arena_string_map(arena),
@@ -401,9 +370,11 @@ static Program *lower_project(Project *project) {
   acsl_finish(loader.acsl);
   drop_unsupported_bodies(&loader);
   FOR_EACH(Function, function, loader.defined) {
+    check_library_calls(&loader, function);
     check_promises(&loader, function); // while calls still have their variadic arguments
     match_calls(&loader, function);
   }
+  finish_library(&loader);
   drop_unsupported_bodies(&loader);
   program_link(loader.program);
   check_ghost_code(&loader);
@@ -427,8 +398,8 @@ Program *c_load(Arena *arena, const GPtrArray *inputs, const FrontOptions *optio
                      .reader = reader_new(arena, inputs, options, diagnostics),
                      .units = arena_list(arena),
                      .trees = arena_pointer_map(arena),
-                     .definitions = arena_string_map(arena),
-                     .library_units = arena_pointer_map(arena)};
+                     .definitions = arena_string_map(arena)};
+  project.library = library_new(arena, options, project.reader, diagnostics);
   project.linkage = linkage_new(arena, project.units);
   FOR_EACH(const Unit, unit, reader_parse_inputs(project.reader)) {
     const Unit *first = project.units->len ? project.units->pdata[0] : unit;

@@ -1,6 +1,7 @@
 // What one pass over all units knows of their types and names.
 #pragma once
 
+#include "front/c/link/library.h"
 #include "front/c/read/node.h"
 
 typedef struct Linkage Linkage;
@@ -36,7 +37,9 @@ typedef struct {
   GPtrArray *defined;         // Function, in source order
   GPtrArray *indirect_calls;  // IndirectCall
   GPtrArray *unordered;       // Unordered
+  GPtrArray *errno_writes;
   Linkage *linkage;
   Unknowns *unknowns;
+  Library *library; // kept from pass to pass
   bool has_constructor;
 } Loader;

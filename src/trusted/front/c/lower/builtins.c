@@ -6,6 +6,7 @@
 #include "front/c/lower/calls.h"
 #include "front/c/lower/emit.h"
 #include "front/c/lower/expressions.h"
+#include "front/c/lower/intrinsics.h"
 #include "front/c/lower/operators.h"
 #include "front/c/lower/places.h"
 #include "front/c/lower/scope.h"
@@ -95,6 +96,8 @@ static const Expr *lower_float_function(Lowering *lowering, const Node *call, Ex
   const Expr *value = argument(lowering, call);
   if (value->type->kind != TYPE_FLOAT)
     return unsupported_value(lowering, call, "this floating-point function");
+  if (kind == EXPR_SQRT && lowering->function)
+    value = emit_root_errno(lowering, value, call->range);
   if (kind != EXPR_IS_NAN && kind != EXPR_IS_FINITE && kind != EXPR_INFINITY)
     return c_make(lowering, kind, value->type, call->range, value, NULL);
   if (kind != EXPR_INFINITY)
@@ -128,11 +131,6 @@ static const Expr *lower_variadic(Lowering *lowering, const Node *call, ExprKind
 static const Expr *lower_nonlocal(Lowering *lowering, const Node *call, ExprKind kind) {
   (void)kind;
   return unsupported_value(lowering, call, "a jump between functions");
-}
-
-static const Expr *lower_unbounded(Lowering *lowering, const Node *call, ExprKind kind) {
-  (void)kind;
-  return unsupported_value(lowering, call, "a library function that writes without a stated bound");
 }
 
 // The comparisons that raise no exception, which is all that sets them apart.
@@ -196,8 +194,6 @@ static const struct {
      lower_float_constant},
     {" __builtin_nan __builtin_nanf ", 1, EXPR_NAN, lower_float_constant},
     {" __builtin_va_start __builtin_va_copy __builtin_va_end ", ANY_COUNT, 0, lower_variadic},
-    {" sprintf vsprintf gets scanf sscanf fscanf vscanf vsscanf vfscanf ", ANY_COUNT, 0,
-     lower_unbounded},
     {" setjmp _setjmp __sigsetjmp sigsetjmp longjmp _longjmp siglongjmp vfork ", ANY_COUNT, 0,
      lower_nonlocal},
 };

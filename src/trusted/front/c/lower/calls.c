@@ -9,6 +9,7 @@
 #include "front/c/lower/expressions.h"
 #include "front/c/lower/formats.h"
 #include "front/c/lower/heap.h"
+#include "front/c/lower/intrinsics.h"
 #include "front/c/lower/operators.h"
 #include "front/c/lower/order.h"
 #include "front/c/lower/places.h"
@@ -119,6 +120,7 @@ const Expr *lower_call(Lowering *lowering, const Node *call, bool is_used) {
   const char *plain = is_builtin ? name + strlen("__builtin_") : linked_name;
   const Expr *result = NULL;
   if (is_standard && (lower_builtin(lowering, call, linked_name, &result) ||
+                      lower_intrinsic(lowering, call, name, &result) ||
                       lower_memory_function(lowering, call, plain, &result)))
     return result;
   if (!lowering->function)
@@ -130,8 +132,10 @@ const Expr *lower_call(Lowering *lowering, const Node *call, bool is_used) {
   GPtrArray *arguments = lower_arguments(lowering, call);
   if (is_standard)
     check_null_arguments(lowering, call, plain, arguments);
+  if (is_standard && strcmp(plain, "strerror") == 0)
+    note_message(lowering, call);
   if (is_standard)
-    check_format(lowering, call, plain, arguments);
+    callee = version_for_format(lowering, call, callee, plain, arguments);
   result = emit_call(lowering, callee, arguments, wanted, call->range);
   check_returned(lowering, result, name, call->range);
   return result;

@@ -1,82 +1,123 @@
-// The arguments that a printf format calls for. A contract cannot speak of them.
 #include "front/c/lower/formats.h"
 
 #include "front/c/link/symbols.h"
-#include "front/c/link/types.h"
-#include "front/c/lower/calls.h"
 #include "front/c/lower/emit.h"
-#include "front/c/lower/expressions.h"
-#include "front/c/lower/places.h"
+#include "front/c/lower/printing.h"
+#include "front/c/lower/scanning.h"
+#include "front/c/lower/values.h"
 
 #include <string.h>
 
-static bool matches(const Type *type, char conversion, const char *length, const Loader *loader) {
-  if (strchr("sp", conversion))
-    return type->kind == TYPE_POINTER;
-  if (strchr("aAeEfFgG", conversion))
-    return type->kind == TYPE_FLOAT;
-  const char *spelling = g_str_has_prefix(length, "ll") || length[0] == 'j' ? "long long"
-                         : length[0] == 'l'                                 ? "long"
-                                                                            : "int";
-  uint64_t size = length[0] == 'z' || length[0] == 't'
-                      ? loader->program->target.pointer_size
-                      : c_basic_type((Loader *)loader, spelling)->size;
-  return type->kind == TYPE_INT && type->size == size;
-}
+typedef struct {
+  const char *name;
+  bool (*read_format)(VersionText *text);
+  Medium medium;
+} Formatter;
 
-static void check_string(Lowering *lowering, const Expr *string, Range range) {
-  const Expr *root = string->count ? place_root(string->operands[0]) : string;
-  if (string->kind == EXPR_CAST && root->kind == EXPR_VARIABLE && root->variable->is_string_literal)
-    return;
-  GPtrArray *arguments = arena_list(lowering->arena);
-  list_add(arguments, string);
-  emit_call(lowering, library_function(lowering->loader, "strlen"), arguments, type_void(), range);
-}
+static const Formatter formatters[] = {{"printf", read_print_format, MEDIUM_CONSOLE},
+                                       {"fprintf", read_print_format, MEDIUM_STREAM},
+                                       {"dprintf", read_print_format, MEDIUM_DESCRIPTOR},
+                                       {"sprintf", read_print_format, MEDIUM_STRING},
+                                       {"snprintf", read_print_format, MEDIUM_BOUNDED},
+                                       {"scanf", read_scan_format, MEDIUM_CONSOLE},
+                                       {"fscanf", read_scan_format, MEDIUM_STREAM},
+                                       {"sscanf", read_scan_format, MEDIUM_STRING}};
 
-// Takes the argument after `*used`. False, with a failing check, if it is missing or unfit.
-static bool take(Lowering *lowering, const Node *call, unsigned *used, char conversion,
-                 const char *length) {
-  if (++*used < call->count &&
-      matches(c_type_of(lowering, call->children[*used]), conversion, length, lowering->loader))
-    return true;
-  emit_assertion(lowering, expr_boolean(lowering->arena, false), call->range,
-                 "the arguments have the types that the format calls for");
-  return false;
-}
+static const struct {
+  const char *parameters;
+  unsigned format; // its number among them, from 1
+} media[] = {[MEDIUM_CONSOLE] = {"", 1},
+             [MEDIUM_STREAM] = {"void *stream, ", 2},
+             [MEDIUM_DESCRIPTOR] = {"int descriptor, ", 2},
+             [MEDIUM_STRING] = {"char *s, ", 2},
+             [MEDIUM_BOUNDED] = {"char *s, size_t n, ", 3}};
 
-void check_format(Lowering *lowering, const Node *call, const char *name, GPtrArray *arguments) {
-  static const struct {
-    const char *name;
-    unsigned position;
-  } printers[] = {{"printf", 1}, {"fprintf", 2}, {"dprintf", 2}, {"snprintf", 3}};
-  unsigned used = 0;
-  for (unsigned i = 0; i < G_N_ELEMENTS(printers); i++)
-    used = strcmp(name, printers[i].name) == 0 ? printers[i].position : used;
-  if (!used || used >= call->count)
-    return;
-  const Node *format = node_without_conversions(call->children[used]);
-  if (format->kind != CXCursor_StringLiteral) {
-    c_mark_unsupported(lowering, format->range, "a format that is not a string literal");
-    return;
+// The characters before the first zero of a constant array. NULL if there is no zero.
+static const char *text_of_array(Arena *arena, const Expr *array) {
+  char *text = arena_alloc(arena, array->count + 1);
+  unsigned length = 0;
+  for (; length < array->count && array->positions[length] == length; length++) {
+    if (array->operands[length]->kind != EXPR_INTEGER)
+      return NULL;
+    text[length] = (char)mpz_get_si(array->operands[length]->integer);
   }
-  const char *at = take_string(lowering->arena, clang_getCursorSpelling(format->cursor));
-  while ((at = strchr(at, '%'))) {
-    const char *start = ++at, *length = at + strspn(at, "-+ #'0123456789.*");
-    for (; at < length; at++)
-      if (*at == '*' && !take(lowering, call, &used, 'd', ""))
-        return;
-    at += strspn(at, "hljzt");
-    char conversion = *at++;
-    if (conversion == '%')
-      continue;
-    if (!strchr("diouxXcspaAeEfFgG", conversion) ||
-        (conversion == 's' && (*length == 'l' || memchr(start, '.', length - start)))) {
-      c_mark_unsupported(lowering, format->range, "a conversion in this format");
-      return;
-    }
-    if (!take(lowering, call, &used, conversion, conversion == 'c' ? "" : length))
-      return;
-    if (conversion == 's')
-      check_string(lowering, arguments->pdata[used - 1], call->children[used]->range);
+  return (int64_t)strlen(text) < array->type->length ? text : NULL;
+}
+
+// Adds each text that `format` may point to. False if they are not all known.
+static bool find_texts(Arena *arena, const Expr *format, GPtrArray *texts) {
+  if (format->kind == EXPR_CAST)
+    return find_texts(arena, format->operands[0], texts);
+  if (format->kind == EXPR_CONDITIONAL)
+    return find_texts(arena, format->operands[1], texts) &&
+           find_texts(arena, format->operands[2], texts);
+  if (format->kind == EXPR_VARIABLE)
+    return format->variable->read_only && format->variable->initializer &&
+           find_texts(arena, format->variable->initializer, texts);
+  bool is_text = format->kind == EXPR_AGGREGATE && format->type->kind == TYPE_ARRAY &&
+                 format->type->element->bits == CHAR_BIT;
+  const char *text = is_text ? text_of_array(arena, format) : NULL;
+  if (text)
+    list_add(texts, text);
+  return text != NULL;
+}
+
+// NULL if the call is faulty or not modelled. `format` is NULL if its text is not known.
+static const char *write_version(Lowering *lowering, const Node *call, const Formatter *formatter,
+                                 const char *format) {
+  g_autoptr(GString) preamble = g_string_new("#include \"model.h\"\n");
+  g_autoptr(GString) parameters = g_string_new(media[formatter->medium].parameters);
+  g_autoptr(GString) contract = g_string_new(NULL);
+  g_autoptr(GString) model = g_string_new(NULL);
+  g_string_append(parameters, "const char *format");
+  if (formatter->medium == MEDIUM_STREAM)
+    g_string_append(contract, "requires open_stream(stream);\n");
+  VersionText text = {.lowering = lowering,
+                      .call = call,
+                      .medium = formatter->medium,
+                      .at = format,
+                      .used = media[formatter->medium].format,
+                      .preamble = preamble,
+                      .parameters = parameters,
+                      .contract = contract,
+                      .model = model};
+  if (formatter->read_format(&text))
+    return arena_printf(lowering->arena, "%s/*@ %s*/\nint " VERSION_NAME "(%s)%s%s%s\n",
+                        preamble->str, contract->str, parameters->str,
+                        text.lacks_model ? ";" : " {\n", text.lacks_model ? "" : model->str,
+                        text.lacks_model ? "" : "}");
+  Range range = call->children[media[formatter->medium].format]->range;
+  if (text.is_unmodelled)
+    c_mark_unsupported(lowering, range,
+                       format ? "a conversion in this format" : "a format that is not a constant");
+  else
+    emit_assertion(lowering, expr_boolean(lowering->arena, false), call->range, text.fault);
+  return NULL;
+}
+
+const Function *version_for_format(Lowering *lowering, const Node *call, const Function *callee,
+                                   const char *name, GPtrArray *arguments) {
+  const Formatter *formatter = formatters, *end = formatters + G_N_ELEMENTS(formatters);
+  while (formatter < end && strcmp(formatter->name, name) != 0)
+    formatter++;
+  if (formatter == end || media[formatter->medium].format >= call->count)
+    return callee;
+  void **slot = &arguments->pdata[media[formatter->medium].format - 1];
+  const Expr *format = *slot;
+  GPtrArray *texts = arena_list(lowering->arena);
+  bool is_known = find_texts(lowering->arena, format, texts);
+  const char *text = write_version(lowering, call, formatter, is_known ? texts->pdata[0] : NULL);
+  for (unsigned i = 1; is_known && text && i < texts->len; i++) {
+    GPtrArray *outer = begin_capture(lowering);
+    if (g_strcmp0(write_version(lowering, call, formatter, texts->pdata[i]), text) != 0)
+      c_mark_unsupported(lowering, format->range, "a choice between formats that differ in effect");
+    end_capture(lowering, outer);
   }
+  // No run goes on from a faulty call, so any version will do for it.
+  text = text ? text : write_version(lowering, call, formatter, "");
+  // The version has all that matters of the text, which would only weigh on the solver.
+  if (is_known)
+    *slot = (void *)c_zero_of(lowering, format->type, format->range);
+  return library_function(lowering->loader,
+                          library_add_version(lowering->loader->library, name, text));
 }

@@ -6,6 +6,7 @@
 #include "front/c/lower/checks.h"
 #include "front/c/lower/emit.h"
 #include "front/c/lower/expressions.h"
+#include "front/c/lower/intrinsics.h"
 #include "front/c/lower/operators.h"
 #include "front/c/lower/values.h"
 
@@ -133,6 +134,7 @@ static const Expr *allocate(Lowering *lowering, const Node *call, const char *na
   const Expr *fails = c_either(lowering, c_as_condition(lowering, input),
                                c_negation(lowering, c_fits(lowering, bytes, distance)));
   GPtrArray *outer = begin_capture(lowering);
+  emit_errno_of_failure(lowering, bytes, range);
   if (old) { // given a size of zero, it may free the block and return null
     GPtrArray *failure = begin_capture(lowering);
     c_emit(lowering, STMT_FREE, range)->value = old;
@@ -150,6 +152,7 @@ static const Expr *allocate(Lowering *lowering, const Node *call, const char *na
     emit_bytes(lowering, STMT_FILL, result, c_small_at(lowering, 0, range), bytes, range);
   if (old)
     move_block(lowering, result, old, bytes, range);
+  emit_errno_of_success(lowering, range);
   GPtrArray *success = end_capture(lowering, outer);
   emit_if(lowering, fails, failure, success, range);
   return cast_pointer(lowering, result, c_pointer_to(lowering->loader, type_void()));

@@ -1,0 +1,66 @@
+// qsort and bsearch. A contract cannot call the comparison, so proofs go through these bodies, which
+// compare any elements any number of times.
+#include "model.h"
+
+typedef int Comparison(const void *a, const void *b);
+
+// The order that sorting leaves is not known, so a failure that depends on it is no bug.
+/*@ requires \valid((unsigned char *)base + (0 .. count * size - 1));
+    assigns ((unsigned char *)base)[0 .. count * size - 1];
+    ensures \old(\initialized((unsigned char *)base + (0 .. count * size - 1))) ==>
+      \initialized((unsigned char *)base + (0 .. count * size - 1));
+*/
+void qsort__order(void *base, size_t count, size_t size);
+
+/*@ requires \valid((unsigned char *)base + (0 .. count * size - 1));
+    assigns \nothing;
+*/
+static void qsort__check(void *base, size_t count, size_t size) {}
+
+/*@ requires valid_to_copy(base, count * size);
+    assigns \nothing;
+*/
+static void bsearch__check(const void *base, size_t count, size_t size) {}
+
+// Which element the search ends at, or `count` for none.
+/*@ assigns \nothing;
+    ensures \result <= count;
+*/
+size_t bsearch__end(size_t count);
+
+static size_t any_index(size_t count) {
+  return (size_t)within(INPUT("the index of an element compared"), 0, count - 1);
+}
+
+void qsort(void *base, size_t count, size_t size, Comparison *compare) {
+  qsort__check(base, count, size);
+  if (count < 2 || size == 0)
+    return;
+  //@ loop variant left;
+  for (unsigned left = (unsigned)INPUT("how many more comparisons are made");; left--) {
+    size_t one = any_index(count), other = any_index(count);
+    if (one == other)
+      EXCLUDE();
+    compare((char *)base + one * size, (char *)base + other * size);
+    if (left == 0)
+      break;
+  }
+  qsort__order(base, count, size);
+}
+
+void *bsearch(const void *key, const void *base, size_t count, size_t size, Comparison *compare) {
+  bsearch__check(base, count, size);
+  if (count == 0 || size == 0)
+    return NULL;
+  //@ loop variant left;
+  for (unsigned left = (unsigned)INPUT("how many more comparisons are made");; left--) {
+    compare(key, (const char *)base + any_index(count) * size);
+    if (left == 0)
+      break;
+  }
+  size_t found = bsearch__end(count);
+  if (found == count)
+    return NULL;
+  char *element = (char *)base + found * size;
+  return compare(key, element) == 0 ? element : NULL;
+}

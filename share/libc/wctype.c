@@ -1,0 +1,74 @@
+// <wctype.h>. What lies beyond ASCII is up to the library, so there are no models.
+#include "classes.h"
+
+typedef __WINT_TYPE__ wint_t;
+
+/*@ assigns \nothing;
+    ensures WITHIN(c, 0, 127) ==> (\result != 0 <==> DIGIT(c));
+*/
+int iswdigit(wint_t c);
+
+/*@ assigns \nothing;
+    ensures WITHIN(c, 0, 127) ==> (\result != 0 <==> UPPER(c));
+*/
+int iswupper(wint_t c);
+
+/*@ assigns \nothing;
+    ensures WITHIN(c, 0, 127) ==> (\result != 0 <==> LOWER(c));
+*/
+int iswlower(wint_t c);
+
+/*@ assigns \nothing;
+    ensures WITHIN(c, 0, 127) ==> (\result != 0 <==> UPPER(c) || LOWER(c));
+*/
+int iswalpha(wint_t c);
+
+/*@ assigns \nothing;
+    ensures WITHIN(c, 0, 127) ==> (\result != 0 <==> ALNUM(c));
+*/
+int iswalnum(wint_t c);
+
+/*@ assigns \nothing;
+    ensures WITHIN(c, 0, 127) ==> (\result != 0 <==> DIGIT(c) || WITHIN(c, 'a', 'f') || WITHIN(c, 'A', 'F'));
+*/
+int iswxdigit(wint_t c);
+
+/*@ assigns \nothing;
+    ensures WITHIN(c, 0, 127) ==> (\result != 0 <==> c == ' ' || WITHIN(c, '\t', '\r'));
+*/
+int iswspace(wint_t c);
+
+/*@ assigns \nothing;
+    ensures WITHIN(c, 0, 127) ==> (\result != 0 <==> c == ' ' || c == '\t');
+*/
+int iswblank(wint_t c);
+
+/*@ assigns \nothing;
+    ensures WITHIN(c, 0, 127) ==> (\result != 0 <==> c < 32 || c == 127);
+*/
+int iswcntrl(wint_t c);
+
+/*@ assigns \nothing;
+    ensures WITHIN(c, 0, 127) ==> (\result != 0 <==> WITHIN(c, ' ', '~'));
+*/
+int iswprint(wint_t c);
+
+/*@ assigns \nothing;
+    ensures WITHIN(c, 0, 127) ==> (\result != 0 <==> WITHIN(c, '!', '~'));
+*/
+int iswgraph(wint_t c);
+
+/*@ assigns \nothing;
+    ensures WITHIN(c, 0, 127) ==> (\result != 0 <==> WITHIN(c, '!', '~') && !ALNUM(c));
+*/
+int iswpunct(wint_t c);
+
+/*@ assigns \nothing;
+    ensures WITHIN(c, 0, 127) ==> \result == (UPPER(c) ? c + 32 : c);
+*/
+wint_t towlower(wint_t c);
+
+/*@ assigns \nothing;
+    ensures WITHIN(c, 0, 127) ==> \result == (LOWER(c) ? c - 32 : c);
+*/
+wint_t towupper(wint_t c);

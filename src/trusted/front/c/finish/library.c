@@ -1,0 +1,211 @@
+#include "front/c/finish/library.h"
+
+#include "front/c/link/linkage.h"
+#include "front/c/lower/emit.h"
+#include "front/c/lower/intrinsics.h"
+#include "front/c/lower/scope.h"
+
+#include <string.h>
+
+static const char *const standard_streams[] = {"stdin", "stdout", "stderr", NULL};
+
+static const Expr *without_casts(const Expr *pointer) {
+  while (pointer->kind == EXPR_CAST && pointer->operands[0]->type->kind == TYPE_POINTER)
+    pointer = pointer->operands[0];
+  return pointer;
+}
+
+static bool passes_pointer(const Stmt *call, unsigned first) {
+  for (unsigned i = first; i < call->arguments->len; i++)
+    if (((const Expr *)call->arguments->pdata[i])->type->kind == TYPE_POINTER)
+      return true;
+  return false;
+}
+
+// A macro or a header of the program's own may give a type another size than the contract saw.
+static bool has_other_layout(const Stmt *call, const Function *callee) {
+  for (unsigned i = 0; i < MIN(call->arguments->len, callee->parameters->len); i++) {
+    const Type *given = ((const Expr *)call->arguments->pdata[i])->type->element;
+    const Type *taken = ((const Variable *)callee->parameters->pdata[i])->type->element;
+    if (given && taken && given->kind == taken->kind && given->kind != TYPE_FUNCTION &&
+        given->size != taken->size && (given->kind != TYPE_STRUCT || given->fields))
+      return true;
+  }
+  return false;
+}
+
+// Nothing proves a handler's precondition, as it runs in whatever state the program ends.
+static bool is_safe_handler(const Expr *handler) {
+  handler = without_casts(handler);
+  return handler->kind == EXPR_FUNCTION &&
+         !(handler->function->contract && list_length(handler->function->contract->requires));
+}
+
+// Why the call is not modelled, with %s for the callee's name. NULL if it is.
+static const char *gap_in(Loader *loader, const Stmt *call, const Function *callee) {
+  const char *name = callee->name;
+  if (!callee->body && !callee->contract && !callee->unsupported.what)
+    return !callee->is_static && passes_pointer(call, 0) &&
+                   library_takes_pointer(loader->library, name, callee->is_library)
+               ? "a call to %s, a library function that takes a pointer and has no contract"
+               : NULL;
+  if (!callee->is_library || !library_file_for(loader->library, name) || strstr(name, PART_MARK) ||
+      call->arguments->len < callee->parameters->len)
+    return NULL;
+  if (passes_pointer(call, callee->parameters->len))
+    return "a pointer among the variable arguments of %s";
+  if (has_other_layout(call, callee))
+    return "a call to %s with a type whose layout its contract does not know";
+  if (g_strv_contains((const char *[]){"setbuf", "setvbuf", NULL}, name) &&
+      without_casts(call->arguments->pdata[1])->kind != EXPR_NULL)
+    return "a buffer that %s hands to a stream";
+  if (g_strv_contains((const char *[]){"atexit", "at_quick_exit", NULL}, name) &&
+      !is_safe_handler(call->arguments->pdata[0]))
+    return "a handler for %s that is not named, or has a precondition";
+  return NULL;
+}
+
+static bool is_standard_stream(Loader *loader, const Expr *expr) {
+  return expr && expr->kind == EXPR_VARIABLE && expr->variable->kind == VARIABLE_GLOBAL &&
+         !expr->variable->is_static && g_strv_contains(standard_streams, expr->variable->name) &&
+         !g_hash_table_contains(loader->definitions, expr->variable->name);
+}
+
+static bool check_statement(const Stmt *stmt, void *data) {
+  Lowering *lowering = data;
+  Loader *loader = lowering->loader;
+  if (is_standard_stream(loader, stmt->target))
+    c_mark_unsupported(lowering, stmt->range, "an assignment to a standard stream");
+  const Function *callee = stmt->kind == STMT_CALL ? function_called(loader, stmt->callee) : NULL;
+  const Function *kept = g_hash_table_lookup(loader->functions, KEPT_STRERROR);
+  if (kept && callee && callee->is_library && strcmp(callee->name, "strerror") == 0)
+    ((Stmt *)stmt)->callee = kept;
+  const char *gap = callee ? gap_in(loader, stmt, callee) : NULL;
+  if (gap) {
+    g_autoptr(GString) text = g_string_new(gap);
+    g_string_replace(text, "%s", callee->name, 1);
+    c_mark_unsupported(lowering, stmt->range, arena_strdup(loader->arena, text->str));
+  }
+  return true;
+}
+
+void check_library_calls(Loader *loader, Function *function) {
+  Lowering lowering = lowering_new(loader, function, &function->unsupported);
+  stmt_walk(function->body, check_statement, &lowering);
+}
+
+// Each points to an object that stays alive.
+static void define_standard_streams(Loader *loader) {
+  Arena *arena = loader->arena;
+  for (const char *const *name = standard_streams; *name; name++) {
+    Variable *pointer = g_hash_table_lookup(loader->globals, *name);
+    if (!pointer || pointer->type->kind != TYPE_POINTER ||
+        g_hash_table_contains(loader->definitions, *name))
+      continue;
+    Variable *stream = variable_new(arena, arena_printf(arena, "(*%s)", *name),
+                                    pointer->type->element, VARIABLE_GLOBAL, pointer->range);
+    stream->in_memory = stream->is_static = true;
+    list_add(loader->program->globals, stream);
+    pointer->read_only = true;
+    pointer->initializer =
+        expr_unary(arena, EXPR_ADDRESS, pointer->type, expr_variable(arena, stream));
+  }
+}
+
+// --- The library's own objects, which no annotation can name, are added to written frames ---
+
+typedef struct {
+  Arena *arena;
+  GPtrArray *objects; // Variable
+  GHashTable *seen;   // Function
+} Hidden;
+
+static bool find_object(const Expr *expr, void *data) {
+  Hidden *hidden = data;
+  const Variable *variable = expr->kind == EXPR_VARIABLE ? expr->variable : NULL;
+  if (variable && variable->kind == VARIABLE_GLOBAL && variable->is_static &&
+      !variable->read_only && !g_ptr_array_find(hidden->objects, variable, NULL))
+    list_add(hidden->objects, variable);
+  return true;
+}
+
+static void find_in_contract(Hidden *hidden, const Function *function) {
+  FOR_EACH(const Frame, frame,
+           (function->is_library && function->contract ? function->contract->assigns : NULL))
+    FOR_EACH(const Expr, location, frame->locations)
+      expr_walk(location, find_object, hidden);
+}
+
+static bool find_in_calls(const Stmt *stmt, void *data) {
+  Hidden *hidden = data;
+  if (stmt->kind == STMT_CALL && g_hash_table_add(hidden->seen, (void *)stmt->callee)) {
+    find_in_contract(hidden, stmt->callee);
+    stmt_walk(stmt->callee->body, find_in_calls, hidden);
+  }
+  return true;
+}
+
+static void widen(Arena *arena, const GPtrArray *frames, const Stmt *code) {
+  if (!list_length(frames))
+    return;
+  g_autoptr(GPtrArray) objects = g_ptr_array_new();
+  g_autoptr(GHashTable) seen = g_hash_table_new(NULL, NULL);
+  stmt_walk(code, find_in_calls, &(Hidden){arena, objects, seen});
+  FOR_EACH(const Frame, frame, frames)
+    FOR_EACH(const Variable, object, objects)
+      list_add(frame->locations, expr_variable(arena, object));
+}
+
+static bool widen_statement(const Stmt *stmt, void *arena) {
+  widen(arena, stmt->loop ? stmt->loop->contract.assigns : NULL, stmt);
+  widen(arena, stmt->contract ? stmt->contract->assigns : NULL, stmt);
+  return true;
+}
+
+static void widen_frames(Loader *loader) {
+  Hidden all = {loader->arena, arena_list(loader->arena), NULL};
+  FOR_EACH(const Function, function, loader->program->functions)
+    find_in_contract(&all, function);
+  FOR_EACH(const Function, function, (all.objects->len ? loader->defined : NULL)) {
+    if (function->is_library)
+      continue;
+    widen(loader->arena, function->contract ? function->contract->assigns : NULL, function->body);
+    stmt_walk(function->body, widen_statement, loader->arena);
+  }
+}
+
+// The models take all that is read for an input, which what ungetc has put back is not.
+static bool misses_pushed_back(Loader *loader, const Function *function) {
+  static const char *const readers[] = {"getchar", "getc",   "fgetc",   "fgets",    "fread",
+                                        "scanf",   "fscanf", "getline", "getdelim", NULL};
+  return g_hash_table_contains(loader->functions, "ungetc") &&
+         g_strv_contains(readers, function->name);
+}
+
+// Where a precondition is too long to show, its name is a sentence.
+static void word_clause(Arena *arena, Clause *clause) {
+  if (clause->name)
+    clause->text = g_strdelimit(arena_strdup(arena, clause->name), "_", ' ');
+  clause->name = NULL;
+}
+
+void finish_library(Loader *loader) {
+  complete_errno_writes(loader);
+  define_standard_streams(loader);
+  widen_frames(loader);
+  FOR_EACH(Function, function, loader->program->functions) {
+    if (!function->is_library || !function->contract)
+      continue;
+    const char *mark = strstr(function->name, PART_MARK);
+    if (mark && mark > function->name)
+      function->name =
+          arena_printf(loader->arena, "%.*s", (int)(mark - function->name), function->name);
+    FOR_EACH(Clause, clause,
+             (mark || library_file_for(loader->library, function->name)
+                  ? function->contract->requires
+                  : NULL))
+      word_clause(loader->arena, clause);
+    if (misses_pushed_back(loader, function))
+      function->body = NULL;
+  }
+}

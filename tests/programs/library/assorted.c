@@ -1,0 +1,154 @@
+// Tokens, bounded copies, calendars, sockets and wide strings.
+// expect: first_two_words proved
+// expect: words_of_a_literal bug requires
+// expect: second_word_unchecked bug
+// expect: field proved
+// expect: bounded_copy proved
+// expect: bounded_by_the_source bug requires
+// expect: stamp proved
+// expect: stamp_unchecked not-proved
+// expect: echo proved
+// expect: echo_after_failure bug requires
+// expect: peer proved
+// expect: peer_without_length not-proved
+// expect: lines proved
+// expect: line_on_the_stack bug requires
+// expect: wide proved
+// expect: wide_overrun bug requires
+// expect: angle proved
+// expect: angle_with_sign bug ensures
+// expect: rest_of_number proved
+#include <arpa/inet.h>
+#include <math.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/socket.h>
+#include <time.h>
+#include <unistd.h>
+#include <wchar.h>
+
+size_t strlcpy(char *, const char *, size_t);
+
+//@ requires valid_string(line);
+void first_two_words(char *line) {
+  char *rest, *word = strtok_r(line, " ", &rest);
+  if (word)
+    puts(word);
+  word = strtok_r(NULL, " ", &rest);
+  if (word)
+    puts(word);
+}
+
+void words_of_a_literal(void) { strtok("a b", " "); }
+
+void second_word_unchecked(void) {
+  char line[] = "one";
+  strtok(line, " ");
+  puts(strtok(NULL, " "));
+}
+
+//@ requires valid_string(line);
+void field(char *line) {
+  puts(strsep(&line, ","));
+  if (line)
+    puts(line);
+}
+
+//@ requires valid_read_string(name); ensures \result < 8;
+size_t bounded_copy(const char *name) {
+  char text[8];
+  strlcpy(text, name, sizeof text);
+  return strlen(text);
+}
+
+//@ requires valid_read_string(name);
+void bounded_by_the_source(const char *name) {
+  char text[2];
+  strlcpy(text, name, strlen(name) + 1);
+}
+
+void stamp(void) {
+  time_t now = time(NULL);
+  struct tm parts;
+  char text[32];
+  if (gmtime_r(&now, &parts) && strftime(text, sizeof text, "%F", &parts))
+    puts(text);
+}
+
+void stamp_unchecked(void) {
+  struct tm parts = {0};
+  char text[4];
+  strftime(text, sizeof text, "%F", &parts);
+  puts(text);
+}
+
+void echo(int peer) {
+  char bytes[64];
+  ssize_t count = recv(peer, bytes, sizeof bytes, 0);
+  if (count > 0)
+    send(peer, bytes, count, 0);
+}
+
+void echo_after_failure(int peer) {
+  char bytes[64] = "";
+  send(peer, bytes, recv(peer, bytes, sizeof bytes, 0), 0);
+}
+
+int peer(int listener) {
+  struct sockaddr_in own, other;
+  socklen_t length = sizeof other;
+  own.sin_family = AF_INET;
+  own.sin_port = htons(0);
+  own.sin_addr.s_addr = htonl(INADDR_LOOPBACK);
+  if (bind(listener, (struct sockaddr *)&own, sizeof own) != 0 ||
+      accept(listener, (struct sockaddr *)&other, &length) < 0 || length != sizeof other)
+    return -1;
+  return other.sin_port;
+}
+
+int peer_without_length(int listener) {
+  struct sockaddr_in other;
+  socklen_t length;
+  return accept(listener, (struct sockaddr *)&other, &length);
+}
+
+void lines(void) {
+  char *line = NULL;
+  size_t room = 0;
+  if (getline(&line, &room, stdin) > 0)
+    puts(line);
+  if (getline(&line, &room, stdin) > 0)
+    puts(line);
+  free(line);
+}
+
+void line_on_the_stack(void) {
+  char text[8], *line = text;
+  size_t room = sizeof text;
+  getline(&line, &room, stdin);
+}
+
+//@ ensures \result == 3;
+size_t wide(void) {
+  wchar_t text[4];
+  return wcslen(wcscpy(text, L"abc"));
+}
+
+void wide_overrun(void) {
+  wchar_t text[4];
+  wmemset(text, L' ', sizeof text);
+}
+
+//@ requires 0 <= turns <= 1e9; ensures 0 <= \result < 1;
+float angle(float turns) { return fmodf(turns, 1); }
+
+//@ requires -1e9 <= turns <= 1e9; ensures 0 <= \result < 1;
+float angle_with_sign(float turns) { return fmodf(turns, 1); }
+
+//@ requires valid_read_string(text);
+long rest_of_number(const char *text) {
+  char *end;
+  long value = strtol(text, &end, 10);
+  return *end ? 0 : value;
+}
