@@ -65,4 +65,4 @@ class GeneratorTest(support.TestCase):
     def test_a_false_bug_is_caught_and_shrunk(self):
         output, folder = self.lie("proved", "bug", "--first", "40", "--count", "1", "--shrink")
         self.assertIn("false bug: seed 40:", output)
-        self.assertNotIn("h = h * 3", (folder / "40/first.c").read_text())
+        self.assertNotRegex((folder / "40/first.c").read_text(), "local_1|term_3")
