@@ -189,14 +189,6 @@ static void settle_goals(Verification *run) {
     archive->store("", run->visits, run->outcome, archive->data);
 }
 
-static bool takes_pointers(const Function *function) {
-  FOR_EACH(const Variable, parameter, function->parameters) {
-    if (parameter->type->kind == TYPE_POINTER)
-      return true;
-  }
-  return false;
-}
-
 static void report_trust(const Verification *run) {
   const Program *program = run->prover->program;
   const Function *function = run->proof->function;
@@ -211,7 +203,7 @@ static void report_trust(const Verification *run) {
     if (assumption->function && g_ptr_array_find(reached, assumption->function, NULL))
       json_array_append_new(assumptions, assumption_json(assumption->range, assumption->text));
   }
-  if (encoder_separates_types(conditions->encoder) && takes_pointers(function))
+  if (interface_separates_types(function))
     json_array_append_new(
         assumptions,
         assumption_json((Range){function->range.file, 0, 0},

@@ -36,8 +36,9 @@ static Slot *slot_new(Recall *recall, CacheKey *key, const Function *function, c
   return arena_copy(recall->arena, &slot, sizeof slot);
 }
 
-Slot *recall_slot(Recall *recall, const Function *function, const Lemma *lemma) {
-  return slot_new(recall, cache_key_new("outcome"), function, lemma, NULL);
+Slot *recall_slot(Recall *recall, const char *question, const Function *function,
+                  const Lemma *lemma) {
+  return slot_new(recall, cache_key_new(question), function, lemma, NULL);
 }
 
 static void add_to(json_t *object, const char *key, json_int_t amount) {

@@ -13,7 +13,8 @@ Recall *recall_new(Arena *arena, const Prover *prover);
 // For a function whose contract has changed since.
 void recall_note_change(Recall *recall, const Function *function);
 // For a function, a lemma or, with neither, the axioms as a whole.
-Slot *recall_slot(Recall *recall, const Function *function, const Lemma *lemma);
+Slot *recall_slot(Recall *recall, const char *question, const Function *function,
+                  const Lemma *lemma);
 // A new reference, or NULL.
 json_t *slot_load(const Slot *slot);
 void slot_store(const Slot *slot, const json_t *outcome);

@@ -73,7 +73,7 @@ static void add_circumstances(CacheKey *key, const Prover *prover) {
 
   Program program = *prover->program;
   program.files = program.globals = program.functions = program.logic_functions = NULL;
-  program.lemmas = program.assumptions = NULL;
+  program.components = program.lemmas = program.assumptions = NULL;
   program.arena = NULL;
   program.exit_status = NULL;
   program.memo = NULL;

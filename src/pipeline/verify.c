@@ -5,6 +5,7 @@
 #include "base/threads.h"
 #include "cache/cache.h"
 #include "core/document.h"
+#include "hints/hints.h"
 #include "pipeline/recall.h"
 #include "pipeline/vacuity.h"
 #include "solver/solver.h"
@@ -156,7 +157,7 @@ static void load_batch(size_t batch, void *data) {
 // Finishes the units that the cache knows, and leaves the rest in the queue.
 static void recall_outcomes(Run *run) {
   FOR_EACH(Unit, unit, run->queue)
-    unit->slot = recall_slot(run->recall, unit->function, unit->lemma);
+    unit->slot = recall_slot(run->recall, "outcome", unit->function, unit->lemma);
   threads_run((run->queue->len + LOADS_A_BATCH - 1) / LOADS_A_BATCH, load_batch, run->queue);
   GPtrArray *rest = arena_list(run->arena);
   for (unsigned i = 0; i < run->queue->len; i++) {
@@ -289,12 +290,13 @@ static json_t *assemble(const Run *run, const GPtrArray *units) {
 
 json_t *verify_program(const Program *program, const Settings *settings, const Progress *progress) {
   Arena *arena = arena_new();
-  Run run = {.arena = arena,
-             .prover = {program, settings, .refuted_lemmas = arena_pointer_map(arena)},
-             .progress = progress,
-             .functions = ARENA_ARRAY(arena, Unit, program->functions->len + 1),
-             .lemmas = ARENA_ARRAY(arena, Unit, program->lemmas->len + 1),
-             .queue = arena_list(arena)};
+  Run run = {
+      .arena = arena,
+      .prover = {program, settings, &usual_guessers, .refuted_lemmas = arena_pointer_map(arena)},
+      .progress = progress,
+      .functions = ARENA_ARRAY(arena, Unit, program->functions->len + 1),
+      .lemmas = ARENA_ARRAY(arena, Unit, program->lemmas->len + 1),
+      .queue = arena_list(arena)};
   GPtrArray *units = arena_list(arena);
   for (unsigned i = 0; i < program->functions->len; i++)
     list_add(units, &run.functions[i]);

@@ -1,16 +1,20 @@
 // Preconditions flow from callers to callees. Each function gets guesses, as checks that nothing
 // assumes. Once all its callers have been tried, the guesses that held at every call become
-// ordinary preconditions. The run proves those again, so nothing here is trusted.
+// ordinary preconditions. The run proves those again, and the callers too, so nothing here is
+// trusted.
 #include "pipeline/whole.h"
 
+#include "analysis/analysis.h"
 #include "base/json.h"
 #include "base/pool.h"
 #include "core/document.h"
 #include "core/print.h"
+#include "hints/hints.h"
 #include "pipeline/recall.h"
 #include "solver/solver.h"
 
 typedef struct {
+  const Function *function;
   Clause *clause;
   bool is_met, is_broken; // by some call
 } Guess;
@@ -31,6 +35,7 @@ typedef struct {
   GPtrArray *nodes;    // Node, callees first
   GHashTable *node_of; // Function to Node
   GPtrArray *queue;    // Node
+  Additions trial;     // the contracts with the guesses that are not settled yet
 } Flow;
 
 static Node *node_of(const Flow *flow, const Function *function) {
@@ -68,15 +73,23 @@ static void build_nodes(Flow *flow) {
   }
 }
 
+static Contract *with_own_preconditions(const Program *program, const Function *function) {
+  Contract *contract = arena_copy(program->arena, function->contract, sizeof *contract);
+  contract->requires = arena_list(program->arena);
+  FOR_EACH(const Clause, clause, function->contract->requires)
+    list_add(contract->requires, clause);
+  return contract;
+}
+
 static void add_guesses(Flow *flow, Node *node) {
   const Program *program = flow->prover.program;
   Function *function = node->function;
-  Contract *contract = function->contract;
-  const GPtrArray *predicates = habits_preconditions(program, flow->frames, function);
-  if (!contract->requires)
-    contract->requires = arena_list(program->arena);
+  const GPtrArray *predicates = habits_preconditions(program, flow->frames, &flow->trial, function);
+  Contract *contract = with_own_preconditions(program, function);
+  g_hash_table_insert(flow->trial.contracts, function, contract);
   FOR_EACH(const Expr, predicate, predicates) {
     Guess *guess = ARENA_NEW(flow->arena, Guess);
+    guess->function = function;
     guess->clause = clause_new(program->arena, GOAL_REQUIRES, predicate, function->range);
     guess->clause->role = CLAUSE_CHECK;
     guess->clause->is_inferred = true;
@@ -97,7 +110,8 @@ static json_t *try_calls(size_t index, void *data) {
     g_hash_table_insert(positions, ((Guess *)node->tried->pdata[i])->clause,
                         GUINT_TO_POINTER(i + 1));
   unsigned kills = pool_kill_count();
-  Proof *proof = proof_new(arena, &flow->prover, node->function, NULL);
+  Proof *proof = proof_with_options(arena, &flow->prover, node->function,
+                                    (ConditionOptions){.additions = &flow->trial});
   FOR_EACH(ProofGoal, goal, proof->goals)
     goal->is_explained = !g_hash_table_contains(positions, goal->goal.clause);
   proof_attempt(proof, EFFORT_QUICK);
@@ -144,14 +158,21 @@ static bool is_implied(const Clause *clause, const GPtrArray *requires) {
   return false;
 }
 
-static void settle(const Node *node) {
+static void settle(const Flow *flow, Recall *recall, const Node *node) {
+  Contract *contract = g_hash_table_lookup(flow->trial.contracts, node->function);
+  if (!contract)
+    return;
   FOR_EACH(const Guess, guess, node->guesses) {
-    GPtrArray *requires = node->function->contract->requires;
-    if (guess->is_met && !guess->is_broken && !is_implied(guess->clause, requires))
+    if (guess->is_met && !guess->is_broken && !is_implied(guess->clause, contract->requires))
       guess->clause->role = CLAUSE_ASSERT;
     else
-      g_ptr_array_remove(requires, guess->clause);
+      g_ptr_array_remove(contract->requires, guess->clause);
   }
+  g_autoptr(GHashTable) settled = g_hash_table_new(NULL, NULL);
+  g_hash_table_insert(settled, node->function, contract);
+  interface_adopt(flow->prover.program, &(Additions){.contracts = settled});
+  if (recall)
+    recall_note_change(recall, node->function);
 }
 
 // The guesses of its callees, and of those that they call in turn if they are inlined.
@@ -172,7 +193,10 @@ static void enqueue(const Flow *flow, Recall *recall, Node *node) {
   collect_tried(flow, node->function, seen, node->tried);
   if (node->tried->len == 0)
     return;
-  node->slot = recall ? recall_slot(recall, node->function, NULL) : NULL;
+  g_autoptr(GString) question = g_string_new("guesses");
+  FOR_EACH(const Guess, guess, node->tried)
+    g_string_append_printf(question, "\n%s: %s", guess->function->name, guess->clause->text);
+  node->slot = recall ? recall_slot(recall, question->str, node->function, NULL) : NULL;
   json_auto_t *outcome = node->slot ? slot_load(node->slot) : NULL;
   if (outcome)
     note_outcome(node, outcome);
@@ -181,15 +205,12 @@ static void enqueue(const Flow *flow, Recall *recall, Node *node) {
 }
 
 static void flow_down(Flow *flow) {
-  // Its keys take in the guesses, so no outcome of a function's own proof is mistaken for these.
   Recall *recall = recall_new(flow->arena, &flow->prover);
   for (unsigned depth = 0, settled = 0; settled < flow->nodes->len; depth++) {
     FOR_EACH(const Node, node, flow->nodes) {
       if (node->depth == depth) {
-        settle(node);
+        settle(flow, recall, node);
         settled++;
-        if (recall && node->guesses->len > 0)
-          recall_note_change(recall, node->function);
       }
     }
 
@@ -205,28 +226,6 @@ static void flow_down(Flow *flow) {
   }
 }
 
-static bool collect_function(const Expr *expr, void *functions) {
-  if (expr->kind == EXPR_FUNCTION)
-    g_hash_table_add(functions, (void *)expr->function);
-  return true;
-}
-
-// Those that code outside the files may call, having been handed their address.
-static GHashTable *find_callbacks(Arena *arena, const Program *program) {
-  GHashTable *callbacks = arena_pointer_map(arena);
-  bool hands_out = false;
-  FOR_EACH(const Function, function, program->functions) {
-    FOR_EACH(const Variable, parameter, function->body ? NULL : function->parameters)
-      hands_out |= function->is_called && parameter->type->kind == TYPE_POINTER &&
-                   (!function->is_library || parameter->type->element->kind == TYPE_FUNCTION);
-  }
-  FOR_EACH(const Function, function, hands_out ? program->functions : NULL)
-    stmt_walk_exprs(function->body, collect_function, callbacks);
-  FOR_EACH(const Variable, global, hands_out ? program->globals : NULL)
-    expr_walk(global->initializer, collect_function, callbacks);
-  return callbacks;
-}
-
 void whole_program_narrow(Program *program, const Settings *settings, Diagnostics *diagnostics) {
   FOR_EACH(const Function, function, program->functions) {
     if (!function->unsupported.what)
@@ -239,27 +238,25 @@ void whole_program_narrow(Program *program, const Settings *settings, Diagnostic
   program_assume(program, NULL, (Range){0},
                  "these files are the whole program: no other code writes their globals, or calls "
                  "a function that they call themselves");
-  constants_find(program);
+  program_close(program);
   Arena *arena = arena_new();
-  Flow flow = {.arena = arena,
-               .prover = {program, settings, .refuted_lemmas = arena_pointer_map(arena)},
-               .frames = frames_new(arena, program),
-               .nodes = arena_list(arena),
-               .node_of = arena_pointer_map(arena)};
+  Flow flow = {
+      .arena = arena,
+      .prover = {program, settings, &usual_guessers, .refuted_lemmas = arena_pointer_map(arena)},
+      .frames = frames_new(arena, program),
+      .trial = {.contracts = arena_pointer_map(arena)},
+      .nodes = arena_list(arena),
+      .node_of = arena_pointer_map(arena)};
   build_nodes(&flow);
-  GHashTable *callbacks = find_callbacks(arena, program);
+  Additions cursors = {.invariants = arena_pointer_map(arena)};
   FOR_EACH(Node, node, flow.nodes) {
-    Function *function = node->function;
-    if (!function->body || function->is_library)
-      continue;
-    habits_add_invariants(program, function);
-    if (!function->is_called || function->is_recursive || function->is_main ||
-        g_hash_table_contains(callbacks, function))
-      continue;
-    function->has_no_other_callers = true;
-    if (function->contract && node->is_wanted)
+    const Function *function = node->function;
+    if (function->body && !function->is_library)
+      habits_add_invariants(program, function, cursors.invariants);
+    if (function->has_no_other_callers && function->contract && node->is_wanted)
       add_guesses(&flow, node);
   }
+  interface_adopt(program, &cursors);
   flow_down(&flow);
   arena_free(arena);
 }

@@ -5,6 +5,7 @@
 #include "derive/abstraction.h"
 #include "derive/derivation.h"
 #include "derive/simplify.h"
+#include "hints/hints.h"
 #include "infer/infer.h"
 #include "solver/solver.h"
 
@@ -141,6 +142,7 @@ static void derive_into(Derivation *derivation, const Request *request, json_t *
   const Function *function = request->function;
   Prover prover = {.program = request->program,
                    .settings = request->settings,
+                   .guessers = &usual_guessers,
                    .wants_all_invariants = request->direction == DERIVE_FORWARDS};
   if (wants_inference(request))
     derivation->additions = &infer_function(derivation->arena, &prover, function, NULL)->additions;

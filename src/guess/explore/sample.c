@@ -1,5 +1,6 @@
 // Models of a trail.
 #include "explore/trail.h"
+#include "hints/hints.h"
 #include "prove/proof.h"
 
 GPtrArray *trail_premises(const Trail *trail) {
@@ -22,7 +23,8 @@ static Answer push_and_check(const Explorer *explorer, Solver *solver, const Tra
 }
 
 bool trail_excludes(const Explorer *explorer, const Trail *trail, Term condition) {
-  Prover prover = {.program = explorer->program, .settings = explorer->settings};
+  Prover prover = {
+      .program = explorer->program, .settings = explorer->settings, .guessers = &usual_guessers};
   solver_push(explorer->prover);
   // The user's lemmas are not proved here, so they are not used.
   FOR_EACH(const Premise, premise,

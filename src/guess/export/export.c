@@ -1,5 +1,6 @@
 #include "export/export.h"
 
+#include "hints/hints.h"
 #include "infer/infer.h"
 
 #include <string.h>
@@ -77,8 +78,9 @@ Unsupported export_function(const Exporter *exporter, const Program *program,
   Arena *arena = arena_new();
   Unsupported unsupported = {0};
   if (exporter->mode == MODE_GOALS) {
-    unsupported = export_goals(arena, exporter, &(Prover){.program = program, .settings = settings},
-                               function);
+    unsupported = export_goals(
+        arena, exporter,
+        &(Prover){.program = program, .settings = settings, .guessers = &usual_guessers}, function);
   } else {
     Query *query = export_loop(terms_new(arena), function, exporter->mode);
     const Stmt *loop = function->body->statements->pdata[0];
@@ -106,8 +108,10 @@ Unsupported export_lemma(const Exporter *exporter, const Program *program, const
   Query *query = query_new(terms_new(arena));
   Encoder *encoder = encoder_new(query->terms, program, NULL);
   query->conjecture = encode_lemma(encoder, lemma);
-  assume_premises(query, prover_premises(&(Prover){.program = program, .settings = settings},
-                                         encoder, NULL, lemma));
+  assume_premises(
+      query, prover_premises(
+                 &(Prover){.program = program, .settings = settings, .guessers = &usual_guessers},
+                 encoder, NULL, lemma));
   Unsupported unsupported = encoder_unsupported(encoder);
   if (unsupported.what) {
     unsupported.what = arena_strdup(program->arena, unsupported.what);

@@ -1,17 +1,17 @@
 #include "analysis/frames.h"
 
+#include "analysis/accesses.h"
 #include "core/traits.h"
 
 struct Frames {
   Arena *arena;
   const Program *program;
-  GHashTable *known;   // loop Stmt or Function to Frame
-  GHashTable *effects; // Function to Effects
+  GHashTable *known; // loop Stmt or Function to Frame
   bool distrusts_memory;
 };
 
 Frames *frames_new(Arena *arena, const Program *program) {
-  Frames frames = {arena, program, arena_pointer_map(arena), arena_pointer_map(arena), false};
+  Frames frames = {arena, program, arena_pointer_map(arena), false};
   return arena_copy(arena, &frames, sizeof frames);
 }
 
@@ -74,11 +74,8 @@ static void add_source(Writes *writes, const Variable *variable, const Expr *sou
 }
 
 static const Variable *plain_root(const Expr *lvalue) {
-  while (
-      lvalue->kind == EXPR_FIELD ||
-      (lvalue->kind == EXPR_INDEX && expr_member_type(lvalue->operands[0])->kind != TYPE_POINTER))
-    lvalue = lvalue->operands[0];
-  return lvalue->kind == EXPR_VARIABLE && !lvalue->variable->in_memory ? lvalue->variable : NULL;
+  const Variable *variable = place_variable(lvalue);
+  return variable && !variable->in_memory ? variable : NULL;
 }
 
 static void add_target(Writes *writes, const Expr *target, const Expr *source) {
@@ -93,13 +90,9 @@ static void add_target(Writes *writes, const Expr *target, const Expr *source) {
 static bool collect_writes(const Stmt *stmt, void *data);
 
 static bool is_callee_own(const Function *callee, const Expr *location) {
-  const Expr *root = location;
-  while (root->kind == EXPR_FIELD ||
-         (root->kind == EXPR_INDEX && expr_member_type(root->operands[0])->kind != TYPE_POINTER))
-    root = root->operands[0];
-  return root->kind == EXPR_VARIABLE &&
-         (root->variable == callee->result ||
-          g_ptr_array_find(callee->parameters, root->variable, NULL));
+  const Variable *variable = place_variable(location);
+  return variable &&
+         (variable == callee->result || g_ptr_array_find(callee->parameters, variable, NULL));
 }
 
 static void collect_call(Writes *writes, const Stmt *call) {
@@ -240,9 +233,7 @@ static void find_roots(Roots *roots, const Expr *pointer);
 static void find_place_roots(Roots *roots, const Expr *lvalue) {
   const Writes *writes = roots->writes;
   roots->keeps_stride = false;
-  while (lvalue->kind == EXPR_FIELD ||
-         (lvalue->kind == EXPR_INDEX && expr_member_type(lvalue->operands[0])->kind == TYPE_ARRAY))
-    lvalue = lvalue->operands[0];
+  lvalue = place_root(lvalue);
   if (lvalue->kind == EXPR_DEREF || lvalue->kind == EXPR_INDEX) {
     find_roots(roots, lvalue->operands[0]);
   } else if (lvalue->kind != EXPR_VARIABLE || !lvalue->variable->in_memory) {
@@ -408,8 +399,8 @@ static const Frame *frame_of_unknown(Frames *frames, const Function *function) {
   list_add(frame->locations, anywhere(frames->arena, type_void()));
   bool calls_back = can_call_back(function);
   FOR_EACH(const Variable, global, frames->program->globals) {
-    if (!global->in_memory && !global->read_only &&
-        (function->unsupported.what || (calls_back && global->is_assigned)))
+    if (!global->in_memory && global->is_assigned && !global->read_only &&
+        (function->unsupported.what || calls_back))
       list_add(frame->locations, expr_variable(frames->arena, global));
   }
   return frame;
@@ -431,75 +422,4 @@ const Frame *frames_of_function(Frames *frames, const Function *function) {
   }
   g_hash_table_insert(frames->known, (void *)function, (void *)frame);
   return frame;
-}
-
-// --- Allocation and exit ---
-
-typedef struct {
-  Frames *frames;
-  Effects effects;
-  GPtrArray *automatic; // Variable: those that hold variable-length arrays
-  bool follows_calls;
-} EffectSearch;
-
-static void add_effects(Effects *to, Effects more) {
-  to->allocates |= more.allocates;
-  to->frees |= more.frees;
-  to->exits |= more.exits;
-}
-
-static bool find_allocation(const Expr *expr, void *effects) {
-  if (expr->kind == EXPR_ALLOCABLE || expr->kind == EXPR_FREEABLE)
-    ((Effects *)effects)->allocates = true;
-  return true;
-}
-
-static Effects promised_effects(const Contract *contract) {
-  Effects effects = {frames_name_any(contract->allocations),
-                     frames_name_any(contract->deallocations), false};
-  FOR_EACH(const Clause, clause, contract->ensures)
-    expr_walk(clause->predicate, find_allocation, &effects);
-  effects.exits = list_length(contract->exits) > 0;
-  return effects;
-}
-
-static bool collect_effects(const Stmt *stmt, void *data) {
-  EffectSearch *search = data;
-  if (stmt->kind == STMT_ALLOCATE && stmt->is_automatic)
-    list_add(search->automatic, stmt->target->variable);
-  search->effects.allocates |= stmt->kind == STMT_ALLOCATE && !stmt->is_automatic;
-  search->effects.exits |= stmt->kind == STMT_EXIT;
-  search->effects.frees |= stmt->kind == STMT_FREE &&
-                           !(stmt->value->kind == EXPR_VARIABLE &&
-                             g_ptr_array_find(search->automatic, stmt->value->variable, NULL));
-  if (stmt->kind == STMT_CONTRACT && !stmt->body)
-    add_effects(&search->effects, promised_effects(stmt->contract));
-  if (stmt->kind == STMT_CALL && search->follows_calls)
-    add_effects(&search->effects, frames_function_effects(search->frames, stmt->callee));
-  return true;
-}
-
-Effects frames_effects_of(Frames *frames, const Stmt *stmt) {
-  EffectSearch search = {frames, {0}, arena_list(frames->arena), true};
-  stmt_walk(stmt, collect_effects, &search);
-  return search.effects;
-}
-
-Effects frames_function_effects(Frames *frames, const Function *function) {
-  const Effects *known = g_hash_table_lookup(frames->effects, function);
-  if (known)
-    return *known;
-  EffectSearch search = {frames, {0}, arena_list(frames->arena), false};
-  const GPtrArray *reached = function_reachable(frames->arena, function);
-  FOR_EACH(const Function, each, reached) {
-    stmt_walk(each->body, collect_effects, &search);
-    if (each->contract && (!each->body || each->is_library))
-      add_effects(&search.effects, promised_effects(each->contract));
-    search.effects.exits |= each->is_noreturn && !each->body;
-    if (each->unsupported.what)
-      add_effects(&search.effects, (Effects){true, true, true});
-  }
-  g_hash_table_insert(frames->effects, (void *)function,
-                      arena_copy(frames->arena, &search.effects, sizeof search.effects));
-  return search.effects;
 }

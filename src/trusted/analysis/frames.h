@@ -13,13 +13,5 @@ const Frame *frames_of_loop(Frames *frames, const Stmt *loop);
 // The written frame if there is one without a condition. Read at the function's entry.
 const Frame *frames_of_function(Frames *frames, const Function *function);
 
-// What code does to the lives of heap blocks, callees included.
-typedef struct {
-  bool allocates, frees;
-  bool exits; // it may end the program
-} Effects;
-
-Effects frames_effects_of(Frames *frames, const Stmt *stmt);
-Effects frames_function_effects(Frames *frames, const Function *function);
 // The first frame among `frames` (Frame) that has no condition, or NULL.
 const Frame *frames_unconditional(const GPtrArray *frames);

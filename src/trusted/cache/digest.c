@@ -1,5 +1,7 @@
 #include "cache/digest.h"
 
+#include "analysis/interface.h"
+
 #include <string.h>
 
 struct Parts {
@@ -306,6 +308,9 @@ static void spell_function(Writer *writer, const void *item) {
   put_number(writer, TAKE(copy.body) != NULL);
   copy.extent = (Range){0};
   copy.callees = NULL;
+  // The rest of the interface follows from bodies, but a view also depends on the callers.
+  put_number(writer, copy.interface->views.bytes);
+  put_number(writer, TAKE(copy.interface)->views.bytes_in_search);
   // Components follow from the callees, and their numbers from the rest of the file.
   copy.component = copy.position = 0;
   PUT_REST(writer, copy);

@@ -39,9 +39,13 @@ typedef struct {
   bool is_ghost, is_volatile, is_static, is_string_literal;
   bool is_restrict, points_to_const;
   uint64_t alignment;      // where it is known to exceed that of the type
-  bool is_assigned;        // of a plain global: by some code of the program; see program_link
   const Function *owner;   // of a static local
   const Expr *initializer; // of a global, constant; NULL if it is defined elsewhere
+
+  // Filled by the analysis:
+  bool is_assigned;  // by some code of the program
+  bool escapes;      // code lets a pointer hold its address
+  bool may_be_unset; // a local in memory may, or a parameter may lead to a cell that does
 } Variable;
 
 enum { ANY_ALIGNMENT = 1 << 30 };

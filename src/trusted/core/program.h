@@ -11,6 +11,8 @@ typedef struct {
   Range range;
 } Unsupported;
 
+typedef struct Interface Interface;
+
 struct Function {
   const char *name;
   Range range;      // of its name, in the definition if there is one
@@ -27,12 +29,14 @@ struct Function {
   // Of the body. Callers may still use the contract, unless that is unsupported too.
   Unsupported unsupported, unsupported_contract;
 
-  // Filled by program_link:
+  // Filled by the analysis:
   unsigned position;  // among the program's functions
   GPtrArray *callees; // Function, each once
   unsigned component; // equal for functions that can call each other
   bool is_recursive;  // directly or not
   bool is_called;     // by another function
+  bool is_address_taken;
+  Interface *interface;
 };
 
 struct LogicFunction {
@@ -86,6 +90,7 @@ typedef struct {
   GPtrArray *files;           // SourceFile: the inputs, then what they include
   GPtrArray *globals;         // Variable
   GPtrArray *functions;       // Function, in source order
+  GPtrArray *components;      // lists of the functions that can call each other, callees first
   GPtrArray *logic_functions; // LogicFunction
   GPtrArray *lemmas;          // Lemma: axioms too, in source order
   GPtrArray *assumptions;     // Assumption
@@ -97,9 +102,6 @@ Program *program_new(Arena *arena, Language language);
 // Adds a function with no parameters yet.
 Function *program_add_function(Program *program, const char *name, Range range);
 void program_assume(Program *program, const Function *function, Range range, const char *text);
-// Builds the call graph, and marks the globals that are assigned. A front end calls it once all
-// bodies are there.
-void program_link(Program *program);
 // The table that an analysis keeps under `key`, an address of its own.
 GHashTable *program_memo(const Program *program, const void *key);
 // One with a body is preferred.
@@ -107,6 +109,8 @@ const Function *program_find_function(const Program *program, const char *name);
 
 // A proof goes through its body at each call, as it has no contract and does not recurse.
 bool function_is_inlined(const Function *function);
+// A proof has only its contract, if that: its body is missing, not modelled, or the library's.
+bool function_is_opaque(const Function *function);
 // It gets a verdict of its own: it is the user's, has a body, and is no inlined static helper.
 bool function_is_reported(const Function *function);
 // `function` and all that it can call, each once.

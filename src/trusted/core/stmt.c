@@ -85,21 +85,26 @@ void contract_walk_exprs(const Contract *contract, ExprVisit visit, void *data) 
     walk_list(contract->decreases->components, &walk);
 }
 
+void stmt_walk_annotations(const Stmt *stmt, ExprVisit visit, void *data) {
+  const ExprWalk walk = {visit, data};
+  if (stmt->clause)
+    expr_walk(stmt->clause->predicate, visit, data);
+  contract_walk_exprs(stmt->contract, visit, data);
+  if (stmt->loop) {
+    const LoopContract *contract = &stmt->loop->contract;
+    walk_clauses(contract->invariants, &walk);
+    walk_frames(contract->assigns, &walk);
+    if (contract->variant)
+      walk_list(contract->variant->components, &walk);
+  }
+}
+
 static bool walk_own_exprs(const Stmt *stmt, void *data) {
   const ExprWalk *walk = data;
   expr_walk(stmt->target, walk->visit, walk->data);
   expr_walk(stmt->value, walk->visit, walk->data);
   walk_list(stmt->arguments, walk);
-  if (stmt->clause)
-    expr_walk(stmt->clause->predicate, walk->visit, walk->data);
-  contract_walk_exprs(stmt->contract, walk->visit, walk->data);
-  if (stmt->loop) {
-    const LoopContract *contract = &stmt->loop->contract;
-    walk_clauses(contract->invariants, walk);
-    walk_frames(contract->assigns, walk);
-    if (contract->variant)
-      walk_list(contract->variant->components, walk);
-  }
+  stmt_walk_annotations(stmt, walk->visit, walk->data);
   return true;
 }
 

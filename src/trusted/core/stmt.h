@@ -88,6 +88,8 @@ typedef bool (*StmtVisit)(const Stmt *stmt, void *data);
 void stmt_walk(const Stmt *stmt, StmtVisit visit, void *data);
 // expr_walk on every expression under `stmt`, annotations included.
 void stmt_walk_exprs(const Stmt *stmt, ExprVisit visit, void *data);
+// The same for the checks and annotations of this one statement.
+void stmt_walk_annotations(const Stmt *stmt, ExprVisit visit, void *data);
 void contract_walk_exprs(const Contract *contract, ExprVisit visit, void *data);
 
 // The type whose cells a STMT_COPY or STMT_FILL through `pointer` touches.

@@ -103,7 +103,8 @@ Term constant_row(Encoder *encoder, const Heap *heap, Term block) {
   if (!info || info->number < 0 || !info->variable || !heap->cells)
     return NULL;
   if (heap->holds_set_bits)
-    return info->variable->read_only || encoder->tracks_received_set_bits
+    return info->variable->read_only ||
+                   (encoder->received == RECEIVED_READABLE && !encoder->may_unset_globals)
                ? term_constant_array(truth(encoder, true))
                : NULL;
   if (!info->variable->read_only ||
@@ -136,7 +137,7 @@ void add_base(Encoder *encoder, const Heap *heap, Term array, bool is_initial) {
   Base *base = arena_copy(encoder->arena, &(Base){heap, array, is_initial}, sizeof(Base));
   list_add(encoder->bases, base);
   if (!heap->cells)
-    list_add(encoder->known,
+    list_add(encoder->facts,
              term_equal(term_select(array, number(encoder, 0)), number(encoder, BLOCK_DEAD)));
   for (unsigned i = 0, count = encoder->globals->len; i < count; i++)
     state_global(encoder, base, encoder->globals->pdata[i]);
@@ -154,12 +155,12 @@ Term static_block(Encoder *encoder, const Variable *variable, const Function *fu
   Term block_number = number(encoder, block->number);
   const Type *type = variable ? variable->type : NULL;
   if (!type) {
-    list_add(encoder->known,
+    list_add(encoder->facts,
              unspecified(encoder, "is_function", sort_bool(encoder->terms), 1, &block_number));
   } else if (type->kind == TYPE_ARRAY ? type->length >= 0
                                       : type->kind != TYPE_STRUCT || type->fields) {
     block->size = number_unsigned(encoder, type->size);
-    list_add(encoder->known, term_equal(size_function(encoder, block_number), block->size));
+    list_add(encoder->facts, term_equal(size_function(encoder, block_number), block->size));
   }
   list_add(encoder->globals, block);
   for (unsigned i = 0, count = encoder->bases->len; i < count; i++)
@@ -218,7 +219,7 @@ const State *state_declare(Encoder *encoder, const State *state, const Variable 
                             is_set ? value_fresh(encoder, local->type, local->name, BOUNDS_ANY)
                                    : value_unset(encoder, local->type, local->name));
   Block *block = NULL;
-  state = give_birth(encoder, state, &block, !g_hash_table_contains(encoder->views.escaped, local),
+  state = give_birth(encoder, state, &block, !local->escapes,
                      number_unsigned(encoder, local->type->size),
                      local->read_only ? BLOCK_READ_ONLY : BLOCK_WRITABLE);
   block->variable = local;

@@ -102,7 +102,8 @@ static Term copied_content(Encoder *encoder, const Run *run, const Heap *heap, T
   Term content = term_select(state_row(encoder, run->source, heap, run->from.block),
                              term_add(index, term_div(distance, step)));
   if (heap->holds_set_bits)
-    return term_or(counts_as_set(encoder, run->from.block), content);
+    return counts_as_set(encoder, run->source, heap, run->from.block,
+                         term_add(index, term_div(distance, step)), content);
   Term is_on_grid = term_equal(term_mod(distance, step), zero);
   return is_on_grid->kind == TERM_TRUE
              ? content

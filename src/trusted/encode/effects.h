@@ -18,28 +18,28 @@ typedef enum {
   BOUNDS_NONE,     // none, so that it can be closed over
 } Bounds;
 
+// Which of the cells that the function receives are set.
+typedef enum {
+  RECEIVED_SET,
+  RECEIVED_READABLE, // any, for \initialized to say something, but all may be read
+  RECEIVED_ANY,
+} ReceivedBits;
+
 // An encoder that can also run the bodies of callees that have contracts.
 Encoder *encoder_new_for_search(Terms *terms, const Program *program, const Function *function);
 // Term: what the encoder learns is appended here, as are its user's own facts.
 GPtrArray *encoder_facts(const Encoder *encoder);
-// Facts go to `facts` from now on, except those that hold in all executions. Returns the old list.
-GPtrArray *encoder_redirect_facts(Encoder *encoder, GPtrArray *facts);
 // What follows happens at `place`, in the executions where `path` holds.
 void encoder_set_path(Encoder *encoder, Term path, Range place);
-// Received memory may be unset for \initialized, so that a contract that ensures it says something.
-void encoder_track_received_set_bits(Encoder *encoder);
+// `may_unset_globals`: the function may copy an unset cell into one.
+void encoder_receive(Encoder *encoder, ReceivedBits received, bool may_unset_globals);
 // LogicFunction: those that have been applied.
 const GPtrArray *encoder_applied(const Encoder *encoder);
 // NULL, and no mark on the encoder, if the lemma is not modelled.
 Term encoder_try_lemma(Encoder *encoder, const Lemma *lemma);
 // Symbol: each part of each function that is defined by recursion, with the function as `origin`.
 GPtrArray *encoder_recursive_symbols(Encoder *encoder);
-// Whether it models more than one heap, and so takes their types not to overlap.
-bool encoder_separates_types(const Encoder *encoder);
 bool encoder_has_byte_view(const Encoder *encoder);
-// Whether the two types are one heap here, and two heaps in the proof of `callee`.
-bool encoder_callee_separates(Encoder *encoder, const Function *callee, const Type *a,
-                              const Type *b);
 
 Scope scope_of(const State *state);
 Scope scope_with_value(Encoder *encoder, Scope scope, const Variable *variable, Value value);
@@ -87,7 +87,7 @@ const State *state_copy(Encoder *encoder, const State *state, const GPtrArray *a
 const State *state_fill(Encoder *encoder, const State *state, const GPtrArray *arguments);
 
 // What becomes of the set bits of the cells that may be written.
-typedef enum { SET_BITS_KEPT, SET_BITS_SET, SET_BITS_GROW, SET_BITS_ANY } SetBits;
+typedef enum { SET_BITS_SET, SET_BITS_GROW, SET_BITS_ANY } SetBits;
 
 // How a frame is read.
 typedef struct {
@@ -123,11 +123,9 @@ bool state_may_reach_unset(Encoder *encoder, const State *state, const Value *po
 // Whether memory or a global may hold a pointer to a local or to an allocation.
 bool state_may_hold_own_address(Encoder *encoder, const State *state);
 bool state_may_be_unset(Encoder *encoder, const State *state, const Expr *lvalue);
-// `state` with the set bits of `source`. They are new constants, which `names` gets, tied to those
-// of `source` by facts, where they are not plain enough to stand for themselves.
-const State *state_with_set_bits(Encoder *encoder, const State *state, const State *source,
-                                 GPtrArray *names);
-Value value_with_set_bits(Encoder *encoder, Value value, Value source, GPtrArray *names);
+// The same for memory that the function received, globals included.
+bool state_may_hold_unset_received(Encoder *encoder, const State *state);
+Value value_with_any_set_bits(Encoder *encoder, Value value);
 // That what was set is still set.
 Term set_bits_are_kept(Encoder *encoder, const State *before, const State *after);
 // The precondition of a library function, with each \valid_read asking that the cells be set.

@@ -30,7 +30,7 @@ static Cells *cells_new(Encoder *encoder, Leaf leaf) {
 
 Cells *cells_of(Encoder *encoder, Leaf leaf) {
   void *key = GUINT_TO_POINTER(leaf_key(leaf));
-  if (g_hash_table_contains(encoder->views.punned, key))
+  if (encoder->byte_heaps & leaf_heap(leaf))
     return encoder->bytes;
   Cells *cells = g_hash_table_lookup(encoder->cells_by_key, key);
   if (!leaf.is_bit_field)
@@ -51,19 +51,20 @@ GPtrArray *cells_in(Encoder *encoder, const Type *type) {
 static Encoder *encoder_make(Terms *terms, const Program *program, const Function *function,
                              bool runs_callees) {
   Arena *arena = terms_arena(terms);
+  const Views *views = views_of(program, function);
   Encoder *encoder = ARENA_NEW(arena, Encoder);
   *encoder = (Encoder){
       .arena = arena,
       .terms = terms,
       .program = program,
-      .views = views_of(arena, program, function, runs_callees),
+      .byte_heaps = runs_callees ? views->bytes_in_search : views->bytes,
       .place = function ? function->range : (Range){0},
       .facts = arena_list(arena),
       .path = term_bool(terms, true),
       .cells_by_key = arena_pointer_map(arena),
       .cells = arena_list(arena),
       .kinds = {.name = "kinds", .sort = sort_array(sort_int(terms))},
-      .tracks_received_set_bits = !function,
+      .received = function ? RECEIVED_SET : RECEIVED_READABLE,
       .slot_numbers = arena_pointer_map(arena),
       .slot_keys = arena_list(arena),
       .blocks = arena_pointer_map(arena),
@@ -91,10 +92,9 @@ static Encoder *encoder_make(Terms *terms, const Program *program, const Functio
       .expansion_guard = term_bool(terms, true),
       .limits = arena_list(arena),
   };
-  encoder->known = encoder->facts;
-  if (g_hash_table_size(encoder->views.punned) > 0)
+  if (encoder->byte_heaps)
     encoder->bytes = cells_new(encoder, (Leaf){type_byte(), false});
-  FOR_EACH(const Leaf, leaf, encoder->views.leaves)
+  FOR_EACH(const Leaf, leaf, views->leaves)
     cells_of(encoder, *leaf);
   encoder->is_registered = true;
   return encoder;
@@ -120,20 +120,15 @@ GPtrArray *encoder_facts(const Encoder *encoder) {
   return encoder->facts;
 }
 
-GPtrArray *encoder_redirect_facts(Encoder *encoder, GPtrArray *facts) {
-  GPtrArray *old = encoder->facts;
-  encoder->facts = facts;
-  return old;
-}
-
 void encoder_set_path(Encoder *encoder, Term path, Range place) {
   encoder->path = path;
   if (place.file)
     encoder->place = place;
 }
 
-void encoder_track_received_set_bits(Encoder *encoder) {
-  encoder->tracks_received_set_bits = true;
+void encoder_receive(Encoder *encoder, ReceivedBits received, bool may_unset_globals) {
+  encoder->received = received;
+  encoder->may_unset_globals = may_unset_globals;
 }
 
 void encoder_expand(Encoder *encoder, unsigned width, unsigned depth) {
@@ -148,35 +143,11 @@ const GPtrArray *encoder_expansion_limits(const Encoder *encoder) {
 
 bool encoder_views_as_bytes(const Encoder *encoder, const Type *type) {
   return encoder->bytes && ((type->kind == TYPE_INT && type->bits == 8) ||
-                            g_hash_table_contains(encoder->views.punned,
-                                                  GUINT_TO_POINTER(leaf_key((Leaf){type, false}))));
-}
-
-bool encoder_separates_types(const Encoder *encoder) {
-  return encoder->cells->len > 1;
+                            (encoder->byte_heaps & leaf_heap((Leaf){type, false})));
 }
 
 bool encoder_has_byte_view(const Encoder *encoder) {
   return encoder->bytes != NULL;
-}
-
-bool encoder_callee_separates(Encoder *encoder, const Function *callee, const Type *a,
-                              const Type *b) {
-  if (!encoder->bytes || !callee->body)
-    return false;
-  Views views = views_of(encoder->arena, encoder->program, callee, false);
-  unsigned byte_key = leaf_key((Leaf){type_byte(), false});
-  FOR_EACH(const Leaf, left, type_leaves(encoder->program, a)) {
-    FOR_EACH(const Leaf, right, type_leaves(encoder->program, b)) {
-      unsigned keys[] = {leaf_key(*left), leaf_key(*right)};
-      for (unsigned i = 0; i < G_N_ELEMENTS(keys); i++)
-        if (g_hash_table_contains(views.punned, GUINT_TO_POINTER(keys[i])))
-          keys[i] = byte_key;
-      if (keys[0] != keys[1] && cells_of(encoder, *left) == cells_of(encoder, *right))
-        return true;
-    }
-  }
-  return false;
 }
 
 void refuse(Encoder *encoder, const char *what) {
@@ -186,7 +157,7 @@ void refuse(Encoder *encoder, const char *what) {
 
 void know(Encoder *encoder, Term fact) {
   if (encoder->binder_depth == 0 && fact->kind != TERM_TRUE)
-    list_add(encoder->known, fact);
+    list_add(encoder->facts, fact);
 }
 
 void assume(Encoder *encoder, Term fact) {

@@ -176,8 +176,7 @@ static Term is_set(Encoder *encoder, Scope scope, const Expr *lvalue) {
     return truth(encoder, true);
   Place place = encode_place(encoder, scope, lvalue);
   if (place.state)
-    return term_or(counts_as_set(encoder, place.address.block),
-                   memory_is_set(encoder, place.state, place.address, lvalue->type));
+    return memory_is_set(encoder, place.state, place.address, lvalue->type, true);
   Value value = encode_copy(encoder, scope, lvalue);
   Term all = truth(encoder, true);
   for (unsigned i = 0; value.set && i < value.count; i++)

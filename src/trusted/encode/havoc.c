@@ -203,7 +203,7 @@ static const State *havoc_heap(Encoder *encoder, const State *state, const Heap 
 }
 
 // Heap: those of the cells that the change can write.
-static GPtrArray *changed_heaps(Encoder *encoder, const Change *change, const GPtrArray *regions) {
+static GPtrArray *changed_heaps(Encoder *encoder, const GPtrArray *regions) {
   GPtrArray *heaps = arena_list(encoder->arena);
   FOR_EACH(const Region, region, regions) {
     if (region->bit_field)
@@ -216,8 +216,7 @@ static GPtrArray *changed_heaps(Encoder *encoder, const Change *change, const GP
       continue;
     for (unsigned part = 0; part < cells->count; part++)
       list_add(heaps, &cells->values[part]);
-    if (change->set_bits != SET_BITS_KEPT)
-      list_add(heaps, &cells->set);
+    list_add(heaps, &cells->set);
   }
   return heaps;
 }
@@ -225,7 +224,7 @@ static GPtrArray *changed_heaps(Encoder *encoder, const Change *change, const GP
 // Everything in the regions' blocks is new, or with `is_total` everything in their heaps.
 static const State *forget_blocks(Encoder *encoder, const State *state, const Change *change,
                                   const GPtrArray *regions, bool is_total) {
-  const GPtrArray *heaps = changed_heaps(encoder, change, regions);
+  const GPtrArray *heaps = changed_heaps(encoder, regions);
   FOR_EACH(const Heap, heap, heaps) {
     if (stays_all_set(heap, change, state_heap(encoder, state, heap)))
       continue;
@@ -272,7 +271,7 @@ static bool are_same(Encoder *encoder, const GPtrArray *a, const GPtrArray *b, b
 // For locations that depend on what they allow to change: forget more, then say what stayed.
 static const State *havoc_circular(Encoder *encoder, const State *before, const State *after,
                                    const Change *change, const GPtrArray *regions) {
-  const GPtrArray *heaps = changed_heaps(encoder, change, regions);
+  const GPtrArray *heaps = changed_heaps(encoder, regions);
   FOR_EACH(const Heap, heap, heaps) {
     Term old = state_heap(encoder, before, heap), array = state_heap(encoder, after, heap);
     const GPtrArray *own = touching(encoder, regions, heap->cells);
@@ -344,7 +343,7 @@ const State *state_havoc(Encoder *encoder, const State *before, const Change *ch
     if (!are_same(encoder, regions, later, false))
       return havoc_circular(encoder, state, after, change, later);
   }
-  const GPtrArray *heaps = changed_heaps(encoder, change, regions);
+  const GPtrArray *heaps = changed_heaps(encoder, regions);
   FOR_EACH(const Heap, heap, heaps)
     state = havoc_heap(encoder, state, heap, change, touching(encoder, regions, heap->cells));
   return is_anywhere(regions) ? state_with_new_epoch(encoder, state) : state;

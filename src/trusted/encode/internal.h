@@ -1,8 +1,8 @@
 // What the parts of the encoder share.
 #pragma once
 
+#include "analysis/interface.h"
 #include "encode/effects.h"
-#include "encode/views.h"
 
 // Blocks at or below this hold locals that no pointer can reach.
 enum { FIRST_PRIVATE_BLOCK = -(1 << 24) };
@@ -65,11 +65,11 @@ struct Encoder {
   Arena *arena;
   Terms *terms;
   const Program *program;
-  Views views;
+  Heaps byte_heaps; // those that are one heap of bytes
   Unsupported unsupported;
   Range place; // of the expression or statement being encoded
 
-  GPtrArray *facts, *known; // what `assume` and `know` add to
+  GPtrArray *facts;
   Term path;
   unsigned binder_depth; // no fact can be stated while it is not 0
 
@@ -78,7 +78,9 @@ struct Encoder {
   Cells *bytes; // if any type is viewed as bytes
   Heap kinds;
   bool asks_reads; // within encode_as_reads
-  bool is_registered, tracks_received_set_bits;
+  bool is_registered;
+  ReceivedBits received;
+  bool may_unset_globals;
 
   GHashTable *slot_numbers;
   GPtrArray *slot_keys;
@@ -183,10 +185,13 @@ Term cell_index(Encoder *encoder, const Cells *cells, Address address);
 Value encode_load(Encoder *encoder, const State *state, Address address, const Type *type,
                   bool with_set_bits);
 const State *encode_store(Encoder *encoder, const State *state, Address address, Value value);
-// Whether reads of the block pass whatever its set bits say, as the function received it.
-Term counts_as_set(Encoder *encoder, Term block);
-// Whether every scalar of the object has been given a value.
-Term memory_is_set(Encoder *encoder, const State *state, Address address, const Type *type);
+// Whether a read of the cell passes although `bit`, its set bit, may be false: the function
+// received it unset.
+Term counts_as_set(Encoder *encoder, const State *state, const Heap *set, Term block, Term index,
+                   Term bit);
+// Whether every scalar of the object has been given a value or, with `is_read`, counts as set.
+Term memory_is_set(Encoder *encoder, const State *state, Address address, const Type *type,
+                   bool is_read);
 // The row whose cell `index`, a constant, is `content`.
 Term define_row(Encoder *encoder, const Heap *heap, Term index, Term content);
 // Scalars in the type, or more than any limit if it has too many to count.

@@ -64,20 +64,27 @@ static const Type *as_array(Encoder *encoder, const Type *type) {
 
 // --- Loads ---
 
-Term counts_as_set(Encoder *encoder, Term block) {
-  return encoder->tracks_received_set_bits ? term_less_equal(number(encoder, 0), block)
-                                           : truth(encoder, false);
+Term counts_as_set(Encoder *encoder, const State *state, const Heap *set, Term block, Term index,
+                   Term bit) {
+  if (encoder->received != RECEIVED_READABLE || bit->kind == TERM_TRUE)
+    return bit;
+  const State *entry = state_of_origin(encoder, state->origin);
+  Term came_unset = term_not(cell_of(state_heap(encoder, entry, set), block, index));
+  return term_or(bit, term_and(term_less_equal(number(encoder, 0), block), came_unset));
 }
 
-static Term scalar_is_set(Encoder *encoder, const State *state, Address address, const Type *type) {
+static Term scalar_is_set(Encoder *encoder, const State *state, Address address, const Type *type,
+                          bool is_read) {
   const Cells *cells = cells_at(encoder, address, type);
-  Term row = state_row(encoder, state, &cells->set, address.block);
-  if (cells != encoder->bytes)
-    return term_select(row, cell_index(encoder, cells, address));
-  unsigned count = 0;
-  Term first = bytes_span(encoder, address, type, &count), all = truth(encoder, true);
-  for (unsigned i = 0; i < count; i++)
-    all = term_and(all, term_select(row, term_add(first, number(encoder, i))));
+  Term row = state_row(encoder, state, &cells->set, address.block), all = truth(encoder, true);
+  unsigned count = 1;
+  Term first = cells == encoder->bytes ? bytes_span(encoder, address, type, &count)
+                                       : cell_index(encoder, cells, address);
+  for (unsigned i = 0; i < count; i++) {
+    Term index = term_add(first, number(encoder, i)), bit = term_select(row, index);
+    all = term_and(
+        all, is_read ? counts_as_set(encoder, state, &cells->set, address.block, index, bit) : bit);
+  }
   return all;
 }
 
@@ -86,7 +93,7 @@ static void load_scalar(Encoder *encoder, const State *state, Address address, c
   const Cells *cells = cells_at(encoder, address, type);
   for (unsigned i = 0; i < type_part_count(type); i++) {
     if (layer == LAYER_SET_BITS) {
-      parts[i] = scalar_is_set(encoder, state, address, type);
+      parts[i] = scalar_is_set(encoder, state, address, type, true);
     } else if (cells == encoder->bytes) {
       Term row = state_row(encoder, state, &cells->values[0], address.block);
       parts[i] = bytes_load(encoder, row, address, type).parts[i];
@@ -165,12 +172,8 @@ Value encode_load(Encoder *encoder, const State *state, Address address, const T
   if (with_set_bits && !is_block_set(encoder, state, address.block, type)) {
     set = terms_array(encoder, count);
     load(encoder, state, address, type, LAYER_SET_BITS, set);
-    Value bits = {type, count, set, NULL};
-    Value all_set = value_set_bits(encoder, (Value){type, count, parts, NULL});
-    Term is_own = term_not(counts_as_set(encoder, address.block));
-    return (Value){type, count, parts, value_choose(encoder, is_own, bits, all_set).parts};
   }
-  return (Value){type, count, parts, NULL};
+  return (Value){type, count, parts, set};
 }
 
 Value state_load(Encoder *encoder, const State *state, Address address, const Type *type) {
@@ -181,23 +184,25 @@ Value state_load(Encoder *encoder, const State *state, Address address, const Ty
   return value;
 }
 
-Term memory_is_set(Encoder *encoder, const State *state, Address address, const Type *type) {
+Term memory_is_set(Encoder *encoder, const State *state, Address address, const Type *type,
+                   bool is_read) {
   if (type->kind == TYPE_VOID)
     type = type_byte();
   if (is_scalar(type))
-    return scalar_is_set(encoder, state, address, type);
+    return scalar_is_set(encoder, state, address, type, is_read);
   Term all = truth(encoder, true);
   if (type->kind == TYPE_ARRAY) {
     Term index = fresh_integer(encoder, "k");
     Term inside = term_and(term_less_equal(number(encoder, 0), index),
                            term_less(index, number(encoder, type->length)));
     Address element = address_plus(address, scaled(index, type->element->size));
-    return term_forall(1, &index,
-                       term_implies(inside, memory_is_set(encoder, state, element, type->element)));
+    return term_forall(
+        1, &index,
+        term_implies(inside, memory_is_set(encoder, state, element, type->element, is_read)));
   }
   FOR_EACH(const Field, field, type->fields)
-    all = term_and(
-        all, memory_is_set(encoder, state, address_of_field(encoder, address, field), field->type));
+    all = term_and(all, memory_is_set(encoder, state, address_of_field(encoder, address, field),
+                                      field->type, is_read));
   return all;
 }
 

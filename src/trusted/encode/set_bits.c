@@ -1,36 +1,31 @@
 // Which cells have been given values, as the rules for calls and loops ask about them.
 #include "encode/internal.h"
 
-static Term name_of(Encoder *encoder, Term term, GPtrArray *names) {
-  if (term->kind == TERM_TRUE || term->kind == TERM_FALSE)
-    return term;
-  Symbol *symbol = symbol_new("set_by_callee", 0, NULL, term->sort);
-  symbol->origin = names;
-  Term name = term_apply(symbol, NULL);
-  list_add(names, name);
-  assume(encoder, term_equal(name, term));
-  return name;
-}
-
-bool state_may_reach_unset(Encoder *encoder, const State *state, const Value *pointer) {
+// With `only_received`, blocks that the function made itself do not count.
+static bool may_hold_unset(Encoder *encoder, const State *state, bool only_received) {
+  Term last_skipped = number(encoder, only_received ? -1 : FIRST_PRIVATE_BLOCK);
   FOR_EACH(const Cells, cells, encoder->cells) {
     Term array = state_heap(encoder, state, &cells->set);
-    long block = 0;
-    if (pointer) {
-      if (counts_as_set(encoder, pointer->parts[0])->kind != TERM_TRUE &&
-          !is_always_set(term_select(array, pointer->parts[0])))
-        return true;
-      continue;
-    }
     for (; array->kind == TERM_STORE; array = array->arguments[0])
       if (!is_always_set(array->arguments[2]) &&
-          !(as_long(array->arguments[1], &block) && block <= FIRST_PRIVATE_BLOCK) &&
-          counts_as_set(encoder, array->arguments[1])->kind != TERM_TRUE)
+          term_less_equal(array->arguments[1], last_skipped)->kind != TERM_TRUE)
         return true;
-    if (array != state_heap(encoder, state_of_origin(encoder, state->origin), &cells->set))
+    if (!is_always_set(array))
       return true;
   }
   return false;
+}
+
+bool state_may_reach_unset(Encoder *encoder, const State *state, const Value *pointer) {
+  FOR_EACH(const Cells, cells, pointer ? encoder->cells : NULL) {
+    if (!is_always_set(state_row(encoder, state, &cells->set, pointer->parts[0])))
+      return true;
+  }
+  return !pointer && may_hold_unset(encoder, state, false);
+}
+
+bool state_may_hold_unset_received(Encoder *encoder, const State *state) {
+  return may_hold_unset(encoder, state, true);
 }
 
 bool state_may_hold_own_address(Encoder *encoder, const State *state) {
@@ -76,12 +71,11 @@ Term encode_as_reads(Encoder *encoder, Scope scope, const Expr *precondition) {
   return formula;
 }
 
-Value value_with_set_bits(Encoder *encoder, Value value, Value source, GPtrArray *names) {
-  if (value_is_all_set(source))
-    return value;
+Value value_with_any_set_bits(Encoder *encoder, Value value) {
+  Value all = value_set_bits(encoder, value);
   Term *bits = terms_array(encoder, value.count);
   for (unsigned i = 0; i < value.count; i++)
-    bits[i] = name_of(encoder, source.set[i], names);
+    bits[i] = term_fresh("is_set", all.parts[i]->sort);
   value.set = bits;
   return value;
 }
@@ -89,40 +83,4 @@ Value value_with_set_bits(Encoder *encoder, Value value, Value source, GPtrArray
 bool state_may_be_unset(Encoder *encoder, const State *state, const Expr *lvalue) {
   Expr *is_set = expr_unary(encoder->arena, EXPR_IS_SET, type_boolean(), lvalue);
   return encode_predicate(encoder, state, is_set)->kind != TERM_TRUE;
-}
-
-// Whether it is made of numerals and of `old` alone.
-static bool is_plain(Term term, Term old) {
-  if (term == old || term->kind == TERM_TRUE || term->kind == TERM_FALSE ||
-      term->kind == TERM_INTEGER)
-    return true;
-  for (unsigned i = 0; i < term->count; i++)
-    if ((term->kind != TERM_STORE && term->kind != TERM_CONSTANT_ARRAY) ||
-        !is_plain(term->arguments[i], old))
-      return false;
-  return term->count > 0;
-}
-
-static Term named(Encoder *encoder, Term term, Term old, GPtrArray *names) {
-  if (is_plain(term, old))
-    return term;
-  if (term->kind == TERM_STORE && term->arguments[1]->kind == TERM_INTEGER) {
-    Term index = term->arguments[1];
-    return term_store(named(encoder, term->arguments[0], old, names), index,
-                      named(encoder, term->arguments[2], term_select(old, index), names));
-  }
-  if (term == array_base(old))
-    return term;
-  return name_of(encoder, term, names);
-}
-
-const State *state_with_set_bits(Encoder *encoder, const State *state, const State *source,
-                                 GPtrArray *names) {
-  FOR_EACH(const Cells, cells, encoder->cells) {
-    Term old = state_heap(encoder, state, &cells->set);
-    Term array = state_heap(encoder, source, &cells->set);
-    if (array != old)
-      state = state_with_heap(encoder, state, &cells->set, named(encoder, array, old, names));
-  }
-  return state;
 }

@@ -105,7 +105,7 @@ static Term origin_heap(Encoder *encoder, Origin *origin, const Heap *heap) {
     list_add(origin->constants, array);
     list_add(origin->heaps, array);
     list_add(origin->guards, heap_constraint(encoder, heap, array));
-  } else if (heap->holds_set_bits && (origin->is_scratch || !encoder->tracks_received_set_bits)) {
+  } else if (heap->holds_set_bits && (origin->is_scratch || encoder->received == RECEIVED_SET)) {
     array = term_constant_array(term_constant_array(truth(encoder, true)));
   } else if (origin->is_scratch && heap->cells) {
     Term zero = value_zero(encoder, heap->cells->leaf.type).parts[heap->part];

@@ -86,9 +86,8 @@ static Term are_initialized(Encoder *encoder, Scope scope, const Expr *pointers)
   FOR_EACH(const Member, member, members) {
     Term aligned = NULL;
     Address target = member_target(encoder, member, &aligned);
-    Term is_set = memory_is_set(encoder, scope.state, target, member->element->type->element);
-    if (encoder->asks_reads)
-      is_set = term_or(counts_as_set(encoder, target.block), is_set);
+    Term is_set = memory_is_set(encoder, scope.state, target, member->element->type->element,
+                                encoder->asks_reads);
     all = term_and(all, indexes_close(encoder, member->indexes,
                                       term_implies(member->condition, is_set), true));
   }

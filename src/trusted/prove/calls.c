@@ -9,7 +9,6 @@ static Scope contract_scope(Walk *walk, const Function *function, const GPtrArra
     const Variable *parameter = function->parameters->pdata[i];
     Value value = *(const Value *)arguments->pdata[i];
     value.type = parameter->type;
-    value.set = NULL;
     scope = scope_with_value(walk->encoder, scope, parameter, value);
   }
   return scope;
@@ -68,7 +67,6 @@ static Scope scope_after(Walk *walk, const Function *function, Scope before, con
   if (!function->result || !result.type)
     return scope;
   result.type = function->result->type;
-  result.set = NULL;
   return scope_with_value(walk->encoder, scope, function->result, result);
 }
 
@@ -116,12 +114,12 @@ static void check_outcome(Walk *walk, Path path, const Contract *contract, Scope
 
 void walk_postcondition(Walk *walk, Path path, Value result) {
   const Activation *activation = walk->activation;
-  if (!activation->contract || walk->options->ignores_annotations || walk->shadow ||
-      activation->function->is_library)
-    return;
-  check_outcome(walk, path, activation->contract, activation->scope,
-                scope_after(walk, activation->function, activation->scope, path.state, result),
-                NULL);
+  Scope after = scope_after(walk, activation->function, activation->scope, path.state, result);
+  if (activation->contract && !walk->options->ignores_annotations &&
+      !activation->function->is_library)
+    check_outcome(walk, path, activation->contract, activation->scope, after, NULL);
+  if (walk->options->trial && activation == walk->top)
+    set_bits_end_trial(walk, path, after);
 }
 
 Path walk_inlined(Walk *walk, Path path, const Stmt *call, const GPtrArray *arguments,
@@ -178,7 +176,7 @@ static const State *forget_effects(Walk *walk, Path path, const Contract *contra
 }
 
 static void note_trusted_callee(Walk *walk, const Function *callee) {
-  if (!walk->shadow && !g_ptr_array_find(walk->conditions->callees, callee, NULL))
+  if (!g_ptr_array_find(walk->conditions->callees, callee, NULL))
     list_add(walk->conditions->callees, callee);
   if (!callee->body && !callee->unsupported.what && callee->contract && !callee->is_library)
     walk_note_assumption(
@@ -189,8 +187,7 @@ static void note_trusted_callee(Walk *walk, const Function *callee) {
 // The call may end the program instead. Returns the path on which it does not.
 static Path split_exit(Walk *walk, Path path, const Stmt *call, Scope after) {
   const Contract *own = walk->top->contract, *contract = walk_contract_of(walk, call->callee);
-  if (!own || list_length(own->exits) == 0 || walk->shadow ||
-      !frames_function_effects(walk->frames, call->callee).exits)
+  if (!own || list_length(own->exits) == 0 || !call->callee->interface->effects.exits)
     return path;
   Term exits = term_fresh("exits", sort_bool(walk->terms));
   Value status = value_fresh(walk->encoder, walk->program->exit_status->type, "status", BOUNDS_ANY);
@@ -215,108 +212,45 @@ static Path split_exit(Walk *walk, Path path, const Stmt *call, Scope after) {
   return path_where(walk, path, term_not(exits));
 }
 
-static bool is_own_object(Term block) {
-  return block->kind == TERM_INTEGER && mpz_sgn(block->integer) < 0;
-}
-
-static const Clause *separation_clause(Walk *walk, const Stmt *call) {
+// The proof of `main` starts from the initial values of the globals, which a call cannot promise.
+static void check_initial_values(Walk *walk, Path path, const Stmt *call) {
   static const char memo_key;
-  return implicit_clause(walk, &memo_key, call, GOAL_REQUIRES, call->range,
-                         "the arguments do not overlap at different types");
-}
-
-// The callee's own proof took pointers to different types not to overlap. That is checked where one
-// of them is known to point into the caller's own object, and listed as an assumption otherwise.
-static void check_mixed_views(Walk *walk, Path path, const Stmt *call, const Value *a,
-                              const Value *b) {
-  Term same_block = term_equal(a->parts[0], b->parts[0]);
-  if (same_block->kind != TERM_TRUE && !is_own_object(a->parts[0]) && !is_own_object(b->parts[0]))
+  const Footprint *reads = &call->callee->interface->effects.reads;
+  if (!call->callee->is_main || (!reads->globals && !reads->everything))
     return;
-  Term distance = term_subtract(value_address(walk->encoder, *a).byte_offset,
-                                value_address(walk->encoder, *b).byte_offset);
-  Term beside =
-      term_or(term_less_equal(term_small(walk->terms, (long)b->type->element->size), distance),
-              term_less_equal(distance, term_small(walk->terms, -(long)a->type->element->size)));
-  Term apart = term_implies(same_block, beside);
-  if (apart->kind == TERM_TRUE ||
-      !encoder_callee_separates(walk->encoder, call->callee, a->type->element, b->type->element))
-    return;
-  if (same_block->kind == TERM_TRUE)
-    walk_refuse(walk, (Unsupported){"a call that passes one object as two types", call->range});
-  else
-    walk_oblige(walk, path, (Goal){GOAL_REQUIRES, separation_clause(walk, call), call, NULL}, apart,
-                false);
-}
-
-static void check_views(Walk *walk, Path path, const Stmt *call, const GPtrArray *arguments) {
-  if (!encoder_has_byte_view(walk->encoder) || call->callee->is_library ||
-      frames_of_function(walk->frames, call->callee)->locations->len == 0)
-    return;
-  for (unsigned i = 0; i < arguments->len; i++) {
-    for (unsigned k = 0; k < i; k++) {
-      const Value *a = arguments->pdata[i], *b = arguments->pdata[k];
-      if (a->type->kind == TYPE_POINTER && b->type->kind == TYPE_POINTER)
-        check_mixed_views(walk, path, call, a, b);
-    }
-  }
-}
-
-// A contract of the library that speaks of \initialized names all the cells that it sets.
-static bool says_what_it_sets(const Function *callee) {
-  FOR_EACH(const Clause, clause, (callee->contract ? callee->contract->ensures : NULL)) {
-    if (callee->is_library && expr_contains(clause->predicate, EXPR_INITIALIZED))
-      return true;
-  }
-  return false;
-}
-
-static SetBits set_bits_of_call(const Function *callee, const Frame *frame, bool is_shadowed,
-                                bool has_body) {
-  if (is_shadowed)
-    return has_body ? SET_BITS_KEPT : says_what_it_sets(callee) ? SET_BITS_GROW : SET_BITS_SET;
-  // All that the callee can reach is set already, but such a frame takes in more than that.
-  FOR_EACH(const Expr, location, frame->locations) {
-    if (expr_contains(location, EXPR_ANYWHERE))
-      return SET_BITS_GROW;
-  }
-  return SET_BITS_SET;
+  const Clause *clause = implicit_clause(walk, &memo_key, call, GOAL_REQUIRES, call->range,
+                                         "the globals still have their initial values");
+  walk_oblige(walk, path, (Goal){GOAL_REQUIRES, clause, call, NULL}, term_bool(walk->terms, false),
+              false);
 }
 
 static Path through_contract(Walk *walk, Path path, const Stmt *call, const GPtrArray *arguments,
                              Scope before, Value *result) {
   const Function *callee = call->callee;
   const Contract *contract = walk_contract_of(walk, callee);
+  const Frame *frame = contract ? frames_unconditional(contract->assigns) : NULL;
+  frame = frame ? frame : frames_of_function(walk->frames, callee);
   note_trusted_callee(walk, callee);
-  check_views(walk, path, call, arguments);
+  check_initial_values(walk, path, call);
+  CallBits bits = set_bits_enter_call(walk, path, call, arguments, before, frame);
   *result = callee->result
                 ? value_fresh(walk->encoder, callee->result->type, callee->name, BOUNDS_ANY)
                 : (Value){0};
+  if (bits.initialization && result->type && type_is_aggregate(result->type))
+    *result = value_with_any_set_bits(walk->encoder, *result);
   Scope after = scope_after(walk, callee, before, path.state, *result);
-  bool is_shadowed = shadow_is_needed(walk, path, call, arguments);
-  bool has_body = callee->body && !callee->unsupported.what && !(callee->is_library && contract);
-  if (is_shadowed && !has_body)
-    shadow_check_promised_reads(walk, path, call, before);
-  if (is_shadowed && !has_body && !callee->is_library)
-    walk_note_assumption(walk, callee->range,
-                         arena_printf(walk->arena,
-                                      "%s reads no uninitialized memory, and initializes what it "
-                                      "may assign",
-                                      callee->name));
   path = split_exit(walk, path, call, after);
-  Path entry = path;
-  const Frame *frame = contract ? frames_unconditional(contract->assigns) : NULL;
-  frame = frame ? frame : frames_of_function(walk->frames, callee);
+  const State *entry = path.state;
   walk_focus(walk, path, call->range);
   path.state =
-      forget_effects(walk, path, contract, frame, frames_function_effects(walk->frames, callee),
-                     after, set_bits_of_call(callee, frame, is_shadowed, has_body));
-  if (is_shadowed && has_body)
-    path.state = shadow_run(walk, entry, call, arguments, path.state, result);
-  walk_assume_clauses(walk, path, contract ? contract->ensures : NULL,
-                      scope_moved(after, path.state));
-  walk_event(walk, path,
-             (Event){EVENT_CALL, call, .before = entry.state, .after = path.state, *result});
-  return callee->is_noreturn && !has_body && !callee->unsupported.what ? path_lost(walk) : path;
+      forget_effects(walk, path, contract, frame, callee->interface->effects, after, bits.change);
+  after = scope_moved(after, path.state);
+  set_bits_leave_call(walk, path, bits, after);
+  walk_assume_clauses(walk, path, contract ? contract->ensures : NULL, after);
+  walk_event(walk, path, (Event){EVENT_CALL, call, .before = entry, .after = path.state, *result});
+  return callee->is_noreturn && function_is_opaque(callee) && !callee->unsupported.what
+             ? path_lost(walk)
+             : path;
 }
 
 static unsigned depth_in(const Walk *walk, const Function *function) {
@@ -356,7 +290,7 @@ Path walk_call(Walk *walk, Path path, const Stmt *call) {
     FOR_EACH(const Clause, clause, contract ? contract->requires : NULL)
       walk_clause(walk, path, (Goal){GOAL_REQUIRES, clause, call, NULL}, before);
   }
-  if (!is_inlined && !walk->options->ignores_annotations && !walk->shadow)
+  if (!is_inlined && !walk->options->ignores_annotations)
     termination_check_call(walk, path, call, before, is_run);
   if (is_run && depth_in(walk, callee) > walk->options->call_depth) {
     walk_event(walk, path, (Event){.kind = EVENT_CUT, .statement = call, .before = path.state});
@@ -407,8 +341,9 @@ Path walk_statement_contract(Walk *walk, Path path, const Stmt *stmt) {
     return path_lost(walk);
   }
   walk_note_assumption(walk, stmt->range, "the contract of this inline assembly");
-  path.state = forget_effects(walk, path, contract, frame, frames_effects_of(walk->frames, stmt),
-                              before, SET_BITS_SET);
+  path.state =
+      forget_effects(walk, path, contract, frame,
+                     effects_of_statement(walk->arena, walk->program, stmt), before, SET_BITS_SET);
   walk_assume_clauses(walk, path, contract->ensures, scope_of(path.state));
   walk_event(walk, path, (Event){EVENT_CALL, stmt, .before = before.state, .after = path.state});
   return path;

@@ -8,6 +8,7 @@
 //   return      ensures; assigns
 #pragma once
 
+#include "analysis/interface.h"
 #include "base/settings.h"
 #include "encode/encoder.h"
 
@@ -44,14 +45,11 @@ typedef struct {
   Value value;
 } Event;
 
-// Annotations that are tried as if they were written, after the written ones.
+// Where the Initialization of a callee comes from.
 typedef struct {
-  GHashTable *invariants; // loop Stmt to a GPtrArray of Clause
-  GHashTable *frames;     // loop Stmt to a GPtrArray of Frame, each with a clause
-  GHashTable *variants;   // loop Stmt to Measure
-  GHashTable *decreases;  // Function to Measure
-  GHashTable *contracts;  // Function to the Contract that replaces its own
-} Additions;              // each table may be NULL
+  const Initialization *(*of)(const Function *callee, bool may_receive_unset, void *data);
+  void *data;
+} Initializations;
 
 typedef enum { BRANCH_BOTH, BRANCH_THEN, BRANCH_ELSE, BRANCH_NEITHER } Branch;
 
@@ -62,7 +60,12 @@ typedef struct {
   const Settings *settings;
   const Additions *additions; // may be NULL
   LoopHints *hints;           // may be NULL, for none
-  void *data;                 // for the callbacks, each of which may be NULL
+  // Without them, a call is taken to read nothing unset: that will do for guesses, not for proofs.
+  Initializations initializations;
+  // If not NULL, the only goals are that the function keeps to this, and those of the hints.
+  const Initialization *trial;
+  bool may_receive_unset; // in that trial
+  void *data;             // for the callbacks, each of which may be NULL
 
   // Whether to run this loop or call for real instead of through its contract. The contract is
   // still checked along the way. Never asked of a callee that is inlined or has no body.

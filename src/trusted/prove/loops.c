@@ -13,35 +13,23 @@ typedef struct {
   const Clause *keeps_set_bits; // the hint that its copies unset nothing; may be NULL
 } LoopRun;
 
-static void add_all(GPtrArray *to, const GPtrArray *items) {
-  FOR_EACH(const void, item, items)
-    list_add(to, item);
-}
-
-static const GPtrArray *added(GHashTable *table, const Stmt *loop) {
-  return table ? g_hash_table_lookup(table, loop) : NULL;
-}
-
 static LoopRun loop_run(Walk *walk, Path path, const Stmt *stmt) {
-  LoopRun run = {walk, stmt,       arena_list(walk->arena), arena_list(walk->arena),
-                 NULL, path.state, SET_BITS_GROW,           NULL};
-  if (walk->options->ignores_annotations)
+  LoopRun run = {.walk = walk, .stmt = stmt, .entry = path.state, .set_bits = SET_BITS_GROW};
+  const ConditionOptions *options = walk->options;
+  if (options->ignores_annotations)
     return run;
-  const Additions *additions = walk->options->additions;
-  add_all(run.invariants, stmt->loop->contract.invariants);
-  add_all(run.frames, stmt->loop->contract.assigns);
-  add_all(run.invariants, additions ? added(additions->invariants, stmt) : NULL);
-  add_all(run.frames, additions ? added(additions->frames, stmt) : NULL);
-  run.variant = termination_variant(walk, stmt);
-  if (walk->options->hints) {
-    const Activation *activation = walk->activation;
-    HintRequest request = {walk->encoder, path.state, stmt, activation->contract,
+  run.invariants = interface_invariants(walk->arena, options->additions, stmt);
+  run.frames = interface_loop_frames(walk->arena, options->additions, stmt);
+  run.variant = interface_variant(options->additions, stmt);
+  if (!options->hints)
+    return run;
+  LoopQuestion question = {walk->program, stmt, run.invariants, walk->activation->contract,
                            frames_of_loop(walk->frames, stmt)};
-    hints_add(walk->options->hints, &request, run.invariants, run.frames);
-    if (walk->program->checks_initialization && shadow_copies_aggregates(walk, stmt)) {
-      run.keeps_set_bits = hints_keep_set_bits(walk->options->hints, stmt);
-      run.set_bits = run.keeps_set_bits ? SET_BITS_GROW : SET_BITS_ANY;
-    }
+  hints_add(options->hints, &question, walk->encoder, path.state, run.invariants, run.frames);
+  if (walk->program->checks_initialization &&
+      effects_of_statement(walk->arena, walk->program, stmt).copies) {
+    run.keeps_set_bits = hints_keep_set_bits(options->hints, stmt);
+    run.set_bits = run.keeps_set_bits ? SET_BITS_GROW : SET_BITS_ANY;
   }
   return run;
 }
@@ -128,7 +116,7 @@ static Path forget_iterations(const LoopRun *run, Path path) {
         !location->variable->in_memory)
       path.state = state_havoc_variable(encoder, path.state, location->variable, false);
   }
-  Effects effects = frames_effects_of(walk->frames, run->stmt);
+  Effects effects = effects_of_statement(walk->arena, walk->program, run->stmt);
   if (effects.allocates || effects.frees)
     path.state = state_havoc_blocks(encoder, path.state, effects.frees, NULL, scope_of(path.state),
                                     walk_is_search(walk));

@@ -2,6 +2,7 @@
 
 #include "encode/effects.h"
 #include "prove/hints.h"
+#include "prove/initialization.h"
 
 static bool collect_applied(const Expr *expr, void *functions) {
   if (expr->kind == EXPR_APPLY && g_hash_table_add(functions, (void *)expr->logic_function)) {
@@ -125,22 +126,38 @@ static bool drop_false_hints(Arena *arena, const Proof *proof, LoopHints *hints)
   return all_hold;
 }
 
+static GPtrArray *without_user_lemmas(GPtrArray *premises) {
+  for (unsigned i = premises->len; i-- > 0;) {
+    const Lemma *lemma = ((const Premise *)premises->pdata[i])->origin;
+    if (!lemma->is_axiom || lemma->source)
+      g_ptr_array_remove_index(premises, i);
+  }
+  return premises;
+}
+
 Proof *proof_new(Arena *arena, const Prover *prover, const Function *function,
                  const Additions *additions) {
+  return proof_with_options(
+      arena, prover, function,
+      (ConditionOptions){.additions = additions,
+                         .initializations = {initialization_of, (void *)prover}});
+}
+
+Proof *proof_with_options(Arena *arena, const Prover *prover, const Function *function,
+                          ConditionOptions options) {
   Proof *proof = ARENA_NEW(arena, Proof);
   proof->function = function;
   proof->hint_claims = arena_list(arena);
-  ConditionOptions options = {.settings = prover->settings,
-                              .additions = additions,
-                              .hints = loop_hints_new(arena, prover->program)};
-  proof->additions = additions;
-  proof->hints = options.hints;
+  proof->additions = options.additions;
+  proof->hints = options.hints = loop_hints_new(arena, prover->guessers);
+  options.settings = prover->settings;
   do {
     Terms *terms = terms_new(arena);
     const Conditions *conditions = conditions_generate(terms, prover->program, function, &options);
     proof->conditions = conditions;
+    GPtrArray *premises = prover_premises(prover, conditions->encoder, function, NULL);
     proof->problem = (Problem){terms, prover->settings, conditions->facts,
-                               prover_premises(prover, conditions->encoder, function, NULL)};
+                               options.trial ? without_user_lemmas(premises) : premises};
   } while (!proof->conditions->unsupported.what && !drop_false_hints(arena, proof, options.hints));
   proof->goals = proof->conditions->unsupported.what ? arena_list(arena)
                                                      : group_claims(arena, proof->conditions);

@@ -2,12 +2,14 @@
 #pragma once
 
 #include "prove/conditions.h"
+#include "prove/guessers.h"
 #include "tactic/tactic.h"
 
 // What all proofs of a run share.
 typedef struct {
   const Program *program;
   const Settings *settings;
+  const Guessers *guessers;
   GHashTable *refuted_lemmas; // a set of Lemma that no proof may use; may be NULL
   bool wants_all_invariants;  // of a function with no postcondition, inference gives all it can
 } Prover;
@@ -36,6 +38,10 @@ GPtrArray *prover_premises(const Prover *prover, Encoder *encoder, const Functio
 // Tries no goal yet. `additions` may be NULL.
 Proof *proof_new(Arena *arena, const Prover *prover, const Function *function,
                  const Additions *additions);
+// The same with other options, whose settings and hints it fills in. A trial uses no lemma of the
+// user's, so it rests on nothing that the function's own proof does not.
+Proof *proof_with_options(Arena *arena, const Prover *prover, const Function *function,
+                          ConditionOptions options);
 // Works on the goals that are still open.
 void proof_attempt(Proof *proof, Effort effort);
 ClaimStatus proof_goal_status(const ProofGoal *goal);

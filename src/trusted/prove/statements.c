@@ -1,8 +1,7 @@
 // The rule for each plain statement.
 #include "prove/walk.h"
 
-// Past this many statements, a callee's body is too long to learn from which cells it sets.
-enum { LONGEST_SHADOW = 20000, MOST_INLINED_STEPS = 200000 };
+enum { MOST_INLINED_STEPS = 200000 };
 
 static const State *end_locals(Walk *walk, const State *state, const Stmt *block,
                                const State *outer) {
@@ -20,11 +19,8 @@ static Path walk_block(Walk *walk, Path path, const Stmt *block) {
   const State *outer = path.state;
   unsigned first_exit = walk->exits->len, losses = walk->losses;
   Term guard = path.guard;
-  // Whether a shadowed callee sets its own locals is a matter for its own proof.
   FOR_EACH(const Variable, local, block->locals)
-    path.state = state_declare(
-        walk->encoder, path.state, local,
-        walk->shadow && !(walk->shadow->tracks_locals && type_is_aggregate(local->type)));
+    path.state = state_declare(walk->encoder, path.state, local, false);
   if (list_length(block->locals) > 0)
     note_unset_locals(walk, path, block);
   FOR_EACH(const Stmt, stmt, block->statements) {
@@ -74,8 +70,6 @@ static Path leave(Walk *walk, Path path, const Stmt *target, Value result) {
 }
 
 void walk_exit(Walk *walk, Path path, const Stmt *stmt, Value status) {
-  if (walk->shadow)
-    return;
   const Stmt *site = walk->site;
   const Activation *running = walk->activation;
   walk_event(walk, path,
@@ -115,16 +109,12 @@ static Path walk_allocation(Walk *walk, Path path, const Stmt *stmt) {
 // Whether the path goes on.
 static bool take_step(Walk *walk, Path path, const Stmt *stmt) {
   const ConditionOptions *options = walk->options;
-  if (walk->shadow && ++walk->shadow->steps > LONGEST_SHADOW) {
-    walk_oblige(walk, path, (Goal){.kind = GOAL_INITIALIZED}, term_bool(walk->terms, false), false);
-    return false;
-  }
   if (options->step_limit && ++walk->steps > options->step_limit) {
     walk->conditions->is_out_of_steps = true;
     walk_event(walk, path, (Event){.kind = EVENT_CUT, .statement = stmt, .before = path.state});
     return false;
   }
-  if (!options->step_limit && !walk->shadow && walk->site && ++walk->steps > MOST_INLINED_STEPS) {
+  if (!options->step_limit && walk->site && ++walk->steps > MOST_INLINED_STEPS) {
     walk_refuse(walk,
                 (Unsupported){
                     "a call that inlines more than 200,000 statements (give the callee a contract)",

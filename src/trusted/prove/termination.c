@@ -9,23 +9,6 @@ static bool is_total(const Walk *walk) {
   return walk->options->settings && walk->options->settings->total;
 }
 
-const Measure *termination_variant(const Walk *walk, const Stmt *loop) {
-  const Additions *additions = walk->options->additions;
-  const Measure *written = loop->loop->contract.variant;
-  return written || !additions || !additions->variants
-             ? written
-             : g_hash_table_lookup(additions->variants, loop);
-}
-
-static const Measure *decreases_of(const Walk *walk, const Function *function) {
-  const Additions *additions = walk->options->additions;
-  const Contract *contract = walk_contract_of(walk, function);
-  const Measure *written = contract ? contract->decreases : NULL;
-  return written || !additions || !additions->decreases
-             ? written
-             : g_hash_table_lookup(additions->decreases, function);
-}
-
 // Ghost code that never ended would make the real code after it prove anything.
 Term termination_requirement(Walk *walk, const Activation *activation) {
   const Clause *clause = activation->contract ? activation->contract->terminates : NULL;
@@ -112,7 +95,7 @@ static void note_assumed_to_terminate(Walk *walk, const Function *function) {
 // Whether the measures written in it and in its callees, each checked in its own proof, show that
 // it always ends.
 static bool ends_by_its_measures(Walk *walk, const Function *function, GHashTable *seen) {
-  const Contract *contract = function->contract;
+  const Contract *contract = walk_contract_of(walk, function);
   if (contract && contract->terminates)
     return is_true(contract->terminates);
   if (function->unsupported.what)
@@ -153,8 +136,9 @@ static const Activation *recursive_caller(const Walk *walk, const Function *call
 
 void termination_check_call(Walk *walk, Path path, const Stmt *call, Scope callee, bool is_run) {
   const Activation *caller = recursive_caller(walk, call->callee);
-  const Measure *own = caller ? decreases_of(walk, caller->function) : NULL;
-  const Measure *next = own ? decreases_of(walk, call->callee) : NULL;
+  const Measure *own =
+      caller ? interface_decreases(walk->options->additions, caller->function) : NULL;
+  const Measure *next = own ? interface_decreases(walk->options->additions, call->callee) : NULL;
   Term must = requirement_at(walk, call);
   walk_focus(walk, path, call->range);
   if (own) {

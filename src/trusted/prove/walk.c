@@ -45,20 +45,15 @@ void walk_oblige(Walk *walk, Path path, Goal goal, Term formula, bool is_assumed
       expr_has_trait(goal.clause->predicate, TRAIT_OBJECT_RULE))
     return;
   bool is_hint = hints_hold(walk->options->hints, goal.clause);
-  bool is_about_set_bits = is_hint || goal.kind == GOAL_INITIALIZED ||
-                           (goal.clause && goal.clause->predicate &&
-                            expr_contains(goal.clause->predicate, EXPR_INITIALIZED));
   goal.site = walk->site;
-  if (walk->shadow && !is_hint)
-    goal = (Goal){GOAL_INITIALIZED, NULL, walk->shadow->call, walk->shadow->site};
-  if (!walk->shadow || is_about_set_bits) {
+  if (!walk->options->trial || is_hint || set_bits_concern(walk, &goal)) {
     Obligation obligation = {.goal = goal,
                              .fact_count = walk->conditions->facts->len,
-                             .guard = term_and(path.guard, shadow_facts_for(walk, formula)),
+                             .guard = path.guard,
                              .formula = formula,
                              .state = path.state,
                              .is_hint = is_hint,
-                             .is_foreign = !walk->shadow && walk->activation->is_foreign};
+                             .is_foreign = walk->activation->is_foreign};
     list_add(walk->conditions->obligations,
              arena_copy(walk->arena, &obligation, sizeof obligation));
   }
@@ -95,8 +90,6 @@ void walk_assume_clauses(Walk *walk, Path path, const GPtrArray *clauses, Scope 
 }
 
 void walk_event(Walk *walk, Path path, Event event) {
-  if (walk->shadow)
-    return;
   event.site = walk->site;
   event.guard = path.guard;
   event.fact_count = walk->conditions->facts->len;
@@ -191,11 +184,7 @@ bool walk_runs_for_real(const Walk *walk, const Stmt *statement) {
 }
 
 const Contract *walk_contract_of(const Walk *walk, const Function *function) {
-  const Additions *additions = walk->options->additions;
-  const Contract *contract = additions && additions->contracts
-                                 ? g_hash_table_lookup(additions->contracts, function)
-                                 : NULL;
-  return contract ? contract : function->contract;
+  return interface_contract(walk->options->additions, function);
 }
 
 const State *walk_mark(Walk *walk, const State *state, const Label *label) {
@@ -232,20 +221,6 @@ static void meet_globals(Walk *walk, const Function *function, const State *stat
   }
 }
 
-static bool mentions_initialized(const Expr *expr, void *found) {
-  *(bool *)found |= expr->kind == EXPR_INITIALIZED;
-  if (expr->kind == EXPR_APPLY && expr->logic_function->body && !*(bool *)found)
-    *(bool *)found = expr_contains(expr->logic_function->body, EXPR_INITIALIZED);
-  return true;
-}
-
-static bool ensures_initialized(const Contract *contract) {
-  bool found = false;
-  FOR_EACH(const Clause, clause, contract ? contract->ensures : NULL)
-    expr_walk(clause->predicate, mentions_initialized, &found);
-  return found;
-}
-
 static void finish_returns(Walk *walk, const GArray *returns) {
   // A postcondition is easier to prove at each return than over their merge.
   bool is_separate = returns->len <= SEPARATE_RETURNS && !walk_is_search(walk);
@@ -266,20 +241,23 @@ static void finish_returns(Walk *walk, const GArray *returns) {
 
 static void walk_function(Walk *walk, const Function *function) {
   Activation top = {.function = function, .contract = walk_contract_of(walk, function)};
-  if (walk->program->checks_initialization && !walk_is_search(walk) &&
-      ensures_initialized(top.contract))
-    encoder_track_received_set_bits(walk->encoder);
+  ReceivedBits received = set_bits_received(walk, top.contract);
+  encoder_receive(walk->encoder, received, interface_makes_unset(function));
   Path path = {term_bool(walk->terms, true), state_entry(walk->encoder, function->is_main)};
   meet_globals(walk, function, path.state);
   GPtrArray *arguments = arena_list(walk->arena);
   FOR_EACH(const Variable, parameter, function->parameters) {
     Value value = value_fresh(walk->encoder, parameter->type, parameter->name, BOUNDS_RECEIVED);
+    if (received == RECEIVED_ANY && type_is_aggregate(parameter->type))
+      value = value_with_any_set_bits(walk->encoder, value);
     list_add(arguments, arena_copy(walk->arena, &value, sizeof value));
   }
   walk->top = walk->activation = &top;
   path = walk_enter(walk, path, &top, arguments);
   walk->conditions->entry = path.state;
   walk_assume_clauses(walk, path, top.contract ? top.contract->requires : NULL, top.scope);
+  if (walk->options->trial)
+    set_bits_begin_trial(walk, path);
   walk->must_terminate = termination_requirement(walk, &top);
   walk->conditions->entry_facts = walk->conditions->facts->len;
   bool checks_coverage = top.contract && !walk->options->ignores_annotations;
@@ -315,9 +293,7 @@ Conditions *conditions_generate(Terms *terms, const Program *program, const Func
                .conditions = conditions,
                .encoder = encoder,
                .frames = frames_new(arena, program),
-               .exits = exits,
-               .shadows = arena_list(arena),
-               .hands_out_unset = arena_pointer_map(arena)};
+               .exits = exits};
   if (encoder_has_byte_view(encoder))
     frames_distrust_memory(walk.frames);
   walk_refuse(&walk, function->unsupported);

@@ -28,15 +28,6 @@ typedef struct Activation {
   const struct Activation *caller;
 } Activation;
 
-// A callee's body, run beside its contract only to learn which cells it reads and sets.
-typedef struct {
-  GPtrArray *facts; // Term: no other goal may use them
-  GPtrArray *names; // Term: the set bits that they explain
-  const Stmt *call, *site;
-  bool tracks_locals; // the callee may hand out unset parts of its own aggregates
-  unsigned steps;
-} Shadow;
-
 typedef struct {
   Arena *arena;
   Terms *terms;
@@ -51,10 +42,6 @@ typedef struct {
   Term must_terminate;
   GArray *exits;          // Exit
   unsigned steps, losses; // `losses` counts the paths that have ended or left
-
-  Shadow *shadow;              // the one being run, if any
-  GPtrArray *shadows;          // those that have been
-  GHashTable *hands_out_unset; // Function to itself if it may, else to something else
 } Walk;
 
 // walk.c
@@ -101,25 +88,28 @@ Exit exits_join(Walk *walk, const GArray *returns);
 Path walk_inlined(Walk *walk, Path path, const Stmt *call, const GPtrArray *arguments,
                   Value *result);
 
-// shadows.c
-// Whether the callee can reach a cell or argument that may be unset.
-bool shadow_is_needed(Walk *walk, Path path, const Stmt *call, const GPtrArray *arguments);
-// Checks what the callee reads. Returns `after` with the cells set that its body sets.
-const State *shadow_run(Walk *walk, Path before, const Stmt *call, const GPtrArray *arguments,
-                        const State *after, Value *result);
-// For a callee whose body is not run, checks the reads that its precondition announces.
-void shadow_check_promised_reads(Walk *walk, Path path, const Stmt *call, Scope scope);
-// Whether the statement, or a callee, copies aggregates, which passes on what is unset in them.
-bool shadow_copies_aggregates(Walk *walk, const Stmt *stmt);
-// The facts of the shadows that `formula` depends on.
-Term shadow_facts_for(Walk *walk, Term formula);
+// set_bits.c
+// What a call does to the set bits of its frame, and what is known of them afterwards.
+typedef struct {
+  SetBits change;
+  const Initialization *initialization; // may be NULL
+} CallBits;
+
+// Checks that the cells are set which the callee needs. `scope` is that of its contract.
+CallBits set_bits_enter_call(Walk *walk, Path path, const Stmt *call, const GPtrArray *arguments,
+                             Scope scope, const Frame *frame);
+void set_bits_leave_call(Walk *walk, Path path, CallBits bits, Scope after);
+ReceivedBits set_bits_received(const Walk *walk, const Contract *contract);
+void set_bits_begin_trial(Walk *walk, Path path);
+void set_bits_end_trial(Walk *walk, Path path, Scope after);
+// Whether a trial has to prove the goal.
+bool set_bits_concern(const Walk *walk, const Goal *goal);
 
 // termination.c
 Term termination_requirement(Walk *walk, const Activation *activation);
 // That the measure falls from `before` to `after`, where `next` takes its place.
 Term measure_falls(Walk *walk, const Measure *measure, Scope before, const Measure *next,
                    Scope after);
-const Measure *termination_variant(const Walk *walk, const Stmt *loop);
 // For a loop with no variant, on the path that goes round.
 void termination_check_loop(Walk *walk, Path path, const Stmt *loop);
 void termination_check_call(Walk *walk, Path path, const Stmt *call, Scope callee, bool is_run);

@@ -2,8 +2,8 @@
 // expect: first_half proved
 // expect: write_through_member not-proved
 // expect: write_elsewhere proved
+// expect: overlapped bug ensures
 // expect: both proved
-// expect: pass_overlapping not-proved
 // expect: pass_apart proved
 union word {
   long whole;
@@ -35,11 +35,18 @@ void both(int *n, char *c) {
   *c = 1;
 }
 
+// One of its calls may pass a byte of `*n`, so its proof cannot take them to be apart.
+//@ requires \valid(n) && \valid(c); assigns *n, *c; ensures *n == 0;
+void overlapped(int *n, char *c) {
+  *n = 0;
+  *c = 1;
+}
+
 //@ requires \valid(p) && \valid(q) && \valid(*q); ensures \result == 0;
 int pass_overlapping(char **p, char **q) {
   int x = 5;
   *p = (char *)&x;
-  both(&x, *q);
+  overlapped(&x, *q);
   return x;
 }
 

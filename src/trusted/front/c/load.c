@@ -1,5 +1,6 @@
 // C files to a core program: parses each unit, lowers them in order, adds what they use of the C
 // library, and then runs the passes that need the whole program.
+#include "analysis/analysis.h"
 #include "front/c/finish/flags.h"
 #include "front/c/finish/ghost.h"
 #include "front/c/finish/interference.h"
@@ -376,7 +377,7 @@ static Program *lower_project(Project *project) {
   }
   finish_library(&loader);
   drop_unsupported_bodies(&loader);
-  program_link(loader.program);
+  program_summarise(loader.program);
   check_ghost_code(&loader);
   if (diagnostics->error_count)
     return NULL;
@@ -385,7 +386,7 @@ static Program *lower_project(Project *project) {
   drop_unsupported_bodies(&loader);
   tidy_program(&loader);
   place_optional_checks(&loader);
-  program_link(loader.program);
+  program_analyse(loader.program);
   g_ptr_array_extend(loader.program->files, (GPtrArray *)reader_files(project->reader), NULL, NULL);
   return loader.program;
 }

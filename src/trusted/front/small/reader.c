@@ -1,5 +1,7 @@
 #include "front/small/reader.h"
 
+#include "analysis/analysis.h"
+
 #include <string.h>
 
 enum { NESTING_LIMIT = 256 };
@@ -29,7 +31,7 @@ Program *small_load(Arena *arena, Language language, const GPtrArray *inputs,
   }
   if (has_error)
     return NULL;
-  program_link(program);
+  program_analyse(program);
   return program;
 }
 

@@ -2,9 +2,14 @@
 // a pointer may in turn be given only the address of ghost memory.
 #include "front/c/finish/ghost.h"
 
-#include "front/c/finish/interference.h"
+#include "analysis/interface.h"
 #include "front/c/lower/places.h"
 #include "front/c/lower/scope.h"
+
+static bool writes_real_state(const Function *function) {
+  const Footprint *writes = &function->interface->effects.writes;
+  return writes->names_real || writes->pointees || writes->everything;
+}
 
 static bool is_ghost_place(const Loader *loader, const Expr *place);
 
@@ -48,7 +53,7 @@ static void check_call(Loader *loader, const Stmt *call) {
   const Function *callee = call->callee;
   for (unsigned i = 0; i < callee->parameters->len; i++)
     check_handover(loader, callee->parameters->pdata[i], call->arguments->pdata[i]);
-  if (call->is_ghost && !callee->is_ghost && function_has_effects(loader, callee))
+  if (call->is_ghost && !callee->is_ghost && writes_real_state(callee))
     ghost_error(loader, call->range,
                 arena_printf(loader->arena, "ghost code calls %s, which may write real memory",
                              callee->name));

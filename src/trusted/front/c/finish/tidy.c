@@ -2,184 +2,23 @@
 // whole program at hand this drops the checks that cannot fail, and what nothing uses.
 #include "front/c/finish/tidy.h"
 
-#include "front/c/finish/unset.h"
+#include "analysis/unset.h"
 #include "front/c/lower/emit.h"
-#include "front/c/lower/places.h"
 #include "front/c/lower/scope.h"
 #include "front/c/lower/values.h"
 
-// The locals that certainly have a value at some point, one bit each.
-typedef struct {
-  mpz_t set;
-  bool is_reached;
-} State;
-
 typedef struct {
   Loader *loader;
-  GHashTable *numbers;  // Variable to 1 + its bit
-  GHashTable *exits;    // Stmt to the State in which it is left
-  GHashTable *needed;   // Stmt: checks that may fail
-  GHashTable *may_lack; // Function: those that can end without a value
-  GHashTable *is_used;  // Function: those whose result something takes
-  const Function *function;
-  State *state;
-  GHashTable *sources; // Expr: mentions of a local that may lack a value
   const Unset *unset;
-  bool loses_track; // an object that had a value may come to lack one
+  GHashTable *is_used; // Function: those whose result something takes
+  GHashTable *fused;   // Variable: temporaries that are no longer needed
+  const Function *function;
 } Tidy;
-
-static void free_state(void *state) {
-  mpz_clear(((State *)state)->set);
-  g_free(state);
-}
-
-static State *copy_state(const State *state) {
-  State *copy = g_new0(State, 1);
-  mpz_init_set(copy->set, state->set);
-  copy->is_reached = state->is_reached;
-  return copy;
-}
-
-static void join(State *state, const State *other) {
-  if (state->is_reached && other->is_reached)
-    mpz_and(state->set, state->set, other->set);
-  else if (other->is_reached)
-    mpz_set(state->set, other->set);
-  state->is_reached |= other->is_reached;
-}
-
-static unsigned bit_of(Tidy *tidy, const Variable *variable) {
-  unsigned number = GPOINTER_TO_UINT(g_hash_table_lookup(tidy->numbers, variable));
-  if (!number) {
-    number = g_hash_table_size(tidy->numbers) + 1;
-    g_hash_table_insert(tidy->numbers, (void *)variable, GUINT_TO_POINTER(number));
-  }
-  return number - 1;
-}
-
-static bool is_set(Tidy *tidy, const Variable *variable) {
-  return (variable->kind != VARIABLE_LOCAL && variable->kind != VARIABLE_TEMPORARY) ||
-         !tidy->state->is_reached || mpz_tstbit(tidy->state->set, bit_of(tidy, variable));
-}
-
-static bool find_unset_memory(const Expr *expr, void *data) {
-  Tidy *tidy = data;
-  if (expr->kind != EXPR_VARIABLE)
-    return true;
-  if (!is_set(tidy, expr->variable) && (expr->variable->in_memory || type_is_aggregate(expr->type)))
-    g_hash_table_add(tidy->sources, (void *)expr);
-  return false;
-}
-
-// What a check asks to be set, under its guards. NULL if it is another kind of check.
-static const Expr *checked_place(const Stmt *stmt) {
-  if (stmt->kind != STMT_ASSERT ||
-      (stmt->clause->kind != GOAL_INITIALIZED && stmt->clause->kind != GOAL_RETURN))
-    return NULL;
-  const Expr *predicate = stmt->clause->predicate;
-  while (predicate->kind == EXPR_IMPLIES)
-    predicate = predicate->operands[1];
-  return predicate->kind == EXPR_IS_SET ? predicate->operands[0] : NULL;
-}
-
-static void follow(Tidy *tidy, const Stmt *stmt);
-
-static void follow_nested(Tidy *tidy, const Stmt *stmt) {
-  State *state = tidy->state, *other = copy_state(state);
-  if (stmt->kind == STMT_IF) {
-    state->is_reached &= !c_is_constant(stmt->value, false);
-    follow(tidy, stmt->body);
-    other->is_reached &= !c_is_constant(stmt->value, true);
-    tidy->state = other;
-    follow(tidy, stmt->otherwise);
-    tidy->state = state;
-  } else {
-    other->is_reached = false;
-    g_hash_table_insert(tidy->exits, (void *)stmt, other);
-    FOR_EACH(const Variable, local, stmt->locals)
-      mpz_clrbit(state->set, bit_of(tidy, local));
-    FOR_EACH(const Stmt, inner, stmt->statements)
-      follow(tidy, inner);
-    follow(tidy, stmt->body);
-    state->is_reached &= stmt->kind != STMT_LOOP;
-  }
-  join(state, other);
-  free_state(other);
-}
-
-static bool forget_unset(const Stmt *stmt, void *data) {
-  Tidy *tidy = data;
-  if (stmt->kind == STMT_UNSET) {
-    mpz_clrbit(tidy->state->set, bit_of(tidy, stmt->target->variable));
-    tidy->loses_track |= stmt->target->variable->in_memory;
-  }
-  return true;
-}
-
-static void follow(Tidy *tidy, const Stmt *stmt) {
-  if (!stmt)
-    return;
-  State *state = tidy->state;
-  expr_walk(stmt->value, find_unset_memory, tidy);
-  FOR_EACH(const Expr, argument, stmt->arguments)
-    expr_walk(argument, find_unset_memory, tidy);
-  const Expr *target = stmt->target, *checked = checked_place(stmt);
-  if (target && target->kind != EXPR_VARIABLE)
-    expr_walk(target, find_unset_memory, tidy);
-  if (checked && place_variable(checked) && !is_set(tidy, place_variable(checked))) {
-    g_hash_table_add(tidy->needed, (void *)stmt);
-    if (stmt->clause->predicate->kind == EXPR_IS_SET && checked->kind == EXPR_VARIABLE)
-      target = checked;
-  }
-  switch (stmt->kind) {
-  case STMT_LOOP:
-    if (stmt->loop->is_goto)
-      stmt_walk(stmt->body, forget_unset, tidy);
-    G_GNUC_FALLTHROUGH;
-  case STMT_BLOCK:
-  case STMT_IF:
-  case STMT_CONTRACT: follow_nested(tidy, stmt); return;
-  case STMT_UNSET: forget_unset(stmt, tidy); return;
-  case STMT_LEAVE: join(g_hash_table_lookup(tidy->exits, stmt->leaves), state); break;
-  case STMT_RETURN:
-    if (state->is_reached && !stmt->value && tidy->function->result)
-      g_hash_table_add(tidy->may_lack, (void *)tidy->function);
-    break;
-  case STMT_CALL:
-    if (target)
-      g_hash_table_add(tidy->is_used, (void *)stmt->callee);
-    if (g_hash_table_contains(tidy->may_lack, stmt->callee) && function_is_inlined(stmt->callee))
-      target = NULL;
-    break;
-  default: break;
-  }
-  if (target && target->kind == EXPR_VARIABLE)
-    mpz_setbit(state->set, bit_of(tidy, target->variable));
-  const Expr *claim = stmt->kind == STMT_ASSUME ? stmt->value : NULL;
-  if (stmt->kind == STMT_LEAVE || stmt->kind == STMT_RETURN || stmt->kind == STMT_EXIT ||
-      (claim && c_is_constant(claim, false)))
-    state->is_reached = false;
-}
-
-static void follow_function(Tidy *tidy, const Function *function) {
-  tidy->function = function;
-  tidy->state = g_new0(State, 1);
-  mpz_init(tidy->state->set);
-  tidy->state->is_reached = true;
-  g_hash_table_remove_all(tidy->numbers);
-  follow(tidy, function->body);
-  if (tidy->state->is_reached && function->result)
-    g_hash_table_add(tidy->may_lack, (void *)function);
-  free_state(tidy->state);
-}
 
 static bool is_needless(const Tidy *tidy, const Stmt *stmt) {
   if (stmt->kind == STMT_MARK)
     return !g_hash_table_contains(tidy->loader->used_labels, stmt->label);
-  const Expr *checked = checked_place(stmt);
-  if (!checked || g_hash_table_contains(tidy->needed, stmt))
-    return false;
-  return !place_may_be_unset(tidy->unset, checked);
+  return unset_check_is_needless(tidy->unset, stmt);
 }
 
 // `tmp = f(); x = tmp;` needs no temporary if x is plain.
@@ -201,7 +40,7 @@ static bool prune(const Stmt *stmt, void *data) {
     if (last && can_fuse(last, inner)) {
       // Orders of evaluation share statements, so the original stays as it is.
       last = statements->pdata[kept - 1] = arena_copy(tidy->loader->arena, last, sizeof *last);
-      g_hash_table_add(tidy->numbers, (void *)last->target->variable);
+      g_hash_table_add(tidy->fused, (void *)last->target->variable);
       last->target = inner->target;
     } else if (!is_needless(tidy, inner)) {
       statements->pdata[kept++] = inner;
@@ -252,12 +91,8 @@ static void require_value(Tidy *tidy, Function *function) {
   tidy->function = function;
   if (function->contract)
     contract_walk_exprs(function->contract, find_result, tidy);
-  if (!g_hash_table_contains(tidy->is_used, function))
+  if (!g_hash_table_contains(tidy->is_used, function) || function_is_inlined(function))
     return;
-  if (function_is_inlined(function)) {
-    tidy->loses_track |= type_is_aggregate(function->result->type);
-    return;
-  }
   Lowering lowering = lowering_new(tidy->loader, function, &function->unsupported);
   stmt_walk(function->body, check_bare_return, &lowering);
   Range end = function->body->range;
@@ -266,30 +101,29 @@ static void require_value(Tidy *tidy, Function *function) {
   emit_missing_value(&lowering, end);
 }
 
+static bool find_used_result(const Stmt *stmt, void *is_used) {
+  if (stmt->kind == STMT_CALL && stmt->target)
+    g_hash_table_add(is_used, (void *)stmt->callee);
+  return true;
+}
+
 void tidy_program(Loader *loader) {
   Arena *arena = arena_new();
+  Definite definite = definite_find(arena, loader->program);
   Tidy tidy = {.loader = loader,
-               .numbers = arena_pointer_map(arena),
-               .exits = arena_pointer_map(arena),
-               .needed = arena_pointer_map(arena),
-               .sources = arena_pointer_map(arena),
-               .may_lack = arena_pointer_map(arena),
-               .is_used = arena_pointer_map(arena)};
-  // The first round learns which functions may lack a value.
-  for (unsigned round = 0; round == 0 || (round == 1 && g_hash_table_size(tidy.may_lack)); round++)
-    FOR_EACH(const Function, function, loader->defined) {
-      if (function->body)
-        follow_function(&tidy, function);
-    }
+               .unset = unset_find(arena, loader->program, &definite),
+               .is_used = arena_pointer_map(arena),
+               .fused = arena_pointer_map(arena)};
+  FOR_EACH(const Function, function, g_hash_table_size(definite.may_lack) ? loader->defined : NULL)
+    stmt_walk(function->body, find_used_result, tidy.is_used);
   FOR_EACH(Function, function, loader->program->functions) {
-    if (g_hash_table_contains(tidy.may_lack, function))
+    if (g_hash_table_contains(definite.may_lack, function))
       require_value(&tidy, function);
   }
-  tidy.unset = unset_find(arena, loader->program, tidy.sources, tidy.loses_track);
   FOR_EACH(const Function, function, loader->defined) {
-    g_hash_table_remove_all(tidy.numbers);
+    g_hash_table_remove_all(tidy.fused);
     stmt_walk(function->body, prune, &tidy);
-    stmt_walk(function->body, drop_fused, tidy.numbers);
+    stmt_walk(function->body, drop_fused, tidy.fused);
   }
   arena_free(arena);
 }

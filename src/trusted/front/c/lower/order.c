@@ -36,6 +36,17 @@ static void append(Lowering *lowering, const GPtrArray *statements) {
     list_add(lowering->out, stmt);
 }
 
+// Runs `taken`, which starts with the operand at `range`, or else what has been captured since
+// `outer`.
+static void emit_either(Lowering *lowering, GPtrArray *outer, GPtrArray *taken, Range range) {
+  GPtrArray *others = end_capture(lowering, outer);
+  const Expr *is_later = emit_input(
+      lowering, c_basic_type(lowering->loader, "_Bool"),
+      arena_printf(lowering->arena, "%s is evaluated later", range_text(lowering->arena, range)),
+      range);
+  emit_if(lowering, c_as_condition(lowering, is_later), others, taken, range);
+}
+
 static void emit_orders(Lowering *lowering, const Operand *operands, uint64_t left, unsigned from);
 
 // Operand `first` of those `left`, and then the others in any order.
@@ -57,15 +68,33 @@ static void emit_orders(Lowering *lowering, const Operand *operands, uint64_t le
     append(lowering, taken);
     return;
   }
-  Range range = operands[first].node->range;
-  const Expr *is_later = emit_input(
-      lowering, c_basic_type(lowering->loader, "_Bool"),
-      arena_printf(lowering->arena, "%s is evaluated later", range_text(lowering->arena, range)),
-      range);
   GPtrArray *outer = begin_capture(lowering);
   emit_orders(lowering, operands, left, first + 1);
-  GPtrArray *others = end_capture(lowering, outer);
-  emit_if(lowering, c_as_condition(lowering, is_later), others, taken, range);
+  emit_either(lowering, outer, taken, operands[first].node->range);
+}
+
+static void append_all(Lowering *lowering, const Operand *operands, uint64_t which) {
+  for (; which; which &= which - 1)
+    append(lowering, operands[__builtin_ctzll(which)].statements);
+}
+
+// The `stopping` operands disturb nothing, but each may keep the others from running. So it is
+// enough that each of those `left`, and the `interfering` ones together, come first in some order.
+static void emit_starts(Lowering *lowering, const Operand *operands, uint64_t stopping,
+                        uint64_t interfering, uint64_t left) {
+  uint64_t first = left & -left;
+  GPtrArray *outer = begin_capture(lowering);
+  append_all(lowering, operands, first ? stopping & first : 0);
+  emit_orders(lowering, operands, interfering, 0);
+  append_all(lowering, operands, stopping & ~first);
+  GPtrArray *taken = end_capture(lowering, outer);
+  if (!left || (left == first && !interfering)) {
+    append(lowering, taken);
+    return;
+  }
+  outer = begin_capture(lowering);
+  emit_starts(lowering, operands, stopping, interfering, left & ~first);
+  emit_either(lowering, outer, taken, operands[__builtin_ctzll(first)].node->range);
 }
 
 static bool writes_outright(const Operand *operand, const Expr *place) {
@@ -197,6 +226,9 @@ void lower_operands(Lowering *lowering, const Node *parent, Operand *operands, u
       lower_operand(lowering, &operands[i]);
     return;
   }
+  uint64_t stopping = parent->stopping & ~parent->interfering;
+  if (stopping && count > 64)
+    c_mark_unsupported(lowering, parent->range, TOO_MANY_ORDERS);
   for (unsigned i = 0; i < count; i++) {
     Operand *operand = &operands[i];
     bool interferes = i < 64 && parent->interfering >> i & 1;
@@ -207,12 +239,11 @@ void lower_operands(Lowering *lowering, const Node *parent, Operand *operands, u
     else if (interferes)
       operand->result = c_snapshot(lowering, operand->result, c_type_of(lowering, operand->node));
     operand->statements = end_capture(lowering, outer);
-    if (!interferes)
+    if (!interferes && !(i < 64 && stopping >> i & 1))
       append(lowering, operand->statements);
   }
-  if (parent->interfering) {
+  if (parent->interfering)
     check_sequenced(lowering, parent, operands, count);
-    emit_orders(lowering, operands, parent->interfering, 0);
-  }
+  emit_starts(lowering, operands, stopping, parent->interfering, stopping);
   record_unordered(lowering, parent, operands, count);
 }

@@ -42,17 +42,6 @@ static bool is_part(const Expr *place) {
          (place->kind == EXPR_INDEX && place->operands[0]->type->kind == TYPE_ARRAY);
 }
 
-const Expr *place_root(const Expr *place) {
-  while (is_part(place))
-    place = place->operands[0];
-  return place;
-}
-
-const Variable *place_variable(const Expr *place) {
-  place = place_root(place);
-  return place->kind == EXPR_VARIABLE ? place->variable : NULL;
-}
-
 static bool is_decay(const Expr *pointer) {
   return pointer->kind == EXPR_CAST && pointer->operands[0]->type->kind == TYPE_ARRAY;
 }
@@ -404,11 +393,7 @@ const Expr *read_place(Lowering *lowering, const Expr *place, const Node *node) 
   if (clang_isVolatileQualifiedType(type) && !is_array_type(type))
     return read_volatile(lowering, place, node);
   check_valid(lowering, EXPR_VALID_READ, place, node);
-  const Variable *variable = place_variable(place);
-  bool is_always_set = place_root(place)->kind == EXPR_CONDITIONAL ||
-                       (variable && (variable->kind == VARIABLE_GLOBAL ||
-                                     (variable->kind == VARIABLE_PARAMETER && !is_part(place))));
-  if (!type_is_aggregate(place->type) && !is_always_set)
+  if (!type_is_aggregate(place->type))
     emit_check(lowering, GOAL_INITIALIZED,
                c_make(lowering, EXPR_IS_SET, type_boolean(), node->range, place, NULL), node->range,
                arena_printf(lowering->arena, "%s is initialised",

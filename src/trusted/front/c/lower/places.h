@@ -1,5 +1,6 @@
 #pragma once
 
+#include "analysis/accesses.h"
 #include "front/c/lower/lowering.h"
 
 bool c_is_place(const Node *node);
@@ -11,7 +12,3 @@ const Expr *c_dereference(Lowering *lowering, const Expr *pointer, Range range);
 const Expr *read_place(Lowering *lowering, const Expr *place, const Node *node);
 void write_place(Lowering *lowering, const Expr *place, const Expr *value, const Node *node,
                  Range range);
-// The VARIABLE, DEREF or pointer's INDEX that a place is a part of, or a struct value.
-const Expr *place_root(const Expr *place);
-// NULL if the place is reached through a pointer.
-const Variable *place_variable(const Expr *place);

@@ -42,7 +42,8 @@ struct Node {
 
   // Which of its unsequenced operands disturb each other, once that is known. One bit each.
   uint64_t interfering;
-  bool interleaves; // and whether orders of whole operands fall short
+  uint64_t stopping; // operands that may not come back, and so hide the failure of another
+  bool interleaves;  // and whether orders of whole operands fall short
 };
 
 // NULL after an error.

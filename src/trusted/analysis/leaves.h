@@ -14,12 +14,21 @@ unsigned leaf_key(Leaf leaf);
 // Leaf: one for each key in `type`.
 const GPtrArray *type_leaves(const Program *program, const Type *type);
 bool type_holds_union(const Type *type);
-// Whether a `from` seen as a `to` has each cell read at the type it was written with.
-bool types_share_layout(const Program *program, const Type *from, const Type *to);
-bool types_share_one_heap(const Program *program, const Type *a, const Type *b);
-// Whether a pointer to one can become a pointer to the other with no need for bytes.
-bool types_are_convertible(const Program *program, const Type *a, const Type *b);
 bool type_holds_packed(const Type *type);
 // These add to `leaves` what has a key that is not there yet.
 void leaves_add(Arena *arena, GPtrArray *leaves, Leaf leaf);
 void leaves_add_all(const Program *program, GPtrArray *leaves, const Type *type);
+
+// A set of heaps, one bit each. Rare heaps share a bit.
+typedef uint32_t Heaps;
+
+Heaps leaf_heap(Leaf leaf);
+// Its heap, which counts as several if two such cells can overlap in part.
+Heaps leaf_heaps(Leaf leaf);
+Heaps type_heaps(const Program *program, const Type *type);
+bool heaps_are_several(Heaps heaps);
+bool heaps_hold_pointers(Heaps heaps);
+bool type_holds_pointer(const Program *program, const Type *type);
+const Type *type_without_arrays(const Type *type);
+// Void or incomplete: a pointer to it says nothing of what it points to.
+bool type_is_blind(const Type *type);

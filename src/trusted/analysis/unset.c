@@ -1,12 +1,13 @@
 // Which pointers can lead to a cell without a value. It follows the addresses of such cells through
 // variables, calls and memory, in the whole program and in no particular order.
-#include "front/c/finish/unset.h"
+#include "analysis/unset.h"
 
+#include "analysis/accesses.h"
+#include "analysis/interface.h"
 #include "core/traits.h"
-#include "front/c/lower/places.h"
 
 struct Unset {
-  GHashTable *sources;   // Expr: mentions of a local at a point where it may lack a value
+  const Definite *definite;
   GHashTable *variables; // the plain ones that may lead there, and results
   const Function *function;
   bool in_memory;     // so may a pointer that is held in memory or made from a number
@@ -24,13 +25,14 @@ static bool is_plain_scalar(const Expr *place) {
   return place->kind == EXPR_VARIABLE && is_followed(place->variable);
 }
 
+static bool place_may_be_unset(const Unset *unset, const Expr *place);
+
 static bool leads_to_unset(const Unset *unset, const Expr *value) {
   if (value->type->kind != TYPE_POINTER && value->kind != EXPR_AGGREGATE)
     return false;
   if (is_plain_scalar(value))
     return g_hash_table_contains(unset->variables, value->variable);
-  if (value->kind == EXPR_ADDRESS ||
-      (value->kind == EXPR_CAST && value->operands[0]->type->kind == TYPE_ARRAY))
+  if (place_addressed(value))
     return place_may_be_unset(unset, value->operands[0]);
   if ((expr_is(value, TRAIT_LVALUE)) ||
       (value->kind == EXPR_CAST && value->operands[0]->type->kind != TYPE_POINTER))
@@ -41,13 +43,15 @@ static bool leads_to_unset(const Unset *unset, const Expr *value) {
   return false;
 }
 
-bool place_may_be_unset(const Unset *unset, const Expr *place) {
+static bool place_may_be_unset(const Unset *unset, const Expr *place) {
   const Expr *root = place_root(place);
   if (root->kind == EXPR_DEREF || root->kind == EXPR_INDEX)
     return unset->is_everywhere || leads_to_unset(unset, root->operands[0]);
   if (root->kind == EXPR_VARIABLE)
-    return g_hash_table_contains(unset->sources, root) ||
-           (unset->is_everywhere && !is_plain_scalar(root));
+    return g_hash_table_contains(unset->definite->sources, root) ||
+           (unset->is_everywhere &&
+            !(root->variable->kind == VARIABLE_GLOBAL && root->variable->read_only) &&
+            (root->variable->in_memory || type_is_aggregate(root->type)));
   // A value that is made of others, such as `c ? a : b`.
   for (unsigned i = 0; i < root->count; i++)
     if (type_is_aggregate(root->operands[i]->type) && place_may_be_unset(unset, root->operands[i]))
@@ -98,7 +102,7 @@ static void follow_call(Unset *unset, Stmt *call) {
   }
   call->reaches_only_set = !passes_unset;
   // Without a body it may keep or return what it is given, or hand out new memory.
-  bool allocates = callee->contract && frames_name_any(callee->contract->allocations);
+  bool allocates = function_is_opaque(callee) && callee->interface->effects.allocates;
   bool is_loose = allocates || (!callee->body && passes_unset);
   spread(unset, NULL, is_loose);
   if (call->target)
@@ -126,20 +130,90 @@ static bool follow_statement(const Stmt *stmt, void *data) {
   else if (stmt->kind == STMT_COPY)
     raise_flag(unset, &unset->is_everywhere, leads_to_unset(unset, stmt->arguments->pdata[1]));
   else if (stmt->kind == STMT_CONTRACT && !stmt->body)
-    raise_flag(unset, &unset->is_everywhere, g_hash_table_size(unset->sources) > 0);
+    raise_flag(unset, &unset->is_everywhere, g_hash_table_size(unset->definite->sources) > 0);
   return true;
 }
 
-Unset *unset_find(Arena *arena, const Program *program, GHashTable *sources, bool is_everywhere) {
+// --- \initialized ---
+
+typedef struct {
+  GHashTable *seen; // LogicFunction
+  bool found;
+} Search;
+
+static bool find_initialized(const Expr *expr, void *data) {
+  Search *search = data;
+  search->found |= expr->kind == EXPR_INITIALIZED;
+  if (expr->kind == EXPR_APPLY && g_hash_table_add(search->seen, (void *)expr->logic_function)) {
+    const LogicFunction *definition = expr->logic_function;
+    expr_walk(definition->body, find_initialized, search);
+    FOR_EACH(const Lemma, lemma, definition->cases)
+      expr_walk(lemma->clause->predicate, find_initialized, search);
+    FOR_EACH(const Lemma, lemma, definition->axioms)
+      expr_walk(lemma->clause->predicate, find_initialized, search);
+  }
+  return !search->found;
+}
+
+bool expr_asks_initialized(const Expr *expr) {
+  g_autoptr(GHashTable) seen = g_hash_table_new(NULL, NULL);
+  Search search = {seen, false};
+  expr_walk(expr, find_initialized, &search);
+  return search.found;
+}
+
+bool contract_asks_initialized(const Contract *contract) {
+  g_autoptr(GHashTable) seen = g_hash_table_new(NULL, NULL);
+  Search search = {seen, false};
+  contract_walk_exprs(contract, find_initialized, &search);
+  return search.found;
+}
+
+// --- The whole program ---
+
+static void mark_source(void *mention, G_GNUC_UNUSED void *value, G_GNUC_UNUSED void *data) {
+  ((Variable *)((const Expr *)mention)->variable)->may_be_unset = true;
+}
+
+// A contract that speaks of \initialized is proved of memory that may not be.
+static void doubt_received_memory(Unset *unset, const Function *function) {
+  if (function_is_opaque(function) || !contract_asks_initialized(function->contract))
+    return;
+  FOR_EACH(const Variable, parameter, function->parameters)
+    spread(unset, parameter, parameter->type->kind == TYPE_POINTER);
+  spread(unset, NULL, true);
+}
+
+Unset *unset_find(Arena *arena, const Program *program, const Definite *definite) {
   Unset *unset = ARENA_NEW(arena, Unset);
-  *unset = (Unset){
-      .sources = sources, .variables = arena_pointer_map(arena), .is_everywhere = is_everywhere};
+  *unset = (Unset){.definite = definite,
+                   .variables = arena_pointer_map(arena),
+                   .is_everywhere = definite->loses_track};
+  FOR_EACH(const Function, function, program->functions)
+    doubt_received_memory(unset, function);
+  // Callers come first, since most addresses go from a caller to its callee.
   do {
     unset->has_changed = false;
-    FOR_EACH(const Function, function, program->functions) {
-      unset->function = function;
-      stmt_walk(function->body, follow_statement, unset);
+    for (unsigned i = program->components->len; i-- > 0;) {
+      FOR_EACH(const Function, function, (const GPtrArray *)program->components->pdata[i]) {
+        unset->function = function;
+        stmt_walk(function->body, follow_statement, unset);
+      }
     }
   } while (unset->has_changed);
+  g_hash_table_foreach(definite->sources, mark_source, NULL);
+  FOR_EACH(const Function, function, program->functions) {
+    FOR_EACH(Variable, parameter, function->parameters)
+      parameter->may_be_unset =
+          unset->is_everywhere ||
+          (is_followed(parameter) ? g_hash_table_contains(unset->variables, parameter)
+                                  : unset->in_memory);
+  }
   return unset;
+}
+
+bool unset_check_is_needless(const Unset *unset, const Stmt *stmt) {
+  const Expr *checked = checked_place(stmt);
+  return checked && !g_hash_table_contains(unset->definite->doubtful, stmt) &&
+         !place_may_be_unset(unset, checked);
 }

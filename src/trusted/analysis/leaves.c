@@ -1,4 +1,4 @@
-#include "encode/leaves.h"
+#include "analysis/leaves.h"
 
 unsigned leaf_key(Leaf leaf) {
   const Type *type = leaf.type;
@@ -73,26 +73,59 @@ bool type_holds_packed(const Type *type) {
   return false;
 }
 
-bool types_share_one_heap(const Program *program, const Type *a, const Type *b) {
-  const GPtrArray *left = type_leaves(program, a), *right = type_leaves(program, b);
-  return left->len == 1 && right->len == 1 && has_key(right, leaf_key(*(Leaf *)left->pdata[0]));
+// The bits of Heaps. The last is no heap: it marks cells that can overlap others of their own heap.
+enum {
+  FIRST_INTEGER_BIT = 0,
+  FIRST_FLOAT_BIT = 8,
+  FIRST_POINTER_BIT = 16,
+  BIT_FIELD_BIT = 24,
+  IRREGULAR_BIT = 25,
+  WIDTH_CLASSES = 8,
+};
+
+Heaps leaf_heap(Leaf leaf) {
+  const Type *type = leaf.type;
+  if (leaf.is_bit_field)
+    return 1U << BIT_FIELD_BIT;
+  unsigned first = type->kind == TYPE_POINTER ? FIRST_POINTER_BIT
+                   : type->kind == TYPE_FLOAT ? FIRST_FLOAT_BIT
+                                              : FIRST_INTEGER_BIT;
+  unsigned width = type->kind == TYPE_POINTER ? (unsigned)type->element->align : type->bits;
+  return 1U << (first + MIN(g_bit_storage(width) - 1, WIDTH_CLASSES - 1));
 }
 
-// Only a struct counts as a first part: a pointer to a first scalar is apt to walk on over the
-// rest.
-static bool starts_with(const Type *whole, const Type *part) {
-  if (whole->kind == TYPE_ARRAY)
-    return type_equal(whole->element, part) || starts_with(whole->element, part);
-  const Type *first = list_length(whole->fields) > 0 ? type_field(whole, 0)->type : NULL;
-  return first && !whole->is_union && part->kind == TYPE_STRUCT &&
-         (first == part || starts_with(first, part));
+Heaps leaf_heaps(Leaf leaf) {
+  const Type *type = leaf.type;
+  bool shares_its_bit = leaf.is_bit_field || (type->kind == TYPE_POINTER &&
+                                              type->element->align >= 1U << (WIDTH_CLASSES - 1));
+  return leaf_heap(leaf) | (shares_its_bit || type->align < type->size ? 1U << IRREGULAR_BIT : 0);
 }
 
-bool types_share_layout(const Program *program, const Type *from, const Type *to) {
-  return type_equal(from, to) || types_share_one_heap(program, from, to);
+Heaps type_heaps(const Program *program, const Type *type) {
+  Heaps heaps = 0;
+  FOR_EACH(const Leaf, leaf, type_leaves(program, type))
+    heaps |= leaf_heaps(*leaf);
+  return heaps;
 }
 
-bool types_are_convertible(const Program *program, const Type *a, const Type *b) {
-  return a->kind == TYPE_FUNCTION || b->kind == TYPE_FUNCTION ||
-         types_share_layout(program, a, b) || starts_with(a, b) || starts_with(b, a);
+bool heaps_are_several(Heaps heaps) {
+  return (heaps & (heaps - 1)) != 0;
+}
+
+bool heaps_hold_pointers(Heaps heaps) {
+  return (heaps >> FIRST_POINTER_BIT & ((1U << WIDTH_CLASSES) - 1)) != 0;
+}
+
+bool type_holds_pointer(const Program *program, const Type *type) {
+  return heaps_hold_pointers(type_heaps(program, type));
+}
+
+const Type *type_without_arrays(const Type *type) {
+  while (type->kind == TYPE_ARRAY)
+    type = type->element;
+  return type;
+}
+
+bool type_is_blind(const Type *type) {
+  return type->kind == TYPE_VOID || (type->kind == TYPE_STRUCT && !type->fields);
 }

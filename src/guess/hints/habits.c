@@ -1,13 +1,14 @@
-// What C programmers take for granted without writing it down.
+// Preconditions and invariants that code takes for granted when its callers are known.
 #include "core/print.h"
 #include "core/traits.h"
-#include "pipeline/whole.h"
+#include "hints/hints.h"
 
 enum { MOST_POINTERS = 12, MOST_INHERITED = 16 };
 
 typedef struct {
   const Program *program;
   const Function *function;
+  const Additions *trial;
   const Frame *writes;
   GPtrArray *guesses; // Expr
   unsigned inherited;
@@ -119,14 +120,16 @@ static bool inherit_needs(const Stmt *stmt, void *data) {
   g_autoptr(GHashTable) arguments = g_hash_table_new(NULL, NULL);
   for (unsigned i = 0; i < parameters->len && i < list_length(stmt->arguments); i++)
     g_hash_table_insert(arguments, parameters->pdata[i], stmt->arguments->pdata[i]);
-  FOR_EACH(const Clause, clause, stmt->callee->contract->requires)
+  FOR_EACH(const Clause, clause, interface_contract(guesser->trial, stmt->callee)->requires)
     inherit(guesser, expr_substitute(guesser->program->arena, clause->predicate, arguments));
   return true;
 }
 
-GPtrArray *habits_preconditions(const Program *program, Frames *frames, const Function *function) {
-  Guesser guesser = {program, function, frames_of_function(frames, function),
-                     arena_list(program->arena), 0};
+GPtrArray *habits_preconditions(const Program *program, Frames *frames, const Additions *trial,
+                                const Function *function) {
+  Guesser guesser = {
+      program, function, trial, frames_of_function(frames, function), arena_list(program->arena),
+      0};
   guess_pointers(&guesser);
   stmt_walk(function->body, inherit_needs, &guesser);
   return guesser.guesses;
@@ -156,9 +159,15 @@ static bool follow_cursor(const Stmt *stmt, void *data) {
   return true;
 }
 
+typedef struct {
+  Arena *arena;
+  GHashTable *invariants;
+} Collection;
+
 static bool add_invariants(const Stmt *stmt, void *data) {
-  Arena *arena = data;
-  Loop *loop = stmt->loop;
+  const Collection *collection = data;
+  Arena *arena = collection->arena;
+  const Loop *loop = stmt->loop;
   FOR_EACH(const Variable, variable, stmt->kind == STMT_LOOP ? loop->visible : NULL) {
     Cursor cursor = {variable, false, false};
     if (points_to_object(variable) && !variable->in_memory && variable->kind != VARIABLE_GLOBAL)
@@ -170,13 +179,15 @@ static bool add_invariants(const Stmt *stmt, void *data) {
         expr_test(arena, EXPR_SAME_BLOCK, pointer, expr_at(arena, pointer, loop->entry));
     Clause *clause = clause_new(arena, GOAL_INVARIANT_INIT, stays, stmt->range);
     clause->text = expr_print(arena, stays);
-    if (!loop->contract.invariants)
-      loop->contract.invariants = arena_list(arena);
-    list_add(loop->contract.invariants, clause);
+    GPtrArray *clauses = g_hash_table_lookup(collection->invariants, stmt);
+    if (!clauses)
+      g_hash_table_insert(collection->invariants, (void *)stmt, clauses = arena_list(arena));
+    list_add(clauses, clause);
   }
   return true;
 }
 
-void habits_add_invariants(const Program *program, const Function *function) {
-  stmt_walk(function->body, add_invariants, program->arena);
+void habits_add_invariants(const Program *program, const Function *function,
+                           GHashTable *invariants) {
+  stmt_walk(function->body, add_invariants, &(Collection){program->arena, invariants});
 }

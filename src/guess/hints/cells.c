@@ -1,0 +1,337 @@
+// Which cells a function needs set, and which it leaves set: from its body, and from its contract.
+#include "analysis/accesses.h"
+#include "core/traits.h"
+#include "hints/cell_uses.h"
+#include "hints/hints.h"
+#include "hints/set_forms.h"
+
+enum { MOST_PARTS = 24, DEEPEST_POINTER = 2, MOST_OUTCOMES = 48 };
+
+// From what asks least of a caller to what asks most.
+enum { TIER_SURE, TIER_EXACT, TIER_UNGUARDED, TIER_PROMISED, TIER_BLOCK, TIER_TYPE };
+
+typedef struct {
+  Arena *arena;
+  const Program *program;
+  const Function *function;
+  const Frame *frame;
+  CellUses uses;
+  CellGuesses made;
+  GPtrArray *outcomes; // Expr: conditions that often decide whether cells are set
+  GPtrArray *tried;    // Expr: the claims that have been given all their conditions
+} Guesser;
+
+static void add_guess(const Guesser *guesser, GPtrArray *guesses, CellGuess guess) {
+  list_add(guesses, arena_copy(guesser->arena, &guess, sizeof guess));
+}
+
+static const Expr *is_set(const Guesser *guesser, const Expr *place) {
+  return said_set(guesser->program, guesser->arena, place, NULL);
+}
+
+// `claim` on the path of the use, in each of its turns.
+static const Expr *on_path(const Guesser *guesser, const CellUse *use, const Label *where,
+                           const Expr *claim) {
+  Arena *arena = guesser->arena;
+  const Expr *condition = use->condition;
+  claim =
+      implied_by(arena, condition && where ? expr_at(arena, condition, where) : condition, claim);
+  for (unsigned i = use->counters->len; i-- > 0;)
+    claim = for_all(arena, use->counters->pdata[i], claim);
+  return claim;
+}
+
+// Whether the analysis has left open that the pointer leads to an unset cell.
+static bool is_doubted(const Expr *root) {
+  return !root || root->kind != EXPR_VARIABLE || root->variable->kind != VARIABLE_PARAMETER ||
+         root->variable->may_be_unset;
+}
+
+// --- What it needs ---
+
+static bool is_written(const Guesser *guesser, const Expr *root) {
+  FOR_EACH(const Expr, location, guesser->frame->locations) {
+    if (!root || root->kind != EXPR_VARIABLE || location->kind == EXPR_ANYWHERE ||
+        expr_mentions(location, root->variable))
+      return true;
+  }
+  return false;
+}
+
+static const Expr *valid_as_initialized(const Expr *expr, void *arena) {
+  return expr->kind == EXPR_VALID || expr->kind == EXPR_VALID_READ
+             ? expr_unary(arena, EXPR_INITIALIZED, type_boolean(), expr->operands[0])
+             : NULL;
+}
+
+// The cells that the precondition makes readable through `root`.
+static void need_promised(const Guesser *guesser, const void *owner, const Expr *root) {
+  const Contract *contract = guesser->function->contract;
+  FOR_EACH(const Clause, clause, contract ? contract->requires : NULL) {
+    const Expr *claim = conclusion_of(clause->predicate);
+    bool is_validity = claim->kind == EXPR_VALID || claim->kind == EXPR_VALID_READ;
+    if (is_validity ? expr_equal(pointer_base(claim->operands[0]), root)
+                    : root->kind == EXPR_VARIABLE && expr_mentions(claim, root->variable) &&
+                          (claim->kind == EXPR_APPLY || claim->kind == EXPR_EXISTS))
+      add_guess(guesser, guesser->made.needs,
+                (CellGuess){expr_rewrite(guesser->arena, clause->predicate, valid_as_initialized,
+                                         guesser->arena),
+                            owner, NULL, TIER_PROMISED});
+  }
+}
+
+// That `place`, which names `binder`, is set wherever `pointer` is valid.
+static const Expr *set_where_valid(const Guesser *guesser, const Variable *binder,
+                                   const Expr *pointer, const Expr *place) {
+  Arena *arena = guesser->arena;
+  const Expr *in_block =
+      expr_test(arena, EXPR_AND,
+                expr_test(arena, EXPR_LESS_EQUAL, expr_small(arena, 0),
+                          expr_unary(arena, EXPR_OFFSET, type_integer(), pointer)),
+                expr_test(arena, EXPR_LESS_EQUAL,
+                          expr_binary(arena, EXPR_ADD, type_integer(),
+                                      expr_unary(arena, EXPR_OFFSET, type_integer(), pointer),
+                                      expr_small(arena, (long)pointer->type->element->size)),
+                          expr_unary(arena, EXPR_BLOCK_LENGTH, type_integer(), pointer)));
+  return for_all(arena, binder, implied_by(arena, in_block, is_set(guesser, place)));
+}
+
+static void need_block(const Guesser *guesser, const void *owner, const Expr *root) {
+  Arena *arena = guesser->arena;
+  if (type_is_blind(root->type->element))
+    root = expr_unary(arena, EXPR_CAST, type_pointer(arena, &guesser->program->target, type_byte()),
+                      root);
+  const Variable *index = variable_new(arena, "k", type_integer(), VARIABLE_BOUND, (Range){0});
+  const Expr *pointer = expr_binary(arena, EXPR_ADD, root->type, root, expr_variable(arena, index));
+  add_guess(
+      guesser, guesser->made.needs,
+      (CellGuess){set_where_valid(guesser, index, pointer,
+                                  expr_unary(arena, EXPR_DEREF, root->type->element, pointer)),
+                  owner, NULL, TIER_BLOCK});
+}
+
+// The member that `place` reads, in every object that a pointer of its type may point to.
+static void need_type(const Guesser *guesser, const void *owner, const Expr *place) {
+  Arena *arena = guesser->arena;
+  const Expr *whole = place_root(place);
+  if (whole->kind == EXPR_VARIABLE || whole->type->kind == TYPE_SET)
+    return;
+  while (place != whole && place->operands[0] != whole)
+    place = place->operands[0];
+  const Variable *binder =
+      variable_new(arena, "p", whole->operands[0]->type, VARIABLE_BOUND, (Range){0});
+  const Expr *pointer = expr_variable(arena, binder);
+  const Expr *any = expr_unary(arena, EXPR_DEREF, whole->type, pointer);
+  any = place->kind == EXPR_FIELD ? expr_field(arena, any, place->field) : any;
+  const Expr *is_live = expr_unary(arena, EXPR_VALID, type_boolean(), pointer);
+  add_guess(guesser, guesser->made.needs,
+            (CellGuess){for_all(arena, binder, implied_by(arena, is_live, is_set(guesser, any))),
+                        owner, NULL, TIER_TYPE});
+}
+
+static void need(const Guesser *guesser, const CellUse *use, const void *owner) {
+  const Expr *claim = use->predicate ? use->predicate
+                      : use->place   ? is_set(guesser, use->place)
+                                     : NULL;
+  if (!use->predicate && !is_doubted(use->root))
+    return;
+  if (claim) {
+    bool is_sure =
+        owner && use->place && use->owner->kind == STMT_ASSERT && !is_written(guesser, use->root);
+    add_guess(guesser, guesser->made.needs,
+              (CellGuess){on_path(guesser, use, NULL, claim), owner, use->clause,
+                          is_sure ? TIER_SURE : TIER_EXACT});
+  }
+  if (claim && use->condition && use->counters->len == 0)
+    add_guess(guesser, guesser->made.needs, (CellGuess){claim, owner, use->clause, TIER_UNGUARDED});
+  if (use->root) {
+    need_promised(guesser, owner, use->root);
+    need_block(guesser, owner, use->root);
+  }
+  if (use->written)
+    need_type(guesser, owner, use->written);
+}
+
+// --- What it sets ---
+
+static gboolean is_same_expr(const void *a, const void *b) {
+  return expr_equal(a, b);
+}
+
+// False if the claim has been made already.
+static bool claim_once(const Guesser *guesser, const Expr *claim) {
+  if (g_ptr_array_find_with_equal_func(guesser->tried, claim, is_same_expr, NULL))
+    return false;
+  list_add(guesser->tried, claim);
+  add_guess(guesser, guesser->made.sets, (CellGuess){claim, claim, NULL, 0});
+  return true;
+}
+
+static void claim_by_outcome(const Guesser *guesser, const Expr *claim) {
+  if (!claim_once(guesser, claim) || guesser->tried->len > MOST_OUTCOMES)
+    return;
+  FOR_EACH(const Expr, outcome, guesser->outcomes)
+    add_guess(guesser, guesser->made.sets,
+              (CellGuess){implied_by(guesser->arena, outcome, claim), claim, NULL, 1});
+}
+
+// Its members down to scalars and arrays, unless they are many.
+static void split(Arena *arena, const Expr *place, GPtrArray *parts) {
+  if (place->type->kind != TYPE_STRUCT ||
+      parts->len + list_length(place->type->fields) > MOST_PARTS) {
+    list_add(parts, place);
+    return;
+  }
+  FOR_EACH(const Field, field, place->type->fields)
+    split(arena, expr_field(arena, place, field), parts);
+}
+
+static GPtrArray *parts_of(const Guesser *guesser, const Expr *place) {
+  GPtrArray *parts = arena_list(guesser->arena);
+  split(guesser->arena, place, parts);
+  return parts;
+}
+
+static const Expr *ends_set(const Guesser *guesser, const Expr *place) {
+  return said_set(guesser->program, guesser->arena, place, label_pre());
+}
+
+// A function that returns a count has often set that many, and a terminator.
+static void claim_counted(const Guesser *guesser, const Expr *root) {
+  Arena *arena = guesser->arena;
+  const Variable *result = guesser->function->result;
+  if (!root || !result || result->type->kind != TYPE_INT || type_is_blind(root->type->element))
+    return;
+  const Expr *count = expr_variable(arena, result);
+  const Expr *ends[] = {
+      count, expr_binary(arena, EXPR_SUBTRACT, type_integer(), count, expr_small(arena, 1))};
+  for (unsigned i = 0; i < G_N_ELEMENTS(ends); i++) {
+    const Expr *range =
+        expr_binary(arena, EXPR_RANGE, type_container(arena, TYPE_SET, type_integer()),
+                    expr_small(arena, 0), ends[i]);
+    claim_once(guesser,
+               ends_set(guesser, expr_binary(arena, EXPR_INDEX,
+                                             type_container(arena, TYPE_SET, root->type->element),
+                                             root, range)));
+  }
+}
+
+static void claim_written(const Guesser *guesser, const CellUse *use) {
+  if (!is_doubted(use->root))
+    return;
+  if (!use->place || use->counters->len > 0)
+    claim_counted(guesser, use->root);
+  const Variable *variable = use->place ? place_variable(use->place) : NULL;
+  if (!use->place || (variable && (variable->kind != VARIABLE_GLOBAL || !variable->in_memory)))
+    return;
+  const GPtrArray *parts = parts_of(guesser, use->place);
+  const GPtrArray *sources = use->source ? parts_of(guesser, use->source) : NULL;
+  for (unsigned i = 0; i < parts->len; i++) {
+    const Expr *claim = ends_set(guesser, parts->pdata[i]);
+    if (sources)
+      claim = implied_by(guesser->arena,
+                         expr_at(guesser->arena, is_set(guesser, sources->pdata[i]), label_pre()),
+                         claim);
+    claim_by_outcome(guesser,
+                     use->counters->len > 0 ? on_path(guesser, use, label_pre(), claim) : claim);
+    if (use->condition && use->counters->len == 0)
+      add_guess(guesser, guesser->made.sets,
+                (CellGuess){on_path(guesser, use, label_pre(), claim), claim, NULL, 0});
+  }
+}
+
+// The members of a result, or of what it points to, and what those point to in turn.
+static void claim_handed_out(const Guesser *guesser, const Expr *value, const Expr *premise,
+                             unsigned depth) {
+  Arena *arena = guesser->arena;
+  const GPtrArray *parts = parts_of(guesser, value);
+  FOR_EACH(const Expr, part, parts) {
+    if (part->kind != EXPR_VARIABLE)
+      claim_by_outcome(guesser, implied_by(arena, premise, is_set(guesser, part)));
+    const Type *pointee = part->type->kind == TYPE_POINTER ? part->type->element : NULL;
+    if (!pointee || type_is_blind(pointee) || pointee->kind == TYPE_FUNCTION ||
+        depth == DEEPEST_POINTER || !guesser->function->interface->effects.allocates)
+      continue;
+    const Expr *is_there = expr_unary(arena, EXPR_CAST, type_boolean(), part);
+    is_there = premise ? expr_test(arena, EXPR_AND, premise, is_there) : is_there;
+    claim_handed_out(guesser, expr_unary(arena, EXPR_DEREF, pointee, part), is_there, depth + 1);
+    const Variable *index = variable_new(arena, "k", type_integer(), VARIABLE_BOUND, (Range){0});
+    const Expr *each = expr_binary(arena, EXPR_ADD, part->type, part, expr_variable(arena, index));
+    if (!type_is_aggregate(pointee))
+      claim_once(guesser,
+                 implied_by(arena, is_there,
+                            set_where_valid(guesser, index, each,
+                                            expr_unary(arena, EXPR_DEREF, pointee, each))));
+  }
+}
+
+static bool is_doubted_place(const Expr *place) {
+  const Expr *root = place_root(place);
+  return expr_is(root, TRAIT_LVALUE) && root->kind != EXPR_VARIABLE &&
+         is_doubted(pointer_base(root->operands[0]));
+}
+
+static void claim_promised(const Guesser *guesser, const Contract *contract) {
+  Arena *arena = guesser->arena;
+  FOR_EACH(const Frame, frame, contract->assigns) {
+    FOR_EACH(const Expr, location, frame->locations) {
+      const Expr *premise = frame->condition ? expr_at(arena, frame->condition, label_pre()) : NULL;
+      if (is_doubted_place(location) && location->type->kind != TYPE_STRUCT)
+        claim_by_outcome(guesser, implied_by(arena, premise, ends_set(guesser, location)));
+    }
+  }
+  // A postcondition that says what a cell holds surely means that it is set.
+  FOR_EACH(const Clause, clause, contract->ensures) {
+    const GPtrArray *reads = conclusion_reads(arena, clause->predicate);
+    FOR_EACH(const Expr, read, reads) {
+      if (is_doubted_place(read))
+        claim_once(guesser, with_conclusion(arena, clause->predicate, is_set(guesser, read)));
+    }
+  }
+}
+
+static void find_outcomes(const Guesser *guesser) {
+  Arena *arena = guesser->arena;
+  const Variable *result = guesser->function->result;
+  FOR_EACH(const Expr, condition, guesser->uses.conditions)
+    list_add(guesser->outcomes, expr_at(arena, condition, label_pre()));
+  if (!result || (result->type->kind != TYPE_INT && result->type->kind != TYPE_POINTER))
+    return;
+  const Expr *value = expr_variable(arena, result), *zero = expr_small(arena, 0);
+  const Expr *is_true = expr_unary(arena, EXPR_CAST, type_boolean(), value);
+  list_add(guesser->outcomes, is_true);
+  list_add(guesser->outcomes, expr_not(arena, is_true));
+  if (result->type->is_signed) {
+    list_add(guesser->outcomes, expr_test(arena, EXPR_GREATER_EQUAL, value, zero));
+    list_add(guesser->outcomes, expr_test(arena, EXPR_GREATER, value, zero));
+  }
+}
+
+CellGuesses guess_cells(Arena *arena, const CellQuestion *question) {
+  const Function *function = question->function;
+  Guesser guesser = {arena,
+                     question->program,
+                     function,
+                     frames_of_function(frames_new(arena, question->program), function),
+                     cell_uses_find(arena, question),
+                     {arena_list(arena), arena_list(arena)},
+                     arena_list(arena),
+                     arena_list(arena)};
+  FOR_EACH(const CellUse, use, question->may_receive_unset ? guesser.uses.reads : NULL)
+    need(&guesser, use, use->owner);
+  FOR_EACH(const CellUse, use, question->may_receive_unset ? guesser.uses.unnamed_sources : NULL)
+    need(&guesser, use, function);
+  find_outcomes(&guesser);
+  FOR_EACH(const CellUse, use, guesser.uses.writes)
+    claim_written(&guesser, use);
+  if (function->result)
+    claim_handed_out(&guesser, expr_variable(arena, function->result), NULL, 0);
+  FOR_EACH(const CellUse, use,
+           function->interface->effects.allocates ? guesser.uses.writes : NULL) {
+    if (use->place && use->counters->len == 0 && use->place->type->kind == TYPE_POINTER)
+      claim_handed_out(&guesser, use->place, NULL, 0);
+  }
+  if (function->contract)
+    claim_promised(&guesser, function->contract);
+  return guesser.made;
+}

@@ -1,0 +1,23 @@
+// Guesses at what C programmers take for granted without writing it down.
+#pragma once
+
+#include "analysis/frames.h"
+#include "prove/guessers.h"
+
+// Those that every proof uses.
+extern const Guessers usual_guessers;
+
+// loops.c
+LoopGuesses guess_loop(Arena *arena, const LoopQuestion *question);
+// cells.c
+CellGuesses guess_cells(Arena *arena, const CellQuestion *question);
+
+// habits.c
+// Expr: what the function may take for granted beyond its contract. Its callees come first in
+// `trial`, since it inherits what they require.
+GPtrArray *habits_preconditions(const Program *program, Frames *frames, const Additions *trial,
+                                const Function *function);
+// Gives each loop, in `invariants`, the clause that a pointer which it only moves stays in its
+// block.
+void habits_add_invariants(const Program *program, const Function *function,
+                           GHashTable *invariants);

@@ -1,0 +1,31 @@
+// What one statement or expression reads, writes and takes the address of. Annotations are not run,
+// so they access nothing.
+#pragma once
+
+#include "core/program.h"
+
+typedef enum {
+  ACCESS_READ,
+  ACCESS_WRITE,
+  ACCESS_ADDRESS, // a pointer to the place is made, which may be kept
+} AccessKind;
+
+typedef struct {
+  // `place` is an lvalue, or NULL for bytes that a pointer leads to.
+  void (*visit)(AccessKind kind, const Expr *place, void *data);
+  void *data;
+} AccessVisitor;
+
+// The statement's own: not those of its callee, nor of the statements that it holds.
+void accesses_of_statement(const Stmt *stmt, const AccessVisitor *visitor);
+void accesses_of_value(const Expr *value, const AccessVisitor *visitor);
+// Those of the pointers and indexes that say where it is.
+void accesses_of_location(const Expr *place, const AccessVisitor *visitor);
+
+// The VARIABLE, DEREF or pointer's INDEX that a place or a set of places is a part of, or else the
+// struct value that it is taken from.
+const Expr *place_root(const Expr *place);
+// NULL if the place is reached through a pointer.
+const Variable *place_variable(const Expr *place);
+// The place of `&place` or of an array that decays, else NULL.
+const Expr *place_addressed(const Expr *expr);

@@ -1,0 +1,76 @@
+// Regions: sets of objects that the analysis does not tell apart. Whatever one pointer may point to
+// is one region, and each member of a struct is a region of its own, linked to its container. All
+// elements of an array are one region.
+//
+// A region that is seen at two types is *mixed*: it then absorbs its members and its containers.
+// Regions are merged in place, so every function here starts from region_find.
+#pragma once
+
+#include "analysis/leaves.h"
+
+typedef enum {
+  REGION_MIXED = 1 << 0,
+  REGION_INDEXED = 1 << 1, // a pointer into it is moved
+  REGION_CLIMBED = 1 << 2, // a pointer to it is made one to a struct around it
+  REGION_DECLARED = 1 << 3,
+
+  // Where a pointer goes that regions do not follow, and where one comes back from.
+  REGION_LOST = 1 << 4,
+  REGION_FOUND = 1 << 5,
+  REGION_FROM_NUMBER = 1 << 6,
+  REGION_VIA_BLIND = 1 << 7, // a `void *` in memory points to it
+
+  // These spread to members.
+  REGION_WRITTEN = 1 << 8,
+  REGION_IN_UNION = 1 << 9,
+  // These spread to all that it leads to.
+  REGION_GLOBAL = 1 << 10,  // it is one region in all functions
+  REGION_OPEN = 1 << 11,    // a pointer that the function receives may lead to it
+  REGION_EXPOSED = 1 << 12, // code outside the run may come by its address
+
+  REGION_OPEN_IN_CALLER = 1 << 13,
+} RegionFlag;
+
+typedef struct Region Region;
+
+// Between a struct and one of its members.
+typedef struct {
+  const Type *record;
+  const Field *field;
+  Region *other;
+} Link;
+
+struct Region {
+  Region *same;     // what it has been merged into, or NULL
+  const Type *type; // never an array; NULL until it is seen at one
+  Heaps heaps;      // of all the types that it is seen at
+  unsigned flags;
+  GPtrArray *members, *containers; // Link; may be NULL
+  Region *target;                  // what the pointers in it point to; may be NULL
+
+  // The heaps in which other pointers may see the same bytes: those into regions that are mixed
+  // too, any that the function receives, and any that its callers receive.
+  Heaps mixed_with, loose, loose_in_caller;
+};
+
+typedef struct {
+  Arena *arena;
+  const Program *program;
+  GPtrArray *made;    // Region: each new one is added
+  GPtrArray *pending; // Region: those whose flags have consequences to be drawn
+} Regions;
+
+Region *region_new(Regions *regions);
+Region *region_find(Region *region);
+// NULL is the region of no object. These accept it, and make a new region where one is needed.
+Region *region_merge(Regions *regions, Region *a, Region *b);
+void region_mark(Regions *regions, Region *region, unsigned flags);
+Region *region_see(Regions *regions, Region *region, const Type *type);
+Region *region_member(Regions *regions, Region *region, const Type *record, const Field *field);
+Region *region_container(Regions *regions, Region *region, const Type *record, const Field *field);
+Region *region_target(Regions *regions, Region *region);
+
+// Adds to `found` each region that `region` leads to and that is not global, once.
+void region_gather(Region *region, GPtrArray *found, GHashTable *seen);
+// Makes a copy of each of `originals`, linked alike. `copies` maps the one to the other.
+void regions_copy(Regions *regions, const GPtrArray *originals, GHashTable *copies);

@@ -1,0 +1,400 @@
+// The regions of expressions. One that is not recognised may give any pointer that it is given.
+#include "analysis/accesses.h"
+#include "analysis/tracer.h"
+#include "core/traits.h"
+
+// What a set, list or map is made of.
+static const Type *carried(const Type *type) {
+  while (type->kind == TYPE_SET || type->kind == TYPE_LIST || type->kind == TYPE_MAP)
+    type = type->element;
+  return type;
+}
+
+static bool is_pointer(const Expr *expr) {
+  return carried(expr->type)->kind == TYPE_POINTER;
+}
+
+static bool is_pointer_cast(const Expr *expr) {
+  return expr->kind == EXPR_CAST && is_pointer(expr) && is_pointer(expr->operands[0]);
+}
+
+static bool is_pointer_move(const Expr *expr) {
+  return (expr->kind == EXPR_ADD || expr->kind == EXPR_SUBTRACT) && is_pointer(expr);
+}
+
+static bool is_zero(const Expr *expr) {
+  return expr->kind == EXPR_INTEGER && mpz_sgn(expr->integer) == 0;
+}
+
+// --- Accesses ---
+
+static const Variable *place_root_variable(const Expr *place) {
+  const Expr *root = place_root(place);
+  if (root->kind == EXPR_VARIABLE)
+    return root->variable->type->kind == TYPE_POINTER ? NULL : root->variable;
+  return root->kind == EXPR_DEREF || root->kind == EXPR_INDEX ? pointer_root(root->operands[0])
+                                                              : NULL;
+}
+
+const Variable *pointer_root(const Expr *pointer) {
+  while (is_pointer_cast(pointer) || is_pointer_move(pointer))
+    pointer = pointer->operands[0];
+  if (place_addressed(pointer))
+    return place_root_variable(pointer->operands[0]);
+  const Variable *variable = pointer->kind == EXPR_VARIABLE ? pointer->variable : NULL;
+  return variable && variable->kind == VARIABLE_PARAMETER && !variable->in_memory &&
+                 !variable->is_assigned
+             ? variable
+             : NULL;
+}
+
+static void add_touch(const Tracer *tracer, Touch touch) {
+  list_add(tracer->usage->touches, arena_copy(tracer->regions->arena, &touch, sizeof touch));
+}
+
+static void use_type(const Tracer *tracer, const Type *type) {
+  leaves_add_all(tracer->program, tracer->usage->leaves, type);
+  if (type->kind == TYPE_INT) {
+    void *key = GUINT_TO_POINTER(leaf_key((Leaf){type, false}));
+    int excess = GPOINTER_TO_INT(g_hash_table_lookup(tracer->signs, key));
+    g_hash_table_insert(tracer->signs, key, GINT_TO_POINTER(excess + (type->is_signed ? 1 : -1)));
+  }
+  if (type_holds_packed(type) || (!type_is_aggregate(type) && type->align < MIN(type->size, 4)))
+    tracer->usage->bytes |= type_heaps(tracer->program, type);
+}
+
+void trace_touch(Tracer *tracer, Region *region, const Type *type, const Variable *root) {
+  use_type(tracer, type);
+  add_touch(tracer, (Touch){region, type_heaps(tracer->program, type), root});
+}
+
+void trace_held_value(Tracer *tracer, const Type *type) {
+  if (type_holds_union(carried(type)))
+    tracer->usage->bytes |= type_heaps(tracer->program, carried(type));
+}
+
+static void touch_member(Tracer *tracer, Region *region, const Field *field, const Variable *root) {
+  if (!field->is_bit_field) {
+    trace_touch(tracer, region, field->type, root);
+    return;
+  }
+  Leaf leaf = {field->type, true};
+  leaves_add(tracer->program->arena, tracer->usage->leaves, leaf);
+  add_touch(tracer, (Touch){region, leaf_heaps(leaf), root});
+}
+
+Region *trace_access(Tracer *tracer, const Expr *place) {
+  Region *region = trace_place(tracer, place);
+  const Variable *variable = place_variable(place);
+  if (variable && !variable->in_memory)
+    trace_held_value(tracer, variable->type);
+  else if (place->kind == EXPR_FIELD)
+    touch_member(tracer, region, place->field, place_root_variable(place));
+  else
+    trace_touch(tracer, region, carried(place->type), place_root_variable(place));
+  return region;
+}
+
+// --- Places ---
+
+static Region *declare(const Tracer *tracer, const Variable *variable, unsigned flags) {
+  Region *region = region_see(tracer->regions, NULL, carried(variable->type));
+  region_mark(tracer->regions, region, REGION_DECLARED | flags);
+  return region;
+}
+
+Region *trace_variable(Tracer *tracer, const Variable *variable) {
+  bool is_global = variable->kind == VARIABLE_GLOBAL;
+  if (variable->in_memory)
+    use_type(tracer, variable->type);
+  // Nothing flows through such a constant, so its users need not share a region.
+  if (is_global && variable->read_only && !type_holds_pointer(tracer->program, variable->type))
+    return declare(tracer, variable, 0);
+  if (!is_global && !variable->in_memory &&
+      !type_holds_pointer(tracer->program, carried(variable->type)))
+    return NULL;
+  GHashTable *cells = is_global ? tracer->flows->globals : tracer->procedure->cells;
+  Region *region = g_hash_table_lookup(cells, variable);
+  if (!region) {
+    unsigned flags = variable->kind == VARIABLE_BOUND ? REGION_OPEN : 0;
+    if (is_global)
+      flags = REGION_GLOBAL | (variable->is_static ? 0 : REGION_OPEN | REGION_EXPOSED);
+    region = declare(tracer, variable, flags);
+    g_hash_table_insert(cells, (void *)variable, region);
+  }
+  return region;
+}
+
+static Region *move(Tracer *tracer, const Expr *pointer, const Expr *distance) {
+  Region *region = trace_value(tracer, pointer);
+  trace_value(tracer, distance);
+  if (is_zero(distance))
+    return region;
+  const Type *element = carried(pointer->type)->element;
+  region = region_see(tracer->regions, region, type_is_blind(element) ? type_byte() : element);
+  region_mark(tracer->regions, region, REGION_INDEXED);
+  return region;
+}
+
+Region *trace_place(Tracer *tracer, const Expr *place) {
+  Regions *regions = tracer->regions;
+  const Expr *base = place->count > 0 ? place->operands[0] : NULL;
+  const Type *type = carried(place->type);
+  if (place->kind == EXPR_VARIABLE)
+    return trace_variable(tracer, place->variable);
+  if (!base || (place->kind != EXPR_AT && !expr_is(place, TRAIT_LVALUE)))
+    return trace_value(tracer, place);
+  if (place->kind == EXPR_DEREF)
+    return region_see(regions, trace_value(tracer, base),
+                      type->kind == TYPE_VOID ? type_byte() : type);
+  if (place->kind == EXPR_INDEX && expr_member_type(base)->kind == TYPE_POINTER)
+    return region_see(regions, move(tracer, base, place->operands[1]), type);
+  Region *whole = trace_place(tracer, base);
+  if (place->kind == EXPR_INDEX)
+    trace_value(tracer, place->operands[1]);
+  if (place->kind != EXPR_FIELD)
+    return whole;
+  const Type *record = carried(base->type);
+  if (type_holds_packed(record))
+    use_type(tracer, record);
+  return region_member(regions, whole, record, place->field);
+}
+
+// --- Stores ---
+
+void trace_copy(Tracer *tracer, Region *to, Region *from, const Type *type) {
+  Regions *regions = tracer->regions;
+  type = type_without_arrays(carried(type));
+  if (!to || !from || !type_holds_pointer(tracer->program, type))
+    return;
+  if (type->kind == TYPE_POINTER)
+    region_merge(regions, region_target(regions, to), region_target(regions, from));
+  FOR_EACH(const Field, field, type->fields) {
+    if (type_holds_pointer(tracer->program, field->type))
+      trace_copy(tracer, region_member(regions, to, type, field),
+                 region_member(regions, from, type, field), field->type);
+  }
+}
+
+static void store_members(Tracer *tracer, Region *cell, const Expr *aggregate) {
+  const Type *type = aggregate->type;
+  for (unsigned i = 0; i < aggregate->count; i++) {
+    const Expr *operand = aggregate->operands[i];
+    if (type->kind != TYPE_STRUCT) {
+      trace_store(tracer, cell, type->element, operand);
+      continue;
+    }
+    const Field *field = type_field(type, (unsigned)aggregate->positions[i]);
+    Region *member = region_member(tracer->regions, cell, type, field);
+    if (type->is_union && !is_zero(operand))
+      touch_member(tracer, member, field, NULL);
+    trace_store(tracer, member, field->type, operand);
+  }
+}
+
+void trace_store(Tracer *tracer, Region *cell, const Type *type, const Expr *value) {
+  if (value->kind == EXPR_AGGREGATE) {
+    store_members(tracer, region_see(tracer->regions, cell, type), value);
+  } else if (carried(type)->kind == TYPE_POINTER) {
+    Region *target = trace_value(tracer, value);
+    // Whoever reads the pointer back, perhaps by another route, sees the object at this type.
+    if (target)
+      region_merge(tracer->regions, region_target(tracer->regions, cell),
+                   region_see(tracer->regions, target, carried(type)->element));
+  } else {
+    // An aggregate goes from place to place without ever being a value.
+    trace_copy(tracer, cell,
+               expr_is(value, TRAIT_LVALUE) ? trace_access(tracer, value)
+                                            : trace_value(tracer, value),
+               type);
+  }
+}
+
+// --- Conversions ---
+
+static void choose_layout(const Tracer *tracer, const Type *base, const Type *record) {
+  Choice choice = {base, record, type_heaps(tracer->program, record)};
+  list_add(tracer->usage->choices, arena_copy(tracer->regions->arena, &choice, sizeof choice));
+}
+
+// The first member of `whole`, if that is `part` or starts with it.
+static const Field *leading_member(const Type *whole, const Type *part) {
+  const Field *first = list_length(whole->fields) > 0 ? type_field(whole, 0) : NULL;
+  return first && !whole->is_union && part->kind == TYPE_STRUCT &&
+                 (first->type == part || leading_member(first->type, part))
+             ? first
+             : NULL;
+}
+
+static Region *descend(Tracer *tracer, Region *region, const Type *whole, const Type *part) {
+  for (const Field *first; (first = leading_member(whole, part)); whole = first->type)
+    region = region_member(tracer->regions, region, whole, first);
+  return region;
+}
+
+static Region *climb(Tracer *tracer, Region *region, const Type *whole, const Type *part) {
+  const Field *first = leading_member(whole, part);
+  if (!first)
+    return region;
+  choose_layout(tracer, first->type, whole);
+  return region_container(tracer->regions, climb(tracer, region, first->type, part), whole, first);
+}
+
+// container_of: a member's address, moved back by a constant number of bytes. Else NULL.
+static Region *trace_container(Tracer *tracer, const Expr *cast) {
+  const Expr *moved = cast->operands[0];
+  while (is_pointer_cast(moved))
+    moved = moved->operands[0];
+  if (moved->kind != EXPR_SUBTRACT || moved->operands[1]->kind != EXPR_INTEGER ||
+      !is_pointer_cast(moved->operands[0]) || carried(moved->type)->element->size != 1)
+    return NULL;
+  const Expr *member = moved->operands[0]->operands[0];
+  const Type *record = carried(cast->type)->element;
+  FOR_EACH(const Field, field, record->fields) {
+    if (mpz_cmp_ui(moved->operands[1]->integer, field->offset) == 0 && !field->is_bit_field &&
+        type_equal(field->type, carried(member->type)->element)) {
+      choose_layout(tracer, field->type, record);
+      return region_container(tracer->regions, trace_value(tracer, member), record, field);
+    }
+  }
+  return NULL;
+}
+
+static Region *trace_cast(Tracer *tracer, const Expr *cast) {
+  Regions *regions = tracer->regions;
+  const Expr *operand = cast->operands[0];
+  const Type *to = carried(cast->type), *from = carried(operand->type);
+  Region *region = is_pointer_cast(cast) ? trace_container(tracer, cast) : NULL;
+  if (region)
+    return region;
+  region = trace_value(tracer, operand);
+  if (from->kind != TYPE_POINTER && to->kind == TYPE_POINTER && operand->kind != EXPR_INTEGER) {
+    region = region_new(regions);
+    region_mark(regions, region, REGION_FROM_NUMBER | REGION_OPEN | REGION_EXPOSED);
+  }
+  if (from->kind != TYPE_POINTER || !region)
+    return region;
+  region = region_see(regions, region, from->element);
+  if (type_is_integral(to))
+    region_mark(regions, region, REGION_LOST | REGION_OPEN | REGION_EXPOSED);
+  if (to->kind != TYPE_POINTER)
+    return NULL;
+  return leading_member(from->element, to->element)
+             ? descend(tracer, region, from->element, to->element)
+             : climb(tracer, region, to->element, from->element);
+}
+
+// --- Values ---
+
+// Asking where a pointer points sees no memory, so its casts and moves do not count.
+static Region *trace_asked(Tracer *tracer, const Expr *pointer) {
+  if (pointer && pointer->kind == EXPR_UNION) {
+    for (unsigned i = 0; i < pointer->count; i++)
+      region_mark(tracer->regions, trace_asked(tracer, pointer->operands[i]), REGION_WRITTEN);
+    return NULL;
+  }
+  for (; pointer && (is_pointer_cast(pointer) || is_pointer_move(pointer));
+       pointer = pointer->operands[0])
+    if (pointer->count > 1)
+      trace_value(tracer, pointer->operands[1]);
+  return trace_value(tracer, pointer);
+}
+
+static Region *trace_question(Tracer *tracer, const Expr *expr) {
+  Region *region = NULL;
+  for (unsigned i = 0; i < expr->count; i++)
+    region = trace_asked(tracer, expr->operands[i]);
+  // A constant is not \valid, so what is asked to be must stay a variable.
+  if (expr->kind == EXPR_VALID)
+    region_mark(tracer->regions, region, REGION_WRITTEN);
+  return is_pointer(expr) ? region : NULL;
+}
+
+static void trace_initialized(Tracer *tracer, const Expr *pointers) {
+  if (pointers->kind == EXPR_UNION) {
+    for (unsigned i = 0; i < pointers->count; i++)
+      trace_initialized(tracer, pointers->operands[i]);
+    return;
+  }
+  const Type *type = carried(pointers->type)->element;
+  type = type_is_blind(type) ? type_byte() : type;
+  trace_touch(tracer, region_see(tracer->regions, trace_value(tracer, pointers), type), type,
+              pointer_root(pointers));
+}
+
+static Region *load(Tracer *tracer, Region *cell, const Type *type) {
+  if (carried(type)->kind == TYPE_POINTER)
+    return region_target(tracer->regions, cell);
+  trace_held_value(tracer, type);
+  return type_holds_pointer(tracer->program, carried(type)) ? cell : NULL;
+}
+
+static Region *trace_read(Tracer *tracer, const Expr *place) {
+  Region *region = load(tracer, trace_access(tracer, place), place->type);
+  const Variable *variable = place_variable(place);
+  if (is_pointer(place) && type_is_blind(carried(place->type)->element) &&
+      (!variable || variable->in_memory))
+    region_mark(tracer->regions, region, REGION_VIA_BLIND);
+  return region;
+}
+
+static Region *trace_operands(Tracer *tracer, const Expr *expr) {
+  const Type *type = carried(expr->type);
+  // Equal pointers are as good as one. An annotation's `!=` only rules that out.
+  bool merges = expr->kind == EXPR_EQUAL || expr_is(expr, TRAIT_SET_TEST) ||
+                (expr->kind == EXPR_NOT_EQUAL && !tracer->is_annotation);
+  Region *all = NULL;
+  for (unsigned i = 0; i < expr->count; i++) {
+    Region *region = trace_value(tracer, expr->operands[i]);
+    if (region && (merges || carried(expr->operands[i]->type)->kind == type->kind))
+      all = region_merge(tracer->regions, all, region);
+  }
+  return merges ? NULL : all;
+}
+
+static Region *trace_update(Tracer *tracer, const Expr *expr) {
+  Region *whole =
+      region_see(tracer->regions, trace_value(tracer, expr->operands[0]), carried(expr->type));
+  const Expr *value = expr->operands[expr->count - 1];
+  if (expr->kind == EXPR_WITH_INDEX)
+    trace_value(tracer, expr->operands[1]);
+  trace_store(tracer,
+              expr->kind == EXPR_WITH_INDEX
+                  ? whole
+                  : region_member(tracer->regions, whole, expr->type, expr->field),
+              value->type, value);
+  return whole;
+}
+
+Region *trace_value(Tracer *tracer, const Expr *expr) {
+  if (!expr || expr_is(expr, TRAIT_CONSTANT))
+    return NULL;
+  if (place_addressed(expr))
+    return trace_place(tracer, expr->operands[0]);
+  if (expr_is(expr, TRAIT_LVALUE))
+    return trace_read(tracer, expr);
+  if (is_pointer_move(expr))
+    return move(tracer, expr->operands[0], expr->operands[1]);
+  Region *region = NULL;
+  switch (expr->kind) {
+  case EXPR_CAST: return trace_cast(tracer, expr);
+  case EXPR_APPLY: return load(tracer, trace_application(tracer, expr), expr->type);
+  case EXPR_INITIALIZED: trace_initialized(tracer, expr->operands[0]); return NULL;
+  case EXPR_IS_SET: trace_access(tracer, expr->operands[0]); return NULL;
+  case EXPR_WITH_FIELD:
+  case EXPR_WITH_INDEX: return trace_update(tracer, expr);
+  case EXPR_AGGREGATE:
+    region = region_new(tracer->regions);
+    trace_store(tracer, region, expr->type, expr);
+    return load(tracer, region, expr->type);
+  case EXPR_LET: {
+    const Variable *binder = expr->binders->pdata[0];
+    trace_store(tracer, trace_variable(tracer, binder), binder->type, expr->operands[0]);
+    return trace_value(tracer, expr->operands[1]);
+  }
+  default:
+    return expr_is(expr, TRAIT_POINTERS_TEST | TRAIT_BLOCK_QUERY | TRAIT_OBJECT_RULE)
+               ? trace_question(tracer, expr)
+               : trace_operands(tracer, expr);
+  }
+}

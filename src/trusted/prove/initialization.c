@@ -1,0 +1,204 @@
+#include "prove/initialization.h"
+
+#include <limits.h>
+
+// The clauses of one Initialization, while they are being tried.
+typedef struct {
+  const Function *function;
+  bool may_receive_unset;
+  Initialization *made;
+  GPtrArray *untried;  // CellGuess: needs
+  GHashTable *guesses; // each Clause of `made->sets` to its CellGuess
+  bool is_given_up;
+} Trial;
+
+// The functions of one recursion lean on each other's clauses, so they are tried together.
+typedef struct {
+  const Prover *prover;
+  Arena *arena;
+  unsigned component;
+  GPtrArray *trials;
+} Trials;
+
+static Clause *clause_of(const Trials *trials, const Trial *trial, const Expr *predicate) {
+  Clause *clause = clause_new(trials->prover->program->arena, GOAL_INITIALIZED, predicate,
+                              trial->function->range);
+  clause->role = CLAUSE_CHECK;
+  return clause;
+}
+
+static void add_need(const Trials *trials, const Trial *trial, const Expr *predicate) {
+  FOR_EACH(const Clause, known, trial->made->needs) {
+    if (expr_equal(known->predicate, predicate))
+      return;
+  }
+  list_add(trial->made->needs, clause_of(trials, trial, predicate));
+}
+
+static bool is_for(const CellGuess *guess, const void *owner, const Clause *clause) {
+  return guess->owner == owner && (!guess->clause || guess->clause == clause);
+}
+
+// Takes the next tier of the needs that may mend a goal. False if none is left.
+static bool need_more(const Trials *trials, const Trial *trial, const void *owner,
+                      const Clause *clause) {
+  unsigned tier = UINT_MAX;
+  FOR_EACH(const CellGuess, guess, trial->untried)
+    tier = is_for(guess, owner, clause) ? MIN(tier, guess->tier) : tier;
+  for (unsigned i = trial->untried->len; i-- > 0;) {
+    const CellGuess *guess = trial->untried->pdata[i];
+    if (guess->tier == tier && is_for(guess, owner, clause))
+      add_need(trials, trial,
+               ((const CellGuess *)g_ptr_array_remove_index(trial->untried, i))->predicate);
+  }
+  return tier != UINT_MAX;
+}
+
+// No call that may pass an unset cell can be proved, and the others learn nothing.
+static void give_up(const Trials *trials, Trial *trial) {
+  Arena *arena = trials->prover->program->arena;
+  *trial->made = (Initialization){arena_list(arena), arena_list(arena), NULL};
+  if (trial->may_receive_unset)
+    add_need(trials, trial, expr_boolean(arena, false));
+  trial->is_given_up = true;
+}
+
+static const Initialization *of_callee(const Function *callee, void *prover) {
+  return initialization_of(callee, true, prover);
+}
+
+static Trial *trial_new(const Trials *trials, const Function *function, bool may_receive_unset) {
+  const Prover *prover = trials->prover;
+  Arena *arena = prover->program->arena;
+  CellGuesses guesses =
+      prover->guessers->cells(arena, &(CellQuestion){prover->program, function, may_receive_unset,
+                                                     of_callee, (void *)prover});
+  Trial *trial = ARENA_NEW(trials->arena, Trial);
+  *trial = (Trial){function, may_receive_unset, ARENA_NEW(arena, Initialization),
+                   arena_list(trials->arena), .guesses = arena_pointer_map(trials->arena)};
+  *trial->made =
+      (Initialization){arena_list(arena), arena_list(arena), clause_of(trials, trial, NULL)};
+  FOR_EACH(const CellGuess, guess, guesses.needs) {
+    if (guess->tier == 0)
+      add_need(trials, trial, guess->predicate);
+    else
+      list_add(trial->untried, guess);
+  }
+  FOR_EACH(CellGuess, guess, guesses.sets) {
+    Clause *clause = clause_of(trials, trial, guess->predicate);
+    list_add(trial->made->sets, clause);
+    g_hash_table_insert(trial->guesses, clause, guess);
+  }
+  list_add(trials->trials, trial);
+  return trial;
+}
+
+static const Initialization *on_trial(const Function *function, bool may_receive_unset,
+                                      void *data) {
+  const Trials *trials = data;
+  if (function->component != trials->component ||
+      function->interface->initialization[may_receive_unset])
+    return initialization_of(function, may_receive_unset, (void *)trials->prover);
+  FOR_EACH(const Trial, trial, trials->trials) {
+    if (trial->function == function && trial->may_receive_unset == may_receive_unset)
+      return trial->made;
+  }
+  return trial_new(trials, function, may_receive_unset)->made;
+}
+
+// --- One round ---
+
+static bool is_proved(const ProofGoal *goal) {
+  return proof_goal_status(goal) == CLAIM_PROVED;
+}
+
+// Returns whether the needs had to change.
+static bool mend_needs(const Trials *trials, Trial *trial, const Proof *proof) {
+  bool has_changed = false, has_general_failure = false;
+  FOR_EACH(const ProofGoal, goal, proof->goals) {
+    const Clause *clause = goal->goal.clause;
+    if (is_proved(goal) || g_hash_table_contains(trial->guesses, clause))
+      continue;
+    bool is_keeping = clause && clause == trial->made->keeps;
+    bool is_mended = need_more(
+        trials, trial, is_keeping ? (const void *)trial->function : goal->goal.statement, clause);
+    has_changed |= is_mended;
+    has_general_failure |= !is_mended && !is_keeping;
+  }
+  if (has_general_failure && !has_changed && !need_more(trials, trial, NULL, NULL))
+    give_up(trials, trial);
+  return has_changed || has_general_failure;
+}
+
+// A weaker claim is not tried once a stronger one holds, unless a recursion leans on it.
+static void attempt_weaker_claims(const Trial *trial, Proof *proof) {
+  g_autoptr(GHashTable) settled = g_hash_table_new(NULL, NULL);
+  FOR_EACH(const ProofGoal, goal, trial->function->is_recursive ? NULL : proof->goals) {
+    const CellGuess *guess = g_hash_table_lookup(trial->guesses, goal->goal.clause);
+    if (guess && guess->predicate == guess->owner && is_proved(goal))
+      g_hash_table_add(settled, (void *)guess->owner);
+  }
+  FOR_EACH(ProofGoal, goal, proof->goals) {
+    const CellGuess *guess = g_hash_table_lookup(trial->guesses, goal->goal.clause);
+    goal->is_explained = !goal->is_explained || g_hash_table_contains(settled, guess->owner);
+  }
+  proof_attempt(proof, EFFORT_QUICK);
+}
+
+// Returns whether any was dropped. A claim with no goal is one about returns that never happen.
+static bool drop_unproved_claims(const Trial *trial, const Proof *proof) {
+  bool has_dropped = false;
+  FOR_EACH(const ProofGoal, goal, proof->goals) {
+    if (is_proved(goal))
+      continue;
+    has_dropped = true;
+    if (goal->goal.clause == trial->made->keeps)
+      trial->made->keeps = NULL;
+    g_ptr_array_remove(trial->made->sets, (void *)goal->goal.clause);
+  }
+  return has_dropped;
+}
+
+// Returns whether another round is needed.
+static bool run_round(Trials *trials, Trial *trial, Arena *arena) {
+  Proof *proof =
+      proof_with_options(arena, trials->prover, trial->function,
+                         (ConditionOptions){.initializations = {on_trial, trials},
+                                            .trial = trial->made,
+                                            .may_receive_unset = trial->may_receive_unset});
+  if (proof->conditions->unsupported.what) {
+    give_up(trials, trial);
+    return true;
+  }
+  FOR_EACH(ProofGoal, goal, proof->goals) {
+    const CellGuess *guess = g_hash_table_lookup(trial->guesses, goal->goal.clause);
+    goal->is_explained = guess && guess->tier > 0;
+  }
+  proof_attempt(proof, EFFORT_QUICK);
+  if (mend_needs(trials, trial, proof))
+    return true;
+  attempt_weaker_claims(trial, proof);
+  return drop_unproved_claims(trial, proof) && trial->function->is_recursive;
+}
+
+const Initialization *initialization_of(const Function *function, bool may_receive_unset,
+                                        void *prover) {
+  const Initialization **known = &function->interface->initialization[may_receive_unset];
+  if (*known)
+    return *known;
+  Arena *arena = arena_new();
+  Trials trials = {prover, arena, function->component, arena_list(arena)};
+  trial_new(&trials, function, may_receive_unset);
+  for (bool must_repeat = true; must_repeat;) {
+    must_repeat = false;
+    FOR_EACH(Trial, trial, trials.trials) {
+      Arena *scratch = arena_new();
+      must_repeat |= !trial->is_given_up && run_round(&trials, trial, scratch);
+      arena_free(scratch);
+    }
+  }
+  FOR_EACH(const Trial, trial, trials.trials)
+    trial->function->interface->initialization[trial->may_receive_unset] = trial->made;
+  arena_free(arena);
+  return *known;
+}

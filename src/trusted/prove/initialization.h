@@ -1,0 +1,10 @@
+// Establishes which cells a function needs set and which it leaves set, for its interface. The
+// clauses are guessed. Only those are kept that a proof of the body confirms, in which any cell
+// that the function receives may be unset.
+#pragma once
+
+#include "prove/proof.h"
+
+// Proved the first time that it is asked for. `prover` is a Prover.
+const Initialization *initialization_of(const Function *function, bool may_receive_unset,
+                                        void *prover);
