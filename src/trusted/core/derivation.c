@@ -1,6 +1,7 @@
 #include "core/derivation.h"
 
 #include <limits.h>
+#include <string.h>
 
 static bool is_part(const Expr *lvalue) {
   return lvalue->kind == EXPR_FIELD ||
@@ -28,6 +29,8 @@ static void note_array(PointerDerivation *derivation, const Expr *array) {
 static PointerDerivation derive(PointerDerivation derivation, const Expr *pointer);
 
 static PointerDerivation derive_address(PointerDerivation derivation, const Expr *lvalue) {
+  if (lvalue->kind == EXPR_FIELD)
+    note_array(&derivation, lvalue);
   for (; is_part(lvalue); lvalue = lvalue->operands[0])
     if (lvalue->kind == EXPR_INDEX)
       note_array(&derivation, lvalue->operands[0]);
@@ -71,12 +74,22 @@ bool type_is_storage(const Type *type) {
   return type->kind == TYPE_ARRAY && is_character(type->element);
 }
 
+static unsigned longs_in(const char *name) {
+  const char *first = strstr(name, "long");
+  return first ? 1 + longs_in(first + 1) : 0;
+}
+
+bool type_ranks_differ(const Type *a, const Type *b) {
+  return a->kind == TYPE_INT && b->kind == TYPE_INT && !g_str_has_prefix(a->name, "enum") &&
+         !g_str_has_prefix(b->name, "enum") && longs_in(a->name) != longs_in(b->name);
+}
+
 // GCC and clang let a pointer to void stand for any other.
 static bool are_alike(const Type *a, const Type *b) {
   if (a->kind == TYPE_POINTER && b->kind == TYPE_POINTER)
     return a->element->kind == TYPE_VOID || b->element->kind == TYPE_VOID ||
            are_alike(a->element, b->element);
-  return a->kind == b->kind && a->bits == b->bits;
+  return a->kind == b->kind && a->bits == b->bits && !type_ranks_differ(a, b);
 }
 
 bool type_may_access(const Type *access, const Type *object) {

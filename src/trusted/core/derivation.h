@@ -20,6 +20,8 @@ PointerDerivation pointer_derivation(const Expr *pointer);
 bool is_inner_array(const Expr *lvalue);
 // Whether a pointer that is converted to point to `type` may go from an array to what holds it.
 bool type_may_hold_array(const Type *type);
+// As those of long and long long do, although they may be equal types in all else.
+bool type_ranks_differ(const Type *a, const Type *b);
 // Whether C lets one scalar type access an object of another.
 bool type_may_access(const Type *access, const Type *object);
 // Whether it is an array of characters, which may serve as storage for any type.

@@ -13,6 +13,9 @@
 // expect: allocated proved
 // expect: through_contract bug memory
 // expect: by_cursor bug memory
+// expect: other_rank bug memory
+// expect: through_void bug memory
+// expect: through_void_rightly proved
 #include <stdint.h>
 #include <stdlib.h>
 
@@ -54,3 +57,11 @@ void by_cursor(void) {
   for (int i = 0; i < 4; i++)
     *p++ = 0;
 }
+
+long long other_rank(long x) { return *(long long *)&x; }
+
+/*@ requires is_float ==> \valid((float *)v);
+    requires !is_float ==> \valid((int *)v); */
+void zero(void *v, int is_float) { if (is_float) *(float *)v = 0; else *(int *)v = 0; }
+void through_void(void) { int x; zero(&x, 1); }
+void through_void_rightly(void) { int x; zero(&x, 0); }

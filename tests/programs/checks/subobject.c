@@ -20,6 +20,10 @@
 // expect: zero_added proved
 // expect: container proved
 // expect: flexible proved
+// expect: container_in_steps proved
+// expect: address_of_array bug memory
+// expect: through_result bug memory
+// expect: within_result proved
 #include <stddef.h>
 #include <string.h>
 
@@ -100,3 +104,21 @@ char *zero_added(struct label *l, int is_empty) {
   char *p = is_empty ? NULL : l->text;
   return p + (is_empty ? 0 : 4);
 }
+
+//@ requires \valid(l);
+char container_in_steps(struct label *l) {
+  char *p = l->rest;
+  p -= offsetof(struct label, rest);
+  return ((struct label *)p)->text[0];
+}
+
+//@ requires \valid(l);
+void address_of_array(struct label *l) { memset(&l->text, 0, 5); }
+
+/*@ assigns \nothing;
+    ensures \result == l->text; */
+char *text_of(struct label *l) { return l->text; }
+//@ requires \valid(l);
+void through_result(struct label *l) { text_of(l)[4] = 0; }
+//@ requires \valid(l);
+void within_result(struct label *l) { text_of(l)[3] = 0; }

@@ -1,41 +1,13 @@
 #include "front/c/finish/optional.h"
 
 #include "core/derivation.h"
+#include "front/c/finish/extents.h"
 #include "front/c/finish/restrict.h"
 #include "front/c/link/types.h"
 #include "front/c/lower/checks.h"
 #include "front/c/lower/emit.h"
 #include "front/c/lower/scope.h"
 #include "front/c/lower/values.h"
-
-static const Expr *relabel_here(const Expr *expr, void *arena) {
-  if (expr->kind == EXPR_AT && expr->label != label_init())
-    return expr_rewrite(arena, expr->operands[0], relabel_here, arena);
-  if (expr->kind != EXPR_APPLY)
-    return NULL;
-  Expr *copy = expr_new(arena, expr->kind, expr->type, expr->range, expr->count, expr->operands);
-  unsigned count = list_length(expr->logic_function->labels);
-  copy->logic_function = expr->logic_function;
-  copy->labels = ARENA_ARRAY(arena, const Label *, count + 1);
-  for (unsigned i = 0; i < count; i++)
-    copy->labels[i] = label_here();
-  for (unsigned i = 0; i < expr->count; i++)
-    copy->operands[i] = expr_rewrite(arena, expr->operands[i], relabel_here, arena);
-  return copy;
-}
-
-const Expr *with_arguments(Arena *arena, const Expr *predicate, const GPtrArray *parameters,
-                           unsigned count, const Expr *const *arguments) {
-  g_autoptr(GHashTable) values = g_hash_table_new(NULL, NULL);
-  for (unsigned i = 0; i < MIN(list_length(parameters), count); i++)
-    g_hash_table_insert(values, parameters->pdata[i], (void *)arguments[i]);
-  return expr_substitute(arena, expr_rewrite(arena, predicate, relabel_here, arena), values);
-}
-
-const Expr *at_call(Arena *arena, const Expr *predicate, const Stmt *call) {
-  return with_arguments(arena, predicate, call->callee->parameters, call->arguments->len,
-                        (const Expr *const *)call->arguments->pdata);
-}
 
 // --- Dangling pointers ---
 
@@ -153,6 +125,35 @@ static void check_arrays(Placing *placing, const Stmt *call) {
   }
 }
 
+static void check_type(Lowering *lowering, const Stmt *call, unsigned position, const Expr *guard,
+                       const Expr *pointer) {
+  const Expr *fits = c_make(lowering, EXPR_FITS_TYPE, type_boolean(), call->range, pointer, NULL);
+  emit_optional(lowering, CHECK_ALIASING, c_either(lowering, c_negation(lowering, guard), fits),
+                call->range,
+                arena_printf(lowering->arena, "%s may access the object of argument %u as %s",
+                             call->callee->name, position + 1,
+                             type_declare(lowering->arena, pointer->type->element, "")));
+}
+
+// The precondition says what the callee converts its parameter to, as in \valid((int *)p).
+static void check_stated_types(Lowering *lowering, const Stmt *call, unsigned position) {
+  Arena *arena = lowering->arena;
+  g_autoptr(GArray) extents =
+      extents_of(lowering, call->callee, call->callee->parameters->pdata[position]);
+  for (unsigned i = 0; i < extents->len; i++) {
+    const Extent *extent = &g_array_index(extents, Extent, i);
+    const Expr *first =
+        extent->pointers->kind == EXPR_ADD && extent->pointers->type->kind == TYPE_SET
+            ? extent->pointers->operands[0]
+            : extent->pointers;
+    if (first->type->kind == TYPE_POINTER && pointer_derivation(first).converted &&
+        first->type->element->kind != TYPE_VOID &&
+        !type_may_access(first->type->element, type_void()))
+      check_type(lowering, call, position, at_call(arena, extent->guard, call),
+                 at_call(arena, first, call));
+  }
+}
+
 static void check_arguments(Placing *placing, const Stmt *call) {
   Lowering *lowering = &placing->lowering;
   const Function *callee = call->callee;
@@ -166,14 +167,22 @@ static void check_arguments(Placing *placing, const Stmt *call) {
     if ((uses & USE_EXAMINE) && may_dangle(placing, argument))
       check_alive(lowering, argument, call->range);
     if ((uses & USE_OWN_TYPE) && (origin_of(placing->origins, argument).flags & FROM_CONVERSION))
-      emit_optional(lowering, CHECK_ALIASING,
-                    c_make(lowering, EXPR_FITS_TYPE, type_boolean(), call->range, argument, NULL),
-                    call->range,
-                    arena_printf(lowering->arena, "%s may access the object of argument %u as %s",
-                                 callee->name, i + 1,
-                                 type_declare(lowering->arena, argument->type->element, "")));
+      check_type(lowering, call, i, expr_boolean(lowering->arena, true), argument);
+    if (uses & USE_OTHER_TYPE)
+      check_stated_types(lowering, call, i);
   }
   check_arrays(placing, call);
+}
+
+// Where the result equals that pointer, it comes from where that does.
+static void emit_call_to_array(Lowering *lowering, const Stmt *call, const Expr *stated) {
+  const Expr *copy = c_temporary(lowering, stated->type, call->range);
+  emit_assign(lowering, copy, stated, call->range);
+  list_add(lowering->out, call);
+  const Expr *is_it = expr_test(lowering->arena, EXPR_EQUAL, call->target, copy);
+  emit_assign(lowering, call->target, c_choice(lowering, is_it, copy, call->target, call->range),
+              call->range)
+      ->is_synthetic = true;
 }
 
 static bool cannot_fail(Placing *placing, const Stmt *stmt) {
@@ -198,7 +207,13 @@ static void place_around(Placing *placing, Restriction *restriction, const Stmt 
   else if (stmt->kind == STMT_CALL)
     check_arguments(placing, stmt);
   restrict_before(restriction, stmt);
-  list_add(placing->lowering.out, stmt);
+  const Expr *stated =
+      stmt->kind == STMT_CALL ? stated_result(placing->lowering.arena, stmt) : NULL;
+  if (stated && (origin_of(placing->origins, stated).flags & FROM_INNER_ARRAY) &&
+      !placing->lowering.loader->options->skips[CHECK_SUBOBJECT])
+    emit_call_to_array(&placing->lowering, stmt, stated);
+  else
+    list_add(placing->lowering.out, stmt);
   restrict_after(restriction, stmt);
   if (stmt->kind == STMT_CALL && stmt->target && stmt->target->type->kind == TYPE_POINTER)
     assume_result_alive(placing, stmt);

@@ -13,8 +13,3 @@ typedef struct {
 
 // Drops the checks that cannot fail, and adds those at calls and returns.
 void place_optional_checks(Loader *loader);
-// `predicate`, which reads one state, with arguments for its parameters and Here for its labels.
-const Expr *with_arguments(Arena *arena, const Expr *predicate, const GPtrArray *parameters,
-                           unsigned count, const Expr *const *arguments);
-// `predicate`, from the callee's precondition, in terms of the call's arguments.
-const Expr *at_call(Arena *arena, const Expr *predicate, const Stmt *call);

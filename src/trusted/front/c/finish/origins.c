@@ -1,6 +1,7 @@
 #include "front/c/finish/origins.h"
 
 #include "core/derivation.h"
+#include "front/c/finish/extents.h"
 
 enum { BODY_DEPTH = 2, ENDS_OBJECTS = 1, SEES_DEATH = 2 };
 
@@ -150,8 +151,8 @@ static void use(Origins *origins, const Expr *value, unsigned uses) {
   Origin origin = origin_of(origins, value);
   if (uses & USE_KEEP)
     add_flags(origins, &origins->kept, origin.flags & (FROM_CONVERSION | FROM_INNER_ARRAY));
-  if (pointer_derivation(value).converted)
-    uses &= ~USE_OWN_TYPE;
+  if ((uses & USE_OWN_TYPE) && (own_origin(origins, value).flags & FROM_CONVERSION))
+    uses = (uses & ~USE_OWN_TYPE) | USE_OTHER_TYPE;
   FOR_EACH(const Variable, variable, origin.variables) {
     Holder *holder = holder_of(origins, variable);
     add_flags(origins, &holder->uses, uses);
@@ -198,6 +199,9 @@ static void follow_call(Origins *origins, const Stmt *call) {
     add_deaths(origins, caller, ENDS_OBJECTS | SEES_DEATH);
   if (is_inlined)
     add_deaths(origins, callee, deaths_of(origins, caller) & SEES_DEATH);
+  const Expr *stated = stated_result(origins->arena, call);
+  if (stated)
+    result = joined(origins, result, own_origin(origins, stated));
   if (call->target && is_followed(call->target->variable))
     hold(origins, call->target->variable, result);
 }

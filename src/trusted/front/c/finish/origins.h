@@ -25,8 +25,9 @@ typedef enum {
   USE_READ = 1 << 0,
   USE_WRITE = 1 << 1,
   USE_OWN_TYPE = 1 << 2, // an access that the rule on types holds for, with no conversion before it
-  USE_EXAMINE = 1 << 3,  // compared, converted or returned
-  USE_KEEP = 1 << 4,     // stored in memory or in a global
+  USE_OTHER_TYPE = 1 << 3, // such an access after a conversion
+  USE_EXAMINE = 1 << 4,    // compared, converted or returned
+  USE_KEEP = 1 << 5,       // stored in memory or in a global
 } Use;
 
 Origins *origins_find(Arena *arena, const Program *program);

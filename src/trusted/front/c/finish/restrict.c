@@ -7,7 +7,7 @@
 //   the pointer that starts higher.
 #include "front/c/finish/restrict.h"
 
-#include "core/derivation.h"
+#include "front/c/finish/extents.h"
 #include "front/c/link/types.h"
 #include "front/c/lower/checks.h"
 #include "front/c/lower/emit.h"
@@ -23,12 +23,6 @@ struct Restriction {
   GHashTable *starts;  // each of them to the Expr of its value, before any move
 };
 
-// Pointers that may be accessed where `guard` holds.
-typedef struct {
-  const Expr *guard, *pointers;
-  bool is_written;
-} Extent;
-
 Restriction *restriction_new(Arena *arena, Placing *placing) {
   Restriction restriction = {arena, placing, arena_pointer_map(arena), NULL, NULL};
   return arena_copy(arena, &restriction, sizeof restriction);
@@ -36,12 +30,6 @@ Restriction *restriction_new(Arena *arena, Placing *placing) {
 
 static bool is_plain_pointer(const Variable *variable) {
   return variable->type->kind == TYPE_POINTER && !variable->in_memory && !variable->is_ghost;
-}
-
-static const Variable *based_on(const Expr *pointer) {
-  PointerDerivation derivation = pointer_derivation(pointer);
-  return !derivation.is_object && derivation.root->kind == EXPR_VARIABLE ? derivation.root->variable
-                                                                         : NULL;
 }
 
 static bool may_conflict(unsigned uses, unsigned other) {
@@ -63,42 +51,7 @@ static const char *apart_text(Arena *arena, const Variable *a, const Variable *b
                       a->name, b->name);
 }
 
-// --- What a precondition gives a function access to ---
-
-static void find_extents(Lowering *lowering, const Expr *predicate, const Expr *guard,
-                         const Variable *parameter, GArray *extents, unsigned depth) {
-  enum { DEEPEST_DEFINITION = 4 };
-  const LogicFunction *applied = predicate->kind == EXPR_APPLY ? predicate->logic_function : NULL;
-  if (predicate->kind == EXPR_VALID || predicate->kind == EXPR_VALID_READ) {
-    if (based_on(predicate->operands[0]) == parameter)
-      g_array_append_val(extents,
-                         ((Extent){guard, predicate->operands[0], predicate->kind == EXPR_VALID}));
-  } else if (predicate->kind == EXPR_IMPLIES) {
-    find_extents(lowering, predicate->operands[1], c_both(lowering, guard, predicate->operands[0]),
-                 parameter, extents, depth);
-  } else if (predicate->kind == EXPR_AND || predicate->kind == EXPR_OR) {
-    for (unsigned i = 0; i < predicate->count; i++)
-      find_extents(lowering, predicate->operands[i],
-                   predicate->kind == EXPR_OR ? c_both(lowering, guard, predicate->operands[i])
-                                              : guard,
-                   parameter, extents, depth);
-  } else if (applied && applied->body && list_length(applied->labels) <= 1 &&
-             depth < DEEPEST_DEFINITION) {
-    find_extents(lowering,
-                 with_arguments(lowering->arena, applied->body, applied->parameters,
-                                predicate->count, predicate->operands),
-                 guard, parameter, extents, depth + 1);
-  }
-}
-
-// Extent. Empty if the contract does not say.
-static GArray *extents_of(Lowering *lowering, const Function *function, const Variable *parameter) {
-  GArray *extents = g_array_new(false, false, sizeof(Extent));
-  FOR_EACH(const Clause, clause, function->contract ? function->contract->requires : NULL)
-    find_extents(lowering, clause->predicate, expr_boolean(lowering->arena, true), parameter,
-                 extents, 0);
-  return extents;
-}
+// --- What calls must show ---
 
 // `other` is a parameter or a global.
 static const Expr *extents_are_apart(Lowering *lowering, const Function *function,

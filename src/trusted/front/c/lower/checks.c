@@ -189,6 +189,12 @@ static const Expr *wrapped_move(Lowering *lowering, const Expr *moved) {
                 c_wrap(lowering, moved->operands[1], distance, moved->range));
 }
 
+static bool is_offset_of(const Node *node) {
+  node = node_without_conversions(node);
+  return node->kind == CXCursor_UnexposedExpr &&
+         cursor_is_at_word(node->cursor, "__builtin_offsetof");
+}
+
 // A pointer to no bytes, which is valid just past an array too.
 static const Expr *empty_at(Lowering *lowering, const Expr *pointer) {
   static const Type nothing = {.kind = TYPE_STRUCT, .name = "struct {}", .align = 1};
@@ -212,7 +218,9 @@ const Expr *check_move(Lowering *lowering, const Node *node, const Expr *value) 
                 arena_printf(lowering->arena, "%s points into its object, or just past it",
                              range_text(lowering->arena, node->range)));
   const Type *made = c_type_of(lowering, converted(node));
-  if (made->kind != TYPE_POINTER || converted(node) == node || !type_may_hold_array(made->element))
+  bool finds_container = converted(node) != node && type_may_hold_array(made->element);
+  if (!finds_container &&
+      !(moved->kind == EXPR_SUBTRACT && is_offset_of(node->children[node->count - 1])))
     check_confined(lowering, empty_at(lowering, moved), node->range);
   return value;
 }

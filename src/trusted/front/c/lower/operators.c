@@ -1,6 +1,7 @@
 // C's conversions and operators on values, each with the checks that keep it defined.
 #include "front/c/lower/operators.h"
 
+#include "core/derivation.h"
 #include "front/c/link/types.h"
 #include "front/c/lower/checks.h"
 #include "front/c/lower/emit.h"
@@ -111,7 +112,7 @@ static const Expr *to_integer(Lowering *lowering, const Expr *value, const Type 
 }
 
 const Expr *cast_pointer(Lowering *lowering, const Expr *pointer, const Type *type) {
-  if (type_equal(pointer->type, type))
+  if (type_equal(pointer->type, type) && !type_ranks_differ(pointer->type->element, type->element))
     return pointer;
   if (pointer->kind == EXPR_NULL)
     return c_zero_of(lowering, type, pointer->range);

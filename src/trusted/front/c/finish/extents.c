@@ -1,0 +1,117 @@
+#include "front/c/finish/extents.h"
+
+#include "core/derivation.h"
+#include "core/traits.h"
+#include "front/c/lower/values.h"
+
+const Variable *based_on(const Expr *pointer) {
+  PointerDerivation derivation = pointer_derivation(pointer);
+  return !derivation.is_object && derivation.root->kind == EXPR_VARIABLE ? derivation.root->variable
+                                                                         : NULL;
+}
+
+static const Expr *relabel_here(const Expr *expr, void *arena) {
+  if (expr->kind == EXPR_AT && expr->label != label_init())
+    return expr_rewrite(arena, expr->operands[0], relabel_here, arena);
+  if (expr->kind != EXPR_APPLY)
+    return NULL;
+  Expr *copy = expr_new(arena, expr->kind, expr->type, expr->range, expr->count, expr->operands);
+  unsigned count = list_length(expr->logic_function->labels);
+  copy->logic_function = expr->logic_function;
+  copy->labels = ARENA_ARRAY(arena, const Label *, count + 1);
+  for (unsigned i = 0; i < count; i++)
+    copy->labels[i] = label_here();
+  for (unsigned i = 0; i < expr->count; i++)
+    copy->operands[i] = expr_rewrite(arena, expr->operands[i], relabel_here, arena);
+  return copy;
+}
+
+// `predicate` reads one state, so Here serves for all its labels.
+static const Expr *with_arguments(Arena *arena, const Expr *predicate, const GPtrArray *parameters,
+                                  unsigned count, const Expr *const *arguments) {
+  g_autoptr(GHashTable) values = g_hash_table_new(NULL, NULL);
+  for (unsigned i = 0; i < MIN(list_length(parameters), count); i++)
+    g_hash_table_insert(values, parameters->pdata[i], (void *)arguments[i]);
+  return expr_substitute(arena, expr_rewrite(arena, predicate, relabel_here, arena), values);
+}
+
+const Expr *at_call(Arena *arena, const Expr *expr, const Stmt *call) {
+  return with_arguments(arena, expr, call->callee->parameters, call->arguments->len,
+                        (const Expr *const *)call->arguments->pdata);
+}
+
+static void find_extents(Lowering *lowering, const Expr *predicate, const Expr *guard,
+                         const Variable *parameter, GArray *extents, unsigned depth) {
+  enum { DEEPEST_DEFINITION = 4 };
+  const LogicFunction *applied = predicate->kind == EXPR_APPLY ? predicate->logic_function : NULL;
+  if (predicate->kind == EXPR_VALID || predicate->kind == EXPR_VALID_READ) {
+    if (based_on(predicate->operands[0]) == parameter)
+      g_array_append_val(extents,
+                         ((Extent){guard, predicate->operands[0], predicate->kind == EXPR_VALID}));
+  } else if (predicate->kind == EXPR_IMPLIES) {
+    find_extents(lowering, predicate->operands[1], c_both(lowering, guard, predicate->operands[0]),
+                 parameter, extents, depth);
+  } else if (predicate->kind == EXPR_AND || predicate->kind == EXPR_OR) {
+    for (unsigned i = 0; i < predicate->count; i++)
+      find_extents(lowering, predicate->operands[i],
+                   predicate->kind == EXPR_OR ? c_both(lowering, guard, predicate->operands[i])
+                                              : guard,
+                   parameter, extents, depth);
+  } else if (applied && applied->body && list_length(applied->labels) <= 1 &&
+             depth < DEEPEST_DEFINITION) {
+    find_extents(lowering,
+                 with_arguments(lowering->arena, applied->body, applied->parameters,
+                                predicate->count, predicate->operands),
+                 guard, parameter, extents, depth + 1);
+  }
+}
+
+GArray *extents_of(Lowering *lowering, const Function *function, const Variable *parameter) {
+  GArray *extents = g_array_new(false, false, sizeof(Extent));
+  FOR_EACH(const Clause, clause, function->contract ? function->contract->requires : NULL)
+    find_extents(lowering, clause->predicate, expr_boolean(lowering->arena, true), parameter,
+                 extents, 0);
+  return extents;
+}
+
+// Whether the expression's value follows from the arguments alone.
+static bool is_of_arguments(const Expr *expr, bool is_read) {
+  if (expr->kind == EXPR_VARIABLE)
+    return expr->variable->kind == (is_read ? VARIABLE_PARAMETER : VARIABLE_GLOBAL);
+  bool takes_place =
+      expr->kind == EXPR_ADDRESS || (expr->count && type_is_aggregate(expr->operands[0]->type));
+  bool holds = expr_is(expr, TRAIT_LVALUE)
+                   ? !is_read
+                   : expr_is(expr, TRAIT_CONSTANT | TRAIT_OPERATOR) || expr->kind == EXPR_ADDRESS;
+  for (unsigned i = 0; holds && i < expr->count; i++)
+    holds = is_of_arguments(expr->operands[i], i > 0 || !takes_place);
+  return holds;
+}
+
+typedef struct {
+  const Variable *result;
+  const Expr *found;
+} Equation;
+
+static bool find_equation(const Expr *expr, void *data) {
+  Equation *equation = data;
+  for (unsigned i = 0; expr->kind == EXPR_EQUAL && i < 2; i++) {
+    const Expr *side = expr->operands[i], *other = expr->operands[1 - i];
+    if (side->kind == EXPR_VARIABLE && side->variable == equation->result &&
+        other->kind != EXPR_NULL && is_of_arguments(other, true))
+      equation->found = other;
+  }
+  return true;
+}
+
+const Expr *stated_result(Arena *arena, const Stmt *call) {
+  const Function *callee = call->callee;
+  Equation equation = {callee->result, NULL};
+  if (!call->target || call->target->type->kind != TYPE_POINTER || !callee->contract)
+    return NULL;
+  FOR_EACH(const Clause, clause, callee->contract->ensures)
+    expr_walk(clause->predicate, find_equation, &equation);
+  return equation.found && type_equal(equation.found->type, call->target->type)
+             ? at_call(arena, equation.found, call)
+             : NULL;
+}

@@ -1,0 +1,20 @@
+// What a contract says of the memory that a function reaches, and what that comes to at a call.
+#pragma once
+
+#include "front/c/lower/lowering.h"
+
+// Pointers that may be accessed where `guard` holds.
+typedef struct {
+  const Expr *guard, *pointers;
+  bool is_written;
+} Extent;
+
+// Extent: those that are based on the parameter. Empty if the contract does not say. The caller
+// frees it.
+GArray *extents_of(Lowering *lowering, const Function *function, const Variable *parameter);
+// `expr`, from the callee's precondition, in terms of the call's arguments.
+const Expr *at_call(Arena *arena, const Expr *expr, const Stmt *call);
+// A pointer that the callee ensures its result may be, as it is before the call. NULL if none.
+const Expr *stated_result(Arena *arena, const Stmt *call);
+// The variable whose value the pointer is computed from, or NULL.
+const Variable *based_on(const Expr *pointer);
