@@ -42,6 +42,19 @@ class StartUp(Case):
                 self.assertEqual(self.verdicts("start.c")["main"], verdict)
 
 
+class Notices(Case):
+    def test_assertions_that_ndebug_removes_are_mentioned(self):
+        self.write("a.c", "#include <assert.h>\nvoid f(int n) {\n  assert(n);\n  assert(!n);\n}\n")
+        self.write("b.c", "#include <assert.h>\nvoid f(int n) {}\n")
+        report = self.verify("-DNDEBUG", "a.c")
+        self.assertEqual(report["verdict"], "proved")
+        self.assertEqual([(each["line"], "NDEBUG" in each["text"])
+                          for each in report["assumptions"]], [(3, True)])
+        self.assertIn("NDEBUG", self.proviso("verify", "-DNDEBUG", "a.c").stdout)
+        self.assertEqual(self.verify("a.c")["verdict"], "bug")
+        self.assertEqual(self.verify("-DNDEBUG", "b.c")["assumptions"], [])
+
+
 class SeveralFiles(Case):
     def test_contract_on_a_prototype_with_other_names(self):
         self.write("half.h", HALF + "int half(int n);\n")

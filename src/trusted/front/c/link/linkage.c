@@ -29,6 +29,7 @@ typedef struct {
   CXTranslationUnit tree;
   const char *name;
   bool is_body;
+  CXCursor declaration;
 } Definer;
 
 Linkage *linkage_new(Arena *arena, const GPtrArray *units) {
@@ -110,18 +111,42 @@ static void note_rivalry(Loader *loader, const char *name) {
                       "a name that has two definitions, one by an alias or an asm label");
 }
 
+// Whether its body is only for its own unit, which may as well call the linker's.
+static bool is_only_inline(Loader *loader, CXCursor definition) {
+  return clang_Cursor_isFunctionInlined(definition) &&
+         (clang_Cursor_getStorageClass(definition) != CX_SC_Extern ||
+          c_has_attribute(loader->arena, definition, "gnu_inline"));
+}
+
+static const char *printed_body(Loader *loader, CXCursor definition) {
+  const char *text = take_string(loader->arena, clang_getCursorPrettyPrinted(definition, NULL));
+  return strchr(text, '{');
+}
+
+static bool may_run_either(Loader *loader, CXCursor one, CXCursor other) {
+  bool has_weak = c_is_weak(loader->arena, one) || c_is_weak(loader->arena, other);
+  bool is_open = has_weak
+                     ? is_only_inline(loader, one) || is_only_inline(loader, other)
+                     : clang_Cursor_isFunctionInlined(one) || clang_Cursor_isFunctionInlined(other);
+  return is_open && !clang_equalCursors(one, other) &&
+         g_strcmp0(printed_body(loader, one), printed_body(loader, other)) != 0;
+}
+
 // The choice between bodies of one name is made elsewhere, and a body that is not weak replaces an
 // alias. What the linker makes of other rivals is not modelled.
 static void note_definer(Loader *loader, CXCursor declaration, const char *name,
                          const char *label) {
   const Definer *first = g_hash_table_lookup(loader->linkage->definers, label);
   Definer own = {clang_Cursor_getTranslationUnit(declaration), name,
-                 clang_isCursorDefinition(declaration)};
+                 clang_isCursorDefinition(declaration), declaration};
   if (!first) {
     g_hash_table_insert(loader->linkage->definers, (void *)label,
                         arena_copy(loader->arena, &own, sizeof own));
     return;
   }
+  if (first->is_body && own.is_body && may_run_either(loader, first->declaration, declaration))
+    g_hash_table_insert(loader->linkage->ambiguous, (void *)name,
+                        "a function with an inline definition and a different one elsewhere");
   const Item *body = g_hash_table_lookup(loader->definitions, name);
   if (strcmp(first->name, name) == 0 &&
       (first->tree == own.tree || (first->is_body && own.is_body) ||

@@ -32,6 +32,7 @@ typedef struct {
   GHashTable *used_labels;    // Label
   GHashTable *read_contracts; // text that names a function and an annotation's place
   GHashTable *promises;       // Function to what its attributes promise
+  GHashTable *passed;         // the arguments of a call to their types_passed; made on demand
   GPtrArray *wanted;          // Function: mentioned, in order
   GPtrArray *address_taken;   // Function
   GPtrArray *defined;         // Function, in source order

@@ -46,6 +46,25 @@ static const Expr *lower_assume(Lowering *lowering, const Node *call, ExprKind k
   return no_result(lowering, call);
 }
 
+// The compiler does not evaluate what it is told to assume.
+static const Expr *lower_hint(Lowering *lowering, const Node *call, ExprKind kind) {
+  return call->children[1]->has_effects
+             ? unsupported_value(lowering, call, "an assumption with a call or an effect")
+             : lower_assert(lowering, call, kind);
+}
+
+static const Expr *lower_removed(Lowering *lowering, const Node *call, ExprKind kind) {
+  (void)kind;
+  static const char text[] = "NDEBUG removes the assertions of this file, so they are not checked";
+  Program *program = lowering->loader->program;
+  bool is_said = !call->range.file || call->range.file->is_library;
+  FOR_EACH(const Assumption, assumption, program->assumptions)
+    is_said |= assumption->range.file == call->range.file && g_str_equal(assumption->text, text);
+  if (!is_said)
+    program_assume(program, NULL, call->range, text);
+  return no_result(lowering, call);
+}
+
 static const Expr *lower_unreachable(Lowering *lowering, const Node *call, ExprKind kind) {
   (void)kind;
   emit_assertion(lowering, expr_boolean(lowering->arena, false), call->range,
@@ -72,7 +91,8 @@ static const Expr *lower_first(Lowering *lowering, const Node *call, ExprKind ki
 static const Expr *lower_constant_p(Lowering *lowering, const Node *call, ExprKind kind) {
   (void)kind;
   mpz_ptr value = arena_integer(lowering->arena);
-  if (cursor_integer(call->cursor, value) && (mpz_sgn(value) || !lowering->function))
+  if (!node_reads_const_object(call) && cursor_integer(call->cursor, value) &&
+      (mpz_sgn(value) || !lowering->function))
     return c_integer_at(lowering, value, call->range);
   return emit_input(lowering, c_basic_type(lowering->loader, "_Bool"), "__builtin_constant_p",
                     call->range);
@@ -148,22 +168,27 @@ static const Expr *lower_quiet_comparison(Lowering *lowering, const Node *call, 
 
 enum { ANY_COUNT = -1 };
 
+// A built-in that is not here, nor in heap.c or the library, is unsupported.
 static const struct {
   const char *names; // each between spaces
   int arguments;
   ExprKind kind;
   Handler handler;
 } builtins[] = {
+    // Modelled, as goals, assumptions and ends of the program.
     {" __proviso_assert assert __VERIFIER_assert ", 1, 0, lower_assert},
     {" __VERIFIER_assume ", 1, 0, lower_assume},
-    {" __builtin_assume ", 1, 0, lower_assert},
+    {" __builtin_assume ", 1, 0, lower_hint},
+    {" __proviso_removed_assert ", 0, 0, lower_removed},
     {" __VERIFIER_error reach_error __assert_fail __assert_func __builtin_unreachable ", ANY_COUNT,
      0, lower_unreachable},
     {" exit _Exit _exit quick_exit __builtin_exit ", 1, 0, lower_exit},
     {" abort __builtin_abort __builtin_trap ", 0, 0, lower_exit},
+    // Harmless: they guide the optimiser, and promise it nothing.
     {" __builtin_expect __builtin_expect_with_probability __builtin_unpredictable "
      "__builtin_prefetch ",
      ANY_COUNT, 0, lower_first},
+    // Modelled, as GCC's manual and IEEE 754 define them.
     {" __builtin_constant_p ", 1, 0, lower_constant_p},
     {" __builtin_add_overflow __builtin_sadd_overflow __builtin_saddl_overflow "
      "__builtin_saddll_overflow __builtin_uadd_overflow __builtin_uaddl_overflow "
@@ -193,6 +218,7 @@ static const struct {
     {" __builtin_inf __builtin_inff __builtin_huge_val __builtin_huge_valf ", 0, EXPR_INFINITY,
      lower_float_constant},
     {" __builtin_nan __builtin_nanf ", 1, EXPR_NAN, lower_float_constant},
+    // Not modelled, and refused with a better reason than that they are unknown.
     {" __builtin_va_start __builtin_va_copy __builtin_va_end ", ANY_COUNT, 0, lower_variadic},
     {" setjmp _setjmp __sigsetjmp sigsetjmp longjmp _longjmp siglongjmp vfork ", ANY_COUNT, 0,
      lower_nonlocal},

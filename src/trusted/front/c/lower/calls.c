@@ -12,9 +12,11 @@
 #include "front/c/lower/intrinsics.h"
 #include "front/c/lower/operators.h"
 #include "front/c/lower/order.h"
+#include "front/c/lower/passing.h"
 #include "front/c/lower/places.h"
 #include "front/c/lower/scope.h"
 #include "front/c/lower/values.h"
+#include "front/c/read/attributes.h"
 
 #include <string.h>
 
@@ -60,6 +62,15 @@ static void check_returned(Lowering *lowering, const Expr *result, const char *n
                arena_printf(lowering->arena, "%s returns a value", name));
 }
 
+static void note_passed(Loader *loader, const GPtrArray *arguments, const GPtrArray *types) {
+  loader->passed = loader->passed ? loader->passed : arena_pointer_map(loader->arena);
+  g_hash_table_insert(loader->passed, (void *)arguments, (void *)types);
+}
+
+static const GPtrArray *passed_in(const Loader *loader, const Stmt *call) {
+  return loader->passed ? g_hash_table_lookup(loader->passed, call->arguments) : NULL;
+}
+
 static const Expr *lower_indirect(Lowering *lowering, const Node *node, const Type *result) {
   IndirectCall *indirect = ARENA_NEW(lowering->arena, IndirectCall);
   GPtrArray *arguments = lower_children(lowering, node, 0);
@@ -72,6 +83,11 @@ static const Expr *lower_indirect(Lowering *lowering, const Node *node, const Ty
   indirect->call = end_capture(lowering, outer)->pdata[0];
   indirect->block = c_emit(lowering, STMT_BLOCK, node->range);
   list_add(lowering->loader->indirect_calls, indirect);
+  note_passed(lowering->loader, arguments, types_passed(lowering, node));
+  CXType called = clang_getPointeeType(node_type(node->children[0]));
+  if (called.kind != CXType_Invalid && c_is_noreturn_type(lowering->arena, called))
+    emit_check(lowering, GOAL_ASSERT, expr_boolean(lowering->arena, false), node->range,
+               "the function called does not return");
   check_returned(lowering, target, "the function", node->range);
   return target;
 }
@@ -123,6 +139,10 @@ const Expr *lower_call(Lowering *lowering, const Node *call, bool is_used) {
                       lower_intrinsic(lowering, call, name, &result) ||
                       lower_memory_function(lowering, call, plain, &result)))
     return result;
+  // Such as __sync_fetch_and_add, which no library defines.
+  if (!is_builtin && node_type(head).kind == CXType_Unexposed)
+    return unsupported_value(lowering, call,
+                             arena_printf(lowering->arena, "the built-in function %s", name));
   if (!lowering->function)
     return unsupported_value(lowering, call, "a call in a global's initialiser");
   const Function *callee = is_builtin ? library_function(loader, name + strlen("__"))
@@ -134,9 +154,11 @@ const Expr *lower_call(Lowering *lowering, const Node *call, bool is_used) {
     check_null_arguments(lowering, call, plain, arguments);
   if (is_standard && strcmp(plain, "strerror") == 0)
     note_message(lowering, call);
-  if (is_standard)
-    callee = version_for_format(lowering, call, callee, plain, arguments);
-  result = emit_call(lowering, callee, arguments, wanted, call->range);
+  const Function *version =
+      is_standard ? version_for_format(lowering, call, callee, plain, arguments) : callee;
+  if (version == callee && !is_builtin)
+    note_passed(loader, arguments, types_passed(lowering, call));
+  result = emit_call(lowering, version, arguments, wanted, call->range);
   check_returned(lowering, result, name, call->range);
   return result;
 }
@@ -202,6 +224,7 @@ static void emit_choice(Lowering *lowering, const IndirectCall *indirect, const 
   call->callee = targets->pdata[first];
   call->arguments = arena_list(lowering->arena);
   g_ptr_array_extend(call->arguments, indirect->call->arguments, NULL, NULL);
+  note_passed(lowering->loader, call->arguments, passed_in(lowering->loader, indirect->call));
   list_add(lowering->out, call);
   list_add(lowering->loader->wanted, call->callee);
   if (!outer)
@@ -294,7 +317,8 @@ static void match_call(Lowering *lowering, Stmt *call) {
     if (is_opaque && !callee->contract &&
         ((const Expr *)call->arguments->pdata[i])->type->kind == TYPE_POINTER)
       call->callee = callee = with_parameters_for(lowering, call);
-  bool matches = call->arguments->len >= callee->parameters->len;
+  bool matches = call->arguments->len >= callee->parameters->len &&
+                 callee_takes(callee, passed_in(lowering->loader, call));
   for (unsigned i = 0; matches && i < callee->parameters->len; i++) {
     const Type *type = ((const Variable *)callee->parameters->pdata[i])->type;
     const Expr *argument = call->arguments->pdata[i];

@@ -18,10 +18,10 @@ static const char prelude[] =
     " long, unsigned long, long long, unsigned long long, _Bool, float, double,"
     " char (*)[1 + __PROVISO_WIDE + 2 * __PROVISO_WIDE_IN_GCC + 4 * __PROVISO_FUSES],"
     " char (*)[1 + (__BYTE_ORDER__ == __ORDER_BIG_ENDIAN__)]);\n"
-    "void __proviso_assert(_Bool);\n";
+    "void __proviso_assert(_Bool), __proviso_removed_assert(void);\n";
 static const char assert_header[] = "#undef assert\n"
                                     "#ifdef NDEBUG\n"
-                                    "#define assert(...) ((void)0)\n"
+                                    "#define assert(...) __proviso_removed_assert()\n"
                                     "#else\n"
                                     "#define assert(...) __proviso_assert((__VA_ARGS__))\n"
                                     "#endif\n"
