@@ -301,6 +301,13 @@ static bool can_hold(Search *search, Question question, const Goal *goal, const 
   return question_check(&question, NULL) != ANSWER_UNSAT;
 }
 
+// Code that nothing is known of is not expected to undo the function's own writes.
+static bool breaks_frame_by_itself(Arena *arena, const Witness *witness) {
+  return witness->goal.kind == GOAL_ASSIGNS && !witness->goal.statement &&
+         witness_breach(arena, witness,
+                        witness_run(arena, witness, &(RunOptions){.ends_at_unknown_call = true}));
+}
+
 GPtrArray *search_needed_outcomes(Search *search, const Witness *witness) {
   GPtrArray *opaque = arena_list(search->arena), *needed = arena_list(search->arena);
   FOR_EACH(const Choice, choice, witness->inputs->choices) {
@@ -313,7 +320,8 @@ GPtrArray *search_needed_outcomes(Search *search, const Witness *witness) {
     return needed;
   }
   Term always = term_bool(search->terms, true);
-  if (opaque->len == 0 || !can_hold(search, search->question, goal, opaque, always))
+  if (opaque->len == 0 || breaks_frame_by_itself(search->arena, witness) ||
+      !can_hold(search, search->question, goal, opaque, always))
     return needed;
   if (opaque->len == 1 || opaque->len > MOST_OPAQUE_CALLS)
     return opaque;

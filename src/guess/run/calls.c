@@ -161,6 +161,30 @@ static bool check_ending(Machine *machine, Activation *activation, const Stmt *c
          goal_doubt_ending(machine, call, "the condition under which it terminates is false");
 }
 
+static bool is_given(const Activation *callee, const Object *object) {
+  for (const Binding *argument = callee->arguments; argument; argument = argument->next)
+    if (argument->value.kind == CONCRETE_POINTER && argument->value.object == object)
+      return true;
+  return false;
+}
+
+static void end_before_call(Machine *machine, const Activation *callee, const Stmt *call) {
+  while (machine->activation->caller)
+    machine->activation = machine->activation->caller;
+  Activation *top = machine->activation;
+  FrameCheck check = own_frames(machine, top, for_contract(machine, top->entry, top));
+  Scope scope = scope_at(check.at);
+  bool may_be_undone = callee->function->contract != NULL;
+  FOR_EACH(const Frame, frame, check.frames) {
+    Change change = {0};
+    changes_within(machine, check.since, frame, &scope, &change);
+    may_be_undone |=
+        change.history && change.history->object && is_given(callee, change.history->object);
+  }
+  if (may_be_undone || frames_check(machine, &check))
+    machine_end(machine, RUN_STOPPED, call, "it was asked to stop");
+}
+
 Flow execute_call(Machine *machine, const Stmt *stmt) {
   const Function *callee = stmt->callee;
   Snapshot present = machine_present(machine);
@@ -176,6 +200,10 @@ Flow execute_call(Machine *machine, const Stmt *stmt) {
     return FLOW_OVER;
   Decision decision = decision_take(machine, stmt);
   bool is_real = !decision.choice && (callee->body || callee->unsupported.what);
+  if (!is_real && machine->options.ends_at_unknown_call) {
+    end_before_call(machine, activation, stmt);
+    return FLOW_OVER;
+  }
   if (!is_real && !check_ending(machine, activation, stmt))
     return FLOW_OVER;
   if (is_real)

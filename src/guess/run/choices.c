@@ -29,12 +29,16 @@ Decision decision_take(Machine *machine, const Stmt *statement) {
   Supplier *supplier = machine->options.supplier;
   if (!decision.choice && supplier)
     decision.occasion = supplier->choose(supplier, statement, site);
-  if (decision.occasion) {
+  // With nothing to run, zeros and no writes are an outcome like any other, and must be on record.
+  bool is_unforeseen = !decision.choice && statement->callee && !statement->callee->body &&
+                       !statement->callee->unsupported.what;
+  if (decision.occasion || is_unforeseen) {
     Arena *arena = machine->arena;
     decision.choice = ARENA_NEW(arena, Choice);
     *decision.choice =
         (Choice){statement, site, NULL, arena_list(arena), arena_list(arena), arena_list(arena)};
-    list_add(machine->inputs->choices, decision.choice);
+    if (supplier)
+      list_add(machine->inputs->choices, decision.choice);
   }
   if (decision.choice)
     list_add(machine->run->choices, decision.choice);

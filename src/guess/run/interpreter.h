@@ -50,6 +50,9 @@ typedef struct {
   bool ignores_annotations;
   bool passes_annotations; // any that fails is treated like a `check`
   bool stays_inside;       // what an annotation reads outside any valid object has no value
+  // Ends at the first call of a function with no body. If that has no contract either, the verified
+  // function's frames are checked there, but for the objects that the call is given.
+  bool ends_at_unknown_call;
   // This goal counts as broken also where its value rests on a division by zero or an unset cell
   // or, if it is about termination, where a contract stands in that does not promise an end.
   const Goal *suspect;

@@ -1,5 +1,6 @@
 // What each logic function reads. Its symbol takes that as arguments, so it keeps its value across
 // a write to anything else.
+#include "core/traits.h"
 #include "encode/internal.h"
 
 // Reads one formula or term on behalf of `function`.
@@ -212,8 +213,22 @@ static void read_formula(Reader reader, const Lemma *lemma, bool is_case) {
   }
 }
 
+static bool meet_cells(const Expr *expr, void *encoder) {
+  const Type *type = expr_member_type(expr);
+  if (type->kind == TYPE_POINTER)
+    cells_in(encoder, type->element);
+  if (expr_is(expr, TRAIT_LVALUE) && (expr->kind != EXPR_VARIABLE || expr->variable->in_memory))
+    cells_in(encoder, type);
+  return true;
+}
+
 static void read_everything(const Reader *reader) {
   Encoder *encoder = reader->encoder;
+  // Heaps are made when first met, and one that is met later may be written too.
+  FOR_EACH(const Function, function, encoder->program->functions) {
+    contract_walk_exprs(function->contract, meet_cells, encoder);
+    stmt_walk_exprs(function->body, meet_cells, encoder);
+  }
   for (unsigned label = 0; label < list_length(reader->function->labels); label++) {
     add_at(reader, (Reading){label, &encoder->kinds, NULL});
     FOR_EACH(const Cells, cells, encoder->cells) {

@@ -13,6 +13,8 @@
 // expect: open_ends not-proved
 // expect: two_typedefs not-proved
 // expect: long_size unsupported
+// expect: array_size unsupported
+// expect: element_size proved
 // expect: main bug ensures
 #include <float.h>
 
@@ -72,6 +74,18 @@ void two_typedefs(void) {
 
 //@ ensures sizeof(1L) == sizeof(int);
 void long_size(void) {}
+
+//@ requires n == 3;
+void array_size(int n) {
+  char text[n];
+  //@ assert sizeof(text) == sizeof(char *);
+}
+
+//@ requires n == 3;
+void element_size(int n) {
+  char text[n];
+  //@ assert sizeof text[0] == 1;
+}
 
 //@ exits \exit_status == 0;
 int main(void) { return 3; }

@@ -22,9 +22,10 @@ typedef struct {
 typedef struct {
   Variable *variable; // taking its address sets `in_memory`
   const Function *function;
-  const Type *type;       // a typedef
-  const Expr *constant;   // an enumerator
-  Unsupported unmodelled; // why the variable or function cannot be used, if it cannot
+  const Type *type;         // a typedef
+  const Expr *constant;     // an enumerator
+  Unsupported unmodelled;   // why the variable or function cannot be used, if it cannot
+  bool has_variable_length; // the variable is an array, held as a pointer to its start
 } CName;
 
 typedef struct {

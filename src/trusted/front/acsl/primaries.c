@@ -42,6 +42,14 @@ static const Expr *use_variable(Parser *parser, const Variable *variable, Range 
   return expr;
 }
 
+// Whether the name that was just read is the whole operand of `sizeof` or `&`.
+static bool is_taken_whole(const Parser *parser, const Token *name) {
+  const Token *before = name - 1, *after = name + 1;
+  for (; before > parser->first && token_is(before, "(") && token_is(after, ")"); before--)
+    after++;
+  return (token_is(before, "sizeof") || token_is(before, "&")) && !token_is(after, "[");
+}
+
 // NULL if neither a binder nor C declares it.
 static const Expr *find_value(Parser *parser, const Token *token) {
   for (unsigned i = parser->bound->len; i-- > 0;) {
@@ -52,6 +60,8 @@ static const Expr *find_value(Parser *parser, const Token *token) {
   CName name = parser->scope->find_name(parser->scope->data, token->text);
   if (name.unmodelled.what)
     parser_unsupported(parser, name.unmodelled.range, name.unmodelled.what);
+  if (name.has_variable_length && is_taken_whole(parser, token))
+    parser_unsupported(parser, token->range, "the size or address of a variable-length array");
   if (name.variable)
     return use_variable(parser, name.variable, token->range);
   if (name.constant)

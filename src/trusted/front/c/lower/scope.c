@@ -173,7 +173,10 @@ static CName find_name(void *data, const char *name) {
   default: {
     Variable *variable = c_variable_of(loader, *declaration, lowering->function);
     const Unsupported *unmodelled = g_hash_table_lookup(loader->unmodelled, variable);
-    return (CName){.variable = variable, .unmodelled = unmodelled ? *unmodelled : (Unsupported){0}};
+    return (CName){.variable = variable,
+                   .unmodelled = unmodelled ? *unmodelled : (Unsupported){0},
+                   .has_variable_length =
+                       lowering->lengths && g_hash_table_contains(lowering->lengths, variable)};
   }
   }
 }
