@@ -54,6 +54,7 @@ class Usage(support.TestCase):
                 ("verify a.c -I", "-I needs a value"), ("verify -j 0 a.c", "-j takes"),
                 ("verify --timeout 1s a.c", "'1s'"), ("verify --timeout nan a.c", "'nan'"),
                 ("verify --check overflow a.c", "'overflow'"), ("verify --lang d a.c", "'d'"),
+                ("verify --no-check dangling,bounds a.c", "'bounds'"),
                 ("verify a.txt", "--lang"), ("verify a.c b.imp", "different languages"),
                 ("verify --shard 3/2 a.c", "'3/2'"), ("verify --shard 0/2 a.c", "'0/2'"),
                 ("verify --function other a.c", "'other'"), ("verify missing.c", "missing.c"),
@@ -83,6 +84,14 @@ class Usage(support.TestCase):
             self.assertEqual(self.verify(*flags.split(), "-std=c11", "a.c")["verdict"], "proved")
             self.assertEqual(self.verify(*flags.replace("=5", "=6").split(), "a.c")["verdict"],
                              "bug")
+
+    def test_a_check_that_is_left_out_is_listed_and_not_recalled_from_the_cache(self):
+        self.write("a.c", "void f(void) { int x, *p = &x + 2; }\n")
+        report = self.verify("--cache-dir", "cache", "--no-check", "pointer-arithmetic", "a.c")
+        self.assertEqual(report["verdict"], "proved")
+        self.assertIn("--no-check pointer-arithmetic", report["assumptions"][0]["text"])
+        goal, = self.verify("--cache-dir", "cache", "a.c")["functions"][0]["goals"]
+        self.assertEqual((goal["verdict"], goal["check"]), ("bug", "pointer-arithmetic"))
 
     def test_standard_input_and_odd_names(self):
         self.assertIn("ensures \\result == x", self.proviso("verify", "-", stdin=WRONG).stdout)

@@ -74,6 +74,22 @@ class DriverTest(support.TestCase):
         self.assertIn(note, self.proviso("verify", "list.c", "--tests", "out").stdout)
         self.assertEqual(self.run_driver(goal).returncode, UNDECIDED)
 
+    def test_a_fault_that_no_sanitizer_shows_is_named(self):
+        self.write("faults.c", "#include <string.h>\n"
+                               "int far(void) { int a[2], *p = a; p += 3; return 0; }\n"
+                               "int *own(void) { int x; return &x; }\n"
+                               "int pun(float f) { return *(int *)&f; }\n"
+                               "void wipe(void) { char *p = 0; memset(p, 0, 0); }\n")
+        goals = self.failures("faults.c", "--tests", "out")
+        self.assertEqual({name: goal["check"] for name, goal in goals.items()},
+                         {"far": "pointer-arithmetic", "own": "dangling", "pun": "aliasing",
+                          "wipe": "null-empty"})
+        runs = self.run_all(goals)
+        self.assertIn("null pointer passed", runs.pop("wipe").stderr)
+        for name, done in runs.items():
+            self.assertIn("no sanitizer", goals[name]["test"]["notes"][0])
+            self.assertEqual(done.returncode, UNDECIDED)
+
     def test_awkward_names_and_line_ends_stay_text(self):
         text = ('#include "limit.h"\nint abs(int x) { return -x; }\n'
                 "int main(void) {\n  int y = abs(LIMIT); // é\n  //@ assert y != -'\"';\n}")

@@ -80,8 +80,7 @@ static unsigned longs_in(const char *name) {
 }
 
 bool type_ranks_differ(const Type *a, const Type *b) {
-  return a->kind == TYPE_INT && b->kind == TYPE_INT && !g_str_has_prefix(a->name, "enum") &&
-         !g_str_has_prefix(b->name, "enum") && longs_in(a->name) != longs_in(b->name);
+  return a->kind == TYPE_INT && b->kind == TYPE_INT && longs_in(a->name) != longs_in(b->name);
 }
 
 // GCC and clang let a pointer to void stand for any other.

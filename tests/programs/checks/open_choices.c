@@ -16,6 +16,7 @@
 // expect: aligned proved
 // expect: unaligned_argument bug requires
 // expect: two_as_bool bug memory
+// expect: filled_bool bug memory
 // expect: one_as_bool proved
 // expect: received_bool proved
 // expect: dead_beside_freed bug memory
@@ -94,6 +95,7 @@ void put_short(void *p);
 void unaligned_argument(void) { char bytes[7]; put_short(bytes); }
 
 int two_as_bool(void) { _Bool b; *(unsigned char *)&b = 2; return b; }
+int filled_bool(void) { _Bool b[2]; memset(b, 0xff, sizeof b); return b[1]; }
 int one_as_bool(int n) { _Bool b; *(unsigned char *)&b = n != 0; return b; }
 //@ requires \valid_read(b);
 int received_bool(const _Bool *b) { return *b + *(const unsigned char *)b; }

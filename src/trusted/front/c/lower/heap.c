@@ -66,6 +66,14 @@ static bool is_result_used(const Node *call) {
          (call->parent->parent && call->parent->parent->kind == CXCursor_StmtExpr);
 }
 
+static bool holds_bool(const Type *type) {
+  FOR_EACH(const Field, field, type->fields) {
+    if (!field->is_bit_field && holds_bool(field->type))
+      return true;
+  }
+  return type->kind == TYPE_ARRAY ? holds_bool(type->element) : type->bits == 1;
+}
+
 static const Expr *lower_bytes(Lowering *lowering, const Node *call, const char *name,
                                const Expr **values) {
   const Expr *to = typed(values[0]), *from = values[1], *bytes = values[2];
@@ -75,6 +83,9 @@ static const Expr *lower_bytes(Lowering *lowering, const Node *call, const char 
                "the destination has room for all the bytes");
   if (is_fill) {
     from = c_wrap(lowering, from, type_byte(), from->range);
+    // Only as a byte can a _Bool be seen to hold more than 1.
+    if (holds_bool(stmt_bulk_type(to)) && !c_is_constant(from, 0))
+      to = cast_pointer(lowering, to, c_pointer_to(lowering->loader, type_byte()));
   } else {
     from = typed(from);
     const Expr *read = pointer_span(lowering, from, bytes);
