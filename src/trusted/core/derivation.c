@@ -21,6 +21,14 @@ bool type_may_hold_array(const Type *type) {
   return type->kind == TYPE_ARRAY;
 }
 
+bool type_holds_bool(const Type *type) {
+  FOR_EACH(const Field, field, type->fields) {
+    if (!field->is_bit_field && type_holds_bool(field->type))
+      return true;
+  }
+  return type->kind == TYPE_ARRAY ? type_holds_bool(type->element) : type->bits == 1;
+}
+
 static void note_array(PointerDerivation *derivation, const Expr *array) {
   if (!derivation->array && !derivation->leaves_array && is_inner_array(array))
     derivation->array = array;

@@ -24,5 +24,6 @@ bool type_may_hold_array(const Type *type);
 bool type_ranks_differ(const Type *a, const Type *b);
 // Whether C lets one scalar type access an object of another.
 bool type_may_access(const Type *access, const Type *object);
+bool type_holds_bool(const Type *type);
 // Whether it is an array of characters, which may serve as storage for any type.
 bool type_is_storage(const Type *type);

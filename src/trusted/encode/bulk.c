@@ -1,4 +1,5 @@
 // Assignments, and writes of many cells at once: initialisers, copies and fills.
+#include "core/derivation.h"
 #include "encode/internal.h"
 
 // A run of up to this many cells is written one by one.
@@ -14,6 +15,7 @@ struct Run {
   const State *source;
   Address from;
   Term byte;
+  bool keeps_bools; // it is a copy from a type that holds a _Bool
 };
 
 // The size of a cell and the step between cells, in the measure of `scale` to a byte.
@@ -37,6 +39,9 @@ static Term write_row(Encoder *encoder, const Run *run, const Heap *heap, Term r
     for (long i = 0; i < literal; i++) {
       Term index = term_add(term_div(start, step), number(encoder, i));
       Term content = run->content(encoder, run, heap, index);
+      if (run->keeps_bools && heap == &heap->cells->values[0] && heap->cells == encoder->bytes &&
+          content->kind == TERM_SELECT)
+        list_add(encoder->copied_bytes, content);
       if (term_select(row, index) != content)
         row = term_store(row, index, content);
     }
@@ -54,7 +59,12 @@ static Term write_row(Encoder *encoder, const Run *run, const Heap *heap, Term r
   }
   Term inside = term_and(term_less_equal(start, first), term_less_equal(last, end));
   Term content = term_ite(inside, run->content(encoder, run, heap, index), outside);
-  return content == old ? row : define_row(encoder, heap, index, content);
+  if (content == old)
+    return row;
+  row = define_row(encoder, heap, index, content);
+  if (!run->keeps_bools)
+    g_hash_table_add(encoder->rewritten_rows, (void *)row);
+  return row;
 }
 
 static bool is_whole_block(Encoder *encoder, const Run *run) {
@@ -137,7 +147,8 @@ const State *state_copy(Encoder *encoder, const State *state, const GPtrArray *a
              copied_content,
              state,
              pointer_target(encoder, scope, arguments->pdata[1], NULL),
-             NULL};
+             NULL,
+             type_holds_bool(stmt_bulk_type(arguments->pdata[1]))};
   GPtrArray *all_cells = cells_in(encoder, stmt_bulk_type(arguments->pdata[0]));
   FOR_EACH(const Cells, cells, cells_in(encoder, stmt_bulk_type(arguments->pdata[1]))) {
     if (!g_ptr_array_find(all_cells, cells, NULL))
@@ -175,9 +186,13 @@ const State *memory_assign(Encoder *encoder, const State *state, Address address
   }
   Place from = is_bulky ? encode_place(encoder, scope, value) : (Place){0};
   if (from.state) {
-    Run run = {address,        number_unsigned(encoder, type->size),
-               copied_content, from.state,
-               from.address,   NULL};
+    Run run = {address,
+               number_unsigned(encoder, type->size),
+               copied_content,
+               from.state,
+               from.address,
+               NULL,
+               type_holds_bool(type)};
     return forget_padding(encoder, write_run(encoder, state, &run, cells_in(encoder, type)),
                           address, type, true);
   }

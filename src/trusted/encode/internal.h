@@ -90,9 +90,10 @@ struct Encoder {
   GPtrArray *globals;                 // Block: the statics in memory that have been met
   GPtrArray *bases;                   // Base: the arrays that hold their initial values
   GHashTable *initial_rows;
-  GHashTable *row_changes;  // a new row to its RowChange
-  GHashTable *joined_bytes; // the weighted sum of a number's bytes, to the number
-  GHashTable *defined_rows; // those that define_row has named
+  GHashTable *row_changes;    // a new row to its RowChange
+  GHashTable *joined_bytes;   // the weighted sum of a number's bytes, to the number
+  GHashTable *rewritten_rows; // by a fill, or by a copy that may put any byte into a _Bool
+  GPtrArray *copied_bytes;    // Term: from objects that hold a _Bool
   GHashTable *provenances, *kept_provenances;
   unsigned limited;      // how often an inner array has limited what is valid
   GHashTable *exposures; // the number that a pointer was converted to, to where it pointed

@@ -243,7 +243,6 @@ Term define_row(Encoder *encoder, const Heap *heap, Term index, Term content) {
     return term_lambda(index, content);
   Term row = heap_fresh(encoder, heap, 1, BOUNDS_ANY);
   assume(encoder, term_forall(1, &index, term_equal(term_select(row, index), content)));
-  g_hash_table_add(encoder->defined_rows, (void *)row);
   return row;
 }
 

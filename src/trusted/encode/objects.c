@@ -103,20 +103,37 @@ static Term fits_type(Encoder *encoder, const Question *question, Term block) {
                    term_subtract(question->offset, question->provenance.first_offset));
 }
 
-// A byte that has not been written since its row was received, or given any values, is a _Bool's.
+// Adds what `array`, a heap or a row, holds at `address` under all its stores.
+static void find_underlying(Encoder *encoder, Term array, Address address, GPtrArray *bytes,
+                            GHashTable *seen) {
+  if (array->sort->kind != SORT_ARRAY || !g_hash_table_add(seen, (void *)array) ||
+      g_hash_table_contains(encoder->rewritten_rows, array))
+    return;
+  if (array->kind == TERM_APPLY)
+    list_add(bytes, term_select(array->sort->element->kind == SORT_ARRAY
+                                    ? term_select(array, address.block)
+                                    : array,
+                                address.byte_offset));
+  for (unsigned i = 0; i < array->count; i++)
+    find_underlying(encoder, array->arguments[i], address, bytes, seen);
+}
+
+// What the function receives, and what contracts leave, is taken to suit its type. So is a copy of
+// it.
 static Term is_bool(Encoder *encoder, const State *state, Address address, const Type *type) {
   const Cells *cells = cells_of(encoder, (Leaf){type, false});
   if (cells != encoder->bytes)
     return truth(encoder, true);
   Term row = state_row(encoder, state, &cells->values[0], address.block);
-  Term heap = array_base(state_heap(encoder, state, &cells->values[0]));
   Term byte = term_select(row, address.byte_offset);
-  Term received = term_select(term_select(heap, address.block), address.byte_offset);
-  bool is_made_up = array_base(row)->kind == TERM_APPLY &&
-                    !g_hash_table_contains(encoder->defined_rows, array_base(row));
-  return term_or(
-      term_less_equal(byte, number(encoder, 1)),
-      term_equal(byte, is_made_up ? term_select(array_base(row), address.byte_offset) : received));
+  Term any = term_less_equal(byte, number(encoder, 1));
+  g_autoptr(GHashTable) seen = g_hash_table_new(NULL, NULL);
+  g_autoptr(GPtrArray) suitable = g_ptr_array_new();
+  g_ptr_array_extend(suitable, encoder->copied_bytes, NULL, NULL);
+  find_underlying(encoder, row, address, suitable, seen);
+  FOR_EACH(const struct TermNode, other, suitable)
+    any = term_or(any, term_equal(byte, other));
+  return any;
 }
 
 static Term is_confined(Encoder *encoder, Scope scope, const Expr *predicate) {

@@ -22,6 +22,8 @@
 // expect: dead_beside_freed bug memory
 // expect: through_volatile not-proved
 // expect: beside_ghost proved
+// expect: copied_bools proved
+// expect: bools_from_bytes bug memory
 #include <stdint.h>
 #include <stdlib.h>
 #include <string.h>
@@ -117,4 +119,19 @@ int through_volatile(void) { int x; int *volatile p = &x; return p == &x; }
     ensures *p == \old(*p); */
 void beside_ghost(int *p) {
   //@ ghost visits = 1;
+}
+
+struct lamp { _Bool is_on; char name[3]; };
+/*@ requires 0 < n < 99 && \valid(to + (0 .. n - 1)) && \valid(from + (0 .. n - 1));
+    requires \separated(to + (0 .. n - 1), from + (0 .. n - 1)); */
+int copied_bools(struct lamp *to, struct lamp *from, unsigned n) {
+  memcpy(to, from, n > 1 ? n * sizeof *to : sizeof *to);
+  ((unsigned char *)from)[1] = 2;
+  return to->is_on;
+}
+//@ requires 0 < n <= 4 && \valid_read(wire + (0 .. 3));
+int bools_from_bytes(const char *wire, unsigned n) {
+  struct lamp lamp;
+  memcpy(&lamp, wire, n);
+  return lamp.is_on;
 }

@@ -1,6 +1,7 @@
 // The allocation functions, memcpy, memmove and memset, which the core has statements for.
 #include "front/c/lower/heap.h"
 
+#include "core/derivation.h"
 #include "front/c/link/types.h"
 #include "front/c/lower/calls.h"
 #include "front/c/lower/checks.h"
@@ -66,14 +67,6 @@ static bool is_result_used(const Node *call) {
          (call->parent->parent && call->parent->parent->kind == CXCursor_StmtExpr);
 }
 
-static bool holds_bool(const Type *type) {
-  FOR_EACH(const Field, field, type->fields) {
-    if (!field->is_bit_field && holds_bool(field->type))
-      return true;
-  }
-  return type->kind == TYPE_ARRAY ? holds_bool(type->element) : type->bits == 1;
-}
-
 static const Expr *lower_bytes(Lowering *lowering, const Node *call, const char *name,
                                const Expr **values) {
   const Expr *to = typed(values[0]), *from = values[1], *bytes = values[2];
@@ -84,7 +77,7 @@ static const Expr *lower_bytes(Lowering *lowering, const Node *call, const char 
   if (is_fill) {
     from = c_wrap(lowering, from, type_byte(), from->range);
     // Only as a byte can a _Bool be seen to hold more than 1.
-    if (holds_bool(stmt_bulk_type(to)) && !c_is_constant(from, 0))
+    if (type_holds_bool(stmt_bulk_type(to)) && !c_is_constant(from, 0))
       to = cast_pointer(lowering, to, c_pointer_to(lowering->loader, type_byte()));
   } else {
     from = typed(from);
