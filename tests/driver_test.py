@@ -64,6 +64,19 @@ class DriverTest(support.TestCase):
                 ("weak_loop", "weak", "ensures"), ("weak_call", "weak", "ensures"),
                 ("weak_declared", "weak", "ensures")]})
 
+    def test_the_library_gives_what_the_counterexample_says(self):
+        shutil.copy(PROGRAMS / "library.c", self.folder)
+        kept = self.write("kept", "")
+        self.assert_all_fail(self.failures("library.c", "--tests", "out"), {
+            "command": ("bug", "assert", "assert"),
+            "short_read": ("bug", "initialized", "MemorySanitizer"),
+            "scanned": ("bug", "overflow", "signed integer overflow"),
+            "long_number": ("bug", "requires", "FAILED"),
+            "closed": ("bug", "requires", "FAILED"),
+            "removed": ("bug", "division", "division by zero"),
+            "duplicate": ("bug", "ensures", "FAILED")})
+        self.assertTrue(kept.exists())
+
     def test_a_clause_with_no_native_meaning_is_named(self):
         self.write("list.c", "//@ ensures \\length([| x, x |]) == \\result;\n"
                              "int count(int x) { return 1; }\n")

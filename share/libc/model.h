@@ -9,10 +9,10 @@ long long __model_input(const char *name);
 double __model_real_input(const char *name);
 _Bool __model_truth_input(const char *name);
 void __model_set_errno(int code);
-// A block that the library owns. This cannot fail.
-void *__model_allocate(size_t size);
-// Frees it, if it was allocated.
-void __model_release(void *block);
+// A new block of one byte. This cannot fail.
+void *__model_open_stream(void);
+// Frees it, unless it is a standard stream.
+void __model_close_stream(void *stream);
 void __VERIFIER_assume(int holds);
 
 void *malloc(size_t size);

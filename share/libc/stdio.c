@@ -5,7 +5,7 @@
 
 static void *new_stream(void) {
   if (!HAPPENS("the stream cannot be opened"))
-    return __model_allocate(1);
+    return __model_open_stream();
   failure();
   return NULL;
 }
@@ -43,7 +43,7 @@ void *tmpfile(void) {
     ensures \old(\freeable(stream)) ==> \allocable(stream);
 */
 int fclose(void *stream) {
-  __model_release(stream);
+  __model_close_stream(stream);
   return HAPPENS("fclose fails") ? failure() : 0;
 }
 
@@ -57,7 +57,7 @@ int fclose(void *stream) {
 void *freopen(const char *path, const char *mode, void *stream) {
   if (!HAPPENS("the stream cannot be opened"))
     return stream;
-  __model_release(stream);
+  __model_close_stream(stream);
   failure();
   return NULL;
 }

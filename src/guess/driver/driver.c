@@ -85,6 +85,7 @@ static Writer *writer_new(Arena *arena, const DriverRequest *request, bool with_
     stmt_walk_exprs(reached->body, collect_global, writer);
     contract_walk_exprs(reached->contract, collect_global, writer);
   }
+  models_find(writer);
   FOR_EACH(const LogicFunction, defined, request->program->logic_functions)
     if (writer->units->len == 1)
       expr_walk(defined->body, collect_global, writer);
@@ -340,7 +341,7 @@ static const char *file_name(Writer *writer, const char *stem, unsigned number) 
 }
 
 static bool is_taken(Writer *writer, const char *stem) {
-  for (unsigned number = 0; number <= writer->copies->len + 1; number++) {
+  for (unsigned number = 0; number <= writer->copies->len + 2; number++) {
     const char *path = in_directory(writer, file_name(writer, stem, number));
     const char *obstacle = g_file_test(path, G_FILE_TEST_EXISTS)
                                ? output_obstacle(writer->arena, path, OUTPUT_DRIVER)
@@ -366,6 +367,15 @@ typedef struct {
   const char *included, *words;
   bool is_saved;
 } Sources;
+
+static void save_models(Writer *writer, const char *name, Sources *sources) {
+  GPtrArray *folders = arena_list(writer->arena);
+  sources->is_saved &= save(writer, name, OUTPUT_DRIVER, models_text(writer, folders));
+  // Last on the path, so that the user's own headers keep their names.
+  FOR_EACH(const char, folder, folders)
+    sources->words = WRITE("%s -idirafter %s", sources->words, quote(writer, absolute(writer, folder)));
+  sources->words = WRITE("%s %s", sources->words, quote(writer, in_directory(writer, name)));
+}
 
 static Sources save_sources(Writer *writer, const char *stem) {
   const SourceFile *own = writer->units->pdata[0];
@@ -396,6 +406,8 @@ static Sources save_sources(Writer *writer, const char *stem) {
     sources.words = WRITE("%s %s", sources.words, words);
     sources.is_saved &= save(writer, name, OUTPUT_DRIVER, WRITE("%s%s", head, copy_print(copy)));
   }
+  if (writer->models->len)
+    save_models(writer, file_name(writer, stem, ++count), &sources);
   FOR_EACH(const SourceFile, other, others)
     sources.words = WRITE("%s %s", sources.words, quote(writer, absolute(writer, other->path)));
   if (writer->units->len > 1)

@@ -301,7 +301,8 @@ static void edit_call(Host *host, const Stmt *call, const Checks *checks) {
   Copy *copy = host->copy;
   const Function *callee = call->callee;
   bool is_replaced = is_replaced_in_place(writer, call);
-  if (!is_replaced && !checks->before[0])
+  const char *declaration = "", *model = models_callee(writer, native, callee, &declaration);
+  if (!is_replaced && !checks->before[0] && !model)
     return;
   uint32_t start = call->range.start;
   bool is_direct = is_editable(host, call->range) && copy_has_word(copy, start, callee->name);
@@ -320,7 +321,7 @@ static void edit_call(Host *host, const Stmt *call, const Checks *checks) {
     members = WRITE("%s%s; ", members, native_declare(native, parameter->type, name));
     arguments = WRITE("%s%spv_arguments.%s", arguments, i ? ", " : "", name);
   }
-  const char *real = WRITE("%s(%s)", callee->name, arguments), *rest = WRITE("%s;", real);
+  const char *real = WRITE("%s(%s)", model ? model : callee->name, arguments), *rest = WRITE("%s;", real);
   if (is_replaced) {
     const char *result = callee->result ? "pv_result" : NULL;
     rest = WRITE("%s int pv_is_real = 1;\n%s\nif (pv_is_real) %s%s; %s",
@@ -328,7 +329,7 @@ static void edit_call(Host *host, const Stmt *call, const Checks *checks) {
                  values_choose(writer, choices_at(writer, call), result, "pv_is_real = 0; "),
                  result ? "pv_result = " : "", real, result ? "pv_result;" : "(void)0;");
   }
-  copy_replace(copy, start, open + 1, WRITE("({ struct { %s} pv_arguments = {", members));
+  copy_replace(copy, start, open + 1, WRITE("({ %sstruct { %s} pv_arguments = {", declaration, members));
   copy_replace(copy, close, close + 1, WRITE("};\n%s\n%s })", checks->before, rest));
 }
 

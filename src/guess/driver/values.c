@@ -10,10 +10,15 @@ bool values_is_local(const Variable *variable) {
   return variable->kind != VARIABLE_GLOBAL || variable->owner;
 }
 
+// What an allocation or sqrt leaves there is usually 0, which needs no arranging.
+static bool is_about_errno(const Stmt *input) {
+  return g_str_has_suffix(input->text, " in errno");
+}
+
 bool values_is_supplied(const Stmt *input) {
   return input->range.file && !input->range.file->is_library &&
          !g_str_has_suffix(input->text, " fails") &&
-         !g_str_has_suffix(input->text, " is evaluated later") &&
+         !g_str_has_suffix(input->text, " is evaluated later") && !is_about_errno(input) &&
          !g_str_has_prefix(input->text, "__builtin");
 }
 
@@ -221,11 +226,15 @@ static void add_inputs(Writer *writer, GString *text) {
     if (statement->kind != STMT_INPUT)
       continue;
     const char *value = choice->value ? scalar(writer, choice->value) : "0";
-    if (values_is_supplied(statement))
+    bool is_allocation = g_str_has_suffix(statement->text, "alloc fails");
+    if (is_about_errno(statement) && (!choice->value || mpz_sgn(choice->value->integer) == 0))
+      continue;
+    if (values_is_supplied(statement) ||
+        (g_ptr_array_find(writer->model_inputs, statement, NULL) && !is_allocation && !is_about_errno(statement)))
       add_line(text,
                WRITE("pv_add_input(%s%s); ",
                      statement->target->type->kind == TYPE_POINTER ? "(pv_address)" : "", value));
-    else if (g_str_has_suffix(statement->text, "alloc fails"))
+    else if (is_allocation)
       add_line(text, WRITE("pv_add_allocation(%s); ", value));
     else
       writer_note(writer, "the run needs '%s' to be %s, which the driver cannot arrange",

@@ -15,6 +15,8 @@ typedef struct {
   GPtrArray *copies;        // Copy
   GPtrArray *blocks;        // InputBlock: the index is that in pv_block
   GPtrArray *notes;         // char
+  GPtrArray *models;        // Function: those of the library that run as their models
+  GPtrArray *model_inputs;  // Stmt: what those take
   Native *native;           // of the driver's own file
   const char *declarations; // that it needs after the user's code
   unsigned name_count;
@@ -53,6 +55,14 @@ const char *values_set_up(Writer *writer);
 bool values_is_local(const Variable *variable);
 // Whether the STMT_INPUT is a nondeterministic call or a volatile read.
 bool values_is_supplied(const Stmt *input);
+
+// models.c
+void models_find(Writer *writer);
+// The name of the model that runs in the function's place, and its declaration; NULL if none does.
+const char *models_callee(Writer *writer, Native *native, const Function *function,
+ const char **declaration);
+// A file that defines them all. Adds the path of each folder that holds its headers.
+const char *models_text(Writer *writer, GPtrArray *folders);
 
 // instrument.c: edits the copies for the goal and the choices.
 void instrument(Writer *writer);

@@ -63,6 +63,6 @@ __attribute__((nonnull(1))) int passes_on(int *p, int *q) { return marked(q, p);
 __attribute__((nonnull(1))) int passes_on_other(int *p, int *q) { return marked(p, q); }
 __attribute__((nonnull, returns_nonnull)) int *gives_back(int *p) { return p; }
 
-#include <unistd.h>
-int system_given(void) { return unlink("none"); }
-int system_null(void) { return unlink(0); }
+#include "nonnull_system.h"
+int system_given(void) { return erase("none"); }
+int system_null(void) { return erase(0); }

@@ -13,6 +13,7 @@
 
 #include "proviso_test.h"
 
+#include <errno.h>
 #include <setjmp.h>
 #include <signal.h>
 #include <stdio.h>
@@ -232,7 +233,10 @@ WEAK void __VERIFIER_error(void) {
 // The C library, as the program under test sees it.
 
 static int allocation_fails(void) {
-  return allocations_used < allocation_count && failures[allocations_used++];
+  int fails = allocations_used < allocation_count && failures[allocations_used++];
+  if (fails)
+    errno = ENOMEM;
+  return fails;
 }
 
 static void *allocated(void *start, size_t size) {
@@ -282,6 +286,36 @@ void pv_exit(int status) {
 
 void pv_abort(void) {
   pv_exit(128 + SIGABRT);
+}
+
+// What the library's models are written with.
+
+long long __model_input(const char *name) {
+  (void)name;
+  return (long long)pv_next_input();
+}
+
+double __model_real_input(const char *name) {
+  (void)name;
+  return (double)pv_next_input();
+}
+
+_Bool __model_truth_input(const char *name) {
+  return __model_input(name) != 0;
+}
+
+void __model_set_errno(int code) {
+  errno = code;
+}
+
+// A real one, so that the functions with no model can use it.
+void *__model_open_stream(void) {
+  return allocated(checked(fopen("/dev/null", "r+")), 1);
+}
+
+void __model_close_stream(void *stream) {
+  if (pv_freeable(PV_HERE, stream))
+    forget(stream);
 }
 
 // States.

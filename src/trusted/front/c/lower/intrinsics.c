@@ -98,9 +98,8 @@ static const char *literal_argument(Lowering *lowering, const Node *call) {
 }
 
 static const Expr *lower_allocation(Lowering *lowering, const Node *call) {
-  const Expr *bytes = lower_value(lowering, call->children[1]);
   Stmt *allocation = c_emit(lowering, STMT_ALLOCATE, call->range);
-  allocation->value = bytes;
+  allocation->value = c_small_at(lowering, 1, call->range);
   return allocation->target = c_temporary(lowering, c_type_of(lowering, call), call->range);
 }
 
@@ -113,7 +112,7 @@ static void lower_release(Lowering *lowering, const Node *call) {
 }
 
 bool lower_intrinsic(Lowering *lowering, const Node *call, const char *name, const Expr **result) {
-  if (!g_str_has_prefix(name, "__model_") || call->count != 2 || !call->range.file ||
+  if (!g_str_has_prefix(name, "__model_") || !call->range.file ||
       !call->range.file->is_library)
     return false;
   name += strlen("__model_");
@@ -123,10 +122,12 @@ bool lower_intrinsic(Lowering *lowering, const Node *call, const char *name, con
                          call->range);
   else if (strcmp(name, "set_errno") == 0)
     defer_write(lowering, WRITE_VALUE, lower_value(lowering, call->children[1]), call->range);
-  else if (strcmp(name, "allocate") == 0)
+  else if (strcmp(name, "open_stream") == 0)
     *result = lower_allocation(lowering, call);
-  else
+  else if (strcmp(name, "close_stream") == 0)
     lower_release(lowering, call);
+  else
+    return false;
   return true;
 }
 
