@@ -52,11 +52,14 @@ char *strdup(const char *s) {
 */
 char *strerror(int number);
 
-static char message[256];
+// The array is one that the program may not write, and so none of its own.
+static char *last_message;
 
-/*@ assigns message[0 .. 255], \errno;
-    ensures \result == &message[0] && 0 <= strlen(\result) < 256;
-    ensures \initialized(\result + (0 .. 255));
+/*@ assigns last_message, \errno;
+    assigns last_message[0 .. (last_message != \null && !\valid(last_message) ?
+                               \block_length(last_message) : -1)];
+    ensures valid_read_string(\result) && \initialized(\result + (0 .. strlen(\result)));
+    ensures \result == last_message && !\valid(\result);
 */
 char *strerror__kept(int number);
 

@@ -373,7 +373,8 @@ static void save_models(Writer *writer, const char *name, Sources *sources) {
   sources->is_saved &= save(writer, name, OUTPUT_DRIVER, models_text(writer, folders));
   // Last on the path, so that the user's own headers keep their names.
   FOR_EACH(const char, folder, folders)
-    sources->words = WRITE("%s -idirafter %s", sources->words, quote(writer, absolute(writer, folder)));
+    sources->words =
+        WRITE("%s -idirafter %s", sources->words, quote(writer, absolute(writer, folder)));
   sources->words = WRITE("%s %s", sources->words, quote(writer, in_directory(writer, name)));
 }
 

@@ -321,7 +321,8 @@ static void edit_call(Host *host, const Stmt *call, const Checks *checks) {
     members = WRITE("%s%s; ", members, native_declare(native, parameter->type, name));
     arguments = WRITE("%s%spv_arguments.%s", arguments, i ? ", " : "", name);
   }
-  const char *real = WRITE("%s(%s)", model ? model : callee->name, arguments), *rest = WRITE("%s;", real);
+  const char *real = WRITE("%s(%s)", model ? model : callee->name, arguments),
+             *rest = WRITE("%s;", real);
   if (is_replaced) {
     const char *result = callee->result ? "pv_result" : NULL;
     rest = WRITE("%s int pv_is_real = 1;\n%s\nif (pv_is_real) %s%s; %s",
@@ -329,7 +330,8 @@ static void edit_call(Host *host, const Stmt *call, const Checks *checks) {
                  values_choose(writer, choices_at(writer, call), result, "pv_is_real = 0; "),
                  result ? "pv_result = " : "", real, result ? "pv_result;" : "(void)0;");
   }
-  copy_replace(copy, start, open + 1, WRITE("({ %sstruct { %s} pv_arguments = {", declaration, members));
+  copy_replace(copy, start, open + 1,
+               WRITE("({ %sstruct { %s} pv_arguments = {", declaration, members));
   copy_replace(copy, close, close + 1, WRITE("};\n%s\n%s })", checks->before, rest));
 }
 

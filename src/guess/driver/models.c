@@ -30,7 +30,8 @@ void models_find(Writer *writer) {
   }
 }
 
-const char *models_callee(Writer *writer, Native *native, const Function *function, const char **declaration) {
+const char *models_callee(Writer *writer, Native *native, const Function *function,
+                          const char **declaration) {
   if (!g_ptr_array_find(writer->models, function, NULL))
     return NULL;
   const char *parameters = "", *name = WRITE("pv_model_%s", written_name(writer, function));
@@ -38,7 +39,8 @@ const char *models_callee(Writer *writer, Native *native, const Function *functi
     parameters = WRITE("%s%s%s", parameters, parameters[0] ? ", " : "",
                        native_declare(native, parameter->type, ""));
   const Type *result = function->result ? function->result->type : type_void();
-  *declaration = WRITE("extern %s; ", native_declare(native, result, WRITE("%s(%s)", name, parameters)));
+  *declaration =
+      WRITE("extern %s; ", native_declare(native, result, WRITE("%s(%s)", name, parameters)));
   return name;
 }
 

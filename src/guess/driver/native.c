@@ -376,6 +376,7 @@ static const char *block_query(Native *native, const Expr *expr, const char *sta
     return TEXT("((pv_int)(pv_address)%s - (pv_address)pv_base_address(%s, %s))", at, state, at);
   case EXPR_BLOCK_LENGTH: return TEXT("pv_block_length(%s, %s)", state, at);
   case EXPR_FREEABLE: return TEXT("pv_freeable(%s, %s)", state, at);
+  case EXPR_HAS_DIED:
   case EXPR_ALLOCABLE: return TEXT("pv_allocable(%s, %s)", state, at);
   case EXPR_SAME_BLOCK: return TEXT("pv_ordered(%s, %s)", at, operand(native, expr, 1, state));
   default: return TEXT("(%s != 0)", at);
@@ -415,7 +416,8 @@ static const char *family_value(Native *native, const Expr *expr, const char *st
     return connective(native, expr, state);
   if (expr_is(expr, TRAIT_FOLD | TRAIT_SET_TEST | TRAIT_POINTERS_TEST))
     return native_aggregate(native, expr, state);
-  if (expr_is(expr, TRAIT_BLOCK_QUERY) && !expr_is(expr, TRAIT_OBJECT_RULE))
+  if (expr_is(expr, TRAIT_BLOCK_QUERY) &&
+      (!expr_is(expr, TRAIT_OBJECT_RULE) || expr->kind == EXPR_HAS_DIED))
     return block_query(native, expr, state);
   return native_refuse(native, expr_is(expr, TRAIT_LIST)
                                    ? "a \\list"

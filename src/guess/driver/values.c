@@ -229,8 +229,8 @@ static void add_inputs(Writer *writer, GString *text) {
     bool is_allocation = g_str_has_suffix(statement->text, "alloc fails");
     if (is_about_errno(statement) && (!choice->value || mpz_sgn(choice->value->integer) == 0))
       continue;
-    if (values_is_supplied(statement) ||
-        (g_ptr_array_find(writer->model_inputs, statement, NULL) && !is_allocation && !is_about_errno(statement)))
+    if (values_is_supplied(statement) || (g_ptr_array_find(writer->model_inputs, statement, NULL) &&
+                                          !is_allocation && !is_about_errno(statement)))
       add_line(text,
                WRITE("pv_add_input(%s%s); ",
                      statement->target->type->kind == TYPE_POINTER ? "(pv_address)" : "", value));

@@ -60,7 +60,7 @@ bool values_is_supplied(const Stmt *input);
 void models_find(Writer *writer);
 // The name of the model that runs in the function's place, and its declaration; NULL if none does.
 const char *models_callee(Writer *writer, Native *native, const Function *function,
- const char **declaration);
+                          const char **declaration);
 // A file that defines them all. Adds the path of each folder that holds its headers.
 const char *models_text(Writer *writer, GPtrArray *folders);
 

@@ -17,6 +17,8 @@
 // expect: wide_overrun bug requires
 // expect: angle proved
 // expect: angle_with_sign bug ensures
+// expect: classes proved
+// expect: tiny_is_normal bug ensures
 // expect: rest_of_number proved
 #include <arpa/inet.h>
 #include <math.h>
@@ -145,6 +147,16 @@ float angle(float turns) { return fmodf(turns, 1); }
 
 //@ requires -1e9 <= turns <= 1e9; ensures 0 <= \result < 1;
 float angle_with_sign(float turns) { return fmodf(turns, 1); }
+
+//@ ensures \result == 1;
+int classes(void) {
+  return fpclassify(1e-40f) == FP_SUBNORMAL && fpclassify(1e-40) == FP_NORMAL && signbit(-0.0) &&
+         fpclassify(-0.0) == FP_ZERO && fpclassify(NAN) == FP_NAN && !isnormal(-INFINITY) &&
+         fpclassify(INFINITY) == FP_INFINITE && islessgreater(1.0, 2.0);
+}
+
+//@ requires 0 < x < 1; ensures \result != 0;
+int tiny_is_normal(float x) { return isnormal(x); }
 
 //@ requires valid_read_string(text);
 long rest_of_number(const char *text) {

@@ -8,6 +8,7 @@
 // expect: find_unchecked not-proved
 // expect: clean_up proved
 // expect: clean_up_on_condition unsupported
+// expect: leave_twice unsupported
 // expect: through_pointers proved
 // expect: freed_twice_through_pointers bug memory
 #include <stdlib.h>
@@ -72,6 +73,10 @@ void clear(void) { *last = 0; }
 void clean_up(void) { atexit(forget); }
 
 void clean_up_on_condition(void) { atexit(clear); }
+
+void leave(void) { exit(1); }
+
+void leave_twice(void) { atexit(leave); }
 
 void through_pointers(void) {
   void *(*allocate)(size_t) = malloc;

@@ -3,6 +3,7 @@
 // expect: hour proved
 // expect: hour_overwritten not-proved
 // expect: message_overwritten not-proved
+// expect: message_written not-proved
 // expect: message_copied proved
 #include <math.h>
 #include <stdlib.h>
@@ -33,6 +34,11 @@ int message_overwritten(void) {
   size_t length = strlen(first);
   strerror(-100);
   return strlen(first) == length;
+}
+
+void message_written(void) {
+  char *message = strerror(1);
+  *message = 0;
 }
 
 char *message_copied(void) {

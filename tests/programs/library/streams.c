@@ -6,12 +6,21 @@
 // expect: close_received proved
 // expect: close_received_twice bug requires
 // expect: input_or_file proved
+// expect: print_after_closing bug memory
+// expect: input_closed_by_alias bug memory
+// expect: print_after_helper not-proved
+// expect: each_file proved
+// expect: reopened proved
+// expect: reopened_unchecked bug memory
+// expect: freed_stream unsupported
+// expect: made_up_stream unsupported
 // expect: redirect unsupported
 // expect: own_buffer unsupported
 // expect: unbuffered proved
 // expect: put_back weak call getc
 #include <assert.h>
 #include <stdio.h>
+#include <stdlib.h>
 
 void complain(void) {
   fputs("no\n", stderr);
@@ -62,6 +71,46 @@ int input_or_file(int is_named) {
   int c = getc(file);
   fclose(file);
   return printf("%d\n", c);
+}
+
+void print_after_closing(void) {
+  fclose(stdout);
+  puts("late");
+}
+
+int input_closed_by_alias(void) {
+  FILE *file = stdin;
+  fclose(file);
+  return getc(file);
+}
+
+static void finish(void) { fclose(stderr); }
+
+void print_after_helper(void) {
+  finish();
+  perror("late");
+}
+
+void each_file(int is_named) {
+  FILE *file = is_named ? fopen("name", "r") : stdin;
+  if (file && file != stdin)
+    fclose(file);
+  getchar();
+  finish();
+}
+
+int reopened(void) { return freopen("name", "r", stdin) ? getchar() : 0; }
+
+int reopened_unchecked(void) {
+  freopen("name", "r", stdin);
+  return getchar();
+}
+
+void freed_stream(void) { free(tmpfile()); }
+
+int made_up_stream(void) {
+  FILE copy = *stdin;
+  return getc(&copy);
 }
 
 void redirect(FILE *file) { stdout = file; }

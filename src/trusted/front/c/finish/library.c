@@ -1,13 +1,12 @@
 #include "front/c/finish/library.h"
 
+#include "front/c/finish/streams.h"
 #include "front/c/link/linkage.h"
 #include "front/c/lower/emit.h"
 #include "front/c/lower/intrinsics.h"
 #include "front/c/lower/scope.h"
 
 #include <string.h>
-
-static const char *const standard_streams[] = {"stdin", "stdout", "stderr", NULL};
 
 static const Expr *without_casts(const Expr *pointer) {
   while (pointer->kind == EXPR_CAST && pointer->operands[0]->type->kind == TYPE_POINTER)
@@ -34,11 +33,43 @@ static bool has_other_layout(const Stmt *call, const Function *callee) {
   return false;
 }
 
-// Nothing proves a handler's precondition, as it runs in whatever state the program ends.
+static bool find_exit(const Stmt *stmt, void *seen) {
+  if (stmt->kind == STMT_EXIT)
+    g_hash_table_add(seen, NULL);
+  if (stmt->kind == STMT_CALL && g_hash_table_add(seen, (void *)stmt->callee))
+    stmt_walk(stmt->callee->body, find_exit, seen);
+  return true;
+}
+
+// Nothing proves a handler's precondition, as it runs in whatever state the program ends. A second
+// call of exit is undefined.
 static bool is_safe_handler(const Expr *handler) {
   handler = without_casts(handler);
-  return handler->kind == EXPR_FUNCTION &&
-         !(handler->function->contract && list_length(handler->function->contract->requires));
+  if (handler->kind != EXPR_FUNCTION)
+    return false;
+  const Contract *contract = handler->function->contract;
+  g_autoptr(GHashTable) seen = g_hash_table_new(NULL, NULL);
+  stmt_walk(handler->function->body, find_exit, seen);
+  return !(contract && list_length(contract->requires)) && !g_hash_table_contains(seen, NULL);
+}
+
+static bool points_to_file(const Expr *pointer) {
+  static const char *const names[] = {"struct _IO_FILE", "struct __sFILE", "struct __stream", NULL};
+  const Type *pointee = without_casts(pointer)->type->element;
+  return pointee && pointee->name && g_strv_contains(names, pointee->name);
+}
+
+// The contracts take any live object for a stream.
+static bool fakes_stream(const Stmt *call, const Function *callee) {
+  for (unsigned i = 0; i < callee->parameters->len; i++) {
+    const Expr *given = without_casts(call->arguments->pdata[i]);
+    if (strcmp(((const Variable *)callee->parameters->pdata[i])->name, "stream") == 0 &&
+        (given->kind == EXPR_ADDRESS ||
+         (given->kind == EXPR_CAST && type_is_aggregate(given->operands[0]->type)) ||
+         (given->type->element && type_is_integral(given->type->element))))
+      return true;
+  }
+  return false;
 }
 
 // Why the call is not modelled, with %s for the callee's name. NULL if it is.
@@ -49,10 +80,12 @@ static const char *gap_in(Loader *loader, const Stmt *call, const Function *call
                    library_takes_pointer(loader->library, name, callee->is_library)
                ? "a call to %s, a library function that takes a pointer and has no contract"
                : NULL;
-  if (!callee->is_library || !library_file_for(loader->library, name) || strstr(name, PART_MARK) ||
+  if (!callee->is_library || !library_file_for(loader->library, name) ||
       call->arguments->len < callee->parameters->len)
     return NULL;
-  if (passes_pointer(call, callee->parameters->len))
+  if (fakes_stream(call, callee))
+    return "a stream that does not come from the library";
+  if (passes_pointer(call, callee->parameters->len) && !strstr(name, PART_MARK))
     return "a pointer among the variable arguments of %s";
   if (has_other_layout(call, callee))
     return "a call to %s with a type whose layout its contract does not know";
@@ -61,21 +94,15 @@ static const char *gap_in(Loader *loader, const Stmt *call, const Function *call
     return "a buffer that %s hands to a stream";
   if (g_strv_contains((const char *[]){"atexit", "at_quick_exit", NULL}, name) &&
       !is_safe_handler(call->arguments->pdata[0]))
-    return "a handler for %s that is not named, or has a precondition";
+    return "a handler for %s that is not named, has a precondition, or may exit";
   return NULL;
-}
-
-static bool is_standard_stream(Loader *loader, const Expr *expr) {
-  return expr && expr->kind == EXPR_VARIABLE && expr->variable->kind == VARIABLE_GLOBAL &&
-         !expr->variable->is_static && g_strv_contains(standard_streams, expr->variable->name) &&
-         !g_hash_table_contains(loader->definitions, expr->variable->name);
 }
 
 static bool check_statement(const Stmt *stmt, void *data) {
   Lowering *lowering = data;
   Loader *loader = lowering->loader;
-  if (is_standard_stream(loader, stmt->target))
-    c_mark_unsupported(lowering, stmt->range, "an assignment to a standard stream");
+  if (stmt->kind == STMT_FREE && points_to_file(stmt->value) && !lowering->function->is_library)
+    c_mark_unsupported(lowering, stmt->range, "free of a stream");
   const Function *callee = stmt->kind == STMT_CALL ? function_called(loader, stmt->callee) : NULL;
   const Function *kept = g_hash_table_lookup(loader->functions, KEPT_STRERROR);
   if (kept && callee && callee->is_library && strcmp(callee->name, "strerror") == 0)
@@ -92,24 +119,6 @@ static bool check_statement(const Stmt *stmt, void *data) {
 void check_library_calls(Loader *loader, Function *function) {
   Lowering lowering = lowering_new(loader, function, &function->unsupported);
   stmt_walk(function->body, check_statement, &lowering);
-}
-
-// Each points to an object that stays alive.
-static void define_standard_streams(Loader *loader) {
-  Arena *arena = loader->arena;
-  for (const char *const *name = standard_streams; *name; name++) {
-    Variable *pointer = g_hash_table_lookup(loader->globals, *name);
-    if (!pointer || pointer->type->kind != TYPE_POINTER ||
-        g_hash_table_contains(loader->definitions, *name))
-      continue;
-    Variable *stream = variable_new(arena, arena_printf(arena, "(*%s)", *name),
-                                    pointer->type->element, VARIABLE_GLOBAL, pointer->range);
-    stream->in_memory = stream->is_static = true;
-    list_add(loader->program->globals, stream);
-    pointer->read_only = true;
-    pointer->initializer =
-        expr_unary(arena, EXPR_ADDRESS, pointer->type, expr_variable(arena, stream));
-  }
 }
 
 // --- The library's own objects, which no annotation can name, are added to written frames ---
@@ -191,7 +200,6 @@ static void word_clause(Arena *arena, Clause *clause) {
 
 void finish_library(Loader *loader) {
   complete_errno_writes(loader);
-  define_standard_streams(loader);
   widen_frames(loader);
   FOR_EACH(Function, function, loader->program->functions) {
     if (!function->is_library || !function->contract)
@@ -208,4 +216,5 @@ void finish_library(Loader *loader) {
     if (misses_pushed_back(loader, function))
       function->body = NULL;
   }
+  model_standard_streams(loader);
 }

@@ -12,6 +12,7 @@
 #include "front/c/lower/scope.h"
 #include "front/c/lower/values.h"
 
+#include <float.h>
 #include <math.h>
 #include <string.h>
 
@@ -139,6 +140,33 @@ static const Expr *lower_infinite_sign(Lowering *lowering, const Node *call, Exp
                  call->range);
 }
 
+// The last argument is classified. fpclassify has the code of each class before it.
+static const Expr *lower_classification(Lowering *lowering, const Node *call, ExprKind kind) {
+  enum { IS_NAN, INFINITE, NORMAL, SUBNORMAL, ZERO, CLASSES };
+  const Expr **values = (const Expr **)lower_arguments(lowering, call)->pdata;
+  const Expr *value = values[call->count - 2];
+  Range range = call->range;
+  if (value->type->kind != TYPE_FLOAT || value->type->bits > 64)
+    return unsupported_value(lowering, call, "this floating-point function");
+  const Expr *size = c_make(lowering, EXPR_ABS, value->type, range, value, NULL);
+  const double least[] = {[INFINITE] = INFINITY,
+                          [NORMAL] = value->type->bits == 32 ? FLT_MIN : DBL_MIN,
+                          [SUBNORMAL] = value->type->bits == 32 ? FLT_TRUE_MIN : DBL_TRUE_MIN,
+                          [ZERO] = 0};
+  const Expr *result = NULL;
+  for (int class = CLASSES; class > IS_NAN; class --) {
+    int own = class % CLASSES;
+    const Expr *code =
+        kind == EXPR_CONDITIONAL ? values[own] : c_small_at(lowering, own == NORMAL, range);
+    result = !result ? code
+                     : c_choice(lowering,
+                                c_compare(lowering, EXPR_GREATER_EQUAL, size,
+                                          c_float_at(lowering, least[own], value->type, range)),
+                                code, result, range);
+  }
+  return result;
+}
+
 static const Expr *lower_float_constant(Lowering *lowering, const Node *call, ExprKind kind) {
   return c_make(lowering, kind, c_type_of(lowering, call), call->range, NULL, NULL);
 }
@@ -214,6 +242,8 @@ static const struct {
     {" __builtin_isnan ", 1, EXPR_IS_NAN, lower_float_function},
     {" __builtin_isfinite ", 1, EXPR_IS_FINITE, lower_float_function},
     {" __builtin_isinf ", 1, EXPR_INFINITY, lower_float_function},
+    {" __builtin_fpclassify ", 6, EXPR_CONDITIONAL, lower_classification},
+    {" __builtin_isnormal ", 1, 0, lower_classification},
     {" __builtin_isinf_sign ", 1, EXPR_NEGATE, lower_infinite_sign},
     {" __builtin_inf __builtin_inff __builtin_huge_val __builtin_huge_valf ", 0, EXPR_INFINITY,
      lower_float_constant},

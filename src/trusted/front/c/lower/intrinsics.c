@@ -112,8 +112,7 @@ static void lower_release(Lowering *lowering, const Node *call) {
 }
 
 bool lower_intrinsic(Lowering *lowering, const Node *call, const char *name, const Expr **result) {
-  if (!g_str_has_prefix(name, "__model_") || !call->range.file ||
-      !call->range.file->is_library)
+  if (!g_str_has_prefix(name, "__model_") || !call->range.file || !call->range.file->is_library)
     return false;
   name += strlen("__model_");
   *result = NULL;

@@ -1,0 +1,204 @@
+#include "front/c/finish/streams.h"
+
+#include "front/c/link/types.h"
+#include "front/c/lower/emit.h"
+#include "front/c/lower/operators.h"
+#include "front/c/lower/scope.h"
+#include "front/c/lower/values.h"
+
+#include <string.h>
+
+static const struct {
+  const char *name, *users[5]; // the functions that use it unasked
+} standard[] = {{"stdin", {"getchar", "scanf", "gets"}},
+                {"stdout", {"putchar", "puts", "printf", "vprintf"}},
+                {"stderr", {"perror"}}};
+
+// One stream in one function.
+typedef struct {
+  Lowering lowering;
+  const Variable *pointer;
+  const char *const *users;
+  GHashTable *holders; // Variable: those that are assigned the stream, itself included
+  GHashTable *seen;    // Function or Stmt
+  const Expr *is_closed;
+  bool found;
+} Watch;
+
+static bool find_holder(const Expr *expr, void *data) {
+  Watch *watch = data;
+  watch->found |=
+      expr->kind == EXPR_VARIABLE && g_hash_table_contains(watch->holders, expr->variable);
+  return true;
+}
+
+static bool may_be_stream(Watch watch, const Expr *value) {
+  watch.found = false;
+  expr_walk(value, find_holder, &watch);
+  return watch.found && value->type->kind == TYPE_POINTER;
+}
+
+static bool collect_holders(const Stmt *stmt, void *data) {
+  Watch *watch = data;
+  if (stmt->kind == STMT_ASSIGN && stmt->target->kind == EXPR_VARIABLE &&
+      may_be_stream(*watch, stmt->value))
+    watch->found |= g_hash_table_add(watch->holders, (void *)stmt->target->variable);
+  if (stmt->kind == STMT_ASSIGN && stmt->target->kind == EXPR_VARIABLE &&
+      stmt->target->variable == watch->pointer)
+    c_mark_unsupported(&watch->lowering, stmt->range, "an assignment to a standard stream");
+  return true;
+}
+
+// The stream that the call closes, or NULL. freopen does so only if it fails.
+static const Expr *closed_by(const Stmt *call) {
+  bool closes = call->kind == STMT_CALL && call->callee->is_library && call->arguments->len > 0 &&
+                g_strv_contains((const char *[]){"fclose", "freopen", NULL}, call->callee->name);
+  return closes ? call->arguments->pdata[call->arguments->len - 1] : NULL;
+}
+
+static bool is_named(const Watch *watch, const Expr *stream) {
+  while (stream && stream->kind == EXPR_CAST)
+    stream = stream->operands[0];
+  return stream && stream->kind == EXPR_VARIABLE && stream->variable == watch->pointer;
+}
+
+static bool find_closing(const Stmt *stmt, void *data) {
+  Watch *watch = data;
+  watch->found |= is_named(watch, closed_by(stmt)) && strcmp(stmt->callee->name, "fclose") == 0;
+  if (stmt->kind == STMT_CALL && g_hash_table_add(watch->seen, (void *)stmt->callee))
+    stmt_walk(stmt->callee->body, find_closing, watch);
+  return true;
+}
+
+static bool uses_unasked(const Watch *watch, const Stmt *call) {
+  return call->callee->is_library && g_strv_contains(watch->users, call->callee->name);
+}
+
+static bool find_use(const Stmt *stmt, void *data) {
+  Watch *watch = data;
+  if (stmt->kind != STMT_CALL)
+    return true;
+  watch->found |= uses_unasked(watch, stmt);
+  FOR_EACH(const Expr, argument, stmt->arguments)
+    watch->found |= is_named(watch, argument);
+  if (!stmt->callee->is_library && g_hash_table_add(watch->seen, (void *)stmt->callee))
+    stmt_walk(stmt->callee->body, find_use, watch);
+  return true;
+}
+
+static bool callee_has(Watch watch, const Stmt *call, StmtVisit find) {
+  g_autoptr(GHashTable) seen = watch.seen = g_hash_table_new(NULL, NULL);
+  watch.found = false;
+  stmt_walk(call->callee->is_library ? NULL : call->callee->body, find, &watch);
+  return watch.found;
+}
+
+static bool find_closer(const Stmt *stmt, void *data) {
+  Watch *watch = data;
+  watch->found |=
+      stmt->kind == STMT_CALL && (closed_by(stmt) ? may_be_stream(*watch, closed_by(stmt))
+                                                  : callee_has(*watch, stmt, find_closing));
+  return true;
+}
+
+static const Expr *is_stream(Watch *watch, const Expr *pointer) {
+  Lowering *lowering = &watch->lowering;
+  const Expr *stream = expr_variable(lowering->arena, watch->pointer);
+  return expr_test(lowering->arena, EXPR_EQUAL, pointer,
+                   cast_pointer(lowering, stream, pointer->type));
+}
+
+static void check_still_open(Watch *watch, const Stmt *call) {
+  Lowering *lowering = &watch->lowering;
+  bool may_use = callee_has(*watch, call, find_use);
+  const Expr *uses = expr_boolean(lowering->arena, may_use || uses_unasked(watch, call));
+  FOR_EACH(const Expr, argument, call->arguments) {
+    if (may_be_stream(*watch, argument))
+      uses = c_either(lowering, uses, is_stream(watch, argument));
+  }
+  emit_check(lowering, GOAL_MEMORY, c_negation(lowering, c_both(lowering, watch->is_closed, uses)),
+             call->range, arena_printf(lowering->arena, "%s is still open", watch->pointer->name));
+  // Whether a callee comes to its use is not known here.
+  const Stmt *check = lowering->out->len ? lowering->out->pdata[0] : NULL;
+  if (check && check->clause)
+    ((Clause *)check->clause)->is_cautious = !call->callee->is_library;
+}
+
+static bool watch_call(const Stmt *stmt, void *data) {
+  Watch *watch = data;
+  if (stmt->kind != STMT_CALL || !g_hash_table_add(watch->seen, (void *)stmt))
+    return !g_hash_table_contains(watch->seen, stmt);
+  Lowering *lowering = &watch->lowering;
+  Stmt *call = arena_copy(lowering->arena, stmt, sizeof *stmt);
+  lowering->block = (Stmt *)stmt;
+  *lowering->block = *stmt_new(lowering->arena, STMT_BLOCK, call->range);
+  lowering->out = lowering->block->statements;
+  lowering->is_ghost = lowering->block->is_ghost = call->is_ghost;
+  check_still_open(watch, call);
+  const Expr *closed = closed_by(call);
+  const Expr *closes = closed && may_be_stream(*watch, closed)
+                           ? c_snapshot(lowering, is_stream(watch, closed), type_boolean())
+                           : expr_boolean(lowering->arena, callee_has(*watch, call, find_closing));
+  list_add(lowering->out, call);
+  if (closed && strcmp(call->callee->name, "freopen") == 0) {
+    if (!call->target)
+      call->target = c_temporary(lowering, call->callee->result->type, call->range);
+    closes = c_both(lowering, closes, c_negation(lowering, c_as_condition(lowering, call->target)));
+  }
+  if (!c_is_constant(closes, false))
+    emit_assign(lowering, watch->is_closed, c_either(lowering, watch->is_closed, closes),
+                call->range);
+  return false;
+}
+
+static void watch_function(Watch watch, Function *function, bool may_close) {
+  g_autoptr(GHashTable) holders = watch.holders = g_hash_table_new(NULL, NULL);
+  g_autoptr(GHashTable) seen = watch.seen = g_hash_table_new(NULL, NULL);
+  Stmt *body = (Stmt *)function->body;
+  g_hash_table_add(holders, (void *)watch.pointer);
+  do {
+    watch.found = false;
+    stmt_walk(body, collect_holders, &watch);
+  } while (watch.found);
+  if (may_close)
+    stmt_walk(body, find_closer, &watch);
+  if (!watch.found)
+    return;
+  Lowering *lowering = &watch.lowering;
+  lowering->block = body;
+  watch.is_closed = c_temporary(lowering, type_boolean(), function->range);
+  const Stmt *start =
+      emit_assign(lowering, watch.is_closed, expr_boolean(lowering->arena, false), function->range);
+  stmt_walk(body, watch_call, &watch);
+  g_ptr_array_insert(body->statements, 0, (void *)start);
+}
+
+static void define_stream(Loader *loader, Variable *pointer) {
+  Arena *arena = loader->arena;
+  Variable *stream = variable_new(arena, arena_printf(arena, "(*%s)", pointer->name),
+                                  pointer->type->element, VARIABLE_GLOBAL, pointer->range);
+  stream->in_memory = stream->is_static = true;
+  list_add(loader->program->globals, stream);
+  pointer->read_only = true;
+  pointer->initializer =
+      expr_unary(arena, EXPR_ADDRESS, pointer->type, expr_variable(arena, stream));
+}
+
+void model_standard_streams(Loader *loader) {
+  bool may_close = g_hash_table_contains(loader->functions, "fclose") ||
+                   g_hash_table_contains(loader->functions, "freopen");
+  for (unsigned i = 0; i < G_N_ELEMENTS(standard); i++) {
+    Variable *pointer = g_hash_table_lookup(loader->globals, standard[i].name);
+    if (!pointer || pointer->type->kind != TYPE_POINTER ||
+        g_hash_table_contains(loader->definitions, pointer->name))
+      continue;
+    define_stream(loader, pointer);
+    FOR_EACH(Function, function, loader->defined) {
+      Watch watch = {.lowering = lowering_new(loader, function, &function->unsupported),
+                     .pointer = pointer,
+                     .users = standard[i].users};
+      if (function->body && !function->is_library && !function->unsupported.what)
+        watch_function(watch, function, may_close);
+    }
+  }
+}
