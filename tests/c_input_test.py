@@ -54,6 +54,16 @@ class Notices(Case):
         self.assertEqual(self.verify("a.c")["verdict"], "bug")
         self.assertEqual(self.verify("-DNDEBUG", "b.c")["assumptions"], [])
 
+    def test_unchecked_termination_is_mentioned(self):
+        loop = "while (n > 0) n--;"
+        self.write("a.c", f"static void spin(int n) {{ {loop} }}\nvoid bare(int n) {{ spin(n); }}\n"
+                          f"void measured(int n) {{ /*@ loop variant n; */ {loop} }}\n")
+        self.assertEqual({each["name"]: each.get("termination")
+                          for each in self.verify("a.c")["functions"]},
+                         {"bare": "not checked", "measured": None})
+        self.assertIn("termination was not checked in 'bare';", self.proviso("verify", "a.c").stdout)
+        self.assertNotIn("not checked", self.proviso("verify", "--total", "--infer", "a.c").stdout)
+
 
 class SeveralFiles(Case):
     def test_contract_on_a_prototype_with_other_names(self):

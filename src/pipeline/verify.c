@@ -6,6 +6,7 @@
 #include "cache/cache.h"
 #include "core/document.h"
 #include "hints/hints.h"
+#include "pipeline/partial.h"
 #include "pipeline/recall.h"
 #include "pipeline/vacuity.h"
 #include "solver/solver.h"
@@ -277,6 +278,9 @@ static json_t *assemble(const Run *run, const GPtrArray *units) {
     json_t *entry = outcome_entry(unit->outcome);
     verdict = report_worse(verdict, json_get_text(entry, "verdict"));
     add_uses(run, unit, report);
+    if (unit->function &&
+        proof_is_partial(run->prover.program, run->prover.settings, unit->function))
+      json_object_set_new(entry, "termination", json_string("not checked"));
     if (unit->is_shown)
       json_array_append(json_object_get(report, unit->function ? "functions" : "lemmas"), entry);
     for (const char *const *key = (const char *[]){"assumptions", "diagnostics", NULL}; *key; key++)

@@ -230,6 +230,18 @@ static void put_assumptions(const Printer *printer, const json_t *report) {
   }
 }
 
+static void put_termination(const Printer *printer, const GPtrArray *units) {
+  const char *first = NULL;
+  unsigned count = 0;
+  FOR_EACH(const json_t, unit, units) {
+    if (report_is(unit, "proved") && json_object_get(unit, "termination") && count++ == 0)
+      first = json_get_text(unit, "name");
+  }
+  if (count)
+    put(printer, PLAIN, "termination was not checked in '%s'%s; --total checks it\n", first,
+        count > 1 ? arena_printf(printer->arena, " and %u more", count - 1) : "");
+}
+
 static void put_row(const Printer *printer, const json_t *unit, int width, const Times *times) {
   const char *name = json_get_text(unit, "name"), *verdict = json_get_text(unit, "verdict");
   put(printer, PLAIN, "  %s%*s  ", name, MAX(width - (int)g_utf8_strlen(name, -1), 0), "");
@@ -306,6 +318,7 @@ void text_print_report(FILE *stream, const json_t *report, Sources *sources, con
   FOR_EACH(const json_t, unit, units)
     put_reliance(&printer, unit);
   put_assumptions(&printer, report);
+  put_termination(&printer, units);
   if (units->len > 1 && !report_is(report, "proved"))
     put_table(&printer, units, times);
   put_baseline(&printer, json_object_get(report, "baseline"));

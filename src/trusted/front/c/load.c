@@ -1,12 +1,14 @@
 // C files to a core program: parses each unit, lowers them in order, adds what they use of the C
 // library, and then runs the passes that need the whole program.
 #include "analysis/analysis.h"
+#include "front/c/finish/environment.h"
 #include "front/c/finish/flags.h"
 #include "front/c/finish/ghost.h"
 #include "front/c/finish/interference.h"
 #include "front/c/finish/library.h"
 #include "front/c/finish/optional.h"
 #include "front/c/finish/promises.h"
+#include "front/c/finish/purity.h"
 #include "front/c/finish/tidy.h"
 #include "front/c/link/linkage.h"
 #include "front/c/link/promises.h"
@@ -222,7 +224,9 @@ static bool rename_builtin(const Stmt *stmt, void *loader) {
       g_str_has_prefix(stmt->callee->name, "builtin_")) {
     const Function *plain =
         g_hash_table_lookup(((Loader *)loader)->functions, stmt->callee->name + strlen("builtin_"));
-    ((Stmt *)stmt)->callee = plain && plain->type ? plain : stmt->callee;
+    if (plain && plain->type &&
+        (plain->is_library || library_file_for(((Loader *)loader)->library, plain->name)))
+      ((Stmt *)stmt)->callee = plain;
   }
   return true;
 }
@@ -377,8 +381,11 @@ static Program *lower_project(Project *project) {
   }
   finish_library(&loader);
   drop_unsupported_bodies(&loader);
+  trust_purity(&loader);
   program_summarise(loader.program);
   check_ghost_code(&loader);
+  check_purity(&loader);
+  refuse_changed_environment(&loader);
   if (diagnostics->error_count)
     return NULL;
   if (find_interference(&loader) || linkage_doubts(loader.linkage) != doubts)

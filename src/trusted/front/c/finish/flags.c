@@ -21,7 +21,8 @@ static bool computes_with_floats(const Expr *expr) {
   if (expr->kind == EXPR_REAL)
     return is_float(expr) && (mpz_sizeinbase(mpq_numref(expr->rational), 2) > 16 ||
                               mpz_popcount(mpq_denref(expr->rational)) != 1);
-  if (expr->kind == EXPR_ADDRESS || expr->kind == EXPR_AGGREGATE || expr->kind == EXPR_CONDITIONAL)
+  if (expr->kind == EXPR_ADDRESS || expr->kind == EXPR_IS_SET || expr->kind == EXPR_AGGREGATE ||
+      expr->kind == EXPR_CONDITIONAL)
     return false;
   return (expr->kind == EXPR_CAST && is_float(expr)) ||
          (expr->count && is_float(expr->operands[0]));
@@ -53,13 +54,20 @@ static bool find_hazard(const Expr *expr, void *data) {
   return !function->unsupported.what;
 }
 
-void refuse_inexact_floats(Loader *loader, const Unit *unit, unsigned first) {
-  Hazard hazard = hazard_of(loader->arena, unit);
+static void refuse_hazard(Loader *loader, Hazard hazard, unsigned first) {
   for (unsigned i = first; hazard.what && i < loader->defined->len; i++) {
     hazard.function = loader->defined->pdata[i];
     if (hazard.function->body)
       stmt_walk_exprs(hazard.function->body, find_hazard, &hazard);
   }
+}
+
+void refuse_inexact_floats(Loader *loader, const Unit *unit, unsigned first) {
+  refuse_hazard(loader, hazard_of(loader->arena, unit), first);
+}
+
+void refuse_float_computation(Loader *loader, const char *what) {
+  refuse_hazard(loader, (Hazard){computes_with_floats, what, NULL}, 0);
 }
 
 void refuse_unmodelled_flags(Loader *loader, const GPtrArray *units) {

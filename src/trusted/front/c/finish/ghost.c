@@ -96,6 +96,16 @@ static bool check_statement(const Stmt *stmt, void *data) {
   return true;
 }
 
+// Ghost code is not compiled, so what it calls must not guard the real code after it.
+static bool refuse_stopping(const Stmt *stmt, void *data) {
+  Function *function = data;
+  if (stmt->kind == STMT_CALL && stmt->is_ghost && !stmt->callee->is_ghost &&
+      stmt->callee->interface->effects.may_stop && !function->unsupported.what)
+    function->unsupported = (Unsupported){
+        "a ghost call to a function that may exit, or has a loop with no variant", stmt->range};
+  return true;
+}
+
 static void check_frames(Loader *loader, Function *function) {
   bool has_frame = false;
   FOR_EACH(const Frame, frame, (function->contract ? function->contract->assigns : NULL)) {
@@ -121,6 +131,7 @@ static void check_pointer(void *variable, void *same, void *loader) {
 void check_ghost_code(Loader *loader) {
   FOR_EACH(Function, function, loader->program->functions) {
     stmt_walk(function->body, check_statement, loader);
+    stmt_walk(function->body, refuse_stopping, function);
     if (function->is_ghost && !function->body && !function->unsupported.what)
       check_frames(loader, function);
   }

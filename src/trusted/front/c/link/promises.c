@@ -93,6 +93,8 @@ static unsigned flags_of(const Attribute *attribute) {
   } rows[] = {{"returns_nonnull", PROMISES_NONNULL_RESULT, false},
               {"malloc", PROMISES_NEW_RESULT, false},
               {"leaf", PROMISES_LEAF, false},
+              {"interrupt", PROMISES_TO_INTERRUPT, true},
+              {"signal", PROMISES_TO_INTERRUPT, true},
               {"pure", PROMISES_NO_WRITES, true},
               {"const", PROMISES_NO_WRITES | PROMISES_NO_READS, true}};
   for (unsigned i = 0; i < G_N_ELEMENTS(rows); i++)

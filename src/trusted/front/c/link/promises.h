@@ -9,6 +9,7 @@ typedef enum {
   PROMISES_NO_WRITES = 1 << 2,  // pure and const
   PROMISES_NO_READS = 1 << 3,   // const
   PROMISES_LEAF = 1 << 4,
+  PROMISES_TO_INTERRUPT = 1 << 5,
 } PromiseFlag;
 
 // One of `alloc_size`, `alloc_align` and `assume_aligned`.

@@ -26,11 +26,10 @@ static const Row attributes[] = {
      "ext_vector_type ",
      NULL},
     // See linkage.c.
-    {MODELLED,
-     " alias asm weak weakref weak_import ifunc constructor section gnu_inline "
-     "interrupt signal ",
-     NULL},
-    // See promises.c.
+    {MODELLED, " alias asm weak weakref weak_import ifunc constructor section gnu_inline ", NULL},
+    // See environment.c.
+    {MODELLED, " interrupt signal ", NULL},
+    // See promises.c and purity.c.
     {PROMISE,
      " noreturn nonnull returns_nonnull const pure leaf malloc alloc_size alloc_align "
      "assume_aligned ",
