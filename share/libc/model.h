@@ -9,8 +9,8 @@ long long __model_input(const char *name);
 double __model_real_input(const char *name);
 _Bool __model_truth_input(const char *name);
 void __model_set_errno(int code);
-// A new block of one byte. This cannot fail.
-void *__model_open_stream(void);
+// A new block. This cannot fail.
+void *__model_open_stream(size_t size);
 // Frees it, unless it is a standard stream.
 void __model_close_stream(void *stream);
 void __VERIFIER_assume(int holds);

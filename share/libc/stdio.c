@@ -3,9 +3,12 @@
 // scanf families get their contracts from their formats.
 #include "model.h"
 
+// No FILE is larger.
+#define STREAM_SIZE 256
+
 static void *new_stream(void) {
   if (!HAPPENS("the stream cannot be opened"))
-    return __model_open_stream();
+    return __model_open_stream(STREAM_SIZE);
   failure();
   return NULL;
 }
@@ -13,7 +16,7 @@ static void *new_stream(void) {
 /*@ requires valid_read_string(path) && valid_read_string(mode);
     assigns \errno;
     allocates \result;
-    ensures \result == \null ? \errno_is_set : \fresh(\result, 1);
+    ensures \result == \null ? \errno_is_set : \fresh(\result, STREAM_SIZE);
 */
 void *fopen(const char *path, const char *mode) {
   return new_stream();
@@ -22,7 +25,7 @@ void *fopen(const char *path, const char *mode) {
 /*@ requires valid_read_string(mode);
     assigns \errno;
     allocates \result;
-    ensures \result == \null ? \errno_is_set : \fresh(\result, 1);
+    ensures \result == \null ? \errno_is_set : \fresh(\result, STREAM_SIZE);
 */
 void *fdopen(int descriptor, const char *mode) {
   return new_stream();
@@ -30,17 +33,17 @@ void *fdopen(int descriptor, const char *mode) {
 
 /*@ assigns \errno;
     allocates \result;
-    ensures \result == \null ? \errno_is_set : \fresh(\result, 1);
+    ensures \result == \null ? \errno_is_set : \fresh(\result, STREAM_SIZE);
 */
 void *tmpfile(void) {
   return new_stream();
 }
 
 /*@ requires open_stream(stream);
-    assigns \errno;
+    assigns \closings, \errno;
     frees stream;
     ensures \result == 0 || (\result == -1 && \errno_is_set);
-    ensures \old(\freeable(stream)) ==> \allocable(stream);
+    ensures \old(\freeable(stream)) ==> \is_closed(stream);
 */
 int fclose(void *stream) {
   __model_close_stream(stream);
@@ -49,10 +52,10 @@ int fclose(void *stream) {
 
 /*@ requires (path == \null || valid_read_string(path)) && valid_read_string(mode);
     requires open_stream(stream);
-    assigns \errno;
+    assigns \closings, \errno;
     frees stream;
     ensures \result == \null ? \errno_is_set : \result == stream && open_stream(stream);
-    ensures \result == \null && \old(\freeable(stream)) ==> \allocable(stream);
+    ensures \result == \null && \old(\freeable(stream)) ==> \is_closed(stream);
 */
 void *freopen(const char *path, const char *mode, void *stream) {
   if (!HAPPENS("the stream cannot be opened"))

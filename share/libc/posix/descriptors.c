@@ -15,7 +15,7 @@ ssize_t read(int descriptor, void *to, size_t n) {
     ensures 0 <= \result <= n || (\result == -1 && \errno_is_set);
     ensures \initialized((unsigned char *)to + (0 .. \result - 1));
 */
-ssize_t pread(int descriptor, void *to, size_t n, long long offset) {
+ssize_t pread(int descriptor, void *to, size_t n, long offset) {
   return HAPPENS("pread fails") ? failure() : take_bytes(to, n);
 }
 
@@ -31,7 +31,7 @@ ssize_t write(int descriptor, const void *from, size_t n) {
     assigns \errno;
     ensures 0 <= \result <= n || (\result == -1 && \errno_is_set);
 */
-ssize_t pwrite(int descriptor, const void *from, size_t n, long long offset) {
+ssize_t pwrite(int descriptor, const void *from, size_t n, long offset) {
   return HAPPENS("pwrite fails") ? failure() : give_bytes(n);
 }
 
@@ -97,7 +97,7 @@ int fdatasync(int descriptor) {
 /*@ assigns \errno;
     ensures \result == 0 || (\result == -1 && \errno_is_set);
 */
-int ftruncate(int descriptor, long long length) {
+int ftruncate(int descriptor, long length) {
   return HAPPENS("ftruncate fails") ? failure() : 0;
 }
 

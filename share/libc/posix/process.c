@@ -106,7 +106,7 @@ int gethostname(char *s, size_t n);
 /*@ assigns \errno;
     ensures \result == 0 || (\result == -1 && \errno_is_set);
 */
-int usleep(unsigned long microseconds) {
+int usleep(unsigned microseconds) {
   return HAPPENS("usleep fails") ? failure() : 0;
 }
 

@@ -1,5 +1,6 @@
 #include "driver/native.h"
 
+#include "core/streams.h"
 #include "core/traits.h"
 
 #include <string.h>
@@ -129,6 +130,8 @@ static const char *variable_place(Native *native, const Variable *variable, cons
   const char *value = g_hash_table_lookup(native->values, variable);
   if (value)
     return value;
+  if (variable_is_streams_mark(variable))
+    return "(char){1}";
   if (variable->is_string_literal)
     return variable->range.file ? range_text(native->arena, variable->range)
                                 : native_refuse(native, "a string literal");

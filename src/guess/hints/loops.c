@@ -2,6 +2,7 @@
 #include "analysis/accesses.h"
 #include "hints/hints.h"
 #include "hints/set_forms.h"
+#include "hints/streams.h"
 
 typedef struct {
   Arena *arena;
@@ -240,6 +241,7 @@ LoopGuesses guess_loop(Arena *arena, const LoopQuestion *question) {
     FOR_EACH(const Clause, clause, question->invariants)
       guess_from_invariant(&guesses, clause->predicate);
   }
+  guess_open_streams(arena, question, guesses.made.invariants);
   guess_frames(&guesses, question);
   return guesses.made;
 }

@@ -1,4 +1,5 @@
 // Inputs as people read them: a list of lvalues, and a summary on one line.
+#include "core/streams.h"
 #include "run/names.h"
 
 #include <string.h>
@@ -15,6 +16,7 @@ typedef struct {
 
 static bool is_shown(const Variable *variable) {
   return variable->kind != VARIABLE_TEMPORARY && variable->name &&
+         !variable_is_streams_mark(variable) &&
          !(variable->range.file && variable->range.file->is_library &&
            variable->kind != VARIABLE_GLOBAL);
 }

@@ -1,6 +1,8 @@
 // Variables and labels. A global comes to life when it is first touched, as of the run's start.
 #include "run/machine.h"
 
+#include "core/streams.h"
+
 struct Garbage {
   const Variable *variable;
   Choice *choice;
@@ -68,7 +70,8 @@ Concrete garbage_value(Machine *machine, Garbage *garbage) {
 
 static bool starts_initialized(const Machine *machine, const Variable *global) {
   const Function *function = machine->inputs->function;
-  return global->initializer && (global->read_only || (function && function->is_main));
+  return global->initializer &&
+         (global->read_only || variable_is_streams_mark(global) || (function && function->is_main));
 }
 
 static void underlay_initializer(const Scope *scope, Object *object, InputCell where,

@@ -150,6 +150,8 @@ static Term evaluate_rule(Encoder *encoder, Scope scope, const Expr *expr) {
   if (expr->kind == EXPR_CONFINED)
     return is_confined(encoder, scope, operand);
   Address target = pointer_target(encoder, scope, operand, NULL);
+  if (expr->kind == EXPR_HAS_DIED && scope.state->origin->constants)
+    refuse(encoder, "open_stream in a lemma or a recursive definition");
   if (expr->kind == EXPR_HAS_DIED)
     return block_has_died(encoder, scope.state, target.block);
   if (expr->kind == EXPR_IS_BOOL)

@@ -1,6 +1,8 @@
 // States, as persistent tries: a change copies one path, and a merge skips what two states share.
 #include "encode/internal.h"
 
+#include "core/streams.h"
+
 enum { FAN_BITS = 3, FAN = 1 << FAN_BITS, MERGED_STORES = 24 };
 
 struct Slots {
@@ -127,7 +129,8 @@ static Value origin_value(Encoder *encoder, const State *state, const Variable *
   value = ARENA_NEW(encoder->arena, Value);
   bool is_global = variable->kind == VARIABLE_GLOBAL;
   if (is_global && variable->initializer && !variable->is_volatile &&
-      (variable->read_only || origin->is_initial)) {
+      (variable->read_only || origin->is_initial ||
+       (origin->is_entry && variable_is_streams_mark(variable)))) {
     *value = encode_in(encoder, scope_of(state), variable->initializer);
     value->type = variable->type;
   } else if (origin->constants) {

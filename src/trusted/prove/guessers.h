@@ -4,7 +4,7 @@
 
 #include "analysis/interface.h"
 
-// An invariant that is of use only if `cell` may be unset.
+// An invariant that is of use only if `cell` may be unset, or in any case if that is NULL.
 typedef struct {
   const Expr *predicate, *cell;
 } SetGuess;

@@ -63,7 +63,7 @@ void hints_add(LoopHints *hints, const LoopQuestion *question, Encoder *encoder,
   for (unsigned i = 0; i < own->invariants->len; i++) {
     const SetGuess *guess = own->guesses.invariants->pdata[i];
     if (!g_hash_table_contains(hints->dropped, own->invariants->pdata[i]) &&
-        state_may_be_unset(encoder, entry, guess->cell))
+        (!guess->cell || state_may_be_unset(encoder, entry, guess->cell)))
       list_add(invariants, own->invariants->pdata[i]);
   }
   const GPtrArray *guessed = frames_unconditional(frames) ? NULL : own->frames;

@@ -20,6 +20,7 @@
 // expect: classes proved
 // expect: tiny_is_normal bug ensures
 // expect: rest_of_number proved
+#define _GNU_SOURCE
 #include <arpa/inet.h>
 #include <math.h>
 #include <stdio.h>

@@ -14,6 +14,12 @@
 // expect: reopened_unchecked bug memory
 // expect: freed_stream unsupported
 // expect: made_up_stream unsupported
+// expect: free_then_print proved
+// expect: print_after_freeing_helper proved
+// expect: gather proved
+// expect: gather_closing_the_wrong_one not-proved
+// expect: log_after_closing bug requires
+// expect: log_to_file proved
 // expect: redirect unsupported
 // expect: own_buffer unsupported
 // expect: unbuffered proved
@@ -111,6 +117,59 @@ void freed_stream(void) { free(tmpfile()); }
 int made_up_stream(void) {
   FILE copy = *stdin;
   return getc(&copy);
+}
+
+//@ requires out != \null && \freeable(text);
+void free_then_print(FILE *out, char *text) {
+  free(text);
+  fputs("freed", out);
+}
+
+void print_after_freeing_helper(void) {
+  FILE *file = tmpfile();
+  char *text = file ? malloc(1) : NULL;
+  if (!text)
+    return;
+  free_then_print(file, text);
+  fclose(file);
+}
+
+//@ requires out != \null;
+void gather(FILE *out, int count) {
+  for (int i = 0; i < count; i++) {
+    FILE *in = tmpfile();
+    if (in)
+      fclose(in);
+    fputs("one more", out);
+  }
+}
+
+//@ requires out != \null;
+void gather_closing_the_wrong_one(FILE *out, int count) {
+  for (int i = 0; i < count; i++) {
+    fputs("one more", out);
+    fclose(out);
+  }
+}
+
+FILE *journal;
+
+//@ requires \valid(journal); assigns \nothing;
+void note(void) { fputs("note", journal); }
+
+void log_to_file(void) {
+  if ((journal = tmpfile()))
+    note();
+}
+
+//@ requires journal != \null;
+void note_again(void) { fputs("note", journal); }
+
+void log_after_closing(void) {
+  if (!(journal = tmpfile()))
+    return;
+  fclose(journal);
+  note_again();
 }
 
 void redirect(FILE *file) { stdout = file; }

@@ -309,8 +309,8 @@ void __model_set_errno(int code) {
 }
 
 // A real one, so that the functions with no model can use it.
-void *__model_open_stream(void) {
-  return allocated(checked(fopen("/dev/null", "r+")), 1);
+void *__model_open_stream(size_t size) {
+  return allocated(checked(fopen("/dev/null", "r+")), size);
 }
 
 void __model_close_stream(void *stream) {

@@ -2,6 +2,8 @@
 // cannot tell what it holds, so there these say nothing, and its own frames need not list it.
 #include "front/acsl/builtins.h"
 
+#include "core/streams.h"
+
 #include <string.h>
 
 static const Expr *find_errno(Parser *parser) {
@@ -27,10 +29,13 @@ static const Expr *build_comparison(Parser *parser, const Call *call) {
   return make_comparison(parser, call->builtin->kind, variable, other);
 }
 
-static const Expr *build_has_died(Parser *parser, const Call *call) {
+static const Expr *build_streams(Parser *parser, const Call *call) {
   if (!parser->is_library)
-    parser_fail(parser, "name", call->range, "only the C library's contracts can use \\has_died");
-  return make(parser, EXPR_HAS_DIED, type_boolean(), call->range, call->first, NULL);
+    parser_fail(parser, "name", call->range, "only the C library's contracts can use %s",
+                call->builtin->name);
+  const Variable *mark = streams_mark(parser->acsl->program);
+  return call->first ? stream_is_closed(parser->arena, parser->acsl->program, call->first)
+                     : expr_variable(parser->arena, mark);
 }
 
 const Builtin library_builtins[] = {
@@ -38,6 +43,7 @@ const Builtin library_builtins[] = {
     {"\\errno_is", build_comparison, EXPR_EQUAL, 1, 0},
     {"\\errno_is_kept", build_comparison, EXPR_EQUAL, 0, 0},
     {"\\errno_is_set", build_comparison, EXPR_GREATER, 0, 0},
-    {"\\has_died", build_has_died, EXPR_HAS_DIED, 1, 0},
+    {"\\is_closed", build_streams, EXPR_HAS_DIED, 1, 0},
+    {"\\closings", build_streams, EXPR_VARIABLE, 0, 0},
     {0},
 };

@@ -1,5 +1,6 @@
 #include "front/c/finish/library.h"
 
+#include "core/streams.h"
 #include "front/c/finish/streams.h"
 #include "front/c/link/linkage.h"
 #include "front/c/lower/emit.h"
@@ -53,12 +54,6 @@ static bool is_safe_handler(const Expr *handler) {
   return !(contract && list_length(contract->requires)) && !g_hash_table_contains(seen, NULL);
 }
 
-static bool points_to_file(const Expr *pointer) {
-  static const char *const names[] = {"struct _IO_FILE", "struct __sFILE", "struct __stream", NULL};
-  const Type *pointee = without_casts(pointer)->type->element;
-  return pointee && pointee->name && g_strv_contains(names, pointee->name);
-}
-
 // The contracts take any live object for a stream.
 static bool fakes_stream(const Stmt *call, const Function *callee) {
   for (unsigned i = 0; i < callee->parameters->len; i++) {
@@ -101,7 +96,8 @@ static const char *gap_in(Loader *loader, const Stmt *call, const Function *call
 static bool check_statement(const Stmt *stmt, void *data) {
   Lowering *lowering = data;
   Loader *loader = lowering->loader;
-  if (stmt->kind == STMT_FREE && points_to_file(stmt->value) && !lowering->function->is_library)
+  if (stmt->kind == STMT_FREE && type_is_stream(without_casts(stmt->value)->type) &&
+      !lowering->function->is_library)
     c_mark_unsupported(lowering, stmt->range, "free of a stream");
   const Function *callee = stmt->kind == STMT_CALL ? function_called(loader, stmt->callee) : NULL;
   const Function *kept = g_hash_table_lookup(loader->functions, KEPT_STRERROR);
@@ -198,10 +194,44 @@ static void word_clause(Arena *arena, Clause *clause) {
   clause->name = NULL;
 }
 
+// `requires f != \null` is all that a function needs to use a stream, so callers owe that it is
+// open.
+static void require_open_streams(Loader *loader, const Contract *contract) {
+  FOR_EACH(Clause, clause, contract->requires) {
+    const Expr *test = clause->predicate;
+    bool is_test =
+        test->kind == EXPR_VALID || test->kind == EXPR_VALID_READ || test->kind == EXPR_CAST ||
+        (test->kind == EXPR_NOT_EQUAL && without_casts(test->operands[1])->kind == EXPR_NULL);
+    const Expr *stream = is_test ? without_casts(test->operands[0]) : NULL;
+    const Expr *is_closed = stream && type_is_stream(stream->type)
+                                ? stream_is_closed(loader->arena, loader->program, stream)
+                                : NULL;
+    if (!is_closed)
+      continue;
+    clause->predicate =
+        expr_test(loader->arena, EXPR_AND, test, expr_not(loader->arena, is_closed));
+    clause->text = arena_printf(loader->arena, "%s is an open stream",
+                                range_text(loader->arena, stream->range));
+  }
+}
+
+// Unknown code that frees a stream closes it, and sets no mark.
+static void allow_for_closers(Loader *loader, const Contract *contract) {
+  FOR_EACH(const Frame, frame, contract->deallocations)
+    FOR_EACH(const Expr, pointer, frame->locations) {
+      if (type_is_stream(expr_member_type(pointer)))
+        streams_mark(loader->program)->initializer = expr_small(loader->arena, 1);
+    }
+}
+
 void finish_library(Loader *loader) {
   complete_errno_writes(loader);
   widen_frames(loader);
   FOR_EACH(Function, function, loader->program->functions) {
+    if (function->contract && !function->is_library)
+      require_open_streams(loader, function->contract);
+    if (function->contract && !function->is_library && !function->body)
+      allow_for_closers(loader, function->contract);
     if (!function->is_library || !function->contract)
       continue;
     const char *mark = strstr(function->name, PART_MARK);

@@ -20,12 +20,25 @@
 
 #include <string.h>
 
+// The system's headers take socket addresses as transparent unions, which clang wraps around them.
+static const Node *as_passed(const Node *call, const Node *argument) {
+  const Node *list = argument->kind == CXCursor_CompoundLiteralExpr && argument->count == 1
+                         ? argument->children[0]
+                         : NULL;
+  bool is_wrapped = list && list->count == 1 &&
+                    list->children[0]->range.start == argument->range.start &&
+                    node_type(list->children[0]).kind == CXType_Pointer &&
+                    clang_Location_isInSystemHeader(
+                        clang_getCursorLocation(clang_getCursorReferenced(call->cursor)));
+  return is_wrapped ? list->children[0] : argument;
+}
+
 // The first operand is the function pointer, if there is one.
 static GPtrArray *lower_children(Lowering *lowering, const Node *call, unsigned first) {
   unsigned count = call->count - first;
   g_autofree Operand *operands = g_new0(Operand, count);
   for (unsigned i = 0; i < count; i++)
-    operands[i].node = call->children[first + i];
+    operands[i].node = as_passed(call, call->children[first + i]);
   bool was_ghost = lowering->is_ghost;
   unsigned real = count;
   while (!was_ghost && real > 0 && operands[real - 1].node->is_ghost)

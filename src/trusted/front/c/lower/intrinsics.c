@@ -1,5 +1,6 @@
 #include "front/c/lower/intrinsics.h"
 
+#include "core/streams.h"
 #include "front/c/link/symbols.h"
 #include "front/c/link/types.h"
 #include "front/c/lower/emit.h"
@@ -98,13 +99,16 @@ static const char *literal_argument(Lowering *lowering, const Node *call) {
 }
 
 static const Expr *lower_allocation(Lowering *lowering, const Node *call) {
+  const Expr *bytes = lower_value(lowering, call->children[1]);
   Stmt *allocation = c_emit(lowering, STMT_ALLOCATE, call->range);
-  allocation->value = c_small_at(lowering, 1, call->range);
+  allocation->value = bytes;
   return allocation->target = c_temporary(lowering, c_type_of(lowering, call), call->range);
 }
 
 static void lower_release(Lowering *lowering, const Node *call) {
   const Expr *pointer = lower_value(lowering, call->children[1]);
+  emit_assign(lowering, expr_variable(lowering->arena, streams_mark(lowering->loader->program)),
+              c_small_at(lowering, 1, call->range), call->range);
   GPtrArray *outer = begin_capture(lowering);
   c_emit(lowering, STMT_FREE, call->range)->value = pointer;
   emit_if(lowering, c_make(lowering, EXPR_FREEABLE, type_boolean(), call->range, pointer, NULL),

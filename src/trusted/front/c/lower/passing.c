@@ -30,6 +30,9 @@ bool callee_takes(const Function *callee, const GPtrArray *passed) {
   bool suits = passed->len == taken->len || (!callee->body && taken->len == 0);
   for (unsigned i = 0; suits && i < taken->len; i++) {
     const Type *given = passed->pdata[i], *wanted = taken->pdata[i];
+    if (callee->is_library && given->is_union &&
+        list_length(given->fields)) // a transparent one, which calls see through
+      given = type_field(given, 0)->type;
     // Who extends a narrow integer depends on the ABI.
     suits = given->kind == wanted->kind && given->size == wanted->size &&
             (given->size >= 4 || given->kind != TYPE_INT || type_equal(given, wanted));
