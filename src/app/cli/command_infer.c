@@ -1,4 +1,6 @@
+#include "base/replace.h"
 #include "cli/commands.h"
+#include "front/c/read/spec.h"
 #include "front/common/input.h"
 #include "infer/patch.h"
 #include "report/report.h"
@@ -25,7 +27,51 @@ static Patch *patch_for(Invocation *invocation, GPtrArray *patches, const char *
 static int last_first(const void *a, const void *b) {
   const json_t *one = *(json_t *const *)a, *two = *(json_t *const *)b;
   int order = strcmp(json_get_text(one, "file"), json_get_text(two, "file"));
-  return order ? order : (int)report_number(two, "offset") - (int)report_number(one, "offset");
+  order = order ? order : (int)report_number(two, "line") - (int)report_number(one, "line");
+  order = order ? order : (int)report_number(two, "offset") - (int)report_number(one, "offset");
+  return order ? order : strcmp(json_get_text(two, "heading"), json_get_text(one, "heading"));
+}
+
+// With a spec file, an edit to any other file becomes a new entry.
+static bool goes_to_new_entry(const Invocation *invocation, const json_t *insertion) {
+  const char *spec = invocation->front.spec_path;
+  return spec && !(json_object_get(insertion, "new_text") &&
+                   g_str_equal(json_get_text(insertion, "file"), spec));
+}
+
+static bool has_home(const Invocation *invocation, const json_t *insertion) {
+  return json_object_get(insertion,
+                         goes_to_new_entry(invocation, insertion) ? "heading" : "new_text");
+}
+
+static void append_entry(Arena *arena, Patch *patch, const json_t *insertion) {
+  size_t length = 0;
+  const char *text = g_bytes_get_data(patch_text(patch), &length);
+  const char *end = strstr(patch_file(patch)->text, "\r\n") ? "\r\n" : "\n";
+  const char *entry = arena_printf(arena, "%s%s%s%s/*@", text[length - 1] == '\n' ? "" : end, end,
+                                   json_get_text(insertion, "heading"), end);
+  const char *margin = " ";
+  FOR_EACH_JSON(clause, insertion, "clauses") {
+    entry = arena_printf(arena, "%s%s%s%s", entry, margin, json_string_value(clause), end);
+    margin = "    ";
+  }
+  patch_replace(patch, length, length, arena_printf(arena, "%s*/%s", entry, end));
+}
+
+// `insertions` are in the order of last_first.
+static void make_edits(Invocation *invocation, const GPtrArray *insertions, GPtrArray *patches) {
+  FOR_EACH(const json_t, insertion, insertions) {
+    Patch *patch = goes_to_new_entry(invocation, insertion)
+                       ? NULL
+                       : patch_for(invocation, patches, json_get_text(insertion, "file"));
+    if (patch)
+      patch_replace(patch, report_number(insertion, "offset"),
+                    report_number(insertion, "end_offset"), json_get_text(insertion, "new_text"));
+  }
+  for (unsigned i = insertions->len; i-- > 0;)
+    if (goes_to_new_entry(invocation, insertions->pdata[i]))
+      append_entry(invocation->arena, patch_for(invocation, patches, invocation->front.spec_path),
+                   insertions->pdata[i]);
 }
 
 // Makes the edits of the functions that are proved. Returns whether some had to wait.
@@ -34,21 +80,18 @@ static bool take_edits(Invocation *invocation, const json_t *report, GPtrArray *
   FOR_EACH_JSON(function, report, "functions")
     if (report_is(function, "proved"))
       FOR_EACH_JSON(insertion, function, "inferred")
-        if (json_object_get(insertion, "new_text"))
+        if (has_home(invocation, insertion))
           list_add(insertions, insertion);
   g_ptr_array_sort(insertions, last_first);
   bool has_waiting = false;
+  GPtrArray *taken = arena_list(invocation->arena);
   for (unsigned i = 0; i < insertions->len; i++) {
-    const json_t *insertion = insertions->pdata[i];
-    if (i > 0 && last_first(&insertions->pdata[i - 1], &insertions->pdata[i]) == 0) {
-      has_waiting |= !json_equal(insertions->pdata[i - 1], insertion);
-      continue;
-    }
-    Patch *patch = patch_for(invocation, patches, json_get_text(insertion, "file"));
-    if (patch)
-      patch_replace(patch, report_number(insertion, "offset"),
-                    report_number(insertion, "end_offset"), json_get_text(insertion, "new_text"));
+    if (i > 0 && last_first(&insertions->pdata[i - 1], &insertions->pdata[i]) == 0)
+      has_waiting |= !json_equal(insertions->pdata[i - 1], insertions->pdata[i]);
+    else
+      list_add(taken, insertions->pdata[i]);
   }
+  make_edits(invocation, taken, patches);
   return has_waiting;
 }
 
@@ -78,12 +121,12 @@ static json_t *verify_patched(Invocation *invocation, const GPtrArray *patches, 
 }
 
 // Says which clauses have no place in the source. Returns whether there are any.
-static bool print_homeless(const json_t *report, Language language) {
+static bool print_homeless(const Invocation *invocation, const json_t *report) {
   bool has_any = false;
   FOR_EACH_JSON(function, report, "functions")
     FOR_EACH_JSON(insertion, function, "inferred") {
-      if (!report_is(function, "proved") || json_object_get(insertion, "new_text") ||
-          language == LANGUAGE_GCL)
+      if (!report_is(function, "proved") || has_home(invocation, insertion) ||
+          invocation->front.language == LANGUAGE_GCL)
         continue;
       has_any = true;
       fprintf(stderr, "%s:%u: note: the proof needs these, but no annotation can stand here:\n",
@@ -153,9 +196,23 @@ static void print_result(Invocation *invocation, json_t *report, const GPtrArray
     command_print_warnings(invocation);
 }
 
+// Makes the spec file if there is none yet. NULL, or what failed.
+static const char *start_spec(const Invocation *invocation) {
+  static const char text[] = SPEC_FIRST_LINE "\n";
+  const char *path = invocation->front.spec_path;
+  return !path || invocation->front.language != LANGUAGE_C ||
+                 g_file_test(path, G_FILE_TEST_EXISTS | G_FILE_TEST_IS_SYMLINK)
+             ? NULL
+             : file_replace(invocation->arena, path, text, strlen(text));
+}
+
 static Status run(Invocation *invocation) {
   if (applies && reads_standard_input(invocation))
     return command_fail(invocation, "usage", "--apply needs a file, not standard input");
+  const char *problem = applies ? start_spec(invocation) : NULL;
+  if (problem)
+    return command_fail(invocation, "input", "cannot write %s: %s", invocation->front.spec_path,
+                        problem);
   invocation->settings.infer = true;
   const Project *project = command_load_project(invocation);
   if (!project)
@@ -175,7 +232,7 @@ static Status run(Invocation *invocation) {
     has_waiting = rereads && take_edits(invocation, latest, patches);
   }
   print_result(invocation, report, patches);
-  bool is_homeless = print_homeless(report, invocation->front.language);
+  bool is_homeless = print_homeless(invocation, report);
   if (!is_homeless)
     print_relapses(report, latest);
   if (applies && !save(patches))

@@ -18,7 +18,7 @@ static const struct {
     {" no-safety total infer assume-lemmas second-opinion whole-program no-cache ", SWITCH},
     {" function exclude lang ignore-flag check no-check timeout jobs ", TEXT},
     {" project ", PATH},
-    {" baseline ", OWN_PATH}, // which --update-baseline writes
+    {" baseline spec ", OWN_PATH}, // which --update-baseline and --apply write
     {" std target sysroot ", COMPILER_VALUE},
     {" flags ", COMPILER_WORDS},
 };

@@ -13,7 +13,7 @@
 
 // The shared options as they were written.
 typedef struct {
-  char *language, *database, *cache_directory, *html, *sarif, *tests, *timeout, *baseline;
+  char *language, *database, *cache_directory, *html, *sarif, *tests, *timeout, *baseline, *spec;
   char **functions, **excluded, **ignored_flags, **checks, **skipped_checks;
   gboolean no_safety, no_cache, total, infer, assume_lemmas, second_opinion, json, update_baseline,
       no_config;
@@ -42,6 +42,8 @@ static void add_shared_options(GArray *entries, unsigned groups, Written *writte
        {"lang", 0, 0, text, &written->language, "Read the files as c, imp, gcl or pvl", "LANG"}},
       {OPTIONS_INPUT,
        {"project", 'p', 0, text, &written->database, "Use DIR/compile_commands.json", "DIR"}},
+      {OPTIONS_INPUT,
+       {"spec", 0, 0, text, &written->spec, "Take more annotations from FILE", "FILE"}},
       {OPTIONS_INPUT,
        {"ignore-flag", 0, 0, texts, &written->ignored_flags,
         "Assume that this compiler flag changes nothing", "GLOB"}},
@@ -245,6 +247,7 @@ static const char *apply(Invocation *invocation, const Written *written) {
   front->share_directory = find_share_directory(arena);
   front->ignored_flags = written->ignored_flags;
   front->no_safety = written->no_safety;
+  front->spec_path = written->spec;
 
   invocation->baseline_path = written->baseline;
   invocation->updates_baseline = written->update_baseline;

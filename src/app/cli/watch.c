@@ -97,6 +97,8 @@ Status watch(Invocation *invocation, Status (*run)(Invocation *invocation)) {
   Watcher watcher = {run, inotify_init1(IN_CLOEXEC), -1, names};
   for (char **path = invocation->front.paths; *path; path++)
     add_path(&watcher, *path);
+  if (invocation->front.spec_path)
+    add_path(&watcher, invocation->front.spec_path);
   if (invocation->front.database_directory)
     add_path(&watcher, arena_printf(invocation->arena, "%s/compile_commands.json",
                                     invocation->front.database_directory));

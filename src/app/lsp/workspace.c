@@ -205,6 +205,7 @@ static void start(Workspace *workspace, Document *document) {
   own.front.language = document->language;
   own.front.overlays = overlays;
   own.front.on_file = NULL;
+  own.front.reads_part_of_project = true;
   g_autofree char *database = find_database(document->path);
   if (document->language != LANGUAGE_C)
     own.front.database_directory = NULL;

@@ -210,6 +210,12 @@ static const char *measure_text(Arena *arena, Language language, const Measure *
   return joined(arena, texts, ", ");
 }
 
+static json_t *with_heading(json_t *insertion, const char *heading) {
+  if (heading)
+    json_object_set_new(insertion, "heading", json_text(heading));
+  return insertion;
+}
+
 json_t *edit_loop(Arena *arena, Language language, const Stmt *loop, const GPtrArray *invariants,
                   const Frame *assigns, const Measure *variant) {
   static const struct {
@@ -230,9 +236,10 @@ json_t *edit_loop(Arena *arena, Language language, const Stmt *loop, const GPtrA
   if (clauses->len == 0)
     return NULL;
   if (!loop->range.file || loop->loop->is_from_macro || loop->is_ghost)
-    return insertion_new(clauses, loop->range);
+    return with_heading(insertion_new(clauses, loop->range), loop->loop->place);
   switch (language) {
-  case LANGUAGE_C: return edit_c_loop(arena, loop, clauses, variant != NULL);
+  case LANGUAGE_C:
+    return with_heading(edit_c_loop(arena, loop, clauses, variant != NULL), loop->loop->place);
   case LANGUAGE_IMP:
     return with_edit(clauses, point(loop->range.file, loop->range.start + strlen("while")),
                      joined(arena, clauses, ""));
@@ -287,7 +294,11 @@ json_t *edit_decreases(Arena *arena, Language language, const Function *function
                        const Measure *measure) {
   GPtrArray *clauses = arena_list(arena);
   list_add(clauses, arena_printf(arena, "decreases %s;", measure_text(arena, language, measure)));
-  return edit_function(arena, language, function, clauses, GOAL_DECREASES);
+  const SourceFile *file = function->is_static ? function->range.file : NULL;
+  const char *heading = arena_printf(arena, "function %s%s%s", function->name, file ? " in " : "",
+                                     file ? source_base_name(file) : "");
+  return with_heading(edit_function(arena, language, function, clauses, GOAL_DECREASES),
+                      language == LANGUAGE_C ? heading : NULL);
 }
 
 json_t *edit_assigns(Arena *arena, const Frame *written, const Frame *frame) {

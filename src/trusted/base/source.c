@@ -25,6 +25,11 @@ static uint32_t line_start(const SourceFile *file, unsigned index) {
   return g_array_index(file->line_starts, uint32_t, index);
 }
 
+const char *source_base_name(const SourceFile *file) {
+  const char *slash = strrchr(file->path, '/');
+  return slash ? slash + 1 : file->path;
+}
+
 Position source_position(const SourceFile *file, uint32_t offset) {
   if (!file)
     return (Position){0, 0};

@@ -23,6 +23,8 @@ typedef struct {
 } Position;
 
 SourceFile *source_new(Arena *arena, const char *path, const char *text, size_t length);
+// The last part of its path.
+const char *source_base_name(const SourceFile *file);
 Position source_position(const SourceFile *file, uint32_t offset);
 // The line without its ending, as valid UTF-8.
 const char *source_line(Arena *arena, const SourceFile *file, unsigned line);

@@ -265,6 +265,7 @@ static void put_loop(Writer *writer, const Loop *loop) {
   put_label(writer, TAKE(copy.current));
   put_expr(writer, TAKE(copy.condition));
   put_list(writer, TAKE(copy.visible), put_variable);
+  put_text(writer, TAKE(copy.place));
   PUT_REST(writer, copy);
 }
 

@@ -46,6 +46,7 @@ typedef struct {
   const Label *entry, *current; // LoopEntry and LoopCurrent
   const Expr *condition;        // as a hint only, for going on; may be NULL
   GPtrArray *visible;           // Variable: those that an annotation on the loop can name
+  const char *place;            // with a spec file: the heading that names it there; may be NULL
   bool is_goto;                 // made of a backward goto, so its range is the label's
   bool is_from_macro;           // no annotation can be written in front of it
 } Loop;

@@ -12,6 +12,10 @@ static Program *load_files(Arena *arena, char **paths, const FrontOptions *optio
       return NULL;
     list_add(inputs, file);
   }
+  if (options->spec_path && options->language != LANGUAGE_C && !options->reads_part_of_project) {
+    diagnostics_add(diagnostics, SEVERITY_ERROR, "usage", (Range){0}, "--spec is for C only");
+    return NULL;
+  }
   switch (options->language) {
   case LANGUAGE_IMP: return imp_load(arena, inputs, options, diagnostics);
   case LANGUAGE_GCL: return gcl_load(arena, inputs, options, diagnostics);

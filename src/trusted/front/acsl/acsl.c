@@ -85,7 +85,8 @@ static void classify(Parser *parser, void *data) {
 }
 
 // Ghost code is C, which this lexer cannot read.
-static bool is_ghost(Range text) {
+bool acsl_is_ghost(const Annotation *annotation) {
+  Range text = annotation->text;
   const char *at = text.file->text + text.start, *end = text.file->text + text.end;
   while (at < end && (g_ascii_isspace(*at) || *at == '@'))
     at++;
@@ -109,7 +110,7 @@ static bool read_annotation(Acsl *acsl, const AcslScope *scope, const Annotation
 }
 
 AnnotationKind acsl_classify(Acsl *acsl, const Annotation *annotation) {
-  if (is_ghost(annotation->text))
+  if (acsl_is_ghost(annotation))
     return ANNOTATION_GHOST;
   AnnotationKind kind = ANNOTATION_UNKNOWN;
   read_annotation(acsl, &(AcslScope){0}, annotation, classify, &kind);
@@ -205,10 +206,17 @@ static void exit_on_return(Program *program, Function *main) {
   }
 }
 
+static void finish_declared(Arena *arena, Function *function) {
+  contract_bound_deallocations(arena, function->contract);
+  // With a spec file, only the contract is the user's, and reports must point there.
+  if (!function->is_library && function->range.file && function->range.file->is_library)
+    function->range = function->extent = function->contract->range;
+}
+
 void acsl_finish(Acsl *acsl) {
   FOR_EACH(Function, function, acsl->program->functions) {
     if (function->contract && !function->body)
-      contract_bound_deallocations(acsl->program->arena, function->contract);
+      finish_declared(acsl->program->arena, function);
     if (function->contract && function->body && !function->is_static &&
         g_str_equal(function->name, "main"))
       exit_on_return(acsl->program, function);

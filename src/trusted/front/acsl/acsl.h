@@ -64,6 +64,7 @@ void acsl_begin_unit(Acsl *acsl);
 const char *acsl_for_preprocessor(Acsl *acsl, const Annotation *annotation);
 // Appends each identifier of the text as it stands. If none is a macro, it needs no expansion.
 void acsl_identifiers(Acsl *acsl, const Annotation *annotation, GPtrArray *names);
+bool acsl_is_ghost(const Annotation *annotation);
 AnnotationKind acsl_classify(Acsl *acsl, const Annotation *annotation);
 
 // Adds to the program's logic functions and lemmas.

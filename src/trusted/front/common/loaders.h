@@ -13,6 +13,8 @@ typedef struct {
   const char *project_directory;  // where their paths start; NULL for here
   const char *database_directory; // holds compile_commands.json; may be NULL
   GHashTable *builds;             // from that database, real path to Build; front.c sets it
+  const char *spec_path;          // annotations for code that cannot be edited; may be NULL
+  bool reads_part_of_project;     // so the spec may name functions that are not there
   const char *share_directory;    // holds the C library's contracts
   GHashTable *overlays;           // real path to GBytes, read instead of the disk; may be NULL
   bool no_safety, check_unsigned_overflow, check_downcast;

@@ -191,21 +191,13 @@ static void lower_start(Lowering *lowering, const Node *start) {
     lower_effects(lowering, start);
 }
 
-static bool is_zero_literal(const Node *node) {
-  mpz_t value;
-  mpz_init(value);
-  bool is_zero = node_without_conversions(node)->count == 0 &&
-                 cursor_integer(node->cursor, value) && mpz_sgn(value) == 0;
-  mpz_clear(value);
-  return is_zero;
-}
-
 static void lower_repetition(Lowering *lowering, const Node *node, const GPtrArray *annotations) {
   LoopParts parts = parts_of(node);
   const Expr *selector = g_hash_table_lookup(lowering->selectors, node);
   Stmt *loop = c_emit(lowering, STMT_LOOP, node->range), *body = new_block(lowering, node->range);
   loop->body = body;
   loop->loop->is_goto = node->kind == NODE_GOTO_LOOP;
+  loop->loop->place = (loop->loop->is_goto ? node->children[0]->children[0] : node)->place;
   loop->loop->is_from_macro = location_is_in_macro(clang_getCursorLocation(node->cursor));
   const Loop *outer_loop = lowering->loop;
   Stmt *outer_block = lowering->block;
@@ -231,7 +223,7 @@ static void lower_repetition(Lowering *lowering, const Node *node, const GPtrArr
 
 void lower_loop(Lowering *lowering, const Node *node, Entry entry, const GPtrArray *annotations) {
   LoopParts parts = parts_of(node);
-  if (parts.tests_last && !annotations && is_zero_literal(parts.test)) {
+  if (parts.tests_last && !annotations && node_is_zero_literal(parts.test)) {
     Stmt *once = c_emit(lowering, STMT_BLOCK, node->range);
     GPtrArray *outer = lowering->out;
     lowering->out = once->statements;

@@ -1,5 +1,7 @@
 #include "front/c/read/node.h"
 
+#include "front/c/read/placement.h"
+
 #include <string.h>
 
 typedef struct {
@@ -48,6 +50,15 @@ const Node *node_without_conversions(const Node *node) {
   while (node->kind == NODE_CONVERSION)
     node = node->children[0];
   return node;
+}
+
+bool node_is_zero_literal(const Node *node) {
+  mpz_t value;
+  mpz_init(value);
+  bool is_zero = node_without_conversions(node)->count == 0 &&
+                 cursor_integer(node->cursor, value) && mpz_sgn(value) == 0;
+  mpz_clear(value);
+  return is_zero;
 }
 
 Node *node_item_holding(const Node *compound, Node *node) {
@@ -360,6 +371,7 @@ static Node *read_tree(Reader *reader, CXCursor root, CXCursor printed, Diagnost
     return NULL;
   node_complete_for_loops(builder.arena, for_loops, printed);
   node_complete_selections(builder.arena, selections, printed);
+  placement_place_nodes(reader, printed, node, diagnostics);
   node_resolve_jumps(builder.arena, node);
   return node;
 }

@@ -33,6 +33,7 @@ struct Node {
   bool has_literal;    // or a compound literal, outside any block
   const char *name;
   const char *selected_by; // of an arm of a _Generic: its type as written, or "default"
+  const char *place;       // of a loop or label, with a spec file: the heading that names the loop
   const Marker *marker;    // of an annotation, whose expanded text is in `name`
 
   Node *target;        // of a goto: an item
@@ -59,6 +60,7 @@ void node_adopt(Arena *arena, Node *node, Node *const *children, unsigned count)
 // Canonical.
 CXType node_type(const Node *node);
 const Node *node_without_conversions(const Node *node);
+bool node_is_zero_literal(const Node *node);
 // Outside sizeof.
 bool node_reads_const_object(const Node *node);
 // The item of `compound` that is or holds `node`, or NULL.

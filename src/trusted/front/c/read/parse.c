@@ -4,12 +4,15 @@
 #include "front/c/build/gcc.h"
 #include "front/c/build/target.h"
 #include "front/c/read/ignored.h"
+#include "front/c/read/placement.h"
 #include "front/c/read/reader_state.h"
 #include "front/common/input.h"
 
 #include <string.h>
 
 #define VIRTUAL_DIRECTORY "/<proviso>"
+
+#define SPEC_PATH VIRTUAL_DIRECTORY "/spec.h"
 
 static const char prelude_path[] = VIRTUAL_DIRECTORY "/prelude.h";
 static const char prelude[] =
@@ -138,12 +141,14 @@ static void run_clang(Parse *parse) {
     list_add(arguments, always[i]);
   const Build *build = parse->unit->build;
   g_ptr_array_extend(arguments, build->arguments, NULL, NULL);
+  const Rewritten *spec = parse->unit->source->is_library ? NULL : parse->reader->spec_text;
   const char *const own[][2] = {
       {prelude_path, arena_printf(arena, "%s%s", prelude, build->prelude)},
       {VIRTUAL_DIRECTORY "/assert.h", assert_header},
       {VIRTUAL_DIRECTORY "/errno.h", errno_header},
       {VIRTUAL_DIRECTORY "/features.h", features_header},
-      {VIRTUAL_DIRECTORY "/stdint.h", target_stdint_header}};
+      {VIRTUAL_DIRECTORY "/stdint.h", target_stdint_header},
+      {SPEC_PATH, spec ? spec->text : ""}};
   struct CXUnsavedFile *files =
       ARENA_ARRAY(arena, struct CXUnsavedFile, parse->given->len + G_N_ELEMENTS(own));
   unsigned count = 0;
@@ -153,6 +158,11 @@ static void run_clang(Parse *parse) {
         strchr("-@", path[0]) ? arena_printf(arena, "./%s", path) : path,
         is_read_as_gcc(parse, file->source) ? gcc_rename_tests(arena, file->text) : file->text,
         file->length};
+  }
+  if (spec) {
+    files[0].Contents =
+        arena_printf(arena, "%s\n\n#include \"" SPEC_PATH "\"\n", files[0].Contents);
+    files[0].Length = strlen(files[0].Contents);
   }
   for (size_t i = 0; i < G_N_ELEMENTS(own); i++)
     files[count++] = (struct CXUnsavedFile){own[i][0], own[i][1], strlen(own[i][1])};
@@ -326,6 +336,7 @@ const Unit *reader_parse(Reader *reader, SourceFile *source, const Unit *like) {
 GPtrArray *reader_parse_inputs(Reader *reader) {
   // A file that is named twice is read once.
   g_autoptr(GPtrArray) sources = g_ptr_array_copy(reader->files, NULL, NULL);
+  placement_begin(reader, SPEC_PATH);
   // The file that crashed clang is found by reading all again in turn. Standard input is gone then.
   const char *const *paths = (const char *const *)reader->options->paths;
   bool is_in_turn = pool_slot_count() == 1 || (paths && g_strv_contains(paths, "-"));
@@ -339,5 +350,6 @@ GPtrArray *reader_parse_inputs(Reader *reader) {
   threads_run(together->len, run_first_clang, together->pdata);
   FOR_EACH(Parse, parse, together)
     list_add(units, end_parse(parse));
+  placement_place_items(reader, units);
   return units;
 }

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "front/c/read/reader.h"
+#include "front/c/read/spec.h"
 
 struct Reader {
   Arena *arena, *own;
@@ -12,6 +13,9 @@ struct Reader {
   GHashTable *by_file; // CXFile to Rewritten, or to NULL if it has no text of its own
   GHashTable *listed;
   GPtrArray *files, *markers;
+  const Spec *spec; // may be NULL, and then so are the next two
+  Rewritten *spec_text;
+  GHashTable *spec_bodies; // clang's definition to the entries for places in it
   bool has_ghosts;
   bool is_refused; // some input is past a limit, and must not reach clang
 };

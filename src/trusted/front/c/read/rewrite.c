@@ -351,6 +351,22 @@ Rewritten *rewrite_file(Arena *arena, SourceFile *source, Acsl *acsl, GPtrArray 
   return file;
 }
 
+Rewritten *rewrite_detached(Arena *arena, SourceFile *source, const GPtrArray *annotations,
+                            Acsl *acsl, GPtrArray *markers) {
+  Rewritten *file = rewrite_nothing(arena, source);
+  Scanner scanner = {.arena = arena, .file = file, .acsl = acsl, .all_markers = markers};
+  FOR_EACH(const Annotation, annotation, annotations)
+    add_marker(&scanner, *annotation, NULL);
+  GString *out = g_string_new(NULL);
+  FOR_EACH(Marker, marker, file->markers) {
+    marker->is_detached = true;
+    write_marker(out, marker);
+  }
+  file->length = out->len;
+  file->text = arena_own(arena, g_string_free(out, FALSE), g_free);
+  return file;
+}
+
 bool may_hold_annotations(const char *text, size_t length) {
   for (const char *at = text; (at = memchr(at, '@', text + length - at)); at++)
     if (at > text && (at[-1] == '/' || at[-1] == '*'))

@@ -24,6 +24,7 @@ typedef struct {
   const char *error; // to report if the marker turns out to be live
   unsigned number;
   bool is_prefix, is_in_macro;
+  bool is_detached;    // it comes from a spec file
   uint32_t start, end; // in the rewritten text
 } Marker;
 
@@ -41,6 +42,9 @@ typedef struct {
 // Appends its markers to `markers`. `acsl` must have diagnostics that nobody reads.
 Rewritten *rewrite_file(Arena *arena, SourceFile *source, Acsl *acsl, GPtrArray *markers,
                         Diagnostics *diagnostics);
+// Nothing but a marker for each Annotation.
+Rewritten *rewrite_detached(Arena *arena, SourceFile *source, const GPtrArray *annotations,
+                            Acsl *acsl, GPtrArray *markers);
 // For a file that is known to hold no annotation.
 Rewritten *rewrite_nothing(Arena *arena, SourceFile *source);
 bool may_hold_annotations(const char *text, size_t length);
