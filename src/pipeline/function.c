@@ -3,10 +3,8 @@
 #include "base/pool.h"
 #include "core/document.h"
 #include "diagnose/diagnose.h"
-#include "encode/effects.h"
 #include "infer/infer.h"
 #include "pipeline/recall.h"
-#include "pipeline/vacuity.h"
 
 #include <stdio.h>
 
@@ -150,27 +148,30 @@ static json_t *finding_of(const Verification *run, unsigned index) {
   return finding;
 }
 
-static void report_goals(const Verification *run) {
-  const char *verdict = "proved";
-  const Program *program = run->prover->program;
+static void judge(const Verification *run) {
   for (unsigned i = 0; i < run->proof->goals->len; i++) {
     json_t *goal = goal_json(run->arena, &goal_at(run, i)->goal);
     json_object_update_new(goal, finding_of(run, i));
-    verdict = report_worse(verdict, json_get_text(goal, "verdict"));
     json_array_append_new(json_object_get(outcome_entry(run->outcome), "goals"), goal);
-    FOR_EACH(const Claim, claim, goal_at(run, i)->claims)
-      outcome_use_premises(run->outcome, program, claim);
   }
-  FOR_EACH(const Claim, claim, run->proof->hint_claims)
-    outcome_use_premises(run->outcome, program, claim);
-  outcome_set_verdict(run->outcome, verdict);
+  Judgement judgement = judge_function(run->arena, run->prover, run->proof);
+  outcome_set_judgement(run->outcome, run->prover->program, &judgement);
 }
 
+// Only failures are kept so. Their other grounds may have changed with a body that was not entered.
 static void take_explanation(const Verification *run, const json_t *known) {
-  const json_t *entry = outcome_entry(known);
-  outcome_set_verdict(run->outcome, json_get_text(entry, "verdict"));
-  json_object_set(outcome_entry(run->outcome), "goals", json_object_get(entry, "goals"));
-  json_object_set(run->outcome, "lemmas", json_object_get(known, "lemmas"));
+  json_object_set(outcome_entry(run->outcome), "goals",
+                  json_object_get(outcome_entry(known), "goals"));
+  Judgement judgement = judge_function(run->arena, run->prover, run->proof);
+  FOR_EACH_JSON(ground, known, "grounds") {
+    const json_t *position = json_object_get(ground, "lemma");
+    if (position)
+      grounds_add(
+          run->arena, judgement.grounds,
+          (Ground){GROUND_LEMMA,
+                   .lemma = run->prover->program->lemmas->pdata[json_integer_value(position)]});
+  }
+  outcome_set_judgement(run->outcome, run->prover->program, &judgement);
 }
 
 static void settle_goals(Verification *run) {
@@ -184,36 +185,9 @@ static void settle_goals(Verification *run) {
   }
   unsigned kills = pool_kill_count();
   explain(run);
-  report_goals(run);
-  if (archive && kills == pool_kill_count())
+  judge(run);
+  if (archive && kills == pool_kill_count() && !proof_is_complete(run->proof))
     archive->store("", run->visits, run->outcome, archive->data);
-}
-
-static void report_trust(const Verification *run) {
-  const Program *program = run->prover->program;
-  const Function *function = run->proof->function;
-  const Conditions *conditions = run->proof->conditions;
-  json_t *assumptions = json_object_get(run->outcome, "assumptions");
-  FOR_EACH(const Assumption, assumption, conditions->assumptions)
-    json_array_append_new(assumptions, assumption_json(assumption->range, assumption->text));
-  GPtrArray *reached = NULL;
-  FOR_EACH(const Assumption, assumption, program->assumptions) {
-    if (assumption->function && !reached)
-      reached = function_reachable(run->arena, function);
-    if (assumption->function && g_ptr_array_find(reached, assumption->function, NULL))
-      json_array_append_new(assumptions, assumption_json(assumption->range, assumption->text));
-  }
-  if (interface_separates_types(function))
-    json_array_append_new(
-        assumptions,
-        assumption_json((Range){function->range.file, 0, 0},
-                        "the objects that a function receives do not overlap at "
-                        "different types, unless its code converts between those types"));
-  FOR_EACH(const Function, callee, conditions->callees) {
-    if (callee != function && function_is_reported(callee))
-      json_array_append_new(json_object_get(run->outcome, "callees"),
-                            json_integer(callee->position));
-  }
 }
 
 static void report_inferred_preconditions(const Verification *run) {
@@ -248,19 +222,12 @@ static void verify(Verification *run, const Function *function) {
     proof_attempt(run->proof, EFFORT_QUICK);
     infer(run);
   }
-  const Conditions *conditions = run->proof->conditions;
-  if (conditions->unsupported.what) {
-    outcome_set_unsupported(run->outcome, conditions->unsupported);
+  if (run->proof->conditions->unsupported.what) {
+    judge(run);
     return;
   }
   settle_goals(run);
-  report_trust(run);
   report_inferred_preconditions(run);
-  if (!report_is(outcome_entry(run->outcome), "proved") ||
-      vacuity_check_axioms(run->outcome, &run->proof->problem))
-    return;
-  vacuity_check_precondition(run->outcome, run->proof);
-  vacuity_check_definitions(run->outcome, run->prover, &run->proof->problem, conditions->encoder);
 }
 
 json_t *verify_function(const Prover *prover, Recall *recall, const Function *function) {

@@ -1,7 +1,7 @@
 // Verifying one lemma.
 #include "diagnose/diagnose.h"
 #include "encode/effects.h"
-#include "pipeline/vacuity.h"
+#include "pipeline/outcome.h"
 
 // Returns the finding, or NULL if the lemma is proved.
 static json_t *decide(const Prover *prover, const Lemma *lemma, const Problem *problem,
@@ -40,12 +40,8 @@ static void prove(Arena *arena, const Prover *prover, const Lemma *lemma, json_t
   json_t *goal = goal_json(arena, &(Goal){.kind = GOAL_LEMMA, .clause = lemma->clause});
   json_object_update_new(goal, finding ? finding : proved_finding(claim.opinion));
   json_array_append_new(json_object_get(outcome_entry(outcome), "goals"), goal);
-  outcome_set_verdict(outcome, json_get_text(goal, "verdict"));
-  if (finding)
-    return;
-  outcome_use_premises(outcome, prover->program, &claim);
-  if (!vacuity_check_axioms(outcome, &problem))
-    vacuity_check_definitions(outcome, prover, &problem, encoder);
+  Judgement judgement = judge_lemma(arena, prover, &problem, encoder, &claim);
+  outcome_set_judgement(outcome, prover->program, &judgement);
 }
 
 json_t *verify_lemma(const Prover *prover, const Lemma *lemma) {

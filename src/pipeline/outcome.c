@@ -3,48 +3,54 @@
 json_t *outcome_new(const char *name, Range range) {
   json_t *entry = json_set_range(json_pack("{so}", "name", json_text(name)), range);
   json_object_update_new(
-      entry, json_pack("{ss s[] s[] s[]}", "verdict", "proved", "relies_on", "uses", "goals"));
-  return json_pack("{so s[] s[] s[] s[]}", "entry", entry, "assumptions", "diagnostics", "lemmas",
-                   "callees");
+      entry, json_pack("{ss s[] s[] s[]}", "verdict", "unknown", "relies_on", "uses", "goals"));
+  return json_pack("{so s[] s[]}", "entry", entry, "grounds", "diagnostics");
 }
 
 json_t *outcome_entry(const json_t *outcome) {
   return json_object_get(outcome, "entry");
 }
 
-void outcome_set_verdict(json_t *outcome, const char *verdict) {
-  json_object_set_new(outcome_entry(outcome), "verdict", json_string(verdict));
+static void set_verdict(json_t *outcome, Verdict verdict) {
+  json_object_set_new(outcome_entry(outcome), "verdict", json_string(report_verdicts[verdict]));
 }
 
 void outcome_set_unknown(json_t *outcome, const char *message) {
-  outcome_set_verdict(outcome, "unknown");
+  set_verdict(outcome, VERDICT_UNKNOWN);
   json_object_set_new(outcome_entry(outcome), "message", json_text(message));
 }
 
 void outcome_set_unsupported(json_t *outcome, Unsupported unsupported) {
-  outcome_set_verdict(outcome, "unsupported");
+  set_verdict(outcome, VERDICT_UNSUPPORTED);
   json_object_set_new(outcome_entry(outcome), "unsupported",
                       assumption_json(unsupported.range, unsupported.what));
 }
 
-void outcome_warn(json_t *outcome, const char *code, Range range, const char *message) {
-  json_array_append_new(json_object_get(outcome, "diagnostics"),
-                        json_diagnostic(&(Diagnostic){SEVERITY_WARNING, code, message, range}));
+json_t *ground_json(const Program *program, const Ground *ground) {
+  unsigned position = 0;
+  switch (ground->kind) {
+  case GROUND_LEMMA:
+    g_ptr_array_find(program->lemmas, ground->lemma, &position);
+    return json_pack("{si}", "lemma", position);
+  case GROUND_CALLEE: return json_pack("{si}", "callee", ground->function->position);
+  case GROUND_CALLERS: return json_pack("{sb}", "callers", true);
+  default: return assumption_json(ground->range, ground->text);
+  }
 }
 
-void outcome_use_premises(json_t *outcome, const Program *program, const Claim *claim) {
-  json_t *lemmas = json_object_get(outcome, "lemmas");
-  FOR_EACH(const Premise, premise, claim->status == CLAIM_PROVED ? claim->used : NULL) {
-    unsigned position = 0;
-    size_t at = 0;
-    if (!g_ptr_array_find(program->lemmas, premise->origin, &position))
-      continue;
-    while (at < json_array_size(lemmas) &&
-           json_integer_value(json_array_get(lemmas, at)) < position)
-      at++;
-    if (at == json_array_size(lemmas) || json_integer_value(json_array_get(lemmas, at)) != position)
-      json_array_insert_new(lemmas, at, json_integer(position));
-  }
+void outcome_set_judgement(json_t *outcome, const Program *program, const Judgement *judgement) {
+  Verdict verdict = judgement->verdict;
+  FOR_EACH_JSON(goal, outcome_entry(outcome), "goals")
+    verdict = MIN(verdict, verdict_of(goal));
+  if (judgement->message)
+    outcome_set_unknown(outcome, judgement->message);
+  if (judgement->unsupported.what)
+    outcome_set_unsupported(outcome, judgement->unsupported);
+  set_verdict(outcome, verdict);
+  FOR_EACH(const Ground, ground, judgement->grounds)
+    json_array_append_new(json_object_get(outcome, "grounds"), ground_json(program, ground));
+  FOR_EACH(const Diagnostic, warning, judgement->warnings)
+    json_array_append_new(json_object_get(outcome, "diagnostics"), json_diagnostic(warning));
 }
 
 json_t *assumption_json(Range range, const char *text) {

@@ -1,18 +1,18 @@
 // The result of verifying one function or lemma, as a worker hands it back: an object with its
-// "entry" in the report, its "assumptions" and "diagnostics", and the positions in the program of
-// the "lemmas" and "callees" that its proof uses.
+// "entry" in the report, its "diagnostics", and its "grounds". A ground is an assumption as the
+// report has it, or has the position in the program of a "lemma" or a "callee", or is "callers".
 #pragma once
 
 #include "base/json.h"
-#include "prove/proof.h"
+#include "prove/judgement.h"
 
 json_t *outcome_new(const char *name, Range range);
 json_t *outcome_entry(const json_t *outcome);
-void outcome_set_verdict(json_t *outcome, const char *verdict);
+// The verdict is the judgement's, or that of the worst of the entry's goals.
+void outcome_set_judgement(json_t *outcome, const Program *program, const Judgement *judgement);
 void outcome_set_unknown(json_t *outcome, const char *message);
 void outcome_set_unsupported(json_t *outcome, Unsupported unsupported);
-void outcome_warn(json_t *outcome, const char *code, Range range, const char *message);
-void outcome_use_premises(json_t *outcome, const Program *program, const Claim *claim);
+json_t *ground_json(const Program *program, const Ground *ground);
 
 json_t *assumption_json(Range range, const char *text);
 // The goal's members other than its verdict.

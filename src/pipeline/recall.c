@@ -1,7 +1,7 @@
 #include "pipeline/recall.h"
 
 #include "core/document.h"
-#include "pipeline/sight.h"
+#include "prove/sight.h"
 
 #include <string.h>
 
@@ -150,10 +150,11 @@ static const char *directory_of(const Recall *recall) {
 void slot_store(const Slot *slot, const json_t *outcome) {
   const GPtrArray *functions = slot->recall->prover->program->functions;
   json_auto_t *stored = json_deep_copy(outcome);
-  FOR_EACH_JSON(position, stored, "callees") {
+  FOR_EACH_JSON(ground, stored, "grounds") {
+    json_t *position = json_object_get(ground, "callee");
     unsigned index = 0;
-    if (!g_ptr_array_find(slot->sight.functions, functions->pdata[json_integer_value(position)],
-                          &index))
+    if (position && !g_ptr_array_find(slot->sight.functions,
+                                      functions->pdata[json_integer_value(position)], &index))
       return;
     json_integer_set(position, index);
   }
@@ -166,7 +167,10 @@ json_t *slot_load(const Slot *slot) {
   json_auto_t *outcome = cache_load(directory_of(slot->recall), slot->key);
   if (!outcome || has_moved(slot, outcome))
     return NULL;
-  FOR_EACH_JSON(index, outcome, "callees") {
+  FOR_EACH_JSON(ground, outcome, "grounds") {
+    json_t *index = json_object_get(ground, "callee");
+    if (!index)
+      continue;
     const Function *callee = slot->sight.functions->pdata[json_integer_value(index)];
     json_integer_set(index, callee->position);
   }
@@ -233,7 +237,7 @@ static json_t *load_answer(const char *question, void *data) {
   // What is built on the answer depends on those bodies too.
   FOR_EACH(const Function, other, answer ? shelf->recall->prover->program->functions : NULL) {
     if (g_hash_table_contains(entered, other->name))
-      visits_note(other);
+      visits_note(shelf->recall->prover->program, other);
   }
   return answer;
 }

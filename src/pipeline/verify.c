@@ -8,7 +8,6 @@
 #include "hints/hints.h"
 #include "pipeline/partial.h"
 #include "pipeline/recall.h"
-#include "pipeline/vacuity.h"
 #include "solver/solver.h"
 #include "tactic/search.h"
 
@@ -20,8 +19,9 @@ typedef struct {
   const Lemma *lemma;
   bool is_shown;
   json_t *outcome;
-  Slot *slot;       // in the cache; may be NULL
-  json_t *recalled; // from the slot, until the unit is finished with it
+  Slot *slot;         // in the cache; may be NULL
+  GPtrArray *callers; // Unit: of a function; NULL until some verdict rests on callers
+  json_t *recalled;   // from the slot, until the unit is finished with it
 } Unit;
 
 typedef struct {
@@ -48,8 +48,7 @@ static int compare_sizes(const void *first, const void *second) {
 }
 
 static bool is_to_be_proved(const Run *run, const Lemma *lemma) {
-  return !lemma->is_library &&
-         (lemma->unsupported.what || (!lemma->is_axiom && !run->prover.settings->assume_lemmas));
+  return lemma_is_judged(run->prover.settings, lemma);
 }
 
 static bool is_selected(const Settings *settings, const char *name) {
@@ -106,6 +105,15 @@ static void choose_units(Run *run) {
   }
 }
 
+static json_t *verify_axioms(const Prover *prover) {
+  Arena *arena = arena_new();
+  json_t *outcome = outcome_new("", (Range){0});
+  Judgement judgement = judge_axioms(arena, prover);
+  outcome_set_judgement(outcome, prover->program, &judgement);
+  arena_free(arena);
+  return outcome;
+}
+
 static json_t *work(size_t index, void *data) {
   const Run *run = data;
   const Unit *unit = run->queue->pdata[index];
@@ -113,7 +121,7 @@ static json_t *work(size_t index, void *data) {
   g_autoptr(GTimer) timer = g_timer_new();
   json_t *outcome = unit->function ? verify_function(&run->prover, run->recall, unit->function)
                     : unit->lemma  ? verify_lemma(&run->prover, unit->lemma)
-                                   : vacuity_of_program(&run->prover);
+                                   : verify_axioms(&run->prover);
   // A worker that was killed may have an answer next time.
   if (unit->slot && (kills == pool_kill_count() || report_is(outcome_entry(outcome), "proved")))
     slot_store(unit->slot, outcome);
@@ -182,9 +190,42 @@ static const Unit *source_of(const Run *run, const Lemma *lemma) {
   return &run->functions[lemma->source->position];
 }
 
-// Proofs start out trusting every lemma. This queues the lemmas that they used and that nobody has
-// tried, and the proofs that used one which has since been refuted.
+// Unit: the functions whose proofs have the function's calls in them.
+static GPtrArray *callers_of(const Run *run, const Unit *unit) {
+  const GPtrArray *functions = run->prover.program->functions;
+  if (!unit->callers) {
+    for (unsigned i = 0; i < functions->len; i++)
+      run->functions[i].callers = arena_list(run->arena);
+    FOR_EACH(const Function, caller, functions)
+      FOR_EACH(const Function, callee, caller->callees)
+        list_add(run->functions[callee->position].callers, &run->functions[caller->position]);
+  }
+  GPtrArray *found = arena_list(run->arena), *inside = arena_list(run->arena);
+  list_add(inside, unit);
+  FOR_EACH(const Unit, each, inside) {
+    FOR_EACH(Unit, caller, each->callers)
+      enqueue(function_is_reported(caller->function) ? found : inside, caller);
+  }
+  return found;
+}
+
+// Unit: those whose verdicts the ground stands for.
+static GPtrArray *units_of_ground(const Run *run, const Unit *unit, const json_t *ground) {
+  if (json_object_get(ground, "callers"))
+    return callers_of(run, unit);
+  GPtrArray *units = arena_list(run->arena);
+  const json_t *callee = json_object_get(ground, "callee"),
+               *lemma = json_object_get(ground, "lemma");
+  if (callee || lemma)
+    list_add(units, callee ? &run->functions[json_integer_value(callee)]
+                           : &run->lemmas[json_integer_value(lemma)]);
+  return units;
+}
+
+// Proofs start out trusting every lemma and caller. This queues those that they rest on and that
+// nobody has tried, and the proofs that used a lemma which has since been refuted.
 static void queue_consequences(Run *run, const GPtrArray *units) {
+  bool is_whole = run->prover.settings->shard_count == 0;
   run->queue = arena_list(run->arena);
   FOR_EACH(Unit, unit, units) {
     const Unit *judged = unit->lemma && unit->lemma->source ? source_of(run, unit->lemma) : unit;
@@ -192,64 +233,56 @@ static void queue_consequences(Run *run, const GPtrArray *units) {
       g_hash_table_add(run->prover.refuted_lemmas, (void *)unit->lemma);
   }
   FOR_EACH(Unit, unit, units) {
-    FOR_EACH_JSON(position, unit->outcome, "lemmas") {
-      Unit *used = &run->lemmas[json_integer_value(position)];
-      if (g_hash_table_contains(run->prover.refuted_lemmas, used->lemma)) {
-        enqueue(run->queue, unit);
-      } else if (!used->outcome && is_to_be_proved(run, used->lemma)) {
-        run->total += !used->is_shown && run->prover.settings->shard_count == 0;
-        used->is_shown = run->prover.settings->shard_count == 0;
-        enqueue(run->queue, used);
+    FOR_EACH_JSON(ground, unit->outcome, "grounds") {
+      const GPtrArray *rested_on =
+          json_object_get(ground, "callee") ? NULL : units_of_ground(run, unit, ground);
+      FOR_EACH(Unit, used, rested_on) {
+        if (g_hash_table_contains(run->prover.refuted_lemmas, used->lemma)) {
+          enqueue(run->queue, unit);
+        } else if (!used->outcome && (used->lemma ? is_to_be_proved(run, used->lemma) : is_whole)) {
+          run->total += !used->is_shown && is_whole;
+          used->is_shown = is_whole;
+          enqueue(run->queue, used);
+        }
       }
     }
   }
 }
 
-static void add_assumption(json_t *report, Range range, const char *text) {
-  json_array_append_new(json_object_get(report, "assumptions"), assumption_json(range, text));
-}
-
-static void add_use(const Unit *unit, const Unit *used, const char *name) {
-  json_t *entry = outcome_entry(unit->outcome);
-  json_array_append_new(json_object_get(entry, "uses"), json_text(name));
-  if (used->outcome && !report_is(outcome_entry(used->outcome), "proved"))
-    json_array_append_new(json_object_get(entry, "relies_on"), json_text(name));
-}
-
-static void add_contract_use(const Run *run, const Unit *unit, const Unit *used, json_t *report) {
-  FOR_EACH_JSON(name, outcome_entry(unit->outcome), "uses") {
-    if (g_str_equal(json_string_value(name), used->function->name))
+static void add_name(json_t *entry, const char *key, const char *name) {
+  FOR_EACH_JSON(known, entry, key) {
+    if (g_str_equal(json_string_value(known), name))
       return;
   }
-  add_use(unit, used, used->function->name);
-  if (!is_selected(run->prover.settings, used->function->name))
-    add_assumption(report, used->function->range,
-                   arena_printf(run->arena, "the contract of %s, which this run does not verify",
-                                used->function->name));
+  json_array_append_new(json_object_get(entry, key), json_text(name));
 }
 
-static void add_uses(const Run *run, const Unit *unit, json_t *report) {
-  FOR_EACH_JSON(position, unit->outcome, "lemmas") {
-    const Unit *used = &run->lemmas[json_integer_value(position)];
-    if (is_to_be_proved(run, used->lemma))
-      add_use(unit, used, used->lemma->name);
-    else if (used->lemma->source)
-      add_contract_use(run, unit, source_of(run, used->lemma), report);
+static void add_reliance(const Run *run, const Unit *unit, const Unit *used, json_t *report) {
+  if (used->lemma && !is_to_be_proved(run, used->lemma)) {
+    if (!used->lemma->source)
+      return;
+    used = source_of(run, used->lemma);
   }
-  FOR_EACH_JSON(position, unit->outcome, "callees")
-    add_contract_use(run, unit, &run->functions[json_integer_value(position)], report);
+  const Function *function = used->function;
+  const char *name = function ? function->name : used->lemma->name;
+  add_name(outcome_entry(unit->outcome), "uses", name);
+  if (used->outcome && !report_is(outcome_entry(used->outcome), "proved"))
+    add_name(outcome_entry(unit->outcome), "relies_on", name);
+  if (function && !used->outcome && !is_selected(run->prover.settings, name))
+    json_array_append_new(
+        json_object_get(report, "assumptions"),
+        assumption_json(
+            function->range,
+            arena_printf(run->arena, "the contract of %s, which this run does not verify", name)));
 }
 
-static void add_program_assumptions(const Run *run, json_t *report) {
-  FOR_EACH(const Assumption, assumption, run->prover.program->assumptions) {
-    if (!assumption->function)
-      add_assumption(report, assumption->range, assumption->text);
-  }
-  FOR_EACH(const Lemma, lemma, run->prover.program->lemmas) {
-    if (!lemma->is_library && !is_to_be_proved(run, lemma))
-      add_assumption(
-          report, lemma->range,
-          arena_printf(run->arena, "%s %s", lemma->is_axiom ? "axiom" : "lemma", lemma->name));
+static void add_grounds(const Run *run, const Unit *unit, json_t *report) {
+  FOR_EACH_JSON(ground, unit->outcome, "grounds") {
+    if (json_object_get(ground, "text"))
+      json_array_append(json_object_get(report, "assumptions"), ground);
+    const GPtrArray *rested_on = units_of_ground(run, unit, ground);
+    FOR_EACH(const Unit, used, rested_on)
+      add_reliance(run, unit, used, report);
   }
 }
 
@@ -271,24 +304,27 @@ static void warn_of_settings(const Run *run, json_t *report) {
 
 static json_t *assemble(const Run *run, const GPtrArray *units) {
   json_t *report = report_new("proved");
-  const char *verdict = "proved";
+  Verdict verdict = VERDICT_PROVED;
   FOR_EACH(const Unit, unit, units) {
     if (!unit->outcome || (!unit->is_shown && unit != &run->axioms))
       continue;
     json_t *entry = outcome_entry(unit->outcome);
-    verdict = report_worse(verdict, json_get_text(entry, "verdict"));
-    add_uses(run, unit, report);
+    verdict = MIN(verdict, verdict_of(entry));
+    add_grounds(run, unit, report);
     if (unit->function &&
         proof_is_partial(run->prover.program, run->prover.settings, unit->function))
       json_object_set_new(entry, "termination", json_string("not checked"));
     if (unit->is_shown)
       json_array_append(json_object_get(report, unit->function ? "functions" : "lemmas"), entry);
-    for (const char *const *key = (const char *[]){"assumptions", "diagnostics", NULL}; *key; key++)
-      json_array_extend(json_object_get(report, *key), json_object_get(unit->outcome, *key));
+    json_array_extend(json_object_get(report, "diagnostics"),
+                      json_object_get(unit->outcome, "diagnostics"));
   }
-  add_program_assumptions(run, report);
+  const GPtrArray *common = grounds_of_program(run->arena, &run->prover);
+  FOR_EACH(const Ground, ground, common)
+    json_array_append_new(json_object_get(report, "assumptions"),
+                          ground_json(run->prover.program, ground));
   warn_of_settings(run, report);
-  json_object_set_new(report, "verdict", json_string(verdict));
+  json_object_set_new(report, "verdict", json_string(report_verdicts[verdict]));
   return report;
 }
 

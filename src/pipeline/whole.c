@@ -123,7 +123,6 @@ static json_t *try_calls(size_t index, void *data) {
           results, json_pack("[ib]", position - 1, proof_goal_status(goal) == CLAIM_PROVED));
   }
   json_t *outcome = outcome_new(node->function->name, node->function->range);
-  outcome_set_verdict(outcome, "proved");
   if (results)
     json_object_set_new(outcome, "guesses", results);
   if (node->slot && kills == pool_kill_count())

@@ -154,7 +154,7 @@ bool stage_isolate(Inquiry *inquiry, const char *name, Stage *stage, double seco
     solver_warm_up();
     // A long function's conditions take a while to build and to hand to the solver.
     seconds += (double)inquiry->proof->goals->len / GOALS_A_SECOND;
-    Visits visits = visits_from_now();
+    Visits visits = visits_from_now(inquiry->prover->program);
     answer = pool_isolate(work, &(Errand){inquiry, stage}, seconds);
     if (answer && archive)
       archive->store(question, visits, answer, archive->data);

@@ -36,7 +36,9 @@ static bool count_node(G_GNUC_UNUSED const Expr *expr, void *size) {
 
 static const Expr *name_variable(const Expr *expr, void *data) {
   Naming *naming = data;
-  naming->is_named &= expr->kind != EXPR_AT && !expr_is(expr, TRAIT_OBJECT_RULE);
+  const Variable *addressed = place_addressed(expr) ? place_variable(expr->operands[0]) : NULL;
+  naming->is_named &= expr->kind != EXPR_AT && !expr_is(expr, TRAIT_OBJECT_RULE) &&
+                      (!addressed || addressed->kind == VARIABLE_GLOBAL);
   const Variable *variable = expr->kind == EXPR_VARIABLE ? expr->variable : NULL;
   if (!variable || variable->kind == VARIABLE_GLOBAL || variable->kind == VARIABLE_BOUND)
     return NULL;
@@ -117,7 +119,12 @@ static bool is_own(const Expr *pointer) {
 static CellUse *add_place(const Pass *pass, GPtrArray *uses, const Stmt *stmt, const Expr *place) {
   const Expr *root = place_root(place), *name = named(pass, place);
   const Variable *variable = place_variable(place);
-  if (!expr_is(root, TRAIT_LVALUE) || (variable ? !name : is_own(root->operands[0])))
+  bool is_received =
+      variable && (variable->kind == VARIABLE_GLOBAL
+                       ? variable->in_memory
+                       : variable->kind == VARIABLE_PARAMETER && type_is_aggregate(variable->type));
+  if (!expr_is(root, TRAIT_LVALUE) ||
+      (variable ? !is_received || !name : is_own(root->operands[0])))
     return NULL;
   CellUse *use = add_use(pass, uses, stmt);
   use->place = name;

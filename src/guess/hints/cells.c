@@ -17,8 +17,9 @@ typedef struct {
   const Frame *frame;
   CellUses uses;
   CellGuesses made;
-  GPtrArray *outcomes; // Expr: conditions that often decide whether cells are set
-  GPtrArray *tried;    // Expr: the claims that have been given all their conditions
+  GPtrArray *outcomes;         // Expr: conditions that often decide whether cells are set
+  const Expr *sources_are_set; // of the copies that go through a local; may be NULL
+  GPtrArray *tried;            // Expr: the claims that have been given all their conditions
 } Guesser;
 
 static void add_guess(const Guesser *guesser, GPtrArray *guesses, CellGuess guess) {
@@ -170,9 +171,16 @@ static bool claim_once(const Guesser *guesser, const Expr *claim) {
 static void claim_by_outcome(const Guesser *guesser, const Expr *claim) {
   if (!claim_once(guesser, claim) || guesser->tried->len > MOST_OUTCOMES)
     return;
-  FOR_EACH(const Expr, outcome, guesser->outcomes)
-    add_guess(guesser, guesser->made.sets,
-              (CellGuess){implied_by(guesser->arena, outcome, claim), claim, NULL, 1});
+  const Expr *copied =
+      guesser->sources_are_set ? implied_by(guesser->arena, guesser->sources_are_set, claim) : NULL;
+  if (copied)
+    add_guess(guesser, guesser->made.sets, (CellGuess){copied, claim, NULL, 1});
+  FOR_EACH(const Expr, outcome, guesser->outcomes) {
+    const Expr *claims[] = {claim, copied};
+    for (unsigned i = 0; i < G_N_ELEMENTS(claims) && claims[i]; i++)
+      add_guess(guesser, guesser->made.sets,
+                (CellGuess){implied_by(guesser->arena, outcome, claims[i]), claim, NULL, 1});
+  }
 }
 
 // Its members down to scalars and arrays, unless they are many.
@@ -316,11 +324,18 @@ CellGuesses guess_cells(Arena *arena, const CellQuestion *question) {
                      cell_uses_find(arena, question),
                      {arena_list(arena), arena_list(arena)},
                      arena_list(arena),
-                     arena_list(arena)};
+                     .tried = arena_list(arena)};
   FOR_EACH(const CellUse, use, question->may_receive_unset ? guesser.uses.reads : NULL)
     need(&guesser, use, use->owner);
-  FOR_EACH(const CellUse, use, question->may_receive_unset ? guesser.uses.unnamed_sources : NULL)
+  FOR_EACH(const CellUse, use, question->may_receive_unset ? guesser.uses.unnamed_sources : NULL) {
     need(&guesser, use, function);
+    if (!use->place || use->counters->len > 0)
+      continue;
+    const Expr *is_source_set = expr_at(arena, is_set(&guesser, use->place), label_pre());
+    guesser.sources_are_set =
+        guesser.sources_are_set ? expr_test(arena, EXPR_AND, guesser.sources_are_set, is_source_set)
+                                : is_source_set;
+  }
   find_outcomes(&guesser);
   FOR_EACH(const CellUse, use, guesser.uses.writes)
     claim_written(&guesser, use);

@@ -224,7 +224,7 @@ static GPtrArray *run_call(Walker *walker, const Stmt *call, GPtrArray *paths) {
   const Function *callee = call->callee;
   if (function_is_inlined(callee) && walker->depth < CALL_DEPTH && !callee->unsupported.what) {
     Walker inner = *walker;
-    visits_note(callee);
+    visits_note(walker->walk->program, callee);
     inner.depth++;
     inner.returned = arena_list(arena);
     for (unsigned i = 0; i < paths->len; i++)

@@ -19,6 +19,7 @@ typedef struct {
 
 typedef struct {
   Arena *arena;
+  const Program *program;
   Frames *frames;
   unsigned width; // more paths than this are merged into one
   void *data;

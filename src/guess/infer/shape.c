@@ -206,7 +206,8 @@ static void find_motion(const Shape *shape, Mover *mover) {
 }
 
 static void follow_body(Shape *shape, Frames *frames) {
-  PathWalk walk = {.arena = shape->arena, .frames = frames, .width = MOST_PATHS};
+  PathWalk walk = {
+      .arena = shape->arena, .program = shape->program, .frames = frames, .width = MOST_PATHS};
   shape->paths = paths_through(&walk, shape->loop->body);
   shape->checks = walk.checks;
   rebase_list(shape, shape->checks);
@@ -314,7 +315,7 @@ static void gather_context(Shape *shape) {
 }
 
 static Shape *shape_new(Arena *arena, const Program *program, const Function *function) {
-  visits_note(function);
+  visits_note(program, function);
   Shape *shape = ARENA_NEW(arena, Shape);
   *shape = (Shape){.arena = arena, .program = program, .function = function};
   GPtrArray **lists[] = {&shape->visible, &shape->locations, &shape->movers, &shape->arrays,
@@ -386,7 +387,7 @@ GPtrArray *shapes_of_function(Arena *arena, const Program *program, const Functi
     stmt_walk(owner->body, note_loop, &has_loop);
     survey.function = owner;
     if (has_loop && !owner->unsupported.what)
-      paths_through(&(PathWalk){arena, survey.frames, 1, &survey, add_shape, NULL, NULL},
+      paths_through(&(PathWalk){arena, program, survey.frames, 1, &survey, add_shape, NULL, NULL},
                     owner->body);
   }
   return survey.shapes;
@@ -399,7 +400,10 @@ Shape *shape_of_entry(Arena *arena, const Program *program, const Function *func
   FOR_EACH(const Variable, global, program->globals)
     if (!global->owner && !global->is_string_literal)
       list_add(shape->visible, global);
-  PathWalk walk = {.arena = arena, .frames = frames_new(arena, program), .width = MOST_PATHS / 3};
+  PathWalk walk = {.arena = arena,
+                   .program = program,
+                   .frames = frames_new(arena, program),
+                   .width = MOST_PATHS / 3};
   shape->paths = paths_through(&walk, function->body);
   FOR_EACH(const Path, path, walk.returned)
     list_add(shape->paths, path);

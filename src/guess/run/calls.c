@@ -59,7 +59,7 @@ static bool run_body(Machine *machine, Activation *activation, const Stmt *call,
     return machine_end(machine, RUN_STOPPED, call, "calls are nested too deeply");
   if (options->on_entry && !options->on_entry(function, call, activation->entry, options->data))
     return machine_end(machine, RUN_STOPPED, call, "it was asked to stop");
-  visits_note(function);
+  visits_note(machine->program, function);
   Flow flow = execute(machine, function->body);
   if (flow == FLOW_OVER)
     return false;

@@ -1,8 +1,21 @@
 #include "analysis/leaves.h"
 
+enum { POINTEE_CLASSES = 8, POINTEE_ALIGNMENTS = 6, WIDTHS = 8 };
+
+// Pointers to structs of different names, to pointers and to numbers seldom share a heap.
+static unsigned pointee_class(const Type *pointee) {
+  pointee = type_without_arrays(pointee);
+  if (pointee->align == 1 || pointee->kind != TYPE_STRUCT)
+    return pointee->kind == TYPE_POINTER;
+  return 2 + g_str_hash(pointee->name) % (POINTEE_CLASSES - 2);
+}
+
 unsigned leaf_key(Leaf leaf) {
   const Type *type = leaf.type;
-  unsigned detail = type->kind == TYPE_POINTER ? (unsigned)type->element->align : type->bits;
+  unsigned detail =
+      type->kind == TYPE_POINTER
+          ? g_bit_storage(type->element->align) * POINTEE_CLASSES + pointee_class(type->element)
+          : type->bits;
   unsigned bit_field = leaf.is_bit_field ? 1U + type->is_signed : 0;
   return (unsigned)type->kind << 26 | bit_field << 24 | detail;
 }
@@ -75,30 +88,36 @@ bool type_holds_packed(const Type *type) {
 
 // The bits of Heaps. The last is no heap: it marks cells that can overlap others of their own heap.
 enum {
-  FIRST_INTEGER_BIT = 0,
-  FIRST_FLOAT_BIT = 8,
-  FIRST_POINTER_BIT = 16,
-  BIT_FIELD_BIT = 24,
-  IRREGULAR_BIT = 25,
-  WIDTH_CLASSES = 8,
+  FIRST_INTEGER_BIT = POINTEE_CLASSES * POINTEE_ALIGNMENTS,
+  FIRST_FLOAT_BIT = FIRST_INTEGER_BIT + WIDTHS,
+  BIT_FIELD_BIT = FIRST_FLOAT_BIT + 4,
+  IRREGULAR_BIT,
 };
+
+static Heaps heap_bit(unsigned bit) {
+  return (Heaps)1 << bit;
+}
 
 Heaps leaf_heap(Leaf leaf) {
   const Type *type = leaf.type;
   if (leaf.is_bit_field)
-    return 1U << BIT_FIELD_BIT;
-  unsigned first = type->kind == TYPE_POINTER ? FIRST_POINTER_BIT
-                   : type->kind == TYPE_FLOAT ? FIRST_FLOAT_BIT
-                                              : FIRST_INTEGER_BIT;
-  unsigned width = type->kind == TYPE_POINTER ? (unsigned)type->element->align : type->bits;
-  return 1U << (first + MIN(g_bit_storage(width) - 1, WIDTH_CLASSES - 1));
+    return heap_bit(BIT_FIELD_BIT);
+  if (type->kind == TYPE_POINTER)
+    return heap_bit((MIN(g_bit_storage(type->element->align), POINTEE_ALIGNMENTS) - 1) *
+                        POINTEE_CLASSES +
+                    pointee_class(type->element));
+  return heap_bit(type->kind == TYPE_FLOAT
+                      ? FIRST_FLOAT_BIT + MIN(type->bits / 32, 3)
+                      : FIRST_INTEGER_BIT + MIN(g_bit_storage(type->bits), WIDTHS) - 1);
 }
 
 Heaps leaf_heaps(Leaf leaf) {
   const Type *type = leaf.type;
-  bool shares_its_bit = leaf.is_bit_field || (type->kind == TYPE_POINTER &&
-                                              type->element->align >= 1U << (WIDTH_CLASSES - 1));
-  return leaf_heap(leaf) | (shares_its_bit || type->align < type->size ? 1U << IRREGULAR_BIT : 0);
+  bool shares_its_bit =
+      leaf.is_bit_field ||
+      (type->kind == TYPE_POINTER && g_bit_storage(type->element->align) >= POINTEE_ALIGNMENTS);
+  return leaf_heap(leaf) |
+         (shares_its_bit || type->align < type->size ? heap_bit(IRREGULAR_BIT) : 0);
 }
 
 Heaps type_heaps(const Program *program, const Type *type) {
@@ -113,7 +132,7 @@ bool heaps_are_several(Heaps heaps) {
 }
 
 bool heaps_hold_pointers(Heaps heaps) {
-  return (heaps >> FIRST_POINTER_BIT & ((1U << WIDTH_CLASSES) - 1)) != 0;
+  return (heaps & (heap_bit(FIRST_INTEGER_BIT) - 1)) != 0;
 }
 
 bool type_holds_pointer(const Program *program, const Type *type) {

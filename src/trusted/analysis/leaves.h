@@ -20,7 +20,7 @@ void leaves_add(Arena *arena, GPtrArray *leaves, Leaf leaf);
 void leaves_add_all(const Program *program, GPtrArray *leaves, const Type *type);
 
 // A set of heaps, one bit each. Rare heaps share a bit.
-typedef uint32_t Heaps;
+typedef uint64_t Heaps;
 
 Heaps leaf_heap(Leaf leaf);
 // Its heap, which counts as several if two such cells can overlap in part.

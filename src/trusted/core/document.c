@@ -13,9 +13,18 @@ bool report_is(const json_t *entry, const char *verdict) {
   return strcmp(json_get_text(entry, "verdict"), verdict) == 0;
 }
 
+Verdict verdict_named(const char *name) {
+  for (Verdict verdict = VERDICT_BUG; verdict <= VERDICT_PROVED; verdict++)
+    if (strcmp(name, report_verdicts[verdict]) == 0)
+      return verdict;
+  return VERDICT_UNKNOWN;
+}
+
+Verdict verdict_of(const json_t *entry) {
+  return verdict_named(json_get_text(entry, "verdict"));
+}
+
 const char *report_worse(const char *first, const char *second) {
-  for (const char *const *verdict = report_verdicts; verdict[1]; verdict++)
-    if (strcmp(first, *verdict) == 0 || strcmp(second, *verdict) == 0)
-      return *verdict;
-  return strcmp(first, "proved") == 0 && strcmp(second, "proved") == 0 ? "proved" : "unknown";
+  Verdict a = verdict_named(first), b = verdict_named(second);
+  return report_verdicts[MIN(a, b)];
 }

@@ -205,7 +205,7 @@ static void list_function(Listing *listing, const Function *function) {
   list_stmt(listing, function->body);
 }
 
-const char *program_print(Arena *arena, const Program *program) {
+const char *program_print_declarations(Arena *arena, const Program *program) {
   Arena *scratch = arena_new();
   g_autoptr(GString) out = g_string_new(NULL);
   Listing listing = {scratch, out, 0, arena_pointer_map(scratch)};
@@ -216,8 +216,21 @@ const char *program_print(Arena *arena, const Program *program) {
     list_logic_function(&listing, function);
   FOR_EACH(const Lemma, lemma, program->lemmas)
     list_lemma(&listing, lemma->is_axiom ? "axiom" : "lemma", lemma);
-  FOR_EACH(const Function, function, program->functions)
-    list_function(&listing, function);
   arena_free(scratch);
+  return arena_strdup(arena, out->str);
+}
+
+const char *function_print(Arena *arena, const Function *function) {
+  Arena *scratch = arena_new();
+  g_autoptr(GString) out = g_string_new(NULL);
+  list_function(&(Listing){scratch, out, 0, arena_pointer_map(scratch)}, function);
+  arena_free(scratch);
+  return arena_strdup(arena, out->str);
+}
+
+const char *program_print(Arena *arena, const Program *program) {
+  g_autoptr(GString) out = g_string_new(program_print_declarations(arena, program));
+  FOR_EACH(const Function, function, program->functions)
+    g_string_append(out, function_print(arena, function));
   return arena_strdup(arena, out->str);
 }

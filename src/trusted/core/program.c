@@ -1,5 +1,7 @@
 #include "core/program.h"
 
+#include "core/visits.h"
+
 #include <string.h>
 
 Program *program_new(Arena *arena, Language language) {
@@ -14,6 +16,7 @@ Program *program_new(Arena *arena, Language language) {
       .logic_functions = arena_list(arena),
       .lemmas = arena_list(arena),
       .assumptions = arena_list(arena),
+      .visits = visit_record_new(arena),
       .memo = arena_pointer_map(arena),
       .exit_status =
           variable_new(arena, "\\exit_status", type_integer(), VARIABLE_RESULT, (Range){0}),

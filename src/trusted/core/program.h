@@ -12,6 +12,7 @@ typedef struct {
 } Unsupported;
 
 typedef struct Interface Interface;
+typedef struct VisitRecord VisitRecord;
 
 struct Function {
   const char *name;
@@ -95,6 +96,7 @@ typedef struct {
   GPtrArray *lemmas;          // Lemma: axioms too, in source order
   GPtrArray *assumptions;     // Assumption
   const Variable *exit_status;
+  VisitRecord *visits;
   GHashTable *memo; // what analyses remember about it, each under an address of its own
 } Program;
 

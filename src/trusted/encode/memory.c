@@ -340,10 +340,27 @@ static const State *store(Encoder *encoder, const State *state, Address address,
   return state;
 }
 
+static bool is_whole_variable(Encoder *encoder, Address address, const Type *type) {
+  const Block *block = block_info(encoder, address.block);
+  return block && block->variable && !address.bit_field &&
+         type_equal(block->variable->type, type) && address.byte_offset == number(encoder, 0);
+}
+
+// In this form, a call can tell at once that it is passed nothing unset.
+static const State *with_block_set(Encoder *encoder, const State *state, Term block,
+                                   const Type *type) {
+  FOR_EACH(const Cells, cells, cells_in(encoder, type))
+    state = state_with_row(encoder, state, &cells->set, block,
+                           term_constant_array(truth(encoder, true)));
+  return state;
+}
+
 const State *encode_store(Encoder *encoder, const State *state, Address address, Value value) {
   provenance_keep(encoder, value);
   if (!is_scalar(value.type) && !type_is_aggregate(value.type))
     refuse(encoder, "a write to memory whose type is not modelled");
+  if (value_is_all_set(value) && is_whole_variable(encoder, address, value.type))
+    state = with_block_set(encoder, state, address.block, value.type);
   if (!value_is_all_set(value) || !is_block_set(encoder, state, address.block, value.type))
     state = store(encoder, state, address, value_set_bits(encoder, value), LAYER_SET_BITS);
   value.set = NULL;

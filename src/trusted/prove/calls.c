@@ -41,7 +41,7 @@ void walk_body(Walk *walk, Path path, GArray *returns) {
   const Activation *activation = walk->activation;
   const Function *function = activation->function;
   unsigned first_exit = walk->exits->len;
-  visits_note(function);
+  visits_note(walk->program, function);
   path = walk_statement(walk, path, function->body);
   walk->losses -= walk->exits->len - first_exit;
   g_array_append_vals(returns, &g_array_index(walk->exits, Exit, first_exit),
@@ -175,15 +175,6 @@ static const State *forget_effects(Walk *walk, Path path, const Contract *contra
   return state;
 }
 
-static void note_trusted_callee(Walk *walk, const Function *callee) {
-  if (!g_ptr_array_find(walk->conditions->callees, callee, NULL))
-    list_add(walk->conditions->callees, callee);
-  if (!callee->body && !callee->unsupported.what && callee->contract && !callee->is_library)
-    walk_note_assumption(
-        walk, callee->range,
-        arena_printf(walk->arena, "the contract of %s, which has no body", callee->name));
-}
-
 // The call may end the program instead. Returns the path on which it does not.
 static Path split_exit(Walk *walk, Path path, const Stmt *call, Scope after) {
   const Contract *own = walk->top->contract, *contract = walk_contract_of(walk, call->callee);
@@ -230,7 +221,7 @@ static Path through_contract(Walk *walk, Path path, const Stmt *call, const GPtr
   const Contract *contract = walk_contract_of(walk, callee);
   const Frame *frame = contract ? frames_unconditional(contract->assigns) : NULL;
   frame = frame ? frame : frames_of_function(walk->frames, callee);
-  note_trusted_callee(walk, callee);
+  grounds_add_callee(walk->arena, walk->conditions->grounds, callee);
   check_initial_values(walk, path, call);
   CallBits bits = set_bits_enter_call(walk, path, call, arguments, before, frame);
   *result = callee->result
@@ -296,6 +287,8 @@ Path walk_call(Walk *walk, Path path, const Stmt *call) {
     walk_event(walk, path, (Event){.kind = EVENT_CUT, .statement = call, .before = path.state});
     return path_lost(walk);
   }
+  if (is_inlined && callee->is_library && !walk->activation->function->is_library)
+    grounds_add_callee(walk->arena, walk->conditions->grounds, callee);
   Value result = {0};
   path = is_run ? walk_inlined(walk, path, call, arguments, &result)
                 : through_contract(walk, path, call, arguments, before, &result);

@@ -11,6 +11,7 @@
 #include "analysis/interface.h"
 #include "base/settings.h"
 #include "encode/encoder.h"
+#include "prove/grounds.h"
 
 // facts[0 .. fact_count) && guard ==> formula. A goal has one for each time it is reached.
 typedef struct {
@@ -92,8 +93,7 @@ struct Conditions {
   unsigned entry_facts;   // how many of them are the precondition and what memory promises
   GPtrArray *obligations; // Obligation
   GPtrArray *events;      // Event
-  GPtrArray *callees;     // Function: those whose contracts were used
-  GPtrArray *assumptions; // Assumption
+  GPtrArray *grounds;     // Ground
   bool is_out_of_steps;   // the options' `step_limit` cut it short
   Unsupported unsupported;
 };

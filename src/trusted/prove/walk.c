@@ -13,14 +13,7 @@ void walk_refuse(Walk *walk, Unsupported unsupported) {
 }
 
 void walk_note_assumption(Walk *walk, Range range, const char *text) {
-  FOR_EACH(const Assumption, known, walk->conditions->assumptions) {
-    if (known->range.file == range.file && known->range.start == range.start &&
-        g_str_equal(known->text, text))
-      return;
-  }
-  if (!range.file || !range.file->is_library)
-    list_add(walk->conditions->assumptions,
-             arena_copy(walk->arena, &(Assumption){text, range, NULL}, sizeof(Assumption)));
+  grounds_assume(walk->arena, walk->conditions->grounds, range, text);
 }
 
 void walk_focus(Walk *walk, Path path, Range place) {
@@ -62,6 +55,9 @@ void walk_oblige(Walk *walk, Path path, Goal goal, Term formula, bool is_assumed
 }
 
 static void note_admitted(Walk *walk, const Clause *clause) {
+  // One in the library is a part of the contract or model that is listed.
+  if (clause->range.file && clause->range.file->is_library)
+    return;
   walk_note_assumption(walk, clause->range,
                        arena_printf(walk->arena, "admitted: %s", clause_text(walk->arena, clause)));
 }
@@ -283,8 +279,7 @@ Conditions *conditions_generate(Terms *terms, const Program *program, const Func
                              .facts = encoder_facts(encoder),
                              .obligations = arena_list(arena),
                              .events = arena_list(arena),
-                             .callees = arena_list(arena),
-                             .assumptions = arena_list(arena)};
+                             .grounds = arena_list(arena)};
   g_autoptr(GArray) exits = g_array_new(false, false, sizeof(Exit));
   Walk walk = {.arena = arena,
                .terms = terms,

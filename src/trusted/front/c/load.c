@@ -16,6 +16,7 @@
 #include "front/c/link/unknown.h"
 #include "front/c/lower/calls.h"
 #include "front/c/lower/checks.h"
+#include "front/c/lower/objects.h"
 #include "front/c/lower/scope.h"
 #include "front/c/lower/statements.h"
 #include "front/c/read/attributes.h"
@@ -137,6 +138,9 @@ static void wake(Loader *loader, GHashTable *dormant) {
       read_contracts(loader, found->declaration, found->annotations);
     if (found->definition)
       lower_function(loader, function, found->definition);
+    // Nobody has proved the contract of a body in a system header.
+    if (found->definition && function->contract && !loader->unit->source->is_library)
+      function->is_library = false;
   }
 }
 
@@ -179,6 +183,25 @@ static bool is_tag(const Item *item) {
          item->cursor.kind == CXCursor_EnumDecl;
 }
 
+static enum CXChildVisitResult find_name(CXCursor cursor, G_GNUC_UNUSED CXCursor parent,
+                                         G_GNUC_UNUSED CXClientData data) {
+  enum CXCursorKind named =
+      cursor.kind == CXCursor_DeclRefExpr ? clang_getCursorReferenced(cursor).kind : cursor.kind;
+  return named == CXCursor_VarDecl || named == CXCursor_FunctionDecl ? CXChildVisit_Break
+                                                                     : CXChildVisit_Recurse;
+}
+
+// Other code can follow the addresses in an exported object, even if no function here names it.
+static void load_exported_addresses(Loader *loader, const Unit *unit) {
+  FOR_EACH(const Item, item, unit->items) {
+    if (item->cursor.kind == CXCursor_VarDecl && !item->is_library &&
+        (clang_getCursorLinkage(item->cursor) == CXLinkage_External ||
+         clang_Cursor_hasAttrs(item->cursor)) &&
+        clang_visitChildren(item->cursor, find_name, NULL))
+      c_variable_of(loader, item->cursor, NULL);
+  }
+}
+
 static void load_unit(Loader *loader, const Unit *unit) {
   loader->unit = unit;
   loader->file_names = loader->file_tags = NULL;
@@ -211,6 +234,7 @@ static void load_unit(Loader *loader, const Unit *unit) {
     }
   }
   refuse_contracts(loader, contracts);
+  load_exported_addresses(loader, unit);
   wake(loader, dormant);
 }
 

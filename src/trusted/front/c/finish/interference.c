@@ -156,6 +156,19 @@ static bool guards_another(Finding finding, uint64_t interfering) {
   return stopping && (interfering || (finding.failing & -(first << 1)));
 }
 
+// The operands of nested operators form one group, and the checks of those operators follow them
+// all. Beside an operand that may not come back they must not. Returns whether there are any.
+static bool split_operators(const Unordered *group) {
+  Node *top = group->node;
+  if (top->kind != CXCursor_BinaryOperator || top->is_split || group->count <= 2)
+    return false;
+  for (unsigned i = 0; i < group->count; i++)
+    for (Node *node = group->operands[i].node->parent; node != top; node = node->parent)
+      node->is_split = true;
+  top->interfering = top->stopping = 0;
+  return top->is_split = true;
+}
+
 bool find_interference(Loader *loader) {
   Arena *arena = arena_new();
   Study study = {.arena = arena, .program = loader->program};
@@ -169,6 +182,10 @@ bool find_interference(Loader *loader) {
     if (group->are_steps) {
       if (finding.interleaves)
         function->unsupported = (Unsupported){TOO_MANY_ORDERS, node->range};
+      continue;
+    }
+    if (finding.stopping && !node->interleaves && split_operators(group)) {
+      must_repeat = true;
       continue;
     }
     must_repeat |=

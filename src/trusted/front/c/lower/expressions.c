@@ -15,6 +15,7 @@
 #include "front/c/lower/places.h"
 #include "front/c/lower/schedule.h"
 #include "front/c/lower/scope.h"
+#include "front/c/lower/sequence.h"
 #include "front/c/lower/statements.h"
 #include "front/c/lower/values.h"
 #include "front/c/lower/widths.h"
@@ -151,8 +152,9 @@ static const Type *promoted(Lowering *lowering, const Type *type) {
 // The order of the two sides is open, but the read and the write of the target come after both.
 static const Expr *lower_assignment(Lowering *lowering, const Node *node, bool is_used) {
   Operand operands[] = {{.node = node->children[0], .is_place = true}, {.node = node->children[1]}};
+  unsigned start = lowering->out->len;
   lower_operands(lowering, node, operands, 2);
-  check_single_assignment(lowering, &operands[0], &operands[1]);
+  check_single_assignment(lowering, &operands[0], &operands[1], start);
   const Expr *place = operands[0].result, *value = operands[1].result;
   if (node->kind == CXCursor_CompoundAssignOperator) {
     ExprKind kind = core_operator(node);
@@ -261,7 +263,12 @@ static const Expr *lower_arithmetic(Lowering *lowering, const Node *node) {
   g_autoptr(GArray) leaves = g_array_new(FALSE, FALSE, sizeof(Operand));
   if ((node->has_effects || is_scheduling(lowering)) && lowering->values &&
       !has_leaves(lowering, node)) {
-    collect_leaves(node, leaves);
+    for (unsigned i = 0; i < 2; i++) {
+      if (node->is_split)
+        g_array_append_val(leaves, (Operand){.node = node->children[i]});
+      else
+        collect_leaves(node->children[i], leaves);
+    }
     Operand *operands = (Operand *)leaves->data;
     lower_operands(lowering, node, operands, leaves->len);
     for (unsigned i = 0; i < leaves->len; i++)

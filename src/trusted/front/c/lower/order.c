@@ -9,6 +9,7 @@
 #include "front/c/lower/operators.h"
 #include "front/c/lower/places.h"
 #include "front/c/lower/schedule.h"
+#include "front/c/lower/sequence.h"
 #include "front/c/lower/values.h"
 
 void lower_operand(Lowering *lowering, Operand *operand) {
@@ -97,64 +98,6 @@ static void emit_starts(Lowering *lowering, const Operand *operands, uint64_t st
   emit_either(lowering, outer, taken, operands[__builtin_ctzll(first)].node->range);
 }
 
-static bool writes_outright(const Operand *operand, const Expr *place) {
-  FOR_EACH(const Stmt, stmt, operand->statements) {
-    if (stmt->kind == STMT_ASSIGN && !stmt->is_synthetic && expr_equal(stmt->target, place))
-      return true;
-  }
-  return false;
-}
-
-static void refuse_unsequenced(Lowering *lowering, const Expr *place, Range range) {
-  emit_assertion(lowering, expr_boolean(lowering->arena, false), range,
-                 arena_printf(lowering->arena,
-                              "%s is not both changed and used without a sequence point between",
-                              range_text(lowering->arena, place->range)));
-}
-
-static bool uses_outright(const Operand *operand, const Variable *variable) {
-  const Expr *result = operand->result;
-  bool is_used = expr_mentions(result, variable) && !(operand->is_place && result->count == 0);
-  FOR_EACH(const Stmt, stmt, operand->statements) {
-    is_used |= stmt->kind == STMT_ASSIGN &&
-               (expr_mentions(stmt->target, variable) || expr_mentions(stmt->value, variable));
-  }
-  return is_used;
-}
-
-// `i++ + i` is undefined, whatever each order gives.
-static void check_sequenced(Lowering *lowering, const Node *parent, const Operand *operands,
-                            unsigned count) {
-  if (parent->kind == CXCursor_InitListExpr)
-    return; // its entries are sequenced, in some order
-  for (unsigned i = 0; i < count; i++)
-    FOR_EACH(const Stmt, stmt, operands[i].statements) {
-      if (stmt->kind != STMT_ASSIGN || stmt->is_synthetic)
-        continue;
-      const Expr *target = stmt->target;
-      for (unsigned k = 0; k < count; k++)
-        if (k != i && (writes_outright(&operands[k], target) ||
-                       (target->kind == EXPR_VARIABLE && !target->variable->in_memory &&
-                        uses_outright(&operands[k], target->variable)))) {
-          refuse_unsequenced(lowering, target, parent->range);
-          return;
-        }
-    }
-}
-
-void check_single_assignment(Lowering *lowering, const Operand *target, const Operand *value) {
-  // A comma, a call or a condition in the value may sequence its writes before ours.
-  const Node *node = node_without_conversions(value->node);
-  while (node->kind == CXCursor_BinaryOperator &&
-         clang_getCursorBinaryOperatorKind(node->cursor) <= CXBinaryOperator_Or)
-    node = node_without_conversions(node->children[!node->children[0]->has_effects]);
-  bool is_write =
-      node->kind == CXCursor_UnaryOperator || node->kind == CXCursor_CompoundAssignOperator;
-  if (is_write && node->has_effects && !node->children[0]->has_effects &&
-      writes_outright(value, target->result))
-    refuse_unsequenced(lowering, target->result, target->node->range);
-}
-
 Unordered *record_unordered(Lowering *lowering, const Node *parent, const Operand *operands,
                             unsigned count) {
   Unordered *record = ARENA_NEW(lowering->arena, Unordered);
@@ -216,9 +159,10 @@ void lower_operands(Lowering *lowering, const Node *parent, Operand *operands, u
     lower_in_turns(lowering, parent, operands, count);
     return;
   }
+  unsigned start = lowering->out->len;
   if (count > 1 && (parent->interleaves || is_scheduling(lowering))) {
     schedule_operands(lowering, parent, operands, count);
-    check_sequenced(lowering, parent, operands, count);
+    check_sequenced(lowering, parent, operands, count, start);
     return;
   }
   if (!parent->has_effects || count < 2 || !lowering->function) {
@@ -242,8 +186,8 @@ void lower_operands(Lowering *lowering, const Node *parent, Operand *operands, u
     if (!interferes && !(i < 64 && stopping >> i & 1))
       append(lowering, operand->statements);
   }
-  if (parent->interfering)
-    check_sequenced(lowering, parent, operands, count);
   emit_starts(lowering, operands, stopping, parent->interfering, stopping);
+  if (parent->interfering)
+    check_sequenced(lowering, parent, operands, count, start);
   record_unordered(lowering, parent, operands, count);
 }

@@ -27,5 +27,3 @@ Unordered *record_unordered(Lowering *lowering, const Node *parent, const Operan
 
 // Fills in each `result`. If they interfere, every order is a path.
 void lower_operands(Lowering *lowering, const Node *parent, Operand *operands, unsigned count);
-// For `target = ...` where the right side is `value`.
-void check_single_assignment(Lowering *lowering, const Operand *target, const Operand *value);

@@ -45,6 +45,8 @@ struct Node {
   uint64_t interfering;
   uint64_t stopping; // operands that may not come back, and so hide the failure of another
   bool interleaves;  // and whether orders of whole operands fall short
+  bool is_split;     // an operator whose operands are taken whole, with the checks of their own
+                     // operators
 };
 
 // NULL after an error.

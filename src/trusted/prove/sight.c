@@ -1,4 +1,4 @@
-#include "pipeline/sight.h"
+#include "prove/sight.h"
 
 #include "tactic/search.h"
 
@@ -77,6 +77,7 @@ static void add_circumstances(CacheKey *key, const Prover *prover) {
   program.arena = NULL;
   program.exit_status = NULL;
   program.memo = NULL;
+  program.visits = NULL;
   CLEAR_PADDING(&program);
   cache_key_add_bytes(key, &program, sizeof program);
 

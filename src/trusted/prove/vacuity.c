@@ -1,4 +1,4 @@
-#include "pipeline/vacuity.h"
+#include "prove/vacuity.h"
 
 #include "encode/effects.h"
 
@@ -48,14 +48,22 @@ static bool are_contradictory(const Problem *axioms) {
          tactic_is_contradictory(&instances, instances.facts->len);
 }
 
-bool vacuity_check_axioms(json_t *outcome, const Problem *problem) {
+static void set_vacuous(Judgement *judgement, Range range, const char *warning,
+                        const char *message) {
+  Diagnostic diagnostic = {SEVERITY_WARNING, "vacuous", warning, range};
+  list_add(judgement->warnings, arena_copy(judgement->arena, &diagnostic, sizeof diagnostic));
+  judgement->verdict = VERDICT_UNKNOWN;
+  judgement->message = message;
+}
+
+bool vacuity_check_axioms(Judgement *judgement, const Problem *problem) {
   Problem axioms = with_axioms_only(problem);
   const Lemma *first = first_own_axiom(&axioms);
   if (!first || !are_contradictory(&axioms))
     return false;
-  outcome_warn(outcome, "vacuous", first->range,
-               "the axioms contradict each other, so they would prove anything");
-  outcome_set_unknown(outcome, "its proof rests on contradictory axioms");
+  set_vacuous(judgement, first->range,
+              "the axioms contradict each other, so they would prove anything",
+              "its proof rests on contradictory axioms");
   return true;
 }
 
@@ -67,7 +75,7 @@ static bool is_written_false(const Clause *clause) {
          mpz_sgn(predicate->integer) == 0;
 }
 
-void vacuity_check_precondition(json_t *outcome, const Proof *proof) {
+void vacuity_check_precondition(Judgement *judgement, const Proof *proof) {
   const Contract *contract = proof->function->contract;
   if (!contract || list_length(contract->requires) == 0)
     return;
@@ -79,9 +87,9 @@ void vacuity_check_precondition(json_t *outcome, const Proof *proof) {
   if (!tactic_is_contradictory(&axioms, proof->conditions->entry_facts))
     return;
   Arena *arena = terms_arena(axioms.terms);
-  outcome_warn(outcome, "vacuous", ((const Clause *)contract->requires->pdata[0])->range,
-               arena_printf(arena, "no input meets the precondition of %s", proof->function->name));
-  outcome_set_unknown(outcome, "no input meets its precondition, so its proof says nothing");
+  set_vacuous(judgement, ((const Clause *)contract->requires->pdata[0])->range,
+              arena_printf(arena, "no input meets the precondition of %s", proof->function->name),
+              "no input meets its precondition, so its proof says nothing");
 }
 
 // Looks for a contradiction in the definition at small arguments, and at any.
@@ -102,7 +110,7 @@ static bool contradicts_itself(const Problem *axioms, const Symbol *symbol) {
   return tactic_is_contradictory(&instances, facts->len);
 }
 
-void vacuity_check_definitions(json_t *outcome, const Prover *prover, const Problem *problem,
+void vacuity_check_definitions(Judgement *judgement, const Prover *prover, const Problem *problem,
                                Encoder *encoder) {
   // PVL's reader guards each recursive call by the measure.
   if (prover->program->language == LANGUAGE_PVL)
@@ -116,31 +124,13 @@ void vacuity_check_definitions(json_t *outcome, const Prover *prover, const Prob
     if (contradicts_itself(&axioms, symbol)) {
       const char *what = arena_printf(
           arena, "the definition of %s, whose recursion contradicts itself", function->name);
-      outcome_set_unsupported(outcome, (Unsupported){what, function->range});
+      judgement->verdict = VERDICT_UNSUPPORTED;
+      judgement->unsupported = (Unsupported){what, function->range};
       return;
     }
     const char *text = arena_printf(
         arena, "the definition of %s is consistent: its recursion is not proved to end",
         function->name);
-    json_array_append_new(json_object_get(outcome, "assumptions"),
-                          assumption_json(function->range, text));
+    grounds_assume(judgement->arena, judgement->grounds, function->range, text);
   }
-}
-
-json_t *vacuity_of_program(const Prover *prover) {
-  Arena *arena = arena_new();
-  Terms *terms = terms_new(arena);
-  Encoder *encoder = encoder_new(terms, prover->program, NULL);
-  GPtrArray *axioms = arena_list(arena);
-  FOR_EACH(const Lemma, lemma, prover->program->lemmas) {
-    Premise premise = {lemma->name, lemma->is_axiom ? encoder_try_lemma(encoder, lemma) : NULL,
-                       lemma};
-    if (premise.formula)
-      list_add(axioms, arena_copy(arena, &premise, sizeof premise));
-  }
-  json_t *outcome = outcome_new("", (Range){0});
-  vacuity_check_axioms(outcome,
-                       &(Problem){terms, prover->settings, encoder_facts(encoder), axioms});
-  arena_free(arena);
-  return outcome;
 }

@@ -1,0 +1,50 @@
+// `proviso dump`: what the engines see, for whoever looks into a wrong verdict.
+#include "cli/commands.h"
+#include "core/print.h"
+#include "hints/hints.h"
+#include "prove/initialization.h"
+
+#include <stdio.h>
+
+// These are proved only when a call asks for them, so ask as calls would.
+static void establish_initializations(const Prover *prover, const Function *function) {
+  if (!prover->program->checks_initialization || function_is_opaque(function) ||
+      function_is_inlined(function))
+    return;
+  bool may_receive_unset = false;
+  FOR_EACH(const Variable, parameter, function->parameters)
+    may_receive_unset |= parameter->may_be_unset;
+  if (interface_makes_unset(function))
+    initialization_of(function, false, (void *)prover);
+  if (may_receive_unset)
+    initialization_of(function, true, (void *)prover);
+}
+
+static Status run(Invocation *invocation) {
+  const Program *program = command_load(invocation);
+  if (!program)
+    return STATUS_BAD_INPUT;
+  command_print_warnings(invocation);
+  Arena *arena = invocation->arena;
+  char **names = selection_names(invocation->selection, program);
+  Prover prover = {program, &invocation->settings, .guessers = &usual_guessers};
+  if (!names)
+    fputs(program_print_declarations(arena, program), stdout);
+  FOR_EACH(const Function, function, program->functions) {
+    if (names && !g_strv_contains((const char *const *)names, function->name))
+      continue;
+    establish_initializations(&prover, function);
+    printf("\n%sinterface of %s\n%s", function_print(arena, function), function->name,
+           interface_print(arena, program, function, "  "));
+  }
+  return STATUS_PROVED;
+}
+
+const Command dump_command = {
+    .name = "dump",
+    .arguments = "FILE...",
+    .summary = "Print the core program, and each function's interface.",
+    .examples = "  proviso dump --function parse parser.c\n",
+    .shared = OPTIONS_INPUT | OPTIONS_SOLVER,
+    .run = run,
+};

@@ -1,0 +1,200 @@
+#include "front/c/lower/sequence.h"
+
+#include "analysis/accesses.h"
+#include "analysis/leaves.h"
+#include "core/traits.h"
+#include "front/c/link/types.h"
+#include "front/c/lower/emit.h"
+#include "front/c/lower/operators.h"
+#include "front/c/lower/schedule.h"
+#include "front/c/lower/values.h"
+
+typedef struct {
+  const Expr *place;
+  Stmt *stmt; // NULL in the operand's result
+  bool is_write;
+  bool is_nested;   // in a branch, so it may not happen
+  bool is_doubtful; // it may not happen, and no statement tells
+  const Expr *happened;
+} Use;
+
+typedef struct {
+  Arena *arena;
+  GPtrArray *uses;
+  Use next;
+} Gathering;
+
+static void add_use(AccessKind kind, const Expr *place, void *data) {
+  const Gathering *gathering = data;
+  const Variable *variable = place ? place_variable(place) : NULL;
+  if (!place || kind == ACCESS_ADDRESS || (variable && variable->kind == VARIABLE_TEMPORARY))
+    return;
+  Use *use = arena_copy(gathering->arena, &gathering->next, sizeof *use);
+  use->place = place;
+  use->is_write = kind == ACCESS_WRITE && !use->stmt->is_synthetic;
+  use->is_doubtful &= kind == ACCESS_READ;
+  list_add(gathering->uses, use);
+}
+
+static bool has_choice(const Expr *value) {
+  return value && (expr_contains(value, EXPR_CONDITIONAL) || expr_contains(value, EXPR_AND) ||
+                   expr_contains(value, EXPR_OR));
+}
+
+static void gather(Gathering *gathering, const Stmt *stmt, bool is_nested) {
+  if (!stmt || stmt->kind == STMT_COPY || stmt->kind == STMT_FILL)
+    return;
+  gathering->next =
+      (Use){.stmt = (Stmt *)stmt, .is_nested = is_nested, .is_doubtful = has_choice(stmt->value)};
+  FOR_EACH(const Expr, argument, stmt->arguments)
+    gathering->next.is_doubtful |= has_choice(argument);
+  accesses_of_statement(stmt, &(AccessVisitor){add_use, gathering});
+  FOR_EACH(const Stmt, inner, stmt->statements)
+    gather(gathering, inner, true);
+  gather(gathering, stmt->body, true);
+  gather(gathering, stmt->otherwise, true);
+}
+
+static GPtrArray *uses_of(Lowering *lowering, const Operand *operand) {
+  Gathering gathering = {lowering->arena, .uses = arena_list(lowering->arena)};
+  FOR_EACH(const Stmt, stmt, operand->statements)
+    gather(&gathering, stmt, false);
+  gathering.next = (Use){.is_doubtful = has_choice(operand->result)};
+  AccessVisitor visitor = {add_use, &gathering};
+  if (operand->is_place)
+    accesses_of_location(operand->result, &visitor);
+  else
+    accesses_of_value(operand->result, &visitor);
+  return gathering.uses;
+}
+
+// A condition, for after the operands.
+static const Expr *has_happened(Lowering *lowering, Use *use, unsigned start) {
+  // A schedule has taken away the place where a flag could be cleared.
+  use->is_doubtful |= use->is_nested && is_scheduling(lowering);
+  if (!use->is_nested || is_scheduling(lowering))
+    return expr_boolean(lowering->arena, true);
+  if (use->happened)
+    return use->happened;
+  Range range = use->stmt->range;
+  const Expr *flag = c_temporary(lowering, c_basic_type(lowering->loader, "_Bool"), range);
+  Stmt *marks[2];
+  for (long value = 0; value < 2; value++) {
+    marks[value] = stmt_assign(lowering->arena, flag, c_small_at(lowering, value, range), range);
+    marks[value]->is_synthetic = true;
+  }
+  g_ptr_array_insert(lowering->out, (int)start, marks[0]);
+  Stmt *block = stmt_new(lowering->arena, STMT_BLOCK, range);
+  list_add(block->statements, marks[1]);
+  list_add(block->statements, arena_copy(lowering->arena, use->stmt, sizeof *use->stmt));
+  *use->stmt = *block;
+  return use->happened = c_as_condition(lowering, flag);
+}
+
+static const Expr *without_indexes(const Expr *place) {
+  while (place->kind == EXPR_INDEX && place->operands[0]->type->kind == TYPE_ARRAY)
+    place = place->operands[0];
+  return place;
+}
+
+static const Expr *address_of(Lowering *lowering, const Expr *place) {
+  return c_make(lowering, EXPR_ADDRESS, c_pointer_to(lowering->loader, place->type), place->range,
+                place, NULL);
+}
+
+// The condition that they are two objects, or NULL if that is plain.
+static const Expr *are_apart(Lowering *lowering, const Expr *a, const Expr *b) {
+  const Variable *mine = place_variable(a), *theirs = place_variable(b);
+  const Program *program = lowering->loader->program;
+  if (expr_equal(a, b))
+    return expr_boolean(lowering->arena, false);
+  const Expr *first = without_indexes(a), *second = without_indexes(b);
+  bool are_members = first->kind == EXPR_FIELD && second->kind == EXPR_FIELD &&
+                     !type_is_aggregate(a->type) && !type_is_aggregate(b->type);
+  bool has_bit_field = (a->kind == EXPR_FIELD && a->field->is_bit_field) ||
+                       (b->kind == EXPR_FIELD && b->field->is_bit_field);
+  if ((mine && theirs && mine != theirs) || (mine && !mine->in_memory) ||
+      (theirs && !theirs->in_memory) || has_bit_field ||
+      (are_members && first->field != second->field && !first->operands[0]->type->is_union) ||
+      !(type_heaps(program, a->type) & type_heaps(program, b->type)))
+    return NULL;
+  return c_make(lowering, EXPR_SEPARATED, type_boolean(), a->range, address_of(lowering, a),
+                address_of(lowering, b));
+}
+
+static void check_pair(Lowering *lowering, Use *write, Use *other, Range range, unsigned start) {
+  const Expr *apart = are_apart(lowering, write->place, other->place);
+  if (!apart)
+    return;
+  const Expr *both =
+      c_both(lowering, has_happened(lowering, write, start), has_happened(lowering, other, start));
+  unsigned emitted = lowering->out->len;
+  emit_assertion(lowering, c_either(lowering, c_negation(lowering, both), apart), range,
+                 arena_printf(lowering->arena,
+                              "%s is not both changed and used without a sequence point between",
+                              range_text(lowering->arena, write->place->range)));
+  if (lowering->out->len > emitted)
+    ((Clause *)((const Stmt *)lowering->out->pdata[emitted])->clause)->is_cautious =
+        write->is_doubtful || other->is_doubtful;
+}
+
+void check_sequenced(Lowering *lowering, const Node *parent, const Operand *operands,
+                     unsigned count, unsigned start) {
+  if (parent->kind == CXCursor_InitListExpr) // its entries are sequenced, in some order
+    return;
+  GPtrArray **uses = ARENA_ARRAY(lowering->arena, GPtrArray *, count);
+  for (unsigned i = 0; i < count; i++)
+    uses[i] = uses_of(lowering, &operands[i]);
+  for (unsigned i = 0; i < count; i++)
+    FOR_EACH(Use, write, uses[i])
+      for (unsigned k = 0; k < count && write->is_write; k++)
+        FOR_EACH(Use, other, k == i ? NULL : uses[k]) {
+          if (!other->is_write || i < k)
+            check_pair(lowering, write, other, parent->range, start);
+        }
+}
+
+// --- Assignments ---
+
+static bool is_writing(const Node *node) {
+  if (node->kind == CXCursor_UnaryOperator)
+    return clang_getCursorUnaryOperatorKind(node->cursor) <= CXUnaryOperator_PreDec;
+  return node->kind == CXCursor_CompoundAssignOperator ||
+         (node->kind == CXCursor_BinaryOperator &&
+          clang_getCursorBinaryOperatorKind(node->cursor) == CXBinaryOperator_Assign);
+}
+
+// Whether a sequence point follows the child, before its parent has a value.
+static bool is_sequenced(const Node *parent, unsigned child) {
+  enum CXBinaryOperatorKind kind = parent->kind == CXCursor_BinaryOperator
+                                       ? clang_getCursorBinaryOperatorKind(parent->cursor)
+                                       : CXBinaryOperator_Invalid;
+  return parent->kind == CXCursor_CallExpr || parent->kind == CXCursor_StmtExpr ||
+         parent->kind == CXCursor_InitListExpr ||
+         (child == 0 &&
+          (parent->kind == CXCursor_ConditionalOperator || kind == CXBinaryOperator_Comma ||
+           kind == CXBinaryOperator_LAnd || kind == CXBinaryOperator_LOr));
+}
+
+// Counts the writes at `range` that are sequenced, and those that are not. A macro can have both.
+static void count_writes(const Node *node, Range range, bool is_past_point, unsigned counts[2]) {
+  if (!node || !node->has_effects)
+    return;
+  counts[is_past_point] +=
+      is_writing(node) && node->range.start == range.start && node->range.end == range.end;
+  for (unsigned i = 0; i < node->count; i++)
+    count_writes(node->children[i], range, is_past_point || is_sequenced(node, i), counts);
+}
+
+void check_single_assignment(Lowering *lowering, const Operand *target, const Operand *value,
+                             unsigned start) {
+  const GPtrArray *uses = value->node->has_effects ? uses_of(lowering, value) : NULL;
+  FOR_EACH(Use, use, uses) {
+    unsigned counts[2] = {0, 0};
+    if (use->is_write)
+      count_writes(value->node, use->stmt->range, false, counts);
+    use->is_doubtful = counts[true] > 0;
+    if (counts[false] > 0)
+      check_pair(lowering, use, &(Use){.place = target->result}, target->node->range, start);
+  }
+}

@@ -1,0 +1,64 @@
+"""What a verdict rests on is in its report, and `dump` shows each interface."""
+import support
+
+
+class Grounds(support.TestCase):
+    def assumed(self, source, *flags):
+        self.write("a.c", source)
+        return [each["text"] for each in self.verify("a.c", *flags)["assumptions"]]
+
+    def test_a_contract_of_the_library_is_listed_only_if_used(self):
+        header = "#include <string.h>\n"
+        self.assertIn("the C library's contract of strlen",
+                      self.assumed(header + 'size_t f(void) { return strlen("ab"); }'))
+        self.assertEqual(self.assumed(header + "size_t f(void) { return 2; }"), [])
+
+    def test_a_function_with_neither_body_nor_contract_is_listed(self):
+        for helper in "", "static":
+            texts = self.assumed(f"void tick(void);\n{helper} void g(void) {{ tick(); }}\n"
+                                 "void f(void) { g(); }")
+            self.assertEqual([text.split(",")[0] for text in texts], ["tick"])
+
+    def test_types_are_taken_apart_also_without_pointer_parameters(self):
+        texts = self.assumed("int n; char *c;\n//@ requires \\valid(c);\n"
+                             "int f(void) { n = 1; *c = 2; return n; }")
+        self.assertEqual(len(texts), 1)
+        self.assertIn("do not overlap at different types", texts[0])
+
+    def test_a_precondition_from_callers_rests_on_them(self):
+        for value, verdict, relies_on in (0, "bug", ["main"]), (2, "proved", []):
+            self.write("a.c", "//@ assigns \\nothing;\nint part(int n) { return 8 / n; }\n"
+                              "static int helper(int n) { return part(n); }\n"
+                              f"int main(void) {{ int n = {value};\n//@ assert n != 0;\n"
+                              "return helper(n); }")
+            report = self.verify("a.c", "--whole-program", "--function", "part")
+            part = next(each for each in report["functions"] if each["name"] == "part")
+            self.assertEqual((report["verdict"], part["verdict"], part["uses"], part["relies_on"]),
+                             (verdict, "proved", ["main"], relies_on))
+
+    def test_a_new_caller_changes_the_view_of_a_cached_function(self):
+        callee = ("//@ requires \\valid(n) && \\valid(c); assigns *n, *c; ensures *n == 1;\n"
+                  "void both(int *n, char *c) { *n = 1; *c = 2; }\n")
+        for argument, verdict in ("&c", "proved"), ("(char *)&n", "bug"):
+            self.write("a.c", callee + f"void f(void) {{ int n; char c; both(&n, {argument}); }}")
+            report = self.verify("a.c", "--cache-dir", "cache")
+            self.assertEqual(report["functions"][0]["verdict"], verdict)
+
+
+class Dump(support.TestCase):
+    def test_it_shows_the_core_program_and_the_interface(self):
+        self.write("a.c", "int calls;\n//@ requires \\valid(out);\n"
+                          "void get(int *out) { calls = 1; *(char *)out = 0; *out = 2; }\n"
+                          "int f(void) { int x; get(&x); return x; }")
+        done = self.proviso("dump", "--function", "get", "a.c")
+        self.assertEqual(done.returncode, 0)
+        lines = [line.strip() for line in done.stdout.splitlines()]
+        for line in ("calls = 1;", "interface of get", "writes: through pointers, calls",
+                     "sees as bytes: int, char"):
+            self.assertIn(line, lines)
+        self.assertTrue(any("sets: \\initialized" in line for line in lines), lines)
+        self.assertNotIn("interface of f", lines)
+
+    def test_bad_input_is_refused(self):
+        self.write("a.c", "int f(")
+        self.assertEqual(self.proviso("dump", "a.c").returncode, 2)

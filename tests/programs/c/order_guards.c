@@ -1,0 +1,49 @@
+// An operand that may not come back guards no other, and one that frees is ordered against reads.
+// expect: beside_exit bug division
+// expect: after_exit proved
+// expect: two_exits bug division
+// expect: beside_spin not-proved
+// expect: beside_free bug memory
+// expect: after_free proved
+// expect: global_twice bug
+// expect: pointers_twice bug
+// expect: pointers_apart proved
+// expect: branch_not_taken proved
+// expect: branch_taken bug
+// expect: own_target bug
+// expect: own_target_after_call proved
+#include <stdlib.h>
+
+static unsigned or_exit(unsigned n) { if (!n) exit(1); return n; }
+static unsigned share(unsigned n, unsigned m) { return 6 / n + or_exit(m); }
+static unsigned spin(unsigned n) { for (;;) if (n) return n; }
+
+unsigned beside_exit(unsigned n) { return or_exit(n) + 6 / n; }
+unsigned after_exit(unsigned n) { unsigned m = or_exit(n); return m + 6 / n; }
+unsigned two_exits(unsigned n, unsigned m) { return or_exit(n) + share(n, m); }
+unsigned beside_spin(unsigned n) { return spin(n) + 6 / n; }
+
+//@ requires \freeable(p); assigns \nothing;
+unsigned drop(unsigned *p) { free(p); return 0; }
+
+//@ requires \freeable(p) && \valid(p);
+unsigned beside_free(unsigned *p) { return *p + drop(p); }
+
+//@ requires \freeable(p) && \valid(p);
+unsigned after_free(unsigned *p) { unsigned n = *p; return n + drop(p); }
+
+unsigned count;
+unsigned global_twice(void) { return count++ * 0 + count * 0; }
+
+//@ requires \valid(p) && \valid(q);
+unsigned pointers_twice(unsigned *p, unsigned *q) { return (*p)++ + *q; }
+
+//@ requires \valid(p) && \valid(q) && \separated(p, q);
+unsigned pointers_apart(unsigned *p, unsigned *q) { return (*p)++ + *q; }
+
+//@ requires !c;
+unsigned branch_not_taken(unsigned n, int c) { return (c ? n++ : 0) + n; }
+unsigned branch_taken(unsigned n, int c) { return (c ? n++ : 0) + n; }
+
+unsigned own_target(unsigned n) { n = ~n++; return n; }
+unsigned own_target_after_call(unsigned n) { n = or_exit(n++); return n; }
