@@ -3,7 +3,7 @@
 #include <limits.h>
 #include <string.h>
 
-static bool is_part(const Expr *lvalue) {
+bool place_is_part(const Expr *lvalue) {
   return lvalue->kind == EXPR_FIELD ||
          (lvalue->kind == EXPR_INDEX && expr_member_type(lvalue->operands[0])->kind == TYPE_ARRAY);
 }
@@ -39,7 +39,7 @@ static PointerDerivation derive(PointerDerivation derivation, const Expr *pointe
 static PointerDerivation derive_address(PointerDerivation derivation, const Expr *lvalue) {
   if (lvalue->kind == EXPR_FIELD)
     note_array(&derivation, lvalue);
-  for (; is_part(lvalue); lvalue = lvalue->operands[0])
+  for (; place_is_part(lvalue); lvalue = lvalue->operands[0])
     if (lvalue->kind == EXPR_INDEX)
       note_array(&derivation, lvalue->operands[0]);
   if (lvalue->kind == EXPR_DEREF || lvalue->kind == EXPR_INDEX)

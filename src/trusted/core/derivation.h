@@ -16,6 +16,8 @@ typedef struct {
 
 // Also of a set of pointers.
 PointerDerivation pointer_derivation(const Expr *pointer);
+// Whether the lvalue is a member, or an element of an array lvalue.
+bool place_is_part(const Expr *lvalue);
 // Whether the lvalue is an array with a length, inside a larger object.
 bool is_inner_array(const Expr *lvalue);
 // Whether a pointer that is converted to point to `type` may go from an array to what holds it.

@@ -143,12 +143,18 @@ void add_base(Encoder *encoder, const Heap *heap, Term array, bool is_initial) {
     state_global(encoder, base, encoder->globals->pdata[i]);
 }
 
+bool is_hidden_ghost(const Variable *global) {
+  return global->is_ghost && global->in_memory && !global->escapes;
+}
+
 Term static_block(Encoder *encoder, const Variable *variable, const Function *function) {
   const void *key = variable ? (const void *)variable : function;
   Block *block = g_hash_table_lookup(encoder->static_blocks, key);
   if (block)
     return number(encoder, block->number);
-  block = block_new(encoder, ++encoder->last_static);
+  block = block_new(encoder, variable && is_hidden_ghost(variable)
+                                 ? LAST_REAL_BLOCK + 1 + (long)encoder->globals->len
+                                 : ++encoder->last_static);
   block->variable = variable;
   block->function = function;
   g_hash_table_insert(encoder->static_blocks, (void *)key, block);

@@ -98,6 +98,10 @@ static Encoder *encoder_make(Terms *terms, const Program *program, const Functio
   FOR_EACH(const Leaf, leaf, views->leaves)
     cells_of(encoder, *leaf);
   encoder->is_registered = true;
+  FOR_EACH(const Variable, global, program->globals) {
+    if (is_hidden_ghost(global))
+      encoder->last_pointed = number(encoder, LAST_REAL_BLOCK)->integer;
+  }
   return encoder;
 }
 
@@ -242,7 +246,7 @@ Term heap_fresh(Encoder *encoder, const Heap *heap, unsigned depth, Bounds bound
   if (heap->holds_set_bits || heap->cells->leaf.type->kind != TYPE_POINTER || heap->part != 0)
     return term_fresh(heap->name, sort);
   mpz_set_si(least, bounds == BOUNDS_RECEIVED ? 0 : FIRST_PRIVATE_BLOCK + 1);
-  return term_fresh_within(heap->name, sort, least, NULL);
+  return term_fresh_within(heap->name, sort, least, encoder->last_pointed);
 }
 
 Term heap_constraint(Encoder *encoder, const Heap *heap, Term array) {

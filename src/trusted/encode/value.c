@@ -110,7 +110,7 @@ Value value_fresh(Encoder *encoder, const Type *type, const char *name, Bounds b
       terms[i] = term_fresh(part->name, part->sort);
     } else if (part->is_block) {
       mpz_set_si(least, bounds == BOUNDS_RECEIVED ? 0 : FIRST_PRIVATE_BLOCK + 1);
-      terms[i] = term_fresh_within(part->name, part->sort, least, NULL);
+      terms[i] = term_fresh_within(part->name, part->sort, least, encoder->last_pointed);
     } else {
       type_bounds(part->scalar, least, greatest);
       terms[i] = term_fresh_within(part->name, part->sort, least, greatest);

@@ -24,6 +24,8 @@
 // expect: beside_ghost proved
 // expect: copied_bools proved
 // expect: bools_from_bytes bug memory
+// expect: beside_ghost_array proved
+// expect: ghost_array_written bug assigns
 #include <stdint.h>
 #include <stdlib.h>
 #include <string.h>
@@ -134,4 +136,15 @@ int bools_from_bytes(const char *wire, unsigned n) {
   struct lamp lamp;
   memcpy(&lamp, wire, n);
   return lamp.is_on;
+}
+
+//@ ghost int counts[2];
+/*@ requires \valid(p) && \valid(*p);
+    ensures **p == \old(**p); */
+void beside_ghost_array(int **p) {
+  //@ ghost counts[1] = 1;
+}
+//@ assigns counts[0];
+void ghost_array_written(void) {
+  //@ ghost counts[1] = 1;
 }

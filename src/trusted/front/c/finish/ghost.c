@@ -3,6 +3,7 @@
 #include "front/c/finish/ghost.h"
 
 #include "analysis/interface.h"
+#include "analysis/leaves.h"
 #include "front/c/lower/places.h"
 #include "front/c/lower/scope.h"
 
@@ -128,6 +129,23 @@ static void check_pointer(void *variable, void *same, void *loader) {
     ghost_error(loader, pointer->range, "the address of a pointer to \\ghost memory is taken");
 }
 
+static bool holds_ghost_pointer(const Program *program, const GPtrArray *variables) {
+  FOR_EACH(const Variable, variable, variables) {
+    if (variable->is_ghost && type_holds_pointer(program, variable->type))
+      return true;
+  }
+  return false;
+}
+
+// A ghost pointer that a function receives may lead to any ghost global.
+static void expose_ghosts(const Program *program) {
+  bool is_received = holds_ghost_pointer(program, program->globals);
+  FOR_EACH(const Function, function, program->functions)
+    is_received |= holds_ghost_pointer(program, function->parameters);
+  FOR_EACH(Variable, global, is_received ? program->globals : NULL)
+    global->escapes |= global->is_ghost && global->in_memory;
+}
+
 void check_ghost_code(Loader *loader) {
   FOR_EACH(Function, function, loader->program->functions) {
     stmt_walk(function->body, check_statement, loader);
@@ -136,4 +154,5 @@ void check_ghost_code(Loader *loader) {
       check_frames(loader, function);
   }
   g_hash_table_foreach(loader->ghost_pointers, check_pointer, loader);
+  expose_ghosts(loader->program);
 }

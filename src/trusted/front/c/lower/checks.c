@@ -15,7 +15,8 @@
 
 void skip_checks(Program *program, const FrontOptions *options) {
   static const char *const allowed[] = {
-      [CHECK_POINTER_ARITHMETIC] = "a pointer may leave its object, which lies far from address 0 and the highest",
+      [CHECK_POINTER_ARITHMETIC] =
+          "a pointer may leave its object, which lies far from address 0 and the highest",
       [CHECK_DANGLING] = "a pointer to a dead object may be compared, converted and returned",
       [CHECK_SUBOBJECT] = "a pointer may leave an array for the rest of its object",
       [CHECK_ALIASING] = "an object may be accessed with any type, and restrict promises nothing",

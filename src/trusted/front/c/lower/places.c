@@ -37,42 +37,42 @@ bool c_is_place(const Node *node) {
   }
 }
 
-static bool is_part(const Expr *place) {
-  return place->kind == EXPR_FIELD ||
-         (place->kind == EXPR_INDEX && place->operands[0]->type->kind == TYPE_ARRAY);
-}
-
 static bool is_decay(const Expr *pointer) {
   return pointer->kind == EXPR_CAST && pointer->operands[0]->type->kind == TYPE_ARRAY;
 }
 
-// Whether only the object that holds the array bounds an index into it.
-static bool may_overrun(const Lowering *lowering, const Expr *array) {
-  const Expr *root = place_root(array);
-  bool is_in_memory = root->kind == EXPR_VARIABLE
-                          ? root->variable->in_memory
-                          : root->kind == EXPR_DEREF || root->kind == EXPR_INDEX;
-  return array->type->length <= 0 || (lowering->loader->options->skips[CHECK_SUBOBJECT] &&
-                                      is_inner_array(array) && is_in_memory);
+static const Expr *fits_array(Lowering *lowering, const Expr *base, const Expr *index,
+                              bool may_be_past) {
+  if (base->type->kind != TYPE_ARRAY || base->type->length <= 0)
+    return expr_boolean(lowering->arena, true);
+  return c_both(lowering,
+                c_compare(lowering, EXPR_LESS_EQUAL, c_small_at(lowering, 0, index->range), index),
+                c_compare(lowering, may_be_past ? EXPR_LESS_EQUAL : EXPR_LESS, index,
+                          c_small_at(lowering, base->type->length, index->range)));
 }
 
 static void check_index(Lowering *lowering, const Expr *base, const Expr *index, bool may_be_past,
                         Range range) {
-  if (base->type->kind == TYPE_ARRAY && !may_overrun(lowering, base)) {
-    unsigned emitted = lowering->out->len;
-    const Expr *length = c_small_at(lowering, base->type->length, range);
-    emit_check(
-        lowering, GOAL_MEMORY,
-        c_both(lowering,
-               c_compare(lowering, EXPR_LESS_EQUAL, c_small_at(lowering, 0, range), index),
-               c_compare(lowering, may_be_past ? EXPR_LESS_EQUAL : EXPR_LESS, index, length)),
-        range,
-        arena_printf(lowering->arena, "the index is from 0 to %" G_GINT64_FORMAT,
-                     base->type->length - !may_be_past));
-    const Stmt *check = lowering->out->len > emitted ? lowering->out->pdata[emitted] : NULL;
-    if (check && check->clause && is_inner_array(base))
-      ((Clause *)check->clause)->check = CHECK_SUBOBJECT;
-  }
+  const Expr *fits = fits_array(lowering, base, index, may_be_past);
+  if (c_is_constant(fits, true))
+    return;
+  emit_check(lowering, GOAL_MEMORY, fits, range,
+             arena_printf(lowering->arena, "the index is from 0 to %" G_GINT64_FORMAT,
+                          base->type->length - !may_be_past));
+  const Stmt *check = lowering->out->pdata[lowering->out->len - 1];
+  if (check->clause && is_inner_array(base))
+    ((Clause *)check->clause)->check = CHECK_SUBOBJECT;
+}
+
+static const Expr *addressable_part(const Expr *place);
+
+// Whether an index into the array may go on into the rest of its object.
+static bool may_overrun(const Lowering *lowering, const Expr *array) {
+  const Expr *root = place_root(array);
+  return lowering->loader->options->skips[CHECK_SUBOBJECT] && is_inner_array(array) &&
+         addressable_part(array) == array &&
+         (root->kind == EXPR_VARIABLE ? root->variable->in_memory
+                                      : root->kind == EXPR_DEREF || root->kind == EXPR_INDEX);
 }
 
 static const Expr *content_of(Lowering *lowering, const Expr *place) {
@@ -90,6 +90,13 @@ static const Expr *element(Lowering *lowering, const Expr *base, const Expr *ind
   }
   if (base->type->element->size == 0 && base->type->element->kind == TYPE_ARRAY)
     c_mark_unsupported(lowering, range, "an array whose rows have a variable length");
+  if (may_overrun(lowering, base) &&
+      !c_is_constant(fits_array(lowering, base, index, may_be_past), true)) {
+    Expr *first = c_make(lowering, EXPR_CAST, c_pointer_to(lowering->loader, base->type->element),
+                         range, base, NULL);
+    first->is_implicit = true;
+    base = first;
+  }
   check_index(lowering, base, index, may_be_past, range);
   return content_of(lowering,
                     c_make(lowering, EXPR_INDEX, base->type->element, range, base, index));
@@ -121,7 +128,7 @@ static bool is_underaligned(const Expr *member) {
 // The innermost part of the place that an ordinary pointer can point to.
 static const Expr *addressable_part(const Expr *place) {
   const Expr *part = place;
-  for (; is_part(place); place = place->operands[0])
+  for (; place_is_part(place); place = place->operands[0])
     if (place->kind == EXPR_FIELD && (place->field->is_bit_field || is_underaligned(place)))
       part = place->operands[0];
   return part;
@@ -130,7 +137,7 @@ static const Expr *addressable_part(const Expr *place) {
 static const Expr *plain_address(Lowering *lowering, const Expr *place, Range range) {
   if (place->kind == EXPR_DEREF)
     return place->operands[0];
-  if (place->kind == EXPR_INDEX && !is_part(place))
+  if (place->kind == EXPR_INDEX && !place_is_part(place))
     return c_is_constant(place->operands[1], 0)
                ? place->operands[0]
                : c_make(lowering, EXPR_ADD, place->operands[0]->type, range, place->operands[0],
@@ -185,8 +192,8 @@ static bool is_packed(const Expr *place) {
 // Checks the subscripts on the way to `place` that no array's length bounds.
 static void check_subscripts(Lowering *lowering, const Expr *place, const Node *node) {
   for (bool goes_on = true; goes_on; place = goes_on ? place->operands[0] : NULL) {
-    goes_on = is_part(place);
-    if (place->kind != EXPR_INDEX || (goes_on && !may_overrun(lowering, place->operands[0])))
+    goes_on = place_is_part(place);
+    if (place->kind != EXPR_INDEX || (goes_on && place->operands[0]->type->length > 0))
       continue;
     const Type *type = c_pointer_to(lowering->loader, place->type);
     const Expr *start = place->operands[0];
@@ -322,9 +329,9 @@ const Expr *lower_place(Lowering *lowering, const Node *node, bool may_be_past) 
   }
 }
 
-static bool is_unbounded(const Lowering *lowering, const Expr *place) {
-  for (; is_part(place); place = place->operands[0])
-    if (place->kind == EXPR_INDEX && may_overrun(lowering, place->operands[0]))
+static bool is_in_flexible_member(const Expr *place) {
+  for (; place_is_part(place); place = place->operands[0])
+    if (place->kind == EXPR_INDEX && place->operands[0]->type->length <= 0)
       return true;
   return false;
 }
@@ -332,11 +339,11 @@ static bool is_unbounded(const Lowering *lowering, const Expr *place) {
 static void check_valid(Lowering *lowering, ExprKind kind, const Expr *place, const Node *node) {
   Range range = node->range;
   ExprKind root = place_root(place)->kind;
-  if (root != EXPR_DEREF && root != EXPR_INDEX && !is_unbounded(lowering, place))
+  if (root != EXPR_DEREF && root != EXPR_INDEX && !is_in_flexible_member(place))
     return; // the bounds of each index have been checked
   const Expr *part = addressable_part(place);
   // A packed struct ends before its flexible member does.
-  const Expr *address = is_unbounded(lowering, place) && !is_unbounded(lowering, part)
+  const Expr *address = is_in_flexible_member(place) && !is_in_flexible_member(part)
                             ? pointer_span(lowering, byte_address(lowering, place, range),
                                            c_small_at(lowering, (long)place->type->size, range))
                             : plain_address(lowering, part, range);
