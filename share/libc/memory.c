@@ -132,3 +132,13 @@ void *reallocarray(void *block, size_t count, size_t size) {
 void *aligned_alloc(size_t alignment, size_t size) {
   return __builtin_malloc(alignment && !(alignment & (alignment - 1)) ? size : (size_t)-1);
 }
+
+int posix_memalign(void **block, size_t alignment, size_t size) {
+  enum { NO_MEMORY = 12, INVALID = 22 };
+  if (alignment < sizeof(void *) || (alignment & (alignment - 1)))
+    return INVALID;
+  void *made = __builtin_malloc(size);
+  if (made)
+    *block = made;
+  return made ? 0 : NO_MEMORY;
+}

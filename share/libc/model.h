@@ -31,6 +31,9 @@ void *memset(void *to, int c, size_t n);
 // All systems agree on these codes.
 enum { CODE_IO = 5, CODE_MEMORY = 12, CODE_INVALID = 22, CODE_DOMAIN = 33, CODE_RANGE = 34 };
 
+// No clock is taken to show a time after the year 2242, which is past all that Linux can be set to.
+#define LATEST_SECOND (sizeof(time_t) > 4 ? 1LL << 33 : __INT32_MAX__)
+
 static inline long long within(long long value, long long least, long long greatest) {
   return value < least ? least : value > greatest ? greatest : value;
 }

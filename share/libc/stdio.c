@@ -177,3 +177,35 @@ void perror(const char *s);
     ensures \result <= count;
 */
 size_t fwrite(const void *from, size_t size, size_t count, void *stream);
+
+// For structs, which may be written with their padding, as they may be copied.
+/*@ requires open_stream(stream) && valid_to_copy(from, size * count);
+    assigns \errno;
+    ensures \result <= count;
+*/
+size_t fwrite__padded(const void *from, size_t size, size_t count, void *stream);
+
+/*@ requires valid_read_string(command) && valid_read_string(mode);
+    assigns \errno;
+    allocates \result;
+    ensures \result == \null || \fresh(\result, STREAM_SIZE);
+*/
+void *popen(const char *command, const char *mode) {
+  return new_stream();
+}
+
+/*@ requires open_stream(stream);
+    assigns \closings, \errno;
+    frees stream;
+    ensures \old(\freeable(stream)) ==> \is_closed(stream);
+*/
+int pclose(void *stream) {
+  __model_close_stream(stream);
+  return HAPPENS("pclose fails") ? failure() : (int)within(INPUT("the exit status"), 0, 255) << 8;
+}
+
+/*@ requires open_stream(stream);
+    assigns \errno;
+    ensures \result == (unsigned char)c || \result == -1;
+*/
+int putc_unlocked(int c, void *stream);

@@ -75,3 +75,11 @@ size_t fread(void *to, size_t size, size_t count, void *stream) {
   read_bytes(to, size * got);
   return got;
 }
+
+/*@ requires open_stream(stream);
+    assigns \errno;
+    ensures -1 <= \result <= 255;
+*/
+int getc_unlocked(void *stream) {
+  return getchar();
+}

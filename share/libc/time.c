@@ -22,18 +22,21 @@
 
 /*@ requires now == \null || \valid(now);
     assigns now[0 .. (now != \null ? 0 : -1)];
+    ensures -1 <= \result <= LATEST_SECOND;
     ensures now != \null ==> *now == \result && \initialized(now);
 */
 time_t time(time_t *now) {
-  time_t result = (time_t)INPUT("time()");
+  time_t result = (time_t)within(INPUT("time()"), -1, LATEST_SECOND);
   if (now)
     *now = result;
   return result;
 }
 
-//@ assigns \errno;
+/*@ assigns \errno;
+    ensures \result >= -1;
+*/
 clock_t clock(void) {
-  return (clock_t)INPUT("clock()");
+  return (clock_t)within(INPUT("clock()"), -1, __LONG_MAX__);
 }
 
 /*@ assigns \nothing;
@@ -49,6 +52,7 @@ double difftime(time_t end, time_t start) {
     assigns *now, \errno;
     ensures \result == 0 || \result == base;
     ensures \result != 0 ==> \initialized(now) && 0 <= now->tv_nsec < 1000000000;
+    ensures \result != 0 ==> 0 <= now->tv_sec <= LATEST_SECOND;
 */
 int timespec_get(struct timespec *now, int base);
 

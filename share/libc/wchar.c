@@ -156,3 +156,90 @@ size_t mbstowcs(wchar_t *to, const char *from, size_t n);
     ensures to != \null && \result != FAILED && \result < n ==> strlen(to) == \result;
 */
 size_t wcstombs(char *to, const wchar_t *from, size_t n);
+
+/*@ requires base == 0 || 2 <= base <= 36;
+    requires valid_read_wstring(s) && (end == \null || \valid(end));
+    assigns end[0 .. (end != \null ? 0 : -1)], \errno;
+    ensures end != \null ==> \initialized(end) && \base_addr(*end) == \base_addr(s) &&
+      s <= *end <= s + \old(wcslen(s));
+*/
+long wcstol(const wchar_t *s, wchar_t **end, int base);
+
+/*@ requires base == 0 || 2 <= base <= 36;
+    requires valid_read_wstring(s) && (end == \null || \valid(end));
+    assigns end[0 .. (end != \null ? 0 : -1)], \errno;
+    ensures end != \null ==> \initialized(end) && \base_addr(*end) == \base_addr(s) &&
+      s <= *end <= s + \old(wcslen(s));
+*/
+unsigned long wcstoul(const wchar_t *s, wchar_t **end, int base);
+
+/*@ requires base == 0 || 2 <= base <= 36;
+    requires valid_read_wstring(s) && (end == \null || \valid(end));
+    assigns end[0 .. (end != \null ? 0 : -1)], \errno;
+    ensures end != \null ==> \initialized(end) && \base_addr(*end) == \base_addr(s) &&
+      s <= *end <= s + \old(wcslen(s));
+*/
+long long wcstoll(const wchar_t *s, wchar_t **end, int base);
+
+/*@ requires base == 0 || 2 <= base <= 36;
+    requires valid_read_wstring(s) && (end == \null || \valid(end));
+    assigns end[0 .. (end != \null ? 0 : -1)], \errno;
+    ensures end != \null ==> \initialized(end) && \base_addr(*end) == \base_addr(s) &&
+      s <= *end <= s + \old(wcslen(s));
+*/
+unsigned long long wcstoull(const wchar_t *s, wchar_t **end, int base);
+
+/*@ requires base == 0 || 2 <= base <= 36;
+    requires valid_read_wstring(s) && (end == \null || \valid(end));
+    assigns end[0 .. (end != \null ? 0 : -1)], \errno;
+    ensures end != \null ==> \initialized(end) && \base_addr(*end) == \base_addr(s) &&
+      s <= *end <= s + \old(wcslen(s));
+*/
+__INTMAX_TYPE__ wcstoimax(const wchar_t *s, wchar_t **end, int base);
+
+/*@ requires base == 0 || 2 <= base <= 36;
+    requires valid_read_wstring(s) && (end == \null || \valid(end));
+    assigns end[0 .. (end != \null ? 0 : -1)], \errno;
+    ensures end != \null ==> \initialized(end) && \base_addr(*end) == \base_addr(s) &&
+      s <= *end <= s + \old(wcslen(s));
+*/
+__UINTMAX_TYPE__ wcstoumax(const wchar_t *s, wchar_t **end, int base);
+
+/*@ requires valid_read_wstring(s) && (end == \null || \valid(end));
+    assigns end[0 .. (end != \null ? 0 : -1)], \errno;
+    ensures end != \null ==> \initialized(end) && \base_addr(*end) == \base_addr(s) &&
+      s <= *end <= s + \old(wcslen(s));
+*/
+double wcstod(const wchar_t *s, wchar_t **end);
+
+/*@ requires valid_read_wstring(s) && (end == \null || \valid(end));
+    assigns end[0 .. (end != \null ? 0 : -1)], \errno;
+    ensures end != \null ==> \initialized(end) && \base_addr(*end) == \base_addr(s) &&
+      s <= *end <= s + \old(wcslen(s));
+*/
+float wcstof(const wchar_t *s, wchar_t **end);
+
+/*@ requires valid_read_wstring(from) && \valid(to + (0 .. n - 1));
+    requires \separated(to + (0 .. n - 1), from + (0 .. wcslen(from)));
+    assigns to[0 .. n - 1];
+    ensures \result == \old(wcslen(from));
+    ensures \result < n ==> wcslen(to) == \result && \initialized(to + (0 .. \result));
+*/
+size_t wcsxfrm(wchar_t *to, const wchar_t *from, size_t n) {
+  if (wcslen(from) < n)
+    wcscpy(to, from);
+  return wcslen(from);
+}
+
+// It has no contract, as its body has no loop.
+wchar_t *wcstok(wchar_t *s, const wchar_t *separators, wchar_t **rest) {
+  wchar_t *token = s ? s : *rest;
+  token += wcsspn(token, separators);
+  wchar_t *end = token + wcscspn(token, separators);
+  *rest = end + (*end != 0);
+  if (end == token)
+    return NULL;
+  if (*end)
+    *end = 0;
+  return token;
+}

@@ -1,7 +1,7 @@
 // <wctype.h>. What lies beyond ASCII is up to the library, so there are no models.
 #include "classes.h"
 
-typedef __WINT_TYPE__ wint_t;
+#include <wctype.h>
 
 /*@ assigns \nothing;
     ensures WITHIN(c, 0, 127) ==> (\result != 0 <==> DIGIT(c));
@@ -72,3 +72,13 @@ wint_t towlower(wint_t c);
     ensures WITHIN(c, 0, 127) ==> \result == (LOWER(c) ? c - 32 : c);
 */
 wint_t towupper(wint_t c);
+
+/*@ requires valid_read_string(name);
+    assigns \nothing;
+*/
+wctype_t wctype(const char *name);
+
+/*@ requires valid_read_string(name);
+    assigns \nothing;
+*/
+wctrans_t wctrans(const char *name);

@@ -12,11 +12,12 @@
     assigns *now, \errno;
     ensures \result == 0 || (\result == -1 && \errno_is_set && !IS_ALWAYS_THERE(clock));
     ensures \result == 0 ==> \initialized(now) && 0 <= now->tv_nsec < 1000000000;
+    ensures \result == 0 ==> 0 <= now->tv_sec <= LATEST_SECOND;
 */
 int clock_gettime(clockid_t clock, struct timespec *now) {
   if (!IS_ALWAYS_THERE(clock) && HAPPENS("clock_gettime fails"))
     return failure();
-  now->tv_sec = (time_t)INPUT("the seconds of the clock");
+  now->tv_sec = (time_t)within(INPUT("the seconds of the clock"), 0, LATEST_SECOND);
   now->tv_nsec = within(INPUT("the nanoseconds of the clock"), 0, 999999999);
   return 0;
 }
@@ -32,9 +33,10 @@ int clock_getres(clockid_t clock, struct timespec *step);
 /*@ requires \valid(now) && (zone == \null || undecided);
     assigns *now;
     ensures \result == 0 && \initialized(now) && 0 <= now->tv_usec < 1000000;
+    ensures 0 <= now->tv_sec <= LATEST_SECOND;
 */
 int gettimeofday(struct timeval *now, void *zone) {
-  now->tv_sec = (time_t)INPUT("the seconds of the clock");
+  now->tv_sec = (time_t)within(INPUT("the seconds of the clock"), 0, LATEST_SECOND);
   now->tv_usec = within(INPUT("the microseconds of the clock"), 0, 999999);
   return 0;
 }

@@ -134,3 +134,20 @@ int fcntl(int descriptor, int command, ...);
 int isatty(int descriptor) {
   return HAPPENS("the descriptor is a terminal");
 }
+
+// For structs, which may be written with their padding, as they may be copied.
+/*@ requires valid_to_copy(from, n);
+    assigns \errno;
+    ensures 0 <= \result <= n || (\result == -1 && \errno_is_set);
+*/
+ssize_t write__padded(int descriptor, const void *from, size_t n) {
+  return HAPPENS("write fails") ? failure() : give_bytes(n);
+}
+
+/*@ requires valid_to_copy(from, n);
+    assigns \errno;
+    ensures 0 <= \result <= n || (\result == -1 && \errno_is_set);
+*/
+ssize_t pwrite__padded(int descriptor, const void *from, size_t n, long offset) {
+  return HAPPENS("pwrite fails") ? failure() : give_bytes(n);
+}

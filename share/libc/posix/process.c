@@ -183,3 +183,17 @@ int rand_r(unsigned *seed);
 int ffs(int x) {
   return __builtin_ffs(x);
 }
+
+/*@ requires status == \null || \valid(status);
+    assigns status[0 .. (status != \null ? 0 : -1)], \errno;
+    ensures \result >= 0 || (\result == -1 && \errno_is_set);
+    ensures \result > 0 && status != \null ==> \initialized(status);
+*/
+int waitpid(int process, int *status, int options);
+
+/*@ requires status == \null || \valid(status);
+    assigns status[0 .. (status != \null ? 0 : -1)], \errno;
+    ensures \result > 0 || (\result == -1 && \errno_is_set);
+    ensures \result > 0 && status != \null ==> \initialized(status);
+*/
+int wait(int *status);

@@ -143,3 +143,22 @@ ssize_t recv(int descriptor, void *to, size_t n, int flags) {
       \initialized((unsigned char *)address + (0 .. \min(*length, \old(*length)) - 1));
 */
 ssize_t recvfrom(int descriptor, void *to, size_t n, int flags, void *address, socklen_t *length);
+
+// For structs, which may be sent with their padding, as they may be copied.
+/*@ requires valid_to_copy(from, n);
+    assigns \errno;
+    ensures 0 <= \result <= n || (\result == -1 && \errno_is_set);
+*/
+ssize_t send__padded(int descriptor, const void *from, size_t n, int flags) {
+  return HAPPENS("send fails") ? failure() : give_bytes(n);
+}
+
+/*@ requires valid_to_copy(from, n);
+    requires address == \null || valid_to_copy(address, length);
+    assigns \errno;
+    ensures 0 <= \result <= n || (\result == -1 && \errno_is_set);
+*/
+ssize_t sendto__padded(int descriptor, const void *from, size_t n, int flags, const void *address,
+                       socklen_t length) {
+  return HAPPENS("sendto fails") ? failure() : give_bytes(n);
+}

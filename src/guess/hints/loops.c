@@ -1,8 +1,8 @@
 // Which cells the iterations of a loop have set so far, and how far they have written.
 #include "analysis/accesses.h"
 #include "hints/hints.h"
+#include "hints/library.h"
 #include "hints/set_forms.h"
-#include "hints/streams.h"
 
 typedef struct {
   Arena *arena;
@@ -241,7 +241,7 @@ LoopGuesses guess_loop(Arena *arena, const LoopQuestion *question) {
     FOR_EACH(const Clause, clause, question->invariants)
       guess_from_invariant(&guesses, clause->predicate);
   }
-  guess_open_streams(arena, question, guesses.made.invariants);
+  guess_library_state(arena, question, guesses.made.invariants);
   guess_frames(&guesses, question);
   return guesses.made;
 }

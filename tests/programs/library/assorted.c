@@ -2,6 +2,18 @@
 // expect: first_two_words proved
 // expect: words_of_a_literal bug requires
 // expect: second_word_unchecked bug
+// expect: all_words proved
+// expect: this_year proved
+// expect: elapsed proved
+// expect: save_record proved
+// expect: first_address proved
+// expect: address_after_freeing not-proved
+// expect: one_option proved
+// expect: option_without_argument not-proved
+// expect: gathered proved
+// expect: gathered_too_much not-proved
+// expect: aligned proved
+// expect: one_wide_character proved
 // expect: field proved
 // expect: bounded_copy proved
 // expect: bounded_by_the_source bug requires
@@ -23,10 +35,12 @@
 #define _GNU_SOURCE
 #include <arpa/inet.h>
 #include <math.h>
+#include <netdb.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/socket.h>
+#include <sys/uio.h>
 #include <time.h>
 #include <unistd.h>
 #include <wchar.h>
@@ -49,6 +63,93 @@ void second_word_unchecked(void) {
   char line[] = "one";
   strtok(line, " ");
   puts(strtok(NULL, " "));
+}
+
+//@ requires valid_string(line);
+void all_words(char *line) {
+  //@ loop invariant word == \null || valid_read_string(word);
+  for (char *word = strtok(line, " "); word; word = strtok(NULL, " "))
+    puts(word);
+}
+
+int this_year(void) {
+  time_t now = time(NULL);
+  return localtime(&now)->tm_year + 1900;
+}
+
+long long elapsed(void) {
+  struct timespec start, end;
+  clock_gettime(CLOCK_MONOTONIC, &start);
+  clock_gettime(CLOCK_MONOTONIC, &end);
+  return (end.tv_sec - start.tv_sec) * 1000000000LL + end.tv_nsec - start.tv_nsec;
+}
+
+void save_record(int to) {
+  struct {
+    char name[7];
+    int age;
+  } record;
+  strcpy(record.name, "Ann");
+  record.age = 30;
+  write(to, &record, sizeof record);
+  fwrite(&record, sizeof record, 1, stdout);
+}
+
+int first_address(int peer) {
+  struct addrinfo *list;
+  if (getaddrinfo(NULL, "0", NULL, &list) != 0)
+    return -1;
+  int result = bind(peer, list->ai_addr, list->ai_addrlen);
+  freeaddrinfo(list);
+  return result;
+}
+
+int address_after_freeing(void) {
+  struct addrinfo *list;
+  if (getaddrinfo(NULL, "0", NULL, &list) != 0)
+    return -1;
+  freeaddrinfo(list);
+  return list->ai_family;
+}
+
+/*@ requires count > 0 && \valid(words + (0 .. count));
+    requires \forall integer k; 0 <= k < count ==> valid_string(words[k]);
+*/
+int one_option(int count, char **words) {
+  return getopt(count, words, "vn:") == 'n' ? atoi(optarg) : 0;
+}
+
+/*@ requires count > 0 && \valid(words + (0 .. count));
+    requires \forall integer k; 0 <= k < count ==> valid_string(words[k]);
+*/
+int option_without_argument(int count, char **words) {
+  return getopt(count, words, "vn:") == 'v' ? atoi(optarg) : 0;
+}
+
+void gathered(int to) {
+  char head[2] = "a", tail[3] = "bc";
+  struct iovec parts[] = {{head, sizeof head}, {tail, sizeof tail}};
+  writev(to, parts, 2);
+  readv(to, parts, 2);
+}
+
+void gathered_too_much(int to) {
+  char head[2];
+  struct iovec parts[] = {{head, 3}};
+  readv(to, parts, 1);
+}
+
+void aligned(void) {
+  void *block;
+  if (posix_memalign(&block, 64, 8) == 0)
+    free(memset(block, 0, 8));
+}
+
+//@ requires valid_read_string(text);
+wchar_t one_wide_character(const char *text) {
+  mbstate_t state = {0};
+  wchar_t c;
+  return mbrtowc(&c, text, 1, &state) == 1 ? c : 0;
 }
 
 //@ requires valid_string(line);

@@ -181,8 +181,9 @@ static void widen_frames(Loader *loader) {
 
 // The models take all that is read for an input, which what ungetc has put back is not.
 static bool misses_pushed_back(Loader *loader, const Function *function) {
-  static const char *const readers[] = {"getchar", "getc",   "fgetc",   "fgets",    "fread",
-                                        "scanf",   "fscanf", "getline", "getdelim", NULL};
+  static const char *const readers[] = {"getchar", "getc",  "getc_unlocked", "fgetc",   "fgets",
+                                        "fread",   "scanf", "fscanf",        "getline", "getdelim",
+                                        NULL};
   return g_hash_table_contains(loader->functions, "ungetc") &&
          g_strv_contains(readers, function->name);
 }

@@ -19,6 +19,7 @@ static const Formatter formatters[] = {{"printf", read_print_format, MEDIUM_CONS
                                        {"dprintf", read_print_format, MEDIUM_DESCRIPTOR},
                                        {"sprintf", read_print_format, MEDIUM_STRING},
                                        {"snprintf", read_print_format, MEDIUM_BOUNDED},
+                                       {"syslog", read_print_format, MEDIUM_DESCRIPTOR},
                                        {"scanf", read_scan_format, MEDIUM_CONSOLE},
                                        {"fscanf", read_scan_format, MEDIUM_STREAM},
                                        {"sscanf", read_scan_format, MEDIUM_STRING}};
@@ -95,12 +96,32 @@ static const char *write_version(Lowering *lowering, const Node *call, const For
   return NULL;
 }
 
+// The functions that write bytes out do not need those of a struct to be set.
+static const Function *version_for_struct(Lowering *lowering, const Function *callee,
+                                          const char *name, const GPtrArray *arguments) {
+  static const char *const writers[] = {"fwrite", "write", "pwrite", "send", "sendto", NULL};
+  if (!g_strv_contains(writers, name) || !callee->is_library || arguments->len < 3)
+    return callee;
+  const Expr *from = arguments->pdata[name[0] != 'f'];
+  while (from->kind == EXPR_CAST)
+    from = from->operands[0];
+  const Type *type = from->type;
+  while (type->kind == TYPE_ARRAY || (type->kind == TYPE_POINTER && type == from->type))
+    type = type->element;
+  return type->kind == TYPE_STRUCT
+             ? library_function(lowering->loader,
+                                arena_printf(lowering->arena, "%s" PART_MARK "padded", name))
+             : callee;
+}
+
 const Function *version_for_format(Lowering *lowering, const Node *call, const Function *callee,
                                    const char *name, GPtrArray *arguments) {
   const Formatter *formatter = formatters, *end = formatters + G_N_ELEMENTS(formatters);
   while (formatter < end && strcmp(formatter->name, name) != 0)
     formatter++;
-  if (formatter == end || media[formatter->medium].format >= call->count)
+  if (formatter == end)
+    return version_for_struct(lowering, callee, name, arguments);
+  if (media[formatter->medium].format >= call->count)
     return callee;
   void **slot = &arguments->pdata[media[formatter->medium].format - 1];
   const Expr *format = *slot;
