@@ -2,6 +2,7 @@
 
 #include "base/json.h"
 #include "driver/driver.h"
+#include "run/faults.h"
 
 enum { MOST_BRANCHES_SHOWN = 8 };
 
@@ -37,7 +38,7 @@ static const char *goal_noun(const Goal *goal) {
   return goal->clause && goal->clause->check ? checks[goal->clause->check] : nouns[goal->kind];
 }
 
-static const char *bug_message(Arena *arena, const Goal *goal) {
+static const char *bug_message(Arena *arena, const Goal *goal, Fault fault) {
   static const char *const messages[] = {
       [GOAL_ENSURES] = "this postcondition can be false",
       [GOAL_REQUIRES] = "this precondition can be false",
@@ -55,7 +56,7 @@ static const char *bug_message(Arena *arena, const Goal *goal) {
       [GOAL_OVERFLOW] = "this can overflow",
       [GOAL_DIVISION] = "the divisor can be zero",
       [GOAL_SHIFT] = "this shift can be invalid",
-      [GOAL_MEMORY] = "this use of memory can be invalid",
+      [GOAL_MEMORY] = "this can break a rule on memory",
       [GOAL_INITIALIZED] = "this can read a value that was never set",
       [GOAL_RETURN] = "the function can end without the value that is used",
   };
@@ -66,13 +67,24 @@ static const char *bug_message(Arena *arena, const Goal *goal) {
       [CHECK_ALIASING] = "this can break the rules on aliasing",
       [CHECK_NULL_EMPTY] = "this can pass a null pointer",
   };
-  if (goal->clause && goal->clause->check)
-    return arena_printf(arena, "%s [%s]", checks[goal->clause->check],
-                        check_name(goal->clause->check));
-  if (goal->kind == GOAL_REQUIRES && goal->statement && goal->statement->callee)
+  Check check = goal->clause ? goal->clause->check : CHECK_NONE;
+  const char *message = check ? checks[check] : messages[goal->kind];
+  if (goal->kind == GOAL_REQUIRES && goal->statement && goal->statement->callee && !check)
     return arena_printf(arena, "this call can break a precondition of %s",
                         goal->statement->callee->name);
-  return messages[goal->kind];
+  if (fault.deed)
+    message = arena_printf(arena, "this can %s", fault.deed);
+  else if (goal->kind == GOAL_MEMORY && !check && goal->clause && goal->clause->text)
+    message = arena_printf(arena, "it can be false that %s", goal->clause->text);
+  return check ? arena_printf(arena, "%s [%s]", message, check_name(check)) : message;
+}
+
+static Fault fault_of_breach(const Breach *breach) {
+  const Goal *goal = &breach->goal;
+  bool is_about_memory = goal->kind == GOAL_MEMORY || goal->kind == GOAL_REQUIRES;
+  return is_about_memory && goal->clause && goal->clause->predicate
+             ? snapshot_fault(breach->at, goal->clause)
+             : (Fault){0};
 }
 
 static json_t *finding_new(const char *verdict, const char *message) {
@@ -186,7 +198,8 @@ json_t *finding_bug(Arena *arena, const Witness *witness, const Settings *settin
   const Breach *breach = witness_breach(arena, witness, run);
   if (!breach || breach->is_undefined)
     return NULL;
-  json_t *finding = finding_new("bug", bug_message(arena, &witness->goal));
+  Fault fault = fault_of_breach(breach);
+  json_t *finding = finding_new("bug", bug_message(arena, &witness->goal, fault));
   const GPtrArray *inputs = inputs_list(arena, witness->inputs);
   const GPtrArray *values = breach_values(arena, breach);
   const char *input = with_inputs(arena, witness->inputs);
@@ -198,6 +211,9 @@ json_t *finding_bug(Arena *arena, const Witness *witness, const Settings *settin
   const char *why = breach_text(arena, breach, values, inputs);
   if (why[0])
     add_detail(finding, arena_printf(arena, "%s %s", where_text(arena, breach), why));
+  if (fault.deed && witness->goal.kind == GOAL_REQUIRES)
+    add_detail(finding, arena_printf(arena, "so it may %s", fault.deed));
+  add_detail(finding, fault.detail);
   add_detail(finding, path_text(arena, run));
 
   const char *subject = NULL;

@@ -1,6 +1,8 @@
 // Makes a witness simpler by trial: each change stays only if the run still breaks the goal.
 #include "diagnose/witness.h"
 
+#include "run/supplier.h"
+
 #include <math.h>
 
 enum {
@@ -308,12 +310,43 @@ static void shrink_choice(Shrinker *shrinker, GPtrArray *changes) {
   }
 }
 
+static const void *choose_nothing(G_GNUC_UNUSED Supplier *self, G_GNUC_UNUSED const Stmt *statement,
+                                  G_GNUC_UNUSED const Stmt *site) {
+  return NULL;
+}
+
+static const Datum *no_variable(G_GNUC_UNUSED Supplier *self, G_GNUC_UNUSED const void *occasion,
+                                G_GNUC_UNUSED const Variable *variable,
+                                G_GNUC_UNUSED unsigned state) {
+  return NULL;
+}
+
+static const Datum *no_cell(G_GNUC_UNUSED Supplier *self, G_GNUC_UNUSED const void *occasion,
+                            G_GNUC_UNUSED const InputBlock *block,
+                            G_GNUC_UNUSED const InputCell *where, G_GNUC_UNUSED const Type *type) {
+  return NULL;
+}
+
+// A run lists each cell that it looks at and finds missing, as zero.
+static void forget_unread_cells(Arena *arena, const Witness *witness) {
+  if (witness->lemma || witness->program->language != LANGUAGE_C)
+    return;
+  FOR_EACH(InputBlock, block, witness->inputs->blocks) {
+    for (unsigned i = block->cells->len; i-- > 0;)
+      if (datum_is_zero(((const InputCell *)block->cells->pdata[i])->value))
+        g_ptr_array_remove_index(block->cells, i);
+  }
+  Supplier zeros = {.choose = choose_nothing, .variable = no_variable, .cell = no_cell};
+  witness_run(arena, witness, &(RunOptions){.supplier = &zeros});
+}
+
 // Forgets what no longer plays a part: choices that are not taken, blocks that nothing points to,
-// and cells outside their block.
+// and cells that are not read or lie outside their block.
 static void prune(Arena *arena, Shrinker *shrinker) {
   Inputs *inputs = shrinker->witness->inputs;
   const Run *run = witness_run(arena, shrinker->witness, NULL);
   inputs->choices = run->choices;
+  forget_unread_cells(arena, shrinker->witness);
   FOR_EACH(InputBlock, block, inputs->blocks) {
     for (unsigned i = block->cells->len; i-- > 0 && !run->reads_outside;) {
       const InputCell *cell = block->cells->pdata[i];

@@ -1,5 +1,7 @@
 #include "diagnose/witness.h"
 
+#include "diagnose/overlap.h"
+
 Run *witness_run(Arena *arena, const Witness *witness, const RunOptions *options) {
   RunOptions own = options ? *options : (RunOptions){0};
   own.passes_annotations = witness->passes_annotations;
@@ -81,8 +83,9 @@ static const Breach *find_breach(Arena *arena, const Witness *witness, const Run
 
 const Breach *witness_breach(Arena *arena, const Witness *witness, const Run *run) {
   const Breach *breach = run->is_uncertain ? NULL : find_breach(arena, witness, run);
-  return breach && is_typical(witness, run) && (witness->lemma || must_end(witness, run)) ? breach
-                                                                                          : NULL;
+  bool counts = breach && is_typical(witness, run) && (witness->lemma || must_end(witness, run)) &&
+                !inputs_confuse_types(witness->program, witness->inputs);
+  return counts ? breach : NULL;
 }
 
 bool statement_is_opaque(const Stmt *statement) {

@@ -4,7 +4,7 @@
 
 #include <string.h>
 
-enum { MOST_ELEMENTS_SHOWN = 32, MOST_CELLS_LISTED = 256 };
+enum { MOST_ELEMENTS_SHOWN = 32, MOST_CELLS_LISTED = 256, LONGEST_SUMMARY = 160 };
 
 typedef struct {
   Arena *arena;
@@ -12,6 +12,8 @@ typedef struct {
   Names *names;
   GPtrArray *items; // NamedValue
   bool is_summary;
+  bool is_terse;       // a summary with no cell or member that is zero
+  unsigned zero_count; // of those
 } Description;
 
 static bool is_shown(const Variable *variable) {
@@ -28,11 +30,19 @@ static const char *in_state(const Description *description, const char *name, un
 static const char *block_note(const Description *description, const BlockName *name) {
   const InputBlock *block = name->datum->block;
   int64_t offset = name->datum->offset, size = (int64_t)MAX(name->element->size, 1);
-  if (block->is_dead || block->size == 0)
-    return block->is_dead ? "a dangling pointer" : "a pointer to no elements";
-  int64_t count = ((int64_t)block->size - offset) / size;
-  if (offset < 0 || count <= 0)
-    return "a pointer outside its object";
+  int64_t room = (int64_t)block->size - offset, count = room / size;
+  if (block->is_dead)
+    return "a dangling pointer";
+  if (offset != 0)
+    return arena_printf(description->arena,
+                        "a pointer to byte %" G_GINT64_FORMAT
+                        " of an object of size %" G_GUINT64_FORMAT,
+                        offset, block->size);
+  if (room == 0)
+    return "a pointer to no elements";
+  if (count == 0)
+    return arena_printf(description->arena, "a pointer to only %" G_GINT64_FORMAT " byte%s", room,
+                        room == 1 ? "" : "s");
   return arena_printf(description->arena, "a pointer to %" G_GINT64_FORMAT " %selement%s", count,
                       block->read_only ? "read-only " : "", count == 1 ? "" : "s");
 }
@@ -50,6 +60,19 @@ static bool is_short_array(const BlockName *name) {
          size / element->size <= MOST_ELEMENTS_SHOWN;
 }
 
+static bool is_all_zero(const InputBlock *block) {
+  FOR_EACH(const InputCell, cell, block->cells)
+    if (!datum_is_zero(cell->value))
+      return false;
+  return true;
+}
+
+static bool is_left_out(Description *description, const Datum *part) {
+  bool is_out = description->is_terse && datum_is_zero(part);
+  description->zero_count += is_out;
+  return is_out;
+}
+
 static void describe_datum(Description *description, const char *name, const Datum *datum) {
   Arena *arena = description->arena;
   const Type *type = datum->type;
@@ -58,8 +81,8 @@ static void describe_datum(Description *description, const char *name, const Dat
     const InputBlock *block = datum->block;
     // Its cells say enough, unless something is odd about it.
     if ((block->cells->len == 0 && !(description->is_summary && is_short_array(target))) ||
-        block->is_dead || block->read_only || datum->offset < 0 ||
-        datum->offset + target->element->size > block->size)
+        (description->is_terse && is_all_zero(block)) || block->is_dead || block->read_only ||
+        datum->offset < 0 || datum->offset + target->element->size > block->size)
       named_value_add(arena, description->items, name,
                       description->is_summary && target->is_array && !block->is_dead &&
                               block->size == 0 && block->cells->len == 0
@@ -67,7 +90,8 @@ static void describe_datum(Description *description, const char *name, const Dat
                           : block_note(description, target));
     return;
   }
-  if (!datum->members || type->kind == TYPE_LIST || type->is_union || description->is_summary) {
+  if (!datum->members || type->kind == TYPE_LIST || type->is_union ||
+      (description->is_summary && !description->is_terse)) {
     named_value_add(arena, description->items, name, names_value(description->names, datum));
     return;
   }
@@ -79,7 +103,8 @@ static void describe_datum(Description *description, const char *name, const Dat
     if (type->kind == TYPE_MAP)
       inner = arena_printf(arena, "%s[%s]", name,
                            names_value(description->names, datum->keys->pdata[i]));
-    describe_datum(description, inner, datum->members->pdata[i]);
+    if (!is_left_out(description, datum->members->pdata[i]))
+      describe_datum(description, inner, datum->members->pdata[i]);
   }
 }
 
@@ -147,8 +172,12 @@ static void describe_block(Description *description, const InputBlock *block) {
   g_ptr_array_extend(cells, block->cells, NULL, NULL);
   g_ptr_array_sort(cells, compare_cells);
   if ((cells->len == 0 && (block->variable || block->is_dead)) ||
-      (description->is_summary && summarize_array(description, block, cells)))
+      (description->is_summary && !description->is_terse &&
+       summarize_array(description, block, cells)))
     return;
+  for (unsigned i = cells->len; i-- > 0;)
+    if (is_left_out(description, ((const InputCell *)cells->pdata[i])->value))
+      g_ptr_array_remove_index(cells, i);
   unsigned limit = description->is_summary ? MOST_ELEMENTS_SHOWN / 2 : MOST_CELLS_LISTED;
   for (unsigned i = 0; i < MIN(cells->len, limit); i++) {
     InputCell cell = *(const InputCell *)cells->pdata[i];
@@ -183,9 +212,11 @@ static void describe_choices(Description *description) {
   }
 }
 
-static GPtrArray *describe(Arena *arena, const Inputs *inputs, bool is_summary) {
-  Description description = {arena, inputs, names_new(arena, inputs), arena_list(arena),
-                             is_summary};
+// Fills in the names and items.
+static Description describe(Description description) {
+  const Inputs *inputs = description.inputs;
+  description.names = names_new(description.arena, inputs);
+  description.items = arena_list(description.arena);
   g_autoptr(GHashTable) done = g_hash_table_new(NULL, NULL);
   FOR_EACH(const InputVariable, input, inputs->variables) {
     if (!is_shown(input->variable))
@@ -202,11 +233,11 @@ static GPtrArray *describe(Arena *arena, const Inputs *inputs, bool is_summary) 
       describe_block(&description, block);
   }
   describe_choices(&description);
-  return description.items;
+  return description;
 }
 
 GPtrArray *inputs_list(Arena *arena, const Inputs *inputs) {
-  return describe(arena, inputs, false);
+  return describe((Description){.arena = arena, .inputs = inputs}).items;
 }
 
 const char *named_values_print(Arena *arena, const GPtrArray *values) {
@@ -221,7 +252,16 @@ const char *named_values_print(Arena *arena, const GPtrArray *values) {
 }
 
 const char *inputs_print(Arena *arena, const Inputs *inputs) {
-  return named_values_print(arena, describe(arena, inputs, true));
+  Description summary = {.arena = arena, .inputs = inputs, .is_summary = true};
+  const char *whole = named_values_print(arena, describe(summary).items);
+  if (strlen(whole) <= LONGEST_SUMMARY && !strstr(whole, "..."))
+    return whole;
+  summary.is_terse = true;
+  summary = describe(summary);
+  const char *terse = named_values_print(arena, summary.items);
+  if (summary.zero_count == 0 || (strlen(terse) >= strlen(whole) && !strstr(whole, "...")))
+    return whole;
+  return arena_printf(arena, "%s%sall other cells 0", terse, terse[0] ? ", " : "");
 }
 
 GPtrArray *choice_list(Arena *arena, const Inputs *inputs, const Choice *choice) {

@@ -1,5 +1,7 @@
 #include "run/supplier.h"
 
+#include <math.h>
+
 Inputs *inputs_new(Arena *arena, const Function *function) {
   Inputs *inputs = ARENA_NEW(arena, Inputs);
   *inputs = (Inputs){function, arena_list(arena), arena_list(arena), input_block_new(arena),
@@ -50,6 +52,14 @@ Datum *datum_small(Arena *arena, const Type *type, long value) {
   Datum *datum = ARENA_NEW(arena, Datum);
   *datum = (Datum){.type = type, .integer = integer};
   return datum;
+}
+
+bool datum_is_zero(const Datum *datum) {
+  if (datum->type->kind == TYPE_POINTER)
+    return !datum->block && !datum->function && !datum->offset;
+  if (datum->type->kind == TYPE_FLOAT)
+    return datum->real == 0 && !signbit(datum->real);
+  return datum->integer && mpz_sgn(datum->integer) == 0;
 }
 
 bool type_is_character(const Type *type) {

@@ -83,6 +83,8 @@ InputBlock *input_block_new(Arena *arena);
 // A zero of any type; the caller may fill it in.
 Datum *datum_new(Arena *arena, const Type *type);
 Datum *datum_small(Arena *arena, const Type *type, long value);
+// Whether it is a scalar with no bit set.
+bool datum_is_zero(const Datum *datum);
 // Plain `char`, which is shown as text.
 bool type_is_character(const Type *type);
 // Whether it stands in for a loop, call or statement, as opposed to being an input.
