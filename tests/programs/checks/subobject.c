@@ -92,7 +92,11 @@ void set_fifth(struct span *s);
 //@ requires \valid(l);
 void through_memory(struct label *l) { struct span s = {l->text, NULL}, t = s; t.start[4] = 0; }
 //@ requires \valid(l);
-void through_memory_and_contract(struct label *l) { struct span s; s.start = l->text; set_fifth(&s); }
+void through_memory_and_contract(struct label *l) {
+  struct span s;
+  s.start = l->text;
+  set_fifth(&s);
+}
 //@ requires \valid(l);
 void neighbours_in_memory(struct label *l) {
   struct span s = {l->text, l->text + 4}, t = {l->rest, l->rest + 8};
