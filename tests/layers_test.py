@@ -57,6 +57,13 @@ class Layers(unittest.TestCase):
     def test_the_interpreter_shares_nothing_with_the_encoder(self):
         self.assertEqual(self.layers["run"][1] & {"logic", "encode", "prove"}, set())
 
+    def test_the_manual_states_the_size_of_what_is_trusted(self):
+        page = (ROOT / "docs" / "architecture.md").read_text()
+        stated = int(re.search(r"about\s+([\d,]+) lines", page)[1].replace(",", ""))
+        lines = sum(len(file.read_text().splitlines())
+                    for file in (SOURCES / "trusted").rglob("*.[ch]"))
+        self.assertAlmostEqual(stated / lines, 1, delta=0.15)
+
     def test_an_upward_include_is_found(self):
         for include in [("trusted/tactic/a.c", "export/b.h"), ("trusted/core/a.c", "encode/b.h"),
                         ("trusted/core/a.c", "core/../prove/b.h"), ("elsewhere/a.c", "base/b.h")]:
