@@ -3,6 +3,9 @@
 // expect: length_divides bug division
 // expect: length_plain proved
 // expect: cast_calls unsupported
+// expect: cast_plain proved
+// expect: static_length unsupported
+// expect: literal_length unsupported
 // expect: drops_volatile unsupported
 // expect: address_of_volatile proved
 // expect: loads_anywhere proved
@@ -24,6 +27,9 @@ int length_changes(int n, int (*rows)[n = 2]) { return n; }
 int length_divides(int n, int a[8 / n]) { return n; }
 int length_plain(int n, int a[n]) { return n; }
 int cast_calls(int n) { return (int (*)[++n])0 != 0; }
+int cast_plain(void) { int n = 2; return (int (*)[n])0 != 0; }
+int static_length(int n) { static int (*rows)[n = 1]; return n; }
+int literal_length(int n) { (void)(int (*)[n = 1]){0}; return n; }
 
 static volatile int flag;
 int drops_volatile(void) { return *(int *)&flag; }

@@ -4,6 +4,9 @@
 // expect: where proved
 // expect: peek proved
 // expect: sums_locally proved
+// expect: larger proved
+// expect: swaps_outside unsupported
+// expect: swaps_global unsupported
 // expect: builds_on_outside proved
 // expect: keeps_across proved
 // expect: counts unsupported
@@ -31,6 +34,11 @@ CONST int *where(void) { return &calls; }
 //@ requires \valid_read(p);
 PURE int peek(const int *p) { return *p ^ calls; }
 PURE int sums_locally(char a, char b) { int both[2]; both[0] = a; both[1] = b; return both[0] + both[1]; }
+static void swap(int *a, int *b) { int old = *a; *a = *b; *b = old; }
+CONST int larger(int a, int b) { if (a < b) swap(&a, &b); return a; }
+//@ requires \valid(p);
+PURE int swaps_outside(int *p) { int n = 0; swap(&n, p); return n; }
+PURE int swaps_global(void) { int n = 0; swap(&n, &calls); return n; }
 CONST int outside(int n);
 CONST int builds_on_outside(int n) { return outside(n); }
 //@ ensures calls == \old(calls);

@@ -105,6 +105,9 @@ static Habits habits_of(Loader *loader, const Function *function) {
     FOR_EACH(const Variable, parameter, each->parameters)
       takes_pointer |= holds_pointer(parameter->type);
     habits.follows_pointer |= takes_pointer;
+    habits.has_outside_pointer |= each->result && holds_pointer(each->result->type);
+    FOR_EACH(const Frame, frame, (each->contract ? each->contract->assigns : NULL))
+      habits.has_outside_pointer |= frame->locations->len > 0; // it may name any pointer
     if (each->is_library)
       continue;
     habits.reads_variable |= !(promises_of(loader, each)->flags & PROMISES_NO_READS);
@@ -126,8 +129,9 @@ static bool leaves_its_file(Loader *loader, const Function *function) {
 static const char *broken_promise(Loader *loader, const Function *function, unsigned flags) {
   const Effects *effects = &function->interface->effects;
   const Footprint *writes = &effects->writes;
+  Habits habits = flags & (PROMISES_NO_WRITES | PROMISES_NEW_RESULT) ? habits_of(loader, function) : (Habits){0};
   if (flags & PROMISES_NO_WRITES) {
-    if (writes->names_real || writes->pointees || writes->everything || effects->allocates ||
+    if (writes->names_real || (writes->pointees && (habits.has_outside_pointer || !function->body)) || writes->everything || effects->allocates ||
         effects->frees)
       return "a pure or const function that may write memory (prove `assigns \\nothing`)";
     if (effects->exits)
@@ -137,8 +141,6 @@ static const char *broken_promise(Loader *loader, const Function *function, unsi
     return NULL;
   if (flags & PROMISES_LEAF && leaves_its_file(loader, function))
     return "a leaf function that calls into another file";
-  Habits habits =
-      flags & (PROMISES_NO_READS | PROMISES_NEW_RESULT) ? habits_of(loader, function) : (Habits){0};
   if (flags & PROMISES_NO_READS &&
       (habits.reads_variable || (habits.follows_pointer && habits.has_outside_pointer)))
     return "a const function that may read memory which can change (make it pure)";

@@ -12,6 +12,8 @@ bool is_variably_modified(CXType type) {
   type = clang_getCanonicalType(type);
   if (type.kind == CXType_Pointer)
     return is_variably_modified(clang_getPointeeType(type));
+  if (type.kind == CXType_FunctionProto || type.kind == CXType_FunctionNoProto)
+    return is_variably_modified(clang_getResultType(type));
   return type.kind == CXType_VariableArray ||
          (is_array_type(type) && is_variably_modified(clang_getArrayElementType(type)));
 }

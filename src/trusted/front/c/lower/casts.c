@@ -2,9 +2,22 @@
 
 #include "front/c/link/types.h"
 #include "front/c/lower/emit.h"
+#include "front/c/lower/expressions.h"
 #include "front/c/lower/operators.h"
 #include "front/c/lower/places.h"
 #include "front/c/lower/values.h"
+
+void lower_lengths(Lowering *lowering, CXCursor holder, bool has_value) {
+  Loader *loader = lowering->loader;
+  const GPtrArray *lengths = node_read_lengths(loader->reader, holder, loader->diagnostics);
+  for (unsigned i = 0; i + has_value < lengths->len; i++) {
+    const Node *length = lengths->pdata[i];
+    if (length->has_effects) // C does not say when they happen
+      c_mark_unsupported(lowering, length->range, "an effect in the length of a type");
+    else
+      lower_effects(lowering, length);
+  }
+}
 
 // NULL unless the pointer is plainly one into a variable.
 static const Variable *variable_pointed_to(const Expr *pointer) {
@@ -32,10 +45,10 @@ void refuse_odd_cast(Lowering *lowering, const Node *cast, const Expr *value) {
   CXType to = clang_getPointeeType(type), from = clang_getPointeeType(node_type(cast->children[0]));
   const Variable *variable = variable_pointed_to(value);
   if (cast->kind == CXCursor_CStyleCastExpr && is_variably_modified(type))
-    c_mark_unsupported(lowering, cast->range, "a cast to a type of variable length");
-  else if (from.kind == CXType_Invalid)
+    lower_lengths(lowering, cast->cursor, true);
+  if (from.kind == CXType_Invalid)
     return;
-  else if (clang_getAddressSpace(to) != clang_getAddressSpace(from))
+  if (clang_getAddressSpace(to) != clang_getAddressSpace(from))
     c_mark_unsupported(lowering, cast->range, "a conversion between address spaces");
   else if (variable && variable->is_volatile && clang_isVolatileQualifiedType(from) &&
            !clang_isVolatileQualifiedType(to) && !is_used_as_number(cast))

@@ -269,6 +269,8 @@ static const Expr *lower_subscript(Lowering *lowering, const Node *node, bool ma
 
 static const Expr *lower_compound_literal(Lowering *lowering, const Node *node) {
   const Type *type = lower_type(lowering->loader, node_type(node));
+  if (is_variably_modified(node_type(node)))
+    lower_lengths(lowering, node->cursor, true);
   const Expr *value = lower_initializer(lowering, node->children[0], type);
   Variable *variable = variable_new(
       lowering->arena, arena_printf(lowering->arena, "literal%u", ++lowering->temporaries), type,

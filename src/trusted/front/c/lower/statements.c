@@ -6,6 +6,7 @@
 #include "front/c/link/symbols.h"
 #include "front/c/link/types.h"
 #include "front/c/link/unknown.h"
+#include "front/c/lower/casts.h"
 #include "front/c/lower/control.h"
 #include "front/c/lower/emit.h"
 #include "front/c/lower/expressions.h"
@@ -91,6 +92,8 @@ static void lower_variable(Lowering *lowering, const Node *node) {
   Scope *scope = lowering->scope;
   if (clang_Cursor_hasVarDeclGlobalStorage(node->cursor) == 1) {
     c_variable_of(loader, node->cursor, lowering->function);
+    if (is_variably_modified(node_type(node)))
+      lower_lengths(lowering, node->cursor, !clang_Cursor_isNull(clang_Cursor_getVarDeclInitializer(node->cursor)));
     return;
   }
   // A loop that is entered in the middle is lowered twice, and only a goto loop shares its scope.
@@ -312,20 +315,12 @@ void lower_statement(Lowering *lowering, const Node *node, Entry entry) {
   lowering->is_ghost = was_ghost;
 }
 
-// The lengths in a parameter's type are evaluated on entry, in no stated order.
 static void lower_signature(Lowering *lowering, CXCursor definition) {
   Loader *loader = lowering->loader;
   for (int i = 0; i < clang_Cursor_getNumArguments(definition); i++) {
     CXCursor parameter = clang_Cursor_getArgument(definition, i);
-    if (!is_variably_modified(clang_getCursorType(parameter)))
-      continue;
-    FOR_EACH(const Node, length,
-             node_read_lengths(loader->reader, parameter, loader->diagnostics)) {
-      if (length->has_effects)
-        c_mark_unsupported(lowering, length->range, "an effect in the length of a parameter");
-      else
-        lower_effects(lowering, length);
-    }
+    if (is_variably_modified(clang_getCursorType(parameter)))
+      lower_lengths(lowering, parameter, false);
   }
   const Type *result = lower_type(loader, clang_getCursorResultType(definition));
   if (result->kind == TYPE_POINTER && unaligned_content(result->element))

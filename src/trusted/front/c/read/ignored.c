@@ -32,7 +32,9 @@ static Ignored *new_ignored(const Warning *warning, const char *what) {
 }
 
 static Ignored *judge_attribute(const Warning *warning) {
-  const char *name = attribute_name_at(warning->arena, warning->tree, warning->location);
+  const char *quoted = strchr(warning->message, '\'');
+  const char *name = quoted ? attribute_name(warning->arena, quoted + 1)
+                            : attribute_name_at(warning->arena, warning->tree, warning->location);
   name = name ? name : "";
   // GCC too ignores a misplaced `packed`, and a promise about pointers where there are none.
   if (attribute_treatment(name, attribute_needs_arguments(name) ? arguments_at(warning, ")")
