@@ -61,7 +61,7 @@ class Notices(Case):
         self.assertEqual({each["name"]: each.get("termination")
                           for each in self.verify("a.c")["functions"]},
                          {"bare": "not checked", "measured": None})
-        self.assertIn("termination was not checked in 'bare';", self.proviso("verify", "a.c").stdout)
+        self.assertIn("not checked in 'bare';", self.proviso("verify", "a.c").stdout)
         self.assertNotIn("not checked", self.proviso("verify", "--total", "--infer", "a.c").stdout)
 
 

@@ -129,10 +129,12 @@ static bool leaves_its_file(Loader *loader, const Function *function) {
 static const char *broken_promise(Loader *loader, const Function *function, unsigned flags) {
   const Effects *effects = &function->interface->effects;
   const Footprint *writes = &effects->writes;
-  Habits habits = flags & (PROMISES_NO_WRITES | PROMISES_NEW_RESULT) ? habits_of(loader, function) : (Habits){0};
+  Habits habits = flags & (PROMISES_NO_WRITES | PROMISES_NEW_RESULT) ? habits_of(loader, function)
+                                                                     : (Habits){0};
   if (flags & PROMISES_NO_WRITES) {
-    if (writes->names_real || (writes->pointees && (habits.has_outside_pointer || !function->body)) || writes->everything || effects->allocates ||
-        effects->frees)
+    if (writes->names_real ||
+        (writes->pointees && (habits.has_outside_pointer || !function->body)) ||
+        writes->everything || effects->allocates || effects->frees)
       return "a pure or const function that may write memory (prove `assigns \\nothing`)";
     if (effects->exits)
       return "a pure or const function that may end the program";

@@ -93,7 +93,8 @@ static void lower_variable(Lowering *lowering, const Node *node) {
   if (clang_Cursor_hasVarDeclGlobalStorage(node->cursor) == 1) {
     c_variable_of(loader, node->cursor, lowering->function);
     if (is_variably_modified(node_type(node)))
-      lower_lengths(lowering, node->cursor, !clang_Cursor_isNull(clang_Cursor_getVarDeclInitializer(node->cursor)));
+      lower_lengths(lowering, node->cursor,
+                    !clang_Cursor_isNull(clang_Cursor_getVarDeclInitializer(node->cursor)));
     return;
   }
   // A loop that is entered in the middle is lowered twice, and only a goto loop shares its scope.
