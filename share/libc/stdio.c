@@ -54,7 +54,8 @@ int fclose(void *stream) {
     requires open_stream(stream);
     assigns \closings, \errno;
     frees stream;
-    ensures \result == \null ? \errno_is_set : \result == stream && open_stream(stream);
+    ensures \result == \null ? \errno_is_set : \result == stream;
+    ensures \result != \null && \old(\freeable(stream)) ==> \freeable(stream);
     ensures \result == \null && \old(\freeable(stream)) ==> \is_closed(stream);
 */
 void *freopen(const char *path, const char *mode, void *stream) {

@@ -129,6 +129,7 @@ char *ctime_r(const time_t *time, char *s);
 
 // Which members it reads depends on the format, so one that is unset is no sure fault.
 /*@ requires \valid(s + (0 .. n - 1)) && valid_read_string(format);
+    requires \separated(s + (0 .. n - 1), format + (0 .. strlen(format)));
     requires valid_to_copy(t, sizeof *t);
     requires (has_date_and_time(t) && \valid_read(&t->tm_wday) && \valid_read(&t->tm_yday)) ||
       undecided;

@@ -452,8 +452,10 @@ static void input_and_output(G_GNUC_UNUSED void **state) {
 }
 
 #pragma GCC diagnostic ignored "-Wformat"
+#ifndef __clang__
 #pragma GCC diagnostic ignored "-Wformat-overflow"
 #pragma GCC diagnostic ignored "-Wformat-truncation"
+#endif
 
 static void formats(G_GNUC_UNUSED void **state) {
   Cases cases = cases_new("");
@@ -467,7 +469,7 @@ static void formats(G_GNUC_UNUSED void **state) {
     SAME(sprintf(a, "% 0*d|%.*d%%", (int)n - 3, (short)bits, (int)n - 2, (int)n % 3 - 1));
     SAME(sprintf(a, "%5s|%-3.2s|%*c|%.*s", b, b, (int)n - 4, c, (int)n - 1, b));
     SAME(snprintf(a, n, "<%s>%zx", b, (size_t)bits));
-    cases.x = round % 3 ? draw_double(&cases) : pow(10, round / 3) - 0.05 * draw(&cases, 12);
+    cases.x = round % 3 ? draw_double(&cases) : pow(10, round / 3.0) - 0.05 * draw(&cases, 12);
     SAME(snprintf(a, ROOM, "%.1f", x));
     SAME(snprintf(a, ROOM, "%+#.0f", x));
     SAME(snprintf(a, ROOM, "%12f", x));

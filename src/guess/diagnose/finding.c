@@ -69,9 +69,12 @@ static const char *bug_message(Arena *arena, const Goal *goal, Fault fault) {
   };
   Check check = goal->clause ? goal->clause->check : CHECK_NONE;
   const char *message = check ? checks[check] : messages[goal->kind];
-  if (goal->kind == GOAL_REQUIRES && goal->statement && goal->statement->callee && !check)
-    return arena_printf(arena, "this call can break a precondition of %s",
-                        goal->statement->callee->name);
+  const Function *callee = goal->statement ? goal->statement->callee : NULL;
+  // Users do not have the library's contracts before them.
+  if (goal->kind == GOAL_REQUIRES && callee && !check)
+    return arena_printf(arena, "this call can break a precondition of %s%s%s", callee->name,
+                        callee->is_library ? ": " : "",
+                        callee->is_library ? goal_text(arena, goal) : "");
   if (fault.deed)
     message = arena_printf(arena, "this can %s", fault.deed);
   else if (goal->kind == GOAL_MEMORY && !check && goal->clause && goal->clause->text)

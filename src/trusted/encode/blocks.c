@@ -143,8 +143,9 @@ void add_base(Encoder *encoder, const Heap *heap, Term array, bool is_initial) {
     state_global(encoder, base, encoder->globals->pdata[i]);
 }
 
-bool is_hidden_ghost(const Variable *global) {
-  return global->is_ghost && global->in_memory && !global->escapes;
+bool is_beyond_pointers(const Variable *global) {
+  bool is_errno = !global->initializer && g_str_equal(global->name, "errno");
+  return (global->is_ghost || is_errno) && global->in_memory && !global->escapes;
 }
 
 Term static_block(Encoder *encoder, const Variable *variable, const Function *function) {
@@ -152,7 +153,7 @@ Term static_block(Encoder *encoder, const Variable *variable, const Function *fu
   Block *block = g_hash_table_lookup(encoder->static_blocks, key);
   if (block)
     return number(encoder, block->number);
-  block = block_new(encoder, variable && is_hidden_ghost(variable)
+  block = block_new(encoder, variable && is_beyond_pointers(variable)
                                  ? LAST_REAL_BLOCK + 1 + (long)encoder->globals->len
                                  : ++encoder->last_static);
   block->variable = variable;

@@ -99,7 +99,7 @@ static Encoder *encoder_make(Terms *terms, const Program *program, const Functio
     cells_of(encoder, *leaf);
   encoder->is_registered = true;
   FOR_EACH(const Variable, global, program->globals) {
-    if (is_hidden_ghost(global))
+    if (is_beyond_pointers(global))
       encoder->last_pointed = number(encoder, LAST_REAL_BLOCK)->integer;
   }
   return encoder;

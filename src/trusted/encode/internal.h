@@ -6,7 +6,7 @@
 
 // Blocks at or below this hold locals that no pointer can reach.
 enum { FIRST_PRIVATE_BLOCK = -(1 << 24) };
-// Blocks above this hold ghost globals that no pointer can reach.
+// Blocks above this hold the ghost globals, and errno, that no pointer can reach.
 enum { LAST_REAL_BLOCK = 1 << 30 };
 
 typedef struct Cells Cells;
@@ -104,7 +104,7 @@ struct Encoder {
   Limiting limiting;
   bool keeps_provenance;   // some pointer in memory has one
   bool is_limiting_fixed;  // by a run-time check; otherwise each predicate has LIMITS_WRITTEN
-  mpz_srcptr last_pointed; // no pointer has a greater block; NULL if there is no such ghost
+  mpz_srcptr last_pointed; // no pointer has a greater block; NULL if there is no such global
   long last_static, last_shared, last_private;
 
   GHashTable *functions; // name to Symbol
@@ -227,7 +227,7 @@ const State *forget_padding(Encoder *encoder, const State *state, Address addres
 
 // blocks.c
 const Block *block_info(const Encoder *encoder, Term block);
-bool is_hidden_ghost(const Variable *global);
+bool is_beyond_pointers(const Variable *global);
 Term static_block(Encoder *encoder, const Variable *variable, const Function *function);
 // The constant row of a read-only global, or NULL.
 Term constant_row(Encoder *encoder, const Heap *heap, Term block);

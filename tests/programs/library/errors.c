@@ -6,6 +6,9 @@
 // expect: root_of_any bug ensures
 // expect: negated_code proved
 // expect: too_large bug assert
+// expect: boxed proved
+// expect: after_unknown not-proved
+// expect: after_unknown_system not-proved
 // expect: messages_in_turn proved
 #include <assert.h>
 #include <errno.h>
@@ -45,6 +48,22 @@ void too_large(void) {
   strtoll("9223372036854775808", NULL, 10);
   assert(errno == 0);
 }
+
+//@ requires \valid_read(value); ensures \result == \null || *\result == \old(*value);
+int *boxed(const int *value) {
+  int *box = malloc(sizeof *box);
+  if (box)
+    *box = *value;
+  return box;
+}
+
+void elsewhere(void);
+
+//@ ensures errno == \old(errno);
+void after_unknown(void) { elsewhere(); }
+
+//@ ensures errno == \old(errno);
+void after_unknown_system(void) { pause(); }
 
 //@ requires valid_read_string(name);
 void messages_in_turn(const char *name) {

@@ -225,8 +225,32 @@ static void allow_for_closers(Loader *loader, const Contract *contract) {
     }
 }
 
+static bool find_errno_address(const Expr *expr, void *variable) {
+  if (expr->kind == EXPR_ADDRESS && expr->operands[0]->kind == EXPR_VARIABLE &&
+      expr->operands[0]->variable == variable)
+    ((Variable *)variable)->escapes = true;
+  return true;
+}
+
+// Otherwise each call of malloc or printf might change whatever an `int *` points to.
+static void hide_errno(Loader *loader) {
+  Variable *variable = g_hash_table_lookup(loader->globals, "errno");
+  if (!variable || variable->initializer)
+    return;
+  FOR_EACH(const Function, function, loader->program->functions) {
+    stmt_walk_exprs(function->body, find_errno_address, variable);
+    contract_walk_exprs(function->contract, find_errno_address, variable);
+  }
+  FOR_EACH(const LogicFunction, definition, loader->program->logic_functions)
+    expr_walk(definition->body, find_errno_address, variable);
+  if (!variable->escapes)
+    program_assume(loader->program, NULL, (Range){0},
+                   "no pointer leads to errno, whose address the program never takes");
+}
+
 void finish_library(Loader *loader) {
   complete_errno_writes(loader);
+  hide_errno(loader);
   widen_frames(loader);
   FOR_EACH(Function, function, loader->program->functions) {
     if (function->contract && !function->is_library)

@@ -87,7 +87,8 @@ static bool find_use(const Stmt *stmt, void *data) {
 }
 
 static bool callee_has(Watch watch, const Stmt *call, StmtVisit find) {
-  g_autoptr(GHashTable) seen = watch.seen = g_hash_table_new(NULL, NULL);
+  g_autoptr(GHashTable) seen = g_hash_table_new(NULL, NULL);
+  watch.seen = seen;
   watch.found = false;
   stmt_walk(call->callee->is_library ? NULL : call->callee->body, find, &watch);
   return watch.found;
@@ -152,8 +153,10 @@ static bool watch_call(const Stmt *stmt, void *data) {
 }
 
 static void watch_function(Watch watch, Function *function, bool may_close) {
-  g_autoptr(GHashTable) holders = watch.holders = g_hash_table_new(NULL, NULL);
-  g_autoptr(GHashTable) seen = watch.seen = g_hash_table_new(NULL, NULL);
+  g_autoptr(GHashTable) holders = g_hash_table_new(NULL, NULL);
+  watch.holders = holders;
+  g_autoptr(GHashTable) seen = g_hash_table_new(NULL, NULL);
+  watch.seen = seen;
   Stmt *body = (Stmt *)function->body;
   g_hash_table_add(holders, (void *)watch.pointer);
   do {
