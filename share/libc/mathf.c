@@ -3,7 +3,7 @@
 // Declares: lroundf llroundf lrintf llrintf fmodf remainderf remquof modff frexpf ldexpf scalbnf
 // Declares: scalblnf ilogbf logbf nextafterf nanf fmaf sinf cosf tanf asinf acosf atanf atan2f
 // Declares: sinhf coshf tanhf asinhf acoshf atanhf expf exp2f expm1f logf log2f log10f log1pf powf
-// Declares: cbrtf hypotf erff erfcf tgammaf
+// Declares: cbrtf hypotf erff erfcf lgammaf tgammaf
 #define REAL float
 #define REAL_MAX_EXP __FLT_MAX_EXP__
 #define NAME(name) name##f

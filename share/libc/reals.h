@@ -390,6 +390,13 @@ REAL NAME(erf)(REAL x);
 */
 REAL NAME(erfc)(REAL x);
 
+extern int signgam;
+
+/*@ assigns signgam, \errno;
+    ensures x > 0 ==> \result > -1;
+*/
+REAL NAME(lgamma)(REAL x);
+
 /*@ assigns \errno;
     ensures x > 0 ==> \result > 0;
 */

@@ -243,3 +243,61 @@ wchar_t *wcstok(wchar_t *s, const wchar_t *separators, wchar_t **rest) {
     *end = 0;
   return token;
 }
+
+// The streams of wide characters. A program that also has calls on streams of bytes is refused.
+
+#define END_OF_FILE ((__WINT_TYPE__)-1)
+
+/*@ requires open_stream(stream);
+    assigns \errno;
+*/
+__WINT_TYPE__ fgetwc(void *stream);
+
+/*@ requires open_stream(stream);
+    assigns \errno;
+*/
+__WINT_TYPE__ getwc(void *stream);
+
+//@ assigns \errno;
+__WINT_TYPE__ getwchar(void);
+
+/*@ requires open_stream(stream);
+    assigns \errno;
+    ensures \result == (__WINT_TYPE__)c || \result == END_OF_FILE;
+*/
+__WINT_TYPE__ fputwc(wchar_t c, void *stream);
+
+/*@ requires open_stream(stream);
+    assigns \errno;
+    ensures \result == (__WINT_TYPE__)c || \result == END_OF_FILE;
+*/
+__WINT_TYPE__ putwc(wchar_t c, void *stream);
+
+/*@ assigns \errno;
+    ensures \result == (__WINT_TYPE__)c || \result == END_OF_FILE;
+*/
+__WINT_TYPE__ putwchar(wchar_t c);
+
+/*@ requires open_stream(stream);
+    assigns \errno;
+    ensures \result == (__WINT_TYPE__)c || \result == END_OF_FILE;
+*/
+__WINT_TYPE__ ungetwc(__WINT_TYPE__ c, void *stream);
+
+/*@ requires open_stream(stream) && valid_read_wstring(s);
+    assigns \errno;
+    ensures \result >= -1;
+*/
+int fputws(const wchar_t *s, void *stream);
+
+/*@ requires open_stream(stream) && n > 0 && \valid(s + (0 .. n - 1));
+    assigns s[0 .. n - 1], \errno;
+    ensures \result == \null || \result == s;
+    ensures \result == s ==> 0 <= wcslen(s) < n && \initialized(s + (0 .. wcslen(s)));
+*/
+wchar_t *fgetws(wchar_t *s, int n, void *stream);
+
+/*@ requires open_stream(stream);
+    assigns \errno;
+*/
+int fwide(void *stream, int mode);

@@ -82,3 +82,9 @@ wctype_t wctype(const char *name);
     assigns \nothing;
 */
 wctrans_t wctrans(const char *name);
+
+//@ assigns \nothing;
+int iswctype(wint_t c, wctype_t class);
+
+//@ assigns \nothing;
+wint_t towctrans(wint_t c, wctrans_t mapping);

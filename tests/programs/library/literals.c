@@ -1,5 +1,6 @@
 // A constant string of any length has a known length.
 // expect: usage proved
+// expect: headed proved
 // expect: measured proved
 // expect: mismeasured bug ensures
 // expect: copied proved
@@ -19,6 +20,10 @@ void usage(void) {
   printf(THOUSAND "%s\n", THOUSAND THOUSAND THOUSAND);
   fputs(THOUSAND, stderr);
 }
+
+static const char *heading = HUNDRED "%s:\n";
+
+void headed(void) { printf(heading, TEN); }
 
 //@ ensures \result == 1000;
 size_t measured(void) { return strlen(THOUSAND); }

@@ -19,6 +19,9 @@
 // expect: cut_short proved
 // expect: wrong_digit bug assert
 // expect: constant_formats proved
+// expect: formats_in_variables proved
+// expect: mismatch_in_variable bug assert
+// expect: changed_format not-proved
 // expect: text_as_format bug requires
 // expect: plain_text_as_format proved
 // expect: unknown_format unsupported
@@ -126,6 +129,24 @@ static const char row[] = "%d\n";
 void constant_formats(int count) {
   printf(row, count);
   printf(count == 1 ? "%d item" : "%d items", count);
+}
+
+void formats_in_variables(int count) {
+  const char *line = "%d\n", cell[] = "%4d";
+  printf(line, count);
+  printf(cell, count);
+}
+
+void mismatch_in_variable(void) {
+  const char *line = "%s\n";
+  printf(line, 1);
+}
+
+void changed_format(int count) {
+  const char *line = "%d\n";
+  if (count > 9)
+    line = "%s\n";
+  printf(line, count);
 }
 
 //@ requires valid_read_string(text);

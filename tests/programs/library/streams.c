@@ -20,6 +20,8 @@
 // expect: gather_closing_the_wrong_one not-proved
 // expect: log_after_closing bug requires
 // expect: log_to_file proved
+// expect: no_such_mode bug assert
+// expect: wide_beside_bytes unsupported
 // expect: redirect unsupported
 // expect: own_buffer unsupported
 // expect: unbuffered proved
@@ -27,6 +29,7 @@
 #include <assert.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <wchar.h>
 
 void complain(void) {
   fputs("no\n", stderr);
@@ -171,6 +174,10 @@ void log_after_closing(void) {
   fclose(journal);
   note_again();
 }
+
+FILE *no_such_mode(void) { return fopen("name", "b"); }
+
+void wide_beside_bytes(void) { putwchar(L'a'); }
 
 void redirect(FILE *file) { stdout = file; }
 

@@ -67,6 +67,20 @@ static bool fakes_stream(const Stmt *call, const Function *callee) {
   return false;
 }
 
+// A stream takes either bytes or wide characters, and which it has taken is not modelled.
+static bool mixes_orientations(Loader *loader, const char *name) {
+  static const char *const wide[] = {"fgetwc",  "getwc",  "getwchar", "fputwc", "putwc", "putwchar",
+                                     "ungetwc", "fputws", "fgetws",   "fwide",  NULL};
+  static const char *const narrow[] = {
+      "fgetc",   "fgets", "fprintf", "fputc",    "fputs",    "fread",   "fscanf",
+      "fwrite",  "getc",  "getchar", "getdelim", "getline",  "printf",  "putc",
+      "putchar", "puts",  "scanf",   "ungetc",   "vfprintf", "vprintf", NULL};
+  for (const char *const *other = narrow; *other && g_strv_contains(wide, name); other++)
+    if (g_hash_table_contains(loader->functions, *other))
+      return true;
+  return false;
+}
+
 // Why the call is not modelled, with %s for the callee's name. NULL if it is.
 static const char *gap_in(Loader *loader, const Stmt *call, const Function *callee) {
   const char *name = callee->name;
@@ -78,6 +92,8 @@ static const char *gap_in(Loader *loader, const Stmt *call, const Function *call
   if (!callee->is_library || !library_file_for(loader->library, name) ||
       call->arguments->len < callee->parameters->len)
     return NULL;
+  if (mixes_orientations(loader, name))
+    return "a call to %s in a program that also reads or writes bytes on streams";
   if (fakes_stream(call, callee))
     return "a stream that does not come from the library";
   if (passes_pointer(call, callee->parameters->len) && !strstr(name, PART_MARK))

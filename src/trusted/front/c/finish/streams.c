@@ -9,9 +9,9 @@
 #include <string.h>
 
 static const struct {
-  const char *name, *users[5]; // the functions that use it unasked
-} standard[] = {{"stdin", {"getchar", "scanf", "gets"}},
-                {"stdout", {"putchar", "puts", "printf", "vprintf"}},
+  const char *name, *users[6]; // the functions that use it unasked
+} standard[] = {{"stdin", {"getchar", "scanf", "gets", "getwchar"}},
+                {"stdout", {"putchar", "puts", "printf", "vprintf", "putwchar"}},
                 {"stderr", {"perror"}}};
 
 // One stream in one function.

@@ -15,6 +15,7 @@
 #include "front/c/lower/passing.h"
 #include "front/c/lower/places.h"
 #include "front/c/lower/scope.h"
+#include "front/c/lower/texts.h"
 #include "front/c/lower/values.h"
 #include "front/c/read/attributes.h"
 
@@ -165,6 +166,8 @@ const Expr *lower_call(Lowering *lowering, const Node *call, bool is_used) {
   GPtrArray *arguments = lower_arguments(lowering, call);
   if (is_standard)
     check_null_arguments(lowering, call, plain, arguments);
+  if (is_standard)
+    check_texts(lowering, call, plain, arguments);
   if (is_standard && strcmp(plain, "strerror") == 0)
     note_message(lowering, call);
   const Function *version =

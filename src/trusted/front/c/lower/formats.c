@@ -4,6 +4,7 @@
 #include "front/c/lower/emit.h"
 #include "front/c/lower/printing.h"
 #include "front/c/lower/scanning.h"
+#include "front/c/lower/texts.h"
 #include "front/c/lower/values.h"
 
 #include <string.h>
@@ -32,36 +33,6 @@ static const struct {
              [MEDIUM_DESCRIPTOR] = {"int descriptor, ", 2},
              [MEDIUM_STRING] = {"char *s, ", 2},
              [MEDIUM_BOUNDED] = {"char *s, size_t n, ", 3}};
-
-// The characters before the first zero of a constant array. NULL if there is no zero.
-static const char *text_of_array(Arena *arena, const Expr *array) {
-  char *text = arena_alloc(arena, array->count + 1);
-  unsigned length = 0;
-  for (; length < array->count && array->positions[length] == length; length++) {
-    if (array->operands[length]->kind != EXPR_INTEGER)
-      return NULL;
-    text[length] = (char)mpz_get_si(array->operands[length]->integer);
-  }
-  return (int64_t)strlen(text) < array->type->length ? text : NULL;
-}
-
-// Adds each text that `format` may point to. False if they are not all known.
-static bool find_texts(Arena *arena, const Expr *format, GPtrArray *texts) {
-  if (format->kind == EXPR_CAST)
-    return find_texts(arena, format->operands[0], texts);
-  if (format->kind == EXPR_CONDITIONAL)
-    return find_texts(arena, format->operands[1], texts) &&
-           find_texts(arena, format->operands[2], texts);
-  if (format->kind == EXPR_VARIABLE)
-    return format->variable->read_only && format->variable->initializer &&
-           find_texts(arena, format->variable->initializer, texts);
-  bool is_text = format->kind == EXPR_AGGREGATE && format->type->kind == TYPE_ARRAY &&
-                 format->type->element->bits == CHAR_BIT;
-  const char *text = is_text ? text_of_array(arena, format) : NULL;
-  if (text)
-    list_add(texts, text);
-  return text != NULL;
-}
 
 // NULL if the call is faulty or not modelled. `format` is NULL if its text is not known.
 static const char *write_version(Lowering *lowering, const Node *call, const Formatter *formatter,
@@ -124,7 +95,8 @@ const Function *version_for_format(Lowering *lowering, const Node *call, const F
   if (media[formatter->medium].format >= call->count)
     return callee;
   void **slot = &arguments->pdata[media[formatter->medium].format - 1];
-  const Expr *format = *slot;
+  const Expr *format =
+      first_value_of(lowering, call->children[media[formatter->medium].format], *slot);
   GPtrArray *texts = arena_list(lowering->arena);
   bool is_known = find_texts(lowering->arena, format, texts);
   const char *text = write_version(lowering, call, formatter, is_known ? texts->pdata[0] : NULL);
