@@ -102,6 +102,7 @@ static void add_effects(Gathering *gathering, const Effects *more) {
   to->may_stop |= more->may_stop;
   to->copies |= more->copies;
   to->holds_unset |= more->holds_unset;
+  to->makes_pointers |= more->makes_pointers;
 }
 
 // What a contract lets its code write. `frees` says whether that code frees.
@@ -140,11 +141,23 @@ static bool copies_aggregate(const Expr *value) {
   return value && value->kind != EXPR_AGGREGATE && type_is_aggregate(value->type);
 }
 
+static bool find_made_pointer(const Expr *expr, void *found) {
+  *(bool *)found |= expr->kind == EXPR_CAST && expr->type->kind == TYPE_POINTER &&
+                    type_is_integral(expr->operands[0]->type) &&
+                    expr->operands[0]->kind != EXPR_INTEGER;
+  return true;
+}
+
 static void add_own_effects(Gathering *gathering, const Stmt *stmt) {
   Effects *effects = &gathering->effects;
   effects->copies |= stmt->kind == STMT_COPY || copies_aggregate(stmt->value);
-  FOR_EACH(const Expr, argument, stmt->arguments)
+  FOR_EACH(const Expr, argument, stmt->arguments) {
     effects->copies |= copies_aggregate(argument);
+    expr_walk(argument, find_made_pointer, &effects->makes_pointers);
+  }
+  expr_walk(stmt->target, find_made_pointer, &effects->makes_pointers);
+  expr_walk(stmt->value, find_made_pointer, &effects->makes_pointers);
+  effects->makes_pointers |= stmt->kind == STMT_INPUT && stmt->target->type->kind == TYPE_POINTER;
   FOR_EACH(const Variable, local, stmt->locals)
     effects->holds_unset |= local->may_be_unset;
   switch (stmt->kind) {
@@ -208,7 +221,7 @@ static void add_function(Gathering *gathering, const Function *function) {
   Effects *effects = &gathering->effects;
   if (function->unsupported.what) {
     const Footprint all = {.everything = true};
-    add_effects(gathering, &(Effects){all, all, true, true, true, true, true, true});
+    add_effects(gathering, &(Effects){all, all, true, true, true, true, true, true, true});
   } else if (!function->body) {
     add_promised(gathering, contract);
     effects->exits |= function->is_noreturn;

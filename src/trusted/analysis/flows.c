@@ -396,7 +396,7 @@ static void open_interfaces(Flows *flows) {
     unsigned flags = REGION_OPEN | (is_exported ? REGION_EXPOSED : 0);
     FOR_EACH(const Variable, parameter, function ? procedure->parameters : NULL)
       region_mark(&flows->regions, g_hash_table_lookup(procedure->cells, parameter), flags);
-    region_mark(&flows->regions, procedure->result, flags & REGION_EXPOSED);
+    region_mark(&flows->regions, procedure->result, is_exported ? flags : 0);
   }
 }
 

@@ -5,32 +5,35 @@
 
 // --- Calls ---
 
+// Whether it can come by a pointer that memory or a global holds.
+static bool loads_pointers(const Walk *walk, const Function *callee) {
+  const Interface *interface = callee->interface;
+  const Effects *effects = &interface->effects;
+  bool loads = interface->views.bytes_in_search ||
+               (function_is_opaque(callee) ? !callee->contract : effects->reads.everything) ||
+               ((effects->reads.pointees || effects->writes.pointees) && effects->reads.globals);
+  FOR_EACH(const Leaf, leaf, interface->views.leaves)
+    loads |= leaf->type->kind == TYPE_POINTER;
+  FOR_EACH(const Variable, parameter, callee->parameters)
+    loads |= type_is_aggregate(parameter->type) && type_holds_pointer(walk->program, parameter->type);
+  return loads;
+}
+
 static bool may_pass_unset(Walk *walk, Path path, const Stmt *call, const GPtrArray *arguments) {
+  Encoder *encoder = walk->encoder;
+  const Effects *effects = &call->callee->interface->effects;
   if (call->reaches_only_set)
     return false;
-  const Function *callee = call->callee;
-  const Effects *effects = &callee->interface->effects;
-  // Beyond its arguments, it gets at cells by the pointers that memory holds and by name.
-  bool goes_further = effects->reads.names_reachable || effects->writes.names_reachable ||
-                      (!function_is_opaque(callee) && effects->reads.everything);
-  bool loads_pointers = false;
-  FOR_EACH(const Leaf, leaf, callee->interface->views.leaves)
-    loads_pointers |= leaf->type->kind == TYPE_POINTER;
   FOR_EACH(const Value, argument, arguments) {
-    bool is_pointer = argument->type->kind == TYPE_POINTER;
-    if (!value_is_all_set(*argument) ||
-        (is_pointer && state_may_reach_unset(walk->encoder, path.state, argument)))
+    if (!value_is_all_set(*argument) || (argument->type->kind == TYPE_POINTER &&
+                                         state_may_reach_unset(encoder, path.state, argument)))
       return true;
-    loads_pointers |= !is_pointer && type_holds_pointer(walk->program, argument->type);
   }
-  bool is_unknown = function_is_opaque(callee) && !callee->contract;
-  if ((goes_further || is_unknown) && state_may_hold_unset_received(walk->encoder, path.state))
+  bool loads = loads_pointers(walk, call->callee);
+  if ((loads || effects->reads.names_reachable) && state_may_hold_unset_received(encoder, path.state))
     return true;
-  return (loads_pointers || is_unknown || (effects->reads.pointees && effects->reads.globals) ||
-          callee->interface->views.bytes_in_search) &&
-         state_may_reach_unset(walk->encoder, path.state, NULL) &&
-         (state_may_hold_unset_received(walk->encoder, path.state) ||
-          state_may_hold_own_address(walk->encoder, path.state));
+  return (effects->makes_pointers || (loads && state_may_hold_own_address(encoder, path.state))) &&
+         state_may_reach_unset(encoder, path.state, NULL);
 }
 
 static void oblige_reads(Walk *walk, Path path, const Stmt *call, const Clause *need, Term reads) {
@@ -84,7 +87,7 @@ CallBits set_bits_enter_call(Walk *walk, Path path, const Stmt *call, const GPtr
     return (CallBits){!passes_unset && is_boundless(frame) ? SET_BITS_GROW : change, NULL};
   }
   if (!is_checked || !source->of || (!passes_unset && !interface_makes_unset(callee)))
-    return (CallBits){is_boundless(frame) ? SET_BITS_GROW : SET_BITS_SET, NULL};
+    return (CallBits){is_checked || is_boundless(frame) ? SET_BITS_GROW : SET_BITS_SET, NULL};
   const Initialization *initialization = source->of(callee, passes_unset, source->data);
   FOR_EACH(const Clause, need, initialization->needs)
     oblige_reads(walk, path, call, need, encode_as_reads(walk->encoder, scope, need->predicate));

@@ -2,6 +2,8 @@
 // expect: by_argument bug initialized
 // expect: by_result bug initialized
 // expect: by_choice bug initialized
+// expect: by_number not-proved
+// expect: by_static not-proved
 // expect: set_first proved
 // expect: beside_a_call not-proved
 
@@ -39,4 +41,23 @@ int beside_a_call(void) {
   int *p = &x;
   elsewhere(&y);
   return *p;
+}
+
+//@ requires \valid_read((int *)address); assigns \nothing;
+int peek_at(unsigned long address) { return *(int *)address; }
+
+int by_number(void) {
+  int x;
+  return peek_at((unsigned long)&x);
+}
+
+static int *watched;
+
+//@ requires \valid_read(watched); assigns \nothing;
+int peek_watched(void) { return *watched; }
+
+int by_static(void) {
+  int x;
+  watched = &x;
+  return peek_watched();
 }
