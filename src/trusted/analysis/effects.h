@@ -14,10 +14,10 @@ typedef struct {
 typedef struct {
   Footprint reads, writes;
   bool allocates, frees;
-  bool exits;       // it may end the program
-  bool may_stop;    // it may exit, run for ever or assume, and so guards what comes after it
-  bool copies;      // aggregates or bytes, along with which of their cells are set
-  bool holds_unset; // it has a block or a local in memory that may lack a value
+  bool exits;          // it may end the program
+  bool may_stop;       // it may exit, run for ever or assume, and so guards what comes after it
+  bool copies;         // aggregates or bytes, along with which of their cells are set
+  bool holds_unset;    // it has a block or a local in memory that may lack a value
   bool makes_pointers; // from numbers or inputs, so it may reach what it was not given
 } Effects;
 

@@ -373,11 +373,63 @@ static Writes writes_new(Frames *frames, const Function *function) {
                   .entered = arena_pointer_map(arena)};
 }
 
+typedef struct {
+  GHashTable *leads_round;
+  bool found;
+} ExitSearch;
+
+static bool find_way_round(const Stmt *stmt, void *data) {
+  ExitSearch *search = data;
+  search->found |=
+      stmt->kind == STMT_LEAVE && g_hash_table_contains(search->leads_round, stmt->leaves);
+  return !search->found;
+}
+
+// Whether the loop's top can be reached from the start of `stmt`, given whether it can from its
+// end. `leads_round` holds the blocks around it from whose end it can.
+static bool goes_round(const Stmt *stmt, bool from_end, GHashTable *leads_round) {
+  ExitSearch search = {leads_round, from_end && stmt->kind != STMT_LEAVE &&
+                                        stmt->kind != STMT_RETURN && stmt->kind != STMT_EXIT};
+  stmt_walk(stmt, find_way_round, &search);
+  return search.found;
+}
+
+// Collects the writes after which the loop can go round. Returns whether it can from here.
+static bool collect_round(Writes *writes, const Stmt *stmt, bool from_end,
+                          GHashTable *leads_round) {
+  if (!stmt)
+    return from_end;
+  if (stmt->kind == STMT_IF) {
+    bool then = collect_round(writes, stmt->body, from_end, leads_round);
+    return collect_round(writes, stmt->otherwise, from_end, leads_round) || then;
+  }
+  if (stmt->kind != STMT_BLOCK) {
+    bool does = goes_round(stmt, from_end, leads_round);
+    stmt_walk(does ? stmt : NULL, collect_writes, writes);
+    return does;
+  }
+  collect_writes(stmt, writes);
+  if (from_end)
+    g_hash_table_add(leads_round, (void *)stmt);
+  // Guesses follow the order of the targets, which is that of the code.
+  unsigned first = writes->targets->len;
+  g_autoptr(GPtrArray) later = g_ptr_array_new();
+  for (unsigned i = stmt->statements->len; i-- > 0;) {
+    from_end = collect_round(writes, stmt->statements->pdata[i], from_end, leads_round);
+    while (writes->targets->len > first)
+      list_add(later, g_ptr_array_remove_index(writes->targets, writes->targets->len - 1));
+  }
+  for (unsigned i = later->len; i-- > 0;)
+    list_add(writes->targets, later->pdata[i]);
+  return from_end;
+}
+
 const Frame *frames_of_loop(Frames *frames, const Stmt *loop) {
   const Frame *frame = g_hash_table_lookup(frames->known, loop);
   if (!frame) {
     Writes writes = writes_new(frames, NULL);
-    stmt_walk(loop, collect_writes, &writes);
+    g_autoptr(GHashTable) leads_round = g_hash_table_new(NULL, NULL);
+    collect_round(&writes, loop->body, true, leads_round);
     frame = frame_of_writes(&writes);
     g_hash_table_insert(frames->known, (void *)loop, (void *)frame);
   }

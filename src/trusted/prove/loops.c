@@ -157,13 +157,38 @@ static Path through_contract(const LoopRun *run, Path path) {
   return path_lost(walk);
 }
 
+static bool has_no_annotation(const Walk *walk, const Stmt *loop) {
+  const Additions *additions = walk->options->additions;
+  return interface_invariants(walk->arena, additions, loop)->len == 0 &&
+         interface_loop_frames(walk->arena, additions, loop)->len == 0 &&
+         !interface_variant(additions, loop);
+}
+
+// Runs a loop with a constant number of turns to its end. Returns the path that still goes round.
+static Path take_constant_turns(Walk *walk, Path path, const Stmt *loop) {
+  if (!walk->options->hints || walk_runs_for_real(walk, loop) || !has_no_annotation(walk, loop))
+    return path;
+  unsigned passes = turns_to_unroll(walk, path.state, loop), copies = walk->copies;
+  walk->copies = MAX(copies, 1) * MAX(passes, 1);
+  for (unsigned i = 0; i < passes && path.state; i++) {
+    path = walk_statement(walk, path, loop->body);
+    if (path.state)
+      path.state = walk_mark(walk, path.state, loop->loop->current);
+  }
+  walk->copies = copies;
+  return path;
+}
+
 Path walk_loop(Walk *walk, Path path, const Stmt *loop) {
   unsigned first_exit = walk->exits->len;
   path.state = walk_mark(walk, path.state, loop->loop->entry);
   path.state = walk_mark(walk, path.state, loop->loop->current);
-  LoopRun run = loop_run(walk, path, loop);
-  check_invariants(&run, path, GOAL_INVARIANT_INIT);
-  path = walk_runs_for_real(walk, loop) ? unroll(&run, path) : through_contract(&run, path);
+  path = take_constant_turns(walk, path, loop);
+  if (path.state) {
+    LoopRun run = loop_run(walk, path, loop);
+    check_invariants(&run, path, GOAL_INVARIANT_INIT);
+    path = walk_runs_for_real(walk, loop) ? unroll(&run, path) : through_contract(&run, path);
+  }
   // LoopCurrent means nothing outside the loop, so it needs no merging.
   for (unsigned i = first_exit; i < walk->exits->len; i++) {
     Exit *exit = &g_array_index(walk->exits, Exit, i);

@@ -15,7 +15,8 @@ static bool loads_pointers(const Walk *walk, const Function *callee) {
   FOR_EACH(const Leaf, leaf, interface->views.leaves)
     loads |= leaf->type->kind == TYPE_POINTER;
   FOR_EACH(const Variable, parameter, callee->parameters)
-    loads |= type_is_aggregate(parameter->type) && type_holds_pointer(walk->program, parameter->type);
+    loads |=
+        type_is_aggregate(parameter->type) && type_holds_pointer(walk->program, parameter->type);
   return loads;
 }
 
@@ -30,7 +31,8 @@ static bool may_pass_unset(Walk *walk, Path path, const Stmt *call, const GPtrAr
       return true;
   }
   bool loads = loads_pointers(walk, call->callee);
-  if ((loads || effects->reads.names_reachable) && state_may_hold_unset_received(encoder, path.state))
+  if ((loads || effects->reads.names_reachable) &&
+      state_may_hold_unset_received(encoder, path.state))
     return true;
   return (effects->makes_pointers || (loads && state_may_hold_own_address(encoder, path.state))) &&
          state_may_reach_unset(encoder, path.state, NULL);

@@ -42,6 +42,7 @@ typedef struct {
   Term must_terminate;
   GArray *exits;          // Exit
   unsigned steps, losses; // `losses` counts the paths that have ended or left
+  unsigned copies; // of the running statement, made by the loops that are unrolled; 0 for one
 } Walk;
 
 // walk.c
@@ -73,6 +74,10 @@ void walk_exit(Walk *walk, Path path, const Stmt *stmt, Value status);
 
 // loops.c
 Path walk_loop(Walk *walk, Path path, const Stmt *loop);
+
+// turns.c
+// How often the top of the loop is passed, if that is a small constant; else 0.
+unsigned turns_to_unroll(Walk *walk, const State *state, const Stmt *loop);
 
 // calls.c
 Path walk_call(Walk *walk, Path path, const Stmt *call);

@@ -1,0 +1,79 @@
+// Which loops take a constant number of turns. This is an estimate: a loop that goes on beyond it
+// is still cut by its contract.
+#include "prove/walk.h"
+
+enum { MOST_TURNS = 256, MOST_UNROLLED_STATEMENTS = 20000 };
+
+typedef struct {
+  const Variable *counter;
+  const Stmt *step; // its only assignment
+  unsigned assignments;
+} Survey;
+
+static bool count_statement(const Stmt *stmt, void *count) {
+  if (stmt->kind == STMT_CALL && function_is_inlined(stmt->callee) &&
+      *(unsigned *)count < MOST_UNROLLED_STATEMENTS)
+    stmt_walk(stmt->callee->body, count_statement, count);
+  ++*(unsigned *)count;
+  return true;
+}
+
+static bool find_step(const Stmt *stmt, void *data) {
+  Survey *survey = data;
+  if (stmt->target && stmt->target->kind == EXPR_VARIABLE &&
+      stmt->target->variable == survey->counter) {
+    survey->step = stmt;
+    survey->assignments++;
+  }
+  return true;
+}
+
+// Follows the counter alone until `test` is plainly false. 0 if that does not happen in time.
+static unsigned count_turns(Walk *walk, const State *state, const Expr *test, const Stmt *step) {
+  for (unsigned turns = 0; turns <= MOST_TURNS; turns++) {
+    Term goes_on = encode_predicate(walk->encoder, state, test);
+    if (goes_on->kind != TERM_TRUE)
+      return goes_on->kind == TERM_FALSE ? turns + 1 : 0;
+    state = state_assign(walk->encoder, state, step->target, step->value);
+  }
+  return 0;
+}
+
+typedef struct {
+  Walk *walk;
+  const State *state;
+  const Stmt *loop;
+  const Expr *test;
+  unsigned passes;
+} Estimate;
+
+static bool try_counter(const Expr *expr, void *data) {
+  Estimate *estimate = data;
+  if (expr->kind != EXPR_VARIABLE || expr->variable->in_memory || estimate->passes > 0)
+    return true;
+  Survey survey = {.counter = expr->variable};
+  stmt_walk(estimate->loop, find_step, &survey);
+  if (survey.assignments == 1 && survey.step->kind == STMT_ASSIGN &&
+      expr_mentions(survey.step->value, survey.counter))
+    estimate->passes = count_turns(estimate->walk, estimate->state, estimate->test, survey.step);
+  return true;
+}
+
+static void try_test(Estimate *estimate, const Expr *test) {
+  for (unsigned i = 0; test->kind == EXPR_AND && i < test->count; i++)
+    try_test(estimate, test->operands[i]);
+  estimate->test = test;
+  if (test->kind != EXPR_AND)
+    expr_walk(test, try_counter, estimate);
+}
+
+unsigned turns_to_unroll(Walk *walk, const State *state, const Stmt *loop) {
+  Estimate estimate = {walk, state, .loop = loop};
+  if (loop->loop->condition)
+    try_test(&estimate, loop->loop->condition);
+  unsigned statements = 0;
+  stmt_walk(estimate.passes > 0 ? loop : NULL, count_statement, &statements);
+  return (uint64_t)estimate.passes * statements * MAX(walk->copies, 1) <= MOST_UNROLLED_STATEMENTS
+             ? estimate.passes
+             : 0;
+}
