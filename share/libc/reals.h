@@ -143,6 +143,8 @@ long long NAME(llrint)(REAL x) {
         (x < 0 ? x <= \result <= 0 : 0 <= \result <= x)
       : \is_NaN(\result);
     ensures -y < x < y || y < x < -y ==> \result == x;
+    ensures \is_finite(x) && \is_finite(y) && y != 0 ==>
+      \is_finite(\result) && \result == x - y * \truncate(x / y);
 */
 REAL NAME(fmod)(REAL x, REAL y) {
   REAL rest = BUILTIN(fabs)(x), divisor = BUILTIN(fabs)(y), step = divisor;
