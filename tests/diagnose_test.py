@@ -122,3 +122,10 @@ class DiagnoseTest(support.TestCase):
                           "//@ ensures lucky(\\result);\nint f(int x) { return x; }")
         self.assertEqual(goal["verdict"], "unknown")
         self.assertIn("could not be evaluated", " ".join(goal["details"]))
+
+    def test_a_false_clause_proves_no_later_one(self):
+        self.write("f.c", "/*@ ensures \\result == 2; ensures \\result == 3;\n"
+                          "    ensures \\result > 0; */ int f(void) { return 1; }")
+        goals = self.verify("f.c")["functions"][0]["goals"]
+        self.assertEqual([goal["verdict"] for goal in goals], ["bug", "unknown", "proved"])
+        self.assertEqual(goals[1]["follows"], 0)

@@ -5,6 +5,7 @@
 #include "diagnose/diagnose.h"
 #include "infer/infer.h"
 #include "pipeline/recall.h"
+#include "prove/siblings.h"
 
 #include <stdio.h>
 
@@ -109,6 +110,20 @@ static void hurry_past_bugs(const Verification *run) {
       claim->is_hurried = has_bug;
 }
 
+static void doubt_siblings(Verification *run) {
+  GHashTable *causes = siblings_reconsider(run->arena, run->proof);
+  for (unsigned i = 0; i < run->proof->goals->len; i++) {
+    unsigned cause = 0;
+    if (!g_ptr_array_find(run->proof->goals, g_hash_table_lookup(causes, goal_at(run, i)), &cause))
+      continue;
+    const Failure *root = run->failures[cause].follows;
+    run->failures[i].finding = arena_json(
+        run->arena, json_pack("{ss ss sI}", "verdict", "unknown", "message",
+                              "this is proved only with the help of an earlier clause that is not",
+                              "follows", (json_int_t)(root ? root - run->failures : cause)));
+  }
+}
+
 static void explain(Verification *run) {
   const GPtrArray *goals = run->proof->goals;
   run->failures = ARENA_ARRAY(run->arena, Failure, goals->len + 1);
@@ -121,6 +136,8 @@ static void explain(Verification *run) {
   hurry_past_bugs(run);
   proof_attempt(run->proof, EFFORT_FULL);
   diagnose(run, EFFORT_FULL);
+  if (!proof_is_complete(run->proof))
+    doubt_siblings(run);
   if (!run->additions)
     suggest(run);
 }

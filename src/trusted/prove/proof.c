@@ -38,7 +38,7 @@ static GPtrArray *usable_lemmas(const Prover *prover, Encoder *encoder, const Fu
     FOR_EACH(Lemma, lemma, prover->program->lemmas) {
       is_earlier &= lemma != last;
       if ((is_earlier || (lemma->is_axiom && lemma->is_library)) && !lemma->unsupported.what &&
-          !g_hash_table_contains(chosen, lemma) &&
+          lemma->clause->role != CLAUSE_CHECK && !g_hash_table_contains(chosen, lemma) &&
           (!lemma->users || g_ptr_array_find(lemma->users, user, NULL)) &&
           !(prover->refuted_lemmas && g_hash_table_contains(prover->refuted_lemmas, lemma)) &&
           may_matter(lemma, in_use)) {
@@ -93,12 +93,14 @@ static GPtrArray *group_claims(Arena *arena, const Conditions *conditions) {
       continue;
     ProofGoal *goal = g_hash_table_lookup(known, &obligation->goal);
     if (!goal) {
-      goal =
-          arena_copy(arena, &(ProofGoal){obligation->goal, arena_list(arena), false}, sizeof *goal);
+      goal = arena_copy(arena,
+                        &(ProofGoal){obligation->goal, arena_list(arena), arena_list(arena), false},
+                        sizeof *goal);
       g_hash_table_insert(known, &goal->goal, goal);
       list_add(goals, goal);
     }
     list_add(goal->claims, claim_of(arena, obligation));
+    list_add(goal->obligations, obligation);
   }
   return goals;
 }

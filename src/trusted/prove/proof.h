@@ -16,8 +16,9 @@ typedef struct {
 
 typedef struct {
   Goal goal;
-  GPtrArray *claims; // Claim, one for each obligation
-  bool is_explained; // known to fail, so no more effort is spent on it
+  GPtrArray *claims;      // Claim, one for each obligation
+  GPtrArray *obligations; // Obligation
+  bool is_explained;      // known to fail, so no more effort is spent on it
 } ProofGoal;
 
 typedef struct {
