@@ -73,3 +73,123 @@ class Faults(AdviceCase):
                            "void wipe(struct cursor *c) { *c->at = 0; }\n")
         self.assertNotIn("bug", [goal["verdict"] for goal in shown["clear"]])
         self.assertEqual(shown["wipe"][0]["inputs"]["c->at"], "&c->spare")
+
+
+# Each function, with all that it takes for granted.
+HABITS = {
+    "int width(const char *s) { return *s ? width(s + 1) : 0; }": ["valid_read_string(s)"],
+    "int digits(const char *s) { while (*s >= '0') s++; return *s; }": ["valid_read_string(s)"],
+    "size_t size(const char *name) { return name ? strlen(name) : 0; }":
+        ["name != \\null ==> valid_read_string(name)"],
+    "int any(const int *at, const int *stop) { for (; at < stop; at++) if (*at) return 1;"
+    " return 0; }":
+        ["\\base_addr(at) == \\base_addr(stop)", "at <= stop",
+         "\\valid_read(at + (0 .. stop - at - 1))"],
+    "void zero(short *v, int left) { while (left--) *v++ = 0; }":
+        ["0 <= left", "\\valid(v + (0 .. left - 1))"],
+    "void spread(char *to) { for (int i = 0, k = 0; i < 3; i++, k += 3) to[k + 1] = 0; }":
+        ["\\valid(to + (0 .. 7))"],
+    "void keep(int *to, const int *from, unsigned n) { unsigned k = 0;"
+    " for (unsigned i = 0; i < n; i++) if (from[i]) to[k++] = 1; }":
+        ["\\valid_read(from + (0 .. n - 1))", "\\valid(to + (0 .. n - 1))"],
+    "int nth(const int *v, size_t count, size_t k) { return k < count ? v[k] : 0; }":
+        ["\\valid_read(v + (0 .. count - 1))"],
+    "int slot(const struct table *t, unsigned hash) { return t->slots[hash & t->mask]; }":
+        ["\\valid_read(t)", "\\valid_read(t->slots + (0 .. t->mask))"],
+    "unsigned opened(void *handle) { return handle ? ((struct table *)handle)->mask : 0; }":
+        ["handle != \\null ==> \\valid_read((struct table *)handle)"],
+    "void reset(struct table *t) { if (is_empty(t)) t->mask = 1; }": ["\\valid(t)"],
+    "void twin(int *to, const int *from) { memcpy(to, from, 2 * sizeof *to); }":
+        ["\\valid(to + (0 .. 1))", "\\valid_read(from + (0 .. 1))",
+         "\\separated(to + (0 .. 1), from + (0 .. 1))"],
+}
+PRELUDE = """\
+#include <string.h>
+struct table { int *slots; unsigned mask; };
+static int is_empty(const struct table *t) { return !t->slots || !t->mask; }
+"""
+
+
+def applied(source, fixes):
+    for edit in sorted((edit for fix in fixes for edit in fix), key=lambda edit: -edit["offset"]):
+        source = source[:edit["offset"]] + edit["new_text"] + source[edit["end_offset"]:]
+    return source
+
+
+class Preconditions(AdviceCase):
+    def test_each_is_the_usual_one_and_completes_the_proof(self):
+        source = PRELUDE + "\n".join(HABITS) + "\n"
+        findings = list(self.shown(source, "--infer").values())
+        self.assertEqual([[goal.get("preconditions") for goal in goals] for goals in findings],
+                         [[[f"requires {clause};" for clause in clauses]]
+                          for clauses in HABITS.values()])
+        self.write("input.c", applied(source, [goal["fix"] for (goal,) in findings]))
+        self.assertEqual(self.verify("input.c")["verdict"], "proved")
+
+    def test_it_hides_no_other_fault(self):
+        shown = self.shown("struct rate { int count, span; };\n"
+                           "int per(const struct rate *r, int unit) {\n"
+                           "  if (r->span < 0 || unit < 0) return 0;\n"
+                           "  return r->span < unit ? r->count : r->count / r->span; }\n"
+                           "int first(const int *v, int n) { int m = v[0];\n"
+                           "  for (int i = 1; i < n; i++) m |= v[i];\n  return m; }\n"
+                           "void late(int *p, int *q) { *q = 0; if (!p) *q = 1; *p = 2; }\n")
+        lack, fault = shown["per"]
+        self.assertEqual(lack["precondition"], "requires \\valid_read(r);")
+        self.assertEqual((fault["kind"], fault["inputs"]["r->span"]), ("division", "0"))
+        self.assertEqual([goal["inputs"]["n"] for goal in shown["first"] if goal["line"] == 5], ["0"])
+        self.assertEqual(shown["late"][1]["inputs"]["p"], "NULL")
+        for goal in (fault, shown["late"][1]):
+            self.assertNotIn("precondition", goal)
+        self.assertFalse([goal for goals in shown.values() for goal in goals if "fix" in goal])
+
+    def test_it_keeps_every_branch_alive(self):
+        shown = self.shown("#include <string.h>\n"
+                           "int share(int all, int parts) { int each = all % parts;\n"
+                           "  return parts == 0 ? 0 : each; }\n"
+                           "void move(char *to, char *from) { if (to == from) return;\n"
+                           "  memcpy(to, from, 4); }\n"
+                           "int table[8];\n"
+                           "int entry(int i) { if (i < 0 || i > 8) return 0; return table[i]; }\n")
+        self.assertNotIn("precondition", shown["entry"][0])
+        self.assertNotIn("precondition", shown["share"][0])
+        self.assertIn("requires to != from ==> \\separated(to + (0 .. 3), from + (0 .. 3));",
+                      shown["move"][0]["preconditions"])
+
+    def test_a_wrong_length_is_no_missing_precondition(self):
+        (goal,) = self.shown("//@ requires n > 0 && \\valid_read(v + (0 .. n - 1));\n"
+                             "int last(const int *v, int n) { return v[n]; }")["last"]
+        self.assertNotIn("precondition", goal)
+
+    def test_a_list_has_no_simple_one(self):
+        shown = self.shown("struct cell { struct cell *rest; };\n"
+                           "void walk(struct cell *c) { while (c) c = c->rest; }", "--infer")
+        (goal,) = shown["walk"]
+        self.assertNotIn("fix", goal)
+        self.assertIn("no simple precondition", " ".join(goal["details"]))
+
+
+class Messages(AdviceCase):
+    def test_a_fix_for_one_goal_does_not_claim_the_whole_proof(self):
+        self.write("f.c", "//@ assigns \\nothing;\nint one(void) { return 1; }\n"
+                          "//@ ensures \\result > 0;\n"
+                          "int f(int x) { return x ? one() : one() + 0 / x; }\n")
+        output = self.proviso("verify", "f.c").stdout
+        self.assertIn("adding this proves this goal, but others stay open", output)
+        self.assertNotIn("completes the proof", output)
+
+    def test_one_fix_mends_two_weak_goals(self):
+        source = ("//@ assigns \\nothing;\nint one(void) { return 1; }\n"
+                  "//@ assigns \\nothing;\nint two(void) { return 2; }\n"
+                  "int f(int x) { return x ? 8 / one() : 8 / two(); }\n")
+        (fix,) = [goal["fix"] for goal in self.shown(source)["f"] if "fix" in goal]
+        self.write("input.c", applied(source, [fix]))
+        self.assertEqual(self.verify("input.c")["verdict"], "proved")
+
+    def test_no_line_is_longer_than_a_screen(self):
+        names = [f"quantity_number_{i}" for i in range(12)]
+        self.write("f.c", f"//@ ensures \\result == 0;\nint f({', '.join(f'int {n}' for n in names)})"
+                          f" {{ return {' && '.join(names)} && 1 / (quantity_number_0 - 1); }}\n")
+        output = self.proviso("verify", "f.c").stdout
+        self.assertIn("quantity_number_11 = 1", output)
+        self.assertLessEqual(max(map(len, output.splitlines())), 120)

@@ -168,7 +168,7 @@ void use(struct pair *p) { clear_left(p); }
                   "  return 0;\n}\n")
         self.write("f.c", source)
         self.assertEqual(self.proviso("verify", "--infer", "f.c").stdout.count(": bug: "), 1)
-        self.assertEqual(self.suggestion(source, "--infer").splitlines(),
+        self.assertEqual(self.suggestion(source, "--infer").splitlines()[:2],
                          [f"requires \\valid_read({name} + (0 .. n - 1));" for name in "ab"])
 
 

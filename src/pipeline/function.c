@@ -2,7 +2,7 @@
 // rest, then the prover's whole budget, and last a thorough search.
 #include "base/pool.h"
 #include "core/document.h"
-#include "diagnose/diagnose.h"
+#include "diagnose/presumption.h"
 #include "infer/infer.h"
 #include "pipeline/recall.h"
 #include "prove/siblings.h"
@@ -48,37 +48,15 @@ static void diagnose(Verification *run, Effort effort) {
   }
 }
 
-// Code with no precondition often fails in many places for want of one. That is one message.
-static json_t *find_precondition(Verification *run) {
-  const Contract *contract = run->proof->function->contract;
-  if (!run->prover->settings->infer || (contract && list_length(contract->requires) > 0) ||
-      run->prover->program->language != LANGUAGE_C || proof_is_complete(run->proof))
-    return NULL;
-  json_t *precondition = arena_json(run->arena, infer_precondition(run->prover, run->proof));
-  return json_array_size(json_object_get(precondition, "goals")) > 0 ? precondition : NULL;
-}
-
-static void blame_precondition(Verification *run, json_t *precondition) {
-  Failure *cause = NULL;
-  FOR_EACH_JSON(index, precondition, "goals") {
-    Failure *failure = &run->failures[json_integer_value(index)];
-    if (!cause && failure->finding && report_is(failure->finding, "bug") &&
-        !json_object_get(failure->finding, "follows"))
-      cause = failure;
+// Stmt: what all the weak goals blame. NULL if a goal has a bug, which no annotation mends.
+static GPtrArray *all_blamed(const Verification *run) {
+  GPtrArray *blamed = arena_list(run->arena);
+  for (unsigned i = 0; i < run->proof->goals->len; i++) {
+    if (report_is(run->failures[i].finding, "bug"))
+      return NULL;
+    g_ptr_array_extend(blamed, run->failures[i].blamed, NULL, NULL);
   }
-  FOR_EACH_JSON(index, cause ? precondition : NULL, "goals") {
-    Failure *failure = &run->failures[json_integer_value(index)];
-    if (!failure->finding)
-      failure->finding =
-          arena_json(run->arena, json_pack("{ss ss}", "verdict", "unknown", "message",
-                                           "this is proved only under the missing precondition"));
-    goal_at(run, (unsigned)json_integer_value(index))->is_explained = true;
-    if (failure != cause)
-      json_object_set_new(failure->finding, "follows", json_integer(cause - run->failures));
-  }
-  for (const char *const *key = (const char *[]){"suggestion", "fix", NULL}; cause && *key; key++)
-    if (json_object_get(precondition, *key))
-      json_object_set(cause->finding, *key, json_object_get(precondition, *key));
+  return blamed;
 }
 
 static void suggest(const Verification *run) {
@@ -90,13 +68,15 @@ static void suggest(const Verification *run) {
       continue;
     attempts++;
     int64_t start = g_get_monotonic_time();
-    json_t *suggestion =
-        infer_suggestion(run->prover, run->proof->function, &failure->goal, failure->blamed);
+    json_t *suggestion = infer_suggestion(run->prover, run->proof, &failure->goal, failure->blamed,
+                                          attempts == 1 ? all_blamed(run) : NULL);
     if (g_getenv("PROVISO_TRACE"))
       fprintf(stderr, "diagnosis of %s: %s suggestion, after %.3f s\n", run->proof->function->name,
               suggestion ? "a" : "no", (double)(g_get_monotonic_time() - start) / G_USEC_PER_SEC);
     if (suggestion)
       json_object_update_new(failure->finding, suggestion);
+    if (json_object_get(failure->finding, "fix"))
+      return;
   }
 }
 
@@ -130,12 +110,11 @@ static void explain(Verification *run) {
   for (unsigned i = 0; i < goals->len; i++)
     run->failures[i] = (Failure){.goal = goal_at(run, i)->goal, .blamed = arena_list(run->arena)};
   diagnose(run, EFFORT_QUICK);
-  json_t *precondition = find_precondition(run);
-  if (precondition)
-    blame_precondition(run, precondition);
+  diagnose_presumptions(run->arena, run->prover, run->proof, run->failures);
   hurry_past_bugs(run);
   proof_attempt(run->proof, EFFORT_FULL);
   diagnose(run, EFFORT_FULL);
+  diagnose_presumptions(run->arena, run->prover, run->proof, run->failures);
   if (!proof_is_complete(run->proof))
     doubt_siblings(run);
   if (!run->additions)
@@ -219,18 +198,17 @@ static void report_inferred_preconditions(const Verification *run) {
 }
 
 static void infer(Verification *run) {
-  const Function *function = run->proof->function;
-  bool is_implied = run->prover->program->language == LANGUAGE_GCL;
-  if (!is_implied && (!run->prover->settings->infer || proof_is_complete(run->proof)))
-    return;
-  const Inference *inference = infer_function(run->arena, run->prover, function, run->proof);
-  if (!inference)
-    return;
-  if (inference->report)
+  const Inference *inference = infer_and_prove(run->arena, run->prover, &run->proof);
+  run->additions = inference ? &inference->additions : NULL;
+  if (inference && inference->report)
     json_object_set(outcome_entry(run->outcome), "inferred", inference->report);
-  run->additions = &inference->additions;
-  run->proof = proof_new(run->arena, run->prover, function, run->additions);
-  proof_attempt(run->proof, EFFORT_QUICK);
+}
+
+// What was inferred for want of a precondition is of no use once that is written.
+static void drop_premature_annotations(const Verification *run) {
+  FOR_EACH_JSON(goal, outcome_entry(run->outcome), "goals")
+    if (json_object_get(goal, "preconditions"))
+      json_object_del(outcome_entry(run->outcome), "inferred");
 }
 
 static void verify(Verification *run, const Function *function) {
@@ -244,6 +222,7 @@ static void verify(Verification *run, const Function *function) {
     return;
   }
   settle_goals(run);
+  drop_premature_annotations(run);
   report_inferred_preconditions(run);
 }
 

@@ -5,11 +5,12 @@
 #include <string.h>
 #include <unistd.h>
 
+#define SCREEN_WIDTH 120
 #define TAB_WIDTH 4
 #define MOST_QUOTED_LINES 4
 #define MOST_NAME_WIDTH 48
 // A longer source line is cut to this many characters around the marked part.
-#define MOST_QUOTED_CHARACTERS 200
+#define MOST_QUOTED_CHARACTERS (SCREEN_WIDTH - 14)
 
 #define PLAIN ""
 #define BOLD "1"
@@ -138,12 +139,44 @@ static void put_note(const Printer *printer, const json_t *place, const char *me
   quote(printer, place, CYAN, 1);
 }
 
+// Where a line should end that has `room` characters for `text`: after a clause or an item if one
+// ends late enough, else after a word. A word that is too long stays whole.
+static const char *line_break(const char *text, long room) {
+  if (g_utf8_strlen(text, -1) <= room)
+    return text + strlen(text);
+  const char *limit = g_utf8_offset_to_pointer(text, room + 1);
+  for (const char *const *mark = (const char *[]){"; ", ", ", "& ", "> ", " ", NULL}; *mark;
+       mark++) {
+    const char *found = g_strrstr_len(text, limit - text, *mark);
+    if (found && found - text > (mark[1] ? room / 2 : (long)strspn(text, " ")))
+      return found + strlen(*mark) - 1;
+  }
+  return limit + strcspn(limit, " ");
+}
+
+// The rest of a line that has `indent` characters already, and further lines if it takes them.
+static void put_wrapped(const Printer *printer, int indent, const char *text) {
+  for (int column = indent;; column = indent + 4) {
+    const char *end = line_break(text, SCREEN_WIDTH - column);
+    put(printer, PLAIN, "%.*s\n", (int)(end - text), text);
+    if (!*end)
+      return;
+    text = end + 1;
+    put(printer, PLAIN, "%*s", indent + 4, "");
+  }
+}
+
+static void put_detail(const Printer *printer, const char *text) {
+  put(printer, PLAIN, "  ");
+  put_wrapped(printer, 2, text);
+}
+
 static void put_added(const Printer *printer, unsigned line, const char *clause) {
   if (line)
     put(printer, GREEN, "%5u + ", line);
   else
     put(printer, GREEN, "      + ");
-  put(printer, PLAIN, "%s\n", clause);
+  put_wrapped(printer, strlen("      + "), clause);
 }
 
 static void put_insertion(const Printer *printer, const json_t *insertion) {
@@ -152,15 +185,13 @@ static void put_insertion(const Printer *printer, const json_t *insertion) {
       put_added(printer, report_number(insertion, "line"), json_string_value(clause));
 }
 
-static void put_help(const Printer *printer, const json_t *goal) {
-  const char *suggestion = json_get_text(goal, "suggestion");
-  if (!*suggestion)
+static void put_fix(const Printer *printer, const json_t *goal, const char *key,
+                    const char *promise) {
+  if (!json_array_size(json_object_get(goal, key)))
     return;
   put(printer, GREEN, "help: ");
-  put(printer, PLAIN, "adding this completes the proof (checked)\n");
-  if (!json_array_size(json_object_get(goal, "fix")))
-    put_added(printer, 0, suggestion);
-  FOR_EACH_JSON(insertion, goal, "fix") {
+  put(printer, PLAIN, "%s\n", promise);
+  FOR_EACH_JSON(insertion, goal, key) {
     const char *file = json_get_text(insertion, "file");
     if (*file && strcmp(file, json_get_text(goal, "file")) != 0)
       put(printer, PLAIN, "  in %s:\n", file);
@@ -168,10 +199,15 @@ static void put_help(const Printer *printer, const json_t *goal) {
   }
 }
 
+static void put_help(const Printer *printer, const json_t *goal) {
+  put_fix(printer, goal, "fix", "adding this completes the proof (checked)");
+  put_fix(printer, goal, "partial_fix", "adding this proves this goal, but others stay open");
+}
+
 static void put_lines(const Printer *printer, const json_t *object, const char *key) {
   FOR_EACH_JSON(line, object, key)
     if (json_is_string(line))
-      put(printer, PLAIN, "  %s\n", json_string_value(line));
+      put_detail(printer, json_string_value(line));
 }
 
 static void put_finding(const Printer *printer, const Finding *finding) {
@@ -222,11 +258,11 @@ static void put_assumptions(const Printer *printer, const json_t *report) {
   if (json_array_size(json_object_get(report, "assumptions")))
     put(printer, BOLD, "assumed:\n");
   FOR_EACH_JSON(assumption, report, "assumptions") {
-    put(printer, PLAIN, "  ");
+    const char *text = json_get_text(assumption, "text");
     if (report_number(assumption, "line"))
-      put(printer, PLAIN, "%s:%u: ", json_get_text(assumption, "file"),
-          report_number(assumption, "line"));
-    put(printer, PLAIN, "%s\n", json_get_text(assumption, "text"));
+      text = arena_printf(printer->arena, "%s:%u: %s", json_get_text(assumption, "file"),
+                          report_number(assumption, "line"), text);
+    put_detail(printer, text);
   }
 }
 

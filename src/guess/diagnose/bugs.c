@@ -6,8 +6,9 @@
 enum { FOLLOWING_STEPS = 200000 };
 
 static void close_with_bug(Inquiry *inquiry, Case *which, const Witness *witness) {
-  which->failure->finding =
-      finding_bug(inquiry->arena, witness, inquiry->prover->settings, inquiry->function);
+  which->failure->finding = finding_bug(inquiry->arena, witness, inquiry->prover->settings);
+  if (which->failure->finding)
+    finding_add_precondition(inquiry, which->failure->finding, witness);
   which->is_open &= !which->failure->finding;
 }
 
@@ -27,6 +28,7 @@ void inquiry_report_bug(Inquiry *inquiry, Case *which, Witness *witness) {
     return;
   }
 
+  inquiry_spare_needy(inquiry);
   Witness further = *witness;
   further.passes_annotations = true;
   further.is_from_model = false;
@@ -41,9 +43,17 @@ void inquiry_report_bug(Inquiry *inquiry, Case *which, Witness *witness) {
                                                 report_is(other->failure->finding, "bug"));
     if (!is_free || !witness_breach(arena, &further, run))
       continue;
-    if (!other->failure->finding)
+    Case before = *other;
+    bool is_new = !other->failure->finding;
+    if (is_new)
       close_with_bug(inquiry, other, &further);
-    other->failure->follows = other > which ? which->failure : NULL;
+    // A bad pointer is a cause of its own, and gets an input that breaks nothing before it.
+    if (!json_object_get(other->failure->finding, "pointer")) {
+      other->failure->follows = other > which ? which->failure : NULL;
+    } else if (is_new) {
+      json_decref(g_steal_pointer(&other->failure->finding));
+      *other = before;
+    }
   }
 }
 

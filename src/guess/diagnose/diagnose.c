@@ -27,6 +27,7 @@ GPtrArray *inquiry_open_goals(const Inquiry *inquiry) {
 }
 
 static void run_stage(Inquiry *inquiry, const char *name, Stage *run) {
+  inquiry_spare_needy(inquiry);
   unsigned open = inquiry_open_cases(inquiry)->len;
   if (open == 0)
     return;

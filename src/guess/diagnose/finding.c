@@ -95,7 +95,7 @@ static json_t *finding_new(const char *verdict, const char *message) {
                    "details");
 }
 
-static void add_detail(json_t *finding, const char *line) {
+void finding_add_detail(json_t *finding, const char *line) {
   if (line && line[0])
     json_array_append_new(json_object_get(finding, "details"), json_text(line));
 }
@@ -157,7 +157,10 @@ static const char *breach_text(Arena *arena, const Breach *breach, const GPtrArr
                                const GPtrArray *inputs) {
   g_autoptr(GPtrArray) news = g_ptr_array_new();
   FOR_EACH(const NamedValue, value, values) {
-    bool is_known = g_str_equal(value->name, "\\result");
+    // The fault's own words say where a pointer lies.
+    bool is_known = g_str_equal(value->name, "\\result") ||
+                    (breach->goal.kind == GOAL_MEMORY &&
+                     (strstr(value->name, "\\offset(") || strstr(value->name, "\\block_length(")));
     FOR_EACH(const NamedValue, input, inputs)
       is_known |= g_str_equal(input->name, value->name) && g_str_equal(input->value, value->value);
     if (!is_known)
@@ -195,8 +198,7 @@ const char *finding_undefined(Arena *arena, const Witness *witness) {
              : NULL;
 }
 
-json_t *finding_bug(Arena *arena, const Witness *witness, const Settings *settings,
-                    const Function *function) {
+json_t *finding_bug(Arena *arena, const Witness *witness, const Settings *settings) {
   const Run *run = witness_run(arena, witness, &(RunOptions){.traces = true});
   const Breach *breach = witness_breach(arena, witness, run);
   if (!breach || breach->is_undefined)
@@ -208,25 +210,17 @@ json_t *finding_bug(Arena *arena, const Witness *witness, const Settings *settin
   const char *input = with_inputs(arena, witness->inputs);
   const char *result = result_text(arena, witness->inputs, run);
   bool shows_result = result && witness->goal.kind == GOAL_ENSURES;
-  add_detail(finding, shows_result ? arena_printf(arena, "%s the code %s %s", input,
-                                                  run->statement ? "exits with" : "returns", result)
-                                   : input);
+  finding_add_detail(finding, shows_result
+                                  ? arena_printf(arena, "%s the code %s %s", input,
+                                                 run->statement ? "exits with" : "returns", result)
+                                  : input);
   const char *why = breach_text(arena, breach, values, inputs);
   if (why[0])
-    add_detail(finding, arena_printf(arena, "%s %s", where_text(arena, breach), why));
+    finding_add_detail(finding, arena_printf(arena, "%s %s", where_text(arena, breach), why));
   if (fault.deed && witness->goal.kind == GOAL_REQUIRES)
-    add_detail(finding, arena_printf(arena, "so it may %s", fault.deed));
-  add_detail(finding, fault.detail);
-  add_detail(finding, path_text(arena, run));
-
-  const char *subject = NULL;
-  const char *clause =
-      function ? missing_precondition(arena, function, breach, run, &subject) : NULL;
-  if (clause) {
-    add_detail(finding, arena_printf(arena, "if no caller does that, say so: %s", clause));
-    json_object_set_new(finding, "precondition", json_text(clause));
-    json_object_set_new(finding, "cause", json_text(subject));
-  }
+    finding_add_detail(finding, arena_printf(arena, "so it may %s", fault.deed));
+  finding_add_detail(finding, fault.detail);
+  finding_add_detail(finding, path_text(arena, run));
   json_object_set_new(finding, "inputs", json_values(inputs));
   json_object_set_new(finding, "values", json_values(values));
   json_object_set_new(finding, "trace", json_trace(run));
@@ -338,9 +332,9 @@ static void add_outcomes(Arena *arena, json_t *finding, const Witness *witness, 
     FOR_EACH(const Choice, choice, run->choices)
       last = choice->statement == place->statement && choice->site == place->site ? choice : last;
     if (last)
-      add_detail(finding, arena_printf(arena, "%s the contract of %s allows %s,", joint,
-                                       place_text(arena, place->statement),
-                                       outcome_text(arena, witness, last)));
+      finding_add_detail(finding, arena_printf(arena, "%s the contract of %s allows %s,", joint,
+                                               place_text(arena, place->statement),
+                                               outcome_text(arena, witness, last)));
     joint = "and";
   }
 }
@@ -359,9 +353,9 @@ json_t *finding_weak(const Inquiry *inquiry, const Witness *witness, const GPtrA
   json_t *finding = finding_new("weak", weak_message(arena, &witness->goal, blamed));
   const char *input = with_inputs(arena, witness->inputs);
   const char *really = real_text(arena, &real, real_run);
-  add_detail(finding,
-             really[0] ? arena_printf(arena, "%s%s,", input, really)
-                       : arena_printf(arena, "%s the code depends on a callee's choice,", input));
+  finding_add_detail(
+      finding, really[0] ? arena_printf(arena, "%s%s,", input, really)
+                         : arena_printf(arena, "%s the code depends on a callee's choice,", input));
   add_outcomes(arena, finding, witness, run, blamed);
   const GPtrArray *inputs = inputs_list(arena, witness->inputs);
   const GPtrArray *values = breach_values(arena, breach);
@@ -372,9 +366,10 @@ json_t *finding_weak(const Inquiry *inquiry, const Witness *witness, const GPtrA
     why = arena_printf(arena, "the result is %s%s%s", result, why[0] ? ", where " : "", why);
   else if (!breach->because)
     why = arena_printf(arena, "it is false%s%s", why[0] ? ", with " : "", why);
-  add_detail(finding,
-             arena_printf(arena, goal_asks_for_end(&witness->goal) ? "as %s" : "and then %s", why));
-  add_detail(finding, reach_text(inquiry));
+  finding_add_detail(
+      finding,
+      arena_printf(arena, goal_asks_for_end(&witness->goal) ? "as %s" : "and then %s", why));
+  finding_add_detail(finding, reach_text(inquiry));
 
   json_object_set_new(finding, "inputs", json_values(inputs));
   json_object_set_new(finding, "values", json_values(values));
@@ -396,16 +391,16 @@ json_t *finding_unknown(const Inquiry *inquiry, const Case *which) {
     message = arena_printf(arena, "nothing shows that this call to %s terminates",
                            goal->statement->callee->name);
   json_t *finding = finding_new("unknown", message);
-  add_detail(finding, lacks_measure ? "no run was found that comes back to the same state"
-                                    : reach_text(inquiry));
+  finding_add_detail(finding, lacks_measure ? "no run was found that comes back to the same state"
+                                            : reach_text(inquiry));
   if (which->undefined)
-    add_detail(finding, which->undefined);
+    finding_add_detail(finding, which->undefined);
   else if (which->is_undecided)
-    add_detail(
+    finding_add_detail(
         finding,
         "on some runs it, or what it rests on, could not be evaluated, so they count for nothing");
   else if (!lacks_measure)
-    add_detail(finding, "nor was a run found that the contracts allow and that breaks it");
+    finding_add_detail(finding, "nor was a run found that the contracts allow and that breaks it");
   return finding;
 }
 

@@ -37,6 +37,8 @@ typedef struct {
   Reach reach;
   unsigned bound; // for the stage at hand
   bool isolates_stages;
+  GPtrArray *needs; // Need; NULL until a bug calls for them
+  bool are_needs_vetted;
 } Inquiry;
 
 // The budget of one check.

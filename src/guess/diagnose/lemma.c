@@ -21,7 +21,7 @@ static Witness witness_for(const LemmaSearch *search) {
 
 static json_t *report(Arena *arena, const LemmaSearch *search, const Witness *witness) {
   witness_shrink(arena, witness);
-  return finding_bug(arena, witness, search->prover->settings, NULL);
+  return finding_bug(arena, witness, search->prover->settings);
 }
 
 static json_t *test(Arena *arena, const LemmaSearch *search) {

@@ -9,6 +9,7 @@ enum {
   MOST_RUNS = 600,
   MOST_STEPS = 4000000,
   ROUNDS = 4,
+  MANY_CELLS = 8,
   MOST_GROWTH = 4096,
   LONGEST_SHORTENED = 40
 };
@@ -302,6 +303,23 @@ static void shrink_pointer(Shrinker *shrinker, Datum *pointer) {
     *pointer = old;
 }
 
+// Most cells of a long list matter as little as the next, so they first go all at once.
+static void try_without_all(Shrinker *shrinker, GPtrArray *cells) {
+  if (list_length(cells) < MANY_CELLS)
+    return;
+  g_autoptr(GPtrArray) kept = g_ptr_array_copy(cells, NULL, NULL);
+  g_ptr_array_set_size(cells, 0);
+  if (!still_breaks(shrinker))
+    g_ptr_array_extend(cells, kept, NULL, NULL);
+}
+
+static void drop_long_lists(Shrinker *shrinker, const Inputs *inputs) {
+  FOR_EACH(const Choice, choice, inputs->choices)
+    try_without_all(shrinker, choice->writes);
+  FOR_EACH(const InputBlock, block, inputs->blocks)
+    try_without_all(shrinker, block->cells);
+}
+
 static void shrink_choice(Shrinker *shrinker, GPtrArray *changes) {
   for (unsigned i = list_length(changes); i-- > 0 && shrinker->runs > 0;) {
     void *change = g_ptr_array_steal_index(changes, i);
@@ -395,6 +413,8 @@ void witness_shrink(Arena *arena, const Witness *witness) {
                        .failed_checks = UINT_MAX};
   if (!still_breaks(&shrinker))
     return;
+  if (!witness->keeps_outcomes)
+    drop_long_lists(&shrinker, witness->inputs);
   collect_all(&shrinker, witness->inputs);
   for (unsigned round = 0; round < ROUNDS && shrinker.has_changed; round++) {
     FOR_EACH(InputBlock, block, witness->inputs->blocks) {

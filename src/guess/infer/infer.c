@@ -102,3 +102,14 @@ Inference *infer_function(Arena *arena, const Prover *prover, const Function *fu
   inference->report = report_of(&hunt, haul, &inference->additions);
   return inference;
 }
+
+const Inference *infer_and_prove(Arena *arena, const Prover *prover, Proof **proof) {
+  const Function *function = (*proof)->function;
+  bool is_implied = prover->program->language == LANGUAGE_GCL;
+  if (!is_implied && (!prover->settings->infer || proof_is_complete(*proof)))
+    return NULL;
+  const Inference *inference = infer_function(arena, prover, function, *proof);
+  *proof = proof_new(arena, prover, function, &inference->additions);
+  proof_attempt(*proof, EFFORT_QUICK);
+  return inference;
+}

@@ -18,12 +18,13 @@ typedef struct {
 Inference *infer_function(Arena *arena, const Prover *prover, const Function *function,
                           const Proof *attempted);
 
-// For a weak goal, looks briefly for the clauses of the blamed loops and calls (Stmt) that complete
-// its proof, and checks them. Returns the goal's "suggestion" and "fix" members, or NULL.
-json_t *infer_suggestion(const Prover *prover, const Function *function, const Goal *goal,
-                         const GPtrArray *blamed);
+// Where the settings or the language ask for inference, replaces `*proof` by one with what is
+// inferred, after a quick attempt. NULL if it infers nothing.
+const Inference *infer_and_prove(Arena *arena, const Prover *prover, Proof **proof);
 
-// For a function with no written precondition, looks for the one under which the open goals of
-// `attempted` hold, and checks it. Returns "suggestion" and "fix" as above, and "goals": the index
-// in `attempted->goals` of each goal that it mends. NULL if it mends none.
-json_t *infer_precondition(const Prover *prover, const Proof *attempted);
+// For a weak goal of `attempted`, looks briefly for the clauses of the blamed loops and calls
+// (Stmt) that prove it, and checks them. Returns the goal's "suggestion" and "fix" members if the
+// whole function is then proved, else its "partial_fix", or NULL. `all_blamed` holds those of all
+// its weak goals, or is NULL if it has a bug.
+json_t *infer_suggestion(const Prover *prover, const Proof *attempted, const Goal *goal,
+                         const GPtrArray *blamed, const GPtrArray *all_blamed);

@@ -63,6 +63,15 @@ static void bind(Arena *arena, Path *path, const Expr *place, const Expr *value)
   list_add(path->bindings, write);
 }
 
+// Binds `place` to a value that is not known, and gives that binding.
+static const PathWrite *blur(Arena *arena, Path *path, const Expr *place) {
+  const Expr *before = path_lookup(path, place), *value = unknown(arena, expr_member_type(place));
+  if (form_is_scalar(place))
+    ((Variable *)value->variable)->initializer = before ? before : place;
+  bind(arena, path, place, value);
+  return arena_copy(arena, &(PathWrite){place, value}, sizeof(PathWrite));
+}
+
 static const Expr *read_value(Arena *arena, const Path *path, const Expr *expr);
 
 static const Expr *read_place(Arena *arena, const Path *path, const Expr *expr) {
@@ -90,6 +99,15 @@ static const Expr *evaluate(Arena *arena, const Path *path, const Expr *expr) {
   return form_tidy(arena, read_value(arena, path, expr));
 }
 
+static void note_check(const Walker *walker, const Stmt *stmt, const Clause *clause,
+                       const Path *path) {
+  const PathWalk *walk = walker->walk;
+  const Expr *check = evaluate(walker->arena, path, clause->predicate);
+  forms_add(walk->checks, check);
+  if (walk->on_check)
+    walk->on_check(stmt, clause, check, path, walk->data);
+}
+
 static void merge_into(Arena *arena, Path *into, const Path *other) {
   GPtrArray *places = arena_list(arena);
   for (unsigned side = 0; side < 2; side++) {
@@ -100,7 +118,7 @@ static void merge_into(Arena *arena, Path *into, const Path *other) {
   }
   unsigned write_count = into->writes->len;
   FOR_EACH(const Expr, place, places)
-    bind(arena, into, place, NULL);
+    blur(arena, into, place);
   g_ptr_array_set_size(into->writes, (int)write_count);
   FOR_EACH(const PathWrite, write, other->writes)
     if (!g_ptr_array_find(into->writes, write, NULL))
@@ -159,10 +177,16 @@ GPtrArray *paths_loop_locations(Arena *arena, Frames *frames, const Stmt *loop) 
   return locations;
 }
 
-static void forget(Arena *arena, const Path *before, Path *path, const GPtrArray *locations) {
-  FOR_EACH(const Expr, location, locations)
-    if (form_is_lvalue(location))
-      bind(arena, path, read_place(arena, before, location), NULL);
+// `blurred` gets each new binding, if it is not NULL.
+static void forget(Arena *arena, const Path *before, Path *path, const GPtrArray *locations,
+                   GPtrArray *blurred) {
+  FOR_EACH(const Expr, location, locations) {
+    const Expr *place = form_is_lvalue(location) ? read_place(arena, before, location) : NULL;
+    if (place && blurred)
+      list_add(blurred, blur(arena, path, place));
+    else if (place)
+      bind(arena, path, place, NULL);
+  }
 }
 
 static GPtrArray *run_loop(Walker *walker, const Stmt *stmt, GPtrArray *paths) {
@@ -170,9 +194,12 @@ static GPtrArray *run_loop(Walker *walker, const Stmt *stmt, GPtrArray *paths) {
   if (walk->on_loop)
     walk->on_loop(stmt, paths->pdata[0], walk->data);
   const GPtrArray *locations = paths_loop_locations(walker->arena, walk->frames, stmt);
+  GPtrArray *tops = arena_list(walker->arena);
   FOR_EACH(Path, path, paths)
-    forget(walker->arena, path_copy(walker->arena, path), path, locations);
+    forget(walker->arena, path_copy(walker->arena, path), path, locations, tops);
   const GPtrArray *again = run(walker, stmt->body, paths);
+  if (walk->on_turn)
+    walk->on_turn(tops, again, walk->data);
   GPtrArray *exits = with_those_leaving(walker, stmt, arena_list(walker->arena));
   FOR_EACH(Path, exit, exits)
     FOR_EACH(const Path, path, again)
@@ -187,13 +214,14 @@ static const Expr *drop_old(const Expr *expr, void *arena) {
 }
 
 // Follows the postconditions that say `place == value`.
-static void run_contract(Walker *walker, const Function *callee, const Path *before, Path *path) {
+static void run_contract(Walker *walker, const Stmt *call, const Path *before, Path *path) {
   Arena *arena = walker->arena;
-  forget(arena, before, path, frames_of_function(walker->walk->frames, callee)->locations);
+  const Function *callee = call->callee;
+  forget(arena, before, path, frames_of_function(walker->walk->frames, callee)->locations, NULL);
   if (!callee->contract)
     return;
   FOR_EACH(const Clause, clause, callee->contract->requires)
-    forms_add(walker->walk->checks, evaluate(arena, before, clause->predicate));
+    note_check(walker, call, clause, before);
   FOR_EACH(const Clause, clause, callee->contract->ensures) {
     const Expr *predicate = form_tidy(arena, clause->predicate);
     if (predicate->kind != EXPR_EQUAL || !form_is_lvalue(predicate->operands[0]) ||
@@ -234,7 +262,7 @@ static GPtrArray *run_call(Walker *walker, const Stmt *call, GPtrArray *paths) {
       list_add(paths, path);
   } else {
     FOR_EACH(Path, path, paths)
-      run_contract(walker, callee, pass_arguments(arena, call, path), path);
+      run_contract(walker, call, pass_arguments(arena, call, path), path);
   }
   FOR_EACH(Path, path, paths) {
     if (call->target)
@@ -266,7 +294,7 @@ static bool run_simple(Walker *walker, const Stmt *stmt, Path *path) {
   case STMT_ASSERT:
     if (stmt->clause->kind != GOAL_INITIALIZED &&
         !expr_has_trait(stmt->clause->predicate, TRAIT_OBJECT_RULE))
-      forms_add(walker->walk->checks, evaluate(arena, path, stmt->clause->predicate));
+      note_check(walker, stmt, stmt->clause, path);
     break;
   case STMT_RETURN:
     path->result = evaluate(arena, path, stmt->value);
@@ -286,6 +314,10 @@ static bool run_simple(Walker *walker, const Stmt *stmt, Path *path) {
 static GPtrArray *run(Walker *walker, const Stmt *stmt, GPtrArray *paths) {
   if (!stmt || paths->len == 0)
     return paths;
+  const PathWalk *walk = walker->walk;
+  FOR_EACH(const Path, path,
+           walk->on_value && stmt->value && stmt->kind != STMT_ASSUME ? paths : NULL)
+    walk->on_value(evaluate(walker->arena, path, stmt->value), walker->depth > 0, walk->data);
   switch (stmt->kind) {
   case STMT_BLOCK:
     FOR_EACH(const Stmt, inner, stmt->statements)

@@ -1,6 +1,7 @@
 // A rough symbolic run of statements, in the user's own terms, to take guesses from. It ignores
 // aliasing. Expressions speak of the state where the run started; a value that it cannot follow is
-// a temporary variable, which no annotation can name.
+// a temporary variable, which no annotation can name. Where a loop or a merge lost the value, the
+// variable's `initializer` is what the place held before, on one of the paths.
 #pragma once
 
 #include "analysis/frames.h"
@@ -27,6 +28,14 @@ typedef struct {
   void (*on_loop)(const Stmt *loop, const Path *entry, void *data);
   GPtrArray *checks;   // Expr: gets each assertion, run-time check and callee's precondition
   GPtrArray *returned; // Path: gets those that return
+  // These may be NULL too. They see each of `checks`, and each value that is tested, assigned or
+  // returned.
+  void (*on_check)(const Stmt *statement, const Clause *clause, const Expr *check, const Path *path,
+                   void *data);
+  void (*on_value)(const Expr *value, bool is_in_callee, void *data);
+  // After a loop's body: what its places held at the top (PathWrite), and each Path that goes
+  // round.
+  void (*on_turn)(const GPtrArray *tops, const GPtrArray *again, void *data);
 } PathWalk;
 
 // Path: those that reach the end of `body`. The walk's two lists are made here.

@@ -387,7 +387,7 @@ GPtrArray *shapes_of_function(Arena *arena, const Program *program, const Functi
     stmt_walk(owner->body, note_loop, &has_loop);
     survey.function = owner;
     if (has_loop && !owner->unsupported.what)
-      paths_through(&(PathWalk){arena, program, survey.frames, 1, &survey, add_shape, NULL, NULL},
+      paths_through(&(PathWalk){arena, program, survey.frames, 1, &survey, .on_loop = add_shape},
                     owner->body);
   }
   return survey.shapes;

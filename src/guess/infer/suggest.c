@@ -5,6 +5,7 @@
 #include "infer/edits.h"
 #include "infer/hunt.h"
 #include "infer/samples.h"
+#include "prove/judgement.h"
 
 static const double seconds_to_suggest = 0.25;
 
@@ -18,7 +19,8 @@ typedef struct {
   Arena *arena;
   const Prover *prover;
   const Function *function;
-  const Goal *goal;
+  const Goal *goal;   // NULL for all that are open
+  GPtrArray *settled; // Goal: those that are proved as it is
   Additions additions;
 } Mender;
 
@@ -26,7 +28,7 @@ static bool is_at_stake(const Goal *goal, const void *data) {
   const Mender *mender = data;
   GHashTable *invariants = mender->additions.invariants;
   GPtrArray *clauses = invariants ? g_hash_table_lookup(invariants, goal->statement) : NULL;
-  return goal_equal(goal, mender->goal) ||
+  return (mender->goal ? goal_equal(goal, mender->goal) : !goals_have(mender->settled, goal)) ||
          (clauses && g_ptr_array_find(clauses, goal->clause, NULL));
 }
 
@@ -130,6 +132,7 @@ static json_t *mend_loops(Mender *mender, const GPtrArray *amendments) {
                .given = {.contracts = amended_contracts(arena, amendments)},
                .shapes = shapes_of_function(arena, program, mender->function),
                .only = mender->goal,
+               .settled = mender->settled,
                .seconds = seconds_to_suggest,
                .last_tier = TIER_CASES};
   samples_collect(arena, program, mender->function, hunt.shapes);
@@ -148,6 +151,19 @@ static json_t *mend_loops(Mender *mender, const GPtrArray *amendments) {
   return insertions;
 }
 
+// Whether the function is proved with the additions. A goal that needed the prover's whole budget
+// before may have it again.
+static bool is_complete(const Mender *mender) {
+  Proof *proof = proof_new(mender->arena, mender->prover, mender->function, &mender->additions);
+  proof_attempt(proof, EFFORT_QUICK);
+  FOR_EACH(const ProofGoal, goal, proof->goals)
+    if (proof_goal_status(goal) != CLAIM_PROVED && !goals_have(mender->settled, &goal->goal))
+      return false;
+  proof_attempt(proof, EFFORT_FULL);
+  return judge_function(mender->arena, mender->prover, proof).verdict == VERDICT_PROVED;
+}
+
+// The insertions, which `mender->additions` then stand for; or NULL.
 static json_t *mend(Mender *mender, const GPtrArray *blamed) {
   const GPtrArray *callees = blamed_callees(mender, blamed);
   const GPtrArray *amendments = possible_amendments(mender, callees);
@@ -163,18 +179,36 @@ static json_t *mend(Mender *mender, const GPtrArray *blamed) {
   amendments = fewest(mender, amendments);
   FOR_EACH(const Function, callee, callees)
     add_amendment_edits(mender, callee, amendments, insertions);
+  mender->additions.contracts = amended_contracts(mender->arena, amendments);
   if (json_array_size(insertions))
-    return edits_as_suggestion(insertions);
+    return insertions;
   json_decref(insertions);
   return NULL;
 }
 
-json_t *infer_suggestion(const Prover *prover, const Function *function, const Goal *goal,
-                         const GPtrArray *blamed) {
+static json_t *suggest(Mender *mender, const GPtrArray *blamed, const GPtrArray *all_blamed) {
+  json_auto_t *partial = mend(mender, blamed);
+  if (!partial)
+    return NULL;
+  if (all_blamed && is_complete(mender))
+    return edits_as_suggestion(json_incref(partial));
+  mender->goal = NULL;
+  mender->additions = (Additions){0};
+  json_auto_t *whole = all_blamed ? mend(mender, all_blamed) : NULL;
+  return whole && is_complete(mender) ? edits_as_suggestion(json_incref(whole))
+                                      : json_pack("{sO}", "partial_fix", partial);
+}
+
+json_t *infer_suggestion(const Prover *prover, const Proof *attempted, const Goal *goal,
+                         const GPtrArray *blamed, const GPtrArray *all_blamed) {
   if (goal_lacks_measure(goal))
     return NULL;
-  Mender mender = {arena_new(), prover, function, goal, {0}};
-  json_t *suggestion = mend(&mender, blamed);
-  arena_free(mender.arena);
+  Arena *arena = arena_new();
+  Mender mender = {arena, prover, attempted->function, goal, arena_list(arena), {0}};
+  FOR_EACH(const ProofGoal, other, attempted->goals)
+    if (proof_goal_status(other) == CLAIM_PROVED)
+      list_add(mender.settled, &other->goal);
+  json_t *suggestion = suggest(&mender, blamed, all_blamed);
+  arena_free(arena);
   return suggestion;
 }

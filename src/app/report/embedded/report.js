@@ -43,10 +43,11 @@ const addedLines = insertion => (insertion.clauses ?? []).map(
   clause => element('pre.added', placeButton(insertion), ` + ${clause}`));
 
 function help(finding) {
-  return finding.suggestion && element(
-    'div.help', element('p', 'Adding this completes the proof (checked):'),
-    finding.fix?.length ? finding.fix.map(addedLines)
-                        : element('pre.added', finding.suggestion));
+  const fix = finding.fix ?? finding.partial_fix;
+  return fix && element(
+    'div.help', element('p', finding.fix ? 'Adding this completes the proof (checked):'
+                                         : 'Adding this proves this goal, but others stay open:'),
+    fix.map(addedLines));
 }
 
 const standing = findings => findings.some(each => each.accepted === false) ? element('strong', ' (new)')

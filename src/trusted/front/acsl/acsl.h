@@ -85,5 +85,8 @@ void acsl_read_statements(Acsl *acsl, const AcslScope *scope, const Annotation *
 // Appends each Function that the clause lists.
 void acsl_read_calls(Acsl *acsl, const AcslScope *scope, const Annotation *annotation,
                      GPtrArray *targets);
+// Adds the library's predicates on strings to the logic functions, without their axioms, so that a
+// precondition can be suggested with them. It comes after all annotations.
+void acsl_offer_strings(Acsl *acsl, const AcslScope *scope);
 // Does what must wait until every function has its body.
 void acsl_finish(Acsl *acsl);

@@ -25,20 +25,20 @@ static CName no_name(G_GNUC_UNUSED void *data, G_GNUC_UNUSED const char *name) {
   return (CName){0};
 }
 
-static void read_library(Parser *user) {
-  Acsl *acsl = user->acsl;
-  const char *path = arena_printf(user->scratch, "%s/libc/logic.acsl", acsl->share);
+static void read_library(Acsl *acsl, const AcslScope *user, Range range) {
+  Arena *arena = acsl->program->arena;
+  const char *path = arena_printf(arena, "%s/libc/logic.acsl", acsl->share);
   acsl->share = NULL;
   g_autofree char *text = NULL;
   size_t length = 0;
   if (!g_file_get_contents(path, &text, &length, NULL)) {
-    diagnostics_add(acsl->diagnostics, SEVERITY_ERROR, "file", user->token->range,
+    diagnostics_add(acsl->diagnostics, SEVERITY_ERROR, "file", range,
                     "cannot read the C library's logic from %s", path);
     return;
   }
-  SourceFile *file = source_new(user->arena, path, text, length);
+  SourceFile *file = source_new(arena, path, text, length);
   file->is_library = true;
-  AcslScope scope = *user->scope;
+  AcslScope scope = *user;
   scope.find_name = no_name;
   scope.function = NULL;
   scope.loop = NULL;
@@ -56,7 +56,7 @@ const GPtrArray *symbols_find(Parser *parser, SymbolKind kind, const char *name)
   if (own)
     return own;
   if (acsl->share && kind == SYMBOL_FUNCTION)
-    read_library(parser);
+    read_library(acsl, parser->scope, parser->token->range);
   return g_hash_table_lookup(acsl->library.by_kind[kind], name);
 }
 
@@ -126,6 +126,18 @@ static void publish(Acsl *acsl, const LogicFunction *function) {
       list_add(acsl->program->lemmas, axiom);
       expr_walk(axiom->clause->predicate, publish_applied, acsl);
     }
+}
+
+void acsl_offer_strings(Acsl *acsl, const AcslScope *scope) {
+  if (acsl->share)
+    read_library(acsl, scope, (Range){0});
+  for (const char *const *name = (const char *[]){"valid_read_string", "valid_string", NULL}; *name;
+       name++) {
+    FOR_EACH(const Symbol, symbol,
+             g_hash_table_lookup(acsl->library.by_kind[SYMBOL_FUNCTION], *name))
+      if (!g_hash_table_contains(acsl->published, symbol->function))
+        list_add(acsl->program->logic_functions, symbol->function);
+  }
 }
 
 void symbols_use(Parser *parser, const Symbol *symbol, Range range) {

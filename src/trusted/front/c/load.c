@@ -202,6 +202,24 @@ static void load_exported_addresses(Loader *loader, const Unit *unit) {
   }
 }
 
+static bool find_text(const Expr *expr, void *found) {
+  const Type *element = expr->type->kind == TYPE_POINTER ? expr->type->element : NULL;
+  *(bool *)found |= element && element->kind == TYPE_INT && element->bits == 8;
+  return !*(bool *)found;
+}
+
+static void offer_strings(Loader *loader) {
+  bool has_text = false;
+  FOR_EACH(const Function, function, loader->defined)
+    if (!has_text && !function->is_library && !function->is_main)
+      stmt_walk_exprs(function->body, find_text, &has_text);
+  Unsupported unsupported = {0};
+  Lowering lowering = lowering_new(loader, NULL, &unsupported);
+  AcslScope scope = scope_for_annotations(&lowering);
+  if (has_text)
+    acsl_offer_strings(loader->acsl, &scope);
+}
+
 static void load_unit(Loader *loader, const Unit *unit) {
   loader->unit = unit;
   loader->file_names = loader->file_tags = NULL;
@@ -396,6 +414,7 @@ static Program *lower_project(Project *project) {
     return NULL;
   refuse_unmodelled_flags(&loader, project->units);
   order_functions(&loader);
+  offer_strings(&loader);
   acsl_finish(loader.acsl);
   drop_unsupported_bodies(&loader);
   FOR_EACH(Function, function, loader.defined) {
