@@ -98,6 +98,11 @@ HABITS = {
         ["\\valid_read(t)", "\\valid_read(t->slots + (0 .. t->mask))"],
     "unsigned opened(void *handle) { return handle ? ((struct table *)handle)->mask : 0; }":
         ["handle != \\null ==> \\valid_read((struct table *)handle)"],
+    "void label(char *to, size_t room, const char *name) { size_t i = 0; if (room == 0) return;"
+    " for (; i + 1 < room && name[i]; i++) {} to[i] = 0; }":
+        ["valid_read_string(name)", "\\valid(to + (0 .. room - 1))"],
+    "void blank(void *to, size_t n) { memset(to, 0, n); }":
+        ["\\valid((unsigned char *)to + (0 .. n - 1))", "to != \\null"],
     "void reset(struct table *t) { if (is_empty(t)) t->mask = 1; }": ["\\valid(t)"],
     "void twin(int *to, const int *from) { memcpy(to, from, 2 * sizeof *to); }":
         ["\\valid(to + (0 .. 1))", "\\valid_read(from + (0 .. 1))",
@@ -160,6 +165,20 @@ class Preconditions(AdviceCase):
         (goal,) = self.shown("//@ requires n > 0 && \\valid_read(v + (0 .. n - 1));\n"
                              "int last(const int *v, int n) { return v[n]; }")["last"]
         self.assertNotIn("precondition", goal)
+
+    def test_a_test_of_the_length_that_falls_short_is_a_fault(self):
+        goals = self.shown("int tag(const char *p, unsigned n) { return n < 2 ? 0 : p[0] + p[2]; }")
+        self.assertEqual([goal["inputs"].get("n") for goal in goals["tag"]], ["2", "2"])
+        self.assertEqual(goals["tag"][0]["precondition"],
+                         "requires \\valid_read(p + (0 .. n - 1));")
+
+    def test_an_overlap_that_breaks_a_postcondition(self):
+        contract = "//@ requires \\valid(a + (0 .. 1)) && \\valid(b); ensures a[0] == 1;\n"
+        shown = self.shown(contract + "void fine(int *a, int *b) { *a = 1; *b = 2; }\n" +
+                           contract + "void wrong(int *a, int *b) { *a = 2; *b = 2; }\n")
+        self.assertEqual(shown["fine"][0]["precondition"],
+                         "requires \\separated(a + (0 .. 1), b);")
+        self.assertNotIn("precondition", shown["wrong"][0])
 
     def test_a_list_has_no_simple_one(self):
         shown = self.shown("struct cell { struct cell *rest; };\n"

@@ -2,6 +2,7 @@
 // wrote down than wrong code.
 #include "base/json.h"
 #include "core/print.h"
+#include "diagnose/aliases.h"
 #include "diagnose/finding.h"
 #include "infer/vetting.h"
 
@@ -23,11 +24,11 @@ static const Need *need_behind(const GPtrArray *needs, const Goal *goal, const R
 
 // Those about one pointer make sense only together.
 static const char *clauses_with(Arena *arena, const GPtrArray *needs, const Need *broken) {
+  if (!broken->is_usual)
+    return arena_printf(arena, "requires %s;", expr_print(arena, broken->predicate));
   const char *text = NULL;
   FOR_EACH(const Need, need, needs) {
-    bool is_partner = need->is_usual && broken->is_usual && need->predicate &&
-                      expr_equal(need->subject, broken->subject);
-    if (need == broken || is_partner)
+    if (need->is_usual && need->predicate && expr_equal(need->subject, broken->subject))
       text = arena_printf(arena, "%s%srequires %s;", text ? text : "", text ? " " : "",
                           expr_print(arena, need->predicate));
   }
@@ -58,19 +59,36 @@ void inquiry_spare_needy(Inquiry *inquiry) {
   }
 }
 
-void finding_add_precondition(Inquiry *inquiry, json_t *finding, const Witness *witness) {
-  Arena *arena = inquiry->arena;
+// The one that the input breaks at this goal, after vetting; or NULL.
+static const Need *need_of_check(Inquiry *inquiry, const Witness *witness) {
   const Goal *goal = &witness->goal;
   if (goal->kind != GOAL_REQUIRES && (goal->kind < GOAL_OVERFLOW || goal->kind > GOAL_MEMORY))
-    return;
+    return NULL;
   find_needs(inquiry);
-  const Run *run = witness_run(arena, witness, NULL);
+  const Run *run = witness_run(inquiry->arena, witness, NULL);
   const Need *need = need_behind(inquiry->needs, goal, run);
-  if (need && need->predicate && !inquiry->are_needs_vetted) {
-    needs_vet(inquiry->prover, inquiry->function, inquiry->needs);
-    inquiry->are_needs_vetted = true;
-    need = need_behind(inquiry->needs, goal, run);
-  }
+  if (!need || !need->predicate || inquiry->are_needs_vetted)
+    return need;
+  needs_vet(inquiry->prover, inquiry->function, inquiry->needs);
+  inquiry->are_needs_vetted = true;
+  return need_behind(inquiry->needs, goal, run);
+}
+
+static const Need *need_of_overlap(const Inquiry *inquiry, const Witness *witness) {
+  Arena *arena = inquiry->arena;
+  Need *need = ARENA_NEW(arena, Need);
+  need->predicate = witness_harmful_overlap(arena, witness);
+  GPtrArray *alone = arena_list(arena);
+  list_add(alone, need);
+  if (need->predicate)
+    needs_vet(inquiry->prover, inquiry->function, alone);
+  return need->predicate ? need : NULL;
+}
+
+void finding_add_precondition(Inquiry *inquiry, json_t *finding, const Witness *witness) {
+  Arena *arena = inquiry->arena;
+  const Need *need = need_of_check(inquiry, witness);
+  need = need ? need : need_of_overlap(inquiry, witness);
   if (!need)
     return;
   const char *subject = need->is_usual ? expr_print(arena, need->subject) : NULL;
@@ -81,9 +99,10 @@ void finding_add_precondition(Inquiry *inquiry, json_t *finding, const Witness *
   if (clauses)
     json_object_set_new(finding, "precondition", json_text(clauses));
   finding_add_detail(
-      finding, clauses ? arena_printf(arena, "if no caller does that, say so: %s", clauses)
-                       : arena_printf(arena,
-                                      "if no caller does that, say what %s leads to; no simple "
-                                      "precondition was found that does",
-                                      subject));
+      finding, clauses
+                   ? arena_printf(arena, "if no caller does that, say so: %s", clauses)
+                   : arena_printf(arena,
+                                  "if no caller does that, say which memory behind %s is valid; "
+                                  "no simple precondition was found for it",
+                                  subject));
 }

@@ -60,7 +60,7 @@ static GPtrArray *diagnose_rest(const Trial *trial, const Proof *proof) {
 }
 
 // Its "goals" has for each goal of the first proof: true if it is now proved, its finding if that
-// is a bug, false if it is a run-time check behind a weak contract, or else null.
+// is a bug, false if its weak contract can wait for the precondition, or else null.
 static json_t *verify_again(G_GNUC_UNUSED size_t index, void *data) {
   const Trial *trial = data;
   Arena *arena = trial->arena;
@@ -81,7 +81,7 @@ static json_t *verify_again(G_GNUC_UNUSED size_t index, void *data) {
   FOR_EACH(const Failure, failure, diagnose_rest(trial, proof)) {
     is_hopeful &= !failure->finding;
     arena_json(arena, failure->finding);
-    if (report_is(failure->finding, "weak") && failure->goal.kind >= GOAL_OVERFLOW)
+    if (report_is(failure->finding, "weak") && (failure->goal.kind >= GOAL_OVERFLOW || inference))
       json_array_set_new(goals, first_index(trial, &failure->goal), json_false());
     if (!report_is(failure->finding, "bug"))
       continue;
@@ -164,7 +164,11 @@ static bool waits_for_precondition(const Trial *trial, const Failure *failure, c
 
 static void take_answer(const Trial *trial, const json_t *answer) {
   const json_t *goals = json_object_get(answer, "goals"), *mend = json_object_get(answer, "mend");
-  Failure *lead = choose_lead(trial, goals);
+  Failure *lead = choose_lead(trial, goals), *bearer = lead;
+  for (unsigned i = 0; i < trial->proof->goals->len && !bearer; i++)
+    if (json_is_object(json_array_get(goals, i)) &&
+        !json_object_get(json_array_get(goals, i), "follows"))
+      bearer = &trial->failures[i];
   for (unsigned i = 0; i < trial->proof->goals->len; i++) {
     Failure *failure = &trial->failures[i];
     json_t *now = json_array_get(goals, i);
@@ -172,14 +176,14 @@ static void take_answer(const Trial *trial, const json_t *answer) {
       continue;
     if (json_is_object(now)) {
       take_other_bug(trial, failure, now, lead);
-    } else if (lead && waits_for_precondition(trial, failure, now)) {
+    } else if (bearer && waits_for_precondition(trial, failure, now)) {
       if (!failure->finding)
         failure->finding = arena_json(
             trial->arena,
             json_pack("{ss ss}", "verdict", "unknown", "message",
                       json_is_true(now) ? "this is proved only under the missing precondition"
                                         : "this was not pursued, for want of a precondition"));
-      follow(trial, failure, failure == lead ? NULL : lead);
+      follow(trial, failure, failure == bearer ? NULL : bearer);
     }
   }
   if (!lead)
@@ -196,6 +200,25 @@ static void release_orphans(const Trial *trial, const json_t *goals) {
         json_is_object(json_array_get(goals, failure->follows - trial->failures)))
       follow(trial, failure, NULL);
   }
+}
+
+bool presumption_is_broken(const Prover *prover, const Proof *proof) {
+  Arena *arena = arena_new();
+  const GPtrArray *needs = needs_of(arena, prover->program, proof->function);
+  Failure first = {.blamed = arena_list(arena)};
+  GPtrArray *alone = arena_list(arena);
+  FOR_EACH(const ProofGoal, goal, proof->goals) {
+    if (alone->len == 0 && proof_goal_status(goal) != CLAIM_PROVED &&
+        needs_cover(needs, &goal->goal)) {
+      first.goal = goal->goal;
+      list_add(alone, &first);
+    }
+  }
+  if (alone->len > 0)
+    diagnose_function(prover, proof, alone, EFFORT_QUICK, NULL);
+  bool is_broken = finding_lacks_precondition(arena_json(arena, first.finding));
+  arena_free(arena);
+  return is_broken;
 }
 
 void diagnose_presumptions(Arena *arena, const Prover *prover, const Proof *proof,

@@ -10,3 +10,5 @@
 // those that still have a bug show that one.
 void diagnose_presumptions(Arena *arena, const Prover *prover, const Proof *proof,
                            Failure *failures);
+// Whether a quick look finds such a bug. Nothing is then worth inferring without the precondition.
+bool presumption_is_broken(const Prover *prover, const Proof *proof);

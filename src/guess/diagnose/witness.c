@@ -1,6 +1,6 @@
 #include "diagnose/witness.h"
 
-#include "diagnose/overlap.h"
+#include "diagnose/input_types.h"
 
 Run *witness_run(Arena *arena, const Witness *witness, const RunOptions *options) {
   RunOptions own = options ? *options : (RunOptions){0};

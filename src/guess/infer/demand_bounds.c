@@ -41,6 +41,13 @@ static const Expr *greatest_of(Bounding *bounding, const Expr *expr, unsigned de
   return affine_expr(greatest(bounding, affine_of(bounding->arena, expr), depth + 1));
 }
 
+// (rows - 1) * width as rows * width - width, so that the rest of a row cancels out.
+static const Expr *product_of(Arena *arena, const Expr *left, const Expr *right) {
+  long extra = affine_offset(affine_of(arena, left));
+  const Expr *product = form_product(arena, form_shift(arena, left, -extra), right);
+  return affine_expr(affine_add(affine_of(arena, product), extra, affine_of(arena, right)));
+}
+
 // Of an atom that is an operation. NULL if its shape sets no bound.
 static const Expr *ceiling(Bounding *bounding, const Expr *atom, unsigned depth) {
   Arena *arena = bounding->arena;
@@ -51,8 +58,8 @@ static const Expr *ceiling(Bounding *bounding, const Expr *atom, unsigned depth)
                           atom->operands[0]->kind != EXPR_INTEGER];
   case EXPR_REMAINDER: return form_shift(arena, atom->operands[1], -1);
   case EXPR_MULTIPLY:
-    return form_product(arena, greatest_of(bounding, atom->operands[0], depth),
-                        greatest_of(bounding, atom->operands[1], depth));
+    return product_of(arena, greatest_of(bounding, atom->operands[0], depth),
+                      greatest_of(bounding, atom->operands[1], depth));
   case EXPR_DIVIDE:
   case EXPR_SHIFT_RIGHT:
     return shape_can_name(entry, atom->operands[1])
@@ -158,4 +165,29 @@ const Expr *demand_tested_bound(const Demands *all, const Demand *demand, Affine
       return affine_expr(affine_shift(last, -1 - affine_offset(last)));
   }
   return NULL;
+}
+
+bool demands_stop_at_zero(const Demands *all, const Expr *pointer) {
+  FOR_EACH(const Expr, test, all->limits)
+    if (test->kind == EXPR_NOT_EQUAL && test->operands[0]->kind == EXPR_INDEX &&
+        expr_equal(test->operands[0]->operands[0], pointer) &&
+        expr_equal(test->operands[1], expr_small(all->entry->arena, 0)))
+      return true;
+  return false;
+}
+
+static bool comes_of(const Expr *expr, const Variable *input, unsigned depth) {
+  if (!expr || depth > DEEPEST)
+    return false;
+  if (expr->kind == EXPR_VARIABLE)
+    return expr->variable == input || (expr->variable->kind == VARIABLE_TEMPORARY &&
+                                       comes_of(expr->variable->initializer, input, depth + 1));
+  for (unsigned i = 0; i < expr->count; i++)
+    if (comes_of(expr->operands[i], input, depth))
+      return true;
+  return false;
+}
+
+bool demand_comes_of(const Expr *expr, const Variable *input) {
+  return comes_of(expr, input, 0);
 }

@@ -34,5 +34,9 @@ typedef struct {
 Bound demand_bound(const Demands *all, const Demand *demand, Affine index);
 // The length or last index with which the code has compared `index`, as a last index; or NULL.
 const Expr *demand_tested_bound(const Demands *all, const Demand *demand, Affine index);
+// Whether a loop goes on only while what it reads through `pointer` is not zero.
+bool demands_stop_at_zero(const Demands *all, const Expr *pointer);
+// Whether `expr` holds `input`, or a temporary that started out from it.
+bool demand_comes_of(const Expr *expr, const Variable *input);
 // Without the conversions from one pointer to another.
 const Expr *pointer_uncast(const Expr *pointer);

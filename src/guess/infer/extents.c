@@ -5,14 +5,15 @@ typedef struct {
   const Expr *base;
   Affine last;
   bool needs_order;
-  bool is_weak; // only a pointer is made, or a test came before: any other span is a better guess
+  bool
+      is_weak; // only a pointer is made, or a zero may come first: any other span is a better guess
 } Span;
 
 typedef struct {
   Arena *arena;
   const Demands *all;
   GPtrArray *spans;    // Span
-  GPtrArray *elements; // Expr: pointers
+  GPtrArray *elements; // Use: at one place that the inputs fix
   const Expr *string;
   bool is_passed_as_string;
   Extent extent;
@@ -64,8 +65,10 @@ static bool belong_together(const Measurer *measurer, const Expr *pointer, const
 static void measure_fixed(Measurer *measurer, const Use *use) {
   Arena *arena = measurer->arena;
   bool is_constant = affine_is_constant(use->index);
+  // Where the code tests the length, it is its fault if a fixed place lies beyond what it tested.
+  Affine index = is_constant ? affine_constant(arena, 0) : use->index;
   const Expr *tested =
-      use->kind == USE_OBJECT ? NULL : demand_tested_bound(measurer->all, use->demand, use->index);
+      use->kind == USE_OBJECT ? NULL : demand_tested_bound(measurer->all, use->demand, index);
   if (tested && (!is_constant || belong_together(measurer, use->base, tested))) {
     add_span(measurer, (Span){use->base, affine_of(arena, tested), false, use->kind == USE_MOVE});
     return;
@@ -76,8 +79,7 @@ static void measure_fixed(Measurer *measurer, const Use *use) {
     add_span(measurer,
              (Span){use->base, use->index, use->kind != USE_ELEMENT, use->kind == USE_MOVE});
   else if (use->kind != USE_MOVE)
-    forms_add(measurer->elements,
-              affine_expr(affine_add(affine_of(arena, use->base), 1, use->index)));
+    list_add(measurer->elements, use);
 }
 
 static bool find_narrowing(const Expr *expr, void *found) {
@@ -91,6 +93,19 @@ static bool narrows(const Expr *expr) {
   return found;
 }
 
+// The parameter after the pointer, if the index comes of it. NULL if there is none.
+static const Expr *likely_length(const Measurer *measurer, const Use *use) {
+  const Function *function = measurer->all->entry->function;
+  int position = parameter_position(function, use->base);
+  const Variable *next = position >= 0 && position + 1 < (int)function->parameters->len
+                             ? function->parameters->pdata[position + 1]
+                             : NULL;
+  return next && type_is_integral(next->type) && use->kind == USE_ELEMENT &&
+                 demand_comes_of(affine_expr(use->index), next)
+             ? expr_variable(measurer->arena, next)
+             : NULL;
+}
+
 static void measure(Measurer *measurer, const Use *use) {
   if (use->kind == USE_OTHER)
     return;
@@ -100,13 +115,18 @@ static void measure(Measurer *measurer, const Use *use) {
   // A bound that wraps round is no length.
   Affine last = bound.last && narrows(bound.last) ? NULL : affine_of(measurer->arena, bound.last);
   Affine slack = affine_add(last, -1, use->index);
-  if (use->kind == USE_STRING ||
-      (bound.is_open && is_text(use->base) && !use->writes && use->kind == USE_ELEMENT))
+  bool reads_text = is_text(use->base) && !use->writes && use->kind == USE_ELEMENT;
+  bool is_string = reads_text && (bound.is_open || demands_stop_at_zero(measurer->all, use->base));
+  if (use->kind == USE_STRING || is_string)
     measurer->string = use->base;
-  else if (affine_is_constant(slack))
+  const Expr *length = last || use->kind == USE_STRING ? NULL : likely_length(measurer, use);
+  if (length && !is_string)
+    last = affine_shift(affine_of(measurer->arena, length), -1);
+  if (affine_is_constant(slack) && use->kind != USE_STRING)
     measure_fixed(measurer, use);
-  else if (last)
-    add_span(measurer, (Span){use->base, last, bound.needs_order, use->kind == USE_MOVE});
+  else if (last && use->kind != USE_STRING)
+    add_span(measurer,
+             (Span){use->base, last, bound.needs_order, use->kind == USE_MOVE || is_string});
   if ((!last && use->kind != USE_MOVE) || use->demand->is_first_of_many)
     list_add(measurer->extent.vague, use->demand);
 }
@@ -196,6 +216,18 @@ const Expr *extent_same_block(Arena *arena, const Expr *a, const Expr *b) {
   return expr_test(arena, EXPR_SAME_BLOCK, is_reversed ? b : a, is_reversed ? a : b);
 }
 
+// As n - 1 does.
+static bool can_underflow(const Demands *all, const Expr *length) {
+  FOR_EACH(const Demand, demand, all->demands) {
+    const Expr *claim = demand->claim;
+    if (demand->clause->kind == GOAL_OVERFLOW && claim->kind == EXPR_LESS_EQUAL &&
+        claim->operands[0]->kind == EXPR_INTEGER && form_has(claim, length) &&
+        shape_can_name(all->entry, claim))
+      return true;
+  }
+  return false;
+}
+
 // That a length is not negative, or that an end does not come before the start.
 static void add_order(const Measurer *measurer, const Span *span) {
   Arena *arena = measurer->arena;
@@ -206,7 +238,8 @@ static void add_order(const Measurer *measurer, const Span *span) {
     bool rises = affine_factor_at(span->last, i) > 0;
     if (atom->type->kind == TYPE_POINTER)
       ends[rises] = atom;
-    else if (span->needs_order && rises && form_is_lvalue(atom) && atom->type->is_signed)
+    else if (rises && form_is_lvalue(atom) && atom->type->is_signed &&
+             (span->needs_order || can_underflow(measurer->all, atom)))
       forms_add(predicates, form_test(arena, EXPR_LESS_EQUAL, expr_small(arena, 0), atom));
   }
   if (ends[0] && ends[1]) {
@@ -254,16 +287,31 @@ static bool is_outranked(const Measurer *measurer, const Span *span) {
   bool is_constant = affine_is_constant(span->last);
   if (measurer->string && (is_constant || span->is_weak))
     return true;
-  if (has_own_length(measurer) && !is_constant)
-    return !is_own_length(measurer, span) &&
-           (span->is_weak || affine_count(span->last) > 1 || affine_offset(span->last) != -1);
+  if (has_own_length(measurer) && !is_constant && !is_own_length(measurer, span))
+    return span->is_weak || affine_count(span->last) > 1 || affine_offset(span->last) != -1;
   FOR_EACH(const Span, other, measurer->spans) {
-    bool is_length = !affine_is_constant(other->last);
-    if (other != span && (is_constant ? is_length && expr_equal(other->base, span->base)
-                                      : span->is_weak && !other->is_weak && is_length))
+    bool is_better = is_constant
+                         ? expr_equal(other->base, span->base)
+                         : span->is_weak && !other->is_weak && is_own_length(measurer, other);
+    if (is_better && !affine_is_constant(other->last))
       return true;
   }
   return false;
+}
+
+// An element just past a span makes that longer.
+static void join_elements(const Measurer *measurer) {
+  for (unsigned i = measurer->elements->len; i-- > 0;) {
+    const Use *use = measurer->elements->pdata[i];
+    bool is_near = false;
+    FOR_EACH(const Span, span, measurer->spans)
+      is_near |= expr_equal(span->base, use->base) &&
+                 affine_is_constant(affine_add(span->last, -1, use->index));
+    if (is_near) {
+      add_span(measurer, (Span){use->base, use->index, false, false});
+      g_ptr_array_remove_index(measurer->elements, i);
+    }
+  }
 }
 
 Extent extent_of(const Demands *all, const GPtrArray *uses) {
@@ -277,6 +325,7 @@ Extent extent_of(const Demands *all, const GPtrArray *uses) {
     writes |= use->writes;
   }
   measure_recursion(&measurer, ((const Use *)uses->pdata[0])->base);
+  join_elements(&measurer);
   if (!measurer.is_passed_as_string && has_own_length(&measurer))
     measurer.string = NULL;
   if (measurer.string && forms_add(predicates, string_test(&measurer, writes))) {
@@ -293,7 +342,9 @@ Extent extent_of(const Demands *all, const GPtrArray *uses) {
     add_order(&measurer, span);
     forms_add(predicates, expr_unary(arena, valid, type_boolean(), span_pointers(&measurer, span)));
   }
-  FOR_EACH(const Expr, element, measurer.elements)
-    forms_add(predicates, expr_unary(arena, valid, type_boolean(), element));
+  FOR_EACH(const Use, use, measurer.elements) {
+    const Expr *element = affine_expr(affine_add(affine_of(arena, use->base), 1, use->index));
+    forms_add(predicates, element ? expr_unary(arena, valid, type_boolean(), element) : NULL);
+  }
   return measurer.extent;
 }

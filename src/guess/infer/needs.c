@@ -57,16 +57,19 @@ static bool is_written(const Drafter *drafter, const Expr *place) {
 
 // --- Clauses ---
 
+static const Expr *is_not_null(Arena *arena, const Expr *pointer) {
+  return expr_test(arena, EXPR_NOT_EQUAL, pointer,
+                   expr_new(arena, EXPR_NULL, pointer->type, (Range){0}, 0, NULL));
+}
+
 // Code that tests a pointer for null accepts null.
 static const Expr *unless_null(const Drafter *drafter, const Expr *predicate) {
   Arena *arena = drafter->arena;
   const Expr *premise = expr_boolean(arena, true);
   FOR_EACH(const Expr, pointer, drafter->all->null_tested)
-    if (form_has(predicate, pointer) && !expr_contains(predicate, EXPR_NULL))
-      premise =
-          form_test(arena, EXPR_AND, premise,
-                    expr_test(arena, EXPR_NOT_EQUAL, pointer,
-                              expr_new(arena, EXPR_NULL, pointer->type, (Range){0}, 0, NULL)));
+    if (form_has(predicate, pointer) &&
+        !(predicate->kind == EXPR_OR && expr_contains(predicate, EXPR_NULL)))
+      premise = form_test(arena, EXPR_AND, premise, is_not_null(arena, pointer));
   return form_test(arena, EXPR_IMPLIES, premise, predicate);
 }
 
@@ -135,7 +138,8 @@ static bool is_convention(const Expr *claim) {
   return claim->kind == EXPR_SEPARATED || claim->kind == EXPR_SAME_BLOCK ||
          expr_contains(claim, EXPR_FREEABLE) || expr_contains(claim, EXPR_VALID_FUNCTION) ||
          (claim->kind == EXPR_APPLY && claim->logic_function->is_library &&
-          g_str_has_prefix(claim->logic_function->name, "valid_"));
+          (g_str_has_prefix(claim->logic_function->name, "valid_") ||
+           (claim->count == 1 && claim->operands[0]->type->kind == TYPE_POINTER)));
 }
 
 static bool is_pointer_place(const Expr *expr) {
@@ -156,6 +160,9 @@ static void draft_single(const Drafter *drafter, GPtrArray *demands) {
   if (claim->kind == EXPR_SAME_BLOCK)
     claim = extent_same_block(arena, without_moves(claim->operands[0]),
                               without_moves(claim->operands[1]));
+  // A pointer is not null even where its length is zero.
+  if (demand->clause->check == CHECK_NULL_EMPTY && claim->kind == EXPR_OR)
+    claim = claim->operands[1];
   g_autoptr(GPtrArray) pointers = g_ptr_array_new();
   forms_collect(claim, is_pointer_place, pointers);
   if (!shape_can_name(drafter->all->entry, claim) || expr_has_trait(claim, TRAIT_OBJECT_RULE))
@@ -163,7 +170,12 @@ static void draft_single(const Drafter *drafter, GPtrArray *demands) {
   bool is_null_check = demand->clause->kind == GOAL_MEMORY && pointers->len > 0 &&
                        (claim->kind == EXPR_CAST || claim->kind == EXPR_NOT_EQUAL) &&
                        claim->operands[0]->type->kind == TYPE_POINTER;
-  if (is_convention(demand->claim) || is_null_check) {
+  if (is_null_check) {
+    const Expr *pointer = pointer_uncast(without_moves(pointer_uncast(claim->operands[0])));
+    if (form_is_lvalue(pointer) && !is_written(drafter, pointer) &&
+        !forms_have(drafter->all->null_tested, pointer))
+      add_usual(drafter, is_not_null(arena, pointer), pointer, demands);
+  } else if (is_convention(demand->claim)) {
     if (pointers->len > 0 &&
         (claim->kind == EXPR_SEPARATED || !is_written(drafter, pointers->pdata[0])))
       add_usual(drafter, claim, pointers->pdata[0], demands);

@@ -1,4 +1,4 @@
-#include "diagnose/overlap.h"
+#include "diagnose/input_types.h"
 
 #include "analysis/interface.h"
 
