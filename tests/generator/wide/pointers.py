@@ -3,8 +3,8 @@ from dataclasses import replace
 
 from calls import define
 from draft import Place, cast
-from shapes import (BYTE, CHAR, INTEGERS, SCALARS, Record, Scalar, declare, is_integer, is_scalar,
-                    lay_out, parts)
+from shapes import (BYTE, CHAR, INTEGERS, SCALARS, Record, Scalar, declare, is_character,
+                    is_integer, is_scalar, lay_out, parts)
 
 
 def anything(_):
@@ -129,8 +129,9 @@ def new_pointer(draft):
         name = "$" + name
         start = cast(shape, place.address)
         if (not draft.is_main and is_scalar(shape) and not place.objects[0].is_const
-                and draft.chance(0.3)):
-            # A caller may pass the address that an exported pointer holds.
+                and draft.chance(0.3) and (shape == place.shape or is_character(shape))):
+            # A caller may pass the address that an exported pointer holds. It is outside the
+            # run, so it must break no rule itself.
             draft.note("received pointer")
             draft.piece.first.append(f"{declare(shape, '*' + name)} = {start};")
             parameter = draft.name("given")
