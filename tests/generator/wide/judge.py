@@ -145,6 +145,14 @@ def verify(plan, cases):
     if report["verdict"] not in ("error", "crash"):
         for entry in report["functions"]:
             by_program[files.owner(entry)].entries.append(entry)
+        # Code that is not modelled may write any static, and so bears on its neighbours.
+        modelled = [case for case in cases
+                    if not any("unsupported" in entry for entry in case.entries)]
+        suspects = [case for case in modelled if case.false_bug()]
+        if suspects and len(modelled) < len(cases):
+            for case in suspects:
+                case.entries = []
+            verify(plan, suspects)
         return
     errors = [each for each in report["diagnostics"] if each["severity"] == "error"]
     for error in errors:
