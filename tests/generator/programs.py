@@ -21,6 +21,7 @@ struct record { struct pair in; unsigned char tag; signed bits : 5; };
 union word { unsigned whole; unsigned char bytes[4]; };
 int g;
 static unsigned hidden;
+void set_hidden(unsigned value) { hidden = value; } // or it would always be zero
 """
 # For each feature: its declaration, and the cells that it adds to the state.
 LOCALS = {
