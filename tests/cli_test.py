@@ -1,5 +1,4 @@
 """The command line: options, exit statuses, the text report, signals and --watch."""
-import contextlib
 import os
 import pty
 import re
@@ -7,33 +6,15 @@ import select
 import shutil
 import signal
 import subprocess
-import time
-from pathlib import Path
 
 import support
+from support import eventually, session_members
 
 RIGHT = "/*@ ensures \\result == x; */\nint same(int x) { return x; }\n"
 WRONG = RIGHT.replace("return x", "return 0")
 # True, and far beyond any solver.
 ENDLESS = """/*@ lemma cubes: \\forall integer x, y, z;
       x > 0 && y > 0 && z > 0 ==> x * x * x + y * y * y != z * z * z; */\n"""
-
-
-def session_members(session):
-    members = []
-    for status in Path("/proc").glob("[0-9]*/stat"):
-        with contextlib.suppress(OSError):
-            state, _, _, its_session = status.read_text().rpartition(")")[2].split()[:4]
-            if int(its_session) == session and state != "Z":
-                members.append(int(status.parent.name))
-    return members
-
-
-def eventually(condition):
-    deadline = time.monotonic() + 60
-    while not condition():
-        assert time.monotonic() < deadline, "it never happened"
-        time.sleep(0.02)
 
 
 class Usage(support.TestCase):

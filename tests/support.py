@@ -1,9 +1,11 @@
 """What the Python tests share: running the program under test in a scratch folder."""
+import contextlib
 import json
 import os
 import re
 import subprocess
 import tempfile
+import time
 import unittest
 from pathlib import Path
 
@@ -31,6 +33,24 @@ def report_of(done):
     report = json.loads(done.stdout)
     assert done.returncode == {"proved": 0, "error": 2}.get(report["verdict"], 1), done
     return report
+
+
+def session_members(session):
+    """The parent of each live process of the session."""
+    members = {}
+    for status in Path("/proc").glob("[0-9]*/stat"):
+        with contextlib.suppress(OSError):
+            state, parent, _, its_session = status.read_text().rpartition(")")[2].split()[:4]
+            if int(its_session) == session and state != "Z":
+                members[int(status.parent.name)] = int(parent)
+    return members
+
+
+def eventually(condition):
+    deadline = time.monotonic() + 60
+    while not condition():
+        assert time.monotonic() < deadline, "it never happened"
+        time.sleep(0.02)
 
 
 class TestCase(unittest.TestCase):

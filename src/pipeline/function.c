@@ -4,12 +4,22 @@
 #include "core/document.h"
 #include "diagnose/presumption.h"
 #include "infer/infer.h"
+#include "pipeline/interim.h"
 #include "pipeline/recall.h"
 #include "prove/siblings.h"
 
+#include <math.h>
 #include <stdio.h>
 
 enum { MOST_SUGGESTIONS = 3 };
+
+// Processor time for each goal that the quick proof leaves, in timeouts: all of it, the most that
+// the quick proof counts for, and what the quick search leaves to the ladder and to the thorough
+// search.
+#define SHARE_IN_ALL 2.0
+#define SHARE_OF_QUICK_PROOF 0.45
+#define SHARE_OF_LADDER 1.15
+#define SHARE_OF_THOROUGH_SEARCH 0.15
 
 typedef struct {
   Arena *arena;
@@ -21,10 +31,35 @@ typedef struct {
   Proof *proof;
   Failure *failures; // one for each goal of the proof
   json_t *outcome;
+  double quick_seconds; // that the quick proof took
+  double end;           // of the time for the open goals, as pool_seconds_used counts
 } Verification;
 
 static ProofGoal *goal_at(const Verification *run, unsigned index) {
   return run->proof->goals->pdata[index];
+}
+
+// That share for each goal that is neither proved nor explained, and of those perhaps only for the
+// ones that the ladder will try.
+static double seconds_for(const Verification *run, double share, bool only_unrefuted) {
+  unsigned count = 0;
+  FOR_EACH(const ProofGoal, goal, run->proof->goals) {
+    ClaimStatus status = proof_goal_status(goal);
+    count +=
+        !goal->is_explained && (only_unrefuted ? status == CLAIM_OPEN : status != CLAIM_PROVED);
+  }
+  return count * share * MAX(run->prover->settings->timeout, 1);
+}
+
+static double seconds_left(const Verification *run, Effort effort) {
+  double kept = effort == EFFORT_FULL ? 0
+                                      : seconds_for(run, SHARE_OF_LADDER, true) +
+                                            seconds_for(run, SHARE_OF_THOROUGH_SEARCH, false);
+  return run->end - pool_seconds_used() - kept;
+}
+
+static void tell(const Verification *run) {
+  interim_tell(run->prover, run->outcome, run->proof, run->failures);
 }
 
 static void diagnose(Verification *run, Effort effort) {
@@ -38,7 +73,8 @@ static void diagnose(Verification *run, Effort effort) {
   }
   if (open->len == 0)
     return;
-  diagnose_function(run->prover, run->proof, failed, effort, run->archive);
+  diagnose_function(run->prover, run->proof, failed, effort, run->archive,
+                    seconds_left(run, effort));
   FOR_EACH(Failure, failure, open) {
     json_t *finding = failure->finding;
     arena_json(run->arena, finding);
@@ -46,6 +82,16 @@ static void diagnose(Verification *run, Effort effort) {
     if (finding && failure->follows)
       json_object_set_new(finding, "follows", json_integer(failure->follows - run->failures));
   }
+  tell(run);
+}
+
+static void presume(Verification *run, Effort effort) {
+  // Inference has a budget of its own.
+  bool infers = run->prover->settings->infer;
+  double start = pool_seconds_used();
+  diagnose_presumptions(run->arena, run->prover, run->proof, run->failures,
+                        infers ? INFINITY : seconds_left(run, effort));
+  run->end += infers ? pool_seconds_used() - start : 0;
 }
 
 // Stmt: what all the weak goals blame. NULL if a goal has a bug, which no annotation mends.
@@ -59,6 +105,18 @@ static GPtrArray *all_blamed(const Verification *run) {
   return blamed;
 }
 
+typedef struct {
+  const Verification *run;
+  const Failure *failure;
+  const GPtrArray *all_blamed; // may be NULL
+} Request;
+
+static json_t *find_suggestion(G_GNUC_UNUSED size_t index, void *data) {
+  const Request *request = data;
+  return infer_suggestion(request->run->prover, request->run->proof, &request->failure->goal,
+                          request->failure->blamed, request->all_blamed);
+}
+
 static void suggest(const Verification *run) {
   unsigned attempts = 0;
   for (unsigned i = 0; i < run->proof->goals->len && attempts < MOST_SUGGESTIONS; i++) {
@@ -68,8 +126,9 @@ static void suggest(const Verification *run) {
       continue;
     attempts++;
     int64_t start = g_get_monotonic_time();
-    json_t *suggestion = infer_suggestion(run->prover, run->proof, &failure->goal, failure->blamed,
-                                          attempts == 1 ? all_blamed(run) : NULL);
+    double seconds = seconds_left(run, EFFORT_FULL);
+    Request request = {run, failure, attempts == 1 ? all_blamed(run) : NULL};
+    json_t *suggestion = seconds > 0 ? pool_isolate(find_suggestion, &request, seconds) : NULL;
     if (g_getenv("PROVISO_TRACE"))
       fprintf(stderr, "diagnosis of %s: %s suggestion, after %.3f s\n", run->proof->function->name,
               suggestion ? "a" : "no", (double)(g_get_monotonic_time() - start) / G_USEC_PER_SEC);
@@ -109,12 +168,16 @@ static void explain(Verification *run) {
   run->failures = ARENA_ARRAY(run->arena, Failure, goals->len + 1);
   for (unsigned i = 0; i < goals->len; i++)
     run->failures[i] = (Failure){.goal = goal_at(run, i)->goal, .blamed = arena_list(run->arena)};
+  run->end = pool_seconds_used() + seconds_for(run, SHARE_IN_ALL, false) -
+             MIN(run->quick_seconds, seconds_for(run, SHARE_OF_QUICK_PROOF, false)) +
+             (2 * diagnose_overhead(run->proof));
   diagnose(run, EFFORT_QUICK);
-  diagnose_presumptions(run->arena, run->prover, run->proof, run->failures);
+  presume(run, EFFORT_QUICK);
   hurry_past_bugs(run);
   proof_attempt(run->proof, EFFORT_FULL);
+  tell(run);
   diagnose(run, EFFORT_FULL);
-  diagnose_presumptions(run->arena, run->prover, run->proof, run->failures);
+  presume(run, EFFORT_FULL);
   if (!proof_is_complete(run->proof))
     doubt_siblings(run);
   if (!run->additions)
@@ -125,13 +188,10 @@ static json_t *finding_of(const Verification *run, unsigned index) {
   const ProofGoal *goal = goal_at(run, index);
   json_t *finding = run->failures[index].finding;
   const Claim *open = NULL;
-  Opinion opinion = OPINION_NONE;
-  FOR_EACH(const Claim, claim, goal->claims) {
+  FOR_EACH(const Claim, claim, goal->claims)
     open = !open && claim->status != CLAIM_PROVED ? claim : open;
-    opinion = MAX(opinion, claim->opinion);
-  }
   if (!open)
-    return proved_finding(opinion);
+    return proved_finding(goal_opinion(goal));
   finding = finding ? json_incref(finding)
                     : json_pack("{ss ss}", "verdict", "unknown", "message",
                                 "this is neither proved nor refuted");
@@ -202,6 +262,8 @@ static void infer(Verification *run) {
   run->additions = inference ? &inference->additions : NULL;
   if (inference && inference->report)
     json_object_set(outcome_entry(run->outcome), "inferred", inference->report);
+  if (inference)
+    tell(run);
 }
 
 // What was inferred for want of a precondition is of no use once that is written.
@@ -214,7 +276,12 @@ static void drop_premature_annotations(const Verification *run) {
 static void verify(Verification *run, const Function *function) {
   run->proof = proof_new(run->arena, run->prover, function, NULL);
   if (!run->proof->conditions->unsupported.what) {
+    double start = pool_seconds_used();
+    proof_attempt(run->proof, EFFORT_LEAST);
+    tell(run);
     proof_attempt(run->proof, EFFORT_QUICK);
+    run->quick_seconds = pool_seconds_used() - start;
+    tell(run);
     infer(run);
   }
   if (run->proof->conditions->unsupported.what) {

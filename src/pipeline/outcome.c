@@ -74,6 +74,13 @@ json_t *goal_json(Arena *arena, const Goal *goal) {
   return json;
 }
 
+Opinion goal_opinion(const ProofGoal *goal) {
+  Opinion opinion = OPINION_NONE;
+  FOR_EACH(const Claim, claim, goal->claims)
+    opinion = MAX(opinion, claim->opinion);
+  return opinion;
+}
+
 json_t *proved_finding(Opinion opinion) {
   static const char *const words[][2] = {
       [OPINION_AGREES] = {"agrees"},

@@ -23,5 +23,7 @@ typedef struct Recall Recall;
 // `recall` may be NULL.
 json_t *verify_function(const Prover *prover, Recall *recall, const Function *function);
 json_t *verify_lemma(const Prover *prover, const Lemma *lemma);
+// The worst second opinion on its claims.
+Opinion goal_opinion(const ProofGoal *goal);
 // The verdict on a goal whose claims are proved, given the worst second opinion on them.
 json_t *proved_finding(Opinion opinion);

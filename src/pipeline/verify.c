@@ -1,46 +1,16 @@
 // Choosing the functions and lemmas of a run, and putting their outcomes together.
 #include "pipeline/verify.h"
 
-#include "base/pool.h"
-#include "base/threads.h"
+#include "base/limit.h"
 #include "cache/cache.h"
 #include "core/document.h"
 #include "hints/hints.h"
 #include "pipeline/partial.h"
-#include "pipeline/recall.h"
-#include "solver/solver.h"
+#include "pipeline/unit.h"
+#include "pipeline/whole.h"
 #include "tactic/search.h"
 
-enum { LOADS_A_BATCH = 32 };
-
-// A function, a lemma or, with neither, the axioms as a whole.
-typedef struct {
-  const Function *function;
-  const Lemma *lemma;
-  bool is_shown;
-  json_t *outcome;
-  Slot *slot;         // in the cache; may be NULL
-  GPtrArray *callers; // Unit: of a function; NULL until some verdict rests on callers
-  json_t *recalled;   // from the slot, until the unit is finished with it
-} Unit;
-
-typedef struct {
-  Arena *arena;
-  Prover prover;
-  Recall *recall; // may be NULL
-  const Progress *progress;
-  Unit *functions, *lemmas; // one for each of the program's
-  Unit axioms;
-  GPtrArray *queue; // Unit
-  unsigned done, total;
-} Run;
-
-static uint32_t unit_size(const Unit *unit) {
-  Range range = unit->function ? unit->function->extent
-                : unit->lemma  ? unit->lemma->clause->range
-                               : (Range){0};
-  return range.end - range.start;
-}
+#include <math.h>
 
 static int compare_sizes(const void *first, const void *second) {
   uint32_t a = unit_size(*(const Unit *const *)first), b = unit_size(*(const Unit *const *)second);
@@ -72,6 +42,14 @@ static void keep_own_shard(Run *run) {
   run->queue = own;
 }
 
+// One whose preconditions are not settled stays cut off, or it could get a bug that no caller has.
+static void queue_unit(const Run *run, Unit *unit) {
+  if (!unit->is_queued &&
+      !(unit->function && whole_program_is_cut_off(run->prover.program, unit->function)))
+    list_add(run->queue, unit);
+  unit->is_queued = true;
+}
+
 static void choose_units(Run *run) {
   const Program *program = run->prover.program;
   const Settings *settings = run->prover.settings;
@@ -95,90 +73,19 @@ static void choose_units(Run *run) {
   g_ptr_array_sort(run->queue, compare_sizes);
   if (settings->shard_count > 0)
     keep_own_shard(run);
-  const char *first = run->progress ? run->progress->first : NULL;
-  for (unsigned i = 0; i < run->queue->len; i++) {
-    Unit *unit = run->queue->pdata[i];
+  GPtrArray *chosen = run->queue;
+  run->queue = arena_list(run->arena);
+  const char *first = run->progress->first;
+  for (unsigned i = 0; first && i < chosen->len; i++) {
+    const Function *function = ((const Unit *)chosen->pdata[i])->function;
+    if (function && g_str_equal(function->name, first))
+      g_ptr_array_insert(chosen, 0, g_ptr_array_remove_index(chosen, i));
+  }
+  FOR_EACH(Unit, unit, chosen) {
     unit->is_shown = unit != &run->axioms;
-    run->total += unit->is_shown;
-    if (first && unit->function && g_str_equal(unit->function->name, first))
-      g_ptr_array_insert(run->queue, 0, g_ptr_array_remove_index(run->queue, i));
+    run->tally->total += unit->is_shown;
+    queue_unit(run, unit);
   }
-}
-
-static json_t *verify_axioms(const Prover *prover) {
-  Arena *arena = arena_new();
-  json_t *outcome = outcome_new("", (Range){0});
-  Judgement judgement = judge_axioms(arena, prover);
-  outcome_set_judgement(outcome, prover->program, &judgement);
-  arena_free(arena);
-  return outcome;
-}
-
-static json_t *work(size_t index, void *data) {
-  const Run *run = data;
-  const Unit *unit = run->queue->pdata[index];
-  unsigned kills = pool_kill_count();
-  g_autoptr(GTimer) timer = g_timer_new();
-  json_t *outcome = unit->function ? verify_function(&run->prover, run->recall, unit->function)
-                    : unit->lemma  ? verify_lemma(&run->prover, unit->lemma)
-                                   : verify_axioms(&run->prover);
-  // A worker that was killed may have an answer next time.
-  if (unit->slot && (kills == pool_kill_count() || report_is(outcome_entry(outcome), "proved")))
-    slot_store(unit->slot, outcome);
-  json_object_set_new(outcome, "seconds", json_real(g_timer_elapsed(timer, NULL)));
-  return outcome;
-}
-
-static void finish(size_t index, JobStatus status, json_t *answer, void *data) {
-  Run *run = data;
-  Unit *unit = run->queue->pdata[index];
-  const Function *function = unit->function;
-  if (status == JOB_DONE && answer) {
-    json_incref(answer);
-  } else {
-    answer = function      ? outcome_new(function->name, function->range)
-             : unit->lemma ? outcome_new(unit->lemma->name, unit->lemma->range)
-                           : outcome_new("", (Range){0});
-    outcome_set_unknown(answer, "the worker that verified it crashed");
-  }
-  run->done += unit->is_shown && !unit->outcome;
-  unit->outcome = arena_json(run->arena, answer);
-  json_t *entry = outcome_entry(answer);
-  if (function) {
-    json_object_set_new(entry, "first_line", json_integer(range_start(function->extent).line));
-    json_object_set_new(entry, "last_line", json_integer(range_end(function->extent).line));
-  }
-  if (run->progress && run->progress->on_time && json_object_get(answer, "seconds"))
-    run->progress->on_time(entry, json_number_value(json_object_get(answer, "seconds")),
-                           run->progress->data);
-  if (unit->is_shown && run->progress && run->progress->on_result)
-    run->progress->on_result(entry, run->done, run->total, run->progress->data);
-}
-
-static void load_batch(size_t batch, void *data) {
-  const GPtrArray *queue = data;
-  for (size_t i = batch * LOADS_A_BATCH; i < MIN((batch + 1) * LOADS_A_BATCH, queue->len); i++) {
-    Unit *unit = queue->pdata[i];
-    unit->recalled = slot_load(unit->slot);
-  }
-}
-
-// Finishes the units that the cache knows, and leaves the rest in the queue.
-static void recall_outcomes(Run *run) {
-  FOR_EACH(Unit, unit, run->queue)
-    unit->slot = recall_slot(run->recall, "outcome", unit->function, unit->lemma);
-  threads_run((run->queue->len + LOADS_A_BATCH - 1) / LOADS_A_BATCH, load_batch, run->queue);
-  GPtrArray *rest = arena_list(run->arena);
-  for (unsigned i = 0; i < run->queue->len; i++) {
-    Unit *unit = run->queue->pdata[i];
-    json_t *outcome = g_steal_pointer(&unit->recalled);
-    if (outcome)
-      finish(i, JOB_DONE, outcome, run);
-    else
-      list_add(rest, unit);
-    json_decref(outcome);
-  }
-  run->queue = rest;
 }
 
 static void enqueue(GPtrArray *queue, Unit *unit) {
@@ -222,27 +129,36 @@ static GPtrArray *units_of_ground(const Run *run, const Unit *unit, const json_t
   return units;
 }
 
+static void start_again(const Run *run, Unit *unit) {
+  run->tally->done -= unit->is_shown && unit->outcome;
+  unit->outcome = NULL;
+  json_decref(g_steal_pointer(&unit->interim));
+  queue_unit(run, unit);
+}
+
 // Proofs start out trusting every lemma and caller. This queues those that they rest on and that
 // nobody has tried, and the proofs that used a lemma which has since been refuted.
-static void queue_consequences(Run *run, const GPtrArray *units) {
+static void queue_consequences(const Run *run) {
+  const GPtrArray *units = run->units;
   bool is_whole = run->prover.settings->shard_count == 0;
-  run->queue = arena_list(run->arena);
   FOR_EACH(Unit, unit, units) {
     const Unit *judged = unit->lemma && unit->lemma->source ? source_of(run, unit->lemma) : unit;
     if (unit->lemma && judged->outcome && report_is(outcome_entry(judged->outcome), "bug"))
       g_hash_table_add(run->prover.refuted_lemmas, (void *)unit->lemma);
   }
   FOR_EACH(Unit, unit, units) {
-    FOR_EACH_JSON(ground, unit->outcome, "grounds") {
+    json_auto_t *known = json_incref(unit->outcome ? unit->outcome : unit->interim);
+    FOR_EACH_JSON(ground, known, "grounds") {
       const GPtrArray *rested_on =
           json_object_get(ground, "callee") ? NULL : units_of_ground(run, unit, ground);
       FOR_EACH(Unit, used, rested_on) {
         if (g_hash_table_contains(run->prover.refuted_lemmas, used->lemma)) {
-          enqueue(run->queue, unit);
-        } else if (!used->outcome && (used->lemma ? is_to_be_proved(run, used->lemma) : is_whole)) {
-          run->total += !used->is_shown && is_whole;
+          start_again(run, unit);
+        } else if (!used->outcome && !used->is_queued &&
+                   (used->lemma ? is_to_be_proved(run, used->lemma) : is_whole)) {
+          run->tally->total += !used->is_shown && is_whole;
           used->is_shown = is_whole;
-          enqueue(run->queue, used);
+          queue_unit(run, used);
         }
       }
     }
@@ -328,32 +244,70 @@ static json_t *assemble(const Run *run, const GPtrArray *units) {
   return report;
 }
 
-json_t *verify_program(const Program *program, const Settings *settings, const Progress *progress) {
-  Arena *arena = arena_new();
-  Run run = {
-      .arena = arena,
-      .prover = {program, settings, &usual_guessers, .refuted_lemmas = arena_pointer_map(arena)},
-      .progress = progress,
-      .functions = ARENA_ARRAY(arena, Unit, program->functions->len + 1),
-      .lemmas = ARENA_ARRAY(arena, Unit, program->lemmas->len + 1),
-      .queue = arena_list(arena)};
-  GPtrArray *units = arena_list(arena);
+static Run *run_new(Arena *arena, const Build *build, const Progress *progress, Tally *tally) {
+  const Program *program = build->program;
+  Run *run = ARENA_NEW(arena, Run);
+  *run = (Run){.arena = arena,
+               .prover = {program, &build->settings, &usual_guessers,
+                          .refuted_lemmas = arena_pointer_map(arena)},
+               .build = build->label,
+               .progress = progress,
+               .tally = tally,
+               .functions = ARENA_ARRAY(arena, Unit, program->functions->len + 1),
+               .lemmas = ARENA_ARRAY(arena, Unit, program->lemmas->len + 1),
+               .units = arena_list(arena),
+               .queue = arena_list(arena)};
   for (unsigned i = 0; i < program->functions->len; i++)
-    list_add(units, &run.functions[i]);
+    list_add(run->units, &run->functions[i]);
   for (unsigned i = 0; i < program->lemmas->len; i++)
-    list_add(units, &run.lemmas[i]);
-  list_add(units, &run.axioms);
-  choose_units(&run);
-  run.recall = recall_new(arena, &run.prover);
-  while (run.queue->len > 0) {
-    if (run.recall)
-      recall_outcomes(&run);
-    if (run.queue->len > 0)
-      solver_warm_up();
-    pool_run(&(Jobs){run.queue->len, work, finish, &run, 0});
-    queue_consequences(&run, units);
+    list_add(run->units, &run->lemmas[i]);
+  list_add(run->units, &run->axioms);
+  choose_units(run);
+  run->recall = recall_new(arena, &run->prover);
+  return run;
+}
+
+// Gives the round this part of the time that is left. False if there is no work or no time for it.
+static bool do_round(Arena *arena, const GPtrArray *runs, RoundKind kind, double part) {
+  GPtrArray *busy = arena_list(arena);
+  FOR_EACH(Run, run, runs)
+    if (run->queue->len > 0 && limit_seconds_left() > 0)
+      list_add(busy, run);
+  double kept = part < 1 ? limit_seconds_left() * (1 - part) : 0;
+  for (unsigned i = 0; i < busy->len; i++) {
+    units_work(busy->pdata[i], kind, (limit_seconds_left() - kept) / (busy->len - i));
+    queue_consequences(busy->pdata[i]);
   }
-  json_t *report = assemble(&run, units);
+  return busy->len > 0;
+}
+
+json_t *verify_builds(const GPtrArray *builds, const Progress *progress) {
+  static const Progress silent;
+  Arena *arena = arena_new();
+  Tally tally = {0};
+  GPtrArray *runs = arena_list(arena);
+  FOR_EACH(const Build, build, builds)
+    list_add(runs, run_new(arena, build, progress ? progress : &silent, &tally));
+  bool is_limited = isfinite(limit_seconds_left());
+  if (is_limited) {
+    do_round(arena, runs, ROUND_GLANCE, 0.6);
+    do_round(arena, runs, ROUND_UNDECIDED, 0.7);
+  }
+  while (do_round(arena, runs, is_limited ? ROUND_REST : ROUND_WHOLE, 1))
+    continue;
+  json_t *reports = json_array();
+  FOR_EACH(Run, run, runs) {
+    units_cut_off(run);
+    json_array_append_new(reports, assemble(run, run->units));
+  }
   arena_free(arena);
-  return report;
+  return reports;
+}
+
+json_t *verify_program(const Program *program, const Settings *settings) {
+  g_autoptr(GPtrArray) builds = g_ptr_array_new();
+  Build build = {program, *settings, ""};
+  list_add(builds, &build);
+  json_auto_t *reports = verify_builds(builds, NULL);
+  return json_incref(json_array_get(reports, 0));
 }

@@ -3,17 +3,16 @@
 
 #include "base/settings.h"
 #include "core/program.h"
+#include "pipeline/progress.h"
 
-#include <jansson.h>
-
+// A program, as one way to build the files makes it.
 typedef struct {
-  // Called as each function or lemma is decided, with its entry in the report. May be NULL.
-  void (*on_result)(json_t *entry, unsigned done, unsigned total, void *data);
-  // Told the wall time of each that was not in the cache. May be NULL.
-  void (*on_time)(const json_t *entry, double seconds, void *data);
-  void *data;
-  const char *first; // the function to take before the others; may be NULL
-} Progress;
+  const Program *program;
+  Settings settings;
+  const char *label;
+} Build;
 
-// The document of docs/json.md, without the front end's diagnostics. `progress` may be NULL.
-json_t *verify_program(const Program *program, const Settings *settings, const Progress *progress);
+// For each Build, the document of docs/json.md without the front end's diagnostics. They share the
+// time that the run has left. `progress` may be NULL.
+json_t *verify_builds(const GPtrArray *builds, const Progress *progress);
+json_t *verify_program(const Program *program, const Settings *settings);

@@ -6,12 +6,12 @@
 
 #include "analysis/analysis.h"
 #include "base/json.h"
-#include "base/pool.h"
+#include "base/limit.h"
 #include "core/document.h"
 #include "core/print.h"
 #include "hints/hints.h"
 #include "pipeline/recall.h"
-#include "solver/solver.h"
+#include "pipeline/round.h"
 
 typedef struct {
   const Function *function;
@@ -35,8 +35,18 @@ typedef struct {
   GPtrArray *nodes;    // Node, callees first
   GHashTable *node_of; // Function to Node
   GPtrArray *queue;    // Node
-  Additions trial;     // the contracts with the guesses that are not settled yet
+  const Progress *progress;
+  Additions trial; // the contracts with the guesses that are not settled yet
 } Flow;
+
+static GHashTable *cut_off_functions(const Program *program) {
+  static const char memo_key;
+  return program_memo(program, &memo_key);
+}
+
+bool whole_program_is_cut_off(const Program *program, const Function *function) {
+  return g_hash_table_contains(cut_off_functions(program), function);
+}
 
 static Node *node_of(const Flow *flow, const Function *function) {
   return g_hash_table_lookup(flow->node_of, function);
@@ -143,9 +153,23 @@ static void note_outcome(const Node *node, const json_t *outcome) {
     guess->is_broken = true;
 }
 
+static void cut_off_callees(const Flow *flow, const Node *node) {
+  FOR_EACH(Guess, guess, node->tried) {
+    guess->is_broken = true;
+    g_hash_table_add(cut_off_functions(flow->prover.program), (void *)guess->function);
+  }
+}
+
 static void finish(size_t index, JobStatus status, json_t *outcome, void *data) {
   const Flow *flow = data;
-  note_outcome(flow->queue->pdata[index], status == JOB_DONE ? outcome : NULL);
+  if (status == JOB_CUT_OFF)
+    cut_off_callees(flow, flow->queue->pdata[index]);
+  else
+    note_outcome(flow->queue->pdata[index], outcome);
+}
+
+static const char *name_at(size_t index, void *data) {
+  return ((const Node *)((const Flow *)data)->queue->pdata[index])->function->name;
 }
 
 // `p != \null ==> \valid(p)` says nothing beside `\valid(p)`.
@@ -192,6 +216,10 @@ static void enqueue(const Flow *flow, Recall *recall, Node *node) {
   collect_tried(flow, node->function, seen, node->tried);
   if (node->tried->len == 0)
     return;
+  if (limit_seconds_left() <= 0 || whole_program_is_cut_off(flow->prover.program, node->function)) {
+    cut_off_callees(flow, node);
+    return;
+  }
   g_autoptr(GString) question = g_string_new("guesses");
   FOR_EACH(const Guess, guess, node->tried)
     g_string_append_printf(question, "\n%s: %s", guess->function->name, guess->clause->text);
@@ -218,14 +246,19 @@ static void flow_down(Flow *flow) {
       if (node->depth == depth && node->is_wanted && function_is_reported(node->function))
         enqueue(flow, recall, node);
     }
-    if (flow->queue->len > 0) {
-      solver_warm_up();
-      pool_run(&(Jobs){flow->queue->len, try_calls, finish, flow, 0});
-    }
+    // There is no second try, and no telling how many are to come.
+    double left = limit_seconds_left();
+    round_run(&(Round){{flow->queue->len, try_calls, finish, flow, 0},
+                       name_at,
+                       .seconds = left,
+                       .least_slice = left / 2,
+                       .most_slice = left / 2,
+                       .progress = flow->progress});
   }
 }
 
-void whole_program_narrow(Program *program, const Settings *settings, Diagnostics *diagnostics) {
+void whole_program_narrow(Program *program, const Settings *settings, Diagnostics *diagnostics,
+                          const Progress *progress) {
   FOR_EACH(const Function, function, program->functions) {
     if (!function->unsupported.what)
       continue;
@@ -243,6 +276,7 @@ void whole_program_narrow(Program *program, const Settings *settings, Diagnostic
       .arena = arena,
       .prover = {program, settings, &usual_guessers, .refuted_lemmas = arena_pointer_map(arena)},
       .frames = frames_new(arena, program),
+      .progress = progress,
       .trial = {.contracts = arena_pointer_map(arena)},
       .nodes = arena_list(arena),
       .node_of = arena_pointer_map(arena)};

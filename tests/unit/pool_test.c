@@ -63,11 +63,29 @@ static void pools_nest(void **state) {
   assert_memory_equal(results.answers, expected, sizeof expected);
 }
 
+static json_t *spin(size_t index, void *data) {
+  return square_or_fail(index + SPINNING_JOB, data);
+}
+
+static json_t *outlive_spinners(size_t index, void *data) {
+  for (unsigned i = 0; i < JOB_COUNT; i++)
+    pool_isolate(spin, NULL, 0.05);
+  return square(index, data);
+}
+
+static void the_time_of_nested_workers_counts(void **state) {
+  (void)state;
+  assert_null(pool_isolate(outlive_spinners, NULL, 0.12));
+  json_auto_t *answer = pool_isolate(outlive_spinners, NULL, 60);
+  assert_non_null(answer);
+}
+
 int main(void) {
   pool_set_slots(2);
   const struct CMUnitTest tests[] = {
       cmocka_unit_test(failures_cost_one_job),
       cmocka_unit_test(pools_nest),
+      cmocka_unit_test(the_time_of_nested_workers_counts),
   };
   return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -1,5 +1,6 @@
 #include "cli/command.h"
 
+#include "base/limit.h"
 #include "base/pool.h"
 #include "report/fingerprint.h"
 #include "report/html.h"
@@ -33,8 +34,12 @@ Program *command_load(Invocation *invocation) {
 
 const Project *command_load_project(Invocation *invocation) {
   pool_set_slots(invocation->settings.jobs);
+  *invocation->is_loading = true;
+  limit_start(invocation->time_limit);
   const Project *project =
       project_load(invocation->arena, &invocation->front, invocation->diagnostics);
+  limit_hold();
+  *invocation->is_loading = false;
   return accept_programs(invocation, project ? project->programs : arena_list(invocation->arena))
              ? project
              : NULL;

@@ -31,6 +31,7 @@ enum {
   OPTIONS_SARIF = 1 << 6,    // --sarif FILE
   OPTIONS_BASELINE = 1 << 7, // --baseline FILE
   OPTIONS_UPDATE = 1 << 8,   // --update-baseline
+  OPTIONS_LIMIT = 1 << 9,    // --time-limit S
 };
 
 typedef struct Command Command;
@@ -44,6 +45,8 @@ typedef struct {
   Diagnostics *diagnostics;
   Sources *sources; // command_load adds the program's files
   bool json, updates_baseline;
+  double time_limit;                                  // 0 for none
+  bool *is_loading;                                   // the project; shared with the supervisor
   const char *html_path, *sarif_path, *baseline_path; // may be NULL
   Baseline *baseline;                                 // command_read_baseline sets it
 } Invocation;
@@ -64,7 +67,8 @@ struct Command {
 // the diagnostics, as JSON under --json, and returns NULL: the command then returns
 // STATUS_BAD_INPUT.
 Program *command_load(Invocation *invocation);
-// The same, for a command that proves every way in which the files are built.
+// The same, for a command that proves every way in which the files are built. It starts the run's
+// limit, which the command must then heed: see base/limit.h.
 const Project *command_load_project(Invocation *invocation);
 // Reads the one that --baseline names, if any. False after printing an error.
 bool command_read_baseline(Invocation *invocation);

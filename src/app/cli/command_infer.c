@@ -1,5 +1,7 @@
+#include "base/limit.h"
 #include "base/replace.h"
 #include "cli/commands.h"
+#include "cli/ticker.h"
 #include "front/c/read/spec.h"
 #include "front/common/input.h"
 #include "infer/patch.h"
@@ -10,6 +12,9 @@
 
 // Two callers of one helper may want different clauses on its loop, and each round takes one's.
 enum { MOST_ROUNDS = 4 };
+
+// Of a time limit, what is left for proving the annotations again as text.
+#define PART_FOR_REREADING 0.25
 
 static gboolean applies;
 
@@ -96,7 +101,8 @@ static bool take_edits(Invocation *invocation, const json_t *report, GPtrArray *
 }
 
 // The report on the files as they are with the patches. NULL if they no longer load.
-static json_t *verify_patched(Invocation *invocation, const GPtrArray *patches, bool infers) {
+static json_t *verify_patched(Invocation *invocation, const GPtrArray *patches, bool infers,
+                              const Progress *progress) {
   Arena *arena = invocation->arena;
   FrontOptions front = invocation->front;
   front.overlays = arena_string_map(arena);
@@ -117,7 +123,7 @@ static json_t *verify_patched(Invocation *invocation, const GPtrArray *patches, 
   }
   Settings settings = invocation->settings;
   settings.infer = infers;
-  return project_verify(project, invocation->selection, &settings, NULL);
+  return project_verify(project, invocation->selection, &settings, progress);
 }
 
 // Says which clauses have no place in the source. Returns whether there are any.
@@ -151,11 +157,15 @@ static void print_failures(Invocation *invocation, const json_t *report) {
 static void print_relapses(const json_t *before, const json_t *after) {
   const json_t *functions = json_object_get(after, "functions");
   size_t index = 0;
-  FOR_EACH_JSON(function, before, "functions")
-    if (!report_is(json_array_get(functions, index++), "proved") && report_is(function, "proved"))
-      fprintf(stderr, "%s:%u: note: '%s' is proved only with --infer\n",
-              json_get_text(function, "file"), report_number(function, "line"),
-              json_get_text(function, "name"));
+  FOR_EACH_JSON(function, before, "functions") {
+    const json_t *again = json_array_get(functions, index++);
+    if (!report_is(again, "proved") && report_is(function, "proved"))
+      fprintf(stderr, "%s:%u: note: '%s' %s\n", json_get_text(function, "file"),
+              report_number(function, "line"), json_get_text(function, "name"),
+              json_object_get(again, "cut_off")
+                  ? "is proved, but the run ended before it was proved again from the new text"
+                  : "is proved only with --infer");
+  }
 }
 
 static bool succeeds(const Patch *patch, const char *problem) {
@@ -214,28 +224,35 @@ static Status run(Invocation *invocation) {
     return command_fail(invocation, "input", "cannot write %s: %s", invocation->front.spec_path,
                         problem);
   invocation->settings.infer = true;
+  Ticker *ticker = ticker_new(invocation);
+  const Progress *progress = ticker_progress(ticker);
   const Project *project = command_load_project(invocation);
   if (!project)
     return STATUS_BAD_INPUT;
-  json_t *report = project_verify(project, invocation->selection, &invocation->settings, NULL);
+  limit_keep_back(PART_FOR_REREADING);
+  json_t *report = project_verify(project, invocation->selection, &invocation->settings, progress);
+  limit_keep_back(0);
   GPtrArray *patches = arena_list(invocation->arena);
   const json_t *latest = report;
   bool has_waiting = take_edits(invocation, report, patches);
   // The text is proved again as it will be saved. Guarded commands get only comments.
-  bool rereads = patches->len && !reads_standard_input(invocation) &&
+  bool rereads = patches->len && !limit_is_interrupted() && !reads_standard_input(invocation) &&
                  invocation->front.language != LANGUAGE_GCL;
   for (unsigned round = 1; rereads; round++) {
-    rereads = has_waiting && round < MOST_ROUNDS;
-    latest = verify_patched(invocation, patches, rereads);
+    rereads = has_waiting && round < MOST_ROUNDS && limit_seconds_left() > 0;
+    latest = verify_patched(invocation, patches, rereads, progress);
     if (!latest)
       return STATUS_INTERNAL;
     has_waiting = rereads && take_edits(invocation, latest, patches);
   }
+  ticker_stop(ticker);
   print_result(invocation, report, patches);
   bool is_homeless = print_homeless(invocation, report);
   if (!is_homeless)
     print_relapses(report, latest);
-  if (applies && !save(patches))
+  if (applies && limit_is_interrupted())
+    fputs("proviso: interrupted, so no file was changed\n", stderr);
+  else if (applies && !save(patches))
     return STATUS_BAD_INPUT;
   return is_homeless ? STATUS_NOT_PROVED : command_status(latest);
 }
@@ -246,7 +263,7 @@ const Command infer_command = {
     .summary = "Print, as a unified diff, the annotations that complete the proof.",
     .examples = "  proviso infer sort.c\n"
                 "  proviso infer --total --apply sort.c\n",
-    .shared = OPTIONS_INPUT | OPTIONS_SOLVER | OPTIONS_PROOF | OPTIONS_JSON,
+    .shared = OPTIONS_INPUT | OPTIONS_SOLVER | OPTIONS_PROOF | OPTIONS_JSON | OPTIONS_LIMIT,
     .options = (const GOptionEntry[]){{"apply", 0, 0, G_OPTION_ARG_NONE, &applies,
                                        "Write the annotations into the files", NULL},
                                       G_OPTION_ENTRY_NULL},

@@ -1,34 +1,15 @@
-#include "base/json.h"
+#include "base/limit.h"
 #include "cli/commands.h"
 #include "cli/shard.h"
+#include "cli/ticker.h"
 #include "cli/watch.h"
 #include "pipeline/whole.h"
-#include "report/report.h"
 
-#define ERASE_LINE "\r\033[K"
+// Of a time limit, what --whole-program leaves for the proofs.
+#define PART_FOR_PROOFS 0.4
 
 static char *shard_text;
 static gboolean watches, is_whole_program;
-
-typedef struct {
-  Arena *arena;
-  GTimer *timer;
-  Times times;
-} Clock;
-
-static void show_progress(json_t *entry, unsigned done, unsigned total, void *data) {
-  const Clock *clock = data;
-  fprintf(stderr, ERASE_LINE "[%u/%u, %.0f s] %.40s: %s", done, total,
-          g_timer_elapsed(clock->timer, NULL), json_get_text(entry, "name"),
-          json_get_text(entry, "verdict"));
-}
-
-static void add_time(const json_t *entry, double seconds, void *data) {
-  const Clock *clock = data;
-  const char *key = report_unit_key(clock->arena, entry);
-  seconds += json_number_value(json_object_get(clock->times.by_unit, key));
-  json_object_set_new(clock->times.by_unit, key, json_real(seconds));
-}
 
 // An empty or wrong file is `proved`, which must not pass unremarked.
 static void warn_if_empty(const Invocation *invocation, const Program *program) {
@@ -43,30 +24,25 @@ static void warn_if_empty(const Invocation *invocation, const Program *program) 
 }
 
 static Status verify(Invocation *invocation) {
-  g_autoptr(GTimer) timer = g_timer_new();
-  Clock clock = {invocation->arena, timer, {0, arena_json(invocation->arena, json_object())}};
+  Ticker *ticker = ticker_new(invocation);
+  const Progress *progress = ticker_progress(ticker);
   const Project *project =
       command_read_baseline(invocation) ? command_load_project(invocation) : NULL;
   if (!project)
     return STATUS_BAD_INPUT;
   warn_if_empty(invocation, project->programs->pdata[0]);
+  ticker_show_findings(ticker, project);
+  limit_keep_back(PART_FOR_PROOFS);
   FOR_EACH(Program, program, (invocation->settings.whole_program ? project->programs : NULL)) {
     invocation->settings.functions = selection_names(invocation->selection, program);
-    whole_program_narrow(program, &invocation->settings, invocation->diagnostics);
+    whole_program_narrow(program, &invocation->settings, invocation->diagnostics, progress);
   }
-  Progress progress = {.on_result = text_is_terminal(stderr) ? show_progress : NULL,
-                       .on_time = add_time,
-                       .data = &clock};
-  if (progress.on_result)
-    fputs("verifying...", stderr);
-  json_t *report = project_verify(project, invocation->selection, &invocation->settings, &progress);
-  if (progress.on_result)
-    fputs(ERASE_LINE, stderr);
+  limit_keep_back(0);
+  json_t *report = project_verify(project, invocation->selection, &invocation->settings, progress);
   command_add_diagnostics(invocation, report);
   if (invocation->settings.shard_count)
     shard_describe(invocation, project, report);
-  clock.times.seconds = g_timer_elapsed(timer, NULL);
-  return command_publish(invocation, report, &clock.times);
+  return command_publish(invocation, report, ticker_stop(ticker));
 }
 
 static Status run(Invocation *invocation) {
@@ -93,7 +69,7 @@ const Command verify_command = {
                 "  proviso verify --target=arm-none-eabi -Iinclude -DNDEBUG driver.c\n"
                 "  proviso verify -p build --html report.html src/parser.c\n",
     .shared = OPTIONS_INPUT | OPTIONS_SOLVER | OPTIONS_PROOF | OPTIONS_JSON | OPTIONS_HTML |
-              OPTIONS_SARIF | OPTIONS_TESTS | OPTIONS_BASELINE | OPTIONS_UPDATE,
+              OPTIONS_SARIF | OPTIONS_TESTS | OPTIONS_BASELINE | OPTIONS_UPDATE | OPTIONS_LIMIT,
     .options =
         (const GOptionEntry[]){
             {"shard", 0, 0, G_OPTION_ARG_FILENAME, &shard_text,

@@ -8,10 +8,6 @@
 
 static gboolean latex;
 
-static json_t *verify(const Program *program, const Settings *settings) {
-  return verify_program(program, settings, NULL);
-}
-
 static Status run(Invocation *invocation) {
   if (latex && invocation->json)
     return command_fail(invocation, "usage", "--latex and --json exclude each other");
@@ -21,8 +17,8 @@ static Status run(Invocation *invocation) {
     return STATUS_BAD_INPUT;
   Direction direction = invocation->command == &wp_command ? DERIVE_BACKWARDS : DERIVE_FORWARDS;
   json_t *document =
-      arena_json(invocation->arena,
-                 derive_function(program, function, &invocation->settings, direction, verify));
+      arena_json(invocation->arena, derive_function(program, function, &invocation->settings,
+                                                    direction, verify_program));
   if (!document) {
     command_fail(invocation, "internal", "the derivation crashed or ran out of time");
     return STATUS_INTERNAL;

@@ -16,7 +16,7 @@ static const struct {
   Form form;
 } keys[] = {
     {" no-safety total infer assume-lemmas second-opinion whole-program no-cache ", SWITCH},
-    {" function exclude lang ignore-flag check no-check timeout jobs ", TEXT},
+    {" function exclude lang ignore-flag check no-check timeout time-limit jobs ", TEXT},
     {" project ", PATH},
     {" baseline spec ", OWN_PATH}, // which --update-baseline and --apply write
     {" std target sysroot ", COMPILER_VALUE},

@@ -13,7 +13,8 @@
 
 // The shared options as they were written.
 typedef struct {
-  char *language, *database, *cache_directory, *html, *sarif, *tests, *timeout, *baseline, *spec;
+  char *language, *database, *cache_directory, *html, *sarif, *tests, *timeout, *time_limit,
+      *baseline, *spec;
   char **functions, **excluded, **ignored_flags, **checks, **skipped_checks;
   gboolean no_safety, no_cache, total, infer, assume_lemmas, second_opinion, json, update_baseline,
       no_config;
@@ -66,6 +67,9 @@ static void add_shared_options(GArray *entries, unsigned groups, Written *writte
         NULL}},
       {OPTIONS_SOLVER,
        {"timeout", 0, 0, text, &written->timeout, "Solver budget per goal (default 5)", "SECONDS"}},
+      {OPTIONS_LIMIT,
+       {"time-limit", 0, 0, text, &written->time_limit,
+        "End the run by then, and report what is done", "SECONDS"}},
       {OPTIONS_SOLVER,
        {"jobs", 'j', 0, G_OPTION_ARG_INT, &written->jobs, "Workers (default: one per core)", "N"}},
       {OPTIONS_SOLVER,
@@ -222,6 +226,16 @@ static const char *choose_reports(Invocation *invocation, const Written *written
   return NULL;
 }
 
+static const char *read_seconds(Arena *arena, const char *name, const char *text, double *seconds) {
+  if (!text)
+    return NULL;
+  char *end = NULL;
+  *seconds = g_ascii_strtod(text, &end);
+  return *end || !isfinite(*seconds) || *seconds <= 0
+             ? arena_printf(arena, "--%s takes a positive number of seconds, not '%s'", name, text)
+             : NULL;
+}
+
 static const char *apply(Invocation *invocation, const Written *written) {
   Arena *arena = invocation->arena;
   Settings *settings = &invocation->settings;
@@ -229,11 +243,12 @@ static const char *apply(Invocation *invocation, const Written *written) {
   if (written->jobs < 1 || written->jobs > MOST_JOBS)
     return arena_printf(arena, "-j takes a number from 1 to %d", MOST_JOBS);
   settings->jobs = (unsigned)written->jobs;
-  char *end = "";
-  settings->timeout = written->timeout ? g_ascii_strtod(written->timeout, &end) : DEFAULT_TIMEOUT;
-  if (*end || !isfinite(settings->timeout) || settings->timeout <= 0)
-    return arena_printf(arena, "--timeout takes a positive number of seconds, not '%s'",
-                        written->timeout);
+  settings->timeout = DEFAULT_TIMEOUT;
+  const char *problem = read_seconds(arena, "timeout", written->timeout, &settings->timeout);
+  if (!problem)
+    problem = read_seconds(arena, "time-limit", written->time_limit, &invocation->time_limit);
+  if (problem)
+    return problem;
   invocation->selection = (Selection){written->functions, written->excluded};
   settings->total = written->total;
   settings->assume_lemmas = written->assume_lemmas;
@@ -254,7 +269,7 @@ static const char *apply(Invocation *invocation, const Written *written) {
   if (written->update_baseline && !written->baseline)
     return "--update-baseline needs --baseline FILE";
 
-  const char *problem = choose_reports(invocation, written);
+  problem = choose_reports(invocation, written);
   if (!problem)
     problem = choose_checks(invocation, written->checks);
   if (!problem)
@@ -266,9 +281,9 @@ static const char *apply(Invocation *invocation, const Written *written) {
 }
 
 static void hand_over(Arena *arena, const Written *written) {
-  char *texts[] = {written->language, written->database, written->cache_directory,
-                   written->html,     written->sarif,    written->tests,
-                   written->timeout,  written->baseline};
+  char *texts[] = {written->language, written->database,   written->cache_directory,
+                   written->html,     written->sarif,      written->tests,
+                   written->timeout,  written->time_limit, written->baseline};
   for (size_t i = 0; i < G_N_ELEMENTS(texts); i++)
     arena_own(arena, texts[i], g_free);
   char **lists[] = {written->functions, written->excluded, written->ignored_flags, written->checks,

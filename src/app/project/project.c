@@ -40,13 +40,17 @@ static void warn_of_undecided(Arena *arena, json_t *report) {
 json_t *project_verify(const Project *project, Selection selection, const Settings *settings,
                        const Progress *progress) {
   Arena *arena = project->arena;
-  json_t *whole = NULL;
+  GPtrArray *builds = arena_list(arena);
   FOR_EACH(const Variant, variant, project->variants) {
-    Settings own = *settings;
-    own.functions = selection_names(selection, variant->program);
-    json_t *report = arena_json(arena, verify_program(variant->program, &own, progress));
-    whole = variants_add(whole, report, variant->label);
+    Build build = {variant->program, *settings, variant->label};
+    build.settings.functions = selection_names(selection, variant->program);
+    list_add(builds, arena_copy(arena, &build, sizeof build));
   }
+  json_t *reports = arena_json(arena, verify_builds(builds, progress)), *whole = NULL;
+  for (unsigned i = 0; i < builds->len; i++)
+    whole =
+        variants_add(whole, json_array_get(reports, i), ((const Build *)builds->pdata[i])->label);
+  merge_note_cut(arena, whole);
   warn_of_undecided(arena, whole);
   variants_fold(whole);
   if (project->variants->len > 1 && count_inputs(project->programs->pdata[0]) > 1)

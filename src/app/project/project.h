@@ -14,6 +14,6 @@ typedef struct {
 
 // NULL after adding an error.
 const Project *project_load(Arena *arena, const FrontOptions *front, Diagnostics *diagnostics);
-// As verify_program, but the arena owns the report, and `selection` says what to prove.
+// As verify_builds, but the arena owns the one report, and `selection` says what to prove.
 json_t *project_verify(const Project *project, Selection selection, const Settings *settings,
                        const Progress *progress);

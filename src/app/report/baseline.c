@@ -32,6 +32,7 @@ typedef struct {
   GHashTable *names;     // a file's name in the report to its name here
   GHashTable *files;     // those whose every function is in the report
   GHashTable *functions; // "FILE\tNAME"
+  GHashTable *cut_off;   // those of them that are not finished
 } Coverage;
 
 static const char *real_path(Arena *arena, const char *path) {
@@ -129,13 +130,15 @@ static const char *file_of(const Coverage *coverage, const json_t *place) {
 static Coverage coverage_of(const Baseline *baseline, const json_t *report) {
   Arena *arena = baseline->arena;
   Coverage coverage = {baseline, arena_string_map(arena), arena_string_map(arena),
-                       arena_string_map(arena)};
+                       arena_string_map(arena), arena_string_map(arena)};
   bool is_whole = !json_object_get(report, "selection") && !json_object_get(report, "shard");
   const GPtrArray *units = report_units(arena, report);
   FOR_EACH(const json_t, unit, units) {
     const char *file = file_of(&coverage, unit);
-    g_hash_table_add(coverage.functions,
-                     arena_printf(arena, "%s\t%s", file, json_get_text(unit, "name")));
+    char *key = arena_printf(arena, "%s\t%s", file, json_get_text(unit, "name"));
+    g_hash_table_add(coverage.functions, key);
+    if (json_object_get(unit, "cut_off"))
+      g_hash_table_add(coverage.cut_off, key);
     // Which functions a header has depends on who includes it.
     if (is_whole && !g_str_has_suffix(file, ".h"))
       g_hash_table_add(coverage.files, (void *)file);
@@ -143,14 +146,14 @@ static Coverage coverage_of(const Baseline *baseline, const json_t *report) {
   return coverage;
 }
 
-static bool was_verified(const Coverage *coverage, const Entry *entry) {
+static bool is_among(GHashTable *functions, const Entry *entry) {
   g_autofree char *key =
       g_strdup_printf("%s\t%s", entry->fields[FILE_NAME], entry->fields[FUNCTION]);
-  return g_hash_table_contains(coverage->functions, key);
+  return g_hash_table_contains(functions, key);
 }
 
 static bool has_left_its_file(const Coverage *coverage, const Entry *entry, Sources *sources) {
-  if (was_verified(coverage, entry))
+  if (is_among(coverage->functions, entry))
     return false;
   if (g_hash_table_contains(coverage->files, entry->fields[FILE_NAME]))
     return true;
@@ -162,7 +165,9 @@ static bool has_left_its_file(const Coverage *coverage, const Entry *entry, Sour
 }
 
 static bool is_covered(const Coverage *coverage, const Entry *entry, Sources *sources) {
-  return was_verified(coverage, entry) || has_left_its_file(coverage, entry, sources);
+  if (is_among(coverage->cut_off, entry))
+    return false;
+  return is_among(coverage->functions, entry) || has_left_its_file(coverage, entry, sources);
 }
 
 static const char *file_of_finding(const Coverage *coverage, const Finding *finding) {
@@ -178,13 +183,22 @@ const char *baseline_update(Baseline *baseline, const json_t *report, Sources *s
   Coverage coverage = coverage_of(baseline, report);
   GPtrArray *entries = arena_list(arena);
   GHashTable *comments = arena_string_map(arena);
+  const GPtrArray *findings = fingerprint_subjects(arena, report);
+  GHashTable *found = arena_string_map(arena);
+  FOR_EACH(const Finding, finding, findings)
+    g_hash_table_add(found, arena_printf(arena, "%s\t%s", file_of_finding(&coverage, finding),
+                                         json_get_text(finding->item, "fingerprint")));
   FOR_EACH(const Entry, entry, baseline->entries)
-    if (!is_covered(&coverage, entry, sources))
+    if (!is_covered(&coverage, entry, sources) &&
+        !g_hash_table_contains(found, arena_printf(arena, "%s\t%s", entry->fields[FILE_NAME],
+                                                   entry->fields[FINGERPRINT])))
       list_add(entries, entry);
     else if (entry->comments[0])
       g_hash_table_insert(comments, (void *)entry->fields[FINGERPRINT], (void *)entry->comments);
-  const GPtrArray *findings = fingerprint_subjects(arena, report);
   FOR_EACH(const Finding, finding, findings) {
+    // Nobody who interrupts a run means to accept all that it did not get to.
+    if (g_str_equal(json_get_text(finding->item, "cut_off"), "signal"))
+      continue;
     const char *line = arena_printf(
         arena, "%s\t%s\t%s\t%s\t%s\t%s", file_of_finding(&coverage, finding),
         field_of(arena, json_get_text(finding->unit, "name")), field_of(arena, finding->rule),
@@ -209,11 +223,23 @@ const char *baseline_update(Baseline *baseline, const json_t *report, Sources *s
 }
 
 // What was accepted as undecided is new once it is known to be a bug.
+static bool is_bad_enough(const Entry *entry, const Finding *finding) {
+  return !g_str_equal(finding->level, "bug") || g_str_equal(entry->fields[VERDICT], "bug");
+}
+
+bool baseline_may_accept(const Baseline *baseline, const Finding *finding) {
+  const char *fingerprint = json_get_text(finding->item, "fingerprint");
+  FOR_EACH(const Entry, entry, baseline->entries)
+    if (g_str_equal(entry->fields[FINGERPRINT], fingerprint) && is_bad_enough(entry, finding))
+      return true;
+  return false;
+}
+
 static const Entry *entry_for(const Coverage *coverage, const GPtrArray *candidates,
                               const Finding *finding, Sources *sources) {
   const Entry *moved = NULL;
   FOR_EACH(const Entry, entry, candidates) {
-    if (g_str_equal(finding->level, "bug") && !g_str_equal(entry->fields[VERDICT], "bug"))
+    if (!is_bad_enough(entry, finding))
       continue;
     if (g_str_equal(entry->fields[FILE_NAME], file_of_finding(coverage, finding)))
       return entry;

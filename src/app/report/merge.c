@@ -65,6 +65,8 @@ static const char *read_shard(Arena *arena, const SourceFile *file, Shard *shard
     return arena_printf(
         arena, "is the report of a run that failed: %s",
         json_get_text(json_array_get(json_object_get(report, "diagnostics"), 0), "message"));
+  if (!shard->description && json_object_get(report, "cut_off"))
+    return "is the report of a run that ended before it had read its files";
   if (!shard->description)
     return "is not a shard: it was made without --shard";
   unsigned index = report_number(shard->description, "index"),
@@ -184,6 +186,13 @@ static void recompute_reliance(Arena *arena, const GPtrArray *units) {
   }
 }
 
+void merge_note_cut(Arena *arena, json_t *report) {
+  const GPtrArray *units = report_units(arena, report);
+  FOR_EACH(const json_t, unit, units)
+    if (json_object_get(unit, "cut_off"))
+      json_object_set(report, "cut_off", json_object_get(unit, "cut_off"));
+}
+
 json_t *merge_reports(Arena *arena, const GPtrArray *files, Diagnostics *diagnostics) {
   const GPtrArray *shards = collect(arena, files, diagnostics);
   if (!shards)
@@ -199,6 +208,7 @@ json_t *merge_reports(Arena *arena, const GPtrArray *files, Diagnostics *diagnos
   join_remarks(report, shards);
   const GPtrArray *units = report_units(arena, report);
   recompute_reliance(arena, units);
+  merge_note_cut(arena, report);
   // Only the baseline that the merge is given counts.
   const GPtrArray *findings = fingerprint_subjects(arena, report);
   FOR_EACH(const Finding, finding, findings)

@@ -15,3 +15,5 @@
 json_t *merge_reports(Arena *arena, const GPtrArray *files, Diagnostics *diagnostics);
 // Puts the assumptions and diagnostics in an order that does not depend on who found them first.
 void merge_sort_remarks(json_t *report);
+// Gives the report the member "cut_off" if one of its entries has it.
+void merge_note_cut(Arena *arena, json_t *report);

@@ -60,7 +60,7 @@ static void add_failed_goals(Arena *arena, const json_t *unit, bool bugs, bool f
                              GPtrArray *findings) {
   FOR_EACH_JSON(goal, unit, "goals") {
     if (report_is(goal, "proved") || report_is(goal, "bug") != bugs ||
-        (!followers && is_explained(unit, goal)))
+        json_object_get(goal, "cut_off") || (!followers && is_explained(unit, goal)))
       continue;
     const char *kind = json_get_text(goal, "kind"), *message = json_get_text(goal, "message");
     if (!*message)
@@ -84,7 +84,9 @@ static void add_unit(Arena *arena, const json_t *unit, bool followers, GPtrArray
   add_failed_goals(arena, unit, true, followers, findings);
   add_failed_goals(arena, unit, false, followers, findings);
   const char *message = json_get_text(unit, "message"), *verdict = json_get_text(unit, "verdict");
-  if (*message || findings->len == before)
+  if (json_object_get(unit, "cut_off"))
+    add_finding(arena, findings, (Finding){"unknown", "cut-off", message, unit, unit});
+  else if (*message || findings->len == before)
     add_finding(arena, findings,
                 (Finding){verdict, verdict,
                           *message ? message : arena_printf(arena, "'%s' is not proved", name),

@@ -45,6 +45,8 @@ static const char *const rule_texts[][3] = {
      "Move the construct into a small function with a contract, so that the rest can be proved."},
     {"unknown", "A proof is complete.",
      "Read what was tried. A larger --timeout, an assertion or a lemma may complete it."},
+    {"cut-off", "The run has time for every function.",
+     "Run again with the same cache, which goes on from here, or raise --time-limit."},
     {"vacuous", "The axioms and the precondition can be met.",
      "Find the clauses that contradict each other, and mend one."},
     {"", "The input is well formed.", "Mend what the message names, and run proviso again."},

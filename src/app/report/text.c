@@ -25,6 +25,7 @@ typedef struct {
   FILE *stream;
   Sources *sources;
   bool has_colour;
+  json_t *printed; // the key of each early finding, to its advice; may be NULL
 } Printer;
 
 bool text_is_terminal(FILE *stream) {
@@ -34,7 +35,7 @@ bool text_is_terminal(FILE *stream) {
 static Printer printer_new(FILE *stream, Sources *sources) {
   const char *no_colour = g_getenv("NO_COLOR");
   return (Printer){arena_new(), stream, sources,
-                   text_is_terminal(stream) && !(no_colour && *no_colour)};
+                   text_is_terminal(stream) && !(no_colour && *no_colour), NULL};
 }
 
 // Control characters from the user's files must not reach the terminal.
@@ -213,6 +214,8 @@ static void put_lines(const Printer *printer, const json_t *object, const char *
 static void put_finding(const Printer *printer, const Finding *finding) {
   const json_t *item = finding->item, *test = json_object_get(item, "test");
   put_heading(printer, item, finding->level, finding->message);
+  if (json_object_get(item, "cut_off"))
+    return;
   quote(printer, item, style_of(finding->level), MOST_QUOTED_LINES);
   put_lines(printer, item, "details");
   if (json_object_get(item, "site"))
@@ -231,12 +234,41 @@ static void put_finding(const Printer *printer, const Finding *finding) {
     put(printer, PLAIN, "\n");
 }
 
+// What stays the same until its function is finished.
+static const char *key_of(Arena *arena, const Finding *finding, GHashTable *counts) {
+  const json_t *item = finding->item, *site = json_object_get(item, "site");
+  char *key = arena_printf(arena, "%s %s %s %s %u:%u %s", report_unit_key(arena, finding->unit),
+                           finding->level, finding->rule, report_unit_key(arena, item),
+                           report_number(item, "column"), report_number(site, "line"),
+                           finding->unit ? json_get_text(item, "text") : finding->message);
+  unsigned count = GPOINTER_TO_UINT(g_hash_table_lookup(counts, key));
+  g_hash_table_insert(counts, key, GUINT_TO_POINTER(count + 1));
+  return arena_printf(arena, "%s %u", key, count);
+}
+
+// Of one that was printed early, only the advice that has come since.
+static void put_new_findings(const Printer *printer, const GPtrArray *findings) {
+  GHashTable *counts = arena_string_map(printer->arena);
+  FOR_EACH(const Finding, finding, findings) {
+    if (finding_is_accepted(finding))
+      continue;
+    const char *key = key_of(printer->arena, finding, counts);
+    const json_t *before = json_object_get(printer->printed, key);
+    bool has_advice = json_object_get(finding->item, "fix");
+    if (!before) {
+      put_finding(printer, finding);
+    } else if (has_advice && json_is_false(before)) {
+      put_heading(printer, finding->item, "note", "for the finding above");
+      put_help(printer, finding->item);
+    }
+    json_object_set_new(printer->printed, key, json_boolean(has_advice || json_is_true(before)));
+  }
+}
+
 static void put_unit(const Printer *printer, const json_t *unit) {
   GPtrArray *findings = arena_list(printer->arena);
   findings_of_unit(printer->arena, unit, findings);
-  FOR_EACH(const Finding, finding, findings)
-    if (!finding_is_accepted(finding))
-      put_finding(printer, finding);
+  put_new_findings(printer, findings);
   if (!json_array_size(json_object_get(unit, "inferred")))
     return;
   put_heading(printer, unit, "inferred",
@@ -293,6 +325,8 @@ static void put_row(const Printer *printer, const json_t *unit, int width, const
   bool is_accepted = findings->len > 0;
   FOR_EACH(const Finding, finding, findings)
     is_accepted &= finding_is_accepted(finding);
+  if (json_object_get(unit, "cut_off"))
+    put(printer, PLAIN, "  cut off");
   put(printer, PLAIN, is_accepted ? "  accepted\n" : "\n");
 }
 
@@ -331,9 +365,7 @@ static void put_baseline(const Printer *printer, const json_t *baseline) {
 static void put_diagnostics(const Printer *printer, const json_t *report) {
   GPtrArray *findings = arena_list(printer->arena);
   findings_of_diagnostics(printer->arena, report, findings);
-  FOR_EACH(const Finding, finding, findings)
-    if (!finding_is_accepted(finding))
-      put_finding(printer, finding);
+  put_new_findings(printer, findings);
 }
 
 void text_print_diagnostics(FILE *stream, const json_t *report, Sources *sources) {
@@ -342,9 +374,29 @@ void text_print_diagnostics(FILE *stream, const json_t *report, Sources *sources
   arena_free(printer.arena);
 }
 
+void text_print_early(FILE *stream, const json_t *part, Sources *sources, json_t *printed,
+                      bool (*is_wanted)(const Finding *finding, const void *data),
+                      const void *data) {
+  Printer printer = printer_new(stream, sources);
+  printer.printed = printed;
+  const GPtrArray *units = report_units(printer.arena, part);
+  FOR_EACH(const json_t, unit, units) {
+    GPtrArray *findings = arena_list(printer.arena), *wanted = arena_list(printer.arena);
+    findings_of_unit(printer.arena, unit, findings);
+    FOR_EACH(const Finding, finding, findings)
+      if (is_wanted(finding, data))
+        list_add(wanted, finding);
+    if (wanted->len > 0 && json_object_size(printed) == 0)
+      put_diagnostics(&printer, part);
+    put_new_findings(&printer, wanted);
+  }
+  arena_free(printer.arena);
+}
+
 void text_print_report(FILE *stream, const json_t *report, Sources *sources, const Times *times) {
   Printer printer = printer_new(stream, sources);
   GPtrArray *units = report_units(printer.arena, report);
+  printer.printed = times ? times->printed : NULL;
   unsigned proved = 0, total = 0;
   put_diagnostics(&printer, report);
   FOR_EACH(const json_t, unit, units) {

@@ -80,6 +80,9 @@ static json_t *fold(json_t *first, json_t *second) {
       take_failure(json_object_get(kept, "goals"), goal);
   for (const char **key = (const char *[]){"uses", "relies_on", "inferred", NULL}; *key; key++)
     take_missing(kept, other, *key);
+  if (json_object_get(other, "cut_off"))
+    for (const char **key = (const char *[]){"cut_off", "message", NULL}; *key; key++)
+      json_object_set(kept, *key, json_object_get(other, *key));
   return kept;
 }
 

@@ -1,10 +1,16 @@
 #include "base/json.h"
+#include "base/pool.h"
 #include "diagnose/finding.h"
 #include "diagnose/stage.h"
 
+#include <math.h>
 #include <stdio.h>
 
-enum { LONGEST_FIXED_LOOP = 300, FEW_TESTS = 100, MANY_GOALS = 64 };
+enum { LONGEST_FIXED_LOOP = 300, FEW_TESTS = 100, MANY_GOALS = 64, GOALS_A_SECOND = 15 };
+
+double diagnose_overhead(const Proof *proof) {
+  return (double)proof->goals->len / GOALS_A_SECOND;
+}
 
 double inquiry_seconds(const Inquiry *inquiry) {
   double timeout = inquiry->prover->settings->timeout;
@@ -202,24 +208,42 @@ static void join_causes(const GPtrArray *failures) {
     failure->follows = failure->follows ? root_of(failure) : NULL;
 }
 
-void diagnose_function(const Prover *prover, const Proof *proof, const GPtrArray *failures,
-                       Effort effort, const Archive *archive) {
-  Arena *arena = arena_new();
+static Inquiry inquiry_new(Arena *arena, const Prover *prover, const Proof *proof,
+                           const GPtrArray *failures) {
   Inquiry inquiry = {.arena = arena,
                      .prover = prover,
                      .proof = proof,
                      .function = proof->function,
-                     .effort = effort,
-                     .archive = archive,
-                     .cases = ARENA_ARRAY(arena, Case, failures->len)};
+                     .effort = EFFORT_QUICK,
+                     .end = INFINITY,
+                     .cases = ARENA_ARRAY(arena, Case, failures->len + 1)};
   FOR_EACH(Failure, failure, failures)
     inquiry.cases[inquiry.count++] = (Case){.failure = failure, .is_open = !failure->finding};
+  return inquiry;
+}
+
+void diagnose_by_tests(const Prover *prover, const Proof *proof, const GPtrArray *failures) {
+  Arena *arena = arena_new();
+  Inquiry inquiry = inquiry_new(arena, prover, proof, failures);
+  inquiry.isolates_stages = true;
+  run_stage(&inquiry, "a few tests", stage_test_briefly);
+  join_causes(failures);
+  arena_free(arena);
+}
+
+void diagnose_function(const Prover *prover, const Proof *proof, const GPtrArray *failures,
+                       Effort effort, const Archive *archive, double seconds) {
+  Arena *arena = arena_new();
+  Inquiry inquiry = inquiry_new(arena, prover, proof, failures);
+  inquiry.effort = effort;
+  inquiry.archive = archive;
+  inquiry.end = pool_seconds_used() + seconds;
   // One worker for all stages is the cheapest. If it is lost, each gets its own. So does each stage
   // of a long function, whose answer is worth keeping, and must then not depend on what came
   // before.
   inquiry.isolates_stages = effort == EFFORT_FULL || proof->goals->len >= MANY_GOALS;
   if (inquiry.isolates_stages ||
-      !stage_isolate(&inquiry, NULL, run_stages, 3 + 0.25 * inquiry.count)) {
+      !stage_isolate(&inquiry, "the first look", run_stages, 3 + 0.25 * inquiry.count)) {
     inquiry.isolates_stages = true;
     run_stages(&inquiry);
   }

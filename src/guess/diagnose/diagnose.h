@@ -28,8 +28,12 @@ typedef struct {
 // With EFFORT_QUICK it makes a small search, before the prover has spent its budget, and leaves
 // alone the goals it cannot explain. A finding is final either way. With EFFORT_FULL every Failure
 // gets one. Those that have one already keep it, and may be the cause of others. `archive` may be
-// NULL.
+// NULL. It takes at most `seconds` of processor time.
 void diagnose_function(const Prover *prover, const Proof *proof, const GPtrArray *failures,
-                       Effort effort, const Archive *archive);
+                       Effort effort, const Archive *archive, double seconds);
+// The processor time that a search may need to build the conditions and hand them to the solver.
+double diagnose_overhead(const Proof *proof);
+// Only runs a few tests, which need no solver.
+void diagnose_by_tests(const Prover *prover, const Proof *proof, const GPtrArray *failures);
 // The finding for a lemma with a counterexample, else NULL.
 json_t *diagnose_lemma(const Prover *prover, const Lemma *lemma, Effort effort);

@@ -32,6 +32,7 @@ typedef struct {
   const Function *function;
   Effort effort;
   const Archive *archive; // may be NULL
+  double end;             // as pool_seconds_used counts
   unsigned count;
   Case *cases;
   Reach reach;

@@ -55,7 +55,7 @@ static GPtrArray *diagnose_rest(const Trial *trial, const Proof *proof) {
       list_add(rest, arena_copy(arena, &failure, sizeof failure));
   }
   if (rest->len > 0)
-    diagnose_function(trial->prover, proof, rest, EFFORT_QUICK, NULL);
+    diagnose_function(trial->prover, proof, rest, EFFORT_QUICK, NULL, pool_seconds_left());
   return rest;
 }
 
@@ -215,21 +215,21 @@ bool presumption_is_broken(const Prover *prover, const Proof *proof) {
     }
   }
   if (alone->len > 0)
-    diagnose_function(prover, proof, alone, EFFORT_QUICK, NULL);
+    diagnose_function(prover, proof, alone, EFFORT_QUICK, NULL, MAX(prover->settings->timeout, 1));
   bool is_broken = finding_lacks_precondition(arena_json(arena, first.finding));
   arena_free(arena);
   return is_broken;
 }
 
 void diagnose_presumptions(Arena *arena, const Prover *prover, const Proof *proof,
-                           Failure *failures) {
+                           Failure *failures, double seconds) {
   bool is_called_for = false;
   for (unsigned i = 0; i < proof->goals->len; i++) {
     if (json_object_get(failures[i].finding, "preconditions"))
       return;
     is_called_for |= lacks_precondition(&failures[i]);
   }
-  if (!is_called_for)
+  if (!is_called_for || seconds <= 0)
     return;
   const GPtrArray *needs = needs_of(arena, prover->program, proof->function);
   Trial trial = {arena, prover, proof, failures, needs, arena_list(arena)};
@@ -238,7 +238,7 @@ void diagnose_presumptions(Arena *arena, const Prover *prover, const Proof *proo
     if (need->is_usual)
       forms_add(trial.predicates, need->predicate);
   const json_t *answer =
-      trial.predicates->len ? arena_json(arena, pool_isolate(verify_again, &trial, 0)) : NULL;
+      trial.predicates->len ? arena_json(arena, pool_isolate(verify_again, &trial, seconds)) : NULL;
   if (!answer)
     return;
   release_orphans(&trial, json_object_get(answer, "goals"));

@@ -6,7 +6,8 @@
 
 #include <stdio.h>
 
-enum { GOALS_A_SECOND = 15 };
+// Of the time that the inquiry has left, what a stage may take from those after it.
+#define PART_FOR_A_STAGE 0.6
 
 // An answer may be read by a later run, so it names a statement by its function and its rank there.
 typedef struct {
@@ -145,21 +146,26 @@ static void take_answer(Inquiry *inquiry, const json_t *answer) {
 }
 
 bool stage_isolate(Inquiry *inquiry, const char *name, Stage *stage, double seconds) {
-  const Archive *archive = name ? inquiry->archive : NULL;
+  const Archive *archive = inquiry->archive;
   const char *question = archive ? question_of(inquiry, name) : NULL;
   json_t *answer = archive ? archive->load(question, archive->data) : NULL;
   if (answer && g_getenv("PROVISO_TRACE"))
     fprintf(stderr, "diagnosis of %s: %s is recalled\n", inquiry->function->name, name);
-  if (!answer) {
+  double left =
+      (inquiry->end - pool_seconds_used()) * (stage == stage_blame ? 1 : PART_FOR_A_STAGE);
+  if (!answer && left > 0) {
     solver_warm_up();
-    // A long function's conditions take a while to build and to hand to the solver.
-    seconds += (double)inquiry->proof->goals->len / GOALS_A_SECOND;
+    seconds = MIN(seconds + diagnose_overhead(inquiry->proof), left);
     Visits visits = visits_from_now(inquiry->prover->program);
+    unsigned kills = pool_kill_count();
     answer = pool_isolate(work, &(Errand){inquiry, stage}, seconds);
+    // One that ran out of time would do so again.
+    answer = answer || kills != pool_kill_count() ? answer : json_object();
     if (answer && archive)
       archive->store(question, visits, answer, archive->data);
   }
-  if (answer)
-    take_answer(inquiry, arena_json(inquiry->arena, answer));
-  return answer != NULL;
+  bool has_answer = json_object_size(arena_json(inquiry->arena, answer)) > 0;
+  if (has_answer)
+    take_answer(inquiry, answer);
+  return has_answer;
 }

@@ -5,6 +5,6 @@
 
 typedef void Stage(Inquiry *inquiry);
 
-// False if the worker crashed or hung. The answer of a stage with a `name` is kept in the
-// inquiry's archive, and taken from there.
+// False if the worker crashed or ran out of time. Its answer is kept in the inquiry's archive, and
+// taken from there.
 bool stage_isolate(Inquiry *inquiry, const char *name, Stage *stage, double seconds);

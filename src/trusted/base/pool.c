@@ -3,35 +3,52 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <glib.h>
+#include <math.h>
 #include <poll.h>
 #include <signal.h>
-#include <stdatomic.h>
 #include <stdio.h>
-#include <sys/mman.h>
 #include <sys/prctl.h>
+#include <sys/resource.h>
 #include <sys/socket.h>
 #include <sys/time.h>
 #include <sys/wait.h>
 #include <time.h>
 #include <unistd.h>
 
-enum { WATCH_MILLISECONDS = 1000, INTERNAL_FAILURE = 3 };
+enum { WATCH_MILLISECONDS = 1000, OVERSEE_MILLISECONDS = 25, INTERNAL_FAILURE = 3 };
 
 // As in make's jobserver: a pool's first worker runs in its caller's slot, and each further one
 // takes a byte from this pipe.
 static int spare_slots[2] = {-1, -1};
 static unsigned slot_count = 1;
-static atomic_uint *kills; // shared by all levels
+static unsigned kills;
+static int to_overseer = -1;
+
+typedef struct {
+  size_t job;
+  double seconds; // of processor time; may be INFINITY
+} Order;
+
+// Comes before `length` bytes of JSON.
+typedef struct {
+  size_t length;
+  bool is_news;
+  // What an answer took.
+  unsigned kills;
+  double seconds;
+} Header;
 
 typedef struct {
   pid_t pid;
   int channel;
-  size_t job;
+  Order order;
   int64_t processor_time, active_at; // in microseconds, when it was last seen to work
+  double cut_off_at;                 // on the same clock
 } Worker;
 
 typedef struct {
   const Jobs *jobs;
+  const Overseer *overseer; // may be NULL
   GArray *workers;
   size_t next;
   unsigned slots_taken;
@@ -54,13 +71,12 @@ static bool take_slot(void) {
 
 void pool_set_slots(unsigned slots) {
   slot_count = slots;
+  for (unsigned i = 0; i < G_N_ELEMENTS(spare_slots) && spare_slots[i] >= 0; i++)
+    close(spare_slots[i]);
   if (pipe2(spare_slots, O_NONBLOCK | O_CLOEXEC) != 0)
     fail("pipe");
   for (unsigned i = 1; i < MIN(slots, PIPE_BUF); i++)
     give_slot();
-  kills = mmap(NULL, sizeof *kills, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
-  if (kills == MAP_FAILED)
-    fail("mmap");
 }
 
 unsigned pool_slot_count(void) {
@@ -68,12 +84,25 @@ unsigned pool_slot_count(void) {
 }
 
 unsigned pool_kill_count(void) {
-  return kills ? *kills : 0;
+  return kills;
 }
 
-static void count_kill(void) {
-  if (kills)
-    ++*kills;
+static double seconds_of(struct timeval time) {
+  return (double)time.tv_sec + (double)time.tv_usec / G_USEC_PER_SEC;
+}
+
+double pool_seconds_used(void) {
+  struct rusage own, workers;
+  getrusage(RUSAGE_SELF, &own);
+  getrusage(RUSAGE_CHILDREN, &workers);
+  return seconds_of(own.ru_utime) + seconds_of(own.ru_stime) + seconds_of(workers.ru_utime) +
+         seconds_of(workers.ru_stime);
+}
+
+double pool_seconds_left(void) {
+  struct itimerval timer;
+  getitimer(ITIMER_PROF, &timer);
+  return timerisset(&timer.it_value) ? seconds_of(timer.it_value) : INFINITY;
 }
 
 static bool transfer(int channel, void *data, size_t size, bool sending) {
@@ -90,25 +119,45 @@ static bool transfer(int channel, void *data, size_t size, bool sending) {
 }
 
 static void limit_processor_time(double seconds) {
-  int64_t microseconds = (int64_t)(MIN(seconds, 1e8) * G_USEC_PER_SEC);
+  int64_t microseconds = isfinite(seconds) ? (int64_t)ceil(MIN(seconds, 1e8) * G_USEC_PER_SEC) : 0;
   struct itimerval timer = {
       .it_value = {microseconds / G_USEC_PER_SEC, microseconds % G_USEC_PER_SEC}};
   setitimer(ITIMER_PROF, &timer, NULL);
 }
 
-G_NORETURN static void serve(const Jobs *jobs, int channel) {
-  size_t index = 0;
-  while (transfer(channel, &index, sizeof index, false)) {
-    limit_processor_time(jobs->seconds);
-    json_t *answer = jobs->work(index, jobs->data);
-    limit_processor_time(0);
-    char *text = answer ? json_dumps(answer, JSON_COMPACT | JSON_ENCODE_ANY) : NULL;
-    size_t length = text ? strlen(text) : 0;
+// Takes a worker's time from this job's own.
+static void charge(double seconds) {
+  double left = pool_seconds_left();
+  if (isfinite(left) && left <= seconds)
+    raise(SIGPROF);
+  if (isfinite(left))
+    limit_processor_time(left - seconds);
+}
+
+static bool send_json(int channel, Header *header, const json_t *json) {
+  g_autofree char *text = json ? json_dumps(json, JSON_COMPACT | JSON_ENCODE_ANY) : NULL;
+  header->length = text ? strlen(text) : 0;
+  return transfer(channel, header, sizeof *header, true) &&
+         transfer(channel, text, header->length, true);
+}
+
+void pool_tell(const json_t *news) {
+  if (to_overseer >= 0)
+    send_json(to_overseer, &(Header){.is_news = true}, news);
+}
+
+G_NORETURN static void serve(const Pool *pool, int channel) {
+  to_overseer = pool->overseer ? channel : -1;
+  for (Order order; transfer(channel, &order, sizeof order, false);) {
+    double start = pool_seconds_used();
+    kills = 0;
+    limit_processor_time(order.seconds);
+    json_auto_t *answer = pool->jobs->work(order.job, pool->jobs->data);
+    limit_processor_time(INFINITY);
     (void)fflush(NULL);
-    if (!transfer(channel, &length, sizeof length, true) || !transfer(channel, text, length, true))
+    if (!send_json(channel, &(Header){.kills = kills, .seconds = pool_seconds_used() - start},
+                   answer))
       break;
-    free(text);
-    json_decref(answer);
   }
   _exit(0);
 }
@@ -118,10 +167,14 @@ static Worker *worker_at(const Pool *pool, unsigned index) {
 }
 
 static void hand_job(Pool *pool, Worker *worker) {
-  worker->job = pool->next++;
+  const Jobs *jobs = pool->jobs;
+  worker->order =
+      (Order){pool->next++, MIN(jobs->seconds > 0 ? jobs->seconds : INFINITY, pool_seconds_left())};
   worker->active_at = g_get_monotonic_time();
+  double slice = pool->overseer ? pool->overseer->begin(worker->order.job, jobs->data) : INFINITY;
+  worker->cut_off_at = (double)worker->active_at + slice * G_USEC_PER_SEC;
   // If the worker is gone, its closed channel says so at the next poll.
-  transfer(worker->channel, &worker->job, sizeof worker->job, true);
+  transfer(worker->channel, &worker->order, sizeof worker->order, true);
 }
 
 static void start_worker(Pool *pool) {
@@ -139,7 +192,7 @@ static void start_worker(Pool *pool) {
     close(ends[0]);
     for (unsigned i = 0; i < pool->workers->len; i++)
       close(worker_at(pool, i)->channel);
-    serve(pool->jobs, ends[1]);
+    serve(pool, ends[1]);
   }
   close(ends[1]);
   Worker worker = {.pid = pid, .channel = ends[0]};
@@ -163,35 +216,52 @@ static int stop_worker(Pool *pool, unsigned index) {
   return status;
 }
 
-static bool receive_answer(int channel, json_t **answer) {
-  size_t length = 0;
-  if (!transfer(channel, &length, sizeof length, false))
+static bool receive_json(int channel, Header *header, json_t **json) {
+  if (!transfer(channel, header, sizeof *header, false))
     return false;
+  size_t length = header->length;
   g_autofree char *text = g_malloc(length);
   if (!transfer(channel, text, length, false))
     return false;
-  *answer = length ? json_loadb(text, length, JSON_DECODE_ANY | JSON_ALLOW_NUL, NULL) : NULL;
+  *json = length ? json_loadb(text, length, JSON_DECODE_ANY | JSON_ALLOW_NUL, NULL) : NULL;
   return true;
+}
+
+static void bury(Pool *pool, unsigned index) {
+  Order order = worker_at(pool, index)->order;
+  int end = stop_worker(pool, index);
+  bool is_timed_out = WIFSIGNALED(end) && WTERMSIG(end) == SIGPROF;
+  if (is_timed_out)
+    charge(order.seconds);
+  kills += WIFSIGNALED(end) && !is_timed_out;
+  pool->jobs->finish(order.job, is_timed_out ? JOB_TIMED_OUT : JOB_CRASHED, NULL, pool->jobs->data);
 }
 
 static void collect(Pool *pool, unsigned index) {
   const Jobs *jobs = pool->jobs;
   Worker *worker = worker_at(pool, index);
-  size_t job = worker->job;
-  json_t *answer = NULL;
-  JobStatus status = JOB_DONE;
-  if (!receive_answer(worker->channel, &answer)) {
-    int end = stop_worker(pool, index);
-    status = WIFSIGNALED(end) && WTERMSIG(end) == SIGPROF ? JOB_TIMED_OUT : JOB_CRASHED;
-    if (status == JOB_CRASHED && WIFSIGNALED(end))
-      count_kill();
-  } else if (pool->next < jobs->count) {
-    hand_job(pool, worker);
+  size_t job = worker->order.job;
+  json_auto_t *json = NULL;
+  Header header;
+  if (!receive_json(worker->channel, &header, &json)) {
+    bury(pool, index);
+  } else if (header.is_news) {
+    pool->overseer->hear(job, json, jobs->data);
   } else {
-    stop_worker(pool, index);
+    kills += header.kills;
+    charge(header.seconds);
+    if (pool->next < jobs->count)
+      hand_job(pool, worker);
+    else
+      stop_worker(pool, index);
+    jobs->finish(job, JOB_DONE, json, jobs->data);
   }
-  jobs->finish(job, status, answer, jobs->data);
-  json_decref(answer);
+}
+
+static void end_job(Pool *pool, unsigned index, JobStatus status) {
+  size_t job = worker_at(pool, index)->order.job;
+  stop_worker(pool, index);
+  pool->jobs->finish(job, status, NULL, pool->jobs->data);
 }
 
 static bool is_asleep(Worker *worker, double seconds) {
@@ -216,23 +286,25 @@ static void wait_for_workers(Pool *pool) {
     watched[i] = (struct pollfd){.fd = worker_at(pool, i)->channel, .events = POLLIN};
   watched[count] =
       (struct pollfd){.fd = pool->next < jobs->count ? spare_slots[0] : -1, .events = POLLIN};
-  int ready = poll(watched, count + 1, jobs->seconds > 0 ? WATCH_MILLISECONDS : -1);
+  // Waking now and then also shows the pool above that this process is not asleep.
+  int ready = poll(watched, count + 1, pool->overseer ? OVERSEE_MILLISECONDS : WATCH_MILLISECONDS);
   for (unsigned i = count; i-- > 0;) {
     if (ready > 0 && watched[i].revents) {
       collect(pool, i);
-    } else if (ready == 0 && is_asleep(worker_at(pool, i), jobs->seconds)) {
-      size_t job = worker_at(pool, i)->job;
-      stop_worker(pool, i);
-      count_kill();
-      jobs->finish(job, JOB_TIMED_OUT, NULL, jobs->data);
+    } else if ((double)g_get_monotonic_time() > worker_at(pool, i)->cut_off_at) {
+      end_job(pool, i, JOB_CUT_OFF);
+    } else if (ready == 0 && jobs->seconds > 0 && is_asleep(worker_at(pool, i), jobs->seconds)) {
+      kills++;
+      end_job(pool, i, JOB_TIMED_OUT);
     }
   }
 }
 
-void pool_run(const Jobs *jobs) {
+void pool_oversee(const Jobs *jobs, const Overseer *overseer) {
   g_autoptr(GArray) workers = g_array_new(false, false, sizeof(Worker));
-  Pool pool = {.jobs = jobs, .workers = workers};
-  while (pool.next < jobs->count || workers->len > 0) {
+  Pool pool = {.jobs = jobs, .overseer = overseer, .workers = workers};
+  while ((pool.next < jobs->count || workers->len > 0) &&
+         (!overseer || overseer->goes_on(jobs->data))) {
     while (pool.next < jobs->count) {
       if (workers->len > 0 && !take_slot())
         break;
@@ -241,6 +313,17 @@ void pool_run(const Jobs *jobs) {
     }
     wait_for_workers(&pool);
   }
+  while (workers->len > 0)
+    end_job(&pool, workers->len - 1, JOB_CUT_OFF);
+  while (pool.next < jobs->count)
+    jobs->finish(pool.next++, JOB_CUT_OFF, NULL, jobs->data);
+  // A worker that was cut off took the slots of its own pools with it.
+  if (overseer)
+    pool_set_slots(slot_count);
+}
+
+void pool_run(const Jobs *jobs) {
+  pool_oversee(jobs, NULL);
 }
 
 typedef struct {

@@ -8,7 +8,12 @@
 #include <stdbool.h>
 #include <stddef.h>
 
-typedef enum { JOB_DONE, JOB_CRASHED, JOB_TIMED_OUT } JobStatus;
+typedef enum {
+  JOB_DONE,
+  JOB_CRASHED,
+  JOB_TIMED_OUT,
+  JOB_CUT_OFF, // by its Overseer, perhaps before it began
+} JobStatus;
 
 typedef struct {
   size_t count;
@@ -18,15 +23,34 @@ typedef struct {
   void (*finish)(size_t index, JobStatus status, json_t *answer, void *data);
   void *data;
   // A job is killed after this much processor time, so that load does not change verdicts, or when
-  // it sleeps this long without using any. 0 is no limit, for jobs that only wait on other pools.
+  // it sleeps this long without using any. The time of its own workers counts, and if they use it
+  // up, it is killed before it learns of that. 0 is no limit, for jobs that only wait on other
+  // pools.
   double seconds;
 } Jobs;
+
+// Follows the outermost pool by the clock. Each function runs in the caller, on the jobs' `data`.
+typedef struct {
+  // As a job begins: the wall time after which it is cut off, or INFINITY.
+  double (*begin)(size_t index, void *data);
+  // Given what a job has sent by pool_tell, which is borrowed.
+  void (*hear)(size_t index, json_t *news, void *data);
+  // Asked many times a second. False cuts off all that is not done.
+  bool (*goes_on)(void *data);
+} Overseer;
 
 // Call once, before the first pool. Without it there is one slot.
 void pool_set_slots(unsigned slots);
 unsigned pool_slot_count(void);
 void pool_run(const Jobs *jobs);
-// How many workers at any level a signal has ended, other than for their processor time.
+void pool_oversee(const Jobs *jobs, const Overseer *overseer);
+// In a job: sends `news` to its pool's Overseer, if there is one.
+void pool_tell(const json_t *news);
+// How many workers below this process a signal has ended, other than for their time.
 unsigned pool_kill_count(void);
+// The processor time of this process, and of the workers of its pools that are over.
+double pool_seconds_used(void);
+// The processor time that this job has left; INFINITY if it has no limit.
+double pool_seconds_left(void);
 // One job alone: its answer, or NULL if it crashed or was killed.
 json_t *pool_isolate(json_t *(*work)(size_t index, void *data), void *data, double seconds);

@@ -166,18 +166,53 @@ Proof *proof_with_options(Arena *arena, const Prover *prover, const Function *fu
   return proof;
 }
 
-void proof_attempt(Proof *proof, Effort effort) {
+const Proof *proof_outline(Arena *arena, const Prover *prover, const Function *function) {
+  Proof *proof = ARENA_NEW(arena, Proof);
+  proof->function = function;
+  proof->conditions = conditions_generate(terms_new(arena), prover->program, function,
+                                          &(ConditionOptions){.settings = prover->settings});
+  proof->goals = proof->conditions->unsupported.what ? arena_list(arena)
+                                                     : group_claims(arena, proof->conditions);
+  return proof;
+}
+
+// A goal that is reached many times has one budget. So its claims take turns, until one fails.
+static void attempt_in_turns(const Proof *proof, GPtrArray *goals) {
+  g_autofree double *spent = g_new0(double, goals->len);
+  g_autofree Claim **latest = g_new0(Claim *, goals->len);
   g_autoptr(GPtrArray) claims = g_ptr_array_new();
+  do {
+    g_ptr_array_set_size(claims, 0);
+    for (unsigned i = 0; i < goals->len; i++) {
+      if (latest[i] && latest[i]->status != CLAIM_PROVED)
+        continue;
+      spent[i] += latest[i] ? latest[i]->seconds : 0;
+      latest[i] = NULL;
+      FOR_EACH(Claim, claim, ((const ProofGoal *)goals->pdata[i])->claims)
+        if (!latest[i] && claim->status == CLAIM_OPEN &&
+            spent[i] < MAX(proof->problem.settings->timeout, 1))
+          list_add(claims, latest[i] = claim);
+    }
+    if (claims->len > 0)
+      tactic_prove(&proof->problem, claims, EFFORT_FULL);
+  } while (claims->len > 0);
+}
+
+void proof_attempt(Proof *proof, Effort effort) {
+  g_autoptr(GPtrArray) goals = g_ptr_array_new(), claims = g_ptr_array_new();
   FOR_EACH(const ProofGoal, goal, proof->goals) {
     if (goal->is_explained || proof_goal_status(goal) != CLAIM_OPEN)
       continue;
+    list_add(goals, goal);
     FOR_EACH(Claim, claim, goal->claims) {
-      if (claim->status == CLAIM_OPEN)
+      if (claim->status == CLAIM_OPEN && !claim->has_climbed)
         list_add(claims, claim);
     }
   }
   if (claims->len > 0)
-    tactic_prove(&proof->problem, claims, effort);
+    tactic_prove(&proof->problem, claims, MIN(effort, EFFORT_QUICK));
+  if (effort == EFFORT_FULL)
+    attempt_in_turns(proof, goals);
 }
 
 ClaimStatus proof_goal_status(const ProofGoal *goal) {

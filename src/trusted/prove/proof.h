@@ -43,6 +43,8 @@ Proof *proof_new(Arena *arena, const Prover *prover, const Function *function,
 // user's, so it rests on nothing that the function's own proof does not.
 Proof *proof_with_options(Arena *arena, const Prover *prover, const Function *function,
                           ConditionOptions options);
+// Only to list the goals cheaply, but for those about what callees read. It is never judged.
+const Proof *proof_outline(Arena *arena, const Prover *prover, const Function *function);
 // Works on the goals that are still open.
 void proof_attempt(Proof *proof, Effort effort);
 ClaimStatus proof_goal_status(const ProofGoal *goal);

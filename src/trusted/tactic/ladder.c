@@ -75,8 +75,9 @@ typedef enum { FORM_UNFOLDED, FORM_FOLDED, FORM_GROUND, FORM_WRITTEN, FORM_COUNT
 
 typedef struct {
   const Sequent *sequent;
-  double left;                      // seconds
-  GHashTable *exhausted;            // tries that have nothing more to find
+  double left;           // seconds
+  double reserve;        // processor time that it leaves to its job, where steps are slow
+  GHashTable *exhausted; // tries that have nothing more to find
   GHashTable *formulas[FORM_COUNT]; // goal to its formulas
   Outcome outcome;
   GString *methods;
@@ -159,7 +160,8 @@ static void note_method(Climb *climb, const char *method) {
 static ClaimStatus try_once(Climb *climb, const Rung *rung, Term goal, double seconds) {
   void *key = GSIZE_TO_POINTER((goal->id * G_N_ELEMENTS(RUNGS)) + (size_t)(rung - RUNGS));
   seconds = MIN(seconds * (rung->share > 0 ? rung->share : 1), climb->left);
-  if (seconds <= 0 || g_hash_table_contains(climb->exhausted, key))
+  if (seconds <= 0 || pool_seconds_left() < climb->reserve ||
+      g_hash_table_contains(climb->exhausted, key))
     return CLAIM_OPEN;
   const GPtrArray *formulas = formulas_for(climb, goal, rung);
   if (g_ptr_array_find((GPtrArray *)formulas, term_bool(climb->sequent->terms, false), NULL))
@@ -248,6 +250,7 @@ Outcome ladder_climb(const Sequent *sequent, Effort effort, double timeout) {
   g_autoptr(GString) methods = g_string_new(NULL);
   Climb climb = {.sequent = sequent,
                  .left = timeout,
+                 .reserve = effort == EFFORT_FULL ? timeout / 4 : 0,
                  .exhausted = arena_pointer_map(arena),
                  .methods = methods};
   for (Form form = 0; form < FORM_COUNT; form++)

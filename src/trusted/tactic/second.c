@@ -1,4 +1,5 @@
 // cvc5, where it is installed: a last try, and a second opinion.
+#include "base/pool.h"
 #include "smtlib/query.h"
 #include "tactic/search.h"
 
@@ -51,7 +52,8 @@ static char *run(const char *script, double seconds) {
   if (write(descriptor, script, length) == (ssize_t)length)
     g_spawn_sync(NULL, (char **)arguments, NULL,
                  G_SPAWN_LEAVE_DESCRIPTORS_OPEN | G_SPAWN_STDERR_TO_DEV_NULL, limit_child,
-                 GUINT_TO_POINTER((unsigned)(2 * seconds) + 1), &output, NULL, &status, NULL);
+                 GUINT_TO_POINTER((unsigned)CLAMP(pool_seconds_left(), 1, 2 * seconds + 1)),
+                 &output, NULL, &status, NULL);
   close(descriptor);
   // That is how it ends when its time is up.
   if (WIFSIGNALED(status) && WTERMSIG(status) == SIGKILL)

@@ -10,6 +10,12 @@
 
 enum { BATCH_SIZE = 400 };
 #define CONTRADICTION_SECONDS 0.01
+#define GRACE_SECONDS 0.5
+#define SECONDS_PER_FACT 0.002
+#define BATCH_SHARE 0.05
+#define BATCH_SECONDS_PER_CLAIM 0.1
+
+static const double ladder_shares[] = {[EFFORT_QUICK] = 0.2, [EFFORT_FULL] = 1.05};
 
 // One thing to work out in a worker. Its answer depends only on what its key takes in.
 typedef struct Question Question;
@@ -110,6 +116,12 @@ static double patience(const Problem *problem) {
   return 10 + (6 * problem->settings->timeout);
 }
 
+// The same for a claim: its share of twice the timeout, and what it takes to read the facts.
+static double allowance(const Problem *problem, double share) {
+  return GRACE_SECONDS + (share * problem->settings->timeout) +
+         (list_length(problem->facts) * SECONDS_PER_FACT);
+}
+
 static Question *question_new(Arena *arena, GPtrArray *questions, const Problem *problem,
                               Claim **claims, unsigned count) {
   Question *question = ARENA_NEW(arena, Question);
@@ -160,7 +172,9 @@ static void prove_together(Arena *arena, const Problem *problem, GPtrArray *clai
   for (unsigned i = 0; i < claims->len; i += BATCH_SIZE)
     question_new(arena, questions, problem, (Claim **)claims->pdata + i,
                  MIN(BATCH_SIZE, claims->len - i));
-  ask(arena, (Inquiry){"batch", work_on_batch, .seconds = patience(problem)}, questions);
+  double seconds =
+      allowance(problem, BATCH_SHARE) + (MIN(claims->len, BATCH_SIZE) * BATCH_SECONDS_PER_CLAIM);
+  ask(arena, (Inquiry){"batch", work_on_batch, .seconds = seconds}, questions);
   FOR_EACH(const Question, question, questions)
     for (unsigned i = 0; i < question->claim_count; i++) {
       Claim *claim = question->claims[i];
@@ -192,7 +206,8 @@ static json_t *work_on_claim(const Question *question) {
     outcome.method =
         outcome.status == CLAIM_PROVED ? "cvc5" : arena_printf(arena, "%s, cvc5", outcome.method);
   }
-  json_t *answer = json_pack("[isi]", outcome.status, outcome.method, outcome.premise_count);
+  json_t *answer = json_pack("[isif]", outcome.status, outcome.method, outcome.premise_count,
+                             pool_seconds_used());
   arena_free(arena);
   return answer;
 }
@@ -208,16 +223,19 @@ static void prove_each(Arena *arena, const Problem *problem, const GPtrArray *cl
     question->effort = effort;
     select_premises(question);
   }
-  ask(arena, (Inquiry){"ladder", work_on_claim, .seconds = patience(problem)}, questions);
+  ask(arena,
+      (Inquiry){"ladder", work_on_claim, .seconds = allowance(problem, ladder_shares[effort])},
+      questions);
   Arena *lasting = terms_arena(problem->terms);
   FOR_EACH(const Question, question, questions) {
     Claim *claim = question->claims[0];
     int status = CLAIM_OPEN, premise_count = 0;
     const char *method = "the solver, which crashed or had to be stopped";
     if (question->answer)
-      json_unpack(question->answer, "[isi]", &status, &method, &premise_count);
+      json_unpack(question->answer, "[isiF]", &status, &method, &premise_count, &claim->seconds);
     claim->status = (ClaimStatus)status;
     claim->tried = arena_strdup(lasting, method);
+    claim->has_climbed = true;
     claim->used = arena_list(lasting);
     for (int i = 0; status == CLAIM_PROVED && i < premise_count; i++)
       list_add(claim->used, question->premises->pdata[i]);
@@ -294,14 +312,15 @@ void tactic_prove(const Problem *problem, const GPtrArray *claims, Effort effort
     if (is_evident(places, claim)) {
       claim->status = CLAIM_PROVED;
       claim->tried = "the simplifier";
-    } else if (!claim->tried) {
+    } else if (!claim->has_climbed) {
       list_add(untried, claim);
-      if (!claim->is_lemma)
+      if (!claim->is_lemma && !claim->tried)
         list_add(batch, claim);
     }
   }
   prove_together(arena, problem, batch);
-  prove_each(arena, problem, untried, EFFORT_QUICK);
+  if (effort != EFFORT_LEAST)
+    prove_each(arena, problem, untried, EFFORT_QUICK);
   if (effort == EFFORT_FULL)
     prove_each(arena, problem, open, EFFORT_FULL);
   if (problem->settings->second_opinion && second_solver_path())

@@ -36,8 +36,10 @@ typedef struct {
 
   ClaimStatus status;
   const char *tried; // what proved it, or what was tried: a phrase for the user
+  bool has_climbed;  // the quick ladder
   GPtrArray *used;   // Premise: those that the proof may rest on
   Opinion opinion;
+  double seconds; // of processor time, that its last climb of the ladder took
 } Claim;
 
 typedef struct {
@@ -48,6 +50,7 @@ typedef struct {
 } Problem;
 
 typedef enum {
+  EFFORT_LEAST, // the simplifier, and one solver for all the claims
   EFFORT_QUICK, // what nearly every true goal needs: some tens of milliseconds at most
   EFFORT_FULL,  // everything else, within the settings' timeout
 } Effort;

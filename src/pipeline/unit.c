@@ -1,0 +1,209 @@
+#include "pipeline/unit.h"
+
+#include "base/limit.h"
+#include "base/threads.h"
+#include "pipeline/interim.h"
+#include "pipeline/round.h"
+
+#include <math.h>
+
+enum { LOADS_A_BATCH = 32 };
+
+// The least and the most wall time that a unit gets in a round.
+static const double slices[][2] = {[ROUND_WHOLE] = {INFINITY, INFINITY},
+                                   [ROUND_GLANCE] = {0.3, 3},
+                                   [ROUND_UNDECIDED] = {1, INFINITY},
+                                   [ROUND_REST] = {2, INFINITY}};
+
+typedef struct {
+  Run *run;
+  RoundKind kind;
+  GPtrArray *units;
+} Shift;
+
+uint32_t unit_size(const Unit *unit) {
+  Range range = unit->function ? unit->function->extent
+                : unit->lemma  ? unit->lemma->clause->range
+                               : (Range){0};
+  return range.end - range.start;
+}
+
+static const char *unit_name(const Unit *unit) {
+  return unit->function ? unit->function->name : unit->lemma ? unit->lemma->name : "the axioms";
+}
+
+static Range unit_range(const Unit *unit) {
+  return unit->function ? unit->function->range : unit->lemma ? unit->lemma->range : (Range){0};
+}
+
+static json_t *verify_axioms(const Prover *prover) {
+  Arena *arena = arena_new();
+  json_t *outcome = outcome_new("", (Range){0});
+  Judgement judgement = judge_axioms(arena, prover);
+  outcome_set_judgement(outcome, prover->program, &judgement);
+  arena_free(arena);
+  return outcome;
+}
+
+static void warn_of_death(const Unit *unit, json_t *outcome) {
+  g_autofree char *message = g_strdup_printf(
+      "a worker died while verifying '%s', so another run may decide more", unit_name(unit));
+  json_array_append_new(
+      json_object_get(outcome, "diagnostics"),
+      json_diagnostic(&(Diagnostic){SEVERITY_WARNING, "worker", message, unit_range(unit)}));
+}
+
+static json_t *work(size_t index, void *data) {
+  const Shift *shift = data;
+  const Run *run = shift->run;
+  const Unit *unit = shift->units->pdata[index];
+  json_t *outcome = shift->kind == ROUND_GLANCE && unit->function
+                        ? interim_from_tests(&run->prover, unit->function)
+                        : NULL;
+  if (outcome)
+    return outcome;
+  unsigned kills = pool_kill_count();
+  outcome = unit->function ? verify_function(&run->prover, run->recall, unit->function)
+            : unit->lemma  ? verify_lemma(&run->prover, unit->lemma)
+                           : verify_axioms(&run->prover);
+  // A worker that was killed may have an answer next time.
+  if (kills != pool_kill_count() && !report_is(outcome_entry(outcome), "proved"))
+    warn_of_death(unit, outcome);
+  else if (unit->slot)
+    slot_store(unit->slot, outcome);
+  return outcome;
+}
+
+static void add_extent(const Unit *unit, json_t *outcome) {
+  if (unit->function)
+    json_object_update_new(outcome_entry(outcome),
+                           json_pack("{si si}", "first_line",
+                                     range_start(unit->function->extent).line, "last_line",
+                                     range_end(unit->function->extent).line));
+}
+
+// The outcome is borrowed, and need not be finished.
+static void take_outcome(const Run *run, Unit *unit, json_t *outcome) {
+  json_t *entry = outcome_entry(outcome);
+  if (unit->interim)
+    interim_hand_on(unit->interim, outcome);
+  json_decref(g_steal_pointer(&unit->interim));
+  add_extent(unit, outcome);
+  const Progress *progress = run->progress;
+  if (unit->is_shown && progress->on_failure && !report_is(entry, "proved"))
+    progress->on_failure(entry, run->build, progress->data);
+  if (json_object_get(entry, "cut_off")) {
+    unit->interim = json_incref(outcome);
+    return;
+  }
+  unit->outcome = arena_json(run->arena, json_incref(outcome));
+  unit->is_queued = false;
+  run->tally->done += unit->is_shown;
+  if (unit->is_shown && progress->on_result)
+    progress->on_result(entry, run->tally->done, run->tally->total, progress->data);
+}
+
+static const char *name_at(size_t index, void *data) {
+  return unit_name(((const Shift *)data)->units->pdata[index]);
+}
+
+static void hear(size_t index, json_t *interim, void *data) {
+  const Shift *shift = data;
+  take_outcome(shift->run, shift->units->pdata[index], interim);
+}
+
+static void spend(size_t index, double seconds, void *data) {
+  const Shift *shift = data;
+  const Progress *progress = shift->run->progress;
+  const Unit *unit = shift->units->pdata[index];
+  json_auto_t *blank = outcome_new(unit_name(unit), unit_range(unit));
+  if (progress->on_time)
+    progress->on_time(outcome_entry(blank), seconds, progress->data);
+}
+
+static void finish(size_t index, JobStatus status, json_t *answer, void *data) {
+  const Shift *shift = data;
+  Unit *unit = shift->units->pdata[index];
+  if (status == JOB_CUT_OFF)
+    return;
+  json_auto_t *outcome = json_incref(answer);
+  if (!outcome) {
+    outcome = outcome_new(unit_name(unit), unit_range(unit));
+    outcome_set_unknown(outcome, "the worker that verified it crashed");
+  }
+  take_outcome(shift->run, unit, outcome);
+}
+
+static void load_batch(size_t batch, void *data) {
+  const GPtrArray *units = data;
+  for (size_t i = batch * LOADS_A_BATCH; i < MIN((batch + 1) * LOADS_A_BATCH, units->len); i++) {
+    Unit *unit = units->pdata[i];
+    unit->recalled = unit->slot ? slot_load(unit->slot) : NULL;
+  }
+}
+
+// Finishes the units that the cache knows.
+static void recall_outcomes(const Run *run, GPtrArray *units) {
+  FOR_EACH(Unit, unit, units)
+    unit->slot = limit_seconds_left() > 0
+                     ? recall_slot(run->recall, "outcome", unit->function, unit->lemma)
+                     : NULL;
+  threads_run((units->len + LOADS_A_BATCH - 1) / LOADS_A_BATCH, load_batch, units);
+  FOR_EACH(Unit, unit, units) {
+    json_auto_t *outcome = g_steal_pointer(&unit->recalled);
+    if (outcome)
+      take_outcome(run, unit, outcome);
+  }
+}
+
+static GPtrArray *unfinished(Arena *arena, const GPtrArray *units) {
+  GPtrArray *rest = arena_list(arena);
+  FOR_EACH(Unit, unit, units)
+    if (!unit->outcome)
+      list_add(rest, unit);
+  return rest;
+}
+
+// The largest go first, to keep all slots busy to the end. Against the clock it is the smallest.
+static GPtrArray *in_turn(const Run *run, RoundKind kind) {
+  GPtrArray *units = arena_list(run->arena);
+  bool is_reversed = kind != ROUND_WHOLE;
+  for (unsigned i = 0; i < run->queue->len; i++) {
+    Unit *unit = run->queue->pdata[is_reversed ? run->queue->len - 1 - i : i];
+    if (kind != ROUND_UNDECIDED || !unit->interim ||
+        report_is(outcome_entry(unit->interim), "unknown"))
+      list_add(units, unit);
+  }
+  return units;
+}
+
+void units_work(Run *run, RoundKind kind, double seconds) {
+  GPtrArray *units = in_turn(run, kind);
+  const Progress *progress = run->progress;
+  if (progress->on_count)
+    progress->on_count(run->tally->done, run->tally->total, progress->data);
+  if (run->recall)
+    recall_outcomes(run, units);
+  Shift shift = {run, kind, unfinished(run->arena, units)};
+  round_run(&(Round){{shift.units->len, work, finish, &shift, 0},
+                     name_at,
+                     hear,
+                     spend,
+                     seconds,
+                     slices[kind][0],
+                     slices[kind][1],
+                     progress});
+  run->queue = unfinished(run->arena, run->queue);
+}
+
+void units_cut_off(Run *run) {
+  FOR_EACH(Unit, unit, run->units) {
+    if (!unit->is_queued)
+      continue;
+    unit->outcome =
+        arena_json(run->arena, unit->interim ? g_steal_pointer(&unit->interim)
+                                             : outcome_new(unit_name(unit), unit_range(unit)));
+    add_extent(unit, unit->outcome);
+    interim_mark(unit->outcome);
+  }
+}
