@@ -22,7 +22,7 @@ EASY = """//@ requires n < 100;
 int right(int n) { return n + 1; }
 int wrong(int n) { return n + 2; }
 """
-# The longest function starts first when there is no limit, and the shortest when there is one.
+# The shortest function starts first.
 LONG_EASY = EASY.replace("{", "{" + " " * 300)
 
 

@@ -4,6 +4,7 @@
 #include "core/document.h"
 #include "diagnose/presumption.h"
 #include "infer/infer.h"
+#include "pipeline/budget.h"
 #include "pipeline/interim.h"
 #include "pipeline/recall.h"
 #include "prove/siblings.h"
@@ -12,14 +13,6 @@
 #include <stdio.h>
 
 enum { MOST_SUGGESTIONS = 3 };
-
-// Processor time for each goal that the quick proof leaves, in timeouts: all of it, the most that
-// the quick proof counts for, and what the quick search leaves to the ladder and to the thorough
-// search.
-#define SHARE_IN_ALL 2.0
-#define SHARE_OF_QUICK_PROOF 0.45
-#define SHARE_OF_LADDER 1.15
-#define SHARE_OF_THOROUGH_SEARCH 0.15
 
 typedef struct {
   Arena *arena;
@@ -48,7 +41,7 @@ static double seconds_for(const Verification *run, double share, bool only_unref
     count +=
         !goal->is_explained && (only_unrefuted ? status == CLAIM_OPEN : status != CLAIM_PROVED);
   }
-  return count * share * MAX(run->prover->settings->timeout, 1);
+  return count * share * goal_budget(run->prover->settings);
 }
 
 static double seconds_left(const Verification *run, Effort effort) {

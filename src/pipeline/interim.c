@@ -132,7 +132,10 @@ json_t *interim_from_tests(const Prover *prover, const Function *function) {
     json_array_append_new(json_object_get(outcome_entry(outcome), "goals"), goal);
   }
   interim_mark(outcome);
-  outcome = report_is(outcome_entry(outcome), "bug") ? json_incref(outcome) : NULL;
+  bool has_bug = report_is(outcome_entry(outcome), "bug");
+  if (!has_bug)
+    pool_tell(outcome);
+  outcome = has_bug ? json_incref(outcome) : NULL;
   arena_free(arena);
   return outcome;
 }

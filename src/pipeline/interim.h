@@ -13,5 +13,6 @@ void interim_tell(const Prover *prover, const json_t *outcome, const Proof *proo
 void interim_mark(json_t *outcome);
 // Adds to an outcome, finished or not, what an earlier and unfinished one knew better.
 void interim_hand_on(const json_t *earlier, json_t *outcome);
-// The bugs that a few tests show, before any proof is tried. NULL if there is none.
+// The bugs that a few tests show, before any proof is tried. If there is none, it only sends on
+// the list of goals, and gives NULL.
 json_t *interim_from_tests(const Prover *prover, const Function *function);

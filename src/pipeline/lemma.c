@@ -1,6 +1,8 @@
 // Verifying one lemma.
+#include "base/pool.h"
 #include "diagnose/diagnose.h"
 #include "encode/effects.h"
+#include "pipeline/budget.h"
 #include "pipeline/outcome.h"
 
 // Returns the finding, or NULL if the lemma is proved.
@@ -8,12 +10,17 @@ static json_t *decide(const Prover *prover, const Lemma *lemma, const Problem *p
                       Claim *claim) {
   g_autoptr(GPtrArray) claims = g_ptr_array_new();
   list_add(claims, claim);
+  double budget = goal_budget(prover->settings),
+         end = pool_seconds_used() + (SHARE_IN_ALL * budget);
   for (Effort effort = EFFORT_QUICK; effort <= EFFORT_FULL; effort++) {
     if (claim->status == CLAIM_OPEN)
       tactic_prove(problem, claims, effort);
     if (claim->status == CLAIM_PROVED)
       return NULL;
-    json_t *finding = diagnose_lemma(prover, lemma, effort);
+    double kept = effort == EFFORT_QUICK && claim->status == CLAIM_OPEN
+                      ? (SHARE_OF_LADDER + SHARE_OF_THOROUGH_SEARCH) * budget
+                      : 0;
+    json_t *finding = diagnose_lemma(prover, lemma, effort, end - pool_seconds_used() - kept);
     if (finding)
       return finding;
   }

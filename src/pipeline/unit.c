@@ -164,10 +164,11 @@ static GPtrArray *unfinished(Arena *arena, const GPtrArray *units) {
   return rest;
 }
 
-// The largest go first, to keep all slots busy to the end. Against the clock it is the smallest.
+// The largest go first, to keep all slots busy to the end. Against the clock, or with one slot, the
+// smallest do, so that results come early.
 static GPtrArray *in_turn(const Run *run, RoundKind kind) {
   GPtrArray *units = arena_list(run->arena);
-  bool is_reversed = kind != ROUND_WHOLE;
+  bool is_reversed = kind != ROUND_WHOLE || (pool_slot_count() == 1 && !run->progress->first);
   for (unsigned i = 0; i < run->queue->len; i++) {
     Unit *unit = run->queue->pdata[is_reversed ? run->queue->len - 1 - i : i];
     if (kind != ROUND_UNDECIDED || !unit->interim ||

@@ -3,6 +3,8 @@
 #include "report/fingerprint.h"
 #include "report/variants.h"
 
+#include <signal.h>
+
 #define ERASE_LINE "\r\033[K"
 // A run that is over by then prints all its findings in the order of the source.
 #define QUIET_SECONDS 3
@@ -126,6 +128,8 @@ static void tick(const GPtrArray *running, void *data) {
   Ticker *ticker = data;
   unsigned before = ticker->second;
   ticker->second = seconds_of(ticker);
+  // A reader that has left, such as head, must not cost the reports that go to files.
+  void (*on_broken_pipe)(int) = signal(SIGPIPE, SIG_IGN);
   if (ticker->second >= QUIET_SECONDS)
     print_entries(ticker, ticker->finished);
   // Until then, a function's bugs wait for the advice that comes with its end.
@@ -136,6 +140,7 @@ static void tick(const GPtrArray *running, void *data) {
     print_line(ticker, running);
   if (ticker->second > before && running->len > 0)
     draw(ticker, running->pdata[0], "running");
+  signal(SIGPIPE, on_broken_pipe);
 }
 
 Ticker *ticker_new(Invocation *invocation) {

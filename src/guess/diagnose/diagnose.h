@@ -35,5 +35,5 @@ void diagnose_function(const Prover *prover, const Proof *proof, const GPtrArray
 double diagnose_overhead(const Proof *proof);
 // Only runs a few tests, which need no solver.
 void diagnose_by_tests(const Prover *prover, const Proof *proof, const GPtrArray *failures);
-// The finding for a lemma with a counterexample, else NULL.
-json_t *diagnose_lemma(const Prover *prover, const Lemma *lemma, Effort effort);
+// The finding for a lemma with a counterexample, else NULL, within `seconds` as above.
+json_t *diagnose_lemma(const Prover *prover, const Lemma *lemma, Effort effort, double seconds);

@@ -87,7 +87,7 @@ static json_t *work(size_t index, void *data) {
   return finding;
 }
 
-json_t *diagnose_lemma(const Prover *prover, const Lemma *lemma, Effort effort) {
+json_t *diagnose_lemma(const Prover *prover, const Lemma *lemma, Effort effort, double seconds) {
   static const unsigned widths[] = {0, 3, 8};
   bool is_quick = effort == EFFORT_QUICK;
   double timeout = prover->settings->timeout;
@@ -96,11 +96,14 @@ json_t *diagnose_lemma(const Prover *prover, const Lemma *lemma, Effort effort) 
                         .seconds = is_quick ? MIN(timeout, 0.05) : timeout / 8,
                         .scales = is_quick ? 3 : UINT_MAX};
   json_t *finding = NULL;
+  double end = pool_seconds_used() + seconds;
   solver_warm_up();
   for (unsigned i = 0; i < G_N_ELEMENTS(widths) - is_quick && !json_is_object(finding); i++) {
     json_decref(finding);
     search.width = widths[i];
-    finding = pool_isolate(work, &search, 2 + 4 * search.seconds);
+    // Each search leaves as much to the next.
+    double left = (end - pool_seconds_used()) / (i + 1 < G_N_ELEMENTS(widths) - is_quick ? 2 : 1);
+    finding = left > 0 ? pool_isolate(work, &search, MIN(2 + 4 * search.seconds, left)) : NULL;
   }
   if (json_is_object(finding))
     return finding;

@@ -230,7 +230,7 @@ static void prove_each(Arena *arena, const Problem *problem, const GPtrArray *cl
   FOR_EACH(const Question, question, questions) {
     Claim *claim = question->claims[0];
     int status = CLAIM_OPEN, premise_count = 0;
-    const char *method = "the solver, which crashed or had to be stopped";
+    const char *method = "the solver, which ran out of time or memory, or died";
     if (question->answer)
       json_unpack(question->answer, "[isiF]", &status, &method, &premise_count, &claim->seconds);
     claim->status = (ClaimStatus)status;

@@ -1,0 +1,15 @@
+// The processor time for a goal that the quick proof leaves open, in shares of its budget.
+#pragma once
+
+#include "base/settings.h"
+
+#define SHARE_IN_ALL 1.85         // of 2, with room for starting and stopping workers
+#define SHARE_OF_QUICK_PROOF 0.45 // the most that it counts for
+// What the quick search leaves to the steps after it.
+#define SHARE_OF_LADDER 1.15
+#define SHARE_OF_THOROUGH_SEARCH 0.15
+
+// Workers take time to start, however small the timeout.
+static inline double goal_budget(const Settings *settings) {
+  return MAX(settings->timeout, 1);
+}
