@@ -1,5 +1,6 @@
-// <string.h> and <strings.h>: arrays of bytes. The front end gives a call of memcpy, memmove, memset
-// or an allocation function its meaning in place, so their bodies serve calls through pointers.
+// <string.h> and <strings.h>: arrays of bytes. The front end gives a call of memcpy, memmove,
+// memset or an allocation function its meaning in place, so their bodies serve calls through
+// pointers.
 #include <stddef.h>
 
 #define BYTES(pointer) ((const unsigned char *)(pointer))

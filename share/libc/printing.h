@@ -17,7 +17,8 @@ logic integer digit_count(integer v, integer base) = \let q = base * base * base
   digits_from(v, base, base * q * q, 9, digits_from(v, base, base * q * q * q, 13,
   digits_from(v, base, base * q * q * q * q, 17, v < base * q * q * q * q * q ? 21 : 22)))));
 
-logic integer integer_length(integer v, integer base, integer precision, integer sign, integer mark) =
+logic integer integer_length(integer v, integer base, integer precision, integer sign,
+    integer mark) =
   \let own = v == 0 ? 0 : digit_count(\abs(v), base);
   \max(own + (base == 8 ? mark : 0), precision < 0 ? 1 : precision) +
   (v < 0 ? 1 : sign) + (base == 16 && v != 0 ? 2 * mark : 0);

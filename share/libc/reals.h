@@ -15,6 +15,10 @@
 
 int builtin_signbit(double x);
 
+/*@ predicate NAME(has_sign_of)(REAL result, REAL x) =
+      \is_NaN(x) ? \is_NaN(result) : x < 0 ? result <= 0 : x > 0 ? result >= 0 : result == 0;
+*/
+
 REAL NAME(fabs)(REAL x) {
   return BUILTIN(fabs)(x);
 }
@@ -72,7 +76,8 @@ REAL NAME(trunc)(REAL x) {
 
 /*@ assigns \nothing;
     ensures \is_NaN(x) ? \is_NaN(\result) : \result ==
-      ((x < 0 ? difference(above(x), x) < 0.5 : difference(x, below(x)) >= 0.5) ? above(x) : below(x));
+      ((x < 0 ? difference(above(x), x) < 0.5 : difference(x, below(x)) >= 0.5)
+        ? above(x) : below(x));
 */
 REAL NAME(round)(REAL x) {
   REAL low = BUILTIN(floor)(x), high = BUILTIN(ceil)(x);
@@ -116,7 +121,8 @@ long NAME(lround)(REAL x) {
 */
 long long NAME(llround)(REAL x) {
   REAL whole = NAME(round)(x), least = -__LONG_LONG_MAX__ - 1;
-  return least <= whole && whole < -least ? (long long)whole : (long long)INPUT("a result out of range");
+  return least <= whole && whole < -least
+    ? (long long)whole : (long long)INPUT("a result out of range");
 }
 
 /*@ assigns \errno;
@@ -134,7 +140,8 @@ long NAME(lrint)(REAL x) {
 */
 long long NAME(llrint)(REAL x) {
   REAL whole = NAME(rint)(x), least = -__LONG_LONG_MAX__ - 1;
-  return least <= whole && whole < -least ? (long long)whole : (long long)INPUT("a result out of range");
+  return least <= whole && whole < -least
+    ? (long long)whole : (long long)INPUT("a result out of range");
 }
 
 /*@ assigns \errno;
@@ -202,19 +209,19 @@ REAL NAME(frexp)(REAL x, int *exponent) {
 }
 
 /*@ assigns \errno;
-    ensures \is_NaN(x) ? \is_NaN(\result) : x < 0 ? \result <= 0 : x > 0 ? \result >= 0 : \result == 0;
+    ensures NAME(has_sign_of)(\result, x);
     ensures exponent <= 0 && \is_finite(x) ==> (x < 0 ? x <= \result : \result <= x);
 */
 REAL NAME(ldexp)(REAL x, int exponent);
 
 /*@ assigns \errno;
-    ensures \is_NaN(x) ? \is_NaN(\result) : x < 0 ? \result <= 0 : x > 0 ? \result >= 0 : \result == 0;
+    ensures NAME(has_sign_of)(\result, x);
     ensures exponent <= 0 && \is_finite(x) ==> (x < 0 ? x <= \result : \result <= x);
 */
 REAL NAME(scalbn)(REAL x, int exponent);
 
 /*@ assigns \errno;
-    ensures \is_NaN(x) ? \is_NaN(\result) : x < 0 ? \result <= 0 : x > 0 ? \result >= 0 : \result == 0;
+    ensures NAME(has_sign_of)(\result, x);
     ensures exponent <= 0 && \is_finite(x) ==> (x < 0 ? x <= \result : \result <= x);
 */
 REAL NAME(scalbln)(REAL x, long exponent);
@@ -285,7 +292,7 @@ REAL NAME(atan)(REAL x);
 REAL NAME(atan2)(REAL y, REAL x);
 
 /*@ assigns \errno;
-    ensures \is_NaN(x) ? \is_NaN(\result) : x < 0 ? \result <= 0 : x > 0 ? \result >= 0 : \result == 0;
+    ensures NAME(has_sign_of)(\result, x);
     ensures -LARGEST_LOG <= x <= LARGEST_LOG ==> \is_finite(\result);
 */
 REAL NAME(sinh)(REAL x);
@@ -297,13 +304,13 @@ REAL NAME(sinh)(REAL x);
 REAL NAME(cosh)(REAL x);
 
 /*@ assigns \errno;
-    ensures \is_NaN(x) ? \is_NaN(\result) : x < 0 ? \result <= 0 : x > 0 ? \result >= 0 : \result == 0;
+    ensures NAME(has_sign_of)(\result, x);
     ensures !\is_NaN(x) ==> -1 <= \result <= 1;
 */
 REAL NAME(tanh)(REAL x);
 
 /*@ assigns \errno;
-    ensures \is_NaN(x) ? \is_NaN(\result) : x < 0 ? \result <= 0 : x > 0 ? \result >= 0 : \result == 0;
+    ensures NAME(has_sign_of)(\result, x);
     ensures \is_finite(x) ==> -711 < \result < 711;
 */
 REAL NAME(asinh)(REAL x);
@@ -370,7 +377,7 @@ REAL NAME(log1p)(REAL x);
 REAL NAME(pow)(REAL x, REAL y);
 
 /*@ assigns \errno;
-    ensures \is_NaN(x) ? \is_NaN(\result) : x < 0 ? \result <= 0 : x > 0 ? \result >= 0 : \result == 0;
+    ensures NAME(has_sign_of)(\result, x);
     ensures \is_finite(x) ==> \is_finite(\result);
 */
 REAL NAME(cbrt)(REAL x);
@@ -382,7 +389,7 @@ REAL NAME(cbrt)(REAL x);
 REAL NAME(hypot)(REAL x, REAL y);
 
 /*@ assigns \errno;
-    ensures \is_NaN(x) ? \is_NaN(\result) : x < 0 ? \result <= 0 : x > 0 ? \result >= 0 : \result == 0;
+    ensures NAME(has_sign_of)(\result, x);
     ensures !\is_NaN(x) ==> -1 <= \result <= 1;
 */
 REAL NAME(erf)(REAL x);

@@ -1,5 +1,5 @@
-// qsort and bsearch. A contract cannot call the comparison, so proofs go through these bodies, which
-// compare any elements any number of times.
+// qsort and bsearch. A contract cannot call the comparison, so proofs go through these bodies,
+// which compare any elements any number of times.
 #include "model.h"
 
 typedef int Comparison(const void *a, const void *b);

@@ -29,7 +29,8 @@ int iswalpha(wint_t c);
 int iswalnum(wint_t c);
 
 /*@ assigns \nothing;
-    ensures WITHIN(c, 0, 127) ==> (\result != 0 <==> DIGIT(c) || WITHIN(c, 'a', 'f') || WITHIN(c, 'A', 'F'));
+    ensures WITHIN(c, 0, 127) ==> (\result != 0 <==>
+      DIGIT(c) || WITHIN(c, 'a', 'f') || WITHIN(c, 'A', 'F'));
 */
 int iswxdigit(wint_t c);
 

@@ -45,7 +45,8 @@ int gettimeofday(struct timeval *now, void *zone) {
     requires rest == \null || \valid(rest);
     assigns rest[0 .. (rest != \null ? 0 : -1)], \errno;
     ensures \result == 0 || (\result == -1 && \errno_is_set);
-    ensures \result == -1 && rest != \null && \old(span->tv_sec >= 0 && 0 <= span->tv_nsec < 1000000000)
+    ensures \result == -1 && rest != \null && \old(span->tv_sec >= 0 &&
+      0 <= span->tv_nsec < 1000000000)
       ==> \initialized(rest) && rest->tv_sec >= 0 && 0 <= rest->tv_nsec < 1000000000;
 */
 int nanosleep(const struct timespec *span, struct timespec *rest);

@@ -12,7 +12,8 @@ extern void *realloc(void *block, size_t size);
     allocates *line;
     frees *line;
     ensures \result == -1 || \result > 0;
-    ensures *line != \null ==> \initialized(room) && \freeable(*line) && *room <= \block_length(*line);
+    ensures *line != \null ==> \initialized(room) && \freeable(*line) &&
+      *room <= \block_length(*line);
     ensures *line != \old(*line) ==>
       \fresh(*line, *room) && (\old(*line) == \null || \allocable(\old(*line)));
     ensures \result > 0 ==> *line != \null && \result < *room && (*line)[\result] == 0 &&
@@ -43,7 +44,8 @@ ssize_t getdelim(char **line, size_t *room, int delimiter, void *stream) {
     allocates *line;
     frees *line;
     ensures \result == -1 || \result > 0;
-    ensures *line != \null ==> \initialized(room) && \freeable(*line) && *room <= \block_length(*line);
+    ensures *line != \null ==> \initialized(room) && \freeable(*line) &&
+      *room <= \block_length(*line);
     ensures *line != \old(*line) ==>
       \fresh(*line, *room) && (\old(*line) == \null || \allocable(\old(*line)));
     ensures \result > 0 ==> *line != \null && \result < *room && (*line)[\result] == 0 &&
