@@ -7,7 +7,6 @@ from __future__ import annotations
 
 import argparse
 import shlex
-import shutil
 import sys
 import tempfile
 from pathlib import Path
@@ -24,18 +23,20 @@ def flags_in(source: common.Input) -> list[str]:
             if line.startswith("// flags:") for flag in shlex.split(line.removeprefix("// flags:"))]
 
 
-def apply(fix: list[dict[str, Any]], folder: Path, root: Path, copy: Path) -> bool:
-    """False if an insertion has no place, or lies outside `root`."""
-    for edit in sorted(reversed(fix), key=lambda edit: -edit.get("offset", 0)):
-        path = (folder / edit["file"]).resolve()
-        if "new_text" not in edit or not path.is_relative_to(root):
-            return False
-        path = copy / path.relative_to(root)
-        text = path.read_bytes()
-        path.unlink()
-        path.write_bytes(text[:edit["offset"]] + edit["new_text"].encode()
-                         + text[edit["end_offset"]:])
-    return True
+def own_copy(path: Path, root: Path, copy: Path) -> Path:
+    """Under `copy`, a link to `root`, makes real folders of links on the way to `path`."""
+    for part in path.relative_to(root).parts:
+        if copy.is_symlink():
+            entries = list(root.iterdir())
+            copy.unlink()
+            copy.mkdir()
+            for entry in entries:
+                (copy / entry.name).symlink_to(entry)
+        root, copy = root / part, copy / part
+    if copy.is_symlink():
+        copy.unlink()
+        copy.write_bytes(path.read_bytes())
+    return copy
 
 
 def verdict_with(options: argparse.Namespace, source: common.Input, name: str,
@@ -44,9 +45,16 @@ def verdict_with(options: argparse.Namespace, source: common.Input, name: str,
     root = folder if options.root != Path() else path.parent
     with tempfile.TemporaryDirectory() as scratch:
         copy = Path(scratch) / "copy"
-        shutil.copytree(root, copy, copy_function=lambda old, new: Path(new).symlink_to(old))
-        if not apply(fix, folder, root, copy):
-            return "not applied"
+        copy.symlink_to(root)
+        own_copy(path, root, copy)
+        for edit in sorted(reversed(fix), key=lambda edit: -edit.get("offset", 0)):
+            original = (folder / edit["file"]).resolve()
+            if "new_text" not in edit or not original.is_relative_to(root):
+                return "not edited"
+            file = own_copy(original, root, copy)
+            text = file.read_bytes()
+            file.write_bytes(text[:edit["offset"]] + edit["new_text"].encode()
+                             + text[edit["end_offset"]:])
         edited = common.Input(str(path.relative_to(root)), source.flags, copy)
         run = common.verify(options, edited, "--no-cache", "--function", name)
         return run.verdicts().get(name, str(run.report()["verdict"]))
