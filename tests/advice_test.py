@@ -180,6 +180,16 @@ class Preconditions(AdviceCase):
                          "requires \\separated(a + (0 .. 1), b);")
         self.assertNotIn("precondition", shown["wrong"][0])
 
+    def test_a_fix_uses_the_names_of_its_declaration(self):
+        source = ("//@ assigns \\nothing;\nint get(const int *other);\n"
+                  "int get(const int *cell) { return *cell; }\n"
+                  "//@ assigns \\nothing;\nint peek(const int *cell);\n"
+                  "int peek(const int *cell) { return *cell; }\n")
+        fixes = [goal["fix"] for (goal,) in self.shown(source).values()]
+        self.assertEqual([edit["line"] for (edit,) in fixes], [3, 4])
+        self.write("input.c", applied(source, fixes))
+        self.assertEqual(self.verify("input.c")["verdict"], "proved")
+
     def test_a_list_has_no_simple_one(self):
         shown = self.shown("struct cell { struct cell *rest; };\n"
                            "void walk(struct cell *c) { while (c) c = c->rest; }", "--infer")

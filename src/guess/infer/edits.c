@@ -247,6 +247,19 @@ json_t *edit_loop(Arena *arena, Language language, const Stmt *loop, const GPtrA
   }
 }
 
+// Whether the declaration that follows the clause calls the parameters as the definition does.
+static bool shares_names(const Function *function, Range clause) {
+  g_autoptr(GString) pattern = g_string_new(NULL);
+  g_autofree char *name = g_regex_escape_string(function->name, -1);
+  g_string_printf(pattern, "^(?>.*?\\b%s\\b)", name);
+  FOR_EACH(const Variable, parameter, function->parameters) {
+    g_autofree char *word = g_regex_escape_string(parameter->name, -1);
+    g_string_append_printf(pattern, "[^;{]*?\\b%s\\b", word);
+  }
+  return g_regex_match_simple(pattern->str, clause.file->text + clause.end,
+                              G_REGEX_DOTALL | G_REGEX_RAW, 0);
+}
+
 // ACSL orders a contract: requires, terminates, decreases, then the rest, and behaviors last.
 static json_t *edit_function(Arena *arena, Language language, const Function *function,
                              const GPtrArray *clauses, GoalKind kind) {
@@ -256,6 +269,8 @@ static json_t *edit_function(Arena *arena, Language language, const Function *fu
     return lines_before(arena, clauses, extent, "");
   if (language != LANGUAGE_C || function->is_ghost)
     return insertion_new(clauses, function->range);
+  if (contract->range.file && extent.file && !shares_names(function, contract->range))
+    return new_annotation(arena, clauses, point(extent.file, extent.start));
   Span earlier = {0};
   span_add_all(&earlier, contract->requires);
   if (kind != GOAL_REQUIRES)

@@ -141,7 +141,7 @@ typedef struct {
 static bool find_recursion(const Stmt *stmt, void *data) {
   Recursion *recursion = data;
   const GPtrArray *parameters = recursion->function->parameters;
-  if (stmt->kind != STMT_CALL || stmt->callee != recursion->function)
+  if (stmt->kind != STMT_CALL || stmt->callee->component != recursion->function->component)
     return true;
   Arena *arena = recursion->arena;
   for (unsigned i = 0; i < MIN(parameters->len, stmt->arguments->len); i++) {
@@ -156,7 +156,7 @@ static bool find_recursion(const Stmt *stmt, void *data) {
   return true;
 }
 
-// A function that calls itself on p + 1 walks to the end of a string, or for as long as a count
+// A function that recurses on p + 1 walks to the end of a string, or for as long as a count
 // lasts.
 static void measure_recursion(Measurer *measurer, const Expr *pointer) {
   Recursion recursion = {measurer->arena, measurer->all->entry->function, pointer, NULL, false};

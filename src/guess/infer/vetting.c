@@ -1,6 +1,7 @@
 #include "infer/vetting.h"
 
 #include "base/pool.h"
+#include "core/traits.h"
 #include "infer/checker.h"
 
 enum { MOST_BRANCHES = 300 };
@@ -29,8 +30,10 @@ static Branch follow_both(G_GNUC_UNUSED const Conditions *so_far,
   return BRANCH_BOTH;
 }
 
+// Lowering has tests of its own, on where a pointer lies.
 static bool is_test(const Expr *expr) {
-  return expr->type->kind == TYPE_BOOLEAN && expr->range.file;
+  return expr->type->kind == TYPE_BOOLEAN && expr->range.file &&
+         !expr_has_trait(expr, TRAIT_BLOCK_QUERY);
 }
 
 // Each outcome of each test counts, also inside an expression.
