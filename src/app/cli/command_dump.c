@@ -15,9 +15,9 @@ static void establish_initializations(const Prover *prover, const Function *func
   FOR_EACH(const Variable, parameter, function->parameters)
     may_receive_unset |= parameter->may_be_unset;
   if (interface_makes_unset(function))
-    initialization_of(function, false, (void *)prover);
+    initialization_of(function, GIVEN_SET, (void *)prover);
   if (may_receive_unset)
-    initialization_of(function, true, (void *)prover);
+    initialization_of(function, GIVEN_DOUBTED, (void *)prover);
 }
 
 static Status run(Invocation *invocation) {

@@ -197,8 +197,8 @@ static void add_needs(const Pass *pass, const Stmt *call) {
   const GPtrArray *needs = NULL;
   if (function_is_opaque(callee))
     needs = callee->contract ? callee->contract->requires : NULL;
-  else if (callee->component != question->function->component && question->may_receive_unset)
-    needs = question->of_callee(callee, question->data)->needs;
+  else if (callee->component != question->function->component && question->given != GIVEN_SET)
+    needs = question->of_callee(callee, question->given, question->data)->needs;
   FOR_EACH(const Clause, clause, needs) {
     const Expr *need = named(pass, with_arguments(pass, call, clause->predicate));
     if (!need)
@@ -227,7 +227,7 @@ static void follow_call(Pass *pass, const Stmt *call) {
     pass->site = site;
     return;
   }
-  if (!call->reaches_only_set)
+  if (!call->reaches_only_set || pass->question->given == GIVEN_ANYTHING)
     add_needs(pass, call);
   FOR_EACH(const Expr, location, frames_of_function(pass->frames, callee)->locations) {
     if (expr_is(location, TRAIT_LVALUE))

@@ -14,6 +14,7 @@ typedef struct {
   Arena *arena;
   const Program *program;
   const Function *function;
+  Given given;
   const Frame *frame;
   CellUses uses;
   CellGuesses made;
@@ -43,9 +44,9 @@ static const Expr *on_path(const Guesser *guesser, const CellUse *use, const Lab
 }
 
 // Whether the analysis has left open that the pointer leads to an unset cell.
-static bool is_doubted(const Expr *root) {
-  return !root || root->kind != EXPR_VARIABLE || root->variable->kind != VARIABLE_PARAMETER ||
-         root->variable->may_be_unset;
+static bool is_doubted(const Guesser *guesser, const Expr *root) {
+  return guesser->given == GIVEN_ANYTHING || !root || root->kind != EXPR_VARIABLE ||
+         root->variable->kind != VARIABLE_PARAMETER || root->variable->may_be_unset;
 }
 
 // --- What it needs ---
@@ -134,8 +135,6 @@ static void need(const Guesser *guesser, const CellUse *use, const void *owner) 
   const Expr *claim = use->predicate ? use->predicate
                       : use->place   ? is_set(guesser, use->place)
                                      : NULL;
-  if (!use->predicate && !is_doubted(use->root))
-    return;
   if (claim) {
     bool is_sure =
         owner && use->place && use->owner->kind == STMT_ASSERT && !is_written(guesser, use->root);
@@ -225,7 +224,7 @@ static void claim_counted(const Guesser *guesser, const Expr *root) {
 }
 
 static void claim_written(const Guesser *guesser, const CellUse *use) {
-  if (!is_doubted(use->root))
+  if (!is_doubted(guesser, use->root))
     return;
   if (!use->place || use->counters->len > 0)
     claim_counted(guesser, use->root);
@@ -273,10 +272,10 @@ static void claim_handed_out(const Guesser *guesser, const Expr *value, const Ex
   }
 }
 
-static bool is_doubted_place(const Expr *place) {
+static bool is_doubted_place(const Guesser *guesser, const Expr *place) {
   const Expr *root = place_root(place);
   return expr_is(root, TRAIT_LVALUE) && root->kind != EXPR_VARIABLE &&
-         is_doubted(pointer_base(root->operands[0]));
+         is_doubted(guesser, pointer_base(root->operands[0]));
 }
 
 static void claim_promised(const Guesser *guesser, const Contract *contract) {
@@ -284,7 +283,7 @@ static void claim_promised(const Guesser *guesser, const Contract *contract) {
   FOR_EACH(const Frame, frame, contract->assigns) {
     FOR_EACH(const Expr, location, frame->locations) {
       const Expr *premise = frame->condition ? expr_at(arena, frame->condition, label_pre()) : NULL;
-      if (is_doubted_place(location) && location->type->kind != TYPE_STRUCT)
+      if (is_doubted_place(guesser, location) && location->type->kind != TYPE_STRUCT)
         claim_by_outcome(guesser, implied_by(arena, premise, ends_set(guesser, location)));
     }
   }
@@ -292,7 +291,7 @@ static void claim_promised(const Guesser *guesser, const Contract *contract) {
   FOR_EACH(const Clause, clause, contract->ensures) {
     const GPtrArray *reads = conclusion_reads(arena, clause->predicate);
     FOR_EACH(const Expr, read, reads) {
-      if (is_doubted_place(read))
+      if (is_doubted_place(guesser, read))
         claim_once(guesser, with_conclusion(arena, clause->predicate, is_set(guesser, read)));
     }
   }
@@ -320,14 +319,15 @@ CellGuesses guess_cells(Arena *arena, const CellQuestion *question) {
   Guesser guesser = {arena,
                      question->program,
                      function,
+                     question->given,
                      frames_of_function(frames_new(arena, question->program), function),
                      cell_uses_find(arena, question),
                      {arena_list(arena), arena_list(arena)},
                      arena_list(arena),
                      .tried = arena_list(arena)};
-  FOR_EACH(const CellUse, use, question->may_receive_unset ? guesser.uses.reads : NULL)
+  FOR_EACH(const CellUse, use, question->given != GIVEN_SET ? guesser.uses.reads : NULL)
     need(&guesser, use, use->owner);
-  FOR_EACH(const CellUse, use, question->may_receive_unset ? guesser.uses.unnamed_sources : NULL) {
+  FOR_EACH(const CellUse, use, question->given != GIVEN_SET ? guesser.uses.unnamed_sources : NULL) {
     need(&guesser, use, function);
     if (!use->place || use->counters->len > 0)
       continue;

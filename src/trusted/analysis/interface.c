@@ -152,6 +152,6 @@ const char *interface_print(Arena *arena, const Program *program, const Function
   end_line(&printer, "takes for granted");
   for (unsigned i = 0; i < G_N_ELEMENTS(function->interface->initialization); i++)
     print_initialization(&printer, function->interface->initialization[i],
-                         i == 0 ? "given set cells" : "given any cells");
+                         i == GIVEN_SET ? "given set cells" : "given any cells");
   return arena_strdup(arena, out->str);
 }

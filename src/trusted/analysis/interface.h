@@ -14,6 +14,14 @@ typedef struct {
   Heaps bytes, bytes_in_search;
 } Views;
 
+// Which of the cells that a call reaches may be unset.
+typedef enum {
+  GIVEN_SET,      // none
+  GIVEN_DOUBTED,  // those that the analysis doubts
+  GIVEN_ANYTHING, // all, as when the caller has to prove \initialized of what it received
+  GIVEN_COUNT,
+} Given;
+
 // What a call needs set and leaves set, which no contract has to say.
 typedef struct {
   GPtrArray *needs;    // Clause: like preconditions, in which \valid_read asks for set cells
@@ -24,8 +32,7 @@ typedef struct {
 struct Interface {
   Effects effects;
   Views views;
-  // For a call that reaches only set cells, and for any call. NULL until a proof asks for it.
-  const Initialization *initialization[2];
+  const Initialization *initialization[GIVEN_COUNT]; // each NULL until a proof asks for it
 };
 
 // For a NULL `function`, those of the lemmas.

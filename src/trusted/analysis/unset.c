@@ -175,22 +175,11 @@ static void mark_source(void *mention, G_GNUC_UNUSED void *value, G_GNUC_UNUSED 
   ((Variable *)((const Expr *)mention)->variable)->may_be_unset = true;
 }
 
-// A contract that speaks of \initialized is proved of memory that may not be.
-static void doubt_received_memory(Unset *unset, const Function *function) {
-  if (function_is_opaque(function) || !contract_asks_initialized(function->contract))
-    return;
-  FOR_EACH(const Variable, parameter, function->parameters)
-    spread(unset, parameter, parameter->type->kind == TYPE_POINTER);
-  spread(unset, NULL, true);
-}
-
 Unset *unset_find(Arena *arena, const Program *program, const Definite *definite) {
   Unset *unset = ARENA_NEW(arena, Unset);
   *unset = (Unset){.definite = definite,
                    .variables = arena_pointer_map(arena),
                    .is_everywhere = definite->loses_track};
-  FOR_EACH(const Function, function, program->functions)
-    doubt_received_memory(unset, function);
   // Callers come first, since most addresses go from a caller to its callee.
   do {
     unset->has_changed = false;

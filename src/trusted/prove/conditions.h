@@ -48,7 +48,7 @@ typedef struct {
 
 // Where the Initialization of a callee comes from.
 typedef struct {
-  const Initialization *(*of)(const Function *callee, bool may_receive_unset, void *data);
+  const Initialization *(*of)(const Function *callee, Given given, void *data);
   void *data;
 } Initializations;
 
@@ -65,8 +65,10 @@ typedef struct {
   Initializations initializations;
   // If not NULL, the only goals are that the function keeps to this, and those of the hints.
   const Initialization *trial;
-  bool may_receive_unset; // in that trial
-  void *data;             // for the callbacks, each of which may be NULL
+  // What the function is given in that trial. In any proof, GIVEN_ANYTHING passes on to the
+  // callees.
+  Given given;
+  void *data; // for the callbacks, each of which may be NULL
 
   // Whether to run this loop or call for real instead of through its contract. The contract is
   // still checked along the way. Never asked of a callee that is inlined or has no body.

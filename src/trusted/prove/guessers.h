@@ -41,9 +41,9 @@ typedef struct {
 typedef struct {
   const Program *program;
   const Function *function;
-  bool may_receive_unset;
+  Given given;
   // Of a callee that is outside the function's own recursion.
-  const Initialization *(*of_callee)(const Function *callee, void *data);
+  const Initialization *(*of_callee)(const Function *callee, Given given, void *data);
   void *data;
 } CellQuestion;
 

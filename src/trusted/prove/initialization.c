@@ -5,7 +5,7 @@
 // The clauses of one Initialization, while they are being tried.
 typedef struct {
   const Function *function;
-  bool may_receive_unset;
+  Given given;
   Initialization *made;
   GPtrArray *untried;  // CellGuess: needs
   GHashTable *guesses; // each Clause of `made->sets` to its CellGuess
@@ -58,24 +58,19 @@ static bool need_more(const Trials *trials, const Trial *trial, const void *owne
 static void give_up(const Trials *trials, Trial *trial) {
   Arena *arena = trials->prover->program->arena;
   *trial->made = (Initialization){arena_list(arena), arena_list(arena), NULL};
-  if (trial->may_receive_unset)
+  if (trial->given != GIVEN_SET)
     add_need(trials, trial, expr_boolean(arena, false));
   trial->is_given_up = true;
 }
 
-static const Initialization *of_callee(const Function *callee, void *prover) {
-  return initialization_of(callee, true, prover);
-}
-
-static Trial *trial_new(const Trials *trials, const Function *function, bool may_receive_unset) {
+static Trial *trial_new(const Trials *trials, const Function *function, Given given) {
   const Prover *prover = trials->prover;
   Arena *arena = prover->program->arena;
-  CellGuesses guesses =
-      prover->guessers->cells(arena, &(CellQuestion){prover->program, function, may_receive_unset,
-                                                     of_callee, (void *)prover});
+  CellGuesses guesses = prover->guessers->cells(
+      arena, &(CellQuestion){prover->program, function, given, initialization_of, (void *)prover});
   Trial *trial = ARENA_NEW(trials->arena, Trial);
-  *trial = (Trial){function, may_receive_unset, ARENA_NEW(arena, Initialization),
-                   arena_list(trials->arena), .guesses = arena_pointer_map(trials->arena)};
+  *trial = (Trial){function, given, ARENA_NEW(arena, Initialization), arena_list(trials->arena),
+                   .guesses = arena_pointer_map(trials->arena)};
   *trial->made =
       (Initialization){arena_list(arena), arena_list(arena), clause_of(trials, trial, NULL)};
   FOR_EACH(const CellGuess, guess, guesses.needs) {
@@ -93,17 +88,15 @@ static Trial *trial_new(const Trials *trials, const Function *function, bool may
   return trial;
 }
 
-static const Initialization *on_trial(const Function *function, bool may_receive_unset,
-                                      void *data) {
+static const Initialization *on_trial(const Function *function, Given given, void *data) {
   const Trials *trials = data;
-  if (function->component != trials->component ||
-      function->interface->initialization[may_receive_unset])
-    return initialization_of(function, may_receive_unset, (void *)trials->prover);
+  if (function->component != trials->component || function->interface->initialization[given])
+    return initialization_of(function, given, (void *)trials->prover);
   FOR_EACH(const Trial, trial, trials->trials) {
-    if (trial->function == function && trial->may_receive_unset == may_receive_unset)
+    if (trial->function == function && trial->given == given)
       return trial->made;
   }
-  return trial_new(trials, function, may_receive_unset)->made;
+  return trial_new(trials, function, given)->made;
 }
 
 // --- One round ---
@@ -161,11 +154,10 @@ static bool drop_unproved_claims(const Trial *trial, const Proof *proof) {
 
 // Returns whether another round is needed.
 static bool run_round(Trials *trials, Trial *trial, Arena *arena) {
-  Proof *proof =
-      proof_with_options(arena, trials->prover, trial->function,
-                         (ConditionOptions){.initializations = {on_trial, trials},
-                                            .trial = trial->made,
-                                            .may_receive_unset = trial->may_receive_unset});
+  Proof *proof = proof_with_options(arena, trials->prover, trial->function,
+                                    (ConditionOptions){.initializations = {on_trial, trials},
+                                                       .trial = trial->made,
+                                                       .given = trial->given});
   if (proof->conditions->unsupported.what) {
     give_up(trials, trial);
     return true;
@@ -181,14 +173,13 @@ static bool run_round(Trials *trials, Trial *trial, Arena *arena) {
   return drop_unproved_claims(trial, proof) && trial->function->is_recursive;
 }
 
-const Initialization *initialization_of(const Function *function, bool may_receive_unset,
-                                        void *prover) {
-  const Initialization **known = &function->interface->initialization[may_receive_unset];
+const Initialization *initialization_of(const Function *function, Given given, void *prover) {
+  const Initialization **known = &function->interface->initialization[given];
   if (*known)
     return *known;
   Arena *arena = arena_new();
   Trials trials = {prover, arena, function->component, arena_list(arena)};
-  trial_new(&trials, function, may_receive_unset);
+  trial_new(&trials, function, given);
   for (bool must_repeat = true; must_repeat;) {
     must_repeat = false;
     FOR_EACH(Trial, trial, trials.trials) {
@@ -198,7 +189,7 @@ const Initialization *initialization_of(const Function *function, bool may_recei
     }
   }
   FOR_EACH(const Trial, trial, trials.trials)
-    trial->function->interface->initialization[trial->may_receive_unset] = trial->made;
+    trial->function->interface->initialization[trial->given] = trial->made;
   arena_free(arena);
   return *known;
 }

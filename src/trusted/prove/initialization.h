@@ -6,5 +6,4 @@
 #include "prove/proof.h"
 
 // Proved the first time that it is asked for. `prover` is a Prover.
-const Initialization *initialization_of(const Function *function, bool may_receive_unset,
-                                        void *prover);
+const Initialization *initialization_of(const Function *function, Given given, void *prover);

@@ -1,5 +1,6 @@
 #include "prove/proof.h"
 
+#include "analysis/unset.h"
 #include "encode/effects.h"
 #include "prove/hints.h"
 #include "prove/initialization.h"
@@ -137,12 +138,31 @@ static GPtrArray *without_user_lemmas(GPtrArray *premises) {
   return premises;
 }
 
+// Tries the goals that ask \initialized, and returns whether they hold.
+static bool keeps_promised_cells(Proof *proof) {
+  bool all_hold = true;
+  FOR_EACH(ProofGoal, goal, proof->goals)
+    goal->is_explained = !goal->goal.clause || !expr_asks_initialized(goal->goal.clause->predicate);
+  proof_attempt(proof, EFFORT_QUICK);
+  FOR_EACH(ProofGoal, goal, proof->goals) {
+    all_hold &= goal->is_explained || proof_goal_status(goal) == CLAIM_PROVED;
+    goal->is_explained = false;
+  }
+  return all_hold;
+}
+
 Proof *proof_new(Arena *arena, const Prover *prover, const Function *function,
                  const Additions *additions) {
-  return proof_with_options(
-      arena, prover, function,
-      (ConditionOptions){.additions = additions,
-                         .initializations = {initialization_of, (void *)prover}});
+  ConditionOptions options = {.additions = additions,
+                              .initializations = {initialization_of, (void *)prover}};
+  Proof *proof = proof_with_options(arena, prover, function, options);
+  if (function->callees->len == 0 ||
+      !contract_asks_initialized(interface_contract(additions, function)) ||
+      keeps_promised_cells(proof))
+    return proof;
+  // Callees may set the cells without saying so. Finding that out is dear, so it comes second.
+  options.given = GIVEN_ANYTHING;
+  return proof_with_options(arena, prover, function, options);
 }
 
 Proof *proof_with_options(Arena *arena, const Prover *prover, const Function *function,

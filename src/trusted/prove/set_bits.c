@@ -23,7 +23,7 @@ static bool loads_pointers(const Walk *walk, const Function *callee) {
 static bool may_pass_unset(Walk *walk, Path path, const Stmt *call, const GPtrArray *arguments) {
   Encoder *encoder = walk->encoder;
   const Effects *effects = &call->callee->interface->effects;
-  if (call->reaches_only_set)
+  if (call->reaches_only_set && walk->options->given != GIVEN_ANYTHING)
     return false;
   FOR_EACH(const Value, argument, arguments) {
     if (!value_is_all_set(*argument) || (argument->type->kind == TYPE_POINTER &&
@@ -90,7 +90,8 @@ CallBits set_bits_enter_call(Walk *walk, Path path, const Stmt *call, const GPtr
   }
   if (!is_checked || !source->of || (!passes_unset && !interface_makes_unset(callee)))
     return (CallBits){is_checked || is_boundless(frame) ? SET_BITS_GROW : SET_BITS_SET, NULL};
-  const Initialization *initialization = source->of(callee, passes_unset, source->data);
+  const Initialization *initialization = source->of(
+      callee, passes_unset ? MAX(walk->options->given, GIVEN_DOUBTED) : GIVEN_SET, source->data);
   FOR_EACH(const Clause, need, initialization->needs)
     oblige_reads(walk, path, call, need, encode_as_reads(walk->encoder, scope, need->predicate));
   return (CallBits){initialization->keeps ? SET_BITS_GROW : SET_BITS_ANY, initialization};
@@ -104,7 +105,7 @@ void set_bits_leave_call(Walk *walk, Path path, CallBits bits, Scope after) {
 // --- The verified function ---
 
 ReceivedBits set_bits_received(const Walk *walk, const Contract *contract) {
-  if (walk->options->trial && walk->options->may_receive_unset)
+  if (walk->options->trial && walk->options->given != GIVEN_SET)
     return RECEIVED_ANY;
   return walk->program->checks_initialization && !walk_is_search(walk) && !walk->options->trial &&
                  contract_asks_initialized(contract)
@@ -130,7 +131,7 @@ void set_bits_end_trial(Walk *walk, Path path, Scope after) {
 bool set_bits_concern(const Walk *walk, const Goal *goal) {
   if (goal->kind == GOAL_INITIALIZED && !goal->statement)
     return true;
-  if (!walk->options->may_receive_unset)
+  if (walk->options->given == GIVEN_SET)
     return false;
   if (goal->kind != GOAL_INITIALIZED)
     return goal->clause && expr_asks_initialized(goal->clause->predicate);
