@@ -339,6 +339,9 @@ Term cell_of(Term array, Term block, Term index);
 // Whether the set bit, or the row or heap of them, is true by its form.
 bool is_always_set(Term array);
 
+// set_bits.c
+Term state_set_bit(Encoder *encoder, const State *state, const Heap *set, Term block, Term index);
+
 // unchanged.c
 Term is_alive(Encoder *encoder, const State *state, Term block);
 

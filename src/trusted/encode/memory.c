@@ -76,12 +76,13 @@ Term counts_as_set(Encoder *encoder, const State *state, const Heap *set, Term b
 static Term scalar_is_set(Encoder *encoder, const State *state, Address address, const Type *type,
                           bool is_read) {
   const Cells *cells = cells_at(encoder, address, type);
-  Term row = state_row(encoder, state, &cells->set, address.block), all = truth(encoder, true);
+  Term all = truth(encoder, true);
   unsigned count = 1;
   Term first = cells == encoder->bytes ? bytes_span(encoder, address, type, &count)
                                        : cell_index(encoder, cells, address);
   for (unsigned i = 0; i < count; i++) {
-    Term index = term_add(first, number(encoder, i)), bit = term_select(row, index);
+    Term index = term_add(first, number(encoder, i));
+    Term bit = state_set_bit(encoder, state, &cells->set, address.block, index);
     all = term_and(
         all, is_read ? counts_as_set(encoder, state, &cells->set, address.block, index, bit) : bit);
   }

@@ -1,6 +1,64 @@
 // Which cells have been given values, as the rules for calls and loops ask about them.
 #include "encode/internal.h"
 
+// --- One bit as a formula, which spares the solver a chain of stores that may alias ---
+
+typedef struct {
+  Term block, index;
+  GHashTable *known; // a heap to its bit
+} BitSearch;
+
+static Term bit_of_heap(const BitSearch *search, Term heap);
+
+// `row` is stored at `stored`, which is taken to be the block in question.
+static Term bit_of_row(const BitSearch *search, Term row, Term stored, GHashTable *known) {
+  Term bit = g_hash_table_lookup(known, row);
+  if (bit)
+    return bit;
+  const Term *parts = row->arguments;
+  if (row->kind == TERM_STORE)
+    bit = term_ite(term_equal(parts[1], search->index), parts[2],
+                   bit_of_row(search, parts[0], stored, known));
+  else if (row->kind == TERM_ITE)
+    bit = term_ite(parts[0], bit_of_row(search, parts[1], stored, known),
+                   bit_of_row(search, parts[2], stored, known));
+  else if (row->kind == TERM_SELECT && parts[1] == stored)
+    bit = bit_of_heap(search, parts[0]);
+  else
+    bit = term_select(row, search->index);
+  g_hash_table_insert(known, (void *)row, (void *)bit);
+  return bit;
+}
+
+static Term bit_of_heap(const BitSearch *search, Term heap) {
+  Term bit = g_hash_table_lookup(search->known, heap);
+  if (bit)
+    return bit;
+  const Term *parts = heap->arguments;
+  if (heap->kind == TERM_STORE) {
+    g_autoptr(GHashTable) rows = g_hash_table_new(NULL, NULL);
+    Term is_here = term_equal(parts[1], search->block);
+    bit = is_here->kind == TERM_TRUE ? is_here : bit_of_heap(search, parts[0]);
+    if (is_here->kind != TERM_FALSE)
+      bit = term_ite(is_here, bit_of_row(search, parts[2], parts[1], rows), bit);
+  } else if (heap->kind == TERM_ITE) {
+    bit = term_ite(parts[0], bit_of_heap(search, parts[1]), bit_of_heap(search, parts[2]));
+  } else {
+    bit = cell_of(heap, search->block, search->index);
+  }
+  g_hash_table_insert(search->known, (void *)heap, (void *)bit);
+  return bit;
+}
+
+Term state_set_bit(Encoder *encoder, const State *state, const Heap *set, Term block, Term index) {
+  if (encoder->received == RECEIVED_SET || constant_row(encoder, set, block))
+    return term_select(state_row(encoder, state, set, block), index);
+  g_autoptr(GHashTable) known = g_hash_table_new(NULL, NULL);
+  return bit_of_heap(&(BitSearch){block, index, known}, state_heap(encoder, state, set));
+}
+
+// --- Whole states ---
+
 // With `only_received`, blocks that the function made itself do not count.
 static bool may_hold_unset(Encoder *encoder, const State *state, bool only_received) {
   Term last_skipped = number(encoder, only_received ? -1 : FIRST_PRIVATE_BLOCK);

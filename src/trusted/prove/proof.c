@@ -151,14 +151,28 @@ static bool keeps_promised_cells(Proof *proof) {
   return all_hold;
 }
 
+static bool count_statement(G_GNUC_UNUSED const Stmt *stmt, void *count) {
+  ++*(unsigned *)count;
+  return true;
+}
+
+static bool has_small_callees(Arena *arena, const Function *function) {
+  enum { MOST_STATEMENTS = 600 };
+  unsigned count = 0;
+  const GPtrArray *reached = function_reachable(arena, function);
+  FOR_EACH(const Function, each, reached)
+    stmt_walk(each == function || function_is_opaque(each) ? NULL : each->body, count_statement,
+              &count);
+  return count > 0 && count <= MOST_STATEMENTS;
+}
+
 Proof *proof_new(Arena *arena, const Prover *prover, const Function *function,
                  const Additions *additions) {
   ConditionOptions options = {.additions = additions,
                               .initializations = {initialization_of, (void *)prover}};
   Proof *proof = proof_with_options(arena, prover, function, options);
-  if (function->callees->len == 0 ||
-      !contract_asks_initialized(interface_contract(additions, function)) ||
-      keeps_promised_cells(proof))
+  if (!contract_asks_initialized(interface_contract(additions, function)) ||
+      !has_small_callees(arena, function) || keeps_promised_cells(proof))
     return proof;
   // Callees may set the cells without saying so. Finding that out is dear, so it comes second.
   options.given = GIVEN_ANYTHING;
