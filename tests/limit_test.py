@@ -54,8 +54,9 @@ class TimeLimit(support.TestCase):
 
     def test_a_hard_function_starves_no_other(self):
         self.write("a.c", HARD + LONG_EASY)
+        expected = {"hard": "unknown", "right": "proved", "wrong": "bug"}
         report = self.within_limit(
-            lambda report: verdicts(report) == {"hard": "unknown", "right": "proved", "wrong": "bug"},
+            lambda report: verdicts(report) == expected,
             *ENDLESS, "-j1", "--sarif", "a.sarif", "--html", "a.html", "a.c")
         self.assertEqual(report["cut_off"], "time-limit")
         self.assertEqual(entries(report)["hard"]["message"],
@@ -129,10 +130,10 @@ class TimeLimit(support.TestCase):
 
 
 class Signals(support.TestCase):
-    def start(self, *arguments):
+    def start(self, *arguments, stderr=subprocess.DEVNULL):
         process = subprocess.Popen(
             [support.PROVISO, "verify", "--no-cache", *ENDLESS, *arguments], cwd=self.folder,
-            stdout=subprocess.PIPE, stderr=subprocess.DEVNULL, text=True, start_new_session=True,
+            stdout=subprocess.PIPE, stderr=stderr, text=True, start_new_session=True,
             preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL))
         self.addCleanup(process.communicate)
         self.addCleanup(process.kill)
@@ -149,6 +150,11 @@ class Signals(support.TestCase):
         self.assertIn("unknown: a signal cut off the work on 'hard'", rest)
         self.assertRegex(rest, r"wrong +bug")
         self.assertIn('"overflow"', (self.folder / "a.sarif").read_text())
+
+    def test_a_log_gets_a_line_every_ten_seconds(self):
+        self.write("a.c", HARD)
+        process = self.start("--json", "a.c", stderr=subprocess.PIPE)
+        self.assertRegex(process.stderr.readline(), r"^proviso: \d+ s: 0 of 1 done; running hard$")
 
     def test_an_interrupted_run_does_not_accept_what_it_left(self):
         self.write("a.c", HARD)
