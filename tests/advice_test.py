@@ -62,6 +62,12 @@ class Faults(AdviceCase):
         self.assertIn("with b->cell[51] = 7, all other cells 0", shown["copied"][0]["details"][0])
         self.assertIn("with b.cell[51] = 7, all other cells 0", shown["passed"][0]["details"][0])
 
+    def test_a_long_string_is_one_item_and_one_overrun(self):
+        (goal,) = self.shown("#include <string.h>\nstruct entry { char name[40], rest[8]; };\n"
+                             "//@ requires valid_read_string(s) && strlen(s) < 60;\n"
+                             "void keep(const char *s) { struct entry e; strcpy(e.name, s); }")["keep"]
+        self.assertRegex(goal["details"][0], r"^with s\[0 \.\. \d\d\] = \d+, all other cells 0$")
+
     def test_no_input_gives_a_cell_two_types(self):
         shown = self.shown("struct node { long key; };\n"
                            "struct cursor { struct node **at; struct node *spare; };\n"

@@ -170,6 +170,15 @@ static bool is_inner_overflow(const Goal *inner, const Goal *outer) {
          whole.start <= part.start && part.end <= whole.end;
 }
 
+// An access that leaves its array may go on to leave the whole object.
+static bool is_same_access(const Goal *a, const Goal *b) {
+  Range one = goal_range(a), other = goal_range(b);
+  bool leaves_array = (a->clause && a->clause->check == CHECK_SUBOBJECT) ||
+                      (b->clause && b->clause->check == CHECK_SUBOBJECT);
+  return leaves_array && a->site == b->site && one.file == other.file && one.start == other.start &&
+         one.end == other.end;
+}
+
 static bool has_same_cause(const Failure *earlier, const Failure *later) {
   const Clause *a = earlier->goal.clause, *b = later->goal.clause;
   if (has_verdict(later, "weak")) {
@@ -186,6 +195,9 @@ static bool has_same_cause(const Failure *earlier, const Failure *later) {
     return false;
   const char *cause = json_get_text(later->finding, "cause");
   if (cause[0] && g_str_equal(cause, json_get_text(earlier->finding, "cause")))
+    return true;
+  if (!cause[0] && !json_object_get(earlier->finding, "cause") &&
+      is_same_access(&earlier->goal, &later->goal))
     return true;
   if (is_same_overrun(earlier, later) || is_inner_overflow(&earlier->goal, &later->goal))
     return true;

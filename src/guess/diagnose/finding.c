@@ -160,7 +160,8 @@ static const char *breach_text(Arena *arena, const Breach *breach, const GPtrArr
     // The fault's own words say where a pointer lies.
     bool is_known = g_str_equal(value->name, "\\result") ||
                     (breach->goal.kind == GOAL_MEMORY &&
-                     (strstr(value->name, "\\offset(") || strstr(value->name, "\\block_length(")));
+                     (g_str_has_prefix(value->name, "\\valid") ||
+                      strstr(value->name, "\\offset(") || strstr(value->name, "\\block_length(")));
     FOR_EACH(const NamedValue, input, inputs)
       is_known |= g_str_equal(input->name, value->name) && g_str_equal(input->value, value->value);
     if (!is_known)

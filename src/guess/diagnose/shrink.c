@@ -296,11 +296,12 @@ static void shrink_pointer(Shrinker *shrinker, Datum *pointer) {
   if (still_breaks(shrinker))
     return;
   *pointer = old;
-  if (old.offset == 0)
-    return;
-  pointer->offset = 0;
-  if (!still_breaks(shrinker))
-    *pointer = old;
+  // One byte in is the simplest way to be misaligned.
+  for (pointer->offset = 0; pointer->offset <= 1 && pointer->offset != old.offset;
+       pointer->offset++)
+    if (still_breaks(shrinker))
+      return;
+  *pointer = old;
 }
 
 // Most cells of a long list matter as little as the next, so they first go all at once.

@@ -165,7 +165,9 @@ static void draft_single(const Drafter *drafter, GPtrArray *demands) {
     claim = claim->operands[1];
   g_autoptr(GPtrArray) pointers = g_ptr_array_new();
   forms_collect(claim, is_pointer_place, pointers);
-  if (!shape_can_name(drafter->all->entry, claim) || expr_has_trait(claim, TRAIT_OBJECT_RULE))
+  // Which functions a pointer may lead to is for the user to say.
+  if (!shape_can_name(drafter->all->entry, claim) || expr_has_trait(claim, TRAIT_OBJECT_RULE) ||
+      expr_contains(claim, EXPR_FUNCTION))
     return;
   bool is_null_check = demand->clause->kind == GOAL_MEMORY && pointers->len > 0 &&
                        (claim->kind == EXPR_CAST || claim->kind == EXPR_NOT_EQUAL) &&
@@ -197,6 +199,11 @@ static void draft_pointer(const Drafter *drafter, const Expr *pointer, const GPt
   Extent extent = extent_of(drafter->all, uses);
   FOR_EACH(const Expr, predicate, extent.predicates)
     add_usual(drafter, predicate, pointer, demands);
+  // A pointer that is only converted and handed on must still be aligned.
+  FOR_EACH(const Use, use, extent.predicates->len == 0 ? uses : NULL)
+    if (use->kind == USE_OTHER && shape_can_name(drafter->all->entry, use->demand->claim) &&
+        !expr_has_trait(use->demand->claim, TRAIT_OBJECT_RULE))
+      add_usual(drafter, use->demand->claim, pointer, demands);
   if (extent.vague->len > 0)
     add_usual(drafter, NULL, pointer, extent.vague);
 }

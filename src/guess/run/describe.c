@@ -167,6 +167,36 @@ static bool summarize_array(Description *description, const InputBlock *block,
   return true;
 }
 
+static const char *cell_name(const Description *description, const InputBlock *block,
+                             const InputCell *cell) {
+  InputCell place = *cell;
+  return names_place(description->names, block, &place, cell->value->type, NULL);
+}
+
+// How many cells from `first` on lie side by side and hold the same integer.
+static unsigned run_length(const GPtrArray *cells, unsigned first) {
+  const InputCell *start = cells->pdata[first];
+  unsigned count = 1;
+  for (; start->value->integer && first + count < cells->len; count++) {
+    const InputCell *cell = cells->pdata[first + count];
+    if (!cell->value->integer || mpz_cmp(cell->value->integer, start->value->integer) != 0 ||
+        cell->state != start->state ||
+        cell->offset != start->offset + (int64_t)(count * start->value->type->size))
+      break;
+  }
+  return count;
+}
+
+// t[2 .. 9], or NULL if the two are not elements of one array.
+static const char *run_name(Arena *arena, const char *first, const char *last) {
+  const char *index = strrchr(first, '[');
+  int prefix = index ? (int)(index + 1 - first) : 0;
+  if (!index || !g_str_has_suffix(first, "]") || !g_str_has_suffix(last, "]") ||
+      strncmp(first, last, prefix) != 0 || strchr(last + prefix, '['))
+    return NULL;
+  return arena_printf(arena, "%.*s .. %s", (int)strlen(first) - 1, first, last + prefix);
+}
+
 static void describe_block(Description *description, const InputBlock *block) {
   g_autoptr(GPtrArray) cells = g_ptr_array_new();
   g_ptr_array_extend(cells, block->cells, NULL, NULL);
@@ -179,12 +209,19 @@ static void describe_block(Description *description, const InputBlock *block) {
     if (is_left_out(description, ((const InputCell *)cells->pdata[i])->value))
       g_ptr_array_remove_index(cells, i);
   unsigned limit = description->is_summary ? MOST_ELEMENTS_SHOWN / 2 : MOST_CELLS_LISTED;
-  for (unsigned i = 0; i < MIN(cells->len, limit); i++) {
-    InputCell cell = *(const InputCell *)cells->pdata[i];
-    const char *name = names_place(description->names, block, &cell, cell.value->type, NULL);
-    describe_datum(description, in_state(description, name, cell.state), cell.value);
+  unsigned next = 0;
+  for (unsigned shown = 0; next < cells->len && shown < limit; shown++) {
+    const InputCell *cell = cells->pdata[next];
+    const char *name = cell_name(description, block, cell);
+    unsigned count = description->is_terse ? run_length(cells, next) : 1;
+    const char *run = count > 2
+                          ? run_name(description->arena, name,
+                                     cell_name(description, block, cells->pdata[next + count - 1]))
+                          : NULL;
+    describe_datum(description, in_state(description, run ? run : name, cell->state), cell->value);
+    next += run ? count : 1;
   }
-  if (cells->len > limit && description->is_summary)
+  if (next < cells->len && description->is_summary)
     named_value_add(description->arena, description->items, "...", NULL);
 }
 
@@ -259,8 +296,10 @@ const char *inputs_print(Arena *arena, const Inputs *inputs) {
   summary.is_terse = true;
   summary = describe(summary);
   const char *terse = named_values_print(arena, summary.items);
-  if (summary.zero_count == 0 || (strlen(terse) >= strlen(whole) && !strstr(whole, "...")))
+  if (strlen(terse) >= strlen(whole) && !strstr(whole, "..."))
     return whole;
+  if (summary.zero_count == 0 || strstr(terse, "..."))
+    return terse;
   return arena_printf(arena, "%s%sall other cells 0", terse, terse[0] ? ", " : "");
 }
 
