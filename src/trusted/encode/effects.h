@@ -33,6 +33,8 @@ GPtrArray *encoder_facts(const Encoder *encoder);
 void encoder_set_path(Encoder *encoder, Term path, Range place);
 // `may_unset_globals`: the function may copy an unset cell into one.
 void encoder_receive(Encoder *encoder, ReceivedBits received, bool may_unset_globals);
+// Makes the heaps that `expr` can read. An allocation changes only those that exist by then.
+void encoder_meet_heaps(Encoder *encoder, const Expr *expr);
 // LogicFunction: those that have been applied.
 const GPtrArray *encoder_applied(const Encoder *encoder);
 // NULL, and no mark on the encoder, if the lemma is not modelled.

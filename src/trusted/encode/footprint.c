@@ -222,6 +222,10 @@ static bool meet_cells(const Expr *expr, void *encoder) {
   return true;
 }
 
+void encoder_meet_heaps(Encoder *encoder, const Expr *expr) {
+  expr_walk(expr, meet_cells, encoder);
+}
+
 static void read_everything(const Reader *reader) {
   Encoder *encoder = reader->encoder;
   // Heaps are made when first met, and one that is met later may be written too.

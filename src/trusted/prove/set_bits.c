@@ -114,6 +114,9 @@ ReceivedBits set_bits_received(const Walk *walk, const Contract *contract) {
 }
 
 void set_bits_begin_trial(Walk *walk, Path path) {
+  // A claim may be about cells of a type that the function never touches.
+  FOR_EACH(const Clause, clause, walk->options->trial->sets)
+    encoder_meet_heaps(walk->encoder, clause->predicate);
   FOR_EACH(const Clause, need, walk->options->trial->needs)
     walk_assume(walk, path, encode_as_reads(walk->encoder, walk->top->scope, need->predicate));
 }

@@ -7,6 +7,10 @@
 // expect: other_survives proved
 // expect: frees_unlisted not-proved
 // expect: chain proved
+// expect: reads_untouched_member bug initialized
+// expect: reads_written_member proved
+// expect: reads_raw_block bug initialized
+// expect: reads_cleared_block proved
 #include <stdlib.h>
 
 /*@ assigns \nothing;
@@ -73,3 +77,25 @@ struct node *chain(int n) {
   }
   return head;
 }
+
+struct pair { int key; long value; };
+
+//@ assigns \nothing; ensures \result == \null || \valid(\result);
+struct pair *keyed(void) {
+  struct pair *p = malloc(sizeof *p);
+  if (p)
+    p->key = 1;
+  return p;
+}
+
+long reads_untouched_member(void) { struct pair *p = keyed(); return p ? p->value : 0; }
+int reads_written_member(void) { struct pair *p = keyed(); return p ? p->key : 0; }
+
+//@ assigns \nothing; ensures \result == \null || \valid(\result);
+short *raw(void) { return malloc(sizeof(short)); }
+
+//@ assigns \nothing; ensures \result == \null || \valid(\result);
+short *cleared(void) { return calloc(1, sizeof(short)); }
+
+int reads_raw_block(void) { short *p = raw(); return p ? *p : 0; }
+int reads_cleared_block(void) { short *p = cleared(); return p ? *p : 0; }
