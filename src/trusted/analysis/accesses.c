@@ -14,6 +14,27 @@ const Variable *place_variable(const Expr *place) {
   return place->kind == EXPR_VARIABLE ? place->variable : NULL;
 }
 
+const Expr *place_without_indexes(const Expr *place) {
+  while (place->kind == EXPR_INDEX && place->operands[0]->type->kind == TYPE_ARRAY)
+    place = place->operands[0];
+  return place;
+}
+
+bool place_lies_in_union(const Expr *place) {
+  place = place_without_indexes(place);
+  return place->kind == EXPR_FIELD &&
+         (place->operands[0]->type->is_union || place_lies_in_union(place->operands[0]));
+}
+
+bool places_are_other_members(const Expr *a, const Expr *b) {
+  a = place_without_indexes(a);
+  b = place_without_indexes(b);
+  return a->kind == EXPR_FIELD && b->kind == EXPR_FIELD && a->field != b->field &&
+         a->operands[0]->type == b->operands[0]->type && !a->operands[0]->type->is_union &&
+         (expr_equal(a->operands[0], b->operands[0]) ||
+          (!place_lies_in_union(a) && !place_lies_in_union(b)));
+}
+
 const Expr *place_addressed(const Expr *expr) {
   bool decays = expr->kind == EXPR_CAST && expr_member_type(expr)->kind == TYPE_POINTER &&
                 expr_member_type(expr->operands[0])->kind == TYPE_ARRAY;

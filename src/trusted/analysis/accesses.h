@@ -27,5 +27,10 @@ void accesses_of_location(const Expr *place, const AccessVisitor *visitor);
 const Expr *place_root(const Expr *place);
 // NULL if the place is reached through a pointer.
 const Variable *place_variable(const Expr *place);
+// The outermost array that it is an element of, or else the place itself.
+const Expr *place_without_indexes(const Expr *place);
+bool place_lies_in_union(const Expr *place);
+// Whether they are different members of one kind of struct, and no union lets them overlap.
+bool places_are_other_members(const Expr *a, const Expr *b);
 // The place of `&place` or of an array that decays, else NULL.
 const Expr *place_addressed(const Expr *expr);

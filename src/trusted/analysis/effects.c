@@ -62,7 +62,7 @@ typedef struct {
   const Program *program;
   unsigned component; // calls within it add nothing that its members' bodies do not; 0 for none
   Effects effects;
-  GHashTable *automatic; // the Variable that hold variable-length arrays
+  GHashTable *met; // the Variable that hold variable-length arrays, and each LogicFunction read
 } Gathering;
 
 static mpz_ptr own_globals(const Gathering *gathering, Footprint *footprint) {
@@ -148,8 +148,36 @@ static bool find_made_pointer(const Expr *expr, void *found) {
   return true;
 }
 
+static void add_access(AccessKind kind, const Expr *place, void *data) {
+  Gathering *gathering = data;
+  Effects *effects = &gathering->effects;
+  if (kind != ACCESS_ADDRESS)
+    add_place(gathering, kind == ACCESS_WRITE ? &effects->writes : &effects->reads, place);
+}
+
+static bool add_annotation(const Expr *expr, void *gathering);
+
+static bool add_definitions(const Expr *expr, void *data) {
+  Gathering *gathering = data;
+  if (expr->kind != EXPR_APPLY || !g_hash_table_add(gathering->met, (void *)expr->logic_function))
+    return true;
+  const LogicFunction *definition = expr->logic_function;
+  gathering->effects.reads.everything |= !definition->body && list_length(definition->labels) > 0;
+  expr_walk(definition->body, add_annotation, gathering);
+  return true;
+}
+
+// An annotation is not run, but whether it holds depends on when it is reached.
+static bool add_annotation(const Expr *expr, void *gathering) {
+  accesses_of_value(expr, &(AccessVisitor){add_access, gathering});
+  expr_walk(expr, add_definitions, gathering);
+  return false;
+}
+
 static void add_own_effects(Gathering *gathering, const Stmt *stmt) {
   Effects *effects = &gathering->effects;
+  if (!stmt->clause || stmt->clause->kind == GOAL_ASSERT)
+    stmt_walk_annotations(stmt, add_annotation, gathering);
   effects->copies |= stmt->kind == STMT_COPY || copies_aggregate(stmt->value);
   FOR_EACH(const Expr, argument, stmt->arguments) {
     effects->copies |= copies_aggregate(argument);
@@ -165,11 +193,11 @@ static void add_own_effects(Gathering *gathering, const Stmt *stmt) {
     effects->holds_unset = true;
     effects->allocates |= !stmt->is_automatic;
     if (stmt->is_automatic)
-      g_hash_table_add(gathering->automatic, (void *)stmt->target->variable);
+      g_hash_table_add(gathering->met, (void *)stmt->target->variable);
     break;
   case STMT_FREE:
     effects->frees |= stmt->value->kind != EXPR_VARIABLE ||
-                      !g_hash_table_contains(gathering->automatic, stmt->value->variable);
+                      !g_hash_table_contains(gathering->met, stmt->value->variable);
     break;
   case STMT_EXIT: effects->exits = effects->may_stop = true; break;
   case STMT_ASSUME: effects->may_stop = true; break;
@@ -187,13 +215,6 @@ static void add_own_effects(Gathering *gathering, const Stmt *stmt) {
   }
 }
 
-static void add_access(AccessKind kind, const Expr *place, void *data) {
-  Gathering *gathering = data;
-  Effects *effects = &gathering->effects;
-  if (kind != ACCESS_ADDRESS)
-    add_place(gathering, kind == ACCESS_WRITE ? &effects->writes : &effects->reads, place);
-}
-
 static bool add_statement(const Stmt *stmt, void *gathering) {
   accesses_of_statement(stmt, &(AccessVisitor){add_access, gathering});
   add_own_effects(gathering, stmt);
@@ -201,15 +222,15 @@ static bool add_statement(const Stmt *stmt, void *gathering) {
 }
 
 Effects effects_of_statement(Arena *arena, const Program *program, const Stmt *stmt) {
-  g_autoptr(GHashTable) automatic = g_hash_table_new(NULL, NULL);
-  Gathering gathering = {arena, program, .automatic = automatic};
+  g_autoptr(GHashTable) met = g_hash_table_new(NULL, NULL);
+  Gathering gathering = {arena, program, .met = met};
   stmt_walk(stmt, add_statement, &gathering);
   return gathering.effects;
 }
 
 Effects effects_beyond_accesses(Arena *arena, const Program *program, const Stmt *stmt) {
-  g_autoptr(GHashTable) automatic = g_hash_table_new(NULL, NULL);
-  Gathering gathering = {arena, program, .automatic = automatic};
+  g_autoptr(GHashTable) met = g_hash_table_new(NULL, NULL);
+  Gathering gathering = {arena, program, .met = met};
   add_own_effects(&gathering, stmt);
   return gathering.effects;
 }
@@ -219,6 +240,10 @@ Effects effects_beyond_accesses(Arena *arena, const Program *program, const Stmt
 static void add_function(Gathering *gathering, const Function *function) {
   const Contract *contract = function->contract;
   Effects *effects = &gathering->effects;
+  FOR_EACH(const Clause, clause, contract && !function->is_library ? contract->requires : NULL)
+    expr_walk(clause->predicate, add_annotation, gathering);
+  // All of its contract may rest on the initial values.
+  contract_walk_exprs(function->is_main ? contract : NULL, add_annotation, gathering);
   if (function->unsupported.what) {
     const Footprint all = {.everything = true};
     add_effects(gathering, &(Effects){all, all, true, true, true, true, true, true, true});
@@ -243,9 +268,9 @@ static void add_function(Gathering *gathering, const Function *function) {
 }
 
 static void summarise_component(Program *program, const GPtrArray *members) {
-  g_autoptr(GHashTable) automatic = g_hash_table_new(NULL, NULL);
+  g_autoptr(GHashTable) met = g_hash_table_new(NULL, NULL);
   const Function *first = members->pdata[0];
-  Gathering gathering = {program->arena, program, first->component, .automatic = automatic};
+  Gathering gathering = {program->arena, program, first->component, .met = met};
   FOR_EACH(const Function, function, members)
     add_function(&gathering, function);
   FOR_EACH(const Function, function, members) {

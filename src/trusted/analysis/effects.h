@@ -12,7 +12,7 @@ typedef struct {
 } Footprint;
 
 typedef struct {
-  Footprint reads, writes;
+  Footprint reads, writes; // its preconditions and assertions read too
   bool allocates, frees;
   bool exits;          // it may end the program
   bool may_stop;       // it may exit, run for ever or assume, and so guards what comes after it

@@ -51,8 +51,6 @@ static void loosen_found(const Flows *flows, const Procedure *procedure, GHashTa
   const unsigned open_slot = REGION_VIA_BLIND | REGION_OPEN;
   FOR_EACH(Region, made, types->len > 0 ? procedure->regions : NULL) {
     Region *region = region_find(made);
-    if (region->flags & REGION_FROM_NUMBER)
-      loosen(region, ~(Heaps)0);
     bool is_found = (region->flags & REGION_FOUND) || (region->flags & open_slot) == open_slot;
     FOR_EACH(const Type, type, is_found && region->type ? types : NULL) {
       if (!type_equal(type, region->type))
@@ -61,7 +59,36 @@ static void loosen_found(const Flows *flows, const Procedure *procedure, GHashTa
   }
 }
 
+// A number may also be an address that a caller, or another of its callees, has lost.
+static void loosen_numbers(const Flows *flows, GHashTable *lost) {
+  g_autoptr(GPtrArray) reached = g_ptr_array_new();
+  g_autoptr(GHashTable) seen = g_hash_table_new(NULL, NULL);
+  FOR_EACH(Procedure, procedure, flows->procedures) {
+    if (list_length(g_hash_table_lookup(lost, procedure)) > 0 && g_hash_table_add(seen, procedure))
+      list_add(reached, procedure);
+  }
+  FOR_EACH(const Procedure, procedure, reached) {
+    FOR_EACH(Region, made, procedure->regions) {
+      if (region_find(made)->flags & REGION_FROM_NUMBER)
+        loosen(made, ~(Heaps)0);
+    }
+    const GPtrArray *instances = instances_of(flows->regions.arena, procedure);
+    FOR_EACH(const Instance, instance, instances) {
+      if (g_hash_table_add(seen, (void *)instance->callee))
+        list_add(reached, instance->callee);
+    }
+  }
+}
+
 // --- What callers pass ---
+
+static void choose_member(const Regions *regions, const Link *link, GPtrArray *choices) {
+  const Field *field = link->field;
+  Choice choice = {link->record, field,
+                   field->is_bit_field ? leaf_heaps((Leaf){field->type, true})
+                                       : type_heaps(regions->program, field->type)};
+  list_add(choices, arena_copy(regions->arena, &choice, sizeof choice));
+}
 
 // Returns the heaps of the unions around the region. `choices` gets their members, if not NULL.
 static Heaps unions_around(const Regions *regions, Region *region, GPtrArray *choices) {
@@ -74,13 +101,10 @@ static Heaps unions_around(const Regions *regions, Region *region, GPtrArray *ch
       add_once(around, region_find(link->other));
       if (!link->record->is_union)
         continue;
-      const Field *field = link->field;
       heaps |= type_heaps(regions->program, link->record);
-      Choice choice = {link->record, field,
-                       field->is_bit_field ? leaf_heaps((Leaf){field->type, true})
-                                           : type_heaps(regions->program, field->type)};
-      if (choices)
-        list_add(choices, arena_copy(regions->arena, &choice, sizeof choice));
+      if (!choices)
+        continue;
+      choose_member(regions, link, choices);
     }
   }
   return heaps;
@@ -90,9 +114,27 @@ static Heaps mixed_heaps(const Region *region) {
   return region->flags & REGION_MIXED ? region->heaps : 0;
 }
 
+static Heaps if_several(Heaps own, Heaps other) {
+  return own && other && heaps_are_several(own | other) ? own | other : 0;
+}
+
+static Heaps conflicts_of_choices(const Program *program, const GPtrArray *own,
+                                  const GPtrArray *others) {
+  Heaps bytes = 0;
+  FOR_EACH(const Choice, a, own) {
+    FOR_EACH(const Choice, b, others) {
+      if (a->shared == b->shared && a->chosen != b->chosen && if_several(a->heaps, b->heaps))
+        bytes |= a->heaps | b->heaps | type_heaps(program, a->shared);
+    }
+  }
+  return bytes;
+}
+
 static void inherit(void *original, void *copy, void *regions) {
   Region *own = region_find(original), *passed = region_find(copy);
-  Heaps unions = unions_around(regions, passed, NULL);
+  g_autoptr(GPtrArray) choices = g_ptr_array_new();
+  Heaps unions = unions_around(regions, passed, choices);
+  own->loose_in_caller |= conflicts_of_choices(((Regions *)regions)->program, choices, choices);
   own->mixed_with |= passed->mixed_with | mixed_heaps(passed) |
                      (unions == unions_around(regions, own, NULL) ? 0 : unions);
   own->loose_in_caller |= passed->loose | passed->loose_in_caller |
@@ -228,22 +270,6 @@ static void paint(Painter *painter, const Procedure *procedure) {
 
 // --- Conflicts ---
 
-static Heaps if_several(Heaps own, Heaps other) {
-  return own && other && heaps_are_several(own | other) ? own | other : 0;
-}
-
-static Heaps conflicts_of_choices(const Program *program, const GPtrArray *own,
-                                  const GPtrArray *others) {
-  Heaps bytes = 0;
-  FOR_EACH(const Choice, a, own) {
-    FOR_EACH(const Choice, b, others) {
-      if (a->shared == b->shared && a->chosen != b->chosen && if_several(a->heaps, b->heaps))
-        bytes |= a->heaps | b->heaps | type_heaps(program, a->shared);
-    }
-  }
-  return bytes;
-}
-
 // Those of `b`'s heaps in which it may see the bytes of `a`.
 static Heaps heaps_meeting(const Regions *regions, const Touch *a, const Touch *b) {
   const Region *own = a->region;
@@ -302,6 +328,7 @@ Views views_choose(const Flows *flows) {
   GHashTable *lost = arena_pointer_map(arena);
   FOR_EACH(const Procedure, procedure, flows->procedures)
     loosen_found(flows, procedure, lost);
+  loosen_numbers(flows, lost);
   for (unsigned i = flows->procedures->len; i-- > 0;) {
     const GPtrArray *instances = instances_of(arena, flows->procedures->pdata[i]);
     FOR_EACH(const Instance, call, instances) {

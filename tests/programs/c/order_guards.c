@@ -12,6 +12,9 @@
 // expect: branch_taken bug
 // expect: own_target bug
 // expect: own_target_after_call proved
+// expect: precondition_beside_write bug requires
+// expect: precondition_before_write proved
+// expect: assertion_beside_write bug assert
 #include <stdlib.h>
 
 static unsigned or_exit(unsigned n) { if (!n) exit(1); return n; }
@@ -47,3 +50,13 @@ unsigned branch_taken(unsigned n, int c) { return (c ? n++ : 0) + n; }
 
 unsigned own_target(unsigned n) { n = ~n++; return n; }
 unsigned own_target_after_call(unsigned n) { n = or_exit(n++); return n; }
+
+//@ predicate is_idle{L} = count == 0;
+//@ requires is_idle; assigns \nothing;
+unsigned when_idle(void) { return 0; }
+static unsigned asserts_idle(void) { /*@ assert count == 0; */ return 0; }
+static unsigned start(void) { return count = 1; }
+
+unsigned precondition_beside_write(void) { count = 0; return when_idle() + start(); }
+unsigned precondition_before_write(void) { count = 0; return when_idle(), start(); }
+unsigned assertion_beside_write(void) { count = 0; return asserts_idle() + start(); }

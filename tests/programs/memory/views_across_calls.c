@@ -5,6 +5,8 @@
 // expect: overlapped bug ensures
 // expect: both proved
 // expect: pass_apart proved
+// expect: through_number not-proved
+// expect: through_other_number proved
 union word {
   long whole;
   struct {
@@ -57,3 +59,14 @@ int pass_apart(char *c) {
   both(&x, c);
   return x;
 }
+
+//@ requires \valid(cell) && \valid((char *)address); ensures *cell == 0;
+void through_number(int *cell, unsigned long address) { *cell = 0; *(char *)address = 1; }
+
+void pass_number(void) { int cell; through_number(&cell, (unsigned long)&cell); }
+
+/*@ requires \valid(cell) && \valid((char *)address) && \separated(cell, (char *)address);
+    ensures *cell == 0; */
+void through_other_number(int *cell, unsigned long address) { *cell = 0; *(char *)address = 1; }
+
+void pass_other_number(void) { int cell; char c; through_other_number(&cell, (unsigned long)&c); }

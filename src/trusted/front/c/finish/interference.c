@@ -59,15 +59,6 @@ static bool find_events(const Stmt *stmt, void *data) {
   return true;
 }
 
-static bool are_other_members(const Expr *a, const Expr *b) {
-  while (a->kind == EXPR_INDEX && a->operands[0]->type->kind == TYPE_ARRAY)
-    a = a->operands[0];
-  while (b->kind == EXPR_INDEX && b->operands[0]->type->kind == TYPE_ARRAY)
-    b = b->operands[0];
-  return a->kind == EXPR_FIELD && b->kind == EXPR_FIELD && a->field != b->field &&
-         a->operands[0]->type == b->operands[0]->type && !a->operands[0]->type->is_union;
-}
-
 // Whether `a` may write what `b` touches.
 static bool disturbs(const Study *study, const Event *a, const Event *b) {
   const Variable *mine = a->place ? place_variable(a->place) : NULL;
@@ -75,7 +66,7 @@ static bool disturbs(const Study *study, const Event *a, const Event *b) {
   if (a->place && !a->is_write)
     return false;
   if (a->place && b->place)
-    return !are_other_members(a->place, b->place) &&
+    return !places_are_other_members(a->place, b->place) &&
            (mine && theirs ? mine == theirs
                            : variable_is_reachable(mine) && variable_is_reachable(theirs));
   if (a->place)
