@@ -47,7 +47,7 @@ def verdict_with(options: argparse.Namespace, source: common.Input, name: str,
         copy = Path(scratch) / "copy"
         copy.symlink_to(root)
         own_copy(path, root, copy)
-        for edit in sorted(reversed(fix), key=lambda edit: -edit.get("offset", 0)):
+        for edit in sorted(reversed(fix), key=lambda edit: -int(edit.get("offset", 0))):
             original = (folder / edit["file"]).resolve()
             if "new_text" not in edit or not original.is_relative_to(root):
                 return "not edited"

@@ -65,7 +65,7 @@ class Faults(AdviceCase):
     def test_a_long_string_is_one_item_and_one_overrun(self):
         (goal,) = self.shown("#include <string.h>\nstruct entry { char name[40], rest[8]; };\n"
                              "//@ requires valid_read_string(s) && strlen(s) < 60;\n"
-                             "void keep(const char *s) { struct entry e; strcpy(e.name, s); }")["keep"]
+                             "void f(const char *s) { struct entry e; strcpy(e.name, s); }")["f"]
         self.assertRegex(goal["details"][0], r"^with s\[0 \.\. \d\d\] = \d+, all other cells 0$")
 
     def test_no_input_gives_a_cell_two_types(self):
@@ -148,7 +148,8 @@ class Preconditions(AdviceCase):
         lack, fault = shown["per"]
         self.assertEqual(lack["precondition"], "requires \\valid_read(r);")
         self.assertEqual((fault["kind"], fault["inputs"]["r->span"]), ("division", "0"))
-        self.assertEqual([goal["inputs"]["n"] for goal in shown["first"] if goal["line"] == 5], ["0"])
+        self.assertEqual([goal["inputs"]["n"] for goal in shown["first"] if goal["line"] == 5],
+                         ["0"])
         self.assertEqual(shown["late"][1]["inputs"]["p"], "NULL")
         for goal in (fault, shown["late"][1]):
             self.assertNotIn("precondition", goal)
@@ -223,7 +224,7 @@ class Messages(AdviceCase):
 
     def test_no_line_is_longer_than_a_screen(self):
         names = [f"quantity_number_{i}" for i in range(12)]
-        self.write("f.c", f"//@ ensures \\result == 0;\nint f({', '.join(f'int {n}' for n in names)})"
+        self.write("f.c", f"//@ ensures \\result == 0;\nint f(int {', int '.join(names)})"
                           f" {{ return {' && '.join(names)} && 1 / (quantity_number_0 - 1); }}\n")
         output = self.proviso("verify", "f.c").stdout
         self.assertIn("quantity_number_11 = 1", output)
