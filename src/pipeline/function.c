@@ -156,6 +156,24 @@ static void doubt_siblings(Verification *run) {
   }
 }
 
+// What is still open past a gap is put down to that, unless a run has broken it before any gap.
+static void blame_gaps(const Verification *run) {
+  const Conditions *conditions = run->proof->conditions;
+  g_autoptr(GHashTable) past = g_hash_table_new(NULL, NULL);
+  for (unsigned i = conditions->first_past_gap; i < conditions->obligations->len; i++)
+    g_hash_table_add(past, conditions->obligations->pdata[i]);
+  for (unsigned i = 0; i < run->proof->goals->len; i++) {
+    ProofGoal *goal = goal_at(run, i);
+    if (proof_goal_status(goal) == CLAIM_PROVED || report_is(run->failures[i].finding, "bug") ||
+        !g_hash_table_contains(past, goal->obligations->pdata[goal->obligations->len - 1]))
+      continue;
+    goal->is_explained = true;
+    run->failures[i].finding =
+        arena_json(run->arena, json_pack("{ss ss}", "verdict", "unsupported", "message",
+                                         "this may depend on what is not modelled"));
+  }
+}
+
 static void explain(Verification *run) {
   const GPtrArray *goals = run->proof->goals;
   run->failures = ARENA_ARRAY(run->arena, Failure, goals->len + 1);
@@ -165,6 +183,7 @@ static void explain(Verification *run) {
              MIN(run->quick_seconds, seconds_for(run, SHARE_OF_QUICK_PROOF, false)) +
              (2 * diagnose_overhead(run->proof));
   diagnose(run, EFFORT_QUICK);
+  blame_gaps(run);
   presume(run, EFFORT_QUICK);
   hurry_past_bugs(run);
   proof_attempt(run->proof, EFFORT_FULL);
@@ -173,7 +192,7 @@ static void explain(Verification *run) {
   presume(run, EFFORT_FULL);
   if (!proof_is_complete(run->proof))
     doubt_siblings(run);
-  if (!run->additions)
+  if (!run->additions && !run->proof->conditions->unsupported.what)
     suggest(run);
 }
 
@@ -268,16 +287,17 @@ static void drop_premature_annotations(const Verification *run) {
 
 static void verify(Verification *run, const Function *function) {
   run->proof = proof_new(run->arena, run->prover, function, NULL);
-  if (!run->proof->conditions->unsupported.what) {
+  if (!conditions_are_void(run->proof->conditions)) {
     double start = pool_seconds_used();
     proof_attempt(run->proof, EFFORT_LEAST);
     tell(run);
     proof_attempt(run->proof, EFFORT_QUICK);
     run->quick_seconds = pool_seconds_used() - start;
     tell(run);
-    infer(run);
   }
-  if (run->proof->conditions->unsupported.what) {
+  if (!run->proof->conditions->unsupported.what)
+    infer(run);
+  if (conditions_are_void(run->proof->conditions)) {
     judge(run);
     return;
   }

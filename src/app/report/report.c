@@ -59,7 +59,8 @@ static bool is_explained(const json_t *unit, const json_t *goal) {
 static void add_failed_goals(Arena *arena, const json_t *unit, bool bugs, bool followers,
                              GPtrArray *findings) {
   FOR_EACH_JSON(goal, unit, "goals") {
-    if (report_is(goal, "proved") || report_is(goal, "bug") != bugs ||
+    // The construct itself is the one finding for those that are unsupported.
+    if (report_is(goal, "proved") || report_is(goal, "unsupported") || report_is(goal, "bug") != bugs ||
         json_object_get(goal, "cut_off") || (!followers && is_explained(unit, goal)))
       continue;
     const char *kind = json_get_text(goal, "kind"), *message = json_get_text(goal, "message");

@@ -20,6 +20,7 @@ typedef struct {
   Terms *terms;
   Inputs *inputs;
   GHashTable *blocks; // the literal Term of its number to InputBlock
+  GHashTable *functions; // the same, for those outside the run
   GHashTable *homes;  // InputBlock to Home
   GHashTable *maps;   // Datum to Value
   unsigned next_event;
@@ -93,6 +94,19 @@ static InputBlock *receive_block(Reader *reader, const Event *occasion, Term num
   return block;
 }
 
+// Wherever the model puts it, it is no object.
+static InputBlock *outside_function(Reader *reader, Term number, const Type *type) {
+  InputBlock *block = g_hash_table_lookup(reader->functions, number);
+  if (!block || !type_equal(block->element, type)) {
+    block = input_block_new(reader->arena);
+    block->element = type;
+    block->size = 0;
+    list_add(reader->inputs->blocks, block);
+    g_hash_table_insert(reader->functions, (void *)number, block);
+  }
+  return block;
+}
+
 static void read_pointer(Reader *reader, const Event *occasion, Value value, Datum *datum) {
   Encoder *encoder = reader->source.encoder;
   Address address = value_address(encoder, value);
@@ -100,7 +114,13 @@ static void read_pointer(Reader *reader, const Event *occasion, Value value, Dat
   long index = number ? small_value(reader, number) : 0;
   datum->offset = small_value(reader, address.byte_offset);
   datum->function = index > 0 ? encoder_block_function(encoder, index) : NULL;
-  if (index == 0 || datum->function)
+  if (datum->function || (index == 0 && datum->offset == 0))
+    return;
+  if (value.type->element->kind == TYPE_FUNCTION) {
+    datum->block = outside_function(reader, number, value.type->element);
+    datum->offset = 0;
+  }
+  if (index == 0 || datum->block)
     return;
   InputBlock *block = g_hash_table_lookup(reader->blocks, number);
   const Variable *global = index > 0 ? encoder_block_variable(encoder, index) : NULL;
@@ -322,6 +342,7 @@ Supplier *model_supplier(Arena *arena, const ModelSource *source, Inputs *inputs
       .terms = encoder_terms(source->encoder),
       .inputs = inputs,
       .blocks = arena_pointer_map(arena),
+      .functions = arena_pointer_map(arena),
       .homes = arena_pointer_map(arena),
       .maps = arena_pointer_map(arena),
   };

@@ -105,7 +105,7 @@ Search *search_new(Arena *arena, const Prover *prover, const Proof *proof, Plan 
                               .expand = plan.keeps_quantifiers ? 0 : plan.bound + 1};
   const Conditions *conditions = search->conditions =
       conditions_generate(search->terms, prover->program, function, &options);
-  if (conditions->unsupported.what)
+  if (conditions_are_void(conditions))
     return NULL;
 
   Encoder *encoder = conditions->encoder;

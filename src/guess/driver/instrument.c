@@ -253,7 +253,28 @@ static bool touches_locals(const GPtrArray *choices) {
   return false;
 }
 
+static const Function *first_callback(const Writer *writer, const Type *type) {
+  FOR_EACH(const Function, function, writer->reachable)
+    if (function->is_placeholder && !function_is_gap(function) && type_equal(function->type, type))
+      return function;
+  return NULL;
+}
+
+const char *callback_name(Writer *writer, const Type *type) {
+  const Function *first = first_callback(writer, type);
+  return first ? WRITE("pv_callback_%u", first->position) : "pv_finish";
+}
+
+// The one whose stub runs for it.
+static const Function *stand_in(const Writer *writer, const Function *function) {
+  return function->is_placeholder && !function_is_gap(function)
+             ? first_callback(writer, function->type)
+             : function;
+}
+
 static bool gets_stub(const Function *function) {
+  if (function->is_placeholder)
+    return !function_is_gap(function);
   return !function->body && !function->is_library && !function->is_static && !function->is_ghost &&
          !is_system_name(function->name);
 }
@@ -261,7 +282,7 @@ static bool gets_stub(const Function *function) {
 static GPtrArray *choices_of_callee(Writer *writer, const Function *callee) {
   GPtrArray *choices = arena_list(writer->arena);
   FOR_EACH(const Choice, choice, writer->request->inputs->choices)
-    if (choice->statement->kind == STMT_CALL && choice->statement->callee == callee)
+    if (choice->statement->kind == STMT_CALL && stand_in(writer, choice->statement->callee) == stand_in(writer, callee))
       list_add(choices, choice);
   return choices;
 }
@@ -278,19 +299,24 @@ static bool is_replaced_in_place(Writer *writer, const Stmt *call) {
 
 static void define_stub(Writer *writer, const Function *function) {
   Native *native = writer->native;
-  const Type *type = function->result ? function->result->type : NULL;
-  const char *name = WRITE("pv_stub_%s(void)", function->name);
+  const Type *type = function->type->element->kind == TYPE_VOID ? NULL : function->type->element;
+  const char *name = function->is_placeholder
+                         ? WRITE("%s(void)", callback_name(writer, function->type))
+                         : WRITE("pv_stub_%s(void)", function->name);
   const char *head = native_declare(native, type ? type : type_void(), name);
   const char *body = function->is_noreturn ? "pv_exit(0);" : "";
   if (stub_chooses(writer, function) && !function->is_noreturn)
     body = values_choose(writer, choices_of_callee(writer, function), type ? "result" : NULL, "");
   if (type)
     body = WRITE("%s = {0};\n  %s\n  return result;", native_declare(native, type, "result"), body);
+  const char *before = function->is_placeholder
+                           ? "__attribute__((no_sanitize(\"function\")))"
+                           : WRITE("%s __asm__(\"%s\");", head, function->name);
   if (!native->obstacle)
-    writer->declarations =
-        WRITE("%s// Stands in for %s, which has no body.\n"
-              "%s __asm__(\"%s\");\n%s {\n  %s\n}\n",
-              writer->declarations, function->name, head, function->name, head, body);
+    writer->declarations = WRITE("%s// Stands in for %s, which has no body.\n%s\n%s {\n  %s\n}\n",
+                                 writer->declarations,
+                                 function->is_placeholder ? "a callback" : function->name, before,
+                                 head, body);
   native->obstacle = NULL;
 }
 
@@ -509,6 +535,6 @@ void instrument(Writer *writer) {
   FOR_EACH(const Function, function, writer->reachable)
     if (function->body && !function->is_library && function->extent.file)
       edit_function(writer, function);
-    else if (gets_stub(function))
+    else if (gets_stub(function) && stand_in(writer, function) == function)
       define_stub(writer, function);
 }

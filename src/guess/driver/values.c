@@ -78,6 +78,8 @@ static const char *scalar(Writer *writer, const Datum *datum) {
     return datum->integer ? native_integer(writer->native, datum->integer) : "0";
   if (datum->function)
     return WRITE("(void *)%s", datum->function->name);
+  if (datum->block && block_is_function(datum->block))
+    return WRITE("(void *)%s", callback_name(writer, datum->block->element));
   const char *base = datum->block ? block_address(writer, datum->block) : NULL;
   if (!base)
     return WRITE("(void *)%ld", (long)datum->offset);

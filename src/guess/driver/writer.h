@@ -66,5 +66,7 @@ const char *models_text(Writer *writer, GPtrArray *folders);
 
 // instrument.c: edits the copies for the goal and the choices.
 void instrument(Writer *writer);
+// Of the driver's function that stands for all those of this type outside the run.
+const char *callback_name(Writer *writer, const Type *type);
 // Whether the goal is shown by the driver's own code, after or before its call.
 bool goal_is_outside(const Goal *goal);

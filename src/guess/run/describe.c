@@ -31,6 +31,8 @@ static const char *block_note(const Description *description, const BlockName *n
   const InputBlock *block = name->datum->block;
   int64_t offset = name->datum->offset, size = (int64_t)MAX(name->element->size, 1);
   int64_t room = (int64_t)block->size - offset, count = room / size;
+  if (block_is_function(block))
+    return "a function outside these files";
   if (block->is_dead)
     return "a dangling pointer";
   if (offset != 0)

@@ -80,6 +80,10 @@ typedef struct {
 
 Inputs *inputs_new(Arena *arena, const Function *function);
 InputBlock *input_block_new(Arena *arena);
+// Whether it stands for a function outside the run.
+static inline bool block_is_function(const InputBlock *block) {
+  return block->element && block->element->kind == TYPE_FUNCTION;
+}
 // A zero of any type; the caller may fill it in.
 Datum *datum_new(Arena *arena, const Type *type);
 Datum *datum_small(Arena *arena, const Type *type, long value);

@@ -72,12 +72,17 @@ static Concrete are_separated(Machine *machine, const Progression *a, const Type
   return concrete_integer(true);
 }
 
+// A function of the run, or an input that stands for one outside it.
+static bool object_is_code(const Object *object) {
+  return object->function || (object->block && block_is_function(object->block));
+}
+
 static Concrete test_part(const Scope *scope, const Expr *expr, const Progression *part,
                           const Set *others) {
   const Type *pointee = expr_member_type(expr->operands[0])->element;
   switch (expr->kind) {
   case EXPR_VALID_FUNCTION:
-    return concrete_integer(part->first.object->function && part->first.number == 0);
+    return concrete_integer(object_is_code(part->first.object) && part->first.number == 0);
   case EXPR_INITIALIZED: return is_initialized(scope, part, pointee);
   case EXPR_SEPARATED: {
     const Type *other = expr_member_type(expr->operands[1])->element;

@@ -211,7 +211,7 @@ static double roll_float(Dice *dice, unsigned bits) {
 }
 
 static const InputBlock *roll_block(Dice *dice, const Type *pointee, bool is_stored) {
-  if (pointee->kind == TYPE_FUNCTION || (is_stored && chance(dice, 35)))
+  if (is_stored && chance(dice, 35))
     return NULL;
   FOR_EACH(const InputBlock, block, dice->inputs->blocks) {
     if (!block->variable && block->element && type_equal(block->element, pointee) &&

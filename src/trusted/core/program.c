@@ -52,6 +52,10 @@ static bool is_defined(const Function *function) {
   return function->body || function->unsupported.what;
 }
 
+bool function_is_gap(const Function *function) {
+  return function->is_placeholder && function->unsupported.what;
+}
+
 bool function_is_inlined(const Function *function) {
   return is_defined(function) && !function->contract && !function->is_recursive;
 }
@@ -64,7 +68,7 @@ bool function_is_opaque(const Function *function) {
 bool function_is_reported(const Function *function) {
   bool has_known_callers =
       (function->is_static && !function->is_address_taken) || function->has_no_other_callers;
-  return is_defined(function) && !function->is_library &&
+  return is_defined(function) && !function->is_library && !function->is_placeholder &&
          !(has_known_callers && function->is_called && function_is_inlined(function));
 }
 

@@ -27,6 +27,12 @@ struct Function {
   bool has_no_other_callers; // than those of the program, as if it were static
   bool is_main;              // starts from the initial values of the globals
   bool is_library;           // ours or the system's: never reported, and its contract is trusted
+  // Stands for the code outside the run that one call through a pointer may reach, or else for the
+  // one construct of its caller that `unsupported` names.
+  bool is_placeholder;
+  // Clause: what its own proof takes for granted of its variable arguments. If there are any, a
+  // call runs its body, whatever its contract.
+  GPtrArray *presumed;
   // Of the body. Callers may still use the contract, unless that is unsupported too.
   Unsupported unsupported, unsupported_contract;
 
@@ -109,6 +115,8 @@ GHashTable *program_memo(const Program *program, const void *key);
 // One with a body is preferred.
 const Function *program_find_function(const Program *program, const char *name);
 
+// The placeholder of a construct that is not modelled, which has the worst effects.
+bool function_is_gap(const Function *function);
 // A proof goes through its body at each call, as it has no contract and does not recurse.
 bool function_is_inlined(const Function *function);
 // A proof has only its contract, if that: its body is missing, not modelled, or the library's.

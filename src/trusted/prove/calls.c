@@ -42,6 +42,7 @@ void walk_body(Walk *walk, Path path, GArray *returns) {
   const Function *function = activation->function;
   unsigned first_exit = walk->exits->len;
   visits_note(walk->program, function);
+  walk_note_gaps(walk, function);
   path = walk_statement(walk, path, function->body);
   walk->losses -= walk->exits->len - first_exit;
   g_array_append_vals(returns, &g_array_index(walk->exits, Exit, first_exit),
@@ -268,7 +269,13 @@ static GPtrArray *evaluate_arguments(Walk *walk, Path path, const Stmt *call) {
 Path walk_call(Walk *walk, Path path, const Stmt *call) {
   const Function *callee = call->callee;
   const Contract *contract = walk_contract_of(walk, callee);
-  bool is_inlined = function_is_inlined(callee) && !contract;
+  bool is_inlined = function_is_inlined(callee) && !contract && !function_is_gap(callee);
+  if (function_is_gap(callee)) {
+    Conditions *conditions = walk->conditions;
+    conditions->first_past_gap = MIN(conditions->first_past_gap, conditions->obligations->len);
+    if (walk_is_search(walk)) // no run gets past it
+      return path_lost(walk);
+  }
   walk_refuse(walk, is_inlined ? callee->unsupported : callee->unsupported_contract);
   walk_refuse(walk, callee->unsupported_contract);
   if (callee->unsupported_contract.what || (is_inlined && callee->unsupported.what))

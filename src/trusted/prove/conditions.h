@@ -98,7 +98,15 @@ struct Conditions {
   GPtrArray *grounds;     // Ground
   bool is_out_of_steps;   // the options' `step_limit` cut it short
   Unsupported unsupported;
+  // Only gaps make it unsupported, so its obligations stand. Those from `first_past_gap` on may
+  // fail for no other reason than a gap's worst effects.
+  bool has_only_gaps;
+  unsigned first_past_gap;
 };
+
+static inline bool conditions_are_void(const Conditions *conditions) {
+  return conditions->unsupported.what && !conditions->has_only_gaps;
+}
 
 // Everything is allocated in the arena of `terms`.
 Conditions *conditions_generate(Terms *terms, const Program *program, const Function *function,

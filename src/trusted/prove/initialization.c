@@ -158,7 +158,7 @@ static bool run_round(Trials *trials, Trial *trial, Arena *arena) {
                                     (ConditionOptions){.initializations = {on_trial, trials},
                                                        .trial = trial->made,
                                                        .given = trial->given});
-  if (proof->conditions->unsupported.what) {
+  if (conditions_are_void(proof->conditions)) {
     give_up(trials, trial);
     return true;
   }

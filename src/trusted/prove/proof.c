@@ -194,8 +194,8 @@ Proof *proof_with_options(Arena *arena, const Prover *prover, const Function *fu
     GPtrArray *premises = prover_premises(prover, conditions->encoder, function, NULL);
     proof->problem = (Problem){terms, prover->settings, conditions->facts,
                                options.trial ? without_user_lemmas(premises) : premises};
-  } while (!proof->conditions->unsupported.what && !drop_false_hints(arena, proof, options.hints));
-  proof->goals = proof->conditions->unsupported.what ? arena_list(arena)
+  } while (!conditions_are_void(proof->conditions) && !drop_false_hints(arena, proof, options.hints));
+  proof->goals = conditions_are_void(proof->conditions) ? arena_list(arena)
                                                      : group_claims(arena, proof->conditions);
   return proof;
 }
@@ -205,7 +205,7 @@ const Proof *proof_outline(Arena *arena, const Prover *prover, const Function *f
   proof->function = function;
   proof->conditions = conditions_generate(terms_new(arena), prover->program, function,
                                           &(ConditionOptions){.settings = prover->settings});
-  proof->goals = proof->conditions->unsupported.what ? arena_list(arena)
+  proof->goals = conditions_are_void(proof->conditions) ? arena_list(arena)
                                                      : group_claims(arena, proof->conditions);
   return proof;
 }

@@ -106,6 +106,16 @@ static Path walk_allocation(Walk *walk, Path path, const Stmt *stmt) {
   return path;
 }
 
+// A gap in a loop also comes before what stands above it.
+static Path walk_whole_loop(Walk *walk, Path path, const Stmt *loop) {
+  Conditions *conditions = walk->conditions;
+  unsigned first = conditions->obligations->len;
+  path = walk_loop(walk, path, loop);
+  if (conditions->first_past_gap != UINT_MAX)
+    conditions->first_past_gap = MIN(conditions->first_past_gap, first);
+  return path;
+}
+
 // Whether the path goes on.
 static bool take_step(Walk *walk, Path path, const Stmt *stmt) {
   const ConditionOptions *options = walk->options;
@@ -134,7 +144,7 @@ Path walk_statement(Walk *walk, Path path, const Stmt *stmt) {
   switch (stmt->kind) {
   case STMT_BLOCK: return walk_block(walk, path, stmt);
   case STMT_IF: return walk_if(walk, path, stmt);
-  case STMT_LOOP: return walk_loop(walk, path, stmt);
+  case STMT_LOOP: return walk_whole_loop(walk, path, stmt);
   case STMT_CALL: return walk_call(walk, path, stmt);
   case STMT_CONTRACT: return walk_statement_contract(walk, path, stmt);
   case STMT_INPUT: return walk_input(walk, path, stmt);

@@ -8,8 +8,21 @@
 enum { LONGEST_GUARD = 12, SEPARATE_RETURNS = 8, GLOBALS_MET_AT_ENTRY = 64 };
 
 void walk_refuse(Walk *walk, Unsupported unsupported) {
-  if (!walk->conditions->unsupported.what)
-    walk->conditions->unsupported = unsupported;
+  if (!unsupported.what || conditions_are_void(walk->conditions))
+    return;
+  walk->conditions->unsupported = unsupported;
+  walk->conditions->has_only_gaps = false;
+}
+
+void walk_note_gaps(Walk *walk, const Function *function) {
+  Conditions *conditions = walk->conditions;
+  FOR_EACH(const Function, callee, conditions->unsupported.what ? NULL : function->callees) {
+    if (function_is_gap(callee)) {
+      conditions->unsupported = callee->unsupported;
+      conditions->has_only_gaps = true;
+      return;
+    }
+  }
 }
 
 void walk_note_assumption(Walk *walk, Range range, const char *text) {
@@ -279,7 +292,8 @@ Conditions *conditions_generate(Terms *terms, const Program *program, const Func
                              .facts = encoder_facts(encoder),
                              .obligations = arena_list(arena),
                              .events = arena_list(arena),
-                             .grounds = arena_list(arena)};
+                             .grounds = arena_list(arena),
+ .first_past_gap = UINT_MAX};
   g_autoptr(GArray) exits = g_array_new(false, false, sizeof(Exit));
   Walk walk = {.arena = arena,
                .terms = terms,

@@ -47,6 +47,8 @@ typedef struct {
 
 // walk.c
 void walk_refuse(Walk *walk, Unsupported unsupported);
+// A proof that enters a body with a gap is unsupported, whether or not it gets that far.
+void walk_note_gaps(Walk *walk, const Function *function);
 void walk_note_assumption(Walk *walk, Range range, const char *text);
 void walk_focus(Walk *walk, Path path, Range place);
 void walk_assume(Walk *walk, Path path, Term fact);

@@ -1,9 +1,9 @@
-// A call through a pointer goes to one of the functions of its type whose address is taken.
+// A call through a pointer goes to one of the functions that can reach it.
 // expect: through_member proved
 // expect: through_member_wrong bug ensures
 // expect: through_helper proved
 // expect: maybe_null bug memory
-// expect: any_function unsupported
+// expect: any_function proved
 struct operations { int (*step)(int); };
 
 static int up(int x) { return x + 1; }

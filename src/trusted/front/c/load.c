@@ -333,10 +333,17 @@ static void describe_arguments(Project *project, Loader *loader) {
   }
 }
 
+// A helper is not proved for all arguments just because its caller is unsupported.
+static bool keep_called(const Stmt *stmt, G_GNUC_UNUSED void *data) {
+  if (stmt->kind == STMT_CALL)
+    ((Function *)stmt->callee)->is_called = true;
+  return true;
+}
+
 static void drop_unsupported_bodies(Loader *loader) {
   FOR_EACH(Function, function, loader->defined) {
     if (function->unsupported.what)
-      function->body = NULL;
+      stmt_walk(g_steal_pointer(&function->body), keep_called, NULL);
     function->is_main &= !loader->has_constructor;
   }
 }

@@ -6,6 +6,7 @@
 #include "front/c/lower/emit.h"
 #include "front/c/lower/intrinsics.h"
 #include "front/c/lower/scope.h"
+#include "front/c/lower/placeholders.h"
 
 #include <string.h>
 
@@ -84,6 +85,8 @@ static bool mixes_orientations(Loader *loader, const char *name) {
 // Why the call is not modelled, with %s for the callee's name. NULL if it is.
 static const char *gap_in(Loader *loader, const Stmt *call, const Function *callee) {
   const char *name = callee->name;
+  if (callee->is_placeholder)
+    return NULL;
   if (!callee->body && !callee->contract && !callee->unsupported.what)
     return !callee->is_static && passes_pointer(call, 0) &&
                    library_takes_pointer(loader->library, name, callee->is_library)
@@ -123,7 +126,7 @@ static bool check_statement(const Stmt *stmt, void *data) {
   if (gap) {
     g_autoptr(GString) text = g_string_new(gap);
     g_string_replace(text, "%s", callee->name, 1);
-    c_mark_unsupported(lowering, stmt->range, arena_strdup(loader->arena, text->str));
+    refuse_call(lowering, (Stmt *)stmt, arena_strdup(loader->arena, text->str));
   }
   return true;
 }

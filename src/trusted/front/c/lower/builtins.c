@@ -11,6 +11,7 @@
 #include "front/c/lower/places.h"
 #include "front/c/lower/scope.h"
 #include "front/c/lower/values.h"
+#include "front/c/lower/placeholders.h"
 
 #include <float.h>
 #include <math.h>
@@ -178,7 +179,8 @@ static const Expr *lower_variadic(Lowering *lowering, const Node *call, ExprKind
 
 static const Expr *lower_nonlocal(Lowering *lowering, const Node *call, ExprKind kind) {
   (void)kind;
-  return unsupported_value(lowering, call, "a jump between functions");
+  refuse_function(lowering, call->range, "a jump between functions");
+  return no_result(lowering, call);
 }
 
 // The comparisons that raise no exception, which is all that sets them apart.

@@ -18,6 +18,9 @@
 #include "front/c/lower/texts.h"
 #include "front/c/lower/values.h"
 #include "front/c/read/attributes.h"
+#include "front/c/lower/placeholders.h"
+#include "front/c/lower/targets.h"
+#include "front/c/link/types.h"
 
 #include <string.h>
 
@@ -90,6 +93,11 @@ static const Expr *lower_indirect(Lowering *lowering, const Node *node, const Ty
   GPtrArray *arguments = lower_children(lowering, node, 0);
   indirect->pointer = g_ptr_array_steal_index(arguments, 0);
   indirect->caller = lowering->function;
+  const Node *named = node_without_conversions(node->children[0]);
+  while (named->kind == CXCursor_UnaryOperator &&
+         lower_type(lowering->loader, node_type(named))->kind == TYPE_FUNCTION)
+    named = node_without_conversions(named->children[0]);
+  indirect->name = range_text(lowering->arena, named->range);
   indirect->targets = lowering->call_targets;
   indirect->clause = lowering->calls_clause;
   GPtrArray *outer = begin_capture(lowering);
@@ -179,54 +187,6 @@ const Expr *lower_call(Lowering *lowering, const Node *call, bool is_used) {
   return result;
 }
 
-typedef struct {
-  GPtrArray *functions;
-  GHashTable *seen;
-  bool is_open; // the pointer may hold others too
-} Candidates;
-
-static bool collect_functions(const Expr *expr, void *data) {
-  Candidates *candidates = data;
-  if (expr->kind == EXPR_FUNCTION && g_hash_table_add(candidates->seen, (void *)expr->function))
-    list_add(candidates->functions, expr->function);
-  return true;
-}
-
-static void find_candidates(const Expr *pointer, Candidates *candidates) {
-  const Variable *table = place_variable(pointer);
-  if (pointer->kind == EXPR_CONDITIONAL) {
-    find_candidates(pointer->operands[1], candidates);
-    find_candidates(pointer->operands[2], candidates);
-  } else if (pointer->kind == EXPR_FUNCTION) {
-    collect_functions(pointer, candidates);
-  } else if (table && table->read_only && table->initializer) {
-    expr_walk(table->initializer, collect_functions, candidates);
-  } else {
-    candidates->is_open = true;
-  }
-}
-
-static bool finds_valid_function(const Expr *expr, void *found) {
-  *(bool *)found |= expr->kind == EXPR_VALID_FUNCTION;
-  return true;
-}
-
-static GPtrArray *likely_targets(Loader *loader, const IndirectCall *indirect) {
-  Candidates candidates = {arena_list(loader->arena), arena_pointer_map(loader->arena), false};
-  find_candidates(indirect->pointer, &candidates);
-  GPtrArray *targets = arena_list(loader->arena);
-  bool takes_any = false;
-  if (candidates.is_open && indirect->caller->contract)
-    contract_walk_exprs(indirect->caller->contract, finds_valid_function, &takes_any);
-  FOR_EACH(const Function, function,
-           (candidates.is_open ? loader->address_taken : candidates.functions)) {
-    if (!takes_any && function->type &&
-        type_equal(function->type, indirect->pointer->type->element))
-      list_add(targets, function);
-  }
-  return targets;
-}
-
 static const Expr *points_to(Lowering *lowering, const Expr *pointer, const Function *function) {
   Expr *address = c_make(lowering, EXPR_FUNCTION, pointer->type, pointer->range, NULL, NULL);
   address->function = function;
@@ -242,7 +202,8 @@ static void emit_choice(Lowering *lowering, const IndirectCall *indirect, const 
   g_ptr_array_extend(call->arguments, indirect->call->arguments, NULL, NULL);
   note_passed(lowering->loader, call->arguments, passed_in(lowering->loader, indirect->call));
   list_add(lowering->out, call);
-  list_add(lowering->loader->wanted, call->callee);
+  if (!call->callee->is_placeholder)
+    list_add(lowering->loader->wanted, call->callee);
   if (!outer)
     return;
   GPtrArray *taken = end_capture(lowering, outer);
@@ -253,38 +214,61 @@ static void emit_choice(Lowering *lowering, const IndirectCall *indirect, const 
           call->range);
 }
 
+static void check_listed(Lowering *lowering, const IndirectCall *indirect,
+                         const GPtrArray *targets) {
+  const Expr *is_listed = expr_boolean(lowering->arena, false);
+  const char *text = "the function called is ";
+  FOR_EACH(const Function, target, targets) {
+    is_listed = c_either(lowering, is_listed, points_to(lowering, indirect->pointer, target));
+    text = arena_printf(lowering->arena, "%s%s%s", text, target == targets->pdata[0] ? "" : " or ",
+                        target->name);
+  }
+  text = targets->len ? text : "the pointer that is called holds a function";
+  if (indirect->targets)
+    emit_assertion(lowering, is_listed, indirect->clause, text);
+  else if (lowering->loader->options->no_safety) // the list is a guess, and so cannot be assumed
+    emit_assertion(lowering, is_listed, indirect->call->range, text);
+  else
+    emit_check(lowering, GOAL_MEMORY, is_listed, indirect->call->range, text);
+}
+
+static void resolve_call(Loader *loader, const IndirectCall *indirect, Targets targets) {
+  Lowering lowering = lowering_new(loader, indirect->caller, &indirect->caller->unsupported);
+  lowering.out = indirect->block->statements;
+  lowering.is_ghost = indirect->call->is_ghost;
+  if (targets.may_be_mistyped) {
+    list_add(lowering.out, indirect->call);
+    refuse_call(&lowering, (Stmt *)indirect->call,
+                "a call through a pointer that may hold a function of another type");
+    return;
+  }
+  if (targets.is_open) {
+    emit_check(&lowering, GOAL_MEMORY, c_as_condition(&lowering, indirect->pointer),
+               indirect->call->range,
+               arena_printf(loader->arena, "%s, which is called, is not null", indirect->name));
+    Function *outside = placeholder_for(loader, indirect->call, arena_printf(loader->arena, "*%s", indirect->name));
+    outside->type = indirect->pointer->type->element;
+    list_add(targets.functions, outside);
+  } else {
+    check_listed(&lowering, indirect, targets.functions);
+  }
+  if (targets.functions->len)
+    emit_choice(&lowering, indirect, targets.functions, 0);
+}
+
 void resolve_indirect_calls(Loader *loader) {
+  if (!loader->indirect_calls->len)
+    return;
+  Arena *scratch = arena_new();
+  const PointerFlow *flow = pointer_flow_new(scratch, loader);
   FOR_EACH(const IndirectCall, indirect, loader->indirect_calls) {
-    Range range = indirect->call->range;
-    if (!indirect->caller || indirect->caller->unsupported.what)
-      continue;
-    Lowering lowering = lowering_new(loader, indirect->caller, &indirect->caller->unsupported);
-    lowering.out = indirect->block->statements;
-    lowering.is_ghost = indirect->call->is_ghost;
-    const GPtrArray *targets =
-        indirect->targets ? indirect->targets : likely_targets(loader, indirect);
-    if (targets->len == 0) {
-      c_mark_unsupported(
-          &lowering, range,
-          "a call through a pointer whose targets are unknown (list them with `calls`)");
-      continue;
-    }
-    const Expr *is_listed = expr_boolean(loader->arena, false);
-    g_autoptr(GString) text = g_string_new("the function called is ");
-    FOR_EACH(const Function, target, targets) {
-      is_listed = c_either(&lowering, is_listed, points_to(&lowering, indirect->pointer, target));
-      g_string_append_printf(text, "%s%s", target == targets->pdata[0] ? "" : " or ", target->name);
-    }
-    if (indirect->targets)
-      emit_assertion(&lowering, is_listed, indirect->clause,
-                     arena_strdup(loader->arena, text->str));
-    else if (loader->options->no_safety) // the list is a guess, and so cannot be assumed
-      emit_assertion(&lowering, is_listed, range, arena_strdup(loader->arena, text->str));
-    else
-      emit_check(&lowering, GOAL_MEMORY, is_listed, range, arena_strdup(loader->arena, text->str));
-    emit_choice(&lowering, indirect, targets, 0);
+    if (indirect->caller && !indirect->caller->unsupported.what)
+      resolve_call(loader, indirect,
+                   indirect->targets ? (Targets){.functions = indirect->targets}
+                                     : targets_of(flow, indirect));
   }
   g_ptr_array_set_size(loader->indirect_calls, 0);
+  arena_free(scratch);
 }
 
 // What is only declared can reach all its arguments, so it gets a parameter for each.
@@ -312,23 +296,25 @@ static bool can_pass(const Type *from, const Type *to) {
 static void match_call(Lowering *lowering, Stmt *call) {
   const Function *callee = function_called(lowering->loader, call->callee);
   if (!callee) {
-    c_mark_unsupported(lowering, call->range, "a call to an alias made by a pragma or by ifunc");
+    refuse_call(lowering, call, "a call to an alias made by a pragma or by ifunc");
     return;
   }
   bool is_noreturn =
       call->callee->is_noreturn || function_linked(lowering->loader, call->callee)->is_noreturn;
   call->callee = callee;
   if (!callee->type) {
-    c_mark_unsupported(lowering, call->range,
+    refuse_call(lowering, call,
                        arena_printf(lowering->arena, "the function %s%s",
                                     g_str_has_prefix(callee->name, "builtin_") ? "__" : "",
                                     callee->name));
     return;
   }
   bool is_opaque = !callee->body && !callee->unsupported.what;
-  if (is_noreturn && !is_opaque && !callee->is_noreturn)
-    c_mark_unsupported(lowering, call->range,
+  if (is_noreturn && !is_opaque && !callee->is_noreturn) {
+    refuse_call(lowering, call,
                        "a call to a noreturn alias of a function that is not");
+    return;
+  }
   for (unsigned i = callee->parameters->len; i < call->arguments->len; i++)
     if (is_opaque && !callee->contract &&
         ((const Expr *)call->arguments->pdata[i])->type->kind == TYPE_POINTER)
@@ -351,8 +337,7 @@ static void match_call(Lowering *lowering, Stmt *call) {
   const Type *result = callee->type->element;
   if (!matches || (target && !type_equal(target->type, result) &&
                    (result->kind != TYPE_POINTER || target->type->kind != TYPE_POINTER))) {
-    c_mark_unsupported(
-        lowering, call->range,
+    refuse_call(lowering, call,
         arena_printf(lowering->arena, "a call that does not match the type of %s", callee->name));
     return;
   }
@@ -375,7 +360,7 @@ static void match_call(Lowering *lowering, Stmt *call) {
 }
 
 static bool match_statement(const Stmt *stmt, void *lowering) {
-  if (stmt->kind != STMT_CALL)
+  if (stmt->kind != STMT_CALL || stmt->callee->is_placeholder)
     return true;
   match_call(lowering, (Stmt *)stmt);
   return false;

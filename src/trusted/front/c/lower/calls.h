@@ -7,6 +7,7 @@ typedef struct {
   Stmt *block; // to be filled with the choice among the targets
   const Stmt *call;
   const Expr *pointer;
+  const char *name;   // of the pointer, as written
   GPtrArray *targets; // NULL until known
   Range clause;
 } IndirectCall;

@@ -2,6 +2,7 @@
 
 #include "front/c/lower/emit.h"
 #include "front/c/lower/scope.h"
+#include "front/c/lower/placeholders.h"
 
 typedef struct {
   Arena *arena;
@@ -40,7 +41,7 @@ void frame_literals(Lowering *lowering, unsigned known, unsigned emitted) {
 // A branch or a loop is a block, with which the compound literals in its head die.
 void lower_item(Lowering *lowering, const Node *item, Entry entry) {
   if (!item->has_literal && item->kind != NODE_GOTO_LOOP) {
-    lower_statement(lowering, item, entry);
+    lower_or_skip(lowering, item, entry);
     return;
   }
   GPtrArray *outer = lowering->out;
@@ -53,7 +54,7 @@ void lower_item(Lowering *lowering, const Node *item, Entry entry) {
     lowering->out = block->statements;
   }
   unsigned emitted = lowering->out->len, known = list_length(lowering->scope->literals);
-  lower_statement(lowering, item, entry);
+  lower_or_skip(lowering, item, entry);
   frame_literals(lowering, known, emitted);
   if (is_block)
     c_scope_leave(lowering);

@@ -49,4 +49,5 @@ typedef struct {
   Range calls_clause;
   unsigned temporaries, goto_loops;
   bool is_ghost;
+  bool is_refused; // as a whole, so that no gap can stand for what is not modelled
 } Lowering;
