@@ -24,7 +24,8 @@ char **selection_names(Selection selection, const Program *program) {
   // A helper that is checked at its calls is taken only by its own name.
   FOR_EACH(const Function, function, program->functions)
     if ((function_is_reported(function) ||
-         (is_named(selection, function->name) && !function->is_placeholder && (function->body || function->unsupported.what))) &&
+         (is_named(selection, function->name) && !function->is_placeholder &&
+          (function->body || function->unsupported.what))) &&
         selection_takes(selection, function->name))
       list_add(names, function->name);
   FOR_EACH(const Lemma, lemma, program->lemmas)

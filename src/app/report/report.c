@@ -60,8 +60,9 @@ static void add_failed_goals(Arena *arena, const json_t *unit, bool bugs, bool f
                              GPtrArray *findings) {
   FOR_EACH_JSON(goal, unit, "goals") {
     // The construct itself is the one finding for those that are unsupported.
-    if (report_is(goal, "proved") || report_is(goal, "unsupported") || report_is(goal, "bug") != bugs ||
-        json_object_get(goal, "cut_off") || (!followers && is_explained(unit, goal)))
+    if (report_is(goal, "proved") || report_is(goal, "unsupported") ||
+        report_is(goal, "bug") != bugs || json_object_get(goal, "cut_off") ||
+        (!followers && is_explained(unit, goal)))
       continue;
     const char *kind = json_get_text(goal, "kind"), *message = json_get_text(goal, "message");
     if (!*message)

@@ -19,10 +19,10 @@ typedef struct {
   Arena *arena;
   Terms *terms;
   Inputs *inputs;
-  GHashTable *blocks; // the literal Term of its number to InputBlock
+  GHashTable *blocks;    // the literal Term of its number to InputBlock
   GHashTable *functions; // the same, for those outside the run
-  GHashTable *homes;  // InputBlock to Home
-  GHashTable *maps;   // Datum to Value
+  GHashTable *homes;     // InputBlock to Home
+  GHashTable *maps;      // Datum to Value
   unsigned next_event;
 } Reader;
 

@@ -151,12 +151,20 @@ static bool is_invisible_error(const Goal *goal) {
   return goal->kind == GOAL_MEMORY && goal->clause->predicate->kind == EXPR_SAME_BLOCK;
 }
 
+static bool find_variable_argument(const Expr *expr, void *found) {
+  *(bool *)found |= g_strcmp0(expr->type->name, "struct <argument>") == 0;
+  return true;
+}
+
 // Nor does any see these, and a native pointer does not say which object it came from.
 static bool cannot_be_shown(const Goal *goal) {
   const Clause *clause = goal->clause;
+  bool is_of_va_arg = false;
+  expr_walk(goal->kind == GOAL_MEMORY ? clause->predicate : NULL, find_variable_argument,
+            &is_of_va_arg);
   return goal->kind == GOAL_MEMORY &&
-         (clause->check == CHECK_POINTER_ARITHMETIC || clause->check == CHECK_ALIASING ||
-          clause->check == CHECK_DANGLING ||
+         (is_of_va_arg || clause->check == CHECK_POINTER_ARITHMETIC ||
+          clause->check == CHECK_ALIASING || clause->check == CHECK_DANGLING ||
           (expr_has_trait(clause->predicate, TRAIT_OBJECT_RULE) &&
            !expr_contains(clause->predicate, EXPR_IS_BOOL)));
 }
@@ -282,7 +290,8 @@ static bool gets_stub(const Function *function) {
 static GPtrArray *choices_of_callee(Writer *writer, const Function *callee) {
   GPtrArray *choices = arena_list(writer->arena);
   FOR_EACH(const Choice, choice, writer->request->inputs->choices)
-    if (choice->statement->kind == STMT_CALL && stand_in(writer, choice->statement->callee) == stand_in(writer, callee))
+    if (choice->statement->kind == STMT_CALL &&
+        stand_in(writer, choice->statement->callee) == stand_in(writer, callee))
       list_add(choices, choice);
   return choices;
 }
@@ -313,10 +322,9 @@ static void define_stub(Writer *writer, const Function *function) {
                            ? "__attribute__((no_sanitize(\"function\")))"
                            : WRITE("%s __asm__(\"%s\");", head, function->name);
   if (!native->obstacle)
-    writer->declarations = WRITE("%s// Stands in for %s, which has no body.\n%s\n%s {\n  %s\n}\n",
-                                 writer->declarations,
-                                 function->is_placeholder ? "a callback" : function->name, before,
-                                 head, body);
+    writer->declarations = WRITE(
+        "%s// Stands in for %s, which has no body.\n%s\n%s {\n  %s\n}\n", writer->declarations,
+        function->is_placeholder ? "a callback" : function->name, before, head, body);
   native->obstacle = NULL;
 }
 

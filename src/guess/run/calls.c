@@ -23,7 +23,8 @@ static Activation *enter(Machine *machine, const Function *function, const Stmt 
   Activation *activation = activation_new(machine, function);
   if (call) {
     activation->site = caller->site ? caller->site : call;
-    activation->is_foreign = caller->is_foreign || function->contract || function->is_recursive;
+    activation->is_foreign =
+        caller->is_foreign || (function->contract && !function->presumed) || function->is_recursive;
   }
   for (unsigned i = 0; i < list_length(function->parameters); i++) {
     const Variable *parameter = function->parameters->pdata[i];
@@ -258,7 +259,9 @@ Run *run_function(Arena *arena, const Program *program, Inputs *inputs, const Ru
 
   const Contract *contract = contract_of(function);
   machine->is_in_precondition = true;
-  bool counts = goals_assume(machine, contract->requires, NULL, entry, "the precondition is false");
+  bool counts =
+      goals_assume(machine, contract->requires, NULL, entry, "the precondition is false") &&
+      goals_assume(machine, function->presumed, NULL, entry, "the arguments are not known");
   machine->is_in_precondition = false;
   Concrete result;
   if (counts && goals_check(machine, contract->coverage, NULL, entry))

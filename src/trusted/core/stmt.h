@@ -48,6 +48,7 @@ typedef struct {
   GPtrArray *visible;           // Variable: those that an annotation on the loop can name
   const char *place;            // with a spec file: the heading that names it there; may be NULL
   bool is_goto;                 // made of a backward goto, so its range is the label's
+  unsigned entries;             // how many labels inside its first statement those gotos aim at
   bool is_from_macro;           // no annotation can be written in front of it
 } Loop;
 

@@ -133,7 +133,8 @@ Path walk_inlined(Walk *walk, Path path, const Stmt *call, const GPtrArray *argu
   unsigned losses = walk->losses;
   Activation activation = {.function = callee,
                            .contract = walk_contract_of(walk, callee),
-                           .is_foreign = caller->is_foreign || !function_is_inlined(callee),
+                           .is_foreign = caller->is_foreign ||
+                                         !(function_is_inlined(callee) || callee->presumed),
                            .caller = caller};
   walk->site = site ? site : call;
   path = walk_enter(walk, path, &activation, arguments);
@@ -280,10 +281,15 @@ Path walk_call(Walk *walk, Path path, const Stmt *call) {
   walk_refuse(walk, callee->unsupported_contract);
   if (callee->unsupported_contract.what || (is_inlined && callee->unsupported.what))
     return path_lost(walk);
+  bool takes_list = callee->presumed && callee->body;
+  if (takes_list && callee->is_recursive) {
+    walk_refuse(walk, (Unsupported){"variable arguments in a recursion", call->range});
+    return path_lost(walk);
+  }
   const GPtrArray *arguments = evaluate_arguments(walk, path, call);
   Scope before = contract_scope(walk, callee, arguments, path.state);
-  bool is_run =
-      is_inlined || (callee->body && !callee->unsupported.what && walk_runs_for_real(walk, call));
+  bool is_run = is_inlined || takes_list ||
+                (callee->body && !callee->unsupported.what && walk_runs_for_real(walk, call));
   if (!walk->options->ignores_annotations || !callee->body || callee->is_library) {
     FOR_EACH(const Clause, clause, contract ? contract->requires : NULL)
       walk_clause(walk, path, (Goal){GOAL_REQUIRES, clause, call, NULL}, before);

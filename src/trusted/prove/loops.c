@@ -166,7 +166,10 @@ static bool has_no_annotation(const Walk *walk, const Stmt *loop) {
 
 // Runs a loop with a constant number of turns to its end. Returns the path that still goes round.
 static Path take_constant_turns(Walk *walk, Path path, const Stmt *loop) {
-  if (!walk->options->hints || walk_runs_for_real(walk, loop) || !has_no_annotation(walk, loop))
+  // No invariant could say how many variable arguments a call has left.
+  bool takes_list = walk->activation->caller && walk->activation->function->presumed;
+  if (!walk->options->hints || walk_runs_for_real(walk, loop) ||
+      !(takes_list || has_no_annotation(walk, loop)))
     return path;
   unsigned passes = turns_to_unroll(walk, path.state, loop), copies = walk->copies;
   walk->copies = MAX(copies, 1) * MAX(passes, 1);

@@ -194,9 +194,10 @@ Proof *proof_with_options(Arena *arena, const Prover *prover, const Function *fu
     GPtrArray *premises = prover_premises(prover, conditions->encoder, function, NULL);
     proof->problem = (Problem){terms, prover->settings, conditions->facts,
                                options.trial ? without_user_lemmas(premises) : premises};
-  } while (!conditions_are_void(proof->conditions) && !drop_false_hints(arena, proof, options.hints));
+  } while (!conditions_are_void(proof->conditions) &&
+           !drop_false_hints(arena, proof, options.hints));
   proof->goals = conditions_are_void(proof->conditions) ? arena_list(arena)
-                                                     : group_claims(arena, proof->conditions);
+                                                        : group_claims(arena, proof->conditions);
   return proof;
 }
 
@@ -206,7 +207,7 @@ const Proof *proof_outline(Arena *arena, const Prover *prover, const Function *f
   proof->conditions = conditions_generate(terms_new(arena), prover->program, function,
                                           &(ConditionOptions){.settings = prover->settings});
   proof->goals = conditions_are_void(proof->conditions) ? arena_list(arena)
-                                                     : group_claims(arena, proof->conditions);
+                                                        : group_claims(arena, proof->conditions);
   return proof;
 }
 

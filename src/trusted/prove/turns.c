@@ -71,6 +71,9 @@ unsigned turns_to_unroll(Walk *walk, const State *state, const Stmt *loop) {
   Estimate estimate = {walk, state, .loop = loop};
   if (loop->loop->condition)
     try_test(&estimate, loop->loop->condition);
+  // Gotos that form no cycle come to each of their labels once.
+  if (loop->loop->entries > 0)
+    estimate.passes = loop->loop->entries + 1;
   unsigned statements = 0;
   stmt_walk(estimate.passes > 0 ? loop : NULL, count_statement, &statements);
   return (uint64_t)estimate.passes * statements * MAX(walk->copies, 1) <= MOST_UNROLLED_STATEMENTS

@@ -265,6 +265,9 @@ static void walk_function(Walk *walk, const Function *function) {
   path = walk_enter(walk, path, &top, arguments);
   walk->conditions->entry = path.state;
   walk_assume_clauses(walk, path, top.contract ? top.contract->requires : NULL, top.scope);
+  walk_assume_clauses(walk, path, function->presumed, top.scope);
+  FOR_EACH(const Clause, clause, function->presumed)
+    walk_note_assumption(walk, clause->range, clause->text);
   if (walk->options->trial)
     set_bits_begin_trial(walk, path);
   walk->must_terminate = termination_requirement(walk, &top);
@@ -293,7 +296,7 @@ Conditions *conditions_generate(Terms *terms, const Program *program, const Func
                              .obligations = arena_list(arena),
                              .events = arena_list(arena),
                              .grounds = arena_list(arena),
- .first_past_gap = UINT_MAX};
+                             .first_past_gap = UINT_MAX};
   g_autoptr(GArray) exits = g_array_new(false, false, sizeof(Exit));
   Walk walk = {.arena = arena,
                .terms = terms,

@@ -43,8 +43,7 @@ int declared_odd(void) { return 0; }
 WRAPPED(returns_twice) int pasted(void) { return 0; }
 [[vendor::odd]] int standard(void) { return 0; }
 int on_parameter(int *p WITH(align_value(64))) { return 0; }
-static void release(int *p) {}
-int on_local(void) { int n WITH(cleanup(release)) = 0; return n; }
+int on_local(void) { int n WITH(persistent) = 0; return n; }
 int on_statement(void) { WITH(musttail) return unrelated(); }
 
 int odd WITH(persistent);

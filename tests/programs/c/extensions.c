@@ -5,10 +5,10 @@
 // expect: checked_add_wraps bug ensures
 // expect: generic proved
 // expect: unreachable bug assert
-// expect: cleanup unsupported
+// expect: cleanup proved
 // expect: computed_goto unsupported
 // expect: wide_float unsupported
-// expect: variadic unsupported
+// expect: variadic proved
 #include <assert.h>
 #include <stdarg.h>
 

@@ -1,6 +1,6 @@
 // Symbols that the linker may leave null, or give two names.
-// expect: tests_weak unsupported
-// expect: tests_weak_by_pragma unsupported
+// expect: tests_weak bug division
+// expect: tests_weak_by_pragma bug division
 // expect: tests_weak_in_block unsupported
 // expect: reads_weak unsupported
 // expect: tests_defined proved
@@ -11,10 +11,10 @@
 // expect: writes_by_pragma unsupported
 // expect: writes_by_new_name unsupported
 // expect: writes_own_label proved
-// expect: tests_weak_by_macro unsupported
-// expect: tests_weak_after unsupported
-// expect: tests_weak_continued unsupported
-// expect: tests_weak_import unsupported
+// expect: tests_weak_by_macro bug division
+// expect: tests_weak_after bug division
+// expect: tests_weak_continued bug division
+// expect: tests_weak_import bug division
 // expect: tests_commented proved
 // expect: tests_builtin proved
 // expect: tests_weak_later unsupported

@@ -11,7 +11,7 @@
 // expect: calls_rival unsupported
 // expect: trusts_pointer bug assert
 // expect: stops_by_pointer proved
-// expect: counts_atomically unsupported
+// expect: counts_atomically bug memory
 // expect: assumes_effect unsupported
 // expect: sees_const bug division
 // expect: sees_literal proved

@@ -10,7 +10,7 @@
 // expect: named_targets proved
 // expect: hook_if_set proved
 // expect: filled_in proved
-// expect: mistyped unsupported
+// expect: mistyped bug memory
 struct device { int (*close)(struct device *); int uses; };
 
 /*@ requires n >= 0 && \valid_function(is_even);
@@ -76,10 +76,11 @@ int filled_in(void) {
   return d.close ? d.close(&d) : 0;
 }
 
-typedef void Sink(double);
+typedef void Sink(void *, int);
 void register_sink(Sink *sink);
-void offer(void) { register_sink((Sink *)one); }
+void drop(struct device *d, int reason) {}
+void offer(void) { register_sink((Sink *)drop); }
 void mistyped(Sink *sink) {
   if (sink)
-    sink(1);
+    sink(0, 1);
 }

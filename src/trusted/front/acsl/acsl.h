@@ -25,6 +25,7 @@ typedef struct {
   const Type *type;         // a typedef
   const Expr *constant;     // an enumerator
   Unsupported unmodelled;   // why the variable or function cannot be used, if it cannot
+  bool has_variable_rows;   // so only a cast of it has a meaning
   bool has_variable_length; // the variable is an array, held as a pointer to its start
 } CName;
 

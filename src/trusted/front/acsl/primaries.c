@@ -50,6 +50,11 @@ static bool is_taken_whole(const Parser *parser, const Token *name) {
   return (token_is(before, "sizeof") || token_is(before, "&")) && !token_is(after, "[");
 }
 
+static bool is_cast_to_pointer(const Parser *parser, const Token *name) {
+  return name - parser->first >= 2 && token_is(name - 1, ")") && token_is(name - 2, "*") &&
+         !token_is(name + 1, "[");
+}
+
 // NULL if neither a binder nor C declares it.
 static const Expr *find_value(Parser *parser, const Token *token) {
   for (unsigned i = parser->bound->len; i-- > 0;) {
@@ -62,6 +67,9 @@ static const Expr *find_value(Parser *parser, const Token *token) {
     parser_unsupported(parser, name.unmodelled.range, name.unmodelled.what);
   if (name.has_variable_length && is_taken_whole(parser, token))
     parser_unsupported(parser, token->range, "the size or address of a variable-length array");
+  if (name.has_variable_rows && !is_cast_to_pointer(parser, token))
+    parser_unsupported(parser, token->range,
+                       "an array with rows of variable length (cast it to a pointer to its cells)");
   if (name.variable)
     return use_variable(parser, name.variable, token->range);
   if (name.constant)

@@ -5,8 +5,8 @@
 #include "front/c/link/linkage.h"
 #include "front/c/lower/emit.h"
 #include "front/c/lower/intrinsics.h"
-#include "front/c/lower/scope.h"
 #include "front/c/lower/placeholders.h"
+#include "front/c/lower/scope.h"
 
 #include <string.h>
 

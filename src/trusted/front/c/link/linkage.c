@@ -3,6 +3,7 @@
 #include "front/c/link/linkage.h"
 
 #include "front/c/link/symbols.h"
+#include "front/c/link/types.h"
 #include "front/c/read/attributes.h"
 
 #include <string.h>
@@ -316,6 +317,25 @@ const char *ambiguous_linkage(Loader *loader, CXCursor declaration, const char *
   return concerns ? why : NULL;
 }
 
+static const char undefined_weak[] = "a weak symbol with no definition, whose address may be null";
+
+const Variable *presence_of_weak(Loader *loader, CXCursor declaration) {
+  if (unmodelled_linkage(loader, declaration) != undefined_weak ||
+      c_has_attribute(loader->arena, declaration, "weakref"))
+    return NULL;
+  const Function *function = c_function_of(loader, declaration);
+  const char *name = arena_printf(loader->arena, "%s is linked in", function->name);
+  Variable *presence = g_hash_table_lookup(loader->globals, name);
+  if (!presence) {
+    presence = variable_new(loader->arena, name, c_basic_type(loader, "_Bool"), VARIABLE_GLOBAL,
+                            (Range){0});
+    presence->read_only = true;
+    g_hash_table_insert(loader->globals, (void *)name, presence);
+    list_add(loader->program->globals, presence);
+  }
+  return presence;
+}
+
 const char *unmodelled_linkage(Loader *loader, CXCursor declaration) {
   if (clang_getCursorLinkage(declaration) == CXLinkage_NoLinkage)
     return NULL;
@@ -329,6 +349,6 @@ const char *unmodelled_linkage(Loader *loader, CXCursor declaration) {
       (!c_has_attribute(loader->arena, declaration, "alias") ||
        c_has_attribute(loader->arena, declaration, "weakref")) &&
       clang_Cursor_isNull(clang_getCursorDefinition(declaration)))
-    return "a weak symbol with no definition, whose address may be null";
+    return undefined_weak;
   return ambiguous_linkage(loader, declaration, name);
 }

@@ -25,3 +25,6 @@ const Function *function_called(Loader *loader, const Function *named);
 const char *ambiguous_linkage(Loader *loader, CXCursor declaration, const char *name);
 // Why this object, or the address of this function, is not modelled. NULL if it is.
 const char *unmodelled_linkage(Loader *loader, CXCursor declaration);
+// For a weak function with no definition: a constant that says whether the linker finds one. NULL
+// for any other function.
+const Variable *presence_of_weak(Loader *loader, CXCursor declaration);

@@ -42,5 +42,5 @@ typedef struct {
   Linkage *linkage;
   Unknowns *unknowns;
   Library *library; // kept from pass to pass
-  bool has_constructor;
+  bool has_constructor, has_atomics;
 } Loader;

@@ -108,3 +108,10 @@ const Expr *enumerator_value(Loader *loader, CXCursor enumerator) {
   type_wrap(lower_type(loader, clang_getCursorType(enumerator)), value);
   return expr_integer(loader->arena, value);
 }
+
+void assume_one_thread(Loader *loader) {
+  if (!loader->has_atomics)
+    program_assume(loader->program, NULL, (Range){0},
+                   "no other thread changes an atomic object while a function runs");
+  loader->has_atomics = true;
+}

@@ -13,3 +13,5 @@ void adopt_signature(Loader *loader, Function *function, CXCursor declaration);
 #define WIDE_ENUMERATOR "an enumerator of more than 64 bits"
 // NULL for such a one, which libclang cuts short.
 const Expr *enumerator_value(Loader *loader, CXCursor enumerator);
+// Atomic objects are modelled as plain ones, which the report then says.
+void assume_one_thread(Loader *loader);

@@ -79,8 +79,50 @@ static const Unsupported *follow(Unknowns *unknowns, CXCursor reference) {
   return found ? found : unknown_of_symbol(unknowns, named);
 }
 
+static enum CXChildVisitResult find_variable(CXCursor cursor, G_GNUC_UNUSED CXCursor parent,
+                                             G_GNUC_UNUSED void *data) {
+  if (cursor.kind == CXCursor_DeclRefExpr &&
+      clang_getCursorReferenced(cursor).kind == CXCursor_VarDecl)
+    return CXChildVisit_Break;
+  return cursor.kind == CXCursor_UnaryExpr ? CXChildVisit_Continue : CXChildVisit_Recurse;
+}
+
+// Whether it holds `__builtin_constant_p` of a variable. Of a const one, compilers disagree.
+static enum CXChildVisitResult find_question(CXCursor cursor, G_GNUC_UNUSED CXCursor parent,
+                                             G_GNUC_UNUSED void *data) {
+  return cursor.kind == CXCursor_CallExpr && cursor_is_at_word(cursor, "__builtin_constant_p") &&
+                 clang_visitChildren(cursor, find_variable, NULL)
+             ? CXChildVisit_Break
+             : CXChildVisit_Recurse;
+}
+
+// Whether clang may fold the expression into a type, a case or an enumerator.
+static bool is_folded(CXCursor expression, CXCursor parent) {
+  if (clang_isDeclaration(parent.kind))
+    return parent.kind != CXCursor_VarDecl ||
+           !clang_equalCursors(expression, clang_Cursor_getVarDeclInitializer(parent));
+  if (parent.kind != CXCursor_CaseStmt && parent.kind != CXCursor_CStyleCastExpr &&
+      parent.kind != CXCursor_CompoundLiteralExpr)
+    return parent.kind == CXCursor_UnaryExpr;
+  g_autoptr(GArray) parts = cursor_children(parent);
+  return !clang_equalRanges(clang_getCursorExtent(expression),
+                            clang_getCursorExtent(g_array_index(parts, CXCursor, parts->len - 1)));
+}
+
+static bool folds_open_question(CXCursor cursor, CXCursor parent) {
+  return clang_isExpression(cursor.kind) && is_folded(cursor, parent) &&
+         (find_question(cursor, parent, NULL) == CXChildVisit_Break ||
+          clang_visitChildren(cursor, find_question, NULL));
+}
+
 static enum CXChildVisitResult visit(CXCursor cursor, CXCursor parent, void *data) {
   Search *search = data;
+  if (folds_open_question(cursor, parent)) {
+    Unsupported unsupported = {"__builtin_constant_p of a variable in a constant expression",
+                               reader_name_range(search->unknowns->reader, cursor)};
+    search->found = arena_copy(search->unknowns->arena, &unsupported, sizeof unsupported);
+    return CXChildVisit_Break;
+  }
   switch (cursor.kind) {
   case CXCursor_CompoundStmt:
     if (search->with_body || parent.kind != CXCursor_FunctionDecl)

@@ -3,15 +3,18 @@
 #include "front/c/lower/builtins.h"
 
 #include "front/c/link/types.h"
+#include "front/c/lower/atomics.h"
 #include "front/c/lower/calls.h"
 #include "front/c/lower/emit.h"
+#include "front/c/lower/exits.h"
 #include "front/c/lower/expressions.h"
 #include "front/c/lower/intrinsics.h"
 #include "front/c/lower/operators.h"
+#include "front/c/lower/placeholders.h"
 #include "front/c/lower/places.h"
 #include "front/c/lower/scope.h"
 #include "front/c/lower/values.h"
-#include "front/c/lower/placeholders.h"
+#include "front/c/lower/variadic.h"
 
 #include <float.h>
 #include <math.h>
@@ -172,9 +175,24 @@ static const Expr *lower_float_constant(Lowering *lowering, const Node *call, Ex
   return c_make(lowering, kind, c_type_of(lowering, call), call->range, NULL, NULL);
 }
 
-static const Expr *lower_variadic(Lowering *lowering, const Node *call, ExprKind kind) {
+static const Expr *lower_start(Lowering *lowering, const Node *call, ExprKind kind) {
   (void)kind;
-  return unsupported_value(lowering, call, "reading variable arguments");
+  return lower_va_start(lowering, call);
+}
+
+static const Expr *lower_copy(Lowering *lowering, const Node *call, ExprKind kind) {
+  (void)kind;
+  return lower_va_copy(lowering, call);
+}
+
+static const Expr *lower_end(Lowering *lowering, const Node *call, ExprKind kind) {
+  (void)kind;
+  return lower_va_end(lowering, call);
+}
+
+static const Expr *lower_stack_block(Lowering *lowering, const Node *call, ExprKind kind) {
+  (void)kind;
+  return lower_alloca(lowering, call);
 }
 
 static const Expr *lower_nonlocal(Lowering *lowering, const Node *call, ExprKind kind) {
@@ -250,8 +268,11 @@ static const struct {
     {" __builtin_inf __builtin_inff __builtin_huge_val __builtin_huge_valf ", 0, EXPR_INFINITY,
      lower_float_constant},
     {" __builtin_nan __builtin_nanf ", 1, EXPR_NAN, lower_float_constant},
+    {" __builtin_va_start ", 2, 0, lower_start},
+    {" __builtin_va_copy ", 2, 0, lower_copy},
+    {" __builtin_va_end ", 1, 0, lower_end},
+    {" alloca __builtin_alloca ", 1, 0, lower_stack_block},
     // Not modelled, and refused with a better reason than that they are unknown.
-    {" __builtin_va_start __builtin_va_copy __builtin_va_end ", ANY_COUNT, 0, lower_variadic},
     {" setjmp _setjmp __sigsetjmp sigsetjmp longjmp _longjmp siglongjmp vfork ", ANY_COUNT, 0,
      lower_nonlocal},
 };
@@ -270,5 +291,5 @@ bool lower_builtin(Lowering *lowering, const Node *call, const char *name, const
       *result = builtins[i].handler(lowering, call, builtins[i].kind);
       return true;
     }
-  return false;
+  return lower_atomic(lowering, call, name, result);
 }

@@ -3,6 +3,7 @@
 
 #include "front/c/link/linkage.h"
 #include "front/c/link/symbols.h"
+#include "front/c/link/types.h"
 #include "front/c/lower/builtins.h"
 #include "front/c/lower/checks.h"
 #include "front/c/lower/emit.h"
@@ -13,14 +14,14 @@
 #include "front/c/lower/operators.h"
 #include "front/c/lower/order.h"
 #include "front/c/lower/passing.h"
+#include "front/c/lower/placeholders.h"
 #include "front/c/lower/places.h"
 #include "front/c/lower/scope.h"
+#include "front/c/lower/targets.h"
 #include "front/c/lower/texts.h"
 #include "front/c/lower/values.h"
+#include "front/c/lower/variadic.h"
 #include "front/c/read/attributes.h"
-#include "front/c/lower/placeholders.h"
-#include "front/c/lower/targets.h"
-#include "front/c/link/types.h"
 
 #include <string.h>
 
@@ -79,12 +80,12 @@ static void check_returned(Lowering *lowering, const Expr *result, const char *n
                arena_printf(lowering->arena, "%s returns a value", name));
 }
 
-static void note_passed(Loader *loader, const GPtrArray *arguments, const GPtrArray *types) {
+static void note_passed(Loader *loader, const GPtrArray *arguments, const Passed *types) {
   loader->passed = loader->passed ? loader->passed : arena_pointer_map(loader->arena);
   g_hash_table_insert(loader->passed, (void *)arguments, (void *)types);
 }
 
-static const GPtrArray *passed_in(const Loader *loader, const Stmt *call) {
+static const Passed *passed_in(const Loader *loader, const Stmt *call) {
   return loader->passed ? g_hash_table_lookup(loader->passed, call->arguments) : NULL;
 }
 
@@ -236,7 +237,7 @@ static void resolve_call(Loader *loader, const IndirectCall *indirect, Targets t
   Lowering lowering = lowering_new(loader, indirect->caller, &indirect->caller->unsupported);
   lowering.out = indirect->block->statements;
   lowering.is_ghost = indirect->call->is_ghost;
-  if (targets.may_be_mistyped) {
+  if (targets.is_unclear) {
     list_add(lowering.out, indirect->call);
     refuse_call(&lowering, (Stmt *)indirect->call,
                 "a call through a pointer that may hold a function of another type");
@@ -246,12 +247,20 @@ static void resolve_call(Loader *loader, const IndirectCall *indirect, Targets t
     emit_check(&lowering, GOAL_MEMORY, c_as_condition(&lowering, indirect->pointer),
                indirect->call->range,
                arena_printf(loader->arena, "%s, which is called, is not null", indirect->name));
-    Function *outside = placeholder_for(loader, indirect->call, arena_printf(loader->arena, "*%s", indirect->name));
+    Function *outside =
+        placeholder_for(loader, indirect->call, arena_printf(loader->arena, "*%s", indirect->name));
     outside->type = indirect->pointer->type->element;
     list_add(targets.functions, outside);
   } else {
     check_listed(&lowering, indirect, targets.functions);
   }
+  FOR_EACH(const Function, other, targets.mistyped)
+    emit_optional(&lowering, CHECK_ALIASING,
+                  c_negation(&lowering, points_to(&lowering, indirect->pointer, other)),
+                  indirect->call->range,
+                  arena_printf(loader->arena,
+                               "the function called is not %s, which has another type",
+                               other->name));
   if (targets.functions->len)
     emit_choice(&lowering, indirect, targets.functions, 0);
 }
@@ -304,24 +313,23 @@ static void match_call(Lowering *lowering, Stmt *call) {
   call->callee = callee;
   if (!callee->type) {
     refuse_call(lowering, call,
-                       arena_printf(lowering->arena, "the function %s%s",
-                                    g_str_has_prefix(callee->name, "builtin_") ? "__" : "",
-                                    callee->name));
+                arena_printf(lowering->arena, "the function %s%s",
+                             g_str_has_prefix(callee->name, "builtin_") ? "__" : "", callee->name));
     return;
   }
   bool is_opaque = !callee->body && !callee->unsupported.what;
   if (is_noreturn && !is_opaque && !callee->is_noreturn) {
-    refuse_call(lowering, call,
-                       "a call to a noreturn alias of a function that is not");
+    refuse_call(lowering, call, "a call to a noreturn alias of a function that is not");
     return;
   }
   for (unsigned i = callee->parameters->len; i < call->arguments->len; i++)
     if (is_opaque && !callee->contract &&
         ((const Expr *)call->arguments->pdata[i])->type->kind == TYPE_POINTER)
       call->callee = callee = with_parameters_for(lowering, call);
-  bool matches = call->arguments->len >= callee->parameters->len &&
-                 callee_takes(callee, passed_in(lowering->loader, call));
-  for (unsigned i = 0; matches && i < callee->parameters->len; i++) {
+  const Passed *passed = passed_in(lowering->loader, call);
+  unsigned named = named_parameter_count(callee);
+  bool matches = call->arguments->len >= named && callee_takes(callee, passed);
+  for (unsigned i = 0; matches && i < named; i++) {
     const Type *type = ((const Variable *)callee->parameters->pdata[i])->type;
     const Expr *argument = call->arguments->pdata[i];
     matches = type_equal(argument->type, type) || can_pass(argument->type, type);
@@ -337,19 +345,28 @@ static void match_call(Lowering *lowering, Stmt *call) {
   const Type *result = callee->type->element;
   if (!matches || (target && !type_equal(target->type, result) &&
                    (result->kind != TYPE_POINTER || target->type->kind != TYPE_POINTER))) {
-    refuse_call(lowering, call,
+    refuse_call(
+        lowering, call,
         arena_printf(lowering->arena, "a call that does not match the type of %s", callee->name));
     return;
   }
-  g_ptr_array_set_size(call->arguments, (int)callee->parameters->len);
+  bool packs = named < callee->parameters->len;
+  if (!packs)
+    g_ptr_array_set_size(call->arguments, (int)named);
   bool converts = target && !type_equal(target->type, result), stops = is_opaque && is_noreturn;
-  if (!converts && !stops)
+  if (!converts && !stops && !packs)
     return;
+  GPtrArray *arguments = call->arguments;
   Stmt *inner = arena_copy(lowering->arena, call, sizeof *call);
   *call = *stmt_new(lowering->arena, STMT_BLOCK, call->range);
   lowering->block = call;
   lowering->out = call->statements;
   lowering->is_ghost = call->is_ghost = inner->is_ghost;
+  if (packs) {
+    inner->arguments = arena_list(lowering->arena); // copies of the call share theirs
+    g_ptr_array_extend(inner->arguments, arguments, NULL, NULL);
+    pack_arguments(lowering, inner, passed->rest);
+  }
   list_add(lowering->out, inner);
   if (converts) {
     inner->target = c_temporary(lowering, result, call->range);
@@ -359,14 +376,22 @@ static void match_call(Lowering *lowering, Stmt *call) {
     c_emit(lowering, STMT_ASSUME, call->range)->value = expr_boolean(lowering->arena, false);
 }
 
-static bool match_statement(const Stmt *stmt, void *lowering) {
+typedef struct {
+  Lowering lowering;
+  GHashTable *matched; // Stmt: orders of evaluation share statements
+} Matching;
+
+static bool match_statement(const Stmt *stmt, void *data) {
+  Matching *matching = data;
   if (stmt->kind != STMT_CALL || stmt->callee->is_placeholder)
-    return true;
-  match_call(lowering, (Stmt *)stmt);
+    return !g_hash_table_contains(matching->matched, stmt);
+  match_call(&matching->lowering, (Stmt *)stmt);
+  g_hash_table_add(matching->matched, (void *)stmt);
   return false;
 }
 
 void match_calls(Loader *loader, Function *function) {
-  Lowering lowering = lowering_new(loader, function, &function->unsupported);
-  stmt_walk(function->body, match_statement, &lowering);
+  g_autoptr(GHashTable) matched = g_hash_table_new(NULL, NULL);
+  Matching matching = {lowering_new(loader, function, &function->unsupported), matched};
+  stmt_walk(function->body, match_statement, &matching);
 }

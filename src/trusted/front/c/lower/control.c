@@ -7,6 +7,7 @@
 
 #include "front/c/link/types.h"
 #include "front/c/lower/emit.h"
+#include "front/c/lower/exits.h"
 #include "front/c/lower/expressions.h"
 #include "front/c/lower/literals.h"
 #include "front/c/lower/operators.h"
@@ -191,12 +192,38 @@ static void lower_start(Lowering *lowering, const Node *start) {
     lower_effects(lowering, start);
 }
 
+// Whether control can reach the end of `stmt`. `left` gathers what its jumps leave.
+static bool can_complete(const Stmt *stmt, GHashTable *left) {
+  if (!stmt)
+    return true;
+  bool completes = stmt->kind != STMT_LEAVE && stmt->kind != STMT_RETURN && stmt->kind != STMT_EXIT;
+  if (stmt->kind == STMT_LEAVE)
+    g_hash_table_add(left, (void *)stmt->leaves);
+  FOR_EACH(const Stmt, inner, stmt->statements)
+    completes = completes && can_complete(inner, left);
+  completes &= can_complete(stmt->body, left) && stmt->kind != STMT_LOOP;
+  if (stmt->kind == STMT_IF)
+    completes |= can_complete(stmt->otherwise, left);
+  return completes || g_hash_table_contains(left, stmt);
+}
+
+// A backward goto that its label does not lead to forms no cycle, and needs no invariant.
+static void dissolve_unless_cyclic(Lowering *lowering, Stmt *loop) {
+  g_autoptr(GHashTable) left = g_hash_table_new(NULL, NULL);
+  const Stmt *body = loop->body;
+  if (can_complete(body, left))
+    return;
+  *loop = *new_block(lowering, loop->range);
+  list_add(loop->statements, body);
+}
+
 static void lower_repetition(Lowering *lowering, const Node *node, const GPtrArray *annotations) {
   LoopParts parts = parts_of(node);
   const Expr *selector = g_hash_table_lookup(lowering->selectors, node);
   Stmt *loop = c_emit(lowering, STMT_LOOP, node->range), *body = new_block(lowering, node->range);
   loop->body = body;
   loop->loop->is_goto = node->kind == NODE_GOTO_LOOP;
+  loop->loop->entries = loop->loop->is_goto ? list_length(node->targets) : 0;
   loop->loop->place = (loop->loop->is_goto ? node->children[0]->children[0] : node)->place;
   loop->loop->is_from_macro = location_is_in_macro(clang_getCursorLocation(node->cursor));
   const Loop *outer_loop = lowering->loop;
@@ -216,6 +243,8 @@ static void lower_repetition(Lowering *lowering, const Node *node, const GPtrArr
   loop->loop->visible = scope_variables(lowering);
   lowering->loops = lowering->loops ? lowering->loops : arena_list(lowering->arena);
   list_add(lowering->loops, loop->loop);
+  if (loop->loop->is_goto && !annotations)
+    dissolve_unless_cyclic(lowering, loop);
   lowering->loop = outer_loop;
   lowering->block = outer_block;
   lowering->out = outer;
@@ -251,6 +280,7 @@ void lower_loop(Lowering *lowering, const Node *node, Entry entry, const GPtrArr
     begin_capture(lowering);
     lower_iteration(lowering, node, entry, whole);
     GPtrArray *entered = end_capture(lowering, inner);
+    forget_scope_exits(lowering, node);
     emit_if(lowering, entry_reaches(lowering, entry, node), entered, started, node->range);
   } else {
     lower_start(lowering, parts.start);
@@ -258,7 +288,7 @@ void lower_loop(Lowering *lowering, const Node *node, Entry entry, const GPtrArr
   lower_repetition(lowering, node, annotations);
   if (declares) {
     frame_literals(lowering, 0, 0);
-    release_arrays(lowering, node, node->range);
+    emit_scope_exits(lowering, node, NULL, node->range);
     c_scope_leave(lowering);
   }
   lowering->out = outer;
@@ -330,7 +360,7 @@ static void lower_goto(Lowering *lowering, const Node *node) {
         from->parent->children[i]->is_ghost || from->parent->children[i]->kind == NODE_ANNOTATION;
   if (node->is_ghost ? !lowering->function->is_ghost && !(stays_ghost && to) : label->is_ghost)
     ghost_error(lowering->loader, node->range, "a goto cannot cross between ghost and real code");
-  release_arrays(lowering, node->target, node->range);
+  emit_scope_exits(lowering, node->target, loop, node->range);
   if (loop && loop->targets) {
     unsigned index;
     bool is_inside = g_ptr_array_find(loop->targets, node->target, &index);
@@ -362,7 +392,7 @@ void lower_jump(Lowering *lowering, const Node *node) {
     if (node->is_ghost && !exit.owner->is_ghost)
       ghost_error(lowering->loader, node->range,
                   "ghost code cannot leave real code's loop or switch");
-    release_arrays(lowering, part, node->range);
+    emit_scope_exits(lowering, part, NULL, node->range);
     emit_leave(lowering, exit.leaves, node->range);
   }
 }

@@ -4,6 +4,8 @@
 #include "front/c/link/linkage.h"
 #include "front/c/link/symbols.h"
 #include "front/c/link/types.h"
+#include "front/c/lower/arrays.h"
+#include "front/c/lower/atomics.h"
 #include "front/c/lower/calls.h"
 #include "front/c/lower/casts.h"
 #include "front/c/lower/checks.h"
@@ -18,6 +20,7 @@
 #include "front/c/lower/sequence.h"
 #include "front/c/lower/statements.h"
 #include "front/c/lower/values.h"
+#include "front/c/lower/variadic.h"
 #include "front/c/lower/widths.h"
 
 #include <string.h>
@@ -90,16 +93,13 @@ static const Expr *lower_float(Lowering *lowering, const Node *node) {
 
 static const Expr *lower_sizeof(Lowering *lowering, const Node *node) {
   const Node *operand = node->count == 1 ? node->children[0] : NULL;
-  if (lowering->lengths && operand && operand->kind == CXCursor_DeclRefExpr &&
-      !cursor_integer(node->cursor, arena_integer(lowering->arena)) &&
-      node_type(operand).kind == CXType_VariableArray) {
-    const Variable *array =
-        c_variable_of(lowering->loader, clang_getCursorReferenced(operand->cursor), NULL);
-    const Expr *length = g_hash_table_lookup(lowering->lengths, array);
-    if (length)
-      return c_operate(lowering, EXPR_MULTIPLY, c_type_of(lowering, node), length,
-                       c_small_at(lowering, (long)array->type->element->size, node->range),
-                       node->range);
+  const Expr *size = operand && node_type(operand).kind == CXType_VariableArray &&
+                             !cursor_integer(node->cursor, arena_integer(lowering->arena))
+                         ? variable_size(lowering, node_type(operand), node->range)
+                         : NULL;
+  if (size) {
+    lower_place(lowering, operand, true); // it is evaluated
+    return c_wrap(lowering, size, c_type_of(lowering, node), node->range);
   }
   return lower_constant(lowering, node, "the size of a variable-length type");
 }
@@ -118,12 +118,17 @@ static const Expr *lower_reference(Lowering *lowering, const Node *node) {
     ghost_error(lowering->loader, node->range, "real code uses a ghost function");
   const char *unmodelled;
   function = function_addressed(lowering->loader, declaration, &unmodelled);
-  if (unmodelled)
+  const Variable *is_linked =
+      unmodelled && lowering->function ? presence_of_weak(lowering->loader, declaration) : NULL;
+  if (unmodelled && !is_linked)
     c_mark_unsupported(lowering, node->range, unmodelled);
   Expr *address =
       c_make(lowering, EXPR_FUNCTION, c_type_of(lowering, node), node->range, NULL, NULL);
   address->function = function;
-  return address;
+  if (!is_linked)
+    return address;
+  return c_choice(lowering, c_as_condition(lowering, expr_variable(lowering->arena, is_linked)),
+                  address, c_zero_of(lowering, address->type, node->range), node->range);
 }
 
 // Stores `value`, and returns what the assignment yields.
@@ -389,7 +394,12 @@ static const Expr *lower_unexposed(Lowering *lowering, const Node *node, bool is
       cursor_integer(node->children[0]->cursor, value))
     return lower_expression(lowering, node->children[mpz_sgn(value) ? 1 : 2], is_used);
   if (cursor_is_at_word(node->cursor, "__builtin_va_arg"))
-    return unsupported_value(lowering, node, "reading variable arguments");
+    return lower_va_arg(lowering, node);
+  g_autofree char *word = spelled_token(clang_Cursor_getTranslationUnit(node->cursor),
+                                        clang_getCursorLocation(node->cursor));
+  const Expr *result = NULL;
+  if (word && lower_atomic(lowering, node, word, &result))
+    return result;
   if (node->has_effects)
     return unsupported_value(lowering, node, "this built-in operation");
   return lower_constant(lowering, node, "this built-in operation");

@@ -106,8 +106,13 @@ static void check_freeable(Lowering *lowering, const Node *call, const Expr *poi
              call->range, "the pointer is null, or the start of a live block from malloc");
 }
 
-// A new block is given the type that it is converted to at once.
-static const Type *allocated_type(Lowering *lowering, const Node *call) {
+const Expr *is_addressable_size(Lowering *lowering, const Expr *bytes) {
+  return c_fits(lowering, bytes,
+                type_int(lowering->arena, "ptrdiff_t",
+                         8 * lowering->loader->program->target.pointer_size, true));
+}
+
+const Type *allocated_type(Lowering *lowering, const Node *call) {
   const Node *parent = call->parent;
   bool is_cast =
       parent && (parent->kind == NODE_CONVERSION || parent->kind == CXCursor_CStyleCastExpr);
@@ -131,12 +136,10 @@ static const Expr *allocate(Lowering *lowering, const Node *call, const char *na
                             const Expr *bytes, const Expr *old) {
   Range range = call->range;
   const Expr *result = c_temporary(lowering, allocated_type(lowering, call), range);
-  const Type *distance = type_int(lowering->arena, "ptrdiff_t",
-                                  8 * lowering->loader->program->target.pointer_size, true);
   const Expr *input = emit_input(lowering, c_basic_type(lowering->loader, "_Bool"),
                                  arena_printf(lowering->arena, "%s fails", name), range);
   const Expr *fails = c_either(lowering, c_as_condition(lowering, input),
-                               c_negation(lowering, c_fits(lowering, bytes, distance)));
+                               c_negation(lowering, is_addressable_size(lowering, bytes)));
   GPtrArray *outer = begin_capture(lowering);
   emit_errno_of_failure(lowering, bytes, range);
   if (old) { // given a size of zero, it may free the block and return null

@@ -7,3 +7,6 @@ bool lower_memory_function(Lowering *lowering, const Node *call, const char *nam
                            const Expr **result);
 // The pointers to `bytes` bytes from `pointer` on, in whole elements where that can be.
 const Expr *pointer_span(Lowering *lowering, const Expr *pointer, const Expr *bytes);
+const Expr *is_addressable_size(Lowering *lowering, const Expr *bytes);
+// A new block is given the type that the result of `call` is converted to at once.
+const Type *allocated_type(Lowering *lowering, const Node *call);

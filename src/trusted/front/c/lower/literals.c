@@ -1,8 +1,8 @@
 #include "front/c/lower/literals.h"
 
 #include "front/c/lower/emit.h"
-#include "front/c/lower/scope.h"
 #include "front/c/lower/placeholders.h"
+#include "front/c/lower/scope.h"
 
 typedef struct {
   Arena *arena;

@@ -17,7 +17,8 @@ struct Scope {
   Stmt *block;
   GPtrArray *variables;
   GPtrArray *literals; // Variable: compound literals
-  GPtrArray *arrays;   // Variable: variable-length arrays, to release on the way out
+  GPtrArray *prologue; // Stmt: to put at the start of `block`
+  GPtrArray *exits;    // see exits.h
 };
 
 // Where `break` or `continue` goes.
@@ -38,13 +39,15 @@ typedef struct {
   Exit on_break, on_continue;
   const Loop *loop;
   Schedule *schedule;
-  const Expr *selector;    // what the switch about to be entered tests
-  GHashTable *landings;    // Node to the Stmt that a jump to it leaves
-  GHashTable *selectors;   // goto loop to the variable that says where its gotos aim
-  GHashTable *values;      // Node to its Expr, if that was lowered ahead of its parent
-  GHashTable *lengths;     // variable-length array to the Expr of its length
-  GPtrArray *loops;        // Loop: all so far
-  GPtrArray *waiting;      // Node: annotations on the next statement
+  const Expr *selector;  // what the switch about to be entered tests
+  GHashTable *landings;  // Node to the Stmt that a jump to it leaves
+  GHashTable *selectors; // goto loop to the variable that says where its gotos aim
+  GHashTable *values;    // Node to its Expr, if that was lowered ahead of its parent
+  GHashTable *lengths; // clang's variable-length type to the Expr of its length; also their locals
+  GHashTable *lists;   // Variable to its state, for each va_list
+  GPtrArray *cursors;  // Expr: the places of theirs
+  GPtrArray *loops;    // Loop: all so far
+  GPtrArray *waiting;  // Node: annotations on the next statement
   GPtrArray *call_targets; // Function: from a `calls` clause, until a call takes them
   Range calls_clause;
   unsigned temporaries, goto_loops;

@@ -2,6 +2,7 @@
 
 #include "front/c/link/types.h"
 #include "front/c/lower/expressions.h"
+#include "front/c/lower/variadic.h"
 
 // Clang converts the arguments to an old-style definition that it has seen, which GCC does not.
 static const Type *promoted_argument(Lowering *lowering, const Node *argument) {
@@ -12,20 +13,25 @@ static const Type *promoted_argument(Lowering *lowering, const Node *argument) {
   return type->kind == TYPE_INT && type->size < plain->size ? plain : type;
 }
 
-const GPtrArray *types_passed(Lowering *lowering, const Node *call) {
+const Passed *types_passed(Lowering *lowering, const Node *call) {
   CXType type = node_type(call->children[0]);
   type = type.kind == CXType_Pointer ? clang_getPointeeType(type) : type;
+  GPtrArray *promoted = arena_list(lowering->arena);
+  Passed passed = {promoted, NULL};
   if (type.kind == CXType_FunctionProto)
-    return lower_type(lowering->loader, type)->parameters;
-  GPtrArray *passed = arena_list(lowering->arena);
-  for (unsigned i = 1; i < call->count; i++)
-    list_add(passed, promoted_argument(lowering, call->children[i]));
-  return passed;
+    passed = (Passed){lower_type(lowering->loader, type)->parameters,
+                      clang_isFunctionTypeVariadic(type) ? promoted : NULL};
+  for (unsigned i = 1 + passed.named->len; i < call->count; i++)
+    list_add(promoted, promoted_argument(lowering, call->children[i]));
+  return arena_copy(lowering->arena, &passed, sizeof passed);
 }
 
-bool callee_takes(const Function *callee, const GPtrArray *passed) {
-  if (!passed || (!callee->body && !callee->contract))
+bool callee_takes(const Function *callee, const Passed *types) {
+  if (named_parameter_count(callee) < callee->parameters->len && !(types && types->rest))
+    return false;
+  if (!types || (!callee->body && !callee->contract))
     return true;
+  const GPtrArray *passed = types->named;
   const GPtrArray *taken = callee->type->parameters;
   bool suits = passed->len == taken->len || (!callee->body && taken->len == 0);
   for (unsigned i = 0; suits && i < taken->len; i++) {

@@ -4,7 +4,12 @@
 
 #include "front/c/lower/lowering.h"
 
-// The Type of each argument as it is passed, but for the variadic ones.
-const GPtrArray *types_passed(Lowering *lowering, const Node *call);
-// `passed` is NULL for a call that lowering has made up.
-bool callee_takes(const Function *callee, const GPtrArray *passed);
+// The Type of each argument as it is passed.
+typedef struct {
+  const GPtrArray *named;
+  const GPtrArray *rest; // NULL unless the caller has seen a prototype with `...`
+} Passed;
+
+const Passed *types_passed(Lowering *lowering, const Node *call);
+// `types` is NULL for a call that lowering has made up.
+bool callee_takes(const Function *callee, const Passed *types);

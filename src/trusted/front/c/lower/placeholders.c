@@ -10,7 +10,8 @@
 Function *placeholder_for(Loader *loader, const Stmt *call, const char *name) {
   Arena *arena = loader->arena;
   Function *function = program_add_function(loader->program, name, call->range);
-  Type *type = type_container(arena, TYPE_FUNCTION, call->target ? call->target->type : type_void());
+  Type *type =
+      type_container(arena, TYPE_FUNCTION, call->target ? call->target->type : type_void());
   type->parameters = arena_list(arena);
   FOR_EACH(const Expr, argument, call->arguments) {
     list_add(type->parameters, argument->type);

@@ -3,6 +3,7 @@
 
 #include "core/derivation.h"
 #include "front/c/link/types.h"
+#include "front/c/lower/arrays.h"
 #include "front/c/lower/casts.h"
 #include "front/c/lower/checks.h"
 #include "front/c/lower/emit.h"
@@ -261,6 +262,12 @@ static const Expr *lower_subscript(Lowering *lowering, const Node *node, bool ma
   const Expr *first = operands[0].result;
   if (is_array && first->type->kind != TYPE_ARRAY) // a parameter, or of variable length
     first = read_place(lowering, first, array);
+  if (is_array && is_variable_row(array, first)) {
+    check_row_index(lowering, array, operands[1].result, may_be_past, node->range);
+    first = row_start(lowering, first);
+  }
+  if (node_type(node).kind == CXType_VariableArray)
+    return variable_row(lowering, node, first, operands[1].result);
   if (first->type->kind != TYPE_ARRAY && first->type->kind != TYPE_POINTER)
     return unsupported_value(lowering, node, "a vector");
   check_typedef_alignment(lowering, base, first);
@@ -389,6 +396,16 @@ static void check_bool(Lowering *lowering, const Expr *place, Range range) {
 }
 
 const Expr *read_place(Lowering *lowering, const Expr *place, const Node *node) {
+  if (is_variable_row(node, place)) {
+    if (!lowering->loader->options->skips[CHECK_SUBOBJECT])
+      program_assume(lowering->loader->program, lowering->function, node->range,
+                     "a pointer into this row of variable length stays in the row");
+    return row_start(lowering, place);
+  }
+  // The pointer that stands for a local array leads to its cells, and not to its rows.
+  if (place->kind == EXPR_VARIABLE && lowering->lengths && has_variable_rows(node_type(node)) &&
+      g_hash_table_contains(lowering->lengths, place->variable))
+    return cast_pointer(lowering, place, c_type_of(lowering, node));
   switch (place->type->kind) {
   case TYPE_ARRAY: return decay(lowering, place, node);
   case TYPE_FUNCTION:

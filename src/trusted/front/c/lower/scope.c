@@ -4,6 +4,7 @@
 #include "front/c/link/linkage.h"
 #include "front/c/link/symbols.h"
 #include "front/c/link/types.h"
+#include "front/c/lower/arrays.h"
 #include "front/c/lower/objects.h"
 
 #include <string.h>
@@ -26,7 +27,10 @@ void c_scope_enter(Lowering *lowering, const Node *node, Stmt *block) {
 }
 
 void c_scope_leave(Lowering *lowering) {
-  lowering->scope = lowering->scope->outer;
+  const Scope *scope = lowering->scope;
+  for (unsigned i = 0; i < list_length(scope->prologue); i++)
+    g_ptr_array_insert(scope->block->statements, (int)i, scope->prologue->pdata[i]);
+  lowering->scope = scope->outer;
 }
 
 static void bind(Arena *arena, GHashTable **table, const char *name, const void *meaning) {
@@ -175,6 +179,7 @@ static CName find_name(void *data, const char *name) {
     const Unsupported *unmodelled = g_hash_table_lookup(loader->unmodelled, variable);
     return (CName){.variable = variable,
                    .unmodelled = unmodelled ? *unmodelled : (Unsupported){0},
+                   .has_variable_rows = has_variable_rows(clang_getCursorType(*declaration)),
                    .has_variable_length =
                        lowering->lengths && g_hash_table_contains(lowering->lengths, variable)};
   }

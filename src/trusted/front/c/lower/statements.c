@@ -6,9 +6,12 @@
 #include "front/c/link/symbols.h"
 #include "front/c/link/types.h"
 #include "front/c/link/unknown.h"
+#include "front/c/lower/arrays.h"
+#include "front/c/lower/assembly.h"
 #include "front/c/lower/casts.h"
 #include "front/c/lower/control.h"
 #include "front/c/lower/emit.h"
+#include "front/c/lower/exits.h"
 #include "front/c/lower/expressions.h"
 #include "front/c/lower/initializers.h"
 #include "front/c/lower/objects.h"
@@ -16,6 +19,7 @@
 #include "front/c/lower/places.h"
 #include "front/c/lower/scope.h"
 #include "front/c/lower/values.h"
+#include "front/c/lower/variadic.h"
 
 #include <string.h>
 
@@ -45,48 +49,6 @@ static void lower_annotation(Lowering *lowering, const Node *node) {
   }
 }
 
-void release_arrays(Lowering *lowering, const Node *destination, Range range) {
-  for (const Scope *scope = lowering->scope; scope && lowering->lengths; scope = scope->outer) {
-    if (destination && scope->node && node_item_holding(scope->node, (Node *)destination))
-      return;
-    FOR_EACH(const Variable, array, scope->arrays) {
-      Stmt *release = c_emit(lowering, STMT_FREE, range);
-      release->value = expr_variable(lowering->arena, array);
-      release->is_synthetic = release->is_automatic = true;
-    }
-  }
-}
-
-// It is a pointer to a block that lives as long as its scope.
-static void lower_variable_array(Lowering *lowering, const Node *node, Variable *array) {
-  const Type *element = array->type->element;
-  array->type = c_pointer_to(lowering->loader, element);
-  array->in_memory = array->read_only = false;
-  if (element->size == 0 || node->count != 1 || lowering->goto_loops ||
-      clang_getCursorType(node->cursor).kind != CXType_VariableArray) {
-    c_mark_unsupported(lowering, node->range, "this kind of variable-length array");
-    return;
-  }
-  const Node *size = node->children[0];
-  const Expr *length = c_snapshot(lowering, lower_value(lowering, size), c_type_of(lowering, size));
-  const Expr *bytes = c_exact(lowering, EXPR_MULTIPLY, length,
-                              c_small_at(lowering, (long)element->size, size->range), size->range);
-  const Type *distance = type_int(lowering->arena, "ptrdiff_t",
-                                  8 * lowering->loader->program->target.pointer_size, true);
-  emit_check(lowering, GOAL_MEMORY,
-             c_both(lowering,
-                    c_compare(lowering, EXPR_LESS, c_small_at(lowering, 0, size->range), length),
-                    c_fits(lowering, bytes, distance)),
-             size->range, "the length of the array is positive, and its size can be addressed");
-  Stmt *allocation = c_emit(lowering, STMT_ALLOCATE, node->range);
-  allocation->target = expr_variable(lowering->arena, array);
-  allocation->value = bytes;
-  allocation->is_automatic = true;
-  lowering->lengths = lowering->lengths ? lowering->lengths : arena_pointer_map(lowering->arena);
-  g_hash_table_insert(lowering->lengths, array, (void *)length);
-  add_to(lowering, &lowering->scope->arrays, array);
-}
-
 static void lower_variable(Lowering *lowering, const Node *node) {
   Loader *loader = lowering->loader;
   Scope *scope = lowering->scope;
@@ -106,12 +68,13 @@ static void lower_variable(Lowering *lowering, const Node *node) {
     add_to(lowering, &scope->variables, variable);
     list_add(scope->block->locals, variable);
   }
+  if (is_variably_modified(node_type(node)))
+    lower_dimensions(lowering, node->cursor);
   if (node_type(node).kind == CXType_VariableArray) {
     lower_variable_array(lowering, node, variable);
+    lower_cleanup(lowering, node, variable);
     return;
   }
-  if (is_variably_modified(node_type(node)))
-    c_mark_unsupported(lowering, node->range, "this kind of variable-length array");
   if (variable->type->kind == TYPE_OPAQUE)
     c_zero_of(lowering, variable->type, node->range); // marks the function
   Expr *place = expr_variable(lowering->arena, variable);
@@ -123,6 +86,7 @@ static void lower_variable(Lowering *lowering, const Node *node) {
   } else if (lowering->goto_loops) {
     c_emit(lowering, STMT_UNSET, node->range)->target = place;
   }
+  lower_cleanup(lowering, node, variable);
 }
 
 Stmt *lower_compound(Lowering *lowering, const Node *compound, Entry entry, const Expr *result) {
@@ -140,7 +104,7 @@ Stmt *lower_compound(Lowering *lowering, const Node *compound, Entry entry, cons
     misplaced(lowering, annotation->range, "this annotation needs a statement after it");
   lowering->waiting = NULL;
   if (has_scope) {
-    release_arrays(lowering, compound, compound->range);
+    emit_scope_exits(lowering, compound, NULL, compound->range);
     c_scope_leave(lowering);
   }
   lowering->block = outer;
@@ -181,9 +145,9 @@ static void lower_return(Lowering *lowering, const Node *node) {
                       node->range);
   else if (node->count)
     lower_effects(lowering, node->children[0]);
-  if (value && lowering->lengths)
+  if (value && has_scope_exits(lowering))
     value = c_snapshot(lowering, value, function->result->type);
-  release_arrays(lowering, NULL, node->range);
+  emit_scope_exits(lowering, NULL, NULL, node->range);
   c_emit(lowering, STMT_RETURN, node->range)->value = value;
 }
 
@@ -208,9 +172,7 @@ static void lower_plain(Lowering *lowering, const Node *node, Entry entry) {
   case NODE_DISPATCH: lower_jump(lowering, node); break;
   case CXCursor_NullStmt: break;
   case CXCursor_GCCAsmStmt:
-  case CXCursor_MSAsmStmt:
-    c_mark_unsupported(lowering, node->range, "inline assembly without a statement contract");
-    break;
+  case CXCursor_MSAsmStmt: lower_assembly(lowering, node, NULL); break;
   case CXCursor_IndirectGotoStmt:
     c_mark_unsupported(lowering, node->range, "a computed goto");
     break;
@@ -231,20 +193,6 @@ static void lower_plain(Lowering *lowering, const Node *node, Entry entry) {
     else if (!clang_isDeclaration(node->kind))
       c_mark_unsupported(lowering, node->range, "this kind of statement");
   }
-}
-
-// The contract stands for the instructions, but the operands are C.
-static void lower_assembly(Lowering *lowering, const Node *node, const Contract *contract) {
-  const char *text = range_text(lowering->arena, node->range);
-  if (node->has_effects || strstr(text, " goto"))
-    c_mark_unsupported(lowering, node->range, "inline assembly with jumps or side effects");
-  if (!list_length(contract->assigns))
-    c_mark_unsupported(lowering, node->range,
-                       "inline assembly whose contract has no assigns clause");
-  for (unsigned i = 0; i < node->count; i++)
-    if (!c_is_place(node->children[i]))
-      lower_effects(lowering, node->children[i]);
-  c_emit(lowering, STMT_CONTRACT, node->range)->contract = contract;
 }
 
 // Takes the contracts in `annotations` from `next` on, outermost first.
@@ -320,8 +268,11 @@ static void lower_signature(Lowering *lowering, CXCursor definition) {
   Loader *loader = lowering->loader;
   for (int i = 0; i < clang_Cursor_getNumArguments(definition); i++) {
     CXCursor parameter = clang_Cursor_getArgument(definition, i);
-    if (is_variably_modified(clang_getCursorType(parameter)))
+    if (has_variable_rows(clang_getCursorType(parameter)))
+      lower_dimensions(lowering, parameter);
+    else if (is_variably_modified(clang_getCursorType(parameter)))
       lower_lengths(lowering, parameter, false);
+    receive_list(lowering, parameter, lowering->function->parameters->pdata[i]);
   }
   const Type *result = lower_type(loader, clang_getCursorResultType(definition));
   if (result->kind == TYPE_POINTER && unaligned_content(result->element))
@@ -346,7 +297,7 @@ void lower_function(Loader *loader, Function *function, const Item *definition) 
   lowering.landings = arena_pointer_map(loader->arena);
   lowering.selectors = arena_pointer_map(loader->arena);
   lowering.values = arena_pointer_map(loader->arena);
-  c_scope_enter(&lowering, NULL, NULL);
+  c_scope_enter(&lowering, NULL, lowering.block);
   lowering.scope->variables = function->parameters;
   for (unsigned i = 0; i < function->parameters->len; i++) {
     CXCursor parameter = clang_Cursor_getArgument(cursor, i);
@@ -361,6 +312,11 @@ void lower_function(Loader *loader, Function *function, const Item *definition) 
   }
   lower_signature(&lowering, cursor);
   Stmt *body = lower_compound(&lowering, tree, (Entry){0}, NULL);
+  frame_lists(&lowering, body);
+  FOR_EACH(const Stmt, stmt, lowering.scope->prologue)
+    list_add(lowering.out, stmt);
+  g_ptr_array_extend(body->locals, lowering.block->locals, NULL, NULL);
+  g_ptr_array_set_size(lowering.block->locals, 0);
   if (lowering.out->len)
     g_ptr_array_insert(body->statements, 0, lowering.block);
   if (function->is_main && function->result && function->result->type->kind == TYPE_INT) {

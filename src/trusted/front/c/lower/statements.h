@@ -12,5 +12,3 @@ void lower_function(Loader *loader, Function *function, const Item *definition);
 void lower_statement(Lowering *lowering, const Node *node, Entry entry);
 // Into a new block that is not yet emitted. With `result`, the last item's value goes there.
 Stmt *lower_compound(Lowering *lowering, const Node *compound, Entry entry, const Expr *result);
-// Releases the variable-length arrays of the scopes that do not hold `destination`.
-void release_arrays(Lowering *lowering, const Node *destination, Range range);

@@ -11,7 +11,7 @@ typedef struct {
   const PointerFlow *flow;
   GHashTable *seen[FOLLOW_COUNT]; // Variable and Stmt
   GHashTable *functions;
-  GPtrArray *casts; // Type: what the address of a function is converted to
+  GPtrArray *casts; // Expr: conversions of the address of a function
   bool is_foreign;
 } Search;
 
@@ -71,14 +71,15 @@ static void follow_variable(Search *search, const Variable *variable, Following 
 
 static void follow_stores(Search *search, const Expr *read, Following following) {
   const Variable *variable = place_variable(read);
-  if (variable && (variable->read_only || !g_hash_table_contains(search->flow->addressed, variable)))
+  if (variable &&
+      (variable->read_only || !g_hash_table_contains(search->flow->addressed, variable)))
     return;
   FOR_EACH(const Stmt, store, search->flow->stores) {
     const Expr *target = store->target;
-    bool may_meet = type_is_aggregate(target->type) || type_is_aggregate(read->type) ||
-                    (type_equal(target->type, read->type) &&
-                     (target->kind != EXPR_FIELD || read->kind != EXPR_FIELD ||
-                      target->field == read->field));
+    bool may_meet =
+        type_is_aggregate(target->type) || type_is_aggregate(read->type) ||
+        (type_equal(target->type, read->type) &&
+         (target->kind != EXPR_FIELD || read->kind != EXPR_FIELD || target->field == read->field));
     if (may_meet && g_hash_table_add(search->seen[following], (void *)store))
       follow(search, store->value, following);
   }
@@ -92,7 +93,7 @@ static void follow(Search *search, const Expr *value, Following following) {
   if (value->kind == EXPR_FUNCTION)
     g_hash_table_add(search->functions, (void *)value->function);
   if (value->kind == EXPR_CAST && value->operands[0]->kind == EXPR_FUNCTION)
-    list_add(search->casts, value->type);
+    list_add(search->casts, value);
   if (value->kind == EXPR_CAST && type_is_integral(value->operands[0]->type))
     search->is_foreign = true;
   bool is_place = expr_is(value, TRAIT_LVALUE);
@@ -153,7 +154,7 @@ static void note_call(PointerFlow *flow, const Stmt *call) {
   bool is_helper = g_hash_table_contains(flow->helpers, callee);
   for (unsigned i = 0; i < list_length(call->arguments); i++) {
     const Expr *argument = call->arguments->pdata[i];
-    if (is_helper && i < callee->parameters->len)
+    if (is_helper && i < callee->type->parameters->len)
       add_source(flow, callee->parameters->pdata[i], argument);
     else
       list_add(flow->handed_out, argument);
@@ -258,12 +259,13 @@ static void find_offered(const Expr *predicate, const Expr *pointer, GHashTable 
   }
 }
 
-static bool has_cast_to(const Search *search, const Type *pointer) {
-  FOR_EACH(const Type, type, search->casts) {
-    if (type_equal(type, pointer))
-      return true;
+static void add_mistyped(const Search *search, const Type *pointer, GPtrArray *mistyped) {
+  FOR_EACH(const Expr, cast, search->casts) {
+    const Function *function = cast->operands[0]->function;
+    if (type_equal(cast->type, pointer) && !type_equal(cast->operands[0]->type, pointer) &&
+        !g_ptr_array_find(mistyped, function, NULL))
+      list_add(mistyped, function);
   }
-  return false;
 }
 
 Targets targets_of(const PointerFlow *flow, const IndirectCall *call) {
@@ -274,15 +276,19 @@ Targets targets_of(const PointerFlow *flow, const IndirectCall *call) {
     find_offered(clause->predicate, call->pointer, search.functions);
   bool is_named = g_hash_table_size(search.functions) > 0;
   follow(&search, call->pointer, FOLLOW_CODE);
-  Targets targets = {arena_list(flow->arena), .is_open = search.is_foreign && !is_named};
+  Targets targets = {arena_list(flow->arena), arena_list(flow->arena),
+                     .is_open = search.is_foreign && !is_named};
   FOR_EACH(Function, function, flow->loader->address_taken) {
     if (function->type && type_equal(function->type, type->element) &&
         (g_hash_table_contains(search.functions, function) ||
          (search.is_foreign && g_hash_table_contains(flow->escaping.functions, function))))
       list_add(targets.functions, function);
   }
-  targets.may_be_mistyped =
-      targets.is_open ? has_cast_to(&search, type) || has_cast_to(&flow->escaping, type)
-                      : !targets.functions->len && g_hash_table_size(search.functions);
+  add_mistyped(&search, type, targets.mistyped);
+  if (search.is_foreign)
+    add_mistyped(&flow->escaping, type, targets.mistyped);
+  g_ptr_array_extend(targets.functions, targets.mistyped, NULL, NULL);
+  targets.is_unclear =
+      !targets.is_open && !targets.functions->len && g_hash_table_size(search.functions);
   return targets;
 }

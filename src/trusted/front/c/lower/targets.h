@@ -6,10 +6,11 @@
 typedef struct PointerFlow PointerFlow;
 
 typedef struct {
-  GPtrArray *functions; // of the run, and of the pointer's type
+  GPtrArray *functions; // of the run
+  GPtrArray *mistyped;  // those of them that are cast to the pointer's type; may be NULL
   // It may also lead outside the run. If not, the list is only a guess, which a goal must confirm.
   bool is_open;
-  bool may_be_mistyped; // it may lead to a function of another type, and no goal would say so
+  bool is_unclear; // only functions of other types come near it
 } Targets;
 
 PointerFlow *pointer_flow_new(Arena *arena, Loader *loader);

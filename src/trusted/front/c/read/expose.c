@@ -60,6 +60,26 @@ static bool expose_assumption(char *token) {
   return true;
 }
 
+// GCC's `malloc(deallocator)` only causes warnings, and clang cannot parse it.
+static bool hide_deallocators(char *token) {
+  char *gnu = after(after(after_either(token, "__attribute__", "__attribute"), "("), "(");
+  bool has_changed = false;
+  for (char *item = gnu ? gnu : after(token, "[["); item;) {
+    char *name = gnu ? item : after(after_either(item, "gnu", "__gnu__"), "::");
+    name = name ? name : item;
+    char *end = skip_space(name + word_length(name));
+    bool has_arguments = *end == '(';
+    end = has_arguments ? after_group(end) : end;
+    if (end && has_arguments && (gnu || name != item) &&
+        after_either(name, "malloc", "__malloc__")) {
+      overwrite(item, end, "");
+      has_changed = true;
+    }
+    item = after(end, ",");
+  }
+  return has_changed;
+}
+
 // A pragma can hide the warnings that say what clang has ignored, or make others errors.
 static bool keep_warnings(char *name) {
   char *action = after(name, "diagnostic");
@@ -104,5 +124,6 @@ bool expose_token(char *token) {
                              : after(after(after(token, "_Pragma"), "("), "\"");
   if (text && (*token != '#' || token + strcspn(token, "\r\n") > text))
     return expose_pragma(text);
-  return starts_pragma(token) ? expose_pragma(token) : expose_assumption(token);
+  return starts_pragma(token) ? expose_pragma(token)
+                              : expose_assumption(token) || hide_deallocators(token);
 }

@@ -27,6 +27,8 @@ static const Row attributes[] = {
      NULL},
     // See linkage.c.
     {MODELLED, " alias asm weak weakref weak_import ifunc constructor section gnu_inline ", NULL},
+    // See exits.c.
+    {MODELLED, " cleanup ", NULL},
     // See environment.c.
     {MODELLED, " interrupt signal ", NULL},
     // See promises.c and purity.c.

@@ -10,7 +10,7 @@ typedef struct {
   Diagnostics *diagnostics;
   unsigned depth;
   bool failed, in_ghost;
-  GPtrArray *for_loops, *selections; // Node, in the order of their keywords
+  GPtrArray *for_loops, *selections, *assembly; // Node, in the order of their keywords
 } Builder;
 
 static Node *read_node(Builder *builder, CXCursor cursor);
@@ -277,6 +277,13 @@ static bool is_effect(CXCursor cursor) {
   }
 }
 
+static bool is_builtin_effect(CXCursor cursor) {
+  g_autofree char *word =
+      spelled_token(clang_Cursor_getTranslationUnit(cursor), clang_getCursorLocation(cursor));
+  return word && (g_str_equal(word, "__builtin_va_arg") || g_str_has_prefix(word, "__atomic_") ||
+                  g_str_has_prefix(word, "__c11_atomic_"));
+}
+
 static bool is_wide_field(CXCursor cursor) {
   if (cursor.kind != CXCursor_MemberRefExpr)
     return false;
@@ -340,12 +347,15 @@ static Node *read_node(Builder *builder, CXCursor cursor) {
   Node *node = leaf(builder, cursor);
   if (cursor.kind == CXCursor_ForStmt)
     list_add(builder->for_loops, node);
+  if (cursor.kind == CXCursor_GCCAsmStmt)
+    list_add(builder->assembly, node);
   if (cursor.kind == CXCursor_GenericSelectionExpr)
     list_add(builder->selections, node);
   if (cursor.kind == CXCursor_UnexposedExpr && parts->len == 1 &&
       clang_equalRanges(clang_getCursorExtent(cursor), clang_getCursorExtent(child_at(parts, 0))))
     node->kind = NODE_CONVERSION;
-  node->has_effects = is_effect(cursor);
+  node->has_effects =
+      is_effect(cursor) || (node->kind == CXCursor_UnexposedExpr && is_builtin_effect(cursor));
   node->has_wide_field = is_wide_field(cursor);
   node->has_literal = cursor.kind == CXCursor_CompoundLiteralExpr;
   bool was_in_ghost = builder->in_ghost;
@@ -361,7 +371,9 @@ static Node *read_node(Builder *builder, CXCursor cursor) {
 static Node *read_tree(Reader *reader, CXCursor root, CXCursor printed, Diagnostics *diagnostics) {
   g_autoptr(GPtrArray) for_loops = g_ptr_array_new();
   g_autoptr(GPtrArray) selections = g_ptr_array_new();
+  g_autoptr(GPtrArray) assembly = g_ptr_array_new();
   Builder builder = {.reader = reader,
+                     .assembly = assembly,
                      .arena = reader_arena(reader),
                      .diagnostics = diagnostics,
                      .for_loops = for_loops,
@@ -371,6 +383,7 @@ static Node *read_tree(Reader *reader, CXCursor root, CXCursor printed, Diagnost
     return NULL;
   node_complete_for_loops(builder.arena, for_loops, printed);
   node_complete_selections(builder.arena, selections, printed);
+  node_complete_assembly(builder.arena, assembly, printed);
   placement_place_nodes(reader, printed, node, diagnostics);
   node_resolve_jumps(builder.arena, node);
   return node;

@@ -31,7 +31,8 @@ struct Node {
   bool has_effects;    // calls, assignments or statements lie under it
   bool has_wide_field; // so does a bit-field of a type beyond int
   bool has_literal;    // or a compound literal, outside any block
-  const char *name;
+  bool is_barrier;     // inline assembly with no instructions, whose operands have a `constraint`
+  const char *name, *constraint;
   const char *selected_by; // of an arm of a _Generic: its type as written, or "default"
   const char *place;       // of a loop or label, with a spec file: the heading that names the loop
   const Marker *marker;    // of an annotation, whose expanded text is in `name`
@@ -73,5 +74,6 @@ GArray *string_literal_units(CXCursor literal);
 // These take the nodes of one kind within `declaration`, in the order of their keywords.
 void node_complete_for_loops(Arena *arena, const GPtrArray *loops, CXCursor declaration);
 void node_complete_selections(Arena *arena, const GPtrArray *selections, CXCursor declaration);
+void node_complete_assembly(Arena *arena, const GPtrArray *statements, CXCursor declaration);
 // Gives each goto its target and each switch its cases, and makes the loops of backward gotos.
 void node_resolve_jumps(Arena *arena, Node *body);

@@ -47,6 +47,11 @@ static const char features_header[] = "#if __has_include_next(<features.h>)\n"
                                       "#undef __USE_FORTIFY_LEVEL\n"
                                       "#define __USE_FORTIFY_LEVEL 0\n";
 
+// What clang refuses, and GCC 12 only warns of.
+static const char *const old_c_warnings[] = {
+    "implicit-function-declaration",       "implicit-int",    "int-conversion",
+    "incompatible-function-pointer-types", "return-mismatch", NULL};
+
 // One unit while it is parsed.
 typedef struct {
   Reader *reader;
@@ -55,7 +60,8 @@ typedef struct {
   CXTranslationUnit tree;
   GPtrArray *given; // Rewritten: what clang gets from memory; the first is the unit's own
   bool is_stale;    // a header with annotations was read from the disk
-  bool is_refused;  // a file of it has an error, and must not reach clang
+  bool has_odd_main;
+  bool is_refused; // a file of it has an error, and must not reach clang
 } Parse;
 
 // The value of the flag at `index`, joined or apart, if it is `name`.
@@ -130,17 +136,32 @@ static void check_inclusion(CXFile handle, CXSourceLocation *stack, unsigned dep
 
 // Changes nothing but the tree, so that several may run at once.
 static void run_clang(Parse *parse) {
-  static const char *const always[] = {
-      "-xc",           IGNORED_FLAGS,          "-fno-builtin",      "-fbracket-depth=1000",
-      "-D__PROVISO__", "-D__NO_CTYPE",         "-U_FORTIFY_SOURCE", "-Wno-return-mismatch",
-      "-isystem",      VIRTUAL_DIRECTORY,      "-include",          prelude_path,
-      "-resource-dir", PROVISO_CLANG_RESOURCES};
+  static const char *const always[] = {"-xc",
+                                       IGNORED_FLAGS,
+                                       "-fno-builtin",
+                                       "-fbracket-depth=1000",
+                                       "-D__PROVISO__",
+                                       "-D__NO_CTYPE",
+                                       "-U_FORTIFY_SOURCE",
+                                       "-isystem",
+                                       VIRTUAL_DIRECTORY,
+                                       "-include",
+                                       prelude_path,
+                                       "-resource-dir",
+                                       PROVISO_CLANG_RESOURCES};
   Arena *arena = arena_new();
   GPtrArray *arguments = arena_list(arena);
   for (unsigned i = 0; i < G_N_ELEMENTS(always); i++)
     list_add(arguments, always[i]);
   const Build *build = parse->unit->build;
   g_ptr_array_extend(arguments, build->arguments, NULL, NULL);
+  for (const char *const *name = old_c_warnings; *name; name++)
+    list_add(arguments, arena_printf(arena, "-Wno-error=%s", *name));
+  // Only a freestanding main may have any parameters, but the headers must not see the difference.
+  for (const char *const *flag =
+           (const char *[]){"-ffreestanding", "-U__STDC_HOSTED__", "-D__STDC_HOSTED__", NULL};
+       parse->has_odd_main && *flag; flag++)
+    list_add(arguments, *flag);
   const Rewritten *spec = parse->unit->source->is_library ? NULL : parse->reader->spec_text;
   const char *const own[][2] = {
       {prelude_path, arena_printf(arena, "%s%s", prelude, build->prelude)},
@@ -291,12 +312,35 @@ static void run_first_clang(size_t index, void *parses) {
     run_clang(parse);
 }
 
+static bool refuses_main(CXTranslationUnit tree, Arena *arena) {
+  CXDiagnosticSet found = clang_getDiagnosticSetFromTU(tree);
+  for (unsigned i = 0; i < clang_getNumDiagnosticsInSet(found); i++) {
+    CXDiagnostic diagnostic = clang_getDiagnosticInSet(found, i);
+    if (clang_getDiagnosticSeverity(diagnostic) >= CXDiagnostic_Error &&
+        strstr(take_string(arena, clang_getDiagnosticSpelling(diagnostic)), " 'main'"))
+      return true;
+  }
+  return false;
+}
+
+static void warn_of_old_c(const Parse *parse, CXDiagnostic diagnostic) {
+  Reader *reader = parse->reader;
+  CXSourceLocation location = clang_getDiagnosticLocation(diagnostic);
+  const char *option = take_string(reader->own, clang_getDiagnosticOption(diagnostic, NULL));
+  if (g_str_has_prefix(option, "-W") && g_strv_contains(old_c_warnings, option + strlen("-W")) &&
+      !parse->unit->source->is_library && !clang_Location_isInSystemHeader(location))
+    diagnostics_add(reader->diagnostics, SEVERITY_WARNING, "old-c",
+                    reader_range(reader, clang_getRange(location, location)), "%s",
+                    take_string(reader->own, clang_getDiagnosticSpelling(diagnostic)));
+}
+
 // Parses again until no header with annotations comes from the disk. False after an error.
 static bool settle_headers(Parse *parse) {
   const Diagnostics *diagnostics = parse->reader->diagnostics;
   unsigned errors = diagnostics->error_count;
   while (parse->tree) {
-    parse->is_stale = false;
+    parse->is_stale = !parse->has_odd_main && refuses_main(parse->tree, parse->reader->own);
+    parse->has_odd_main |= parse->is_stale;
     clang_getInclusions(parse->tree, check_inclusion, parse);
     if (!parse->is_stale || diagnostics->error_count > errors)
       return !parse->is_stale;
@@ -319,6 +363,8 @@ static const Unit *end_parse(Parse *parse) {
     if (clang_getDiagnosticSeverity(diagnostic) >= CXDiagnostic_Error) {
       report(parse, diagnostic);
       has_errors = true;
+    } else {
+      warn_of_old_c(parse, diagnostic);
     }
   }
   if (has_errors)

@@ -1,6 +1,6 @@
 // What libclang's tree leaves out and its printer does not: which parts a `for` lacks, the types of
-// a _Generic, and the arguments of attributes. The k-th such node is the k-th such keyword in the
-// printed function.
+// a _Generic, the text of assembly, and the arguments of attributes. The k-th such node is the k-th
+// such keyword in the printed function.
 #include "front/c/read/attributes.h"
 #include "front/c/read/node.h"
 
@@ -39,7 +39,7 @@ static GPtrArray *find_all(Arena *arena, CXCursor declaration, const char *openi
   const char *text = take_string(arena, clang_getCursorPrettyPrinted(declaration, NULL));
   for (const char *at = text; *at; at = skip_token(at))
     if (strncmp(at, opening, strlen(opening)) == 0)
-      list_add(found, split(arena, at + strlen(opening), separator));
+      list_add(found, split(arena, at + strcspn(at, "(") + 1, separator));
   return found->len == count ? found : NULL;
 }
 
@@ -82,6 +82,32 @@ void node_complete_selections(Arena *arena, const GPtrArray *selections, CXCurso
           arena_printf(arena, "%.*s", (int)strcspn(association, ":"), association);
     }
   }
+}
+
+// `sections` are the template, the outputs, the inputs and so on.
+static void complete_assembly(Arena *arena, Node *statement, const GPtrArray *sections) {
+  if (!g_regex_match_simple("^\"( |\\\\[nt])*\"$", sections->pdata[0], 0, 0) || sections->len > 4)
+    return;
+  unsigned count = 0;
+  for (unsigned i = 1; i < MIN(sections->len, 3); i++) {
+    FOR_EACH(const char, operand,
+             split(arena, arena_printf(arena, "%s)", (char *)sections->pdata[i]), ',')) {
+      const char *quote = strchr(operand, '"');
+      if (quote && (count == statement->count || quote[1] == '['))
+        return;
+      if (quote)
+        statement->children[count++]->constraint =
+            arena_printf(arena, "%.*s", (int)strcspn(quote + 1, "\""), quote + 1);
+    }
+  }
+  statement->is_barrier = count == statement->count;
+}
+
+void node_complete_assembly(Arena *arena, const GPtrArray *statements, CXCursor declaration) {
+  const GPtrArray *all =
+      statements->len ? find_all(arena, declaration, "asm ", ':', statements->len) : NULL;
+  for (unsigned i = 0; i < list_length(all); i++)
+    complete_assembly(arena, statements->pdata[i], all->pdata[i]);
 }
 
 // Quotes within the string of an attribute are printed bare.

@@ -1,0 +1,170 @@
+#include "front/c/lower/arrays.h"
+
+#include "front/c/link/types.h"
+#include "front/c/lower/checks.h"
+#include "front/c/lower/emit.h"
+#include "front/c/lower/exits.h"
+#include "front/c/lower/expressions.h"
+#include "front/c/lower/heap.h"
+#include "front/c/lower/operators.h"
+#include "front/c/lower/values.h"
+
+static const char odd_array[] = "this kind of variable-length array";
+
+// Each declaration makes types of its own.
+static const void *type_key(CXType type) {
+  return clang_getUnqualifiedType(clang_getCanonicalType(type)).data[0];
+}
+
+static const Expr *length_of(const Lowering *lowering, CXType type) {
+  return lowering->lengths ? g_hash_table_lookup(lowering->lengths, type_key(type)) : NULL;
+}
+
+static CXType inner_type(CXType type) {
+  return type.kind == CXType_Pointer ? clang_getPointeeType(type) : clang_getArrayElementType(type);
+}
+
+bool has_variable_rows(CXType type) {
+  type = clang_getCanonicalType(type);
+  return (type.kind == CXType_Pointer || is_array_type(type)) &&
+         is_variably_modified(inner_type(type));
+}
+
+// What a variable-length array is made of: the first part of it that has a size.
+static CXType fixed_part(CXType type) {
+  while (type.kind == CXType_VariableArray)
+    type = inner_type(type);
+  return type;
+}
+
+static const Expr *element_count(Lowering *lowering, CXType type, Range range) {
+  const Expr *length = length_of(lowering, type);
+  if (!length || inner_type(type).kind != CXType_VariableArray)
+    return length;
+  const Expr *inner = element_count(lowering, inner_type(type), range);
+  return inner ? c_exact(lowering, EXPR_MULTIPLY, length, inner, range) : NULL;
+}
+
+const Expr *variable_size(Lowering *lowering, CXType type, Range range) {
+  const Expr *count = element_count(lowering, type, range);
+  long long size = clang_Type_getSizeOf(fixed_part(type));
+  return count && size > 0
+             ? c_exact(lowering, EXPR_MULTIPLY, count, c_small_at(lowering, size, range), range)
+             : NULL;
+}
+
+static void keep_length(Lowering *lowering, CXType type, const Node *written, bool is_binding) {
+  const Expr *value = lower_value(lowering, written), *length = length_of(lowering, type);
+  if (is_binding)
+    emit_check(lowering, GOAL_MEMORY,
+               c_compare(lowering, EXPR_LESS, c_small_at(lowering, 0, written->range), value),
+               written->range, "the length of the array is positive");
+  // A goto loop that is lowered twice has one scope.
+  if (value->kind == EXPR_INTEGER)
+    length = value;
+  else if (!length || !g_ptr_array_find(lowering->scope->block->locals, length->variable, NULL))
+    length = scope_temporary(lowering, lowering->scope, c_type_of(lowering, written), NULL);
+  if (length != value)
+    emit_assign(lowering, length, value, written->range);
+  lowering->lengths = lowering->lengths ? lowering->lengths : arena_pointer_map(lowering->arena);
+  g_hash_table_insert(lowering->lengths, (void *)type_key(type), (void *)length);
+}
+
+void lower_dimensions(Lowering *lowering, CXCursor declaration) {
+  Loader *loader = lowering->loader;
+  const GPtrArray *written = node_read_lengths(loader->reader, declaration, loader->diagnostics);
+  bool is_parameter = declaration.kind == CXCursor_ParmDecl;
+  // The innermost length comes first, and an initialiser last.
+  unsigned left =
+      written->len - (!is_parameter && written->len &&
+                      !clang_Cursor_isNull(clang_Cursor_getVarDeclInitializer(declaration)));
+  bool is_alone = !is_parameter && left == 1;
+  CXType type = clang_getCanonicalType(clang_getCursorType(declaration));
+  CXType spelled = clang_getCursorType(declaration);
+  for (bool is_outermost = true; is_variably_modified(type); is_outermost = false) {
+    if (type.kind != spelled.kind || (type.kind != CXType_Pointer && !is_array_type(type)))
+      break; // a typedef or typeof hides the rest
+    const Node *length = left && type.kind != CXType_Pointer && type.kind != CXType_IncompleteArray
+                             ? written->pdata[--left]
+                             : NULL;
+    if (length && length->has_effects && !is_alone) // C does not say when they happen
+      c_mark_unsupported(lowering, length->range, "an effect in the length of a type");
+    else if (length)
+      keep_length(lowering, type, length, !(is_parameter && is_outermost));
+    type = inner_type(type);
+    spelled = inner_type(spelled);
+  }
+  if (is_variably_modified(type))
+    c_mark_unsupported(lowering, reader_name_range(loader->reader, declaration), odd_array);
+}
+
+void emit_automatic_block(Lowering *lowering, Scope *scope, const Node *declaration,
+                          const Expr *pointer, const Expr *bytes, Range range) {
+  Stmt *allocation = c_emit(lowering, STMT_ALLOCATE, range);
+  allocation->target = pointer;
+  allocation->value = bytes;
+  allocation->is_automatic = true;
+  GPtrArray *outer = begin_capture(lowering);
+  Stmt *release = c_emit(lowering, STMT_FREE, range);
+  release->value = pointer;
+  release->is_synthetic = release->is_automatic = true;
+  on_scope_exit(lowering, scope, declaration, end_capture(lowering, outer));
+}
+
+void lower_variable_array(Lowering *lowering, const Node *node, Variable *array) {
+  CXType type = node_type(node);
+  array->type = c_pointer_to(lowering->loader, lower_type(lowering->loader, fixed_part(type)));
+  array->in_memory = array->read_only = false;
+  const Expr *bytes = variable_size(lowering, type, node->range);
+  if (!bytes || !clang_Cursor_isNull(clang_Cursor_getVarDeclInitializer(node->cursor))) {
+    c_mark_unsupported(lowering, node->range, odd_array);
+    return;
+  }
+  emit_check(lowering, GOAL_MEMORY, is_addressable_size(lowering, bytes), node->range,
+             "the size of the array can be addressed");
+  emit_automatic_block(lowering, lowering->scope, node, expr_variable(lowering->arena, array),
+                       bytes, node->range);
+  g_hash_table_add(lowering->lengths, array);
+}
+
+bool is_variable_row(const Node *node, const Expr *place) {
+  return node_type(node).kind == CXType_VariableArray && place->kind == EXPR_DEREF &&
+         place->type->kind == TYPE_ARRAY;
+}
+
+const Expr *row_start(Lowering *lowering, const Expr *row) {
+  return cast_pointer(lowering, row->operands[0],
+                      c_pointer_to(lowering->loader, row->type->element));
+}
+
+void check_row_index(Lowering *lowering, const Node *row, const Expr *index, bool may_be_past,
+                     Range range) {
+  const Expr *length = length_of(lowering, node_type(row));
+  if (!length) {
+    c_mark_unsupported(lowering, range, odd_array);
+    return;
+  }
+  emit_optional(
+      lowering, CHECK_SUBOBJECT,
+      c_both(lowering, c_compare(lowering, EXPR_LESS_EQUAL, c_small_at(lowering, 0, range), index),
+             c_compare(lowering, may_be_past ? EXPR_LESS_EQUAL : EXPR_LESS, index, length)),
+      range, "the index lies in its row");
+}
+
+const Expr *variable_row(Lowering *lowering, const Node *node, const Expr *base,
+                         const Expr *index) {
+  Loader *loader = lowering->loader;
+  CXType type = node_type(node);
+  const Type *row = lower_type(loader, type);
+  const Type *cells = c_pointer_to(loader, lower_type(loader, fixed_part(type)));
+  const Expr *count = element_count(lowering, type, node->range);
+  if (!count || base->type->kind != TYPE_POINTER) {
+    c_mark_unsupported(lowering, node->range, odd_array);
+    count = index;
+  }
+  const Expr *start =
+      c_operate(lowering, EXPR_ADD, cells, cast_pointer(lowering, base, cells),
+                c_exact(lowering, EXPR_MULTIPLY, index, count, node->range), node->range);
+  start = cast_pointer(lowering, check_move(lowering, node, start), c_pointer_to(loader, row));
+  return c_make(lowering, EXPR_DEREF, row, node->range, start, NULL);
+}

@@ -1,0 +1,23 @@
+// Variable arguments. A call puts them in an array, whose address is one more parameter. A va_list
+// points to a cursor on that array.
+//
+// In a function's own proof that parameter is null, and so is each va_list that it receives: what
+// it reads is then an input. So that each call is checked, a call runs the body.
+#pragma once
+
+#include "front/c/lower/lowering.h"
+
+// For each parameter before the body is lowered, and for the body afterwards.
+void receive_list(Lowering *lowering, CXCursor declaration, const Variable *parameter);
+void frame_lists(Lowering *lowering, const Stmt *body);
+
+const Expr *lower_va_start(Lowering *lowering, const Node *call);
+const Expr *lower_va_copy(Lowering *lowering, const Node *call);
+const Expr *lower_va_end(Lowering *lowering, const Node *call);
+const Expr *lower_va_arg(Lowering *lowering, const Node *node);
+
+// How many of its parameters are declared.
+unsigned named_parameter_count(const Function *function);
+// Emits the array for the arguments of `call` past the named ones, which have these `types`, and
+// puts its address in their place.
+void pack_arguments(Lowering *lowering, Stmt *call, const GPtrArray *types);
