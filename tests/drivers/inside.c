@@ -58,7 +58,9 @@ void haunted(int x) {
 //@ ensures \result != 7;
 int remembers(void) {
   static int seen;
-  return seen;
+  int before = seen;
+  seen = 1;
+  return before;
 }
 
 /*@ requires 0 <= n < 10 && \valid(t + (0 .. n - 1));

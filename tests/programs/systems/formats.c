@@ -3,7 +3,7 @@
 // expect: wrong_width bug assert
 // expect: missing bug assert
 // expect: unterminated not-proved
-// expect: unbounded unsupported
+// expect: unbounded bug requires
 #include <stdio.h>
 
 void matching(int n, size_t size) {
