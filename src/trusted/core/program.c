@@ -67,7 +67,8 @@ bool function_is_opaque(const Function *function) {
 
 bool function_is_reported(const Function *function) {
   bool has_known_callers =
-      (function->is_static && !function->is_address_taken) || function->has_no_other_callers;
+      !function->is_run_around_main &&
+      ((function->is_static && !function->is_address_taken) || function->has_no_other_callers);
   return is_defined(function) && !function->is_library && !function->is_placeholder &&
          !(has_known_callers && function->is_called && function_is_inlined(function));
 }

@@ -43,6 +43,7 @@ struct Function {
   bool is_recursive;  // directly or not
   bool is_called;     // by another function
   bool is_address_taken;
+  bool is_run_around_main; // a constructor or a destructor
   Interface *interface;
 };
 

@@ -342,6 +342,10 @@ static bool keep_called(const Stmt *stmt, G_GNUC_UNUSED void *data) {
 
 static void drop_unsupported_bodies(Loader *loader) {
   FOR_EACH(Function, function, loader->defined) {
+    if (function->is_run_around_main && function->contract &&
+        list_length(function->contract->requires) > 0)
+      function->unsupported = (Unsupported){
+          "a constructor or destructor with a precondition, which nothing checks", function->range};
     if (function->unsupported.what)
       stmt_walk(g_steal_pointer(&function->body), keep_called, NULL);
     function->is_main &= !loader->has_constructor;

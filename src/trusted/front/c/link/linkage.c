@@ -12,6 +12,7 @@ struct Linkage {
   const GPtrArray *units;
   GHashTable *weak;      // name
   GHashTable *renamed;   // name: one that may stand for the object of another
+  GHashTable *exported;  // name: that of an object which has an external alias
   GHashTable *owners;    // the linker's name to the first name in C that has it
   GHashTable *targets;   // Function to Alias: one that the linker knows by another name
   GHashTable *aliased;   // name: that of such a Function, or its Alias's label
@@ -37,6 +38,7 @@ Linkage *linkage_new(Arena *arena, const GPtrArray *units) {
   Linkage linkage = {.units = units,
                      .weak = arena_string_map(arena),
                      .renamed = arena_string_map(arena),
+                     .exported = arena_string_map(arena),
                      .owners = arena_string_map(arena),
                      .targets = arena_pointer_map(arena),
                      .aliased = arena_string_map(arena),
@@ -74,6 +76,10 @@ static void note_symbol(Loader *loader, CXCursor declaration, const char *name) 
     g_hash_table_add(linkage->renamed, (void *)name);
   if (declaration.kind != CXCursor_VarDecl)
     return;
+  // Code outside the run may write the target through its alias.
+  const char *aliased = c_alias_target(loader->arena, declaration);
+  if (aliased && clang_getCursorLinkage(declaration) == CXLinkage_External)
+    g_hash_table_add(linkage->exported, (void *)aliased);
   const char *label = linker_name(loader->arena, declaration, name);
   const char *owner = g_hash_table_lookup(linkage->owners, label);
   if (!owner) {
@@ -208,12 +214,30 @@ static bool runs_before_main(Loader *loader, CXCursor declaration) {
                       g_str_has_prefix(section, ".preinit_array")));
 }
 
+// A function that has callers which no call shows must be proved for all of them.
+static void note_hidden_callers(Loader *loader, CXCursor declaration) {
+  Arena *arena = loader->arena;
+  if (c_has_attribute(arena, declaration, "constructor") ||
+      c_has_attribute(arena, declaration, "destructor"))
+    c_function_of(loader, declaration)->is_run_around_main = true;
+  if (c_has_attribute(arena, declaration, "used"))
+    c_function_of(loader, declaration)->is_address_taken = true;
+  Alias alias = {clang_Cursor_getTranslationUnit(declaration), c_alias_target(arena, declaration)};
+  const Item *target = alias.label && clang_getCursorLinkage(declaration) == CXLinkage_External
+                           ? find_target(loader, &alias)
+                           : NULL;
+  if (target)
+    c_function_of(loader, target->cursor)->is_address_taken = true;
+}
+
 void note_linkage(Loader *loader, CXCursor declaration, const char *name) {
   if (declaration.kind != CXCursor_VarDecl && declaration.kind != CXCursor_FunctionDecl)
     return;
   loader->has_constructor |= runs_before_main(loader, declaration);
-  if (declaration.kind == CXCursor_FunctionDecl)
+  if (declaration.kind == CXCursor_FunctionDecl) {
     note_target(loader, declaration, name);
+    note_hidden_callers(loader, declaration);
+  }
   if (clang_getCursorLinkage(declaration) != CXLinkage_NoLinkage)
     note_symbol(loader, declaration, name);
   if (clang_getCursorLinkage(declaration) == CXLinkage_External)
@@ -341,6 +365,9 @@ const char *unmodelled_linkage(Loader *loader, CXCursor declaration) {
     return NULL;
   const char *name = take_string(loader->arena, clang_getCursorSpelling(declaration));
   note_symbol(loader, declaration, name); // the survey leaves out system headers
+  if (clang_getCursorLinkage(declaration) == CXLinkage_Internal &&
+      g_hash_table_contains(loader->linkage->exported, name))
+    return "a static object that has an external alias";
   if (g_hash_table_contains(loader->linkage->renamed, name))
     return declaration.kind == CXCursor_VarDecl ? "an alias of another object"
                                                 : "an alias made by a pragma or by ifunc";
