@@ -18,6 +18,7 @@ void literal(void) { char *s = "abc"; s[1] = 'x'; }
 int crooked(void) { char *b = calloc(16, 1); return b ? *(int *)(b + 1) : 0; }
 void shift(void) { char b[8] = {0}; memcpy(b, b + 3, 4); }
 size_t endless(void) { char b[2] = {1, 2}; return strlen(b); }
+void unhooked(void (*hook)(void)) { hook(); }
 void tight(void) { char b[4]; strcpy(b, "hello"); }
 """
 
@@ -47,6 +48,7 @@ class Faults(AdviceCase):
             "crooked": ["misaligned"],
             "shift": ["overlaps", "share 1 byte of b"],
             "endless": ["b has no terminating zero"],
+            "unhooked": ["call through a null pointer"],
             "tight": ["2 bytes past the end of b, which has 4 bytes"],
         }.items():
             goal = shown[name][0]
@@ -109,6 +111,7 @@ HABITS = {
         ["valid_read_string(name)", "\\valid(to + (0 .. room - 1))"],
     "void blank(void *to, size_t n) { memset(to, 0, n); }":
         ["\\valid((unsigned char *)to + (0 .. n - 1))", "to != \\null"],
+    "void notify(void (*hook)(int)) { hook(1); }": ["hook != \\null"],
     "void reset(struct table *t) { if (is_empty(t)) t->mask = 1; }": ["\\valid(t)"],
     "void twin(int *to, const int *from) { memcpy(to, from, 2 * sizeof *to); }":
         ["\\valid(to + (0 .. 1))", "\\valid_read(from + (0 .. 1))",
@@ -206,6 +209,17 @@ class Preconditions(AdviceCase):
 
 
 class Messages(AdviceCase):
+    def test_a_fault_in_an_inlined_function_is_shown_once(self):
+        self.write("f.c", "int ratio(int a, int b) { if (b < 0) return 0; return a / b; }\n"
+                          "int half(int a, int b) { return ratio(a, b) / 2; }\n"
+                          "int load(const int *p) { return *p; }\n"
+                          "int careless(void) { return load(0); }\n")
+        output = self.proviso("verify", "f.c").stdout
+        self.assertEqual(output.count("the divisor can be zero"), 1)
+        self.assertIn("also reached from half, at f.c:2", output)
+        self.assertIn("reached through this call in 'careless'", output)
+        self.assertRegex(output, r"half +bug")
+
     def test_a_fix_for_one_goal_does_not_claim_the_whole_proof(self):
         self.write("f.c", "//@ assigns \\nothing;\nint one(void) { return 1; }\n"
                           "//@ ensures \\result > 0;\n"

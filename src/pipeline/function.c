@@ -192,7 +192,7 @@ static void explain(Verification *run) {
   presume(run, EFFORT_FULL);
   if (!proof_is_complete(run->proof))
     doubt_siblings(run);
-  if (!run->additions && !run->proof->conditions->unsupported.what)
+  if (!run->additions && !run->prover->settings->infer && !run->proof->conditions->unsupported.what)
     suggest(run);
 }
 
@@ -270,6 +270,9 @@ static void report_inferred_preconditions(const Verification *run) {
 }
 
 static void infer(Verification *run) {
+  if (run->prover->settings->infer && !proof_is_complete(run->proof) &&
+      presumption_is_broken(run->prover, run->proof))
+    return;
   const Inference *inference = infer_and_prove(run->arena, run->prover, &run->proof);
   run->additions = inference ? &inference->additions : NULL;
   if (inference && inference->report)

@@ -5,6 +5,7 @@
 #include "cache/cache.h"
 #include "core/document.h"
 #include "hints/hints.h"
+#include "pipeline/echoes.h"
 #include "pipeline/partial.h"
 #include "pipeline/unit.h"
 #include "pipeline/whole.h"
@@ -240,6 +241,7 @@ static json_t *assemble(const Run *run, const GPtrArray *units) {
     json_array_append_new(json_object_get(report, "assumptions"),
                           ground_json(run->prover.program, ground));
   warn_of_settings(run, report);
+  echoes_mark(report);
   json_object_set_new(report, "verdict", json_string(report_verdicts[verdict]));
   return report;
 }

@@ -56,13 +56,25 @@ static bool is_explained(const json_t *unit, const json_t *goal) {
   return json_object_get(goal, "follows") && (is_accepted(goal) || !is_accepted(first));
 }
 
+// Another function shows the same bug. Against a baseline, each new one counts.
+static bool is_echo(const json_t *goal) {
+  return json_object_get(goal, "same_as") && !json_is_false(json_object_get(goal, "accepted"));
+}
+
+static bool has_echo(const json_t *unit) {
+  FOR_EACH_JSON(goal, unit, "goals")
+    if (is_echo(goal))
+      return true;
+  return false;
+}
+
 static void add_failed_goals(Arena *arena, const json_t *unit, bool bugs, bool followers,
                              GPtrArray *findings) {
   FOR_EACH_JSON(goal, unit, "goals") {
     // The construct itself is the one finding for those that are unsupported.
     if (report_is(goal, "proved") || report_is(goal, "unsupported") ||
         report_is(goal, "bug") != bugs || json_object_get(goal, "cut_off") ||
-        (!followers && is_explained(unit, goal)))
+        (!followers && (is_explained(unit, goal) || is_echo(goal))))
       continue;
     const char *kind = json_get_text(goal, "kind"), *message = json_get_text(goal, "message");
     if (!*message)
@@ -88,7 +100,7 @@ static void add_unit(Arena *arena, const json_t *unit, bool followers, GPtrArray
   const char *message = json_get_text(unit, "message"), *verdict = json_get_text(unit, "verdict");
   if (json_object_get(unit, "cut_off"))
     add_finding(arena, findings, (Finding){"unknown", "cut-off", message, unit, unit});
-  else if (*message || findings->len == before)
+  else if (*message || (findings->len == before && !has_echo(unit)))
     add_finding(arena, findings,
                 (Finding){verdict, verdict,
                           *message ? message : arena_printf(arena, "'%s' is not proved", name),
