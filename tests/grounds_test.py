@@ -19,6 +19,12 @@ class Grounds(support.TestCase):
                                  "void f(void) { g(); }")
             self.assertEqual([text.split(",")[0] for text in texts], ["tick"])
 
+    def test_a_pure_function_that_may_not_end_is_taken_to_return(self):
+        source = "__attribute__((pure)) int f(const int n) { %s return n; }"
+        self.assertEqual(self.assumed(source % "while (n) {}"),
+                         ["'f' is pure or const, so each call of it returns"])
+        self.assertEqual(self.assumed(source % ""), [])
+
     def test_types_are_taken_apart_also_without_pointer_parameters(self):
         texts = self.assumed("int n; char *c;\n//@ requires \\valid(c);\n"
                              "int f(void) { n = 1; *c = 2; return n; }")

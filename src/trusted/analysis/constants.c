@@ -30,7 +30,8 @@ void constants_find(const Flows *flows) {
     has_unread_code |= function->unsupported.what && !function->is_library;
   FOR_EACH(Variable, global, program->globals) {
     Region *region = g_hash_table_lookup(flows->globals, global);
-    global->is_assigned |= has_unread_code || has_flag(region, REGION_WRITTEN);
+    global->is_assigned |= (has_unread_code && (program->hides_names || global->escapes)) ||
+                           has_flag(region, REGION_WRITTEN);
     global->read_only |= global->is_static && may_be_constant(global) &&
                          !has_flag(region, REGION_EXPOSED | REGION_LOST);
   }

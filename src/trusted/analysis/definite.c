@@ -168,10 +168,11 @@ static void follow_function(Follower *follower, const Function *function) {
 }
 
 Definite definite_find(Arena *arena, const Program *program) {
-  Follower follower = {
-      .found = {arena_pointer_map(arena), arena_pointer_map(arena), arena_pointer_map(arena)},
-      .numbers = arena_pointer_map(arena),
-      .exits = arena_pointer_map(arena)};
+  Follower follower = {.found = {.sources = arena_pointer_map(arena),
+                                 .doubtful = arena_pointer_map(arena),
+                                 .may_lack = arena_pointer_map(arena)},
+                       .numbers = arena_pointer_map(arena),
+                       .exits = arena_pointer_map(arena)};
   // Callees come first, since a call gives no value if its callee may not.
   FOR_EACH(const GPtrArray, members, program->components) {
     FOR_EACH(const Function, function, members) {

@@ -103,6 +103,7 @@ typedef struct {
   GPtrArray *lemmas;          // Lemma: axioms too, in source order
   GPtrArray *assumptions;     // Assumption
   const Variable *exit_status;
+  bool hides_names; // some text that is not modelled may name any global, as assembly can
   VisitRecord *visits;
   GHashTable *memo; // what analyses remember about it, each under an address of its own
 } Program;

@@ -4,7 +4,7 @@
 // expect: limit_now bug ensures
 int limit = 4;
 
-void reset(void) { __asm__("" : "=r"(limit)); }
+void reset(void) { __asm__("nop" : "=r"(limit)); }
 
 //@ ensures \result == 4;
 int limit_now(void) { return limit; }

@@ -159,6 +159,12 @@ void check_purity(Loader *loader) {
         (!function->body && !function->contract))
       continue;
     const char *broken = broken_promise(loader, function, flags);
+    if (!broken && flags & PROMISES_NO_WRITES && function->body &&
+        function->interface->effects.may_stop)
+      program_assume(loader->program, NULL, function->range,
+                     arena_printf(loader->arena,
+                                  "'%s' is pure or const, so each call of it returns",
+                                  function->name));
     if (broken)
       *(function->body ? &function->unsupported : &function->unsupported_contract) =
           (Unsupported){broken, function->range};

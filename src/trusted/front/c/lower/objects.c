@@ -105,8 +105,10 @@ Variable *c_variable_of(Loader *loader, CXCursor declaration, const Function *ow
   *unsupported = (Unsupported){unmodelled_linkage(loader, declaration), variable->range};
   if (!unsupported->what && is_defined && !is_left_as_found(loader, definition))
     initialize_global(loader, variable, definition, unsupported);
-  if (unsupported->what)
+  if (unsupported->what) {
     g_hash_table_insert(loader->unmodelled, variable, unsupported);
+    loader->program->hides_names = true;
+  }
   return variable;
 }
 

@@ -4,6 +4,7 @@
 #include "front/c/link/types.h"
 #include "front/c/lower/calls.h"
 #include "front/c/lower/emit.h"
+#include "front/c/lower/objects.h"
 #include "front/c/lower/operators.h"
 #include "front/c/lower/values.h"
 
@@ -46,6 +47,23 @@ void refuse_call(Lowering *lowering, Stmt *call, const char *what) {
 void refuse_function(Lowering *lowering, Range range, const char *what) {
   c_mark_unsupported(lowering, range, what);
   lowering->is_refused = true;
+}
+
+void note_unread(Lowering *lowering, const Node *node) {
+  for (unsigned i = 0; i < node->count; i++)
+    if (node->children[i])
+      note_unread(lowering, node->children[i]);
+  lowering->loader->program->hides_names |=
+      node->kind == NODE_UNREADABLE || node->kind == CXCursor_GCCAsmStmt ||
+      node->kind == CXCursor_MSAsmStmt || clang_isUnexposed(node->kind);
+  if (node->kind != CXCursor_DeclRefExpr && node->kind != CXCursor_VarDecl)
+    return;
+  CXCursor named = clang_getCursorReferenced(node->cursor);
+  if (named.kind != CXCursor_VarDecl || clang_Cursor_hasVarDeclGlobalStorage(named) != 1)
+    return;
+  Variable *global = c_variable_of(lowering->loader, named, lowering->function);
+  global->is_assigned |= node->kind == CXCursor_DeclRefExpr &&
+                         (node->parent->kind != NODE_CONVERSION || type_is_aggregate(global->type));
 }
 
 // --- A statement that is skipped ---
@@ -179,6 +197,7 @@ void lower_or_skip(Lowering *lowering, const Node *node, Entry entry) {
   drop_unmodelled_locals(lowering->block->locals);
   drop_unmodelled_locals(lowering->scope->block->locals);
   pass_variables(&skipped, node);
+  note_unread(lowering, node);
   emit_gap(&skipped, skipped.arguments, type_void());
   stmt_walk(emitted, emit_way_out, &skipped);
   // A statement that only jumps is not left in any other way.

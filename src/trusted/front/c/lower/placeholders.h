@@ -10,5 +10,7 @@ Function *placeholder_for(Loader *loader, const Stmt *call, const char *name);
 void refuse_call(Lowering *lowering, Stmt *call, const char *what);
 // Like lower_statement, but a statement that is not modelled becomes a gap where it can.
 void lower_or_skip(Lowering *lowering, const Node *node, Entry entry);
+// Counts the globals that this code, which is not modelled, may write by name as assigned.
+void note_unread(Lowering *lowering, const Node *node);
 // For a construct that may bear on any other statement of its function.
 void refuse_function(Lowering *lowering, Range range, const char *what);

@@ -16,6 +16,7 @@
 #include "front/c/lower/initializers.h"
 #include "front/c/lower/objects.h"
 #include "front/c/lower/operators.h"
+#include "front/c/lower/placeholders.h"
 #include "front/c/lower/places.h"
 #include "front/c/lower/scope.h"
 #include "front/c/lower/values.h"
@@ -327,6 +328,8 @@ void lower_function(Loader *loader, Function *function, const Item *definition) 
   const Unsupported *unknown = unknown_in_function(loader, cursor);
   if (unknown)
     c_mark_unsupported(&lowering, unknown->range, unknown->what);
+  if (function->unsupported.what && !function->is_library)
+    note_unread(&lowering, tree);
   function->body = body;
   scope_add_globals(&lowering);
 }
