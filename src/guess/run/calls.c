@@ -199,7 +199,9 @@ Flow execute_call(Machine *machine, const Stmt *stmt) {
   machine->activation = activation->caller;
   if (!check_call(machine, activation, stmt))
     return FLOW_OVER;
-  Decision decision = decision_take(machine, stmt);
+  // Code that is not modelled, and promises nothing, may never come back.
+  bool is_unread = callee->unsupported.what && !callee->contract;
+  Decision decision = is_unread ? (Decision){0} : decision_take(machine, stmt);
   bool is_real = !decision.choice && (callee->body || callee->unsupported.what);
   if (!is_real && machine->options.ends_at_unknown_call) {
     end_before_call(machine, activation, stmt);

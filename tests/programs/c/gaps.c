@@ -3,6 +3,8 @@
 // expect: bug_on_other_path bug division
 // expect: bug_in_caller bug division
 // expect: nothing_else_wrong unsupported
+// expect: may_not_come_back unsupported
+// expect: after_helper unsupported
 // expect: never_reached unsupported
 // expect: depends_on_it unsupported
 // expect: in_a_loop unsupported
@@ -41,6 +43,20 @@ int nothing_else_wrong(void) {
   int kept = 2, changed = 0;
   __asm__("incl %0" : "+r"(changed));
   return kept;
+}
+
+int may_not_come_back(int n) {
+  if (n == 0)
+    __asm__("ud2");
+  return 1 / n;
+}
+
+void halt(void) { __asm__("ud2"); }
+
+int after_helper(int n) {
+  if (n == 0)
+    halt();
+  return 1 / n;
 }
 
 int never_reached(void) {
