@@ -440,4 +440,6 @@ void write_place(Lowering *lowering, const Expr *place, const Expr *value, const
   check_valid(lowering, EXPR_VALID, place, node);
   emit_assign(lowering, place, value, range);
   emit_where(lowering, is_memory, end_capture(lowering, outer), range);
+  if (!c_is_constant(is_memory, true))
+    hand_to_device(lowering, value, range);
 }

@@ -2,6 +2,8 @@
 // read is an input and a write is lost.
 #include "front/c/lower/registers.h"
 
+#include "front/c/link/types.h"
+#include "front/c/lower/emit.h"
 #include "front/c/lower/places.h"
 #include "front/c/lower/values.h"
 
@@ -55,4 +57,21 @@ const Expr *is_device_register(Lowering *lowering, const Expr *place, const Node
                               range_text(lowering->arena, node->range),
                               is_certain ? "" : ", if its address is a plain number"));
   return is_plain_address(lowering, pointer, node->range);
+}
+
+static bool find_pointer(const Expr *expr, void *found) {
+  *(bool *)found |= expr->type->kind == TYPE_POINTER;
+  return !*(bool *)found;
+}
+
+void hand_to_device(Lowering *lowering, const Expr *value, Range range) {
+  bool has_pointer = false;
+  expr_walk(value, find_pointer, &has_pointer);
+  if (!has_pointer)
+    return;
+  if (value->type->kind == TYPE_POINTER && value->type->element->kind != TYPE_FUNCTION)
+    value = c_make(lowering, EXPR_CAST, c_basic_type(lowering->loader, "unsigned long long"), range,
+                   value, NULL);
+  emit_assign(lowering, c_temporary(lowering, value->type, range), value, range)->is_synthetic =
+      true;
 }
