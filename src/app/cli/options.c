@@ -283,7 +283,8 @@ static const char *apply(Invocation *invocation, const Written *written) {
 static void hand_over(Arena *arena, const Written *written) {
   char *texts[] = {written->language, written->database,   written->cache_directory,
                    written->html,     written->sarif,      written->tests,
-                   written->timeout,  written->time_limit, written->baseline};
+                   written->timeout,  written->time_limit, written->baseline,
+                   written->spec};
   for (size_t i = 0; i < G_N_ELEMENTS(texts); i++)
     arena_own(arena, texts[i], g_free);
   char **lists[] = {written->functions, written->excluded, written->ignored_flags, written->checks,
