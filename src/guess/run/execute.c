@@ -51,9 +51,11 @@ static Flow execute_assignment(Machine *machine, const Scope *scope, const Stmt 
   }
   move.place = locate(scope, target);
   trace_add(machine, move);
-  return unless_invalid(
-      machine, stmt,
-      memory_store(machine, move.place, target->type, lvalue_bit_field(target), move.value));
+  bool is_done =
+      memory_store(machine, move.place, target->type, lvalue_bit_field(target), move.value);
+  if (is_done && target->is_typed)
+    object_take_type(machine, move.place, target->type);
+  return unless_invalid(machine, stmt, is_done);
 }
 
 static Flow execute_branch(Machine *machine, const Scope *scope, const Stmt *stmt) {

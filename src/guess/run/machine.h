@@ -42,6 +42,7 @@ struct Object {
   bool read_only, is_allocated;
   bool is_exposed; // its address has been seen as an integer
   GHashTable *words, *base;
+  GHashTable *stores; // an offset to the store that gave that byte its type; may be NULL
 };
 
 // A bound variable, a parameter as it was passed, or the label of a logic function.
@@ -252,6 +253,8 @@ Concrete evaluate_object_rule(const Scope *scope, const Expr *expr);
 Concrete pointer_with_array(const Scope *scope, const Expr *pointer, Concrete value);
 // Whether the bytes from `pointer` up to `end` lie in the array that it comes from, if any.
 bool pointer_is_confined(const Machine *machine, Concrete pointer, Wide end);
+// A store gives its type to memory that is declared with none.
+void object_take_type(Machine *machine, Concrete pointer, const Type *type);
 uint64_t object_alignment(const Object *object);
 
 // restrict.c

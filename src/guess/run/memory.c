@@ -80,6 +80,8 @@ static void memory_write(Machine *machine, Object *object, int64_t offset, size_
   Byte *version = NULL;
   for (size_t i = 0; i < count; i++, offset++) {
     size_t within = (size_t)offset % WORD_BYTES;
+    if (object->stores)
+      g_hash_table_remove(object->stores, GSIZE_TO_POINTER((size_t)offset));
     if (i == 0 || within == 0) {
       History *word = find_word(object->words, offset, 0);
       if (!word) {

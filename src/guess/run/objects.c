@@ -58,7 +58,7 @@ static bool lies_in(Wide offset, const Type *type) {
 
 static bool suits(const Type *access, const Type *object, Wide offset) {
   if (!type_is_aggregate(object) || type_is_storage(object))
-    return type_is_storage(object) || type_may_access(access, object);
+    return type_is_storage(object) || member_may_access(access, object);
   if (object->kind == TYPE_ARRAY)
     return suits(access, object->element, offset % MAX(object->element->size, 1));
   FOR_EACH(const Field, field, object->fields) {
@@ -66,12 +66,13 @@ static bool suits(const Type *access, const Type *object, Wide offset) {
     if (lies_in(inner, field->type) && (field->is_bit_field || suits(access, field->type, inner)))
       return true;
   }
-  return !object->fields || type_may_access(access, object);
+  return !object->fields;
 }
 
 static bool suits_all(const Type *access, const Type *object, Wide offset) {
   if (access->kind == TYPE_ARRAY)
-    return access->length <= 0 || suits_all(access->element, object, offset);
+    return access->length <= 0 || type_is_storage(access) ||
+           suits_all(access->element, object, offset);
   FOR_EACH(const Field, field, access->is_union ? NULL : access->fields) {
     if (!field->is_bit_field && !suits_all(field->type, object, offset + field->offset))
       return false;
@@ -89,6 +90,34 @@ static bool fits_type(const Type *access, Concrete pointer) {
          suits_all(access, type, type_is_aggregate(type) ? pointer.number : 0);
 }
 
+typedef struct {
+  const Type *type;
+  Wide start;
+} Store;
+
+void object_take_type(Machine *machine, Concrete pointer, const Type *type) {
+  Object *object = pointer.object;
+  if (!type_binds_accesses(type) || (object->variable && !type_is_storage(object->variable->type)))
+    return;
+  if (!object->stores)
+    object->stores = arena_pointer_map(machine->arena);
+  Store *store = arena_copy(machine->arena, &(Store){type, pointer.number}, sizeof(Store));
+  for (uint64_t i = 0; i < type->size; i++)
+    g_hash_table_insert(object->stores, GSIZE_TO_POINTER((size_t)pointer.number + i), store);
+}
+
+static bool suits_stores(const Type *access, Concrete pointer) {
+  GHashTable *stores = pointer.object->stores;
+  if (!stores || type_is_aggregate(access) || !type_binds_accesses(access))
+    return true;
+  for (Wide at = pointer.number; at < pointer.number + access->size; at++) {
+    const Store *store = g_hash_table_lookup(stores, GSIZE_TO_POINTER((size_t)at));
+    if (store && !suits(access, store->type, at - store->start))
+      return false;
+  }
+  return true;
+}
+
 static Concrete is_bool(const Scope *scope, Concrete pointer) {
   Concrete byte = memory_load(scope->now, pointer, type_byte(), NULL);
   return concrete_integer(byte.kind != CONCRETE_INTEGER || byte.number <= 1);
@@ -104,11 +133,14 @@ static Concrete evaluate_rule(const Scope *scope, const Expr *expr) {
   if (value.kind != CONCRETE_POINTER)
     return concrete_doubt(value, value);
   const Object *object = value.object;
+  const Type *access = expr->operands[0]->type->element;
   switch (expr->kind) {
   case EXPR_HAS_DIED: return concrete_integer(object->died > 0 && object->died <= scope->now->time);
   case EXPR_ALIGNMENT: return concrete_integer(object_alignment(object));
   case EXPR_IS_BOOL: return is_bool(scope, value);
-  default: return concrete_integer(fits_type(expr->operands[0]->type->element, value));
+  default:
+    return concrete_integer(fits_type(access, value) &&
+                            (!expr->is_typed || suits_stores(access, value)));
   }
 }
 

@@ -87,6 +87,7 @@ void program_analyse(Program *program) {
   g_hash_table_insert(program_memo(program, &lemma_views_key), NULL,
                       arena_copy(program->arena, &lemmas, sizeof lemmas));
   constants_find(flows);
+  doubts_find(flows);
   arena_free(scratch);
 }
 

@@ -1,23 +1,6 @@
 // The globals that hold their initial value for ever.
 #include "analysis/flows.h"
 
-// Whether the region, or a member of it, has one of the flags.
-static bool has_flag(Region *region, unsigned flags) {
-  g_autoptr(GPtrArray) parts = g_ptr_array_new();
-  g_autoptr(GHashTable) seen = g_hash_table_new(NULL, NULL);
-  if (region)
-    list_add(parts, region_find(region));
-  FOR_EACH(const Region, part, parts) {
-    if (part->flags & flags)
-      return true;
-    FOR_EACH(const Link, link, part->members) {
-      if (g_hash_table_add(seen, region_find(link->other)))
-        list_add(parts, region_find(link->other));
-    }
-  }
-  return false;
-}
-
 static bool may_be_constant(const Variable *global) {
   return global->initializer && !global->is_assigned && !global->is_volatile && !global->is_ghost &&
          global->range.file && !global->range.file->is_library;
@@ -31,9 +14,9 @@ void constants_find(const Flows *flows) {
   FOR_EACH(Variable, global, program->globals) {
     Region *region = g_hash_table_lookup(flows->globals, global);
     global->is_assigned |= (has_unread_code && (program->hides_names || global->escapes)) ||
-                           has_flag(region, REGION_WRITTEN);
+                           region_has_part(region, REGION_WRITTEN);
     global->read_only |= global->is_static && may_be_constant(global) &&
-                         !has_flag(region, REGION_EXPOSED | REGION_LOST);
+                         !region_has_part(region, REGION_EXPOSED | REGION_LOST);
   }
 }
 

@@ -10,7 +10,8 @@ enum { MOST_COPIED_REGIONS = 1024 };
 // --- Procedures ---
 
 static Usage usage_new(Arena *arena) {
-  return (Usage){arena_list(arena), arena_list(arena), arena_list(arena), arena_list(arena), 0};
+  return (Usage){arena_list(arena), arena_list(arena), arena_list(arena),
+                 arena_list(arena), arena_list(arena), 0};
 }
 
 static Procedure *procedure_new(Flows *flows, const void *key, const GPtrArray *parameters) {
@@ -103,6 +104,8 @@ static Region *instantiate(Tracer *tracer, Procedure *callee, unsigned count,
     trace_held_value(tracer, arguments[i]->type);
     if (parameter && parameter->type->kind == TYPE_POINTER)
       instance->roots[i] = pointer_root(arguments[i]);
+    if (cell && !(callee->function && function_is_inlined(callee->function)))
+      trace_query(tracer, (Query){arguments[i], in_caller(instance, cell), true});
     if (cell)
       trace_store(tracer, in_caller(instance, cell), parameter->type, arguments[i]);
     else

@@ -30,9 +30,16 @@ typedef struct {
   const Variable **roots; // of each argument
 } Instance;
 
+// A pointer that a check asks about, or an argument.
+typedef struct {
+  const Expr *pointer;
+  Region *region;
+  bool is_cell; // the region holds the argument
+} Query;
+
 // What a contract or a body does with memory.
 typedef struct {
-  GPtrArray *touches, *choices, *instances;
+  GPtrArray *touches, *choices, *instances, *queries;
   GPtrArray *leaves; // Leaf, with the sign that most accesses have
   Heaps bytes;       // those that only bytes can model: packed, or a union as a value
 } Usage;
@@ -61,6 +68,8 @@ Flows *flows_find(Arena *arena, const Program *program);
 
 // views.c: fills in the views of each interface, and returns those of the lemmas.
 Views views_choose(const Flows *flows);
+// doubts.c: keeps the answers to the queries, and marks the variables that are converted.
+void doubts_find(const Flows *flows);
 // constants.c: makes constants of the static objects that no code can write.
 void constants_find(const Flows *flows);
 // Does the same for other globals, given that no other code names them.

@@ -1,9 +1,11 @@
 #include "analysis/region.h"
 
+#include "core/derivation.h"
+
 enum {
   TO_TARGET = REGION_GLOBAL | REGION_OPEN | REGION_EXPOSED,
   TO_CONTAINERS = REGION_GLOBAL,
-  TO_MEMBERS = TO_TARGET | REGION_WRITTEN | REGION_IN_UNION,
+  TO_MEMBERS = TO_TARGET | REGION_WRITTEN | REGION_IN_UNION | REGION_CONVERTED | REGION_INNER_ARRAY,
 };
 
 Region *region_new(Regions *regions) {
@@ -37,10 +39,18 @@ static void ask_merge(Regions *regions, Region *a, Region *b) {
   list_add(regions->pending, b);
 }
 
+// Of two types that share a heap.
+static bool are_told_apart(const Type *a, const Type *b) {
+  return a && b && a != b &&
+         (!member_may_access(a, b) || (a->kind == TYPE_POINTER && !type_equal(a, b)));
+}
+
 static void add_type(Regions *regions, Region *region, const Type *type, Heaps heaps) {
   bool agrees =
       !type || !region->type || region->type == type ||
       (!type_is_aggregate(type) && !type_is_aggregate(region->type) && region->heaps == heaps);
+  if (agrees && are_told_apart(type, region->type))
+    region->flags |= REGION_CONVERTED;
   bool is_new = (heaps & ~region->heaps) != 0;
   region->type = region->type ? region->type : type;
   region->heaps |= heaps;
@@ -114,7 +124,8 @@ static void draw_consequences(Regions *regions, Region *region) {
   bool is_overlaid =
       (flags & REGION_IN_UNION) || ((flags & REGION_MIXED) && heaps_are_several(region->heaps));
   add_flags(regions, region->target,
-            (flags & TO_TARGET) | (is_overlaid ? REGION_LOST | REGION_FOUND | REGION_OPEN : 0));
+            (flags & TO_TARGET) |
+                (is_overlaid ? REGION_LOST | REGION_FOUND | REGION_OPEN | REGION_CONVERTED : 0));
 }
 
 // `pending` holds pairs: two regions to merge, or one that has changed and NULL.
@@ -200,6 +211,22 @@ Region *region_target(Regions *regions, Region *region) {
   Region *target = region->target = region_new(regions);
   ask_merge(regions, region, NULL);
   return settle(regions, target);
+}
+
+bool region_has_part(Region *region, unsigned flags) {
+  g_autoptr(GPtrArray) parts = g_ptr_array_new();
+  g_autoptr(GHashTable) seen = g_hash_table_new(NULL, NULL);
+  if (region)
+    list_add(parts, region_find(region));
+  FOR_EACH(const Region, part, parts) {
+    if (part->flags & flags)
+      return true;
+    FOR_EACH(const Link, link, part->members) {
+      if (g_hash_table_add(seen, region_find(link->other)))
+        list_add(parts, region_find(link->other));
+    }
+  }
+  return false;
 }
 
 // --- Copies ---

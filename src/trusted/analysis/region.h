@@ -29,6 +29,10 @@ typedef enum {
   REGION_EXPOSED = 1 << 12, // code outside the run may come by its address
 
   REGION_OPEN_IN_CALLER = 1 << 13,
+
+  // These spread to members too.
+  REGION_CONVERTED = 1 << 14,   // it may be seen at a type that is not its own, even if not mixed
+  REGION_INNER_ARRAY = 1 << 15, // a pointer into it comes from a member or a row that is an array
 } RegionFlag;
 
 typedef struct Region Region;
@@ -70,6 +74,8 @@ Region *region_member(Regions *regions, Region *region, const Type *record, cons
 Region *region_container(Regions *regions, Region *region, const Type *record, const Field *field);
 Region *region_target(Regions *regions, Region *region);
 
+// Whether the region, or a member of it, has one of the flags.
+bool region_has_part(Region *region, unsigned flags);
 // Adds to `found` each region that `region` leads to and that is not global, once.
 void region_gather(Region *region, GPtrArray *found, GHashTable *seen);
 // Makes a copy of each of `originals`, linked alike. `copies` maps the one to the other.

@@ -1,6 +1,7 @@
 // The regions of expressions. One that is not recognised may give any pointer that it is given.
 #include "analysis/accesses.h"
 #include "analysis/tracer.h"
+#include "core/derivation.h"
 #include "core/traits.h"
 
 // What a set, list or map is made of.
@@ -50,6 +51,10 @@ const Variable *pointer_root(const Expr *pointer) {
 
 static void add_touch(const Tracer *tracer, Touch touch) {
   list_add(tracer->usage->touches, arena_copy(tracer->regions->arena, &touch, sizeof touch));
+}
+
+void trace_query(const Tracer *tracer, Query query) {
+  list_add(tracer->usage->queries, arena_copy(tracer->regions->arena, &query, sizeof query));
 }
 
 static void use_type(const Tracer *tracer, const Type *type) {
@@ -304,6 +309,8 @@ static Region *trace_question(Tracer *tracer, const Expr *expr) {
   Region *region = NULL;
   for (unsigned i = 0; i < expr->count; i++)
     region = trace_asked(tracer, expr->operands[i]);
+  if (region && expr->count == 1)
+    trace_query(tracer, (Query){expr->operands[0], region, false});
   // A constant is not \valid, so what is asked to be must stay a variable.
   if (expr->kind == EXPR_VALID)
     region_mark(tracer->regions, region, REGION_WRITTEN);
@@ -366,11 +373,30 @@ static Region *trace_update(Tracer *tracer, const Expr *expr) {
   return whole;
 }
 
+static Region *trace_address(Tracer *tracer, const Expr *address) {
+  Region *region = trace_place(tracer, address->operands[0]);
+  if (pointer_derivation(address).array)
+    region_mark(tracer->regions, region, REGION_INNER_ARRAY);
+  return region;
+}
+
+// A pointer that is placed between two others comes from where they do.
+static Region *trace_order(Tracer *tracer, const Expr *order) {
+  Region *sides[] = {trace_value(tracer, order->operands[0]),
+                     trace_value(tracer, order->operands[1])};
+  for (unsigned i = 0; i < G_N_ELEMENTS(sides); i++)
+    if (sides[i])
+      region_mark(tracer->regions, sides[1 - i], region_find(sides[i])->flags & REGION_INNER_ARRAY);
+  return NULL;
+}
+
 Region *trace_value(Tracer *tracer, const Expr *expr) {
   if (!expr || expr_is(expr, TRAIT_CONSTANT))
     return NULL;
   if (place_addressed(expr))
-    return trace_place(tracer, expr->operands[0]);
+    return trace_address(tracer, expr);
+  if (expr_is(expr, TRAIT_ORDER) && is_pointer(expr->operands[0]))
+    return trace_order(tracer, expr);
   if (expr_is(expr, TRAIT_LVALUE))
     return trace_read(tracer, expr);
   if (is_pointer_move(expr))

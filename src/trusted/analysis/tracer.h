@@ -26,6 +26,7 @@ void trace_store(Tracer *tracer, Region *cell, const Type *type, const Expr *val
 // Lets the pointers in two objects of `type` point to the same regions.
 void trace_copy(Tracer *tracer, Region *to, Region *from, const Type *type);
 void trace_touch(Tracer *tracer, Region *region, const Type *type, const Variable *root);
+void trace_query(const Tracer *tracer, Query query);
 // A value of this type is held outside memory.
 void trace_held_value(Tracer *tracer, const Type *type);
 const Variable *pointer_root(const Expr *pointer);

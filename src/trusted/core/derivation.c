@@ -82,6 +82,10 @@ bool type_is_storage(const Type *type) {
   return type->kind == TYPE_ARRAY && is_character(type->element);
 }
 
+bool type_binds_accesses(const Type *type) {
+  return type && type->kind != TYPE_VOID && !is_character(type);
+}
+
 static unsigned longs_in(const char *name) {
   const char *first = strstr(name, "long");
   return first ? 1 + longs_in(first + 1) : 0;
@@ -92,13 +96,18 @@ bool type_ranks_differ(const Type *a, const Type *b) {
 }
 
 // GCC and clang let a pointer to void stand for any other.
-static bool are_alike(const Type *a, const Type *b) {
-  if (a->kind == TYPE_POINTER && b->kind == TYPE_POINTER)
-    return a->element->kind == TYPE_VOID || b->element->kind == TYPE_VOID ||
-           are_alike(a->element, b->element);
-  return a->kind == b->kind && a->bits == b->bits && !type_ranks_differ(a, b);
+bool member_may_access(const Type *access, const Type *object) {
+  if (access->kind == TYPE_POINTER && object->kind == TYPE_POINTER)
+    return access->element->kind == TYPE_VOID || object->element->kind == TYPE_VOID ||
+           member_may_access(access->element, object->element);
+  return access->kind == object->kind && access->bits == object->bits &&
+         !type_ranks_differ(access, object);
+}
+
+bool points_to_member(const Expr *pointer) {
+  return pointer->kind == EXPR_ADDRESS && pointer->operands[0]->kind == EXPR_FIELD;
 }
 
 bool type_may_access(const Type *access, const Type *object) {
-  return is_character(access) || are_alike(access, object);
+  return is_character(access) || member_may_access(access, object);
 }

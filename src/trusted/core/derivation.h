@@ -26,6 +26,11 @@ bool type_may_hold_array(const Type *type);
 bool type_ranks_differ(const Type *a, const Type *b);
 // Whether C lets one scalar type access an object of another.
 bool type_may_access(const Type *access, const Type *object);
+// The same for a member of a struct, where a character has no privilege.
+bool member_may_access(const Type *access, const Type *object);
+bool points_to_member(const Expr *pointer);
+// Whether it is neither void nor a character, which leave the type of an object open. NULL is not.
+bool type_binds_accesses(const Type *type);
 bool type_holds_bool(const Type *type);
 // Whether it is an array of characters, which may serve as storage for any type.
 bool type_is_storage(const Type *type);

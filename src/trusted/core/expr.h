@@ -45,6 +45,7 @@ typedef struct {
   // Filled by the analysis:
   bool is_assigned;  // by some code of the program
   bool escapes;      // code lets a pointer hold its address
+  bool is_converted; // a pointer to another type may point into it
   bool may_be_unset; // a local in memory may, or a parameter may lead to a cell that does
 } Variable;
 
@@ -187,6 +188,11 @@ struct Expr {
   // Of an equality of pointers: the machine decides it, by their addresses. Of a validity: it is
   // the check before an access.
   bool is_in_code;
+  // Of an EXPR_FITS_TYPE or EXPR_ALIGNMENT: the pointer may lead to any variable that is converted.
+  bool is_converted;
+  // Of an assignment's target: memory with no declared type takes its type. Of an EXPR_FITS_TYPE:
+  // it comes before a read, which must suit that type.
+  bool is_typed;
   union {
     mpz_srcptr integer;
     mpq_srcptr rational;

@@ -110,6 +110,25 @@ void type_wrap(const Type *type, mpz_ptr value) {
     mpz_cdiv_r_2exp(value, value, type->bits);
 }
 
+static const char unaligned_member[] = "value";
+
+const Field *unaligned_content(const Type *type) {
+  return type->kind == TYPE_STRUCT && list_length(type->fields) == 1 &&
+                 type_field(type, 0)->name == unaligned_member
+             ? type_field(type, 0)
+             : NULL;
+}
+
+Type *type_unaligned(Arena *arena, const Type *type, uint64_t align) {
+  Type *wrapper = type_new(arena, TYPE_STRUCT, "struct <unaligned>");
+  wrapper->size = type->size;
+  wrapper->align = align;
+  wrapper->fields = arena_list(arena);
+  list_add(wrapper->fields,
+           arena_copy(arena, &(Field){.name = unaligned_member, .type = type}, sizeof(Field)));
+  return wrapper;
+}
+
 const Field *type_field(const Type *type, unsigned index) {
   return type->fields->pdata[index];
 }

@@ -31,7 +31,7 @@ typedef struct {
   const Type *type; // for a bit-field, a TYPE_INT of its width
   unsigned index;
   uint64_t offset; // in bytes; for a bit-field, of the byte that holds its first bit
-  bool is_bit_field;
+  bool is_bit_field, is_restrict;
   uint64_t bit_offset; // from the start of the struct, as clang counts it
 } Field;
 
@@ -65,6 +65,10 @@ Type *type_new(Arena *arena, TypeKind kind, const char *name);
 Type *type_int(Arena *arena, const char *name, unsigned bits, bool is_signed);
 Type *type_pointer(Arena *arena, const Target *target, const Type *pointee);
 Type *type_array(Arena *arena, const Type *element, int64_t length);
+// What a pointer to `type` points to if a typedef lowers its alignment: a struct with one member.
+Type *type_unaligned(Arena *arena, const Type *type, uint64_t align);
+// That member, or NULL for any other type.
+const Field *unaligned_content(const Type *type);
 // A MAP, LIST or SET.
 Type *type_container(Arena *arena, TypeKind kind, const Type *element);
 

@@ -170,6 +170,8 @@ Term static_block(Encoder *encoder, const Variable *variable, const Function *fu
     list_add(encoder->facts, term_equal(size_function(encoder, block_number), block->size));
   }
   list_add(encoder->globals, block);
+  if (variable && variable->is_converted)
+    list_add(encoder->converted_blocks, block_number);
   for (unsigned i = 0, count = encoder->bases->len; i < count; i++)
     state_global(encoder, encoder->bases->pdata[i], block);
   return block_number;
@@ -231,6 +233,8 @@ const State *state_declare(Encoder *encoder, const State *state, const Variable 
                      local->read_only ? BLOCK_READ_ONLY : BLOCK_WRITABLE);
   block->variable = local;
   Term block_number = number(encoder, block->number);
+  if (local->is_converted && local->escapes)
+    list_add(encoder->converted_blocks, block_number);
   // Its cells get a row of their own, since the heap's bounds are those of older memory.
   FOR_EACH(const Cells, cells, cells_in(encoder, local->type)) {
     for (unsigned part = 0; part < cells->count; part++)

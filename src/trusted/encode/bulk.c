@@ -1,6 +1,6 @@
 // Assignments, and writes of many cells at once: initialisers, copies and fills.
 #include "core/derivation.h"
-#include "encode/internal.h"
+#include "encode/stored_types.h"
 
 // A run of up to this many cells is written one by one.
 enum { SPELLED_OUT_CELLS = 32 };
@@ -132,6 +132,7 @@ const State *state_fill(Encoder *encoder, const State *state, const GPtrArray *a
   Run run = {pointer_target(encoder, scope, arguments->pdata[0], NULL),
              encode_term(encoder, scope, arguments->pdata[2]), filled_content,
              .byte = term_wrap(encode_term(encoder, scope, arguments->pdata[1]), CHAR_BIT, false)};
+  stored_types_write(encoder, run.to, run.bytes, NULL);
   // A block that was just allocated has no type yet.
   const Block *block = block_info(encoder, run.to.block);
   const GPtrArray *all_cells = !block ? cells_in(encoder, stmt_bulk_type(arguments->pdata[0]))
@@ -149,6 +150,7 @@ const State *state_copy(Encoder *encoder, const State *state, const GPtrArray *a
              pointer_target(encoder, scope, arguments->pdata[1], NULL),
              NULL,
              type_holds_bool(stmt_bulk_type(arguments->pdata[1]))};
+  stored_types_write(encoder, run.to, run.bytes, NULL);
   GPtrArray *all_cells = cells_in(encoder, stmt_bulk_type(arguments->pdata[0]));
   FOR_EACH(const Cells, cells, cells_in(encoder, stmt_bulk_type(arguments->pdata[1]))) {
     if (!g_ptr_array_find(all_cells, cells, NULL))
@@ -231,5 +233,7 @@ const State *state_assign(Encoder *encoder, const State *state, const Expr *targ
   if (!place.state)
     return assign_plain(encoder, state, target, encode_copy(encoder, scope, value));
   const Type *type = place.address.bit_field ? place.address.bit_field->type : target->type;
+  stored_types_write(encoder, place.address, number_unsigned(encoder, type->size),
+                     target->is_typed ? type : NULL);
   return memory_assign(encoder, state, place.address, type, value, scope);
 }

@@ -1,5 +1,7 @@
 #include "encode/havoc.h"
 
+#include "encode/stored_types.h"
+
 enum { SPELLED_OUT_CELLS = 24 };
 
 Locations change_locations(Encoder *encoder, const State *before, const State *after,
@@ -329,6 +331,7 @@ const State *state_havoc(Encoder *encoder, const State *before, const Change *ch
                 : state_havoc_variable(encoder, state, variable, may_unset);
   }
   const GPtrArray *regions = change_locations(encoder, before, state, change).regions;
+  stored_types_change(encoder, regions);
 
   bool may_be_circular = change->reads_after;
   FOR_EACH(const Expr, location, change->frame->locations)

@@ -96,10 +96,12 @@ struct Encoder {
   GHashTable *joined_bytes;   // the weighted sum of a number's bytes, to the number
   GHashTable *rewritten_rows; // by a fill, or by a copy that may put any byte into a _Bool
   GPtrArray *copied_bytes;    // Term: from objects that hold a _Bool
-  GHashTable *provenances, *kept_provenances;
-  unsigned limited;      // how often an inner array has limited what is valid
-  GHashTable *exposures; // the number that a pointer was converted to, to where it pointed
-  GPtrArray *deaths;     // State: each just after a death, since the first such conversion
+  GHashTable *provenances, *kept_provenances, *relations;
+  GPtrArray *converted_blocks; // Term: of the variables that are converted
+  GPtrArray *writes;           // see stored_types.h
+  unsigned limited;            // how often an inner array has limited what is valid
+  GHashTable *exposures;       // the number that a pointer was converted to, to where it pointed
+  GPtrArray *deaths;           // State: each just after a death, since the first such conversion
   bool has_death;
   Limiting limiting;
   bool keeps_provenance;   // some pointer in memory has one
@@ -331,6 +333,9 @@ Value encode_block_query(Encoder *encoder, Scope scope, const Expr *expr);
 
 // objects.c
 Term encode_object_rule(Encoder *encoder, Scope scope, const Expr *expr);
+// Whether the scalar type `access` suits what lies at `offset` in an object. A character is taken
+// to be a member.
+Term type_suits(Encoder *encoder, const Type *access, const Type *object, Term offset);
 Term block_alignment(Encoder *encoder, Term block);
 Term block_has_died(Encoder *encoder, const State *state, Term block);
 

@@ -1,14 +1,31 @@
 // C's rules on objects that only run-time checks ask about: their lives, alignments and types.
 #include "core/derivation.h"
 #include "encode/provenance.h"
+#include "encode/stored_types.h"
 
 typedef struct Question Question;
 struct Question {
   Term (*of_block)(Encoder *encoder, const Question *question, Term block);
-  const Type *type;
+  const Expr *rule; // may be NULL
   Term offset;
   Provenance provenance;
 };
+
+static bool is_received(Encoder *encoder, Term block) {
+  return term_less_equal(number(encoder, 0), block)->kind == TERM_TRUE;
+}
+
+// After a union, a contract or a loop, only the solver can tell which block it is.
+static Term ask_block(Encoder *encoder, const Question *question, Term block) {
+  Term answer = question->of_block(encoder, question, block);
+  if (!question->rule || !question->rule->is_converted || block->kind == TERM_INTEGER ||
+      is_received(encoder, block))
+    return answer;
+  FOR_EACH(const struct TermNode, known, encoder->converted_blocks)
+    answer =
+        term_ite(term_equal(block, known), question->of_block(encoder, question, known), answer);
+  return answer;
+}
 
 static Term ask_each_block(Encoder *encoder, const Question *question, Term block,
                            GHashTable *known) {
@@ -19,7 +36,7 @@ static Term ask_each_block(Encoder *encoder, const Question *question, Term bloc
                ? term_ite(block->arguments[0],
                           ask_each_block(encoder, question, block->arguments[1], known),
                           ask_each_block(encoder, question, block->arguments[2], known))
-               : question->of_block(encoder, question, block);
+               : ask_block(encoder, question, block);
   g_hash_table_insert(known, (void *)block, (void *)answer);
   return answer;
 }
@@ -56,18 +73,17 @@ static Term is_within(Encoder *encoder, Term offset, const Type *type) {
                              : term_less(offset, number_unsigned(encoder, type->size)));
 }
 
-// Whether the scalar type `access` suits what lies at `offset` in an object.
-static Term suits(Encoder *encoder, const Type *access, const Type *object, Term offset) {
+Term type_suits(Encoder *encoder, const Type *access, const Type *object, Term offset) {
   if (!type_is_aggregate(object) || type_is_storage(object))
-    return truth(encoder, type_is_storage(object) || type_may_access(access, object));
+    return truth(encoder, type_is_storage(object) || member_may_access(access, object));
   if (object->kind == TYPE_ARRAY)
-    return suits(encoder, access, object->element,
-                 term_mod(offset, number_unsigned(encoder, MAX(object->element->size, 1))));
+    return type_suits(encoder, access, object->element,
+                      term_mod(offset, number_unsigned(encoder, MAX(object->element->size, 1))));
   Term any = truth(encoder, !object->fields), all = truth(encoder, true);
   FOR_EACH(const Field, field, object->fields) {
     Term inner = term_subtract(offset, number_unsigned(encoder, field->offset));
-    Term fits =
-        field->is_bit_field ? truth(encoder, true) : suits(encoder, access, field->type, inner);
+    Term fits = field->is_bit_field ? truth(encoder, true)
+                                    : type_suits(encoder, access, field->type, inner);
     any = term_or(any, term_and(is_within(encoder, inner, field->type), fits));
     all = term_and(all, fits);
   }
@@ -77,10 +93,12 @@ static Term suits(Encoder *encoder, const Type *access, const Type *object, Term
 // Each scalar of `access` counts, and the first element stands for an array.
 static Term suits_all(Encoder *encoder, const Type *access, const Type *object, Term offset) {
   if (access->kind == TYPE_ARRAY)
-    return access->length > 0 ? suits_all(encoder, access->element, object, offset)
-                              : truth(encoder, true);
+    return access->length > 0 && !type_is_storage(access)
+               ? suits_all(encoder, access->element, object, offset)
+               : truth(encoder, true);
   if (access->kind != TYPE_STRUCT)
-    return term_implies(is_within(encoder, offset, object), suits(encoder, access, object, offset));
+    return term_implies(is_within(encoder, offset, object),
+                        type_suits(encoder, access, object, offset));
   Term all = truth(encoder, true);
   FOR_EACH(const Field, field, access->is_union ? NULL : access->fields) {
     if (!field->is_bit_field)
@@ -91,16 +109,27 @@ static Term suits_all(Encoder *encoder, const Type *access, const Type *object, 
 }
 
 // Memory that the function receives has the type that it came with.
-static Term fits_type(Encoder *encoder, const Question *question, Term block) {
-  const Block *info = block_info(encoder, block);
-  if (info && info->variable)
-    return suits_all(encoder, question->type, info->variable->type, question->offset);
-  const Type *first = question->provenance.first_type;
-  if (!first || first->kind == TYPE_VOID || type_may_access(first, type_void()) ||
-      term_less_equal(number(encoder, 0), block)->kind != TERM_TRUE)
+static Term suits_origin(Encoder *encoder, const Question *question, Term block) {
+  Provenance provenance = question->provenance;
+  const Type *first = provenance.first_type;
+  if (!type_binds_accesses(first) || (!provenance.first_where && !is_received(encoder, block)))
     return truth(encoder, true);
-  return suits_all(encoder, question->type, first,
-                   term_subtract(question->offset, question->provenance.first_offset));
+  return term_implies(provenance.first_where ? provenance.first_where : truth(encoder, true),
+                      suits_all(encoder, question->rule->operands[0]->type->element, first,
+                                term_subtract(question->offset, provenance.first_offset)));
+}
+
+static Term fits_type(Encoder *encoder, const Question *question, Term block) {
+  const Type *access = question->rule->operands[0]->type->element;
+  const Block *info = block_info(encoder, block);
+  const Variable *variable = info ? info->variable : NULL;
+  if (variable && !type_is_storage(variable->type))
+    return suits_all(encoder, access, variable->type, question->offset);
+  Term fits = variable ? truth(encoder, true) : suits_origin(encoder, question, block);
+  if (!question->rule->is_typed || type_is_aggregate(access) || !type_binds_accesses(access))
+    return fits;
+  return term_and(fits,
+                  stored_types_allow(encoder, (Address){block, question->offset, NULL}, access));
 }
 
 // Adds what `array`, a heap or a row, holds at `address` under all its stores.
@@ -119,7 +148,7 @@ static void find_underlying(Encoder *encoder, Term array, Address address, GPtrA
 }
 
 // What the function receives, and what contracts leave, is taken to suit its type. So is a copy of
-// it.
+// it. Initial values are not, nor is a variable that was not declared to hold a _Bool.
 static Term is_bool(Encoder *encoder, const State *state, Address address, const Type *type) {
   const Cells *cells = cells_of(encoder, (Leaf){type, false});
   if (cells != encoder->bytes)
@@ -130,7 +159,13 @@ static Term is_bool(Encoder *encoder, const State *state, Address address, const
   g_autoptr(GHashTable) seen = g_hash_table_new(NULL, NULL);
   g_autoptr(GPtrArray) suitable = g_ptr_array_new();
   g_ptr_array_extend(suitable, encoder->copied_bytes, NULL, NULL);
-  find_underlying(encoder, row, address, suitable, seen);
+  if (state->origin->is_initial)
+    g_hash_table_add(seen, (void *)state_heap(encoder, state_of_origin(encoder, state->origin),
+                                              &cells->values[0]));
+  const Block *info = block_info(encoder, address.block);
+  if (!info || !info->variable || type_holds_bool(info->variable->type) ||
+      stored_types_hold_bool(encoder, address.block))
+    find_underlying(encoder, row, address, suitable, seen);
   FOR_EACH(const struct TermNode, other, suitable)
     any = term_or(any, term_equal(byte, other));
   return any;
@@ -156,9 +191,8 @@ static Term evaluate_rule(Encoder *encoder, Scope scope, const Expr *expr) {
     return block_has_died(encoder, scope.state, target.block);
   if (expr->kind == EXPR_IS_BOOL)
     return is_bool(encoder, scope.state, target, operand->type->element);
-  Question question = {expr->kind == EXPR_ALIGNMENT ? alignment_of : fits_type,
-                       operand->type->element, target.byte_offset,
-                       provenance_of(encoder, scope, operand)};
+  Question question = {expr->kind == EXPR_ALIGNMENT ? alignment_of : fits_type, expr,
+                       target.byte_offset, provenance_of(encoder, scope, operand)};
   return ask(encoder, &question,
              question.provenance.block ? question.provenance.block : target.block);
 }

@@ -2,16 +2,12 @@
 
 #include "core/derivation.h"
 
-// The table's keys are the `parts` of values, which copies share.
-static Provenance remembered(const Encoder *encoder, Value pointer) {
-  const Provenance *known = g_hash_table_lookup(encoder->provenances, pointer.parts);
-  return known ? *known : (Provenance){0};
-}
-
-static void remember(Encoder *encoder, Value pointer, Provenance provenance) {
-  g_hash_table_insert(encoder->provenances, (void *)pointer.parts,
-                      arena_copy(encoder->arena, &provenance, sizeof provenance));
-}
+// What the pointers that one was compared with tell of it.
+typedef struct {
+  Provenance provenance;
+  Term is_in_array;
+  GPtrArray *arrays; // Term: the conditions that `is_in_array` has taken in
+} Relation;
 
 static bool is_blank(Provenance provenance) {
   return !provenance.block && !provenance.low && !provenance.first_type;
@@ -19,6 +15,27 @@ static bool is_blank(Provenance provenance) {
 
 static char *kept_key(Value pointer) {
   return g_strdup_printf("%p %p", (const void *)pointer.parts[0], (const void *)pointer.parts[1]);
+}
+
+static Provenance or_related(const Encoder *encoder, Value pointer, const Provenance *known) {
+  if (known && !is_blank(*known))
+    return *known;
+  if (encoder->limiting != LIMITS_ALL || g_hash_table_size(encoder->relations) == 0 ||
+      pointer.count != 2)
+    return (Provenance){0};
+  g_autofree char *key = kept_key(pointer);
+  const Relation *relation = g_hash_table_lookup(encoder->relations, key);
+  return relation ? relation->provenance : (Provenance){0};
+}
+
+// The table's keys are the `parts` of values, which copies share.
+static Provenance remembered(const Encoder *encoder, Value pointer) {
+  return or_related(encoder, pointer, g_hash_table_lookup(encoder->provenances, pointer.parts));
+}
+
+static void remember(Encoder *encoder, Value pointer, Provenance provenance) {
+  g_hash_table_insert(encoder->provenances, (void *)pointer.parts,
+                      arena_copy(encoder->arena, &provenance, sizeof provenance));
 }
 
 // Memory holds only the block and the offset, so it remembers what all that were stored with those
@@ -34,7 +51,8 @@ void provenance_keep(Encoder *encoder, Value pointer) {
                         arena_copy(encoder->arena, &own, sizeof own));
   if (kept && (kept->low != own.low || kept->high != own.high))
     kept->low = kept->high = NULL;
-  if (kept && (kept->first_type != own.first_type || kept->first_offset != own.first_offset))
+  if (kept && (kept->first_type != own.first_type || kept->first_offset != own.first_offset ||
+               kept->first_where != own.first_where))
     kept->first_type = NULL;
   encoder->keeps_provenance |= !is_blank(own);
 }
@@ -43,9 +61,9 @@ static Provenance of_loaded(Encoder *encoder, Scope scope, const Expr *lvalue) {
   Place place = encoder->keeps_provenance ? encode_place(encoder, scope, lvalue) : (Place){0};
   if (!place.state)
     return (Provenance){0};
-  g_autofree char *key = kept_key(state_load(encoder, place.state, place.address, lvalue->type));
-  const Provenance *kept = g_hash_table_lookup(encoder->kept_provenances, key);
-  return kept ? *kept : (Provenance){0};
+  Value pointer = state_load(encoder, place.state, place.address, lvalue->type);
+  g_autofree char *key = kept_key(pointer);
+  return or_related(encoder, pointer, g_hash_table_lookup(encoder->kept_provenances, key));
 }
 
 static Provenance of_root(Encoder *encoder, Scope scope, const Expr *root) {
@@ -85,6 +103,7 @@ Provenance provenance_of(Encoder *encoder, Scope scope, const Expr *pointer) {
   if (first && !provenance.first_type && first->type->kind == TYPE_POINTER &&
       encoder->limiting == LIMITS_ALL) {
     provenance.first_type = first->type->element;
+    provenance.first_where = NULL;
     provenance.first_offset = pointer_target(encoder, scope, first, NULL).byte_offset;
   }
   return provenance;
@@ -99,6 +118,85 @@ Value value_with_provenance(Encoder *encoder, Scope scope, const Expr *pointer, 
   value.parts = arena_copy(encoder->arena, value.parts, value.count * sizeof(Term));
   remember(encoder, value, provenance);
   return value;
+}
+
+static Relation *relation_of(Encoder *encoder, Value pointer) {
+  g_autofree char *key = kept_key(pointer);
+  Relation *relation = g_hash_table_lookup(encoder->relations, key);
+  if (relation)
+    return relation;
+  relation = ARENA_NEW(encoder->arena, Relation);
+  *relation =
+      (Relation){.is_in_array = truth(encoder, false), .arrays = arena_list(encoder->arena)};
+  g_hash_table_insert(encoder->relations, arena_strdup(encoder->arena, key), relation);
+  encoder->keeps_provenance = true;
+  return relation;
+}
+
+// Where the pointer lies in the array or just past it, it comes from that. Between two arrays it
+// may come from either.
+static void relate_array(Encoder *encoder, Value pointer, Term block, Provenance array) {
+  Address at = value_address(encoder, pointer);
+  Term is_in =
+      term_and(term_equal(at.block, block), term_and(term_less_equal(array.low, at.byte_offset),
+                                                     term_less_equal(at.byte_offset, array.high)));
+  Relation *relation = relation_of(encoder, pointer);
+  if (g_ptr_array_find(relation->arrays, is_in, NULL))
+    return;
+  list_add(relation->arrays, is_in);
+  Provenance *own = &relation->provenance;
+  Term low = own->low ? own->low : number(encoder, 0);
+  Term high = own->low ? own->high : encoder_block_size(encoder, at.block);
+  Term is_first = term_not(relation->is_in_array);
+  own->low =
+      term_ite(term_and(is_in, term_or(is_first, term_less(array.low, low))), array.low, low);
+  own->high =
+      term_ite(term_and(is_in, term_or(is_first, term_less(high, array.high))), array.high, high);
+  relation->is_in_array = term_or(relation->is_in_array, is_in);
+}
+
+static void relate_type(Encoder *encoder, Value pointer, Address other, Provenance source) {
+  Address at = value_address(encoder, pointer);
+  Provenance *own = &relation_of(encoder, pointer)->provenance;
+  Term is_received =
+      source.first_where ? source.first_where : term_less_equal(number(encoder, 0), other.block);
+  if (own->first_type || (!source.first_where && is_received->kind != TERM_TRUE))
+    return;
+  own->first_type = source.first_type;
+  own->first_offset = source.first_offset;
+  own->first_where = term_and(is_received, term_and(term_equal(at.block, other.block),
+                                                    term_equal(at.byte_offset, other.byte_offset)));
+}
+
+static void relate(Encoder *encoder, Scope scope, const Expr *side, const Expr *other,
+                   Value other_value) {
+  PointerDerivation own = pointer_derivation(side);
+  if (own.is_object || own.array || own.root->kind == EXPR_NULL ||
+      own.root->type->kind != TYPE_POINTER)
+    return;
+  encoder->limiting = LIMITS_ALL;
+  Provenance source = provenance_of(encoder, scope, other);
+  // A pointer to what holds the array is not confined to it.
+  bool is_of_array = source.low && (!type_may_hold_array(own.root->type->element) ||
+                                    (!own.converted && !pointer_derivation(other).converted));
+  if (!is_of_array && !type_binds_accesses(source.first_type))
+    return;
+  Value pointer = encode_in(encoder, scope, own.root);
+  Address there = value_address(encoder, other_value);
+  // Any other pointer was computed in this proof, which knows where it comes from.
+  if (pointer.parts[0] == there.block || pointer.parts[0]->kind == TERM_INTEGER)
+    return;
+  if (is_of_array)
+    relate_array(encoder, pointer, there.block, source);
+  if (type_binds_accesses(source.first_type))
+    relate_type(encoder, pointer, there, source);
+}
+
+void provenance_relate(Encoder *encoder, Scope scope, const Expr *comparison, const Value *sides) {
+  Limiting outer = encoder->limiting;
+  for (unsigned i = 0; i < 2 && encoder->binder_depth == 0; i++)
+    relate(encoder, scope, comparison->operands[i], comparison->operands[1 - i], sides[1 - i]);
+  encoder->limiting = outer;
 }
 
 static Provenance with_limits(Encoder *encoder, Value pointer) {
@@ -125,6 +223,10 @@ void provenance_choose(Encoder *encoder, Value chosen, Term condition, Value the
   if (a.first_type && b.first_type && type_equal(a.first_type, b.first_type)) {
     either.first_type = a.first_type;
     either.first_offset = term_ite(condition, a.first_offset, b.first_offset);
+    if (a.first_where && b.first_where)
+      either.first_where = term_ite(condition, a.first_where, b.first_where);
+    else if (a.first_where || b.first_where)
+      either.first_type = NULL;
   }
   remember(encoder, chosen, either);
 }

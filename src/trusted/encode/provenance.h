@@ -1,5 +1,6 @@
 // What a pointer remembers of where it came from, beyond its block and offset. It is kept beside
-// the values, and is lost when a contract or a loop gives a pointer a new value.
+// the values, and is lost when a contract or a loop gives a pointer a new value. An annotation that
+// compares the new value with another pointer brings it back.
 #pragma once
 
 #include "encode/internal.h"
@@ -10,6 +11,7 @@ typedef struct {
   // What it pointed to before its first conversion, and at which byte. NULL if there was none.
   const Type *first_type;
   Term first_offset;
+  Term first_where; // the condition of that; NULL if it is that the block is a received one
 } Provenance;
 
 Provenance provenance_of(Encoder *encoder, Scope scope, const Expr *pointer);
@@ -17,5 +19,7 @@ Provenance provenance_of(Encoder *encoder, Scope scope, const Expr *pointer);
 Value value_with_provenance(Encoder *encoder, Scope scope, const Expr *pointer, Value value);
 // The pointer is being put into memory or into an aggregate. Other values are ignored.
 void provenance_keep(Encoder *encoder, Value pointer);
+// `comparison` is of two pointers, whose values are `sides`.
+void provenance_relate(Encoder *encoder, Scope scope, const Expr *comparison, const Value *sides);
 // `chosen` is `then` where `condition` holds, else `otherwise`.
 void provenance_choose(Encoder *encoder, Value chosen, Term condition, Value then, Value otherwise);

@@ -74,6 +74,16 @@ static void require_object(Parser *parser, const Type *type, Range range) {
     parser_unsupported(parser, range, type->name);
 }
 
+static const Expr *content_of(Parser *parser, const Expr *place) {
+  const Field *content = unaligned_content(expr_member_type(place));
+  if (!content)
+    return place;
+  Expr *member =
+      make(parser, EXPR_FIELD, lift(parser, content->type, place, NULL), place->range, place, NULL);
+  member->field = content;
+  return member;
+}
+
 static const Expr *dereference(Parser *parser, const Expr *operand, Range range) {
   if (expr_member_type(operand)->kind == TYPE_ARRAY)
     return make_index(parser, operand, make_integer(parser, 0, range), range);
@@ -83,8 +93,8 @@ static const Expr *dereference(Parser *parser, const Expr *operand, Range range)
   if (pointer->element->kind == TYPE_FUNCTION)
     return operand;
   require_object(parser, pointer->element, range);
-  return make(parser, EXPR_DEREF, lift(parser, pointer->element, operand, NULL), range, operand,
-              NULL);
+  return content_of(parser, make(parser, EXPR_DEREF, lift(parser, pointer->element, operand, NULL),
+                                 range, operand, NULL));
 }
 
 static const Expr *address_of(Parser *parser, const Expr *operand, Range range) {
@@ -326,8 +336,8 @@ const Expr *make_index(Parser *parser, const Expr *base, const Expr *index, Rang
   if (type->element->kind == TYPE_FUNCTION)
     fail_operand(parser, "[]", base);
   require_object(parser, type->element, range);
-  return make(parser, EXPR_INDEX, lift(parser, type->element, base, index), range, base,
-              bound_by_array(parser, index, type));
+  return content_of(parser, make(parser, EXPR_INDEX, lift(parser, type->element, base, index),
+                                 range, base, bound_by_array(parser, index, type)));
 }
 
 // Goes through anonymous members, and lists in `names` the members that it passes over.

@@ -446,8 +446,8 @@ static Program *lower_project(Project *project) {
     return lower_project(project);
   drop_unsupported_bodies(&loader);
   tidy_program(&loader);
-  place_optional_checks(&loader);
   program_analyse(loader.program);
+  place_optional_checks(&loader);
   g_ptr_array_extend(loader.program->files, (GPtrArray *)reader_files(project->reader), NULL, NULL);
   return loader.program;
 }

@@ -45,7 +45,7 @@ static void find_extents(Lowering *lowering, const Expr *predicate, const Expr *
   enum { DEEPEST_DEFINITION = 4 };
   const LogicFunction *applied = predicate->kind == EXPR_APPLY ? predicate->logic_function : NULL;
   if (predicate->kind == EXPR_VALID || predicate->kind == EXPR_VALID_READ) {
-    if (based_on(predicate->operands[0]) == parameter)
+    if (!parameter || based_on(predicate->operands[0]) == parameter)
       g_array_append_val(extents,
                          ((Extent){guard, predicate->operands[0], predicate->kind == EXPR_VALID}));
   } else if (predicate->kind == EXPR_IMPLIES) {

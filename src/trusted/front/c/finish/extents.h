@@ -9,8 +9,8 @@ typedef struct {
   bool is_written;
 } Extent;
 
-// Extent: those that are based on the parameter. Empty if the contract does not say. The caller
-// frees it.
+// Extent: those that are based on the parameter, or all if it is NULL. Empty if the contract does
+// not say. The caller frees it.
 GArray *extents_of(Lowering *lowering, const Function *function, const Variable *parameter);
 // `expr`, from the callee's precondition, in terms of the call's arguments.
 const Expr *at_call(Arena *arena, const Expr *expr, const Stmt *call);

@@ -9,7 +9,9 @@ typedef struct {
   Lowering lowering;
   Origins *origins;
   GPtrArray *blocks; // Stmt: those round the statement
+  bool is_writing;   // the latest check of an access was of a write
+  bool is_typing;    // the statement before was the check of that write's type
 } Placing;
 
-// Drops the checks that cannot fail, and adds those at calls and returns.
+// Drops the checks that cannot fail, and adds those at calls and returns. It needs the analysis.
 void place_optional_checks(Loader *loader);

@@ -3,7 +3,7 @@
 #include "core/derivation.h"
 #include "front/c/finish/extents.h"
 
-enum { BODY_DEPTH = 2, ENDS_OBJECTS = 1, SEES_DEATH = 2 };
+enum { BODY_DEPTH = 2, ENDS_OBJECTS = 1, SEES_DEATH = 2, TYPES_MEMORY = 4 };
 
 typedef struct {
   Origin origin;
@@ -14,8 +14,7 @@ typedef struct {
 struct Origins {
   Arena *arena;
   GHashTable *holders; // Variable to Holder
-  GHashTable *deaths;  // Function to ENDS_OBJECTS and SEES_DEATH
-  unsigned kept;       // the flags of pointers in memory
+  GHashTable *deeds;   // Function to ENDS_OBJECTS, SEES_DEATH and TYPES_MEMORY
   const Function *function;
   bool has_changed;
 };
@@ -93,12 +92,11 @@ static Origin own_origin(Origins *origins, const Expr *pointer) {
     origin = joined(origins, own_origin(origins, root->operands[1]),
                     own_origin(origins, root->operands[2]));
   } else if (root->kind != EXPR_NULL && root->kind != EXPR_FUNCTION) {
-    origin.flags = FROM_ELSEWHERE | origins->kept | (root->kind == EXPR_CAST ? FROM_CONVERSION : 0);
+    origin.flags = FROM_ELSEWHERE | (root->kind == EXPR_CAST ? FROM_CONVERSION : 0);
   }
   const Type *pointee = expr_member_type(pointer)->element;
-  bool is_typed = pointee->kind != TYPE_VOID && !type_may_access(pointee, type_void());
-  origin.flags |= (derivation.array ? FROM_INNER_ARRAY : 0) |
-                  (derivation.converted && is_typed ? FROM_CONVERSION : 0);
+  bool is_typed = type_binds_accesses(pointee);
+  origin.flags |= derivation.converted && is_typed ? FROM_CONVERSION : 0;
   return origin;
 }
 
@@ -125,22 +123,22 @@ unsigned origins_argument_uses(Origins *origins, const Function *callee, unsigne
                                 : USE_READ | USE_WRITE | USE_KEEP;
 }
 
-bool origins_keep_inner_array(const Origins *origins) {
-  return origins->kept & FROM_INNER_ARRAY;
-}
-
-static unsigned deaths_of(const Origins *origins, const Function *function) {
-  return GPOINTER_TO_UINT(g_hash_table_lookup(origins->deaths, function));
+static unsigned deeds_of(const Origins *origins, const Function *function) {
+  return GPOINTER_TO_UINT(g_hash_table_lookup(origins->deeds, function));
 }
 
 bool origins_may_see_death(const Origins *origins, const Function *function) {
-  return deaths_of(origins, function) & SEES_DEATH;
+  return deeds_of(origins, function) & SEES_DEATH;
 }
 
-static void add_deaths(Origins *origins, const Function *function, unsigned more) {
-  unsigned deaths = deaths_of(origins, function);
-  add_flags(origins, &deaths, more);
-  g_hash_table_insert(origins->deaths, (void *)function, GUINT_TO_POINTER(deaths));
+bool origins_types_memory(const Origins *origins, const Function *function) {
+  return deeds_of(origins, function) & TYPES_MEMORY;
+}
+
+static void add_deeds(Origins *origins, const Function *function, unsigned more) {
+  unsigned deeds = deeds_of(origins, function);
+  add_flags(origins, &deeds, more);
+  g_hash_table_insert(origins->deeds, (void *)function, GUINT_TO_POINTER(deeds));
 }
 
 static void use(Origins *origins, const Expr *value, unsigned uses) {
@@ -149,16 +147,16 @@ static void use(Origins *origins, const Expr *value, unsigned uses) {
   if (expr_member_type(value)->kind != TYPE_POINTER)
     return;
   Origin origin = origin_of(origins, value);
-  if (uses & USE_KEEP)
-    add_flags(origins, &origins->kept, origin.flags & (FROM_CONVERSION | FROM_INNER_ARRAY));
+  if ((uses & (USE_OWN_TYPE | USE_OTHER_TYPE)) && (origin.flags & FROM_ELSEWHERE))
+    add_deeds(origins, origins->function, TYPES_MEMORY);
   if ((uses & USE_OWN_TYPE) && (own_origin(origins, value).flags & FROM_CONVERSION))
     uses = (uses & ~USE_OWN_TYPE) | USE_OTHER_TYPE;
   FOR_EACH(const Variable, variable, origin.variables) {
     Holder *holder = holder_of(origins, variable);
     add_flags(origins, &holder->uses, uses);
     if (variable->in_memory && (uses & USE_KEEP))
-      add_deaths(origins, origins->function,
-                 ENDS_OBJECTS | (holder->depth > BODY_DEPTH ? SEES_DEATH : 0));
+      add_deeds(origins, origins->function,
+                ENDS_OBJECTS | (holder->depth > BODY_DEPTH ? SEES_DEATH : 0));
   }
 }
 
@@ -194,11 +192,12 @@ static void follow_call(Origins *origins, const Stmt *call) {
     if (origin_has(returned, parameter))
       result = joined(origins, result, own_origin(origins, argument));
   }
-  if ((deaths_of(origins, callee) & ENDS_OBJECTS) ||
+  if ((deeds_of(origins, callee) & ENDS_OBJECTS) ||
       (callee->contract && frames_name_any(callee->contract->deallocations)))
-    add_deaths(origins, caller, ENDS_OBJECTS | SEES_DEATH);
+    add_deeds(origins, caller, ENDS_OBJECTS | SEES_DEATH);
+  add_deeds(origins, caller, deeds_of(origins, callee) & TYPES_MEMORY);
   if (is_inlined)
-    add_deaths(origins, callee, deaths_of(origins, caller) & SEES_DEATH);
+    add_deeds(origins, callee, deeds_of(origins, caller) & SEES_DEATH);
   const Expr *stated = stated_result(origins->arena, call);
   if (stated)
     result = joined(origins, result, own_origin(origins, stated));
@@ -235,7 +234,7 @@ static bool follow(const Stmt *stmt, void *data) {
   } else if (stmt->kind == STMT_CALL) {
     follow_call(origins, stmt);
   } else if (stmt->kind == STMT_FREE) {
-    add_deaths(origins, function, ENDS_OBJECTS | SEES_DEATH);
+    add_deeds(origins, function, ENDS_OBJECTS | SEES_DEATH);
   } else if (stmt->kind == STMT_ASSERT) {
     follow_check(origins, stmt);
   } else if (target && stmt->kind != STMT_UNSET) {
@@ -258,7 +257,7 @@ static void note_depths(Origins *origins, const Stmt *stmt, unsigned depth) {
 Origins *origins_find(Arena *arena, const Program *program) {
   Origins *origins = ARENA_NEW(arena, Origins);
   *origins = (Origins){
-      .arena = arena, .holders = arena_pointer_map(arena), .deaths = arena_pointer_map(arena)};
+      .arena = arena, .holders = arena_pointer_map(arena), .deeds = arena_pointer_map(arena)};
   const GPtrArray *functions = program->functions;
   FOR_EACH(const Function, function, functions)
     note_depths(origins, function->body, BODY_DEPTH);

@@ -8,9 +8,8 @@ typedef struct Origins Origins;
 
 typedef enum {
   FROM_ELSEWHERE = 1 << 0,   // memory, a global, a number or an allocation
-  FROM_INNER_ARRAY = 1 << 1, // a member or a row
-  FROM_CONVERSION = 1 << 2,  // a pointer to another type
-  FROM_ENDED_SCOPE = 1 << 3, // a local that the variable which holds the pointer outlives
+  FROM_CONVERSION = 1 << 1,  // a pointer to another type
+  FROM_ENDED_SCOPE = 1 << 2, // a local that the variable which holds the pointer outlives
 } OriginFlag;
 
 typedef struct {
@@ -39,8 +38,8 @@ unsigned origins_uses(Origins *origins, const Variable *variable);
 unsigned origins_argument_uses(Origins *origins, const Function *callee, unsigned position);
 // How many blocks lie round its declaration: 0 for a global, 1 for a parameter.
 unsigned origins_depth(Origins *origins, const Variable *variable);
-// Whether a pointer in memory may come from an inner array.
-bool origins_keep_inner_array(const Origins *origins);
+// Whether the rule on types holds for an access through a pointer in memory, here or in a callee.
+bool origins_types_memory(const Origins *origins, const Function *function);
 // Whether an object that a pointer in memory, or an argument, leads to may die during its proof.
 bool origins_may_see_death(const Origins *origins, const Function *function);
 

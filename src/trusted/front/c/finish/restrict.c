@@ -5,8 +5,11 @@
 //   is apart. The function takes that for granted, and each call shows it.
 // - Of two parameters of an inlined function, or two locals, each access stays on its own side of
 //   the pointer that starts higher.
+// - Members and globals are treated in the same two ways, but only where both are restrict.
 #include "front/c/finish/restrict.h"
 
+#include "core/derivation.h"
+#include "core/print.h"
 #include "front/c/finish/extents.h"
 #include "front/c/link/types.h"
 #include "front/c/lower/checks.h"
@@ -15,16 +18,23 @@
 #include "front/c/lower/places.h"
 #include "front/c/lower/values.h"
 
+// A restrict member or global that the function accesses memory through.
+typedef struct {
+  const Expr *place;
+  unsigned uses;
+} Held;
+
 struct Restriction {
   Arena *arena;
   Placing *placing;
   GHashTable *demands; // Function to the list of Clause that its calls must meet
   GPtrArray *watched;  // Variable: the parameters and locals whose accesses are checked one by one
   GHashTable *starts;  // each of them to the Expr of its value, before any move
+  GPtrArray *held;     // Held
 };
 
 Restriction *restriction_new(Arena *arena, Placing *placing) {
-  Restriction restriction = {arena, placing, arena_pointer_map(arena), NULL, NULL};
+  Restriction restriction = {arena, placing, arena_pointer_map(arena), NULL, NULL, NULL};
   return arena_copy(arena, &restriction, sizeof restriction);
 }
 
@@ -46,12 +56,34 @@ static const Expr *in_other_blocks(Lowering *lowering, const Expr *a, const Expr
   return expr_not(lowering->arena, expr_test(lowering->arena, EXPR_SAME_BLOCK, a, b));
 }
 
-static const char *apart_text(Arena *arena, const Variable *a, const Variable *b) {
+static const char *apart_text(Arena *arena, const char *a, const char *b) {
   return arena_printf(arena, "nothing that is written is reached through both %s and %s (restrict)",
-                      a->name, b->name);
+                      a, b);
+}
+
+static bool is_held_restrict(const Expr *place) {
+  return place->kind == EXPR_FIELD ? place->field->is_restrict
+                                   : place->kind == EXPR_VARIABLE && place->variable->is_restrict &&
+                                         place->variable->kind == VARIABLE_GLOBAL;
+}
+
+// The restrict member or global that the pointers are computed from, or NULL.
+static const Expr *held_source(const Expr *pointers) {
+  PointerDerivation derivation = pointer_derivation(pointers);
+  return !derivation.is_object && derivation.root->type->kind == TYPE_POINTER &&
+                 is_held_restrict(derivation.root)
+             ? derivation.root
+             : NULL;
 }
 
 // --- What calls must show ---
+
+static const Expr *pair_is_apart(Lowering *lowering, const Extent *a, const Extent *b) {
+  return a->is_written || b->is_written
+             ? implies(lowering, c_both(lowering, a->guard, b->guard),
+                       expr_test(lowering->arena, EXPR_SEPARATED, a->pointers, b->pointers))
+             : expr_boolean(lowering->arena, true);
+}
 
 // `other` is a parameter or a global.
 static const Expr *extents_are_apart(Lowering *lowering, const Function *function,
@@ -74,10 +106,7 @@ static const Expr *extents_are_apart(Lowering *lowering, const Function *functio
   for (unsigned i = 0; i < firsts->len * seconds->len; i++) {
     const Extent *a = &g_array_index(firsts, Extent, i / seconds->len);
     const Extent *b = &g_array_index(seconds, Extent, i % seconds->len);
-    if (a->is_written || b->is_written)
-      all = c_both(lowering, all,
-                   implies(lowering, c_both(lowering, a->guard, b->guard),
-                           expr_test(arena, EXPR_SEPARATED, a->pointers, b->pointers)));
+    all = c_both(lowering, all, pair_is_apart(lowering, a, b));
   }
   return all;
 }
@@ -111,17 +140,40 @@ static bool may_hold(const Type *whole, const Type *part) {
   return whole->kind == TYPE_ARRAY ? may_hold(whole->element, part) : type_equal(whole, part);
 }
 
+static void add_apartness(GPtrArray *demands, Arena *arena, const Expr *apart, Range range,
+                          const char *text) {
+  Clause *clause = clause_new(arena, GOAL_REQUIRES, apart, range);
+  clause->role = CLAUSE_ADMIT;
+  clause->is_cautious = true;
+  clause->text = text;
+  if (!c_is_constant(apart, true))
+    list_add(demands, clause);
+}
+
 static void add_demand(Restriction *restriction, GPtrArray *demands, const Function *function,
                        const Variable *pointer, const Variable *other) {
   Lowering *lowering = &restriction->placing->lowering;
-  Clause *clause =
-      clause_new(lowering->arena, GOAL_REQUIRES,
-                 extents_are_apart(lowering, function, pointer, other), pointer->range);
-  clause->role = CLAUSE_ADMIT;
-  clause->is_cautious = true;
-  clause->text = apart_text(lowering->arena, pointer, other);
-  if (!c_is_constant(clause->predicate, true))
-    list_add(demands, clause);
+  add_apartness(demands, lowering->arena, extents_are_apart(lowering, function, pointer, other),
+                pointer->range, apart_text(lowering->arena, pointer->name, other->name));
+}
+
+static void demand_of_held(Lowering *lowering, GPtrArray *demands, const Function *function) {
+  Arena *arena = lowering->arena;
+  g_autoptr(GArray) extents = extents_of(lowering, function, NULL);
+  for (unsigned i = 0; i < extents->len; i++) {
+    const Extent *a = &g_array_index(extents, Extent, i);
+    const Expr *own = held_source(a->pointers);
+    for (unsigned k = 0; own && k < extents->len; k++) {
+      const Extent *b = &g_array_index(extents, Extent, k);
+      const Expr *other = pointer_derivation(b->pointers).root;
+      const Variable *parameter = based_on(b->pointers);
+      if (held_source(b->pointers)
+              ? k > i && !expr_equal(own, other)
+              : parameter && parameter->is_restrict && !expr_mentions(own, parameter))
+        add_apartness(demands, arena, pair_is_apart(lowering, a, b), function->range,
+                      apart_text(arena, expr_print(arena, own), expr_print(arena, other)));
+    }
+  }
 }
 
 static void demand_of_globals(Restriction *restriction, GPtrArray *demands,
@@ -158,6 +210,7 @@ static const GPtrArray *demands_of(Restriction *restriction, const Function *fun
     }
     demand_of_globals(restriction, demands, function, pointer, uses);
   }
+  demand_of_held(&restriction->placing->lowering, demands, function);
   return demands;
 }
 
@@ -226,7 +279,7 @@ static void check_sides(Restriction *restriction, const Expr *pointer, Extent ex
             implies(lowering, extent.guard,
                     keeps_to_its_side(lowering, extent.pointers,
                                       g_hash_table_lookup(restriction->starts, own), start)),
-            range, apart_text(lowering->arena, own, other));
+            range, apart_text(lowering->arena, own->name, other->name));
     }
   }
 }
@@ -255,21 +308,46 @@ static void check_call(Restriction *restriction, const Stmt *call) {
   }
 }
 
-static const Expr *guard_of(Lowering *lowering, const Expr *predicate) {
-  return predicate->kind == EXPR_IMPLIES
-             ? c_both(lowering, predicate->operands[0], guard_of(lowering, predicate->operands[1]))
-             : expr_boolean(lowering->arena, true);
+// Whether `other` can be read wherever `own` can.
+static bool lies_beside(const Expr *own, const Expr *other) {
+  const Expr *root = place_root(other);
+  return (root->kind == EXPR_VARIABLE && root->variable->kind == VARIABLE_GLOBAL &&
+          !expr_contains(other, EXPR_INDEX)) ||
+         (own->kind == EXPR_FIELD && other->kind == EXPR_FIELD &&
+          !own->operands[0]->type->is_union && expr_equal(own->operands[0], other->operands[0]));
+}
+
+static void check_held_sides(Restriction *restriction, const Expr *pointers, const Expr *guard,
+                             Range range) {
+  Lowering *lowering = &restriction->placing->lowering;
+  Arena *arena = lowering->arena;
+  FOR_EACH(const Held, own, restriction->held) {
+    FOR_EACH(const Held, other,
+             expr_equal(own->place, held_source(pointers)) ? restriction->held : NULL) {
+      if (other == own || !may_conflict(own->uses, other->uses) ||
+          !lies_beside(own->place, other->place))
+        continue;
+      const Expr *is_set = c_make(lowering, EXPR_IS_SET, type_boolean(), range, other->place, NULL);
+      emit_cautious(
+          lowering,
+          implies(lowering, c_both(lowering, guard, is_set),
+                  keeps_to_its_side(lowering, pointers, own->place, other->place)),
+          range, apart_text(arena, expr_print(arena, own->place), expr_print(arena, other->place)));
+    }
+  }
 }
 
 static void check_access_through(Restriction *restriction, const Stmt *check, const Expr *access) {
   Lowering *lowering = &restriction->placing->lowering;
-  const Expr *pointers = access->operands[0], *guard = guard_of(lowering, check->clause->predicate);
+  const Expr *pointers = access->operands[0],
+             *guard = check_guard(lowering, check->clause->predicate);
   const Variable *base = based_on(pointers);
   if (base && base->is_restrict && base->points_to_const && access->kind == EXPR_VALID)
     emit_optional(lowering, CHECK_ALIASING, c_negation(lowering, guard), check->range,
                   arena_printf(lowering->arena,
                                "nothing is written through %s, a restrict pointer to const",
                                base->name));
+  check_held_sides(restriction, pointers, guard, check->range);
   if (restriction->watched->len)
     check_sides(restriction, pointers, (Extent){.guard = guard, .pointers = pointers},
                 check->range);
@@ -304,11 +382,29 @@ static bool is_checked(const Restriction *restriction) {
   return !restriction->placing->lowering.loader->options->skips[CHECK_ALIASING];
 }
 
+static bool find_held(const Stmt *stmt, void *data) {
+  const Restriction *restriction = data;
+  const Expr *access = checked_access(stmt);
+  const Expr *place = access ? held_source(access->operands[0]) : NULL;
+  if (!place)
+    return true;
+  Held *own = NULL;
+  FOR_EACH(Held, known, restriction->held)
+    own = expr_equal(known->place, place) ? known : own;
+  if (!own)
+    list_add(restriction->held,
+             own = arena_copy(restriction->arena, &(Held){place, 0}, sizeof(Held)));
+  own->uses |= access->kind == EXPR_VALID ? USE_WRITE : USE_READ;
+  return true;
+}
+
 void restrict_enter(Restriction *restriction) {
   Lowering *lowering = &restriction->placing->lowering;
   Function *function = lowering->function;
   restriction->watched = arena_list(restriction->arena);
   restriction->starts = arena_pointer_map(restriction->arena);
+  restriction->held = arena_list(restriction->arena);
+  stmt_walk(function->body, find_held, restriction);
   bool has_restrict = false;
   FOR_EACH(const Variable, parameter, function->parameters)
     has_restrict |= parameter->is_restrict && is_checked(restriction);
@@ -320,10 +416,10 @@ void restrict_enter(Restriction *restriction) {
         restriction->starts, (void *)parameter,
         expr_at(lowering->arena, expr_variable(lowering->arena, parameter), label_pre()));
   }
-  Contract *contract = has_restrict ? function->contract : NULL;
-  FOR_EACH(const Clause, demand, contract ? demands_of(restriction, function) : NULL) {
+  Contract *contract = is_checked(restriction) ? function->contract : NULL;
+  FOR_EACH(const Clause, granted, contract ? demands_of(restriction, function) : NULL) {
     contract->requires = contract->requires ? contract->requires : arena_list(lowering->arena);
-    list_add(contract->requires, demand);
+    list_add(contract->requires, granted);
   }
 }
 

@@ -92,6 +92,8 @@ static void add_fields(Loader *loader, Type *record, CXType original) {
                      .index = record->fields->len,
                      .offset = clang_Cursor_getOffsetOfField(cursor) / 8,
                      .is_bit_field = clang_Cursor_isBitField(cursor),
+                     .is_restrict = clang_isRestrictQualifiedType(
+                         clang_getCanonicalType(clang_getCursorType(cursor))),
                      .bit_offset = clang_Cursor_getOffsetOfField(cursor)};
     if (field->is_bit_field && !field->name)
       continue;
@@ -198,27 +200,12 @@ long long pointee_alignment(CXType pointer) {
              : -1;
 }
 
-static const char unaligned_member[] = "value";
-
-const Field *unaligned_content(const Type *type) {
-  return type->kind == TYPE_STRUCT && list_length(type->fields) == 1 &&
-                 type_field(type, 0)->name == unaligned_member
-             ? type_field(type, 0)
-             : NULL;
-}
-
 static const Type *unaligned(Loader *loader, const Type *type, long long align) {
   const char *key = arena_printf(loader->arena, "%p at %lld", (const void *)type, align);
   Type *wrapper = g_hash_table_lookup(loader->structs, key);
   if (wrapper)
     return wrapper;
-  wrapper = type_new(loader->arena, TYPE_STRUCT, "struct <unaligned>");
-  wrapper->size = type->size;
-  wrapper->align = align;
-  wrapper->fields = arena_list(loader->arena);
-  list_add(
-      wrapper->fields,
-      arena_copy(loader->arena, &(Field){.name = unaligned_member, .type = type}, sizeof(Field)));
+  wrapper = type_unaligned(loader->arena, type, align);
   g_hash_table_insert(loader->structs, (void *)key, wrapper);
   return wrapper;
 }

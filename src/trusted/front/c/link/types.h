@@ -11,8 +11,5 @@ bool is_array_type(CXType type);
 bool is_variably_modified(CXType type);
 // What a typedef says of the alignment of the pointee. Negative if it has none.
 long long pointee_alignment(CXType pointer);
-// A pointer to a typedef that lowers its type's alignment points to a packed struct of one member.
-// That member, or NULL if `type` is no such struct.
-const Field *unaligned_content(const Type *type);
 // The fields that lead to the member `name`, through anonymous members, innermost first.
 bool c_find_member(const Type *record, const char *name, GPtrArray *path);

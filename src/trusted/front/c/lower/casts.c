@@ -64,7 +64,7 @@ void check_typedef_alignment(Lowering *lowering, const Node *node, const Expr *p
   check_alignment(lowering, pointer, stricter, node->range);
 }
 
-static bool are_in_rival_members(const Expr *a, const Expr *b) {
+bool are_in_rival_members(const Expr *a, const Expr *b) {
   for (; a != place_root(a); a = a->operands[0])
     for (const Expr *part = b; a->operands[0]->type->is_union && part != place_root(part);
          part = part->operands[0])

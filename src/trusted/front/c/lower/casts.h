@@ -10,5 +10,7 @@ void lower_lengths(Lowering *lowering, CXCursor holder, bool has_value);
 void refuse_odd_cast(Lowering *lowering, const Node *cast, const Expr *value);
 // A typedef may ask for more alignment than its type has. `node` is that of `pointer`.
 void check_typedef_alignment(Lowering *lowering, const Node *node, const Expr *pointer);
+// Whether the places lie in different members of unions of one type.
+bool are_in_rival_members(const Expr *a, const Expr *b);
 // That a value which comes from another member of a union does not half overlap its target.
 void check_overlap(Lowering *lowering, const Expr *target, const Expr *value, Range range);

@@ -44,6 +44,12 @@ Clause *emit_optional(Lowering *lowering, Check check, const Expr *predicate, Ra
   return clause;
 }
 
+const Expr *check_guard(Lowering *lowering, const Expr *predicate) {
+  return predicate->kind == EXPR_IMPLIES ? c_both(lowering, predicate->operands[0],
+                                                  check_guard(lowering, predicate->operands[1]))
+                                         : expr_boolean(lowering->arena, true);
+}
+
 // Most of what follows cannot fail, and is dropped again once the whole program is known.
 
 const Expr *check_alive(Lowering *lowering, const Expr *value, Range range) {
@@ -115,7 +121,8 @@ static bool is_in_union(const Expr *address) {
 
 void check_access_type(Lowering *lowering, const Expr *address, const Node *node) {
   const Type *type = address->type->element;
-  if (!lowering->function || type_may_access(type, type_void()) || is_in_union(address) ||
+  bool is_free = type_may_access(type, type_void()) && !points_to_member(address);
+  if (!lowering->function || is_free || is_in_union(address) ||
       lowering->loader->unit->build->no_strict_aliasing || is_free_to_alias(lowering->loader, node))
     return;
   emit_optional(lowering, CHECK_ALIASING,

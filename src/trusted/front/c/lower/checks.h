@@ -8,6 +8,8 @@ void skip_checks(Program *program, const FrontOptions *options);
 // option leaves it out.
 Clause *emit_optional(Lowering *lowering, Check check, const Expr *predicate, Range range,
                       const char *text);
+// The condition under which a check asks for anything.
+const Expr *check_guard(Lowering *lowering, const Expr *predicate);
 // Checks `value` if it is a pointer that the operator `node` has moved. Returns what to use for it.
 const Expr *check_move(Lowering *lowering, const Node *node, const Expr *value);
 // That `value`, if it is a pointer, is not to a dead object. Returns it.

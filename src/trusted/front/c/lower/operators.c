@@ -121,6 +121,11 @@ const Expr *cast_pointer(Lowering *lowering, const Expr *pointer, const Type *ty
   return implicit_cast(lowering, pointer, type, pointer->range);
 }
 
+const char *declared_alignment_text(Arena *arena, const Type *type) {
+  return arena_printf(arena, "the object is declared with the alignment of %s",
+                      type_declare(arena, type, ""));
+}
+
 void check_alignment(Lowering *lowering, const Expr *pointer, const Type *pointee, Range range) {
   if (pointee->align == 1)
     return;
@@ -134,12 +139,11 @@ void check_alignment(Lowering *lowering, const Expr *pointer, const Type *pointe
              c_compare(lowering, EXPR_EQUAL, excess, c_small_at(lowering, 0, range)), range,
              arena_printf(lowering->arena, "the pointer is aligned for %s", name));
   if (pointer->type->kind == TYPE_POINTER)
-    emit_optional(
-        lowering, CHECK_NONE,
-        c_compare(lowering, EXPR_LESS_EQUAL, c_small_at(lowering, (long)pointee->align, range),
-                  c_make(lowering, EXPR_ALIGNMENT, type_integer(), range, pointer, NULL)),
-        range,
-        arena_printf(lowering->arena, "the object is declared with the alignment of %s", name));
+    emit_optional(lowering, CHECK_NONE,
+                  c_compare(lowering, EXPR_LESS_EQUAL,
+                            c_small_at(lowering, (long)pointee->align, range),
+                            c_make(lowering, EXPR_ALIGNMENT, type_integer(), range, pointer, NULL)),
+                  range, declared_alignment_text(lowering->arena, pointee));
 }
 
 static const Expr *to_pointer(Lowering *lowering, const Expr *value, const Type *type,

@@ -2,8 +2,10 @@
 
 #include "analysis/accesses.h"
 #include "analysis/leaves.h"
+#include "core/derivation.h"
 #include "core/traits.h"
 #include "front/c/link/types.h"
+#include "front/c/lower/casts.h"
 #include "front/c/lower/emit.h"
 #include "front/c/lower/operators.h"
 #include "front/c/lower/schedule.h"
@@ -102,6 +104,15 @@ static const Expr *address_of(Lowering *lowering, const Expr *place) {
                 place, NULL);
 }
 
+// Whether they may be two views of the same bytes: under a union, or by a cast.
+static bool are_views(Lowering *lowering, const Expr *a, const Expr *b) {
+  PointerDerivation first = pointer_derivation(address_of(lowering, a));
+  PointerDerivation second = pointer_derivation(address_of(lowering, b));
+  return are_in_rival_members(a, b) ||
+         ((first.converted || second.converted) && first.is_object == second.is_object &&
+          expr_equal(first.root, second.root));
+}
+
 // The condition that they are two objects, or NULL if that is plain.
 static const Expr *are_apart(Lowering *lowering, const Expr *a, const Expr *b) {
   const Variable *mine = place_variable(a), *theirs = place_variable(b);
@@ -114,9 +125,11 @@ static const Expr *are_apart(Lowering *lowering, const Expr *a, const Expr *b) {
   bool has_bit_field = (a->kind == EXPR_FIELD && a->field->is_bit_field) ||
                        (b->kind == EXPR_FIELD && b->field->is_bit_field);
   if ((mine && theirs && mine != theirs) || (mine && !mine->in_memory) ||
-      (theirs && !theirs->in_memory) || has_bit_field ||
-      (are_members && first->field != second->field && !first->operands[0]->type->is_union) ||
-      !(type_heaps(program, a->type) & type_heaps(program, b->type)))
+      (theirs && !theirs->in_memory) || has_bit_field)
+    return NULL;
+  if (!are_views(lowering, a, b) &&
+      ((are_members && first->field != second->field && !first->operands[0]->type->is_union) ||
+       !(type_heaps(program, a->type) & type_heaps(program, b->type))))
     return NULL;
   return c_make(lowering, EXPR_SEPARATED, type_boolean(), a->range, address_of(lowering, a),
                 address_of(lowering, b));

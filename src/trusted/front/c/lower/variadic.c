@@ -34,7 +34,8 @@ static const Type *record(Loader *loader, const char *name, const Field *fields,
   type->align = 16;
   type->size = count * type->align;
   for (unsigned i = 0; i < count; i++) {
-    Field field = {fields[i].name, fields[i].type, i, i * type->align, false, 8 * i * type->align};
+    Field field = {fields[i].name, fields[i].type, i, i * type->align,
+                   .bit_offset = 8 * i * type->align};
     list_add(type->fields, arena_copy(loader->arena, &field, sizeof field));
   }
   g_hash_table_insert(loader->structs, (void *)name, type);

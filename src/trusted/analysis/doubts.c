@@ -1,0 +1,101 @@
+#include "analysis/doubts.h"
+
+#include "analysis/flows.h"
+
+enum { CONVERTED_FLAGS = REGION_MIXED | REGION_CONVERTED };
+
+static const char own_key, behind_key;
+
+static unsigned doubts_of_region(const Region *region) {
+  if (!region)
+    return 0;
+  bool is_found = (region->flags & (REGION_FOUND | REGION_FROM_NUMBER)) || region->loose ||
+                  region->loose_in_caller;
+  return (region->flags & CONVERTED_FLAGS ? DOUBT_TYPE | DOUBT_CONVERTED : 0) |
+         (is_found ? DOUBT_TYPE : 0) | (region->mixed_with ? DOUBT_IN_CALLER : 0) |
+         (region->flags & REGION_INNER_ARRAY ? DOUBT_INNER_ARRAY : 0);
+}
+
+// `known` maps a Region to one more than the answer.
+static unsigned doubts_behind_region(Region *start, GHashTable *known) {
+  unsigned doubts = GPOINTER_TO_UINT(g_hash_table_lookup(known, start));
+  if (doubts || !start)
+    return doubts ? doubts - 1 : 0;
+  g_autoptr(GPtrArray) reached = g_ptr_array_new();
+  g_autoptr(GHashTable) seen = g_hash_table_new(NULL, NULL);
+  list_add(reached, start);
+  FOR_EACH(const Region, region, reached) {
+    Region *target = region_find(region->target);
+    doubts |= doubts_of_region(target);
+    if (target && g_hash_table_add(seen, target))
+      list_add(reached, target);
+    FOR_EACH(const Link, link, region->members) {
+      if (g_hash_table_add(seen, region_find(link->other)))
+        list_add(reached, region_find(link->other));
+    }
+  }
+  g_hash_table_insert(known, start, GUINT_TO_POINTER(doubts + 1));
+  return doubts;
+}
+
+static void pass_down(void *original, void *copy, G_GNUC_UNUSED void *data) {
+  unsigned flags = region_find(copy)->flags;
+  region_find(original)->flags |=
+      (flags & REGION_INNER_ARRAY) | (flags & CONVERTED_FLAGS ? REGION_CONVERTED : 0);
+}
+
+static void mark_variable(void *variable, void *region, G_GNUC_UNUSED void *data) {
+  ((Variable *)variable)->is_converted =
+      ((Variable *)variable)->in_memory && region_has_part(region, CONVERTED_FLAGS);
+}
+
+static unsigned recorded(const Program *program, const char *key, const void *source) {
+  return GPOINTER_TO_UINT(g_hash_table_lookup(program_memo(program, key), source));
+}
+
+static void record(const Program *program, const char *key, const void *source, unsigned doubts) {
+  if (doubts)
+    g_hash_table_insert(program_memo(program, key), (void *)source,
+                        GUINT_TO_POINTER(doubts | recorded(program, key, source)));
+}
+
+static void answer(const Program *program, const Query *query, GHashTable *known) {
+  Region *region = region_find(query->region);
+  if (query->is_cell && query->pointer->type->kind == TYPE_POINTER)
+    region = region_find(region->target);
+  record(program, &own_key, query->pointer, doubts_of_region(region));
+  if (query->is_cell)
+    record(program, &behind_key, query->pointer, doubts_behind_region(region, known));
+}
+
+void doubts_find(const Flows *flows) {
+  const Program *program = flows->regions.program;
+  // The checks of a callee that is inlined are made on what each call passes.
+  for (unsigned i = flows->procedures->len; i-- > 0;) {
+    const Procedure *procedure = flows->procedures->pdata[i];
+    FOR_EACH(const Instance, call, procedure->body.instances) {
+      if (call->copies && call->callee->function && function_is_inlined(call->callee->function))
+        g_hash_table_foreach(call->copies, pass_down, NULL);
+    }
+  }
+  GHashTable *known = arena_pointer_map(flows->regions.arena);
+  FOR_EACH(const Procedure, procedure, flows->procedures) {
+    g_hash_table_foreach(procedure->cells, mark_variable, NULL);
+    FOR_EACH(const Query, query, procedure->contract.queries)
+      answer(program, query, known);
+    FOR_EACH(const Query, query, procedure->body.queries)
+      answer(program, query, known);
+  }
+  g_hash_table_foreach(flows->globals, mark_variable, NULL);
+  FOR_EACH(const Variable, global, program->globals)
+    record(program, &behind_key, global,
+           doubts_behind_region(region_find(g_hash_table_lookup(flows->globals, global)), known));
+}
+
+unsigned doubts_of(const Program *program, const Expr *pointer) {
+  return recorded(program, &own_key, pointer);
+}
+
+unsigned doubts_behind(const Program *program, const void *source) {
+  return recorded(program, &behind_key, source);
+}

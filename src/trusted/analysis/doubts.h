@@ -1,0 +1,17 @@
+// Which pointers may break C's rules on types, alignments and inner arrays, so that only those are
+// checked.
+#pragma once
+
+#include "core/program.h"
+
+typedef enum {
+  DOUBT_TYPE = 1 << 0,        // its object may have another type
+  DOUBT_CONVERTED = 1 << 1,   // and the analysis has seen the conversion
+  DOUBT_IN_CALLER = 1 << 2,   // a caller may see its object at another type
+  DOUBT_INNER_ARRAY = 1 << 3, // it may come from a member or a row that is an array
+} Doubt;
+
+// `pointer` is what a check or an annotation asks about, or an argument of what is not inlined.
+unsigned doubts_of(const Program *program, const Expr *pointer);
+// Of the pointers in the memory that such an argument (an Expr) or a global (a Variable) leads to.
+unsigned doubts_behind(const Program *program, const void *source);

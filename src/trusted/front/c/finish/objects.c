@@ -1,0 +1,259 @@
+#include "front/c/finish/objects.h"
+
+#include "analysis/accesses.h"
+#include "analysis/doubts.h"
+#include "core/derivation.h"
+#include "core/print.h"
+#include "front/c/finish/extents.h"
+#include "front/c/lower/checks.h"
+#include "front/c/lower/operators.h"
+#include "front/c/lower/values.h"
+
+static Expr *rule_of(Lowering *lowering, ExprKind kind, const Expr *pointer, unsigned doubts,
+                     Range range) {
+  Expr *rule = c_make(lowering, kind, kind == EXPR_ALIGNMENT ? type_integer() : type_boolean(),
+                      range, pointer, NULL);
+  rule->is_converted = doubts & DOUBT_CONVERTED;
+  return rule;
+}
+
+// No cast need have made the pointer: a union, a copy or an initialiser can.
+static void check_aligned(Lowering *lowering, const Expr *guard, const Expr *pointer, Range range) {
+  const Type *type = pointer->type->element;
+  if (type->align == 1)
+    return;
+  const Expr *is_aligned =
+      c_compare(lowering, EXPR_LESS_EQUAL, c_small_at(lowering, (long)type->align, range),
+                rule_of(lowering, EXPR_ALIGNMENT, pointer, DOUBT_CONVERTED, range));
+  emit_optional(lowering, CHECK_NONE, c_either(lowering, c_negation(lowering, guard), is_aligned),
+                range, declared_alignment_text(lowering->arena, type));
+}
+
+// --- Accesses ---
+
+static const Expr *with_conclusion(Arena *arena, const Expr *predicate, const Expr *conclusion) {
+  return predicate->kind == EXPR_IMPLIES
+             ? expr_test(arena, EXPR_IMPLIES, predicate->operands[0],
+                         with_conclusion(arena, predicate->operands[1], conclusion))
+             : conclusion;
+}
+
+static void place_access(Placing *placing, const Stmt *check, const Expr *access) {
+  Lowering *lowering = &placing->lowering;
+  const Expr *pointer = access->operands[0];
+  placing->is_writing = access->kind == EXPR_VALID;
+  list_add(lowering->out, check);
+  if (pointer->type->kind != TYPE_POINTER ||
+      !(doubts_of(lowering->loader->program, pointer) & DOUBT_CONVERTED))
+    return;
+  const Expr *whole = pointer->kind == EXPR_ADDRESS ? place_root(pointer->operands[0]) : NULL;
+  if (!whole || whole->kind == EXPR_DEREF || whole->kind == EXPR_INDEX)
+    check_aligned(lowering, check_guard(lowering, check->clause->predicate),
+                  whole ? whole->operands[0] : pointer, check->range);
+}
+
+static void place_type_check(Placing *placing, const Stmt *check, const Expr *pointer) {
+  Lowering *lowering = &placing->lowering;
+  unsigned doubts = doubts_of(lowering->loader->program, pointer);
+  placing->is_typing = placing->is_writing && (doubts & (DOUBT_TYPE | DOUBT_IN_CALLER));
+  if (!(doubts & DOUBT_TYPE))
+    return;
+  Expr *fits = rule_of(lowering, EXPR_FITS_TYPE, pointer, doubts, check->range);
+  fits->is_typed = !placing->is_writing;
+  ((Clause *)check->clause)->predicate =
+      with_conclusion(lowering->arena, check->clause->predicate, fits);
+  list_add(lowering->out, check);
+}
+
+static bool doubt_alignment(const Expr *expr, void *program) {
+  if (expr->kind == EXPR_ALIGNMENT)
+    ((Expr *)expr)->is_converted = doubts_of(program, expr->operands[0]) & DOUBT_CONVERTED;
+  return true;
+}
+
+void objects_place(Placing *placing, const Stmt *stmt) {
+  Lowering *lowering = &placing->lowering;
+  const Expr *conclusion = check_conclusion(stmt);
+  if (placing->is_typing && stmt->kind == STMT_ASSIGN) {
+    Expr *target = arena_copy(lowering->arena, stmt->target, sizeof *target);
+    target->is_typed = true;
+    ((Stmt *)stmt)->target = target;
+  }
+  placing->is_typing = false;
+  expr_walk(conclusion, doubt_alignment, lowering->loader->program);
+  if (checked_access(stmt))
+    place_access(placing, stmt, conclusion);
+  else if (conclusion && conclusion->kind == EXPR_FITS_TYPE)
+    place_type_check(placing, stmt, conclusion->operands[0]);
+  else if (!conclusion || conclusion->kind != EXPR_CONFINED ||
+           (doubts_of(lowering->loader->program, conclusion->operands[0]->operands[0]) &
+            DOUBT_INNER_ARRAY))
+    list_add(lowering->out, stmt);
+}
+
+// --- Calls ---
+
+// What a predicate asks, also through its definitions.
+typedef struct {
+  const Program *program;
+  GHashTable *seen; // LogicFunction
+  bool asks_validity;
+  unsigned doubts; // of the pointers that its globals lead to
+} Survey;
+
+static bool survey_part(const Expr *expr, void *data) {
+  Survey *survey = data;
+  survey->asks_validity |= expr->kind == EXPR_VALID || expr->kind == EXPR_VALID_READ;
+  if (expr->kind == EXPR_VARIABLE)
+    survey->doubts |= doubts_behind(survey->program, expr->variable);
+  else if (expr->kind == EXPR_APPLY && g_hash_table_add(survey->seen, (void *)expr->logic_function))
+    expr_walk(expr->logic_function->body, survey_part, survey);
+  return true;
+}
+
+static Survey survey_of(const Program *program, const Expr *predicate) {
+  g_autoptr(GHashTable) seen = g_hash_table_new(NULL, NULL);
+  Survey survey = {program, seen, false, 0};
+  expr_walk(predicate, survey_part, &survey);
+  survey.seen = NULL;
+  return survey;
+}
+
+// Of the pointers in memory that `expr`, from the callee's precondition, may read. With `with_own`,
+// of the arguments that it names too.
+static unsigned doubts_at_call(const Program *program, const Expr *expr, const Stmt *call,
+                               bool with_own) {
+  const GPtrArray *parameters = call->callee->parameters;
+  unsigned doubts = survey_of(program, expr).doubts;
+  for (unsigned i = 0; i < MIN(parameters->len, call->arguments->len); i++) {
+    const Expr *argument = call->arguments->pdata[i];
+    if (expr_mentions(expr, parameters->pdata[i]))
+      doubts |= doubts_behind(program, argument) | (with_own ? doubts_of(program, argument) : 0);
+  }
+  return doubts;
+}
+
+// The callee keeps to the memory that its precondition calls valid. So it keeps to an array if the
+// precondition holds of that array alone.
+static void check_arrays(Lowering *lowering, const Stmt *call) {
+  const Program *program = lowering->loader->program;
+  const Function *callee = call->callee;
+  FOR_EACH(const Clause, clause, callee->contract ? callee->contract->requires : NULL) {
+    if (clause->role == CLAUSE_ADMIT ||
+        !(doubts_at_call(program, clause->predicate, call, true) & DOUBT_INNER_ARRAY) ||
+        !survey_of(program, clause->predicate).asks_validity)
+      continue;
+    emit_optional(lowering, CHECK_SUBOBJECT,
+                  c_make(lowering, EXPR_CONFINED, type_boolean(), call->range,
+                         at_call(lowering->arena, clause->predicate, call), NULL),
+                  call->range,
+                  arena_printf(lowering->arena, "%s stays in the arrays that it is given: %s",
+                               callee->name, clause_text(lowering->arena, clause)));
+  }
+}
+
+static void check_type(Lowering *lowering, const Stmt *call, const char *source, const Expr *guard,
+                       const Expr *pointer, unsigned doubts) {
+  if (!(doubts & DOUBT_TYPE) || !type_binds_accesses(pointer->type->element))
+    return;
+  emit_optional(lowering, CHECK_ALIASING,
+                c_either(lowering, c_negation(lowering, guard),
+                         rule_of(lowering, EXPR_FITS_TYPE, pointer, doubts, call->range)),
+                call->range,
+                arena_printf(lowering->arena, "%s may access the object of %s as %s",
+                             call->callee->name, source,
+                             type_declare(lowering->arena, pointer->type->element, "")));
+}
+
+// The precondition says what the callee converts its parameter to, as in \valid((int *)p), and the
+// types of the pointers that it finds in memory.
+static void check_stated_types(Placing *placing, const Stmt *call) {
+  Lowering *lowering = &placing->lowering;
+  const Program *program = lowering->loader->program;
+  const Function *callee = call->callee;
+  Arena *arena = lowering->arena;
+  g_autoptr(GArray) extents = extents_of(lowering, callee, NULL);
+  for (unsigned i = 0; i < extents->len; i++) {
+    const Extent *extent = &g_array_index(extents, Extent, i);
+    const Expr *first =
+        extent->pointers->kind == EXPR_ADD && extent->pointers->type->kind == TYPE_SET
+            ? extent->pointers->operands[0]
+            : extent->pointers;
+    PointerDerivation derivation = pointer_derivation(first);
+    const Variable *base = based_on(first);
+    unsigned position = 0;
+    bool is_argument = g_ptr_array_find(callee->parameters, base, &position);
+    if (first->type->kind != TYPE_POINTER || derivation.is_object ||
+        (is_argument && (!derivation.converted || position >= call->arguments->len)))
+      continue;
+    unsigned doubts = is_argument ? doubts_of(program, call->arguments->pdata[position])
+                                  : doubts_at_call(program, first, call, false);
+    if (!(doubts & DOUBT_TYPE))
+      continue;
+    const Expr *guard = at_call(arena, extent->guard, call), *pointer = at_call(arena, first, call);
+    if (doubts & DOUBT_CONVERTED)
+      check_aligned(lowering, guard, pointer, call->range);
+    if (is_argument ? origins_argument_uses(placing->origins, callee, position) & USE_OTHER_TYPE
+                    : origins_types_memory(placing->origins, callee))
+      check_type(lowering, call,
+                 is_argument ? arena_printf(arena, "argument %u", position + 1)
+                             : expr_print(arena, derivation.root),
+                 guard, pointer, doubts);
+  }
+}
+
+void objects_check_call(Placing *placing, const Stmt *call) {
+  Lowering *lowering = &placing->lowering;
+  const Function *callee = call->callee;
+  const Expr *always = expr_boolean(lowering->arena, true);
+  for (unsigned i = 0; i < MIN(callee->parameters->len, call->arguments->len); i++) {
+    const Expr *argument = call->arguments->pdata[i];
+    unsigned doubts =
+        argument->type->kind == TYPE_POINTER ? doubts_of(lowering->loader->program, argument) : 0;
+    if (doubts & DOUBT_CONVERTED)
+      check_aligned(lowering, always, argument, call->range);
+    if (doubts && (origins_argument_uses(placing->origins, callee, i) & USE_OWN_TYPE))
+      check_type(lowering, call, arena_printf(lowering->arena, "argument %u", i + 1), always,
+                 argument, doubts);
+  }
+  if (!callee->is_library)
+    check_stated_types(placing, call);
+  check_arrays(lowering, call);
+}
+
+// --- Postconditions and invariants ---
+
+static bool find_hidden_array(const Expr *expr, void *data) {
+  Survey *survey = data;
+  bool asks = expr->kind == EXPR_VALID || expr->kind == EXPR_VALID_READ || expr->kind == EXPR_APPLY;
+  for (unsigned i = 0; asks && i < expr->count; i++) {
+    const Expr *operand = expr->operands[i];
+    survey->doubts |= doubts_behind(survey->program, operand);
+    if (!pointer_derivation(operand).array)
+      survey->doubts |= doubts_of(survey->program, operand);
+  }
+  return true;
+}
+
+void objects_confine_claims(Placing *placing, GPtrArray *claims) {
+  Lowering *lowering = &placing->lowering;
+  const Program *program = lowering->loader->program;
+  for (unsigned i = 0, count = list_length(claims); i < count; i++) {
+    const Clause *claim = claims->pdata[i];
+    Survey survey = {.program = program};
+    expr_walk(claim->predicate, find_hidden_array, &survey);
+    if (claim->role == CLAUSE_ADMIT || claim->role == CLAUSE_CHECK ||
+        program->skips[CHECK_SUBOBJECT] || !(survey.doubts & DOUBT_INNER_ARRAY) ||
+        !survey_of(program, claim->predicate).asks_validity)
+      continue;
+    Clause *confined = arena_copy(lowering->arena, claim, sizeof *claim);
+    confined->predicate =
+        c_make(lowering, EXPR_CONFINED, type_boolean(), claim->range, claim->predicate, NULL);
+    confined->role = CLAUSE_CHECK;
+    confined->check = CHECK_SUBOBJECT;
+    confined->text = arena_printf(lowering->arena,
+                                  "this holds inside the arrays that its pointers come from: %s",
+                                  clause_text(lowering->arena, claim));
+    list_add(claims, confined);
+  }
+}

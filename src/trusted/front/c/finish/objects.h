@@ -1,0 +1,12 @@
+// The checks of types, alignments and inner arrays, for the pointers that the analysis doubts.
+#pragma once
+
+#include "front/c/finish/optional.h"
+
+// Copies the statement, unless it is such a check that cannot fail.
+void objects_place(Placing *placing, const Stmt *stmt);
+// Adds to `claims`, which may be NULL, that what they call valid lies in the arrays that it comes
+// from. Whoever assumes them does not know of those arrays.
+void objects_confine_claims(Placing *placing, GPtrArray *claims);
+// What the callee's own proof takes for granted of the pointers that it receives.
+void objects_check_call(Placing *placing, const Stmt *call);
