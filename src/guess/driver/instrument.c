@@ -151,19 +151,17 @@ static bool is_invisible_error(const Goal *goal) {
   return goal->kind == GOAL_MEMORY && goal->clause->predicate->kind == EXPR_SAME_BLOCK;
 }
 
-static bool find_variable_argument(const Expr *expr, void *found) {
-  *(bool *)found |= g_strcmp0(expr->type->name, "struct <argument>") == 0;
-  return true;
+static bool is_about_va_list(Writer *writer, const Goal *goal) {
+  return (goal->kind == GOAL_MEMORY || goal->kind == GOAL_ASSERT) && goal->clause->text &&
+         g_regex_match_simple("^(__builtin_)?va_(start|arg|copy|end)\\b",
+                              range_text(writer->arena, goal->clause->range), 0, 0);
 }
 
 // Nor does any see these, and a native pointer does not say which object it came from.
 static bool cannot_be_shown(const Goal *goal) {
   const Clause *clause = goal->clause;
-  bool is_of_va_arg = false;
-  expr_walk(goal->kind == GOAL_MEMORY ? clause->predicate : NULL, find_variable_argument,
-            &is_of_va_arg);
   return goal->kind == GOAL_MEMORY &&
-         (is_of_va_arg || clause->check == CHECK_POINTER_ARITHMETIC ||
+         (clause->check == CHECK_POINTER_ARITHMETIC ||
           clause->check == CHECK_ALIASING || clause->check == CHECK_DANGLING ||
           (expr_has_trait(clause->predicate, TRAIT_OBJECT_RULE) &&
            !expr_contains(clause->predicate, EXPR_IS_BOOL)));
@@ -188,7 +186,7 @@ static Checks goal_checks(Host *host) {
               copy_comment_at(host->copy, goal->clause->whole.start).file)) {
     // Anything else is C's own assert, or a run-time error.
     checks.before = check_clause(writer, host->native, goal);
-  } else if (cannot_be_shown(goal)) {
+  } else if (cannot_be_shown(goal) || is_about_va_list(writer, goal)) {
     writer_note(writer, "no sanitizer is sure to show this fault: the driver only runs the input");
     writer->is_incomplete = true;
   } else if (is_invisible_error(goal)) {

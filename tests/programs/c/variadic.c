@@ -20,6 +20,8 @@
 // expect: used_after_end bug assert
 // expect: started_twice bug assert
 // expect: wrong_anchor bug assert
+// expect: in_any_order not-proved
+// expect: in_any_order_through_calls not-proved
 // expect: global_list unsupported
 #include <stdarg.h>
 
@@ -144,6 +146,20 @@ void wrong_anchor(int first, int last, ...) {
   va_start(list, first);
   va_end(list);
 }
+
+static int difference(int through_calls, ...) {
+  va_list list;
+  va_start(list, through_calls);
+  int result = through_calls ? next_through(&list) - next_through(&list)
+                             : va_arg(list, int) - va_arg(list, int);
+  va_end(list);
+  return result;
+}
+
+//@ ensures \result == 1;
+int in_any_order(void) { return difference(0, 2, 1); }
+//@ ensures \result == 1;
+int in_any_order_through_calls(void) { return difference(1, 2, 1); }
 
 va_list shared;
 int global_list(void) { return va_arg(shared, int); }

@@ -5,12 +5,9 @@
 #include "front/c/lower/operators.h"
 #include "front/c/lower/places.h"
 
-#include <string.h>
-
 // The contract stands for the instructions, but the operands are C.
 static void lower_promised(Lowering *lowering, const Node *node, const Contract *contract) {
-  const char *text = range_text(lowering->arena, node->range);
-  if (node->has_effects || strstr(text, " goto"))
+  if (node->has_effects || !node->has_no_labels)
     c_mark_unsupported(lowering, node->range, "inline assembly with jumps or side effects");
   if (!list_length(contract->assigns))
     c_mark_unsupported(lowering, node->range,

@@ -271,7 +271,12 @@ static const List *list_at(Lowering *lowering, const Expr *place, Range range) {
   const Type *type = cursor_type(lowering->loader);
   list->cursor =
       scope_temporary(lowering, function_scope(lowering), type, c_zero_of(lowering, type, range));
-  ((Variable *)list->cursor->variable)->in_memory = true;
+  // No temporary, since the order in which operands change it matters.
+  Variable *cursor = (Variable *)list->cursor->variable;
+  cursor->name = variable->name;
+  cursor->range = (Range){0};
+  cursor->kind = VARIABLE_LOCAL;
+  cursor->in_memory = true;
   list_add(lowering->cursors, list->cursor);
   GPtrArray *outer = begin_capture(lowering);
   emit_check(lowering, GOAL_ASSERT, c_negation(lowering, list->is_open), range,
