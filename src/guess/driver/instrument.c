@@ -161,8 +161,8 @@ static bool is_about_va_list(Writer *writer, const Goal *goal) {
 static bool cannot_be_shown(const Goal *goal) {
   const Clause *clause = goal->clause;
   return goal->kind == GOAL_MEMORY &&
-         (clause->check == CHECK_POINTER_ARITHMETIC ||
-          clause->check == CHECK_ALIASING || clause->check == CHECK_DANGLING ||
+         (clause->check == CHECK_POINTER_ARITHMETIC || clause->check == CHECK_ALIASING ||
+          clause->check == CHECK_DANGLING ||
           (expr_has_trait(clause->predicate, TRAIT_OBJECT_RULE) &&
            !expr_contains(clause->predicate, EXPR_IS_BOOL)));
 }

@@ -29,7 +29,7 @@ const Expr *scope_temporary(Lowering *lowering, Scope *scope, const Type *type,
                             const Expr *initial) {
   Stmt *block = lowering->block;
   lowering->block = scope->block;
-  const Expr *temporary = c_temporary(lowering, type, scope->block->range);
+  const Expr *temporary = c_temporary(lowering, type, (Range){0});
   lowering->block = block;
   if (initial) {
     GPtrArray *outer = lowering->out;

@@ -145,7 +145,8 @@ static bool emit_way_out(const Stmt *stmt, void *data) {
 // Whether control may leave it in a way that has not been emitted.
 static bool hides_jump(const Node *node, bool is_in_expression) {
   bool hides = node->kind == CXCursor_IndirectGotoStmt || node->kind == CXCursor_AddrLabelExpr ||
-               node->kind == NODE_UNREADABLE || (node->kind == CXCursor_GCCAsmStmt && !node->has_no_labels) ||
+               node->kind == NODE_UNREADABLE ||
+               (node->kind == CXCursor_GCCAsmStmt && !node->has_no_labels) ||
                (is_in_expression &&
                 (node->kind == CXCursor_GotoStmt || node->kind == CXCursor_ReturnStmt ||
                  node->kind == CXCursor_BreakStmt || node->kind == CXCursor_ContinueStmt));

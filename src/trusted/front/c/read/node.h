@@ -31,7 +31,7 @@ struct Node {
   bool has_effects;    // calls, assignments or statements lie under it
   bool has_wide_field; // so does a bit-field of a type beyond int
   bool has_literal;    // or a compound literal, outside any block
-  bool has_no_labels; // inline assembly that is known not to jump
+  bool has_no_labels;  // inline assembly that is known not to jump
   bool is_barrier;     // inline assembly with no instructions, whose operands have a `constraint`
   const char *name, *constraint;
   const char *selected_by; // of an arm of a _Generic: its type as written, or "default"
