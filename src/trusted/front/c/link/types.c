@@ -1,5 +1,6 @@
 // Clang's types to the core's. Structs with one tag and layout are one type in all units.
 #include "front/c/link/types.h"
+#include "front/c/link/symbols.h"
 
 #include <string.h>
 
@@ -177,6 +178,14 @@ static const Type *lower_unqualified(Loader *loader, CXType type) {
   case CXType_VariableArray:
     return type_array(arena, lower_type(loader, clang_getArrayElementType(type)),
                       clang_getArraySize(type));
+  case CXType_Atomic: {
+    const Type *value = lower_type(loader, clang_Type_getValueType(type));
+    assume_one_thread(loader);
+    if (!type_is_aggregate(value) && value->size == (uint64_t)clang_Type_getSizeOf(type) &&
+        value->align == (uint64_t)clang_Type_getAlignOf(type))
+      return value;
+    return with_layout(type_new(arena, TYPE_OPAQUE, spelling_of(loader, type)), type);
+  }
   case CXType_Record: return lower_record(loader, type);
   case CXType_FunctionProto:
   case CXType_FunctionNoProto: return lower_function_type(loader, type);
