@@ -251,6 +251,16 @@ static Region *trace_bytes(Tracer *tracer, const Stmt *stmt, const Expr *pointer
   return region;
 }
 
+static void mark_pointees(Tracer *tracer, Region *cell, const Type *type, unsigned flags) {
+  type = type_without_arrays(type);
+  if (type->kind == TYPE_POINTER)
+    region_mark(tracer->regions, region_target(tracer->regions, cell), flags);
+  FOR_EACH(const Field, field, type->fields) {
+    if (type_holds_pointer(tracer->program, field->type))
+      mark_pointees(tracer, region_member(tracer->regions, cell, type, field), field->type, flags);
+  }
+}
+
 static void trace_bulk(Tracer *tracer, const Stmt *stmt) {
   const Expr *to = stmt->arguments->pdata[0], *from = stmt->arguments->pdata[1];
   Region *written = trace_bytes(tracer, stmt, to);
@@ -264,6 +274,7 @@ static void trace_bulk(Tracer *tracer, const Stmt *stmt) {
   const Type *types[] = {to->type->element, from->type->element};
   if (type_equal(types[0], types[1]) && !type_is_blind(types[0]) && types[0]->size > 1) {
     trace_copy(tracer, written, read, types[0]);
+    mark_pointees(tracer, written, types[0], REGION_STORED);
     return;
   }
   if (heaps_are_several(type_heaps(tracer->program, types[0]) |
@@ -274,19 +285,27 @@ static void trace_bulk(Tracer *tracer, const Stmt *stmt) {
   for (unsigned i = 0; i < G_N_ELEMENTS(types); i++)
     if (type_is_aggregate(types[i]) && type_holds_pointer(tracer->program, types[i]))
       region_mark(tracer->regions, i == 0 ? written : read, REGION_MIXED);
-  region_merge(tracer->regions, region_target(tracer->regions, written),
-               region_target(tracer->regions, read));
+  Region *pointees = region_merge(tracer->regions, region_target(tracer->regions, written),
+                                  region_target(tracer->regions, read));
+  // Such a copy converts between pointers and numbers.
+  if (type_holds_pointer(tracer->program, types[0]) !=
+      type_holds_pointer(tracer->program, types[1]))
+    region_mark(tracer->regions, pointees,
+                REGION_LOST | REGION_FOUND | REGION_OPEN | REGION_EXPOSED);
 }
 
 static void trace_assignment(Tracer *tracer, const Stmt *stmt, Region *cell) {
   const Expr *target = stmt->target;
   trace_store(tracer, cell, target->type, stmt->value);
   const Variable *variable = place_variable(target);
+  bool is_in_memory = !variable || variable->in_memory;
   bool is_untyped = target->type->kind == TYPE_POINTER &&
                     ((variable && variable->is_volatile) ||
-                     ((!variable || variable->in_memory) && type_is_blind(target->type->element)));
+                     (is_in_memory && type_is_blind(target->type->element)));
   if (is_untyped)
     region_mark(tracer->regions, region_target(tracer->regions, cell), REGION_LOST);
+  if (is_in_memory)
+    mark_pointees(tracer, cell, target->type, REGION_STORED);
 }
 
 static void trace_code(Tracer *tracer, const Stmt *stmt) {
@@ -368,6 +387,11 @@ static void trace_component(Flows *flows, const GPtrArray *members) {
     complete(flows, g_hash_table_lookup(flows->known, function));
 }
 
+static bool find_pointer(const Expr *expr, void *found) {
+  *(bool *)found |= expr->type->kind == TYPE_POINTER;
+  return !*(bool *)found;
+}
+
 static void trace_surroundings(Flows *flows) {
   const Program *program = flows->regions.program;
   Tracer tracer;
@@ -375,7 +399,10 @@ static void trace_surroundings(Flows *flows) {
   GPtrArray *outer = begin_tracing(&tracer, flows, flows->initializers, &flows->initializers->body);
   FOR_EACH(const Variable, global, program->globals) {
     const Type *type = global->type;
-    if (global->initializer && (type_holds_pointer(program, type) || type_holds_union(type)))
+    // A number may start as an address.
+    bool has_pointer = type_holds_pointer(program, type);
+    expr_walk(global->initializer, find_pointer, &has_pointer);
+    if (global->initializer && (has_pointer || type_holds_union(type)))
       trace_store(&tracer, trace_variable(&tracer, global), type, global->initializer);
   }
   end_tracing(&tracer, outer);

@@ -4,7 +4,7 @@
 
 enum {
   TO_TARGET = REGION_GLOBAL | REGION_OPEN | REGION_EXPOSED,
-  TO_CONTAINERS = REGION_GLOBAL,
+  TO_CONTAINERS = REGION_GLOBAL | REGION_EXPOSED | REGION_STORED,
   TO_MEMBERS = TO_TARGET | REGION_WRITTEN | REGION_IN_UNION | REGION_CONVERTED | REGION_INNER_ARRAY,
 };
 
@@ -116,7 +116,8 @@ static void draw_consequences(Regions *regions, Region *region) {
   FOR_EACH(const Link, link, region->containers) {
     if (flags & REGION_MIXED)
       ask_merge(regions, region, link->other);
-    add_flags(regions, link->other, flags & TO_CONTAINERS);
+    add_flags(regions, link->other,
+              flags & (TO_CONTAINERS | (flags & REGION_CLIMBED ? TO_TARGET : 0)));
   }
   if (flags & REGION_MIXED)
     region->members = region->containers = NULL;
@@ -199,7 +200,6 @@ Region *region_container(Regions *regions, Region *region, const Type *record, c
   region->flags |= REGION_CLIMBED;
   const Link *known = find_link(region->containers, field);
   Region *container = region_see(regions, known ? known->other : NULL, record);
-  region_mark(regions, container, region->flags & TO_TARGET);
   join(regions, region_find(container), (Link){record, field, region_find(region)});
   return region_find(container);
 }

@@ -29,10 +29,11 @@ typedef enum {
   REGION_EXPOSED = 1 << 12, // code outside the run may come by its address
 
   REGION_OPEN_IN_CALLER = 1 << 13,
+  REGION_STORED = 1 << 14, // memory holds a pointer to it or into it
 
   // These spread to members too.
-  REGION_CONVERTED = 1 << 14,   // it may be seen at a type that is not its own, even if not mixed
-  REGION_INNER_ARRAY = 1 << 15, // a pointer into it comes from a member or a row that is an array
+  REGION_CONVERTED = 1 << 15,   // it may be seen at a type that is not its own, even if not mixed
+  REGION_INNER_ARRAY = 1 << 16, // a pointer into it comes from a member or a row that is an array
 } RegionFlag;
 
 typedef struct Region Region;

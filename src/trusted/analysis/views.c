@@ -105,6 +105,11 @@ static Heaps unions_around(const Regions *regions, Region *region, GPtrArray *ch
       if (!choices)
         continue;
       choose_member(regions, link, choices);
+      // A pointer in memory may be read back through an alias, which regions do not follow.
+      FOR_EACH(const Link, member, region_find(link->other)->members) {
+        if (region_find(member->other)->flags & REGION_STORED)
+          choose_member(regions, member, choices);
+      }
     }
   }
   return heaps;

@@ -5,6 +5,8 @@
 // expect: beside_spin not-proved
 // expect: beside_free bug memory
 // expect: after_free proved
+// expect: own_byte bug
+// expect: other_byte proved
 // expect: global_twice bug
 // expect: pointers_twice bug
 // expect: pointers_apart proved
@@ -12,6 +14,11 @@
 // expect: branch_taken bug
 // expect: own_target bug
 // expect: own_target_after_call proved
+// expect: compound_target bug
+// expect: compound_other proved
+// expect: bits_twice bug
+// expect: other_bits proved
+// expect: members_of_union bug
 // expect: precondition_beside_write bug requires
 // expect: precondition_before_write proved
 // expect: assertion_beside_write bug assert
@@ -35,6 +42,9 @@ unsigned beside_free(unsigned *p) { return *p + drop(p); }
 //@ requires \freeable(p) && \valid(p);
 unsigned after_free(unsigned *p) { unsigned n = *p; return n + drop(p); }
 
+int own_byte(void) { int x = 0; unsigned char *c = (unsigned char *)&x; return (x = 1) + *c; }
+int other_byte(void) { int x = 0, y = 0; unsigned char *c = (unsigned char *)&y; int *p = &x; return (x = 1) + *c + !p; }
+
 unsigned count;
 unsigned global_twice(void) { return count++ * 0 + count * 0; }
 
@@ -50,6 +60,21 @@ unsigned branch_taken(unsigned n, int c) { return (c ? n++ : 0) + n; }
 
 unsigned own_target(unsigned n) { n = ~n++; return n; }
 unsigned own_target_after_call(unsigned n) { n = or_exit(n++); return n; }
+
+unsigned compound_target(unsigned n) { n += (n++, 1); return n; }
+unsigned compound_other(unsigned n, unsigned m) { n += (m++, 1); return n; }
+
+struct bits { unsigned low : 3, high : 3; };
+
+//@ requires \valid(p) && \valid(q);
+int bits_twice(struct bits *p, struct bits *q) { return p->low++ + q->low++; }
+
+//@ requires \valid(p) && \valid(q);
+int other_bits(struct bits *p, struct bits *q) { return p->low++ + q->high++; }
+
+union { int whole; short half; } word;
+void *word_address(void) { return &word; }
+int members_of_union(void) { return (word.whole = 1) + (word.half = 2); }
 
 //@ predicate is_idle{L} = count == 0;
 //@ requires is_idle; assigns \nothing;

@@ -5,6 +5,8 @@
 // expect: overlapped bug ensures
 // expect: both proved
 // expect: pass_apart proved
+// expect: member_read_back bug ensures
+// expect: member_not_read_back proved
 // expect: through_number not-proved
 // expect: through_other_number proved
 union word {
@@ -58,6 +60,25 @@ int pass_apart(char *c) {
   *(char *)&x = 1;
   both(&x, c);
   return x;
+}
+
+//@ requires \valid(slot) && \valid(same) && \valid(*same); ensures \result == 1;
+long member_read_back(short **slot, short **same) {
+  union word w;
+  short *old = *slot;
+  w.whole = 1;
+  *slot = &w.halves.low;
+  **same = 2;
+  *slot = old;
+  return w.whole;
+}
+
+//@ requires \valid(slot) && \valid(*slot); ensures \result == 1;
+long member_not_read_back(short **slot) {
+  union word w;
+  w.whole = 1;
+  **slot = 2;
+  return w.whole;
 }
 
 //@ requires \valid(cell) && \valid((char *)address); ensures *cell == 0;

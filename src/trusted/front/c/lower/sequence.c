@@ -93,13 +93,13 @@ static const Expr *has_happened(Lowering *lowering, Use *use, unsigned start) {
   return use->happened = c_as_condition(lowering, flag);
 }
 
-static const Expr *without_indexes(const Expr *place) {
-  while (place->kind == EXPR_INDEX && place->operands[0]->type->kind == TYPE_ARRAY)
-    place = place->operands[0];
-  return place;
+static bool is_bit_field(const Expr *place) {
+  return place->kind == EXPR_FIELD && place->field->is_bit_field;
 }
 
+// A bit-field has no address, so its struct stands for it.
 static const Expr *address_of(Lowering *lowering, const Expr *place) {
+  place = is_bit_field(place) ? place->operands[0] : place;
   return c_make(lowering, EXPR_ADDRESS, c_pointer_to(lowering->loader, place->type), place->range,
                 place, NULL);
 }
@@ -113,23 +113,35 @@ static bool are_views(Lowering *lowering, const Expr *a, const Expr *b) {
           expr_equal(first.root, second.root));
 }
 
+// Whether `view` may be a byte of the local that `place` lies in.
+static bool is_byte_of_local(const Expr *view, const Expr *place) {
+  const Variable *variable = place_variable(place);
+  return variable && variable->kind != VARIABLE_GLOBAL && type_may_access(view->type, type_void());
+}
+
+// Whether C lets them be one object, for all that their types say.
+static bool may_share_bytes(Lowering *lowering, const Expr *a, const Expr *b) {
+  const Program *program = lowering->loader->program;
+  if (is_bit_field(a) || is_bit_field(b))
+    return is_bit_field(a) && is_bit_field(b) && a->field == b->field;
+  if ((place_lies_in_union(a) && place_lies_in_union(b)) || are_views(lowering, a, b))
+    return true;
+  const Expr *first = place_without_indexes(a), *second = place_without_indexes(b);
+  if (first->kind == EXPR_FIELD && second->kind == EXPR_FIELD && first->field != second->field &&
+      !type_is_aggregate(a->type) && !type_is_aggregate(b->type))
+    return false;
+  return (type_heaps(program, a->type) & type_heaps(program, b->type)) || is_byte_of_local(a, b) ||
+         is_byte_of_local(b, a);
+}
+
 // The condition that they are two objects, or NULL if that is plain.
 static const Expr *are_apart(Lowering *lowering, const Expr *a, const Expr *b) {
   const Variable *mine = place_variable(a), *theirs = place_variable(b);
-  const Program *program = lowering->loader->program;
   if (expr_equal(a, b))
     return expr_boolean(lowering->arena, false);
-  const Expr *first = without_indexes(a), *second = without_indexes(b);
-  bool are_members = first->kind == EXPR_FIELD && second->kind == EXPR_FIELD &&
-                     !type_is_aggregate(a->type) && !type_is_aggregate(b->type);
-  bool has_bit_field = (a->kind == EXPR_FIELD && a->field->is_bit_field) ||
-                       (b->kind == EXPR_FIELD && b->field->is_bit_field);
   if ((mine && theirs && mine != theirs) || (mine && !mine->in_memory) ||
-      (theirs && !theirs->in_memory) || has_bit_field)
-    return NULL;
-  if (!are_views(lowering, a, b) &&
-      ((are_members && first->field != second->field && !first->operands[0]->type->is_union) ||
-       !(type_heaps(program, a->type) & type_heaps(program, b->type))))
+      (theirs && !theirs->in_memory) || places_are_other_members(a, b) ||
+      !may_share_bytes(lowering, a, b))
     return NULL;
   return c_make(lowering, EXPR_SEPARATED, type_boolean(), a->range, address_of(lowering, a),
                 address_of(lowering, b));
@@ -201,13 +213,15 @@ static void count_writes(const Node *node, Range range, bool is_past_point, unsi
 
 void check_single_assignment(Lowering *lowering, const Operand *target, const Operand *value,
                              unsigned start) {
+  // No sequence point in the value orders it against the read of a compound assignment's target.
+  bool reads_target = value->node->parent->kind == CXCursor_CompoundAssignOperator;
   const GPtrArray *uses = value->node->has_effects ? uses_of(lowering, value) : NULL;
   FOR_EACH(Use, use, uses) {
     unsigned counts[2] = {0, 0};
     if (use->is_write)
       count_writes(value->node, use->stmt->range, false, counts);
-    use->is_doubtful = counts[true] > 0;
-    if (counts[false] > 0)
+    use->is_doubtful = !reads_target && counts[true] > 0;
+    if (counts[false] > 0 || (reads_target && counts[true] > 0))
       check_pair(lowering, use, &(Use){.place = target->result}, target->node->range, start);
   }
 }
