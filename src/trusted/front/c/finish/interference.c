@@ -168,8 +168,11 @@ bool find_interference(Loader *loader) {
     Function *function = group->function;
     if (!function->body)
       continue;
-    Finding finding = judge(&study, group);
     Node *node = group->node;
+    // A loop may be lowered twice, and then its first copy has just split this group.
+    if (node->is_split && group->count > 2 && !group->are_steps)
+      continue;
+    Finding finding = judge(&study, group);
     if (group->are_steps) {
       if (finding.interleaves)
         function->unsupported = (Unsupported){TOO_MANY_ORDERS, node->range};
