@@ -168,3 +168,81 @@ const Expr *variable_row(Lowering *lowering, const Node *node, const Expr *base,
   start = cast_pointer(lowering, check_move(lowering, node, start), c_pointer_to(loader, row));
   return c_make(lowering, EXPR_DEREF, row, node->range, start, NULL);
 }
+
+// --- Rows that must be equally long ---
+
+static CXType row_of(CXType type) {
+  return clang_getCanonicalType(inner_type(clang_getCanonicalType(type)));
+}
+
+// NULL if it is not known.
+static const Expr *any_length(Lowering *lowering, CXType row, Range range) {
+  return row.kind == CXType_ConstantArray ? c_small_at(lowering, clang_getArraySize(row), range)
+                                          : length_of(lowering, row);
+}
+
+static void check_length(Lowering *lowering, CXType row, const Expr *wanted, Range range) {
+  const Expr *length = any_length(lowering, row, range);
+  if (length && wanted)
+    emit_optional(lowering, CHECK_ALIASING, c_compare(lowering, EXPR_EQUAL, length, wanted), range,
+                  "the rows are as long as those of the type that they are converted to");
+}
+
+void check_converted_rows(Lowering *lowering, const Node *conversion) {
+  CXType to = node_type(conversion), from = node_type(conversion->children[0]);
+  // The lengths of a parameter are those of the call, even in a recursion.
+  bool is_argument = conversion->parent && conversion->parent->kind == CXCursor_CallExpr;
+  if (!has_variable_rows(to) && !has_variable_rows(from))
+    return;
+  for (to = row_of(to), from = row_of(from); is_array_type(to) && is_array_type(from);
+       to = row_of(to), from = row_of(from))
+    if (!is_argument || to.kind == CXType_ConstantArray)
+      check_length(lowering, from, any_length(lowering, to, conversion->range), conversion->range);
+}
+
+// Makes the parameters of `callee` that the node names stand for the arguments.
+static void bind_parameters(GHashTable *values, const Node *node, CXCursor callee,
+                            const GPtrArray *arguments) {
+  for (unsigned i = 0; node->kind == CXCursor_DeclRefExpr && i < arguments->len; i++)
+    if (clang_equalCursors(clang_getCursorReferenced(node->cursor),
+                           clang_Cursor_getArgument(callee, i)))
+      g_hash_table_insert(values, (void *)node, arguments->pdata[i]);
+  for (unsigned i = 0; i < node->count; i++)
+    if (node->children[i])
+      bind_parameters(values, node->children[i], callee, arguments);
+}
+
+static const Expr *length_at_call(Lowering *lowering, const Node *length, CXCursor callee,
+                                  const GPtrArray *arguments) {
+  g_autoptr(GHashTable) values = g_hash_table_new(NULL, NULL);
+  bind_parameters(values, length, callee, arguments);
+  GHashTable *outer = lowering->values;
+  lowering->values = values;
+  const Expr *value = length->has_effects ? NULL : lower_value(lowering, length);
+  lowering->values = outer;
+  return value;
+}
+
+void check_passed_rows(Lowering *lowering, const Node *call, CXCursor callee,
+                       const GPtrArray *arguments) {
+  Loader *loader = lowering->loader;
+  if (!clang_Cursor_isNull(clang_getCursorDefinition(callee)))
+    callee = clang_getCursorDefinition(callee);
+  int count = clang_Cursor_getNumArguments(callee);
+  for (int i = 0; i < count && count <= (int)arguments->len; i++) {
+    CXCursor parameter = clang_Cursor_getArgument(callee, i);
+    CXType to = clang_getCanonicalType(clang_getCursorType(parameter));
+    if (!has_variable_rows(to))
+      continue;
+    const Node *argument = call->children[i + 1];
+    const GPtrArray *written = node_read_lengths(loader->reader, parameter, loader->diagnostics);
+    // The innermost length comes first, and the outermost is not that of a row.
+    int left = (int)written->len - (to.kind != CXType_Pointer && to.kind != CXType_IncompleteArray);
+    CXType from = row_of(node_type(node_without_conversions(argument)));
+    for (to = row_of(to); left > 0 && to.kind == CXType_VariableArray && is_array_type(from);
+         to = row_of(to), from = row_of(from))
+      check_length(lowering, from,
+                   length_at_call(lowering, written->pdata[--left], callee, arguments),
+                   argument->range);
+  }
+}

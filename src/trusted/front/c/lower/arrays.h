@@ -21,3 +21,7 @@ void check_row_index(Lowering *lowering, const Node *row, const Expr *index, boo
                      Range range);
 // The place of the subscript `node`, whose type has a variable length.
 const Expr *variable_row(Lowering *lowering, const Node *node, const Expr *base, const Expr *index);
+// A pointer to rows converts without a cast only to one whose rows have the same lengths.
+void check_converted_rows(Lowering *lowering, const Node *conversion);
+void check_passed_rows(Lowering *lowering, const Node *call, CXCursor callee,
+                       const GPtrArray *arguments);

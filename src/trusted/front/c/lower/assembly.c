@@ -5,6 +5,20 @@
 #include "front/c/lower/operators.h"
 #include "front/c/lower/places.h"
 
+static void check_operand(Lowering *lowering, const Node *operand) {
+  const Expr *place = lower_place(lowering, operand, false);
+  if (!c_is_place(operand))
+    return;
+  if (!operand->constraint) {
+    c_mark_unsupported(lowering, operand->range, "this operand of inline assembly");
+    return;
+  }
+  if (operand->constraint[0] == '+')
+    read_place(lowering, place, operand);
+  if (operand->constraint[0] == '+' || operand->constraint[0] == '=')
+    check_writable(lowering, place, operand);
+}
+
 // The contract stands for the instructions, but the operands are C.
 static void lower_promised(Lowering *lowering, const Node *node, const Contract *contract) {
   if (node->has_effects || !node->has_no_labels)
@@ -13,8 +27,7 @@ static void lower_promised(Lowering *lowering, const Node *node, const Contract 
     c_mark_unsupported(lowering, node->range,
                        "inline assembly whose contract has no assigns clause");
   for (unsigned i = 0; i < node->count; i++)
-    if (!c_is_place(node->children[i]))
-      lower_effects(lowering, node->children[i]);
+    check_operand(lowering, node->children[i]);
   c_emit(lowering, STMT_CONTRACT, node->range)->contract = contract;
 }
 

@@ -76,9 +76,25 @@ static const Expr *lower_update(const Operation *operation, const Expr *operand)
   return NULL;
 }
 
+// Clang leaves out an operation whose order does not suit it.
+static void check_order(const Operation *operation, unsigned index, bool is_store) {
+  enum { RELAXED, CONSUME, ACQUIRE, RELEASE, BOTH, SEQUENTIAL };
+  Lowering *lowering = operation->lowering;
+  const Operand *order = &operation->operands[index];
+  const Expr *suits = expr_boolean(lowering->arena, false);
+  for (long value = RELAXED; value <= SEQUENTIAL; value++)
+    if (value != BOTH && (is_store ? value != CONSUME && value != ACQUIRE : value != RELEASE))
+      suits = c_either(lowering, suits,
+                       c_compare(lowering, EXPR_EQUAL, order->result,
+                                 c_small_at(lowering, value, order->node->range)));
+  emit_check(lowering, GOAL_ASSERT, suits, operation->node->range,
+             is_store ? "the memory order suits a store" : "the memory order suits a load");
+}
+
 static const Expr *lower_compare_exchange(const Operation *operation) {
   Lowering *lowering = operation->lowering;
   Range range = operation->node->range;
+  check_order(operation, FAILURE_ORDER, false);
   const Expr *expected = pointee(operation, VALUE);
   const Expr *found = load(operation, OBJECT, operation->object);
   const Expr *succeeds = c_compare(lowering, EXPR_EQUAL, found, load(operation, VALUE, expected));
@@ -115,6 +131,8 @@ static const Expr *lower_operation(Operation *operation, bool is_c11) {
   TypeKind kind = operation->object->type->kind;
   if (kind != TYPE_INT && kind != TYPE_POINTER)
     return NULL;
+  if (is_among(name, "(load|store)(_n)?$"))
+    check_order(operation, ORDER, name[0] == 's');
   if (is_among(name, "load(_n)?$"))
     return load(operation, OBJECT, operation->object);
   if (is_among(name, "compare_exchange_(n|weak|strong)$") && operation->count > DESIRED)

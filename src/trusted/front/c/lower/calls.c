@@ -4,6 +4,7 @@
 #include "front/c/link/linkage.h"
 #include "front/c/link/symbols.h"
 #include "front/c/link/types.h"
+#include "front/c/lower/arrays.h"
 #include "front/c/lower/builtins.h"
 #include "front/c/lower/checks.h"
 #include "front/c/lower/emit.h"
@@ -173,10 +174,12 @@ const Expr *lower_call(Lowering *lowering, const Node *call, bool is_used) {
   if (!is_builtin)
     check_ghost_arguments(lowering, call, callee);
   GPtrArray *arguments = lower_arguments(lowering, call);
-  if (is_standard)
+  check_passed_rows(lowering, call, declaration, arguments);
+  if (is_standard) {
     check_null_arguments(lowering, call, plain, arguments);
-  if (is_standard)
+    check_spans(lowering, call, plain, arguments);
     check_texts(lowering, call, plain, arguments);
+  }
   if (is_standard && strcmp(plain, "strerror") == 0)
     note_message(lowering, call);
   const Function *version =
@@ -254,8 +257,11 @@ static void resolve_call(Loader *loader, const IndirectCall *indirect, Targets t
   } else {
     check_listed(&lowering, indirect, targets.functions);
   }
+  // The library's own calls are checked too, as the program chose what they call.
+  Lowering anywhere = lowering;
+  anywhere.function = NULL;
   FOR_EACH(const Function, other, targets.mistyped)
-    emit_optional(&lowering, CHECK_ALIASING,
+    emit_optional(&anywhere, CHECK_ALIASING,
                   c_negation(&lowering, points_to(&lowering, indirect->pointer, other)),
                   indirect->call->range,
                   arena_printf(loader->arena,

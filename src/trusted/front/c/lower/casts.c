@@ -1,5 +1,6 @@
 #include "front/c/lower/casts.h"
 
+#include "core/derivation.h"
 #include "front/c/link/types.h"
 #include "front/c/lower/emit.h"
 #include "front/c/lower/expressions.h"
@@ -73,17 +74,25 @@ bool are_in_rival_members(const Expr *a, const Expr *b) {
   return false;
 }
 
+bool are_converted_views(const Expr *a, const Expr *b) {
+  PointerDerivation first = pointer_derivation(a), second = pointer_derivation(b);
+  return (first.converted || second.converted) && first.is_object == second.is_object &&
+         expr_equal(first.root, second.root);
+}
+
 // A scalar is loaded before it is stored, but compilers copy a struct piece by piece.
 void check_overlap(Lowering *lowering, const Expr *target, const Expr *value, Range range) {
   const Expr *root = place_root(value);
   bool has_address = root->kind == EXPR_VARIABLE
                          ? root->variable->in_memory
                          : root->kind == EXPR_DEREF || root->kind == EXPR_INDEX;
-  if (!type_is_aggregate(target->type) || !has_address || !are_in_rival_members(target, value))
+  if (!type_is_aggregate(target->type) || !has_address)
     return;
   const Type *pointer = c_pointer_to(lowering->loader, target->type);
   const Expr *to = c_make(lowering, EXPR_ADDRESS, pointer, range, target, NULL);
   const Expr *from = c_make(lowering, EXPR_ADDRESS, pointer, range, value, NULL);
+  if (!are_in_rival_members(target, value) && !are_converted_views(to, from))
+    return;
   emit_check(lowering, GOAL_MEMORY,
              c_either(lowering, c_compare(lowering, EXPR_EQUAL, to, from),
                       c_make(lowering, EXPR_SEPARATED, type_boolean(), range, to, from)),

@@ -14,3 +14,5 @@ void check_typedef_alignment(Lowering *lowering, const Node *node, const Expr *p
 bool are_in_rival_members(const Expr *a, const Expr *b);
 // That a value which comes from another member of a union does not half overlap its target.
 void check_overlap(Lowering *lowering, const Expr *target, const Expr *value, Range range);
+// Whether the two pointers come from one, and at least one of them through a cast.
+bool are_converted_views(const Expr *a, const Expr *b);

@@ -5,6 +5,7 @@
 #include "front/c/link/types.h"
 #include "front/c/lower/emit.h"
 #include "front/c/lower/expressions.h"
+#include "front/c/lower/heap.h"
 #include "front/c/lower/operators.h"
 #include "front/c/lower/places.h"
 #include "front/c/lower/registers.h"
@@ -232,10 +233,9 @@ const Expr *check_move(Lowering *lowering, const Node *node, const Expr *value) 
   return value;
 }
 
-// --- Null pointers for no bytes ---
+// --- The arrays that the C library is given ---
 
-void check_null_arguments(Lowering *lowering, const Node *call, const char *name,
-                          const GPtrArray *arguments) {
+static const char *shape_of(const char *name, const GPtrArray *arguments) {
   // A letter for each argument: p points to as many things as the product of the n says.
   static const char *const takers[][2] = {
       {"memcpy", "ppn"},   {"memmove", "ppn"},       {"memset", "p-n"},  {"memcmp", "ppn"},
@@ -250,6 +250,12 @@ void check_null_arguments(Lowering *lowering, const Node *call, const char *name
   for (size_t i = 0; i < G_N_ELEMENTS(takers); i++)
     if (strcmp(takers[i][0], name) == 0 && strlen(takers[i][1]) == arguments->len)
       shape = takers[i][1];
+  return shape;
+}
+
+void check_null_arguments(Lowering *lowering, const Node *call, const char *name,
+                          const GPtrArray *arguments) {
+  const char *shape = shape_of(name, arguments);
   // For any other count, the check that the memory is valid rules null out.
   const Expr *is_some = expr_boolean(lowering->arena, true);
   for (unsigned i = 0; shape[i]; i++) {
@@ -272,5 +278,26 @@ void check_null_arguments(Lowering *lowering, const Node *call, const char *name
                     arena_printf(lowering->arena,
                                  "argument %u of %s is not null, even for a length of zero", i + 1,
                                  name));
+  }
+}
+
+void check_spans(Lowering *lowering, const Node *call, const char *name,
+                 const GPtrArray *arguments) {
+  // These have a body in place of a contract, whose precondition would be confined.
+  static const char *const inlined[] = {"bcmp",           "bcopy",   "bsearch", "bzero",
+                                        "explicit_bzero", "mempcpy", "qsort",   NULL};
+  const char *shape = g_strv_contains(inlined, name) ? shape_of(name, arguments) : "";
+  const Expr *bytes = NULL;
+  for (unsigned i = 0; shape[i]; i++) {
+    const Expr *count = arguments->pdata[i];
+    if (shape[i] == 'n' && type_is_integral(count->type))
+      bytes = bytes ? c_exact(lowering, EXPR_MULTIPLY, bytes, count, call->range) : count;
+  }
+  const Type *type = c_pointer_to(lowering->loader, type_byte());
+  for (unsigned i = 0; bytes && shape[i]; i++) {
+    const Expr *pointer = arguments->pdata[i];
+    if (shape[i] == 'p' && pointer->type->kind == TYPE_POINTER)
+      check_confined(lowering, pointer_span(lowering, cast_pointer(lowering, pointer, type), bytes),
+                     call->range);
   }
 }

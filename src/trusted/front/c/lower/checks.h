@@ -22,3 +22,6 @@ void check_access_type(Lowering *lowering, const Expr *address, const Node *node
 // `name` is that of a function of the C library.
 void check_null_arguments(Lowering *lowering, const Node *call, const char *name,
                           const GPtrArray *arguments);
+// That the bytes which such a function is given stay in the arrays that its pointers come from.
+void check_spans(Lowering *lowering, const Node *call, const char *name,
+                 const GPtrArray *arguments);

@@ -353,6 +353,8 @@ static const Expr *lower_cast(Lowering *lowering, const Node *node, bool is_used
   }
   const Expr *value = lower_expression(lowering, operand, true);
   refuse_odd_cast(lowering, node, value);
+  if (node->kind == NODE_CONVERSION)
+    check_converted_rows(lowering, node);
   const Expr *converted = is_used ? c_convert(lowering, value, type, node->range) : value;
   if (node->kind == CXCursor_CStyleCastExpr && converted != value && converted->kind == EXPR_CAST &&
       converted->operands[0] == value) {

@@ -428,16 +428,27 @@ const Expr *read_place(Lowering *lowering, const Expr *place, const Node *node) 
   return place;
 }
 
-void write_place(Lowering *lowering, const Expr *place, const Expr *value, const Node *node,
-                 Range range) {
-  const Expr *is_memory = c_negation(lowering, is_device_register(lowering, place, node));
-  GPtrArray *outer = begin_capture(lowering);
+static void check_store(Lowering *lowering, const Expr *place, const Node *node) {
   const Variable *variable = place_variable(place);
   if (variable && variable->read_only)
     emit_check(lowering, GOAL_MEMORY, expr_boolean(lowering->arena, false), node->range,
                arena_printf(lowering->arena, "%s can be written",
                             range_text(lowering->arena, node->range)));
   check_valid(lowering, EXPR_VALID, place, node);
+}
+
+void check_writable(Lowering *lowering, const Expr *place, const Node *node) {
+  const Expr *is_memory = c_negation(lowering, is_device_register(lowering, place, node));
+  GPtrArray *outer = begin_capture(lowering);
+  check_store(lowering, place, node);
+  emit_where(lowering, is_memory, end_capture(lowering, outer), node->range);
+}
+
+void write_place(Lowering *lowering, const Expr *place, const Expr *value, const Node *node,
+                 Range range) {
+  const Expr *is_memory = c_negation(lowering, is_device_register(lowering, place, node));
+  GPtrArray *outer = begin_capture(lowering);
+  check_store(lowering, place, node);
   emit_assign(lowering, place, value, range);
   emit_where(lowering, is_memory, end_capture(lowering, outer), range);
   if (!c_is_constant(is_memory, true))

@@ -12,3 +12,5 @@ const Expr *c_dereference(Lowering *lowering, const Expr *pointer, Range range);
 const Expr *read_place(Lowering *lowering, const Expr *place, const Node *node);
 void write_place(Lowering *lowering, const Expr *place, const Expr *value, const Node *node,
                  Range range);
+// The checks of write_place alone.
+void check_writable(Lowering *lowering, const Expr *place, const Node *node);

@@ -106,11 +106,8 @@ static const Expr *address_of(Lowering *lowering, const Expr *place) {
 
 // Whether they may be two views of the same bytes: under a union, or by a cast.
 static bool are_views(Lowering *lowering, const Expr *a, const Expr *b) {
-  PointerDerivation first = pointer_derivation(address_of(lowering, a));
-  PointerDerivation second = pointer_derivation(address_of(lowering, b));
   return are_in_rival_members(a, b) ||
-         ((first.converted || second.converted) && first.is_object == second.is_object &&
-          expr_equal(first.root, second.root));
+         are_converted_views(address_of(lowering, a), address_of(lowering, b));
 }
 
 // Whether `view` may be a byte of the local that `place` lies in.

@@ -87,8 +87,7 @@ void node_complete_selections(Arena *arena, const GPtrArray *selections, CXCurso
 // `sections` are the template, the outputs, the inputs and so on.
 static void complete_assembly(Arena *arena, Node *statement, const GPtrArray *sections) {
   statement->has_no_labels = sections->len <= 4;
-  if (!statement->has_no_labels ||
-      !g_regex_match_simple("^\"( |\\\\[nt])*\"$", sections->pdata[0], 0, 0))
+  if (!statement->has_no_labels)
     return;
   unsigned count = 0;
   for (unsigned i = 1; i < MIN(sections->len, 3); i++) {
@@ -102,7 +101,8 @@ static void complete_assembly(Arena *arena, Node *statement, const GPtrArray *se
             arena_printf(arena, "%.*s", (int)strcspn(quote + 1, "\""), quote + 1);
     }
   }
-  statement->is_barrier = count == statement->count;
+  statement->is_barrier = count == statement->count &&
+                          g_regex_match_simple("^\"( |\\\\[nt])*\"$", sections->pdata[0], 0, 0);
 }
 
 void node_complete_assembly(Arena *arena, const GPtrArray *statements, CXCursor declaration) {
