@@ -212,6 +212,8 @@ static GPtrArray *changed_heaps(Encoder *encoder, const GPtrArray *regions) {
       cells_of(encoder, (Leaf){region->bit_field->type, true});
     else if (region->type->kind != TYPE_VOID)
       cells_in(encoder, region->type);
+    else if (encoder->cells->len == 0) // a frame must see the change, though no code reads memory
+      cells_in(encoder, type_byte());
   }
   FOR_EACH(const Cells, cells, encoder->cells) {
     if (touching(encoder, regions, cells)->len == 0)
