@@ -18,6 +18,7 @@ extern size_t strcspn(const char *s, const char *rejected);
     assigns *rest, s[0 .. (s != \null ? strlen(s) - 1 : -1)];
     assigns (*rest)[0 .. (s != \null ? -1 : strlen(*rest) - 1)];
     ensures \initialized(rest);
+    ensures s != \null && \result != \null ==> s <= \result;
     ensures \let start = \old(START(s, *rest)); \let length = \old(strlen(START(s, *rest)));
       lies_in(*rest, start, length) && (\result != \null ==>
         lies_in(\result, start, length) && strlen(\result) > 0 && \result < *rest);
@@ -40,6 +41,7 @@ static char *rest_of_string;
     requires valid_read_string(separators);
     assigns rest_of_string, s[0 .. (s != \null ? strlen(s) - 1 : -1)];
     assigns rest_of_string[0 .. (s != \null ? -1 : strlen(rest_of_string) - 1)];
+    ensures s != \null && \result != \null ==> s <= \result;
     ensures \let start = \old(START(s, rest_of_string));
       \let length = \old(strlen(START(s, rest_of_string)));
       lies_in(rest_of_string, start, length) && (\result != \null ==>

@@ -4,9 +4,12 @@
 // expect: clears_past bug memory
 // expect: copies_past bug memory
 // expect: compares_as_other_type bug memory
+// expect: copies_up_to_past not-proved
+// expect: fills_past bug memory
 // expect: any_order proved
 // expect: typed_order proved
 #include <stdlib.h>
+#include <string.h>
 #include <strings.h>
 
 struct pair {
@@ -20,6 +23,8 @@ void within(void) {
   struct pair s, t;
   bzero(&s, sizeof s);
   bcopy(s.first, t.second, sizeof s.first);
+  void *(*fill)(void *, int, size_t) = memset;
+  fill(s.first, 0, sizeof s.first);
   qsort(s.first, 4, sizeof(int), any_order);
 }
 
@@ -41,4 +46,17 @@ void copies_past(void) {
 void compares_as_other_type(void) {
   int a[2] = {1, 2};
   qsort(a, 2, sizeof(int), (int (*)(const void *, const void *))typed_order);
+}
+
+void copies_up_to_past(void) {
+  struct {
+    char name[4], rest[4];
+  } s;
+  memccpy(s.name, "abcdefg", 0, 8);
+}
+
+void fills_past(void) {
+  struct pair s;
+  void *(*fill)(void *, int, size_t) = memset;
+  fill(s.first, 0, sizeof s);
 }

@@ -177,7 +177,7 @@ const Expr *lower_call(Lowering *lowering, const Node *call, bool is_used) {
   check_passed_rows(lowering, call, declaration, arguments);
   if (is_standard) {
     check_null_arguments(lowering, call, plain, arguments);
-    check_spans(lowering, call, plain, arguments);
+    check_spans(lowering, call->range, plain, arguments);
     check_texts(lowering, call, plain, arguments);
   }
   if (is_standard && strcmp(plain, "strerror") == 0)
@@ -205,6 +205,8 @@ static void emit_choice(Lowering *lowering, const IndirectCall *indirect, const 
   call->arguments = arena_list(lowering->arena);
   g_ptr_array_extend(call->arguments, indirect->call->arguments, NULL, NULL);
   note_passed(lowering->loader, call->arguments, passed_in(lowering->loader, indirect->call));
+  if (call->callee->is_library)
+    check_spans(lowering, call->range, call->callee->name, call->arguments);
   list_add(lowering->out, call);
   if (!call->callee->is_placeholder)
     list_add(lowering->loader->wanted, call->callee);

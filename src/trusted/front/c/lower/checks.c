@@ -281,23 +281,27 @@ void check_null_arguments(Lowering *lowering, const Node *call, const char *name
   }
 }
 
-void check_spans(Lowering *lowering, const Node *call, const char *name,
-                 const GPtrArray *arguments) {
+void check_spans(Lowering *lowering, Range range, const char *name, const GPtrArray *arguments) {
   // These have a body in place of a contract, whose precondition would be confined.
   static const char *const inlined[] = {"bcmp",           "bcopy",   "bsearch", "bzero",
-                                        "explicit_bzero", "mempcpy", "qsort",   NULL};
+                                        "explicit_bzero", "memccpy", "memcpy",  "memmove",
+                                        "mempcpy",        "memset",  "qsort",   NULL};
   const char *shape = g_strv_contains(inlined, name) ? shape_of(name, arguments) : "";
   const Expr *bytes = NULL;
   for (unsigned i = 0; shape[i]; i++) {
     const Expr *count = arguments->pdata[i];
     if (shape[i] == 'n' && type_is_integral(count->type))
-      bytes = bytes ? c_exact(lowering, EXPR_MULTIPLY, bytes, count, call->range) : count;
+      bytes = bytes ? c_exact(lowering, EXPR_MULTIPLY, bytes, count, range) : count;
   }
+  unsigned start = lowering->out->len;
   const Type *type = c_pointer_to(lowering->loader, type_byte());
   for (unsigned i = 0; bytes && shape[i]; i++) {
     const Expr *pointer = arguments->pdata[i];
     if (shape[i] == 'p' && pointer->type->kind == TYPE_POINTER)
       check_confined(lowering, pointer_span(lowering, cast_pointer(lowering, pointer, type), bytes),
-                     call->range);
+                     range);
   }
+  // It may stop early.
+  for (unsigned i = start; g_str_equal(name, "memccpy") && i < lowering->out->len; i++)
+    ((Clause *)((const Stmt *)lowering->out->pdata[i])->clause)->is_cautious = true;
 }

@@ -23,5 +23,4 @@ void check_access_type(Lowering *lowering, const Expr *address, const Node *node
 void check_null_arguments(Lowering *lowering, const Node *call, const char *name,
                           const GPtrArray *arguments);
 // That the bytes which such a function is given stay in the arrays that its pointers come from.
-void check_spans(Lowering *lowering, const Node *call, const char *name,
-                 const GPtrArray *arguments);
+void check_spans(Lowering *lowering, Range range, const char *name, const GPtrArray *arguments);

@@ -481,6 +481,9 @@ const Expr *lower_va_arg(Lowering *lowering, const Node *node) {
     return result;
   check_open(lowering, &use, true, range);
   check_cursor(lowering, &use, range);
+  if (type->kind == TYPE_POINTER && !lowering->loader->options->skips[CHECK_SUBOBJECT])
+    program_assume(lowering->loader->program, lowering->function, range,
+                   "a pointer that va_arg reads stays in the array that it comes from");
   if (use.list && !is_local(&use))
     emit_assign(lowering, use.list->is_open, expr_boolean(lowering->arena, true), range);
   GPtrArray *outer = begin_capture(lowering);
