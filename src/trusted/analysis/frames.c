@@ -451,7 +451,9 @@ static const Frame *frame_of_unknown(Frames *frames, const Function *function) {
   list_add(frame->locations, anywhere(frames->arena, type_void()));
   bool calls_back = can_call_back(function);
   FOR_EACH(const Variable, global, frames->program->globals) {
-    if (!global->in_memory && global->is_assigned && !global->read_only &&
+    // A contract may be all that changes a ghost variable.
+    bool changes = global->is_assigned || (global->is_ghost && function->contract);
+    if (!global->in_memory && changes && !global->read_only &&
         (function->unsupported.what || calls_back))
       list_add(frame->locations, expr_variable(frames->arena, global));
   }

@@ -1,6 +1,8 @@
 // Logic functions, inductive predicates and lemmas.
 #include "encode/internal.h"
 
+#include "analysis/leaves.h"
+
 enum { DEEPEST_UNFOLDING = 100, UNFOLDING_BUDGET = 20000, MOST_INLINED = 50000 };
 
 typedef struct {
@@ -183,6 +185,16 @@ static void define_body(Encoder *encoder, const LogicFunction *function, const G
 
 static Term close_formula(Encoder *encoder, const Generic *generic, Term body);
 
+// The cell that stands for an incomplete struct.
+static Term hidden_contents(Encoder *encoder, const Member *member) {
+  Place place = encode_place(encoder, member->scope, member->element);
+  if (!place.state)
+    return fresh_integer(encoder, "hidden");
+  const Cells *cells = cells_of_location(encoder, member->element->type)->pdata[0];
+  return term_select(state_row(encoder, place.state, &cells->values[0], place.address.block),
+                     cell_index(encoder, cells, place.address));
+}
+
 // Two states that agree on what the `reads` clause names give the same value.
 static Term reads_axiom(Encoder *encoder, const LogicFunction *function, const Symbol *symbol) {
   Generic one = generic_new(encoder, function->labels, function->parameters);
@@ -196,6 +208,12 @@ static Term reads_axiom(Encoder *encoder, const LogicFunction *function, const S
     const GPtrArray *right = set_members(encoder, other.scope, location);
     for (unsigned i = 0; i < MIN(left->len, right->len); i++) {
       const Member *a = left->pdata[i], *b = right->pdata[i];
+      if (type_is_blind(a->element->type)) {
+        agree = term_and(agree, a->indexes->len > 0 ? truth(encoder, false)
+                                                    : term_equal(hidden_contents(encoder, a),
+                                                                 hidden_contents(encoder, b)));
+        continue;
+      }
       Value there = member_value(encoder, b);
       Term *parts = terms_array(encoder, there.count);
       for (unsigned part = 0; part < there.count; part++) {

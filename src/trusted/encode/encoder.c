@@ -48,6 +48,12 @@ GPtrArray *cells_in(Encoder *encoder, const Type *type) {
   return all;
 }
 
+GPtrArray *cells_of_location(Encoder *encoder, const Type *type) {
+  // No type of C has this width, so the heap is one of its own.
+  static const Type hidden = {.kind = TYPE_INT, .name = "hidden", .size = 1, .align = 1, .bits = 7};
+  return cells_in(encoder, type->kind == TYPE_STRUCT && !type->fields ? &hidden : type);
+}
+
 static Encoder *encoder_make(Terms *terms, const Program *program, const Function *function,
                              bool runs_callees) {
   Arena *arena = terms_arena(terms);

@@ -89,7 +89,8 @@ static void add_cells(const Reader *reader, Labels labels, const Expr *expr, boo
                       bool reads_set_bits) {
   Encoder *encoder = reader->encoder;
   const Type *type = is_lvalue ? expr_member_type(expr) : expr_member_type(expr)->element;
-  const GPtrArray *all_cells = cells_in(encoder, type);
+  const GPtrArray *all_cells =
+      is_lvalue ? cells_of_location(encoder, type) : cells_in(encoder, type);
   if (is_lvalue && expr->kind == EXPR_FIELD && expr->field->is_bit_field) {
     GPtrArray *one = arena_list(encoder->arena);
     list_add(one, cells_of(encoder, (Leaf){expr->field->type, true}));
@@ -218,7 +219,7 @@ static bool meet_cells(const Expr *expr, void *encoder) {
   if (type->kind == TYPE_POINTER)
     cells_in(encoder, type->element);
   if (expr_is(expr, TRAIT_LVALUE) && (expr->kind != EXPR_VARIABLE || expr->variable->in_memory))
-    cells_in(encoder, type);
+    cells_of_location(encoder, type);
   return true;
 }
 

@@ -1,5 +1,6 @@
 #include "encode/havoc.h"
 
+#include "analysis/leaves.h"
 #include "encode/stored_types.h"
 
 enum { SPELLED_OUT_CELLS = 24 };
@@ -82,7 +83,7 @@ static GPtrArray *spelled_out(Encoder *encoder, const Region *region, const Cell
       return NULL;
     type = type_byte();
   }
-  if (type->size == 0 || bytes % (long)type->size != 0 ||
+  if (type_is_blind(type) || type->size == 0 || bytes % (long)type->size != 0 ||
       bytes / (long)type->size * (long)type_cell_count(type) > SPELLED_OUT_CELLS)
     return NULL;
   GPtrArray *indexes = arena_list(encoder->arena);
@@ -211,7 +212,7 @@ static GPtrArray *changed_heaps(Encoder *encoder, const GPtrArray *regions) {
     if (region->bit_field)
       cells_of(encoder, (Leaf){region->bit_field->type, true});
     else if (region->type->kind != TYPE_VOID)
-      cells_in(encoder, region->type);
+      cells_of_location(encoder, region->type);
     else if (encoder->cells->len == 0) // a frame must see the change, though no code reads memory
       cells_in(encoder, type_byte());
   }

@@ -143,6 +143,8 @@ Term conjunction(const Encoder *encoder, const GPtrArray *terms);
 Cells *cells_of(Encoder *encoder, Leaf leaf);
 // Cells: each once.
 GPtrArray *cells_in(Encoder *encoder, const Type *type);
+// The same, but an incomplete struct has one cell, which stands for its contents.
+GPtrArray *cells_of_location(Encoder *encoder, const Type *type);
 // An array of the heap's own sort, a row of it, or a cell, by `depth` 2, 1 or 0.
 Term heap_fresh(Encoder *encoder, const Heap *heap, unsigned depth, Bounds bounds);
 // What an array of `heap`, or a row of it, with no bounds of its own must meet.

@@ -1,6 +1,8 @@
 // Sets of lvalues as intervals of bytes, with as few quantified indexes as they allow.
 #include "encode/internal.h"
 
+#include "analysis/leaves.h"
+
 static Term with_index(Term term, const Index *index, Term value) {
   return term_substitute(term, 1, &index->constant, &value);
 }
@@ -74,6 +76,19 @@ static const Variable *root_variable(Encoder *encoder, Scope scope, const Expr *
   return binding->expr ? root_variable(encoder, binding->scope, binding->expr) : NULL;
 }
 
+// An incomplete struct that lies in a variable, or in a block that the function has made, may take
+// up all the rest of it.
+static void add_storage(Encoder *encoder, const Member *member, Address address,
+                        GPtrArray *regions) {
+  Region *rest =
+      region_of_member(encoder, member, address, type_void(), truth(encoder, true), true);
+  rest->end = NULL;
+  if (address.block->kind != TERM_INTEGER)
+    rest->condition = term_and(rest->condition, term_less(address.block, number(encoder, 0)));
+  if (rest->condition->kind != TERM_FALSE)
+    list_add(regions, rest);
+}
+
 void regions_of_location(Encoder *encoder, Scope scope, const Expr *location, GPtrArray *regions,
                          GPtrArray *variables) {
   if (location->kind == EXPR_ANYWHERE) {
@@ -95,6 +110,8 @@ void regions_of_location(Encoder *encoder, Scope scope, const Expr *location, GP
                                          truth(encoder, true), true));
     else if (variable)
       list_add(variables, variable);
+    if (place.state && type_is_blind(member->element->type))
+      add_storage(encoder, member, place.address, regions);
   }
 }
 
@@ -102,7 +119,7 @@ bool region_touches(Encoder *encoder, const Region *region, const Cells *cells) 
   if (region->bit_field)
     return cells_of(encoder, (Leaf){region->bit_field->type, true}) == cells;
   return region->type->kind == TYPE_VOID ||
-         g_ptr_array_find(cells_in(encoder, region->type), cells, NULL);
+         g_ptr_array_find(cells_of_location(encoder, region->type), cells, NULL);
 }
 
 static Term covers_bit_field(Encoder *encoder, const Region *region, const Cells *cells,
