@@ -2,6 +2,7 @@
 #include "encode/internal.h"
 
 #include "analysis/leaves.h"
+#include "encode/provenance.h"
 
 static Term with_index(Term term, const Index *index, Term value) {
   return term_substitute(term, 1, &index->constant, &value);
@@ -76,14 +77,25 @@ static const Variable *root_variable(Encoder *encoder, Scope scope, const Expr *
   return binding->expr ? root_variable(encoder, binding->scope, binding->expr) : NULL;
 }
 
-// An incomplete struct that lies in a variable, or in a block that the function has made, may take
-// up all the rest of it.
+static bool is_at_converted_pointer(Encoder *encoder, const Member *member) {
+  const Expr *place = member->element;
+  if (place->kind != EXPR_DEREF && place->kind != EXPR_INDEX)
+    return false;
+  Limiting outer = encoder->limiting;
+  encoder->limiting = LIMITS_ALL;
+  const Type *first = provenance_of(encoder, member->scope, place->operands[0]).first_type;
+  encoder->limiting = outer;
+  return first && !type_is_blind(first);
+}
+
+// An incomplete struct that lies in a variable, in a block that the function has made, or in memory
+// of another type, may take up all the rest of it.
 static void add_storage(Encoder *encoder, const Member *member, Address address,
                         GPtrArray *regions) {
   Region *rest =
       region_of_member(encoder, member, address, type_void(), truth(encoder, true), true);
   rest->end = NULL;
-  if (address.block->kind != TERM_INTEGER)
+  if (address.block->kind != TERM_INTEGER && !is_at_converted_pointer(encoder, member))
     rest->condition = term_and(rest->condition, term_less(address.block, number(encoder, 0)));
   if (rest->condition->kind != TERM_FALSE)
     list_add(regions, rest);

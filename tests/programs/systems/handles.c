@@ -7,6 +7,7 @@
 // expect: pushes_often not-proved
 // expect: lends_storage not-proved
 // expect: lends_block not-proved
+// expect: lends_received not-proved
 // expect: ticks_once proved
 // expect: ticks_never not-proved
 #include <stdlib.h>
@@ -58,6 +59,9 @@ int lends_block(void) {
   push((struct stack *)storage);
   return storage[2];
 }
+
+//@ requires \valid(storage + (0 .. 3)); ensures storage[2] == \old(storage[2]);
+void lends_received(long *storage) { push((struct stack *)storage); }
 
 //@ ghost int ticks;
 
