@@ -41,7 +41,7 @@ void qsort(void *base, size_t count, size_t size, Comparison *compare) {
     size_t one = any_index(count), other = any_index(count);
     if (one == other)
       EXCLUDE();
-    compare((char *)base + one * size, (char *)base + other * size);
+    (void)!compare((char *)base + one * size, (char *)base + other * size); // its result is used
     if (left == 0)
       break;
   }
@@ -54,7 +54,7 @@ void *bsearch(const void *key, const void *base, size_t count, size_t size, Comp
     return NULL;
   //@ loop variant left;
   for (unsigned left = (unsigned)INPUT("how many more comparisons are made");; left--) {
-    compare(key, (const char *)base + any_index(count) * size);
+    (void)!compare(key, (const char *)base + any_index(count) * size); // its result is used
     if (left == 0)
       break;
   }

@@ -6,6 +6,8 @@
 // expect: compares_as_other_type bug memory
 // expect: copies_up_to_past not-proved
 // expect: fills_past bug memory
+// expect: compares_with_no_result not-proved
+// expect: partial_order proved
 // expect: any_order proved
 // expect: typed_order proved
 #include <stdlib.h>
@@ -59,4 +61,14 @@ void fills_past(void) {
   struct pair s;
   void *(*fill)(void *, int, size_t) = memset;
   fill(s.first, 0, sizeof s);
+}
+
+static int partial_order(const void *a, const void *b) {
+  if (a == b)
+    return 0;
+}
+
+void compares_with_no_result(void) {
+  int a[2] = {1, 2};
+  qsort(a, 2, sizeof(int), partial_order);
 }
