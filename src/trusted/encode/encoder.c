@@ -63,6 +63,7 @@ static Encoder *encoder_make(Terms *terms, const Program *program, const Functio
       .arena = arena,
       .terms = terms,
       .program = program,
+      .subject = function,
       .byte_heaps = runs_callees ? views->bytes_in_search : views->bytes,
       .place = function ? function->range : (Range){0},
       .facts = arena_list(arena),

@@ -205,6 +205,23 @@ static const State *havoc_heap(Encoder *encoder, const State *state, const Heap 
   return state;
 }
 
+// Whether a write to memory that no code here reads could matter: to callers that rely on the
+// function's frame, or to what its parameters and the globals name.
+static bool has_outside_memory(const Encoder *encoder) {
+  const Function *function = encoder->subject;
+  if (!function || (function->contract && list_length(function->contract->assigns)))
+    return true;
+  FOR_EACH(const Variable, parameter, function->parameters) {
+    if (type_holds_pointer(encoder->program, parameter->type))
+      return true;
+  }
+  FOR_EACH(const Variable, global, encoder->program->globals) {
+    if (global->in_memory && !global->read_only)
+      return true;
+  }
+  return false;
+}
+
 // Heap: those of the cells that the change can write.
 static GPtrArray *changed_heaps(Encoder *encoder, const GPtrArray *regions) {
   GPtrArray *heaps = arena_list(encoder->arena);
@@ -213,7 +230,7 @@ static GPtrArray *changed_heaps(Encoder *encoder, const GPtrArray *regions) {
       cells_of(encoder, (Leaf){region->bit_field->type, true});
     else if (region->type->kind != TYPE_VOID)
       cells_of_location(encoder, region->type);
-    else if (encoder->cells->len == 0) // a frame must see the change, though no code reads memory
+    else if (encoder->cells->len == 0 && has_outside_memory(encoder))
       cells_in(encoder, type_byte());
   }
   FOR_EACH(const Cells, cells, encoder->cells) {

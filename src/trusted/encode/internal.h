@@ -67,7 +67,8 @@ struct Encoder {
   Arena *arena;
   Terms *terms;
   const Program *program;
-  Heaps byte_heaps; // those that are one heap of bytes
+  const Function *subject; // NULL for a lemma
+  Heaps byte_heaps;        // those that are one heap of bytes
   Unsupported unsupported;
   Range place; // of the expression or statement being encoded
 

@@ -5,7 +5,10 @@
 // expect: calls_back not-proved
 // expect: loops_on_quiet proved
 // expect: loops_on_unknown not-proved
+// expect: has_no_memory proved
+// expect: promises_callers not-proved
 void unknown(double *p);
+void tick(void);
 //@ assigns \nothing;
 void quiet(double *p);
 
@@ -34,4 +37,17 @@ void loops_on_unknown(double *p, int n) {
   //@ loop assigns i;
   for (int i = 0; i < n; i++)
     unknown(p);
+}
+
+void has_no_memory(int n) {
+  //@ loop assigns i;
+  for (int i = 0; i < n; i++)
+    tick();
+}
+
+//@ assigns \nothing;
+void promises_callers(int n) {
+  //@ loop assigns i;
+  for (int i = 0; i < n; i++)
+    tick();
 }

@@ -135,10 +135,24 @@ static void uncover_ghost(Scanner *scanner, Annotation annotation, uint32_t code
   scanner->after_ghost_else = is_else;
 }
 
+// Splint's marks, such as `/*@unused@*/`, start like ACSL and say nothing that is checked.
+static bool is_splint_mark(const char *text, Range range) {
+  static const char *const marks[] = {"unused",   "null",       "notnull",     "in",     "out",
+                                      "only",     "temp",       "dependent",   "owned",  "shared",
+                                      "observer", "returned",   "unique",      "ignore", "end",
+                                      "keep",     "notreached", "fallthrough", NULL};
+  uint32_t at = range.start;
+  while (at < range.end && is_word_byte(text[at]))
+    at++;
+  return at + 1 == range.end && text[at] == '@' && starts_any(text + range.start, marks);
+}
+
 static void read_annotation(Scanner *scanner, Annotation annotation) {
   const char *text = scanner->text;
   if (text[annotation.text.start] == '{' || text[annotation.text.start] == '}')
     return; // a Doxygen group
+  if (is_splint_mark(text, annotation.text))
+    return;
   uint32_t first = skip_margin(text, annotation.text.start, annotation.text.end);
   if (scanner->in_directive && !scanner->in_macro)
     diagnostics_add(scanner->diagnostics, SEVERITY_ERROR, "syntax", annotation.comment,
