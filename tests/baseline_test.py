@@ -176,7 +176,7 @@ class Config(support.TestCase):
         before = sorted(self.folder.rglob("*"))
         for line in ("html = page", "sarif = log", "tests = out", "cache-dir = c", "apply = true",
                      "update-baseline", "output = o", "baseline = ../known", "total = maybe",
-                     "timeout", "[other]", "flags = 'open", "total infer"):
+                     "timeout", "[other]", "flags = 'open", "total infer", "flags =\xa0-DM=2"):
             self.write("proviso.ini", f"infer = true\n{line}\n")
             [error] = self.verify("src/a.c")["diagnostics"]
             self.assertEqual((error["file"], error["line"]), ("proviso.ini", 2), line)

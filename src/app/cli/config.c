@@ -79,6 +79,8 @@ static const char *take_value(Arena *arena, Config *config, Form form, const cha
 }
 
 static const char *take_line(Arena *arena, Config *config, char *line) {
+  if (strstr(line, "\u00a0"))
+    return "this line has a no-break space; write a plain one";
   char *sign = strchr(line, '=');
   if (sign)
     *sign = '\0';
