@@ -270,17 +270,28 @@ class Refusals(Case):
         self.refuses("int f(int x) { return " + "(" * 2000 + "x" + ")" * 2000 + "; }", 1, "nesting")
         self.refuses(" " * (17 << 20), 1, "16 MiB")
 
-    def test_code_that_doubles_at_each_level_is_unsupported(self):
+    def test_a_callee_that_is_too_large_to_inline_is_proved_on_its_own(self):
+        for leaf, verdict in (("g = x", "proved"), ("g = 1 / x", "unknown")):
+            self.write("calls.c", f"int g, h;\nstatic void f0(int x) {{ {leaf}; }}\n" + "".join(
+                f"static void f{i}(int x) {{ f{i - 1}(x); f{i - 1}(x); }}\n" for i in range(1, 40))
+                + "int keeps(void) { h = 1; f39(1); return 1 / h; }\n"
+                "int forgets(void) { g = 1; f39(0); return 1 / g; }\n"
+                "void shallow(void) { f3(1); }\n")
+            report = self.verify("--exclude", "forgets", "calls.c")
+            functions = {function["name"]: function for function in report["functions"]}
+            self.assertEqual(report["verdict"], verdict)
+            self.assertEqual(functions["keeps"]["verdict"], "proved")
+            self.assertEqual(functions["shallow"]["relies_on"], [])
+        self.assertNotEqual(self.verdicts("--function", "forgets", "--timeout", "0.1", "calls.c"),
+                            {"forgets": "proved"})
+
+    def test_a_definition_that_doubles_at_each_level_is_unsupported(self):
         levels = range(1, 40)
-        self.write("calls.c", "static int f0(int x) { return x; }\n" + "".join(
-            f"static int f{i}(int x) {{ return f{i - 1}(x) ^ f{i - 1}(x); }}\n" for i in levels)
-            + "int deep(int x) { return f39(x); }\nint shallow(int x) { return f3(x); }\n")
         self.write("logic.c", "/*@ logic integer p0(integer x) = x;\n" + "".join(
             f"logic integer p{i}(integer x) = p{i - 1}(x + 1) - p{i - 1}(2 * x);\n" for i in levels)
             + "*/\n//@ ensures p39(x) == 0;\nvoid deep(int x) {}\n"
             "//@ ensures p1(x) == 1 - x;\nvoid shallow(int x) {}\n")
-        for name in ("calls.c", "logic.c"):
-            self.assertEqual(self.verdicts(name), {"deep": "unsupported", "shallow": "proved"})
+        self.assertEqual(self.verdicts("logic.c"), {"deep": "unsupported", "shallow": "proved"})
 
     def test_missing_inputs(self):
         self.assertIn("absent.c", self.error("absent.c")["message"])

@@ -56,7 +56,7 @@ class Dump(support.TestCase):
         self.write("a.c", "int calls;\n//@ requires \\valid(out);\n"
                           "void get(int *out) { calls = 1; *(char *)out = 0; *out = 2; }\n"
                           "int f(void) { int x; get(&x); return x; }")
-        done = self.proviso("dump", "--function", "get", "a.c")
+        done = self.proviso("dump", "--set-cells", "--function", "get", "a.c")
         self.assertEqual(done.returncode, 0)
         lines = [line.strip() for line in done.stdout.splitlines()]
         for line in ("calls = 1;", "interface of get", "writes: through pointers, calls",
@@ -64,6 +64,7 @@ class Dump(support.TestCase):
             self.assertIn(line, lines)
         self.assertTrue(any("sets: \\initialized" in line for line in lines), lines)
         self.assertNotIn("interface of f", lines)
+        self.assertNotIn("sets:", self.proviso("dump", "a.c").stdout)
 
     def test_bad_input_is_refused(self):
         self.write("a.c", "int f(")

@@ -15,7 +15,7 @@ void interim_mark(json_t *outcome) {
   g_autofree char *message =
       g_strdup_printf("%s cut off the work on '%s'", is_interrupted ? "a signal" : "the time limit",
                       json_get_text(entry, "name"));
-  Verdict verdict = VERDICT_UNKNOWN;
+  Verdict verdict = json_object_get(entry, "unsupported") ? VERDICT_UNSUPPORTED : VERDICT_UNKNOWN;
   FOR_EACH_JSON(goal, entry, "goals")
     verdict = MIN(verdict, verdict_of(goal));
   json_object_update_new(entry, json_pack("{ss so ss}", "verdict", report_verdicts[verdict],
@@ -131,6 +131,8 @@ json_t *interim_from_tests(const Prover *prover, const Function *function) {
       json_object_set_new(goal, "follows", json_integer(failure->follows - failures));
     json_array_append_new(json_object_get(outcome_entry(outcome), "goals"), goal);
   }
+  if (outline->conditions->unsupported.what)
+    outcome_set_unsupported(outcome, outline->conditions->unsupported);
   interim_mark(outcome);
   bool has_bug = report_is(outcome_entry(outcome), "bug");
   if (!has_bug)

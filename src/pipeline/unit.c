@@ -4,6 +4,7 @@
 #include "base/threads.h"
 #include "pipeline/interim.h"
 #include "pipeline/round.h"
+#include "pipeline/unconfirmed.h"
 
 #include <math.h>
 
@@ -85,6 +86,7 @@ static void add_extent(const Unit *unit, json_t *outcome) {
 // The outcome is borrowed, and need not be finished.
 static void take_outcome(const Run *run, Unit *unit, json_t *outcome) {
   json_t *entry = outcome_entry(outcome);
+  unconfirmed_withdraw(unit->function, outcome);
   if (unit->interim)
     interim_hand_on(unit->interim, outcome);
   json_decref(g_steal_pointer(&unit->interim));

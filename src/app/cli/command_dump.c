@@ -6,6 +6,8 @@
 
 #include <stdio.h>
 
+static gboolean shows_set_cells;
+
 // These are proved only when a call asks for them, so ask as calls would.
 static void establish_initializations(const Prover *prover, const Function *function) {
   if (!prover->program->checks_initialization || function_is_opaque(function) ||
@@ -33,7 +35,8 @@ static Status run(Invocation *invocation) {
   FOR_EACH(const Function, function, program->functions) {
     if (names && !g_strv_contains((const char *const *)names, function->name))
       continue;
-    establish_initializations(&prover, function);
+    if (shows_set_cells)
+      establish_initializations(&prover, function);
     printf("\n%sinterface of %s\n%s", function_print(arena, function), function->name,
            interface_print(arena, program, function, "  "));
   }
@@ -46,5 +49,7 @@ const Command dump_command = {
     .summary = "Print the core program, and each function's interface.",
     .examples = "  proviso dump --function parse parser.c\n",
     .shared = OPTIONS_INPUT | OPTIONS_SOLVER,
+    .options = (const GOptionEntry[]){{"set-cells", 0, 0, G_OPTION_ARG_NONE, &shows_set_cells,
+       "Also prove which cells each function needs set and leaves set", NULL}, G_OPTION_ENTRY_NULL},
     .run = run,
 };

@@ -57,7 +57,7 @@ bool function_is_gap(const Function *function) {
 }
 
 bool function_is_inlined(const Function *function) {
-  return is_defined(function) && !function->contract && !function->is_recursive;
+  return is_defined(function) && !function->contract && !function->is_recursive && !function->is_too_large;
 }
 
 bool function_is_opaque(const Function *function) {
@@ -65,12 +65,14 @@ bool function_is_opaque(const Function *function) {
          (function->is_library && function->contract);
 }
 
-bool function_is_reported(const Function *function) {
-  bool has_known_callers =
-      !function->is_run_around_main &&
+bool function_has_known_callers(const Function *function) {
+  return function->is_called && !function->is_run_around_main &&
       ((function->is_static && !function->is_address_taken) || function->has_no_other_callers);
+}
+
+bool function_is_reported(const Function *function) {
   return is_defined(function) && !function->is_library && !function->is_placeholder &&
-         !(has_known_callers && function->is_called && function_is_inlined(function));
+         !(function_has_known_callers(function) && function_is_inlined(function));
 }
 
 GPtrArray *function_reachable(Arena *arena, const Function *function) {

@@ -41,6 +41,7 @@ struct Function {
   GPtrArray *callees; // Function, each once
   unsigned component; // equal for functions that can call each other
   bool is_recursive;  // directly or not
+  bool is_too_large;  // to inline
   bool is_called;     // by another function
   bool is_address_taken;
   bool is_run_around_main; // a constructor or a destructor
@@ -119,10 +120,12 @@ const Function *program_find_function(const Program *program, const char *name);
 
 // The placeholder of a construct that is not modelled, which has the worst effects.
 bool function_is_gap(const Function *function);
-// A proof goes through its body at each call, as it has no contract and does not recurse.
+// A proof goes through its body at each call, as it has no contract, recursion or great size.
 bool function_is_inlined(const Function *function);
 // A proof has only its contract, if that: its body is missing, not modelled, or the library's.
 bool function_is_opaque(const Function *function);
+// The program calls it, and nothing else can.
+bool function_has_known_callers(const Function *function);
 // It gets a verdict of its own: it is the user's, has a body, and is no inlined static helper.
 bool function_is_reported(const Function *function);
 // `function` and all that it can call, each once.

@@ -1,7 +1,8 @@
 // The rule for each plain statement.
 #include "prove/walk.h"
 
-enum { MOST_INLINED_STEPS = 200000 };
+// Calls are cut off well before this, but for those that pass variable arguments.
+enum { MOST_INLINED_STEPS = 500000 };
 
 static const State *end_locals(Walk *walk, const State *state, const Stmt *block,
                                const State *outer) {
@@ -127,7 +128,7 @@ static bool take_step(Walk *walk, Path path, const Stmt *stmt) {
   if (!options->step_limit && walk->site && ++walk->steps > MOST_INLINED_STEPS) {
     walk_refuse(walk,
                 (Unsupported){
-                    "a call that inlines more than 200,000 statements (give the callee a contract)",
+                    "a call that inlines more than 500,000 statements (give the callee a contract)",
                     walk->site->range});
     return false;
   }

@@ -1,5 +1,6 @@
 // Which loops take a constant number of turns. This is an estimate: a loop that goes on beyond it
 // is still cut by its contract.
+#include "analysis/inlining.h"
 #include "prove/walk.h"
 
 enum { MOST_TURNS = 256, MOST_UNROLLED_STATEMENTS = 20000 };
@@ -68,6 +69,8 @@ static void try_test(Estimate *estimate, const Expr *test) {
 }
 
 unsigned turns_to_unroll(Walk *walk, const State *state, const Stmt *loop) {
+  if (!walk->options->step_limit && walk->steps > MOST_INLINED_STATEMENTS)
+    return 0;
   Estimate estimate = {walk, state, .loop = loop};
   if (loop->loop->condition)
     try_test(&estimate, loop->loop->condition);

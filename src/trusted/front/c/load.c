@@ -1,6 +1,7 @@
 // C files to a core program: parses each unit, lowers them in order, adds what they use of the C
 // library, and then runs the passes that need the whole program.
 #include "analysis/analysis.h"
+#include "analysis/inlining.h"
 #include "front/c/finish/environment.h"
 #include "front/c/finish/flags.h"
 #include "front/c/finish/ghost.h"
@@ -19,6 +20,7 @@
 #include "front/c/lower/objects.h"
 #include "front/c/lower/scope.h"
 #include "front/c/lower/statements.h"
+#include "front/c/lower/targets.h"
 #include "front/c/read/attributes.h"
 
 #include <string.h>
@@ -396,6 +398,8 @@ static Loader new_loader(Project *project) {
                   .read_contracts = arena_string_map(arena),
                   .promises = arena_pointer_map(arena),
                   .wanted = arena_list(arena),
+                  .exported = arena_pointer_map(arena),
+                  .exposed = arena_list(arena),
                   .address_taken = arena_list(arena),
                   .defined = arena_list(arena),
                   .indirect_calls = arena_list(arena),
@@ -423,6 +427,7 @@ static Program *lower_project(Project *project) {
     describe_arguments(project, &loader);
   if (diagnostics->error_count)
     return NULL;
+  find_confined_functions(&loader);
   refuse_unmodelled_flags(&loader, project->units);
   order_functions(&loader);
   offer_strings(&loader);
@@ -445,6 +450,7 @@ static Program *lower_project(Project *project) {
   if (find_interference(&loader) || linkage_doubts(loader.linkage) != doubts)
     return lower_project(project);
   drop_unsupported_bodies(&loader);
+  inlining_limit(loader.program);
   tidy_program(&loader);
   program_analyse(loader.program);
   place_optional_checks(&loader);

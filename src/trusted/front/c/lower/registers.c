@@ -66,6 +66,7 @@ static bool find_pointer(const Expr *expr, void *found) {
 
 void hand_to_device(Lowering *lowering, const Expr *value, Range range) {
   bool has_pointer = false;
+  list_add(lowering->loader->exposed, value);
   expr_walk(value, find_pointer, &has_pointer);
   if (!has_pointer)
     return;

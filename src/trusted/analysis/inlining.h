@@ -1,0 +1,10 @@
+// Which callees with no contract are too large to inline. Each is proved on its own for all
+// arguments, and calls see only its interface, as if it were recursive.
+#pragma once
+
+#include "core/program.h"
+
+enum { MOST_INLINED_STATEMENTS = 200000 };
+
+// Sets Function.is_too_large. It needs the call graph, and comes before all that asks what is inlined.
+void inlining_limit(Program *program);
