@@ -66,6 +66,12 @@ class Dump(support.TestCase):
         self.assertNotIn("interface of f", lines)
         self.assertNotIn("sets:", self.proviso("dump", "a.c").stdout)
 
+    def test_it_counts_goals_and_names_what_is_unsupported(self):
+        self.write("a.c", 'int f(unsigned x) { return 1 / x; }\nvoid g(void) { __asm__("nop"); }')
+        text = self.proviso("dump", "--goals", "a.c").stdout
+        self.assertIn("  goals: 1\n", text)
+        self.assertRegex(text, "unsupported: inline assembly .*, at line 2")
+
     def test_bad_input_is_refused(self):
         self.write("a.c", "int f(")
         self.assertEqual(self.proviso("dump", "a.c").returncode, 2)

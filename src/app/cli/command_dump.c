@@ -6,7 +6,7 @@
 
 #include <stdio.h>
 
-static gboolean shows_set_cells;
+static gboolean shows_set_cells, shows_goals;
 
 // These are proved only when a call asks for them, so ask as calls would.
 static void establish_initializations(const Prover *prover, const Function *function) {
@@ -20,6 +20,17 @@ static void establish_initializations(const Prover *prover, const Function *func
     initialization_of(function, GIVEN_SET, (void *)prover);
   if (may_receive_unset)
     initialization_of(function, GIVEN_DOUBTED, (void *)prover);
+}
+
+static void print_goals(const Prover *prover, const Function *function) {
+  Arena *arena = arena_new();
+  const Proof *outline = proof_outline(arena, prover, function);
+  Unsupported unsupported = outline->conditions->unsupported;
+  printf("  goals: %u\n", outline->goals->len);
+  if (unsupported.what)
+    printf("  unsupported: %s, at line %u\n", unsupported.what,
+           range_start(unsupported.range).line);
+  arena_free(arena);
 }
 
 static Status run(Invocation *invocation) {
@@ -39,6 +50,8 @@ static Status run(Invocation *invocation) {
       establish_initializations(&prover, function);
     printf("\n%sinterface of %s\n%s", function_print(arena, function), function->name,
            interface_print(arena, program, function, "  "));
+    if (shows_goals && function_is_reported(function))
+      print_goals(&prover, function);
   }
   return STATUS_PROVED;
 }
@@ -49,7 +62,12 @@ const Command dump_command = {
     .summary = "Print the core program, and each function's interface.",
     .examples = "  proviso dump --function parse parser.c\n",
     .shared = OPTIONS_INPUT | OPTIONS_SOLVER,
-    .options = (const GOptionEntry[]){{"set-cells", 0, 0, G_OPTION_ARG_NONE, &shows_set_cells,
-       "Also prove which cells each function needs set and leaves set", NULL}, G_OPTION_ENTRY_NULL},
+    .options =
+        (const GOptionEntry[]){
+            {"set-cells", 0, 0, G_OPTION_ARG_NONE, &shows_set_cells,
+             "Also prove which cells each function needs set and leaves set", NULL},
+            {"goals", 0, 0, G_OPTION_ARG_NONE, &shows_goals,
+             "Also count each function's goals, and say what is unsupported", NULL},
+            G_OPTION_ENTRY_NULL},
     .run = run,
 };

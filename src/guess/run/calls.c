@@ -23,8 +23,8 @@ static Activation *enter(Machine *machine, const Function *function, const Stmt 
   Activation *activation = activation_new(machine, function);
   if (call) {
     activation->site = caller->site ? caller->site : call;
-    activation->is_foreign =
-        caller->is_foreign || (function->contract && !function->presumed) || function->is_recursive || function->is_too_large;
+    activation->is_foreign = caller->is_foreign || (function->contract && !function->presumed) ||
+                             function->is_recursive || function->is_too_large;
   }
   for (unsigned i = 0; i < list_length(function->parameters); i++) {
     const Variable *parameter = function->parameters->pdata[i];

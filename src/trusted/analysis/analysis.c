@@ -116,5 +116,6 @@ void program_close(Program *program) {
   FOR_EACH(Function, function, program->functions)
     function->has_no_other_callers =
         function->body && !function->is_library && function->is_called && !function->is_recursive &&
-        !function->is_main && !(hands_out && function->is_address_taken && !function->has_no_other_callers);
+        !function->is_main &&
+        !(hands_out && function->is_address_taken && !function->has_no_other_callers);
 }

@@ -6,5 +6,6 @@
 
 enum { MOST_INLINED_STATEMENTS = 200000 };
 
-// Sets Function.is_too_large. It needs the call graph, and comes before all that asks what is inlined.
+// Sets Function.is_too_large. It needs the call graph, and comes before all that asks what is
+// inlined.
 void inlining_limit(Program *program);

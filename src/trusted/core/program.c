@@ -57,7 +57,8 @@ bool function_is_gap(const Function *function) {
 }
 
 bool function_is_inlined(const Function *function) {
-  return is_defined(function) && !function->contract && !function->is_recursive && !function->is_too_large;
+  return is_defined(function) && !function->contract && !function->is_recursive &&
+         !function->is_too_large;
 }
 
 bool function_is_opaque(const Function *function) {
@@ -67,7 +68,7 @@ bool function_is_opaque(const Function *function) {
 
 bool function_has_known_callers(const Function *function) {
   return function->is_called && !function->is_run_around_main &&
-      ((function->is_static && !function->is_address_taken) || function->has_no_other_callers);
+         ((function->is_static && !function->is_address_taken) || function->has_no_other_callers);
 }
 
 bool function_is_reported(const Function *function) {

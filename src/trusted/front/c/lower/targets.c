@@ -121,7 +121,8 @@ static bool find_helper(const Stmt *stmt, void *data) {
   PointerFlow *flow = data;
   const Function *callee = stmt->kind == STMT_CALL ? stmt->callee : NULL;
   if (!callee || !callee->body || callee->contract || (!callee->is_static && !callee->is_library) ||
-      callee->is_address_taken || callee->is_run_around_main || g_hash_table_contains(flow->helpers, callee) ||
+      callee->is_address_taken || callee->is_run_around_main ||
+      g_hash_table_contains(flow->helpers, callee) ||
       g_ptr_array_find(flow->loader->address_taken, callee, NULL))
     return true;
   g_autoptr(GHashTable) reached = g_hash_table_new(NULL, NULL);
@@ -202,7 +203,8 @@ static Search search_outwards(const PointerFlow *flow) {
   FOR_EACH(const Expr, value, flow->handed_out)
     follow(&search, value, FOLLOW_ALL);
   FOR_EACH(const Variable, global, flow->loader->program->globals) {
-    if (!global->is_static || global->is_volatile || g_hash_table_contains(flow->loader->exported, global))
+    if (!global->is_static || global->is_volatile ||
+        g_hash_table_contains(flow->loader->exported, global))
       follow_variable(&search, global, FOLLOW_ALL);
   }
   return search;
