@@ -45,6 +45,10 @@ void qsort(void *base, size_t count, size_t size, Comparison *compare) {
     if (left == 0)
       break;
   }
+  // Any element may end up in any place, along with which of its members are set.
+  size_t from = any_index(count);
+  size_t to = any_index(count);
+  memmove((char *)base + to * size, (char *)base + from * size, size);
   qsort__order(base, count, size);
 }
 

@@ -79,16 +79,21 @@ void program_summarise(Program *program) {
   effects_find(program);
 }
 
-void program_analyse(Program *program) {
+bool program_analyse(Program *program) {
   program_summarise(program);
   Arena *scratch = arena_new();
-  const Flows *flows = flows_find(scratch, program);
+  Flows *flows = flows_find(scratch, program);
+  if (const_members_refuse_writes(flows)) {
+    arena_free(scratch);
+    return false;
+  }
   Views lemmas = views_choose(flows);
   g_hash_table_insert(program_memo(program, &lemma_views_key), NULL,
                       arena_copy(program->arena, &lemmas, sizeof lemmas));
   constants_find(flows);
   doubts_find(flows);
   arena_free(scratch);
+  return true;
 }
 
 const Views *views_of(const Program *program, const Function *function) {

@@ -7,8 +7,9 @@
 // The call graph, what escapes, and the effects. It may be repeated while bodies still change.
 void program_summarise(Program *program);
 // All of that, then the regions, the view of memory in each proof, the constants and the doubts.
-// After it, a front end only adds and drops checks.
-void program_analyse(Program *program);
+// After it, a front end only adds and drops checks. False if it has instead made functions
+// unsupported: drop their bodies and ask again.
+bool program_analyse(Program *program);
 // Draws the consequences of there being no code but the program's: more globals are constants, and
 // a function that it calls has no other callers, unless outside code may be handed its address.
 void program_close(Program *program);

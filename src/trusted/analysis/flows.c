@@ -175,9 +175,10 @@ static bool trace_annotation(const Expr *expr, void *tracer) {
 }
 
 static void trace_frames(Tracer *tracer, const GPtrArray *frames) {
+  bool is_library = tracer->procedure->function->is_library;
   FOR_EACH(const Frame, frame, frames)
     FOR_EACH(const Expr, location, frame->locations)
-      trace_location(tracer, location, REGION_WRITTEN);
+      trace_location(tracer, location, REGION_WRITTEN | (is_library ? REGION_OVERWRITTEN : 0));
 }
 
 // The pointers that code with no body puts into `cell` may lead to whatever it was given. C allows
@@ -264,7 +265,7 @@ static void mark_pointees(Tracer *tracer, Region *cell, const Type *type, unsign
 static void trace_bulk(Tracer *tracer, const Stmt *stmt) {
   const Expr *to = stmt->arguments->pdata[0], *from = stmt->arguments->pdata[1];
   Region *written = trace_bytes(tracer, stmt, to);
-  region_mark(tracer->regions, written, REGION_WRITTEN);
+  region_mark(tracer->regions, written, REGION_WRITTEN | REGION_OVERWRITTEN);
   trace_value(tracer, stmt->arguments->pdata[2]);
   if (stmt->kind == STMT_FILL) {
     trace_value(tracer, from);
@@ -312,7 +313,8 @@ static void trace_code(Tracer *tracer, const Stmt *stmt) {
   Regions *regions = tracer->regions;
   const Expr *target = stmt->target;
   Region *cell = target ? trace_access(tracer, target) : NULL;
-  region_mark(regions, cell, REGION_WRITTEN);
+  region_mark(regions, cell,
+              REGION_WRITTEN | (target && !place_variable(target) ? REGION_OVERWRITTEN : 0));
   const Variable *result = tracer->procedure->function->result;
   if (stmt->kind == STMT_ASSIGN) {
     trace_assignment(tracer, stmt, cell);

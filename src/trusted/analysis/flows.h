@@ -70,6 +70,9 @@ Flows *flows_find(Arena *arena, const Program *program);
 Views views_choose(const Flows *flows);
 // doubts.c: keeps the answers to the queries, and marks the variables that are converted.
 void doubts_find(const Flows *flows);
+// const_members.c: makes unsupported each function in which a pointer may write a `const` member of
+// a variable. Returns whether there was one.
+bool const_members_refuse_writes(Flows *flows);
 // constants.c: makes constants of the static objects that no code can write.
 void constants_find(const Flows *flows);
 // Does the same for other globals, given that no other code names them.

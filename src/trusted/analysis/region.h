@@ -23,6 +23,7 @@ typedef enum {
   // These spread to members.
   REGION_WRITTEN = 1 << 8,
   REGION_IN_UNION = 1 << 9,
+  REGION_OVERWRITTEN = 1 << 30, // code or the library writes it through a pointer
   // These spread to all that it leads to.
   REGION_GLOBAL = 1 << 10,  // it is one region in all functions
   REGION_OPEN = 1 << 11,    // a pointer that the function receives may lead to it

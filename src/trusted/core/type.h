@@ -31,7 +31,7 @@ typedef struct {
   const Type *type; // for a bit-field, a TYPE_INT of its width
   unsigned index;
   uint64_t offset; // in bytes; for a bit-field, of the byte that holds its first bit
-  bool is_bit_field, is_restrict;
+  bool is_bit_field, is_restrict, is_const;
   uint64_t bit_offset; // from the start of the struct, as clang counts it
 } Field;
 

@@ -2,6 +2,7 @@
 // library, and then runs the passes that need the whole program.
 #include "analysis/analysis.h"
 #include "analysis/inlining.h"
+#include "front/c/finish/directions.h"
 #include "front/c/finish/environment.h"
 #include "front/c/finish/flags.h"
 #include "front/c/finish/ghost.h"
@@ -127,7 +128,7 @@ static void wake(Loader *loader, GHashTable *dormant) {
     Dormant *found = function->body ? NULL : g_hash_table_lookup(dormant, function->name);
     if (!found || (function->contract && !function->is_library) ||
         is_own_by_posix_name(function, loader->unit->source) ||
-        g_hash_table_contains(loader->definitions, function->name))
+        (!function->is_static && g_hash_table_contains(loader->definitions, function->name)))
       continue;
     const Item *best = found->definition ? found->definition : found->declaration;
     if (c_function_of(loader, best->cursor) != function)
@@ -445,6 +446,7 @@ static Program *lower_project(Project *project) {
   check_ghost_code(&loader);
   check_purity(&loader);
   refuse_changed_environment(&loader);
+  refuse_unsynchronised_streams(&loader);
   if (diagnostics->error_count)
     return NULL;
   if (find_interference(&loader) || linkage_doubts(loader.linkage) != doubts)
@@ -452,7 +454,8 @@ static Program *lower_project(Project *project) {
   drop_unsupported_bodies(&loader);
   inlining_limit(loader.program);
   tidy_program(&loader);
-  program_analyse(loader.program);
+  while (!program_analyse(loader.program))
+    drop_unsupported_bodies(&loader);
   place_optional_checks(&loader);
   g_ptr_array_extend(loader.program->files, (GPtrArray *)reader_files(project->reader), NULL, NULL);
   return loader.program;

@@ -19,16 +19,26 @@ typedef struct {
   Lowering lowering;
   const Variable *pointer;
   const char *const *users;
-  GHashTable *holders; // Variable: those that are assigned the stream, itself included
+  GHashTable *holders; // Variable or Field: those of the program that may be given the stream
   GHashTable *seen;    // Function or Stmt
   const Expr *is_closed;
+  const Expr *guard; // of the statement that find_closing is at; may be NULL
+  bool closes_in_callee;
   bool found;
 } Watch;
 
+// The Variable or Field that stands for all that lies in `place`, or behind it.
+static const void *holder_of(const Expr *place) {
+  while (place->kind != EXPR_VARIABLE && place->kind != EXPR_FIELD && place->count > 0)
+    place = place->operands[0];
+  return place->kind == EXPR_VARIABLE ? (const void *)place->variable
+         : place->kind == EXPR_FIELD  ? place->field
+                                      : NULL;
+}
+
 static bool find_holder(const Expr *expr, void *data) {
   Watch *watch = data;
-  watch->found |=
-      expr->kind == EXPR_VARIABLE && g_hash_table_contains(watch->holders, expr->variable);
+  watch->found |= g_hash_table_contains(watch->holders, holder_of(expr));
   return true;
 }
 
@@ -38,10 +48,28 @@ static bool may_be_stream(Watch watch, const Expr *value) {
   return watch.found && value->type->kind == TYPE_POINTER;
 }
 
+static void pass_on(Watch *watch, const void *holder, const Expr *value) {
+  if (holder && may_be_stream(*watch, value))
+    watch->found |= g_hash_table_add(watch->holders, (void *)holder);
+  for (unsigned i = 0; value->kind == EXPR_AGGREGATE && i < value->count; i++)
+    pass_on(watch,
+            value->type->kind == TYPE_STRUCT
+                ? type_field(value->type, (unsigned)value->positions[i])
+                : holder,
+            value->operands[i]);
+}
+
 static bool collect_holders(const Stmt *stmt, void *data) {
   Watch *watch = data;
-  if (stmt->kind == STMT_ASSIGN && stmt->target->kind == EXPR_VARIABLE &&
-      may_be_stream(*watch, stmt->value))
+  const Function *callee =
+      stmt->kind == STMT_CALL && !stmt->callee->is_library ? stmt->callee : NULL;
+  if (stmt->kind == STMT_ASSIGN)
+    pass_on(watch, holder_of(stmt->target), stmt->value);
+  if (stmt->kind == STMT_RETURN && stmt->value)
+    pass_on(watch, watch->lowering.function->result, stmt->value);
+  for (unsigned i = 0; callee && i < MIN(callee->parameters->len, stmt->arguments->len); i++)
+    pass_on(watch, callee->parameters->pdata[i], stmt->arguments->pdata[i]);
+  if (callee && stmt->target && g_hash_table_contains(watch->holders, callee->result))
     watch->found |= g_hash_table_add(watch->holders, (void *)stmt->target->variable);
   if (stmt->kind == STMT_ASSIGN && stmt->target->kind == EXPR_VARIABLE &&
       stmt->target->variable == watch->pointer)
@@ -62,9 +90,30 @@ static bool is_named(const Watch *watch, const Expr *stream) {
   return stream && stream->kind == EXPR_VARIABLE && stream->variable == watch->pointer;
 }
 
+// Whether the condition says that `closed` is another stream.
+static bool rules_out(const Watch *watch, const Expr *condition, const Expr *closed) {
+  if (condition->kind == EXPR_AND)
+    return rules_out(watch, condition->operands[0], closed) ||
+           rules_out(watch, condition->operands[1], closed);
+  for (unsigned i = 0; condition->kind == EXPR_NOT_EQUAL && i < 2; i++)
+    if (is_named(watch, condition->operands[i]) &&
+        holder_of(condition->operands[1 - i]) == holder_of(closed))
+      return true;
+  return false;
+}
+
 static bool find_closing(const Stmt *stmt, void *data) {
   Watch *watch = data;
-  watch->found |= is_named(watch, closed_by(stmt)) && strcmp(stmt->callee->name, "fclose") == 0;
+  const Expr *closed = closed_by(stmt), *guard = watch->guard;
+  watch->found |= closed && strcmp(stmt->callee->name, "fclose") == 0 &&
+                  may_be_stream(*watch, closed) && !(guard && rules_out(watch, guard, closed));
+  if (stmt->kind == STMT_IF) {
+    watch->guard = guard ? c_both(&watch->lowering, guard, stmt->value) : stmt->value;
+    stmt_walk(stmt->body, find_closing, watch);
+    watch->guard = guard;
+    stmt_walk(stmt->otherwise, find_closing, watch);
+    return false;
+  }
   if (stmt->kind == STMT_CALL && g_hash_table_add(watch->seen, (void *)stmt->callee))
     stmt_walk(stmt->callee->body, find_closing, watch);
   return true;
@@ -96,9 +145,9 @@ static bool callee_has(Watch watch, const Stmt *call, StmtVisit find) {
 
 static bool find_closer(const Stmt *stmt, void *data) {
   Watch *watch = data;
+  watch->closes_in_callee |= stmt->kind == STMT_CALL && callee_has(*watch, stmt, find_closing);
   watch->found |=
-      stmt->kind == STMT_CALL && (closed_by(stmt) ? may_be_stream(*watch, closed_by(stmt))
-                                                  : callee_has(*watch, stmt, find_closing));
+      watch->closes_in_callee || (closed_by(stmt) && may_be_stream(*watch, closed_by(stmt)));
   return true;
 }
 
@@ -119,10 +168,10 @@ static void check_still_open(Watch *watch, const Stmt *call) {
   }
   emit_check(lowering, GOAL_MEMORY, c_negation(lowering, c_both(lowering, watch->is_closed, uses)),
              call->range, arena_printf(lowering->arena, "%s is still open", watch->pointer->name));
-  // Whether a callee comes to its use is not known here.
+  // Whether a callee comes to its use, or to its fclose, is not known here.
   const Stmt *check = lowering->out->len ? lowering->out->pdata[0] : NULL;
   if (check && check->clause)
-    ((Clause *)check->clause)->is_cautious = !call->callee->is_library;
+    ((Clause *)check->clause)->is_cautious = !call->callee->is_library || watch->closes_in_callee;
 }
 
 static bool watch_call(const Stmt *stmt, void *data) {
@@ -152,19 +201,11 @@ static bool watch_call(const Stmt *stmt, void *data) {
   return false;
 }
 
-static void watch_function(Watch watch, Function *function, bool may_close) {
-  g_autoptr(GHashTable) holders = g_hash_table_new(NULL, NULL);
-  watch.holders = holders;
+static void watch_function(Watch watch, Function *function) {
   g_autoptr(GHashTable) seen = g_hash_table_new(NULL, NULL);
   watch.seen = seen;
   Stmt *body = (Stmt *)function->body;
-  g_hash_table_add(holders, (void *)watch.pointer);
-  do {
-    watch.found = false;
-    stmt_walk(body, collect_holders, &watch);
-  } while (watch.found);
-  if (may_close)
-    stmt_walk(body, find_closer, &watch);
+  stmt_walk(body, find_closer, &watch);
   if (!watch.found)
     return;
   Lowering *lowering = &watch.lowering;
@@ -196,12 +237,21 @@ void model_standard_streams(Loader *loader) {
         g_hash_table_contains(loader->definitions, pointer->name))
       continue;
     define_stream(loader, pointer);
-    FOR_EACH(Function, function, loader->defined) {
-      Watch watch = {.lowering = lowering_new(loader, function, &function->unsupported),
-                     .pointer = pointer,
-                     .users = standard[i].users};
+    g_autoptr(GHashTable) holders = g_hash_table_new(NULL, NULL);
+    g_hash_table_add(holders, pointer);
+    Watch watch = {.pointer = pointer, .users = standard[i].users, .holders = holders};
+    do {
+      watch.found = false;
+      FOR_EACH(Function, function, loader->defined) {
+        watch.lowering = lowering_new(loader, function, &function->unsupported);
+        stmt_walk(function->is_library ? NULL : function->body, collect_holders, &watch);
+      }
+    } while (watch.found && may_close);
+    FOR_EACH(Function, function, may_close ? loader->defined : NULL) {
+      watch.lowering = lowering_new(loader, function, &function->unsupported);
+      watch.found = false;
       if (function->body && !function->is_library && !function->unsupported.what)
-        watch_function(watch, function, may_close);
+        watch_function(watch, function);
     }
   }
 }

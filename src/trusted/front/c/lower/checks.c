@@ -216,6 +216,8 @@ const Expr *check_move(Lowering *lowering, const Node *node, const Expr *value) 
   if (value->type->kind != TYPE_POINTER || moved->type->kind != TYPE_POINTER ||
       (moved->kind != EXPR_ADD && moved->kind != EXPR_SUBTRACT) || is_implied_by_access(node))
     return value;
+  if (!c_is_constant(moved->operands[1], 0))
+    check_alive(lowering, moved->operands[0], node->range);
   if (lowering->loader->options->skips[CHECK_POINTER_ARITHMETIC])
     return cast_pointer(lowering, wrapped_move(lowering, moved), value->type);
   const Expr *step = moved->operands[1];

@@ -36,7 +36,7 @@ static const struct {
 
 // NULL if the call is faulty or not modelled. `format` is NULL if its text is not known.
 static const char *write_version(Lowering *lowering, const Node *call, const Formatter *formatter,
-                                 const char *format) {
+                                 const GPtrArray *arguments, const char *format) {
   g_autoptr(GString) preamble = g_string_new("#include \"model.h\"\n");
   g_autoptr(GString) parameters = g_string_new(media[formatter->medium].parameters);
   g_autoptr(GString) contract = g_string_new(NULL);
@@ -46,6 +46,7 @@ static const char *write_version(Lowering *lowering, const Node *call, const For
     g_string_append(contract, "requires open_stream(stream);\n");
   VersionText text = {.lowering = lowering,
                       .call = call,
+                      .arguments = arguments,
                       .medium = formatter->medium,
                       .at = format,
                       .used = media[formatter->medium].format,
@@ -99,15 +100,16 @@ const Function *version_for_format(Lowering *lowering, const Node *call, const F
       first_value_of(lowering, call->children[media[formatter->medium].format], *slot);
   GPtrArray *texts = arena_list(lowering->arena);
   bool is_known = find_texts(lowering->arena, format, texts);
-  const char *text = write_version(lowering, call, formatter, is_known ? texts->pdata[0] : NULL);
+  const char *text =
+      write_version(lowering, call, formatter, arguments, is_known ? texts->pdata[0] : NULL);
   for (unsigned i = 1; is_known && text && i < texts->len; i++) {
     GPtrArray *outer = begin_capture(lowering);
-    if (g_strcmp0(write_version(lowering, call, formatter, texts->pdata[i]), text) != 0)
+    if (g_strcmp0(write_version(lowering, call, formatter, arguments, texts->pdata[i]), text) != 0)
       c_mark_unsupported(lowering, format->range, "a choice between formats that differ in effect");
     end_capture(lowering, outer);
   }
   // No run goes on from a faulty call, so any version will do for it.
-  text = text ? text : write_version(lowering, call, formatter, "");
+  text = text ? text : write_version(lowering, call, formatter, arguments, "");
   // The version has all that matters of the text, which would only weigh on the solver.
   if (is_known)
     *slot = (void *)c_zero_of(lowering, format->type, format->range);

@@ -1,6 +1,8 @@
 // Formats of the printf family: C17 7.21.6.1. The names in the text are share/libc/printing.h's.
 #include "front/c/lower/printing.h"
 
+#include "front/c/lower/checks.h"
+
 #include "front/c/link/types.h"
 
 #include <inttypes.h>
@@ -171,7 +173,10 @@ static bool add_pointer(Printer *printer, const Conversion *conversion) {
   VersionText *text = printer->text;
   add_length(printer, conversion, "1", "3 + 2 * sizeof(void *)");
   text->lacks_model = true;
-  return version_take(text, version_next_type(text)->kind == TYPE_POINTER, "const void *");
+  if (!version_take(text, version_next_type(text)->kind == TYPE_POINTER, "const void *"))
+    return false;
+  check_alive(text->lowering, text->arguments->pdata[text->used - 1], text->call->range);
+  return true;
 }
 
 // A width or a precision, as a term. NULL if its argument is unfit.

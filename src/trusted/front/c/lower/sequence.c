@@ -18,6 +18,8 @@ typedef struct {
   bool is_nested;   // in a branch, so it may not happen
   bool is_doubtful; // it may not happen, and no statement tells
   const Expr *happened;
+  const GPtrArray *fellows; // Use: all of its operand, in order
+  const Expr *held;         // its place, by an address taken when it happens
 } Use;
 
 typedef struct {
@@ -33,6 +35,7 @@ static void add_use(AccessKind kind, const Expr *place, void *data) {
     return;
   Use *use = arena_copy(gathering->arena, &gathering->next, sizeof *use);
   use->place = place;
+  use->fellows = gathering->uses;
   use->is_write = kind == ACCESS_WRITE && !use->stmt->is_synthetic;
   use->is_doubtful &= kind == ACCESS_READ;
   list_add(gathering->uses, use);
@@ -70,6 +73,13 @@ static GPtrArray *uses_of(Lowering *lowering, const Operand *operand) {
   return gathering.uses;
 }
 
+static void put_before(Lowering *lowering, Stmt *stmt, const Stmt *first) {
+  Stmt *block = stmt_new(lowering->arena, STMT_BLOCK, stmt->range);
+  list_add(block->statements, first);
+  list_add(block->statements, arena_copy(lowering->arena, stmt, sizeof *stmt));
+  *stmt = *block;
+}
+
 // A condition, for after the operands.
 static const Expr *has_happened(Lowering *lowering, Use *use, unsigned start) {
   // A schedule has taken away the place where a flag could be cleared.
@@ -86,10 +96,7 @@ static const Expr *has_happened(Lowering *lowering, Use *use, unsigned start) {
     marks[value]->is_synthetic = true;
   }
   g_ptr_array_insert(lowering->out, (int)start, marks[0]);
-  Stmt *block = stmt_new(lowering->arena, STMT_BLOCK, range);
-  list_add(block->statements, marks[1]);
-  list_add(block->statements, arena_copy(lowering->arena, use->stmt, sizeof *use->stmt));
-  *use->stmt = *block;
+  put_before(lowering, use->stmt, marks[1]);
   return use->happened = c_as_condition(lowering, flag);
 }
 
@@ -144,10 +151,49 @@ static const Expr *are_apart(Lowering *lowering, const Expr *a, const Expr *b) {
                 address_of(lowering, b));
 }
 
+// Whether its own operand may go on to change where the place is, as a[a[0]]++ and (a[i], i++) do.
+static bool may_move(Lowering *lowering, const Use *use) {
+  Gathering reads = {lowering->arena, .uses = arena_list(lowering->arena)};
+  accesses_of_location(use->place, &(AccessVisitor){add_use, &reads});
+  bool is_later = false;
+  FOR_EACH(const Use, fellow, use->stmt ? use->fellows : NULL) {
+    is_later |= fellow->stmt == use->stmt;
+    FOR_EACH(const Use, read, is_later && fellow->is_write ? reads.uses : NULL) {
+      if (are_apart(lowering, fellow->place, read->place))
+        return true;
+    }
+  }
+  return false;
+}
+
+// What the use has touched, for after the operands.
+static const Expr *place_afterwards(Lowering *lowering, Use *use, unsigned start) {
+  if (use->held || !may_move(lowering, use))
+    return use->held ? use->held : use->place;
+  Range range = use->place->range;
+  if (use->is_nested && is_scheduling(lowering))
+    c_mark_unsupported(lowering, range, "a place that moves while operands interleave");
+  const Expr *address = address_of(lowering, use->place);
+  const Expr *copy = c_temporary(lowering, address->type, range);
+  Stmt *steps[] = {
+      stmt_assign(lowering->arena, copy, c_zero_of(lowering, copy->type, range), range),
+      stmt_assign(lowering->arena, copy, address, range)};
+  steps[0]->is_synthetic = steps[1]->is_synthetic = true;
+  if (!is_scheduling(lowering))
+    g_ptr_array_insert(lowering->out, (int)start, steps[0]);
+  put_before(lowering, use->stmt, steps[1]);
+  return use->held = c_make(lowering, EXPR_DEREF, address->type->element, range, copy, NULL);
+}
+
 static void check_pair(Lowering *lowering, Use *write, Use *other, Range range, unsigned start) {
   const Expr *apart = are_apart(lowering, write->place, other->place);
   if (!apart)
     return;
+  const Expr *places[] = {place_afterwards(lowering, write, start),
+                          place_afterwards(lowering, other, start)};
+  if (write->held || other->held)
+    apart = c_make(lowering, EXPR_SEPARATED, type_boolean(), write->place->range,
+                   address_of(lowering, places[0]), address_of(lowering, places[1]));
   const Expr *both =
       c_both(lowering, has_happened(lowering, write, start), has_happened(lowering, other, start));
   unsigned emitted = lowering->out->len;

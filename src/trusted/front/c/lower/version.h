@@ -15,6 +15,7 @@ typedef enum {
 typedef struct {
   Lowering *lowering;
   const Node *call;
+  const GPtrArray *arguments; // Expr: the values that it passes
   Medium medium;
   const char *at; // the rest of the format
   unsigned used;  // the number of the last argument that was taken, from 1

@@ -1,0 +1,321 @@
+#include "front/c/finish/directions.h"
+
+#include "analysis/interface.h"
+#include "core/streams.h"
+#include "front/c/lower/texts.h"
+#include "front/c/lower/values.h"
+
+#include <string.h>
+
+// What was last done to a stream. A set of them is a mask; none means that no run gets here.
+enum { UNUSED = 1, SETTLED = 2, WRITTEN = 4, READ = 8, STATES = 16 };
+
+static const struct {
+  unsigned forbidden, result; // no result leaves the state as it is
+  const char *fault, *names[16];
+} operations[] = {
+    {WRITTEN,
+     READ,
+     "input that may follow output on one stream, with no fflush or fseek between",
+     {"fgetc", "getc", "getc_unlocked", "fgets", "fread", "fscanf", "vfscanf", "getline",
+      "getdelim", "ungetc", "fgetwc", "getwc", "fgetws", "ungetwc"}},
+    {READ,
+     WRITTEN,
+     "output that may follow input on one stream, with no fseek between",
+     {"fputc", "putc", "putc_unlocked", "fputs", "fwrite", "fprintf", "vfprintf", "fputwc", "putwc",
+      "fputws"}},
+    {0, SETTLED, NULL, {"fseek", "fseeko", "fsetpos", "rewind"}},
+    {0, UNUSED, NULL, {"fclose", "pclose", "freopen"}},
+    {SETTLED | WRITTEN | READ,
+     0,
+     "a change of buffering that may follow another use of the stream",
+     {"setbuf", "setvbuf"}},
+};
+
+// A *name* of a stream is a Variable or a Field. Names that are assigned to each other are one.
+typedef struct {
+  Arena *arena;
+  GHashTable *same;      // name to another that stands for it
+  GHashTable *shared;    // the names that outlive a call: globals and members
+  GHashTable *summaries; // by function, name and states
+  GHashTable *uses;      // Function to the list of names that it operates on
+  const Function *function;
+  bool opens_for_update;
+} Streams;
+
+static const void *representative(const Streams *streams, const void *name) {
+  for (const void *next = NULL; (next = g_hash_table_lookup(streams->same, name));)
+    name = next;
+  return name;
+}
+
+static bool leads_to_stream(const Type *type) {
+  while (type->element && !type_is_stream(type))
+    type = type->element;
+  return type_is_stream(type);
+}
+
+static const void *name_of(Streams *streams, const Expr *expr) {
+  while (expr->kind != EXPR_VARIABLE && expr->kind != EXPR_FIELD && expr->count > 0)
+    expr = expr->operands[expr->kind == EXPR_CONDITIONAL];
+  const void *name = expr->kind == EXPR_VARIABLE ? (const void *)expr->variable
+                     : expr->kind == EXPR_FIELD  ? expr->field
+                                                 : NULL;
+  if (name && (expr->kind == EXPR_FIELD || expr->variable->kind == VARIABLE_GLOBAL))
+    g_hash_table_add(streams->shared, (void *)representative(streams, name));
+  return representative(streams, name);
+}
+
+static void unite(Streams *streams, const void *target, const Expr *value) {
+  while (value->kind == EXPR_CAST)
+    value = value->operands[0];
+  if (value->kind == EXPR_CONDITIONAL)
+    unite(streams, target, value->operands[2]);
+  const void *a = representative(streams, target), *b = name_of(streams, value);
+  if (!a || !b || a == b)
+    return;
+  bool keeps_a = g_hash_table_contains(streams->shared, a);
+  g_hash_table_insert(streams->same, (void *)(keeps_a ? b : a), (void *)(keeps_a ? a : b));
+}
+
+static bool may_open_for_update(Arena *arena, const Stmt *call) {
+  const char *name = call->callee->name;
+  if (!g_strv_contains((const char *[]){"fopen", "fdopen", "freopen", NULL}, name) ||
+      call->arguments->len < 2)
+    return strcmp(name, "tmpfile") == 0;
+  GPtrArray *modes = arena_list(arena);
+  bool may = !find_texts(arena, call->arguments->pdata[1], modes);
+  FOR_EACH(const char, mode, modes)
+    may |= strchr(mode, '+') != NULL;
+  return may;
+}
+
+static void unite_members(Streams *streams, const Expr *value) {
+  for (unsigned i = 0; value->kind == EXPR_AGGREGATE && i < value->count; i++) {
+    const Field *field = value->type->kind == TYPE_STRUCT
+                             ? type_field(value->type, (unsigned)value->positions[i])
+                             : NULL;
+    if (field && type_is_stream(field->type)) {
+      g_hash_table_add(streams->shared, (void *)representative(streams, field));
+      unite(streams, field, value->operands[i]);
+    }
+    unite_members(streams, value->operands[i]);
+  }
+}
+
+static bool gather_names(const Stmt *stmt, void *data) {
+  Streams *streams = data;
+  const Variable *result = streams->function->result;
+  if (stmt->kind == STMT_ASSIGN &&
+      (leads_to_stream(stmt->target->type) || leads_to_stream(stmt->value->type)))
+    unite(streams, name_of(streams, stmt->target), stmt->value);
+  else if (stmt->kind == STMT_RETURN && stmt->value && result && leads_to_stream(result->type))
+    unite(streams, result, stmt->value);
+  else if (stmt->kind == STMT_ASSIGN)
+    unite_members(streams, stmt->value);
+  if (stmt->kind != STMT_CALL)
+    return true;
+  const Function *callee = stmt->callee;
+  streams->opens_for_update |= callee->is_library && may_open_for_update(streams->arena, stmt);
+  // What a function opens is a new stream at each call.
+  if (stmt->target && callee->body && callee->result && leads_to_stream(callee->result->type) &&
+      !callee->interface->effects.allocates)
+    unite(streams, callee->result, stmt->target);
+  return true;
+}
+
+// --- Following one stream ---
+
+typedef struct {
+  unsigned states;
+  const char *fault;
+  Range range;
+} Outcome;
+
+typedef struct {
+  Streams *streams;
+  const void *name;
+  GHashTable *leaving; // block, loop or assignment to the states in which it is left
+  Outcome outcome;     // at the returns
+} Walk;
+
+static Outcome run_function(Streams *streams, const Function *function, const void *name,
+                            unsigned states);
+
+static const Expr *stream_argument(const Stmt *call) {
+  for (unsigned i = 0; i < MIN(call->callee->parameters->len, call->arguments->len); i++)
+    if (strcmp(((const Variable *)call->callee->parameters->pdata[i])->name, "stream") == 0)
+      return call->arguments->pdata[i];
+  return NULL;
+}
+
+static void note_fault(Walk *walk, const char *fault, Range range) {
+  if (!walk->outcome.fault)
+    walk->outcome = (Outcome){walk->outcome.states, fault, range};
+}
+
+static unsigned run_library_call(Walk *walk, const Stmt *call, unsigned states) {
+  const Expr *stream = stream_argument(call);
+  const void *name = stream ? name_of(walk->streams, stream) : NULL;
+  if (strcmp(call->callee->name, "fflush") == 0 && (!name || name == walk->name))
+    return states & WRITTEN ? (states & ~WRITTEN) | SETTLED : states;
+  for (unsigned i = 0; name == walk->name && i < G_N_ELEMENTS(operations); i++) {
+    if (!g_strv_contains(operations[i].names, call->callee->name))
+      continue;
+    if (states & operations[i].forbidden)
+      note_fault(walk, operations[i].fault, call->range);
+    return operations[i].result ? operations[i].result : states;
+  }
+  return states;
+}
+
+static unsigned run_call(Walk *walk, const Stmt *call, unsigned states) {
+  Streams *streams = walk->streams;
+  const Function *callee = call->callee;
+  if (callee->is_library)
+    return run_library_call(walk, call, states);
+  const void *name = g_hash_table_contains(streams->shared, walk->name) ? walk->name : NULL;
+  for (unsigned i = 0; i < MIN(callee->parameters->len, call->arguments->len); i++) {
+    const Expr *argument = call->arguments->pdata[i];
+    if (argument->type->kind == TYPE_POINTER && name_of(streams, argument) == walk->name)
+      name = representative(streams, callee->parameters->pdata[i]);
+  }
+  if (!name || !callee->body)
+    return states;
+  Outcome outcome = run_function(streams, callee, name, states);
+  note_fault(walk, outcome.fault, call->range);
+  return outcome.states;
+}
+
+static unsigned left_states(const Walk *walk, const Stmt *stmt) {
+  return GPOINTER_TO_UINT(g_hash_table_lookup(walk->leaving, stmt));
+}
+
+// The states in which `condition` can be `truth`, if `previous` has just computed it, as for && and
+// ||.
+static unsigned states_where(const Walk *walk, const Stmt *previous, const Expr *condition,
+                             bool truth) {
+  if (condition->kind == EXPR_NOT)
+    return states_where(walk, previous, condition->operands[0], !truth);
+  if (!previous || previous->kind != STMT_IF || condition->kind != EXPR_VARIABLE)
+    return STATES - 1;
+  unsigned states = 0;
+  for (unsigned i = 0; i < 2; i++) {
+    const Stmt *branch = i ? previous->body : previous->otherwise;
+    unsigned count = branch ? list_length(branch->statements) : 0;
+    const Stmt *last = count ? branch->statements->pdata[count - 1] : NULL;
+    if (!last || last->kind != STMT_ASSIGN || !expr_equal(last->target, condition))
+      return STATES - 1;
+    states |= c_is_constant(last->value, !truth) ? 0 : left_states(walk, last);
+  }
+  return states;
+}
+
+static void note_states(Walk *walk, const Stmt *stmt, unsigned states) {
+  g_hash_table_insert(walk->leaving, (void *)stmt,
+                      GUINT_TO_POINTER(states | left_states(walk, stmt)));
+}
+
+static unsigned run(Walk *walk, const Stmt *previous, const Stmt *stmt, unsigned states) {
+  if (!stmt || !states)
+    return states;
+  switch (stmt->kind) {
+  case STMT_CALL: return run_call(walk, stmt, states);
+  case STMT_ASSIGN: note_states(walk, stmt, states); return states;
+  case STMT_IF:
+    return run(walk, NULL, stmt->body, states & states_where(walk, previous, stmt->value, true)) |
+           run(walk, NULL, stmt->otherwise,
+               states & states_where(walk, previous, stmt->value, false));
+  case STMT_LOOP:
+    for (unsigned before = 0; before != states; states |= run(walk, NULL, stmt->body, states))
+      before = states;
+    return left_states(walk, stmt);
+  case STMT_LEAVE: note_states(walk, stmt->leaves, states); return 0;
+  case STMT_RETURN: walk->outcome.states |= states; return 0;
+  case STMT_EXIT: return 0;
+  default:
+    for (unsigned i = 0; i < list_length(stmt->statements); i++)
+      states =
+          run(walk, i ? stmt->statements->pdata[i - 1] : NULL, stmt->statements->pdata[i], states);
+    return run(walk, NULL, stmt->body, states) | left_states(walk, stmt);
+  }
+}
+
+static Outcome run_function(Streams *streams, const Function *function, const void *name,
+                            unsigned states) {
+  char *key = arena_printf(streams->arena, "%p %p %u", (const void *)function, name, states);
+  Outcome *known = g_hash_table_lookup(streams->summaries, key);
+  if (known)
+    return *known;
+  known = ARENA_NEW(streams->arena, Outcome);
+  g_hash_table_insert(streams->summaries, key, known);
+  // A recursion starts from no state at its returns, and goes round until they grow no more.
+  for (unsigned before = STATES; before != known->states;) {
+    before = known->states;
+    g_autoptr(GHashTable) leaving = g_hash_table_new(NULL, NULL);
+    Walk walk = {streams, name, leaving, *known};
+    unsigned at_end = run(&walk, NULL, function->body, states);
+    walk.outcome.states |= at_end;
+    *known = walk.outcome;
+    if (!function->is_recursive)
+      break;
+  }
+  return *known;
+}
+
+// --- The program ---
+
+static void add_use(Streams *streams, const void *name) {
+  GPtrArray *names = g_hash_table_lookup(streams->uses, streams->function);
+  // A member may hold many streams, so it counts only if one may go both ways.
+  if (name && !g_ptr_array_find(names, name, NULL) &&
+      (streams->opens_for_update || !g_hash_table_contains(streams->shared, name)))
+    list_add(names, name);
+}
+
+static bool gather_uses(const Stmt *stmt, void *data) {
+  Streams *streams = data;
+  if (stmt->kind != STMT_CALL)
+    return true;
+  FOR_EACH(const Expr, argument, stmt->arguments) {
+    if (leads_to_stream(argument->type) ||
+        (stmt->callee->is_library && argument == stream_argument(stmt)))
+      add_use(streams, name_of(streams, argument));
+  }
+  const GPtrArray *inner =
+      stmt->callee == streams->function ? NULL : g_hash_table_lookup(streams->uses, stmt->callee);
+  FOR_EACH(const void, name, inner) {
+    if (g_hash_table_contains(streams->shared, name))
+      add_use(streams, name);
+  }
+  return true;
+}
+
+static void check_function(Streams *streams, Function *function) {
+  streams->function = function;
+  GPtrArray *names = arena_list(streams->arena);
+  g_hash_table_insert(streams->uses, function, names);
+  stmt_walk(function->body, gather_uses, streams);
+  FOR_EACH(const void, name, names) {
+    Outcome outcome = run_function(streams, function, name, UNUSED);
+    if (outcome.fault && !function->unsupported.what)
+      function->unsupported = (Unsupported){outcome.fault, outcome.range};
+  }
+}
+
+void refuse_unsynchronised_streams(Loader *loader) {
+  Arena *arena = arena_new();
+  g_autoptr(GHashTable) summaries = g_hash_table_new(g_str_hash, g_str_equal);
+  Streams streams = {arena, arena_pointer_map(arena), arena_pointer_map(arena), summaries,
+                     .uses = arena_pointer_map(arena)};
+  FOR_EACH(const Function, function, loader->defined) {
+    streams.function = function;
+    stmt_walk(function->is_library ? NULL : function->body, gather_names, &streams);
+  }
+  FOR_EACH(const GPtrArray, members, loader->program->components)
+    FOR_EACH(Function, function, members) {
+      if (function->body && !function->is_library)
+        check_function(&streams, function);
+    }
+  arena_free(arena);
+}

@@ -1,0 +1,29 @@
+// A pointer to a dead object is neither moved nor printed.
+// expect: move_dead bug memory
+// expect: print_dead bug memory
+// expect: move_and_print_live proved
+#include <stdio.h>
+#include <stdlib.h>
+
+char *end;
+
+void move_dead(void) {
+  char *block = malloc(4);
+  if (!block)
+    return;
+  free(block);
+  end = block + 4;
+}
+
+void print_dead(void) {
+  char *block = malloc(4);
+  free(block);
+  printf("%p\n", (void *)block);
+}
+
+void move_and_print_live(void) {
+  char *block = malloc(4);
+  if (block)
+    printf("%p\n", (void *)(block + 4));
+  free(block);
+}
