@@ -15,7 +15,7 @@ _proviso() {
   else
     case $option in
     --lang) choices='c imp gcl pvl' ;;
-    --check) choices='unsigned-overflow downcast' ;;
+    --check) choices='unsigned-overflow downcast leak' ;;
     --format) choices='smtlib tptp' ;;
     --mode) choices='goals verification termination invariants' ;;
     --arrays) choices='theory functions' ;;

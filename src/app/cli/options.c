@@ -52,7 +52,7 @@ static void add_shared_options(GArray *entries, unsigned groups, Written *writte
        {"no-safety", 0, 0, flag, &written->no_safety, "Assume that no run-time error happens",
         NULL}},
       {OPTIONS_INPUT,
-       {"check", 0, 0, texts, &written->checks, "Also forbid unsigned-overflow,downcast", "LIST"}},
+       {"check", 0, 0, texts, &written->checks, "Also forbid unsigned-overflow,downcast,leak", "LIST"}},
       {OPTIONS_INPUT,
        {"no-check", 0, 0, texts, &written->skipped_checks,
         "Allow pointer-arithmetic,dangling,subobject,aliasing,null-empty", "LIST"}},
@@ -182,9 +182,11 @@ static const char *choose_checks(Invocation *invocation, char **lists) {
       invocation->front.check_unsigned_overflow = true;
     else if (strcmp(*name, "downcast") == 0)
       invocation->front.check_downcast = true;
+    else if (strcmp(*name, "leak") == 0)
+      invocation->front.check_leak = true;
     else
       return arena_printf(invocation->arena,
-                          "--check takes unsigned-overflow and downcast, not '%s'", *name);
+                          "--check takes unsigned-overflow, downcast and leak, not '%s'", *name);
   return NULL;
 }
 

@@ -118,6 +118,8 @@ static bool are_all_refuted(const Inquiry *inquiry) {
 }
 
 static void run_stages(Inquiry *inquiry) {
+  if (function_follows_links(inquiry->arena, inquiry->function) && !has_bug(inquiry))
+    run_stage(inquiry, "small heaps", stage_test_heaps);
   if (inquiry->effort == EFFORT_QUICK) {
     // Most goals that come here are true and merely hard, so a glance decides which ones stay.
     run_stage(inquiry, "a few tests", stage_test_briefly);

@@ -1,5 +1,6 @@
 #include "diagnose/finding.h"
 
+#include "analysis/implicit.h"
 #include "base/json.h"
 #include "driver/driver.h"
 #include "run/faults.h"
@@ -27,6 +28,7 @@ static const char *goal_noun(const Goal *goal) {
       [GOAL_MEMORY] = "that this access is valid",
       [GOAL_INITIALIZED] = "that this is initialized",
       [GOAL_RETURN] = "that a value is returned",
+      [GOAL_LEAK] = "that no block is lost",
   };
   static const char *const checks[] = {
       [CHECK_POINTER_ARITHMETIC] = "that this pointer stays in its object",
@@ -59,6 +61,7 @@ static const char *bug_message(Arena *arena, const Goal *goal, Fault fault) {
       [GOAL_MEMORY] = "this can break a rule on memory",
       [GOAL_INITIALIZED] = "this can read a value that was never set",
       [GOAL_RETURN] = "the function can end without the value that is used",
+      [GOAL_LEAK] = "this can leak memory",
   };
   static const char *const checks[] = {
       [CHECK_POINTER_ARITHMETIC] = "this pointer can leave its object",
@@ -75,7 +78,9 @@ static const char *bug_message(Arena *arena, const Goal *goal, Fault fault) {
     return arena_printf(arena, "this call can break a precondition of %s%s%s", callee->name,
                         callee->is_library ? ": " : "",
                         callee->is_library ? goal_text(arena, goal) : "");
-  if (fault.deed)
+  if (clause_is_about_lifetimes(goal->clause))
+    message = "the code allocates or frees something that its contract does not list";
+  else if (fault.deed)
     message = arena_printf(arena, "this can %s", fault.deed);
   else if (goal->kind == GOAL_MEMORY && !check && goal->clause && goal->clause->text)
     message = arena_printf(arena, "it can be false that %s", goal->clause->text);

@@ -50,8 +50,13 @@ GPtrArray *inquiry_open_goals(const Inquiry *inquiry); // Goal
 // closes the other cases that the same run goes on to break. A goal that merely has no defined
 // value there stays open.
 void inquiry_report_bug(Inquiry *inquiry, Case *which, Witness *witness);
+// Counts the run as a test, and reports the bug that it shows, if any.
+void inquiry_judge_test(Inquiry *inquiry, Arena *arena, Witness *witness, const Run *run);
+// Whether it or a callee goes through a member that points to a list or a tree.
+bool function_follows_links(Arena *arena, const Function *function);
 
 // The stages.
+void stage_test_heaps(Inquiry *inquiry);
 void stage_refute(Inquiry *inquiry);
 void stage_search(Inquiry *inquiry); // up to inquiry->bound
 void stage_test_briefly(Inquiry *inquiry);

@@ -26,7 +26,7 @@ static Case *case_broken(const Inquiry *inquiry, Arena *arena, Witness *witness,
   return NULL;
 }
 
-static void judge(Inquiry *inquiry, Arena *arena, Witness *witness, const Run *run) {
+void inquiry_judge_test(Inquiry *inquiry, Arena *arena, Witness *witness, const Run *run) {
   Reach *reach = &inquiry->reach;
   if (run->status == RUN_RETURNED && !run->is_uncertain) {
     reach->shortest_run =
@@ -51,7 +51,7 @@ void stage_sample(Inquiry *inquiry) {
   for (unsigned i = 0; search && i < SAMPLES && inquiry_open_cases(inquiry)->len > 0; i++) {
     if (!search_sample(search, random, &witness))
       return;
-    judge(inquiry, arena, &witness, witness_run(arena, &witness, NULL));
+    inquiry_judge_test(inquiry, arena, &witness, witness_run(arena, &witness, NULL));
   }
 }
 
@@ -65,7 +65,7 @@ static unsigned long test_once(Inquiry *inquiry, const Hints *hints, uint32_t se
   RunOptions options = {.supplier = random_supplier(arena, hints, witness.inputs, seed, scale)};
   const Run *run = witness_run(arena, &witness, &options);
   unsigned long steps = run->steps_taken;
-  judge(inquiry, arena, &witness, run);
+  inquiry_judge_test(inquiry, arena, &witness, run);
   arena_free(arena);
   return steps;
 }

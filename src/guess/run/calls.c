@@ -1,4 +1,5 @@
 // Functions: the verified one, its callees, and the contracts that stand in for them.
+#include "analysis/implicit.h"
 #include "core/visits.h"
 #include "run/machine.h"
 
@@ -51,6 +52,17 @@ static FrameCheck own_frames(Machine *machine, Activation *activation, const Sna
       contract_of(activation->function)->assigns, NULL, activation->before, entry, entry, NULL};
 }
 
+static bool check_lifetimes(Machine *machine, Activation *activation, const Snapshot *exit) {
+  const Contract *contract = contract_of(activation->function);
+  if (list_length(contract->allocations) + list_length(contract->deallocations) == 0)
+    return true;
+  Goal goal = {GOAL_ASSIGNS, lifetimes_clause(machine->program, contract, contract->range), NULL,
+               NULL};
+  return lifetimes_check(
+      machine, &(LifetimeCheck){contract->allocations, contract->deallocations, goal,
+                                for_contract(machine, activation->entry, activation), exit});
+}
+
 static bool run_body(Machine *machine, Activation *activation, const Stmt *call, Concrete *result) {
   const Function *function = activation->function;
   const RunOptions *options = &machine->options;
@@ -77,7 +89,8 @@ static bool run_body(Machine *machine, Activation *activation, const Stmt *call,
   FrameCheck frames = own_frames(machine, activation, exit);
   return (call && function->is_library) ||
          (goals_check(machine, contract_of(function)->ensures, NULL, exit) &&
-          frames_check(machine, &frames));
+          frames_check(machine, &frames) && check_lifetimes(machine, activation, exit) &&
+          (call || leaks_check(machine, exit, *result)));
 }
 
 static bool stand_in(Machine *machine, Activation *activation, const Stmt *call, Decision decision,

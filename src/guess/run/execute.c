@@ -157,6 +157,8 @@ Flow execute_contract(Machine *machine, const Stmt *stmt) {
 Flow execute(Machine *machine, const Stmt *stmt) {
   if (--machine->fuel < 0)
     return stop(machine, stmt, NULL);
+  if (machine->program->checks_leaks)
+    leaks_note(machine, stmt);
   Snapshot present = machine_present(machine);
   Scope scope = scope_at(&present);
   switch (stmt->kind) {

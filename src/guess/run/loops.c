@@ -1,4 +1,5 @@
 // Loops: for real, or from a state that their contract allows.
+#include "analysis/implicit.h"
 #include "run/machine.h"
 
 typedef struct {
@@ -57,6 +58,14 @@ static bool check_top(const LoopRun *loop, const Snapshot *previous) {
       !frames_check(machine, &(FrameCheck){contract->assigns, loop->stmt, loop->entry, loop->entry,
                                            &present, NULL}))
     return false;
+  if (contract->allocations || contract->deallocations) {
+    Goal goal = {GOAL_LOOP_ASSIGNS,
+                 lifetimes_clause(machine->program, contract, contract->annotation), loop->stmt,
+                 NULL};
+    if (!lifetimes_check(machine, &(LifetimeCheck){contract->allocations, contract->deallocations,
+                                                   goal, loop->entry, &present}))
+      return false;
+  }
   const Measure *variant = contract->variant;
   return !variant || measure_check(machine, (Goal){GOAL_VARIANT, variant->clause, loop->stmt, NULL},
                                    variant, previous, variant, &present);

@@ -120,7 +120,9 @@ struct Machine {
   Frames *frames;
   const Application *application;
   struct Table *tables;        // being filled
+  struct Enquiry *enquiry;     // see solutions.c
   GHashTable *rules, *results; // of logic functions
+  GArray *timeline;            // see lifetimes.c
   GArray *moves;               // for the trace
   unsigned long move_count;
 
@@ -301,6 +303,20 @@ Concrete rules_apply(const Scope *scope, const LogicFunction *function, const Co
 const Set *rules_solve(const Scope *scope, const LogicFunction *function, const Concrete *values,
                        unsigned position);
 
+// A predicate holds if some way's condition does, for some values of its `free` variables.
+typedef struct {
+  GPtrArray *names; // what each argument, and then each label, is bound to
+  GPtrArray *free;  // Variable: those that the arguments leave to be found
+  const Expr *condition, *value;
+} Way;
+// Way; NULL if they are not all known.
+const GPtrArray *rules_ways(Machine *machine, const LogicFunction *function);
+
+// solutions.c. Which of the variables has only the `values` (Concrete) where `body` is `truth`; -1
+// if that is known of none.
+int solutions_find(const Scope *scope, const Variable *const *variables, unsigned count,
+                   const Expr *body, bool truth, GArray *values);
+
 // changes.c
 typedef struct {
   const History *history;
@@ -337,6 +353,17 @@ typedef struct {
 bool frames_check(Machine *machine, const FrameCheck *check);
 bool measure_check(Machine *machine, Goal goal, const Measure *old, const Snapshot *before,
                    const Measure *new, const Snapshot *after);
+
+// lifetimes.c. Each check is false if the run is over.
+typedef struct {
+  const GPtrArray *allocations, *deallocations; // Frame
+  Goal goal;
+  const Snapshot *before, *after;
+} LifetimeCheck;
+bool lifetimes_check(Machine *machine, const LifetimeCheck *check);
+// Before each statement, if leaks are checked.
+void leaks_note(Machine *machine, const Stmt *stmt);
+bool leaks_check(Machine *machine, const Snapshot *exit, Concrete result);
 
 // choices.c
 typedef struct {

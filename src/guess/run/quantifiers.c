@@ -103,6 +103,18 @@ static Wide interval_size(const Variable *variable, Interval interval) {
   return interval.greatest - interval.least + 1;
 }
 
+static Concrete try_solutions(const Level *level, const GArray *solutions, Interval interval) {
+  Concrete result = concrete_integer(false);
+  for (unsigned i = 0; i < solutions->len && !concrete_is(result, true); i++) {
+    Concrete value = g_array_index(solutions, Concrete, i);
+    if (value.kind == CONCRETE_BIG)
+      result = concrete_or(result, concrete_unknown());
+    else if (value.kind != CONCRETE_INTEGER || may_hold(interval, value.number))
+      result = concrete_or(result, try_value(level, level->search, value));
+  }
+  return result;
+}
+
 static Concrete search_all(const Search *search, const Scope *scope,
                            const Variable *const *variables, unsigned count) {
   if (count == 0) {
@@ -119,12 +131,21 @@ static Concrete search_all(const Search *search, const Scope *scope,
   for (unsigned i = 1; i < count; i++)
     if (interval_size(variables[i], intervals[i]) < interval_size(variables[best], intervals[best]))
       best = i;
+  g_autoptr(GArray) solutions = NULL;
+  int solved = -1;
+  if (interval_size(variables[best], intervals[best]) > LONGEST_RANGE) {
+    solutions = g_array_new(false, false, sizeof(Concrete));
+    solved = solutions_find(scope, variables, count, search->body, search->wanted, solutions);
+    best = solved < 0 ? best : (unsigned)solved;
+  }
   Level level = {.search = search, .scope = scope, .variable = variables[best]};
   for (unsigned i = 0; i < count; i++)
     if (i != best)
       level.rest[level.rest_count++] = variables[i];
 
   Interval interval = intervals[best];
+  if (solved >= 0)
+    return try_solutions(&level, solutions, interval);
   if (interval.among) {
     Concrete result = concrete_integer(false);
     for (size_t i = 0; i < interval.among->count && !concrete_is(result, true); i++)

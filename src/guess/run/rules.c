@@ -6,12 +6,6 @@
 enum { DERIVATION_STEPS = 50000, DEEPEST_DERIVATION = 300, MOST_SOLUTIONS = 64 };
 
 typedef struct {
-  GPtrArray *names; // what each argument, and then each label, is bound to
-  GPtrArray *free;  // Variable: those that the arguments leave to be found
-  const Expr *condition, *value;
-} Rule;
-
-typedef struct {
   Arena *arena;
   const LogicFunction *function;
   GPtrArray *rules;
@@ -32,7 +26,7 @@ static bool is_application(const Rules *rules, const Expr *expr) {
   return expr->kind == EXPR_APPLY && expr->logic_function == rules->function;
 }
 
-static bool binds_every_label(const Rules *rules, const Rule *rule) {
+static bool binds_every_label(const Rules *rules, const Way *rule) {
   FOR_EACH(const Label, label, rules->lemma->labels) {
     if (!g_ptr_array_find(rule->names, label, NULL))
       return false;
@@ -42,7 +36,7 @@ static bool binds_every_label(const Rules *rules, const Rule *rule) {
 
 static bool add_rule(Rules *rules, const Expr *application, const Expr *value) {
   Arena *arena = rules->arena;
-  Rule rule = {arena_list(arena), arena_list(arena), expr_boolean(arena, true), value};
+  Way rule = {arena_list(arena), arena_list(arena), expr_boolean(arena, true), value};
   g_ptr_array_extend(rule.free, rules->binders, NULL, NULL);
   application = without_widening(application);
   for (unsigned i = 0; i < application->count; i++) {
@@ -123,7 +117,7 @@ static const Rules *rules_of(Machine *machine, const LogicFunction *function) {
                    .rules = arena_list(arena),
                    .binders = arena_list(arena),
                    .premises = arena_list(arena)};
-  const GPtrArray *formulas = function->cases ? function->cases : function->axioms;
+  const GPtrArray *formulas = function->cases ? function->cases : function->body ? NULL : function->axioms;
   FOR_EACH(const Lemma, lemma, formulas) {
     rules->lemma = lemma;
     if (lemma->unsupported.what || !lemma->clause)
@@ -133,6 +127,20 @@ static const Rules *rules_of(Machine *machine, const LogicFunction *function) {
   }
   g_hash_table_insert(machine->rules, (void *)function, rules);
   return rules;
+}
+
+const GPtrArray *rules_ways(Machine *machine, const LogicFunction *function) {
+  if (function->unsupported.what || !(function->cases || function->body))
+    return NULL;
+  const Rules *rules = rules_of(machine, function);
+  if (function->body && rules->rules->len == 0) {
+    Way way = {.names = arena_list(machine->arena), .condition = function->body};
+    g_ptr_array_extend(way.names, function->parameters, NULL, NULL);
+    FOR_EACH(const Label, label, function->labels)
+      list_add(way.names, label);
+    list_add(rules->rules, arena_copy(machine->arena, &way, sizeof way));
+  }
+  return rules->is_partial ? NULL : rules->rules;
 }
 
 typedef struct {
@@ -147,7 +155,7 @@ static bool conclude(const Scope *scope, void *data) {
 }
 
 // `scope` with the rule's names bound to `values`, but for the one at `skipped`.
-static Scope rule_scope(const Scope *scope, const Rule *rule, const Concrete *values,
+static Scope rule_scope(const Scope *scope, const Way *rule, const Concrete *values,
                         unsigned skipped, Binding *room) {
   Scope inner = *scope;
   inner.bindings = NULL;
@@ -160,7 +168,7 @@ static Scope rule_scope(const Scope *scope, const Rule *rule, const Concrete *va
 
 static Concrete derive(const Scope *scope, const Rules *rules, const Concrete *values) {
   bool is_exhaustive = rules->function->cases && !rules->is_partial;
-  FOR_EACH(const Rule, rule, rules->rules) {
+  FOR_EACH(const Way, rule, rules->rules) {
     g_autofree Binding *room = g_new(Binding, rule->names->len + 1);
     Scope inner = rule_scope(scope, rule, values, UINT_MAX, room);
     Conclusion conclusion = {rule->value, concrete_unknown()};
@@ -224,7 +232,7 @@ static bool add_solution(const Scope *scope, void *data) {
 }
 
 static bool apply_rules_once(const Scope *scope, const Rules *rules, Table *table) {
-  FOR_EACH(const Rule, rule, rules->rules) {
+  FOR_EACH(const Way, rule, rules->rules) {
     g_autofree Binding *room = g_new(Binding, rule->names->len + 1);
     g_autoptr(GPtrArray) unknowns = g_ptr_array_new();
     Scope inner = rule_scope(scope, rule, table->values, table->position, room);

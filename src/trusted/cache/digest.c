@@ -259,6 +259,8 @@ static void put_loop(Writer *writer, const Loop *loop) {
   Loop copy = *loop;
   put_list(writer, TAKE(copy.contract.invariants), put_clause);
   put_list(writer, TAKE(copy.contract.assigns), put_frame);
+  put_list(writer, TAKE(copy.contract.allocations), put_frame);
+  put_list(writer, TAKE(copy.contract.deallocations), put_frame);
   put_measure(writer, TAKE(copy.contract.variant));
   take_range(writer, &copy.contract.annotation);
   put_label(writer, TAKE(copy.entry));

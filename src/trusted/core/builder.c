@@ -161,6 +161,12 @@ void loop_add_frame(Arena *arena, LoopContract *loop, const Frame *frame, Condit
   add_frame(arena, &loop->assigns, frame, when, loop->assigns);
 }
 
+void loop_add_lifetimes(Arena *arena, LoopContract *loop, FrameSlot slot, const Frame *frame,
+                        Condition when) {
+  GPtrArray **frames = slot == FRAME_FREES ? &loop->deallocations : &loop->allocations;
+  add_frame(arena, frames, frame, when, *frames);
+}
+
 void contract_bound_deallocations(Arena *arena, Contract *contract) {
   Frame all = {.locations = arena_list(arena)};
   FOR_EACH(const Frame, frame, contract->deallocations) {

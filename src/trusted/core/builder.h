@@ -41,6 +41,9 @@ void contract_bound_deallocations(Arena *arena, Contract *contract);
 void loop_add_invariant(Arena *arena, LoopContract *loop, const Clause *clause, Condition when);
 // Frames of the same condition add up.
 void loop_add_frame(Arena *arena, LoopContract *loop, const Frame *frame, Condition when);
+// The same for FRAME_ALLOCATES or FRAME_FREES.
+void loop_add_lifetimes(Arena *arena, LoopContract *loop, FrameSlot slot, const Frame *frame,
+                        Condition when);
 // False if it has one.
 bool loop_set_variant(LoopContract *loop, const Measure *variant);
 

@@ -21,6 +21,7 @@ const char *goal_kind_name(GoalKind kind) {
       [GOAL_MEMORY] = "memory",
       [GOAL_INITIALIZED] = "initialized",
       [GOAL_RETURN] = "return",
+      [GOAL_LEAK] = "leak",
   };
   return names[kind];
 }

@@ -24,6 +24,7 @@ typedef enum {
   GOAL_MEMORY,
   GOAL_INITIALIZED,
   GOAL_RETURN,
+  GOAL_LEAK,
 } GoalKind;
 
 const char *goal_kind_name(GoalKind kind); // as in the JSON report
@@ -99,6 +100,8 @@ typedef struct {
 typedef struct {
   GPtrArray *invariants; // Clause
   GPtrArray *assigns;    // Frame: read at the top, and compared with the loop's entry
+  // Frame, whose locations are pointers. They are read at the top, and at the loop's entry.
+  GPtrArray *allocations, *deallocations;
   const Measure *variant;
   Range annotation; // the comment that holds the last clause, if there is one
 } LoopContract;

@@ -145,6 +145,8 @@ static void list_stmt(Listing *listing, const Stmt *stmt) {
   case STMT_LOOP:
     list_clauses(listing, "loop invariant", stmt->loop->contract.invariants);
     list_frames(listing, "loop assigns", stmt->loop->contract.assigns);
+    list_frames(listing, "loop allocates", stmt->loop->contract.allocations);
+    list_frames(listing, "loop frees", stmt->loop->contract.deallocations);
     list_measure(listing, "loop variant", stmt->loop->contract.variant);
     line(listing, "loop%s", target_name(listing, stmt));
     list_inside(listing, stmt->body);

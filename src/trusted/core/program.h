@@ -95,6 +95,7 @@ typedef struct {
   Language language;
   Target target;
   bool checks_initialization; // false under --no-safety: what is unset then holds any value
+  bool checks_leaks;          // by --check leak
   bool skips[CHECK_COUNT];    // by --no-check
   GPtrArray *files;           // SourceFile: the inputs, then what they include
   GPtrArray *globals;         // Variable

@@ -94,6 +94,8 @@ void stmt_walk_annotations(const Stmt *stmt, ExprVisit visit, void *data) {
     const LoopContract *contract = &stmt->loop->contract;
     walk_clauses(contract->invariants, &walk);
     walk_frames(contract->assigns, &walk);
+    walk_frames(contract->allocations, &walk);
+    walk_frames(contract->deallocations, &walk);
     if (contract->variant)
       walk_list(contract->variant->components, &walk);
   }

@@ -379,6 +379,10 @@ Term known_length(Encoder *encoder, const State *state, Value string, Term *cond
 void state_constant_lengths(Encoder *encoder, const LogicFunction *function, Scope scope,
                             Term (*length_in)(Encoder *, const LogicFunction *, Scope));
 
+// membership.c
+// The application of a recursive function to sets, as { x | a recursive predicate holds of x }.
+const Expr *set_by_membership(Encoder *encoder, const Expr *apply);
+
 // folds.c
 // The \sum, \product, \max, \min or \repeat as an application of a recursive definition.
 const Expr *fold_as_application(Encoder *encoder, const Expr *fold);

@@ -148,7 +148,9 @@ static GPtrArray *applied_members(Encoder *encoder, Scope scope, const Expr *app
   const LogicFunction *function = apply->logic_function;
   if (function->body && !function->unsupported.what && !definition_is_recursive(encoder, function))
     return set_members(encoder, scope_of_application(encoder, scope, apply), function->body);
-  refuse(encoder, "a set that is defined by recursion or by axioms");
+  if (function->body && !function->unsupported.what && apply->type->element->kind != TYPE_SET)
+    return comprehension_members(encoder, scope, set_by_membership(encoder, apply));
+  refuse(encoder, "a set that is defined by axioms");
   return arena_list(encoder->arena);
 }
 
@@ -237,8 +239,19 @@ Term indexes_close(Encoder *encoder, const GPtrArray *indexes, Term body, bool i
   return close_over(constants, body, is_universal);
 }
 
+// Whether the parts of `element` are the member's indexes, and nothing else.
+static bool is_any_value(const Member *member, Value element) {
+  bool is_any = element.type->kind == TYPE_POINTER && member->indexes->len == element.count;
+  for (unsigned i = 0; is_any && i < element.count; i++)
+    is_any = ((const Index *)member->indexes->pdata[i])->constant == element.parts[i];
+  return is_any;
+}
+
 static Term member_equals(Encoder *encoder, const Member *member, Value value) {
   Value element = member_value(encoder, member);
+  if (is_any_value(member, element) && type_equal(element.type, value.type))
+    return term_substitute(term_and(indexes_condition(encoder, member->indexes), member->condition),
+                           element.count, element.parts, value.parts);
   Term equal = term_and(member->condition, are_equal(encoder, element, value));
   if (member->indexes->len == 1 && element.count > 0 && element.count == value.count &&
       (type_is_integral(element.type) || type_equal(element.type, value.type))) {

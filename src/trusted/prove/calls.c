@@ -1,4 +1,5 @@
 // Functions and statement contracts: entering, returning, and standing in for a body.
+#include "analysis/implicit.h"
 #include "core/visits.h"
 #include "prove/walk.h"
 
@@ -71,25 +72,6 @@ static Scope scope_after(Walk *walk, const Function *function, Scope before, con
   return scope_with_value(walk->encoder, scope, function->result, result);
 }
 
-// A clause that nobody wrote. It is the same one in every walk, since goals are compared by it.
-static const Clause *implicit_clause(Walk *walk, const void *memo_key, const void *owner,
-                                     GoalKind kind, Range range, const char *text) {
-  GHashTable *clauses = program_memo(walk->program, memo_key);
-  Clause *clause = g_hash_table_lookup(clauses, owner);
-  if (!clause) {
-    clause = clause_new(walk->program->arena, kind, NULL, range);
-    clause->text = text;
-    g_hash_table_insert(clauses, (void *)owner, clause);
-  }
-  return clause;
-}
-
-static const Clause *allocation_clause(Walk *walk, const Contract *contract) {
-  static const char memo_key;
-  return implicit_clause(walk, &memo_key, contract, GOAL_ASSIGNS, contract->range,
-                         "it allocates and frees only what its contract names");
-}
-
 // `stmt` is NULL for a function's contract.
 static void check_frames(Walk *walk, Path path, const Contract *contract, Scope before, Scope after,
                          const Stmt *stmt) {
@@ -100,7 +82,7 @@ static void check_frames(Walk *walk, Path path, const Contract *contract, Scope 
                 frame_holds(walk->encoder, before.state, path.state, &change, stmt != NULL), false);
   }
   if (list_length(contract->allocations) + list_length(contract->deallocations) > 0)
-    walk_oblige(walk, path, (Goal){GOAL_ASSIGNS, allocation_clause(walk, contract), stmt, NULL},
+    walk_oblige(walk, path, (Goal){GOAL_ASSIGNS, lifetimes_clause(walk->program, contract, contract->range), stmt, NULL},
                 allocation_holds(walk->encoder, before, after, contract->allocations,
                                  contract->deallocations),
                 false);
@@ -119,6 +101,8 @@ void walk_postcondition(Walk *walk, Path path, Value result) {
   if (activation->contract && !walk->options->ignores_annotations &&
       !activation->function->is_library)
     check_outcome(walk, path, activation->contract, activation->scope, after, NULL);
+  if (activation == walk->top)
+    leaks_check_return(walk, path, result);
   if (walk->options->trial && activation == walk->top)
     set_bits_end_trial(walk, path, after);
 }
@@ -211,7 +195,7 @@ static void check_initial_values(Walk *walk, Path path, const Stmt *call) {
   const Footprint *reads = &call->callee->interface->effects.reads;
   if (!call->callee->is_main || (!reads->globals && !reads->everything))
     return;
-  const Clause *clause = implicit_clause(walk, &memo_key, call, GOAL_REQUIRES, call->range,
+  const Clause *clause = implicit_clause(walk->program, &memo_key, call, GOAL_REQUIRES, call->range,
                                          "the globals still have their initial values");
   walk_oblige(walk, path, (Goal){GOAL_REQUIRES, clause, call, NULL}, term_bool(walk->terms, false),
               false);
@@ -239,6 +223,10 @@ static Path through_contract(Walk *walk, Path path, const Stmt *call, const GPtr
       forget_effects(walk, path, contract, frame, callee->interface->effects, after, bits.change);
   after = scope_moved(after, path.state);
   set_bits_leave_call(walk, path, bits, after);
+  if (contract && contract->allocations && !function_is_opaque(callee))
+    walk_assume(walk, path,
+                allocation_holds(walk->encoder, before, after, contract->allocations, NULL));
+  leaks_note_call(walk, path, call, frame, arguments, *result);
   walk_assume_clauses(walk, path, contract ? contract->ensures : NULL, after);
   walk_event(walk, path, (Event){EVENT_CALL, call, .before = entry, .after = path.state, *result});
   return callee->is_noreturn && function_is_opaque(callee) && !callee->unsupported.what

@@ -1,4 +1,5 @@
 // Loops: through their contracts, or unrolled.
+#include "analysis/implicit.h"
 #include "prove/hints.h"
 #include "prove/walk.h"
 
@@ -49,6 +50,22 @@ static void check_invariants(const LoopRun *run, Path path, GoalKind kind) {
     walk_clause(run->walk, path, (Goal){kind, clause, run->stmt, NULL}, scope_of(path.state));
 }
 
+static bool limits_lifetimes(const LoopRun *run) {
+  const LoopContract *contract = &run->stmt->loop->contract;
+  return !run->walk->options->ignores_annotations &&
+         (contract->allocations || contract->deallocations);
+}
+
+static void check_lifetimes(const LoopRun *run, Path back) {
+  Walk *walk = run->walk;
+  const LoopContract *contract = &run->stmt->loop->contract;
+  const Clause *clause = lifetimes_clause(walk->program, contract, contract->annotation);
+  walk_oblige(walk, back, (Goal){GOAL_LOOP_ASSIGNS, clause, run->stmt, NULL},
+              allocation_holds(walk->encoder, scope_of(run->entry), scope_of(back.state),
+                               contract->allocations, contract->deallocations),
+              false);
+}
+
 // `back` has come round from `top`.
 static void check_iteration(const LoopRun *run, const State *top, Path back) {
   Walk *walk = run->walk;
@@ -59,6 +76,8 @@ static void check_iteration(const LoopRun *run, const State *top, Path back) {
     walk_oblige(walk, back, (Goal){GOAL_LOOP_ASSIGNS, frame->clause, run->stmt, NULL},
                 frame_holds(walk->encoder, run->entry, back.state, &change, true), false);
   }
+  if (limits_lifetimes(run))
+    check_lifetimes(run, back);
   if (run->keeps_set_bits)
     walk_oblige(walk, back, (Goal){GOAL_INVARIANT_STEP, run->keeps_set_bits, run->stmt, NULL},
                 set_bits_are_kept(walk->encoder, run->entry, back.state), false);
@@ -117,8 +136,10 @@ static Path forget_iterations(const LoopRun *run, Path path) {
       path.state = state_havoc_variable(encoder, path.state, location->variable, false);
   }
   Effects effects = effects_of_statement(walk->arena, walk->program, run->stmt);
+  const LoopContract *lifetimes =
+      limits_lifetimes(run) ? &run->stmt->loop->contract : &(LoopContract){0};
   if (effects.allocates || effects.frees)
-    path.state = state_havoc_blocks(encoder, path.state, effects.frees, NULL, scope_of(path.state),
+    path.state = state_havoc_blocks(encoder, path.state, effects.frees, lifetimes->deallocations, scope_of(run->entry),
                                     walk_is_search(walk));
   Change change = change_of(run, frame);
   path.state = state_havoc(encoder, path.state, &change);
@@ -131,6 +152,10 @@ static Path forget_iterations(const LoopRun *run, Path path) {
                                        : state_havoc_variable(encoder, path.state, variable, true);
   }
   path = at_top(run, path);
+  if (lifetimes->allocations)
+    walk_assume(walk, path,
+                allocation_holds(encoder, scope_of(run->entry), scope_of(path.state),
+                                 lifetimes->allocations, NULL));
   FOR_EACH(const Frame, other, run->frames) {
     change = change_of(run, other);
     if (other != frame)
@@ -146,11 +171,13 @@ static Path through_contract(const LoopRun *run, Path path) {
   walk_assume_clauses(walk, path, run->invariants, scope_of(path.state));
   const State *top = path.state;
   walk_event(walk, path, (Event){EVENT_LOOP_TOP, run->stmt, .before = before, .after = top});
+  unsigned mark = leaks_enter_loop(walk, path, run->stmt);
   Path back = walk_statement(walk, path, run->stmt->body);
   if (back.state) {
     back = at_top(run, back);
     walk_event(walk, back, (Event){EVENT_LOOP_BACK, run->stmt, .before = top, .after = back.state});
     check_iteration(run, top, back);
+    leaks_check_iteration(walk, back, run->stmt, mark);
     if (!run->variant)
       termination_check_loop(walk, back, run->stmt);
   }

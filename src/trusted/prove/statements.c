@@ -101,6 +101,8 @@ static Path walk_input(Walk *walk, Path path, const Stmt *stmt) {
 static Path walk_allocation(Walk *walk, Path path, const Stmt *stmt) {
   const State *before = path.state;
   path.state = state_allocate(walk->encoder, path.state, stmt, false);
+  if (walk->ledger)
+    ledger_note_allocation(walk->ledger, path.guard, path.state, stmt);
   walk_event(walk, path,
              (Event){EVENT_ALLOCATE, stmt, .before = before, .after = path.state,
                      encode_value(walk->encoder, path.state, stmt->target)});
@@ -142,6 +144,8 @@ Path walk_statement(Walk *walk, Path path, const Stmt *stmt) {
   Encoder *encoder = walk->encoder;
   Scope scope = scope_of(path.state);
   walk_focus(walk, path, stmt->range);
+  if (walk->ledger)
+    ledger_note_statement(walk->ledger, path.guard, path.state, stmt);
   switch (stmt->kind) {
   case STMT_BLOCK: return walk_block(walk, path, stmt);
   case STMT_IF: return walk_if(walk, path, stmt);

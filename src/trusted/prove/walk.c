@@ -264,6 +264,7 @@ static void walk_function(Walk *walk, const Function *function) {
   walk->top = walk->activation = &top;
   path = walk_enter(walk, path, &top, arguments);
   walk->conditions->entry = path.state;
+  leaks_begin(walk, path, arguments);
   walk_assume_clauses(walk, path, top.contract ? top.contract->requires : NULL, top.scope);
   walk_assume_clauses(walk, path, function->presumed, top.scope);
   FOR_EACH(const Clause, clause, function->presumed)

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "analysis/frames.h"
-#include "encode/effects.h"
+#include "encode/ledger.h"
 #include "prove/conditions.h"
 
 // The executions that are at some point. A NULL state is none at all.
@@ -36,6 +36,7 @@ typedef struct {
   Conditions *conditions;
   Encoder *encoder;
   Frames *frames;
+  Ledger *ledger; // NULL unless leaks are checked
 
   const Activation *top, *activation;
   const Stmt *site;
@@ -111,6 +112,16 @@ void set_bits_begin_trial(Walk *walk, Path path);
 void set_bits_end_trial(Walk *walk, Path path, Scope after);
 // Whether a trial has to prove the goal.
 bool set_bits_concern(const Walk *walk, const Goal *goal);
+
+// leaks.c. These do nothing unless leaks are checked.
+void leaks_begin(Walk *walk, Path path, const GPtrArray *arguments);
+// `path` has come through the callee's contract.
+void leaks_note_call(Walk *walk, Path path, const Stmt *call, const Frame *frame,
+                     const GPtrArray *arguments, Value result);
+// At the top of any iteration, and when it has come round. The first gives `mark`.
+unsigned leaks_enter_loop(Walk *walk, Path top, const Stmt *loop);
+void leaks_check_iteration(Walk *walk, Path back, const Stmt *loop, unsigned mark);
+void leaks_check_return(Walk *walk, Path path, Value result);
 
 // termination.c
 Term termination_requirement(Walk *walk, const Activation *activation);

@@ -31,8 +31,11 @@ static void read_loop_clause(Parser *parser, LoopContract *contract, Condition w
     loop_add_frame(parser->arena, contract, parse_frame(parser, start, GOAL_LOOP_ASSIGNS), when);
   } else if (parser_accept(parser, "variant")) {
     read_loop_variant(parser, contract, start);
-  } else if (parser_at(parser, "allocates") || parser_at(parser, "frees")) {
-    parser_unsupported(parser, parser->token->range, "'loop allocates' or 'loop frees'");
+  } else if (parser_accept(parser, "allocates")) {
+    loop_add_lifetimes(parser->arena, contract, FRAME_ALLOCATES, parse_allocation(parser, start),
+                       when);
+  } else if (parser_accept(parser, "frees")) {
+    loop_add_lifetimes(parser->arena, contract, FRAME_FREES, parse_allocation(parser, start), when);
   } else if (parser_at(parser, "unroll") || parser_at(parser, "pragma")) {
     skip_hint(parser, start);
   } else {

@@ -371,6 +371,7 @@ static Loader new_loader(Project *project) {
   Program *program = program_new(arena, LANGUAGE_C);
   program->target = ((const Unit *)project->units->pdata[0])->target;
   program->checks_initialization = !project->options->no_safety;
+  program->checks_leaks = project->options->check_leak;
   skip_checks(program, project->options);
   Acsl *acsl = acsl_new(program, project->diagnostics);
   acsl_set_library(acsl, project->options->share_directory);
