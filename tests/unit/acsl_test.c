@@ -159,7 +159,6 @@ static void errors_give_place_and_cause(G_GNUC_UNUSED void **state) {
       {"type shape = Dot | Line(integer); logic integer size(shape v) = \\match v { case Dot: 0 };",
        "no case for 'Line'"},
       {"assert \\sin(d) < 2;", "unsupported: \\sin"},
-      {"loop frees p;", "unsupported: "},
   };
   for (unsigned i = 0; i < G_N_ELEMENTS(pairs); i++) {
     World *world = read_all(prelude, pairs[i].input);

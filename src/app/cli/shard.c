@@ -50,7 +50,8 @@ static json_t *fingerprint(const Invocation *invocation, const Project *project)
                                 front->language, settings->timeout, settings->total,
                                 settings->infer, settings->assume_lemmas, settings->second_opinion,
                                 settings->whole_program, front->no_safety,
-                                front->check_unsigned_overflow, front->check_downcast, front->check_leak));
+                                front->check_unsigned_overflow, front->check_downcast,
+                                front->check_leak));
   g_checksum_update(sum, (const guchar *)front->skips, sizeof front->skips);
   digest_words(sum, front->paths);
   digest_words(sum, front->compiler_flags);

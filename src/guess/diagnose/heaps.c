@@ -38,7 +38,8 @@ static const InputBlock *decide_block(Builder *builder, const Type *pointee) {
       list_add(known, block);
   }
   bool may_grow = known->len < MOST_NODES;
-  unsigned decision = pointee->kind == TYPE_FUNCTION ? 0 : decide(builder, 1 + may_grow + known->len);
+  unsigned decision =
+      pointee->kind == TYPE_FUNCTION ? 0 : decide(builder, 1 + may_grow + known->len);
   if (decision == 0)
     return NULL;
   if (decision > may_grow)

@@ -35,9 +35,9 @@ bool lifetimes_check(Machine *machine, const LifetimeCheck *check) {
     bool was = object_is_alive(object, check->before->time);
     if (!object->is_allocated || was == object_is_alive(object, check->after->time))
       continue;
-    truth = concrete_and(truth, frames_name(was ? check->deallocations : check->allocations,
-                                            check->before, was ? check->before : check->after,
-                                            object));
+    truth =
+        concrete_and(truth, frames_name(was ? check->deallocations : check->allocations,
+                                        check->before, was ? check->before : check->after, object));
     if (concrete_is(truth, false))
       because = arena_printf(machine->arena, "a block of %" G_GUINT64_FORMAT " bytes %s",
                              object->size, was ? "has been freed" : "is still allocated");
@@ -191,7 +191,8 @@ static const char *loss_text(Machine *machine, const Object *object) {
 bool leaks_check(Machine *machine, const Snapshot *exit, Concrete result) {
   if (!machine->program->checks_leaks)
     return true;
-  g_autoptr(GHashTable) before = sweep_at(machine, machine->activation->entry->time, &(Concrete){0});
+  g_autoptr(GHashTable) before =
+      sweep_at(machine, machine->activation->entry->time, &(Concrete){0});
   g_autoptr(GHashTable) after = sweep_at(machine, exit->time, &result);
   FOR_EACH(const Object, object, machine->objects) {
     if (object->is_allocated && object_is_alive(object, exit->time) &&

@@ -117,7 +117,9 @@ static const Rules *rules_of(Machine *machine, const LogicFunction *function) {
                    .rules = arena_list(arena),
                    .binders = arena_list(arena),
                    .premises = arena_list(arena)};
-  const GPtrArray *formulas = function->cases ? function->cases : function->body ? NULL : function->axioms;
+  const GPtrArray *formulas = function->cases  ? function->cases
+                              : function->body ? NULL
+                                               : function->axioms;
   FOR_EACH(const Lemma, lemma, formulas) {
     rules->lemma = lemma;
     if (lemma->unsupported.what || !lemma->clause)

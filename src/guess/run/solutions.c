@@ -67,10 +67,9 @@ static bool invert(const Scope *scope, const Wanted *wanted, const Expr *pattern
   if (pattern->kind == EXPR_ADD || pattern->kind == EXPR_SUBTRACT) {
     Concrete other = evaluate(scope, pattern->operands[1 - side]);
     bool is_subtracted = pattern->kind == EXPR_SUBTRACT && side == 1;
-    value = number_operate(machine->arena,
-                           pattern->kind == EXPR_ADD || is_subtracted ? EXPR_SUBTRACT : EXPR_ADD,
-                           type_integer(), is_subtracted ? other : value,
-                           is_subtracted ? value : other);
+    value = number_operate(
+        machine->arena, pattern->kind == EXPR_ADD || is_subtracted ? EXPR_SUBTRACT : EXPR_ADD,
+        type_integer(), is_subtracted ? other : value, is_subtracted ? value : other);
     return value.kind == CONCRETE_INTEGER && invert(scope, wanted, inner, value);
   }
   if (value.kind != CONCRETE_LIST)
@@ -79,8 +78,9 @@ static bool invert(const Scope *scope, const Wanted *wanted, const Expr *pattern
   if (pattern->kind == EXPR_LIST)
     return count != pattern->count || invert(scope, wanted, inner, value.list->items[side]);
   if (pattern->kind == EXPR_CONS)
-    return count == 0 || invert(scope, wanted, inner,
-                                side ? sublist(machine, value.list, 1, count) : value.list->items[0]);
+    return count == 0 ||
+           invert(scope, wanted, inner,
+                  side ? sublist(machine, value.list, 1, count) : value.list->items[0]);
   for (size_t cut = 0; cut <= count; cut++)
     if (!invert(scope, wanted, inner,
                 sublist(machine, value.list, side ? cut : 0, side ? count : cut)))

@@ -246,8 +246,8 @@ static bool survey_expr(const Expr *expr, void *data) {
   if (from && from->kind == TYPE_POINTER && holds_pointer(ledger, from->element))
     enter(ledger, ledger->erased, survey->guard,
           encode_in(encoder, scope_of(survey->state), expr->operands[0]).parts[0], from->element);
-  Place place =
-      expr_is(expr, TRAIT_LVALUE) ? encode_place(encoder, scope_of(survey->state), expr) : (Place){0};
+  Place place = expr_is(expr, TRAIT_LVALUE) ? encode_place(encoder, scope_of(survey->state), expr)
+                                            : (Place){0};
   if (place.state)
     find_links(ledger, (Link){survey->guard, place.address, expr->type}, ledger->links);
   return true;
@@ -293,8 +293,9 @@ void ledger_note_statement(Ledger *ledger, Term guard, const State *state, const
     if (type_is_blind(first.type))
       first.type = type_byte();
     if (!type_equal(whole, first.type) && holds_pointer(ledger, whole))
-      ledger->is_blind = term_or(
-          ledger->is_blind, term_and(guard, term_less(number_unsigned(encoder, first.type->size), bytes)));
+      ledger->is_blind =
+          term_or(ledger->is_blind,
+                  term_and(guard, term_less(number_unsigned(encoder, first.type->size), bytes)));
     note_store(ledger, state, any_element(ledger, first, bytes), true);
   }
 }
@@ -350,9 +351,9 @@ static Term is_still_reached(const Ledger *ledger, const State *state, Term bloc
   Encoder *encoder = ledger->encoder;
   Term is_alone = truth(encoder, true);
   FOR_EACH(const Entry, entry, ledger->damaged)
-    is_alone = term_and(is_alone, term_implies(entry->guard, entry->block
-                                                                 ? term_equal(entry->block, block)
-                                                                 : truth(encoder, false)));
+    is_alone =
+        term_and(is_alone, term_implies(entry->guard, entry->block ? term_equal(entry->block, block)
+                                                                   : truth(encoder, false)));
   Term is_allocated =
       term_equal(state_block_kind(encoder, state, block), number(encoder, BLOCK_ALLOCATED));
   return term_and(term_less(number(encoder, 0), block), term_or(term_not(is_allocated), is_alone));

@@ -42,7 +42,8 @@ const Expr *set_by_membership(Encoder *encoder, const Expr *apply) {
                          (const Expr *const *)operands->pdata);
   holds->logic_function = membership_of(encoder, apply->logic_function);
   holds->labels = apply->labels;
-  Expr *set = expr_binary(arena, EXPR_COMPREHENSION, apply->type, expr_variable(arena, member), holds);
+  Expr *set =
+      expr_binary(arena, EXPR_COMPREHENSION, apply->type, expr_variable(arena, member), holds);
   GPtrArray *binders = arena_list(arena);
   list_add(binders, member);
   set->binders = binders;

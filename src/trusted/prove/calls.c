@@ -82,7 +82,9 @@ static void check_frames(Walk *walk, Path path, const Contract *contract, Scope 
                 frame_holds(walk->encoder, before.state, path.state, &change, stmt != NULL), false);
   }
   if (list_length(contract->allocations) + list_length(contract->deallocations) > 0)
-    walk_oblige(walk, path, (Goal){GOAL_ASSIGNS, lifetimes_clause(walk->program, contract, contract->range), stmt, NULL},
+    walk_oblige(walk, path,
+                (Goal){GOAL_ASSIGNS, lifetimes_clause(walk->program, contract, contract->range),
+                       stmt, NULL},
                 allocation_holds(walk->encoder, before, after, contract->allocations,
                                  contract->deallocations),
                 false);

@@ -14,9 +14,8 @@ static bool moves_links(const Walk *walk, const Frame *frame) {
     const Type *type = expr_member_type(location);
     const Variable *variable = location->kind == EXPR_VARIABLE ? location->variable : NULL;
     bool is_plain_local = variable && !variable->in_memory && variable->kind != VARIABLE_GLOBAL;
-    if (!is_plain_local &&
-        (type->kind == TYPE_VOID || type_holds_pointer(walk->program, type) ||
-         (encoder_has_byte_view(walk->encoder) && !variable)))
+    if (!is_plain_local && (type->kind == TYPE_VOID || type_holds_pointer(walk->program, type) ||
+                            (encoder_has_byte_view(walk->encoder) && !variable)))
       return true;
   }
   return false;
