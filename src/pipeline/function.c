@@ -1,5 +1,6 @@
 // Verifying one function. Cheap steps come first: a quick proof, a quick search for what breaks the
 // rest, then the prover's whole budget, and last a thorough search.
+#include "analysis/callers.h"
 #include "base/pool.h"
 #include "core/document.h"
 #include "diagnose/presumption.h"
@@ -7,6 +8,7 @@
 #include "pipeline/budget.h"
 #include "pipeline/interim.h"
 #include "pipeline/recall.h"
+#include "pipeline/shortcuts.h"
 #include "prove/siblings.h"
 
 #include <math.h>
@@ -23,6 +25,7 @@ typedef struct {
   const Additions *additions; // may be NULL
   Proof *proof;
   Failure *failures; // one for each goal of the proof
+  Shortcuts shortcuts;
   json_t *outcome;
   double quick_seconds; // that the quick proof took
   double end;           // of the time for the open goals, as pool_seconds_used counts
@@ -78,7 +81,14 @@ static void diagnose(Verification *run, Effort effort) {
   tell(run);
 }
 
+// Its callers say what it may presume.
+static bool has_entries(const Verification *run) {
+  return recursion_entries(run->arena, run->prover->program, run->proof->function) != NULL;
+}
+
 static void presume(Verification *run, Effort effort) {
+  if (has_entries(run))
+    return;
   // Inference has a budget of its own.
   bool infers = run->prover->settings->infer;
   double start = pool_seconds_used();
@@ -226,6 +236,17 @@ static void judge(const Verification *run) {
   outcome_set_judgement(run->outcome, run->prover->program, &judgement);
 }
 
+static void judge_by_callers(const Verification *run) {
+  Judgement judgement =
+      judge_by_entries(run->arena, run->prover, run->proof->function, run->shortcuts.entries);
+  FOR_EACH(const ProofGoal, each, judgement.verdict == VERDICT_PROVED ? run->proof->goals : NULL) {
+    json_t *goal = goal_json(run->arena, &each->goal);
+    json_object_update_new(goal, proved_finding(OPINION_NONE));
+    json_array_append_new(json_object_get(outcome_entry(run->outcome), "goals"), goal);
+  }
+  outcome_set_judgement(run->outcome, run->prover->program, &judgement);
+}
+
 // Only failures are kept so. Their other grounds may have changed with a body that was not entered.
 static void take_explanation(const Verification *run, const json_t *known) {
   json_object_set(outcome_entry(run->outcome), "goals",
@@ -270,10 +291,18 @@ static void report_inferred_preconditions(const Verification *run) {
 }
 
 static void infer(Verification *run) {
-  if (run->prover->settings->infer && !proof_is_complete(run->proof) &&
+  if (run->prover->settings->infer && !proof_is_complete(run->proof) && !has_entries(run) &&
       presumption_is_broken(run->prover, run->proof))
     return;
-  const Inference *inference = infer_and_prove(run->arena, run->prover, &run->proof);
+  Shortcuts *shortcuts = &run->shortcuts;
+  *shortcuts = (Shortcuts){run->arena, run->prover, .attempted = run->proof};
+  const Inference *inference =
+      infer_or_take(run->arena, run->prover, &run->proof, &(Shortcut){shortcuts_take, shortcuts});
+  if (inference && !proof_is_complete(run->proof) && shortcuts_take(shortcuts) == SHORTCUT_PROOF) {
+    run->proof = shortcuts->search ? shortcuts->search : run->proof;
+    json_object_set_new(outcome_entry(run->outcome), "searched", json_true());
+    return;
+  }
   run->additions = inference ? &inference->additions : NULL;
   if (inference && inference->report)
     json_object_set(outcome_entry(run->outcome), "inferred", inference->report);
@@ -302,6 +331,10 @@ static void verify(Verification *run, const Function *function) {
     infer(run);
   if (conditions_are_void(run->proof->conditions)) {
     judge(run);
+    return;
+  }
+  if (run->shortcuts.entries) {
+    judge_by_callers(run);
     return;
   }
   settle_goals(run);

@@ -199,7 +199,8 @@ static void add_grounds(const Run *run, const Unit *unit, json_t *report) {
       json_array_append(json_object_get(report, "assumptions"), ground);
     const GPtrArray *rested_on = units_of_ground(run, unit, ground);
     FOR_EACH(const Unit, used, rested_on)
-      add_reliance(run, unit, used, report);
+      if (used != unit)
+        add_reliance(run, unit, used, report);
   }
 }
 

@@ -5,6 +5,7 @@
 #include "pipeline/whole.h"
 
 #include "analysis/analysis.h"
+#include "analysis/callers.h"
 #include "base/json.h"
 #include "base/limit.h"
 #include "core/document.h"
@@ -257,20 +258,32 @@ static void flow_down(Flow *flow) {
   }
 }
 
-void whole_program_narrow(Program *program, const Settings *settings, Diagnostics *diagnostics,
-                          const Progress *progress) {
-  FOR_EACH(const Function, function, program->functions) {
-    if (!function->unsupported.what)
-      continue;
-    diagnostics_add(diagnostics, SEVERITY_WARNING, "whole-program", function->range,
-                    "--whole-program has no effect, since what '%s' writes and calls is not known",
-                    function->name);
-    return;
-  }
+static void assume_closed(Program *program) {
   program_assume(program, NULL, (Range){0},
                  "these files are the whole program: no other code writes their globals, or calls "
                  "a function that they call themselves");
+  FOR_EACH(const Function, function, program->functions) {
+    if (function->is_dead)
+      program_assume(program, NULL, function->range,
+                     arena_printf(program->arena, "%s is never called, and so is not verified",
+                                  function->name));
+  }
+}
+
+void whole_program_narrow(Program *program, const Settings *settings, Diagnostics *diagnostics,
+                          const Progress *progress) {
+  const Function *unmodelled = program_find_unmodelled(program);
+  if (unmodelled) {
+    diagnostics_add(diagnostics, SEVERITY_WARNING, "whole-program", unmodelled->range,
+                    "--whole-program adds no fact, since what '%s' writes and calls is not known",
+                    unmodelled->name);
+    // Its helpers get no bug for what only that code could pass.
+    program_close_calls(program);
+    assume_closed(program);
+    return;
+  }
   program_close(program);
+  assume_closed(program);
   Arena *arena = arena_new();
   Flow flow = {
       .arena = arena,
@@ -286,7 +299,8 @@ void whole_program_narrow(Program *program, const Settings *settings, Diagnostic
     const Function *function = node->function;
     if (function->body && !function->is_library)
       habits_add_invariants(program, function, cursors.invariants);
-    if (function->has_no_other_callers && function->contract && node->is_wanted)
+    if (function->has_no_other_callers && !function->is_recursive && function->contract &&
+        node->is_wanted)
       add_guesses(&flow, node);
   }
   interface_adopt(program, &cursors);

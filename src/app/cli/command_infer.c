@@ -223,7 +223,7 @@ static Status run(Invocation *invocation) {
   if (problem)
     return command_fail(invocation, "input", "cannot write %s: %s", invocation->front.spec_path,
                         problem);
-  invocation->settings.infer = true;
+  invocation->settings.infer = invocation->settings.writes_annotations = true;
   Ticker *ticker = ticker_new(invocation);
   const Progress *progress = ticker_progress(ticker);
   const Project *project = command_load_project(invocation);

@@ -60,7 +60,7 @@ static void infer_failed(const Project *project, Settings settings, const json_t
   if (settings.infer || !names->len)
     return;
   list_add(names, NULL);
-  settings.infer = true;
+  settings.infer = settings.writes_annotations = true;
   progress.on_result = send_inferred;
   project_verify(project, (Selection){(char **)names->pdata, NULL}, &settings, &progress);
 }

@@ -1,3 +1,4 @@
+#include "analysis/callers.h"
 #include "base/json.h"
 #include "base/pool.h"
 #include "diagnose/finding.h"
@@ -236,11 +237,59 @@ static Inquiry inquiry_new(Arena *arena, const Prover *prover, const Proof *proo
   return inquiry;
 }
 
+static void look_from_entry(Inquiry *inquiry) {
+  run_stage(inquiry, "a few tests", stage_test_briefly);
+  look_for_bugs(inquiry);
+}
+
+// A recursion whose callers are known has a bug only if a run of one of them comes to it.
+static void look_from_entries(const Inquiry *own, const GPtrArray *entries,
+                              const GPtrArray *failures) {
+  Arena *arena = own->arena;
+  const Stmt **sites = ARENA_ARRAY(arena, const Stmt *, own->count + 1);
+  for (unsigned i = 0; i < own->count; i++) {
+    sites[i] = own->cases[i].failure->goal.site;
+    own->cases[i].failure->goal.site = site_anywhere();
+  }
+  FOR_EACH(const Function, entry, entries) {
+    Proof none = {.function = entry, .goals = arena_list(arena)};
+    Inquiry inquiry = inquiry_new(arena, own->prover, &none, failures);
+    inquiry.effort = own->effort;
+    inquiry.end = own->end;
+    inquiry.isolates_stages = true;
+    const GPtrArray *open = inquiry_open_cases(&inquiry);
+    look_from_entry(&inquiry);
+    FOR_EACH(const Case, which, open) {
+      json_t *finding = which->failure->finding;
+      if (!finding)
+        continue;
+      json_object_set_new(finding, "entry", json_text(entry->name));
+      json_array_insert_new(json_object_get(finding, "details"), 0,
+                            json_text(arena_printf(arena, "in a run of %s,", entry->name)));
+    }
+  }
+  for (unsigned i = 0; i < own->count; i++) {
+    own->cases[i].failure->goal.site = sites[i];
+    own->cases[i].is_open = !own->cases[i].failure->finding;
+  }
+}
+
+static void doubt_own_bugs(const Inquiry *inquiry) {
+  for (unsigned i = 0; i < inquiry->count; i++) {
+    Failure *failure = inquiry->cases[i].failure;
+    if (!has_verdict(failure, "bug") || json_object_get(failure->finding, "entry"))
+      continue;
+    json_auto_t *bug = failure->finding;
+    failure->finding = finding_unreached(bug, inquiry->function);
+  }
+}
+
 void diagnose_by_tests(const Prover *prover, const Proof *proof, const GPtrArray *failures) {
   Arena *arena = arena_new();
   Inquiry inquiry = inquiry_new(arena, prover, proof, failures);
   inquiry.isolates_stages = true;
-  run_stage(&inquiry, "a few tests", stage_test_briefly);
+  if (!recursion_entries(arena, prover->program, proof->function))
+    run_stage(&inquiry, "a few tests", stage_test_briefly);
   join_causes(failures);
   arena_free(arena);
 }
@@ -252,6 +301,9 @@ void diagnose_function(const Prover *prover, const Proof *proof, const GPtrArray
   inquiry.effort = effort;
   inquiry.archive = archive;
   inquiry.end = pool_seconds_used() + seconds;
+  const GPtrArray *entries = recursion_entries(arena, prover->program, proof->function);
+  if (entries)
+    look_from_entries(&inquiry, entries, failures);
   // One worker for all stages is the cheapest. If it is lost, each gets its own. So does each stage
   // of a long function, whose answer is worth keeping, and must then not depend on what came
   // before.
@@ -261,6 +313,8 @@ void diagnose_function(const Prover *prover, const Proof *proof, const GPtrArray
     inquiry.isolates_stages = true;
     run_stages(&inquiry);
   }
+  if (entries)
+    doubt_own_bugs(&inquiry);
   for (unsigned i = 0; i < inquiry.count && effort == EFFORT_FULL; i++)
     if (!inquiry.cases[i].failure->finding)
       inquiry.cases[i].failure->finding = finding_unknown(&inquiry, &inquiry.cases[i]);

@@ -416,3 +416,18 @@ json_t *finding_set_aside(const Goal *cause) {
                       range_start(goal_range(cause)).line);
   return finding_new("unknown", message);
 }
+
+json_t *finding_unreached(const json_t *bug, const Function *function) {
+  Arena *arena = arena_new();
+  json_t *finding = finding_new(
+      "unknown",
+      arena_printf(arena, "%s, but only on inputs that no caller of %s was found to pass",
+                   json_get_text(bug, "message"), function->name));
+  json_array_append(json_object_get(finding, "details"),
+                    json_array_get(json_object_get(bug, "details"), 0));
+  const char *clauses = json_get_text(bug, "precondition");
+  finding_add_detail(finding, clauses[0] ? arena_printf(arena, "if none does, say so: %s", clauses)
+                                         : "if none does, a `requires` can say so");
+  arena_free(arena);
+  return finding;
+}

@@ -10,6 +10,8 @@ json_t *finding_bug(Arena *arena, const Witness *witness, const Settings *settin
 const char *finding_undefined(Arena *arena, const Witness *witness);
 json_t *finding_weak(const Inquiry *inquiry, const Witness *witness, const GPtrArray *blamed);
 json_t *finding_unknown(const Inquiry *inquiry, const Case *which);
+// In the place of `bug`, whose input no caller was found to pass.
+json_t *finding_unreached(const json_t *bug, const Function *function);
 // For a goal of a loop that breaks `cause`.
 json_t *finding_set_aside(const Goal *cause);
 

@@ -159,8 +159,8 @@ static Term prefix(Search *search, unsigned count) {
 }
 
 static bool is_obligation_of(const Obligation *obligation, const Goal *goal) {
-  if (!obligation->is_foreign)
-    return goal_equal(&obligation->goal, goal);
+  if (!obligation->is_foreign || goal->site == site_anywhere())
+    return goal_is_met_as(goal, &obligation->goal, obligation->is_foreign);
   // With the callee run for real, what it reads is checked inside it.
   return goal->kind == GOAL_INITIALIZED && !goal->clause &&
          obligation->goal.kind == GOAL_INITIALIZED &&

@@ -12,6 +12,18 @@ Run *witness_run(Arena *arena, const Witness *witness, const RunOptions *options
                         : run_function(arena, witness->program, witness->inputs, &own);
 }
 
+const Stmt *site_anywhere(void) {
+  static const Stmt anywhere;
+  return &anywhere;
+}
+
+bool goal_is_met_as(const Goal *goal, const Goal *met, bool is_foreign) {
+  if (goal->site != site_anywhere())
+    return !is_foreign && goal_equal(goal, met);
+  return is_foreign &&
+         goal_equal(&(Goal){goal->kind, goal->clause, goal->statement, met->site}, met);
+}
+
 static bool is_inside_call(const Goal *goal, const Stmt *site) {
   return site && !goal->site && goal->statement == site;
 }
@@ -25,7 +37,7 @@ static bool breaks(const Goal *goal, const Breach *breach) {
     return breach->is_foreign && broken->site &&
            (is_inside_call(goal, broken->site) || goal->site == broken->site);
   if (breach->is_foreign)
-    return false;
+    return goal_is_met_as(goal, broken, true);
   if (goal->kind == GOAL_DECREASES && goal->clause)
     return goal->statement == broken->statement && goal->site == broken->site;
   return goal_equal(goal, broken);
@@ -50,7 +62,8 @@ static bool never_ends(const Witness *witness, const Run *run) {
   if (run->status != RUN_REPEATS || !goal_asks_for_end(goal))
     return false;
   return !goal->statement || is_inside_call(goal, run->site) ||
-         (goal->statement == run->statement && goal->site == run->site);
+         (goal->statement == run->statement &&
+          (goal->site == run->site || goal->site == site_anywhere()));
 }
 
 static bool is_typical(const Witness *witness, const Run *run) {

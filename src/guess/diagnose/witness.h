@@ -24,6 +24,10 @@ const Breach *witness_breach(Arena *arena, const Witness *witness, const Run *ru
 // Changes the inputs, for as long as that makes them simpler and they still break the goal.
 void witness_shrink(Arena *arena, const Witness *witness);
 
+// As the site of a goal of a callee, it stands for every call.
+const Stmt *site_anywhere(void);
+// Whether `met`, which arises in a callee's own code if `is_foreign`, is an instance of `goal`.
+bool goal_is_met_as(const Goal *goal, const Goal *met, bool is_foreign);
 // Whether it asks that a loop or call ends, with no pair of measures to compare.
 bool goal_asks_for_end(const Goal *goal);
 // Whether only a contract says what the statement does.

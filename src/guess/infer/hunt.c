@@ -2,6 +2,7 @@
 
 #include "base/pool.h"
 #include "core/print.h"
+#include "infer/infer.h"
 #include "infer/phases.h"
 #include "infer/ranking.h"
 #include "infer/selection.h"
@@ -166,6 +167,13 @@ Haul *hunt_run(Hunt *hunt) {
   unsigned salvaged = 0;
   bool is_enough = false, is_untried = true;
   for (Tier tier = TIER_SCALARS; tier <= hunt->last_tier; tier++) {
+    ShortcutResult other = tier > TIER_LIKELY && hunt->shortcut
+                               ? hunt->shortcut->take(hunt->shortcut->data)
+                               : SHORTCUT_NONE;
+    if (other == SHORTCUT_PROOF)
+      return read_haul(hunt, NULL);
+    if (other == SHORTCUT_BUG)
+      break;
     if (!add_tier(hunt, guesses_of, tier, request.alive) && !is_untried)
       continue;
     request.count = hunt->candidates->len;

@@ -17,6 +17,7 @@ typedef struct {
   const GPtrArray *settled; // Goal: none of these is a target
   double seconds;           // of solver work, for each tier
   Tier last_tier;
+  const struct Shortcut *shortcut; // may be NULL
   bool salvages;  // where some target stays open, still proves the rest and all that is inductive
   bool tells_all; // does that even with no target
 

@@ -84,8 +84,8 @@ static json_t *report_of(const Hunt *hunt, const Haul *haul, const Additions *ad
   return json_array_size(report) ? report : NULL;
 }
 
-Inference *infer_function(Arena *arena, const Prover *prover, const Function *function,
-                          const Proof *attempted) {
+static Inference *infer_unless(Arena *arena, const Prover *prover, const Function *function,
+                               const Proof *attempted, const Shortcut *shortcut) {
   Inference *inference = ARENA_NEW(arena, Inference);
   Hunt hunt = {.arena = arena,
                .prover = prover,
@@ -93,6 +93,7 @@ Inference *infer_function(Arena *arena, const Prover *prover, const Function *fu
                .shapes = shapes_of_function(arena, prover->program, function),
                .seconds = tier_share * prover->settings->timeout,
                .last_tier = TIER_WIDE,
+               .shortcut = shortcut,
                .salvages = true};
   if (function->is_recursive &&
       lacks_decreases(attempted ? attempted : proof_new(arena, prover, function, NULL)))
@@ -103,12 +104,22 @@ Inference *infer_function(Arena *arena, const Prover *prover, const Function *fu
   return inference;
 }
 
+Inference *infer_function(Arena *arena, const Prover *prover, const Function *function,
+                          const Proof *attempted) {
+  return infer_unless(arena, prover, function, attempted, NULL);
+}
+
 const Inference *infer_and_prove(Arena *arena, const Prover *prover, Proof **proof) {
+  return infer_or_take(arena, prover, proof, NULL);
+}
+
+const Inference *infer_or_take(Arena *arena, const Prover *prover, Proof **proof,
+                               const Shortcut *shortcut) {
   const Function *function = (*proof)->function;
   bool is_implied = prover->program->language == LANGUAGE_GCL;
   if (!is_implied && (!prover->settings->infer || proof_is_complete(*proof)))
     return NULL;
-  const Inference *inference = infer_function(arena, prover, function, *proof);
+  const Inference *inference = infer_unless(arena, prover, function, *proof, shortcut);
   *proof = proof_new(arena, prover, function, &inference->additions);
   proof_attempt(*proof, EFFORT_QUICK);
   return inference;

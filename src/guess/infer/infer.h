@@ -13,6 +13,13 @@ typedef struct {
   json_t *report;
 } Inference;
 
+// Other ways to a verdict, which are tried once the cheap guesses have failed.
+typedef enum { SHORTCUT_NONE, SHORTCUT_BUG, SHORTCUT_PROOF } ShortcutResult;
+typedef struct Shortcut {
+  ShortcutResult (*take)(void *data); // may be called again, and then gives the same
+  void *data;
+} Shortcut;
+
 // Covers the loops of the function and of the callees that are inlined in it. `attempted` is its
 // proof with no additions, or NULL: the goals that are proved there need no help.
 Inference *infer_function(Arena *arena, const Prover *prover, const Function *function,
@@ -21,6 +28,9 @@ Inference *infer_function(Arena *arena, const Prover *prover, const Function *fu
 // Where the settings or the language ask for inference, replaces `*proof` by one with what is
 // inferred, after a quick attempt. NULL if it infers nothing.
 const Inference *infer_and_prove(Arena *arena, const Prover *prover, Proof **proof);
+// The same, but it ends early if the shortcut leads somewhere.
+const Inference *infer_or_take(Arena *arena, const Prover *prover, Proof **proof,
+                               const Shortcut *shortcut);
 
 // For a weak goal of `attempted`, looks briefly for the clauses of the blamed loops and calls
 // (Stmt) that prove it, and checks them. Returns the goal's "suggestion" and "fix" members if the

@@ -73,6 +73,7 @@ static bool run_body(Machine *machine, Activation *activation, const Stmt *call,
   if (options->on_entry && !options->on_entry(function, call, activation->entry, options->data))
     return machine_end(machine, RUN_STOPPED, call, "it was asked to stop");
   visits_note(machine->program, function);
+  machine->run->deepest_call = MAX(machine->run->deepest_call, activation->depth);
   Flow flow = execute(machine, function->body);
   if (flow == FLOW_OVER)
     return false;

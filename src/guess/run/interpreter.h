@@ -79,6 +79,7 @@ typedef struct {
   bool is_uncertain;
   bool reads_outside;       // an annotation read an input from outside any valid object
   unsigned longest_loop;    // the most iterations that a loop made in one go
+  unsigned deepest_call;    // the most calls that were under way at once
   GPtrArray *failed_checks; // Breach: the first of each `check` that failed on the way
   GPtrArray *undecided;     // Breach: the first of each goal that could not be evaluated
   const Datum *result;      // the value returned or the exit status; NULL if there is none

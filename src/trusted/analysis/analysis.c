@@ -115,12 +115,38 @@ static bool hands_out_functions(const Program *program) {
   return false;
 }
 
+// With no `main`, whatever nothing calls is a way in. So is what has a contract.
+static void mark_dead_functions(Program *program) {
+  g_autoptr(GPtrArray) live = g_ptr_array_new();
+  bool has_main = false;
+  FOR_EACH(const Function, function, program->functions)
+    has_main |= function->is_main && function->body;
+  FOR_EACH(Function, function, has_main ? program->functions : NULL) {
+    function->is_dead = function->body && !function->is_library && !function->is_main &&
+                        !function->contract && !function->is_run_around_main &&
+                        !function->is_address_taken;
+    if (!function->is_dead)
+      list_add(live, function);
+  }
+  FOR_EACH(const Function, function, live) {
+    FOR_EACH(Function, callee, function->callees) {
+      if (callee->is_dead)
+        list_add(live, callee);
+      callee->is_dead = false;
+    }
+  }
+}
+
 void program_close(Program *program) {
   constants_of_closed_program(program);
+  program_close_calls(program);
+}
+
+void program_close_calls(Program *program) {
+  mark_dead_functions(program);
   bool hands_out = hands_out_functions(program);
   FOR_EACH(Function, function, program->functions)
     function->has_no_other_callers =
-        function->body && !function->is_library && function->is_called && !function->is_recursive &&
-        !function->is_main &&
+        function->body && !function->is_library && function->is_called && !function->is_main &&
         !(hands_out && function->is_address_taken && !function->has_no_other_callers);
 }

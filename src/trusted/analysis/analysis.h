@@ -13,3 +13,5 @@ bool program_analyse(Program *program);
 // Draws the consequences of there being no code but the program's: more globals are constants, and
 // a function that it calls has no other callers, unless outside code may be handed its address.
 void program_close(Program *program);
+// The part of that which only says who calls what.
+void program_close_calls(Program *program);

@@ -94,6 +94,7 @@ typedef struct {
   const Clause *terminates;
   const Measure *decreases;
   const Label *old; // of a statement contract: the state before the statement
+  bool is_inferred; // nobody wrote any of it
 } Contract;
 
 // Holds whenever control is at the top of the loop's body, before the test.

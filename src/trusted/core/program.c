@@ -66,6 +66,10 @@ bool function_is_opaque(const Function *function) {
          (function->is_library && function->contract);
 }
 
+bool function_has_written_contract(const Function *function) {
+  return function->contract && !function->contract->is_inferred;
+}
+
 bool function_has_known_callers(const Function *function) {
   return function->is_called && !function->is_run_around_main &&
          ((function->is_static && !function->is_address_taken) || function->has_no_other_callers);
@@ -73,6 +77,7 @@ bool function_has_known_callers(const Function *function) {
 
 bool function_is_reported(const Function *function) {
   return is_defined(function) && !function->is_library && !function->is_placeholder &&
+         !function->is_dead &&
          !(function_has_known_callers(function) && function_is_inlined(function));
 }
 

@@ -25,6 +25,7 @@ struct Function {
   Contract *contract; // NULL if none is written
   bool is_static, is_ghost, is_noreturn;
   bool has_no_other_callers; // than those of the program, as if it were static
+  bool is_dead;              // the program is whole, and no run of it calls this
   bool is_main;              // starts from the initial values of the globals
   bool is_library;           // ours or the system's: never reported, and its contract is trusted
   // Stands for the code outside the run that one call through a pointer may reach, or else for the
@@ -127,6 +128,7 @@ bool function_is_inlined(const Function *function);
 bool function_is_opaque(const Function *function);
 // The program calls it, and nothing else can.
 bool function_has_known_callers(const Function *function);
+bool function_has_written_contract(const Function *function);
 // It gets a verdict of its own: it is the user's, has a body, and is no inlined static helper.
 bool function_is_reported(const Function *function);
 // `function` and all that it can call, each once.

@@ -73,6 +73,9 @@ typedef struct {
   // Whether to run this loop or call for real instead of through its contract. The contract is
   // still checked along the way. Never asked of a callee that is inlined or has no body.
   bool (*runs_for_real)(const Stmt *statement, const Stmt *site, void *data);
+  // In a proof: whether loops with no written annotation, and callees with no written contract, run
+  // for real. Each path that a bound then cuts short owes that no run takes it.
+  bool is_exhaustive;
   unsigned unroll;     // the top of such a loop is passed at most `unroll` + 1 times
   unsigned call_depth; // of real calls to one function inside each other
   unsigned step_limit; // after this many statements every path is cut; 0 for no limit

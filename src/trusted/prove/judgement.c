@@ -1,5 +1,6 @@
 #include "prove/judgement.h"
 
+#include "analysis/callers.h"
 #include "encode/effects.h"
 #include "prove/vacuity.h"
 
@@ -62,6 +63,25 @@ Judgement judge_function(Arena *arena, const Prover *prover, const Proof *proof)
     vacuity_check_precondition(&judgement, proof);
     vacuity_check_definitions(&judgement, prover, &proof->problem, conditions->encoder);
   }
+  return judgement;
+}
+
+Judgement judge_by_entries(Arena *arena, const Prover *prover, const Function *function,
+                           const GPtrArray *searches) {
+  Judgement judgement = judgement_new(arena);
+  const GPtrArray *entries = recursion_entries(arena, prover->program, function);
+  if (!entries || entries->len != searches->len || program_find_unmodelled(prover->program))
+    judgement.verdict = VERDICT_UNKNOWN;
+  for (unsigned i = 0; judgement.verdict == VERDICT_PROVED && i < entries->len; i++) {
+    const Proof *search = searches->pdata[i];
+    Judgement part = judge_function(arena, prover, search);
+    if (part.verdict != VERDICT_PROVED || !search->is_exhaustive ||
+        search->function != entries->pdata[i])
+      judgement.verdict = VERDICT_UNKNOWN;
+    FOR_EACH(const Ground, ground, part.grounds)
+      grounds_add(arena, judgement.grounds, *ground);
+  }
+  grounds_add(arena, judgement.grounds, (Ground){.kind = GROUND_CALLERS});
   return judgement;
 }
 

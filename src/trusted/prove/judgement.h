@@ -15,6 +15,10 @@ typedef struct {
 } Judgement;
 
 Judgement judge_function(Arena *arena, const Prover *prover, const Proof *proof);
+// Of a recursion whose callers are known. `searches` holds a Proof by search for each of its
+// entries, in their order: together they show every run of it.
+Judgement judge_by_entries(Arena *arena, const Prover *prover, const Function *function,
+                           const GPtrArray *searches);
 // `claim` is the lemma as `encoder` gave it.
 Judgement judge_lemma(Arena *arena, const Prover *prover, const Problem *problem, Encoder *encoder,
                       const Claim *claim);

@@ -22,7 +22,7 @@ static LoopRun loop_run(Walk *walk, Path path, const Stmt *stmt) {
   run.invariants = interface_invariants(walk->arena, options->additions, stmt);
   run.frames = interface_loop_frames(walk->arena, options->additions, stmt);
   run.variant = interface_variant(options->additions, stmt);
-  if (!options->hints)
+  if (!options->hints || (options->is_exhaustive && walk_runs_for_real(walk, stmt)))
     return run;
   LoopQuestion question = {walk->program, stmt, run.invariants, walk->activation->contract,
                            frames_of_loop(walk->frames, stmt)};
@@ -93,11 +93,8 @@ static void check_iteration(const LoopRun *run, const State *top, Path back) {
 static Path unroll(const LoopRun *run, Path path) {
   Walk *walk = run->walk;
   for (unsigned passes = 0; path.state; passes++) {
-    if (passes > walk->options->unroll) {
-      walk_event(walk, path,
-                 (Event){.kind = EVENT_CUT, .statement = run->stmt, .before = path.state});
-      return path_lost(walk);
-    }
+    if (passes > walk->options->unroll)
+      return path_cut(walk, path, run->stmt);
     const State *top = path.state;
     path = walk_statement(walk, path, run->stmt->body);
     if (path.state) {

@@ -179,12 +179,24 @@ Proof *proof_new(Arena *arena, const Prover *prover, const Function *function,
   return proof_with_options(arena, prover, function, options);
 }
 
+Proof *proof_by_search(Arena *arena, const Prover *prover, const Function *function,
+                       SearchBounds bounds) {
+  return proof_with_options(
+      arena, prover, function,
+      (ConditionOptions){.initializations = {initialization_of, (void *)prover},
+                         .is_exhaustive = true,
+                         .unroll = bounds.turns,
+                         .call_depth = bounds.depth,
+                         .step_limit = bounds.steps});
+}
+
 Proof *proof_with_options(Arena *arena, const Prover *prover, const Function *function,
                           ConditionOptions options) {
   Proof *proof = ARENA_NEW(arena, Proof);
   proof->function = function;
   proof->hint_claims = arena_list(arena);
   proof->additions = options.additions;
+  proof->is_exhaustive = options.is_exhaustive;
   proof->hints = options.hints = loop_hints_new(arena, prover->guessers);
   options.settings = prover->settings;
   do {

@@ -28,6 +28,7 @@ typedef struct {
   const Conditions *conditions;
   Problem problem;
   GPtrArray *goals;       // ProofGoal, in the order they arise
+  bool is_exhaustive;     // as in ConditionOptions
   GPtrArray *hint_claims; // Claim: those of the hints that it rests on, all proved
 } Proof;
 
@@ -43,6 +44,12 @@ Proof *proof_new(Arena *arena, const Prover *prover, const Function *function,
 // user's, so it rests on nothing that the function's own proof does not.
 Proof *proof_with_options(Arena *arena, const Prover *prover, const Function *function,
                           ConditionOptions options);
+// A proof with no invariant or contract but those written: the rest runs for real, within bounds.
+typedef struct {
+  unsigned turns, depth, steps;
+} SearchBounds;
+Proof *proof_by_search(Arena *arena, const Prover *prover, const Function *function,
+                       SearchBounds bounds);
 // Only to list the goals cheaply, but for those about what callees read. It is never judged.
 const Proof *proof_outline(Arena *arena, const Prover *prover, const Function *function);
 // Works on the goals that are still open.

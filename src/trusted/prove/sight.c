@@ -1,5 +1,6 @@
 #include "prove/sight.h"
 
+#include "analysis/callers.h"
 #include "tactic/search.h"
 
 typedef struct {
@@ -95,6 +96,15 @@ static GPtrArray *add_functions(const Sights *sights, const View *view, const Fu
   g_autoptr(GHashTable) met = g_hash_table_new(NULL, NULL);
   if (function && g_hash_table_add(met, (void *)function))
     list_add(functions, function);
+  // Their runs may prove or refute it.
+  const Program *program = sights->prover->program;
+  const GPtrArray *entries = function ? recursion_entries(sights->arena, program, function) : NULL;
+  FOR_EACH(Function, entry, entries) {
+    if (g_hash_table_add(met, entry))
+      list_add(functions, entry);
+  }
+  if (entries)
+    cache_key_add_number(view->key, (2.0 * entries->len) + !program_find_unmodelled(program));
   FOR_EACH(const Function, each, functions) {
     add_item(sights, view, PART_FUNCTION, each);
     if (entered && each != function && !g_hash_table_contains(entered, each->name))

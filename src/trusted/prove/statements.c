@@ -125,6 +125,8 @@ static bool take_step(Walk *walk, Path path, const Stmt *stmt) {
   if (options->step_limit && ++walk->steps > options->step_limit) {
     walk->conditions->is_out_of_steps = true;
     walk_event(walk, path, (Event){.kind = EVENT_CUT, .statement = stmt, .before = path.state});
+    if (options->is_exhaustive)
+      walk_refuse(walk, (Unsupported){"more paths than a search can cover", stmt->range});
     return false;
   }
   if (!options->step_limit && walk->site && ++walk->steps > MOST_INLINED_STEPS) {
@@ -136,6 +138,12 @@ static bool take_step(Walk *walk, Path path, const Stmt *stmt) {
   }
   return !options->observe ||
          options->observe(walk->conditions, stmt, path.guard, path.state, options->data);
+}
+
+// Under --no-safety, a run that overflows sooner or later is not thereby one that ends.
+static bool would_pass_for_an_end(const Walk *walk, const Stmt *assumption) {
+  return walk->options->is_exhaustive && assumption->is_synthetic &&
+         !walk->program->checks_initialization && walk->must_terminate->kind != TERM_FALSE;
 }
 
 Path walk_statement(Walk *walk, Path path, const Stmt *stmt) {
@@ -163,7 +171,10 @@ Path walk_statement(Walk *walk, Path path, const Stmt *stmt) {
               stmt->value ? encode_in(encoder, scope, stmt->value)
                           : value_fresh(encoder, type_integer(), "status", BOUNDS_ANY));
     return path_lost(walk);
-  case STMT_ASSUME: walk_assume(walk, path, encode_term(encoder, scope, stmt->value)); break;
+  case STMT_ASSUME:
+    if (!would_pass_for_an_end(walk, stmt))
+      walk_assume(walk, path, encode_term(encoder, scope, stmt->value));
+    break;
   case STMT_ASSERT:
     walk_clause(walk, path, (Goal){stmt->clause->kind, stmt->clause, stmt, NULL}, scope);
     break;

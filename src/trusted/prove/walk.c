@@ -124,6 +124,14 @@ Path path_lost(Walk *walk) {
   return (Path){term_bool(walk->terms, false), NULL};
 }
 
+Path path_cut(Walk *walk, Path path, const Stmt *stmt) {
+  walk_event(walk, path, (Event){.kind = EVENT_CUT, .statement = stmt, .before = path.state});
+  if (walk->options->is_exhaustive)
+    walk_oblige(walk, path, (Goal){.kind = GOAL_TERMINATES, .statement = stmt},
+                term_bool(walk->terms, false), false);
+  return path_lost(walk);
+}
+
 static bool has_conjunct(Term guard, Term conjunct) {
   for (unsigned i = 0; guard->kind == TERM_AND && i < guard->count; i++)
     if (guard->arguments[i] == conjunct)
@@ -188,6 +196,9 @@ bool walk_is_search(const Walk *walk) {
 }
 
 bool walk_runs_for_real(const Walk *walk, const Stmt *statement) {
+  if (walk->options->is_exhaustive)
+    return statement->loop ? !statement->loop->contract.annotation.file
+                           : !function_has_written_contract(statement->callee);
   return walk_is_search(walk) &&
          walk->options->runs_for_real(statement, walk->site, walk->options->data);
 }

@@ -63,6 +63,8 @@ void walk_event(Walk *walk, Path path, Event event);
 Path path_where(Walk *walk, Path path, Term condition);
 Path path_join(Walk *walk, Path a, Path b);
 Path path_lost(Walk *walk);
+// Ends the path at a bound.
+Path path_cut(Walk *walk, Path path, const Stmt *stmt);
 // Removes the exits from `first` on that leave `target`, and joins them with `path`.
 Path walk_gather_exits(Walk *walk, unsigned first, const Stmt *target, Path path);
 bool walk_is_search(const Walk *walk);

@@ -1,0 +1,18 @@
+// What may settle a function with no invariant at all: a search of every path.
+#pragma once
+
+#include "diagnose/diagnose.h"
+#include "infer/infer.h"
+
+typedef struct {
+  Arena *arena;
+  const Prover *prover;
+  const Proof *attempted; // with no additions
+
+  bool is_taken;
+  Proof *search;      // complete; may be NULL
+  GPtrArray *entries; // Proof: a complete search of each entry of its recursion; may be NULL
+} Shortcuts;
+
+// For a Shortcut, whose data are Shortcuts.
+ShortcutResult shortcuts_take(void *data);
