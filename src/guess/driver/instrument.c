@@ -164,7 +164,7 @@ static bool cannot_be_shown(const Goal *goal) {
          (clause->check == CHECK_POINTER_ARITHMETIC || clause->check == CHECK_ALIASING ||
           clause->check == CHECK_DANGLING ||
           (expr_has_trait(clause->predicate, TRAIT_OBJECT_RULE) &&
-           !expr_contains(clause->predicate, EXPR_IS_BOOL)));
+           !g_str_has_suffix(clause->text, "holds 0 or 1")));
 }
 
 static Checks goal_checks(Host *host) {

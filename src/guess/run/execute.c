@@ -54,7 +54,7 @@ static Flow execute_assignment(Machine *machine, const Scope *scope, const Stmt 
   bool is_done =
       memory_store(machine, move.place, target->type, lvalue_bit_field(target), move.value);
   if (is_done && target->is_typed)
-    object_take_type(machine, move.place, target->type);
+    object_take_type(scope, target, move.place);
   return unless_invalid(machine, stmt, is_done);
 }
 

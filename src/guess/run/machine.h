@@ -256,7 +256,7 @@ Concrete pointer_with_array(const Scope *scope, const Expr *pointer, Concrete va
 // Whether the bytes from `pointer` up to `end` lie in the array that it comes from, if any.
 bool pointer_is_confined(const Machine *machine, Concrete pointer, Wide end);
 // A store gives its type to memory that is declared with none.
-void object_take_type(Machine *machine, Concrete pointer, const Type *type);
+void object_take_type(const Scope *scope, const Expr *place, Concrete pointer);
 uint64_t object_alignment(const Object *object);
 
 // restrict.c

@@ -1,5 +1,6 @@
 // C's rules on objects that only run-time checks ask about: their lives, alignments, types and
 // inner arrays.
+#include "analysis/leaves.h"
 #include "core/derivation.h"
 #include "core/traits.h"
 #include "run/machine.h"
@@ -80,47 +81,103 @@ static bool suits_all(const Type *access, const Type *object, Wide offset) {
   return access->kind == TYPE_STRUCT || !lies_in(offset, object) || suits(access, object, offset);
 }
 
-static bool fits_type(const Type *access, Concrete pointer) {
+// Whether `part` lies at `start` in `whole`, or the byte at `offset` lies where anything may.
+static bool holds_record(const Type *whole, const Type *part, Wide start, Wide offset) {
+  if (whole == part || whole->is_union || type_is_storage(whole))
+    return whole != part || start == 0;
+  if (whole->kind == TYPE_ARRAY) {
+    Wide inner = offset % MAX(whole->element->size, 1);
+    return holds_record(whole->element, part, start - (offset - inner), inner);
+  }
+  FOR_EACH(const Field, field, whole->fields) {
+    if (lies_in(offset - field->offset, field->type) &&
+        holds_record(field->type, part, start - field->offset, offset - field->offset))
+      return true;
+  }
+  return false;
+}
+
+// The outermost struct on the way to what is accessed, or an object, and where it starts.
+typedef struct {
+  const Type *type;
+  Wide start;
+} Layout;
+
+static bool layouts_agree(Layout access, Layout object, Wide at) {
+  const Type *element = type_without_arrays(object.type);
+  Wide offset = at - object.start, own = at - access.start;
+  return !records_must_nest(access.type, element) || !lies_in(offset, object.type) ||
+         holds_record(object.type, access.type, access.start - object.start, offset) ||
+         holds_record(access.type, element, own - offset % MAX(element->size, 1), own);
+}
+
+static Layout layout_of(const Scope *scope, const Expr *place, Concrete pointer) {
+  const Expr *outermost = place_outermost(place);
+  Concrete start = outermost == place ? pointer : locate(scope, outermost);
+  return (Layout){outermost->type, start.number};
+}
+
+static bool fits_type(const Type *access, Layout layout, Concrete pointer) {
   const Object *object = pointer.object;
   if (object->variable)
-    return suits_all(access, object->variable->type, pointer.number);
+    return suits_all(access, object->variable->type, pointer.number) &&
+           layouts_agree(layout, (Layout){object->variable->type, 0}, pointer.number);
   // Memory that the function receives has the type that it came with.
   const Type *type = object->is_received && object->block ? object->block->element : NULL;
   return !type || type_may_access(type, type_void()) ||
          suits_all(access, type, type_is_aggregate(type) ? pointer.number : 0);
 }
 
-typedef struct {
-  const Type *type;
-  Wide start;
-} Store;
-
-void object_take_type(Machine *machine, Concrete pointer, const Type *type) {
+void object_take_type(const Scope *scope, const Expr *place, Concrete pointer) {
+  Machine *machine = scope->machine;
   Object *object = pointer.object;
-  if (!type_binds_accesses(type) || (object->variable && !type_is_storage(object->variable->type)))
+  Layout layout = layout_of(scope, place, pointer);
+  if (!type_binds_accesses(layout.type) ||
+      (object->variable && !type_holds_storage(object->variable->type)))
     return;
   if (!object->stores)
     object->stores = arena_pointer_map(machine->arena);
-  Store *store = arena_copy(machine->arena, &(Store){type, pointer.number}, sizeof(Store));
-  for (uint64_t i = 0; i < type->size; i++)
+  Layout *store = arena_copy(machine->arena, &layout, sizeof layout);
+  for (uint64_t i = 0; i < place->type->size; i++)
     g_hash_table_insert(object->stores, GSIZE_TO_POINTER((size_t)pointer.number + i), store);
 }
 
-static bool suits_stores(const Type *access, Concrete pointer) {
-  GHashTable *stores = pointer.object->stores;
-  if (!stores || type_is_aggregate(access) || !type_binds_accesses(access))
-    return true;
-  for (Wide at = pointer.number; at < pointer.number + access->size; at++) {
-    const Store *store = g_hash_table_lookup(stores, GSIZE_TO_POINTER((size_t)at));
-    if (store && !suits(access, store->type, at - store->start))
+static bool suits_stores(GHashTable *stores, const Type *access, Layout layout, Wide start) {
+  if (access->kind == TYPE_ARRAY)
+    return access->length <= 0 || type_is_storage(access) ||
+           suits_stores(stores, access->element, layout, start);
+  FOR_EACH(const Field, field, access->is_union ? NULL : access->fields) {
+    if (!field->is_bit_field && !suits_stores(stores, field->type, layout, start + field->offset))
+      return false;
+  }
+  bool is_bound = access->kind != TYPE_STRUCT &&
+                  (type_binds_accesses(access) || layout.type->kind == TYPE_STRUCT);
+  for (Wide at = start; is_bound && at < start + access->size; at++) {
+    const Layout *store = g_hash_table_lookup(stores, GSIZE_TO_POINTER((size_t)at));
+    if (store &&
+        !(suits(access, store->type, at - store->start) && layouts_agree(layout, *store, at)))
       return false;
   }
   return true;
 }
 
-static Concrete is_bool(const Scope *scope, Concrete pointer) {
-  Concrete byte = memory_load(scope->now, pointer, type_byte(), NULL);
-  return concrete_integer(byte.kind != CONCRETE_INTEGER || byte.number <= 1);
+static bool may_access(const Scope *scope, const Expr *rule, Concrete pointer) {
+  const Expr *operand = rule->operands[0];
+  const Type *access = operand->type->element;
+  Layout layout = operand->kind == EXPR_ADDRESS ? layout_of(scope, operand->operands[0], pointer)
+                                                : (Layout){access, pointer.number};
+  GHashTable *stores = rule->is_typed ? pointer.object->stores : NULL;
+  return fits_type(access, layout, pointer) &&
+         (!stores || suits_stores(stores, access, layout, pointer.number));
+}
+
+static bool holds_value(const Scope *scope, Concrete pointer, const Type *type) {
+  Concrete value =
+      memory_load(scope->now, pointer, type->kind == TYPE_POINTER ? type : type_byte(), NULL);
+  if (value.kind == CONCRETE_POINTER)
+    return value.number % type->element->align == 0 &&
+           type->element->align <= object_alignment(value.object);
+  return value.kind != CONCRETE_INTEGER || value.number <= 1;
 }
 
 static Concrete evaluate_rule(const Scope *scope, const Expr *expr) {
@@ -137,10 +194,8 @@ static Concrete evaluate_rule(const Scope *scope, const Expr *expr) {
   switch (expr->kind) {
   case EXPR_HAS_DIED: return concrete_integer(object->died > 0 && object->died <= scope->now->time);
   case EXPR_ALIGNMENT: return concrete_integer(object_alignment(object));
-  case EXPR_IS_BOOL: return is_bool(scope, value);
-  default:
-    return concrete_integer(fits_type(access, value) &&
-                            (!expr->is_typed || suits_stores(access, value)));
+  case EXPR_HOLDS_VALUE: return concrete_integer(holds_value(scope, value, access));
+  default: return concrete_integer(may_access(scope, expr, value));
   }
 }
 

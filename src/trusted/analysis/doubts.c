@@ -9,11 +9,13 @@ static const char own_key, behind_key;
 static unsigned doubts_of_region(const Region *region) {
   if (!region)
     return 0;
-  bool is_found = (region->flags & (REGION_FOUND | REGION_FROM_NUMBER)) || region->loose ||
-                  region->loose_in_caller;
-  return (region->flags & CONVERTED_FLAGS ? DOUBT_TYPE | DOUBT_CONVERTED : 0) |
+  bool is_found = (region->flags & REGION_FOUND) || region->loose || region->loose_in_caller;
+  return (region->flags & (CONVERTED_FLAGS | REGION_FROM_NUMBER) ? DOUBT_TYPE | DOUBT_CONVERTED
+                                                                 : 0) |
          (is_found ? DOUBT_TYPE : 0) | (region->mixed_with ? DOUBT_IN_CALLER : 0) |
-         (region->flags & REGION_INNER_ARRAY ? DOUBT_INNER_ARRAY : 0);
+         (region->flags & (REGION_INNER_ARRAY | REGION_DISGUISED | REGION_FROM_NUMBER)
+              ? DOUBT_INNER_ARRAY
+              : 0);
 }
 
 // `known` maps a Region to one more than the answer.
@@ -44,9 +46,19 @@ static void pass_down(void *original, void *copy, G_GNUC_UNUSED void *data) {
       (flags & REGION_INNER_ARRAY) | (flags & CONVERTED_FLAGS ? REGION_CONVERTED : 0);
 }
 
-static void mark_variable(void *variable, void *region, G_GNUC_UNUSED void *data) {
-  ((Variable *)variable)->is_converted =
-      ((Variable *)variable)->in_memory && region_has_part(region, CONVERTED_FLAGS);
+// A callee may hand out the address of a constant.
+static void pass_to_variable(void *original, void *copy, G_GNUC_UNUSED void *data) {
+  Region *own = region_find(original);
+  if ((own->flags & REGION_DECLARED) && own->heaps != region_find(copy)->heaps)
+    own->flags |= REGION_CONVERTED;
+}
+
+static void mark_variables(const Usage *usage) {
+  FOR_EACH(const Touch, mention, usage->mentions) {
+    Variable *variable = (Variable *)mention->root;
+    variable->is_converted = variable->is_converted ||
+                             region_has_part(mention->region, CONVERTED_FLAGS | REGION_DISGUISED);
+  }
 }
 
 static unsigned recorded(const Program *program, const char *key, const void *source) {
@@ -74,19 +86,21 @@ void doubts_find(const Flows *flows) {
   for (unsigned i = flows->procedures->len; i-- > 0;) {
     const Procedure *procedure = flows->procedures->pdata[i];
     FOR_EACH(const Instance, call, procedure->body.instances) {
-      if (call->copies && call->callee->function && function_is_inlined(call->callee->function))
-        g_hash_table_foreach(call->copies, pass_down, NULL);
+      const Function *callee = call->callee->function;
+      if (call->copies && callee)
+        g_hash_table_foreach(call->copies,
+                             function_is_inlined(callee) ? pass_down : pass_to_variable, NULL);
     }
   }
   GHashTable *known = arena_pointer_map(flows->regions.arena);
   FOR_EACH(const Procedure, procedure, flows->procedures) {
-    g_hash_table_foreach(procedure->cells, mark_variable, NULL);
+    mark_variables(&procedure->contract);
+    mark_variables(&procedure->body);
     FOR_EACH(const Query, query, procedure->contract.queries)
       answer(program, query, known);
     FOR_EACH(const Query, query, procedure->body.queries)
       answer(program, query, known);
   }
-  g_hash_table_foreach(flows->globals, mark_variable, NULL);
   FOR_EACH(const Variable, global, program->globals)
     record(program, &behind_key, global,
            doubts_behind_region(region_find(g_hash_table_lookup(flows->globals, global)), known));

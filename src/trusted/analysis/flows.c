@@ -10,8 +10,13 @@ enum { MOST_COPIED_REGIONS = 1024 };
 // --- Procedures ---
 
 static Usage usage_new(Arena *arena) {
-  return (Usage){arena_list(arena), arena_list(arena), arena_list(arena),
-                 arena_list(arena), arena_list(arena), 0};
+  return (Usage){arena_list(arena),
+                 arena_list(arena),
+                 arena_list(arena),
+                 arena_list(arena),
+                 arena_list(arena),
+                 arena_list(arena),
+                 0};
 }
 
 static Procedure *procedure_new(Flows *flows, const void *key, const GPtrArray *parameters) {
@@ -288,11 +293,14 @@ static void trace_bulk(Tracer *tracer, const Stmt *stmt) {
       region_mark(tracer->regions, i == 0 ? written : read, REGION_MIXED);
   Region *pointees = region_merge(tracer->regions, region_target(tracer->regions, written),
                                   region_target(tracer->regions, read));
+  for (unsigned i = 0; i < G_N_ELEMENTS(types); i++)
+    if (type_without_arrays(types[i])->kind == TYPE_POINTER)
+      region_see(tracer->regions, pointees, type_without_arrays(types[i])->element);
   // Such a copy converts between pointers and numbers.
   if (type_holds_pointer(tracer->program, types[0]) !=
       type_holds_pointer(tracer->program, types[1]))
     region_mark(tracer->regions, pointees,
-                REGION_LOST | REGION_FOUND | REGION_OPEN | REGION_EXPOSED);
+                REGION_LOST | REGION_FOUND | REGION_OPEN | REGION_EXPOSED | REGION_DISGUISED);
 }
 
 static void trace_assignment(Tracer *tracer, const Stmt *stmt, Region *cell) {
@@ -389,11 +397,6 @@ static void trace_component(Flows *flows, const GPtrArray *members) {
     complete(flows, g_hash_table_lookup(flows->known, function));
 }
 
-static bool find_pointer(const Expr *expr, void *found) {
-  *(bool *)found |= expr->type->kind == TYPE_POINTER;
-  return !*(bool *)found;
-}
-
 static void trace_surroundings(Flows *flows) {
   const Program *program = flows->regions.program;
   Tracer tracer;
@@ -402,8 +405,8 @@ static void trace_surroundings(Flows *flows) {
   FOR_EACH(const Variable, global, program->globals) {
     const Type *type = global->type;
     // A number may start as an address.
-    bool has_pointer = type_holds_pointer(program, type);
-    expr_walk(global->initializer, find_pointer, &has_pointer);
+    bool has_pointer =
+        type_holds_pointer(program, type) || expr_contains_pointer(global->initializer);
     if (global->initializer && (has_pointer || type_holds_union(type)))
       trace_store(&tracer, trace_variable(&tracer, global), type, global->initializer);
   }

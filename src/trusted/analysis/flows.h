@@ -34,14 +34,15 @@ typedef struct {
 typedef struct {
   const Expr *pointer;
   Region *region;
-  bool is_cell; // the region holds the argument
+  bool is_cell; // the region holds the argument, or the pointer that the check is about
 } Query;
 
 // What a contract or a body does with memory.
 typedef struct {
   GPtrArray *touches, *choices, *instances, *queries;
-  GPtrArray *leaves; // Leaf, with the sign that most accesses have
-  Heaps bytes;       // those that only bytes can model: packed, or a union as a value
+  GPtrArray *mentions; // Touch: of each variable in memory, even if only its address is taken
+  GPtrArray *leaves;   // Leaf, with the sign that most accesses have
+  Heaps bytes;         // those that only bytes can model: packed, or a union as a value
 } Usage;
 
 struct Procedure {

@@ -6,7 +6,7 @@ enum {
   TO_TARGET = REGION_GLOBAL | REGION_OPEN | REGION_EXPOSED,
   TO_CONTAINERS = REGION_GLOBAL | REGION_EXPOSED | REGION_STORED,
   TO_MEMBERS = TO_TARGET | REGION_WRITTEN | REGION_OVERWRITTEN | REGION_IN_UNION |
-               REGION_CONVERTED | REGION_INNER_ARRAY,
+               REGION_CONVERTED | REGION_INNER_ARRAY | REGION_MAY_BE_UNSET,
 };
 
 Region *region_new(Regions *regions) {
@@ -126,8 +126,9 @@ static void draw_consequences(Regions *regions, Region *region) {
   bool is_overlaid =
       (flags & REGION_IN_UNION) || ((flags & REGION_MIXED) && heaps_are_several(region->heaps));
   add_flags(regions, region->target,
-            (flags & TO_TARGET) |
-                (is_overlaid ? REGION_LOST | REGION_FOUND | REGION_OPEN | REGION_CONVERTED : 0));
+            (flags & TO_TARGET) | (is_overlaid ? REGION_LOST | REGION_FOUND | REGION_OPEN |
+                                                     REGION_CONVERTED | REGION_DISGUISED
+                                               : 0));
 }
 
 // `pending` holds pairs: two regions to merge, or one that has changed and NULL.
@@ -215,10 +216,12 @@ Region *region_target(Regions *regions, Region *region) {
 }
 
 bool region_has_part(Region *region, unsigned flags) {
+  region = region_find(region);
+  if (!region || !region->members)
+    return region && (region->flags & flags);
   g_autoptr(GPtrArray) parts = g_ptr_array_new();
   g_autoptr(GHashTable) seen = g_hash_table_new(NULL, NULL);
-  if (region)
-    list_add(parts, region_find(region));
+  list_add(parts, region);
   FOR_EACH(const Region, part, parts) {
     if (part->flags & flags)
       return true;

@@ -31,10 +31,13 @@ typedef enum {
 
   REGION_OPEN_IN_CALLER = 1 << 13,
   REGION_STORED = 1 << 14, // memory holds a pointer to it or into it
+  REGION_DISGUISED =
+      1 << 15, // that pointer is made a number, or shares its bytes with other things
 
   // These spread to members too.
-  REGION_CONVERTED = 1 << 15,   // it may be seen at a type that is not its own, even if not mixed
-  REGION_INNER_ARRAY = 1 << 16, // a pointer into it comes from a member or a row that is an array
+  REGION_CONVERTED = 1 << 16,    // it may be seen at a type that is not its own, even if not mixed
+  REGION_INNER_ARRAY = 1 << 17,  // a pointer into it comes from a member or a row that is an array
+  REGION_MAY_BE_UNSET = 1 << 18, // it is a local that may lack a value
 } RegionFlag;
 
 typedef struct Region Region;

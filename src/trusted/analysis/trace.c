@@ -108,10 +108,8 @@ static Region *declare(const Tracer *tracer, const Variable *variable, unsigned 
   return region;
 }
 
-Region *trace_variable(Tracer *tracer, const Variable *variable) {
+static Region *region_of(Tracer *tracer, const Variable *variable) {
   bool is_global = variable->kind == VARIABLE_GLOBAL;
-  if (variable->in_memory)
-    use_type(tracer, variable->type);
   // Nothing flows through such a constant, so its users need not share a region.
   if (is_global && variable->read_only && !type_holds_pointer(tracer->program, variable->type))
     return declare(tracer, variable, 0);
@@ -124,8 +122,20 @@ Region *trace_variable(Tracer *tracer, const Variable *variable) {
     unsigned flags = variable->kind == VARIABLE_BOUND ? REGION_OPEN : 0;
     if (is_global)
       flags = REGION_GLOBAL | (variable->is_static ? 0 : REGION_OPEN | REGION_EXPOSED);
+    else if (variable->kind == VARIABLE_LOCAL && variable->may_be_unset)
+      flags = REGION_MAY_BE_UNSET;
     region = declare(tracer, variable, flags);
     g_hash_table_insert(cells, (void *)variable, region);
+  }
+  return region;
+}
+
+Region *trace_variable(Tracer *tracer, const Variable *variable) {
+  Region *region = region_of(tracer, variable);
+  if (variable->in_memory) {
+    use_type(tracer, variable->type);
+    Touch mention = {region, type_heaps(tracer->program, variable->type), variable};
+    list_add(tracer->usage->mentions, arena_copy(tracer->regions->arena, &mention, sizeof mention));
   }
   return region;
 }
@@ -281,7 +291,7 @@ static Region *trace_cast(Tracer *tracer, const Expr *cast) {
     return region;
   region = region_see(regions, region, from->element);
   if (type_is_integral(to))
-    region_mark(regions, region, REGION_LOST | REGION_OPEN | REGION_EXPOSED);
+    region_mark(regions, region, REGION_LOST | REGION_OPEN | REGION_EXPOSED | REGION_DISGUISED);
   if (to->kind != TYPE_POINTER)
     return NULL;
   return leading_member(from->element, to->element)
@@ -310,7 +320,9 @@ static Region *trace_question(Tracer *tracer, const Expr *expr) {
   for (unsigned i = 0; i < expr->count; i++)
     region = trace_asked(tracer, expr->operands[i]);
   if (region && expr->count == 1)
-    trace_query(tracer, (Query){expr->operands[0], region, false});
+    trace_query(tracer, (Query){expr->operands[0], region,
+                                expr->kind == EXPR_HOLDS_VALUE &&
+                                    expr->operands[0]->type->element->kind == TYPE_POINTER});
   // A constant is not \valid, so what is asked to be must stay a variable.
   if (expr->kind == EXPR_VALID)
     region_mark(tracer->regions, region, REGION_WRITTEN);

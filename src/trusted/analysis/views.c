@@ -31,23 +31,27 @@ static GPtrArray *instances_of(Arena *arena, const Procedure *procedure) {
   return instances;
 }
 
-// What comes back may be anything that the procedure or a callee has lost. `lost` maps each
-// Procedure to the Type of those.
-static void loosen_found(const Flows *flows, const Procedure *procedure, GHashTable *lost) {
+static void add_lost(GPtrArray *types, const Procedure *procedure, unsigned flags) {
+  FOR_EACH(Region, made, procedure->regions) {
+    const Region *region = region_find(made);
+    if ((region->flags & flags) == flags && region->type)
+      add_once(types, region->type);
+  }
+}
+
+// What comes back may be anything that the procedure or a callee has lost, or one of the `shared`
+// types. `lost` maps each Procedure to the Type of those.
+static void loosen_found(const Flows *flows, const Procedure *procedure, const GPtrArray *shared,
+                         GHashTable *lost) {
   Arena *arena = flows->regions.arena;
   GPtrArray *types = arena_list(arena);
   g_hash_table_insert(lost, (void *)procedure, types);
-  FOR_EACH(const Type, type, (GPtrArray *)g_hash_table_lookup(lost, flows->initializers))
-    add_once(types, type);
+  g_ptr_array_extend(types, (GPtrArray *)shared, NULL, NULL);
   const GPtrArray *instances = instances_of(arena, procedure);
   FOR_EACH(const Instance, instance, instances)
     FOR_EACH(const Type, type, (GPtrArray *)g_hash_table_lookup(lost, instance->callee))
       add_once(types, type);
-  FOR_EACH(Region, made, procedure->regions) {
-    const Region *region = region_find(made);
-    if ((region->flags & REGION_LOST) && region->type)
-      add_once(types, region->type);
-  }
+  add_lost(types, procedure, REGION_LOST);
   const unsigned open_slot = REGION_VIA_BLIND | REGION_OPEN;
   FOR_EACH(Region, made, types->len > 0 ? procedure->regions : NULL) {
     Region *region = region_find(made);
@@ -297,7 +301,7 @@ static Heaps conflicts(const Painter *painter, const Picture *picture) {
                 conflicts_of_choices(regions->program, picture->choices, initial->proof.choices);
   FOR_EACH(const Touch, touch, picture->suspects) {
     const Region *region = touch->region;
-    Heaps others = mixed_heaps(region) | (region->loose & picture->open) |
+    Heaps others = mixed_heaps(region) | (region->loose & (picture->open | initial->proof.open)) |
                    (region->loose_in_caller & picture->open_in_caller);
     bool may_meet = region->mixed_with || region->loose || region->loose_in_caller;
     FOR_EACH(const Touch, other, may_meet ? picture->suspects : NULL)
@@ -311,12 +315,31 @@ static Picture picture_new(Arena *arena) {
   return (Picture){.suspects = arena_list(arena), .choices = arena_list(arena)};
 }
 
+// A variable has its initial value, or lacks one, with no access by its name. And the cells that a
+// callee needs set are asked for where no contract names them.
+static void add_births(Painter *painter, const Procedure *procedure, Picture *picture) {
+  const unsigned mixed_unset = REGION_MIXED | REGION_MAY_BE_UNSET;
+  bool loses_unset = false;
+  FOR_EACH(const Touch, mention, procedure->body.mentions) {
+    bool is_lost = region_has_part(mention->region, REGION_LOST);
+    picture->open |= is_lost ? mention->heaps : 0;
+    loses_unset |= is_lost && mention->root->may_be_unset;
+  }
+  FOR_EACH(Region, made, procedure->regions) {
+    Region *region = region_find(made);
+    if ((loses_unset && region->loose) || (region->flags & mixed_unset) == mixed_unset)
+      add_touch(painter, picture, (Touch){region, region->heaps, NULL});
+  }
+}
+
 static void paint_all(Painter *painter) {
   const Flows *flows = painter->flows;
   Arena *arena = painter->arena;
   FOR_EACH(Procedure, procedure, flows->procedures) {
     Pictures pictures = {picture_new(arena), picture_new(arena), picture_new(arena),
                          arena_list(flows->regions.program->arena)};
+    add_births(painter, procedure, &pictures.proof);
+    add_births(painter, procedure, &pictures.search);
     g_hash_table_insert(painter->pictures, procedure,
                         arena_copy(arena, &pictures, sizeof pictures));
   }
@@ -331,8 +354,13 @@ static void paint_all(Painter *painter) {
 Views views_choose(const Flows *flows) {
   Arena *arena = flows->regions.arena;
   GHashTable *lost = arena_pointer_map(arena);
+  // A global region is listed only by the first procedure that met it, whichever one lost it.
+  GPtrArray *shared = arena_list(arena);
   FOR_EACH(const Procedure, procedure, flows->procedures)
-    loosen_found(flows, procedure, lost);
+    add_lost(shared, procedure,
+             REGION_LOST | (procedure == flows->initializers ? 0 : REGION_GLOBAL));
+  FOR_EACH(const Procedure, procedure, flows->procedures)
+    loosen_found(flows, procedure, shared, lost);
   loosen_numbers(flows, lost);
   for (unsigned i = flows->procedures->len; i-- > 0;) {
     const GPtrArray *instances = instances_of(arena, flows->procedures->pdata[i]);

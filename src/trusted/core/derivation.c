@@ -8,6 +8,24 @@ bool place_is_part(const Expr *lvalue) {
          (lvalue->kind == EXPR_INDEX && expr_member_type(lvalue->operands[0])->kind == TYPE_ARRAY);
 }
 
+const Expr *place_outermost(const Expr *lvalue) {
+  const Expr *outermost = lvalue;
+  for (; place_is_part(lvalue); lvalue = lvalue->operands[0])
+    if (lvalue->kind == EXPR_FIELD && !unaligned_content(lvalue->operands[0]->type))
+      outermost = lvalue->operands[0];
+  return outermost;
+}
+
+// POSIX lets each kind of socket address be read as another.
+static bool is_binding_record(const Type *type) {
+  return type->kind == TYPE_STRUCT && type->fields && !type->is_union && !unaligned_content(type) &&
+         !g_str_has_prefix(type->name, "struct sockaddr");
+}
+
+bool records_must_nest(const Type *record, const Type *object) {
+  return is_binding_record(record) && is_binding_record(object);
+}
+
 bool is_inner_array(const Expr *lvalue) {
   return lvalue->type->kind == TYPE_ARRAY && lvalue->type->length > 0 &&
          (lvalue->kind == EXPR_FIELD || lvalue->kind == EXPR_INDEX || lvalue->kind == EXPR_DEREF);
@@ -80,6 +98,14 @@ static bool is_character(const Type *type) {
 
 bool type_is_storage(const Type *type) {
   return type->kind == TYPE_ARRAY && is_character(type->element);
+}
+
+bool type_holds_storage(const Type *type) {
+  FOR_EACH(const Field, field, type->fields) {
+    if (type_holds_storage(field->type))
+      return true;
+  }
+  return type_is_storage(type) || (type->kind == TYPE_ARRAY && type_holds_storage(type->element));
 }
 
 bool type_binds_accesses(const Type *type) {

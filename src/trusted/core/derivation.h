@@ -18,6 +18,11 @@ typedef struct {
 PointerDerivation pointer_derivation(const Expr *pointer);
 // Whether the lvalue is a member, or an element of an array lvalue.
 bool place_is_part(const Expr *lvalue);
+// The outermost struct or union that the lvalue is a part of, or else the lvalue itself.
+const Expr *place_outermost(const Expr *lvalue);
+// Whether an access by way of the struct `record` must find that very struct in an `object`, or
+// that object in the struct. Compilers take the members of any other two structs to be apart.
+bool records_must_nest(const Type *record, const Type *object);
 // Whether the lvalue is an array with a length, inside a larger object.
 bool is_inner_array(const Expr *lvalue);
 // Whether a pointer that is converted to point to `type` may go from an array to what holds it.
@@ -34,3 +39,4 @@ bool type_binds_accesses(const Type *type);
 bool type_holds_bool(const Type *type);
 // Whether it is an array of characters, which may serve as storage for any type.
 bool type_is_storage(const Type *type);
+bool type_holds_storage(const Type *type);

@@ -184,6 +184,13 @@ bool expr_contains(const Expr *expr, ExprKind kind) {
   return expr->kind == kind;
 }
 
+bool expr_contains_pointer(const Expr *expr) {
+  for (unsigned i = 0; expr && i < expr->count; i++)
+    if (expr_contains_pointer(expr->operands[i]))
+      return true;
+  return expr && expr->type->kind == TYPE_POINTER;
+}
+
 static Expr *shallow_copy(Arena *arena, const Expr *expr) {
   Expr *copy = arena_copy(arena, expr, sizeof *expr);
   copy->operands = arena_copy(arena, expr->operands, expr->count * sizeof(Expr *));

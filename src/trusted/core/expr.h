@@ -165,7 +165,8 @@ typedef enum {
   EXPR_HAS_DIED,  // the life of its object has ended since the verified function was entered
   EXPR_ALIGNMENT, // of the start of its block; ANY_ALIGNMENT if the block is no variable
   EXPR_FITS_TYPE, // the object may be accessed with the type that it points to
-  EXPR_IS_BOOL,   // the byte that it points to is 0 or 1
+  // The bytes that it points to are a value of their type: 0 or 1, or a pointer that is aligned.
+  EXPR_HOLDS_VALUE,
   // (predicate). If it holds, it also does where a pointer is valid only inside the inner array
   // that it comes from.
   EXPR_CONFINED,
@@ -240,6 +241,7 @@ typedef bool (*ExprVisit)(const Expr *expr, void *data);
 void expr_walk(const Expr *expr, ExprVisit visit, void *data);
 bool expr_mentions(const Expr *expr, const Variable *variable);
 bool expr_contains(const Expr *expr, ExprKind kind);
+bool expr_contains_pointer(const Expr *expr);
 
 // Parents first; a rewrite that returns NULL keeps that node and goes on into its operands.
 typedef const Expr *(*ExprRewrite)(const Expr *expr, void *data);

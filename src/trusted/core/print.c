@@ -98,7 +98,7 @@ static const char *const function_names[] = {
     [EXPR_HAS_DIED] = "\\has_died",
     [EXPR_ALIGNMENT] = "\\alignment",
     [EXPR_FITS_TYPE] = "\\fits_type",
-    [EXPR_IS_BOOL] = "\\is_bool",
+    [EXPR_HOLDS_VALUE] = "\\holds_value",
     [EXPR_CONFINED] = "\\confined",
     [EXPR_ANYWHERE] = "\\everything",
 };

@@ -1,10 +1,10 @@
 // Pointers as numbers, and when pointers into two objects can be equal. The machine may put one
 // object right after another, merge string literals, and use the place of a dead object again.
-#include "encode/internal.h"
+#include "encode/provenance.h"
 
 // A pointer that the code has converted to a number.
 typedef struct {
-  Address target;
+  Value pointer;
   Term is_inside;
 } Exposure;
 
@@ -66,8 +66,9 @@ Term encode_pointer_number(Encoder *encoder, Value pointer, bool is_conversion) 
   // A number that code can compare may be that of another pointer too.
   Term is_unique = inside;
   if (is_conversion && encoder->binder_depth == 0) {
+    provenance_keep(encoder, pointer);
     g_hash_table_insert(encoder->exposures, (void *)integer,
-                        arena_copy(encoder->arena, &(Exposure){target, inside}, sizeof(Exposure)));
+                        arena_copy(encoder->arena, &(Exposure){pointer, inside}, sizeof(Exposure)));
     is_unique = term_and(term_and(inside, term_less(target.byte_offset, size)),
                          truth(encoder, !literal_in(encoder, target.block)));
   }
@@ -76,6 +77,12 @@ Term encode_pointer_number(Encoder *encoder, Value pointer, bool is_conversion) 
        term_implies(is_unique, term_and(term_equal(found.block, target.block),
                                         term_equal(found.byte_offset, target.byte_offset))));
   return integer;
+}
+
+const Value *exposed_pointer(Encoder *encoder, Term integer) {
+  integer = term_wrap(integer, encoder->program->target.pointer_size * CHAR_BIT, false);
+  const Exposure *exposure = g_hash_table_lookup(encoder->exposures, integer);
+  return exposure ? &exposure->pointer : NULL;
 }
 
 Value integer_to_pointer(Encoder *encoder, Term integer, const Type *type) {
@@ -89,7 +96,8 @@ Value integer_to_pointer(Encoder *encoder, Term integer, const Type *type) {
        term_equal(term_add(block_address(encoder, target.block), target.byte_offset), integer));
   const Exposure *exposure = g_hash_table_lookup(encoder->exposures, integer);
   return pointer_at(encoder, type,
-                    exposure ? address_where(exposure->is_inside, exposure->target, target)
+                    exposure ? address_where(exposure->is_inside,
+                                             value_address(encoder, exposure->pointer), target)
                              : target);
 }
 
@@ -150,10 +158,6 @@ static Term are_merged(Encoder *encoder, Address a, const GPtrArray *lefts, Addr
     }
   }
   return any;
-}
-
-static bool is_received(Encoder *encoder, Term block) {
-  return term_less_equal(number(encoder, 0), block)->kind == TERM_TRUE;
 }
 
 // Two received pointers that the machine finds equal can be taken to share a block, so only objects

@@ -26,6 +26,10 @@ const Block *block_info(const Encoder *encoder, Term block) {
   return as_long(block, &block_number) ? block_numbered(encoder, block_number) : NULL;
 }
 
+bool is_received(Encoder *encoder, Term block) {
+  return term_less_equal(number(encoder, 0), block)->kind == TERM_TRUE;
+}
+
 const Variable *encoder_block_variable(const Encoder *encoder, long block) {
   const Block *info = block_numbered(encoder, block);
   return info ? info->variable : NULL;

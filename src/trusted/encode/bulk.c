@@ -28,6 +28,13 @@ static Grid grid_of(const Cells *cells) {
                                   : (Grid){1, cells->unit, cells->leaf.type->size};
 }
 
+static void note_copied_byte(Encoder *encoder, const Run *run, Term byte, long position) {
+  CopiedByte copy = {byte,
+                     state_row(encoder, run->source, &encoder->bytes->values[0], run->from.block),
+                     address_plus(run->from, number(encoder, position))};
+  list_add(encoder->copied_bytes, arena_copy(encoder->arena, &copy, sizeof copy));
+}
+
 static Term write_row(Encoder *encoder, const Run *run, const Heap *heap, Term row) {
   Grid grid = grid_of(heap->cells);
   Term step = number_unsigned(encoder, grid.step), zero = number(encoder, 0);
@@ -41,7 +48,7 @@ static Term write_row(Encoder *encoder, const Run *run, const Heap *heap, Term r
       Term content = run->content(encoder, run, heap, index);
       if (run->keeps_bools && heap == &heap->cells->values[0] && heap->cells == encoder->bytes &&
           content->kind == TERM_SELECT)
-        list_add(encoder->copied_bytes, content);
+        note_copied_byte(encoder, run, content, i);
       if (term_select(row, index) != content)
         row = term_store(row, index, content);
     }
@@ -132,7 +139,7 @@ const State *state_fill(Encoder *encoder, const State *state, const GPtrArray *a
   Run run = {pointer_target(encoder, scope, arguments->pdata[0], NULL),
              encode_term(encoder, scope, arguments->pdata[2]), filled_content,
              .byte = term_wrap(encode_term(encoder, scope, arguments->pdata[1]), CHAR_BIT, false)};
-  stored_types_write(encoder, run.to, run.bytes, NULL);
+  stored_types_forget(encoder, run.to, run.bytes);
   // A block that was just allocated has no type yet.
   const Block *block = block_info(encoder, run.to.block);
   const GPtrArray *all_cells = !block ? cells_in(encoder, stmt_bulk_type(arguments->pdata[0]))
@@ -150,7 +157,7 @@ const State *state_copy(Encoder *encoder, const State *state, const GPtrArray *a
              pointer_target(encoder, scope, arguments->pdata[1], NULL),
              NULL,
              type_holds_bool(stmt_bulk_type(arguments->pdata[1]))};
-  stored_types_write(encoder, run.to, run.bytes, NULL);
+  stored_types_forget(encoder, run.to, run.bytes);
   GPtrArray *all_cells = cells_in(encoder, stmt_bulk_type(arguments->pdata[0]));
   FOR_EACH(const Cells, cells, cells_in(encoder, stmt_bulk_type(arguments->pdata[1]))) {
     if (!g_ptr_array_find(all_cells, cells, NULL))
@@ -158,6 +165,26 @@ const State *state_copy(Encoder *encoder, const State *state, const GPtrArray *a
   }
   const Block *block = block_info(encoder, run.to.block);
   return write_run(encoder, state, &run, block && !block->variable ? encoder->cells : all_cells);
+}
+
+static Term any_content(Encoder *encoder, G_GNUC_UNUSED const Run *run, const Heap *heap,
+                        Term index) {
+  return heap->holds_set_bits ? truth(encoder, true)
+                              : term_select(heap_fresh(encoder, heap, 1, BOUNDS_ANY), index);
+}
+
+// Compilers zero the rest of a union, past the member that is initialised, only if it is static.
+static const State *forget_rest(Encoder *encoder, const State *state, Address address,
+                                const Type *whole, const Field *member) {
+  uint64_t size = member->type->size;
+  if (state->origin->is_scratch)
+    return state;
+  if (size < whole->size)
+    state = write_run(encoder, state,
+                      &(Run){address_plus(address, number_unsigned(encoder, size)),
+                             number_unsigned(encoder, whole->size - size), .content = any_content},
+                      cells_in(encoder, whole));
+  return forget_padding(encoder, state, address, member->type, true);
 }
 
 static const State *assign_members(Encoder *encoder, const State *state, Address address,
@@ -172,6 +199,8 @@ static const State *assign_members(Encoder *encoder, const State *state, Address
     state = operand->kind == EXPR_AGGREGATE
                 ? assign_members(encoder, state, at, member, operand, scope)
                 : memory_assign(encoder, state, at, member, operand, scope);
+    if (field && type->is_union)
+      state = forget_rest(encoder, state, address, type, field);
   }
   return state;
 }
@@ -233,7 +262,13 @@ const State *state_assign(Encoder *encoder, const State *state, const Expr *targ
   if (!place.state)
     return assign_plain(encoder, state, target, encode_copy(encoder, scope, value));
   const Type *type = place.address.bit_field ? place.address.bit_field->type : target->type;
-  stored_types_write(encoder, place.address, number_unsigned(encoder, type->size),
-                     target->is_typed ? type : NULL);
+  if (target->is_typed) {
+    const Expr *record = place_outermost(target);
+    stored_types_write(encoder,
+                       (TypedAccess){place.address, type, record->type,
+                                     encode_place(encoder, scope, record).address.byte_offset});
+  } else {
+    stored_types_forget(encoder, place.address, number_unsigned(encoder, type->size));
+  }
   return memory_assign(encoder, state, place.address, type, value, scope);
 }

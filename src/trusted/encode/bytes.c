@@ -91,6 +91,19 @@ static Term float_to_bits(Encoder *encoder, Value value) {
   return bits;
 }
 
+Term lowest_byte(Encoder *encoder, const State *state, Address address, const Type *type) {
+  uint64_t index = encoder->program->target.big_endian ? type->size - 1 : 0;
+  return term_select(state_row(encoder, state, &encoder->bytes->values[0], address.block),
+                     term_add(address.byte_offset, number_unsigned(encoder, index)));
+}
+
+// A pointer says more than the number that it was converted to.
+void keep_word(Encoder *encoder, Term lowest, Value word) {
+  if (word.type->kind == TYPE_POINTER || !g_hash_table_contains(encoder->stored_words, lowest))
+    g_hash_table_insert(encoder->stored_words, (void *)lowest,
+                        arena_copy(encoder->arena, &word, sizeof word));
+}
+
 Term bytes_store(Encoder *encoder, Term row, Address address, Value value) {
   const Type *type = value.type;
   unsigned count = 0;
@@ -110,6 +123,8 @@ Term bytes_store(Encoder *encoder, Term row, Address address, Value value) {
   for (unsigned i = 0; i < count; i++)
     row = term_store(row, term_add(first, number(encoder, i)),
                      bits_of(encoder, whole, byte_weight(encoder, i, count), CHAR_BIT));
+  if (type->kind != TYPE_FLOAT && count == encoder->program->target.pointer_size)
+    keep_word(encoder, bits_of(encoder, whole, 0, CHAR_BIT), value);
   Term sum = join_bytes(encoder, row, first, count);
   g_hash_table_insert(encoder->joined_bytes, (void *)sum,
                       (void *)term_wrap(whole, count * CHAR_BIT, false));

@@ -89,6 +89,7 @@ static Encoder *encoder_make(Terms *terms, const Program *program, const Functio
       .deaths = arena_list(arena),
       .kept_provenances = arena_string_map(arena),
       .provenances = arena_pointer_map(arena),
+      .stored_words = arena_pointer_map(arena),
       .joined_bytes = arena_pointer_map(arena),
       .last_private = FIRST_PRIVATE_BLOCK + 1,
       .functions = arena_string_map(arena),

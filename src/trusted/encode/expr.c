@@ -94,10 +94,8 @@ Address pointer_target(Encoder *encoder, Scope scope, const Expr *pointer, Term 
   if (pointer->kind == EXPR_CAST &&
       (operand->type->kind == TYPE_POINTER || operand->type->kind == TYPE_ARRAY)) {
     Address target = pointer_target(encoder, scope, operand, NULL);
-    Term unit = number_unsigned(encoder, pointer->type->element->align);
     if (aligned)
-      *aligned = term_and(term_equal(term_mod(target.byte_offset, unit), number(encoder, 0)),
-                          term_less_equal(unit, block_alignment(encoder, target.block)));
+      *aligned = is_aligned_for(encoder, target, pointer->type->element, false);
     return target;
   }
   return value_address(encoder, encode_in(encoder, scope, pointer));
@@ -202,7 +200,10 @@ static Value evaluate_aggregate(Encoder *encoder, Scope scope, const Expr *expr)
 }
 
 Value encode_under(Encoder *encoder, Scope scope, Term condition, const Expr *expr) {
-  if (encoder->width == 0)
+  const Expr *conclusion = expr;
+  while (conclusion->kind == EXPR_IMPLIES)
+    conclusion = conclusion->operands[1];
+  if (encoder->width == 0 && conclusion->kind != EXPR_HOLDS_VALUE)
     return encode_copy(encoder, scope, expr);
   Term outer = encoder->expansion_guard;
   encoder->expansion_guard = term_and(outer, condition);

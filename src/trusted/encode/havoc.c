@@ -1,6 +1,7 @@
 #include "encode/havoc.h"
 
 #include "analysis/leaves.h"
+#include "core/derivation.h"
 #include "encode/stored_types.h"
 
 enum { SPELLED_OUT_CELLS = 24 };
@@ -122,9 +123,14 @@ static const State *havoc_region(Encoder *encoder, const State *state, const Hea
                                  const Change *change, const Region *region) {
   Term row = term_select(state_heap(encoder, state, heap), region->block);
   const GPtrArray *indexes = spelled_out(encoder, region, heap->cells);
+  bool holds_bytes = heap->cells == encoder->bytes && !heap->holds_set_bits;
+  bool keeps_bools = type_holds_bool(region->type) || type_is_blind(region->type);
   FOR_EACH(const struct TermNode, index, indexes) {
     Term old = term_select(row, index);
     Term any = changed_cell(encoder, heap, change, old, heap_fresh(encoder, heap, 0, BOUNDS_ANY));
+    if (holds_bytes && keeps_bools)
+      list_add(encoder->copied_bytes,
+               arena_copy(encoder->arena, &(CopiedByte){.byte = any}, sizeof(CopiedByte)));
     if (any != old)
       row = term_store(row, index, term_ite(region->condition, any, old));
   }
@@ -136,8 +142,17 @@ static const State *havoc_region(Encoder *encoder, const State *state, const Hea
                        : region_covers(encoder, region, heap->cells, region->block, index);
     encoder->binder_depth--;
     row = row_changed_where(encoder, heap, change, row, index, covered);
+    if (holds_bytes && !keeps_bools)
+      g_hash_table_add(encoder->rewritten_rows, (void *)row);
   }
-  return state_with_row(encoder, state, heap, region->block, row);
+  state = state_with_row(encoder, state, heap, region->block, row);
+  if (holds_bytes && region->type->kind == TYPE_POINTER &&
+      list_length(indexes) == region->type->size) {
+    Address address = {region->block, region->start, NULL};
+    keep_word(encoder, lowest_byte(encoder, state, address, region->type),
+              bytes_load(encoder, row, address, region->type));
+  }
+  return state;
 }
 
 bool is_always_set(Term array) {
@@ -195,6 +210,9 @@ static const State *havoc_heap(Encoder *encoder, const State *state, const Heap 
     list_add(has_one_block(region) ? single : scattered, region);
   if (scattered->len > 0) {
     Term array = new_heap(encoder, heap);
+    if (heap->cells == encoder->bytes && !heap->holds_set_bits)
+      g_hash_table_insert(encoder->row_changes, (void *)array,
+                          arena_copy(encoder->arena, &(RowChange){.old = old}, sizeof(RowChange)));
     if (heap->holds_set_bits || !is_anywhere(scattered))
       relate_heaps(encoder, heap, change, old, array, scattered);
     state = state_with_heap(encoder, state, heap,

@@ -9,6 +9,7 @@ typedef struct {
 } Locations;
 
 // A row that equals `old` wherever `covered`, a formula in the constant `index`, is false.
+// Of a whole heap only `old` is kept.
 typedef struct {
   Term old, index, covered;
 } RowChange;

@@ -59,6 +59,13 @@ typedef struct {
   bool has_stated_length;
 } Block;
 
+// A byte that was copied from an object which holds a _Bool, or that a contract left in one.
+typedef struct {
+  Term byte;
+  Term row; // NULL for a contract's
+  Address from;
+} CopiedByte;
+
 // Which inner arrays limit the pointers that come from them: all, only those that the expression
 // itself names, or none.
 typedef enum { LIMITS_ALL, LIMITS_WRITTEN, LIMITS_NONE } Limiting;
@@ -93,10 +100,11 @@ struct Encoder {
   GPtrArray *globals;                 // Block: the statics in memory that have been met
   GPtrArray *bases;                   // Base: the arrays that hold their initial values
   GHashTable *initial_rows;
-  GHashTable *row_changes;    // a new row to its RowChange
-  GHashTable *joined_bytes;   // the weighted sum of a number's bytes, to the number
-  GHashTable *rewritten_rows; // by a fill, or by a copy that may put any byte into a _Bool
-  GPtrArray *copied_bytes;    // Term: from objects that hold a _Bool
+  GHashTable *row_changes;  // a new row, or heap of bytes, to its RowChange
+  GHashTable *stored_words; // the lowest byte of a stored pointer, or number as wide, to its Value
+  GHashTable *joined_bytes; // the weighted sum of a number's bytes, to the number
+  GHashTable *rewritten_rows; // by a fill, copy or contract that may put any byte into a _Bool
+  GPtrArray *copied_bytes;    // CopiedByte
   GHashTable *provenances, *kept_provenances, *relations;
   GPtrArray *converted_blocks; // Term: of the variables that are converted
   GPtrArray *writes;           // see stored_types.h
@@ -214,10 +222,15 @@ Term bytes_store(Encoder *encoder, Term row, Address address, Value value);
 // The bytes that hold a scalar: `count` of them from the one returned.
 Term bytes_span(Encoder *encoder, Address address, const Type *type, unsigned *count);
 Value pointer_at(Encoder *encoder, const Type *type, Address address);
+void keep_word(Encoder *encoder, Term lowest, Value word);
+// Of the scalar at `address`, which is seen as bytes.
+Term lowest_byte(Encoder *encoder, const State *state, Address address, const Type *type);
 
 // addresses.c
 // `is_conversion` is false for a pointer that is only laid out as bytes.
 Term encode_pointer_number(Encoder *encoder, Value pointer, bool is_conversion);
+// The pointer that the code has converted to this very number, or NULL.
+const Value *exposed_pointer(Encoder *encoder, Term integer);
 Value integer_to_pointer(Encoder *encoder, Term integer, const Type *type);
 // Some object may have died on the way to this state.
 void note_death(Encoder *encoder, const State *after);
@@ -232,6 +245,8 @@ const State *forget_padding(Encoder *encoder, const State *state, Address addres
 
 // blocks.c
 const Block *block_info(const Encoder *encoder, Term block);
+// Whether the block is plainly none that the function has made.
+bool is_received(Encoder *encoder, Term block);
 bool is_beyond_pointers(const Variable *global);
 Term static_block(Encoder *encoder, const Variable *variable, const Function *function);
 // The constant row of a read-only global, or NULL.
@@ -339,8 +354,18 @@ Term encode_object_rule(Encoder *encoder, Scope scope, const Expr *expr);
 // Whether the scalar type `access` suits what lies at `offset` in an object. A character is taken
 // to be a member.
 Term type_suits(Encoder *encoder, const Type *access, const Type *object, Term offset);
-Term block_alignment(Encoder *encoder, Term block);
+// Whether the struct `record`, which starts at `start` in an object, may be used to access the byte
+// at `offset` in it.
+Term record_suits(Encoder *encoder, const Type *record, Term start, const Type *object,
+                  Term offset);
+// Whether the pointer may be made one to `type`. With `is_converted` it may lead to any variable
+// that is.
+Term is_aligned_for(Encoder *encoder, Address target, const Type *type, bool is_converted);
 Term block_has_died(Encoder *encoder, const State *state, Term block);
+
+// overlaid.c
+// Whether the bytes of the _Bool or the pointer at `address` are a value of its type.
+Term holds_value(Encoder *encoder, const State *state, Address address, const Type *type);
 
 // havoc.c
 Term cell_of(Term array, Term block, Term index);

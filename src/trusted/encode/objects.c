@@ -1,4 +1,5 @@
 // C's rules on objects that only run-time checks ask about: their lives, alignments and types.
+#include "analysis/leaves.h"
 #include "core/derivation.h"
 #include "encode/provenance.h"
 #include "encode/stored_types.h"
@@ -9,17 +10,15 @@ struct Question {
   const Expr *rule; // may be NULL
   Term offset;
   Provenance provenance;
+  Term record_start; // of the outermost struct on the way to what is accessed
+  const Type *record;
+  bool is_converted;
 };
-
-static bool is_received(Encoder *encoder, Term block) {
-  return term_less_equal(number(encoder, 0), block)->kind == TERM_TRUE;
-}
 
 // After a union, a contract or a loop, only the solver can tell which block it is.
 static Term ask_block(Encoder *encoder, const Question *question, Term block) {
   Term answer = question->of_block(encoder, question, block);
-  if (!question->rule || !question->rule->is_converted || block->kind == TERM_INTEGER ||
-      is_received(encoder, block))
+  if (!question->is_converted || block->kind == TERM_INTEGER || is_received(encoder, block))
     return answer;
   FOR_EACH(const struct TermNode, known, encoder->converted_blocks)
     answer =
@@ -54,8 +53,11 @@ static Term alignment_of(Encoder *encoder, const Question *question, Term block)
                                            : ANY_ALIGNMENT);
 }
 
-Term block_alignment(Encoder *encoder, Term block) {
-  return ask(encoder, &(Question){.of_block = alignment_of}, block);
+Term is_aligned_for(Encoder *encoder, Address target, const Type *type, bool is_converted) {
+  Term unit = number_unsigned(encoder, type->align);
+  Question question = {.of_block = alignment_of, .is_converted = is_converted};
+  return term_and(term_equal(term_mod(target.byte_offset, unit), number(encoder, 0)),
+                  term_less_equal(unit, ask(encoder, &question, target.block)));
 }
 
 Term block_has_died(Encoder *encoder, const State *state, Term block) {
@@ -88,6 +90,42 @@ Term type_suits(Encoder *encoder, const Type *access, const Type *object, Term o
     all = term_and(all, fits);
   }
   return all->kind == TERM_TRUE ? all : any;
+}
+
+// Whether `part` lies at `start` in `whole`. A union or an array of characters that holds the byte
+// at `offset` may hold anything.
+static Term holds_record(Encoder *encoder, const Type *whole, const Type *part, Term start,
+                         Term offset) {
+  if (whole == part)
+    return term_equal(start, number(encoder, 0));
+  if (whole->is_union || type_is_storage(whole) || !type_is_aggregate(whole))
+    return truth(encoder, type_is_aggregate(whole));
+  if (whole->kind == TYPE_ARRAY) {
+    Term inner = term_mod(offset, number_unsigned(encoder, MAX(whole->element->size, 1)));
+    return holds_record(encoder, whole->element, part,
+                        term_subtract(start, term_subtract(offset, inner)), inner);
+  }
+  Term any = truth(encoder, false);
+  FOR_EACH(const Field, field, whole->fields) {
+    Term at = number_unsigned(encoder, field->offset), inner = term_subtract(offset, at);
+    any = term_or(
+        any, term_and(is_within(encoder, inner, field->type),
+                      holds_record(encoder, field->type, part, term_subtract(start, at), inner)));
+  }
+  return any;
+}
+
+Term record_suits(Encoder *encoder, const Type *record, Term start, const Type *object,
+                  Term offset) {
+  const Type *element = type_without_arrays(object);
+  if (!records_must_nest(record, element))
+    return truth(encoder, true);
+  Term own = term_subtract(offset, start);
+  Term inner = object == element
+                   ? offset
+                   : term_mod(offset, number_unsigned(encoder, MAX(element->size, 1)));
+  return term_or(holds_record(encoder, object, record, start, offset),
+                 holds_record(encoder, record, element, term_subtract(own, inner), own));
 }
 
 // Each scalar of `access` counts, and the first element stands for an array.
@@ -123,52 +161,19 @@ static Term fits_type(Encoder *encoder, const Question *question, Term block) {
   const Type *access = question->rule->operands[0]->type->element;
   const Block *info = block_info(encoder, block);
   const Variable *variable = info ? info->variable : NULL;
-  if (variable && !type_is_storage(variable->type))
-    return suits_all(encoder, access, variable->type, question->offset);
-  Term fits = variable ? truth(encoder, true) : suits_origin(encoder, question, block);
-  if (!question->rule->is_typed || type_is_aggregate(access) || !type_binds_accesses(access))
+  Term fits =
+      !variable ? suits_origin(encoder, question, block)
+      : type_is_storage(variable->type)
+          ? truth(encoder, true)
+          : term_and(suits_all(encoder, access, variable->type, question->offset),
+                     term_implies(is_within(encoder, question->offset, variable->type),
+                                  record_suits(encoder, question->record, question->record_start,
+                                               variable->type, question->offset)));
+  if (!question->rule->is_typed || (variable && !type_holds_storage(variable->type)))
     return fits;
-  return term_and(fits,
-                  stored_types_allow(encoder, (Address){block, question->offset, NULL}, access));
-}
-
-// Adds what `array`, a heap or a row, holds at `address` under all its stores.
-static void find_underlying(Encoder *encoder, Term array, Address address, GPtrArray *bytes,
-                            GHashTable *seen) {
-  if (array->sort->kind != SORT_ARRAY || !g_hash_table_add(seen, (void *)array) ||
-      g_hash_table_contains(encoder->rewritten_rows, array))
-    return;
-  if (array->kind == TERM_APPLY)
-    list_add(bytes, term_select(array->sort->element->kind == SORT_ARRAY
-                                    ? term_select(array, address.block)
-                                    : array,
-                                address.byte_offset));
-  for (unsigned i = 0; i < array->count; i++)
-    find_underlying(encoder, array->arguments[i], address, bytes, seen);
-}
-
-// What the function receives, and what contracts leave, is taken to suit its type. So is a copy of
-// it. Initial values are not, nor is a variable that was not declared to hold a _Bool.
-static Term is_bool(Encoder *encoder, const State *state, Address address, const Type *type) {
-  const Cells *cells = cells_of(encoder, (Leaf){type, false});
-  if (cells != encoder->bytes)
-    return truth(encoder, true);
-  Term row = state_row(encoder, state, &cells->values[0], address.block);
-  Term byte = term_select(row, address.byte_offset);
-  Term any = term_less_equal(byte, number(encoder, 1));
-  g_autoptr(GHashTable) seen = g_hash_table_new(NULL, NULL);
-  g_autoptr(GPtrArray) suitable = g_ptr_array_new();
-  g_ptr_array_extend(suitable, encoder->copied_bytes, NULL, NULL);
-  if (state->origin->is_initial)
-    g_hash_table_add(seen, (void *)state_heap(encoder, state_of_origin(encoder, state->origin),
-                                              &cells->values[0]));
-  const Block *info = block_info(encoder, address.block);
-  if (!info || !info->variable || type_holds_bool(info->variable->type) ||
-      stored_types_hold_bool(encoder, address.block))
-    find_underlying(encoder, row, address, suitable, seen);
-  FOR_EACH(const struct TermNode, other, suitable)
-    any = term_or(any, term_equal(byte, other));
-  return any;
+  TypedAccess read = {
+      {block, question->offset, NULL}, access, question->record, question->record_start};
+  return term_and(fits, stored_types_allow(encoder, read, question->is_converted));
 }
 
 static Term is_confined(Encoder *encoder, Scope scope, const Expr *predicate) {
@@ -189,10 +194,22 @@ static Term evaluate_rule(Encoder *encoder, Scope scope, const Expr *expr) {
     refuse(encoder, "open_stream in a lemma or a recursive definition");
   if (expr->kind == EXPR_HAS_DIED)
     return block_has_died(encoder, scope.state, target.block);
-  if (expr->kind == EXPR_IS_BOOL)
-    return is_bool(encoder, scope.state, target, operand->type->element);
-  Question question = {expr->kind == EXPR_ALIGNMENT ? alignment_of : fits_type, expr,
-                       target.byte_offset, provenance_of(encoder, scope, operand)};
+  if (expr->kind == EXPR_HOLDS_VALUE)
+    return holds_value(encoder, scope.state, target, operand->type->element);
+  Question question = {expr->kind == EXPR_ALIGNMENT ? alignment_of : fits_type,
+                       expr,
+                       target.byte_offset,
+                       provenance_of(encoder, scope, operand),
+                       target.byte_offset,
+                       operand->type->element,
+                       expr->is_converted};
+  const Expr *outermost =
+      operand->kind == EXPR_ADDRESS ? place_outermost(operand->operands[0]) : NULL;
+  Place place = outermost ? encode_place(encoder, scope, outermost) : (Place){0};
+  if (place.state) {
+    question.record = outermost->type;
+    question.record_start = place.address.byte_offset;
+  }
   return ask(encoder, &question,
              question.provenance.block ? question.provenance.block : target.block);
 }

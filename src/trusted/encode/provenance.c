@@ -57,13 +57,60 @@ void provenance_keep(Encoder *encoder, Value pointer) {
   encoder->keeps_provenance |= !is_blank(own);
 }
 
+// Only the array of a pointer that has been kept, if it is not NULL.
+static Provenance kept_array(const Encoder *encoder, const Value *pointer) {
+  g_autofree char *key = pointer ? kept_key(*pointer) : NULL;
+  const Provenance *kept = key ? g_hash_table_lookup(encoder->kept_provenances, key) : NULL;
+  return kept ? (Provenance){.low = kept->low, .high = kept->high} : (Provenance){0};
+}
+
+// A side with no array is limited only by its block.
+static void choose_array(Encoder *encoder, Provenance *either, Term condition, Provenance a,
+                         Provenance b, Term a_block, Term b_block) {
+  Term zero = number(encoder, 0);
+  if (!a.low && !b.low)
+    return;
+  either->low = term_ite(condition, a.low ? a.low : zero, b.low ? b.low : zero);
+  either->high = term_ite(condition, a.low ? a.high : encoder_block_size(encoder, a_block),
+                          b.low ? b.high : encoder_block_size(encoder, b_block));
+}
+
+// What was stored as bytes comes back with other terms, and perhaps with another type.
+static Provenance of_word(Encoder *encoder, Term lowest, Term block, GHashTable *known) {
+  const Provenance *found = g_hash_table_lookup(known, lowest);
+  if (found)
+    return *found;
+  const Value *word = g_hash_table_lookup(encoder->stored_words, lowest);
+  Provenance provenance = {0};
+  if (word) {
+    provenance = kept_array(encoder, word->type->kind == TYPE_POINTER
+                                         ? word
+                                         : exposed_pointer(encoder, word->parts[0]));
+  } else if (lowest->kind == TERM_ITE) {
+    Provenance a = of_word(encoder, lowest->arguments[1], block, known);
+    Provenance b = of_word(encoder, lowest->arguments[2], block, known);
+    choose_array(encoder, &provenance, lowest->arguments[0], a, b, block, block);
+  }
+  g_hash_table_insert(known, (void *)lowest,
+                      arena_copy(encoder->arena, &provenance, sizeof provenance));
+  return provenance;
+}
+
 static Provenance of_loaded(Encoder *encoder, Scope scope, const Expr *lvalue) {
   Place place = encoder->keeps_provenance ? encode_place(encoder, scope, lvalue) : (Place){0};
   if (!place.state)
     return (Provenance){0};
   Value pointer = state_load(encoder, place.state, place.address, lvalue->type);
   g_autofree char *key = kept_key(pointer);
-  return or_related(encoder, pointer, g_hash_table_lookup(encoder->kept_provenances, key));
+  Provenance provenance =
+      or_related(encoder, pointer, g_hash_table_lookup(encoder->kept_provenances, key));
+  if (!is_blank(provenance) || cells_of(encoder, (Leaf){lvalue->type, false}) != encoder->bytes)
+    return provenance;
+  g_autoptr(GHashTable) known = g_hash_table_new(NULL, NULL);
+  provenance = of_word(encoder, lowest_byte(encoder, place.state, place.address, lvalue->type),
+                       pointer.parts[0], known);
+  // A pointer to what holds the array is not confined to it.
+  return type_may_hold_array(lvalue->type->element) ? (Provenance){0} : provenance;
 }
 
 static Provenance of_root(Encoder *encoder, Scope scope, const Expr *root) {
@@ -78,6 +125,11 @@ static Provenance of_root(Encoder *encoder, Scope scope, const Expr *root) {
   // A claim must mean the same to those who prove it and to those who assume it.
   if (encoder->limiting == LIMITS_WRITTEN && !(variable && variable->kind == VARIABLE_BOUND))
     return (Provenance){0};
+  if (root->kind == EXPR_CAST && type_is_integral(root->operands[0]->type))
+    return type_may_hold_array(root->type->element)
+               ? (Provenance){0}
+               : kept_array(encoder, exposed_pointer(
+                                         encoder, encode_term(encoder, scope, root->operands[0])));
   if (!binding && (!variable || variable->in_memory))
     return of_loaded(encoder, scope, root);
   return remembered(encoder,
@@ -199,13 +251,9 @@ void provenance_relate(Encoder *encoder, Scope scope, const Expr *comparison, co
   encoder->limiting = outer;
 }
 
-static Provenance with_limits(Encoder *encoder, Value pointer) {
+static Provenance with_block(Encoder *encoder, Value pointer) {
   Provenance provenance = remembered(encoder, pointer);
   provenance.block = provenance.block ? provenance.block : pointer.parts[0];
-  if (!provenance.low) {
-    provenance.low = number(encoder, 0);
-    provenance.high = encoder_block_size(encoder, provenance.block);
-  }
   return provenance;
 }
 
@@ -214,12 +262,9 @@ void provenance_choose(Encoder *encoder, Value chosen, Term condition, Value the
   if (chosen.type->kind != TYPE_POINTER ||
       (is_blank(remembered(encoder, then)) && is_blank(remembered(encoder, otherwise))))
     return;
-  Provenance a = with_limits(encoder, then), b = with_limits(encoder, otherwise);
+  Provenance a = with_block(encoder, then), b = with_block(encoder, otherwise);
   Provenance either = {.block = term_ite(condition, a.block, b.block)};
-  if (remembered(encoder, then).low || remembered(encoder, otherwise).low) {
-    either.low = term_ite(condition, a.low, b.low);
-    either.high = term_ite(condition, a.high, b.high);
-  }
+  choose_array(encoder, &either, condition, a, b, a.block, b.block);
   if (a.first_type && b.first_type && type_equal(a.first_type, b.first_type)) {
     either.first_type = a.first_type;
     either.first_offset = term_ite(condition, a.first_offset, b.first_offset);

@@ -13,17 +13,28 @@ static void add_write(Encoder *encoder, const GPtrArray *regions) {
            arena_copy(encoder->arena, &(Write){encoder->path, regions}, sizeof(Write)));
 }
 
-void stored_types_write(Encoder *encoder, Address address, Term bytes, const Type *type) {
-  if (!type && encoder->writes->len == 0)
-    return;
+// `anchor` is where the type starts.
+static void add_store(Encoder *encoder, Address address, Term bytes, const Type *type,
+                      Term anchor) {
   Region region = {.condition = truth(encoder, true),
                    .block = address.block,
                    .start = address.byte_offset,
                    .end = term_add(address.byte_offset, bytes),
-                   .type = type ? type : type_byte()};
+                   .anchor = anchor,
+                   .type = type};
   GPtrArray *regions = arena_list(encoder->arena);
   list_add(regions, arena_copy(encoder->arena, &region, sizeof region));
   add_write(encoder, regions);
+}
+
+void stored_types_forget(Encoder *encoder, Address address, Term bytes) {
+  if (encoder->writes->len > 0)
+    add_store(encoder, address, bytes, type_byte(), NULL);
+}
+
+void stored_types_write(Encoder *encoder, TypedAccess store) {
+  add_store(encoder, store.address, number_unsigned(encoder, store.type->size), store.record,
+            store.record_start);
 }
 
 void stored_types_change(Encoder *encoder, const GPtrArray *regions) {
@@ -49,41 +60,86 @@ static bool chooses(Term choice, Term block) {
   return choice == block || (choice->kind == TERM_ITE && term_contains(choice, block));
 }
 
-// Blocks that only may be one are left to the rule that each access fits its object.
-static Term region_allows(Encoder *encoder, const Region *region, Address byte,
-                          const Type *access) {
-  const Type *type = region->type;
-  if (!is_exact(region) || region->stride || region->bit_field || type->size == 0 ||
-      !type_binds_accesses(type) || member_may_access(access, type) ||
-      !chooses(region->block, byte.block))
-    return truth(encoder, true);
-  return type_suits(encoder, access, type,
-                    term_mod(term_subtract(byte.byte_offset, region->start),
-                             number_unsigned(encoder, type->size)));
+typedef struct {
+  Encoder *encoder;
+  TypedAccess access; // of a scalar
+  bool is_converted;
+} Read;
+
+// Other blocks that only may be one are left to the rule that each access fits its object.
+static bool may_meet(const Read *read, const Region *region) {
+  Term own = read->access.address.block;
+  Encoder *encoder = read->encoder;
+  if (!region->block)
+    return read->is_converted && block_info(encoder, own) && encoder->bytes &&
+           region_touches(encoder, region, encoder->bytes) &&
+           cells_of(encoder, (Leaf){read->access.type, false}) == encoder->bytes;
+  return chooses(region->block, own) ||
+         (read->is_converted &&
+          !(is_received(encoder, own) && is_received(encoder, region->block)));
 }
 
-static Term byte_allows(Encoder *encoder, Address byte, const Type *access) {
+static Term region_allows(const Read *read, const Region *region, Term offset) {
+  Encoder *encoder = read->encoder;
+  const Type *type = region->type;
+  const TypedAccess *access = &read->access;
+  if (region->bit_field || type->size == 0 || !type_binds_accesses(type) || !may_meet(read, region))
+    return truth(encoder, true);
+  Term start = region->anchor ? region->anchor : region->start;
+  if (!start || list_length(region->indexes) > 0)
+    return truth(encoder, type_is_aggregate(type) || member_may_access(access->type, type));
+  Term inner = term_mod(term_subtract(offset, start),
+                        number_unsigned(encoder, region->stride ? region->stride : type->size));
+  if (region->stride && (type_is_aggregate(type) || member_may_access(access->type, type)))
+    return truth(encoder, true);
+  if (region->stride)
+    return term_less_equal(number_unsigned(encoder, region->width), inner);
+  return term_and(type_suits(encoder, access->type, type, inner),
+                  record_suits(encoder, access->record,
+                               term_subtract(inner, term_subtract(offset, access->record_start)),
+                               type, inner));
+}
+
+static Term byte_allows(const Read *read, Address byte) {
+  Encoder *encoder = read->encoder;
   Term yes = truth(encoder, true), allows = yes;
   FOR_EACH(const Write, write, encoder->writes) {
     bool matters = allows != yes;
     FOR_EACH(const Region, region, write->regions)
-      matters |= region_allows(encoder, region, byte, access) != yes;
+      matters |= region_allows(read, region, byte.byte_offset) != yes;
     Term is_covered = truth(encoder, false), suits = is_covered;
     FOR_EACH(const Region, region, matters ? write->regions : NULL) {
       Term covers = may_cover(encoder, region, byte);
       is_covered = term_or(is_covered, covers);
-      suits = term_or(suits, term_and(covers, region_allows(encoder, region, byte, access)));
+      suits = term_or(suits, term_and(covers, region_allows(read, region, byte.byte_offset)));
     }
     allows = term_ite(term_and(write->path, is_covered), suits, allows);
   }
   return allows;
 }
 
-Term stored_types_allow(Encoder *encoder, Address address, const Type *access) {
+// Each scalar of a struct counts, and the first element stands for an array.
+Term stored_types_allow(Encoder *encoder, TypedAccess read, bool is_converted) {
+  const Type *type = read.type;
   Term all = truth(encoder, true);
-  for (uint64_t i = 0; i < access->size; i++)
-    all = term_and(
-        all, byte_allows(encoder, address_plus(address, number_unsigned(encoder, i)), access));
+  if (type->kind == TYPE_ARRAY) {
+    read.type = type->element;
+    return type->length > 0 && !type_is_storage(type)
+               ? stored_types_allow(encoder, read, is_converted)
+               : all;
+  }
+  FOR_EACH(const Field, field, type->is_union ? NULL : type->fields) {
+    TypedAccess member = read;
+    member.address = address_of_field(encoder, read.address, field);
+    member.type = field->type;
+    if (!field->is_bit_field)
+      all = term_and(all, stored_types_allow(encoder, member, is_converted));
+  }
+  bool is_bound =
+      type->kind != TYPE_STRUCT && (type_binds_accesses(type) || read.record->kind == TYPE_STRUCT);
+  for (uint64_t i = 0; is_bound && i < type->size; i++)
+    all = term_and(all, byte_allows(&(Read){encoder, read, is_converted},
+                                    address_plus(read.address, number_unsigned(encoder, i))));
   return all;
 }
 

@@ -4,10 +4,19 @@
 
 #include "encode/internal.h"
 
-// `type` is NULL if the bytes may be read as any type.
-void stored_types_write(Encoder *encoder, Address address, Term bytes, const Type *type);
+typedef struct {
+  Address address;
+  const Type *type;
+  const Type *record; // the outermost struct or union on the way there, or else `type`
+  Term record_start;
+} TypedAccess;
+
+// The bytes may then be read as any type.
+void stored_types_forget(Encoder *encoder, Address address, Term bytes);
+void stored_types_write(Encoder *encoder, TypedAccess store);
 // Each Region may have been written with its own type.
 void stored_types_change(Encoder *encoder, const GPtrArray *regions);
-// Whether the last stores to the bytes let the scalar type `access` read them.
-Term stored_types_allow(Encoder *encoder, Address address, const Type *access);
+// Whether the last stores to the bytes allow the read. With `is_converted` its pointer may be
+// another form of any that was stored through.
+Term stored_types_allow(Encoder *encoder, TypedAccess read, bool is_converted);
 bool stored_types_hold_bool(const Encoder *encoder, Term block);

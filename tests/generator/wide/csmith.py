@@ -26,11 +26,26 @@ HEADER = """\
 #define LOG_EXEC
 #define FUNC_NAME(name) safe_##name
 #include <csmith/safe_math.h>
+#ifdef RULES // a member of a packed struct may be misaligned, even if it is not in this run
+#define ALIGNMENT(object, is_array) ((is_array) && sizeof(object) >= 16 ? 16 : __alignof__(object))
+#define MEMBER(object, is_array, place) (WRONG_IF(ALIGNMENT(object, is_array) < \\
+  _Alignof(__typeof__(place)) || ((char *)&place - (char *)&object) % \\
+  _Alignof(__typeof__(place)), "the member may be misaligned"), &place)
+#else
+#define MEMBER(object, is_array, place) &place
+#endif
 #define transparent_crc(value, name, flag) (h = h * 31 + (value) + ((uint64_t)(value) >> 32))"""
 FILE_SCOPE_NAME = re.compile(r"\b(g_\d+|func_\d+|[SU]\d+)\b")
 UNWANTED = re.compile(r"#include|^//|__undefined|platform_main|crc32_gentab|int print_hash|^\s*$")
 OVER_AN_ARRAY = re.compile(r"\s*for \((\w) = 0; \1 < (\d+); \1\+\+\)$")
 GLOBAL = re.compile(r"static (?P<type>[^=(]*)(?P<name>\$g_\d+)(?P<sizes>\S*) = (?P<value>.*);")
+MEMBER_ADDRESS = re.compile(r"(?<![&\w)\]])&((\$?[glp]_\d+)(\[\w+\])*(?:\.f\d+)+)")
+
+
+def with_rules(line):
+    """Only inside a function, where the address need not be a constant."""
+    return line if not line.startswith((" ", "{ ")) else MEMBER_ADDRESS.sub(
+        lambda found: f"MEMBER({found[2]}, {int(bool(found[3]))}, {found[1]})", line)
 
 
 def restated(line):
@@ -66,5 +81,6 @@ def generate(seed):
                       if not UNWANTED.search(line)])
     start = lines.index("int main (void)")
     body = [each for line in lines[:start] for each in restated(line)] + lines[start + 2:-2]
-    piece = Piece(header=HEADER.splitlines(), first=lines[:start], body=body, features={"Csmith"})
+    piece = Piece(header=HEADER.splitlines(), first=list(map(with_rules, lines[:start])),
+                  body=list(map(with_rules, body)), features={"Csmith"})
     return Program(seed, [piece], is_main=True, twin=0)

@@ -114,7 +114,11 @@ def bit_field(draft):
     draft.piece.varies = "long" in kind  # compilers differ on the type of such a field
     draft.say(f"struct {{ {kind} x : {width}; unsigned y : 2; }} {name} = "
               f"{{{draft.pick('-1', '5', 'a', '-a')}, 1}};")
-    draft.say(*[f"{name}.{draft.pick('x++', 'x -= 2', 'y += 3', 'x >>= 1')};"] * draft.chance(0.4))
+    change = draft.pick("x++", "x -= 2", "y += 3", "x >>= 1")
+    if draft.chance(0.4):
+        if (change, width) == ("x++", 31):  # it adds as an int, which no sanitizer checks here
+            draft.say(f'WRONG_IF({name}.x == 2147483647, "the sum overflows");')
+        draft.say(f"{name}.{change};")
     draft.observe(f"({name}.x {draft.pick('+ 1 != 0', '- 6 < 0', '> -1', '>> 1', '== -1')})"
                   f" + {name}.y")
 

@@ -49,6 +49,8 @@ def view(draft, place):
 
 
 def check_alignment(draft, place, shape):
+    """Whether the pointer breaks the rule on some input."""
+    count = len(draft.piece.body)
     for a, spot in enumerate(place.spots):
         if spot.offset % shape.align:
             draft.forbid([a], "the pointer is misaligned")
@@ -56,6 +58,7 @@ def check_alignment(draft, place, shape):
             # The ABI aligns arrays of 16 bytes or more.
             draft.forbid([a] * (spot.object.shape.size < 16), "the object may be misaligned")
             draft.piece.is_doubtful = True
+    return len(draft.piece.body) > count
 
 
 def carry(draft, place, shape, name):
@@ -124,7 +127,7 @@ def new_pointer(draft):
         spots = place.part(step, shape, [0, 0]).spots
     else:
         shape = view(draft, place)
-    check_alignment(draft, place, shape)
+    is_misaligned = check_alignment(draft, place, shape)
     if place.is_constant and draft.chance(0.6):
         name = "$" + name
         start = cast(shape, place.address)
@@ -146,6 +149,9 @@ def new_pointer(draft):
         draft.piece.first.append(f"{storage}{declare(shape, f'*{qualifier}{name}')} = {start};")
     else:
         draft.say(*carry(draft, place, shape, name))
+    if is_misaligned:
+        # Copying its bytes converts nothing, and an initialiser is no part of the function's run.
+        draft.say(f"h += !{name};")
     offer(draft, name, shape, spots)
 
 

@@ -393,6 +393,7 @@ static Loader new_loader(Project *project) {
                   .symbols = arena_pointer_map(arena),
                   .functions = arena_string_map(arena),
                   .globals = arena_string_map(arena),
+                  .faulty_globals = arena_pointer_map(arena),
                   .unmodelled = arena_pointer_map(arena),
                   .facts = arena_pointer_map(arena),
                   .ghost_pointers = arena_pointer_map(arena),

@@ -2,9 +2,12 @@
 
 #include "analysis/accesses.h"
 #include "analysis/doubts.h"
+#include "analysis/interface.h"
+#include "analysis/leaves.h"
 #include "core/derivation.h"
 #include "core/print.h"
 #include "front/c/finish/extents.h"
+#include "front/c/link/types.h"
 #include "front/c/lower/checks.h"
 #include "front/c/lower/operators.h"
 #include "front/c/lower/values.h"
@@ -43,8 +46,12 @@ static void place_access(Placing *placing, const Stmt *check, const Expr *access
   const Expr *pointer = access->operands[0];
   placing->is_writing = access->kind == EXPR_VALID;
   list_add(lowering->out, check);
-  if (pointer->type->kind != TYPE_POINTER ||
-      !(doubts_of(lowering->loader->program, pointer) & DOUBT_CONVERTED))
+  unsigned doubts =
+      pointer->type->kind == TYPE_POINTER ? doubts_of(lowering->loader->program, pointer) : 0;
+  // A member of a union has no check of its type, but a store to it gives the memory one.
+  placing->is_typing = placing->is_writing && (doubts & (DOUBT_TYPE | DOUBT_IN_CALLER)) &&
+                       pointer->kind == EXPR_ADDRESS && place_lies_in_union(pointer->operands[0]);
+  if (!(doubts & DOUBT_CONVERTED))
     return;
   const Expr *whole = pointer->kind == EXPR_ADDRESS ? place_root(pointer->operands[0]) : NULL;
   if (!whole || whole->kind == EXPR_DEREF || whole->kind == EXPR_INDEX)
@@ -71,6 +78,14 @@ static bool doubt_alignment(const Expr *expr, void *program) {
   return true;
 }
 
+static bool may_fail(const Program *program, const Expr *check) {
+  if (check->kind == EXPR_CONFINED)
+    return doubts_of(program, check->operands[0]->operands[0]) & DOUBT_INNER_ARRAY;
+  return check->kind != EXPR_HOLDS_VALUE ||
+         check->operands[0]->type->element->kind != TYPE_POINTER ||
+         (doubts_of(program, check->operands[0]) & DOUBT_CONVERTED);
+}
+
 void objects_place(Placing *placing, const Stmt *stmt) {
   Lowering *lowering = &placing->lowering;
   const Expr *conclusion = check_conclusion(stmt);
@@ -79,19 +94,22 @@ void objects_place(Placing *placing, const Stmt *stmt) {
     target->is_typed = true;
     ((Stmt *)stmt)->target = target;
   }
-  placing->is_typing = false;
+  placing->is_typing &= stmt->kind == STMT_ASSERT;
   expr_walk(conclusion, doubt_alignment, lowering->loader->program);
   if (checked_access(stmt))
     place_access(placing, stmt, conclusion);
   else if (conclusion && conclusion->kind == EXPR_FITS_TYPE)
     place_type_check(placing, stmt, conclusion->operands[0]);
-  else if (!conclusion || conclusion->kind != EXPR_CONFINED ||
-           (doubts_of(lowering->loader->program, conclusion->operands[0]->operands[0]) &
-            DOUBT_INNER_ARRAY))
+  else if (!conclusion || may_fail(lowering->loader->program, conclusion))
     list_add(lowering->out, stmt);
 }
 
 // --- Calls ---
+
+static void make_cautious(Clause *clause) {
+  if (clause)
+    clause->is_cautious = true;
+}
 
 // What a predicate asks, also through its definitions.
 typedef struct {
@@ -153,7 +171,7 @@ static void check_arrays(Lowering *lowering, const Stmt *call) {
 }
 
 static void check_type(Lowering *lowering, const Stmt *call, const char *source, const Expr *guard,
-                       const Expr *pointer, unsigned doubts) {
+                       const Expr *pointer, unsigned doubts, unsigned uses) {
   if (!(doubts & DOUBT_TYPE) || !type_binds_accesses(pointer->type->element))
     return;
   emit_optional(lowering, CHECK_ALIASING,
@@ -163,6 +181,52 @@ static void check_type(Lowering *lowering, const Stmt *call, const char *source,
                 arena_printf(lowering->arena, "%s may access the object of %s as %s",
                              call->callee->name, source,
                              type_declare(lowering->arena, pointer->type->element, "")));
+  if (!(uses & USE_READ))
+    return;
+  // The callee may store before it reads, so this asks more than C does.
+  Expr *reads = rule_of(lowering, EXPR_FITS_TYPE, pointer, doubts, call->range);
+  reads->is_typed = true;
+  make_cautious(emit_optional(
+      lowering, CHECK_ALIASING, c_either(lowering, c_negation(lowering, guard), reads), call->range,
+      arena_printf(lowering->arena, "%s may read what was stored in the object of %s as %s",
+                   call->callee->name, source,
+                   type_declare(lowering->arena, pointer->type->element, ""))));
+}
+
+// The first element stands for an array, and a union may hold something else.
+static void check_bools(Lowering *lowering, const Stmt *call, const Expr *place) {
+  Arena *arena = lowering->arena;
+  const Type *type = place->type;
+  if (!type_holds_bool(type) || type->is_union || type_holds_packed(type))
+    return;
+  FOR_EACH(const Field, field, type->fields) {
+    if (!field->is_bit_field)
+      check_bools(lowering, call, expr_field(arena, place, field));
+  }
+  for (long i = 0; type->kind == TYPE_ARRAY && i < MIN(type->length, 1); i++)
+    check_bools(lowering, call,
+                expr_binary(arena, EXPR_INDEX, type->element, place, expr_small(arena, i)));
+  if (type_is_aggregate(type))
+    return;
+  const Expr *address =
+      expr_unary(arena, EXPR_ADDRESS, c_pointer_to(lowering->loader, type), place);
+  const Expr *is_there =
+      c_both(lowering, expr_unary(arena, EXPR_VALID_READ, type_boolean(), address),
+             expr_unary(arena, EXPR_IS_SET, type_boolean(), place));
+  make_cautious(check_holds_value(
+      lowering, is_there, address, call->range,
+      arena_printf(arena, "for %s, %s", call->callee->name, expr_print(arena, place))));
+}
+
+// A callee takes for granted that each _Bool which it finds holds 0 or 1.
+static void check_global_bools(Placing *placing, const Stmt *call) {
+  Lowering *lowering = &placing->lowering;
+  const Program *program = lowering->loader->program;
+  const Footprint *reads = &call->callee->interface->effects.reads;
+  FOR_EACH(const Variable, global, reads->globals ? placing->overlaid_globals : NULL) {
+    if (footprint_touches(program, &(Footprint){.globals = reads->globals}, global))
+      check_bools(lowering, call, expr_variable(lowering->arena, global));
+  }
 }
 
 // The precondition says what the callee converts its parameter to, as in \valid((int *)p), and the
@@ -198,7 +262,9 @@ static void check_stated_types(Placing *placing, const Stmt *call) {
       check_type(lowering, call,
                  is_argument ? arena_printf(arena, "argument %u", position + 1)
                              : expr_print(arena, derivation.root),
-                 guard, pointer, doubts);
+                 guard, pointer, doubts,
+                 is_argument ? origins_argument_uses(placing->origins, callee, position)
+                             : USE_READ);
   }
 }
 
@@ -212,10 +278,15 @@ void objects_check_call(Placing *placing, const Stmt *call) {
         argument->type->kind == TYPE_POINTER ? doubts_of(lowering->loader->program, argument) : 0;
     if (doubts & DOUBT_CONVERTED)
       check_aligned(lowering, always, argument, call->range);
-    if (doubts && (origins_argument_uses(placing->origins, callee, i) & USE_OWN_TYPE))
+    unsigned uses = doubts ? origins_argument_uses(placing->origins, callee, i) : 0;
+    if ((doubts & DOUBT_CONVERTED) && (uses & USE_READ) && callee->body)
+      check_bools(lowering, call,
+                  expr_unary(lowering->arena, EXPR_DEREF, argument->type->element, argument));
+    if (uses & USE_OWN_TYPE)
       check_type(lowering, call, arena_printf(lowering->arena, "argument %u", i + 1), always,
-                 argument, doubts);
+                 argument, doubts, uses);
   }
+  check_global_bools(placing, call);
   if (!callee->is_library)
     check_stated_types(placing, call);
   check_arrays(lowering, call);

@@ -142,6 +142,11 @@ void place_optional_checks(Loader *loader) {
     return;
   Arena *arena = arena_new();
   Placing placing = {.origins = origins_find(arena, loader->program), .blocks = arena_list(arena)};
+  placing.overlaid_globals = arena_list(arena);
+  FOR_EACH(const Variable, global, loader->program->globals) {
+    if (global->is_converted && type_holds_bool(global->type))
+      list_add(placing.overlaid_globals, global);
+  }
   Restriction *restriction = restriction_new(arena, &placing);
   GHashTable *done = arena_pointer_map(arena);
   FOR_EACH(Function, function, loader->defined) {

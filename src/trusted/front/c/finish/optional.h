@@ -8,9 +8,10 @@
 typedef struct {
   Lowering lowering;
   Origins *origins;
-  GPtrArray *blocks; // Stmt: those round the statement
-  bool is_writing;   // the latest check of an access was of a write
-  bool is_typing;    // the statement before was the check of that write's type
+  GPtrArray *blocks;           // Stmt: those round the statement
+  bool is_writing;             // the latest check of an access was of a write
+  bool is_typing;              // the statement before was the check of that write's type
+  GPtrArray *overlaid_globals; // Variable: they hold a _Bool, and may be written as another type
 } Placing;
 
 // Drops the checks that cannot fail, and adds those at calls and returns. It needs the analysis.

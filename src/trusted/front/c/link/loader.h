@@ -26,6 +26,7 @@ typedef struct {
   GHashTable *symbols;        // clang's first declaration to Variable or Function
   GHashTable *functions;      // external name to Function
   GHashTable *globals;        // external name to Variable
+  GHashTable *faulty_globals; // Variable to the checks (Stmt) of an initialiser that may fail one
   GHashTable *unmodelled;     // Variable to Unsupported: globals whose value is unknown
   GHashTable *facts;          // Expr or Type to its interval
   GHashTable *ghost_pointers; // Variable: declared to point to \ghost memory

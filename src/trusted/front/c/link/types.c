@@ -201,7 +201,8 @@ static const Type *lower_unqualified(Loader *loader, CXType type) {
 static CXType written_pointee(CXType pointer) {
   while (pointer.kind == CXType_Elaborated || pointer.kind == CXType_Typedef)
     pointer = clang_getTypedefDeclUnderlyingType(clang_getTypeDeclaration(pointer));
-  return clang_getPointeeType(pointer);
+  CXType element = clang_getArrayElementType(pointer);
+  return element.kind == CXType_Invalid ? clang_getPointeeType(pointer) : element;
 }
 
 long long pointee_alignment(CXType pointer) {
@@ -232,8 +233,8 @@ static const Type *lower_canonical(Loader *loader, CXType type) {
   return lowered;
 }
 
-const Type *lower_type(Loader *loader, CXType type) {
-  const Type *lowered = lower_canonical(loader, clang_getCanonicalType(type));
+// A typedef may lower the alignment of what a pointer points to.
+static const Type *as_aligned(Loader *loader, const Type *lowered, CXType type) {
   long long align =
       lowered->kind == TYPE_POINTER && lowered->element->align > 1 ? pointee_alignment(type) : -1;
   return align > 0 && (uint64_t)align < lowered->element->align
@@ -241,11 +242,15 @@ const Type *lower_type(Loader *loader, CXType type) {
              : lowered;
 }
 
+const Type *lower_type(Loader *loader, CXType type) {
+  return as_aligned(loader, lower_canonical(loader, clang_getCanonicalType(type)), type);
+}
+
 // Libclang also gives an array parameter, and what is computed from it, the type of an array.
 const Type *lower_value_type(Loader *loader, CXType type) {
   const Type *lowered = lower_type(loader, type);
   if (lowered->kind == TYPE_ARRAY)
-    return c_pointer_to(loader, lowered->element);
+    return as_aligned(loader, c_pointer_to(loader, lowered->element), type);
   return lowered->kind == TYPE_FUNCTION ? c_pointer_to(loader, lowered) : lowered;
 }
 

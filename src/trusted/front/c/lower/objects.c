@@ -6,6 +6,7 @@
 #include "front/c/link/qualifiers.h"
 #include "front/c/link/symbols.h"
 #include "front/c/link/types.h"
+#include "front/c/lower/addresses.h"
 #include "front/c/lower/emit.h"
 #include "front/c/lower/initializers.h"
 #include "front/c/lower/scope.h"
@@ -43,6 +44,8 @@ static void initialize_global(Loader *loader, Variable *variable, CXCursor defin
     c_mark_unsupported(&lowering, variable->range, "an alias of another object");
   if (unsupported->what)
     variable->initializer = NULL;
+  else
+    note_faulty_addresses(&lowering, variable);
 }
 
 // Start-up code passes over the sections that are named so.

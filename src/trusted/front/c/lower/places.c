@@ -3,6 +3,7 @@
 
 #include "core/derivation.h"
 #include "front/c/link/types.h"
+#include "front/c/lower/addresses.h"
 #include "front/c/lower/arrays.h"
 #include "front/c/lower/casts.h"
 #include "front/c/lower/checks.h"
@@ -312,6 +313,7 @@ static const Expr *lower_name(Lowering *lowering, const Node *node) {
     ghost_error(
         loader, node->range,
         arena_printf(lowering->arena, "real code uses the ghost variable '%s'", variable->name));
+  check_initial_addresses(lowering, variable, node->range);
   const Type *seen = lower_type(loader, clang_getCursorType(node->cursor));
   if (variable->kind == VARIABLE_GLOBAL && !type_equal(seen, variable->type) &&
       !(seen->kind == TYPE_ARRAY && variable->type->kind == TYPE_ARRAY &&
@@ -382,18 +384,18 @@ static const Expr *read_volatile(Lowering *lowering, const Expr *place, const No
   return emit_input(lowering, place->type, range_text(lowering->arena, node->range), node->range);
 }
 
-// Compilers count on 0 or 1, but the byte may have been written as another type.
-static void check_bool(Lowering *lowering, const Expr *place, Range range) {
+// The bytes of a _Bool or of a pointer may have been written as another type.
+static void check_value(Lowering *lowering, const Expr *place, Range range) {
   const Expr *root = place_root(place);
-  if (g_strcmp0(place->type->name, "_Bool") != 0 || addressable_part(place) != place ||
-      (root->kind == EXPR_VARIABLE ? !root->variable->in_memory
-                                   : root->kind != EXPR_DEREF && root->kind != EXPR_INDEX))
-    return;
-  emit_optional(
-      lowering, CHECK_NONE,
-      c_make(lowering, EXPR_IS_BOOL, type_boolean(), range, plain_address(lowering, place, range),
-             NULL),
-      range, arena_printf(lowering->arena, "%s holds 0 or 1", range_text(lowering->arena, range)));
+  bool has_rule = place->type->kind == TYPE_POINTER
+                      ? place->type->element->align > 1 && lowering->function
+                      : g_strcmp0(place->type->name, "_Bool") == 0;
+  if (has_rule && addressable_part(place) == place &&
+      (root->kind == EXPR_VARIABLE ? root->variable->in_memory
+                                   : root->kind == EXPR_DEREF || root->kind == EXPR_INDEX))
+    check_holds_value(lowering, expr_boolean(lowering->arena, true),
+                      plain_address(lowering, place, range), range,
+                      range_text(lowering->arena, range));
 }
 
 const Expr *read_place(Lowering *lowering, const Expr *place, const Node *node) {
@@ -425,7 +427,7 @@ const Expr *read_place(Lowering *lowering, const Expr *place, const Node *node) 
                c_make(lowering, EXPR_IS_SET, type_boolean(), node->range, place, NULL), node->range,
                arena_printf(lowering->arena, "%s is initialised",
                             range_text(lowering->arena, node->range)));
-  check_bool(lowering, place, node->range);
+  check_value(lowering, place, node->range);
   return place;
 }
 

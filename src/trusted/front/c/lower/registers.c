@@ -59,16 +59,9 @@ const Expr *is_device_register(Lowering *lowering, const Expr *place, const Node
   return is_plain_address(lowering, pointer, node->range);
 }
 
-static bool find_pointer(const Expr *expr, void *found) {
-  *(bool *)found |= expr->type->kind == TYPE_POINTER;
-  return !*(bool *)found;
-}
-
 void hand_to_device(Lowering *lowering, const Expr *value, Range range) {
-  bool has_pointer = false;
   list_add(lowering->loader->exposed, value);
-  expr_walk(value, find_pointer, &has_pointer);
-  if (!has_pointer)
+  if (!expr_contains_pointer(value))
     return;
   if (value->type->kind == TYPE_POINTER && value->type->element->kind != TYPE_FUNCTION)
     value = c_make(lowering, EXPR_CAST, c_basic_type(lowering->loader, "unsigned long long"), range,
