@@ -154,7 +154,7 @@ static World *world_new(void) {
 // Reads one annotation of any kind. `expanded` may be NULL.
 static void world_read(World *world, const char *text, size_t length, const char *expanded) {
   Range all = {source_new(world->arena, "test.c", text, length), 0, (uint32_t)length};
-  Annotation annotation = {all, all, expanded};
+  Annotation annotation = {all, all, expanded, false};
   Acsl *acsl = world->acsl;
   const AcslScope *scope = &world->scope;
   ((SourceFile *)all.file)->path = arena_printf(world->arena, "%p.c", (const void *)all.file);

@@ -102,7 +102,7 @@ const Expr *question_predicate(const Explorer *explorer, const Trail *trail, con
   acsl_read_statements(acsl,
                        &(AcslScope){&scope, find_name, find_tag, find_basic_type, find_label,
                                     list_names, (Function *)explorer->function, NULL, &unsupported},
-                       &(Annotation){range, range, NULL}, statements);
+                       &(Annotation){range, .text = range}, statements);
   *problem = statements->len ? NULL : "there is no expression";
   FOR_EACH(Variable, variable, plain)
     if (variable->in_memory) {

@@ -9,7 +9,7 @@ const Frame *assigns_frame(Arena *arena, GoalKind kind, GPtrArray *locations, Ra
     const char *text = expr_print(arena, locations->pdata[i]);
     clause->text = i ? arena_printf(arena, "%s, %s", clause->text, text) : text;
   }
-  return arena_copy(arena, &(Frame){clause, NULL, locations}, sizeof(Frame));
+  return arena_copy(arena, &(Frame){clause, .locations = locations}, sizeof(Frame));
 }
 
 static const Expr *without_label(const Expr *expr) {

@@ -211,7 +211,7 @@ GPtrArray *haul_predicates(const Haul *haul, const Shape *shape) {
 const Measure *measure_new(Arena *arena, GoalKind kind, GPtrArray *components, Range range) {
   Clause *clause = clause_new(arena, kind, NULL, range);
   clause->text = expr_print(arena, components->pdata[0]);
-  return arena_copy(arena, &(Measure){clause, components, NULL}, sizeof(Measure));
+  return arena_copy(arena, &(Measure){clause, .components = components}, sizeof(Measure));
 }
 
 // The loop's keyword, where an inferred clause is reported.

@@ -74,7 +74,13 @@ static bool run_body(Machine *machine, Activation *activation, const Stmt *call,
     return machine_end(machine, RUN_STOPPED, call, "it was asked to stop");
   visits_note(machine->program, function);
   machine->run->deepest_call = MAX(machine->run->deepest_call, activation->depth);
+  Fence *outer =
+      list_length(contract_of(function)->assigns)
+          ? run_fences_enter(machine, function->contract->assigns, NULL, activation->before,
+                             for_contract(machine, activation->entry, activation))
+          : machine->fence;
   Flow flow = execute(machine, function->body);
+  run_fences_leave(machine, outer);
   if (flow == FLOW_OVER)
     return false;
   *result = flow == FLOW_RETURN ? machine->returned : concrete_undefined(NULL);
@@ -108,6 +114,11 @@ static bool stand_in(Machine *machine, Activation *activation, const Stmt *call,
   // What the callee chooses belongs to the caller's world: its parameters are not to be seen.
   const Snapshot *entry = for_contract(machine, activation->entry, activation);
   machine->activation = activation->caller;
+  const Frame *promised = frames_unconditional(contract_of(function)->assigns);
+  Scope scope = scope_at(entry);
+  // That it may write there is a weakness of its contract, and so no failure of a plain run.
+  if (promised && machine->options.suspect && !run_fences_check_callee(&scope, promised, call))
+    return false;
   *result = function->result ? decision_value(machine, decision, function->result->type)
                              : concrete_undefined(NULL);
   decision_apply(machine, decision, assigned, entry);

@@ -1,4 +1,5 @@
 // Frames: what has changed since a snapshot, and whether a frame allows it.
+#include "analysis/leaves.h"
 #include "run/machine.h"
 
 enum { MOST_CELLS = 4096 };
@@ -9,12 +10,12 @@ typedef struct {
   const Field *bit_field;
 } Area;
 
-typedef struct {
+struct Region {
   GArray *areas;
   GPtrArray *variables; // plain
   GPtrArray *anywhere;  // Type
   Concrete doubt;       // true, unless some location could not be evaluated
-} Region;
+};
 
 static void region_add(Region *region, const Scope *scope, const Expr *location);
 
@@ -91,6 +92,55 @@ static uint8_t area_mask(const Machine *machine, const Area *area, const Object 
       return UINT8_MAX;
   }
   return mask;
+}
+
+Region *region_of_frame(const Scope *scope, const Frame *frame) {
+  Region region = region_new(scope, frame);
+  return g_memdup2(&region, sizeof region);
+}
+
+void region_delete(Region *region) {
+  region_free(region);
+  g_free(region);
+}
+
+static Concrete includes_part(const Region *whole, const Area *area, const Progression *part,
+                              Machine *machine) {
+  const Object *object = part->first.object;
+  Wide end = area->bit_field ? (Wide)object->size
+                             : progression_member(part, part->count - 1).number + area->type->size;
+  for (Wide at = MAX(part->first.number, 0); at < MIN(end, object->size); at++) {
+    if (!machine_spend(machine, 1))
+      return concrete_unknown();
+    uint8_t left = area_mask(machine, area, object, (int64_t)at);
+    for (unsigned i = 0; left && i < whole->areas->len; i++)
+      left &= ~area_mask(machine, &g_array_index(whole->areas, Area, i), object, (int64_t)at);
+    if (left)
+      return concrete_not(whole->doubt);
+  }
+  return concrete_integer(true);
+}
+
+Concrete region_includes(const Region *whole, const Region *part, const Snapshot *since,
+                         bool with_locals) {
+  Machine *machine = since->machine;
+  Concrete all = part->anywhere->len ? concrete_integer(false) : part->doubt;
+  FOR_EACH(const Variable, variable, part->variables) {
+    const History *slot = with_locals && variable->kind != VARIABLE_TEMPORARY
+                              ? variable_slot(machine, machine->activation, variable)
+                              : NULL;
+    if ((variable->kind == VARIABLE_GLOBAL || (slot && slot->born <= since->time)) &&
+        !g_ptr_array_find(whole->variables, variable, NULL))
+      return concrete_integer(false);
+  }
+  for (unsigned i = 0; i < part->areas->len; i++) {
+    const Area *area = &g_array_index(part->areas, Area, i);
+    for (size_t j = 0; j < area->pointers->count; j++)
+      if (area->pointers->parts[j].first.kind == CONCRETE_POINTER &&
+          object_is_alive(area->pointers->parts[j].first.object, since->time))
+        all = concrete_and(all, includes_part(whole, area, &area->pointers->parts[j], machine));
+  }
+  return all;
 }
 
 static bool word_is_kept(Machine *machine, const History *word, const Snapshot *since,
@@ -182,6 +232,18 @@ static void walk_part(CellWalk *walk, const Progression *part, const Type *type,
   walk->left = MOST_CELLS;
   if (!object_is_alive(walk->object, TIME_NOW) || walk->object->read_only)
     return;
+  if (type->kind == TYPE_VOID) { // bytes of any type
+    const Object *object = walk->object;
+    type = object->variable ? type_without_arrays(object->variable->type) : object->element;
+    type = type && type->size && type->kind != TYPE_VOID ? type : type_byte();
+    Wide first = MAX(part->first.number, 0) / type->size;
+    Wide end = (MIN(part->first.number + part->count, object->size) + type->size - 1) / type->size;
+    walk_part(
+        walk,
+        &(Progression){concrete_pointer(walk->object, first * type->size), end - first, type->size},
+        type, NULL);
+    return;
+  }
   for (Wide i = MAX(-part->first.number / part->stride, 0); i < part->count; i++) {
     Wide offset = progression_member(part, i).number;
     if (offset >= walk->object->size || --walk->left <= 0)

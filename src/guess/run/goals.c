@@ -130,8 +130,9 @@ bool frames_check(Machine *machine, const FrameCheck *check) {
     if (!frame->clause || concrete_is(applies, false))
       continue;
     Change change = {0};
-    Concrete truth = concrete_or(concrete_not(applies),
-                                 changes_within(machine, check->since, frame, &scope, &change));
+    Concrete truth = concrete_or(
+        concrete_not(applies),
+        changes_within(machine, check->since, frame, frame->is_strict ? &start : &scope, &change));
     if (check->reason || frame->clause->role == CLAUSE_ADMIT) {
       if (!truth_assume(machine, truth, check->statement, check->reason))
         return false;
@@ -173,7 +174,9 @@ static Concrete measure_falls(const Measure *old, const Scope *before, const Mea
                  ? concrete_unknown()
                  : definition_apply(after, old->relation, values);
     }
-    Concrete is_natural = number_compare(EXPR_GREATER_EQUAL, from, concrete_integer(0));
+    Concrete is_natural = old->may_be_negative
+                              ? concrete_integer(true)
+                              : number_compare(EXPR_GREATER_EQUAL, from, concrete_integer(0));
     Concrete is_less = concrete_and(same_so_far, number_compare(EXPR_LESS, to, from));
     *is_negative |= concrete_is(is_less, true) && concrete_is(is_natural, false);
     falls = concrete_or(falls, concrete_and(is_less, is_natural));

@@ -54,6 +54,8 @@ static bool check_top(const LoopRun *loop, const Snapshot *previous) {
   }
   if (loop->iteration == 0)
     return true;
+  if (!run_fences_check_turn(machine, loop->stmt))
+    return false;
   if (contract->assigns &&
       !frames_check(machine, &(FrameCheck){contract->assigns, loop->stmt, loop->entry, loop->entry,
                                            &present, NULL}))
@@ -116,7 +118,8 @@ static bool jump_ahead(LoopRun *loop, Decision decision) {
     list_add(computed, frames_of_loop(machine->frames, loop->stmt));
     frames = computed;
   }
-  decision_apply(machine, decision, frames, is_computed ? loop->entry : NULL);
+  bool is_strict = !is_computed && frames_unconditional(frames)->is_strict;
+  decision_apply(machine, decision, frames, is_computed || is_strict ? loop->entry : NULL);
   trace_add(machine, (Move){.statement = loop->stmt, .choice = decision.choice});
   mark_top(loop);
   const char *reason = "the loop's contract does not allow the chosen state";
@@ -126,8 +129,8 @@ static bool jump_ahead(LoopRun *loop, Decision decision) {
                                              loop->entry, &present, reason});
 }
 
-Flow execute_loop(Machine *machine, const Stmt *stmt) {
-  LoopRun loop = {.machine = machine, .stmt = stmt, .entry = machine_snapshot(machine)};
+static Flow run_loop(Machine *machine, const Stmt *stmt, const Snapshot *entry) {
+  LoopRun loop = {.machine = machine, .stmt = stmt, .entry = entry};
   loop.checkpoint = loop.entry;
   loop.checkpoint_effects = machine->effects;
   label_mark(machine, stmt->loop->entry, loop.entry);
@@ -152,4 +155,12 @@ Flow execute_loop(Machine *machine, const Stmt *stmt) {
       return FLOW_OVER;
     }
   }
+}
+
+Flow execute_loop(Machine *machine, const Stmt *stmt) {
+  const Snapshot *entry = machine_snapshot(machine);
+  Fence *outer = run_fences_enter(machine, stmt->loop->contract.assigns, stmt, entry, entry);
+  Flow flow = run_loop(machine, stmt, entry);
+  run_fences_leave(machine, outer);
+  return flow;
 }

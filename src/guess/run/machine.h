@@ -11,6 +11,7 @@
 
 typedef struct Machine Machine;
 typedef struct Garbage Garbage;
+typedef struct Fence Fence;
 
 enum { WORD_BYTES = 8 };
 #define TIME_NEVER UINT_MAX
@@ -113,6 +114,7 @@ struct Machine {
   Object *absolute;
   uint64_t next_address;
 
+  Fence *fence; // the innermost strict frame; may be NULL
   const Stmt *leaving;
   Concrete returned;
   GHashTable *pending;    // Stmt to a GQueue of its Choice
@@ -329,6 +331,23 @@ Concrete changes_within(Machine *machine, const Snapshot *since, const Frame *fr
 // Visits each scalar of memory in the frame.
 typedef void (*PlaceVisit)(Object *object, const InputCell *where, const Type *type, void *data);
 void frame_walk_cells(const Scope *scope, const Frame *frame, PlaceVisit visit, void *data);
+
+// The places of a frame, as they are in the state of `scope`.
+typedef struct Region Region;
+Region *region_of_frame(const Scope *scope, const Frame *frame);
+void region_delete(Region *region);
+// Whether `whole` has all of `part` that existed at `since`. Plain locals count `with_locals`.
+Concrete region_includes(const Region *whole, const Region *part, const Snapshot *since,
+                         bool with_locals);
+
+// fences.c: frames that restrict each write. The checks are false if the run is over.
+// Puts the strict ones among `frames` in force. Returns what run_fences_leave is to be given.
+Fence *run_fences_enter(Machine *machine, const GPtrArray *frames, const Stmt *loop,
+                        const Snapshot *since, const Snapshot *at);
+void run_fences_leave(Machine *machine, Fence *outer);
+bool run_fences_check_statement(const Scope *scope, const Stmt *stmt);
+bool run_fences_check_callee(const Scope *scope, const Frame *frame, const Stmt *call);
+bool run_fences_check_turn(Machine *machine, const Stmt *loop);
 
 // goals.c. Each is false if the run is over.
 bool goal_settle(Machine *machine, Goal goal, Concrete truth, const Snapshot *at,

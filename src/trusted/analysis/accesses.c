@@ -102,3 +102,8 @@ void accesses_of_statement(const Stmt *stmt, const AccessVisitor *visitor) {
   if (stmt->kind == STMT_FREE)
     visitor->visit(ACCESS_WRITE, NULL, visitor->data);
 }
+
+const Expr *location_without_condition(const Expr *location) {
+  return location->kind == EXPR_COMPREHENSION && location->binders->len == 0 ? location->operands[0]
+                                                                             : location;
+}

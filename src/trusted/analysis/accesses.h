@@ -25,6 +25,8 @@ void accesses_of_location(const Expr *place, const AccessVisitor *visitor);
 // The VARIABLE, DEREF or pointer's INDEX that a place or a set of places is a part of, or else the
 // struct value that it is taken from.
 const Expr *place_root(const Expr *place);
+// The location of a frame without the condition, if any, under which alone the frame has it.
+const Expr *location_without_condition(const Expr *location);
 // NULL if the place is reached through a pointer.
 const Variable *place_variable(const Expr *place);
 // The outermost array that it is an element of, or else the place itself.

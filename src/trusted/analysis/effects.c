@@ -110,6 +110,7 @@ static Footprint promised_writes(const Gathering *gathering, const Contract *con
   const Frame *frame = contract ? frames_unconditional(contract->assigns) : NULL;
   Footprint writes = {.pointees = frees, .everything = !frame};
   FOR_EACH(const Expr, location, frame ? frame->locations : NULL) {
+    location = location_without_condition(location);
     // Any other set of places may be a union of globals.
     writes.everything |= !expr_is(place_root(location), TRAIT_LVALUE);
     add_place(gathering, &writes, location);

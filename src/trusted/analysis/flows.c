@@ -204,8 +204,14 @@ static void trace_unknown_output(Tracer *tracer, Region *cell, const Type *type)
 static void trace_unknown_writes(Tracer *tracer, const Contract *contract) {
   FOR_EACH(const Frame, frame, contract ? contract->assigns : NULL) {
     FOR_EACH(const Expr, location, frame->locations) {
+      location = location_without_condition(location);
+      const Type *type = expr_member_type(location);
+      const Expr *pointer =
+          type->kind == TYPE_VOID && location->count ? location->operands[0] : NULL;
+      if (pointer && pointer->kind == EXPR_CAST && pointer->operands[0]->type->element)
+        type = pointer->operands[0]->type->element;
       if (expr_is(location, TRAIT_LVALUE))
-        trace_unknown_output(tracer, trace_place(tracer, location), expr_member_type(location));
+        trace_unknown_output(tracer, trace_place(tracer, location), type);
     }
   }
 }

@@ -56,7 +56,6 @@ static const Expr *index_range(Arena *arena, const Expr *base, const Expr *low, 
 // Every `type` in the block that `pointer` points into.
 static const Expr *whole_block(const Frames *frames, const Expr *pointer, const Type *type) {
   Arena *arena = frames->arena;
-  type = type->kind == TYPE_VOID ? type_byte() : type;
   if (pointer->type->kind != TYPE_POINTER || !type_equal(pointer->type->element, type))
     pointer =
         expr_unary(arena, EXPR_CAST, type_pointer(arena, &frames->program->target, type), pointer);
@@ -119,6 +118,7 @@ static void collect_call(Writes *writes, const Stmt *call) {
     g_hash_table_insert(arguments, callee->parameters->pdata[i], call->arguments->pdata[i]);
   const Frame *frame = frames_of_function(writes->frames, callee);
   FOR_EACH(const Expr, location, frame->locations) {
+    location = location_without_condition(location);
     if (!is_callee_own(callee, location))
       add_target(writes, expr_substitute(arena, location, arguments), NULL);
   }
@@ -140,7 +140,9 @@ static bool collect_writes(const Stmt *stmt, void *data) {
     collect_call(writes, stmt);
   if (stmt->kind == STMT_COPY || stmt->kind == STMT_FILL) {
     const Expr *to = stmt->arguments->pdata[0];
-    list_add(writes->targets, whole_block(writes->frames, to, stmt_bulk_type(to)));
+    const Type *type = stmt_bulk_type(to);
+    list_add(writes->targets,
+             whole_block(writes->frames, to, type->kind == TYPE_VOID ? type_byte() : type));
   }
   if (stmt->kind == STMT_CONTRACT && !stmt->body) {
     const Frame *frame = frames_unconditional(stmt->contract->assigns);

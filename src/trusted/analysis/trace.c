@@ -88,7 +88,16 @@ static void touch_member(Tracer *tracer, Region *region, const Field *field, con
   add_touch(tracer, (Touch){region, leaf_heaps(leaf), root});
 }
 
+static Region *trace_asked(Tracer *tracer, const Expr *pointer);
+
+// A frame's bytes of any type are seen at none.
+static bool is_slice(const Expr *place) {
+  return place->kind == EXPR_INDEX && carried(place->type)->kind == TYPE_VOID;
+}
+
 Region *trace_access(Tracer *tracer, const Expr *place) {
+  if (is_slice(place))
+    return trace_place(tracer, place);
   Region *region = trace_place(tracer, place);
   const Variable *variable = place_variable(place);
   if (variable && !variable->in_memory)
@@ -159,6 +168,10 @@ Region *trace_place(Tracer *tracer, const Expr *place) {
     return trace_variable(tracer, place->variable);
   if (!base || (place->kind != EXPR_AT && !expr_is(place, TRAIT_LVALUE)))
     return trace_value(tracer, place);
+  if (is_slice(place)) {
+    trace_value(tracer, place->operands[1]);
+    return trace_asked(tracer, base);
+  }
   if (place->kind == EXPR_DEREF)
     return region_see(regions, trace_value(tracer, base),
                       type->kind == TYPE_VOID ? type_byte() : type);

@@ -69,6 +69,8 @@ typedef struct {
   const Clause *clause;  // NULL in a computed frame
   const Expr *condition; // NULL for always
   GPtrArray *locations;  // Expr: lvalues and sets of lvalues
+  // It restricts each write, even one that is undone, and a loop's is read at the loop's entry.
+  bool is_strict;
 } Frame;
 
 // Between the start of an iteration and the next, or a function's entry and a recursive call, some
@@ -77,6 +79,7 @@ typedef struct {
   const Clause *clause;
   GPtrArray *components;         // Expr
   const LogicFunction *relation; // `for R`: one component, and R(old, new) must hold instead
+  bool may_be_negative;          // each component has a machine type, and so a least value
 } Measure;
 
 // In a function's contract a parameter is the value that was passed, in every state. Frames and

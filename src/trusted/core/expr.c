@@ -111,6 +111,16 @@ Expr *expr_quantifier(Arena *arena, ExprKind kind, const GPtrArray *binders, con
   return expr;
 }
 
+Expr *expr_slice(Arena *arena, const Target *target, const Expr *pointer, const Expr *low,
+                 const Expr *high) {
+  if (pointer->type->element->kind != TYPE_VOID)
+    pointer = expr_unary(arena, EXPR_CAST, type_pointer(arena, target, type_void()), pointer);
+  const Expr *offsets = expr_new(arena, EXPR_RANGE, type_container(arena, TYPE_SET, type_integer()),
+                                 pointer->range, 2, (const Expr *[]){low, high});
+  return expr_binary(arena, EXPR_INDEX, type_container(arena, TYPE_SET, type_void()), pointer,
+                     offsets);
+}
+
 bool expr_has_binders(const Expr *expr) {
   return expr_is(expr, TRAIT_BINDS);
 }

@@ -8,6 +8,7 @@
 // - Conditions have TYPE_BOOLEAN, and nothing converts to or from it but EXPR_CAST.
 // - An lvalue (VARIABLE, DEREF, FIELD, INDEX) used as an operand is read. Arrays do not decay
 //   unasked: that is an EXPR_CAST from the array to a pointer.
+// - Only a frame indexes a pointer to void: that names bytes, whatever types they hold.
 // - A division by zero or an invalid read has some value of its type that nobody may rely on.
 #pragma once
 
@@ -194,6 +195,7 @@ struct Expr {
   // Of an assignment's target: memory with no declared type takes its type. Of an EXPR_FITS_TYPE:
   // it comes before a read, which must suit that type.
   bool is_typed;
+  bool is_fresh; // of a validity: CBMC's is_fresh, until its contract is put together
   union {
     mpz_srcptr integer;
     mpq_srcptr rational;
@@ -229,6 +231,10 @@ Expr *expr_not(Arena *arena, const Expr *operand);
 // A comparison or a connective.
 Expr *expr_test(Arena *arena, ExprKind kind, const Expr *left, const Expr *right);
 Expr *expr_quantifier(Arena *arena, ExprKind kind, const GPtrArray *binders, const Expr *body);
+
+// For a frame: the bytes `low` to `high` from `pointer`, of any type. Either may be NULL.
+Expr *expr_slice(Arena *arena, const Target *target, const Expr *pointer, const Expr *low,
+                 const Expr *high);
 
 bool expr_has_binders(const Expr *expr);
 // The type of one member, if `expr` is a set; else its own.

@@ -28,6 +28,7 @@ struct Function {
   bool is_dead;              // the program is whole, and no run of it calls this
   bool is_main;              // starts from the initial values of the globals
   bool is_library;           // ours or the system's: never reported, and its contract is trusted
+  bool speaks_cbmc;          // its annotations are CBMC's, not ACSL
   // Stands for the code outside the run that one call through a pointer may reach, or else for the
   // one construct of its caller that `unsupported` names.
   bool is_placeholder;

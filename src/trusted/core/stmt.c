@@ -127,6 +127,14 @@ const Type *stmt_bulk_type(const Expr *pointer) {
   return type;
 }
 
+const Expr *stmt_written_location(Arena *arena, const Target *target, const Stmt *stmt) {
+  if (stmt->kind != STMT_COPY && stmt->kind != STMT_FILL)
+    return stmt->target;
+  const Expr *last = expr_binary(arena, EXPR_SUBTRACT, type_integer(), stmt->arguments->pdata[2],
+                                 expr_small(arena, 1));
+  return expr_slice(arena, target, stmt->arguments->pdata[0], expr_small(arena, 0), last);
+}
+
 bool goal_equal(const Goal *a, const Goal *b) {
   return a->kind == b->kind && a->clause == b->clause && a->statement == b->statement &&
          a->site == b->site;

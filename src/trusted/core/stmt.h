@@ -97,6 +97,9 @@ void contract_walk_exprs(const Contract *contract, ExprVisit visit, void *data);
 // The type whose cells a STMT_COPY or STMT_FILL through `pointer` touches.
 const Type *stmt_bulk_type(const Expr *pointer);
 
+// The location that a statement other than a call writes, or NULL.
+const Expr *stmt_written_location(Arena *arena, const Target *target, const Stmt *stmt);
+
 bool goal_equal(const Goal *a, const Goal *b);
 // Where to report it: a callee's precondition at the call, anything else at its clause.
 Range goal_range(const Goal *goal);

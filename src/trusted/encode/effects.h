@@ -114,6 +114,15 @@ const State *state_havoc_blocks(Encoder *encoder, const State *before, bool may_
 // function's frame.
 Term frame_holds(Encoder *encoder, const State *before, const State *after, const Change *change,
                  bool compares_locals);
+
+// What a strict frame lets code write, from the state of `scope` on.
+typedef struct Permit Permit;
+Permit *permit_new(Encoder *encoder, const Frame *frame, Scope scope, bool covers_locals);
+// That it covers each of `locations` (Expr), read in `scope`. The plain locals among them count
+// only if they `are_own`: those of the function that has the frame.
+Term permit_covers(Encoder *encoder, const Permit *permit, Scope scope, const GPtrArray *locations,
+                   bool are_own);
+
 // That the blocks which died are among `frees`, and those which came to life among `allocates`.
 // Either list (Expr) may be NULL, for any.
 Term allocation_holds(Encoder *encoder, Scope before, Scope after, const GPtrArray *allocates,

@@ -122,7 +122,8 @@ void regions_of_location(Encoder *encoder, Scope scope, const Expr *location, GP
                                          truth(encoder, true), true));
     else if (variable)
       list_add(variables, variable);
-    if (place.state && type_is_blind(member->element->type))
+    if (place.state && type_is_blind(member->element->type) &&
+        member->element->type->kind != TYPE_VOID)
       add_storage(encoder, member, place.address, regions);
   }
 }
@@ -150,8 +151,13 @@ static Term covers_position(Encoder *encoder, const Region *region, const Cells 
   uint64_t scale = cells->leaf.is_bit_field ? CHAR_BIT : 1;
   Term position = cells->leaf.is_bit_field ? index : scaled(index, cells->unit);
   Term inside = truth(encoder, true);
+  // Bytes of any type may start in the middle of a cell.
+  bool may_split = region->type->kind == TYPE_VOID && cells->leaf.type && cells != encoder->bytes;
+  Term last = may_split
+                  ? term_add(position, number_unsigned(encoder, cells->leaf.type->size * scale - 1))
+                  : position;
   if (region->start)
-    inside = term_less_equal(scaled(region->start, scale), position);
+    inside = term_less_equal(scaled(region->start, scale), last);
   if (region->end)
     inside = term_and(inside, term_less(position, scaled(region->end, scale)));
   if (region->stride == 0)

@@ -44,7 +44,10 @@ void walk_body(Walk *walk, Path path, GArray *returns) {
   unsigned first_exit = walk->exits->len;
   visits_note(walk->program, function);
   walk_note_gaps(walk, function);
+  Fence *outer = fences_enter(walk, activation->contract ? activation->contract->assigns : NULL,
+                              NULL, activation->scope);
   path = walk_statement(walk, path, function->body);
+  walk->fence = outer;
   walk->losses -= walk->exits->len - first_exit;
   g_array_append_vals(returns, &g_array_index(walk->exits, Exit, first_exit),
                       walk->exits->len - first_exit);
@@ -79,7 +82,9 @@ static void check_frames(Walk *walk, Path path, const Contract *contract, Scope 
     Change change = {.frame = frame, .scope = after};
     walk_focus(walk, path, frame->clause->range);
     walk_oblige(walk, path, (Goal){GOAL_ASSIGNS, frame->clause, stmt, NULL},
-                frame_holds(walk->encoder, before.state, path.state, &change, stmt != NULL), false);
+                frame->is_strict ? term_bool(walk->terms, true) : // each write has raised it
+                    frame_holds(walk->encoder, before.state, path.state, &change, stmt != NULL),
+                false);
   }
   if (list_length(contract->allocations) + list_length(contract->deallocations) > 0)
     walk_oblige(walk, path,
@@ -218,6 +223,7 @@ static Path through_contract(Walk *walk, Path path, const Stmt *call, const GPtr
   if (bits.initialization && result->type && type_is_aggregate(result->type))
     *result = value_with_any_set_bits(walk->encoder, *result);
   Scope after = scope_after(walk, callee, before, path.state, *result);
+  fences_check_frame(walk, path, frame, after, true);
   path = split_exit(walk, path, call, after);
   const State *entry = path.state;
   walk_focus(walk, path, call->range);
@@ -335,6 +341,7 @@ Path walk_statement_contract(Walk *walk, Path path, const Stmt *stmt) {
     return path_lost(walk);
   }
   walk_note_assumption(walk, stmt->range, "the contract of this inline assembly");
+  fences_check_frame(walk, path, frame, before, false);
   path.state =
       forget_effects(walk, path, contract, frame,
                      effects_of_statement(walk->arena, walk->program, stmt), before, SET_BITS_SET);

@@ -51,7 +51,7 @@ static const Hints *hints_for(LoopHints *hints, const LoopQuestion *question) {
   FOR_EACH(const SetGuess, guess, own->guesses.invariants)
     list_add(own->invariants, hint_clause(hints, loop, GOAL_INVARIANT_INIT, guess->predicate));
   FOR_EACH(GPtrArray, locations, own->guesses.frames) {
-    Frame frame = {hint_clause(hints, loop, GOAL_LOOP_ASSIGNS, NULL), NULL, locations};
+    Frame frame = {hint_clause(hints, loop, GOAL_LOOP_ASSIGNS, NULL), .locations = locations};
     list_add(own->frames, arena_copy(arena, &frame, sizeof frame));
   }
   return own;

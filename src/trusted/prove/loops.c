@@ -41,7 +41,7 @@ static Path at_top(const LoopRun *run, Path path) {
 }
 
 static Change change_of(const LoopRun *run, const Frame *frame) {
-  return (Change){frame, scope_of(run->entry), .reads_after = frame->clause != NULL,
+  return (Change){frame, scope_of(run->entry), .reads_after = frame->clause && !frame->is_strict,
                   .set_bits = run->set_bits};
 }
 
@@ -70,7 +70,10 @@ static void check_lifetimes(const LoopRun *run, Path back) {
 static void check_iteration(const LoopRun *run, const State *top, Path back) {
   Walk *walk = run->walk;
   check_invariants(run, back, GOAL_INVARIANT_STEP);
+  fences_check_turn(walk, back, run->stmt, !walk_runs_for_real(walk, run->stmt));
   FOR_EACH(const Frame, frame, run->frames) {
+    if (frame->is_strict)
+      continue;
     Change change = change_of(run, frame);
     walk_focus(walk, back, frame->clause->range);
     walk_oblige(walk, back, (Goal){GOAL_LOOP_ASSIGNS, frame->clause, run->stmt, NULL},
@@ -158,6 +161,8 @@ static Path forget_iterations(const LoopRun *run, Path path) {
     if (other != frame)
       walk_assume(walk, path, frame_holds(encoder, run->entry, path.state, &change, true));
   }
+  if (frame == computed)
+    fences_assume(walk, path);
   return path;
 }
 
@@ -214,7 +219,9 @@ Path walk_loop(Walk *walk, Path path, const Stmt *loop) {
   if (path.state) {
     LoopRun run = loop_run(walk, path, loop);
     check_invariants(&run, path, GOAL_INVARIANT_INIT);
+    Fence *outer = fences_enter(walk, run.frames, loop, scope_of(path.state));
     path = walk_runs_for_real(walk, loop) ? unroll(&run, path) : through_contract(&run, path);
+    walk->fence = outer;
   }
   // LoopCurrent means nothing outside the loop, so it needs no merging.
   for (unsigned i = first_exit; i < walk->exits->len; i++) {

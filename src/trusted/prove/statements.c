@@ -154,6 +154,7 @@ Path walk_statement(Walk *walk, Path path, const Stmt *stmt) {
   walk_focus(walk, path, stmt->range);
   if (walk->ledger)
     ledger_note_statement(walk->ledger, path.guard, path.state, stmt);
+  fences_check_statement(walk, path, stmt);
   switch (stmt->kind) {
   case STMT_BLOCK: return walk_block(walk, path, stmt);
   case STMT_IF: return walk_if(walk, path, stmt);

@@ -54,8 +54,9 @@ Term measure_falls(Walk *walk, const Measure *measure, Scope before, const Measu
       walk_refuse(walk, (Unsupported){"a measure that is not an integer", measure->clause->range});
       return falls;
     }
-    Term here = term_and(term_less_equal(term_small(walk->terms, 0), old.parts[0]),
-                         term_less(new.parts[0], old.parts[0]));
+    Term here = term_less(new.parts[0], old.parts[0]);
+    if (!measure->may_be_negative)
+      here = term_and(term_less_equal(term_small(walk->terms, 0), old.parts[0]), here);
     falls = term_or(falls, term_and(stays, here));
     stays = term_and(stays, term_equal(new.parts[0], old.parts[0]));
   }

@@ -28,6 +28,8 @@ typedef struct Activation {
   const struct Activation *caller;
 } Activation;
 
+typedef struct Fence Fence;
+
 typedef struct {
   Arena *arena;
   Terms *terms;
@@ -41,6 +43,7 @@ typedef struct {
   const Activation *top, *activation;
   const Stmt *site;
   Term must_terminate;
+  Fence *fence;           // the innermost strict frame; may be NULL
   GArray *exits;          // Exit
   unsigned steps, losses; // `losses` counts the paths that have ended or left
   unsigned copies; // of the running statement, made by the loops that are unrolled; 0 for one
@@ -97,6 +100,18 @@ Exit exits_join(Walk *walk, const GArray *returns);
 // Runs the callee's body for the call; `result` gets its value.
 Path walk_inlined(Walk *walk, Path path, const Stmt *call, const GPtrArray *arguments,
                   Value *result);
+
+// fences.c
+// Puts the strict ones among `frames` in force, until `walk->fence` gets the value returned. `loop`
+// is NULL for those of the running function.
+Fence *fences_enter(Walk *walk, const GPtrArray *frames, const Stmt *loop, Scope scope);
+void fences_check_statement(Walk *walk, Path path, const Stmt *stmt);
+// Of code that keeps to `frame`, which is read in `scope`.
+void fences_check_frame(Walk *walk, Path path, const Frame *frame, Scope scope, bool is_callee);
+// The loop has come round. With `is_last` the path ends here.
+void fences_check_turn(Walk *walk, Path back, const Stmt *loop, bool is_last);
+// Assumes that nothing outside the verified function's strict frames has changed.
+void fences_assume(Walk *walk, Path path);
 
 // set_bits.c
 // What a call does to the set bits of its frame, and what is known of them afterwards.

@@ -10,12 +10,18 @@
 
 typedef struct Acsl Acsl; // the logic names of one program
 
+// What CBMC's `==>` and the braces of its quantifiers expand to, so that clang can read them.
+#define IMPLICATION_EXPANDED "? __proviso_implies : 0 ||"
+#define QUANTIFIER_OPENING "(({ "
+#define QUANTIFIER_CLOSING "; }), __proviso_quantified)"
+
 typedef struct {
   Range comment; // with its delimiters
   Range text;    // what lies between them
   // acsl_for_preprocessor's text after macro expansion, bare or as the string literal that `#`
   // makes of it; NULL to read `text` as it stands.
   const char *expanded;
+  bool is_c; // it has C's tokens, and `text` only gives them their places
 } Annotation;
 
 // What an ordinary identifier means in C. At most one member is set.

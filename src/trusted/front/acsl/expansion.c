@@ -120,12 +120,33 @@ static const char *unquoted(Arena *arena, const char *text) {
   return bare;
 }
 
+// The expansion, with CBMC's operators as they were written.
+static const char *restored(Arena *arena, const char *expanded) {
+  GString *text = g_string_new(unquoted(arena, expanded));
+  g_string_replace(text, IMPLICATION_EXPANDED, "==>", 0);
+  g_string_replace(text, "__CPROVER_forall" QUANTIFIER_OPENING, "__CPROVER_forall{", 0);
+  g_string_replace(text, "__CPROVER_exists" QUANTIFIER_OPENING, "__CPROVER_exists{", 0);
+  g_string_replace(text, QUANTIFIER_CLOSING, "}", 0);
+  return arena_own(arena, g_string_free(text, FALSE), g_free);
+}
+
+static Token *lex_clause(Arena *arena, const Annotation *annotation, Diagnostics *diagnostics) {
+  const Token *written = lex_c(arena, NULL, annotation->text, diagnostics_new(arena));
+  Token *expanded =
+      lex_c(arena, restored(arena, annotation->expanded), annotation->text, diagnostics);
+  if (written && expanded)
+    align(written, expanded);
+  return expanded;
+}
+
 Token *lex_annotation(Arena *arena, const Annotation *annotation, Diagnostics *diagnostics) {
+  if (annotation->is_c)
+    return lex_clause(arena, annotation, diagnostics);
   Token *written = lex_source(arena, annotation->text, diagnostics);
   if (!written || !annotation->expanded)
     return written;
   Token *expanded =
-      lex_expansion(arena, unquoted(arena, annotation->expanded), annotation->text, diagnostics);
+      lex_expansion(arena, restored(arena, annotation->expanded), annotation->text, diagnostics);
   if (expanded)
     align(written, expanded);
   return expanded;

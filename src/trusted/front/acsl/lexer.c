@@ -9,6 +9,7 @@ typedef struct {
   Range place;
   bool is_expansion; // the text is not the file's, and `$` stands for a backslash
   GArray *tokens;
+  bool is_c;
 } Lexer;
 
 // Longer spellings come first.
@@ -16,6 +17,10 @@ static const char *const symbols[] = {
     "<==>", "<-->", "==>", "-->", "...", "==", "!=", "<=", ">=", "&&", "||", "^^", "<<", ">>", "->",
     "..",   "[|",   "|]",  "*^",  "(",   ")",  "[",  "]",  "{",  "}",  "<",  ">",  "+",  "-",  "*",
     "/",    "%",    "&",   "|",   "^",   "~",  "!",  "?",  ":",  ";",  ",",  ".",  "="};
+
+// Where C's differ.
+static const char *const c_symbols[] = {
+    "++", "--", "+=", "-=", "*=", "/=", "%=", "&=", "|=", "^=", "<<=", ">>="};
 
 static const struct {
   gunichar character;
@@ -167,13 +172,21 @@ static bool read_number(Lexer *lexer) {
   return add_token(lexer, TOKEN_NUMBER, start, NULL);
 }
 
+static bool read_symbol(Lexer *lexer, const char *const *spellings, size_t count) {
+  const char *start = lexer->at;
+  for (size_t i = 0; i < count; i++)
+    if (*start == spellings[i][0] && looking_at(lexer, spellings[i])) {
+      lexer->at += strlen(spellings[i]);
+      return add_token(lexer, TOKEN_SYMBOL, start, spellings[i]);
+    }
+  return false;
+}
+
 static bool read_other(Lexer *lexer) {
   const char *start = lexer->at;
-  for (unsigned i = 0; i < G_N_ELEMENTS(symbols); i++)
-    if (*start == symbols[i][0] && looking_at(lexer, symbols[i])) {
-      lexer->at += strlen(symbols[i]);
-      return add_token(lexer, TOKEN_SYMBOL, start, symbols[i]);
-    }
+  if ((lexer->is_c && read_symbol(lexer, c_symbols, G_N_ELEMENTS(c_symbols))) ||
+      read_symbol(lexer, symbols, G_N_ELEMENTS(symbols)))
+    return true;
   gunichar character = *start ? wide_character(lexer) : 0;
   if (!g_unichar_validate(character)) {
     lexer->at++;
@@ -214,10 +227,17 @@ static Token *read_all(Lexer *lexer) {
 
 Token *lex_source(Arena *arena, Range text, Diagnostics *diagnostics) {
   const char *origin = text.file->text;
-  return read_all(
-      &(Lexer){arena, diagnostics, origin + text.start, origin + text.end, text, false, NULL});
+  return read_all(&(Lexer){arena, diagnostics, origin + text.start, origin + text.end, text, false,
+                           NULL, false});
 }
 
 Token *lex_expansion(Arena *arena, const char *text, Range place, Diagnostics *diagnostics) {
-  return read_all(&(Lexer){arena, diagnostics, text, text + strlen(text), place, true, NULL});
+  return read_all(
+      &(Lexer){arena, diagnostics, text, text + strlen(text), place, true, NULL, false});
+}
+
+Token *lex_c(Arena *arena, const char *text, Range place, Diagnostics *diagnostics) {
+  const char *start = text ? text : place.file->text + place.start;
+  const char *end = start + (text ? strlen(text) : place.end - place.start);
+  return read_all(&(Lexer){arena, diagnostics, start, end, place, text != NULL, .is_c = true});
 }

@@ -23,6 +23,8 @@ typedef struct {
 Token *lex_source(Arena *arena, Range text, Diagnostics *diagnostics);
 // `text` is preprocessor_text's after expansion. Every token gets the range `place`.
 Token *lex_expansion(Arena *arena, const char *text, Range place, Diagnostics *diagnostics);
+// The same for C's tokens. They have their own places if `text` is NULL, for that of `place`.
+Token *lex_c(Arena *arena, const char *text, Range place, Diagnostics *diagnostics);
 Token *lex_annotation(Arena *arena, const Annotation *annotation, Diagnostics *diagnostics);
 
 // See acsl_for_preprocessor.

@@ -45,7 +45,7 @@ struct Acsl {
   GPtrArray *data_clauses; // see data.c
 };
 
-typedef struct {
+typedef struct Parser {
   Acsl *acsl;
   Arena *arena, *scratch; // the program's, and one that lasts as long as the parser
   const AcslScope *scope;
@@ -65,6 +65,7 @@ typedef struct {
   const Label *old, *post; // NULL where they cannot be named
   const Label *state;      // of the innermost \at; NULL outside any
   bool has_result, has_exit_status;
+  const Expr *(*read_length)(struct Parser *); // of an array's type, unless it is in ACSL
 } Parser;
 
 // parser.c
@@ -185,6 +186,8 @@ const Expr *parse_predicate(Parser *parser);
 // That the floats among them are finite, as ACSL has it. NULL if there is none.
 const Expr *finite_binders(Parser *parser, const GPtrArray *binders);
 GPtrArray *parse_arguments(Parser *parser);
+// NULL if neither a binder nor C declares the name.
+const Expr *find_value(Parser *parser, const Token *token);
 const Expr *parse_primary(Parser *parser);
 const Expr *parse_builtin(Parser *parser);
 // Lvalues and sets of them, or \nothing.

@@ -55,8 +55,7 @@ static bool is_cast_to_pointer(const Parser *parser, const Token *name) {
          !token_is(name + 1, "[");
 }
 
-// NULL if neither a binder nor C declares it.
-static const Expr *find_value(Parser *parser, const Token *token) {
+const Expr *find_value(Parser *parser, const Token *token) {
   for (unsigned i = parser->bound->len; i-- > 0;) {
     const Variable *variable = parser->bound->pdata[i];
     if (token_is(token, variable->name))

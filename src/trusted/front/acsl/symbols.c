@@ -44,7 +44,7 @@ static void read_library(Acsl *acsl, const AcslScope *user, Range range) {
   scope.loop = NULL;
   Range all = {file, 0, (uint32_t)length};
   Parser parser;
-  if (parser_open(&parser, acsl, &scope, &(Annotation){all, all, NULL}))
+  if (parser_open(&parser, acsl, &scope, &(Annotation){.comment = all, .text = all}))
     parser_attempt(&parser, parse_definitions, arena_list(parser.scratch));
   parser_close(&parser);
 }

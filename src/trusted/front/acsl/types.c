@@ -212,7 +212,7 @@ static const Type *parse_suffixes(Parser *parser, const Type *type, bool may_be_
   parser_descend(parser);
   int64_t length = -1;
   if (!parser_at(parser, "]")) {
-    const Expr *size = parse_enclosed(parser);
+    const Expr *size = (parser->read_length ? parser->read_length : parse_enclosed)(parser);
     mpz_ptr value = arena_integer(parser->scratch);
     if (!constant_integer(size, value) || mpz_sgn(value) < 0 || !mpz_fits_sint_p(value))
       parser_fail(parser, "type", size->range, "an array's length must be a constant, 0 to %d",

@@ -17,12 +17,14 @@
 #include "front/c/link/symbols.h"
 #include "front/c/link/unknown.h"
 #include "front/c/lower/calls.h"
+#include "front/c/lower/cbmc.h"
 #include "front/c/lower/checks.h"
 #include "front/c/lower/objects.h"
 #include "front/c/lower/scope.h"
 #include "front/c/lower/statements.h"
 #include "front/c/lower/targets.h"
 #include "front/c/read/attributes.h"
+#include "front/c/read/clauses.h"
 
 #include <string.h>
 
@@ -78,7 +80,8 @@ static void collect_definitions(Loader *loader, const Unit *unit) {
   }
 }
 
-static void read_contracts(Loader *loader, const Item *item, const GPtrArray *annotations) {
+static void read_contracts(Loader *loader, const Item *item, const GPtrArray *annotations,
+                           const GPtrArray *clauses) {
   Function *function = c_function_of(loader, item->cursor);
   Lowering lowering = lowering_new(loader, function, &function->unsupported_contract);
   unsigned count = MAX(clang_Cursor_getNumArguments(item->cursor), 0);
@@ -105,6 +108,8 @@ static void read_contracts(Loader *loader, const Item *item, const GPtrArray *an
             arena_printf(loader->arena, "%p %u", (void *)function, node->marker->number)))
       acsl_read_function_contract(loader->acsl, &scope, &annotation);
   }
+  if (clauses)
+    cbmc_read_contract(&lowering, clauses);
 }
 
 // A program that declares `close` or `sleep` by itself may mean a function of its own. One that
@@ -138,7 +143,7 @@ static void wake(Loader *loader, GHashTable *dormant) {
     if (!function->contract)
       adopt_signature(loader, function, best->cursor);
     if (found->annotations && !function->contract)
-      read_contracts(loader, found->declaration, found->annotations);
+      read_contracts(loader, found->declaration, found->annotations, NULL);
     if (found->definition)
       lower_function(loader, function, found->definition);
     // Nobody has proved the contract of a body in a system header.
@@ -150,6 +155,9 @@ static void wake(Loader *loader, GHashTable *dormant) {
 static void load_function(Loader *loader, const Item *item, GPtrArray *annotations,
                           GHashTable *dormant) {
   bool has_body = is_definition(item);
+  const GPtrArray *clauses = cbmc_clauses_of(loader->reader, item->cursor, loader->diagnostics);
+  if (clauses) // what they speak of is the user's, even in a header of the system
+    ((Item *)item)->is_library = false;
   if (item->is_library && (has_body || annotations)) {
     Dormant *entry = g_hash_table_lookup(dormant, item->name);
     entry = entry ? entry : ARENA_NEW(loader->arena, Dormant);
@@ -165,8 +173,8 @@ static void load_function(Loader *loader, const Item *item, GPtrArray *annotatio
   const Item *chosen = clang_getCursorLinkage(item->cursor) == CXLinkage_External
                            ? g_hash_table_lookup(loader->definitions, item->name)
                            : item;
-  if (annotations && (!has_body || chosen == item))
-    read_contracts(loader, item, annotations);
+  if ((annotations || clauses) && (!has_body || chosen == item))
+    read_contracts(loader, item, annotations, clauses);
   if (has_body && chosen == item)
     lower_function(loader, c_function_of(loader, item->cursor), item);
 }
@@ -240,6 +248,8 @@ static void load_unit(Loader *loader, const Unit *unit) {
         load_function(loader, item, g_steal_pointer(&contracts), dormant);
       else if (!is_tag(item))
         refuse_contracts(loader, g_steal_pointer(&contracts));
+      if (item->cursor.kind != CXCursor_FunctionDecl && !item->is_library)
+        cbmc_clauses_of(loader->reader, item->cursor, loader->diagnostics); // for its error
       continue;
     }
     Annotation annotation = annotation_of(node);
@@ -428,6 +438,8 @@ static Program *lower_project(Project *project) {
     load_library(project, &loader);
   if (!diagnostics->error_count)
     describe_arguments(project, &loader);
+  if (!diagnostics->error_count)
+    cbmc_finish(&loader);
   if (diagnostics->error_count)
     return NULL;
   find_confined_functions(&loader);
@@ -445,6 +457,7 @@ static Program *lower_project(Project *project) {
   drop_unsupported_bodies(&loader);
   trust_purity(&loader);
   program_summarise(loader.program);
+  cbmc_complete_frames(&loader);
   check_ghost_code(&loader);
   check_purity(&loader);
   refuse_changed_environment(&loader);

@@ -16,7 +16,8 @@ void trust_purity(Loader *loader) {
         function->unsupported.what || function_linked(loader, function) != function ||
         !(promises_of(loader, function)->flags & PROMISES_NO_WRITES))
       continue;
-    Frame frame = {clause_new(arena, GOAL_ASSIGNS, NULL, function->range), NULL, arena_list(arena)};
+    Frame frame = {clause_new(arena, GOAL_ASSIGNS, NULL, function->range),
+                   .locations = arena_list(arena)};
     function->contract = ARENA_NEW(arena, Contract);
     *function->contract = (Contract){.range = function->range, .assigns = arena_list(arena)};
     list_add(function->contract->assigns, arena_copy(arena, &frame, sizeof frame));

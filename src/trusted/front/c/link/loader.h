@@ -6,6 +6,7 @@
 
 typedef struct Linkage Linkage;
 typedef struct Unknowns Unknowns;
+typedef struct Cbmc Cbmc;
 
 // One pass over all units.
 typedef struct {
@@ -44,6 +45,7 @@ typedef struct {
   GPtrArray *errno_writes;
   Linkage *linkage;
   Unknowns *unknowns;
+  Cbmc *cbmc;       // made on demand
   Library *library; // kept from pass to pass
   bool has_constructor, has_atomics;
 } Loader;

@@ -225,7 +225,8 @@ static const struct {
 } builtins[] = {
     // Modelled, as goals, assumptions and ends of the program.
     {" __proviso_assert assert __VERIFIER_assert ", 1, 0, lower_assert},
-    {" __VERIFIER_assume ", 1, 0, lower_assume},
+    {" __CPROVER_assert ", 2, 0, lower_assert},
+    {" __VERIFIER_assume __CPROVER_assume ", 1, 0, lower_assume},
     {" __builtin_assume ", 1, 0, lower_hint},
     {" __proviso_removed_assert ", 0, 0, lower_removed},
     {" __VERIFIER_error reach_error __assert_fail __assert_func __builtin_unreachable ", ANY_COUNT,

@@ -6,6 +6,7 @@
 #include "front/c/link/types.h"
 #include "front/c/lower/arrays.h"
 #include "front/c/lower/builtins.h"
+#include "front/c/lower/cbmc.h"
 #include "front/c/lower/checks.h"
 #include "front/c/lower/emit.h"
 #include "front/c/lower/expressions.h"
@@ -159,7 +160,8 @@ const Expr *lower_call(Lowering *lowering, const Node *call, bool is_used) {
   bool is_standard = !defines(loader, declaration, name) && !defines(loader, linked, linked_name);
   const char *plain = is_builtin ? name + strlen("__builtin_") : linked_name;
   const Expr *result = NULL;
-  if (is_standard && (lower_builtin(lowering, call, linked_name, &result) ||
+  if (is_standard && (cbmc_lower_call(lowering, call, name, &result) ||
+                      lower_builtin(lowering, call, linked_name, &result) ||
                       lower_intrinsic(lowering, call, name, &result) ||
                       lower_memory_function(lowering, call, plain, &result)))
     return result;

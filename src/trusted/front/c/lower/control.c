@@ -6,6 +6,7 @@
 #include "front/c/lower/control.h"
 
 #include "front/c/link/types.h"
+#include "front/c/lower/cbmc.h"
 #include "front/c/lower/emit.h"
 #include "front/c/lower/exits.h"
 #include "front/c/lower/expressions.h"
@@ -235,6 +236,8 @@ static void lower_repetition(Lowering *lowering, const Node *node, const GPtrArr
     Annotation annotation = annotation_of(marker);
     acsl_read_loop_contract(lowering->loader->acsl, &scope, &annotation, loop->loop);
   }
+  if (!loop->loop->is_goto)
+    cbmc_read_loop(lowering, parts.body, loop->loop);
   lowering->block = body;
   lowering->out = body->statements;
   const Expr *first = parts.tests_last ? NULL : lower_test(lowering, parts.test, loop);
@@ -252,7 +255,8 @@ static void lower_repetition(Lowering *lowering, const Node *node, const GPtrArr
 
 void lower_loop(Lowering *lowering, const Node *node, Entry entry, const GPtrArray *annotations) {
   LoopParts parts = parts_of(node);
-  if (parts.tests_last && !annotations && node_is_zero_literal(parts.test)) {
+  if (parts.tests_last && !annotations && !cbmc_loop_clauses(parts.body) &&
+      node_is_zero_literal(parts.test)) {
     Stmt *once = c_emit(lowering, STMT_BLOCK, node->range);
     GPtrArray *outer = lowering->out;
     lowering->out = once->statements;

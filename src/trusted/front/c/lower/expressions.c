@@ -8,6 +8,7 @@
 #include "front/c/lower/atomics.h"
 #include "front/c/lower/calls.h"
 #include "front/c/lower/casts.h"
+#include "front/c/lower/cbmc.h"
 #include "front/c/lower/checks.h"
 #include "front/c/lower/emit.h"
 #include "front/c/lower/generic.h"
@@ -143,7 +144,7 @@ static const Expr *assign(Lowering *lowering, const Node *node, const Expr *plac
   return can_read_back ? place : value;
 }
 
-static const Type *promoted(Lowering *lowering, const Type *type) {
+const Type *c_promoted(Lowering *lowering, const Type *type) {
   const Type *plain = c_basic_type(lowering->loader, "int");
   if (type->kind != TYPE_INT)
     return type;
@@ -166,7 +167,7 @@ static const Expr *lower_assignment(Lowering *lowering, const Node *node, bool i
     bool keeps_type =
         kind == EXPR_SHIFT_LEFT || kind == EXPR_SHIFT_RIGHT || place->type->kind == TYPE_POINTER;
     const Type *type =
-        keeps_type ? promoted(lowering, place->type) : c_type_of(lowering, node->children[1]);
+        keeps_type ? c_promoted(lowering, place->type) : c_type_of(lowering, node->children[1]);
     const Expr *old = read_place(lowering, place, node->children[0]);
     value = apply_operator(lowering, node, kind, type, c_convert(lowering, old, type, node->range),
                            value);
@@ -182,7 +183,7 @@ static const Expr *lower_step(Lowering *lowering, const Node *node, ExprKind kin
   const Expr *old = read_place(lowering, place, node->children[0]);
   if (is_used && is_postfix)
     old = c_snapshot(lowering, old, place->type);
-  const Type *type = promoted(lowering, place->type);
+  const Type *type = c_promoted(lowering, place->type);
   const Expr *one = type->kind == TYPE_FLOAT ? c_float_at(lowering, 1, type, node->range)
                                              : c_small_at(lowering, 1, node->range);
   const Expr *next =
@@ -222,14 +223,18 @@ static const Expr *lower_unary(Lowering *lowering, const Node *node, bool is_use
   }
 }
 
+// Also CBMC's implication, which has three children.
 static const Expr *lower_logical(Lowering *lowering, const Node *node, bool is_and) {
-  const Expr *left = lower_condition(lowering, node->children[0]);
+  const Expr *left = lower_condition(lowering, node->children[0]), *premise = left;
+  left = node->count == 3 ? c_negation(lowering, left) : left;
   GPtrArray *outer = begin_capture(lowering);
-  const Expr *right = lower_condition(lowering, node->children[1]);
+  const Expr *right = lower_condition(lowering, node->children[node->count - 1]);
   if (only_checks(lowering->out)) {
     emit_guarded(lowering, is_and ? left : c_negation(lowering, left),
                  end_capture(lowering, outer));
     const Expr *result = is_and ? c_both(lowering, left, right) : c_either(lowering, left, right);
+    if (node->count == 3 && result != left && result != right)
+      result = expr_test(lowering->arena, EXPR_IMPLIES, premise, right);
     return c_as_number(lowering, keep_small(lowering, result, type_boolean()));
   }
   const Expr *result = c_temporary(lowering, type_boolean(), node->range);
@@ -424,7 +429,9 @@ static const Expr *lower_by_kind(Lowering *lowering, const Node *node, bool is_u
   case CXCursor_UnaryOperator: return lower_unary(lowering, node, is_used);
   case CXCursor_BinaryOperator: return lower_binary(lowering, node, is_used);
   case CXCursor_CompoundAssignOperator: return lower_assignment(lowering, node, is_used);
-  case CXCursor_ConditionalOperator: return lower_conditional(lowering, node, is_used);
+  case CXCursor_ConditionalOperator:
+    return cbmc_is_implication(lowering, node) ? lower_logical(lowering, node, false)
+                                               : lower_conditional(lowering, node, is_used);
   case CXCursor_CallExpr: {
     const Expr *result = lower_call(lowering, node, is_used);
     return result ? result : nothing(lowering, node);

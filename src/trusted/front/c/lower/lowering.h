@@ -52,5 +52,6 @@ typedef struct {
   Range calls_clause;
   unsigned temporaries, goto_loops;
   bool is_ghost;
+  bool in_clause;  // of CBMC's: nothing is checked, and signed arithmetic wraps
   bool is_refused; // as a whole, so that no gap can stand for what is not modelled
 } Lowering;

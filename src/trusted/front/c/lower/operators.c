@@ -249,6 +249,8 @@ const Expr *c_operate(Lowering *lowering, ExprKind kind, const Type *type, const
     return refuse(lowering, type, type, range);
   check_operands(lowering, kind, type, left, right, range);
   const Expr *result = c_exact(lowering, kind, left, right, range);
+  if (lowering->in_clause)
+    return c_wrap(lowering, result, type, range);
   bool is_arithmetic =
       kind == EXPR_NEGATE || kind == EXPR_ADD || kind == EXPR_SUBTRACT || kind == EXPR_MULTIPLY;
   if (type->is_signed ? (is_arithmetic && !lowering->loader->unit->build->signed_wraps) ||

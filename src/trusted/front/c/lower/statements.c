@@ -9,6 +9,7 @@
 #include "front/c/lower/arrays.h"
 #include "front/c/lower/assembly.h"
 #include "front/c/lower/casts.h"
+#include "front/c/lower/cbmc.h"
 #include "front/c/lower/control.h"
 #include "front/c/lower/emit.h"
 #include "front/c/lower/exits.h"
@@ -172,6 +173,12 @@ static void lower_plain(Lowering *lowering, const Node *node, Entry entry) {
   case CXCursor_GotoStmt:
   case NODE_DISPATCH: lower_jump(lowering, node); break;
   case CXCursor_NullStmt: break;
+  case NODE_CLAUSES:
+    if (!node->parent->parent || !is_loop(node->parent->parent) ||
+        node->parent->parent->kind == NODE_GOTO_LOOP ||
+        cbmc_loop_clauses(node->parent) != node->clauses)
+      misplaced(lowering, node->range, "a loop's clauses must stand between its head and its body");
+    break;
   case CXCursor_GCCAsmStmt:
   case CXCursor_MSAsmStmt: lower_assembly(lowering, node, NULL); break;
   case CXCursor_IndirectGotoStmt:

@@ -298,7 +298,7 @@ static bool count_node(const Expr *expr, void *weight) {
 const Expr *keep_small(Lowering *lowering, const Expr *value, const Type *type) {
   unsigned weight = 0;
   expr_walk(value, count_node, &weight);
-  if (weight <= LARGEST_WEIGHT || !lowering->function)
+  if (weight <= LARGEST_WEIGHT || !lowering->function || lowering->in_clause)
     return value;
   const Expr *copy = c_snapshot(lowering, value, type);
   Interval known = interval_of(lowering, value);

@@ -7,6 +7,7 @@ typedef struct {
   const char *name;      // with no namespace, and no underscores round it
   const char *arguments; // only from printed_attributes
   CXCursor cursor;       // only from attributes_of
+  bool is_adjacent;      // only from printed_attributes: it follows another at once
 } Attribute;
 
 // Of the word that starts `text`.

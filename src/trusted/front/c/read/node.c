@@ -1,5 +1,6 @@
 #include "front/c/read/node.h"
 
+#include "front/c/read/clauses.h"
 #include "front/c/read/placement.h"
 
 #include <string.h>
@@ -9,8 +10,8 @@ typedef struct {
   Arena *arena;
   Diagnostics *diagnostics;
   unsigned depth;
-  bool failed, in_ghost;
-  GPtrArray *for_loops, *selections, *assembly; // Node, in the order of their keywords
+  bool failed, in_ghost, has_attributes;
+  GPtrArray *for_loops, *selections, *assembly, *clauses; // Node, in the order of their keywords
 } Builder;
 
 static Node *read_node(Builder *builder, CXCursor cursor);
@@ -193,6 +194,7 @@ static void read_declarations(Builder *builder, const GArray *declarations, GPtr
   for (unsigned i = 0; i < declarations->len; i++) {
     CXCursor cursor = child_at(declarations, i);
     const char *name = take_string(builder->arena, clang_getCursorSpelling(cursor));
+    builder->has_attributes |= clang_Cursor_hasAttrs(cursor);
     Node *node = node_read_annotation(builder->reader, cursor, name);
     if (!node) {
       node = cursor.kind == CXCursor_VarDecl ? read_node(builder, cursor) : leaf(builder, cursor);
@@ -223,6 +225,13 @@ static void read_items(Builder *builder, CXCursor cursor, GPtrArray *items) {
       list_add(items, annotation);
     } else if (parts->len != 1) { // with one, it is a statement with attributes
       break;
+    } else if (cbmc_has_clauses(cursor)) {
+      Node *clauses = leaf(builder, cursor);
+      clauses->kind = NODE_CLAUSES;
+      list_add(builder->clauses, clauses);
+      list_add(items, clauses);
+    } else {
+      builder->has_attributes = true;
     }
     cursor = child_at(parts, parts->len - 1);
   }
@@ -372,7 +381,9 @@ static Node *read_tree(Reader *reader, CXCursor root, CXCursor printed, Diagnost
   g_autoptr(GPtrArray) for_loops = g_ptr_array_new();
   g_autoptr(GPtrArray) selections = g_ptr_array_new();
   g_autoptr(GPtrArray) assembly = g_ptr_array_new();
+  g_autoptr(GPtrArray) clauses = g_ptr_array_new();
   Builder builder = {.reader = reader,
+                     .clauses = clauses,
                      .assembly = assembly,
                      .arena = reader_arena(reader),
                      .diagnostics = diagnostics,
@@ -384,6 +395,8 @@ static Node *read_tree(Reader *reader, CXCursor root, CXCursor printed, Diagnost
   node_complete_for_loops(builder.arena, for_loops, printed);
   node_complete_selections(builder.arena, selections, printed);
   node_complete_assembly(builder.arena, assembly, printed);
+  if (clauses->len || builder.has_attributes)
+    cbmc_complete_clauses(reader, clauses, printed, diagnostics);
   placement_place_nodes(reader, printed, node, diagnostics);
   node_resolve_jumps(builder.arena, node);
   return node;

@@ -12,6 +12,7 @@
 // These go on from CXCursorKind.
 enum {
   NODE_ANNOTATION = 1000,
+  NODE_CLAUSES,    // CBMC's, as the first item in the body of their loop
   NODE_CONVERSION, // an implicit cast
   NODE_DISPATCH,   // the first item in the body of a switch: jumps to one of its `targets`
   NODE_GOTO_LOOP,
@@ -37,6 +38,8 @@ struct Node {
   const char *selected_by; // of an arm of a _Generic: its type as written, or "default"
   const char *place;       // of a loop or label, with a spec file: the heading that names the loop
   const Marker *marker;    // of an annotation, whose expanded text is in `name`
+
+  GPtrArray *clauses; // CbmcClause: of a NODE_CLAUSES
 
   Node *target;        // of a goto: an item
   Node *repeats;       // of a backward goto: its loop

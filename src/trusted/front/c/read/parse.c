@@ -3,6 +3,7 @@
 #include "base/threads.h"
 #include "front/c/build/gcc.h"
 #include "front/c/build/target.h"
+#include "front/c/read/clauses.h"
 #include "front/c/read/ignored.h"
 #include "front/c/read/placement.h"
 #include "front/c/read/reader_state.h"
@@ -163,8 +164,12 @@ static void run_clang(Parse *parse) {
        parse->has_odd_main && *flag; flag++)
     list_add(arguments, *flag);
   const Rewritten *spec = parse->unit->source->is_library ? NULL : parse->reader->spec_text;
+  bool has_implication = false;
+  FOR_EACH(const Rewritten, file, parse->given)
+    has_implication |= file->has_implication;
   const char *const own[][2] = {
-      {prelude_path, arena_printf(arena, "%s%s", prelude, build->prelude)},
+      {prelude_path, arena_printf(arena, "%s%s%s%s", prelude, cbmc_prelude,
+                                  has_implication ? IMPLICATION_MACRO : "", build->prelude)},
       {VIRTUAL_DIRECTORY "/assert.h", assert_header},
       {VIRTUAL_DIRECTORY "/errno.h", errno_header},
       {VIRTUAL_DIRECTORY "/features.h", features_header},

@@ -118,7 +118,7 @@ static const char *arguments_end(const char *at) {
     if (*at == '"')
       do
         at++;
-      while (at[0] && at[1] && !(at[0] == '"' && strchr(",)", at[1])));
+      while (at[0] && at[1] && !(at[0] == '"' && at[-1] != '\\' && strchr(",)", at[1])));
   return at;
 }
 
@@ -130,11 +130,13 @@ GPtrArray *printed_attributes(Arena *arena, CXCursor declaration, bool with_body
   const char *at = take_string(arena, clang_getCursorPrettyPrinted(declaration, policy));
   clang_PrintingPolicy_dispose(policy);
   GPtrArray *found = arena_list(arena);
+  const char *previous = NULL;
   while (*at) {
     if (strncmp(at, gnu, strlen(gnu)) != 0 && strncmp(at, "[[", 2) != 0) {
       at = skip_token(at);
       continue;
     }
+    bool is_adjacent = previous && previous + strspn(previous, ") \n") == at;
     const char *name = at + (*at == '[' ? 2 : strlen(gnu));
     if (*skip_token(name) == ':')
       name = skip_token(name) + strlen("::");
@@ -142,6 +144,8 @@ GPtrArray *printed_attributes(Arena *arena, CXCursor declaration, bool with_body
     at = *open == '(' ? arguments_end(open) : open;
     Attribute *attribute = ARENA_NEW(arena, Attribute);
     attribute->name = attribute_name(arena, name);
+    attribute->is_adjacent = is_adjacent;
+    previous = at;
     attribute->arguments =
         at > open ? arena_printf(arena, "%.*s", (int)(at - open - 1), open + 1) : "";
     list_add(found, attribute);

@@ -27,6 +27,7 @@ typedef struct {
   Diagnostics *diagnostics;
   TokenState state, outside_directive;
   GByteArray *parentheses; // of each open one, whether it follows if, for, while or switch
+  GByteArray *braces;      // of each open one, whether it is that of a CBMC quantifier
   unsigned undecided;      // the markers from this one on wait for the next token
   unsigned operators;
   bool at_line_start, in_directive, in_macro, in_ghost, after_ghost_else;
@@ -243,6 +244,26 @@ static void note_token(Scanner *scanner, uint32_t start, uint32_t end) {
                     "this expression is past the limit of %d operators", OPERATOR_LIMIT);
 }
 
+// Makes macros of CBMC's quantifiers and of its implication; see clauses.h.
+static void expose_cbmc(Scanner *scanner, uint32_t at) {
+  static const char *const quantifiers[] = {"__CPROVER_forall", "__CPROVER_exists", NULL};
+  char *token = scanner->text + at, was = *token;
+  GByteArray *open = scanner->braces;
+  if (was == '{') {
+    uint8_t quantifies = starts_any(scanner->text + scanner->state.last_start, quantifiers);
+    g_byte_array_append(open, &quantifies, 1);
+    *token = quantifies ? '(' : was;
+  } else if (was == '}' && open->len) {
+    *token = open->data[open->len - 1] ? ')' : was;
+    g_byte_array_set_size(open, open->len - 1);
+  } else if (was == '=' && g_str_has_prefix(token, "==>") && at > 0 && token[-1] != '<') {
+    token[0] = token[2] = ' ';
+    token[1] = '$';
+    scanner->file->has_implication = true;
+  }
+  scanner->file->is_edited |= *token != was;
+}
+
 // Returns where its ordinary tokens start.
 static uint32_t begin_directive(Scanner *scanner, uint32_t at, uint32_t end) {
   const char *text = scanner->text;
@@ -301,6 +322,7 @@ static void scan(Scanner *scanner, uint32_t at, uint32_t end) {
     } else {
       scanner->at_line_start = false;
       scanner->file->is_edited |= expose_token(text + at);
+      expose_cbmc(scanner, at);
       next = token_end(text, at, end);
       note_token(scanner, at, next);
       at = next;
@@ -334,7 +356,7 @@ Rewritten *rewrite_nothing(Arena *arena, SourceFile *source) {
                       arena_own(arena, g_array_new(FALSE, FALSE, sizeof(Range)), unref),
                       arena_own(arena, g_array_new(FALSE, FALSE, sizeof(uint32_t)), unref),
                       arena_list(arena),
-                      false};
+                      .is_edited = false};
   return file;
 }
 
@@ -343,7 +365,9 @@ Rewritten *rewrite_file(Arena *arena, SourceFile *source, Acsl *acsl, GPtrArray 
   Rewritten *file = rewrite_nothing(arena, source);
   g_autofree char *text = g_memdup2(source->text, source->length + 1);
   g_autoptr(GByteArray) parentheses = g_byte_array_new();
+  g_autoptr(GByteArray) braces = g_byte_array_new();
   Scanner scanner = {.arena = arena,
+                     .braces = braces,
                      .file = file,
                      .text = text,
                      .acsl = acsl,

@@ -36,7 +36,8 @@ typedef struct {
   GArray *ghost_regions;    // Range, in order
   GArray *ghost_qualifiers; // uint32_t: where \ghost stood, in order
   GPtrArray *includes;      // as written, with the opening quote or bracket but no closing one
-  bool is_edited;           // by expose_token
+  bool is_edited;           // by expose_token, or for CBMC's operators
+  bool has_implication;
 } Rewritten;
 
 // Appends its markers to `markers`. `acsl` must have diagnostics that nobody reads.

@@ -97,7 +97,7 @@ static bool read_part(SpecReader *reader, uint32_t *at) {
   }
   return text[2] != '@' ||
          add_annotation(reader,
-                        (Annotation){{file, start, *at}, {file, start + 3, text_end}, NULL});
+                        (Annotation){{file, start, *at}, .text = {file, start + 3, text_end}});
 }
 
 Spec *spec_read(Arena *arena, SourceFile *file, Diagnostics *diagnostics) {

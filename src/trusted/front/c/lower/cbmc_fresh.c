@@ -1,0 +1,213 @@
+// What a contract asks of memory. In a precondition is_fresh is validity, and separation from what
+// was called fresh before and from the globals in use. In a postcondition it is a new block.
+#include "analysis/accesses.h"
+#include "core/derivation.h"
+#include "front/c/link/types.h"
+#include "front/c/lower/cbmc_internal.h"
+#include "front/c/lower/emit.h"
+#include "front/c/lower/operators.h"
+#include "front/c/lower/values.h"
+
+typedef struct {
+  const Expr *pointers, *guard;
+} Fresh;
+
+typedef struct {
+  Lowering *lowering;
+  const Written *written;
+  bool is_after;
+  GPtrArray *earlier;  // Fresh
+  GPtrArray *globals;  // Variable: in memory, and named by the function
+  GPtrArray *writable; // Expr: the roots of what is always fresh and writable
+} Freshness;
+
+// The pointer to the start of a location that lies behind one, or NULL.
+static const Expr *start_of(Lowering *lowering, const Expr *location) {
+  const Expr *root = place_root(location_without_condition(location));
+  if (root->kind != EXPR_DEREF && root->kind != EXPR_INDEX)
+    return NULL;
+  const Expr *pointer = pointer_as_written(root->operands[0]);
+  if (root->kind == EXPR_DEREF || root->type->kind == TYPE_SET)
+    return pointer;
+  return c_make(lowering, EXPR_ADD, pointer->type, root->range, pointer, root->operands[1]);
+}
+
+static gboolean is_same(const void *a, const void *b) {
+  return expr_equal(a, b);
+}
+
+static bool is_assigned(const Freshness *freshness, const Expr *root, bool counts_conditional) {
+  FOR_EACH(const Expr, location, freshness->written->assigns->locations) {
+    const Expr *bare = location_without_condition(location);
+    const Expr *start = start_of(freshness->lowering, location);
+    if ((bare == location || counts_conditional) &&
+        expr_equal(start ? pointer_derivation(start).root : place_root(bare), root))
+      return true;
+  }
+  return false;
+}
+
+static bool find_global(const Expr *expr, void *globals) {
+  const Variable *variable = expr->kind == EXPR_VARIABLE ? expr->variable : NULL;
+  if (variable && variable->kind == VARIABLE_GLOBAL && variable->in_memory &&
+      !variable->read_only && !variable->owner && !g_ptr_array_find(globals, variable, NULL))
+    list_add(globals, variable);
+  return true;
+}
+
+static const Expr *apart(Lowering *lowering, const Expr *valid, const Expr *other,
+                         const Expr *guard) {
+  const Expr *separated =
+      c_make(lowering, EXPR_SEPARATED, type_boolean(), valid->range, other, valid->operands[0]);
+  return c_is_constant(guard, true)
+             ? separated
+             : c_make(lowering, EXPR_IMPLIES, type_boolean(), valid->range, guard, separated);
+}
+
+static const Expr *is_new(Lowering *lowering, const Expr *valid) {
+  const Expr *pointers = valid->operands[0];
+  const Expr *first = pointers->type->kind == TYPE_SET ? pointers->operands[0] : pointers;
+  const Expr *was_free = c_make(lowering, EXPR_ALLOCABLE, type_boolean(), valid->range,
+                                expr_at(lowering->arena, first, label_here()), NULL);
+  return c_both(lowering, expr_at(lowering->arena, was_free, label_pre()),
+                c_make(lowering, EXPR_FREEABLE, type_boolean(), valid->range, first, NULL));
+}
+
+static const Expr *apart_from_globals(const Freshness *freshness, const Expr *valid) {
+  Lowering *lowering = freshness->lowering;
+  const Expr *always = expr_boolean(lowering->arena, true), *all = always;
+  bool is_written = is_assigned(freshness, pointer_derivation(valid->operands[0]).root, true);
+  FOR_EACH(const Variable, global, freshness->globals) {
+    const Expr *place = expr_variable(lowering->arena, global);
+    if (is_written || is_assigned(freshness, place, true))
+      all =
+          c_both(lowering, all,
+                 apart(lowering, valid,
+                       c_make(lowering, EXPR_ADDRESS, c_pointer_to(lowering->loader, global->type),
+                              valid->range, place, NULL),
+                       always));
+  }
+  return all;
+}
+
+static const Expr *spell_fresh(Freshness *freshness, const Expr *fresh, const Expr *guard,
+                               bool is_needed) {
+  Lowering *lowering = freshness->lowering;
+  const Expr *pointers = fresh->operands[0], *root = pointer_derivation(pointers).root;
+  const Expr *always = expr_boolean(lowering->arena, true);
+  bool is_written = freshness->is_after || is_assigned(freshness, root, false);
+  const Expr *valid = c_make(lowering, is_written ? EXPR_VALID : EXPR_VALID_READ, type_boolean(),
+                             fresh->range, pointers, NULL);
+  if (is_written && is_needed && c_is_constant(guard, true))
+    list_add(freshness->writable, root);
+  const Expr *all =
+      c_both(lowering, valid,
+             freshness->is_after ? is_new(lowering, valid) : apart_from_globals(freshness, valid));
+  FOR_EACH(const Fresh, earlier, freshness->earlier)
+    all = c_both(lowering, all,
+                 apart(lowering, valid, earlier->pointers,
+                       earlier->guard == guard ? always : earlier->guard));
+  Fresh own = {pointers, is_needed ? guard : c_both(lowering, guard, valid)};
+  list_add(freshness->earlier, arena_copy(lowering->arena, &own, sizeof own));
+  return all;
+}
+
+static bool find_fresh(const Expr *expr, void *found) {
+  *(bool *)found |= expr->is_fresh;
+  return true;
+}
+
+// `expr` is evaluated where `guard` holds, and with `is_needed` the clause fails unless it is true.
+static const Expr *spell_out(Freshness *freshness, const Expr *expr, const Expr *guard,
+                             bool is_needed) {
+  Lowering *lowering = freshness->lowering;
+  bool has_fresh = false;
+  expr_walk(expr, find_fresh, &has_fresh);
+  if (!has_fresh)
+    return expr;
+  if (expr->is_fresh)
+    return spell_fresh(freshness, expr, guard, is_needed);
+  if (expr_has_binders(expr) || expr->kind == EXPR_AT) {
+    c_mark_unsupported(lowering, expr->range,
+                       "__CPROVER_is_fresh under a quantifier or in the past");
+    return expr;
+  }
+  Expr *copy =
+      expr_new(lowering->arena, expr->kind, expr->type, expr->range, expr->count, expr->operands);
+  const Expr **operands = copy->operands, *first = operands[0];
+  *copy = *expr;
+  copy->operands = operands;
+  ExprKind kind = expr->kind;
+  bool chooses =
+      kind == EXPR_AND || kind == EXPR_OR || kind == EXPR_IMPLIES || kind == EXPR_CONDITIONAL;
+  bool needs_both = kind == EXPR_AND && is_needed;
+  for (unsigned i = 0; i < expr->count; i++) {
+    const Expr *reached = guard;
+    if (chooses && i > 0 && !needs_both)
+      reached =
+          c_both(lowering, guard, kind == EXPR_OR || i == 2 ? c_negation(lowering, first) : first);
+    operands[i] =
+        spell_out(freshness, operands[i], reached, needs_both || (is_needed && chooses && i > 0));
+  }
+  return copy;
+}
+
+static void add_all(Freshness *freshness, const GPtrArray *clauses, Slot slot) {
+  Lowering *lowering = freshness->lowering;
+  const Expr *always = expr_boolean(lowering->arena, true);
+  freshness->is_after = slot == SLOT_ENSURES;
+  freshness->earlier = arena_list(lowering->arena);
+  FOR_EACH(Clause, clause, clauses) {
+    clause->predicate = spell_out(freshness, clause->predicate, always, true);
+    contract_add(lowering->arena, lowering->function->contract, slot, clause, ALWAYS);
+  }
+}
+
+static void require(Lowering *lowering, const Expr *location, const Expr *claim, const char *what) {
+  const Expr *bare = location_without_condition(location);
+  if (bare != location)
+    claim = expr_test(lowering->arena, EXPR_IMPLIES, location->operands[1], claim);
+  Clause *clause = clause_new(lowering->arena, GOAL_REQUIRES, claim, bare->range);
+  clause->text =
+      arena_printf(lowering->arena, "%s %s", range_text(lowering->arena, bare->range), what);
+  contract_add(lowering->arena, lowering->function->contract, SLOT_REQUIRES, clause, ALWAYS);
+}
+
+// CBMC's validity does not tell a constant or a local from the rest, so the frames must.
+static void require_targets(const Freshness *freshness) {
+  Lowering *lowering = freshness->lowering;
+  const Written *written = freshness->written;
+  FOR_EACH(const Expr, location, written->assigns->locations) {
+    const Expr *start = start_of(lowering, location);
+    if (!start || g_ptr_array_find_with_equal_func(freshness->writable,
+                                                   pointer_derivation(start).root, is_same, NULL))
+      continue;
+    start = cast_pointer(lowering, start, c_pointer_to(lowering->loader, type_byte()));
+    require(lowering, location,
+            expr_test(lowering->arena, EXPR_IMPLIES,
+                      expr_unary(lowering->arena, EXPR_VALID_READ, type_boolean(), start),
+                      expr_unary(lowering->arena, EXPR_VALID, type_boolean(), start)),
+            "is no constant, as it may be assigned");
+  }
+  FOR_EACH(const Expr, location, written->frees ? written->frees->locations : NULL) {
+    const Expr *pointer = location_without_condition(location);
+    require(lowering, location,
+            c_either(lowering, c_negation(lowering, c_as_condition(lowering, pointer)),
+                     expr_unary(lowering->arena, EXPR_FREEABLE, type_boolean(), pointer)),
+            "is null or from malloc, as it may be freed");
+  }
+}
+
+void add_claims(Lowering *lowering, const Written *written) {
+  Arena *arena = lowering->arena;
+  Freshness freshness = {lowering, written, .globals = arena_list(arena),
+                         .writable = arena_list(arena)};
+  stmt_walk_exprs(written->function->body, find_global, freshness.globals);
+  FOR_EACH(const Expr, location, written->assigns->locations)
+    expr_walk(location, find_global, freshness.globals);
+  FOR_EACH(const Clause, clause, written->ensures)
+    expr_walk(clause->predicate, find_global, freshness.globals);
+  add_all(&freshness, written->requires, SLOT_REQUIRES);
+  require_targets(&freshness);
+  add_all(&freshness, written->ensures, SLOT_ENSURES);
+}
