@@ -234,8 +234,14 @@ json_t *finding_bug(Arena *arena, const Witness *witness, const Settings *settin
   return finding;
 }
 
-static const char *place_text(Arena *arena, const Stmt *statement) {
-  unsigned line = range_start(statement->range).line;
+// One in the library is shown at the call that leads there.
+static Range place_range(const Place *place) {
+  return goal_range(&(Goal){.statement = place->statement, .site = place->site});
+}
+
+static const char *place_text(Arena *arena, const Place *place) {
+  const Stmt *statement = place->statement;
+  unsigned line = range_start(place_range(place)).line;
   if (statement->callee)
     return arena_printf(arena, "%s, called at line %u,", statement->callee->name, line);
   return arena_printf(arena, "the %s at line %u",
@@ -325,7 +331,7 @@ static json_t *json_blame(const GPtrArray *blamed) {
                                                            : "statement");
     if (statement->callee)
       json_object_set_new(entry, "name", json_text(statement->callee->name));
-    json_array_append_new(list, json_set_range(entry, statement->range));
+    json_array_append_new(list, json_set_range(entry, place_range(place)));
   }
   return list;
 }
@@ -339,7 +345,7 @@ static void add_outcomes(Arena *arena, json_t *finding, const Witness *witness, 
       last = choice->statement == place->statement && choice->site == place->site ? choice : last;
     if (last)
       finding_add_detail(finding, arena_printf(arena, "%s the contract of %s allows %s,", joint,
-                                               place_text(arena, place->statement),
+                                               place_text(arena, place),
                                                outcome_text(arena, witness, last)));
     joint = "and";
   }

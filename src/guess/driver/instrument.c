@@ -153,8 +153,9 @@ static bool is_invisible_error(const Goal *goal) {
 
 static bool is_about_va_list(Writer *writer, const Goal *goal) {
   return (goal->kind == GOAL_MEMORY || goal->kind == GOAL_ASSERT) && goal->clause->text &&
-         g_regex_match_simple("^(__builtin_)?va_(start|arg|copy|end)\\b",
-                              range_text(writer->arena, goal->clause->range), 0, 0);
+         g_regex_match_simple(
+             "^(__builtin_)?(va_(start|arg|copy|end)|v\\w*(printf|scanf|syslog))\\b",
+             range_text(writer->arena, goal->clause->range), 0, 0);
 }
 
 // Nor does any see these, and a native pointer does not say which object it came from.

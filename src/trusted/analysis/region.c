@@ -46,9 +46,17 @@ static bool are_told_apart(const Type *a, const Type *b) {
          (!member_may_access(a, b) || (a->kind == TYPE_POINTER && !type_equal(a, b)));
 }
 
+// Where a va_list is a `char *`, it leads to its cursor, which nothing reads as characters.
+static bool is_list_link(const Type *cursor, const Type *other) {
+  return cursor && other && cursor->kind == TYPE_STRUCT &&
+         g_strcmp0(cursor->name, LIST_CURSOR) == 0 && other->kind == TYPE_INT && other->size == 1;
+}
+
 static void add_type(Regions *regions, Region *region, const Type *type, Heaps heaps) {
+  if (is_list_link(type, region->type))
+    region->type = type;
   bool agrees =
-      !type || !region->type || region->type == type ||
+      !type || !region->type || region->type == type || is_list_link(region->type, type) ||
       (!type_is_aggregate(type) && !type_is_aggregate(region->type) && region->heaps == heaps);
   if (agrees && are_told_apart(type, region->type))
     region->flags |= REGION_CONVERTED;

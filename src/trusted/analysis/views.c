@@ -31,10 +31,18 @@ static GPtrArray *instances_of(Arena *arena, const Procedure *procedure) {
   return instances;
 }
 
+// No pointer of the program's own can lead into the records behind a va_list.
+static bool is_behind_list(const Region *region) {
+  const Link *only = list_length(region->containers) == 1 ? region->containers->pdata[0] : NULL;
+  const char *name = only ? only->record->name : region->type ? region->type->name : NULL;
+  return !(region->flags & REGION_MIXED) &&
+         (g_strcmp0(name, LIST_CURSOR) == 0 || g_strcmp0(name, LIST_ARGUMENT) == 0);
+}
+
 static void add_lost(GPtrArray *types, const Procedure *procedure, unsigned flags) {
   FOR_EACH(Region, made, procedure->regions) {
     const Region *region = region_find(made);
-    if ((region->flags & flags) == flags && region->type)
+    if ((region->flags & flags) == flags && region->type && !is_behind_list(region))
       add_once(types, region->type);
   }
 }
@@ -56,7 +64,7 @@ static void loosen_found(const Flows *flows, const Procedure *procedure, const G
   FOR_EACH(Region, made, types->len > 0 ? procedure->regions : NULL) {
     Region *region = region_find(made);
     bool is_found = (region->flags & REGION_FOUND) || (region->flags & open_slot) == open_slot;
-    FOR_EACH(const Type, type, is_found && region->type ? types : NULL) {
+    FOR_EACH(const Type, type, is_found && region->type && !is_behind_list(region) ? types : NULL) {
       if (!type_equal(type, region->type))
         loosen(region, type_heaps(flows->regions.program, type));
     }

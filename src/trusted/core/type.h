@@ -12,7 +12,7 @@ typedef enum {
   TYPE_INTEGER, // unbounded
   TYPE_REAL,
   TYPE_INT,   // a machine integer, enum, _Bool (1 bit) or bit-field
-  TYPE_FLOAT, // IEEE 754 binary32 or binary64
+  TYPE_FLOAT, // IEEE 754, in the format that base/ieee.h has for its `bits`
   TYPE_POINTER,
   TYPE_ARRAY,
   TYPE_STRUCT, // or union
@@ -21,10 +21,14 @@ typedef enum {
   TYPE_ABSTRACT,
   TYPE_LIST,
   TYPE_SET,
-  TYPE_OPAQUE, // has a layout but no model (long double, _Complex): any use is unsupported
+  TYPE_OPAQUE, // has a layout but no model (_Complex, a vector): any use is unsupported
 } TypeKind;
 
 typedef struct Type Type;
+
+// The names of the struct that a va_list points to, and of those that hold variable arguments.
+#define LIST_CURSOR "struct <cursor>"
+#define LIST_ARGUMENT "struct <argument>"
 
 typedef struct {
   const char *name; // NULL for an anonymous struct or union member

@@ -196,7 +196,8 @@ static bool has_no_annotation(const Walk *walk, const Stmt *loop) {
 // Runs a loop with a constant number of turns to its end. Returns the path that still goes round.
 static Path take_constant_turns(Walk *walk, Path path, const Stmt *loop) {
   // No invariant could say how many variable arguments a call has left.
-  bool takes_list = walk->activation->caller && walk->activation->function->presumed;
+  const Function *running = walk->activation->function;
+  bool takes_list = walk->activation->caller && (running->presumed || running->is_library);
   if (!walk->options->hints || walk_runs_for_real(walk, loop) ||
       !(takes_list || has_no_annotation(walk, loop)))
     return path;

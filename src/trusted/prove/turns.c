@@ -3,7 +3,7 @@
 #include "analysis/inlining.h"
 #include "prove/walk.h"
 
-enum { MOST_TURNS = 256, MOST_UNROLLED_STATEMENTS = 20000 };
+enum { MOST_TURNS = 256, LONGEST_FORMAT = 4096, MOST_UNROLLED_STATEMENTS = 20000 };
 
 typedef struct {
   const Variable *counter;
@@ -29,9 +29,15 @@ static bool find_step(const Stmt *stmt, void *data) {
   return true;
 }
 
+// The library's annotated loops go over a format, and each turn takes one short path.
+static bool reads_format(const Stmt *loop) {
+  return loop->range.file && loop->range.file->is_library && loop->loop->contract.variant;
+}
+
 // Follows the counter alone until `test` is plainly false. 0 if that does not happen in time.
-static unsigned count_turns(Walk *walk, const State *state, const Expr *test, const Stmt *step) {
-  for (unsigned turns = 0; turns <= MOST_TURNS; turns++) {
+static unsigned count_turns(Walk *walk, const State *state, const Expr *test, const Stmt *step,
+                            unsigned most) {
+  for (unsigned turns = 0; turns <= most; turns++) {
     Term goes_on = encode_predicate(walk->encoder, state, test);
     if (goes_on->kind != TERM_TRUE)
       return goes_on->kind == TERM_FALSE ? turns + 1 : 0;
@@ -56,7 +62,8 @@ static bool try_counter(const Expr *expr, void *data) {
   stmt_walk(estimate->loop, find_step, &survey);
   if (survey.assignments == 1 && survey.step->kind == STMT_ASSIGN &&
       expr_mentions(survey.step->value, survey.counter))
-    estimate->passes = count_turns(estimate->walk, estimate->state, estimate->test, survey.step);
+    estimate->passes = count_turns(estimate->walk, estimate->state, estimate->test, survey.step,
+                                   reads_format(estimate->loop) ? LONGEST_FORMAT : MOST_TURNS);
   return true;
 }
 
@@ -69,7 +76,7 @@ static void try_test(Estimate *estimate, const Expr *test) {
 }
 
 unsigned turns_to_unroll(Walk *walk, const State *state, const Stmt *loop) {
-  if (!walk->options->step_limit && walk->steps > MOST_INLINED_STATEMENTS)
+  if (!walk->options->step_limit && !reads_format(loop) && walk->steps > MOST_INLINED_STATEMENTS)
     return 0;
   Estimate estimate = {walk, state, .loop = loop};
   if (loop->loop->condition)
@@ -78,7 +85,7 @@ unsigned turns_to_unroll(Walk *walk, const State *state, const Stmt *loop) {
   if (loop->loop->entries > 0)
     estimate.passes = loop->loop->entries + 1;
   unsigned statements = 0;
-  stmt_walk(estimate.passes > 0 ? loop : NULL, count_statement, &statements);
+  stmt_walk(estimate.passes > 0 && !reads_format(loop) ? loop : NULL, count_statement, &statements);
   return (uint64_t)estimate.passes * statements * MAX(walk->copies, 1) <= MOST_UNROLLED_STATEMENTS
              ? estimate.passes
              : 0;

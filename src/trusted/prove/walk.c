@@ -259,6 +259,17 @@ static void finish_returns(Walk *walk, const GArray *returns) {
                      .value = joined.result});
 }
 
+// A list that is presumed to be null is given that value, so that the code for any other falls
+// away.
+static const State *with_null_lists(Walk *walk, const State *state, const Function *function) {
+  FOR_EACH(const Clause, clause, function->presumed) {
+    const Expr *test = clause->predicate->kind == EXPR_NOT ? clause->predicate->operands[0] : NULL;
+    if (test && test->kind == EXPR_NOT_EQUAL && test->operands[1]->kind == EXPR_NULL)
+      state = state_assign(walk->encoder, state, test->operands[0], test->operands[1]);
+  }
+  return state;
+}
+
 static void walk_function(Walk *walk, const Function *function) {
   Activation top = {.function = function, .contract = walk_contract_of(walk, function)};
   ReceivedBits received = set_bits_received(walk, top.contract);
@@ -280,6 +291,7 @@ static void walk_function(Walk *walk, const Function *function) {
   walk_assume_clauses(walk, path, function->presumed, top.scope);
   FOR_EACH(const Clause, clause, function->presumed)
     walk_note_assumption(walk, clause->range, clause->text);
+  path.state = with_null_lists(walk, path.state, function);
   if (walk->options->trial)
     set_bits_begin_trial(walk, path);
   walk->must_terminate = termination_requirement(walk, &top);

@@ -276,14 +276,15 @@ void finish_library(Loader *loader) {
       require_open_streams(loader, function->contract);
     if (function->contract && !function->is_library && !function->body)
       allow_for_closers(loader, function->contract);
-    if (!function->is_library || !function->contract)
-      continue;
     const char *mark = strstr(function->name, PART_MARK);
+    if (!function->is_library ||
+        !(function->contract || (mark && function->body && function->range.file->is_library)))
+      continue;
     if (mark && mark > function->name)
       function->name =
           arena_printf(loader->arena, "%.*s", (int)(mark - function->name), function->name);
     FOR_EACH(Clause, clause,
-             (mark || library_file_for(loader->library, function->name)
+             (function->contract && (mark || library_file_for(loader->library, function->name))
                   ? function->contract->requires
                   : NULL))
       word_clause(loader->arena, clause);

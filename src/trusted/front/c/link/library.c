@@ -101,8 +101,10 @@ SourceFile *library_file_for(Library *library, const char *name) {
   if (!library->files) {
     library->files = arena_string_map(library->arena);
     index_directory(library, library->directory);
-    if (g_hash_table_size(library->files))
+    if (g_hash_table_size(library->files)) {
       index_directory(library, arena_printf(library->arena, "%s/posix", library->directory));
+      index_directory(library, arena_printf(library->arena, "%s/lists", library->directory));
+    }
   }
   return g_hash_table_lookup(library->files, name);
 }
@@ -110,6 +112,10 @@ SourceFile *library_file_for(Library *library, const char *name) {
 bool library_file_is_posix(const SourceFile *file) {
   g_autofree char *directory = g_path_get_dirname(file->path);
   return file->is_library && g_str_has_suffix(directory, "/posix");
+}
+
+bool library_file_is_unchecked(const SourceFile *file) {
+  return file->is_library && strstr(file->path, "/libc/lists/v") != NULL;
 }
 
 const Unit *library_parse(Library *library, SourceFile *file, const Unit *like) {

@@ -11,6 +11,8 @@ Library *library_new(Arena *arena, const FrontOptions *options, Reader *reader,
 SourceFile *library_file_for(Library *library, const char *name);
 // C does not reserve such a file's names, so a program may have functions of its own under them.
 bool library_file_is_posix(const SourceFile *file);
+// Proofs go through its bodies, but only for the checks that they ask for.
+bool library_file_is_unchecked(const SourceFile *file);
 // NULL after an error.
 const Unit *library_parse(Library *library, SourceFile *file, const Unit *like);
 // Whether the C library or POSIX has a function of this name that can be passed a pointer.

@@ -38,7 +38,8 @@ void emit_assertion(Lowering *lowering, const Expr *predicate, Range range, cons
 
 void emit_check(Lowering *lowering, GoalKind kind, const Expr *predicate, Range range,
                 const char *text) {
-  if (c_is_constant(predicate, true))
+  if (c_is_constant(predicate, true) || (lowering->function && lowering->function->is_library &&
+                                         library_file_is_unchecked(lowering->loader->unit->source)))
     return;
   if (!lowering->loader->options->no_safety) {
     emit_clause(lowering, kind, predicate, range, text);

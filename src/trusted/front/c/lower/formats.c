@@ -6,6 +6,7 @@
 #include "front/c/lower/scanning.h"
 #include "front/c/lower/texts.h"
 #include "front/c/lower/values.h"
+#include "front/c/lower/variadic.h"
 
 #include <string.h>
 
@@ -86,13 +87,26 @@ static const Function *version_for_struct(Lowering *lowering, const Function *ca
              : callee;
 }
 
+// vprintf and its kin take the arguments that the list has left in its place.
+static const Function *version_for_list(Lowering *lowering, const Node *call, const char *name,
+                                        GPtrArray *arguments) {
+  arguments->pdata[arguments->len - 1] =
+      (void *)hand_over_list(lowering, call->children[call->count - 1], call);
+  return library_function(lowering->loader,
+                          arena_printf(lowering->arena, "%s" PART_MARK "list", name));
+}
+
 const Function *version_for_format(Lowering *lowering, const Node *call, const Function *callee,
                                    const char *name, GPtrArray *arguments) {
   const Formatter *formatter = formatters, *end = formatters + G_N_ELEMENTS(formatters);
-  while (formatter < end && strcmp(formatter->name, name) != 0)
+  while (formatter < end && strcmp(formatter->name, name + (name[0] == 'v')) != 0)
     formatter++;
   if (formatter == end)
     return version_for_struct(lowering, callee, name, arguments);
+  if (name[0] == 'v')
+    return arguments->len == media[formatter->medium].format + 1
+               ? version_for_list(lowering, call, name, arguments)
+               : callee;
   if (media[formatter->medium].format >= call->count)
     return callee;
   void **slot = &arguments->pdata[media[formatter->medium].format - 1];

@@ -8,6 +8,7 @@
 #include "front/c/lower/operators.h"
 #include "front/c/lower/scope.h"
 #include "front/c/lower/values.h"
+#include "front/c/lower/variadic.h"
 
 #include <errno.h>
 #include <string.h>
@@ -123,6 +124,8 @@ bool lower_intrinsic(Lowering *lowering, const Node *call, const char *name, con
   if (g_str_has_suffix(name, "input"))
     *result = emit_input(lowering, c_type_of(lowering, call), literal_argument(lowering, call),
                          call->range);
+  else if (g_str_has_prefix(name, "argument_"))
+    *result = lower_argument_member(lowering, call, name + strlen("argument_"));
   else if (strcmp(name, "set_errno") == 0)
     defer_write(lowering, WRITE_VALUE, lower_value(lowering, call->children[1]), call->range);
   else if (strcmp(name, "open_stream") == 0)

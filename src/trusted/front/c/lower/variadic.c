@@ -11,16 +11,18 @@
 #include "front/c/lower/places.h"
 #include "front/c/lower/values.h"
 
-// The members of an argument. An integer's kind is its size, and the array ends with KIND_NONE.
+// The members of an argument. An integer's kind is its size, and the array ends with KIND_NONE. A
+// pointer's `integer` says what it points to. share/libc/lists.h has the same codes.
 enum { KIND, INTEGER, REAL, POINTER };
-enum { KIND_NONE, KIND_REAL = -1, KIND_POINTER = -2, KIND_OTHER = -3 };
-// Those of a cursor. Its `arguments` are null once it may not be used.
-enum { ARGUMENTS, POSITION };
+enum { KIND_NONE, KIND_REAL = -1, KIND_POINTER = -2, KIND_OTHER = -3, KIND_LONG_REAL = -4 };
+// Those of a cursor. Its `arguments` are null if no call in the run has passed them.
+enum { ARGUMENTS, POSITION, IS_USABLE };
 
 // A local or a parameter that is a va_list.
 typedef struct {
-  const Expr *cursor;  // of a local
-  const Expr *is_open; // of a local: started and not ended. Of a parameter: read from.
+  const Expr *cursor;   // of a local
+  const Expr *is_open;  // of a local: started and not ended. Of a parameter: read from.
+  const Expr *is_spent; // of a parameter: the library has read from it
 } List;
 
 // --- Types ---
@@ -53,14 +55,15 @@ static const Type *argument_type(Loader *loader) {
       [INTEGER] = {.name = "integer", .type = wide_integer(loader)},
       [REAL] = {.name = "real", .type = c_basic_type(loader, "double")},
       [POINTER] = {.name = "pointer", .type = c_pointer_to(loader, type_void())}};
-  return record(loader, "struct <argument>", fields, G_N_ELEMENTS(fields));
+  return record(loader, LIST_ARGUMENT, fields, G_N_ELEMENTS(fields));
 }
 
 static const Type *cursor_type(Loader *loader) {
   const Field fields[] = {
       [ARGUMENTS] = {.name = "arguments", .type = c_pointer_to(loader, argument_type(loader))},
-      [POSITION] = {.name = "position", .type = wide_integer(loader)}};
-  return record(loader, "struct <cursor>", fields, G_N_ELEMENTS(fields));
+      [POSITION] = {.name = "position", .type = wide_integer(loader)},
+      [IS_USABLE] = {.name = "is_usable", .type = wide_integer(loader)}};
+  return record(loader, LIST_CURSOR, fields, G_N_ELEMENTS(fields));
 }
 
 static const Expr *member(Lowering *lowering, const Expr *whole, unsigned index) {
@@ -73,6 +76,15 @@ static long kind_of(Lowering *lowering, const Type *type) {
   if (type_equal(type, c_basic_type(lowering->loader, "double")))
     return KIND_REAL;
   return type->kind == TYPE_POINTER ? KIND_POINTER : KIND_OTHER;
+}
+
+static long pointee_code(const Type *pointee) {
+  enum { OTHER = 99 };
+  if (pointee->kind == TYPE_FLOAT)
+    return -(long)pointee->size;
+  return pointee->kind == TYPE_VOID                       ? 0
+         : pointee->kind == TYPE_INT && pointee->bits > 1 ? (long)pointee->size
+                                                          : OTHER;
 }
 
 static unsigned member_for(long kind) {
@@ -103,11 +115,18 @@ void pack_arguments(Lowering *lowering, Stmt *call, const GPtrArray *types) {
   for (unsigned i = 0; i < types->len; i++) {
     long kind = kind_of(lowering, types->pdata[i]);
     const Expr *value = call->arguments->pdata[named + i];
-    if (kind == KIND_POINTER)
-      value = cast_pointer(lowering, value, type_field(type, POINTER)->type);
-    packed[i] = aggregate(lowering, type, call->range, kind == KIND_OTHER ? 1 : 2,
-                          (const Expr *[]){c_small_at(lowering, kind, call->range), value},
-                          (int64_t[]){KIND, member_for(kind), 0});
+    const Expr *code = c_small_at(lowering, kind, call->range);
+    if (kind == KIND_POINTER) {
+      long pointee = pointee_code(((const Type *)types->pdata[i])->element);
+      packed[i] = aggregate(
+          lowering, type, call->range, 3,
+          (const Expr *[]){code, c_small_at(lowering, pointee, call->range),
+                           cast_pointer(lowering, value, type_field(type, POINTER)->type)},
+          (int64_t[]){KIND, INTEGER, POINTER, 0});
+    } else {
+      packed[i] = aggregate(lowering, type, call->range, kind == KIND_OTHER ? 1 : 2,
+                            (const Expr *[]){code, value}, (int64_t[]){KIND, member_for(kind), 0});
+    }
     positions[i] = i;
   }
   const Expr *array =
@@ -175,8 +194,7 @@ static void emit_hidden(Lowering *lowering, const Expr *target, const Expr *valu
 }
 
 static void emit_spent(Lowering *lowering, const Expr *cursor, Range range) {
-  const Expr *arguments = member(lowering, cursor, ARGUMENTS);
-  emit_hidden(lowering, arguments, c_zero_of(lowering, arguments->type, range), range);
+  emit_hidden(lowering, member(lowering, cursor, IS_USABLE), c_small_at(lowering, 0, range), range);
 }
 
 static List *add_list(Lowering *lowering, const Variable *variable, Scope *scope) {
@@ -218,7 +236,9 @@ void receive_list(Lowering *lowering, CXCursor declaration, const Variable *para
   if (is_valid(lowering, link))
     presume(lowering, is_valid(lowering, link));
   presume(lowering, is_null(lowering, link));
-  const List *list = add_list(lowering, parameter, lowering->scope);
+  List *list = add_list(lowering, parameter, lowering->scope);
+  list->is_spent = scope_temporary(lowering, lowering->scope, type_boolean(),
+                                   expr_boolean(lowering->arena, false));
   list_add(lowering->cursors, cursor_at(lowering, link));
   if (!is_own)
     return;
@@ -235,12 +255,24 @@ static void add_to_frames(const GPtrArray *frames, const Expr *location) {
     list_add(frame->locations, location);
 }
 
+// Stops at an assignment to a member other than the position.
+static bool find_restart(const Stmt *stmt, void *data) {
+  const Expr **cursor = data;
+  const Expr *target = stmt->kind == STMT_ASSIGN ? stmt->target : NULL;
+  if (*cursor && target && target->kind == EXPR_FIELD && target->field->index != POSITION &&
+      expr_equal(target->operands[0], *cursor))
+    *cursor = NULL;
+  return *cursor != NULL;
+}
+
 static bool frame_statement(const Stmt *stmt, void *data) {
   Lowering *lowering = data;
   FOR_EACH(const Expr, cursor, lowering->cursors) {
     add_to_frames(stmt->contract ? stmt->contract->assigns : NULL, cursor);
-    add_to_frames(stmt->loop ? stmt->loop->contract.assigns : NULL,
-                  member(lowering, cursor, POSITION));
+    const GPtrArray *frames = stmt->loop ? stmt->loop->contract.assigns : NULL;
+    const Expr *only_moved = cursor;
+    stmt_walk(list_length(frames) ? stmt : NULL, find_restart, &only_moved);
+    add_to_frames(frames, only_moved ? member(lowering, cursor, POSITION) : cursor);
   }
   return true;
 }
@@ -332,14 +364,17 @@ static void check_open(Lowering *lowering, const Use *use, bool is_open, Range r
 
 // Where the list is that of a caller in the run, checks that its cursor can still be used.
 static void check_cursor(Lowering *lowering, const Use *use, Range range) {
-  const Expr *is_usable = c_as_condition(lowering, member(lowering, use->cursor, ARGUMENTS));
+  const Expr *is_usable = c_as_condition(lowering, member(lowering, use->cursor, IS_USABLE));
   if (!is_local(use))
     is_usable =
         c_both(lowering,
                c_make(lowering, EXPR_VALID, type_boolean(), range, use->cursor->operands[0], NULL),
                is_usable);
-  emit_check(lowering, GOAL_ASSERT, c_either(lowering, is_null(lowering, use->link), is_usable),
-             range,
+  if (!is_local(use))
+    is_usable = c_either(lowering, is_null(lowering, use->link), is_usable);
+  if (use->list && use->list->is_spent)
+    is_usable = c_both(lowering, c_negation(lowering, use->list->is_spent), is_usable);
+  emit_check(lowering, GOAL_ASSERT, is_usable, range,
              arena_printf(lowering->arena,
                           "%s has not been ended, nor read by a function that it was passed to",
                           use->name));
@@ -357,21 +392,23 @@ static Use set_open(Lowering *lowering, const Node *call, bool is_open) {
   return use;
 }
 
-// Links the list to its cursor, which gets these members, unless `known` is null.
-static void start_list(Lowering *lowering, const Use *use, const Expr *known, const Expr *arguments,
+// Whether a call in the run has passed the list's arguments.
+static const Expr *is_known(Lowering *lowering, const Use *use) {
+  const Expr *has = c_as_condition(lowering, member(lowering, use->cursor, ARGUMENTS));
+  return is_local(use) ? has : c_both(lowering, c_as_condition(lowering, use->link), has);
+}
+
+// Links the list to its cursor, which gets these members.
+static void start_list(Lowering *lowering, const Use *use, const Expr *arguments,
                        const Expr *position, Range range) {
-  const Type *type = use->link->type;
-  GPtrArray *outer = begin_capture(lowering);
   emit_hidden(lowering, member(lowering, use->cursor, ARGUMENTS), arguments, range);
   emit_hidden(lowering, member(lowering, use->cursor, POSITION), position, range);
+  emit_hidden(lowering, member(lowering, use->cursor, IS_USABLE), c_small_at(lowering, 1, range),
+              range);
   const Expr *address =
       c_make(lowering, EXPR_ADDRESS, c_pointer_to(lowering->loader, use->cursor->type), range,
              use->cursor, NULL);
-  emit_hidden(lowering, use->link, cast_pointer(lowering, address, type), range);
-  GPtrArray *linked = end_capture(lowering, outer);
-  begin_capture(lowering);
-  emit_hidden(lowering, use->link, c_zero_of(lowering, type, range), range);
-  emit_if(lowering, c_as_condition(lowering, known), linked, end_capture(lowering, outer), range);
+  emit_hidden(lowering, use->link, cast_pointer(lowering, address, use->link->type), range);
 }
 
 static const Expr *rest_of_arguments(Lowering *lowering) {
@@ -413,7 +450,7 @@ const Expr *lower_va_start(Lowering *lowering, const Node *call) {
                           call->count < 3 || names_last_parameter(lowering, call->children[2])),
              range, "va_start names the last parameter, which is neither `register` nor promoted");
   const Expr *rest = rest_of_arguments(lowering);
-  start_list(lowering, &use, rest,
+  start_list(lowering, &use,
              cast_pointer(lowering, rest, type_field(use.cursor->type, ARGUMENTS)->type),
              c_small_at(lowering, 0, range), range);
   return NULL;
@@ -426,9 +463,16 @@ const Expr *lower_va_copy(Lowering *lowering, const Node *call) {
   check_open(lowering, &from, true, call->range);
   check_cursor(lowering, &from, call->range);
   Use to = set_open(lowering, call, true);
-  if (to.link)
-    start_list(lowering, &to, from.link, member(lowering, from.cursor, ARGUMENTS),
-               member(lowering, from.cursor, POSITION), call->range);
+  if (!to.link)
+    return NULL;
+  const Expr *arguments = member(lowering, from.cursor, ARGUMENTS);
+  GPtrArray *outer = begin_capture(lowering);
+  start_list(lowering, &to, arguments, member(lowering, from.cursor, POSITION), call->range);
+  GPtrArray *known = end_capture(lowering, outer);
+  begin_capture(lowering);
+  start_list(lowering, &to, c_zero_of(lowering, arguments->type, call->range),
+             c_small_at(lowering, 0, call->range), call->range);
+  emit_if(lowering, is_known(lowering, &from), known, end_capture(lowering, outer), call->range);
   return NULL;
 }
 
@@ -492,6 +536,51 @@ const Expr *lower_va_arg(Lowering *lowering, const Node *node) {
   begin_capture(lowering);
   emit_assign(lowering, result,
               emit_input(lowering, type, range_text(lowering->arena, range), range), range);
-  emit_if(lowering, c_as_condition(lowering, use.link), known, end_capture(lowering, outer), range);
+  emit_if(lowering, is_known(lowering, &use), known, end_capture(lowering, outer), range);
   return result;
+}
+
+// --- The library's functions that take a list ---
+
+const Expr *hand_over_list(Lowering *lowering, const Node *operand, const Node *call) {
+  Range range = call->range;
+  const Type *blind = c_pointer_to(lowering->loader, type_void());
+  Use use = use_of(lowering, operand, call);
+  if (!use.link)
+    return c_zero_of(lowering, blind, range);
+  check_open(lowering, &use, true, range);
+  check_cursor(lowering, &use, range);
+  const Expr *rest = c_temporary(lowering, blind, range);
+  emit_assign(lowering, rest, c_zero_of(lowering, blind, range), range);
+  const Expr *arguments = member(lowering, use.cursor, ARGUMENTS);
+  GPtrArray *outer = begin_capture(lowering);
+  emit_assign(lowering, rest,
+              cast_pointer(lowering,
+                           c_make(lowering, EXPR_ADD, arguments->type, range, arguments,
+                                  member(lowering, use.cursor, POSITION)),
+                           blind),
+              range);
+  emit_if(lowering, is_known(lowering, &use), end_capture(lowering, outer), NULL, range);
+  begin_capture(lowering);
+  emit_spent(lowering, use.cursor, range);
+  emit_if(lowering, c_as_condition(lowering, use.link), end_capture(lowering, outer), NULL, range);
+  if (use.list && use.list->is_spent)
+    emit_assign(lowering, use.list->is_spent, expr_boolean(lowering->arena, true), range);
+  program_assume(lowering->loader->program, lowering->function, (Range){range.file, 0, 0},
+                 "a format that comes with variable arguments from outside the run suits them, and "
+                 "prints with no %n");
+  return rest;
+}
+
+const Expr *lower_argument_member(Lowering *lowering, const Node *call, const char *name) {
+  const Type *type = argument_type(lowering->loader);
+  const Expr *rest = cast_pointer(lowering, lower_value(lowering, call->children[1]),
+                                  c_pointer_to(lowering->loader, type));
+  const Expr *argument = c_make(lowering, EXPR_INDEX, type, call->range, rest,
+                                lower_value(lowering, call->children[2]));
+  unsigned index = KIND;
+  while (index < POINTER && !g_str_equal(type_field(type, index)->name, name))
+    index++;
+  return c_convert(lowering, member(lowering, argument, index), c_type_of(lowering, call),
+                   call->range);
 }

@@ -16,6 +16,12 @@ const Expr *lower_va_copy(Lowering *lowering, const Node *call);
 const Expr *lower_va_end(Lowering *lowering, const Node *call);
 const Expr *lower_va_arg(Lowering *lowering, const Node *node);
 
+// For vprintf and its kin: uses the list up, and gives the address of the arguments that it has
+// left, which is null if they are not known.
+const Expr *hand_over_list(Lowering *lowering, const Node *operand, const Node *call);
+// The member `name` of the argument that `call` picks with such an address and an index.
+const Expr *lower_argument_member(Lowering *lowering, const Node *call, const char *name);
+
 // How many of its parameters are declared.
 unsigned named_parameter_count(const Function *function);
 // Emits the array for the arguments of `call` past the named ones, which have these `types`, and
