@@ -125,11 +125,11 @@ static const Meaning *encode_at_top(Checker *checker, const Candidate *candidate
 
 bool checker_handles(Checker *checker, const Candidate *candidate) {
   if ((checker->mode == CHECK_GROUND && candidate->is_deep) ||
-      (checker->mode != CHECK_EXACT && candidate->is_opaque) ||
+      (checker->mode > CHECK_INSTANCES && candidate->is_opaque) ||
       (candidate->is_nonlinear && !checker->takes_products))
     return false;
   const Meaning *meaning = encode_at_top(checker, candidate);
-  return meaning && (checker->mode == CHECK_EXACT ||
+  return meaning && (checker->mode <= CHECK_INSTANCES ||
                      (!meaning->formula->has_quantifier && meaning->limits->kind != TERM_FALSE));
 }
 
@@ -146,7 +146,7 @@ static void hold_facts(Checker *checker, unsigned count) {
   }
   for (; checker->asserted < count; checker->asserted++) {
     Term fact = checker->conditions->facts->pdata[checker->asserted];
-    if (checker->mode == CHECK_EXACT || !fact->has_quantifier)
+    if (checker->mode <= CHECK_INSTANCES || !fact->has_quantifier)
       solver_assert(checker->solver, readable(checker, fact));
   }
 }

@@ -7,6 +7,8 @@
 
 typedef enum {
   CHECK_EXACT,
+  // Looks for counterexamples that meet the instances of the quantified facts, such as frames.
+  CHECK_INSTANCES,
   // These two only look for counterexamples. They leave out the facts that hold a quantifier.
   CHECK_GROUND,
   CHECK_BOUNDED, // on short arrays, where most quantifiers can be written out

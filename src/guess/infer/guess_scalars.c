@@ -156,6 +156,12 @@ static GPtrArray *simple_facts(const Shape *shape, bool is_thorough) {
   return facts;
 }
 
+void guess_set_variables(Guesses *guesses) {
+  FOR_EACH(const Mover, mover, guesses->shape->movers)
+    if (may_be_unset(guesses->shape, mover))
+      guess_add(guesses, expr_unary(guesses->arena, EXPR_IS_SET, type_boolean(), mover->place), 0);
+}
+
 void guess_bounds(Guesses *guesses) {
   const Shape *shape = guesses->shape;
   guesses->room *= 2;

@@ -11,11 +11,15 @@ static const struct {
   Tier tier;
   void (*run)(Guesses *guesses);
 } sources[] = {
+    {TIER_ABSTRACT, guess_from_abstraction},
+    {TIER_ABSTRACT, guess_set_variables},
     {TIER_SCALARS, guess_conserved_sums},
     {TIER_SCALARS, guess_bounds},
     {TIER_LIKELY, guess_from_claims},
     {TIER_LIKELY, guess_from_accesses},
     {TIER_LIKELY, guess_untouched_tails},
+    {TIER_CASES, guess_from_abstraction},
+    {TIER_CASES, guess_from_abstract_cases},
     {TIER_CASES, guess_polynomials},
     {TIER_CASES, guess_from_unfolded_claims},
     {TIER_CASES, guess_on_ranges},
@@ -34,7 +38,7 @@ Guesses *guesses_new(const Shape *shape) {
   Arena *arena = shape->arena;
   Guesses *guesses = ARENA_NEW(arena, Guesses);
   *guesses =
-      (Guesses){arena, shape, TIER_SCALARS, arena_list(arena), arena_string_map(arena), ROOM};
+      (Guesses){arena, shape, TIER_ABSTRACT, arena_list(arena), arena_string_map(arena), ROOM};
   return guesses;
 }
 
@@ -46,7 +50,7 @@ void guesses_extend(Guesses *guesses, Tier tier, const Guesses *outer) {
       sources[i].run(guesses);
   }
   guesses->room = ROOM;
-  if (outer)
+  if (outer && tier != TIER_ABSTRACT)
     FOR_EACH(const Candidate, candidate, outer->candidates)
       if (candidate->tier == tier)
         guess_add_whole(guesses, candidate->guess, candidate->penalty);

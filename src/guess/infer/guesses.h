@@ -2,13 +2,15 @@
 // it in guesses.c. The sources of a tier run only if the earlier tiers leave a goal open.
 #pragma once
 
+#include "analysis/interface.h"
 #include "infer/shape.h"
 
 typedef enum {
-  TIER_SCALARS, // bounds and linear relations
-  TIER_LIKELY,  // what the goals and the body spell out
-  TIER_CASES,   // disjunctions, polynomials, and the facts of an array on other ranges
-  TIER_WIDE,    // orderings, and quantified facts under a premise
+  TIER_ABSTRACT, // what the abstract interpreter finds
+  TIER_SCALARS,  // bounds and linear relations
+  TIER_LIKELY,   // what the goals and the body spell out
+  TIER_CASES,    // disjunctions, polynomials, and the facts of an array on other ranges
+  TIER_WIDE,     // orderings, and quantified facts under a premise
   TIER_COUNT,
 } Tier;
 
@@ -46,7 +48,14 @@ void guess_add_whole(Guesses *guesses, const Expr *guess, unsigned penalty);
 // Whether no sample has it false.
 bool guess_survives(const Shape *shape, const Expr *guess);
 
+// Runs the abstract interpreter for the Shapes that lack that watch.
+void shapes_abstract(Arena *arena, const Program *program, const Function *function,
+                     const Additions *additions, const GPtrArray *shapes, bool has_cases);
+
 // The sources.
+void guess_from_abstraction(Guesses *guesses);
+void guess_from_abstract_cases(Guesses *guesses);
+void guess_set_variables(Guesses *guesses);
 void guess_bounds(Guesses *guesses);
 void guess_conserved_sums(Guesses *guesses);
 void guess_scalar_cases(Guesses *guesses);

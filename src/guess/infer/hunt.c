@@ -5,6 +5,7 @@
 #include "infer/infer.h"
 #include "infer/phases.h"
 #include "infer/ranking.h"
+#include "infer/samples.h"
 #include "infer/selection.h"
 
 bool goals_have(const GPtrArray *goals, const Goal *goal) {
@@ -69,6 +70,9 @@ static void take_candidates(Hunt *hunt, const GPtrArray *candidates, Tier tier) 
 // Returns whether the tier has any. `alive` is what the last tier left.
 static bool add_tier(Hunt *hunt, GHashTable *guesses_of, Tier tier, const GPtrArray *alive) {
   unsigned known = hunt->candidates->len;
+  if (tier == TIER_ABSTRACT || tier == TIER_CASES)
+    shapes_abstract(hunt->arena, hunt->prover->program, hunt->function, &hunt->given, hunt->shapes,
+                    tier == TIER_CASES);
   FOR_EACH(const Shape, shape, hunt->shapes) {
     if (!shape->loop)
       continue;
@@ -142,6 +146,23 @@ static bool has_deep_target(const Hunt *hunt) {
   return false;
 }
 
+// Returns whether that has left fewer targets.
+static bool take_samples(Hunt *hunt) {
+  GPtrArray *settled =
+      samples_collect(hunt->arena, hunt->prover->program, hunt->function, hunt->shapes);
+  unsigned count = hunt->targets->len;
+  for (unsigned i = count; i-- > 0;)
+    if (goals_have(settled, hunt->targets->pdata[i]))
+      g_ptr_array_remove_index(hunt->targets, i);
+  FOR_EACH(const Goal, goal, hunt->settled)
+    list_add(settled, goal);
+  hunt->settled = settled;
+  hunt->lacks_samples = false;
+  FOR_EACH(const Shape, shape, hunt->shapes)
+    g_debug("%s: %u samples", hunt->function->name, shape->samples->len);
+  return hunt->targets->len < count;
+}
+
 Haul *hunt_run(Hunt *hunt) {
   Arena *arena = hunt->arena;
   const Prover *prover = hunt->prover;
@@ -155,8 +176,6 @@ Haul *hunt_run(Hunt *hunt) {
   hunt->candidates = arena_list(arena);
   if (hunt->conditions->unsupported.what)
     return read_haul(hunt, NULL);
-  FOR_EACH(const Shape, shape, hunt->shapes)
-    g_debug("%s: %u samples", hunt->function->name, shape->samples->len);
   find_targets(hunt);
   if (hunt->targets->len + hunt->unranked->len == 0 && !hunt->tells_all)
     return read_haul(hunt, NULL);
@@ -166,7 +185,7 @@ Haul *hunt_run(Hunt *hunt) {
   // What is salvaged comes from the first tier that seemed enough, or else from all that ran.
   unsigned salvaged = 0;
   bool is_enough = false, is_untried = true;
-  for (Tier tier = TIER_SCALARS; tier <= hunt->last_tier; tier++) {
+  for (Tier tier = hunt->first_tier; tier <= hunt->last_tier; tier++) {
     ShortcutResult other = tier > TIER_LIKELY && hunt->shortcut
                                ? hunt->shortcut->take(hunt->shortcut->data)
                                : SHORTCUT_NONE;
@@ -174,13 +193,18 @@ Haul *hunt_run(Hunt *hunt) {
       return read_haul(hunt, NULL);
     if (other == SHORTCUT_BUG)
       break;
+    if (tier == TIER_SCALARS && hunt->lacks_samples && take_samples(hunt)) {
+      if (hunt->targets->len + hunt->unranked->len == 0 && !hunt->tells_all)
+        return read_haul(hunt, NULL);
+      is_untried = true;
+    }
     if (!add_tier(hunt, guesses_of, tier, request.alive) && !is_untried)
       continue;
     request.count = hunt->candidates->len;
     request.tier = tier;
     // A quantified goal will need the next tier too, and is slow to fail without it.
     bool waits = hunt->tells_all ||
-                 (tier == TIER_SCALARS && tier < hunt->last_tier && has_deep_target(hunt));
+                 (tier <= TIER_SCALARS && tier < hunt->last_tier && has_deep_target(hunt));
     is_untried = waits && !hunt->tells_all;
     if (!waits) {
       Haul *haul = run_selection(hunt, &request);
@@ -202,7 +226,7 @@ Haul *hunt_run(Hunt *hunt) {
 GPtrArray *haul_predicates(const Haul *haul, const Shape *shape) {
   GPtrArray *predicates = arena_list(shape->arena);
   for (unsigned is_deep = 0; is_deep < 2; is_deep++)
-    FOR_EACH(const Candidate, candidate, haul->chosen)
+    FOR_EACH(const Candidate, candidate, haul ? haul->chosen : NULL)
       if (candidate->shape == shape && candidate->is_deep == is_deep)
         list_add(predicates, candidate->predicate);
   return predicates;
@@ -233,13 +257,16 @@ Additions hunt_additions(const Hunt *hunt, const Haul *haul) {
       continue;
     Range range = keyword_range(shape->loop);
     GPtrArray *clauses = arena_list(arena);
+    GHashTable *given = hunt->given.invariants;
+    FOR_EACH(const Clause, clause, given ? g_hash_table_lookup(given, shape->loop) : NULL)
+      list_add(clauses, clause);
     FOR_EACH(const Expr, predicate, haul_predicates(haul, shape)) {
       Clause *clause = clause_new(arena, GOAL_INVARIANT_INIT, predicate, range);
       clause->text = expr_print_in(arena, predicate, shape->program->language);
       list_add(clauses, clause);
     }
     g_hash_table_insert(additions.invariants, (void *)shape->loop, clauses);
-    GPtrArray *components = g_hash_table_lookup(haul->variants, shape);
+    GPtrArray *components = haul ? g_hash_table_lookup(haul->variants, shape) : NULL;
     if (components)
       g_hash_table_insert(additions.variants, (void *)shape->loop,
                           (void *)measure_new(arena, GOAL_VARIANT, components, range));

@@ -16,8 +16,9 @@ typedef struct {
   const Goal *only;         // if set, the one target
   const GPtrArray *settled; // Goal: none of these is a target
   double seconds;           // of solver work, for each tier
-  Tier last_tier;
+  Tier first_tier, last_tier;
   const struct Shortcut *shortcut; // may be NULL
+  bool lacks_samples; // it takes them if the first tier fails, and settles the goals they break
   bool salvages;  // where some target stays open, still proves the rest and all that is inductive
   bool tells_all; // does that even with no target
 
@@ -38,7 +39,7 @@ typedef struct {
 } Haul;
 
 Haul *hunt_run(Hunt *hunt);
-// `hunt->given` with the haul's invariants and variants.
+// `hunt->given` with the haul's invariants and variants. The haul may be NULL.
 Additions hunt_additions(const Hunt *hunt, const Haul *haul);
 // The haul's annotations for one shape. Expr.
 GPtrArray *haul_predicates(const Haul *haul, const Shape *shape);

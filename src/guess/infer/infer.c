@@ -4,7 +4,7 @@
 #include "infer/assigns.h"
 #include "infer/edits.h"
 #include "infer/ranking.h"
-#include "infer/samples.h"
+#include "infer/trial.h"
 
 // A tier gets this share of the timeout of one goal.
 static const double tier_share = 0.4;
@@ -43,17 +43,31 @@ static bool lacks_decreases(const Proof *proof) {
   return false;
 }
 
-static Haul *hunt_for_loops(Hunt *hunt, const Proof *attempted) {
-  const Function *function = hunt->function;
-  GPtrArray *settled = samples_collect(hunt->arena, hunt->prover->program, function, hunt->shapes);
-  const GPtrArray *goals = attempted ? attempted->goals : NULL;
-  FOR_EACH(const ProofGoal, goal, goals)
+static void settle_proved(Hunt *hunt, const Proof *proof) {
+  GPtrArray *settled = arena_list(hunt->arena);
+  FOR_EACH(const ProofGoal, goal, proof ? proof->goals : NULL)
     if (proof_goal_status(goal) == CLAIM_PROVED)
       list_add(settled, &goal->goal);
   hunt->settled = settled;
+}
+
+// NULL if the trial has completed the proof.
+static Haul *hunt_for_loops(Hunt *hunt, const Proof *attempted, Inference *inference) {
+  const Function *function = hunt->function;
   hunt->tells_all =
       (hunt->prover->program->language == LANGUAGE_GCL || hunt->prover->wants_all_invariants) &&
       (!function->contract || list_length(function->contract->ensures) == 0);
+  Proof *tried =
+      attempted && !hunt->tells_all && trial_suits(attempted) ? trial_run(hunt, attempted) : NULL;
+  settle_proved(hunt, tried ? tried : attempted);
+  if (tried) {
+    hunt->given = *tried->additions;
+    hunt->first_tier = TIER_SCALARS;
+    Haul *haul = proof_is_complete(tried) ? NULL : hunt_run(hunt);
+    if (!haul || haul->chosen->len + g_hash_table_size(haul->variants) == 0)
+      inference->proof = tried;
+    return haul;
+  }
   add_frames(hunt);
   Haul *haul = hunt_run(hunt);
   unsigned open_frames = count_open_frames(hunt, haul);
@@ -66,7 +80,7 @@ static Haul *hunt_for_loops(Hunt *hunt, const Proof *attempted) {
   return hunt_run(hunt);
 }
 
-static json_t *report_of(const Hunt *hunt, const Haul *haul, const Additions *additions) {
+static json_t *report_of(const Hunt *hunt, const Additions *additions) {
   Arena *arena = hunt->arena;
   Language language = hunt->prover->program->language;
   json_t *report = arena_json(arena, json_array());
@@ -75,9 +89,12 @@ static json_t *report_of(const Hunt *hunt, const Haul *haul, const Additions *ad
         report, edit_decreases(arena, language, hunt->function,
                                g_hash_table_lookup(additions->decreases, hunt->function)));
   FOR_EACH(const Shape, shape, hunt->shapes) {
-    json_t *insertion = edit_loop(arena, language, shape->loop, haul_predicates(haul, shape),
-                                  frame_of(additions, shape->loop),
-                                  g_hash_table_lookup(additions->variants, shape->loop));
+    g_autoptr(GPtrArray) invariants = g_ptr_array_new();
+    FOR_EACH(const Clause, clause, g_hash_table_lookup(additions->invariants, shape->loop))
+      list_add(invariants, clause->predicate);
+    json_t *insertion =
+        edit_loop(arena, language, shape->loop, invariants, frame_of(additions, shape->loop),
+                  g_hash_table_lookup(additions->variants, shape->loop));
     if (insertion)
       json_array_append_new(report, insertion);
   }
@@ -94,13 +111,14 @@ static Inference *infer_unless(Arena *arena, const Prover *prover, const Functio
                .seconds = tier_share * prover->settings->timeout,
                .last_tier = TIER_WIDE,
                .shortcut = shortcut,
+               .lacks_samples = true,
                .salvages = true};
   if (function->is_recursive &&
       lacks_decreases(attempted ? attempted : proof_new(arena, prover, function, NULL)))
     hunt.given.decreases = ranking_of_recursion(arena, prover, function);
-  const Haul *haul = hunt.shapes->len ? hunt_for_loops(&hunt, attempted) : NULL;
+  const Haul *haul = hunt.shapes->len ? hunt_for_loops(&hunt, attempted, inference) : NULL;
   inference->additions = hunt_additions(&hunt, haul);
-  inference->report = report_of(&hunt, haul, &inference->additions);
+  inference->report = report_of(&hunt, &inference->additions);
   return inference;
 }
 
@@ -120,7 +138,8 @@ const Inference *infer_or_take(Arena *arena, const Prover *prover, Proof **proof
   if (!is_implied && (!prover->settings->infer || proof_is_complete(*proof)))
     return NULL;
   const Inference *inference = infer_unless(arena, prover, function, *proof, shortcut);
-  *proof = proof_new(arena, prover, function, &inference->additions);
+  *proof = inference->proof ? inference->proof
+                            : proof_new(arena, prover, function, &inference->additions);
   proof_attempt(*proof, EFFORT_QUICK);
   return inference;
 }

@@ -11,6 +11,7 @@ typedef struct {
   // The function's "inferred" member in docs/json.md. Owned by the arena; NULL if nothing was
   // found.
   json_t *report;
+  Proof *proof; // with those additions, if one was made on the way; else NULL
 } Inference;
 
 // Other ways to a verdict, which are tried once the cheap guesses have failed.

@@ -28,16 +28,18 @@ static void make_checkers(Selection *selection, Tier tier) {
   unsigned count = selection->candidates->len;
   bool is_deep = false, is_nonlinear = false;
   FOR_EACH(const Candidate, candidate, selection->candidates) {
-    is_deep |= candidate->is_deep;
+    is_deep |= candidate->is_deep && tier > TIER_ABSTRACT;
     is_nonlinear |= candidate->is_nonlinear;
   }
   FOR_EACH(const struct TermNode, fact, conditions->facts)
-    is_deep |= fact->has_quantifier && tier != TIER_SCALARS;
+    is_deep |= fact->has_quantifier && tier > TIER_SCALARS;
   Encoding plain = checker_plain_encoding(), search = plain;
   if (tier >= TIER_CASES)
     search.bits = BITS_EXACT;
   selection->exact = checker_new(conditions, CHECK_EXACT, plain, hunt->shapes, count);
-  selection->ground = checker_new(conditions, CHECK_GROUND, search, hunt->shapes, count);
+  selection->ground =
+      checker_new(conditions, tier == TIER_ABSTRACT ? CHECK_INSTANCES : CHECK_GROUND, search,
+                  hunt->shapes, count);
   selection->rough = selection->ground;
   if (is_deep) {
     ConditionOptions options = {
@@ -153,7 +155,7 @@ static bool find_doubt(Job *job) {
     has_woken = false;
     weed_candidates(selection, selection->rough);
     weed_products(selection);
-    bool can_doubt = !job->request->salvages && job->request->tier != TIER_SCALARS && sees_all(job);
+    bool can_doubt = !job->request->salvages && job->request->tier > TIER_SCALARS && sees_all(job);
     for (unsigned turn = 0; turn < selection->hunt->targets->len && (can_doubt || job->is_lazy);
          turn++)
       if (probe_target(job, target_in_turn(job, turn), &has_woken) && can_doubt) {
@@ -315,7 +317,7 @@ json_t *selection_run(const SelectionRequest *request) {
                            .standings = ARENA_ARRAY(hunt->arena, Standing, request->count + 1),
                            .seconds = hunt->seconds,
                            .is_patient = hunt->salvages && !request->salvages &&
-                                         request->tier != TIER_SCALARS},
+                                         request->tier > TIER_SCALARS},
              .request = request,
              .variants = json_array(),
              .hardest = request->hardest};

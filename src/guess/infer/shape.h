@@ -40,6 +40,8 @@ typedef struct Shape {
   GPtrArray *fixed;     // Expr: integers that it leaves alone, the most telling first
   GPtrArray *constants; // Expr: the function's integer literals, likewise
   GPtrArray *samples;   // Snapshot: states that real runs had at its top
+  // What the abstract interpreter has found, with no cases and with them. NULL until it has run.
+  const struct LoopWatch *watch, *split_watch;
 } Shape;
 
 // Shape: for each loop of the function and of the callees inlined in it, outer loops first.
