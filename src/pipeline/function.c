@@ -2,6 +2,7 @@
 // rest, then the prover's whole budget, and last a thorough search.
 #include "analysis/callers.h"
 #include "base/pool.h"
+#include "convention/conventions.h"
 #include "core/document.h"
 #include "diagnose/presumption.h"
 #include "infer/infer.h"
@@ -67,10 +68,12 @@ static void diagnose(Verification *run, Effort effort) {
     if (!goal_at(run, i)->is_explained)
       list_add(open, &run->failures[i]);
   }
-  if (open->len == 0)
+  // A helper's callers answer for what its summary does not prove.
+  if (open->len == 0 || run->proof->function->is_summarised)
     return;
-  diagnose_function(run->prover, run->proof, failed, effort, run->archive,
-                    seconds_left(run, effort));
+  bool is_conventional = conventions_apply_to(run->prover->program, run->proof->function);
+  (is_conventional ? conventions_diagnose : diagnose_function)(
+      run->prover, run->proof, failed, effort, run->archive, seconds_left(run, effort));
   FOR_EACH(Failure, failure, open) {
     json_t *finding = failure->finding;
     arena_json(run->arena, finding);
@@ -291,7 +294,8 @@ static void report_inferred_preconditions(const Verification *run) {
 }
 
 static void infer(Verification *run) {
-  if (run->prover->settings->infer && !proof_is_complete(run->proof) && !has_entries(run) &&
+  if (run->prover->settings->infer && !run->prover->settings->automatic &&
+      !proof_is_complete(run->proof) && !has_entries(run) &&
       presumption_is_broken(run->prover, run->proof))
     return;
   Shortcuts *shortcuts = &run->shortcuts;
@@ -348,6 +352,9 @@ json_t *verify_function(const Prover *prover, Recall *recall, const Function *fu
                       .recall = recall,
                       .outcome = outcome_new(function->name, function->range)};
   run.visits = visits_begin(run.arena, prover->program);
+  json_t *contract = conventions_insertion(run.arena, prover->program, function);
+  if (contract)
+    json_object_set_new(outcome_entry(run.outcome), "contract", contract);
   verify(&run, function);
   arena_free(run.arena);
   return run.outcome;

@@ -2,6 +2,7 @@
 
 #include "base/limit.h"
 #include "base/threads.h"
+#include "convention/conventions.h"
 #include "pipeline/interim.h"
 #include "pipeline/round.h"
 #include "pipeline/unconfirmed.h"
@@ -58,7 +59,8 @@ static json_t *work(size_t index, void *data) {
   const Shift *shift = data;
   const Run *run = shift->run;
   const Unit *unit = shift->units->pdata[index];
-  json_t *outcome = shift->kind == ROUND_GLANCE && unit->function
+  json_t *outcome = shift->kind == ROUND_GLANCE && unit->function &&
+                            !conventions_apply_to(run->prover.program, unit->function)
                         ? interim_from_tests(&run->prover, unit->function)
                         : NULL;
   if (outcome)

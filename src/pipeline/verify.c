@@ -5,6 +5,7 @@
 #include "cache/cache.h"
 #include "core/document.h"
 #include "hints/hints.h"
+#include "pipeline/automatic.h"
 #include "pipeline/echoes.h"
 #include "pipeline/partial.h"
 #include "pipeline/unit.h"
@@ -63,8 +64,11 @@ static void choose_units(Run *run) {
   }
   for (unsigned i = 0; i < program->functions->len; i++) {
     const Function *function = run->functions[i].function = program->functions->pdata[i];
+    Unit *unit = &run->functions[i];
+    unit->outcome = automatic_outcome(program, function);
+    unit->is_shown = unit->outcome && !function->is_inner && settings->shard <= 1;
     // A helper that is asked for by name gets a verdict of its own.
-    if (is_selected(settings, function->name) &&
+    if (!unit->outcome && !function->is_inner && is_selected(settings, function->name) &&
         (function_is_reported(function) ||
          (settings->functions && function->body && !function->is_library)))
       list_add(run->queue, &run->functions[i]);
@@ -204,6 +208,23 @@ static void add_grounds(const Run *run, const Unit *unit, json_t *report) {
   }
 }
 
+// What rests on a contract that nobody wrote is proved only if that is.
+static void doubt_summaries(const Run *run, const Unit *unit, const Unit *user, GHashTable *seen) {
+  FOR_EACH_JSON(ground, user->outcome, "grounds") {
+    const json_t *position = json_object_get(ground, "callee");
+    const Unit *used = position ? &run->functions[json_integer_value(position)] : NULL;
+    if (!used || !used->function->is_summarised || !g_hash_table_add(seen, (void *)used))
+      continue;
+    if (report_is(outcome_entry(unit->outcome), "proved") &&
+        !report_is(outcome_entry(used->outcome), "proved"))
+      outcome_set_unknown(unit->outcome,
+                          arena_printf(run->arena,
+                                       "no contract was found under which '%s' is proved",
+                                       used->function->name));
+    doubt_summaries(run, unit, used, seen);
+  }
+}
+
 static void warn_of_settings(const Run *run, json_t *report) {
   const Settings *settings = run->prover.settings;
   const char *obstacle =
@@ -224,9 +245,12 @@ static json_t *assemble(const Run *run, const GPtrArray *units) {
   json_t *report = report_new("proved");
   Verdict verdict = VERDICT_PROVED;
   FOR_EACH(const Unit, unit, units) {
+    if (unit->outcome && unit->function && unit->function->is_inner)
+      add_grounds(run, unit, report);
     if (!unit->outcome || (!unit->is_shown && unit != &run->axioms))
       continue;
     json_t *entry = outcome_entry(unit->outcome);
+    doubt_summaries(run, unit, unit, arena_pointer_map(run->arena));
     verdict = MIN(verdict, verdict_of(entry));
     add_grounds(run, unit, report);
     if (unit->function &&

@@ -32,6 +32,7 @@ enum {
   OPTIONS_BASELINE = 1 << 7, // --baseline FILE
   OPTIONS_UPDATE = 1 << 8,   // --update-baseline
   OPTIONS_LIMIT = 1 << 9,    // --time-limit S
+  OPTIONS_AUTO = 1 << 10,    // --auto
 };
 
 typedef struct Command Command;

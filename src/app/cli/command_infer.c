@@ -87,6 +87,9 @@ static bool take_edits(Invocation *invocation, const json_t *report, GPtrArray *
       FOR_EACH_JSON(insertion, function, "inferred")
         if (has_home(invocation, insertion))
           list_add(insertions, insertion);
+  FOR_EACH_JSON(function, report, "functions")
+    if (has_home(invocation, json_object_get(function, "contract")))
+      list_add(insertions, json_object_get(function, "contract"));
   g_ptr_array_sort(insertions, last_first);
   bool has_waiting = false;
   GPtrArray *taken = arena_list(invocation->arena);
@@ -109,6 +112,7 @@ static json_t *verify_patched(Invocation *invocation, const GPtrArray *patches, 
   FOR_EACH(const Patch, patch, patches)
     g_hash_table_insert(front.overlays, (void *)input_real_path(arena, patch_file(patch)->path),
                         patch_text(patch));
+  front.trusts_callbacks &= infers;
   Diagnostics *diagnostics = diagnostics_new(arena);
   const Project *project = project_load(arena, &front, diagnostics);
   if (!project) {
@@ -123,6 +127,7 @@ static json_t *verify_patched(Invocation *invocation, const GPtrArray *patches, 
   }
   Settings settings = invocation->settings;
   settings.infer = infers;
+  settings.automatic &= infers;
   return project_verify(project, invocation->selection, &settings, progress);
 }
 
@@ -263,7 +268,8 @@ const Command infer_command = {
     .summary = "Print, as a unified diff, the annotations that complete the proof.",
     .examples = "  proviso infer sort.c\n"
                 "  proviso infer --total --apply sort.c\n",
-    .shared = OPTIONS_INPUT | OPTIONS_SOLVER | OPTIONS_PROOF | OPTIONS_JSON | OPTIONS_LIMIT,
+    .shared = OPTIONS_INPUT | OPTIONS_SOLVER | OPTIONS_PROOF | OPTIONS_JSON | OPTIONS_LIMIT |
+              OPTIONS_AUTO,
     .options = (const GOptionEntry[]){{"apply", 0, 0, G_OPTION_ARG_NONE, &applies,
                                        "Write the annotations into the files", NULL},
                                       G_OPTION_ENTRY_NULL},

@@ -19,7 +19,7 @@ const Command lsp_command = {
     .summary = "Serve an editor on standard input and output.",
     .examples = "  proviso lsp\n"
                 "  proviso lsp --total -Iinclude\n",
-    .shared = OPTIONS_INPUT | OPTIONS_SOLVER | OPTIONS_PROOF | OPTIONS_BASELINE,
+    .shared = OPTIONS_INPUT | OPTIONS_SOLVER | OPTIONS_PROOF | OPTIONS_BASELINE | OPTIONS_AUTO,
     .options = (const GOptionEntry[]){{"stdio", 0, G_OPTION_FLAG_HIDDEN, G_OPTION_ARG_NONE,
                                        &names_stdio, "Passed by some editors", NULL},
                                       G_OPTION_ENTRY_NULL},

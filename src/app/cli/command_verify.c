@@ -69,7 +69,8 @@ const Command verify_command = {
                 "  proviso verify --target=arm-none-eabi -Iinclude -DNDEBUG driver.c\n"
                 "  proviso verify -p build --html report.html src/parser.c\n",
     .shared = OPTIONS_INPUT | OPTIONS_SOLVER | OPTIONS_PROOF | OPTIONS_JSON | OPTIONS_HTML |
-              OPTIONS_SARIF | OPTIONS_TESTS | OPTIONS_BASELINE | OPTIONS_UPDATE | OPTIONS_LIMIT,
+              OPTIONS_SARIF | OPTIONS_TESTS | OPTIONS_BASELINE | OPTIONS_UPDATE | OPTIONS_LIMIT |
+              OPTIONS_AUTO,
     .options =
         (const GOptionEntry[]){
             {"shard", 0, 0, G_OPTION_ARG_FILENAME, &shard_text,

@@ -15,7 +15,7 @@ static const struct {
   const char *names;
   Form form;
 } keys[] = {
-    {" no-safety total infer assume-lemmas second-opinion whole-program no-cache ", SWITCH},
+    {" no-safety total infer auto assume-lemmas second-opinion whole-program no-cache ", SWITCH},
     {" function exclude lang ignore-flag check no-check timeout time-limit jobs ", TEXT},
     {" project ", PATH},
     {" baseline spec ", OWN_PATH}, // which --update-baseline and --apply write

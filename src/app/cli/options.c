@@ -17,7 +17,7 @@ typedef struct {
       *baseline, *spec;
   char **functions, **excluded, **ignored_flags, **checks, **skipped_checks;
   gboolean no_safety, no_cache, total, infer, assume_lemmas, second_opinion, json, update_baseline,
-      no_config;
+      no_config, automatic;
   int jobs;
 } Written;
 
@@ -61,6 +61,9 @@ static void add_shared_options(GArray *entries, unsigned groups, Written *writte
        {"total", 0, 0, flag, &written->total, "Require that every function terminates", NULL}},
       {OPTIONS_PROOF,
        {"infer", 0, 0, flag, &written->infer, "Infer missing invariants and variants", NULL}},
+      {OPTIONS_AUTO,
+       {"auto", 0, 0, flag, &written->automatic,
+        "Also infer contracts, trusting callers to keep C's conventions", NULL}},
       {OPTIONS_PROOF,
        {"assume-lemmas", 0, 0, flag, &written->assume_lemmas, "Take lemmas as given", NULL}},
       {OPTIONS_PROOF,
@@ -279,7 +282,8 @@ static const char *apply(Invocation *invocation, const Written *written) {
     problem = skip_checks(invocation, written->skipped_checks);
   if (!problem && (invocation->command->shared & OPTIONS_INPUT))
     problem = choose_language(invocation, written->language);
-  settings->infer = written->infer || front->language == LANGUAGE_GCL;
+  settings->automatic = front->trusts_callbacks = written->automatic;
+  settings->infer = written->infer || written->automatic || front->language == LANGUAGE_GCL;
   return problem;
 }
 

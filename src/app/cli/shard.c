@@ -48,8 +48,8 @@ static json_t *fingerprint(const Invocation *invocation, const Project *project)
   g_autoptr(GChecksum) sum = g_checksum_new(G_CHECKSUM_SHA256);
   digest_text(sum, arena_printf(invocation->arena, PROVISO_VERSION " %d %g %d%d%d%d%d %d%d%d%d",
                                 front->language, settings->timeout, settings->total,
-                                settings->infer, settings->assume_lemmas, settings->second_opinion,
-                                settings->whole_program, front->no_safety,
+                                settings->infer + settings->automatic, settings->assume_lemmas,
+                                settings->second_opinion, settings->whole_program, front->no_safety,
                                 front->check_unsigned_overflow, front->check_downcast,
                                 front->check_leak));
   g_checksum_update(sum, (const guchar *)front->skips, sizeof front->skips);

@@ -1,5 +1,6 @@
 #include "project/project.h"
 
+#include "pipeline/automatic.h"
 #include "pipeline/outcome.h"
 #include "report/merge.h"
 #include "report/report.h"
@@ -44,6 +45,8 @@ json_t *project_verify(const Project *project, Selection selection, const Settin
   FOR_EACH(const Variant, variant, project->variants) {
     Build build = {variant->program, *settings, variant->label};
     build.settings.functions = selection_names(selection, variant->program);
+    if (settings->automatic)
+      automatic_prepare(variant->program, &build.settings, progress);
     list_add(builds, arena_copy(arena, &build, sizeof build));
   }
   json_t *reports = arena_json(arena, verify_builds(builds, progress)), *whole = NULL;

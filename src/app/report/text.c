@@ -294,7 +294,9 @@ static void put_assumptions(const Printer *printer, const json_t *report) {
     if (report_number(assumption, "line"))
       text = arena_printf(printer->arena, "%s:%u: %s", json_get_text(assumption, "file"),
                           report_number(assumption, "line"), text);
-    put_detail(printer, text);
+    g_auto(GStrv) lines = g_strsplit(text, "\n", -1);
+    for (char **line = lines; *line; line++)
+      put_detail(printer, line == lines ? *line : arena_printf(printer->arena, "  %s", *line));
   }
 }
 

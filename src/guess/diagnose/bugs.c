@@ -7,7 +7,7 @@ enum { FOLLOWING_STEPS = 200000 };
 
 static void close_with_bug(Inquiry *inquiry, Case *which, const Witness *witness) {
   which->failure->finding = finding_bug(inquiry->arena, witness, inquiry->prover->settings);
-  if (which->failure->finding)
+  if (which->failure->finding && !inquiry->prover->settings->automatic)
     finding_add_precondition(inquiry, which->failure->finding, witness);
   which->is_open &= !which->failure->finding;
 }

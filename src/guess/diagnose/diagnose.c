@@ -294,6 +294,23 @@ void diagnose_by_tests(const Prover *prover, const Proof *proof, const GPtrArray
   arena_free(arena);
 }
 
+static void run_searches(Inquiry *inquiry) {
+  run_stage(inquiry, "a few tests", stage_test_briefly);
+  if (!has_bug(inquiry))
+    look_for_bugs(inquiry);
+}
+
+void diagnose_bugs(const Prover *prover, const Proof *proof, const GPtrArray *failures,
+                   double seconds) {
+  Arena *arena = arena_new();
+  Inquiry inquiry = inquiry_new(arena, prover, proof, failures);
+  inquiry.end = pool_seconds_used() + seconds;
+  inquiry.isolates_stages = true;
+  run_searches(&inquiry);
+  join_causes(failures);
+  arena_free(arena);
+}
+
 void diagnose_function(const Prover *prover, const Proof *proof, const GPtrArray *failures,
                        Effort effort, const Archive *archive, double seconds) {
   Arena *arena = arena_new();

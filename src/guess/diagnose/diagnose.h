@@ -35,5 +35,8 @@ void diagnose_function(const Prover *prover, const Proof *proof, const GPtrArray
 double diagnose_overhead(const Proof *proof);
 // Only runs a few tests, which need no solver.
 void diagnose_by_tests(const Prover *prover, const Proof *proof, const GPtrArray *failures);
+// Looks only for bugs, within `seconds`. The proof may be an outline.
+void diagnose_bugs(const Prover *prover, const Proof *proof, const GPtrArray *failures,
+                   double seconds);
 // The finding for a lemma with a counterexample, else NULL, within `seconds` as above.
 json_t *diagnose_lemma(const Prover *prover, const Lemma *lemma, Effort effort, double seconds);

@@ -311,7 +311,8 @@ static bool breaks_frame_by_itself(Arena *arena, const Witness *witness) {
 GPtrArray *search_needed_outcomes(Search *search, const Witness *witness) {
   GPtrArray *opaque = arena_list(search->arena), *needed = arena_list(search->arena);
   FOR_EACH(const Choice, choice, witness->inputs->choices) {
-    if (choice_is_contract(choice) && statement_is_opaque(choice->statement))
+    if (choice_is_contract(choice) && statement_is_opaque(choice->statement) &&
+        !statement_is_callback(choice->statement))
       places_add(search->arena, opaque, (Place){choice->statement, choice->site});
   }
   const Goal *goal = &witness->goal;

@@ -106,6 +106,10 @@ bool statement_is_opaque(const Stmt *statement) {
   return callee ? !callee->body || callee->unsupported.what : !statement->body;
 }
 
+bool statement_is_callback(const Stmt *statement) {
+  return statement->callee && statement->callee->is_callback;
+}
+
 Inputs *inputs_for_real(Arena *arena, const Inputs *inputs) {
   Inputs *real = arena_copy(arena, inputs, sizeof *inputs);
   real->choices = arena_list(arena);
@@ -118,7 +122,7 @@ Inputs *inputs_for_real(Arena *arena, const Inputs *inputs) {
 
 bool run_uses_contracts(const Run *run) {
   FOR_EACH(const Choice, choice, run->choices) {
-    if (choice_is_contract(choice))
+    if (choice_is_contract(choice) && !statement_is_callback(choice->statement))
       return true;
   }
   return false;

@@ -32,6 +32,8 @@ bool goal_is_met_as(const Goal *goal, const Goal *met, bool is_foreign);
 bool goal_asks_for_end(const Goal *goal);
 // Whether only a contract says what the statement does.
 bool statement_is_opaque(const Stmt *statement);
+// Whether it calls outside code whose outcome is an input, and so is never blamed.
+bool statement_is_callback(const Stmt *statement);
 // The same inputs without the outcomes of loops and calls that can run for real.
 Inputs *inputs_for_real(Arena *arena, const Inputs *inputs);
 bool run_uses_contracts(const Run *run);

@@ -107,7 +107,7 @@ static const char *declare_call(Writer *writer) {
   }
   const char *call =
       WRITE("%s(%s)", function->is_main ? "pv_user_main" : function->name, arguments);
-  const char *result = "";
+  const char *result = "", *calls = function->is_history ? history_text(writer) : NULL;
   if (function->result) {
     g_hash_table_insert(native->values, function->result, "pv_result");
     result = WRITE("static __typeof__(%s) pv_result;\n", call);
@@ -120,8 +120,8 @@ static const char *declare_call(Writer *writer) {
     writer->is_incomplete = true;
     native->obstacle = NULL;
   }
-  return WRITE("static struct {\n%s} pv_in;\n%s\nstatic void pv_call(void) {\n  %s%s;\n}\n",
-               members, result, result[0] ? "pv_result = " : "", call);
+  return WRITE("static struct {\n%s} pv_in;\n%s\nstatic void pv_call(void) {\n%s}\n", members,
+               result, calls ? calls : WRITE("  %s%s;\n", result[0] ? "pv_result = " : "", call));
 }
 
 static const char *line(Writer *writer, const char *margin, const char *statements) {

@@ -540,7 +540,7 @@ static void edit_function(Writer *writer, const Function *function) {
 
 void instrument(Writer *writer) {
   FOR_EACH(const Function, function, writer->reachable)
-    if (function->body && !function->is_library && function->extent.file)
+    if (function->body && !function->is_library && function->extent.file && !function->is_history)
       edit_function(writer, function);
     else if (gets_stub(function) && stand_in(writer, function) == function)
       define_stub(writer, function);

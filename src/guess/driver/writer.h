@@ -56,6 +56,9 @@ bool values_is_local(const Variable *variable);
 // Whether the STMT_INPUT is a nondeterministic call or a volatile read.
 bool values_is_supplied(const Stmt *input);
 
+// history.c: the body of a function that `is_history`.
+const char *history_text(Writer *writer);
+
 // models.c
 void models_find(Writer *writer);
 // The name of the model that runs in the function's place, and its declaration; NULL if none does.

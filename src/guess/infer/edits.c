@@ -305,15 +305,23 @@ json_t *edit_contract(Arena *arena, Language language, const Function *function,
                        g_str_equal(keyword, "requires") ? GOAL_REQUIRES : GOAL_ENSURES);
 }
 
+static const char *function_heading(Arena *arena, const Function *function) {
+  const SourceFile *file = function->is_static ? function->range.file : NULL;
+  return arena_printf(arena, "function %s%s%s", function->name, file ? " in " : "",
+                      file ? source_base_name(file) : "");
+}
+
+json_t *edit_whole_contract(Arena *arena, const Function *function, const GPtrArray *clauses) {
+  return with_heading(edit_function(arena, LANGUAGE_C, function, clauses, GOAL_REQUIRES),
+                      function_heading(arena, function));
+}
+
 json_t *edit_decreases(Arena *arena, Language language, const Function *function,
                        const Measure *measure) {
   GPtrArray *clauses = arena_list(arena);
   list_add(clauses, arena_printf(arena, "decreases %s;", measure_text(arena, language, measure)));
-  const SourceFile *file = function->is_static ? function->range.file : NULL;
-  const char *heading = arena_printf(arena, "function %s%s%s", function->name, file ? " in " : "",
-                                     file ? source_base_name(file) : "");
   return with_heading(edit_function(arena, language, function, clauses, GOAL_DECREASES),
-                      language == LANGUAGE_C ? heading : NULL);
+                      language == LANGUAGE_C ? function_heading(arena, function) : NULL);
 }
 
 json_t *edit_assigns(Arena *arena, const Frame *written, const Frame *frame) {

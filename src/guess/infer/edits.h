@@ -12,6 +12,8 @@ json_t *edit_loop(Arena *arena, Language language, const Stmt *loop, const GPtrA
 // `keyword` is "requires" or "ensures", and `predicates` holds Expr.
 json_t *edit_contract(Arena *arena, Language language, const Function *function,
                       const char *keyword, const GPtrArray *predicates);
+// `clauses` holds the text of each, preconditions first.
+json_t *edit_whole_contract(Arena *arena, const Function *function, const GPtrArray *clauses);
 json_t *edit_decreases(Arena *arena, Language language, const Function *function,
                        const Measure *measure);
 // Puts `frame` in the place of the clause that is there.

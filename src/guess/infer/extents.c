@@ -169,11 +169,9 @@ static void measure_recursion(Measurer *measurer, const Expr *pointer) {
     measurer->string = pointer;
 }
 
-// NULL if the program has no such predicate, or its own.
-static const Expr *string_test(const Measurer *measurer, bool writes) {
-  Arena *arena = measurer->arena;
+const Expr *extent_string(Arena *arena, const Program *program, const Expr *string, bool writes) {
   const LogicFunction *found = NULL;
-  FOR_EACH(const LogicFunction, function, measurer->all->entry->program->logic_functions) {
+  FOR_EACH(const LogicFunction, function, program->logic_functions) {
     if (!g_str_equal(function->name, writes ? "valid_string" : "valid_read_string"))
       continue;
     if (!function->is_library)
@@ -182,7 +180,6 @@ static const Expr *string_test(const Measurer *measurer, bool writes) {
   }
   if (!found)
     return NULL;
-  const Expr *string = measurer->string;
   const Type *wanted = ((const Variable *)found->parameters->pdata[0])->type;
   if (!type_equal(string->type, wanted))
     string = expr_unary(arena, EXPR_CAST, wanted, pointer_uncast(string));
@@ -328,7 +325,8 @@ Extent extent_of(const Demands *all, const GPtrArray *uses) {
   join_elements(&measurer);
   if (!measurer.is_passed_as_string && has_own_length(&measurer))
     measurer.string = NULL;
-  if (measurer.string && forms_add(predicates, string_test(&measurer, writes))) {
+  if (measurer.string &&
+      forms_add(predicates, extent_string(arena, all->entry->program, measurer.string, writes))) {
     g_ptr_array_set_size(measurer.elements, 0);
     for (unsigned i = measurer.extent.vague->len; i-- > 0;)
       if (!((const Demand *)measurer.extent.vague->pdata[i])->is_first_of_many &&

@@ -79,6 +79,18 @@ void program_summarise(Program *program) {
   effects_find(program);
 }
 
+static void choose_views(Program *program, const Flows *flows) {
+  Views lemmas = views_choose(flows);
+  g_hash_table_insert(program_memo(program, &lemma_views_key), NULL,
+                      arena_copy(program->arena, &lemmas, sizeof lemmas));
+}
+
+void program_review(Program *program) {
+  Arena *scratch = arena_new();
+  choose_views(program, flows_find(scratch, program));
+  arena_free(scratch);
+}
+
 bool program_analyse(Program *program) {
   program_summarise(program);
   Arena *scratch = arena_new();
@@ -87,9 +99,7 @@ bool program_analyse(Program *program) {
     arena_free(scratch);
     return false;
   }
-  Views lemmas = views_choose(flows);
-  g_hash_table_insert(program_memo(program, &lemma_views_key), NULL,
-                      arena_copy(program->arena, &lemmas, sizeof lemmas));
+  choose_views(program, flows);
   constants_find(flows);
   doubts_find(flows);
   arena_free(scratch);

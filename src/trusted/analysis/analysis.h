@@ -10,6 +10,8 @@ void program_summarise(Program *program);
 // After it, a front end only adds and drops checks. False if it has instead made functions
 // unsupported: drop their bodies and ask again.
 bool program_analyse(Program *program);
+// Chooses the views again, so that they take in the contracts that have been added since.
+void program_review(Program *program);
 // Draws the consequences of there being no code but the program's: more globals are constants, and
 // a function that it calls has no other callers, unless outside code may be handed its address.
 void program_close(Program *program);

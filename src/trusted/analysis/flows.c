@@ -376,6 +376,7 @@ static void trace_function(Flows *flows, Procedure *procedure) {
   GPtrArray *outer = begin_tracing(&tracer, flows, procedure, &procedure->contract);
   if (!function->unsupported_contract.what) {
     contract_walk_exprs(function->contract, trace_annotation, &tracer);
+    contract_walk_exprs(function->convention, trace_annotation, &tracer);
     trace_frames(&tracer, function->contract ? function->contract->assigns : NULL);
   }
   if (!function->body)

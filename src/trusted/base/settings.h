@@ -8,7 +8,7 @@ typedef struct {
   double timeout;   // solver budget per goal, in about that many seconds
   unsigned jobs;
   unsigned shard, shard_count; // `shard` counts from 1; a `shard_count` of 0 is the whole run
-  bool total, infer, assume_lemmas, second_opinion, whole_program;
+  bool total, infer, assume_lemmas, second_opinion, whole_program, automatic;
   bool writes_annotations;     // so a proof by search, which leaves none, will not do
   const char *cache_directory; // NULL for no cache
   const char *tests_directory; // NULL for no test drivers

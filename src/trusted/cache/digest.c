@@ -306,6 +306,9 @@ static void spell_function(Writer *writer, const void *item) {
   put_list(writer, TAKE(copy.parameters), put_variable);
   put_variable(writer, TAKE(copy.result));
   put_contract(writer, TAKE(copy.contract));
+  put_contract(writer, TAKE(copy.convention));
+  put_number(writer, TAKE(copy.inner) != NULL);
+  put_list(writer, TAKE(copy.keepers), put_function_name);
   put_list(writer, TAKE(copy.presumed), put_clause);
   take_unsupported(writer, &copy.unsupported);
   take_unsupported(writer, &copy.unsupported_contract);

@@ -59,6 +59,7 @@ typedef struct {
   const char *behavior;  // may be NULL
   const char *text;      // says what must hold where `range` does not; may be NULL
   bool is_inferred;      // a precondition that nobody wrote, and that every call meets
+  bool is_conventional;  // nobody wrote it: it is what --auto expects of outside callers
   bool is_cautious;      // asks more than C does, so a run that breaks it shows no bug
   Check check;
 } Clause;

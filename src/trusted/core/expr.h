@@ -39,9 +39,10 @@ typedef struct {
   bool read_only; // writing it is an error; such a global always holds its initialiser
   bool is_ghost, is_volatile, is_static, is_string_literal;
   bool is_restrict, points_to_const;
-  uint64_t alignment;      // where it is known to exceed that of the type
-  const Function *owner;   // of a static local
-  const Expr *initializer; // of a global, constant; NULL if it is defined elsewhere
+  uint64_t alignment;       // where it is known to exceed that of the type
+  uint64_t declared_length; // of a parameter that is written as an array of constant size
+  const Function *owner;    // of a static local
+  const Expr *initializer;  // of a global, constant; NULL if it is defined elsewhere
 
   // Filled by the analysis:
   bool is_assigned;  // by some code of the program

@@ -77,7 +77,7 @@ bool function_has_known_callers(const Function *function) {
 
 bool function_is_reported(const Function *function) {
   return is_defined(function) && !function->is_library && !function->is_placeholder &&
-         !function->is_dead &&
+         !(function->is_inner && !function->is_summarised) && !function->is_dead &&
          !(function_has_known_callers(function) && function_is_inlined(function));
 }
 

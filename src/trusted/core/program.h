@@ -35,6 +35,15 @@ struct Function {
   // Clause: what its own proof takes for granted of its variable arguments. If there are any, a
   // call runs its body, whatever its contract.
   GPtrArray *presumed;
+  // What binds outside callers only, so that a call in the run goes through the body. Once there is
+  // an entry for it (analysis/entries.h), this is the inner function and that has the contract.
+  Contract *convention;
+  const Function *inner; // of an entry
+  GPtrArray *keepers;    // of an entry. Function: the entries that prove the invariants it assumes
+  bool is_inner;
+  bool is_summarised; // nobody wrote its contract, which is given up if its proof fails
+  bool is_history;    // made up to call public functions in turn, and no part of the program
+  bool is_callback;   // a placeholder whose results and writes count as inputs
   // Of the body. Callers may still use the contract, unless that is unsupported too.
   Unsupported unsupported, unsupported_contract;
 

@@ -1,6 +1,7 @@
 #include "prove/judgement.h"
 
 #include "analysis/callers.h"
+#include "analysis/entries.h"
 #include "encode/effects.h"
 #include "prove/vacuity.h"
 
@@ -38,6 +39,11 @@ static void add_own_grounds(const Judgement *judgement, const Function *function
     if (clause->is_inferred)
       grounds_add(judgement->arena, judgement->grounds, (Ground){.kind = GROUND_CALLERS});
   }
+  const char *convention = entry_assumption(judgement->arena, function);
+  if (convention)
+    grounds_assume(judgement->arena, judgement->grounds, function->range, convention);
+  FOR_EACH(const Function, keeper, function->keepers)
+    grounds_add_callee(judgement->arena, judgement->grounds, keeper);
 }
 
 Judgement judge_function(Arena *arena, const Prover *prover, const Proof *proof) {

@@ -107,6 +107,10 @@ static GPtrArray *add_functions(const Sights *sights, const View *view, const Fu
     cache_key_add_number(view->key, (2.0 * entries->len) + !program_find_unmodelled(program));
   FOR_EACH(const Function, each, functions) {
     add_item(sights, view, PART_FUNCTION, each);
+    FOR_EACH(Function, keeper, each == function ? each->keepers : NULL) {
+      if (g_hash_table_add(met, keeper))
+        list_add(functions, keeper);
+    }
     if (entered && each != function && !g_hash_table_contains(entered, each->name))
       continue;
     add_item(sights, view, PART_BODY, each);

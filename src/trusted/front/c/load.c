@@ -1,6 +1,7 @@
 // C files to a core program: parses each unit, lowers them in order, adds what they use of the C
 // library, and then runs the passes that need the whole program.
 #include "analysis/analysis.h"
+#include "analysis/entries.h"
 #include "analysis/inlining.h"
 #include "front/c/finish/directions.h"
 #include "front/c/finish/environment.h"
@@ -445,6 +446,7 @@ static Program *lower_project(Project *project) {
   find_confined_functions(&loader);
   refuse_unmodelled_flags(&loader, project->units);
   order_functions(&loader);
+  entries_detach_conventions(loader.program);
   offer_strings(&loader);
   acsl_finish(loader.acsl);
   drop_unsupported_bodies(&loader);
@@ -472,6 +474,7 @@ static Program *lower_project(Project *project) {
   while (!program_analyse(loader.program))
     drop_unsupported_bodies(&loader);
   place_optional_checks(&loader);
+  entries_open_all(loader.program);
   g_ptr_array_extend(loader.program->files, (GPtrArray *)reader_files(project->reader), NULL, NULL);
   return loader.program;
 }

@@ -18,6 +18,7 @@ typedef struct {
   const char *share_directory;    // holds the C library's contracts
   GHashTable *overlays;           // real path to GBytes, read instead of the disk; may be NULL
   bool no_safety, check_unsigned_overflow, check_downcast, check_leak;
+  bool trusts_callbacks;   // to change only what they are handed
   bool skips[CHECK_COUNT]; // by --no-check
   // Told each input just before libclang sees it, and NULL at the end, so that a crash has a name.
   void (*on_file)(const char *path, void *data);

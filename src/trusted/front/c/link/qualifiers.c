@@ -50,6 +50,8 @@ void read_qualifiers(Loader *loader, Variable *variable, CXCursor declaration) {
         is_array ? brackets && g_regex_match_simple("\\b_*restrict_*\\b", brackets,
                                                     G_REGEX_CASELESS | G_REGEX_RAW, 0)
                  : clang_isRestrictQualifiedType(type);
+    if (type.kind == CXType_ConstantArray)
+      variable->declared_length = (uint64_t)clang_getArraySize(type);
     variable->points_to_const =
         clang_isConstQualifiedType(is_array ? type : clang_getPointeeType(type));
   }

@@ -7,6 +7,7 @@
 #include "front/c/lower/arrays.h"
 #include "front/c/lower/builtins.h"
 #include "front/c/lower/cbmc.h"
+#include "front/c/lower/callbacks.h"
 #include "front/c/lower/checks.h"
 #include "front/c/lower/emit.h"
 #include "front/c/lower/expressions.h"
@@ -110,6 +111,7 @@ static const Expr *lower_indirect(Lowering *lowering, const Node *node, const Ty
   list_add(lowering->loader->indirect_calls, indirect);
   note_passed(lowering->loader, arguments, types_passed(lowering, node));
   CXType called = clang_getPointeeType(node_type(node->children[0]));
+  indirect->const_arguments = callback_const_arguments(called);
   if (called.kind != CXType_Invalid && c_is_noreturn_type(lowering->arena, called))
     emit_check(lowering, GOAL_ASSERT, expr_boolean(lowering->arena, false), node->range,
                "the function called does not return");
@@ -257,6 +259,8 @@ static void resolve_call(Loader *loader, const IndirectCall *indirect, Targets t
     Function *outside =
         placeholder_for(loader, indirect->call, arena_printf(loader->arena, "*%s", indirect->name));
     outside->type = indirect->pointer->type->element;
+    if (loader->options->trusts_callbacks)
+      callback_confine(loader->program, outside, indirect);
     list_add(targets.functions, outside);
   } else {
     check_listed(&lowering, indirect, targets.functions);

@@ -10,6 +10,7 @@ typedef struct {
   const char *name;   // of the pointer, as written
   GPtrArray *targets; // NULL until known
   Range clause;
+  uint64_t const_arguments; // a bit for each of the first that is passed as a pointer to const
 } IndirectCall;
 
 const Expr *lower_call(Lowering *lowering, const Node *call, bool is_used);

@@ -1,0 +1,35 @@
+// --auto: contracts for the functions that have none, from the conventions of C and from the
+// library's own code. They are guesses, which the run then proves like written ones.
+#pragma once
+
+#include "diagnose/diagnose.h"
+
+typedef struct Library Library;
+
+// The guesses are sifted in turn: with the functions that are small enough to inline, and then with
+// the rest and their helpers.
+typedef enum { SIFTING_INLINED, SIFTING_SUMMARIES, SIFTING_COUNT } Sifting;
+
+// Gives each public function an entry, and finds what it expects of its arguments. The prover must
+// last as long as the program.
+Library *conventions_survey(Program *program, const Prover *prover);
+// Makes the guesses. Function: all that the answer depends on; empty if there is nothing to sift.
+const GPtrArray *conventions_guess(Library *library, Sifting sifting);
+// The question as text, for a cache key.
+const char *conventions_question(const Library *library);
+// In a worker, whose copy of the program it changes: which of the guesses hold.
+json_t *conventions_sift(Library *library);
+// `answer` is NULL if the worker was lost.
+void conventions_take(Library *library, const json_t *answer);
+// Makes the contracts part of the program.
+void conventions_adopt(Library *library);
+// Lets calls run the helper's body again. False if they cannot.
+bool conventions_drop_summary(Function *helper);
+
+// The *insertion* of docs/json.md that writes the function's contract; NULL if it got none.
+json_t *conventions_insertion(Arena *arena, const Program *program, const Function *function);
+// diagnose_function for an entry. What it calls a bug is one that an ordinary caller can meet.
+void conventions_diagnose(const Prover *prover, const Proof *proof, const GPtrArray *failures,
+                          Effort effort, const Archive *archive, double seconds);
+// Whether --auto has given it its precondition.
+bool conventions_apply_to(const Program *program, const Function *function);

@@ -1,0 +1,340 @@
+// Which structs the library looks after, and which functions make, use and close them.
+#include "convention/library.h"
+
+#include "analysis/accesses.h"
+#include "analysis/leaves.h"
+#include "convention/names.h"
+#include "core/streams.h"
+#include "core/traits.h"
+
+enum { MOST_MEMBERS = 40 };
+
+static bool is_own_struct(const Type *type) {
+  return type->kind == TYPE_STRUCT && !type->is_union && list_length(type->fields) > 0;
+}
+
+const Family *library_family(const Library *library, const Type *type) {
+  FOR_EACH(const Family, family, library->families)
+    if (family->type == type)
+      return family;
+  return NULL;
+}
+
+static Family *family_of(Library *library, const Type *type) {
+  if (library_family(library, type))
+    return (Family *)library_family(library, type);
+  Arena *arena = library->arena;
+  Family family = {
+      type,
+      type ? expr_variable(arena, variable_new(arena, "self", type, VARIABLE_LOCAL, (Range){0}))
+           : NULL,
+      arena_list(arena),
+      arena_list(arena),
+      arena_list(arena),
+      arena_list(arena),
+      false};
+  list_add(library->families, arena_copy(arena, &family, sizeof family));
+  return library->families->pdata[library->families->len - 1];
+}
+
+static Subject *add_subject(Library *library, Entry *entry, const Type *type, Subject subject) {
+  subject.family = family_of(library, type);
+  subject.entry = entry;
+  Subject *added = arena_copy(library->arena, &subject, sizeof subject);
+  list_add(subject.family->subjects, added);
+  return added;
+}
+
+// --- Success ---
+
+static const Expr *as_number(Arena *arena, const Expr *value) {
+  value = form_tidy(arena, value);
+  return value->kind == EXPR_INTEGER ? value : NULL;
+}
+
+// What it returns after writing the most is taken to report success.
+static const Expr *success_of(const Library *library, const Entry *entry) {
+  Arena *arena = library->arena;
+  const Variable *variable = entry->function->result;
+  if (!variable || !(variable->type->kind == TYPE_POINTER || type_is_integral(variable->type)))
+    return NULL;
+  const Expr *result = expr_variable(arena, variable), *zero = expr_small(arena, 0);
+  if (variable->type->kind == TYPE_POINTER)
+    return phrase_not_null(arena, result);
+  const Return *best = NULL;
+  GPtrArray *values = arena_list(arena);
+  bool has_negative = false, is_truth = variable->type->bits == 1;
+  FOR_EACH(const Return, each, entry->usage->returns) {
+    const Expr *number = as_number(arena, each->value);
+    forms_add(values, number ? number : result);
+    has_negative |= number && mpz_sgn(number->integer) < 0;
+    is_truth |=
+        each->value->kind == EXPR_CAST && each->value->operands[0]->type->kind == TYPE_BOOLEAN;
+    best = !best || each->written >= best->written ? each : best;
+  }
+  if (values->len == 1 && values->pdata[0] != result)
+    return NULL;
+  const Expr *last = best ? as_number(arena, best->value) : NULL;
+  if (is_truth)
+    return expr_test(arena, EXPR_NOT_EQUAL, result, zero);
+  if (has_negative && !forms_have(values, zero))
+    return expr_test(arena, EXPR_GREATER_EQUAL, result, zero);
+  return expr_test(arena, EXPR_EQUAL, result, last && !has_negative ? last : zero);
+}
+
+// --- Subjects ---
+
+static bool is_fresh(const Usage *usage, Origin pointer) {
+  FOR_EACH_CELL(cell, usage, pointer.targets)
+  if (!cell->is_fresh)
+    return false;
+  return cells_count(pointer.targets) > 0;
+}
+
+static void add_results(Library *library, Entry *entry) {
+  Arena *arena = library->arena;
+  const Variable *result = entry->function->result;
+  const Expr *value = result ? expr_variable(arena, result) : NULL;
+  Subject made = {.role = ROLE_MAKER, .is_written = true, .premise = success_of(library, entry)};
+  if (result && is_own_struct(result->type)) {
+    made.object = value;
+    add_subject(library, entry, result->type, made);
+  } else if (result && result->type->kind == TYPE_POINTER && is_own_struct(result->type->element) &&
+             is_fresh(entry->usage, entry->usage->result)) {
+    made.object = expr_unary(arena, EXPR_DEREF, result->type->element, value);
+    add_subject(library, entry, result->type->element, made);
+  }
+  FOR_EACH(const Cell, cell, entry->usage->cells) {
+    if (!cell->pointer || cell_parent(cell->pointer) || cell->type->kind != TYPE_POINTER ||
+        !is_own_struct(cell->type->element) || cell->is_read_first ||
+        !is_fresh(entry->usage, cell->stored))
+      continue;
+    made.object = expr_unary(arena, EXPR_DEREF, cell->type->element, cell->place);
+    add_subject(library, entry, cell->type->element, made);
+  }
+}
+
+static bool is_static_state(const Cell *cell) {
+  const Expr *place = cell_root(cell)->place;
+  return place && place->variable->kind == VARIABLE_GLOBAL && place->variable->is_static &&
+         !place->variable->is_volatile;
+}
+
+static bool has_written_part(const Usage *usage, const Cell *whole) {
+  FOR_EACH(const Cell, cell, usage->cells)
+    if ((cell->is_written || cell->is_freed) &&
+        (whole ? cell == whole || cell_lies_under(cell, whole) : is_static_state(cell)))
+      return true;
+  return false;
+}
+
+static void add_subjects(Library *library, Entry *entry) {
+  bool has_state = false;
+  FOR_EACH(const Cell, cell, entry->usage->cells) {
+    has_state |= is_static_state(cell);
+    if (cell->is_input && is_own_struct(cell->type) && cell_is_single(cell) &&
+        !is_static_state(cell) && !(cell->pointer && type_is_stream(cell->pointer->type)))
+      add_subject(library, entry, cell->type,
+                  (Subject){.cell = cell,
+                            .object = cell->place,
+                            .is_written = has_written_part(entry->usage, cell)});
+  }
+  if (has_state)
+    add_subject(library, entry, NULL,
+                (Subject){.is_written = has_written_part(entry->usage, NULL)});
+  add_results(library, entry);
+}
+
+// --- Roles ---
+
+static bool writes_whole(const Subject *subject) {
+  return !subject->cell || subject->cell->is_filled;
+}
+
+static bool writes_field(const Subject *subject, const Field *field) {
+  FOR_EACH(const Cell, part, subject->cell ? subject->cell->parts : NULL)
+    if (part->field == field && part->is_written)
+      return true;
+  return writes_whole(subject);
+}
+
+// Whether it sets each number and pointer that the library reads.
+static bool sets_all_that_is_read(const Family *family, const Subject *subject) {
+  FOR_EACH(const Subject, other, family->subjects)
+    FOR_EACH(const Cell, part, other->cell ? other->cell->parts : NULL)
+      if (part->is_read_first && part->type->kind != TYPE_ARRAY &&
+          !writes_field(subject, part->field))
+        return false;
+  return true;
+}
+
+static bool is_maker(const Family *family, const Subject *subject) {
+  const Cell *cell = subject->cell;
+  const char *name = subject->entry->function->name;
+  return cell->pointer && !cell_parent(cell->pointer) && cell->is_written && !cell->is_read_first &&
+         !name_says_destroy(name) &&
+         (name_says_initialise(name) || sets_all_that_is_read(family, subject));
+}
+
+static bool is_closer(const Subject *subject) {
+  bool releases = false, closes = false;
+  FOR_EACH(const Cell, cell, subject->entry->usage->cells) {
+    bool is_part = subject->cell ? cell_lies_under(cell, subject->cell) : is_static_state(cell);
+    releases |= is_part && cell->is_freed;
+    closes |= is_part && cell->is_closed && !cell->pointer->is_written;
+  }
+  const Cell *whole = subject->cell;
+  return closes || (whole && whole->is_freed) || (releases && whole && !whole->is_written) ||
+         (subject->is_written && name_says_destroy(subject->entry->function->name) &&
+          (releases || (whole && !whole->is_read_first)));
+}
+
+static void give_roles(const Library *library, Family *family) {
+  FOR_EACH(Subject, subject, family->subjects) {
+    const Cell *cell = subject->cell;
+    if (subject->role == ROLE_MAKER)
+      continue;
+    subject->role = cell && is_maker(family, subject) ? ROLE_MAKER
+                    : is_closer(subject)              ? ROLE_CLOSER
+                                                      : ROLE_USER;
+    if (subject->role == ROLE_MAKER)
+      subject->premise = success_of(library, subject->entry);
+  }
+  FOR_EACH(const Field, field, family->type ? family->type->fields : NULL) {
+    bool is_owned = false;
+    FOR_EACH(const Subject, subject, family->subjects)
+      is_owned |= writes_field(subject, field);
+    if (is_owned)
+      list_add(family->owned, field);
+  }
+}
+
+static bool is_looked_after(const Family *family) {
+  bool has_maker = !family->type, has_user = false;
+  FOR_EACH(const Subject, subject, family->subjects) {
+    has_maker |= subject->role == ROLE_MAKER;
+    has_user |= subject->role != ROLE_MAKER;
+  }
+  return has_maker && has_user;
+}
+
+// --- Members ---
+
+static bool is_member_of(const Subject *subject, const Cell *cell) {
+  if (!subject->family->type)
+    return is_static_state(cell);
+  while (cell && cell->outer != subject->cell)
+    cell = cell_parent(cell);
+  return subject->cell && cell && g_ptr_array_find(subject->family->owned, cell->field, NULL);
+}
+
+const Subject *entry_owner(const Entry *entry, const Cell *cell) {
+  FOR_EACH(const Subject, subject, entry->subjects)
+    if (is_member_of(subject, cell))
+      return subject;
+  return NULL;
+}
+
+// Code that writes it where no contract can follow keeps no invariant.
+static bool is_wild(const Library *library, const Cell *cell) {
+  FOR_EACH(const Entry, entry, library->entries)
+    if (cell->field && g_ptr_array_find(entry->usage->wild, cell->field, NULL))
+      return true;
+  return false;
+}
+
+static bool matters(const Usage *usage, const Cell *cell) {
+  bool is_at_stake = cell->is_tested || cell->kept_in->len > 0 || cell->type->kind == TYPE_POINTER;
+  GHashTableIter each;
+  void *stakes = NULL;
+  for (g_hash_table_iter_init(&each, usage->stakes);
+       !is_at_stake && g_hash_table_iter_next(&each, NULL, &stakes);)
+    is_at_stake = cells_have(((const Stakes *)stakes)->numbers, cell->number);
+  return is_at_stake;
+}
+
+static void add_member(const Library *library, const Subject *subject, const Cell *cell) {
+  Family *family = subject->family;
+  const Expr *place = phrase_replace(library->arena, cell->place, subject->object, family->self);
+  Member *member = NULL;
+  FOR_EACH(Member, known, family->members)
+    member = expr_equal(known->place, place) ? known : member;
+  if (!member && family->members->len == MOST_MEMBERS)
+    return;
+  if (!member)
+    list_add(family->members,
+             member =
+                 arena_copy(library->arena, &(Member){place, arena_list(library->arena), false},
+                            sizeof(Member)));
+  list_add(member->cells, cell);
+  const Usage *usage = subject->entry->usage;
+  member->matters |= matters(usage, cell);
+  FOR_EACH(const Cell, part, cell->type->kind == TYPE_ARRAY ? cell->parts : NULL)
+    member->matters |= matters(usage, part);
+}
+
+static void find_members(const Library *library, const Subject *subject) {
+  FOR_EACH(const Cell, cell, subject->entry->usage->cells)
+    if (cell_is_single(cell) && is_member_of(subject, cell) && !is_wild(library, cell) &&
+        (form_is_scalar(cell->place) || cell->type->kind == TYPE_ARRAY) && !cell->pointer)
+      add_member(library, subject, cell);
+}
+
+static const Expr *is_there(const Library *library, const Subject *subject) {
+  const Expr *premise = subject->premise;
+  for (const Cell *cell = subject->cell; cell; cell = cell_parent(cell)) {
+    if (!cell->pointer || !cell_may_be_null(cell))
+      continue;
+    const Expr *test = phrase_not_null(library->arena, cell->pointer->place);
+    premise = premise ? expr_test(library->arena, EXPR_AND, test, premise) : test;
+  }
+  return premise;
+}
+
+static bool lies_in_other_subject(const Library *library, const Subject *subject) {
+  FOR_EACH(const Family, family, subject->cell ? library->families : NULL)
+    FOR_EACH(const Subject, other, family->subjects)
+      if (other->entry == subject->entry && other->cell && is_member_of(other, subject->cell))
+        return true;
+  return false;
+}
+
+void families_find(Library *library) {
+  FOR_EACH(Entry, entry, library->entries)
+    add_subjects(library, entry);
+  for (unsigned i = library->families->len; i-- > 0;) {
+    give_roles(library, library->families->pdata[i]);
+    if (!is_looked_after(library->families->pdata[i]))
+      g_ptr_array_remove_index(library->families, i);
+  }
+  FOR_EACH(Family, family, library->families) {
+    for (unsigned i = family->subjects->len; i-- > 0;)
+      if (lies_in_other_subject(library, family->subjects->pdata[i]))
+        g_ptr_array_remove_index(family->subjects, i);
+    FOR_EACH(Subject, subject, family->subjects) {
+      subject->premise = is_there(library, subject);
+      list_add(subject->entry->subjects, subject);
+      find_members(library, subject);
+    }
+  }
+}
+
+static bool find_address(const Expr *expr, void *self) {
+  const Expr **sought = self;
+  if (*sought && expr->kind == EXPR_ADDRESS &&
+      place_variable(expr->operands[0]) == (*sought)->variable)
+    *sought = NULL;
+  return *sought != NULL;
+}
+
+const Expr *subject_instance(const Library *library, const Subject *subject,
+                             const Expr *predicate) {
+  const Expr *self = subject->family->self, *unless_addressed = self;
+  if (self && subject->object->kind == EXPR_VARIABLE)
+    expr_walk(predicate, find_address, (void *)&unless_addressed);
+  if (unless_addressed != self)
+    return NULL;
+  predicate = phrase_replace(library->arena, predicate, self, subject->object);
+  return subject->premise ? expr_test(library->arena, EXPR_IMPLIES, subject->premise, predicate)
+                          : predicate;
+}

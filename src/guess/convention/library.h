@@ -1,0 +1,170 @@
+// A library as --auto sees it: its public functions, and the structs that they look after.
+#pragma once
+
+#include "convention/conventions.h"
+#include "convention/phrases.h"
+#include "convention/sieve.h"
+#include "convention/usage.h"
+#include "infer/demands.h"
+
+typedef enum {
+  BUFFER_OPAQUE, // nothing looks behind it
+  BUFFER_OBJECT,
+  BUFFER_COUNTED, // it has `count` elements
+  BUFFER_STRING,
+  BUFFER_END,    // it is the end of another
+  BUFFER_NEEDED, // it is as large as the code needs
+} BufferKind;
+
+// A pointer that the caller provides.
+typedef struct {
+  const Cell *pointer, *object;
+  const Expr *place; // converted to the type that it is used at
+  BufferKind kind;
+  const Expr *count;
+  const Cell *length; // the number or the end that `count` comes of; may be NULL
+  bool is_nullable, is_written;
+  GPtrArray *uses; // Use
+} Buffer;
+
+// The objects of one struct that the library initialises, or else its static variables.
+typedef struct {
+  const Type *type;      // NULL for the static variables
+  const Expr *self;      // stands for the struct in the lists below; NULL likewise
+  GPtrArray *members;    // Member
+  GPtrArray *owned;      // Field: those that the library writes
+  GPtrArray *subjects;   // Subject
+  GPtrArray *invariants; // Guess
+  bool is_wanted;
+} Family;
+
+typedef struct {
+  const Expr *place;
+  GPtrArray *cells; // Cell: it, in each usage
+  bool matters;     // a check or a test depends on it
+} Member;
+
+typedef enum { ROLE_USER, ROLE_MAKER, ROLE_CLOSER } Role;
+typedef struct Entry Entry;
+
+// One struct of a family, as a public function takes or gives it.
+typedef struct {
+  Family *family;
+  Entry *entry;
+  Role role;
+  const Cell *cell;    // NULL for a result, and for the static variables
+  const Expr *object;  // NULL for the static variables
+  const Expr *premise; // that it is there, or that the function succeeded; may be NULL
+  bool is_written;
+} Subject;
+
+struct Entry {
+  Function *function;      // it has the contract
+  const Contract *written; // may be NULL
+  bool is_wanted;          // it is verified, or keeps an invariant of one that is
+  bool is_helper;          // it is described only for the sake of guesses
+  bool calls_helper;
+  Usage *usage;
+  const Demands *demands;
+  GPtrArray *subjects; // Subject
+  GPtrArray *buffers;  // Buffer
+  GPtrArray *requires; // Expr: what is expected of the arguments
+  GPtrArray *ends;     // Expr: that the buffers are no larger than they must be
+  GPtrArray *outer;    // Expr: what is expected of them, once the invariants hold
+  GPtrArray *asserted; // Expr: what a helper asserts of them
+  // A failure that depends on one of these may be the caller's fault.
+  Cells vague;                  // objects, and members of the caller's own structs
+  Cells indexes;                // numbers that are used to index, and never tested
+  GHashTable *entry_assertions; // Stmt
+};
+
+// A function that is proved on its own, under a summary.
+typedef struct {
+  Function *function;
+  const Contract *written;       // may be NULL
+  GPtrArray *requires, *ensures; // Guess
+  GPtrArray *asserted;           // Expr: preconditions that its callers must prove in any case
+} Helper;
+
+struct Library {
+  Arena *arena;
+  Program *program;
+  const Prover *prover;
+  GPtrArray *entries;  // Entry
+  GPtrArray *families; // Family
+  GPtrArray *vague;    // Field: those that may get a pointer of unknown size
+  GPtrArray *helpers;  // Helper, callers first
+  GPtrArray *guesses;  // Guess: those of the sifting at hand
+  GPtrArray *debtors;  // Function: those that must keep them
+  Sifting sifting;
+};
+
+// Makes the clauses of a contract, on trial or for good. `guess` is NULL for one that is no guess.
+typedef struct {
+  const Clause *(*make)(Guess *guess, GoalKind kind, const Expr *predicate, void *data);
+  void *data;
+} Clauses;
+
+// conventions.c
+const Library *library_of(const Program *program);
+const Entry *library_entry(const Program *program, const Function *function);
+bool function_lacks_precondition(const Function *function);
+Entry *entry_new(const Library *library, Function *function);
+Contract *entry_contract(const Library *library, const Entry *entry, Clauses clauses);
+void entry_set_contract(const Entry *entry, Contract *contract);
+Clauses clauses_for_good(const Library *library, const Function *function);
+bool subject_keeps_invariants(const Subject *subject);
+
+// sifting.c. `trial` is NULL for good.
+void callbacks_keep_invariants(const Library *library, const Clauses *trial);
+// loops.c. Expr.
+GPtrArray *loop_guesses(const Library *library, const Shape *shape);
+
+// helpers.c
+void helpers_choose(Library *library);
+void helper_guess(Library *library, Helper *helper);
+Contract *helper_contract(const Library *library, const Helper *helper, Clauses clauses);
+
+// history.c
+typedef struct {
+  const Function *function;
+  const Stmt *last; // of its calls
+  GPtrArray *calls; // char: each as text
+} History;
+
+// A maker, each of `steps` (Subject) any number of times, and `last`. NULL if there is none such.
+const History *history_new(Arena *arena, const Library *library, const Subject *last,
+                           unsigned maker, const GPtrArray *steps);
+unsigned family_count_makers(const Family *family);
+
+// families.c
+void families_find(Library *library);
+// NULL if the library does not look after structs of that type.
+const Family *library_family(const Library *library, const Type *type);
+// The subject that has the cell among its members, and looks after it; may be NULL.
+const Subject *entry_owner(const Entry *entry, const Cell *cell);
+// An invariant, as it is said of this subject. NULL if it cannot be.
+const Expr *subject_instance(const Library *library, const Subject *subject, const Expr *predicate);
+
+// buffers.c
+void buffers_find(const Library *library, Entry *entry);
+
+// sizes.c: how large the code needs a buffer to be.
+typedef enum { PACE_UNKNOWN, PACE_FIXED, PACE_INDEX, PACE_EVEN, PACE_OTHER, PACE_PRODUCT } Pace;
+void sizes_find_uses(const Library *library, const Entry *entry, Buffer *buffer);
+// How far the code goes into it, for each unit of `length`.
+Pace sizes_pace(const Entry *entry, const Buffer *buffer, const Cell *length);
+// Expr: for a BUFFER_NEEDED, from the code's checks. NULL if they do not tell.
+GPtrArray *sizes_by_checks(const Library *library, const Entry *entry, const Buffer *buffer);
+// A count with which no test overruns it, or NULL. `others` (Expr) holds the rest of the contract.
+const Expr *sizes_by_tests(const Library *library, const Entry *entry, const Buffer *buffer,
+                           const GPtrArray *others);
+
+// arguments.c
+void arguments_describe(Library *library, Entry *entry);
+// trust.c: the indexes and the assertions that callers answer for.
+void trust_indexes(const Library *library, Entry *entry);
+void trust_assertions(const Library *library, Entry *entry);
+
+// invariants.c
+void invariants_guess(const Library *library, Family *family);

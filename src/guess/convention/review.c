@@ -1,0 +1,226 @@
+// Which failures of an entry are bugs that an ordinary caller can meet.
+#include "convention/library.h"
+
+#include "base/pool.h"
+#include "core/document.h"
+#include "core/print.h"
+#include "diagnose/finding.h"
+
+enum { MOST_STEPS = 6, MOST_MAKERS = 3 };
+
+// --- What no convention speaks of ---
+
+static const char *name_of(Arena *arena, const Cell *cell) {
+  while (cell && !(cell->place && !cell->pointer))
+    cell = cell_parent(cell);
+  return cell ? expr_print(arena, cell->place) : NULL;
+}
+
+static bool is_vague(const Library *library, const Entry *entry, const Cell *object) {
+  return cells_have(entry->vague, object->number) ||
+         (object->pointer && object->pointer->field &&
+          g_ptr_array_find(library->vague, object->pointer->field, NULL));
+}
+
+static const char *doubt_of_stakes(Arena *arena, const Library *library, const Entry *entry,
+                                   const Stakes *stakes) {
+  const Usage *usage = entry->usage;
+  FOR_EACH_CELL(cell, usage, stakes->targets) {
+    const Cell *object = cell_object(cell);
+    if (object == usage->beyond)
+      return "no convention says which memory the pointers in its linked or nested data lead to";
+    if (object->pointer && is_vague(library, entry, object))
+      return arena_printf(arena, "no convention says how much memory %s leads to",
+                          name_of(arena, object));
+  }
+  FOR_EACH_CELL(cell, usage, cells_and(stakes->numbers, entry->vague))
+  if (!cell->pointer)
+    return cell->place ? arena_printf(arena, "no convention says which values %s may have",
+                                      name_of(arena, cell))
+                       : "no convention says which values its linked or nested data may have";
+  return NULL;
+}
+
+// The fact for want of which a failure of the goal may be the caller's fault; NULL if there is
+// none.
+static const char *doubt_of(Arena *arena, const Library *library, const Entry *entry,
+                            const Goal *goal) {
+  if (goal->clause && goal->clause->is_conventional)
+    return "it was guessed that every public function keeps this";
+  if (g_hash_table_contains(entry->entry_assertions, goal->statement))
+    return "no simple precondition says what this asks of callers";
+  const Stakes *stakes = g_hash_table_lookup(entry->usage->stakes, goal->statement);
+  bool is_about_memory =
+      goal->kind == GOAL_MEMORY || goal->kind == GOAL_REQUIRES || goal->kind == GOAL_ASSERT;
+  FOR_EACH_CELL(cell, entry->usage,
+                stakes && (is_about_memory || goal->kind == GOAL_OVERFLOW)
+                    ? cells_and(stakes->linear, entry->indexes)
+                    : (Cells){0})
+  return arena_printf(
+      arena, "%s is an index that is never tested, and no simple precondition says its range",
+      expr_print(arena, cell->place));
+  return stakes && is_about_memory ? doubt_of_stakes(arena, library, entry, stakes) : NULL;
+}
+
+static json_t *finding_in_doubt(const char *message, const char *detail) {
+  json_t *finding =
+      json_pack("{ss so s[]}", "verdict", "unknown", "message", json_text(message), "details");
+  finding_add_detail(finding, detail);
+  return finding;
+}
+
+// --- States that the library can build ---
+
+typedef struct {
+  Arena *arena;
+  const Prover *prover;
+  const Library *library;
+  const Subject *subject;
+  const GPtrArray *suspects; // Failure
+  double end;
+} Hearing;
+
+static void tell_calls(Arena *arena, json_t *finding, const History *history) {
+  json_t *calls = json_array();
+  const char *line = "after the calls";
+  FOR_EACH(const char, call, history->calls) {
+    json_array_append_new(calls, json_text(call));
+    line = arena_printf(arena, "%s %s;", line, call);
+  }
+  json_object_set_new(finding, "calls", calls);
+  json_array_insert_new(json_object_get(finding, "details"), 0,
+                        json_text(arena_printf(arena, "in%s", line + strlen("after"))));
+}
+
+static Failure *suspect_for(const Hearing *hearing, const History *history, const Goal *goal) {
+  FOR_EACH(Failure, suspect, goal->site == history->last ? hearing->suspects : NULL)
+    if (suspect->goal.kind == goal->kind && suspect->goal.clause == goal->clause &&
+        suspect->goal.statement == goal->statement)
+      return suspect;
+  return NULL;
+}
+
+// Returns whether it shows a bug.
+static bool try_history(const Hearing *hearing, unsigned maker, const GPtrArray *steps) {
+  Arena *arena = hearing->arena;
+  double seconds = hearing->end - pool_seconds_used();
+  const History *history =
+      seconds > 0 ? history_new(arena, hearing->library, hearing->subject, maker, steps) : NULL;
+  if (!history)
+    return false;
+  const Proof *outline = proof_outline(arena, hearing->prover, history->function);
+  GPtrArray *failures = arena_list(arena);
+  FOR_EACH(const ProofGoal, goal, outline->goals)
+    if (suspect_for(hearing, history, &goal->goal))
+      list_add(failures,
+               arena_copy(arena, &(Failure){.goal = goal->goal, .blamed = arena_list(arena)},
+                          sizeof(Failure)));
+  diagnose_bugs(hearing->prover, outline, failures, seconds / 2);
+  bool shows_bug = false;
+  FOR_EACH(const Failure, failure, failures) {
+    if (!report_is(arena_json(arena, failure->finding), "bug"))
+      continue;
+    Failure *suspect = suspect_for(hearing, history, &failure->goal);
+    json_decref(suspect->finding);
+    suspect->finding = json_incref(failure->finding);
+    suspect->follows =
+        failure->follows ? suspect_for(hearing, history, &failure->follows->goal) : NULL;
+    tell_calls(arena, suspect->finding, history);
+    shows_bug = true;
+  }
+  return shows_bug;
+}
+
+// Subject: the calls that change the struct, its own first.
+static GPtrArray *steps_for(const Hearing *hearing) {
+  GPtrArray *steps = arena_list(hearing->arena);
+  FOR_EACH(Subject, step, hearing->subject->family->subjects)
+    if (step->role == ROLE_USER && step->is_written)
+      g_ptr_array_insert(steps, step == hearing->subject ? 0 : -1, step);
+  g_ptr_array_set_size(steps, (int)MIN(steps->len, MOST_STEPS));
+  return steps;
+}
+
+static void try_histories(const Hearing *hearing, bool is_thorough) {
+  unsigned makers = CLAMP(family_count_makers(hearing->subject->family), 1, MOST_MAKERS);
+  for (unsigned maker = 0; maker < makers; maker++)
+    if (try_history(hearing, maker, NULL))
+      return;
+  const GPtrArray *steps = steps_for(hearing);
+  FOR_EACH(const Subject, step, is_thorough && steps->len > 1 ? steps : NULL) {
+    GPtrArray *alone = arena_list(hearing->arena);
+    list_add(alone, step);
+    if (try_history(hearing, 0, alone))
+      return;
+  }
+  GPtrArray *backwards = arena_list(hearing->arena);
+  FOR_EACH(Subject, step, steps)
+    g_ptr_array_insert(backwards, 0, step);
+  if (steps->len > 0 && !try_history(hearing, 0, backwards) && is_thorough && steps->len > 1)
+    try_history(hearing, 0, steps);
+}
+
+// The first struct that it takes, or else the static variables; NULL if it takes neither.
+static const Subject *subject_taken(const Entry *entry) {
+  const Subject *found = NULL;
+  FOR_EACH(const Subject, subject, entry->subjects)
+    if (subject->role != ROLE_MAKER && (!found || !found->family->type))
+      found = subject;
+  return found;
+}
+
+static void withdraw_unbuilt(Arena *arena, const GPtrArray *suspects) {
+  FOR_EACH(Failure, suspect, suspects) {
+    if (!report_is(suspect->finding, "bug") || json_object_get(suspect->finding, "calls"))
+      continue;
+    const json_t *input = json_array_get(json_object_get(suspect->finding, "details"), 0);
+    json_t *finding =
+        finding_in_doubt("this fails in a state that no invariant was found to rule out, and no "
+                         "public calls to build",
+                         arena_printf(arena, "%s %s", json_get_text(suspect->finding, "message"),
+                                      json_string_value(input)));
+    json_decref(suspect->finding);
+    suspect->finding = finding;
+    suspect->follows = NULL;
+  }
+}
+
+void conventions_diagnose(const Prover *prover, const Proof *proof, const GPtrArray *failures,
+                          Effort effort, const Archive *archive, double seconds) {
+  Arena *arena = arena_new();
+  const Library *library = library_of(prover->program);
+  const Entry *entry = library_entry(prover->program, proof->function);
+  GPtrArray *clear = arena_list(arena), *open = arena_list(arena), *bugs = arena_list(arena);
+  bool has_bug = false;
+  FOR_EACH(Failure, failure, failures) {
+    const char *doubt = doubt_of(arena, library, entry, &failure->goal);
+    has_bug |= report_is(failure->finding, "bug");
+    if (!doubt && !failure->finding)
+      list_add(open, failure);
+    if (!doubt)
+      list_add(clear, failure);
+    else if (effort == EFFORT_FULL && !failure->finding)
+      failure->finding =
+          finding_in_doubt(arena_printf(arena, "this is not proved: %s", doubt), NULL);
+  }
+  // Drivers are written only for the calls that build a state.
+  const Subject *subject = subject_taken(entry);
+  Settings settings = *prover->settings;
+  settings.tests_directory = subject ? NULL : settings.tests_directory;
+  Prover direct = *prover;
+  direct.settings = &settings;
+  if (open->len > 0)
+    diagnose_function(&direct, proof, clear, effort, archive, seconds);
+  FOR_EACH(const Failure, failure, open)
+    if (report_is(failure->finding, "bug"))
+      list_add(bugs, failure);
+  Hearing hearing = {
+      arena,   prover,
+      library, subject,
+      open,    pool_seconds_used() + (bugs->len ? 2 : 0.4) * MAX(prover->settings->timeout, 1)};
+  if (subject && open->len > 0 && !has_bug && (bugs->len > 0 || effort == EFFORT_FULL))
+    try_histories(&hearing, bugs->len > 0);
+  if (subject)
+    withdraw_unbuilt(arena, bugs);
+  arena_free(arena);
+}

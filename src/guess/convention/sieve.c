@@ -1,0 +1,305 @@
+#include "convention/sieve.h"
+
+#include "base/pool.h"
+#include "convention/phrases.h"
+#include "core/builder.h"
+#include "core/print.h"
+#include "encode/effects.h"
+#include "infer/checker.h"
+#include "tactic/search.h"
+
+static const double seconds_a_check = 0.1, seconds_a_function = 6;
+
+struct Sieve {
+  Arena *arena;
+  const Prover *prover;
+  GHashTable *guesses; // Clause to Guess
+  GPtrArray *flagged;  // Guess
+};
+
+// One function, and the guesses that its last pass rested on.
+typedef struct {
+  const Conditions *conditions;
+  GPtrArray *premises;
+  Encoding encoding;
+  GHashTable *flags;    // Guess to Term
+  GPtrArray *assumable; // Guess: those that its facts mention
+  GHashTable *needed;
+  bool is_stale;
+} Debtor;
+
+typedef struct {
+  Sieve *sieve;
+  Debtor *debtor;
+  Solver *solver;
+  unsigned asserted;
+} Pass;
+
+Guess *guess_new(Arena *arena, const Expr *predicate) {
+  return arena_copy(arena, &(Guess){predicate, false, true, NULL}, sizeof(Guess));
+}
+
+GPtrArray *guesses_holding(Arena *arena, const GPtrArray *guesses) {
+  GPtrArray *holding = arena_list(arena);
+  FOR_EACH(const Guess, guess, guesses)
+    if (guess->holds)
+      list_add(holding, guess);
+  return holding;
+}
+
+Sieve *sieve_new(Arena *arena, const Prover *prover) {
+  return arena_copy(arena, &(Sieve){arena, prover, arena_pointer_map(arena), arena_list(arena)},
+                    sizeof(Sieve));
+}
+
+static const Expr *flag_of(Sieve *sieve, Guess *guess) {
+  Arena *arena = sieve->arena;
+  if (guess->flag)
+    return guess->flag;
+  LogicFunction function = {arena_printf(arena, "guess%u", sieve->flagged->len),
+                            .labels = arena_list(arena), .parameters = arena_list(arena),
+                            .type = type_boolean(), .is_library = true};
+  Expr *flag = expr_new(arena, EXPR_APPLY, type_boolean(), (Range){0}, 0, NULL);
+  flag->logic_function = arena_copy(arena, &function, sizeof function);
+  g_hash_table_insert(sieve->guesses, (void *)flag->logic_function, guess);
+  list_add(sieve->flagged, guess);
+  return guess->flag = flag;
+}
+
+const Clause *sieve_clause(Sieve *sieve, Guess *guess, GoalKind kind, const Expr *predicate) {
+  Clause *clause = clause_new(
+      sieve->arena, kind, expr_test(sieve->arena, EXPR_IMPLIES, flag_of(sieve, guess), predicate),
+      (Range){0});
+  clause->text = "a guess";
+  g_hash_table_insert(sieve->guesses, clause, guess);
+  return clause;
+}
+
+// --- One function ---
+
+static bool never(G_GNUC_UNUSED const Conditions *so_far, G_GNUC_UNUSED const Stmt *statement,
+                  G_GNUC_UNUSED Term guard, G_GNUC_UNUSED const State *state,
+                  G_GNUC_UNUSED void *data) {
+  return false;
+}
+
+static Debtor *debtor_new(Sieve *sieve, const Function *function, bool stops_at_entry) {
+  Arena *arena = sieve->arena;
+  const Prover *prover = sieve->prover;
+  const Conditions *conditions = conditions_generate(
+      terms_new(arena), prover->program, function,
+      &(ConditionOptions){.settings = prover->settings, .observe = stops_at_entry ? never : NULL});
+  Debtor debtor = {conditions,
+                   prover_premises(prover, conditions->encoder, function, NULL),
+                   checker_plain_encoding(),
+                   arena_pointer_map(arena),
+                   arena_list(arena),
+                   arena_pointer_map(arena),
+                   !conditions->unsupported.what};
+  FOR_EACH(const LogicFunction, applied, encoder_applied(conditions->encoder)) {
+    Guess *guess = g_hash_table_lookup(sieve->guesses, applied);
+    if (guess)
+      list_add(debtor.assumable, guess);
+  }
+  FOR_EACH(Guess, guess, debtor.assumable)
+    g_hash_table_insert(
+        debtor.flags, guess,
+        (void *)encode_predicate(conditions->encoder, conditions->entry, guess->flag));
+  Survey survey = {g_hash_table_new(NULL, NULL), 0};
+  FOR_EACH(TermNode, fact, conditions->facts)
+    survey_add(&survey, fact);
+  g_hash_table_unref(survey.seen);
+  debtor.encoding.arithmetic =
+      survey.features & FEATURE_PRODUCTS ? ARITHMETIC_NONLINEAR : ARITHMETIC_SIMPLEX;
+  debtor.encoding.depth = 4;
+  return arena_copy(arena, &debtor, sizeof debtor);
+}
+
+static Pass pass_begin(Sieve *sieve, Debtor *debtor) {
+  Solver *solver = solver_new_encoded(encoder_terms(debtor->conditions->encoder), debtor->encoding);
+  FOR_EACH(const Premise, premise, debtor->premises)
+    solver_assert_premise(solver, premise->formula);
+  FOR_EACH(const Guess, guess, debtor->assumable)
+    if (!guess->holds)
+      solver_assert(solver, term_not(g_hash_table_lookup(debtor->flags, guess)));
+  return (Pass){sieve, debtor, solver, 0};
+}
+
+static void give_up(const Pass *pass, Guess *guess) {
+  Term flag = g_hash_table_lookup(pass->debtor->flags, guess);
+  if (guess->holds && flag)
+    solver_assert(pass->solver, term_not(flag));
+  guess->holds = false;
+}
+
+// Whether `breach` can happen while all that still holds does, `spared` aside.
+static Answer ask(Pass *pass, unsigned fact_count, Term breach, const Guess *spared) {
+  Debtor *debtor = pass->debtor;
+  if (breach->kind == TERM_FALSE)
+    return ANSWER_UNSAT;
+  for (; pass->asserted < fact_count; pass->asserted++)
+    solver_assert(pass->solver, debtor->conditions->facts->pdata[pass->asserted]);
+  g_autoptr(GPtrArray) assumptions = g_ptr_array_new(), owners = g_ptr_array_new();
+  FOR_EACH(const Guess, guess, debtor->assumable)
+    if (guess->holds && guess != spared) {
+      list_add(assumptions, g_hash_table_lookup(debtor->flags, guess));
+      list_add(owners, guess);
+    }
+  list_add(assumptions, breach);
+  Answer answer = solver_check(pass->solver, seconds_a_check, assumptions->len,
+                               (const Term *)assumptions->pdata);
+  for (unsigned i = 0; answer == ANSWER_UNSAT && i < owners->len; i++)
+    if (solver_needed(pass->solver, i))
+      g_hash_table_add(debtor->needed, owners->pdata[i]);
+  return answer == ANSWER_UNKNOWN && solver_meets_instances(pass->solver) ? ANSWER_SAT : answer;
+}
+
+static Guess *guess_behind(const Pass *pass, const Obligation *obligation) {
+  return obligation->goal.clause
+             ? g_hash_table_lookup(pass->sieve->guesses, obligation->goal.clause)
+             : NULL;
+}
+
+// Returns whether the model refutes any.
+static bool fell(const Pass *pass, const GPtrArray *open) {
+  Model *model = solver_model(pass->solver);
+  g_autoptr(GPtrArray) refuted = g_ptr_array_new();
+  FOR_EACH(const Obligation, obligation, model ? open : NULL)
+    if (model_refutes(model, obligation->formula))
+      list_add(refuted, guess_behind(pass, obligation));
+  if (model)
+    model_free(model);
+  FOR_EACH(Guess, guess, refuted)
+    give_up(pass, guess);
+  return refuted->len > 0;
+}
+
+// `batch` (Obligation) is owed at one point, where `first` is the first.
+static void sift(Pass *pass, const Obligation *first, Obligation *const *batch, unsigned count) {
+  Answer answer = ANSWER_SAT;
+  g_autoptr(GPtrArray) open = g_ptr_array_new(), formulas = g_ptr_array_new();
+  do {
+    g_ptr_array_set_size(open, 0);
+    g_ptr_array_set_size(formulas, 0);
+    for (unsigned i = 0; i < count; i++)
+      if (guess_behind(pass, batch[i])->holds) {
+        list_add(open, batch[i]);
+        list_add(formulas, batch[i]->formula);
+      }
+    Term all = term_all(encoder_terms(pass->debtor->conditions->encoder), formulas->len,
+                        (const Term *)formulas->pdata);
+    bool has_time = solver_spent(pass->solver) < seconds_a_function;
+    answer = has_time || all->kind == TERM_TRUE
+                 ? ask(pass, first->fact_count, term_and(first->guard, term_not(all)), NULL)
+                 : ANSWER_UNKNOWN;
+  } while (answer == ANSWER_SAT && fell(pass, open));
+  if (answer == ANSWER_UNSAT)
+    return;
+  if (open->len == 1) {
+    give_up(pass, guess_behind(pass, open->pdata[0]));
+    return;
+  }
+  sift(pass, first, (Obligation *const *)open->pdata, open->len / 2);
+  sift(pass, first, (Obligation *const *)open->pdata + open->len / 2, open->len - open->len / 2);
+}
+
+static bool are_owed_together(const Obligation *a, const Obligation *b) {
+  return a->goal.kind == b->goal.kind && a->goal.statement == b->goal.statement &&
+         a->state == b->state && a->guard == b->guard;
+}
+
+static void run_pass(Sieve *sieve, Debtor *debtor) {
+  Pass pass = pass_begin(sieve, debtor);
+  g_hash_table_remove_all(debtor->needed);
+  const GPtrArray *obligations = debtor->conditions->obligations;
+  for (unsigned at = 0; at < obligations->len;) {
+    const Obligation *first = obligations->pdata[at];
+    if (!guess_behind(&pass, first)) {
+      at++;
+      continue;
+    }
+    g_autoptr(GPtrArray) ground = g_ptr_array_new(), quantified = g_ptr_array_new();
+    for (; at < obligations->len && guess_behind(&pass, obligations->pdata[at]) &&
+           are_owed_together(first, obligations->pdata[at]);
+         at++) {
+      const Obligation *each = obligations->pdata[at];
+      list_add(each->formula->has_quantifier ? quantified : ground, each);
+    }
+    sift(&pass, first, (Obligation *const *)ground->pdata, ground->len);
+    sift(&pass, first, (Obligation *const *)quantified->pdata, quantified->len);
+  }
+  solver_free(pass.solver);
+}
+
+static gboolean has_fallen(void *guess, G_GNUC_UNUSED void *value, G_GNUC_UNUSED void *data) {
+  return !((const Guess *)guess)->holds;
+}
+
+void sieve_run(Sieve *sieve, const GPtrArray *functions) {
+  Debtor **debtors = ARENA_ARRAY(sieve->arena, Debtor *, functions->len + 1);
+  for (bool is_settled = false; !is_settled;) {
+    is_settled = true;
+    for (unsigned i = 0; i < functions->len; i++) {
+      const Function *function = functions->pdata[i];
+      Debtor *debtor = debtors[i] = debtors[i] ? debtors[i] : debtor_new(sieve, function, false);
+      while (debtor->is_stale || g_hash_table_find(debtor->needed, has_fallen, NULL)) {
+        double start = pool_seconds_used();
+        debtor->is_stale = is_settled = false;
+        run_pass(sieve, debtor);
+        g_debug("sieve: %s leaves %u guesses, after %.3f s", function->name,
+                guesses_holding(sieve->arena, sieve->flagged)->len, pool_seconds_used() - start);
+      }
+    }
+  }
+}
+
+// --- Thinning ---
+
+typedef struct {
+  Arena *arena;
+  GPtrArray *parameters; // Variable
+  GPtrArray *meanings;   // Expr: what each of the last stands for
+} Probe;
+
+// What only a postcondition can name becomes an input.
+static const Expr *as_input(const Expr *expr, void *data) {
+  const Probe *probe = data;
+  if (expr->kind != EXPR_AT &&
+      !(expr->kind == EXPR_VARIABLE && expr->variable->kind == VARIABLE_RESULT))
+    return NULL;
+  if (forms_add(probe->meanings, expr))
+    list_add(probe->parameters,
+             variable_new(probe->arena, "other", expr->type, VARIABLE_PARAMETER, (Range){0}));
+  unsigned at = 0;
+  while (!expr_equal(probe->meanings->pdata[at], expr))
+    at++;
+  return expr_variable(
+      probe->arena, probe->parameters->pdata[probe->parameters->len - probe->meanings->len + at]);
+}
+
+void sieve_thin(Sieve *sieve, const Function *function, const GPtrArray *guesses,
+                const GPtrArray *predicates) {
+  Arena *arena = sieve->arena;
+  Function own = *function;
+  Probe probe = {arena, own.parameters = arena_list(arena), arena_list(arena)};
+  g_ptr_array_extend(probe.parameters, function->parameters, NULL, NULL);
+  own.contract = contract_new(arena, function->range);
+  const Expr **said = ARENA_ARRAY(arena, const Expr *, guesses->len + 1);
+  for (unsigned i = 0; i < guesses->len; i++) {
+    said[i] =
+        predicates->pdata[i] ? expr_rewrite(arena, predicates->pdata[i], as_input, &probe) : NULL;
+    if (said[i])
+      list_add(own.contract->requires,
+               sieve_clause(sieve, guesses->pdata[i], GOAL_REQUIRES, said[i]));
+  }
+  Debtor *debtor = debtor_new(sieve, &own, true);
+  const Conditions *conditions = debtor->conditions;
+  Pass pass = pass_begin(sieve, debtor);
+  for (unsigned i = guesses->len; i-- > 0;) {
+    Term holds = said[i] ? encode_predicate(conditions->encoder, conditions->entry, said[i]) : NULL;
+    if (holds &&
+        ask(&pass, conditions->entry_facts, term_not(holds), guesses->pdata[i]) == ANSWER_UNSAT)
+      give_up(&pass, guesses->pdata[i]);
+  }
+  solver_free(pass.solver);
+}

@@ -1,0 +1,192 @@
+// Puts the guesses about structs and helpers through the sieve, with guesses about loops to help.
+#include "convention/library.h"
+
+#include "analysis/analysis.h"
+#include "base/json.h"
+#include "core/builder.h"
+#include "core/print.h"
+#include "infer/extents.h"
+#include "infer/guesses.h"
+#include "solver/solver.h"
+
+static bool has_guesses(const Entry *entry) {
+  FOR_EACH(const Subject, subject, entry->subjects)
+    if (subject->family->invariants->len > 0 &&
+        (subject_keeps_invariants(subject) ||
+         (!subject->family->type && subject == subject->family->subjects->pdata[0])))
+      return true;
+  return false;
+}
+
+static void add_debtors(const Library *library, Sifting sifting, bool makers) {
+  FOR_EACH(const Entry, entry, library->entries) {
+    bool is_maker = false;
+    FOR_EACH(const Subject, subject, entry->subjects)
+      is_maker |= subject->role == ROLE_MAKER;
+    bool is_due = sifting == SIFTING_INLINED ? has_guesses(entry) && !entry->calls_helper
+                                             : has_guesses(entry) || entry->calls_helper;
+    if (entry->is_wanted && is_due && is_maker == makers)
+      list_add(library->debtors, entry->function);
+  }
+}
+
+const GPtrArray *conventions_guess(Library *library, Sifting sifting) {
+  library->sifting = sifting;
+  g_ptr_array_set_size(library->debtors, 0);
+  g_ptr_array_set_size(library->guesses, 0);
+  if (sifting == SIFTING_SUMMARIES && library->helpers->len == 0)
+    return library->debtors;
+  add_debtors(library, sifting, true);
+  add_debtors(library, sifting, false);
+  FOR_EACH(const Family, family, library->families)
+    g_ptr_array_extend(library->guesses, family->invariants, NULL, NULL);
+  FOR_EACH(Helper, helper, sifting == SIFTING_SUMMARIES ? library->helpers : NULL) {
+    helper_guess(library, helper);
+    g_ptr_array_extend(library->guesses, helper->requires, NULL, NULL);
+    g_ptr_array_extend(library->guesses, helper->ensures, NULL, NULL);
+    list_add(library->debtors, helper->function);
+  }
+  return library->debtors;
+}
+
+const char *conventions_question(const Library *library) {
+  GString *text = g_string_new(NULL);
+  FOR_EACH(const Guess, guess, library->guesses)
+    g_string_append_printf(text, "%d %s\n", guess->holds,
+                           expr_print(library->arena, guess->predicate));
+  FOR_EACH(const Entry, entry, library->entries) {
+    const GPtrArray *lists[] = {entry->requires, entry->outer};
+    for (unsigned i = 0; i < G_N_ELEMENTS(lists); i++)
+      FOR_EACH(const Expr, predicate, lists[i])
+        g_string_append_printf(text, "%s: %s\n", entry->function->name,
+                               expr_print(library->arena, predicate));
+    FOR_EACH(const Subject, subject, entry->subjects)
+      g_string_append_printf(text, "%s %d %d\n", entry->function->name, subject->role,
+                             subject->is_written);
+  }
+  return arena_own(library->arena, g_string_free(text, FALSE), g_free);
+}
+
+void conventions_take(Library *library, const json_t *answer) {
+  for (unsigned i = 0; i < library->guesses->len; i++)
+    ((Guess *)library->guesses->pdata[i])->holds =
+        json_is_true(json_array_get(json_object_get(answer, "holds"), i));
+}
+
+// --- In the worker ---
+
+typedef struct {
+  Library *library;
+  Sieve *sieve;
+} Trial;
+
+static const Clause *trial_clause(Guess *guess, GoalKind kind, const Expr *predicate, void *data) {
+  const Trial *trial = data;
+  extent_publish(trial->library->program, predicate);
+  return guess ? sieve_clause(trial->sieve, guess, kind, predicate)
+               : clause_new(trial->library->arena, kind, predicate, (Range){0});
+}
+
+static void guess_about_loops(const Trial *trial) {
+  Arena *arena = trial->library->arena;
+  Additions additions = {.invariants = arena_pointer_map(arena)};
+  FOR_EACH(const Function, function, trial->library->debtors) {
+    const GPtrArray *shapes = shapes_of_function(arena, trial->library->program, function);
+    FOR_EACH(const Shape, shape, shapes) {
+      if (g_hash_table_contains(additions.invariants, shape->loop))
+        continue;
+      GPtrArray *clauses = arena_list(arena);
+      const GPtrArray *predicates = loop_guesses(trial->library, shape);
+      FOR_EACH(const Expr, predicate, predicates)
+        list_add(clauses, trial_clause(guess_new(arena, predicate), GOAL_INVARIANT_INIT, predicate,
+                                       (void *)trial));
+      g_hash_table_insert(additions.invariants, (void *)shape->loop, clauses);
+    }
+  }
+  interface_adopt(trial->library->program, &additions);
+}
+
+static void set_contracts(const Trial *trial) {
+  Library *library = trial->library;
+  Clauses clauses = {trial_clause, (void *)trial};
+  FOR_EACH(const Entry, entry, library->entries) {
+    if (!entry->is_wanted)
+      continue;
+    Contract *contract = entry_contract(library, entry, clauses);
+    FOR_EACH(const Expr, predicate, entry->ends)
+      list_add(contract->requires, trial_clause(NULL, GOAL_REQUIRES, predicate, (void *)trial));
+    entry_set_contract(entry, contract);
+  }
+  FOR_EACH(const Helper, helper, library->sifting == SIFTING_SUMMARIES ? library->helpers : NULL)
+    helper->function->contract = helper_contract(library, helper, clauses);
+  callbacks_keep_invariants(library, &clauses);
+}
+
+static void thin(const Trial *trial, const Function *function, const GPtrArray *all,
+                 const Subject *subject) {
+  Arena *arena = trial->library->arena;
+  FOR_EACH(Guess, guess, all)
+    guess->holds &= !guess->is_scaffold;
+  GPtrArray *guesses = guesses_holding(arena, all), *predicates = arena_list(arena);
+  FOR_EACH(const Guess, guess, guesses)
+    list_add(predicates, subject ? phrase_replace(arena, guess->predicate, subject->family->self,
+                                                  subject->object)
+                                 : guess->predicate);
+  if (guesses->len > 0)
+    sieve_thin(trial->sieve, function, guesses, predicates);
+}
+
+static void thin_all(const Trial *trial) {
+  FOR_EACH(const Family, family, trial->library->families) {
+    const Subject *user = NULL;
+    FOR_EACH(const Subject, subject, family->subjects)
+      user = subject->role != ROLE_MAKER && subject->entry->is_wanted ? subject : user;
+    if (user)
+      thin(trial, user->entry->function, family->invariants, user);
+    FOR_EACH(Guess, guess, user ? NULL : family->invariants)
+      guess->holds = false;
+  }
+  FOR_EACH(const Helper, helper, trial->library->helpers) {
+    thin(trial, helper->function, helper->requires, NULL);
+    thin(trial, helper->function, helper->ensures, NULL);
+  }
+}
+
+json_t *conventions_sift(Library *library) {
+  solver_share_context();
+  Trial trial = {library, sieve_new(library->arena, library->prover)};
+  bool has_helpers = library->sifting == SIFTING_SUMMARIES;
+  FOR_EACH(const Helper, helper, has_helpers ? library->helpers : NULL)
+    helper->function->contract = contract_copy(library->arena, helper->written);
+  guess_about_loops(&trial);
+  set_contracts(&trial);
+  program_review(library->program);
+  sieve_run(trial.sieve, library->debtors);
+  if (has_helpers || library->helpers->len == 0)
+    thin_all(&trial);
+  json_t *holds = json_array();
+  FOR_EACH(const Guess, guess, library->guesses)
+    json_array_append_new(holds, json_boolean(guess->holds));
+  return json_pack("{so}", "holds", holds);
+}
+
+// --- Callbacks ---
+
+void callbacks_keep_invariants(const Library *library, const Clauses *trial) {
+  FOR_EACH(const Function, function, library->program->functions)
+    FOR_EACH(const Frame, frame, function->is_callback ? function->contract->assigns : NULL)
+      FOR_EACH(const Expr, location, frame->locations) {
+        const Family *family = library_family(library, location->type);
+        Clauses clauses = trial ? *trial : clauses_for_good(library, function);
+        FOR_EACH(Guess, guess, family ? family->invariants : NULL) {
+          if (!guess->holds)
+            continue;
+          Clause *clause = (Clause *)clauses.make(
+              guess, GOAL_ENSURES,
+              phrase_replace(library->arena, guess->predicate, family->self, location),
+              clauses.data);
+          clause->is_cautious = false;
+          list_add(function->contract->ensures, clause);
+        }
+      }
+}
