@@ -1,6 +1,7 @@
 #include "run/random_inputs.h"
 
 #include "core/traits.h"
+#include "run/random_text.h"
 
 #include <float.h>
 #include <math.h>
@@ -23,6 +24,7 @@ struct Hints {
   GHashTable *limits;   // Variable to Limits
   GPtrArray *ties;      // Tie, each both ways round
   bool asks_validity, equates_arrays;
+  const Vocabulary *vocabulary; // of a function that outside code may give any text; else NULL
 };
 
 typedef enum { PATTERN_ANY, PATTERN_RISING, PATTERN_FLAT, PATTERN_FEW, PATTERN_COUNT } Pattern;
@@ -38,6 +40,7 @@ typedef struct {
   GHashTable *rolled; // Variable to its Datum
   guint32 array_seed; // if not 0, all arrays are alike
   bool is_tame;       // it keeps away from constants and limits
+  GHashTable *texts;  // InputBlock to its GByteArray; NULL if bytes are rolled one by one
 } Dice;
 
 static bool note_constant(const Expr *expr, void *data) {
@@ -120,14 +123,16 @@ static bool note_limits(const Expr *expr, void *hints) {
 
 const Hints *hints_new(Arena *arena, const Function *function, const Expr *formula) {
   Hints *hints = ARENA_NEW(arena, Hints);
-  *hints =
-      (Hints){arena, arena_list(arena), arena_pointer_map(arena), arena_list(arena), false, false};
+  *hints = (Hints){
+      arena, arena_list(arena), arena_pointer_map(arena), arena_list(arena), false, false, NULL};
   if (!function) {
     expr_walk(formula, note_constant, hints);
     return hints;
   }
   contract_walk_exprs(function->contract, note_constant, hints);
   stmt_walk_exprs(function->body, note_constant, hints);
+  if (function->inner || function->is_history)
+    hints->vocabulary = vocabulary_new(arena, function);
   const GPtrArray *requires = function->contract ? function->contract->requires : NULL;
   FOR_EACH(const Clause, clause, requires) {
     expr_walk(clause->predicate, note_limits, hints);
@@ -274,6 +279,19 @@ static const Datum *roll_element(Dice *dice, const Type *type, long index) {
   return datum;
 }
 
+static const Datum *roll_character(Dice *dice, const InputBlock *block, const Type *type,
+                                   int64_t index) {
+  const GByteArray *text = g_hash_table_lookup(dice->texts, block);
+  if (!text) {
+    text = vocabulary_write(dice->arena, dice->hints->vocabulary, dice->random, dice->scale);
+    g_hash_table_insert(dice->texts, (void *)block, (void *)text);
+  }
+  size_t at = (size_t)index % (text->len + 1);
+  Datum *datum = datum_small(dice->arena, type, at < text->len ? text->data[at] : 0);
+  type_wrap(type, (mpz_ptr)datum->integer);
+  return datum;
+}
+
 static const void *choose(Supplier *self, const Stmt *statement, const Stmt *site) {
   (void)site;
   bool has_body = statement->body || (statement->callee && statement->callee->body);
@@ -316,6 +334,8 @@ static const Datum *supply_cell(Supplier *self, const void *occasion, const Inpu
     return supply_variable(self, NULL, block->variable, 0);
   if (block->element && block->element->kind == TYPE_STRUCT)
     return roll((Dice *)self, type, true);
+  if (((Dice *)self)->texts && type->kind == TYPE_INT && type->bits == 8)
+    return roll_character((Dice *)self, block, type, where->offset);
   return roll_element((Dice *)self, type, where->offset / (int64_t)MAX(type->size, 1));
 }
 
@@ -338,6 +358,7 @@ Supplier *random_supplier(Arena *arena, const Hints *hints, Inputs *inputs, uint
   dice->pattern = chance(dice, 50) ? PATTERN_ANY : (Pattern)between(dice, 1, PATTERN_COUNT - 1);
   dice->is_tame = chance(dice, 65);
   dice->array_seed = hints->equates_arrays && chance(dice, 60) ? g_rand_int(dice->random) : 0;
+  dice->texts = hints->vocabulary && chance(dice, 75) ? arena_pointer_map(arena) : NULL;
   return &dice->supplier;
 }
 

@@ -44,7 +44,7 @@ void callback_confine(Program *program, Function *placeholder, const IndirectCal
   Arena *arena = program->arena;
   Clause *clause = clause_new(arena, GOAL_ASSIGNS, NULL, placeholder->range);
   clause->text = "a callback changes only what it is handed";
-  Frame frame = {clause, NULL, arena_list(arena)};
+  Frame frame = {.clause = clause, .locations = arena_list(arena)};
   for (unsigned i = 0; i < placeholder->parameters->len; i++) {
     const Variable *parameter = placeholder->parameters->pdata[i];
     bool is_const = i < MOST_ARGUMENTS && (call->const_arguments >> i & 1);
