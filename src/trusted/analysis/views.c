@@ -329,7 +329,8 @@ static void add_births(Painter *painter, const Procedure *procedure, Picture *pi
   const unsigned mixed_unset = REGION_MIXED | REGION_MAY_BE_UNSET;
   bool loses_unset = false;
   FOR_EACH(const Touch, mention, procedure->body.mentions) {
-    bool is_lost = region_has_part(mention->region, REGION_LOST);
+    bool is_lost = region_has_part(mention->region, REGION_LOST) &&
+                   region_has_part(mention->region, REGION_OPEN);
     picture->open |= is_lost ? mention->heaps : 0;
     loses_unset |= is_lost && mention->root->may_be_unset;
   }
