@@ -49,6 +49,12 @@ class GeneratorTest(support.TestCase):
         self.assertGreaterEqual(counts["that fail natively"], 2)
         self.assertGreaterEqual(counts["false claims refuted"], 5)
 
+    def test_it_agrees_on_heap_programs(self):
+        _, counts = self.generate("heaps/run.py", "--count", "12")
+        self.assertEqual((counts["programs"], counts["disagreements"]), (12, 0))
+        self.assertGreaterEqual(counts["proved"], 2)
+        self.assertGreaterEqual(counts["bug"], 5)
+
     def test_it_proves_the_checksums_of_csmith(self):
         _, counts = self.generate("wide/run.py", "--csmith", "--count", "4",
                                   "--keep", self.scratch())

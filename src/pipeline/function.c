@@ -1,6 +1,7 @@
 // Verifying one function. Cheap steps come first: a quick proof, a quick search for what breaks the
 // rest, then the prover's whole budget, and last a thorough search.
 #include "analysis/callers.h"
+#include "analysis/links.h"
 #include "base/pool.h"
 #include "convention/conventions.h"
 #include "core/document.h"
@@ -10,6 +11,7 @@
 #include "pipeline/interim.h"
 #include "pipeline/recall.h"
 #include "pipeline/shortcuts.h"
+#include "prove/shapes.h"
 #include "prove/siblings.h"
 
 #include <math.h>
@@ -27,6 +29,7 @@ typedef struct {
   Proof *proof;
   Failure *failures; // one for each goal of the proof
   Shortcuts shortcuts;
+  GPtrArray *shapes; // Shapes; may be NULL
   json_t *outcome;
   double quick_seconds; // that the quick proof took
   double end;           // of the time for the open goals, as pool_seconds_used counts
@@ -59,6 +62,39 @@ static void tell(const Verification *run) {
   interim_tell(run->prover, run->outcome, run->proof, run->failures);
 }
 
+static void begin_failures(Verification *run) {
+  const GPtrArray *goals = run->proof->goals;
+  run->failures = ARENA_ARRAY(run->arena, Failure, goals->len + 1);
+  for (unsigned i = 0; i < goals->len; i++)
+    run->failures[i] = (Failure){.goal = goal_at(run, i)->goal, .blamed = arena_list(run->arena)};
+}
+
+static void take_findings(Verification *run, const GPtrArray *failures) {
+  FOR_EACH(Failure, failure, failures) {
+    json_t *finding = failure->finding;
+    arena_json(run->arena, finding);
+    goal_at(run, (unsigned)(failure - run->failures))->is_explained = finding != NULL;
+    if (finding && failure->follows)
+      json_object_set_new(finding, "follows", json_integer(failure->follows - run->failures));
+  }
+}
+
+// The solver's searches are at their slowest on linked structures, so tests come first there.
+static bool fails_on_heaps(Verification *run) {
+  GPtrArray *open = arena_list(run->arena);
+  begin_failures(run);
+  for (unsigned i = 0; i < run->proof->goals->len; i++)
+    if (proof_goal_status(goal_at(run, i)) != CLAIM_PROVED)
+      list_add(open, &run->failures[i]);
+  const Function *function = run->proof->function;
+  bool has_bug = !run->proof->conditions->unsupported.what && open->len > 0 &&
+                 !function->is_summarised &&
+                 !conventions_apply_to(run->prover->program, function) &&
+                 diagnose_on_heaps(run->prover, run->proof, open);
+  take_findings(run, open);
+  return has_bug;
+}
+
 static void diagnose(Verification *run, Effort effort) {
   GPtrArray *failed = arena_list(run->arena), *open = arena_list(run->arena);
   for (unsigned i = 0; i < run->proof->goals->len; i++) {
@@ -74,13 +110,7 @@ static void diagnose(Verification *run, Effort effort) {
   bool is_conventional = conventions_apply_to(run->prover->program, run->proof->function);
   (is_conventional ? conventions_diagnose : diagnose_function)(
       run->prover, run->proof, failed, effort, run->archive, seconds_left(run, effort));
-  FOR_EACH(Failure, failure, open) {
-    json_t *finding = failure->finding;
-    arena_json(run->arena, finding);
-    goal_at(run, (unsigned)(failure - run->failures))->is_explained = finding != NULL;
-    if (finding && failure->follows)
-      json_object_set_new(finding, "follows", json_integer(failure->follows - run->failures));
-  }
+  take_findings(run, open);
   tell(run);
 }
 
@@ -188,10 +218,9 @@ static void blame_gaps(const Verification *run) {
 }
 
 static void explain(Verification *run) {
-  const GPtrArray *goals = run->proof->goals;
-  run->failures = ARENA_ARRAY(run->arena, Failure, goals->len + 1);
-  for (unsigned i = 0; i < goals->len; i++)
-    run->failures[i] = (Failure){.goal = goal_at(run, i)->goal, .blamed = arena_list(run->arena)};
+  if (function_has_linked_contract(run->proof->function) && fails_on_heaps(run))
+    return;
+  begin_failures(run);
   run->end = pool_seconds_used() + seconds_for(run, SHARE_IN_ALL, false) -
              MIN(run->quick_seconds, seconds_for(run, SHARE_OF_QUICK_PROOF, false)) +
              (2 * diagnose_overhead(run->proof));
@@ -302,6 +331,7 @@ static void infer(Verification *run) {
   *shortcuts = (Shortcuts){run->arena, run->prover, .attempted = run->proof};
   const Inference *inference =
       infer_or_take(run->arena, run->prover, &run->proof, &(Shortcut){shortcuts_take, shortcuts});
+  proof_use_shapes(run->proof, run->shapes);
   if (inference && !proof_is_complete(run->proof) && shortcuts_take(shortcuts) == SHORTCUT_PROOF) {
     run->proof = shortcuts->search ? shortcuts->search : run->proof;
     json_object_set_new(outcome_entry(run->outcome), "searched", json_true());
@@ -321,10 +351,39 @@ static void drop_premature_annotations(const Verification *run) {
       json_object_del(outcome_entry(run->outcome), "inferred");
 }
 
+// Whether the shape analysis proves the function, or tests show a bug in what it leaves open.
+static bool is_settled_by_shapes(Verification *run, const Function *function) {
+  const Program *program = run->prover->program;
+  if (!run->prover->settings->infer || !shapes_may_help(run->arena, program, function))
+    return false;
+  run->proof = proof_without_hints(run->arena, run->prover, function);
+  run->shapes = arena_list(run->arena);
+  const Shapes *shapes = NULL;
+  while (!run->proof->conditions->unsupported.what &&
+         (shapes = shapes_analyse(run->arena, program, function, shapes))) {
+    list_add(run->shapes, shapes);
+    proof_use_shapes(run->proof, run->shapes);
+    bool is_proved = proof_is_complete_by_shapes(run->proof, run->shapes);
+    if (is_proved) {
+      begin_failures(run);
+      json_object_set_new(outcome_entry(run->outcome), "by_shapes", json_true());
+    }
+    if (is_proved || (run->shapes->len == 1 && fails_on_heaps(run))) {
+      judge(run);
+      report_inferred_preconditions(run);
+      return true;
+    }
+  }
+  return false;
+}
+
 static void verify(Verification *run, const Function *function) {
+  if (is_settled_by_shapes(run, function))
+    return;
   run->proof = proof_new(run->arena, run->prover, function, NULL);
   if (!conditions_are_void(run->proof->conditions)) {
     double start = pool_seconds_used();
+    proof_use_shapes(run->proof, run->shapes);
     proof_attempt(run->proof, EFFORT_LEAST);
     tell(run);
     proof_attempt(run->proof, EFFORT_QUICK);

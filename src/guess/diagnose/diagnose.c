@@ -1,4 +1,5 @@
 #include "analysis/callers.h"
+#include "analysis/links.h"
 #include "base/json.h"
 #include "base/pool.h"
 #include "diagnose/finding.h"
@@ -119,7 +120,7 @@ static bool are_all_refuted(const Inquiry *inquiry) {
 }
 
 static void run_stages(Inquiry *inquiry) {
-  if (function_follows_links(inquiry->arena, inquiry->function) && !has_bug(inquiry))
+  if (!has_bug(inquiry) && function_follows_links(inquiry->arena, inquiry->function))
     run_stage(inquiry, "small heaps", stage_test_heaps);
   if (inquiry->effort == EFFORT_QUICK) {
     // Most goals that come here are true and merely hard, so a glance decides which ones stay.
@@ -309,6 +310,30 @@ void diagnose_bugs(const Prover *prover, const Proof *proof, const GPtrArray *fa
   run_searches(&inquiry);
   join_causes(failures);
   arena_free(arena);
+}
+
+static void test_on_heaps(Inquiry *inquiry) {
+  run_stage(inquiry, "small heaps", stage_test_heaps);
+  if (!has_bug(inquiry))
+    run_stage(inquiry, "tests", stage_test);
+}
+
+bool diagnose_on_heaps(const Prover *prover, const Proof *proof, const GPtrArray *failures) {
+  Arena *arena = arena_new();
+  Inquiry inquiry = inquiry_new(arena, prover, proof, failures);
+  stage_isolate(&inquiry, "heaps", test_on_heaps, 3 + (0.25 * inquiry.count));
+  join_causes(failures);
+  const Failure *bug = NULL;
+  FOR_EACH(const Failure, failure, failures)
+    bug = !bug && has_verdict(failure, "bug") ? root_of(failure) : bug;
+  FOR_EACH(Failure, failure, bug ? failures : NULL) {
+    if (failure->finding)
+      continue;
+    failure->finding = finding_postponed(&bug->goal);
+    failure->follows = bug;
+  }
+  arena_free(arena);
+  return bug != NULL;
 }
 
 void diagnose_function(const Prover *prover, const Proof *proof, const GPtrArray *failures,

@@ -38,5 +38,8 @@ void diagnose_by_tests(const Prover *prover, const Proof *proof, const GPtrArray
 // Looks only for bugs, within `seconds`. The proof may be an outline.
 void diagnose_bugs(const Prover *prover, const Proof *proof, const GPtrArray *failures,
                    double seconds);
+// Tests on small linked structures. If that shows a bug, each Failure gets a finding, as the rest
+// is best looked at once the bug is mended.
+bool diagnose_on_heaps(const Prover *prover, const Proof *proof, const GPtrArray *failures);
 // The finding for a lemma with a counterexample, else NULL, within `seconds` as above.
 json_t *diagnose_lemma(const Prover *prover, const Lemma *lemma, Effort effort, double seconds);

@@ -437,3 +437,9 @@ json_t *finding_unreached(const json_t *bug, const Function *function) {
   arena_free(arena);
   return finding;
 }
+
+json_t *finding_postponed(const Goal *bug) {
+  g_autofree char *message = g_strdup_printf("this was not pursued, as there is a bug at line %u",
+                                             range_start(goal_range(bug)).line);
+  return finding_new("unknown", message);
+}

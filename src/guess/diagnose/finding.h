@@ -14,6 +14,7 @@ json_t *finding_unknown(const Inquiry *inquiry, const Case *which);
 json_t *finding_unreached(const json_t *bug, const Function *function);
 // For a goal of a loop that breaks `cause`.
 json_t *finding_set_aside(const Goal *cause);
+json_t *finding_postponed(const Goal *bug);
 
 // Leaves out a `line` that is NULL or empty.
 void finding_add_detail(json_t *finding, const char *line);

@@ -116,22 +116,6 @@ static void add_successors(GSequence *queue, const Builder *builder, bool is_exc
   }
 }
 
-static bool find_linked(const Expr *expr, void *found) {
-  const Field *field = expr->kind == EXPR_FIELD ? expr->field : NULL;
-  const Type *target = field && field->type->kind == TYPE_POINTER ? field->type->element : NULL;
-  FOR_EACH(const Field, inner, target ? target->fields : NULL)
-    *(bool *)found |= inner->type->kind == TYPE_POINTER && inner->type->element == target;
-  return !*(bool *)found;
-}
-
-bool function_follows_links(Arena *arena, const Function *function) {
-  bool is_found = false;
-  const GPtrArray *reached = function_reachable(arena, function);
-  FOR_EACH(const Function, each, reached)
-    stmt_walk_exprs(each->is_library ? NULL : each->body, find_linked, &is_found);
-  return is_found;
-}
-
 void stage_test_heaps(Inquiry *inquiry) {
   GSequence *queue = g_sequence_new(g_free);
   g_sequence_append(queue, g_new0(Trial, 1));

@@ -52,8 +52,6 @@ GPtrArray *inquiry_open_goals(const Inquiry *inquiry); // Goal
 void inquiry_report_bug(Inquiry *inquiry, Case *which, Witness *witness);
 // Counts the run as a test, and reports the bug that it shows, if any.
 void inquiry_judge_test(Inquiry *inquiry, Arena *arena, Witness *witness, const Run *run);
-// Whether it or a callee goes through a member that points to a list or a tree.
-bool function_follows_links(Arena *arena, const Function *function);
 
 // The stages.
 void stage_test_heaps(Inquiry *inquiry);

@@ -213,6 +213,19 @@ Proof *proof_with_options(Arena *arena, const Prover *prover, const Function *fu
   return proof;
 }
 
+Proof *proof_without_hints(Arena *arena, const Prover *prover, const Function *function) {
+  Terms *terms = terms_new(arena);
+  ConditionOptions options = {.settings = prover->settings,
+                              .initializations = {initialization_of, (void *)prover}};
+  const Conditions *conditions = conditions_generate(terms, prover->program, function, &options);
+  Proof proof = {.function = function,
+                 .conditions = conditions,
+                 .problem = {terms, prover->settings, conditions->facts, arena_list(arena)},
+                 .goals = group_claims(arena, conditions),
+                 .hint_claims = arena_list(arena)};
+  return arena_copy(arena, &proof, sizeof proof);
+}
+
 const Proof *proof_outline(Arena *arena, const Prover *prover, const Function *function) {
   Proof *proof = ARENA_NEW(arena, Proof);
   proof->function = function;

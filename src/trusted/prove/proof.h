@@ -50,6 +50,8 @@ typedef struct {
 } SearchBounds;
 Proof *proof_by_search(Arena *arena, const Prover *prover, const Function *function,
                        SearchBounds bounds);
+// Has every goal, but claims that must not be attempted.
+Proof *proof_without_hints(Arena *arena, const Prover *prover, const Function *function);
 // Only to list the goals cheaply, but for those about what callees read. It is never judged.
 const Proof *proof_outline(Arena *arena, const Prover *prover, const Function *function);
 // Works on the goals that are still open.

@@ -1,0 +1,9 @@
+// Which functions deal with lists and trees. It only chooses among methods.
+#pragma once
+
+#include "core/program.h"
+
+// Whether it or a callee goes through a member that points to a list or a tree.
+bool function_follows_links(Arena *arena, const Function *function);
+// Whether its annotations use a recursive or inductive definition that does.
+bool function_has_linked_contract(const Function *function);
