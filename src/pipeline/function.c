@@ -217,10 +217,36 @@ static void blame_gaps(const Verification *run) {
   }
 }
 
+// NULL if the proof has no such goal that is still open.
+static Failure *failure_like(const Verification *run, const Failure *other) {
+  for (unsigned i = 0; other && i < run->proof->goals->len; i++) {
+    if (goal_equal(&goal_at(run, i)->goal, &other->goal) &&
+        proof_goal_status(goal_at(run, i)) != CLAIM_PROVED)
+      return &run->failures[i];
+  }
+  return NULL;
+}
+
+static void take_early_bugs(const Verification *run) {
+  FOR_EACH(const Failure, bug, run->shortcuts.bugs) {
+    Failure *failure = failure_like(run, bug);
+    if (!failure)
+      continue;
+    failure->finding = bug->finding;
+    failure->follows = failure_like(run, bug->follows);
+    goal_at(run, (unsigned)(failure - run->failures))->is_explained = true;
+    if (failure->follows)
+      json_object_set_new(bug->finding, "follows", json_integer(failure->follows - run->failures));
+  }
+  if (list_length(run->shortcuts.bugs) > 0)
+    tell(run);
+}
+
 static void explain(Verification *run) {
   if (function_has_linked_contract(run->proof->function) && fails_on_heaps(run))
     return;
   begin_failures(run);
+  take_early_bugs(run);
   run->end = pool_seconds_used() + seconds_for(run, SHARE_IN_ALL, false) -
              MIN(run->quick_seconds, seconds_for(run, SHARE_OF_QUICK_PROOF, false)) +
              (2 * diagnose_overhead(run->proof));

@@ -1,12 +1,31 @@
 #include "pipeline/shortcuts.h"
 
+#include "base/json.h"
 #include "infer/exhaustion.h"
+
+static void look_for_bugs(Shortcuts *shortcuts) {
+  Arena *arena = shortcuts->arena;
+  GPtrArray *open = arena_list(arena);
+  FOR_EACH(const ProofGoal, goal, shortcuts->attempted->goals) {
+    Failure failure = {.goal = goal->goal, .blamed = arena_list(arena)};
+    if (proof_goal_status(goal) != CLAIM_PROVED)
+      list_add(open, arena_copy(arena, &failure, sizeof failure));
+  }
+  diagnose_early(shortcuts->prover, shortcuts->attempted, open);
+  shortcuts->bugs = arena_list(arena);
+  FOR_EACH(const Failure, failure, open) {
+    if (arena_json(arena, failure->finding))
+      list_add(shortcuts->bugs, failure);
+  }
+}
 
 static void try_each(Shortcuts *shortcuts) {
   const Function *function = shortcuts->attempted->function;
   shortcuts->entries = exhaustion_prove_entries(shortcuts->arena, shortcuts->prover, function);
   if (!shortcuts->entries)
     shortcuts->search = exhaustion_prove(shortcuts->arena, shortcuts->prover, function);
+  if (!shortcuts->entries && !shortcuts->search)
+    look_for_bugs(shortcuts);
 }
 
 ShortcutResult shortcuts_take(void *data) {
@@ -14,5 +33,7 @@ ShortcutResult shortcuts_take(void *data) {
   if (!shortcuts->is_taken)
     try_each(shortcuts);
   shortcuts->is_taken = true;
+  if (list_length(shortcuts->bugs) > 0)
+    return SHORTCUT_BUG;
   return shortcuts->search || shortcuts->entries ? SHORTCUT_PROOF : SHORTCUT_NONE;
 }

@@ -1,4 +1,5 @@
-// What may settle a function with no invariant at all: a search of every path.
+// What may settle a function with no invariant at all: a bug that runs or a short search show,
+// or a search of every path.
 #pragma once
 
 #include "diagnose/diagnose.h"
@@ -10,6 +11,7 @@ typedef struct {
   const Proof *attempted; // with no additions
 
   bool is_taken;
+  GPtrArray *bugs;    // Failure: those of `attempted` that have a finding, which the arena owns
   Proof *search;      // complete; may be NULL
   GPtrArray *entries; // Proof: a complete search of each entry of its recursion; may be NULL
 } Shortcuts;

@@ -12,6 +12,13 @@ static void close_with_bug(Inquiry *inquiry, Case *which, const Witness *witness
   which->is_open &= !which->failure->finding;
 }
 
+void inquiry_report_long_bug(Inquiry *inquiry, Case *which, const Witness *witness) {
+  Arena *arena = arena_new();
+  which->failure->finding = finding_bug(arena, witness, inquiry->prover->settings);
+  which->is_open &= !which->failure->finding;
+  arena_free(arena);
+}
+
 void inquiry_report_bug(Inquiry *inquiry, Case *which, Witness *witness) {
   Arena *arena = inquiry->arena;
   witness->keeps_outcomes = false;

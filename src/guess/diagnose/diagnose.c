@@ -42,7 +42,8 @@ static void run_stage(Inquiry *inquiry, const char *name, Stage *run) {
   int64_t start = g_get_monotonic_time();
   if (!inquiry->isolates_stages)
     run(inquiry);
-  else if (!stage_isolate(inquiry, name, run, 1.5 + inquiry_seconds(inquiry) * (3 + open)))
+  else if (!stage_isolate(inquiry, name, run, 
+1.5 + inquiry->extra_seconds + inquiry_seconds(inquiry) * (3 + open)))
     inquiry->reach.is_stuck |= run == stage_search;
   if (g_getenv("PROVISO_TRACE"))
     fprintf(stderr, "diagnosis of %s: %s, bound %u: %u of %u goals left, after %.3f s\n",
@@ -87,6 +88,20 @@ static void set_aside(Inquiry *inquiry) {
   }
 }
 
+static bool asks_for_end(const Inquiry *inquiry) {
+  FOR_EACH(const Case, which, inquiry_open_cases(inquiry))
+    if (which->failure->goal.kind == GOAL_TERMINATES)
+      return true;
+  return false;
+}
+
+static void look_deep(Inquiry *inquiry) {
+  if (!has_bug(inquiry))
+    run_stage(inquiry, "long tests", stage_test_deeply);
+  if (!has_bug(inquiry) && asks_for_end(inquiry))
+    run_stage(inquiry, "traps", stage_trap);
+}
+
 static void look_for_bugs(Inquiry *inquiry) {
   search_up_to(inquiry, 2);
   if (!inquiry->reach.is_complete)
@@ -99,6 +114,8 @@ static void look_for_bugs(Inquiry *inquiry) {
   // With one bug to mend already, the other goals get less attention.
   if (!has_bug(inquiry))
     search_up_to(inquiry, 8);
+  if (!inquiry->reach.is_complete && !inquiry->has_looked_deep)
+    look_deep(inquiry);
   // Loops that always run longer than the bound have hidden everything behind them so far.
   unsigned shortest = inquiry->reach.shortest_run;
   if (shortest >= MAX(inquiry->reach.bound, 2) && shortest <= LONGEST_FIXED_LOOP) {
@@ -285,6 +302,24 @@ static void doubt_own_bugs(const Inquiry *inquiry) {
   }
 }
 
+void diagnose_early(const Prover *prover, const Proof *proof, const GPtrArray *failures) {
+  Arena *arena = arena_new();
+  Inquiry inquiry = inquiry_new(arena, prover, proof, failures);
+  inquiry.isolates_stages = true;
+  inquiry.extra_seconds = prover->settings->timeout;
+  if (!recursion_entries(arena, prover->program, proof->function)) {
+    run_stage(&inquiry, "a few tests", stage_test_briefly);
+    look_deep(&inquiry);
+    inquiry.extra_seconds = 0;
+    // With a contract, a search is dear and seldom finds what the tests did not.
+    for (unsigned bound = 2; bound <= 8 && !has_bug(&inquiry) && !proof->function->contract;
+         bound *= 4)
+      search_up_to(&inquiry, bound);
+  }
+  join_causes(failures);
+  arena_free(arena);
+}
+
 void diagnose_by_tests(const Prover *prover, const Proof *proof, const GPtrArray *failures) {
   Arena *arena = arena_new();
   Inquiry inquiry = inquiry_new(arena, prover, proof, failures);
@@ -342,6 +377,8 @@ void diagnose_function(const Prover *prover, const Proof *proof, const GPtrArray
   Inquiry inquiry = inquiry_new(arena, prover, proof, failures);
   inquiry.effort = effort;
   inquiry.archive = archive;
+  inquiry.has_looked_deep =
+      prover->settings->infer && proof->additions;
   inquiry.end = pool_seconds_used() + seconds;
   const GPtrArray *entries = recursion_entries(arena, prover->program, proof->function);
   if (entries)

@@ -33,6 +33,8 @@ void diagnose_function(const Prover *prover, const Proof *proof, const GPtrArray
                        Effort effort, const Archive *archive, double seconds);
 // The processor time that a search may need to build the conditions and hand them to the solver.
 double diagnose_overhead(const Proof *proof);
+// Only looks for bugs, in the ways that are worth trying before the dearer inference.
+void diagnose_early(const Prover *prover, const Proof *proof, const GPtrArray *failures);
 // Only runs a few tests, which need no solver.
 void diagnose_by_tests(const Prover *prover, const Proof *proof, const GPtrArray *failures);
 // Looks only for bugs, within `seconds`. The proof may be an outline.

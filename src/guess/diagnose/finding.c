@@ -2,6 +2,7 @@
 
 #include "analysis/implicit.h"
 #include "base/json.h"
+#include "core/print.h"
 #include "driver/driver.h"
 #include "run/faults.h"
 
@@ -209,6 +210,10 @@ json_t *finding_bug(Arena *arena, const Witness *witness, const Settings *settin
   const Breach *breach = witness_breach(arena, witness, run);
   if (!breach || breach->is_undefined)
     return NULL;
+  if (run->reads_cycle && !witness->inputs->cycle) {
+    witness->inputs->cycle = arena_list(arena);
+    list_add(witness->inputs->cycle, datum_new(arena, type_integer()));
+  }
   Fault fault = fault_of_breach(breach);
   json_t *finding = finding_new("bug", bug_message(arena, &witness->goal, fault));
   const GPtrArray *inputs = inputs_list(arena, witness->inputs);
@@ -230,6 +235,9 @@ json_t *finding_bug(Arena *arena, const Witness *witness, const Settings *settin
   json_object_set_new(finding, "inputs", json_values(inputs));
   json_object_set_new(finding, "values", json_values(values));
   json_object_set_new(finding, "trace", json_trace(run));
+  if (witness->trap)
+    json_object_set_new(finding, "recurrent_set",
+                        json_text(expr_print_in(arena, witness->trap, witness->program->language)));
   add_driver(finding, witness, settings, false);
   return finding;
 }

@@ -2,6 +2,7 @@
 #include "diagnose/inquiry.h"
 #include "run/random_inputs.h"
 
+enum { LONG_RUN = 1000000, DEEP_RUNS = 200, DEEP_STEPS = 3000000, STEPS_A_TURN = 500 };
 enum { LONGEST_LOOP = 200000, STEPS_AN_ITERATION = 120, SAMPLES = 32, MOST_DOUBTS = 6 };
 
 typedef struct {
@@ -107,5 +108,70 @@ void stage_test(Inquiry *inquiry) {
   if (longest > 100) {
     long steps = MAX(longest, 2000) * STEPS_AN_ITERATION;
     test_batch(inquiry, hints, (Batch){2 * longest, 30, 2 * steps}, (unsigned long)steps);
+  }
+}
+
+static bool find_nondet(const Stmt *statement, void *found) {
+  *(bool *)found |= statement_is_nondet(statement);
+  return true;
+}
+
+bool function_takes_nondet(Arena *arena, const Function *function) {
+  bool takes = false;
+  FOR_EACH(const Function, each, function_reachable(arena, function))
+    stmt_walk(each->body, find_nondet, &takes);
+  return takes;
+}
+
+// The first runs may be the only ones that there is time for: one has varied inputs throughout, and
+// the next has them only at the start, which suits code that sorts or searches.
+static GPtrArray *cycle_of_run(Arena *arena, const Hints *hints, unsigned index) {
+  static const unsigned lengths[] = {1, 1, 2, 3, 5, 7, 13};
+  if (index == 1)
+    return NULL;
+  if (index > 0)
+    return random_cycle(arena, hints, index, lengths[index % G_N_ELEMENTS(lengths)]);
+  static const long varied[] = {3, 1, 4, 2, 7, 5, 6};
+  GPtrArray *cycle = arena_list(arena);
+  for (unsigned i = 0; i < G_N_ELEMENTS(varied); i++)
+    list_add(cycle, datum_small(arena, type_integer(), varied[i]));
+  return cycle;
+}
+
+static unsigned long test_deeply(Inquiry *inquiry, const Hints *hints, unsigned index,
+                                 unsigned long step_limit) {
+  Arena *arena = arena_new();
+  Witness witness = {.program = inquiry->prover->program,
+                     .is_total = inquiry->prover->settings->total,
+                     .inputs = inputs_new(arena, inquiry->function),
+                     .step_limit = step_limit};
+  witness.inputs->cycle = cycle_of_run(arena, hints, index);
+  RunOptions options = {.supplier = random_supplier(arena, hints, witness.inputs, index, 9),
+                        .most_choices = index == 0 ? 1 : 8 << index % 4};
+  const Run *run = witness_run(arena, &witness, &options);
+  unsigned long steps = run->steps_taken;
+  if (!run->reads_cycle)
+    witness.inputs->cycle = NULL;
+  Case *broken = steps > LONG_RUN ? case_broken(inquiry, arena, &witness, run) : NULL;
+  if (broken)
+    inquiry_report_long_bug(inquiry, broken, &witness);
+  else if (steps <= LONG_RUN)
+    inquiry_judge_test(inquiry, arena, &witness, run);
+  arena_free(arena);
+  return steps;
+}
+
+void stage_test_deeply(Inquiry *inquiry) {
+  const Hints *hints = hints_new(inquiry->arena, inquiry->function, NULL);
+  // As above, a constant in the text may be how long the loops run.
+  unsigned long longest = (unsigned long)hints_greatest_constant(hints, LONGEST_LOOP);
+  unsigned long step_limit = MAX(longest * STEPS_A_TURN, DEEP_STEPS / 30), steps = 0;
+  bool is_open_ended = function_takes_nondet(inquiry->arena, inquiry->function);
+  unsigned runs = is_open_ended ? DEEP_RUNS : longest * STEPS_A_TURN > LONG_RUN;
+  unsigned open = inquiry_open_cases(inquiry)->len;
+  for (unsigned i = 0; i < runs && (i < 2 || steps < DEEP_STEPS); i++) {
+    steps += test_deeply(inquiry, hints, i, i < 2 ? step_limit : MIN(step_limit, DEEP_STEPS / 3));
+    if (inquiry_open_cases(inquiry)->len < open)
+      return;
   }
 }

@@ -1,5 +1,6 @@
 #include "diagnose/witness.h"
 
+#include "core/print.h"
 #include "diagnose/input_types.h"
 
 Run *witness_run(Arena *arena, const Witness *witness, const RunOptions *options) {
@@ -7,6 +8,8 @@ Run *witness_run(Arena *arena, const Witness *witness, const RunOptions *options
   own.passes_annotations = witness->passes_annotations;
   own.stays_inside = witness->stays_inside;
   own.suspect = witness->is_from_model ? arena_copy(arena, &witness->goal, sizeof(Goal)) : NULL;
+  own.trapping = witness->trap ? arena_copy(arena, &witness->goal, sizeof(Goal)) : NULL;
+  own.trap = witness->trap;
   own.step_limit = own.step_limit ? own.step_limit : witness->step_limit;
   return witness->lemma ? run_lemma(arena, witness->program, witness->lemma, witness->inputs, &own)
                         : run_function(arena, witness->program, witness->inputs, &own);
@@ -86,6 +89,13 @@ static const Breach *find_breach(Arena *arena, const Witness *witness, const Run
   if (!never_ends(witness, run))
     return NULL;
   Breach breach = {.goal = witness->goal, .at = run->end};
+  if (witness->trap && run->statement == witness->goal.statement) {
+    breach.because =
+        arena_printf(arena, "the loop at line %u never leaves the states where %s",
+                     range_start(run->statement->range).line,
+                     expr_print_in(arena, witness->trap, witness->program->language));
+    return arena_copy(arena, &breach, sizeof breach);
+  }
   breach.because = run->statement->kind == STMT_LOOP
                        ? arena_printf(arena, "the loop at line %u comes back to the same state",
                                       range_start(run->statement->range).line)

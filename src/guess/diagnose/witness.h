@@ -14,6 +14,7 @@ typedef struct {
   bool is_from_model;
   bool keeps_outcomes; // they meet invariants that the interpreter does not know of
   bool stays_inside;   // as in RunOptions
+  const Expr *trap;    // as in RunOptions, for the goal's loop; may be NULL
   unsigned long step_limit;
 } Witness;
 

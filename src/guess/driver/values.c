@@ -243,6 +243,11 @@ static void add_inputs(Writer *writer, GString *text) {
       writer_note(writer, "the run needs '%s' to be %s, which the driver cannot arrange",
                   statement->text, value);
   }
+  const GPtrArray *cycle = writer->request->inputs->cycle;
+  FOR_EACH(const Datum, datum, cycle)
+    add_line(text, WRITE("pv_add_input(%s); ", scalar(writer, datum)));
+  if (cycle)
+    add_line(text, WRITE("pv_repeat_inputs(%u); ", cycle->len));
 }
 
 const char *values_set_up(Writer *writer) {

@@ -62,7 +62,8 @@ static bool counts_to_signed_limit(Affine measure) {
       continue;
     mpz_ptr least = arena_integer(measure->owner), greatest = arena_integer(measure->owner);
     type_bounds(type, least, greatest);
-    mpz_sub_ui(greatest, greatest, 1);
+    // The check before a step of any size gives such a number.
+    mpz_fdiv_q_2exp(greatest, greatest, 1);
     if (mpz_cmpabs(measure->constant, greatest) >= 0)
       return true;
   }

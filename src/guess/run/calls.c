@@ -84,6 +84,9 @@ static bool run_body(Machine *machine, Activation *activation, const Stmt *call,
   if (flow == FLOW_OVER)
     return false;
   *result = flow == FLOW_RETURN ? machine->returned : concrete_undefined(NULL);
+  if (call && options->on_return)
+    options->on_return(function, exit_view(machine, activation, function->result, *result),
+                       options->data);
   if (call && !function->contract)
     return true;
 
@@ -98,6 +101,18 @@ static bool run_body(Machine *machine, Activation *activation, const Stmt *call,
          (goals_check(machine, contract_of(function)->ensures, NULL, exit) &&
           frames_check(machine, &frames) && check_lifetimes(machine, activation, exit) &&
           (call || leaks_check(machine, exit, *result)));
+}
+
+static bool run_or_recall(Machine *machine, Activation *activation, const Stmt *call,
+                          const Concrete *arguments, Concrete *result) {
+  if (answer_recall(machine, call->callee, arguments, result))
+    return true;
+  unsigned long cycle_reads = machine->cycle_reads;
+  if (!run_body(machine, activation, call, result))
+    return false;
+  if (activation->effects == machine->effects && cycle_reads == machine->cycle_reads)
+    answer_keep(machine, call->callee, arguments, *result);
+  return true;
 }
 
 static bool stand_in(Machine *machine, Activation *activation, const Stmt *call, Decision decision,
@@ -139,7 +154,8 @@ static bool stand_in(Machine *machine, Activation *activation, const Stmt *call,
 }
 
 static bool same_call(Machine *machine, const Activation *inner, const Activation *outer) {
-  if (inner->function != outer->function || inner->effects != outer->effects)
+  if (inner->function != outer->function || inner->effects != outer->effects ||
+ inner->cycle_position != outer->cycle_position)
     return false;
   for (const Binding *a = inner->arguments, *b = outer->arguments; a; a = a->next, b = b->next) {
     const Variable *parameter = a->name;
@@ -242,7 +258,7 @@ Flow execute_call(Machine *machine, const Stmt *stmt) {
   }
   machine->activation = activation;
   Concrete result = concrete_unknown();
-  if (!(is_real ? run_body(machine, activation, stmt, &result)
+  if (!(is_real ? run_or_recall(machine, activation, stmt, arguments, &result)
                 : stand_in(machine, activation, stmt, decision, &result)))
     return FLOW_OVER;
   FOR_EACH(const Variable, parameter, callee->parameters)
@@ -269,6 +285,7 @@ static Run *finish(Machine *machine) {
   machine_end(machine, RUN_RETURNED, NULL, NULL);
   machine->run->steps_taken = machine->options.step_limit - (unsigned long)MAX(machine->fuel, 0);
   machine->options.supplier = NULL;
+  machine->run->reads_cycle = machine->cycle_reads > 0;
   trace_finish(machine);
   return machine->run;
 }

@@ -15,6 +15,26 @@ static GQueue *pending_choices(Machine *machine, const Stmt *statement) {
   return g_hash_table_lookup(machine->pending, statement);
 }
 
+static bool supplier_chooses(const Machine *machine) {
+  const RunOptions *options = &machine->options;
+  return options->supplier &&
+         (!options->most_choices || machine->run->choices->len < options->most_choices);
+}
+
+bool input_is_steady(Machine *machine, const Stmt *statement) {
+  GQueue *queue = pending_choices(machine, statement);
+  return statement_is_nondet(statement) && (!queue || g_queue_is_empty(queue)) &&
+         !supplier_chooses(machine) && list_length(machine->inputs->cycle) <= 1;
+}
+
+Concrete cycle_value(const Machine *machine, const Type *type) {
+  const GPtrArray *cycle = machine->inputs->cycle;
+  const Datum *datum = cycle ? cycle->pdata[machine->cycle_position] : NULL;
+  Concrete value = datum ? concrete_from_mpz(machine->arena, datum->integer) : concrete_integer(0);
+  return type->bits == 1 ? concrete_integer(!concrete_is(value, false))
+                         : number_convert(machine->arena, value, type);
+}
+
 Decision decision_take(Machine *machine, const Stmt *statement) {
   const Stmt *site = machine->activation->site;
   Decision decision = {0};
@@ -27,7 +47,7 @@ Decision decision_take(Machine *machine, const Stmt *statement) {
     }
   }
   Supplier *supplier = machine->options.supplier;
-  if (!decision.choice && supplier)
+  if (!decision.choice && supplier_chooses(machine))
     decision.occasion = supplier->choose(supplier, statement, site);
   // With nothing to run, zeros and no writes are an outcome like any other, and must be on record.
   bool is_unforeseen = !decision.choice && statement->callee && !statement->callee->body &&

@@ -251,6 +251,18 @@ static void describe_choices(Description *description) {
   }
 }
 
+static void describe_cycle(const Description *description) {
+  const char *text = NULL;
+  FOR_EACH(const Datum, datum, description->inputs->cycle)
+    text = arena_printf(description->arena, "%s%s, ", text ? text : "",
+                        names_value(description->names, datum));
+  if (text)
+    named_value_add(description->arena, description->items, "each further nondet call",
+                    description->inputs->cycle->len == 1
+                        ? names_value(description->names, description->inputs->cycle->pdata[0])
+                        : arena_printf(description->arena, "{%s...} in turn", text));
+}
+
 // Fills in the names and items.
 static Description describe(Description description) {
   const Inputs *inputs = description.inputs;
@@ -272,6 +284,7 @@ static Description describe(Description description) {
       describe_block(&description, block);
   }
   describe_choices(&description);
+  describe_cycle(&description);
   return description;
 }
 

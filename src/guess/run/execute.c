@@ -1,6 +1,8 @@
 // Statements, but for loops and calls.
 #include "run/machine.h"
 
+enum { MOST_SNAPSHOTS = 1200000 };
+
 static Flow stop(Machine *machine, const Stmt *stmt, const char *reason) {
   machine_end(machine, RUN_STOPPED, stmt, reason);
   return FLOW_OVER;
@@ -107,8 +109,19 @@ static Flow execute_bytes(Machine *machine, const Scope *scope, const Stmt *stmt
           : memory_fill(machine, target, to->type->element, (uint8_t)source.number, count.number));
 }
 
+static Concrete take_input(Machine *machine, const Stmt *stmt) {
+  Decision decision = decision_take(machine, stmt);
+  if (decision.choice || !statement_is_nondet(stmt))
+    return decision_value(machine, decision, stmt->target->type);
+  Concrete value = cycle_value(machine, stmt->target->type);
+  machine->cycle_position =
+      (machine->cycle_position + 1) % MAX(list_length(machine->inputs->cycle), 1);
+  machine->cycle_reads++;
+  return value;
+}
+
 static Flow execute_input(Machine *machine, const Stmt *stmt) {
-  Concrete value = decision_value(machine, decision_take(machine, stmt), stmt->target->type);
+  Concrete value = take_input(machine, stmt);
   variable_write(machine, stmt->target->variable, value);
   trace_add(machine, (Move){.statement = stmt, .value = value});
   return FLOW_NEXT;
@@ -155,6 +168,9 @@ Flow execute_contract(Machine *machine, const Stmt *stmt) {
 }
 
 Flow execute(Machine *machine, const Stmt *stmt) {
+  // Each snapshot keeps what is written after it.
+  if (machine->clock > MOST_SNAPSHOTS)
+    machine->fuel = 0;
   if (--machine->fuel < 0)
     return stop(machine, stmt, NULL);
   if (machine->program->checks_leaks)

@@ -5,7 +5,7 @@
 Inputs *inputs_new(Arena *arena, const Function *function) {
   Inputs *inputs = ARENA_NEW(arena, Inputs);
   *inputs = (Inputs){function, arena_list(arena), arena_list(arena), input_block_new(arena),
-                     arena_list(arena)};
+                     .choices = arena_list(arena)};
   inputs->absolute->is_dead = true;
   return inputs;
 }
@@ -97,4 +97,9 @@ bool type_walk_cells(const Type *type, int64_t offset, CellVisit visit, void *da
       return false;
   }
   return true;
+}
+
+bool statement_is_nondet(const Stmt *statement) {
+  return statement->kind == STMT_INPUT && statement->target->type->kind == TYPE_INT &&
+         statement->text && g_str_has_prefix(statement->text, "__VERIFIER_nondet");
 }

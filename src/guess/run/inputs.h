@@ -76,6 +76,9 @@ typedef struct {
   GPtrArray *blocks;        // InputBlock: globals in memory, and what the caller provides
   InputBlock *absolute;     // the cells at plain addresses, null among them
   GPtrArray *choices;       // Choice, in the order that the run meets them
+  // Datum: what the nondet calls that have no Choice left give, in turn, round and round. NULL for
+  // zeros.
+  GPtrArray *cycle;
 } Inputs;
 
 Inputs *inputs_new(Arena *arena, const Function *function);
@@ -91,6 +94,8 @@ Datum *datum_small(Arena *arena, const Type *type, long value);
 bool datum_is_zero(const Datum *datum);
 // Plain `char`, which is shown as text.
 bool type_is_character(const Type *type);
+// A STMT_INPUT that gives an integer for __VERIFIER_nondet_*().
+bool statement_is_nondet(const Stmt *statement);
 // Whether it stands in for a loop, call or statement, as opposed to being an input.
 bool choice_is_contract(const Choice *choice);
 

@@ -18,7 +18,7 @@ typedef enum {
   RUN_RETURNED,
   RUN_EXITED,
   RUN_BROKEN,   // at `breach`
-  RUN_REPEATS,  // the loop or call `statement` came back to the same state, so it never ends
+  RUN_REPEATS,  // the loop or call `statement` came back to the same state, or is trapped
   RUN_COVERED,  // a loop that stood under its contract came round to its top, with all goals met
   RUN_EXCLUDED, // the precondition or an assumption is false, or a contract forbids its Choice
   RUN_STOPPED,  // by the step limit or a callback, or at something that cannot be run
@@ -56,6 +56,11 @@ typedef struct {
   // This goal counts as broken also where its value rests on a division by zero or an unset cell
   // or, if it is about termination, where a contract stands in that does not promise an end.
   const Goal *suspect;
+  // A loop that is known never to leave the states where `trap` holds, once the choices are used
+  // up. The run ends there with RUN_REPEATS.
+  const Goal *trapping;
+  const Expr *trap;
+  unsigned most_choices; // that the supplier makes; 0 for no limit
   Supplier *supplier; // asked for what the inputs lack, which is then added to them; may be NULL
 
   // Each may be NULL, and stops the run by returning false.
@@ -65,6 +70,8 @@ typedef struct {
                       void *data);
   // At the entry of a body that runs, the verified function's own included (`call` is then NULL).
   bool (*on_entry)(const Function *function, const Stmt *call, const Snapshot *now, void *data);
+  // Where a call whose body ran returns. `exit` reads postconditions.
+  void (*on_return)(const Function *function, const Snapshot *exit, void *data);
   // At each STMT_IF.
   bool (*on_branch)(const Stmt *statement, bool is_taken, void *data);
 } RunOptions;
@@ -77,6 +84,7 @@ typedef struct {
   // Some precondition, assumption or contract of a Choice could not be evaluated, so this may not
   // be a run that counts.
   bool is_uncertain;
+  bool reads_cycle;         // some nondet call had no Choice
   bool reads_outside;       // an annotation read an input from outside any valid object
   unsigned longest_loop;    // the most iterations that a loop made in one go
   unsigned deepest_call;    // the most calls that were under way at once

@@ -2,6 +2,8 @@
 #include "analysis/implicit.h"
 #include "run/machine.h"
 
+enum { FIRST_LEAP = 400, TURNS_BETWEEN_LEAPS = 4 };
+
 typedef struct {
   Machine *machine;
   const Stmt *stmt;
@@ -11,6 +13,8 @@ typedef struct {
   // Brent's search for a cycle: the state at the last power of two.
   const Snapshot *checkpoint;
   unsigned long checkpoint_effects;
+  unsigned checkpoint_position; // in the inputs' cycle
+  unsigned next_leap;           // the iteration at which to try one
 } LoopRun;
 
 typedef struct {
@@ -95,13 +99,42 @@ static bool repeats(LoopRun *loop) {
   Machine *machine = loop->machine;
   Change change;
   if (loop->checkpoint_effects == machine->effects &&
+      loop->checkpoint_position == machine->cycle_position &&
       concrete_is(changes_within(machine, loop->checkpoint, NULL, NULL, &change), true))
     return true;
   if ((loop->iteration & (loop->iteration - 1)) == 0) {
     loop->checkpoint = machine_snapshot(machine);
     loop->checkpoint_effects = machine->effects;
+    loop->checkpoint_position = machine->cycle_position;
   }
   return false;
+}
+
+static bool is_trapped(const LoopRun *loop) {
+  Machine *machine = loop->machine;
+  const Goal *goal = machine->options.trapping;
+  if (!goal || goal->statement != loop->stmt || goal->site != machine->activation->site ||
+      machine->run->choices->len < list_length(machine->inputs->choices))
+    return false;
+  Snapshot present = machine_present(machine);
+  Scope scope = scope_at(&present);
+  return concrete_is(evaluate(&scope, machine->options.trap), true);
+}
+
+static void try_leap(LoopRun *loop) {
+  Machine *machine = loop->machine;
+  if (loop->iteration != loop->next_leap)
+    return;
+  Wide turns = needs_each_top(machine, loop->stmt) || machine->options.on_branch ||
+                       machine->options.on_entry || machine->options.on_return ||
+                       machine->options.trapping
+                   ? 0
+                   : loop_leap(machine, loop->stmt);
+  loop->next_leap += turns > 0 ? TURNS_BETWEEN_LEAPS : loop->iteration;
+  if (turns == 0)
+    return;
+  machine->run->longest_loop = UINT_MAX;
+  trace_add(machine, (Move){.statement = loop->stmt, .value = concrete_integer(turns)});
 }
 
 static bool jump_ahead(LoopRun *loop, Decision decision) {
@@ -133,6 +166,8 @@ static Flow run_loop(Machine *machine, const Stmt *stmt, const Snapshot *entry) 
   LoopRun loop = {.machine = machine, .stmt = stmt, .entry = entry};
   loop.checkpoint = loop.entry;
   loop.checkpoint_effects = machine->effects;
+  loop.checkpoint_position = machine->cycle_position;
+  loop.next_leap = FIRST_LEAP;
   label_mark(machine, stmt->loop->entry, loop.entry);
   if (!reach_top(&loop))
     return FLOW_OVER;
@@ -150,10 +185,11 @@ static Flow run_loop(Machine *machine, const Stmt *stmt, const Snapshot *entry) 
     if (decision.choice && !stmt->loop->contract.variant &&
         !goal_doubt_ending(machine, stmt, "nothing limits how often it goes round from there"))
       return FLOW_OVER;
-    if (decision.choice || repeats(&loop)) {
+    if (decision.choice || repeats(&loop) || is_trapped(&loop)) {
       machine_end(machine, decision.choice ? RUN_COVERED : RUN_REPEATS, stmt, NULL);
       return FLOW_OVER;
     }
+    try_leap(&loop);
   }
 }
 

@@ -64,6 +64,7 @@ typedef struct Activation {
   const Snapshot *before;   // its parameters are born
   const Snapshot *entry;
   unsigned long effects; // the machine's, at the entry
+  unsigned cycle_position; // likewise
 } Activation;
 
 struct Snapshot {
@@ -106,6 +107,9 @@ struct Machine {
   unsigned nesting;
   // Counts what a state does not show: inputs taken, and blocks allocated or freed.
   unsigned long effects;
+  unsigned cycle_position;   // in the inputs' cycle
+  unsigned long cycle_reads; // how many inputs came from it
+  GHashTable *answers;       // of calls; see answers.c
   Activation *activation;
   History *newest;
   GHashTable *globals; // Variable to History
@@ -391,6 +395,10 @@ typedef struct {
 } Decision;
 Decision decision_take(Machine *machine, const Stmt *statement);
 Concrete decision_value(Machine *machine, Decision decision, const Type *type);
+// What a nondet call with no Choice gives next.
+Concrete cycle_value(const Machine *machine, const Type *type);
+// Whether that STMT_INPUT gives the same from now on.
+bool input_is_steady(Machine *machine, const Stmt *statement);
 // Makes its changes. The supplier is asked about the cells of `frames`, read at `at`, or in the
 // changed state if that is NULL.
 void decision_apply(Machine *machine, Decision decision, const GPtrArray *frames,
@@ -403,6 +411,16 @@ Flow execute_loop(Machine *machine, const Stmt *stmt);
 Flow execute_call(Machine *machine, const Stmt *stmt);
 Flow execute_exit(Machine *machine, const Stmt *stmt, Concrete status);
 Flow execute_contract(Machine *machine, const Stmt *stmt);
+
+// leaps.c. At the top of the loop, skips the turns that only repeat the next ones with counters
+// moved on. Returns how many.
+Wide loop_leap(Machine *machine, const Stmt *loop);
+
+// answers.c. In a long run, a recursive function of integers alone runs once for each argument.
+bool answer_recall(Machine *machine, const Function *callee, const Concrete *arguments,
+                   Concrete *result);
+void answer_keep(Machine *machine, const Function *callee, const Concrete *arguments,
+                 Concrete result);
 
 // trace.c
 typedef struct {

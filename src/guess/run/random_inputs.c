@@ -133,6 +133,10 @@ const Hints *hints_new(Arena *arena, const Function *function, const Expr *formu
   stmt_walk_exprs(function->body, note_constant, hints);
   if (function->inner || function->is_history)
     hints->vocabulary = vocabulary_new(arena, function);
+  // A closed program may keep all its work in helpers.
+  const GPtrArray *reached = function->is_main ? function_reachable(arena, function) : NULL;
+  FOR_EACH(const Function, callee, reached)
+    stmt_walk_exprs(callee->is_library ? NULL : callee->body, note_constant, hints);
   const GPtrArray *requires = function->contract ? function->contract->requires : NULL;
   FOR_EACH(const Clause, clause, requires) {
     expr_walk(clause->predicate, note_limits, hints);
@@ -376,4 +380,14 @@ Inputs *inputs_random(Arena *arena, const Program *program, const Function *func
       return inputs;
   }
   return NULL;
+}
+
+GPtrArray *random_cycle(Arena *arena, const Hints *hints, uint32_t seed, unsigned length) {
+  Dice *dice = (Dice *)random_supplier(arena, hints, NULL, seed, 9);
+  const Type *type = type_int(arena, "int", 32, true);
+  GPtrArray *cycle = arena_list(arena);
+  while (cycle->len < length)
+    list_add(cycle, chance(dice, 50) ? datum_small(arena, type, between(dice, 0, 3) != 0)
+                                     : roll(dice, type, false));
+  return cycle;
 }

@@ -18,3 +18,5 @@ long hints_greatest_constant(const Hints *hints, long limit);
 // The supplier behind inputs_random, which adds its blocks to `inputs`.
 Supplier *random_supplier(Arena *arena, const Hints *hints, Inputs *inputs, uint32_t seed,
                           long scale);
+// For Inputs.cycle.
+GPtrArray *random_cycle(Arena *arena, const Hints *hints, uint32_t seed, unsigned length);

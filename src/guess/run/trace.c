@@ -149,7 +149,10 @@ static void describe_move(Machine *machine, const Names *names, const Move *move
     break;
   default:
     step->text =
-        arena_printf(arena, "by its contract, %s", changes[0] ? changes : "nothing changes");
+        stmt->kind == STMT_LOOP && !move->choice
+            ? arena_printf(arena, "%s turns later",
+                           print_with(machine, names, move->value, type_integer()))
+            : arena_printf(arena, "by its contract, %s", changes[0] ? changes : "nothing changes");
   }
 }
 

@@ -17,6 +17,7 @@ Activation *activation_new(Machine *machine, const Function *function) {
   activation->depth = activation->caller ? activation->caller->depth + 1 : 0;
   activation->slots = arena_pointer_map(machine->arena);
   activation->effects = machine->effects;
+  activation->cycle_position = machine->cycle_position;
   machine->activation = activation;
   activation->entry = activation->before = machine_snapshot(machine);
   return activation;

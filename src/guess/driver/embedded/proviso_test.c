@@ -172,14 +172,20 @@ int pv_run(void (*call)(void), int seconds) {
 
 static pv_real inputs[MOST_INPUTS];
 static char failures[MOST_INPUTS];
-static size_t input_count, inputs_used, allocation_count, allocations_used;
+static size_t input_count, inputs_used, inputs_repeated, allocation_count, allocations_used;
 
 void pv_add_input(pv_real value) {
   if (input_count < MOST_INPUTS)
     inputs[input_count++] = value;
 }
 
+void pv_repeat_inputs(unsigned last_count) {
+  inputs_repeated = last_count;
+}
+
 pv_real pv_next_input(void) {
+  if (inputs_used == input_count)
+    inputs_used -= inputs_repeated;
   return inputs_used < input_count ? inputs[inputs_used++] : 0;
 }
 

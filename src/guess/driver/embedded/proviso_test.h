@@ -32,6 +32,7 @@ void pv_set_bits(void *start, pv_address first_bit, int width, unsigned long lon
 
 // What nondeterministic functions and volatile reads give, and which allocations fail, in order.
 void pv_add_input(pv_real value);
+void pv_repeat_inputs(unsigned last_count);
 pv_real pv_next_input(void);
 void pv_add_allocation(int fails);
 
