@@ -71,6 +71,65 @@ static void meet(Node **from, Node **to) {
   }
 }
 
+// Whether the goto goes from the first side of `statement`, a plain `if`, into its `else`.
+static bool crosses_to_else(const Node *statement, Node *jump) {
+  if (statement->kind != CXCursor_IfStmt || statement->count < 3)
+    return false;
+  bool is_annotated = statement->index > 0 &&
+                      statement->parent->children[statement->index - 1]->kind == NODE_ANNOTATION;
+  return !is_annotated && !statement->has_literal && !statement->children[2]->is_ghost &&
+         node_item_holding(statement->children[1], jump) &&
+         node_item_holding(statement->children[2], jump->target);
+}
+
+static bool needs_own_scope(const Node *compound) {
+  bool needs = false;
+  for (unsigned i = 0; i < compound->count; i++) {
+    const Node *item = compound->children[i];
+    needs |= item->kind == CXCursor_DeclStmt || item->kind == NODE_ANNOTATION || item->has_literal;
+  }
+  return needs;
+}
+
+// `if (c) A else B` becomes `if (c) { A; goto end; } B end:`, so that a jump from A into B goes
+// forward and makes no loop.
+static void move_else_out(Jumps *jumps, Node *statement) {
+  Node *compound = statement->parent, *then = statement->children[1];
+  Node *otherwise = statement->children[2], *end = NULL;
+  statement->count = 2;
+  g_autoptr(GPtrArray) items = g_ptr_array_new();
+  if (then->children[then->count - 1]->kind != CXCursor_GotoStmt) {
+    Node *skip = c_node_new(jumps->arena, CXCursor_GotoStmt, then, NULL, 0);
+    skip->target = end = c_node_new(jumps->arena, CXCursor_CompoundStmt, otherwise, NULL, 0);
+    list_add(jumps->gotos, skip);
+    for (unsigned i = 0; i < then->count; i++)
+      list_add(items, then->children[i]);
+    list_add(items, skip);
+    set_items(jumps->arena, then, items);
+    g_ptr_array_set_size(items, 0);
+  }
+  for (unsigned i = 0; i <= statement->index; i++)
+    list_add(items, compound->children[i]);
+  bool is_kept = needs_own_scope(otherwise);
+  for (unsigned i = 0; i < (is_kept ? 1 : otherwise->count); i++)
+    list_add(items, is_kept ? otherwise : otherwise->children[i]);
+  if (end)
+    list_add(items, end);
+  for (unsigned i = statement->index + 1; i < compound->count; i++)
+    list_add(items, compound->children[i]);
+  set_items(jumps->arena, compound, items);
+  number_depths(compound, compound->depth);
+}
+
+static void straighten(Jumps *jumps) {
+  FOR_EACH(Node, jump, jumps->gotos) {
+    Node *from = jump, *to = jump->target;
+    meet(&from, &to);
+    if (from == to && crosses_to_else(from, jump))
+      move_else_out(jumps, from);
+  }
+}
+
 // Appends items `first` to `last` to `items`, with each run among them wrapped in a loop.
 static void wrap_runs(Arena *arena, Node *const *all, Run *runs, unsigned first, unsigned last,
                       GPtrArray *items) {
@@ -146,6 +205,7 @@ void node_resolve_jumps(Arena *arena, Node *body) {
     jump->target = g_hash_table_lookup(jumps.labels, label.data[1]);
     g_assert(jump->target);
   }
+  straighten(&jumps);
   make_loops(&jumps);
   number_depths(body, 0);
   FOR_EACH(Node, jump, jumps.gotos) {
