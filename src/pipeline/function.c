@@ -355,6 +355,8 @@ static void infer(Verification *run) {
     return;
   Shortcuts *shortcuts = &run->shortcuts;
   *shortcuts = (Shortcuts){run->arena, run->prover, .attempted = run->proof};
+  if (run->prover->settings->infer && !proof_is_complete(run->proof) && shortcuts_glance(shortcuts))
+    return;
   const Inference *inference =
       infer_or_take(run->arena, run->prover, &run->proof, &(Shortcut){shortcuts_take, shortcuts});
   proof_use_shapes(run->proof, run->shapes);

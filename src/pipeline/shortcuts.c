@@ -3,7 +3,8 @@
 #include "base/json.h"
 #include "infer/exhaustion.h"
 
-static void look_for_bugs(Shortcuts *shortcuts) {
+static void look_for_bugs(Shortcuts *shortcuts,
+ void (*diagnose)(const Prover *, const Proof *, const GPtrArray *)) {
   Arena *arena = shortcuts->arena;
   GPtrArray *open = arena_list(arena);
   FOR_EACH(const ProofGoal, goal, shortcuts->attempted->goals) {
@@ -11,7 +12,7 @@ static void look_for_bugs(Shortcuts *shortcuts) {
     if (proof_goal_status(goal) != CLAIM_PROVED)
       list_add(open, arena_copy(arena, &failure, sizeof failure));
   }
-  diagnose_early(shortcuts->prover, shortcuts->attempted, open);
+  diagnose(shortcuts->prover, shortcuts->attempted, open);
   shortcuts->bugs = arena_list(arena);
   FOR_EACH(const Failure, failure, open) {
     if (arena_json(arena, failure->finding))
@@ -25,7 +26,12 @@ static void try_each(Shortcuts *shortcuts) {
   if (!shortcuts->entries)
     shortcuts->search = exhaustion_prove(shortcuts->arena, shortcuts->prover, function);
   if (!shortcuts->entries && !shortcuts->search)
-    look_for_bugs(shortcuts);
+    look_for_bugs(shortcuts, diagnose_early);
+}
+
+bool shortcuts_glance(Shortcuts *shortcuts) {
+  look_for_bugs(shortcuts, diagnose_first);
+  return shortcuts->is_taken = shortcuts->bugs->len > 0;
 }
 
 ShortcutResult shortcuts_take(void *data) {

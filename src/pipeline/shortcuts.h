@@ -16,5 +16,7 @@ typedef struct {
   GPtrArray *entries; // Proof: a complete search of each entry of its recursion; may be NULL
 } Shortcuts;
 
+// What is worth trying before any inference. Returns whether it found a bug.
+bool shortcuts_glance(Shortcuts *shortcuts);
 // For a Shortcut, whose data are Shortcuts.
 ShortcutResult shortcuts_take(void *data);

@@ -8,6 +8,7 @@
 #include <math.h>
 #include <stdio.h>
 
+enum { MANY_INPUTS = 10 };
 enum { LONGEST_FIXED_LOOP = 300, FEW_TESTS = 100, MANY_GOALS = 64, GOALS_A_SECOND = 15 };
 
 double diagnose_overhead(const Proof *proof) {
@@ -95,7 +96,14 @@ static bool asks_for_end(const Inquiry *inquiry) {
   return false;
 }
 
+static bool has_many_inputs(const Inquiry *inquiry) {
+  return function_count_nondet(inquiry->arena, inquiry->function) >= MANY_INPUTS;
+}
+
 static void look_deep(Inquiry *inquiry) {
+  if (!has_bug(inquiry) && !inquiry->has_been_guided &&
+      function_count_nondet(inquiry->arena, inquiry->function) > 1)
+    run_stage(inquiry, "guided tests", stage_test_guided);
   if (!has_bug(inquiry))
     run_stage(inquiry, "long tests", stage_test_deeply);
   if (!has_bug(inquiry) && asks_for_end(inquiry))
@@ -302,10 +310,21 @@ static void doubt_own_bugs(const Inquiry *inquiry) {
   }
 }
 
+void diagnose_first(const Prover *prover, const Proof *proof, const GPtrArray *failures) {
+  Arena *arena = arena_new();
+  Inquiry inquiry = inquiry_new(arena, prover, proof, failures);
+  inquiry.isolates_stages = true;
+  if (has_many_inputs(&inquiry) && !recursion_entries(arena, prover->program, proof->function))
+    run_stage(&inquiry, "guided tests", stage_test_guided);
+  join_causes(failures);
+  arena_free(arena);
+}
+
 void diagnose_early(const Prover *prover, const Proof *proof, const GPtrArray *failures) {
   Arena *arena = arena_new();
   Inquiry inquiry = inquiry_new(arena, prover, proof, failures);
   inquiry.isolates_stages = true;
+  inquiry.has_been_guided = has_many_inputs(&inquiry);
   inquiry.extra_seconds = prover->settings->timeout;
   if (!recursion_entries(arena, prover->program, proof->function)) {
     run_stage(&inquiry, "a few tests", stage_test_briefly);

@@ -39,6 +39,7 @@ typedef struct {
   unsigned bound; // for the stage at hand
   bool isolates_stages;
   bool has_looked_deep; // in diagnose_early
+  bool has_been_guided; // in diagnose_first
   double extra_seconds; // for each stage
   GPtrArray *needs; // Need; NULL until a bug calls for them
   bool are_needs_vetted;
@@ -58,8 +59,8 @@ void inquiry_judge_test(Inquiry *inquiry, Arena *arena, Witness *witness, const 
 // The same for a run that is too long to repeat for that.
 void inquiry_report_long_bug(Inquiry *inquiry, Case *which, const Witness *witness);
 
-// Whether it or a callee has a statement_is_nondet.
-bool function_takes_nondet(Arena *arena, const Function *function);
+// How many nondet calls it and its callees hold.
+unsigned function_count_nondet(Arena *arena, const Function *function);
 
 // The stages.
 void stage_test_heaps(Inquiry *inquiry);
@@ -68,6 +69,7 @@ void stage_search(Inquiry *inquiry); // up to inquiry->bound
 void stage_test_briefly(Inquiry *inquiry);
 void stage_test(Inquiry *inquiry);
 void stage_test_deeply(Inquiry *inquiry); // long runs, and inputs that never run out
+void stage_test_guided(Inquiry *inquiry); // by coverage
 void stage_trap(Inquiry *inquiry);        // sets of states that a loop never leaves
 void stage_sample(Inquiry *inquiry); // tests on inputs that the solver makes of the precondition
 void stage_blame(Inquiry *inquiry);

@@ -111,16 +111,16 @@ void stage_test(Inquiry *inquiry) {
   }
 }
 
-static bool find_nondet(const Stmt *statement, void *found) {
-  *(bool *)found |= statement_is_nondet(statement);
+static bool count_nondet(const Stmt *statement, void *count) {
+  *(unsigned *)count += statement_is_nondet(statement);
   return true;
 }
 
-bool function_takes_nondet(Arena *arena, const Function *function) {
-  bool takes = false;
+unsigned function_count_nondet(Arena *arena, const Function *function) {
+  unsigned count = 0;
   FOR_EACH(const Function, each, function_reachable(arena, function))
-    stmt_walk(each->body, find_nondet, &takes);
-  return takes;
+    stmt_walk(each->body, count_nondet, &count);
+  return count;
 }
 
 // The first runs may be the only ones that there is time for: one has varied inputs throughout, and
@@ -150,6 +150,7 @@ static unsigned long test_deeply(Inquiry *inquiry, const Hints *hints, unsigned 
                         .most_choices = index == 0 ? 1 : 8 << index % 4};
   const Run *run = witness_run(arena, &witness, &options);
   unsigned long steps = run->steps_taken;
+  g_debug("long test %u: %lu steps; %s", index, steps, run->reason ? run->reason : "it ends");
   if (!run->reads_cycle)
     witness.inputs->cycle = NULL;
   Case *broken = steps > LONG_RUN ? case_broken(inquiry, arena, &witness, run) : NULL;
@@ -166,7 +167,7 @@ void stage_test_deeply(Inquiry *inquiry) {
   // As above, a constant in the text may be how long the loops run.
   unsigned long longest = (unsigned long)hints_greatest_constant(hints, LONGEST_LOOP);
   unsigned long step_limit = MAX(longest * STEPS_A_TURN, DEEP_STEPS / 30), steps = 0;
-  bool is_open_ended = function_takes_nondet(inquiry->arena, inquiry->function);
+  bool is_open_ended = function_count_nondet(inquiry->arena, inquiry->function) > 0;
   unsigned runs = is_open_ended ? DEEP_RUNS : longest * STEPS_A_TURN > LONG_RUN;
   unsigned open = inquiry_open_cases(inquiry)->len;
   for (unsigned i = 0; i < runs && (i < 2 || steps < DEEP_STEPS); i++) {

@@ -39,7 +39,7 @@ static void try_to_trap(Inquiry *inquiry, Case *which) {
   Arena *arena = inquiry->arena;
   const Function *function = inquiry->function;
   const Hints *hints = hints_new(arena, function, NULL);
-  bool takes_nondet = function_takes_nondet(arena, function);
+  bool takes_nondet = function_count_nondet(arena, function) > 0;
   Recurrence *recurrence = NULL;
   for (unsigned i = 0, tries = 0; i < RUNS && tries < MOST_TRIES && which->is_open; i++) {
     Witness witness = {.program = inquiry->prover->program,

@@ -193,6 +193,11 @@ static Concrete history_is_kept(Machine *machine, const History *history, const 
   return variable_is_kept(machine, history, since);
 }
 
+bool change_lasts(Machine *machine, const Snapshot *since, Change change) {
+  return change.history &&
+         concrete_is(history_is_kept(machine, change.history, since, NULL, &change), false);
+}
+
 Concrete changes_within(Machine *machine, const Snapshot *since, const Frame *frame,
                         const Scope *scope, Change *first) {
   Region region = frame ? region_new(scope, frame) : (Region){.doubt = concrete_integer(true)};

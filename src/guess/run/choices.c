@@ -67,7 +67,8 @@ Decision decision_take(Machine *machine, const Stmt *statement) {
 
 Concrete decision_value(Machine *machine, Decision decision, const Type *type) {
   Supplier *supplier = machine->options.supplier;
-  machine->effects++;
+  machine->effects += !(decision.occasion && supplier->is_steady &&
+                        statement_is_nondet(decision.choice->statement));
   if (decision.occasion)
     decision.choice->value = supplier->value(supplier, decision.occasion, type);
   const Datum *value = decision.choice ? decision.choice->value : NULL;

@@ -93,6 +93,7 @@ typedef struct {
   const Datum *result;      // the value returned or the exit status; NULL if there is none
   const Snapshot *entry, *end;
   GPtrArray *choices; // Choice: those that were taken
+  unsigned choices_before_cycle; // of a loop that repeats: how many came before what it repeats
   GPtrArray *steps;   // Step, with `traces`; a long run keeps its start and its end
   unsigned long steps_taken;
 } Run;

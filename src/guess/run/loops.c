@@ -14,6 +14,8 @@ typedef struct {
   const Snapshot *checkpoint;
   unsigned long checkpoint_effects;
   unsigned checkpoint_position; // in the inputs' cycle
+  unsigned checkpoint_choices;
+  Change change; // the last that was found, which is the likeliest to be found again
   unsigned next_leap;           // the iteration at which to try one
 } LoopRun;
 
@@ -97,15 +99,18 @@ static bool reach_top(LoopRun *loop) {
 
 static bool repeats(LoopRun *loop) {
   Machine *machine = loop->machine;
-  Change change;
   if (loop->checkpoint_effects == machine->effects &&
       loop->checkpoint_position == machine->cycle_position &&
-      concrete_is(changes_within(machine, loop->checkpoint, NULL, NULL, &change), true))
+      !change_lasts(machine, loop->checkpoint, loop->change) &&
+      concrete_is(changes_within(machine, loop->checkpoint, NULL, NULL, &loop->change), true)) {
+    machine->run->choices_before_cycle = loop->checkpoint_choices;
     return true;
+  }
   if ((loop->iteration & (loop->iteration - 1)) == 0) {
     loop->checkpoint = machine_snapshot(machine);
     loop->checkpoint_effects = machine->effects;
     loop->checkpoint_position = machine->cycle_position;
+    loop->checkpoint_choices = machine->run->choices->len;
   }
   return false;
 }
@@ -167,6 +172,7 @@ static Flow run_loop(Machine *machine, const Stmt *stmt, const Snapshot *entry) 
   loop.checkpoint = loop.entry;
   loop.checkpoint_effects = machine->effects;
   loop.checkpoint_position = machine->cycle_position;
+  loop.checkpoint_choices = machine->run->choices->len;
   loop.next_leap = FIRST_LEAP;
   label_mark(machine, stmt->loop->entry, loop.entry);
   if (!reach_top(&loop))

@@ -332,6 +332,8 @@ typedef struct {
 // NULL; temporaries then count too.
 Concrete changes_within(Machine *machine, const Snapshot *since, const Frame *frame,
                         const Scope *scope, Change *first);
+// Whether what `change` names still differs from what it was at `since`.
+bool change_lasts(Machine *machine, const Snapshot *since, Change change);
 // Visits each scalar of memory in the frame.
 typedef void (*PlaceVisit)(Object *object, const InputCell *where, const Type *type, void *data);
 void frame_walk_cells(const Scope *scope, const Frame *frame, PlaceVisit visit, void *data);

@@ -39,6 +39,7 @@ typedef struct {
   Pattern pattern;    // of the arrays
   GHashTable *rolled; // Variable to its Datum
   guint32 array_seed; // if not 0, all arrays are alike
+  GHashTable *genes;  // as in random_steady_supplier; may be NULL
   bool is_tame;       // it keeps away from constants and limits
   GHashTable *texts;  // InputBlock to its GByteArray; NULL if bytes are rolled one by one
 } Dice;
@@ -298,13 +299,33 @@ static const Datum *roll_character(Dice *dice, const InputBlock *block, const Ty
 
 static const void *choose(Supplier *self, const Stmt *statement, const Stmt *site) {
   (void)site;
+  if (self->is_steady && statement_is_nondet(statement))
+    return statement;
   bool has_body = statement->body || (statement->callee && statement->callee->body);
   return has_body ? NULL : self;
 }
 
+// Code mostly tests its inputs for zero, for their sign, or against its own constants.
+static long roll_gene(Dice *dice) {
+  const GPtrArray *constants = dice->hints->constants;
+  if (chance(dice, 75) || constants->len == 0)
+    return chance(dice, 80) ? chance(dice, 75) : between(dice, -4, 9);
+  long constant = mpz_get_si(constants->pdata[between(dice, 0, (long)constants->len - 1)]);
+  return (chance(dice, 30) ? -constant : constant) + (chance(dice, 30) ? between(dice, -1, 1) : 0);
+}
+
+static const Datum *gene_of(Dice *dice, const void *source, const Type *type) {
+  void *gene = NULL;
+  if (!g_hash_table_lookup_extended(dice->genes, source, NULL, &gene))
+    g_hash_table_insert(dice->genes, (void *)source, gene = GSIZE_TO_POINTER(roll_gene(dice)));
+  Datum *datum = datum_small(dice->arena, type, (long)GPOINTER_TO_SIZE(gene));
+  type_wrap(type, (mpz_ptr)datum->integer);
+  return datum;
+}
+
 static const Datum *supply_value(Supplier *self, const void *occasion, const Type *type) {
-  (void)occasion;
-  return roll((Dice *)self, type, false);
+  return self->is_steady && occasion != self ? gene_of((Dice *)self, occasion, type)
+                                             : roll((Dice *)self, type, false);
 }
 
 static const Datum *supply_variable(Supplier *self, const void *occasion, const Variable *variable,
@@ -313,6 +334,8 @@ static const Datum *supply_variable(Supplier *self, const void *occasion, const 
   Dice *dice = (Dice *)self;
   if (occasion && variable->kind == VARIABLE_GLOBAL)
     return NULL;
+  if (self->is_steady && occasion && variable->type->kind == TYPE_INT)
+    return gene_of(dice, variable, variable->type);
   Datum *datum = roll(dice, variable->type, false);
   FOR_EACH(const Tie, tie, dice->hints->ties) {
     const Datum *other = g_hash_table_lookup(dice->rolled, tie->other);
@@ -351,7 +374,8 @@ Supplier *random_supplier(Arena *arena, const Hints *hints, Inputs *inputs, uint
                           long scale) {
   Dice *dice = ARENA_NEW(arena, Dice);
   *dice = (Dice){
-      .supplier = {choose, supply_value, supply_variable, supply_cell, supply_entry, NULL, true},
+      .supplier = {choose, supply_value, supply_variable, supply_cell, supply_entry,
+ .is_elastic = true},
       .arena = arena,
       .hints = hints,
       .inputs = inputs,
@@ -364,6 +388,14 @@ Supplier *random_supplier(Arena *arena, const Hints *hints, Inputs *inputs, uint
   dice->array_seed = hints->equates_arrays && chance(dice, 60) ? g_rand_int(dice->random) : 0;
   dice->texts = hints->vocabulary && chance(dice, 75) ? arena_pointer_map(arena) : NULL;
   return &dice->supplier;
+}
+
+Supplier *random_steady_supplier(Arena *arena, const Hints *hints, Inputs *inputs, uint32_t seed,
+                                 GHashTable *genes) {
+  Supplier *supplier = random_supplier(arena, hints, inputs, seed, 4);
+  supplier->is_steady = true;
+  ((Dice *)supplier)->genes = genes;
+  return supplier;
 }
 
 Inputs *inputs_random(Arena *arena, const Program *program, const Function *function, uint32_t seed,

@@ -20,3 +20,7 @@ Supplier *random_supplier(Arena *arena, const Hints *hints, Inputs *inputs, uint
                           long scale);
 // For Inputs.cycle.
 GPtrArray *random_cycle(Arena *arena, const Hints *hints, uint32_t seed, unsigned length);
+// `genes` maps each nondet Stmt, and each Variable that is read unset, to the number that it always
+// gives. Those that it lacks are rolled and added.
+Supplier *random_steady_supplier(Arena *arena, const Hints *hints, Inputs *inputs, uint32_t seed,
+                                 GHashTable *genes);

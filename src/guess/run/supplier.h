@@ -19,6 +19,7 @@ struct Supplier {
   // Of a map that this supplier gave.
   const Datum *(*entry)(Supplier *self, const Datum *map, const Datum *key);
   bool (*frees)(Supplier *self, const void *occasion, const InputBlock *block); // may be NULL
+  bool is_steady;  // each nondet call gets the same every time that it runs
   bool is_elastic; // its blocks grow until they are as valid as the precondition asks
 };
 

@@ -1,0 +1,167 @@
+// Tests that are guided by coverage, for state machines whose inputs must pass many checks in a
+// row. Each nondet call has one value for a whole run, so a machine that goes round also repeats.
+#include "diagnose/inquiry.h"
+#include "run/random_inputs.h"
+
+enum {
+  STEPS_IN_ALL = 10000000,
+  STEPS_OF_A_RUN = 100000,
+  RUNS_FOR_AN_INPUT = 10,
+  FEWEST_RUNS = 150,
+  LATEST = 4
+};
+
+// A test that saw something new.
+typedef struct {
+  GPtrArray *sources; // those that it read, in order
+  GHashTable *genes;
+} Specimen;
+
+typedef struct {
+  Inquiry *inquiry;
+  const Hints *hints;
+  GRand *random;
+  GPtrArray *specimens;
+  GHashTable *seen;   // a side of a STMT_IF to the greatest power of two of times that a run took it
+  GHashTable *counts; // the same to that number, in this run
+  GPtrArray *branches; // Stmt: each STMT_IF that some run has met
+  bool is_new;
+} Breeder;
+
+static void *side_of(const Stmt *branch, bool is_taken) {
+  return (char *)branch + is_taken;
+}
+
+static bool note_branch(const Stmt *statement, bool is_taken, void *data) {
+  Breeder *breeder = data;
+  void *side = side_of(statement, is_taken);
+  if (!g_hash_table_contains(breeder->seen, side) &&
+      !g_hash_table_contains(breeder->seen, side_of(statement, !is_taken)))
+    list_add(breeder->branches, statement);
+  unsigned count = GPOINTER_TO_UINT(g_hash_table_lookup(breeder->counts, side)) + 1;
+  g_hash_table_insert(breeder->counts, side, GUINT_TO_POINTER(count));
+  if (count > GPOINTER_TO_UINT(g_hash_table_lookup(breeder->seen, side)) &&
+      (count & (count - 1)) == 0) {
+    g_hash_table_insert(breeder->seen, side, GUINT_TO_POINTER(count));
+    breeder->is_new = true;
+  }
+  return true;
+}
+
+static unsigned below(const Breeder *breeder, unsigned limit) {
+  return (unsigned)g_rand_int_range(breeder->random, 0, (int)limit);
+}
+
+static bool collect_number(const Expr *expr, void *numbers) {
+  if (expr->kind == EXPR_INTEGER && mpz_fits_slong_p(expr->integer))
+    list_add(numbers, expr);
+  return true;
+}
+
+// Gives the gene a number from some test that has only gone one way so far.
+static void aim(const Breeder *breeder, GHashTable *genes, void *source) {
+  g_autoptr(GPtrArray) numbers = g_ptr_array_new();
+  FOR_EACH(const Stmt, branch, breeder->branches) {
+    if (!g_hash_table_contains(breeder->seen, side_of(branch, true)) ||
+        !g_hash_table_contains(breeder->seen, side_of(branch, false)))
+      expr_walk(branch->value, collect_number, numbers);
+  }
+  if (numbers->len == 0)
+    return;
+  long number = mpz_get_si(((const Expr *)numbers->pdata[below(breeder, numbers->len)])->integer);
+  g_hash_table_insert(genes, source, GSIZE_TO_POINTER(below(breeder, 4) ? number : -number));
+}
+
+// The genes of an earlier test, less a few. What it read last most likely ended it.
+static GHashTable *mutate(const Breeder *breeder) {
+  GHashTable *genes = g_hash_table_new(NULL, NULL);
+  unsigned count = breeder->specimens->len;
+  if (count == 0 || below(breeder, 16) == 0)
+    return genes;
+  const Specimen *parent =
+      breeder->specimens->pdata[count - 1 - below(breeder, below(breeder, 2) ? count : MIN(count, LATEST))];
+  const GPtrArray *sources = parent->sources;
+  FOR_EACH(void, source, sources)
+    g_hash_table_insert(genes, source, g_hash_table_lookup(parent->genes, source));
+  for (unsigned i = below(breeder, 4); sources->len > 0 && i < 4; i++) {
+    unsigned among = below(breeder, 4) ? sources->len : MIN(sources->len, 2);
+    void *source = sources->pdata[sources->len - 1 - below(breeder, among)];
+    g_hash_table_remove(genes, source);
+    if (below(breeder, 3) == 0)
+      aim(breeder, genes, source);
+  }
+  return genes;
+}
+
+static void keep(const Breeder *breeder, const Run *run, GHashTable *genes) {
+  Arena *arena = breeder->inquiry->arena;
+  Specimen specimen = {arena_list(arena), arena_own(arena, g_hash_table_ref(genes),
+                                                    (GDestroyNotify)g_hash_table_unref)};
+  g_autoptr(GHashTable) listed = g_hash_table_new(NULL, NULL);
+  FOR_EACH(const Choice, choice, run->choices) {
+    if (statement_is_nondet(choice->statement) && g_hash_table_add(listed, (void *)choice->statement))
+      list_add(specimen.sources, choice->statement);
+    FOR_EACH(const InputVariable, input, choice->variables)
+      if (g_hash_table_add(listed, (void *)input->variable))
+        list_add(specimen.sources, input->variable);
+  }
+  list_add(breeder->specimens, arena_copy(arena, &specimen, sizeof specimen));
+}
+
+// The nondet values of the turns that repeat become the inputs' cycle.
+static void close_cycle(Arena *arena, Inputs *inputs, const Run *run) {
+  GPtrArray *cycle = arena_list(arena);
+  inputs->choices = arena_list(arena);
+  for (unsigned i = 0; i < run->choices->len; i++) {
+    const Choice *choice = run->choices->pdata[i];
+    if (i < run->choices_before_cycle)
+      list_add(inputs->choices, choice);
+    else if (statement_is_nondet(choice->statement))
+      list_add(cycle, choice->value);
+  }
+  inputs->cycle = cycle->len > 0 ? cycle : NULL;
+}
+
+static unsigned long test_next(Breeder *breeder, uint32_t seed) {
+  Inquiry *inquiry = breeder->inquiry;
+  Arena *arena = arena_new();
+  g_autoptr(GHashTable) genes = mutate(breeder);
+  Witness witness = {.program = inquiry->prover->program,
+                     .is_total = inquiry->prover->settings->total,
+                     .inputs = inputs_new(arena, inquiry->function),
+                     .step_limit = STEPS_OF_A_RUN};
+  RunOptions options = {
+      .supplier = random_steady_supplier(arena, breeder->hints, witness.inputs, seed, genes),
+      .data = breeder,
+      .on_branch = note_branch};
+  breeder->is_new = false;
+  g_hash_table_remove_all(breeder->counts);
+  const Run *run = witness_run(arena, &witness, &options);
+  unsigned long steps = run->steps_taken;
+  if (breeder->is_new)
+    keep(breeder, run, genes);
+  if (run->status == RUN_REPEATS && run->statement->loop)
+    close_cycle(arena, witness.inputs, run);
+  witness.step_limit *= 4;
+  inquiry_judge_test(inquiry, arena, &witness, run);
+  arena_free(arena);
+  return steps;
+}
+
+void stage_test_guided(Inquiry *inquiry) {
+  Arena *arena = inquiry->arena;
+  g_autoptr(GRand) random = g_rand_new_with_seed(0);
+  Breeder breeder = {inquiry,           hints_new(arena, inquiry->function, NULL), random,
+                     arena_list(arena), arena_pointer_map(arena), .counts = arena_pointer_map(arena),
+ .branches = arena_list(arena)};
+  unsigned inputs = function_count_nondet(arena, inquiry->function);
+  unsigned open = inquiry_open_cases(inquiry)->len, patience = FEWEST_RUNS + (RUNS_FOR_AN_INPUT * inputs);
+  unsigned long steps = 0;
+  for (unsigned i = 0, idle = 0; idle < patience && steps < STEPS_IN_ALL / 20 * MIN(inputs, 20) &&
+                                 inquiry_open_cases(inquiry)->len == open;
+       i++) {
+    steps += test_next(&breeder, i);
+    idle = breeder.is_new ? 0 : idle + 1;
+  }
+  g_debug("guided tests: %u kept, %lu steps", breeder.specimens->len, steps);
+}
