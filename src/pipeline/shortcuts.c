@@ -4,7 +4,7 @@
 #include "infer/exhaustion.h"
 
 static void look_for_bugs(Shortcuts *shortcuts,
- void (*diagnose)(const Prover *, const Proof *, const GPtrArray *)) {
+                          void (*diagnose)(const Prover *, const Proof *, const GPtrArray *)) {
   Arena *arena = shortcuts->arena;
   GPtrArray *open = arena_list(arena);
   FOR_EACH(const ProofGoal, goal, shortcuts->attempted->goals) {

@@ -43,8 +43,8 @@ static void run_stage(Inquiry *inquiry, const char *name, Stage *run) {
   int64_t start = g_get_monotonic_time();
   if (!inquiry->isolates_stages)
     run(inquiry);
-  else if (!stage_isolate(inquiry, name, run, 
-1.5 + inquiry->extra_seconds + inquiry_seconds(inquiry) * (3 + open)))
+  else if (!stage_isolate(inquiry, name, run,
+                          1.5 + inquiry->extra_seconds + inquiry_seconds(inquiry) * (3 + open)))
     inquiry->reach.is_stuck |= run == stage_search;
   if (g_getenv("PROVISO_TRACE"))
     fprintf(stderr, "diagnosis of %s: %s, bound %u: %u of %u goals left, after %.3f s\n",
@@ -396,8 +396,7 @@ void diagnose_function(const Prover *prover, const Proof *proof, const GPtrArray
   Inquiry inquiry = inquiry_new(arena, prover, proof, failures);
   inquiry.effort = effort;
   inquiry.archive = archive;
-  inquiry.has_looked_deep =
-      prover->settings->infer && proof->additions;
+  inquiry.has_looked_deep = prover->settings->infer && proof->additions;
   inquiry.end = pool_seconds_used() + seconds;
   const GPtrArray *entries = recursion_entries(arena, prover->program, proof->function);
   if (entries)

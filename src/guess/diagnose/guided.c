@@ -22,8 +22,8 @@ typedef struct {
   const Hints *hints;
   GRand *random;
   GPtrArray *specimens;
-  GHashTable *seen;   // a side of a STMT_IF to the greatest power of two of times that a run took it
-  GHashTable *counts; // the same to that number, in this run
+  GHashTable *seen; // a side of a STMT_IF to the greatest power of two of times that a run took it
+  GHashTable *counts;  // the same to that number, in this run
   GPtrArray *branches; // Stmt: each STMT_IF that some run has met
   bool is_new;
 } Breeder;
@@ -68,7 +68,8 @@ static void aim(const Breeder *breeder, GHashTable *genes, void *source) {
   }
   if (numbers->len == 0)
     return;
-  long number = mpz_get_si(((const Expr *)numbers->pdata[below(breeder, numbers->len)])->integer);
+  unsigned back = below(breeder, below(breeder, 2) ? numbers->len : MIN(numbers->len, 2));
+  long number = mpz_get_si(((const Expr *)numbers->pdata[numbers->len - 1 - back])->integer);
   g_hash_table_insert(genes, source, GSIZE_TO_POINTER(below(breeder, 4) ? number : -number));
 }
 
@@ -79,12 +80,14 @@ static GHashTable *mutate(const Breeder *breeder) {
   if (count == 0 || below(breeder, 16) == 0)
     return genes;
   const Specimen *parent =
-      breeder->specimens->pdata[count - 1 - below(breeder, below(breeder, 2) ? count : MIN(count, LATEST))];
+      breeder->specimens
+          ->pdata[count - 1 - below(breeder, below(breeder, 2) ? count : MIN(count, LATEST))];
   const GPtrArray *sources = parent->sources;
   FOR_EACH(void, source, sources)
     g_hash_table_insert(genes, source, g_hash_table_lookup(parent->genes, source));
-  for (unsigned i = below(breeder, 4); sources->len > 0 && i < 4; i++) {
-    unsigned among = below(breeder, 4) ? sources->len : MIN(sources->len, 2);
+  for (unsigned i = 0, changes = below(breeder, 2) ? 1 : 2 + below(breeder, 3);
+       sources->len > 0 && i < changes; i++) {
+    unsigned among = below(breeder, 2) ? sources->len : 1;
     void *source = sources->pdata[sources->len - 1 - below(breeder, among)];
     g_hash_table_remove(genes, source);
     if (below(breeder, 3) == 0)
@@ -99,7 +102,8 @@ static void keep(const Breeder *breeder, const Run *run, GHashTable *genes) {
                                                     (GDestroyNotify)g_hash_table_unref)};
   g_autoptr(GHashTable) listed = g_hash_table_new(NULL, NULL);
   FOR_EACH(const Choice, choice, run->choices) {
-    if (statement_is_nondet(choice->statement) && g_hash_table_add(listed, (void *)choice->statement))
+    if (statement_is_nondet(choice->statement) &&
+        g_hash_table_add(listed, (void *)choice->statement))
       list_add(specimen.sources, choice->statement);
     FOR_EACH(const InputVariable, input, choice->variables)
       if (g_hash_table_add(listed, (void *)input->variable))
@@ -151,11 +155,16 @@ static unsigned long test_next(Breeder *breeder, uint32_t seed) {
 void stage_test_guided(Inquiry *inquiry) {
   Arena *arena = inquiry->arena;
   g_autoptr(GRand) random = g_rand_new_with_seed(0);
-  Breeder breeder = {inquiry,           hints_new(arena, inquiry->function, NULL), random,
-                     arena_list(arena), arena_pointer_map(arena), .counts = arena_pointer_map(arena),
- .branches = arena_list(arena)};
+  Breeder breeder = {inquiry,
+                     hints_new(arena, inquiry->function, NULL),
+                     random,
+                     arena_list(arena),
+                     arena_pointer_map(arena),
+                     .counts = arena_pointer_map(arena),
+                     .branches = arena_list(arena)};
   unsigned inputs = function_count_nondet(arena, inquiry->function);
-  unsigned open = inquiry_open_cases(inquiry)->len, patience = FEWEST_RUNS + (RUNS_FOR_AN_INPUT * inputs);
+  unsigned open = inquiry_open_cases(inquiry)->len,
+           patience = FEWEST_RUNS + (RUNS_FOR_AN_INPUT * inputs);
   unsigned long steps = 0;
   for (unsigned i = 0, idle = 0; idle < patience && steps < STEPS_IN_ALL / 20 * MIN(inputs, 20) &&
                                  inquiry_open_cases(inquiry)->len == open;

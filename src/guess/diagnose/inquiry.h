@@ -41,7 +41,7 @@ typedef struct {
   bool has_looked_deep; // in diagnose_early
   bool has_been_guided; // in diagnose_first
   double extra_seconds; // for each stage
-  GPtrArray *needs; // Need; NULL until a bug calls for them
+  GPtrArray *needs;     // Need; NULL until a bug calls for them
   bool are_needs_vetted;
 } Inquiry;
 

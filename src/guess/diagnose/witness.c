@@ -90,10 +90,9 @@ static const Breach *find_breach(Arena *arena, const Witness *witness, const Run
     return NULL;
   Breach breach = {.goal = witness->goal, .at = run->end};
   if (witness->trap && run->statement == witness->goal.statement) {
-    breach.because =
-        arena_printf(arena, "the loop at line %u never leaves the states where %s",
-                     range_start(run->statement->range).line,
-                     expr_print_in(arena, witness->trap, witness->program->language));
+    breach.because = arena_printf(arena, "the loop at line %u never leaves the states where %s",
+                                  range_start(run->statement->range).line,
+                                  expr_print_in(arena, witness->trap, witness->program->language));
     return arena_copy(arena, &breach, sizeof breach);
   }
   breach.because = run->statement->kind == STMT_LOOP

@@ -18,9 +18,8 @@ static bool is_about_errno(const Stmt *input) {
 bool values_is_supplied(const Stmt *input) {
   return input->range.file && !input->range.file->is_library &&
          !g_str_has_suffix(input->text, " fails") &&
-         !g_str_has_suffix(input->text, " after the assembly") &&
-         !g_str_has_suffix(input->text, " is evaluated later") && !is_about_errno(input) &&
-         !g_str_has_prefix(input->text, "__builtin");
+         !g_str_has_suffix(input->text, " after the assembly") && !statement_chooses_order(input) &&
+         !is_about_errno(input) && !g_str_has_prefix(input->text, "__builtin");
 }
 
 static bool is_in_other_unit(const Writer *writer, Range range) {

@@ -70,19 +70,21 @@ static Answer ask(const Recurrence *recurrence, Question question, Term given) {
 }
 
 // Drops what the turn that ends at `back` does not keep. False if the solver does not say.
-static bool keep_inductive(const Recurrence *recurrence, const Event *back, Term inputs, GPtrArray *set) {
+static bool keep_inductive(const Recurrence *recurrence, const Event *back, Term inputs,
+                           GPtrArray *set) {
   for (;;) {
     Term given = term_and(inputs, all_hold(recurrence, back->before, set));
-    Answer answer = ask(
-        recurrence, (Question){back->fact_count, 0, back->guard, all_hold(recurrence, back->after, set)},
-        given);
+    Answer answer =
+        ask(recurrence,
+            (Question){back->fact_count, 0, back->guard, all_hold(recurrence, back->after, set)},
+            given);
     if (answer != ANSWER_SAT)
       return answer == ANSWER_UNSAT;
     Model *model = solver_model(recurrence->checker->solver);
     unsigned count = set->len;
     for (unsigned i = count; model && i-- > 0;)
-      if (model_refutes(model,
-                        encode_predicate(recurrence->conditions->encoder, back->after, set->pdata[i])))
+      if (model_refutes(
+              model, encode_predicate(recurrence->conditions->encoder, back->after, set->pdata[i])))
         g_ptr_array_remove_index(set, i);
     model_free(model);
     if (set->len == count)
@@ -107,7 +109,8 @@ static bool closes_turn(const Recurrence *recurrence, unsigned first, GPtrArray 
     if (is_event_of_loop(recurrence, event, EVENT_LOOP_TOP))
       return false;
     if (event->kind == EVENT_INPUT && statement_is_nondet(event->statement))
-      inputs = term_and(inputs, term_equal(event->value.parts[0], term_small(terms, recurrence->input)));
+      inputs =
+          term_and(inputs, term_equal(event->value.parts[0], term_small(terms, recurrence->input)));
   }
   if (last == events->len || !keep_inductive(recurrence, events->pdata[last], inputs, set))
     return false;
@@ -135,9 +138,10 @@ static bool closes(const Recurrence *recurrence, GPtrArray *set) {
 }
 
 static void add_if_true(const Recurrence *recurrence, GPtrArray *set, const Expr *guess) {
-  const Expr *fact = guess && guess->kind != EXPR_BOOLEAN && shape_can_name(recurrence->shape, guess)
-                         ? shape_annotation(recurrence->shape, guess)
-                         : NULL;
+  const Expr *fact =
+      guess && guess->kind != EXPR_BOOLEAN && shape_can_name(recurrence->shape, guess)
+          ? shape_annotation(recurrence->shape, guess)
+          : NULL;
   if (fact && snapshot_test(recurrence->sample, fact) == TRUTH_TRUE)
     forms_add(set, fact);
 }
@@ -203,8 +207,8 @@ const Expr *recurrence_find(Recurrence *recurrence, const Snapshot *sample, long
 Recurrence *recurrence_new(Arena *arena, const Prover *prover, const Function *function,
                            const Goal *goal) {
   Recurrence *recurrence = ARENA_NEW(arena, Recurrence);
-  *recurrence = (Recurrence){arena, goal, .inside = arena_pointer_map(arena),
-                             .escapes = arena_list(arena)};
+  *recurrence =
+      (Recurrence){arena, goal, .inside = arena_pointer_map(arena), .escapes = arena_list(arena)};
   const GPtrArray *shapes = shapes_of_function(arena, prover->program, function);
   FOR_EACH(const Shape, shape, shapes)
     recurrence->shape = shape->loop == goal->statement ? shape : recurrence->shape;

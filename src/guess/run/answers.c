@@ -11,7 +11,8 @@ static GBytes *question_of(const Machine *machine, const Function *callee,
   const Effects *effects = &callee->interface->effects;
   const RunOptions *options = &machine->options;
   if (machine->clock < LONG_RUN || !callee->is_recursive || options->on_entry ||
-      options->on_loop_top || options->on_branch || (options->supplier && options->supplier->is_steady) || effects->allocates || effects->frees ||
+      options->on_loop_top || options->on_branch ||
+      (options->supplier && options->supplier->is_steady) || effects->allocates || effects->frees ||
       !footprint_is_empty(&effects->reads) || !footprint_is_empty(&effects->writes))
     return NULL;
   unsigned count = list_length(callee->parameters);

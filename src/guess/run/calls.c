@@ -107,10 +107,11 @@ static bool run_or_recall(Machine *machine, Activation *activation, const Stmt *
                           const Concrete *arguments, Concrete *result) {
   if (answer_recall(machine, call->callee, arguments, result))
     return true;
-  unsigned long cycle_reads = machine->cycle_reads;
+  // With no effects, one order of evaluation gives what the others do.
+  unsigned long inputs = machine->effects - machine->orders + machine->cycle_reads;
   if (!run_body(machine, activation, call, result))
     return false;
-  if (activation->effects == machine->effects && cycle_reads == machine->cycle_reads)
+  if (inputs == machine->effects - machine->orders + machine->cycle_reads)
     answer_keep(machine, call->callee, arguments, *result);
   return true;
 }
@@ -155,7 +156,7 @@ static bool stand_in(Machine *machine, Activation *activation, const Stmt *call,
 
 static bool same_call(Machine *machine, const Activation *inner, const Activation *outer) {
   if (inner->function != outer->function || inner->effects != outer->effects ||
- inner->cycle_position != outer->cycle_position)
+      inner->cycle_position != outer->cycle_position)
     return false;
   for (const Binding *a = inner->arguments, *b = outer->arguments; a; a = a->next, b = b->next) {
     const Variable *parameter = a->name;

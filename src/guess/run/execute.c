@@ -111,6 +111,7 @@ static Flow execute_bytes(Machine *machine, const Scope *scope, const Stmt *stmt
 
 static Concrete take_input(Machine *machine, const Stmt *stmt) {
   Decision decision = decision_take(machine, stmt);
+  machine->orders += statement_chooses_order(stmt);
   if (decision.choice || !statement_is_nondet(stmt))
     return decision_value(machine, decision, stmt->target->type);
   Concrete value = cycle_value(machine, stmt->target->type);

@@ -103,3 +103,8 @@ bool statement_is_nondet(const Stmt *statement) {
   return statement->kind == STMT_INPUT && statement->target->type->kind == TYPE_INT &&
          statement->text && g_str_has_prefix(statement->text, "__VERIFIER_nondet");
 }
+
+bool statement_chooses_order(const Stmt *statement) {
+  return statement->kind == STMT_INPUT && statement->text &&
+         g_str_has_suffix(statement->text, " is evaluated later");
+}

@@ -96,6 +96,8 @@ bool datum_is_zero(const Datum *datum);
 bool type_is_character(const Type *type);
 // A STMT_INPUT that gives an integer for __VERIFIER_nondet_*().
 bool statement_is_nondet(const Stmt *statement);
+// A STMT_INPUT that says which of two operands is evaluated first.
+bool statement_chooses_order(const Stmt *statement);
 // Whether it stands in for a loop, call or statement, as opposed to being an input.
 bool choice_is_contract(const Choice *choice);
 

@@ -61,7 +61,7 @@ typedef struct {
   const Goal *trapping;
   const Expr *trap;
   unsigned most_choices; // that the supplier makes; 0 for no limit
-  Supplier *supplier; // asked for what the inputs lack, which is then added to them; may be NULL
+  Supplier *supplier;    // asked for what the inputs lack, which is then added to them; may be NULL
 
   // Each may be NULL, and stops the run by returning false.
   void *data;
@@ -92,9 +92,9 @@ typedef struct {
   GPtrArray *undecided;     // Breach: the first of each goal that could not be evaluated
   const Datum *result;      // the value returned or the exit status; NULL if there is none
   const Snapshot *entry, *end;
-  GPtrArray *choices; // Choice: those that were taken
+  GPtrArray *choices;            // Choice: those that were taken
   unsigned choices_before_cycle; // of a loop that repeats: how many came before what it repeats
-  GPtrArray *steps;   // Step, with `traces`; a long run keeps its start and its end
+  GPtrArray *steps;              // Step, with `traces`; a long run keeps its start and its end
   unsigned long steps_taken;
 } Run;
 

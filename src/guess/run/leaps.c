@@ -4,7 +4,7 @@
 #include "run/lines.h"
 #include "run/machine.h"
 
-enum { MOST_VARIABLES = 48, LONGEST_ROUND = 4, FEWEST_ROUNDS = 8, STEPS_OF_A_TRY = 20000 };
+enum { MOST_VARIABLES = 48, LONGEST_ROUND = 10, FEWEST_ROUNDS = 8, STEPS_OF_A_TRY = 20000 };
 #define MOST_ROUNDS ((Wide)1 << 33)
 
 typedef struct {
@@ -136,9 +136,8 @@ static Wide leap_by(Leaper *leaper, const Stmt *loop, unsigned turns) {
   leaper->stretch.turns[own] = MOST_ROUNDS;
   is_even = is_even && moves && go_round(leaper, loop, turns);
   for (unsigned i = 0; i < leaper->count && is_even; i++)
-    is_even = !is_set(&moving, i) ||
-              (is_set(&leaper->store, i) &&
-               line_steps_equal(moving.values[i], leaper->store.values[i]));
+    is_even = !is_set(&moving, i) || (is_set(&leaper->store, i) &&
+                                      line_steps_equal(moving.values[i], leaper->store.values[i]));
   Wide rounds = is_even ? leaper->stretch.turns[own] - 1 : 0;
   leaper->depth--;
   leaper->store = start;

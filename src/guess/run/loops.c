@@ -2,7 +2,7 @@
 #include "analysis/implicit.h"
 #include "run/machine.h"
 
-enum { FIRST_LEAP = 400, TURNS_BETWEEN_LEAPS = 4 };
+enum { STEPS_BEFORE_A_LEAP = 6000, TURNS_BETWEEN_LEAPS = 4 };
 
 typedef struct {
   Machine *machine;
@@ -15,8 +15,9 @@ typedef struct {
   unsigned long checkpoint_effects;
   unsigned checkpoint_position; // in the inputs' cycle
   unsigned checkpoint_choices;
-  Change change; // the last that was found, which is the likeliest to be found again
-  unsigned next_leap;           // the iteration at which to try one
+  Change change;      // the last that was found, which is the likeliest to be found again
+  unsigned next_leap; // the iteration at which to try one
+  long fuel;          // the machine's, at the entry
 } LoopRun;
 
 typedef struct {
@@ -128,14 +129,14 @@ static bool is_trapped(const LoopRun *loop) {
 
 static void try_leap(LoopRun *loop) {
   Machine *machine = loop->machine;
-  if (loop->iteration != loop->next_leap)
+  if (loop->iteration < loop->next_leap || loop->fuel - machine->fuel < STEPS_BEFORE_A_LEAP)
     return;
   Wide turns = needs_each_top(machine, loop->stmt) || machine->options.on_branch ||
                        machine->options.on_entry || machine->options.on_return ||
                        machine->options.trapping
                    ? 0
                    : loop_leap(machine, loop->stmt);
-  loop->next_leap += turns > 0 ? TURNS_BETWEEN_LEAPS : loop->iteration;
+  loop->next_leap = loop->iteration + (turns > 0 ? TURNS_BETWEEN_LEAPS : loop->iteration);
   if (turns == 0)
     return;
   machine->run->longest_loop = UINT_MAX;
@@ -173,7 +174,8 @@ static Flow run_loop(Machine *machine, const Stmt *stmt, const Snapshot *entry) 
   loop.checkpoint_effects = machine->effects;
   loop.checkpoint_position = machine->cycle_position;
   loop.checkpoint_choices = machine->run->choices->len;
-  loop.next_leap = FIRST_LEAP;
+  loop.next_leap = TURNS_BETWEEN_LEAPS;
+  loop.fuel = machine->fuel;
   label_mark(machine, stmt->loop->entry, loop.entry);
   if (!reach_top(&loop))
     return FLOW_OVER;

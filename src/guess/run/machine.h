@@ -63,7 +63,7 @@ typedef struct Activation {
   const Binding *arguments; // the last first
   const Snapshot *before;   // its parameters are born
   const Snapshot *entry;
-  unsigned long effects; // the machine's, at the entry
+  unsigned long effects;   // the machine's, at the entry
   unsigned cycle_position; // likewise
 } Activation;
 
@@ -109,6 +109,7 @@ struct Machine {
   unsigned long effects;
   unsigned cycle_position;   // in the inputs' cycle
   unsigned long cycle_reads; // how many inputs came from it
+  unsigned long orders;      // how many of the effects only chose an order of evaluation
   GHashTable *answers;       // of calls; see answers.c
   Activation *activation;
   History *newest;

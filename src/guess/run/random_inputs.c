@@ -375,7 +375,7 @@ Supplier *random_supplier(Arena *arena, const Hints *hints, Inputs *inputs, uint
   Dice *dice = ARENA_NEW(arena, Dice);
   *dice = (Dice){
       .supplier = {choose, supply_value, supply_variable, supply_cell, supply_entry,
- .is_elastic = true},
+                   .is_elastic = true},
       .arena = arena,
       .hints = hints,
       .inputs = inputs,
