@@ -1,5 +1,6 @@
-// The input is annotations with `#` between them. In one that holds a backquote, what follows it
-// stands for the text after macro expansion.
+// The input is annotations with `#` between them, unless that starts a line. In one that holds a
+// backquote, what follows it stands for the text after macro expansion. One that starts with a
+// brace is a statement's contract.
 #include "../tests/unit/acsl_world.h"
 #include "core/print.h"
 #include "target.h"
@@ -18,17 +19,29 @@ static void check_printing(World *world) {
   }
 }
 
+static void read_statement_contract(World *world, const char *text, size_t length) {
+  Range all = {source_new(world->arena, "statement.c", text, length), 0, (uint32_t)length};
+  if (acsl_read_statement_contract(world->acsl, &world->scope, &(Annotation){all, all, NULL}))
+    acsl_leave_statement_contract(world->acsl);
+}
+
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
   World *world = world_new();
   const char *text = (const char *)data, *end = text + size;
   while (text < end) {
-    const char *stop = memchr(text, '#', (size_t)(end - text));
-    stop = stop ? stop : end;
+    const char *stop = text;
+    while (stop < end && (*stop != '#' || (stop > text && stop[-1] == '\n')))
+      stop++;
     const char *quote = memchr(text, '`', (size_t)(stop - text));
     g_autofree char *expanded = quote ? g_strndup(quote + 1, (size_t)(stop - quote - 1)) : NULL;
-    world_read(world, text, (size_t)((quote ? quote : stop) - text), expanded);
+    if (*text == '{')
+      read_statement_contract(world, text + 1, (size_t)(stop - text - 1));
+    else
+      world_read(world, text, (size_t)((quote ? quote : stop) - text), expanded);
     text = stop + (stop < end);
   }
+  if (world->diagnostics->error_count == 0)
+    acsl_finish(world->acsl);
   check_diagnostics(world->diagnostics);
   program_print(world->arena, world->program);
   if (world->diagnostics->error_count == 0 && world->program->lemmas->len == 0)

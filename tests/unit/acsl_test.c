@@ -158,7 +158,7 @@ static void errors_give_place_and_cause(G_GNUC_UNUSED void **state) {
        "must conclude"},
       {"type shape = Dot | Line(integer); logic integer size(shape v) = \\match v { case Dot: 0 };",
        "no case for 'Line'"},
-      {"assert \\sin(d) < 2;", "unsupported: \\sin"},
+      {"assert \\exact(d) < 2;", "unsupported: \\exact"},
   };
   for (unsigned i = 0; i < G_N_ELEMENTS(pairs); i++) {
     World *world = read_all(prelude, pairs[i].input);
@@ -186,11 +186,11 @@ static void annotations_become_core_clauses(G_GNUC_UNUSED void **state) {
       {"logic integer a(int *v) = b(v); logic integer b(int *v) = *v;", "a{Here}(int *v)"},
       {"logic int *next(int *v) = &v[1];", "next(int *v)"},
       {"lemma l: \\forall int *v; twice(v) % 2 == 0;", "lemma l{Here}:"},
-      {"axiomatic A { logic real g(real v); axiom a: \\forall real v; g(v) == \\sin(v); }",
-       "g(real v);\n  unsupported: \\sin"},
+      {"axiomatic A { logic real g(real v); axiom a: \\forall real v; g(v) == \\exact(v); }",
+       "g(real v);\n  unsupported: \\exact"},
       {"logic A first<A>(\\list<A> v) = \\nth(v, 0); lemma l: first([| 1 |]) == 1;",
-       "unsupported: a polymorphic definition"},
-      {"global invariant positive: table[0] > 0;", "unsupported: a data invariant"},
+       "first(\\list<integer> v)"},
+      {"global invariant near: \\exact(1.0) > 0;", "unsupported: \\exact"},
       {"type shape = Dot | Line(integer);"
        "logic integer size(shape v) = \\match v { case Line(l): l case _: 0 };",
        "\\let value = v; shape_tag(value) == 1 ? (\\let l = Line_1(value); l) : 0"},

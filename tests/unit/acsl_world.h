@@ -130,7 +130,7 @@ static World *world_new(void) {
                    .diagnostics = diagnostics_new(arena),
                    .names = arena_string_map(arena),
                    .types = arena_string_map(arena),
-                   .done = {"done"},
+                   .done = {.name = "done"},
                    .loop = stmt_new(arena, STMT_LOOP, (Range){0})};
   world->acsl = acsl_new(world->program, world->diagnostics);
   world->scope = (AcslScope){.data = world,
@@ -164,10 +164,11 @@ static void world_read(World *world, const char *text, size_t length, const char
   case ANNOTATION_GLOBAL: acsl_read_global(acsl, scope, &annotation); break;
   case ANNOTATION_CONTRACT: acsl_read_function_contract(acsl, scope, &annotation); break;
   case ANNOTATION_LOOP: acsl_read_loop_contract(acsl, scope, &annotation, world->loop->loop); break;
+  case ANNOTATION_HINT:
   case ANNOTATION_STATEMENT:
     acsl_read_statements(acsl, scope, &annotation, world->statements);
     break;
-  case ANNOTATION_CALLS: acsl_read_calls(acsl, scope, &annotation, arena_list(world->arena)); break;
+  case ANNOTATION_CALLS: acsl_read_calls(acsl, scope, &annotation); break;
   default: break;
   }
 }

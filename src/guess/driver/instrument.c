@@ -187,6 +187,9 @@ static Checks goal_checks(Host *host) {
               copy_comment_at(host->copy, goal->clause->whole.start).file)) {
     // Anything else is C's own assert, or a run-time error.
     checks.before = check_clause(writer, host->native, goal);
+  } else if (goal->kind == GOAL_ENSURES) {
+    writer_note(writer, "a clause on a jump is not checked here: the driver only runs the input");
+    writer->is_incomplete = true;
   } else if (cannot_be_shown(goal) || is_about_va_list(writer, goal)) {
     writer_note(writer, "no sanitizer is sure to show this fault: the driver only runs the input");
     writer->is_incomplete = true;

@@ -108,7 +108,8 @@ typedef struct {
   // Frame, whose locations are pointers. They are read at the top, and at the loop's entry.
   GPtrArray *allocations, *deallocations;
   const Measure *variant;
-  Range annotation; // the comment that holds the last clause, if there is one
+  unsigned unrolled; // how many turns a proof is asked to follow one by one
+  Range annotation;  // the comment that holds the last clause, if there is one
 } LoopContract;
 
 Clause *clause_new(Arena *arena, GoalKind kind, const Expr *predicate, Range range);

@@ -6,22 +6,22 @@
 #include <string.h>
 
 const Label *label_here(void) {
-  static const Label label = {"Here"};
+  static const Label label = {.name = "Here"};
   return &label;
 }
 
 const Label *label_pre(void) {
-  static const Label label = {"Pre"};
+  static const Label label = {.name = "Pre"};
   return &label;
 }
 
 const Label *label_post(void) {
-  static const Label label = {"Post"};
+  static const Label label = {.name = "Post"};
   return &label;
 }
 
 const Label *label_init(void) {
-  static const Label label = {"Init"};
+  static const Label label = {.name = "Init"};
   return &label;
 }
 

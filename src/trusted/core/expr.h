@@ -56,6 +56,7 @@ enum { ANY_ALIGNMENT = 1 << 30 };
 // A state that \at can name. Compared by address.
 typedef struct {
   const char *name;
+  bool is_written; // in the code, so that a jump may pass it by
 } Label;
 
 const Label *label_here(void); // where the annotation stands; in a postcondition, the exit
@@ -187,7 +188,7 @@ struct Expr {
   Range range;
   unsigned count;
   const Expr **operands;
-  bool is_implicit; // a cast that the user did not write
+  bool is_implicit; // a cast, or the types of a polymorphic application, that nothing written fixes
   // Of an equality of pointers: the machine decides it, by their addresses. Of a validity: it is
   // the check before an access.
   bool is_in_code;

@@ -49,7 +49,7 @@ struct Type {
   int64_t length;       // ARRAY; -1 if unknown
   GPtrArray *fields;    // STRUCT: Field; NULL while incomplete
   bool is_union;
-  GPtrArray *parameters; // FUNCTION: Type
+  GPtrArray *parameters; // FUNCTION: Type. ABSTRACT: the arguments of a polymorphic one.
 };
 
 typedef struct {

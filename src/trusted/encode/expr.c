@@ -39,7 +39,7 @@ const Binding *scope_binding(const Encoder *encoder, Scope scope, const void *ke
 }
 
 const Label *label_current(void) {
-  static const Label label = {"Current"};
+  static const Label label = {.name = "Current"};
   return &label;
 }
 

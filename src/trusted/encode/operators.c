@@ -135,12 +135,31 @@ static Term float_operator(Encoder *encoder, ExprKind kind, Term left, Term righ
   }
 }
 
+static Term root_of(Encoder *encoder, Term square) {
+  return unspecified(encoder, "sqrt", square->sort, 1, &square);
+}
+
+static Term root_law(Encoder *encoder, Term square) {
+  Term root = root_of(encoder, square), zero = zero_like(encoder, square);
+  return term_implies(
+      term_less_equal(zero, square),
+      term_and(term_less_equal(zero, root), term_equal(term_multiply(root, root), square)));
+}
+
 static Term square_root(Encoder *encoder, Term square) {
-  Term root = unspecified(encoder, "sqrt", square->sort, 1, &square);
-  Term zero = zero_like(encoder, square);
-  know(encoder, term_implies(term_less_equal(zero, square),
-                             term_and(term_less_equal(zero, root),
-                                      term_equal(term_multiply(root, root), square))));
+  Term root = root_of(encoder, square);
+  know(encoder, root_law(encoder, square));
+  // No fact can be stated under a binder, so there the laws come with the symbol.
+  if (encoder->binder_depth > 0 && !root->symbol->axioms) {
+    Term both[] = {term_fresh("x", square->sort), term_fresh("y", square->sort)};
+    Term are_ordered =
+        term_and(term_less_equal(zero_like(encoder, square), both[0]), term_less(both[0], both[1]));
+    Term grows = term_less(root_of(encoder, both[0]), root_of(encoder, both[1]));
+    GPtrArray *laws = arena_list(encoder->arena);
+    list_add(laws, term_forall(1, both, root_law(encoder, both[0])));
+    list_add(laws, term_forall(2, both, term_implies(are_ordered, grows)));
+    ((Symbol *)root->symbol)->axioms = laws;
+  }
   return root;
 }
 

@@ -319,6 +319,26 @@ static const void *merge_values(const Merge *merge, const Variable *variable, co
   return arena_copy(encoder->arena, &value, sizeof value);
 }
 
+// What a label names on a path that has not passed it: `passed`, with all contents forgotten.
+static const State *unknown_like(Encoder *encoder, const State *passed) {
+  const State *unknown = state_of_origin(encoder, origin_new(encoder, "", false));
+  const State *like = state_with_new_epoch(encoder, passed);
+  FOR_EACH(const Cells, cells, encoder->cells) {
+    for (unsigned i = 0; i < cells->count; i++)
+      like = state_with_heap(encoder, like, &cells->values[i],
+                             state_heap(encoder, unknown, &cells->values[i]));
+    like = state_with_heap(encoder, like, &cells->set,
+                           heap_fresh(encoder, &cells->set, 2, BOUNDS_ANY));
+  }
+  like = state_with_heap(encoder, like, &encoder->kinds,
+                         state_heap(encoder, unknown, &encoder->kinds));
+  const GPtrArray *variables = state_variables(encoder, passed);
+  FOR_EACH(const Variable, variable, variables)
+    if (!variable->in_memory)
+      like = state_with_value(encoder, like, variable, state_variable(encoder, unknown, variable));
+  return like;
+}
+
 static const void *merge_slot(const Merge *merge, const SlotKey *slot, const void *then,
                               const void *otherwise) {
   Encoder *encoder = merge->encoder;
@@ -335,10 +355,12 @@ static const void *merge_slot(const Merge *merge, const SlotKey *slot, const voi
     return then && otherwise ? term_ite(merge->condition, then, otherwise)
            : then            ? then
                              : otherwise;
-  // A label that one side has not passed is unknown, and the labels of a named state are never
-  // read.
-  if (!then || !otherwise || merge->is_of_label)
+  // The labels of a named state are never read, nor is any but the user's outside its statement.
+  const Label *label = slot->key;
+  if (merge->is_of_label || ((!then || !otherwise) && !label->is_written))
     return NULL;
+  then = then ? then : unknown_like(encoder, otherwise);
+  otherwise = otherwise ? otherwise : unknown_like(encoder, then);
   return merge_states(&(Merge){encoder, merge->condition, then, otherwise, NULL, true});
 }
 

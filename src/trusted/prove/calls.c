@@ -320,9 +320,10 @@ Path walk_statement_contract(Walk *walk, Path path, const Stmt *stmt) {
   FOR_EACH(const Clause, clause, contract->coverage)
     walk_oblige(walk, path, (Goal){clause->kind, clause, stmt, NULL},
                 encode_term(walk->encoder, before, clause->predicate), false);
-  if (list_length(contract->exits) > 0 || contract->terminates || contract->decreases)
-    walk_refuse(walk, (Unsupported){"exits, terminates or decreases in a statement contract",
-                                    contract->range});
+  if (list_length(contract->exits) > 0 &&
+      effects_of_statement(walk->arena, walk->program, stmt).exits)
+    walk_refuse(walk,
+                (Unsupported){"`exits` on a statement that may end the program", contract->range});
   if (stmt->body) {
     unsigned first_exit = walk->exits->len;
     path = walk_statement(walk, path, stmt->body);

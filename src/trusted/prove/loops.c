@@ -212,6 +212,25 @@ static Path take_constant_turns(Walk *walk, Path path, const Stmt *loop) {
   return path;
 }
 
+// Follows the turns that the user asks for one by one. The contract then covers all later turns, as
+// ever from the loop's entry, but only for the executions that have come this far.
+static Path take_asked_turns(const LoopRun *run, Path path) {
+  Walk *walk = run->walk;
+  unsigned passes = walk->options->hints ? turns_asked_for(walk, run->stmt) : 0;
+  unsigned copies = walk->copies;
+  walk->copies = MAX(copies, 1) * MAX(passes, 1);
+  for (unsigned i = 0; i < passes && path.state; i++) {
+    const State *top = path.state;
+    path = walk_statement(walk, path, run->stmt->body);
+    if (path.state) {
+      path = at_top(run, path);
+      check_iteration(run, top, path);
+    }
+  }
+  walk->copies = copies;
+  return path.state ? through_contract(run, (Path){path.guard, run->entry}) : path;
+}
+
 Path walk_loop(Walk *walk, Path path, const Stmt *loop) {
   unsigned first_exit = walk->exits->len;
   path.state = walk_mark(walk, path.state, loop->loop->entry);
@@ -221,7 +240,7 @@ Path walk_loop(Walk *walk, Path path, const Stmt *loop) {
     LoopRun run = loop_run(walk, path, loop);
     check_invariants(&run, path, GOAL_INVARIANT_INIT);
     Fence *outer = fences_enter(walk, run.frames, loop, scope_of(path.state));
-    path = walk_runs_for_real(walk, loop) ? unroll(&run, path) : through_contract(&run, path);
+    path = walk_runs_for_real(walk, loop) ? unroll(&run, path) : take_asked_turns(&run, path);
     walk->fence = outer;
   }
   // LoopCurrent means nothing outside the loop, so it needs no merging.

@@ -75,6 +75,13 @@ static void try_test(Estimate *estimate, const Expr *test) {
     expr_walk(test, try_counter, estimate);
 }
 
+static unsigned if_affordable(const Walk *walk, const Stmt *loop, unsigned passes) {
+  unsigned statements = 0;
+  stmt_walk(passes > 0 && !reads_format(loop) ? loop : NULL, count_statement, &statements);
+  return (uint64_t)passes * statements * MAX(walk->copies, 1) <= MOST_UNROLLED_STATEMENTS ? passes
+                                                                                          : 0;
+}
+
 unsigned turns_to_unroll(Walk *walk, const State *state, const Stmt *loop) {
   if (!walk->options->step_limit && !reads_format(loop) && walk->steps > MOST_INLINED_STATEMENTS)
     return 0;
@@ -84,9 +91,10 @@ unsigned turns_to_unroll(Walk *walk, const State *state, const Stmt *loop) {
   // Gotos that form no cycle come to each of their labels once.
   if (loop->loop->entries > 0)
     estimate.passes = loop->loop->entries + 1;
-  unsigned statements = 0;
-  stmt_walk(estimate.passes > 0 && !reads_format(loop) ? loop : NULL, count_statement, &statements);
-  return (uint64_t)estimate.passes * statements * MAX(walk->copies, 1) <= MOST_UNROLLED_STATEMENTS
-             ? estimate.passes
-             : 0;
+  return if_affordable(walk, loop, estimate.passes);
+}
+
+unsigned turns_asked_for(const Walk *walk, const Stmt *loop) {
+  unsigned turns = loop->loop->contract.unrolled;
+  return if_affordable(walk, loop, turns > 0 ? MIN(turns, MOST_TURNS) + 1 : 0);
 }

@@ -86,6 +86,8 @@ Path walk_loop(Walk *walk, Path path, const Stmt *loop);
 // turns.c
 // How often the top of the loop is passed, if that is a small constant; else 0.
 unsigned turns_to_unroll(Walk *walk, const State *state, const Stmt *loop);
+// The same, by its `loop unroll`.
+unsigned turns_asked_for(const Walk *walk, const Stmt *loop);
 
 // calls.c
 Path walk_call(Walk *walk, Path path, const Stmt *call);

@@ -1,33 +1,50 @@
-// What is not modelled makes the functions that it bears on unsupported, and no others.
-// expect: sets_count unsupported
-// expect: sets_through_pointer unsupported
-// expect: sets_limit unsupported
-// expect: takes_span unsupported
-// expect: takes_holder unsupported
-// expect: reads_port unsupported
-// expect: writes_port unsupported
+// An invariant is counted on at each entry, and owed at each call and return.
+// expect: counted proved
+// expect: starts_wrong not-proved
+// expect: takes_one proved
+// expect: takes_too_many bug ensures
+// expect: sets_through_pointer bug ensures
+// expect: calls_when_broken bug requires
+// expect: mends_in_time proved
+// expect: dips bug assert
+// expect: rises proved
+// expect: width proved
+// expect: turned bug ensures
+// expect: percentage proved
+// expect: plain_number bug ensures
+// expect: overfills bug ensures
 // expect: unrelated proved
-// expect: * not-proved
 int count;
-static long limit;
-//@ predicate is_low = limit < 9;
-//@ global invariant counted: count >= 0 && is_low;
+//@ global invariant counted: count >= 0;
+static short never;
+//@ global invariant starts_wrong: never == 1;
+static long level = 1;
+//@ strong global invariant positive: level > 0;
 
-struct span { short low, high; };
-struct holder { struct span *span; };
-//@ strong type invariant ordered(struct span s) = s.low <= s.high;
-
-volatile unsigned port;
-//@ ghost unsigned read_port(volatile unsigned *p);
-//@ volatile port reads read_port;
-
-void sets_count(void) { count = -1; }
+void takes_one(void) { count -= count > 0; }
+void takes_too_many(void) { count--; }
 //@ requires \valid(p);
 void sets_through_pointer(int *p) { *p = -1; }
-void sets_limit(void) { limit = 9; }
-void takes_span(struct span s) {}
-void takes_holder(struct holder *h) {}
-unsigned reads_port(void) { return port; }
-void writes_port(void) { port = 1; }
+void calls_when_broken(void) { count = -1; takes_one(); count = 0; }
+static void clear(void) { count = 0; }
+void mends_in_time(void) { count = -1; clear(); }
+void dips(void) { level = 0; level = 1; }
+void rises(void) { level = 2; }
+
+struct span { float low, high; };
+//@ type invariant ordered(struct span s) = s.low <= s.high;
+//@ ensures \result;
+_Bool width(struct span s) { return s.low <= s.high; }
+struct span turned(struct span s) { return (struct span){s.high, s.low}; }
+
+typedef unsigned char percent;
+//@ type invariant at_most_all(percent p) = p <= 100;
+//@ ensures \result <= 100;
+int percentage(percent p) { return p; }
+//@ ensures \result <= 100;
+int plain_number(unsigned char p) { return p; }
+percent battery = 50;
+void overfills(void) { battery++; }
+
 //@ requires \valid(p); ensures *p == 0;
 void unrelated(double *p, int n) { *p = 0; }

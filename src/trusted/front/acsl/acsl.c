@@ -10,7 +10,12 @@ Acsl *acsl_new(Program *program, Diagnostics *diagnostics) {
                  .published = arena_pointer_map(arena),
                  .seen = arena_string_map(arena),
                  .functions = arena_pointer_map(arena),
-                 .datatypes = arena_pointer_map(arena),
+                 .datatypes = arena_string_map(arena),
+                 .records = arena_list(arena),
+                 .generics = generics_new(arena),
+                 .model_fields = arena_list(arena),
+                 .volatiles = arena_list(arena),
+                 .spellings = arena_pointer_map(arena),
                  .type_names = arena_string_map(arena),
                  .enclosing = arena_list(arena),
                  .data_clauses = arena_list(arena)};
@@ -49,8 +54,7 @@ static void classify(Parser *parser, void *data) {
       "requires",  "ensures",    "assigns", "behavior",  "complete", "disjoint",
       "decreases", "terminates", "exits",   "allocates", "frees",    "typically",
       "breaks",    "continues",  "returns", "assumes",   NULL};
-  static const char *const of_statements[] = {"assert", "invariant",   "slevel", "split",
-                                              "merge",  "widen_hints", "unroll", NULL};
+  static const char *const of_statements[] = {"assert", "invariant", NULL};
   static const char *const common[] = {
       "requires",  "ensures",   "assigns", "behavior",  "decreases", "terminates",
       "exits",     "allocates", "frees",   "assert",    "check",     "admit",
@@ -60,6 +64,14 @@ static void classify(Parser *parser, void *data) {
   if (parser->token->kind == TOKEN_END || starts_definition(parser)) {
     *kind = parser->token->kind == TOKEN_END ? ANNOTATION_EMPTY : ANNOTATION_GLOBAL;
     return;
+  }
+  // Hints go with whatever follows them, and alone they are nothing.
+  for (; at_hint(parser); parser_accept(parser, ";")) {
+    parser_skip_term(parser);
+    if (parser_peek(parser, 1)->kind == TOKEN_END) {
+      *kind = ANNOTATION_HINT;
+      return;
+    }
   }
   if (parser_accept(parser, "for")) {
     do
@@ -76,7 +88,7 @@ static void classify(Parser *parser, void *data) {
     *kind = ANNOTATION_LOOP;
   else if (token_is_one_of(parser->token, of_contracts) && !is_variable)
     *kind = ANNOTATION_CONTRACT;
-  else if (has_role || token_is_one_of(parser->token, of_statements))
+  else if (has_role || token_is_one_of(parser->token, of_statements) || at_hint(parser))
     *kind = ANNOTATION_STATEMENT;
   else if (parser_at(parser, "calls"))
     *kind = ANNOTATION_CALLS;
@@ -151,7 +163,9 @@ Contract *acsl_read_statement_contract(Acsl *acsl, const AcslScope *scope,
   old->name = "Old";
   Contract *contract = contract_new(acsl->program->arena, annotation->comment);
   contract->old = old;
-  BehaviorScope own = {arena_list(acsl->program->arena), old};
+  Arena *arena = acsl->program->arena;
+  BehaviorScope own = {
+      arena_list(arena), old, {arena_list(arena), arena_list(arena), arena_list(arena)}};
   list_add(acsl->enclosing, arena_copy(acsl->program->arena, &own, sizeof own));
   if (read_annotation(acsl, scope, annotation, parse_statement_contract, contract))
     return contract;
@@ -159,8 +173,9 @@ Contract *acsl_read_statement_contract(Acsl *acsl, const AcslScope *scope,
   return NULL;
 }
 
-void acsl_leave_statement_contract(Acsl *acsl) {
-  g_ptr_array_remove_index(acsl->enclosing, acsl->enclosing->len - 1);
+Abrupt acsl_leave_statement_contract(Acsl *acsl) {
+  const BehaviorScope *left = g_ptr_array_remove_index(acsl->enclosing, acsl->enclosing->len - 1);
+  return left->abrupt;
 }
 
 void acsl_read_loop_contract(Acsl *acsl, const AcslScope *scope, const Annotation *annotation,
@@ -179,9 +194,11 @@ void acsl_read_statements(Acsl *acsl, const AcslScope *scope, const Annotation *
   read_annotation(acsl, scope, annotation, parse_assertions, statements);
 }
 
-void acsl_read_calls(Acsl *acsl, const AcslScope *scope, const Annotation *annotation,
-                     GPtrArray *targets) {
-  read_annotation(acsl, scope, annotation, parse_calls, targets);
+const Calls *acsl_read_calls(Acsl *acsl, const AcslScope *scope, const Annotation *annotation) {
+  Calls *calls = ARENA_NEW(acsl->program->arena, Calls);
+  *calls = (Calls){arena_list(acsl->program->arena), NULL, annotation->comment};
+  read_annotation(acsl, scope, annotation, parse_calls, calls);
+  return calls;
 }
 
 // Returning from main exits with that status. `exits \false` only says that it calls no exit().
@@ -214,13 +231,13 @@ static void finish_declared(Arena *arena, Function *function) {
 }
 
 void acsl_finish(Acsl *acsl) {
+  generics_finish(acsl);
+  apply_data_clauses(acsl);
   FOR_EACH(Function, function, acsl->program->functions) {
     if (function->contract && !function->body)
       finish_declared(acsl->program->arena, function);
     if (function->contract && function->body && !function->is_static &&
         g_str_equal(function->name, "main"))
       exit_on_return(acsl->program, function);
-    if (function->body && !function->is_library && !function->unsupported.what)
-      refuse_data_clause_users(acsl, function);
   }
 }

@@ -56,9 +56,29 @@ typedef enum {
   ANNOTATION_LOOP,      // of the loop that follows
   ANNOTATION_STATEMENT, // assert, check, admit
   ANNOTATION_CALLS,
+  ANNOTATION_HINT,    // for other analysers; read as statements, of which it has none
   ANNOTATION_GHOST,   // C code, which the C front end handles
   ANNOTATION_UNKNOWN, // the error has been reported
 } AnnotationKind;
+
+// A `calls` clause.
+typedef struct {
+  GPtrArray *targets;    // Function
+  const Expr *condition; // under which it applies; NULL for always
+  Range range;
+} Calls;
+
+// The clauses of a statement contract for each way to jump out of the statement.
+typedef struct {
+  GPtrArray *breaks, *continues, *returns; // STMT_ASSERT, to pass before the jump
+} Abrupt;
+
+// One location of a `volatile` clause.
+typedef struct {
+  const Expr *location;
+  const Expr *first, *last; // the addresses between which it lies; NULL if it has no such form
+  const Function *reads, *writes; // either may be NULL
+} Volatile;
 
 Acsl *acsl_new(Program *program, Diagnostics *diagnostics);
 // Where to find the logic names of the C library's contracts, which give way to a user's own.
@@ -66,7 +86,8 @@ void acsl_set_library(Acsl *acsl, const char *share_directory);
 // Starts a translation unit. A definition that an earlier unit read from the same place is shared.
 void acsl_begin_unit(Acsl *acsl);
 
-// One line that is safe as the argument of a variadic macro, to be stringified after expansion.
+// Text that is safe as the argument of a variadic macro, to be stringified after expansion. It is
+// one line, unless it has directives.
 // NULL, with an error, if there is none, as when parentheses do not balance.
 const char *acsl_for_preprocessor(Acsl *acsl, const Annotation *annotation);
 // Appends each identifier of the text as it stands. If none is a macro, it needs no expansion.
@@ -82,18 +103,20 @@ void acsl_read_function_contract(Acsl *acsl, const AcslScope *scope, const Annot
 // NULL after an error. Otherwise `for` can name its behaviors until it is left.
 Contract *acsl_read_statement_contract(Acsl *acsl, const AcslScope *scope,
                                        const Annotation *annotation);
-void acsl_leave_statement_contract(Acsl *acsl);
+Abrupt acsl_leave_statement_contract(Acsl *acsl);
 // Adds to `loop->contract`.
 void acsl_read_loop_contract(Acsl *acsl, const AcslScope *scope, const Annotation *annotation,
                              Loop *loop);
 // Appends a STMT_ASSERT for each conjunct.
 void acsl_read_statements(Acsl *acsl, const AcslScope *scope, const Annotation *annotation,
                           GPtrArray *statements);
-// Appends each Function that the clause lists.
-void acsl_read_calls(Acsl *acsl, const AcslScope *scope, const Annotation *annotation,
-                     GPtrArray *targets);
+const Calls *acsl_read_calls(Acsl *acsl, const AcslScope *scope, const Annotation *annotation);
 // Adds the library's predicates on strings to the logic functions, without their axioms, so that a
 // precondition can be suggested with them. It comes after all annotations.
 void acsl_offer_strings(Acsl *acsl, const AcslScope *scope);
+// Volatile: those read so far.
+const GPtrArray *acsl_volatiles(const Acsl *acsl);
+// Says that it is declared with the typedef or enum `name`, for which a type invariant may hold.
+void acsl_note_spelling(Acsl *acsl, const Variable *variable, const char *name);
 // Does what must wait until every function has its body.
 void acsl_finish(Acsl *acsl);

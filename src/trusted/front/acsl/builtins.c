@@ -149,37 +149,15 @@ static const Builtin general_builtins[] = {
 
 static const char *const unmodelled[] = {"\\lambda",
                                          "\\allocation",
-                                         "\\object_pointer",
                                          "\\pointer_comparable",
-                                         "\\aligned",
                                          "\\typeof",
                                          "\\type",
-                                         "\\pi",
-                                         "\\e",
-                                         "\\exp",
-                                         "\\log",
-                                         "\\log10",
-                                         "\\pow",
-                                         "\\sin",
-                                         "\\cos",
-                                         "\\tan",
-                                         "\\asin",
-                                         "\\acos",
-                                         "\\atan",
-                                         "\\atan2",
-                                         "\\sinh",
-                                         "\\cosh",
-                                         "\\tanh",
-                                         "\\hypot",
-                                         "\\fmod",
                                          "\\sign",
                                          "\\exact",
                                          "\\model",
                                          "\\round_error",
                                          "\\total_error",
                                          "\\relative_error",
-                                         "\\valid_index",
-                                         "\\valid_range",
                                          "\\static",
                                          "\\register",
                                          "\\automatic",
@@ -187,15 +165,41 @@ static const char *const unmodelled[] = {"\\lambda",
                                          "\\unallocated",
                                          "\\Positive",
                                          "\\Negative",
+                                         "\\Up",
+                                         "\\Down",
+                                         "\\ToZero",
+                                         "\\NearestAway",
+                                         "\\NearestEven",
+                                         "\\no_overflow_single",
+                                         "\\no_overflow_double",
+                                         "\\tainted",
+                                         "\\warning",
+                                         "\\is_allocable",
+                                         "\\fmodf",
                                          NULL};
+static const char *const keywords[] = {"\\forall", "\\exists", "\\let",  "\\lambda",
+                                       "\\from",   "\\in",     "\\with", "\\list",
+                                       "\\set",    "\\ghost",  NULL};
+static const Builtin *const tables[] = {general_builtins, memory_builtins, number_builtins,
+                                        library_builtins};
 
-static Builtin find_builtin(Parser *parser, const Token *token) {
-  static const Builtin *const tables[] = {general_builtins, memory_builtins, number_builtins,
-                                          library_builtins};
+static const Builtin *find_in_tables(const Token *token) {
   for (unsigned i = 0; i < G_N_ELEMENTS(tables); i++)
     for (const Builtin *builtin = tables[i]; builtin->name; builtin++)
       if (token_is(token, builtin->name))
-        return *builtin;
+        return builtin;
+  return NULL;
+}
+
+bool is_name(const Token *token) {
+  return token->kind == TOKEN_NAME ||
+         (token->kind == TOKEN_BUILTIN && !find_in_tables(token) &&
+          !token_is_one_of(token, keywords) && !token_is_one_of(token, unmodelled));
+}
+
+static Builtin find_builtin(Parser *parser, const Token *token) {
+  if (find_in_tables(token))
+    return *find_in_tables(token);
   GPtrArray *names = arena_list(parser->scratch);
   for (unsigned i = 0; float_builtins[i / 2].name; i++) {
     Builtin builtin = float_builtins[i / 2];
@@ -208,8 +212,6 @@ static Builtin find_builtin(Parser *parser, const Token *token) {
     parser_unsupported(parser, token->range,
                        token_is(token, "\\lambda") ? "\\lambda outside \\sum and its kin"
                                                    : token->text);
-  static const char *const keywords[] = {"\\forall", "\\exists", "\\let",  "\\lambda",
-                                         "\\from",   "\\in",     "\\with", NULL};
   if (token_is_one_of(token, keywords))
     parser_expected(parser, "a term");
   for (const char *const *keyword = keywords; *keyword; keyword++)

@@ -11,7 +11,7 @@ ClauseRole parse_role(Parser *parser) {
 static const char *parse_names(Parser *parser) {
   const char *first = NULL;
   while ((parser->token->kind == TOKEN_NAME || parser->token->kind == TOKEN_STRING) &&
-         token_is(parser->token + 1, ":")) {
+         token_is(parser->token + 1, ":") && !at_qualified_name(parser)) {
     first = first ? first : arena_strdup(parser->arena, parser->token->text);
     parser->token += 2;
   }

@@ -19,6 +19,7 @@ typedef struct {
   Condition *behavior;  // the one being read, if any
   bool past_assumes;
   GPtrArray *frames; // those that later ones add to
+  Abrupt abrupt;
 } Reading;
 
 static const char *const keywords[] = {
@@ -74,7 +75,7 @@ Condition parse_for(Parser *parser) {
   if (function && (function->unsupported_contract.what || function->unsupported.what))
     parser_unsupported(parser, start->range, "'for' a behavior of a contract that is unsupported");
   GPtrArray *scopes = arena_list(parser->scratch), *chosen = arena_list(parser->scratch);
-  BehaviorScope own = {declared_of(parser)->behaviors, label_pre()};
+  BehaviorScope own = {declared_of(parser)->behaviors, .entry = label_pre()};
   list_add(scopes, &own);
   g_ptr_array_extend(scopes, parser->acsl->enclosing, NULL, NULL);
   Condition when;
@@ -108,6 +109,22 @@ static void read_predicate(Parser *parser, const Reading *reading, const Token *
                                             : GOAL_REQUIRES;
   const Clause *clause = parse_clause(parser, start, kind, role);
   contract_add(parser->arena, reading->contract, slot, clause, condition_of(parser, reading));
+}
+
+static void read_abrupt(Parser *parser, const Reading *reading, const Token *start,
+                        ClauseRole role) {
+  const Token *keyword = parser->token - 1;
+  parser->old = reading->old;
+  parser->post = label_here();
+  parser->has_result = token_is(keyword, "returns");
+  const Clause *clause = parse_clause(parser, start, GOAL_ENSURES, role);
+  Condition when = condition_of(parser, reading);
+  when.holds = expr_read_at(parser->arena, when.holds, reading->old);
+  statements_add_clause(parser->arena,
+                        token_is(keyword, "returns")  ? reading->abrupt.returns
+                        : token_is(keyword, "breaks") ? reading->abrupt.breaks
+                                                      : reading->abrupt.continues,
+                        clause, when);
 }
 
 static void read_frame(Parser *parser, const Reading *reading, const Token *start, FrameSlot slot) {
@@ -156,7 +173,7 @@ static const GPtrArray *parse_covered(Parser *parser, GPtrArray *known) {
   if (parser_at(parser, ";"))
     return known;
   GPtrArray *scopes = arena_list(parser->scratch), *chosen = arena_list(parser->scratch);
-  BehaviorScope own = {known, NULL};
+  BehaviorScope own = {.behaviors = known};
   list_add(scopes, &own);
   do {
     const Condition *behavior = parse_behavior_name(parser, scopes, &own.entry);
@@ -169,8 +186,9 @@ static const GPtrArray *parse_covered(Parser *parser, GPtrArray *known) {
 static void read_coverage(Parser *parser, Reading *reading, const Token *start) {
   parser_expect(parser, "behaviors");
   const GPtrArray *chosen = parse_covered(
-      parser, reading->of_function && reading->behaviors->len == 0 ? declared_of(parser)->behaviors
-                                                                   : reading->behaviors);
+      parser, reading->of_function && (reading->behaviors->len == 0 || !parser_at(parser, ";"))
+                  ? declared_of(parser)->behaviors
+                  : reading->behaviors);
   Range range = parser_since(parser, start);
   parser_expect(parser, ";");
   reading->behavior = NULL;
@@ -191,7 +209,8 @@ static int place_among(const Token *token, const char *const *words) {
 }
 
 static void read_clause(Parser *parser, Reading *reading) {
-  static const char *const with_roles[] = {"requires", "ensures", "exits", NULL};
+  static const char *const with_roles[] = {"requires",  "ensures", "exits", "breaks",
+                                           "continues", "returns", NULL};
   static const char *const abrupt[] = {"breaks", "continues", "returns", NULL};
   static const char *const predicates[] = {
       [SLOT_REQUIRES] = "requires", [SLOT_TYPICALLY] = "typically",   [SLOT_ENSURES] = "ensures",
@@ -229,13 +248,15 @@ static void read_clause(Parser *parser, Reading *reading) {
   else if (token_is(keyword, "complete") || token_is(keyword, "disjoint"))
     read_coverage(parser, reading, start);
   else
-    parser_unsupported(parser, keyword->range,
-                       arena_printf(parser->scratch, "a '%s' clause", keyword->text));
+    read_abrupt(parser, reading, start, role);
 }
 
 static void read_clauses(Parser *parser, Reading *reading) {
   while (parser->token->kind != TOKEN_END)
-    read_clause(parser, reading);
+    if (at_hint(parser))
+      skip_hint(parser, parser->token);
+    else
+      read_clause(parser, reading);
 }
 
 static bool are_adjacent(Range first, Range second) {
@@ -255,6 +276,7 @@ void parse_function_contract(Parser *parser, void *annotation) {
   else
     declared->frames = arena_list(parser->arena);
   declared->comment = comment;
+  parser->in_function_contract = true;
   read_clauses(parser, &(Reading){.contract = function->contract,
                                   .of_function = true,
                                   .old = label_pre(),
@@ -269,5 +291,6 @@ void parse_statement_contract(Parser *parser, void *contract) {
                                   .old = own->entry,
                                   .premise = parse_for(parser).holds,
                                   .behaviors = own->behaviors,
+                                  .abrupt = own->abrupt,
                                   .frames = arena_list(parser->scratch)});
 }

@@ -32,6 +32,9 @@ bool constant_integer(const Expr *expr, mpz_ptr value) {
     mpz_set(value, expr->integer);
     return true;
   }
+  if (expr->kind == EXPR_APPLY && expr->count == 0 && expr->logic_function->body &&
+      !expr_contains(expr->logic_function->body, EXPR_APPLY))
+    return constant_integer(expr->logic_function->body, value);
   if (!type_is_integral(expr->type) || !expr->count || !constant_integer(expr->operands[0], value))
     return false;
   if (expr->kind == EXPR_NEGATE)
@@ -158,6 +161,8 @@ int conversion_cost(const Expr *expr, const Type *type) {
   const Type *from = expr->type;
   if (type_equal(from, type))
     return 0;
+  if (can_adapt(expr, type))
+    return 3;
   bool integral = type_is_integral(from);
   switch (type->kind) {
   case TYPE_INTEGER: return integral ? 2 : IMPOSSIBLE;
@@ -238,6 +243,8 @@ const Expr *convert(Parser *parser, const Expr *expr, const Type *type) {
   }
   if (cost == 0)
     return expr;
+  if (can_adapt(expr, type))
+    return adapt(parser, expr, type);
   if (type->kind == TYPE_BOOLEAN)
     check_truth_value(parser, expr);
   switch (type->kind) {
@@ -274,10 +281,14 @@ const Expr *make_cast(Parser *parser, const Expr *expr, const Type *type, Range 
     parser_unsupported(parser, range, type->name);
   if (!is_scalar(type) && conversion_cost(expr, type) != IMPOSSIBLE)
     return with_range(parser, convert(parser, expr, type), range);
+  if (expr->type->kind == TYPE_ARRAY && type->kind == TYPE_ARRAY && !can_decay(expr))
+    parser_unsupported(parser, range, "a cast of an array that is a logic value");
   expr = decay(parser, expr);
   const Type *from = expr_member_type(expr);
   if (type->kind == TYPE_ARRAY && type->length >= 0 && from->kind == TYPE_POINTER)
     return make_unary(parser, "*", make_cast(parser, expr, pointer_to(parser, type), range), range);
+  if (type_is_aggregate(from) || type_is_aggregate(type))
+    parser_unsupported(parser, range, "a cast to or from a struct or an array");
   if (!is_scalar(from) || !is_scalar(type) || (from->kind == TYPE_POINTER && is_fraction(type)) ||
       (type->kind == TYPE_POINTER && from->kind != TYPE_POINTER && !type_is_integral(from)))
     parser_fail(parser, "type", range, "cannot cast '%s' to '%s'",
@@ -333,6 +344,11 @@ const Type *common_type(Parser *parser, const Expr *left, const Expr *right) {
 
 const Type *unify(Parser *parser, const Expr **left, const Expr **right, const char *action) {
   const Type *type = common_type(parser, *left, *right);
+  if (!type && is_set(*left) && is_number(expr_member_type(*left)) &&
+      is_number(expr_member_type(*right)))
+    parser_unsupported(parser, (*left)->range, "a set of integers among reals");
+  if (!type && (*left)->type->kind == TYPE_ARRAY && (*right)->type->kind == TYPE_ARRAY)
+    parser_unsupported(parser, (*left)->range, "a comparison of arrays of different types");
   if (!type)
     parser_fail(parser, "type", range_join((*left)->range, (*right)->range), "%s '%s' and '%s'",
                 action, parser_type_text(parser, (*left)->type),

@@ -1,21 +1,15 @@
-// Sum types and \match. A sum type is an abstract type whose constructors, selectors and tag are
+// Sum types, records and tuples. Each is an abstract type whose constructors, selectors and tag are
 // declared functions, bound by axioms that any term algebra meets.
-#include "front/acsl/parser.h"
-
-typedef struct {
-  LogicFunction *function;
-  GPtrArray *selectors; // LogicFunction, one for each parameter
-} Constructor;
-
-typedef struct {
-  const Type *type;
-  LogicFunction *tag;      // the index of a value's constructor
-  GPtrArray *constructors; // Constructor
-  GPtrArray *axioms;
-} Datatype;
+#include "front/acsl/datatypes.h"
 
 bool at_constructors(Parser *parser) {
-  return !starts_type(parser, parser->token);
+  return !starts_type(parser, parser->token) && !parser_at(parser, "(");
+}
+
+const Datatype *datatype_of(Parser *parser, const Type *type) {
+  return type->kind == TYPE_ABSTRACT
+             ? g_hash_table_lookup(parser->acsl->datatypes, type_family(parser->scratch, type))
+             : NULL;
 }
 
 static GPtrArray *one_variable(Parser *parser, const Type *type, Range range) {
@@ -34,6 +28,7 @@ static LogicFunction *new_function(Parser *parser, const Datatype *datatype, con
                               .type = result,
                               .axioms = datatype->axioms};
   list_add(parser->acsl->program->logic_functions, function);
+  generics_add_function(parser->acsl, function, list_length(datatype->type->parameters));
   return function;
 }
 
@@ -44,9 +39,15 @@ static Expr *apply(Parser *parser, const LogicFunction *function, const Expr *co
   return call;
 }
 
-static const Expr *has_tag(Parser *parser, const Datatype *datatype, const Expr *value,
-                           unsigned index) {
-  return expr_test(parser->arena, EXPR_EQUAL, apply(parser, datatype->tag, &value),
+const Expr *datatype_part(Parser *parser, const LogicFunction *selector, const Expr *value) {
+  Expr *part = apply(parser, function_at(parser->acsl, selector, value->type->parameters), &value);
+  part->range = value->range;
+  return part;
+}
+
+const Expr *datatype_has_tag(Parser *parser, const Datatype *datatype, const Expr *value,
+                             unsigned index) {
+  return expr_test(parser->arena, EXPR_EQUAL, datatype_part(parser, datatype->tag, value),
                    expr_small(parser->arena, index));
 }
 
@@ -63,6 +64,8 @@ static void add_axiom(Parser *parser, const Datatype *datatype, const LogicFunct
                    .is_library = true};
   list_add(datatype->axioms, axiom);
   list_add(parser->acsl->program->lemmas, axiom);
+  generics_add_lemma(parser->acsl, axiom, list_length(datatype->type->parameters),
+                     datatype->axioms);
 }
 
 // What a constructor builds has its tag, and gives its arguments back.
@@ -73,7 +76,7 @@ static void describe_constructor(Parser *parser, const Datatype *datatype, unsig
   for (unsigned i = 0; i < parameters->len; i++)
     arguments[i] = expr_variable(parser->arena, parameters->pdata[i]);
   const Expr *built = apply(parser, constructor->function, arguments);
-  const Expr *facts = has_tag(parser, datatype, built, index);
+  const Expr *facts = datatype_has_tag(parser, datatype, built, index);
   for (unsigned i = 0; i < parameters->len; i++)
     facts =
         conjoin(parser, facts,
@@ -98,154 +101,207 @@ static void describe_values(Parser *parser, const Datatype *datatype) {
   add_axiom(parser, datatype, datatype->tag, binders, any);
 }
 
-// Equality on floats is not identity, so axioms that take a float apart again would contradict.
-static bool holds_float(const Type *type) {
-  FOR_EACH(const Field, field, type->fields)
-    if (holds_float(field->type))
-      return true;
-  return type->kind == TYPE_FLOAT ||
-         (type->kind != TYPE_POINTER && type->element && holds_float(type->element));
+static Datatype *begin_datatype(Parser *parser, const Type *type, Range range) {
+  Arena *arena = parser->arena;
+  Datatype *datatype = ARENA_NEW(arena, Datatype);
+  *datatype = (Datatype){type, .constructors = arena_list(arena), .axioms = arena_list(arena)};
+  datatype->tag =
+      new_function(parser, datatype, arena_printf(arena, "%s_tag", type_family(arena, type)),
+                   type_integer(), one_variable(parser, type, range), range);
+  return datatype;
 }
 
+// `parts` (Variable) give the selectors their names and types.
+static LogicFunction *add_constructor(Parser *parser, const Datatype *datatype, const char *name,
+                                      GPtrArray *parts, Range range) {
+  Constructor *constructor = ARENA_NEW(parser->arena, Constructor);
+  constructor->selectors = arena_list(parser->arena);
+  FOR_EACH(const Variable, part, parts) {
+    // Equality on floats is not identity, so axioms that take a float apart again would contradict.
+    if (!type_has_identity(part->type))
+      parser_unsupported(parser, range, "a constructor or record that holds a float or a set");
+    list_add(constructor->selectors,
+             new_function(parser, datatype, part->name, part->type,
+                          one_variable(parser, datatype->type, range), range));
+  }
+  constructor->function = new_function(parser, datatype, name, datatype->type, parts, range);
+  list_add(datatype->constructors, constructor);
+  return constructor->function;
+}
+
+static void end_datatype(Parser *parser, Datatype *datatype) {
+  for (unsigned i = 0; i < datatype->constructors->len; i++)
+    describe_constructor(parser, datatype, i);
+  describe_values(parser, datatype);
+  g_hash_table_insert(parser->acsl->datatypes, (void *)type_family(parser->arena, datatype->type),
+                      datatype);
+}
+
+static void add_numbered(Parser *parser, GPtrArray *parts, const char *name, const Type *type,
+                         Range range) {
+  list_add(parts,
+           variable_new(parser->arena, arena_printf(parser->arena, "%s_%u", name, parts->len + 1),
+                        type, VARIABLE_BOUND, range));
+}
+
+// --- Sum types ---
+
 static void parse_constructor(Parser *parser, const Datatype *datatype, GPtrArray *symbols) {
-  Arena *arena = parser->arena;
   Range range = parser->token->range;
   const char *name = parser_name(parser, "a type or a constructor");
-  Constructor *constructor = ARENA_NEW(arena, Constructor);
-  constructor->selectors = arena_list(arena);
-  GPtrArray *parameters = arena_list(arena);
+  GPtrArray *parts = arena_list(parser->arena);
   for (bool more = parser_accept(parser, "("); more; more = parser_accept(parser, ",")) {
     parser_descend(parser);
-    const Type *type = parse_result_type(parser);
-    if (holds_float(type) || type->kind == TYPE_SET)
-      parser_unsupported(parser, range, "a constructor that holds a float or a set");
-    const char *part = arena_printf(arena, "%s_%u", name, parameters->len + 1);
-    list_add(parameters, variable_new(arena, part, type, VARIABLE_BOUND, range));
-    list_add(constructor->selectors,
-             new_function(parser, datatype, part, type, one_variable(parser, datatype->type, range),
-                          range));
+    add_numbered(parser, parts, name, parse_result_type(parser), range);
   }
-  if (parameters->len)
+  if (parts->len)
     parser_expect(parser, ")");
-  constructor->function = new_function(parser, datatype, name, datatype->type, parameters, range);
-  Symbol *symbol = ARENA_NEW(arena, Symbol);
-  *symbol = (Symbol){
-      .kind = SYMBOL_FUNCTION, .name = name, .range = range, .function = constructor->function};
+  Symbol *symbol = ARENA_NEW(parser->arena, Symbol);
+  *symbol = (Symbol){.kind = SYMBOL_FUNCTION,
+                     .name = name,
+                     .range = range,
+                     .function = add_constructor(parser, datatype, name, parts, range)};
   symbols_declare(parser, symbol);
   list_add(symbols, symbol);
-  list_add(datatype->constructors, constructor);
 }
 
 void parse_constructors(Parser *parser, const Type *type, GPtrArray *symbols) {
-  Arena *arena = parser->arena;
-  Range range = parser->token->range;
   unsigned depth = parser->depth;
-  Datatype *datatype = ARENA_NEW(arena, Datatype);
-  *datatype = (Datatype){type, NULL, arena_list(arena), arena_list(arena)};
-  datatype->tag = new_function(parser, datatype, arena_printf(arena, "%s_tag", type->name),
-                               type_integer(), one_variable(parser, type, range), range);
+  Datatype *datatype = begin_datatype(parser, type, parser->token->range);
   parser_accept(parser, "|");
   do {
     parser_descend(parser);
     parse_constructor(parser, datatype, symbols);
   } while (parser_accept(parser, "|"));
-  for (unsigned i = 0; i < datatype->constructors->len; i++)
-    describe_constructor(parser, datatype, i);
-  describe_values(parser, datatype);
-  g_hash_table_insert(parser->acsl->datatypes, (void *)type, datatype);
+  end_datatype(parser, datatype);
   parser->depth = depth;
 }
 
-typedef struct {
-  const Datatype *datatype;
-  const Expr *value;
-  bool *is_covered; // by constructor
-} Match;
+// --- Tuples ---
 
-// -1 if `token` names none.
-static int find_constructor(const Datatype *datatype, const Token *token) {
-  for (unsigned i = 0; i < datatype->constructors->len; i++)
-    if (token_is(token, ((const Constructor *)datatype->constructors->pdata[i])->function->name))
+static const Datatype *tuples_of(Parser *parser, unsigned count, Range range) {
+  enum { LONGEST_TUPLE = 26 };
+  if (count > LONGEST_TUPLE)
+    parser_unsupported(parser, range, "a tuple of more than 26 values");
+  Acsl *acsl = parser->acsl;
+  const char *family = arena_printf(parser->arena, "%u-tuple", count);
+  Datatype *datatype = g_hash_table_lookup(acsl->datatypes, family);
+  if (datatype)
+    return datatype;
+  GPtrArray *variables = type_variables(acsl, count), *parts = arena_list(parser->arena);
+  FOR_EACH(const Type, variable, variables)
+    add_numbered(parser, parts, "part", variable, range);
+  datatype = begin_datatype(parser, abstract_type(acsl, family, variables), range);
+  datatype->is_tuple = true;
+  add_constructor(parser, datatype, "tuple", parts, range);
+  end_datatype(parser, datatype);
+  return datatype;
+}
+
+static const Constructor *only_constructor(const Datatype *datatype) {
+  return datatype->constructors->pdata[0];
+}
+
+const Type *tuple_type(Parser *parser, GPtrArray *parts, Range range) {
+  return type_at(parser->acsl, tuples_of(parser, parts->len, range)->type, parts);
+}
+
+const Expr *make_tuple(Parser *parser, const GPtrArray *parts, Range range) {
+  return apply_function(parser, only_constructor(tuples_of(parser, parts->len, range))->function,
+                        parts, range);
+}
+
+// --- Records ---
+
+void parse_record(Parser *parser, const Type *type) {
+  Range range = parser->token->range;
+  GPtrArray *fields = arena_list(parser->arena);
+  unsigned depth = parser->depth;
+  do {
+    const GPtrArray *declared = parse_binders(parser);
+    unbind(parser, declared->len);
+    FOR_EACH(const Variable, field, declared) {
+      FOR_EACH(const Variable, earlier, fields)
+        if (g_str_equal(earlier->name, field->name))
+          parser_fail(parser, "name", field->range, "'%s' is declared twice", field->name);
+      parser_descend(parser);
+      list_add(fields, field);
+    }
+  } while (parser_accept(parser, ";") && !parser_at(parser, "}"));
+  parser_expect(parser, "}");
+  parser->depth = depth;
+  Datatype *datatype = begin_datatype(parser, type, range);
+  add_constructor(parser, datatype, type_family(parser->arena, type), fields, range);
+  end_datatype(parser, datatype);
+  list_add(parser->acsl->records, datatype);
+}
+
+// -1 if it has none of that name.
+static int field_place(const Datatype *record, const char *name) {
+  const GPtrArray *selectors = only_constructor(record)->selectors;
+  for (unsigned i = 0; i < selectors->len; i++)
+    if (g_str_equal(((const LogicFunction *)selectors->pdata[i])->name, name))
       return (int)i;
   return -1;
 }
 
-// Appends to `lets` an EXPR_LET that still lacks its body.
-static void bind_pattern_name(Parser *parser, const Expr *value, GPtrArray *lets) {
-  const Token *token = parser->token;
-  const Datatype *inner = g_hash_table_lookup(parser->acsl->datatypes, value->type);
-  if (token->kind != TOKEN_NAME || (inner && find_constructor(inner, token) >= 0))
-    parser_unsupported(parser, token->range, "a nested or literal pattern");
-  parser_next(parser);
-  if (token_is(token, "_"))
-    return;
-  GPtrArray *binders = arena_list(parser->arena);
-  list_add(binders, bind_variable(parser, token->text, value->type, token->range));
-  Expr *let = make(parser, EXPR_LET, value->type, token->range, value, value);
-  let->binders = binders;
-  list_add(lets, let);
+// The latest record type that has just these fields.
+static const Datatype *record_with_fields(Parser *parser, const GPtrArray *names, Range range) {
+  for (unsigned i = parser->acsl->records->len; i-- > 0;) {
+    const Datatype *record = parser->acsl->records->pdata[i];
+    bool fits = only_constructor(record)->selectors->len == names->len;
+    FOR_EACH(const char, name, names)
+      fits &= field_place(record, name) >= 0;
+    if (fits)
+      return record;
+  }
+  parser_unsupported(parser, range, "a literal that gives no record type all its fields");
 }
 
-// The condition under which the pattern matches; NULL if it always does.
-static const Expr *parse_pattern(Parser *parser, const Match *match, GPtrArray *lets) {
-  int index = find_constructor(match->datatype, parser->token);
-  if (index < 0) {
-    bind_pattern_name(parser, match->value, lets);
-    for (unsigned i = 0; i < match->datatype->constructors->len; i++)
-      match->is_covered[i] = true;
+const Expr *parse_record_value(Parser *parser) {
+  const Token *start = parser->token;
+  GPtrArray *names = arena_list(parser->scratch), *values = arena_list(parser->scratch);
+  do {
+    parser_expect(parser, ".");
+    const char *name = parser_name(parser, "a field's name");
+    if (g_ptr_array_find_with_equal_func(names, name, g_str_equal, NULL))
+      parser_fail(parser, "name", parser->token[-1].range, "'%s' is given twice", name);
+    list_add(names, name);
+    parser_expect(parser, "=");
+    list_add(values, parse_enclosed(parser));
+  } while ((parser_accept(parser, ",") || parser_accept(parser, ";")) && !parser_at(parser, "}"));
+  Range range = parser_since(parser, start);
+  const Datatype *record = record_with_fields(parser, names, range);
+  GPtrArray *ordered = arena_list(parser->scratch);
+  g_ptr_array_set_size(ordered, (int)names->len);
+  for (unsigned i = 0; i < names->len; i++)
+    ordered->pdata[field_place(record, names->pdata[i])] = values->pdata[i];
+  return apply_function(parser, only_constructor(record)->function, ordered, range);
+}
+
+const Expr *record_field(Parser *parser, const Expr *record, const char *name, Range range) {
+  const Datatype *datatype = datatype_of(parser, record->type);
+  if (!datatype || !g_ptr_array_find(parser->acsl->records, datatype, NULL))
     return NULL;
-  }
-  parser_next(parser);
-  const Constructor *constructor = match->datatype->constructors->pdata[index];
-  for (unsigned i = 0; i < constructor->selectors->len; i++) {
-    parser_expect(parser, i ? "," : "(");
-    bind_pattern_name(parser, apply(parser, constructor->selectors->pdata[i], &match->value), lets);
-  }
-  if (constructor->selectors->len)
-    parser_expect(parser, ")");
-  match->is_covered[index] = true;
-  return has_tag(parser, match->datatype, match->value, (unsigned)index);
+  int place = field_place(datatype, name);
+  if (place < 0)
+    parser_fail(parser, "name", range, "'%s' has no field '%s'", record->type->name, name);
+  return with_range(
+      parser, datatype_part(parser, only_constructor(datatype)->selectors->pdata[place], record),
+      range);
 }
 
-static const Expr *parse_cases(Parser *parser, const Match *match) {
-  parser_descend(parser);
-  parser_expect(parser, "case");
-  GPtrArray *lets = arena_list(parser->scratch);
-  const Expr *condition = parse_pattern(parser, match, lets);
-  if (parser_at(parser, "|") || parser_at(parser, "as"))
-    parser_unsupported(parser, parser->token->range, "a pattern with '|' or 'as'");
-  parser_expect(parser, ":");
-  const Expr *result = parse_enclosed(parser);
-  unbind(parser, lets->len);
-  FOR_EACH(Expr, let, lets) {
-    let->operands[1] = result;
-    let->type = result->type;
-    result = let;
-  }
-  parser_accept(parser, ";");
-  if (parser_at(parser, "}"))
-    return result;
-  const Expr *rest = parse_cases(parser, match);
-  return condition ? make_conditional(parser, condition, result, rest) : result;
-}
-
-const Expr *parse_match(Parser *parser) {
-  const Token *start = parser->token - 1;
-  const Expr *subject = parse_enclosed(parser);
-  const Datatype *datatype = g_hash_table_lookup(parser->acsl->datatypes, subject->type);
-  if (!datatype)
-    parser_unsupported(parser, start->range, "\\match on a value that is not of a sum type");
-  GPtrArray *binders = one_variable(parser, subject->type, subject->range);
-  Match match = {datatype, expr_variable(parser->arena, binders->pdata[0]),
-                 ARENA_ARRAY(parser->scratch, bool, datatype->constructors->len)};
-  parser_expect(parser, "{");
-  const Expr *body = parse_cases(parser, &match);
-  parser_expect(parser, "}");
-  for (unsigned i = 0; i < datatype->constructors->len; i++)
-    if (!match.is_covered[i])
-      parser_fail(parser, "type", start->range, "this \\match has no case for '%s'",
-                  ((const Constructor *)datatype->constructors->pdata[i])->function->name);
-  Expr *let = make(parser, EXPR_LET, body->type, start->range, subject, body);
-  let->binders = binders;
-  return let;
+const Expr *record_with(Parser *parser, const Expr *field, const Expr *value) {
+  const Expr *record = field->operands[0];
+  const Constructor *constructor = only_constructor(datatype_of(parser, record->type));
+  GPtrArray *parts = arena_list(parser->scratch);
+  FOR_EACH(const LogicFunction, selector, constructor->selectors)
+    list_add(parts, g_str_equal(selector->name, field->logic_function->name)
+                        ? value
+                        : datatype_part(parser, selector, parser_repeat(parser, record)));
+  return with_range(
+      parser,
+      apply(parser, function_at(parser->acsl, constructor->function, record->type->parameters),
+            (const Expr **)parts->pdata),
+      field->range);
 }

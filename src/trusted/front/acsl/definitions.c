@@ -13,6 +13,8 @@ typedef struct {
   GPtrArray *axioms; // of the axiomatic around it, if any
   GPtrArray *cases;  // Definition
   GPtrArray *symbols;
+  GPtrArray *type_variables; // their names; may be NULL
+  bool is_data_clause;
 } Definition;
 
 typedef struct {
@@ -38,15 +40,30 @@ static Symbol *declare(Parser *parser, const Definition *definition, Symbol symb
   return kept;
 }
 
-static void reject_type_variables(Parser *parser) {
-  if (parser_at(parser, "<"))
-    parser_unsupported(parser, parser->token->range, "a polymorphic definition");
+// Past the `<A, B>` at `token`, whose names `names` gets unless it is NULL. `token` if there is
+// none.
+static const Token *skip_type_variables(const Token *token, GPtrArray *names) {
+  const Token *at = token;
+  while (token_is(at, at == token ? "<" : ",") && at[1].kind == TOKEN_NAME)
+    at += 2;
+  if (at == token || !token_is(at, ">"))
+    return token;
+  for (const Token *name = token + 1; names && name < at; name += 2)
+    list_add(names, name->text);
+  return at + 1;
+}
+
+static void parse_type_variables(Parser *parser, Definition *definition) {
+  GPtrArray *names = arena_list(parser->scratch);
+  parser->token += skip_type_variables(parser->token, names) - parser->token;
+  if (names->len)
+    parser->type_variables = definition->type_variables = names;
 }
 
 static const char *parse_name_and_labels(Parser *parser, Definition *definition) {
   definition->name = parser->token;
   const char *name = parser_name(parser, "a name");
-  reject_type_variables(parser);
+  parse_type_variables(parser, definition);
   definition->labels = arena_list(parser->arena);
   definition->has_written_labels = at_label_list(parser) && parser_next(parser);
   do {
@@ -60,7 +77,7 @@ static const char *parse_name_and_labels(Parser *parser, Definition *definition)
   } while (definition->has_written_labels && parser_accept(parser, ","));
   if (definition->has_written_labels)
     parser_expect(parser, "}");
-  reject_type_variables(parser);
+  parse_type_variables(parser, definition);
   return name;
 }
 
@@ -87,18 +104,14 @@ static void skip_body(Parser *parser, bool is_braced) {
 // In `logic A first<A>(...)` the type variable comes before its binder.
 static void find_function_name(Parser *parser, Definition *definition) {
   static const char *const followers[] = {"(", "{", "=", ";", "reads", NULL};
-  for (const Token *token = parser->token; token->kind != TOKEN_END; token++) {
-    const Token *after = token + 1;
-    bool is_polymorphic = token_is(after, "<");
-    while (after->kind != TOKEN_END && is_polymorphic && !token_is(after++, ">"))
-      continue;
-    if (token->kind != TOKEN_NAME || !token_is_one_of(after, followers))
-      continue;
-    definition->name = token;
-    if (is_polymorphic)
-      parser_unsupported(parser, token->range, "a polymorphic definition");
-    return;
-  }
+  Token *start = parser->token;
+  while (parser->token->kind != TOKEN_END &&
+         !(is_name(parser->token) &&
+           token_is_one_of(skip_type_variables(parser->token + 1, NULL), followers)))
+    parser_next(parser);
+  if (parser->token->kind != TOKEN_END)
+    parse_name_and_labels(parser, definition);
+  parser->token = start;
 }
 
 static void read_function_heading(Parser *parser, Definition *definition, bool is_predicate) {
@@ -114,48 +127,44 @@ static void read_function_heading(Parser *parser, Definition *definition, bool i
   unbind(parser, function->parameters->len);
   declare(parser, definition, (Symbol){.kind = SYMBOL_FUNCTION, .function = function});
   definition->function = function;
+  generics_add_function(parser->acsl, function, list_length(definition->type_variables));
 }
 
-static Lemma *new_lemma(Parser *parser, const char *name, Range range) {
-  Lemma *lemma = ARENA_NEW(parser->arena, Lemma);
-  *lemma = (Lemma){
-      .name = name,
-      .range = range,
-      .labels = arena_list(parser->arena),
-      .clause = clause_new(parser->arena, GOAL_LEMMA, expr_boolean(parser->arena, true), range),
-      .is_library = parser->is_library};
+Lemma *lemma_new(Arena *arena, const char *name, Range range) {
+  Lemma *lemma = ARENA_NEW(arena, Lemma);
+  *lemma = (Lemma){.name = name,
+                   .range = range,
+                   .labels = arena_list(arena),
+                   .clause = clause_new(arena, GOAL_LEMMA, expr_boolean(arena, true), range),
+                   .is_library = range.file && range.file->is_library};
   return lemma;
 }
 
 static void read_lemma_heading(Parser *parser, Definition *definition, bool is_axiom) {
   const char *name = parse_name_and_labels(parser, definition);
-  definition->lemma = new_lemma(parser, name, definition->name->range);
+  definition->lemma = lemma_new(parser->arena, name, definition->name->range);
   definition->lemma->labels = starting_labels(parser, definition);
   definition->lemma->is_axiom = is_axiom;
   parser_expect(parser, ":");
 }
 
-// The solver tells such types apart by name, and two files may each have one of this name.
-static const Type *abstract_type(Parser *parser, const char *name) {
-  GHashTable *counts = parser->acsl->type_names;
-  unsigned count = GPOINTER_TO_UINT(g_hash_table_lookup(counts, name)) + 1;
-  g_hash_table_insert(counts, (void *)name, GUINT_TO_POINTER(count));
-  return type_new(parser->arena, TYPE_ABSTRACT,
-                  count == 1 ? name : arena_printf(parser->arena, "%s#%u", name, count));
-}
-
 static void read_type(Parser *parser, Definition *definition) {
   definition->name = parser->token;
   const char *name = parser_name(parser, "the type's name");
-  reject_type_variables(parser);
+  parse_type_variables(parser, definition);
   bool is_defined = parser_accept(parser, "=");
-  if (is_defined && (parser_at(parser, "{") || parser_at(parser, "(")))
-    parser_unsupported(parser, parser->token->range, "a record, tuple or function type");
-  bool is_sum = is_defined && at_constructors(parser);
-  const Type *type = is_defined && !is_sum ? parse_type(parser) : abstract_type(parser, name);
-  declare(parser, definition, (Symbol){.kind = SYMBOL_TYPE, .type = type});
+  bool is_record = is_defined && parser_accept(parser, "{");
+  bool is_sum = is_defined && !is_record && at_constructors(parser);
+  unsigned count = list_length(definition->type_variables);
+  const Type *type = is_defined && !is_sum && !is_record
+                         ? parse_type(parser)
+                         : abstract_type(parser->acsl, new_family(parser->acsl, name),
+                                         type_variables(parser->acsl, count));
+  declare(parser, definition, (Symbol){.kind = SYMBOL_TYPE, .type = type, .type_variables = count});
   if (is_sum)
     parse_constructors(parser, type, definition->symbols);
+  if (is_record)
+    parse_record(parser, type);
   if (!parser_at(parser, ";"))
     parser_expect(parser, ";");
 }
@@ -164,6 +173,15 @@ static void read_heading(Parser *parser, void *data) {
   Definition *definition = data;
   if (!starts_definition(parser))
     parser_expected_keyword(parser, "a logic definition", keywords);
+  parser->type_variables = NULL;
+  definition->is_data_clause = at_data_clause(parser);
+  if (definition->is_data_clause) {
+    if (!parser_accept(parser, "strong"))
+      parser_accept(parser, "weak");
+    if (parser_accept(parser, "type") && parser_accept(parser, "invariant"))
+      read_function_heading(parser, definition, true);
+    return;
+  }
   definition->role = parse_role(parser);
   const Token *keyword = parser_next(parser);
   if (token_is(keyword, "logic") || token_is(keyword, "predicate") ||
@@ -173,44 +191,41 @@ static void read_heading(Parser *parser, void *data) {
     read_lemma_heading(parser, definition,
                        token_is(keyword, "axiom") || definition->role == CLAUSE_ADMIT);
     declare(parser, definition, (Symbol){.kind = SYMBOL_LEMMA});
-  } else if (token_is(keyword, "type") && !parser_at(parser, "invariant")) {
+  } else if (token_is(keyword, "type")) {
     read_type(parser, definition);
+  } else if (token_is(keyword, "model")) {
+    definition->name = parse_model(parser);
+    if (definition->name)
+      parser_unsupported(parser, definition->name->range, "a model variable");
   } else {
-    if (token_is(keyword, "type") && parser_peek(parser, 1)->kind == TOKEN_NAME)
-      definition->name = parser_peek(parser, 1);
-    bool is_invariant =
-        parser_at(parser, "invariant") || token_is(keyword, "strong") || token_is(keyword, "weak");
+    parser->acsl->has_unread_names = true;
     parser_unsupported(parser, keyword->range,
-                       is_invariant
-                           ? "a data invariant"
-                           : arena_printf(parser->scratch, "a '%s' declaration", keyword->text));
+                       arena_printf(parser->scratch, "a '%s' declaration", keyword->text));
   }
 }
 
 // A name that cannot be declared makes its users unsupported. Anything else that cannot be read
 // promises something, so it stands in the report as a lemma that is unsupported.
 static void keep_unsupported_heading(Parser *parser, Definition *definition) {
-  static const char *const declarers[] = {"logic", "predicate", "inductive", "type", NULL};
+  static const char *const declarers[] = {"logic", "predicate", "inductive", "type", "model", NULL};
   const Token *start = definition->start;
   Unsupported why = parser->unsupported;
-  bool is_type_invariant = token_is(start, "type") && token_is(start + 1, "invariant");
-  if (definition->name && token_is_one_of(start, declarers)) {
-    Symbol symbol = {.kind = token_is(start, "type") && !is_type_invariant ? SYMBOL_TYPE
-                                                                           : SYMBOL_FUNCTION,
-                     .unsupported = why.what};
+  if (definition->name && (token_is_one_of(start, declarers) || definition->is_data_clause)) {
+    bool is_type = token_is(start, "type") && !definition->is_data_clause;
     const GPtrArray *begun = symbols_find(parser, SYMBOL_TYPE, definition->name->text);
-    if (symbol.kind == SYMBOL_TYPE && begun)
+    if (is_type && begun)
       ((Symbol *)begun->pdata[0])->unsupported = why.what;
     else
-      declare(parser, definition, symbol);
-    if (!is_type_invariant)
-      return;
+      declare(parser, definition,
+              (Symbol){.kind = is_type ? SYMBOL_TYPE : SYMBOL_FUNCTION, .unsupported = why.what});
+    // Its constructors or fields have not all been declared.
+    parser->acsl->has_unread_names |= is_type;
+  } else if (!definition->is_data_clause) {
+    const Token *name = definition->name ? definition->name : start;
+    definition->lemma =
+        lemma_new(parser->arena, arena_strdup(parser->arena, name->text), name->range);
+    definition->lemma->unsupported = why;
   }
-  const Token *name = definition->name ? definition->name
-                      : token_is(start + 1, "invariant") && start[2].kind == TOKEN_NAME ? start + 2
-                                                                                        : start;
-  definition->lemma = new_lemma(parser, arena_strdup(parser->arena, name->text), name->range);
-  definition->lemma->unsupported = why;
 }
 
 // False after an error.
@@ -235,14 +250,16 @@ static bool read_headings(Parser *parser, Batch *batch, GPtrArray *axioms) {
       return false;
     }
     list_add(batch->definitions, definition);
-    skip_body(parser,
-              token_is(definition->start, "inductive") || token_is(definition->start, "module"));
+    if (!definition->body || !token_is(definition->start, "model"))
+      skip_body(parser,
+                token_is(definition->start, "inductive") || token_is(definition->start, "module"));
   }
   return true;
 }
 
 static void enter(Parser *parser, const Definition *definition) {
   parser->labels = definition->labels;
+  parser->type_variables = definition->type_variables;
   parser->here = definition->labels->pdata[0];
 }
 
@@ -270,7 +287,10 @@ static void read_cases(Parser *parser, Definition *definition) {
     Definition *rule = ARENA_NEW(parser->scratch, Definition);
     rule->start = parser->token;
     parser_expect(parser, "case");
+    rule->type_variables = definition->type_variables;
     read_lemma_heading(parser, rule, true);
+    if (list_length(rule->type_variables) > list_length(definition->type_variables))
+      parser_unsupported(parser, rule->name->range, "a case with type variables of its own");
     read_lemma_body(parser, rule);
     list_add(definition->cases, rule);
     list_add(lemmas, rule->lemma);
@@ -283,7 +303,7 @@ static void read_function_body(Parser *parser, const Definition *definition) {
   enter(parser, definition);
   g_ptr_array_extend(parser->bound, function->parameters, NULL, NULL);
   if (parser_accept(parser, "reads"))
-    function->reads = parse_locations(parser);
+    function->reads = parse_reads(parser);
   if (parser_accept(parser, "=")) {
     function->body = convert(parser, parse_term(parser), function->type);
     require_labelled_reads(parser, function->body);
@@ -365,8 +385,11 @@ static void add_to_program(Parser *parser, const Definition *definition) {
     return;
   if (definition->function)
     list_add(program->logic_functions, definition->function);
-  if (definition->lemma)
-    list_add(program->lemmas, definition->lemma);
+  if (!definition->lemma)
+    return;
+  list_add(program->lemmas, definition->lemma);
+  generics_add_lemma(parser->acsl, definition->lemma, list_length(definition->type_variables),
+                     definition->lemma->is_axiom ? definition->axioms : NULL);
 }
 
 void parse_definitions(Parser *parser, void *symbols) {
@@ -380,12 +403,6 @@ void parse_definitions(Parser *parser, void *symbols) {
       *(definition->lemma ? &definition->lemma->unsupported : &definition->function->unsupported) =
           parser->unsupported;
     }
-    parser->token = definition->start;
-    // The nameless symbol keeps one that speaks of static variables from being shared.
-    if (!definition->body && definition->lemma &&
-        note_data_clause(parser, definition->lemma->unsupported))
-      list_add(batch.symbols, arena_copy(parser->arena, &(Symbol){.kind = SYMBOL_LEMMA, .name = ""},
-                                         sizeof(Symbol)));
     if (definition->lemma && definition->axioms &&
         (definition->lemma->is_axiom || token_is(definition->start, "axiom")))
       list_add(definition->axioms, definition->lemma);
@@ -396,8 +413,21 @@ void parse_definitions(Parser *parser, void *symbols) {
     FOR_EACH(const Definition, definition, batch.definitions)
       changed |= settle(definition);
   }
-  FOR_EACH(const Definition, definition, batch.definitions)
+  // The library's definitions may be read in the middle of one of the user's.
+  const GPtrArray *instances = parser->is_library ? NULL : generics_complete(parser->acsl);
+  FOR_EACH(const LogicFunction, predicate, instances)
+    check_inductive(parser, predicate);
+  FOR_EACH(const Definition, definition, batch.definitions) {
     add_to_program(parser, definition);
+    if (!definition->is_data_clause)
+      continue;
+    parser->token = definition->start;
+    if (!read_data_clause(parser, definition->function))
+      return;
+    // The nameless symbol keeps one that speaks of static variables from being shared.
+    list_add(batch.symbols, arena_copy(parser->arena, &(Symbol){.kind = SYMBOL_LEMMA, .name = ""},
+                                       sizeof(Symbol)));
+  }
   FOR_EACH(Symbol, symbol, batch.symbols)
     symbol->uses_static = parser->uses_static;
 }

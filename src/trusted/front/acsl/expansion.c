@@ -2,7 +2,12 @@
 // with those of the comment. The alignment decides ranges only, never meaning.
 #include "front/acsl/lexer.h"
 
+#include <string.h>
+
 enum { LONGEST_ALIGNED_MACRO = 4000 }; // tokens
+
+// Follows each directive, with its place among the tokens.
+#define BRANCH_MARK "__proviso_branch_"
 
 // Words that programs also define as macros, as <assert.h> does.
 static bool is_shielded(const Token *token, const Token *before) {
@@ -25,27 +30,80 @@ static void append_token(GString *text, const Token *token, const Token *before)
   }
 }
 
+static bool complain(Diagnostics *diagnostics, const Token *token, const char *message) {
+  diagnostics_add(diagnostics, SEVERITY_ERROR, "syntax", token->range, "%s", message);
+  return false;
+}
+
+// Parentheses and conditionals must nest in each other, or the branch that is taken could end the
+// marker early, and a conditional could reach real code. `open` holds those that have begun.
+static bool check_nesting(const Token *token, GPtrArray *open, Diagnostics *diagnostics) {
+  const Token *last = open->len ? open->pdata[open->len - 1] : NULL;
+  bool is_directive = token->kind == TOKEN_DIRECTIVE;
+  const char *word = token->text + (is_directive ? strspn(token->text, "# \t") : 0);
+  if (is_directive ? g_str_has_prefix(word, "if") : token_is(token, "(")) {
+    list_add(open, token);
+    return true;
+  }
+  if (!is_directive && !token_is(token, ")"))
+    return true;
+  if (is_directive && !g_regex_match_simple("^(else|elif(n?def)?|endif)\\b", word, G_REGEX_RAW, 0))
+    return complain(diagnostics, token, "only #if and its kin can stand inside an annotation");
+  if (!last || last->kind != token->kind)
+    return complain(diagnostics, token,
+                    !is_directive ? "this ')' has no '('"
+                    : last        ? "a '(' of this branch is still open here"
+                                  : "this has no #if in the same annotation");
+  if (!is_directive || g_str_has_prefix(word, "endif"))
+    g_ptr_array_set_size(open, (int)open->len - 1);
+  return true;
+}
+
 const char *preprocessor_text(Arena *arena, const Token *tokens, Diagnostics *diagnostics) {
   g_autoptr(GString) text = g_string_new(NULL);
   g_autoptr(GPtrArray) open = g_ptr_array_new();
   for (const Token *token = tokens; token->kind != TOKEN_END; token++) {
-    if (token_is(token, "(")) {
-      list_add(open, token);
-    } else if (token_is(token, ")") && open->len == 0) {
-      diagnostics_add(diagnostics, SEVERITY_ERROR, "syntax", token->range, "this ')' has no '('");
+    if (!check_nesting(token, open, diagnostics))
       return NULL;
-    } else if (token_is(token, ")")) {
-      g_ptr_array_set_size(open, (int)open->len - 1);
-    }
-    append_token(text, token, token == tokens ? NULL : token - 1);
+    if (token->kind == TOKEN_DIRECTIVE)
+      g_string_append_printf(
+          text, "%s%s\n", token > tokens && token[-1].kind == token->kind ? "" : "\n", token->text);
+    else
+      append_token(text, token, token == tokens ? NULL : token - 1);
+    if (token->kind == TOKEN_DIRECTIVE && token[1].kind != TOKEN_DIRECTIVE)
+      g_string_append_printf(text, BRANCH_MARK "%td", token - tokens);
     g_string_append_c(text, ' ');
   }
   if (open->len == 0)
     return arena_strdup(arena, text->str);
   const Token *unclosed = open->pdata[open->len - 1];
-  diagnostics_add(diagnostics, SEVERITY_ERROR, "syntax", unclosed->range,
-                  "this '(' is never closed");
+  complain(diagnostics, unclosed,
+           unclosed->kind == TOKEN_DIRECTIVE ? "this has no #endif in the same annotation"
+                                             : "this '(' is never closed");
   return NULL;
+}
+
+// Leaves in `written` the branches that the preprocessor took, and takes their marks out of
+// `expanded`.
+static void drop_branches(Token *written, Token *expanded) {
+  g_autoptr(GHashTable) taken = g_hash_table_new(NULL, NULL);
+  Token *kept = expanded;
+  for (; expanded->kind != TOKEN_END; expanded++)
+    if (g_str_has_prefix(expanded->text, BRANCH_MARK))
+      g_hash_table_add(taken, GSIZE_TO_POINTER(g_ascii_strtoull(
+                                  expanded->text + strlen(BRANCH_MARK), NULL, 10)));
+    else
+      *kept++ = *expanded;
+  *kept = *expanded;
+  kept = written;
+  bool is_taken = true;
+  Token *token = written;
+  for (; token->kind != TOKEN_END; token++)
+    if (token->kind == TOKEN_DIRECTIVE)
+      is_taken = g_hash_table_contains(taken, GSIZE_TO_POINTER(token - written));
+    else if (is_taken)
+      *kept++ = *token;
+  *kept = *token;
 }
 
 // Counts the end of the annotation as a token.
@@ -147,7 +205,9 @@ Token *lex_annotation(Arena *arena, const Annotation *annotation, Diagnostics *d
     return written;
   Token *expanded =
       lex_expansion(arena, restored(arena, annotation->expanded), annotation->text, diagnostics);
-  if (expanded)
-    align(written, expanded);
+  if (!expanded)
+    return NULL;
+  drop_branches(written, expanded);
+  align(written, expanded);
   return expanded;
 }

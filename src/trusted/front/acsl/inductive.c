@@ -1,5 +1,6 @@
 // An inductive predicate is the least one that meets its cases. It exists if each case concludes
-// with the predicate, and uses it in its premises only positively.
+// with the predicate, and uses it in its premises only positively. Several may use each other in
+// that way: each of the least solutions is then also the least one given the others.
 #include "front/acsl/parser.h"
 
 typedef enum { NEGATIVE = -1, EITHER = 0, POSITIVE = 1 } Polarity;
@@ -26,19 +27,18 @@ static bool search_uses(const Expr *expr, void *data) {
 
 static void check_application(Parser *parser, const LogicFunction *predicate, const Expr *call,
                               Polarity polarity) {
-  if (call->logic_function == predicate) {
-    if (polarity != POSITIVE)
-      parser_fail(parser, "inductive", call->range,
-                  "'%s' occurs here in a position that is not positive, so no least predicate need "
-                  "meet these cases",
-                  predicate->name);
-    return;
-  }
   Search search = {predicate, arena_pointer_map(parser->scratch), false};
   search_uses(call, &search);
-  if (search.found)
+  if (!search.found)
+    return;
+  if (!call->logic_function->cases)
     ((LogicFunction *)predicate)->unsupported =
-        (Unsupported){"an inductive predicate that recurses through another", call->range};
+        (Unsupported){"an inductive predicate that recurses through a definition", call->range};
+  else if (polarity != POSITIVE)
+    parser_fail(parser, "inductive", call->range,
+                "'%s' occurs here in a position that is not positive, so no least predicate need "
+                "meet these cases",
+                call->logic_function->name);
 }
 
 static Polarity operand_polarity(const Expr *expr, unsigned index, Polarity polarity) {

@@ -204,8 +204,24 @@ static bool read_other(Lexer *lexer) {
                                character, what));
 }
 
+static bool is_first_on_line(const Lexer *lexer) {
+  const char *start = lexer->place.file->text + lexer->place.start, *at = lexer->at;
+  while (at > start && strchr(" \t@", at[-1]))
+    at--;
+  return at > start && is_line_end(at[-1]);
+}
+
+static bool read_directive(Lexer *lexer) {
+  const char *start = lexer->at;
+  while (lexer->at < lexer->end && !is_line_end(*lexer->at) && !looking_at(lexer, "//"))
+    lexer->at += looking_at(lexer, "\\\r\n") ? 3 : looking_at(lexer, "\\\n") ? 2 : 1;
+  return add_token(lexer, TOKEN_DIRECTIVE, start, NULL);
+}
+
 static bool read_token(Lexer *lexer) {
   char c = *lexer->at;
+  if (c == '#' && !lexer->is_expansion && is_first_on_line(lexer))
+    return read_directive(lexer);
   if (g_ascii_isdigit(c) || (c == '.' && g_ascii_isdigit(ahead(lexer, 1))))
     return read_number(lexer);
   if (c == '\\' || at_name_character(lexer))

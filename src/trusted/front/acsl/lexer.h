@@ -11,6 +11,7 @@ typedef enum {
   TOKEN_CHARACTER,
   TOKEN_STRING,
   TOKEN_SYMBOL,
+  TOKEN_DIRECTIVE, // a whole line, for the preprocessor
 } TokenKind;
 
 typedef struct {

@@ -35,6 +35,49 @@ static const Expr *or_true(Parser *parser, const Expr *predicate) {
   return predicate ? predicate : expr_boolean(parser->arena, true);
 }
 
+// The parameter that `pointer` leads into, if a precondition takes its address. `bounds` gets what
+// keeps the pointer inside.
+static const Variable *parameter_within(Parser *parser, const Expr *pointer, const Expr **bounds) {
+  if (!parser->in_function_contract || parser->old)
+    return NULL;
+  const Expr *index = pointer->kind == EXPR_ADD ? pointer->operands[1] : NULL;
+  const Expr *start = index ? pointer->operands[0] : pointer;
+  bool is_decay = start->kind == EXPR_CAST && start->is_implicit &&
+                  start->operands[0]->type->kind == TYPE_ARRAY;
+  if (!is_decay && start->kind != EXPR_ADDRESS)
+    return NULL;
+  const Expr *place = start->operands[0];
+  if (!is_decay && !index && place->kind == EXPR_INDEX) {
+    index = place->operands[1];
+    place = place->operands[0];
+    is_decay = true;
+  }
+  long length = is_decay ? place->type->length : 1;
+  if (is_decay && (place->type->kind != TYPE_ARRAY || length <= 0))
+    return NULL;
+  while (place->kind == EXPR_FIELD)
+    place = place->operands[0];
+  if (place->kind != EXPR_VARIABLE || place->variable->kind != VARIABLE_PARAMETER)
+    return NULL;
+  const Expr *all = make(
+      parser, EXPR_RANGE, type_container(parser->arena, TYPE_SET, type_integer()), pointer->range,
+      make_integer(parser, 0, pointer->range), make_integer(parser, length - 1, pointer->range));
+  *bounds = !index
+                ? expr_boolean(parser->arena, true)
+                : expr_test(parser->arena, is_set(index) ? EXPR_SUBSET : EXPR_MEMBER, index, all);
+  return place->variable;
+}
+
+static const Expr *ask_validity(Parser *parser, ExprKind kind, const Expr *pointer,
+                                const Label *label, Range range) {
+  const Expr *bounds = NULL;
+  const Variable *parameter = label ? NULL : parameter_within(parser, pointer, &bounds);
+  if (parameter && (kind == EXPR_VALID_READ || (kind == EXPR_VALID && !parameter->read_only) ||
+                    (kind == EXPR_INITIALIZED && !type_is_aggregate(parameter->type))))
+    return with_range(parser, bounds, range);
+  return ask_at(parser, kind, type_boolean(), pointer, label, range);
+}
+
 static const Expr *build_validity(Parser *parser, const Call *call) {
   GPtrArray *parts = arena_list(parser->scratch);
   FOR_EACH(const Expr, argument, call->all)
@@ -43,8 +86,8 @@ static const Expr *build_validity(Parser *parser, const Call *call) {
   FOR_EACH(const Expr, part, parts) {
     parser_descend(parser);
     all = conjoin(parser, all,
-                  ask_at(parser, call->builtin->kind, type_boolean(), pointers(parser, call, part),
-                         written_label(call, 0), parts->len > 1 ? part->range : call->range));
+                  ask_validity(parser, call->builtin->kind, pointers(parser, call, part),
+                               written_label(call, 0), parts->len > 1 ? part->range : call->range));
   }
   return or_true(parser, all);
 }
@@ -57,6 +100,27 @@ static const Expr *conjoin_all(Parser *parser, const Expr **parts, unsigned coun
                  conjoin_all(parser, parts + count / 2, count - count / 2));
 }
 
+static bool find_address(const Expr *expr, void *found) {
+  bool is_address =
+      expr->kind == EXPR_ADDRESS ||
+      (expr->kind == EXPR_CAST && expr_member_type(expr->operands[0])->kind == TYPE_ARRAY);
+  *(bool *)found |= is_address || expr->kind == EXPR_LET ||
+                    (expr->kind == EXPR_VARIABLE && expr->variable->kind == VARIABLE_BOUND);
+  return true;
+}
+
+// A parameter is a new object, which no pointer that the function receives can lead to.
+static bool are_born_apart(Parser *parser, const Expr *a, const Expr *b) {
+  const Expr *bounds = NULL;
+  const Variable *first = parameter_within(parser, a, &bounds);
+  const Variable *second = parameter_within(parser, b, &bounds);
+  if (!first == !second)
+    return first != second;
+  bool may_be_inside = false;
+  expr_walk(first ? b : a, find_address, &may_be_inside);
+  return !may_be_inside;
+}
+
 static const Expr *build_separated(Parser *parser, const Call *call) {
   GPtrArray *earlier = arena_list(parser->scratch), *pairs = arena_list(parser->scratch);
   FOR_EACH(const Expr, argument, call->all) {
@@ -65,9 +129,10 @@ static const Expr *build_separated(Parser *parser, const Call *call) {
     for (unsigned j = count; j < earlier->len; j++) {
       earlier->pdata[j] = (void *)pointers(parser, call, earlier->pdata[j]);
       for (unsigned i = 0; i < count; i++)
-        list_add(pairs, make(parser, EXPR_SEPARATED, type_boolean(), call->range,
-                             parser_repeat(parser, earlier->pdata[i]),
-                             parser_repeat(parser, earlier->pdata[j])));
+        if (!are_born_apart(parser, earlier->pdata[i], earlier->pdata[j]))
+          list_add(pairs, make(parser, EXPR_SEPARATED, type_boolean(), call->range,
+                               parser_repeat(parser, earlier->pdata[i]),
+                               parser_repeat(parser, earlier->pdata[j])));
     }
   }
   return or_true(parser, conjoin_all(parser, (const Expr **)pairs->pdata, pairs->len));
@@ -106,7 +171,48 @@ static const Expr *build_fresh(Parser *parser, const Call *call) {
       make_comparison(parser, EXPR_EQUAL, length, convert(parser, call->second, type_integer())));
 }
 
+// The old \valid_index(p, i) and \valid_range(p, low, high).
+static const Expr *build_valid_cells(Parser *parser, const Call *call) {
+  const Expr *index = convert(parser, call->second, type_integer());
+  if (call->all->len == 3)
+    index = make(parser, EXPR_RANGE, type_container(parser->arena, TYPE_SET, type_integer()),
+                 call->range, index, convert(parser, call->all->pdata[2], type_integer()));
+  return ask_validity(parser, EXPR_VALID,
+                      make_binary(parser, "+", one_pointer(parser, call), index),
+                      written_label(call, 0), call->range);
+}
+
+static const Expr *build_aligned(Parser *parser, const Call *call) {
+  const Type *address = basic_type(parser, "unsigned long");
+  if (address->size != parser->acsl->program->target.pointer_size)
+    address = basic_type(parser, "unsigned long long");
+  const Expr *number = make_cast(parser, one_pointer(parser, call), address, call->range);
+  return make_comparison(
+      parser, EXPR_EQUAL,
+      make_binary(parser, "%", number, convert(parser, call->second, type_integer())),
+      make_integer(parser, 0, call->range));
+}
+
+// Null, or into a live object or just past it.
+static const Expr *build_object_pointer(Parser *parser, const Call *call) {
+  Range range = call->range;
+  const Expr *pointer = parser_repeat(parser, parser_repeat(parser, one_pointer(parser, call)));
+  const Expr *byte =
+      make_cast(parser, pointer, pointer_to(parser, basic_type(parser, "char")), range);
+  const Expr *any = make_comparison(parser, EXPR_EQUAL, pointer, make_integer(parser, 0, range));
+  for (long back = 0; back < 2; back++)
+    any = expr_test(parser->arena, EXPR_OR, any,
+                    ask_at(parser, EXPR_VALID_READ, type_boolean(),
+                           make_binary(parser, "-", byte, make_integer(parser, back, range)),
+                           written_label(call, 0), range));
+  return any;
+}
+
 const Builtin memory_builtins[] = {
+    {"\\valid_index", build_valid_cells, EXPR_VALID, 2, 1},
+    {"\\valid_range", build_valid_cells, EXPR_VALID, 3, 1},
+    {"\\aligned", build_aligned, EXPR_EQUAL, 2, 0},
+    {"\\object_pointer", build_object_pointer, EXPR_OR, 1, 1},
     {"\\valid", build_validity, EXPR_VALID, ONE_OR_MORE, 1},
     {"\\valid_read", build_validity, EXPR_VALID_READ, ONE_OR_MORE, 1},
     {"\\valid_function", build_validity, EXPR_VALID_FUNCTION, ONE_OR_MORE, 0},

@@ -359,6 +359,10 @@ static const Expr *find_member(Parser *parser, const Expr *base, const char *nam
 
 const Expr *make_member(Parser *parser, const Expr *base, const char *name, Range range) {
   const Type *type = expr_member_type(base);
+  const Expr *logical = record_field(parser, base, name, range);
+  logical = logical ? logical : model_field(parser, base, name, range);
+  if (logical)
+    return logical;
   if (type->kind != TYPE_STRUCT)
     parser_fail(parser, "type", range, "type '%s' has no members%s", parser_type_text(parser, type),
                 type->kind == TYPE_POINTER ? "; did you mean '->'?" : "");

@@ -171,9 +171,13 @@ void parser_expect(Parser *parser, const char *text) {
 }
 
 const char *parser_name(Parser *parser, const char *what) {
-  if (parser->token->kind != TOKEN_NAME)
+  if (!is_name(parser->token))
     parser_expected(parser, what);
   return arena_strdup(parser->arena, parser_next(parser)->text);
+}
+
+bool at_qualified_name(const Parser *parser) {
+  return token_is(parser_peek(parser, 1), ":") && token_is(parser_peek(parser, 2), ":");
 }
 
 Range parser_since(const Parser *parser, const Token *start) {

@@ -16,6 +16,7 @@ typedef struct {
   Range range;
   LogicFunction *function;
   const Type *type;
+  unsigned type_variables; // how many arguments the type takes
   const char *unsupported; // what a use of it would need, if it could not even be declared
   bool uses_static;        // so each translation unit has its own
 } Symbol;
@@ -28,21 +29,30 @@ typedef struct {
 typedef struct {
   GPtrArray *behaviors; // Condition
   const Label *entry;   // where they are read
+  Abrupt abrupt;        // of a statement's contract
 } BehaviorScope;
+
+typedef struct Generics Generics;
 
 struct Acsl {
   Program *program;
   Diagnostics *diagnostics;
   Symbols symbols;         // of this translation unit
   Symbols library;         // read when first needed
-  const char *share;       // NULL once the library has been read
+  const char *share;       // may be NULL
   GHashTable *published;   // the library's functions and axioms that the program holds
   GHashTable *seen;        // annotation_key to the list of Symbol that it defines
   GHashTable *functions;   // Function to what its contracts have declared
-  GHashTable *datatypes;   // each sum type to its constructors
+  GHashTable *datatypes;   // the family of each sum type, record and tuple, to its Datatype
+  GPtrArray *records;      // Datatype
+  Generics *generics;      // see generics.c
+  GPtrArray *model_fields; // LogicFunction, of the value that has the field
+  GPtrArray *volatiles;    // Volatile
+  GHashTable *spellings;   // Variable to the list of the names of its type
   GHashTable *type_names;  // of abstract types, to how many have it
   GPtrArray *enclosing;    // BehaviorScope: of the statement contracts round the place being read
   GPtrArray *data_clauses; // see data.c
+  bool has_unread_names;   // some declaration of several names is unsupported
 };
 
 typedef struct Parser {
@@ -60,11 +70,13 @@ typedef struct Parser {
   bool names_functions; // in a `calls` clause
   GPtrArray *bound;     // Variable, innermost last
 
-  GPtrArray *labels;       // of the logic definition being read; else NULL
-  const Label *here;       // what Here means
-  const Label *old, *post; // NULL where they cannot be named
-  const Label *state;      // of the innermost \at; NULL outside any
+  GPtrArray *type_variables; // the names of those of the definition being read; may be NULL
+  GPtrArray *labels;         // of the logic definition being read; else NULL
+  const Label *here;         // what Here means
+  const Label *old, *post;   // NULL where they cannot be named
+  const Label *state;        // of the innermost \at; NULL outside any
   bool has_result, has_exit_status;
+  bool in_function_contract;
   const Expr *(*read_length)(struct Parser *); // of an array's type, unless it is in ACSL
 } Parser;
 
@@ -96,6 +108,8 @@ bool parser_accept(Parser *parser, const char *text);
 void parser_expect(Parser *parser, const char *text);
 // The result lasts as long as the program.
 const char *parser_name(Parser *parser, const char *what);
+// As in `M::f` and `\wp::region`.
+bool at_qualified_name(const Parser *parser);
 // From `start` to the last token taken.
 Range parser_since(const Parser *parser, const Token *start);
 // Up to the next semicolon that belongs to no binder and lies in no bracket.
@@ -121,6 +135,44 @@ void symbols_use(Parser *parser, const Symbol *symbol, Range range);
 const Expr *apply_named(Parser *parser, const char *name, const GPtrArray *labels,
                         const GPtrArray *arguments, Range range);
 
+// `function` on `arguments`, converted. One that is polymorphic is taken at the types that they
+// have.
+Expr *apply_function(Parser *parser, const LogicFunction *function, const GPtrArray *arguments,
+                     Range range);
+
+// generics.c
+
+Generics *generics_new(Arena *arena);
+// The first `count` type variables. All definitions have the same ones, under their own names.
+GPtrArray *type_variables(Acsl *acsl, unsigned count);
+// A new abstract type. With `arguments` (Type), it is the one such type of the family `name`.
+const Type *abstract_type(Acsl *acsl, const char *name, GPtrArray *arguments);
+// A name that no family has yet.
+const char *new_family(Acsl *acsl, const char *name);
+// Of an abstract type: its name without its arguments.
+const char *type_family(Arena *arena, const Type *type);
+// With `arguments` for the type variables.
+const Type *type_at(Acsl *acsl, const Type *type, const GPtrArray *arguments);
+// Notes that it has `count` type variables, which may be none.
+void generics_add_function(Acsl *acsl, const LogicFunction *function, unsigned count);
+// `axioms` is the list that its instances join; it may be NULL.
+void generics_add_lemma(Acsl *acsl, const Lemma *lemma, unsigned count, GPtrArray *axioms);
+// `function` itself unless it is polymorphic.
+const LogicFunction *function_at(Acsl *acsl, const LogicFunction *function, GPtrArray *arguments);
+// The same at the types that `operands` (Expr) ask for, and `result` if it is not NULL. `is_open`
+// says that another result could as well be meant.
+const LogicFunction *function_for(Acsl *acsl, const LogicFunction *function,
+                                  const GPtrArray *operands, const Type *result, bool *is_open);
+// Whether it is an application, such as `Nil`, whose context may choose it the type `type`.
+bool can_adapt(const Expr *expr, const Type *type);
+const Expr *adapt(Parser *parser, const Expr *call, const Type *type);
+// Gives the instances so far their definitions, and returns those that are inductive.
+GPtrArray *generics_complete(Acsl *acsl);
+// States each polymorphic lemma and axiom of the instances that it speaks of.
+void generics_finish(Acsl *acsl);
+// Whether values can stand where equality is taken for identity.
+bool type_has_identity(const Type *type);
+
 // types.c
 
 const Type *basic_type(Parser *parser, const char *spelling);
@@ -133,6 +185,7 @@ const Type *parse_result_type(Parser *parser);
 GPtrArray *parse_binders(Parser *parser);
 GPtrArray *parse_parameters(Parser *parser);
 Variable *bind_variable(Parser *parser, const char *name, const Type *type, Range range);
+bool is_bound(const Parser *parser, const char *name);
 void unbind(Parser *parser, unsigned count);
 
 // conversions.c
@@ -190,8 +243,15 @@ GPtrArray *parse_arguments(Parser *parser);
 const Expr *find_value(Parser *parser, const Token *token);
 const Expr *parse_primary(Parser *parser);
 const Expr *parse_builtin(Parser *parser);
+// A name may start with a backslash, unless it is built in.
+bool is_name(const Token *token);
+
+// locations.c
+
 // Lvalues and sets of them, or \nothing.
 GPtrArray *parse_locations(Parser *parser);
+// The same after `reads`, which takes any term.
+GPtrArray *parse_reads(Parser *parser);
 
 // labels.c
 
@@ -208,17 +268,58 @@ const Expr *find_state_read(const Expr *expr, bool through_at);
 // Appends each Symbol that the annotation defines to the list `symbols`.
 void parse_definitions(Parser *parser, void *symbols);
 bool starts_definition(const Parser *parser);
+// One that is true until it gets its clause.
+Lemma *lemma_new(Arena *arena, const char *name, Range range);
 void check_inductive(Parser *parser, const LogicFunction *predicate);
+// Whether a sum type's constructors follow its `=`.
 bool at_constructors(Parser *parser);
 // Appends the Symbol of each constructor of `type` to `symbols`.
 void parse_constructors(Parser *parser, const Type *type, GPtrArray *symbols);
+// The same for the fields of a record, after its brace.
+void parse_record(Parser *parser, const Type *type);
+const Type *tuple_type(Parser *parser, GPtrArray *parts, Range range);
+const Expr *make_tuple(Parser *parser, const GPtrArray *parts, Range range);
+// `{ .f = a, .g = b }`, after its brace.
+const Expr *parse_record_value(Parser *parser);
+// NULL unless `record` is one.
+const Expr *record_field(Parser *parser, const Expr *record, const char *name, Range range);
+// `field` is a record_field.
+const Expr *record_with(Parser *parser, const Expr *field, const Expr *value);
+
+// patterns.c
+
 const Expr *parse_match(Parser *parser);
+// What follows `\let` if that is a tuple of patterns.
+const Expr *parse_let_pattern(Parser *parser);
 
 // data.c
 
-// Notes what the data invariant or `volatile` clause at the parser bears on, if there is one.
-bool note_data_clause(Parser *parser, Unsupported why);
-void refuse_data_clause_users(const Acsl *acsl, Function *function);
+bool at_data_clause(const Parser *parser);
+// Reads a global invariant or `volatile` clause, or notes a type invariant, whose `predicate` is
+// defined already. False after an error.
+bool read_data_clause(Parser *parser, const LogicFunction *predicate);
+// Adds the invariants to the contracts of the functions that they bear on.
+void apply_data_clauses(Acsl *acsl);
+
+// models.c
+
+// What follows `model`. Returns the name of a model variable, which is not modelled, or NULL.
+const Token *parse_model(Parser *parser);
+// NULL if there is none of that name.
+const Expr *model_field(Parser *parser, const Expr *base, const char *name, Range range);
+bool is_model_field(const Parser *parser, const Expr *expr);
+// Defines the model fields that a type invariant equates with something.
+void define_model_fields(Parser *parser, const LogicFunction *invariant);
+// What follows `volatile`. Returns the locations.
+GPtrArray *parse_volatile(Parser *parser);
+
+// hints.c
+
+bool at_hint(const Parser *parser);
+// Takes the rest of the hint that began at `start`.
+void skip_hint(Parser *parser, const Token *start);
+// What follows `loop`, if it asks for unrolling.
+bool parse_unrolling(Parser *parser, LoopContract *contract);
 
 // clauses.c, contracts.c and statements.c
 
@@ -237,4 +338,4 @@ void parse_function_contract(Parser *parser, void *annotation);
 void parse_statement_contract(Parser *parser, void *contract);
 void parse_loop_contract(Parser *parser, void *loop);
 void parse_assertions(Parser *parser, void *statements);
-void parse_calls(Parser *parser, void *targets);
+void parse_calls(Parser *parser, void *calls);

@@ -6,11 +6,32 @@ static _Noreturn void fail_name(Parser *parser, const Token *token, bool is_call
       "result", "old",   "at",      "valid",     "valid_read",  "forall", "exists",
       "true",   "false", "nothing", "null",      "abs",         "min",    "max",
       "let",    "sum",   "numof",   "separated", "initialized", NULL};
+  static const char *const of_frama_c[] = {"is_allocable",
+                                           "memchr_off",
+                                           "wmemchr_off",
+                                           "wcslen",
+                                           "wcscmp",
+                                           "wcsncmp",
+                                           "wcschr",
+                                           "wmemchr",
+                                           "valid_wstring",
+                                           "valid_read_wstring",
+                                           "valid_read_nwstring",
+                                           "valid_wstring_or_null",
+                                           "format_length",
+                                           NULL};
   const AcslScope *scope = parser->scope;
-  if (is_call && scope->find_name(scope->data, token->text).function)
+  if (is_call && !g_strv_contains(of_frama_c, token->text) &&
+      scope->find_name(scope->data, token->text).function)
     parser_fail(parser, "name", token->range,
                 "'%s' is a C function, which an annotation cannot call; define a logic function",
                 token->text);
+  if (g_str_has_prefix(token->text, "__fc_") || g_strv_contains(of_frama_c, token->text))
+    parser_unsupported(parser, token->range,
+                       arena_printf(parser->scratch, "%s, from Frama-C's C library", token->text));
+  if (parser->acsl->has_unread_names)
+    parser_unsupported(parser, token->range,
+                       "a name that an unsupported type or module may declare");
   GPtrArray *names = arena_list(parser->scratch);
   symbols_list(parser, SYMBOL_FUNCTION, names);
   if (!is_call) {
@@ -98,6 +119,58 @@ static const Expr *parse_name(Parser *parser) {
   return apply_named(parser, token->text, labels, arguments, parser_since(parser, token));
 }
 
+static const Expr *parse_update(Parser *parser, const Expr *whole);
+
+static const Expr *parse_updates(Parser *parser, const Expr *whole) {
+  do
+    whole = parse_update(parser, whole);
+  while (parser_accept(parser, ","));
+  return whole;
+}
+
+// After a step of the path: more steps, a value, or `{ \with ... }` for updates of `part` itself.
+static const Expr *parse_new_value(Parser *parser, const Expr *part) {
+  if (!parser_accept(parser, "="))
+    return parse_update(parser, parser_repeat(parser, part));
+  if (!parser_at(parser, "{") || !token_is(parser_peek(parser, 1), "\\with"))
+    return convert(parser, parse_enclosed(parser), part->type);
+  parser->token += 2;
+  const Expr *value = parse_updates(parser, parser_repeat(parser, part));
+  parser_expect(parser, "}");
+  return value;
+}
+
+static const Expr *with_element(Parser *parser, const Expr *whole, const Expr *element,
+                                const Expr *value) {
+  return expr_new(parser->arena, EXPR_WITH_INDEX, whole->type, element->range, 3,
+                  (const Expr *[]){whole, element->operands[1], value});
+}
+
+// The rest of the update is read once for each of the `elements`.
+static const Expr *update_range(Parser *parser, const Expr *whole, const Expr *elements) {
+  enum { LONGEST_RANGE = 256 };
+  const Expr *range = elements->operands[1];
+  mpz_ptr low = arena_integer(parser->scratch), high = arena_integer(parser->scratch);
+  if (is_set(whole) || range->kind != EXPR_RANGE || !range->operands[0] || !range->operands[1] ||
+      !constant_integer(range->operands[0], low) || !constant_integer(range->operands[1], high) ||
+      !mpz_fits_sint_p(low) || !mpz_fits_sint_p(high) || mpz_cmp(low, high) > 0 ||
+      mpz_get_si(high) - mpz_get_si(low) >= LONGEST_RANGE)
+    parser_unsupported(parser, elements->range,
+                       "an update of a range that is long or not constant");
+  Token *rest = parser->token;
+  unsigned depth = parser->depth;
+  const Expr *updated = whole;
+  for (long i = mpz_get_si(low); i <= mpz_get_si(high); i++) {
+    const Expr *element =
+        make_index(parser, whole, make_integer(parser, i, range->range), elements->range);
+    parser->token = rest;
+    updated = with_element(parser, updated, element,
+                           parser_repeat(parser, parse_new_value(parser, element)));
+    parser->depth = ++depth;
+  }
+  return updated;
+}
+
 // The path of an update after `\with`, and its value: { s \with .t[i] = v } updates s.t first.
 static const Expr *parse_update(Parser *parser, const Expr *whole) {
   const Token *start = parser->token;
@@ -115,15 +188,16 @@ static const Expr *parse_update(Parser *parser, const Expr *whole) {
     part = make_index(parser, whole, index, parser_since(parser, start));
   }
   if (is_set(part))
-    parser_unsupported(parser, part->range, "an update of a range");
+    return update_range(parser, whole, part);
   if (whole->type->is_union)
     parser_unsupported(parser, part->range, "an update of a union");
-  const Expr *value = parser_accept(parser, "=")
-                          ? convert(parser, parse_enclosed(parser), part->type)
-                          : parse_update(parser, parser_repeat(parser, part));
+  if (is_model_field(parser, part))
+    parser_unsupported(parser, part->range, "an update of a model field");
+  const Expr *value = parse_new_value(parser, part);
+  if (part->kind == EXPR_APPLY)
+    return record_with(parser, part, value);
   if (part->kind == EXPR_INDEX)
-    return expr_new(parser->arena, EXPR_WITH_INDEX, whole->type, part->range, 3,
-                    (const Expr *[]){whole, part->operands[1], value});
+    return with_element(parser, whole, part, value);
   // An anonymous member adds steps that the path does not show.
   for (; part != whole; part = part->operands[0]) {
     const Expr *holder = part->operands[0];
@@ -179,8 +253,10 @@ static GPtrArray *parse_members(Parser *parser, const Expr *first) {
 
 static const Expr *parse_braced(Parser *parser) {
   const Token *start = parser->token - 1;
-  if (parser_at(parser, ".") || parser_at(parser, "["))
-    parser_unsupported(parser, start->range, "a record or array literal");
+  if (parser_at(parser, "."))
+    return parse_record_value(parser);
+  if (parser_at(parser, "["))
+    parser_unsupported(parser, start->range, "an array literal");
   Token *bar = find_comprehension_bar(parser);
   if (bar)
     return parse_comprehension(parser, bar);
@@ -189,17 +265,20 @@ static const Expr *parse_braced(Parser *parser) {
     GPtrArray *members = parse_members(parser, first);
     return make_collection(parser, EXPR_UNION, members, parser_since(parser, start));
   }
-  do
-    first = parse_update(parser, first);
-  while (parser_accept(parser, ","));
-  return first;
+  return parse_updates(parser, first);
 }
 
 const Expr *parse_primary(Parser *parser) {
   const Token *start = parser->token;
+  if (at_qualified_name(parser))
+    parser_unsupported(parser, start->range, "a name from a module or a plug-in");
   switch (start->kind) {
   case TOKEN_NAME: return parse_name(parser);
-  case TOKEN_BUILTIN: return parse_builtin(parser);
+  case TOKEN_BUILTIN:
+    return is_name(start) && (is_bound(parser, start->text) ||
+                              symbols_find(parser, SYMBOL_FUNCTION, start->text))
+               ? parse_name(parser)
+               : parse_builtin(parser);
   case TOKEN_NUMBER:
   case TOKEN_CHARACTER:
   case TOKEN_STRING: return parse_literal(parser);
@@ -209,7 +288,7 @@ const Expr *parse_primary(Parser *parser) {
   if (parser_accept(parser, "(")) {
     expr = parse_enclosed(parser);
     if (parser_at(parser, ","))
-      parser_unsupported(parser, start->range, "a tuple");
+      expr = make_tuple(parser, parse_members(parser, expr), start->range);
     parser_expect(parser, ")");
   } else if (parser_accept(parser, "{")) {
     expr = parse_braced(parser);

@@ -8,14 +8,6 @@ static void read_loop_variant(Parser *parser, LoopContract *contract, const Toke
                 "a loop has one variant; write a tuple as 'loop variant a, b;'");
 }
 
-// Hints for other analysers promise nothing, so there is nothing to prove of them.
-static void skip_hint(Parser *parser, const Token *start) {
-  parser_skip_term(parser);
-  diagnostics_add(parser->acsl->diagnostics, SEVERITY_NOTE, "ignored", parser_since(parser, start),
-                  "this hint for another analyser plays no part in the proof");
-  parser_expect(parser, ";");
-}
-
 static void read_loop_clause(Parser *parser, LoopContract *contract, Condition when) {
   static const char *const keywords[] = {"invariant", "assigns", "variant", "allocates",
                                          "frees",     "unroll",  "pragma",  NULL};
@@ -36,7 +28,9 @@ static void read_loop_clause(Parser *parser, LoopContract *contract, Condition w
                        when);
   } else if (parser_accept(parser, "frees")) {
     loop_add_lifetimes(parser->arena, contract, FRAME_FREES, parse_allocation(parser, start), when);
-  } else if (parser_at(parser, "unroll") || parser_at(parser, "pragma")) {
+  } else if (parse_unrolling(parser, contract)) {
+    return;
+  } else if (at_hint(parser)) {
     skip_hint(parser, start);
   } else {
     parser_expected_keyword(parser, "'invariant', 'assigns' or 'variant'", keywords);
@@ -54,28 +48,31 @@ void parse_loop_contract(Parser *parser, void *loop) {
 
 void parse_assertions(Parser *parser, void *statements) {
   static const char *const keywords[] = {"assert", "check", "admit", NULL};
-  static const char *const hints[] = {"slevel", "split", "merge", "widen_hints", "unroll", NULL};
   while (parser->token->kind != TOKEN_END) {
     Condition when = parse_for(parser);
     const Token *start = parser->token;
-    if (token_is_one_of(start, hints)) {
+    if (at_hint(parser)) {
       skip_hint(parser, start);
       continue;
     }
     ClauseRole role = parse_role(parser);
-    if (parser_at(parser, "invariant") &&
-        !parser->scope->find_name(parser->scope->data, "invariant").variable)
-      parser_unsupported(parser, parser->token->range, "an invariant outside a loop annotation");
-    if (!parser_accept(parser, "assert") && role == CLAUSE_ASSERT)
+    // An invariant among statements must hold whenever control is there, as an assertion must.
+    bool is_invariant = !parser->scope->find_name(parser->scope->data, "invariant").variable &&
+                        parser_accept(parser, "invariant");
+    if (!is_invariant && !parser_accept(parser, "assert") && role == CLAUSE_ASSERT)
       parser_expected_keyword(parser, "'assert', 'check' or 'admit'", keywords);
     statements_add_clause(parser->arena, statements, parse_clause(parser, start, GOAL_ASSERT, role),
                           when);
   }
 }
 
-void parse_calls(Parser *parser, void *targets) {
+void parse_calls(Parser *parser, void *data) {
+  Calls *calls = data;
   parser->names_functions = true;
+  calls->condition = parse_for(parser).holds;
   while (parser->token->kind != TOKEN_END) {
+    if (parser_at(parser, "for"))
+      parser_unsupported(parser, parser->token->range, "several `calls` for different behaviors");
     parser_expect(parser, "calls");
     GPtrArray *parts = arena_list(parser->scratch);
     do
@@ -85,7 +82,7 @@ void parse_calls(Parser *parser, void *targets) {
     FOR_EACH(const Expr, part, parts) {
       if (part->kind != EXPR_FUNCTION)
         parser_fail(parser, "type", part->range, "'calls' lists functions by name");
-      list_add(targets, part->function);
+      list_add(calls->targets, part->function);
     }
   }
 }

@@ -25,10 +25,12 @@ static CName no_name(G_GNUC_UNUSED void *data, G_GNUC_UNUSED const char *name) {
   return (CName){0};
 }
 
-static void read_library(Acsl *acsl, const AcslScope *user, Range range) {
+// Reads one of the library's files, once.
+static void read_library(Acsl *acsl, const char *name, const AcslScope *user, Range range) {
+  if (!acsl->share || !g_hash_table_add(acsl->seen, (void *)name))
+    return;
   Arena *arena = acsl->program->arena;
-  const char *path = arena_printf(arena, "%s/libc/logic.acsl", acsl->share);
-  acsl->share = NULL;
+  const char *path = arena_printf(arena, "%s/libc/%s", acsl->share, name);
   g_autofree char *text = NULL;
   size_t length = 0;
   if (!g_file_get_contents(path, &text, &length, NULL)) {
@@ -55,8 +57,9 @@ const GPtrArray *symbols_find(Parser *parser, SymbolKind kind, const char *name)
       parser->is_library ? NULL : g_hash_table_lookup(acsl->symbols.by_kind[kind], name);
   if (own)
     return own;
-  if (acsl->share && kind == SYMBOL_FUNCTION)
-    read_library(acsl, parser->scope, parser->token->range);
+  if (kind == SYMBOL_FUNCTION)
+    read_library(acsl, name[0] == '\\' ? "reals.acsl" : "logic.acsl", parser->scope,
+                 parser->token->range);
   return g_hash_table_lookup(acsl->library.by_kind[kind], name);
 }
 
@@ -129,8 +132,7 @@ static void publish(Acsl *acsl, const LogicFunction *function) {
 }
 
 void acsl_offer_strings(Acsl *acsl, const AcslScope *scope) {
-  if (acsl->share)
-    read_library(acsl, scope, (Range){0});
+  read_library(acsl, "logic.acsl", scope, (Range){0});
   for (const char *const *name = (const char *[]){"valid_read_string", "valid_string", NULL}; *name;
        name++) {
     FOR_EACH(const Symbol, symbol,
@@ -149,10 +151,11 @@ void symbols_use(Parser *parser, const Symbol *symbol, Range range) {
     publish(parser->acsl, symbol->function);
 }
 
-static int call_cost(const LogicFunction *function, const GPtrArray *arguments) {
-  if (function->parameters->len != list_length(arguments))
+static int call_cost(Parser *parser, const LogicFunction *written, const GPtrArray *arguments) {
+  if (written->parameters->len != list_length(arguments))
     return -1;
-  int total = 0;
+  const LogicFunction *function = function_for(parser->acsl, written, arguments, NULL, NULL);
+  int total = function != written;
   for (unsigned i = 0; i < function->parameters->len; i++) {
     int cost = conversion_cost(arguments->pdata[i], parameter_type(function, i));
     if (cost < 0)
@@ -169,8 +172,8 @@ static _Noreturn void fail_call(Parser *parser, const GPtrArray *overloads,
   FOR_EACH(const Symbol, symbol, overloads)
     if (symbol->function->parameters->len == count && fitting++ == 0)
       only = symbol;
-  for (unsigned i = 0; fitting == 1 && i < count; i++)
-    convert(parser, arguments->pdata[i], parameter_type(only->function, i));
+  if (fitting == 1)
+    apply_function(parser, only->function, arguments, range);
   unsigned wanted = first->function->parameters->len;
   if (overloads->len == 1)
     parser_fail(parser, "type", range, "'%s' takes %u argument%s, not %u", first->name, wanted,
@@ -189,7 +192,7 @@ static const Symbol *choose_overload(Parser *parser, const GPtrArray *overloads,
   FOR_EACH(const Symbol, symbol, overloads) {
     if (!symbol->function)
       return symbol;
-    int cost = call_cost(symbol->function, arguments);
+    int cost = call_cost(parser, symbol->function, arguments);
     if (cost < 0 || cost > least)
       continue;
     rival = cost == least ? best : NULL;
@@ -227,12 +230,39 @@ const Expr *apply_named(Parser *parser, const char *name, const GPtrArray *label
   const Symbol *symbol =
       choose_overload(parser, symbols_find(parser, SYMBOL_FUNCTION, name), arguments, range);
   symbols_use(parser, symbol, range);
-  const LogicFunction *function = symbol->function;
+  Expr *call = apply_function(parser, symbol->function, arguments, range);
+  call->labels = actual_labels(parser, symbol->function, labels, range);
+  return call;
+}
+
+static Expr *apply_for(Parser *parser, const LogicFunction *written, const GPtrArray *arguments,
+                       const Type *result, Range range) {
+  bool is_open = false;
+  const LogicFunction *function = function_for(parser->acsl, written, arguments, result, &is_open);
+  if (function->unsupported.what)
+    parser_unsupported(parser, range, function->unsupported.what);
   Expr *call = expr_new(parser->arena, EXPR_APPLY, function->type, range, list_length(arguments),
                         arguments ? (const Expr **)arguments->pdata : NULL);
   for (unsigned i = 0; i < call->count; i++)
     call->operands[i] = convert(parser, call->operands[i], parameter_type(function, i));
   call->logic_function = function;
-  call->labels = actual_labels(parser, function, labels, range);
+  call->is_implicit = is_open;
   return call;
+}
+
+Expr *apply_function(Parser *parser, const LogicFunction *function, const GPtrArray *arguments,
+                     Range range) {
+  return apply_for(parser, function, arguments, NULL, range);
+}
+
+const Expr *adapt(Parser *parser, const Expr *call, const Type *type) {
+  GPtrArray *arguments = arena_list(parser->scratch);
+  for (unsigned i = 0; i < call->count; i++)
+    list_add(arguments, call->operands[i]);
+  Expr *adapted = apply_for(parser, call->logic_function, arguments, type, call->range);
+  adapted->labels = call->labels;
+  if (!type_equal(adapted->type, type))
+    parser_fail(parser, "type", call->range, "expected type '%s' here, but this has type '%s'",
+                parser_type_text(parser, type), parser_type_text(parser, call->type));
+  return adapted;
 }

@@ -4,7 +4,7 @@
 
 #include <string.h>
 
-enum { LOOSEST = 1, MEMBERSHIP = 12, COMPARISON = 13 };
+enum { LOOSEST = 1, MEMBERSHIP = 11, COMPARISON = 12 };
 
 typedef struct {
   const char *symbol;
@@ -13,11 +13,25 @@ typedef struct {
 } Infix;
 
 static const Infix infixes[] = {
-    {"<==>", 1, false}, {"==>", 2, true},   {"||", 3, false}, {"^^", 4, false},
-    {"&&", 5, false},   {"<-->", 6, false}, {"-->", 7, true}, {"|", 8, false},
-    {"^", 9, false},    {"*^", 10, false},  {"&", 11, false}, {"\\in", MEMBERSHIP, false},
-    {"<<", 14, false},  {">>", 14, false},  {"+", 15, false}, {"-", 15, false},
-    {"*", 16, false},   {"/", 16, false},   {"%", 16, false},
+    {"<==>", 1, false},
+    {"==>", 2, true},
+    {"||", 3, false},
+    {"^^", 4, false},
+    {"&&", 5, false},
+    {"<-->", 6, false},
+    {"-->", 7, true},
+    {"|", 8, false},
+    {"^", 9, false},
+    {"&", 10, false},
+    {"\\in", MEMBERSHIP, false},
+    {"*^", 13, false},
+    {"<<", 14, false},
+    {">>", 14, false},
+    {"+", 15, false},
+    {"-", 15, false},
+    {"*", 16, false},
+    {"/", 16, false},
+    {"%", 16, false},
 };
 
 typedef struct {
@@ -144,7 +158,7 @@ static const Expr *parse_quantifier(Parser *parser) {
 static const Expr *parse_let(Parser *parser) {
   const Token *start = parser_next(parser), *name = parser->token;
   if (parser_at(parser, "("))
-    parser_unsupported(parser, name->range, "a tuple");
+    return parse_let_pattern(parser);
   parser_name(parser, "a variable's name");
   parser_expect(parser, "=");
   const Expr *value = parse_enclosed(parser);
@@ -180,7 +194,7 @@ static const Expr *parse_prefixed(Parser *parser) {
     return parse_let(parser);
   // A name, like a binder, reaches as far right as it can.
   if ((start->kind == TOKEN_NAME || start->kind == TOKEN_STRING) && !parser->in_then &&
-      token_is(start + 1, ":")) {
+      token_is(start + 1, ":") && !at_qualified_name(parser)) {
     parser->token += 2;
     return parse_term(parser);
   }
@@ -284,35 +298,4 @@ GPtrArray *parse_arguments(Parser *parser) {
     while (parser_accept(parser, ","));
   parser_expect(parser, ")");
   return arguments;
-}
-
-static bool is_location(const Expr *expr) {
-  if (expr->kind == EXPR_AT || expr->kind == EXPR_COMPREHENSION)
-    return is_location(expr->operands[0]);
-  return is_lvalue(expr);
-}
-
-static bool is_part_of_result(const Expr *expr) {
-  if (expr->kind == EXPR_FIELD ||
-      (expr->kind == EXPR_INDEX && expr_member_type(expr->operands[0])->kind == TYPE_ARRAY))
-    return is_part_of_result(expr->operands[0]);
-  return expr->kind == EXPR_VARIABLE && expr->variable->kind == VARIABLE_RESULT;
-}
-
-GPtrArray *parse_locations(Parser *parser) {
-  GPtrArray *parts = arena_list(parser->scratch), *locations = arena_list(parser->arena);
-  do
-    flatten_union(parse_term(parser), parts);
-  while (parser_accept(parser, ","));
-  FOR_EACH(const Expr, part, parts) {
-    if (is_location(part))
-      list_add(locations, part);
-    else if (part->kind == EXPR_LET || part->kind == EXPR_CONDITIONAL ||
-             part->kind == EXPR_INTERSECTION || (part->kind == EXPR_APPLY && is_set(part)))
-      parser_unsupported(parser, part->range, "a computed set of locations");
-    else if (!is_part_of_result(part))
-      parser_fail(parser, "type", part->range, "this is a value, not a location in memory%s",
-                  expr_member_type(part)->kind == TYPE_POINTER ? "; is a '*' missing?" : "");
-  }
-  return locations;
 }

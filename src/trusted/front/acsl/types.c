@@ -34,11 +34,19 @@ const Type *pointer_to(Parser *parser, const Type *pointee) {
   return type_pointer(parser->arena, &parser->acsl->program->target, pointee);
 }
 
-static bool is_bound(const Parser *parser, const char *name) {
+bool is_bound(const Parser *parser, const char *name) {
   FOR_EACH(const Variable, variable, parser->bound)
     if (strcmp(variable->name, name) == 0)
       return true;
   return false;
+}
+
+static const Type *find_type_variable(Parser *parser, const char *name) {
+  unsigned place = 0;
+  return parser->type_variables &&
+                 g_ptr_array_find_with_equal_func(parser->type_variables, name, g_str_equal, &place)
+             ? type_variables(parser->acsl, place + 1)->pdata[place]
+             : NULL;
 }
 
 bool starts_type(Parser *parser, const Token *token) {
@@ -46,6 +54,8 @@ bool starts_type(Parser *parser, const Token *token) {
     return true;
   if (token->kind != TOKEN_NAME || is_bound(parser, token->text))
     return false;
+  if (find_type_variable(parser, token->text))
+    return true;
   if (token_is_one_of(token, c_words) || token_is_one_of(token, tags))
     return true;
   CName name = parser->scope->find_name(parser->scope->data, token->text);
@@ -96,13 +106,51 @@ static const Type *parse_c_words(Parser *parser) {
   return basic_type(parser, arena_printf(parser->scratch, "%s%s", sign, integer_spelling(count)));
 }
 
-static const Type *parse_container(Parser *parser, TypeKind kind) {
-  parser_expect(parser, "<");
-  const Type *element = parse_type(parser);
+static void close_arguments(Parser *parser) {
   if (parser_at(parser, ">>"))
     parser->token->text = ">";
   else
     parser_expect(parser, ">");
+}
+
+static GPtrArray *parse_types(Parser *parser) {
+  GPtrArray *types = arena_list(parser->arena);
+  do {
+    const Token *start = parser->token;
+    const Type *type = parse_result_type(parser);
+    if (!type_has_identity(type))
+      parser_unsupported(parser, parser_since(parser, start),
+                         "a float or a set in a tuple or a polymorphic type");
+    list_add(types, type);
+  } while (parser_accept(parser, ","));
+  return types;
+}
+
+static const Type *parse_type_arguments(Parser *parser, const Symbol *symbol) {
+  const Token *start = parser->token - 1;
+  parser_expect(parser, "<");
+  const GPtrArray *arguments = parse_types(parser);
+  close_arguments(parser);
+  if (arguments->len != symbol->type_variables)
+    parser_fail(parser, "type", parser_since(parser, start), "'%s' takes %u type%s, not %u",
+                symbol->name, symbol->type_variables, symbol->type_variables == 1 ? "" : "s",
+                arguments->len);
+  return type_at(parser->acsl, symbol->type, arguments);
+}
+
+static const Type *parse_tuple_type(Parser *parser) {
+  const Token *start = parser->token - 1;
+  GPtrArray *parts = parse_types(parser);
+  parser_expect(parser, ")");
+  if (parser_at(parser, "->"))
+    parser_unsupported(parser, parser->token->range, "a function type");
+  return parts->len == 1 ? parts->pdata[0] : tuple_type(parser, parts, parser_since(parser, start));
+}
+
+static const Type *parse_container(Parser *parser, TypeKind kind) {
+  parser_expect(parser, "<");
+  const Type *element = parse_type(parser);
+  close_arguments(parser);
   if (element->kind == TYPE_SET || element->kind == TYPE_VOID)
     parser_unsupported(parser, parser->token[-1].range, "a collection of sets or of void");
   return type_container(parser->arena, kind, element);
@@ -111,7 +159,11 @@ static const Type *parse_container(Parser *parser, TypeKind kind) {
 static const Type *parse_named_type(Parser *parser) {
   const AcslScope *scope = parser->scope;
   const Token *token = parser->token;
+  if (at_qualified_name(parser))
+    parser_unsupported(parser, token->range, "a type from a module");
   const char *name = parser_name(parser, "a type");
+  if (find_type_variable(parser, name))
+    return find_type_variable(parser, name);
   if (token_is_one_of(token, tags)) {
     const char *tag = parser_name(parser, "a tag");
     const Type *type = scope->find_tag(scope->data, tag);
@@ -125,7 +177,7 @@ static const Type *parse_named_type(Parser *parser) {
   if (symbols) {
     const Symbol *symbol = symbols->pdata[0];
     symbols_use(parser, symbol, token->range);
-    return symbol->type;
+    return symbol->type_variables ? parse_type_arguments(parser, symbol) : symbol->type;
   }
   const Type *defined = scope->find_name(scope->data, name).type;
   if (defined)
@@ -150,6 +202,7 @@ static const Type *parse_specifiers(Parser *parser) {
   parser_descend(parser);
   skip_qualifiers(parser);
   const Type *type = token_is_one_of(parser->token, c_words) ? parse_c_words(parser)
+                     : parser_accept(parser, "(")            ? parse_tuple_type(parser)
                      : parser_accept(parser, "\\list")       ? parse_container(parser, TYPE_LIST)
                      : parser_accept(parser, "\\set")        ? parse_container(parser, TYPE_SET)
                                                              : parse_named_type(parser);
@@ -214,6 +267,8 @@ static const Type *parse_suffixes(Parser *parser, const Type *type, bool may_be_
   if (!parser_at(parser, "]")) {
     const Expr *size = (parser->read_length ? parser->read_length : parse_enclosed)(parser);
     mpz_ptr value = arena_integer(parser->scratch);
+    if (size->kind == EXPR_APPLY && !constant_integer(size, value))
+      parser_unsupported(parser, size->range, "an array whose length is a logic constant");
     if (!constant_integer(size, value) || mpz_sgn(value) < 0 || !mpz_fits_sint_p(value))
       parser_fail(parser, "type", size->range, "an array's length must be a constant, 0 to %d",
                   INT_MAX);
@@ -245,7 +300,7 @@ static const Type *parse_declarator(Parser *parser, const Type *type, const Toke
     parser->token = end;
   } else {
     type = parse_suffixes(parser, type, false);
-    if (name && parser->token->kind == TOKEN_NAME) {
+    if (name && is_name(parser->token)) {
       *name = parser_next(parser);
       type = parse_suffixes(parser, type, false);
     }
@@ -301,6 +356,8 @@ static void parse_binder(Parser *parser, const Type *base, GPtrArray *variables)
 static bool at_new_binder_type(Parser *parser) {
   const Token *after = parser_peek(parser, 1);
   if (parser->token->kind == TOKEN_NAME && (after->kind == TOKEN_NAME || token_is(after, "*")))
+    return true;
+  if (parser_at(parser, "(") && !token_is(after, "*"))
     return true;
   return starts_type(parser, parser->token) && !token_is(after, ",") && !token_is(after, ";");
 }

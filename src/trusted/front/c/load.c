@@ -261,6 +261,8 @@ static void load_unit(Loader *loader, const Unit *unit) {
     } else if (kind == ANNOTATION_CONTRACT) {
       contracts = contracts ? contracts : arena_list(loader->arena);
       list_add(contracts, node);
+    } else if (kind == ANNOTATION_HINT) {
+      acsl_read_statements(loader->acsl, &scope, &annotation, arena_list(loader->arena));
     } else if (kind != ANNOTATION_UNKNOWN && kind != ANNOTATION_EMPTY) {
       misplaced(loader, node, "this annotation must stand inside a function");
     }

@@ -87,6 +87,7 @@ TargetSetup target_setup(Arena *arena, const Compiler *compiler, const Flags *fl
   TargetSetup setup = {arena_list(arena), arena_list(arena), "", !is_host(arena, triple)};
   if (sysroot[0])
     list_add(setup.headers, arena_printf(arena, "--sysroot=%s", sysroot));
+  list_add(setup.headers, arena_printf(arena, "-idirafter%s/frama-c", share_directory));
   if (!setup.is_cross)
     return setup;
 

@@ -146,7 +146,26 @@ static void expose_ghosts(const Program *program) {
     global->escapes |= global->is_ghost && global->in_memory;
 }
 
+static void doubt_array(Loader *loader, const Variable *variable, const Expr *value) {
+  if (!g_hash_table_lookup(loader->ghost_pointers, variable) &&
+      (variable->in_memory || !points_to_ghost(loader, value)))
+    g_hash_table_remove(loader->ghost_pointers, variable);
+}
+
+static bool doubt_arrays(const Stmt *stmt, void *loader) {
+  for (unsigned i = 0; stmt->kind == STMT_CALL && i < stmt->callee->parameters->len; i++)
+    doubt_array(loader, stmt->callee->parameters->pdata[i], stmt->arguments->pdata[i]);
+  if (stmt->kind == STMT_ASSIGN && stmt->target->kind == EXPR_VARIABLE)
+    doubt_array(loader, stmt->target->variable, stmt->value);
+  return true;
+}
+
 void check_ghost_code(Loader *loader) {
+  for (unsigned count = 0; count != g_hash_table_size(loader->ghost_pointers);) {
+    count = g_hash_table_size(loader->ghost_pointers);
+    FOR_EACH(const Function, function, loader->program->functions)
+      stmt_walk(function->body, doubt_arrays, loader);
+  }
   FOR_EACH(Function, function, loader->program->functions) {
     stmt_walk(function->body, check_statement, loader);
     stmt_walk(function->body, refuse_stopping, function);

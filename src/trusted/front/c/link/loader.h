@@ -30,7 +30,9 @@ typedef struct {
   GHashTable *faulty_globals; // Variable to the checks (Stmt) of an initialiser that may fail one
   GHashTable *unmodelled;     // Variable to Unsupported: globals whose value is unknown
   GHashTable *facts;          // Expr or Type to its interval
-  GHashTable *ghost_pointers; // Variable: declared to point to \ghost memory
+  // Variable: declared to point to \ghost memory. A ghost parameter that is written as an array
+  // maps to NULL: it counts as one unless it is given real memory.
+  GHashTable *ghost_pointers;
   GHashTable *used_labels;    // Label
   GHashTable *read_contracts; // text that names a function and an annotation's place
   GHashTable *promises;       // Function to what its attributes promise

@@ -34,9 +34,26 @@ static uint64_t written_alignment(Arena *arena, CXCursor declaration) {
   return g_ascii_strtoull(digits, NULL, 10);
 }
 
+void note_spellings(Loader *loader, const Variable *variable, CXType type) {
+  while (type.kind == CXType_Elaborated || type.kind == CXType_Typedef) {
+    if (type.kind == CXType_Elaborated) {
+      type = clang_Type_getNamedType(type);
+      continue;
+    }
+    acsl_note_spelling(loader->acsl, variable,
+                       take_string(loader->arena, clang_getTypedefName(type)));
+    type = clang_getTypedefDeclUnderlyingType(clang_getTypeDeclaration(type));
+  }
+  if (type.kind == CXType_Enum)
+    acsl_note_spelling(
+        loader->acsl, variable,
+        take_string(loader->arena, clang_getTypeSpelling(clang_getUnqualifiedType(type))));
+}
+
 void read_qualifiers(Loader *loader, Variable *variable, CXCursor declaration) {
   Arena *arena = reader_arena(loader->reader);
   CXType written = clang_getCursorType(declaration), type = clang_getCanonicalType(written);
+  note_spellings(loader, variable, written);
   if (variable->type->kind == TYPE_POINTER) {
     // A parameter that is written as an array has its qualifiers in the brackets, which clang
     // does not always print.

@@ -4,3 +4,5 @@
 
 // Fills in what the declaration says of the variable's alignment, and of `restrict`.
 void read_qualifiers(Loader *loader, Variable *variable, CXCursor declaration);
+// Tells the annotations by which names its declared `type` goes.
+void note_spellings(Loader *loader, const Variable *variable, CXType type);

@@ -32,6 +32,8 @@ void adopt_signature(Loader *loader, Function *function, CXCursor declaration) {
   else if (!function->result || !type_equal(function->result->type, result))
     function->result =
         variable_new(loader->arena, "\\result", result, VARIABLE_RESULT, function->range);
+  if (function->result)
+    note_spellings(loader, function->result, clang_getCursorResultType(declaration));
   unsigned count = MAX(clang_Cursor_getNumArguments(declaration), 0);
   for (unsigned i = 0; i < count; i++) {
     CXCursor cursor = clang_Cursor_getArgument(declaration, i);
@@ -49,6 +51,9 @@ void adopt_signature(Loader *loader, Function *function, CXCursor declaration) {
     parameter->is_ghost = reader_is_ghost(loader->reader, clang_getCursorLocation(cursor));
     if (parameter->is_ghost && reader_has_ghost_qualifier(loader->reader, cursor))
       g_hash_table_add(loader->ghost_pointers, parameter);
+    else if (parameter->is_ghost && is_array_type(clang_getCursorType(cursor)) &&
+             !g_hash_table_contains(loader->ghost_pointers, parameter))
+      g_hash_table_insert(loader->ghost_pointers, parameter, NULL);
   }
   g_ptr_array_set_size(function->parameters, (int)count);
 }

@@ -232,7 +232,7 @@ static const struct {
     {" __VERIFIER_error reach_error __assert_fail __assert_func __builtin_unreachable ", ANY_COUNT,
      0, lower_unreachable},
     {" exit _Exit _exit quick_exit __builtin_exit ", 1, 0, lower_exit},
-    {" abort __builtin_abort __builtin_trap ", 0, 0, lower_exit},
+    {" abort __builtin_abort __builtin_trap Frama_C_abort ", 0, 0, lower_exit},
     // Harmless: they guide the optimiser, and promise it nothing.
     {" __builtin_expect __builtin_expect_with_probability __builtin_unpredictable "
      "__builtin_prefetch ",
@@ -283,6 +283,14 @@ bool lower_builtin(Lowering *lowering, const Node *call, const char *name, const
   if (g_str_has_prefix(name, "__VERIFIER_nondet_") && call->count == 1 && type->kind != TYPE_VOID &&
       !type_is_aggregate(type)) {
     *result = emit_input(lowering, type, arena_printf(lowering->arena, "%s()", name), call->range);
+    return true;
+  }
+  // These only print what Frama-C knows of their arguments.
+  if (g_str_has_prefix(name, "Frama_C_show_each") || g_str_has_prefix(name, "Frama_C_dump_each")) {
+    for (unsigned i = 1; i < call->count; i++)
+      lower_effects(lowering, call->children[i]);
+    *result = type->kind == TYPE_VOID ? no_result(lowering, call)
+                                      : emit_input(lowering, type, name, call->range);
     return true;
   }
   g_autofree char *word = g_strdup_printf(" %s ", name);

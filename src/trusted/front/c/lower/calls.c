@@ -102,8 +102,7 @@ static const Expr *lower_indirect(Lowering *lowering, const Node *node, const Ty
          lower_type(lowering->loader, node_type(named))->kind == TYPE_FUNCTION)
     named = node_without_conversions(named->children[0]);
   indirect->name = range_text(lowering->arena, named->range);
-  indirect->targets = lowering->call_targets;
-  indirect->clause = lowering->calls_clause;
+  indirect->calls = lowering->calls;
   GPtrArray *outer = begin_capture(lowering);
   const Expr *target = emit_call(lowering, NULL, arguments, result, node->range);
   indirect->call = end_capture(lowering, outer)->pdata[0];
@@ -224,8 +223,9 @@ static void emit_choice(Lowering *lowering, const IndirectCall *indirect, const 
           call->range);
 }
 
-static void check_listed(Lowering *lowering, const IndirectCall *indirect,
-                         const GPtrArray *targets) {
+// `written` is the clause that lists the targets, if one does.
+static void check_listed(Lowering *lowering, const IndirectCall *indirect, const GPtrArray *targets,
+                         const Calls *written) {
   const Expr *is_listed = expr_boolean(lowering->arena, false);
   const char *text = "the function called is ";
   FOR_EACH(const Function, target, targets) {
@@ -234,8 +234,10 @@ static void check_listed(Lowering *lowering, const IndirectCall *indirect,
                         target->name);
   }
   text = targets->len ? text : "the pointer that is called holds a function";
-  if (indirect->targets)
-    emit_assertion(lowering, is_listed, indirect->clause, text);
+  if (written && written->condition)
+    is_listed = expr_test(lowering->arena, EXPR_IMPLIES, written->condition, is_listed);
+  if (written)
+    emit_assertion(lowering, is_listed, written->range, text);
   else if (lowering->loader->options->no_safety) // the list is a guess, and so cannot be assumed
     emit_assertion(lowering, is_listed, indirect->call->range, text);
   else
@@ -252,6 +254,12 @@ static void resolve_call(Loader *loader, const IndirectCall *indirect, Targets t
                 "a call through a pointer that may hold a function of another type");
     return;
   }
+  const Calls *written = indirect->calls;
+  if (written)
+    check_listed(&lowering, indirect, written->targets, written);
+  FOR_EACH(Function, listed, written && written->condition ? written->targets : NULL)
+    if (!g_ptr_array_find(targets.functions, listed, NULL))
+      list_add(targets.functions, listed);
   if (targets.is_open) {
     emit_check(&lowering, GOAL_MEMORY, c_as_condition(&lowering, indirect->pointer),
                indirect->call->range,
@@ -262,8 +270,8 @@ static void resolve_call(Loader *loader, const IndirectCall *indirect, Targets t
     if (loader->options->trusts_callbacks)
       callback_confine(loader->program, outside, indirect);
     list_add(targets.functions, outside);
-  } else {
-    check_listed(&lowering, indirect, targets.functions);
+  } else if (!written || written->condition) {
+    check_listed(&lowering, indirect, targets.functions, NULL);
   }
   // The library's own calls are checked too, as the program chose what they call.
   Lowering anywhere = lowering;
@@ -287,8 +295,9 @@ void resolve_indirect_calls(Loader *loader) {
   FOR_EACH(const IndirectCall, indirect, loader->indirect_calls) {
     if (indirect->caller && !indirect->caller->unsupported.what)
       resolve_call(loader, indirect,
-                   indirect->targets ? (Targets){.functions = indirect->targets}
-                                     : targets_of(flow, indirect));
+                   indirect->calls && !indirect->calls->condition
+                       ? (Targets){.functions = indirect->calls->targets}
+                       : targets_of(flow, indirect));
   }
   g_ptr_array_set_size(loader->indirect_calls, 0);
   arena_free(scratch);

@@ -7,9 +7,8 @@ typedef struct {
   Stmt *block; // to be filled with the choice among the targets
   const Stmt *call;
   const Expr *pointer;
-  const char *name;   // of the pointer, as written
-  GPtrArray *targets; // NULL until known
-  Range clause;
+  const char *name;         // of the pointer, as written
+  const Calls *calls;       // may be NULL
   uint64_t const_arguments; // a bit for each of the first that is passed as a pointer to const
 } IndirectCall;
 

@@ -48,8 +48,7 @@ typedef struct {
   GPtrArray *cursors;  // Expr: the places of theirs
   GPtrArray *loops;    // Loop: all so far
   GPtrArray *waiting;  // Node: annotations on the next statement
-  GPtrArray *call_targets; // Function: from a `calls` clause, until a call takes them
-  Range calls_clause;
+  const Calls *calls;  // on the statement being lowered
   unsigned temporaries, goto_loops;
   bool is_ghost;
   bool in_clause;  // of CBMC's: nothing is checked, and signed arithmetic wraps

@@ -2,6 +2,8 @@
 // means the same one in all units.
 #include "front/c/lower/objects.h"
 
+#include "analysis/accesses.h"
+#include "core/derivation.h"
 #include "front/c/link/linkage.h"
 #include "front/c/link/qualifiers.h"
 #include "front/c/link/symbols.h"
@@ -19,6 +21,25 @@ static bool has_qualifier(CXType type, unsigned (*test)(CXType)) {
          (is_array_type(type) && has_qualifier(clang_getArrayElementType(type), test));
 }
 
+// What a ghost's initialiser reads of other globals is their initial value.
+static const Expr *initial_value(const Expr *expr, void *data) {
+  Lowering *lowering = data;
+  const Expr *addressed = place_addressed(expr) ? expr->operands[0] : NULL;
+  if (addressed) {
+    for (; place_is_part(addressed); addressed = addressed->operands[0])
+      if (addressed->count > 1 && addressed->operands[1]->kind != EXPR_INTEGER)
+        break;
+    if (addressed->kind == EXPR_VARIABLE)
+      return expr;
+  }
+  if (expr->kind == EXPR_VARIABLE && expr->variable->initializer)
+    return expr->variable->initializer;
+  if (addressed || expr->kind == EXPR_VARIABLE || expr->kind == EXPR_DEREF ||
+      (expr->kind == EXPR_INDEX && expr->operands[0]->type->kind == TYPE_POINTER))
+    c_mark_unsupported(lowering, expr->range, "an initialiser that reads an unknown value");
+  return NULL;
+}
+
 static void initialize_global(Loader *loader, Variable *variable, CXCursor definition,
                               Unsupported *unsupported) {
   Lowering lowering = lowering_new(loader, NULL, unsupported);
@@ -32,7 +53,9 @@ static void initialize_global(Loader *loader, Variable *variable, CXCursor defin
     if (!tree)
       return;
     g_hash_table_insert(loader->trees, (void *)definition.data[0], tree);
-    variable->initializer = lower_initializer(&lowering, tree, variable->type);
+    const Expr *value = lower_initializer(&lowering, tree, variable->type);
+    variable->initializer =
+        variable->is_ghost ? expr_rewrite(loader->arena, value, initial_value, &lowering) : value;
   }
   FOR_EACH(const Stmt, stmt, lowering.out) {
     const Expr *check = stmt->clause ? stmt->clause->predicate : stmt->value;

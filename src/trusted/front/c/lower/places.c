@@ -14,6 +14,7 @@
 #include "front/c/lower/objects.h"
 #include "front/c/lower/operators.h"
 #include "front/c/lower/order.h"
+#include "front/c/lower/ports.h"
 #include "front/c/lower/registers.h"
 #include "front/c/lower/scope.h"
 #include "front/c/lower/values.h"
@@ -381,7 +382,7 @@ static const Expr *read_volatile(Lowering *lowering, const Expr *place, const No
   GPtrArray *outer = begin_capture(lowering);
   check_valid(lowering, EXPR_VALID_READ, place, node);
   emit_where(lowering, is_memory, end_capture(lowering, outer), node->range);
-  return emit_input(lowering, place->type, range_text(lowering->arena, node->range), node->range);
+  return read_port(lowering, place, node);
 }
 
 // The bytes of a _Bool or of a pointer may have been written as another type.
@@ -454,6 +455,7 @@ void write_place(Lowering *lowering, const Expr *place, const Expr *value, const
   check_store(lowering, place, node);
   emit_assign(lowering, place, value, range);
   emit_where(lowering, is_memory, end_capture(lowering, outer), range);
+  write_port(lowering, place, value, node);
   if (!c_is_constant(is_memory, true))
     hand_to_device(lowering, value, range);
 }

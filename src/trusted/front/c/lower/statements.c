@@ -6,6 +6,7 @@
 #include "front/c/link/symbols.h"
 #include "front/c/link/types.h"
 #include "front/c/link/unknown.h"
+#include "front/c/lower/abrupt.h"
 #include "front/c/lower/arrays.h"
 #include "front/c/lower/assembly.h"
 #include "front/c/lower/casts.h"
@@ -38,6 +39,7 @@ static void lower_annotation(Lowering *lowering, const Node *node) {
   AcslScope scope = scope_for_annotations(lowering);
   Annotation annotation = annotation_of(node);
   switch (classify_annotation(lowering->loader, node)) {
+  case ANNOTATION_HINT:
   case ANNOTATION_STATEMENT:
     acsl_read_statements(lowering->loader->acsl, &scope, &annotation, lowering->out);
     break;
@@ -218,7 +220,7 @@ static void lower_annotated(Lowering *lowering, const Node *node, Entry entry,
   AcslScope scope = scope_for_annotations(lowering);
   Annotation annotation = annotation_of(marker);
   AnnotationKind kind = classify_annotation(loader, marker);
-  GPtrArray *outer_targets = lowering->call_targets;
+  const Calls *outer_calls = lowering->calls;
   unsigned calls = loader->indirect_calls->len;
   const Contract *contract = NULL;
   if (kind == ANNOTATION_LOOP && !is_loop(node)) {
@@ -226,9 +228,7 @@ static void lower_annotated(Lowering *lowering, const Node *node, Entry entry,
   } else if (kind == ANNOTATION_LOOP) {
     add_to(lowering, &on_loop, marker);
   } else if (kind == ANNOTATION_CALLS) {
-    lowering->call_targets = arena_list(lowering->arena);
-    lowering->calls_clause = marker->range;
-    acsl_read_calls(loader->acsl, &scope, &annotation, lowering->call_targets);
+    lowering->calls = acsl_read_calls(loader->acsl, &scope, &annotation);
   } else {
     contract = acsl_read_statement_contract(loader->acsl, &scope, &annotation);
   }
@@ -239,17 +239,18 @@ static void lower_annotated(Lowering *lowering, const Node *node, Entry entry,
   }
   GPtrArray *outer = contract ? begin_capture(lowering) : NULL;
   lower_annotated(lowering, node, entry, annotations, next + 1, on_loop);
-  lowering->call_targets = outer_targets;
+  lowering->calls = outer_calls;
   if (kind == ANNOTATION_CALLS && calls == loader->indirect_calls->len &&
       !lowering->unsupported->what)
     misplaced(lowering, marker->range, "`calls` must stand before a call through a pointer");
   if (!contract)
     return;
-  acsl_leave_statement_contract(loader->acsl);
+  Abrupt abrupt = acsl_leave_statement_contract(loader->acsl);
   if (entry.selector)
     c_mark_unsupported(lowering, node->range, "a jump into a statement that has a contract");
   Stmt *body = stmt_new(lowering->arena, STMT_BLOCK, node->range);
   body->statements = end_capture(lowering, outer);
+  check_jumps_out(lowering, body, abrupt);
   Stmt *promised = c_emit(lowering, STMT_CONTRACT, node->range);
   promised->contract = contract;
   promised->body = body;
@@ -263,6 +264,7 @@ void lower_statement(Lowering *lowering, const Node *node, Entry entry) {
   } else if (node->kind == CXCursor_LabelStmt) {
     Label *label = ARENA_NEW(lowering->arena, Label);
     label->name = arena_strdup(lowering->arena, node->name);
+    label->is_written = true;
     scope_add_label(lowering, label);
     c_emit(lowering, STMT_MARK, node->range)->label = label;
   } else if (node->kind != CXCursor_CaseStmt && node->kind != CXCursor_DefaultStmt) {

@@ -355,6 +355,13 @@ static bool settle_headers(Parse *parse) {
   return false;
 }
 
+// Frama-C lets a ghost global start from the initial values of others. Clang keeps the initialiser.
+static bool is_about_ghost_initializer(const Parse *parse, CXDiagnostic diagnostic) {
+  return reader_is_ghost(parse->reader, clang_getDiagnosticLocation(diagnostic)) &&
+         g_str_equal(take_string(parse->reader->own, clang_getDiagnosticSpelling(diagnostic)),
+                     "initializer element is not a compile-time constant");
+}
+
 static const Unit *end_parse(Parse *parse) {
   Reader *reader = parse->reader;
   announce(reader, parse->unit->source);
@@ -365,7 +372,8 @@ static const Unit *end_parse(Parse *parse) {
   bool has_errors = reader->diagnostics->error_count > errors;
   for (unsigned i = 0; i < clang_getNumDiagnosticsInSet(found); i++) {
     CXDiagnostic diagnostic = clang_getDiagnosticInSet(found, i);
-    if (clang_getDiagnosticSeverity(diagnostic) >= CXDiagnostic_Error) {
+    if (clang_getDiagnosticSeverity(diagnostic) >= CXDiagnostic_Error &&
+        !is_about_ghost_initializer(parse, diagnostic)) {
       report(parse, diagnostic);
       has_errors = true;
     } else {

@@ -94,6 +94,10 @@ static void add_marker(Scanner *scanner, Annotation annotation, const char *erro
                      .number = scanner->all_markers->len,
                      .is_prefix = scanner->state.context == AFTER_CONTROL,
                      .is_in_macro = scanner->in_macro};
+  if (marker->is_in_macro && marker->text && strchr(marker->text, '\n')) {
+    marker->text = NULL;
+    marker->error = "an annotation inside a macro cannot hold a directive";
+  }
   list_add(scanner->all_markers, marker);
   list_add(scanner->file->markers, marker);
 }
@@ -338,9 +342,12 @@ static void write_marker(GString *out, Marker *marker) {
                                              "%u,%s)}else "
                                            : " __PROVISO_MARKER(" MARKER_NAME "%u,%s) ",
                          marker->number, marker->text ? marker->text : "");
+  int lines = 0; // of the comment, beyond those that its directives took
+  for (const char *at = marker->text; at && *at; at++)
+    lines -= *at == '\n';
   for (const char *at = comment.file->text + comment.start; at < comment.file->text + comment.end;
        at++)
-    if (*at == '\n' || (*at == '\r' && at[1] != '\n'))
+    if ((*at == '\n' || (*at == '\r' && at[1] != '\n')) && ++lines > 0)
       g_string_append(out, marker->is_in_macro ? "\\\n" : "\n");
   g_string_append_c(out, ' ');
   marker->end = out->len;
