@@ -76,14 +76,20 @@ static bool is_packed_member(const Type *record, const Field *field) {
          (field->offset % field->type->align != 0 || record->align < field->type->align);
 }
 
-bool type_holds_packed(const Type *type) {
-  if (type->kind == TYPE_ARRAY)
-    return type_holds_packed(type->element);
-  FOR_EACH(const Field, field, type->fields) {
-    if (is_packed_member(type, field) || type_holds_packed(field->type))
-      return true;
-  }
-  return false;
+bool type_holds_packed(const Program *program, const Type *type) {
+  static const char memo_key;
+  type = type_without_arrays(type);
+  if (!type->fields)
+    return false;
+  GHashTable *known = program_memo(program, &memo_key);
+  void *answer = NULL;
+  if (g_hash_table_lookup_extended(known, type, NULL, &answer))
+    return answer;
+  bool holds = false;
+  FOR_EACH(const Field, field, type->fields)
+    holds |= is_packed_member(type, field) || type_holds_packed(program, field->type);
+  g_hash_table_insert(known, (void *)type, GINT_TO_POINTER(holds));
+  return holds;
 }
 
 // The bits of Heaps. The last is no heap: it marks cells that can overlap others of their own heap.

@@ -14,7 +14,7 @@ unsigned leaf_key(Leaf leaf);
 // Leaf: one for each key in `type`.
 const GPtrArray *type_leaves(const Program *program, const Type *type);
 bool type_holds_union(const Type *type);
-bool type_holds_packed(const Type *type);
+bool type_holds_packed(const Program *program, const Type *type);
 // These add to `leaves` what has a key that is not there yet.
 void leaves_add(Arena *arena, GPtrArray *leaves, Leaf leaf);
 void leaves_add_all(const Program *program, GPtrArray *leaves, const Type *type);

@@ -176,8 +176,6 @@ const State *state_with_new_epoch(Encoder *encoder, const State *state);
 // Variable: the plain ones that both states hold, with values that may differ.
 GPtrArray *state_differences(Encoder *encoder, const State *a, const State *b);
 Term array_base(Term array);
-// `array` without its stores at exactly `index`.
-Term array_without(Term array, Term index);
 
 // value.c
 unsigned type_part_count(const Type *type);

@@ -174,16 +174,6 @@ Term array_base(Term array) {
   return array;
 }
 
-Term array_without(Term array, Term index) {
-  if (array->kind != TERM_STORE)
-    return array;
-  Term rest = array_without(array->arguments[0], index);
-  if (array->arguments[1] == index)
-    return rest;
-  return rest == array->arguments[0] ? array
-                                     : term_store(rest, array->arguments[1], array->arguments[2]);
-}
-
 const State *state_with_row(Encoder *encoder, const State *state, const Heap *heap, Term block,
                             Term row) {
   Term array = state_heap(encoder, state, heap);

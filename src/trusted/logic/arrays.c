@@ -15,6 +15,25 @@ static bool are_apart(Term a, Term b) {
          term_equal(a, b)->kind == TERM_FALSE;
 }
 
+// The array under the latest stores, if they are at literals that `index` lies outside of.
+static Term past_run(Term array, Term index) {
+  const Node *node = node_of(array);
+  bool is_outside =
+      node->under_run &&
+      ((index->least && mpz_cmp(index->least, node->highest->integer) > 0) ||
+       (index->greatest && mpz_cmp(index->greatest, node->lowest->integer) < 0));
+  return is_outside ? node->under_run : array;
+}
+
+static void note_run(Node *store) {
+  Term array = store->term.arguments[0], index = store->term.arguments[1];
+  const Node *last = node_of(array)->under_run ? node_of(array) : NULL;
+  store->under_run = last ? last->under_run : array;
+  store->lowest = last && mpz_cmp(last->lowest->integer, index->integer) < 0 ? last->lowest : index;
+  store->highest =
+      last && mpz_cmp(last->highest->integer, index->integer) > 0 ? last->highest : index;
+}
+
 static Term split_select(Term array, Term index) {
   const Term *parts = array->arguments;
   bool is_store = array->kind == TERM_STORE;
@@ -38,7 +57,7 @@ static Term select_in_branches(Term array, Term index) {
 
 Term term_select(Term array, Term index) {
   g_assert(array->sort->kind == SORT_ARRAY && index->sort->kind == SORT_INT);
-  while (array->kind == TERM_STORE) {
+  while ((array = past_run(array, index))->kind == TERM_STORE) {
     if (array->arguments[1] == index)
       return array->arguments[2];
     if (!are_apart(array->arguments[1], index))
@@ -65,7 +84,21 @@ Term term_store(Term array, Term index, Term value) {
     return array;
   if (array->kind == TERM_CONSTANT_ARRAY && array->arguments[0] == value)
     return array;
-  return node_new(TERM_STORE, array->sort, 3, (Term[]){array, index, value});
+  Term store = node_new(TERM_STORE, array->sort, 3, (Term[]){array, index, value});
+  if (index->kind == TERM_INTEGER)
+    note_run(node_of(store));
+  return store;
+}
+
+Term array_without(Term array, Term index) {
+  Term under = past_run(array, index);
+  if (array->kind != TERM_STORE || (under != array && under->kind != TERM_STORE))
+    return array;
+  Term rest = array_without(array->arguments[0], index);
+  if (array->arguments[1] == index)
+    return rest;
+  return rest == array->arguments[0] ? array
+                                     : term_store(rest, array->arguments[1], array->arguments[2]);
 }
 
 Term term_constant_array(Term value) {

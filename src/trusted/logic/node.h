@@ -12,6 +12,9 @@ typedef struct {
   unsigned height; // of an array: the longest chain of stores and branches in it
   bool has_lambda; // of an array: whether one is among its stores and branches
   Term negation;   // NULL until asked for
+  // Of a store at a literal index: the extreme indexes of the run of such stores that it ends, and
+  // the array under them.
+  Term lowest, highest, under_run;
 } Node;
 
 struct Terms {

@@ -198,6 +198,8 @@ Term term_convert(Term a, const Sort *sort);
 Term term_select(Term array, Term index);
 Term term_store(Term array, Term index, Term value);
 Term term_constant_array(Term value);
+// `array` without its stores at exactly `index`.
+Term array_without(Term array, Term index);
 
 // Any kind that has arguments and no payload: bit, float and list operations among them.
 Term term_make(TermKind kind, const Sort *sort, unsigned count, const Term *arguments);

@@ -292,7 +292,7 @@ Path walk_call(Walk *walk, Path path, const Stmt *call) {
   }
   if (!is_inlined && !walk->options->ignores_annotations)
     termination_check_call(walk, path, call, before, is_run);
-  if (is_run && depth_in(walk, callee) > walk->options->call_depth)
+  if (is_run && callee->is_recursive && depth_in(walk, callee) > walk->options->call_depth)
     return path_cut(walk, path, call);
   if (is_inlined && callee->is_library && !walk->activation->function->is_library)
     grounds_add_callee(walk->arena, walk->conditions->grounds, callee);

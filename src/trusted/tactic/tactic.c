@@ -4,6 +4,7 @@
 #include "cache/cache.h"
 #include "logic/copy.h"
 #include "logic/definition.h"
+#include "tactic/evident.h"
 #include "tactic/search.h"
 
 #include <stdio.h>
@@ -167,7 +168,6 @@ static int by_fact_count(const void *a, const void *b) {
 }
 
 static void prove_together(Arena *arena, const Problem *problem, GPtrArray *claims) {
-  g_ptr_array_sort(claims, by_fact_count);
   GPtrArray *questions = arena_list(arena);
   for (unsigned i = 0; i < claims->len; i += BATCH_SIZE)
     question_new(arena, questions, problem, (Claim **)claims->pdata + i,
@@ -272,47 +272,17 @@ static void seek_second_opinion(Arena *arena, const Problem *problem, const GPtr
         question->answer ? (Opinion)json_integer_value(question->answer) : OPINION_FAILED;
 }
 
-// Term to 1 + the place of the first fact that says it outright.
-static GHashTable *index_facts(Arena *arena, const Problem *problem) {
-  GHashTable *places = arena_pointer_map(arena);
-  for (unsigned i = list_length(problem->facts); i-- > 0;) {
-    g_autoptr(GPtrArray) conjuncts = g_ptr_array_new();
-    term_conjuncts(problem->facts->pdata[i], conjuncts);
-    FOR_EACH(TermNode, conjunct, conjuncts)
-      g_hash_table_insert(places, (void *)conjunct, GUINT_TO_POINTER(i + 1));
-  }
-  return places;
-}
-
-static bool is_known(GHashTable *places, const Claim *claim, Term formula) {
-  unsigned place = GPOINTER_TO_UINT(g_hash_table_lookup(places, formula));
-  return formula->kind == TERM_TRUE || (place > 0 && place <= claim->fact_count);
-}
-
-static bool is_evident(GHashTable *places, const Claim *claim) {
-  if (is_known(places, claim, term_implies(claim->guard, claim->formula)))
-    return true;
-  g_autoptr(GPtrArray) conjuncts = g_ptr_array_new();
-  term_conjuncts(claim->formula, conjuncts);
-  FOR_EACH(TermNode, conjunct, conjuncts)
-    if (!is_known(places, claim, conjunct) &&
-        !is_known(places, claim, term_implies(claim->guard, conjunct)))
-      return false;
-  return true;
-}
-
 void tactic_prove(const Problem *problem, const GPtrArray *claims, Effort effort) {
   Arena *arena = arena_new();
   GPtrArray *open = arena_list(arena), *untried = arena_list(arena), *batch = arena_list(arena);
-  GHashTable *places = index_facts(arena, problem);
   FOR_EACH(Claim, claim, claims) {
-    if (claim->status != CLAIM_OPEN)
-      continue;
-    list_add(open, claim);
-    if (is_evident(places, claim)) {
-      claim->status = CLAIM_PROVED;
-      claim->tried = "the simplifier";
-    } else if (!claim->has_climbed) {
+    if (claim->status == CLAIM_OPEN)
+      list_add(open, claim);
+  }
+  g_ptr_array_sort(open, by_fact_count);
+  prove_evident(problem, open);
+  FOR_EACH(Claim, claim, open) {
+    if (claim->status == CLAIM_OPEN && !claim->has_climbed) {
       list_add(untried, claim);
       if (!claim->is_lemma && !claim->tried)
         list_add(batch, claim);

@@ -92,12 +92,12 @@ static void add_fields(Loader *loader, Type *record, CXType original) {
     *field = (Field){
         .name = field_name(loader, cursor),
         .index = record->fields->len,
-        .offset = clang_Cursor_getOffsetOfField(cursor) / 8,
         .is_bit_field = clang_Cursor_isBitField(cursor),
         .is_restrict =
             clang_isRestrictQualifiedType(clang_getCanonicalType(clang_getCursorType(cursor))),
         .is_const = clang_isConstQualifiedType(clang_getCanonicalType(clang_getCursorType(cursor))),
         .bit_offset = clang_Cursor_getOffsetOfField(cursor)};
+    field->offset = field->bit_offset / 8;
     if (field->is_bit_field && !field->name)
       continue;
     field->type = lower_type(loader, clang_getCursorType(cursor));
