@@ -64,7 +64,8 @@ static void use_type(const Tracer *tracer, const Type *type) {
     int excess = GPOINTER_TO_INT(g_hash_table_lookup(tracer->signs, key));
     g_hash_table_insert(tracer->signs, key, GINT_TO_POINTER(excess + (type->is_signed ? 1 : -1)));
   }
-  if (type_holds_packed(tracer->program, type) || (!type_is_aggregate(type) && type->align < MIN(type->size, 4)))
+  if (type_holds_packed(tracer->program, type) ||
+      (!type_is_aggregate(type) && type->align < MIN(type->size, 4)))
     tracer->usage->bytes |= type_heaps(tracer->program, type);
 }
 

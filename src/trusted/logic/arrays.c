@@ -19,9 +19,8 @@ static bool are_apart(Term a, Term b) {
 static Term past_run(Term array, Term index) {
   const Node *node = node_of(array);
   bool is_outside =
-      node->under_run &&
-      ((index->least && mpz_cmp(index->least, node->highest->integer) > 0) ||
-       (index->greatest && mpz_cmp(index->greatest, node->lowest->integer) < 0));
+      node->under_run && ((index->least && mpz_cmp(index->least, node->highest->integer) > 0) ||
+                          (index->greatest && mpz_cmp(index->greatest, node->lowest->integer) < 0));
   return is_outside ? node->under_run : array;
 }
 
