@@ -197,7 +197,8 @@ static void check_type(Lowering *lowering, const Stmt *call, const char *source,
 static void check_bools(Lowering *lowering, const Stmt *call, const Expr *place) {
   Arena *arena = lowering->arena;
   const Type *type = place->type;
-  if (!type_holds_bool(type) || type->is_union || type_holds_packed(type))
+  if (!type_holds_bool(type) || type->is_union ||
+      type_holds_packed(lowering->loader->program, type))
     return;
   FOR_EACH(const Field, field, type->fields) {
     if (!field->is_bit_field)
