@@ -15,6 +15,7 @@ static const struct {
     {TIER_ABSTRACT, guess_set_variables},
     {TIER_SCALARS, guess_conserved_sums},
     {TIER_SCALARS, guess_bounds},
+    {TIER_SWEEPS, guess_sweeps},
     {TIER_LIKELY, guess_from_claims},
     {TIER_LIKELY, guess_from_accesses},
     {TIER_LIKELY, guess_untouched_tails},

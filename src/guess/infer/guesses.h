@@ -8,6 +8,7 @@
 typedef enum {
   TIER_ABSTRACT, // what the abstract interpreter finds
   TIER_SCALARS,  // bounds and linear relations
+  TIER_SWEEPS,   // what loops do to long arrays; only if no goal is quantified
   TIER_LIKELY,   // what the goals and the body spell out
   TIER_CASES,    // disjunctions, polynomials, and the facts of an array on other ranges
   TIER_WIDE,     // orderings, and quantified facts under a premise
@@ -57,6 +58,7 @@ void guess_from_abstraction(Guesses *guesses);
 void guess_from_abstract_cases(Guesses *guesses);
 void guess_set_variables(Guesses *guesses);
 void guess_bounds(Guesses *guesses);
+void guess_sweeps(Guesses *guesses);
 void guess_conserved_sums(Guesses *guesses);
 void guess_scalar_cases(Guesses *guesses);
 void guess_rates(Guesses *guesses);

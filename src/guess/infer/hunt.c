@@ -146,6 +146,20 @@ static bool has_deep_target(const Hunt *hunt) {
   return false;
 }
 
+// Its candidates are not weeded, so the later tiers do without them.
+static Haul *try_sweeps(Hunt *hunt, SelectionRequest request) {
+  if (hunt->tells_all || has_deep_target(hunt))
+    return NULL;
+  unsigned known = hunt->candidates->len;
+  GHashTable *own = arena_pointer_map(hunt->arena);
+  add_tier(hunt, own, TIER_SWEEPS, NULL);
+  request.count = hunt->candidates->len;
+  request.tier = TIER_SWEEPS;
+  Haul *haul = request.count > known ? run_selection(hunt, &request) : NULL;
+  g_ptr_array_set_size(hunt->candidates, (int)known);
+  return haul;
+}
+
 // Returns whether that has left fewer targets.
 static bool take_samples(Hunt *hunt) {
   GPtrArray *settled =
@@ -197,6 +211,12 @@ Haul *hunt_run(Hunt *hunt) {
       if (hunt->targets->len + hunt->unranked->len == 0 && !hunt->tells_all)
         return read_haul(hunt, NULL);
       is_untried = true;
+    }
+    if (tier == TIER_SWEEPS) {
+      Haul *haul = try_sweeps(hunt, request);
+      if (haul && haul->is_complete)
+        return haul;
+      continue;
     }
     if (!add_tier(hunt, guesses_of, tier, request.alive) && !is_untried)
       continue;

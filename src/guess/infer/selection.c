@@ -28,11 +28,11 @@ static void make_checkers(Selection *selection, Tier tier) {
   unsigned count = selection->candidates->len;
   bool is_deep = false, is_nonlinear = false;
   FOR_EACH(const Candidate, candidate, selection->candidates) {
-    is_deep |= candidate->is_deep && tier > TIER_ABSTRACT;
+    is_deep |= candidate->is_deep && tier != TIER_ABSTRACT && tier != TIER_SWEEPS;
     is_nonlinear |= candidate->is_nonlinear;
   }
   FOR_EACH(const struct TermNode, fact, conditions->facts)
-    is_deep |= fact->has_quantifier && tier > TIER_SCALARS;
+    is_deep |= fact->has_quantifier && tier > TIER_SWEEPS;
   Encoding plain = checker_plain_encoding(), search = plain;
   if (tier >= TIER_CASES)
     search.bits = BITS_EXACT;
@@ -224,6 +224,8 @@ static bool weed(Job *job) {
 static bool select_candidates(Job *job) {
   Selection *selection = &job->selection;
   bool salvages = job->request->salvages;
+  if (job->request->tier == TIER_SWEEPS)
+    return add_targets(job) && support_settle(job->support, false);
   put_to_sleep(job);
   for (unsigned round = 0; round < MOST_ROUNDS && weed(job); round++) {
     unsigned fallen = count_fallen(selection);
@@ -316,11 +318,14 @@ json_t *selection_run(const SelectionRequest *request) {
                            .candidates = candidates,
                            .standings = ARENA_ARRAY(hunt->arena, Standing, request->count + 1),
                            .seconds = hunt->seconds,
-                           .is_patient = hunt->salvages && !request->salvages &&
-                                         request->tier > TIER_SCALARS},
+                           .is_patient =
+                               hunt->salvages && !request->salvages && request->tier > TIER_SWEEPS},
              .request = request,
              .variants = json_array(),
              .hardest = request->hardest};
+  FOR_EACH(const Candidate, candidate, request->tier == TIER_SWEEPS ? candidates : NULL)
+    if (candidate->tier == TIER_SCALARS && candidate->shape->loop)
+      job.selection.standings[candidate->id] = STANDING_FALLEN;
   make_checkers(&job.selection, request->tier);
   weed_preconditions(&job.selection);
   bool is_complete = select_candidates(&job);

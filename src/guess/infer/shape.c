@@ -357,6 +357,7 @@ static void add_shape(const Stmt *loop, const Path *entry, void *data) {
     return;
   Shape *shape = shape_new(survey->arena, survey->program, survey->function);
   shape->loop = loop;
+  shape->neighbours = survey->shapes;
   FOR_EACH(const Variable, variable, loop->loop->visible)
     list_add(shape->visible, variable);
   FOR_EACH(const Shape, other, survey->shapes)

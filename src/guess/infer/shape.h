@@ -22,7 +22,8 @@ typedef struct Shape {
   const Function *function; // that holds the loop
   const Stmt *loop;         // NULL in the shape of a function's entry
   const struct Shape *outer;
-  GPtrArray *visible; // Variable
+  const GPtrArray *neighbours; // Shape: all that were made with it
+  GPtrArray *visible;          // Variable
 
   GPtrArray *locations; // Expr: all that it may change
   GPtrArray *movers;    // Mover

@@ -1,5 +1,7 @@
 #include "infer/watch.h"
 
+#include <stdlib.h>
+
 enum { MOST_MOVING = 24, MOST_PAIRED = 10, MOST_FIXED = 20, MOST_SPLITS = 4 };
 
 typedef struct {
@@ -173,7 +175,12 @@ static void choose_terms(Plan *plan) {
     if (is_string_length(term))
       forms_add(terms, term->operands[0]);
   plan->watch->fixed_count = terms->len;
-  g_ptr_array_extend(terms, plan->moving, NULL, NULL);
+  for (unsigned is_counter = 2; is_counter-- > 0;)
+    FOR_EACH(const Expr, term, plan->moving) {
+      const Mover *mover = shape_mover(shape, term);
+      if ((mover && labs(mover->step) == 1 && !mover->base) == is_counter)
+        list_add(terms, term);
+    }
 }
 
 static void add_both_ways(const Plan *plan, Affine sum) {
