@@ -270,5 +270,7 @@ const State *state_assign(Encoder *encoder, const State *state, const Expr *targ
   } else {
     stored_types_forget(encoder, place.address, number_unsigned(encoder, type->size));
   }
-  return memory_assign(encoder, state, place.address, type, value, scope);
+  g_autoptr(GArray) gaps = gaps_around(encoder, scope, target);
+  return memory_assign(encoder, forget_gaps(encoder, state, gaps), place.address, type, value,
+                       scope);
 }

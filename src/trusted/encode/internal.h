@@ -106,11 +106,12 @@ struct Encoder {
   GHashTable *rewritten_rows; // by a fill, copy or contract that may put any byte into a _Bool
   GPtrArray *copied_bytes;    // CopiedByte
   GHashTable *provenances, *kept_provenances, *relations;
-  GPtrArray *converted_blocks; // Term: of the variables that are converted
-  GPtrArray *writes;           // see stored_types.h
-  unsigned limited;            // how often an inner array has limited what is valid
-  GHashTable *exposures;       // the number that a pointer was converted to, to where it pointed
-  GPtrArray *deaths;           // State: each just after a death, since the first such conversion
+  GPtrArray *quantified_arrays; // Provenance: of those that a quantifier ties pointers to
+  GPtrArray *converted_blocks;  // Term: of the variables that are converted
+  GPtrArray *writes;            // see stored_types.h
+  unsigned limited;             // how often an inner array has limited what is valid
+  GHashTable *exposures;        // the number that a pointer was converted to, to where it pointed
+  GPtrArray *deaths;            // State: each just after a death, since the first such conversion
   bool has_death;
   Limiting limiting;
   bool keeps_provenance;   // some pointer in memory has one
@@ -240,6 +241,14 @@ Term addresses_coincide(Encoder *encoder, const State *state, Value left, Value 
 // With `has_members` they are stored already, so a byte that a bit-field has a part of is kept.
 const State *forget_padding(Encoder *encoder, const State *state, Address address, const Type *type,
                             bool has_members);
+typedef struct {
+  Address address;
+  uint64_t size;
+} Gap;
+// Gap: the padding of the structs that an lvalue is a member of, if it can be seen. The caller
+// frees it.
+GArray *gaps_around(Encoder *encoder, Scope scope, const Expr *member);
+const State *forget_gaps(Encoder *encoder, const State *state, const GArray *gaps);
 
 // blocks.c
 const Block *block_info(const Encoder *encoder, Term block);

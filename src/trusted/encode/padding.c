@@ -1,7 +1,21 @@
-// Storing a struct gives its padding any value.
+// Storing a struct, or a member of one, gives its padding any value.
 #include "encode/internal.h"
 
 enum { SPELLED_OUT_BYTES = 64 };
+
+static uint64_t field_size(const Field *field) {
+  return field->is_bit_field
+             ? (field->bit_offset % CHAR_BIT + field->type->bits + CHAR_BIT - 1) / CHAR_BIT
+         : field->type->kind == TYPE_ARRAY && field->type->length < 0 ? 0
+                                                                      : field->type->size;
+}
+
+// Only a view as bytes can see padding.
+static bool is_seen_as_bytes(Encoder *encoder, const Type *type) {
+  const GPtrArray *all_cells =
+      encoder->bytes && type_is_aggregate(type) ? cells_in(encoder, type) : NULL;
+  return list_length(all_cells) == 1 && all_cells->pdata[0] == encoder->bytes;
+}
 
 // Whether no member has all of the byte at `offset`, or with `is_strict` any of it.
 static Term is_padding(Encoder *encoder, const Type *type, Term offset, bool is_strict) {
@@ -17,11 +31,7 @@ static Term is_padding(Encoder *encoder, const Type *type, Term offset, bool is_
   FOR_EACH(const Field, field, type->fields) {
     if (field->is_bit_field && !is_strict)
       continue;
-    uint64_t size =
-        field->is_bit_field
-            ? (field->bit_offset % CHAR_BIT + field->type->bits + CHAR_BIT - 1) / CHAR_BIT
-        : field->type->kind == TYPE_ARRAY && field->type->length < 0 ? 0
-                                                                     : field->type->size;
+    uint64_t size = field_size(field);
     Term inner = term_subtract(offset, number_unsigned(encoder, field->offset));
     Term is_inside = term_and(term_less_equal(number(encoder, 0), inner),
                               term_less(inner, number_unsigned(encoder, size)));
@@ -37,10 +47,8 @@ static Term is_padding(Encoder *encoder, const Type *type, Term offset, bool is_
 
 const State *forget_padding(Encoder *encoder, const State *state, Address address, const Type *type,
                             bool has_members) {
-  const GPtrArray *all_cells = type_is_aggregate(type) ? cells_in(encoder, type) : NULL;
-  // Only a view as bytes can see it, and static objects start with theirs zero.
-  if (list_length(all_cells) != 1 || all_cells->pdata[0] != encoder->bytes ||
-      state->origin->is_scratch)
+  // Static objects start with theirs zero.
+  if (!is_seen_as_bytes(encoder, type) || state->origin->is_scratch)
     return state;
   const Heap *heap = &encoder->bytes->values[0];
   Term index = fresh_integer(encoder, "j"), offset = term_subtract(index, address.byte_offset);
@@ -62,4 +70,56 @@ const State *forget_padding(Encoder *encoder, const State *state, Address addres
       row = term_store(row, at, term_select(any, at));
   }
   return state_with_row(encoder, state, heap, address.block, row);
+}
+
+// --- Members ---
+
+static void add_gap(Encoder *encoder, Address record, uint64_t start, uint64_t end, GArray *gaps) {
+  if (start < end)
+    g_array_append_val(gaps,
+                       ((Gap){address_plus(record, number_unsigned(encoder, start)), end - start}));
+}
+
+static bool is_struct(const Type *type) {
+  return type->kind == TYPE_STRUCT && !type->is_union;
+}
+
+static void find_gaps(Encoder *encoder, Address address, const Type *record, GArray *gaps) {
+  uint64_t end = 0;
+  FOR_EACH(const Field, field, record->fields) {
+    add_gap(encoder, address, end, field->offset, gaps);
+    if (is_struct(field->type))
+      find_gaps(encoder, address_of_field(encoder, address, field), field->type, gaps);
+    // A flexible member starts in what would be padding.
+    end = field->type->kind == TYPE_ARRAY && field->type->length <= 0
+              ? record->size
+              : MAX(end, field->offset + field_size(field));
+  }
+  add_gap(encoder, address, end, record->size, gaps);
+}
+
+GArray *gaps_around(Encoder *encoder, Scope scope, const Expr *member) {
+  GArray *gaps = g_array_new(false, false, sizeof(Gap));
+  const Expr *record = member;
+  while (record->kind == EXPR_FIELD && is_struct(record->operands[0]->type))
+    record = record->operands[0];
+  Place place = record != member && is_seen_as_bytes(encoder, record->type)
+                    ? encode_place(encoder, scope, record)
+                    : (Place){0};
+  if (place.state)
+    find_gaps(encoder, place.address, record->type, gaps);
+  return gaps;
+}
+
+const State *forget_gaps(Encoder *encoder, const State *state, const GArray *gaps) {
+  for (unsigned i = 0; i < gaps->len; i++) {
+    Gap gap = g_array_index(gaps, Gap, i);
+    const Heap *heap = &encoder->bytes->values[0];
+    Term row = state_row(encoder, state, heap, gap.address.block);
+    for (uint64_t k = 0; k < gap.size; k++)
+      row = term_store(row, term_add(gap.address.byte_offset, number_unsigned(encoder, k)),
+                       heap_fresh(encoder, heap, 0, BOUNDS_ANY));
+    state = state_with_row(encoder, state, heap, gap.address.block, row);
+  }
+  return state;
 }

@@ -96,11 +96,18 @@ static Provenance of_word(Encoder *encoder, Term lowest, Term block, GHashTable 
   return provenance;
 }
 
+static void relate_array(Encoder *encoder, Value pointer, Term block, Provenance array);
+
 static Provenance of_loaded(Encoder *encoder, Scope scope, const Expr *lvalue) {
   Place place = encoder->keeps_provenance ? encode_place(encoder, scope, lvalue) : (Place){0};
   if (!place.state)
     return (Provenance){0};
   Value pointer = state_load(encoder, place.state, place.address, lvalue->type);
+  FOR_EACH(const Provenance, array,
+           encoder->binder_depth == 0 ? encoder->quantified_arrays : NULL) {
+    if (type_equal(array->first_type, lvalue->type->element))
+      relate_array(encoder, pointer, array->block, *array);
+  }
   g_autofree char *key = kept_key(pointer);
   Provenance provenance =
       or_related(encoder, pointer, g_hash_table_lookup(encoder->kept_provenances, key));
@@ -244,8 +251,35 @@ static void relate(Encoder *encoder, Scope scope, const Expr *side, const Expr *
     relate_type(encoder, pointer, there, source);
 }
 
+static bool find_bound(const Expr *expr, void *found) {
+  *(bool *)found |= expr->kind == EXPR_VARIABLE && expr->variable->kind == VARIABLE_BOUND;
+  return true;
+}
+
+// A quantifier names no one pointer, so any of that type in memory may come from the array.
+static void relate_all(Encoder *encoder, Scope scope, const Expr *side, const Expr *other) {
+  PointerDerivation own = pointer_derivation(side);
+  const Expr *array = pointer_derivation(other).array;
+  bool varies = false;
+  expr_walk(array, find_bound, &varies);
+  if (!array || varies || own.is_object || own.array || own.root->type->kind != TYPE_POINTER ||
+      encoder->program->skips[CHECK_SUBOBJECT])
+    return;
+  Place place = encode_place(encoder, scope, array);
+  if (!place.state)
+    return;
+  Provenance tie = {
+      place.address.block, place.address.byte_offset,
+      term_add(place.address.byte_offset, number_unsigned(encoder, array->type->size)),
+      .first_type = own.root->type->element};
+  list_add(encoder->quantified_arrays, arena_copy(encoder->arena, &tie, sizeof tie));
+  encoder->keeps_provenance = true;
+}
+
 void provenance_relate(Encoder *encoder, Scope scope, const Expr *comparison, const Value *sides) {
   Limiting outer = encoder->limiting;
+  for (unsigned i = 0; i < 2 && encoder->binder_depth > 0; i++)
+    relate_all(encoder, scope, comparison->operands[i], comparison->operands[1 - i]);
   for (unsigned i = 0; i < 2 && encoder->binder_depth == 0; i++)
     relate(encoder, scope, comparison->operands[i], comparison->operands[1 - i], sides[1 - i]);
   encoder->limiting = outer;

@@ -101,6 +101,19 @@ static void add_storage(Encoder *encoder, const Member *member, Address address,
     list_add(regions, rest);
 }
 
+// Who may write a member may write the padding around it.
+static void add_padding(Encoder *encoder, const Member *member, GPtrArray *regions) {
+  encoder->binder_depth += member->indexes->len > 0;
+  g_autoptr(GArray) gaps = gaps_around(encoder, member->scope, member->element);
+  encoder->binder_depth -= member->indexes->len > 0;
+  for (unsigned i = 0; i < gaps->len; i++) {
+    Gap gap = g_array_index(gaps, Gap, i);
+    list_add(regions, region_of_member(encoder, member, gap.address,
+                                       type_array(encoder->arena, type_byte(), (int64_t)gap.size),
+                                       truth(encoder, true), true));
+  }
+}
+
 void regions_of_location(Encoder *encoder, Scope scope, const Expr *location, GPtrArray *regions,
                          GPtrArray *variables) {
   if (location->kind == EXPR_ANYWHERE) {
@@ -125,6 +138,7 @@ void regions_of_location(Encoder *encoder, Scope scope, const Expr *location, GP
     if (place.state && type_is_blind(member->element->type) &&
         member->element->type->kind != TYPE_VOID)
       add_storage(encoder, member, place.address, regions);
+    add_padding(encoder, member, regions);
   }
 }
 

@@ -9,6 +9,7 @@
 #include "front/c/finish/extents.h"
 #include "front/c/link/types.h"
 #include "front/c/lower/checks.h"
+#include "front/c/lower/heap.h"
 #include "front/c/lower/operators.h"
 #include "front/c/lower/values.h"
 
@@ -106,11 +107,6 @@ void objects_place(Placing *placing, const Stmt *stmt) {
 
 // --- Calls ---
 
-static void make_cautious(Clause *clause) {
-  if (clause)
-    clause->is_cautious = true;
-}
-
 // What a predicate asks, also through its definitions.
 typedef struct {
   const Program *program;
@@ -170,6 +166,44 @@ static void check_arrays(Lowering *lowering, const Stmt *call) {
   }
 }
 
+typedef struct {
+  const Variable *parameter;
+  bool is_found;
+} BlockQuestion;
+
+static bool find_block_question(const Expr *expr, void *data) {
+  BlockQuestion *question = data;
+  question->is_found |= (expr->kind == EXPR_OFFSET || expr->kind == EXPR_BLOCK_LENGTH) &&
+                        based_on(expr->operands[0]) == question->parameter;
+  return true;
+}
+
+// A precondition that places a pointer only in its block lets the callee reach all of that.
+static void check_whole_block(Lowering *lowering, const Stmt *call, unsigned position) {
+  Arena *arena = lowering->arena;
+  const Function *callee = call->callee;
+  BlockQuestion question = {callee->parameters->pdata[position], false};
+  FOR_EACH(const Clause, clause, callee->contract ? callee->contract->requires : NULL)
+    expr_walk(clause->predicate, find_block_question, &question);
+  g_autoptr(GArray) extents =
+      question.is_found ? extents_of(lowering, callee, question.parameter) : NULL;
+  if (!extents || extents->len > 0)
+    return;
+  const Expr *argument = call->arguments->pdata[position];
+  const Expr *bytes = cast_pointer(lowering, argument, c_pointer_to(lowering->loader, type_byte()));
+  const Expr *start = expr_binary(arena, EXPR_SUBTRACT, bytes->type, bytes,
+                                  expr_unary(arena, EXPR_OFFSET, type_integer(), argument));
+  const Expr *all =
+      pointer_span(lowering, start, expr_unary(arena, EXPR_BLOCK_LENGTH, type_integer(), argument));
+  emit_cautious(
+      lowering, CHECK_SUBOBJECT,
+      expr_unary(arena, EXPR_CONFINED, type_boolean(),
+                 expr_unary(arena, EXPR_VALID_READ, type_boolean(), all)),
+      call->range,
+      arena_printf(arena, "%s stays in the array of argument %u, which it knows only by its offset",
+                   callee->name, position + 1));
+}
+
 static void check_type(Lowering *lowering, const Stmt *call, const char *source, const Expr *guard,
                        const Expr *pointer, unsigned doubts, unsigned uses) {
   if (!(doubts & DOUBT_TYPE) || !type_binds_accesses(pointer->type->element))
@@ -186,11 +220,11 @@ static void check_type(Lowering *lowering, const Stmt *call, const char *source,
   // The callee may store before it reads, so this asks more than C does.
   Expr *reads = rule_of(lowering, EXPR_FITS_TYPE, pointer, doubts, call->range);
   reads->is_typed = true;
-  make_cautious(emit_optional(
+  emit_cautious(
       lowering, CHECK_ALIASING, c_either(lowering, c_negation(lowering, guard), reads), call->range,
       arena_printf(lowering->arena, "%s may read what was stored in the object of %s as %s",
                    call->callee->name, source,
-                   type_declare(lowering->arena, pointer->type->element, ""))));
+                   type_declare(lowering->arena, pointer->type->element, "")));
 }
 
 // The first element stands for an array, and a union may hold something else.
@@ -214,9 +248,11 @@ static void check_bools(Lowering *lowering, const Stmt *call, const Expr *place)
   const Expr *is_there =
       c_both(lowering, expr_unary(arena, EXPR_VALID_READ, type_boolean(), address),
              expr_unary(arena, EXPR_IS_SET, type_boolean(), place));
-  make_cautious(check_holds_value(
+  Clause *check = check_holds_value(
       lowering, is_there, address, call->range,
-      arena_printf(arena, "for %s, %s", call->callee->name, expr_print(arena, place))));
+      arena_printf(arena, "for %s, %s", call->callee->name, expr_print(arena, place)));
+  if (check)
+    check->is_cautious = true;
 }
 
 // A callee takes for granted that each _Bool which it finds holds 0 or 1.
@@ -283,6 +319,8 @@ void objects_check_call(Placing *placing, const Stmt *call) {
     if ((doubts & DOUBT_CONVERTED) && (uses & USE_READ) && callee->body)
       check_bools(lowering, call,
                   expr_unary(lowering->arena, EXPR_DEREF, argument->type->element, argument));
+    if ((doubts & DOUBT_INNER_ARRAY) && (uses & (USE_READ | USE_WRITE)) && !callee->is_library)
+      check_whole_block(lowering, call, i);
     if (uses & USE_OWN_TYPE)
       check_type(lowering, call, arena_printf(lowering->arena, "argument %u", i + 1), always,
                  argument, doubts, uses);

@@ -5,9 +5,12 @@
 //   is apart. The function takes that for granted, and each call shows it.
 // - Of two parameters of an inlined function, or two locals, each access stays on its own side of
 //   the pointer that starts higher.
-// - Members and globals are treated in the same two ways, but only where both are restrict.
+// - Members and globals are treated in the same two ways where both are restrict, and are in other
+//   blocks if an inlined callee uses one.
+// - No restrict member, global or local leads to a local that is also reached without it.
 #include "front/c/finish/restrict.h"
 
+#include "analysis/accesses.h"
 #include "core/derivation.h"
 #include "core/print.h"
 #include "front/c/finish/extents.h"
@@ -31,10 +34,13 @@ struct Restriction {
   GPtrArray *watched;  // Variable: the parameters and locals whose accesses are checked one by one
   GHashTable *starts;  // each of them to the Expr of its value, before any move
   GPtrArray *held;     // Held
+  GHashTable *lent;    // Function to the list of Held that its calls can name
+  GPtrArray *borrowed; // Held: those of the inlined callees
 };
 
 Restriction *restriction_new(Arena *arena, Placing *placing) {
-  Restriction restriction = {arena, placing, arena_pointer_map(arena), NULL, NULL, NULL};
+  Restriction restriction = {arena, placing, arena_pointer_map(arena),
+                             .lent = arena_pointer_map(arena)};
   return arena_copy(arena, &restriction, sizeof restriction);
 }
 
@@ -214,13 +220,6 @@ static const GPtrArray *demands_of(Restriction *restriction, const Function *fun
   return demands;
 }
 
-static void emit_cautious(Lowering *lowering, const Expr *predicate, Range range,
-                          const char *text) {
-  Clause *clause = emit_optional(lowering, CHECK_ALIASING, predicate, range, text);
-  if (clause)
-    clause->is_cautious = true;
-}
-
 // --- Accesses, one by one ---
 
 static const Expr *bytes_from(Lowering *lowering, const Expr *pointer, const Expr *first,
@@ -275,7 +274,7 @@ static void check_sides(Restriction *restriction, const Expr *pointer, Extent ex
           !origin_has(origin_of(placing->origins, expr_variable(restriction->arena, other)), own) &&
           may_conflict(origins_uses(placing->origins, own), origins_uses(placing->origins, other)))
         emit_cautious(
-            lowering,
+            lowering, CHECK_ALIASING,
             implies(lowering, extent.guard,
                     keeps_to_its_side(lowering, extent.pointers,
                                       g_hash_table_lookup(restriction->starts, own), start)),
@@ -289,7 +288,7 @@ static void check_call(Restriction *restriction, const Stmt *call) {
   Arena *arena = lowering->arena;
   const Function *callee = call->callee;
   FOR_EACH(const Clause, demand, demands_of(restriction, callee))
-    emit_cautious(lowering, at_call(arena, demand->predicate, call), call->range,
+    emit_cautious(lowering, CHECK_ALIASING, at_call(arena, demand->predicate, call), call->range,
                   arena_printf(arena, "in %s, %s", callee->name, demand->text));
   for (unsigned i = 0; restriction->watched->len && i < call->arguments->len; i++) {
     const Expr *argument = call->arguments->pdata[i];
@@ -329,13 +328,214 @@ static void check_held_sides(Restriction *restriction, const Expr *pointers, con
         continue;
       const Expr *is_set = c_make(lowering, EXPR_IS_SET, type_boolean(), range, other->place, NULL);
       emit_cautious(
-          lowering,
+          lowering, CHECK_ALIASING,
           implies(lowering, c_both(lowering, guard, is_set),
                   keeps_to_its_side(lowering, pointers, own->place, other->place)),
           range, apart_text(arena, expr_print(arena, own->place), expr_print(arena, other->place)));
     }
   }
 }
+
+// --- Pointers that are not restrict, and other functions ---
+
+static void add_held(Arena *arena, GPtrArray *list, const Expr *place, unsigned uses) {
+  FOR_EACH(Held, known, list) {
+    if (expr_equal(known->place, place)) {
+      known->uses |= uses;
+      return;
+    }
+  }
+  list_add(list, arena_copy(arena, &(Held){place, uses}, sizeof(Held)));
+}
+
+// The variable whose member it is, perhaps through that variable as a pointer. Else NULL.
+static const Variable *holder_of(const Expr *place) {
+  while (place->kind == EXPR_FIELD || place->kind == EXPR_DEREF || place->kind == EXPR_ADDRESS)
+    place = place->operands[0];
+  return place->kind == EXPR_VARIABLE ? place->variable : NULL;
+}
+
+typedef struct {
+  Restriction *restriction;
+  GPtrArray *own, *borrowed; // Held
+} HeldSearch;
+
+static GPtrArray *held_at_call(Restriction *restriction, const Stmt *call);
+
+static bool find_held(const Stmt *stmt, void *data) {
+  const HeldSearch *search = data;
+  Arena *arena = search->restriction->arena;
+  const Expr *access = checked_access(stmt);
+  const Expr *place = access ? held_source(access->operands[0]) : NULL;
+  if (place)
+    add_held(arena, search->own, place, access->kind == EXPR_VALID ? USE_WRITE : USE_READ);
+  const GPtrArray *lent = stmt->kind == STMT_CALL && function_is_inlined(stmt->callee)
+                              ? held_at_call(search->restriction, stmt)
+                              : NULL;
+  FOR_EACH(const Held, held, lent)
+    add_held(arena, search->borrowed, held->place, held->uses);
+  return true;
+}
+
+static const Expr *without_round_trip(const Expr *expr, void *arena) {
+  return expr->kind == EXPR_DEREF && expr->operands[0]->kind == EXPR_ADDRESS
+             ? expr_rewrite(arena, expr->operands[0]->operands[0], without_round_trip, arena)
+             : NULL;
+}
+
+// Held: those that the callee uses, in terms of the arguments. May be NULL.
+static GPtrArray *held_at_call(Restriction *restriction, const Stmt *call) {
+  const Function *callee = call->callee;
+  GPtrArray *all = g_hash_table_lookup(restriction->lent, callee), *named = NULL;
+  if (!all) {
+    g_hash_table_insert(restriction->lent, (void *)callee, all = arena_list(restriction->arena));
+    stmt_walk(callee->is_library ? NULL : callee->body, find_held,
+              &(HeldSearch){restriction, all, all});
+  }
+  Arena *arena = restriction->placing->lowering.arena;
+  FOR_EACH(const Held, held, all) {
+    const Variable *holder = holder_of(held->place);
+    if (!holder || (holder->kind != VARIABLE_GLOBAL && holder->kind != VARIABLE_PARAMETER))
+      continue;
+    named = named ? named : arena_list(restriction->arena);
+    add_held(restriction->arena, named,
+             expr_rewrite(arena, at_call(arena, held->place, call), without_round_trip, arena),
+             held->uses);
+  }
+  return named;
+}
+
+static const Expr *can_be_read(Lowering *lowering, const Expr *place) {
+  Arena *arena = lowering->arena;
+  const Expr *is_set = expr_unary(arena, EXPR_IS_SET, type_boolean(), place);
+  if (place_variable(place))
+    return is_set;
+  const Expr *address =
+      expr_unary(arena, EXPR_ADDRESS, c_pointer_to(lowering->loader, place->type), place);
+  return c_both(lowering, expr_unary(arena, EXPR_VALID_READ, type_boolean(), address), is_set);
+}
+
+// `pointer` leads to a local, by no restrict pointer. With `is_exact` it reaches only its target.
+typedef struct {
+  const Expr *pointer;
+  unsigned uses;
+  bool is_exact;
+  Range range;
+} PlainAccess;
+
+static void check_misses(Restriction *restriction, const Held *held, PlainAccess access) {
+  Lowering *lowering = &restriction->placing->lowering;
+  Arena *arena = lowering->arena;
+  const Variable *holder = holder_of(held->place);
+  if (!holder || !may_conflict(held->uses, access.uses) ||
+      (holder->kind != VARIABLE_GLOBAL && !is_in_scope(restriction->placing, holder)))
+    return;
+  const Expr *apart = access.is_exact
+                          ? expr_test(arena, EXPR_SEPARATED, held->place, access.pointer)
+                          : in_other_blocks(lowering, held->place, access.pointer);
+  emit_cautious(
+      lowering, CHECK_ALIASING, implies(lowering, can_be_read(lowering, held->place), apart),
+      access.range,
+      apart_text(arena, expr_print(arena, held->place), expr_print(arena, access.pointer)));
+}
+
+// Whether it can only lead to the function's locals, and comes from no restrict pointer.
+static bool is_plainly_local(const Restriction *restriction, const Expr *pointer) {
+  if (pointer->type->kind != TYPE_POINTER)
+    return false;
+  Origin origin = origin_of(restriction->placing->origins, pointer);
+  FOR_EACH(const Variable, variable, origin.variables) {
+    if (!variable->in_memory)
+      return false;
+  }
+  return origin.variables && !(origin.flags & FROM_ELSEWHERE);
+}
+
+static void check_plain_access(Restriction *restriction, PlainAccess access) {
+  if (!is_plainly_local(restriction, access.pointer))
+    return;
+  FOR_EACH(const Held, held, restriction->held)
+    check_misses(restriction, held, access);
+  FOR_EACH(const Variable, own, restriction->watched) {
+    if (own->kind == VARIABLE_LOCAL)
+      check_misses(restriction,
+                   &(Held){expr_variable(restriction->placing->lowering.arena, own),
+                           origins_uses(restriction->placing->origins, own)},
+                   access);
+  }
+}
+
+typedef struct {
+  Restriction *restriction;
+  Range range;
+} NamedSearch;
+
+static void check_named(AccessKind kind, const Expr *place, void *data) {
+  const NamedSearch *search = data;
+  Lowering *lowering = &search->restriction->placing->lowering;
+  const Variable *variable = place && kind != ACCESS_ADDRESS ? place_variable(place) : NULL;
+  if (!variable || !variable->in_memory || !variable->escapes ||
+      (place->kind == EXPR_FIELD && place->field->is_bit_field))
+    return;
+  place = place_without_indexes(place);
+  check_plain_access(search->restriction,
+                     (PlainAccess){expr_unary(lowering->arena, EXPR_ADDRESS,
+                                              c_pointer_to(lowering->loader, place->type), place),
+                                   kind == ACCESS_WRITE ? USE_WRITE : USE_READ, true,
+                                   search->range});
+}
+
+static bool is_listed(const GPtrArray *list, const Held *held) {
+  FOR_EACH(const Held, other, list) {
+    if (expr_equal(other->place, held->place))
+      return true;
+  }
+  return false;
+}
+
+// `lent` are those that the callee uses, and so checks against each other.
+static void check_other_held(Restriction *restriction, const GPtrArray *lent,
+                             const GPtrArray *others, Range range) {
+  Lowering *lowering = &restriction->placing->lowering;
+  Arena *arena = lowering->arena;
+  FOR_EACH(const Held, own, lent) {
+    FOR_EACH(const Held, other, others) {
+      if (is_listed(lent, other) || !may_conflict(own->uses, other->uses) ||
+          !lies_beside(own->place, other->place))
+        continue;
+      const Expr *are_there = c_both(
+          lowering,
+          c_both(lowering, can_be_read(lowering, own->place), can_be_read(lowering, other->place)),
+          c_as_condition(lowering, own->place));
+      emit_cautious(
+          lowering, CHECK_ALIASING,
+          implies(lowering, are_there, in_other_blocks(lowering, own->place, other->place)), range,
+          apart_text(arena, expr_print(arena, own->place), expr_print(arena, other->place)));
+    }
+  }
+}
+
+static void check_held_at_call(Restriction *restriction, const Stmt *call) {
+  const GPtrArray *lent = held_at_call(restriction, call);
+  if (!lent && !restriction->held->len && !restriction->watched->len)
+    return;
+  for (unsigned i = 0; i < MIN(call->arguments->len, call->callee->parameters->len); i++) {
+    PlainAccess access = {call->arguments->pdata[i],
+                          origins_argument_uses(restriction->placing->origins, call->callee, i),
+                          false, call->range};
+    check_plain_access(restriction, access);
+    FOR_EACH(const Held, held, is_plainly_local(restriction, access.pointer) ? lent : NULL) {
+      if (!expr_mentions(access.pointer, holder_of(held->place)))
+        check_misses(restriction, held, access);
+    }
+  }
+  if (function_is_inlined(call->callee)) {
+    check_other_held(restriction, lent, restriction->held, call->range);
+    check_other_held(restriction, lent, restriction->borrowed, call->range);
+  }
+}
+
+// --- Placing ---
 
 static void check_access_through(Restriction *restriction, const Stmt *check, const Expr *access) {
   Lowering *lowering = &restriction->placing->lowering;
@@ -348,6 +548,10 @@ static void check_access_through(Restriction *restriction, const Stmt *check, co
                                "nothing is written through %s, a restrict pointer to const",
                                base->name));
   check_held_sides(restriction, pointers, guard, check->range);
+  if (restriction->held->len || restriction->watched->len)
+    check_plain_access(restriction,
+                       (PlainAccess){pointers, access->kind == EXPR_VALID ? USE_WRITE : USE_READ,
+                                     false, check->range});
   if (restriction->watched->len)
     check_sides(restriction, pointers, (Extent){.guard = guard, .pointers = pointers},
                 check->range);
@@ -382,29 +586,15 @@ static bool is_checked(const Restriction *restriction) {
   return !restriction->placing->lowering.loader->options->skips[CHECK_ALIASING];
 }
 
-static bool find_held(const Stmt *stmt, void *data) {
-  const Restriction *restriction = data;
-  const Expr *access = checked_access(stmt);
-  const Expr *place = access ? held_source(access->operands[0]) : NULL;
-  if (!place)
-    return true;
-  Held *own = NULL;
-  FOR_EACH(Held, known, restriction->held)
-    own = expr_equal(known->place, place) ? known : own;
-  if (!own)
-    list_add(restriction->held,
-             own = arena_copy(restriction->arena, &(Held){place, 0}, sizeof(Held)));
-  own->uses |= access->kind == EXPR_VALID ? USE_WRITE : USE_READ;
-  return true;
-}
-
 void restrict_enter(Restriction *restriction) {
   Lowering *lowering = &restriction->placing->lowering;
   Function *function = lowering->function;
   restriction->watched = arena_list(restriction->arena);
   restriction->starts = arena_pointer_map(restriction->arena);
   restriction->held = arena_list(restriction->arena);
-  stmt_walk(function->body, find_held, restriction);
+  restriction->borrowed = arena_list(restriction->arena);
+  stmt_walk(function->body, find_held,
+            &(HeldSearch){restriction, restriction->held, restriction->borrowed});
   bool has_restrict = false;
   FOR_EACH(const Variable, parameter, function->parameters)
     has_restrict |= parameter->is_restrict && is_checked(restriction);
@@ -424,8 +614,15 @@ void restrict_enter(Restriction *restriction) {
 }
 
 void restrict_before(Restriction *restriction, const Stmt *stmt) {
-  if (stmt->kind == STMT_CALL && is_checked(restriction))
+  if (!is_checked(restriction))
+    return;
+  if (stmt->kind == STMT_CALL) {
     check_call(restriction, stmt);
+    check_held_at_call(restriction, stmt);
+  }
+  if (restriction->held->len || restriction->watched->len)
+    accesses_of_statement(stmt,
+                          &(AccessVisitor){check_named, &(NamedSearch){restriction, stmt->range}});
 }
 
 void restrict_after(Restriction *restriction, const Stmt *stmt) {

@@ -45,6 +45,13 @@ Clause *emit_optional(Lowering *lowering, Check check, const Expr *predicate, Ra
   return clause;
 }
 
+void emit_cautious(Lowering *lowering, Check check, const Expr *predicate, Range range,
+                   const char *text) {
+  Clause *clause = emit_optional(lowering, check, predicate, range, text);
+  if (clause)
+    clause->is_cautious = true;
+}
+
 const Expr *check_guard(Lowering *lowering, const Expr *predicate) {
   return predicate->kind == EXPR_IMPLIES ? c_both(lowering, predicate->operands[0],
                                                   check_guard(lowering, predicate->operands[1]))

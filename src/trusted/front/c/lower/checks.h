@@ -8,6 +8,9 @@ void skip_checks(Program *program, const FrontOptions *options);
 // option leaves it out.
 Clause *emit_optional(Lowering *lowering, Check check, const Expr *predicate, Range range,
                       const char *text);
+// The same for a check that asks more than C does.
+void emit_cautious(Lowering *lowering, Check check, const Expr *predicate, Range range,
+                   const char *text);
 // The condition under which a check asks for anything.
 const Expr *check_guard(Lowering *lowering, const Expr *predicate);
 // Checks `value` if it is a pointer that the operator `node` has moved. Returns what to use for it.
