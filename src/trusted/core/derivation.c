@@ -123,6 +123,10 @@ bool type_ranks_differ(const Type *a, const Type *b) {
 
 // GCC and clang let a pointer to void stand for any other.
 bool member_may_access(const Type *access, const Type *object) {
+  if (unaligned_content(access))
+    return member_may_access(unaligned_content(access)->type, object);
+  if (unaligned_content(object))
+    return member_may_access(access, unaligned_content(object)->type);
   if (access->kind == TYPE_POINTER && object->kind == TYPE_POINTER)
     return access->element->kind == TYPE_VOID || object->element->kind == TYPE_VOID ||
            member_may_access(access->element, object->element);

@@ -160,6 +160,12 @@ static Term are_merged(Encoder *encoder, Address a, const GPtrArray *lefts, Addr
   return any;
 }
 
+// Whether it is one of the objects that the proof has met by name, or has made.
+static Term is_numbered(Encoder *encoder, Term block) {
+  return term_and(term_less_equal(number(encoder, encoder->last_shared), block),
+                  term_less_equal(block, number(encoder, encoder->last_static)));
+}
+
 // Two received pointers that the machine finds equal can be taken to share a block, so only objects
 // that the proof tells apart matter.
 Term addresses_coincide(Encoder *encoder, const State *state, Value left, Value right,
@@ -176,6 +182,9 @@ Term addresses_coincide(Encoder *encoder, const State *state, Value left, Value 
                                       !is_received(encoder, knows_left ? b.block : a.block)))
     any = term_or(term_or(is_followed_by(encoder, a, b), is_followed_by(encoder, b, a)),
                   are_merged(encoder, a, lefts, b, rights));
+  else if (is_in_code && !is_received(encoder, a.block) && !is_received(encoder, b.block))
+    any = term_and(term_and(is_numbered(encoder, a.block), is_numbered(encoder, b.block)),
+                   term_or(is_followed_by(encoder, a, b), is_followed_by(encoder, b, a)));
   if (is_in_code && encoder->has_death && encoder->program->skips[CHECK_DANGLING])
     any = term_or(any,
                   term_and(term_or(block_has_died(encoder, state, a.block),

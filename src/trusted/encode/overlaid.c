@@ -26,17 +26,43 @@ static void find_underlying(Encoder *encoder, Term array, GPtrArray *found, GHas
     find_underlying(encoder, array->arguments[i], found, seen);
 }
 
+typedef struct {
+  Term row;
+  GPtrArray *cells; // Term: those of the row that are read, outside quantifiers
+} CellSearch;
+
+static bool find_cell(Term term, void *data) {
+  const CellSearch *search = data;
+  if (term->kind == TERM_SELECT && term->arguments[0] == search->row)
+    list_add(search->cells, term);
+  return !term_is_binder(term);
+}
+
+// The fact, with the byte's lowest bit in place of the byte. True if it does not read the byte.
+static Term with_bit(Encoder *encoder, Term fact, Term byte) {
+  g_autoptr(GPtrArray) cells = g_ptr_array_new();
+  g_autoptr(GPtrArray) bits = g_ptr_array_new();
+  g_autoptr(GHashTable) seen = g_hash_table_new(NULL, NULL);
+  if (byte->kind == TERM_SELECT)
+    term_walk(fact, seen, find_cell, &(CellSearch){byte->arguments[0], cells});
+  else
+    list_add(cells, byte);
+  FOR_EACH(const struct TermNode, cell, cells)
+    list_add(bits, term_ite(cell == byte ? truth(encoder, true)
+                                         : term_equal(cell->arguments[1], byte->arguments[1]),
+                            term_wrap(cell, 1, false), cell));
+  Term changed = cells->len ? term_substitute(fact, cells->len, (const Term *)cells->pdata,
+                                              (const Term *)bits->pdata)
+                            : fact;
+  return changed == fact ? truth(encoder, true) : changed;
+}
+
 // Whether all that is known would hold of the byte's lowest bit alone, as it does if the byte has
 // only been read as a _Bool.
 static Term may_be_bit(Encoder *encoder, Term byte) {
-  Term bit = term_wrap(byte, 1, false);
-  Term path = term_and(encoder->path, encoder->expansion_guard);
-  Term all =
-      term_contains(path, byte) ? term_substitute(path, 1, &byte, &bit) : truth(encoder, true);
-  FOR_EACH(const struct TermNode, fact, encoder->facts) {
-    if (term_contains(fact, byte))
-      all = term_and(all, term_substitute(fact, 1, &byte, &bit));
-  }
+  Term all = with_bit(encoder, term_and(encoder->path, encoder->expansion_guard), byte);
+  FOR_EACH(const struct TermNode, fact, encoder->facts)
+    all = term_and(all, with_bit(encoder, fact, byte));
   return all;
 }
 

@@ -21,6 +21,9 @@
 // expect: array_through_copy bug memory
 // expect: inside_array proved
 // expect: stated_byte not-proved
+// expect: stated_cell not-proved
+// expect: loose_behind proved
+// expect: neighbours not-proved
 // expect: tested_byte not-proved
 // expect: tagged proved
 // expect: aliased_flag not-proved
@@ -100,6 +103,26 @@ static int first_of(loose p[static 1]) {
 int loose_array(void) {
   char bytes[3] = {0, 1, 1};
   return first_of((loose *)(bytes + 1));
+}
+
+//@ requires \valid(p) && \valid(*p); assigns **p;
+void clear_behind(loose **p) {
+  **p = 0;
+}
+
+void loose_behind(void) {
+  char bytes[3] = {0};
+  loose *p = (loose *)(bytes + 1);
+  clear_behind(&p);
+}
+
+//@ ensures \result == 0;
+int neighbours(void) {
+  int x, y;
+  void *past, *start;
+  put(&past, &x + 1);
+  put(&start, &y);
+  return past == start;
 }
 
 //@ requires \valid(u);
@@ -183,6 +206,16 @@ struct value {
 //@ requires \valid(v) && v->byte == 2;
 int stated_byte(struct value *v) {
   return v->flag;
+}
+
+union cells {
+  unsigned char bytes[2];
+  _Bool flags[2];
+};
+
+//@ requires \valid(c) && c->bytes[0] == 6 && 0 <= i < 2;
+int stated_cell(union cells *c, int i) {
+  return c->flags[i];
 }
 
 //@ requires \valid(v);

@@ -235,6 +235,10 @@ static const Type *lower_canonical(Loader *loader, CXType type) {
 
 // A typedef may lower the alignment of what a pointer points to.
 static const Type *as_aligned(Loader *loader, const Type *lowered, CXType type) {
+  if (lowered->kind == TYPE_POINTER && lowered->element->kind == TYPE_POINTER) {
+    const Type *inner = as_aligned(loader, lowered->element, written_pointee(type));
+    lowered = inner == lowered->element ? lowered : c_pointer_to(loader, inner);
+  }
   long long align =
       lowered->kind == TYPE_POINTER && lowered->element->align > 1 ? pointee_alignment(type) : -1;
   return align > 0 && (uint64_t)align < lowered->element->align
