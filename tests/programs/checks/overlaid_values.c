@@ -33,6 +33,10 @@
 // expect: global_flag not-proved
 // expect: filled_flag not-proved
 // expect: set_flag proved
+// expect: leaves_bad_flag not-proved
+// expect: leaves_good_flag proved
+// expect: bad_flags_in_loop not-proved
+// expect: good_flags_in_loop proved
 #include <stdint.h>
 #include <string.h>
 
@@ -328,4 +332,30 @@ int set_flag(void) {
   ((unsigned char *)&s)[8] = 2;
   prepare(&s);
   return s.ready;
+}
+
+//@ requires \valid(flag); assigns *flag;
+void leaves_bad_flag(_Bool *flag) {
+  *(unsigned char *)flag = 2;
+}
+
+//@ requires \valid(s); assigns *s;
+void leaves_good_flag(struct state *s) {
+  *(unsigned char *)s = 1;
+}
+
+int bad_flags_in_loop(void) {
+  _Bool flags[2] = {0};
+  //@ loop invariant 0 <= i <= 2; loop assigns i, flags[0 .. 1];
+  for (int i = 0; i < 2; i++)
+    ((unsigned char *)flags)[i] = 2;
+  return flags[1];
+}
+
+int good_flags_in_loop(void) {
+  _Bool flags[2] = {0};
+  //@ loop invariant 0 <= i <= 2; loop assigns i, flags[0 .. 1];
+  for (int i = 0; i < 2; i++)
+    ((unsigned char *)flags)[i] = 1;
+  return flags[1];
 }

@@ -2,8 +2,6 @@
 
 #include "analysis/accesses.h"
 #include "analysis/doubts.h"
-#include "analysis/interface.h"
-#include "analysis/leaves.h"
 #include "core/derivation.h"
 #include "core/print.h"
 #include "front/c/finish/extents.h"
@@ -227,45 +225,6 @@ static void check_type(Lowering *lowering, const Stmt *call, const char *source,
                    type_declare(lowering->arena, pointer->type->element, "")));
 }
 
-// The first element stands for an array, and a union may hold something else.
-static void check_bools(Lowering *lowering, const Stmt *call, const Expr *place) {
-  Arena *arena = lowering->arena;
-  const Type *type = place->type;
-  if (!type_holds_bool(type) || type->is_union ||
-      type_holds_packed(lowering->loader->program, type))
-    return;
-  FOR_EACH(const Field, field, type->fields) {
-    if (!field->is_bit_field)
-      check_bools(lowering, call, expr_field(arena, place, field));
-  }
-  for (long i = 0; type->kind == TYPE_ARRAY && i < MIN(type->length, 1); i++)
-    check_bools(lowering, call,
-                expr_binary(arena, EXPR_INDEX, type->element, place, expr_small(arena, i)));
-  if (type_is_aggregate(type))
-    return;
-  const Expr *address =
-      expr_unary(arena, EXPR_ADDRESS, c_pointer_to(lowering->loader, type), place);
-  const Expr *is_there =
-      c_both(lowering, expr_unary(arena, EXPR_VALID_READ, type_boolean(), address),
-             expr_unary(arena, EXPR_IS_SET, type_boolean(), place));
-  Clause *check = check_holds_value(
-      lowering, is_there, address, call->range,
-      arena_printf(arena, "for %s, %s", call->callee->name, expr_print(arena, place)));
-  if (check)
-    check->is_cautious = true;
-}
-
-// A callee takes for granted that each _Bool which it finds holds 0 or 1.
-static void check_global_bools(Placing *placing, const Stmt *call) {
-  Lowering *lowering = &placing->lowering;
-  const Program *program = lowering->loader->program;
-  const Footprint *reads = &call->callee->interface->effects.reads;
-  FOR_EACH(const Variable, global, reads->globals ? placing->overlaid_globals : NULL) {
-    if (footprint_touches(program, &(Footprint){.globals = reads->globals}, global))
-      check_bools(lowering, call, expr_variable(lowering->arena, global));
-  }
-}
-
 // The precondition says what the callee converts its parameter to, as in \valid((int *)p), and the
 // types of the pointers that it finds in memory.
 static void check_stated_types(Placing *placing, const Stmt *call) {
@@ -316,16 +275,12 @@ void objects_check_call(Placing *placing, const Stmt *call) {
     if (doubts & DOUBT_CONVERTED)
       check_aligned(lowering, always, argument, call->range);
     unsigned uses = doubts ? origins_argument_uses(placing->origins, callee, i) : 0;
-    if ((doubts & DOUBT_CONVERTED) && (uses & USE_READ) && callee->body)
-      check_bools(lowering, call,
-                  expr_unary(lowering->arena, EXPR_DEREF, argument->type->element, argument));
     if ((doubts & DOUBT_INNER_ARRAY) && (uses & (USE_READ | USE_WRITE)) && !callee->is_library)
       check_whole_block(lowering, call, i);
     if (uses & USE_OWN_TYPE)
       check_type(lowering, call, arena_printf(lowering->arena, "argument %u", i + 1), always,
                  argument, doubts, uses);
   }
-  check_global_bools(placing, call);
   if (!callee->is_library)
     check_stated_types(placing, call);
   check_arrays(lowering, call);

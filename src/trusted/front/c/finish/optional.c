@@ -1,6 +1,7 @@
 #include "front/c/finish/optional.h"
 
 #include "core/derivation.h"
+#include "front/c/finish/bools.h"
 #include "front/c/finish/objects.h"
 #include "front/c/finish/restrict.h"
 #include "front/c/link/types.h"
@@ -110,9 +111,13 @@ static void place_around(Placing *placing, Restriction *restriction, const Stmt 
   if (stmt->kind == STMT_CALL && !function_is_inlined(stmt->callee)) {
     check_arguments(placing, stmt);
     objects_check_call(placing, stmt);
+    bools_check_call(placing, stmt);
   }
-  if (stmt->kind == STMT_LOOP)
-    objects_confine_claims(placing, stmt->loop->contract.invariants);
+  if (stmt->kind == STMT_LOOP) {
+    LoopContract *contract = &stmt->loop->contract;
+    objects_confine_claims(placing, contract->invariants);
+    bools_claim(placing, contract->assigns, GOAL_INVARIANT_INIT, &contract->invariants);
+  }
   restrict_before(restriction, stmt);
   objects_place(placing, stmt);
   restrict_after(restriction, stmt);
@@ -156,6 +161,9 @@ void place_optional_checks(Loader *loader) {
     placing.lowering.block = (Stmt *)function->body;
     restrict_enter(restriction);
     objects_confine_claims(&placing, function->contract ? function->contract->ensures : NULL);
+    if (function->contract)
+      bools_claim(&placing, function->contract->assigns, GOAL_ENSURES,
+                  &function->contract->ensures);
     place_in(&placing, restriction, (Stmt *)function->body, done);
   }
   arena_free(arena);

@@ -140,15 +140,6 @@ void check_access_type(Lowering *lowering, const Expr *address, const Node *node
                              type_declare(lowering->arena, type, "")));
 }
 
-Clause *check_holds_value(Lowering *lowering, const Expr *guard, const Expr *address, Range range,
-                          const char *name) {
-  const Expr *holds = c_make(lowering, EXPR_HOLDS_VALUE, type_boolean(), range, address, NULL);
-  return emit_optional(
-      lowering, CHECK_NONE, c_either(lowering, c_negation(lowering, guard), holds), range,
-      arena_printf(lowering->arena, "%s holds %s", name,
-                   address->type->element->kind == TYPE_POINTER ? "an aligned pointer" : "0 or 1"));
-}
-
 // --- Pointer arithmetic ---
 
 static bool is_unary(const Node *node, enum CXUnaryOperatorKind kind) {

@@ -27,6 +27,3 @@ void check_null_arguments(Lowering *lowering, const Node *call, const char *name
                           const GPtrArray *arguments);
 // That the bytes which such a function is given stay in the arrays that its pointers come from.
 void check_spans(Lowering *lowering, Range range, const char *name, const GPtrArray *arguments);
-// Where `guard` holds, the bytes of the _Bool or pointer at `address` are a value of its type.
-Clause *check_holds_value(Lowering *lowering, const Expr *guard, const Expr *address, Range range,
-                          const char *name);

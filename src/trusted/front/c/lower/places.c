@@ -394,9 +394,13 @@ static void check_value(Lowering *lowering, const Expr *place, Range range) {
   if (has_rule && addressable_part(place) == place &&
       (root->kind == EXPR_VARIABLE ? root->variable->in_memory
                                    : root->kind == EXPR_DEREF || root->kind == EXPR_INDEX))
-    check_holds_value(lowering, expr_boolean(lowering->arena, true),
-                      plain_address(lowering, place, range), range,
-                      range_text(lowering->arena, range));
+    emit_optional(
+        lowering, CHECK_NONE,
+        c_make(lowering, EXPR_HOLDS_VALUE, type_boolean(), range,
+               plain_address(lowering, place, range), NULL),
+        range,
+        arena_printf(lowering->arena, "%s holds %s", range_text(lowering->arena, range),
+                     place->type->kind == TYPE_POINTER ? "an aligned pointer" : "0 or 1"));
 }
 
 const Expr *read_place(Lowering *lowering, const Expr *place, const Node *node) {
