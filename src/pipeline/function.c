@@ -6,6 +6,7 @@
 #include "convention/conventions.h"
 #include "core/document.h"
 #include "diagnose/presumption.h"
+#include "infer/edits.h"
 #include "infer/infer.h"
 #include "pipeline/budget.h"
 #include "pipeline/interim.h"
@@ -433,6 +434,15 @@ static void verify(Verification *run, const Function *function) {
   report_inferred_preconditions(run);
 }
 
+static void report_inferred_contract(const Verification *run, const Function *function) {
+  if (!function->contract || !function->contract->is_inferred)
+    return;
+  json_t *entry = outcome_entry(run->outcome);
+  json_t *insertions = json_pack("[o]", edit_inferred_contract(run->arena, function));
+  json_array_extend(insertions, json_object_get(entry, "inferred"));
+  json_object_set_new(entry, "inferred", insertions);
+}
+
 json_t *verify_function(const Prover *prover, Recall *recall, const Function *function) {
   Verification run = {.arena = arena_new(),
                       .prover = prover,
@@ -443,6 +453,7 @@ json_t *verify_function(const Prover *prover, Recall *recall, const Function *fu
   if (contract)
     json_object_set_new(outcome_entry(run.outcome), "contract", contract);
   verify(&run, function);
+  report_inferred_contract(&run, function);
   arena_free(run.arena);
   return run.outcome;
 }

@@ -5,6 +5,7 @@
 #include "cache/cache.h"
 #include "core/document.h"
 #include "hints/hints.h"
+#include "infer/summaries.h"
 #include "pipeline/automatic.h"
 #include "pipeline/echoes.h"
 #include "pipeline/partial.h"
@@ -37,6 +38,9 @@ static void keep_own_shard(Run *run) {
     unsigned lightest = 0;
     for (unsigned i = 1; i < count; i++)
       lightest = loads[i] < loads[lightest] ? i : lightest;
+    // Proofs that share inferred contracts must agree on them.
+    if (settings->infer && unit->function && summaries_concern(run->prover.program, unit->function))
+      lightest = 0;
     loads[lightest] += unit_size(unit) + 1;
     if (lightest + 1 == settings->shard)
       list_add(own, unit);
@@ -141,6 +145,14 @@ static void start_again(const Run *run, Unit *unit) {
   queue_unit(run, unit);
 }
 
+// Whether it is a callee that may be taken at its word. One whose contract was inferred may not.
+static bool is_written_contract(const Run *run, const json_t *ground) {
+  const json_t *callee = json_object_get(ground, "callee");
+  const Contract *contract =
+      callee ? run->functions[json_integer_value(callee)].function->contract : NULL;
+  return callee && !(contract && contract->is_inferred);
+}
+
 // Proofs start out trusting every lemma and caller. This queues those that they rest on and that
 // nobody has tried, and the proofs that used a lemma which has since been refuted.
 static void queue_consequences(const Run *run) {
@@ -155,7 +167,7 @@ static void queue_consequences(const Run *run) {
     json_auto_t *known = json_incref(unit->outcome ? unit->outcome : unit->interim);
     FOR_EACH_JSON(ground, known, "grounds") {
       const GPtrArray *rested_on =
-          json_object_get(ground, "callee") ? NULL : units_of_ground(run, unit, ground);
+          is_written_contract(run, ground) ? NULL : units_of_ground(run, unit, ground);
       FOR_EACH(Unit, used, rested_on) {
         if (g_hash_table_contains(run->prover.refuted_lemmas, used->lemma)) {
           start_again(run, unit);
@@ -273,6 +285,9 @@ static json_t *assemble(const Run *run, const GPtrArray *units) {
 
 static Run *run_new(Arena *arena, const Build *build, const Progress *progress, Tally *tally) {
   const Program *program = build->program;
+  if (build->settings.infer && build->settings.shard <= 1)
+    summaries_adopt(&(Prover){program, &build->settings, &usual_guessers,
+                              .refuted_lemmas = arena_pointer_map(arena)});
   Run *run = ARENA_NEW(arena, Run);
   *run = (Run){.arena = arena,
                .prover = {program, &build->settings, &usual_guessers,

@@ -316,6 +316,30 @@ json_t *edit_whole_contract(Arena *arena, const Function *function, const GPtrAr
                       function_heading(arena, function));
 }
 
+static void add_clauses(Arena *arena, GPtrArray *texts, const char *keyword,
+                        const GPtrArray *clauses) {
+  GPtrArray *predicates = arena_list(arena);
+  FOR_EACH(const Clause, clause, clauses)
+    list_add(predicates, clause->predicate);
+  const GPtrArray *chains = chained(arena, LANGUAGE_C, predicates);
+  FOR_EACH(const char, text, chains)
+    list_add(texts, arena_printf(arena, "%s %s;", keyword, text));
+}
+
+json_t *edit_inferred_contract(Arena *arena, const Function *function) {
+  const Contract *contract = function->contract;
+  GPtrArray *clauses = arena_list(arena);
+  add_clauses(arena, clauses, "requires", contract->requires);
+  if (contract->decreases)
+    list_add(clauses, arena_printf(arena, "decreases %s;",
+                                   measure_text(arena, LANGUAGE_C, contract->decreases)));
+  add_clauses(arena, clauses, "ensures", contract->ensures);
+  Function bare = *function;
+  bare.contract = NULL;
+  return with_heading(edit_function(arena, LANGUAGE_C, &bare, clauses, GOAL_REQUIRES),
+                      function_heading(arena, function));
+}
+
 json_t *edit_decreases(Arena *arena, Language language, const Function *function,
                        const Measure *measure) {
   GPtrArray *clauses = arena_list(arena);

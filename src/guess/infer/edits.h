@@ -16,6 +16,8 @@ json_t *edit_contract(Arena *arena, Language language, const Function *function,
 json_t *edit_whole_contract(Arena *arena, const Function *function, const GPtrArray *clauses);
 json_t *edit_decreases(Arena *arena, Language language, const Function *function,
                        const Measure *measure);
+// The whole of a contract that was inferred.
+json_t *edit_inferred_contract(Arena *arena, const Function *function);
 // Puts `frame` in the place of the clause that is there.
 json_t *edit_assigns(Arena *arena, const Frame *written, const Frame *frame);
 

@@ -77,11 +77,33 @@ static long **dependencies(Arena *arena, Matrix *matrix) {
   return vectors;
 }
 
-static void add_equation(Guesses *guesses, const long *vector, const GPtrArray *columns) {
-  Affine sum = affine_constant(guesses->arena, 0);
+static Affine weighted_sum(Arena *arena, const long *vector, const GPtrArray *columns) {
+  Affine sum = affine_constant(arena, 0);
   for (unsigned i = columns->len; i-- > 0;)
-    sum = affine_add(sum, vector[i], affine_of(guesses->arena, columns->pdata[i]));
-  guess_add(guesses, affine_test(sum, EXPR_EQUAL), 0);
+    sum = affine_add(sum, vector[i], affine_of(arena, columns->pdata[i]));
+  return sum;
+}
+
+static void add_equation(Guesses *guesses, const long *vector, const GPtrArray *columns) {
+  guess_add(guesses, affine_test(weighted_sum(guesses->arena, vector, columns), EXPR_EQUAL), 0);
+}
+
+Affine guess_dependency(Arena *arena, const GPtrArray *columns, const GPtrArray *samples) {
+  g_autofree Matrix *matrix = g_new0(Matrix, 1);
+  matrix->columns = MIN(columns->len, MOST_COLUMNS);
+  FOR_EACH(const Snapshot, sample, samples) {
+    bool is_known = matrix->rows < MOST_ROWS;
+    for (unsigned i = 0; i < matrix->columns && is_known; i++) {
+      long value = 0;
+      is_known = snapshot_integer(sample, columns->pdata[i], &value) && labs(value) < prime / 2;
+      matrix->cells[matrix->rows][i] = residue(value);
+    }
+    matrix->rows += is_known;
+  }
+  const long *vector = matrix->rows > 0 && matrix->columns == columns->len
+                           ? dependencies(arena, matrix)[columns->len - 1]
+                           : NULL;
+  return vector ? weighted_sum(arena, vector, columns) : NULL;
 }
 
 // A row for each path and each atom of what it adds.

@@ -80,6 +80,8 @@ void guess_at_writes(Guesses *guesses);
 GPtrArray *guess_frontiers(const Shape *shape);
 // The integers that equalities may relate: those that stay, then counters, then other movers.
 GPtrArray *guess_arithmetic_terms(const Shape *shape, unsigned most);
+// A sum of the columns (Expr), the last among them, that is zero in each Snapshot; or NULL.
+Affine guess_dependency(Arena *arena, const GPtrArray *columns, const GPtrArray *samples);
 // Tests that tell the phases of a loop apart: its guard, having been round, its flags.
 GPtrArray *guess_premises(const Shape *shape);
 // The conjuncts and sides of the claims, with \result replaced and definitions unfolded if asked.

@@ -237,7 +237,14 @@ static void describe_choices(Description *description) {
       if (is_shown(input->variable))
         describe_datum(description, input->variable->name, input->value);
     }
-    if (!choice->value || shown++ > limit)
+    // A recursion makes such a choice at each call, and most do not matter.
+    bool is_idle = statement_chooses_order(choice->statement) && choice->value &&
+                   datum_is_zero(choice->value) &&
+                   g_hash_table_contains(counts, choice->statement->text);
+    if (is_idle)
+      g_hash_table_insert(counts, (void *)choice->statement->text,
+                          (char *)g_hash_table_lookup(counts, choice->statement->text) + 1);
+    if (!choice->value || is_idle || shown++ > limit)
       continue;
     const char *name = choice->statement->text ? choice->statement->text : "input";
     unsigned count = GPOINTER_TO_UINT(g_hash_table_lookup(counts, name)) + 1;
