@@ -176,11 +176,27 @@ static void suggest(const Verification *run) {
   }
 }
 
+// Under --auto, what else is open often lacks only the invariants that the bug breaks.
+static void leave_rest(const Verification *run, unsigned bug) {
+  for (unsigned i = 0; i < run->proof->goals->len; i++) {
+    if (goal_at(run, i)->is_explained || proof_goal_status(goal_at(run, i)) == CLAIM_PROVED)
+      continue;
+    goal_at(run, i)->is_explained = true;
+    run->failures[i].finding = arena_json(
+        run->arena, json_pack("{ss ss si}", "verdict", "unknown", "message",
+                              "this was not pursued, as the function has a bug", "follows", bug));
+  }
+}
+
 // With a bug to mend, the function's verdict is settled.
 static void hurry_past_bugs(const Verification *run) {
   bool has_bug = false;
-  for (unsigned i = 0; i < run->proof->goals->len; i++)
-    has_bug |= report_is(run->failures[i].finding, "bug");
+  for (unsigned i = 0; i < run->proof->goals->len; i++) {
+    bool is_bug = report_is(run->failures[i].finding, "bug");
+    has_bug |= is_bug;
+    if (is_bug && !run->failures[i].follows && run->prover->settings->automatic)
+      leave_rest(run, i);
+  }
   FOR_EACH(const ProofGoal, goal, run->proof->goals)
     FOR_EACH(Claim, claim, goal->claims)
       claim->is_hurried = has_bug;

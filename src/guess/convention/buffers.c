@@ -65,92 +65,95 @@ static bool may_have_length(const Buffer *buffer) {
           (holds_bytes(buffer) || (is_const && object->type->kind != TYPE_STRUCT)));
 }
 
-// 0 if the number is not its length.
-static unsigned score(const Pairing *pairing, const Buffer *buffer, const Cell *number) {
-  const Cell *object = buffer->object;
-  int own = position_beside(pairing, buffer->pointer, number),
-      other = position_beside(pairing, number, buffer->pointer);
-  if (own < 0 || other < 0 || !type_is_integral(number->type) || number->type->bits < 8 ||
-      number == object || !is_provided(pairing->entry, number))
-    return 0;
-  NumberName name = name_of_number(name_of(number));
-  bool follows = other == own + 1,
-       is_kin = names_go_together(name_of(buffer->pointer), name_of(number));
-  bool related = is_related(object, number);
-  bool bounds = related && (number->is_tested || !cells_have(object->offsets, number->number));
-  Pace pace = related ? sizes_pace(pairing->entry, buffer, number) : PACE_UNKNOWN;
-  bool is_likely =
-      name == NAMED_LENGTH ? related || is_kin || follows || other == own - 1
-      : name == NAMED_COUNT
-          ? (related ? bounds || pace != PACE_INDEX
-                     : is_kin || (follows && (object->is_walked || holds_bytes(buffer))))
-          : bounds && pace == PACE_EVEN && (name == NAMED_OTHERWISE || follows);
-  if (!is_likely || (object->is_string && !related && !is_kin))
-    return 0;
-  return 1 + 16 * (is_kin && name >= NAMED_COUNT) + 8 * (name >= NAMED_COUNT) + 4 * follows +
-         2 * related + (name == NAMED_LENGTH);
-}
+// --- Lengths ---
 
-// --- One length, and the pointers that could have it ---
-
+// What speaks for a number's being a buffer's length.
 typedef struct {
   Buffer *buffer;
-  unsigned score;
+  const Cell *number; // NULL if too little does
+  NumberName name;
   Pace pace;
+  bool is_kin, follows, is_related;
 } Bid;
 
-static void give_length(Buffer *buffer, const Cell *length) {
-  buffer->kind = BUFFER_COUNTED;
-  buffer->count = length->place;
-  buffer->length = length;
-}
-
-static unsigned rank(const Bid *bid) {
-  const Buffer *buffer = bid->buffer;
-  return 256 * (bid->score > 16) + 128 * !looks_like_string(buffer) +
-         64 * (bid->pace == PACE_EVEN) + 32 * (bid->pace != PACE_FIXED && bid->pace != PACE_OTHER) +
-         16 * (!buffer->object->is_written && buffer->object->is_walked) + bid->score % 16;
-}
-
-static void share_length(const Cell *length, GArray *bids) {
-  const Bid *home = NULL;
-  for (unsigned i = 0; i < bids->len; i++) {
-    const Bid *bid = &g_array_index(bids, Bid, i);
-    home = !home || rank(bid) > rank(home) ? bid : home;
+static bool is_likely(const Bid *bid, bool precedes) {
+  const Cell *object = bid->buffer->object, *number = bid->number;
+  bool bounds = bid->is_related && (number->is_tested || !cells_have(object->offsets, number->number));
+  if (object->is_string && !bid->is_related && !bid->is_kin)
+    return false;
+  switch (bid->name) {
+  case NAMED_LENGTH: return bid->is_related || bid->is_kin || bid->follows || precedes;
+  case NAMED_COUNT:
+    return bid->is_related ? bounds || bid->pace != PACE_INDEX
+                           : bid->is_kin || (bid->follows && (object->is_walked || holds_bytes(bid->buffer)));
+  default: return bounds && bid->pace == PACE_EVEN && (bid->name == NAMED_OTHERWISE || bid->follows);
   }
-  for (unsigned i = 0; i < bids->len; i++) {
-    const Bid *bid = &g_array_index(bids, Bid, i);
-    // It may count blocks or bits, or come after an offset.
-    bool is_scaled = bid->pace == PACE_PRODUCT ||
-                     (bid->pace == PACE_OTHER &&
-                      (name_of_number(name_of(length)) != NAMED_LENGTH || bid->score % 8 < 5));
-    if (bid == home ? !is_scaled : bid->pace == PACE_EVEN && !looks_like_string(bid->buffer))
-      give_length(bid->buffer, length);
-    else if (bid == home)
+}
+
+static Bid bid_for(const Pairing *pairing, Buffer *buffer, const Cell *number) {
+  if (!type_is_integral(number->type) || number->type->bits < 8 || number == buffer->object ||
+      !is_provided(pairing->entry, number))
+    return (Bid){0};
+  int own = position_beside(pairing, buffer->pointer, number), other = position_beside(pairing, number, buffer->pointer);
+  Bid bid = {buffer, number, name_of_number(name_of(number)), PACE_UNKNOWN, false, other == own + 1, is_related(buffer->object, number)};
+  bid.is_kin = bid.name >= NAMED_COUNT && names_go_together(name_of(buffer->pointer), name_of(number));
+  bid.pace = bid.is_related ? sizes_pace(pairing->entry, buffer, number) : PACE_UNKNOWN;
+  return own >= 0 && other >= 0 && is_likely(&bid, other == own - 1) ? bid : (Bid){0};
+}
+
+// Among the numbers that one pointer could have.
+static unsigned merit_of_number(const Bid *bid) {
+  return bid->number ? 1 + 32 * bid->is_kin + 16 * (bid->name >= NAMED_COUNT) + 8 * bid->follows +
+                           4 * bid->is_related + 2 * (bid->name == NAMED_LENGTH)
+                     : 0;
+}
+
+// Among the pointers that could have one number.
+static unsigned merit_of_pointer(const Bid *bid) {
+  const Cell *object = bid->buffer->object;
+  return 64 * bid->is_kin + 32 * !looks_like_string(bid->buffer) + 16 * (bid->pace == PACE_EVEN) +
+         8 * (bid->pace != PACE_FIXED && bid->pace != PACE_OTHER) + 4 * (!object->is_written && object->is_walked) +
+         2 * bid->follows + bid->is_related;
+}
+
+// It may count blocks or bits, or come after an offset.
+static bool is_in_other_units(const Bid *bid) {
+  return bid->pace == PACE_PRODUCT ||
+         (bid->pace == PACE_OTHER && !(bid->name == NAMED_LENGTH && (bid->follows || bid->is_kin)));
+}
+
+static void share_length(const Cell *length, const GArray *bids) {
+  const Bid *first = (const Bid *)bids->data, *home = NULL;
+  for (const Bid *bid = first; bid < first + bids->len; bid++)
+    if (bid->number == length && (!home || merit_of_pointer(bid) > merit_of_pointer(home)))
+      home = bid;
+  for (const Bid *bid = first; bid < first + bids->len; bid++) {
+    if (bid->number != length)
+      continue;
+    if (bid == home)
       bid->buffer->length = length;
+    if (bid == home ? is_in_other_units(bid) : bid->pace != PACE_EVEN || looks_like_string(bid->buffer))
+      continue;
+    bid->buffer->kind = BUFFER_COUNTED;
+    bid->buffer->count = length->place;
+    bid->buffer->length = length;
   }
 }
 
 static void pair_lengths(const Pairing *pairing) {
   const Entry *entry = pairing->entry;
-  GHashTable *choices = arena_pointer_map(pairing->library->arena);
+  g_autoptr(GArray) bids = g_array_new(false, false, sizeof(Bid));
   FOR_EACH(Buffer, buffer, entry->buffers) {
-    unsigned best = 0;
-    FOR_EACH(Cell, number, may_have_length(buffer) ? entry->usage->cells : NULL) {
-      unsigned own = number->place ? score(pairing, buffer, number) : 0;
-      if (own > best)
-        g_hash_table_insert(choices, buffer, number);
-      best = MAX(best, own);
+    Bid best = {0};
+    FOR_EACH(const Cell, number, may_have_length(buffer) ? entry->usage->cells : NULL) {
+      Bid bid = bid_for(pairing, buffer, number);
+      best = merit_of_number(&bid) > merit_of_number(&best) ? bid : best;
     }
+    if (best.number)
+      g_array_append_val(bids, best);
   }
-  FOR_EACH(const Cell, number, entry->usage->cells) {
-    g_autoptr(GArray) bids = g_array_new(false, false, sizeof(Bid));
-    FOR_EACH(Buffer, buffer, entry->buffers)
-      if (g_hash_table_lookup(choices, buffer) == number)
-        g_array_append_val(bids, ((Bid){buffer, score(pairing, buffer, number),
-                                        sizes_pace(entry, buffer, number)}));
+  FOR_EACH(const Cell, number, bids->len > 0 ? entry->usage->cells : NULL)
     share_length(number, bids);
-  }
 }
 
 // --- Ends ---
@@ -232,6 +235,6 @@ void buffers_find(const Library *library, Entry *entry) {
   pair_ends(&pairing);
   pair_lengths(&pairing);
   FOR_EACH(Buffer, buffer, entry->buffers)
-    if (buffer->kind == BUFFER_NEEDED && is_string(&pairing, buffer))
+    if (buffer->kind == BUFFER_NEEDED && !buffer->length && is_string(&pairing, buffer))
       buffer->kind = BUFFER_STRING;
 }

@@ -243,14 +243,28 @@ static bool is_wild(const Library *library, const Cell *cell) {
   return false;
 }
 
+static bool is_passed_on(const Cell *cell, const Field *own) {
+  FOR_EACH(const Field, field, cell->kept_in)
+    if (field != own)
+      return true;
+  return false;
+}
+
 static bool matters(const Usage *usage, const Cell *cell) {
-  bool is_at_stake = cell->is_tested || cell->kept_in->len > 0 || cell->type->kind == TYPE_POINTER;
+  bool is_at_stake = cell->is_tested || is_passed_on(cell, cell->field) || cell->type->kind == TYPE_POINTER;
   GHashTableIter each;
   void *stakes = NULL;
-  for (g_hash_table_iter_init(&each, usage->stakes);
-       !is_at_stake && g_hash_table_iter_next(&each, NULL, &stakes);)
+  for (g_hash_table_iter_init(&each, usage->stakes); !is_at_stake && g_hash_table_iter_next(&each, NULL, &stakes);)
     is_at_stake = cells_have(((const Stakes *)stakes)->numbers, cell->number);
   return is_at_stake;
+}
+
+// Only elements that serve as links do, as facts about whole arrays are dear.
+static bool element_matters(const Usage *usage, const Cell *element) {
+  FOR_EACH(const Cell, cell, usage->cells)
+    if (cells_have(cell->offsets, element->number) && cell->is_input)
+      return true;
+  return is_passed_on(element, element->outer->field);
 }
 
 static void add_member(const Library *library, const Subject *subject, const Cell *cell) {
@@ -268,9 +282,9 @@ static void add_member(const Library *library, const Subject *subject, const Cel
                             sizeof(Member)));
   list_add(member->cells, cell);
   const Usage *usage = subject->entry->usage;
-  member->matters |= matters(usage, cell);
+  member->matters |= cell->type->kind != TYPE_ARRAY && matters(usage, cell);
   FOR_EACH(const Cell, part, cell->type->kind == TYPE_ARRAY ? cell->parts : NULL)
-    member->matters |= matters(usage, part);
+    member->matters |= element_matters(usage, part);
 }
 
 static void find_members(const Library *library, const Subject *subject) {

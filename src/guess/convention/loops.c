@@ -75,28 +75,35 @@ static void guess_of_mover(Guesses *guesses, const Mover *mover, const GPtrArray
     guess_around(guesses, mover->value, form_shift(arena, constant, -1));
 }
 
-// Expr: the numbers that stay, and the lengths of the strings.
-static GPtrArray *limits_of(const Library *library, const Shape *shape) {
+// Expr: the numbers that stay.
+static GPtrArray *limits_of(const Shape *shape) {
   GPtrArray *limits = arena_list(shape->arena);
   FOR_EACH(const Expr, fixed, shape->fixed)
     if (limits->len < MOST_FIXED)
       forms_add(limits, fixed);
-  FOR_EACH(const Expr, test, shape->tests) {
-    const Expr *element = test->operands[0];
-    if (element->kind == EXPR_INDEX && element->type->size == 1 &&
-        expr_equal(test->operands[1], expr_small(shape->arena, 0)) &&
-        element->operands[0]->type->kind == TYPE_POINTER &&
-        !shape_moves(shape, element->operands[0]))
-      forms_add(limits, phrase_strlen(library->program, element->operands[0]));
-  }
   return limits;
+}
+
+// Mover: all but those that are only mixed into a result, as the words of a hash are.
+static GPtrArray *telling_movers(const Shape *shape) {
+  GPtrArray *movers = arena_list(shape->arena);
+  FOR_EACH(const Mover, mover, shape->movers) {
+    bool tells = mover->direction != 0 || mover->base || mover->place->kind != EXPR_VARIABLE || mover->place->variable->in_memory;
+    const GPtrArray *uses[] = {shape->tests, shape->checks};
+    for (unsigned i = 0; i < G_N_ELEMENTS(uses); i++)
+      FOR_EACH(const Expr, use, uses[i])
+        tells |= form_has(use, mover->place);
+    if (tells || mover->place->type->bits == 1)
+      list_add(movers, mover);
+  }
+  return movers;
 }
 
 GPtrArray *loop_guesses(const Library *library, const Shape *shape) {
   Arena *arena = shape->arena;
   Guesses *guesses = guesses_new(shape);
-  const GPtrArray *limits = limits_of(library, shape);
-  FOR_EACH(const Mover, mover, shape->movers)
+  const GPtrArray *limits = limits_of(shape), *movers = telling_movers(shape);
+  FOR_EACH(const Mover, mover, movers)
     guess_of_mover(guesses, mover, limits);
   FOR_EACH(const Expr, test, shape->tests)
     if (test->operands[0]->type->kind == TYPE_POINTER && !expr_contains(test, EXPR_NULL))
@@ -104,9 +111,9 @@ GPtrArray *loop_guesses(const Library *library, const Shape *shape) {
         guess_add(guesses,
                   form_test(arena, EXPR_LESS_EQUAL, test->operands[side], test->operands[1 - side]),
                   0);
-  for (unsigned i = 0, count = MIN(shape->movers->len, MOST_MOVERS); i < count; i++)
+  for (unsigned i = 0, count = MIN(movers->len, MOST_MOVERS); i < count; i++)
     for (unsigned k = 0; k < count; k++) {
-      const Mover *one = shape->movers->pdata[i], *other = shape->movers->pdata[k];
+      const Mover *one = movers->pdata[i], *other = movers->pdata[k];
       guess_add(guesses,
                 i == k ? NULL : form_test(arena, EXPR_LESS_EQUAL, one->value, other->value), 0);
       FOR_EACH(const Expr, limit, i < k ? limits : NULL)
@@ -118,6 +125,7 @@ GPtrArray *loop_guesses(const Library *library, const Shape *shape) {
                   0);
     }
   guess_conserved_sums(guesses);
+  guess_string_ends(guesses);
   guess_invariants(library, guesses);
   GPtrArray *predicates = arena_list(arena);
   FOR_EACH(const Candidate, candidate, guesses->candidates)

@@ -69,20 +69,8 @@ const Expr *phrase_at_most(Arena *arena, const Expr *number, long most) {
   return number ? expr_test(arena, EXPR_LESS_EQUAL, number, expr_small(arena, most)) : NULL;
 }
 
-static bool is_application(const Expr *expr) {
-  return expr->kind == EXPR_APPLY;
-}
-
 const Expr *phrase_strlen(const Program *program, const Expr *pointer) {
-  const Expr *test = pointer ? extent_string(program->arena, program, pointer, false) : NULL;
-  if (!test)
-    return NULL;
-  g_autoptr(GPtrArray) applied = g_ptr_array_new();
-  forms_collect(test->logic_function->body, is_application, applied);
-  Expr *length = arena_copy(program->arena, test, sizeof *test);
-  length->logic_function = ((const Expr *)applied->pdata[0])->logic_function;
-  length->type = length->logic_function->type;
-  return length;
+  return pointer ? extent_strlen(program->arena, program, pointer) : NULL;
 }
 
 const Expr *phrase_address(const Program *program, const Expr *place) {

@@ -190,6 +190,22 @@ const Expr *extent_string(Arena *arena, const Program *program, const Expr *stri
   return test;
 }
 
+static bool is_application(const Expr *expr) {
+  return expr->kind == EXPR_APPLY;
+}
+
+const Expr *extent_strlen(Arena *arena, const Program *program, const Expr *string) {
+  const Expr *test = extent_string(arena, program, string, false);
+  if (!test)
+    return NULL;
+  g_autoptr(GPtrArray) applied = g_ptr_array_new();
+  forms_collect(test->logic_function->body, is_application, applied);
+  Expr *length = arena_copy(arena, test, sizeof *test);
+  length->logic_function = ((const Expr *)applied->pdata[0])->logic_function;
+  length->type = length->logic_function->type;
+  return length;
+}
+
 static bool publish_applied(const Expr *expr, void *data) {
   const Program *program = data;
   const LogicFunction *function = expr->kind == EXPR_APPLY ? expr->logic_function : NULL;
@@ -244,7 +260,7 @@ static void add_order(const Measurer *measurer, const Span *span) {
     forms_add(predicates, expr_test(arena, EXPR_LESS_EQUAL, ends[0], ends[1]));
   }
   FOR_EACH(const Expr, premise, measurer->all->premises)
-    if (form_has(affine_expr(span->last), premise->operands[1]) &&
+    if (premise->count == 2 && form_has(affine_expr(span->last), premise->operands[1]) &&
         shape_can_name(measurer->all->entry, premise))
       forms_add(predicates, premise);
 }

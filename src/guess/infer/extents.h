@@ -11,6 +11,7 @@ typedef struct {
 Extent extent_of(const Demands *all, const GPtrArray *uses);
 // NULL if the program has no such predicate, or its own.
 const Expr *extent_string(Arena *arena, const Program *program, const Expr *string, bool writes);
+const Expr *extent_strlen(Arena *arena, const Program *program, const Expr *string);
 // NULL if the two are one pointer.
 const Expr *extent_same_block(Arena *arena, const Expr *a, const Expr *b);
 // Adds to the program the axioms of the library's definitions in `predicate`, unless it has them.

@@ -16,6 +16,7 @@ static const struct {
     {TIER_SCALARS, guess_conserved_sums},
     {TIER_SCALARS, guess_bounds},
     {TIER_SWEEPS, guess_sweeps},
+    {TIER_SCALARS, guess_string_ends},
     {TIER_LIKELY, guess_from_claims},
     {TIER_LIKELY, guess_from_accesses},
     {TIER_LIKELY, guess_untouched_tails},

@@ -59,6 +59,7 @@ void guess_from_abstract_cases(Guesses *guesses);
 void guess_set_variables(Guesses *guesses);
 void guess_bounds(Guesses *guesses);
 void guess_sweeps(Guesses *guesses);
+void guess_string_ends(Guesses *guesses);
 void guess_conserved_sums(Guesses *guesses);
 void guess_scalar_cases(Guesses *guesses);
 void guess_rates(Guesses *guesses);
