@@ -267,6 +267,10 @@ static void explain(Verification *run) {
   run->end = pool_seconds_used() + seconds_for(run, SHARE_IN_ALL, false) -
              MIN(run->quick_seconds, seconds_for(run, SHARE_OF_QUICK_PROOF, false)) +
              (2 * diagnose_overhead(run->proof));
+  if (run->proof->function->is_summarised && list_length(run->shortcuts.bugs) > 0)
+    return;
+  if (run->prover->settings->automatic)
+    hurry_past_bugs(run);
   diagnose(run, EFFORT_QUICK);
   blame_gaps(run);
   presume(run, EFFORT_QUICK);

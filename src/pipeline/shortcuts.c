@@ -1,6 +1,7 @@
 #include "pipeline/shortcuts.h"
 
 #include "base/json.h"
+#include "convention/conventions.h"
 #include "infer/exhaustion.h"
 
 static void look_for_bugs(Shortcuts *shortcuts,
@@ -12,7 +13,12 @@ static void look_for_bugs(Shortcuts *shortcuts,
     if (proof_goal_status(goal) != CLAIM_PROVED)
       list_add(open, arena_copy(arena, &failure, sizeof failure));
   }
-  diagnose(shortcuts->prover, shortcuts->attempted, open);
+  const Function *function = shortcuts->attempted->function;
+  if (function->is_summarised || conventions_apply_to(shortcuts->prover->program, function))
+    conventions_look_for_bugs(shortcuts->prover, shortcuts->attempted, open,
+                              diagnose == diagnose_early);
+  else
+    diagnose(shortcuts->prover, shortcuts->attempted, open);
   shortcuts->bugs = arena_list(arena);
   FOR_EACH(const Failure, failure, open) {
     if (arena_json(arena, failure->finding))

@@ -116,7 +116,7 @@ static void print_line(const Ticker *ticker, const GPtrArray *running) {
   if (ticker->total)
     g_string_append_printf(line, "%u of %u done", ticker->done, ticker->total);
   else
-    g_string_append(line, "taking preconditions from callers");
+    g_string_append(line, "finding contracts");
   for (unsigned i = 0; i < MIN(running->len, MOST_NAMES); i++)
     g_string_append_printf(line, "%s%s", i ? ", " : "; running ", (const char *)running->pdata[i]);
   if (running->len > MOST_NAMES)

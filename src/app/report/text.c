@@ -312,6 +312,20 @@ static void put_termination(const Printer *printer, const GPtrArray *units) {
         count > 1 ? arena_printf(printer->arena, " and %u more", count - 1) : "");
 }
 
+// Whether each bug is that of a pointer of which no precondition speaks.
+static bool lacks_only_preconditions(const GPtrArray *units) {
+  bool has_any = false;
+  FOR_EACH(const json_t, unit, units)
+    FOR_EACH_JSON(goal, unit, "goals") {
+      if (!report_is(goal, "bug") || json_object_get(goal, "follows"))
+        continue;
+      if (!json_object_get(goal, "pointer"))
+        return false;
+      has_any = true;
+    }
+  return has_any;
+}
+
 static void put_row(const Printer *printer, const json_t *unit, int width, const Times *times) {
   const char *name = json_get_text(unit, "name"), *verdict = json_get_text(unit, "verdict");
   put(printer, PLAIN, "  %s%*s  ", name, MAX(width - (int)g_utf8_strlen(name, -1), 0), "");
@@ -409,6 +423,8 @@ void text_print_report(FILE *stream, const json_t *report, Sources *sources, con
     put_reliance(&printer, unit);
   put_assumptions(&printer, report);
   put_termination(&printer, units);
+  if (lacks_only_preconditions(units))
+    put(&printer, PLAIN, "each bug is a missing precondition; --auto supplies the usual ones\n");
   if (units->len > 1 && !report_is(report, "proved"))
     put_table(&printer, units, times);
   put_baseline(&printer, json_object_get(report, "baseline"));

@@ -31,5 +31,9 @@ json_t *conventions_insertion(Arena *arena, const Program *program, const Functi
 // diagnose_function for an entry. What it calls a bug is one that an ordinary caller can meet.
 void conventions_diagnose(const Prover *prover, const Proof *proof, const GPtrArray *failures,
                           Effort effort, const Archive *archive, double seconds);
+// The same, only for bugs, before the dearer inference. It takes a summarised helper too, whose
+// failures are `unknown`.
+void conventions_look_for_bugs(const Prover *prover, const Proof *proof, const GPtrArray *failures,
+                               bool is_thorough);
 // Whether --auto has given it its precondition.
 bool conventions_apply_to(const Program *program, const Function *function);

@@ -77,6 +77,20 @@ static bool needs_summary(const Function *function) {
               : function_lacks_precondition(function) && function->has_no_other_callers);
 }
 
+static bool can_be_summarised(const Function *function) {
+  return (function_lacks_precondition(function) || (function->is_inner && !function->contract)) &&
+         !function->presumed && takes_pointer(function);
+}
+
+// As the rounds of a hash or a cipher do. A caller then loses little by knowing only its frame.
+static bool only_stirs_arrays(const Library *library, const Function *function) {
+  const Usage *usage = function->result ? NULL : usage_of(library->arena, library->program, function);
+  FOR_EACH(const Cell, cell, usage ? usage->cells : NULL)
+    if (cell->is_input && cell->is_written && cell_parent(cell) && !type_is_aggregate(cell->type) && cell_is_single(cell))
+      return false;
+  return usage != NULL;
+}
+
 void helpers_choose(Library *library) {
   Arena *arena = library->arena;
   GHashTable *inlined = arena_pointer_map(arena), *left = arena_pointer_map(arena),
@@ -89,10 +103,10 @@ void helpers_choose(Library *library) {
   FOR_EACH(const GPtrArray, members, library->program->components)
     FOR_EACH(Function, function, members) {
       Weight weight = weigh(left, function);
-      bool is_worth_it = g_hash_table_contains(heavy, function) &&
-                         function_lacks_precondition(function) && !function->presumed &&
-                         takes_pointer(function) &&
-                         (weight.loops > 0 || weight.statements > WORTH_A_SUMMARY);
+      bool is_worth_it = can_be_summarised(function) &&
+                         (g_hash_table_contains(heavy, function)
+                              ? weight.loops > 0 || weight.statements > WORTH_A_SUMMARY
+                              : g_hash_table_contains(reached, function) && weight.loops > 1 && only_stirs_arrays(library, function));
       if (!is_worth_it && !(g_hash_table_contains(reached, function) && needs_summary(function))) {
         keep_weight(arena, left, function, weight);
         continue;

@@ -77,6 +77,7 @@ typedef struct {
   const Library *library;
   const Subject *subject;
   const GPtrArray *suspects; // Failure
+  Effort effort;
   double end;
 } Hearing;
 
@@ -115,7 +116,7 @@ static bool try_history(const Hearing *hearing, unsigned maker, const GPtrArray 
       list_add(failures,
                arena_copy(arena, &(Failure){.goal = goal->goal, .blamed = arena_list(arena)},
                           sizeof(Failure)));
-  diagnose_bugs(hearing->prover, outline, failures, seconds / 2);
+  diagnose_bugs(hearing->prover, outline, failures, hearing->effort, seconds / 2);
   bool shows_bug = false;
   FOR_EACH(const Failure, failure, failures) {
     if (!report_is(arena_json(arena, failure->finding), "bug"))
@@ -185,42 +186,103 @@ static void withdraw_unbuilt(Arena *arena, const GPtrArray *suspects) {
   }
 }
 
-void conventions_diagnose(const Prover *prover, const Proof *proof, const GPtrArray *failures,
-                          Effort effort, const Archive *archive, double seconds) {
-  Arena *arena = arena_new();
-  const Library *library = library_of(prover->program);
+// --- The ways in ---
+
+// How the function itself is searched, from any state that the invariants allow.
+typedef struct {
+  bool only_for_bugs;
+  Effort effort;
+  const Archive *archive;
+  double seconds;
+} Method;
+
+// Failure: those that are open and in no doubt.
+static GPtrArray *search_directly(Arena *arena, const Prover *prover, const Proof *proof, const GPtrArray *failures, Method method) {
   const Entry *entry = library_entry(prover->program, proof->function);
-  GPtrArray *clear = arena_list(arena), *open = arena_list(arena), *bugs = arena_list(arena);
-  bool has_bug = false;
+  GPtrArray *clear = arena_list(arena), *open = arena_list(arena);
   FOR_EACH(Failure, failure, failures) {
-    const char *doubt = doubt_of(arena, library, entry, &failure->goal);
-    has_bug |= report_is(failure->finding, "bug");
+    const char *doubt = doubt_of(arena, library_of(prover->program), entry, &failure->goal);
     if (!doubt && !failure->finding)
       list_add(open, failure);
     if (!doubt)
       list_add(clear, failure);
-    else if (effort == EFFORT_FULL && !failure->finding)
-      failure->finding =
-          finding_in_doubt(arena_printf(arena, "this is not proved: %s", doubt), NULL);
+    else if (method.effort == EFFORT_FULL && !method.only_for_bugs && !failure->finding)
+      failure->finding = finding_in_doubt(arena_printf(arena, "this is not proved: %s", doubt), NULL);
   }
   // Drivers are written only for the calls that build a state.
-  const Subject *subject = subject_taken(entry);
   Settings settings = *prover->settings;
-  settings.tests_directory = subject ? NULL : settings.tests_directory;
+  settings.tests_directory = subject_taken(entry) ? NULL : settings.tests_directory;
   Prover direct = *prover;
   direct.settings = &settings;
-  if (open->len > 0)
-    diagnose_function(&direct, proof, clear, effort, archive, seconds);
-  FOR_EACH(const Failure, failure, open)
+  if (open->len > 0 && method.only_for_bugs)
+    diagnose_bugs(&direct, proof, clear, method.effort, method.seconds);
+  else if (open->len > 0)
+    diagnose_function(&direct, proof, clear, method.effort, method.archive, method.seconds);
+  return open;
+}
+
+static bool has_bug(const GPtrArray *failures) {
+  FOR_EACH(const Failure, failure, failures)
     if (report_is(failure->finding, "bug"))
-      list_add(bugs, failure);
-  Hearing hearing = {
-      arena,   prover,
-      library, subject,
-      open,    pool_seconds_used() + (bugs->len ? 2 : 0.4) * MAX(prover->settings->timeout, 1)};
-  if (subject && open->len > 0 && !has_bug && (bugs->len > 0 || effort == EFFORT_FULL))
-    try_histories(&hearing, bugs->len > 0);
+      return true;
+  return false;
+}
+
+static void review(const Prover *prover, const Proof *proof, const GPtrArray *failures, Method method) {
+  Arena *arena = arena_new();
+  const Subject *subject = subject_taken(library_entry(prover->program, proof->function));
+  bool is_settled = has_bug(failures);
+  const GPtrArray *open = search_directly(arena, prover, proof, failures, method);
+  // Few random states meet the invariants, and all those that calls build do.
+  bool is_thorough = has_bug(open), is_worth_it = is_thorough || (method.only_for_bugs ? method.effort == EFFORT_QUICK : method.effort == EFFORT_FULL);
+  double seconds = (is_thorough ? 2 : 0.4) * MAX(prover->settings->timeout, 1);
+  Hearing hearing = {arena, prover, library_of(prover->program), subject, open,
+                     is_thorough || !method.only_for_bugs ? EFFORT_FULL : EFFORT_QUICK, pool_seconds_used() + seconds};
+  if (subject && open->len > 0 && !is_settled && is_worth_it)
+    try_histories(&hearing, is_thorough);
   if (subject)
-    withdraw_unbuilt(arena, bugs);
+    withdraw_unbuilt(arena, open);
   arena_free(arena);
+}
+
+void conventions_diagnose(const Prover *prover, const Proof *proof, const GPtrArray *failures, Effort effort, const Archive *archive, double seconds) {
+  review(prover, proof, failures, (Method){false, effort, archive, seconds});
+}
+
+static bool count_loop(const Stmt *stmt, void *count) {
+  *(unsigned *)count += stmt->kind == STMT_LOOP;
+  return true;
+}
+
+static unsigned count_loops(const Function *function) {
+  Arena *arena = arena_new();
+  unsigned count = 0;
+  const GPtrArray *reached = function_reachable(arena, function);
+  FOR_EACH(const Function, each, reached)
+    stmt_walk(each->is_library ? NULL : each->body, count_loop, &count);
+  arena_free(arena);
+  return count;
+}
+
+static void look_in_helper(const Prover *prover, const Proof *proof, const GPtrArray *failures, Method method) {
+  Settings settings = *prover->settings;
+  settings.tests_directory = NULL;
+  diagnose_bugs(&(Prover){prover->program, &settings, prover->guessers, .refuted_lemmas = prover->refuted_lemmas}, proof, failures, method.effort, method.seconds);
+  FOR_EACH(Failure, failure, failures) {
+    if (!failure->finding)
+      continue;
+    json_decref(failure->finding);
+    failure->finding = finding_in_doubt("this can fail under the contract that was guessed for the function", NULL);
+    failure->follows = NULL;
+  }
+}
+
+void conventions_look_for_bugs(const Prover *prover, const Proof *proof, const GPtrArray *failures, bool is_thorough) {
+  unsigned loops = count_loops(proof->function);
+  // The more loops, the dearer the inference that a bug saves.
+  Method method = {true, is_thorough ? EFFORT_FULL : loops > 1 ? EFFORT_QUICK : EFFORT_LEAST, NULL, MAX(prover->settings->timeout, 1)};
+  if (loops > 0 && proof->function->is_summarised)
+    look_in_helper(prover, proof, failures, method);
+  else if (loops > 0)
+    review(prover, proof, failures, method);
 }

@@ -208,9 +208,13 @@ static bool are_owed_together(const Obligation *a, const Obligation *b) {
          a->state == b->state && a->guard == b->guard;
 }
 
-static void run_pass(Sieve *sieve, Debtor *debtor) {
+typedef enum { FATE_FALLEN, FATE_HOLDS, FATE_NEEDED } Fate;
+
+// The Fate of each flagged guess.
+static json_t *pass_fates(G_GNUC_UNUSED size_t index, void *data) {
+  Sieve *sieve = ((const Pass *)data)->sieve;
+  Debtor *debtor = ((const Pass *)data)->debtor;
   Pass pass = pass_begin(sieve, debtor);
-  g_hash_table_remove_all(debtor->needed);
   const GPtrArray *obligations = debtor->conditions->obligations;
   for (unsigned at = 0; at < obligations->len;) {
     const Obligation *first = obligations->pdata[at];
@@ -228,7 +232,30 @@ static void run_pass(Sieve *sieve, Debtor *debtor) {
     sift(&pass, first, (Obligation *const *)ground->pdata, ground->len);
     sift(&pass, first, (Obligation *const *)quantified->pdata, quantified->len);
   }
-  solver_free(pass.solver);
+  json_t *fates = json_array();
+  FOR_EACH(const Guess, guess, sieve->flagged) {
+    Fate held = g_hash_table_contains(debtor->needed, guess) ? FATE_NEEDED : FATE_HOLDS;
+    json_array_append_new(fates, json_integer(guess->holds ? held : FATE_FALLEN));
+  }
+  return json_pack("{so}", "fates", fates);
+}
+
+// A solver that does not stop costs what this function owes, and no more.
+static void run_pass(Sieve *sieve, Debtor *debtor) {
+  Pass pass = {sieve, debtor, NULL, 0};
+  g_hash_table_remove_all(debtor->needed);
+  json_t *answer = pool_isolate(pass_fates, &pass, seconds_a_function + 1);
+  for (unsigned i = 0; answer && i < sieve->flagged->len; i++) {
+    Guess *guess = sieve->flagged->pdata[i];
+    Fate fate = (Fate)json_integer_value(json_array_get(json_object_get(answer, "fates"), i));
+    guess->holds = fate != FATE_FALLEN;
+    if (fate == FATE_NEEDED)
+      g_hash_table_add(debtor->needed, guess);
+  }
+  FOR_EACH(const Obligation, obligation, answer ? NULL : debtor->conditions->obligations)
+    if (guess_behind(&pass, obligation))
+      guess_behind(&pass, obligation)->holds = false;
+  json_decref(answer);
 }
 
 static gboolean has_fallen(void *guess, G_GNUC_UNUSED void *value, G_GNUC_UNUSED void *data) {

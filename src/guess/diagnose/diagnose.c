@@ -349,19 +349,19 @@ void diagnose_by_tests(const Prover *prover, const Proof *proof, const GPtrArray
   arena_free(arena);
 }
 
-static void run_searches(Inquiry *inquiry) {
-  run_stage(inquiry, "a few tests", stage_test_briefly);
-  if (!has_bug(inquiry))
-    look_for_bugs(inquiry);
-}
-
 void diagnose_bugs(const Prover *prover, const Proof *proof, const GPtrArray *failures,
-                   double seconds) {
+                   Effort effort, double seconds) {
   Arena *arena = arena_new();
   Inquiry inquiry = inquiry_new(arena, prover, proof, failures);
   inquiry.end = pool_seconds_used() + seconds;
-  inquiry.isolates_stages = true;
-  run_searches(&inquiry);
+  inquiry.isolates_stages = inquiry.has_looked_deep = true;
+  run_stage(&inquiry, "a few tests", stage_test_briefly);
+  if (!has_bug(&inquiry) && effort == EFFORT_LEAST)
+    search_up_to(&inquiry, 2);
+  if (!has_bug(&inquiry) && effort == EFFORT_QUICK)
+    run_stage(&inquiry, "tests", stage_test);
+  if (!has_bug(&inquiry) && effort == EFFORT_FULL)
+    look_for_bugs(&inquiry);
   join_causes(failures);
   arena_free(arena);
 }

@@ -39,9 +39,10 @@ void diagnose_early(const Prover *prover, const Proof *proof, const GPtrArray *f
 void diagnose_first(const Prover *prover, const Proof *proof, const GPtrArray *failures);
 // Only runs a few tests, which need no solver.
 void diagnose_by_tests(const Prover *prover, const Proof *proof, const GPtrArray *failures);
-// Looks only for bugs, within `seconds`. The proof may be an outline.
+// Looks only for bugs, within `seconds`: by a glance, by tests, or in all the cheap ways. The proof
+// may be an outline.
 void diagnose_bugs(const Prover *prover, const Proof *proof, const GPtrArray *failures,
-                   double seconds);
+                   Effort effort, double seconds);
 // Tests on small linked structures. If that shows a bug, each Failure gets a finding, as the rest
 // is best looked at once the bug is mended.
 bool diagnose_on_heaps(const Prover *prover, const Proof *proof, const GPtrArray *failures);

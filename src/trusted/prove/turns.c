@@ -4,6 +4,8 @@
 #include "prove/walk.h"
 
 enum { MOST_TURNS = 256, LONGEST_FORMAT = 4096, MOST_UNROLLED_STATEMENTS = 20000 };
+// With no postcondition to prove, a long loop is cheaper by its invariants.
+enum { MOST_AUTOMATIC_STATEMENTS = 800 };
 
 typedef struct {
   const Variable *counter;
@@ -78,8 +80,8 @@ static void try_test(Estimate *estimate, const Expr *test) {
 static unsigned if_affordable(const Walk *walk, const Stmt *loop, unsigned passes) {
   unsigned statements = 0;
   stmt_walk(passes > 0 && !reads_format(loop) ? loop : NULL, count_statement, &statements);
-  return (uint64_t)passes * statements * MAX(walk->copies, 1) <= MOST_UNROLLED_STATEMENTS ? passes
-                                                                                          : 0;
+  unsigned most = walk->options->settings->automatic ? MOST_AUTOMATIC_STATEMENTS : MOST_UNROLLED_STATEMENTS;
+  return (uint64_t)passes * statements * MAX(walk->copies, 1) <= most ? passes : 0;
 }
 
 unsigned turns_to_unroll(Walk *walk, const State *state, const Stmt *loop) {
