@@ -112,7 +112,9 @@ static void take_helper(size_t index, G_GNUC_UNUSED JobStatus status, json_t *an
                answer ? json_incref(answer) : outcome_new(helper->name, helper->range));
 }
 
-static void ignore_news(G_GNUC_UNUSED size_t index, G_GNUC_UNUSED json_t *news, G_GNUC_UNUSED void *data) {}
+static void ignore_news(G_GNUC_UNUSED size_t index, G_GNUC_UNUSED json_t *news,
+                        G_GNUC_UNUSED void *data) {
+}
 
 static const char *name_of_helper(size_t index, void *data) {
   return ((const Function *)((const Preparation *)data)->level->pdata[index])->name;
@@ -152,7 +154,8 @@ static GPtrArray *prove_level(Preparation *preparation) {
   }
   double seconds = limit_seconds_left() * PART_FOR_HELPERS;
   round_run(&(Round){{preparation->level->len, prove_helper, take_helper, preparation, 0},
-                     name_of_helper, ignore_news,
+                     name_of_helper,
+                     ignore_news,
                      .seconds = seconds,
                      .least_slice = seconds / 4,
                      .most_slice = seconds,

@@ -179,8 +179,9 @@ json_t *document_hover(const Document *document, const json_t *position) {
   }
   FOR_EACH(const json_t, unit, document->is_stale ? NULL : view.units)
     if (json_object_get(unit, "contract") && holds(&view, unit, position))
-      g_string_append_printf(text, "%sthe contract that --auto gives it:\n  %s\n", text->len ? "\n" : "",
-                             report_join(view.arena, json_object_get(unit, "contract"), "clauses", "\n  "));
+      g_string_append_printf(
+          text, "%sthe contract that --auto gives it:\n  %s\n", text->len ? "\n" : "",
+          report_join(view.arena, json_object_get(unit, "contract"), "clauses", "\n  "));
   // Plain text, so that nothing from the source is read as markup.
   return view_finish(&view, text->len ? json_pack("{s{ss ss}}", "contents", "kind", "plaintext",
                                                   "value", text->str)
@@ -245,8 +246,8 @@ static void add_actions(const View *view, json_t *actions, const json_t *unit) {
              arena_printf(view->arena, "Add the inferred annotations of %s", name), NULL);
   json_t *contract = json_object_get(unit, "contract");
   if (contract)
-    add_action(view, actions, arena_json(view->arena, json_pack("{s[O]}", "contract", contract)), "contract",
-               arena_printf(view->arena, "Write the contract of %s", name), NULL);
+    add_action(view, actions, arena_json(view->arena, json_pack("{s[O]}", "contract", contract)),
+               "contract", arena_printf(view->arena, "Write the contract of %s", name), NULL);
 }
 
 json_t *document_actions(const Document *document, const json_t *range) {

@@ -78,15 +78,18 @@ typedef struct {
 
 static bool is_likely(const Bid *bid, bool precedes) {
   const Cell *object = bid->buffer->object, *number = bid->number;
-  bool bounds = bid->is_related && (number->is_tested || !cells_have(object->offsets, number->number));
+  bool bounds =
+      bid->is_related && (number->is_tested || !cells_have(object->offsets, number->number));
   if (object->is_string && !bid->is_related && !bid->is_kin)
     return false;
   switch (bid->name) {
   case NAMED_LENGTH: return bid->is_related || bid->is_kin || bid->follows || precedes;
   case NAMED_COUNT:
-    return bid->is_related ? bounds || bid->pace != PACE_INDEX
-                           : bid->is_kin || (bid->follows && (object->is_walked || holds_bytes(bid->buffer)));
-  default: return bounds && bid->pace == PACE_EVEN && (bid->name == NAMED_OTHERWISE || bid->follows);
+    return bid->is_related
+               ? bounds || bid->pace != PACE_INDEX
+               : bid->is_kin || (bid->follows && (object->is_walked || holds_bytes(bid->buffer)));
+  default:
+    return bounds && bid->pace == PACE_EVEN && (bid->name == NAMED_OTHERWISE || bid->follows);
   }
 }
 
@@ -94,9 +97,12 @@ static Bid bid_for(const Pairing *pairing, Buffer *buffer, const Cell *number) {
   if (!type_is_integral(number->type) || number->type->bits < 8 || number == buffer->object ||
       !is_provided(pairing->entry, number))
     return (Bid){0};
-  int own = position_beside(pairing, buffer->pointer, number), other = position_beside(pairing, number, buffer->pointer);
-  Bid bid = {buffer, number, name_of_number(name_of(number)), PACE_UNKNOWN, false, other == own + 1, is_related(buffer->object, number)};
-  bid.is_kin = bid.name >= NAMED_COUNT && names_go_together(name_of(buffer->pointer), name_of(number));
+  int own = position_beside(pairing, buffer->pointer, number),
+      other = position_beside(pairing, number, buffer->pointer);
+  Bid bid = {buffer, number,           name_of_number(name_of(number)),   PACE_UNKNOWN,
+             false,  other == own + 1, is_related(buffer->object, number)};
+  bid.is_kin =
+      bid.name >= NAMED_COUNT && names_go_together(name_of(buffer->pointer), name_of(number));
   bid.pace = bid.is_related ? sizes_pace(pairing->entry, buffer, number) : PACE_UNKNOWN;
   return own >= 0 && other >= 0 && is_likely(&bid, other == own - 1) ? bid : (Bid){0};
 }
@@ -112,8 +118,8 @@ static unsigned merit_of_number(const Bid *bid) {
 static unsigned merit_of_pointer(const Bid *bid) {
   const Cell *object = bid->buffer->object;
   return 64 * bid->is_kin + 32 * !looks_like_string(bid->buffer) + 16 * (bid->pace == PACE_EVEN) +
-         8 * (bid->pace != PACE_FIXED && bid->pace != PACE_OTHER) + 4 * (!object->is_written && object->is_walked) +
-         2 * bid->follows + bid->is_related;
+         8 * (bid->pace != PACE_FIXED && bid->pace != PACE_OTHER) +
+         4 * (!object->is_written && object->is_walked) + 2 * bid->follows + bid->is_related;
 }
 
 // It may count blocks or bits, or come after an offset.
@@ -132,7 +138,8 @@ static void share_length(const Cell *length, const GArray *bids) {
       continue;
     if (bid == home)
       bid->buffer->length = length;
-    if (bid == home ? is_in_other_units(bid) : bid->pace != PACE_EVEN || looks_like_string(bid->buffer))
+    if (bid == home ? is_in_other_units(bid)
+                    : bid->pace != PACE_EVEN || looks_like_string(bid->buffer))
       continue;
     bid->buffer->kind = BUFFER_COUNTED;
     bid->buffer->count = length->place;

@@ -251,10 +251,12 @@ static bool is_passed_on(const Cell *cell, const Field *own) {
 }
 
 static bool matters(const Usage *usage, const Cell *cell) {
-  bool is_at_stake = cell->is_tested || is_passed_on(cell, cell->field) || cell->type->kind == TYPE_POINTER;
+  bool is_at_stake =
+      cell->is_tested || is_passed_on(cell, cell->field) || cell->type->kind == TYPE_POINTER;
   GHashTableIter each;
   void *stakes = NULL;
-  for (g_hash_table_iter_init(&each, usage->stakes); !is_at_stake && g_hash_table_iter_next(&each, NULL, &stakes);)
+  for (g_hash_table_iter_init(&each, usage->stakes);
+       !is_at_stake && g_hash_table_iter_next(&each, NULL, &stakes);)
     is_at_stake = cells_have(((const Stakes *)stakes)->numbers, cell->number);
   return is_at_stake;
 }

@@ -84,9 +84,11 @@ static bool can_be_summarised(const Function *function) {
 
 // As the rounds of a hash or a cipher do. A caller then loses little by knowing only its frame.
 static bool only_stirs_arrays(const Library *library, const Function *function) {
-  const Usage *usage = function->result ? NULL : usage_of(library->arena, library->program, function);
+  const Usage *usage =
+      function->result ? NULL : usage_of(library->arena, library->program, function);
   FOR_EACH(const Cell, cell, usage ? usage->cells : NULL)
-    if (cell->is_input && cell->is_written && cell_parent(cell) && !type_is_aggregate(cell->type) && cell_is_single(cell))
+    if (cell->is_input && cell->is_written && cell_parent(cell) && !type_is_aggregate(cell->type) &&
+        cell_is_single(cell))
       return false;
   return usage != NULL;
 }
@@ -106,7 +108,8 @@ void helpers_choose(Library *library) {
       bool is_worth_it = can_be_summarised(function) &&
                          (g_hash_table_contains(heavy, function)
                               ? weight.loops > 0 || weight.statements > WORTH_A_SUMMARY
-                              : g_hash_table_contains(reached, function) && weight.loops > 1 && only_stirs_arrays(library, function));
+                              : g_hash_table_contains(reached, function) && weight.loops > 1 &&
+                                    only_stirs_arrays(library, function));
       if (!is_worth_it && !(g_hash_table_contains(reached, function) && needs_summary(function))) {
         keep_weight(arena, left, function, weight);
         continue;
@@ -329,7 +332,8 @@ static void guess_ensures(const Drafter *drafter) {
       forms_add(drafter->predicates,
                 extent_string(arena, drafter->library->program, buffer->place, true));
   unsigned count = drafter->predicates->len;
-  guess_invariants(drafter, true);
+  if (!only_stirs_arrays(drafter->library, function))
+    guess_invariants(drafter, true);
   const GPtrArray *outcomes = outcomes_of(*drafter, result);
   FOR_EACH(const Expr, outcome, outcomes)
     for (unsigned i = 0; i < count; i++)

@@ -88,7 +88,8 @@ static GPtrArray *limits_of(const Shape *shape) {
 static GPtrArray *telling_movers(const Shape *shape) {
   GPtrArray *movers = arena_list(shape->arena);
   FOR_EACH(const Mover, mover, shape->movers) {
-    bool tells = mover->direction != 0 || mover->base || mover->place->kind != EXPR_VARIABLE || mover->place->variable->in_memory;
+    bool tells = mover->direction != 0 || mover->base || mover->place->kind != EXPR_VARIABLE ||
+                 mover->place->variable->in_memory;
     const GPtrArray *uses[] = {shape->tests, shape->checks};
     for (unsigned i = 0; i < G_N_ELEMENTS(uses); i++)
       FOR_EACH(const Expr, use, uses[i])

@@ -197,7 +197,8 @@ typedef struct {
 } Method;
 
 // Failure: those that are open and in no doubt.
-static GPtrArray *search_directly(Arena *arena, const Prover *prover, const Proof *proof, const GPtrArray *failures, Method method) {
+static GPtrArray *search_directly(Arena *arena, const Prover *prover, const Proof *proof,
+                                  const GPtrArray *failures, Method method) {
   const Entry *entry = library_entry(prover->program, proof->function);
   GPtrArray *clear = arena_list(arena), *open = arena_list(arena);
   FOR_EACH(Failure, failure, failures) {
@@ -207,7 +208,8 @@ static GPtrArray *search_directly(Arena *arena, const Prover *prover, const Proo
     if (!doubt)
       list_add(clear, failure);
     else if (method.effort == EFFORT_FULL && !method.only_for_bugs && !failure->finding)
-      failure->finding = finding_in_doubt(arena_printf(arena, "this is not proved: %s", doubt), NULL);
+      failure->finding =
+          finding_in_doubt(arena_printf(arena, "this is not proved: %s", doubt), NULL);
   }
   // Drivers are written only for the calls that build a state.
   Settings settings = *prover->settings;
@@ -228,16 +230,24 @@ static bool has_bug(const GPtrArray *failures) {
   return false;
 }
 
-static void review(const Prover *prover, const Proof *proof, const GPtrArray *failures, Method method) {
+static void review(const Prover *prover, const Proof *proof, const GPtrArray *failures,
+                   Method method) {
   Arena *arena = arena_new();
   const Subject *subject = subject_taken(library_entry(prover->program, proof->function));
   bool is_settled = has_bug(failures);
   const GPtrArray *open = search_directly(arena, prover, proof, failures, method);
   // Few random states meet the invariants, and all those that calls build do.
-  bool is_thorough = has_bug(open), is_worth_it = is_thorough || (method.only_for_bugs ? method.effort == EFFORT_QUICK : method.effort == EFFORT_FULL);
+  bool is_thorough = has_bug(open),
+       is_worth_it = is_thorough || (method.only_for_bugs ? method.effort == EFFORT_QUICK
+                                                          : method.effort == EFFORT_FULL);
   double seconds = (is_thorough ? 2 : 0.4) * MAX(prover->settings->timeout, 1);
-  Hearing hearing = {arena, prover, library_of(prover->program), subject, open,
-                     is_thorough || !method.only_for_bugs ? EFFORT_FULL : EFFORT_QUICK, pool_seconds_used() + seconds};
+  Hearing hearing = {arena,
+                     prover,
+                     library_of(prover->program),
+                     subject,
+                     open,
+                     is_thorough || !method.only_for_bugs ? EFFORT_FULL : EFFORT_QUICK,
+                     pool_seconds_used() + seconds};
   if (subject && open->len > 0 && !is_settled && is_worth_it)
     try_histories(&hearing, is_thorough);
   if (subject)
@@ -245,7 +255,8 @@ static void review(const Prover *prover, const Proof *proof, const GPtrArray *fa
   arena_free(arena);
 }
 
-void conventions_diagnose(const Prover *prover, const Proof *proof, const GPtrArray *failures, Effort effort, const Archive *archive, double seconds) {
+void conventions_diagnose(const Prover *prover, const Proof *proof, const GPtrArray *failures,
+                          Effort effort, const Archive *archive, double seconds) {
   review(prover, proof, failures, (Method){false, effort, archive, seconds});
 }
 
@@ -264,23 +275,32 @@ static unsigned count_loops(const Function *function) {
   return count;
 }
 
-static void look_in_helper(const Prover *prover, const Proof *proof, const GPtrArray *failures, Method method) {
+static void look_in_helper(const Prover *prover, const Proof *proof, const GPtrArray *failures,
+                           Method method) {
   Settings settings = *prover->settings;
   settings.tests_directory = NULL;
-  diagnose_bugs(&(Prover){prover->program, &settings, prover->guessers, .refuted_lemmas = prover->refuted_lemmas}, proof, failures, method.effort, method.seconds);
+  diagnose_bugs(&(Prover){prover->program, &settings, prover->guessers,
+                          .refuted_lemmas = prover->refuted_lemmas},
+                proof, failures, method.effort, method.seconds);
   FOR_EACH(Failure, failure, failures) {
     if (!failure->finding)
       continue;
     json_decref(failure->finding);
-    failure->finding = finding_in_doubt("this can fail under the contract that was guessed for the function", NULL);
+    failure->finding = finding_in_doubt(
+        "this can fail under the contract that was guessed for the function", NULL);
     failure->follows = NULL;
   }
 }
 
-void conventions_look_for_bugs(const Prover *prover, const Proof *proof, const GPtrArray *failures, bool is_thorough) {
+void conventions_look_for_bugs(const Prover *prover, const Proof *proof, const GPtrArray *failures,
+                               bool is_thorough) {
   unsigned loops = count_loops(proof->function);
   // The more loops, the dearer the inference that a bug saves.
-  Method method = {true, is_thorough ? EFFORT_FULL : loops > 1 ? EFFORT_QUICK : EFFORT_LEAST, NULL, MAX(prover->settings->timeout, 1)};
+  Method method = {true,
+                   is_thorough ? EFFORT_FULL
+                   : loops > 1 ? EFFORT_QUICK
+                               : EFFORT_LEAST,
+                   NULL, MAX(prover->settings->timeout, 1)};
   if (loops > 0 && proof->function->is_summarised)
     look_in_helper(prover, proof, failures, method);
   else if (loops > 0)

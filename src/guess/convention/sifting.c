@@ -30,6 +30,15 @@ static void add_debtors(const Library *library, Sifting sifting, bool makers) {
   }
 }
 
+static bool calls_helper(const Library *library, const Function *function) {
+  GPtrArray *reached = function_reachable(library->arena, function);
+  FOR_EACH(const Helper, helper, library->helpers)
+    if (helper->function == function ? !function_is_inlined(function)
+                                     : g_ptr_array_find(reached, helper->function, NULL))
+      return true;
+  return false;
+}
+
 const GPtrArray *conventions_guess(Library *library, Sifting sifting) {
   library->sifting = sifting;
   g_ptr_array_set_size(library->debtors, 0);
@@ -44,7 +53,8 @@ const GPtrArray *conventions_guess(Library *library, Sifting sifting) {
     helper_guess(library, helper);
     g_ptr_array_extend(library->guesses, helper->requires, NULL, NULL);
     g_ptr_array_extend(library->guesses, helper->ensures, NULL, NULL);
-    list_add(library->debtors, helper->function);
+    if (helper->ensures->len > 0 || calls_helper(library, helper->function))
+      list_add(library->debtors, helper->function);
   }
   return library->debtors;
 }

@@ -32,7 +32,9 @@ static void guess_end(Guesses *guesses, const Expr *character) {
   // Where the loop writes, the terminator that it found is the one to keep.
   if (shape->arrays->len > 0) {
     length = expr_at(arena, length, shape->loop->loop->entry);
-    guess_add(guesses, form_test(arena, EXPR_EQUAL, form_index(arena, string, length), expr_small(arena, 0)), 0);
+    guess_add(guesses,
+              form_test(arena, EXPR_EQUAL, form_index(arena, string, length), expr_small(arena, 0)),
+              0);
   }
   FOR_EACH(const Mover, mover, shape->movers)
     if (mover->value && form_has(index, mover->place))
