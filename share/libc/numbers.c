@@ -124,16 +124,17 @@ uintmax_t strtoumax(const char *s, char **end, int base) {
   return (uintmax_t)read_unsigned(UINTMAX_MAX, s, end, base);
 }
 
-/*@ requires valid_read_string(s) && (end == \null || \valid(end));
-    assigns end[0 .. (end != \null ? 0 : -1)], \errno;
-    ensures end != \null ==> \initialized(end) && ends_within(*end, s, \old(strlen(s)));
-    ensures end != \null && *end == s ==> \result == 0;
-*/
+#define READS_A_REAL                                                                               \
+  /*@ requires valid_read_string(s) && (end == \null || \valid(end));                              \
+      assigns end[0 .. (end != \null ? 0 : -1)], \errno;                                           \
+      ensures end != \null ==> \initialized(end) && ends_within(*end, s, \old(strlen(s)));         \
+      ensures end != \null && *end == s ==> \result == 0; */
+
+READS_A_REAL
 double strtod(const char *s, char **end);
 
-/*@ requires valid_read_string(s) && (end == \null || \valid(end));
-    assigns end[0 .. (end != \null ? 0 : -1)], \errno;
-    ensures end != \null ==> \initialized(end) && ends_within(*end, s, \old(strlen(s)));
-    ensures end != \null && *end == s ==> \result == 0;
-*/
+READS_A_REAL
 float strtof(const char *s, char **end);
+
+READS_A_REAL
+long double strtold(const char *s, char **end);

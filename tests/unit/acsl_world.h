@@ -74,12 +74,12 @@ static void world_add_types(World *world) {
                 {"unsigned char", 8}, {"short", 16},         {"unsigned short", 16},
                 {"int", 32},          {"unsigned int", 32},  {"long", 64},
                 {"long long", 64},    {"unsigned long", 64}, {"unsigned long long", 64},
-                {"float", 32},        {"double", 64}};
+                {"float", 32},        {"double", 64}, {"long double", 128}};
   Arena *arena = world->arena;
   for (unsigned i = 0; i < G_N_ELEMENTS(basics); i++) {
     const char *name = basics[i].name;
     Type *type = type_int(arena, name, basics[i].bits, !strchr("u_fd", name[0]));
-    type->kind = strchr("fd", name[0]) ? TYPE_FLOAT : TYPE_INT;
+    type->kind = name[0] == 'f' || strstr(name, "double") ? TYPE_FLOAT : TYPE_INT;
     g_hash_table_insert(world->types, (void *)name, type);
   }
   Type *node = type_new(arena, TYPE_STRUCT, "struct node");

@@ -147,12 +147,7 @@ static void read_number(const Reader *reader, Term term, Datum *datum) {
   if (value->kind == TERM_REAL && datum->rational) {
     mpq_set((mpq_ptr)datum->rational, value->rational);
   } else if (value->kind == TERM_FLOAT) {
-    uint64_t bits = mpz_get_ui(value->integer);
-    uint32_t narrow_bits = (uint32_t)bits;
-    float narrow = 0;
-    memcpy(&narrow, &narrow_bits, sizeof narrow);
-    memcpy(&datum->real, &bits, sizeof bits);
-    datum->real = datum->type->bits == 32 ? narrow : datum->real;
+    datum->real = term_float_value(value);
   } else if (value->kind == TERM_INTEGER && datum->integer) {
     mpz_set((mpz_ptr)datum->integer, value->integer);
     if (datum->type->kind == TYPE_INT)

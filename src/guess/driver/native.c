@@ -2,7 +2,9 @@
 
 #include "core/streams.h"
 #include "core/traits.h"
+#include "base/ieee.h"
 
+#include <math.h>
 #include <string.h>
 
 #define TEXT(...) arena_printf(native->arena, __VA_ARGS__)
@@ -53,7 +55,7 @@ static const char *basic_name(const Type *type) {
   case TYPE_BOOLEAN: return "int";
   case TYPE_INTEGER: return "pv_int";
   case TYPE_REAL: return "pv_real";
-  case TYPE_FLOAT: return type->bits == 32 ? "float" : "double";
+  case TYPE_FLOAT: return ieee_c_name(type->bits);
   case TYPE_INT:
     if (type->bits == 1 && !type->is_signed)
       return "_Bool";
@@ -213,7 +215,7 @@ static const char *integer_operation(Native *native, const Expr *expr, const cha
 
 static const char *real_operation(Native *native, const Expr *expr, const char *a, const char *b) {
   const Type *type = operand_type(expr, 0);
-  const char *suffix = type->kind == TYPE_REAL ? "l" : type->bits == 32 ? "f" : "";
+  const char *suffix = type->kind == TYPE_REAL || type->bits > 64 ? "l" : type->bits == 32 ? "f" : "";
   native->uses_reals |= type->kind == TYPE_REAL;
   switch (expr->kind) {
   case EXPR_NEGATE: return TEXT("(-%s)", a);
@@ -366,6 +368,9 @@ static const char *binding(Native *native, const Expr *expr, const char *state) 
 }
 
 static const char *real_literal(Native *native, const Expr *expr) {
+  Real wide = expr->type->bits > 64 ? ieee_round(expr->rational, expr->type->bits, 0) : NAN;
+  if (isfinite(wide))
+    return TEXT("(%sL)", ieee_print(native->arena, wide, expr->type->bits));
   g_autofree char *numerator = mpz_get_str(NULL, 10, mpq_numref(expr->rational));
   g_autofree char *denominator = mpz_get_str(NULL, 10, mpq_denref(expr->rational));
   return cast(native, expr->type, TEXT("(%s.0L / %s.0L)", numerator, denominator));

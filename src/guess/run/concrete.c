@@ -55,8 +55,8 @@ void concrete_to_mpz(Concrete integer, mpz_ptr result) {
   mpz_add_ui(result, result, (uint64_t)integer.number);
 }
 
-static Concrete float_of(double real, unsigned bits) {
-  return (Concrete){.kind = CONCRETE_FLOAT, .real = bits == 32 ? (float)real : real};
+static Concrete float_of(Real real, unsigned bits) {
+  return (Concrete){.kind = CONCRETE_FLOAT, .real = ieee_narrow(real, bits)};
 }
 
 static void scale(mpq_ptr rational, long exponent) {
@@ -67,6 +67,8 @@ static void scale(mpq_ptr rational, long exponent) {
 }
 
 Concrete concrete_float(mpq_srcptr rational, unsigned bits) {
+  if (bits > 64)
+    return float_of(ieee_round(rational, bits, 0), bits);
   long precision = bits == 32 ? FLT_MANT_DIG : DBL_MANT_DIG;
   long least = (bits == 32 ? FLT_MIN_EXP : DBL_MIN_EXP) - 1;
   long exponent =
@@ -215,8 +217,17 @@ static Concrete operate_reals(Arena *arena, ExprKind kind, const Type *type, mpq
   return (Concrete){.kind = CONCRETE_REAL, .rational = result};
 }
 
+static Concrete operate_wide_floats(ExprKind kind, unsigned bits, Real a, Real b) {
+  static const ExprKind kinds[] = {[IEEE_ADD] = EXPR_ADD, [IEEE_SUBTRACT] = EXPR_SUBTRACT, [IEEE_MULTIPLY] = EXPR_MULTIPLY,
+    [IEEE_DIVIDE] = EXPR_DIVIDE, [IEEE_NEGATE] = EXPR_NEGATE, [IEEE_ABS] = EXPR_ABS, [IEEE_SQRT] = EXPR_SQRT, [IEEE_FLOOR] = EXPR_FLOOR, [IEEE_CEIL] = EXPR_CEIL};
+  for (unsigned i = 0; i < G_N_ELEMENTS(kinds); i++)
+    if (kinds[i] == kind)
+      return float_of(ieee_operate(i, bits, a, b), bits);
+  return concrete_unknown();
+}
+
 // Binary64 is wide enough that rounding its result again gives binary32's.
-static Concrete operate_floats(ExprKind kind, unsigned bits, double a, double b) {
+static Concrete operate_doubles(ExprKind kind, unsigned bits, double a, double b) {
   switch (kind) {
   case EXPR_NEGATE: return float_of(-a, bits);
   case EXPR_ADD: return float_of(a + b, bits);
@@ -227,11 +238,17 @@ static Concrete operate_floats(ExprKind kind, unsigned bits, double a, double b)
   case EXPR_SQRT: return float_of(sqrt(a), bits);
   case EXPR_FLOOR: return float_of(floor(a), bits);
   case EXPR_CEIL: return float_of(ceil(a), bits);
+  default: return concrete_unknown();
+  }
+}
+
+static Concrete operate_floats(ExprKind kind, unsigned bits, Real a, Real b) {
+  switch (kind) {
   case EXPR_MIN: return isunordered(a, b) ? concrete_unknown() : float_of(MIN(a, b), bits);
   case EXPR_MAX: return isunordered(a, b) ? concrete_unknown() : float_of(MAX(a, b), bits);
   case EXPR_IS_NAN: return concrete_integer(isnan(a) != 0);
   case EXPR_IS_FINITE: return concrete_integer(isfinite(a) != 0);
-  default: return concrete_unknown();
+  default: return bits > 64 ? operate_wide_floats(kind, bits, a, b) : operate_doubles(kind, bits, (double)a, (double)b);
   }
 }
 
@@ -316,7 +333,7 @@ Concrete number_convert(Arena *arena, Concrete number, const Type *type) {
   mpq_t exact;
   mpq_init(exact);
   if (number.kind == CONCRETE_FLOAT)
-    mpq_set_d(exact, number.real);
+    ieee_to_rational(exact, number.real);
   else if (number.kind == CONCRETE_REAL)
     mpq_set(exact, number.rational);
   else

@@ -40,7 +40,10 @@ typedef enum {
 } ConcreteKind;
 
 typedef struct {
-  Wide number;
+  union {
+    Wide number;
+    Real real;
+  };
   ConcreteKind kind;
   // Of a pointer, numbered from 1: the inner array that it comes from, and the restrict pointer
   // that it is based on.
@@ -50,7 +53,6 @@ typedef struct {
     void *handle;
     mpz_srcptr big;
     mpq_srcptr rational;
-    double real;
     Object *object;
     const Byte *bytes;
     const MapEntry *map;

@@ -5,6 +5,7 @@
 #pragma once
 
 #include "core/program.h"
+#include "base/ieee.h"
 
 typedef struct InputBlock InputBlock;
 
@@ -12,7 +13,7 @@ typedef struct Datum {
   const Type *type;
   mpz_srcptr integer;  // of integers, and 0 or 1 of a truth value
   mpq_srcptr rational; // of reals
-  double real;         // of floats
+  Real real;       // of floats
   // A pointer: into `block`, to `function`, or with neither the plain address `offset`.
   const InputBlock *block;
   const Function *function;

@@ -61,6 +61,29 @@ Concrete pointer_from_integer(const Machine *machine, uint64_t address) {
   return concrete_pointer(machine->absolute, address);
 }
 
+// The x87's format is binary128 with a shorter fraction, before which it stores the leading digit.
+enum { WIDE_FRACTION = 112, X87_FRACTION = 63, WIDE_EXPONENTS = 0x7fff };
+
+static Bits wide_float_bits(Real real, const Type *type) {
+  Bits bits = 0;
+  memcpy(&bits, &real, sizeof bits);
+  Bits top = bits >> WIDE_FRACTION, leading = (Bits)1 << X87_FRACTION;
+  if (type->bits != X87_BITS)
+    return bits;
+  return top << (X87_FRACTION + 1) | (top & WIDE_EXPONENTS ? leading : 0) | (bits >> (WIDE_FRACTION - X87_FRACTION) & (leading - 1));
+}
+
+static Concrete decode_wide_float(Bits bits, const Type *type) {
+  Bits top = (uint16_t)(bits >> (X87_FRACTION + 1)), leading = (Bits)1 << X87_FRACTION;
+  if (type->bits == X87_BITS && !(bits & leading) != !(top & WIDE_EXPONENTS))
+    return concrete_unknown();
+  if (type->bits == X87_BITS)
+    bits = top << WIDE_FRACTION | (bits & (leading - 1)) << (WIDE_FRACTION - X87_FRACTION);
+  Concrete value = {.kind = CONCRETE_FLOAT};
+  memcpy(&value.real, &bits, sizeof bits);
+  return value;
+}
+
 static Bits bits_of(const Type *type, Concrete value) {
   if (value.kind == CONCRETE_POINTER)
     return value.object->address + (uint64_t)value.number;
@@ -77,8 +100,11 @@ static Bits bits_of(const Type *type, Concrete value) {
     } narrow = {(float)value.real};
     return narrow.bits;
   }
+  if (type->bits > 64)
+    return wide_float_bits(value.real, type);
+  double real = (double)value.real;
   uint64_t bits = 0;
-  memcpy(&bits, &value.real, sizeof bits);
+  memcpy(&bits, &real, sizeof bits);
   return bits;
 }
 
@@ -168,7 +194,7 @@ Concrete bytes_decode(Machine *machine, const Byte *bytes, const Type *type,
   if (type->kind == TYPE_INT)
     return decode_integer(machine, bits, type);
   if (type->kind == TYPE_FLOAT)
-    return decode_float((uint64_t)bits, type);
+    return type->bits > 64 ? decode_wide_float(bits, type) : decode_float((uint64_t)bits, type);
   if (!is_one_pointer)
     return pointer_from_integer(machine, (uint64_t)bits);
   Object *object = machine->objects->pdata[bytes[0].object - 1];

@@ -230,18 +230,10 @@ static const char *print_pointer(const Names *names, const Datum *datum) {
   return path.name[0] == '*' ? path.name + 1 : arena_printf(names->arena, "&%s", path.name);
 }
 
-// The fewest digits that read back as the same number.
-static const char *print_float(Arena *arena, double real, unsigned bits) {
+static const char *print_float(Arena *arena, Real real, unsigned bits) {
   if (!isfinite(real))
     return isnan(real) ? "NAN" : real > 0 ? "INFINITY" : "-INFINITY";
-  const char *text = NULL;
-  for (int digits = 1; digits <= 17; digits++) {
-    text = arena_printf(arena, "%.*g", MAX(digits, fabs(real) < 1e6 ? 6 : 1), real);
-    double read = g_ascii_strtod(text, NULL);
-    if ((bits == 32 ? (float)read : read) == real)
-      break;
-  }
-  return strpbrk(text, ".e") ? text : arena_printf(arena, "%s.0", text);
+  return ieee_print(arena, real, bits);
 }
 
 static int compare_keys(const void *a, const void *b, void *keys) {

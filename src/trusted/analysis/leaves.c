@@ -113,7 +113,7 @@ Heaps leaf_heap(Leaf leaf) {
                         POINTEE_CLASSES +
                     pointee_class(type->element));
   return heap_bit(type->kind == TYPE_FLOAT
-                      ? FIRST_FLOAT_BIT + MIN(type->bits / 32, 3)
+                      ? FIRST_FLOAT_BIT + MIN((type->bits + 31) / 32, 3)
                       : FIRST_INTEGER_BIT + MIN(g_bit_storage(type->bits), WIDTHS) - 1);
 }
 

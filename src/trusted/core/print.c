@@ -1,4 +1,5 @@
 #include "core/print.h"
+#include "base/ieee.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -225,26 +226,13 @@ static void print_integer(Printer *printer, mpz_srcptr value) {
 
 // The fewest digits that round to the same float.
 static void print_float(Printer *printer, const Expr *expr) {
-  mpf_t wide;
-  mpf_init2(wide, 256);
-  mpf_set_q(wide, expr->rational);
-  char text[64];
-  gmp_snprintf(text, sizeof text, "%.40Fe", wide);
-  mpf_clear(wide);
-  bool is_single = expr->type->bits == 32;
-  double value = is_single ? strtof(text, NULL) : g_ascii_strtod(text, NULL);
-  if (isinf(value)) {
-    put(printer, value < 0 ? "\\minus_infinity" : "\\plus_infinity");
+  Real rounded = ieee_round(expr->rational, expr->type->bits, 0);
+  if (isinf(rounded)) {
+    put(printer, rounded < 0 ? "\\minus_infinity" : "\\plus_infinity");
     return;
   }
-  for (int digits = 1; digits <= 17; digits++) {
-    g_ascii_formatd(text, sizeof text, arena_printf(printer->arena, "%%.%dg", digits), value);
-    if ((is_single ? strtof(text, NULL) : g_ascii_strtod(text, NULL)) == value)
-      break;
-  }
-  put(printer, text);
-  put(printer, strpbrk(text, ".e") ? "" : ".0");
-  put(printer, is_single ? "f" : "d");
+  put(printer, ieee_print(printer->arena, rounded, expr->type->bits));
+  put(printer, expr->type->bits == 32 ? "f" : expr->type->bits == 64 ? "d" : "L");
 }
 
 static void print_real(Printer *printer, const Expr *expr) {
@@ -517,7 +505,7 @@ static void print_prefix(Printer *printer, const char *symbol, const Expr *expr)
 static void print_call(Printer *printer, const Expr *expr) {
   if (rounding_name(expr))
     g_string_append_printf(printer->out, "\\%s_%s", rounding_name(expr),
-                           expr->type->bits == 32 ? "float" : "double");
+                           expr->type->bits > 64 ? "long_double" : ieee_c_name(expr->type->bits));
   else
     put(printer, function_names[expr->kind] + (printer->language == LANGUAGE_IMP));
   if (expr->count)

@@ -58,12 +58,34 @@ static Term join_bytes(Encoder *encoder, Term row, Term first, unsigned count) {
   return whole ? whole : sum;
 }
 
+// The x87 stores the leading digit of a number too, and padding follows. These take all the bytes.
+enum { X87_FRACTION = 63, X87_EXPONENT = 15 };
+
+static Term x87_pattern(Encoder *encoder, Term whole) {
+  return term_add(bits_of(encoder, whole, 0, X87_FRACTION),
+                  term_multiply(power_of_two(encoder, X87_FRACTION), bits_of(encoder, whole, X87_FRACTION + 1, X87_EXPONENT + 1)));
+}
+
+static Term x87_leading_digit(Encoder *encoder, Term exponent) {
+  return term_ite(term_equal(exponent, number(encoder, 0)), number(encoder, 0), number(encoder, 1));
+}
+
+static Term x87_load(Encoder *encoder, Term whole) {
+  Term pattern = x87_pattern(encoder, whole);
+  Term real = term_make(TERM_FLOAT_FROM_BITS, sort_float(encoder->terms, X87_BITS), 1, &pattern);
+  Term is_number = term_equal(bits_of(encoder, whole, X87_FRACTION, 1),
+                              x87_leading_digit(encoder, bits_of(encoder, whole, X87_FRACTION + 1, X87_EXPONENT)));
+  return term_ite(is_number, real, unspecified(encoder, "unnormal", real->sort, 1, &whole));
+}
+
 Value bytes_load(Encoder *encoder, Term row, Address address, const Type *type) {
   unsigned count = 0;
   Term first = bytes_span(encoder, address, type, &count);
   Term whole = join_bytes(encoder, row, first, count);
   if (type->kind == TYPE_POINTER)
     return integer_to_pointer(encoder, whole, type);
+  if (type->kind == TYPE_FLOAT && type->bits == X87_BITS)
+    return value_scalar(encoder, type, x87_load(encoder, whole));
   if (type->kind == TYPE_FLOAT)
     return value_scalar(
         encoder, type,
@@ -83,7 +105,7 @@ static Term float_to_bits(Encoder *encoder, Value value) {
     return term_integer(encoder->terms, real->integer);
   // A NaN has many patterns, so each store gets its own.
   Term bits = encoder->binder_depth > 0
-                  ? unspecified(encoder, value.type->bits == 32 ? "bits32" : "bits64",
+                  ? unspecified(encoder, arena_printf(encoder->arena, "bits%u", value.type->bits),
                                 sort_int(encoder->terms), 1, &real)
                   : fresh_integer(encoder, "bits");
   bits = term_wrap(bits, value.type->bits, false);
@@ -104,12 +126,31 @@ void keep_word(Encoder *encoder, Term lowest, Value word) {
                         arena_copy(encoder->arena, &word, sizeof word));
 }
 
+static Term float_to_bytes(Encoder *encoder, Value value) {
+  Term pattern = float_to_bits(encoder, value);
+  if (value.type->bits != X87_BITS)
+    return pattern;
+  Term padding = encoder->binder_depth > 0 ? unspecified(encoder, "padding", pattern->sort, 1, &pattern) : fresh_integer(encoder, "padding");
+  const struct {
+    Term part;
+    unsigned shift;
+  } parts[] = {{x87_leading_digit(encoder, bits_of(encoder, pattern, X87_FRACTION, X87_EXPONENT)), X87_FRACTION},
+               {bits_of(encoder, pattern, X87_FRACTION, X87_EXPONENT + 1), X87_FRACTION + 1},
+               {term_wrap(padding, (unsigned)value.type->size * CHAR_BIT - X87_BITS - 1, false), X87_BITS + 1}};
+  Term whole = bits_of(encoder, pattern, 0, X87_FRACTION);
+  for (unsigned i = 0; i < G_N_ELEMENTS(parts); i++)
+    whole = term_add(whole, term_multiply(power_of_two(encoder, parts[i].shift), parts[i].part));
+  // This follows, and spares the solver the division.
+  know(encoder, term_equal(x87_load(encoder, term_wrap(whole, (unsigned)value.type->size * CHAR_BIT, false)), value.parts[0]));
+  return whole;
+}
+
 Term bytes_store(Encoder *encoder, Term row, Address address, Value value) {
   const Type *type = value.type;
   unsigned count = 0;
   Term first = bytes_span(encoder, address, type, &count);
   Term whole = type->kind == TYPE_POINTER ? encode_pointer_number(encoder, value, false)
-               : type->kind == TYPE_FLOAT ? float_to_bits(encoder, value)
+               : type->kind == TYPE_FLOAT ? float_to_bytes(encoder, value)
                : type->is_signed          ? term_wrap(value.parts[0], type->bits, false)
                                           : value.parts[0];
   if (address.bit_field) {

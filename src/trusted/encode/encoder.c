@@ -13,7 +13,7 @@ static Cells *cells_new(Encoder *encoder, Leaf leaf) {
                    .count = type_part_count(type),
                    .is_late = encoder->is_registered};
   const char *name = type->kind == TYPE_POINTER ? "pointer"
-                     : type->kind == TYPE_FLOAT ? (type->bits == 32 ? "float" : "double")
+                     : type->kind == TYPE_FLOAT ? (type->bits > 64 ? "long_double" : ieee_c_name(type->bits))
                                                 : arena_printf(encoder->arena, "int%u", type->bits);
   const Sort **sorts = type_sorts(encoder, type);
   for (unsigned part = 0; part < cells->count; part++) {

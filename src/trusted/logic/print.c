@@ -79,16 +79,9 @@ static void put_integer(Printer *printer, mpz_srcptr value) {
 }
 
 static void put_float(Printer *printer, Term term) {
-  double value = term_float_value(term);
-  char digits[40];
-  for (int precision = 1; precision <= 17; precision++) {
-    g_snprintf(digits, sizeof digits, "%.*g", precision, value);
-    if (term_float(term->sort, strtod(digits, NULL)) == term)
-      break;
-  }
-  put(printer, digits);
-  if (isfinite(value) && !strpbrk(digits, ".e"))
-    put(printer, ".0");
+  Real value = term_float_value(term);
+  put(printer, isfinite(value) ? ieee_print(terms_arena(term_table(term)), value, term->sort->bits)
+               : isnan(value) ? "nan" : value > 0 ? "inf" : "-inf");
 }
 
 static Level infix(Printer *printer, Term a, const char *spelling, Term b, Level level) {
@@ -221,7 +214,7 @@ static Level print_cast(Printer *printer, Term term) {
   if (term->kind == TERM_WRAP)
     g_string_append_printf(printer->text, "(%sint%u_t)", term->is_signed ? "" : "u", term->bits);
   else if (sort->kind == SORT_FLOAT)
-    put(printer, sort->bits == 32 ? "(float)" : "(double)");
+    g_string_append_printf(printer->text, "(%s)", ieee_c_name(sort->bits));
   else
     put(printer, sort->kind == SORT_INT ? "(integer)" : "(real)");
   print(printer, term->arguments[0], LEVEL_PREFIX);

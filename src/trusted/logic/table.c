@@ -183,7 +183,7 @@ const Sort *sort_real(Terms *terms) {
 }
 
 const Sort *sort_float(Terms *terms, unsigned bits) {
-  g_assert(bits == 32 || bits == 64);
+  g_assert(bits == 32 || bits == 64 || bits == X87_BITS || bits == 128);
   return sort_intern((Sort){.kind = SORT_FLOAT, .terms = terms, .bits = bits});
 }
 

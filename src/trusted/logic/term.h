@@ -11,6 +11,7 @@
 #pragma once
 
 #include "base/arena.h"
+#include "base/ieee.h"
 
 typedef struct Terms Terms;
 typedef struct Sort Sort;
@@ -171,7 +172,7 @@ Term term_bool(Terms *terms, bool value);
 Term term_integer(Terms *terms, mpz_srcptr value);
 Term term_small(Terms *terms, long value);
 Term term_real(Terms *terms, mpq_srcptr value);
-Term term_float(const Sort *sort, double value); // rounded to `sort`
+Term term_float(const Sort *sort, Real value); // rounded to `sort`
 
 Term term_not(Term a);
 Term term_and(Term a, Term b);
@@ -241,7 +242,7 @@ static inline const Term *terms_in(const GPtrArray *list) {
 // Adds the parts of nested conjunctions and negated disjunctions to the list.
 void term_conjuncts(Term formula, GPtrArray *conjuncts);
 // The value of a TERM_FLOAT.
-double term_float_value(Term term);
+Real term_float_value(Term term);
 
 // Readable infix text, for people.
 const char *term_print(Arena *arena, Term term);

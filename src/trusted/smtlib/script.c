@@ -48,8 +48,8 @@ static const char *spell_sort(Script *script, const Sort *sort) {
   case SORT_REAL: return script->syntax->real_sort;
   case SORT_FLOAT:
     if (is_smtlib)
-      return sort->bits == 32 ? "(_ FloatingPoint 8 24)" : "(_ FloatingPoint 11 53)";
-    return declare_sort(script, sort->bits == 32 ? "float" : "double");
+      return arena_printf(script->arena, "(_ FloatingPoint %u %u)", ieee_exponent_bits(sort->bits), ieee_precision(sort->bits));
+    return declare_sort(script, sort->bits > 64 ? "long_double" : ieee_c_name(sort->bits));
   case SORT_ARRAY:
     if (!script->style.arrays_as_functions)
       return script->syntax->array_sort(script->arena, script_sort(script, sort->element));

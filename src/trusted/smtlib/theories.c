@@ -54,7 +54,7 @@ static const Phrase *to_vector(Script *script, const Phrase *integer, unsigned b
 }
 
 static const char *to_float(const Sort *sort) {
-  return sort->bits == 32 ? "(_ to_fp 8 24)" : "(_ to_fp 11 53)";
+  return arena_printf(terms_arena(sort->terms), "(_ to_fp %u %u)", ieee_exponent_bits(sort->bits), ieee_precision(sort->bits));
 }
 
 static const Phrase *float_literal(Script *script, Term term) {

@@ -3,7 +3,6 @@
 // facts about those. The value of an infinity is only a sign.
 #include "solver/session.h"
 
-#include <float.h>
 #include <math.h>
 
 typedef struct {
@@ -19,8 +18,8 @@ static View view_of(Solver *solver, Z3_ast number) {
   return view;
 }
 
-static Z3_ast real_of(Solver *solver, double value) {
-  Term wide = term_float(sort_float(solver->terms, 64), value);
+static Z3_ast real_of(Solver *solver, Real value) {
+  Term wide = term_float(sort_float(solver->terms, 128), value);
   return translate(solver, term_convert(wide, sort_real(solver->terms)));
 }
 
@@ -31,12 +30,12 @@ static Z3_ast magnitude(Solver *solver, Z3_ast value) {
 }
 
 static Z3_ast largest(Solver *solver, const Sort *sort) {
-  return real_of(solver, sort->bits == 32 ? FLT_MAX : DBL_MAX);
+  return real_of(solver, ieee_largest(sort->bits));
 }
 
-// Above every finite float of either size.
-static Z3_ast beyond(Solver *solver) {
-  return Z3_mk_mul(solver->z3, 2, (Z3_ast[]){real_of(solver, 2), real_of(solver, DBL_MAX)});
+// Above every finite value. It is the same for float and double.
+static Z3_ast beyond(Solver *solver, const Sort *sort) {
+  return Z3_mk_mul(solver->z3, 2, (Z3_ast[]){real_of(solver, 2), real_of(solver, ieee_largest(MAX(sort->bits, 64)))});
 }
 
 static void state_if(Solver *solver, Z3_ast condition, Z3_ast fact) {
@@ -51,7 +50,7 @@ static View view(Solver *solver, Term term) {
     Z3_ast size = magnitude(solver, result.value);
     state_if(solver, result.is_finite, Z3_mk_le(z3, size, largest(solver, term->sort)));
     state_if(solver, result.is_infinite,
-             session_and(solver, Z3_mk_not(z3, result.is_nan), Z3_mk_eq(z3, size, beyond(solver))));
+             session_and(solver, Z3_mk_not(z3, result.is_nan), Z3_mk_eq(z3, size, beyond(solver, term->sort))));
   }
   return result;
 }
@@ -69,13 +68,13 @@ static void state_order(Solver *solver, Z3_ast where, Z3_ast exact, Z3_ast round
 static void state_rounding(Solver *solver, Term term, View result, Z3_ast is_defined,
                            Z3_ast exact) {
   Z3_context z3 = solver->z3;
-  bool is_single = term->sort->bits == 32;
+  unsigned bits = term->sort->bits;
   Z3_ast size = magnitude(solver, exact);
   Z3_ast fits = session_and(solver, is_defined, Z3_mk_le(z3, size, largest(solver, term->sort)));
-  Z3_ast relative = real_of(solver, is_single ? FLT_EPSILON / 2 : DBL_EPSILON / 2);
+  Z3_ast relative = real_of(solver, ldexp(1, -(int)ieee_precision(bits)));
   Z3_ast error = Z3_mk_add(z3, 2,
                            (Z3_ast[]){Z3_mk_mul(z3, 2, (Z3_ast[]){relative, size}),
-                                      real_of(solver, is_single ? FLT_TRUE_MIN : DBL_TRUE_MIN)});
+                                      real_of(solver, ieee_least(MIN(bits, 64)))});
   Z3_ast difference = Z3_mk_sub(z3, 2, (Z3_ast[]){result.value, exact});
   state_if(solver, is_defined, Z3_mk_not(z3, result.is_nan));
   state_if(
@@ -101,12 +100,15 @@ static void state_conversion(Solver *solver, Term term, View result) {
       return;
     }
     session_side_fact(solver, Z3_mk_eq(z3, result.is_infinite, from.is_infinite));
-    state_if(solver, Z3_mk_not(z3, from.is_nan), Z3_mk_eq(z3, result.value, from.value));
+    bool keeps_infinity = term->sort->bits <= 64;
+    state_if(solver, keeps_infinity ? Z3_mk_not(z3, from.is_nan) : from.is_finite, Z3_mk_eq(z3, result.value, from.value));
+    if (!keeps_infinity)
+      state_order(solver, from.is_infinite, from.value, result.value, real_of(solver, 0));
     return;
   }
   Z3_ast exact = translate(solver, term_convert(source, sort_real(solver->terms)));
   state_rounding(solver, term, result, Z3_mk_true(z3), exact);
-  Z3_ast limit = real_of(solver, ldexp(1, term->sort->bits == 32 ? FLT_MANT_DIG : DBL_MANT_DIG));
+  Z3_ast limit = real_of(solver, ldexp(1, (int)ieee_precision(term->sort->bits)));
   if (source->sort->kind == SORT_INT)
     state_if(solver, Z3_mk_le(z3, magnitude(solver, exact), limit),
              Z3_mk_eq(z3, result.value, exact));
@@ -165,7 +167,7 @@ static Z3_ast translate_literal(Solver *solver, Term term) {
   Z3_context z3 = solver->z3;
   Z3_ast number = session_fresh(solver, translate_sort(solver, term->sort));
   View result = view_of(solver, number);
-  double value = term_float_value(term);
+  Real value = term_float_value(term);
   session_side_fact(solver, isnan(value) ? result.is_nan : Z3_mk_not(z3, result.is_nan));
   session_side_fact(solver, isinf(value) ? result.is_infinite : Z3_mk_not(z3, result.is_infinite));
   if (isfinite(value))

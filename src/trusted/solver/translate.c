@@ -14,7 +14,7 @@ static Z3_sort make_sort(Solver *solver, const Sort *sort) {
   case SORT_LIST: return Z3_mk_seq_sort(z3, translate_sort(solver, sort->element));
   case SORT_FLOAT:
     if (!solver->encoding.rounds_reals)
-      return sort->bits == 32 ? Z3_mk_fpa_sort_32(z3) : Z3_mk_fpa_sort_64(z3);
+      return Z3_mk_fpa_sort(z3, ieee_exponent_bits(sort->bits), ieee_precision(sort->bits));
     solver->is_approximate = true;
     break;
   case SORT_ABSTRACT: break;

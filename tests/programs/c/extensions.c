@@ -63,7 +63,7 @@ void computed_goto(void) {
 end:;
 }
 
-int wide_float(long double x) { return x > 0; }
+int wide_float(_Complex double x) { return x == 0; }
 
 int variadic(int n, ...) {
   va_list rest;

@@ -40,7 +40,8 @@ typedef struct {
   CName (*find_name)(void *data, const char *name);
   const Type *(*find_tag)(void *data, const char *name); // struct, union or enum; NULL if unknown
   // "char", "signed char", "unsigned char", "short", "unsigned short", "int", "unsigned int",
-  // "long", "unsigned long", "long long", "unsigned long long", "_Bool", "float", "double".
+  // "long", "unsigned long", "long long", "unsigned long long", "_Bool", "float", "double",
+  // "long double".
   const Type *(*find_basic_type)(void *data, const char *spelling);
   const Label *(*find_label)(void *data, const char *name); // a C label that was passed
   void (*list_names)(void *data, GPtrArray *names);         // for "did you mean"

@@ -201,9 +201,10 @@ static Builtin find_builtin(Parser *parser, const Token *token) {
   if (find_in_tables(token))
     return *find_in_tables(token);
   GPtrArray *names = arena_list(parser->scratch);
-  for (unsigned i = 0; float_builtins[i / 2].name; i++) {
-    Builtin builtin = float_builtins[i / 2];
-    builtin.name = arena_printf(parser->scratch, "%s_%s", builtin.name, i % 2 ? "float" : "double");
+  static const char *const floats[] = {"double", "float", "long_double"};
+  for (unsigned i = 0; float_builtins[i / 3].name; i++) {
+    Builtin builtin = float_builtins[i / 3];
+    builtin.name = arena_printf(parser->scratch, "%s_%s", builtin.name, floats[i % 3]);
     if (token_is(token, builtin.name))
       return builtin;
     list_add(names, builtin.name);

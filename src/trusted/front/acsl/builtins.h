@@ -24,5 +24,5 @@ struct Builtin {
 };
 
 extern const Builtin memory_builtins[], number_builtins[], library_builtins[];
-// Each has a version for float and one for double, as \eq_float and \eq_double.
+// Each has a version for each floating type: \eq_float, \eq_double and \eq_long_double.
 extern const Builtin float_builtins[];

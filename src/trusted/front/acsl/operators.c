@@ -1,5 +1,6 @@
 // The typing rules of operators.
 #include "front/acsl/parser.h"
+#include "base/ieee.h"
 
 #include <math.h>
 #include <string.h>
@@ -243,19 +244,14 @@ const Expr *make_binary(Parser *parser, const char *symbol, const Expr *left, co
 // The nearest value of the float type on one side of a literal; NULL if there is no finite one.
 static const Expr *float_bound(Parser *parser, const Expr *literal, const Type *type, int side) {
   mpq_srcptr exact = convert(parser, literal, type_real())->rational;
+  Real value = ieee_round(exact, type->bits, side);
+  if (!isfinite(value))
+    return NULL;
   mpq_ptr bound = arena_rational(parser->arena);
-  double value = type->bits == 32 ? (float)mpq_get_d(exact) : mpq_get_d(exact);
-  for (unsigned step = 0; step < 2 && isfinite(value); step++) {
-    mpq_set_d(bound, value);
-    if ((long)mpq_cmp(bound, exact) * side >= 0) {
-      Expr *result = make(parser, EXPR_REAL, type, literal->range, NULL, NULL);
-      result->rational = bound;
-      return result;
-    }
-    value = type->bits == 32 ? nextafterf((float)value, (float)side * INFINITY)
-                             : nextafter(value, (double)side * INFINITY);
-  }
-  return NULL;
+  ieee_to_rational(bound, value);
+  Expr *result = make(parser, EXPR_REAL, type, literal->range, NULL, NULL);
+  result->rational = bound;
+  return result;
 }
 
 static bool is_exact_literal(const Expr *expr) {

@@ -88,8 +88,8 @@ static const Type *parse_c_words(Parser *parser) {
         total++;
       }
   Range range = parser_since(parser, start);
-  if (count[WORD_DOUBLE] && count[WORD_LONG])
-    parser_unsupported(parser, range, "long double");
+  if (total == 2 && count[WORD_DOUBLE] && count[WORD_LONG])
+    return basic_type(parser, "long double");
   if (total == 1 && count[WORD_VOID])
     return type_void();
   if (total == 1 && (count[WORD_BOOL] || count[WORD_FLOAT] || count[WORD_DOUBLE]))

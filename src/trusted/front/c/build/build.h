@@ -22,6 +22,7 @@ typedef struct {
   bool is_wide;        // it computes in a wider format, as the x87 does
   bool is_wide_in_gcc; // unless -mfpmath=sse
   bool can_fuse;
+  unsigned long_double_digits;
 } FloatHardware;
 
 // The options' flags come after those of `command`, which may be NULL.

@@ -28,6 +28,14 @@ static bool computes_with_floats(const Expr *expr) {
          (expr->count && is_float(expr->operands[0]));
 }
 
+// The x87's own format has no excess precision.
+static bool computes_with_narrow_floats(const Expr *expr) {
+  bool is_narrow = is_float(expr) && expr->type->bits <= 64;
+  for (unsigned i = 0; i < expr->count; i++)
+    is_narrow |= is_float(expr->operands[i]) && expr->operands[i]->type->bits <= 64;
+  return is_narrow && computes_with_floats(expr);
+}
+
 static Hazard hazard_of(Arena *arena, const Unit *unit) {
   const Build *build = unit->build;
   bool asks_for_sse = g_str_equal(build->float_unit, "-mfpmath=sse");
@@ -36,7 +44,7 @@ static Hazard hazard_of(Arena *arena, const Unit *unit) {
                     NULL};
   if (unit->floats.is_wide ||
       (!asks_for_sse && (unit->floats.is_wide_in_gcc || build->float_unit[0])))
-    return (Hazard){computes_with_floats,
+    return (Hazard){computes_with_narrow_floats,
                     "floating point with excess precision (-msse2 -mfpmath=sse has none)", NULL};
   if (build->fuses == FUSES_ALWAYS || (build->fuses == FUSES_IF_ABLE && unit->floats.can_fuse))
     return (Hazard){is_float_arithmetic,

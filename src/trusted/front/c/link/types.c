@@ -1,6 +1,7 @@
 // Clang's types to the core's. Structs with one tag and layout are one type in all units.
 #include "front/c/link/types.h"
 #include "front/c/link/symbols.h"
+#include "base/ieee.h"
 
 #include <string.h>
 
@@ -140,6 +141,14 @@ static const Type *lower_function_type(Loader *loader, CXType original) {
   return type;
 }
 
+// 0 for a pair of doubles, and for the 68881's layout.
+static unsigned wide_format(const Loader *loader) {
+  unsigned digits = loader->unit->floats.long_double_digits;
+  if (digits == ieee_precision(X87_BITS) && !loader->unit->target.big_endian)
+    return X87_BITS;
+  return digits == ieee_precision(128) ? 128 : 0;
+}
+
 static const Type *lower_unqualified(Loader *loader, CXType type) {
   Arena *arena = loader->arena;
   long long bits = type.kind == CXType_Void ? 0 : 8 * clang_Type_getSizeOf(type);
@@ -165,8 +174,9 @@ static const Type *lower_unqualified(Loader *loader, CXType type) {
   case CXType_Float:
   case CXType_Double:
   case CXType_LongDouble: {
-    Type *real = type_new(arena, bits <= 64 ? TYPE_FLOAT : TYPE_OPAQUE, spelling_of(loader, type));
-    real->bits = bits;
+    unsigned format = bits <= 64 ? bits : wide_format(loader);
+    Type *real = type_new(arena, format ? TYPE_FLOAT : TYPE_OPAQUE, spelling_of(loader, type));
+    real->bits = format;
     return with_layout(real, type);
   }
   case CXType_Enum:

@@ -81,11 +81,22 @@ static const Expr *lower_constant(Lowering *lowering, const Node *node, const ch
   return c_integer_at(lowering, value, node->range);
 }
 
+// libclang would round it to a double.
+static const Expr *lower_wide_float(Lowering *lowering, const Node *node, const Type *type) {
+  g_autofree char *text = spelled_token(clang_Cursor_getTranslationUnit(node->cursor), clang_getCursorLocation(node->cursor));
+  mpq_ptr exact = arena_rational(lowering->arena);
+  if (!text || !ieee_parse(text, exact))
+    return unsupported_value(lowering, node, "this floating-point constant");
+  return c_float_at(lowering, ieee_round(exact, type->bits, 0), type, node->range);
+}
+
 static const Expr *lower_float(Lowering *lowering, const Node *node) {
   const Type *type = c_type_of(lowering, node);
   if (type->kind != TYPE_FLOAT)
     return unsupported_value(lowering, node,
                              arena_printf(lowering->arena, "the type %s", type->name));
+  if (type->bits > 64)
+    return lower_wide_float(lowering, node, type);
   CXEvalResult result = clang_Cursor_Evaluate(node->cursor);
   double value = clang_EvalResult_getAsDouble(result);
   clang_EvalResult_dispose(result);

@@ -48,8 +48,8 @@ static const char *must_fit(Lowering *lowering, const char *what, const Type *ty
 
 // The bounds are powers of two, or one below where the format can tell that apart.
 static const Expr *truncates_into(Lowering *lowering, const Expr *value, const Type *type) {
-  int digits = value->type->bits == 32 ? 24 : 53, bits = (int)type->bits - type->is_signed;
-  double limit = ldexp(1, bits), least = type->is_signed ? -limit : 0;
+  int digits = (int)ieee_precision(value->type->bits), bits = (int)type->bits - type->is_signed;
+  Real limit = ldexp(1, bits), least = type->is_signed ? -limit : 0;
   bool has_below = !type->is_signed || bits < digits;
   const Expr *low = c_float_at(lowering, has_below ? least - 1 : least, value->type, value->range);
   const Expr *high = c_float_at(lowering, value->type->bits == 32 && bits >= 128 ? INFINITY : limit,

@@ -12,7 +12,7 @@
 
 #define ROOM "the_destination_has_room_for_the_output_and_its_terminator"
 
-enum { EXACT_DIGITS = 20, MOST_DIGITS = 309, DEFAULT_PRECISION = 6, LONGEST_THRESHOLD = 400 };
+enum { EXACT_DIGITS = 20, MOST_DIGITS = 309, MOST_WIDE_DIGITS = 4933, DEFAULT_PRECISION = 6, LONGEST_THRESHOLD = 400 };
 
 typedef struct {
   VersionText *text;
@@ -101,12 +101,14 @@ static const char *whole_digits(Printer *printer, const char *value, int64_t dec
 static bool add_real(Printer *printer, const Conversion *conversion) {
   VersionText *text = printer->text;
   const Type *type = version_next_type(text);
-  if (conversion->modifier[0] == 'L')
+  const char *name = conversion->modifier[0] == 'L' ? "long double" : "double";
+  const Type *wanted = c_basic_type(text->lowering->loader, name);
+  if (wanted->kind != TYPE_FLOAT)
     return version_is_unmodelled(text);
-  if (conversion->modifier[0] && strcmp(conversion->modifier, "l") != 0)
+  if (!strstr("l L", conversion->modifier))
     return version_is_invalid(text);
-  const char *value = version_take(
-      text, type_equal(type, c_basic_type(text->lowering->loader, "double")), "double");
+  bool is_wide = wanted->bits > 64;
+  const char *value = version_take(text, type_equal(type, wanted), name);
   if (!value)
     return false;
   char letter = g_ascii_tolower(conversion->letter);
@@ -115,15 +117,18 @@ static bool add_real(Printer *printer, const Conversion *conversion) {
       WRITE("fraction_length(%s, %d)", conversion->precision, has_flag(conversion, "#"));
   const char *least = "1", *most = WRITE("%s_length(%s)", letter == 'a' ? "hexadecimal" : "general",
                                          conversion->precision);
+  // It may have more digits in its exponent, and in hexadecimal.
+  const char *spare = !is_wide ? "" : letter == 'a' ? " + 16" : " + 1";
+  most = WRITE("%s%s", most, spare);
   if (letter == 'e') {
     least = WRITE("5 + %s", fraction);
-    most = WRITE("1 + %s + exponent_length(%s)", fraction, value);
+    most = WRITE("1 + %s + exponent_length((double)%s)%s", fraction, value, is_wide ? " + 2" : "");
   } else if (letter == 'f') {
     bool is_exact = decimals >= 0 && decimals <= LONGEST_THRESHOLD;
     least = WRITE("%s + (%s)", fraction,
                   is_exact ? whole_digits(printer, value, decimals, EXACT_DIGITS + 1) : "1");
     most = WRITE("%s + (%s)", fraction,
-                 whole_digits(printer, value, is_exact ? decimals : 0, MOST_DIGITS));
+                 whole_digits(printer, value, is_exact ? decimals : 0, is_wide ? MOST_WIDE_DIGITS : MOST_DIGITS));
   }
   int sign = has_flag(conversion, "+ ");
   add_length(printer, conversion,

@@ -59,12 +59,12 @@ const Expr *c_small_at(Lowering *lowering, long value, Range range) {
   return constant;
 }
 
-const Expr *c_float_at(Lowering *lowering, double value, const Type *type, Range range) {
+const Expr *c_float_at(Lowering *lowering, Real value, const Type *type, Range range) {
   if (!isfinite(value))
     return c_make(lowering, isnan(value) ? EXPR_NAN : EXPR_INFINITY, type, range, NULL, NULL);
   Expr *constant = c_make(lowering, EXPR_REAL, type, range, NULL, NULL);
   mpq_ptr rational = arena_rational(lowering->arena);
-  mpq_set_d(rational, value);
+  ieee_to_rational(rational, value);
   constant->rational = rational;
   return constant;
 }

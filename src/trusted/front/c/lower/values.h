@@ -1,12 +1,13 @@
 #pragma once
 
 #include "front/c/lower/lowering.h"
+#include "base/ieee.h"
 
 Expr *c_make(Lowering *lowering, ExprKind kind, const Type *type, Range range, const Expr *first,
              const Expr *second);
 const Expr *c_integer_at(Lowering *lowering, mpz_srcptr value, Range range);
 const Expr *c_small_at(Lowering *lowering, long value, Range range);
-const Expr *c_float_at(Lowering *lowering, double value, const Type *type, Range range);
+const Expr *c_float_at(Lowering *lowering, Real value, const Type *type, Range range);
 const Expr *c_zero_of(Lowering *lowering, const Type *type, Range range);
 bool c_is_constant(const Expr *expr, long value);
 // These fold what is known from constants and types.

@@ -75,6 +75,8 @@ static long kind_of(Lowering *lowering, const Type *type) {
     return (long)type->size;
   if (type_equal(type, c_basic_type(lowering->loader, "double")))
     return KIND_REAL;
+  if (type->kind == TYPE_FLOAT && type->bits > 64)
+    return KIND_LONG_REAL;
   return type->kind == TYPE_POINTER ? KIND_POINTER : KIND_OTHER;
 }
 
@@ -88,7 +90,7 @@ static long pointee_code(const Type *pointee) {
 }
 
 static unsigned member_for(long kind) {
-  return kind == KIND_REAL ? REAL : kind == KIND_POINTER ? POINTER : INTEGER;
+  return kind == KIND_REAL ? REAL : kind == KIND_POINTER || kind == KIND_LONG_REAL ? POINTER : INTEGER;
 }
 
 // --- Calls ---
@@ -106,6 +108,14 @@ static Expr *aggregate(Lowering *lowering, const Type *type, Range range, unsign
   return whole;
 }
 
+// A long double lies apart, so that other calls need no heap of them.
+static const Expr *address_of_copy(Lowering *lowering, const Expr *value, const Type *pointer) {
+  const Expr *copy = c_temporary(lowering, value->type, value->range);
+  ((Variable *)copy->variable)->in_memory = true;
+  emit_assign(lowering, copy, value, value->range);
+  return cast_pointer(lowering, c_make(lowering, EXPR_ADDRESS, c_pointer_to(lowering->loader, copy->type), value->range, copy, NULL), pointer);
+}
+
 void pack_arguments(Lowering *lowering, Stmt *call, const GPtrArray *types) {
   Loader *loader = lowering->loader;
   const Type *type = argument_type(loader);
@@ -116,6 +126,8 @@ void pack_arguments(Lowering *lowering, Stmt *call, const GPtrArray *types) {
     long kind = kind_of(lowering, types->pdata[i]);
     const Expr *value = call->arguments->pdata[named + i];
     const Expr *code = c_small_at(lowering, kind, call->range);
+    if (kind == KIND_LONG_REAL)
+      value = address_of_copy(lowering, value, type_field(type, POINTER)->type);
     if (kind == KIND_POINTER) {
       long pointee = pointee_code(((const Type *)types->pdata[i])->element);
       packed[i] = aggregate(
@@ -506,6 +518,8 @@ static void take_argument(Lowering *lowering, const Expr *cursor, const Expr *re
   emit_check(lowering, GOAL_MEMORY, suits, range,
              arena_printf(lowering->arena, "the argument that was passed can be read as %s",
                           type_declare(lowering->arena, type, "")));
+  if (kind == KIND_LONG_REAL)
+    value = c_dereference(lowering, cast_pointer(lowering, value, c_pointer_to(lowering->loader, type)), range);
   emit_assign(lowering, result,
               type->kind == TYPE_POINTER ? c_convert(lowering, value, type, range) : value, range);
   emit_hidden(lowering, position,

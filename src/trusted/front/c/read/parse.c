@@ -19,8 +19,9 @@ static const char prelude_path[] = VIRTUAL_DIRECTORY "/prelude.h";
 static const char prelude[] =
     "#pragma clang system_header\n" MARKER_MACROS FLOAT_HARDWARE_MACROS
     "void __proviso_target(char, signed char, unsigned char, short, unsigned short, int, unsigned,"
-    " long, unsigned long, long long, unsigned long long, _Bool, float, double,"
-    " char (*)[1 + __PROVISO_WIDE + 2 * __PROVISO_WIDE_IN_GCC + 4 * __PROVISO_FUSES],"
+    " long, unsigned long, long long, unsigned long long, _Bool, float, double, long double,"
+    " char (*)[1 + __PROVISO_WIDE + 2 * __PROVISO_WIDE_IN_GCC + 4 * __PROVISO_FUSES"
+    " + 8 * __LDBL_MANT_DIG__],"
     " char (*)[1 + (__BYTE_ORDER__ == __ORDER_BIG_ENDIAN__)]);\n"
     "void __proviso_assert(_Bool), __proviso_removed_assert(void);\n";
 static const char assert_header[] = "#undef assert\n"
@@ -247,7 +248,7 @@ static void read_target(Parse *parse, CXCursor probe) {
   target->big_endian = clang_getArraySize(clang_getPointeeType(types[count - 1])) == 2;
   target->is_host = !parse->unit->build->is_cross && target->pointer_size == sizeof(void *);
   long long floats = clang_getArraySize(clang_getPointeeType(types[count - 2])) - 1;
-  parse->unit->floats = (FloatHardware){floats & 1, floats & 2, floats & 4};
+  parse->unit->floats = (FloatHardware){floats & 1, floats & 2, floats & 4, (unsigned)floats / 8};
 }
 
 static enum CXChildVisitResult collect_item(CXCursor cursor, CXCursor parent, void *data) {
