@@ -74,7 +74,7 @@ static void world_add_types(World *world) {
                 {"unsigned char", 8}, {"short", 16},         {"unsigned short", 16},
                 {"int", 32},          {"unsigned int", 32},  {"long", 64},
                 {"long long", 64},    {"unsigned long", 64}, {"unsigned long long", 64},
-                {"float", 32},        {"double", 64}, {"long double", 128}};
+                {"float", 32},        {"double", 64},        {"long double", 128}};
   Arena *arena = world->arena;
   for (unsigned i = 0; i < G_N_ELEMENTS(basics); i++) {
     const char *name = basics[i].name;

@@ -167,7 +167,8 @@ static void shrink_integers(Shrinker *shrinker, bool together) {
 static void shrink_float(Shrinker *shrinker, Datum *datum) {
   Real old = datum->real;
   double near = (double)old, power = exp2(ceil(log2(fabs(near))));
-  const double candidates[] = {0, 1, -1, 0.5, copysign(power, near), trunc(near), (float)near, near};
+  const double candidates[] = {0,           1,           -1,  0.5, copysign(power, near),
+                               trunc(near), (float)near, near};
   for (unsigned i = 0; i < G_N_ELEMENTS(candidates) && candidates[i] != old; i++) {
     datum->real = datum->type->bits == 32 ? (float)candidates[i] : candidates[i];
     if (!isnan(datum->real) && isinf(datum->real) == isinf(old) && still_breaks(shrinker))

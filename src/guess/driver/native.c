@@ -1,8 +1,8 @@
 #include "driver/native.h"
 
+#include "base/ieee.h"
 #include "core/streams.h"
 #include "core/traits.h"
-#include "base/ieee.h"
 
 #include <math.h>
 #include <string.h>
@@ -215,7 +215,9 @@ static const char *integer_operation(Native *native, const Expr *expr, const cha
 
 static const char *real_operation(Native *native, const Expr *expr, const char *a, const char *b) {
   const Type *type = operand_type(expr, 0);
-  const char *suffix = type->kind == TYPE_REAL || type->bits > 64 ? "l" : type->bits == 32 ? "f" : "";
+  const char *suffix = type->kind == TYPE_REAL || type->bits > 64 ? "l"
+                       : type->bits == 32                         ? "f"
+                                                                  : "";
   native->uses_reals |= type->kind == TYPE_REAL;
   switch (expr->kind) {
   case EXPR_NEGATE: return TEXT("(-%s)", a);

@@ -70,7 +70,9 @@ static const char *block_address(Writer *writer, const InputBlock *block) {
 static const char *scalar(Writer *writer, const Datum *datum) {
   if (datum->type->kind == TYPE_FLOAT) {
     if (isfinite(datum->real))
-      return datum->type->bits > 64 ? WRITE("%sL", ieee_print(writer->arena, datum->real, datum->type->bits)) : WRITE("%a", (double)datum->real);
+      return datum->type->bits > 64
+                 ? WRITE("%sL", ieee_print(writer->arena, datum->real, datum->type->bits))
+                 : WRITE("%a", (double)datum->real);
     return isnan(datum->real) ? "__builtin_nan(\"\")"
                               : WRITE("%s__builtin_inf()", datum->real < 0 ? "-" : "");
   }

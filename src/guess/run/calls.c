@@ -83,6 +83,8 @@ static bool run_body(Machine *machine, Activation *activation, const Stmt *call,
   run_fences_leave(machine, outer);
   if (flow == FLOW_OVER)
     return false;
+  FOR_EACH(Object, object, activation->stack)
+    object->died = MIN(object->died, machine->clock);
   *result = flow == FLOW_RETURN ? machine->returned : concrete_undefined(NULL);
   if (call && options->on_return)
     options->on_return(function, exit_view(machine, activation, function->result, *result),

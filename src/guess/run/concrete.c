@@ -218,8 +218,10 @@ static Concrete operate_reals(Arena *arena, ExprKind kind, const Type *type, mpq
 }
 
 static Concrete operate_wide_floats(ExprKind kind, unsigned bits, Real a, Real b) {
-  static const ExprKind kinds[] = {[IEEE_ADD] = EXPR_ADD, [IEEE_SUBTRACT] = EXPR_SUBTRACT, [IEEE_MULTIPLY] = EXPR_MULTIPLY,
-    [IEEE_DIVIDE] = EXPR_DIVIDE, [IEEE_NEGATE] = EXPR_NEGATE, [IEEE_ABS] = EXPR_ABS, [IEEE_SQRT] = EXPR_SQRT, [IEEE_FLOOR] = EXPR_FLOOR, [IEEE_CEIL] = EXPR_CEIL};
+  static const ExprKind kinds[] = {
+      [IEEE_ADD] = EXPR_ADD,       [IEEE_SUBTRACT] = EXPR_SUBTRACT, [IEEE_MULTIPLY] = EXPR_MULTIPLY,
+      [IEEE_DIVIDE] = EXPR_DIVIDE, [IEEE_NEGATE] = EXPR_NEGATE,     [IEEE_ABS] = EXPR_ABS,
+      [IEEE_SQRT] = EXPR_SQRT,     [IEEE_FLOOR] = EXPR_FLOOR,       [IEEE_CEIL] = EXPR_CEIL};
   for (unsigned i = 0; i < G_N_ELEMENTS(kinds); i++)
     if (kinds[i] == kind)
       return float_of(ieee_operate(i, bits, a, b), bits);
@@ -248,7 +250,9 @@ static Concrete operate_floats(ExprKind kind, unsigned bits, Real a, Real b) {
   case EXPR_MAX: return isunordered(a, b) ? concrete_unknown() : float_of(MAX(a, b), bits);
   case EXPR_IS_NAN: return concrete_integer(isnan(a) != 0);
   case EXPR_IS_FINITE: return concrete_integer(isfinite(a) != 0);
-  default: return bits > 64 ? operate_wide_floats(kind, bits, a, b) : operate_doubles(kind, bits, (double)a, (double)b);
+  default:
+    return bits > 64 ? operate_wide_floats(kind, bits, a, b)
+                     : operate_doubles(kind, bits, (double)a, (double)b);
   }
 }
 

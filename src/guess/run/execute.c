@@ -80,6 +80,11 @@ static Flow execute_allocation(Machine *machine, const Scope *scope, const Stmt 
   list_add(machine->allocations, object);
   object->allocation = machine->allocations->len;
   object->is_allocated = !stmt->is_automatic;
+  Activation *running = machine->activation;
+  if (stmt->ends_at_return) {
+    running->stack = running->stack ? running->stack : arena_list(machine->arena);
+    list_add(running->stack, object);
+  }
   object->is_zeroed = !machine->program->checks_initialization;
   machine->effects++;
   variable_write(machine, stmt->target->variable, concrete_pointer(object, 0));

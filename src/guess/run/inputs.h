@@ -4,8 +4,8 @@
 // Inputs list what a run looked at. Any other cell, entry or global is zero.
 #pragma once
 
-#include "core/program.h"
 #include "base/ieee.h"
+#include "core/program.h"
 
 typedef struct InputBlock InputBlock;
 
@@ -13,7 +13,7 @@ typedef struct Datum {
   const Type *type;
   mpz_srcptr integer;  // of integers, and 0 or 1 of a truth value
   mpq_srcptr rational; // of reals
-  Real real;       // of floats
+  Real real;           // of floats
   // A pointer: into `block`, to `function`, or with neither the plain address `offset`.
   const InputBlock *block;
   const Function *function;

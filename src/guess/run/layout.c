@@ -70,7 +70,8 @@ static Bits wide_float_bits(Real real, const Type *type) {
   Bits top = bits >> WIDE_FRACTION, leading = (Bits)1 << X87_FRACTION;
   if (type->bits != X87_BITS)
     return bits;
-  return top << (X87_FRACTION + 1) | (top & WIDE_EXPONENTS ? leading : 0) | (bits >> (WIDE_FRACTION - X87_FRACTION) & (leading - 1));
+  return top << (X87_FRACTION + 1) | (top & WIDE_EXPONENTS ? leading : 0) |
+         (bits >> (WIDE_FRACTION - X87_FRACTION) & (leading - 1));
 }
 
 static Concrete decode_wide_float(Bits bits, const Type *type) {

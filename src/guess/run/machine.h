@@ -65,6 +65,7 @@ typedef struct Activation {
   const Snapshot *entry;
   unsigned long effects;   // the machine's, at the entry
   unsigned cycle_position; // likewise
+  GPtrArray *stack;        // Object: those that end when it returns; may be NULL
 } Activation;
 
 struct Snapshot {

@@ -148,8 +148,10 @@ static void take_root(mpq_ptr value) {
 
 // The operands are finite and not zero.
 static Real operate_exactly(IeeeOperation operation, unsigned bits, Real a, Real b) {
-  static void (*const binary[])(mpq_ptr, mpq_srcptr, mpq_srcptr) = {
-      [IEEE_ADD] = mpq_add, [IEEE_SUBTRACT] = mpq_sub, [IEEE_MULTIPLY] = mpq_mul, [IEEE_DIVIDE] = mpq_div};
+  static void (*const binary[])(mpq_ptr, mpq_srcptr, mpq_srcptr) = {[IEEE_ADD] = mpq_add,
+                                                                    [IEEE_SUBTRACT] = mpq_sub,
+                                                                    [IEEE_MULTIPLY] = mpq_mul,
+                                                                    [IEEE_DIVIDE] = mpq_div};
   mpq_t x, y;
   mpq_inits(x, y, NULL);
   ieee_to_rational(x, a);
@@ -159,7 +161,8 @@ static Real operate_exactly(IeeeOperation operation, unsigned bits, Real a, Real
   } else if (operation == IEEE_SQRT) {
     take_root(x);
   } else {
-    (operation == IEEE_FLOOR ? mpz_fdiv_q : mpz_cdiv_q)(mpq_numref(x), mpq_numref(x), mpq_denref(x));
+    (operation == IEEE_FLOOR ? mpz_fdiv_q : mpz_cdiv_q)(mpq_numref(x), mpq_numref(x),
+                                                        mpq_denref(x));
     mpz_set_ui(mpq_denref(x), 1);
   }
   Real result = ieee_round(x, bits, 0);
@@ -237,5 +240,6 @@ const char *ieee_print(Arena *arena, Real value, unsigned bits) {
       break;
   }
   mpf_clear(wide);
-  return arena_printf(arena, "%s%s%s", signbit(value) ? "-" : "", text, strpbrk(text, ".e") ? "" : ".0");
+  return arena_printf(arena, "%s%s%s", signbit(value) ? "-" : "", text,
+                      strpbrk(text, ".e") ? "" : ".0");
 }

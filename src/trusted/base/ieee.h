@@ -1,5 +1,6 @@
 // IEEE 754's binary formats, each named by the bits of its encoding: 32, 64, 128, or X87_BITS for
-// the x87's extended format without its explicit leading digit. Rounding is to nearest, ties to even.
+// the x87's extended format without its explicit leading digit. Rounding is to nearest, ties to
+// even.
 #pragma once
 
 #include "base/arena.h"

@@ -30,7 +30,8 @@ typedef enum {
   // `body` under `contract`. With no body (inline assembly) the contract is taken on trust.
   STMT_CONTRACT,
   // The plain pointer `target` gets a new, unset block of `value` bytes. It cannot fail. If
-  // `is_automatic` (a variable-length array) the block is not \freeable.
+  // `is_automatic` (a variable-length array) the block is not \freeable. If also
+  // `ends_at_return` (alloca in a loop), it ends with its function and no STMT_FREE.
   STMT_ALLOCATE,
   STMT_FREE, // ends the life of the block that `value` points into, unless it is null
   // `arguments` are (to, from, bytes), like memmove, and (to, byte, bytes), like memset. The
@@ -57,7 +58,7 @@ struct Stmt {
   Range range;
   bool is_ghost;
   bool is_synthetic; // bookkeeping that a trace should not show
-  bool is_automatic;
+  bool is_automatic, ends_at_return;
   bool reaches_only_set; // of a call: no argument, and no pointer in memory, leads to an unset cell
   const Expr *target, *value;
   const Stmt *body, *otherwise, *leaves;

@@ -316,7 +316,10 @@ const State *state_allocate(Encoder *encoder, const State *state, const Stmt *al
 
 const State *state_free(Encoder *encoder, const State *state, const Expr *pointer) {
   // The null block is dead already.
-  Term block = encode_in(encoder, scope_of(state), pointer).parts[0];
+  return state_end_block(encoder, state, encode_in(encoder, scope_of(state), pointer).parts[0]);
+}
+
+const State *state_end_block(Encoder *encoder, const State *state, Term block) {
   state = with_kind(encoder, state, block, number(encoder, BLOCK_DEAD));
   note_death(encoder, state);
   return state;

@@ -63,7 +63,8 @@ enum { X87_FRACTION = 63, X87_EXPONENT = 15 };
 
 static Term x87_pattern(Encoder *encoder, Term whole) {
   return term_add(bits_of(encoder, whole, 0, X87_FRACTION),
-                  term_multiply(power_of_two(encoder, X87_FRACTION), bits_of(encoder, whole, X87_FRACTION + 1, X87_EXPONENT + 1)));
+                  term_multiply(power_of_two(encoder, X87_FRACTION),
+                                bits_of(encoder, whole, X87_FRACTION + 1, X87_EXPONENT + 1)));
 }
 
 static Term x87_leading_digit(Encoder *encoder, Term exponent) {
@@ -73,8 +74,9 @@ static Term x87_leading_digit(Encoder *encoder, Term exponent) {
 static Term x87_load(Encoder *encoder, Term whole) {
   Term pattern = x87_pattern(encoder, whole);
   Term real = term_make(TERM_FLOAT_FROM_BITS, sort_float(encoder->terms, X87_BITS), 1, &pattern);
-  Term is_number = term_equal(bits_of(encoder, whole, X87_FRACTION, 1),
-                              x87_leading_digit(encoder, bits_of(encoder, whole, X87_FRACTION + 1, X87_EXPONENT)));
+  Term is_number = term_equal(
+      bits_of(encoder, whole, X87_FRACTION, 1),
+      x87_leading_digit(encoder, bits_of(encoder, whole, X87_FRACTION + 1, X87_EXPONENT)));
   return term_ite(is_number, real, unspecified(encoder, "unnormal", real->sort, 1, &whole));
 }
 
@@ -130,18 +132,24 @@ static Term float_to_bytes(Encoder *encoder, Value value) {
   Term pattern = float_to_bits(encoder, value);
   if (value.type->bits != X87_BITS)
     return pattern;
-  Term padding = encoder->binder_depth > 0 ? unspecified(encoder, "padding", pattern->sort, 1, &pattern) : fresh_integer(encoder, "padding");
+  Term padding = encoder->binder_depth > 0
+                     ? unspecified(encoder, "padding", pattern->sort, 1, &pattern)
+                     : fresh_integer(encoder, "padding");
   const struct {
     Term part;
     unsigned shift;
-  } parts[] = {{x87_leading_digit(encoder, bits_of(encoder, pattern, X87_FRACTION, X87_EXPONENT)), X87_FRACTION},
+  } parts[] = {{x87_leading_digit(encoder, bits_of(encoder, pattern, X87_FRACTION, X87_EXPONENT)),
+                X87_FRACTION},
                {bits_of(encoder, pattern, X87_FRACTION, X87_EXPONENT + 1), X87_FRACTION + 1},
-               {term_wrap(padding, (unsigned)value.type->size * CHAR_BIT - X87_BITS - 1, false), X87_BITS + 1}};
+               {term_wrap(padding, (unsigned)value.type->size * CHAR_BIT - X87_BITS - 1, false),
+                X87_BITS + 1}};
   Term whole = bits_of(encoder, pattern, 0, X87_FRACTION);
   for (unsigned i = 0; i < G_N_ELEMENTS(parts); i++)
     whole = term_add(whole, term_multiply(power_of_two(encoder, parts[i].shift), parts[i].part));
   // This follows, and spares the solver the division.
-  know(encoder, term_equal(x87_load(encoder, term_wrap(whole, (unsigned)value.type->size * CHAR_BIT, false)), value.parts[0]));
+  know(encoder,
+       term_equal(x87_load(encoder, term_wrap(whole, (unsigned)value.type->size * CHAR_BIT, false)),
+                  value.parts[0]));
   return whole;
 }
 

@@ -85,6 +85,7 @@ const State *state_assign(Encoder *encoder, const State *state, const Expr *targ
 const State *state_allocate(Encoder *encoder, const State *state, const Stmt *allocation,
                             bool is_set);
 const State *state_free(Encoder *encoder, const State *state, const Expr *pointer);
+const State *state_end_block(Encoder *encoder, const State *state, Term block);
 const State *state_copy(Encoder *encoder, const State *state, const GPtrArray *arguments);
 const State *state_fill(Encoder *encoder, const State *state, const GPtrArray *arguments);
 

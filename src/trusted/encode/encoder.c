@@ -13,8 +13,9 @@ static Cells *cells_new(Encoder *encoder, Leaf leaf) {
                    .count = type_part_count(type),
                    .is_late = encoder->is_registered};
   const char *name = type->kind == TYPE_POINTER ? "pointer"
-                     : type->kind == TYPE_FLOAT ? (type->bits > 64 ? "long_double" : ieee_c_name(type->bits))
-                                                : arena_printf(encoder->arena, "int%u", type->bits);
+                     : type->kind == TYPE_FLOAT
+                         ? (type->bits > 64 ? "long_double" : ieee_c_name(type->bits))
+                         : arena_printf(encoder->arena, "int%u", type->bits);
   const Sort **sorts = type_sorts(encoder, type);
   for (unsigned part = 0; part < cells->count; part++) {
     const char *suffix = cells->count == 1 ? "s" : part == 0 ? "_blocks" : "_offsets";

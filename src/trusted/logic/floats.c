@@ -115,7 +115,8 @@ static Term convert_literal(Term a, const Sort *sort) {
   } else if (sort->kind == SORT_REAL) {
     converted = term_real(sort->terms, value);
   } else {
-    (a->kind == TERM_FLOAT ? mpz_tdiv_q : mpz_fdiv_q)(mpq_numref(value), mpq_numref(value), mpq_denref(value));
+    (a->kind == TERM_FLOAT ? mpz_tdiv_q : mpz_fdiv_q)(mpq_numref(value), mpq_numref(value),
+                                                      mpq_denref(value));
     converted = term_integer(sort->terms, mpq_numref(value));
   }
   mpq_clear(value);
@@ -133,7 +134,8 @@ Term term_convert(Term a, const Sort *sort) {
   if (a->kind == TERM_CONVERT) {
     Term source = a->arguments[0];
     bool is_exact = (source->sort->kind == SORT_INT && a->sort->kind == SORT_REAL) ||
-                    (source->sort->kind == SORT_FLOAT && a->sort->kind == SORT_FLOAT && source->sort->bits < a->sort->bits && sort == source->sort);
+                    (source->sort->kind == SORT_FLOAT && a->sort->kind == SORT_FLOAT &&
+                     source->sort->bits < a->sort->bits && sort == source->sort);
     if (is_exact)
       return term_convert(source, sort);
   }

@@ -81,7 +81,9 @@ static void put_integer(Printer *printer, mpz_srcptr value) {
 static void put_float(Printer *printer, Term term) {
   Real value = term_float_value(term);
   put(printer, isfinite(value) ? ieee_print(terms_arena(term_table(term)), value, term->sort->bits)
-               : isnan(value) ? "nan" : value > 0 ? "inf" : "-inf");
+               : isnan(value)  ? "nan"
+               : value > 0     ? "inf"
+                               : "-inf");
 }
 
 static Level infix(Printer *printer, Term a, const char *spelling, Term b, Level level) {

@@ -41,7 +41,7 @@ static Value missing_result(Walk *walk, const Function *function) {
 void walk_body(Walk *walk, Path path, GArray *returns) {
   const Activation *activation = walk->activation;
   const Function *function = activation->function;
-  unsigned first_exit = walk->exits->len;
+  unsigned first_exit = walk->exits->len, first_block = list_length(walk->stack);
   visits_note(walk->program, function);
   walk_note_gaps(walk, function);
   Fence *outer = fences_enter(walk, activation->contract ? activation->contract->assigns : NULL,
@@ -58,12 +58,15 @@ void walk_body(Walk *walk, Path path, GArray *returns) {
     Exit *exit = &g_array_index(returns, Exit, i);
     if (!exit->result.type || !function->result)
       exit->result = missing_result(walk, function);
+    exit->path.state = stack_end_blocks(walk, exit->path.state, first_block);
     FOR_EACH(const Variable, parameter, function->parameters) {
       if (parameter->in_memory || activation->caller)
         exit->path.state =
             state_undeclare(walk->encoder, exit->path.state, parameter, activation->scope.state);
     }
   }
+  if (walk->stack)
+    g_ptr_array_set_size(walk->stack, (int)first_block);
 }
 
 static Scope scope_after(Walk *walk, const Function *function, Scope before, const State *after,

@@ -174,8 +174,11 @@ static Path through_contract(const LoopRun *run, Path path) {
   const State *top = path.state;
   walk_event(walk, path, (Event){EVENT_LOOP_TOP, run->stmt, .before = before, .after = top});
   unsigned mark = leaks_enter_loop(walk, path, run->stmt);
+  unsigned first_block = list_length(walk->stack);
   Path back = walk_statement(walk, path, run->stmt->body);
   if (back.state) {
+    // The top of the loop has no blocks of earlier turns, so no invariant may count on one.
+    back.state = stack_end_blocks(walk, back.state, first_block);
     back = at_top(run, back);
     walk_event(walk, back, (Event){EVENT_LOOP_BACK, run->stmt, .before = top, .after = back.state});
     check_iteration(run, top, back);

@@ -101,6 +101,8 @@ static Path walk_input(Walk *walk, Path path, const Stmt *stmt) {
 static Path walk_allocation(Walk *walk, Path path, const Stmt *stmt) {
   const State *before = path.state;
   path.state = state_allocate(walk->encoder, path.state, stmt, false);
+  if (stmt->ends_at_return)
+    stack_note_block(walk, path, stmt);
   if (walk->ledger)
     ledger_note_allocation(walk->ledger, path.guard, path.state, stmt);
   walk_event(walk, path,

@@ -44,6 +44,7 @@ typedef struct {
   const Stmt *site;
   Term must_terminate;
   Fence *fence;           // the innermost strict frame; may be NULL
+  GPtrArray *stack;       // stack.c's; may be NULL
   GArray *exits;          // Exit
   unsigned steps, losses; // `losses` counts the paths that have ended or left
   unsigned copies; // of the running statement, made by the loops that are unrolled; 0 for one
@@ -82,6 +83,11 @@ void walk_exit(Walk *walk, Path path, const Stmt *stmt, Value status);
 
 // loops.c
 Path walk_loop(Walk *walk, Path path, const Stmt *loop);
+
+// stack.c
+void stack_note_block(Walk *walk, Path path, const Stmt *allocation);
+// Ends those that were noted since `walk->stack` had `first` entries.
+const State *stack_end_blocks(Walk *walk, const State *state, unsigned first);
 
 // turns.c
 // How often the top of the loop is passed, if that is a small constant; else 0.

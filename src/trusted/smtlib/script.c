@@ -48,7 +48,8 @@ static const char *spell_sort(Script *script, const Sort *sort) {
   case SORT_REAL: return script->syntax->real_sort;
   case SORT_FLOAT:
     if (is_smtlib)
-      return arena_printf(script->arena, "(_ FloatingPoint %u %u)", ieee_exponent_bits(sort->bits), ieee_precision(sort->bits));
+      return arena_printf(script->arena, "(_ FloatingPoint %u %u)", ieee_exponent_bits(sort->bits),
+                          ieee_precision(sort->bits));
     return declare_sort(script, sort->bits > 64 ? "long_double" : ieee_c_name(sort->bits));
   case SORT_ARRAY:
     if (!script->style.arrays_as_functions)

@@ -54,7 +54,8 @@ static const Phrase *to_vector(Script *script, const Phrase *integer, unsigned b
 }
 
 static const char *to_float(const Sort *sort) {
-  return arena_printf(terms_arena(sort->terms), "(_ to_fp %u %u)", ieee_exponent_bits(sort->bits), ieee_precision(sort->bits));
+  return arena_printf(terms_arena(sort->terms), "(_ to_fp %u %u)", ieee_exponent_bits(sort->bits),
+                      ieee_precision(sort->bits));
 }
 
 static const Phrase *float_literal(Script *script, Term term) {

@@ -35,7 +35,9 @@ static Z3_ast largest(Solver *solver, const Sort *sort) {
 
 // Above every finite value. It is the same for float and double.
 static Z3_ast beyond(Solver *solver, const Sort *sort) {
-  return Z3_mk_mul(solver->z3, 2, (Z3_ast[]){real_of(solver, 2), real_of(solver, ieee_largest(MAX(sort->bits, 64)))});
+  return Z3_mk_mul(
+      solver->z3, 2,
+      (Z3_ast[]){real_of(solver, 2), real_of(solver, ieee_largest(MAX(sort->bits, 64)))});
 }
 
 static void state_if(Solver *solver, Z3_ast condition, Z3_ast fact) {
@@ -50,7 +52,8 @@ static View view(Solver *solver, Term term) {
     Z3_ast size = magnitude(solver, result.value);
     state_if(solver, result.is_finite, Z3_mk_le(z3, size, largest(solver, term->sort)));
     state_if(solver, result.is_infinite,
-             session_and(solver, Z3_mk_not(z3, result.is_nan), Z3_mk_eq(z3, size, beyond(solver, term->sort))));
+             session_and(solver, Z3_mk_not(z3, result.is_nan),
+                         Z3_mk_eq(z3, size, beyond(solver, term->sort))));
   }
   return result;
 }
@@ -101,7 +104,8 @@ static void state_conversion(Solver *solver, Term term, View result) {
     }
     session_side_fact(solver, Z3_mk_eq(z3, result.is_infinite, from.is_infinite));
     bool keeps_infinity = term->sort->bits <= 64;
-    state_if(solver, keeps_infinity ? Z3_mk_not(z3, from.is_nan) : from.is_finite, Z3_mk_eq(z3, result.value, from.value));
+    state_if(solver, keeps_infinity ? Z3_mk_not(z3, from.is_nan) : from.is_finite,
+             Z3_mk_eq(z3, result.value, from.value));
     if (!keeps_infinity)
       state_order(solver, from.is_infinite, from.value, result.value, real_of(solver, 0));
     return;

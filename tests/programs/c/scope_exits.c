@@ -7,7 +7,7 @@
 // expect: scratch_too_small bug memory
 // expect: outlives_its_block proved
 // expect: outlives_its_function bug memory
-// expect: in_a_loop unsupported
+// expect: in_a_loop proved
 // expect: goes_back_once proved
 // expect: goes_back_above_array bug memory
 // expect: array_each_turn proved

@@ -80,7 +80,9 @@ static const Expr *read_real(Parser *parser, const Token *token, const char *tex
   correct_limit(parser, token, value);
   const Type *type = suffix == 'f'   ? basic_type(parser, "float")
                      : suffix == 'd' ? basic_type(parser, "double")
-: suffix == 'l' && basic_type(parser, "long double")->kind == TYPE_FLOAT ? basic_type(parser, "long double") : type_real();
+                     : suffix == 'l' && basic_type(parser, "long double")->kind == TYPE_FLOAT
+                         ? basic_type(parser, "long double")
+                         : type_real();
   Expr *literal = make(parser, EXPR_REAL, type, token->range, NULL, NULL);
   literal->rational = value;
   return literal;

@@ -126,7 +126,8 @@ static const Expr *build_is_infinity(Parser *parser, const Call *call) {
 // The type that the name ends with, as in \eq_double.
 static const Type *named_float(Parser *parser, const Call *call) {
   const char *name = call->builtin->name;
-  const Type *type = basic_type(parser, g_str_has_suffix(name, "long_double") ? "long double" : strrchr(name, '_') + 1);
+  const Type *type = basic_type(
+      parser, g_str_has_suffix(name, "long_double") ? "long double" : strrchr(name, '_') + 1);
   if (type->kind != TYPE_FLOAT)
     parser_unsupported(parser, call->range, "long double");
   return type;

@@ -1,6 +1,6 @@
 // The typing rules of operators.
-#include "front/acsl/parser.h"
 #include "base/ieee.h"
+#include "front/acsl/parser.h"
 
 #include <math.h>
 #include <string.h>

@@ -222,6 +222,8 @@ static bool follow(const Stmt *stmt, void *data) {
       stmt->target && stmt->target->kind == EXPR_VARIABLE && is_followed(stmt->target->variable)
           ? stmt->target->variable
           : NULL;
+  if (stmt->ends_at_return)
+    add_deeds(origins, function, ENDS_OBJECTS | SEES_DEATH);
   if (stmt->kind == STMT_ASSIGN && target) {
     hold(origins, target, own_origin(origins, stmt->value));
   } else if (stmt->kind == STMT_ASSIGN) {

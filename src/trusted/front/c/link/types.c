@@ -1,7 +1,7 @@
 // Clang's types to the core's. Structs with one tag and layout are one type in all units.
 #include "front/c/link/types.h"
-#include "front/c/link/symbols.h"
 #include "base/ieee.h"
+#include "front/c/link/symbols.h"
 
 #include <string.h>
 

@@ -153,9 +153,9 @@ static const Expr *lower_classification(Lowering *lowering, const Node *call, Ex
     return unsupported_value(lowering, call, "this floating-point function");
   const Expr *size = c_make(lowering, EXPR_ABS, value->type, range, value, NULL);
   const Real least[] = {[INFINITE] = INFINITY,
-                          [NORMAL] = ieee_least_normal(value->type->bits),
-                          [SUBNORMAL] = ieee_least(value->type->bits),
-                          [ZERO] = 0};
+                        [NORMAL] = ieee_least_normal(value->type->bits),
+                        [SUBNORMAL] = ieee_least(value->type->bits),
+                        [ZERO] = 0};
   const Expr *result = NULL;
   for (int class = CLASSES; class > IS_NAN; class --) {
     int own = class % CLASSES;
@@ -250,10 +250,14 @@ static const struct {
      "__builtin_smulll_overflow __builtin_umul_overflow __builtin_umull_overflow "
      "__builtin_umulll_overflow ",
      3, EXPR_MULTIPLY, lower_overflow},
-    {" fabs fabsf fabsl __builtin_fabs __builtin_fabsf __builtin_fabsl ", 1, EXPR_ABS, lower_float_function},
-    {" sqrt sqrtf sqrtl __builtin_sqrt __builtin_sqrtf __builtin_sqrtl ", 1, EXPR_SQRT, lower_float_function},
-    {" floor floorf floorl __builtin_floor __builtin_floorf __builtin_floorl ", 1, EXPR_FLOOR, lower_float_function},
-    {" ceil ceilf ceill __builtin_ceil __builtin_ceilf __builtin_ceill ", 1, EXPR_CEIL, lower_float_function},
+    {" fabs fabsf fabsl __builtin_fabs __builtin_fabsf __builtin_fabsl ", 1, EXPR_ABS,
+     lower_float_function},
+    {" sqrt sqrtf sqrtl __builtin_sqrt __builtin_sqrtf __builtin_sqrtl ", 1, EXPR_SQRT,
+     lower_float_function},
+    {" floor floorf floorl __builtin_floor __builtin_floorf __builtin_floorl ", 1, EXPR_FLOOR,
+     lower_float_function},
+    {" ceil ceilf ceill __builtin_ceil __builtin_ceilf __builtin_ceill ", 1, EXPR_CEIL,
+     lower_float_function},
     {" __builtin_isless ", 2, EXPR_LESS, lower_quiet_comparison},
     {" __builtin_islessequal ", 2, EXPR_LESS_EQUAL, lower_quiet_comparison},
     {" __builtin_isgreater ", 2, EXPR_GREATER, lower_quiet_comparison},
@@ -265,8 +269,9 @@ static const struct {
     {" __builtin_fpclassify ", 6, EXPR_CONDITIONAL, lower_classification},
     {" __builtin_isnormal ", 1, 0, lower_classification},
     {" __builtin_isinf_sign ", 1, EXPR_NEGATE, lower_infinite_sign},
-    {" __builtin_inf __builtin_inff __builtin_infl __builtin_huge_val __builtin_huge_valf __builtin_huge_vall ", 0, EXPR_INFINITY,
-     lower_float_constant},
+    {" __builtin_inf __builtin_inff __builtin_infl __builtin_huge_val __builtin_huge_valf "
+     "__builtin_huge_vall ",
+     0, EXPR_INFINITY, lower_float_constant},
     {" __builtin_nan __builtin_nanf __builtin_nanl ", 1, EXPR_NAN, lower_float_constant},
     {" __builtin_va_start ", 2, 0, lower_start},
     {" __builtin_va_copy ", 2, 0, lower_copy},

@@ -114,24 +114,31 @@ void lower_cleanup(Lowering *lowering, const Node *declaration, Variable *variab
   on_scope_exit(lowering, lowering->scope, declaration, end_capture(lowering, outer));
 }
 
-// In a loop it would have many blocks, and a variable-length array may take it along at its end.
-static bool is_plain_alloca(const Lowering *lowering, const Node *call) {
+static bool is_in_loop(const Node *call) {
   for (const Node *outer = call->parent; outer; outer = outer->parent)
     if (outer->kind == CXCursor_ForStmt || outer->kind == CXCursor_WhileStmt ||
         outer->kind == NODE_GOTO_LOOP ||
         (outer->kind == CXCursor_DoStmt && !node_is_zero_literal(outer->children[1])))
-      return false;
-  return lowering->function && !lowering->lengths;
+      return true;
+  return false;
 }
 
 const Expr *lower_alloca(Lowering *lowering, const Node *call) {
   const Type *type = c_type_of(lowering, call);
-  if (!is_plain_alloca(lowering, call) || type->kind != TYPE_POINTER)
-    return unsupported_value(lowering, call, "alloca in a loop or beside a variable-length array");
+  // A variable-length array may take the block along at its end.
+  if (!lowering->function || lowering->lengths || type->kind != TYPE_POINTER)
+    return unsupported_value(lowering, call, "alloca beside a variable-length array");
   const Type *typed = allocated_type(lowering, call);
   const Expr *bytes = lower_value(lowering, call->children[1]);
   emit_check(lowering, GOAL_MEMORY, is_addressable_size(lowering, bytes), call->range,
              "the size can be addressed");
+  if (is_in_loop(call)) {
+    Stmt *allocation = c_emit(lowering, STMT_ALLOCATE, call->range);
+    allocation->target = c_temporary(lowering, typed, call->range);
+    allocation->value = bytes;
+    allocation->is_automatic = allocation->ends_at_return = true;
+    return cast_pointer(lowering, allocation->target, type);
+  }
   Scope *scope = function_scope(lowering);
   const Expr *block =
       scope_temporary(lowering, scope, typed, c_zero_of(lowering, typed, call->range));

@@ -83,7 +83,8 @@ static const Expr *lower_constant(Lowering *lowering, const Node *node, const ch
 
 // libclang would round it to a double.
 static const Expr *lower_wide_float(Lowering *lowering, const Node *node, const Type *type) {
-  g_autofree char *text = spelled_token(clang_Cursor_getTranslationUnit(node->cursor), clang_getCursorLocation(node->cursor));
+  g_autofree char *text = spelled_token(clang_Cursor_getTranslationUnit(node->cursor),
+                                        clang_getCursorLocation(node->cursor));
   mpq_ptr exact = arena_rational(lowering->arena);
   if (!text || !ieee_parse(text, exact))
     return unsupported_value(lowering, node, "this floating-point constant");

@@ -12,7 +12,13 @@
 
 #define ROOM "the_destination_has_room_for_the_output_and_its_terminator"
 
-enum { EXACT_DIGITS = 20, MOST_DIGITS = 309, MOST_WIDE_DIGITS = 4933, DEFAULT_PRECISION = 6, LONGEST_THRESHOLD = 400 };
+enum {
+  EXACT_DIGITS = 20,
+  MOST_DIGITS = 309,
+  MOST_WIDE_DIGITS = 4933,
+  DEFAULT_PRECISION = 6,
+  LONGEST_THRESHOLD = 400
+};
 
 typedef struct {
   VersionText *text;
@@ -128,7 +134,8 @@ static bool add_real(Printer *printer, const Conversion *conversion) {
     least = WRITE("%s + (%s)", fraction,
                   is_exact ? whole_digits(printer, value, decimals, EXACT_DIGITS + 1) : "1");
     most = WRITE("%s + (%s)", fraction,
-                 whole_digits(printer, value, is_exact ? decimals : 0, is_wide ? MOST_WIDE_DIGITS : MOST_DIGITS));
+                 whole_digits(printer, value, is_exact ? decimals : 0,
+                              is_wide ? MOST_WIDE_DIGITS : MOST_DIGITS));
   }
   int sign = has_flag(conversion, "+ ");
   add_length(printer, conversion,

@@ -83,7 +83,8 @@ static const char *take_scalar(Scanner *scanner, TypeKind kind, uint64_t size, c
   const Type *type = version_next_type(text);
   bool fits = name && type->kind == TYPE_POINTER &&
               (type->element->kind == TYPE_VOID ||
-               (type->element->kind == kind && type->element->size == size && type->element->bits >= CHAR_BIT));
+               (type->element->kind == kind && type->element->size == size &&
+                type->element->bits >= CHAR_BIT));
   const char *target = version_take(text, fits, name ? WRITE("%s *", name) : NULL);
   if (target)
     g_string_append_printf(text->contract, "requires \\valid(%s);\n", target);
@@ -134,7 +135,9 @@ static bool add_integer(Scanner *scanner, const Conversion *conversion) {
 
 static bool add_real(Scanner *scanner, const Conversion *conversion) {
   VersionText *text = scanner->text;
-  const char *name = conversion->modifier[0] == 'L' ? "long double" : conversion->modifier[0] ? "double" : "float";
+  const char *name = conversion->modifier[0] == 'L' ? "long double"
+                     : conversion->modifier[0]      ? "double"
+                                                    : "float";
   const Type *wanted = c_basic_type(text->lowering->loader, name);
   if (wanted->kind != TYPE_FLOAT)
     return version_is_unmodelled(text);
@@ -145,8 +148,7 @@ static bool add_real(Scanner *scanner, const Conversion *conversion) {
   scanner->may_have_failed = scanner->follows_item = true;
   if (conversion->is_suppressed)
     return true;
-  const char *target =
-      take_scalar(scanner, TYPE_FLOAT, wanted->size, name);
+  const char *target = take_scalar(scanner, TYPE_FLOAT, wanted->size, name);
   if (target)
     add_store(scanner, target, WRITE("\\initialized(%s)", target),
               WRITE("\\is_NaN(\\old(*%s)) || *%s == \\old(*%s)", target, target, target),

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "front/c/lower/lowering.h"
 #include "base/ieee.h"
+#include "front/c/lower/lowering.h"
 
 Expr *c_make(Lowering *lowering, ExprKind kind, const Type *type, Range range, const Expr *first,
              const Expr *second);

@@ -90,7 +90,9 @@ static long pointee_code(const Type *pointee) {
 }
 
 static unsigned member_for(long kind) {
-  return kind == KIND_REAL ? REAL : kind == KIND_POINTER || kind == KIND_LONG_REAL ? POINTER : INTEGER;
+  return kind == KIND_REAL                                ? REAL
+         : kind == KIND_POINTER || kind == KIND_LONG_REAL ? POINTER
+                                                          : INTEGER;
 }
 
 // --- Calls ---
@@ -113,7 +115,10 @@ static const Expr *address_of_copy(Lowering *lowering, const Expr *value, const 
   const Expr *copy = c_temporary(lowering, value->type, value->range);
   ((Variable *)copy->variable)->in_memory = true;
   emit_assign(lowering, copy, value, value->range);
-  return cast_pointer(lowering, c_make(lowering, EXPR_ADDRESS, c_pointer_to(lowering->loader, copy->type), value->range, copy, NULL), pointer);
+  return cast_pointer(lowering,
+                      c_make(lowering, EXPR_ADDRESS, c_pointer_to(lowering->loader, copy->type),
+                             value->range, copy, NULL),
+                      pointer);
 }
 
 void pack_arguments(Lowering *lowering, Stmt *call, const GPtrArray *types) {
@@ -519,7 +524,8 @@ static void take_argument(Lowering *lowering, const Expr *cursor, const Expr *re
              arena_printf(lowering->arena, "the argument that was passed can be read as %s",
                           type_declare(lowering->arena, type, "")));
   if (kind == KIND_LONG_REAL)
-    value = c_dereference(lowering, cast_pointer(lowering, value, c_pointer_to(lowering->loader, type)), range);
+    value = c_dereference(
+        lowering, cast_pointer(lowering, value, c_pointer_to(lowering->loader, type)), range);
   emit_assign(lowering, result,
               type->kind == TYPE_POINTER ? c_convert(lowering, value, type, range) : value, range);
   emit_hidden(lowering, position,
