@@ -3,7 +3,6 @@
 #include "core/traits.h"
 #include "run/random_text.h"
 
-#include <float.h>
 #include <math.h>
 
 enum { TRIES = 30, SAMPLING_STEPS = 100000, MOST_CONSTANTS = 64, MOST_ELEMENTS = 64 };
@@ -207,17 +206,15 @@ static void keep_within(const Limits *limits, const Type *type, mpz_ptr value) {
     type_wrap(type, value);
 }
 
-static double roll_float(Dice *dice, unsigned bits) {
-  const double extremes[] = {NAN,   INFINITY,
-                             1e16,  0.1,
-                             1e-30, bits == 32 ? FLT_MAX : DBL_MAX,
-                             -0.0,  bits == 32 ? FLT_TRUE_MIN : DBL_TRUE_MIN};
-  double real = (double)between(dice, -4 * dice->scale, 4 * dice->scale) / 4;
+static Real roll_float(Dice *dice, unsigned bits) {
+  const Real extremes[] = {NAN,   INFINITY,           1e16, 0.1,
+                           1e-30, ieee_largest(bits), -0.0, ieee_least(bits)};
+  Real real = (double)between(dice, -4 * dice->scale, 4 * dice->scale) / 4;
   if (!dice->is_tame && chance(dice, 40))
     real = extremes[between(dice, 0, G_N_ELEMENTS(extremes) - 1)] * (chance(dice, 30) ? -1 : 1);
   else if (chance(dice, 40))
     real *= g_rand_double(dice->random);
-  return bits == 32 ? (float)real : real;
+  return ieee_narrow(real, bits);
 }
 
 static const InputBlock *roll_block(Dice *dice, const Type *pointee, bool is_stored) {
