@@ -172,7 +172,7 @@ static Concrete variable_is_kept(Machine *machine, const History *slot, const Sn
   if (!before || !concrete_is_known(*before) || !concrete_is_known(*after))
     return concrete_integer(!concrete_is_known(*after));
   if (before->kind == CONCRETE_FLOAT) // by its bits
-    return concrete_integer(before->handle == after->handle);
+    return concrete_integer(before->number == after->number);
   return concrete_equal(machine, slot->variable->type, *before, *after);
 }
 
