@@ -81,7 +81,7 @@ static const Expr *root_of(const Pass *pass, const Expr *pointer) {
 static void assign(const Pass *pass, const Variable *variable, const Expr *value) {
   const Expr *root = value && value->type->kind == TYPE_POINTER ? root_of(pass, value) : NULL;
   g_hash_table_insert(pass->values, (void *)variable, value ? (void *)named(pass, value) : NULL);
-  if (root)
+  if (root && root->kind != EXPR_NULL)
     g_hash_table_insert(pass->roots, (void *)variable, (void *)root);
 }
 

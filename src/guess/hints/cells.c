@@ -152,6 +152,101 @@ static void need(const Guesser *guesser, const CellUse *use, const void *owner) 
     need_type(guesser, owner, use->written);
 }
 
+// --- What a contract in CBMC's style says of it ---
+
+// Such contracts name each buffer whole, and their users fill buffers whole.
+static bool goes_by_contract(const Guesser *guesser) {
+  return guesser->function->speaks_cbmc && guesser->function->contract;
+}
+
+static const Expr *parameter_behind(const Expr *pointer) {
+  const Expr *base = pointer_base(pointer);
+  return base->kind == EXPR_VARIABLE && base->variable->kind == VARIABLE_PARAMETER ? base : NULL;
+}
+
+static const Expr *parameter_holding(const Expr *place) {
+  const Expr *root = place_root(place);
+  return expr_is(root, TRAIT_LVALUE) && root->kind != EXPR_VARIABLE
+             ? parameter_behind(root->operands[0])
+             : NULL;
+}
+
+static bool is_assigned_through(const Guesser *guesser, const Expr *parameter) {
+  FOR_EACH(const Expr, location, guesser->frame->locations) {
+    const Expr *holder = parameter_holding(location_without_condition(location));
+    if (holder && holder->variable == parameter->variable)
+      return true;
+  }
+  return false;
+}
+
+static bool may_read_through(const CellUse *use, const Expr *parameter) {
+  return use->predicate ? expr_mentions(use->predicate, parameter->variable)
+                        : use->root && expr_equal(use->root, parameter);
+}
+
+// What a callee needs, or a copy takes, outside all counted loops; else NULL.
+static const Expr *stretch_read(const Guesser *guesser, const CellUse *use) {
+  if (use->counters->len > 0)
+    return NULL;
+  return use->place && use->place->type->kind == TYPE_SET ? is_set(guesser, use->place)
+                                                          : use->predicate;
+}
+
+// An input is needed whole, unless it is only handed on. So is an output, once a read has failed.
+static void need_buffer(const Guesser *guesser, const Clause *clause, const Expr *parameter) {
+  const Expr *whole =
+      expr_rewrite(guesser->arena, clause->predicate, valid_as_initialized, guesser->arena);
+  bool is_input = !is_assigned_through(guesser, parameter), is_handed_on = true;
+  FOR_EACH(const CellUse, use, guesser->uses.reads)
+    is_handed_on &= !may_read_through(use, parameter) || stretch_read(guesser, use) ||
+                    !(use->predicate || use->written);
+  FOR_EACH(const CellUse, use, guesser->uses.reads) {
+    if (!may_read_through(use, parameter))
+      continue;
+    unsigned tier = is_input && !is_handed_on         ? TIER_SURE
+                    : use->predicate || use->written ? TIER_EXACT
+                                                     : TIER_BLOCK;
+    add_guess(guesser, guesser->made.needs, (CellGuess){whole, use->owner, use->clause, tier});
+    if (is_input && is_handed_on && stretch_read(guesser, use))
+      add_guess(guesser, guesser->made.needs,
+                (CellGuess){stretch_read(guesser, use), NULL, NULL, TIER_SURE});
+  }
+}
+
+// Returns the parameters that it has dealt with.
+static GPtrArray *need_buffers(const Guesser *guesser) {
+  Arena *arena = guesser->arena;
+  GPtrArray *covered = arena_list(arena);
+  FOR_EACH(const Clause, clause, guesser->function->contract->requires) {
+    const Expr *claim = conclusion_of(clause->predicate);
+    const Expr *parameter = claim->kind == EXPR_VALID || claim->kind == EXPR_VALID_READ
+                                ? parameter_behind(claim->operands[0])
+                                : NULL;
+    if (parameter) {
+      need_buffer(guesser, clause, parameter);
+      list_add(covered, parameter);
+    }
+    const GPtrArray *reads = conclusion_reads(arena, clause->predicate);
+    FOR_EACH(const Expr, read, reads) {
+      const Expr *holder = parameter_holding(read);
+      if (holder && is_assigned_through(guesser, holder))
+        add_guess(guesser, guesser->made.needs,
+                  (CellGuess){with_conclusion(arena, clause->predicate, is_set(guesser, read)),
+                              NULL, NULL, TIER_SURE});
+    }
+  }
+  return covered;
+}
+
+static bool is_covered(const GPtrArray *parameters, const CellUse *use) {
+  FOR_EACH(const Expr, parameter, parameters) {
+    if (may_read_through(use, parameter))
+      return true;
+  }
+  return false;
+}
+
 // --- What it sets ---
 
 static gboolean is_same_expr(const void *a, const void *b) {
@@ -278,21 +373,67 @@ static bool is_doubted_place(const Guesser *guesser, const Expr *place) {
          is_doubted(guesser, pointer_base(root->operands[0]));
 }
 
+// A slice of bytes, as the cells that its pointer's type has there.
+static const Expr *with_typed_cells(const Guesser *guesser, const Expr *location) {
+  Arena *arena = guesser->arena;
+  if (location->kind != EXPR_INDEX || expr_member_type(location)->kind != TYPE_VOID ||
+      location->operands[1]->kind != EXPR_RANGE || !location->operands[1]->operands[1])
+    return location;
+  const Expr *pointer = pointer_before_void(location->operands[0]), *bytes = location->operands[1];
+  const Type *cell = uniform_cell(pointer->type->element);
+  if (!cell || !bytes->operands[0])
+    return location;
+  const Expr *ends[2];
+  for (unsigned i = 0; i < G_N_ELEMENTS(ends); i++)
+    ends[i] = expr_binary(arena, EXPR_EUCLIDEAN_DIVIDE, type_integer(), bytes->operands[i],
+                          expr_small(arena, (long)cell->size));
+  return expr_binary(
+      arena, EXPR_INDEX, type_container(arena, TYPE_SET, cell),
+      expr_unary(arena, EXPR_CAST, type_pointer(arena, &guesser->program->target, cell), pointer),
+      expr_binary(arena, EXPR_RANGE, bytes->type, ends[0], ends[1]));
+}
+
+static void claim_parts(const Guesser *guesser, const Expr *premise, const Expr *location) {
+  const GPtrArray *parts = parts_of(guesser, location);
+  FOR_EACH(const Expr, part, parts)
+    claim_by_outcome(guesser, implied_by(guesser->arena, premise, ends_set(guesser, part)));
+}
+
+// The first claim that names the parameter, or NULL.
+static const Expr *claim_about(const Guesser *guesser, const Expr *parameter) {
+  FOR_EACH(const CellGuess, guess, guesser->made.sets) {
+    if (guess->tier == 0 && expr_mentions(guess->predicate, parameter->variable))
+      return guess->predicate;
+  }
+  return NULL;
+}
+
 static void claim_promised(const Guesser *guesser, const Contract *contract) {
   Arena *arena = guesser->arena;
   FOR_EACH(const Frame, frame, contract->assigns) {
     FOR_EACH(const Expr, location, frame->locations) {
       const Expr *premise = frame->condition ? expr_at(arena, frame->condition, label_pre()) : NULL;
-      if (is_doubted_place(guesser, location) && location->type->kind != TYPE_STRUCT)
-        claim_by_outcome(guesser, implied_by(arena, premise, ends_set(guesser, location)));
+      if (location != location_without_condition(location))
+        premise = expr_at(arena, location->operands[1], label_pre());
+      location = with_typed_cells(guesser, location_without_condition(location));
+      if (is_doubted_place(guesser, location) &&
+          (location->type->kind != TYPE_STRUCT || goes_by_contract(guesser)))
+        claim_parts(guesser, premise, location);
     }
   }
   // A postcondition that says what a cell holds surely means that it is set.
   FOR_EACH(const Clause, clause, contract->ensures) {
     const GPtrArray *reads = conclusion_reads(arena, clause->predicate);
     FOR_EACH(const Expr, read, reads) {
-      if (is_doubted_place(guesser, read))
-        claim_once(guesser, with_conclusion(arena, clause->predicate, is_set(guesser, read)));
+      const Expr *claim = with_conclusion(arena, clause->predicate, is_set(guesser, read));
+      const Expr *holder = goes_by_contract(guesser) ? parameter_holding(read) : NULL;
+      const Expr *whole = holder ? claim_about(guesser, holder) : NULL;
+      if (whole && !g_ptr_array_find_with_equal_func(guesser->tried, claim, is_same_expr, NULL)) {
+        list_add(guesser->tried, claim);
+        add_guess(guesser, guesser->made.sets, (CellGuess){claim, whole, NULL, 1});
+      } else if (!holder && is_doubted_place(guesser, read)) {
+        claim_once(guesser, claim);
+      }
     }
   }
 }
@@ -325,9 +466,15 @@ CellGuesses guess_cells(Arena *arena, const CellQuestion *question) {
                      {arena_list(arena), arena_list(arena)},
                      arena_list(arena),
                      .tried = arena_list(arena)};
-  FOR_EACH(const CellUse, use, question->given != GIVEN_SET ? guesser.uses.reads : NULL)
-    need(&guesser, use, use->owner);
+  const GPtrArray *covered =
+      question->given != GIVEN_SET && goes_by_contract(&guesser) ? need_buffers(&guesser) : NULL;
+  FOR_EACH(const CellUse, use, question->given != GIVEN_SET ? guesser.uses.reads : NULL) {
+    if (!is_covered(covered, use))
+      need(&guesser, use, use->owner);
+  }
   FOR_EACH(const CellUse, use, question->given != GIVEN_SET ? guesser.uses.unnamed_sources : NULL) {
+    if (is_covered(covered, use))
+      continue;
     need(&guesser, use, function);
     if (!use->place || use->counters->len > 0)
       continue;
@@ -337,8 +484,10 @@ CellGuesses guess_cells(Arena *arena, const CellQuestion *question) {
                                 : is_source_set;
   }
   find_outcomes(&guesser);
-  FOR_EACH(const CellUse, use, guesser.uses.writes)
-    claim_written(&guesser, use);
+  FOR_EACH(const CellUse, use, guesser.uses.writes) {
+    if (!is_covered(covered, use))
+      claim_written(&guesser, use);
+  }
   if (function->result)
     claim_handed_out(&guesser, expr_variable(arena, function->result), NULL, 0);
   FOR_EACH(const CellUse, use,

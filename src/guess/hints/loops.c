@@ -1,8 +1,10 @@
 // Which cells the iterations of a loop have set so far, and how far they have written.
 #include "analysis/accesses.h"
+#include "hints/cell_uses.h"
 #include "hints/hints.h"
 #include "hints/library.h"
 #include "hints/set_forms.h"
+#include "hints/spans.h"
 
 typedef struct {
   Arena *arena;
@@ -222,6 +224,22 @@ static void guess_frames(Guesses *guesses, const LoopQuestion *question) {
   list_add(guesses->made.frames, exact);
 }
 
+static bool is_strict(const Contract *contract) {
+  const Frame *frame = contract ? frames_unconditional(contract->assigns) : NULL;
+  return frame && frame->is_strict;
+}
+
+static bool is_spanned(const GPtrArray *spans, const Expr *target) {
+  const Expr *root = place_root(target);
+  FOR_EACH(const SetGuess, span, spans) {
+    const Expr *base = pointer_base(span->cell->operands[0]), *own = place_addressed(base);
+    if (root->kind == EXPR_VARIABLE ? own && place_variable(own) == root->variable
+                                    : expr_equal(base, pointer_base(root->operands[0])))
+      return true;
+  }
+  return false;
+}
+
 LoopGuesses guess_loop(Arena *arena, const LoopQuestion *question) {
   Guesses guesses = {arena,
                      question->loop,
@@ -236,8 +254,13 @@ LoopGuesses guess_loop(Arena *arena, const LoopQuestion *question) {
     guesses.targets->pdata[i] = (void *)expr_rewrite(arena, target, through_temporary, &guesses);
   }
   if (question->program->checks_initialization) {
-    FOR_EACH(const Expr, target, guesses.targets)
-      guess_from_target(&guesses, target);
+    const GPtrArray *spans = is_strict(question->contract) ? guess_spans(arena, question) : NULL;
+    FOR_EACH(const SetGuess, span, spans)
+      guess_set(&guesses, span->predicate, span->cell);
+    FOR_EACH(const Expr, target, guesses.targets) {
+      if (!is_spanned(spans, target))
+        guess_from_target(&guesses, target);
+    }
     FOR_EACH(const Clause, clause, question->invariants)
       guess_from_invariant(&guesses, clause->predicate);
   }

@@ -79,3 +79,20 @@ const Expr *with_conclusion(Arena *arena, const Expr *whole, const Expr *conclus
       with_conclusion(arena, whole->operands[whole->count - 1], conclusion);
   return copy;
 }
+
+const Expr *pointer_before_void(const Expr *pointer) {
+  while (pointer->kind == EXPR_CAST && pointer->type->element->kind == TYPE_VOID &&
+         pointer->operands[0]->type->kind == TYPE_POINTER)
+    pointer = pointer->operands[0];
+  return pointer;
+}
+
+const Type *uniform_cell(const Type *type) {
+  if (type->kind == TYPE_ARRAY)
+    return uniform_cell(type->element);
+  const Field *only = list_length(type->fields) == 1 ? type->fields->pdata[0] : NULL;
+  if (only && !only->is_bit_field && only->type->size == type->size)
+    return uniform_cell(only->type);
+  return type->kind == TYPE_INT || type->kind == TYPE_FLOAT || type->kind == TYPE_POINTER ? type
+                                                                                          : NULL;
+}

@@ -13,3 +13,7 @@ const Expr *with_conclusion(Arena *arena, const Expr *whole, const Expr *conclus
 const Expr *for_all(Arena *arena, const Variable *binder, const Expr *body);
 // `premise` may be NULL.
 const Expr *implied_by(Arena *arena, const Expr *premise, const Expr *conclusion);
+// Without the cast to a pointer to void that a slice or a copy has put on it.
+const Expr *pointer_before_void(const Expr *pointer);
+// The scalar type that all of its cells have, with no padding between them, or NULL.
+const Type *uniform_cell(const Type *type);

@@ -40,6 +40,49 @@ static Path walk_block(Walk *walk, Path path, const Stmt *block) {
   return path;
 }
 
+// The one block other than null's that `block` may be, or `known` if there is none, or NULL.
+static Term only_block(Term block, Term known, unsigned depth) {
+  enum { DEEPEST_CHOICE = 8 };
+  Term null = term_small(term_table(block), 0);
+  if (block->kind != TERM_ITE)
+    return block == null ? known : known == null || known == block ? block : NULL;
+  known = depth < DEEPEST_CHOICE ? only_block(block->arguments[1], known, depth + 1) : NULL;
+  return known ? only_block(block->arguments[2], known, depth + 1) : NULL;
+}
+
+// Once an allocation has been tested, its pointer names its block outright.
+static const State *past_null_tests(Encoder *encoder, const State *state, const Expr *test,
+                                    bool holds) {
+  if (test->kind == EXPR_NOT)
+    return past_null_tests(encoder, state, test->operands[0], !holds);
+  if (test->kind == (holds ? EXPR_AND : EXPR_OR))
+    return past_null_tests(encoder, past_null_tests(encoder, state, test->operands[0], holds),
+                           test->operands[1], holds);
+  bool excludes_null =
+      test->kind == EXPR_CAST
+          ? holds && test->type->kind == TYPE_BOOLEAN
+          : test->kind == (holds ? EXPR_NOT_EQUAL : EXPR_EQUAL) && test->operands[1]->kind == EXPR_NULL;
+  const Expr *pointer = excludes_null ? test->operands[0] : NULL;
+  while (pointer && pointer->kind == EXPR_CAST && pointer->type->kind == TYPE_POINTER &&
+         pointer->operands[0]->type->kind == TYPE_POINTER)
+    pointer = pointer->operands[0];
+  if (!pointer || pointer->kind != EXPR_VARIABLE || pointer->type->kind != TYPE_POINTER ||
+      pointer->variable->in_memory || pointer->variable->is_volatile)
+    return state;
+  Value value = state_variable(encoder, state, pointer->variable);
+  Term zero = term_small(encoder_terms(encoder), 0);
+  Term block = value.parts[0]->kind == TERM_ITE && value.parts[1] == zero
+                   ? only_block(value.parts[0], zero, 0)
+                   : NULL;
+  if (!block)
+    return state;
+  Term *parts =
+      arena_copy(terms_arena(encoder_terms(encoder)), value.parts, value.count * sizeof(Term));
+  parts[0] = block;
+  value.parts = parts;
+  return state_with_value(encoder, state, pointer->variable, value);
+}
+
 static Path walk_if(Walk *walk, Path path, const Stmt *stmt) {
   Term condition = encode_term(walk->encoder, scope_of(path.state), stmt->value);
   const ConditionOptions *options = walk->options;
@@ -53,6 +96,10 @@ static Path walk_if(Walk *walk, Path path, const Stmt *stmt) {
     then = path_lost(walk);
   if (branch == BRANCH_THEN || branch == BRANCH_NEITHER)
     otherwise = path_lost(walk);
+  if (then.state)
+    then.state = past_null_tests(walk->encoder, then.state, stmt->value, true);
+  if (otherwise.state)
+    otherwise.state = past_null_tests(walk->encoder, otherwise.state, stmt->value, false);
   if (then.state && stmt->body)
     then = walk_statement(walk, then, stmt->body);
   if (otherwise.state && stmt->otherwise)

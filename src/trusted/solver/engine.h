@@ -125,10 +125,12 @@ typedef struct {
   long factor;
   unsigned slot, argument; // which of the matched terms, and which of its arguments
   GPtrArray *choices;      // Term
+  bool leaves_remainder;   // for other variables to take, as the column is in a[256 * row + column]
 } Step;
 
 struct Plan {
   GPtrArray *steps; // Step
+  bool splits;      // one of them leaves a remainder
   unsigned cost;
   bool is_last_resort; // it tries only the ends of ranges, where patterns would do
 };

@@ -65,7 +65,9 @@ static bool take_argument(Search *search, const Step *step, Cost *cost) {
   case STEP_FAMILY: return valuation_family(engine, value) == occurrence->family;
   case STEP_PREFER: cost->penalty |= value != wanted; return true;
   default:
-    if (step->term && (value == UNKNOWN || (wanted - value) % step->factor != 0))
+    if (step->term &&
+        (value == UNKNOWN ||
+         (step->leaves_remainder ? wanted < value : (wanted - value) % step->factor != 0)))
       return false;
     bind(search, step->variable, step->term ? (wanted - value) / step->factor : wanted);
     return true;
@@ -123,10 +125,16 @@ static void prepare(Engine *engine, Quantifier *quantifier) {
     quantifier->rule->weight += quantifier->is_lemma;
   }
   quantifier->plans = plans_make(solver, quantifier->rule, quantifier->is_lemma);
-  if (quantifier->plans->len == 0 && quantifier->premise) {
-    quantifier->rule = rule_of_universal(solver, quantifier->premise, true);
-    quantifier->rule->weight += quantifier->is_lemma;
-    quantifier->plans = plans_make(solver, quantifier->rule, quantifier->is_lemma);
+  bool has_no_plan = quantifier->plans->len == 0;
+  const Plan *first = has_no_plan ? NULL : quantifier->plans->pdata[0];
+  if (!quantifier->premise || (first && (first->cost == 0 || !quantifier->rule->body->has_quantifier)))
+    return;
+  Rule *flat = rule_of_universal(solver, quantifier->premise, true);
+  flat->weight += quantifier->is_lemma;
+  GPtrArray *plans = plans_make(solver, flat, quantifier->is_lemma);
+  if (has_no_plan || (plans->len > 0 && ((const Plan *)plans->pdata[0])->splits)) {
+    quantifier->rule = flat;
+    quantifier->plans = plans;
   }
 }
 

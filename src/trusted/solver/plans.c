@@ -16,6 +16,7 @@ typedef struct {
   Variables all;
   GPtrArray *patterns; // Term: applications first
   GPtrArray *plans;
+  bool splits; // one argument may give several variables
 } Planner;
 
 // A plan in the making.
@@ -60,12 +61,37 @@ static bool isolate(Step *step, Term sum) {
   return !term_contains(step->term, step->variable);
 }
 
+// Sets the step to find the open variable with the greatest factor, if all have different ones.
+static bool isolate_leading(const Planner *planner, Step *step, Term sum, Variables open) {
+  Step leading = {.factor = 0};
+  for (; open; open &= open - 1) {
+    step->variable = planner->rule->variables->pdata[__builtin_ctz(open)];
+    if (sum == step->variable)
+      *step = (Step){.variable = sum, .factor = 1, .term = term_small(term_table(sum), 0)};
+    if (!isolate(step, sum) || step->factor <= 0 || step->factor == leading.factor)
+      return false;
+    leading = step->factor > leading.factor ? *step : leading;
+    sum = step->term;
+  }
+  *step = (Step){STEP_SOLVE, sum, leading.variable, leading.factor, .leaves_remainder = true};
+  return true;
+}
+
 // Adds the step that the argument allows by now, if any.
 static bool settle_argument(Draft *draft, unsigned slot, unsigned place) {
   const Planner *planner = draft->planner;
   Term pattern = draft->slots[slot], argument = pattern->arguments[place];
   Variables held = term_variables(planner->held, argument), open = held & ~draft->bound;
-  Step step = {.slot = slot, .argument = place};
+  Step step = {.slot = slot, .argument = place}, leading = {0};
+  if (planner->splits && (open & (open - 1)) && argument->sort->kind == SORT_INT &&
+      isolate_leading(planner, &leading, argument, open)) {
+    leading.slot = slot;
+    leading.argument = place;
+    add_step(draft, leading);
+    draft->bound |= term_variables(planner->held, leading.variable);
+    draft->plan->splits = true;
+    return settle_argument(draft, slot, place);
+  }
   if (!open) {
     step.term = argument;
     if (pattern->kind == TERM_SELECT && place == 0)
@@ -201,7 +227,11 @@ static void add_free_plans(Planner *planner, bool is_lemma) {
   for (unsigned i = 0; i < planner->patterns->len; i++)
     leaders |= (unsigned)is_specific(planner, planner->patterns->pdata[i]) << i;
   add_matching_plans(planner, leaders ? leaders : UINT_MAX);
-  bool is_covered = planner->plans->len > 0;
+  planner->splits = planner->plans->len == 0;
+  if (planner->splits)
+    add_matching_plans(planner, leaders ? leaders : UINT_MAX);
+  bool is_covered = planner->plans->len > 0 && !planner->splits;
+  planner->splits = false;
   for (unsigned i = 0; !is_covered && i < planner->patterns->len; i++)
     add_choosing_plan(planner, draft_for(planner, 1U << i), MOST_CHOSEN);
   if (!is_lemma) {
@@ -215,7 +245,7 @@ static void add_free_plans(Planner *planner, bool is_lemma) {
 GPtrArray *plans_make(Solver *solver, const Rule *rule, bool is_lemma) {
   g_autoptr(GHashTable) held = g_hash_table_new(NULL, NULL);
   g_autoptr(GPtrArray) patterns = g_ptr_array_new();
-  Planner planner = {solver, rule, held, 0, patterns, arena_list(solver->arena)};
+  Planner planner = {solver, rule, held, 0, patterns, arena_list(solver->arena), false};
   if (rule->variables->len > MOST_RULE_VARIABLES)
     return planner.plans;
   for (unsigned i = 0; i < rule->variables->len; i++)

@@ -148,6 +148,10 @@ static Typed operate(ClauseReader *reader, const Infix *infix, Typed left, Typed
   Lowering *lowering = reader->lowering;
   ExprKind kind = infix->kind;
   const char *use = arena_printf(reader->parser.scratch, "'%s'", infix->symbol);
+  if (kind == EXPR_AND) {
+    const Expr *first = as_predicate(reader, left);
+    return truth_value(reader, c_both(lowering, first, as_predicate(reader, right)));
+  }
   if (kind_is(kind, TRAIT_CONNECTIVE))
     return truth_value(reader, expr_test(lowering->arena, kind, as_predicate(reader, left),
                                          as_predicate(reader, right)));
