@@ -204,8 +204,9 @@ static void need_buffer(const Guesser *guesser, const Clause *clause, const Expr
   FOR_EACH(const CellUse, use, guesser->uses.reads) {
     if (!may_read_through(use, parameter))
       continue;
-    unsigned tier = is_input && !is_handed_on         ? TIER_SURE
+    unsigned tier = is_input && !is_handed_on        ? TIER_SURE
                     : use->predicate || use->written ? TIER_EXACT
+                    : is_input                       ? TIER_PROMISED
                                                      : TIER_BLOCK;
     add_guess(guesser, guesser->made.needs, (CellGuess){whole, use->owner, use->clause, tier});
     if (is_input && is_handed_on && stretch_read(guesser, use))

@@ -60,11 +60,11 @@ static void add_place(const Turn *turn, const Expr *place) {
   }
   const Variable *variable = expr_is(place, TRAIT_LVALUE) ? place_variable(place) : NULL;
   if (expr_is(place, TRAIT_LVALUE) && place->type->kind != TYPE_SET &&
-      (!variable || variable->in_memory) && !(place->kind == EXPR_FIELD && place->field->is_bit_field))
-    add_pointer(turn,
-                expr_unary(arena, EXPR_ADDRESS,
-                           type_pointer(arena, &turn->question->program->target, place->type),
-                           expanded(turn, place)));
+      (!variable || variable->in_memory) &&
+      !(place->kind == EXPR_FIELD && place->field->is_bit_field))
+    add_pointer(turn, expr_unary(arena, EXPR_ADDRESS,
+                                 type_pointer(arena, &turn->question->program->target, place->type),
+                                 expanded(turn, place)));
 }
 
 static void assign(const Turn *turn, const Variable *variable, const Expr *value) {
@@ -197,10 +197,9 @@ static SetGuess guess_of(const Turn *turn, const Span *span) {
   const Expr *now = expr_variable(arena, span->line.counter);
   const Label *entry = turn->question->loop->loop->entry;
   const Expr *first = expr_at(arena, span->first, entry);
-  const Expr *count =
-      expr_binary(arena, EXPR_MULTIPLY, integer,
-                  expr_small(arena, span->line.step / stride_of(span->first)),
-                  expr_binary(arena, EXPR_SUBTRACT, integer, now, expr_at(arena, now, entry)));
+  const Expr *count = expr_binary(
+      arena, EXPR_MULTIPLY, integer, expr_small(arena, span->line.step / stride_of(span->first)),
+      expr_binary(arena, EXPR_SUBTRACT, integer, now, expr_at(arena, now, entry)));
   const Variable *index = variable_new(arena, "k", integer, VARIABLE_BOUND, (Range){0});
   const Expr *k = expr_variable(arena, index);
   const Expr *passed =
@@ -213,8 +212,13 @@ static SetGuess guess_of(const Turn *turn, const Span *span) {
 }
 
 GPtrArray *guess_spans(Arena *arena, const LoopQuestion *question) {
-  Turn turn = {arena, question, arena_pointer_map(arena), arena_pointer_map(arena),
-               arena_list(arena), arena_list(arena), 0};
+  Turn turn = {arena,
+               question,
+               arena_pointer_map(arena),
+               arena_pointer_map(arena),
+               arena_list(arena),
+               arena_list(arena),
+               0};
   stmt_walk(question->loop, follow, &turn);
   GPtrArray *spans = arena_list(arena), *guesses = arena_list(arena);
   FOR_EACH(const Expr, pointer, turn.pointers)

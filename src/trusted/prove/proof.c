@@ -106,8 +106,18 @@ static GPtrArray *group_claims(Arena *arena, const Conditions *conditions) {
   return goals;
 }
 
+// CBMC's contracts cannot say which cells are set, so the guesses about that get more time.
+static const Settings *settings_for_guesses(Arena *arena, const Settings *settings,
+                                            const Function *function) {
+  enum { PATIENCE = 4 };
+  Settings *own = arena_copy(arena, settings, sizeof *settings);
+  own->timeout *= function->speaks_cbmc ? PATIENCE : 1;
+  return own;
+}
+
 // Returns whether they all held.
-static bool drop_false_hints(Arena *arena, const Proof *proof, LoopHints *hints) {
+static bool drop_false_hints(Arena *arena, const Proof *proof, LoopHints *hints,
+                             const Settings *settings) {
   GPtrArray *claims = arena_list(arena), *clauses = arena_list(arena);
   FOR_EACH(const Obligation, obligation, proof->conditions->obligations) {
     if (obligation->is_hint) {
@@ -116,7 +126,9 @@ static bool drop_false_hints(Arena *arena, const Proof *proof, LoopHints *hints)
     }
   }
   if (claims->len > 0)
-    tactic_prove(&proof->problem, claims, EFFORT_QUICK);
+    tactic_prove(
+        &(Problem){proof->problem.terms, settings, proof->problem.facts, proof->problem.premises},
+        claims, EFFORT_QUICK);
   bool all_hold = true;
   for (unsigned i = 0; i < claims->len; i++) {
     if (((const Claim *)claims->pdata[i])->status != CLAIM_PROVED) {
@@ -199,15 +211,16 @@ Proof *proof_with_options(Arena *arena, const Prover *prover, const Function *fu
   proof->is_exhaustive = options.is_exhaustive;
   proof->hints = options.hints = loop_hints_new(arena, prover->guessers);
   options.settings = prover->settings;
+  const Settings *patient = settings_for_guesses(arena, prover->settings, function);
   do {
     Terms *terms = terms_new(arena);
     const Conditions *conditions = conditions_generate(terms, prover->program, function, &options);
     proof->conditions = conditions;
     GPtrArray *premises = prover_premises(prover, conditions->encoder, function, NULL);
-    proof->problem = (Problem){terms, prover->settings, conditions->facts,
+    proof->problem = (Problem){terms, options.trial ? patient : prover->settings, conditions->facts,
                                options.trial ? without_user_lemmas(premises) : premises};
   } while (!conditions_are_void(proof->conditions) &&
-           !drop_false_hints(arena, proof, options.hints));
+           !drop_false_hints(arena, proof, options.hints, patient));
   proof->goals = conditions_are_void(proof->conditions) ? arena_list(arena)
                                                         : group_claims(arena, proof->conditions);
   return proof;

@@ -58,10 +58,10 @@ static const State *past_null_tests(Encoder *encoder, const State *state, const 
   if (test->kind == (holds ? EXPR_AND : EXPR_OR))
     return past_null_tests(encoder, past_null_tests(encoder, state, test->operands[0], holds),
                            test->operands[1], holds);
-  bool excludes_null =
-      test->kind == EXPR_CAST
-          ? holds && test->type->kind == TYPE_BOOLEAN
-          : test->kind == (holds ? EXPR_NOT_EQUAL : EXPR_EQUAL) && test->operands[1]->kind == EXPR_NULL;
+  bool excludes_null = test->kind == EXPR_CAST
+                           ? holds && test->type->kind == TYPE_BOOLEAN
+                           : test->kind == (holds ? EXPR_NOT_EQUAL : EXPR_EQUAL) &&
+                                 test->operands[1]->kind == EXPR_NULL;
   const Expr *pointer = excludes_null ? test->operands[0] : NULL;
   while (pointer && pointer->kind == EXPR_CAST && pointer->type->kind == TYPE_POINTER &&
          pointer->operands[0]->type->kind == TYPE_POINTER)

@@ -127,7 +127,8 @@ static void prepare(Engine *engine, Quantifier *quantifier) {
   quantifier->plans = plans_make(solver, quantifier->rule, quantifier->is_lemma);
   bool has_no_plan = quantifier->plans->len == 0;
   const Plan *first = has_no_plan ? NULL : quantifier->plans->pdata[0];
-  if (!quantifier->premise || (first && (first->cost == 0 || !quantifier->rule->body->has_quantifier)))
+  if (!quantifier->premise ||
+      (first && (first->cost == 0 || !quantifier->rule->body->has_quantifier)))
     return;
   Rule *flat = rule_of_universal(solver, quantifier->premise, true);
   flat->weight += quantifier->is_lemma;
