@@ -80,6 +80,17 @@ static const Expr *name_cells(const Expr *expr, void *data) {
                      expr_unary(arena, EXPR_CAST, array->type, array), index);
 }
 
+// Guesses are made as if nothing wrapped, but an unsigned cell holds only the remainder of a sum.
+static const Expr *wrap_sums(const Expr *expr, void *arena) {
+  if (expr->kind != EXPR_EQUAL)
+    return NULL;
+  const Expr *cell = expr->operands[0], *sum = expr->operands[1];
+  bool wraps = is_element(cell) && cell->type->kind == TYPE_INT && !cell->type->is_signed &&
+               sum->type->kind == TYPE_INTEGER && expr_contains(sum, EXPR_INDEX);
+  return wraps ? form_with_operand(arena, expr, 1, expr_unary(arena, EXPR_CAST, cell->type, sum))
+               : NULL;
+}
+
 static const Expr *read_on_entry(const Expr *expr, void *data) {
   const Shape *shape = data;
   if (expr->kind == EXPR_AT)
@@ -286,19 +297,6 @@ static GPtrArray *sweeps_of(const Shape *shape, const GPtrArray *shapes, const G
   return sweeper.found;
 }
 
-static bool note_assertion(const Stmt *stmt, void *data) {
-  const Sweeper *sweeper = data;
-  g_autoptr(GPtrArray) tests = g_ptr_array_new();
-  FOR_EACH(const Expr, argument, stmt->arguments)
-    forms_collect(form_tidy(sweeper->arena, argument), form_is_comparison, tests);
-  if (stmt->kind == STMT_ASSERT && stmt->clause->kind == GOAL_ASSERT)
-    forms_add(tests, form_tidy(sweeper->arena, stmt->clause->predicate));
-  FOR_EACH(const Expr, test, tests)
-    if (!expr_contains(test, EXPR_INDEX))
-      forms_add(sweeper->found, test);
-  return true;
-}
-
 void guess_sweeps(Guesses *guesses) {
   const Shape *shape = guesses->shape;
   Arena *arena = guesses->arena;
@@ -306,9 +304,9 @@ void guess_sweeps(Guesses *guesses) {
   FOR_EACH(const Shape, other, shape->neighbours)
     if (other->function == shape->function && other->loop->range.end >= shape->loop->range.end)
       find_claims(other, claims);
-  GPtrArray *found = sweeps_of(shape, shape->neighbours, claims);
-  if (found->len)
-    stmt_walk(shape->function->body, note_assertion, &(Sweeper){.arena = arena, .found = found});
-  FOR_EACH(const Expr, guess, found)
-    guess_add_whole(guesses, expr_rewrite(arena, guess, name_cells, (void *)shape), 0);
+  FOR_EACH(const Expr, guess, sweeps_of(shape, shape->neighbours, claims))
+    guess_add_whole(guesses,
+                    expr_rewrite(arena, expr_rewrite(arena, guess, wrap_sums, arena), name_cells,
+                                 (void *)shape),
+                    0);
 }

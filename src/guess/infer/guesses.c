@@ -13,10 +13,12 @@ static const struct {
 } sources[] = {
     {TIER_ABSTRACT, guess_from_abstraction},
     {TIER_ABSTRACT, guess_set_variables},
+    {TIER_SWEEPS, guess_sweeps},
+    {TIER_SWEEPS, guess_asserted},
     {TIER_SCALARS, guess_conserved_sums},
     {TIER_SCALARS, guess_bounds},
-    {TIER_SWEEPS, guess_sweeps},
     {TIER_SCALARS, guess_string_ends},
+    {TIER_SCALARS, guess_asserted},
     {TIER_LIKELY, guess_from_claims},
     {TIER_LIKELY, guess_from_accesses},
     {TIER_LIKELY, guess_untouched_tails},

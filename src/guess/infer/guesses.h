@@ -7,13 +7,19 @@
 
 typedef enum {
   TIER_ABSTRACT, // what the abstract interpreter finds
+  TIER_SWEEPS,   // what loops do to long arrays, and the polynomials that the code asserts
   TIER_SCALARS,  // bounds and linear relations
-  TIER_SWEEPS,   // what loops do to long arrays; only if no goal is quantified
   TIER_LIKELY,   // what the goals and the body spell out
   TIER_CASES,    // disjunctions, polynomials, and the facts of an array on other ranges
   TIER_WIDE,     // orderings, and quantified facts under a premise
+  TIER_HORN,     // what solves the Horn clauses; its turn depends on the loops
   TIER_COUNT,
 } Tier;
+
+// Its candidates are few and mostly right. They go straight to proof, and no later tier has them.
+static inline bool tier_is_aside(Tier tier) {
+  return tier == TIER_SWEEPS || tier == TIER_HORN;
+}
 
 typedef struct {
   const Shape *shape;
@@ -60,6 +66,7 @@ void guess_set_variables(Guesses *guesses);
 void guess_bounds(Guesses *guesses);
 void guess_sweeps(Guesses *guesses);
 void guess_string_ends(Guesses *guesses);
+void guess_asserted(Guesses *guesses);
 void guess_conserved_sums(Guesses *guesses);
 void guess_scalar_cases(Guesses *guesses);
 void guess_rates(Guesses *guesses);

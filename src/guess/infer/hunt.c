@@ -5,6 +5,7 @@
 #include "infer/infer.h"
 #include "infer/phases.h"
 #include "infer/ranking.h"
+#include "infer/reachability.h"
 #include "infer/samples.h"
 #include "infer/selection.h"
 
@@ -83,6 +84,8 @@ static bool add_tier(Hunt *hunt, GHashTable *guesses_of, Tier tier, const GPtrAr
   }
   if (tier == TIER_CASES)
     phases_guess(hunt, alive, guesses_of);
+  if (tier == TIER_HORN)
+    reachability_guess(hunt, alive, guesses_of);
   take_candidates(hunt, hunt->preconditions, tier);
   FOR_EACH(const Shape, shape, hunt->shapes)
     if (shape->loop)
@@ -146,18 +149,31 @@ static bool has_deep_target(const Hunt *hunt) {
   return false;
 }
 
-// Its candidates are not weeded, so the later tiers do without them.
-static Haul *try_sweeps(Hunt *hunt, SelectionRequest request) {
-  if (hunt->tells_all || has_deep_target(hunt))
+static bool has_asserted_target(const Hunt *hunt) {
+  FOR_EACH(const Goal, goal, hunt->targets)
+    if (goal->kind == GOAL_ASSERT || goal->kind == GOAL_REQUIRES || goal->kind == GOAL_ENSURES)
+      return true;
+  return false;
+}
+
+// NULL unless the tier completes the proof.
+static Haul *try_aside(Hunt *hunt, SelectionRequest request, Tier tier) {
+  if (hunt->tells_all || hunt->preconditions || hunt->targets->len == 0 || has_deep_target(hunt) ||
+      (tier == TIER_SWEEPS && !has_asserted_target(hunt)))
     return NULL;
   unsigned known = hunt->candidates->len;
-  GHashTable *own = arena_pointer_map(hunt->arena);
-  add_tier(hunt, own, TIER_SWEEPS, NULL);
+  add_tier(hunt, arena_pointer_map(hunt->arena), tier, request.alive);
   request.count = hunt->candidates->len;
-  request.tier = TIER_SWEEPS;
-  Haul *haul = request.count > known ? run_selection(hunt, &request) : NULL;
+  request.tier = tier;
+  bool is_worthwhile = false;
+  for (unsigned i = known; i < request.count; i++) {
+    const Candidate *candidate = hunt->candidates->pdata[i];
+    is_worthwhile |=
+        tier == TIER_HORN || candidate->is_nonlinear || expr_contains(candidate->guess, EXPR_INDEX);
+  }
+  Haul *haul = is_worthwhile ? run_selection(hunt, &request) : NULL;
   g_ptr_array_set_size(hunt->candidates, (int)known);
-  return haul;
+  return haul && haul->is_complete ? haul : NULL;
 }
 
 // Returns whether that has left fewer targets.
@@ -199,6 +215,7 @@ Haul *hunt_run(Hunt *hunt) {
   // What is salvaged comes from the first tier that seemed enough, or else from all that ran.
   unsigned salvaged = 0;
   bool is_enough = false, is_untried = true;
+  Tier horn_turn = reachability_is_called_for(hunt) ? TIER_SWEEPS : TIER_WIDE;
   for (Tier tier = hunt->first_tier; tier <= hunt->last_tier; tier++) {
     ShortcutResult other = tier > TIER_LIKELY && hunt->shortcut
                                ? hunt->shortcut->take(hunt->shortcut->data)
@@ -207,17 +224,18 @@ Haul *hunt_run(Hunt *hunt) {
       return read_haul(hunt, NULL);
     if (other == SHORTCUT_BUG)
       break;
-    if (tier == TIER_SCALARS && hunt->lacks_samples && take_samples(hunt)) {
+    if (tier == TIER_SWEEPS && hunt->lacks_samples && take_samples(hunt)) {
       if (hunt->targets->len + hunt->unranked->len == 0 && !hunt->tells_all)
         return read_haul(hunt, NULL);
       is_untried = true;
     }
-    if (tier == TIER_SWEEPS) {
-      Haul *haul = try_sweeps(hunt, request);
-      if (haul && haul->is_complete)
-        return haul;
+    Haul *aside = tier == TIER_SWEEPS ? try_aside(hunt, request, TIER_SWEEPS) : NULL;
+    if (!aside && tier == horn_turn)
+      aside = try_aside(hunt, request, TIER_HORN);
+    if (aside)
+      return aside;
+    if (tier == TIER_SWEEPS)
       continue;
-    }
     if (!add_tier(hunt, guesses_of, tier, request.alive) && !is_untried)
       continue;
     request.count = hunt->candidates->len;

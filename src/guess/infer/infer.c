@@ -62,7 +62,7 @@ static Haul *hunt_for_loops(Hunt *hunt, const Proof *attempted, Inference *infer
   settle_proved(hunt, tried ? tried : attempted);
   if (tried) {
     hunt->given = *tried->additions;
-    hunt->first_tier = TIER_SCALARS;
+    hunt->first_tier = TIER_SWEEPS;
     Haul *haul = proof_is_complete(tried) ? NULL : hunt_run(hunt);
     if (!haul || haul->chosen->len + g_hash_table_size(haul->variants) == 0)
       inference->proof = tried;

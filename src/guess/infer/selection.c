@@ -5,7 +5,7 @@
 #include "infer/support.h"
 
 enum { SHORT_ARRAY = 3, MOST_ROUNDS = 4, FEW_BURDENS = 12 };
-static const double seconds_to_simplify = 0.02;
+static const double seconds_to_simplify = 0.02, seconds_to_trim_aside = 0.15;
 
 typedef struct {
   Selection selection;
@@ -28,11 +28,12 @@ static void make_checkers(Selection *selection, Tier tier) {
   unsigned count = selection->candidates->len;
   bool is_deep = false, is_nonlinear = false;
   FOR_EACH(const Candidate, candidate, selection->candidates) {
-    is_deep |= candidate->is_deep && tier != TIER_ABSTRACT && tier != TIER_SWEEPS;
+    is_deep |= candidate->is_deep && tier > TIER_ABSTRACT;
     is_nonlinear |= candidate->is_nonlinear;
   }
   FOR_EACH(const struct TermNode, fact, conditions->facts)
-    is_deep |= fact->has_quantifier && tier > TIER_SWEEPS;
+    is_deep |= fact->has_quantifier && tier > TIER_SCALARS;
+  is_deep &= !tier_is_aside(tier);
   Encoding plain = checker_plain_encoding(), search = plain;
   if (tier >= TIER_CASES)
     search.bits = BITS_EXACT;
@@ -224,7 +225,7 @@ static bool weed(Job *job) {
 static bool select_candidates(Job *job) {
   Selection *selection = &job->selection;
   bool salvages = job->request->salvages;
-  if (job->request->tier == TIER_SWEEPS)
+  if (tier_is_aside(job->request->tier))
     return add_targets(job) && support_settle(job->support, false);
   put_to_sleep(job);
   for (unsigned round = 0; round < MOST_ROUNDS && weed(job); round++) {
@@ -318,19 +319,23 @@ json_t *selection_run(const SelectionRequest *request) {
                            .candidates = candidates,
                            .standings = ARENA_ARRAY(hunt->arena, Standing, request->count + 1),
                            .seconds = hunt->seconds,
-                           .is_patient =
-                               hunt->salvages && !request->salvages && request->tier > TIER_SWEEPS},
+                           .is_patient = hunt->salvages && !request->salvages &&
+                                         request->tier > TIER_SCALARS},
              .request = request,
              .variants = json_array(),
              .hardest = request->hardest};
-  FOR_EACH(const Candidate, candidate, request->tier == TIER_SWEEPS ? candidates : NULL)
-    if (candidate->tier == TIER_SCALARS && candidate->shape->loop)
+  FOR_EACH(const Candidate, candidate, request->tier == TIER_HORN ? candidates : NULL)
+    if (candidate->tier != TIER_HORN &&
+        !(request->alive && g_ptr_array_find((GPtrArray *)request->alive, candidate, NULL)))
       job.selection.standings[candidate->id] = STANDING_FALLEN;
   make_checkers(&job.selection, request->tier);
   weed_preconditions(&job.selection);
   bool is_complete = select_candidates(&job);
   if (!is_complete && !request->salvages)
     return answer(&job, NULL);
+  // These proofs seldom tell what they have used, so each trial without a candidate is dear.
+  if (tier_is_aside(request->tier))
+    job.selection.seconds = solver_spent(job.selection.exact->solver) + seconds_to_trim_aside;
   if (is_complete || hunt->preconditions)
     support_trim(job.support);
   trace(&job, "trimmed");

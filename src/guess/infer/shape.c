@@ -242,7 +242,7 @@ static bool gather_claims(const Stmt *stmt, void *data) {
   Arena *arena = shape->arena;
   if (stmt->kind == STMT_ASSERT && stmt->clause->kind == GOAL_ASSERT)
     forms_add(shape->claims, shape_guess(shape, stmt->clause->predicate, false));
-  if (stmt->kind == STMT_IF || stmt->kind == STMT_ASSUME ||
+  if (stmt->kind == STMT_IF || (stmt->kind == STMT_ASSUME && !stmt->is_synthetic) ||
       (stmt->kind == STMT_ASSIGN && expr_contains(stmt->value, EXPR_CONDITIONAL)))
     forms_collect(form_tidy(arena, stmt->value), form_is_comparison, shape->tests);
   if (stmt->loop)

@@ -2,7 +2,7 @@
 
 #include "core/print.h"
 
-enum { MOST_ROUNDS = 6, MANY_FACTS = 100, FEW_OPEN = 6 };
+enum { MOST_ROUNDS = 6, MANY_FACTS = 100, MANY_OBLIGATIONS = 30, FEW_OPEN = 6 };
 // The share of the timeout that one candidate may take.
 static const double patience = 0.25;
 
@@ -19,7 +19,10 @@ bool trial_suits(const Proof *attempted) {
     if (proof_goal_status(goal) != CLAIM_PROVED && goal->goal.clause &&
         goal->goal.kind != GOAL_REQUIRES && form_is_deep(goal->goal.clause->predicate))
       return false;
-  return attempted->conditions->facts->len > MANY_FACTS;
+  unsigned count = 0;
+  FOR_EACH(const Obligation, obligation, attempted->conditions->obligations)
+    count += obligation->formula->kind != TERM_TRUE;
+  return count > MANY_OBLIGATIONS && attempted->conditions->facts->len > MANY_FACTS;
 }
 
 static GPtrArray *propose(const Hunt *hunt, const Proof *attempted) {

@@ -26,6 +26,8 @@ enum { HOLDS_NO_VARIABLE = 1, HOLDS_VARIABLE };
 
 typedef struct Engine Engine;
 
+enum { STEPS_PER_SECOND = 2000000 };
+
 struct Solver {
   Terms *terms;
   Encoding encoding;

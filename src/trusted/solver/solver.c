@@ -8,7 +8,7 @@
 #include <string.h>
 
 #define MEMORY_LIMIT_MB "900"
-enum { STEPS_PER_SECOND = 2000000, DEFAULT_DEPTH = 8 };
+enum { DEFAULT_DEPTH = 8 };
 
 typedef struct {
   unsigned trail, arrays, ranges, constants;

@@ -19,6 +19,7 @@ typedef struct {
   unsigned stage;  // the first that it is tried in
   double share;    // of the stage's budget; 0 for 1
   bool grounds;    // puts instances in place of the quantifiers
+  bool solves;     // after grounding, substitutes by the equations of polynomials
   bool linearizes; // after grounding, puts laws in place of products
   bool inducts;
 } Rung;
@@ -39,6 +40,7 @@ static const Rung RUNGS[] = {
   {"instances", {ABSTRACT, GUIDED}, PREMISES_CLOSE, QUANTIFIED, .share = 4},
   {"induction", {ABSTRACT, GUIDED}, PREMISES_CLOSE, QUANTIFIED, .share = 2, .inducts = true},
   {"the solver", {ABSTRACT, .drops_recursion = true, .depth = 4}, PREMISES_NONE, .stage = 0},
+  {"algebra", {ABSTRACT, .depth = 4}, PREMISES_NONE, FEATURE_PRODUCTS, .grounds = true, .solves = true, .linearizes = true},
   {"laws of products", {ABSTRACT, .depth = 4}, PREMISES_NONE, FEATURE_PRODUCTS, .share = 2, .grounds = true, .linearizes = true},
   {"unfolding", {ABSTRACT, .depth = 6}, PREMISES_NONE, FEATURE_RECURSION, .stage = 0},
   {"induction", {ABSTRACT}, PREMISES_NONE, QUANTIFIED, .inducts = true},
@@ -164,6 +166,8 @@ static ClaimStatus try_once(Climb *climb, const Rung *rung, Term goal, double se
       g_hash_table_contains(climb->exhausted, key))
     return CLAIM_OPEN;
   const GPtrArray *formulas = formulas_for(climb, goal, rung);
+  if (rung->solves && !(formulas = formulas_solve_polynomials(climb->sequent->terms, formulas)))
+    return CLAIM_OPEN;
   if (g_ptr_array_find((GPtrArray *)formulas, term_bool(climb->sequent->terms, false), NULL))
     return CLAIM_PROVED;
   if (rung->linearizes)

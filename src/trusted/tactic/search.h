@@ -67,6 +67,10 @@ GPtrArray *formulas_ground(Terms *terms, const GPtrArray *formulas, GPtrArray *w
 // quantifier.
 GPtrArray *formulas_linearize(Terms *terms, const GPtrArray *formulas);
 
+// Term: formulas that can be met if the given ones can, with their equations of polynomials put to
+// use. NULL if they have none.
+GPtrArray *formulas_solve_polynomials(Terms *terms, const GPtrArray *formulas);
+
 // Term: for each way to try induction, a goal with its induction hypothesis. Any one gives `goal`.
 GPtrArray *induction_goals(Term goal, bool keeps_predicates);
 // What measures can be guessed, in this process: by the shape of the recursion alone, and with the
