@@ -21,7 +21,7 @@ static void check_printing(World *world) {
 
 static void read_statement_contract(World *world, const char *text, size_t length) {
   Range all = {source_new(world->arena, "statement.c", text, length), 0, (uint32_t)length};
-  if (acsl_read_statement_contract(world->acsl, &world->scope, &(Annotation){all, all, NULL}))
+  if (acsl_read_statement_contract(world->acsl, &world->scope, &(Annotation){all, .text = all}))
     acsl_leave_statement_contract(world->acsl);
 }
 
