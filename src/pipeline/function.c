@@ -9,6 +9,10 @@
 #include "infer/edits.h"
 #include "infer/infer.h"
 #include "pipeline/budget.h"
+#include "core/print.h"
+#include "encode/effects.h"
+#include "hints/hints.h"
+#include "prove/guessed.h"
 #include "pipeline/interim.h"
 #include "pipeline/recall.h"
 #include "pipeline/shortcuts.h"
@@ -259,6 +263,20 @@ static void take_early_bugs(const Verification *run) {
     tell(run);
 }
 
+// Goals that are still open may need what nobody has stated of a logic function.
+static void try_lemmas(const Verification *run) {
+  GPtrArray *guesses = arena_list(run->arena);
+  FOR_EACH(const LogicFunction, function,
+           proof_is_complete(run->proof) ? NULL : encoder_applied(run->proof->conditions->encoder))
+    g_ptr_array_extend(guesses, guess_lemmas(run->arena, run->prover->program, function), NULL, NULL);
+  const GPtrArray *used = proof_try_lemmas(run->proof, guesses);
+  json_auto_t *texts = json_array();
+  FOR_EACH(const Lemma, lemma, used)
+    json_array_append_new(texts, json_text(expr_print(run->arena, lemma->clause->predicate)));
+  if (used->len > 0)
+    json_object_set(outcome_entry(run->outcome), "guessed_lemmas", texts);
+}
+
 static void explain(Verification *run) {
   if (function_has_linked_contract(run->proof->function) && fails_on_heaps(run))
     return;
@@ -276,6 +294,7 @@ static void explain(Verification *run) {
   presume(run, EFFORT_QUICK);
   hurry_past_bugs(run);
   proof_attempt(run->proof, EFFORT_FULL);
+  try_lemmas(run);
   tell(run);
   diagnose(run, EFFORT_FULL);
   presume(run, EFFORT_FULL);
@@ -330,6 +349,8 @@ static void judge_by_callers(const Verification *run) {
 static void take_explanation(const Verification *run, const json_t *known) {
   json_object_set(outcome_entry(run->outcome), "goals",
                   json_object_get(outcome_entry(known), "goals"));
+  json_object_set(outcome_entry(run->outcome), "guessed_lemmas",
+                  json_object_get(outcome_entry(known), "guessed_lemmas"));
   Judgement judgement = judge_function(run->arena, run->prover, run->proof);
   FOR_EACH_JSON(ground, known, "grounds") {
     const json_t *position = json_object_get(ground, "lemma");

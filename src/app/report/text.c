@@ -279,6 +279,10 @@ static void put_unit(const Printer *printer, const json_t *unit) {
 }
 
 static void put_reliance(const Printer *printer, const json_t *unit) {
+  FOR_EACH_JSON(lemma, unit, "guessed_lemmas")
+    put_heading(printer, unit, "note",
+                arena_printf(printer->arena, "for '%s', this lemma was guessed and proved: %s",
+                             json_get_text(unit, "name"), json_string_value(lemma)));
   const char *names = report_join(printer->arena, unit, "relies_on", ", ");
   if (*names && report_is(unit, "proved"))
     put_heading(printer, unit, "note",

@@ -12,6 +12,10 @@ LoopGuesses guess_loop(Arena *arena, const LoopQuestion *question);
 // cells.c
 CellGuesses guess_cells(Arena *arena, const CellQuestion *question);
 
+// lemmas.c
+// Lemma: what may be true of the function, the most basic first.
+GPtrArray *guess_lemmas(Arena *arena, const Program *program, const LogicFunction *function);
+
 // habits.c
 // Expr: what the function may take for granted beyond its contract. Its callees come first in
 // `trial`, since it inherits what they require.

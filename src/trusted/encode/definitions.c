@@ -50,7 +50,7 @@ static bool involves_sets(const LogicFunction *function) {
   return function->type->kind == TYPE_SET;
 }
 
-// One that a lemma names stays a symbol, since that is what makes the lemma apply.
+// One that a lemma or an inductive case names stays a symbol, since that is what makes the lemma apply.
 static bool is_inlined(Encoder *encoder, const LogicFunction *function) {
   if (!encoder->named_by_lemmas) {
     encoder->named_by_lemmas = arena_pointer_map(encoder->arena);
@@ -58,6 +58,9 @@ static bool is_inlined(Encoder *encoder, const LogicFunction *function) {
       if (!lemma->unsupported.what)
         expr_walk(lemma->clause->predicate, collect_named, encoder->named_by_lemmas);
     }
+    FOR_EACH(const LogicFunction, inductive, encoder->program->logic_functions)
+      FOR_EACH(const Lemma, rule, inductive->cases)
+        expr_walk(rule->clause->predicate, collect_named, encoder->named_by_lemmas);
   }
   return function->body && !definition_is_recursive(encoder, function) &&
          (encoder->is_expanding || encoder->asks_reads || involves_sets(function) ||

@@ -170,3 +170,41 @@ Term list_make(TermKind kind, const Sort *sort, unsigned count, const Term *argu
   Term element = kind == TERM_LIST_NTH ? written_element(arguments[0], arguments[1]) : NULL;
   return element ? element : node_new(kind, sort, count, arguments);
 }
+
+static Term past_stores_at(Term array, Term index) {
+  while (array->kind == TERM_STORE && array->arguments[1] == index)
+    array = array->arguments[0];
+  return array;
+}
+
+static bool agree_but_at(Term a, Term b, Term index) {
+  for (;; a = a->arguments[0], b = b->arguments[0]) {
+    a = past_stores_at(a, index);
+    b = past_stores_at(b, index);
+    if (a == b || a->kind != TERM_STORE || b->kind != TERM_STORE ||
+        a->arguments[1] != b->arguments[1] || a->arguments[2] != b->arguments[2])
+      return a == b;
+  }
+}
+
+static Term read_written(Term written, Term is_same_row, Term index, Term otherwise) {
+  if (written->kind != TERM_STORE)
+    return otherwise;
+  Term is_hit = term_and(is_same_row, term_equal(written->arguments[1], index));
+  return term_ite(is_hit, written->arguments[2],
+                  read_written(written->arguments[0], is_same_row, index, otherwise));
+}
+
+Term term_read_through_cells(Term row, Term index) {
+  Term heap = row->kind == TERM_SELECT ? row->arguments[0] : NULL;
+  if (!heap || heap->kind != TERM_STORE)
+    return NULL;
+  Term block = heap->arguments[1], written = heap->arguments[2], old = written;
+  while (old->kind == TERM_STORE)
+    old = old->arguments[0];
+  if (old->kind != TERM_SELECT || old->arguments[1] != block ||
+      !agree_but_at(old->arguments[0], heap->arguments[0], block))
+    return NULL;
+  Term otherwise = term_select(term_select(old->arguments[0], row->arguments[1]), index);
+  return read_written(written, term_equal(block, row->arguments[1]), index, otherwise);
+}

@@ -305,3 +305,14 @@ Term term_exists_solved(const GPtrArray *constants, Term body) {
   }
   return term_exists(left->len, terms_in(left), body);
 }
+
+Term symbol_some_case(const Symbol *symbol, const Term *arguments) {
+  Term any = term_bool(symbol->sort->terms, false);
+  FOR_EACH(const Case, known, symbol_cases(symbol)) {
+    Term reason = known->premise;
+    for (unsigned i = 0; i < symbol->arity; i++)
+      reason = term_and(reason, term_equal(arguments[i], known->conclusion->arguments[i]));
+    any = term_or(any, term_exists_solved(known->variables, reason));
+  }
+  return any;
+}

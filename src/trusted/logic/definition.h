@@ -44,6 +44,8 @@ typedef struct {
 // Case: each of `cases`, taken apart. NULL unless all have that form, with the predicate only
 // positive in their premises.
 const GPtrArray *symbol_cases(const Symbol *symbol);
+// That one of those gives the predicate for `arguments`.
+Term symbol_some_case(const Symbol *symbol, const Term *arguments);
 
 // The value that `equation` gives to `unknown`, free of it; NULL if it gives none.
 Term term_solve(Term equation, Term unknown);

@@ -97,6 +97,8 @@ Term float_make(TermKind kind, const Sort *sort, unsigned count, const Term *arg
     return fold_floats(kind, sort, term_float_value(a), term_float_value(b));
   if (kind == TERM_FLOAT_NEGATE && a->kind == kind)
     return a->arguments[0];
+  if ((kind == TERM_FLOAT_ADD || kind == TERM_FLOAT_MULTIPLY) && a->id > b->id)
+    return node_binary(kind, sort, b, a);
   return node_new(kind, sort, count, arguments);
 }
 

@@ -199,6 +199,9 @@ Term term_convert(Term a, const Sort *sort);
 Term term_select(Term array, Term index);
 Term term_store(Term array, Term index, Term value);
 Term term_constant_array(Term value);
+// If `row` is of a heap in which some cells were just written: its cell `index`, as one of those or
+// else what it was before. That needs no case for which rows are the same. Otherwise NULL.
+Term term_read_through_cells(Term row, Term index);
 // `array` without its stores at exactly `index`.
 Term array_without(Term array, Term index);
 

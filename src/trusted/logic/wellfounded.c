@@ -203,6 +203,7 @@ Term induct_on_recursion(const Subject *subject, Term application, const Descent
 typedef struct {
   const Subject *subject;
   Term application;
+  bool is_in_partner;
 } Closure;
 
 // "Wherever the goal's application has the arguments of `other`, the goal holds."
@@ -215,10 +216,24 @@ static Term goal_for_arguments(const Closure *closure, Term other) {
   return term_not(term_exists_solved(move.free, failure));
 }
 
+static bool uses_in_cases(const Symbol *user, const Symbol *used) {
+  g_autoptr(GHashTable) seen = g_hash_table_new(NULL, NULL);
+  g_autoptr(GPtrArray) symbols = g_ptr_array_new();
+  FOR_EACH(TermNode, formula, user->cases)
+    term_reach_symbols(formula, seen, symbols);
+  return g_ptr_array_find(symbols, used, NULL);
+}
+
 static Term strengthen(Term term, void *data) {
   const Closure *closure = data;
   if (term->kind == TERM_APPLY && term->symbol == closure->application->symbol)
     return term_and(term, goal_for_arguments(closure, term));
+  // Predicates that use each other are least together, so the goal also holds where the cases of the
+  // other one use this one.
+  if (term->kind == TERM_APPLY && !closure->is_in_partner && symbol_cases(term->symbol) &&
+      uses_in_cases(term->symbol, closure->application->symbol))
+    return term_and(term, strengthen(symbol_some_case(term->symbol, term->arguments),
+                                     &(Closure){closure->subject, closure->application, true}));
   if (term->kind != TERM_FORALL && term->kind != TERM_EXISTS)
     return term->sort->kind == SORT_BOOL ? term_map(term, strengthen, data) : term;
   Term constants[term->binders->count];
@@ -232,7 +247,7 @@ Term induct_on_cases(const Subject *subject, Term application) {
   const GPtrArray *cases = symbol_cases(application->symbol);
   if (!cases)
     return NULL;
-  Closure closure = {subject, application};
+  Closure closure = {subject, application, false};
   Term goal = term_or(application, subject->inner);
   FOR_EACH(const Case, known, cases) {
     Term premise = strengthen(known->premise, &closure);

@@ -45,6 +45,9 @@ static Term read_through(Term array, Term index) {
     Term then = term_select(parts[1], index);
     return term_ite(parts[0], then, term_select(parts[2], index));
   }
+  Term cell = term_read_through_cells(array, index);
+  if (cell)
+    return cell;
   Term row = array->kind == TERM_SELECT ? read_through(parts[0], parts[1]) : NULL;
   return row ? term_select(row, index) : NULL;
 }
@@ -104,6 +107,26 @@ static void show_ground_parts(Engine *engine, Term body, unsigned generation) {
   engine->generation = before;
 }
 
+// The quantifier's `body` at `witness`, which is also said to be the least. There is such a one if
+// the body bounds its variable from below.
+static Term at_least_witness(Term quantifier, Term body, Term witness) {
+  bool is_existential = quantifier->kind == TERM_EXISTS, has_floor = false;
+  Term sought = is_existential ? body : term_not(body);
+  g_autoptr(GPtrArray) conditions = g_ptr_array_new();
+  term_conjuncts(sought, conditions);
+  FOR_EACH(TermNode, condition, witness->sort->kind == SORT_INT ? conditions : NULL)
+    has_floor |=
+        condition->kind == TERM_LESS_EQUAL && condition->arguments[0]->sort == witness->sort &&
+        !term_contains(term_subtract(term_subtract(condition->arguments[1], condition->arguments[0]), witness),
+                       witness);
+  if (!has_floor)
+    return body;
+  Term other = term_fresh("earlier", witness->sort);
+  Term is_earlier = term_and(term_less(other, witness), term_substitute(sought, 1, &witness, &other));
+  sought = term_and(sought, term_forall(1, &other, term_not(is_earlier)));
+  return is_existential ? sought : term_not(sought);
+}
+
 static void note_quantifier(Engine *engine, Node *node, unsigned sides, unsigned generation) {
   Term formula = node->term;
   unsigned universal = formula->kind == TERM_FORALL ? SIDE_TRUE : SIDE_FALSE;
@@ -116,8 +139,11 @@ static void note_quantifier(Engine *engine, Node *node, unsigned sides, unsigned
   }
   if (sides & ~universal) {
     Term witnesses[formula->binders->count];
-    if (!node->meaning)
+    if (!node->meaning) {
       node->meaning = term_open(formula, witnesses);
+      if (engine->solver->encoding.takes_least && formula->binders->count == 1)
+        node->meaning = at_least_witness(formula, node->meaning, witnesses[0]);
+    }
     state_meaning(engine, node, SIDE_BOTH & ~universal, generation);
   }
 }

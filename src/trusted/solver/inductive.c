@@ -4,18 +4,6 @@
 
 enum { INVERSION_WEIGHT = 4 };
 
-// That one of the cases gives the predicate for `arguments`.
-static Term some_case(const Symbol *symbol, const Term *arguments) {
-  Term any = term_bool(symbol->sort->terms, false);
-  FOR_EACH(const Case, known, symbol_cases(symbol)) {
-    Term reason = known->premise;
-    for (unsigned i = 0; i < symbol->arity; i++)
-      reason = term_and(reason, term_equal(arguments[i], known->conclusion->arguments[i]));
-    any = term_or(any, term_exists_solved(known->variables, reason));
-  }
-  return any;
-}
-
 // Whether the case gives that argument at least what one of its own premises has there.
 static bool never_lowers(const Case *known, unsigned place) {
   g_autoptr(GPtrArray) premises = g_ptr_array_new();
@@ -46,7 +34,7 @@ static Term floor_of(const Symbol *symbol, unsigned place) {
 static void assert_inversion(Solver *solver, const Symbol *symbol) {
   Rule *rule = rule_for_symbol(solver, symbol, INVERSION_WEIGHT);
   Term application = rule->triggers->pdata[0];
-  Term consequence = some_case(symbol, application->arguments);
+  Term consequence = symbol_some_case(symbol, application->arguments);
   for (unsigned i = 0; i < symbol->arity; i++) {
     Term least = floor_of(symbol, i);
     if (least)
@@ -93,7 +81,7 @@ static void assert_recursion(Solver *solver, const Symbol *symbol) {
     return;
   twin->parameters = parameters;
   g_autoptr(GPtrArray) ranges = g_ptr_array_new();
-  twin->body = rename_symbol(some_case(symbol, parameters), &(Renaming){symbol, twin, ranges});
+  twin->body = rename_symbol(symbol_some_case(symbol, parameters), &(Renaming){symbol, twin, ranges});
   if (!frames_are_known(twin))
     return;
   Term is_typed = term_all(solver->terms, ranges->len, terms_in(ranges));

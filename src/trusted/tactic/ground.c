@@ -11,6 +11,7 @@ typedef struct {
   GPtrArray *reads;     // Term: ground cells and applications
   GPtrArray *witnesses; // Term: the goal's own constants
   GHashTable *openings; // an existential quantifier to its body over new constants
+  bool *is_new;         // set only if instances go by shapes
 } Grounding;
 
 static Term read_cell(Grounding *grounding, Term array, Term index) {
@@ -39,7 +40,12 @@ static Term expand(Term term, void *data) {
   Term result = term->count ? g_hash_table_lookup(grounding->expanded, term) : term;
   if (result)
     return result;
-  if (term->kind == TERM_SELECT) {
+  Term cell = term->kind == TERM_SELECT
+                  ? term_read_through_cells(term->arguments[0], term->arguments[1])
+                  : NULL;
+  if (cell) {
+    result = expand(cell, data);
+  } else if (term->kind == TERM_SELECT) {
     Term array = expand(term->arguments[0], data), index = expand(term->arguments[1], data);
     if (array->kind == TERM_ITE) {
       Term then = expand(term_select(array->arguments[1], index), data);
@@ -66,7 +72,11 @@ static bool collect_read(Term term, void *reads) {
   return true;
 }
 
-static bool have_one_source(Term a, Term b) {
+void term_collect_reads(Term term, GHashTable *seen, GPtrArray *reads) {
+  term_walk(term, seen, collect_read, reads);
+}
+
+bool reads_have_one_source(Term a, Term b) {
   if (a->kind != b->kind)
     return false;
   if (a->kind == TERM_APPLY)
@@ -93,7 +103,7 @@ static GPtrArray *values_for(const Grounding *grounding, Term body, unsigned cou
   for (unsigned i = grounding->reads->len; i-- > 0;) {
     Term read = grounding->reads->pdata[i];
     FOR_EACH(TermNode, pattern, patterns)
-      for (unsigned j = 0; have_one_source(pattern, read) && j < read->count; j++)
+      for (unsigned j = 0; reads_have_one_source(pattern, read) && j < read->count; j++)
         if (read->arguments[j]->sort == variable->sort &&
             (read->kind == TERM_APPLY || pattern->arguments[0] == read->arguments[0]))
           add_value(values,
@@ -108,7 +118,21 @@ static GPtrArray *values_for(const Grounding *grounding, Term body, unsigned cou
 
 static Term instantiate(Grounding *grounding, Term formula, bool is_positive);
 
+static Term instances_by_shape(Grounding *grounding, Term quantifier, bool is_positive) {
+  Term variables[quantifier->binders->count];
+  Term body = expand(term_open(quantifier, variables), grounding);
+  const GPtrArray *choices = shapes_match(body, is_positive, quantifier->binders->count, variables,
+                                          grounding->reads, grounding->witnesses, grounding->is_new);
+  g_autoptr(GPtrArray) instances = g_ptr_array_new();
+  FOR_EACH(const Term, values, choices)
+    list_add(instances, instantiate(grounding, expand(term_instantiate(quantifier, values), grounding),
+                                    is_positive));
+  return (is_positive ? term_all : term_any)(grounding->terms, instances->len, terms_in(instances));
+}
+
 static Term instances_of(Grounding *grounding, Term quantifier, bool is_positive) {
+  if (grounding->is_new)
+    return instances_by_shape(grounding, quantifier, is_positive);
   unsigned count = quantifier->binders->count, total = 1;
   Term variables[count], chosen[count];
   GPtrArray *values[count];
@@ -156,7 +180,7 @@ static void add_congruences(const GPtrArray *reads, GPtrArray *formulas) {
   for (unsigned i = reads->len - MIN(reads->len, MOST_CELLS); i < reads->len; i++)
     for (unsigned j = i + 1; j < reads->len; j++) {
       Term a = reads->pdata[i], b = reads->pdata[j];
-      if (!have_one_source(a, b))
+      if (!reads_have_one_source(a, b))
         continue;
       Term same = term_bool(term_table(a), true);
       for (unsigned k = 0; k < a->count; k++) {
@@ -170,9 +194,14 @@ static void add_congruences(const GPtrArray *reads, GPtrArray *formulas) {
 }
 
 GPtrArray *formulas_ground(Terms *terms, const GPtrArray *formulas, GPtrArray *witnesses) {
+  return formulas_ground_by_shapes(terms, formulas, witnesses, NULL);
+}
+
+GPtrArray *formulas_ground_by_shapes(Terms *terms, const GPtrArray *formulas, GPtrArray *witnesses,
+                                     bool *is_new) {
   Arena *arena = terms_arena(terms);
   Grounding grounding = {terms, arena_pointer_map(arena), arena_list(arena), witnesses,
-                         arena_pointer_map(arena)};
+                         arena_pointer_map(arena), is_new};
   GHashTable *seen = arena_pointer_map(arena);
   GPtrArray *ground = arena_list(arena);
   FOR_EACH(TermNode, formula, formulas)
@@ -186,4 +215,13 @@ GPtrArray *formulas_ground(Terms *terms, const GPtrArray *formulas, GPtrArray *w
   }
   add_congruences(grounding.reads, ground);
   return ground;
+}
+
+GPtrArray *restate_reads(Terms *terms, const GPtrArray *formulas, G_GNUC_UNUSED GPtrArray *witnesses) {
+  Arena *arena = terms_arena(terms);
+  Grounding grounding = {terms, .expanded = arena_pointer_map(arena)};
+  GPtrArray *plain = arena_list(arena);
+  FOR_EACH(TermNode, formula, formulas)
+    list_add(plain, expand(formula, &grounding));
+  return formulas_simplify(terms, plain);
 }

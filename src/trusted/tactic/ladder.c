@@ -22,6 +22,7 @@ typedef struct {
   bool solves;     // after grounding, substitutes by the equations of polynomials
   bool linearizes; // after grounding, puts laws in place of products
   bool inducts;
+  Restatement *restates; // also takes in the premises
 } Rung;
 
 enum { HAS_PREMISES = 1 << 16, HAS_LOOSE_PREMISES = 1 << 17, MOST_PARTS = 24 };
@@ -39,8 +40,15 @@ enum { HAS_PREMISES = 1 << 16, HAS_LOOSE_PREMISES = 1 << 17, MOST_PARTS = 24 };
 static const Rung RUNGS[] = {
   {"instances", {ABSTRACT, GUIDED}, PREMISES_CLOSE, QUANTIFIED, .share = 4},
   {"induction", {ABSTRACT, GUIDED}, PREMISES_CLOSE, QUANTIFIED, .share = 2, .inducts = true},
+  {"cells", {ABSTRACT, .drops_recursion = true, .depth = 4}, PREMISES_NONE, FEATURE_ALIASES, .share = 4, .restates = restate_reads},
   {"the solver", {ABSTRACT, .drops_recursion = true, .depth = 4}, PREMISES_NONE, .stage = 0},
   {"algebra", {ABSTRACT, .depth = 4}, PREMISES_NONE, FEATURE_PRODUCTS, .grounds = true, .solves = true, .linearizes = true},
+  {"laws of bits", {ABSTRACT}, PREMISES_NONE, FEATURE_BITS, .stage = 1, .share = 2, .restates = restate_bits},
+  {"instances", {ABSTRACT, GUIDED}, PREMISES_NONE, FEATURE_PRODUCTS, .stage = 1, .share = 2, .restates = restate_ring_indexes},
+  {"laws of remainders", {ABSTRACT, .drops_quantifiers = true}, PREMISES_NONE, FEATURE_PRODUCTS, .stage = 1, .share = 2, .restates = restate_remainders},
+  {"instances", {ABSTRACT, .depth = 2}, PREMISES_CLOSE, QUANTIFIED, .stage = 1, .share = 2, .restates = restate_by_shapes},
+  {"unfolding", {.bits = BITS_ONLY}, PREMISES_NONE, FEATURE_RECURSION, .stage = 1, .share = 8, .restates = restate_recursions},
+  {"least witnesses", {ABSTRACT, GUIDED, .takes_least = true}, PREMISES_CLOSE, HAS_PREMISES, .stage = 1},
   {"laws of products", {ABSTRACT, .depth = 4}, PREMISES_NONE, FEATURE_PRODUCTS, .share = 2, .grounds = true, .linearizes = true},
   {"unfolding", {ABSTRACT, .depth = 6}, PREMISES_NONE, FEATURE_RECURSION, .stage = 0},
   {"induction", {ABSTRACT}, PREMISES_NONE, QUANTIFIED, .inducts = true},
@@ -52,6 +60,7 @@ static const Rung RUNGS[] = {
   {"instances", {ABSTRACT}, PREMISES_NONE, FEATURE_QUANTIFIERS, .grounds = true},
   {"instances", {ABSTRACT, GUIDED, .is_liberal = true}, PREMISES_CLOSE, FEATURE_RECURSION | HAS_PREMISES, .share = 1.5},
 
+  {"laws of products", {ABSTRACT, .drops_recursion = true}, PREMISES_CLOSE, HAS_PREMISES, .stage = 1, .share = 2, .restates = restate_products},
   {"instances", {ABSTRACT, GUIDED, NONLINEAR, .is_liberal = true}, PREMISES_CLOSE, FEATURE_PRODUCTS, .stage = 1},
   {"instances", {ABSTRACT, GUIDED, .seed = 1}, PREMISES_ALL, HAS_LOOSE_PREMISES, .stage = 1},
   {"the solver", {ABSTRACT, ALL_CELLS, .is_liberal = true, .depth = 12, .seed = 1}, PREMISES_NONE, QUANTIFIED, .stage = 1},
@@ -107,7 +116,7 @@ static json_t *run_solver(G_GNUC_UNUSED size_t index, void *data) {
   unsigned quantified = 0;
   FOR_EACH(TermNode, formula, try->formulas)
     quantified += formula->has_quantifier;
-  bool is_whole = premise_count(sequent, rung) == sequent->premises->len && !rung->grounds;
+  bool is_whole = premise_count(sequent, rung) == sequent->premises->len && !rung->grounds && !rung->restates;
   FOR_EACH(TermNode, formula, try->formulas) {
     bool is_dropped = formula->has_quantifier && rung->recent && quantified-- > rung->recent;
     is_whole &= !is_dropped;
@@ -116,7 +125,7 @@ static json_t *run_solver(G_GNUC_UNUSED size_t index, void *data) {
     else if (!is_dropped)
       solver_assert(solver, formula);
   }
-  for (unsigned i = 0; i < premise_count(sequent, rung); i++)
+  for (unsigned i = 0; !rung->restates && i < premise_count(sequent, rung); i++)
     solver_assert_premise(solver, sequent->premises->pdata[i]);
   Answer answer = solver_check(solver, try->seconds, 0, NULL);
   json_t *result =
@@ -154,6 +163,19 @@ static const GPtrArray *formulas_for(Climb *climb, Term goal, const Rung *rung) 
   return formulas;
 }
 
+// NULL if the rung has nothing to add.
+static const GPtrArray *restated(const Climb *climb, Term goal, const Rung *rung) {
+  const Sequent *sequent = climb->sequent;
+  Arena *arena = terms_arena(sequent->terms);
+  GPtrArray *formulas = arena_list(arena), *constants = arena_list(arena);
+  for (unsigned i = 0; i < premise_count(sequent, rung); i++)
+    list_add(formulas, term_unfold(sequent->premises->pdata[i], false));
+  FOR_EACH(TermNode, hypothesis, sequent->hypotheses)
+    list_add(formulas, term_unfold(hypothesis, false));
+  list_add(formulas, term_not(goal_open(term_unfold(goal, false), constants)));
+  return rung->restates(sequent->terms, formulas_simplify(sequent->terms, formulas), constants);
+}
+
 static void note_method(Climb *climb, const char *method) {
   if (!strstr(climb->methods->str, method))
     g_string_append_printf(climb->methods, "%s%s", climb->methods->len ? ", " : "", method);
@@ -165,10 +187,16 @@ static ClaimStatus try_once(Climb *climb, const Rung *rung, Term goal, double se
   if (seconds <= 0 || pool_seconds_left() < climb->reserve ||
       g_hash_table_contains(climb->exhausted, key))
     return CLAIM_OPEN;
-  const GPtrArray *formulas = formulas_for(climb, goal, rung);
-  if (rung->solves && !(formulas = formulas_solve_polynomials(climb->sequent->terms, formulas)))
+  const GPtrArray *formulas =
+      rung->restates ? restated(climb, goal, rung) : formulas_for(climb, goal, rung);
+  if (rung->solves)
+    formulas = formulas_solve_polynomials(climb->sequent->terms, formulas);
+  if (!formulas) {
+    g_hash_table_add(climb->exhausted, key);
     return CLAIM_OPEN;
-  if (g_ptr_array_find((GPtrArray *)formulas, term_bool(climb->sequent->terms, false), NULL))
+  }
+  if (!rung->restates &&
+      g_ptr_array_find((GPtrArray *)formulas, term_bool(climb->sequent->terms, false), NULL))
     return CLAIM_PROVED;
   if (rung->linearizes)
     formulas = formulas_linearize(climb->sequent->terms, formulas);

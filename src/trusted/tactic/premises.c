@@ -9,6 +9,16 @@ static bool has_unknown_factors(Term term) {
   return !term_is_literal(term->arguments[1]);
 }
 
+static bool has_many_rows(Term heap) {
+  enum { MANY = 6 };
+  unsigned count = 0;
+  for (; count < MANY && heap->kind == TERM_STORE && heap->sort->element->kind == SORT_ARRAY &&
+         !term_is_literal(heap->arguments[1]);
+       heap = heap->arguments[0])
+    count++;
+  return count == MANY;
+}
+
 static bool survey_term(Term term, void *data);
 
 static void survey_symbol(Survey *survey, const Symbol *symbol) {
@@ -39,7 +49,7 @@ static bool survey_term(Term term, void *data) {
   else if (term->sort->kind == SORT_REAL)
     survey->features |= FEATURE_REALS;
   else if (term->sort->kind == SORT_ARRAY)
-    survey->features |= FEATURE_ARRAYS;
+    survey->features |= FEATURE_ARRAYS | (has_many_rows(term) ? FEATURE_ALIASES : 0);
   return true;
 }
 

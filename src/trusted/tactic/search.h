@@ -42,6 +42,7 @@ typedef enum {
   FEATURE_FLOATS = 64,
   FEATURE_REALS = 128,
   FEATURE_ARRAYS = 256,
+  FEATURE_ALIASES = 1 << 12, // writes to several blocks that may be one
 } Feature;
 
 // The set of Feature in the formulas and their definitions.
@@ -70,6 +71,37 @@ GPtrArray *formulas_linearize(Terms *terms, const GPtrArray *formulas);
 // Term: formulas that can be met if the given ones can, with their equations of polynomials put to
 // use. NULL if they have none.
 GPtrArray *formulas_solve_polynomials(Terms *terms, const GPtrArray *formulas);
+
+// Each of these returns formulas (Term) that can be met if the given ones can, or NULL where it has
+// nothing to add. `witnesses` (Term) are the goal's own constants.
+typedef GPtrArray *Restatement(Terms *terms, const GPtrArray *formulas, GPtrArray *witnesses);
+// Instances in place of quantifiers: those that match through remainders and products, and all
+// those of a short range.
+Restatement restate_by_shapes;
+// The same where the quantifiers allow it, and then laws in place of remainders by unknowns.
+Restatement restate_remainders;
+// Remainders by unknowns as a function, so that a quantifier can match `a[(head + i) % size]`.
+Restatement restate_ring_indexes;
+// Instances in place of quantifiers, and then laws in place of products.
+Restatement restate_products;
+// Each read of a heap as one of the cells written before it, or what it was before those.
+Restatement restate_reads;
+// Bit operations on unbounded integers, as what they do at each place.
+Restatement restate_bits;
+// Each recursion that the bounds of its arguments bring to an end, unfolded to that end.
+Restatement restate_recursions;
+
+// Like formulas_ground, but with the instances of shapes_match. Sets `is_new` if one needed that.
+GPtrArray *formulas_ground_by_shapes(Terms *terms, const GPtrArray *formulas, GPtrArray *witnesses,
+                                     bool *is_new);
+// Arrays of values for the `variables` of a quantifier, at which its `body` says something of the
+// `reads` (Term).
+GPtrArray *shapes_match(Term body, bool is_universal, unsigned count, const Term *variables,
+                        const GPtrArray *reads, const GPtrArray *witnesses, bool *is_new);
+// Term: adds the cells and applications in `term` that have no bound variable.
+void term_collect_reads(Term term, GHashTable *seen, GPtrArray *reads);
+// Whether they apply one function, or read one array or heap.
+bool reads_have_one_source(Term a, Term b);
 
 // Term: for each way to try induction, a goal with its induction hypothesis. Any one gives `goal`.
 GPtrArray *induction_goals(Term goal, bool keeps_predicates);

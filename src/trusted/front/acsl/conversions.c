@@ -304,7 +304,8 @@ const Expr *make_cast(Parser *parser, const Expr *expr, const Type *type, Range 
     expr = implicit_cast(parser, expr, lifted_like(parser, expr, type_boolean()));
   if (is_fraction(type) && from->kind == TYPE_BOOLEAN)
     expr = implicit_cast(parser, expr, lifted_like(parser, expr, type_integer()));
-  return make(parser, EXPR_CAST, lifted_like(parser, expr, type), range, expr, NULL);
+  return rounded_operation(
+      parser, make(parser, EXPR_CAST, lifted_like(parser, expr, type), range, expr, NULL));
 }
 
 static const Type *common_collection(Parser *parser, const Expr *left, const Expr *right) {

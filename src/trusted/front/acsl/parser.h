@@ -226,6 +226,11 @@ const Expr *make_collection(Parser *parser, ExprKind kind, const GPtrArray *part
 // Appends the operands of nested unions, as they were written.
 void flatten_union(const Expr *expr, GPtrArray *parts);
 
+// rounding.c
+
+// The same value as `cast`, by an operation on floats where that gives it.
+const Expr *rounded_operation(Parser *parser, const Expr *cast);
+
 // literals.c
 
 const Expr *parse_literal(Parser *parser);
