@@ -5,17 +5,17 @@
 #include "base/pool.h"
 #include "convention/conventions.h"
 #include "core/document.h"
+#include "core/print.h"
 #include "diagnose/presumption.h"
+#include "encode/effects.h"
+#include "hints/hints.h"
 #include "infer/edits.h"
 #include "infer/infer.h"
 #include "pipeline/budget.h"
-#include "core/print.h"
-#include "encode/effects.h"
-#include "hints/hints.h"
-#include "prove/guessed.h"
 #include "pipeline/interim.h"
 #include "pipeline/recall.h"
 #include "pipeline/shortcuts.h"
+#include "prove/guessed.h"
 #include "prove/shapes.h"
 #include "prove/siblings.h"
 
@@ -268,7 +268,8 @@ static void try_lemmas(const Verification *run) {
   GPtrArray *guesses = arena_list(run->arena);
   FOR_EACH(const LogicFunction, function,
            proof_is_complete(run->proof) ? NULL : encoder_applied(run->proof->conditions->encoder))
-    g_ptr_array_extend(guesses, guess_lemmas(run->arena, run->prover->program, function), NULL, NULL);
+    g_ptr_array_extend(guesses, guess_lemmas(run->arena, run->prover->program, function), NULL,
+                       NULL);
   const GPtrArray *used = proof_try_lemmas(run->proof, guesses);
   json_auto_t *texts = json_array();
   FOR_EACH(const Lemma, lemma, used)

@@ -97,9 +97,19 @@ static bool propose_closed_form(const Guessing *guessing) {
   long scale = take_samples(guessing, values) ? interpolate(values, coefficients) : 0;
   if (scale == 0)
     return false;
+  for (long factor = 2; factor <= HIGHEST_DEGREE;) {
+    bool divides = scale % factor == 0;
+    for (int i = 0; i <= HIGHEST_DEGREE; i++)
+      divides &= coefficients[i] % factor == 0;
+    for (int i = 0; divides && i <= HIGHEST_DEGREE; i++)
+      coefficients[i] /= factor;
+    scale /= divides ? factor : 1;
+    factor += !divides;
+  }
   const Expr *n = parameter(guessing, 0), *sum = NULL, *value = applied(guessing, 0, NULL);
   for (int degree = HIGHEST_DEGREE; degree >= 0; degree--) {
-    const Expr *term = coefficients[degree] == 1 && degree > 0 ? NULL : expr_small(arena, coefficients[degree]);
+    const Expr *term =
+        coefficients[degree] == 1 && degree > 0 ? NULL : expr_small(arena, coefficients[degree]);
     for (int i = 0; i < degree; i++)
       term = term ? operate(guessing, EXPR_MULTIPLY, term, n) : n;
     if (coefficients[degree] != 0 || (degree == 0 && !sum))
@@ -107,7 +117,9 @@ static bool propose_closed_form(const Guessing *guessing) {
   }
   propose(guessing, NULL, at_most(guessing, expr_small(arena, 0), n),
           expr_test(arena, EXPR_EQUAL,
-                    scale == 1 ? value : operate(guessing, EXPR_MULTIPLY, expr_small(arena, scale), value), sum));
+                    scale == 1 ? value
+                               : operate(guessing, EXPR_MULTIPLY, expr_small(arena, scale), value),
+                    sum));
   return true;
 }
 
@@ -115,13 +127,14 @@ static bool is_integer(const Guessing *guessing, unsigned place) {
   return parameter(guessing, place)->type->kind == TYPE_INTEGER;
 }
 
-// The last integer is taken for where a count or a range ends, and one just before it for its start.
+// The last integer is taken for where a count or a range ends, and one just before it for its
+// start.
 static void propose_of_range(const Guessing *guessing, unsigned last) {
   Arena *arena = guessing->arena;
   const Expr *end = parameter(guessing, last), *zero = expr_small(arena, 0);
   const Expr *value = applied(guessing, 0, NULL);
-  const Expr *other =
-      expr_variable(arena, variable_new(arena, "middle", type_integer(), VARIABLE_BOUND, (Range){0}));
+  const Expr *other = expr_variable(
+      arena, variable_new(arena, "middle", type_integer(), VARIABLE_BOUND, (Range){0}));
   bool has_start = last > 0 && is_integer(guessing, last - 1);
   const Expr *start = has_start ? parameter(guessing, last - 1) : zero;
   const Expr *is_range = at_most(guessing, start, end);
@@ -135,7 +148,8 @@ static void propose_of_range(const Guessing *guessing, unsigned last) {
   if (has_start)
     propose(guessing, other, is_inside,
             expr_test(arena, EXPR_EQUAL, value,
-                      operate(guessing, EXPR_ADD, applied(guessing, last, other), applied(guessing, last - 1, other))));
+                      operate(guessing, EXPR_ADD, applied(guessing, last, other),
+                              applied(guessing, last - 1, other))));
 }
 
 static bool find_application(const Expr *expr, void *function) {

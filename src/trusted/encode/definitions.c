@@ -50,7 +50,8 @@ static bool involves_sets(const LogicFunction *function) {
   return function->type->kind == TYPE_SET;
 }
 
-// One that a lemma or an inductive case names stays a symbol, since that is what makes the lemma apply.
+// One that a lemma or an inductive case names stays a symbol, since that is what makes the lemma
+// apply.
 static bool is_inlined(Encoder *encoder, const LogicFunction *function) {
   if (!encoder->named_by_lemmas) {
     encoder->named_by_lemmas = arena_pointer_map(encoder->arena);

@@ -228,8 +228,8 @@ static Term strengthen(Term term, void *data) {
   const Closure *closure = data;
   if (term->kind == TERM_APPLY && term->symbol == closure->application->symbol)
     return term_and(term, goal_for_arguments(closure, term));
-  // Predicates that use each other are least together, so the goal also holds where the cases of the
-  // other one use this one.
+  // Predicates that use each other are least together, so the goal also holds where the cases of
+  // the other one use this one.
   if (term->kind == TERM_APPLY && !closure->is_in_partner && symbol_cases(term->symbol) &&
       uses_in_cases(term->symbol, closure->application->symbol))
     return term_and(term, strengthen(symbol_some_case(term->symbol, term->arguments),

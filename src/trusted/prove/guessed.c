@@ -10,8 +10,9 @@ typedef struct {
 static Guess *prove_guess(const Problem *problem, Encoder *encoder, const Lemma *lemma) {
   Guess *guess = ARENA_NEW(terms_arena(problem->terms), Guess);
   Term formula = encoder_try_lemma(encoder, lemma);
-  *guess = (Guess){{lemma->name, formula, lemma},
-                   {.guard = term_bool(problem->terms, true), .formula = formula, .is_lemma = true}};
+  *guess =
+      (Guess){{lemma->name, formula, lemma},
+              {.guard = term_bool(problem->terms, true), .formula = formula, .is_lemma = true}};
   g_autoptr(GPtrArray) claims = g_ptr_array_new();
   list_add(claims, &guess->claim);
   if (formula)
@@ -30,7 +31,8 @@ static GPtrArray *resolve_guesses(Arena *arena, const GPtrArray *used, const GPt
       continue;
     }
     const Guess *guess = guesses->pdata[place];
-    g_ptr_array_extend(written, resolve_guesses(arena, guess->claim.used, guesses, needed), NULL, NULL);
+    g_ptr_array_extend(written, resolve_guesses(arena, guess->claim.used, guesses, needed), NULL,
+                       NULL);
     if (!g_ptr_array_find(needed, premise->origin, NULL))
       list_add(needed, premise->origin);
   }
@@ -40,7 +42,8 @@ static GPtrArray *resolve_guesses(Arena *arena, const GPtrArray *used, const GPt
 static GPtrArray *open_claims(Arena *arena, const Proof *proof) {
   GPtrArray *open = arena_list(arena);
   FOR_EACH(const ProofGoal, goal, proof->goals)
-    FOR_EACH(Claim, claim, !goal->is_explained && proof_goal_status(goal) == CLAIM_OPEN ? goal->claims : NULL)
+    FOR_EACH(Claim, claim,
+             !goal->is_explained && proof_goal_status(goal) == CLAIM_OPEN ? goal->claims : NULL)
       if (claim->status == CLAIM_OPEN)
         list_add(open, claim);
   return open;

@@ -117,12 +117,14 @@ static Term at_least_witness(Term quantifier, Term body, Term witness) {
   FOR_EACH(TermNode, condition, witness->sort->kind == SORT_INT ? conditions : NULL)
     has_floor |=
         condition->kind == TERM_LESS_EQUAL && condition->arguments[0]->sort == witness->sort &&
-        !term_contains(term_subtract(term_subtract(condition->arguments[1], condition->arguments[0]), witness),
-                       witness);
+        !term_contains(
+            term_subtract(term_subtract(condition->arguments[1], condition->arguments[0]), witness),
+            witness);
   if (!has_floor)
     return body;
   Term other = term_fresh("earlier", witness->sort);
-  Term is_earlier = term_and(term_less(other, witness), term_substitute(sought, 1, &witness, &other));
+  Term is_earlier =
+      term_and(term_less(other, witness), term_substitute(sought, 1, &witness, &other));
   sought = term_and(sought, term_forall(1, &other, term_not(is_earlier)));
   return is_existential ? sought : term_not(sought);
 }

@@ -81,7 +81,8 @@ static void assert_recursion(Solver *solver, const Symbol *symbol) {
     return;
   twin->parameters = parameters;
   g_autoptr(GPtrArray) ranges = g_ptr_array_new();
-  twin->body = rename_symbol(symbol_some_case(symbol, parameters), &(Renaming){symbol, twin, ranges});
+  twin->body =
+      rename_symbol(symbol_some_case(symbol, parameters), &(Renaming){symbol, twin, ranges});
   if (!frames_are_known(twin))
     return;
   Term is_typed = term_all(solver->terms, ranges->len, terms_in(ranges));

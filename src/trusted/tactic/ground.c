@@ -121,12 +121,14 @@ static Term instantiate(Grounding *grounding, Term formula, bool is_positive);
 static Term instances_by_shape(Grounding *grounding, Term quantifier, bool is_positive) {
   Term variables[quantifier->binders->count];
   Term body = expand(term_open(quantifier, variables), grounding);
-  const GPtrArray *choices = shapes_match(body, is_positive, quantifier->binders->count, variables,
-                                          grounding->reads, grounding->witnesses, grounding->is_new);
+  const GPtrArray *choices =
+      shapes_match(body, is_positive, quantifier->binders->count, variables, grounding->reads,
+                   grounding->witnesses, grounding->is_new);
   g_autoptr(GPtrArray) instances = g_ptr_array_new();
   FOR_EACH(const Term, values, choices)
-    list_add(instances, instantiate(grounding, expand(term_instantiate(quantifier, values), grounding),
-                                    is_positive));
+    list_add(instances,
+             instantiate(grounding, expand(term_instantiate(quantifier, values), grounding),
+                         is_positive));
   return (is_positive ? term_all : term_any)(grounding->terms, instances->len, terms_in(instances));
 }
 
@@ -200,8 +202,8 @@ GPtrArray *formulas_ground(Terms *terms, const GPtrArray *formulas, GPtrArray *w
 GPtrArray *formulas_ground_by_shapes(Terms *terms, const GPtrArray *formulas, GPtrArray *witnesses,
                                      bool *is_new) {
   Arena *arena = terms_arena(terms);
-  Grounding grounding = {terms, arena_pointer_map(arena), arena_list(arena), witnesses,
-                         arena_pointer_map(arena), is_new};
+  Grounding grounding = {terms,     arena_pointer_map(arena), arena_list(arena),
+                         witnesses, arena_pointer_map(arena), is_new};
   GHashTable *seen = arena_pointer_map(arena);
   GPtrArray *ground = arena_list(arena);
   FOR_EACH(TermNode, formula, formulas)
@@ -217,7 +219,8 @@ GPtrArray *formulas_ground_by_shapes(Terms *terms, const GPtrArray *formulas, GP
   return ground;
 }
 
-GPtrArray *restate_reads(Terms *terms, const GPtrArray *formulas, G_GNUC_UNUSED GPtrArray *witnesses) {
+GPtrArray *restate_reads(Terms *terms, const GPtrArray *formulas,
+                         G_GNUC_UNUSED GPtrArray *witnesses) {
   Arena *arena = terms_arena(terms);
   Grounding grounding = {terms, .expanded = arena_pointer_map(arena)};
   GPtrArray *plain = arena_list(arena);

@@ -116,7 +116,8 @@ static json_t *run_solver(G_GNUC_UNUSED size_t index, void *data) {
   unsigned quantified = 0;
   FOR_EACH(TermNode, formula, try->formulas)
     quantified += formula->has_quantifier;
-  bool is_whole = premise_count(sequent, rung) == sequent->premises->len && !rung->grounds && !rung->restates;
+  bool is_whole =
+      premise_count(sequent, rung) == sequent->premises->len && !rung->grounds && !rung->restates;
   FOR_EACH(TermNode, formula, try->formulas) {
     bool is_dropped = formula->has_quantifier && rung->recent && quantified-- > rung->recent;
     is_whole &= !is_dropped;

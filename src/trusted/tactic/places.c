@@ -25,7 +25,8 @@ static bool is_bit_operation(Term term) {
 
 // Its logarithm, or NULL unless it is a literal power of two.
 static Term exponent_of(const Places *places, Term term) {
-  return term->kind == TERM_INTEGER && mpz_sgn(term->integer) > 0 && mpz_popcount(term->integer) == 1
+  return term->kind == TERM_INTEGER && mpz_sgn(term->integer) > 0 &&
+                 mpz_popcount(term->integer) == 1
              ? number(places, mpz_scan1(term->integer, 0))
              : NULL;
 }
@@ -42,7 +43,9 @@ static Term bit_of_literal(const Places *places, Term literal, Term place) {
       return unknown_bit(places, literal, place);
     mp_bitcnt_t end = mpz_scan0(literal->integer, start);
     Term is_inside = term_less_equal(number(places, start), place);
-    any = term_or(any, end == ULONG_MAX ? is_inside : term_and(is_inside, term_less(place, number(places, end))));
+    any =
+        term_or(any, end == ULONG_MAX ? is_inside
+                                      : term_and(is_inside, term_less(place, number(places, end))));
     start = end == ULONG_MAX ? end : mpz_scan1(literal->integer, end);
   }
   return any;
@@ -59,7 +62,8 @@ static Term bit_of_shift(Places *places, Term shift, Term place) {
   Term value = shift->arguments[0], count = shift->arguments[1];
   Term bit = shift->kind == TERM_SHIFT_LEFT ? bit_moved_up(places, value, count, place)
                                             : bit_at(places, value, term_add(place, count));
-  return term_ite(term_less_equal(number(places, 0), count), bit, unknown_bit(places, shift, place));
+  return term_ite(term_less_equal(number(places, 0), count), bit,
+                  unknown_bit(places, shift, place));
 }
 
 // Of the forms that the simplifier gives ~x, and the mask (1 << n) - 1. NULL for any other.
@@ -131,8 +135,9 @@ static bool note_operation(Term term, void *data) {
 
 static bool collect_equation(Term term, void *data) {
   const Places *places = data;
-  if (term->kind == TERM_EQUAL && term->open_depth == 0 && term->arguments[0]->sort->kind == SORT_INT &&
-      places->equations->len < MOST_EQUATIONS && (features_of(1, &term) & (FEATURE_BITS | FEATURE_WRAPS)))
+  if (term->kind == TERM_EQUAL && term->open_depth == 0 &&
+      term->arguments[0]->sort->kind == SORT_INT && places->equations->len < MOST_EQUATIONS &&
+      (features_of(1, &term) & (FEATURE_BITS | FEATURE_WRAPS)))
     list_add(places->equations, term);
   return true;
 }

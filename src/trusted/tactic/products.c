@@ -176,5 +176,6 @@ GPtrArray *formulas_linearize(Terms *terms, const GPtrArray *formulas) {
 GPtrArray *restate_products(Terms *terms, const GPtrArray *formulas, GPtrArray *witnesses) {
   if (!(features_of(formulas->len, terms_in(formulas)) & FEATURE_PRODUCTS))
     return NULL;
-  return formulas_linearize(terms, formulas_simplify(terms, formulas_ground(terms, formulas, witnesses)));
+  return formulas_linearize(terms,
+                            formulas_simplify(terms, formulas_ground(terms, formulas, witnesses)));
 }

@@ -17,7 +17,8 @@ static Term unfold_application(Unfolding *unfolding, Term application) {
   if (unfolding->left == 0)
     return application;
   unfolding->left--;
-  return unfold(term_at_call(term_unfold(application->symbol->body, false), application), unfolding);
+  return unfold(term_at_call(term_unfold(application->symbol->body, false), application),
+                unfolding);
 }
 
 static Term unfold(Term term, void *data) {
@@ -26,7 +27,8 @@ static Term unfold(Term term, void *data) {
   if (result)
     return result;
   result = term_map(term, unfold, data);
-  if (result->kind == TERM_APPLY && result->open_depth == 0 && symbol_is_recursive(result->symbol)) {
+  if (result->kind == TERM_APPLY && result->open_depth == 0 &&
+      symbol_is_recursive(result->symbol)) {
     if (unfolding->is_inside) {
       result = unfold_application(unfolding, result);
     } else {

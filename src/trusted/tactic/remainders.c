@@ -44,10 +44,12 @@ static Term divides(Term divisor, Term term) {
 static void state_near_zero(const Laws *laws, Term rest) {
   Term dividend = rest->arguments[0], divisor = rest->arguments[1];
   Term zero = term_small(laws->terms, 0);
-  state(laws, is_positive(divisor), term_and(term_less_equal(zero, rest), term_less(rest, divisor)));
+  state(laws, is_positive(divisor),
+        term_and(term_less_equal(zero, rest), term_less(rest, divisor)));
   for (long turns = -1; turns <= 1; turns++) {
     Term left = term_subtract(dividend, term_multiply(term_small(laws->terms, turns), divisor));
-    state(laws, term_and(term_less_equal(zero, left), term_less(left, divisor)), term_equal(rest, left));
+    state(laws, term_and(term_less_equal(zero, left), term_less(left, divisor)),
+          term_equal(rest, left));
   }
 }
 
@@ -72,7 +74,9 @@ static void state_of_sum(const Laws *laws, Term rest) {
   }
   Term some = term_bool(laws->terms, false);
   for (long turns = -(long)weight; turns <= (long)weight; turns++)
-    some = term_or(some, term_equal(rest, term_add(residue, term_multiply(term_small(laws->terms, turns), divisor))));
+    some = term_or(
+        some, term_equal(
+                  rest, term_add(residue, term_multiply(term_small(laws->terms, turns), divisor))));
   state(laws, is_positive(divisor), some);
 }
 
@@ -97,11 +101,15 @@ static void state_laws(const Laws *laws, Term rest) {
   state_near_zero(laws, rest);
   if (dividend->kind == TERM_ITE)
     state(laws, term_bool(laws->terms, true),
-          term_equal(rest, term_ite(parts[0], term_mod(parts[1], divisor), term_mod(parts[2], divisor))));
+          term_equal(rest,
+                     term_ite(parts[0], term_mod(parts[1], divisor), term_mod(parts[2], divisor))));
   else if (is_remainder(dividend))
-    state(laws, term_and(term_and(is_positive(divisor), is_positive(parts[1])), divides(divisor, parts[1])),
-          term_equal(rest, term_mod(parts[0], divisor)));
-  else if (dividend->kind == TERM_ADD || (dividend->kind == TERM_MULTIPLY && parts[0]->kind == TERM_INTEGER))
+    state(
+        laws,
+        term_and(term_and(is_positive(divisor), is_positive(parts[1])), divides(divisor, parts[1])),
+        term_equal(rest, term_mod(parts[0], divisor)));
+  else if (dividend->kind == TERM_ADD ||
+           (dividend->kind == TERM_MULTIPLY && parts[0]->kind == TERM_INTEGER))
     state_of_sum(laws, rest);
   else if (dividend->kind == TERM_MULTIPLY)
     state_of_product(laws, rest);
@@ -153,6 +161,12 @@ static GPtrArray *hide_all(const Laws *laws) {
                    arena_pointer_map(terms_arena(laws->terms))};
   for (unsigned i = 0; i < laws->formulas->len; i++)
     laws->formulas->pdata[i] = (void *)hide(laws->formulas->pdata[i], &hiding);
+  // The simplifier knew these of a remainder, and so left them out.
+  FOR_EACH(TermNode, rest, laws->remainders)
+    if (rest->least)
+      g_ptr_array_insert(
+          laws->formulas, 0,
+          (void *)term_less_equal(term_integer(laws->terms, rest->least), hide(rest, &hiding)));
   return laws->formulas;
 }
 
@@ -160,8 +174,9 @@ GPtrArray *restate_remainders(Terms *terms, const GPtrArray *formulas, GPtrArray
   if (!has_remainder(formulas))
     return NULL;
   Arena *arena = terms_arena(terms);
-  Laws laws = {terms, arena_pointer_map(arena), arena_list(arena),
-               formulas_simplify(terms, formulas_ground_by_shapes(terms, formulas, witnesses, &(bool){0}))};
+  Laws laws = {
+      terms, arena_pointer_map(arena), arena_list(arena),
+      formulas_simplify(terms, formulas_ground_by_shapes(terms, formulas, witnesses, &(bool){0}))};
   // The goal comes last, and matters most.
   for (unsigned i = laws.formulas->len; i-- > 0;)
     term_walk(laws.formulas->pdata[i], laws.seen, collect, laws.remainders);
@@ -171,15 +186,19 @@ GPtrArray *restate_remainders(Terms *terms, const GPtrArray *formulas, GPtrArray
   return hide_all(&laws);
 }
 
-GPtrArray *restate_ring_indexes(Terms *terms, const GPtrArray *formulas, G_GNUC_UNUSED GPtrArray *witnesses) {
-  if (!has_remainder(formulas) || !(features_of(formulas->len, terms_in(formulas)) & FEATURE_QUANTIFIERS))
+GPtrArray *restate_ring_indexes(Terms *terms, const GPtrArray *formulas,
+                                G_GNUC_UNUSED GPtrArray *witnesses) {
+  if (!has_remainder(formulas) ||
+      !(features_of(formulas->len, terms_in(formulas)) & FEATURE_QUANTIFIERS))
     return NULL;
   Arena *arena = terms_arena(terms);
   Laws laws = {terms, arena_pointer_map(arena), arena_list(arena), arena_list(arena)};
   Term any[] = {term_fresh("dividend", sort_int(terms)), term_fresh("divisor", sort_int(terms))};
   state_near_zero(&laws, term_mod(any[0], any[1]));
-  Term near_zero = term_forall(2, any, term_all(terms, laws.formulas->len, terms_in(laws.formulas)));
+  Term near_zero =
+      term_forall(2, any, term_all(terms, laws.formulas->len, terms_in(laws.formulas)));
   laws.formulas = arena_list(arena);
+  g_ptr_array_set_size(laws.remainders, 0);
   list_add(laws.formulas, near_zero);
   g_ptr_array_extend(laws.formulas, (GPtrArray *)formulas, NULL, NULL);
   return hide_all(&laws);

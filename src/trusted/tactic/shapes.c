@@ -1,5 +1,6 @@
-// Values for the variables of a quantifier that solving a linear equation does not find: those under
-// a remainder or a product, and all those of a short range. They are guesses; any instance is sound.
+// Values for the variables of a quantifier that solving a linear equation does not find: those
+// under a remainder or a product, and all those of a short range. They are guesses; any instance is
+// sound.
 #include "logic/definition.h"
 #include "logic/sum.h"
 #include "tactic/search.h"
@@ -115,8 +116,10 @@ static void extend(const Matcher *matcher, Binding binding, unsigned first, unsi
     return;
   }
   const GPtrArray *reads = matcher->reads;
-  for (unsigned i = 0; most > 0 && i < MIN(reads->len, most > 1 || first == 0 ? MOST_READS : MOST_CHOICES); i++)
-    for (unsigned k = first; k < matcher->patterns->len && matcher->choices->len < MOST_CHOICES; k++) {
+  for (unsigned i = 0;
+       most > 0 && i < MIN(reads->len, most > 1 || first == 0 ? MOST_READS : MOST_CHOICES); i++)
+    for (unsigned k = first; k < matcher->patterns->len && matcher->choices->len < MOST_CHOICES;
+         k++) {
       Term pattern = matcher->patterns->pdata[k], read = reads->pdata[reads->len - 1 - i];
       if (!may_read_alike(matcher, pattern, read))
         continue;
@@ -172,7 +175,8 @@ GPtrArray *shapes_match(Term body, bool is_universal, unsigned count, const Term
   FOR_EACH(TermNode, read, all)
     if (patterns->len < MOST_PATTERNS && count_open(&matcher, read, &(unsigned){0}) > 0)
       list_add(patterns, read);
-  for (unsigned most = 1; most <= 2 && matcher.choices->len <= is_single * list_length(witnesses); most++)
+  for (unsigned most = 1; most <= 2 && matcher.choices->len <= is_single * list_length(witnesses);
+       most++)
     extend(&matcher, (Binding){(Term *)variables, false}, 0, most);
   return matcher.choices;
 }
@@ -183,12 +187,15 @@ static Term lift_choices(Term term, void *known) {
   if (result)
     return result;
   result = term_map(term, lift_choices, known);
-  for (unsigned i = 0; result->kind == TERM_MULTIPLY && !term_is_literal(result->arguments[0]) && i < result->count; i++) {
+  for (unsigned i = 0;
+       result->kind == TERM_MULTIPLY && !term_is_literal(result->arguments[0]) && i < result->count;
+       i++) {
     Term choice = result->arguments[i];
     if (choice->kind != TERM_ITE || result->open_depth > 0)
       continue;
     Term then = term_substitute(result, 1, &choice, &choice->arguments[1]);
-    result = term_ite(choice->arguments[0], then, term_substitute(result, 1, &choice, &choice->arguments[2]));
+    result = term_ite(choice->arguments[0], then,
+                      term_substitute(result, 1, &choice, &choice->arguments[2]));
     break;
   }
   g_hash_table_insert(known, (void *)term, (void *)result);

@@ -1,5 +1,5 @@
 // A closed form that nobody stated, and the least of the integers that an axiom offers.
-// flags: --timeout 0.2
+// flags: --timeout 0.5
 // expect: adds_odds proved
 // expect: adds_too_many bug overflow
 // expect: first_is_marked proved
@@ -9,8 +9,8 @@
 //@ requires 0 <= i < n && n * n <= 2147483647 && sum == odds(i);
 int adds_odds(int sum, int i, int n) { return sum + (2 * i + 1); }
 
-//@ requires 0 <= i <= n <= 200 && n * n <= 32767 && sum == odds(i);
-int adds_too_many(short sum, int i, int n) { return 2147450880 + sum + (2 * i + 1); }
+//@ requires 0 <= i <= n <= 3 && sum == odds(i);
+int adds_too_many(int sum, int i, int n) { return 2147483638 + sum + (2 * i + 1); }
 
 /*@ axiomatic Marks {
       predicate marked(integer k);

@@ -22,13 +22,16 @@ static const Expr *exactly_as(Parser *parser, const Expr *real, const Type *type
   }
   const Expr *source = real->kind == EXPR_CAST ? real->operands[0] : NULL;
   unsigned digits = type->bits == 32 ? FLT_MANT_DIG : DBL_MANT_DIG;
-  if (!source || (source->type->kind == TYPE_FLOAT ? source->type->bits > type->bits
-                                                   : source->type->kind != TYPE_INT || source->type->bits > digits))
+  if (!source || (source->type->kind == TYPE_FLOAT
+                      ? source->type->bits > type->bits
+                      : source->type->kind != TYPE_INT || source->type->bits > digits))
     return NULL;
-  return type_equal(source->type, type) ? source : make(parser, EXPR_CAST, type, real->range, source, NULL);
+  return type_equal(source->type, type) ? source
+                                        : make(parser, EXPR_CAST, type, real->range, source, NULL);
 }
 
-static const Expr *choice(Parser *parser, const Expr *condition, const Expr *then, const Expr *otherwise) {
+static const Expr *choice(Parser *parser, const Expr *condition, const Expr *then,
+                          const Expr *otherwise) {
   return expr_new(parser->arena, EXPR_CONDITIONAL, then->type, then->range, 3,
                   (const Expr *[]){condition, then, otherwise});
 }
@@ -53,8 +56,9 @@ const Expr *rounded_operation(Parser *parser, const Expr *cast) {
   const Expr *applies = conjoin(parser, expr_unary(arena, EXPR_IS_FINITE, type_boolean(), a),
                                 expr_unary(arena, EXPR_IS_FINITE, type_boolean(), b));
   if (kind == EXPR_DIVIDE || kind == EXPR_SQRT)
-    applies = conjoin(parser, applies,
-                      expr_test(arena, kind == EXPR_SQRT ? EXPR_GREATER_EQUAL : EXPR_NOT_EQUAL, b, zero));
+    applies =
+        conjoin(parser, applies,
+                expr_test(arena, kind == EXPR_SQRT ? EXPR_GREATER_EQUAL : EXPR_NOT_EQUAL, b, zero));
   // A real zero has no sign. A sum is rounded to zero only if it is exactly that.
   const Expr *is_zero = expr_test(arena, EXPR_EQUAL, is_sum ? result : a, zero);
   if (kind == EXPR_MULTIPLY)
