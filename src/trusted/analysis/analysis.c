@@ -158,5 +158,5 @@ void program_close_calls(Program *program) {
   FOR_EACH(Function, function, program->functions)
     function->has_no_other_callers =
         function->body && !function->is_library && function->is_called && !function->is_main &&
-        !(hands_out && function->is_address_taken && !function->has_no_other_callers);
+        !(hands_out && function->is_address_taken);
 }

@@ -7,6 +7,9 @@
 // expect: copies_up_to_past not-proved
 // expect: fills_past bug memory
 // expect: compares_with_no_result not-proved
+// expect: partial_order proved
+// expect: any_order proved
+// expect: typed_order proved
 #include <stdlib.h>
 #include <string.h>
 #include <strings.h>

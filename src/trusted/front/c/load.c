@@ -23,7 +23,6 @@
 #include "front/c/lower/objects.h"
 #include "front/c/lower/scope.h"
 #include "front/c/lower/statements.h"
-#include "front/c/lower/targets.h"
 #include "front/c/read/attributes.h"
 #include "front/c/read/clauses.h"
 
@@ -414,8 +413,6 @@ static Loader new_loader(Project *project) {
                   .read_contracts = arena_string_map(arena),
                   .promises = arena_pointer_map(arena),
                   .wanted = arena_list(arena),
-                  .exported = arena_pointer_map(arena),
-                  .exposed = arena_list(arena),
                   .address_taken = arena_list(arena),
                   .defined = arena_list(arena),
                   .indirect_calls = arena_list(arena),
@@ -445,7 +442,6 @@ static Program *lower_project(Project *project) {
     cbmc_finish(&loader);
   if (diagnostics->error_count)
     return NULL;
-  find_confined_functions(&loader);
   refuse_unmodelled_flags(&loader, project->units);
   order_functions(&loader);
   entries_detach_conventions(loader.program);

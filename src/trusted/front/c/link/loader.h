@@ -38,8 +38,6 @@ typedef struct {
   GHashTable *promises;       // Function to what its attributes promise
   GHashTable *passed;         // the arguments of a call to their types_passed; made on demand
   GPtrArray *wanted;          // Function: mentioned, in order
-  GHashTable *exported;       // Variable: globals that an attribute may show to other code
-  GPtrArray *exposed; // Expr: what a device or assembly gets, and volatile places that are read
   GPtrArray *address_taken;  // Function
   GPtrArray *defined;        // Function, in source order
   GPtrArray *indirect_calls; // IndirectCall

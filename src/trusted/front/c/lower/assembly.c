@@ -7,7 +7,6 @@
 
 static void check_operand(Lowering *lowering, const Node *operand) {
   const Expr *place = lower_place(lowering, operand, false);
-  list_add(lowering->loader->exposed, place);
   if (!c_is_place(operand))
     return;
   if (!operand->constraint) {
@@ -51,7 +50,6 @@ static void lower_barrier(Lowering *lowering, const Node *node) {
   for (unsigned i = 0; i < node->count; i++) {
     const Node *operand = node->children[i];
     places[i] = lower_place(lowering, operand, false);
-    list_add(lowering->loader->exposed, places[i]);
     if (operand->constraint[0] == '+' && !type_is_aggregate(places[i]->type))
       values[i] = c_snapshot(lowering, read_place(lowering, places[i], operand), places[i]->type);
     if (operand->constraint[0] != '=')

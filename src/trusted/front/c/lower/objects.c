@@ -127,8 +127,6 @@ Variable *c_variable_of(Loader *loader, CXCursor declaration, const Function *ow
   if (is_external(declaration))
     g_hash_table_insert(loader->globals, (void *)variable->name, variable);
   list_add(loader->program->globals, variable);
-  if (clang_Cursor_hasAttrs(definition) || clang_Cursor_hasAttrs(declaration))
-    g_hash_table_add(loader->exported, variable);
   Unsupported *unsupported = ARENA_NEW(loader->arena, Unsupported);
   *unsupported = (Unsupported){unmodelled_linkage(loader, declaration), variable->range};
   if (!unsupported->what && is_defined && !is_left_as_found(loader, definition))

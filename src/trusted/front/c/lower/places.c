@@ -377,7 +377,6 @@ static void emit_where(Lowering *lowering, const Expr *condition, GPtrArray *sta
 static const Expr *read_volatile(Lowering *lowering, const Expr *place, const Node *node) {
   if (type_is_aggregate(place->type))
     return unsupported_value(lowering, node, "a volatile struct that is read as a whole");
-  list_add(lowering->loader->exposed, place);
   const Expr *is_memory = c_negation(lowering, is_device_register(lowering, place, node));
   GPtrArray *outer = begin_capture(lowering);
   check_valid(lowering, EXPR_VALID_READ, place, node);

@@ -60,7 +60,6 @@ const Expr *is_device_register(Lowering *lowering, const Expr *place, const Node
 }
 
 void hand_to_device(Lowering *lowering, const Expr *value, Range range) {
-  list_add(lowering->loader->exposed, value);
   if (!expr_contains_pointer(value))
     return;
   if (value->type->kind == TYPE_POINTER && value->type->element->kind != TYPE_FUNCTION)

@@ -136,6 +136,8 @@ static void add_source(PointerFlow *flow, const Variable *variable, const Expr *
   if (!g_hash_table_contains(flow->sources, variable))
     g_hash_table_insert(flow->sources, (void *)variable, arena_list(flow->arena));
   list_add(g_hash_table_lookup(flow->sources, variable), value);
+  if (variable->kind == VARIABLE_GLOBAL)
+    list_add(flow->handed_out, value);
 }
 
 static bool mark_overwritten(const Expr *expr, void *flow) {
@@ -197,25 +199,14 @@ static bool note_named(const Expr *expr, void *functions) {
   return true;
 }
 
-// What code outside the run may come by.
-static Search search_outwards(const PointerFlow *flow) {
-  Search search = search_new(flow);
-  FOR_EACH(const Expr, value, flow->handed_out)
-    follow(&search, value, FOLLOW_ALL);
-  FOR_EACH(const Variable, global, flow->loader->program->globals) {
-    if (!global->is_static || global->is_volatile ||
-        g_hash_table_contains(flow->loader->exported, global))
-      follow_variable(&search, global, FOLLOW_ALL);
-  }
-  return search;
-}
-
 static void find_escaping(PointerFlow *flow) {
   const Program *program = flow->loader->program;
   Search *search = &flow->escaping;
-  *search = search_outwards(flow);
+  *search = search_new(flow);
+  FOR_EACH(const Expr, value, flow->handed_out)
+    follow(search, value, FOLLOW_ALL);
   FOR_EACH(const Variable, global, program->globals) {
-    if (!is_settled(flow, global))
+    if (!global->is_static || !is_settled(flow, global))
       follow_variable(search, global, FOLLOW_ALL);
   }
   FOR_EACH(const Function, function, program->functions)
@@ -247,23 +238,8 @@ PointerFlow *pointer_flow_new(Arena *arena, Loader *loader) {
     note_statement(indirect->call, flow);
   FOR_EACH(const Variable, global, loader->program->globals)
     accesses_of_value(global->initializer, &(AccessVisitor){note_address, flow});
-  g_ptr_array_extend(flow->handed_out, loader->exposed, NULL, NULL);
   find_escaping(flow);
   return flow;
-}
-
-void find_confined_functions(Loader *loader) {
-  if (loader->address_taken->len == 0 || loader->program->hides_names)
-    return;
-  Arena *scratch = arena_new();
-  Search outwards = search_outwards(pointer_flow_new(scratch, loader));
-  // A call through another type has no such function among its targets.
-  FOR_EACH(const Expr, cast, outwards.flow->escaping.casts)
-    g_hash_table_add(outwards.functions, (void *)cast->operands[0]->function);
-  FOR_EACH(Function, function, loader->address_taken)
-    function->has_no_other_callers = function->is_static && !function->is_address_taken &&
-                                     !g_hash_table_contains(outwards.functions, function);
-  arena_free(scratch);
 }
 
 // --- One call ---

@@ -14,7 +14,4 @@ typedef struct {
 } Targets;
 
 PointerFlow *pointer_flow_new(Arena *arena, Loader *loader);
-// Once all calls are resolved: a static function whose address never leaves the code in sight has
-// no other callers.
-void find_confined_functions(Loader *loader);
 Targets targets_of(const PointerFlow *flow, const IndirectCall *call);
