@@ -156,7 +156,7 @@ void program_close_calls(Program *program) {
   mark_dead_functions(program);
   bool hands_out = hands_out_functions(program);
   FOR_EACH(Function, function, program->functions)
-    function->has_no_other_callers =
-        function->body && !function->is_library && function->is_called && !function->is_main &&
-        !(hands_out && function->is_address_taken);
+    function->has_no_other_callers = function->body && !function->is_library &&
+                                     function->is_called && !function->is_main &&
+                                     !(hands_out && function->is_address_taken);
 }

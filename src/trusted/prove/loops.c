@@ -177,7 +177,10 @@ static Path through_contract(const LoopRun *run, Path path) {
   unsigned first_block = list_length(walk->stack);
   Path back = walk_statement(walk, path, run->stmt->body);
   if (back.state) {
-    // The top of the loop has no blocks of earlier turns, so no invariant may count on one.
+    // Blocks of earlier turns live on, but nothing could end them at the return. So the invariants
+    // must hold both with them and without.
+    if (list_length(walk->stack) > first_block)
+      check_iteration(run, top, at_top(run, back));
     back.state = stack_end_blocks(walk, back.state, first_block);
     back = at_top(run, back);
     walk_event(walk, back, (Event){EVENT_LOOP_BACK, run->stmt, .before = top, .after = back.state});

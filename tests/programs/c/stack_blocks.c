@@ -8,6 +8,7 @@
 // expect: outlives_long not-proved
 // expect: freed bug memory
 // expect: kept_valid not-proved
+// expect: earlier_block_is_not_dead not-proved
 #include <alloca.h>
 #include <stdlib.h>
 
@@ -89,4 +90,11 @@ void kept_valid(unsigned n) {
   keep_last(&last, n);
   if (last)
     *last = 0;
+}
+
+void earlier_block_is_not_dead(int count) {
+  char *block = 0;
+  //@ loop invariant !\valid(block);
+  for (int i = 0; i < count; i++)
+    block = alloca(4);
 }

@@ -1,7 +1,9 @@
 // A pointer to a dead object is neither moved nor printed.
 // expect: move_dead bug memory
 // expect: print_dead bug memory
+// expect: print_dead_by_list bug memory
 // expect: move_and_print_live proved
+#include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
 
@@ -19,6 +21,19 @@ void print_dead(void) {
   char *block = malloc(4);
   free(block);
   printf("%p\n", (void *)block);
+}
+
+static void say(const char *format, ...) {
+  va_list rest;
+  va_start(rest, format);
+  vprintf(format, rest);
+  va_end(rest);
+}
+
+void print_dead_by_list(void) {
+  void *block = malloc(4);
+  free(block);
+  say("%p", block);
 }
 
 void move_and_print_live(void) {

@@ -38,10 +38,10 @@ typedef struct {
   GHashTable *promises;       // Function to what its attributes promise
   GHashTable *passed;         // the arguments of a call to their types_passed; made on demand
   GPtrArray *wanted;          // Function: mentioned, in order
-  GPtrArray *address_taken;  // Function
-  GPtrArray *defined;        // Function, in source order
-  GPtrArray *indirect_calls; // IndirectCall
-  GPtrArray *unordered;      // Unordered
+  GPtrArray *address_taken;   // Function
+  GPtrArray *defined;         // Function, in source order
+  GPtrArray *indirect_calls;  // IndirectCall
+  GPtrArray *unordered;       // Unordered
   GPtrArray *errno_writes;
   Linkage *linkage;
   Unknowns *unknowns;

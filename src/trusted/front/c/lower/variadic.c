@@ -131,6 +131,8 @@ void pack_arguments(Lowering *lowering, Stmt *call, const GPtrArray *types) {
     long kind = kind_of(lowering, types->pdata[i]);
     const Expr *value = call->arguments->pdata[named + i];
     const Expr *code = c_small_at(lowering, kind, call->range);
+    if (kind == KIND_POINTER) // the callee may print it
+      check_alive(lowering, value, call->range);
     if (kind == KIND_LONG_REAL)
       value = address_of_copy(lowering, value, type_field(type, POINTER)->type);
     if (kind == KIND_POINTER) {
