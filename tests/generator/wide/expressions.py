@@ -70,7 +70,8 @@ def order(draft):
                 join, sequence = JOINS[-1]
         draft.piece.varies = bool(clash) and sequence != "fixed"
         # The other order may overflow.
-        draft.piece.is_doubtful |= draft.piece.varies and one.shape != other.shape
+        draft.piece.is_doubtful |= draft.piece.varies and (
+            one.shape != other.shape or "++" in left.text + right.text)
         draft.written += [one, other]
     text = join.format(left.text, right.text).replace("ORDERED", draft.pick("1", "2"))
     if "MIX" in text:
