@@ -1,4 +1,5 @@
 // Assignments, and writes of many cells at once: initialisers, copies and fills.
+#include "analysis/accesses.h"
 #include "core/derivation.h"
 #include "encode/stored_types.h"
 
@@ -199,6 +200,8 @@ static const State *assign_members(Encoder *encoder, const State *state, Address
     state = operand->kind == EXPR_AGGREGATE
                 ? assign_members(encoder, state, at, member, operand, scope)
                 : memory_assign(encoder, state, at, member, operand, scope);
+    if (field && type->is_union && type_holds_storage(type) && !state->origin->is_scratch)
+      stored_types_write(encoder, (TypedAccess){at, member, type, address.byte_offset});
     if (field && type->is_union)
       state = forget_rest(encoder, state, address, type, field);
   }
@@ -262,7 +265,9 @@ const State *state_assign(Encoder *encoder, const State *state, const Expr *targ
   if (!place.state)
     return assign_plain(encoder, state, target, encode_copy(encoder, scope, value));
   const Type *type = place.address.bit_field ? place.address.bit_field->type : target->type;
-  if (target->is_typed) {
+  const Variable *variable = place_variable(target);
+  if (target->is_typed || (variable && variable->is_converted && place_lies_in_union(target) &&
+                           type_holds_storage(variable->type))) {
     const Expr *record = place_outermost(target);
     stored_types_write(encoder,
                        (TypedAccess){place.address, type, record->type,

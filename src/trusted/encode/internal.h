@@ -359,8 +359,9 @@ Value encode_block_query(Encoder *encoder, Scope scope, const Expr *expr);
 // objects.c
 Term encode_object_rule(Encoder *encoder, Scope scope, const Expr *expr);
 // Whether the scalar type `access` suits what lies at `offset` in an object. A character is taken
-// to be a member.
-Term type_suits(Encoder *encoder, const Type *access, const Type *object, Term offset);
+// to be a member. With `has_storage` an array of characters suits any type.
+Term type_suits(Encoder *encoder, const Type *access, const Type *object, Term offset,
+                bool has_storage);
 // Whether the struct `record`, which starts at `start` in an object, may be used to access the byte
 // at `offset` in it.
 Term record_suits(Encoder *encoder, const Type *record, Term start, const Type *object,

@@ -75,17 +75,21 @@ static Term is_within(Encoder *encoder, Term offset, const Type *type) {
                              : term_less(offset, number_unsigned(encoder, type->size)));
 }
 
-Term type_suits(Encoder *encoder, const Type *access, const Type *object, Term offset) {
-  if (!type_is_aggregate(object) || type_is_storage(object))
-    return truth(encoder, type_is_storage(object) || member_may_access(access, object));
+Term type_suits(Encoder *encoder, const Type *access, const Type *object, Term offset,
+                bool has_storage) {
+  if (has_storage && type_is_storage(object))
+    return truth(encoder, true);
+  if (!type_is_aggregate(object))
+    return truth(encoder, member_may_access(access, object));
   if (object->kind == TYPE_ARRAY)
     return type_suits(encoder, access, object->element,
-                      term_mod(offset, number_unsigned(encoder, MAX(object->element->size, 1))));
+                      term_mod(offset, number_unsigned(encoder, MAX(object->element->size, 1))),
+                      has_storage);
   Term any = truth(encoder, !object->fields), all = truth(encoder, true);
   FOR_EACH(const Field, field, object->fields) {
     Term inner = term_subtract(offset, number_unsigned(encoder, field->offset));
     Term fits = field->is_bit_field ? truth(encoder, true)
-                                    : type_suits(encoder, access, field->type, inner);
+                                    : type_suits(encoder, access, field->type, inner, has_storage);
     any = term_or(any, term_and(is_within(encoder, inner, field->type), fits));
     all = term_and(all, fits);
   }
@@ -136,7 +140,7 @@ static Term suits_all(Encoder *encoder, const Type *access, const Type *object, 
                : truth(encoder, true);
   if (access->kind != TYPE_STRUCT)
     return term_implies(is_within(encoder, offset, object),
-                        type_suits(encoder, access, object, offset));
+                        type_suits(encoder, access, object, offset, true));
   Term all = truth(encoder, true);
   FOR_EACH(const Field, field, access->is_union ? NULL : access->fields) {
     if (!field->is_bit_field)

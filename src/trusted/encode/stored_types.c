@@ -6,11 +6,12 @@
 typedef struct {
   Term path;
   const GPtrArray *regions;
+  const Type *stored; // by an assignment; else NULL
 } Write;
 
 static void add_write(Encoder *encoder, const GPtrArray *regions) {
   list_add(encoder->writes,
-           arena_copy(encoder->arena, &(Write){encoder->path, regions}, sizeof(Write)));
+           arena_copy(encoder->arena, &(Write){encoder->path, regions, NULL}, sizeof(Write)));
 }
 
 // `anchor` is where the type starts.
@@ -35,6 +36,7 @@ void stored_types_forget(Encoder *encoder, Address address, Term bytes) {
 void stored_types_write(Encoder *encoder, TypedAccess store) {
   add_store(encoder, store.address, number_unsigned(encoder, store.type->size), store.record,
             store.record_start);
+  ((Write *)encoder->writes->pdata[encoder->writes->len - 1])->stored = store.type;
 }
 
 void stored_types_change(Encoder *encoder, const GPtrArray *regions) {
@@ -94,10 +96,21 @@ static Term region_allows(const Read *read, const Region *region, Term offset) {
     return truth(encoder, true);
   if (region->stride)
     return term_less_equal(number_unsigned(encoder, region->width), inner);
-  return term_and(type_suits(encoder, access->type, type, inner),
+  return term_and(type_suits(encoder, access->type, type, inner, true),
                   record_suits(encoder, access->record,
                                term_subtract(inner, term_subtract(offset, access->record_start)),
                                type, inner));
+}
+
+// The array of characters in a union is no storage for other types once another member is stored.
+static Term write_allows(const Read *read, const Write *write, const Region *region, Term offset) {
+  Term allows = region_allows(read, region, offset);
+  const Type *stored = write->stored;
+  if (!type_binds_accesses(stored) || type_holds_storage(stored) ||
+      !type_holds_storage(region->type) || !may_meet(read, region))
+    return allows;
+  return term_and(allows, type_suits(read->encoder, read->access.type, region->type,
+                                     term_subtract(offset, region->anchor), false));
 }
 
 static Term byte_allows(const Read *read, Address byte) {
@@ -106,12 +119,12 @@ static Term byte_allows(const Read *read, Address byte) {
   FOR_EACH(const Write, write, encoder->writes) {
     bool matters = allows != yes;
     FOR_EACH(const Region, region, write->regions)
-      matters |= region_allows(read, region, byte.byte_offset) != yes;
+      matters |= write_allows(read, write, region, byte.byte_offset) != yes;
     Term is_covered = truth(encoder, false), suits = is_covered;
     FOR_EACH(const Region, region, matters ? write->regions : NULL) {
       Term covers = may_cover(encoder, region, byte);
       is_covered = term_or(is_covered, covers);
-      suits = term_or(suits, term_and(covers, region_allows(read, region, byte.byte_offset)));
+      suits = term_or(suits, term_and(covers, write_allows(read, write, region, byte.byte_offset)));
     }
     allows = term_ite(term_and(write->path, is_covered), suits, allows);
   }

@@ -17,6 +17,10 @@
 // expect: inner_storage_same proved
 // expect: stored_before_call not-proved
 // expect: stored_before_call_same proved
+// expect: after_initialiser not-proved
+// expect: after_named_store not-proved
+// expect: after_bytes proved
+// expect: as_other_member proved
 // expect: earlier_turn not-proved
 #include <stdlib.h>
 #include <string.h>
@@ -183,4 +187,31 @@ int earlier_turn(void) {
     *cursor++ = 1;
   }
   return last;
+}
+
+union cell {
+  int number;
+  float real;
+  unsigned char bytes[4];
+};
+
+int after_initialiser(void) {
+  union cell c = {8};
+  return *(short *)&c;
+}
+
+int after_named_store(void) {
+  union cell c = {.bytes = {1}};
+  c.number = 8;
+  return *(short *)&c;
+}
+
+int after_bytes(void) {
+  union cell c = {.bytes = {1}};
+  return *(short *)&c;
+}
+
+float as_other_member(void) {
+  union cell c = {8};
+  return *(float *)&c;
 }
