@@ -2,6 +2,7 @@
 // wrote down than wrong code.
 #include "base/json.h"
 #include "core/print.h"
+#include "infer/cbmc_spelling.h"
 #include "diagnose/aliases.h"
 #include "diagnose/finding.h"
 #include "infer/vetting.h"
@@ -23,14 +24,21 @@ static const Need *need_behind(const GPtrArray *needs, const Goal *goal, const R
 }
 
 // Those about one pointer make sense only together.
-static const char *clauses_with(Arena *arena, const GPtrArray *needs, const Need *broken) {
+static const char *as_clause(Arena *arena, const Function *function, const Expr *predicate) {
+  const char *text =
+      function->speaks_cbmc && function->contract ? cbmc_predicate(arena, predicate, NULL) : NULL;
+  return text ? arena_printf(arena, "__CPROVER_requires(%s)", text)
+              : arena_printf(arena, "requires %s;", expr_print(arena, predicate));
+}
+
+static const char *clauses_with(Arena *arena, const Inquiry *inquiry, const Need *broken) {
   if (!broken->is_usual)
-    return arena_printf(arena, "requires %s;", expr_print(arena, broken->predicate));
+    return as_clause(arena, inquiry->function, broken->predicate);
   const char *text = NULL;
-  FOR_EACH(const Need, need, needs) {
+  FOR_EACH(const Need, need, inquiry->needs) {
     if (need->is_usual && need->predicate && expr_equal(need->subject, broken->subject))
-      text = arena_printf(arena, "%s%srequires %s;", text ? text : "", text ? " " : "",
-                          expr_print(arena, need->predicate));
+      text = arena_printf(arena, "%s%s%s", text ? text : "", text ? " " : "",
+                          as_clause(arena, inquiry->function, need->predicate));
   }
   return text;
 }
@@ -92,7 +100,7 @@ void finding_add_precondition(Inquiry *inquiry, json_t *finding, const Witness *
   if (!need)
     return;
   const char *subject = need->is_usual ? expr_print(arena, need->subject) : NULL;
-  const char *clauses = need->predicate ? clauses_with(arena, inquiry->needs, need) : NULL;
+  const char *clauses = need->predicate ? clauses_with(arena, inquiry, need) : NULL;
   json_object_set_new(finding, "cause", json_text(subject ? subject : clauses));
   if (subject)
     json_object_set_new(finding, "pointer", json_text(subject));

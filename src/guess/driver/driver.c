@@ -178,6 +178,10 @@ static const char *main_function(Writer *writer) {
   if (goal && goal->kind == GOAL_ASSIGNS && goal_is_outside(goal))
     at_return = line(writer, "    ",
                      check_frame(writer, native, goal, contract->assigns, "pv_old", "pv_old"));
+  if (goal && goal->kind == GOAL_ASSIGNS && writer->function->speaks_cbmc) {
+    writer_note(writer, "a write that leaves its cell as it was cannot be seen here");
+    writer->is_incomplete = true;
+  }
   const char *all = WRITE("%s%s%s", at_entry, at_exit, at_return);
   int seconds = goal && goal->kind == GOAL_TERMINATES ? SECONDS_IF_ENDLESS : SECONDS;
   const char *run = WRITE("pv_run(pv_call, %d)", seconds);

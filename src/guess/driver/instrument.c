@@ -183,6 +183,7 @@ static Checks goal_checks(Host *host) {
   } else if (statement->kind == STMT_CONTRACT && goal->kind == GOAL_ENSURES) {
     checks.after = check_clause(writer, host->native, goal);
   } else if (statement->kind == STMT_CONTRACT ||
+             (goal->kind == GOAL_ASSERT && host->function->speaks_cbmc) ||
              (goal->kind == GOAL_ASSERT && is_editable(host, goal->clause->whole) &&
               copy_comment_at(host->copy, goal->clause->whole.start).file)) {
     // Anything else is C's own assert, or a run-time error.
@@ -371,10 +372,15 @@ static void edit_call(Host *host, const Stmt *call, const Checks *checks) {
   copy_replace(copy, close, close + 1, WRITE("};\n%s\n%s })", checks->before, rest));
 }
 
-static void edit_assertion(Host *host, const Clause *clause, const char *check) {
+static void edit_assertion(Host *host, const Stmt *statement, const char *check) {
   Writer *writer = host->writer;
+  const Clause *clause = statement->clause;
   if (clause->kind == GOAL_ASSERT) {
-    insert_before(host, copy_comment_at(host->copy, clause->whole.start).start, check);
+    Range comment = copy_comment_at(host->copy, clause->whole.start);
+    if (comment.file || is_editable(host, statement->range))
+      insert_before(host, comment.file ? comment.start : statement->range.start, check);
+    else
+      give_up(host, statement, "assertion");
   } else if (is_editable(host, clause->range)) {
     copy_insert(host->copy, clause->range.start, WRITE("({ %s ", check));
     copy_insert(host->copy, clause->range.end, "; })");
@@ -487,7 +493,7 @@ static bool edit_statement(const Stmt *statement, void *data) {
   case STMT_UNSET: set_unset_locals(host, statement); break;
   case STMT_ASSERT:
     if (checks->before[0])
-      edit_assertion(host, statement->clause, checks->before);
+      edit_assertion(host, statement, checks->before);
     break;
   case STMT_MARK: {
     const char *taking = snapshot(host, statement->label, NULL);

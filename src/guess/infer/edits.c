@@ -2,6 +2,8 @@
 
 #include "base/json.h"
 #include "core/print.h"
+#include "infer/cbmc_places.h"
+#include "infer/cbmc_spelling.h"
 #include "infer/forms.h"
 
 #include <string.h>
@@ -216,6 +218,78 @@ static json_t *with_heading(json_t *insertion, const char *heading) {
   return insertion;
 }
 
+// --- CBMC's clauses ---
+
+// What CBMC cannot say is shown as a comment, and then nothing is written.
+static void add_cbmc_clause(Arena *arena, GPtrArray *clauses, const char *keyword, const char *text,
+                            const Expr *meaning) {
+  list_add(clauses, text ? arena_printf(arena, "__CPROVER_%s(%s)", keyword, text)
+                         : arena_printf(arena, "/* %s, in ACSL: %s */", keyword,
+                                        expr_print(arena, meaning)));
+}
+
+static json_t *insert_cbmc_clauses(Arena *arena, const GPtrArray *clauses, ClausePlaces places,
+                                   uint32_t offset, Range otherwise) {
+  bool can_write = places.file && offset > 0;
+  FOR_EACH(const char, clause, clauses)
+    can_write &= !g_str_has_prefix(clause, "/*");
+  if (!can_write)
+    return insertion_new(clauses, otherwise);
+  Range at = point(places.file, offset);
+  const char *margin = line_before(arena, point(places.file, places.owner));
+  const char *next =
+      arena_printf(arena, "%s%.*s  ", line_end(at), (int)strspn(margin, " \t"), margin);
+  return with_edit(clauses, at, arena_printf(arena, "%s%s", next, joined(arena, clauses, next)));
+}
+
+// CBMC works out a loop's frame by itself.
+json_t *edit_cbmc_loop(Arena *arena, const Stmt *loop, const GPtrArray *invariants,
+                       const Measure *variant) {
+  GPtrArray *clauses = arena_list(arena), *components = arena_list(arena);
+  FOR_EACH(const Expr, invariant, invariants)
+    add_cbmc_clause(arena, clauses, "loop_invariant", cbmc_predicate(arena, invariant, loop),
+                    invariant);
+  FOR_EACH(const Expr, component, variant ? variant->components : NULL) {
+    const char *text = cbmc_measure(arena, component, loop);
+    if (text)
+      list_add(components, text);
+    else
+      add_cbmc_clause(arena, clauses, "decreases", NULL, component);
+  }
+  if (components->len > 0)
+    add_cbmc_clause(arena, clauses, "decreases", joined(arena, components, ", "), NULL);
+  ClausePlaces places = cbmc_places_of_loop(loop);
+  return clauses->len ? insert_cbmc_clauses(arena, clauses, places, places.invariants, loop->range)
+                      : NULL;
+}
+
+static json_t *edit_cbmc_contract(Arena *arena, const Function *function, const char *keyword,
+                                  const GPtrArray *predicates) {
+  GPtrArray *clauses = arena_list(arena);
+  FOR_EACH(const Expr, predicate, predicates)
+    add_cbmc_clause(arena, clauses, keyword, cbmc_predicate(arena, predicate, NULL), predicate);
+  ClausePlaces places = cbmc_places_of_function(function);
+  return insert_cbmc_clauses(arena, clauses, places, places.end, function->range);
+}
+
+static json_t *edit_cbmc_assigns(Arena *arena, const Frame *written, const Frame *frame) {
+  GPtrArray *clauses = arena_list(arena), *targets = arena_list(arena);
+  FOR_EACH(const Expr, location, frame->locations) {
+    const char *text = cbmc_target(arena, location);
+    if (text)
+      list_add(targets, text);
+    else
+      add_cbmc_clause(arena, clauses, "assigns", NULL, location);
+  }
+  add_cbmc_clause(arena, clauses, "assigns", joined(arena, targets, ", "), NULL);
+  Range place = written->clause->whole;
+  bool is_plain = clauses->len == 1 && place.file &&
+                  g_str_has_prefix(place.file->text + place.start, "__CPROVER_assigns");
+  return is_plain ? with_edit(clauses, place, clauses->pdata[0]) : insertion_new(clauses, place);
+}
+
+// --- Any language ---
+
 json_t *edit_loop(Arena *arena, Language language, const Stmt *loop, const GPtrArray *invariants,
                   const Frame *assigns, const Measure *variant) {
   static const struct {
@@ -298,6 +372,8 @@ static json_t *edit_function(Arena *arena, Language language, const Function *fu
 
 json_t *edit_contract(Arena *arena, Language language, const Function *function,
                       const char *keyword, const GPtrArray *predicates) {
+  if (function->speaks_cbmc && function->contract)
+    return edit_cbmc_contract(arena, function, keyword, predicates);
   GPtrArray *clauses = arena_list(arena);
   FOR_EACH(const char, text, chained(arena, language, predicates))
     list_add(clauses, arena_printf(arena, "%s %s;", keyword, text));
@@ -349,6 +425,8 @@ json_t *edit_decreases(Arena *arena, Language language, const Function *function
 }
 
 json_t *edit_assigns(Arena *arena, const Frame *written, const Frame *frame) {
+  if (written->is_strict)
+    return edit_cbmc_assigns(arena, written, frame);
   GPtrArray *clauses = arena_list(arena);
   list_add(clauses, arena_printf(arena, "%sassigns %s;",
                                  frame->clause->kind == GOAL_LOOP_ASSIGNS ? "loop " : "",

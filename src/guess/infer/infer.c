@@ -92,9 +92,11 @@ static json_t *report_of(const Hunt *hunt, const Additions *additions) {
     g_autoptr(GPtrArray) invariants = g_ptr_array_new();
     FOR_EACH(const Clause, clause, g_hash_table_lookup(additions->invariants, shape->loop))
       list_add(invariants, clause->predicate);
-    json_t *insertion =
-        edit_loop(arena, language, shape->loop, invariants, frame_of(additions, shape->loop),
-                  g_hash_table_lookup(additions->variants, shape->loop));
+    const Measure *variant = g_hash_table_lookup(additions->variants, shape->loop);
+    json_t *insertion = shape->function->speaks_cbmc
+                            ? edit_cbmc_loop(arena, shape->loop, invariants, variant)
+                            : edit_loop(arena, language, shape->loop, invariants,
+                                        frame_of(additions, shape->loop), variant);
     if (insertion)
       json_array_append_new(report, insertion);
   }

@@ -142,9 +142,12 @@ static json_t *mend_loops(Mender *mender, const GPtrArray *amendments) {
     return insertions;
   mender->additions = hunt_additions(&hunt, haul);
   FOR_EACH(const Shape, shape, hunt.shapes) {
+    const GPtrArray *invariants = haul_predicates(haul, shape);
+    const Measure *variant = g_hash_table_lookup(mender->additions.variants, shape->loop);
     json_t *insertion =
-        edit_loop(arena, program->language, shape->loop, haul_predicates(haul, shape), NULL,
-                  g_hash_table_lookup(mender->additions.variants, shape->loop));
+        shape->function->speaks_cbmc
+            ? edit_cbmc_loop(arena, shape->loop, invariants, variant)
+            : edit_loop(arena, program->language, shape->loop, invariants, NULL, variant);
     if (insertion)
       json_array_append_new(insertions, insertion);
   }

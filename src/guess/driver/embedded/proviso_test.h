@@ -36,6 +36,28 @@ void pv_repeat_inputs(unsigned last_count);
 pv_real pv_next_input(void);
 void pv_add_allocation(int fails);
 
+// CBMC's annotations. The driver has its own check for the one that it is about.
+#define __CPROVER_requires(...)
+#define __CPROVER_ensures(...)
+#define __CPROVER_assigns(...)
+#define __CPROVER_frees(...)
+#define __CPROVER_loop_invariant(...)
+#define __CPROVER_decreases(...)
+#define __CPROVER_assert(...) ((void)0)
+#define __CPROVER_assume(...) ((void)0)
+#define PV_NOT_RUN(...) (pv_give_up("the code asks CBMC about memory"), 1)
+#define __CPROVER_is_fresh PV_NOT_RUN
+#define __CPROVER_r_ok PV_NOT_RUN
+#define __CPROVER_w_ok PV_NOT_RUN
+#define __CPROVER_rw_ok PV_NOT_RUN
+#define __CPROVER_same_object PV_NOT_RUN
+#define __CPROVER_pointer_in_range_dfcc PV_NOT_RUN
+#define __CPROVER_POINTER_OFFSET PV_NOT_RUN
+#define __CPROVER_OBJECT_SIZE PV_NOT_RUN
+#define __CPROVER_bool _Bool
+#define __CPROVER_size_t __SIZE_TYPE__
+#define __CPROVER_ssize_t __PTRDIFF_TYPE__
+
 // States.
 #define PV_HERE ((pv_state *)0)
 pv_state *pv_snapshot(void);
