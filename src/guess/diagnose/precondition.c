@@ -2,9 +2,9 @@
 // wrote down than wrong code.
 #include "base/json.h"
 #include "core/print.h"
-#include "infer/cbmc_spelling.h"
 #include "diagnose/aliases.h"
 #include "diagnose/finding.h"
+#include "infer/cbmc_spelling.h"
 #include "infer/vetting.h"
 
 static bool is_broken(const Need *need, const Run *run) {

@@ -372,13 +372,27 @@ static void edit_call(Host *host, const Stmt *call, const Checks *checks) {
   copy_replace(copy, close, close + 1, WRITE("};\n%s\n%s })", checks->before, rest));
 }
 
+// The start of the macro call whose first argument starts at `offset`, or else `offset`.
+static uint32_t call_around(const Copy *copy, uint32_t offset) {
+  uint32_t at = offset;
+  if (copy_previous(copy, at) != '(')
+    return offset;
+  while (at > 0 && !g_ascii_isalnum(copy->code[at - 1]))
+    at--;
+  while (at > 0 && (g_ascii_isalnum(copy->code[at - 1]) || copy->code[at - 1] == '_'))
+    at--;
+  return at;
+}
+
 static void edit_assertion(Host *host, const Stmt *statement, const char *check) {
   Writer *writer = host->writer;
   const Clause *clause = statement->clause;
   if (clause->kind == GOAL_ASSERT) {
     Range comment = copy_comment_at(host->copy, clause->whole.start);
     if (comment.file || is_editable(host, statement->range))
-      insert_before(host, comment.file ? comment.start : statement->range.start, check);
+      insert_before(host,
+                    comment.file ? comment.start : call_around(host->copy, statement->range.start),
+                    check);
     else
       give_up(host, statement, "assertion");
   } else if (is_editable(host, clause->range)) {

@@ -84,7 +84,8 @@ static bool names_parameters(const Function *function, const char *start, const 
 
 // CBMC takes a contract from one declaration only, so new clauses join the others.
 ClausePlaces cbmc_places_of_function(const Function *function) {
-  Range written = function->contract ? function->contract->range : (Range){0}, name = function->range;
+  Range written = function->contract ? function->contract->range : (Range){0},
+        name = function->range;
   Range extent = function->extent;
   if (written.file &&
       (written.file != extent.file || written.start < extent.start || written.start > extent.end)) {

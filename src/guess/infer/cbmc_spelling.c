@@ -35,7 +35,7 @@ typedef struct {
   Arena *arena;
   const Stmt *loop;
   GHashTable *binders; // each bound Variable to one with a C type and a name of its own
-  bool is_in_range;  // an index or a measure: its sums cannot wrap where it matters
+  bool is_in_range;    // an index or a measure: its sums cannot wrap where it matters
   bool has_failed;
 } Speller;
 
@@ -100,8 +100,8 @@ static Reach reach_of_result(ExprKind kind, Reach left, Reach right) {
                        (right.is_unsigned && right.width == result.width);
   if (kind == EXPR_MULTIPLY)
     result.magnitude = left.magnitude + right.magnitude;
-  result.magnitude += kind == EXPR_ADD || (kind == EXPR_SUBTRACT &&
-                                           (left.may_be_negative || right.may_be_negative));
+  result.magnitude += kind == EXPR_ADD ||
+                      (kind == EXPR_SUBTRACT && (left.may_be_negative || right.may_be_negative));
   return result;
 }
 
@@ -128,15 +128,16 @@ static Text spell_infix(Speller *speller, const Expr *expr) {
   bool groups_left = level == OR || level == AND || level >= SUM;
   Level inner = level == IMPLIES ? OR : level == BITS ? PREFIX : level + 1;
   if (expr->kind == EXPR_IFF) {
-    left = (Text){arena_printf(speller->arena, "!%s", enclosed(speller, left, PREFIX)), PREFIX, {0}};
+    left =
+        (Text){arena_printf(speller->arena, "!%s", enclosed(speller, left, PREFIX)), PREFIX, {0}};
     right =
         (Text){arena_printf(speller->arena, "!%s", enclosed(speller, right, PREFIX)), PREFIX, {0}};
   }
-  return (Text){
-      arena_printf(speller->arena, "%s %s %s", enclosed(speller, left, groups_left ? level : inner),
-                   infixes[expr->kind].symbol,
-                   enclosed(speller, right, level == AND || level == OR ? level : inner)),
-      level, type_is_integral(expr->type) ? reach : reach_of(expr->type)};
+  return (Text){arena_printf(speller->arena, "%s %s %s",
+                             enclosed(speller, left, groups_left ? level : inner),
+                             infixes[expr->kind].symbol,
+                             enclosed(speller, right, level == AND || level == OR ? level : inner)),
+                level, type_is_integral(expr->type) ? reach : reach_of(expr->type)};
 }
 
 static Text spell_integer(Speller *speller, const Expr *expr) {
@@ -225,8 +226,9 @@ static void declare(const Speller *speller, const Variable *binder, const Expr *
     bound.clashes = false;
     expr_walk(body, find_namesake, &bound);
   }
-  g_hash_table_insert(speller->binders, (void *)binder,
-                      variable_new(speller->arena, bound.name, bound.type, VARIABLE_BOUND, (Range){0}));
+  g_hash_table_insert(
+      speller->binders, (void *)binder,
+      variable_new(speller->arena, bound.name, bound.type, VARIABLE_BOUND, (Range){0}));
 }
 
 static Text spell_quantifier(Speller *speller, const Expr *expr) {
@@ -253,10 +255,11 @@ static const char *extent(Speller *speller, const Expr *pointer, const Expr *ran
   const char *base = operand(speller, pointer, PREFIX);
   if (!range)
     return arena_printf(arena, "%s, sizeof(*%s)", base, base);
-  bool ends_before = high->kind == EXPR_SUBTRACT && expr_equal(high->operands[1], expr_small(arena, 1));
-  const Expr *count = ends_before ? high->operands[0]
-                                  : expr_binary(arena, EXPR_ADD, type_integer(), high,
-                                                expr_small(arena, 1));
+  bool ends_before =
+      high->kind == EXPR_SUBTRACT && expr_equal(high->operands[1], expr_small(arena, 1));
+  const Expr *count =
+      ends_before ? high->operands[0]
+                  : expr_binary(arena, EXPR_ADD, type_integer(), high, expr_small(arena, 1));
   bool starts_at_zero = low->kind == EXPR_INTEGER && mpz_sgn(low->integer) == 0;
   if (!starts_at_zero)
     count = expr_binary(arena, EXPR_SUBTRACT, type_integer(), count, low);
@@ -295,8 +298,8 @@ static Text spell_variable(const Speller *speller, const Variable *variable) {
 
 static Text spell_prefix(Speller *speller, const char *symbol, const Expr *expr) {
   const Expr *inner = expr->operands[0];
-  return (Text){arena_printf(speller->arena, "%s%s", symbol, operand(speller, inner, PREFIX)), PREFIX,
-                reach_of(expr->type)};
+  return (Text){arena_printf(speller->arena, "%s%s", symbol, operand(speller, inner, PREFIX)),
+                PREFIX, reach_of(expr->type)};
 }
 
 static Text spell_field(Speller *speller, const Expr *expr) {
@@ -314,8 +317,9 @@ static Text spell_choice(Speller *speller, const Expr *expr) {
   Text then = spell(speller, expr->operands[1]), otherwise = spell(speller, expr->operands[2]);
   Reach reach = reach_of_result(expr->kind, then.reach, otherwise.reach);
   speller->has_failed |= !is_exact(reach);
-  return (Text){arena_printf(speller->arena, "%s ? %s : %s", operand(speller, expr->operands[0], OR),
-                             enclosed(speller, then, OR), enclosed(speller, otherwise, OR)),
+  return (Text){arena_printf(speller->arena, "%s ? %s : %s",
+                             operand(speller, expr->operands[0], OR), enclosed(speller, then, OR),
+                             enclosed(speller, otherwise, OR)),
                 CHOICE, reach};
 }
 
@@ -328,7 +332,8 @@ static Text spell(Speller *speller, const Expr *expr) {
     return spell_infix(speller, expr);
   switch (expr->kind) {
   case EXPR_INTEGER: return spell_integer(speller, expr);
-  case EXPR_BOOLEAN: return (Text){mpz_sgn(expr->integer) ? "1" : "0", POSTFIX, reach_of(expr->type)};
+  case EXPR_BOOLEAN:
+    return (Text){mpz_sgn(expr->integer) ? "1" : "0", POSTFIX, reach_of(expr->type)};
   case EXPR_NULL: return (Text){"0", POSTFIX, reach_of(expr->type)};
   case EXPR_VARIABLE: return spell_variable(speller, expr->variable);
   case EXPR_DEREF: return spell_prefix(speller, "*", expr);
@@ -350,10 +355,10 @@ static Text spell(Speller *speller, const Expr *expr) {
   case EXPR_VALID:
   case EXPR_VALID_READ: return spell_validity(speller, expr);
   case EXPR_SAME_BLOCK:
-    return call(speller, "same_object",
-                arena_printf(arena, "%s, %s", spell(speller, parts[0]).text,
-                             spell(speller, parts[1]).text),
-                reach_of(expr->type));
+    return call(
+        speller, "same_object",
+        arena_printf(arena, "%s, %s", spell(speller, parts[0]).text, spell(speller, parts[1]).text),
+        reach_of(expr->type));
   case EXPR_OFFSET:
   case EXPR_BLOCK_LENGTH:
     return call(speller, expr->kind == EXPR_OFFSET ? "POINTER_OFFSET" : "OBJECT_SIZE",
