@@ -76,6 +76,17 @@ class Server(support.TestCase):
         self.write("b.c", edited(text, action["edit"]["changes"][self.path.as_uri()]))
         self.assertEqual(self.verify("b.c")["verdict"], "proved")
 
+    def test_a_conventional_contract_is_shown_and_written(self):
+        client = self.start("--auto")
+        text = "int first(const int *t) { return *t; }\n"
+        client.open(self.path, text)
+        self.assertEqual(client.diagnostics(self.path), [])
+        hover = client.ask("hover", self.path, position={"line": 0, "character": 6})
+        self.assertIn("\\valid_read(t)", hover["contents"]["value"])
+        [action] = client.ask("codeAction", self.path, range=EVERYWHERE)
+        self.write("b.c", edited(text, action["edit"]["changes"][self.path.as_uri()]))
+        self.assertEqual(self.verify("b.c")["verdict"], "proved")
+
     def test_the_edited_function_goes_first_and_stale_work_is_cancelled(self):
         client = self.start("--timeout", "5000", "-j", "1")
         client.open(self.path, ENDLESS + RIGHT)

@@ -172,6 +172,9 @@ static void prove_helpers(Preparation *preparation) {
     FOR_EACH(Function, helper, settled) {
       const json_t *entry = outcome_entry(automatic_outcome(preparation->program, helper));
       g_debug("helper %s: %s", helper->name, json_get_text(entry, "verdict"));
+      FOR_EACH_JSON(goal, entry, "goals")
+        if (!report_is(goal, "proved"))
+          g_debug("open in %s: %s", helper->name, json_get_text(goal, "text"));
       if (!report_is(entry, "proved") && conventions_drop_summary(helper))
         g_hash_table_remove(program_memo(preparation->program, &memo_key), helper);
     }

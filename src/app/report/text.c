@@ -319,14 +319,16 @@ static void put_termination(const Printer *printer, const GPtrArray *units) {
 // Whether each bug is that of a pointer of which no precondition speaks.
 static bool lacks_only_preconditions(const GPtrArray *units) {
   bool has_any = false;
-  FOR_EACH(const json_t, unit, units)
+  FOR_EACH(const json_t, unit, units) {
+    bool has_bug = false, lacks_one = false;
     FOR_EACH_JSON(goal, unit, "goals") {
-      if (!report_is(goal, "bug") || json_object_get(goal, "follows"))
-        continue;
-      if (!json_object_get(goal, "pointer"))
-        return false;
-      has_any = true;
+      has_bug |= report_is(goal, "bug");
+      lacks_one |= report_is(goal, "bug") && json_object_get(goal, "pointer");
     }
+    if (has_bug && !lacks_one)
+      return false;
+    has_any |= lacks_one;
+  }
   return has_any;
 }
 
@@ -428,7 +430,7 @@ void text_print_report(FILE *stream, const json_t *report, Sources *sources, con
   put_assumptions(&printer, report);
   put_termination(&printer, units);
   if (lacks_only_preconditions(units))
-    put(&printer, PLAIN, "each bug is a missing precondition; --auto supplies the usual ones\n");
+    put(&printer, PLAIN, "preconditions are missing; --auto supplies the usual ones\n");
   if (units->len > 1 && !report_is(report, "proved"))
     put_table(&printer, units, times);
   put_baseline(&printer, json_object_get(report, "baseline"));

@@ -354,3 +354,24 @@ const Expr *subject_instance(const Library *library, const Subject *subject,
   return subject->premise ? expr_test(library->arena, EXPR_IMPLIES, subject->premise, predicate)
                           : predicate;
 }
+
+typedef struct {
+  const Usage *usage;
+  bool is_touched;
+} Contact;
+
+static bool find_contact(const Expr *expr, void *data) {
+  Contact *contact = data;
+  contact->is_touched |= expr->kind == EXPR_INDEX || expr->kind == EXPR_APPLY ||
+                         (expr->kind == EXPR_FIELD && g_ptr_array_find(contact->usage->wild, expr->field, NULL));
+  FOR_EACH(const Cell, cell, expr->kind == EXPR_FIELD ? contact->usage->cells : NULL)
+    contact->is_touched |= cell->is_freed || (cell->is_input && cell->is_written && cell->field == expr->field) ||
+                           (cell->is_input && cell->is_filled && cell->type == expr->operands[0]->type);
+  return true;
+}
+
+bool subject_may_break(const Subject *subject, const Expr *predicate) {
+  Contact contact = {subject->entry->usage, subject->role == ROLE_MAKER || !subject->family->type};
+  expr_walk(predicate, find_contact, &contact);
+  return contact.is_touched;
+}

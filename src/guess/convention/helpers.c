@@ -11,9 +11,10 @@
 enum {
   MOST_INLINED_LOOPS = 14,
   MOST_INLINED_STATEMENTS = 5000,
-  WORTH_A_SUMMARY = 200, // statements
+  WORTH_A_SUMMARY = 150, // statements
+  FEW_POINTERS = 3,
   MOST_NUMBERS = 6,
-  MOST_RESULTS = 3,
+  MOST_RESULTS = 5,
 };
 
 // --- Choosing ---
@@ -62,11 +63,16 @@ static GHashTable *reached_by_entries(const Library *library, GHashTable *weight
   return reached;
 }
 
-static bool takes_pointer(const Function *function) {
+static unsigned count_pointers(const Function *function) {
+  unsigned count = 0;
   FOR_EACH(const Variable, parameter, function->parameters)
-    if (parameter->type->kind == TYPE_POINTER)
-      return true;
-  return false;
+    count += parameter->type->kind == TYPE_POINTER;
+  return count;
+}
+
+// Many pointers that may overlap are dear to reason about, and in its callers they are known.
+static bool is_large(const Function *function, Weight weight) {
+  return weight.loops > 0 || weight.statements > (count_pointers(function) <= FEW_POINTERS ? WORTH_A_SUMMARY : MOST_INLINED_STATEMENTS);
 }
 
 // No call can run its body, so it needs a precondition that suits the calls.
@@ -79,7 +85,7 @@ static bool needs_summary(const Function *function) {
 
 static bool can_be_summarised(const Function *function) {
   return (function_lacks_precondition(function) || (function->is_inner && !function->contract)) &&
-         !function->presumed && takes_pointer(function);
+         !function->presumed && count_pointers(function) > 0;
 }
 
 // As the rounds of a hash or a cipher do. A caller then loses little by knowing only its frame.
@@ -107,7 +113,7 @@ void helpers_choose(Library *library) {
       Weight weight = weigh(left, function);
       bool is_worth_it = can_be_summarised(function) &&
                          (g_hash_table_contains(heavy, function)
-                              ? weight.loops > 0 || weight.statements > WORTH_A_SUMMARY
+                              ? is_large(function, weight)
                               : g_hash_table_contains(reached, function) && weight.loops > 1 &&
                                     only_stirs_arrays(library, function));
       if (!is_worth_it && !(g_hash_table_contains(reached, function) && needs_summary(function))) {
@@ -237,11 +243,11 @@ static const Expr *old(const Drafter *drafter, const Cell *cell) {
 }
 
 // Expr: how far a number or a pointer that it leaves may lie.
-static GPtrArray *limits_for(const Drafter *drafter, const Expr *output) {
+static GPtrArray *limits_for(const Drafter *drafter, const Expr *output, bool only_sizes) {
   Arena *arena = drafter->arena;
   GPtrArray *limits = arena_list(arena);
   FOR_EACH(const Cell, input, drafter->inputs)
-    if (are_comparable(output, input->place) && !expr_equal(output, input->place))
+    if (are_comparable(output, input->place) && !expr_equal(output, input->place) && !(only_sizes && input->pointer))
       list_add(limits, old(drafter, input));
   FOR_EACH(const Buffer, buffer, drafter->entry->buffers) {
     const Expr *count = buffer->kind == BUFFER_STRING
@@ -260,6 +266,13 @@ static GPtrArray *limits_for(const Drafter *drafter, const Expr *output) {
   return limits;
 }
 
+static bool is_count(const Drafter *drafter, const Expr *number) {
+  FOR_EACH(const Buffer, buffer, drafter->entry->buffers)
+    if (buffer->length && expr_equal(buffer->length->place, number))
+      return type_is_integral(number->type);
+  return false;
+}
+
 // `before` is NULL for the result.
 static void guess_output(const Drafter *drafter, const Expr *output, const Expr *before) {
   Arena *arena = drafter->arena;
@@ -267,24 +280,31 @@ static void guess_output(const Drafter *drafter, const Expr *output, const Expr 
   for (long step = 2; before && step >= 0; step--)
     guess(drafter, EXPR_LESS_EQUAL, plus(drafter, before, step), output);
   guess(drafter, EXPR_LESS_EQUAL, output, before);
-  const GPtrArray *limits = limits_for(drafter, output);
+  const GPtrArray *limits = limits_for(drafter, output, !before);
   FOR_EACH(const Expr, limit, limits) {
     guess(drafter, EXPR_LESS, output, limit);
     guess(drafter, EXPR_LESS_EQUAL, output, limit);
-    guess(drafter, EXPR_LESS_EQUAL, limit, output);
-    if (before)
+    if (before || output->kind == EXPR_VARIABLE)
+      guess(drafter, EXPR_LESS_EQUAL, limit, output);
+    if (before) {
       guess(drafter, EXPR_OR, expr_test(arena, EXPR_LESS_EQUAL, output, limit),
             expr_test(arena, EXPR_EQUAL, output, before));
-    guess(drafter, EXPR_LESS_EQUAL, output, plus(drafter, limit, 1));
-    FOR_EACH(const Cell, other, type_is_integral(output->type) ? drafter->outputs : NULL) {
+      guess(drafter, EXPR_LESS_EQUAL, output, plus(drafter, limit, 1));
+    }
+    // A length from an offset that it is given.
+    FOR_EACH(const Cell, offset, !before && is_count(drafter, limit) ? drafter->inputs : NULL)
+      if (type_is_integral(offset->type) && !is_count(drafter, offset->place))
+        guess(drafter, EXPR_LESS_EQUAL,
+              expr_binary(arena, EXPR_ADD, type_integer(), old(drafter, offset), output), limit);
+    FOR_EACH(const Cell, other, output->kind != EXPR_VARIABLE && is_count(drafter, limit) ? drafter->outputs : NULL) {
       if (other->place == output)
         break;
-      if (type_is_integral(other->type))
+      if (type_is_integral(other->type) && other->is_read_first == (before != NULL))
         guess(drafter, EXPR_LESS_EQUAL,
               expr_binary(arena, EXPR_ADD, type_integer(), other->place, output), limit);
     }
   }
-  for (long least = 1; least >= -1 && type_is_integral(output->type); least--)
+  for (long least = 1; type_is_integral(output->type) && least >= (output->type->is_signed ? -1 : 1); least--)
     guess(drafter, EXPR_LESS_EQUAL, expr_small(arena, least), output);
 }
 
@@ -325,13 +345,15 @@ static void guess_ensures(const Drafter *drafter) {
   const Expr *result = function->result ? expr_variable(arena, function->result) : NULL;
   FOR_EACH(const Cell, output, drafter->outputs)
     guess_output(drafter, output->place, output->is_read_first ? old(drafter, output) : NULL);
+  unsigned count = drafter->predicates->len;
   if (result && form_is_scalar(result) && result->type->bits != 1)
     guess_output(drafter, result, NULL);
+  // Of a signed result, bounds hold only where it is no error code.
+  count = result && result->type->is_signed ? drafter->predicates->len : count;
   FOR_EACH(const Buffer, buffer, drafter->entry->buffers)
     if (buffer->kind == BUFFER_STRING && buffer->is_written)
       forms_add(drafter->predicates,
                 extent_string(arena, drafter->library->program, buffer->place, true));
-  unsigned count = drafter->predicates->len;
   if (!only_stirs_arrays(drafter->library, function))
     guess_invariants(drafter, true);
   const GPtrArray *outcomes = outcomes_of(*drafter, result);

@@ -33,7 +33,7 @@ static void add(const Guesser *guesser, const Expr *predicate, bool is_scaffold)
   GPtrArray *invariants = guesser->family->invariants;
   if (predicate && predicate->kind != EXPR_BOOLEAN && invariants->len < MOST_INVARIANTS &&
       g_hash_table_add(guesser->seen, (void *)expr_print(guesser->arena, predicate)))
-    list_add(invariants, arena_copy(guesser->arena, &(Guess){predicate, is_scaffold, true, NULL},
+    list_add(invariants, arena_copy(guesser->arena, &(Guess){predicate, is_scaffold, .holds = true},
                                     sizeof(Guess)));
 }
 
@@ -321,18 +321,40 @@ static void guess_apart(const Guesser *guesser, const Member *member) {
   }
 }
 
+typedef struct {
+  const Guesser *guesser;
+  const Expr *pointer;
+  GPtrArray *functions; // Expr
+} Stores;
+
+static bool find_stored_function(const Stmt *stmt, void *data) {
+  const Stores *stores = data;
+  if (stmt->kind == STMT_ASSIGN && stmt->value->kind == EXPR_FUNCTION &&
+      member_for(stores->guesser, stmt->target) == stores->pointer)
+    forms_add(stores->functions, stmt->value);
+  return true;
+}
+
+// That it is one of the functions which the library puts there.
+static void guess_functions(const Guesser *guesser, const Expr *pointer) {
+  Stores stores = {guesser, pointer, arena_list(guesser->arena)};
+  FOR_EACH(const Function, function, guesser->library->program->functions)
+    stmt_walk(function->body, find_stored_function, &stores);
+  const Expr *any = NULL;
+  FOR_EACH(const Expr, function, stores.functions) {
+    const Expr *one = expr_test(guesser->arena, EXPR_EQUAL, pointer, function);
+    any = any ? expr_test(guesser->arena, EXPR_OR, any, one) : one;
+  }
+  if (any)
+    list_add(guesser->family->invariants, arena_copy(guesser->arena, &(Guess){any, .is_likely = true, .holds = true}, sizeof(Guess)));
+}
+
 static void guess_pointer(const Guesser *guesser, const Member *member) {
   Arena *arena = guesser->arena;
   const Expr *pointer = member->place;
   Cell target = target_of(member);
-  FOR_EACH(const Function, function,
-           target.type->kind == TYPE_FUNCTION ? guesser->library->program->functions : NULL) {
-    if (!function->is_address_taken || !type_equal(function->type, target.type))
-      continue;
-    Expr *address = expr_new(arena, EXPR_FUNCTION, pointer->type, (Range){0}, 0, NULL);
-    address->function = function;
-    guess(guesser, EXPR_EQUAL, pointer, address);
-  }
+  if (target.type->kind == TYPE_FUNCTION)
+    guess_functions(guesser, pointer);
   if (target.is_freed)
     guess_valid(guesser, pointer, expr_unary(arena, EXPR_FREEABLE, type_boolean(), pointer));
   if (is_memory(&target)) {

@@ -103,6 +103,7 @@ struct Library {
 typedef struct {
   const Clause *(*make)(Guess *guess, GoalKind kind, const Expr *predicate, void *data);
   void *data;
+  bool is_on_trial;
 } Clauses;
 
 // conventions.c
@@ -143,6 +144,8 @@ void families_find(Library *library);
 const Family *library_family(const Library *library, const Type *type);
 // The subject that has the cell among its members, and looks after it; may be NULL.
 const Subject *entry_owner(const Entry *entry, const Cell *cell);
+// False if the function writes nothing that the invariant reads.
+bool subject_may_break(const Subject *subject, const Expr *predicate);
 // An invariant, as it is said of this subject. NULL if it cannot be.
 const Expr *subject_instance(const Library *library, const Subject *subject, const Expr *predicate);
 
@@ -150,7 +153,8 @@ const Expr *subject_instance(const Library *library, const Subject *subject, con
 void buffers_find(const Library *library, Entry *entry);
 
 // sizes.c: how large the code needs a buffer to be.
-typedef enum { PACE_UNKNOWN, PACE_FIXED, PACE_INDEX, PACE_EVEN, PACE_OTHER, PACE_PRODUCT } Pace;
+// PACE_MIXED is that of a use which also depends on other numbers. No buffer has it.
+typedef enum { PACE_UNKNOWN, PACE_MIXED, PACE_FIXED, PACE_INDEX, PACE_EVEN, PACE_OTHER, PACE_PRODUCT } Pace;
 void sizes_find_uses(const Library *library, const Entry *entry, Buffer *buffer);
 // How far the code goes into it, for each unit of `length`.
 Pace sizes_pace(const Entry *entry, const Buffer *buffer, const Cell *length);

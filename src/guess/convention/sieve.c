@@ -8,7 +8,8 @@
 #include "infer/checker.h"
 #include "tactic/search.h"
 
-static const double seconds_a_check = 0.1, seconds_a_function = 6;
+enum { MOST_TIMEOUTS = 2 };
+static const double seconds_a_check = 0.2, seconds_a_function = 6;
 
 struct Sieve {
   Arena *arena;
@@ -26,6 +27,7 @@ typedef struct {
   GPtrArray *assumable; // Guess: those that its facts mention
   GHashTable *needed;
   bool is_stale;
+  unsigned timeouts; // from MOST_TIMEOUTS on, its quantified facts are left out
 } Debtor;
 
 typedef struct {
@@ -36,7 +38,7 @@ typedef struct {
 } Pass;
 
 Guess *guess_new(Arena *arena, const Expr *predicate) {
-  return arena_copy(arena, &(Guess){predicate, false, true, NULL}, sizeof(Guess));
+  return arena_copy(arena, &(Guess){predicate, .holds = true}, sizeof(Guess));
 }
 
 GPtrArray *guesses_holding(Arena *arena, const GPtrArray *guesses) {
@@ -58,7 +60,7 @@ static const Expr *flag_of(Sieve *sieve, Guess *guess) {
     return guess->flag;
   LogicFunction function = {arena_printf(arena, "guess%u", sieve->flagged->len),
                             .labels = arena_list(arena), .parameters = arena_list(arena),
-                            .type = type_boolean(), .is_library = true};
+                            .type = type_boolean(), .reads = arena_list(arena), .is_library = true};
   Expr *flag = expr_new(arena, EXPR_APPLY, type_boolean(), (Range){0}, 0, NULL);
   flag->logic_function = arena_copy(arena, &function, sizeof function);
   g_hash_table_insert(sieve->guesses, (void *)flag->logic_function, guess);
@@ -95,7 +97,7 @@ static Debtor *debtor_new(Sieve *sieve, const Function *function, bool stops_at_
                    arena_pointer_map(arena),
                    arena_list(arena),
                    arena_pointer_map(arena),
-                   !conditions->unsupported.what};
+                   !conditions->unsupported.what, 0};
   FOR_EACH(const LogicFunction, applied, encoder_applied(conditions->encoder)) {
     Guess *guess = g_hash_table_lookup(sieve->guesses, applied);
     if (guess)
@@ -116,7 +118,9 @@ static Debtor *debtor_new(Sieve *sieve, const Function *function, bool stops_at_
 }
 
 static Pass pass_begin(Sieve *sieve, Debtor *debtor) {
-  Solver *solver = solver_new_encoded(encoder_terms(debtor->conditions->encoder), debtor->encoding);
+  Encoding encoding = debtor->encoding;
+  encoding.drops_quantifiers = debtor->timeouts >= MOST_TIMEOUTS;
+  Solver *solver = solver_new_encoded(encoder_terms(debtor->conditions->encoder), encoding);
   FOR_EACH(const Premise, premise, debtor->premises)
     solver_assert_premise(solver, premise->formula);
   FOR_EACH(const Guess, guess, debtor->assumable)
@@ -151,7 +155,13 @@ static Answer ask(Pass *pass, unsigned fact_count, Term breach, const Guess *spa
   for (unsigned i = 0; answer == ANSWER_UNSAT && i < owners->len; i++)
     if (solver_needed(pass->solver, i))
       g_hash_table_add(debtor->needed, owners->pdata[i]);
-  return answer == ANSWER_UNKNOWN && solver_meets_instances(pass->solver) ? ANSWER_SAT : answer;
+  if (answer != ANSWER_UNKNOWN || solver_meets_instances(pass->solver))
+    return answer == ANSWER_UNSAT ? answer : ANSWER_SAT;
+  if (++debtor->timeouts != MOST_TIMEOUTS)
+    return answer;
+  solver_free(pass->solver);
+  *pass = pass_begin(pass->sieve, debtor);
+  return ask(pass, fact_count, breach, spared);
 }
 
 static Guess *guess_behind(const Pass *pass, const Obligation *obligation) {
@@ -174,6 +184,11 @@ static bool fell(const Pass *pass, const GPtrArray *open) {
   return refuted->len > 0;
 }
 
+// Where the solver is out of its depth, a likely guess is left for the real proof to judge.
+static bool is_in_question(const Pass *pass, const Guess *guess) {
+  return guess->holds && !(guess->is_likely && pass->debtor->timeouts >= MOST_TIMEOUTS);
+}
+
 // `batch` (Obligation) is owed at one point, where `first` is the first.
 static void sift(Pass *pass, const Obligation *first, Obligation *const *batch, unsigned count) {
   Answer answer = ANSWER_SAT;
@@ -182,13 +197,15 @@ static void sift(Pass *pass, const Obligation *first, Obligation *const *batch, 
     g_ptr_array_set_size(open, 0);
     g_ptr_array_set_size(formulas, 0);
     for (unsigned i = 0; i < count; i++)
-      if (guess_behind(pass, batch[i])->holds) {
+      if (is_in_question(pass, guess_behind(pass, batch[i]))) {
         list_add(open, batch[i]);
         list_add(formulas, batch[i]->formula);
       }
     Term all = term_all(encoder_terms(pass->debtor->conditions->encoder), formulas->len,
                         (const Term *)formulas->pdata);
-    bool has_time = solver_spent(pass->solver) < seconds_a_function;
+    // What a loop owes only helps, so it must leave time for the rest.
+    bool is_loop = first->goal.kind != GOAL_ENSURES && first->goal.kind != GOAL_REQUIRES;
+    bool has_time = pool_seconds_left() > seconds_a_function * (is_loop ? 0.6 : 0.15);
     answer = has_time || all->kind == TERM_TRUE
                  ? ask(pass, first->fact_count, term_and(first->guard, term_not(all)), NULL)
                  : ANSWER_UNKNOWN;
@@ -237,14 +254,14 @@ static json_t *pass_fates(G_GNUC_UNUSED size_t index, void *data) {
     Fate held = g_hash_table_contains(debtor->needed, guess) ? FATE_NEEDED : FATE_HOLDS;
     json_array_append_new(fates, json_integer(guess->holds ? held : FATE_FALLEN));
   }
-  return json_pack("{so}", "fates", fates);
+  return json_pack("{so si}", "fates", fates, "timeouts", debtor->timeouts);
 }
 
 // A solver that does not stop costs what this function owes, and no more.
 static void run_pass(Sieve *sieve, Debtor *debtor) {
   Pass pass = {sieve, debtor, NULL, 0};
   g_hash_table_remove_all(debtor->needed);
-  json_t *answer = pool_isolate(pass_fates, &pass, seconds_a_function + 1);
+  json_t *answer = pool_isolate(pass_fates, &pass, seconds_a_function);
   for (unsigned i = 0; answer && i < sieve->flagged->len; i++) {
     Guess *guess = sieve->flagged->pdata[i];
     Fate fate = (Fate)json_integer_value(json_array_get(json_object_get(answer, "fates"), i));
@@ -255,6 +272,7 @@ static void run_pass(Sieve *sieve, Debtor *debtor) {
   FOR_EACH(const Obligation, obligation, answer ? NULL : debtor->conditions->obligations)
     if (guess_behind(&pass, obligation))
       guess_behind(&pass, obligation)->holds = false;
+  debtor->timeouts = (unsigned)json_integer_value(json_object_get(answer, "timeouts"));
   json_decref(answer);
 }
 

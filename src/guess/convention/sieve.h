@@ -8,6 +8,7 @@
 typedef struct {
   const Expr *predicate;
   bool is_scaffold; // it only helps to tell which of the others hold
+  bool is_likely;
   bool holds;       // as far as is known
   const Expr *flag; // the sieve's
 } Guess;

@@ -11,10 +11,10 @@
 
 static bool has_guesses(const Entry *entry) {
   FOR_EACH(const Subject, subject, entry->subjects)
-    if (subject->family->invariants->len > 0 &&
-        (subject_keeps_invariants(subject) ||
-         (!subject->family->type && subject == subject->family->subjects->pdata[0])))
-      return true;
+    FOR_EACH(const Guess, guess, subject->family->invariants)
+      if ((subject_keeps_invariants(subject) && subject_may_break(subject, guess->predicate)) ||
+          (!subject->family->type && subject == subject->family->subjects->pdata[0]))
+        return true;
   return false;
 }
 
@@ -118,7 +118,7 @@ static void guess_about_loops(const Trial *trial) {
 
 static void set_contracts(const Trial *trial) {
   Library *library = trial->library;
-  Clauses clauses = {trial_clause, (void *)trial};
+  Clauses clauses = {trial_clause, (void *)trial, true};
   FOR_EACH(const Entry, entry, library->entries) {
     if (!entry->is_wanted)
       continue;

@@ -5,6 +5,8 @@
 #include "infer/extents.h"
 #include "run/random_inputs.h"
 
+#include <math.h>
+
 enum { SOME_LENGTH = 6000, LARGEST_FIXED = 1024, TESTS = 48, STEPS_A_TEST = 40000 };
 
 void sizes_find_uses(const Library *library, const Entry *entry, Buffer *buffer) {
@@ -17,32 +19,50 @@ void sizes_find_uses(const Library *library, const Entry *entry, Buffer *buffer)
   }
 }
 
+// For SOME_LENGTH. NAN if it depends on anything else.
+static double rough_value(const Expr *expr, const Expr *length) {
+  if (expr_equal(expr, length))
+    return SOME_LENGTH;
+  if (expr->kind == EXPR_INTEGER)
+    return mpz_get_d(expr->integer);
+  if (expr->count != 2)
+    return NAN;
+  double left = rough_value(expr->operands[0], length), right = rough_value(expr->operands[1], length);
+  switch (expr->kind) {
+  case EXPR_ADD: return left + right;
+  case EXPR_SUBTRACT: return left - right;
+  case EXPR_MULTIPLY: return left * right;
+  case EXPR_DIVIDE: return left / right;
+  case EXPR_REMAINDER: return fmod(left, right);
+  default: return NAN;
+  }
+}
+
 static Pace pace_of(const Entry *entry, const Use *use, const Cell *length) {
-  Arena *arena = entry->demands->entry->arena;
   const Expr *last = demand_bound(entry->demands, use->demand, use->index).last;
   if (!last)
     return PACE_UNKNOWN;
   if (!form_has(last, length->place))
     return PACE_FIXED;
-  if (form_has_product(last))
-    return PACE_PRODUCT;
   if (use->kind == USE_ELEMENT && expr_equal(affine_expr(use->index), length->place))
     return PACE_INDEX;
-  const Expr *far = form_replace(arena, last, length->place, expr_small(arena, SOME_LENGTH));
-  return far->kind == EXPR_INTEGER &&
-                 labs(mpz_get_si(far->integer) - SOME_LENGTH) < SOME_LENGTH / 50
-             ? PACE_EVEN
-             : PACE_OTHER;
+  double far = rough_value(last, length->place);
+  if (fabs(far / SOME_LENGTH - 1) < 0.02)
+    return PACE_EVEN;
+  return form_has_product(last) ? PACE_PRODUCT : isnan(far) ? PACE_MIXED : PACE_OTHER;
 }
 
 Pace sizes_pace(const Entry *entry, const Buffer *buffer, const Cell *length) {
   Pace pace = PACE_UNKNOWN;
-  bool has_unknown = false;
+  bool has_unknown = false, has_mixed = false;
   FOR_EACH(const Use, use, buffer->uses) {
     Pace own = use->kind <= USE_SPAN ? pace_of(entry, use, length) : PACE_FIXED;
     has_unknown |= own == PACE_UNKNOWN;
+    has_mixed |= own == PACE_MIXED;
     pace = MAX(pace, own);
   }
+  if (has_mixed && pace < PACE_EVEN)
+    return PACE_OTHER;
   return has_unknown && pace == PACE_FIXED ? PACE_UNKNOWN : pace;
 }
 

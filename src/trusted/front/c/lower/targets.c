@@ -260,6 +260,19 @@ static void find_offered(const Expr *predicate, const Expr *pointer, GHashTable 
   }
 }
 
+// Whether the run sets the member, and only ever to functions that it names.
+static bool is_set_by_name(const PointerFlow *flow, const Expr *pointer) {
+  bool is_set = false;
+  FOR_EACH(const Stmt, store, pointer->kind == EXPR_FIELD ? flow->stores : NULL) {
+    if (!is_same_slot(store->target, pointer))
+      continue;
+    if (store->value->kind != EXPR_FUNCTION)
+      return false;
+    is_set = true;
+  }
+  return is_set;
+}
+
 static void add_mistyped(const Search *search, const Type *pointer, GPtrArray *mistyped) {
   FOR_EACH(const Expr, cast, search->casts) {
     const Function *function = cast->operands[0]->function;
@@ -277,6 +290,9 @@ Targets targets_of(const PointerFlow *flow, const IndirectCall *call) {
     find_offered(clause->predicate, call->pointer, search.functions);
   bool is_named = g_hash_table_size(search.functions) > 0;
   follow(&search, call->pointer, FOLLOW_CODE);
+  // An invariant of its struct can confirm this.
+  if (flow->loader->options->trusts_callbacks && is_set_by_name(flow, call->pointer))
+    search.is_foreign = false;
   Targets targets = {arena_list(flow->arena), arena_list(flow->arena),
                      .is_open = search.is_foreign && !is_named};
   FOR_EACH(Function, function, flow->loader->address_taken) {

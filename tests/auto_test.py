@@ -1,0 +1,141 @@
+"""--auto: each right function is proved, and its twin with one fault is a bug."""
+import subprocess
+
+import support
+
+# name: (the right code, a piece of it, what replaces that in the twin, the function at fault)
+TWINS = {
+    "length": ("""
+int total(const unsigned char *bytes, unsigned count) {
+  unsigned char sum = 0;
+  for (unsigned i = 0; i < count; i++)
+    sum ^= bytes[i];
+  return sum;
+}""", "i < count", "i <= count", "total"),
+    "end": ("""
+int word(const unsigned char *at, const unsigned char *end) {
+  return end - at >= 2 ? at[0] << 8 | at[1] : -1;
+}""", ">= 2", ">= 1", "word"),
+    "string": ("""
+const char *after_colon(const char *text) {
+  while (*text && *text != ':')
+    text++;
+  return *text ? text + 1 : text;
+}""", "*text && ", "", "after_colon"),
+    "tested_pointer": ("""
+void divide(unsigned a, unsigned *half, unsigned *rest) {
+  if (rest)
+    *rest = a % 2;
+  *half = a / 2;
+  if (rest != 0)
+    *rest += 2;
+}""", "if (rest != 0)", "", "divide"),
+    "tested_index": ("""
+static const char letters[4] = "NESW";
+char heading(int quarter) { return quarter >= 0 && quarter < 4 ? letters[quarter] : '?'; }
+""", "< 4", "<= 4", "heading"),
+    "contents": ("""
+int last(const unsigned char *packet, unsigned size) {
+  return size > 0 && packet[0] < size ? packet[packet[0]] : -1;
+}""", " && packet[0] < size", "", "last"),
+    "divisor": ("unsigned share(unsigned all, unsigned n) { return n ? all / n : 0; }",
+                "n ? all / n : 0", "all / n", "share"),
+    "allocation": ("""
+#include <stdlib.h>
+int *boxed(int value) {
+  int *box = malloc(sizeof *box);
+  if (box)
+    *box = value;
+  return box;
+}""", "if (box)", "", "boxed"),
+    "callback": ("""
+int pick(int (*choose)(void)) {
+  int table[3] = {5, 6, 7};
+  int at = choose();
+  return at >= 0 && at < 3 ? table[at] : 0;
+}""", "at >= 0 && ", "", "pick"),
+    "inner_call": ("""
+int peek(const int *cell) { return *cell; }
+int peek_or(const int *cell, int other) { return cell ? peek(cell) : other; }
+""", "cell ? peek(cell) : other", "cell ? other : peek(cell)", "peek_or"),
+    "struct": ("""
+struct sink { char *room; unsigned size, used; };
+void sink_init(struct sink *s, char *room, unsigned size) {
+  s->room = room;
+  s->size = size;
+  s->used = 0;
+}
+void sink_put(struct sink *s, char c) {
+  if (s->used != s->size)
+    s->room[s->used++] = c;
+}
+void sink_skip(struct sink *s) {
+  if (s->used < s->size)
+    s->used++;
+}""", "s->used < s->size", "s->used <= s->size", "sink_put"),
+    "static": ("""
+static int recent[3];
+static unsigned next;
+void remember(int value) {
+  recent[next++] = value;
+  if (next == 3)
+    next = 0;
+}""", "== 3", "== 4", "remember"),
+}
+
+
+def twin(name):
+    right, piece, fault, _ = TWINS[name]
+    return right.replace(piece, fault)
+
+
+def verdicts(report):
+    return {function["name"]: function["verdict"] for function in report["functions"]}
+
+
+class Auto(support.TestCase):
+    def test_right_code_is_proved_and_its_twin_is_a_bug(self):
+        for name, (right, _, _, culprit) in TWINS.items():
+            with self.subTest(name):
+                self.write("right.c", right)
+                self.write("wrong.c", twin(name))
+                self.assertEqual(self.verify("--auto", "right.c")["verdict"], "proved")
+                self.assertEqual(verdicts(self.verify("--auto", "wrong.c"))[culprit], "bug")
+
+    def test_a_bug_in_a_state_has_calls_and_a_driver_that_fails(self):
+        for name, first_call in [("struct", "sink_init("), ("static", "remember(")]:
+            with self.subTest(name):
+                self.write("wrong.c", twin(name))
+                report = self.verify("--auto", "--tests", name, "wrong.c")
+                goal = next(goal for function in report["functions"] for goal in function["goals"]
+                            if "test" in goal)
+                self.assertIn(first_call, goal["calls"][0])
+                done = subprocess.run(goal["test"]["command"], shell=True, cwd=self.folder,
+                                      capture_output=True, text=True)
+                self.assertIn("Sanitizer", done.stderr)
+
+    def test_the_written_contracts_give_the_same_proofs(self):
+        for name in ["string", "callback", "inner_call", "struct", "static"]:
+            with self.subTest(name):
+                self.write("code.c", TWINS[name][0])
+                self.assertEqual(self.proviso("infer", "--auto", "--apply", "code.c").returncode, 0)
+                self.assertEqual(self.verify("code.c")["verdict"], "proved")
+
+    def test_a_written_precondition_replaces_the_guess(self):
+        self.write("a.c", "//@ requires n > 0;\nint first(const int *t, int n) { return *t; }\n")
+        self.assertEqual(self.verify("--auto", "a.c")["verdict"], "bug")
+
+    def test_the_contract_is_in_every_report(self):
+        self.write("a.c", TWINS["length"][0])
+        clause = "requires \\valid_read(bytes + (0 .. count - 1));"
+        report = self.verify("--auto", "a.c")
+        self.assertIn(clause, report["functions"][0]["contract"]["clauses"])
+        self.assertIn(clause, report["assumptions"][0]["text"])
+        self.assertIn(clause, self.proviso("verify", "--auto", "--html", "a.html", "a.c").stdout)
+        self.assertTrue("outside callers of total" in (self.folder / "a.html").read_text())
+
+    def test_a_plain_run_points_to_it_only_for_missing_preconditions(self):
+        self.write("a.c", TWINS["length"][0])
+        self.write("b.c", twin("divisor"))
+        self.assertIn("--auto", self.proviso("verify", "a.c").stdout)
+        self.assertNotIn("--auto", self.proviso("verify", "b.c").stdout)
