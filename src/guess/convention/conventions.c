@@ -124,7 +124,8 @@ static void add_invariants(const Library *library, const Subject *subject, Contr
     const Expr *said = guess->holds ? subject_instance(library, subject, guess->predicate) : NULL;
     if (said && subject->role != ROLE_MAKER)
       list_add(contract->requires, clauses.make(guess, GOAL_REQUIRES, said, clauses.data));
-    if (said && subject_keeps_invariants(subject) && (!clauses.is_on_trial || subject_may_break(subject, guess->predicate)))
+    if (said && subject_keeps_invariants(subject) &&
+        (!clauses.is_on_trial || subject_may_break(subject, guess->predicate)))
       list_add(contract->ensures, clauses.make(guess, GOAL_ENSURES, said, clauses.data));
     if (said && !subject->family->type && subject == subject->family->subjects->pdata[0])
       list_add(contract->ensures,

@@ -362,11 +362,13 @@ typedef struct {
 
 static bool find_contact(const Expr *expr, void *data) {
   Contact *contact = data;
-  contact->is_touched |= expr->kind == EXPR_INDEX || expr->kind == EXPR_APPLY ||
-                         (expr->kind == EXPR_FIELD && g_ptr_array_find(contact->usage->wild, expr->field, NULL));
+  contact->is_touched |=
+      expr->kind == EXPR_INDEX || expr->kind == EXPR_APPLY ||
+      (expr->kind == EXPR_FIELD && g_ptr_array_find(contact->usage->wild, expr->field, NULL));
   FOR_EACH(const Cell, cell, expr->kind == EXPR_FIELD ? contact->usage->cells : NULL)
-    contact->is_touched |= cell->is_freed || (cell->is_input && cell->is_written && cell->field == expr->field) ||
-                           (cell->is_input && cell->is_filled && cell->type == expr->operands[0]->type);
+    contact->is_touched |=
+        cell->is_freed || (cell->is_input && cell->is_written && cell->field == expr->field) ||
+        (cell->is_input && cell->is_filled && cell->type == expr->operands[0]->type);
   return true;
 }
 

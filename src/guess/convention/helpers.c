@@ -72,7 +72,9 @@ static unsigned count_pointers(const Function *function) {
 
 // Many pointers that may overlap are dear to reason about, and in its callers they are known.
 static bool is_large(const Function *function, Weight weight) {
-  return weight.loops > 0 || weight.statements > (count_pointers(function) <= FEW_POINTERS ? WORTH_A_SUMMARY : MOST_INLINED_STATEMENTS);
+  return weight.loops > 0 ||
+         weight.statements >
+             (count_pointers(function) <= FEW_POINTERS ? WORTH_A_SUMMARY : MOST_INLINED_STATEMENTS);
 }
 
 // No call can run its body, so it needs a precondition that suits the calls.
@@ -247,7 +249,8 @@ static GPtrArray *limits_for(const Drafter *drafter, const Expr *output, bool on
   Arena *arena = drafter->arena;
   GPtrArray *limits = arena_list(arena);
   FOR_EACH(const Cell, input, drafter->inputs)
-    if (are_comparable(output, input->place) && !expr_equal(output, input->place) && !(only_sizes && input->pointer))
+    if (are_comparable(output, input->place) && !expr_equal(output, input->place) &&
+        !(only_sizes && input->pointer))
       list_add(limits, old(drafter, input));
   FOR_EACH(const Buffer, buffer, drafter->entry->buffers) {
     const Expr *count = buffer->kind == BUFFER_STRING
@@ -296,7 +299,8 @@ static void guess_output(const Drafter *drafter, const Expr *output, const Expr 
       if (type_is_integral(offset->type) && !is_count(drafter, offset->place))
         guess(drafter, EXPR_LESS_EQUAL,
               expr_binary(arena, EXPR_ADD, type_integer(), old(drafter, offset), output), limit);
-    FOR_EACH(const Cell, other, output->kind != EXPR_VARIABLE && is_count(drafter, limit) ? drafter->outputs : NULL) {
+    FOR_EACH(const Cell, other,
+             output->kind != EXPR_VARIABLE && is_count(drafter, limit) ? drafter->outputs : NULL) {
       if (other->place == output)
         break;
       if (type_is_integral(other->type) && other->is_read_first == (before != NULL))
@@ -304,7 +308,8 @@ static void guess_output(const Drafter *drafter, const Expr *output, const Expr 
               expr_binary(arena, EXPR_ADD, type_integer(), other->place, output), limit);
     }
   }
-  for (long least = 1; type_is_integral(output->type) && least >= (output->type->is_signed ? -1 : 1); least--)
+  for (long least = 1;
+       type_is_integral(output->type) && least >= (output->type->is_signed ? -1 : 1); least--)
     guess(drafter, EXPR_LESS_EQUAL, expr_small(arena, least), output);
 }
 

@@ -346,7 +346,9 @@ static void guess_functions(const Guesser *guesser, const Expr *pointer) {
     any = any ? expr_test(guesser->arena, EXPR_OR, any, one) : one;
   }
   if (any)
-    list_add(guesser->family->invariants, arena_copy(guesser->arena, &(Guess){any, .is_likely = true, .holds = true}, sizeof(Guess)));
+    list_add(
+        guesser->family->invariants,
+        arena_copy(guesser->arena, &(Guess){any, .is_likely = true, .holds = true}, sizeof(Guess)));
 }
 
 static void guess_pointer(const Guesser *guesser, const Member *member) {

@@ -154,7 +154,15 @@ void buffers_find(const Library *library, Entry *entry);
 
 // sizes.c: how large the code needs a buffer to be.
 // PACE_MIXED is that of a use which also depends on other numbers. No buffer has it.
-typedef enum { PACE_UNKNOWN, PACE_MIXED, PACE_FIXED, PACE_INDEX, PACE_EVEN, PACE_OTHER, PACE_PRODUCT } Pace;
+typedef enum {
+  PACE_UNKNOWN,
+  PACE_MIXED,
+  PACE_FIXED,
+  PACE_INDEX,
+  PACE_EVEN,
+  PACE_OTHER,
+  PACE_PRODUCT
+} Pace;
 void sizes_find_uses(const Library *library, const Entry *entry, Buffer *buffer);
 // How far the code goes into it, for each unit of `length`.
 Pace sizes_pace(const Entry *entry, const Buffer *buffer, const Cell *length);

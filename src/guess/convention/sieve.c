@@ -59,8 +59,11 @@ static const Expr *flag_of(Sieve *sieve, Guess *guess) {
   if (guess->flag)
     return guess->flag;
   LogicFunction function = {arena_printf(arena, "guess%u", sieve->flagged->len),
-                            .labels = arena_list(arena), .parameters = arena_list(arena),
-                            .type = type_boolean(), .reads = arena_list(arena), .is_library = true};
+                            .labels = arena_list(arena),
+                            .parameters = arena_list(arena),
+                            .type = type_boolean(),
+                            .reads = arena_list(arena),
+                            .is_library = true};
   Expr *flag = expr_new(arena, EXPR_APPLY, type_boolean(), (Range){0}, 0, NULL);
   flag->logic_function = arena_copy(arena, &function, sizeof function);
   g_hash_table_insert(sieve->guesses, (void *)flag->logic_function, guess);
@@ -97,7 +100,8 @@ static Debtor *debtor_new(Sieve *sieve, const Function *function, bool stops_at_
                    arena_pointer_map(arena),
                    arena_list(arena),
                    arena_pointer_map(arena),
-                   !conditions->unsupported.what, 0};
+                   !conditions->unsupported.what,
+                   0};
   FOR_EACH(const LogicFunction, applied, encoder_applied(conditions->encoder)) {
     Guess *guess = g_hash_table_lookup(sieve->guesses, applied);
     if (guess)

@@ -27,7 +27,8 @@ static double rough_value(const Expr *expr, const Expr *length) {
     return mpz_get_d(expr->integer);
   if (expr->count != 2)
     return NAN;
-  double left = rough_value(expr->operands[0], length), right = rough_value(expr->operands[1], length);
+  double left = rough_value(expr->operands[0], length),
+         right = rough_value(expr->operands[1], length);
   switch (expr->kind) {
   case EXPR_ADD: return left + right;
   case EXPR_SUBTRACT: return left - right;
