@@ -3,7 +3,7 @@
 #include "logic/definition.h"
 #include "tactic/search.h"
 
-enum { ROUNDS = 2, MOST_VALUES = 10, MOST_INSTANCES = 100, MOST_CELLS = 60 };
+enum { ROUNDS = 2, ROUNDS_BY_SHAPES = 3, MOST_VALUES = 10, MOST_INSTANCES = 100, MOST_CELLS = 60 };
 
 typedef struct {
   Terms *terms;
@@ -208,14 +208,15 @@ GPtrArray *formulas_ground_by_shapes(Terms *terms, const GPtrArray *formulas, GP
   GPtrArray *ground = arena_list(arena);
   FOR_EACH(TermNode, formula, formulas)
     term_walk(expand(formula, &grounding), seen, collect_read, grounding.reads);
-  for (unsigned round = 0; round < ROUNDS; round++) {
+  for (unsigned round = 0; round < (is_new ? ROUNDS_BY_SHAPES : ROUNDS); round++) {
     g_ptr_array_set_size(ground, 0);
     FOR_EACH(TermNode, formula, formulas)
       list_add(ground, instantiate(&grounding, expand(formula, &grounding), true));
     FOR_EACH(TermNode, formula, ground)
       term_walk(formula, seen, collect_read, grounding.reads);
   }
-  add_congruences(grounding.reads, ground);
+  if (!is_new)
+    add_congruences(grounding.reads, ground);
   return ground;
 }
 

@@ -67,6 +67,7 @@ static const Rung RUNGS[] = {
   {"lemmas", {ABSTRACT, FOLDED, ALL_CELLS, .depth = 5}, PREMISES_CLOSE, QUANTIFIED, .recent = 4, .stage = 1},
   {"lemmas", {ABSTRACT, ALL_CELLS, .is_liberal = true, .depth = 5}, PREMISES_CLOSE, HAS_PREMISES, .stage = 1},
   {"induction", {ABSTRACT, ALL_CELLS}, PREMISES_CLOSE, QUANTIFIED, .stage = 1, .inducts = true},
+  {"induction", {ABSTRACT, .drops_quantifiers = true}, PREMISES_NONE, FEATURE_RECURSION, .stage = 1, .share = 2, .inducts = true, .restates = restate_by_cases},
   {"induction", {ABSTRACT, NONLINEAR}, PREMISES_CLOSE, FEATURE_PRODUCTS, .stage = 1, .inducts = true},
   {"bit-vectors", {.bits = BITS_VECTORS}, PREMISES_NONE, HARD, .stage = 1, .grounds = true},
   {"bit-vectors", {.bits = BITS_ONLY}, PREMISES_NONE, FEATURE_WRAPS | FEATURE_PRODUCTS, .stage = 1},
@@ -227,6 +228,14 @@ static ClaimStatus try_once(Climb *climb, const Rung *rung, Term goal, double se
   return answer == ANSWER_SAT && is_exact ? CLAIM_REFUTED : CLAIM_OPEN;
 }
 
+static ClaimStatus try_each_part(Climb *climb, const Rung *rung, Term goal, double seconds) {
+  const GPtrArray *parts = goal_split(goal, MOST_PARTS);
+  FOR_EACH(TermNode, part, parts)
+    if (try_once(climb, rung, part, seconds / parts->len) != CLAIM_PROVED)
+      return CLAIM_OPEN;
+  return CLAIM_PROVED;
+}
+
 typedef struct {
   GPtrArray *parts;         // Term: what is left to prove of the goal
   GPtrArray *inductions[2]; // Term, with predicates unfolded and kept; NULL until needed
@@ -238,7 +247,8 @@ static ClaimStatus try_rung(Climb *climb, Progress *progress, const Rung *rung, 
     if (!progress->inductions[keeps])
       progress->inductions[keeps] = induction_goals(climb->sequent->goal, keeps);
     FOR_EACH(TermNode, goal, progress->inductions[keeps])
-      if (try_once(climb, rung, goal, seconds / 2) == CLAIM_PROVED)
+      if ((rung->restates ? try_each_part : try_once)(climb, rung, goal, seconds / 2) ==
+          CLAIM_PROVED)
         return CLAIM_PROVED;
     return CLAIM_OPEN;
   }

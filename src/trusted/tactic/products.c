@@ -173,6 +173,15 @@ GPtrArray *formulas_linearize(Terms *terms, const GPtrArray *formulas) {
   return work.formulas;
 }
 
+GPtrArray *formulas_hide_products(Terms *terms, GPtrArray *formulas) {
+  Arena *arena = terms_arena(terms);
+  Linearizing work = {
+      terms,   arena_pointer_map(arena), arena_list(arena), arena_list(arena), arena_list(arena),
+      formulas};
+  hide_nonlinear_terms(&work);
+  return formulas;
+}
+
 GPtrArray *restate_products(Terms *terms, const GPtrArray *formulas, GPtrArray *witnesses) {
   if (!(features_of(formulas->len, terms_in(formulas)) & FEATURE_PRODUCTS))
     return NULL;

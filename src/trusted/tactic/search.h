@@ -72,12 +72,17 @@ GPtrArray *formulas_linearize(Terms *terms, const GPtrArray *formulas);
 // use. NULL if they have none.
 GPtrArray *formulas_solve_polynomials(Terms *terms, const GPtrArray *formulas);
 
+// The same with no laws: each product is a mere unknown.
+GPtrArray *formulas_hide_products(Terms *terms, GPtrArray *formulas);
+
 // Each of these returns formulas (Term) that can be met if the given ones can, or NULL where it has
 // nothing to add. `witnesses` (Term) are the goal's own constants.
 typedef GPtrArray *Restatement(Terms *terms, const GPtrArray *formulas, GPtrArray *witnesses);
 // Instances in place of quantifiers: those that match through remainders and products, and all
 // those of a short range.
 Restatement restate_by_shapes;
+// The same, also of the cases of the inductive predicates, for a few steps forwards and back.
+Restatement restate_by_cases;
 // The same where the quantifiers allow it, and then laws in place of remainders by unknowns.
 Restatement restate_remainders;
 // Remainders by unknowns as a function, so that a quantifier can match `a[(head + i) % size]`.

@@ -202,11 +202,30 @@ static Term lift_choices(Term term, void *known) {
   return result;
 }
 
-GPtrArray *restate_by_shapes(Terms *terms, const GPtrArray *formulas, GPtrArray *witnesses) {
-  bool is_new = false;
+static GPtrArray *by_shapes(Terms *terms, const GPtrArray *formulas, GPtrArray *witnesses,
+                            bool is_new) {
   GPtrArray *ground = formulas_ground_by_shapes(terms, formulas, witnesses, &is_new);
   g_autoptr(GHashTable) known = g_hash_table_new(NULL, NULL);
   for (unsigned i = 0; is_new && i < ground->len; i++)
     ground->pdata[i] = (void *)lift_choices(ground->pdata[i], known);
-  return is_new ? formulas_simplify(terms, ground) : NULL;
+  return is_new ? formulas_hide_products(terms, formulas_simplify(terms, ground)) : NULL;
+}
+
+GPtrArray *restate_by_shapes(Terms *terms, const GPtrArray *formulas, GPtrArray *witnesses) {
+  return by_shapes(terms, formulas, witnesses, false);
+}
+
+GPtrArray *restate_by_cases(Terms *terms, const GPtrArray *formulas, GPtrArray *witnesses) {
+  Arena *arena = terms_arena(terms);
+  GPtrArray *symbols = arena_list(arena), *all = arena_list(arena);
+  GHashTable *seen = arena_pointer_map(arena);
+  FOR_EACH(TermNode, formula, formulas)
+    term_reach_symbols(formula, seen, symbols);
+  FOR_EACH(const Symbol, symbol, symbols)
+    FOR_EACH(TermNode, rule, symbol->cases)
+      list_add(all, term_unfold(rule, false));
+  if (all->len == 0)
+    return NULL;
+  g_ptr_array_extend(all, (GPtrArray *)formulas, NULL, NULL);
+  return by_shapes(terms, all, witnesses, true);
 }
