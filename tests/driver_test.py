@@ -64,6 +64,18 @@ class DriverTest(support.TestCase):
                 ("weak_loop", "weak", "ensures"), ("weak_call", "weak", "ensures"),
                 ("weak_declared", "weak", "ensures")]})
 
+    def test_code_with_cbmcs_contracts_compiles_and_fails(self):
+        self.write("marked.c", """
+            unsigned nondet_unsigned(void);
+            int half(int x) __CPROVER_ensures(x > 0 ==> __CPROVER_return_value > 0) { return x / 2; }
+            void harness(void) {
+              unsigned x = nondet_unsigned();
+              __CPROVER_assume(x < 10);
+              __CPROVER_assert(x > 6 ==> x > 7, "past seven");
+            }""")
+        self.assert_all_fail(self.failures("marked.c", "--tests", "out"), {
+            "half": ("bug", "ensures", "FAILED"), "harness": ("bug", "assert", "FAILED")})
+
     def test_the_library_gives_what_the_counterexample_says(self):
         shutil.copy(PROGRAMS / "library.c", self.folder)
         kept = self.write("kept", "")

@@ -33,7 +33,11 @@ const char cbmc_prelude[] =
     " const volatile void *);\n"
     "__SIZE_TYPE__ __CPROVER_POINTER_OFFSET(const volatile void *),"
     " __CPROVER_OBJECT_SIZE(const volatile void *);\n"
+    "#if __STDC_VERSION__ > 201710L\n"
+    "void __CPROVER_assume(...), __CPROVER_assert(...);\n"
+    "#else\n"
     "void __CPROVER_assume(), __CPROVER_assert();\n"
+    "#endif\n"
     QUANTIFIER("forall") QUANTIFIER("exists")
     VARIABLE("max_malloc_size") VARIABLE("constant_infinity_uint");
 // clang-format on
