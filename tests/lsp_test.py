@@ -46,6 +46,14 @@ class Server(support.TestCase):
                  if each.get("method") == "$/progress"]
         self.assertEqual(kinds, ["begin", "report", "end"] * 2)
 
+    def test_cbmcs_clauses_are_marked_where_they_stand(self):
+        client = self.start()
+        line = "int f(int x) __CPROVER_ensures(x > 0 ==> __CPROVER_return_value > 0) { return 0; }"
+        client.open(self.path, line)
+        [diagnostic] = client.diagnostics(self.path)
+        start, end = (diagnostic["range"][side]["character"] for side in ("start", "end"))
+        self.assertEqual(line[start:end], "x > 0 ==> __CPROVER_return_value > 0")
+
     def test_columns_count_utf16_units(self):
         client = self.start()
         line = "/* é 😀 */ int f(int d) { return 1 / d; }"
