@@ -96,8 +96,11 @@ static bool asks_for_end(const Inquiry *inquiry) {
   return false;
 }
 
-static bool has_many_inputs(const Inquiry *inquiry) {
-  return function_count_nondet(inquiry->arena, inquiry->function) >= MANY_INPUTS;
+bool diagnose_has_many_inputs(const Function *function) {
+  Arena *arena = arena_new();
+  unsigned count = function_count_nondet(arena, function);
+  arena_free(arena);
+  return count >= MANY_INPUTS;
 }
 
 static void look_deep(Inquiry *inquiry) {
@@ -314,7 +317,7 @@ void diagnose_first(const Prover *prover, const Proof *proof, const GPtrArray *f
   Arena *arena = arena_new();
   Inquiry inquiry = inquiry_new(arena, prover, proof, failures);
   inquiry.isolates_stages = true;
-  if (has_many_inputs(&inquiry) && !recursion_entries(arena, prover->program, proof->function))
+  if (diagnose_has_many_inputs(proof->function) && !recursion_entries(arena, prover->program, proof->function))
     run_stage(&inquiry, "guided tests", stage_test_guided);
   join_causes(failures);
   arena_free(arena);
@@ -324,7 +327,7 @@ void diagnose_early(const Prover *prover, const Proof *proof, const GPtrArray *f
   Arena *arena = arena_new();
   Inquiry inquiry = inquiry_new(arena, prover, proof, failures);
   inquiry.isolates_stages = true;
-  inquiry.has_been_guided = has_many_inputs(&inquiry);
+  inquiry.has_been_guided = diagnose_has_many_inputs(proof->function);
   inquiry.extra_seconds = prover->settings->timeout;
   if (!recursion_entries(arena, prover->program, proof->function)) {
     run_stage(&inquiry, "a few tests", stage_test_briefly);

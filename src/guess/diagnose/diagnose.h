@@ -35,6 +35,8 @@ void diagnose_function(const Prover *prover, const Proof *proof, const GPtrArray
 double diagnose_overhead(const Proof *proof);
 // Only looks for bugs, in the ways that are worth trying before the dearer inference.
 void diagnose_early(const Prover *prover, const Proof *proof, const GPtrArray *failures);
+// Whether it is a machine with so many inputs that any inference is dear.
+bool diagnose_has_many_inputs(const Function *function);
 // The part of that which costs little beside any inference, where a function has many inputs.
 void diagnose_first(const Prover *prover, const Proof *proof, const GPtrArray *failures);
 // Only runs a few tests, which need no solver.

@@ -2,7 +2,7 @@
 #include "diagnose/inquiry.h"
 #include "run/random_inputs.h"
 
-enum { LONG_RUN = 1000000, DEEP_RUNS = 200, DEEP_STEPS = 3000000, STEPS_A_TURN = 500 };
+enum { LONG_RUN = 1000000, DEEP_RUNS = 200, DEEP_STEPS = 3000000, STEPS_A_TURN = 500, LARGE_INPUT = 65537 };
 enum { LONGEST_LOOP = 200000, STEPS_AN_ITERATION = 120, SAMPLES = 32, MOST_DOUBTS = 6 };
 
 typedef struct {
@@ -124,11 +124,17 @@ unsigned function_count_nondet(Arena *arena, const Function *function) {
 }
 
 // The first runs may be the only ones that there is time for: one has varied inputs throughout, and
-// the next has them only at the start, which suits code that sorts or searches.
+// the next has them only at the start, which suits code that sorts or searches. The third has
+// inputs whose squares need more than 32 bits.
 static GPtrArray *cycle_of_run(Arena *arena, const Hints *hints, unsigned index) {
   static const unsigned lengths[] = {1, 1, 2, 3, 5, 7, 13};
   if (index == 1)
     return NULL;
+  if (index == 2) {
+    GPtrArray *large = arena_list(arena);
+    list_add(large, datum_small(arena, type_integer(), LARGE_INPUT));
+    return large;
+  }
   if (index > 0)
     return random_cycle(arena, hints, index, lengths[index % G_N_ELEMENTS(lengths)]);
   static const long varied[] = {3, 1, 4, 2, 7, 5, 6};
@@ -147,7 +153,7 @@ static unsigned long test_deeply(Inquiry *inquiry, const Hints *hints, unsigned 
                      .step_limit = step_limit};
   witness.inputs->cycle = cycle_of_run(arena, hints, index);
   RunOptions options = {.supplier = random_supplier(arena, hints, witness.inputs, index, 9),
-                        .most_choices = index == 0 ? 1 : 8 << index % 4};
+                        .most_choices = index == 0 || index == 2 ? 1 : 8 << index % 4};
   const Run *run = witness_run(arena, &witness, &options);
   unsigned long steps = run->steps_taken;
   g_debug("long test %u: %lu steps; %s", index, steps, run->reason ? run->reason : "it ends");
@@ -171,7 +177,7 @@ void stage_test_deeply(Inquiry *inquiry) {
   unsigned runs = is_open_ended ? DEEP_RUNS : longest * STEPS_A_TURN > LONG_RUN;
   unsigned open = inquiry_open_cases(inquiry)->len;
   for (unsigned i = 0; i < runs && (i < 2 || steps < DEEP_STEPS); i++) {
-    steps += test_deeply(inquiry, hints, i, i < 2 ? step_limit : MIN(step_limit, DEEP_STEPS / 3));
+    steps += test_deeply(inquiry, hints, i, i < 2 ? step_limit : i == 2 ? DEEP_STEPS * 2 / 3 : MIN(step_limit, DEEP_STEPS / 3));
     if (inquiry_open_cases(inquiry)->len < open)
       return;
   }

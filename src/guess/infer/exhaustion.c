@@ -12,7 +12,7 @@ enum {
   DEEPEST = 130,
   MOST_STATEMENTS = 40000,
   MOST_CLAIMS = 1500,
-  TRIES = 3
+  TRIES = 4
 };
 
 // False if some run goes wrong, or is too long for a search to follow.

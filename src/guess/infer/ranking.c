@@ -1,6 +1,6 @@
 #include "infer/ranking.h"
 
-enum { MOST_MEASURES = 96, MOST_SUMMANDS = 6, MOST_COMPONENTS = 4 };
+enum { MOST_MEASURES = 96, MOST_SUMMANDS = 6, MOST_PHASES = 10, MOST_FLAGS = 2, MOST_COMPONENTS = 4 };
 static const double seconds_to_rank = 0.05;
 
 static void add_measure(const Shape *shape, GPtrArray *measures, Affine value) {
@@ -82,6 +82,83 @@ static void drop_limits(const Shape *shape, GPtrArray *measures) {
       g_ptr_array_remove_index(measures, i);
 }
 
+static const Expr *clamped(Arena *arena, const Expr *measure, long shift) {
+  return expr_binary(arena, EXPR_MAX, type_integer(), form_shift(arena, measure, shift),
+                     expr_small(arena, 0));
+}
+
+// A phase lasts while some measure is positive, and the next one counts once that stays at zero.
+static void add_phases(const Shape *shape, GPtrArray *measures, const GPtrArray *simple) {
+  Arena *arena = shape->arena;
+  unsigned count = simple->len;
+  for (unsigned i = 0; i < count && i < MOST_PHASES; i++)
+    for (long shift = 1; shift >= 0; shift--)
+      forms_add(measures, clamped(arena, simple->pdata[i], shift));
+  // Or it lasts while a flag has one value.
+  unsigned flags = 0;
+  FOR_EACH(const Expr, test, shape->tests) {
+    bool is_flag = (test->kind == EXPR_EQUAL || test->kind == EXPR_NOT_EQUAL) && shape->loop &&
+                   shape_mover(shape, test->operands[0]) && test->operands[1]->kind == EXPR_INTEGER &&
+                   shape_can_name(shape, test) && flags++ < MOST_FLAGS;
+    for (unsigned i = 0; is_flag && i < count && i < MOST_SUMMANDS; i++)
+      forms_add(measures, expr_new(arena, EXPR_CONDITIONAL, type_integer(), (Range){0}, 3,
+                                   (const Expr *[]){test, clamped(arena, simple->pdata[i], 1), expr_small(arena, 0)}));
+  }
+  for (unsigned i = 0; i < count && i < MOST_SUMMANDS / 2; i++)
+    for (unsigned k = 0; k < i; k++)
+      for (unsigned is_max = 0; is_max < 2; is_max++)
+        forms_add(measures, expr_binary(arena, is_max ? EXPR_MAX : EXPR_MIN, type_integer(),
+                                        simple->pdata[k], simple->pdata[i]));
+}
+
+// What is left of a string, or else of its object, ahead of a pointer.
+static void add_remainders(const Shape *shape, GPtrArray *measures, const Expr *pointer) {
+  Arena *arena = shape->arena;
+  if (pointer->type->kind != TYPE_POINTER || pointer->type->element->kind == TYPE_FUNCTION)
+    return;
+  forms_add(measures,
+            expr_binary(arena, EXPR_SUBTRACT, type_integer(),
+                        expr_unary(arena, EXPR_BLOCK_LENGTH, type_integer(), pointer),
+                        expr_unary(arena, EXPR_OFFSET, type_integer(), pointer)));
+  forms_add(measures, expr_unary(arena, EXPR_OFFSET, type_integer(), pointer));
+}
+
+static bool is_element(const Expr *expr) {
+  return expr->kind == EXPR_INDEX && expr->operands[0]->type->kind == TYPE_POINTER;
+}
+
+// Code that reads at a moving place ends when its object does.
+static void add_objects(const Shape *shape, GPtrArray *measures) {
+  Arena *arena = shape->arena;
+  FOR_EACH(const Mover, mover, shape->movers)
+    add_remainders(shape, measures, mover->place);
+  FOR_EACH(const Variable, parameter, shape->loop ? NULL : shape->function->parameters)
+    add_remainders(shape, measures, expr_variable(arena, parameter));
+  g_autoptr(GPtrArray) elements = g_ptr_array_new();
+  FOR_EACH(const Expr, test, shape->tests)
+    forms_collect(test, is_element, elements);
+  FOR_EACH(const Expr, element, elements)
+    add_measure(shape, measures,
+                affine_between(arena, expr_unary(arena, EXPR_BLOCK_LENGTH, type_integer(), element->operands[0]),
+                               element->operands[1]));
+}
+
+// A signed counter that is stepped as an unsigned one goes round to zero.
+static bool find_wrapped(const Expr *expr, void *list) {
+  if (expr->kind == EXPR_CAST && expr->type->kind == TYPE_INT && !expr->type->is_signed &&
+      expr->operands[0]->kind == EXPR_VARIABLE && expr->operands[0]->type->is_signed)
+    forms_add(list, expr);
+  return true;
+}
+
+static void add_wrapped(const Shape *shape, GPtrArray *measures) {
+  g_autoptr(GPtrArray) wrapped = g_ptr_array_new();
+  stmt_walk_exprs(shape->loop ? shape->loop : shape->function->body, find_wrapped, wrapped);
+  FOR_EACH(const Expr, counter, wrapped)
+    if (shape_can_name(shape, counter))
+      forms_add(measures, expr_unary(shape->arena, EXPR_CAST, counter->type, counter->operands[0]));
+}
+
 GPtrArray *ranking_guesses(const Shape *shape) {
   Arena *arena = shape->arena;
   GPtrArray *measures = arena_list(arena);
@@ -98,6 +175,11 @@ GPtrArray *ranking_guesses(const Shape *shape) {
     add_slack(shape, measures, test);
     add_slack(shape, measures, form_not(arena, test));
   }
+  g_autoptr(GPtrArray) simple = g_ptr_array_copy(measures, NULL, NULL);
+  FOR_EACH(const Mover, mover, shape->movers) {
+    add_measure(shape, simple, affine_of(arena, mover->value));
+    add_measure(shape, simple, affine_scale(affine_of(arena, mover->value), -1));
+  }
   unsigned count = MIN(measures->len, MOST_SUMMANDS);
   for (unsigned i = 0; i < count; i++)
     for (unsigned j = i + 1; j < count; j++)
@@ -113,8 +195,15 @@ GPtrArray *ranking_guesses(const Shape *shape) {
                                      (const Expr *[]){mover->place, expr_small(arena, truth),
                                                       expr_small(arena, 1 - truth)}));
   }
-  if (!shape->program->checks_initialization)
+  if (!shape->program->checks_initialization) {
     drop_limits(shape, measures);
+    drop_limits(shape, simple);
+  }
+  // Where validity is assumed, every loop over memory would seem to stop at its end.
+  if (shape->program->checks_initialization)
+    add_objects(shape, measures);
+  add_wrapped(shape, measures);
+  add_phases(shape, measures, simple);
   // A gap may be closed from either side.
   FOR_EACH(const Expr, test, shape->tests)
     add_gap(shape, measures, test);
@@ -213,6 +302,22 @@ static bool add_component(Ranker *ranker, Demand demand) {
   return false;
 }
 
+// A component that never rises may still be of no use to the later ones.
+static void drop_idle_components(const Ranker *ranker) {
+  json_t *order = ranker->order;
+  for (size_t i = json_array_size(order) > 1 ? json_array_size(order) - 1 : 0; i-- > 0;) {
+    json_t *component = json_incref(json_array_get(order, i));
+    json_array_remove(order, i);
+    bool falls_without = true;
+    FOR_EACH(const Move, move, ranker->moves)
+      falls_without = falls_without && checker_ask(move->checker, ranking_question(move, order), ranker->assumed,
+                                                   seconds_to_rank, NULL) == ANSWER_UNSAT;
+    if (!falls_without)
+      json_array_insert(order, i, component);
+    json_decref(component);
+  }
+}
+
 json_t *ranking_find(const GPtrArray *moves, unsigned count, const GPtrArray *assumed) {
   Ranker ranker = {moves, assumed, count, json_array()};
   while (!add_component(&ranker, DEMAND_FALLS))
@@ -221,5 +326,6 @@ json_t *ranking_find(const GPtrArray *moves, unsigned count, const GPtrArray *as
       json_array_clear(ranker.order);
       break;
     }
+  drop_idle_components(&ranker);
   return ranker.order;
 }

@@ -10,8 +10,10 @@
 // expect: parity proved
 // expect: wrong_parity bug ensures
 // expect: part proved
+// expect: length proved
 // expect: climb bug overflow
 // expect: far not-proved
+#include <string.h>
 
 static int count(const int *a, int n, int v) { return n ? count(a, n - 1, v) + (a[n - 1] == v) : 0; }
 //@ requires n >= 0 && \valid_read(a + (0 .. n - 1)); ensures 0 <= \result <= n;
@@ -44,6 +46,10 @@ static int is_odd(unsigned n) { return n == 0 ? 0 : is_even(n - 1); }
 int parity(unsigned n) { return is_odd(n); }
 //@ ensures \result == n % 2;
 int wrong_parity(unsigned n) { return is_even(n); }
+
+static size_t length(const char *s) { return *s ? 1 + length(s + 1) : 0; }
+//@ requires valid_read_string(s);
+size_t measure(const char *s) { return length(s); }
 
 // Anybody may call this one, so it gets no precondition.
 unsigned gcd(unsigned a, unsigned b) { return b == 0 ? a : gcd(b, a % b); }

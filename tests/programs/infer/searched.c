@@ -7,7 +7,7 @@
 // expect: fifth_number proved
 // expect: wrong_number bug assert
 // expect: behind_contract weak
-// expect: number not-proved
+// expect: number proved
 // expect: length proved
 // expect: reads_unset bug initialized
 #include <assert.h>

@@ -41,6 +41,24 @@ static void read_contract(SmallReader *reader, Contract *contract) {
   }
 }
 
+// An integer that the precondition says exists becomes one more input, so that an invariant or a
+// measure can name it.
+static void name_witnesses(SmallReader *reader, Contract *contract, GPtrArray *variables) {
+  FOR_EACH(Clause, clause, contract->requires) {
+    const Expr *claim = clause->predicate;
+    const Variable *bound = claim->kind == EXPR_EXISTS && claim->binders->len == 1 ? claim->binders->pdata[0] : NULL;
+    if (!bound || !type_is_integral(bound->type) || small_lookup(reader, bound->name))
+      continue;
+    Variable *witness = variable_new(reader->arena, bound->name, bound->type, VARIABLE_GLOBAL, bound->range);
+    list_add(reader->program->globals, witness);
+    list_add(variables, witness);
+    g_autoptr(GHashTable) replacements = g_hash_table_new(NULL, NULL);
+    g_hash_table_insert(replacements, (void *)bound, expr_variable(reader->arena, witness));
+    clause->predicate = expr_substitute(reader->arena, claim->operands[0], replacements);
+    g_hash_table_insert(reader->globals, (void *)witness->name, witness);
+  }
+}
+
 static Stmt *find_assignment(const GPtrArray *assignments, const Variable *variable) {
   FOR_EACH(Stmt, assignment, assignments) {
     if (assignment->target->variable == variable)
@@ -175,6 +193,8 @@ static void read_program(SmallReader *reader) {
   read_declarations(reader, variables);
   read_contract(reader, function->contract);
   read_loop(reader, body, variables);
+  // Only now, as the code may not name them.
+  name_witnesses(reader, function->contract, variables);
   if (!small_at_end(reader))
     small_expected(reader, "the end of the file");
   function->unsupported = reader->unsupported;
