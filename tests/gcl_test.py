@@ -83,6 +83,10 @@ class Inference(small_support.TestCase):
                 "proved",
             "int x, y; requires y > 0; do :: x > y -> x = x - y; :: y > x -> y = y - x; od":
                 "not-proved",
+            "int [] v; int i; requires exists int k, k >= i & v[k] == 0; "
+            "do :: v[i] != 0 -> i = i + 1; od": "proved",
+            "int [] v; int i; requires exists int k, v[k] == 0; do :: v[i] != 0 -> i = i + 1; od":
+                "not-proved",
         }, "--total")
 
     def test_without_a_postcondition_all_invariants_are_printed(self):

@@ -48,6 +48,8 @@ static GPtrArray *home_of(const Joint *joint, const JointGuess *guess) {
                         guess->loop ? (void *)arena_list(joint->arena)
                                     : (void *)contract_new(joint->arena, (Range){0}));
   void *home = g_hash_table_lookup(table, owner);
+  if (!guess->loop)
+    ((Contract *)home)->is_inferred = true;
   return guess->loop                    ? home
          : guess->kind == GOAL_REQUIRES ? ((Contract *)home)->requires
                                         : ((Contract *)home)->ensures;

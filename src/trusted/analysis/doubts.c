@@ -1,6 +1,7 @@
 #include "analysis/doubts.h"
 
 #include "analysis/flows.h"
+#include "analysis/interface.h"
 
 enum { CONVERTED_FLAGS = REGION_MIXED | REGION_CONVERTED };
 
@@ -112,4 +113,20 @@ unsigned doubts_of(const Program *program, const Expr *pointer) {
 
 unsigned doubts_behind(const Program *program, const void *source) {
   return recorded(program, &behind_key, source);
+}
+
+bool call_passes_doubts(const Program *program, const Stmt *call) {
+  const Effects *effects = &call->callee->interface->effects;
+  if (!program->checks_initialization || (!effects->reads.pointees && !effects->writes.pointees &&
+                                          !effects->reads.everything && !effects->writes.everything))
+    return false;
+  unsigned doubts = 0;
+  FOR_EACH(const Expr, argument, call->arguments)
+    doubts |= doubts_of(program, argument) | doubts_behind(program, argument);
+  Footprint named = {.globals = effects->reads.globals, .everything = effects->reads.everything};
+  FOR_EACH(const Variable, global, program->globals)
+    if (footprint_touches(program, &named, global))
+      doubts |= doubts_behind(program, global);
+  return doubts & (DOUBT_CONVERTED | (program->skips[CHECK_ALIASING] ? 0 : DOUBT_TYPE) |
+                   (program->skips[CHECK_SUBOBJECT] ? 0 : DOUBT_INNER_ARRAY));
 }

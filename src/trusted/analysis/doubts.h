@@ -13,5 +13,8 @@ typedef enum {
 
 // `pointer` is what a check or an annotation asks about, or an argument of what is not inlined.
 unsigned doubts_of(const Program *program, const Expr *pointer);
+// Whether the call passes pointers whose types or arrays are checked only against what a written
+// precondition calls valid.
+bool call_passes_doubts(const Program *program, const Stmt *call);
 // Of the pointers in the memory that such an argument (an Expr) or a global (a Variable) leads to.
 unsigned doubts_behind(const Program *program, const void *source);

@@ -289,6 +289,8 @@ Path walk_call(Walk *walk, Path path, const Stmt *call) {
   Scope before = contract_scope(walk, callee, arguments, path.state);
   bool is_run = is_inlined || takes_list ||
                 (callee->body && !callee->unsupported.what && walk_runs_for_real(walk, call));
+  if (!is_inlined)
+    unwritten_check_call(walk, path, call, is_run);
   if (!walk->options->ignores_annotations || !callee->body || callee->is_library) {
     FOR_EACH(const Clause, clause, contract ? contract->requires : NULL)
       walk_clause(walk, path, (Goal){GOAL_REQUIRES, clause, call, NULL}, before);

@@ -121,6 +121,9 @@ void fences_check_turn(Walk *walk, Path back, const Stmt *loop, bool is_last);
 // Assumes that nothing outside the verified function's strict frames has changed.
 void fences_assume(Walk *walk, Path path);
 
+// unwritten.c. For a callee that is not inlined.
+void unwritten_check_call(Walk *walk, Path path, const Stmt *call, bool is_run);
+
 // set_bits.c
 // What a call does to the set bits of its frame, and what is known of them afterwards.
 typedef struct {

@@ -9,6 +9,7 @@
 // expect: behind_contract weak
 // expect: number proved
 // expect: length proved
+// expect: walk not-proved
 // expect: reads_unset bug initialized
 #include <assert.h>
 
@@ -58,4 +59,13 @@ int reads_unset(void) {
   int cells[3];
   cells[0] = cells[1] = 0;
   return last(cells, 2);
+}
+
+// Neither a search nor an inferred precondition hides that a pointer leaves its array.
+static int walk(const int *cell, int n) { return n ? walk(cell + 1, n - 1) : *cell; }
+int leaves_array(unsigned key) {
+  struct {
+    int cells[2], next;
+  } row = {{1, 2}, 3};
+  return walk(row.cells, key * 2654435761u == 777777777 ? 2 : 1);
 }
