@@ -262,12 +262,17 @@ static void assume_closed(Program *program) {
   program_assume(program, NULL, (Range){0},
                  "these files are the whole program: no other code writes their globals, or calls "
                  "a function that they call themselves");
+  g_autoptr(GString) dead = g_string_new(NULL);
   FOR_EACH(const Function, function, program->functions) {
     if (function->is_dead)
-      program_assume(program, NULL, function->range,
-                     arena_printf(program->arena, "%s is never called, and so is not verified",
-                                  function->name));
+      g_string_append_printf(dead, "%s%s", dead->len ? ", " : "", function->name);
   }
+  if (dead->len)
+    program_assume(program, NULL, (Range){0},
+                   arena_printf(program->arena,
+                                "no run calls these, so they get no verdict unless --function "
+                                "names them: %s",
+                                dead->str));
 }
 
 void whole_program_narrow(Program *program, const Settings *settings, Diagnostics *diagnostics,

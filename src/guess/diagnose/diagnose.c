@@ -317,7 +317,8 @@ void diagnose_first(const Prover *prover, const Proof *proof, const GPtrArray *f
   Arena *arena = arena_new();
   Inquiry inquiry = inquiry_new(arena, prover, proof, failures);
   inquiry.isolates_stages = true;
-  if (diagnose_has_many_inputs(proof->function) && !recursion_entries(arena, prover->program, proof->function))
+  if (diagnose_has_many_inputs(proof->function) &&
+      !recursion_entries(arena, prover->program, proof->function))
     run_stage(&inquiry, "guided tests", stage_test_guided);
   join_causes(failures);
   arena_free(arena);

@@ -2,7 +2,13 @@
 #include "diagnose/inquiry.h"
 #include "run/random_inputs.h"
 
-enum { LONG_RUN = 1000000, DEEP_RUNS = 200, DEEP_STEPS = 3000000, STEPS_A_TURN = 500, LARGE_INPUT = 65537 };
+enum {
+  LONG_RUN = 1000000,
+  DEEP_RUNS = 200,
+  DEEP_STEPS = 3000000,
+  STEPS_A_TURN = 500,
+  LARGE_INPUT = 65537
+};
 enum { LONGEST_LOOP = 200000, STEPS_AN_ITERATION = 120, SAMPLES = 32, MOST_DOUBTS = 6 };
 
 typedef struct {
@@ -177,7 +183,10 @@ void stage_test_deeply(Inquiry *inquiry) {
   unsigned runs = is_open_ended ? DEEP_RUNS : longest * STEPS_A_TURN > LONG_RUN;
   unsigned open = inquiry_open_cases(inquiry)->len;
   for (unsigned i = 0; i < runs && (i < 2 || steps < DEEP_STEPS); i++) {
-    steps += test_deeply(inquiry, hints, i, i < 2 ? step_limit : i == 2 ? DEEP_STEPS * 2 / 3 : MIN(step_limit, DEEP_STEPS / 3));
+    steps += test_deeply(inquiry, hints, i,
+                         i < 2    ? step_limit
+                         : i == 2 ? DEEP_STEPS * 2 / 3
+                                  : MIN(step_limit, DEEP_STEPS / 3));
     if (inquiry_open_cases(inquiry)->len < open)
       return;
   }

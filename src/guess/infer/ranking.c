@@ -1,6 +1,12 @@
 #include "infer/ranking.h"
 
-enum { MOST_MEASURES = 96, MOST_SUMMANDS = 6, MOST_PHASES = 10, MOST_FLAGS = 2, MOST_COMPONENTS = 4 };
+enum {
+  MOST_MEASURES = 96,
+  MOST_SUMMANDS = 6,
+  MOST_PHASES = 10,
+  MOST_FLAGS = 2,
+  MOST_COMPONENTS = 4
+};
 static const double seconds_to_rank = 0.05;
 
 static void add_measure(const Shape *shape, GPtrArray *measures, Affine value) {
@@ -98,11 +104,13 @@ static void add_phases(const Shape *shape, GPtrArray *measures, const GPtrArray 
   unsigned flags = 0;
   FOR_EACH(const Expr, test, shape->tests) {
     bool is_flag = (test->kind == EXPR_EQUAL || test->kind == EXPR_NOT_EQUAL) && shape->loop &&
-                   shape_mover(shape, test->operands[0]) && test->operands[1]->kind == EXPR_INTEGER &&
-                   shape_can_name(shape, test) && flags++ < MOST_FLAGS;
+                   shape_mover(shape, test->operands[0]) &&
+                   test->operands[1]->kind == EXPR_INTEGER && shape_can_name(shape, test) &&
+                   flags++ < MOST_FLAGS;
     for (unsigned i = 0; is_flag && i < count && i < MOST_SUMMANDS; i++)
       forms_add(measures, expr_new(arena, EXPR_CONDITIONAL, type_integer(), (Range){0}, 3,
-                                   (const Expr *[]){test, clamped(arena, simple->pdata[i], 1), expr_small(arena, 0)}));
+                                   (const Expr *[]){test, clamped(arena, simple->pdata[i], 1),
+                                                    expr_small(arena, 0)}));
   }
   for (unsigned i = 0; i < count && i < MOST_SUMMANDS / 2; i++)
     for (unsigned k = 0; k < i; k++)
@@ -116,10 +124,9 @@ static void add_remainders(const Shape *shape, GPtrArray *measures, const Expr *
   Arena *arena = shape->arena;
   if (pointer->type->kind != TYPE_POINTER || pointer->type->element->kind == TYPE_FUNCTION)
     return;
-  forms_add(measures,
-            expr_binary(arena, EXPR_SUBTRACT, type_integer(),
-                        expr_unary(arena, EXPR_BLOCK_LENGTH, type_integer(), pointer),
-                        expr_unary(arena, EXPR_OFFSET, type_integer(), pointer)));
+  forms_add(measures, expr_binary(arena, EXPR_SUBTRACT, type_integer(),
+                                  expr_unary(arena, EXPR_BLOCK_LENGTH, type_integer(), pointer),
+                                  expr_unary(arena, EXPR_OFFSET, type_integer(), pointer)));
   forms_add(measures, expr_unary(arena, EXPR_OFFSET, type_integer(), pointer));
 }
 
@@ -138,9 +145,11 @@ static void add_objects(const Shape *shape, GPtrArray *measures) {
   FOR_EACH(const Expr, test, shape->tests)
     forms_collect(test, is_element, elements);
   FOR_EACH(const Expr, element, elements)
-    add_measure(shape, measures,
-                affine_between(arena, expr_unary(arena, EXPR_BLOCK_LENGTH, type_integer(), element->operands[0]),
-                               element->operands[1]));
+    add_measure(
+        shape, measures,
+        affine_between(arena,
+                       expr_unary(arena, EXPR_BLOCK_LENGTH, type_integer(), element->operands[0]),
+                       element->operands[1]));
 }
 
 // A signed counter that is stepped as an unsigned one goes round to zero.
@@ -310,8 +319,9 @@ static void drop_idle_components(const Ranker *ranker) {
     json_array_remove(order, i);
     bool falls_without = true;
     FOR_EACH(const Move, move, ranker->moves)
-      falls_without = falls_without && checker_ask(move->checker, ranking_question(move, order), ranker->assumed,
-                                                   seconds_to_rank, NULL) == ANSWER_UNSAT;
+      falls_without =
+          falls_without && checker_ask(move->checker, ranking_question(move, order),
+                                       ranker->assumed, seconds_to_rank, NULL) == ANSWER_UNSAT;
     if (!falls_without)
       json_array_insert(order, i, component);
     json_decref(component);

@@ -117,8 +117,9 @@ unsigned doubts_behind(const Program *program, const void *source) {
 
 bool call_passes_doubts(const Program *program, const Stmt *call) {
   const Effects *effects = &call->callee->interface->effects;
-  if (!program->checks_initialization || (!effects->reads.pointees && !effects->writes.pointees &&
-                                          !effects->reads.everything && !effects->writes.everything))
+  if (!program->checks_initialization ||
+      (!effects->reads.pointees && !effects->writes.pointees && !effects->reads.everything &&
+       !effects->writes.everything))
     return false;
   unsigned doubts = 0;
   FOR_EACH(const Expr, argument, call->arguments)

@@ -1,5 +1,6 @@
 // The checks of types and arrays round a call were placed for the precondition that was written.
-// Where they matter, nothing else may let the callee reach memory: no inferred clause, and no search.
+// Where they matter, nothing else may let the callee reach memory: no inferred clause, and no
+// search.
 #include "analysis/doubts.h"
 #include "prove/walk.h"
 

@@ -46,10 +46,12 @@ static void read_contract(SmallReader *reader, Contract *contract) {
 static void name_witnesses(SmallReader *reader, Contract *contract, GPtrArray *variables) {
   FOR_EACH(Clause, clause, contract->requires) {
     const Expr *claim = clause->predicate;
-    const Variable *bound = claim->kind == EXPR_EXISTS && claim->binders->len == 1 ? claim->binders->pdata[0] : NULL;
+    const Variable *bound =
+        claim->kind == EXPR_EXISTS && claim->binders->len == 1 ? claim->binders->pdata[0] : NULL;
     if (!bound || !type_is_integral(bound->type) || small_lookup(reader, bound->name))
       continue;
-    Variable *witness = variable_new(reader->arena, bound->name, bound->type, VARIABLE_GLOBAL, bound->range);
+    Variable *witness =
+        variable_new(reader->arena, bound->name, bound->type, VARIABLE_GLOBAL, bound->range);
     list_add(reader->program->globals, witness);
     list_add(variables, witness);
     g_autoptr(GHashTable) replacements = g_hash_table_new(NULL, NULL);
