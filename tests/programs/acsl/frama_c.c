@@ -17,7 +17,7 @@
 // expect: of_their_library unsupported
 // expect: main proved
 #include "__fc_builtin.h"
-
+// expect: through_macros proved
 #define LEVEL 2
 /*@ ensures \result > 0
 #if LEVEL > 2
@@ -101,3 +101,6 @@ int sizes[2] = {3, 4};
 int main(void) { /*@ assert total == 7; */ }
 
 //@ lemma updated_wrongly: \forall struct grid g; filled(g).pair.b == 1;
+
+/*@ strategy fast: \prover("z3");
+    lemma through_macros: offsetof(struct grid, pair.b) == 16 && __builtin_inf() > 0.0f && bit_test(4, 2); */

@@ -61,10 +61,6 @@ static void classify(Parser *parser, void *data) {
       "loop",      "ghost",     "logic",   "predicate", "lemma",     "axiom",
       "axiomatic", "inductive", "type",    "calls",     "typically", NULL};
   AnnotationKind *kind = data;
-  if (parser->token->kind == TOKEN_END || starts_definition(parser)) {
-    *kind = parser->token->kind == TOKEN_END ? ANNOTATION_EMPTY : ANNOTATION_GLOBAL;
-    return;
-  }
   // Hints go with whatever follows them, and alone they are nothing.
   for (; at_hint(parser); parser_accept(parser, ";")) {
     parser_skip_term(parser);
@@ -72,6 +68,10 @@ static void classify(Parser *parser, void *data) {
       *kind = ANNOTATION_HINT;
       return;
     }
+  }
+  if (parser->token->kind == TOKEN_END || starts_definition(parser)) {
+    *kind = parser->token->kind == TOKEN_END ? ANNOTATION_EMPTY : ANNOTATION_GLOBAL;
+    return;
   }
   if (parser_accept(parser, "for")) {
     do

@@ -235,7 +235,7 @@ const Expr *parse_builtin(Parser *parser) {
   if (call.labels && call.labels->len != builtin.labels)
     parser_fail(parser, "type", call.range, "%s takes %u label%s", builtin.name, builtin.labels,
                 builtin.labels == 1 ? "" : "s");
-  if (builtin.arity == ONE_OR_MORE && call.all->len == 0)
+  if (builtin.arity == ONE_OR_MORE && call.all->len == 0 && builtin.kind != EXPR_UNION)
     parser_fail(parser, "type", call.range, "%s takes at least one argument", builtin.name);
   if (builtin.arity > 0 && call.all->len != (unsigned)builtin.arity)
     parser_fail(parser, "type", call.range, "%s takes %d argument%s, not %u", builtin.name,

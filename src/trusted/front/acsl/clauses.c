@@ -10,6 +10,12 @@ ClauseRole parse_role(Parser *parser) {
 // The first of the names in front of a clause's term, or NULL.
 static const char *parse_names(Parser *parser) {
   const char *first = NULL;
+  const Token *after = parser->token;
+  while (after->kind == TOKEN_STRING)
+    after++;
+  // A name may be several strings in a row.
+  if (after > parser->token && token_is(after, ":"))
+    parser->token += after - parser->token - 1;
   while ((parser->token->kind == TOKEN_NAME || parser->token->kind == TOKEN_STRING) &&
          token_is(parser->token + 1, ":") && !at_qualified_name(parser)) {
     first = first ? first : arena_strdup(parser->arena, parser->token->text);

@@ -232,6 +232,12 @@ const Expr *convert(Parser *parser, const Expr *expr, const Type *type) {
   if (cost == IMPOSSIBLE && is_set(expr) && type->kind == TYPE_SET &&
       expr->type->element->kind == TYPE_VOID)
     parser_unsupported(parser, expr->range, "a set whose members differ in type");
+  if (cost == IMPOSSIBLE && expr->kind == EXPR_LIST && type->kind == TYPE_LIST) {
+    Expr *list = expr_new(parser->arena, EXPR_LIST, type, expr->range, expr->count, expr->operands);
+    for (unsigned i = 0; i < list->count; i++)
+      list->operands[i] = convert(parser, list->operands[i], type->element);
+    return list;
+  }
   if (cost == IMPOSSIBLE) {
     bool narrows = type_is_integral(expr->type) && type->kind == TYPE_INT;
     parser_fail(parser, "type", expr->range, "expected %s here, but this has type '%s'%s",

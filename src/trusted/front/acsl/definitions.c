@@ -231,6 +231,10 @@ static void keep_unsupported_heading(Parser *parser, Definition *definition) {
 // False after an error.
 static bool read_headings(Parser *parser, Batch *batch, GPtrArray *axioms) {
   while (parser->token->kind != TOKEN_END && !(axioms && parser_at(parser, "}"))) {
+    if (at_hint(parser)) {
+      skip_hint(parser, parser->token);
+      continue;
+    }
     if (!axioms && parser_accept(parser, "axiomatic")) {
       parser_name(parser, "the axiomatic's name");
       parser_expect(parser, "{");

@@ -12,6 +12,8 @@ bool at_hint(const Parser *parser) {
                                       "subdivide",
                                       "eva_allocate",
                                       "taint",
+                                      "strategy",
+                                      "proof",
                                       "taints",
                                       "eva_domain_scope",
                                       "array_partition",

@@ -248,6 +248,8 @@ GPtrArray *parse_arguments(Parser *parser);
 const Expr *find_value(Parser *parser, const Token *token);
 const Expr *parse_primary(Parser *parser);
 const Expr *parse_builtin(Parser *parser);
+// What macros such as offsetof and INFINITY expand to.
+const Expr *parse_compiler_builtin(Parser *parser);
 // A name may start with a backslash, unless it is built in.
 bool is_name(const Token *token);
 

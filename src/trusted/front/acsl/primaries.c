@@ -83,6 +83,8 @@ const Expr *find_value(Parser *parser, const Token *token) {
       return use_variable(parser, variable, token->range);
   }
   CName name = parser->scope->find_name(parser->scope->data, token->text);
+  if (!name.variable && token_is(token, "__fc_errno"))
+    name = parser->scope->find_name(parser->scope->data, "errno");
   if (name.unmodelled.what)
     parser_unsupported(parser, name.unmodelled.range, name.unmodelled.what);
   if (name.has_variable_length && is_taken_whole(parser, token))
@@ -273,7 +275,9 @@ const Expr *parse_primary(Parser *parser) {
   if (at_qualified_name(parser))
     parser_unsupported(parser, start->range, "a name from a module or a plug-in");
   switch (start->kind) {
-  case TOKEN_NAME: return parse_name(parser);
+  case TOKEN_NAME:
+    return g_str_has_prefix(start->text, "__builtin_") ? parse_compiler_builtin(parser)
+                                                       : parse_name(parser);
   case TOKEN_BUILTIN:
     return is_name(start) && (is_bound(parser, start->text) ||
                               symbols_find(parser, SYMBOL_FUNCTION, start->text))
