@@ -279,8 +279,6 @@ static void try_lemmas(const Verification *run) {
 }
 
 static void explain(Verification *run) {
-  if (function_has_linked_contract(run->proof->function) && fails_on_heaps(run))
-    return;
   begin_failures(run);
   take_early_bugs(run);
   run->end = pool_seconds_used() + seconds_for(run, SHARE_IN_ALL, false) -
@@ -457,6 +455,11 @@ static void verify(Verification *run, const Function *function) {
     proof_use_shapes(run->proof, run->shapes);
     proof_attempt(run->proof, EFFORT_LEAST);
     tell(run);
+    if (function_has_linked_contract(function) && fails_on_heaps(run)) {
+      judge(run);
+      report_inferred_preconditions(run);
+      return;
+    }
     proof_attempt(run->proof, EFFORT_QUICK);
     run->quick_seconds = pool_seconds_used() - start;
     tell(run);

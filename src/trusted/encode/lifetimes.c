@@ -57,13 +57,13 @@ static Term choose_rows(Encoder *encoder, const Heap *heap, Term block, Term con
   return with_private_rows(array, old);
 }
 
-const State *state_havoc_blocks(Encoder *encoder, const State *before, bool may_free,
+const State *state_havoc_blocks(Encoder *encoder, const State *before, bool may_allocate, bool may_free,
                                 const GPtrArray *frees, Scope scope, bool are_new_cells_set) {
   Term block = fresh_integer(encoder, "b"), dead = number(encoder, BLOCK_DEAD);
   Term allocated = number(encoder, BLOCK_ALLOCATED);
   Term kinds = state_heap(encoder, before, &encoder->kinds), kind = term_select(kinds, block);
   // New blocks are the function's own, so reads of them are checked.
-  Term is_new = term_and(term_equal(kind, dead),
+  Term is_new = term_and(may_allocate ? term_equal(kind, dead) : truth(encoder, false),
                          term_and(term_less(number(encoder, FIRST_PRIVATE_BLOCK), block),
                                   term_less(block, number(encoder, 0))));
   Term may_die = may_free ? term_and(term_equal(kind, allocated),
@@ -76,7 +76,7 @@ const State *state_havoc_blocks(Encoder *encoder, const State *before, bool may_
                                   term_ite(lives, allocated, dead), kinds));
   if (may_free)
     note_death(encoder, state);
-  FOR_EACH(const Cells, cells, encoder->cells) {
+  FOR_EACH(const Cells, cells, may_allocate ? encoder->cells : NULL) {
     for (unsigned part = 0; part <= cells->count; part++) {
       const Heap *heap = part < cells->count ? &cells->values[part] : &cells->set;
       Term old = state_heap(encoder, before, heap);

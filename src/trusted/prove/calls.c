@@ -161,7 +161,7 @@ static const State *forget_effects(Walk *walk, Path path, const Contract *contra
   const State *state = state_havoc(encoder, path.state, &change);
   if (effects.allocates || effects.frees)
     state =
-        state_havoc_blocks(encoder, state, effects.frees, contract ? contract->deallocations : NULL,
+        state_havoc_blocks(encoder, state, true, effects.frees, contract ? contract->deallocations : NULL,
                            scope_moved(after, path.state), walk_is_search(walk));
   FOR_EACH(const Frame, other, contract ? contract->assigns : NULL) {
     change.frame = other;

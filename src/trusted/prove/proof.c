@@ -121,7 +121,9 @@ static bool drop_false_hints(Arena *arena, const Proof *proof, LoopHints *hints,
   GPtrArray *claims = arena_list(arena), *clauses = arena_list(arena);
   FOR_EACH(const Obligation, obligation, proof->conditions->obligations) {
     if (obligation->is_hint) {
-      list_add(claims, claim_of(arena, obligation));
+      Claim *claim = claim_of(arena, obligation);
+      claim->is_hurried = true;
+      list_add(claims, claim);
       list_add(clauses, obligation->goal.clause);
     }
   }

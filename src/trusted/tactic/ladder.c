@@ -25,7 +25,7 @@ typedef struct {
   Restatement *restates; // also takes in the premises
 } Rung;
 
-enum { HAS_PREMISES = 1 << 16, HAS_LOOSE_PREMISES = 1 << 17, MOST_PARTS = 24 };
+enum { HAS_PREMISES = 1 << 16, HAS_LOOSE_PREMISES = 1 << 17, MOST_PARTS = 24, FEW_PREMISES = 4 };
 
 #define QUANTIFIED (FEATURE_QUANTIFIERS | HAS_PREMISES)
 #define ABSTRACT .bits = BITS_ABSTRACT, .rounds_reals = true
@@ -288,7 +288,7 @@ static void climb_stage(Climb *climb, Progress *progress, unsigned stage, double
   }
 }
 
-Outcome ladder_climb(const Sequent *sequent, Effort effort, double timeout) {
+static Outcome climb_rungs(const Sequent *sequent, Effort effort, double timeout) {
   Arena *arena = terms_arena(sequent->terms);
   g_autoptr(GString) methods = g_string_new(NULL);
   Climb climb = {.sequent = sequent,
@@ -315,4 +315,16 @@ Outcome ladder_climb(const Sequent *sequent, Effort effort, double timeout) {
   if (climb.outcome.status == CLAIM_OPEN)
     climb.outcome.method = arena_strdup(arena, methods->str);
   return climb.outcome;
+}
+
+// Where the user has written many lemmas, they are likely to do the work.
+Outcome ladder_climb(const Sequent *sequent, Effort effort, double timeout) {
+  bool has_lemmas = sequent->close_count > FEW_PREMISES;
+  double seconds = (sequent->is_hurried ? 0.004 : effort == EFFORT_QUICK ? 0.3 : 0.8) * timeout;
+  Outcome linked = {CLAIM_PROVED, "induction over links", sequent->close_count};
+  if (!has_lemmas && linked_prove(sequent, seconds))
+    return linked;
+  Outcome outcome = climb_rungs(sequent, effort, timeout);
+  return has_lemmas && outcome.status == CLAIM_OPEN && linked_prove(sequent, seconds) ? linked
+                                                                                      : outcome;
 }

@@ -115,6 +115,9 @@ GPtrArray *induction_goals(Term goal, bool keeps_predicates);
 const Descent *recursion_plain_descent(const Symbol *symbol);
 const Descent *recursion_descent(const Symbol *symbol);
 
+// For a sequent about lists or trees; false at once for any other. It uses the close premises.
+bool linked_prove(const Sequent *sequent, double seconds);
+
 // In a worker. FULL leaves out what QUICK tries.
 Outcome ladder_climb(const Sequent *sequent, Effort effort, double timeout);
 

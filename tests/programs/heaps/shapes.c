@@ -1,5 +1,5 @@
 // Structures of any size that a function builds itself need no invariant.
-// flags: --infer --check leak --timeout 0.2
+// flags: --infer --check leak --timeout 0.1
 // expect: ring proved
 // expect: ring_one_short bug leak
 // expect: owners proved
