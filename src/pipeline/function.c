@@ -112,9 +112,13 @@ static void diagnose(Verification *run, Effort effort) {
   // A helper's callers answer for what its summary does not prove.
   if (open->len == 0 || run->proof->function->is_summarised)
     return;
+  double seconds = seconds_left(run, effort);
+  // Tests on small heaps have found what a long search could.
+  if (function_has_linked_contract(run->proof->function))
+    seconds = MIN(seconds, SHARE_ON_HEAPS * goal_budget(run->prover->settings));
   bool is_conventional = conventions_apply_to(run->prover->program, run->proof->function);
   (is_conventional ? conventions_diagnose : diagnose_function)(
-      run->prover, run->proof, failed, effort, run->archive, seconds_left(run, effort));
+      run->prover, run->proof, failed, effort, run->archive, seconds);
   take_findings(run, open);
   tell(run);
 }

@@ -4,6 +4,7 @@
 #include "base/json.h"
 #include "core/print.h"
 #include "driver/driver.h"
+#include "run/chains.h"
 #include "run/faults.h"
 
 enum { MOST_BRANCHES_SHOWN = 8 };
@@ -113,6 +114,24 @@ static json_t *json_values(const GPtrArray *values) {
     json_object_set_new(object, name, json_text(item->value));
   }
   return object;
+}
+
+static json_t *json_drawing(const Drawing *drawing) {
+  json_t *links = json_object();
+  FOR_EACH(const DrawnLink, link, drawing->links)
+    json_object_set_new(links, link->member,
+                        link->node ? json_drawing(link->node) : json_text(link->value));
+  return json_pack("{so so so}", "name", json_text(drawing->name), "values",
+                   json_values(drawing->values), "links", links);
+}
+
+static void add_structures(Arena *arena, json_t *finding, const Inputs *inputs) {
+  const GPtrArray *drawings = inputs_drawings(arena, inputs);
+  json_t *structures = drawings->len > 0 ? json_array() : NULL;
+  FOR_EACH(const Drawing, drawing, drawings)
+    json_array_append_new(structures, json_drawing(drawing));
+  if (structures)
+    json_object_set_new(finding, "structures", structures);
 }
 
 static json_t *json_trace(const Run *run) {
@@ -233,6 +252,7 @@ json_t *finding_bug(Arena *arena, const Witness *witness, const Settings *settin
   finding_add_detail(finding, fault.detail);
   finding_add_detail(finding, path_text(arena, run));
   json_object_set_new(finding, "inputs", json_values(inputs));
+  add_structures(arena, finding, witness->inputs);
   json_object_set_new(finding, "values", json_values(values));
   json_object_set_new(finding, "trace", json_trace(run));
   if (witness->trap)
@@ -392,6 +412,7 @@ json_t *finding_weak(const Inquiry *inquiry, const Witness *witness, const GPtrA
   finding_add_detail(finding, reach_text(inquiry));
 
   json_object_set_new(finding, "inputs", json_values(inputs));
+  add_structures(arena, finding, witness->inputs);
   json_object_set_new(finding, "values", json_values(values));
   json_object_set_new(finding, "blame", json_blame(blamed));
   json_object_set_new(finding, "trace", json_trace(real_run));

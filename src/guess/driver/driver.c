@@ -1,4 +1,5 @@
 // Puts a driver together: its main file, the copies, and the command that builds and runs it.
+#include "analysis/implicit.h"
 #include "base/json.h"
 #include "base/output.h"
 #include "driver/writer.h"
@@ -162,6 +163,12 @@ static const char *use_outputs(Writer *writer) {
                                                : "");
 }
 
+static const char *check_leaks(Writer *writer) {
+  return WRITE("    pv_reach(&pv_in, sizeof pv_in);\n%s"
+               "    pv_check(pv_all_reached(), \"no block is lost\");\n",
+               writer->function->result ? "    pv_reach(&pv_result, sizeof pv_result);\n" : "");
+}
+
 static const char *main_function(Writer *writer) {
   static const Contract empty;
   const Contract *contract = writer->function->contract ? writer->function->contract : &empty;
@@ -180,6 +187,12 @@ static const char *main_function(Writer *writer) {
                      check_frame(writer, native, goal, contract->assigns, "pv_old", "pv_old"));
   if (goal && goal->kind == GOAL_ASSIGNS && writer->function->speaks_cbmc) {
     writer_note(writer, "a write that leaves its cell as it was cannot be seen here");
+    writer->is_incomplete = true;
+  }
+  if (goal && goal->kind == GOAL_LEAK)
+    at_return = check_leaks(writer);
+  if (goal && clause_is_about_lifetimes(goal->clause)) {
+    writer_note(writer, "the driver does not check allocates and frees");
     writer->is_incomplete = true;
   }
   const char *all = WRITE("%s%s%s", at_entry, at_exit, at_return);

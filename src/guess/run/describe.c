@@ -1,6 +1,6 @@
 // Inputs as people read them: a list of lvalues, and a summary on one line.
 #include "core/streams.h"
-#include "run/names.h"
+#include "run/chains.h"
 
 #include <string.h>
 
@@ -11,6 +11,8 @@ typedef struct {
   const Inputs *inputs;
   Names *names;
   GPtrArray *items; // NamedValue
+  GPtrArray *drawings;
+  GHashTable *drawn; // a set of InputBlock
   bool is_summary;
   bool is_terse;       // a summary with no cell or member that is zero
   unsigned zero_count; // of those
@@ -79,6 +81,14 @@ static void describe_datum(Description *description, const char *name, const Dat
   Arena *arena = description->arena;
   const Type *type = datum->type;
   const BlockName *target = named_by(description, datum);
+  const Drawing *drawing = target && description->is_summary
+                               ? drawing_of(arena, description->names, datum, description->drawn)
+                               : NULL;
+  if (drawing) {
+    list_add(description->drawings, drawing);
+    named_value_add(arena, description->items, drawing_print(arena, drawing), NULL);
+    return;
+  }
   if (target) {
     const InputBlock *block = datum->block;
     // Its cells say enough, unless something is odd about it.
@@ -200,6 +210,8 @@ static const char *run_name(Arena *arena, const char *first, const char *last) {
 }
 
 static void describe_block(Description *description, const InputBlock *block) {
+  if (g_hash_table_contains(description->drawn, block))
+    return;
   g_autoptr(GPtrArray) cells = g_ptr_array_new();
   g_ptr_array_extend(cells, block->cells, NULL, NULL);
   g_ptr_array_sort(cells, compare_cells);
@@ -275,6 +287,8 @@ static Description describe(Description description) {
   const Inputs *inputs = description.inputs;
   description.names = names_new(description.arena, inputs);
   description.items = arena_list(description.arena);
+  description.drawings = arena_list(description.arena);
+  description.drawn = arena_pointer_map(description.arena);
   g_autoptr(GHashTable) done = g_hash_table_new(NULL, NULL);
   FOR_EACH(const InputVariable, input, inputs->variables) {
     if (!is_shown(input->variable))
@@ -299,6 +313,10 @@ GPtrArray *inputs_list(Arena *arena, const Inputs *inputs) {
   return describe((Description){.arena = arena, .inputs = inputs}).items;
 }
 
+GPtrArray *inputs_drawings(Arena *arena, const Inputs *inputs) {
+  return describe((Description){.arena = arena, .inputs = inputs, .is_summary = true}).drawings;
+}
+
 const char *named_values_print(Arena *arena, const GPtrArray *values) {
   g_autoptr(GString) text = g_string_new(NULL);
   FOR_EACH(const NamedValue, item, values) {
@@ -313,7 +331,7 @@ const char *named_values_print(Arena *arena, const GPtrArray *values) {
 const char *inputs_print(Arena *arena, const Inputs *inputs) {
   Description summary = {.arena = arena, .inputs = inputs, .is_summary = true};
   const char *whole = named_values_print(arena, describe(summary).items);
-  if (strlen(whole) <= LONGEST_SUMMARY && !strstr(whole, "..."))
+  if ((strlen(whole) <= LONGEST_SUMMARY && !strstr(whole, "...")) || strstr(whole, " -> {"))
     return whole;
   summary.is_terse = true;
   summary = describe(summary);

@@ -317,14 +317,25 @@ static Outcome climb_rungs(const Sequent *sequent, Effort effort, double timeout
   return climb.outcome;
 }
 
-// Where the user has written many lemmas, they are likely to do the work.
+// Where the user has written many lemmas about lists or trees, they are likely to do the work. With
+// none, the long tries of the rungs are in vain unless there is hard arithmetic.
 Outcome ladder_climb(const Sequent *sequent, Effort effort, double timeout) {
+  if (!sequent_is_linked(sequent))
+    return climb_rungs(sequent, effort, timeout);
+  static const char method[] = "induction along links";
+  Outcome linked = {CLAIM_PROVED, method, sequent->close_count};
   bool has_lemmas = sequent->close_count > FEW_PREMISES;
-  double seconds = (sequent->is_hurried ? 0.004 : effort == EFFORT_QUICK ? 0.3 : 0.8) * timeout;
-  Outcome linked = {CLAIM_PROVED, "induction over links", sequent->close_count};
-  if (!has_lemmas && linked_prove(sequent, seconds))
+  double seconds = (sequent->is_hurried ? 0.004 : 0.3) * timeout;
+  if (effort == EFFORT_QUICK && !has_lemmas && linked_prove(sequent, seconds))
     return linked;
-  Outcome outcome = climb_rungs(sequent, effort, timeout);
-  return has_lemmas && outcome.status == CLAIM_OPEN && linked_prove(sequent, seconds) ? linked
-                                                                                      : outcome;
+  bool is_hard = features_of(1, &sequent->goal) & (HARD | FEATURE_PRODUCTS);
+  if (effort == EFFORT_FULL && sequent->close_count == 0 && !is_hard && !sequent->is_lemma)
+    return (Outcome){CLAIM_OPEN, method, 0};
+  Sequent brief = *sequent;
+  brief.is_hurried |= !has_lemmas && !is_hard && !sequent->is_lemma;
+  Outcome outcome = climb_rungs(&brief, effort, timeout);
+  return effort == EFFORT_QUICK && has_lemmas && outcome.status == CLAIM_OPEN &&
+                 linked_prove(sequent, seconds)
+             ? linked
+             : outcome;
 }

@@ -115,7 +115,9 @@ GPtrArray *induction_goals(Term goal, bool keeps_predicates);
 const Descent *recursion_plain_descent(const Symbol *symbol);
 const Descent *recursion_descent(const Symbol *symbol);
 
-// For a sequent about lists or trees; false at once for any other. It uses the close premises.
+// Whether it has a recursive or inductive definition that follows pointers.
+bool sequent_is_linked(const Sequent *sequent);
+// For such a sequent. It uses the close premises.
 bool linked_prove(const Sequent *sequent, double seconds);
 
 // In a worker. FULL leaves out what QUICK tries.

@@ -53,6 +53,17 @@ function help(finding) {
 const standing = findings => findings.some(each => each.accepted === false) ? element('strong', ' (new)')
   : findings.some(each => each.accepted) && element('span.dim', ' (accepted by the baseline)');
 
+// A box for the node, and to its right an arrow for each link.
+function drawNode(node) {
+  const cells = Object.entries(node.values).map(([name, value]) => element('div', `${name} = ${value}`));
+  return element('div.structure', element('code.cell', {title: node.name}, cells.length ? cells : '·'), element(
+    'div', Object.entries(node.links).map(([member, target]) => element(
+      'div.structure', element('code.dim', `${member} →`),
+      typeof target === 'string' ? element('code', target) : drawNode(target)))));
+}
+
+const drawStructure = node => element('figure.structure', element('code', `${node.name} →`), drawNode(node));
+
 function card(unit, finding, isOpen) {
   const runs = element('details', isOpen && {open: ''}, element('summary', 'Step through the counterexample'));
   const build = () => runs.childElementCount === 1 && runs.append(runsOf(unit, finding));
@@ -62,6 +73,7 @@ function card(unit, finding, isOpen) {
     'div', element('h3', badge(finding.level), ' ', finding.message, standing([finding])),
     element('p', placeButton(finding), finding.kind && [element('span.dim', ` ${finding.kind} `), element('code', finding.text)]),
     (finding.details ?? []).map(line => element('p', line)),
+    (finding.structures ?? []).map(drawStructure),
     finding.site && element('p', 'Reached through the call at ', placeButton(finding.site)),
     (finding.blame ?? []).map(blame => element('p', placeButton(blame), ': ', blame.text)),
     help(finding), finding.test && [element('p', 'To run its test:'), element('pre', finding.test.command)]),

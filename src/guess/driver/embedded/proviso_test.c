@@ -82,7 +82,7 @@ static void on_timeout(int number) {
 typedef struct {
   char *start, *copy, *allowed;
   size_t size, guard;
-  int kind;
+  int kind, is_reached;
 } Region;
 
 struct pv_state {
@@ -283,6 +283,27 @@ void *pv_realloc(void *start, size_t size) {
 void pv_free(void *start) {
   forget(start);
   free(start);
+}
+
+// Any word may be a pointer, set or not.
+__attribute__((no_sanitize("address"))) void pv_reach(const volatile void *root, pv_address size) {
+  for (pv_address offset = 0; offset + sizeof(void *) <= size; offset += sizeof(void *)) {
+    Region *region = find_region(PV_HERE, *(void *const volatile *)((const volatile char *)root + offset));
+    if (region && region->kind == PV_ALLOCATED && !region->is_reached) {
+      region->is_reached = 1;
+      pv_reach(region->start, region->size);
+    }
+  }
+}
+
+int pv_all_reached(void) {
+  for (size_t i = 0; i < memory.count; i++)
+    if (memory.regions[i].kind == PV_PLAIN)
+      pv_reach(memory.regions[i].start, memory.regions[i].size);
+  for (size_t i = 0; i < memory.count; i++)
+    if (memory.regions[i].kind == PV_ALLOCATED && !memory.regions[i].is_reached)
+      return 0;
+  return 1;
 }
 
 void pv_exit(int status) {

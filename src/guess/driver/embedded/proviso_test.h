@@ -58,6 +58,10 @@ void pv_add_allocation(int fails);
 #define __CPROVER_size_t __SIZE_TYPE__
 #define __CPROVER_ssize_t __PTRDIFF_TYPE__
 
+// Leaks: name the roots, then ask whether each allocated block is in reach of one.
+void pv_reach(const volatile void *root, pv_address size);
+int pv_all_reached(void);
+
 // States.
 #define PV_HERE ((pv_state *)0)
 pv_state *pv_snapshot(void);

@@ -7,6 +7,7 @@
 #include <time.h>
 
 enum { MOST_ROUNDS = 300, MOST_FORMULAS = 4000 };
+static const double SECONDS_A_TERM = 1.5e-5; // in each round, for the work outside the solver
 
 typedef struct {
   Linked *linked;
@@ -233,8 +234,7 @@ typedef struct {
 
 static bool find_atom(Term term, void *data) {
   AtomSearch *search = data;
-  const Recursion *recursion = recursion_of(search->linked, term);
-  search->is_found |= recursion && recursion->blocks;
+  search->is_found |= recursion_follows_links(search->linked, term);
   return !search->is_found;
 }
 
@@ -257,6 +257,7 @@ static Answer search(Linked *linked, double seconds) {
       solver_assert(linked->solver, law);
     g_ptr_array_set_size(linked->pending, 0);
     g_ptr_array_set_size(linked->laws, 0);
+    seconds -= SECONDS_A_TERM * g_hash_table_size(linked->counting);
     double left = seconds - solver_spent(linked->solver);
     if (linked->is_stuck || left <= 0 || g_hash_table_size(linked->added) > MOST_FORMULAS)
       break;
@@ -268,19 +269,20 @@ static Answer search(Linked *linked, double seconds) {
     model_free(linked->model);
   }
   if (g_getenv("PROVISO_TRACE"))
-    fprintf(stderr, "  links: %s%s after %u rounds, %u formulas, %u inductions, %.4f, at %ld ms\n",
-            answer == ANSWER_UNSAT ? "proved" : "open", seconds < 0.03 ? "h" : "", round, g_hash_table_size(linked->added),
+    fprintf(stderr, "  links: %s after %u rounds, %u formulas, %u inductions, %.4f, at %ld ms\n",
+            answer == ANSWER_UNSAT ? "proved" : "open", round, g_hash_table_size(linked->added),
             linked->inductions->len, solver_spent(linked->solver), clock() * 1000 / CLOCKS_PER_SEC);
   return answer;
 }
 
+bool sequent_is_linked(const Sequent *sequent) {
+  unsigned features = features_of(1, &sequent->goal) |
+                      features_of(sequent->hypotheses->len, terms_in(sequent->hypotheses));
+  return (features & FEATURE_RECURSION) && has_atom(linked_new(sequent->terms), sequent);
+}
+
 bool linked_prove(const Sequent *sequent, double seconds) {
-  if (!(features_of(1, &sequent->goal) & FEATURE_RECURSION) &&
-      !(features_of(sequent->hypotheses->len, terms_in(sequent->hypotheses)) & FEATURE_RECURSION))
-    return false;
   Linked *linked = linked_new(sequent->terms);
-  if (!has_atom(linked, sequent))
-    return false;
   linked->goal = goal_open(term_unfold(sequent->goal, false), arena_list(linked->arena));
   linked_add(linked, term_not(linked->goal), NULL, (Age){0});
   FOR_EACH(TermNode, hypothesis, sequent->hypotheses)

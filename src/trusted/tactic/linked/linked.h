@@ -18,6 +18,7 @@ typedef struct {
   uint64_t moving;  // the places of the arguments that differ in some call
   uint64_t blocks;  // those that are the first half of a pointer that it follows
   uint64_t rising, falling; // the numbers that no call lowers, and that none raises
+  bool has_sought_heights;
   const Symbol *height;
   bool is_acyclic;   // the height is one of the pointers alone
   uint64_t measured; // the arguments of the height
@@ -84,6 +85,7 @@ Term list_joined(Term front, Term back);
 // recursions.c
 // NULL unless the term applies such a symbol.
 const Recursion *recursion_of(Linked *linked, Term term);
+bool recursion_follows_links(Linked *linked, Term term);
 // `term`, which is over the parameters, for that application.
 Term recursion_at(const Recursion *recursion, Term term, Term atom);
 Term recursion_height(const Recursion *recursion, Term atom);

@@ -215,12 +215,10 @@ static Recursion *recursion_new(Linked *linked, const Symbol *symbol) {
   }
   term_walk(recursion->body, NULL, survey, recursion);
   recursion->blocks &= recursion->moving;
-  if (recursion->blocks)
-    find_heights(linked, recursion);
   return recursion;
 }
 
-const Recursion *recursion_of(Linked *linked, Term term) {
+static Recursion *surveyed(Linked *linked, Term term) {
   const Symbol *symbol = term->kind == TERM_APPLY ? term->symbol : NULL;
   if (!symbol || symbol->arity > MOST_ARGUMENTS ||
       !(symbol->cases ? symbol_cases(symbol) != NULL : symbol_is_recursive(symbol)))
@@ -228,6 +226,20 @@ const Recursion *recursion_of(Linked *linked, Term term) {
   if (!g_hash_table_contains(linked->recursions, symbol))
     g_hash_table_insert(linked->recursions, (void *)symbol, recursion_new(linked, symbol));
   return g_hash_table_lookup(linked->recursions, symbol);
+}
+
+bool recursion_follows_links(Linked *linked, Term term) {
+  const Recursion *recursion = surveyed(linked, term);
+  return recursion && recursion->blocks;
+}
+
+const Recursion *recursion_of(Linked *linked, Term term) {
+  Recursion *recursion = surveyed(linked, term);
+  if (recursion && recursion->blocks && !recursion->has_sought_heights) {
+    recursion->has_sought_heights = true;
+    find_heights(linked, recursion);
+  }
+  return recursion;
 }
 
 Term recursion_at(const Recursion *recursion, Term term, Term atom) {
