@@ -1,6 +1,7 @@
 // Which cells the iterations of a loop have set so far, and how far they have written.
 #include "analysis/accesses.h"
 #include "hints/cell_uses.h"
+#include "analysis/links.h"
 #include "hints/hints.h"
 #include "hints/library.h"
 #include "hints/set_forms.h"
@@ -265,7 +266,8 @@ LoopGuesses guess_loop(Arena *arena, const LoopQuestion *question) {
       guess_from_invariant(&guesses, clause->predicate);
   }
   guess_library_state(arena, question, guesses.made.invariants);
-  guess_frames(&guesses, question);
+  if (!loop_walks_links(question->loop))
+    guess_frames(&guesses, question);
   return guesses.made;
 }
 

@@ -18,6 +18,19 @@ bool function_follows_links(Arena *arena, const Function *function) {
   return is_found || function_has_linked_contract(function);
 }
 
+static bool find_step(const Stmt *stmt, void *found) {
+  if (stmt->kind == STMT_ASSIGN && stmt->target->kind == EXPR_VARIABLE &&
+      stmt->value->kind == EXPR_FIELD)
+    find_link(stmt->value, found);
+  return stmt->kind != STMT_LOOP;
+}
+
+bool loop_walks_links(const Stmt *loop) {
+  bool is_found = false;
+  stmt_walk(loop->body, find_step, &is_found);
+  return is_found;
+}
+
 static bool collect_definitions(const Expr *expr, void *definitions) {
   if (expr->kind == EXPR_APPLY && !g_ptr_array_find(definitions, expr->logic_function, NULL))
     list_add(definitions, expr->logic_function);

@@ -5,5 +5,7 @@
 
 // Whether it or a callee goes through a member that points to a list or a tree.
 bool function_follows_links(Arena *arena, const Function *function);
+// Whether the loop sets a variable to such a member.
+bool loop_walks_links(const Stmt *loop);
 // Whether its annotations use a recursive or inductive definition that does.
 bool function_has_linked_contract(const Function *function);

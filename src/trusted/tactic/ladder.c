@@ -317,6 +317,20 @@ static Outcome climb_rungs(const Sequent *sequent, Effort effort, double timeout
   return climb.outcome;
 }
 
+static bool find_list(Term term, void *found) {
+  *(bool *)found |= term->sort->kind == SORT_LIST;
+  return !*(bool *)found;
+}
+
+// Z3 is slow on them, and may crash.
+static bool has_lists(const Sequent *sequent) {
+  bool is_found = false;
+  term_walk(sequent->goal, NULL, find_list, &is_found);
+  FOR_EACH(TermNode, hypothesis, sequent->hypotheses)
+    term_walk(hypothesis, NULL, find_list, &is_found);
+  return is_found;
+}
+
 // Where the user has written many lemmas about lists or trees, they are likely to do the work. With
 // none, the long tries of the rungs are in vain unless there is hard arithmetic.
 Outcome ladder_climb(const Sequent *sequent, Effort effort, double timeout) {
@@ -329,7 +343,8 @@ Outcome ladder_climb(const Sequent *sequent, Effort effort, double timeout) {
   if (effort == EFFORT_QUICK && !has_lemmas && linked_prove(sequent, seconds))
     return linked;
   bool is_hard = features_of(1, &sequent->goal) & (HARD | FEATURE_PRODUCTS);
-  if (effort == EFFORT_FULL && sequent->close_count == 0 && !is_hard && !sequent->is_lemma)
+  if (sequent->close_count == 0 && !is_hard && !sequent->is_lemma &&
+      (effort == EFFORT_FULL || has_lists(sequent)))
     return (Outcome){CLAIM_OPEN, method, 0};
   Sequent brief = *sequent;
   brief.is_hurried |= !has_lemmas && !is_hard && !sequent->is_lemma;

@@ -263,6 +263,13 @@ static void add_comparisons(Conjecture *conjecture) {
       continue;
     if (variable->sort->kind == SORT_LIST && linked->has_quantified_elements)
       add_premise(conjecture, is_suffix(linked, slot));
+    // What is said of all or some of its elements, such as that a node is among them.
+    FOR_EACH(TermNode, said, variable->sort->kind == SORT_LIST ? linked->quantifiers : NULL) {
+      if (conjecture->essence->kind == TERM_TRUE && linked_holds(linked, said) &&
+          linked_age(linked, said).generation == 0 && term_contains(said, slot->start) &&
+          !term_contains(linked->goal, said))
+        add_premise(conjecture, generalise_goal(said, conjecture));
+    }
     for (unsigned place = 0; is_number && slot->recursion->descent && place < 2; place++)
       if (has_place(place ? slot->recursion->rising : slot->recursion->falling, slot->place))
         add_premise(conjecture, place ? term_less_equal(slot->start, variable)
