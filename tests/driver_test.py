@@ -53,6 +53,16 @@ class DriverTest(support.TestCase):
         for name, done in self.run_all(goals).items():
             self.assertEqual((name, done.returncode, done.stdout), (name, PASSED, "passed\n"))
 
+    def test_a_leak_is_shown_on_a_chain_and_fails_until_it_is_fixed(self):
+        shutil.copy(support.EXAMPLES / "heaps" / "list.h", self.folder)
+        source = self.write("drop.c", (support.EXAMPLES / "heaps" / "drop.c").read_text())
+        goals = self.failures("drop.c", "--check", "leak", "--tests", "out")
+        head, = goals["drop_second"]["structures"]
+        self.assertEqual((head["name"], len(head["links"])), ("p", 1))
+        self.assert_all_fail(goals, {"drop_second": ("bug", "leak", "no block is lost")})
+        source.write_text("#define FREE second\n" + source.read_text())
+        self.assertEqual(self.run_driver(goals["drop_second"]).returncode, PASSED)
+
     def test_annotations_in_bodies_and_weak_contracts_fail_in_a_copy(self):
         shutil.copy(PROGRAMS / "inside.c", self.folder)
         self.assert_all_fail(self.failures("inside.c", "--tests", "out"), {

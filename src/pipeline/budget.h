@@ -8,7 +8,8 @@
 // What the quick search leaves to the steps after it.
 #define SHARE_OF_LADDER 1.15
 #define SHARE_OF_THOROUGH_SEARCH 0.15
-#define SHARE_ON_HEAPS 0.12 // of each search, for all the goals of a function about linked structures
+#define SHARE_ON_HEAPS                                                                             \
+  0.12 // of each search, for all the goals of a function about linked structures
 
 // Workers take time to start, however small the timeout.
 static inline double goal_budget(const Settings *settings) {

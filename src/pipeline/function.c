@@ -117,8 +117,8 @@ static void diagnose(Verification *run, Effort effort) {
   if (function_has_linked_contract(run->proof->function))
     seconds = MIN(seconds, SHARE_ON_HEAPS * goal_budget(run->prover->settings));
   bool is_conventional = conventions_apply_to(run->prover->program, run->proof->function);
-  (is_conventional ? conventions_diagnose : diagnose_function)(
-      run->prover, run->proof, failed, effort, run->archive, seconds);
+  (is_conventional ? conventions_diagnose : diagnose_function)(run->prover, run->proof, failed,
+                                                               effort, run->archive, seconds);
   take_findings(run, open);
   tell(run);
 }

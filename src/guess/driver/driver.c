@@ -275,6 +275,8 @@ static const char *redirections(Writer *writer) {
   bool has_kind[STMT_FILL + 1] = {0};
   FOR_EACH(const Function, function, writer->reachable)
     stmt_walk(function->body, find_kinds, has_kind);
+  const Goal *goal = writer->request->goal;
+  has_kind[STMT_FREE] |= goal && goal->kind == GOAL_LEAK; // the mended code will call it
   const char *flags = "";
   for (size_t i = 0; i < G_N_ELEMENTS(table); i++) {
     const Function *own = program_find_function(writer->request->program, table[i].name);

@@ -1,7 +1,7 @@
 // Which cells the iterations of a loop have set so far, and how far they have written.
 #include "analysis/accesses.h"
-#include "hints/cell_uses.h"
 #include "analysis/links.h"
+#include "hints/cell_uses.h"
 #include "hints/hints.h"
 #include "hints/library.h"
 #include "hints/set_forms.h"

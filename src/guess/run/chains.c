@@ -13,7 +13,8 @@ static bool is_whole_node(const BlockName *name) {
   bool is_whole = !name->is_array && name->datum->offset == 0 && !block->is_dead &&
                   !block->read_only && block->size >= name->element->size && block->cells->len > 0;
   FOR_EACH(const InputCell, cell, block->cells)
-    is_whole &= cell->state == 0 && cell->offset >= 0 && (uint64_t)cell->offset < name->element->size;
+    is_whole &=
+        cell->state == 0 && cell->offset >= 0 && (uint64_t)cell->offset < name->element->size;
   return is_whole;
 }
 

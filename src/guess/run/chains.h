@@ -13,9 +13,9 @@ typedef struct {
 } DrawnLink;
 
 struct Drawing {
-  const char *name;  // of the pointer to it
-  GPtrArray *values; // NamedValue: its other members
-  GPtrArray *links;  // DrawnLink
+  const char *name;                 // of the pointer to it
+  GPtrArray *values;                // NamedValue: its other members
+  GPtrArray *links;                 // DrawnLink
   bool has_one_value, has_one_link; // in its type
 };
 

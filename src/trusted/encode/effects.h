@@ -107,10 +107,11 @@ const State *state_havoc_variable(Encoder *encoder, const State *state, const Va
 // The pointers that the loop only moves still come, at its top, from where they did `before` it.
 void state_keep_provenance(Encoder *encoder, const State *before, const State *after,
                            const Stmt *loop);
-// With `may_allocate` blocks may have been allocated, and with `may_free` freed: those that `frees` (Frame, read in
-// `scope`) points into or, if it is NULL, any.
-const State *state_havoc_blocks(Encoder *encoder, const State *before, bool may_allocate, bool may_free,
-                                const GPtrArray *frees, Scope scope, bool are_new_cells_set);
+// With `may_allocate` blocks may have been allocated, and with `may_free` freed: those that `frees`
+// (Frame, read in `scope`) points into or, if it is NULL, any.
+const State *state_havoc_blocks(Encoder *encoder, const State *before, bool may_allocate,
+                                bool may_free, const GPtrArray *frees, Scope scope,
+                                bool are_new_cells_set);
 // That nothing outside the frame differs between the states. `compares_locals` is false for a
 // function's frame.
 Term frame_holds(Encoder *encoder, const State *before, const State *after, const Change *change,

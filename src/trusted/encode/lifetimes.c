@@ -57,8 +57,9 @@ static Term choose_rows(Encoder *encoder, const Heap *heap, Term block, Term con
   return with_private_rows(array, old);
 }
 
-const State *state_havoc_blocks(Encoder *encoder, const State *before, bool may_allocate, bool may_free,
-                                const GPtrArray *frees, Scope scope, bool are_new_cells_set) {
+const State *state_havoc_blocks(Encoder *encoder, const State *before, bool may_allocate,
+                                bool may_free, const GPtrArray *frees, Scope scope,
+                                bool are_new_cells_set) {
   Term block = fresh_integer(encoder, "b"), dead = number(encoder, BLOCK_DEAD);
   Term allocated = number(encoder, BLOCK_ALLOCATED);
   Term kinds = state_heap(encoder, before, &encoder->kinds), kind = term_select(kinds, block);

@@ -160,9 +160,9 @@ static const State *forget_effects(Walk *walk, Path path, const Contract *contra
   Change change = {.frame = frame, .scope = after, .set_bits = set_bits};
   const State *state = state_havoc(encoder, path.state, &change);
   if (effects.allocates || effects.frees)
-    state =
-        state_havoc_blocks(encoder, state, true, effects.frees, contract ? contract->deallocations : NULL,
-                           scope_moved(after, path.state), walk_is_search(walk));
+    state = state_havoc_blocks(encoder, state, true, effects.frees,
+                               contract ? contract->deallocations : NULL,
+                               scope_moved(after, path.state), walk_is_search(walk));
   FOR_EACH(const Frame, other, contract ? contract->assigns : NULL) {
     change.frame = other;
     if (other != frame)

@@ -139,8 +139,9 @@ static Path forget_iterations(const LoopRun *run, Path path) {
   const LoopContract *lifetimes =
       limits_lifetimes(run) ? &run->stmt->loop->contract : &(LoopContract){0};
   if (effects.allocates || effects.frees)
-    path.state = state_havoc_blocks(encoder, path.state, effects.allocates, effects.frees, lifetimes->deallocations,
-                                    scope_of(run->entry), walk_is_search(walk));
+    path.state =
+        state_havoc_blocks(encoder, path.state, effects.allocates, effects.frees,
+                           lifetimes->deallocations, scope_of(run->entry), walk_is_search(walk));
   Change change = change_of(run, frame);
   path.state = state_havoc(encoder, path.state, &change);
   state_keep_provenance(encoder, run->entry, path.state, run->stmt);

@@ -288,7 +288,8 @@ void pv_free(void *start) {
 // Any word may be a pointer, set or not.
 __attribute__((no_sanitize("address"))) void pv_reach(const volatile void *root, pv_address size) {
   for (pv_address offset = 0; offset + sizeof(void *) <= size; offset += sizeof(void *)) {
-    Region *region = find_region(PV_HERE, *(void *const volatile *)((const volatile char *)root + offset));
+    Region *region =
+        find_region(PV_HERE, *(void *const volatile *)((const volatile char *)root + offset));
     if (region && region->kind == PV_ALLOCATED && !region->is_reached) {
       region->is_reached = 1;
       pv_reach(region->start, region->size);

@@ -119,9 +119,9 @@ static Term abstract_within(Linked *linked, Term within) {
   Term array = within->arguments[0], parts = term_bool(linked->terms, false);
   if (array->kind == TERM_STORE || array->kind == TERM_ITE) {
     const Term *bounds = within->arguments + 1;
-    parts = term_and(
-        term_rebuild(within, (Term[]){array->arguments[array->kind == TERM_ITE], bounds[0], bounds[1]}),
-        term_rebuild(within, (Term[]){array->arguments[2], bounds[0], bounds[1]}));
+    parts = term_and(term_rebuild(within, (Term[]){array->arguments[array->kind == TERM_ITE],
+                                                   bounds[0], bounds[1]}),
+                     term_rebuild(within, (Term[]){array->arguments[2], bounds[0], bounds[1]}));
   }
   return term_or(term_fresh("within", within->sort), linked_abstract(linked, parts));
 }

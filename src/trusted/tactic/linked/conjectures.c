@@ -28,9 +28,13 @@ typedef struct {
 
 static Conjecture *conjecture_new(Linked *linked, unsigned level) {
   Arena *arena = linked->arena;
-  Conjecture conjecture = {linked, arena_list(arena), arena_list(arena), level == LEVEL_OF_FRAME,
+  Conjecture conjecture = {linked,
+                           arena_list(arena),
+                           arena_list(arena),
+                           level == LEVEL_OF_FRAME,
                            .essence = term_bool(linked->terms, true),
-                           .premises = arena_list(arena), .level = level};
+                           .premises = arena_list(arena),
+                           .level = level};
   return arena_copy(arena, &conjecture, sizeof conjecture);
 }
 
@@ -385,8 +389,8 @@ static void compare_atoms(Linked *linked, Term a, Term b) {
                                                    : term_not(term_equal(one, other));
   if (recursion->descent) {
     conjecture->guide = one;
-    add_premise(conjecture, term_less_equal(recursion_height(recursion, one),
-                                            recursion_height(recursion, a)));
+    add_premise(conjecture,
+                term_less_equal(recursion_height(recursion, one), recursion_height(recursion, a)));
   }
   add_true_atoms(conjecture, NULL, false);
   assume_once(conjecture);
@@ -481,7 +485,8 @@ static void weaken(Conjecture *conjecture) {
     Conjecture *weaker = arena_copy(linked->arena, conjecture, sizeof *conjecture);
     weaker->premises = arena_list(linked->arena);
     FOR_EACH(TermNode, premise, conjecture->premises) {
-      if (linked_holds(linked, term_substitute(premise, variables->len, terms_in(variables), below)))
+      if (linked_holds(linked,
+                       term_substitute(premise, variables->len, terms_in(variables), below)))
         list_add(weaker->premises, premise);
     }
     if (weaker->premises->len == conjecture->premises->len)

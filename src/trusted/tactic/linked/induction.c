@@ -17,6 +17,7 @@ GPtrArray *assume_least(Linked *linked, const Counterexample *example, Age age) 
   FOR_EACH(TermNode, variable, variables)
     list_add(constants, term_fresh("least", variable->sort));
   Term at_start = with(example->claim, variables, terms_in(example->start));
-  linked_add(linked, term_implies(at_start, with(least, variables, terms_in(constants))), NULL, age);
+  linked_add(linked, term_implies(at_start, with(least, variables, terms_in(constants))), NULL,
+             age);
   return constants;
 }

@@ -10,8 +10,8 @@ enum { MOST_VARIABLES = 12, MOST_MATCHES = 400 };
 typedef struct {
   GPtrArray *variables;
   Term body;
-  GPtrArray *patterns; // the best first
-  unsigned starts;     // how many are of the best class; the rest only complete a match
+  GPtrArray *patterns;  // the best first
+  unsigned starts;      // how many are of the best class; the rest only complete a match
   GPtrArray *instances; // Match
 } Opened;
 
@@ -76,7 +76,8 @@ static const Opened *opened_of(Linked *linked, Term quantifier) {
   if (opened)
     return opened;
   opened = ARENA_NEW(linked->arena, Opened);
-  *opened = (Opened){arena_list(linked->arena), .patterns = arena_list(linked->arena), .instances = arena_list(linked->arena)};
+  *opened = (Opened){arena_list(linked->arena), .patterns = arena_list(linked->arena),
+                     .instances = arena_list(linked->arena)};
   opened->body = binder_open(quantifier, opened->variables);
   Term cell = quantifier->kind == TERM_FORALL ? defined_cell(linked, opened) : NULL;
   if (cell)
@@ -84,7 +85,7 @@ static const Opened *opened_of(Linked *linked, Term quantifier) {
   else
     term_walk(opened->body, NULL, collect_pattern, opened);
   GPtrArray *best = arena_list(linked->arena);
-  for (PatternClass class = 0; class < CLASS_ROW; class++) {
+  for (PatternClass class = 0; class < CLASS_ROW; class ++) {
     FOR_EACH(TermNode, pattern, opened->patterns) {
       if (class_of(linked, pattern) == class)
         list_add(best, pattern);
@@ -111,11 +112,12 @@ static bool are_akin(Linked *linked, Term a, Term b) {
     if (one->kind == TERM_STORE)
       return are_akin(linked, one->arguments[0], other);
     if (one->kind == TERM_ITE)
-      return are_akin(linked, one->arguments[1], other) || are_akin(linked, one->arguments[2], other);
+      return are_akin(linked, one->arguments[1], other) ||
+             are_akin(linked, one->arguments[2], other);
   }
   return a == b || (a->kind == TERM_SELECT && b->kind == TERM_SELECT &&
                     are_akin(linked, a->arguments[0], b->arguments[0]) &&
- linked_agree(linked, a->arguments[1], b->arguments[1]));
+                    linked_agree(linked, a->arguments[1], b->arguments[1]));
 }
 
 static bool match_parts(const Matching *matching, Match *match, Term pattern, Term term);
@@ -128,11 +130,13 @@ static bool match_term(const Matching *matching, Match *match, Term pattern, Ter
   if (!is_open(opened, match, pattern))
     return pattern->sort->kind == SORT_ARRAY
                ? are_akin(linked, filled(opened, match, pattern), term)
-           : pattern->sort->kind == SORT_LIST ? lists_are_alike(linked, filled(opened, match, pattern), term)
+           : pattern->sort->kind == SORT_LIST
+               ? lists_are_alike(linked, filled(opened, match, pattern), term)
                : linked_agree(linked, filled(opened, match, pattern), term);
   for (unsigned i = 0; i < opened->variables->len; i++) {
     Term variable = opened->variables->pdata[i], value = pattern == variable ? term : NULL;
-    if (!value && !match->values[i] && pattern->kind == TERM_ADD && term_contains(pattern, variable))
+    if (!value && !match->values[i] && pattern->kind == TERM_ADD &&
+        term_contains(pattern, variable))
       value = term_solve(term_equal(filled(opened, match, pattern), term), variable);
     if (value && !is_open(opened, NULL, value)) {
       match->values[i] = value;
@@ -207,7 +211,9 @@ static Term atom_above(const Matching *matching, Term pattern, Term call, Term b
   for (unsigned i = 0; i < pattern->count; i++) {
     bool is_pointer = has_place(recursion->blocks | recursion->blocks << 1, i);
     if (!is_open(matching->opened, NULL, arguments[i])) {
-      if (below && (is_pointer || (!has_place(recursion->moving, i) && arguments[i]->sort->kind != SORT_ARRAY)) &&
+      if (below &&
+          (is_pointer ||
+           (!has_place(recursion->moving, i) && arguments[i]->sort->kind != SORT_ARRAY)) &&
           !linked_agree(linked, recursion_at(recursion, call->arguments[i], pattern),
                         below->arguments[i]))
         return NULL;
@@ -246,9 +252,11 @@ static void complete(Matching *matching, const Match *match);
 
 static void try_term(Matching *matching, const Match *so_far, Term pattern, Term term, Age age) {
   Match match = *so_far;
-  match.age = (Age){MAX(match.age.generation, age.generation), MAX(match.age.level, age.level), true};
+  match.age =
+      (Age){MAX(match.age.generation, age.generation), MAX(match.age.level, age.level), true};
   if (term && match.age.generation <= matching->linked->generation &&
-      match_parts(matching, &match, pattern, term) && memcmp(match.values, so_far->values, sizeof match.values) != 0)
+      match_parts(matching, &match, pattern, term) &&
+      memcmp(match.values, so_far->values, sizeof match.values) != 0)
     complete(matching, &match);
 }
 
@@ -285,7 +293,8 @@ static bool is_sought(const Matching *matching, Term pattern) {
   return matching->quantifier->kind == TERM_EXISTS && pattern->sort->kind == SORT_BOOL &&
          matching->opened->body->kind != TERM_NOT &&
          term_substitute(matching->opened->body, 1, &pattern,
-                         (Term[]){term_bool(matching->linked->terms, false)})->kind == TERM_FALSE;
+                         (Term[]){term_bool(matching->linked->terms, false)})
+                 ->kind == TERM_FALSE;
 }
 
 static void try_new_atoms(Matching *matching, const Match *match, Term pattern) {
@@ -307,7 +316,8 @@ static void try_new_atoms(Matching *matching, const Match *match, Term pattern) 
 static bool is_in_same_state(const Opened *opened, Term pattern, Term term) {
   for (unsigned i = 0; pattern->kind == TERM_APPLY && i < pattern->count; i++) {
     Term part = pattern->arguments[i];
-    if (part->sort->kind == SORT_ARRAY && part != term->arguments[i] && !is_open(opened, NULL, part))
+    if (part->sort->kind == SORT_ARRAY && part != term->arguments[i] &&
+        !is_open(opened, NULL, part))
       return false;
   }
   return true;
@@ -325,15 +335,18 @@ static void try_pattern(Matching *matching, const Match *match, Term pattern) {
   Linked *linked = matching->linked;
   bool must_hold = is_sought(matching, pattern) && recursion_of(linked, pattern);
   FOR_EACH(TermNode, term, linked->triggers) {
-    if (term->kind != pattern->kind || (term->kind == TERM_APPLY && term->symbol != pattern->symbol) ||
+    if (term->kind != pattern->kind ||
+        (term->kind == TERM_APPLY && term->symbol != pattern->symbol) ||
         (must_hold && !linked_holds(linked, term)))
       continue;
     Age age = linked_age(linked, term);
     // An assumption could otherwise feed on its own instances for ever.
-    if (age.is_instance && matching->quantifier->kind == TERM_FORALL && class_of(linked, pattern) == CLASS_LINKED)
+    if (age.is_instance && matching->quantifier->kind == TERM_FORALL &&
+        class_of(linked, pattern) == CLASS_LINKED)
       age.generation += matching->opened->body->has_quantifier ? LAST_GENERATION + 1 : 2;
     // What is assumed of one state is seldom wanted of another.
-    if (matching->quantifier->kind == TERM_FORALL && !is_in_same_state(matching->opened, pattern, term))
+    if (matching->quantifier->kind == TERM_FORALL &&
+        !is_in_same_state(matching->opened, pattern, term))
       age.generation = MAX(age.generation, follows_variable(matching, pattern) ? UINT_MAX : 2);
     try_term(matching, match, pattern, term, age);
   }
@@ -362,7 +375,8 @@ static void complete(Matching *matching, const Match *match) {
       return;
     }
   }
-  if (is_open(opened, match, opened->body) || matching->count++ >= MOST_MATCHES || is_repeat(matching, match))
+  if (is_open(opened, match, opened->body) || matching->count++ >= MOST_MATCHES ||
+      is_repeat(matching, match))
     return;
   Linked *linked = matching->linked;
   list_add(opened->instances, arena_copy(linked->arena, match, sizeof *match));
@@ -383,7 +397,8 @@ void quantifier_instantiate(Linked *linked, Term quantifier) {
     if (!g_hash_table_add(linked->opened, (void *)quantifier))
       return;
     Term body = binder_open(quantifier, arena_list(linked->arena));
-    linked_add(linked, is_universal ? term_implies(body, quantifier) : term_implies(quantifier, body),
+    linked_add(linked,
+               is_universal ? term_implies(body, quantifier) : term_implies(quantifier, body),
                quantifier, age);
     return;
   }

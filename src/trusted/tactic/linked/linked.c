@@ -101,9 +101,8 @@ bool linked_holds(Linked *linked, Term formula) {
 }
 
 bool linked_agree(Linked *linked, Term a, Term b) {
-  return a == b ||
-         (a->sort == b->sort && linked_value(linked, a) &&
-          linked_value(linked, a) == linked_value(linked, b));
+  return a == b || (a->sort == b->sort && linked_value(linked, a) &&
+                    linked_value(linked, a) == linked_value(linked, b));
 }
 
 // Whether nothing more could be learnt about the term.
@@ -111,8 +110,9 @@ static bool is_plain(Linked *linked, Term term) {
   void *known = g_hash_table_lookup(linked->plain, term);
   if (known)
     return known == linked;
-  bool is = !term_is_binder(term) && !recursion_of(linked, term) && term->kind != TERM_LIST_CONCAT &&
- !(term->kind == TERM_EQUAL && term->arguments[0]->sort->kind == SORT_ARRAY);
+  bool is = !term_is_binder(term) && !recursion_of(linked, term) &&
+            term->kind != TERM_LIST_CONCAT &&
+            !(term->kind == TERM_EQUAL && term->arguments[0]->sort->kind == SORT_ARRAY);
   for (unsigned i = 0; is && i < term->count; i++)
     is = is_plain(linked, term->arguments[i]);
   g_hash_table_insert(linked->plain, (void *)term, is ? (void *)linked : (void *)term);
@@ -140,8 +140,7 @@ static Term reason_for(Linked *linked, Term connective) {
 static void count_in(Linked *linked, Term term) {
   if (term_is_literal(term) || !g_hash_table_add(linked->counting, (void *)term))
     return;
-  Term reason =
-      term->kind == TERM_AND || term->kind == TERM_OR ? reason_for(linked, term) : NULL;
+  Term reason = term->kind == TERM_AND || term->kind == TERM_OR ? reason_for(linked, term) : NULL;
   Term test = term->kind == TERM_ITE ? linked_value(linked, term->arguments[0]) : NULL;
   bool is_atom = recursion_of(linked, term) != NULL;
   for (unsigned i = 0; i < term->count && !term_is_binder(term); i++) {
@@ -166,7 +165,8 @@ static void count_in(Linked *linked, Term term) {
 }
 
 static void explain_arrays(Linked *linked, Term equation) {
-  if (equation->arguments[0]->sort->kind != SORT_ARRAY || !g_hash_table_add(linked->explained, (void *)equation))
+  if (equation->arguments[0]->sort->kind != SORT_ARRAY ||
+      !g_hash_table_add(linked->explained, (void *)equation))
     return;
   Term index = term_fresh("i", sort_int(linked->terms));
   Term cells = term_equal(term_select(equation->arguments[0], index),
@@ -178,7 +178,8 @@ static void explain_arrays(Linked *linked, Term equation) {
 static void answer_model(Linked *linked) {
   g_hash_table_remove_all(linked->values);
   g_hash_table_remove_all(linked->counting);
-  GPtrArray *lists[] = {linked->atoms, linked->quantifiers, linked->triggers, linked->lists, linked->equations};
+  GPtrArray *lists[] = {linked->atoms, linked->quantifiers, linked->triggers, linked->lists,
+                        linked->equations};
   for (unsigned i = 0; i < G_N_ELEMENTS(lists); i++)
     g_ptr_array_set_size(lists[i], 0);
   FOR_EACH(TermNode, formula, linked->roots)
@@ -209,14 +210,16 @@ static Linked *linked_new(Terms *terms) {
   Arena *arena = terms_arena(terms);
   Linked *linked = ARENA_NEW(arena, Linked);
   *linked = (Linked){.terms = terms, .arena = arena};
-  GHashTable **tables[] = {&linked->recursions, &linked->abstractions,
-                           &linked->ages,       &linked->added,        &linked->dependents,
-                           &linked->values,     &linked->symbols_seen, &linked->counting,
-                           &linked->plain,      &linked->opened,       &linked->tails, &linked->explained, &linked->bodies, &linked->conjectured, &linked->classes};
+  GHashTable **tables[] = {&linked->recursions,   &linked->abstractions, &linked->ages,
+                           &linked->added,        &linked->dependents,   &linked->values,
+                           &linked->symbols_seen, &linked->counting,     &linked->plain,
+                           &linked->opened,       &linked->tails,        &linked->explained,
+                           &linked->bodies,       &linked->conjectured,  &linked->classes};
   for (unsigned i = 0; i < G_N_ELEMENTS(tables); i++)
     *tables[i] = arena_pointer_map(arena);
-  GPtrArray **lists[] = {&linked->roots,    &linked->inductions, &linked->atoms, &linked->pending,
-                         &linked->triggers, &linked->quantifiers, &linked->lists, &linked->laws, &linked->equations};
+  GPtrArray **lists[] = {&linked->roots,   &linked->inductions, &linked->atoms,
+                         &linked->pending, &linked->triggers,   &linked->quantifiers,
+                         &linked->lists,   &linked->laws,       &linked->equations};
   for (unsigned i = 0; i < G_N_ELEMENTS(lists); i++)
     *lists[i] = arena_list(arena);
   linked->names = arena_string_map(arena);

@@ -43,7 +43,7 @@ typedef struct {
   GHashTable *recursions, *names, *abstractions, *tails;
   GHashTable *ages, *added, *opened, *plain, *symbols_seen;
   GHashTable *explained, *bodies, *conjectured;
-  GPtrArray *laws; // Term: the same, but abstract already
+  GPtrArray *laws;        // Term: the same, but abstract already
   GPtrArray *pending;     // Term: not yet told to the solver
   GPtrArray *roots;       // Term: the formulas that always count
   GHashTable *dependents; // a term to the formulas that count if it does
@@ -53,7 +53,7 @@ typedef struct {
   GHashTable *values, *counting, *classes;
   GPtrArray *atoms, *quantifiers, *triggers, *lists, *equations; // the last of arrays and lists
   unsigned generation; // of the youngest terms that may give instances
-  unsigned news; // formulas added since
+  unsigned news;       // formulas added since
 } Linked;
 
 static inline bool has_place(uint64_t places, unsigned place) {

@@ -107,7 +107,8 @@ static void explain_alone(Linked *linked, Term list) {
   Term zero = term_small(linked->terms, 0), size = list_size(list);
   if (is_built(list))
     tie_to_parts(linked, list);
-  if (!is_built(list) || (list->kind == TERM_LIST_CONCAT && list->arguments[0]->kind != TERM_LIST_UNIT))
+  if (!is_built(list) ||
+      (list->kind == TERM_LIST_CONCAT && list->arguments[0]->kind != TERM_LIST_UNIT))
     linked_add(linked, term_equal(term_less_equal(size, zero), term_equal(list, empty_like(list))),
                list, age);
   if (!is_built(list))
@@ -124,7 +125,8 @@ static void split(Linked *linked, Term tail) {
   Term first = term_make(TERM_LIST_UNIT, tail->sort, 1, (Term[]){list_at(whole, zero)});
   if (linked_holds(linked, term_less(zero, list_size(whole))))
     linked_add(linked,
-               term_implies(term_less(zero, list_size(whole)), term_equal(whole, list_joined(first, tail))),
+               term_implies(term_less(zero, list_size(whole)),
+                            term_equal(whole, list_joined(first, tail))),
                tail, linked_age(linked, tail));
 }
 
@@ -146,7 +148,8 @@ static void regroup(Linked *linked, Term whole, Term equation) {
   for (unsigned i = 0; i < 2; i++) {
     Term named = equation->arguments[i], written = equation->arguments[1 - i];
     if (is_built(named) || !is_built(written) ||
- (written->kind == TERM_LIST_CONCAT && lists_are_alike(linked, named, written->arguments[0])))
+        (written->kind == TERM_LIST_CONCAT &&
+         lists_are_alike(linked, named, written->arguments[0])))
       continue;
     if (lists_are_alike(linked, front, named))
       rewrite(linked, whole, term_equal(front, written), list_joined(written, back), age);
@@ -168,12 +171,13 @@ static void relate_elements(Linked *linked, Term element, Term whole) {
     Term early = front->kind == TERM_LIST_UNIT ? front->arguments[0] : list_at(front, index);
     Term value =
         term_ite(term_less(index, skipped), early, list_at(back, term_subtract(index, skipped)));
-    linked_add(linked,
-               term_implies(term_and(is_inside, term_equal(list, whole)), term_equal(element, value)),
-               element, age);
+    linked_add(
+        linked,
+        term_implies(term_and(is_inside, term_equal(list, whole)), term_equal(element, value)),
+        element, age);
   }
   if (linked->has_quantified_elements && front->kind == TERM_LIST_UNIT &&
- lists_are_alike(linked, list, back))
+      lists_are_alike(linked, list, back))
     linked_add(linked,
                term_implies(term_and(is_inside, term_equal(list, back)),
                             term_equal(element, list_at(whole, term_add(index, skipped)))),
@@ -188,7 +192,7 @@ void lists_explain(Linked *linked) {
       split(linked, list);
     FOR_EACH(TermNode, equation, list->kind == TERM_LIST_CONCAT ? linked->equations : NULL) {
       if (equation->arguments[0]->sort == list->sort && linked_holds(linked, equation) &&
- !g_hash_table_contains(linked->explained, equation))
+          !g_hash_table_contains(linked->explained, equation))
         regroup(linked, list, equation);
     }
     FOR_EACH(TermNode, element, list->kind == TERM_LIST_CONCAT ? linked->triggers : NULL) {

@@ -55,9 +55,9 @@ static Term with_witnesses(const Recursion *recursion, Term reason) {
   const Symbol *symbol = recursion->symbol;
   Term witnesses[reason->binders->count];
   for (unsigned i = 0; i < reason->binders->count; i++)
-    witnesses[i] = term_apply(
-        symbol_new("witness", symbol->arity, symbol->domain, reason->binders->sorts[i]),
-        recursion->parameters);
+    witnesses[i] =
+        term_apply(symbol_new("witness", symbol->arity, symbol->domain, reason->binders->sorts[i]),
+                   recursion->parameters);
   return term_instantiate(reason, witnesses);
 }
 
