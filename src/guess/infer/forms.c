@@ -296,6 +296,26 @@ bool form_is_opaque(const Expr *expr) {
   return is_opaque(expr, met);
 }
 
+// `open` holds the logic functions whose bodies are being read.
+static bool is_recursive(const Expr *expr, GPtrArray *open) {
+  for (unsigned i = 0; expr && i < expr->count; i++)
+    if (is_recursive(expr->operands[i], open))
+      return true;
+  if (!expr || expr->kind != EXPR_APPLY)
+    return false;
+  if (g_ptr_array_find(open, expr->logic_function, NULL))
+    return true;
+  list_add(open, expr->logic_function);
+  bool recurs = is_recursive(expr->logic_function->body, open);
+  g_ptr_array_remove_index(open, open->len - 1);
+  return recurs;
+}
+
+bool form_is_recursive(const Expr *expr) {
+  g_autoptr(GPtrArray) open = g_ptr_array_new();
+  return is_recursive(expr, open);
+}
+
 bool form_has_product(const Expr *expr) {
   if (!expr)
     return false;

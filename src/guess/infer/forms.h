@@ -38,6 +38,8 @@ bool form_has(const Expr *expr, const Expr *part);
 bool form_is_deep(const Expr *expr);
 // Whether it rests on a logic function that only axioms or inductive cases describe.
 bool form_is_opaque(const Expr *expr);
+// Whether it rests on a logic function that calls itself.
+bool form_is_recursive(const Expr *expr);
 // Whether it multiplies two things of which neither is a number.
 bool form_has_product(const Expr *expr);
 unsigned form_size(const Expr *expr);

@@ -21,7 +21,7 @@ static const Expr *modular_form(Arena *arena, const Expr *test) {
 }
 
 static void add_test(Guesses *guesses, const Expr *test) {
-  if (expr_contains(test, EXPR_INDEX))
+  if (expr_contains(test, EXPR_INDEX) || expr_contains(test, EXPR_AT) || form_is_deep(test))
     return;
   const Expr *modular = modular_form(guesses->arena, test);
   guess_add_whole(guesses, modular ? modular : form_tidy(guesses->arena, test), 0);

@@ -317,6 +317,12 @@ static void add_replacements(Guesses *guesses, const Expr *piece, unsigned penal
   }
 }
 
+// Whether the user has said it of the loop's own variables, to help with recursive functions. It is
+// then cut down already.
+static bool is_step_of_proof(const Shape *shape, const Expr *piece) {
+  return shape->has_proof_steps && forms_have(shape->claims, piece) && shape_moves(shape, piece);
+}
+
 static void generalise(Guesses *guesses, const GPtrArray *pieces, const GPtrArray *frontiers,
                        unsigned penalty) {
   const Shape *shape = guesses->shape;
@@ -326,6 +332,14 @@ static void generalise(Guesses *guesses, const GPtrArray *pieces, const GPtrArra
     if (expr_contains(piece, EXPR_VALID) || expr_contains(piece, EXPR_VALID_READ) ||
         expr_contains(piece, EXPR_SEPARATED))
       continue;
+    if (guesses->tier == TIER_LIKELY && is_step_of_proof(shape, piece)) {
+      FOR_EACH(const Mover, mover, shape->movers)
+        guess_add(guesses,
+                  form_replace(guesses->arena, piece, mover->place,
+                               form_shift(guesses->arena, mover->place, -mover->step)),
+                  penalty);
+      continue;
+    }
     g_autoptr(GPtrArray) cuts = g_ptr_array_new();
     add_cuts(&cutter, piece, cuts);
     FOR_EACH(const Expr, cut, cuts)
@@ -340,7 +354,17 @@ static void generalise(Guesses *guesses, const GPtrArray *pieces, const GPtrArra
 
 void guess_from_claims(Guesses *guesses) {
   const Shape *shape = guesses->shape;
-  generalise(guesses, guess_claim_pieces(shape, false), guess_frontiers(shape), 0);
+  const GPtrArray *pieces = guess_claim_pieces(shape, false);
+  generalise(guesses, pieces, guess_frontiers(shape), 0);
+  // A loop that goes downwards needs the form of a predicate that has a lower end too.
+  g_autoptr(GPtrArray) longer = g_ptr_array_new();
+  const Mover *first = shape->movers->len == 1 ? shape->movers->pdata[0] : NULL;
+  FOR_EACH(const Expr, piece, first && first->direction < 0 ? pieces : NULL) {
+    const Expr *body = piece->kind == EXPR_APPLY ? unfold(guesses->arena, piece) : NULL;
+    if (body && body->kind == EXPR_APPLY)
+      forms_add(longer, body);
+  }
+  generalise(guesses, longer, guess_frontiers(shape), 2);
 }
 
 void guess_from_unfolded_claims(Guesses *guesses) {

@@ -20,6 +20,7 @@ static const struct {
     {TIER_SCALARS, guess_string_ends},
     {TIER_SCALARS, guess_asserted},
     {TIER_LIKELY, guess_from_claims},
+    {TIER_LIKELY, guess_echoes},
     {TIER_LIKELY, guess_from_accesses},
     {TIER_LIKELY, guess_untouched_tails},
     {TIER_CASES, guess_from_abstraction},

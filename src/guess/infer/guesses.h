@@ -67,6 +67,7 @@ void guess_bounds(Guesses *guesses);
 void guess_sweeps(Guesses *guesses);
 void guess_string_ends(Guesses *guesses);
 void guess_asserted(Guesses *guesses);
+void guess_echoes(Guesses *guesses);
 void guess_conserved_sums(Guesses *guesses);
 void guess_scalar_cases(Guesses *guesses);
 void guess_rates(Guesses *guesses);

@@ -131,7 +131,7 @@ static json_t *select_in_worker(size_t index, void *request) {
 // NULL if the job was lost.
 static Haul *run_selection(const Hunt *hunt, SelectionRequest *request) {
   solver_warm_up();
-  json_t *answer = pool_isolate(select_in_worker, request, 1 + 2.5 * hunt->seconds);
+  json_t *answer = pool_isolate(select_in_worker, request, 1 + 3.5 * selection_seconds(request));
   if (!answer)
     return NULL;
   request->hardest = json_integer_value(json_object_get(answer, "hardest"));

@@ -43,23 +43,25 @@ static bool lacks_decreases(const Proof *proof) {
   return false;
 }
 
-static void settle_proved(Hunt *hunt, const Proof *proof) {
+// But for those that are `doubted` (Goal).
+static void settle_proved(Hunt *hunt, const Proof *proof, const GPtrArray *doubted) {
   GPtrArray *settled = arena_list(hunt->arena);
   FOR_EACH(const ProofGoal, goal, proof ? proof->goals : NULL)
-    if (proof_goal_status(goal) == CLAIM_PROVED)
+    if (proof_goal_status(goal) == CLAIM_PROVED && !goals_have(doubted, &goal->goal))
       list_add(settled, &goal->goal);
   hunt->settled = settled;
 }
 
 // NULL if the trial has completed the proof.
-static Haul *hunt_for_loops(Hunt *hunt, const Proof *attempted, Inference *inference) {
+static Haul *hunt_for_loops(Hunt *hunt, const Proof *attempted, const GPtrArray *doubted,
+                            Inference *inference) {
   const Function *function = hunt->function;
   hunt->tells_all =
       (hunt->prover->program->language == LANGUAGE_GCL || hunt->prover->wants_all_invariants) &&
       (!function->contract || list_length(function->contract->ensures) == 0);
   Proof *tried =
       attempted && !hunt->tells_all && trial_suits(attempted) ? trial_run(hunt, attempted) : NULL;
-  settle_proved(hunt, tried ? tried : attempted);
+  settle_proved(hunt, tried ? tried : attempted, doubted);
   if (tried) {
     hunt->given = *tried->additions;
     hunt->first_tier = TIER_SWEEPS;
@@ -103,8 +105,18 @@ static json_t *report_of(const Hunt *hunt, const Additions *additions) {
   return json_array_size(report) ? report : NULL;
 }
 
+// A frame alone would only stop the prover from unrolling the loop.
+static void spare_unrolled(const Hunt *hunt, const Proof *attempted, const Additions *additions) {
+  FOR_EACH(const Shape, shape, additions->frames && !hunt->tells_all ? hunt->shapes : NULL)
+    if (!proof_cuts_loop(attempted, shape->loop) &&
+        list_length(g_hash_table_lookup(additions->invariants, shape->loop)) == 0 &&
+        !g_hash_table_contains(additions->variants, shape->loop))
+      g_hash_table_remove(additions->frames, shape->loop);
+}
+
 static Inference *infer_unless(Arena *arena, const Prover *prover, const Function *function,
-                               const Proof *attempted, const Shortcut *shortcut) {
+                               const Proof *attempted, const GPtrArray *doubted,
+                               const Shortcut *shortcut) {
   Inference *inference = ARENA_NEW(arena, Inference);
   Hunt hunt = {.arena = arena,
                .prover = prover,
@@ -118,19 +130,46 @@ static Inference *infer_unless(Arena *arena, const Prover *prover, const Functio
   if (function->is_recursive &&
       lacks_decreases(attempted ? attempted : proof_new(arena, prover, function, NULL)))
     hunt.given.decreases = ranking_of_recursion(arena, prover, function);
-  const Haul *haul = hunt.shapes->len ? hunt_for_loops(&hunt, attempted, inference) : NULL;
+  const Haul *haul = hunt.shapes->len ? hunt_for_loops(&hunt, attempted, doubted, inference) : NULL;
   inference->additions = hunt_additions(&hunt, haul);
+  if (attempted && !inference->proof)
+    spare_unrolled(&hunt, attempted, &inference->additions);
   inference->report = report_of(&hunt, &inference->additions);
   return inference;
 }
 
 Inference *infer_function(Arena *arena, const Prover *prover, const Function *function,
                           const Proof *attempted) {
-  return infer_unless(arena, prover, function, attempted, NULL);
+  return infer_unless(arena, prover, function, attempted, NULL, NULL);
 }
 
 const Inference *infer_and_prove(Arena *arena, const Prover *prover, Proof **proof) {
   return infer_or_take(arena, prover, proof, NULL);
+}
+
+static Proof *prove_with(Arena *arena, const Prover *prover, const Function *function,
+                         const Inference *inference) {
+  Proof *proof = inference->proof ? inference->proof
+                                  : proof_new(arena, prover, function, &inference->additions);
+  proof_attempt(proof, EFFORT_QUICK);
+  return proof;
+}
+
+// Goal: those that are open in `after`, if all of them were proved in `before`; else none. They
+// rested on the prover's own hints or unrolling, which the new annotations have displaced.
+static GPtrArray *lost_goals(Arena *arena, const Proof *before, const Proof *after) {
+  GPtrArray *lost = arena_list(arena), *proved = arena_list(arena);
+  FOR_EACH(const ProofGoal, goal, before->goals)
+    if (proof_goal_status(goal) == CLAIM_PROVED)
+      list_add(proved, &goal->goal);
+  FOR_EACH(const ProofGoal, goal, after->goals) {
+    if (proof_goal_status(goal) == CLAIM_PROVED)
+      continue;
+    if (!goals_have(proved, &goal->goal))
+      return NULL;
+    list_add(lost, &goal->goal);
+  }
+  return lost;
 }
 
 const Inference *infer_or_take(Arena *arena, const Prover *prover, Proof **proof,
@@ -139,9 +178,13 @@ const Inference *infer_or_take(Arena *arena, const Prover *prover, Proof **proof
   bool is_implied = prover->program->language == LANGUAGE_GCL;
   if (!is_implied && (!prover->settings->infer || proof_is_complete(*proof)))
     return NULL;
-  const Inference *inference = infer_unless(arena, prover, function, *proof, shortcut);
-  *proof = inference->proof ? inference->proof
-                            : proof_new(arena, prover, function, &inference->additions);
-  proof_attempt(*proof, EFFORT_QUICK);
+  const Proof *attempted = *proof;
+  const Inference *inference = infer_unless(arena, prover, function, attempted, NULL, shortcut);
+  *proof = prove_with(arena, prover, function, inference);
+  const GPtrArray *lost = lost_goals(arena, attempted, *proof);
+  if (list_length(lost)) {
+    inference = infer_unless(arena, prover, function, attempted, lost, shortcut);
+    *proof = prove_with(arena, prover, function, inference);
+  }
   return inference;
 }

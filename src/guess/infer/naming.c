@@ -13,6 +13,18 @@ static bool can_name_label(const Shape *shape, const Label *label) {
          (shape->loop && label == shape->loop->loop->entry);
 }
 
+bool shape_can_name_labels(const Shape *shape, const Expr *expr) {
+  if (!expr)
+    return true;
+  bool can = expr->kind != EXPR_AT || can_name_label(shape, expr->label);
+  for (unsigned i = 0; expr->kind == EXPR_APPLY && i < list_length(expr->logic_function->labels);
+       i++)
+    can &= can_name_label(shape, expr->labels[i]);
+  for (unsigned i = 0; i < expr->count && can; i++)
+    can = shape_can_name_labels(shape, expr->operands[i]);
+  return can;
+}
+
 // ACSL converts no integer to a narrower type unasked.
 static bool fits(const Expr *argument, const Type *wanted) {
   const Type *given = argument->type;

@@ -69,9 +69,10 @@ static unsigned fewest_samples(const GPtrArray *shapes) {
   return fewest;
 }
 
-GPtrArray *samples_collect(Arena *arena, const Program *program, const Function *function,
-                           const GPtrArray *shapes) {
-  GPtrArray *broken = arena_list(arena);
+// `broken` gets the goals that some run breaks; if it is NULL, the runs check no annotation.
+// Returns how many were stopped.
+static unsigned take_runs(Arena *arena, const Program *program, const Function *function,
+                          const GPtrArray *shapes, GPtrArray *broken) {
   const Hints *hints = hints_new(arena, function, NULL);
   unsigned long steps = 0;
   unsigned runs = 0, short_runs = 0, stopped = 0;
@@ -85,19 +86,41 @@ GPtrArray *samples_collect(Arena *arena, const Program *program, const Function 
     bool is_long = stopped == 3 && stopped == runs;
     RunOptions options = {.step_limit = is_long ? STEPS_PER_LONG_RUN : STEPS_PER_RUN,
                           .supplier = random_supplier(arena, hints, inputs, seed, 3 + seed % 4 * 2),
+                          .ignores_annotations = !broken,
+                          .skips_assertions = !broken,
                           .data = &sampler,
                           .on_loop_top = take_sample};
     const Run *run = run_function(arena, program, inputs, &options);
     steps += run->steps_taken;
     if (run->status == RUN_EXCLUDED || run->is_uncertain)
       continue;
-    if (run->status == RUN_BROKEN)
+    if (run->status == RUN_BROKEN && broken)
       list_add(broken, &run->breach.goal);
     if (run->longest_loop > 1 || short_runs++ < SHORT_RUNS) {
       keep_samples(&sampler);
       runs++;
       stopped += run->status == RUN_STOPPED;
     }
+  }
+  return stopped;
+}
+
+static bool has_deep_claim(const GPtrArray *shapes) {
+  FOR_EACH(const Shape, shape, shapes)
+    FOR_EACH(const Expr, claim, shape->claims)
+      if (form_is_deep(claim))
+        return true;
+  return false;
+}
+
+GPtrArray *samples_collect(Arena *arena, const Program *program, const Function *function,
+                           const GPtrArray *shapes) {
+  GPtrArray *broken = arena_list(arena);
+  // Quantified annotations can use up the steps of just those runs that change anything.
+  if (take_runs(arena, program, function, shapes, broken) > 0 && has_deep_claim(shapes)) {
+    FOR_EACH(const Shape, shape, shapes)
+      g_ptr_array_set_size(shape->samples, MIN(shape->samples->len, MOST_SAMPLES / 8));
+    take_runs(arena, program, function, shapes, NULL);
   }
   return broken;
 }

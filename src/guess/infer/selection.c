@@ -17,6 +17,17 @@ typedef struct {
   bool is_lazy; // some candidates are dormant
 } Job;
 
+static bool is_blind(const SelectionRequest *request) {
+  FOR_EACH(const Goal, goal, request->tier == TIER_LIKELY ? request->hunt->targets : NULL)
+    if (goal->kind == GOAL_ASSERT && form_is_recursive(goal->clause->predicate))
+      return !request->salvages && !request->hunt->preconditions && request->hunt->salvages;
+  return false;
+}
+
+double selection_seconds(const SelectionRequest *request) {
+  return request->hunt->seconds * (is_blind(request) ? 4 : 1);
+}
+
 static int by_cost(const void *a, const void *b) {
   const Candidate *one = *(const Candidate *const *)a, *two = *(const Candidate *const *)b;
   return one->cost != two->cost ? (int)one->cost - (int)two->cost : (int)one->id - (int)two->id;
@@ -221,14 +232,30 @@ static bool weed(Job *job) {
   return true;
 }
 
+// Short arrays would let through bounds such as `i == 0`, which then hide the right ones.
+static void weed_scalars(Selection *selection) {
+  FOR_EACH(const Candidate, candidate, selection->candidates)
+    if (candidate->tier > TIER_SCALARS || expr_contains(candidate->guess, EXPR_INDEX))
+      selection->standings[candidate->id] = STANDING_SHELVED;
+  weed_candidates(selection, selection->ground);
+  selection_recall(selection, STANDING_SHELVED);
+}
+
 // Returns whether every target holds.
 static bool select_candidates(Job *job) {
   Selection *selection = &job->selection;
   bool salvages = job->request->salvages;
   if (tier_is_aside(job->request->tier))
     return add_targets(job) && support_settle(job->support, false);
-  put_to_sleep(job);
+  if (selection->is_blind)
+    weed_scalars(selection);
+  else
+    put_to_sleep(job);
   for (unsigned round = 0; round < MOST_ROUNDS && weed(job); round++) {
+    // What has come through a long weeding is likely to do.
+    if (round == 0 && job->request->tier == TIER_LIKELY && selection->is_patient)
+      selection->seconds = MAX(selection->seconds,
+                               solver_spent(selection->exact->solver) + selection->hunt->seconds);
     unsigned fallen = count_fallen(selection);
     bool are_ranked = add_targets(job);
     if ((are_ranked || salvages) && support_settle(job->support, salvages) && are_ranked)
@@ -318,7 +345,8 @@ json_t *selection_run(const SelectionRequest *request) {
   Job job = {.selection = {.hunt = hunt,
                            .candidates = candidates,
                            .standings = ARENA_ARRAY(hunt->arena, Standing, request->count + 1),
-                           .seconds = hunt->seconds,
+                           .seconds = selection_seconds(request),
+                           .is_blind = is_blind(request),
                            .is_patient = hunt->salvages && !request->salvages &&
                                          request->tier > TIER_SCALARS},
              .request = request,
@@ -334,7 +362,7 @@ json_t *selection_run(const SelectionRequest *request) {
   if (!is_complete && !request->salvages)
     return answer(&job, NULL);
   // These proofs seldom tell what they have used, so each trial without a candidate is dear.
-  if (tier_is_aside(request->tier))
+  if (tier_is_aside(request->tier) || is_blind(request))
     job.selection.seconds = solver_spent(job.selection.exact->solver) + seconds_to_trim_aside;
   if (is_complete || hunt->preconditions)
     support_trim(job.support);

@@ -18,6 +18,8 @@ typedef struct {
   bool is_plausible;      // no target had a counterexample, though some proof failed
 } SelectionRequest;
 
+// Its budget of solver work.
+double selection_seconds(const SelectionRequest *request);
 // Indexes in "chosen", "alive", "met" and each of "variants"; and "hardest" and "plausible".
 json_t *selection_run(const SelectionRequest *request);
 
@@ -38,6 +40,7 @@ typedef struct {
   Checker *rough;  // a bounded one, or else `ground`
   Checker *fine;   // that one again, but with products if a candidate has one
   double seconds;  // what is left of the budget, but for the checkers' own work
+  bool is_blind;   // the targets rest on recursive functions, of which short arrays tell little
   bool is_patient; // the prover's whole search may be spent on one question
   Problem problem; // for that search; its premises are filled in when first needed
 } Selection;

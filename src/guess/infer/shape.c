@@ -237,10 +237,18 @@ static void add_claims(Shape *shape, const GPtrArray *clauses, bool is_in_contra
     forms_add(shape->claims, shape_guess(shape, clause->predicate, is_in_contract));
 }
 
+static bool note_proof_step(const Stmt *stmt, void *has_any) {
+  *(bool *)has_any |= stmt->kind == STMT_ASSERT && stmt->clause->kind == GOAL_ASSERT &&
+                      form_is_recursive(stmt->clause->predicate);
+  return true;
+}
+
 static bool gather_claims(const Stmt *stmt, void *data) {
   Shape *shape = data;
   Arena *arena = shape->arena;
-  if (stmt->kind == STMT_ASSERT && stmt->clause->kind == GOAL_ASSERT)
+  // A step of a proof that compares two points inside an iteration says nothing of the top.
+  if (stmt->kind == STMT_ASSERT && stmt->clause->kind == GOAL_ASSERT &&
+      (!shape->has_proof_steps || shape_can_name_labels(shape, stmt->clause->predicate)))
     forms_add(shape->claims, shape_guess(shape, stmt->clause->predicate, false));
   if (stmt->kind == STMT_IF || (stmt->kind == STMT_ASSUME && !stmt->is_synthetic) ||
       (stmt->kind == STMT_ASSIGN && expr_contains(stmt->value, EXPR_CONDITIONAL)))
@@ -303,6 +311,7 @@ static void gather_context(Shape *shape) {
   for (const Shape *outer = shape->outer; outer; outer = outer->outer)
     FOR_EACH(const Mover, mover, outer->movers)
       forms_add(near, mover->value);
+  stmt_walk(shape->function->body, note_proof_step, &shape->has_proof_steps);
   stmt_walk(shape->function->body, gather_claims, shape);
   // A precondition on a parameter often holds of its later values too.
   if (contract)

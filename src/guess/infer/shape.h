@@ -37,6 +37,7 @@ typedef struct Shape {
   // Expr: the assertions, invariants and contract of the function, which may hold \result and
   // variables that the loop cannot see.
   GPtrArray *claims;
+  bool has_proof_steps; // the function asserts something of a recursive logic function
   GPtrArray *tests;     // Expr: the comparisons in the function's code and in `claims`
   GPtrArray *fixed;     // Expr: integers that it leaves alone, the most telling first
   GPtrArray *constants; // Expr: the function's integer literals, likewise
@@ -65,6 +66,8 @@ Affine shape_advance(const Path *path, const Mover *mover);
 const Expr *shape_at_start(const Shape *shape, const Expr *expr);
 // Whether an annotation on the loop can say this.
 bool shape_can_name(const Shape *shape, const Expr *expr);
+// Whether it can name each state that this speaks of.
+bool shape_can_name_labels(const Shape *shape, const Expr *expr);
 // A guess as the annotation that means it, with bound variables named apart from the loop's own.
 const Expr *shape_annotation(const Shape *shape, const Expr *guess);
 // An annotation of the function as a guess.

@@ -4,7 +4,7 @@
 
 #include <string.h>
 
-static const double seconds_to_prove = 0.03;
+static const double seconds_to_prove = 0.03, share_when_blind = 0.3;
 // What the prover's own search is taken to cost, as its steps are not counted here.
 static const double quick_search_seconds = 0.03, full_search_seconds = 0.1, lost_search_seconds = 1;
 
@@ -141,9 +141,12 @@ static bool search(Support *support, Duty *duty, const GPtrArray *alive, bool is
   selection->seconds -= quick_search_seconds;
   Means means = MEANS_QUICK_SEARCH;
   if (claim.status == CLAIM_OPEN && is_patient) {
-    settings.timeout = selection->hunt->seconds;
+    // Many wrong candidates get this far where counterexamples tell little.
+    double share = selection->is_blind && duty->candidate ? share_when_blind : 1;
+    settings.timeout = share * selection->hunt->seconds;
     tactic_prove(&problem, claims, EFFORT_FULL);
-    selection->seconds -= claim.status == CLAIM_OPEN ? lost_search_seconds : full_search_seconds;
+    selection->seconds -=
+        claim.status == CLAIM_OPEN ? share * lost_search_seconds : full_search_seconds;
     means = MEANS_FULL_SEARCH;
   }
   g_debug("search %d: %d", means, claim.status);
@@ -164,6 +167,7 @@ static bool deserves_patience(const Support *support, const Duty *duty, Answer a
   const Candidate *candidate = duty->candidate;
   // A candidate that no counterexample was sought to is likely to be wrong.
   if (!selection->is_patient || support->is_trimming ||
+      (selection->is_blind && candidate && !duty->point->is_back && !candidate->is_deep) ||
       (candidate && !checker_handles(selection->fine, candidate)))
     return false;
   // With nothing left to instantiate, it takes a lemma or a witness to get further.

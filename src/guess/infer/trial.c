@@ -6,8 +6,7 @@ enum { MOST_ROUNDS = 6, MANY_FACTS = 100, MANY_OBLIGATIONS = 30, FEW_OPEN = 6 };
 // The share of the timeout that one candidate may take.
 static const double patience = 0.25;
 
-// An invariant would stop the prover from unrolling the others.
-static bool is_cut(const Proof *proof, const Stmt *loop) {
+bool proof_cuts_loop(const Proof *proof, const Stmt *loop) {
   FOR_EACH(const Event, event, proof->conditions->events)
     if (event->kind == EVENT_LOOP_TOP && event->statement == loop)
       return true;
@@ -33,7 +32,8 @@ static GPtrArray *propose(const Hunt *hunt, const Proof *attempted) {
   FOR_EACH(const ProofGoal, goal, attempted->goals)
     reads_unset |= goal->goal.kind == GOAL_INITIALIZED && proof_goal_status(goal) != CLAIM_PROVED;
   FOR_EACH(const Shape, shape, hunt->shapes) {
-    if (!is_cut(attempted, shape->loop))
+    // An invariant would stop the prover from unrolling it.
+    if (!proof_cuts_loop(attempted, shape->loop))
       continue;
     Guesses *guesses = guesses_new(shape);
     guesses_extend(guesses, TIER_ABSTRACT, NULL);

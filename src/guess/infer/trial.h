@@ -4,6 +4,8 @@
 
 #include "infer/hunt.h"
 
+// Whether the proof goes through the loop's contract, rather than unroll it to its end.
+bool proof_cuts_loop(const Proof *proof, const Stmt *loop);
 // `attempted` is the proof with no additions.
 bool trial_suits(const Proof *attempted);
 // A proof of the hunt's function in which every added invariant holds; NULL if none is left. Its

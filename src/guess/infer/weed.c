@@ -142,12 +142,18 @@ static void shelve_at(Selection *selection, Checker *checker, const Checkpoint *
   FOR_EACH(const Candidate, candidate, selection_alive(selection, checker)) {
     // On short arrays, a bound that only long ones can break would seem to follow from nothing.
     bool is_doubtful = checker->mode != CHECK_BOUNDED || candidate->is_deep;
+    is_doubtful &= !selection->is_blind || !form_is_recursive(candidate->guess);
     list_add(is_doubtful && candidate->shape == top->shape ? doubtful : kept, candidate);
   }
   FOR_EACH(const Candidate, candidate, doubtful) {
     Question question = with_formula(top->question, checker_claim(checker, candidate, top->state));
+    // What follows from a recursive function on short arrays may take an induction to prove.
+    g_autoptr(GPtrArray) reasons = g_ptr_array_new();
+    FOR_EACH(const Candidate, reason, kept)
+      if (!selection->is_blind || !form_is_recursive(reason->guess))
+        list_add(reasons, reason);
     if (selection_has_time(selection) &&
-        checker_ask(checker, question, kept, seconds_to_shelve, NULL) == ANSWER_UNSAT)
+        checker_ask(checker, question, reasons, seconds_to_shelve, NULL) == ANSWER_UNSAT)
       selection->standings[candidate->id] = STANDING_SHELVED;
     else
       list_add(kept, candidate);

@@ -197,7 +197,8 @@ Flow execute(Machine *machine, const Stmt *stmt) {
     return unless_over(
         truth_assume(machine, evaluate(&scope, stmt->value), stmt, "an assumption is false"));
   case STMT_ASSERT:
-    return unless_over(goal_check(machine, stmt->clause->kind, stmt->clause, stmt, &present));
+    return unless_over((machine->options.skips_assertions && stmt->clause->kind == GOAL_ASSERT) ||
+                       goal_check(machine, stmt->clause->kind, stmt->clause, stmt, &present));
   case STMT_CALL: return execute_call(machine, stmt);
   case STMT_IF: return execute_branch(machine, &scope, stmt);
   case STMT_LOOP: return execute_loop(machine, stmt);

@@ -48,6 +48,7 @@ typedef struct {
   bool traces;
   // Checks only each STMT_ASSERT, and the preconditions of the library and of body-less callees.
   bool ignores_annotations;
+  bool skips_assertions;   // those that the user wrote, which can be slow to evaluate
   bool passes_annotations; // any that fails is treated like a `check`
   bool stays_inside;       // what an annotation reads outside any valid object has no value
   // Ends at the first call of a function with no body. If that has no contract either, the verified
