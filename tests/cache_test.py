@@ -114,6 +114,15 @@ class Cache(support.TestCase):
                 self.assertNotEqual(verdicts(self.cached())[broken], "proved")
                 self.write(name, self.texts[name])
 
+    def test_a_recursion_that_its_callers_prove_notices_their_edits(self):
+        source = ("static int f(int n, int d) { return n ? f(n - 1, d ^ n) : 10 / d; }\n"
+                  "static int helper(void) { return f(2, 5); }\n"
+                  "int top(void) { return helper(); }\n")
+        for text, verdict in [(source, "proved"), (source.replace("2, 5", "2, 3"), "bug"),
+                              (source + "int other(void) { return f(1, 1); }\n", "bug")]:
+            self.write("a.c", text)
+            self.assertEqual(verdicts(self.cached("--infer"))["f"], verdict)
+
     def test_a_new_writer_of_a_static_is_noticed_by_callers_of_unknown_code(self):
         source = ("static int x;\nvoid ext(void);\n"
                   "/*@ requires x == 0; ensures \\result == 0; */\n"
