@@ -11,6 +11,11 @@ enum {
   LATEST = 4
 };
 
+// A STMT_IF that some run has met, and the nondet call that came last before it then.
+typedef struct {
+  const Stmt *branch, *input;
+} Fork;
+
 // A test that saw something new.
 typedef struct {
   GPtrArray *sources; // those that it read, in order
@@ -23,8 +28,9 @@ typedef struct {
   GRand *random;
   GPtrArray *specimens;
   GHashTable *seen; // a side of a STMT_IF to the greatest power of two of times that a run took it
-  GHashTable *counts;  // the same to that number, in this run
-  GPtrArray *branches; // Stmt: each STMT_IF that some run has met
+  GHashTable *counts;   // the same to that number, in this run
+  GPtrArray *forks;     // Fork
+  const Inputs *inputs; // of this run
   bool is_new;
 } Breeder;
 
@@ -32,12 +38,19 @@ static void *side_of(const Stmt *branch, bool is_taken) {
   return (char *)branch + is_taken;
 }
 
+static void add_fork(const Breeder *breeder, const Stmt *branch) {
+  Fork fork = {branch, NULL};
+  FOR_EACH(const Choice, choice, breeder->inputs->choices)
+    fork.input = statement_is_nondet(choice->statement) ? choice->statement : fork.input;
+  list_add(breeder->forks, arena_copy(breeder->inquiry->arena, &fork, sizeof fork));
+}
+
 static bool note_branch(const Stmt *statement, bool is_taken, void *data) {
   Breeder *breeder = data;
   void *side = side_of(statement, is_taken);
   if (!g_hash_table_contains(breeder->seen, side) &&
       !g_hash_table_contains(breeder->seen, side_of(statement, !is_taken)))
-    list_add(breeder->branches, statement);
+    add_fork(breeder, statement);
   unsigned count = GPOINTER_TO_UINT(g_hash_table_lookup(breeder->counts, side)) + 1;
   g_hash_table_insert(breeder->counts, side, GUINT_TO_POINTER(count));
   if (count > GPOINTER_TO_UINT(g_hash_table_lookup(breeder->seen, side)) &&
@@ -52,25 +65,28 @@ static unsigned below(const Breeder *breeder, unsigned limit) {
   return (unsigned)g_rand_int_range(breeder->random, 0, (int)limit);
 }
 
-static bool collect_number(const Expr *expr, void *numbers) {
+static bool take_number(const Expr *expr, void *number) {
   if (expr->kind == EXPR_INTEGER && mpz_fits_slong_p(expr->integer))
-    list_add(numbers, expr);
+    *(long *)number = mpz_get_si(expr->integer);
   return true;
 }
 
-// Gives the gene a number from some test that has only gone one way so far.
-static void aim(const Breeder *breeder, GHashTable *genes, void *source) {
-  g_autoptr(GPtrArray) numbers = g_ptr_array_new();
-  FOR_EACH(const Stmt, branch, breeder->branches) {
-    if (!g_hash_table_contains(breeder->seen, side_of(branch, true)) ||
-        !g_hash_table_contains(breeder->seen, side_of(branch, false)))
-      expr_walk(branch->value, collect_number, numbers);
+// Takes a number from some test that has only gone one way so far. Mostly it goes to the input that
+// was read just before that test, and else to `source`.
+static void aim(const Breeder *breeder, GHashTable *genes, const void *source) {
+  g_autoptr(GPtrArray) open = g_ptr_array_new();
+  FOR_EACH(const Fork, fork, breeder->forks) {
+    if (!g_hash_table_contains(breeder->seen, side_of(fork->branch, true)) ||
+        !g_hash_table_contains(breeder->seen, side_of(fork->branch, false)))
+      list_add(open, fork);
   }
-  if (numbers->len == 0)
+  if (open->len == 0)
     return;
-  unsigned back = below(breeder, below(breeder, 2) ? numbers->len : MIN(numbers->len, 2));
-  long number = mpz_get_si(((const Expr *)numbers->pdata[numbers->len - 1 - back])->integer);
-  g_hash_table_insert(genes, source, GSIZE_TO_POINTER(below(breeder, 4) ? number : -number));
+  const Fork *fork = open->pdata[open->len - 1 - below(breeder, below(breeder, 4) ? open->len : 1)];
+  long number = 0;
+  expr_walk(fork->branch->value, take_number, &number);
+  g_hash_table_insert(genes, (void *)(fork->input && below(breeder, 3) ? fork->input : source),
+                      GSIZE_TO_POINTER(below(breeder, 4) ? number : -number));
 }
 
 // The genes of an earlier test, less a few. What it read last most likely ended it.
@@ -89,8 +105,9 @@ static GHashTable *mutate(const Breeder *breeder) {
        sources->len > 0 && i < changes; i++) {
     unsigned among = below(breeder, 2) ? sources->len : 1;
     void *source = sources->pdata[sources->len - 1 - below(breeder, among)];
-    g_hash_table_remove(genes, source);
-    if (below(breeder, 3) == 0)
+    if (below(breeder, 2))
+      g_hash_table_remove(genes, source);
+    else
       aim(breeder, genes, source);
   }
   return genes;
@@ -139,6 +156,7 @@ static unsigned long test_next(Breeder *breeder, uint32_t seed) {
       .data = breeder,
       .on_branch = note_branch};
   breeder->is_new = false;
+  breeder->inputs = witness.inputs;
   g_hash_table_remove_all(breeder->counts);
   const Run *run = witness_run(arena, &witness, &options);
   unsigned long steps = run->steps_taken;
@@ -161,7 +179,7 @@ void stage_test_guided(Inquiry *inquiry) {
                      arena_list(arena),
                      arena_pointer_map(arena),
                      .counts = arena_pointer_map(arena),
-                     .branches = arena_list(arena)};
+                     .forks = arena_list(arena)};
   unsigned inputs = function_count_nondet(arena, inquiry->function);
   unsigned open = inquiry_open_cases(inquiry)->len,
            patience = FEWEST_RUNS + (RUNS_FOR_AN_INPUT * inputs);
