@@ -222,7 +222,7 @@ Spot *spot_of_argument(Universe *universe, const Variable *parameter) {
 
 static Amount string_length(View view, const Expr *string) {
   Datum pointer = view_value(view, string);
-  if (!pointer.object)
+  if (!pointer.object || (pointer.object->length.is_lost && !view.universe->is_reading_contract))
     return amount_lost();
   if (pointer.object->length.is_lost)
     pointer.object->length =

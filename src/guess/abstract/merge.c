@@ -216,6 +216,12 @@ static void add_distance(const Binding *one, const Binding *two, void *distance)
   unsigned cost = is_flag ? COST_OF_FLAG : 1;
   if (a->object != b->object && is_variable_cell(one->spot))
     cost = a->object && b->object ? COST_OF_OBJECT : COST_OF_NULL;
+  // The outcome of a test or call that is about to be branched on.
+  const Variable *variable = one->spot->variable;
+  if (variable && (variable->kind == VARIABLE_TEMPORARY || variable->kind == VARIABLE_RESULT) &&
+      !a->object && !b->object && (a->amount.count + b->amount.count == 0) &&
+      (a->amount.constant == 0 || b->amount.constant == 0))
+    cost = COST_OF_NULL;
   *(unsigned *)distance += cost;
 }
 
@@ -237,7 +243,7 @@ void worlds_merge(Universe *universe, GPtrArray *worlds, unsigned most) {
         }
       }
     // A pointer that may be null keeps no bounds, which is worth some more states.
-    if (best >= COST_OF_OBJECT && worlds->len <= 2 * most)
+    if (best >= COST_OF_OBJECT && worlds->len <= (best >= COST_OF_NULL ? 3 : 2) * most)
       return;
     worlds->pdata[first] = world_join(universe, worlds->pdata[first], worlds->pdata[second]);
     g_ptr_array_remove_index(worlds, second);

@@ -40,9 +40,11 @@ static GPtrArray *where(Runner *runner, View view, const GPtrArray *worlds, cons
 }
 
 GPtrArray *runner_assume(Runner *runner, View view, GPtrArray *worlds, const GPtrArray *clauses) {
+  runner->universe->is_reading_contract = true;
   FOR_EACH(const Clause, clause, clauses)
     if (clause->role != CLAUSE_CHECK)
       worlds = where(runner, view, worlds, clause->predicate, true);
+  runner->universe->is_reading_contract = false;
   return worlds;
 }
 

@@ -63,6 +63,7 @@ typedef struct {
   GHashTable *spots;
   GArray *origins; // Origin, by unknown
   unsigned spot_count, clock;
+  bool is_reading_contract; // only a contract can tell that an object holds a string
 } Universe;
 
 Universe *universe_new(Arena *arena, const Program *program, const Function *function);

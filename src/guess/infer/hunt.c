@@ -9,6 +9,9 @@
 #include "infer/samples.h"
 #include "infer/selection.h"
 
+// No tier's budget is enough to weed more candidates than this.
+enum { MOST_CANDIDATES = 3000, FEW_LOOPS = 3 };
+
 bool goals_have(const GPtrArray *goals, const Goal *goal) {
   FOR_EACH(const Goal, other, goals)
     if (goal_equal(other, goal))
@@ -159,7 +162,7 @@ static bool has_asserted_target(const Hunt *hunt) {
 // NULL unless the tier completes the proof.
 static Haul *try_aside(Hunt *hunt, SelectionRequest request, Tier tier) {
   if (hunt->tells_all || hunt->preconditions || hunt->targets->len == 0 || has_deep_target(hunt) ||
-      (tier == TIER_SWEEPS && !has_asserted_target(hunt)))
+      (!has_asserted_target(hunt) && (tier == TIER_SWEEPS || hunt->shapes->len > FEW_LOOPS)))
     return NULL;
   unsigned known = hunt->candidates->len;
   add_tier(hunt, arena_pointer_map(hunt->arena), tier, request.alive);
@@ -238,6 +241,8 @@ Haul *hunt_run(Hunt *hunt) {
       continue;
     if (!add_tier(hunt, guesses_of, tier, request.alive) && !is_untried)
       continue;
+    if (hunt->candidates->len > MOST_CANDIDATES && tier > TIER_LIKELY)
+      break;
     request.count = hunt->candidates->len;
     request.tier = tier;
     // A quantified goal will need the next tier too, and is slow to fail without it.

@@ -1,5 +1,5 @@
 // A scanner that is long enough for the prover to check the abstract interpreter's guesses at once.
-// flags: --infer
+// flags: --infer --timeout 1
 // expect: count_fields proved
 // expect: count_fields_past_end bug memory
 // expect: skip_digits proved
