@@ -85,8 +85,10 @@ static void step_back(Liveness *liveness, const Stmt *stmt, mpz_ptr live) {
     mpz_clrbit(live, number_of(liveness, stmt->target->variable));
   else
     expr_walk(stmt->target, note_read, &reading);
-  if (stmt->kind == STMT_CALL)
-    mpz_set(set_for(liveness, liveness->kept, stmt), live);
+  // Orders of evaluation share statements, so a call may stand in several places.
+  mpz_ptr kept = stmt->kind == STMT_CALL ? set_for(liveness, liveness->kept, stmt) : NULL;
+  if (kept)
+    mpz_ior(kept, kept, live);
   expr_walk(stmt->value, note_read, &reading);
   expr_walk(stmt->clause ? stmt->clause->predicate : NULL, note_read, &reading);
   FOR_EACH(const Expr, argument, stmt->arguments)

@@ -1,5 +1,6 @@
 #include "encode/ledger.h"
 
+#include "analysis/disguises.h"
 #include "core/traits.h"
 #include "encode/internal.h"
 
@@ -221,6 +222,10 @@ static void note_free(Ledger *ledger, Term guard, const State *state, const Expr
   Encoder *encoder = ledger->encoder;
   Term block = encode_in(encoder, scope_of(state), pointer).parts[0];
   ledger->trusts_types |= holds_old_links(ledger, state, block)->kind != TERM_FALSE;
+  if (type_may_hide_pointers(encoder->program, pointer->type->element))
+    ledger->is_blind =
+        term_or(ledger->is_blind, term_and(term_and(guard, holds_old_links(ledger, state, block)),
+                                           term_not(is_among(ledger, ledger->erased, block))));
   lose_block(ledger, state, guard, block, pointer->type->element);
   FOR_EACH(const Entry, erased, ledger->erased) {
     if (!type_equal(erased->type, pointer->type->element))

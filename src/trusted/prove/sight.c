@@ -1,6 +1,7 @@
 #include "prove/sight.h"
 
 #include "analysis/callers.h"
+#include "analysis/disguises.h"
 #include "tactic/search.h"
 
 typedef struct {
@@ -89,6 +90,20 @@ static void add_circumstances(CacheKey *key, const Prover *prover) {
       cache_key_add_number(key, i);
 }
 
+typedef struct {
+  const Program *program;
+  CacheKey *key;
+} Freeing;
+
+// Whether freeing may lose a pointer depends on the conversions of the whole program.
+static bool add_freed_type(const Stmt *stmt, void *data) {
+  const Freeing *freeing = data;
+  if (stmt->kind == STMT_FREE)
+    cache_key_add_number(freeing->key,
+                         type_may_hide_pointers(freeing->program, stmt->value->type->element));
+  return true;
+}
+
 // Function: `function`, and those that the bodies which count call.
 static GPtrArray *add_functions(const Sights *sights, const View *view, const Function *function,
                                 GHashTable *entered) {
@@ -114,6 +129,8 @@ static GPtrArray *add_functions(const Sights *sights, const View *view, const Fu
     if (entered && each != function && !g_hash_table_contains(entered, each->name))
       continue;
     add_item(sights, view, PART_BODY, each);
+    stmt_walk(program->checks_leaks ? each->body : NULL, add_freed_type,
+              &(Freeing){program, view->key});
     FOR_EACH(Function, callee, each->callees) {
       if (g_hash_table_add(met, callee))
         list_add(functions, callee);

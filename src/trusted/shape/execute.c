@@ -100,9 +100,26 @@ static void add_summary(Analyser *analyser, Table *table, const AbstractHeap *he
   arena_free(scratch);
 }
 
+static bool count_place(const Stmt *stmt, void *places) {
+  unsigned count = GPOINTER_TO_UINT(g_hash_table_lookup(places, stmt));
+  g_hash_table_insert(places, (void *)stmt, GUINT_TO_POINTER(count + 1));
+  return count < 2;
+}
+
+// Orders of evaluation share statements, and go on differently after them. What was seen at such a
+// statement must then be forgotten.
+static bool is_remembered(const Runner *runner, const Stmt *stmt) {
+  static const char memo_key;
+  GHashTable *places = program_memo(runner->analyser->program, &memo_key);
+  if (!g_hash_table_contains(places, stmt))
+    stmt_walk(runner->context->function->body, count_place, places);
+  return GPOINTER_TO_UINT(g_hash_table_lookup(places, stmt)) == 1 &&
+         g_hash_table_contains(runner->context->inner, stmt);
+}
+
 static void run_loop(Runner *runner, const Stmt *loop, GPtrArray *heaps) {
   Analyser *analyser = runner->analyser;
-  if (!g_hash_table_contains(runner->context->inner, loop))
+  if (!is_remembered(runner, loop))
     g_hash_table_insert(runner->context->inner, (void *)loop, table_new(analyser));
   // A heap that was here before has already gone on through all that follows.
   Table *table = g_hash_table_lookup(runner->context->inner, loop);
@@ -174,7 +191,7 @@ static void run_call(Runner *runner, const Stmt *call, GPtrArray *heaps) {
     return;
   }
   GHashTable *inner = runner->context->inner;
-  if (!g_hash_table_contains(inner, call))
+  if (!is_remembered(runner, call))
     g_hash_table_insert(inner, (void *)call, context_new(analyser, callee, call, runner->context));
   Context *context = g_hash_table_lookup(inner, call);
   for (unsigned i = 0; i < list_length(callee->parameters); i++)
