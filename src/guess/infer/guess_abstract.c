@@ -3,7 +3,7 @@
 #include "infer/watch.h"
 
 // Bounds beyond this come of the limits of types, unless the code has them.
-enum { LARGEST_BOUND = 1 << 30, PENALTY_OF_CASE = 4 };
+enum { LARGEST_BOUND = 1 << 30, PENALTY_OF_CASE = 16 };
 
 typedef struct {
   Guesses *guesses;

@@ -117,7 +117,7 @@ static HornClause *clause_of(const System *system, Question question, Term concl
   Checker *checker = system->checker;
   Terms *terms = term_table(question.guard);
   Claim claim = checker_pose(checker, question, system->known);
-  g_autoptr(GPtrArray) parts = g_ptr_array_new(), path = g_ptr_array_new();
+  g_autoptr(GPtrArray) parts = g_ptr_array_new();
   for (unsigned i = 0; i < question.fact_count; i++)
     if (!((Term)checker->conditions->facts->pdata[i])->has_quantifier)
       list_add(parts, checker->conditions->facts->pdata[i]);

@@ -53,7 +53,8 @@ unsigned selection_fell(Selection *selection, Checker *checker, const Checkpoint
   if (checker->mode != CHECK_EXACT)
     g_ptr_array_extend(suspects, with_standing(selection, checker, STANDING_DORMANT), NULL, NULL);
   FOR_EACH(const Candidate, candidate, suspects)
-    if (candidate->shape == point->shape && !(candidate->is_deep && checker->mode == CHECK_EXACT) &&
+    if (candidate->shape == point->shape &&
+        !(candidate->is_deep && checker->mode <= CHECK_INSTANCES) &&
         model_refutes(model, checker_claim(checker, candidate, point->state))) {
       count += selection->standings[candidate->id] == STANDING_ALIVE;
       selection->standings[candidate->id] = STANDING_FALLEN;

@@ -105,7 +105,8 @@ static Z3_ast convert(const Horn *horn, Term term) {
 
 static Z3_ast convert_clause(Horn *horn, const HornClause *clause) {
   Z3_context z3 = horn->z3;
-  g_autoptr(GHashTable) memo = horn->memo = g_hash_table_new(NULL, NULL);
+  g_autoptr(GHashTable) memo = g_hash_table_new(NULL, NULL);
+  horn->memo = memo;
   g_autoptr(GPtrArray) variables = horn->variables = g_ptr_array_new();
   g_autoptr(GPtrArray) body = horn->bounds = g_ptr_array_new();
   FOR_EACH(TermNode, premise, clause->premises)

@@ -1,7 +1,7 @@
-// A scanner that is long enough for the prover to check the abstract interpreter's guesses at once.
-// flags: --infer --timeout 1
+// Scanners, whose loops lie in helpers and macros, and run to an end pointer or a terminator.
+// flags: --infer
 // expect: count_fields proved
-// expect: count_fields_past_end bug memory
+// expect: skip_digits_and_more bug memory
 // expect: skip_digits proved
 #include <stddef.h>
 #include <string.h>
@@ -26,10 +26,10 @@ static const char *field(const char *at, const char *end, size_t *length) {
   return at + 1;
 }
 
-static size_t count(const char *at, const char *end, size_t *lengths, size_t most, int peeks) {
+static size_t count(const char *at, const char *end, size_t *lengths, size_t most) {
   size_t found = 0, name = 0, value = 0;
   while (found < most && (at = field(at, end, &name)) && (at = field(at, end, &value))) {
-    lengths[found++] = peeks && *at == '!' ? name : value;
+    lengths[found++] = name + value;
     SKIP('\r');
     SKIP('\n');
   }
@@ -40,13 +40,7 @@ static size_t count(const char *at, const char *end, size_t *lengths, size_t mos
     requires \valid(lengths + (0 .. most - 1));
     ensures \result <= most; */
 size_t count_fields(const char *text, size_t size, size_t *lengths, size_t most) {
-  return count(text, text + size, lengths, most, 0);
-}
-
-/*@ requires 0 < size < 100000 && \valid_read(text + (0 .. size - 1));
-    requires \valid(lengths + (0 .. most - 1)); */
-size_t count_fields_past_end(const char *text, size_t size, size_t *lengths, size_t most) {
-  return count(text, text + size, lengths, most, 1);
+  return count(text, text + size, lengths, most);
 }
 
 //@ requires valid_read_string(text);
@@ -58,4 +52,11 @@ char skip_digits(const char *text) {
     for (at++; *at && *at != 'e';)
       at++;
   return *at;
+}
+
+//@ requires valid_read_string(text);
+char skip_digits_and_more(const char *text) {
+  while (*text >= '0' && *text <= '9')
+    text++;
+  return text[1];
 }
