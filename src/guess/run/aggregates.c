@@ -39,11 +39,16 @@ Concrete aggregate_equal(Machine *machine, const Type *type, Concrete a, Concret
   if (a.kind == CONCRETE_MAP)
     return maps_equal(machine, type, a, b);
   if (a.kind == CONCRETE_LIST) {
-    if (a.list->count != b.list->count)
+    const LogicFunction *constructor = a.list->constructor;
+    if (a.list->count != b.list->count || constructor != b.list->constructor)
       return concrete_integer(false);
-    for (size_t i = 0; i < a.list->count; i++)
-      result = concrete_and(
-          result, concrete_equal(machine, type->element, a.list->items[i], b.list->items[i]));
+    if (constructor && !machine_spend(machine, 1))
+      return concrete_unknown();
+    for (size_t i = 0; i < a.list->count; i++) {
+      const Variable *part = constructor ? constructor->parameters->pdata[i] : NULL;
+      result = concrete_and(result, concrete_equal(machine, part ? part->type : type->element,
+                                                   a.list->items[i], b.list->items[i]));
+    }
   } else if (type->kind == TYPE_ARRAY) {
     if (a.number != b.number || a.number != type->size)
       return concrete_unknown();
@@ -140,8 +145,8 @@ Concrete evaluate_list(const Scope *scope, const Expr *expr) {
   }
   const Sequence empty = {0};
   switch (expr->kind) {
-  case EXPR_LIST: return join(machine, empty, 0, (Sequence){expr->count, values});
-  case EXPR_CONS: return join(machine, (Sequence){1, values}, 1, *values[1].list);
+  case EXPR_LIST: return join(machine, empty, 0, (Sequence){expr->count, .items = values});
+  case EXPR_CONS: return join(machine, (Sequence){1, .items = values}, 1, *values[1].list);
   case EXPR_CONCAT: return join(machine, *values[0].list, 1, *values[1].list);
   case EXPR_REPEAT: return join(machine, *values[0].list, values[1].number, empty);
   case EXPR_LENGTH: return concrete_integer(values[0].list->count);
@@ -150,4 +155,24 @@ Concrete evaluate_list(const Scope *scope, const Expr *expr) {
       return concrete_undefined(NULL);
     return values[0].list->items[values[1].number];
   }
+}
+
+Concrete building_apply(Machine *machine, const LogicFunction *function, const Concrete *values) {
+  Building building = function->building;
+  if (building.role == BUILDING_CONSTRUCTOR) {
+    size_t count = function->parameters->len;
+    Sequence built = {count, ARENA_ARRAY(machine->arena, Concrete, count + 1), function};
+    for (size_t i = 0; i < count; i++)
+      if (!concrete_is_known(built.items[i] = values[i]))
+        return concrete_unknown();
+    return (Concrete){.kind = CONCRETE_LIST,
+                      .list = arena_copy(machine->arena, &built, sizeof built)};
+  }
+  if (values[0].kind != CONCRETE_LIST || !values[0].list->constructor)
+    return concrete_unknown();
+  unsigned constructor = values[0].list->constructor->building.constructor;
+  if (building.role == BUILDING_TAG)
+    return concrete_integer(constructor);
+  return constructor == building.constructor ? values[0].list->items[building.part]
+                                             : concrete_unknown();
 }

@@ -64,6 +64,7 @@ typedef struct {
 struct Sequence {
   size_t count;
   Concrete *items;
+  const LogicFunction *constructor; // if it is a value of a sum type, and these are its arguments
 };
 
 // The newest update of a map. The oldest has no `older`, and stands for the entries of `base`.

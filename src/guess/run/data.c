@@ -188,6 +188,8 @@ const Datum *concrete_to_datum(Machine *machine, Concrete value, const Type *typ
     break;
   case CONCRETE_MAP: add_entries(machine, datum, value.map); break;
   case CONCRETE_LIST:
+    if (value.list->constructor)
+      return NULL;
     for (size_t i = 0; i < value.list->count; i++)
       add_member(machine, datum, value.list->items[i], type->element);
     break;

@@ -65,6 +65,8 @@ Concrete definition_apply(const Scope *scope, const LogicFunction *function,
   Machine *machine = scope->machine;
   if (function->unsupported.what)
     return concrete_unknown();
+  if (function->building.role != BUILDING_NONE)
+    return building_apply(machine, function, values);
   g_autoptr(GBytes) key = result_key(machine, function, values);
   if (key && !machine->results)
     machine->results = arena_own(

@@ -232,6 +232,8 @@ Concrete aggregate_field(Machine *machine, Concrete whole, const Field *field);
 Concrete aggregate_element(Machine *machine, Concrete whole, const Type *type, Concrete index);
 Concrete aggregate_equal(Machine *machine, const Type *type, Concrete a, Concrete b);
 Concrete evaluate_aggregate(const Scope *scope, const Expr *expr); // also updates
+// A constructor, selector or tag.
+Concrete building_apply(Machine *machine, const LogicFunction *function, const Concrete *values);
 Concrete evaluate_list(const Scope *scope, const Expr *expr);
 
 // sets.c. A set is a union of progressions: of integers, of pointers, or of any one value.

@@ -23,7 +23,7 @@ typedef struct Enquiry {
 } Enquiry;
 
 static Concrete sublist(Machine *machine, const Sequence *list, size_t from, size_t to) {
-  Sequence part = {to - from, from < to ? list->items + from : NULL};
+  Sequence part = {to - from, .items = from < to ? list->items + from : NULL};
   return (Concrete){.kind = CONCRETE_LIST, .list = arena_copy(machine->arena, &part, sizeof part)};
 }
 

@@ -59,6 +59,13 @@ struct Function {
   Interface *interface;
 };
 
+// What a declared function is to a sum type, record or tuple. Proofs go by its axioms, and runs by
+// this.
+typedef struct {
+  enum { BUILDING_NONE, BUILDING_CONSTRUCTOR, BUILDING_SELECTOR, BUILDING_TAG } role;
+  unsigned constructor, part;
+} Building;
+
 struct LogicFunction {
   const char *name;
   Range range;
@@ -70,6 +77,7 @@ struct LogicFunction {
   GPtrArray *reads;  // Expr: locations; NULL if there is no such clause
   GPtrArray *cases;  // Lemma: of an inductive predicate, the least one that meets them
   GPtrArray *axioms; // Lemma: those of the axiomatic that declares it
+  Building building;
   bool is_library;
   Unsupported unsupported;
 };

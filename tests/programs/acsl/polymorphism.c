@@ -1,7 +1,7 @@
 // Polymorphic types, functions, predicates, axioms and lemmas, each used at several types.
 // expect: size_of_two proved
 // expect: size_of_flags proved
-// expect: size_is_three not-proved
+// expect: size_is_three bug
 // expect: nested_stacks proved
 // expect: chooses proved
 // expect: chooses_wrongly bug

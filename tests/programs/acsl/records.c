@@ -4,10 +4,10 @@
 // expect: by_fields proved
 // expect: swapped proved
 // expect: quotient proved
-// expect: wrong_quotient not-proved
+// expect: wrong_quotient bug
 // expect: folds proved
 // expect: keeps proved
-// expect: folds_wrongly not-proved
+// expect: folds_wrongly bug
 /*@ type point = { integer x, y; boolean is_seen; };
     logic point right(point p) = { p \with .x = p.x + 1 };
     lemma moved: right({ .y = 2, .x = 1, .is_seen = \true }).x == 2;

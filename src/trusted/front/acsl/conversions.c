@@ -142,14 +142,16 @@ static int machine_integer_cost(const Expr *expr, const Type *type) {
                                                                          : IMPOSSIBLE;
 }
 
-// {\null} is a set of pointers to anything.
-static bool is_null_set(const Expr *expr, const Type *type) {
-  return type->kind == TYPE_SET && type->element->kind == TYPE_POINTER &&
-         expr->kind == EXPR_UNION && expr->count == 1 && is_null(expr->operands[0]);
+// {\null} is a set of pointers to anything, and {array} one of pointers to its cells.
+static bool is_lone_pointer(const Expr *expr, const Type *type) {
+  const Expr *only = expr->kind == EXPR_UNION && expr->count == 1 ? expr->operands[0] : NULL;
+  return only && type->kind == TYPE_SET && type->element->kind == TYPE_POINTER &&
+         (is_null(only) ||
+          (only->type->kind == TYPE_ARRAY && conversion_cost(only, type->element) >= 0));
 }
 
 static int collection_cost(const Expr *expr, const Type *type) {
-  if (is_null_set(expr, type))
+  if (is_lone_pointer(expr, type))
     return 3;
   if (expr->type->kind == type->kind)
     return is_untyped(expr) || range_fits(expr->type->element, type->element) ? 1 : IMPOSSIBLE;
@@ -261,7 +263,7 @@ const Expr *convert(Parser *parser, const Expr *expr, const Type *type) {
   case TYPE_POINTER: return to_pointer(parser, expr, type);
   case TYPE_SET:
   case TYPE_LIST:
-    if (is_null_set(expr, type))
+    if (is_lone_pointer(expr, type))
       expr = expr->operands[0];
     if (expr->type->kind == type->kind)
       return is_untyped(expr) ? retyped(parser, expr, type) : expr;

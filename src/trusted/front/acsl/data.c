@@ -16,6 +16,9 @@ static bool collect_subjects(const Expr *expr, void *data) {
     g_hash_table_add(clause->variables, (void *)expr->variable);
   if (is_lvalue(expr) && (!is_variable || expr->variable->in_memory || !expr->variable->is_static))
     list_add(clause->cells, expr_member_type(expr));
+  clause->follows_pointers |=
+      expr->kind == EXPR_DEREF ||
+      (expr->kind == EXPR_INDEX && expr_member_type(expr->operands[0])->kind == TYPE_POINTER);
   clause->is_unread |= expr_is(expr, TRAIT_READS_BLOCKS);
   const LogicFunction *applied = expr->kind == EXPR_APPLY ? expr->logic_function : NULL;
   if (applied && g_hash_table_add(clause->variables, (void *)applied)) {
@@ -95,7 +98,6 @@ static void read_clause(Parser *parser, void *data) {
   const Expr *predicate = parse_predicate(parser);
   parser_expect(parser, ";");
   clause->predicate = predicate;
-  data_clause_add_subjects(clause, predicate);
 }
 
 // Notes the globals that the clause names, by its words alone.
@@ -151,9 +153,11 @@ typedef struct {
 } Search;
 
 static void note_access(Search *search, const Type *type) {
-  bool is_bytes = type->kind == TYPE_VOID || (type->kind == TYPE_INT && type->size == 1);
+  // Proofs count on an invariant, so there the types are left to the memory model.
+  bool is_any = search->clause->predicate || type->kind == TYPE_VOID ||
+                (type->kind == TYPE_INT && type->size == 1);
   FOR_EACH(const Type, cell, search->clause->cells)
-    search->is_found |= is_bytes || holds_type(type, cell) || holds_type(cell, type);
+    search->is_found |= is_any || holds_type(type, cell) || holds_type(cell, type);
 }
 
 static bool search_expr(const Expr *expr, void *data) {
@@ -168,11 +172,22 @@ static bool is_through_pointer(const Expr *lvalue) {
                                            is_through_pointer(lvalue->operands[0]));
 }
 
+static bool may_be_pointed_to(const Expr *lvalue) {
+  return lvalue->kind == EXPR_VARIABLE ? lvalue->variable->in_memory
+                                       : may_be_pointed_to(lvalue->operands[0]);
+}
+
 static bool search_stmt(const Stmt *stmt, void *data) {
   Search *search = data;
   if ((stmt->kind == STMT_ASSIGN && is_through_pointer(stmt->target)) ||
       (stmt->kind == STMT_INPUT && search->clause->earlier))
     note_access(search, stmt->target->type);
+  else if (stmt->kind == STMT_ASSIGN && search->clause->follows_pointers &&
+           may_be_pointed_to(stmt->target))
+    note_access(search, stmt->target->type);
+  if ((stmt->kind == STMT_CONTRACT && !stmt->body) ||
+      (stmt->kind == STMT_CALL && !stmt->callee->body && !stmt->callee->is_library))
+    note_access(search, type_void());
   // A callee with a body of its own answers for itself.
   bool hands_over = stmt->kind != STMT_CALL || !stmt->callee->body || stmt->callee->is_library;
   FOR_EACH(const Expr, argument, hands_over ? stmt->arguments : NULL)

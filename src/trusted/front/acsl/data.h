@@ -14,6 +14,7 @@ typedef struct {
   const char *spelling;          // of that type, unless it is named by the tag of a struct
   GHashTable *earlier;   // of a `volatile` clause: each Function that was lowered without it
   GHashTable *variables; // that it speaks of, and the logic functions through which it does
+  bool follows_pointers; // so a write to any variable may change it
   GPtrArray *cells;      // Type: of what it reads that a pointer may reach
 } DataClause;
 

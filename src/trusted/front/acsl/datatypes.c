@@ -108,6 +108,7 @@ static Datatype *begin_datatype(Parser *parser, const Type *type, Range range) {
   datatype->tag =
       new_function(parser, datatype, arena_printf(arena, "%s_tag", type_family(arena, type)),
                    type_integer(), one_variable(parser, type, range), range);
+  datatype->tag->building.role = BUILDING_TAG;
   return datatype;
 }
 
@@ -116,15 +117,18 @@ static LogicFunction *add_constructor(Parser *parser, const Datatype *datatype, 
                                       GPtrArray *parts, Range range) {
   Constructor *constructor = ARENA_NEW(parser->arena, Constructor);
   constructor->selectors = arena_list(parser->arena);
+  unsigned index = datatype->constructors->len;
   FOR_EACH(const Variable, part, parts) {
     // Equality on floats is not identity, so axioms that take a float apart again would contradict.
     if (!type_has_identity(part->type))
       parser_unsupported(parser, range, "a constructor or record that holds a float or a set");
-    list_add(constructor->selectors,
-             new_function(parser, datatype, part->name, part->type,
-                          one_variable(parser, datatype->type, range), range));
+    LogicFunction *selector = new_function(parser, datatype, part->name, part->type,
+                                           one_variable(parser, datatype->type, range), range);
+    selector->building = (Building){BUILDING_SELECTOR, index, constructor->selectors->len};
+    list_add(constructor->selectors, selector);
   }
   constructor->function = new_function(parser, datatype, name, datatype->type, parts, range);
+  constructor->function->building = (Building){BUILDING_CONSTRUCTOR, .constructor = index};
   list_add(datatype->constructors, constructor);
   return constructor->function;
 }

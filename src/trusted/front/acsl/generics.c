@@ -197,6 +197,7 @@ const LogicFunction *function_at(Acsl *acsl, const LogicFunction *function, GPtr
                           .parameters = variables_at(acsl, generic->parameters, arguments),
                           .type = type_at(acsl, generic->type, arguments),
                           .axioms = generic->axioms,
+                          .building = generic->building,
                           .unsupported = {obstacle_to(acsl, arguments), generic->range}};
   add_instance(acsl, (Instance){generic, copy, arguments});
   list_add(acsl->program->logic_functions, copy);

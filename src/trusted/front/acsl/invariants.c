@@ -67,6 +67,7 @@ typedef struct {
 static bool may_break(const DataClause *invariant, const Stmt *stmt) {
   if (stmt->body || stmt->statements || stmt->kind == STMT_ASSERT || stmt->kind == STMT_RETURN ||
       (stmt->target && stmt->target->kind == EXPR_VARIABLE && stmt->kind != STMT_CALL &&
+       !stmt->target->variable->in_memory &&
        !g_hash_table_contains(invariant->variables, stmt->target->variable)))
     return false;
   return data_clause_bears_on(invariant, stmt);
@@ -304,6 +305,9 @@ void apply_data_clauses(Acsl *acsl) {
   FOR_EACH(const Variable, global, program->globals)
     expr_walk(global->initializer, note_address, addressed);
   Imposition imposition = {acsl, program->arena, called, addressed};
+  // Only now is it known which variables have their addresses taken.
+  FOR_EACH(DataClause, clause, acsl->data_clauses)
+    data_clause_add_subjects(clause, clause->predicate);
   FOR_EACH(const DataClause, clause, acsl->data_clauses)
     if (clause->why.what)
       refuse_users(program, clause);
