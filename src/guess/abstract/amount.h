@@ -5,7 +5,7 @@
 
 #include "base/arena.h"
 
-enum { MOST_ADDENDS = 8 };
+enum { MOST_ADDENDS = 12 };
 // A double holds every constant exactly, with room for fractions.
 #define LARGEST_CONSTANT ((int64_t)1 << 40)
 

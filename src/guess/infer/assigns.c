@@ -71,6 +71,25 @@ static const Expr *pin_mover(const Expr *expr, void *data) {
   return mover ? mover->start : NULL;
 }
 
+static bool find_rows(const Stmt *stmt, void *data) {
+  const Expr **array = data;
+  if (stmt->kind == STMT_ALLOCATE && stmt->is_automatic && expr_equal(stmt->target, *array) &&
+      form_has_product(stmt->value))
+    *array = NULL;
+  return *array != NULL;
+}
+
+// An annotation sees an array with rows of variable length only as its cells.
+static const Expr *as_cells(const Shape *shape, const Expr *location) {
+  if (location->kind != EXPR_INDEX)
+    return location;
+  const Expr *array = location->operands[0], *plain = array;
+  stmt_walk(shape->function->body, find_rows, (void *)&plain);
+  return plain ? location
+               : form_with_operand(shape->arena, location, 0,
+                                   expr_unary(shape->arena, EXPR_CAST, array->type, array));
+}
+
 const Frame *assigns_of_loop(const Shape *shape) {
   Arena *arena = shape->arena;
   if (shape->program->language != LANGUAGE_C || list_length(shape->loop->loop->contract.assigns))
@@ -103,7 +122,7 @@ const Frame *assigns_of_loop(const Shape *shape) {
     }
     if (!shape_can_name(shape, pinned))
       return NULL;
-    forms_add(locations, shape_annotation(shape, pinned));
+    forms_add(locations, shape_annotation(shape, as_cells(shape, pinned)));
   }
   return assigns_frame(arena, GOAL_LOOP_ASSIGNS, locations, shape->loop->range);
 }

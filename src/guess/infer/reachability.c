@@ -213,8 +213,15 @@ static const Expr *read_formula(Arena *arena, const json_t *formula, const GPtrA
   if (!name)
     return NULL;
   const Expr *result = read_formula(arena, json_array_get(formula, 1), arguments);
-  if (g_str_equal(name, "not"))
-    return form_not(arena, result);
+  if (g_str_equal(name, "not")) {
+    result = form_not(arena, result);
+    bool is_reversed =
+        result && (result->kind == EXPR_GREATER || result->kind == EXPR_GREATER_EQUAL);
+    return is_reversed
+               ? combine(arena, result->kind == EXPR_GREATER ? "<" : "<=", result->operands[1],
+                         result->operands[0])
+               : result;
+  }
   for (size_t i = 2; i < json_array_size(formula); i++)
     result =
         combine(arena, name, result, read_formula(arena, json_array_get(formula, i), arguments));

@@ -5,7 +5,7 @@
 #include "infer/support.h"
 
 enum { SHORT_ARRAY = 3, MOST_ROUNDS = 4, FEW_BURDENS = 12 };
-static const double seconds_to_simplify = 0.02, seconds_to_trim_aside = 0.15;
+static const double seconds_to_simplify = 0.02, seconds_to_trim = 0.15;
 
 typedef struct {
   Selection selection;
@@ -361,9 +361,9 @@ json_t *selection_run(const SelectionRequest *request) {
   bool is_complete = select_candidates(&job);
   if (!is_complete && !request->salvages)
     return answer(&job, NULL);
-  // These proofs seldom tell what they have used, so each trial without a candidate is dear.
-  if (tier_is_aside(request->tier) || is_blind(request))
-    job.selection.seconds = solver_spent(job.selection.exact->solver) + seconds_to_trim_aside;
+  // Here a long time for trimming would be out of proportion, or each trial needs a search.
+  if (request->tier == TIER_ABSTRACT || tier_is_aside(request->tier) || is_blind(request))
+    job.selection.seconds = solver_spent(job.selection.exact->solver) + seconds_to_trim;
   if (is_complete || hunt->preconditions)
     support_trim(job.support);
   trace(&job, "trimmed");
