@@ -3,14 +3,16 @@
 
 // A test with many cases leaves at most this many states.
 enum { MOST_OUTCOMES = 4 };
+// Each choice in an expression doubles the work.
+enum { MOST_CHOICES = 4, WORK_PER_TEST = 300 };
 
-static bool find_choice(const Expr *expr, void *data) {
-  const Expr **choice = data;
+static bool collect_choice(const Expr *expr, void *choices) {
   bool is_truth = expr->kind == EXPR_CAST && type_is_integral(expr->type) &&
                   expr->operands[0]->type->kind == TYPE_BOOLEAN;
-  if (!*choice && (is_truth || (expr->kind == EXPR_CONDITIONAL && type_is_tracked(expr->type))))
-    *choice = expr;
-  return !*choice && !expr_has_binders(expr) && expr->kind != EXPR_AT && expr->kind != EXPR_INDEX;
+  bool is_choice = is_truth || (expr->kind == EXPR_CONDITIONAL && type_is_tracked(expr->type));
+  if (is_choice)
+    list_add(choices, expr);
+  return !is_choice && !expr_has_binders(expr) && expr->kind != EXPR_AT && expr->kind != EXPR_INDEX;
 }
 
 static const Expr *replace_choice(const Expr *expr, void *data) {
@@ -19,8 +21,9 @@ static const Expr *replace_choice(const Expr *expr, void *data) {
 }
 
 const Expr *expr_choice(Arena *arena, const Expr *expr, const Expr *sides[2]) {
-  const Expr *choice = NULL;
-  expr_walk(expr, find_choice, (void *)&choice);
+  g_autoptr(GPtrArray) choices = g_ptr_array_new();
+  expr_walk(expr, collect_choice, choices);
+  const Expr *choice = choices->len && choices->len <= MOST_CHOICES ? choices->pdata[0] : NULL;
   for (unsigned side = 0; choice && side < 2; side++) {
     const Expr *value =
         choice->kind == EXPR_CAST ? expr_small(arena, side) : choice->operands[2 - side];
@@ -34,6 +37,7 @@ static void assume_both(View view, const Expr *test, bool outcome, const Expr *t
                         GPtrArray *out) {
   g_autoptr(GPtrArray) passed = g_ptr_array_new();
   view_assume(view, test, outcome, then ? passed : out);
+  worlds_merge(view.universe, passed, MOST_OUTCOMES);
   FOR_EACH(World, world, passed) {
     view.world = world;
     view_assume(view, then, truth, out);
@@ -138,6 +142,9 @@ static void assume_atom(View view, const Expr *predicate, bool truth, GPtrArray 
 
 void view_assume(View view, const Expr *predicate, bool truth, GPtrArray *out) {
   const Expr *const *operands = predicate->operands;
+  space_charge(view.universe->space, WORK_PER_TEST);
+  if (universe_is_spent(view.universe))
+    return;
   switch (predicate->kind) {
   case EXPR_NOT: view_assume(view, operands[0], !truth, out); break;
   case EXPR_AND:

@@ -75,7 +75,7 @@ static Amount multiply(View view, Amount left, Amount right) {
   if (amount_is_constant(right))
     return amount_scale(left, right.constant);
   Interval a = range_of(view, left), b = range_of(view, right);
-  if (a.low < 0 || b.low < 0)
+  if (a.low < 0 || b.low < 0 || isinf(a.low + b.low))
     return amount_equal(&left, &right) ? any_within(view, 0, INFINITY) : amount_lost();
   Amount product = any_within(view, 0, a.high == 0 || b.high == 0 ? 0 : a.high * b.high);
   confine(view, amount_add(product, -(int64_t)a.low, right), 0, INFINITY);

@@ -20,7 +20,6 @@ typedef struct {
   bool has_weakened;        // some loop's hulls have grown after they were used
 } Runner;
 
-bool runner_is_spent(const Runner *runner);
 static inline View runner_view(const Runner *runner, World *world) {
   return (View){runner->universe, world, NULL, NULL};
 }

@@ -2,12 +2,6 @@
 #include "core/visits.h"
 
 enum { WIDTH = 3, MOST_ROUNDS = 3, MOST_COPIED_FIELDS = 32 };
-// About a second.
-static const unsigned long most_work = 600000000;
-
-bool runner_is_spent(const Runner *runner) {
-  return space_work(runner->universe->space) > most_work;
-}
 
 static GPtrArray *merged(Runner *runner, GPtrArray *worlds, GPtrArray *more) {
   if (more)
@@ -101,7 +95,7 @@ static GPtrArray *assign(Runner *runner, GPtrArray *worlds, const Expr *target, 
     test = value;
     values[0] = expr_boolean(arena, false);
     values[1] = expr_boolean(arena, true);
-  } else if (worlds->len && !runner_is_spent(runner)) {
+  } else if (worlds->len && !universe_is_spent(runner->universe)) {
     test = expr_choice(arena, value, values);
   }
   if (test) {
@@ -283,7 +277,7 @@ static void run_simple(const Stmt *stmt, View view) {
 }
 
 GPtrArray *runner_run(Runner *runner, const Stmt *stmt, GPtrArray *worlds) {
-  if (runner_is_spent(runner))
+  if (universe_is_spent(runner->universe))
     g_ptr_array_set_size(worlds, 0);
   if (!stmt || worlds->len == 0)
     return worlds;
@@ -351,7 +345,7 @@ bool abstract_run(Arena *arena, const Program *program, const Function *function
     runner.has_weakened = false;
     run_from_entry(&runner);
   }
-  bool is_finished = !runner_is_spent(&runner);
+  bool is_finished = !universe_is_spent(runner.universe);
   g_debug("%s: abstract run of %lu steps", function->name, space_work(runner.universe->space));
   arena_free(scratch);
   return is_finished;

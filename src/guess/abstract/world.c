@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-enum { NARROW_BITS = 16 };
+enum { NARROW_BITS = 16, MOST_WORK = 500000000 };
 
 static unsigned hash_spot(const void *item) {
   const Spot *spot = item;
@@ -27,6 +27,10 @@ Universe *universe_new(Arena *arena, const Program *program, const Function *fun
                          .origins = arena_own(arena, g_array_new(false, true, sizeof(Origin)),
                                               (GDestroyNotify)g_array_unref)};
   return universe;
+}
+
+bool universe_is_spent(const Universe *universe) {
+  return space_work(universe->space) > MOST_WORK;
 }
 
 Origin *universe_origin(Universe *universe, unsigned unknown) {

@@ -67,6 +67,8 @@ typedef struct {
 } Universe;
 
 Universe *universe_new(Arena *arena, const Program *program, const Function *function);
+// Whether the run has had its time, which is about a second.
+bool universe_is_spent(const Universe *universe);
 Origin *universe_origin(Universe *universe, unsigned unknown);
 // An unknown that stands for a function of `source`.
 Amount universe_derive(Universe *universe, Interval range, Amount source);
