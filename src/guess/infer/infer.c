@@ -105,6 +105,13 @@ static json_t *report_of(const Hunt *hunt, const Additions *additions) {
   return json_array_size(report) ? report : NULL;
 }
 
+static bool unrolls_all(const Hunt *hunt, const Proof *attempted) {
+  FOR_EACH(const Shape, shape, hunt->shapes)
+    if (proof_cuts_loop(attempted, shape->loop))
+      return false;
+  return true;
+}
+
 // A frame alone would only stop the prover from unrolling the loop.
 static void spare_unrolled(const Hunt *hunt, const Proof *attempted, const Additions *additions) {
   FOR_EACH(const Shape, shape, additions->frames && !hunt->tells_all ? hunt->shapes : NULL)
@@ -131,6 +138,9 @@ static Inference *infer_unless(Arena *arena, const Prover *prover, const Functio
       lacks_decreases(attempted ? attempted : proof_new(arena, prover, function, NULL)))
     hunt.given.decreases = ranking_of_recursion(arena, prover, function);
   const Haul *haul = hunt.shapes->len ? hunt_for_loops(&hunt, attempted, doubted, inference) : NULL;
+  // Half a set of invariants says less than the unrolled loops do.
+  if (haul && !haul->is_complete && attempted && !hunt.tells_all && unrolls_all(&hunt, attempted))
+    haul = NULL;
   inference->additions = hunt_additions(&hunt, haul);
   if (attempted && !inference->proof)
     spare_unrolled(&hunt, attempted, &inference->additions);
