@@ -6,7 +6,7 @@
 #include "infer/watch.h"
 #include "solver/horn.h"
 
-enum { MANY_STATES = 4, MOST_CLAUSES = 80, FEW_LEMMAS = 12 };
+enum { MANY_STATES = 4, MOST_CLAUSES = 80, FEW_LEMMAS = 12, FEW_MOVERS = 4 };
 
 typedef struct {
   Arena *arena;
@@ -93,7 +93,8 @@ static GPtrArray *arguments_of(const Shape *shape) {
       forms_add(arguments, mover->value);
   FOR_EACH(const Expr, term, shape->watch ? shape->watch->terms : NULL)
     if (type_is_integral(term->type) && !form_is_deep(term) && !shape_mover(shape, term) &&
-        (term->kind != EXPR_AT || !shape_mover(shape, term->operands[0]) ||
+        (shape->movers->len <= FEW_MOVERS || term->kind != EXPR_AT ||
+         !shape_mover(shape, term->operands[0]) ||
          shape_mover(shape, term->operands[0])->direction))
       forms_add(arguments, term);
   return arguments;

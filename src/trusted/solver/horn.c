@@ -63,11 +63,26 @@ static Z3_ast convert_wrap(const Horn *horn, Term wrap) {
                                 term_ite(term_less(value, least), term_add(value, size), value)));
 }
 
+// A remainder by an unknown is still less than that.
+static Z3_ast convert_remainder(const Horn *horn, Term remainder) {
+  Z3_ast result = unknown(horn, remainder);
+  g_hash_table_insert(horn->memo, (void *)remainder, result);
+  Term divisor = remainder->arguments[1], zero = term_small(term_table(remainder), 0);
+  Term is_small =
+      term_or(term_less(remainder, divisor), term_less(remainder, term_negate(divisor)));
+  list_add(horn->bounds,
+           convert(horn, term_or(term_equal(divisor, zero),
+                                 term_and(term_less_equal(zero, remainder), is_small))));
+  return result;
+}
+
 static Z3_ast convert_operation(const Horn *horn, Term term) {
   Z3_context z3 = horn->z3;
   unsigned relation = 0;
   bool is_relation = term->kind == TERM_APPLY &&
                      g_ptr_array_find((GPtrArray *)horn->relations, term->symbol, &relation);
+  if (term->kind == TERM_MOD && !is_linear(term))
+    return convert_remainder(horn, term);
   if (!is_relation && (term->kind == TERM_APPLY || term->kind > TERM_WRAP || !is_linear(term)))
     return unknown(horn, term);
   if (term->kind == TERM_WRAP)
