@@ -15,6 +15,7 @@ from argparse import Namespace
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import cache
 from pathlib import Path
 
 from common import ROOT, Input, new_parser, verify
@@ -63,18 +64,25 @@ def mutants_of(library: Path) -> Iterator[Mutant]:
             yield from (Mutant(library, number, text) for text in variants(line))
 
 
+@cache
+def runtime_folder() -> str:
+    return subprocess.check_output(["clang", "-print-runtime-dir"], text=True).strip()
+
+
 def failing_function(source: Path) -> str | None:
     """The one that the caller was calling when a sanitizer objected."""
     program = source.with_suffix("")
     subprocess.run(["clang", "-w", "-DCALLER", f"-I{LIBRARIES}", "-fsanitize=address,undefined",
-                    "-fno-sanitize-recover=all", "-shared-libsan", "-frtlib-add-rpath", source,
-                    "-o", program], check=True)
+                    "-fno-sanitize-recover=all", "-shared-libsan", f"-Wl,-rpath,{runtime_folder()}",
+                    source, "-o", program], check=True)
     try:
         done = subprocess.run([program], capture_output=True, text=True, timeout=20,
                               env={**os.environ, "ASAN_OPTIONS": "symbolize=0:detect_leaks=0"})
     except subprocess.TimeoutExpired:
         return None
     found = re.search(r"^failed in (\w+)$", done.stderr, re.M)
+    if done.returncode != 0 and not found:
+        sys.exit(f"{source.name} fails outside its library:\n{done.stderr}")
     return found[1] if found else None
 
 

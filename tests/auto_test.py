@@ -30,6 +30,15 @@ void divide(unsigned a, unsigned *half, unsigned *rest) {
   if (rest != 0)
     *rest += 2;
 }""", "if (rest != 0)", "", "divide"),
+    "tested_by_helper": ("""
+static int is_set(const int *flag) { return flag != 0; }
+int level(const int *flag) { return is_set(flag) ? *flag : 0; }
+""", "*flag : 0", "0 : *flag", "level"),
+    "from_the_end": ("""
+void mirror(char *bytes, unsigned long n) {
+  for (unsigned long i = 0; i < n / 2; i++)
+    bytes[i] = bytes[n - i - 1];
+}""", "n - i - 1", "n - i", "mirror"),
     "tested_index": ("""
 static const char letters[4] = "NESW";
 char heading(int quarter) { return quarter >= 0 && quarter < 4 ? letters[quarter] : '?'; }
@@ -83,6 +92,18 @@ void remember(int value) {
 }""", "== 3", "== 4", "remember"),
 }
 
+GAUGE = """
+struct gauge { int marks[4], level; };
+void gauge_init(struct gauge *g) { g->level = 0; }
+int mark(const struct gauge *g) { return g->marks[g->level]; }
+"""
+# Other ways to a state in which `mark` fails.
+SPOILERS = [
+    "//@ requires \\valid(g);\nvoid raise_it(struct gauge *g) { g->level = 4; }",
+    "int gauge_set(struct gauge *g, int n) { g->level = n; if (n & ~3) return -1; return 0; }",
+    "struct gauge *shared(void) { static struct gauge one; one.level = 4; return &one; }",
+]
+
 
 def twin(name):
     right, piece, fault, _ = TWINS[name]
@@ -113,6 +134,13 @@ class Auto(support.TestCase):
                 done = subprocess.run(goal["test"]["command"], shell=True, cwd=self.folder,
                                       capture_output=True, text=True)
                 self.assertIn("Sanitizer", done.stderr)
+
+    def test_every_way_to_a_state_counts(self):
+        for spoiler in ["", *SPOILERS]:
+            with self.subTest(spoiler):
+                self.write("a.c", GAUGE + spoiler)
+                verdict = verdicts(self.verify("--auto", "--timeout", "1", "a.c"))["mark"]
+                self.assertEqual(verdict == "proved", not spoiler)
 
     def test_the_written_contracts_give_the_same_proofs(self):
         for name in ["string", "callback", "inner_call", "struct", "static"]:

@@ -26,10 +26,19 @@ static void look_for_bugs(Shortcuts *shortcuts,
   }
 }
 
+// A search would run the bodies that were too large to inline.
+static bool calls_summary(Arena *arena, const Function *function) {
+  const GPtrArray *reached = function_reachable(arena, function);
+  FOR_EACH(const Function, callee, reached)
+    if (callee->is_summarised && callee != function && !callee->is_recursive)
+      return true;
+  return false;
+}
+
 static void try_each(Shortcuts *shortcuts) {
   const Function *function = shortcuts->attempted->function;
   shortcuts->entries = exhaustion_prove_entries(shortcuts->arena, shortcuts->prover, function);
-  if (!shortcuts->entries)
+  if (!shortcuts->entries && !calls_summary(shortcuts->arena, function))
     shortcuts->search = exhaustion_prove(shortcuts->arena, shortcuts->prover, function);
   if (!shortcuts->entries && !shortcuts->search)
     look_for_bugs(shortcuts, diagnose_early);

@@ -48,9 +48,34 @@ Entry *entry_new(const Library *library, Function *function) {
   return arena_copy(arena, &entry, sizeof entry);
 }
 
+static bool note_function(const Expr *expr, void *functions) {
+  if (expr->kind == EXPR_FUNCTION)
+    g_hash_table_add(functions, (void *)expr->function);
+  return true;
+}
+
+static bool note_returned(const Stmt *stmt, void *functions) {
+  expr_walk(stmt->kind == STMT_RETURN ? stmt->value : NULL, note_function, functions);
+  return true;
+}
+
+static void find_strangers(const Library *library) {
+  const Program *program = library->program;
+  GHashTable *handed_out = arena_pointer_map(library->arena);
+  FOR_EACH(const Function, function, program->functions)
+    stmt_walk(function->body, note_returned, handed_out);
+  FOR_EACH(const Variable, global, program->globals)
+    expr_walk(global->is_static ? NULL : global->initializer, note_function, handed_out);
+  FOR_EACH(const Function, function, program->functions)
+    if (function->body && !function->is_library && !function->is_main && !is_public(function) &&
+        (!function->is_static || function->is_run_around_main || g_hash_table_contains(handed_out, function)))
+      list_add(library->strangers, usage_of(library->arena, program, function));
+}
+
 static void open_entries(Library *library) {
   Program *program = library->program;
   GPtrArray *usages = arena_list(library->arena);
+  find_strangers(library);
   for (unsigned i = 0, count = program->functions->len; i < count; i++) {
     Function *function = program->functions->pdata[i];
     // What only the library calls, though through a pointer, is judged at those calls.
@@ -88,6 +113,7 @@ Library *conventions_survey(Program *program, const Prover *prover) {
   *library = (Library){arena,
                        program,
                        prover,
+                       arena_list(arena),
                        arena_list(arena),
                        arena_list(arena),
                        arena_list(arena),

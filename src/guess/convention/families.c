@@ -84,9 +84,16 @@ static const Expr *success_of(const Library *library, const Entry *entry) {
 
 // --- Subjects ---
 
-static bool is_fresh(const Usage *usage, Origin pointer) {
+static bool is_static_state(const Cell *cell) {
+  const Expr *place = cell_root(cell)->place;
+  return place && place->variable->kind == VARIABLE_GLOBAL && place->variable->is_static &&
+         !place->variable->is_volatile;
+}
+
+// Whether it leads only to the library's own memory.
+static bool is_home_made(const Usage *usage, Origin pointer) {
   FOR_EACH_CELL(cell, usage, pointer.targets)
-  if (!cell->is_fresh)
+  if (!cell->is_fresh && !(is_static_state(cell) && !cell->pointer))
     return false;
   return cells_count(pointer.targets) > 0;
 }
@@ -100,24 +107,18 @@ static void add_results(Library *library, Entry *entry) {
     made.object = value;
     add_subject(library, entry, result->type, made);
   } else if (result && result->type->kind == TYPE_POINTER && is_own_struct(result->type->element) &&
-             is_fresh(entry->usage, entry->usage->result)) {
+             is_home_made(entry->usage, entry->usage->result)) {
     made.object = expr_unary(arena, EXPR_DEREF, result->type->element, value);
     add_subject(library, entry, result->type->element, made);
   }
   FOR_EACH(const Cell, cell, entry->usage->cells) {
     if (!cell->pointer || cell_parent(cell->pointer) || cell->type->kind != TYPE_POINTER ||
         !is_own_struct(cell->type->element) || cell->is_read_first ||
-        !is_fresh(entry->usage, cell->stored))
+        !is_home_made(entry->usage, cell->stored))
       continue;
     made.object = expr_unary(arena, EXPR_DEREF, cell->type->element, cell->place);
     add_subject(library, entry, cell->type->element, made);
   }
-}
-
-static bool is_static_state(const Cell *cell) {
-  const Expr *place = cell_root(cell)->place;
-  return place && place->variable->kind == VARIABLE_GLOBAL && place->variable->is_static &&
-         !place->variable->is_volatile;
 }
 
 static bool has_written_part(const Usage *usage, const Cell *whole) {
@@ -168,15 +169,23 @@ static bool sets_all_that_is_read(const Family *family, const Subject *subject) 
   return true;
 }
 
-static bool is_maker(const Family *family, const Subject *subject) {
+static bool starts_afresh(const Subject *subject) {
   const Cell *cell = subject->cell;
-  const char *name = subject->entry->function->name;
-  return cell->pointer && !cell_parent(cell->pointer) && cell->is_written && !cell->is_read_first &&
-         !name_says_destroy(name) &&
-         (name_says_initialise(name) || sets_all_that_is_read(family, subject));
+  return cell && cell->pointer && !cell_parent(cell->pointer) && cell->is_written && !cell->is_read_first &&
+         !name_says_destroy(subject->entry->function->name);
 }
 
-static bool is_closer(const Subject *subject) {
+// Beside a plain initialiser, a function that can fail is a setter: its struct lives on.
+static bool is_maker(const Library *library, const Family *family, const Subject *subject) {
+  bool has_plain_one = false;
+  FOR_EACH(const Subject, other, family->subjects)
+    has_plain_one |= starts_afresh(other) && name_says_initialise(other->entry->function->name);
+  return starts_afresh(subject) &&
+         (name_says_initialise(subject->entry->function->name) ||
+          (sets_all_that_is_read(family, subject) && !(has_plain_one && success_of(library, subject->entry))));
+}
+
+static bool is_closer(const Library *library, const Subject *subject) {
   bool releases = false, closes = false;
   FOR_EACH(const Cell, cell, subject->entry->usage->cells) {
     bool is_part = subject->cell ? cell_lies_under(cell, subject->cell) : is_static_state(cell);
@@ -184,18 +193,17 @@ static bool is_closer(const Subject *subject) {
     closes |= is_part && cell->is_closed && !cell->pointer->is_written;
   }
   const Cell *whole = subject->cell;
-  return closes || (whole && whole->is_freed) || (releases && whole && !whole->is_written) ||
+  return closes || (whole && whole->is_freed) || (releases && whole && !whole->is_written && !success_of(library, subject->entry)) ||
          (subject->is_written && name_says_destroy(subject->entry->function->name) &&
           (releases || (whole && !whole->is_read_first)));
 }
 
 static void give_roles(const Library *library, Family *family) {
   FOR_EACH(Subject, subject, family->subjects) {
-    const Cell *cell = subject->cell;
     if (subject->role == ROLE_MAKER)
       continue;
-    subject->role = cell && is_maker(family, subject) ? ROLE_MAKER
-                    : is_closer(subject)              ? ROLE_CLOSER
+    subject->role = is_maker(library, family, subject) ? ROLE_MAKER
+                    : is_closer(library, subject)              ? ROLE_CLOSER
                                                       : ROLE_USER;
     if (subject->role == ROLE_MAKER)
       subject->premise = success_of(library, subject->entry);
@@ -235,10 +243,29 @@ const Subject *entry_owner(const Entry *entry, const Cell *cell) {
   return NULL;
 }
 
+// Whether it writes that member of some struct, or that variable.
+static bool writes_like(const Usage *usage, const Cell *member) {
+  FOR_EACH(const Cell, cell, usage->cells) {
+    const Cell *whole = cell->type->kind == TYPE_STRUCT && cell->is_filled ? cell : NULL;
+    bool is_alike = is_static_state(member)
+                        ? is_static_state(cell) && expr_equal(cell_root(cell)->place, cell_root(member)->place)
+                        : member->field && (cell->field == member->field || (whole && whole->type == member->outer->type));
+    if (is_alike && (cell->is_written || (cell->target && cell->target->is_freed)))
+      return true;
+  }
+  return member->field && g_ptr_array_find(usage->wild, member->field, NULL);
+}
+
 // Code that writes it where no contract can follow keeps no invariant.
 static bool is_wild(const Library *library, const Cell *cell) {
   FOR_EACH(const Entry, entry, library->entries)
     if (cell->field && g_ptr_array_find(entry->usage->wild, cell->field, NULL))
+      return true;
+  FOR_EACH(const Usage, usage, library->strangers)
+    if (writes_like(usage, cell))
+      return true;
+  FOR_EACH(const Variable, global, cell->field ? library->program->globals : NULL)
+    if (!global->is_static && global->initializer && global->type == cell->outer->type)
       return true;
   return false;
 }

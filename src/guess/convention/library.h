@@ -91,6 +91,7 @@ struct Library {
   Program *program;
   const Prover *prover;
   GPtrArray *entries;  // Entry
+  GPtrArray *strangers; // Usage: of the other functions that outside code can set off
   GPtrArray *families; // Family
   GPtrArray *vague;    // Field: those that may get a pointer of unknown size
   GPtrArray *helpers;  // Helper, callers first
@@ -153,7 +154,7 @@ const Expr *subject_instance(const Library *library, const Subject *subject, con
 void buffers_find(const Library *library, Entry *entry);
 
 // sizes.c: how large the code needs a buffer to be.
-// PACE_MIXED is that of a use which also depends on other numbers. No buffer has it.
+// PACE_MIXED is that of a use which is slower, or also depends on other numbers. No buffer has it.
 typedef enum {
   PACE_UNKNOWN,
   PACE_MIXED,

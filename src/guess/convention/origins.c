@@ -215,8 +215,13 @@ static void note_null_test(Follower *follower, Origin pointer) {
   // Later passes see values that the pointer takes only further on.
   if (follower->pass > 1 || pointer.is_moved || pointer.may_be_null)
     return;
+  // A small test of one argument is made on the caller's behalf.
+  const Function *tester = follower->activation->function;
+  bool is_own = follower->depth == 0 ||
+                (follower->depth == 1 && tester->is_static && tester->parameters->len == 1 && tester->callees->len == 0 &&
+                 tester->result && type_is_integral(tester->result->type));
   FOR_EACH_CELL(cell, follower->usage, pointer.targets)
-  *(follower->depth == 0 ? &cell->is_null_tested : &cell->is_null_tested_by_callee) = true;
+  *(is_own ? &cell->is_null_tested : &cell->is_null_tested_by_callee) = true;
   follower->null_tested = cells_or(follower->null_tested, pointer.targets);
 }
 
@@ -273,7 +278,8 @@ static void note_comparison(Follower *follower, const Expr *test, const Origin *
   for (unsigned i = 0; i < 2; i++) {
     const Expr *own = test->operands[i], *other = test->operands[1 - i];
     bool is_pointer = own->type->kind == TYPE_POINTER;
-    if (is_pointer && is_zero(other)) {
+    bool is_address = own->kind == EXPR_CAST && own->operands[0]->type->kind == TYPE_POINTER;
+    if ((is_pointer || is_address) && is_zero(other)) {
       note_null_test(follower, sides[i]);
       continue;
     }

@@ -155,6 +155,10 @@ static bool mentions_argument(const Entry *entry, const Expr *predicate) {
   return false;
 }
 
+static bool is_local_number(const Expr *expr) {
+  return expr->kind == EXPR_VARIABLE && expr->variable->kind == VARIABLE_LOCAL && type_is_integral(expr->type);
+}
+
 static void note_assertion(const Stmt *stmt, const Clause *clause, const Expr *check,
                            const Path *path, void *data) {
   const Assertions *assertions = data;
@@ -171,7 +175,10 @@ static void note_assertion(const Stmt *stmt, const Clause *clause, const Expr *c
   if (can_assume(entry, clause->predicate) &&
       expr_equal(form_tidy(arena, clause->predicate), check))
     check = clause->predicate;
-  if (!can_assume(entry, check) || !mentions_argument(entry, check))
+  g_autoptr(GPtrArray) computed = g_ptr_array_new();
+  if (!entry->is_helper)
+    forms_collect(clause->predicate, is_local_number, computed);
+  if (!can_assume(entry, check) || !mentions_argument(entry, check) || computed->len > 0)
     return;
   g_autoptr(GPtrArray) conjuncts = g_ptr_array_new();
   expr_split(arena, path->conditions->len ? expr_test(arena, EXPR_IMPLIES, premise, check) : check,

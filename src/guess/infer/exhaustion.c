@@ -103,7 +103,9 @@ Proof *exhaustion_prove(Arena *arena, const Prover *prover, const Function *func
       prover->program->language != LANGUAGE_C || !has_hidden_paths(function, seen) ||
       !measure_runs(arena, prover->program, function, &bounds))
     return NULL;
-  for (unsigned i = 0; i < TRIES; i++) {
+  // Runs seldom miss the longest path of a loop over bits by much, and each turn is dear.
+  bool is_gentle = prover->settings->automatic;
+  for (unsigned i = 0; i < (unsigned)TRIES + is_gentle; i++) {
     Proof *proof = proof_by_search(arena, prover, function, bounds);
     g_debug("%s: a search of %u turns and %u calls has %u claims", function->name, bounds.turns,
             bounds.depth, proof->conditions->obligations->len);
@@ -114,7 +116,7 @@ Proof *exhaustion_prove(Arena *arena, const Prover *prover, const Function *func
     // The runs may have missed the longest path. Where there is none, each try is dearer.
     if (terms_count(proof->problem.terms) > MOST_STATEMENTS / 8)
       return NULL;
-    bounds.turns = MIN((2 * bounds.turns) + 4, MOST_TURNS);
+    bounds.turns = MIN(is_gentle && i == 0 ? bounds.turns + 2 : (2 * bounds.turns) + 4, MOST_TURNS);
     bounds.depth = MIN((2 * bounds.depth) + 2, DEEPEST);
   }
   return NULL;
