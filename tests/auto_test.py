@@ -47,6 +47,20 @@ char heading(int quarter) { return quarter >= 0 && quarter < 4 ? letters[quarter
 int last(const unsigned char *packet, unsigned size) {
   return size > 0 && packet[0] < size ? packet[packet[0]] : -1;
 }""", " && packet[0] < size", "", "last"),
+    "marks": ("""
+#include <assert.h>
+int depth_of(const char *text, unsigned size) {
+  char open[8] = "";
+  int top = -1;
+  for (unsigned i = 0; i < size; i++)
+    if ((text[i] == '(' || text[i] == '[') && top < 7)
+      open[++top] = text[i];
+    else if (top >= 0) {
+      assert(open[top] == '(' || open[top] == '[');
+      top--;
+    }
+  return top;
+}""", "text[i] == '['", "text[i] == '{'", "depth_of"),
     "divisor": ("unsigned share(unsigned all, unsigned n) { return n ? all / n : 0; }",
                 "n ? all / n : 0", "all / n", "share"),
     "allocation": ("""

@@ -68,7 +68,8 @@ static void find_strangers(const Library *library) {
     expr_walk(global->is_static ? NULL : global->initializer, note_function, handed_out);
   FOR_EACH(const Function, function, program->functions)
     if (function->body && !function->is_library && !function->is_main && !is_public(function) &&
-        (!function->is_static || function->is_run_around_main || g_hash_table_contains(handed_out, function)))
+        (!function->is_static || function->is_run_around_main ||
+         g_hash_table_contains(handed_out, function)))
       list_add(library->strangers, usage_of(library->arena, program, function));
 }
 

@@ -171,8 +171,8 @@ static bool sets_all_that_is_read(const Family *family, const Subject *subject) 
 
 static bool starts_afresh(const Subject *subject) {
   const Cell *cell = subject->cell;
-  return cell && cell->pointer && !cell_parent(cell->pointer) && cell->is_written && !cell->is_read_first &&
-         !name_says_destroy(subject->entry->function->name);
+  return cell && cell->pointer && !cell_parent(cell->pointer) && cell->is_written &&
+         !cell->is_read_first && !name_says_destroy(subject->entry->function->name);
 }
 
 // Beside a plain initialiser, a function that can fail is a setter: its struct lives on.
@@ -180,9 +180,9 @@ static bool is_maker(const Library *library, const Family *family, const Subject
   bool has_plain_one = false;
   FOR_EACH(const Subject, other, family->subjects)
     has_plain_one |= starts_afresh(other) && name_says_initialise(other->entry->function->name);
-  return starts_afresh(subject) &&
-         (name_says_initialise(subject->entry->function->name) ||
-          (sets_all_that_is_read(family, subject) && !(has_plain_one && success_of(library, subject->entry))));
+  return starts_afresh(subject) && (name_says_initialise(subject->entry->function->name) ||
+                                    (sets_all_that_is_read(family, subject) &&
+                                     !(has_plain_one && success_of(library, subject->entry))));
 }
 
 static bool is_closer(const Library *library, const Subject *subject) {
@@ -193,7 +193,8 @@ static bool is_closer(const Library *library, const Subject *subject) {
     closes |= is_part && cell->is_closed && !cell->pointer->is_written;
   }
   const Cell *whole = subject->cell;
-  return closes || (whole && whole->is_freed) || (releases && whole && !whole->is_written && !success_of(library, subject->entry)) ||
+  return closes || (whole && whole->is_freed) ||
+         (releases && whole && !whole->is_written && !success_of(library, subject->entry)) ||
          (subject->is_written && name_says_destroy(subject->entry->function->name) &&
           (releases || (whole && !whole->is_read_first)));
 }
@@ -203,8 +204,8 @@ static void give_roles(const Library *library, Family *family) {
     if (subject->role == ROLE_MAKER)
       continue;
     subject->role = is_maker(library, family, subject) ? ROLE_MAKER
-                    : is_closer(library, subject)              ? ROLE_CLOSER
-                                                      : ROLE_USER;
+                    : is_closer(library, subject)      ? ROLE_CLOSER
+                                                       : ROLE_USER;
     if (subject->role == ROLE_MAKER)
       subject->premise = success_of(library, subject->entry);
   }
@@ -247,9 +248,11 @@ const Subject *entry_owner(const Entry *entry, const Cell *cell) {
 static bool writes_like(const Usage *usage, const Cell *member) {
   FOR_EACH(const Cell, cell, usage->cells) {
     const Cell *whole = cell->type->kind == TYPE_STRUCT && cell->is_filled ? cell : NULL;
-    bool is_alike = is_static_state(member)
-                        ? is_static_state(cell) && expr_equal(cell_root(cell)->place, cell_root(member)->place)
-                        : member->field && (cell->field == member->field || (whole && whole->type == member->outer->type));
+    bool is_alike =
+        is_static_state(member)
+            ? is_static_state(cell) && expr_equal(cell_root(cell)->place, cell_root(member)->place)
+            : member->field &&
+                  (cell->field == member->field || (whole && whole->type == member->outer->type));
     if (is_alike && (cell->is_written || (cell->target && cell->target->is_freed)))
       return true;
   }

@@ -90,13 +90,13 @@ struct Library {
   Arena *arena;
   Program *program;
   const Prover *prover;
-  GPtrArray *entries;  // Entry
+  GPtrArray *entries;   // Entry
   GPtrArray *strangers; // Usage: of the other functions that outside code can set off
-  GPtrArray *families; // Family
-  GPtrArray *vague;    // Field: those that may get a pointer of unknown size
-  GPtrArray *helpers;  // Helper, callers first
-  GPtrArray *guesses;  // Guess: those of the sifting at hand
-  GPtrArray *debtors;  // Function: those that must keep them
+  GPtrArray *families;  // Family
+  GPtrArray *vague;     // Field: those that may get a pointer of unknown size
+  GPtrArray *helpers;   // Helper, callers first
+  GPtrArray *guesses;   // Guess: those of the sifting at hand
+  GPtrArray *debtors;   // Function: those that must keep them
   Sifting sifting;
 };
 

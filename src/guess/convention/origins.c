@@ -217,9 +217,10 @@ static void note_null_test(Follower *follower, Origin pointer) {
     return;
   // A small test of one argument is made on the caller's behalf.
   const Function *tester = follower->activation->function;
-  bool is_own = follower->depth == 0 ||
-                (follower->depth == 1 && tester->is_static && tester->parameters->len == 1 && tester->callees->len == 0 &&
-                 tester->result && type_is_integral(tester->result->type));
+  bool is_own =
+      follower->depth == 0 ||
+      (follower->depth == 1 && tester->is_static && tester->parameters->len == 1 &&
+       tester->callees->len == 0 && tester->result && type_is_integral(tester->result->type));
   FOR_EACH_CELL(cell, follower->usage, pointer.targets)
   *(is_own ? &cell->is_null_tested : &cell->is_null_tested_by_callee) = true;
   follower->null_tested = cells_or(follower->null_tested, pointer.targets);

@@ -50,7 +50,9 @@ static Pace pace_of(const Entry *entry, const Use *use, const Cell *length) {
   double far = rough_value(last, length->place);
   if (fabs(far / SOME_LENGTH - 1) < 0.02)
     return PACE_EVEN;
-  return form_has_product(last) ? PACE_PRODUCT : isnan(far) || far < SOME_LENGTH ? PACE_MIXED : PACE_OTHER;
+  return form_has_product(last)            ? PACE_PRODUCT
+         : isnan(far) || far < SOME_LENGTH ? PACE_MIXED
+                                           : PACE_OTHER;
 }
 
 Pace sizes_pace(const Entry *entry, const Buffer *buffer, const Cell *length) {

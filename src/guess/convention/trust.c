@@ -156,7 +156,8 @@ static bool mentions_argument(const Entry *entry, const Expr *predicate) {
 }
 
 static bool is_local_number(const Expr *expr) {
-  return expr->kind == EXPR_VARIABLE && expr->variable->kind == VARIABLE_LOCAL && type_is_integral(expr->type);
+  return expr->kind == EXPR_VARIABLE && expr->variable->kind == VARIABLE_LOCAL &&
+         type_is_integral(expr->type);
 }
 
 static void note_assertion(const Stmt *stmt, const Clause *clause, const Expr *check,

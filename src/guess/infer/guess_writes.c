@@ -2,6 +2,8 @@
 // claim is to cover it, and what the last write left.
 #include "infer/guesses.h"
 
+enum { MOST_MARKS = 4 };
+
 static bool is_element(const Expr *expr) {
   return expr->kind == EXPR_INDEX && form_is_scalar(expr);
 }
@@ -98,4 +100,39 @@ void guess_at_writes(Guesses *guesses) {
       if (shape->paths->len > 1 && shape_moves(shape, write->value))
         add_last_write(guesses, write);
     }
+}
+
+// --- Stacks of marks ---
+
+// That `element` is one of the few constants which its array is tested for; NULL if there are none.
+static const Expr *is_mark(const Shape *shape, const Expr *element) {
+  GPtrArray *marks = arena_list(shape->arena);
+  FOR_EACH(const Expr, test, shape->tests)
+    if ((test->kind == EXPR_EQUAL || test->kind == EXPR_NOT_EQUAL) &&
+        is_element(test->operands[0]) &&
+        expr_equal(test->operands[0]->operands[0], element->operands[0]) &&
+        test->operands[1]->kind == EXPR_INTEGER)
+      forms_add(marks, test->operands[1]);
+  const Expr *any = NULL;
+  FOR_EACH(const Expr, mark, marks->len > 1 && marks->len <= MOST_MARKS ? marks : NULL) {
+    const Expr *one = form_test(shape->arena, EXPR_EQUAL, element, mark);
+    any = any ? form_test(shape->arena, EXPR_OR, any, one) : one;
+  }
+  return any;
+}
+
+void guess_marks(Guesses *guesses) {
+  const Shape *shape = guesses->shape;
+  Arena *arena = guesses->arena;
+  const Expr *index = form_bound_integer(arena, "k");
+  FOR_EACH(const Expr, array, shape->arrays) {
+    const Expr *mark =
+        array->type->kind == TYPE_ARRAY ? is_mark(shape, form_index(arena, array, index)) : NULL;
+    FOR_EACH(const Mover, top, mark ? shape->movers : NULL)
+      for (long shift = 0; shift <= 1 && !top->step && type_is_integral(top->place->type); shift++)
+        guess_add_whole(guesses,
+                        form_over(arena, EXPR_FORALL, index, expr_small(arena, 0),
+                                  form_shift(arena, top->place, shift), mark),
+                        0);
+  }
 }

@@ -23,6 +23,7 @@ static const struct {
     {TIER_LIKELY, guess_echoes},
     {TIER_LIKELY, guess_from_accesses},
     {TIER_LIKELY, guess_untouched_tails},
+    {TIER_LIKELY, guess_marks},
     {TIER_CASES, guess_from_abstraction},
     {TIER_CASES, guess_from_abstract_cases},
     {TIER_CASES, guess_polynomials},

@@ -83,6 +83,7 @@ void guess_untouched_tails(Guesses *guesses);
 void guess_claims_at_exit(Guesses *guesses);
 void guess_either_end(Guesses *guesses);
 void guess_at_writes(Guesses *guesses);
+void guess_marks(Guesses *guesses);
 
 // What sources share. Each is a list of Expr.
 // Where the finished part of an array may end or begin.

@@ -60,7 +60,9 @@ static Haul *hunt_for_loops(Hunt *hunt, const Proof *attempted, const GPtrArray 
       (hunt->prover->program->language == LANGUAGE_GCL || hunt->prover->wants_all_invariants) &&
       (!function->contract || list_length(function->contract->ensures) == 0);
   // A trial has no frames, which a summary's postconditions need.
-  Proof *tried = attempted && !hunt->tells_all && !function->is_summarised && trial_suits(attempted) ? trial_run(hunt, attempted) : NULL;
+  Proof *tried = attempted && !hunt->tells_all && !function->is_summarised && trial_suits(attempted)
+                     ? trial_run(hunt, attempted)
+                     : NULL;
   settle_proved(hunt, tried ? tried : attempted, doubted);
   if (tried) {
     hunt->given = *tried->additions;
