@@ -3,7 +3,7 @@
 #include "infer/watch.h"
 
 // Bounds beyond this come of the limits of types, unless the code has them.
-enum { LARGEST_BOUND = 1 << 30, PENALTY_OF_CASE = 16 };
+enum { LARGEST_BOUND = 1 << 30, PENALTY_OF_CASE = 16, FEW_MOVERS = 4 };
 
 typedef struct {
   Guesses *guesses;
@@ -258,6 +258,14 @@ static void tell_watch(Guesses *guesses, const LoopWatch *watch) {
 void guess_from_abstraction(Guesses *guesses) {
   if (guesses->shape->watch)
     tell_watch(guesses, guesses->shape->watch);
+}
+
+// All that was found of a lone, small loop is still little.
+void guess_from_small_abstraction(Guesses *guesses) {
+  const Shape *shape = guesses->shape;
+  if (list_length(shape->neighbours) == 1 && shape->movers->len <= FEW_MOVERS &&
+      shape->arrays->len == 0 && !shape_has_deep_claim(shape))
+    guess_from_abstraction(guesses);
 }
 
 void guess_from_abstract_cases(Guesses *guesses) {

@@ -19,6 +19,7 @@ static const struct {
     {TIER_SCALARS, guess_bounds},
     {TIER_SCALARS, guess_string_ends},
     {TIER_SCALARS, guess_asserted},
+    {TIER_SCALARS, guess_from_small_abstraction},
     {TIER_LIKELY, guess_from_claims},
     {TIER_LIKELY, guess_echoes},
     {TIER_LIKELY, guess_from_accesses},

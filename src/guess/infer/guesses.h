@@ -61,6 +61,7 @@ void shapes_abstract(Arena *arena, const Program *program, const Function *funct
 
 // The sources.
 void guess_from_abstraction(Guesses *guesses);
+void guess_from_small_abstraction(Guesses *guesses);
 void guess_from_abstract_cases(Guesses *guesses);
 void guess_set_variables(Guesses *guesses);
 void guess_bounds(Guesses *guesses);

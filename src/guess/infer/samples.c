@@ -107,9 +107,8 @@ static unsigned take_runs(Arena *arena, const Program *program, const Function *
 
 static bool has_deep_claim(const GPtrArray *shapes) {
   FOR_EACH(const Shape, shape, shapes)
-    FOR_EACH(const Expr, claim, shape->claims)
-      if (form_is_deep(claim))
-        return true;
+    if (shape_has_deep_claim(shape))
+      return true;
   return false;
 }
 

@@ -35,6 +35,13 @@ bool shape_changes(const Shape *shape, const Expr *expr) {
   return shape_moves(shape, expr) || (shape->arrays->len && reads_memory(expr));
 }
 
+bool shape_has_deep_claim(const Shape *shape) {
+  FOR_EACH(const Expr, claim, shape->claims)
+    if (form_is_deep(claim))
+      return true;
+  return false;
+}
+
 Affine mover_progress(const Mover *mover) {
   return affine_between(mover->arena, mover->value, mover->origin);
 }

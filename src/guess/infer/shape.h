@@ -64,6 +64,7 @@ const Expr *shape_own_condition(const Shape *shape, const Path *path);
 Affine shape_advance(const Path *path, const Mover *mover);
 // `expr` with each mover at its start.
 const Expr *shape_at_start(const Shape *shape, const Expr *expr);
+bool shape_has_deep_claim(const Shape *shape);
 // Whether an annotation on the loop can say this.
 bool shape_can_name(const Shape *shape, const Expr *expr);
 // Whether it can name each state that this speaks of.
