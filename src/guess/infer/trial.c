@@ -2,7 +2,7 @@
 
 #include "core/print.h"
 
-enum { MOST_ROUNDS = 6, MANY_FACTS = 100, MANY_OBLIGATIONS = 30, FEW_OPEN = 6 };
+enum { MOST_ROUNDS = 6, MANY_FACTS = 100, MANY_LOOPS = 12, MANY_OBLIGATIONS = 30, FEW_OPEN = 6 };
 // The share of the timeout that one candidate may take.
 static const double patience = 0.25;
 
@@ -21,7 +21,11 @@ bool trial_suits(const Proof *attempted) {
   unsigned count = 0;
   FOR_EACH(const Obligation, obligation, attempted->conditions->obligations)
     count += obligation->formula->kind != TERM_TRUE;
-  return count > MANY_OBLIGATIONS && attempted->conditions->facts->len > MANY_FACTS;
+  unsigned loops = 0;
+  FOR_EACH(const Event, event, attempted->conditions->events)
+    loops += event->kind == EVENT_LOOP_TOP;
+  return count > MANY_OBLIGATIONS &&
+         (attempted->conditions->facts->len > MANY_FACTS || loops > MANY_LOOPS);
 }
 
 static GPtrArray *propose(const Hunt *hunt, const Proof *attempted) {
