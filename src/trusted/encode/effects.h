@@ -139,7 +139,7 @@ bool state_may_be_unset(Encoder *encoder, const State *state, const Expr *lvalue
 // The same for memory that the function received, globals included.
 bool state_may_hold_unset_received(Encoder *encoder, const State *state);
 Value value_with_any_set_bits(Encoder *encoder, Value value);
-// That what was set is still set.
-Term set_bits_are_kept(Encoder *encoder, const State *before, const State *after);
+// That what was set is still set. At the function's entry, its own blocks hold nothing yet.
+Term set_bits_are_kept(Encoder *encoder, const State *before, const State *after, bool is_entry);
 // The precondition of a library function, with each \valid_read asking that the cells be set.
 Term encode_as_reads(Encoder *encoder, Scope scope, const Expr *precondition);

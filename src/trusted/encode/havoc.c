@@ -103,6 +103,10 @@ static Term row_changed_where(Encoder *encoder, const Heap *heap, const Change *
   if (heap->holds_set_bits || encoder->width > 0) {
     Term content =
         term_ite(covered, changed_cell(encoder, heap, change, kept, term_select(row, index)), kept);
+    // Named rows would take a round of instances for each call that fills a part of a buffer.
+    if (content != kept && heap->holds_set_bits && encoder->subject &&
+        encoder->subject->speaks_cbmc && term_contains(content, index))
+      return term_lambda(index, content);
     return content == kept ? old : define_row(encoder, heap, index, content);
   }
   assume(encoder,

@@ -102,12 +102,24 @@ bool state_may_hold_own_address(Encoder *encoder, const State *state) {
   return false;
 }
 
-Term set_bits_are_kept(Encoder *encoder, const State *before, const State *after) {
+// For a reader of other blocks than those that the function made itself.
+static Term without_own_rows(Term heap) {
+  long block = 0;
+  if (heap->kind != TERM_STORE)
+    return heap;
+  Term rest = without_own_rows(heap->arguments[0]);
+  return as_long(heap->arguments[1], &block) && block < 0
+             ? rest
+             : term_store(rest, heap->arguments[1], heap->arguments[2]);
+}
+
+Term set_bits_are_kept(Encoder *encoder, const State *before, const State *after, bool is_entry) {
   Term at[] = {fresh_integer(encoder, "b"), fresh_integer(encoder, "j")},
        all = truth(encoder, true);
   FOR_EACH(const Cells, cells, encoder->cells) {
     Term was = cell_of(state_heap(encoder, before, &cells->set), at[0], at[1]);
-    Term is = cell_of(state_heap(encoder, after, &cells->set), at[0], at[1]);
+    Term heap = state_heap(encoder, after, &cells->set);
+    Term is = cell_of(is_entry ? without_own_rows(heap) : heap, at[0], at[1]);
     all = term_and(all, term_implies(term_and(is_alive(encoder, before, at[0]), was), is));
   }
   all = term_forall(2, at, all);

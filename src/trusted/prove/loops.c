@@ -83,7 +83,7 @@ static void check_iteration(const LoopRun *run, const State *top, Path back) {
     check_lifetimes(run, back);
   if (run->keeps_set_bits)
     walk_oblige(walk, back, (Goal){GOAL_INVARIANT_STEP, run->keeps_set_bits, run->stmt, NULL},
-                set_bits_are_kept(walk->encoder, run->entry, back.state), false);
+                set_bits_are_kept(walk->encoder, run->entry, back.state, false), false);
   if (run->variant) {
     walk_focus(walk, back, run->variant->clause->range);
     walk_oblige(

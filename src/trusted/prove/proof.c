@@ -108,10 +108,9 @@ static GPtrArray *group_claims(Arena *arena, const Conditions *conditions) {
 
 // CBMC's contracts cannot say which cells are set, so the guesses about that get more time.
 static const Settings *settings_for_guesses(Arena *arena, const Settings *settings,
-                                            const Function *function) {
-  enum { PATIENCE = 4 };
+                                            const Function *function, unsigned patience) {
   Settings *own = arena_copy(arena, settings, sizeof *settings);
-  own->timeout *= function->speaks_cbmc ? PATIENCE : 1;
+  own->timeout *= function->speaks_cbmc ? patience : 1;
   return own;
 }
 
@@ -213,13 +212,17 @@ Proof *proof_with_options(Arena *arena, const Prover *prover, const Function *fu
   proof->is_exhaustive = options.is_exhaustive;
   proof->hints = options.hints = loop_hints_new(arena, prover->guessers);
   options.settings = prover->settings;
-  const Settings *patient = settings_for_guesses(arena, prover->settings, function);
+  enum { HINT_PATIENCE = 4, TRIAL_PATIENCE = 16 };
+  const Settings *patient = settings_for_guesses(arena, prover->settings, function, HINT_PATIENCE);
+  const Settings *settings =
+      options.trial ? settings_for_guesses(arena, prover->settings, function, TRIAL_PATIENCE)
+                    : prover->settings;
   do {
     Terms *terms = terms_new(arena);
     const Conditions *conditions = conditions_generate(terms, prover->program, function, &options);
     proof->conditions = conditions;
     GPtrArray *premises = prover_premises(prover, conditions->encoder, function, NULL);
-    proof->problem = (Problem){terms, options.trial ? patient : prover->settings, conditions->facts,
+    proof->problem = (Problem){terms, settings, conditions->facts,
                                options.trial ? without_user_lemmas(premises) : premises};
   } while (!conditions_are_void(proof->conditions) &&
            !drop_false_hints(arena, proof, options.hints, patient));

@@ -128,7 +128,7 @@ void set_bits_end_trial(Walk *walk, Path path, Scope after) {
   // Only a copy can take a value away from a cell.
   if (trial->keeps && walk->top->function->interface->effects.copies)
     walk_oblige(walk, path, (Goal){.kind = GOAL_INITIALIZED, .clause = trial->keeps},
-                set_bits_are_kept(walk->encoder, walk->top->scope.state, path.state), false);
+                set_bits_are_kept(walk->encoder, walk->top->scope.state, path.state, true), false);
 }
 
 bool set_bits_concern(const Walk *walk, const Goal *goal) {

@@ -1,6 +1,7 @@
 // Paths, facts and obligations, and the generator's entry.
 #include "prove/walk.h"
 
+#include "analysis/unset.h"
 #include "core/traits.h"
 #include "prove/hints.h"
 
@@ -75,8 +76,18 @@ static void note_admitted(Walk *walk, const Clause *clause) {
                        arena_printf(walk->arena, "admitted: %s", clause_text(walk->arena, clause)));
 }
 
+// What arrays hold seldom decides which cells are set, and slows a trial, which may do without it.
+static bool is_beside_the_point(const Walk *walk, const Clause *clause) {
+  const Expr *predicate = clause->predicate;
+  return walk->options->trial && walk->top->function->speaks_cbmc &&
+         expr_contains(predicate, EXPR_FORALL) && !expr_contains(predicate, EXPR_IS_SET) &&
+         !expr_asks_initialized(predicate) && clause->kind != GOAL_INITIALIZED;
+}
+
 void walk_clause(Walk *walk, Path path, Goal goal, Scope scope) {
   const Clause *clause = goal.clause;
+  if (is_beside_the_point(walk, clause))
+    return;
   walk_focus(walk, path, clause->range);
   Term formula = encode_term(walk->encoder, scope, clause->predicate);
   if (clause->role == CLAUSE_ADMIT) {
@@ -89,7 +100,7 @@ void walk_clause(Walk *walk, Path path, Goal goal, Scope scope) {
 
 void walk_assume_clauses(Walk *walk, Path path, const GPtrArray *clauses, Scope scope) {
   FOR_EACH(const Clause, clause, clauses) {
-    if (clause->role == CLAUSE_CHECK)
+    if (clause->role == CLAUSE_CHECK || is_beside_the_point(walk, clause))
       continue;
     if (clause->role == CLAUSE_ADMIT)
       note_admitted(walk, clause);
