@@ -21,11 +21,12 @@ static long long take_integer(const void *rest, int index, int size) {
 
 // `at` is past the percent sign, and `next` is the first argument that is left.
 static Conversion read_conversion(const char *format, long at, const void *rest, int next) {
-  int is_left = 0, sign = 0, is_marked = 0, pads_zeros = 0;
+  int is_left = 0, sign = 0, is_marked = 0, pads_zeros = 0, groups = 0;
   EACH_INDEX(i, at, IS_FLAG(format[i])) {
     is_left |= format[i] == '-';
     is_marked |= format[i] == '#';
     pads_zeros |= format[i] == '0';
+    groups |= format[i] == '\'';
     sign = format[i] == '+' ? '+' : format[i] == ' ' && !sign ? ' ' : sign;
     at = i + 1;
   }
@@ -45,6 +46,9 @@ static Conversion read_conversion(const char *format, long at, const void *rest,
   int letter = format[at];
   CHECK_VALID(letter && letter != '%' &&
               !(is_marked && (letter == 'd' || letter == 'i' || letter == 'u')));
+  if (groups)
+    CHECK_VALID(letter == 'd' || letter == 'i' || letter == 'u' || (letter | 32) == 'f' ||
+                (letter | 32) == 'g');
   if (letter == 'c' || letter == 's' || letter == 'p')
     CHECK_VALID((!modifier || modifier == 'l') && !is_marked && !pads_zeros &&
                 (!has_precision || letter == 's'));
@@ -81,6 +85,11 @@ static long long vprintf__string(const char *text, long long precision) {
   return text_length(text, precision);
 }
 
+/*@ requires the_pointer_does_not_point_to_a_dead_object: !\has_died(pointer);
+    assigns \nothing;
+*/
+static void vprintf__pointer(const void *pointer) {}
+
 #define STRING(c) ((const char *)take_pointer(rest, (c).value, 1))
 
 static void check_argument(Conversion c, const void *rest, int is_to_string) {
@@ -97,6 +106,7 @@ static void check_argument(Conversion c, const void *rest, int is_to_string) {
     vprintf__string(STRING(c), c.precision);
   } else if (c.letter == 'p' && !c.modifier) {
     CHECK_TYPE(c.value, __model_argument_kind(rest, c.value) == KIND_POINTER);
+    vprintf__pointer(__model_argument_pointer(rest, c.value));
   } else if (c.letter != 'm' || is_to_string) {
     vprintf__unmodelled();
   }
@@ -285,6 +295,12 @@ static long long vsprintf__plain(const char *format) {
 static void vsnprintf__apart(char *s, long long last, const char *text, long long length,
                              long long precision) {}
 
+/*@ requires the_format_lies_outside_the_destination:
+      \separated(s + (0 .. last), format + (0 .. strlen(format)));
+    assigns \nothing;
+*/
+static void vsnprintf__format_apart(char *s, long long last, const char *format) {}
+
 static void check_apart(char *s, long long last, const char *format, const void *rest) {
   EACH_DIRECTIVE(, if (c.letter == 's')
                        vsnprintf__apart(s, last, STRING(c), longest_of(c, rest), c.precision))
@@ -316,6 +332,8 @@ static int print_to(char *s, size_t n, int is_bounded, const char *format, const
   else
     vsprintf__room(s, least, most);
   long long last = n == 0 ? -1 : most < ENDLESS && most < n ? most : (long long)(n - 1);
+  if (rest)
+    vsnprintf__format_apart(s, last, format);
   if (has_string)
     check_apart(s, last, format, rest);
   return is_exact ? vsnprintf__exactly(s, n, is_bounded, last, least, most, has_zero, format, rest)

@@ -10,10 +10,14 @@ int vscanf__count(void);
 /*@ ensures \result >= -1; */
 int vscanf__anything(void);
 
+// Nothing says which type a `void *` leads to, or how it is aligned.
 /*@ requires \valid((unsigned char *)to + (0 .. size - 1));
+    requires the_pointer_has_the_type_of_the_conversion: is_typed || undecided;
+    requires the_target_lies_outside_the_string:
+      s == \null || \separated((char *)to + (0 .. size - 1), s + (0 .. strlen(s))) || undecided;
     assigns \nothing;
 */
-static void vscanf__scalar_room(void *to, int size) {}
+static void vscanf__scalar_room(void *to, int size, int is_typed, const char *s) {}
 
 /*@ assigns ((unsigned char *)to)[0 .. size - 1];
     ensures \initialized((unsigned char *)to + (0 .. size - 1));
@@ -82,8 +86,8 @@ static int scan(const char *s, const char *format, const void *rest) {
       int pointee = pointee_of(letter, modifier), size = pointee < 0 ? -pointee : pointee;
       if (!stores)
         continue;
-      void *to = take_pointer(rest, next++, pointee);
-      vscanf__scalar_room(to, size);
+      void *to = take_pointer(rest, next, pointee);
+      vscanf__scalar_room(to, size, __model_argument_integer(rest, next++) != 0, s);
       if (letter == 'n' ? count > counted || vscanf__reaches() : count > counted++)
         vscanf__scalar(to, size);
     } else if ((!is_word && letter != 'c') || modifier) {

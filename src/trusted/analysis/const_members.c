@@ -11,17 +11,31 @@ static bool has_const_member(const Type *type) {
   return false;
 }
 
-// Maps `region` and those under it that hold an overwritten `const` member to `variable`.
+// The flags of a region that may be overwritten. A pointer that went through a number or a union
+// may be any that comes back.
+static unsigned risky_flags(const Flows *flows) {
+  FOR_EACH(const Procedure, procedure, flows->procedures) {
+    FOR_EACH(Region, region, procedure->regions) {
+      if ((region_find(region)->flags & (REGION_FROM_NUMBER | REGION_DISGUISED)) &&
+          region_has_part(region, REGION_OVERWRITTEN))
+        return REGION_OVERWRITTEN | REGION_DISGUISED;
+    }
+  }
+  return REGION_OVERWRITTEN;
+}
+
+// Maps `region` and those under it that hold a `const` member with a `risky` flag to `variable`.
 static bool find_overwritten(Regions *regions, Region *region, const Type *type,
-                             const Variable *variable, GHashTable *found) {
+                             const Variable *variable, unsigned risky, GHashTable *found) {
   type = type_without_arrays(type);
   bool has_one = false;
   FOR_EACH(const Field, field, type->is_union ? NULL : type->fields) {
     if (!field->is_const && !has_const_member(field->type))
       continue;
     Region *member = region_member(regions, region, type, field);
-    if (field->is_const ? region_has_part(member, REGION_OVERWRITTEN)
-                        : find_overwritten(regions, member, field->type, variable, found)) {
+    if (field->is_const ? region_has_part(member, risky) ||
+                              (region_find(region)->flags & risky & REGION_DISGUISED)
+                        : find_overwritten(regions, member, field->type, variable, risky, found)) {
       g_hash_table_insert(found, region_find(member), (void *)variable);
       has_one = true;
     }
@@ -31,14 +45,14 @@ static bool find_overwritten(Regions *regions, Region *region, const Type *type,
   return has_one;
 }
 
-static void search_variables(Regions *regions, GHashTable *cells, GHashTable *found) {
+static void search_variables(Regions *regions, GHashTable *cells, unsigned risky, GHashTable *found) {
   GHashTableIter each;
   const Variable *variable = NULL;
   Region *region = NULL;
   g_hash_table_iter_init(&each, cells);
   while (g_hash_table_iter_next(&each, (void **)&variable, (void **)&region))
     if (variable->in_memory && !variable->read_only && has_const_member(variable->type))
-      find_overwritten(regions, region, variable->type, variable, found);
+      find_overwritten(regions, region, variable->type, variable, risky, found);
 }
 
 static const Variable *variable_at_risk(const Procedure *procedure, GHashTable *found) {
@@ -52,9 +66,10 @@ static const Variable *variable_at_risk(const Procedure *procedure, GHashTable *
 
 bool const_members_refuse_writes(Flows *flows) {
   g_autoptr(GHashTable) found = g_hash_table_new(NULL, NULL);
-  search_variables(&flows->regions, flows->globals, found);
+  unsigned risky = risky_flags(flows);
+  search_variables(&flows->regions, flows->globals, risky, found);
   FOR_EACH(const Procedure, procedure, flows->procedures)
-    search_variables(&flows->regions, procedure->cells, found);
+    search_variables(&flows->regions, procedure->cells, risky, found);
   bool has_refused = false;
   FOR_EACH(const Procedure, procedure, g_hash_table_size(found) > 0 ? flows->procedures : NULL) {
     Function *function = (Function *)procedure->function;

@@ -7,13 +7,23 @@ enum { CONVERTED_FLAGS = REGION_MIXED | REGION_CONVERTED };
 
 static const char own_key, behind_key;
 
+// Only the union's own name may read one member after a store to another.
+static bool has_rival_member(const Region *region) {
+  FOR_EACH(const Link, link, region->flags & REGION_IN_UNION ? region->containers : NULL) {
+    const Region *whole = region_find(link->other);
+    if (link->record->is_union && list_length(whole->members) > 1)
+      return true;
+  }
+  return false;
+}
+
 static unsigned doubts_of_region(const Region *region) {
   if (!region)
     return 0;
   bool is_found = (region->flags & REGION_FOUND) || region->loose || region->loose_in_caller;
   return (region->flags & (CONVERTED_FLAGS | REGION_FROM_NUMBER) ? DOUBT_TYPE | DOUBT_CONVERTED
                                                                  : 0) |
-         (is_found ? DOUBT_TYPE : 0) | (region->mixed_with ? DOUBT_IN_CALLER : 0) |
+         (is_found || has_rival_member(region) ? DOUBT_TYPE : 0) | (region->mixed_with ? DOUBT_IN_CALLER : 0) |
          (region->flags & (REGION_INNER_ARRAY | REGION_DISGUISED | REGION_FROM_NUMBER)
               ? DOUBT_INNER_ARRAY
               : 0);

@@ -211,7 +211,9 @@ static const State *assign_members(Encoder *encoder, const State *state, Address
 const State *memory_assign(Encoder *encoder, const State *state, Address address, const Type *type,
                            const Expr *value, Scope scope) {
   bool is_bulky = type_is_aggregate(type) &&
-                  (type_holds_union(type) || type_cell_count(type) > SPELLED_OUT_CELLS);
+                  (type_holds_union(type) || type_cell_count(type) > SPELLED_OUT_CELLS ||
+                   (type_holds_bool(type) && encoder->bytes &&
+                    g_ptr_array_find(cells_in(encoder, type), encoder->bytes, NULL)));
   if (is_bulky && value->kind == EXPR_AGGREGATE) {
     if (!state->origin->is_scratch)
       state = memory_zero(encoder, state, address, type);

@@ -107,6 +107,8 @@ const State *state_havoc_variable(Encoder *encoder, const State *state, const Va
 // The pointers that the loop only moves still come, at its top, from where they did `before` it.
 void state_keep_provenance(Encoder *encoder, const State *before, const State *after,
                            const Stmt *loop);
+// A call's result that lies in the array of an argument (a Value) comes from that array.
+void result_keep_provenance(Encoder *encoder, Value result, const GPtrArray *arguments);
 // With `may_allocate` blocks may have been allocated, and with `may_free` freed: those that `frees`
 // (Frame, read in `scope`) points into or, if it is NULL, any.
 const State *state_havoc_blocks(Encoder *encoder, const State *before, bool may_allocate,

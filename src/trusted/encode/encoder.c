@@ -83,6 +83,7 @@ static Encoder *encoder_make(Terms *terms, const Program *program, const Functio
       .row_changes = arena_pointer_map(arena),
       .rewritten_rows = arena_pointer_map(arena),
       .copied_bytes = arena_list(arena),
+      .kept_pointers = arena_list(arena),
       .quantified_arrays = arena_list(arena),
       .converted_blocks = arena_list(arena),
       .writes = arena_list(arena),

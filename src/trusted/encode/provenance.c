@@ -54,6 +54,8 @@ void provenance_keep(Encoder *encoder, Value pointer) {
   if (kept && (kept->first_type != own.first_type || kept->first_offset != own.first_offset ||
                kept->first_where != own.first_where))
     kept->first_type = NULL;
+  if (!kept && own.low && pointer.parts[0]->kind == TERM_INTEGER)
+    list_add(encoder->kept_pointers, arena_copy(encoder->arena, &pointer, sizeof pointer));
   encoder->keeps_provenance |= !is_blank(own);
 }
 
@@ -98,6 +100,21 @@ static Provenance of_word(Encoder *encoder, Term lowest, Term block, GHashTable 
 
 static void relate_array(Encoder *encoder, Value pointer, Term block, Provenance array);
 
+// A pointer that was moved in bulk, or is loaded at an unknown index, may be any that was stored.
+static Provenance of_any_kept(Encoder *encoder, Value pointer) {
+  Provenance any = {0};
+  FOR_EACH(const Value, kept, encoder->kept_pointers) {
+    if (!type_equal(kept->type, pointer.type))
+      continue;
+    Term is_same = term_and(term_equal(kept->parts[0], pointer.parts[0]),
+                            term_equal(kept->parts[1], pointer.parts[1]));
+    if (is_same->kind != TERM_FALSE)
+      choose_array(encoder, &any, is_same, kept_array(encoder, kept), any, kept->parts[0],
+                   pointer.parts[0]);
+  }
+  return any;
+}
+
 static Provenance of_loaded(Encoder *encoder, Scope scope, const Expr *lvalue) {
   Place place = encoder->keeps_provenance ? encode_place(encoder, scope, lvalue) : (Place){0};
   if (!place.state)
@@ -111,8 +128,10 @@ static Provenance of_loaded(Encoder *encoder, Scope scope, const Expr *lvalue) {
   g_autofree char *key = kept_key(pointer);
   Provenance provenance =
       or_related(encoder, pointer, g_hash_table_lookup(encoder->kept_provenances, key));
-  if (!is_blank(provenance) || cells_of(encoder, (Leaf){lvalue->type, false}) != encoder->bytes)
+  if (!is_blank(provenance))
     return provenance;
+  if (cells_of(encoder, (Leaf){lvalue->type, false}) != encoder->bytes)
+    return encoder->binder_depth == 0 ? of_any_kept(encoder, pointer) : provenance;
   g_autoptr(GHashTable) known = g_hash_table_new(NULL, NULL);
   provenance = of_word(encoder, lowest_byte(encoder, place.state, place.address, lvalue->type),
                        pointer.parts[0], known);
@@ -283,6 +302,18 @@ void provenance_relate(Encoder *encoder, Scope scope, const Expr *comparison, co
   for (unsigned i = 0; i < 2 && encoder->binder_depth == 0; i++)
     relate(encoder, scope, comparison->operands[i], comparison->operands[1 - i], sides[1 - i]);
   encoder->limiting = outer;
+}
+
+void result_keep_provenance(Encoder *encoder, Value result, const GPtrArray *arguments) {
+  if (!result.type || result.type->kind != TYPE_POINTER ||
+      type_may_hold_array(result.type->element))
+    return;
+  FOR_EACH(const Value, argument, arguments) {
+    Provenance source =
+        argument->type->kind == TYPE_POINTER ? remembered(encoder, *argument) : (Provenance){0};
+    if (source.low)
+      relate_array(encoder, result, argument->parts[0], source);
+  }
 }
 
 static Provenance with_block(Encoder *encoder, Value pointer) {

@@ -238,6 +238,7 @@ static Path through_contract(Walk *walk, Path path, const Stmt *call, const GPtr
     walk_assume(walk, path,
                 allocation_holds(walk->encoder, before, after, contract->allocations, NULL));
   leaks_note_call(walk, path, call, frame, arguments, *result);
+  result_keep_provenance(walk->encoder, *result, arguments);
   walk_assume_clauses(walk, path, contract ? contract->ensures : NULL, after);
   walk_event(walk, path, (Event){EVENT_CALL, call, .before = entry, .after = path.state, *result});
   return callee->is_noreturn && function_is_opaque(callee) && !callee->unsupported.what

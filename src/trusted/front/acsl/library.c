@@ -29,13 +29,24 @@ static const Expr *build_comparison(Parser *parser, const Call *call) {
   return make_comparison(parser, call->builtin->kind, variable, other);
 }
 
-static const Expr *build_streams(Parser *parser, const Call *call) {
+static void check_in_library(Parser *parser, const Call *call) {
   if (!parser->is_library)
     parser_fail(parser, "name", call->range, "only the C library's contracts can use %s",
                 call->builtin->name);
+}
+
+static const Expr *build_streams(Parser *parser, const Call *call) {
+  check_in_library(parser, call);
   const Variable *mark = streams_mark(parser->acsl->program);
   return call->first ? stream_is_closed(parser->arena, parser->acsl->program, call->first)
                      : expr_variable(parser->arena, mark);
+}
+
+static const Expr *build_death(Parser *parser, const Call *call) {
+  check_in_library(parser, call);
+  return parser->acsl->program->skips[CHECK_DANGLING]
+             ? expr_boolean(parser->arena, false)
+             : expr_unary(parser->arena, EXPR_HAS_DIED, type_boolean(), call->first);
 }
 
 const Builtin library_builtins[] = {
@@ -45,5 +56,6 @@ const Builtin library_builtins[] = {
     {"\\errno_is_set", build_comparison, EXPR_GREATER, 0, 0},
     {"\\is_closed", build_streams, EXPR_HAS_DIED, 1, 0},
     {"\\closings", build_streams, EXPR_VARIABLE, 0, 0},
+    {"\\has_died", build_death, EXPR_HAS_DIED, 1, 0},
     {0},
 };

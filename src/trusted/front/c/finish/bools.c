@@ -62,6 +62,36 @@ void bools_check_call(Placing *placing, const Stmt *call) {
         arena_printf(arena, "for %s, %s holds 0 or 1", callee->name, expr_print(arena, place)));
 }
 
+static bool is_overlaid(const Placing *placing, const Expr *place) {
+  const Variable *variable = place_variable(place);
+  Heaps bytes = placing->lowering.function->interface->views.bytes;
+  return expr_is(place, TRAIT_LVALUE) && (!variable || variable->is_converted) &&
+         (bytes & type_heaps(placing->lowering.loader->program, place->type));
+}
+
+static void check_copy(Placing *placing, const Expr *value, Range range) {
+  Lowering *lowering = &placing->lowering;
+  if (!value || !type_is_aggregate(value->type) || !type_holds_bool(value->type))
+    return;
+  for (unsigned i = 0; value->kind == EXPR_AGGREGATE && i < value->count; i++)
+    check_copy(placing, value->operands[i], range);
+  g_autoptr(GPtrArray) found = g_ptr_array_new();
+  if (is_overlaid(placing, value))
+    find_bools(lowering, value, found);
+  FOR_EACH(const Expr, place, found)
+    emit_cautious(lowering, CHECK_NONE, is_proper(lowering, place), range,
+                  arena_printf(lowering->arena, "%s holds 0 or 1 when it is copied",
+                               expr_print(lowering->arena, place)));
+}
+
+void bools_check_copies(Placing *placing, const Stmt *stmt) {
+  const Variable *target = stmt->kind == STMT_ASSIGN ? place_variable(stmt->target) : NULL;
+  if (stmt->kind == STMT_RETURN || (target && !target->in_memory))
+    check_copy(placing, stmt->value, stmt->range);
+  FOR_EACH(const Expr, argument, stmt->kind == STMT_CALL ? stmt->arguments : NULL)
+    check_copy(placing, argument, stmt->range);
+}
+
 // The lvalue itself, or the first of a range of them. NULL for any other set.
 static const Expr *first_of(Arena *arena, const Expr *location) {
   if (location->type->kind != TYPE_SET)

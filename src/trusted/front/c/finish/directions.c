@@ -2,6 +2,7 @@
 
 #include "analysis/interface.h"
 #include "core/streams.h"
+#include "front/c/finish/streams.h"
 #include "front/c/lower/texts.h"
 #include "front/c/lower/values.h"
 
@@ -40,7 +41,10 @@ typedef struct {
   GHashTable *summaries; // by function, name and states
   GHashTable *uses;      // Function to the list of names that it operates on
   const Function *function;
-  bool opens_for_update;
+  GHashTable *crowded;   // the names that may stand for several streams at once
+  GHashTable *openers;   // name to the mask of the ways in which its streams are opened
+  GHashTable *globals;   // Variable, by its identifier
+  bool opens_for_update, sets_buffers;
 } Streams;
 
 static const void *representative(const Streams *streams, const void *name) {
@@ -55,6 +59,12 @@ static bool leads_to_stream(const Type *type) {
   return type_is_stream(type);
 }
 
+static const Expr *without_casts(const Expr *value) {
+  while (value->kind == EXPR_CAST)
+    value = value->operands[0];
+  return value;
+}
+
 static const void *name_of(Streams *streams, const Expr *expr) {
   while (expr->kind != EXPR_VARIABLE && expr->kind != EXPR_FIELD && expr->count > 0)
     expr = expr->operands[expr->kind == EXPR_CONDITIONAL];
@@ -66,16 +76,20 @@ static const void *name_of(Streams *streams, const Expr *expr) {
   return representative(streams, name);
 }
 
-static void unite(Streams *streams, const void *target, const Expr *value) {
-  while (value->kind == EXPR_CAST)
-    value = value->operands[0];
-  if (value->kind == EXPR_CONDITIONAL)
-    unite(streams, target, value->operands[2]);
-  const void *a = representative(streams, target), *b = name_of(streams, value);
+static void unite_names(Streams *streams, const void *a, const void *b) {
+  a = representative(streams, a);
+  b = representative(streams, b);
   if (!a || !b || a == b)
     return;
   bool keeps_a = g_hash_table_contains(streams->shared, a);
   g_hash_table_insert(streams->same, (void *)(keeps_a ? b : a), (void *)(keeps_a ? a : b));
+}
+
+static void unite(Streams *streams, const void *target, const Expr *value) {
+  value = without_casts(value);
+  if (value->kind == EXPR_CONDITIONAL)
+    unite(streams, target, value->operands[2]);
+  unite_names(streams, target, name_of(streams, value));
 }
 
 static bool may_open_for_update(Arena *arena, const Stmt *call) {
@@ -103,11 +117,43 @@ static void unite_members(Streams *streams, const Expr *value) {
   }
 }
 
+static bool is_stream(const Expr *value) {
+  return leads_to_stream(value->type) || leads_to_stream(without_casts(value)->type);
+}
+
+// What the callee joins is one for the caller, and the other way round.
+static void unite_across_call(Streams *streams, const Stmt *call) {
+  const Function *callee = call->callee;
+  unsigned count = MIN(callee->parameters->len, call->arguments->len);
+  for (unsigned i = 0; i < count; i++) {
+    const Expr *argument = call->arguments->pdata[i];
+    if (!is_stream(argument))
+      continue;
+    unite(streams, name_of(streams, argument), argument);
+    const void *own = callee->is_library || !callee->body
+                          ? NULL
+                          : representative(streams, callee->parameters->pdata[i]);
+    if (own && (g_hash_table_contains(streams->shared, own) ||
+                own == representative(streams, callee->result)))
+      unite(streams, own, argument);
+    if (own && call->target && own == representative(streams, callee->result))
+      unite(streams, own, call->target);
+    for (unsigned k = 0; own && k < count; k++) {
+      const void *other = representative(streams, callee->parameters->pdata[k]);
+      if (other == own)
+        unite(streams, name_of(streams, argument), call->arguments->pdata[k]);
+      else if (is_stream(call->arguments->pdata[k]) &&
+               name_of(streams, argument) == name_of(streams, call->arguments->pdata[k]))
+        unite_names(streams, own, other);
+    }
+  }
+}
+
 static bool gather_names(const Stmt *stmt, void *data) {
   Streams *streams = data;
   const Variable *result = streams->function->result;
   if (stmt->kind == STMT_ASSIGN &&
-      (leads_to_stream(stmt->target->type) || leads_to_stream(stmt->value->type)))
+      (leads_to_stream(stmt->target->type) || is_stream(stmt->value)))
     unite(streams, name_of(streams, stmt->target), stmt->value);
   else if (stmt->kind == STMT_RETURN && stmt->value && result && leads_to_stream(result->type))
     unite(streams, result, stmt->value);
@@ -117,6 +163,8 @@ static bool gather_names(const Stmt *stmt, void *data) {
     return true;
   const Function *callee = stmt->callee;
   streams->opens_for_update |= callee->is_library && may_open_for_update(streams->arena, stmt);
+  streams->sets_buffers |= g_strv_contains((const char *[]){"setbuf", "setvbuf", NULL}, callee->name);
+  unite_across_call(streams, stmt);
   // What a function opens is a new stream at each call.
   if (stmt->target && callee->body && callee->result && leads_to_stream(callee->result->type) &&
       !callee->interface->effects.allocates)
@@ -157,14 +205,21 @@ static void note_fault(Walk *walk, const char *fault, Range range) {
 static unsigned run_library_call(Walk *walk, const Stmt *call, unsigned states) {
   const Expr *stream = stream_argument(call);
   const void *name = stream ? name_of(walk->streams, stream) : NULL;
+  const char *standard = standard_stream_of(call->callee->name);
+  if (standard &&
+      representative(walk->streams, g_hash_table_lookup(walk->streams->globals, standard)) ==
+          walk->name)
+    return states | SETTLED;
+  // What is done to one of several streams leaves the others as they were.
+  unsigned others = g_hash_table_contains(walk->streams->crowded, name) ? states : 0;
   if (strcmp(call->callee->name, "fflush") == 0 && (!name || name == walk->name))
-    return states & WRITTEN ? (states & ~WRITTEN) | SETTLED : states;
+    return others | (states & WRITTEN ? (states & ~WRITTEN) | SETTLED : states);
   for (unsigned i = 0; name == walk->name && i < G_N_ELEMENTS(operations); i++) {
     if (!g_strv_contains(operations[i].names, call->callee->name))
       continue;
     if (states & operations[i].forbidden)
       note_fault(walk, operations[i].fault, call->range);
-    return operations[i].result ? operations[i].result : states;
+    return others | (operations[i].result ? operations[i].result : states);
   }
   return states;
 }
@@ -269,7 +324,7 @@ static void add_use(Streams *streams, const void *name) {
   GPtrArray *names = g_hash_table_lookup(streams->uses, streams->function);
   // A member may hold many streams, so it counts only if one may go both ways.
   if (name && !g_ptr_array_find(names, name, NULL) &&
-      (streams->opens_for_update || !g_hash_table_contains(streams->shared, name)))
+      (streams->opens_for_update || streams->sets_buffers || !g_hash_table_contains(streams->shared, name)))
     list_add(names, name);
 }
 
@@ -291,11 +346,71 @@ static bool gather_uses(const Stmt *stmt, void *data) {
   return true;
 }
 
+typedef struct {
+  Streams *streams;
+  GHashTable *spellings; // name to the first Expr that the function passes it as
+} Crowding;
+
+static bool find_crowded(const Stmt *stmt, void *data) {
+  const Crowding *crowding = data;
+  FOR_EACH(const Expr, argument, stmt->kind == STMT_CALL ? stmt->arguments : NULL) {
+    const Expr *spelling = without_casts(argument);
+    const void *name = is_stream(argument) ? name_of(crowding->streams, argument) : NULL;
+    if (!name || !type_is_stream(spelling->type) ||
+        (spelling->kind == EXPR_VARIABLE && spelling->variable->kind == VARIABLE_TEMPORARY))
+      continue;
+    const Expr *first = g_hash_table_lookup(crowding->spellings, name);
+    if (!first)
+      g_hash_table_insert(crowding->spellings, (void *)name, (void *)spelling);
+    else if (!expr_equal(first, spelling))
+      g_hash_table_add(crowding->streams->crowded, (void *)name);
+  }
+  return true;
+}
+
+enum { AS_FILE = 1, AS_PIPE = 2 };
+
+static bool note_opener(const Stmt *stmt, void *data) {
+  Streams *streams = data;
+  if (stmt->kind != STMT_CALL || !stmt->target || stmt->target->type->kind != TYPE_POINTER)
+    return true;
+  const void *name = name_of(streams, stmt->target);
+  unsigned ways = !stmt->callee->is_library                  ? AS_FILE | AS_PIPE
+                  : strcmp(stmt->callee->name, "popen") == 0 ? AS_PIPE
+                                                             : AS_FILE;
+  ways |= GPOINTER_TO_UINT(g_hash_table_lookup(streams->openers, name));
+  g_hash_table_insert(streams->openers, (void *)name, GUINT_TO_POINTER(ways));
+  return true;
+}
+
+static bool check_closer(const Stmt *stmt, void *data) {
+  Streams *streams = data;
+  Function *function = (Function *)streams->function;
+  const Expr *stream =
+      stmt->kind == STMT_CALL && stmt->callee->is_library ? stream_argument(stmt) : NULL;
+  unsigned ways =
+      stream ? GPOINTER_TO_UINT(g_hash_table_lookup(streams->openers, name_of(streams, stream))) : 0;
+  if ((ways == AS_PIPE || ways == AS_FILE) && !function->unsupported.what &&
+      strcmp(stmt->callee->name, ways == AS_PIPE ? "fclose" : "pclose") == 0)
+    function->unsupported =
+        (Unsupported){"fclose of a stream from popen, or pclose of any other", stmt->range};
+  return true;
+}
+
+static void walk_program(Streams *streams, const Loader *loader, StmtVisit visit) {
+  FOR_EACH(const Function, function, loader->defined) {
+    streams->function = function;
+    stmt_walk(function->is_library ? NULL : function->body, visit, streams);
+  }
+}
+
 static void check_function(Streams *streams, Function *function) {
   streams->function = function;
   GPtrArray *names = arena_list(streams->arena);
   g_hash_table_insert(streams->uses, function, names);
   stmt_walk(function->body, gather_uses, streams);
+  g_autoptr(GHashTable) spellings = g_hash_table_new(NULL, NULL);
+  stmt_walk(names->len > 0 ? function->body : NULL, find_crowded, &(Crowding){streams, spellings});
   FOR_EACH(const void, name, names) {
     Outcome outcome = run_function(streams, function, name, UNUSED);
     if (outcome.fault && !function->unsupported.what)
@@ -307,10 +422,17 @@ void refuse_unsynchronised_streams(Loader *loader) {
   Arena *arena = arena_new();
   g_autoptr(GHashTable) summaries = g_hash_table_new(g_str_hash, g_str_equal);
   Streams streams = {arena, arena_pointer_map(arena), arena_pointer_map(arena), summaries,
-                     .uses = arena_pointer_map(arena)};
-  FOR_EACH(const Function, function, loader->defined) {
-    streams.function = function;
-    stmt_walk(function->is_library ? NULL : function->body, gather_names, &streams);
+                     .uses = arena_pointer_map(arena), .crowded = arena_pointer_map(arena),
+                     .openers = arena_pointer_map(arena), .globals = loader->globals};
+  unsigned joined = 0;
+  do {
+    joined = g_hash_table_size(streams.same);
+    walk_program(&streams, loader, gather_names);
+  } while (joined != g_hash_table_size(streams.same));
+  if (g_hash_table_contains(loader->functions, "popen") ||
+      g_hash_table_contains(loader->functions, "pclose")) {
+    walk_program(&streams, loader, note_opener);
+    walk_program(&streams, loader, check_closer);
   }
   FOR_EACH(const GPtrArray, members, loader->program->components)
     FOR_EACH(Function, function, members) {

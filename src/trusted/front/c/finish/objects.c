@@ -264,6 +264,16 @@ static void check_stated_types(Placing *placing, const Stmt *call) {
   }
 }
 
+// The library accesses a number with the type of its parameter.
+static void check_library_number(Lowering *lowering, const Stmt *call, unsigned position,
+                                 unsigned doubts) {
+  const Expr *argument = call->arguments->pdata[position];
+  const Type *type = argument->type->element;
+  if ((type->kind == TYPE_INT || type->kind == TYPE_FLOAT) && !lowering->loader->relaxes_aliasing)
+    check_type(lowering, call, arena_printf(lowering->arena, "argument %u", position + 1),
+               c_as_condition(lowering, argument), argument, doubts, USE_WRITE);
+}
+
 void objects_check_call(Placing *placing, const Stmt *call) {
   Lowering *lowering = &placing->lowering;
   const Function *callee = call->callee;
@@ -277,6 +287,8 @@ void objects_check_call(Placing *placing, const Stmt *call) {
     unsigned uses = doubts ? origins_argument_uses(placing->origins, callee, i) : 0;
     if ((doubts & DOUBT_INNER_ARRAY) && (uses & (USE_READ | USE_WRITE)) && !callee->is_library)
       check_whole_block(lowering, call, i);
+    if ((doubts & DOUBT_CONVERTED) && callee->is_library)
+      check_library_number(lowering, call, i, doubts);
     if (uses & USE_OWN_TYPE)
       check_type(lowering, call, arena_printf(lowering->arena, "argument %u", i + 1), always,
                  argument, doubts, uses);

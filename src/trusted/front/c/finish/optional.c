@@ -10,6 +10,8 @@
 #include "front/c/lower/scope.h"
 #include "front/c/lower/values.h"
 
+#include <string.h>
+
 // --- Dangling pointers ---
 
 static bool is_from_outside(Origin origin) {
@@ -100,6 +102,14 @@ static void check_arguments(Placing *placing, const Stmt *call) {
 
 // --- Placing ---
 
+// The library's functions that take a va_list say what they touch by calls, for which no caller can
+// vouch.
+static void place_in_library(Placing *placing, const Stmt *stmt) {
+  if (stmt->kind == STMT_CALL && !function_is_inlined(stmt->callee))
+    objects_check_call(placing, stmt);
+  list_add(placing->lowering.out, stmt);
+}
+
 static void place_around(Placing *placing, Restriction *restriction, const Stmt *stmt) {
   const Expr *conclusion = check_conclusion(stmt);
   if (conclusion && stmt->clause->check == CHECK_DANGLING &&
@@ -113,6 +123,7 @@ static void place_around(Placing *placing, Restriction *restriction, const Stmt 
     objects_check_call(placing, stmt);
     bools_check_call(placing, stmt);
   }
+  bools_check_copies(placing, stmt);
   if (stmt->kind == STMT_LOOP) {
     LoopContract *contract = &stmt->loop->contract;
     objects_confine_claims(placing, contract->invariants);
@@ -134,7 +145,10 @@ static void place_in(Placing *placing, Restriction *restriction, Stmt *stmt, GHa
   FOR_EACH(Stmt, inner, stmt->statements) {
     place_in(placing, restriction, inner, done);
     placing->lowering.out = placed;
-    place_around(placing, restriction, inner);
+    if (restriction)
+      place_around(placing, restriction, inner);
+    else
+      place_in_library(placing, inner);
   }
   stmt->statements = placed;
   place_in(placing, restriction, (Stmt *)stmt->body, done);
@@ -155,6 +169,11 @@ void place_optional_checks(Loader *loader) {
   Restriction *restriction = restriction_new(arena, &placing);
   GHashTable *done = arena_pointer_map(arena);
   FOR_EACH(Function, function, loader->defined) {
+    if (function->body && function->is_library && function_is_inlined(function) &&
+        strstr(function->range.file->path, "lists/")) {
+      placing.lowering = lowering_new(loader, NULL, &function->unsupported);
+      place_in(&placing, NULL, (Stmt *)function->body, done);
+    }
     if (!function->body || function->is_library)
       continue;
     placing.lowering = lowering_new(loader, function, &function->unsupported);

@@ -14,6 +14,13 @@ static const struct {
                 {"stdout", {"putchar", "puts", "printf", "vprintf", "putwchar"}},
                 {"stderr", {"perror"}}};
 
+const char *standard_stream_of(const char *function) {
+  for (unsigned i = 0; i < G_N_ELEMENTS(standard); i++)
+    if (g_strv_contains(standard[i].users, function))
+      return standard[i].name;
+  return NULL;
+}
+
 // One stream in one function.
 typedef struct {
   Lowering lowering;

@@ -48,6 +48,9 @@ void adopt_signature(Loader *loader, Function *function, CXCursor declaration) {
     parameter->range = reader_name_range(loader->reader, cursor);
     if (!function->body)
       read_qualifiers(loader, parameter, cursor);
+    CXType written = clang_getCanonicalType(clang_getCursorType(cursor));
+    if (!function->body && clang_isCursorDefinition(declaration))
+      parameter->read_only = clang_isConstQualifiedType(written) && !is_array_type(written);
     parameter->is_ghost = reader_is_ghost(loader->reader, clang_getCursorLocation(cursor));
     if (parameter->is_ghost && reader_has_ghost_qualifier(loader->reader, cursor))
       g_hash_table_add(loader->ghost_pointers, parameter);

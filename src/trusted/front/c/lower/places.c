@@ -437,7 +437,9 @@ const Expr *read_place(Lowering *lowering, const Expr *place, const Node *node) 
 
 static void check_store(Lowering *lowering, const Expr *place, const Node *node) {
   const Variable *variable = place_variable(place);
-  if (variable && variable->read_only)
+  // Nor may an array in the struct that a call returns be written.
+  if (variable &&
+      (variable->read_only || (variable->kind == VARIABLE_TEMPORARY && place_is_part(place))))
     emit_check(lowering, GOAL_MEMORY, expr_boolean(lowering->arena, false), node->range,
                arena_printf(lowering->arena, "%s can be written",
                             range_text(lowering->arena, node->range)));

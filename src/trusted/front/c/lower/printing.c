@@ -227,7 +227,7 @@ static bool add_conversion(Printer *printer) {
   if (!read_conversion(printer, &conversion))
     return false;
   char letter = conversion.letter;
-  if (!letter || letter == '%')
+  if (!letter || letter == '%' || (has_flag(&conversion, "'") && !strchr("diufFgG", letter)))
     return version_is_invalid(text);
   if (strchr("diouxX", letter))
     return add_integer(printer, &conversion);

@@ -15,6 +15,7 @@
 // pointer's `integer` says what it points to. share/libc/lists.h has the same codes.
 enum { KIND, INTEGER, REAL, POINTER };
 enum { KIND_NONE, KIND_REAL = -1, KIND_POINTER = -2, KIND_OTHER = -3, KIND_LONG_REAL = -4 };
+enum { POINTEE_FUNCTION = 98, POINTEE_OTHER };
 // Those of a cursor. Its `arguments` are null if no call in the run has passed them.
 enum { ARGUMENTS, POSITION, IS_USABLE };
 
@@ -81,12 +82,13 @@ static long kind_of(Lowering *lowering, const Type *type) {
 }
 
 static long pointee_code(const Type *pointee) {
-  enum { OTHER = 99 };
+  if (pointee->kind == TYPE_FUNCTION)
+    return POINTEE_FUNCTION;
   if (pointee->kind == TYPE_FLOAT)
     return -(long)pointee->size;
   return pointee->kind == TYPE_VOID                       ? 0
          : pointee->kind == TYPE_INT && pointee->bits > 1 ? (long)pointee->size
-                                                          : OTHER;
+                                                          : POINTEE_OTHER;
 }
 
 static unsigned member_for(long kind) {
@@ -522,6 +524,12 @@ static void take_argument(Lowering *lowering, const Expr *cursor, const Expr *re
   const Expr *suits = c_compare(lowering, EXPR_EQUAL, passed, c_small_at(lowering, kind, range));
   if (type->kind == TYPE_INT)
     suits = c_both(lowering, suits, c_fits(lowering, value, type));
+  if (type->kind == TYPE_POINTER) {
+    const Expr *is_same_sort =
+        c_compare(lowering, type->element->kind == TYPE_FUNCTION ? EXPR_EQUAL : EXPR_NOT_EQUAL,
+                  member(lowering, argument, INTEGER), c_small_at(lowering, POINTEE_FUNCTION, range));
+    suits = c_both(lowering, suits, c_either(lowering, is_same_sort, is_null(lowering, value)));
+  }
   emit_check(lowering, GOAL_MEMORY, suits, range,
              arena_printf(lowering->arena, "the argument that was passed can be read as %s",
                           type_declare(lowering->arena, type, "")));
