@@ -1,6 +1,14 @@
 // Writes through pointers that may reach a `const` member of a variable. Validity is a matter of
 // whole blocks, so no check would see them. Allocated memory has no declared type, and is free.
+#include "analysis/const_members.h"
+
 #include "analysis/flows.h"
+
+static const char volatile_key;
+
+void const_members_note_volatile(const Program *program, const Variable *variable) {
+  g_hash_table_add(program_memo(program, &volatile_key), (void *)variable);
+}
 
 static bool has_const_member(const Type *type) {
   type = type_without_arrays(type);
@@ -45,13 +53,17 @@ static bool find_overwritten(Regions *regions, Region *region, const Type *type,
   return has_one;
 }
 
-static void search_variables(Regions *regions, GHashTable *cells, unsigned risky, GHashTable *found) {
+static void search_variables(Regions *regions, GHashTable *cells, unsigned risky,
+                             GHashTable *found) {
   GHashTableIter each;
   const Variable *variable = NULL;
   Region *region = NULL;
   g_hash_table_iter_init(&each, cells);
   while (g_hash_table_iter_next(&each, (void **)&variable, (void **)&region))
-    if (variable->in_memory && !variable->read_only && has_const_member(variable->type))
+    if (g_hash_table_contains(program_memo(regions->program, &volatile_key), variable) &&
+        region_has_part(region, risky))
+      g_hash_table_insert(found, region_find(region), (void *)variable);
+    else if (variable->in_memory && !variable->read_only && has_const_member(variable->type))
       find_overwritten(regions, region, variable->type, variable, risky, found);
 }
 
@@ -78,11 +90,11 @@ bool const_members_refuse_writes(Flows *flows) {
                                    : NULL;
     if (!variable)
       continue;
-    function->unsupported =
-        (Unsupported){arena_printf(flows->regions.program->arena,
-                                   "a write through a pointer that may reach a const member of %s",
-                                   variable->name),
-                      variable->range};
+    function->unsupported = (Unsupported){
+        arena_printf(flows->regions.program->arena,
+                     "a write through a pointer that may reach a const %s %s",
+                     variable->is_volatile ? "volatile object," : "member of", variable->name),
+        variable->range};
     has_refused = true;
   }
   return has_refused;

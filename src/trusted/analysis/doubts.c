@@ -23,7 +23,8 @@ static unsigned doubts_of_region(const Region *region) {
   bool is_found = (region->flags & REGION_FOUND) || region->loose || region->loose_in_caller;
   return (region->flags & (CONVERTED_FLAGS | REGION_FROM_NUMBER) ? DOUBT_TYPE | DOUBT_CONVERTED
                                                                  : 0) |
-         (is_found || has_rival_member(region) ? DOUBT_TYPE : 0) | (region->mixed_with ? DOUBT_IN_CALLER : 0) |
+         (is_found || has_rival_member(region) ? DOUBT_TYPE : 0) |
+         (region->mixed_with ? DOUBT_IN_CALLER : 0) |
          (region->flags & (REGION_INNER_ARRAY | REGION_DISGUISED | REGION_FROM_NUMBER)
               ? DOUBT_INNER_ARRAY
               : 0);

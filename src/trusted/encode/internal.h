@@ -106,7 +106,7 @@ struct Encoder {
   GHashTable *rewritten_rows; // by a fill, copy or contract that may put any byte into a _Bool
   GPtrArray *copied_bytes;    // CopiedByte
   GHashTable *provenances, *kept_provenances, *relations;
-  GPtrArray *kept_pointers; // Value: those stored that come from an array in a numbered block
+  GPtrArray *kept_pointers;     // Value: those stored that come from an array in a numbered block
   GPtrArray *quantified_arrays; // Provenance: of those that a quantifier ties pointers to
   GPtrArray *converted_blocks;  // Term: of the variables that are converted
   GPtrArray *writes;            // see stored_types.h

@@ -173,7 +173,8 @@ static Term fits_type(Encoder *encoder, const Question *question, Term block) {
                      term_implies(is_within(encoder, question->offset, variable->type),
                                   record_suits(encoder, question->record, question->record_start,
                                                variable->type, question->offset)));
-  if (!question->rule->is_typed || (variable && !type_holds_storage(variable->type) && !type_holds_union(variable->type)))
+  if (!question->rule->is_typed ||
+      (variable && !type_holds_storage(variable->type) && !type_holds_union(variable->type)))
     return fits;
   TypedAccess read = {
       {block, question->offset, NULL}, access, question->record, question->record_start};

@@ -54,7 +54,7 @@ void provenance_keep(Encoder *encoder, Value pointer) {
   if (kept && (kept->first_type != own.first_type || kept->first_offset != own.first_offset ||
                kept->first_where != own.first_where))
     kept->first_type = NULL;
-  if (!kept && own.low && pointer.parts[0]->kind == TERM_INTEGER)
+  if (!kept && own.low)
     list_add(encoder->kept_pointers, arena_copy(encoder->arena, &pointer, sizeof pointer));
   encoder->keeps_provenance |= !is_blank(own);
 }
@@ -100,17 +100,27 @@ static Provenance of_word(Encoder *encoder, Term lowest, Term block, GHashTable 
 
 static void relate_array(Encoder *encoder, Value pointer, Term block, Provenance array);
 
-// A pointer that was moved in bulk, or is loaded at an unknown index, may be any that was stored.
-static Provenance of_any_kept(Encoder *encoder, Value pointer) {
+// A pointer that was moved in bulk or by a callee, or is loaded at an unknown index, may come from
+// any that was stored. That holds of the proof's own objects, and of what its own memory holds.
+static Provenance of_any_kept(Encoder *encoder, Value pointer, Term holder) {
   Provenance any = {0};
-  FOR_EACH(const Value, kept, encoder->kept_pointers) {
-    if (!type_equal(kept->type, pointer.type))
-      continue;
-    Term is_same = term_and(term_equal(kept->parts[0], pointer.parts[0]),
-                            term_equal(kept->parts[1], pointer.parts[1]));
-    if (is_same->kind != TERM_FALSE)
-      choose_array(encoder, &any, is_same, kept_array(encoder, kept), any, kept->parts[0],
-                   pointer.parts[0]);
+  bool is_own = !is_received(encoder, holder) && holder->kind == TERM_INTEGER;
+  Term offset = value_address(encoder, pointer).byte_offset;
+  for (unsigned is_exact = 0; is_exact < 2; is_exact++) {
+    FOR_EACH(const Value, kept, encoder->kept_pointers) {
+      Provenance array =
+          type_equal(kept->type, pointer.type) && (is_own || kept->parts[0]->kind == TERM_INTEGER)
+              ? kept_array(encoder, kept)
+              : (Provenance){0};
+      if (!array.low)
+        continue;
+      Term is_from = term_and(
+          term_equal(kept->parts[0], pointer.parts[0]),
+          is_exact ? term_equal(kept->parts[1], pointer.parts[1])
+                   : term_and(term_less_equal(array.low, offset), term_less(offset, array.high)));
+      if (is_from->kind != TERM_FALSE)
+        choose_array(encoder, &any, is_from, array, any, kept->parts[0], pointer.parts[0]);
+    }
   }
   return any;
 }
@@ -131,7 +141,9 @@ static Provenance of_loaded(Encoder *encoder, Scope scope, const Expr *lvalue) {
   if (!is_blank(provenance))
     return provenance;
   if (cells_of(encoder, (Leaf){lvalue->type, false}) != encoder->bytes)
-    return encoder->binder_depth == 0 ? of_any_kept(encoder, pointer) : provenance;
+    return encoder->binder_depth == 0 && !g_hash_table_contains(encoder->kept_provenances, key)
+               ? of_any_kept(encoder, pointer, place.address.block)
+               : provenance;
   g_autoptr(GHashTable) known = g_hash_table_new(NULL, NULL);
   provenance = of_word(encoder, lowest_byte(encoder, place.state, place.address, lvalue->type),
                        pointer.parts[0], known);

@@ -2,6 +2,10 @@
 // expect: const_parameter bug memory
 // expect: plain_parameter proved
 // expect: const_member_by_number unsupported
+// expect: volatile_constant unsupported
+// expect: volatile_constant_read proved
+// expect: past_separator not-proved
+// expect: at_separator proved
 // expect: returned_array bug memory
 // expect: copied_array proved
 // expect: past_found bug memory
@@ -34,6 +38,12 @@ void const_member_by_number(void) {
   uintptr_t address = (uintptr_t)&entry.id;
   *(int *)address = 3;
 }
+
+void volatile_constant(void) { const volatile int x = 1; *(volatile int *)&x = 2; }
+int volatile_constant_read(void) { const volatile int x = 1; return *&x; }
+
+void past_separator(void) { struct halves h = {"a:b", "c"}; char *p = h.first; strsep(&p, ":"); if (p) p[3] = 1; }
+void at_separator(void) { struct halves h = {"a:b", "c"}; char *p = h.first; strsep(&p, ":"); if (p) *p = 1; }
 
 static struct halves made(void) { return (struct halves){"ab", "cd"}; }
 void returned_array(void) { made().first[0] = 1; }

@@ -41,9 +41,9 @@ typedef struct {
   GHashTable *summaries; // by function, name and states
   GHashTable *uses;      // Function to the list of names that it operates on
   const Function *function;
-  GHashTable *crowded;   // the names that may stand for several streams at once
-  GHashTable *openers;   // name to the mask of the ways in which its streams are opened
-  GHashTable *globals;   // Variable, by its identifier
+  GHashTable *crowded; // the names that may stand for several streams at once
+  GHashTable *openers; // name to the mask of the ways in which its streams are opened
+  GHashTable *globals; // Variable, by its identifier
   bool opens_for_update, sets_buffers;
 } Streams;
 
@@ -152,8 +152,7 @@ static void unite_across_call(Streams *streams, const Stmt *call) {
 static bool gather_names(const Stmt *stmt, void *data) {
   Streams *streams = data;
   const Variable *result = streams->function->result;
-  if (stmt->kind == STMT_ASSIGN &&
-      (leads_to_stream(stmt->target->type) || is_stream(stmt->value)))
+  if (stmt->kind == STMT_ASSIGN && (leads_to_stream(stmt->target->type) || is_stream(stmt->value)))
     unite(streams, name_of(streams, stmt->target), stmt->value);
   else if (stmt->kind == STMT_RETURN && stmt->value && result && leads_to_stream(result->type))
     unite(streams, result, stmt->value);
@@ -163,7 +162,8 @@ static bool gather_names(const Stmt *stmt, void *data) {
     return true;
   const Function *callee = stmt->callee;
   streams->opens_for_update |= callee->is_library && may_open_for_update(streams->arena, stmt);
-  streams->sets_buffers |= g_strv_contains((const char *[]){"setbuf", "setvbuf", NULL}, callee->name);
+  streams->sets_buffers |=
+      g_strv_contains((const char *[]){"setbuf", "setvbuf", NULL}, callee->name);
   unite_across_call(streams, stmt);
   // What a function opens is a new stream at each call.
   if (stmt->target && callee->body && callee->result && leads_to_stream(callee->result->type) &&
@@ -206,9 +206,8 @@ static unsigned run_library_call(Walk *walk, const Stmt *call, unsigned states) 
   const Expr *stream = stream_argument(call);
   const void *name = stream ? name_of(walk->streams, stream) : NULL;
   const char *standard = standard_stream_of(call->callee->name);
-  if (standard &&
-      representative(walk->streams, g_hash_table_lookup(walk->streams->globals, standard)) ==
-          walk->name)
+  if (standard && representative(walk->streams, g_hash_table_lookup(walk->streams->globals,
+                                                                    standard)) == walk->name)
     return states | SETTLED;
   // What is done to one of several streams leaves the others as they were.
   unsigned others = g_hash_table_contains(walk->streams->crowded, name) ? states : 0;
@@ -324,7 +323,8 @@ static void add_use(Streams *streams, const void *name) {
   GPtrArray *names = g_hash_table_lookup(streams->uses, streams->function);
   // A member may hold many streams, so it counts only if one may go both ways.
   if (name && !g_ptr_array_find(names, name, NULL) &&
-      (streams->opens_for_update || streams->sets_buffers || !g_hash_table_contains(streams->shared, name)))
+      (streams->opens_for_update || streams->sets_buffers ||
+       !g_hash_table_contains(streams->shared, name)))
     list_add(names, name);
 }
 
@@ -389,7 +389,8 @@ static bool check_closer(const Stmt *stmt, void *data) {
   const Expr *stream =
       stmt->kind == STMT_CALL && stmt->callee->is_library ? stream_argument(stmt) : NULL;
   unsigned ways =
-      stream ? GPOINTER_TO_UINT(g_hash_table_lookup(streams->openers, name_of(streams, stream))) : 0;
+      stream ? GPOINTER_TO_UINT(g_hash_table_lookup(streams->openers, name_of(streams, stream)))
+             : 0;
   if ((ways == AS_PIPE || ways == AS_FILE) && !function->unsupported.what &&
       strcmp(stmt->callee->name, ways == AS_PIPE ? "fclose" : "pclose") == 0)
     function->unsupported =
@@ -421,9 +422,14 @@ static void check_function(Streams *streams, Function *function) {
 void refuse_unsynchronised_streams(Loader *loader) {
   Arena *arena = arena_new();
   g_autoptr(GHashTable) summaries = g_hash_table_new(g_str_hash, g_str_equal);
-  Streams streams = {arena, arena_pointer_map(arena), arena_pointer_map(arena), summaries,
-                     .uses = arena_pointer_map(arena), .crowded = arena_pointer_map(arena),
-                     .openers = arena_pointer_map(arena), .globals = loader->globals};
+  Streams streams = {arena,
+                     arena_pointer_map(arena),
+                     arena_pointer_map(arena),
+                     summaries,
+                     .uses = arena_pointer_map(arena),
+                     .crowded = arena_pointer_map(arena),
+                     .openers = arena_pointer_map(arena),
+                     .globals = loader->globals};
   unsigned joined = 0;
   do {
     joined = g_hash_table_size(streams.same);

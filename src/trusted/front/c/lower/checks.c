@@ -284,10 +284,10 @@ void check_null_arguments(Lowering *lowering, const Node *call, const char *name
     if (shape[i] != 'p' || pointer->type->kind != TYPE_POINTER || is_variable)
       continue;
     emit_optional(lowering, CHECK_NULL_EMPTY,
-                    c_either(lowering, is_some, c_as_condition(lowering, pointer)), call->range,
-                    arena_printf(lowering->arena,
-                                 "argument %u of %s is not null, even for a length of zero", i + 1,
-                                 name));
+                  c_either(lowering, is_some, c_as_condition(lowering, pointer)), call->range,
+                  arena_printf(lowering->arena,
+                               "argument %u of %s is not null, even for a length of zero", i + 1,
+                               name));
     if (!c_is_constant(is_some, true))
       check_alive(lowering, pointer, call->range);
   }

@@ -3,6 +3,7 @@
 #include "front/c/lower/objects.h"
 
 #include "analysis/accesses.h"
+#include "analysis/const_members.h"
 #include "core/derivation.h"
 #include "front/c/link/linkage.h"
 #include "front/c/link/qualifiers.h"
@@ -84,6 +85,8 @@ static Variable *new_variable(Loader *loader, CXCursor declaration, VariableKind
                    lower_type(loader, type), kind, reader_name_range(loader->reader, declaration));
   variable->is_volatile = has_qualifier(type, clang_isVolatileQualifiedType);
   variable->read_only = !variable->is_volatile && has_qualifier(type, clang_isConstQualifiedType);
+  if (variable->is_volatile && has_qualifier(type, clang_isConstQualifiedType))
+    const_members_note_volatile(loader->program, variable);
   variable->is_ghost = reader_is_ghost(loader->reader, clang_getCursorLocation(declaration));
   // No other file can point to a ghost.
   variable->in_memory =

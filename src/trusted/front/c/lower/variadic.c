@@ -525,9 +525,9 @@ static void take_argument(Lowering *lowering, const Expr *cursor, const Expr *re
   if (type->kind == TYPE_INT)
     suits = c_both(lowering, suits, c_fits(lowering, value, type));
   if (type->kind == TYPE_POINTER) {
-    const Expr *is_same_sort =
-        c_compare(lowering, type->element->kind == TYPE_FUNCTION ? EXPR_EQUAL : EXPR_NOT_EQUAL,
-                  member(lowering, argument, INTEGER), c_small_at(lowering, POINTEE_FUNCTION, range));
+    const Expr *is_same_sort = c_compare(
+        lowering, type->element->kind == TYPE_FUNCTION ? EXPR_EQUAL : EXPR_NOT_EQUAL,
+        member(lowering, argument, INTEGER), c_small_at(lowering, POINTEE_FUNCTION, range));
     suits = c_both(lowering, suits, c_either(lowering, is_same_sort, is_null(lowering, value)));
   }
   emit_check(lowering, GOAL_MEMORY, suits, range,
