@@ -52,8 +52,8 @@ def variants(line: str) -> Iterator[str]:
             yield replaced(line, found, str(int(found[0]) + step))
     for found in re.finditer(r"(?<=\bif \().*(?=\)( {)?$)", line):
         yield replaced(line, found, "0")
-    for found in re.finditer(rf"(?<=\(){COMPARISON} (&&|\|\|) | (&&|\|\|) {COMPARISON}(?=\)( {{)?$)",
-                             line):
+    at_an_end = rf"(?<=\(){COMPARISON} (&&|\|\|) | (&&|\|\|) {COMPARISON}(?=\)( {{)?$)"
+    for found in re.finditer(at_an_end, line):
         yield replaced(line, found, "")
 
 
@@ -99,8 +99,8 @@ def judge(options: Namespace, mutant: Mutant, folder: Path) -> str:
         return "harmless"
     report = verify(options, Input(source.name, ["--auto", "--no-cache"], folder),
                     "--function", function).report()
-    entry = next((each for each in report["functions"] if each["name"] == function), {})
-    verdict: str = entry.get("verdict", "no answer")
+    verdicts = {each["name"]: each["verdict"] for each in report["functions"]}
+    verdict: str = verdicts.get(function, "no answer")
     if verdict != "bug":
         print(f"{verdict:8} {function}, with {mutant}", flush=True)
     return verdict

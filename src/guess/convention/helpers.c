@@ -337,6 +337,9 @@ static GPtrArray *outcomes_of(Drafter drafter, const Expr *result) {
     return drafter.predicates;
   if (result->type->bits > 1)
     stmt_walk(drafter.entry->function->body, find_result, &drafter);
+  // One of several statuses, which a conditional may hide.
+  if (drafter.predicates->len > 1)
+    guess(&drafter, EXPR_EQUAL, result, expr_small(arena, 1));
   guess(&drafter, EXPR_NOT_EQUAL, result, expr_small(arena, 0));
   guess(&drafter, EXPR_EQUAL, result, expr_small(arena, 0));
   if (result->type->is_signed)
