@@ -55,6 +55,21 @@ static bool find_global(const Expr *expr, void *globals) {
   return true;
 }
 
+typedef struct {
+  GPtrArray *globals;
+  GHashTable *callees;
+} GlobalSearch;
+
+static bool find_globals_of_callee(const Stmt *stmt, void *data) {
+  GlobalSearch *search = data;
+  if (stmt->kind != STMT_CALL || stmt->callee->is_library ||
+      !g_hash_table_add(search->callees, (void *)stmt->callee))
+    return true;
+  stmt_walk_exprs(stmt->callee->body, find_global, search->globals);
+  stmt_walk(stmt->callee->body, find_globals_of_callee, search);
+  return true;
+}
+
 static const Expr *apart(Lowering *lowering, const Expr *valid, const Expr *other,
                          const Expr *guard) {
   const Expr *separated =
@@ -203,6 +218,10 @@ void add_claims(Lowering *lowering, const Written *written) {
   Freshness freshness = {lowering, written, .globals = arena_list(arena),
                          .writable = arena_list(arena)};
   stmt_walk_exprs(written->function->body, find_global, freshness.globals);
+  stmt_walk(written->function->body, find_globals_of_callee,
+            &(GlobalSearch){freshness.globals, arena_pointer_map(arena)});
+  FOR_EACH(const Clause, clause, written->requires)
+    expr_walk(clause->predicate, find_global, freshness.globals);
   FOR_EACH(const Expr, location, written->assigns->locations)
     expr_walk(location, find_global, freshness.globals);
   FOR_EACH(const Clause, clause, written->ensures)
