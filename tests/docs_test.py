@@ -17,12 +17,13 @@ import support
 PAGES = [support.ROOT / "README.md", *sorted((support.ROOT / "docs").glob("*.md"))]
 BLOCK = re.compile(r"(?<=^```console\n).*?(?=^```$)", re.M | re.S)
 VARYING = re.compile(r"\d+\.\d+(?= s\b)|(?<=nor in )\d+(?= tests)")
+PROGRESS = re.compile(r"^proviso: \d+ s: .*\n", re.M)
 # A command goes on after a backslash.
 COMMAND = re.compile(r"^\$ ((?:.*\\\n)*.*)\n((?:(?!\$ ).*\n)*)", re.M)
 
 
 def tidy(output):
-    return "".join(line.rstrip() + "\n" for line in output.rstrip().splitlines())
+    return "".join(line.rstrip() + "\n" for line in PROGRESS.sub("", output).rstrip().splitlines())
 
 
 def matches(shown, output):

@@ -77,7 +77,7 @@ class DriverTest(support.TestCase):
     def test_code_with_cbmcs_contracts_compiles_and_fails(self):
         self.write("marked.c", """
             unsigned nondet_unsigned(void);
-            int half(int x) __CPROVER_ensures(x > 0 ==> __CPROVER_return_value > 0) { return x / 2; }
+            int half(int x) __CPROVER_ensures(x > 0 ==> __CPROVER_return_value > 0) { return x/2; }
             void harness(void) {
               unsigned x = nondet_unsigned();
               __CPROVER_assume(x < 10);

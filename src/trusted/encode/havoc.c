@@ -128,7 +128,8 @@ static const State *havoc_region(Encoder *encoder, const State *state, const Hea
   Term row = term_select(state_heap(encoder, state, heap), region->block);
   const GPtrArray *indexes = spelled_out(encoder, region, heap->cells);
   bool holds_bytes = heap->cells == encoder->bytes && !heap->holds_set_bits;
-  bool keeps_bools = type_holds_bool(region->type) || (type_is_blind(region->type) && region->type->kind != TYPE_VOID);
+  bool keeps_bools = type_holds_bool(region->type) ||
+                     (type_is_blind(region->type) && region->type->kind != TYPE_VOID);
   FOR_EACH(const struct TermNode, index, indexes) {
     Term old = term_select(row, index);
     Term any = changed_cell(encoder, heap, change, old, heap_fresh(encoder, heap, 0, BOUNDS_ANY));

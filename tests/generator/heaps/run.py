@@ -73,7 +73,8 @@ def compare(proviso, seeds, folder, counts):
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--proviso", type=lambda path: Path(path).resolve(), default="build/proviso")
+    parser.add_argument("--proviso", type=lambda path: Path(path).resolve(),
+                        default="build/proviso")
     parser.add_argument("--first", type=int, default=0)
     parser.add_argument("--count", type=int, default=100)
     parser.add_argument("--show", type=int, metavar="SEED", help="only print that program")

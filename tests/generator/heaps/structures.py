@@ -75,7 +75,8 @@ STRUCTURES = [SINGLE, SINGLE, DOUBLE, RING, DOUBLE_RING, TREE, NESTED]
 
 # What may be changed, and into what.
 CHANGES = [(r"->a\b", "->b"), (r"->b\b", "->a"), (r"\bp\b(?=->|;)", "h"), (r"\bt\b(?=;)", "p"),
-           (r"(?<== )h(?=;)", "0"), (r"free\(\w\);", ";"), (r"free\((\w)\);", r"free(\1); free(t);"),
+           (r"(?<== )h(?=;)", "0"), (r"free\(\w\);", ";"),
+           (r"free\((\w)\);", r"free(\1); free(t);"),
            (r"\w(->\w+)+ = [^;?]+;", ";"), (r"!=", "=="), (r"if \(h\)", "if (1)"), (r" && ANY", ""),
            (r"<= 3", "<= 2"), (r"< 3", "< 4"), (r"while \((\w)->a\)", r"while (\1)"),
            (r"(?<= )(\w = \w->\w;) (free\(\w\);)", r"\2 \1"), (r"p->a && ", "")]
@@ -101,5 +102,6 @@ def program(seed):
     for _ in range(dice.choice([0, 1, 1, 1, 2])):
         body = changed(dice, body)
     body = re.sub("VALUE", lambda _: dice.choice(VALUES), body.replace("NEW", NEW))
-    return (f"void f{seed}(void) {{\n  struct n s = {{0}}, *h = 0, *e = 0, *p = 0, *q = 0, *t = 0, **w;\n"
+    return (f"void f{seed}(void) {{\n"
+            f"  struct n s = {{0}}, *h = 0, *e = 0, *p = 0, *q = 0, *t = 0, **w;\n"
             f"  {body}\n}}\n")
