@@ -24,6 +24,31 @@ static void vscanf__scalar_room(void *to, int size, int is_typed, const char *s)
 */
 void vscanf__scalar(void *to, int size);
 
+// A call of one of these checks that the object may be accessed with that type.
+#define TAKES(name, type)                                                                          \
+  /*@ assigns \nothing; */ static void vscanf__##name(type *to) {}
+TAKES(short, short)
+TAKES(int, int)
+TAKES(long, long)
+TAKES(long_long, long long)
+TAKES(float, float)
+TAKES(double, double)
+
+static void check_object(void *to, int is_real, int modifier) {
+  if (is_real && !modifier)
+    vscanf__float(to);
+  else if (is_real && modifier == 'l')
+    vscanf__double(to);
+  else if (!modifier)
+    vscanf__int(to);
+  else if (modifier == 'h')
+    vscanf__short(to);
+  else if (modifier == 'l')
+    vscanf__long(to);
+  else if (modifier == 'q')
+    vscanf__long_long(to);
+}
+
 // Whether a conversion that does not count is reached.
 /*@ assigns \nothing; */
 int vscanf__reaches(void);
@@ -88,6 +113,7 @@ static int scan(const char *s, const char *format, const void *rest) {
         continue;
       void *to = take_pointer(rest, next, pointee);
       vscanf__scalar_room(to, size, __model_argument_integer(rest, next++) != 0, s);
+      check_object(to, pointee < 0, modifier);
       if (letter == 'n' ? count > counted || vscanf__reaches() : count > counted++)
         vscanf__scalar(to, size);
     } else if ((!is_word && letter != 'c') || modifier) {

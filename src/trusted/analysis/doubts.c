@@ -4,6 +4,8 @@
 #include "analysis/interface.h"
 
 enum { CONVERTED_FLAGS = REGION_MIXED | REGION_CONVERTED };
+// Only this file sets it: a caller passes a member of a union that has others in use.
+enum { PASSED_RIVAL = 1 << 29 };
 
 static const char own_key, behind_key;
 
@@ -14,7 +16,7 @@ static bool has_rival_member(const Region *region) {
     if (link->record->is_union && list_length(whole->members) > 1)
       return true;
   }
-  return false;
+  return region->flags & PASSED_RIVAL;
 }
 
 static unsigned doubts_of_region(const Region *region) {
@@ -54,8 +56,9 @@ static unsigned doubts_behind_region(Region *start, GHashTable *known) {
 
 static void pass_down(void *original, void *copy, G_GNUC_UNUSED void *data) {
   unsigned flags = region_find(copy)->flags;
-  region_find(original)->flags |=
-      (flags & REGION_INNER_ARRAY) | (flags & CONVERTED_FLAGS ? REGION_CONVERTED : 0);
+  region_find(original)->flags |= (flags & REGION_INNER_ARRAY) |
+                                  (flags & CONVERTED_FLAGS ? REGION_CONVERTED : 0) |
+                                  (has_rival_member(region_find(copy)) ? PASSED_RIVAL : 0);
 }
 
 // A callee may hand out the address of a constant.

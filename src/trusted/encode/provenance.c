@@ -100,6 +100,17 @@ static Provenance of_word(Encoder *encoder, Term lowest, Term block, GHashTable 
 
 static void relate_array(Encoder *encoder, Value pointer, Term block, Provenance array);
 
+// Whether `loaded` reads a row that `value` has been stored in.
+static bool may_be_stored(Term loaded, Term value) {
+  if (loaded->kind == TERM_ITE)
+    return loaded->arguments[1] == value || loaded->arguments[2] == value;
+  for (Term row = loaded->kind == TERM_SELECT ? loaded->arguments[0] : NULL;
+       row && row->kind == TERM_STORE; row = row->arguments[0])
+    if (row->arguments[2] == value)
+      return true;
+  return false;
+}
+
 // A pointer that was moved in bulk or by a callee, or is loaded at an unknown index, may come from
 // any that was stored. That holds of the proof's own objects, and of what its own memory holds.
 static Provenance of_any_kept(Encoder *encoder, Value pointer, Term holder) {
@@ -108,10 +119,10 @@ static Provenance of_any_kept(Encoder *encoder, Value pointer, Term holder) {
   Term offset = value_address(encoder, pointer).byte_offset;
   for (unsigned is_exact = 0; is_exact < 2; is_exact++) {
     FOR_EACH(const Value, kept, encoder->kept_pointers) {
-      Provenance array =
-          type_equal(kept->type, pointer.type) && (is_own || kept->parts[0]->kind == TERM_INTEGER)
-              ? kept_array(encoder, kept)
-              : (Provenance){0};
+      bool may_be = type_equal(kept->type, pointer.type) &&
+                    (is_own || kept->parts[0]->kind == TERM_INTEGER ||
+                     (is_exact && may_be_stored(pointer.parts[1], kept->parts[1])));
+      Provenance array = may_be ? kept_array(encoder, kept) : (Provenance){0};
       if (!array.low)
         continue;
       Term is_from = term_and(
@@ -127,6 +138,14 @@ static Provenance of_any_kept(Encoder *encoder, Value pointer, Term holder) {
 
 static Provenance of_loaded(Encoder *encoder, Scope scope, const Expr *lvalue) {
   Place place = encoder->keeps_provenance ? encode_place(encoder, scope, lvalue) : (Place){0};
+  if (!place.state && encoder->keeps_provenance && place_is_part(lvalue)) {
+    Value whole = encode_copy(encoder, scope, lvalue->operands[0]); // it lies in no memory
+    Value member =
+        lvalue->kind == EXPR_FIELD
+            ? value_field(encoder, whole, lvalue->field)
+            : value_element(encoder, whole, encode_term(encoder, scope, lvalue->operands[1]));
+    return kept_array(encoder, &member);
+  }
   if (!place.state)
     return (Provenance){0};
   Value pointer = state_load(encoder, place.state, place.address, lvalue->type);

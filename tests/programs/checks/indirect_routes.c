@@ -16,6 +16,9 @@
 // expect: passed_flag not-proved
 // expect: passed_proper_flag proved
 // expect: rival_pointers not-proved
+// expect: rival_arguments not-proved
+// expect: past_wrapped bug memory
+// expect: at_wrapped proved
 // expect: one_member proved
 // expect: scanned_as_other not-proved
 // expect: scanned_as_own proved
@@ -61,6 +64,14 @@ int passed_proper_flag(void) { struct flag a; memset(&a, 1, 1); return is_on(a);
 
 int rival_pointers(void) { union number n; int *p = &n.whole; float *q = &n.real; *q = 1; return *p; }
 int one_member(void) { union number n; int *p = &n.whole; float *q = &n.real; *q = 1; *p = 2; return *p; }
+
+static int store_both(int *p, float *q) { *p = 1; *q = 2; return *p; }
+int rival_arguments(void) { union number n; return store_both(&n.whole, &n.real); }
+
+struct cursor { char *at; };
+static struct cursor wrap(char *at) { return (struct cursor){at}; }
+void past_wrapped(void) { struct halves h; wrap(h.first).at[4] = 1; }
+void at_wrapped(void) { struct halves h; wrap(h.first).at[3] = 1; }
 
 void scanned_as_other(void) { float x; sscanf("1", "%d", (int *)&x); }
 void scanned_as_own(void) { unsigned x; sscanf("1", "%d", (int *)&x); }

@@ -7,6 +7,7 @@
 // expect: groups_string not-proved
 // expect: groups_string_directly not-proved
 // expect: scans_untyped not-proved
+// expect: scans_mistyped not-proved
 // expect: scans_typed proved
 // expect: object_for_function not-proved
 // expect: function_for_function proved
@@ -17,6 +18,7 @@
 #define WITH_LIST(last, call) { va_list list; va_start(list, last); call; va_end(list); }
 static void put(char *to, const char *format, ...) WITH_LIST(format, vsprintf(to, format, list))
 static void get(const char *from, const char *format, ...) WITH_LIST(format, vsscanf(from, format, list))
+static void ask(const char *format, ...) WITH_LIST(format, vscanf(format, list))
 static void say(void *old, const char *format, ...) WITH_LIST(format, free(old); vprintf(format, list))
 static void take(int count, ...) WITH_LIST(count, va_arg(list, void (*)(int)))
 
@@ -30,6 +32,8 @@ void prints_live(void) { void *p = malloc(1); say(NULL, "%p %'d", p, 1); }
 void groups_string(void) { say(NULL, "%'s", "a"); }
 void groups_string_directly(void) { printf("%'s", "a"); }
 void scans_untyped(void) { float x; get("1", "%d", (void *)&x); }
-void scans_typed(void) { int x; get("1", "%d", &x); }
+void scans_mistyped(void) { float x; get("1", "%d", (int *)&x); }
+//@ requires \valid(n);
+void scans_typed(unsigned *n) { double x; ask("%lf %u", &x, n); }
 void object_for_function(void) { int x; take(1, &x); }
 void function_for_function(void) { take(1, srand); }

@@ -4,6 +4,7 @@
 // expect: own_flushed proved
 // expect: handed_back unsupported
 // expect: untyped unsupported
+// expect: reopened unsupported
 // expect: chosen unsupported
 // expect: buffered_late unsupported
 // expect: buffered_first proved
@@ -23,6 +24,7 @@ void other_flushed(void) {
 void own_flushed(void) { FILE *f[] = {tmpfile()}; if (f[0]) { fputc(1, f[0]); fflush(f[0]); fgetc(f[0]); } }
 void handed_back(void) { FILE *f = tmpfile(); if (f) { fputc(1, f); fgetc(itself(f)); } }
 void untyped(void) { FILE *f = tmpfile(); void *v = f; if (f) { fputc(1, f); fgetc(v); } }
+void reopened(void) { FILE *f = tmpfile(), *g = f ? freopen("a", "r+", f) : NULL; if (g) { fputc(1, g); fgetc(f); } }
 void chosen(int c) { FILE *f = tmpfile(), *g = tmpfile(); if (f && g) { fputc(1, g); fgetc(c ? f : g); } }
 void buffered_late(void) { puts("a"); setvbuf(stdout, NULL, _IONBF, 0); }
 void buffered_first(void) { setvbuf(stdout, NULL, _IONBF, 0); puts("a"); }

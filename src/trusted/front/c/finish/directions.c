@@ -165,6 +165,9 @@ static bool gather_names(const Stmt *stmt, void *data) {
   streams->sets_buffers |=
       g_strv_contains((const char *[]){"setbuf", "setvbuf", NULL}, callee->name);
   unite_across_call(streams, stmt);
+  if (callee->is_library && strcmp(callee->name, "freopen") == 0 && stmt->target &&
+      stmt->arguments->len == 3)
+    unite(streams, name_of(streams, stmt->target), stmt->arguments->pdata[2]);
   // What a function opens is a new stream at each call.
   if (stmt->target && callee->body && callee->result && leads_to_stream(callee->result->type) &&
       !callee->interface->effects.allocates)
