@@ -11,7 +11,7 @@
 // expect: reads_register proved
 // expect: widened proved
 // expect: widened_wrongly bug
-// expect: pushes_twice proved
+// expect: pushes_twice unsupported
 // expect: of_variable unsupported
 volatile unsigned port, other, bank[8];
 #define STATUS (*(volatile unsigned *)0x4000)

@@ -1,5 +1,6 @@
-// Model fields and `volatile` clauses. A model field is a declared function of the value that has
-// it, so a frame that lists it lets that whole value change.
+// Model fields and `volatile` clauses. A model field is a function of the value that has it, so a
+// frame that lists it lets that whole value change. One that no invariant defines would need state
+// of its own, and is not modelled.
 #include "front/acsl/parser.h"
 
 static void add_model_field(Parser *parser, const Type *owner, const Variable *field) {
@@ -36,6 +37,15 @@ const Token *parse_model(Parser *parser) {
   return NULL;
 }
 
+static bool is_in_type_invariant(const Parser *parser) {
+  static const char *const starts[] = {"invariant", "predicate", "logic", "lemma",
+                                       "axiom",     "inductive", NULL};
+  const Token *token = parser->token - 1;
+  while (token > parser->first && !token_is_one_of(token, starts))
+    token--;
+  return token > parser->first && token_is(token, "invariant") && token_is(token - 1, "type");
+}
+
 const Expr *model_field(Parser *parser, const Expr *base, const char *name, Range range) {
   FOR_EACH(const LogicFunction, field, parser->acsl->model_fields) {
     const Variable *owner = field->parameters->pdata[0];
@@ -43,6 +53,8 @@ const Expr *model_field(Parser *parser, const Expr *base, const char *name, Rang
       continue;
     if (is_set(base))
       parser_unsupported(parser, range, "a model field of a set");
+    if (!field->body && !is_in_type_invariant(parser))
+      parser_unsupported(parser, range, "a model field that no earlier type invariant defines");
     Expr *call = make(parser, EXPR_APPLY, field->type, range, base, NULL);
     call->logic_function = field;
     return call;
