@@ -163,6 +163,17 @@ class Auto(support.TestCase):
                 self.assertEqual(self.proviso("infer", "--auto", "--apply", "code.c").returncode, 0)
                 self.assertEqual(self.verify("code.c")["verdict"], "proved")
 
+    def test_a_selection_takes_no_helper_that_is_checked_at_its_calls(self):
+        self.write("a.c", """
+struct port { int (*get)(struct port *); int value; };
+static int plain_get(struct port *p) { return p->value; }
+void port_init(struct port *p) { p->get = plain_get; p->value = 0; }
+int port_get(struct port *p) { return p->get(p); }
+int other(int x) { return 1 / x; }
+""")
+        self.assertEqual(verdicts(self.verify("--auto", "--exclude", "other", "a.c")),
+                         {"port_init": "proved", "port_get": "proved"})
+
     def test_a_written_precondition_replaces_the_guess(self):
         self.write("a.c", "//@ requires n > 0;\nint first(const int *t, int n) { return *t; }\n")
         self.assertEqual(self.verify("--auto", "a.c")["verdict"], "bug")

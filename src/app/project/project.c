@@ -45,8 +45,11 @@ json_t *project_verify(const Project *project, Selection selection, const Settin
   FOR_EACH(const Variant, variant, project->variants) {
     Build build = {variant->program, *settings, variant->label};
     build.settings.functions = selection_names(selection, variant->program);
-    if (settings->automatic)
+    if (settings->automatic) {
       automatic_prepare(variant->program, &build.settings, progress);
+      // More functions are now checked only at their calls.
+      build.settings.functions = selection_names(selection, variant->program);
+    }
     list_add(builds, arena_copy(arena, &build, sizeof build));
   }
   json_t *reports = arena_json(arena, verify_builds(builds, progress)), *whole = NULL;
