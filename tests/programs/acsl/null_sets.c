@@ -6,3 +6,6 @@ void only_null(int *p) {}
 
 //@ ensures {p, \null} == {\null};
 void maybe_null(int *p) {}
+
+// expect: twice_null proved
+//@ lemma twice_null: \forall int *p; p == \null ==> {\null, \null} == {p};

@@ -144,7 +144,9 @@ static int machine_integer_cost(const Expr *expr, const Type *type) {
 
 // {\null} is a set of pointers to anything, and {array} one of pointers to its cells.
 static bool is_lone_pointer(const Expr *expr, const Type *type) {
-  const Expr *only = expr->kind == EXPR_UNION && expr->count == 1 ? expr->operands[0] : NULL;
+  const Expr *only = expr->kind == EXPR_UNION && expr->count > 0 ? expr->operands[0] : NULL;
+  for (unsigned i = 1; only && i < expr->count; i++)
+    only = is_null(only) && is_null(expr->operands[i]) ? only : NULL;
   return only && type->kind == TYPE_SET && type->element->kind == TYPE_POINTER &&
          (is_null(only) ||
           (only->type->kind == TYPE_ARRAY && conversion_cost(only, type->element) >= 0));
