@@ -126,8 +126,10 @@ static unsigned merit_of_pointer(const Bid *bid) {
 
 // It may count blocks or bits, or come after an offset.
 static bool is_in_other_units(const Bid *bid) {
-  return bid->pace == PACE_PRODUCT ||
-         (bid->pace == PACE_OTHER && !(bid->name == NAMED_LENGTH && (bid->follows || bid->is_kin)));
+  bool is_its_own =
+      (bid->follows || bid->is_kin) &&
+      (bid->name == NAMED_LENGTH || (bid->name == NAMED_COUNT && !holds_bytes(bid->buffer)));
+  return bid->pace == PACE_PRODUCT || (bid->pace == PACE_OTHER && !is_its_own);
 }
 
 static void share_length(const Cell *length, const GArray *bids) {
