@@ -39,6 +39,9 @@ void mirror(char *bytes, unsigned long n) {
   for (unsigned long i = 0; i < n / 2; i++)
     bytes[i] = bytes[n - i - 1];
 }""", "n - i - 1", "n - i", "mirror"),
+    "middle": ("""
+int middle(const int *values, unsigned count) { return count > 0 ? values[count / 2] : 0; }
+""", "count / 2", "count / 2 + 1", "middle"),
     "tested_index": ("""
 static const char letters[4] = "NESW";
 char heading(int quarter) { return quarter >= 0 && quarter < 4 ? letters[quarter] : '?'; }

@@ -161,7 +161,8 @@ static void runs_end_as_they_should(void **state) {
     const char *because;
   } programs[] = {
       {"void f(unsigned n) { while (n != 0) n = (n + 2) % 8; }", RUN_REPEATS, NULL},
-      {"void f(unsigned n) { while (n != 0) n += 2; }", RUN_STOPPED, NULL},
+      {"void f(unsigned n) { while (n != 0) n += 2; }", RUN_REPEATS, NULL},
+      {"void f(unsigned n) { while (n != 0) n = n * 69069 + 1; }", RUN_STOPPED, NULL},
       {"int f(int n) { return f(1 - n); }", RUN_REPEATS, NULL},
       {"int left; void f(int n) { if (left++ < 5) f(n); }", RUN_RETURNED, NULL},
       {"//@ requires n > 3;\nvoid f(int n) {}", RUN_EXCLUDED, NULL},
