@@ -331,7 +331,8 @@ static bool frees(Supplier *self, const void *occasion, const InputBlock *block)
 Supplier *model_supplier(Arena *arena, const ModelSource *source, Inputs *inputs) {
   Reader *reader = ARENA_NEW(arena, Reader);
   *reader = (Reader){
-      .supplier = {choose, supply_value, supply_variable, supply_cell, supply_entry, frees, false},
+      .supplier = {choose, supply_value, supply_variable, supply_cell, supply_entry,
+                   .frees = frees},
       .source = *source,
       .arena = arena,
       .terms = encoder_terms(source->encoder),

@@ -125,11 +125,11 @@ void stage_test_heaps(Inquiry *inquiry) {
     Trial trial = *(const Trial *)g_sequence_get(g_sequence_get_begin_iter(queue));
     g_sequence_remove(g_sequence_get_begin_iter(queue));
     Arena *arena = arena_new();
-    Builder builder = {
-        .supplier = {choose, supply_value, supply_variable, supply_cell, supply_entry, NULL, true},
-        .arena = arena,
-        .inputs = inputs_new(arena, inquiry->function),
-        .trial = &trial};
+    Builder builder = {.supplier = {choose, supply_value, supply_variable, supply_cell,
+                                    supply_entry, .is_steady = true},
+                       .arena = arena,
+                       .inputs = inputs_new(arena, inquiry->function),
+                       .trial = &trial};
     Witness witness = {.program = inquiry->prover->program,
                        .is_total = inquiry->prover->settings->total,
                        .inputs = builder.inputs,
