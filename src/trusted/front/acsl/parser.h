@@ -345,4 +345,4 @@ void parse_function_contract(Parser *parser, void *annotation);
 void parse_statement_contract(Parser *parser, void *contract);
 void parse_loop_contract(Parser *parser, void *loop);
 void parse_assertions(Parser *parser, void *statements);
-void parse_calls(Parser *parser, void *calls);
+void parse_calls(Parser *parser, void *data);
