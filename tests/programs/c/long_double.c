@@ -38,7 +38,7 @@ long long holds_any_long(long long n) { return (long long)(long double)n; }
 
 //@ requires 0 <= x <= 100; ensures 0 <= \result <= 51;
 long double half(long double x) { return x / 2; }
-//@ requires 0 <= x <= 100; ensures \result < 40;
+//@ requires 0 <= x <= 100; ensures \result > 0;
 long double wrong_half(long double x) { return x / 2; }
 //@ requires \is_finite(x); ensures \is_finite(\result);
 long double square(double x) { return (long double)x * 1e300; }

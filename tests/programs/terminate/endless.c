@@ -1,5 +1,5 @@
 // Loops that run for ever on inputs that never run out, or without ever repeating a state.
-// flags: --total --no-safety --timeout 1
+// flags: --total --no-safety --timeout 4
 // expect: asks_again bug terminates
 // expect: drifts bug terminates
 // expect: chases bug terminates

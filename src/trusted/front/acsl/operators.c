@@ -382,7 +382,10 @@ static const Type *member_type(Parser *parser, const GPtrArray *parts) {
       continue;
     // A variable stands for any member of a set.
     const Expr *member =
-        is_set(part) ? make(parser, EXPR_VARIABLE, own, part->range, NULL, NULL) : part;
+        !is_set(part) ? part
+        : part->kind == EXPR_UNION && part->count == 1 && part->operands[0]->kind == EXPR_NULL
+            ? part->operands[0]
+            : make(parser, EXPR_VARIABLE, own, part->range, NULL, NULL);
     const Type *type = own;
     if (widest && (own->kind == TYPE_ARRAY || widest->type->kind == TYPE_ARRAY))
       type = type_equal(own, widest->type) ? own : NULL;
@@ -390,8 +393,8 @@ static const Type *member_type(Parser *parser, const GPtrArray *parts) {
       type = common_type(parser, widest, member);
     if (!type)
       return NULL;
-    widest = !widest && part->kind == EXPR_NULL
-                 ? part
+    widest = (!widest || widest->kind == EXPR_NULL) && member->kind == EXPR_NULL
+                 ? member
                  : make(parser, EXPR_VARIABLE, type, part->range, NULL, NULL);
   }
   return widest ? widest->type : type_void();
