@@ -44,7 +44,7 @@ typedef struct {
   GHashTable *crowded; // the names that may stand for several streams at once
   GHashTable *openers; // name to the mask of the ways in which its streams are opened
   GHashTable *globals; // Variable, by its identifier
-  bool opens_for_update, sets_buffers;
+  bool opens_for_update, opens_in_any_mode, sets_buffers;
 } Streams;
 
 static const void *representative(const Streams *streams, const void *name) {
@@ -92,16 +92,16 @@ static void unite(Streams *streams, const void *target, const Expr *value) {
   unite_names(streams, target, name_of(streams, value));
 }
 
-static bool may_open_for_update(Arena *arena, const Stmt *call) {
+static void note_mode(Streams *streams, const Stmt *call) {
   const char *name = call->callee->name;
+  streams->opens_for_update |= strcmp(name, "tmpfile") == 0;
   if (!g_strv_contains((const char *[]){"fopen", "fdopen", "freopen", NULL}, name) ||
       call->arguments->len < 2)
-    return strcmp(name, "tmpfile") == 0;
-  GPtrArray *modes = arena_list(arena);
-  bool may = !find_texts(arena, call->arguments->pdata[1], modes);
+    return;
+  GPtrArray *modes = arena_list(streams->arena);
+  streams->opens_in_any_mode |= !find_texts(streams->arena, call->arguments->pdata[1], modes);
   FOR_EACH(const char, mode, modes)
-    may |= strchr(mode, '+') != NULL;
-  return may;
+    streams->opens_for_update |= strchr(mode, '+') != NULL;
 }
 
 static void unite_members(Streams *streams, const Expr *value) {
@@ -161,7 +161,8 @@ static bool gather_names(const Stmt *stmt, void *data) {
   if (stmt->kind != STMT_CALL)
     return true;
   const Function *callee = stmt->callee;
-  streams->opens_for_update |= callee->is_library && may_open_for_update(streams->arena, stmt);
+  if (callee->is_library)
+    note_mode(streams, stmt);
   streams->sets_buffers |=
       g_strv_contains((const char *[]){"setbuf", "setvbuf", NULL}, callee->name);
   unite_across_call(streams, stmt);
@@ -231,7 +232,10 @@ static unsigned run_call(Walk *walk, const Stmt *call, unsigned states) {
   const Function *callee = call->callee;
   if (callee->is_library)
     return run_library_call(walk, call, states);
-  const void *name = g_hash_table_contains(streams->shared, walk->name) ? walk->name : NULL;
+  // A call through a pointer may seem to lead to the reader and the writer alike.
+  bool is_followed = streams->opens_for_update || !callee->is_address_taken;
+  const void *name =
+      is_followed && g_hash_table_contains(streams->shared, walk->name) ? walk->name : NULL;
   for (unsigned i = 0; i < MIN(callee->parameters->len, call->arguments->len); i++) {
     const Expr *argument = call->arguments->pdata[i];
     if (argument->type->kind == TYPE_POINTER && name_of(streams, argument) == walk->name)
@@ -326,7 +330,7 @@ static void add_use(Streams *streams, const void *name) {
   GPtrArray *names = g_hash_table_lookup(streams->uses, streams->function);
   // A member may hold many streams, so it counts only if one may go both ways.
   if (name && !g_ptr_array_find(names, name, NULL) &&
-      (streams->opens_for_update || streams->sets_buffers ||
+      (streams->opens_for_update || streams->opens_in_any_mode || streams->sets_buffers ||
        !g_hash_table_contains(streams->shared, name)))
     list_add(names, name);
 }
