@@ -11,6 +11,7 @@ from pathlib import Path
 from structures import PRELUDE, program
 
 BATCH = 100
+MOST_INPUTS = 1024
 COMPILER = ["clang-19", "-w", "-fsanitize=address"]
 SUPPORT = """\
 int turn(void);
@@ -54,8 +55,10 @@ def request(index, entry):
     bugs = [goal for goal in entry["goals"] if goal["verdict"] == "bug"]
     if not bugs:
         return index, None
-    return index, [value for name, value in bugs[0]["inputs"].items()
-                   if re.match("__VERIFIER_nondet_int", name)]
+    inputs = bugs[0]["inputs"]
+    values = [value for name, value in inputs.items() if re.match("__VERIFIER_nondet_int", name)]
+    further = re.findall(r"-?\d+", inputs.get("each further nondet call", ""))
+    return index, (values + further * MOST_INPUTS)[:MOST_INPUTS]
 
 
 def compare(proviso, seeds, folder, counts):
