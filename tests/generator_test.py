@@ -55,6 +55,10 @@ class GeneratorTest(support.TestCase):
         self.assertGreaterEqual(counts["proved"], 2)
         self.assertGreaterEqual(counts["bug"], 5)
 
+    def test_the_input_of_a_bug_leaves_out_no_call(self):
+        _, counts = self.generate("heaps/run.py", "--first", "1541", "--count", "1")
+        self.assertEqual((counts["bug"], counts["disagreements"]), (1, 0))
+
     def test_it_proves_the_checksums_of_csmith(self):
         _, counts = self.generate("wide/run.py", "--csmith", "--count", "4",
                                   "--keep", self.scratch())

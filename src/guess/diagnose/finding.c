@@ -229,6 +229,12 @@ json_t *finding_bug(Arena *arena, const Witness *witness, const Settings *settin
   const Breach *breach = witness_breach(arena, witness, run);
   if (!breach || breach->is_undefined)
     return NULL;
+  // Inputs are shown, and replayed natively, in the order of the calls, so none may be left out.
+  const Run *spelled = run->reads_cycle && !witness->inputs->cycle
+                           ? witness_run(arena, witness, &(RunOptions){.records_zeros = true})
+                           : NULL;
+  if (spelled && witness_breach(arena, witness, spelled))
+    witness->inputs->choices = spelled->choices;
   if (run->reads_cycle && !witness->inputs->cycle) {
     witness->inputs->cycle = arena_list(arena);
     list_add(witness->inputs->cycle, datum_new(arena, type_integer()));

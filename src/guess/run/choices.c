@@ -52,13 +52,19 @@ Decision decision_take(Machine *machine, const Stmt *statement) {
   // With nothing to run, zeros and no writes are an outcome like any other, and must be on record.
   bool is_unforeseen = !decision.choice && statement->callee && !statement->callee->body &&
                        !statement->callee->unsupported.what;
-  if (decision.occasion || is_unforeseen) {
+  bool is_zero_between =
+      !decision.choice && machine->options.records_zeros && statement_is_nondet(statement) &&
+      machine->run->choices->len - machine->zeros_recorded < list_length(machine->inputs->choices);
+  if (decision.occasion || is_unforeseen || is_zero_between) {
     Arena *arena = machine->arena;
     decision.choice = ARENA_NEW(arena, Choice);
     *decision.choice =
         (Choice){statement, site, NULL, arena_list(arena), arena_list(arena), arena_list(arena)};
     if (supplier)
       list_add(machine->inputs->choices, decision.choice);
+    if (is_zero_between)
+      decision.choice->value = datum_new(arena, statement->target->type);
+    machine->zeros_recorded += is_zero_between;
   }
   if (decision.choice)
     list_add(machine->run->choices, decision.choice);

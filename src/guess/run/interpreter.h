@@ -62,6 +62,7 @@ typedef struct {
   const Goal *trapping;
   const Expr *trap;
   unsigned most_choices; // that the supplier makes; 0 for no limit
+  bool records_zeros;    // a nondet call with no Choice gets one of zero, while others are to come
   Supplier *supplier;    // asked for what the inputs lack, which is then added to them; may be NULL
 
   // Each may be NULL, and stops the run by returning false.

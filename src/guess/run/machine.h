@@ -110,8 +110,9 @@ struct Machine {
   unsigned long effects;
   unsigned cycle_position;   // in the inputs' cycle
   unsigned long cycle_reads; // how many inputs came from it
-  unsigned long orders;      // how many of the effects only chose an order of evaluation
-  GHashTable *answers;       // of calls; see answers.c
+  unsigned zeros_recorded;
+  unsigned long orders; // how many of the effects only chose an order of evaluation
+  GHashTable *answers;  // of calls; see answers.c
   Activation *activation;
   History *newest;
   GHashTable *globals; // Variable to History
