@@ -5,4 +5,4 @@ add_custom_command(
   OUTPUT ${digest_source} DEPENDS ${digested_sources} cmake/scripts/digest_sources.cmake VERBATIM
   COMMAND ${CMAKE_COMMAND} -Dfolder=${PROJECT_SOURCE_DIR}/src -Doutput=${digest_source}
           -P ${PROJECT_SOURCE_DIR}/cmake/scripts/digest_sources.cmake)
-target_sources(layer_cache PRIVATE ${digest_source})
+target_sources(layer_base PRIVATE ${digest_source})

@@ -2,7 +2,7 @@
 #include "pipeline/verify.h"
 
 #include "base/limit.h"
-#include "cache/cache.h"
+#include "base/store.h"
 #include "core/document.h"
 #include "hints/hints.h"
 #include "infer/summaries.h"
@@ -240,7 +240,7 @@ static void doubt_summaries(const Run *run, const Unit *unit, const Unit *user, 
 static void warn_of_settings(const Run *run, json_t *report) {
   const Settings *settings = run->prover.settings;
   const char *obstacle =
-      settings->cache_directory ? cache_obstacle(run->arena, settings->cache_directory) : NULL;
+      settings->cache_directory ? store_obstacle(run->arena, settings->cache_directory) : NULL;
   json_t *diagnostics = json_object_get(report, "diagnostics");
   if (obstacle)
     json_array_append_new(diagnostics,

@@ -1,4 +1,5 @@
 // The proof search on terms, with the cache. Each true claim has a false twin.
+#include "base/store.h"
 #include "cache/cache.h"
 #include "tactic/tactic.h"
 
@@ -192,7 +193,7 @@ static void damaged_entries_are_misses(void **state) {
   g_autofree char *directory = g_dir_make_tmp(NULL, NULL);
   const char *key = key_for(bench, integer(bench, "x"));
   json_auto_t *value = json_pack("[ii]", 0, 0);
-  assert_null(cache_obstacle(bench->arena, directory));
+  assert_null(store_obstacle(bench->arena, directory));
   assert_null(cache_load(directory, key));
   cache_store(directory, key, value);
   json_auto_t *loaded = cache_load(directory, key);
@@ -207,7 +208,7 @@ static void damaged_entries_are_misses(void **state) {
   text[length - 2] = '1';
   assert_true(g_file_set_contents(path, text, (gssize)length, NULL));
   assert_null(cache_load(directory, key));
-  assert_non_null(cache_obstacle(bench->arena, path));
+  assert_non_null(store_obstacle(bench->arena, path));
   remove_tree(directory);
 }
 

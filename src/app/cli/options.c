@@ -264,6 +264,7 @@ static const char *apply(Invocation *invocation, const Written *written) {
     settings->cache_directory = written->cache_directory
                                     ? written->cache_directory
                                     : arena_printf(arena, "%s/proviso", g_get_user_cache_dir());
+  front->cache_directory = settings->cache_directory;
   front->database_directory = written->database;
   front->share_directory = find_share_directory(arena);
   front->ignored_flags = written->ignored_flags;

@@ -1,6 +1,4 @@
-// Results of proof attempts, kept on disk under a digest of everything that they depend on. Many
-// runs may share a directory. An entry that is damaged or half written is a miss, and the least
-// recently used entries make way for new ones.
+// Results of proof attempts, kept on disk under a digest of everything that they depend on.
 #pragma once
 
 #include "logic/term.h"
@@ -24,5 +22,3 @@ const char *cache_key_finish(CacheKey *key, Arena *arena);
 json_t *cache_load(const char *directory, const char *key);
 // Does nothing if the entry cannot be written.
 void cache_store(const char *directory, const char *key, const json_t *value);
-// Why nothing can be stored there, as a sentence for a warning, or NULL.
-const char *cache_obstacle(Arena *arena, const char *directory);

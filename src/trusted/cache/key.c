@@ -1,5 +1,6 @@
 #include "cache/cache.h"
 
+#include "base/store.h"
 #include "solver/solver.h"
 
 #include <string.h>
@@ -106,15 +107,12 @@ void cache_key_add_number(CacheKey *key, double number) {
   cache_key_add_bytes(key, &number, sizeof number);
 }
 
-extern const char sources_digest[]; // from cmake/sources_digest.cmake
-
 CacheKey *cache_key_new(const char *question) {
   CacheKey *key = g_new(CacheKey, 1);
   *key = (CacheKey){g_byte_array_new(), g_hash_table_new(NULL, NULL)};
   cache_key_add_text(key, PROVISO_VERSION);
   cache_key_add_text(key, solver_version());
   cache_key_add_text(key, question);
-  // Two states of one version's sources may prove different things.
   cache_key_add_text(key, sources_digest);
   return key;
 }

@@ -43,9 +43,8 @@ typedef struct {
 
 static bool is_definition(const Item *item) {
   if (item->cursor.kind == CXCursor_VarDecl)
-    return clang_isCursorDefinition(item->cursor) ||
-           !clang_Cursor_hasVarDeclExternalStorage(item->cursor);
-  return item->cursor.kind == CXCursor_FunctionDecl && clang_isCursorDefinition(item->cursor);
+    return cursor_is_definition(item->cursor) || !cursor_has_external_storage(item->cursor);
+  return item->cursor.kind == CXCursor_FunctionDecl && cursor_is_definition(item->cursor);
 }
 
 // A definition gives way to a stronger one, and to an earlier one that is as strong.
@@ -54,7 +53,7 @@ typedef enum { WEAK, TENTATIVE_OR_INLINE, STRONG } Strength;
 static Strength strength_of(Loader *loader, const Item *item) {
   if (c_is_weak(loader->arena, item->cursor))
     return WEAK;
-  return !clang_isCursorDefinition(item->cursor) || clang_Cursor_isFunctionInlined(item->cursor)
+  return !cursor_is_definition(item->cursor) || cursor_is_inlined(item->cursor)
              ? TENTATIVE_OR_INLINE
              : STRONG;
 }
@@ -62,7 +61,7 @@ static Strength strength_of(Loader *loader, const Item *item) {
 static void collect_definitions(Loader *loader, const Unit *unit) {
   FOR_EACH(const Item, item, unit->items) {
     if (item->is_library || !is_definition(item) ||
-        clang_getCursorLinkage(item->cursor) != CXLinkage_External)
+        cursor_linkage(item->cursor) != CXLinkage_External)
       continue;
     const Item *earlier = g_hash_table_lookup(loader->definitions, item->name);
     if (!earlier || strength_of(loader, earlier) < strength_of(loader, item)) {
@@ -84,28 +83,27 @@ static void read_contracts(Loader *loader, const Item *item, const GPtrArray *an
                            const GPtrArray *clauses) {
   Function *function = c_function_of(loader, item->cursor);
   Lowering lowering = lowering_new(loader, function, &function->unsupported_contract);
-  unsigned count = MAX(clang_Cursor_getNumArguments(item->cursor), 0);
+  unsigned count = MAX(cursor_argument_count(item->cursor), 0);
   if (!function->contract && !function->body &&
       !g_hash_table_contains(loader->definitions, item->name) &&
-      clang_Cursor_isNull(clang_getCursorDefinition(item->cursor))) {
+      cursor_is_null(cursor_definition(item->cursor))) {
     function->range = function->extent = reader_name_range(loader->reader, item->cursor);
     function->is_library = item->is_library;
     adopt_signature(loader, function, item->cursor);
   }
   c_scope_enter(&lowering, NULL, NULL);
   for (unsigned i = 0; i < count && i < function->parameters->len; i++) {
-    CXCursor parameter = clang_Cursor_getArgument(item->cursor, i);
+    Cursor parameter = cursor_argument(item->cursor, i);
     g_hash_table_insert(loader->symbols, (void *)declaration_key(parameter),
                         function->parameters->pdata[i]);
-    c_scope_declare(&lowering, parameter,
-                    take_string(loader->arena, clang_getCursorSpelling(parameter)));
+    c_scope_declare(&lowering, parameter, cursor_spelling(parameter));
   }
   AcslScope scope = scope_for_annotations(&lowering);
   FOR_EACH(const Node, node, annotations) {
     Annotation annotation = annotation_of(node);
     if (g_hash_table_add(
             loader->read_contracts,
-            arena_printf(loader->arena, "%p %u", (void *)function, node->marker->number)))
+            arena_printf(loader->arena, "%p %s", (void *)function, node->marker->name)))
       acsl_read_function_contract(loader->acsl, &scope, &annotation);
   }
   if (clauses)
@@ -170,7 +168,7 @@ static void load_function(Loader *loader, const Item *item, GPtrArray *annotatio
   }
   if (!item->is_library)
     note_promises(loader, item->cursor);
-  const Item *chosen = clang_getCursorLinkage(item->cursor) == CXLinkage_External
+  const Item *chosen = cursor_linkage(item->cursor) == CXLinkage_External
                            ? g_hash_table_lookup(loader->definitions, item->name)
                            : item;
   if ((annotations || clauses) && (!has_body || chosen == item))
@@ -188,16 +186,10 @@ static void refuse_contracts(Loader *loader, const GPtrArray *contracts) {
     misplaced(loader, contract, "a contract must stand just before a function");
 }
 
-// A function's result type may bring declarations of its own, between it and its contract.
-static bool is_tag(const Item *item) {
-  return item->cursor.kind == CXCursor_StructDecl || item->cursor.kind == CXCursor_UnionDecl ||
-         item->cursor.kind == CXCursor_EnumDecl;
-}
-
-static enum CXChildVisitResult find_name(CXCursor cursor, G_GNUC_UNUSED CXCursor parent,
-                                         G_GNUC_UNUSED CXClientData data) {
+static enum CXChildVisitResult find_name(Cursor cursor, G_GNUC_UNUSED Cursor parent,
+                                         G_GNUC_UNUSED void *data) {
   enum CXCursorKind named =
-      cursor.kind == CXCursor_DeclRefExpr ? clang_getCursorReferenced(cursor).kind : cursor.kind;
+      cursor.kind == CXCursor_DeclRefExpr ? cursor_referenced(cursor).kind : cursor.kind;
   return named == CXCursor_VarDecl || named == CXCursor_FunctionDecl ? CXChildVisit_Break
                                                                      : CXChildVisit_Recurse;
 }
@@ -206,9 +198,9 @@ static enum CXChildVisitResult find_name(CXCursor cursor, G_GNUC_UNUSED CXCursor
 static void load_exported_addresses(Loader *loader, const Unit *unit) {
   FOR_EACH(const Item, item, unit->items) {
     if (item->cursor.kind == CXCursor_VarDecl && !item->is_library &&
-        (clang_getCursorLinkage(item->cursor) == CXLinkage_External ||
-         clang_Cursor_hasAttrs(item->cursor)) &&
-        clang_visitChildren(item->cursor, find_name, NULL))
+        (cursor_linkage(item->cursor) == CXLinkage_External ||
+         cursor_has_attributes(item->cursor)) &&
+        cursor_visit(item->cursor, find_name, NULL))
       c_variable_of(loader, item->cursor, NULL);
   }
 }
@@ -241,12 +233,13 @@ static void load_unit(Loader *loader, const Unit *unit) {
   GHashTable *dormant = arena_string_map(loader->arena);
   GPtrArray *contracts = NULL;
   FOR_EACH(const Item, item, unit->items) {
+    loader->position = item->position;
     const Node *node = node_read_annotation(loader->reader, item->cursor, item->name);
     if (!node) {
       c_scope_declare(&lowering, item->cursor, item->name);
       if (item->cursor.kind == CXCursor_FunctionDecl)
         load_function(loader, item, g_steal_pointer(&contracts), dormant);
-      else if (!is_tag(item))
+      else if (!kind_is_tag(item->cursor.kind)) // which a result type may bring
         refuse_contracts(loader, g_steal_pointer(&contracts));
       if (item->cursor.kind != CXCursor_FunctionDecl && !item->is_library)
         cbmc_clauses_of(loader->reader, item->cursor, loader->diagnostics); // for its error
@@ -266,6 +259,7 @@ static void load_unit(Loader *loader, const Unit *unit) {
       misplaced(loader, node, "this annotation must stand inside a function");
     }
   }
+  loader->position = UINT_MAX;
   refuse_contracts(loader, contracts);
   load_exported_addresses(loader, unit);
   wake(loader, dormant);
@@ -477,18 +471,43 @@ static Program *lower_project(Project *project) {
   return loader.program;
 }
 
+// `outline` has its arena, options, diagnostics, reader and library.
+static Project project_new(Project outline) {
+  outline.units = arena_list(outline.arena);
+  outline.trees = arena_pointer_map(outline.arena);
+  outline.definitions = arena_string_map(outline.arena);
+  outline.linkage = linkage_new(outline.arena, outline.units);
+  return outline;
+}
+
+// Lowers a copy of the unit alone. What that leaves unasked costs a second parse, and no more.
+static void rehearse(const Unit *unit, Arena *scratch, void *stage) {
+  Project project = *(const Project *)stage;
+  project.arena = scratch;
+  project.diagnostics = diagnostics_new(scratch);
+  project = project_new(project);
+  Unit copy = *unit;
+  copy.items = arena_list(scratch);
+  FOR_EACH(const Item, item, unit->items)
+    list_add(copy.items, arena_copy(scratch, item, sizeof *item));
+  list_add(project.units, &copy);
+  project.unknowns = unknowns_new(project.reader, scratch, project.units);
+  Loader loader = new_loader(&project);
+  collect_definitions(&loader, &copy);
+  survey_linkage(&loader);
+  survey_linkage(&loader); // a second pass asks more, since it meets each definition again
+  load_unit(&loader, &copy);
+}
+
 Program *c_load(Arena *arena, const GPtrArray *inputs, const FrontOptions *options,
                 Diagnostics *diagnostics) {
-  Project project = {.arena = arena,
-                     .options = options,
-                     .diagnostics = diagnostics,
-                     .reader = reader_new(arena, inputs, options, diagnostics),
-                     .units = arena_list(arena),
-                     .trees = arena_pointer_map(arena),
-                     .definitions = arena_string_map(arena)};
-  project.library = library_new(arena, options, project.reader, diagnostics);
-  project.linkage = linkage_new(arena, project.units);
-  FOR_EACH(const Unit, unit, reader_parse_inputs(project.reader)) {
+  Reader *reader = reader_new(arena, inputs, options, diagnostics);
+  Project project =
+      project_new((Project){arena, options, diagnostics, reader,
+                            .library = library_new(arena, options, reader, diagnostics)});
+  Project stage = project;
+  stage.library = library_new(arena, options, reader, diagnostics_new(arena));
+  FOR_EACH(const Unit, unit, reader_parse_inputs(reader, rehearse, &stage)) {
     const Unit *first = project.units->len ? project.units->pdata[0] : unit;
     if (unit && (unit->target.pointer_size != first->target.pointer_size ||
                  unit->target.big_endian != first->target.big_endian))
@@ -500,6 +519,7 @@ Program *c_load(Arena *arena, const GPtrArray *inputs, const FrontOptions *optio
   project.unknowns = unknowns_new(project.reader, arena, project.units);
   Program *program =
       diagnostics->error_count || !project.units->len ? NULL : lower_project(&project);
+  reader_store(reader);
   // Freed now, the trees would leave holes all over the heap, whose pages each worker then copies.
   arena_own(arena, project.reader, (GDestroyNotify)reader_free);
   if (options->on_file)

@@ -122,17 +122,16 @@ static void check_return(Lowering *lowering, const Stmt *stmt) {
 // NULL if it is not modelled.
 static const Expr *lower_length(Loader *loader, const Function *function,
                                 const ArrayPromise *array) {
-  CXCursor declaration = array->declaration;
+  Cursor declaration = array->declaration;
   Unsupported unsupported = {0};
   Lowering lowering = lowering_new(loader, NULL, &unsupported);
-  if (clang_Cursor_getNumArguments(declaration) != (int)function->parameters->len)
+  if (cursor_argument_count(declaration) != (int)function->parameters->len)
     return NULL;
   for (unsigned i = 0; i < function->parameters->len; i++)
-    g_hash_table_insert(loader->symbols,
-                        (void *)declaration_key(clang_Cursor_getArgument(declaration, i)),
+    g_hash_table_insert(loader->symbols, (void *)declaration_key(cursor_argument(declaration, i)),
                         function->parameters->pdata[i]);
-  CXCursor parameter = clang_Cursor_getArgument(declaration, array->index);
-  long long fixed = clang_getArraySize(clang_getCanonicalType(clang_getCursorType(parameter)));
+  Cursor parameter = cursor_argument(declaration, array->index);
+  long long fixed = ctype_length(ctype_canonical(cursor_type(parameter)));
   if (fixed >= 0)
     return expr_small(loader->arena, fixed);
   const GPtrArray *lengths = node_read_lengths(loader->reader, parameter, loader->diagnostics);

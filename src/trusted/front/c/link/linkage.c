@@ -23,15 +23,15 @@ struct Linkage {
 };
 
 typedef struct {
-  CXTranslationUnit tree; // whose static functions the label may name
+  Tree *tree; // whose static functions the label may name
   const char *label;
 } Alias;
 
 typedef struct {
-  CXTranslationUnit tree;
+  Tree *tree;
   const char *name;
   bool is_body;
-  CXCursor declaration;
+  Cursor declaration;
 } Definer;
 
 Linkage *linkage_new(Arena *arena, const GPtrArray *units) {
@@ -54,21 +54,21 @@ unsigned linkage_doubts(const Linkage *linkage) {
          g_hash_table_size(linkage->ambiguous);
 }
 
-static const char *linker_name(Arena *arena, CXCursor declaration, const char *name) {
-  if (!clang_Cursor_hasAttrs(declaration))
+static const char *linker_name(Cursor declaration, const char *name) {
+  if (!cursor_has_attributes(declaration))
     return name;
   g_autoptr(GArray) children = cursor_children(declaration);
   for (unsigned i = 0; i < children->len; i++)
-    if (g_array_index(children, CXCursor, i).kind == CXCursor_AsmLabelAttr)
-      return take_string(arena, clang_getCursorSpelling(g_array_index(children, CXCursor, i)));
+    if (g_array_index(children, Cursor, i).kind == CXCursor_AsmLabelAttr)
+      return cursor_spelling(g_array_index(children, Cursor, i));
   return name;
 }
 
-static bool has_unknown_target(Loader *loader, CXCursor declaration) {
+static bool has_unknown_target(Loader *loader, Cursor declaration) {
   return c_is_alias_by_pragma(declaration) || c_has_attribute(loader->arena, declaration, "ifunc");
 }
 
-static void note_symbol(Loader *loader, CXCursor declaration, const char *name) {
+static void note_symbol(Loader *loader, Cursor declaration, const char *name) {
   Linkage *linkage = loader->linkage;
   if (c_is_weak(loader->arena, declaration))
     g_hash_table_add(linkage->weak, (void *)name);
@@ -78,9 +78,9 @@ static void note_symbol(Loader *loader, CXCursor declaration, const char *name) 
     return;
   // Code outside the run may write the target through its alias.
   const char *aliased = c_alias_target(loader->arena, declaration);
-  if (aliased && clang_getCursorLinkage(declaration) == CXLinkage_External)
+  if (aliased && cursor_linkage(declaration) == CXLinkage_External)
     g_hash_table_add(linkage->exported, (void *)aliased);
-  const char *label = linker_name(loader->arena, declaration, name);
+  const char *label = linker_name(declaration, name);
   const char *owner = g_hash_table_lookup(linkage->owners, label);
   if (!owner) {
     g_hash_table_insert(linkage->owners, (void *)label, (void *)name);
@@ -96,16 +96,15 @@ static void note_symbol(Loader *loader, CXCursor declaration, const char *name) 
 static const Item *find_target(Loader *loader, const Alias *target) {
   const Item *found = NULL;
   FOR_EACH(const Unit, unit, loader->linkage->units) {
-    FOR_EACH(const Item, item, unit->items) {
+    FOR_EACH(const Item, item, reader_all_items(loader->reader, unit)) {
       if (item->cursor.kind != CXCursor_FunctionDecl ||
-          strcmp(linker_name(loader->arena, item->cursor, item->name), target->label) != 0)
+          strcmp(linker_name(item->cursor, item->name), target->label) != 0)
         continue;
-      if (clang_getCursorLinkage(item->cursor) != CXLinkage_External) {
-        if (clang_Cursor_getTranslationUnit(item->cursor) == target->tree)
+      if (cursor_linkage(item->cursor) != CXLinkage_External) {
+        if (cursor_tree(item->cursor) == target->tree)
           return item;
-      } else if (!found || clang_isCursorDefinition(item->cursor) ||
-                 (!clang_isCursorDefinition(found->cursor) &&
-                  strcmp(item->name, target->label) == 0)) {
+      } else if (!found || cursor_is_definition(item->cursor) ||
+                 (!cursor_is_definition(found->cursor) && strcmp(item->name, target->label) == 0)) {
         found = item;
       }
     }
@@ -119,33 +118,30 @@ static void note_rivalry(Loader *loader, const char *name) {
 }
 
 // Whether its body is only for its own unit, which may as well call the linker's.
-static bool is_only_inline(Loader *loader, CXCursor definition) {
-  return clang_Cursor_isFunctionInlined(definition) &&
-         (clang_Cursor_getStorageClass(definition) != CX_SC_Extern ||
+static bool is_only_inline(Loader *loader, Cursor definition) {
+  return cursor_is_inlined(definition) &&
+         (cursor_storage_class(definition) != CX_SC_Extern ||
           c_has_attribute(loader->arena, definition, "gnu_inline"));
 }
 
-static const char *printed_body(Loader *loader, CXCursor definition) {
-  const char *text = take_string(loader->arena, clang_getCursorPrettyPrinted(definition, NULL));
+static const char *printed_body(Cursor definition) {
+  const char *text = cursor_printed(definition);
   return strchr(text, '{');
 }
 
-static bool may_run_either(Loader *loader, CXCursor one, CXCursor other) {
+static bool may_run_either(Loader *loader, Cursor one, Cursor other) {
   bool has_weak = c_is_weak(loader->arena, one) || c_is_weak(loader->arena, other);
-  bool is_open = has_weak
-                     ? is_only_inline(loader, one) || is_only_inline(loader, other)
-                     : clang_Cursor_isFunctionInlined(one) || clang_Cursor_isFunctionInlined(other);
-  return is_open && !clang_equalCursors(one, other) &&
-         g_strcmp0(printed_body(loader, one), printed_body(loader, other)) != 0;
+  bool is_open = has_weak ? is_only_inline(loader, one) || is_only_inline(loader, other)
+                          : cursor_is_inlined(one) || cursor_is_inlined(other);
+  return is_open && !cursor_equal(one, other) &&
+         g_strcmp0(printed_body(one), printed_body(other)) != 0;
 }
 
 // The choice between bodies of one name is made elsewhere, and a body that is not weak replaces an
 // alias. What the linker makes of other rivals is not modelled.
-static void note_definer(Loader *loader, CXCursor declaration, const char *name,
-                         const char *label) {
+static void note_definer(Loader *loader, Cursor declaration, const char *name, const char *label) {
   const Definer *first = g_hash_table_lookup(loader->linkage->definers, label);
-  Definer own = {clang_Cursor_getTranslationUnit(declaration), name,
-                 clang_isCursorDefinition(declaration), declaration};
+  Definer own = {cursor_tree(declaration), name, cursor_is_definition(declaration), declaration};
   if (!first) {
     g_hash_table_insert(loader->linkage->definers, (void *)label,
                         arena_copy(loader->arena, &own, sizeof own));
@@ -166,19 +162,18 @@ static void note_definer(Loader *loader, CXCursor declaration, const char *name,
 // An alias keeps the body in its own unit, even if the linker prefers another for the target.
 static bool is_replaced(Loader *loader, const Alias *target) {
   const Item *body = g_hash_table_lookup(loader->definitions, target->label);
-  if (!body || clang_Cursor_getTranslationUnit(body->cursor) == target->tree)
+  if (!body || cursor_tree(body->cursor) == target->tree)
     return false;
   const Item *found = find_target(loader, target);
-  return !found || clang_getCursorLinkage(found->cursor) == CXLinkage_External;
+  return !found || cursor_linkage(found->cursor) == CXLinkage_External;
 }
 
-static void note_target(Loader *loader, CXCursor declaration, const char *name) {
+static void note_target(Loader *loader, Cursor declaration, const char *name) {
   const char *aliased = c_alias_target(loader->arena, declaration);
-  Alias target = {clang_Cursor_getTranslationUnit(declaration),
-                  linker_name(loader->arena, declaration, name)};
-  bool is_external = clang_getCursorLinkage(declaration) == CXLinkage_External;
+  Alias target = {cursor_tree(declaration), linker_name(declaration, name)};
+  bool is_external = cursor_linkage(declaration) == CXLinkage_External;
   if (is_external &&
-      (aliased || clang_isCursorDefinition(declaration) || has_unknown_target(loader, declaration)))
+      (aliased || cursor_is_definition(declaration) || has_unknown_target(loader, declaration)))
     note_definer(loader, declaration, name, target.label);
   if (aliased && !(is_external && g_hash_table_contains(loader->definitions, name))) {
     target.label = aliased;
@@ -194,9 +189,8 @@ static void note_target(Loader *loader, CXCursor declaration, const char *name) 
   g_hash_table_add(loader->linkage->aliased, (void *)target.label);
 }
 
-static void note_label(Loader *loader, CXCursor declaration, const char *name) {
-  Alias own = {clang_Cursor_getTranslationUnit(declaration),
-               linker_name(loader->arena, declaration, name)};
+static void note_label(Loader *loader, Cursor declaration, const char *name) {
+  Alias own = {cursor_tree(declaration), linker_name(declaration, name)};
   const Alias *known = g_hash_table_lookup(loader->linkage->labels, name);
   if (known && known->tree == own.tree && strcmp(own.label, name) == 0)
     return;
@@ -207,7 +201,7 @@ static void note_label(Loader *loader, CXCursor declaration, const char *name) {
                       arena_copy(loader->arena, &own, sizeof own));
 }
 
-static bool runs_before_main(Loader *loader, CXCursor declaration) {
+static bool runs_before_main(Loader *loader, Cursor declaration) {
   const char *section = attribute_string(loader->arena, declaration, "section");
   return c_has_attribute(loader->arena, declaration, "constructor") ||
          (section && (g_str_has_prefix(section, ".init") || g_str_has_prefix(section, ".ctors") ||
@@ -215,22 +209,22 @@ static bool runs_before_main(Loader *loader, CXCursor declaration) {
 }
 
 // A function that has callers which no call shows must be proved for all of them.
-static void note_hidden_callers(Loader *loader, CXCursor declaration) {
+static void note_hidden_callers(Loader *loader, Cursor declaration) {
   Arena *arena = loader->arena;
   if (c_has_attribute(arena, declaration, "constructor") ||
       c_has_attribute(arena, declaration, "destructor"))
     c_function_of(loader, declaration)->is_run_around_main = true;
   if (c_has_attribute(arena, declaration, "used"))
     c_function_of(loader, declaration)->is_address_taken = true;
-  Alias alias = {clang_Cursor_getTranslationUnit(declaration), c_alias_target(arena, declaration)};
-  const Item *target = alias.label && clang_getCursorLinkage(declaration) == CXLinkage_External
+  Alias alias = {cursor_tree(declaration), c_alias_target(arena, declaration)};
+  const Item *target = alias.label && cursor_linkage(declaration) == CXLinkage_External
                            ? find_target(loader, &alias)
                            : NULL;
   if (target)
     c_function_of(loader, target->cursor)->is_address_taken = true;
 }
 
-void note_linkage(Loader *loader, CXCursor declaration, const char *name) {
+void note_linkage(Loader *loader, Cursor declaration, const char *name) {
   if (declaration.kind != CXCursor_VarDecl && declaration.kind != CXCursor_FunctionDecl)
     return;
   loader->has_constructor |= runs_before_main(loader, declaration);
@@ -238,9 +232,9 @@ void note_linkage(Loader *loader, CXCursor declaration, const char *name) {
     note_target(loader, declaration, name);
     note_hidden_callers(loader, declaration);
   }
-  if (clang_getCursorLinkage(declaration) != CXLinkage_NoLinkage)
+  if (cursor_linkage(declaration) != CXLinkage_NoLinkage)
     note_symbol(loader, declaration, name);
-  if (clang_getCursorLinkage(declaration) == CXLinkage_External)
+  if (cursor_linkage(declaration) == CXLinkage_External)
     note_label(loader, declaration, name);
 }
 
@@ -257,15 +251,14 @@ void survey_linkage(Loader *loader) {
 
 // A declaration of the function that the linker finds under this name, or of an ambiguous name on
 // the way there. Null if there is none.
-static CXCursor follow_aliases(Loader *loader, CXCursor declaration, const char *name) {
+static Cursor follow_aliases(Loader *loader, Cursor declaration, const char *name) {
   const Linkage *linkage = loader->linkage;
   if (!g_hash_table_contains(linkage->aliased, name) ||
       ambiguous_linkage(loader, declaration, name))
     return declaration;
   // A definition may have this name as its label.
   if (!g_hash_table_contains(linkage->targets, c_function_of(loader, declaration))) {
-    const Item *owner =
-        find_target(loader, &(Alias){clang_Cursor_getTranslationUnit(declaration), name});
+    const Item *owner = find_target(loader, &(Alias){cursor_tree(declaration), name});
     if (owner)
       declaration = owner->cursor;
   }
@@ -277,7 +270,7 @@ static CXCursor follow_aliases(Loader *loader, CXCursor declaration, const char 
       break;
     const Item *item = find_target(loader, target);
     if (!item)
-      return clang_getNullCursor();
+      return cursor_null();
     declaration = item->cursor;
   }
   return declaration;
@@ -287,18 +280,18 @@ bool linkage_defines(const Linkage *linkage, const char *name) {
   return g_hash_table_contains(linkage->definers, name);
 }
 
-CXCursor declaration_linked(Loader *loader, CXCursor declaration, const char *name) {
-  CXCursor linked = follow_aliases(loader, declaration, name);
-  return clang_Cursor_isNull(linked) ? declaration : linked;
+Cursor declaration_linked(Loader *loader, Cursor declaration, const char *name) {
+  Cursor linked = follow_aliases(loader, declaration, name);
+  return cursor_is_null(linked) ? declaration : linked;
 }
 
-const Function *function_addressed(Loader *loader, CXCursor declaration, const char **unmodelled) {
+const Function *function_addressed(Loader *loader, Cursor declaration, const char **unmodelled) {
   const Function *function = c_function_of(loader, declaration);
   *unmodelled = unmodelled_linkage(loader, declaration);
-  CXCursor linked = *unmodelled ? declaration : follow_aliases(loader, declaration, function->name);
-  if (clang_Cursor_isNull(linked)) {
+  Cursor linked = *unmodelled ? declaration : follow_aliases(loader, declaration, function->name);
+  if (cursor_is_null(linked)) {
     *unmodelled = "another name of a function that is not declared";
-  } else if (!clang_equalCursors(linked, declaration)) {
+  } else if (!cursor_equal(linked, declaration)) {
     function = function_mentioned(loader, linked);
     *unmodelled = unmodelled_linkage(loader, linked);
   }
@@ -307,9 +300,9 @@ const Function *function_addressed(Loader *loader, CXCursor declaration, const c
   return function;
 }
 
-const Function *function_named_in_call(Loader *loader, CXCursor declaration, CXCursor linked) {
+const Function *function_named_in_call(Loader *loader, Cursor declaration, Cursor linked) {
   const Function *named = function_mentioned(loader, declaration);
-  if (!clang_equalCursors(linked, declaration))
+  if (!cursor_equal(linked, declaration))
     g_hash_table_insert(loader->linkage->called, (void *)named, function_mentioned(loader, linked));
   return named;
 }
@@ -334,16 +327,16 @@ const Function *function_called(Loader *loader, const Function *named) {
   return is_described(linked) ? linked : named;
 }
 
-const char *ambiguous_linkage(Loader *loader, CXCursor declaration, const char *name) {
+const char *ambiguous_linkage(Loader *loader, Cursor declaration, const char *name) {
   const char *why = g_hash_table_lookup(loader->linkage->ambiguous, name);
-  bool concerns = why && (clang_getCursorLinkage(declaration) == CXLinkage_External ||
+  bool concerns = why && (cursor_linkage(declaration) == CXLinkage_External ||
                           c_alias_target(loader->arena, declaration));
   return concerns ? why : NULL;
 }
 
 static const char undefined_weak[] = "a weak symbol with no definition, whose address may be null";
 
-const Variable *presence_of_weak(Loader *loader, CXCursor declaration) {
+const Variable *presence_of_weak(Loader *loader, Cursor declaration) {
   if (unmodelled_linkage(loader, declaration) != undefined_weak ||
       c_has_attribute(loader->arena, declaration, "weakref"))
     return NULL;
@@ -360,12 +353,12 @@ const Variable *presence_of_weak(Loader *loader, CXCursor declaration) {
   return presence;
 }
 
-const char *unmodelled_linkage(Loader *loader, CXCursor declaration) {
-  if (clang_getCursorLinkage(declaration) == CXLinkage_NoLinkage)
+const char *unmodelled_linkage(Loader *loader, Cursor declaration) {
+  if (cursor_linkage(declaration) == CXLinkage_NoLinkage)
     return NULL;
-  const char *name = take_string(loader->arena, clang_getCursorSpelling(declaration));
+  const char *name = cursor_spelling(declaration);
   note_symbol(loader, declaration, name); // the survey leaves out system headers
-  if (clang_getCursorLinkage(declaration) == CXLinkage_Internal &&
+  if (cursor_linkage(declaration) == CXLinkage_Internal &&
       g_hash_table_contains(loader->linkage->exported, name))
     return "a static object that has an external alias";
   if (g_hash_table_contains(loader->linkage->renamed, name))
@@ -375,7 +368,7 @@ const char *unmodelled_linkage(Loader *loader, CXCursor declaration) {
       !g_hash_table_contains(loader->definitions, name) &&
       (!c_has_attribute(loader->arena, declaration, "alias") ||
        c_has_attribute(loader->arena, declaration, "weakref")) &&
-      clang_Cursor_isNull(clang_getCursorDefinition(declaration)))
+      cursor_is_null(cursor_definition(declaration)))
     return undefined_weak;
   return ambiguous_linkage(loader, declaration, name);
 }

@@ -19,7 +19,8 @@ typedef struct {
   GHashTable *trees;       // clang's declaration to its Node; kept from pass to pass
   GHashTable *definitions; // external name to the Item that defines it
   const Unit *unit;
-  GHashTable *file_names, *file_tags; // of `unit`, so far: name to CXCursor
+  unsigned position;                  // of the item that is being loaded
+  GHashTable *file_names, *file_tags; // of `unit`, so far: name to Cursor
 
   GHashTable *types;          // clang's type to Type
   GHashTable *structs;        // layout, as text, to Type

@@ -11,7 +11,7 @@ static uint64_t parameter_bit(uint64_t index) {
   return UINT64_C(1) << MIN(index, 63);
 }
 
-static Promises *own_promises(Loader *loader, CXCursor declaration) {
+static Promises *own_promises(Loader *loader, Cursor declaration) {
   Function *function = c_function_of(loader, declaration);
   Promises *all = g_hash_table_lookup(loader->promises, function);
   if (!all) {
@@ -28,11 +28,11 @@ static int64_t literal_value(const char *text) {
   return end[strspn(end, "UL)")] ? -1 : value;
 }
 
-static bool is_in_system(CXCursor cursor) {
-  return clang_Location_isInSystemHeader(clang_getCursorLocation(cursor));
+static bool is_in_system(Cursor cursor) {
+  return location_is_in_system(cursor_location(cursor));
 }
 
-static void note_result(Loader *loader, CXCursor declaration, const Attribute *attribute) {
+static void note_result(Loader *loader, Cursor declaration, const Attribute *attribute) {
   g_auto(GStrv) parts = g_strsplit(attribute->arguments, ",", 2);
   ResultPromise promise = {attribute->name,
                            {parts[0] ? literal_value(parts[0]) : -1,
@@ -47,7 +47,7 @@ static void note_result(Loader *loader, CXCursor declaration, const Attribute *a
 }
 
 // `marked` has the parameters that carry `nonnull` themselves.
-static void note_arguments(Loader *loader, CXCursor declaration, uint64_t marked) {
+static void note_arguments(Loader *loader, Cursor declaration, uint64_t marked) {
   uint64_t nonnull = marked;
   int bare = 0;
   FOR_EACH(const Attribute, attribute, printed_attributes(loader->arena, declaration, false)) {
@@ -68,17 +68,15 @@ static void note_arguments(Loader *loader, CXCursor declaration, uint64_t marked
       bare > __builtin_popcountll(marked) ? UINT64_MAX : nonnull;
 }
 
-static void note_array(Loader *loader, CXCursor declaration, unsigned index) {
-  CXType type = clang_getCursorType(clang_Cursor_getArgument(declaration, index));
-  if (!is_array_type(clang_getCanonicalType(type)) ||
-      !g_regex_match_simple("\\[[a-z_ ]*\\bstatic ",
-                            take_string(loader->arena, clang_getTypeSpelling(type)), G_REGEX_RAW,
-                            0))
+static void note_array(Loader *loader, Cursor declaration, unsigned index) {
+  ClangType type = cursor_type(cursor_argument(declaration, index));
+  if (!is_array_type(ctype_canonical(type)) ||
+      !g_regex_match_simple("\\[[a-z_ ]*\\bstatic ", ctype_spelling(type), G_REGEX_RAW, 0))
     return;
   Promises *all = own_promises(loader, declaration);
   all->nonnull |= parameter_bit(index);
   FOR_EACH(const ArrayPromise, known, all->arrays) {
-    if (known->index == index && known->declaration.data[0] == declaration.data[0])
+    if (known->index == index && cursor_key(known->declaration) == cursor_key(declaration))
       return;
   }
   ArrayPromise promise = {declaration, index, NULL};
@@ -104,10 +102,10 @@ static unsigned flags_of(const Attribute *attribute) {
   return 0;
 }
 
-void note_promises(Loader *loader, CXCursor declaration) {
+void note_promises(Loader *loader, Cursor declaration) {
   static const char *const with_arguments[] = {"nonnull", "alloc_size", "alloc_align",
                                                "assume_aligned", NULL};
-  bool is_noreturn = c_is_noreturn_type(loader->arena, clang_getCursorType(declaration));
+  bool is_noreturn = c_is_noreturn_type(cursor_type(declaration));
   bool has_arguments = false;
   FOR_EACH(const Attribute, attribute, attributes_of(loader->arena, declaration)) {
     is_noreturn |= strcmp(attribute->name, "noreturn") == 0;
@@ -118,9 +116,9 @@ void note_promises(Loader *loader, CXCursor declaration) {
   if (is_noreturn)
     c_function_of(loader, declaration)->is_noreturn = true;
   uint64_t marked = 0;
-  for (int i = 0; i < clang_Cursor_getNumArguments(declaration); i++) {
+  for (int i = 0; i < cursor_argument_count(declaration); i++) {
     note_array(loader, declaration, i);
-    if (c_has_attribute(loader->arena, clang_Cursor_getArgument(declaration, i), "nonnull"))
+    if (c_has_attribute(loader->arena, cursor_argument(declaration, i), "nonnull"))
       marked |= parameter_bit(i);
   }
   if (has_arguments || marked)

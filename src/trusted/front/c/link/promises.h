@@ -20,7 +20,7 @@ typedef struct {
 
 // A parameter `T name[static length]`.
 typedef struct {
-  CXCursor declaration; // of the function
+  Cursor declaration; // of the function
   unsigned index;
   const Expr *length; // over the function's parameters, once it is lowered
 } ArrayPromise;
@@ -34,7 +34,7 @@ typedef struct {
 } Promises;
 
 // From any declaration of a function.
-void note_promises(Loader *loader, CXCursor declaration);
+void note_promises(Loader *loader, Cursor declaration);
 // Never NULL.
 const Promises *promises_of(const Loader *loader, const Function *function);
 bool is_nonnull(Loader *loader, const Function *function, unsigned index);

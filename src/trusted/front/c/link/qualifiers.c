@@ -8,77 +8,69 @@
 enum { LARGE_ARRAY = 16 };
 
 // The ABI of x86-64 aligns each array variable of 16 bytes or more to 16.
-static bool aligns_large_arrays(Arena *arena, CXCursor declaration) {
-  CXTargetInfo target =
-      clang_getTranslationUnitTargetInfo(clang_Cursor_getTranslationUnit(declaration));
-  bool does = g_str_has_prefix(take_string(arena, clang_TargetInfo_getTriple(target)), "x86_64");
-  clang_TargetInfo_dispose(target);
-  return does;
+static bool aligns_large_arrays(Cursor declaration) {
+  return g_str_has_prefix(cursor_target_triple(declaration), "x86_64");
 }
 
 // Libclang does not evaluate the argument, so one that is no plain number is taken to suffice.
-static uint64_t written_alignment(Arena *arena, CXCursor declaration) {
+static uint64_t written_alignment(Cursor declaration) {
   g_autoptr(GArray) children = cursor_children(declaration);
   unsigned count = 0;
   for (unsigned i = 0; i < children->len; i++)
-    count += g_array_index(children, CXCursor, i).kind == CXCursor_AlignedAttr;
+    count += g_array_index(children, Cursor, i).kind == CXCursor_AlignedAttr;
   if (count == 0)
     return 0;
   g_autoptr(GRegex) regex =
       g_regex_new("\\b(?:aligned|_Alignas|alignas)\\((\\d+)\\)", G_REGEX_RAW, 0, NULL);
   g_autoptr(GMatchInfo) match = NULL;
-  const char *text = take_string(arena, clang_getCursorPrettyPrinted(declaration, NULL));
+  const char *text = cursor_printed(declaration);
   if (count > 1 || !g_regex_match(regex, text, 0, &match))
     return ANY_ALIGNMENT;
   g_autofree char *digits = g_match_info_fetch(match, 1);
   return g_ascii_strtoull(digits, NULL, 10);
 }
 
-void note_spellings(Loader *loader, const Variable *variable, CXType type) {
+void note_spellings(Loader *loader, const Variable *variable, ClangType type) {
   while (type.kind == CXType_Elaborated || type.kind == CXType_Typedef) {
     if (type.kind == CXType_Elaborated) {
-      type = clang_Type_getNamedType(type);
+      type = ctype_named(type);
       continue;
     }
-    acsl_note_spelling(loader->acsl, variable,
-                       take_string(loader->arena, clang_getTypedefName(type)));
-    type = clang_getTypedefDeclUnderlyingType(clang_getTypeDeclaration(type));
+    acsl_note_spelling(loader->acsl, variable, ctype_typedef_name(type));
+    type = cursor_underlying_type(ctype_declaration(type));
   }
   if (type.kind == CXType_Enum)
-    acsl_note_spelling(
-        loader->acsl, variable,
-        take_string(loader->arena, clang_getTypeSpelling(clang_getUnqualifiedType(type))));
+    acsl_note_spelling(loader->acsl, variable, ctype_spelling(ctype_unqualified(type)));
 }
 
-void read_qualifiers(Loader *loader, Variable *variable, CXCursor declaration) {
+void read_qualifiers(Loader *loader, Variable *variable, Cursor declaration) {
   Arena *arena = reader_arena(loader->reader);
-  CXType written = clang_getCursorType(declaration), type = clang_getCanonicalType(written);
+  ClangType written = cursor_type(declaration), type = ctype_canonical(written);
   note_spellings(loader, variable, written);
   if (variable->type->kind == TYPE_POINTER) {
     // A parameter that is written as an array has its qualifiers in the brackets, which clang
     // does not always print.
     bool is_array = is_array_type(type);
     const char *brackets =
-        is_array ? strchr(range_text(arena, reader_range(loader->reader,
-                                                         clang_getCursorExtent(declaration))),
-                          '[')
-                 : NULL;
+        is_array
+            ? strchr(range_text(arena, reader_range(loader->reader, cursor_extent(declaration))),
+                     '[')
+            : NULL;
     variable->is_restrict =
         is_array ? brackets && g_regex_match_simple("\\b_*restrict_*\\b", brackets,
                                                     G_REGEX_CASELESS | G_REGEX_RAW, 0)
-                 : clang_isRestrictQualifiedType(type);
+                 : ctype_is_restrict(type);
     if (type.kind == CXType_ConstantArray)
-      variable->declared_length = (uint64_t)clang_getArraySize(type);
-    variable->points_to_const =
-        clang_isConstQualifiedType(is_array ? type : clang_getPointeeType(type));
+      variable->declared_length = (uint64_t)ctype_length(type);
+    variable->points_to_const = ctype_is_const(is_array ? type : ctype_pointee(type));
   }
-  variable->alignment = MAX(clang_Type_getAlignOf(written), 0);
-  if (clang_Cursor_hasAttrs(declaration)) {
-    uint64_t asked = written_alignment(arena, declaration);
+  variable->alignment = MAX(ctype_alignment(written), 0);
+  if (cursor_has_attributes(declaration)) {
+    uint64_t asked = written_alignment(declaration);
     variable->alignment = MAX(variable->alignment, asked);
   }
   if (variable->type->kind == TYPE_ARRAY &&
       (variable->type->size >= LARGE_ARRAY || variable->type->length < 0) &&
-      aligns_large_arrays(arena, declaration))
+      aligns_large_arrays(declaration))
     variable->alignment = MAX(variable->alignment, LARGE_ARRAY);
 }

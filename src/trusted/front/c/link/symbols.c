@@ -8,12 +8,12 @@
 
 #include <string.h>
 
-const void *declaration_key(CXCursor declaration) {
-  return clang_getCanonicalCursor(declaration).data[0];
+const void *declaration_key(Cursor declaration) {
+  return cursor_key(cursor_canonical(declaration));
 }
 
-bool is_external(CXCursor declaration) {
-  return clang_getCursorLinkage(declaration) == CXLinkage_External;
+bool is_external(Cursor declaration) {
+  return cursor_linkage(declaration) == CXLinkage_External;
 }
 
 static Variable *new_parameter(Loader *loader, const Type *type, unsigned index) {
@@ -23,8 +23,8 @@ static Variable *new_parameter(Loader *loader, const Type *type, unsigned index)
   return parameter;
 }
 
-void adopt_signature(Loader *loader, Function *function, CXCursor declaration) {
-  CXType type = clang_getCanonicalType(clang_getCursorType(declaration));
+void adopt_signature(Loader *loader, Function *function, Cursor declaration) {
+  ClangType type = ctype_canonical(cursor_type(declaration));
   function->type = lower_type(loader, type);
   const Type *result = function->type->element;
   if (result->kind == TYPE_VOID)
@@ -33,50 +33,50 @@ void adopt_signature(Loader *loader, Function *function, CXCursor declaration) {
     function->result =
         variable_new(loader->arena, "\\result", result, VARIABLE_RESULT, function->range);
   if (function->result)
-    note_spellings(loader, function->result, clang_getCursorResultType(declaration));
-  unsigned count = MAX(clang_Cursor_getNumArguments(declaration), 0);
+    note_spellings(loader, function->result, cursor_result_type(declaration));
+  unsigned count = MAX(cursor_argument_count(declaration), 0);
   for (unsigned i = 0; i < count; i++) {
-    CXCursor cursor = clang_Cursor_getArgument(declaration, i);
-    const Type *own = lower_value_type(loader, clang_getCursorType(cursor));
+    Cursor cursor = cursor_argument(declaration, i);
+    const Type *own = lower_value_type(loader, cursor_type(cursor));
     if (i == function->parameters->len)
       list_add(function->parameters, new_parameter(loader, own, i));
     else if (!type_equal(((Variable *)function->parameters->pdata[i])->type, own))
       function->parameters->pdata[i] = new_parameter(loader, own, i);
     Variable *parameter = function->parameters->pdata[i];
-    const char *name = take_string(loader->arena, clang_getCursorSpelling(cursor));
+    const char *name = cursor_spelling(cursor);
     parameter->name = name[0] ? name : parameter->name;
     parameter->range = reader_name_range(loader->reader, cursor);
     if (!function->body)
       read_qualifiers(loader, parameter, cursor);
-    CXType written = clang_getCanonicalType(clang_getCursorType(cursor));
-    if (!function->body && clang_isCursorDefinition(declaration))
-      parameter->read_only = clang_isConstQualifiedType(written) && !is_array_type(written);
-    parameter->is_ghost = reader_is_ghost(loader->reader, clang_getCursorLocation(cursor));
+    ClangType written = ctype_canonical(cursor_type(cursor));
+    if (!function->body && cursor_is_definition(declaration))
+      parameter->read_only = ctype_is_const(written) && !is_array_type(written);
+    parameter->is_ghost = reader_is_ghost(loader->reader, cursor_location(cursor));
     if (parameter->is_ghost && reader_has_ghost_qualifier(loader->reader, cursor))
       g_hash_table_add(loader->ghost_pointers, parameter);
-    else if (parameter->is_ghost && is_array_type(clang_getCursorType(cursor)) &&
+    else if (parameter->is_ghost && is_array_type(cursor_type(cursor)) &&
              !g_hash_table_contains(loader->ghost_pointers, parameter))
       g_hash_table_insert(loader->ghost_pointers, parameter, NULL);
   }
   g_ptr_array_set_size(function->parameters, (int)count);
 }
 
-Function *c_function_of(Loader *loader, CXCursor declaration) {
+Function *c_function_of(Loader *loader, Cursor declaration) {
   Function *function = g_hash_table_lookup(loader->symbols, declaration_key(declaration));
   if (function)
     return function;
-  const char *name = take_string(loader->arena, clang_getCursorSpelling(declaration));
+  const char *name = cursor_spelling(declaration);
   function = is_external(declaration) ? g_hash_table_lookup(loader->functions, name) : NULL;
   if (!function) {
     const Item *item =
         is_external(declaration) ? g_hash_table_lookup(loader->definitions, name) : NULL;
-    CXCursor best = item && item->cursor.kind == CXCursor_FunctionDecl
-                        ? item->cursor
-                        : clang_getCursorDefinition(declaration);
-    best = clang_Cursor_isNull(best) ? declaration : best;
+    Cursor best = item && item->cursor.kind == CXCursor_FunctionDecl
+                      ? item->cursor
+                      : cursor_definition(declaration);
+    best = cursor_is_null(best) ? declaration : best;
     function = program_add_function(loader->program, name, reader_name_range(loader->reader, best));
     function->is_static = !is_external(declaration);
-    function->is_ghost = reader_is_ghost(loader->reader, clang_getCursorLocation(best));
+    function->is_ghost = reader_is_ghost(loader->reader, cursor_location(best));
     function->is_library = !function->range.file || function->range.file->is_library;
     adopt_signature(loader, function, best);
     if (is_external(declaration))
@@ -87,7 +87,7 @@ Function *c_function_of(Loader *loader, CXCursor declaration) {
   return function;
 }
 
-Function *function_mentioned(Loader *loader, CXCursor declaration) {
+Function *function_mentioned(Loader *loader, Cursor declaration) {
   Function *function = c_function_of(loader, declaration);
   if (!function->body)
     list_add(loader->wanted, function);
@@ -108,12 +108,12 @@ Function *library_function(Loader *loader, const char *name) {
   return function;
 }
 
-const Expr *enumerator_value(Loader *loader, CXCursor enumerator) {
-  if (clang_Type_getSizeOf(clang_getCursorType(enumerator)) > 8)
+const Expr *enumerator_value(Loader *loader, Cursor enumerator) {
+  if (ctype_size(cursor_type(enumerator)) > 8)
     return NULL;
   mpz_ptr value = arena_integer(loader->arena);
-  mpz_set_si(value, clang_getEnumConstantDeclValue(enumerator));
-  type_wrap(lower_type(loader, clang_getCursorType(enumerator)), value);
+  mpz_set_si(value, cursor_enum_value(enumerator));
+  type_wrap(lower_type(loader, cursor_type(enumerator)), value);
   return expr_integer(loader->arena, value);
 }
 

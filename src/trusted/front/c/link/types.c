@@ -5,19 +5,19 @@
 
 #include <string.h>
 
-bool is_array_type(CXType type) {
+bool is_array_type(ClangType type) {
   return type.kind == CXType_ConstantArray || type.kind == CXType_IncompleteArray ||
          type.kind == CXType_VariableArray;
 }
 
-bool is_variably_modified(CXType type) {
-  type = clang_getCanonicalType(type);
+bool is_variably_modified(ClangType type) {
+  type = ctype_canonical(type);
   if (type.kind == CXType_Pointer)
-    return is_variably_modified(clang_getPointeeType(type));
+    return is_variably_modified(ctype_pointee(type));
   if (type.kind == CXType_FunctionProto || type.kind == CXType_FunctionNoProto)
-    return is_variably_modified(clang_getResultType(type));
+    return is_variably_modified(ctype_result(type));
   return type.kind == CXType_VariableArray ||
-         (is_array_type(type) && is_variably_modified(clang_getArrayElementType(type)));
+         (is_array_type(type) && is_variably_modified(ctype_element(type)));
 }
 
 const Type *c_pointer_to(Loader *loader, const Type *pointee) {
@@ -25,119 +25,106 @@ const Type *c_pointer_to(Loader *loader, const Type *pointee) {
 }
 
 const Type *c_basic_type(Loader *loader, const char *spelling) {
-  const CXType *type = g_hash_table_lookup(loader->unit->basic_types, spelling);
+  const ClangType *type = g_hash_table_lookup(loader->unit->basic_types, spelling);
   return type ? lower_type(loader, *type) : NULL;
 }
 
-static const char *spelling_of(Loader *loader, CXType type) {
-  const char *spelling = take_string(loader->arena, clang_getTypeSpelling(type));
+static const char *spelling_of(ClangType type) {
+  const char *spelling = ctype_spelling(type);
   if (type.kind != CXType_Record || !strchr(spelling, '('))
     return spelling;
-  return clang_getTypeDeclaration(type).kind == CXCursor_UnionDecl ? "union <anonymous>"
-                                                                   : "struct <anonymous>";
+  return ctype_declaration(type).kind == CXCursor_UnionDecl ? "union <anonymous>"
+                                                            : "struct <anonymous>";
 }
 
-static Type *with_layout(Type *type, CXType original) {
-  type->size = MAX(clang_Type_getSizeOf(original), 0);
-  type->align = MAX(clang_Type_getAlignOf(original), 1);
+static Type *with_layout(Type *type, ClangType original) {
+  type->size = MAX(ctype_size(original), 0);
+  type->align = MAX(ctype_alignment(original), 1);
   return type;
 }
 
-static enum CXVisitorResult collect_field(CXCursor field, CXClientData fields) {
-  g_array_append_val((GArray *)fields, field);
-  return CXVisit_Continue;
-}
-
-static GArray *fields_of(CXType record) {
-  GArray *fields = g_array_new(FALSE, FALSE, sizeof(CXCursor));
-  clang_Type_visitFields(record, collect_field, fields);
-  return fields;
-}
-
 // NULL for an anonymous member or padding.
-static const char *field_name(Loader *loader, CXCursor field) {
-  const char *name = take_string(loader->arena, clang_getCursorSpelling(field));
+static const char *field_name(Cursor field) {
+  const char *name = cursor_spelling(field);
   return name[0] && !strchr(name, '(') ? name : NULL;
 }
 
 // Pointers are described by spelling alone, so that this ends.
-static void describe(Loader *loader, CXType type, GString *text) {
-  type = clang_getUnqualifiedType(clang_getCanonicalType(type));
-  g_string_append_printf(text, "%lld ", clang_Type_getSizeOf(type));
+static void describe(ClangType type, GString *text) {
+  type = ctype_unqualified(ctype_canonical(type));
+  g_string_append_printf(text, "%lld ", ctype_size(type));
   if (is_array_type(type)) {
-    describe(loader, clang_getArrayElementType(type), text);
+    describe(ctype_element(type), text);
     return;
   }
-  g_string_append(text, spelling_of(loader, type));
+  g_string_append(text, spelling_of(type));
   if (type.kind != CXType_Record)
     return;
-  g_autoptr(GArray) fields = fields_of(type);
-  g_string_append_printf(text, " %lld{", clang_Type_getAlignOf(type));
+  g_autoptr(GArray) fields = ctype_fields(type);
+  g_string_append_printf(text, " %lld{", ctype_alignment(type));
   for (unsigned i = 0; i < fields->len; i++) {
-    CXCursor field = g_array_index(fields, CXCursor, i);
-    const char *name = field_name(loader, field);
-    g_string_append_printf(text, "%s@%lld:%d ", name ? name : "",
-                           clang_Cursor_getOffsetOfField(field), clang_getFieldDeclBitWidth(field));
-    describe(loader, clang_getCursorType(field), text);
+    Cursor field = g_array_index(fields, Cursor, i);
+    const char *name = field_name(field);
+    g_string_append_printf(text, "%s@%lld:%d ", name ? name : "", cursor_bit_offset(field),
+                           cursor_bit_width(field));
+    describe(cursor_type(field), text);
     g_string_append_c(text, ';');
   }
   g_string_append_c(text, '}');
 }
 
-static void add_fields(Loader *loader, Type *record, CXType original) {
+static void add_fields(Loader *loader, Type *record, ClangType original) {
   record->fields = arena_list(loader->arena);
-  g_autoptr(GArray) fields = fields_of(original);
+  g_autoptr(GArray) fields = ctype_fields(original);
   for (unsigned i = 0; i < fields->len; i++) {
-    CXCursor cursor = g_array_index(fields, CXCursor, i);
+    Cursor cursor = g_array_index(fields, Cursor, i);
     Field *field = ARENA_NEW(loader->arena, Field);
-    *field = (Field){
-        .name = field_name(loader, cursor),
-        .index = record->fields->len,
-        .is_bit_field = clang_Cursor_isBitField(cursor),
-        .is_restrict =
-            clang_isRestrictQualifiedType(clang_getCanonicalType(clang_getCursorType(cursor))),
-        .is_const = clang_isConstQualifiedType(clang_getCanonicalType(clang_getCursorType(cursor))),
-        .bit_offset = clang_Cursor_getOffsetOfField(cursor)};
+    *field = (Field){.name = field_name(cursor),
+                     .index = record->fields->len,
+                     .is_bit_field = cursor_is_bit_field(cursor),
+                     .is_restrict = ctype_is_restrict(ctype_canonical(cursor_type(cursor))),
+                     .is_const = ctype_is_const(ctype_canonical(cursor_type(cursor))),
+                     .bit_offset = cursor_bit_offset(cursor)};
     field->offset = field->bit_offset / 8;
     if (field->is_bit_field && !field->name)
       continue;
-    field->type = lower_type(loader, clang_getCursorType(cursor));
+    field->type = lower_type(loader, cursor_type(cursor));
     if (field->is_bit_field) {
       Type *narrow = arena_copy(loader->arena, field->type, sizeof(Type));
-      narrow->bits = clang_getFieldDeclBitWidth(cursor);
+      narrow->bits = cursor_bit_width(cursor);
       field->type = narrow;
     }
     list_add(record->fields, field);
   }
 }
 
-static const Type *lower_record(Loader *loader, CXType original) {
-  const char *name = spelling_of(loader, original);
+static const Type *lower_record(Loader *loader, ClangType original) {
+  const char *name = spelling_of(original);
   Type *tagged = g_hash_table_lookup(loader->tags, name);
   if (!tagged) {
     tagged = type_new(loader->arena, TYPE_STRUCT, name);
     g_hash_table_insert(loader->tags, (void *)name, tagged);
   }
-  if (clang_Type_getSizeOf(original) < 0)
+  if (ctype_size(original) < 0)
     return tagged;
   g_autoptr(GString) layout = g_string_new(NULL);
-  describe(loader, original, layout);
+  describe(original, layout);
   Type *record = g_hash_table_lookup(loader->structs, layout->str);
   if (record)
     return record;
   record = tagged->fields ? type_new(loader->arena, TYPE_STRUCT, name) : tagged;
-  record->is_union = clang_getTypeDeclaration(original).kind == CXCursor_UnionDecl;
+  record->is_union = ctype_declaration(original).kind == CXCursor_UnionDecl;
   g_hash_table_insert(loader->structs, arena_strdup(loader->arena, layout->str), record);
   add_fields(loader, with_layout(record, original), original);
   return record;
 }
 
-static const Type *lower_function_type(Loader *loader, CXType original) {
-  Type *type = type_container(loader->arena, TYPE_FUNCTION,
-                              lower_type(loader, clang_getResultType(original)));
+static const Type *lower_function_type(Loader *loader, ClangType original) {
+  Type *type =
+      type_container(loader->arena, TYPE_FUNCTION, lower_type(loader, ctype_result(original)));
   type->parameters = arena_list(loader->arena);
-  for (int i = 0; i < clang_getNumArgTypes(original); i++)
-    list_add(type->parameters, lower_value_type(loader, clang_getArgType(original, i)));
+  for (int i = 0; i < ctype_argument_count(original); i++)
+    list_add(type->parameters, lower_value_type(loader, ctype_argument(original, i)));
   return type;
 }
 
@@ -149,9 +136,9 @@ static unsigned wide_format(const Loader *loader) {
   return digits == ieee_precision(128) ? 128 : 0;
 }
 
-static const Type *lower_unqualified(Loader *loader, CXType type) {
+static const Type *lower_unqualified(Loader *loader, ClangType type) {
   Arena *arena = loader->arena;
-  long long bits = type.kind == CXType_Void ? 0 : 8 * clang_Type_getSizeOf(type);
+  long long bits = type.kind == CXType_Void ? 0 : 8 * ctype_size(type);
   switch (type.kind) {
   case CXType_Void: return type_void();
   case CXType_Bool: return with_layout(type_int(arena, "_Bool", 1, false), type);
@@ -162,7 +149,7 @@ static const Type *lower_unqualified(Loader *loader, CXType type) {
   case CXType_ULong:
   case CXType_ULongLong:
   case CXType_UInt128:
-    return with_layout(type_int(arena, spelling_of(loader, type), bits, false), type);
+    return with_layout(type_int(arena, spelling_of(type), bits, false), type);
   case CXType_Char_S:
   case CXType_SChar:
   case CXType_Short:
@@ -170,55 +157,52 @@ static const Type *lower_unqualified(Loader *loader, CXType type) {
   case CXType_Long:
   case CXType_LongLong:
   case CXType_Int128:
-    return with_layout(type_int(arena, spelling_of(loader, type), bits, true), type);
+    return with_layout(type_int(arena, spelling_of(type), bits, true), type);
   case CXType_Float:
   case CXType_Double:
   case CXType_LongDouble: {
     unsigned format = bits <= 64 ? bits : wide_format(loader);
-    Type *real = type_new(arena, format ? TYPE_FLOAT : TYPE_OPAQUE, spelling_of(loader, type));
+    Type *real = type_new(arena, format ? TYPE_FLOAT : TYPE_OPAQUE, spelling_of(type));
     real->bits = format;
     return with_layout(real, type);
   }
-  case CXType_Enum:
-    return lower_type(loader, clang_getEnumDeclIntegerType(clang_getTypeDeclaration(type)));
+  case CXType_Enum: return lower_type(loader, cursor_enum_type(ctype_declaration(type)));
   case CXType_Pointer:
-    return with_layout((Type *)c_pointer_to(loader, lower_type(loader, clang_getPointeeType(type))),
-                       type);
+    return with_layout((Type *)c_pointer_to(loader, lower_type(loader, ctype_pointee(type))), type);
   case CXType_NullPtr: return c_pointer_to(loader, type_void());
   case CXType_ConstantArray:
   case CXType_IncompleteArray:
   case CXType_VariableArray:
-    return type_array(arena, lower_type(loader, clang_getArrayElementType(type)),
-                      clang_getArraySize(type));
+    return type_array(arena, lower_type(loader, ctype_element(type)), ctype_length(type));
   case CXType_Atomic: {
-    const Type *value = lower_type(loader, clang_Type_getValueType(type));
+    const Type *value = lower_type(loader, ctype_atomic_value(type));
     assume_one_thread(loader);
-    if (!type_is_aggregate(value) && value->size == (uint64_t)clang_Type_getSizeOf(type) &&
-        value->align == (uint64_t)clang_Type_getAlignOf(type))
+    if (!type_is_aggregate(value) && value->size == (uint64_t)ctype_size(type) &&
+        value->align == (uint64_t)ctype_alignment(type))
       return value;
-    return with_layout(type_new(arena, TYPE_OPAQUE, spelling_of(loader, type)), type);
+    return with_layout(type_new(arena, TYPE_OPAQUE, spelling_of(type)), type);
   }
   case CXType_Record: return lower_record(loader, type);
   case CXType_FunctionProto:
   case CXType_FunctionNoProto: return lower_function_type(loader, type);
   default: {
-    Type *opaque = type_new(arena, TYPE_OPAQUE, spelling_of(loader, type));
+    Type *opaque = type_new(arena, TYPE_OPAQUE, spelling_of(type));
     return type.kind == CXType_Invalid ? opaque : with_layout(opaque, type);
   }
   }
 }
 
-static CXType written_pointee(CXType pointer) {
+static ClangType written_pointee(ClangType pointer) {
   while (pointer.kind == CXType_Elaborated || pointer.kind == CXType_Typedef)
-    pointer = clang_getTypedefDeclUnderlyingType(clang_getTypeDeclaration(pointer));
-  CXType element = clang_getArrayElementType(pointer);
-  return element.kind == CXType_Invalid ? clang_getPointeeType(pointer) : element;
+    pointer = cursor_underlying_type(ctype_declaration(pointer));
+  ClangType element = ctype_element(pointer);
+  return element.kind == CXType_Invalid ? ctype_pointee(pointer) : element;
 }
 
-long long pointee_alignment(CXType pointer) {
-  CXType pointee = written_pointee(pointer);
+long long pointee_alignment(ClangType pointer) {
+  ClangType pointee = written_pointee(pointer);
   return pointee.kind == CXType_Elaborated || pointee.kind == CXType_Typedef
-             ? clang_Type_getAlignOf(pointee)
+             ? ctype_alignment(pointee)
              : -1;
 }
 
@@ -232,19 +216,19 @@ static const Type *unaligned(Loader *loader, const Type *type, long long align) 
   return wrapper;
 }
 
-static const Type *lower_canonical(Loader *loader, CXType type) {
+static const Type *lower_canonical(Loader *loader, ClangType type) {
   if (type.kind != CXType_Invalid)
-    type = clang_getUnqualifiedType(type);
-  const Type *lowered = g_hash_table_lookup(loader->types, type.data[0]);
+    type = ctype_unqualified(type);
+  const Type *lowered = g_hash_table_lookup(loader->types, type.handle);
   if (!lowered) {
     lowered = lower_unqualified(loader, type);
-    g_hash_table_insert(loader->types, type.data[0], (void *)lowered);
+    g_hash_table_insert(loader->types, type.handle, (void *)lowered);
   }
   return lowered;
 }
 
 // A typedef may lower the alignment of what a pointer points to.
-static const Type *as_aligned(Loader *loader, const Type *lowered, CXType type) {
+static const Type *as_aligned(Loader *loader, const Type *lowered, ClangType type) {
   if (lowered->kind == TYPE_POINTER && lowered->element->kind == TYPE_POINTER) {
     const Type *inner = as_aligned(loader, lowered->element, written_pointee(type));
     lowered = inner == lowered->element ? lowered : c_pointer_to(loader, inner);
@@ -256,12 +240,12 @@ static const Type *as_aligned(Loader *loader, const Type *lowered, CXType type) 
              : lowered;
 }
 
-const Type *lower_type(Loader *loader, CXType type) {
-  return as_aligned(loader, lower_canonical(loader, clang_getCanonicalType(type)), type);
+const Type *lower_type(Loader *loader, ClangType type) {
+  return as_aligned(loader, lower_canonical(loader, ctype_canonical(type)), type);
 }
 
 // Libclang also gives an array parameter, and what is computed from it, the type of an array.
-const Type *lower_value_type(Loader *loader, CXType type) {
+const Type *lower_value_type(Loader *loader, ClangType type) {
   const Type *lowered = lower_type(loader, type);
   if (lowered->kind == TYPE_ARRAY)
     return as_aligned(loader, c_pointer_to(loader, lowered->element), type);

@@ -19,15 +19,15 @@ struct Unknowns {
 
 typedef struct {
   Unknowns *unknowns;
-  CXCursor root;
+  Cursor root;
   bool with_body, has_statement_attributes;
-  CXCursor body; // that was left out
+  Cursor body; // that was left out
   const Unsupported *found;
 } Search;
 
-static const Unsupported *unknown_in(Unknowns *unknowns, CXCursor declaration);
+static const Unsupported *unknown_in(Unknowns *unknowns, Cursor declaration);
 
-static const Unsupported *refusal(Unknowns *unknowns, CXCursor place, const char *name,
+static const Unsupported *refusal(Unknowns *unknowns, Cursor place, const char *name,
                                   const char *where) {
   Unsupported unsupported = {arena_printf(unknowns->arena, "the attribute %s%s", name, where),
                              reader_name_range(unknowns->reader, place)};
@@ -35,7 +35,7 @@ static const Unsupported *refusal(Unknowns *unknowns, CXCursor place, const char
 }
 
 // `name` is NULL for any.
-static const Unsupported *judge_printed(const Search *search, CXCursor declaration, CXCursor place,
+static const Unsupported *judge_printed(const Search *search, Cursor declaration, Cursor place,
                                         const char *name) {
   FOR_EACH(const Attribute, attribute,
            printed_attributes(search->unknowns->arena, declaration, !name)) {
@@ -46,7 +46,7 @@ static const Unsupported *judge_printed(const Search *search, CXCursor declarati
   return NULL;
 }
 
-static const Unsupported *judge(const Search *search, CXCursor attribute, CXCursor declaration) {
+static const Unsupported *judge(const Search *search, Cursor attribute, Cursor declaration) {
   const char *name = attribute_name_of(search->unknowns->arena, attribute, declaration);
   if (!name)
     return NULL;
@@ -60,62 +60,59 @@ static const Unsupported *judge(const Search *search, CXCursor attribute, CXCurs
   return treatment == UNKNOWN ? refusal(search->unknowns, attribute, name, "") : NULL;
 }
 
-static const Unsupported *unknown_of_symbol(Unknowns *unknowns, CXCursor declaration) {
+static const Unsupported *unknown_of_symbol(Unknowns *unknowns, Cursor declaration) {
   if (!g_hash_table_size(unknowns->symbols))
     return NULL;
   if (!is_external(declaration))
     return g_hash_table_lookup(unknowns->symbols, declaration_key(declaration));
-  return g_hash_table_lookup(unknowns->externals,
-                             take_string(unknowns->arena, clang_getCursorSpelling(declaration)));
+  return g_hash_table_lookup(unknowns->externals, cursor_spelling(declaration));
 }
 
-static const Unsupported *follow(Unknowns *unknowns, CXCursor reference) {
-  CXCursor named = clang_getCursorReferenced(reference);
+static const Unsupported *follow(Unknowns *unknowns, Cursor reference) {
+  Cursor named = cursor_referenced(reference);
   if (named.kind == CXCursor_FieldDecl || named.kind == CXCursor_EnumConstantDecl)
-    named = clang_getCursorSemanticParent(named);
-  if (!clang_isDeclaration(named.kind))
+    named = cursor_semantic_parent(named);
+  if (!kind_is_declaration(named.kind))
     return NULL;
   const Unsupported *found = unknown_in(unknowns, named);
   return found ? found : unknown_of_symbol(unknowns, named);
 }
 
-static enum CXChildVisitResult find_variable(CXCursor cursor, G_GNUC_UNUSED CXCursor parent,
+static enum CXChildVisitResult find_variable(Cursor cursor, G_GNUC_UNUSED Cursor parent,
                                              G_GNUC_UNUSED void *data) {
-  if (cursor.kind == CXCursor_DeclRefExpr &&
-      clang_getCursorReferenced(cursor).kind == CXCursor_VarDecl)
+  if (cursor.kind == CXCursor_DeclRefExpr && cursor_referenced(cursor).kind == CXCursor_VarDecl)
     return CXChildVisit_Break;
   return cursor.kind == CXCursor_UnaryExpr ? CXChildVisit_Continue : CXChildVisit_Recurse;
 }
 
 // Whether it holds `__builtin_constant_p` of a variable. Of a const one, compilers disagree.
-static enum CXChildVisitResult find_question(CXCursor cursor, G_GNUC_UNUSED CXCursor parent,
+static enum CXChildVisitResult find_question(Cursor cursor, G_GNUC_UNUSED Cursor parent,
                                              G_GNUC_UNUSED void *data) {
   return cursor.kind == CXCursor_CallExpr && cursor_is_at_word(cursor, "__builtin_constant_p") &&
-                 clang_visitChildren(cursor, find_variable, NULL)
+                 cursor_visit(cursor, find_variable, NULL)
              ? CXChildVisit_Break
              : CXChildVisit_Recurse;
 }
 
 // Whether clang may fold the expression into a type, a case or an enumerator.
-static bool is_folded(CXCursor expression, CXCursor parent) {
-  if (clang_isDeclaration(parent.kind))
-    return parent.kind != CXCursor_VarDecl ||
-           !clang_equalCursors(expression, clang_Cursor_getVarDeclInitializer(parent));
+static bool is_folded(Cursor expression, Cursor parent) {
+  if (kind_is_declaration(parent.kind))
+    return parent.kind != CXCursor_VarDecl || !cursor_equal(expression, cursor_initializer(parent));
   if (parent.kind != CXCursor_CaseStmt && parent.kind != CXCursor_CStyleCastExpr &&
       parent.kind != CXCursor_CompoundLiteralExpr)
     return parent.kind == CXCursor_UnaryExpr;
   g_autoptr(GArray) parts = cursor_children(parent);
-  return !clang_equalRanges(clang_getCursorExtent(expression),
-                            clang_getCursorExtent(g_array_index(parts, CXCursor, parts->len - 1)));
+  return !span_equal(cursor_extent(expression),
+                     cursor_extent(g_array_index(parts, Cursor, parts->len - 1)));
 }
 
-static bool folds_open_question(CXCursor cursor, CXCursor parent) {
-  return clang_isExpression(cursor.kind) && is_folded(cursor, parent) &&
+static bool folds_open_question(Cursor cursor, Cursor parent) {
+  return kind_is_expression(cursor.kind) && is_folded(cursor, parent) &&
          (find_question(cursor, parent, NULL) == CXChildVisit_Break ||
-          clang_visitChildren(cursor, find_question, NULL));
+          cursor_visit(cursor, find_question, NULL));
 }
 
-static enum CXChildVisitResult visit(CXCursor cursor, CXCursor parent, void *data) {
+static enum CXChildVisitResult visit(Cursor cursor, Cursor parent, void *data) {
   Search *search = data;
   if (folds_open_question(cursor, parent)) {
     Unsupported unsupported = {"__builtin_constant_p of a variable in a constant expression",
@@ -134,14 +131,14 @@ static enum CXChildVisitResult visit(CXCursor cursor, CXCursor parent, void *dat
   case CXCursor_DeclRefExpr:
   case CXCursor_MemberRefExpr: search->found = follow(search->unknowns, cursor); break;
   default:
-    if (clang_isAttribute(cursor.kind))
+    if (kind_is_attribute(cursor.kind))
       search->found = judge(search, cursor, parent);
   }
   return search->found ? CXChildVisit_Break : CXChildVisit_Recurse;
 }
 
-static const GPtrArray *ignored_in(Unknowns *unknowns, CXCursor any) {
-  CXTranslationUnit tree = clang_Cursor_getTranslationUnit(any);
+static const GPtrArray *ignored_in(Unknowns *unknowns, Cursor any) {
+  Tree *tree = cursor_tree(any);
   GPtrArray *ignored = g_hash_table_lookup(unknowns->ignored, tree);
   if (!ignored) {
     ignored = find_ignored(unknowns->reader, unknowns->arena, tree);
@@ -155,16 +152,13 @@ static const Unsupported *find_ignored_near(const Search *search) {
   const GPtrArray *all = ignored_in(search->unknowns, search->root);
   if (!all->len)
     return NULL;
-  CXSourceRange extent = clang_getCursorExtent(search->root);
+  Span extent = cursor_extent(search->root);
   bool is_cut = search->body.kind == CXCursor_CompoundStmt;
-  CXFile file;
-  unsigned start, end;
-  clang_getExpansionLocation(clang_getRangeStart(extent), &file, NULL, NULL, &start);
-  clang_getExpansionLocation(is_cut ? clang_getCursorLocation(search->body)
-                                    : clang_getRangeEnd(extent),
-                             NULL, NULL, NULL, &end);
+  FilePlace first = location_of_expansion(extent.start);
+  unsigned start = first.offset;
+  unsigned end = location_of_expansion(is_cut ? cursor_location(search->body) : extent.end).offset;
   FOR_EACH(const Ignored, ignored, all) {
-    bool is_here = ignored->file == file;
+    bool is_here = ignored->file == first.file;
     bool is_past =
         is_here && end < (is_cut || search->with_body ? ignored->offset : ignored->start);
     if (!is_past && ((is_here && start <= ignored->end) || (ignored->lasts && search->with_body)))
@@ -173,16 +167,16 @@ static const Unsupported *find_ignored_near(const Search *search) {
   return NULL;
 }
 
-static const Unsupported *search_in(Unknowns *unknowns, CXCursor root, bool with_body) {
+static const Unsupported *search_in(Unknowns *unknowns, Cursor root, bool with_body) {
   Search search = {.unknowns = unknowns, .root = root, .with_body = with_body};
-  clang_visitChildren(root, visit, &search);
+  cursor_visit(root, visit, &search);
   if (!search.found && search.has_statement_attributes)
     search.found = judge_printed(&search, root, root, NULL);
   return search.found ? search.found : find_ignored_near(&search);
 }
 
-static const Unsupported *unknown_in(Unknowns *unknowns, CXCursor declaration) {
-  void *key = (void *)declaration.data[0], *found = NULL;
+static const Unsupported *unknown_in(Unknowns *unknowns, Cursor declaration) {
+  void *key = cursor_key(declaration), *found = NULL;
   if (g_hash_table_lookup_extended(unknowns->declarations, key, NULL, &found))
     return found;
   g_hash_table_insert(unknowns->declarations, key, NULL); // it may name itself
@@ -192,10 +186,10 @@ static const Unsupported *unknown_in(Unknowns *unknowns, CXCursor declaration) {
 }
 
 static void survey(Unknowns *unknowns, const Item *item) {
-  CXCursor cursor = item->cursor;
+  Cursor cursor = item->cursor;
   if (item->is_library || (cursor.kind != CXCursor_FunctionDecl && cursor.kind != CXCursor_VarDecl))
     return;
-  void *found = clang_Cursor_hasAttrs(cursor) || ignored_in(unknowns, cursor)->len
+  void *found = cursor_has_attributes(cursor) || ignored_in(unknowns, cursor)->len
                     ? (void *)unknown_in(unknowns, cursor)
                     : NULL;
   if (found)
@@ -219,7 +213,7 @@ Unknowns *unknowns_new(Reader *reader, Arena *arena, const GPtrArray *units) {
   return unknowns;
 }
 
-const Unsupported *unknown_in_function(Loader *loader, CXCursor definition) {
+const Unsupported *unknown_in_function(Loader *loader, Cursor definition) {
   const Unsupported *found = search_in(loader->unknowns, definition, true);
   return found ? found : unknown_of_symbol(loader->unknowns, definition);
 }

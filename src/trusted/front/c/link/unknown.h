@@ -6,4 +6,4 @@
 
 Unknowns *unknowns_new(Reader *reader, Arena *arena, const GPtrArray *units);
 // NULL if all is known.
-const Unsupported *unknown_in_function(Loader *loader, CXCursor definition);
+const Unsupported *unknown_in_function(Loader *loader, Cursor definition);

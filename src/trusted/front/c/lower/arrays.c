@@ -12,32 +12,32 @@
 static const char odd_array[] = "this kind of variable-length array";
 
 // Each declaration makes types of its own.
-static const void *type_key(CXType type) {
-  return clang_getUnqualifiedType(clang_getCanonicalType(type)).data[0];
+static const void *type_key(ClangType type) {
+  return ctype_unqualified(ctype_canonical(type)).handle;
 }
 
-static const Expr *length_of(const Lowering *lowering, CXType type) {
+static const Expr *length_of(const Lowering *lowering, ClangType type) {
   return lowering->lengths ? g_hash_table_lookup(lowering->lengths, type_key(type)) : NULL;
 }
 
-static CXType inner_type(CXType type) {
-  return type.kind == CXType_Pointer ? clang_getPointeeType(type) : clang_getArrayElementType(type);
+static ClangType inner_type(ClangType type) {
+  return type.kind == CXType_Pointer ? ctype_pointee(type) : ctype_element(type);
 }
 
-bool has_variable_rows(CXType type) {
-  type = clang_getCanonicalType(type);
+bool has_variable_rows(ClangType type) {
+  type = ctype_canonical(type);
   return (type.kind == CXType_Pointer || is_array_type(type)) &&
          is_variably_modified(inner_type(type));
 }
 
 // What a variable-length array is made of: the first part of it that has a size.
-static CXType fixed_part(CXType type) {
+static ClangType fixed_part(ClangType type) {
   while (type.kind == CXType_VariableArray)
     type = inner_type(type);
   return type;
 }
 
-static const Expr *element_count(Lowering *lowering, CXType type, Range range) {
+static const Expr *element_count(Lowering *lowering, ClangType type, Range range) {
   const Expr *length = length_of(lowering, type);
   if (!length || inner_type(type).kind != CXType_VariableArray)
     return length;
@@ -45,15 +45,15 @@ static const Expr *element_count(Lowering *lowering, CXType type, Range range) {
   return inner ? c_exact(lowering, EXPR_MULTIPLY, length, inner, range) : NULL;
 }
 
-const Expr *variable_size(Lowering *lowering, CXType type, Range range) {
+const Expr *variable_size(Lowering *lowering, ClangType type, Range range) {
   const Expr *count = element_count(lowering, type, range);
-  long long size = clang_Type_getSizeOf(fixed_part(type));
+  long long size = ctype_size(fixed_part(type));
   return count && size > 0
              ? c_exact(lowering, EXPR_MULTIPLY, count, c_small_at(lowering, size, range), range)
              : NULL;
 }
 
-static void keep_length(Lowering *lowering, CXType type, const Node *written, bool is_binding) {
+static void keep_length(Lowering *lowering, ClangType type, const Node *written, bool is_binding) {
   const Expr *value = lower_value(lowering, written), *length = length_of(lowering, type);
   if (is_binding)
     emit_check(lowering, GOAL_MEMORY,
@@ -70,17 +70,16 @@ static void keep_length(Lowering *lowering, CXType type, const Node *written, bo
   g_hash_table_insert(lowering->lengths, (void *)type_key(type), (void *)length);
 }
 
-void lower_dimensions(Lowering *lowering, CXCursor declaration) {
+void lower_dimensions(Lowering *lowering, Cursor declaration) {
   Loader *loader = lowering->loader;
   const GPtrArray *written = node_read_lengths(loader->reader, declaration, loader->diagnostics);
   bool is_parameter = declaration.kind == CXCursor_ParmDecl;
   // The innermost length comes first, and an initialiser last.
-  unsigned left =
-      written->len - (!is_parameter && written->len &&
-                      !clang_Cursor_isNull(clang_Cursor_getVarDeclInitializer(declaration)));
+  unsigned left = written->len - (!is_parameter && written->len &&
+                                  !cursor_is_null(cursor_initializer(declaration)));
   bool is_alone = !is_parameter && left == 1;
-  CXType type = clang_getCanonicalType(clang_getCursorType(declaration));
-  CXType spelled = clang_getCursorType(declaration);
+  ClangType type = ctype_canonical(cursor_type(declaration));
+  ClangType spelled = cursor_type(declaration);
   for (bool is_outermost = true; is_variably_modified(type); is_outermost = false) {
     if (type.kind != spelled.kind || (type.kind != CXType_Pointer && !is_array_type(type)))
       break; // a typedef or typeof hides the rest
@@ -112,11 +111,11 @@ void emit_automatic_block(Lowering *lowering, Scope *scope, const Node *declarat
 }
 
 void lower_variable_array(Lowering *lowering, const Node *node, Variable *array) {
-  CXType type = node_type(node);
+  ClangType type = node_type(node);
   array->type = c_pointer_to(lowering->loader, lower_type(lowering->loader, fixed_part(type)));
   array->in_memory = array->read_only = false;
   const Expr *bytes = variable_size(lowering, type, node->range);
-  if (!bytes || !clang_Cursor_isNull(clang_Cursor_getVarDeclInitializer(node->cursor))) {
+  if (!bytes || !cursor_is_null(cursor_initializer(node->cursor))) {
     c_mark_unsupported(lowering, node->range, odd_array);
     return;
   }
@@ -154,7 +153,7 @@ void check_row_index(Lowering *lowering, const Node *row, const Expr *index, boo
 const Expr *variable_row(Lowering *lowering, const Node *node, const Expr *base,
                          const Expr *index) {
   Loader *loader = lowering->loader;
-  CXType type = node_type(node);
+  ClangType type = node_type(node);
   const Type *row = lower_type(loader, type);
   const Type *cells = c_pointer_to(loader, lower_type(loader, fixed_part(type)));
   const Expr *count = element_count(lowering, type, node->range);
@@ -171,17 +170,17 @@ const Expr *variable_row(Lowering *lowering, const Node *node, const Expr *base,
 
 // --- Rows that must be equally long ---
 
-static CXType row_of(CXType type) {
-  return clang_getCanonicalType(inner_type(clang_getCanonicalType(type)));
+static ClangType row_of(ClangType type) {
+  return ctype_canonical(inner_type(ctype_canonical(type)));
 }
 
 // NULL if it is not known.
-static const Expr *any_length(Lowering *lowering, CXType row, Range range) {
-  return row.kind == CXType_ConstantArray ? c_small_at(lowering, clang_getArraySize(row), range)
+static const Expr *any_length(Lowering *lowering, ClangType row, Range range) {
+  return row.kind == CXType_ConstantArray ? c_small_at(lowering, ctype_length(row), range)
                                           : length_of(lowering, row);
 }
 
-static void check_length(Lowering *lowering, CXType row, const Expr *wanted, Range range) {
+static void check_length(Lowering *lowering, ClangType row, const Expr *wanted, Range range) {
   const Expr *length = any_length(lowering, row, range);
   if (length && wanted)
     emit_optional(lowering, CHECK_ALIASING, c_compare(lowering, EXPR_EQUAL, length, wanted), range,
@@ -189,7 +188,7 @@ static void check_length(Lowering *lowering, CXType row, const Expr *wanted, Ran
 }
 
 void check_converted_rows(Lowering *lowering, const Node *conversion) {
-  CXType to = node_type(conversion), from = node_type(conversion->children[0]);
+  ClangType to = node_type(conversion), from = node_type(conversion->children[0]);
   // The lengths of a parameter are those of the call, even in a recursion.
   bool is_argument = conversion->parent && conversion->parent->kind == CXCursor_CallExpr;
   if (!has_variable_rows(to) && !has_variable_rows(from))
@@ -201,18 +200,17 @@ void check_converted_rows(Lowering *lowering, const Node *conversion) {
 }
 
 // Makes the parameters of `callee` that the node names stand for the arguments.
-static void bind_parameters(GHashTable *values, const Node *node, CXCursor callee,
+static void bind_parameters(GHashTable *values, const Node *node, Cursor callee,
                             const GPtrArray *arguments) {
   for (unsigned i = 0; node->kind == CXCursor_DeclRefExpr && i < arguments->len; i++)
-    if (clang_equalCursors(clang_getCursorReferenced(node->cursor),
-                           clang_Cursor_getArgument(callee, i)))
+    if (cursor_equal(cursor_referenced(node->cursor), cursor_argument(callee, i)))
       g_hash_table_insert(values, (void *)node, arguments->pdata[i]);
   for (unsigned i = 0; i < node->count; i++)
     if (node->children[i])
       bind_parameters(values, node->children[i], callee, arguments);
 }
 
-static const Expr *length_at_call(Lowering *lowering, const Node *length, CXCursor callee,
+static const Expr *length_at_call(Lowering *lowering, const Node *length, Cursor callee,
                                   const GPtrArray *arguments) {
   g_autoptr(GHashTable) values = g_hash_table_new(NULL, NULL);
   bind_parameters(values, length, callee, arguments);
@@ -223,22 +221,22 @@ static const Expr *length_at_call(Lowering *lowering, const Node *length, CXCurs
   return value;
 }
 
-void check_passed_rows(Lowering *lowering, const Node *call, CXCursor callee,
+void check_passed_rows(Lowering *lowering, const Node *call, Cursor callee,
                        const GPtrArray *arguments) {
   Loader *loader = lowering->loader;
-  if (!clang_Cursor_isNull(clang_getCursorDefinition(callee)))
-    callee = clang_getCursorDefinition(callee);
-  int count = clang_Cursor_getNumArguments(callee);
+  if (!cursor_is_null(cursor_definition(callee)))
+    callee = cursor_definition(callee);
+  int count = cursor_argument_count(callee);
   for (int i = 0; i < count && count <= (int)arguments->len; i++) {
-    CXCursor parameter = clang_Cursor_getArgument(callee, i);
-    CXType to = clang_getCanonicalType(clang_getCursorType(parameter));
+    Cursor parameter = cursor_argument(callee, i);
+    ClangType to = ctype_canonical(cursor_type(parameter));
     if (!has_variable_rows(to))
       continue;
     const Node *argument = call->children[i + 1];
     const GPtrArray *written = node_read_lengths(loader->reader, parameter, loader->diagnostics);
     // The innermost length comes first, and the outermost is not that of a row.
     int left = (int)written->len - (to.kind != CXType_Pointer && to.kind != CXType_IncompleteArray);
-    CXType from = row_of(node_type(node_without_conversions(argument)));
+    ClangType from = row_of(node_type(node_without_conversions(argument)));
     for (to = row_of(to); left > 0 && to.kind == CXType_VariableArray && is_array_type(from);
          to = row_of(to), from = row_of(from))
       check_length(lowering, from,

@@ -35,7 +35,7 @@ static const Expr *load(const Operation *operation, unsigned index, const Expr *
   Lowering *lowering = operation->lowering;
   const Node *pointer = operation->operands[index].node;
   const Expr *value = c_snapshot(lowering, read_place(lowering, place, pointer), place->type);
-  return clang_isVolatileQualifiedType(clang_getPointeeType(node_type(pointer)))
+  return ctype_is_volatile(ctype_pointee(node_type(pointer)))
              ? emit_input(lowering, place->type, "__builtin read of a volatile atomic object",
                           pointer->range)
              : value;

@@ -5,12 +5,12 @@
 
 enum { MOST_ARGUMENTS = 64 };
 
-uint64_t callback_const_arguments(CXType called) {
+uint64_t callback_const_arguments(ClangType called) {
   uint64_t bits = 0;
-  called = clang_getCanonicalType(called);
-  for (int i = 0; i < MIN(clang_getNumArgTypes(called), MOST_ARGUMENTS); i++) {
-    CXType pointee = clang_getPointeeType(clang_getArgType(called, (unsigned)i));
-    if (pointee.kind != CXType_Invalid && clang_isConstQualifiedType(pointee))
+  called = ctype_canonical(called);
+  for (int i = 0; i < MIN(ctype_argument_count(called), MOST_ARGUMENTS); i++) {
+    ClangType pointee = ctype_pointee(ctype_argument(called, (unsigned)i));
+    if (pointee.kind != CXType_Invalid && ctype_is_const(pointee))
       bits |= UINT64_C(1) << i;
   }
   return bits;

@@ -36,8 +36,7 @@ static const Node *as_passed(const Node *call, const Node *argument) {
   bool is_wrapped = list && list->count == 1 &&
                     list->children[0]->range.start == argument->range.start &&
                     node_type(list->children[0]).kind == CXType_Pointer &&
-                    clang_Location_isInSystemHeader(
-                        clang_getCursorLocation(clang_getCursorReferenced(call->cursor)));
+                    location_is_in_system(cursor_location(cursor_referenced(call->cursor)));
   return is_wrapped ? list->children[0] : argument;
 }
 
@@ -109,23 +108,22 @@ static const Expr *lower_indirect(Lowering *lowering, const Node *node, const Ty
   indirect->block = c_emit(lowering, STMT_BLOCK, node->range);
   list_add(lowering->loader->indirect_calls, indirect);
   note_passed(lowering->loader, arguments, types_passed(lowering, node));
-  CXType called = clang_getPointeeType(node_type(node->children[0]));
+  ClangType called = ctype_pointee(node_type(node->children[0]));
   indirect->const_arguments = callback_const_arguments(called);
-  if (called.kind != CXType_Invalid && c_is_noreturn_type(lowering->arena, called))
+  if (called.kind != CXType_Invalid && c_is_noreturn_type(called))
     emit_check(lowering, GOAL_ASSERT, expr_boolean(lowering->arena, false), node->range,
                "the function called does not return");
   check_returned(lowering, target, "the function", node->range);
   return target;
 }
 
-static bool defines(Loader *loader, CXCursor declaration, const char *name) {
+static bool defines(Loader *loader, Cursor declaration, const char *name) {
   const Function *known = g_hash_table_lookup(loader->functions, name);
-  CXCursor definition = clang_getCursorDefinition(declaration);
+  Cursor definition = cursor_definition(declaration);
   return (known && known->contract && !known->is_library) ||
          g_hash_table_contains(loader->definitions, name) ||
          linkage_defines(loader->linkage, name) ||
-         (!clang_Cursor_isNull(definition) &&
-          !clang_Location_isInSystemHeader(clang_getCursorLocation(definition)));
+         (!cursor_is_null(definition) && !location_is_in_system(cursor_location(definition)));
 }
 
 static void check_ghost_arguments(Lowering *lowering, const Node *call, const Function *callee) {
@@ -148,12 +146,12 @@ const Expr *lower_call(Lowering *lowering, const Node *call, bool is_used) {
                              arena_printf(lowering->arena, "the type %s", type->name));
   const Type *wanted = is_used ? type : type_void();
   const Node *head = node_without_conversions(call->children[0]);
-  CXCursor declaration = clang_getCursorReferenced(head->cursor);
+  Cursor declaration = cursor_referenced(head->cursor);
   if (head->kind != CXCursor_DeclRefExpr || declaration.kind != CXCursor_FunctionDecl)
     return lower_indirect(lowering, call, wanted);
-  const char *name = take_string(lowering->arena, clang_getCursorSpelling(declaration));
-  CXCursor linked = declaration_linked(loader, declaration, name);
-  const char *linked_name = take_string(lowering->arena, clang_getCursorSpelling(linked));
+  const char *name = cursor_spelling(declaration);
+  Cursor linked = declaration_linked(loader, declaration, name);
+  const char *linked_name = cursor_spelling(linked);
   const char *ambiguous = ambiguous_linkage(loader, linked, linked_name);
   if (ambiguous)
     return unsupported_value(lowering, call, ambiguous);

@@ -8,7 +8,7 @@
 #include "front/c/lower/places.h"
 #include "front/c/lower/values.h"
 
-void lower_lengths(Lowering *lowering, CXCursor holder, bool has_value) {
+void lower_lengths(Lowering *lowering, Cursor holder, bool has_value) {
   Loader *loader = lowering->loader;
   const GPtrArray *lengths = node_read_lengths(loader->reader, holder, loader->diagnostics);
   for (unsigned i = 0; i + has_value < lengths->len; i++) {
@@ -40,24 +40,24 @@ static bool is_used_as_number(const Node *cast) {
 }
 
 void refuse_odd_cast(Lowering *lowering, const Node *cast, const Expr *value) {
-  CXType type = node_type(cast);
+  ClangType type = node_type(cast);
   if (type.kind != CXType_Pointer)
     return;
-  CXType to = clang_getPointeeType(type), from = clang_getPointeeType(node_type(cast->children[0]));
+  ClangType to = ctype_pointee(type), from = ctype_pointee(node_type(cast->children[0]));
   const Variable *variable = variable_pointed_to(value);
   if (cast->kind == CXCursor_CStyleCastExpr && is_variably_modified(type))
     lower_lengths(lowering, cast->cursor, true);
   if (from.kind == CXType_Invalid)
     return;
-  if (clang_getAddressSpace(to) != clang_getAddressSpace(from))
+  if (ctype_address_space(to) != ctype_address_space(from))
     c_mark_unsupported(lowering, cast->range, "a conversion between address spaces");
-  else if (variable && variable->is_volatile && clang_isVolatileQualifiedType(from) &&
-           !clang_isVolatileQualifiedType(to) && !is_used_as_number(cast))
+  else if (variable && variable->is_volatile && ctype_is_volatile(from) && !ctype_is_volatile(to) &&
+           !is_used_as_number(cast))
     c_mark_unsupported(lowering, cast->range, "a pointer to a volatile object that drops volatile");
 }
 
 void check_typedef_alignment(Lowering *lowering, const Node *node, const Expr *pointer) {
-  long long align = pointee_alignment(clang_getCursorType(node->cursor));
+  long long align = pointee_alignment(cursor_type(node->cursor));
   if (pointer->type->kind != TYPE_POINTER || align <= (long long)pointer->type->element->align)
     return;
   Type *stricter = arena_copy(lowering->arena, pointer->type->element, sizeof(Type));

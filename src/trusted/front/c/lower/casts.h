@@ -5,7 +5,7 @@
 
 // Evaluates the lengths in the type that `holder` spells, for their checks. With `has_value`, its
 // last child is an operand or an initialiser.
-void lower_lengths(Lowering *lowering, CXCursor holder, bool has_value);
+void lower_lengths(Lowering *lowering, Cursor holder, bool has_value);
 // Marks the function if the conversion `cast` is not modelled. `value` is that of its operand.
 void refuse_odd_cast(Lowering *lowering, const Node *cast, const Expr *value);
 // A typedef may ask for more alignment than its type has. `node` is that of `pointer`.

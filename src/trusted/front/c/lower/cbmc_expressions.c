@@ -292,7 +292,7 @@ static Typed read_builtin(ClauseReader *reader) {
   return value->type->kind == TYPE_BOOLEAN ? truth_value(reader, value) : typed(value);
 }
 
-static Typed read_call(ClauseReader *reader, CXCursor declaration) {
+static Typed read_call(ClauseReader *reader, Cursor declaration) {
   Parser *parser = &reader->parser;
   const Token *name = parser_next(parser);
   const Function *callee = function_mentioned(reader->lowering->loader, declaration);
@@ -315,10 +315,10 @@ static Typed read_call(ClauseReader *reader, CXCursor declaration) {
 static Typed read_name(ClauseReader *reader) {
   Parser *parser = &reader->parser;
   const Token *name = parser->token;
-  const CXCursor *declaration = scope_find(reader->lowering, name->text);
+  const Cursor *declaration = scope_find(reader->lowering, name->text);
   bool is_function = declaration && declaration->kind == CXCursor_FunctionDecl;
   if (g_str_has_prefix(name->text, "__CPROVER_") &&
-      (!declaration || (is_function && !clang_isCursorDefinition(*declaration))))
+      (!declaration || (is_function && !cursor_is_definition(*declaration))))
     return read_builtin(reader);
   if (is_function && token_is(name + 1, "("))
     return read_call(reader, *declaration);

@@ -95,27 +95,27 @@ void check_access(Lowering *lowering, ExprKind kind, const Expr *pointers, Range
     check_confined(lowering, pointers, range);
 }
 
-static bool may_alias(Loader *loader, CXType type) {
+static bool may_alias(Loader *loader, ClangType type) {
   if (type.kind == CXType_Pointer)
     return false;
-  CXCursor declaration = clang_getTypeDeclaration(type);
-  if (!clang_isDeclaration(declaration.kind))
+  Cursor declaration = ctype_declaration(type);
+  if (!kind_is_declaration(declaration.kind))
     return false;
   return c_has_attribute(loader->arena, declaration, "may_alias") ||
          (declaration.kind == CXCursor_TypedefDecl &&
-          may_alias(loader, clang_getTypedefDeclUnderlyingType(declaration)));
+          may_alias(loader, cursor_underlying_type(declaration)));
 }
 
 // Whether the lvalue, or one that it is a member or element of, is exempt from the rule on types.
 static bool is_free_to_alias(Loader *loader, const Node *node) {
-  CXType type = clang_getCursorType(node->cursor);
+  ClangType type = cursor_type(node->cursor);
   if (may_alias(loader, type) ||
-      clang_getTypeDeclaration(clang_getCanonicalType(type)).kind == CXCursor_UnionDecl)
+      ctype_declaration(ctype_canonical(type)).kind == CXCursor_UnionDecl)
     return true;
   if (node->kind != CXCursor_MemberRefExpr && node->kind != CXCursor_ArraySubscriptExpr)
     return false;
   const Node *base = node_without_conversions(node->children[0]);
-  CXType pointee = clang_getPointeeType(clang_getCursorType(node->children[0]->cursor));
+  ClangType pointee = ctype_pointee(cursor_type(node->children[0]->cursor));
   return may_alias(loader, pointee) || is_free_to_alias(loader, base);
 }
 
@@ -144,16 +144,16 @@ void check_access_type(Lowering *lowering, const Expr *address, const Node *node
 
 static bool is_unary(const Node *node, enum CXUnaryOperatorKind kind) {
   return node && node->kind == CXCursor_UnaryOperator &&
-         clang_getCursorUnaryOperatorKind(node->cursor) == kind;
+         cursor_unary_operator(node->cursor) == kind;
 }
 
 static bool is_place_accessed(const Node *place) {
-  CXType type = node_type(place);
+  ClangType type = node_type(place);
   const Node *parent = place->parent;
   if (type.kind == CXType_Record && parent && parent->kind == CXCursor_MemberRefExpr)
     return is_place_accessed(parent);
   return !is_unary(parent, CXUnaryOperator_AddrOf) && type.kind != CXType_Void &&
-         clang_getArrayElementType(type).kind == CXType_Invalid;
+         ctype_element(type).kind == CXType_Invalid;
 }
 
 // The outermost of the conversions to other pointers that `pointer` goes through.

@@ -120,7 +120,7 @@ void lower_items(Lowering *lowering, const Node *compound, Entry entry, const Ex
   for (unsigned i = 0; i < compound->count; i++) {
     const Node *item = compound->children[i];
     Entry inner = arrive(lowering, item, arrivals[i]);
-    if (result && i + 1 == compound->count && clang_isExpression(item->cursor.kind))
+    if (result && i + 1 == compound->count && kind_is_expression(item->cursor.kind))
       emit_assign(lowering, result,
                   c_convert(lowering, lower_value(lowering, item), result->type, item->range),
                   item->range);
@@ -226,7 +226,7 @@ static void lower_repetition(Lowering *lowering, const Node *node, const GPtrArr
   loop->loop->is_goto = node->kind == NODE_GOTO_LOOP;
   loop->loop->entries = loop->loop->is_goto ? list_length(node->targets) : 0;
   loop->loop->place = (loop->loop->is_goto ? node->children[0]->children[0] : node)->place;
-  loop->loop->is_from_macro = location_is_in_macro(clang_getCursorLocation(node->cursor));
+  loop->loop->is_from_macro = location_is_in_macro(cursor_location(node->cursor));
   const Loop *outer_loop = lowering->loop;
   Stmt *outer_block = lowering->block;
   GPtrArray *outer = lowering->out;

@@ -83,7 +83,7 @@ void forget_scope_exits(Lowering *lowering, const Node *loop) {
       g_ptr_array_remove_index(exits, i);
 }
 
-static const CXCursor *cleanup_function(Lowering *lowering, CXCursor variable) {
+static const Cursor *cleanup_function(Lowering *lowering, Cursor variable) {
   FOR_EACH(const Attribute, attribute, printed_attributes(lowering->arena, variable, false)) {
     if (g_str_equal(attribute->name, "cleanup"))
       return scope_find(lowering, attribute->arguments);
@@ -95,12 +95,12 @@ void lower_cleanup(Lowering *lowering, const Node *declaration, Variable *variab
   if (!c_has_attribute(lowering->arena, declaration->cursor, "cleanup"))
     return;
   Loader *loader = lowering->loader;
-  const CXCursor *named = cleanup_function(lowering, declaration->cursor);
-  const char *name = named ? take_string(lowering->arena, clang_getCursorSpelling(*named)) : NULL;
+  const Cursor *named = cleanup_function(lowering, declaration->cursor);
+  const char *name = named ? cursor_spelling(*named) : NULL;
   // The library's functions have a meaning only where they are called by name.
   if (!named || named->kind != CXCursor_FunctionDecl ||
-      clang_Location_isInSystemHeader(clang_getCursorLocation(*named)) ||
-      ambiguous_linkage(loader, *named, name) || is_variably_modified(node_type(declaration))) {
+      location_is_in_system(cursor_location(*named)) || ambiguous_linkage(loader, *named, name) ||
+      is_variably_modified(node_type(declaration))) {
     refuse_function(lowering, declaration->range, "this use of the attribute cleanup");
     return;
   }

@@ -27,7 +27,7 @@
 #include <string.h>
 
 const Type *c_type_of(Lowering *lowering, const Node *node) {
-  return lower_value_type(lowering->loader, clang_getCursorType(node->cursor));
+  return lower_value_type(lowering->loader, cursor_type(node->cursor));
 }
 
 // What a void expression yields.
@@ -66,7 +66,7 @@ static ExprKind core_operator(const Node *node) {
       [CXBinaryOperator_OrAssign] = EXPR_BIT_OR,
       [CXBinaryOperator_Comma] = EXPR_INTEGER,
   };
-  return kinds[clang_getCursorBinaryOperatorKind(node->cursor)];
+  return kinds[cursor_binary_operator(node->cursor)];
 }
 
 static bool is_arithmetic(const Node *node) {
@@ -83,8 +83,7 @@ static const Expr *lower_constant(Lowering *lowering, const Node *node, const ch
 
 // libclang would round it to a double.
 static const Expr *lower_wide_float(Lowering *lowering, const Node *node, const Type *type) {
-  g_autofree char *text = spelled_token(clang_Cursor_getTranslationUnit(node->cursor),
-                                        clang_getCursorLocation(node->cursor));
+  const char *text = spelled_token(cursor_location(node->cursor));
   mpq_ptr exact = arena_rational(lowering->arena);
   if (!text || !ieee_parse(text, exact))
     return unsupported_value(lowering, node, "this floating-point constant");
@@ -98,10 +97,7 @@ static const Expr *lower_float(Lowering *lowering, const Node *node) {
                              arena_printf(lowering->arena, "the type %s", type->name));
   if (type->bits > 64)
     return lower_wide_float(lowering, node, type);
-  CXEvalResult result = clang_Cursor_Evaluate(node->cursor);
-  double value = clang_EvalResult_getAsDouble(result);
-  clang_EvalResult_dispose(result);
-  return c_float_at(lowering, value, type, node->range);
+  return c_float_at(lowering, cursor_float(node->cursor), type, node->range);
 }
 
 static const Expr *lower_sizeof(Lowering *lowering, const Node *node) {
@@ -118,7 +114,7 @@ static const Expr *lower_sizeof(Lowering *lowering, const Node *node) {
 }
 
 static const Expr *lower_reference(Lowering *lowering, const Node *node) {
-  CXCursor declaration = clang_getCursorReferenced(node->cursor);
+  Cursor declaration = cursor_referenced(node->cursor);
   if (declaration.kind == CXCursor_EnumConstantDecl) {
     const Expr *value = enumerator_value(lowering->loader, declaration);
     return value ? c_integer_at(lowering, value->integer, node->range)
@@ -206,7 +202,7 @@ static const Expr *lower_step(Lowering *lowering, const Node *node, ExprKind kin
 
 static const Expr *lower_unary(Lowering *lowering, const Node *node, bool is_used) {
   const Node *operand = node->children[0];
-  switch (clang_getCursorUnaryOperatorKind(node->cursor)) {
+  switch (cursor_unary_operator(node->cursor)) {
   case CXUnaryOperator_PostInc: return lower_step(lowering, node, EXPR_ADD, true, is_used);
   case CXUnaryOperator_PostDec: return lower_step(lowering, node, EXPR_SUBTRACT, true, is_used);
   case CXUnaryOperator_PreInc: return lower_step(lowering, node, EXPR_ADD, false, is_used);
@@ -308,7 +304,7 @@ static const Expr *lower_arithmetic(Lowering *lowering, const Node *node) {
 static const Expr *lower_expression(Lowering *lowering, const Node *node, bool is_used);
 
 static const Expr *lower_binary(Lowering *lowering, const Node *node, bool is_used) {
-  switch (clang_getCursorBinaryOperatorKind(node->cursor)) {
+  switch (cursor_binary_operator(node->cursor)) {
   case CXBinaryOperator_LAnd: return lower_logical(lowering, node, true);
   case CXBinaryOperator_LOr: return lower_logical(lowering, node, false);
   case CXBinaryOperator_Assign: return lower_assignment(lowering, node, is_used);
@@ -364,7 +360,7 @@ static const Expr *lower_cast(Lowering *lowering, const Node *node, bool is_used
   if (type->kind == TYPE_VOID) {
     // `(void)x` only silences a warning.
     const Node *named = node_without_conversions(operand);
-    if (named->kind != CXCursor_DeclRefExpr || clang_isVolatileQualifiedType(node_type(named)))
+    if (named->kind != CXCursor_DeclRefExpr || ctype_is_volatile(node_type(named)))
       lower_effects(lowering, operand);
     return nothing(lowering, node);
   }
@@ -414,8 +410,7 @@ static const Expr *lower_unexposed(Lowering *lowering, const Node *node, bool is
     return lower_expression(lowering, node->children[mpz_sgn(value) ? 1 : 2], is_used);
   if (cursor_is_at_word(node->cursor, "__builtin_va_arg"))
     return lower_va_arg(lowering, node);
-  g_autofree char *word = spelled_token(clang_Cursor_getTranslationUnit(node->cursor),
-                                        clang_getCursorLocation(node->cursor));
+  const char *word = spelled_token(cursor_location(node->cursor));
   const Expr *result = NULL;
   if (word && lower_atomic(lowering, node, word, &result))
     return result;

@@ -8,30 +8,30 @@
 
 typedef enum { DIFFERS, MATCHES, UNCLEAR } Match;
 
-static Match match_type(Lowering *lowering, const char *written, CXType actual) {
+static Match match_type(Lowering *lowering, const char *written, ClangType actual) {
   static const char *const spelled_out =
       "^((const|volatile|signed|unsigned|char|short|int|long|float|double|void|_Bool|__int128|"
       "(struct|union) \\w+)\\b| |\\*)+$";
-  const CXCursor *named = scope_find(lowering, written);
-  CXType type = named ? clang_getCanonicalType(clang_getCursorType(*named)) : actual;
+  const Cursor *named = scope_find(lowering, written);
+  ClangType type = named ? ctype_canonical(cursor_type(*named)) : actual;
   // An enumeration also matches the integer type that underlies it.
   Match otherwise = actual.kind == CXType_Enum || type.kind == CXType_Enum ? UNCLEAR : DIFFERS;
   if (named)
-    return clang_equalTypes(type, actual) ? MATCHES : otherwise;
-  const char *spelling = take_string(lowering->arena, clang_getTypeSpelling(actual));
+    return ctype_equal(type, actual) ? MATCHES : otherwise;
+  const char *spelling = ctype_spelling(actual);
   if (strcmp(written, spelling) == 0)
     return MATCHES;
   return g_regex_match_simple(spelled_out, written, 0, 0) ? otherwise : UNCLEAR;
 }
 
 const Node *selected_arm(Lowering *lowering, const Node *selection) {
-  CXType actual = clang_getUnqualifiedType(node_type(selection->children[0]));
+  ClangType actual = ctype_unqualified(node_type(selection->children[0]));
   const Node *last = NULL, *fallback = NULL;
   unsigned candidates = 0;
   bool is_clear = !is_array_type(actual);
   for (unsigned i = 1; i < selection->count; i++) {
     const Node *arm = selection->children[i];
-    if (!clang_equalTypes(node_type(arm), node_type(selection)))
+    if (!ctype_equal(node_type(arm), node_type(selection)))
       continue;
     last = arm;
     candidates++;

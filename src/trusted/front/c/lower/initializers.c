@@ -142,7 +142,7 @@ static void designate(Initializer *initializer, GArray *levels, const Node *entr
   }
   const Node *designator = entry->children[next];
   if (designator->kind == CXCursor_MemberRef) {
-    const char *name = take_string(lowering->arena, clang_getCursorSpelling(designator->cursor));
+    const char *name = cursor_spelling(designator->cursor);
     g_autoptr(GPtrArray) path = g_ptr_array_new();
     // Clang adds a designator for each anonymous member on the way; find_member needs none.
     if (c_find_member(innermost(levels)->part->type, name, path)) {

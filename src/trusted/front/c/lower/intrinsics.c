@@ -93,9 +93,7 @@ void complete_errno_writes(Loader *loader) {
 }
 
 static const char *literal_argument(Lowering *lowering, const Node *call) {
-  const char *spelling =
-      take_string(lowering->arena,
-                  clang_getCursorSpelling(node_without_conversions(call->children[1])->cursor));
+  const char *spelling = cursor_spelling(node_without_conversions(call->children[1])->cursor);
   return arena_printf(lowering->arena, "%.*s", (int)strlen(spelling) - 2, spelling + 1);
 }
 
@@ -143,8 +141,7 @@ void note_message(Lowering *lowering, const Node *call) {
     argument = argument->parent;
   const Node *user = argument->parent;
   bool is_used_up = user && user->kind == CXCursor_CallExpr &&
-                    clang_Location_isInSystemHeader(
-                        clang_getCursorLocation(clang_getCursorReferenced(user->cursor))) &&
+                    location_is_in_system(cursor_location(cursor_referenced(user->cursor))) &&
                     c_type_of(lowering, user)->kind != TYPE_POINTER;
   for (unsigned i = 1; is_used_up && i < user->count; i++)
     is_used_up = user->children[i] == argument || !user->children[i]->has_effects;

@@ -11,7 +11,7 @@ typedef struct Schedule Schedule;
 typedef struct Scope Scope;
 struct Scope {
   Scope *outer;
-  GHashTable *names, *tags; // name to CXCursor; made on demand
+  GHashTable *names, *tags; // name to Cursor; made on demand
   GHashTable *labels;       // name to Label
   const Node *node;
   Stmt *block;

@@ -16,10 +16,9 @@
 #include "front/c/lower/values.h"
 #include "front/c/read/attributes.h"
 
-static bool has_qualifier(CXType type, unsigned (*test)(CXType)) {
-  type = clang_getCanonicalType(type);
-  return test(type) ||
-         (is_array_type(type) && has_qualifier(clang_getArrayElementType(type), test));
+static bool has_qualifier(ClangType type, bool (*test)(ClangType)) {
+  type = ctype_canonical(type);
+  return test(type) || (is_array_type(type) && has_qualifier(ctype_element(type), test));
 }
 
 // What a ghost's initialiser reads of other globals is their initial value.
@@ -41,19 +40,19 @@ static const Expr *initial_value(const Expr *expr, void *data) {
   return NULL;
 }
 
-static void initialize_global(Loader *loader, Variable *variable, CXCursor definition,
+static void initialize_global(Loader *loader, Variable *variable, Cursor definition,
                               Unsupported *unsupported) {
   Lowering lowering = lowering_new(loader, NULL, unsupported);
   lowering.is_ghost = variable->is_ghost;
-  CXCursor written = clang_Cursor_getVarDeclInitializer(definition);
-  if (clang_Cursor_isNull(written)) {
+  Cursor written = cursor_initializer(definition);
+  if (cursor_is_null(written)) {
     variable->initializer = c_zero_of(&lowering, variable->type, variable->range);
   } else {
-    Node *tree = g_hash_table_lookup(loader->trees, definition.data[0]);
+    Node *tree = g_hash_table_lookup(loader->trees, cursor_key(definition));
     tree = tree ? tree : node_read_initializer(loader->reader, definition, loader->diagnostics);
     if (!tree)
       return;
-    g_hash_table_insert(loader->trees, (void *)definition.data[0], tree);
+    g_hash_table_insert(loader->trees, cursor_key(definition), tree);
     const Expr *value = lower_initializer(&lowering, tree, variable->type);
     variable->initializer =
         variable->is_ghost ? expr_rewrite(loader->arena, value, initial_value, &lowering) : value;
@@ -73,21 +72,21 @@ static void initialize_global(Loader *loader, Variable *variable, CXCursor defin
 }
 
 // Start-up code passes over the sections that are named so.
-static bool is_left_as_found(Loader *loader, CXCursor definition) {
+static bool is_left_as_found(Loader *loader, Cursor definition) {
   const char *section = attribute_string(loader->arena, definition, "section");
   return section && g_regex_match_simple("no_?init|uninit", section, G_REGEX_CASELESS, 0);
 }
 
-static Variable *new_variable(Loader *loader, CXCursor declaration, VariableKind kind) {
-  CXType type = clang_getCursorType(declaration);
+static Variable *new_variable(Loader *loader, Cursor declaration, VariableKind kind) {
+  ClangType type = cursor_type(declaration);
   Variable *variable =
-      variable_new(loader->arena, take_string(loader->arena, clang_getCursorSpelling(declaration)),
-                   lower_type(loader, type), kind, reader_name_range(loader->reader, declaration));
-  variable->is_volatile = has_qualifier(type, clang_isVolatileQualifiedType);
-  variable->read_only = !variable->is_volatile && has_qualifier(type, clang_isConstQualifiedType);
-  if (variable->is_volatile && has_qualifier(type, clang_isConstQualifiedType))
+      variable_new(loader->arena, cursor_spelling(declaration), lower_type(loader, type), kind,
+                   reader_name_range(loader->reader, declaration));
+  variable->is_volatile = has_qualifier(type, ctype_is_volatile);
+  variable->read_only = !variable->is_volatile && has_qualifier(type, ctype_is_const);
+  if (variable->is_volatile && has_qualifier(type, ctype_is_const))
     const_members_note_volatile(loader->program, variable);
-  variable->is_ghost = reader_is_ghost(loader->reader, clang_getCursorLocation(declaration));
+  variable->is_ghost = reader_is_ghost(loader->reader, cursor_location(declaration));
   // No other file can point to a ghost.
   variable->in_memory =
       type_is_aggregate(variable->type) || (is_external(declaration) && !variable->is_ghost);
@@ -97,20 +96,20 @@ static Variable *new_variable(Loader *loader, CXCursor declaration, VariableKind
   return variable;
 }
 
-Variable *c_variable_of(Loader *loader, CXCursor declaration, const Function *owner) {
+Variable *c_variable_of(Loader *loader, Cursor declaration, const Function *owner) {
   void *key = (void *)declaration_key(declaration);
   Variable *variable = g_hash_table_lookup(loader->symbols, key);
   if (variable)
     return variable;
-  if (clang_Cursor_hasVarDeclGlobalStorage(declaration) != 1) {
+  if (cursor_has_global_storage(declaration) != 1) {
     variable = new_variable(loader, declaration, VARIABLE_LOCAL);
     g_hash_table_insert(loader->symbols, key, variable);
     return variable;
   }
-  CXCursor definition = clang_getCursorDefinition(declaration);
-  bool is_defined = !is_external(declaration) || !clang_Cursor_isNull(definition);
+  Cursor definition = cursor_definition(declaration);
+  bool is_defined = !is_external(declaration) || !cursor_is_null(definition);
   if (is_external(declaration)) {
-    const char *name = take_string(loader->arena, clang_getCursorSpelling(declaration));
+    const char *name = cursor_spelling(declaration);
     variable = g_hash_table_lookup(loader->globals, name);
     const Item *item = g_hash_table_lookup(loader->definitions, name);
     if (item && item->cursor.kind == CXCursor_VarDecl) {
@@ -122,10 +121,10 @@ Variable *c_variable_of(Loader *loader, CXCursor declaration, const Function *ow
     g_hash_table_insert(loader->symbols, key, variable);
     return variable;
   }
-  definition = clang_Cursor_isNull(definition) ? declaration : definition;
+  definition = cursor_is_null(definition) ? declaration : definition;
   variable = new_variable(loader, definition, VARIABLE_GLOBAL);
   variable->is_static = !is_external(declaration);
-  variable->owner = clang_getCursorLinkage(declaration) == CXLinkage_NoLinkage ? owner : NULL;
+  variable->owner = cursor_linkage(declaration) == CXLinkage_NoLinkage ? owner : NULL;
   g_hash_table_insert(loader->symbols, key, variable);
   if (is_external(declaration))
     g_hash_table_insert(loader->globals, (void *)variable->name, variable);
@@ -145,9 +144,9 @@ const Expr *string_object(Lowering *lowering, const Node *literal) {
   Loader *loader = lowering->loader;
   Variable *variable = g_hash_table_lookup(loader->symbols, literal);
   if (!variable) {
-    variable = variable_new(
-        loader->arena, take_string(loader->arena, clang_getCursorSpelling(literal->cursor)),
-        lower_type(loader, node_type(literal)), VARIABLE_GLOBAL, literal->range);
+    variable =
+        variable_new(loader->arena, cursor_spelling(literal->cursor),
+                     lower_type(loader, node_type(literal)), VARIABLE_GLOBAL, literal->range);
     variable->in_memory = variable->read_only = true;
     variable->is_static = variable->is_string_literal = true;
     variable->initializer = lower_initializer(lowering, literal, variable->type);

@@ -3,5 +3,5 @@
 #include "front/c/lower/lowering.h"
 
 // A static local needs its `owner`.
-Variable *c_variable_of(Loader *loader, CXCursor declaration, const Function *owner);
+Variable *c_variable_of(Loader *loader, Cursor declaration, const Function *owner);
 const Expr *string_object(Lowering *lowering, const Node *literal);

@@ -14,13 +14,13 @@ static const Type *promoted_argument(Lowering *lowering, const Node *argument) {
 }
 
 const Passed *types_passed(Lowering *lowering, const Node *call) {
-  CXType type = node_type(call->children[0]);
-  type = type.kind == CXType_Pointer ? clang_getPointeeType(type) : type;
+  ClangType type = node_type(call->children[0]);
+  type = type.kind == CXType_Pointer ? ctype_pointee(type) : type;
   GPtrArray *promoted = arena_list(lowering->arena);
   Passed passed = {promoted, NULL};
   if (type.kind == CXType_FunctionProto)
     passed = (Passed){lower_type(lowering->loader, type)->parameters,
-                      clang_isFunctionTypeVariadic(type) ? promoted : NULL};
+                      ctype_is_variadic(type) ? promoted : NULL};
   for (unsigned i = 1 + passed.named->len; i < call->count; i++)
     list_add(promoted, promoted_argument(lowering, call->children[i]));
   return arena_copy(lowering->arena, &passed, sizeof passed);

@@ -55,11 +55,11 @@ void note_unread(Lowering *lowering, const Node *node) {
       note_unread(lowering, node->children[i]);
   lowering->loader->program->hides_names |=
       node->kind == NODE_UNREADABLE || node->kind == CXCursor_GCCAsmStmt ||
-      node->kind == CXCursor_MSAsmStmt || clang_isUnexposed(node->kind);
+      node->kind == CXCursor_MSAsmStmt || kind_is_unexposed(node->kind);
   if (node->kind != CXCursor_DeclRefExpr && node->kind != CXCursor_VarDecl)
     return;
-  CXCursor named = clang_getCursorReferenced(node->cursor);
-  if (named.kind != CXCursor_VarDecl || clang_Cursor_hasVarDeclGlobalStorage(named) != 1)
+  Cursor named = cursor_referenced(node->cursor);
+  if (named.kind != CXCursor_VarDecl || cursor_has_global_storage(named) != 1)
     return;
   Variable *global = c_variable_of(lowering->loader, named, lowering->function);
   global->is_assigned |= node->kind == CXCursor_DeclRefExpr &&
@@ -88,9 +88,9 @@ static void pass_variables(Skipped *skipped, const Node *node) {
   for (unsigned i = 0; i < node->count; i++)
     if (node->children[i])
       pass_variables(skipped, node->children[i]);
-  CXCursor named = node->kind == CXCursor_DeclRefExpr || node->kind == CXCursor_VarDecl
-                       ? clang_getCursorReferenced(node->cursor)
-                       : clang_getNullCursor();
+  Cursor named = node->kind == CXCursor_DeclRefExpr || node->kind == CXCursor_VarDecl
+                     ? cursor_referenced(node->cursor)
+                     : cursor_null();
   if (named.kind == CXCursor_FunctionDecl)
     c_function_of(lowering->loader, named)->is_called = true;
   if (named.kind != CXCursor_VarDecl && named.kind != CXCursor_ParmDecl)

@@ -24,11 +24,11 @@
 bool c_is_place(const Node *node) {
   switch (node->kind) {
   case CXCursor_DeclRefExpr: {
-    enum CXCursorKind kind = clang_getCursorReferenced(node->cursor).kind;
+    enum CXCursorKind kind = cursor_referenced(node->cursor).kind;
     return kind == CXCursor_VarDecl || kind == CXCursor_ParmDecl;
   }
   case CXCursor_UnaryOperator: {
-    enum CXUnaryOperatorKind kind = clang_getCursorUnaryOperatorKind(node->cursor);
+    enum CXUnaryOperatorKind kind = cursor_unary_operator(node->cursor);
     return kind == CXUnaryOperator_Deref ||
            (kind == CXUnaryOperator_Extension && c_is_place(node->children[0]));
   }
@@ -230,20 +230,20 @@ static const Expr *decay(Lowering *lowering, const Expr *array, const Node *node
   return pointer;
 }
 
-static const char *member_name(Lowering *lowering, const Node *node) {
-  const char *name = take_string(lowering->arena, clang_getCursorSpelling(node->cursor));
+static const char *member_name(const Node *node) {
+  const char *name = cursor_spelling(node->cursor);
   return name[0] && !strchr(name, '(') ? name : NULL;
 }
 
 static const Expr *lower_member(Lowering *lowering, const Node *node) {
   const Node *base = node->children[0];
-  while (base->kind == CXCursor_MemberRefExpr && !member_name(lowering, base))
+  while (base->kind == CXCursor_MemberRefExpr && !member_name(base))
     base = base->children[0];
   const Expr *place = c_type_of(lowering, base)->kind == TYPE_POINTER
                           ? lower_pointee(lowering, base, base->range)
                           : lower_place(lowering, base, false);
   g_autoptr(GPtrArray) path = g_ptr_array_new();
-  const char *name = member_name(lowering, node);
+  const char *name = member_name(node);
   if (!name || !c_find_member(place->type, name, path))
     return unsupported_value(lowering, node, "this member access");
   for (unsigned i = path->len; i-- > 0;) {
@@ -286,7 +286,7 @@ static const Expr *lower_compound_literal(Lowering *lowering, const Node *node) 
       lowering->scope ? VARIABLE_LOCAL : VARIABLE_GLOBAL, node->range);
   variable->in_memory = type_is_aggregate(type);
   variable->is_ghost = lowering->is_ghost;
-  variable->read_only = clang_isConstQualifiedType(node_type(node));
+  variable->read_only = ctype_is_const(node_type(node));
   Expr *place = expr_variable(lowering->arena, variable);
   place->range = node->range;
   if (lowering->scope) {
@@ -306,7 +306,7 @@ static const Expr *lower_compound_literal(Lowering *lowering, const Node *node) 
 static const Expr *lower_name(Lowering *lowering, const Node *node) {
   Loader *loader = lowering->loader;
   const Variable *variable =
-      c_variable_of(loader, clang_getCursorReferenced(node->cursor), lowering->function);
+      c_variable_of(loader, cursor_referenced(node->cursor), lowering->function);
   const Unsupported *unmodelled = g_hash_table_lookup(loader->unmodelled, variable);
   if (unmodelled)
     c_mark_unsupported(lowering, unmodelled->range, unmodelled->what);
@@ -315,7 +315,7 @@ static const Expr *lower_name(Lowering *lowering, const Node *node) {
         loader, node->range,
         arena_printf(lowering->arena, "real code uses the ghost variable '%s'", variable->name));
   check_initial_addresses(lowering, variable, node->range);
-  const Type *seen = lower_type(loader, clang_getCursorType(node->cursor));
+  const Type *seen = lower_type(loader, cursor_type(node->cursor));
   if (variable->kind == VARIABLE_GLOBAL && !type_equal(seen, variable->type) &&
       !(seen->kind == TYPE_ARRAY && variable->type->kind == TYPE_ARRAY &&
         type_equal(seen->element, variable->type->element)))
@@ -335,7 +335,7 @@ const Expr *lower_place(Lowering *lowering, const Node *node, bool may_be_past) 
   case CXCursor_StringLiteral: return string_object(lowering, node);
   case CXCursor_CompoundLiteralExpr: return lower_compound_literal(lowering, node);
   default:
-    if (clang_getCursorUnaryOperatorKind(node->cursor) == CXUnaryOperator_Extension)
+    if (cursor_unary_operator(node->cursor) == CXUnaryOperator_Extension)
       return lower_place(lowering, node->children[0], may_be_past);
     return lower_pointee(lowering, node->children[0], node->range);
   }
@@ -422,8 +422,8 @@ const Expr *read_place(Lowering *lowering, const Expr *place, const Node *node) 
                              arena_printf(lowering->arena, "the type %s", place->type->name));
   default: break;
   }
-  CXType type = node_type(node);
-  if (clang_isVolatileQualifiedType(type) && !is_array_type(type))
+  ClangType type = node_type(node);
+  if (ctype_is_volatile(type) && !is_array_type(type))
     return read_volatile(lowering, place, node);
   check_valid(lowering, EXPR_VALID_READ, place, node);
   if (!type_is_aggregate(place->type))

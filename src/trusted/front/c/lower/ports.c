@@ -104,6 +104,6 @@ const Expr *read_port(Lowering *lowering, const Expr *place, const Node *node) {
 }
 
 void write_port(Lowering *lowering, const Expr *place, const Expr *value, const Node *node) {
-  if (acsl_volatiles(lowering->loader->acsl)->len && clang_isVolatileQualifiedType(node_type(node)))
+  if (acsl_volatiles(lowering->loader->acsl)->len && ctype_is_volatile(node_type(node)))
     emit_access(lowering, &(Access){place, NULL, value, node}, 0);
 }

@@ -47,8 +47,7 @@ const Expr *is_plain_address(Lowering *lowering, const Expr *pointer, Range rang
 
 const Expr *is_device_register(Lowering *lowering, const Expr *place, const Node *node) {
   const Expr *root = place_root(place);
-  if (!clang_isVolatileQualifiedType(node_type(node)) ||
-      (root->kind != EXPR_DEREF && root->kind != EXPR_INDEX))
+  if (!ctype_is_volatile(node_type(node)) || (root->kind != EXPR_DEREF && root->kind != EXPR_INDEX))
     return expr_boolean(lowering->arena, false);
   const Expr *pointer = root->operands[0];
   bool is_certain = has_fixed_base(pointer);

@@ -38,11 +38,11 @@ static void bind(Arena *arena, GHashTable **table, const char *name, const void 
   g_hash_table_insert(*table, (void *)name, (void *)meaning);
 }
 
-void c_scope_declare(Lowering *lowering, CXCursor declaration, const char *name) {
+void c_scope_declare(Lowering *lowering, Cursor declaration, const char *name) {
   Loader *loader = lowering->loader;
   Scope *scope = lowering->scope;
   Arena *arena = reader_arena(loader->reader);
-  const CXCursor *saved = arena_copy(arena, &declaration, sizeof declaration);
+  const Cursor *saved = arena_copy(arena, &declaration, sizeof declaration);
   switch (declaration.kind) {
   case CXCursor_VarDecl:
   case CXCursor_ParmDecl:
@@ -57,9 +57,9 @@ void c_scope_declare(Lowering *lowering, CXCursor declaration, const char *name)
     bind(arena, scope ? &scope->tags : &loader->file_tags, name, saved);
     g_autoptr(GArray) members = cursor_children(declaration);
     for (unsigned i = 0; i < members->len; i++) {
-      CXCursor member = g_array_index(members, CXCursor, i);
+      Cursor member = g_array_index(members, Cursor, i);
       if (member.kind != CXCursor_FieldDecl)
-        c_scope_declare(lowering, member, take_string(arena, clang_getCursorSpelling(member)));
+        c_scope_declare(lowering, member, cursor_spelling(member));
     }
     break;
   }
@@ -75,11 +75,24 @@ static const void *look_up(GHashTable *table, const char *name) {
   return table ? g_hash_table_lookup(table, name) : NULL;
 }
 
-const CXCursor *scope_find(const Lowering *lowering, const char *name) {
+static const Cursor *find_at_file_scope(Loader *loader, const char *name, bool is_tag) {
+  const Cursor *found = look_up(is_tag ? loader->file_tags : loader->file_names, name);
+  if (found || !loader->unit->has_background)
+    return found;
+  g_autoptr(GArray) all = tree_background(loader->unit->tree, name);
+  for (unsigned i = all->len; i-- > 0;) {
+    const Declaration *each = &g_array_index(all, Declaration, i);
+    if (each->position < loader->position && kind_is_tag(each->cursor.kind) == is_tag)
+      return arena_copy(loader->arena, &each->cursor, sizeof(Cursor));
+  }
+  return NULL;
+}
+
+const Cursor *scope_find(const Lowering *lowering, const char *name) {
   for (const Scope *scope = lowering->scope; scope; scope = scope->outer)
     if (look_up(scope->names, name))
       return look_up(scope->names, name);
-  return look_up(lowering->loader->file_names, name);
+  return find_at_file_scope(lowering->loader, name, false);
 }
 
 static void add_visible(Lowering *lowering, const Scope *scope, GPtrArray *visible) {
@@ -87,7 +100,7 @@ static void add_visible(Lowering *lowering, const Scope *scope, GPtrArray *visib
     return;
   add_visible(lowering, scope->outer, visible);
   FOR_EACH(const Variable, variable, scope->variables) {
-    const CXCursor *meant = scope_find(lowering, variable->name);
+    const Cursor *meant = scope_find(lowering, variable->name);
     if (meant &&
         g_hash_table_lookup(lowering->loader->symbols, declaration_key(*meant)) == variable)
       list_add(visible, variable);
@@ -156,7 +169,7 @@ void scope_add_globals(Lowering *lowering) {
 static CName find_name(void *data, const char *name) {
   Lowering *lowering = data;
   Loader *loader = lowering->loader;
-  const CXCursor *declaration = scope_find(lowering, name);
+  const Cursor *declaration = scope_find(lowering, name);
   if (!declaration)
     return (CName){0};
   switch (declaration->kind) {
@@ -166,7 +179,7 @@ static CName find_name(void *data, const char *name) {
     return (CName){.function = function, .unmodelled = {unmodelled, function->range}};
   }
   case CXCursor_TypedefDecl:
-    return (CName){.type = lower_type(loader, clang_getTypedefDeclUnderlyingType(*declaration))};
+    return (CName){.type = lower_type(loader, cursor_underlying_type(*declaration))};
   case CXCursor_EnumConstantDecl: {
     const Expr *value = enumerator_value(loader, *declaration);
     Range range = reader_name_range(loader->reader, *declaration);
@@ -179,7 +192,7 @@ static CName find_name(void *data, const char *name) {
     const Unsupported *unmodelled = g_hash_table_lookup(loader->unmodelled, variable);
     return (CName){.variable = variable,
                    .unmodelled = unmodelled ? *unmodelled : (Unsupported){0},
-                   .has_variable_rows = has_variable_rows(clang_getCursorType(*declaration)),
+                   .has_variable_rows = has_variable_rows(cursor_type(*declaration)),
                    .has_variable_length =
                        lowering->lengths && g_hash_table_contains(lowering->lengths, variable)};
   }
@@ -188,11 +201,11 @@ static CName find_name(void *data, const char *name) {
 
 static const Type *find_tag(void *data, const char *name) {
   Lowering *lowering = data;
-  const CXCursor *declaration = NULL;
+  const Cursor *declaration = NULL;
   for (const Scope *scope = lowering->scope; scope && !declaration; scope = scope->outer)
     declaration = look_up(scope->tags, name);
-  declaration = declaration ? declaration : look_up(lowering->loader->file_tags, name);
-  return declaration ? lower_type(lowering->loader, clang_getCursorType(*declaration)) : NULL;
+  declaration = declaration ? declaration : find_at_file_scope(lowering->loader, name, true);
+  return declaration ? lower_type(lowering->loader, cursor_type(*declaration)) : NULL;
 }
 
 static const Type *find_basic_type(void *data, const char *spelling) {
@@ -224,6 +237,11 @@ static void list_names(void *data, GPtrArray *names) {
       g_hash_table_foreach(scope->names, add_name, names);
   if (lowering->loader->file_names)
     g_hash_table_foreach(lowering->loader->file_names, add_name, names);
+  g_autoptr(GPtrArray) background = g_ptr_array_new();
+  if (lowering->loader->unit->has_background)
+    tree_list_background(lowering->loader->unit->tree, background);
+  FOR_EACH(char, name, background)
+    add_name(name, NULL, names);
 }
 
 AcslScope scope_for_annotations(Lowering *lowering) {

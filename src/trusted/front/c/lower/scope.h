@@ -6,8 +6,8 @@ Lowering lowering_new(Loader *loader, Function *function, Unsupported *unsupport
 void c_scope_enter(Lowering *lowering, const Node *node, Stmt *block);
 void c_scope_leave(Lowering *lowering);
 // In the innermost scope, or at file scope if there is none.
-void c_scope_declare(Lowering *lowering, CXCursor declaration, const char *name);
-const CXCursor *scope_find(const Lowering *lowering, const char *name);
+void c_scope_declare(Lowering *lowering, Cursor declaration, const char *name);
+const Cursor *scope_find(const Lowering *lowering, const char *name);
 void scope_add_label(Lowering *lowering, const Label *label);
 // The parameters and locals that can be named here.
 GPtrArray *scope_variables(Lowering *lowering);

@@ -226,16 +226,16 @@ void check_sequenced(Lowering *lowering, const Node *parent, const Operand *oper
 
 static bool is_writing(const Node *node) {
   if (node->kind == CXCursor_UnaryOperator)
-    return clang_getCursorUnaryOperatorKind(node->cursor) <= CXUnaryOperator_PreDec;
+    return cursor_unary_operator(node->cursor) <= CXUnaryOperator_PreDec;
   return node->kind == CXCursor_CompoundAssignOperator ||
          (node->kind == CXCursor_BinaryOperator &&
-          clang_getCursorBinaryOperatorKind(node->cursor) == CXBinaryOperator_Assign);
+          cursor_binary_operator(node->cursor) == CXBinaryOperator_Assign);
 }
 
 // Whether a sequence point follows the child, before its parent has a value.
 static bool is_sequenced(const Node *parent, unsigned child) {
   enum CXBinaryOperatorKind kind = parent->kind == CXCursor_BinaryOperator
-                                       ? clang_getCursorBinaryOperatorKind(parent->cursor)
+                                       ? cursor_binary_operator(parent->cursor)
                                        : CXBinaryOperator_Invalid;
   return parent->kind == CXCursor_CallExpr || parent->kind == CXCursor_StmtExpr ||
          parent->kind == CXCursor_InitListExpr ||

@@ -56,11 +56,10 @@ static void lower_annotation(Lowering *lowering, const Node *node) {
 static void lower_variable(Lowering *lowering, const Node *node) {
   Loader *loader = lowering->loader;
   Scope *scope = lowering->scope;
-  if (clang_Cursor_hasVarDeclGlobalStorage(node->cursor) == 1) {
+  if (cursor_has_global_storage(node->cursor) == 1) {
     c_variable_of(loader, node->cursor, lowering->function);
     if (is_variably_modified(node_type(node)))
-      lower_lengths(lowering, node->cursor,
-                    !clang_Cursor_isNull(clang_Cursor_getVarDeclInitializer(node->cursor)));
+      lower_lengths(lowering, node->cursor, !cursor_is_null(cursor_initializer(node->cursor)));
     return;
   }
   // A loop that is entered in the middle is lowered twice, and only a goto loop shares its scope.
@@ -83,7 +82,7 @@ static void lower_variable(Lowering *lowering, const Node *node) {
     c_zero_of(lowering, variable->type, node->range); // marks the function
   Expr *place = expr_variable(lowering->arena, variable);
   place->range = variable->range;
-  if (!clang_Cursor_isNull(clang_Cursor_getVarDeclInitializer(node->cursor)) && node->count) {
+  if (!cursor_is_null(cursor_initializer(node->cursor)) && node->count) {
     const Expr *value =
         lower_initializer(lowering, node->children[node->count - 1], variable->type);
     emit_assign(lowering, place, value, node->range);
@@ -188,7 +187,7 @@ static void lower_plain(Lowering *lowering, const Node *node, Entry entry) {
     break;
   case NODE_UNREADABLE: c_mark_unsupported(lowering, node->range, node->name); break;
   default:
-    if (clang_isDeclaration(node->kind)) {
+    if (kind_is_declaration(node->kind)) {
       c_scope_declare(lowering, node->cursor, node->name);
       note_linkage(lowering->loader, node->cursor, node->name);
     }
@@ -198,9 +197,9 @@ static void lower_plain(Lowering *lowering, const Node *node, Entry entry) {
       note_promises(lowering->loader, node->cursor);
     else if (node->kind == CXCursor_TypedefDecl && is_variably_modified(node_type(node)))
       c_mark_unsupported(lowering, node->range, "a typedef of variable length");
-    else if (clang_isExpression(node->kind))
+    else if (kind_is_expression(node->kind))
       lower_effects(lowering, node);
-    else if (!clang_isDeclaration(node->kind))
+    else if (!kind_is_declaration(node->kind))
       c_mark_unsupported(lowering, node->range, "this kind of statement");
   }
 }
@@ -274,30 +273,30 @@ void lower_statement(Lowering *lowering, const Node *node, Entry entry) {
   lowering->is_ghost = was_ghost;
 }
 
-static void lower_signature(Lowering *lowering, CXCursor definition) {
+static void lower_signature(Lowering *lowering, Cursor definition) {
   Loader *loader = lowering->loader;
-  for (int i = 0; i < clang_Cursor_getNumArguments(definition); i++) {
-    CXCursor parameter = clang_Cursor_getArgument(definition, i);
-    if (has_variable_rows(clang_getCursorType(parameter)))
+  for (int i = 0; i < cursor_argument_count(definition); i++) {
+    Cursor parameter = cursor_argument(definition, i);
+    if (has_variable_rows(cursor_type(parameter)))
       lower_dimensions(lowering, parameter);
-    else if (is_variably_modified(clang_getCursorType(parameter)))
+    else if (is_variably_modified(cursor_type(parameter)))
       lower_lengths(lowering, parameter, false);
     receive_list(lowering, parameter, lowering->function->parameters->pdata[i]);
   }
-  const Type *result = lower_type(loader, clang_getCursorResultType(definition));
+  const Type *result = lower_type(loader, cursor_result_type(definition));
   if (result->kind == TYPE_POINTER && unaligned_content(result->element))
     c_mark_unsupported(lowering, lowering->function->range, "a result that need not be aligned");
 }
 
 void lower_function(Loader *loader, Function *function, const Item *definition) {
-  CXCursor cursor = definition->cursor;
-  Node *tree = g_hash_table_lookup(loader->trees, cursor.data[0]);
+  Cursor cursor = definition->cursor;
+  Node *tree = g_hash_table_lookup(loader->trees, cursor_key(cursor));
   tree = tree ? tree : node_read_function(loader->reader, cursor, loader->diagnostics);
   if (!tree)
     return;
-  g_hash_table_insert(loader->trees, (void *)cursor.data[0], tree);
+  g_hash_table_insert(loader->trees, cursor_key(cursor), tree);
   function->range = reader_name_range(loader->reader, cursor);
-  function->extent = reader_range(loader->reader, clang_getCursorExtent(cursor));
+  function->extent = reader_range(loader->reader, cursor_extent(cursor));
   function->is_library = definition->is_library;
   function->is_main = !function->is_static && strcmp(function->name, "main") == 0;
   adopt_signature(loader, function, cursor);
@@ -311,11 +310,11 @@ void lower_function(Loader *loader, Function *function, const Item *definition) 
   c_scope_enter(&lowering, NULL, lowering.block);
   lowering.scope->variables = function->parameters;
   for (unsigned i = 0; i < function->parameters->len; i++) {
-    CXCursor parameter = clang_Cursor_getArgument(cursor, i);
+    Cursor parameter = cursor_argument(cursor, i);
     Variable *variable = function->parameters->pdata[i];
     variable->is_ghost |= function->is_ghost;
-    variable->is_volatile = clang_isVolatileQualifiedType(clang_getCursorType(parameter)) &&
-                            variable->type->kind != TYPE_POINTER;
+    variable->is_volatile =
+        ctype_is_volatile(cursor_type(parameter)) && variable->type->kind != TYPE_POINTER;
     g_hash_table_insert(loader->symbols, (void *)declaration_key(parameter), variable);
     c_scope_declare(&lowering, parameter, variable->name);
     if (variable->type->kind == TYPE_OPAQUE)

@@ -39,7 +39,7 @@ bool find_texts(Arena *arena, const Expr *string, GPtrArray *texts) {
 
 // The literal that initialises the local which `use` names, or NULL.
 static const Node *local_literal(const Node *use) {
-  const void *key = declaration_key(clang_getCursorReferenced(use->cursor));
+  const void *key = declaration_key(cursor_referenced(use->cursor));
   for (const Node *scope = use->parent; scope; scope = scope->parent) {
     for (unsigned i = 0; scope->kind == CXCursor_CompoundStmt && i < scope->count; i++) {
       const Node *item = scope->children[i];

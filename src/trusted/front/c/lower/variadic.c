@@ -59,7 +59,7 @@ static const Type *argument_type(Loader *loader) {
   return record(loader, LIST_ARGUMENT, fields, G_N_ELEMENTS(fields));
 }
 
-static const Type *cursor_type(Loader *loader) {
+static const Type *list_cursor_type(Loader *loader) {
   const Field fields[] = {
       [ARGUMENTS] = {.name = "arguments", .type = c_pointer_to(loader, argument_type(loader))},
       [POSITION] = {.name = "position", .type = wide_integer(loader)},
@@ -206,7 +206,7 @@ static const Expr *is_valid(Lowering *lowering, const Expr *link) {
 }
 
 static const Expr *cursor_at(Lowering *lowering, const Expr *link) {
-  const Type *type = c_pointer_to(lowering->loader, cursor_type(lowering->loader));
+  const Type *type = c_pointer_to(lowering->loader, list_cursor_type(lowering->loader));
   return c_dereference(lowering, cast_pointer(lowering, link, type), link->range);
 }
 
@@ -230,23 +230,23 @@ static List *add_list(Lowering *lowering, const Variable *variable, Scope *scope
   return list;
 }
 
-static bool is_list_type(Arena *arena, CXType type) {
+static bool is_list_type(ClangType type) {
   while (type.kind == CXType_Elaborated || type.kind == CXType_Typedef) {
-    CXCursor name = clang_getTypeDeclaration(type);
+    Cursor name = ctype_declaration(type);
     if (name.kind != CXCursor_TypedefDecl)
       break;
-    if (g_str_equal(take_string(arena, clang_getCursorSpelling(name)), "__builtin_va_list"))
+    if (g_str_equal(cursor_spelling(name), "__builtin_va_list"))
       return true;
-    type = clang_getTypedefDeclUnderlyingType(name);
+    type = cursor_underlying_type(name);
   }
   return false;
 }
 
-void receive_list(Lowering *lowering, CXCursor declaration, const Variable *parameter) {
-  CXType type = clang_getCursorType(declaration);
-  bool is_own = is_list_type(lowering->arena, type);
+void receive_list(Lowering *lowering, Cursor declaration, const Variable *parameter) {
+  ClangType type = cursor_type(declaration);
+  bool is_own = is_list_type(type);
   if (!is_own &&
-      !(type.kind == CXType_Pointer && is_list_type(lowering->arena, clang_getPointeeType(type))))
+      !(type.kind == CXType_Pointer && is_list_type(ctype_pointee(type))))
     return;
   Expr *place = expr_variable(lowering->arena, parameter);
   place->range = parameter->range;
@@ -321,7 +321,7 @@ static const List *list_at(Lowering *lowering, const Expr *place, Range range) {
   if (!scope)
     return list;
   list = add_list(lowering, variable, scope);
-  const Type *type = cursor_type(lowering->loader);
+  const Type *type = list_cursor_type(lowering->loader);
   list->cursor =
       scope_temporary(lowering, function_scope(lowering), type, c_zero_of(lowering, type, range));
   // No temporary, since the order in which operands change it matters.
@@ -450,13 +450,13 @@ static bool names_last_parameter(Lowering *lowering, const Node *operand) {
   operand = node_without_conversions(operand);
   if (operand->kind != CXCursor_DeclRefExpr)
     return node_is_zero_literal(operand);
-  CXCursor named = clang_getCursorReferenced(operand->cursor);
+  Cursor named = cursor_referenced(operand->cursor);
   const Function *function = lowering->function;
   unsigned count = named_parameter_count(function);
   const Variable *last = count ? function->parameters->pdata[count - 1] : NULL;
-  CXType type = node_type(operand);
+  ClangType type = node_type(operand);
   return last && g_hash_table_lookup(lowering->loader->symbols, declaration_key(named)) == last &&
-         clang_Cursor_getStorageClass(named) != CX_SC_Register && type.kind != CXType_Float &&
+         cursor_storage_class(named) != CX_SC_Register && type.kind != CXType_Float &&
          (last->type->kind != TYPE_INT || type.kind == CXType_Enum ||
           last->type->size >= c_basic_type(lowering->loader, "int")->size);
 }

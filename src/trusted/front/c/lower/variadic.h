@@ -8,7 +8,7 @@
 #include "front/c/lower/lowering.h"
 
 // For each parameter before the body is lowered, and for the body afterwards.
-void receive_list(Lowering *lowering, CXCursor declaration, const Variable *parameter);
+void receive_list(Lowering *lowering, Cursor declaration, const Variable *parameter);
 void frame_lists(Lowering *lowering, const Stmt *body);
 
 const Expr *lower_va_start(Lowering *lowering, const Node *call);

@@ -17,7 +17,7 @@ static const Type *type_in_gcc(Lowering *lowering, const Node *node) {
 static unsigned rank(const Node *node, const Type *type) {
   const Node *member = node_without_conversions(node);
   int width = member->kind == CXCursor_MemberRefExpr
-                  ? clang_getFieldDeclBitWidth(clang_getCursorReferenced(member->cursor))
+                  ? cursor_bit_width(cursor_referenced(member->cursor))
                   : -1;
   return type->kind != TYPE_INT ? UINT_MAX
                                 : 2 * (width < 0 ? type->bits : (unsigned)width) + !type->is_signed;
@@ -30,7 +30,7 @@ static const Type *common_type(Lowering *lowering, const Node *one, const Node *
 }
 
 static const Type *field_type(Lowering *lowering, const Node *member) {
-  int width = clang_getFieldDeclBitWidth(clang_getCursorReferenced(member->cursor));
+  int width = cursor_bit_width(cursor_referenced(member->cursor));
   const Type *declared = c_type_of(lowering, member);
   if (width <= (int)c_basic_type(lowering->loader, "int")->bits || width >= (int)declared->bits)
     return NULL;
@@ -41,7 +41,7 @@ static const Type *field_type(Lowering *lowering, const Node *member) {
 }
 
 static bool is_shift(const Node *node) {
-  enum CXBinaryOperatorKind kind = clang_getCursorBinaryOperatorKind(node->cursor);
+  enum CXBinaryOperatorKind kind = cursor_binary_operator(node->cursor);
   return kind == CXBinaryOperator_Shl || kind == CXBinaryOperator_Shr ||
          kind == CXBinaryOperator_ShlAssign || kind == CXBinaryOperator_ShrAssign;
 }
@@ -59,7 +59,7 @@ const Type *narrow_type(Lowering *lowering, const Node *node) {
   if (!node->has_wide_field || c_type_of(lowering, node)->kind != TYPE_INT ||
       c_type_of(lowering, node)->bits <= c_basic_type(lowering->loader, "int")->bits)
     return NULL;
-  enum CXBinaryOperatorKind kind = clang_getCursorBinaryOperatorKind(node->cursor);
+  enum CXBinaryOperatorKind kind = cursor_binary_operator(node->cursor);
   switch (node->kind) {
   case CXCursor_MemberRefExpr: return field_type(lowering, node);
   case CXCursor_CompoundAssignOperator: return narrow_type(lowering, node->children[0]);

@@ -118,7 +118,7 @@ static GPtrArray *clauses_from(Arena *arena, const GPtrArray *attributes, Range 
 
 // --- Declarations and statements ---
 
-static GPtrArray *printed_clauses(Arena *arena, CXCursor declaration, bool with_body) {
+static GPtrArray *printed_clauses(Arena *arena, Cursor declaration, bool with_body) {
   GPtrArray *clauses = arena_list(arena);
   FOR_EACH(const Attribute, attribute, printed_attributes(arena, declaration, with_body)) {
     if (is_clause(attribute))
@@ -127,7 +127,7 @@ static GPtrArray *printed_clauses(Arena *arena, CXCursor declaration, bool with_
   return clauses;
 }
 
-GPtrArray *cbmc_clauses_of(Reader *reader, CXCursor declaration, Diagnostics *diagnostics) {
+GPtrArray *cbmc_clauses_of(Reader *reader, Cursor declaration, Diagnostics *diagnostics) {
   Arena *arena = reader_arena(reader);
   Range name = {0}, start = {0};
   FOR_EACH(const Attribute, attribute, attributes_of(arena, declaration)) {
@@ -149,15 +149,14 @@ GPtrArray *cbmc_clauses_of(Reader *reader, CXCursor declaration, Diagnostics *di
   return NULL;
 }
 
-bool cbmc_has_clauses(CXCursor statement) {
+bool cbmc_has_clauses(Cursor statement) {
   const char *text = statement.kind == CXCursor_UnexposedStmt
-                         ? spelled_text(clang_Cursor_getTranslationUnit(statement),
-                                        clang_getRangeStart(clang_getCursorExtent(statement)))
+                         ? spelled_text(cursor_extent(statement).start)
                          : NULL;
   return text && g_str_has_prefix(text, "__attribute__((__suppress__(\"\\\"\" text");
 }
 
-void cbmc_complete_clauses(Reader *reader, const GPtrArray *nodes, CXCursor definition,
+void cbmc_complete_clauses(Reader *reader, const GPtrArray *nodes, Cursor definition,
                            Diagnostics *diagnostics) {
   Arena *arena = reader_arena(reader);
   const GPtrArray *all = printed_clauses(arena, definition, true);

@@ -15,9 +15,9 @@ typedef struct {
 } CbmcClause;
 
 // CbmcClause: those that this very declaration has. NULL for none.
-GPtrArray *cbmc_clauses_of(Reader *reader, CXCursor declaration, Diagnostics *diagnostics);
+GPtrArray *cbmc_clauses_of(Reader *reader, Cursor declaration, Diagnostics *diagnostics);
 // Whether clauses stand in front of what this statement holds.
-bool cbmc_has_clauses(CXCursor statement);
+bool cbmc_has_clauses(Cursor statement);
 // Gives each Node its `clauses`. The nodes stand for those statements, in order.
-void cbmc_complete_clauses(Reader *reader, const GPtrArray *nodes, CXCursor definition,
+void cbmc_complete_clauses(Reader *reader, const GPtrArray *nodes, Cursor definition,
                            Diagnostics *diagnostics);

@@ -8,14 +8,13 @@
 typedef struct {
   Reader *reader;
   Arena *arena;
-  CXTranslationUnit tree;
-  CXSourceLocation location;
+  Location location;
   const char *message;
 } Warning;
 
 // What follows the word at the warning's place, up to one of `stops`. NULL if no file spells it.
 static const char *arguments_at(const Warning *warning, const char *stops) {
-  const char *at = spelled_text(warning->tree, warning->location);
+  const char *at = spelled_text(warning->location);
   while (at && (g_ascii_isalnum(*at) || *at == '_' || *at == ':'))
     at++;
   return at ? arena_printf(warning->arena, "%.*s", (int)strcspn(at, stops), at) : NULL;
@@ -23,18 +22,19 @@ static const char *arguments_at(const Warning *warning, const char *stops) {
 
 static Ignored *new_ignored(const Warning *warning, const char *what) {
   Ignored *ignored = ARENA_NEW(warning->arena, Ignored);
-  CXSourceLocation location = warning->location;
+  Location location = warning->location;
   ignored->unsupported =
-      (Unsupported){what, reader_range(warning->reader, clang_getRange(location, location))};
-  clang_getExpansionLocation(location, &ignored->file, NULL, NULL, &ignored->offset);
-  ignored->start = ignored->end = ignored->offset;
+      (Unsupported){what, reader_range(warning->reader, (Span){location, location})};
+  FilePlace place = location_of_expansion(location);
+  ignored->file = place.file;
+  ignored->start = ignored->end = ignored->offset = place.offset;
   return ignored;
 }
 
 static Ignored *judge_attribute(const Warning *warning) {
   const char *quoted = strchr(warning->message, '\'');
   const char *name = quoted ? attribute_name(warning->arena, quoted + 1)
-                            : attribute_name_at(warning->arena, warning->tree, warning->location);
+                            : attribute_name_at(warning->arena, warning->location);
   name = name ? name : "";
   // GCC too ignores a misplaced `packed`, and a promise about pointers where there are none.
   if (attribute_treatment(name, attribute_needs_arguments(name) ? arguments_at(warning, ")")
@@ -44,8 +44,7 @@ static Ignored *judge_attribute(const Warning *warning) {
     return NULL;
   Ignored *ignored = new_ignored(
       warning, arena_printf(warning->arena, "the attribute %s, which clang ignores", name));
-  const char *text =
-      ignored->file ? clang_getFileContents(warning->tree, ignored->file, NULL) : NULL;
+  const char *text = ignored->file ? cfile_text(ignored->file) : NULL;
   ignored->lasts = !text;
   while (text && ignored->start > 0 && text[ignored->start - 1] != ';')
     ignored->start--;
@@ -55,7 +54,7 @@ static Ignored *judge_attribute(const Warning *warning) {
 
 // A name that expose.c has misspelt is looked up by its other letters.
 static Treatment treatment_at(const Warning *warning) {
-  g_autofree char *name = spelled_token(warning->tree, warning->location);
+  g_autofree char *name = g_strdup(spelled_token(warning->location));
   if (name && name[0] != '_')
     return pragma_treatment(name, arguments_at(warning, "/\r\n"));
   for (char first = 'a'; name && first <= 'z'; first++) {
@@ -77,24 +76,22 @@ static Ignored *judge_pragma(const Warning *warning) {
   if (treatment == HARMLESS)
     return NULL;
   Ignored *ignored = new_ignored(warning, "this pragma");
-  CXCursor holder = clang_getCursor(
-      warning->tree, clang_getLocationForOffset(warning->tree, ignored->file, ignored->offset));
-  ignored->lasts = treatment != UNKNOWN || !clang_isStatement(holder.kind);
+  ignored->lasts =
+      treatment != UNKNOWN || !kind_is_statement(location_holder(warning->location).kind);
   return ignored;
 }
 
-GPtrArray *find_ignored(Reader *reader, Arena *arena, CXTranslationUnit tree) {
+GPtrArray *find_ignored(Reader *reader, Arena *arena, Tree *tree) {
   GPtrArray *found = arena_list(arena);
-  CXDiagnosticSet all = clang_getDiagnosticSetFromTU(tree);
-  for (unsigned i = 0; i < clang_getNumDiagnosticsInSet(all); i++) {
-    CXDiagnostic diagnostic = clang_getDiagnosticInSet(all, i);
-    const char *option = take_string(arena, clang_getDiagnosticOption(diagnostic, NULL));
+  g_autoptr(GArray) all = tree_diagnostics(tree);
+  for (unsigned i = 0; i < all->len; i++) {
+    const ClangDiagnostic *diagnostic = &g_array_index(all, ClangDiagnostic, i);
+    const char *option = diagnostic->option;
     bool is_attribute = g_str_has_suffix(option, "-attributes") && !strstr(option, "deprecated");
     if (!is_attribute && !g_str_has_suffix(option, "-pragmas") &&
         !g_str_has_prefix(option, "-Wignored-pragma"))
       continue;
-    Warning warning = {reader, arena, tree, clang_getDiagnosticLocation(diagnostic),
-                       take_string(arena, clang_getDiagnosticSpelling(diagnostic))};
+    Warning warning = {reader, arena, diagnostic->location, diagnostic->message};
     const Ignored *ignored = (is_attribute ? judge_attribute : judge_pragma)(&warning);
     if (ignored)
       list_add(found, ignored);

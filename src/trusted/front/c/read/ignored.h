@@ -9,10 +9,10 @@
 
 typedef struct {
   Unsupported unsupported;
-  CXFile file;
+  ClangFile file;
   unsigned offset;
   unsigned start, end; // of the text round it that holds no semicolon; of a pragma, `offset`
   bool lasts;          // it bears on all the code that follows
 } Ignored;
 
-GPtrArray *find_ignored(Reader *reader, Arena *arena, CXTranslationUnit tree);
+GPtrArray *find_ignored(Reader *reader, Arena *arena, Tree *tree);

@@ -46,7 +46,7 @@ static void collect(Jumps *jumps, Node *node, Node *dispatch) {
   if (node->kind == CXCursor_GotoStmt)
     list_add(jumps->gotos, node);
   else if (node->kind == CXCursor_LabelStmt)
-    g_hash_table_insert(jumps->labels, (void *)node->cursor.data[1], node);
+    g_hash_table_insert(jumps->labels, cursor_key(node->cursor), node);
   else if (dispatch && (node->kind == CXCursor_CaseStmt || node->kind == CXCursor_DefaultStmt))
     list_add(dispatch->targets, node);
   else if (node->kind == CXCursor_SwitchStmt)
@@ -201,8 +201,8 @@ void node_resolve_jumps(Arena *arena, Node *body) {
   number_depths(body, 0);
   FOR_EACH(Node, jump, jumps.gotos) {
     g_autoptr(GArray) parts = cursor_children(jump->cursor);
-    CXCursor label = clang_getCursorReferenced(g_array_index(parts, CXCursor, 0));
-    jump->target = g_hash_table_lookup(jumps.labels, label.data[1]);
+    Cursor label = cursor_referenced(g_array_index(parts, Cursor, 0));
+    jump->target = g_hash_table_lookup(jumps.labels, cursor_key(label));
     g_assert(jump->target);
   }
   straighten(&jumps);

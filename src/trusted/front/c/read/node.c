@@ -14,7 +14,7 @@ typedef struct {
   GPtrArray *for_loops, *selections, *assembly, *clauses; // Node, in the order of their keywords
 } Builder;
 
-static Node *read_node(Builder *builder, CXCursor cursor);
+static Node *read_node(Builder *builder, Cursor cursor);
 
 // The declarations that start a `for` are gathered in a compound too.
 static bool is_block(const Node *node) {
@@ -43,8 +43,8 @@ Node *c_node_new(Arena *arena, int kind, const Node *like, Node *const *children
   return node;
 }
 
-CXType node_type(const Node *node) {
-  return clang_getCanonicalType(clang_getCursorType(node->cursor));
+ClangType node_type(const Node *node) {
+  return ctype_canonical(cursor_type(node->cursor));
 }
 
 const Node *node_without_conversions(const Node *node) {
@@ -86,10 +86,9 @@ static uint32_t read_escape(const char **at) {
 }
 
 // Clang spells a literal anew from its value, in ASCII.
-GArray *string_literal_units(CXCursor literal) {
+GArray *string_literal_units(Cursor literal) {
   GArray *units = g_array_new(FALSE, FALSE, sizeof(uint32_t));
-  CXString spelling = clang_getCursorSpelling(literal);
-  const char *at = clang_getCString(spelling);
+  const char *at = cursor_spelling(literal);
   bool is_utf16 = g_str_has_prefix(at, "u\"");
   for (at = strchr(at, '"'); *at;) {
     uint32_t unit = (unsigned char)*at++;
@@ -104,20 +103,19 @@ GArray *string_literal_units(CXCursor literal) {
     }
     g_array_append_val(units, unit);
   }
-  clang_disposeString(spelling);
   return units;
 }
 
-static enum CXChildVisitResult find_literal(CXCursor cursor, CXCursor parent, void *found) {
+static enum CXChildVisitResult find_literal(Cursor cursor, Cursor parent, void *found) {
   (void)parent;
-  *(CXCursor *)found = cursor;
+  *(Cursor *)found = cursor;
   return cursor.kind == CXCursor_StringLiteral ? CXChildVisit_Break : CXChildVisit_Recurse;
 }
 
-Node *node_read_annotation(Reader *reader, CXCursor declaration, const char *name) {
+Node *node_read_annotation(Reader *reader, Cursor declaration, const char *name) {
   const Marker *marker = declaration.kind == CXCursor_VarDecl ? reader_marker(reader, name) : NULL;
-  CXCursor literal;
-  if (!marker || !clang_visitChildren(declaration, find_literal, &literal))
+  Cursor literal;
+  if (!marker || !cursor_visit(declaration, find_literal, &literal))
     return NULL;
   g_autoptr(GArray) units = string_literal_units(literal);
   char *text = arena_alloc(reader_arena(reader), units->len + 1);
@@ -138,9 +136,9 @@ static void fail(Builder *builder, const char *code, Range range, const char *me
   builder->failed = true;
 }
 
-static Node *leaf(Builder *builder, CXCursor cursor) {
-  CXSourceRange extent = clang_getCursorExtent(cursor);
-  CXSourceLocation start = clang_getRangeStart(extent);
+static Node *leaf(Builder *builder, Cursor cursor) {
+  Span extent = cursor_extent(cursor);
+  Location start = extent.start;
   Node *node = ARENA_NEW(builder->arena, Node);
   *node = (Node){.kind = cursor.kind,
                  .cursor = cursor,
@@ -151,50 +149,50 @@ static Node *leaf(Builder *builder, CXCursor cursor) {
   return node;
 }
 
-static CXCursor child_at(const GArray *children, unsigned index) {
-  return g_array_index(children, CXCursor, index);
+static Cursor child_at(const GArray *children, unsigned index) {
+  return g_array_index(children, Cursor, index);
 }
 
-static enum CXChildVisitResult find_prefix(CXCursor cursor, CXCursor parent, void *found) {
+static enum CXChildVisitResult find_prefix(Cursor cursor, Cursor parent, void *found) {
   (void)parent;
-  *(CXCursor *)found = cursor;
+  *(Cursor *)found = cursor;
   return cursor.kind == CXCursor_DeclStmt ? CXChildVisit_Recurse : CXChildVisit_Break;
 }
 
 // The annotation of `if (0) { marker } else statement`.
 static Node *read_prefix(Builder *builder, const GArray *parts) {
-  CXCursor first = clang_getNullCursor();
+  Cursor first = cursor_null();
   if (parts->len != 3 || child_at(parts, 0).kind != CXCursor_IntegerLiteral)
     return NULL;
-  clang_visitChildren(child_at(parts, 1), find_prefix, &first);
-  const char *name = take_string(builder->arena, clang_getCursorSpelling(first));
+  cursor_visit(child_at(parts, 1), find_prefix, &first);
+  const char *name = cursor_spelling(first);
   return g_str_has_prefix(name, PREFIX_MARKER_NAME)
              ? node_read_annotation(builder->reader, first, name)
              : NULL;
 }
 
-static Node *read_case(Builder *builder, CXCursor cursor, const GArray *parts) {
+static Node *read_case(Builder *builder, Cursor cursor, const GArray *parts) {
   // The extent of a case covers all those that follow it at once, so only its start is asked for.
   Node *node = ARENA_NEW(builder->arena, Node);
   *node = (Node){.kind = cursor.kind,
                  .cursor = cursor,
                  .range = reader_name_range(builder->reader, cursor),
-                 .is_ghost = reader_is_ghost(builder->reader, clang_getCursorLocation(cursor))};
+                 .is_ghost = reader_is_ghost(builder->reader, cursor_location(cursor))};
   Node *bounds[2];
   unsigned count = MIN(parts->len - 1, 2);
   for (unsigned i = 0; i < count; i++)
     bounds[i] = leaf(builder, child_at(parts, i));
   node_adopt(builder->arena, node, bounds, count);
   if (cursor.kind == CXCursor_LabelStmt)
-    node->name = take_string(builder->arena, clang_getCursorSpelling(cursor));
+    node->name = cursor_spelling(cursor);
   return node;
 }
 
 static void read_declarations(Builder *builder, const GArray *declarations, GPtrArray *items) {
   for (unsigned i = 0; i < declarations->len; i++) {
-    CXCursor cursor = child_at(declarations, i);
-    const char *name = take_string(builder->arena, clang_getCursorSpelling(cursor));
-    builder->has_attributes |= clang_Cursor_hasAttrs(cursor);
+    Cursor cursor = child_at(declarations, i);
+    const char *name = cursor_spelling(cursor);
+    builder->has_attributes |= cursor_has_attributes(cursor);
     Node *node = node_read_annotation(builder->reader, cursor, name);
     if (!node) {
       node = cursor.kind == CXCursor_VarDecl ? read_node(builder, cursor) : leaf(builder, cursor);
@@ -204,7 +202,7 @@ static void read_declarations(Builder *builder, const GArray *declarations, GPtr
   }
 }
 
-static void read_items(Builder *builder, CXCursor cursor, GPtrArray *items) {
+static void read_items(Builder *builder, Cursor cursor, GPtrArray *items) {
   for (;;) {
     bool is_label = cursor.kind == CXCursor_LabelStmt || cursor.kind == CXCursor_CaseStmt ||
                     cursor.kind == CXCursor_DefaultStmt;
@@ -238,7 +236,7 @@ static void read_items(Builder *builder, CXCursor cursor, GPtrArray *items) {
   list_add(items, read_node(builder, cursor));
 }
 
-static Node *read_body(Builder *builder, CXCursor cursor) {
+static Node *read_body(Builder *builder, Cursor cursor) {
   if (cursor.kind == CXCursor_CompoundStmt)
     return read_node(builder, cursor);
   g_autoptr(GPtrArray) items = g_ptr_array_new();
@@ -250,7 +248,7 @@ static Node *read_body(Builder *builder, CXCursor cursor) {
   return c_node_new(builder->arena, CXCursor_CompoundStmt, last, (Node **)items->pdata, items->len);
 }
 
-static bool is_body(CXCursor statement, unsigned index, unsigned count) {
+static bool is_body(Cursor statement, unsigned index, unsigned count) {
   switch (statement.kind) {
   case CXCursor_IfStmt: return index > 0;
   case CXCursor_DoStmt: return index == 0;
@@ -262,23 +260,21 @@ static bool is_body(CXCursor statement, unsigned index, unsigned count) {
 }
 
 // Children that only spell a type are left out.
-static bool is_operand(CXCursor parent, CXCursor child, bool is_last) {
+static bool is_operand(Cursor parent, Cursor child, bool is_last) {
   switch (parent.kind) {
   case CXCursor_CStyleCastExpr:
   case CXCursor_CompoundLiteralExpr: return is_last;
-  case CXCursor_VarDecl: return clang_isExpression(child.kind);
+  case CXCursor_VarDecl: return kind_is_expression(child.kind);
   default:
-    return clang_isExpression(child.kind) || clang_isStatement(child.kind) ||
+    return kind_is_expression(child.kind) || kind_is_statement(child.kind) ||
            child.kind == CXCursor_MemberRef;
   }
 }
 
-static bool is_effect(CXCursor cursor) {
+static bool is_effect(Cursor cursor) {
   switch (cursor.kind) {
-  case CXCursor_BinaryOperator:
-    return clang_getCursorBinaryOperatorKind(cursor) == CXBinaryOperator_Assign;
-  case CXCursor_UnaryOperator:
-    return clang_getCursorUnaryOperatorKind(cursor) <= CXUnaryOperator_PreDec;
+  case CXCursor_BinaryOperator: return cursor_binary_operator(cursor) == CXBinaryOperator_Assign;
+  case CXCursor_UnaryOperator: return cursor_unary_operator(cursor) <= CXUnaryOperator_PreDec;
   case CXCursor_CompoundAssignOperator:
   case CXCursor_CallExpr:
   case CXCursor_StmtExpr: return true;
@@ -286,21 +282,20 @@ static bool is_effect(CXCursor cursor) {
   }
 }
 
-static bool is_builtin_effect(CXCursor cursor) {
-  g_autofree char *word =
-      spelled_token(clang_Cursor_getTranslationUnit(cursor), clang_getCursorLocation(cursor));
+static bool is_builtin_effect(Cursor cursor) {
+  const char *word = spelled_token(cursor_location(cursor));
   return word && (g_str_equal(word, "__builtin_va_arg") || g_str_has_prefix(word, "__atomic_") ||
                   g_str_has_prefix(word, "__c11_atomic_"));
 }
 
-static bool is_wide_field(CXCursor cursor) {
+static bool is_wide_field(Cursor cursor) {
   if (cursor.kind != CXCursor_MemberRefExpr)
     return false;
-  CXCursor field = clang_getCursorReferenced(cursor);
-  int width = clang_getFieldDeclBitWidth(field);
-  CXType type = clang_getCanonicalType(clang_getCursorType(field));
+  Cursor field = cursor_referenced(cursor);
+  int width = cursor_bit_width(field);
+  ClangType type = ctype_canonical(cursor_type(field));
   return width > 16 && type.kind != CXType_Int && type.kind != CXType_UInt &&
-         width < 8 * clang_Type_getSizeOf(type);
+         width < 8 * ctype_size(type);
 }
 
 // Ghost code consists of whole statements, trailing arguments and else branches.
@@ -320,17 +315,17 @@ static void check_ghost_boundary(Builder *builder, const Node *node) {
            "this ghost code would change the real code round it; add braces or move it");
   }
   if (!node->is_ghost && node->kind == CXCursor_UnaryOperator &&
-      reader_is_ghost(builder->reader, clang_getRangeEnd(clang_getCursorExtent(node->cursor))))
+      reader_is_ghost(builder->reader, cursor_extent(node->cursor).end))
     fail(builder, "ghost", node->range, "ghost code cannot stand inside an expression");
 }
 
 static void read_children(Builder *builder, Node *node, const GArray *parts) {
   g_autoptr(GPtrArray) children = g_ptr_array_new();
   for (unsigned i = 0; i < parts->len; i++) {
-    CXCursor part = child_at(parts, i);
+    Cursor part = child_at(parts, i);
     // In `a ?: b` the first operand stands three times.
     bool is_repeat = node->kind == CXCursor_UnexposedExpr && parts->len == 4 && i > 0 && i < 3 &&
-                     clang_equalCursors(child_at(parts, 0), child_at(parts, 1));
+                     cursor_equal(child_at(parts, 0), child_at(parts, 1));
     if (is_repeat)
       node->name = "?:";
     else if (node->kind == CXCursor_CompoundStmt)
@@ -343,7 +338,7 @@ static void read_children(Builder *builder, Node *node, const GArray *parts) {
   node_adopt(builder->arena, node, (Node **)children->pdata, children->len);
 }
 
-static Node *read_node(Builder *builder, CXCursor cursor) {
+static Node *read_node(Builder *builder, Cursor cursor) {
   if (builder->depth >= NESTING_LIMIT || builder->failed) {
     Node *node = ARENA_NEW(builder->arena, Node);
     fail(builder, "limit", reader_name_range(builder->reader, cursor),
@@ -361,7 +356,7 @@ static Node *read_node(Builder *builder, CXCursor cursor) {
   if (cursor.kind == CXCursor_GenericSelectionExpr)
     list_add(builder->selections, node);
   if (cursor.kind == CXCursor_UnexposedExpr && parts->len == 1 &&
-      clang_equalRanges(clang_getCursorExtent(cursor), clang_getCursorExtent(child_at(parts, 0))))
+      span_equal(cursor_extent(cursor), cursor_extent(child_at(parts, 0))))
     node->kind = NODE_CONVERSION;
   node->has_effects =
       is_effect(cursor) || (node->kind == CXCursor_UnexposedExpr && is_builtin_effect(cursor));
@@ -377,7 +372,7 @@ static Node *read_node(Builder *builder, CXCursor cursor) {
   return node;
 }
 
-static Node *read_tree(Reader *reader, CXCursor root, CXCursor printed, Diagnostics *diagnostics) {
+static Node *read_tree(Reader *reader, Cursor root, Cursor printed, Diagnostics *diagnostics) {
   g_autoptr(GPtrArray) for_loops = g_ptr_array_new();
   g_autoptr(GPtrArray) selections = g_ptr_array_new();
   g_autoptr(GPtrArray) assembly = g_ptr_array_new();
@@ -402,7 +397,7 @@ static Node *read_tree(Reader *reader, CXCursor root, CXCursor printed, Diagnost
   return node;
 }
 
-Node *node_read_function(Reader *reader, CXCursor definition, Diagnostics *diagnostics) {
+Node *node_read_function(Reader *reader, Cursor definition, Diagnostics *diagnostics) {
   g_autoptr(GArray) parts = cursor_children(definition);
   for (unsigned i = 0; i < parts->len; i++)
     if (child_at(parts, i).kind == CXCursor_CompoundStmt)
@@ -410,15 +405,15 @@ Node *node_read_function(Reader *reader, CXCursor definition, Diagnostics *diagn
   return NULL;
 }
 
-Node *node_read_initializer(Reader *reader, CXCursor variable, Diagnostics *diagnostics) {
-  return read_tree(reader, clang_Cursor_getVarDeclInitializer(variable), variable, diagnostics);
+Node *node_read_initializer(Reader *reader, Cursor variable, Diagnostics *diagnostics) {
+  return read_tree(reader, cursor_initializer(variable), variable, diagnostics);
 }
 
-GPtrArray *node_read_lengths(Reader *reader, CXCursor parameter, Diagnostics *diagnostics) {
+GPtrArray *node_read_lengths(Reader *reader, Cursor parameter, Diagnostics *diagnostics) {
   GPtrArray *lengths = arena_list(reader_arena(reader));
   g_autoptr(GArray) parts = cursor_children(parameter);
   for (unsigned i = 0; i < parts->len; i++) {
-    Node *length = clang_isExpression(child_at(parts, i).kind)
+    Node *length = kind_is_expression(child_at(parts, i).kind)
                        ? read_tree(reader, child_at(parts, i), parameter, diagnostics)
                        : NULL;
     if (length)
@@ -429,8 +424,8 @@ GPtrArray *node_read_lengths(Reader *reader, CXCursor parameter, Diagnostics *di
 
 bool node_reads_const_object(const Node *node) {
   bool reads = node->kind == CXCursor_DeclRefExpr &&
-               clang_getCursorReferenced(node->cursor).kind == CXCursor_VarDecl &&
-               clang_isConstQualifiedType(node_type(node));
+               cursor_referenced(node->cursor).kind == CXCursor_VarDecl &&
+               ctype_is_const(node_type(node));
   for (unsigned i = 0; i < node->count && node->kind != CXCursor_UnaryExpr; i++)
     reads |= node->children[i] && node_reads_const_object(node->children[i]);
   return reads;

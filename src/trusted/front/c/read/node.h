@@ -24,7 +24,7 @@ enum { NESTING_LIMIT = 2500 };
 typedef struct Node Node;
 struct Node {
   int kind;
-  CXCursor cursor;
+  Cursor cursor;
   Range range;
   Node *parent, **children;
   unsigned count, index, depth;
@@ -55,17 +55,17 @@ struct Node {
 };
 
 // NULL after an error.
-Node *node_read_function(Reader *reader, CXCursor definition, Diagnostics *diagnostics);
-Node *node_read_initializer(Reader *reader, CXCursor variable, Diagnostics *diagnostics);
+Node *node_read_function(Reader *reader, Cursor definition, Diagnostics *diagnostics);
+Node *node_read_initializer(Reader *reader, Cursor variable, Diagnostics *diagnostics);
 // The expressions that a parameter's declaration spells.
-GPtrArray *node_read_lengths(Reader *reader, CXCursor parameter, Diagnostics *diagnostics);
+GPtrArray *node_read_lengths(Reader *reader, Cursor parameter, Diagnostics *diagnostics);
 // NULL unless `declaration` is a marker.
-Node *node_read_annotation(Reader *reader, CXCursor declaration, const char *name);
+Node *node_read_annotation(Reader *reader, Cursor declaration, const char *name);
 
 Node *c_node_new(Arena *arena, int kind, const Node *like, Node *const *children, unsigned count);
 void node_adopt(Arena *arena, Node *node, Node *const *children, unsigned count);
 // Canonical.
-CXType node_type(const Node *node);
+ClangType node_type(const Node *node);
 const Node *node_without_conversions(const Node *node);
 bool node_is_zero_literal(const Node *node);
 // Outside sizeof.
@@ -73,11 +73,11 @@ bool node_reads_const_object(const Node *node);
 // The item of `compound` that is or holds `node`, or NULL.
 Node *node_item_holding(const Node *compound, Node *node);
 // The code units of a string literal without its terminator, as uint32_t. The caller frees them.
-GArray *string_literal_units(CXCursor literal);
+GArray *string_literal_units(Cursor literal);
 
 // These take the nodes of one kind within `declaration`, in the order of their keywords.
-void node_complete_for_loops(Arena *arena, const GPtrArray *loops, CXCursor declaration);
-void node_complete_selections(Arena *arena, const GPtrArray *selections, CXCursor declaration);
-void node_complete_assembly(Arena *arena, const GPtrArray *statements, CXCursor declaration);
+void node_complete_for_loops(Arena *arena, const GPtrArray *loops, Cursor declaration);
+void node_complete_selections(Arena *arena, const GPtrArray *selections, Cursor declaration);
+void node_complete_assembly(Arena *arena, const GPtrArray *statements, Cursor declaration);
 // Gives each goto its target and each switch its cases, and makes the loops of backward gotos.
 void node_resolve_jumps(Arena *arena, Node *body);

@@ -54,12 +54,13 @@ static const char *const old_c_warnings[] = {
     "implicit-function-declaration",       "implicit-int",    "int-conversion",
     "incompatible-function-pointer-types", "return-mismatch", NULL};
 
+// How many units each thread parses before their trees are looked at.
+enum { PARSES_PER_THREAD = 4 };
+
 // One unit while it is parsed.
 typedef struct {
   Reader *reader;
   Unit *unit;
-  CXIndex index; // its own, since threads may not share one
-  CXTranslationUnit tree;
   GPtrArray *given; // Rewritten: what clang gets from memory; the first is the unit's own
   bool is_stale;    // a header with annotations was read from the disk
   bool has_odd_main;
@@ -76,7 +77,7 @@ static const char *flag_value(const GPtrArray *flags, unsigned index, const char
 }
 
 static bool give(Parse *parse, const char *path, bool is_library) {
-  Rewritten *file = reader_load_file(parse->reader, path, true, is_library);
+  Rewritten *file = reader_load_file(parse->reader, path, is_library);
   if (!file || g_ptr_array_find(parse->given, file, NULL))
     return false;
   list_add(parse->given, file);
@@ -113,18 +114,14 @@ static bool is_read_as_gcc(const Parse *parse, const SourceFile *source) {
   return parse->unit->build->is_gcc && !source->is_library;
 }
 
-static void check_inclusion(CXFile handle, CXSourceLocation *stack, unsigned depth, void *data) {
-  (void)stack;
-  Parse *parse = data;
+static void check_inclusion(Parse *parse, Inclusion inclusion) {
   Reader *reader = parse->reader;
-  const char *path = take_string(reader->own, clang_getFileName(handle));
+  const char *path = cfile_name(inclusion.file);
   if (g_str_has_prefix(path, VIRTUAL_DIRECTORY) || g_str_has_prefix(path, PROVISO_CLANG_HEADERS))
     return;
-  bool is_system =
-      depth && clang_Location_isInSystemHeader(clang_getLocationForOffset(parse->tree, handle, 0));
-  if (is_system && g_str_has_prefix(path, "/usr/"))
+  if (inclusion.is_system && g_str_has_prefix(path, "/usr/"))
     return;
-  if (give(parse, path, is_system || parse->unit->source->is_library)) {
+  if (give(parse, path, inclusion.is_system || parse->unit->source->is_library)) {
     const Rewritten *given = reader_known_file(reader, path);
     const SourceFile *source = given->source;
     parse->is_stale |= given->is_edited || may_hold_annotations(source->text, source->length) ||
@@ -136,8 +133,7 @@ static void check_inclusion(CXFile handle, CXSourceLocation *stack, unsigned dep
     list_add(reader->files, file->source);
 }
 
-// Changes nothing but the tree, so that several may run at once.
-static void run_clang(Parse *parse) {
+static void request_tree(Parse *parse) {
   static const char *const always[] = {"-xc",
                                        IGNORED_FLAGS,
                                        "-fno-builtin",
@@ -193,12 +189,7 @@ static void run_clang(Parse *parse) {
   }
   for (size_t i = 0; i < G_N_ELEMENTS(own); i++)
     files[count++] = (struct CXUnsavedFile){own[i][0], own[i][1], strlen(own[i][1])};
-  clang_disposeTranslationUnit(parse->tree);
-  if (clang_parseTranslationUnit2(parse->index, files[0].Filename,
-                                  (const char *const *)arguments->pdata, (int)arguments->len, files,
-                                  count, CXTranslationUnit_VisitImplicitAttributes,
-                                  &parse->tree) != CXError_Success)
-    parse->tree = NULL;
+  parse->unit->tree = forest_add(parse->reader->forest, &(ParseRequest){arguments, files, count});
   arena_free(arena);
 }
 
@@ -211,15 +202,13 @@ static void report_flags(const Parse *parse) {
       "clang cannot read this file with the flags '%s'; check the target and standard", flags);
 }
 
-static void report(const Parse *parse, CXDiagnostic diagnostic) {
+static void report(const Parse *parse, const ClangDiagnostic *diagnostic) {
   Reader *reader = parse->reader;
-  CXSourceLocation location = clang_getDiagnosticLocation(diagnostic);
-  CXFile handle;
-  unsigned offset;
-  clang_getFileLocation(location, &handle, NULL, NULL, &offset);
-  const Rewritten *file = reader_file_of(reader, handle);
-  const Marker *marker = file ? rewritten_marker_at(file, offset) : NULL;
-  const char *message = take_string(reader->own, clang_getDiagnosticSpelling(diagnostic));
+  Location location = diagnostic->location;
+  FilePlace place = location_in_file(location);
+  const Rewritten *file = reader_file_of(reader, place.file);
+  const Marker *marker = file ? rewritten_marker_at(file, place.offset) : NULL;
+  const char *message = diagnostic->message;
   if (parse->unit->build->is_gcc && gcc_explain(message))
     message = gcc_explain(message);
   else if (marker && marker->error)
@@ -230,39 +219,57 @@ static void report(const Parse *parse, CXDiagnostic diagnostic) {
   diagnostics_add(reader->diagnostics, SEVERITY_ERROR,
                   strstr(message, "nesting level exceeded") ? "limit" : "syntax",
                   marker ? marker->annotation.comment
-                         : reader_range(reader, clang_getRange(location, location)),
+                         : reader_range(reader, (Span){location, location}),
                   "%s", message);
 }
 
-static void read_target(Parse *parse, CXCursor probe) {
+static void read_target(Parse *parse, Cursor probe) {
   Arena *arena = parse->reader->own;
-  int count = clang_Cursor_getNumArguments(probe);
-  CXType *types = ARENA_ARRAY(arena, CXType, count);
+  int count = cursor_argument_count(probe);
+  ClangType *types = ARENA_ARRAY(arena, ClangType, count);
   for (int i = 0; i < count; i++) {
-    types[i] = clang_getCursorType(clang_Cursor_getArgument(probe, i));
-    g_hash_table_insert(parse->unit->basic_types,
-                        (void *)take_string(arena, clang_getTypeSpelling(types[i])), &types[i]);
+    types[i] = cursor_type(cursor_argument(probe, i));
+    g_hash_table_insert(parse->unit->basic_types, (void *)ctype_spelling(types[i]), &types[i]);
   }
   Target *target = &parse->unit->target;
-  target->pointer_size = clang_Type_getSizeOf(types[count - 1]);
-  target->big_endian = clang_getArraySize(clang_getPointeeType(types[count - 1])) == 2;
+  target->pointer_size = ctype_size(types[count - 1]);
+  target->big_endian = ctype_length(ctype_pointee(types[count - 1])) == 2;
   target->is_host = !parse->unit->build->is_cross && target->pointer_size == sizeof(void *);
-  long long floats = clang_getArraySize(clang_getPointeeType(types[count - 2])) - 1;
+  long long floats = ctype_length(ctype_pointee(types[count - 2])) - 1;
   parse->unit->floats = (FloatHardware){floats & 1, floats & 2, floats & 4, (unsigned)floats / 8};
 }
 
-static enum CXChildVisitResult collect_item(CXCursor cursor, CXCursor parent, void *data) {
-  (void)parent;
-  Parse *parse = data;
-  Item *item = ARENA_NEW(parse->reader->own, Item);
-  *item = (Item){cursor, take_string(parse->reader->own, clang_getCursorSpelling(cursor)),
-                 parse->unit->source->is_library ||
-                     clang_Location_isInSystemHeader(clang_getCursorLocation(cursor))};
-  if (!parse->unit->target.pointer_size && strcmp(item->name, "__proviso_target") == 0)
-    read_target(parse, cursor);
-  else
-    list_add(parse->unit->items, item);
-  return CXChildVisit_Continue;
+// Frees `declarations`.
+static GPtrArray *items_of(Reader *reader, const Unit *unit, GArray *declarations) {
+  GPtrArray *items = arena_list(reader->own);
+  for (unsigned i = 0; i < declarations->len; i++) {
+    Declaration each = g_array_index(declarations, Declaration, i);
+    Item item = {each.cursor, cursor_spelling(each.cursor),
+                 unit->source->is_library || location_is_in_system(cursor_location(each.cursor)),
+                 each.position};
+    list_add(items, arena_copy(reader->own, &item, sizeof item));
+  }
+  g_array_unref(declarations);
+  return items;
+}
+
+GPtrArray *reader_all_items(Reader *reader, const Unit *unit) {
+  if (!unit->has_background)
+    return unit->items;
+  GPtrArray *items = g_hash_table_lookup(reader->all_items, unit->tree);
+  items = items ? items : items_of(reader, unit, tree_declarations(unit->tree));
+  g_hash_table_insert(reader->all_items, unit->tree, items);
+  return items;
+}
+
+// A spec file may give a contract to anything in the background.
+static void collect_items(Parse *parse) {
+  Unit *unit = parse->unit;
+  unit->has_background = !parse->reader->spec || unit->source->is_library;
+  unit->items = items_of(parse->reader, unit,
+                         (unit->has_background ? tree_foreground : tree_declarations)(unit->tree));
+  g_autoptr(GArray) probes = tree_background(unit->tree, "__proviso_target");
+  read_target(parse, g_array_index(probes, Declaration, 0).cursor);
 }
 
 static const Build *build_of(Reader *reader, SourceFile *source, const Unit *like) {
@@ -286,81 +293,78 @@ static void announce(const Reader *reader, const SourceFile *source) {
     reader->options->on_file(source->path, reader->options->data);
 }
 
-static void dispose(void *data) {
-  const Parse *parse = data;
-  clang_disposeTranslationUnit(parse->tree);
-  clang_disposeIndex(parse->index);
-}
-
 static Parse *begin_parse(Reader *reader, SourceFile *source, const Unit *like) {
   announce(reader, source);
   Unit *unit = ARENA_NEW(reader->own, Unit);
-  *unit = (Unit){.items = arena_list(reader->own),
-                 .build = build_of(reader, source, like),
+  *unit = (Unit){.build = build_of(reader, source, like),
                  .source = source,
                  .basic_types = arena_string_map(reader->own)};
   Parse *parse = ARENA_NEW(reader->own, Parse);
-  *parse = (Parse){reader, unit, clang_createIndex(0, 0), .given = arena_list(reader->own)};
-  arena_own(reader->own, parse, dispose);
+  *parse = (Parse){reader, unit, .given = arena_list(reader->own)};
   unsigned errors = reader->diagnostics->error_count;
   if (!reader->is_refused) {
     const Rewritten *file = reader_known_file(reader, source->path);
-    list_add(parse->given, file ? file : reader_add_file(reader, source, true));
+    list_add(parse->given, file ? file : reader_add_file(reader, source));
     give_likely_headers(parse);
   }
   parse->is_refused = reader->is_refused || reader->diagnostics->error_count > errors;
+  if (!parse->is_refused)
+    request_tree(parse);
   return parse;
 }
 
+// Changes nothing but the tree, so that several may run at once.
 static void run_first_clang(size_t index, void *parses) {
   Parse *parse = ((Parse **)parses)[index];
   if (!parse->is_refused)
-    run_clang(parse);
+    forest_parse(parse->unit->tree);
 }
 
-static bool refuses_main(CXTranslationUnit tree, Arena *arena) {
-  CXDiagnosticSet found = clang_getDiagnosticSetFromTU(tree);
-  for (unsigned i = 0; i < clang_getNumDiagnosticsInSet(found); i++) {
-    CXDiagnostic diagnostic = clang_getDiagnosticInSet(found, i);
-    if (clang_getDiagnosticSeverity(diagnostic) >= CXDiagnostic_Error &&
-        strstr(take_string(arena, clang_getDiagnosticSpelling(diagnostic)), " 'main'"))
+static bool refuses_main(Tree *tree) {
+  g_autoptr(GArray) found = tree_diagnostics(tree);
+  for (unsigned i = 0; i < found->len; i++) {
+    const ClangDiagnostic *diagnostic = &g_array_index(found, ClangDiagnostic, i);
+    if (diagnostic->is_error && strstr(diagnostic->message, " 'main'"))
       return true;
   }
   return false;
 }
 
-static void warn_of_old_c(const Parse *parse, CXDiagnostic diagnostic) {
+static void warn_of_old_c(const Parse *parse, const ClangDiagnostic *diagnostic) {
   Reader *reader = parse->reader;
-  CXSourceLocation location = clang_getDiagnosticLocation(diagnostic);
-  const char *option = take_string(reader->own, clang_getDiagnosticOption(diagnostic, NULL));
+  Location location = diagnostic->location;
+  const char *option = diagnostic->option;
   if (g_str_has_prefix(option, "-W") && g_strv_contains(old_c_warnings, option + strlen("-W")) &&
-      !parse->unit->source->is_library && !clang_Location_isInSystemHeader(location))
+      !parse->unit->source->is_library && !location_is_in_system(location))
     diagnostics_add(reader->diagnostics, SEVERITY_WARNING, "old-c",
-                    reader_range(reader, clang_getRange(location, location)), "%s",
-                    take_string(reader->own, clang_getDiagnosticSpelling(diagnostic)));
+                    reader_range(reader, (Span){location, location}), "%s", diagnostic->message);
 }
 
 // Parses again until no header with annotations comes from the disk. False after an error.
 static bool settle_headers(Parse *parse) {
   const Diagnostics *diagnostics = parse->reader->diagnostics;
   unsigned errors = diagnostics->error_count;
-  while (parse->tree) {
-    parse->is_stale = !parse->has_odd_main && refuses_main(parse->tree, parse->reader->own);
+  const Unit *unit = parse->unit;
+  while (forest_accept(unit->tree)) {
+    parse->is_stale = !parse->has_odd_main && refuses_main(unit->tree);
     parse->has_odd_main |= parse->is_stale;
-    clang_getInclusions(parse->tree, check_inclusion, parse);
+    g_autoptr(GArray) inclusions = tree_inclusions(unit->tree);
+    for (unsigned i = 0; i < inclusions->len; i++)
+      check_inclusion(parse, g_array_index(inclusions, Inclusion, i));
     if (!parse->is_stale || diagnostics->error_count > errors)
       return !parse->is_stale;
-    run_clang(parse);
+    forest_close(unit->tree);
+    request_tree(parse);
+    forest_parse(unit->tree);
   }
   report_flags(parse);
   return false;
 }
 
 // Frama-C lets a ghost global start from the initial values of others. Clang keeps the initialiser.
-static bool is_about_ghost_initializer(const Parse *parse, CXDiagnostic diagnostic) {
-  return reader_is_ghost(parse->reader, clang_getDiagnosticLocation(diagnostic)) &&
-         g_str_equal(take_string(parse->reader->own, clang_getDiagnosticSpelling(diagnostic)),
-                     "initializer element is not a compile-time constant");
+static bool is_about_ghost_initializer(const Parse *parse, const ClangDiagnostic *diagnostic) {
+  return reader_is_ghost(parse->reader, diagnostic->location) &&
+         g_str_equal(diagnostic->message, "initializer element is not a compile-time constant");
 }
 
 static const Unit *end_parse(Parse *parse) {
@@ -369,12 +373,11 @@ static const Unit *end_parse(Parse *parse) {
   unsigned errors = reader->diagnostics->error_count;
   if (parse->is_refused || !settle_headers(parse))
     return NULL;
-  CXDiagnosticSet found = clang_getDiagnosticSetFromTU(parse->tree);
+  g_autoptr(GArray) found = tree_diagnostics(parse->unit->tree);
   bool has_errors = reader->diagnostics->error_count > errors;
-  for (unsigned i = 0; i < clang_getNumDiagnosticsInSet(found); i++) {
-    CXDiagnostic diagnostic = clang_getDiagnosticInSet(found, i);
-    if (clang_getDiagnosticSeverity(diagnostic) >= CXDiagnostic_Error &&
-        !is_about_ghost_initializer(parse, diagnostic)) {
+  for (unsigned i = 0; i < found->len; i++) {
+    const ClangDiagnostic *diagnostic = &g_array_index(found, ClangDiagnostic, i);
+    if (diagnostic->is_error && !is_about_ghost_initializer(parse, diagnostic)) {
       report(parse, diagnostic);
       has_errors = true;
     } else {
@@ -383,7 +386,7 @@ static const Unit *end_parse(Parse *parse) {
   }
   if (has_errors)
     return NULL;
-  clang_visitChildren(clang_getTranslationUnitCursor(parse->tree), collect_item, parse);
+  collect_items(parse);
   return parse->unit;
 }
 
@@ -393,23 +396,38 @@ const Unit *reader_parse(Reader *reader, SourceFile *source, const Unit *like) {
   return end_parse(parse);
 }
 
-GPtrArray *reader_parse_inputs(Reader *reader) {
+static void make_room(const Parse *parse, Rehearsal *rehearse, void *data) {
+  Reader *reader = parse->reader;
+  if (parse->is_refused || !forest_is_crowded(parse->unit->tree))
+    return;
+  if (!reader->diagnostics->error_count) {
+    reader->nodes = arena_new();
+    rehearse(parse->unit, reader->nodes, data);
+    arena_free(reader->nodes);
+    reader->nodes = reader->own;
+  }
+  forest_close(parse->unit->tree);
+}
+
+GPtrArray *reader_parse_inputs(Reader *reader, Rehearsal *rehearse, void *data) {
   // A file that is named twice is read once.
   g_autoptr(GPtrArray) sources = g_ptr_array_copy(reader->files, NULL, NULL);
   placement_begin(reader, SPEC_PATH);
   // The file that crashed clang is found by reading all again in turn. Standard input is gone then.
   const char *const *paths = (const char *const *)reader->options->paths;
   bool is_in_turn = pool_slot_count() == 1 || (paths && g_strv_contains(paths, "-"));
-  GPtrArray *units = arena_list(reader->own), *together = arena_list(reader->own);
-  FOR_EACH(SourceFile, source, sources) {
-    if (is_in_turn)
-      list_add(units, reader_parse(reader, source, NULL));
-    else
-      list_add(together, begin_parse(reader, source, NULL));
+  unsigned batch = is_in_turn ? 1 : PARSES_PER_THREAD * pool_slot_count();
+  GPtrArray *units = arena_list(reader->own);
+  while (units->len < sources->len) {
+    g_autoptr(GPtrArray) together = g_ptr_array_new();
+    for (unsigned i = units->len; i < sources->len && together->len < batch; i++)
+      list_add(together, begin_parse(reader, sources->pdata[i], NULL));
+    threads_run(together->len, run_first_clang, together->pdata);
+    FOR_EACH(Parse, parse, together) {
+      list_add(units, end_parse(parse));
+      make_room(parse, rehearse, data);
+    }
   }
-  threads_run(together->len, run_first_clang, together->pdata);
-  FOR_EACH(Parse, parse, together)
-    list_add(units, end_parse(parse));
   placement_place_items(reader, units);
   return units;
 }

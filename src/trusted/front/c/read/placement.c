@@ -73,7 +73,7 @@ static GPtrArray *targets_of(Reader *reader, const SpecEntry *entry, const GPtrA
   const Unit *declared_in = NULL;
   bool is_defined = false;
   FOR_EACH(const Candidate, candidate, candidates) {
-    bool is_definition = clang_isCursorDefinition(candidate->item->cursor);
+    bool is_definition = cursor_is_definition(candidate->item->cursor);
     is_defined |= is_definition;
     if (!lies_in(reader, candidate->item, entry->file))
       continue;
@@ -98,7 +98,7 @@ static bool check_targets(Reader *reader, const SpecEntry *entry, const GPtrArra
   FOR_EACH(const Candidate, target, targets) {
     Range place = reader_name_range(reader, target->item->cursor);
     first = first.file ? first : place;
-    if (!clang_isCursorDefinition(target->item->cursor) || !place.file ||
+    if (!cursor_is_definition(target->item->cursor) || !place.file ||
         (place.file == first.file && place.start == first.start))
       continue;
     diagnostics_add(reader->diagnostics, SEVERITY_ERROR, "spec", entry->heading,
@@ -163,7 +163,7 @@ void placement_place_items(Reader *reader, const GPtrArray *units) {
       for (unsigned i = 0; i < entry->count && entry->kind == PLACE_FUNCTION; i++)
         add_to(arena, in_front, target->item, target->markers->pdata[entry->first + i]);
       if (entry->kind != PLACE_FUNCTION)
-        add_to(arena, reader->spec_bodies, target->item->cursor.data[0],
+        add_to(arena, reader->spec_bodies, cursor_key(target->item->cursor),
                arena_copy(arena, &(Placed){entry, target->markers}, sizeof(Placed)));
     }
   }
@@ -244,19 +244,19 @@ static void place_in_body(const Body *body, const Placed *placed, Diagnostics *d
   }
 }
 
-void placement_place_nodes(Reader *reader, CXCursor definition, Node *root,
+void placement_place_nodes(Reader *reader, Cursor definition, Node *root,
                            Diagnostics *diagnostics) {
   if (!reader->spec || definition.kind != CXCursor_FunctionDecl)
     return;
   Arena *arena = reader->own;
   const SourceFile *file = reader_name_range(reader, definition).file;
-  bool is_static = clang_getCursorLinkage(definition) == CXLinkage_Internal;
-  Body body = {reader, take_string(arena, clang_getCursorSpelling(definition)),
+  bool is_static = cursor_linkage(definition) == CXLinkage_Internal;
+  Body body = {reader, cursor_spelling(definition),
                is_static && file ? arena_printf(arena, " in %s", source_base_name(file)) : "",
                arena_list(arena), arena_string_map(arena)};
   survey_node(&body, root);
   // What goes before a loop goes in last, so that nothing comes between the two.
-  const GPtrArray *entries = g_hash_table_lookup(reader->spec_bodies, definition.data[0]);
+  const GPtrArray *entries = g_hash_table_lookup(reader->spec_bodies, cursor_key(definition));
   for (unsigned is_before_loop = 0; is_before_loop < 2; is_before_loop++)
     FOR_EACH(const Placed, placed, entries)
       if ((placed->entry->kind == PLACE_LOOP) == is_before_loop)

@@ -9,5 +9,4 @@ void placement_begin(Reader *reader, const char *path);
 // Moves the markers of each Unit, and reports the entries that name no function.
 void placement_place_items(Reader *reader, const GPtrArray *units);
 // Names the loops of a function's body, and puts in its annotations. Jumps are not yet resolved.
-void placement_place_nodes(Reader *reader, CXCursor definition, Node *root,
-                           Diagnostics *diagnostics);
+void placement_place_nodes(Reader *reader, Cursor definition, Node *root, Diagnostics *diagnostics);

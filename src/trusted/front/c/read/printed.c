@@ -33,10 +33,10 @@ static GPtrArray *split(Arena *arena, const char *at, char separator) {
 }
 
 // For each of `count` uses of `opening`, its parts. NULL if the text has another number of them.
-static GPtrArray *find_all(Arena *arena, CXCursor declaration, const char *opening, char separator,
+static GPtrArray *find_all(Arena *arena, Cursor declaration, const char *opening, char separator,
                            unsigned count) {
   GPtrArray *found = arena_list(arena);
-  const char *text = take_string(arena, clang_getCursorPrettyPrinted(declaration, NULL));
+  const char *text = cursor_printed(declaration);
   for (const char *at = text; *at; at = skip_token(at))
     if (strncmp(at, opening, strlen(opening)) == 0)
       list_add(found, split(arena, at + strcspn(at, "(") + 1, separator));
@@ -60,7 +60,7 @@ static void complete_for_loop(Arena *arena, Node *loop, const GPtrArray *header)
   }
 }
 
-void node_complete_for_loops(Arena *arena, const GPtrArray *loops, CXCursor declaration) {
+void node_complete_for_loops(Arena *arena, const GPtrArray *loops, Cursor declaration) {
   bool is_unclear = false;
   FOR_EACH(const Node, loop, loops)
     is_unclear |= loop->count == 2 || loop->count == 3;
@@ -70,7 +70,7 @@ void node_complete_for_loops(Arena *arena, const GPtrArray *loops, CXCursor decl
     complete_for_loop(arena, loops->pdata[i], headers ? headers->pdata[i] : NULL);
 }
 
-void node_complete_selections(Arena *arena, const GPtrArray *selections, CXCursor declaration) {
+void node_complete_selections(Arena *arena, const GPtrArray *selections, Cursor declaration) {
   const GPtrArray *all =
       selections->len ? find_all(arena, declaration, "_Generic(", ',', selections->len) : NULL;
   for (unsigned i = 0; i < list_length(all); i++) {
@@ -105,7 +105,7 @@ static void complete_assembly(Arena *arena, Node *statement, const GPtrArray *se
                           g_regex_match_simple("^\"( |\\\\[nt])*\"$", sections->pdata[0], 0, 0);
 }
 
-void node_complete_assembly(Arena *arena, const GPtrArray *statements, CXCursor declaration) {
+void node_complete_assembly(Arena *arena, const GPtrArray *statements, Cursor declaration) {
   const GPtrArray *all =
       statements->len ? find_all(arena, declaration, "asm ", ':', statements->len) : NULL;
   for (unsigned i = 0; i < list_length(all); i++)
@@ -122,13 +122,9 @@ static const char *arguments_end(const char *at) {
   return at;
 }
 
-GPtrArray *printed_attributes(Arena *arena, CXCursor declaration, bool with_body) {
+GPtrArray *printed_attributes(Arena *arena, Cursor declaration, bool with_body) {
   static const char gnu[] = "__attribute__((";
-  CXPrintingPolicy policy = clang_getCursorPrintingPolicy(declaration);
-  clang_PrintingPolicy_setProperty(policy, CXPrintingPolicy_TerseOutput, !with_body);
-  clang_PrintingPolicy_setProperty(policy, CXPrintingPolicy_SuppressInitializers, !with_body);
-  const char *at = take_string(arena, clang_getCursorPrettyPrinted(declaration, policy));
-  clang_PrintingPolicy_dispose(policy);
+  const char *at = with_body ? cursor_printed(declaration) : cursor_printed_head(declaration);
   GPtrArray *found = arena_list(arena);
   const char *previous = NULL;
   while (*at) {

@@ -3,16 +3,23 @@
 
 #include "front/c/read/reader.h"
 #include "front/c/read/spec.h"
+#include "front/c/tree/forest.h"
 
 struct Reader {
   Arena *arena, *own;
+  Arena *nodes; // `own`, but in a rehearsal
+  Forest *forest;
   const FrontOptions *options;
   Diagnostics *diagnostics;
   Acsl *quiet_acsl;
-  GHashTable *by_path; // real path to Rewritten
-  GHashTable *by_file; // CXFile to Rewritten, or to NULL if it has no text of its own
+  GHashTable *by_path;    // real path to Rewritten
+  GHashTable *unscanned;  // the same, for the headers that clang read from the disk
+  GHashTable *real_paths; // by path
+  GHashTable *by_file;    // ClangFile to Rewritten, or to NULL if it has no text of its own
   GHashTable *listed;
-  GPtrArray *files, *markers;
+  GHashTable *markers;   // by name
+  GHashTable *all_items; // Unit to its list; made on demand
+  GPtrArray *files;
   const Spec *spec; // may be NULL, and then so are the next two
   Rewritten *spec_text;
   GHashTable *spec_bodies; // clang's definition to the entries for places in it
@@ -22,7 +29,7 @@ struct Reader {
 
 // NULL unless it was added before.
 Rewritten *reader_known_file(Reader *reader, const char *path);
-Rewritten *reader_add_file(Reader *reader, SourceFile *source, bool is_scanned);
+Rewritten *reader_add_file(Reader *reader, SourceFile *source);
 // NULL if it cannot be read.
-Rewritten *reader_load_file(Reader *reader, const char *path, bool is_scanned, bool is_library);
-const Rewritten *reader_file_of(Reader *reader, CXFile handle);
+Rewritten *reader_load_file(Reader *reader, const char *path, bool is_library);
+const Rewritten *reader_file_of(Reader *reader, ClangFile handle);

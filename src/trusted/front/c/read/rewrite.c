@@ -23,7 +23,8 @@ typedef struct {
   Rewritten *file;
   char *text; // the source, with ghost code uncovered in place
   Acsl *acsl;
-  GPtrArray *all_markers;
+  GHashTable *all_markers;
+  const char *tag; // starts the names of its markers
   Diagnostics *diagnostics;
   TokenState state, outside_directive;
   GByteArray *parentheses; // of each open one, whether it follows if, for, while or switch
@@ -91,14 +92,14 @@ static void add_marker(Scanner *scanner, Annotation annotation, const char *erro
   *marker = (Marker){.annotation = annotation,
                      .text = error ? NULL : acsl_for_preprocessor(scanner->acsl, &annotation),
                      .error = error,
-                     .number = scanner->all_markers->len,
+                     .name = arena_printf(scanner->arena, "%sn%u", scanner->tag, scanner->file->markers->len),
                      .is_prefix = scanner->state.context == AFTER_CONTROL,
                      .is_in_macro = scanner->in_macro};
   if (marker->is_in_macro && marker->text && strchr(marker->text, '\n')) {
     marker->text = NULL;
     marker->error = "an annotation inside a macro cannot hold a directive";
   }
-  list_add(scanner->all_markers, marker);
+  g_hash_table_insert(scanner->all_markers, (void *)marker->name, marker);
   list_add(scanner->file->markers, marker);
 }
 
@@ -339,9 +340,9 @@ static void write_marker(GString *out, Marker *marker) {
   marker->start = out->len;
   g_string_append_printf(out,
                          marker->is_prefix ? " if(0){__PROVISO_MARKER(" PREFIX_MARKER_NAME
-                                             "%u,%s)}else "
-                                           : " __PROVISO_MARKER(" MARKER_NAME "%u,%s) ",
-                         marker->number, marker->text ? marker->text : "");
+                                             "%s,%s)}else "
+                                           : " __PROVISO_MARKER(" MARKER_NAME "%s,%s) ",
+                         marker->name, marker->text ? marker->text : "");
   int lines = 0; // of the comment, beyond those that its directives took
   for (const char *at = marker->text; at && *at; at++)
     lines -= *at == '\n';
@@ -367,7 +368,11 @@ Rewritten *rewrite_nothing(Arena *arena, SourceFile *source) {
   return file;
 }
 
-Rewritten *rewrite_file(Arena *arena, SourceFile *source, Acsl *acsl, GPtrArray *markers,
+static const char *tag_of(Arena *arena, const SourceFile *source) {
+  return arena_own(arena, g_compute_checksum_for_string(G_CHECKSUM_MD5, source->path, -1), g_free);
+}
+
+Rewritten *rewrite_file(Arena *arena, SourceFile *source, Acsl *acsl, GHashTable *markers,
                         Diagnostics *diagnostics) {
   Rewritten *file = rewrite_nothing(arena, source);
   g_autofree char *text = g_memdup2(source->text, source->length + 1);
@@ -379,6 +384,7 @@ Rewritten *rewrite_file(Arena *arena, SourceFile *source, Acsl *acsl, GPtrArray 
                      .text = text,
                      .acsl = acsl,
                      .all_markers = markers,
+.tag = tag_of(arena, source),
                      .diagnostics = diagnostics,
                      .parentheses = parentheses,
                      .at_line_start = true};
@@ -397,9 +403,9 @@ Rewritten *rewrite_file(Arena *arena, SourceFile *source, Acsl *acsl, GPtrArray 
 }
 
 Rewritten *rewrite_detached(Arena *arena, SourceFile *source, const GPtrArray *annotations,
-                            Acsl *acsl, GPtrArray *markers) {
+                            Acsl *acsl, GHashTable *markers) {
   Rewritten *file = rewrite_nothing(arena, source);
-  Scanner scanner = {.arena = arena, .file = file, .acsl = acsl, .all_markers = markers};
+  Scanner scanner = {.arena = arena, .file = file, .acsl = acsl, .all_markers = markers, .tag = "spec"};
   FOR_EACH(const Annotation, annotation, annotations)
     add_marker(&scanner, *annotation, NULL);
   GString *out = g_string_new(NULL);

@@ -1,5 +1,5 @@
 // What clang is given in place of a file. Ghost code loses its comment delimiters, and each other
-// annotation becomes a marker: a declaration whose name has the annotation's number and whose type
+// annotation becomes a marker: a declaration whose name tells the annotation and whose type
 // holds its text as a string. So one parse expands the macros of annotations, drops those in
 // skipped regions, and leaves the rest at their place in the tree. Line numbers stay as they were.
 #pragma once
@@ -22,7 +22,7 @@ typedef struct {
   Annotation annotation;
   const char *text;  // for the preprocessor; NULL if the annotation is malformed
   const char *error; // to report if the marker turns out to be live
-  unsigned number;
+  const char *name;  // after its prefix. No edit to another file changes it.
   bool is_prefix, is_in_macro;
   bool is_detached;    // it comes from a spec file
   uint32_t start, end; // in the rewritten text
@@ -40,12 +40,12 @@ typedef struct {
   bool has_implication;
 } Rewritten;
 
-// Appends its markers to `markers`. `acsl` must have diagnostics that nobody reads.
-Rewritten *rewrite_file(Arena *arena, SourceFile *source, Acsl *acsl, GPtrArray *markers,
+// Adds its markers to `markers`, by name. `acsl` must have diagnostics that nobody reads.
+Rewritten *rewrite_file(Arena *arena, SourceFile *source, Acsl *acsl, GHashTable *markers,
                         Diagnostics *diagnostics);
 // Nothing but a marker for each Annotation.
 Rewritten *rewrite_detached(Arena *arena, SourceFile *source, const GPtrArray *annotations,
-                            Acsl *acsl, GPtrArray *markers);
+                            Acsl *acsl, GHashTable *markers);
 // For a file that is known to hold no annotation.
 Rewritten *rewrite_nothing(Arena *arena, SourceFile *source);
 bool may_hold_annotations(const char *text, size_t length);

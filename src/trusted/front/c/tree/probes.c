@@ -1,0 +1,191 @@
+#include "front/c/tree/probes.h"
+
+#include <dirent.h>
+#include <fcntl.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <time.h>
+#include <unistd.h>
+
+// A probe is one of these letters, a name, and a NUL.
+enum {
+  PROBE_CONTENTS = 'c',
+  PROBE_PRESENCE = 'p',
+  PROBE_LISTING = 'l',
+  PROBE_REAL_PATH = 'r',
+  PROBE_VARIABLE = 'v',
+  PROBE_CLOCK = 't',
+};
+
+static _Thread_local GString *watched;
+
+void probes_watch(GString *probes) {
+  watched = probes;
+}
+
+static void note(char kind, const char *name) {
+  if (watched)
+    g_string_append_c(g_string_append(g_string_append_c(watched, kind), name), '\0');
+}
+
+// --- These take the place of the C library's, and pass the work on to a twin of each. ---
+
+int noted_open(const char *path, int flags, ...) __asm__("open");
+int noted_stat(const char *path, struct stat *status) __asm__("stat");
+int noted_access(const char *path, int mode) __asm__("access");
+DIR *noted_opendir(const char *path) __asm__("opendir");
+char *noted_realpath(const char *path, char *resolved) __asm__("realpath");
+char *noted_getenv(const char *name) __asm__("getenv");
+struct tm *noted_localtime(const time_t *time) __asm__("localtime");
+
+int noted_open(const char *path, int flags, ...) {
+  note(PROBE_CONTENTS, path);
+  va_list rest;
+  va_start(rest, flags);
+  mode_t mode = flags & O_CREAT || (flags & O_TMPFILE) == O_TMPFILE ? va_arg(rest, mode_t) : 0;
+  va_end(rest);
+  return openat(AT_FDCWD, path, flags, mode);
+}
+
+int noted_stat(const char *path, struct stat *status) {
+  note(PROBE_PRESENCE, path);
+  return fstatat(AT_FDCWD, path, status, 0);
+}
+
+int noted_access(const char *path, int mode) {
+  note(PROBE_PRESENCE, path);
+  return faccessat(AT_FDCWD, path, mode, 0);
+}
+
+DIR *noted_opendir(const char *path) {
+  note(PROBE_LISTING, path);
+  int descriptor = openat(AT_FDCWD, path, O_RDONLY | O_DIRECTORY | O_NONBLOCK | O_CLOEXEC);
+  return descriptor < 0 ? NULL : fdopendir(descriptor);
+}
+
+char *noted_realpath(const char *path, char *resolved) {
+  note(PROBE_REAL_PATH, path);
+  char *found = canonicalize_file_name(path);
+  if (!found || !resolved)
+    return found;
+  g_strlcpy(resolved, found, PATH_MAX);
+  free(found);
+  return resolved;
+}
+
+char *noted_getenv(const char *name) {
+  note(PROBE_VARIABLE, name);
+  return secure_getenv(name);
+}
+
+// For __DATE__, __TIME__ and __TIMESTAMP__.
+struct tm *noted_localtime(const time_t *time) {
+  static _Thread_local struct tm parts;
+  note(PROBE_CLOCK, "");
+  tzset();
+  return localtime_r(time, &parts);
+}
+
+// --- What they find ---
+
+typedef struct {
+  GBytes *text;      // of a file that is read
+  const char *state; // NULL if it may be different at each look
+  void *inode;       // an address that stands for it, or NULL
+} Finding;
+
+struct Surroundings {
+  Arena *arena;
+  GHashTable *findings; // by probe
+  GHashTable *inodes;   // as texts
+};
+
+Surroundings *surroundings_new(Arena *arena) {
+  return arena_copy(arena, &(Surroundings){arena, arena_string_map(arena), arena_string_map(arena)},
+                    sizeof(Surroundings));
+}
+
+static const char *digest_listing(Arena *arena, const char *path) {
+  g_autoptr(GDir) listing = g_dir_open(path, 0, NULL);
+  g_autoptr(GChecksum) checksum = g_checksum_new(G_CHECKSUM_SHA256);
+  for (const char *name; listing && (name = g_dir_read_name(listing));)
+    g_checksum_update(checksum, (const guchar *)name, (gssize)strlen(name) + 1);
+  return listing ? arena_strdup(arena, g_checksum_get_string(checksum)) : "";
+}
+
+static Finding look_at_path(Surroundings *surroundings, const char *path, bool is_read) {
+  Arena *arena = surroundings->arena;
+  struct stat status;
+  if (stat(path, &status) != 0)
+    return (Finding){.state = ""};
+  char *inode = arena_printf(arena, "%jx %jx", (uintmax_t)status.st_dev, (uintmax_t)status.st_ino);
+  if (!g_hash_table_contains(surroundings->inodes, inode))
+    g_hash_table_add(surroundings->inodes, inode);
+  Finding finding = {.state = S_ISDIR(status.st_mode)   ? "d"
+                              : S_ISREG(status.st_mode) ? "f"
+                                                        : NULL,
+                     .inode = g_hash_table_lookup(surroundings->inodes, inode)};
+  char *text = NULL;
+  gsize length = 0;
+  if (is_read && S_ISREG(status.st_mode) && g_file_get_contents(path, &text, &length, NULL)) {
+    finding.text = arena_own(arena, g_bytes_new_take(text, length), (GDestroyNotify)g_bytes_unref);
+    finding.state =
+        arena_own(arena, g_compute_checksum_for_bytes(G_CHECKSUM_SHA256, finding.text), g_free);
+  }
+  return finding;
+}
+
+static const char *with_mark(Arena *arena, const char *text) {
+  return text ? arena_printf(arena, "=%s", text) : "";
+}
+
+static Finding look(Surroundings *surroundings, const char *probe) {
+  Arena *arena = surroundings->arena;
+  const char *name = probe + 1;
+  switch (probe[0]) {
+  case PROBE_CONTENTS:
+  case PROBE_PRESENCE: return look_at_path(surroundings, name, probe[0] == PROBE_CONTENTS);
+  case PROBE_LISTING: return (Finding){.state = digest_listing(arena, name)};
+  case PROBE_REAL_PATH:
+    return (Finding){.state = with_mark(arena, arena_own(arena, realpath(name, NULL), free))};
+  case PROBE_VARIABLE: return (Finding){.state = with_mark(arena, g_getenv(name))};
+  default: return (Finding){0};
+  }
+}
+
+static const Finding *finding_of(Surroundings *surroundings, const char *probe) {
+  Finding *finding = g_hash_table_lookup(surroundings->findings, probe);
+  if (!finding) {
+    finding = ARENA_NEW(surroundings->arena, Finding);
+    *finding = look(surroundings, probe);
+    g_hash_table_insert(surroundings->findings, arena_strdup(surroundings->arena, probe), finding);
+  }
+  return finding;
+}
+
+bool surroundings_digest(Surroundings *surroundings, const GString *probes, GChecksum *checksum,
+                         GPtrArray *texts) {
+  // Clang takes two paths to one inode for one file, so that too must stay as it is.
+  g_autoptr(GHashTable) firsts = g_hash_table_new(NULL, NULL);
+  g_autoptr(GString) states = g_string_new(NULL);
+  bool has_presence = false, has_variable = false;
+  for (const char *probe = probes->str; probe < probes->str + probes->len;
+       probe += strlen(probe) + 1) {
+    const Finding *finding = finding_of(surroundings, probe);
+    if (!finding->state)
+      return false;
+    has_presence |= probe[0] == PROBE_PRESENCE;
+    has_variable |= probe[0] == PROBE_VARIABLE;
+    g_string_append_c(g_string_append(states, finding->state), '\0');
+    if (finding->inode && !g_hash_table_contains(firsts, finding->inode))
+      g_hash_table_insert(firsts, finding->inode, GSIZE_TO_POINTER(states->len));
+    uint32_t first = GPOINTER_TO_UINT(g_hash_table_lookup(firsts, finding->inode));
+    g_string_append_len(states, (const char *)&first, sizeof first);
+    if (finding->text && texts)
+      list_add(texts, finding->text);
+  }
+  g_checksum_update(checksum, (const guchar *)states->str, (gssize)states->len);
+  // Each parse has these, so a libclang without them calls other functions than the ones above.
+  return has_presence && has_variable;
+}
