@@ -74,7 +74,7 @@ class Cache(support.TestCase):
 
     def entries(self):
         """An entry that is written again gets a new inode."""
-        return {(path, path.stat().st_ino) for path in (self.folder / "cache").rglob("*")
+        return {(path, path.stat().st_ino) for path in (self.folder / "cache" / "goals").rglob("*")
                 if path.is_file()}
 
     def test_a_second_run_does_no_work_and_says_the_same(self):

@@ -85,15 +85,15 @@ static void prune(const char *folder, size_t size, size_t room) {
 
 // The file appears whole or not at all. It is not flushed, since the digest shows any loss.
 static bool write_entry(const char *folder, const char *name, const char *text, size_t size,
- GError **error) {
+                        GError **error) {
   if (g_mkdir_with_parents(folder, 0777) != 0) {
     g_set_error_literal(error, G_FILE_ERROR, G_FILE_ERROR_FAILED, g_strerror(errno));
     return false;
   }
   g_autofree char *path = g_build_filename(folder, name, NULL);
   return g_file_set_contents_full(
-      path, text, (gssize)size, G_FILE_SET_CONTENTS_CONSISTENT | G_FILE_SET_CONTENTS_ONLY_EXISTING, 0666,
-      error);
+      path, text, (gssize)size, G_FILE_SET_CONTENTS_CONSISTENT | G_FILE_SET_CONTENTS_ONLY_EXISTING,
+      0666, error);
 }
 
 void store_save(const char *directory, StoreShelf shelf, const char *key, const void *value,

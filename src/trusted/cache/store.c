@@ -6,7 +6,8 @@
 
 json_t *cache_load(const char *directory, const char *key) {
   g_autoptr(GBytes) text = store_load(directory, STORE_GOALS, key);
-  return text ? json_loadb(g_bytes_get_data(text, NULL), g_bytes_get_size(text), JSON_DECODE_ANY, NULL)
+  return text ? json_loadb(g_bytes_get_data(text, NULL), g_bytes_get_size(text), JSON_DECODE_ANY,
+                           NULL)
               : NULL;
 }
 

@@ -16,7 +16,7 @@ typedef struct {
   const char *spec_path;          // annotations for code that cannot be edited; may be NULL
   bool reads_part_of_project;     // so the spec may name functions that are not there
   const char *share_directory;    // holds the C library's contracts
-  const char *cache_directory; // for what clang tells of each file; may be NULL
+  const char *cache_directory;    // for what clang tells of each file; may be NULL
   GHashTable *overlays;           // real path to GBytes, read instead of the disk; may be NULL
   bool no_safety, check_unsigned_overflow, check_downcast, check_leak;
   bool trusts_callbacks;   // to change only what they are handed

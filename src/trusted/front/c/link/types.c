@@ -148,16 +148,14 @@ static const Type *lower_unqualified(Loader *loader, ClangType type) {
   case CXType_UInt:
   case CXType_ULong:
   case CXType_ULongLong:
-  case CXType_UInt128:
-    return with_layout(type_int(arena, spelling_of(type), bits, false), type);
+  case CXType_UInt128: return with_layout(type_int(arena, spelling_of(type), bits, false), type);
   case CXType_Char_S:
   case CXType_SChar:
   case CXType_Short:
   case CXType_Int:
   case CXType_Long:
   case CXType_LongLong:
-  case CXType_Int128:
-    return with_layout(type_int(arena, spelling_of(type), bits, true), type);
+  case CXType_Int128: return with_layout(type_int(arena, spelling_of(type), bits, true), type);
   case CXType_Float:
   case CXType_Double:
   case CXType_LongDouble: {

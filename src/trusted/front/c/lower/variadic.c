@@ -245,8 +245,7 @@ static bool is_list_type(ClangType type) {
 void receive_list(Lowering *lowering, Cursor declaration, const Variable *parameter) {
   ClangType type = cursor_type(declaration);
   bool is_own = is_list_type(type);
-  if (!is_own &&
-      !(type.kind == CXType_Pointer && is_list_type(ctype_pointee(type))))
+  if (!is_own && !(type.kind == CXType_Pointer && is_list_type(ctype_pointee(type))))
     return;
   Expr *place = expr_variable(lowering->arena, parameter);
   place->range = parameter->range;

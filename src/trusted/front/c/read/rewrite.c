@@ -89,12 +89,13 @@ static Range place(const Scanner *scanner, uint32_t start, uint32_t end) {
 
 static void add_marker(Scanner *scanner, Annotation annotation, const char *error) {
   Marker *marker = ARENA_NEW(scanner->arena, Marker);
-  *marker = (Marker){.annotation = annotation,
-                     .text = error ? NULL : acsl_for_preprocessor(scanner->acsl, &annotation),
-                     .error = error,
-                     .name = arena_printf(scanner->arena, "%sn%u", scanner->tag, scanner->file->markers->len),
-                     .is_prefix = scanner->state.context == AFTER_CONTROL,
-                     .is_in_macro = scanner->in_macro};
+  *marker = (Marker){
+      .annotation = annotation,
+      .text = error ? NULL : acsl_for_preprocessor(scanner->acsl, &annotation),
+      .error = error,
+      .name = arena_printf(scanner->arena, "%sn%u", scanner->tag, scanner->file->markers->len),
+      .is_prefix = scanner->state.context == AFTER_CONTROL,
+      .is_in_macro = scanner->in_macro};
   if (marker->is_in_macro && marker->text && strchr(marker->text, '\n')) {
     marker->text = NULL;
     marker->error = "an annotation inside a macro cannot hold a directive";
@@ -384,7 +385,7 @@ Rewritten *rewrite_file(Arena *arena, SourceFile *source, Acsl *acsl, GHashTable
                      .text = text,
                      .acsl = acsl,
                      .all_markers = markers,
-.tag = tag_of(arena, source),
+                     .tag = tag_of(arena, source),
                      .diagnostics = diagnostics,
                      .parentheses = parentheses,
                      .at_line_start = true};
@@ -405,7 +406,8 @@ Rewritten *rewrite_file(Arena *arena, SourceFile *source, Acsl *acsl, GHashTable
 Rewritten *rewrite_detached(Arena *arena, SourceFile *source, const GPtrArray *annotations,
                             Acsl *acsl, GHashTable *markers) {
   Rewritten *file = rewrite_nothing(arena, source);
-  Scanner scanner = {.arena = arena, .file = file, .acsl = acsl, .all_markers = markers, .tag = "spec"};
+  Scanner scanner = {
+      .arena = arena, .file = file, .acsl = acsl, .all_markers = markers, .tag = "spec"};
   FOR_EACH(const Annotation, annotation, annotations)
     add_marker(&scanner, *annotation, NULL);
   GString *out = g_string_new(NULL);

@@ -1,6 +1,6 @@
 // The trees of one program. A unit that is as it was in an earlier run takes its transcript from
-// the cache, and is parsed only if that lacks an answer. Clang's own trees are large, so few of them
-// stay open.
+// the cache, and is parsed only if that lacks an answer. Clang's own trees are large, so few of
+// them stay open.
 #pragma once
 
 #include "front/c/tree/oracle.h"

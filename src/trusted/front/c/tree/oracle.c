@@ -143,8 +143,8 @@ static void put_Amount(Oracle *oracle, uint64_t amount) {
 static void put_identity(Oracle *oracle, Identity identity) {
   Original *original = g_hash_table_lookup(oracle->known, &identity);
   if (!original) {
-    original = arena_copy(oracle->arena, &(Original){identity, oracle->originals->len},
-                          sizeof *original);
+    original =
+        arena_copy(oracle->arena, &(Original){identity, oracle->originals->len}, sizeof *original);
     list_add(oracle->originals, original);
     g_hash_table_add(oracle->known, original);
   }
@@ -153,16 +153,16 @@ static void put_identity(Oracle *oracle, Identity identity) {
 
 static void put_Cursor(Oracle *oracle, CXCursor cursor) {
   put_int(oracle, cursor.kind);
-  put_identity(oracle, (Identity){SORT_CURSOR,
-                                  {cursor.kind | (uintptr_t)cursor.xdata << 16,
-                                   (uintptr_t)cursor.data[0], (uintptr_t)cursor.data[1],
-                                   (uintptr_t)cursor.data[2]}});
+  put_identity(oracle,
+               (Identity){SORT_CURSOR,
+                          {cursor.kind | (uintptr_t)cursor.xdata << 16, (uintptr_t)cursor.data[0],
+                           (uintptr_t)cursor.data[1], (uintptr_t)cursor.data[2]}});
 }
 
 static void put_ClangType(Oracle *oracle, CXType type) {
   put_int(oracle, type.kind);
-  put_identity(oracle,
-               (Identity){SORT_TYPE, {type.kind, (uintptr_t)type.data[0], (uintptr_t)type.data[1]}});
+  put_identity(
+      oracle, (Identity){SORT_TYPE, {type.kind, (uintptr_t)type.data[0], (uintptr_t)type.data[1]}});
 }
 
 static void put_Location(Oracle *oracle, CXSourceLocation location) {
