@@ -424,6 +424,27 @@ static void drop_premature_annotations(const Verification *run) {
       json_object_del(outcome_entry(run->outcome), "inferred");
 }
 
+static bool lacks_variant(const Proof *proof) {
+  FOR_EACH(const ProofGoal, goal, proof->goals)
+    if (goal->goal.kind == GOAL_TERMINATES && goal->goal.statement && goal->goal.statement->loop &&
+        proof_goal_status(goal) != CLAIM_PROVED)
+      return true;
+  return false;
+}
+
+static void report_shapes(const Verification *run, const Shapes *shapes) {
+  json_auto_t *loops = json_array();
+  FOR_EACH(const LoopShapes, each, shapes_of_loops(shapes)) {
+    json_t *texts = json_array();
+    FOR_EACH(const char, text, each->texts)
+      json_array_append_new(texts, json_text(text));
+    json_array_append_new(loops,
+                          json_set_range(json_pack("{so}", "facts", texts), each->loop->range));
+  }
+  if (json_array_size(loops) > 0)
+    json_object_set(outcome_entry(run->outcome), "shapes", loops);
+}
+
 // Whether the shape analysis proves the function, or tests show a bug in what it leaves open.
 static bool is_settled_by_shapes(Verification *run, const Function *function) {
   const Program *program = run->prover->program;
@@ -431,12 +452,16 @@ static bool is_settled_by_shapes(Verification *run, const Function *function) {
     return false;
   run->proof = proof_without_hints(run->arena, run->prover, function);
   run->shapes = arena_list(run->arena);
-  const Shapes *shapes = NULL;
+  Shapes *shapes = NULL;
   while (!run->proof->conditions->unsupported.what &&
          (shapes = shapes_analyse(run->arena, program, function, shapes))) {
+    if (lacks_variant(run->proof))
+      shapes_watch_loops(run->arena, program, shapes);
     list_add(run->shapes, shapes);
     proof_use_shapes(run->proof, run->shapes);
     bool is_proved = proof_is_complete_by_shapes(run->proof, run->shapes);
+    if (shapes_prove_all(shapes))
+      report_shapes(run, shapes);
     if (is_proved) {
       begin_failures(run);
       json_object_set_new(outcome_entry(run->outcome), "by_shapes", json_true());

@@ -148,6 +148,18 @@ static bool print_homeless(const Invocation *invocation, const json_t *report) {
   return has_any;
 }
 
+// No clause could say them without new predicates and lemmas.
+static void print_shapes(const json_t *report) {
+  FOR_EACH_JSON(function, report, "functions")
+    FOR_EACH_JSON(loop, function, "shapes") {
+      fprintf(stderr, "%s:%u: note: --infer finds these shapes for '%s', and writes no clause:\n",
+              json_get_text(loop, "file"), report_number(loop, "line"),
+              json_get_text(function, "name"));
+      FOR_EACH_JSON(fact, loop, "facts")
+        fprintf(stderr, "  %s\n", json_string_value(fact));
+    }
+}
+
 // What is still not proved, with the facts that were established on the way.
 static void print_failures(Invocation *invocation, const json_t *report) {
   json_t *rest = arena_json(invocation->arena, json_deep_copy(report));
@@ -205,10 +217,12 @@ static void print_result(Invocation *invocation, json_t *report, const GPtrArray
   FOR_EACH(const Patch, patch, patches)
     patch_print(patch, stdout);
   fflush(stdout);
-  if (command_status(report) != STATUS_PROVED)
+  if (command_status(report) != STATUS_PROVED) {
     print_failures(invocation, report);
-  else
-    command_print_warnings(invocation);
+    return;
+  }
+  command_print_warnings(invocation);
+  print_shapes(report);
 }
 
 // Makes the spec file if there is none yet. NULL, or what failed.

@@ -265,10 +265,20 @@ static void put_new_findings(const Printer *printer, const GPtrArray *findings) 
   }
 }
 
+static void put_shapes(const Printer *printer, const json_t *unit) {
+  FOR_EACH_JSON(loop, unit, "shapes") {
+    put_heading(printer, loop, "inferred",
+                arena_printf(printer->arena, "shapes at this loop, for '%s'",
+                             json_get_text(unit, "name")));
+    put_lines(printer, loop, "facts");
+  }
+}
+
 static void put_unit(const Printer *printer, const json_t *unit) {
   GPtrArray *findings = arena_list(printer->arena);
   findings_of_unit(printer->arena, unit, findings);
   put_new_findings(printer, findings);
+  put_shapes(printer, unit);
   if (!json_array_size(json_object_get(unit, "inferred")))
     return;
   put_heading(printer, unit, "inferred",

@@ -3,6 +3,7 @@
 
 #include "analysis/analysis.h"
 #include "analysis/entries.h"
+#include "convention/structures.h"
 #include "core/builder.h"
 #include "core/print.h"
 #include "infer/edits.h"
@@ -218,6 +219,7 @@ void conventions_adopt(Library *library) {
                        entry_contract(library, entry, clauses_for_good(library, entry->function)));
     entry->function->keepers = keepers_of(library, entry);
   }
+  structures_add_clients(library);
   FOR_EACH(const Helper, helper, library->helpers) {
     helper->function->contract =
         helper_contract(library, helper, clauses_for_good(library, helper->function));

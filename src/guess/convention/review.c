@@ -1,6 +1,7 @@
 // Which failures of an entry are bugs that an ordinary caller can meet.
 #include "convention/library.h"
 
+#include "analysis/links.h"
 #include "base/pool.h"
 #include "core/document.h"
 #include "core/print.h"
@@ -49,6 +50,8 @@ static const char *doubt_of(Arena *arena, const Library *library, const Entry *e
     return "it was guessed that every public function keeps this";
   if (g_hash_table_contains(entry->entry_assertions, goal->statement))
     return "no simple precondition says what this asks of callers";
+  if (goal->kind == GOAL_TERMINATES && function_follows_links(arena, entry->function))
+    return "no convention says that its linked data have no cycle";
   const Stakes *stakes = g_hash_table_lookup(entry->usage->stakes, goal->statement);
   bool is_about_memory =
       goal->kind == GOAL_MEMORY || goal->kind == GOAL_REQUIRES || goal->kind == GOAL_ASSERT;

@@ -117,15 +117,29 @@ static bool is_remembered(const Runner *runner, const Stmt *stmt) {
          g_hash_table_contains(runner->context->inner, stmt);
 }
 
+static Table *table_of(const Runner *runner, const Stmt *loop) {
+  Analyser *analyser = runner->analyser;
+  if (is_remembered(runner, loop))
+    return g_hash_table_lookup(runner->context->inner, loop);
+  Table *table = table_new(analyser);
+  g_hash_table_insert(runner->context->inner, (void *)loop, table);
+  if (!g_hash_table_contains(analyser->tables, loop))
+    g_hash_table_insert(analyser->tables, (void *)loop, arena_list(analyser->arena));
+  list_add(g_hash_table_lookup(analyser->tables, loop), table);
+  return table;
+}
+
 static void run_loop(Runner *runner, const Stmt *loop, GPtrArray *heaps) {
   Analyser *analyser = runner->analyser;
-  if (!is_remembered(runner, loop))
-    g_hash_table_insert(runner->context->inner, (void *)loop, table_new(analyser));
   // A heap that was here before has already gone on through all that follows.
-  Table *table = g_hash_table_lookup(runner->context->inner, loop);
+  Table *table = table_of(runner, loop);
   unsigned first = runner->exits->len;
+  bool is_watched = ++analyser->depth == analyser->watched_depth;
+  analyser->deepest = MAX(analyser->deepest, analyser->depth);
   while (heaps->len > 0 && analyser->fuel >= 0) {
     FOR_EACH(AbstractHeap, heap, heaps) {
+      if (is_watched && !progress_begin_turn(analyser, heap))
+        g_hash_table_add(analyser->endless, (void *)loop);
       // A plain variable holds no tree, so it can simply go.
       for (unsigned i = 0; i < heap->count; i++)
         if (heap->nodes[i] && heap->nodes[i]->variable &&
@@ -138,6 +152,9 @@ static void run_loop(Runner *runner, const Stmt *loop, GPtrArray *heaps) {
     move_all(grown, heaps);
     run(runner, loop->body, heaps);
   }
+  analyser->depth--;
+  for (unsigned i = first; is_watched && i < runner->exits->len; i++)
+    progress_forget(analyser, g_array_index(runner->exits, Exit, i).heap);
   gather(runner, first, loop, heaps);
 }
 

@@ -40,6 +40,9 @@ typedef struct {
   Wide low, high;
 } Cell;
 
+// What the watched loop has done to an allocated object (progress.c).
+typedef enum { MARK_NONE, MARK_VISITED, MARK_NEW } Mark;
+
 // Never changes once it is in a heap. Bytes that no cell covers are unset.
 typedef struct {
   const Variable *variable; // NULL if it is allocated
@@ -47,6 +50,7 @@ typedef struct {
   bool is_longer; // it may be
   bool is_dead;
   uint8_t label; // in a rule: from 1, if a CELL_UP may lead to it
+  uint8_t mark;
   unsigned count;
   Cell cells[]; // by offset
 } Object;
@@ -86,6 +90,11 @@ typedef struct {
   GArray *thresholds;  // Wide, ascending
   GHashTable *failed;  // a set of Clause
   bool may_leak;
+  GHashTable *tables;     // a loop to a list of each Table that it has had
+  unsigned depth;         // how many loops are running, in all callers too
+  unsigned deepest;       // so far
+  unsigned watched_depth; // of the loops whose termination is checked; 0 for none
+  GHashTable *endless;    // a set of those loops that may not end
 } Analyser;
 
 // heap.c
@@ -140,6 +149,8 @@ void heap_focus(Analyser *analyser, const AbstractHeap *heap, int32_t node, unsi
 // Drops what nothing points to, and turns into trees the nodes that can be. Its trees then have
 // numbers that mean the same in all heaps. NULL if it stands for none.
 AbstractHeap *heap_summarise(Analyser *analyser, const AbstractHeap *heap);
+// Where two nodes point at each other, makes one a CELL_BACK. Returns the nodes that variables name.
+uint64_t heap_tie_links(Analyser *analyser, AbstractHeap *heap);
 // Whether each allocated block is sure to be reached from a variable.
 bool heap_keeps_all(Analyser *analyser, const AbstractHeap *heap);
 
@@ -149,6 +160,8 @@ Table *table_new(Analyser *analyser);
 void table_add(Table *table, const AbstractHeap *summary);
 // AbstractHeap: those that are new or have grown since the last time.
 GPtrArray *table_take(Table *table);
+// Adds them all to the list.
+void table_heaps(const Table *table, GPtrArray *heaps);
 
 // numbers.c
 Cell number_exactly(Wide value);

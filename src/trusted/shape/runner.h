@@ -48,3 +48,17 @@ Context *context_new(Analyser *analyser, const Function *function, const Stmt *c
                      Context *caller);
 // Its parameters are bound already.
 void run_body(Runner *runner, Context *context, GPtrArray *heaps);
+
+// progress.c
+// Gives each object its full weight again.
+void progress_forget(Analyser *analyser, AbstractHeap *heap);
+// False if too many turns in a row have made none.
+bool progress_begin_turn(Analyser *analyser, AbstractHeap *heap);
+// A variable is set to the node.
+void progress_visit(Analyser *analyser, AbstractHeap *heap, int32_t node);
+void progress_free(Analyser *analyser, AbstractHeap *heap, const Object *object);
+Mark progress_mark_of_new(const Analyser *analyser);
+
+// describe.c. char: a sentence for each Variable that leads to a linked structure in the tables.
+GPtrArray *tables_describe(Arena *arena, Analyser *analyser, const GPtrArray *tables,
+                           const GPtrArray *variables);

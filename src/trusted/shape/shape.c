@@ -1,10 +1,11 @@
+#include "analysis/clients.h"
 #include "analysis/interface.h"
 #include "shape/runner.h"
 
 #include <stdio.h>
 #include <string.h>
 
-enum { MOST_THRESHOLDS = 96 };
+enum { MOST_THRESHOLDS = 96, STEPS_TO_WATCH = 4 };
 
 typedef struct {
   long steps;
@@ -15,10 +16,14 @@ typedef struct {
 static const Try TRIES[] = {{400000, 2, false}, {12000000, 2, false}, {6000000, 16, true}};
 
 struct Shapes {
+  const Function *function;
   GHashTable *failed;
-  bool may_leak;
+  bool may_leak, proves_leaks;
   bool is_finished, is_out_of_steps; // it shows nothing unless it is finished
   const Try *try;
+  unsigned deepest;    // of its loops
+  GHashTable *endless; // a set of the loops that may not end; NULL if any may not
+  GPtrArray *loops;    // LoopShapes
 };
 
 // More steps help only where they ran out, and more precision only where a check failed.
@@ -104,11 +109,30 @@ static void run_function(Runner *runner, const Function *function, GPtrArray *he
     analyser->may_leak |= !heap_keeps_all(analyser, heap);
 }
 
-const Shapes *shapes_analyse(Arena *arena, const Program *program, const Function *function,
-                             const Shapes *last) {
-  const Try *try = next_try(last);
-  if (!try)
-    return NULL;
+static bool note_loop(const Stmt *stmt, void *loops) {
+  if (stmt->kind == STMT_LOOP && !g_ptr_array_find(loops, stmt, NULL))
+    list_add(loops, stmt);
+  return true;
+}
+
+static GPtrArray *describe_loops(Arena *arena, Analyser *analyser, const Function *function) {
+  GPtrArray *descriptions = arena_list(arena), *loops = arena_list(analyser->arena);
+  const GPtrArray *reached = function_reachable(analyser->arena, function);
+  FOR_EACH(const Function, each, reached)
+    stmt_walk(each->is_library ? NULL : each->body, note_loop, loops);
+  FOR_EACH(const Stmt, loop, loops) {
+    LoopShapes described = {
+        loop, tables_describe(arena, analyser, g_hash_table_lookup(analyser->tables, loop),
+                              loop->loop->visible)};
+    if (described.texts->len > 0)
+      list_add(descriptions, arena_copy(arena, &described, sizeof described));
+  }
+  return descriptions;
+}
+
+// `watched_depth` is as in Analyser.
+static Shapes run_once(Arena *arena, const Program *program, const Function *function,
+                       const Try *try, unsigned watched_depth) {
   g_autoptr(GHashTable) numbers =
       g_hash_table_new_full(g_bytes_hash, g_bytes_equal, (GDestroyNotify)g_bytes_unref, NULL);
   g_autoptr(GArray) thresholds = g_array_new(false, false, sizeof(Wide));
@@ -118,22 +142,63 @@ const Shapes *shapes_analyse(Arena *arena, const Program *program, const Functio
                        .program = program,
                        .variants = try->variants,
                        .follows_data = try->follows_data,
-                       .fuel = try->steps,
+                       .fuel = try->steps * (watched_depth ? STEPS_TO_WATCH : 1),
                        .numbers = numbers,
                        .thresholds = thresholds,
-                       .failed = arena_pointer_map(arena)};
+                       .failed = arena_pointer_map(arena),
+                       .watched_depth = watched_depth,
+                       .endless = arena_pointer_map(arena)};
   analyser.types = arena_list(analyser.arena);
   analyser.labelled = arena_list(analyser.arena);
+  analyser.tables = arena_pointer_map(analyser.arena);
   list_add(analyser.types, type_void());
   list_add(heaps, heap_copy(&analyser, &(AbstractHeap){0}));
-  run_function(&(Runner){.analyser = &analyser, .exits = exits}, function, heaps);
+  const Function *client = client_of(program, function);
+  run_function(&(Runner){.analyser = &analyser, .exits = exits}, client ? client : function, heaps);
   if (g_getenv("PROVISO_TRACE"))
     fprintf(stderr, "shapes of %s: %s, %ld steps left\n", function->name,
             analyser.reason ? analyser.reason : "it ran", analyser.fuel);
+  Shapes shapes = {.function = function,
+                   .failed = analyser.failed,
+                   .may_leak = analyser.may_leak && program->checks_leaks && !client,
+                   // A client says nothing of what one call loses.
+                   .proves_leaks = !client,
+                   .is_finished = analyser.fuel >= 0,
+                   .is_out_of_steps = analyser.fuel < 0 && !analyser.reason,
+                   .try = try,
+                   .deepest = analyser.deepest,
+                   .endless = watched_depth ? analyser.endless : NULL};
+  if (shapes.is_finished && !watched_depth)
+    shapes.loops = describe_loops(arena, &analyser, function);
   arena_free(analyser.arena);
-  Shapes shapes = {analyser.failed, analyser.may_leak && program->checks_leaks, analyser.fuel >= 0,
-                   analyser.fuel < 0 && !analyser.reason, try};
+  return shapes;
+}
+
+Shapes *shapes_analyse(Arena *arena, const Program *program, const Function *function,
+                       const Shapes *last) {
+  const Try *try = next_try(last);
+  if (!try)
+    return NULL;
+  Shapes shapes = run_once(arena, program, function, try, 0);
   return arena_copy(arena, &shapes, sizeof shapes);
+}
+
+// Loops inside each other need weights of their own, so each depth has a run.
+void shapes_watch_loops(Arena *arena, const Program *program, Shapes *shapes) {
+  GHashTable *endless = shapes->is_finished ? arena_pointer_map(arena) : NULL;
+  for (unsigned depth = 1; endless && depth <= shapes->deepest; depth++) {
+    Shapes watched = run_once(arena, program, shapes->function, shapes->try, depth);
+    GHashTableIter each;
+    void *loop = NULL;
+    for (g_hash_table_iter_init(&each, watched.endless); g_hash_table_iter_next(&each, &loop, NULL);)
+      g_hash_table_add(endless, loop);
+    endless = watched.is_finished ? endless : NULL;
+  }
+  shapes->endless = endless;
+}
+
+const GPtrArray *shapes_of_loops(const Shapes *shapes) {
+  return shapes->loops;
 }
 
 bool shapes_prove_all(const Shapes *shapes) {
@@ -144,7 +209,10 @@ bool shapes_prove(const Shapes *shapes, const Goal *goal) {
   if (!shapes->is_finished)
     return false;
   if (goal->kind == GOAL_LEAK)
-    return !shapes->may_leak;
+    return shapes->proves_leaks && !shapes->may_leak;
+  if (goal->kind == GOAL_TERMINATES)
+    return goal->statement && goal->statement->kind == STMT_LOOP && shapes->endless &&
+           !g_hash_table_contains(shapes->endless, goal->statement);
   return goal->statement && goal->statement->kind == STMT_ASSERT &&
          goal->statement->clause == goal->clause &&
          !g_hash_table_contains(shapes->failed, goal->clause);
@@ -164,7 +232,7 @@ static bool find_allocating_loop(const Stmt *stmt, void *data) {
 }
 
 bool shapes_may_help(Arena *arena, const Program *program, const Function *function) {
-  LoopSearch search = {arena, program, false};
+  LoopSearch search = {arena, program, client_of(program, function) != NULL};
   const GPtrArray *reached =
       function->interface->effects.allocates ? function_reachable(arena, function) : NULL;
   FOR_EACH(const Function, each, reached)

@@ -7,11 +7,20 @@
 
 typedef struct Shapes Shapes;
 
-// Whether the function allocates in a loop, and so is worth the analysis.
+typedef struct {
+  const Stmt *loop;
+  GPtrArray *texts; // char: what each variable leads to at its top
+} LoopShapes;
+
+// Whether the function allocates in a loop or has a client, and so is worth the analysis.
 bool shapes_may_help(Arena *arena, const Program *program, const Function *function);
 // The first try, or with `last` the next and dearer one. NULL if there is no more to be gained.
-const Shapes *shapes_analyse(Arena *arena, const Program *program, const Function *function,
-                             const Shapes *last);
+Shapes *shapes_analyse(Arena *arena, const Program *program, const Function *function,
+                       const Shapes *last);
+// Finds which loops end because they walk or free a structure.
+void shapes_watch_loops(Arena *arena, const Program *program, Shapes *shapes);
+// LoopShapes; NULL unless the analysis came to its end.
+const GPtrArray *shapes_of_loops(const Shapes *shapes);
 // Whether no assertion or run-time check can fail.
 bool shapes_prove_all(const Shapes *shapes);
 // Whether the goal holds on every execution that breaks no assertion before it.

@@ -20,6 +20,7 @@ static bool end_node(Evaluation *evaluation, int32_t node) {
   const Object *object = evaluation->heap->nodes[node];
   if (!shape_open(evaluation, (Cell){.kind = CELL_NODE, .target = node}, object->size))
     return false;
+  progress_free(evaluation->analyser, evaluation->heap, object);
   bool is_plain = object->variable && !object->variable->in_memory;
   evaluation->heap->nodes[node] =
       is_plain ? NULL
@@ -76,7 +77,11 @@ static bool assign(Evaluation *evaluation, const Expr *target, const Expr *value
   if (variable && !variable->in_memory && heap_find_variable(evaluation->heap, variable) < 0 &&
       variable->kind != VARIABLE_GLOBAL)
     heap_declare(analyser, evaluation->heap, variable);
-  return write_cells(evaluation, shape_address(evaluation, target), type->size, cells);
+  if (!write_cells(evaluation, shape_address(evaluation, target), type->size, cells))
+    return false;
+  if (variable && type->kind == TYPE_POINTER && g_array_index(cells, Cell, 0).kind == CELL_NODE)
+    progress_visit(analyser, evaluation->heap, g_array_index(cells, Cell, 0).target);
+  return true;
 }
 
 static bool assign_variable(Evaluation *evaluation, const Variable *variable, const Expr *value) {
@@ -93,7 +98,7 @@ static bool allocate(Evaluation *evaluation, const Stmt *stmt) {
     return false;
   if (size.kind != CELL_NUMBER || size.low < 0 || size.low > LARGEST_OBJECT || stmt->is_automatic)
     give_up(analyser, "an allocation of unknown size");
-  Object block = {.size = (int32_t)size.low, .is_longer = size.high > size.low};
+  Object block = {.size = (int32_t)size.low, .is_longer = size.high > size.low, .mark = progress_mark_of_new(analyser)};
   int32_t node = heap_add_node(analyser, heap, object_copy(analyser, &block));
   int32_t target = heap_find_variable(heap, stmt->target->variable);
   if (analyser->fuel < 0 || target < 0)

@@ -5,6 +5,7 @@
 #include <string.h>
 
 enum { MOST_SHARED = 8 }; // nodes that no variable points to
+enum { NEAR_A_LIMIT = 100 };
 
 static uint64_t node_bit(int32_t node) {
   return node < MOST_NODES ? (uint64_t)1 << node : 0;
@@ -141,8 +142,7 @@ static void tie_link(Analyser *analyser, AbstractHeap *heap, int32_t node, unsig
   }
 }
 
-// Returns the nodes that variables point to.
-static uint64_t tie_links(Analyser *analyser, AbstractHeap *heap) {
+uint64_t heap_tie_links(Analyser *analyser, AbstractHeap *heap) {
   uint64_t named = 0;
   for (int32_t node = 0; node < (int32_t)heap->count; node++) {
     for (unsigned i = 0; heap->nodes[node] && i < heap->nodes[node]->count; i++) {
@@ -322,6 +322,17 @@ static uint64_t data_mark(const Analyser *analyser, const Object *object) {
   return mark;
 }
 
+// Comparing two unknown numbers moves their bounds off the type's limits, a step in each turn.
+static void round_to_limits(Analyser *analyser, Cell *number) {
+  Cell all = number_of_type(analyser, analyser->types->pdata[number->type]);
+  if (all.kind != CELL_NUMBER || all.high < INT32_MAX || analyser->follows_data)
+    return;
+  if (all.low < 0 && number->low < all.low + NEAR_A_LIMIT)
+    number->low = MIN(number->low, all.low);
+  if (number->high > all.high - NEAR_A_LIMIT)
+    number->high = MAX(number->high, all.high);
+}
+
 static const Object *renumbered(const Numbering *numbering, const Object *object, uint64_t root);
 
 // Trees are merged if they hang from the same cell of a node, by the same member, and point to the
@@ -335,7 +346,8 @@ static int32_t merged_tree(const Numbering *numbering, const Object *holder, Cel
                     (uint64_t)link.tie << 32 | (uint32_t)link.shift,
                     renumbered_bits(numbering, targets.may),
                     renumbered_bits(numbering, targets.must & ~targets.twice),
-                    analyser->follows_data ? data_mark(analyser, holder) : 0};
+                    analyser->follows_data ? data_mark(analyser, holder) : 0,
+                    holder->mark};
   int32_t pair[] = {link.target, (int32_t)analyser_number(analyser, key, sizeof key)};
   for (unsigned i = 0; i < numbering->met->len; i += 2)
     if (memcmp(&g_array_index(numbering->met, int32_t, i), pair, sizeof pair) == 0)
@@ -356,7 +368,9 @@ static const Object *renumbered(const Numbering *numbering, const Object *object
   Object *copy = object_copy(numbering->analyser, object);
   for (Cell *cell = copy->cells; cell < copy->cells + copy->count; cell++) {
     cell->symbol = 0;
-    if (cell->kind == CELL_NODE)
+    if (cell->kind == CELL_NUMBER)
+      round_to_limits(numbering->analyser, cell);
+    else if (cell->kind == CELL_NODE)
       cell->target = numbering->places[cell->target] - 1;
     else if (cell->kind == CELL_TREE)
       cell->target = merged_tree(numbering, object, *cell,
@@ -368,7 +382,7 @@ static const Object *renumbered(const Numbering *numbering, const Object *object
 AbstractHeap *heap_summarise(Analyser *analyser, const AbstractHeap *heap) {
   AbstractHeap *folded = heap_copy(analyser, heap);
   collect_garbage(analyser, folded);
-  uint64_t named = tie_links(analyser, folded);
+  uint64_t named = heap_tie_links(analyser, folded);
   fold_nodes(analyser, folded, named);
   if (analyser->fuel < 0 || !heap_untie(analyser, folded))
     return NULL;

@@ -22,10 +22,11 @@ struct Table {
   Analyser *analyser;
   GHashTable *by_shape; // the shape of the nodes to a list of Variant
   GPtrArray *pending;   // Variant
+  GPtrArray *entries;   // Variant: all
 };
 
 Table *table_new(Analyser *analyser) {
-  Table table = {analyser, arena_pointer_map(analyser->arena), arena_list(analyser->arena)};
+  Table table = {analyser, arena_pointer_map(analyser->arena), arena_list(analyser->arena), arena_list(analyser->arena)};
   return arena_copy(analyser->arena, &table, sizeof table);
 }
 
@@ -36,7 +37,7 @@ static GPtrArray *variants_of(Analyser *analyser, GHashTable *by_shape, int32_t 
   for (unsigned i = 0; i < count; i++) {
     const Object *object = objects[i];
     uint64_t head[] = {(uintptr_t)object->variable, (uint64_t)object->size << 32 | object->count,
-                       (uint64_t)object->label << 1 | object->is_longer};
+                       (uint64_t)object->mark << 9 | (uint64_t)object->label << 1 | object->is_longer};
     g_byte_array_append(shape, (const guint8 *)head, sizeof head);
     for (const Cell *cell = object->cells; cell < object->cells + object->count; cell++)
       g_byte_array_append(shape, (const guint8 *)cell, offsetof(Cell, symbol));
@@ -123,6 +124,7 @@ void table_add(Table *table, const AbstractHeap *summary) {
       absorb(analyser, variants_of(analyser, table->by_shape, -1, summary->nodes, summary->count),
              summary->nodes, summary->count, &has_grown);
   if (!entry->rules) {
+    list_add(table->entries, entry);
     entry->rules = arena_list(analyser->arena);
     entry->by_shape = arena_pointer_map(analyser->arena);
   }
@@ -177,4 +179,9 @@ GPtrArray *table_take(Table *table) {
   }
   g_ptr_array_set_size(table->pending, 0);
   return heaps;
+}
+
+void table_heaps(const Table *table, GPtrArray *heaps) {
+  FOR_EACH(const Variant, entry, table->entries)
+    list_add(heaps, heap_of(table->analyser, entry));
 }

@@ -94,6 +94,8 @@ function showUnit(unit) {
        unit.findings.map((finding, index) => card(unit, finding, index === 0)),
        unit.inferred?.length > 0 && element('div.help', element('p', 'Inferred:'),
          unit.inferred.map(addedLines)),
+       unit.shapes?.length > 0 && element('div.help', element('p', 'Inferred shapes:'),
+         unit.shapes.flatMap(loop => loop.facts.map(fact => element('p', `line ${loop.line}: ${fact}`)))),
        goals);
   source.show(unit.findings[0] ?? unit);
 }

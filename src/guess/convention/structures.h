@@ -1,0 +1,8 @@
+// Which calls an ordinary caller makes on a list or a tree. No clause says what they can build, so
+// each function that takes one gets a client (analysis/clients.h).
+#pragma once
+
+#include "convention/library.h"
+
+// Once the entries have their contracts.
+void structures_add_clients(const Library *library);
