@@ -267,9 +267,9 @@ static void put_new_findings(const Printer *printer, const GPtrArray *findings) 
 
 static void put_shapes(const Printer *printer, const json_t *unit) {
   FOR_EACH_JSON(loop, unit, "shapes") {
-    put_heading(printer, loop, "inferred",
-                arena_printf(printer->arena, "shapes at this loop, for '%s'",
-                             json_get_text(unit, "name")));
+    put_heading(
+        printer, loop, "inferred",
+        arena_printf(printer->arena, "shapes at this loop, for '%s'", json_get_text(unit, "name")));
     put_lines(printer, loop, "facts");
   }
 }

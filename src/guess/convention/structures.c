@@ -69,7 +69,7 @@ static bool is_one_object(const Entry *entry, const Cell *object) {
   FOR_EACH(const Buffer, buffer, entry->buffers)
     if (buffer->object == object)
       return buffer->kind == BUFFER_OBJECT;
-  return false;
+  return !entry->is_wanted && !object->is_walked;
 }
 
 static const Subject *subject_of_type(const Entry *entry, const Type *type) {
@@ -107,9 +107,9 @@ static void give_role(const Entry *entry, const Type *type, Part *part) {
   bool is_by_value = call->handle && call->handle->type->element == type;
   bool returns_one = result && result->type->kind == TYPE_POINTER && result->type->element == type;
   bool is_bare = is_node(type);
-  part->starts = (returns_one && !call->handle) ||
-                 (subject && subject->role == ROLE_MAKER &&
-                  (!is_bare || name_says_initialise(entry->function->name)));
+  part->starts =
+      (returns_one && !call->handle) || (subject && subject->role == ROLE_MAKER &&
+                                         (!is_bare || name_says_initialise(entry->function->name)));
   part->is_concerned |= part->starts;
   part->changes |= returns_one && entry->function->interface->effects.allocates;
   call->success = part->starts && subject && subject->role == ROLE_MAKER ? subject->premise : NULL;
@@ -165,9 +165,10 @@ static GPtrArray *make_plan(const Library *library, const Entry *own, ClientPlan
     Part part = part_of(library, entry, type);
     if (entry == own && (!part.is_concerned || part.starts))
       return NULL;
-    if (entry != own && (!part.is_concerned || !(part.starts || (part.changes && !part.call.closes))))
+    if (entry != own &&
+        (!part.is_concerned || !(part.starts || (part.changes && !part.call.closes))))
       continue;
-    if (part.is_odd || !entry->is_wanted)
+    if (part.is_odd)
       return NULL;
     has_initialiser |= part.starts && (part.call.handle || !is_node(type));
     grows |= entry->function->interface->effects.allocates;

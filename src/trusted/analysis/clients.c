@@ -120,10 +120,12 @@ static void add_starts(const Writer *writer, const Stmt *body, const ClientPlan 
 }
 
 // Adds those that do not close it to `text`, which may be NULL.
-static const char *names_of(Arena *arena, const char *glue, const char *text, const GPtrArray *calls) {
+static const char *names_of(Arena *arena, const char *glue, const char *text,
+                            const GPtrArray *calls) {
   FOR_EACH(const ClientCall, call, calls)
     if (!call->closes)
-      text = text ? arena_printf(arena, "%s%s%s", text, glue, call->entry->name) : call->entry->name;
+      text =
+          text ? arena_printf(arena, "%s%s%s", text, glue, call->entry->name) : call->entry->name;
   return text;
 }
 

@@ -116,7 +116,8 @@ static void visit_members(Tour *tour, const Object *object, const Type *type, in
   Kind *kind = kind_of(tour, type);
   FOR_EACH(const Field, field, type->fields) {
     int32_t offset = base + (int32_t)field->offset;
-    Cell cell = field->is_bit_field ? (Cell){.kind = CELL_ANY} : cell_at(object, offset, field->type);
+    Cell cell =
+        field->is_bit_field ? (Cell){.kind = CELL_ANY} : cell_at(object, offset, field->type);
     count_cell(&kind->members[field->index], cell);
     g_autoptr(GPtrArray) path = g_ptr_array_new();
     Tour inner = *tour;

@@ -149,7 +149,8 @@ void heap_focus(Analyser *analyser, const AbstractHeap *heap, int32_t node, unsi
 // Drops what nothing points to, and turns into trees the nodes that can be. Its trees then have
 // numbers that mean the same in all heaps. NULL if it stands for none.
 AbstractHeap *heap_summarise(Analyser *analyser, const AbstractHeap *heap);
-// Where two nodes point at each other, makes one a CELL_BACK. Returns the nodes that variables name.
+// Where two nodes point at each other, makes one a CELL_BACK. Returns the nodes that variables
+// name.
 uint64_t heap_tie_links(Analyser *analyser, AbstractHeap *heap);
 // Whether each allocated block is sure to be reached from a variable.
 bool heap_keeps_all(Analyser *analyser, const AbstractHeap *heap);

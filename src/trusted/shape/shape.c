@@ -121,9 +121,9 @@ static GPtrArray *describe_loops(Arena *arena, Analyser *analyser, const Functio
   FOR_EACH(const Function, each, reached)
     stmt_walk(each->is_library ? NULL : each->body, note_loop, loops);
   FOR_EACH(const Stmt, loop, loops) {
-    LoopShapes described = {
-        loop, tables_describe(arena, analyser, g_hash_table_lookup(analyser->tables, loop),
-                              loop->loop->visible)};
+    LoopShapes described = {loop, tables_describe(arena, analyser,
+                                                  g_hash_table_lookup(analyser->tables, loop),
+                                                  loop->loop->visible)};
     if (described.texts->len > 0)
       list_add(descriptions, arena_copy(arena, &described, sizeof described));
   }
@@ -190,7 +190,8 @@ void shapes_watch_loops(Arena *arena, const Program *program, Shapes *shapes) {
     Shapes watched = run_once(arena, program, shapes->function, shapes->try, depth);
     GHashTableIter each;
     void *loop = NULL;
-    for (g_hash_table_iter_init(&each, watched.endless); g_hash_table_iter_next(&each, &loop, NULL);)
+    for (g_hash_table_iter_init(&each, watched.endless);
+         g_hash_table_iter_next(&each, &loop, NULL);)
       g_hash_table_add(endless, loop);
     endless = watched.is_finished ? endless : NULL;
   }

@@ -98,7 +98,9 @@ static bool allocate(Evaluation *evaluation, const Stmt *stmt) {
     return false;
   if (size.kind != CELL_NUMBER || size.low < 0 || size.low > LARGEST_OBJECT || stmt->is_automatic)
     give_up(analyser, "an allocation of unknown size");
-  Object block = {.size = (int32_t)size.low, .is_longer = size.high > size.low, .mark = progress_mark_of_new(analyser)};
+  Object block = {.size = (int32_t)size.low,
+                  .is_longer = size.high > size.low,
+                  .mark = progress_mark_of_new(analyser)};
   int32_t node = heap_add_node(analyser, heap, object_copy(analyser, &block));
   int32_t target = heap_find_variable(heap, stmt->target->variable);
   if (analyser->fuel < 0 || target < 0)

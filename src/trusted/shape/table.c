@@ -26,7 +26,8 @@ struct Table {
 };
 
 Table *table_new(Analyser *analyser) {
-  Table table = {analyser, arena_pointer_map(analyser->arena), arena_list(analyser->arena), arena_list(analyser->arena)};
+  Table table = {analyser, arena_pointer_map(analyser->arena), arena_list(analyser->arena),
+                 arena_list(analyser->arena)};
   return arena_copy(analyser->arena, &table, sizeof table);
 }
 
@@ -37,7 +38,8 @@ static GPtrArray *variants_of(Analyser *analyser, GHashTable *by_shape, int32_t 
   for (unsigned i = 0; i < count; i++) {
     const Object *object = objects[i];
     uint64_t head[] = {(uintptr_t)object->variable, (uint64_t)object->size << 32 | object->count,
-                       (uint64_t)object->mark << 9 | (uint64_t)object->label << 1 | object->is_longer};
+                       (uint64_t)object->mark << 9 | (uint64_t)object->label << 1 |
+                           object->is_longer};
     g_byte_array_append(shape, (const guint8 *)head, sizeof head);
     for (const Cell *cell = object->cells; cell < object->cells + object->count; cell++)
       g_byte_array_append(shape, (const guint8 *)cell, offsetof(Cell, symbol));
