@@ -70,13 +70,14 @@ static void run_sifting(Preparation *preparation, Sifting sifting) {
   if (!preparation->answer) {
     double seconds = limit_seconds_left() * PART_FOR_SIFTING;
     solver_warm_up();
-    round_run(&(Round){{1, sift, take_sifted, preparation,
-                        SHARE_OF_SIFTING * MAX(settings->timeout, 1) * (functions->len + 2)},
-                       name_of_sifting,
-                       .seconds = seconds,
-                       .least_slice = seconds,
-                       .most_slice = seconds,
-                       .progress = preparation->progress});
+    round_run(
+        &(Round){{1, sift, take_sifted, preparation,
+                  .seconds = SHARE_OF_SIFTING * MAX(settings->timeout, 1) * (functions->len + 2)},
+                 name_of_sifting,
+                 .seconds = seconds,
+                 .least_slice = seconds,
+                 .most_slice = seconds,
+                 .progress = preparation->progress});
     if (key && preparation->answer)
       cache_store(directory, key, preparation->answer);
   }
@@ -153,7 +154,7 @@ static GPtrArray *prove_level(Preparation *preparation) {
     list_add(preparation->slots, slot);
   }
   double seconds = limit_seconds_left() * PART_FOR_HELPERS;
-  round_run(&(Round){{preparation->level->len, prove_helper, take_helper, preparation, 0},
+  round_run(&(Round){{preparation->level->len, prove_helper, take_helper, .data = preparation},
                      name_of_helper,
                      ignore_news,
                      .seconds = seconds,

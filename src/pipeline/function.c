@@ -508,6 +508,19 @@ static void verify(Verification *run, const Function *function) {
   report_inferred_preconditions(run);
 }
 
+// Of a long function, the workers cost little beside the proof, which a failure would waste.
+static bool is_proved_easily(Verification *run, const Function *function) {
+  enum { MOST_GOALS = 100 };
+  run->proof = proof_new(run->arena, run->prover, function, NULL);
+  if (conditions_are_void(run->proof->conditions) || run->proof->goals->len > MOST_GOALS ||
+      !proof_attempt_until_failure(run->proof))
+    return false;
+  begin_failures(run);
+  judge(run);
+  report_inferred_preconditions(run);
+  return true;
+}
+
 static void report_inferred_contract(const Verification *run, const Function *function) {
   if (!function->contract || !function->contract->is_inferred)
     return;
@@ -526,7 +539,10 @@ json_t *verify_function(const Prover *prover, Recall *recall, const Function *fu
   json_t *contract = conventions_insertion(run.arena, prover->program, function);
   if (contract)
     json_object_set_new(outcome_entry(run.outcome), "contract", contract);
-  verify(&run, function);
+  if (!prover->settings->takes_only_easy)
+    verify(&run, function);
+  else if (!is_proved_easily(&run, function))
+    outcome_set_unknown(run.outcome, "it is not easy");
   report_inferred_contract(&run, function);
   arena_free(run.arena);
   return run.outcome;

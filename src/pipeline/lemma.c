@@ -17,6 +17,8 @@ static json_t *decide(const Prover *prover, const Lemma *lemma, const Problem *p
       tactic_prove(problem, claims, effort);
     if (claim->status == CLAIM_PROVED)
       return NULL;
+    if (prover->settings->takes_only_easy)
+      break;
     double kept = effort == EFFORT_QUICK && claim->status == CLAIM_OPEN
                       ? (SHARE_OF_LADDER + SHARE_OF_THOROUGH_SEARCH) * budget
                       : 0;

@@ -20,7 +20,7 @@ json_t *goal_json(Arena *arena, const Goal *goal);
 
 typedef struct Recall Recall;
 
-// `recall` may be NULL.
+// `recall` may be NULL. If the settings take only what is easy, all else is `unknown`.
 json_t *verify_function(const Prover *prover, Recall *recall, const Function *function);
 json_t *verify_lemma(const Prover *prover, const Lemma *lemma);
 // The worst second opinion on its claims.

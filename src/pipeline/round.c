@@ -59,6 +59,7 @@ void round_run(const Round *round) {
   g_autoptr(GPtrArray) running = g_ptr_array_new();
   g_autofree double *began = g_new0(double, round->jobs.count);
   solver_warm_up();
-  pool_oversee(&(Jobs){round->jobs.count, work, finish, &(Turns){round, timer, running, began}, 0},
+  pool_oversee(&(Jobs){round->jobs.count, work, finish, &(Turns){round, timer, running, began},
+                       round->jobs.seconds, round->jobs.stretch},
                &(Overseer){begin, hear, goes_on});
 }

@@ -9,7 +9,8 @@
 
 #include <math.h>
 
-enum { LOADS_A_BATCH = 32 };
+enum { LOADS_A_BATCH = 32, MOST_EASY_UNITS_A_WORKER = 24, LARGEST_EASY_UNIT = 6000 };
+#define SECONDS_AN_EASY_UNIT 1.0
 
 // The least and the most wall time that a unit gets in a round.
 static const double slices[][2] = {[ROUND_WHOLE] = {INFINITY, INFINITY},
@@ -55,6 +56,12 @@ static void warn_of_death(const Unit *unit, json_t *outcome) {
       json_diagnostic(&(Diagnostic){SEVERITY_WARNING, "worker", message, unit_range(unit)}));
 }
 
+static json_t *verify_unit(const Prover *prover, Recall *recall, const Unit *unit) {
+  return unit->function ? verify_function(prover, recall, unit->function)
+         : unit->lemma  ? verify_lemma(prover, unit->lemma)
+                        : verify_axioms(prover);
+}
+
 static json_t *work(size_t index, void *data) {
   const Shift *shift = data;
   const Run *run = shift->run;
@@ -66,9 +73,7 @@ static json_t *work(size_t index, void *data) {
   if (outcome)
     return outcome;
   unsigned kills = pool_kill_count();
-  outcome = unit->function ? verify_function(&run->prover, run->recall, unit->function)
-            : unit->lemma  ? verify_lemma(&run->prover, unit->lemma)
-                           : verify_axioms(&run->prover);
+  outcome = verify_unit(&run->prover, run->recall, unit);
   // A worker that was killed may have an answer next time.
   if (kills != pool_kill_count() && !report_is(outcome_entry(outcome), "proved"))
     warn_of_death(unit, outcome);
@@ -138,6 +143,54 @@ static void finish(size_t index, JobStatus status, json_t *answer, void *data) {
   take_outcome(shift->run, unit, outcome);
 }
 
+static json_t *work_if_easy(size_t index, void *data) {
+  const Shift *shift = data;
+  const Unit *unit = shift->units->pdata[index];
+  Prover prover = shift->run->prover;
+  Settings settings = *prover.settings;
+  settings.takes_only_easy = true;
+  prover.settings = &settings;
+  json_auto_t *outcome = verify_unit(&prover, NULL, unit);
+  if (!report_is(outcome_entry(outcome), "proved"))
+    return NULL;
+  if (unit->slot)
+    slot_store(unit->slot, outcome);
+  return json_incref(outcome);
+}
+
+static void finish_if_easy(size_t index, JobStatus status, json_t *answer, void *data) {
+  if (answer)
+    finish(index, status, answer, data);
+}
+
+// Most proofs cost less than the workers that guard them. So the small units are first tried many
+// to a worker, with no guard of their own. Only a proof counts: the others start afresh later.
+static void prove_easy_units(Run *run, const GPtrArray *units, double seconds) {
+  const Settings *settings = run->prover.settings;
+  if (settings->infer || settings->automatic || settings->second_opinion || run->progress->first)
+    return;
+  GPtrArray *small = arena_list(run->arena);
+  FOR_EACH(Unit, unit, units) {
+    if (!unit->outcome && !unit->has_had_easy_try && unit_size(unit) <= LARGEST_EASY_UNIT)
+      list_add(small, unit);
+    unit->has_had_easy_try = true;
+  }
+  unsigned stretches = 2 * (1 + (small->len / (2 * MOST_EASY_UNITS_A_WORKER)));
+  // They are sorted by size, and dealt like cards.
+  Shift shift = {run, ROUND_WHOLE, arena_list(run->arena)};
+  for (unsigned first = 0; first < stretches; first++)
+    for (unsigned i = first; i < small->len; i += stretches)
+      list_add(shift.units, small->pdata[i]);
+  round_run(&(Round){{small->len, work_if_easy, finish_if_easy, &shift, SECONDS_AN_EASY_UNIT,
+                      (small->len + stretches - 1) / stretches},
+                     name_at,
+                     .spend = spend,
+                     seconds,
+                     INFINITY,
+                     INFINITY,
+                     run->progress});
+}
+
 static void load_batch(size_t batch, void *data) {
   const GPtrArray *units = data;
   for (size_t i = batch * LOADS_A_BATCH; i < MIN((batch + 1) * LOADS_A_BATCH, units->len); i++) {
@@ -189,12 +242,14 @@ void units_work(Run *run, RoundKind kind, double seconds) {
     progress->on_count(run->tally->done, run->tally->total, progress->data);
   if (run->recall)
     recall_outcomes(run, units);
+  g_autoptr(GTimer) timer = g_timer_new();
+  prove_easy_units(run, units, seconds / 4);
   Shift shift = {run, kind, unfinished(run->arena, units)};
-  round_run(&(Round){{shift.units->len, work, finish, &shift, 0},
+  round_run(&(Round){{shift.units->len, work, finish, .data = &shift},
                      name_at,
                      hear,
                      spend,
-                     seconds,
+                     seconds - g_timer_elapsed(timer, NULL),
                      slices[kind][0],
                      slices[kind][1],
                      progress});

@@ -8,7 +8,7 @@
 typedef struct {
   const Function *function;
   const Lemma *lemma;
-  bool is_shown, is_queued;
+  bool is_shown, is_queued, has_had_easy_try;
   json_t *outcome;    // NULL until it is finished
   json_t *interim;    // what is known meanwhile, as in interim.h; may be NULL
   Slot *slot;         // in the cache; may be NULL

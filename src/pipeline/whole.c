@@ -249,7 +249,7 @@ static void flow_down(Flow *flow) {
     }
     // There is no second try, and no telling how many are to come.
     double left = limit_seconds_left();
-    round_run(&(Round){{flow->queue->len, try_calls, finish, flow, 0},
+    round_run(&(Round){{flow->queue->len, try_calls, finish, .data = flow},
                        name_at,
                        .seconds = left,
                        .least_slice = left / 2,

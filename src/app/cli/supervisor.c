@@ -45,11 +45,22 @@ static _Noreturn void run_child(Invocation *invocation, Task *task, void *data, 
   _exit((int)status);
 }
 
+// Also reaps the workers that have outlived their parents.
+static bool has_ended(pid_t child, int *outcome) {
+  bool is_over = false;
+  int status = 0;
+  for (pid_t reaped; (reaped = waitpid(-1, &status, WNOHANG)) > 0;) {
+    *outcome = reaped == child ? status : *outcome;
+    is_over |= reaped == child;
+  }
+  return is_over;
+}
+
 // Gives its wait status, which is that of the signal that was passed on, if any.
 static int wait_for(pid_t child, const sigset_t *awaited, const Shared *shared) {
   g_autoptr(GTimer) timer = g_timer_new();
   int outcome = 0, passed = 0;
-  while (waitpid(child, &outcome, WNOHANG) == 0) {
+  while (!has_ended(child, &outcome)) {
     int number =
         sigtimedwait(awaited, NULL, &(struct timespec){passed ? GRACE_SECONDS : TICKER_SECONDS, 0});
     bool is_quiet = number < 0 && errno == EAGAIN;
@@ -72,6 +83,7 @@ static bool run_apart(Invocation *invocation, Task *task, void *data, Shared *sh
   limit_add_interrupts(&awaited);
   sigprocmask(SIG_BLOCK, &awaited, &before);
   fflush(NULL);
+  prctl(PR_SET_CHILD_SUBREAPER, 1);
   pid_t parent = getpid(), child = fork();
   if (child > 0)
     *outcome = wait_for(child, &awaited, shared);

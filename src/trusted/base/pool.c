@@ -24,6 +24,14 @@ static unsigned slot_count = 1;
 static unsigned kills;
 static int to_overseer = -1;
 
+// A worker takes a millisecond or two to die, which nobody waits for. So its time is counted by
+// what its jobs report, and the system's count of it is taken out.
+typedef struct {
+  GArray *dying; // pid_t
+  double reported_seconds, reaped_seconds;
+} Ledger;
+static Ledger ledger;
+
 typedef struct {
   size_t job;
   double seconds; // of processor time; may be INFINITY
@@ -42,6 +50,8 @@ typedef struct {
   pid_t pid;
   int channel;
   Order order;
+  size_t stretch_end;
+  double reported_seconds;
   int64_t processor_time, active_at; // in microseconds, when it was last seen to work
   double cut_off_at;                 // on the same clock
 } Worker;
@@ -87,22 +97,24 @@ unsigned pool_kill_count(void) {
   return kills;
 }
 
-static double seconds_of(struct timeval time) {
+static double seconds_of(const struct rusage *usage) {
+  struct timeval time;
+  timeradd(&usage->ru_utime, &usage->ru_stime, &time);
   return (double)time.tv_sec + (double)time.tv_usec / G_USEC_PER_SEC;
 }
 
 double pool_seconds_used(void) {
-  struct rusage own, workers;
+  struct rusage own, children;
   getrusage(RUSAGE_SELF, &own);
-  getrusage(RUSAGE_CHILDREN, &workers);
-  return seconds_of(own.ru_utime) + seconds_of(own.ru_stime) + seconds_of(workers.ru_utime) +
-         seconds_of(workers.ru_stime);
+  getrusage(RUSAGE_CHILDREN, &children);
+  return seconds_of(&own) + seconds_of(&children) - ledger.reaped_seconds + ledger.reported_seconds;
 }
 
 double pool_seconds_left(void) {
   struct itimerval timer;
   getitimer(ITIMER_PROF, &timer);
-  return timerisset(&timer.it_value) ? seconds_of(timer.it_value) : INFINITY;
+  return timerisset(&timer.it_value) ? seconds_of(&(struct rusage){.ru_utime = timer.it_value})
+                                     : INFINITY;
 }
 
 static bool transfer(int channel, void *data, size_t size, bool sending) {
@@ -166,10 +178,10 @@ static Worker *worker_at(const Pool *pool, unsigned index) {
   return &g_array_index(pool->workers, Worker, index);
 }
 
-static void hand_job(Pool *pool, Worker *worker) {
+static void hand_job(Pool *pool, Worker *worker, size_t job) {
   const Jobs *jobs = pool->jobs;
   worker->order =
-      (Order){pool->next++, MIN(jobs->seconds > 0 ? jobs->seconds : INFINITY, pool_seconds_left())};
+      (Order){job, MIN(jobs->seconds > 0 ? jobs->seconds : INFINITY, pool_seconds_left())};
   worker->active_at = g_get_monotonic_time();
   double slice = pool->overseer ? pool->overseer->begin(worker->order.job, jobs->data) : INFINITY;
   worker->cut_off_at = (double)worker->active_at + slice * G_USEC_PER_SEC;
@@ -189,30 +201,62 @@ static void start_worker(Pool *pool) {
     prctl(PR_SET_PDEATHSIG, SIGKILL);
     if (getppid() != parent)
       _exit(0);
+    ledger = (Ledger){ledger.dying ? g_array_set_size(ledger.dying, 0) : NULL, 0, 0};
     close(ends[0]);
     for (unsigned i = 0; i < pool->workers->len; i++)
       close(worker_at(pool, i)->channel);
     serve(pool, ends[1]);
   }
   close(ends[1]);
-  Worker worker = {.pid = pid, .channel = ends[0]};
-  hand_job(pool, &worker);
+  size_t job = pool->next;
+  pool->next = MIN(job + MAX(pool->jobs->stretch, 1), pool->jobs->count);
+  Worker worker = {.pid = pid, .channel = ends[0], .stretch_end = pool->next};
+  hand_job(pool, &worker, job);
   g_array_append_val(pool->workers, worker);
 }
 
-// Returns its wait status.
-static int stop_worker(Pool *pool, unsigned index) {
+// False if it is still there.
+static bool reap(pid_t pid, int options, int *status) {
+  struct rusage usage = {0};
+  pid_t reaped = 0;
+  while ((reaped = wait4(pid, status, options, &usage)) < 0 && errno == EINTR) {
+  }
+  ledger.reaped_seconds += seconds_of(&usage);
+  return reaped != 0;
+}
+
+static void remove_worker(Pool *pool, unsigned index) {
   Worker *worker = worker_at(pool, index);
-  int status = 0;
   kill(worker->pid, SIGKILL);
   close(worker->channel);
   if (pool->slots_taken > 0) {
     pool->slots_taken--;
     give_slot();
   }
-  while (waitpid(worker->pid, &status, 0) < 0 && errno == EINTR) {
-  }
   g_array_remove_index(pool->workers, index);
+}
+
+// For one that has answered its last job.
+static void dismiss_worker(Pool *pool, unsigned index) {
+  if (!ledger.dying)
+    ledger.dying = g_array_new(false, false, sizeof(pid_t));
+  for (unsigned i = ledger.dying->len; i-- > 0;)
+    if (reap(g_array_index(ledger.dying, pid_t, i), WNOHANG, NULL))
+      g_array_remove_index_fast(ledger.dying, i);
+  g_array_append_val(ledger.dying, worker_at(pool, index)->pid);
+  remove_worker(pool, index);
+}
+
+// For one that is in a job. Returns its wait status.
+static int stop_worker(Pool *pool, unsigned index) {
+  Worker worker = *worker_at(pool, index);
+  remove_worker(pool, index);
+  int status = 0;
+  double before = ledger.reaped_seconds;
+  reap(worker.pid, 0, &status);
+  ledger.reported_seconds += MAX(ledger.reaped_seconds - before - worker.reported_seconds, 0);
+  for (size_t job = worker.order.job + 1; job < worker.stretch_end; job++)
+    pool->jobs->finish(job, JOB_CUT_OFF, NULL, pool->jobs->data);
   return status;
 }
 
@@ -249,11 +293,15 @@ static void collect(Pool *pool, unsigned index) {
     pool->overseer->hear(job, json, jobs->data);
   } else {
     kills += header.kills;
+    worker->reported_seconds += header.seconds;
+    ledger.reported_seconds += header.seconds;
     charge(header.seconds);
-    if (pool->next < jobs->count)
-      hand_job(pool, worker);
+    if (job + 1 < worker->stretch_end)
+      hand_job(pool, worker, job + 1);
+    else if (!jobs->stretch && pool->next < jobs->count)
+      hand_job(pool, worker, pool->next++);
     else
-      stop_worker(pool, index);
+      dismiss_worker(pool, index);
     jobs->finish(job, JOB_DONE, json, jobs->data);
   }
 }
@@ -344,6 +392,6 @@ static void keep_answer(size_t index, JobStatus status, json_t *answer, void *da
 
 json_t *pool_isolate(json_t *(*work)(size_t index, void *data), void *data, double seconds) {
   Isolated isolated = {work, data, NULL};
-  pool_run(&(Jobs){1, work_isolated, keep_answer, &isolated, seconds});
+  pool_run(&(Jobs){1, work_isolated, keep_answer, &isolated, .seconds = seconds});
   return isolated.answer;
 }

@@ -27,6 +27,9 @@ typedef struct {
   // up, it is killed before it learns of that. 0 is no limit, for jobs that only wait on other
   // pools.
   double seconds;
+  // If not 0, each stretch of so many jobs has a worker to itself, so that what a job finds there
+  // does not depend on timing. If that worker is lost, the rest of its stretch is cut off.
+  size_t stretch;
 } Jobs;
 
 // Follows the outermost pool by the clock. Each function runs in the caller, on the jobs' `data`.
@@ -48,7 +51,7 @@ void pool_oversee(const Jobs *jobs, const Overseer *overseer);
 void pool_tell(const json_t *news);
 // How many workers below this process a signal has ended, other than for their time.
 unsigned pool_kill_count(void);
-// The processor time of this process, and of the workers of its pools that are over.
+// The processor time of this process, and of the jobs of its pools that are over.
 double pool_seconds_used(void);
 // The processor time that this job has left; INFINITY if it has no limit.
 double pool_seconds_left(void);

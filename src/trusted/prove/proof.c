@@ -293,6 +293,20 @@ void proof_attempt(Proof *proof, Effort effort) {
     attempt_in_turns(proof, goals);
 }
 
+bool proof_attempt_until_failure(Proof *proof) {
+  proof_attempt(proof, EFFORT_LEAST);
+  FOR_EACH(const ProofGoal, goal, proof->goals)
+    if (proof_goal_status(goal) == CLAIM_REFUTED)
+      return false;
+  FOR_EACH(const ProofGoal, goal, proof->goals) {
+    if (proof_goal_status(goal) == CLAIM_OPEN)
+      tactic_prove(&proof->problem, goal->claims, EFFORT_QUICK);
+    if (proof_goal_status(goal) != CLAIM_PROVED)
+      return false;
+  }
+  return proof_is_complete(proof);
+}
+
 ClaimStatus proof_goal_status(const ProofGoal *goal) {
   ClaimStatus status = CLAIM_PROVED;
   FOR_EACH(const Claim, claim, goal->claims) {

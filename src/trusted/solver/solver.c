@@ -51,7 +51,8 @@ static Z3_context take_context(void) {
 }
 
 void solver_share_context(void) {
-  contexts.shared = take_context();
+  if (!contexts.shared)
+    contexts.shared = take_context();
 }
 
 const char *solver_version(void) {

@@ -81,6 +81,10 @@ static const Rung RUNGS[] = {
 
 // The budget of one try in each stage, as a part of the timeout. The first is EFFORT_QUICK.
 static const double STAGES[] = {0.004, 0.015, 0.1};
+// The same for a first, short try of the first rungs. A lemma that needs induction would otherwise
+// wait for the instances to use up their budget.
+static const double LEMMA_PRELUDE[] = {0.0004, 0.001};
+enum { EASY_RUNGS = 4 };
 
 // How the formulas are prepared for a rung.
 typedef enum { FORM_UNFOLDED, FORM_FOLDED, FORM_GROUND, FORM_WRITTEN, FORM_COUNT } Form;
@@ -277,7 +281,17 @@ static unsigned features_of_sequent(const Sequent *sequent) {
 static void climb_stage(Climb *climb, Progress *progress, unsigned stage, double timeout) {
   const Sequent *sequent = climb->sequent;
   unsigned features = features_of_sequent(sequent);
-  for (const Rung *rung = RUNGS; rung < RUNGS + G_N_ELEMENTS(RUNGS); rung++) {
+  size_t count = sequent->takes_only_easy ? EASY_RUNGS : G_N_ELEMENTS(RUNGS);
+  bool has_prelude = sequent->is_lemma && stage == 0;
+  for (size_t i = 0; has_prelude && i < G_N_ELEMENTS(LEMMA_PRELUDE); i++) {
+    if (!(RUNGS[i].needs & features))
+      continue;
+    climb->outcome.status = try_rung(climb, progress, &RUNGS[i], LEMMA_PRELUDE[i] * timeout);
+    climb->outcome.method = RUNGS[i].method;
+    if (climb->outcome.status != CLAIM_OPEN)
+      return;
+  }
+  for (const Rung *rung = RUNGS; rung < RUNGS + count; rung++) {
     if (rung->stage > stage || (rung->needs && !(rung->needs & features)) ||
         (rung->inducts && !sequent->is_lemma && stage == 0))
       continue;

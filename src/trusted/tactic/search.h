@@ -18,6 +18,7 @@ typedef struct {
   unsigned close_count;
   Term goal;
   bool is_lemma, is_hurried;
+  bool takes_only_easy; // as in Settings
 } Sequent;
 
 // What one try at a sequent comes to.

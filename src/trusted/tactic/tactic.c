@@ -28,7 +28,6 @@ struct Question {
   unsigned close_count;
   const Symbol *symbol;
   Effort effort;
-  json_t *(*work)(const Question *question);
   const char *key;
   json_t *answer; // NULL if the worker crashed or was stopped
 };
@@ -63,19 +62,10 @@ static const char *key_of(Arena *arena, const char *name, const Question *questi
   return cache_key_finish(key, arena);
 }
 
-static json_t *work_alone(G_GNUC_UNUSED size_t index, void *data) {
-  const Question *question = data;
-  solver_share_context();
-  return question->work(question);
-}
-
-// A worker takes several jobs, so each goes on to a process of its own.
 static json_t *work_on(size_t index, void *data) {
   const Inquiry *inquiry = data;
-  Question *question = inquiry->open->pdata[index];
-  question->work = inquiry->work;
-  return inquiry->open->len == 1 ? work_alone(0, question)
-                                 : pool_isolate(work_alone, question, inquiry->seconds);
+  solver_share_context();
+  return inquiry->work(inquiry->open->pdata[index]);
 }
 
 static void take_answer(size_t index, JobStatus status, json_t *answer, void *data) {
@@ -94,7 +84,10 @@ static void ask(Arena *arena, Inquiry inquiry, const GPtrArray *questions) {
   inquiry.kills = pool_kill_count();
   FOR_EACH(Question, question, questions) {
     const char *directory = question->problem->settings->cache_directory;
-    if (directory && !inquiry.is_fresh) {
+    if (question->problem->settings->takes_only_easy) {
+      solver_share_context();
+      question->answer = inquiry.work(question);
+    } else if (directory && !inquiry.is_fresh) {
       question->key = key_of(arena, inquiry.name, question);
       question->answer = cache_load(directory, question->key);
     }
@@ -106,7 +99,7 @@ static void ask(Arena *arena, Inquiry inquiry, const GPtrArray *questions) {
   unsigned count = inquiry.open->len;
   if (count > 0) {
     solver_warm_up();
-    pool_run(&(Jobs){count, work_on, take_answer, &inquiry, count == 1 ? inquiry.seconds : 0});
+    pool_run(&(Jobs){count, work_on, take_answer, &inquiry, inquiry.seconds, .stretch = 1});
   }
   FOR_EACH(Question, question, questions)
     arena_json(arena, question->answer);
@@ -149,6 +142,7 @@ static Sequent sequent_of(Arena *arena, const Question *question) {
   Sequent sequent = {
       copier.target,         arena_list(arena),           arena_list(arena),
       question->close_count, .is_lemma = claim->is_lemma, .is_hurried = claim->is_hurried};
+  sequent.takes_only_easy = question->problem->settings->takes_only_easy;
   for (unsigned i = 0; i < claim->fact_count; i++)
     list_add(sequent.hypotheses, term_copy(&copier, question->problem->facts->pdata[i]));
   list_add(sequent.hypotheses, term_copy(&copier, claim->guard));
