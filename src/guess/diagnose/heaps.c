@@ -10,6 +10,7 @@ static const long SMALL_NUMBERS[] = {0, 1, 2, -1, 3, -2};
 
 typedef struct {
   unsigned cost, serial;
+  bool is_random; // its decisions may exceed the options, and no allocation fails
   unsigned count; // the decisions beyond these are 0
   uint8_t decisions[MOST_DECISIONS];
 } Trial;
@@ -19,15 +20,17 @@ typedef struct {
   Arena *arena;
   Inputs *inputs;
   const Trial *trial;
+  bool is_about_failure; // of an allocation, say
   unsigned count;
   uint8_t options[MOST_DECISIONS]; // of each decision that was taken
 } Builder;
 
 static unsigned decide(Builder *builder, unsigned options) {
-  if (builder->count == MOST_DECISIONS)
+  if (builder->count == MOST_DECISIONS || (builder->trial->is_random && builder->is_about_failure))
     return 0;
   builder->options[builder->count] = (uint8_t)options;
-  return builder->trial->decisions[builder->count++];
+  unsigned decision = builder->trial->decisions[builder->count++];
+  return MIN(decision, options - 1);
 }
 
 // Null, a new node, or one of those so far.
@@ -69,6 +72,8 @@ static const Datum *decide_value(Builder *builder, const Type *type) {
 }
 
 static const void *choose(Supplier *self, const Stmt *statement, G_GNUC_UNUSED const Stmt *site) {
+  ((Builder *)self)->is_about_failure =
+      statement->kind == STMT_INPUT && !statement_is_nondet(statement);
   return statement->body || (statement->callee && statement->callee->body) ? NULL : self;
 }
 
@@ -116,33 +121,60 @@ static void add_successors(GSequence *queue, const Builder *builder, bool is_exc
   }
 }
 
+// Returns the steps that it took. The inputs that follow it are added to `queue`, which may be
+// NULL.
+static long run_trial(Inquiry *inquiry, const Trial *trial, GSequence *queue, unsigned *serial) {
+  Arena *arena = arena_new();
+  Builder builder = {.supplier = {choose, supply_value, supply_variable, supply_cell, supply_entry,
+                                  .is_steady = true},
+                     .arena = arena,
+                     .inputs = inputs_new(arena, inquiry->function),
+                     .trial = trial};
+  Witness witness = {.program = inquiry->prover->program,
+                     .is_total = inquiry->prover->settings->total,
+                     .inputs = builder.inputs,
+                     .stays_inside = true,
+                     .step_limit = STEPS_A_RUN};
+  const Run *run = witness_run(arena, &witness, &(RunOptions){.supplier = &builder.supplier});
+  long steps = STEPS_TO_START + (long)run->steps_taken;
+  if (queue)
+    add_successors(queue, &builder, run->status == RUN_EXCLUDED || run->is_uncertain, serial);
+  inquiry_judge_test(inquiry, arena, &witness, run);
+  arena_free(arena);
+  return steps;
+}
+
+// Code that builds its own structure may need more turns of its loops than the smallest inputs
+// take.
+static void test_at_random(Inquiry *inquiry, long steps) {
+  g_autoptr(GRand) random = g_rand_new_with_seed(0);
+  unsigned open = inquiry_open_cases(inquiry)->len;
+  while (steps > 0 && inquiry_open_cases(inquiry)->len == open) {
+    Trial trial = {.is_random = true};
+    int percent = g_rand_int_range(random, 45, 80);
+    for (unsigned i = 0; i < MOST_DECISIONS; i++)
+      if (g_rand_int_range(random, 0, 100) < percent)
+        trial.decisions[i] = (uint8_t)g_rand_int_range(random, 1, G_N_ELEMENTS(SMALL_NUMBERS));
+    steps -= run_trial(inquiry, &trial, NULL, NULL);
+  }
+}
+
 void stage_test_heaps(Inquiry *inquiry) {
   GSequence *queue = g_sequence_new(g_free);
   g_sequence_append(queue, g_new0(Trial, 1));
-  unsigned serial = 0;
-  long steps = inquiry->effort == EFFORT_FULL ? 6000000 : 1500000;
+  unsigned serial = 0, all = inquiry_open_cases(inquiry)->len;
+  const long budget = inquiry->effort == EFFORT_FULL ? 6000000 : 1500000;
+  long steps = budget;
   while (steps > 0 && !g_sequence_is_empty(queue) && inquiry_open_cases(inquiry)->len > 0) {
     Trial trial = *(const Trial *)g_sequence_get(g_sequence_get_begin_iter(queue));
     g_sequence_remove(g_sequence_get_begin_iter(queue));
-    Arena *arena = arena_new();
-    Builder builder = {.supplier = {choose, supply_value, supply_variable, supply_cell,
-                                    supply_entry, .is_steady = true},
-                       .arena = arena,
-                       .inputs = inputs_new(arena, inquiry->function),
-                       .trial = &trial};
-    Witness witness = {.program = inquiry->prover->program,
-                       .is_total = inquiry->prover->settings->total,
-                       .inputs = builder.inputs,
-                       .stays_inside = true,
-                       .step_limit = STEPS_A_RUN};
-    const Run *run = witness_run(arena, &witness, &(RunOptions){.supplier = &builder.supplier});
-    steps -= STEPS_TO_START + (long)run->steps_taken;
-    add_successors(queue, &builder, run->status == RUN_EXCLUDED || run->is_uncertain, &serial);
-    // With a bug to mend, the other goals get less attention.
     unsigned open = inquiry_open_cases(inquiry)->len;
-    inquiry_judge_test(inquiry, arena, &witness, run);
+    steps -= run_trial(inquiry, &trial, queue, &serial);
+    // With a bug to mend, the other goals get less attention.
     steps /= inquiry_open_cases(inquiry)->len < open ? 3 : 1;
-    arena_free(arena);
   }
+  if (!g_sequence_is_empty(queue) && inquiry_open_cases(inquiry)->len == all &&
+      function_count_nondet(inquiry->arena, inquiry->function) > 0)
+    test_at_random(inquiry, budget);
   g_sequence_free(queue);
 }
