@@ -119,7 +119,40 @@ SPOILERS = [
     "//@ requires \\valid(g);\nvoid raise_it(struct gauge *g) { g->level = 4; }",
     "int gauge_set(struct gauge *g, int n) { g->level = n; if (n & ~3) return -1; return 0; }",
     "struct gauge *shared(void) { static struct gauge one; one.level = 4; return &one; }",
+    "struct gauge spare[2] = {{.level = 3}, {.level = 4}};",
+    "static struct gauge hidden = {.level = 4};\nconst struct gauge *const usual = &hidden;",
+    "void show(struct gauge *g, void (*f)(struct gauge *)) { g->level = 4; f(g); g->level = 0; }",
+    "void see(struct gauge *g, void f(const struct gauge *)) { g->level = 4; f(g); g->level = 0; }",
 ]
+HARMLESS = """
+struct gauge blank, full = {.level = 3};
+void show(struct gauge *g, void (*f)(struct gauge *)) { g->level = 3; f(g); }
+"""
+# The last word of each name is its verdict.
+AMBIGUOUS = """
+#include <assert.h>
+#include <string.h>
+static char line[4];
+static int used;
+void put_proved(char c, void (*flush)(const char *)) {
+  line[used++] = c;
+  if (used == 4) {
+    flush(line);
+    used = 0;
+  }
+}
+int last_proved(void) { return used ? line[used - 1] : 0; }
+int next_unknown(void) { return line[used]; }
+void header_proved(unsigned char *out, unsigned short size) { out[0] = size >> 8; out[1] = size; }
+void raw_proved(char *out, int count) { memcpy(out, &count, sizeof count); }
+void fill_bug(char *out, int count) { for (int i = 0; i <= count; i++) out[i] = count; }
+int magic_proved(const char *text) { return text[0] == 'B' && text[1] == 'M'; }
+int pair_proved(const char *text) { return text[0] + text[1]; }
+int option_unknown(const char *text) { return text[0] == '+' ? text[2] : 0; }
+int suffix_bug(const char *text) { return text[0] == '+' && text[3] == 0; }
+void seal_bug(char *to, const char *from, int n) { if (to == from) to[n] = 0; }
+int halve_bug(int n) { n /= 2; assert(n < 9); return n; }
+"""
 
 
 def twin(name):
@@ -153,11 +186,24 @@ class Auto(support.TestCase):
                 self.assertIn("Sanitizer", done.stderr)
 
     def test_every_way_to_a_state_counts(self):
-        for spoiler in ["", *SPOILERS]:
+        for spoiler in [HARMLESS, *SPOILERS]:
             with self.subTest(spoiler):
                 self.write("a.c", GAUGE + spoiler)
                 verdict = verdicts(self.verify("--auto", "--timeout", "1", "a.c"))["mark"]
-                self.assertEqual(verdict == "proved", not spoiler)
+                self.assertEqual(verdict == "proved", spoiler == HARMLESS)
+
+    def test_the_code_decides_what_an_argument_is(self):
+        self.write("a.c", AMBIGUOUS)
+        found = verdicts(self.verify("--auto", "--timeout", "1", "a.c"))
+        self.assertEqual(found, {name: name.rpartition("_")[2] for name in found})
+        self.assertEqual(len(found), 12)
+
+    def test_a_helper_that_is_named_is_judged_at_its_calls(self):
+        for body, verdict in [("*flag", "proved"), ("1 / *flag", "bug")]:
+            code = TWINS["tested_by_helper"][0].replace("flag != 0", body)
+            self.write("a.c", code + "int other(int x) { return 1 / x; }")
+            self.assertEqual(verdicts(self.verify("--auto", "--function", "is_set", "a.c")),
+                             {"level": verdict})
 
     def test_the_written_contracts_give_the_same_proofs(self):
         for name in ["string", "callback", "inner_call", "struct", "static"]:

@@ -14,8 +14,9 @@
 // Of the time that a limit leaves, the most for each step.
 #define PART_FOR_SIFTING 0.3
 #define PART_FOR_HELPERS 0.5
-// The processor time for sifting, in shares of a goal's budget for each function.
-#define SHARE_OF_SIFTING 1.0
+// The same for the run's allowance.
+#define ALLOWANCE_FOR_SIFTING 0.3
+#define ALLOWANCE_FOR_HELPERS 0.2
 
 static const char memo_key;
 
@@ -24,6 +25,7 @@ typedef struct {
   Program *program;
   const Prover *prover;
   const Progress *progress;
+  Allowance *allowance;
   Library *library;
   json_t *answer;   // of the sifting
   GPtrArray *level; // Function: helpers that do not wait for each other
@@ -70,14 +72,13 @@ static void run_sifting(Preparation *preparation, Sifting sifting) {
   if (!preparation->answer) {
     double seconds = limit_seconds_left() * PART_FOR_SIFTING;
     solver_warm_up();
-    round_run(
-        &(Round){{1, sift, take_sifted, preparation,
-                  .seconds = SHARE_OF_SIFTING * MAX(settings->timeout, 1) * (functions->len + 2)},
-                 name_of_sifting,
-                 .seconds = seconds,
-                 .least_slice = seconds,
-                 .most_slice = seconds,
-                 .progress = preparation->progress});
+    round_run(&(Round){{1, sift, take_sifted, preparation,
+                        allowance_share(preparation->allowance, ALLOWANCE_FOR_SIFTING, 1)},
+                       name_of_sifting,
+                       .seconds = seconds,
+                       .least_slice = seconds,
+                       .most_slice = seconds,
+                       .progress = preparation->progress, .allowance = preparation->allowance});
     if (key && preparation->answer)
       cache_store(directory, key, preparation->answer);
   }
@@ -154,13 +155,13 @@ static GPtrArray *prove_level(Preparation *preparation) {
     list_add(preparation->slots, slot);
   }
   double seconds = limit_seconds_left() * PART_FOR_HELPERS;
-  round_run(&(Round){{preparation->level->len, prove_helper, take_helper, .data = preparation},
+  round_run(&(Round){{preparation->level->len, prove_helper, take_helper, preparation, allowance_share(preparation->allowance, ALLOWANCE_FOR_HELPERS, (preparation->level->len + 1) / 2)},
                      name_of_helper,
                      ignore_news,
                      .seconds = seconds,
                      .least_slice = seconds / 4,
                      .most_slice = seconds,
-                     .progress = preparation->progress});
+                     .progress = preparation->progress, .allowance = preparation->allowance});
   FOR_EACH(const Function, helper, ready)
     if (is_pending(preparation->program, helper))
       keep_outcome(preparation, helper, outcome_new(helper->name, helper->range));
@@ -192,7 +193,7 @@ void automatic_prepare(Program *program, const Settings *settings, const Progres
                    .refuted_lemmas = arena_pointer_map(program->arena)};
   Preparation preparation = {arena_new(), program,
                              arena_copy(program->arena, &prover, sizeof prover),
-                             .progress = progress};
+                             .progress = progress, .allowance = allowance_of(program, settings)};
   preparation.library = conventions_survey(program, preparation.prover);
   note_changes(&preparation);
   for (Sifting sifting = 0; sifting < SIFTING_COUNT; sifting++)

@@ -11,6 +11,10 @@
 #define SHARE_ON_HEAPS                                                                             \
   0.12 // of each search, for all the goals of a function about linked structures
 
+// With --auto: all of the run, and what a function gets even when that is used up.
+#define SHARES_OF_AUTOMATIC_RUN 19
+#define LEAST_SHARE_OF_A_FUNCTION 0.5
+
 // Workers take time to start, however small the timeout.
 static inline double goal_budget(const Settings *settings) {
   return MAX(settings->timeout, 1);

@@ -4,6 +4,8 @@
 #include "base/pool.h"
 #include "prove/siblings.h"
 
+#include <math.h>
+
 static json_t *interim_finding(void) {
   return json_pack("{ss ss sb}", "verdict", "unknown", "message",
                    "the run ended before this was decided", "cut_off", true);
@@ -13,7 +15,7 @@ void interim_mark(json_t *outcome) {
   json_t *entry = outcome_entry(outcome);
   bool is_interrupted = limit_is_interrupted();
   g_autofree char *message =
-      g_strdup_printf("%s cut off the work on '%s'", is_interrupted ? "a signal" : "the time limit",
+      g_strdup_printf(isfinite(limit_seconds_left()) ? "%s cut off the work on '%s'" : "%s of --auto cut off the work on '%s'; --time-limit replaces it", is_interrupted ? "a signal" : "the time limit",
                       json_get_text(entry, "name"));
   Verdict verdict = json_object_get(entry, "unsupported") ? VERDICT_UNSUPPORTED : VERDICT_UNKNOWN;
   FOR_EACH_JSON(goal, entry, "goals")

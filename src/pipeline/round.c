@@ -9,6 +9,7 @@ typedef struct {
   GTimer *timer;
   GPtrArray *running; // names
   double *began;      // for each job that has, the timer's reading
+  double in_all, longest; // the processor time of the jobs that have ended
 } Turns;
 
 static double seconds_left(const Turns *turns) {
@@ -26,7 +27,9 @@ static double begin(size_t index, void *data) {
 
 static json_t *work(size_t index, void *data) {
   const Jobs *jobs = &((const Turns *)data)->round->jobs;
-  return jobs->work(index, jobs->data);
+  double start = pool_seconds_used();
+  json_t *answer = jobs->work(index, jobs->data);
+  return json_pack("[o?f]", answer, pool_seconds_used() - start);
 }
 
 static void hear(size_t index, json_t *news, void *data) {
@@ -34,9 +37,14 @@ static void hear(size_t index, json_t *news, void *data) {
   round->hear(index, news, round->jobs.data);
 }
 
-static void finish(size_t index, JobStatus status, json_t *answer, void *data) {
-  const Turns *turns = data;
+static void finish(size_t index, JobStatus status, json_t *timed, void *data) {
+  Turns *turns = data;
   const Round *round = turns->round;
+  json_t *answer = json_is_null(json_array_get(timed, 0)) ? NULL : json_array_get(timed, 0);
+  double seconds =
+      status == JOB_TIMED_OUT ? round->jobs.seconds : json_real_value(json_array_get(timed, 1));
+  turns->in_all += seconds;
+  turns->longest = MAX(turns->longest, seconds);
   if (g_ptr_array_remove(turns->running, (void *)round->name_of(index, round->jobs.data)) &&
       round->spend)
     round->spend(index, g_timer_elapsed(turns->timer, NULL) - turns->began[index],
@@ -59,7 +67,9 @@ void round_run(const Round *round) {
   g_autoptr(GPtrArray) running = g_ptr_array_new();
   g_autofree double *began = g_new0(double, round->jobs.count);
   solver_warm_up();
-  pool_oversee(&(Jobs){round->jobs.count, work, finish, &(Turns){round, timer, running, began},
-                       round->jobs.seconds, round->jobs.stretch},
+  Turns turns = {round, timer, running, began, 0, 0};
+  pool_oversee(&(Jobs){round->jobs.count, work, finish, &turns, round->jobs.seconds, round->jobs.stretch},
                &(Overseer){begin, hear, goes_on});
+  if (round->allowance)
+    allowance_charge(round->allowance, turns.in_all, turns.longest);
 }

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "base/pool.h"
+#include "pipeline/allowance.h"
 #include "pipeline/progress.h"
 
 typedef struct {
@@ -12,6 +13,7 @@ typedef struct {
   double seconds;                                          // of wall time; may be INFINITY
   double least_slice, most_slice;
   const Progress *progress; // may be NULL
+  Allowance *allowance;     // is charged for the jobs; may be NULL
 } Round;
 
 // What a job leaves of its slice goes to the later ones. The run's limit ends the round too.

@@ -11,6 +11,7 @@
 
 enum { LOADS_A_BATCH = 32, MOST_EASY_UNITS_A_WORKER = 24, LARGEST_EASY_UNIT = 6000 };
 #define SECONDS_AN_EASY_UNIT 1.0
+#define WORTH_ANOTHER_TRY 1.5
 
 // The least and the most wall time that a unit gets in a round.
 static const double slices[][2] = {[ROUND_WHOLE] = {INFINITY, INFINITY},
@@ -133,7 +134,7 @@ static void spend(size_t index, double seconds, void *data) {
 static void finish(size_t index, JobStatus status, json_t *answer, void *data) {
   const Shift *shift = data;
   Unit *unit = shift->units->pdata[index];
-  if (status == JOB_CUT_OFF)
+  if (status == JOB_CUT_OFF || status == JOB_TIMED_OUT)
     return;
   json_auto_t *outcome = json_incref(answer);
   if (!outcome) {
@@ -228,14 +229,14 @@ static GPtrArray *in_turn(const Run *run, RoundKind kind) {
   bool is_reversed = kind != ROUND_WHOLE || (pool_slot_count() == 1 && !run->progress->first);
   for (unsigned i = 0; i < run->queue->len; i++) {
     Unit *unit = run->queue->pdata[is_reversed ? run->queue->len - 1 - i : i];
-    if (kind != ROUND_UNDECIDED || !unit->interim ||
+    if ((kind != ROUND_UNDECIDED && unit->share == 0) || !unit->interim ||
         report_is(outcome_entry(unit->interim), "unknown"))
       list_add(units, unit);
   }
   return units;
 }
 
-void units_work(Run *run, RoundKind kind, double seconds) {
+bool units_work(Run *run, RoundKind kind, double seconds) {
   GPtrArray *units = in_turn(run, kind);
   const Progress *progress = run->progress;
   if (progress->on_count)
@@ -245,15 +246,28 @@ void units_work(Run *run, RoundKind kind, double seconds) {
   g_autoptr(GTimer) timer = g_timer_new();
   prove_easy_units(run, units, seconds / 4);
   Shift shift = {run, kind, unfinished(run->arena, units)};
-  round_run(&(Round){{shift.units->len, work, finish, .data = &shift},
+  Allowance *allowance = allowance_of(run->prover.program, run->prover.settings);
+  double share = allowance_share(allowance, 1, shift.units->len);
+  // Work that was stopped is done again only if it can now get much further.
+  for (unsigned i = shift.units->len; share > 0 && i-- > 0;) {
+    Unit *unit = shift.units->pdata[i];
+    if (share < WORTH_ANOTHER_TRY * unit->share)
+      g_ptr_array_remove_index(shift.units, i);
+    else
+      unit->share = share;
+  }
+  round_run(&(Round){{shift.units->len, work, finish, &shift, .seconds = share},
                      name_at,
                      hear,
                      spend,
                      seconds - g_timer_elapsed(timer, NULL),
                      slices[kind][0],
                      slices[kind][1],
-                     progress});
+                     progress,
+                     allowance});
+  unsigned waiting = run->queue->len;
   run->queue = unfinished(run->arena, run->queue);
+  return share == 0 || shift.units->len > 0 || run->queue->len < waiting;
 }
 
 void units_cut_off(Run *run) {

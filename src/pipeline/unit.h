@@ -13,6 +13,7 @@ typedef struct {
   json_t *interim;    // what is known meanwhile, as in interim.h; may be NULL
   Slot *slot;         // in the cache; may be NULL
   GPtrArray *callers; // Unit: of a function; NULL until some verdict rests on callers
+  double share;       // of the run's allowance, at its last try; or 0
   json_t *recalled;   // from the slot, until the unit is finished with it
 } Unit;
 
@@ -41,8 +42,9 @@ typedef enum {
   ROUND_REST,
 } RoundKind;
 
-// Takes the units that it finishes out of the queue.
-void units_work(Run *run, RoundKind kind, double seconds);
+// Takes the units that it finishes out of the queue. False if the run's allowance leaves it nothing
+// to do.
+bool units_work(Run *run, RoundKind kind, double seconds);
 // Makes do with what is known of those that are still in the queue.
 void units_cut_off(Run *run);
 uint32_t unit_size(const Unit *unit);

@@ -141,6 +141,7 @@ static GPtrArray *units_of_ground(const Run *run, const Unit *unit, const json_t
 static void start_again(const Run *run, Unit *unit) {
   run->tally->done -= unit->is_shown && unit->outcome;
   unit->outcome = NULL;
+  unit->share = 0;
   json_decref(g_steal_pointer(&unit->interim));
   queue_unit(run, unit);
 }
@@ -316,11 +317,12 @@ static bool do_round(Arena *arena, const GPtrArray *runs, RoundKind kind, double
     if (run->queue->len > 0 && limit_seconds_left() > 0)
       list_add(busy, run);
   double kept = part < 1 ? limit_seconds_left() * (1 - part) : 0;
+  bool has_worked = false;
   for (unsigned i = 0; i < busy->len; i++) {
-    units_work(busy->pdata[i], kind, (limit_seconds_left() - kept) / (busy->len - i));
+    has_worked |= units_work(busy->pdata[i], kind, (limit_seconds_left() - kept) / (busy->len - i));
     queue_consequences(busy->pdata[i]);
   }
-  return busy->len > 0;
+  return has_worked;
 }
 
 json_t *verify_builds(const GPtrArray *builds, const Progress *progress) {

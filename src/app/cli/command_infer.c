@@ -112,7 +112,7 @@ static json_t *verify_patched(Invocation *invocation, const GPtrArray *patches, 
   FOR_EACH(const Patch, patch, patches)
     g_hash_table_insert(front.overlays, (void *)input_real_path(arena, patch_file(patch)->path),
                         patch_text(patch));
-  front.trusts_callbacks &= infers;
+  front.has_conventions &= infers;
   Diagnostics *diagnostics = diagnostics_new(arena);
   const Project *project = project_load(arena, &front, diagnostics);
   if (!project) {

@@ -283,7 +283,7 @@ static const char *apply(Invocation *invocation, const Written *written) {
     problem = skip_checks(invocation, written->skipped_checks);
   if (!problem && (invocation->command->shared & OPTIONS_INPUT))
     problem = choose_language(invocation, written->language);
-  settings->automatic = front->trusts_callbacks = written->automatic;
+  settings->automatic = front->has_conventions = written->automatic;
   settings->infer = written->infer || written->automatic || front->language == LANGUAGE_GCL;
   return problem;
 }

@@ -44,11 +44,13 @@ json_t *project_verify(const Project *project, Selection selection, const Settin
   GPtrArray *builds = arena_list(arena);
   FOR_EACH(const Variant, variant, project->variants) {
     Build build = {variant->program, *settings, variant->label};
-    build.settings.functions = selection_names(selection, variant->program);
+    Selection own =
+        settings->automatic ? selection_through_callers(selection, variant->program) : selection;
+    build.settings.functions = selection_names(own, variant->program);
     if (settings->automatic) {
       automatic_prepare(variant->program, &build.settings, progress);
       // More functions are now checked only at their calls.
-      build.settings.functions = selection_names(selection, variant->program);
+      build.settings.functions = selection_names(own, variant->program);
     }
     list_add(builds, arena_copy(arena, &build, sizeof build));
   }

@@ -17,6 +17,31 @@ static bool is_named(Selection selection, const char *name) {
   return selection.only && g_strv_contains((const char *const *)selection.only, name);
 }
 
+static bool is_helper(const Function *function) {
+  return function->is_static && function->is_called && function->body && !function->is_library &&
+         !(function->contract && !function->is_summarised &&
+           list_length(function->contract->requires) > 0);
+}
+
+Selection selection_through_callers(Selection selection, const Program *program) {
+  if (!selection.only)
+    return selection;
+  Arena *arena = program->arena;
+  GPtrArray *names = arena_list(arena);
+  for (char **name = selection.only; *name; name++) {
+    const Function *named = program_find_function(program, *name);
+    unsigned count = names->len;
+    FOR_EACH(const Function, caller, named && is_helper(named) ? program->functions : NULL)
+      if (function_is_reported(caller) && !is_helper(caller) &&
+          g_ptr_array_find(function_reachable(arena, caller), named, NULL))
+        list_add(names, caller->name);
+    if (names->len == count)
+      list_add(names, *name);
+  }
+  list_add(names, NULL);
+  return (Selection){(char **)names->pdata, selection.excluded};
+}
+
 char **selection_names(Selection selection, const Program *program) {
   if (!selection.only && !selection.excluded)
     return NULL;

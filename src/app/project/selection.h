@@ -14,3 +14,6 @@ bool selection_takes(Selection selection, const char *name);
 char **selection_names(Selection selection, const Program *program);
 // Adds an error for each --function that is in none of `programs`, and warns if nothing is left.
 void selection_check(Selection selection, const GPtrArray *programs, Diagnostics *diagnostics);
+// Under --auto, a static helper is judged at its calls. So its name stands for those of the public
+// functions that reach it.
+Selection selection_through_callers(Selection selection, const Program *program);

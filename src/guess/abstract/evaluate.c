@@ -98,7 +98,11 @@ static Amount combine_bits(View view, ExprKind kind, Amount left, Amount right) 
   }
   if (range_of(view, left).low < 0 || range_of(view, right).low < 0)
     return amount_lost();
-  return below_both(view, amount_add(left, 1, right), amount_lost());
+  Amount bits = below_both(view, amount_add(left, 1, right), amount_lost());
+  double greatest = MAX(range_of(view, left).high, range_of(view, right).high);
+  if (greatest < (double)((int64_t)1 << WIDEST_SHIFT))
+    confine(view, bits, 0, exp2(g_bit_storage((gulong)greatest)) - 1);
+  return bits;
 }
 
 static Amount shift(View view, ExprKind kind, Amount left, Amount right) {

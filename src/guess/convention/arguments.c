@@ -108,7 +108,8 @@ static bool describe(const Drafter *drafter, const Buffer *buffer) {
   const Cell *object = buffer->object;
   const Expr *pointer = buffer->pointer->place;
   // Whether a member is of use may depend on the others.
-  if (buffer->pointer->outer && (buffer->kind != BUFFER_COUNTED || buffer->is_nullable))
+  if (buffer->is_uncertain ||
+      (buffer->pointer->outer && (buffer->kind != BUFFER_COUNTED || buffer->is_nullable)))
     doubt(drafter, object);
   if (object->is_freed)
     expect(drafter, object, expr_unary(arena, EXPR_FREEABLE, type_boolean(), pointer));

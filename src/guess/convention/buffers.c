@@ -76,17 +76,29 @@ typedef struct {
   bool is_kin, follows, is_related;
 } Bid;
 
+// As a header holds the length of what follows it.
+static bool is_recorded(const Bid *bid) {
+  return !bid->is_kin && cells_have(bid->buffer->object->recorded, bid->number->number);
+}
+
+static bool is_only_recorded(const Bid *bid) {
+  const Cell *object = bid->buffer->object;
+  return is_recorded(bid) && bid->pace != PACE_EVEN &&
+         !cells_have(cells_or(object->offsets, object->limits), bid->number->number);
+}
+
 static bool is_likely(const Bid *bid, bool precedes) {
   const Cell *object = bid->buffer->object, *number = bid->number;
   bool bounds =
       bid->is_related && (number->is_tested || !cells_have(object->offsets, number->number));
-  if (object->is_string && !bid->is_related && !bid->is_kin)
+  if ((object->is_string && !bid->is_related && !bid->is_kin) ||
+      (is_only_recorded(bid) && !number->is_tested))
     return false;
   switch (bid->name) {
   case NAMED_LENGTH: return bid->is_related || bid->is_kin || bid->follows || precedes;
   case NAMED_COUNT:
     return bid->is_related
-               ? bounds || bid->pace != PACE_INDEX
+               ? bounds || bid->pace != PACE_INDEX || cells_count(object->rivals) > 0
                : bid->is_kin || (bid->follows && (object->is_walked || holds_bytes(bid->buffer)));
   default:
     return bounds && bid->pace == PACE_EVEN && (bid->name == NAMED_OTHERWISE || bid->follows);
@@ -118,7 +130,7 @@ static unsigned merit_of_number(const Bid *bid) {
 static unsigned merit_of_pointer(const Bid *bid) {
   const Cell *object = bid->buffer->object;
   bool is_input = !object->is_written && object->is_walked;
-  return 128 * bid->is_kin + 64 * !looks_like_string(bid->buffer) + 32 * (bid->pace == PACE_EVEN) +
+  return 256 * bid->is_kin + 128 * !is_recorded(bid) + 64 * !looks_like_string(bid->buffer) + 32 * (bid->pace == PACE_EVEN) +
          16 * (is_input && bid->is_related && bid->pace != PACE_FIXED) +
          8 * (bid->pace != PACE_FIXED && bid->pace != PACE_OTHER) + 4 * is_input +
          2 * bid->follows + bid->is_related;
@@ -132,6 +144,13 @@ static bool is_in_other_units(const Bid *bid) {
   return bid->pace == PACE_PRODUCT || (bid->pace == PACE_OTHER && !is_its_own);
 }
 
+// Two pointers that the code compares may be one, and then have one length.
+static bool shares_length(const Bid *bid, const Bid *home) {
+  bool is_rival = cells_have(bid->buffer->object->rivals, home->buffer->object->number);
+  return (bid->pace == PACE_EVEN || (is_rival && bid->pace == PACE_INDEX)) &&
+         !looks_like_string(bid->buffer) && !is_recorded(bid);
+}
+
 static void share_length(const Cell *length, const GArray *bids) {
   const Bid *first = (const Bid *)bids->data, *home = NULL;
   for (const Bid *bid = first; bid < first + bids->len; bid++)
@@ -142,9 +161,9 @@ static void share_length(const Cell *length, const GArray *bids) {
       continue;
     if (bid == home)
       bid->buffer->length = length;
-    if (bid == home ? is_in_other_units(bid)
-                    : bid->pace != PACE_EVEN || looks_like_string(bid->buffer))
+    if (bid == home ? is_in_other_units(bid) : !shares_length(bid, home))
       continue;
+    bid->buffer->is_uncertain = is_only_recorded(bid);
     bid->buffer->kind = BUFFER_COUNTED;
     bid->buffer->count = length->place;
     bid->buffer->length = length;
@@ -230,12 +249,27 @@ static void add_buffer(const Pairing *pairing, const Cell *pointer) {
   list_add(pairing->entry->buffers, arena_copy(library->arena, &buffer, sizeof buffer));
 }
 
+static bool holds_text(const Buffer *buffer) {
+  return holds_bytes(buffer) && g_strcmp0(buffer->pointer->type->element->name, "char") == 0;
+}
+
 // A loop that nothing but the text itself stops can only be meant for a string.
 static bool is_string(const Pairing *pairing, const Buffer *buffer) {
-  const Type *element = buffer->pointer->type->element;
-  return looks_like_string(buffer) ||
-         (holds_bytes(buffer) && g_strcmp0(element->name, "char") == 0 &&
-          buffer->object->is_scanned && !sizes_by_checks(pairing->library, pairing->entry, buffer));
+  return looks_like_string(buffer) || (holds_text(buffer) && buffer->object->is_scanned &&
+                                       !sizes_by_checks(pairing->library, pairing->entry, buffer));
+}
+
+// Text that decides how far it is read may be a string, or a field of a fixed width. A fixed size
+// would assume the short strings away.
+static void find_string(const Pairing *pairing, Buffer *buffer) {
+  const Cell *object = buffer->object;
+  if (is_string(pairing, buffer)) {
+    buffer->kind = BUFFER_STRING;
+  } else if (holds_text(buffer) && object->is_steered && !object->is_written &&
+             cells_count(object->offsets) == 0) {
+    buffer->kind = BUFFER_STRING;
+    buffer->is_uncertain = !object->meets_zero;
+  }
 }
 
 void buffers_find(const Library *library, Entry *entry) {
@@ -246,6 +280,6 @@ void buffers_find(const Library *library, Entry *entry) {
   pair_ends(&pairing);
   pair_lengths(&pairing);
   FOR_EACH(Buffer, buffer, entry->buffers)
-    if (buffer->kind == BUFFER_NEEDED && !buffer->length && is_string(&pairing, buffer))
-      buffer->kind = BUFFER_STRING;
+    if (buffer->kind == BUFFER_NEEDED && !buffer->length)
+      find_string(&pairing, buffer);
 }

@@ -104,7 +104,7 @@ static void want(Entry *entry) {
   FOR_EACH(const Subject, own, entry->subjects) {
     own->family->is_wanted = true;
     FOR_EACH(const Subject, other, own->family->subjects)
-      if (other->is_written)
+      if (other->is_written || subject_answers_for_start(other))
         want(other->entry);
   }
 }
@@ -134,8 +134,10 @@ Library *conventions_survey(Program *program, const Prover *prover) {
     if (entry->is_wanted)
       arguments_describe(library, entry);
   FOR_EACH(Family, family, library->families)
-    if (family->is_wanted)
+    if (family->is_wanted) {
       invariants_guess(library, family);
+      callbacks_guess(library, family);
+    }
   helpers_choose(library);
   return library;
 }
@@ -146,19 +148,44 @@ bool subject_keeps_invariants(const Subject *subject) {
   return subject->role == ROLE_MAKER || (subject->role == ROLE_USER && subject->is_written);
 }
 
+bool subject_answers_for_start(const Subject *subject) {
+  const Family *family = subject->family;
+  return subject == family->subjects->pdata[0] && (!family->type || family->exported->len > 0);
+}
+
+static bool subject_is_keeper(const Subject *subject) {
+  return subject_keeps_invariants(subject) || subject_answers_for_start(subject);
+}
+
+static void add_start(const Library *library, const Family *family, Guess *guess,
+                      Contract *contract, Clauses clauses) {
+  Arena *arena = library->arena;
+  g_autoptr(GPtrArray) instances = g_ptr_array_new();
+  if (!family->type)
+    list_add(instances, guess->predicate);
+  FOR_EACH(const Expr, object, family->exported)
+    list_add(instances, phrase_replace(arena, guess->predicate, family->self, object));
+  FOR_EACH(const Expr, instance, instances)
+    list_add(contract->ensures, clauses.make(guess, GOAL_ENSURES,
+                                             expr_read_at(arena, instance, label_init()), clauses.data));
+}
+
 static void add_invariants(const Library *library, const Subject *subject, Contract *contract,
                            Clauses clauses) {
   FOR_EACH(Guess, guess, subject->family->invariants) {
     const Expr *said = guess->holds ? subject_instance(library, subject, guess->predicate) : NULL;
-    if (said && subject->role != ROLE_MAKER)
+    if (said && subject->role != ROLE_MAKER && !subject_may_be_called_back(subject))
       list_add(contract->requires, clauses.make(guess, GOAL_REQUIRES, said, clauses.data));
     if (said && subject_keeps_invariants(subject) &&
         (!clauses.is_on_trial || subject_may_break(subject, guess->predicate)))
       list_add(contract->ensures, clauses.make(guess, GOAL_ENSURES, said, clauses.data));
-    if (said && !subject->family->type && subject == subject->family->subjects->pdata[0])
-      list_add(contract->ensures,
-               clauses.make(guess, GOAL_ENSURES, expr_read_at(library->arena, said, label_init()),
-                            clauses.data));
+    if (guess->holds && subject_answers_for_start(subject))
+      add_start(library, subject->family, guess, contract, clauses);
+  }
+  FOR_EACH(Guess, guess, subject_may_be_called_back(subject) ? subject->family->lasting : NULL) {
+    const Expr *said = guess->holds ? subject_instance(library, subject, guess->predicate) : NULL;
+    if (said)
+      list_add(contract->requires, clauses.make(guess, GOAL_REQUIRES, said, clauses.data));
   }
 }
 
@@ -201,8 +228,7 @@ static GPtrArray *keepers_of(const Library *library, const Entry *entry) {
   FOR_EACH(const Subject, own, entry->subjects)
     FOR_EACH(const Subject, other, own->role == ROLE_MAKER ? NULL : own->family->subjects)
       if (other->entry != entry && !g_ptr_array_find(keepers, other->entry->function, NULL) &&
-          (subject_keeps_invariants(other) ||
-           (!own->family->type && other == own->family->subjects->pdata[0])))
+          subject_is_keeper(other))
         list_add(keepers, other->entry->function);
   return keepers;
 }
@@ -246,14 +272,6 @@ static void add_texts(Arena *arena, GPtrArray *texts, const char *keyword,
       list_add(texts, arena_printf(arena, "%s %s;", keyword, clause->text));
 }
 
-static bool reaches_callback(Arena *arena, const Function *function) {
-  const GPtrArray *reached = function_reachable(arena, function);
-  FOR_EACH(const Function, each, reached)
-    if (each->is_callback)
-      return true;
-  return false;
-}
-
 json_t *conventions_insertion(Arena *arena, const Program *program, const Function *function) {
   const Entry *entry = library_entry(program, function);
   if (!entry && (!function->is_summarised || function->is_inner))
@@ -261,7 +279,7 @@ json_t *conventions_insertion(Arena *arena, const Program *program, const Functi
   Function written = *function;
   written.contract = function->contract->range.file ? function->contract : NULL;
   bool is_marked = entry && !written.contract && !function->inner->is_recursive &&
-                   (function->inner->is_called || reaches_callback(arena, function));
+                   (function->inner->is_called || function_reaches_callback(arena, function));
   GPtrArray *texts = arena_list(arena);
   add_texts(arena, texts, is_marked ? "requires " CONVENTION_NAME ":" : "requires",
             function->contract->requires);

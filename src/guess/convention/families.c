@@ -32,7 +32,7 @@ static Family *family_of(Library *library, const Type *type) {
       arena_list(arena),
       arena_list(arena),
       arena_list(arena),
-      false};
+      .exported = exported_objects(library, type)};
   list_add(library->families, arena_copy(arena, &family, sizeof family));
   return library->families->pdata[library->families->len - 1];
 }
@@ -129,8 +129,19 @@ static bool has_written_part(const Usage *usage, const Cell *whole) {
   return false;
 }
 
+// Whether it makes a call of a callback that a function which changes static variables makes too.
+static bool shares_callback_with_writer(const Library *library, const Entry *entry) {
+  const GPtrArray *reached = function_reachable(library->arena, entry->function);
+  FOR_EACH(const Function, function, reached)
+    FOR_EACH(const Entry, other, function->is_callback ? library->entries : NULL)
+      if (has_written_part(other->usage, NULL) &&
+          g_ptr_array_find(function_reachable(library->arena, other->function), function, NULL))
+        return true;
+  return false;
+}
+
 static void add_subjects(Library *library, Entry *entry) {
-  bool has_state = false;
+  bool has_state = shares_callback_with_writer(library, entry);
   FOR_EACH(const Cell, cell, entry->usage->cells) {
     has_state |= is_static_state(cell);
     if (cell->is_input && is_own_struct(cell->type) && cell_is_single(cell) &&
@@ -181,7 +192,7 @@ static bool is_maker(const Library *library, const Family *family, const Subject
   FOR_EACH(const Subject, other, family->subjects)
     has_plain_one |= starts_afresh(other) && name_says_initialise(other->entry->function->name);
   return starts_afresh(subject) && (name_says_initialise(subject->entry->function->name) ||
-                                    (sets_all_that_is_read(family, subject) &&
+                                    (sets_all_that_is_read(family, subject) && !subject->cell->is_handed_on &&
                                      !(has_plain_one && success_of(library, subject->entry))));
 }
 
@@ -266,9 +277,6 @@ static bool is_wild(const Library *library, const Cell *cell) {
       return true;
   FOR_EACH(const Usage, usage, library->strangers)
     if (writes_like(usage, cell))
-      return true;
-  FOR_EACH(const Variable, global, cell->field ? library->program->globals : NULL)
-    if (!global->is_static && global->initializer && global->type == cell->outer->type)
       return true;
   return false;
 }

@@ -22,6 +22,7 @@ typedef struct {
   Cells written;           // on every path to here
   Cells null_tested;       // so far, by the running bodies
   Cells walked, tested;    // by the innermost loop, and by the tests that end it
+  Cells steering;          // the numbers whose tests decide whether a run gets here
   Stakes *stakes;          // if set, a check is being read, which accesses and tests nothing
   unsigned pass, depth, steps;
   bool has_grown;

@@ -128,6 +128,9 @@ static void study_code(const Guesser *guesser) {
   FOR_EACH(const Member, member, guesser->family->members)
     if (member->place->type->kind == TYPE_ARRAY)
       add_constant(guesser, expr_small(guesser->arena, member->place->type->length));
+  FOR_EACH(const Field, field, guesser->family->type ? guesser->family->type->fields : NULL)
+    if (field->type->kind == TYPE_ARRAY)
+      add_constant(guesser, expr_small(guesser->arena, field->type->length));
   FOR_EACH(const Subject, subject, guesser->family->subjects) {
     const GPtrArray *reached = function_reachable(guesser->arena, subject->entry->function->inner);
     FOR_EACH(const Function, function, reached)

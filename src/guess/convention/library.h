@@ -24,6 +24,7 @@ typedef struct {
   const Expr *count;
   const Cell *length; // the number or the end that `count` comes of; may be NULL
   bool is_nullable, is_written;
+  bool is_uncertain; // the code allows for another kind, so a failure may be the caller's fault
   GPtrArray *uses; // Use
 } Buffer;
 
@@ -35,6 +36,10 @@ typedef struct {
   GPtrArray *owned;      // Field: those that the library writes
   GPtrArray *subjects;   // Subject
   GPtrArray *invariants; // Guess
+  // Guess: a twin of each invariant, that it also holds whenever a callback could look. NULL if none
+  // could.
+  GPtrArray *lasting;
+  GPtrArray *exported;   // Expr: the structs that callers get ready made, in global variables
   bool is_wanted;
 } Family;
 
@@ -116,8 +121,15 @@ Contract *entry_contract(const Library *library, const Entry *entry, Clauses cla
 void entry_set_contract(const Entry *entry, Contract *contract);
 Clauses clauses_for_good(const Library *library, const Function *function);
 bool subject_keeps_invariants(const Subject *subject);
+// Whether its function proves the invariants of what exists before any call.
+bool subject_answers_for_start(const Subject *subject);
 
-// sifting.c. `trial` is NULL for good.
+// callbacks.c
+bool function_reaches_callback(Arena *arena, const Function *function);
+void callbacks_guess(const Library *library, Family *family);
+// Whether it only looks at its struct, and may do so from a callback.
+bool subject_may_be_called_back(const Subject *subject);
+// `trial` is NULL for good.
 void callbacks_keep_invariants(const Library *library, const Clauses *trial);
 // loops.c. Expr.
 GPtrArray *loop_guesses(const Library *library, const Shape *shape);
@@ -149,6 +161,9 @@ const Subject *entry_owner(const Entry *entry, const Cell *cell);
 bool subject_may_break(const Subject *subject, const Expr *predicate);
 // An invariant, as it is said of this subject. NULL if it cannot be.
 const Expr *subject_instance(const Library *library, const Subject *subject, const Expr *predicate);
+
+// exports.c. Expr: the global objects of that type which are set up and within a caller's reach.
+GPtrArray *exported_objects(const Library *library, const Type *type);
 
 // buffers.c
 void buffers_find(const Library *library, Entry *entry);

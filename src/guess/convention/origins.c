@@ -119,6 +119,8 @@ void follow_access(Follower *follower, Origin pointer, const Type *type, bool wr
     }
     cell->limits = cells_or(cell->limits, pointer.limits);
     cell->is_filled |= writes;
+    cell->is_steered |= is_first && pointer.is_moved && cell->meets_constant &&
+                        cells_have(follower->steering, cell->number);
   }
   if (pointer.is_moved)
     follower->walked = cells_or(follower->walked, pointer.targets);
@@ -199,6 +201,9 @@ void follow_assignment(Follower *follower, const Expr *target, Origin value) {
   FOR_EACH_CELL(cell, usage, address.targets) {
     if (cell != usage->beyond)
       origin_add(follower, &cell->stored, value);
+    cell->recorded = cells_or(
+        cell->recorded,
+        cells_and(value.numbers, cells_not(cells_or(address.numbers, address.limits))));
     if (target->kind == EXPR_FIELD && cell->is_input && !cell_is_single(cell) &&
         !g_ptr_array_find(usage->wild, target->field, NULL))
       list_add(usage->wild, target->field);
@@ -258,9 +263,10 @@ static void note_extreme(Follower *follower, const Expr *test, unsigned side, Or
   }
 }
 
-static void note_number_test(Follower *follower, Origin origin, bool is_with_zero) {
+static void note_number_test(Follower *follower, Origin origin, Origin other, bool is_with_zero) {
   FOR_EACH_CELL(cell, follower->usage, origin.numbers) {
     cell->is_tested = true;
+    cell->meets_constant |= cells_count(other.numbers) == 0;
     cell->meets_zero |= is_with_zero && cells_have(origin.linear, cell->number);
   }
 }
@@ -284,7 +290,7 @@ static void note_comparison(Follower *follower, const Expr *test, const Origin *
       note_null_test(follower, sides[i]);
       continue;
     }
-    note_number_test(follower, sides[i], !is_pointer && is_zero(other));
+    note_number_test(follower, sides[i], sides[1 - i], !is_pointer && is_zero(other));
     if (is_pointer)
       note_rivals(follower, sides[i], sides[1 - i], expr_is(test, TRAIT_ORDER));
     else if (follower->pass == 1 && cells_count(sides[i].linear) == 1)
@@ -307,7 +313,7 @@ static Origin follow_cast(Follower *follower, const Expr *cast) {
     if (from->kind == TYPE_POINTER)
       note_null_test(follower, origin);
     else
-      note_number_test(follower, origin, true);
+      note_number_test(follower, origin, (Origin){0}, true);
   }
   if (to->kind == TYPE_POINTER && from->kind != TYPE_POINTER && cells_count(origin.numbers))
     origin.targets = cells_or(origin.targets, cells_of(follower->usage->beyond->number));
@@ -318,12 +324,17 @@ static Origin follow_cast(Follower *follower, const Expr *cast) {
 
 static Origin follow_operator(Follower *follower, const Expr *expr) {
   Origin sides[2] = {0}, all = {0};
+  Cells steering = follower->steering;
+  bool is_lazy = expr->kind == EXPR_AND || expr->kind == EXPR_OR || expr->kind == EXPR_CONDITIONAL;
   for (unsigned i = 0; i < expr->count; i++) {
     Origin origin = expr->operands[i] ? follow_value(follower, expr->operands[i]) : (Origin){0};
     sides[MIN(i, 1)] = origin;
     if (expr->kind != EXPR_CONDITIONAL || i > 0)
       all = origin_join(all, origin);
+    if (is_lazy && i == 0)
+      follower->steering = cells_or(steering, origin.numbers);
   }
+  follower->steering = steering;
   bool is_sum = expr->kind == EXPR_ADD || expr->kind == EXPR_SUBTRACT;
   if (is_sum && expr_member_type(expr)->kind == TYPE_POINTER)
     return follow_move(follower, sides[0], sides[1]);

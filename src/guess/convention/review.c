@@ -6,6 +6,7 @@
 #include "core/document.h"
 #include "core/print.h"
 #include "diagnose/finding.h"
+#include "diagnose/witness.h"
 
 enum { MOST_STEPS = 6, MOST_MAKERS = 3 };
 
@@ -46,6 +47,8 @@ static const char *doubt_of_stakes(Arena *arena, const Library *library, const E
 // none.
 static const char *doubt_of(Arena *arena, const Library *library, const Entry *entry,
                             const Goal *goal) {
+  if (goal->kind == GOAL_REQUIRES && goal->statement && statement_is_callback(goal->statement))
+    return "it was guessed that this holds whenever a callback could call the library";
   if (goal->clause && goal->clause->is_conventional)
     return "it was guessed that every public function keeps this";
   if (g_hash_table_contains(entry->entry_assertions, goal->statement))

@@ -193,7 +193,7 @@ static bool is_in_question(const Pass *pass, const Guess *guess) {
   return guess->holds && !(guess->is_likely && pass->debtor->timeouts >= MOST_TIMEOUTS);
 }
 
-// `batch` (Obligation) is owed at one point, where `first` is the first.
+// `batch` (Obligation) is owed at one point, where `first` is the first and has the guard for all.
 static void sift(Pass *pass, const Obligation *first, Obligation *const *batch, unsigned count) {
   Answer answer = ANSWER_SAT;
   g_autoptr(GPtrArray) open = g_ptr_array_new(), formulas = g_ptr_array_new();
@@ -229,9 +229,29 @@ static bool are_owed_together(const Obligation *a, const Obligation *b) {
          a->state == b->state && a->guard == b->guard;
 }
 
-typedef enum { FATE_FALLEN, FATE_HOLDS, FATE_NEEDED } Fate;
+// The first of these, given also what the encoding of the others has made known, such as the
+// initial value of a global. That each is assumed once it is checked is left out.
+static Obligation head_of(const Conditions *conditions, Obligation *const *batch, unsigned count) {
+  Obligation head = *batch[0];
+  g_autoptr(GHashTable) assumed = g_hash_table_new(NULL, NULL);
+  for (unsigned i = 0; i < count; i++) {
+    Term formula = batch[i]->formula;
+    g_hash_table_add(assumed, (void *)term_implies(head.guard, formula));
+    for (unsigned k = 0; formula->kind == TERM_AND && k < formula->count; k++)
+      g_hash_table_add(assumed, (void *)term_implies(head.guard, formula->arguments[k]));
+  }
+  g_autoptr(GPtrArray) known = g_ptr_array_new();
+  list_add(known, head.guard);
+  for (unsigned i = head.fact_count; i < batch[count - 1]->fact_count; i++)
+    if (!g_hash_table_contains(assumed, conditions->facts->pdata[i]))
+      list_add(known, conditions->facts->pdata[i]);
+  head.guard = term_all(encoder_terms(conditions->encoder), known->len, (const Term *)known->pdata);
+  return head;
+}
 
-// The Fate of each flagged guess.
+enum { FATE_HOLDS = 1, FATE_NEEDED = 2 };
+
+// The fate of each flagged guess. One may be needed early in the pass, and fall later.
 static json_t *pass_fates(G_GNUC_UNUSED size_t index, void *data) {
   Sieve *sieve = ((const Pass *)data)->sieve;
   Debtor *debtor = ((const Pass *)data)->debtor;
@@ -244,19 +264,22 @@ static json_t *pass_fates(G_GNUC_UNUSED size_t index, void *data) {
       continue;
     }
     g_autoptr(GPtrArray) ground = g_ptr_array_new(), quantified = g_ptr_array_new();
+    unsigned start = at;
     for (; at < obligations->len && guess_behind(&pass, obligations->pdata[at]) &&
            are_owed_together(first, obligations->pdata[at]);
          at++) {
       const Obligation *each = obligations->pdata[at];
       list_add(each->formula->has_quantifier ? quantified : ground, each);
     }
-    sift(&pass, first, (Obligation *const *)ground->pdata, ground->len);
-    sift(&pass, first, (Obligation *const *)quantified->pdata, quantified->len);
+    Obligation head =
+        head_of(debtor->conditions, (Obligation *const *)obligations->pdata + start, at - start);
+    sift(&pass, &head, (Obligation *const *)ground->pdata, ground->len);
+    sift(&pass, &head, (Obligation *const *)quantified->pdata, quantified->len);
   }
   json_t *fates = json_array();
   FOR_EACH(const Guess, guess, sieve->flagged) {
-    Fate held = g_hash_table_contains(debtor->needed, guess) ? FATE_NEEDED : FATE_HOLDS;
-    json_array_append_new(fates, json_integer(guess->holds ? held : FATE_FALLEN));
+    int needed = g_hash_table_contains(debtor->needed, guess) ? FATE_NEEDED : 0;
+    json_array_append_new(fates, json_integer(needed | (guess->holds ? FATE_HOLDS : 0)));
   }
   return json_pack("{so si}", "fates", fates, "timeouts", debtor->timeouts);
 }
@@ -268,14 +291,16 @@ static void run_pass(Sieve *sieve, Debtor *debtor) {
   json_t *answer = pool_isolate(pass_fates, &pass, seconds_a_function);
   for (unsigned i = 0; answer && i < sieve->flagged->len; i++) {
     Guess *guess = sieve->flagged->pdata[i];
-    Fate fate = (Fate)json_integer_value(json_array_get(json_object_get(answer, "fates"), i));
-    guess->holds = fate != FATE_FALLEN;
-    if (fate == FATE_NEEDED)
+    json_int_t fate = json_integer_value(json_array_get(json_object_get(answer, "fates"), i));
+    guess->holds = fate & FATE_HOLDS;
+    if (fate & FATE_NEEDED)
       g_hash_table_add(debtor->needed, guess);
   }
   FOR_EACH(const Obligation, obligation, answer ? NULL : debtor->conditions->obligations)
     if (guess_behind(&pass, obligation))
       guess_behind(&pass, obligation)->holds = false;
+  FOR_EACH(Guess, guess, sieve->flagged)
+    guess->holds &= !guess->ground || guess->ground->holds;
   debtor->timeouts = (unsigned)json_integer_value(json_object_get(answer, "timeouts"));
   json_decref(answer);
 }

@@ -9,11 +9,12 @@
 #include "infer/guesses.h"
 #include "solver/solver.h"
 
-static bool has_guesses(const Entry *entry) {
+static bool has_guesses(const Library *library, const Entry *entry) {
+  bool calls_back = function_reaches_callback(library->arena, entry->function);
   FOR_EACH(const Subject, subject, entry->subjects)
     FOR_EACH(const Guess, guess, subject->family->invariants)
-      if ((subject_keeps_invariants(subject) && subject_may_break(subject, guess->predicate)) ||
-          (!subject->family->type && subject == subject->family->subjects->pdata[0]))
+      if (calls_back || (subject_keeps_invariants(subject) && subject_may_break(subject, guess->predicate)) ||
+          subject_answers_for_start(subject))
         return true;
   return false;
 }
@@ -23,8 +24,8 @@ static void add_debtors(const Library *library, Sifting sifting, bool makers) {
     bool is_maker = false;
     FOR_EACH(const Subject, subject, entry->subjects)
       is_maker |= subject->role == ROLE_MAKER;
-    bool is_due = sifting == SIFTING_INLINED ? has_guesses(entry) && !entry->calls_helper
-                                             : has_guesses(entry) || entry->calls_helper;
+    bool is_due = sifting == SIFTING_INLINED ? has_guesses(library, entry) && !entry->calls_helper
+                                             : has_guesses(library, entry) || entry->calls_helper;
     if (entry->is_wanted && is_due && is_maker == makers)
       list_add(library->debtors, entry->function);
   }
@@ -47,13 +48,17 @@ const GPtrArray *conventions_guess(Library *library, Sifting sifting) {
     return library->debtors;
   add_debtors(library, sifting, true);
   add_debtors(library, sifting, false);
-  FOR_EACH(const Family, family, library->families)
+  FOR_EACH(const Family, family, library->families) {
     g_ptr_array_extend(library->guesses, family->invariants, NULL, NULL);
+    FOR_EACH(Guess, twin, family->lasting)
+      list_add(library->guesses, twin);
+  }
   FOR_EACH(Helper, helper, sifting == SIFTING_SUMMARIES ? library->helpers : NULL) {
     helper_guess(library, helper);
     g_ptr_array_extend(library->guesses, helper->requires, NULL, NULL);
     g_ptr_array_extend(library->guesses, helper->ensures, NULL, NULL);
-    if (helper->ensures->len > 0 || calls_helper(library, helper->function))
+    if (helper->ensures->len > 0 || calls_helper(library, helper->function) ||
+        function_reaches_callback(library->arena, helper->function))
       list_add(library->debtors, helper->function);
   }
   return library->debtors;
@@ -151,8 +156,12 @@ static void thin_all(const Trial *trial) {
     const Subject *user = NULL;
     FOR_EACH(const Subject, subject, family->subjects)
       user = subject->role != ROLE_MAKER && subject->entry->is_wanted ? subject : user;
-    if (user)
+    FOR_EACH(Guess, twin, family->lasting)
+      twin->holds &= user && twin->ground->holds;
+    if (user) {
+      thin(trial, user->entry->function, family->lasting, user);
       thin(trial, user->entry->function, family->invariants, user);
+    }
     FOR_EACH(Guess, guess, user ? NULL : family->invariants)
       guess->holds = false;
   }
@@ -178,25 +187,4 @@ json_t *conventions_sift(Library *library) {
   FOR_EACH(const Guess, guess, library->guesses)
     json_array_append_new(holds, json_boolean(guess->holds));
   return json_pack("{so}", "holds", holds);
-}
-
-// --- Callbacks ---
-
-void callbacks_keep_invariants(const Library *library, const Clauses *trial) {
-  FOR_EACH(const Function, function, library->program->functions)
-    FOR_EACH(const Frame, frame, function->is_callback ? function->contract->assigns : NULL)
-      FOR_EACH(const Expr, location, frame->locations) {
-        const Family *family = library_family(library, location->type);
-        Clauses clauses = trial ? *trial : clauses_for_good(library, function);
-        FOR_EACH(Guess, guess, family ? family->invariants : NULL) {
-          if (!guess->holds)
-            continue;
-          Clause *clause = (Clause *)clauses.make(
-              guess, GOAL_ENSURES,
-              phrase_replace(library->arena, guess->predicate, family->self, location),
-              clauses.data);
-          clause->is_cautious = false;
-          list_add(function->contract->ensures, clause);
-        }
-      }
 }

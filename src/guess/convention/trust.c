@@ -1,6 +1,7 @@
 // What a function leaves to its callers by not testing it: indexes, and its assertions on entry.
 #include "convention/library.h"
 
+#include "analysis/accesses.h"
 #include "convention/names.h"
 #include "core/traits.h"
 #include "infer/uses.h"
@@ -160,12 +161,24 @@ static bool is_local_number(const Expr *expr) {
          type_is_integral(expr->type);
 }
 
+// An argument that has been changed is no longer the caller's.
+static bool reads_changed_input(const Expr *predicate, const Path *path) {
+  FOR_EACH(const PathWrite, binding, path->bindings) {
+    const Variable *variable = place_variable(binding->place);
+    if (variable && (variable->kind == VARIABLE_PARAMETER || variable->kind == VARIABLE_GLOBAL) &&
+        form_has(predicate, binding->place))
+      return true;
+  }
+  return false;
+}
+
 static void note_assertion(const Stmt *stmt, const Clause *clause, const Expr *check,
                            const Path *path, void *data) {
   const Assertions *assertions = data;
   Entry *entry = assertions->entry;
   Arena *arena = assertions->library->arena;
-  if (!check || !g_hash_table_contains(assertions->own, stmt) || path->writes->len > 0)
+  if (!check || !g_hash_table_contains(assertions->own, stmt) || path->writes->len > 0 ||
+      (!entry->is_helper && reads_changed_input(clause->predicate, path)))
     return;
   const Expr *premise = form_all(arena, path->conditions);
   if ((reads_buffer(check) && !entry->is_helper) || !can_assume(entry, premise))

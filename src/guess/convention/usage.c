@@ -42,12 +42,14 @@ static void follow_if(Follower *follower, const Stmt *stmt) {
   stmt_walk(stmt->otherwise, find_jump, &jumps);
   if (jumps)
     follower->tested = cells_or(follower->tested, test.numbers);
-  Cells before = follower->written;
+  Cells before = follower->written, steering = follower->steering;
+  follower->steering = cells_or(steering, test.numbers);
   follow(follower, stmt->body);
   Cells taken = follower->written;
   follower->written = before;
   follow(follower, stmt->otherwise);
   follower->written = cells_and(follower->written, taken);
+  follower->steering = jumps ? follower->steering : steering;
 }
 
 static void follow_loop(Follower *follower, const Stmt *loop) {
@@ -56,7 +58,9 @@ static void follow_loop(Follower *follower, const Stmt *loop) {
   follow(follower, loop->body);
   FOR_EACH_CELL(cell, follower->usage, follower->walked) {
     cell->guards = cells_or(cell->guards, follower->tested);
-    cell->is_scanned |= cell->is_read_first && cells_have(follower->tested, cell->number);
+    bool is_scanned = cell->is_read_first && cells_have(follower->tested, cell->number);
+    cell->is_scanned |= is_scanned;
+    cell->is_steered |= is_scanned && cell->meets_constant;
   }
   follower->walked = cells_or(follower->walked, walked);
   follower->tested = tested;
@@ -124,7 +128,7 @@ static void follow_contract(Follower *follower, const Function *callee, Origin g
     FOR_EACH(const Expr, location, frame->locations) {
       Cells handed = follow_value(follower, location->operands[0]).targets;
       FOR_EACH_CELL(cell, follower->usage, handed)
-      cell->is_written = true;
+      cell->is_written = cell->is_handed_on = true;
     }
   FOR_EACH_CELL(cell, follower->usage,
                 g_str_has_suffix(callee->name, "close") ? given.targets : (Cells){0})
@@ -155,7 +159,7 @@ static Activation *activation_for(Follower *follower, const Function *callee, GA
 
 static void follow_body(Follower *follower, Activation *activation) {
   Cells written = follower->written, walked = follower->walked, tested = follower->tested;
-  Cells null_tested = follower->null_tested;
+  Cells null_tested = follower->null_tested, steering = follower->steering;
   if (activation->pass < follower->pass && follower->depth <= DEEPEST_CALL) {
     activation->pass = follower->pass;
     follower->walked = (Cells){0};
@@ -168,6 +172,7 @@ static void follow_body(Follower *follower, Activation *activation) {
   follower->walked = cells_or(walked, activation->walked);
   follower->tested = tested;
   follower->null_tested = null_tested;
+  follower->steering = steering;
 }
 
 static void follow_call(Follower *follower, const Stmt *call) {
@@ -208,6 +213,7 @@ static void follow_bulk(Follower *follower, const Stmt *stmt) {
   Origin bytes = follow_value(follower, count);
   while (count->kind == EXPR_CAST)
     count = count->operands[0];
+  Cells copied = {0};
   for (unsigned i = stmt->kind == STMT_COPY ? 2 : 1; i-- > 0;) {
     const Expr *pointer = stmt->arguments->pdata[i];
     const Type *element = pointer->type->element;
@@ -216,6 +222,12 @@ static void follow_bulk(Follower *follower, const Stmt *stmt) {
                   mpz_cmp_ui(count->integer, element->size) <= 0;
     follow_access(follower, is_one ? origin : follow_move(follower, origin, bytes), element,
                   i == 0);
+    FOR_EACH_CELL(cell, follower->usage, origin.targets) {
+      if (i == 0)
+        cell->recorded = cells_or(cell->recorded, cells_and(copied, cells_not(bytes.numbers)));
+      else
+        copied = cells_or(copied, cells_or(cell->stored.numbers, cells_of(cell->number)));
+    }
     // Pointers that are copied as bytes are not followed.
     FOR_EACH_CELL(cell, follower->usage,
                   i == 0 && stmt->kind == STMT_COPY ? origin.targets : (Cells){0})

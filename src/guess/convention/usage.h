@@ -27,6 +27,7 @@ typedef struct Cell {
   Origin stored;
   bool is_input, is_fresh;
   bool is_read, is_written;
+  bool is_handed_on; // to a callback
   bool is_filled;     // all of it at once
   bool is_read_first; // on some path, before it is written
   GPtrArray *kept_in; // Field: the members that get its value or its address
@@ -34,15 +35,17 @@ typedef struct Cell {
   // Of what a pointer leads to:
   bool is_walked;  // the pointer is moved or indexed, or a span of it is used
   bool is_scanned; // a loop that walks it ends by what it holds
+  bool is_steered; // how far it is read depends on tests of its text against constants
   bool is_string;  // the C library takes it for one
   bool is_stream, is_freed, is_closed;
   bool is_null_tested, is_null_tested_by_callee, is_used_untested;
   Cells offsets, limits, guards; // the inputs in its indexes, their bounds, and its loops' tests
+  Cells recorded;                // the inputs that are stored in it, at places that they do not fix
   Cells ends;                    // objects with whose pointers its own is ordered
   Cells rivals;                  // objects with whose pointers its own is compared in any way
 
   // Of a number:
-  bool is_tested, meets_zero, may_be_negative, may_be_huge;
+  bool is_tested, meets_constant, meets_zero, may_be_negative, may_be_huge;
 } Cell;
 
 // What a check or a call depends on.

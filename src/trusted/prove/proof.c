@@ -276,6 +276,28 @@ static void attempt_in_turns(const Proof *proof, GPtrArray *goals) {
   } while (claims->len > 0);
 }
 
+// Before inference, most goals that fail once fail each time that they are reached. So each goal
+// gets a few claims at a time, and more only while all succeed.
+static void attempt_warily(const Proof *proof, const GPtrArray *goals) {
+  g_autoptr(GPtrArray) claims = g_ptr_array_new();
+  for (unsigned most = 1; most == 1 || claims->len > 0; most *= 4) {
+    g_ptr_array_set_size(claims, 0);
+    FOR_EACH(const ProofGoal, goal, goals) {
+      unsigned known = claims->len;
+      bool has_failed = false;
+      FOR_EACH(Claim, claim, goal->claims) {
+        has_failed |= claim->status == CLAIM_REFUTED ||
+                      (claim->status == CLAIM_OPEN && claim->has_climbed);
+        if (claim->status == CLAIM_OPEN && claims->len - known < most)
+          list_add(claims, claim);
+      }
+      g_ptr_array_set_size(claims, (int)(has_failed ? known : claims->len));
+    }
+    if (claims->len > 0)
+      tactic_prove(&proof->problem, claims, EFFORT_QUICK);
+  }
+}
+
 void proof_attempt(Proof *proof, Effort effort) {
   g_autoptr(GPtrArray) goals = g_ptr_array_new(), claims = g_ptr_array_new();
   FOR_EACH(const ProofGoal, goal, proof->goals) {
@@ -287,8 +309,11 @@ void proof_attempt(Proof *proof, Effort effort) {
         list_add(claims, claim);
     }
   }
+  bool is_wary = proof->problem.settings->automatic && effort != EFFORT_LEAST;
   if (claims->len > 0)
-    tactic_prove(&proof->problem, claims, MIN(effort, EFFORT_QUICK));
+    tactic_prove(&proof->problem, claims, is_wary ? EFFORT_LEAST : MIN(effort, EFFORT_QUICK));
+  if (is_wary)
+    attempt_warily(proof, goals);
   if (effort == EFFORT_FULL)
     attempt_in_turns(proof, goals);
 }

@@ -194,13 +194,22 @@ static enum CXChildVisitResult find_name(Cursor cursor, G_GNUC_UNUSED Cursor par
                                                                      : CXChildVisit_Recurse;
 }
 
-// Other code can follow the addresses in an exported object, even if no function here names it.
+static bool is_initialised_struct(Cursor variable) {
+  ClangType type = ctype_canonical(cursor_type(variable));
+  while (type.kind == CXType_ConstantArray)
+    type = ctype_element(type);
+  return type.kind == CXType_Record && !cursor_is_null(cursor_initializer(variable));
+}
+
+// Other code can follow the addresses in an exported object, or pass it to the library, even if no
+// function here names it.
 static void load_exported_addresses(Loader *loader, const Unit *unit) {
   FOR_EACH(const Item, item, unit->items) {
     if (item->cursor.kind == CXCursor_VarDecl && !item->is_library &&
         (cursor_linkage(item->cursor) == CXLinkage_External ||
          cursor_has_attributes(item->cursor)) &&
-        cursor_visit(item->cursor, find_name, NULL))
+        (cursor_visit(item->cursor, find_name, NULL) ||
+         (loader->options->has_conventions && is_initialised_struct(item->cursor))))
       c_variable_of(loader, item->cursor, NULL);
   }
 }

@@ -19,7 +19,7 @@ typedef struct {
   const char *cache_directory;    // for what clang tells of each file; may be NULL
   GHashTable *overlays;           // real path to GBytes, read instead of the disk; may be NULL
   bool no_safety, check_unsigned_overflow, check_downcast, check_leak;
-  bool trusts_callbacks;   // to change only what they are handed
+  bool has_conventions;    // --auto: callbacks change only what they are handed
   bool skips[CHECK_COUNT]; // by --no-check
   // Told each input just before libclang sees it, and NULL at the end, so that a crash has a name.
   void (*on_file)(const char *path, void *data);

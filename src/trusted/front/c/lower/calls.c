@@ -265,7 +265,7 @@ static void resolve_call(Loader *loader, const IndirectCall *indirect, Targets t
     Function *outside =
         placeholder_for(loader, indirect->call, arena_printf(loader->arena, "*%s", indirect->name));
     outside->type = indirect->pointer->type->element;
-    if (loader->options->trusts_callbacks)
+    if (loader->options->has_conventions)
       callback_confine(loader->program, outside, indirect);
     list_add(targets.functions, outside);
   } else if (!written || written->condition) {

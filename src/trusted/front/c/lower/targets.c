@@ -291,7 +291,7 @@ Targets targets_of(const PointerFlow *flow, const IndirectCall *call) {
   bool is_named = g_hash_table_size(search.functions) > 0;
   follow(&search, call->pointer, FOLLOW_CODE);
   // An invariant of its struct can confirm this.
-  if (flow->loader->options->trusts_callbacks && is_set_by_name(flow, call->pointer))
+  if (flow->loader->options->has_conventions && is_set_by_name(flow, call->pointer))
     search.is_foreign = false;
   Targets targets = {arena_list(flow->arena), arena_list(flow->arena),
                      .is_open = search.is_foreign && !is_named};

@@ -1,0 +1,30 @@
+#include "pipeline/allowance.h"
+
+#include "base/limit.h"
+#include "pipeline/budget.h"
+
+#include <math.h>
+
+enum { PROCESSORS = 2 };
+
+Allowance *allowance_of(const Program *program, const Settings *settings) {
+  static const char memo_key;
+  GHashTable *memo = program_memo(program, &memo_key);
+  if (!g_hash_table_contains(memo, program)) {
+    bool applies = settings->automatic && !isfinite(limit_seconds_left());
+    Allowance allowance = {applies ? SHARES_OF_AUTOMATIC_RUN * goal_budget(settings) : INFINITY,
+                           LEAST_SHARE_OF_A_FUNCTION * MAX(settings->timeout, 2)};
+    g_hash_table_insert(memo, (void *)program,
+                        arena_copy(program->arena, &allowance, sizeof allowance));
+  }
+  return g_hash_table_lookup(memo, program);
+}
+
+double allowance_share(const Allowance *allowance, double part, size_t count) {
+  double share = allowance->left * part * PROCESSORS / (double)MAX(count, PROCESSORS);
+  return isfinite(share) ? MAX(share, allowance->least_share) : 0;
+}
+
+void allowance_charge(Allowance *allowance, double in_all, double longest) {
+  allowance->left -= MAX(in_all / PROCESSORS, longest);
+}
