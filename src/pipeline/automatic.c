@@ -6,15 +6,18 @@
 #include "convention/conventions.h"
 #include "core/document.h"
 #include "hints/hints.h"
+#include "pipeline/fuzzed.h"
 #include "pipeline/recall.h"
 #include "pipeline/round.h"
 #include "prove/sight.h"
 #include "solver/solver.h"
 
 // Of the time that a limit leaves, the most for each step.
+#define PART_FOR_TESTS 0.2
 #define PART_FOR_SIFTING 0.3
 #define PART_FOR_HELPERS 0.5
 // The same for the run's allowance.
+#define ALLOWANCE_FOR_TESTS 0.2
 #define ALLOWANCE_FOR_SIFTING 0.3
 #define ALLOWANCE_FOR_HELPERS 0.2
 
@@ -52,9 +55,9 @@ static const char *name_of_sifting(G_GNUC_UNUSED size_t index, G_GNUC_UNUSED voi
   return "the invariants";
 }
 
-static const char *sifting_key(const Preparation *preparation, const GPtrArray *functions) {
+static const char *question_key(const Preparation *preparation, const char *name, const GPtrArray *functions) {
   Sights *sights = sights_new(preparation->arena, preparation->prover);
-  CacheKey *key = cache_key_new("sifting");
+  CacheKey *key = cache_key_new(name);
   cache_key_add_text(key, conventions_question(preparation->library));
   FOR_EACH(const Function, function, functions)
     sight_of(sights, function, NULL, NULL, key);
@@ -67,13 +70,13 @@ static void run_sifting(Preparation *preparation, Sifting sifting) {
     return;
   const Settings *settings = preparation->prover->settings;
   const char *directory = settings->cache_directory,
-             *key = directory ? sifting_key(preparation, functions) : NULL;
+             *key = directory ? question_key(preparation, "sifting", functions) : NULL;
   preparation->answer = key ? arena_json(preparation->arena, cache_load(directory, key)) : NULL;
   if (!preparation->answer) {
     double seconds = limit_seconds_left() * PART_FOR_SIFTING;
     solver_warm_up();
     round_run(&(Round){{1, sift, take_sifted, preparation,
-                        allowance_share(preparation->allowance, ALLOWANCE_FOR_SIFTING, 1)},
+                        .seconds = allowance_share(preparation->allowance, ALLOWANCE_FOR_SIFTING, 1)},
                        name_of_sifting,
                        .seconds = seconds,
                        .least_slice = seconds,
@@ -155,7 +158,7 @@ static GPtrArray *prove_level(Preparation *preparation) {
     list_add(preparation->slots, slot);
   }
   double seconds = limit_seconds_left() * PART_FOR_HELPERS;
-  round_run(&(Round){{preparation->level->len, prove_helper, take_helper, preparation, allowance_share(preparation->allowance, ALLOWANCE_FOR_HELPERS, (preparation->level->len + 1) / 2)},
+  round_run(&(Round){{preparation->level->len, prove_helper, take_helper, preparation, .seconds = allowance_share(preparation->allowance, ALLOWANCE_FOR_HELPERS, (preparation->level->len + 1) / 2)},
                      name_of_helper,
                      ignore_news,
                      .seconds = seconds,
@@ -184,6 +187,55 @@ static void prove_helpers(Preparation *preparation) {
   }
 }
 
+// --- Tests ---
+
+static json_t *test_entry(size_t index, void *data) {
+  const Preparation *preparation = data;
+  return fuzzed_outcome(preparation->prover, preparation->level->pdata[index]);
+}
+
+static void take_tested(size_t index, JobStatus status, json_t *answer, void *data) {
+  const Preparation *preparation = data;
+  const Function *function = preparation->level->pdata[index];
+  const char *key = preparation->slots->pdata[index];
+  if (answer) {
+    keep_outcome(preparation, function, json_incref(answer));
+    conventions_settle(preparation->library, function);
+  } else if (key && status != JOB_CUT_OFF) {
+    cache_store(preparation->prover->settings->cache_directory, key, json_true());
+  }
+}
+
+// Function: those that were tested. The cache only knows where that was in vain.
+static const GPtrArray *run_tests(Preparation *preparation) {
+  Arena *arena = preparation->arena;
+  const char *directory = preparation->prover->settings->cache_directory;
+  preparation->level = arena_list(arena);
+  preparation->slots = arena_list(arena);
+  FOR_EACH(const Function, function, preparation->program->functions) {
+    if (!conventions_call_for_tests(preparation->program, function))
+      continue;
+    const char *key = directory ? question_key(preparation, "tests",
+                                               conventions_in_tests(arena, preparation->library, function))
+                                : NULL;
+    if (key && arena_json(arena, cache_load(directory, key)))
+      continue;
+    list_add(preparation->level, function);
+    list_add(preparation->slots, key);
+  }
+  unsigned count = preparation->level->len;
+  double seconds = limit_seconds_left() * PART_FOR_TESTS;
+  round_run(&(Round){{count, test_entry, take_tested, preparation,
+                      allowance_share(preparation->allowance, ALLOWANCE_FOR_TESTS, count), .stretch = 1},
+                     name_of_helper,
+                     .seconds = seconds,
+                     .least_slice = MIN(seconds, 1),
+                     .most_slice = seconds,
+                     .progress = preparation->progress,
+                     .allowance = preparation->allowance});
+  return preparation->level;
+}
+
 void automatic_prepare(Program *program, const Settings *settings, const Progress *progress) {
   GHashTable *memo = program_memo(program, &memo_key);
   if (program->language != LANGUAGE_C || g_hash_table_contains(memo, program))
@@ -196,9 +248,14 @@ void automatic_prepare(Program *program, const Settings *settings, const Progres
                              .progress = progress, .allowance = allowance_of(program, settings)};
   preparation.library = conventions_survey(program, preparation.prover);
   note_changes(&preparation);
+  const GPtrArray *tested = run_tests(&preparation);
+  conventions_choose_helpers(preparation.library);
   for (Sifting sifting = 0; sifting < SIFTING_COUNT; sifting++)
     run_sifting(&preparation, sifting);
   conventions_adopt(preparation.library);
+  FOR_EACH(const Function, function, tested)
+    if (automatic_outcome(program, function))
+      fuzzed_complete(program, function, automatic_outcome(program, function));
   note_changes(&preparation);
   prove_helpers(&preparation);
   arena_free(preparation.arena);

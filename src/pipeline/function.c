@@ -12,6 +12,7 @@
 #include "infer/edits.h"
 #include "infer/infer.h"
 #include "pipeline/budget.h"
+#include "pipeline/fuzzed.h"
 #include "pipeline/interim.h"
 #include "pipeline/recall.h"
 #include "pipeline/shortcuts.h"
@@ -543,6 +544,7 @@ json_t *verify_function(const Prover *prover, Recall *recall, const Function *fu
     verify(&run, function);
   else if (!is_proved_easily(&run, function))
     outcome_set_unknown(run.outcome, "it is not easy");
+  fuzzed_add_to(prover, function, run.outcome);
   report_inferred_contract(&run, function);
   arena_free(run.arena);
   return run.outcome;

@@ -138,8 +138,14 @@ Library *conventions_survey(Program *program, const Prover *prover) {
       invariants_guess(library, family);
       callbacks_guess(library, family);
     }
-  helpers_choose(library);
   return library;
+}
+
+void conventions_settle(Library *library, const Function *function) {
+  Entry *entry = (Entry *)library_entry(library->program, function);
+  entry->is_settled = true;
+  FOR_EACH(const Subject, subject, entry->subjects)
+    entry->is_settled &= !subject_keeps_invariants(subject) && !subject_answers_for_start(subject);
 }
 
 // --- Contracts ---

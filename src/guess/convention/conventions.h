@@ -35,5 +35,16 @@ void conventions_diagnose(const Prover *prover, const Proof *proof, const GPtrAr
 // failures are `unknown`.
 void conventions_look_for_bugs(const Prover *prover, const Proof *proof, const GPtrArray *failures,
                                bool is_thorough);
+// Whether its proof may be so dear that tests should come first.
+bool conventions_call_for_tests(const Program *program, const Function *function);
+// Function: the entry, and those that build its struct.
+GPtrArray *conventions_in_tests(Arena *arena, const Library *library, const Function *function);
+// In a worker, whose copy of the program it changes. Failure: the bugs of an entry that bred tests
+// find. They need no invariant and no summary.
+GPtrArray *conventions_fuzz(Arena *arena, const Prover *prover, const Function *function);
+// Spares an entry whose bug is known all further work, but for the invariants that it must keep.
+void conventions_settle(Library *library, const Function *function);
+// Once no more are settled.
+void conventions_choose_helpers(Library *library);
 // Whether --auto has given it its precondition.
 bool conventions_apply_to(const Program *program, const Function *function);

@@ -56,7 +56,7 @@ static GHashTable *reached_by_entries(const Library *library, GHashTable *weight
     bool is_heavy =
         weight.loops > MOST_INLINED_LOOPS || weight.statements > MOST_INLINED_STATEMENTS;
     const GPtrArray *functions =
-        entry->is_wanted && is_heavy ? function_reachable(library->arena, entry->function) : NULL;
+        entry->is_wanted && !entry->is_settled && is_heavy ? function_reachable(library->arena, entry->function) : NULL;
     FOR_EACH(Function, function, functions)
       g_hash_table_add(reached, function);
   }
@@ -101,7 +101,7 @@ static bool only_stirs_arrays(const Library *library, const Function *function) 
   return usage != NULL;
 }
 
-void helpers_choose(Library *library) {
+void conventions_choose_helpers(Library *library) {
   Arena *arena = library->arena;
   GHashTable *inlined = arena_pointer_map(arena), *left = arena_pointer_map(arena),
              *chosen = arena_pointer_map(arena);
@@ -128,7 +128,7 @@ void helpers_choose(Library *library) {
       g_hash_table_add(chosen, function);
     }
   FOR_EACH(Entry, entry, library->entries) {
-    const GPtrArray *functions = entry->is_wanted && library->helpers->len
+    const GPtrArray *functions = entry->is_wanted && !entry->is_settled && library->helpers->len
                                      ? function_reachable(arena, entry->function)
                                      : NULL;
     FOR_EACH(const Function, function, functions)

@@ -68,6 +68,7 @@ struct Entry {
   const Contract *written; // may be NULL
   bool is_wanted;          // it is verified, or keeps an invariant of one that is
   bool is_helper;          // it is described only for the sake of guesses
+  bool is_settled;         // it has a bug, and keeps no invariant
   bool calls_helper;
   Usage *usage;
   const Demands *demands;
@@ -135,11 +136,12 @@ void callbacks_keep_invariants(const Library *library, const Clauses *trial);
 GPtrArray *loop_guesses(const Library *library, const Shape *shape);
 
 // helpers.c
-void helpers_choose(Library *library);
 void helper_guess(Library *library, Helper *helper);
 Contract *helper_contract(const Library *library, const Helper *helper, Clauses clauses);
 
 // history.c
+enum { MOST_MAKERS = 3 }; // that are tried for one struct
+
 typedef struct {
   const Function *function;
   const Stmt *last; // of its calls
@@ -150,6 +152,18 @@ typedef struct {
 const History *history_new(Arena *arena, const Library *library, const Subject *last,
                            unsigned maker, const GPtrArray *steps);
 unsigned family_count_makers(const Family *family);
+
+// review.c
+// The fact for want of which a failure of the goal may be the caller's fault; NULL if there is
+// none.
+const char *review_doubt(Arena *arena, const Library *library, const Entry *entry, const Goal *goal);
+// The first struct that it takes, or else the static variables; NULL if it takes neither.
+const Subject *entry_subject_taken(const Entry *entry);
+// Subject: the calls that change the struct, its own first.
+GPtrArray *subject_steps(Arena *arena, const Subject *subject);
+void history_tell(Arena *arena, const History *history, json_t *finding);
+// Its own and those of its callees, the C library aside.
+unsigned function_count_loops(const Function *function);
 
 // families.c
 void families_find(Library *library);

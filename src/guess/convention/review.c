@@ -8,7 +8,7 @@
 #include "diagnose/finding.h"
 #include "diagnose/witness.h"
 
-enum { MOST_STEPS = 6, MOST_MAKERS = 3 };
+enum { MOST_STEPS = 6 };
 
 // --- What no convention speaks of ---
 
@@ -43,9 +43,7 @@ static const char *doubt_of_stakes(Arena *arena, const Library *library, const E
   return NULL;
 }
 
-// The fact for want of which a failure of the goal may be the caller's fault; NULL if there is
-// none.
-static const char *doubt_of(Arena *arena, const Library *library, const Entry *entry,
+const char *review_doubt(Arena *arena, const Library *library, const Entry *entry,
                             const Goal *goal) {
   if (goal->kind == GOAL_REQUIRES && goal->statement && statement_is_callback(goal->statement))
     return "it was guessed that this holds whenever a callback could call the library";
@@ -87,7 +85,7 @@ typedef struct {
   double end;
 } Hearing;
 
-static void tell_calls(Arena *arena, json_t *finding, const History *history) {
+void history_tell(Arena *arena, const History *history, json_t *finding) {
   json_t *calls = json_array();
   const char *line = "after the calls";
   FOR_EACH(const char, call, history->calls) {
@@ -132,18 +130,17 @@ static bool try_history(const Hearing *hearing, unsigned maker, const GPtrArray 
     suspect->finding = json_incref(failure->finding);
     suspect->follows =
         failure->follows ? suspect_for(hearing, history, &failure->follows->goal) : NULL;
-    tell_calls(arena, suspect->finding, history);
+    history_tell(arena, history, suspect->finding);
     shows_bug = true;
   }
   return shows_bug;
 }
 
-// Subject: the calls that change the struct, its own first.
-static GPtrArray *steps_for(const Hearing *hearing) {
-  GPtrArray *steps = arena_list(hearing->arena);
-  FOR_EACH(Subject, step, hearing->subject->family->subjects)
+GPtrArray *subject_steps(Arena *arena, const Subject *subject) {
+  GPtrArray *steps = arena_list(arena);
+  FOR_EACH(Subject, step, subject->family->subjects)
     if (step->role == ROLE_USER && step->is_written)
-      g_ptr_array_insert(steps, step == hearing->subject ? 0 : -1, step);
+      g_ptr_array_insert(steps, step == subject ? 0 : -1, step);
   g_ptr_array_set_size(steps, (int)MIN(steps->len, MOST_STEPS));
   return steps;
 }
@@ -153,7 +150,7 @@ static void try_histories(const Hearing *hearing, bool is_thorough) {
   for (unsigned maker = 0; maker < makers; maker++)
     if (try_history(hearing, maker, NULL))
       return;
-  const GPtrArray *steps = steps_for(hearing);
+  const GPtrArray *steps = subject_steps(hearing->arena, hearing->subject);
   FOR_EACH(const Subject, step, is_thorough && steps->len > 1 ? steps : NULL) {
     GPtrArray *alone = arena_list(hearing->arena);
     list_add(alone, step);
@@ -167,8 +164,7 @@ static void try_histories(const Hearing *hearing, bool is_thorough) {
     try_history(hearing, 0, steps);
 }
 
-// The first struct that it takes, or else the static variables; NULL if it takes neither.
-static const Subject *subject_taken(const Entry *entry) {
+const Subject *entry_subject_taken(const Entry *entry) {
   const Subject *found = NULL;
   FOR_EACH(const Subject, subject, entry->subjects)
     if (subject->role != ROLE_MAKER && (!found || !found->family->type))
@@ -208,7 +204,7 @@ static GPtrArray *search_directly(Arena *arena, const Prover *prover, const Proo
   const Entry *entry = library_entry(prover->program, proof->function);
   GPtrArray *clear = arena_list(arena), *open = arena_list(arena);
   FOR_EACH(Failure, failure, failures) {
-    const char *doubt = doubt_of(arena, library_of(prover->program), entry, &failure->goal);
+    const char *doubt = review_doubt(arena, library_of(prover->program), entry, &failure->goal);
     if (!doubt && !failure->finding)
       list_add(open, failure);
     if (!doubt)
@@ -219,7 +215,7 @@ static GPtrArray *search_directly(Arena *arena, const Prover *prover, const Proo
   }
   // Drivers are written only for the calls that build a state.
   Settings settings = *prover->settings;
-  settings.tests_directory = subject_taken(entry) ? NULL : settings.tests_directory;
+  settings.tests_directory = entry_subject_taken(entry) ? NULL : settings.tests_directory;
   Prover direct = *prover;
   direct.settings = &settings;
   if (open->len > 0 && method.only_for_bugs)
@@ -239,7 +235,7 @@ static bool has_bug(const GPtrArray *failures) {
 static void review(const Prover *prover, const Proof *proof, const GPtrArray *failures,
                    Method method) {
   Arena *arena = arena_new();
-  const Subject *subject = subject_taken(library_entry(prover->program, proof->function));
+  const Subject *subject = entry_subject_taken(library_entry(prover->program, proof->function));
   bool is_settled = has_bug(failures);
   const GPtrArray *open = search_directly(arena, prover, proof, failures, method);
   // Few random states meet the invariants, and all those that calls build do.
@@ -271,7 +267,7 @@ static bool count_loop(const Stmt *stmt, void *count) {
   return true;
 }
 
-static unsigned count_loops(const Function *function) {
+unsigned function_count_loops(const Function *function) {
   Arena *arena = arena_new();
   unsigned count = 0;
   const GPtrArray *reached = function_reachable(arena, function);
@@ -300,7 +296,7 @@ static void look_in_helper(const Prover *prover, const Proof *proof, const GPtrA
 
 void conventions_look_for_bugs(const Prover *prover, const Proof *proof, const GPtrArray *failures,
                                bool is_thorough) {
-  unsigned loops = count_loops(proof->function);
+  unsigned loops = function_count_loops(proof->function);
   // The more loops, the dearer the inference that a bug saves.
   Method method = {true,
                    is_thorough ? EFFORT_FULL

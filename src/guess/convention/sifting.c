@@ -26,7 +26,7 @@ static void add_debtors(const Library *library, Sifting sifting, bool makers) {
       is_maker |= subject->role == ROLE_MAKER;
     bool is_due = sifting == SIFTING_INLINED ? has_guesses(library, entry) && !entry->calls_helper
                                              : has_guesses(library, entry) || entry->calls_helper;
-    if (entry->is_wanted && is_due && is_maker == makers)
+    if (entry->is_wanted && !entry->is_settled && is_due && is_maker == makers)
       list_add(library->debtors, entry->function);
   }
 }

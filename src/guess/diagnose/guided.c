@@ -1,5 +1,6 @@
 // Tests that are guided by coverage, for state machines whose inputs must pass many checks in a
 // row. Each nondet call has one value for a whole run, so a machine that goes round also repeats.
+#include "diagnose/coverage.h"
 #include "diagnose/inquiry.h"
 #include "run/random_inputs.h"
 
@@ -27,16 +28,10 @@ typedef struct {
   const Hints *hints;
   GRand *random;
   GPtrArray *specimens;
-  GHashTable *seen; // a side of a STMT_IF to the greatest power of two of times that a run took it
-  GHashTable *counts;   // the same to that number, in this run
+  Coverage coverage;
   GPtrArray *forks;     // Fork
   const Inputs *inputs; // of this run
-  bool is_new;
 } Breeder;
-
-static void *side_of(const Stmt *branch, bool is_taken) {
-  return (char *)branch + is_taken;
-}
 
 static void add_fork(const Breeder *breeder, const Stmt *branch) {
   Fork fork = {branch, NULL};
@@ -47,18 +42,10 @@ static void add_fork(const Breeder *breeder, const Stmt *branch) {
 
 static bool note_branch(const Stmt *statement, bool is_taken, void *data) {
   Breeder *breeder = data;
-  void *side = side_of(statement, is_taken);
-  if (!g_hash_table_contains(breeder->seen, side) &&
-      !g_hash_table_contains(breeder->seen, side_of(statement, !is_taken)))
+  if (!coverage_has(&breeder->coverage, statement, true) &&
+      !coverage_has(&breeder->coverage, statement, false))
     add_fork(breeder, statement);
-  unsigned count = GPOINTER_TO_UINT(g_hash_table_lookup(breeder->counts, side)) + 1;
-  g_hash_table_insert(breeder->counts, side, GUINT_TO_POINTER(count));
-  if (count > GPOINTER_TO_UINT(g_hash_table_lookup(breeder->seen, side)) &&
-      (count & (count - 1)) == 0) {
-    g_hash_table_insert(breeder->seen, side, GUINT_TO_POINTER(count));
-    breeder->is_new = true;
-  }
-  return true;
+  return coverage_note(statement, is_taken, &breeder->coverage);
 }
 
 static unsigned below(const Breeder *breeder, unsigned limit) {
@@ -76,8 +63,8 @@ static bool take_number(const Expr *expr, void *number) {
 static void aim(const Breeder *breeder, GHashTable *genes, const void *source) {
   g_autoptr(GPtrArray) open = g_ptr_array_new();
   FOR_EACH(const Fork, fork, breeder->forks) {
-    if (!g_hash_table_contains(breeder->seen, side_of(fork->branch, true)) ||
-        !g_hash_table_contains(breeder->seen, side_of(fork->branch, false)))
+    if (!coverage_has(&breeder->coverage, fork->branch, true) ||
+        !coverage_has(&breeder->coverage, fork->branch, false))
       list_add(open, fork);
   }
   if (open->len == 0)
@@ -155,12 +142,11 @@ static unsigned long test_next(Breeder *breeder, uint32_t seed) {
       .supplier = random_steady_supplier(arena, breeder->hints, witness.inputs, seed, genes),
       .data = breeder,
       .on_branch = note_branch};
-  breeder->is_new = false;
   breeder->inputs = witness.inputs;
-  g_hash_table_remove_all(breeder->counts);
+  coverage_begin_run(&breeder->coverage);
   const Run *run = witness_run(arena, &witness, &options);
   unsigned long steps = run->steps_taken;
-  if (breeder->is_new)
+  if (breeder->coverage.is_new)
     keep(breeder, run, genes);
   if (run->status == RUN_REPEATS && run->statement->loop)
     close_cycle(arena, witness.inputs, run);
@@ -177,8 +163,7 @@ void stage_test_guided(Inquiry *inquiry) {
                      hints_new(arena, inquiry->function, NULL),
                      random,
                      arena_list(arena),
-                     arena_pointer_map(arena),
-                     .counts = arena_pointer_map(arena),
+                     coverage_new(arena),
                      .forks = arena_list(arena)};
   unsigned inputs = function_count_nondet(arena, inquiry->function);
   unsigned open = inquiry_open_cases(inquiry)->len,
@@ -188,7 +173,7 @@ void stage_test_guided(Inquiry *inquiry) {
                                  inquiry_open_cases(inquiry)->len == open;
        i++) {
     steps += test_next(&breeder, i);
-    idle = breeder.is_new ? 0 : idle + 1;
+    idle = breeder.coverage.is_new ? 0 : idle + 1;
   }
   g_debug("guided tests: %u kept, %lu steps", breeder.specimens->len, steps);
 }

@@ -84,18 +84,27 @@ static unsigned below(GRand *random, long limit) {
   return (unsigned)g_rand_int_range(random, 0, (int)limit);
 }
 
+GBytes *vocabulary_word(const Vocabulary *vocabulary, GRand *random) {
+  return vocabulary->words->pdata[below(random, vocabulary->words->len)];
+}
+
+long vocabulary_length(const Vocabulary *vocabulary, GRand *random) {
+  const GArray *lengths = vocabulary->lengths;
+  long length = lengths->len ? g_array_index(lengths, long, below(random, lengths->len)) : 2;
+  return length - 2 + below(random, 4);
+}
+
 const GByteArray *vocabulary_write(Arena *arena, const Vocabulary *vocabulary, GRand *random,
                                    long scale) {
   GByteArray *text = arena_own(arena, g_byte_array_new(), (GDestroyNotify)g_byte_array_unref);
   long length = below(random, MIN(2 * scale + 2, LONGEST_TEXT));
   if (vocabulary->lengths->len > 0 && scale > 4 && g_rand_boolean(random))
-    length = g_array_index(vocabulary->lengths, long, below(random, vocabulary->lengths->len)) - 2 +
-             below(random, 4);
+    length = vocabulary_length(vocabulary, random);
   // Few words make for long runs of one kind.
   GBytes *chosen[MOST_CHOSEN];
   unsigned count = g_rand_boolean(random) ? 1 + below(random, 2) : 1 + below(random, MOST_CHOSEN);
   for (unsigned i = 0; i < count; i++)
-    chosen[i] = vocabulary->words->pdata[below(random, vocabulary->words->len)];
+    chosen[i] = vocabulary_word(vocabulary, random);
   while (text->len < length) {
     size_t size = 0;
     const guint8 *word = g_bytes_get_data(chosen[below(random, count)], &size);

@@ -1,0 +1,16 @@
+// Which sides of the branches some test has taken, and roughly how often in one run.
+#pragma once
+
+#include "core/stmt.h"
+
+typedef struct {
+  GHashTable *seen;   // a side of a STMT_IF to the greatest power of two of times that a run took it
+  GHashTable *counts; // the same to that number, in this run
+  bool is_new;        // this run has seen more
+} Coverage;
+
+Coverage coverage_new(Arena *arena);
+void coverage_begin_run(Coverage *coverage);
+bool coverage_has(const Coverage *coverage, const Stmt *branch, bool is_taken);
+// As RunOptions.on_branch.
+bool coverage_note(const Stmt *branch, bool is_taken, void *coverage);
