@@ -55,7 +55,8 @@ static const char *name_of_sifting(G_GNUC_UNUSED size_t index, G_GNUC_UNUSED voi
   return "the invariants";
 }
 
-static const char *question_key(const Preparation *preparation, const char *name, const GPtrArray *functions) {
+static const char *question_key(const Preparation *preparation, const char *name,
+                                const GPtrArray *functions) {
   Sights *sights = sights_new(preparation->arena, preparation->prover);
   CacheKey *key = cache_key_new(name);
   cache_key_add_text(key, conventions_question(preparation->library));
@@ -75,13 +76,15 @@ static void run_sifting(Preparation *preparation, Sifting sifting) {
   if (!preparation->answer) {
     double seconds = limit_seconds_left() * PART_FOR_SIFTING;
     solver_warm_up();
-    round_run(&(Round){{1, sift, take_sifted, preparation,
-                        .seconds = allowance_share(preparation->allowance, ALLOWANCE_FOR_SIFTING, 1)},
-                       name_of_sifting,
-                       .seconds = seconds,
-                       .least_slice = seconds,
-                       .most_slice = seconds,
-                       .progress = preparation->progress, .allowance = preparation->allowance});
+    round_run(
+        &(Round){{1, sift, take_sifted, preparation,
+                  .seconds = allowance_share(preparation->allowance, ALLOWANCE_FOR_SIFTING, 1)},
+                 name_of_sifting,
+                 .seconds = seconds,
+                 .least_slice = seconds,
+                 .most_slice = seconds,
+                 .progress = preparation->progress,
+                 .allowance = preparation->allowance});
     if (key && preparation->answer)
       cache_store(directory, key, preparation->answer);
   }
@@ -158,13 +161,16 @@ static GPtrArray *prove_level(Preparation *preparation) {
     list_add(preparation->slots, slot);
   }
   double seconds = limit_seconds_left() * PART_FOR_HELPERS;
-  round_run(&(Round){{preparation->level->len, prove_helper, take_helper, preparation, .seconds = allowance_share(preparation->allowance, ALLOWANCE_FOR_HELPERS, (preparation->level->len + 1) / 2)},
+  round_run(&(Round){{preparation->level->len, prove_helper, take_helper, preparation,
+                      .seconds = allowance_share(preparation->allowance, ALLOWANCE_FOR_HELPERS,
+                                                 (preparation->level->len + 1) / 2)},
                      name_of_helper,
                      ignore_news,
                      .seconds = seconds,
                      .least_slice = seconds / 4,
                      .most_slice = seconds,
-                     .progress = preparation->progress, .allowance = preparation->allowance});
+                     .progress = preparation->progress,
+                     .allowance = preparation->allowance});
   FOR_EACH(const Function, helper, ready)
     if (is_pending(preparation->program, helper))
       keep_outcome(preparation, helper, outcome_new(helper->name, helper->range));
@@ -215,9 +221,10 @@ static const GPtrArray *run_tests(Preparation *preparation) {
   FOR_EACH(const Function, function, preparation->program->functions) {
     if (!conventions_call_for_tests(preparation->program, function))
       continue;
-    const char *key = directory ? question_key(preparation, "tests",
-                                               conventions_in_tests(arena, preparation->library, function))
-                                : NULL;
+    const char *key =
+        directory ? question_key(preparation, "tests",
+                                 conventions_in_tests(arena, preparation->library, function))
+                  : NULL;
     if (key && arena_json(arena, cache_load(directory, key)))
       continue;
     list_add(preparation->level, function);
@@ -225,14 +232,15 @@ static const GPtrArray *run_tests(Preparation *preparation) {
   }
   unsigned count = preparation->level->len;
   double seconds = limit_seconds_left() * PART_FOR_TESTS;
-  round_run(&(Round){{count, test_entry, take_tested, preparation,
-                      allowance_share(preparation->allowance, ALLOWANCE_FOR_TESTS, count), .stretch = 1},
-                     name_of_helper,
-                     .seconds = seconds,
-                     .least_slice = MIN(seconds, 1),
-                     .most_slice = seconds,
-                     .progress = preparation->progress,
-                     .allowance = preparation->allowance});
+  round_run(
+      &(Round){{count, test_entry, take_tested, preparation,
+                allowance_share(preparation->allowance, ALLOWANCE_FOR_TESTS, count), .stretch = 1},
+               name_of_helper,
+               .seconds = seconds,
+               .least_slice = MIN(seconds, 1),
+               .most_slice = seconds,
+               .progress = preparation->progress,
+               .allowance = preparation->allowance});
   return preparation->level;
 }
 

@@ -15,8 +15,10 @@ void interim_mark(json_t *outcome) {
   json_t *entry = outcome_entry(outcome);
   bool is_interrupted = limit_is_interrupted();
   g_autofree char *message =
-      g_strdup_printf(isfinite(limit_seconds_left()) ? "%s cut off the work on '%s'" : "%s of --auto cut off the work on '%s'; --time-limit replaces it", is_interrupted ? "a signal" : "the time limit",
-                      json_get_text(entry, "name"));
+      g_strdup_printf(isfinite(limit_seconds_left())
+                          ? "%s cut off the work on '%s'"
+                          : "%s of --auto cut off the work on '%s'; --time-limit replaces it",
+                      is_interrupted ? "a signal" : "the time limit", json_get_text(entry, "name"));
   Verdict verdict = json_object_get(entry, "unsupported") ? VERDICT_UNSUPPORTED : VERDICT_UNKNOWN;
   FOR_EACH_JSON(goal, entry, "goals")
     verdict = MIN(verdict, verdict_of(goal));

@@ -7,8 +7,8 @@
 typedef struct {
   const Round *round;
   GTimer *timer;
-  GPtrArray *running; // names
-  double *began;      // for each job that has, the timer's reading
+  GPtrArray *running;     // names
+  double *began;          // for each job that has, the timer's reading
   double in_all, longest; // the processor time of the jobs that have ended
 } Turns;
 
@@ -68,8 +68,9 @@ void round_run(const Round *round) {
   g_autofree double *began = g_new0(double, round->jobs.count);
   solver_warm_up();
   Turns turns = {round, timer, running, began, 0, 0};
-  pool_oversee(&(Jobs){round->jobs.count, work, finish, &turns, round->jobs.seconds, round->jobs.stretch},
-               &(Overseer){begin, hear, goes_on});
+  pool_oversee(
+      &(Jobs){round->jobs.count, work, finish, &turns, round->jobs.seconds, round->jobs.stretch},
+      &(Overseer){begin, hear, goes_on});
   if (round->allowance)
     allowance_charge(round->allowance, turns.in_all, turns.longest);
 }

@@ -130,7 +130,8 @@ static unsigned merit_of_number(const Bid *bid) {
 static unsigned merit_of_pointer(const Bid *bid) {
   const Cell *object = bid->buffer->object;
   bool is_input = !object->is_written && object->is_walked;
-  return 256 * bid->is_kin + 128 * !is_recorded(bid) + 64 * !looks_like_string(bid->buffer) + 32 * (bid->pace == PACE_EVEN) +
+  return 256 * bid->is_kin + 128 * !is_recorded(bid) + 64 * !looks_like_string(bid->buffer) +
+         32 * (bid->pace == PACE_EVEN) +
          16 * (is_input && bid->is_related && bid->pace != PACE_FIXED) +
          8 * (bid->pace != PACE_FIXED && bid->pace != PACE_OTHER) + 4 * is_input +
          2 * bid->follows + bid->is_related;

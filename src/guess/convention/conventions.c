@@ -172,8 +172,9 @@ static void add_start(const Library *library, const Family *family, Guess *guess
   FOR_EACH(const Expr, object, family->exported)
     list_add(instances, phrase_replace(arena, guess->predicate, family->self, object));
   FOR_EACH(const Expr, instance, instances)
-    list_add(contract->ensures, clauses.make(guess, GOAL_ENSURES,
-                                             expr_read_at(arena, instance, label_init()), clauses.data));
+    list_add(contract->ensures,
+             clauses.make(guess, GOAL_ENSURES, expr_read_at(arena, instance, label_init()),
+                          clauses.data));
 }
 
 static void add_invariants(const Library *library, const Subject *subject, Contract *contract,

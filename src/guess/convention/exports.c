@@ -27,12 +27,12 @@ static void add_objects(Arena *arena, const Expr *place, const Expr *value, cons
     if (!type_is_aggregate(value->operands[i]->type))
       continue;
     long at = (long)value->positions[i];
-    add_objects(arena,
-                place->type->kind == TYPE_ARRAY
-                    ? expr_binary(arena, EXPR_INDEX, place->type->element, place,
-                                  expr_small(arena, at))
-                    : expr_field(arena, place, type_field(place->type, (unsigned)at)),
-                value->operands[i], type, objects);
+    add_objects(
+        arena,
+        place->type->kind == TYPE_ARRAY
+            ? expr_binary(arena, EXPR_INDEX, place->type->element, place, expr_small(arena, at))
+            : expr_field(arena, place, type_field(place->type, (unsigned)at)),
+        value->operands[i], type, objects);
   }
 }
 

@@ -191,9 +191,10 @@ static bool is_maker(const Library *library, const Family *family, const Subject
   bool has_plain_one = false;
   FOR_EACH(const Subject, other, family->subjects)
     has_plain_one |= starts_afresh(other) && name_says_initialise(other->entry->function->name);
-  return starts_afresh(subject) && (name_says_initialise(subject->entry->function->name) ||
-                                    (sets_all_that_is_read(family, subject) && !subject->cell->is_handed_on &&
-                                     !(has_plain_one && success_of(library, subject->entry))));
+  return starts_afresh(subject) &&
+         (name_says_initialise(subject->entry->function->name) ||
+          (sets_all_that_is_read(family, subject) && !subject->cell->is_handed_on &&
+           !(has_plain_one && success_of(library, subject->entry))));
 }
 
 static bool is_closer(const Library *library, const Subject *subject) {

@@ -55,8 +55,9 @@ static GHashTable *reached_by_entries(const Library *library, GHashTable *weight
     Weight weight = weights ? weigh(weights, entry->function) : (Weight){INFINITY, INFINITY};
     bool is_heavy =
         weight.loops > MOST_INLINED_LOOPS || weight.statements > MOST_INLINED_STATEMENTS;
-    const GPtrArray *functions =
-        entry->is_wanted && !entry->is_settled && is_heavy ? function_reachable(library->arena, entry->function) : NULL;
+    const GPtrArray *functions = entry->is_wanted && !entry->is_settled && is_heavy
+                                     ? function_reachable(library->arena, entry->function)
+                                     : NULL;
     FOR_EACH(Function, function, functions)
       g_hash_table_add(reached, function);
   }

@@ -25,7 +25,7 @@ typedef struct {
   const Cell *length; // the number or the end that `count` comes of; may be NULL
   bool is_nullable, is_written;
   bool is_uncertain; // the code allows for another kind, so a failure may be the caller's fault
-  GPtrArray *uses; // Use
+  GPtrArray *uses;   // Use
 } Buffer;
 
 // The objects of one struct that the library initialises, or else its static variables.
@@ -36,10 +36,10 @@ typedef struct {
   GPtrArray *owned;      // Field: those that the library writes
   GPtrArray *subjects;   // Subject
   GPtrArray *invariants; // Guess
-  // Guess: a twin of each invariant, that it also holds whenever a callback could look. NULL if none
-  // could.
+  // Guess: a twin of each invariant, that it also holds whenever a callback could look. NULL if
+  // none could.
   GPtrArray *lasting;
-  GPtrArray *exported;   // Expr: the structs that callers get ready made, in global variables
+  GPtrArray *exported; // Expr: the structs that callers get ready made, in global variables
   bool is_wanted;
 } Family;
 
@@ -156,7 +156,8 @@ unsigned family_count_makers(const Family *family);
 // review.c
 // The fact for want of which a failure of the goal may be the caller's fault; NULL if there is
 // none.
-const char *review_doubt(Arena *arena, const Library *library, const Entry *entry, const Goal *goal);
+const char *review_doubt(Arena *arena, const Library *library, const Entry *entry,
+                         const Goal *goal);
 // The first struct that it takes, or else the static variables; NULL if it takes neither.
 const Subject *entry_subject_taken(const Entry *entry);
 // Subject: the calls that change the struct, its own first.

@@ -201,9 +201,9 @@ void follow_assignment(Follower *follower, const Expr *target, Origin value) {
   FOR_EACH_CELL(cell, usage, address.targets) {
     if (cell != usage->beyond)
       origin_add(follower, &cell->stored, value);
-    cell->recorded = cells_or(
-        cell->recorded,
-        cells_and(value.numbers, cells_not(cells_or(address.numbers, address.limits))));
+    cell->recorded =
+        cells_or(cell->recorded,
+                 cells_and(value.numbers, cells_not(cells_or(address.numbers, address.limits))));
     if (target->kind == EXPR_FIELD && cell->is_input && !cell_is_single(cell) &&
         !g_ptr_array_find(usage->wild, target->field, NULL))
       list_add(usage->wild, target->field);

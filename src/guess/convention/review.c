@@ -44,7 +44,7 @@ static const char *doubt_of_stakes(Arena *arena, const Library *library, const E
 }
 
 const char *review_doubt(Arena *arena, const Library *library, const Entry *entry,
-                            const Goal *goal) {
+                         const Goal *goal) {
   if (goal->kind == GOAL_REQUIRES && goal->statement && statement_is_callback(goal->statement))
     return "it was guessed that this holds whenever a callback could call the library";
   if (goal->clause && goal->clause->is_conventional)

@@ -9,9 +9,9 @@ typedef struct Guess {
   const Expr *predicate;
   bool is_scaffold; // it only helps to tell which of the others hold
   bool is_likely;
-  bool holds;       // as far as is known
+  bool holds;                 // as far as is known
   const struct Guess *ground; // one with which it falls; may be NULL
-  const Expr *flag; // the sieve's
+  const Expr *flag;           // the sieve's
 } Guess;
 
 typedef struct Sieve Sieve;

@@ -13,7 +13,8 @@ static bool has_guesses(const Library *library, const Entry *entry) {
   bool calls_back = function_reaches_callback(library->arena, entry->function);
   FOR_EACH(const Subject, subject, entry->subjects)
     FOR_EACH(const Guess, guess, subject->family->invariants)
-      if (calls_back || (subject_keeps_invariants(subject) && subject_may_break(subject, guess->predicate)) ||
+      if (calls_back ||
+          (subject_keeps_invariants(subject) && subject_may_break(subject, guess->predicate)) ||
           subject_answers_for_start(subject))
         return true;
   return false;

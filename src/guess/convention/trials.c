@@ -49,14 +49,15 @@ typedef struct {
 
 static bool is_own_fault(const Goal *goal, void *data) {
   const Trial *trial = data;
-  return (!trial->history || goal->site == trial->history->last) &&
+  return (!trial->history || (goal->site ? goal->site : goal->statement) == trial->history->last) &&
          !review_doubt(trial->arena, trial->library, trial->entry, goal);
 }
 
 static GPtrArray *fuzz(const Prover *prover, Trial trial, double part) {
   const History *history = trial.history;
-  Fuzzing fuzzing = {history ? history->function : trial.entry->function, is_own_fault, &trial,
-                     (unsigned long)(part * MAX(prover->settings->timeout, 1) * STEPS_FOR_A_SECOND)};
+  Fuzzing fuzzing = {
+      history ? history->function : trial.entry->function, is_own_fault, &trial,
+      (unsigned long)(part * MAX(prover->settings->timeout, 1) * STEPS_FOR_A_SECOND)};
   GPtrArray *failures = diagnose_by_fuzzing(trial.arena, prover, &fuzzing);
   FOR_EACH(Failure, failure, history ? failures : NULL) {
     history_tell(trial.arena, history, failure->finding);
@@ -80,9 +81,9 @@ GPtrArray *conventions_fuzz(Arena *arena, const Prover *prover, const Function *
   unsigned makers = CLAMP(family_count_makers(subject->family), 1, MOST_MAKERS);
   // The shorter history is the easier to read.
   for (unsigned i = 0; i < 2 * makers && list_length(failures) == 0; i++) {
-    trial.history = i < makers || steps->len > 0
-                        ? history_new(arena, library, subject, i % makers, i < makers ? NULL : steps)
-                        : NULL;
+    trial.history = i < makers || steps->len > 0 ? history_new(arena, library, subject, i % makers,
+                                                               i < makers ? NULL : steps)
+                                                 : NULL;
     failures = trial.history ? fuzz(prover, trial, (i < makers ? 0.3 : 0.7) / makers) : NULL;
   }
   return failures;

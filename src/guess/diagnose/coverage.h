@@ -4,7 +4,7 @@
 #include "core/stmt.h"
 
 typedef struct {
-  GHashTable *seen;   // a side of a STMT_IF to the greatest power of two of times that a run took it
+  GHashTable *seen; // a side of a STMT_IF to the greatest power of two of times that a run took it
   GHashTable *counts; // the same to that number, in this run
   bool is_new;        // this run has seen more
 } Coverage;

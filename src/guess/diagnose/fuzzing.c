@@ -54,13 +54,23 @@ static bool is_known(const Fuzzer *fuzzer, const Goal *goal) {
   return false;
 }
 
+// False if it is the affair of a callee with a contract.
+static bool find_goal(const Breach *breach, Goal *goal) {
+  bool is_of_call = breach->is_foreign && breach->goal.kind == GOAL_INITIALIZED &&
+                    breach->goal.statement && breach->goal.statement->range.file &&
+                    breach->goal.statement->range.file->is_library;
+  *goal = is_of_call ? (Goal){GOAL_INITIALIZED, .statement = breach->goal.site} : breach->goal;
+  return is_of_call || !breach->is_foreign;
+}
+
 static void judge(Fuzzer *fuzzer, Arena *arena, Witness *witness, const Run *run) {
-  const Goal *goal = &run->breach.goal;
-  if (run->status != RUN_BROKEN || run->breach.is_foreign || run->is_uncertain ||
+  Failure failure = {0};
+  const Goal *goal = &failure.goal;
+  if (run->status != RUN_BROKEN || !find_goal(&run->breach, &failure.goal) || run->is_uncertain ||
       run_uses_contracts(run) || fuzzer->doubts >= MOST_DOUBTS || is_known(fuzzer, goal) ||
       !fuzzer->fuzzing->counts(goal, fuzzer->fuzzing->data))
     return;
-  Failure failure = {.goal = *goal, .blamed = arena_list(fuzzer->arena)};
+  failure.blamed = arena_list(fuzzer->arena);
   Inquiry inquiry = {.arena = arena,
                      .prover = fuzzer->prover,
                      .function = fuzzer->fuzzing->function,

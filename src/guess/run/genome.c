@@ -4,7 +4,7 @@ enum { LONGEST_ROW = 1200, SHORT_RUN = 24 };
 
 typedef struct {
   const void *source; // a Variable or a Stmt; NULL for the cells of a block
-  unsigned block;     // its place among the inputs
+  unsigned block;     // its place among the inputs; 1 for what a callback writes
   int64_t offset;     // of a cell that is no part of a text; else -1
 } Locus;
 
@@ -213,11 +213,22 @@ static const Datum *supply_variable(Supplier *self, const void *occasion, const 
                    reader->dice->variable(reader->dice, occasion, variable, state));
 }
 
+// In every other test, a callback writes text into the arrays of bytes that it is handed.
+static bool is_filled_by_callback(const Reader *reader, const Stmt *call, const InputBlock *block) {
+  const Type *array = block->variable ? block->variable->type : NULL;
+  return call && call->callee && call->callee->is_callback && reader->genome->seed % 2 && array &&
+         block->variable->kind == VARIABLE_LOCAL && array->kind == TYPE_ARRAY &&
+         array->element->kind == TYPE_INT && array->element->bits == 8;
+}
+
 static const Datum *supply_cell(Supplier *self, const void *occasion, const InputBlock *block,
                                 const InputCell *where, const Type *type) {
   enum { MOST_SINGLE_BYTES = 256 };
   Reader *reader = (Reader *)self;
   unsigned place = 0;
+  if (is_filled_by_callback(reader, occasion, block))
+    return value_at(reader, gene_at(reader, (Locus){occasion, 1, -1}, true), (size_t)where->offset,
+                    type);
   bool has_genes =
       !occasion && where->offset >= 0 && g_ptr_array_find(reader->inputs->blocks, block, &place);
   if (has_genes && type->kind == TYPE_INT && type->bits == 8 && !block->variable &&

@@ -286,8 +286,8 @@ static void attempt_warily(const Proof *proof, const GPtrArray *goals) {
       unsigned known = claims->len;
       bool has_failed = false;
       FOR_EACH(Claim, claim, goal->claims) {
-        has_failed |= claim->status == CLAIM_REFUTED ||
-                      (claim->status == CLAIM_OPEN && claim->has_climbed);
+        has_failed |=
+            claim->status == CLAIM_REFUTED || (claim->status == CLAIM_OPEN && claim->has_climbed);
         if (claim->status == CLAIM_OPEN && claims->len - known < most)
           list_add(claims, claim);
       }
