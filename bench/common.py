@@ -96,7 +96,7 @@ def measure(command: Sequence[str], folder: Path, limit: float) -> Run:
         start = time.perf_counter()
         child = subprocess.Popen(["/usr/bin/time", "-qo", figures.name, "-f", "%U %S %M", *command],
                                  cwd=folder, stdin=subprocess.DEVNULL, stdout=output,
-                                 stderr=subprocess.DEVNULL, start_new_session=True,
+                                 stderr=subprocess.DEVNULL, process_group=0,
                                  env={**os.environ, "PWD": str(folder.resolve())})
         timer = threading.Timer(limit, os.killpg, (child.pid, signal.SIGKILL))
         timer.start()

@@ -38,6 +38,7 @@ typedef struct {
   GPtrArray *shapes; // Shapes; may be NULL
   json_t *outcome;
   double quick_seconds; // that the quick proof took
+  double ladder_kept;   // what a thorough search leaves to the longest tries, if they come after it
   double end;           // of the time for the open goals, as pool_seconds_used counts
 } Verification;
 
@@ -58,7 +59,7 @@ static double seconds_for(const Verification *run, double share, bool only_unref
 }
 
 static double seconds_left(const Verification *run, Effort effort) {
-  double kept = effort == EFFORT_FULL ? 0
+  double kept = effort == EFFORT_FULL ? run->ladder_kept
                                       : seconds_for(run, SHARE_OF_LADDER, true) +
                                             seconds_for(run, SHARE_OF_THOROUGH_SEARCH, false);
   return run->end - pool_seconds_used() - kept;
@@ -197,18 +198,25 @@ static void leave_rest(const Verification *run, unsigned bug) {
   }
 }
 
-// With a bug to mend, the function's verdict is settled.
-static void hurry_past_bugs(const Verification *run) {
-  bool has_bug = false;
-  for (unsigned i = 0; i < run->proof->goals->len; i++) {
-    bool is_bug = report_is(run->failures[i].finding, "bug");
-    has_bug |= is_bug;
-    if (is_bug && !run->failures[i].follows && run->prover->settings->automatic)
-      leave_rest(run, i);
-  }
+static bool has_finding(const Verification *run, const char *verdict) {
+  for (unsigned i = 0; i < run->proof->goals->len; i++)
+    if (report_is(run->failures[i].finding, verdict))
+      return true;
+  return false;
+}
+
+static void set_hurried(const Verification *run, bool is_hurried) {
   FOR_EACH(const ProofGoal, goal, run->proof->goals)
     FOR_EACH(Claim, claim, goal->claims)
-      claim->is_hurried = has_bug;
+      claim->is_hurried = is_hurried;
+}
+
+// With a bug to mend, the function's verdict is settled.
+static void hurry_past_bugs(const Verification *run) {
+  for (unsigned i = 0; i < run->proof->goals->len && run->prover->settings->automatic; i++)
+    if (report_is(run->failures[i].finding, "bug") && !run->failures[i].follows)
+      leave_rest(run, i);
+  set_hurried(run, has_finding(run, "bug"));
 }
 
 static void doubt_siblings(Verification *run) {
@@ -283,6 +291,39 @@ static void try_lemmas(const Verification *run) {
     json_object_set(outcome_entry(run->outcome), "guessed_lemmas", texts);
 }
 
+static void search_thoroughly(Verification *run) {
+  tell(run);
+  diagnose(run, EFFORT_FULL);
+  presume(run, EFFORT_FULL);
+}
+
+// Inference has looked for bugs already, and leaves goals that are more often hard than false.
+static void prove_then_search(Verification *run) {
+  hurry_past_bugs(run);
+  proof_attempt(run->proof, EFFORT_FULL);
+  try_lemmas(run);
+  search_thoroughly(run);
+}
+
+// A written goal that the shorter tries leave open is more often false than hard. So the longest
+// come last, and only if nothing else settles the function's verdict.
+static void search_then_prove(Verification *run) {
+  double start = pool_seconds_used();
+  set_hurried(run, true);
+  proof_attempt(run->proof, EFFORT_FULL);
+  try_lemmas(run);
+  run->ladder_kept =
+      MAX(seconds_for(run, SHARE_OF_LADDER, true) - (pool_seconds_used() - start), 0);
+  search_thoroughly(run);
+  run->ladder_kept = 0;
+  if (proof_is_complete(run->proof) || has_finding(run, "bug") || has_finding(run, "weak"))
+    return;
+  for (unsigned i = 0; i < run->proof->goals->len; i++)
+    goal_at(run, i)->is_explained &= !report_is(run->failures[i].finding, "unknown");
+  set_hurried(run, false);
+  proof_attempt(run->proof, EFFORT_FULL);
+}
+
 static void explain(Verification *run) {
   begin_failures(run);
   take_early_bugs(run);
@@ -296,12 +337,8 @@ static void explain(Verification *run) {
   diagnose(run, EFFORT_QUICK);
   blame_gaps(run);
   presume(run, EFFORT_QUICK);
-  hurry_past_bugs(run);
-  proof_attempt(run->proof, EFFORT_FULL);
-  try_lemmas(run);
-  tell(run);
-  diagnose(run, EFFORT_FULL);
-  presume(run, EFFORT_FULL);
+  const Settings *settings = run->prover->settings;
+  (settings->infer || settings->automatic ? prove_then_search : search_then_prove)(run);
   if (!proof_is_complete(run->proof))
     doubt_siblings(run);
   if (!run->additions && !run->prover->settings->infer && !run->proof->conditions->unsupported.what)

@@ -84,7 +84,7 @@ static const double STAGES[] = {0.004, 0.015, 0.1};
 // The same for a first, short try of the first rungs. A lemma that needs induction would otherwise
 // wait for the instances to use up their budget.
 static const double LEMMA_PRELUDE[] = {0.0004, 0.001};
-enum { EASY_RUNGS = 4 };
+enum { EASY_RUNGS = 4, MOST_INDUCTIONS = 5 };
 
 // How the formulas are prepared for a rung.
 typedef enum { FORM_UNFOLDED, FORM_FOLDED, FORM_GROUND, FORM_WRITTEN, FORM_COUNT } Form;
@@ -93,6 +93,7 @@ typedef struct {
   const Sequent *sequent;
   double left;           // seconds
   double reserve;        // processor time that it leaves to its job, where steps are slow
+  bool is_hasty;         // it is EFFORT_QUICK
   GHashTable *exhausted; // tries that have nothing more to find
   GHashTable *formulas[FORM_COUNT]; // goal to its formulas
   Outcome outcome;
@@ -245,13 +246,20 @@ typedef struct {
   GPtrArray *inductions[2]; // Term, with predicates unfolded and kept; NULL until needed
 } Progress;
 
+// The first ways of induction are the likeliest, so in haste they get most of the budget.
+static double share_of_induction(const Climb *climb, unsigned rank, unsigned count) {
+  return climb->is_hasty ? MIN(count, MOST_INDUCTIONS) / (2.0 * (rank + 1)) : 0.5;
+}
+
 static ClaimStatus try_rung(Climb *climb, Progress *progress, const Rung *rung, double seconds) {
   if (rung->inducts) {
     bool keeps = rung->encoding.keeps_predicates;
     if (!progress->inductions[keeps])
       progress->inductions[keeps] = induction_goals(climb->sequent->goal, keeps);
-    FOR_EACH(TermNode, goal, progress->inductions[keeps])
-      if ((rung->restates ? try_each_part : try_once)(climb, rung, goal, seconds / 2) ==
+    const GPtrArray *goals = progress->inductions[keeps];
+    for (unsigned i = 0; i < goals->len; i++)
+      if ((rung->restates ? try_each_part : try_once)(
+              climb, rung, goals->pdata[i], seconds * share_of_induction(climb, i, goals->len)) ==
           CLAIM_PROVED)
         return CLAIM_PROVED;
     return CLAIM_OPEN;
@@ -304,10 +312,11 @@ static void climb_stage(Climb *climb, Progress *progress, unsigned stage, double
 
 static Outcome climb_rungs(const Sequent *sequent, Effort effort, double timeout) {
   Arena *arena = terms_arena(sequent->terms);
-  g_autoptr(GString) methods = g_string_new(NULL);
+  g_autoptr(GString) methods = g_string_new(sequent->tried_hurried);
   Climb climb = {.sequent = sequent,
                  .left = timeout,
                  .reserve = effort == EFFORT_FULL ? timeout / 4 : 0,
+                 .is_hasty = effort == EFFORT_QUICK,
                  .exhausted = arena_pointer_map(arena),
                  .methods = methods};
   for (Form form = 0; form < FORM_COUNT; form++)
@@ -317,7 +326,8 @@ static Outcome climb_rungs(const Sequent *sequent, Effort effort, double timeout
   if (effort == EFFORT_QUICK) {
     climb_stage(&climb, &progress, 0, timeout);
   } else {
-    climb_stage(&climb, &progress, 1, timeout);
+    if (!sequent->tried_hurried)
+      climb_stage(&climb, &progress, 1, timeout);
     GPtrArray *parts = goal_split(term_unfold(sequent->goal, false), MOST_PARTS);
     if (climb.outcome.status == CLAIM_OPEN && parts->len > 1 && !sequent->is_hurried) {
       progress.parts = parts;

@@ -18,7 +18,8 @@ typedef struct {
   unsigned close_count;
   Term goal;
   bool is_lemma, is_hurried;
-  bool takes_only_easy; // as in Settings
+  bool takes_only_easy;      // as in Settings
+  const char *tried_hurried; // if all but the longest tries are over, their methods; else NULL
 } Sequent;
 
 // What one try at a sequent comes to.

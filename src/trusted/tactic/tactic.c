@@ -50,7 +50,7 @@ static const char *key_of(Arena *arena, const char *name, const Question *questi
     const Claim *claim = question->claims[i];
     for (; added < claim->fact_count; added++)
       cache_key_add_term(key, problem->facts->pdata[added]);
-    cache_key_add_number(key, claim->is_lemma + (2 * claim->is_hurried));
+    cache_key_add_number(key, claim->is_lemma + (2 * claim->is_hurried) + (4 * claim->has_hurried));
     cache_key_add_term(key, claim->guard);
     cache_key_add_term(key, claim->formula);
   }
@@ -143,6 +143,7 @@ static Sequent sequent_of(Arena *arena, const Question *question) {
       copier.target,         arena_list(arena),           arena_list(arena),
       question->close_count, .is_lemma = claim->is_lemma, .is_hurried = claim->is_hurried};
   sequent.takes_only_easy = question->problem->settings->takes_only_easy;
+  sequent.tried_hurried = claim->has_hurried ? claim->tried : NULL;
   for (unsigned i = 0; i < claim->fact_count; i++)
     list_add(sequent.hypotheses, term_copy(&copier, question->problem->facts->pdata[i]));
   list_add(sequent.hypotheses, term_copy(&copier, claim->guard));
@@ -209,17 +210,18 @@ static json_t *work_on_claim(const Question *question) {
 static void prove_each(Arena *arena, const Problem *problem, const GPtrArray *claims,
                        Effort effort) {
   GPtrArray *questions = arena_list(arena);
+  double spent = problem->settings->timeout / 2;
   for (unsigned i = 0; i < claims->len; i++) {
     Claim **claim = (Claim **)claims->pdata + i;
-    if ((*claim)->status != CLAIM_OPEN)
+    if ((*claim)->status != CLAIM_OPEN || ((*claim)->has_hurried && (*claim)->is_hurried))
       continue;
+    spent = MIN(spent, (*claim)->has_hurried ? (*claim)->seconds : 0);
     Question *question = question_new(arena, questions, problem, claim, 1);
     question->effort = effort;
     select_premises(question);
   }
-  ask(arena,
-      (Inquiry){"ladder", work_on_claim, .seconds = allowance(problem, ladder_shares[effort])},
-      questions);
+  double seconds = allowance(problem, ladder_shares[effort]) - spent;
+  ask(arena, (Inquiry){"ladder", work_on_claim, .seconds = seconds}, questions);
   Arena *lasting = terms_arena(problem->terms);
   FOR_EACH(const Question, question, questions) {
     Claim *claim = question->claims[0];
@@ -230,6 +232,7 @@ static void prove_each(Arena *arena, const Problem *problem, const GPtrArray *cl
     claim->status = (ClaimStatus)status;
     claim->tried = arena_strdup(lasting, method);
     claim->has_climbed = true;
+    claim->has_hurried = effort == EFFORT_FULL && claim->is_hurried;
     claim->used = arena_list(lasting);
     for (int i = 0; status == CLAIM_PROVED && i < premise_count; i++)
       list_add(claim->used, question->premises->pdata[i]);

@@ -37,6 +37,7 @@ typedef struct {
   ClaimStatus status;
   const char *tried; // what proved it, or what was tried: a phrase for the user
   bool has_climbed;  // the quick ladder
+  bool has_hurried;  // through EFFORT_FULL, so only the longest tries are left
   GPtrArray *used;   // Premise: those that the proof may rest on
   Opinion opinion;
   double seconds; // of processor time, that its last climb of the ladder took
