@@ -29,6 +29,7 @@ static void on_solver_error(Z3_context z3, Z3_error_code code) {
 
 static Z3_context context_new(void) {
   Z3_global_param_set("memory_max_size", MEMORY_LIMIT_MB);
+  Z3_global_param_set("model.compact", "false");
   Z3_toggle_warning_messages(false);
   Z3_config config = Z3_mk_config();
   Z3_context z3 = Z3_mk_context(config);
