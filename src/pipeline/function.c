@@ -314,7 +314,9 @@ static void search_then_prove(Verification *run) {
   try_lemmas(run);
   run->ladder_kept =
       MAX(seconds_for(run, SHARE_OF_LADDER, true) - (pool_seconds_used() - start), 0);
+  double given = seconds_left(run, EFFORT_FULL);
   search_thoroughly(run);
+  bool was_pressed = seconds_left(run, EFFORT_FULL) < given / 2 || given <= 0;
   run->ladder_kept = 0;
   if (proof_is_complete(run->proof) || has_finding(run, "bug") || has_finding(run, "weak"))
     return;
@@ -322,6 +324,12 @@ static void search_then_prove(Verification *run) {
     goal_at(run, i)->is_explained &= !report_is(run->failures[i].finding, "unknown");
   set_hurried(run, false);
   proof_attempt(run->proof, EFFORT_FULL);
+  if (!was_pressed || seconds_left(run, EFFORT_FULL) <= given)
+    return;
+  for (unsigned i = 0; i < run->proof->goals->len; i++)
+    if (!goal_at(run, i)->is_explained)
+      run->failures[i].finding = NULL;
+  search_thoroughly(run);
 }
 
 static void explain(Verification *run) {

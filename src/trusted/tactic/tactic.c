@@ -210,23 +210,25 @@ static json_t *work_on_claim(const Question *question) {
 static void prove_each(Arena *arena, const Problem *problem, const GPtrArray *claims,
                        Effort effort) {
   GPtrArray *questions = arena_list(arena);
-  double spent = problem->settings->timeout / 2;
+  double whole = allowance(problem, ladder_shares[effort]), seconds = 0;
   for (unsigned i = 0; i < claims->len; i++) {
     Claim **claim = (Claim **)claims->pdata + i;
-    if ((*claim)->status != CLAIM_OPEN || ((*claim)->has_hurried && (*claim)->is_hurried))
+    double left = whole - ((*claim)->has_hurried ? GRACE_SECONDS + (*claim)->seconds : 0);
+    if ((*claim)->status != CLAIM_OPEN || left <= 0 ||
+        ((*claim)->has_hurried && (*claim)->is_hurried))
       continue;
-    spent = MIN(spent, (*claim)->has_hurried ? (*claim)->seconds : 0);
+    seconds = MAX(seconds, left);
     Question *question = question_new(arena, questions, problem, claim, 1);
     question->effort = effort;
     select_premises(question);
   }
-  double seconds = allowance(problem, ladder_shares[effort]) - spent;
   ask(arena, (Inquiry){"ladder", work_on_claim, .seconds = seconds}, questions);
   Arena *lasting = terms_arena(problem->terms);
   FOR_EACH(const Question, question, questions) {
     Claim *claim = question->claims[0];
     int status = CLAIM_OPEN, premise_count = 0;
     const char *method = "the solver, which ran out of time or memory, or died";
+    claim->seconds = seconds;
     if (question->answer)
       json_unpack(question->answer, "[isiF]", &status, &method, &premise_count, &claim->seconds);
     claim->status = (ClaimStatus)status;
