@@ -30,8 +30,7 @@ add_library(proviso_common INTERFACE)
 target_compile_definitions(proviso_common INTERFACE _GNU_SOURCE PROVISO_VERSION="${PROJECT_VERSION}"
                            PROVISO_CLANG_HEADERS="${CLANG_RESOURCE_DIR}/include")
 target_include_directories(proviso_common SYSTEM INTERFACE ${CLANG_INCLUDE_DIR})
-# Z3 comes before libclang, which loads a Z3 of its own.
-target_link_libraries(proviso_common INTERFACE PkgConfig::Z3 PkgConfig::LIBRARIES ${CLANG_LIBRARY}
+target_link_libraries(proviso_common INTERFACE PkgConfig::Z3 PkgConfig::LIBRARIES ${CMAKE_DL_LIBS}
                       Threads::Threads m)
 
 # One library for each line of src/layers.txt. It sees only the headers of the layers that it names.

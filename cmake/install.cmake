@@ -17,7 +17,7 @@ add_custom_command(
   COMMAND gzip -9nf ${manual_page})
 add_custom_target(manual_page ALL DEPENDS ${manual_page}.gz)
 
-# Keeps the path to a libclang or Z3 that lies outside the system's directories.
+# Keeps the path to a Z3 that lies outside the system's directories.
 set_target_properties(proviso PROPERTIES INSTALL_RPATH_USE_LINK_PATH ON)
 install(TARGETS proviso)
 install(DIRECTORY share/ DESTINATION ${CMAKE_INSTALL_DATADIR}/proviso)
@@ -39,7 +39,7 @@ that breaks the code, or with the loop or callee whose contract is too weak.")
 set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
 set(CPACK_DEBIAN_PACKAGE_SECTION devel)
 set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
-# Verified programs include clang's and the C library's headers.
-set(CPACK_DEBIAN_PACKAGE_DEPENDS "libclang-common-19-dev, libc6-dev")
+# Libclang is loaded late, and verified programs include its headers and the C library's.
+set(CPACK_DEBIAN_PACKAGE_DEPENDS "libclang1-19, libclang-common-19-dev, libc6-dev")
 set(CPACK_DEBIAN_PACKAGE_SUGGESTS "cvc5, clang-19, libclang-rt-19-dev")
 include(CPack)

@@ -5,6 +5,7 @@
 #include "report/fingerprint.h"
 #include "report/html.h"
 #include "report/sarif.h"
+#include "solver/solver.h"
 
 #include <string.h>
 
@@ -34,6 +35,8 @@ Program *command_load(Invocation *invocation) {
 
 const Project *command_load_project(Invocation *invocation) {
   pool_set_slots(invocation->settings.jobs);
+  if (invocation->settings.jobs > 1)
+    solver_warm_up_aside();
   *invocation->is_loading = true;
   limit_start(invocation->time_limit);
   const Project *project =

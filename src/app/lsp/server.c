@@ -2,6 +2,7 @@
 
 #include "base/json.h"
 #include "front/common/language.h"
+#include "front/front.h"
 #include "lsp/workspace.h"
 #include "solver/solver.h"
 
@@ -199,7 +200,8 @@ bool server_run(const Request *request) {
   Channel client = {STDIN_FILENO, STDOUT_FILENO, received};
   Server server = {.workspace = {.client = &client, .request = *request, .documents = documents}};
   Workspace *workspace = &server.workspace;
-  solver_warm_up();
+  solver_warm_up_aside();
+  front_warm_up();
   while (!server.has_exited) {
     int wait = workspace_schedule(workspace);
     struct pollfd streams[] = {

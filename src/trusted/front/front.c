@@ -1,7 +1,12 @@
 #include "front/front.h"
 
 #include "front/c/build/database.h"
+#include "front/c/tree/libclang.h"
 #include "front/common/input.h"
+
+void front_warm_up(void) {
+  libclang_load();
+}
 
 static Program *load_files(Arena *arena, char **paths, const FrontOptions *options,
                            Diagnostics *diagnostics) {

@@ -11,5 +11,7 @@ typedef struct {
 
 // A Variant for each way in which the files are built, or NULL after adding an error.
 GPtrArray *front_load_variants(Arena *arena, const FrontOptions *options, Diagnostics *diagnostics);
+// Pays for libclang's start once, before forking processes that load programs.
+void front_warm_up(void);
 // Only the first, with a warning if there are more.
 Program *front_load(Arena *arena, const FrontOptions *options, Diagnostics *diagnostics);

@@ -3,6 +3,9 @@
 #include "solver/session.h"
 
 #include <math.h>
+#include <pthread.h>
+#include <signal.h>
+#include <stdatomic.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -42,12 +45,41 @@ static Z3_context context_new(void) {
 // that the worker inherits costs only the pages it touches.
 static struct { Z3_context unused, shared; } contexts;
 
+static struct {
+  pthread_t thread;
+  atomic_bool is_running;
+} warming;
+
+static void finish_warming(void) {
+  if (atomic_exchange(&warming.is_running, false))
+    pthread_join(warming.thread, NULL);
+}
+
+static void *warm_up(G_GNUC_UNUSED void *unused) {
+  contexts.unused = context_new();
+  return NULL;
+}
+
+void solver_warm_up_aside(void) {
+  finish_warming();
+  if (contexts.unused)
+    return;
+  sigset_t all, before;
+  sigfillset(&all);
+  pthread_sigmask(SIG_SETMASK, &all, &before);
+  warming.is_running = pthread_create(&warming.thread, NULL, warm_up, NULL) == 0;
+  pthread_sigmask(SIG_SETMASK, &before, NULL);
+  pthread_atfork(finish_warming, NULL, NULL);
+}
+
 void solver_warm_up(void) {
+  finish_warming();
   if (!contexts.unused)
     contexts.unused = context_new();
 }
 
 static Z3_context take_context(void) {
+  finish_warming();
   return contexts.unused ? g_steal_pointer(&contexts.unused) : context_new();
 }
 

@@ -50,6 +50,8 @@ typedef struct {
 
 // Pays for the solver's start once, before forking workers: the first solver of each is then cheap.
 void solver_warm_up(void);
+// The same on a thread, which the next fork or solver waits for.
+void solver_warm_up_aside(void);
 // Makes every later solver of this process cheap, but lets each sway the steps that the next takes.
 // For a process that does one job and ends.
 void solver_share_context(void);

@@ -1,5 +1,7 @@
 #include "front/c/tree/background.h"
 
+#include "front/c/tree/libclang.h"
+
 #include "front/c/tree/tree.h"
 
 const char *text_spelled_at(CXTranslationUnit unit, CXSourceLocation location) {

@@ -1,6 +1,7 @@
 #include "front/c/tree/forest.h"
 
 #include "base/store.h"
+#include "front/c/tree/libclang.h"
 #include "front/c/tree/probes.h"
 
 #include <string.h>
@@ -46,7 +47,7 @@ Forest *forest_new(Arena *arena, const char *cache_directory) {
   Forest forest = {
       .arena = arena,
       .cache_directory = cache_directory,
-      .setting = arena_printf(arena, "%s %s %s", sources_digest, oracle_version(arena), here),
+      .setting = arena_printf(arena, "%s %s %s", sources_digest, libclang_identity(arena), here),
       .surroundings = surroundings_new(arena),
       .words = arena_own(arena, g_string_chunk_new(1 << 12), (GDestroyNotify)g_string_chunk_free),
       .given = arena_string_map(arena),
@@ -198,6 +199,7 @@ Tree *forest_add(Forest *forest, const ParseRequest *request) {
 }
 
 static void parse(Tree *tree) {
+  libclang_load();
   probes_watch(g_string_truncate(tree->probes, 0));
   tree->oracle = oracle_open(&tree->request, tree->transcript);
   probes_watch(NULL);

@@ -1,6 +1,7 @@
 #include "front/c/tree/oracle.h"
 
 #include "front/c/tree/background.h"
+#include "front/c/tree/libclang.h"
 
 #include <string.h>
 
@@ -37,13 +38,6 @@ static guint hash_identity(const void *data) {
 
 static gboolean is_same_identity(const void *a, const void *b) {
   return memcmp(a, b, sizeof(Identity)) == 0;
-}
-
-const char *oracle_version(Arena *arena) {
-  CXString version = clang_getClangVersion();
-  const char *text = arena_strdup(arena, clang_getCString(version));
-  clang_disposeString(version);
-  return text;
 }
 
 Oracle *oracle_open(const ParseRequest *request, Transcript *transcript) {

@@ -12,8 +12,7 @@ typedef struct {
 
 typedef struct Oracle Oracle;
 
-const char *oracle_version(Arena *arena);
-// NULL if clang cannot even start. Several threads may do this at once.
+// After libclang_load. NULL if clang cannot even start. Several threads may do this at once.
 Oracle *oracle_open(const ParseRequest *request, Transcript *transcript);
 void oracle_close(Oracle *oracle);
 // Whether `accepts` holds of the contents of each file that clang read.
