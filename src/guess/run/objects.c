@@ -1,5 +1,6 @@
 // C's rules on objects that only run-time checks ask about: their lives, alignments, types and
 // inner arrays.
+#include "analysis/accesses.h"
 #include "analysis/leaves.h"
 #include "core/derivation.h"
 #include "core/traits.h"
@@ -83,7 +84,7 @@ static bool suits_all(const Type *access, const Type *object, Wide offset) {
 
 // Whether `part` lies at `start` in `whole`, or the byte at `offset` lies where anything may.
 static bool holds_record(const Type *whole, const Type *part, Wide start, Wide offset) {
-  if (whole == part || whole->is_union || type_is_storage(whole))
+  if (whole == part || type_is_open_union(whole) || type_is_storage(whole))
     return whole != part || start == 0;
   if (whole->kind == TYPE_ARRAY) {
     Wide inner = offset % MAX(whole->element->size, 1);
@@ -101,6 +102,7 @@ static bool holds_record(const Type *whole, const Type *part, Wide start, Wide o
 typedef struct {
   const Type *type;
   Wide start;
+  bool is_punned; // what is accessed lies in a union, so only that must suit
 } Layout;
 
 static bool layouts_agree(Layout access, Layout object, Wide at) {
@@ -114,17 +116,17 @@ static bool layouts_agree(Layout access, Layout object, Wide at) {
 static Layout layout_of(const Scope *scope, const Expr *place, Concrete pointer) {
   const Expr *outermost = place_outermost(place);
   Concrete start = outermost == place ? pointer : locate(scope, outermost);
-  return (Layout){outermost->type, start.number};
+  return (Layout){outermost->type, start.number, place_lies_in_union(place)};
 }
 
 static bool fits_type(const Type *access, Layout layout, Concrete pointer) {
   const Object *object = pointer.object;
   if (object->variable)
-    return suits_all(access, object->variable->type, pointer.number) &&
-           layouts_agree(layout, (Layout){object->variable->type, 0}, pointer.number);
+    return (layout.is_punned || suits_all(access, object->variable->type, pointer.number)) &&
+           layouts_agree(layout, (Layout){.type = object->variable->type}, pointer.number);
   // Memory that the function receives has the type that it came with.
   const Type *type = object->is_received && object->block ? object->block->element : NULL;
-  return !type || type_may_access(type, type_void()) ||
+  return !type || layout.is_punned || type_may_access(type, type_void()) ||
          suits_all(access, type, type_is_aggregate(type) ? pointer.number : 0);
 }
 
@@ -150,12 +152,13 @@ static bool suits_stores(GHashTable *stores, const Type *access, Layout layout, 
     if (!field->is_bit_field && !suits_stores(stores, field->type, layout, start + field->offset))
       return false;
   }
-  bool is_bound = access->kind != TYPE_STRUCT &&
+  layout.is_punned |= access->is_union;
+  bool is_bound = (access->kind != TYPE_STRUCT || access->is_union) &&
                   (type_binds_accesses(access) || layout.type->kind == TYPE_STRUCT);
   for (Wide at = start; is_bound && at < start + access->size; at++) {
     const Layout *store = g_hash_table_lookup(stores, GSIZE_TO_POINTER((size_t)at));
-    if (store &&
-        !(suits(access, store->type, at - store->start) && layouts_agree(layout, *store, at)))
+    if (store && !((layout.is_punned || suits(access, store->type, at - store->start)) &&
+                   layouts_agree(layout, *store, at)))
       return false;
   }
   return true;
@@ -165,7 +168,7 @@ static bool may_access(const Scope *scope, const Expr *rule, Concrete pointer) {
   const Expr *operand = rule->operands[0];
   const Type *access = operand->type->element;
   Layout layout = operand->kind == EXPR_ADDRESS ? layout_of(scope, operand->operands[0], pointer)
-                                                : (Layout){access, pointer.number};
+                                                : (Layout){access, .start = pointer.number};
   GHashTable *stores = rule->is_typed ? pointer.object->stores : NULL;
   return fits_type(access, layout, pointer) &&
          (!stores || suits_stores(stores, access, layout, pointer.number));

@@ -4,6 +4,7 @@
 #include "analysis/interface.h"
 
 enum { CONVERTED_FLAGS = REGION_MIXED | REGION_CONVERTED };
+enum { LOAN_FLAGS = REGION_LENT | REGION_STEPPED | REGION_RECAST };
 // Only this file sets it: a caller passes a member of a union that has others in use.
 enum { PASSED_RIVAL = 1 << 29 };
 
@@ -19,6 +20,10 @@ static bool has_rival_member(const Region *region) {
   return region->flags & PASSED_RIVAL;
 }
 
+static bool may_leave_member(const Region *region) {
+  return (region->flags & (LOAN_FLAGS | REGION_DISGUISED)) == (REGION_LENT | REGION_STEPPED);
+}
+
 static unsigned doubts_of_region(const Region *region) {
   if (!region)
     return 0;
@@ -26,8 +31,10 @@ static unsigned doubts_of_region(const Region *region) {
   return (region->flags & (CONVERTED_FLAGS | REGION_FROM_NUMBER) ? DOUBT_TYPE | DOUBT_CONVERTED
                                                                  : 0) |
          (is_found || has_rival_member(region) ? DOUBT_TYPE : 0) |
-         (region->mixed_with ? DOUBT_IN_CALLER : 0) |
-         (region->flags & (REGION_INNER_ARRAY | REGION_DISGUISED | REGION_FROM_NUMBER)
+         (region->mixed_with || region_has_part((Region *)region, CONVERTED_FLAGS) ? DOUBT_ELSEWHERE
+                                                                                   : 0) |
+         (region->flags & (REGION_INNER_ARRAY | REGION_DISGUISED | REGION_FROM_NUMBER) ||
+                  may_leave_member(region)
               ? DOUBT_INNER_ARRAY
               : 0);
 }
@@ -56,7 +63,7 @@ static unsigned doubts_behind_region(Region *start, GHashTable *known) {
 
 static void pass_down(void *original, void *copy, G_GNUC_UNUSED void *data) {
   unsigned flags = region_find(copy)->flags;
-  region_find(original)->flags |= (flags & REGION_INNER_ARRAY) |
+  region_find(original)->flags |= (flags & (REGION_INNER_ARRAY | LOAN_FLAGS)) |
                                   (flags & CONVERTED_FLAGS ? REGION_CONVERTED : 0) |
                                   (has_rival_member(region_find(copy)) ? PASSED_RIVAL : 0);
 }
@@ -95,8 +102,25 @@ static void answer(const Program *program, const Query *query, GHashTable *known
     record(program, &behind_key, query->pointer, doubts_behind_region(region, known));
 }
 
-void doubts_find(const Flows *flows) {
+// Whatever has been made a number may be seen at any type, once a number is made a pointer.
+static void doubt_disguised(Flows *flows) {
+  g_autoptr(GPtrArray) disguised = g_ptr_array_new();
+  bool comes_back = false;
+  FOR_EACH(const Procedure, procedure, flows->procedures) {
+    FOR_EACH(Region, made, procedure->regions) {
+      const Region *region = region_find(made);
+      comes_back |= (region->flags & REGION_FROM_NUMBER) && region->loose;
+      if (region->flags & REGION_DISGUISED)
+        list_add(disguised, region);
+    }
+  }
+  FOR_EACH(Region, region, comes_back ? disguised : NULL)
+    region_mark(&flows->regions, region, REGION_CONVERTED);
+}
+
+void doubts_find(Flows *flows) {
   const Program *program = flows->regions.program;
+  doubt_disguised(flows);
   // The checks of a callee that is inlined are made on what each call passes.
   for (unsigned i = flows->procedures->len; i-- > 0;) {
     const Procedure *procedure = flows->procedures->pdata[i];
@@ -111,6 +135,8 @@ void doubts_find(const Flows *flows) {
   FOR_EACH(const Procedure, procedure, flows->procedures) {
     mark_variables(&procedure->contract);
     mark_variables(&procedure->body);
+    FOR_EACH(const Query, loan, procedure->body.loans)
+      ((Expr *)loan->pointer)->is_confining = may_leave_member(region_find(loan->region));
     FOR_EACH(const Query, query, procedure->contract.queries)
       answer(program, query, known);
     FOR_EACH(const Query, query, procedure->body.queries)

@@ -5,9 +5,9 @@
 #include "core/program.h"
 
 typedef enum {
-  DOUBT_TYPE = 1 << 0,        // its object may have another type
-  DOUBT_CONVERTED = 1 << 1,   // and the analysis has seen the conversion
-  DOUBT_IN_CALLER = 1 << 2,   // a caller may see its object at another type
+  DOUBT_TYPE = 1 << 0,      // its object may have another type
+  DOUBT_CONVERTED = 1 << 1, // and the analysis has seen the conversion
+  DOUBT_ELSEWHERE = 1 << 2, // a caller, or a pointer to a part, may see its object at another type
   DOUBT_INNER_ARRAY = 1 << 3, // it may come from a member or a row that is an array
 } Doubt;
 

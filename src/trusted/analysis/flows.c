@@ -10,13 +10,8 @@ enum { MOST_COPIED_REGIONS = 1024 };
 // --- Procedures ---
 
 static Usage usage_new(Arena *arena) {
-  return (Usage){arena_list(arena),
-                 arena_list(arena),
-                 arena_list(arena),
-                 arena_list(arena),
-                 arena_list(arena),
-                 arena_list(arena),
-                 0};
+  return (Usage){arena_list(arena), arena_list(arena), arena_list(arena), arena_list(arena),
+                 arena_list(arena), arena_list(arena), arena_list(arena), 0};
 }
 
 static Procedure *procedure_new(Flows *flows, const void *key, const GPtrArray *parameters) {
@@ -254,9 +249,12 @@ static Region *trace_bytes(Tracer *tracer, const Stmt *stmt, const Expr *pointer
   bool is_constant = bytes->kind == EXPR_INTEGER;
   Region *region = region_see(regions, trace_value(tracer, pointer), element);
   // A fill from the address of a member is modelled as one of the struct around it.
-  bool is_confined = (is_constant && mpz_cmp_ui(bytes->integer, element->size) <= 0) ||
-                     (stmt->kind == STMT_FILL && whole != element && pointer->kind == EXPR_ADDRESS);
-  region_mark(regions, region, is_confined ? 0 : REGION_INDEXED);
+  bool is_of_one = is_constant && mpz_cmp_ui(bytes->integer, element->size) <= 0;
+  bool is_confined =
+      is_of_one || (stmt->kind == STMT_FILL && whole != element && pointer->kind == EXPR_ADDRESS);
+  region_mark(regions, region,
+              (is_confined ? 0 : REGION_INDEXED) |
+                  (is_of_one || type_is_aggregate(element) ? 0 : REGION_RECAST));
   trace_touch(tracer, region, whole, pointer_root(pointer));
   if (is_constant && !mpz_divisible_ui_p(bytes->integer, element->align))
     tracer->usage->bytes |= type_heaps(tracer->program, whole);

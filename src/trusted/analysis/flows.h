@@ -40,6 +40,7 @@ typedef struct {
 // What a contract or a body does with memory.
 typedef struct {
   GPtrArray *touches, *choices, *instances, *queries;
+  GPtrArray *loans;    // Query: each address of a scalar member that code takes
   GPtrArray *mentions; // Touch: of each variable in memory, even if only its address is taken
   GPtrArray *leaves;   // Leaf, with the sign that most accesses have
   Heaps bytes;         // those that only bytes can model: packed, or a union as a value
@@ -70,7 +71,7 @@ Flows *flows_find(Arena *arena, const Program *program);
 // views.c: fills in the views of each interface, and returns those of the lemmas.
 Views views_choose(const Flows *flows);
 // doubts.c: keeps the answers to the queries, and marks the variables that are converted.
-void doubts_find(const Flows *flows);
+void doubts_find(Flows *flows);
 // const_members.c: makes unsupported each function in which a pointer may write a `const` member of
 // a variable. Returns whether there was one.
 bool const_members_refuse_writes(Flows *flows);

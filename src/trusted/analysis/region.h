@@ -38,6 +38,11 @@ typedef enum {
   REGION_CONVERTED = 1 << 16,    // it may be seen at a type that is not its own, even if not mixed
   REGION_INNER_ARRAY = 1 << 17,  // a pointer into it comes from a member or a row that is an array
   REGION_MAY_BE_UNSET = 1 << 18, // it is a local that may lack a value
+
+  // A scalar member confines the pointers to it, unless one is converted, as for container_of.
+  REGION_LENT = 1 << 19,    // code takes the address of a scalar member in it
+  REGION_STEPPED = 1 << 20, // a pointer to a scalar that is no character is moved in it
+  REGION_RECAST = 1 << 21,  // such a pointer is converted
 } RegionFlag;
 
 typedef struct Region Region;

@@ -27,6 +27,10 @@ static bool is_zero(const Expr *expr) {
   return expr->kind == EXPR_INTEGER && mpz_sgn(expr->integer) == 0;
 }
 
+static bool is_wide_scalar(const Type *type) {
+  return !type_is_aggregate(type) && type->size > 1;
+}
+
 // --- Accesses ---
 
 static const Variable *place_root_variable(const Expr *place) {
@@ -157,7 +161,8 @@ static Region *move(Tracer *tracer, const Expr *pointer, const Expr *distance) {
     return region;
   const Type *element = carried(pointer->type)->element;
   region = region_see(tracer->regions, region, type_is_blind(element) ? type_byte() : element);
-  region_mark(tracer->regions, region, REGION_INDEXED);
+  region_mark(tracer->regions, region,
+              REGION_INDEXED | (is_wide_scalar(element) ? REGION_STEPPED : 0));
   return region;
 }
 
@@ -283,7 +288,9 @@ static Region *trace_container(Tracer *tracer, const Expr *cast) {
     if (mpz_cmp_ui(moved->operands[1]->integer, field->offset) == 0 && !field->is_bit_field &&
         type_equal(field->type, carried(member->type)->element)) {
       choose_layout(tracer, field->type, record);
-      return region_container(tracer->regions, trace_value(tracer, member), record, field);
+      Region *region = trace_value(tracer, member);
+      region_mark(tracer->regions, region, REGION_RECAST);
+      return region_container(tracer->regions, region, record, field);
     }
   }
   return NULL;
@@ -297,6 +304,9 @@ static Region *trace_cast(Tracer *tracer, const Expr *cast) {
   if (region)
     return region;
   region = trace_value(tracer, operand);
+  if (from->kind == TYPE_POINTER && is_wide_scalar(from->element) &&
+      operand->kind != EXPR_ADDRESS && to->kind != TYPE_BOOLEAN)
+    region_mark(regions, region, REGION_RECAST);
   if (from->kind != TYPE_POINTER && to->kind == TYPE_POINTER && operand->kind != EXPR_INTEGER) {
     region = region_new(regions);
     region_mark(regions, region, REGION_FROM_NUMBER | REGION_OPEN | REGION_EXPOSED);
@@ -331,12 +341,13 @@ static Region *trace_asked(Tracer *tracer, const Expr *pointer) {
 
 static Region *trace_question(Tracer *tracer, const Expr *expr) {
   Region *region = NULL;
-  for (unsigned i = 0; i < expr->count; i++)
+  for (unsigned i = 0; i < expr->count; i++) {
     region = trace_asked(tracer, expr->operands[i]);
-  if (region && expr->count == 1)
-    trace_query(tracer, (Query){expr->operands[0], region,
-                                expr->kind == EXPR_HOLDS_VALUE &&
-                                    expr->operands[0]->type->element->kind == TYPE_POINTER});
+    if (region && (expr->count == 1 || expr->is_converted))
+      trace_query(tracer, (Query){expr->operands[i], region,
+                                  expr->kind == EXPR_HOLDS_VALUE &&
+                                      expr->operands[0]->type->element->kind == TYPE_POINTER});
+  }
   // A constant is not \valid, so what is asked to be must stay a variable.
   if (expr->kind == EXPR_VALID)
     region_mark(tracer->regions, region, REGION_WRITTEN);
@@ -400,9 +411,17 @@ static Region *trace_update(Tracer *tracer, const Expr *expr) {
 }
 
 static Region *trace_address(Tracer *tracer, const Expr *address) {
-  Region *region = trace_place(tracer, address->operands[0]);
+  const Expr *place = address->operands[0];
+  Region *region = trace_place(tracer, place);
   if (pointer_derivation(address).array)
     region_mark(tracer->regions, region, REGION_INNER_ARRAY);
+  if (region && !tracer->is_annotation && place->kind == EXPR_FIELD &&
+      is_wide_scalar(place->type) && !place->operands[0]->type->is_union &&
+      !unaligned_content(place->operands[0]->type)) {
+    region_mark(tracer->regions, region, REGION_LENT);
+    list_add(tracer->usage->loans, arena_copy(tracer->regions->arena,
+                                              &(Query){address, .region = region}, sizeof(Query)));
+  }
   return region;
 }
 

@@ -16,10 +16,17 @@ const Expr *place_outermost(const Expr *lvalue) {
   return outermost;
 }
 
-// POSIX lets each kind of socket address be read as another.
+bool type_is_open_union(const Type *type) {
+  return type->is_union && type_holds_storage(type);
+}
+
+bool type_is_socket_address(const Type *type) {
+  return g_str_has_prefix(type->name, "struct sockaddr");
+}
+
 static bool is_binding_record(const Type *type) {
-  return type->kind == TYPE_STRUCT && type->fields && !type->is_union && !unaligned_content(type) &&
-         !g_str_has_prefix(type->name, "struct sockaddr");
+  return type->kind == TYPE_STRUCT && type->fields && !type_is_open_union(type) &&
+         !unaligned_content(type) && !type_is_socket_address(type);
 }
 
 bool records_must_nest(const Type *record, const Type *object) {
@@ -37,6 +44,14 @@ bool type_may_hold_array(const Type *type) {
       return true;
   }
   return type->kind == TYPE_ARRAY;
+}
+
+bool type_contains(const Type *whole, const Type *part) {
+  FOR_EACH(const Field, field, whole->fields) {
+    if (type_contains(field->type, part))
+      return true;
+  }
+  return whole->kind == TYPE_ARRAY ? type_contains(whole->element, part) : type_equal(whole, part);
 }
 
 bool type_holds_bool(const Type *type) {
@@ -70,6 +85,8 @@ static PointerDerivation derive_address(PointerDerivation derivation, const Expr
 static PointerDerivation derive(PointerDerivation derivation, const Expr *pointer) {
   const Expr *operand = pointer->count ? pointer->operands[0] : NULL;
   TypeKind from = operand ? expr_member_type(operand)->kind : TYPE_VOID;
+  if (pointer->is_confining && !derivation.array && !derivation.converted)
+    derivation.array = operand;
   if (pointer->kind == EXPR_ADDRESS)
     return derive_address(derivation, operand);
   if ((pointer->kind == EXPR_ADD || pointer->kind == EXPR_SUBTRACT) && from == TYPE_POINTER)
@@ -118,24 +135,34 @@ static unsigned longs_in(const char *name) {
 }
 
 bool type_ranks_differ(const Type *a, const Type *b) {
-  return a->kind == TYPE_INT && b->kind == TYPE_INT && longs_in(a->name) != longs_in(b->name);
+  return a->kind == TYPE_INT && b->kind == TYPE_INT &&
+         (longs_in(a->name) != longs_in(b->name) ||
+          (a->enumeration && b->enumeration && a->enumeration != b->enumeration));
 }
 
-// GCC and clang let a pointer to void stand for any other.
 bool member_may_access(const Type *access, const Type *object) {
   if (unaligned_content(access))
     return member_may_access(unaligned_content(access)->type, object);
   if (unaligned_content(object))
     return member_may_access(access, unaligned_content(object)->type);
   if (access->kind == TYPE_POINTER && object->kind == TYPE_POINTER)
-    return access->element->kind == TYPE_VOID || object->element->kind == TYPE_VOID ||
-           member_may_access(access->element, object->element);
+    return member_may_access(access->element, object->element) &&
+           (access->element->kind != TYPE_STRUCT || object->element->kind != TYPE_STRUCT ||
+            strcmp(access->element->name, object->element->name) == 0);
   return access->kind == object->kind && access->bits == object->bits &&
          !type_ranks_differ(access, object);
 }
 
 bool points_to_member(const Expr *pointer) {
   return pointer->kind == EXPR_ADDRESS && pointer->operands[0]->kind == EXPR_FIELD;
+}
+
+bool points_into_union(const Expr *pointer) {
+  for (const Expr *place = pointer->kind == EXPR_ADDRESS ? pointer->operands[0] : NULL;
+       place && place_is_part(place); place = place->operands[0])
+    if (place->operands[0]->type->is_union)
+      return true;
+  return false;
 }
 
 bool type_may_access(const Type *access, const Type *object) {

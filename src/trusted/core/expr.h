@@ -193,11 +193,13 @@ struct Expr {
   // the check before an access.
   bool is_in_code;
   // Of an EXPR_FITS_TYPE or EXPR_ALIGNMENT: the pointer may lead to any variable that is converted.
+  // Of an EXPR_SEPARATED in a check: it can fail only if both pointers have been converted.
   bool is_converted;
   // Of an assignment's target: memory with no declared type takes its type. Of an EXPR_FITS_TYPE:
   // it comes before a read, which must suit that type.
   bool is_typed;
-  bool is_fresh; // of a validity: CBMC's is_fresh, until its contract is put together
+  bool is_confining; // of the address of a scalar member: it counts as an array of one
+  bool is_fresh;     // of a validity: CBMC's is_fresh, until its contract is put together
   union {
     mpz_srcptr integer;
     mpq_srcptr rational;

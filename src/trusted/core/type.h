@@ -45,6 +45,7 @@ struct Type {
   uint64_t size, align; // in bytes. Void, functions and incomplete structs have 1 and 1.
   unsigned bits;        // INT, FLOAT
   bool is_signed;       // INT
+  unsigned enumeration; // INT: tells one enum from another; 0 if it is none
   const Type *element;  // POINTER, ARRAY, MAP, LIST, SET; the result of a FUNCTION
   int64_t length;       // ARRAY; -1 if unknown
   GPtrArray *fields;    // STRUCT: Field; NULL while incomplete

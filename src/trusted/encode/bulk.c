@@ -201,7 +201,8 @@ static const State *assign_members(Encoder *encoder, const State *state, Address
                 ? assign_members(encoder, state, at, member, operand, scope)
                 : memory_assign(encoder, state, at, member, operand, scope);
     if (field && type->is_union && type_holds_storage(type) && !state->origin->is_scratch)
-      stored_types_write(encoder, (TypedAccess){at, member, type, address.byte_offset});
+      stored_types_write(encoder,
+                         (TypedAccess){at, member, type, .record_start = address.byte_offset});
     if (field && type->is_union)
       state = forget_rest(encoder, state, address, type, field);
   }
@@ -271,9 +272,10 @@ const State *state_assign(Encoder *encoder, const State *state, const Expr *targ
   if (target->is_typed || (variable && variable->is_converted && place_lies_in_union(target) &&
                            type_holds_storage(variable->type))) {
     const Expr *record = place_outermost(target);
-    stored_types_write(encoder,
-                       (TypedAccess){place.address, type, record->type,
-                                     encode_place(encoder, scope, record).address.byte_offset});
+    stored_types_write(
+        encoder,
+        (TypedAccess){place.address, type, record->type,
+                      .record_start = encode_place(encoder, scope, record).address.byte_offset});
   } else {
     stored_types_forget(encoder, place.address, number_unsigned(encoder, type->size));
   }

@@ -96,13 +96,13 @@ Term type_suits(Encoder *encoder, const Type *access, const Type *object, Term o
   return all->kind == TERM_TRUE ? all : any;
 }
 
-// Whether `part` lies at `start` in `whole`. A union or an array of characters that holds the byte
-// at `offset` may hold anything.
+// Whether `part` lies at `start` in `whole`. An array of characters that holds the byte at
+// `offset` may hold anything, and so may a union with one.
 static Term holds_record(Encoder *encoder, const Type *whole, const Type *part, Term start,
                          Term offset) {
   if (whole == part)
     return term_equal(start, number(encoder, 0));
-  if (whole->is_union || type_is_storage(whole) || !type_is_aggregate(whole))
+  if (type_is_open_union(whole) || type_is_storage(whole) || !type_is_aggregate(whole))
     return truth(encoder, type_is_aggregate(whole));
   if (whole->kind == TYPE_ARRAY) {
     Term inner = term_mod(offset, number_unsigned(encoder, MAX(whole->element->size, 1)));
@@ -165,19 +165,21 @@ static Term fits_type(Encoder *encoder, const Question *question, Term block) {
   const Type *access = question->rule->operands[0]->type->element;
   const Block *info = block_info(encoder, block);
   const Variable *variable = info ? info->variable : NULL;
+  bool is_punned = points_into_union(question->rule->operands[0]);
+  Term yes = truth(encoder, true);
   Term fits =
-      !variable ? suits_origin(encoder, question, block)
+      !variable ? is_punned ? yes : suits_origin(encoder, question, block)
       : type_is_storage(variable->type)
-          ? truth(encoder, true)
-          : term_and(suits_all(encoder, access, variable->type, question->offset),
+          ? yes
+          : term_and(is_punned ? yes : suits_all(encoder, access, variable->type, question->offset),
                      term_implies(is_within(encoder, question->offset, variable->type),
                                   record_suits(encoder, question->record, question->record_start,
                                                variable->type, question->offset)));
   if (!question->rule->is_typed ||
       (variable && !type_holds_storage(variable->type) && !type_holds_union(variable->type)))
     return fits;
-  TypedAccess read = {
-      {block, question->offset, NULL}, access, question->record, question->record_start};
+  TypedAccess read = {{block, question->offset, NULL}, access,    question->record,
+                      question->record_start,          is_punned, question->provenance.low != NULL};
   return term_and(fits, stored_types_allow(encoder, read, question->is_converted));
 }
 

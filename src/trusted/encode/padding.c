@@ -1,4 +1,5 @@
 // Storing a struct, or a member of one, gives its padding any value.
+#include "core/derivation.h"
 #include "encode/internal.h"
 
 enum { SPELLED_OUT_BYTES = 64 };
@@ -17,6 +18,18 @@ static bool is_seen_as_bytes(Encoder *encoder, const Type *type) {
   return list_length(all_cells) == 1 && all_cells->pdata[0] == encoder->bytes;
 }
 
+static Term is_among(Encoder *encoder, Term offset, uint64_t size) {
+  return term_and(term_less_equal(number(encoder, 0), offset),
+                  term_less(offset, number_unsigned(encoder, size)));
+}
+
+static Term row_with_any(Encoder *encoder, Term row, Term index, Term is_lost) {
+  const Heap *heap = &encoder->bytes->values[0];
+  return define_row(encoder, heap, index,
+                    term_ite(is_lost, term_select(heap_fresh(encoder, heap, 1, BOUNDS_ANY), index),
+                             term_select(row, index)));
+}
+
 // Whether no member has all of the byte at `offset`, or with `is_strict` any of it.
 static Term is_padding(Encoder *encoder, const Type *type, Term offset, bool is_strict) {
   if (type->kind == TYPE_ARRAY)
@@ -33,8 +46,7 @@ static Term is_padding(Encoder *encoder, const Type *type, Term offset, bool is_
       continue;
     uint64_t size = field_size(field);
     Term inner = term_subtract(offset, number_unsigned(encoder, field->offset));
-    Term is_inside = term_and(term_less_equal(number(encoder, 0), inner),
-                              term_less(inner, number_unsigned(encoder, size)));
+    Term is_inside = is_among(encoder, inner, size);
     Term within = is_inside->kind == TERM_FALSE
                       ? is_inside
                       : is_padding(encoder, field->type, inner, is_strict);
@@ -57,13 +69,9 @@ const State *forget_padding(Encoder *encoder, const State *state, Address addres
     return state;
   Term row = state_row(encoder, state, heap, address.block);
   Term any = heap_fresh(encoder, heap, 1, BOUNDS_ANY);
-  if (type->size > SPELLED_OUT_BYTES) {
-    Term is_inside = term_and(term_less_equal(number(encoder, 0), offset),
-                              term_less(offset, number_unsigned(encoder, type->size)));
-    row = define_row(
-        encoder, heap, index,
-        term_ite(term_and(is_inside, is_lost), term_select(any, index), term_select(row, index)));
-  }
+  if (type->size > SPELLED_OUT_BYTES)
+    row =
+        row_with_any(encoder, row, index, term_and(is_among(encoder, offset, type->size), is_lost));
   for (long i = 0; type->size <= SPELLED_OUT_BYTES && i < (long)type->size; i++) {
     Term at = term_add(address.byte_offset, number(encoder, i));
     if (is_padding(encoder, type, number(encoder, i), has_members)->kind != TERM_FALSE)
@@ -98,16 +106,28 @@ static void find_gaps(Encoder *encoder, Address address, const Type *record, GAr
   add_gap(encoder, address, end, record->size, gaps);
 }
 
+// The padding of the struct that holds `member`, or the rest of the union.
+static void find_gaps_beside(Encoder *encoder, Scope scope, const Expr *member, GArray *gaps) {
+  const Type *record = member->operands[0]->type;
+  bool is_short = record->is_union && member->type->size < record->size &&
+                  (member->type->kind != TYPE_ARRAY || member->type->length > 0);
+  Place place = (is_short || is_struct(record)) && is_seen_as_bytes(encoder, record)
+                    ? encode_place(encoder, scope, member->operands[0])
+                    : (Place){0};
+  if (place.state && is_short)
+    add_gap(encoder, place.address, field_size(member->field), record->size, gaps);
+  else if (place.state)
+    find_gaps(encoder, place.address, record, gaps);
+}
+
 GArray *gaps_around(Encoder *encoder, Scope scope, const Expr *member) {
   GArray *gaps = g_array_new(false, false, sizeof(Gap));
-  const Expr *record = member;
-  while (record->kind == EXPR_FIELD && is_struct(record->operands[0]->type))
-    record = record->operands[0];
-  Place place = record != member && is_seen_as_bytes(encoder, record->type)
-                    ? encode_place(encoder, scope, record)
-                    : (Place){0};
-  if (place.state)
-    find_gaps(encoder, place.address, record->type, gaps);
+  for (; place_is_part(member); member = member->operands[0]) {
+    const Expr *whole = member->operands[0];
+    // The gaps of a struct take in those of the structs that are its members.
+    if (whole->type->is_union || whole->kind != EXPR_FIELD || !is_struct(whole->operands[0]->type))
+      find_gaps_beside(encoder, scope, member, gaps);
+  }
   return gaps;
 }
 
@@ -116,7 +136,13 @@ const State *forget_gaps(Encoder *encoder, const State *state, const GArray *gap
     Gap gap = g_array_index(gaps, Gap, i);
     const Heap *heap = &encoder->bytes->values[0];
     Term row = state_row(encoder, state, heap, gap.address.block);
-    for (uint64_t k = 0; k < gap.size; k++)
+    if (gap.size > SPELLED_OUT_BYTES) {
+      Term index = fresh_integer(encoder, "j");
+      row =
+          row_with_any(encoder, row, index,
+                       is_among(encoder, term_subtract(index, gap.address.byte_offset), gap.size));
+    }
+    for (uint64_t k = 0; gap.size <= SPELLED_OUT_BYTES && k < gap.size; k++)
       row = term_store(row, term_add(gap.address.byte_offset, number_unsigned(encoder, k)),
                        heap_fresh(encoder, heap, 0, BOUNDS_ANY));
     state = state_with_row(encoder, state, heap, gap.address.block, row);

@@ -108,9 +108,16 @@ static void add_padding(Encoder *encoder, const Member *member, GPtrArray *regio
   encoder->binder_depth -= member->indexes->len > 0;
   for (unsigned i = 0; i < gaps->len; i++) {
     Gap gap = g_array_index(gaps, Gap, i);
-    list_add(regions, region_of_member(encoder, member, gap.address,
-                                       type_array(encoder->arena, type_byte(), (int64_t)gap.size),
-                                       truth(encoder, true), true));
+    // The padding around an array is the same for all its elements.
+    bool varies = false;
+    FOR_EACH(const Index, index, member->indexes)
+      varies |= term_contains(gap.address.block, index->constant) ||
+                term_contains(gap.address.byte_offset, index->constant);
+    Member any = {arena_list(encoder->arena), .condition = truth(encoder, true)};
+    list_add(regions,
+             region_of_member(encoder, varies || !member->indexes->len ? member : &any, gap.address,
+                              type_array(encoder->arena, type_byte(), (int64_t)gap.size),
+                              truth(encoder, true), true));
   }
 }
 

@@ -2,6 +2,9 @@
 
 #include "core/derivation.h"
 
+// Of a union that is read as a whole. No scalar has more.
+enum { MOST_BYTES = 16 };
+
 // Where several of the regions hold a byte, it may have the type of any.
 typedef struct {
   Term path;
@@ -88,6 +91,8 @@ static Term region_allows(const Read *read, const Region *region, Term offset) {
   if (region->bit_field || type->size == 0 || !type_binds_accesses(type) || !may_meet(read, region))
     return truth(encoder, true);
   Term start = region->anchor ? region->anchor : region->start;
+  if (access->is_punned && (!start || list_length(region->indexes) > 0 || region->stride))
+    return truth(encoder, true);
   if (!start || list_length(region->indexes) > 0)
     return truth(encoder, type_is_aggregate(type) || member_may_access(access->type, type));
   Term inner = term_mod(term_subtract(offset, start),
@@ -96,20 +101,29 @@ static Term region_allows(const Read *read, const Region *region, Term offset) {
     return truth(encoder, true);
   if (region->stride)
     return term_less_equal(number_unsigned(encoder, region->width), inner);
-  return term_and(type_suits(encoder, access->type, type, inner, true),
+  return term_and(access->is_punned ? truth(encoder, true)
+                                    : type_suits(encoder, access->type, type, inner, true),
                   record_suits(encoder, access->record,
                                term_subtract(inner, term_subtract(offset, access->record_start)),
                                type, inner));
 }
 
-// The array of characters in a union is no storage for other types once another member is stored.
+// A store that names a struct or union gives its array of characters that type again, and GCC takes
+// it to leave other types alone. Only an element may be read through a pointer from that array.
 static Term write_allows(const Read *read, const Write *write, const Region *region, Term offset) {
+  Encoder *encoder = read->encoder;
+  const TypedAccess *access = &read->access;
+  const Type *whole = region->type;
   Term allows = region_allows(read, region, offset);
-  const Type *stored = write->stored;
-  if (!type_binds_accesses(stored) || type_holds_storage(stored) ||
-      !type_holds_storage(region->type) || !may_meet(read, region))
+  if (!write->stored || type_is_storage(write->stored) || access->is_punned ||
+      !type_holds_storage(whole) || whole->kind != TYPE_STRUCT ||
+      (access->is_in_array && !type_binds_accesses(write->stored)) ||
+      type_is_socket_address(whole) || !may_meet(read, region))
     return allows;
-  return term_and(allows, type_suits(read->encoder, read->access.type, region->type,
+  if (records_must_nest(access->record, access->record) && !type_contains(whole, access->record) &&
+      !type_contains(access->record, whole))
+    return truth(encoder, false);
+  return term_and(allows, type_suits(encoder, access->type, whole,
                                      term_subtract(offset, region->anchor), false));
 }
 
@@ -148,9 +162,10 @@ Term stored_types_allow(Encoder *encoder, TypedAccess read, bool is_converted) {
     if (!field->is_bit_field)
       all = term_and(all, stored_types_allow(encoder, member, is_converted));
   }
-  bool is_bound =
-      type->kind != TYPE_STRUCT && (type_binds_accesses(type) || read.record->kind == TYPE_STRUCT);
-  for (uint64_t i = 0; is_bound && i < type->size; i++)
+  read.is_punned |= type->is_union;
+  bool is_bound = (type->kind != TYPE_STRUCT || (type->is_union && !type_is_open_union(type))) &&
+                  (type_binds_accesses(type) || read.record->kind == TYPE_STRUCT);
+  for (uint64_t i = 0; is_bound && i < MIN(type->size, MOST_BYTES); i++)
     all = term_and(all, byte_allows(&(Read){encoder, read, is_converted},
                                     address_plus(read.address, number_unsigned(encoder, i))));
   return all;

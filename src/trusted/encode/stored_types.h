@@ -9,6 +9,8 @@ typedef struct {
   const Type *type;
   const Type *record; // the outermost struct or union on the way there, or else `type`
   Term record_start;
+  bool is_punned;   // it is in a union, so only the record must suit
+  bool is_in_array; // its pointer comes from an inner array
 } TypedAccess;
 
 // The bytes may then be read as any type.

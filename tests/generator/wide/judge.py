@@ -23,6 +23,11 @@ def has_strings(program):
     return any(piece.has_strings for piece in program.pieces)
 
 
+def is_own_address(goal):
+    """A callee's contract may allow a global pointer to itself, which no native run passes."""
+    return any(value == f"&{name}" for name, value in goal.get("inputs", {}).items())
+
+
 @dataclass
 class Plan:
     proviso: Path
@@ -121,7 +126,7 @@ class Case:
         for goal in self.goals("bug"):
             name, n = goal.get("name"), goal.get("inputs", {}).get("n")
             inputs = {self.program.input_of(int(n))} if n in ("0", "1", "2") else set(INPUTS)
-            if not (name == "twin" or inputs & failing or (name == "same" and varies)):
+            if not (name == "twin" or is_own_address(goal) or inputs & failing or (name == "same" and varies)):
                 return Finding("false bug", f"{goal['kind']} {goal.get('check', '')}".strip(),
                                f"no native run shows: {goal['message']}: {goal['text']}")
         return None
@@ -132,7 +137,8 @@ class Case:
         return self.false_proof() or self.false_bug()
 
     def needs(self, build):
-        if build == UNSET and "unset" not in self.program.features():
+        # MemorySanitizer also stops at bytes that are set, but to any value.
+        if build == UNSET and self.program.features() & {"unset", "any value"} != {"unset"}:
             return False
         return bool(self.is_safe() and not self.false_proof() or self.false_bug())
 

@@ -88,7 +88,8 @@ def string_call(draft):
         overwrite(draft, place, counts)
         draft.say(f'strncpy({to}, "{draft.pick("x", "xyzxyzxyz")}", {draft.by_input(counts)});')
     elif function == "strcat":
-        rooms = draft.by_input([spot.high - spot.offset for spot in place.spots])
+        rooms = draft.by_input([(spot.high if spot.in_array else spot.object.shape.size)
+                                - spot.offset for spot in place.spots])
         draft.say(f'WRONG_IF(strlen({string(draft, place)}) + 2 > {rooms}, "outside the array");',
                   f'strcat({to}, "z");')
         draft.written.append(place)

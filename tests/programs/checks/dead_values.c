@@ -1,4 +1,6 @@
-// A pointer to a dead object is neither moved nor printed.
+// A pointer to a dead object is neither moved nor printed, but adding zero to it is allowed.
+// expect: add_zero_to_dead proved
+// expect: member_of_dead bug memory
 // expect: move_dead bug memory
 // expect: print_dead bug memory
 // expect: print_dead_by_list bug memory
@@ -15,6 +17,21 @@ void move_dead(void) {
     return;
   free(block);
   end = block + 4;
+}
+
+//@ requires n == 0;
+void add_zero_to_dead(int n) {
+  char *block = malloc(4);
+  free(block);
+  end = block + n;
+}
+
+void member_of_dead(void) {
+  struct { char first, second; } *pair = malloc(2);
+  if (!pair)
+    return;
+  free(pair);
+  end = &pair->second;
 }
 
 void print_dead(void) {

@@ -86,15 +86,17 @@ void put(void **out, void *p) {
 }
 
 int through_contract(void) {
-  int cells[2], *word = 0;
-  put((void **)&word, (char *)cells + 1);
-  return (uintptr_t)word % 4;
+  int cells[2];
+  union { void *any; int *word; } u = {0};
+  put(&u.any, (char *)cells + 1);
+  return (uintptr_t)u.word % 4;
 }
 
 int aligned_through_contract(void) {
-  int cells[2], *word = 0;
-  put((void **)&word, (char *)cells + 4);
-  return (uintptr_t)word % 4;
+  int cells[2];
+  union { void *any; int *word; } u = {0};
+  put(&u.any, (char *)cells + 4);
+  return (uintptr_t)u.word % 4;
 }
 
 typedef unsigned short __attribute__((may_alias, aligned(1))) loose;

@@ -4,6 +4,8 @@
 // expect: open_port proved
 // expect: put_twice proved
 // expect: put_then_get unsupported
+// expect: named_put_then_get unsupported
+// expect: emit_then_get unsupported
 #include <stdio.h>
 
 struct port {
@@ -32,4 +34,24 @@ void put_twice(struct port *port) {
 int put_then_get(struct port *port) {
   fputc('a', port->file);
   return fgetc(port->file);
+}
+
+//@ requires \valid(port) && port->file != \null;
+void named_put_then_get(struct port *port) {
+  put(port);
+  get(port);
+}
+
+struct sink {
+  FILE *file;
+  void (*emit)(struct sink *, int);
+};
+
+//@ requires \valid(sink) && sink->file != \null; assigns \nothing;
+static void emit(struct sink *sink, int c) { fputc(c, sink->file); }
+
+//@ requires \valid(sink) && sink->file != \null && sink->emit == emit;
+int emit_then_get(struct sink *sink) {
+  sink->emit(sink, 'a');
+  return fgetc(sink->file);
 }

@@ -37,9 +37,9 @@ static void lend(void **slot, short *cell) { *slot = cell; }
 //@ ensures \result == 0;
 int by_slot(void) {
   short cell = 0;
-  char *bytes;
-  lend((void **)&bytes, &cell);
-  bytes[0] = 1;
+  union { void *any; char *bytes; } slot;
+  lend(&slot.any, &cell);
+  slot.bytes[0] = 1;
   return cell;
 }
 

@@ -29,6 +29,7 @@ typedef struct {
   Variable *variable; // taking its address sets `in_memory`
   const Function *function;
   const Type *type;         // a typedef
+  const Type *pointee;      // with it: what a pointer to it points to
   const Expr *constant;     // an enumerator
   Unsupported unmodelled;   // why the variable or function cannot be used, if it cannot
   bool has_variable_rows;   // so only a cast of it has a meaning

@@ -179,9 +179,11 @@ static const Type *parse_named_type(Parser *parser) {
     symbols_use(parser, symbol, token->range);
     return symbol->type_variables ? parse_type_arguments(parser, symbol) : symbol->type;
   }
-  const Type *defined = scope->find_name(scope->data, name).type;
-  if (defined)
-    return defined;
+  CName defined = scope->find_name(scope->data, name);
+  if (defined.type) {
+    skip_qualifiers(parser);
+    return defined.pointee && parser_at(parser, "*") ? defined.pointee : defined.type;
+  }
   if (token_is_one_of(token, logic_words))
     return *name == 'i' ? type_integer() : *name == 'r' ? type_real() : type_boolean();
   GPtrArray *names = arena_list(parser->scratch);

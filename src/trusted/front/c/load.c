@@ -3,6 +3,7 @@
 #include "analysis/analysis.h"
 #include "analysis/entries.h"
 #include "analysis/inlining.h"
+#include "front/c/finish/comparisons.h"
 #include "front/c/finish/directions.h"
 #include "front/c/finish/environment.h"
 #include "front/c/finish/flags.h"
@@ -465,6 +466,7 @@ static Program *lower_project(Project *project) {
   check_purity(&loader);
   refuse_changed_environment(&loader);
   refuse_unsynchronised_streams(&loader);
+  check_comparisons(&loader);
   if (diagnostics->error_count)
     return NULL;
   if (find_interference(&loader) || linkage_doubts(loader.linkage) != doubts)

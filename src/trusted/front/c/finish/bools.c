@@ -6,36 +6,110 @@
 #include "core/derivation.h"
 #include "core/print.h"
 #include "core/traits.h"
+#include "front/c/finish/extents.h"
 #include "front/c/link/types.h"
 #include "front/c/lower/checks.h"
 #include "front/c/lower/values.h"
 
-// The first element stands for an array, and a union may hold something else.
+// The lvalue, or the set of them, that has `type` and these operands.
+static Expr *part_of(Arena *arena, ExprKind kind, const Type *type, const Expr *whole,
+                     const Expr *index) {
+  bool is_set = whole->type->kind == TYPE_SET || index;
+  return expr_new(arena, kind, is_set ? type_container(arena, TYPE_SET, type) : type, whole->range,
+                  index ? 2 : 1, (const Expr *[]){whole, index});
+}
+
+// `place` is an lvalue or a set of them, and so is what is found. A union may hold something else.
 static void find_bools(Lowering *lowering, const Expr *place, GPtrArray *found) {
   Arena *arena = lowering->arena;
-  const Type *type = place->type;
+  const Type *type = expr_member_type(place);
   if (!type_holds_bool(type) || type->is_union ||
       type_holds_packed(lowering->loader->program, type) ||
       (place->kind == EXPR_FIELD && place->field->is_bit_field))
     return;
-  FOR_EACH(const Field, field, type->fields)
-    find_bools(lowering, expr_field(arena, place, field), found);
-  if (type->kind == TYPE_ARRAY && type->length > 0)
-    find_bools(lowering, expr_binary(arena, EXPR_INDEX, type->element, place, expr_small(arena, 0)),
-               found);
+  FOR_EACH(const Field, field, type->fields) {
+    Expr *member = part_of(arena, EXPR_FIELD, field->type, place, NULL);
+    member->field = field;
+    find_bools(lowering, member, found);
+  }
+  if (type->kind == TYPE_ARRAY && type->length > 0) {
+    const Expr *all =
+        expr_binary(arena, EXPR_RANGE, type_container(arena, TYPE_SET, type_integer()),
+                    expr_small(arena, 0), expr_small(arena, type->length - 1));
+    find_bools(lowering, part_of(arena, EXPR_INDEX, type->element, place, all), found);
+  }
   if (!type_is_aggregate(type))
     list_add(found, place);
 }
 
-static const Expr *is_proper(Lowering *lowering, const Expr *place) {
+typedef struct {
+  GPtrArray *variables;
+  const Expr *bounds; // of those
+} Indexes;
+
+// The member of the set that new indexes choose. NULL for a set that is not made of ranges.
+static const Expr *any_of(Lowering *lowering, const Expr *set, Indexes *chosen) {
   Arena *arena = lowering->arena;
+  if (set->type->kind != TYPE_SET)
+    return set;
+  if (set->kind == EXPR_RANGE) {
+    Variable *variable = variable_new(arena, "i", type_integer(), VARIABLE_BOUND, set->range);
+    const Expr *index = expr_variable(arena, variable);
+    list_add(chosen->variables, variable);
+    for (unsigned i = 0; i < 2; i++)
+      if (set->operands[i])
+        chosen->bounds = c_both(
+            lowering, chosen->bounds,
+            expr_test(arena, i ? EXPR_LESS_EQUAL : EXPR_GREATER_EQUAL, index, set->operands[i]));
+    return index;
+  }
+  if (!expr_is(set, TRAIT_LVALUE) && set->kind != EXPR_ADD && set->kind != EXPR_CAST)
+    return NULL;
+  Expr *any = expr_new(arena, set->kind, set->type->element, set->range, set->count, set->operands);
+  any->field = set->field;
+  for (unsigned i = 0; i < any->count; i++) {
+    any->operands[i] = any_of(lowering, set->operands[i], chosen);
+    if (!any->operands[i])
+      return NULL;
+  }
+  return any;
+}
+
+// It is false for a set of a form that is not known.
+static const Expr *is_proper(Lowering *lowering, const Expr *places) {
+  Arena *arena = lowering->arena;
+  Indexes chosen = {arena_list(arena), expr_boolean(arena, true)};
+  const Expr *place = any_of(lowering, places, &chosen);
+  if (!place)
+    return expr_boolean(arena, false);
   const Expr *address =
       expr_unary(arena, EXPR_ADDRESS, c_pointer_to(lowering->loader, place->type), place);
   const Expr *is_there =
       c_both(lowering, expr_unary(arena, EXPR_VALID_READ, type_boolean(), address),
              expr_unary(arena, EXPR_IS_SET, type_boolean(), place));
-  return expr_test(arena, EXPR_IMPLIES, is_there,
-                   expr_unary(arena, EXPR_HOLDS_VALUE, type_boolean(), address));
+  const Expr *claim = expr_test(arena, EXPR_IMPLIES, c_both(lowering, chosen.bounds, is_there),
+                                expr_unary(arena, EXPR_HOLDS_VALUE, type_boolean(), address));
+  return chosen.variables->len ? expr_quantifier(arena, EXPR_FORALL, chosen.variables, claim)
+                               : claim;
+}
+
+// What the argument points to, and the ranges from there that the precondition calls valid.
+static void find_passed_bools(Lowering *lowering, const Stmt *call, unsigned position,
+                              GPtrArray *found) {
+  Arena *arena = lowering->arena;
+  const Expr *argument = call->arguments->pdata[position];
+  find_bools(lowering, part_of(arena, EXPR_DEREF, argument->type->element, argument, NULL), found);
+  g_autoptr(GArray) extents =
+      extents_of(lowering, call->callee, call->callee->parameters->pdata[position]);
+  for (unsigned i = 0; i < extents->len; i++) {
+    const Expr *pointers = g_array_index(extents, Extent, i).pointers;
+    const Type *type = expr_member_type(pointers)->element;
+    if (pointers->kind == EXPR_ADD || pointers->kind == EXPR_CAST)
+      find_bools(lowering, part_of(arena, EXPR_DEREF, type, at_call(arena, pointers, call), NULL),
+                 found);
+    else if (pointers->kind == EXPR_ADDRESS && pointers->type->kind == TYPE_SET)
+      find_bools(lowering, at_call(arena, pointers->operands[0], call), found);
+  }
 }
 
 void bools_check_call(Placing *placing, const Stmt *call) {
@@ -49,7 +123,7 @@ void bools_check_call(Placing *placing, const Stmt *call) {
     const Expr *argument = call->arguments->pdata[i];
     if (argument->type->kind == TYPE_POINTER && (doubts_of(program, argument) & DOUBT_CONVERTED) &&
         (origins_argument_uses(placing->origins, callee, i) & USE_READ))
-      find_bools(lowering, expr_unary(arena, EXPR_DEREF, argument->type->element, argument), found);
+      find_passed_bools(lowering, call, i, found);
   }
   Footprint named = {.globals = callee->interface->effects.reads.globals};
   FOR_EACH(const Variable, global, placing->overlaid_globals) {
@@ -92,25 +166,6 @@ void bools_check_copies(Placing *placing, const Stmt *stmt) {
     check_copy(placing, argument, stmt->range);
 }
 
-// The lvalue itself, or the first of a range of them. NULL for any other set.
-static const Expr *first_of(Arena *arena, const Expr *location) {
-  if (location->type->kind != TYPE_SET)
-    return location;
-  if (location->kind == EXPR_RANGE)
-    return location->operands[0];
-  if (!expr_is(location, TRAIT_LVALUE) && location->kind != EXPR_ADD)
-    return NULL;
-  Expr *first = expr_new(arena, location->kind, location->type->element, location->range,
-                         location->count, location->operands);
-  first->field = location->field;
-  for (unsigned i = 0; i < first->count; i++) {
-    first->operands[i] = first_of(arena, location->operands[i]);
-    if (!first->operands[i])
-      return NULL;
-  }
-  return first;
-}
-
 static bool is_in_memory(const Expr *place) {
   const Variable *variable = place_variable(place);
   return expr_is(place, TRAIT_LVALUE) && (!variable || variable->is_converted) &&
@@ -124,12 +179,13 @@ void bools_claim(Placing *placing, const GPtrArray *frames, GoalKind kind, GPtrA
   FOR_EACH(const Frame, frame, bytes ? frames : NULL) {
     g_autoptr(GPtrArray) found = g_ptr_array_new();
     FOR_EACH(const Expr, location, frame->clause ? frame->locations : NULL) {
-      const Expr *place = first_of(arena, location);
+      const Expr *place =
+          any_of(lowering, location, &(Indexes){arena_list(arena), expr_boolean(arena, true)});
       if (place && is_in_memory(place))
-        find_bools(lowering, place, found);
+        find_bools(lowering, location, found);
     }
     FOR_EACH(const Expr, place, found) {
-      if (!(bytes & leaf_heap((Leaf){place->type, false})))
+      if (!(bytes & leaf_heap((Leaf){expr_member_type(place), false})))
         continue;
       Clause *claim = clause_new(arena, kind, is_proper(lowering, place), frame->clause->range);
       claim->role = CLAUSE_CHECK;

@@ -41,9 +41,10 @@ typedef struct {
   GHashTable *summaries; // by function, name and states
   GHashTable *uses;      // Function to the list of names that it operates on
   const Function *function;
-  GHashTable *crowded; // the names that may stand for several streams at once
-  GHashTable *openers; // name to the mask of the ways in which its streams are opened
-  GHashTable *globals; // Variable, by its identifier
+  GHashTable *crowded;      // the names that may stand for several streams at once
+  GHashTable *openers;      // name to the mask of the ways in which its streams are opened
+  GHashTable *globals;      // Variable, by its identifier
+  const GPtrArray *objects; // Variable: those and the string literals
   bool opens_for_update, opens_in_any_mode, sets_buffers;
 } Streams;
 
@@ -66,14 +67,11 @@ static const Expr *without_casts(const Expr *value) {
 }
 
 static const void *name_of(Streams *streams, const Expr *expr) {
-  while (expr->kind != EXPR_VARIABLE && expr->kind != EXPR_FIELD && expr->count > 0)
-    expr = expr->operands[expr->kind == EXPR_CONDITIONAL];
-  const void *name = expr->kind == EXPR_VARIABLE ? (const void *)expr->variable
-                     : expr->kind == EXPR_FIELD  ? expr->field
-                                                 : NULL;
-  if (name && (expr->kind == EXPR_FIELD || expr->variable->kind == VARIABLE_GLOBAL))
-    g_hash_table_add(streams->shared, (void *)representative(streams, name));
-  return representative(streams, name);
+  StreamHolder holder = stream_holder(expr);
+  const void *name = representative(streams, holder.name);
+  if (holder.is_shared)
+    g_hash_table_add(streams->shared, (void *)name);
+  return name;
 }
 
 static void unite_names(Streams *streams, const void *a, const void *b) {
@@ -99,9 +97,13 @@ static void note_mode(Streams *streams, const Stmt *call) {
       call->arguments->len < 2)
     return;
   GPtrArray *modes = arena_list(streams->arena);
-  streams->opens_in_any_mode |= !find_texts(streams->arena, call->arguments->pdata[1], modes);
+  bool is_known = find_texts(streams->arena, call->arguments->pdata[1], modes);
+  FOR_EACH(const Variable, global, is_known || streams->opens_in_any_mode ? NULL : streams->objects)
+    if (global->is_string_literal)
+      find_texts(streams->arena, global->initializer, modes);
+  streams->opens_in_any_mode |= !is_known;
   FOR_EACH(const char, mode, modes)
-    streams->opens_for_update |= strchr(mode, '+') != NULL;
+    streams->opens_for_update |= strchr("rwa", mode[0]) && strchr(mode, '+') && !strchr(mode, ' ');
 }
 
 static void unite_members(Streams *streams, const Expr *value) {
@@ -189,6 +191,8 @@ typedef struct {
   const void *name;
   GHashTable *leaving; // block, loop or assignment to the states in which it is left
   Outcome outcome;     // at the returns
+  bool is_in_choice;   // between the functions that a pointer may hold
+  bool is_misled;      // and those include a reader and a writer
 } Walk;
 
 static Outcome run_function(Streams *streams, const Function *function, const void *name,
@@ -232,10 +236,8 @@ static unsigned run_call(Walk *walk, const Stmt *call, unsigned states) {
   const Function *callee = call->callee;
   if (callee->is_library)
     return run_library_call(walk, call, states);
-  // A call through a pointer may seem to lead to the reader and the writer alike.
-  bool is_followed = streams->opens_for_update || !callee->is_address_taken;
   const void *name =
-      is_followed && g_hash_table_contains(streams->shared, walk->name) ? walk->name : NULL;
+      !walk->is_misled && g_hash_table_contains(streams->shared, walk->name) ? walk->name : NULL;
   for (unsigned i = 0; i < MIN(callee->parameters->len, call->arguments->len); i++) {
     const Expr *argument = call->arguments->pdata[i];
     if (argument->type->kind == TYPE_POINTER && name_of(streams, argument) == walk->name)
@@ -277,9 +279,25 @@ static void note_states(Walk *walk, const Stmt *stmt, unsigned states) {
                       GUINT_TO_POINTER(states | left_states(walk, stmt)));
 }
 
+static unsigned run(Walk *walk, const Stmt *previous, const Stmt *stmt, unsigned states);
+
+// A call through a pointer may seem to lead to the reader and the writer alike.
+static unsigned run_choice(Walk *walk, const Stmt *choice, unsigned states) {
+  walk->is_in_choice = true;
+  Walk trial = *walk;
+  walk->is_misled = (run(&trial, NULL, choice, UNUSED) & (READ | WRITTEN)) == (READ | WRITTEN);
+  states = run(walk, NULL, choice, states);
+  walk->is_in_choice = walk->is_misled = false;
+  return states;
+}
+
 static unsigned run(Walk *walk, const Stmt *previous, const Stmt *stmt, unsigned states) {
   if (!stmt || !states)
     return states;
+  if (!walk->streams->opens_for_update && !walk->is_in_choice && stmt->kind == STMT_IF &&
+      stmt->value->kind == EXPR_EQUAL && stmt->value->operands[1]->kind == EXPR_FUNCTION &&
+      list_length(stmt->body->statements) == 1)
+    return run_choice(walk, stmt, states);
   switch (stmt->kind) {
   case STMT_CALL: return run_call(walk, stmt, states);
   case STMT_ASSIGN: note_states(walk, stmt, states); return states;
@@ -314,7 +332,7 @@ static Outcome run_function(Streams *streams, const Function *function, const vo
   for (unsigned before = STATES; before != known->states;) {
     before = known->states;
     g_autoptr(GHashTable) leaving = g_hash_table_new(NULL, NULL);
-    Walk walk = {streams, name, leaving, *known};
+    Walk walk = {streams, name, leaving, .outcome = *known};
     unsigned at_end = run(&walk, NULL, function->body, states);
     walk.outcome.states |= at_end;
     *known = walk.outcome;
@@ -436,7 +454,8 @@ void refuse_unsynchronised_streams(Loader *loader) {
                      .uses = arena_pointer_map(arena),
                      .crowded = arena_pointer_map(arena),
                      .openers = arena_pointer_map(arena),
-                     .globals = loader->globals};
+                     .globals = loader->globals,
+                     .objects = loader->program->globals};
   unsigned joined = 0;
   do {
     joined = g_hash_table_size(streams.same);

@@ -47,9 +47,11 @@ static void place_access(Placing *placing, const Stmt *check, const Expr *access
   list_add(lowering->out, check);
   unsigned doubts =
       pointer->type->kind == TYPE_POINTER ? doubts_of(lowering->loader->program, pointer) : 0;
-  // A member of a union has no check of its type, but a store to it gives the memory one.
-  placing->is_typing = placing->is_writing && (doubts & (DOUBT_TYPE | DOUBT_IN_CALLER)) &&
-                       pointer->kind == EXPR_ADDRESS && place_lies_in_union(pointer->operands[0]);
+  // A part of a union or of an array of characters may have no check of its type, but a store to it
+  // gives the memory one.
+  placing->is_typing = placing->is_writing && (doubts & (DOUBT_TYPE | DOUBT_ELSEWHERE)) &&
+                       pointer->kind == EXPR_ADDRESS &&
+                       place_outermost(pointer->operands[0]) != pointer->operands[0];
   if (!(doubts & DOUBT_CONVERTED))
     return;
   const Expr *whole = pointer->kind == EXPR_ADDRESS ? place_root(pointer->operands[0]) : NULL;
@@ -61,8 +63,9 @@ static void place_access(Placing *placing, const Stmt *check, const Expr *access
 static void place_type_check(Placing *placing, const Stmt *check, const Expr *pointer) {
   Lowering *lowering = &placing->lowering;
   unsigned doubts = doubts_of(lowering->loader->program, pointer);
-  placing->is_typing = placing->is_writing && (doubts & (DOUBT_TYPE | DOUBT_IN_CALLER));
-  if (!(doubts & DOUBT_TYPE))
+  placing->is_typing = placing->is_writing && (doubts & (DOUBT_TYPE | DOUBT_ELSEWHERE));
+  bool is_of_union = points_into_union(pointer) || pointer->type->element->is_union;
+  if (!(doubts & (is_of_union ? DOUBT_CONVERTED : DOUBT_TYPE)))
     return;
   Expr *fits = rule_of(lowering, EXPR_FITS_TYPE, pointer, doubts, check->range);
   fits->is_typed = !placing->is_writing;
@@ -85,8 +88,20 @@ static bool may_fail(const Program *program, const Expr *check) {
          (doubts_of(program, check->operands[0]) & DOUBT_CONVERTED);
 }
 
+// Whether it only asks that two accesses at different types, which cannot meet, are apart.
+static bool is_apart_by_types(const Program *program, const Stmt *stmt) {
+  const Expr *apart = stmt->kind == STMT_ASSERT ? stmt->clause->predicate : NULL;
+  if (apart && apart->kind == EXPR_OR)
+    apart = apart->operands[1];
+  return apart && apart->kind == EXPR_SEPARATED && apart->is_converted &&
+         !(doubts_of(program, apart->operands[0]) & doubts_of(program, apart->operands[1]) &
+           DOUBT_CONVERTED);
+}
+
 void objects_place(Placing *placing, const Stmt *stmt) {
   Lowering *lowering = &placing->lowering;
+  if (is_apart_by_types(lowering->loader->program, stmt))
+    return;
   const Expr *conclusion = check_conclusion(stmt);
   if (placing->is_typing && stmt->kind == STMT_ASSIGN) {
     Expr *target = arena_copy(lowering->arena, stmt->target, sizeof *target);

@@ -111,9 +111,7 @@ static void place_in_library(Placing *placing, const Stmt *stmt) {
 }
 
 static void place_around(Placing *placing, Restriction *restriction, const Stmt *stmt) {
-  const Expr *conclusion = check_conclusion(stmt);
-  if (conclusion && stmt->clause->check == CHECK_DANGLING &&
-      !may_dangle(placing, conclusion->operands[0]->operands[0]))
+  if (checked_alive(stmt) && !may_dangle(placing, checked_alive(stmt)))
     return;
   placing->lowering.is_ghost = stmt->is_ghost;
   if (stmt->kind == STMT_RETURN && stmt->value && stmt->value->type->kind == TYPE_POINTER)

@@ -35,6 +35,13 @@ const Expr *checked_access(const Stmt *stmt) {
              : NULL;
 }
 
+const Expr *checked_alive(const Stmt *stmt) {
+  const Expr *lives = check_conclusion(stmt);
+  return lives && lives->kind == EXPR_NOT && lives->operands[0]->kind == EXPR_HAS_DIED
+             ? lives->operands[0]->operands[0]
+             : NULL;
+}
+
 static bool is_followed(const Variable *variable) {
   return !variable->in_memory && variable->kind != VARIABLE_GLOBAL &&
          variable->type->kind == TYPE_POINTER;
@@ -78,6 +85,12 @@ static Origin joined(Origins *origins, Origin origin, Origin other) {
   return origin;
 }
 
+bool is_held_restrict(const Expr *place) {
+  return place->kind == EXPR_FIELD ? place->field->is_restrict
+                                   : place->kind == EXPR_VARIABLE && place->variable->is_restrict &&
+                                         place->variable->kind == VARIABLE_GLOBAL;
+}
+
 static Origin own_origin(Origins *origins, const Expr *pointer) {
   PointerDerivation derivation = pointer_derivation(pointer);
   const Expr *root = derivation.root;
@@ -92,7 +105,8 @@ static Origin own_origin(Origins *origins, const Expr *pointer) {
     origin = joined(origins, own_origin(origins, root->operands[1]),
                     own_origin(origins, root->operands[2]));
   } else if (root->kind != EXPR_NULL && root->kind != EXPR_FUNCTION) {
-    origin.flags = FROM_ELSEWHERE | (root->kind == EXPR_CAST ? FROM_CONVERSION : 0);
+    origin.flags = FROM_ELSEWHERE | (root->kind == EXPR_CAST ? FROM_CONVERSION : 0) |
+                   (is_held_restrict(root) ? FROM_RESTRICT : 0);
   }
   const Type *pointee = expr_member_type(pointer)->element;
   bool is_typed = type_binds_accesses(pointee);
@@ -179,7 +193,8 @@ static void follow_call(Origins *origins, const Stmt *call) {
   Origin returned = callee->body && callee->result ? holder_of(origins, callee->result)->origin
                                                    : (Origin){FROM_ELSEWHERE, NULL};
   // A pointer that its callee lets outlive a local is that callee's fault.
-  Origin result = {returned.flags & (is_inlined ? ~FROM_ENDED_SCOPE : FROM_ELSEWHERE), NULL};
+  Origin result = {
+      returned.flags & (is_inlined ? ~FROM_ENDED_SCOPE : FROM_ELSEWHERE | FROM_RESTRICT), NULL};
   for (unsigned i = 0; i < MIN(call->arguments->len, callee->parameters->len); i++) {
     const Expr *argument = call->arguments->pdata[i];
     const Variable *parameter = callee->parameters->pdata[i];
@@ -189,6 +204,8 @@ static void follow_call(Origins *origins, const Stmt *call) {
     if (is_inlined)
       add_flags(origins, &holder_of(origins, parameter)->passed,
                 origin_of(origins, argument).flags);
+    if (!callee->body)
+      result.flags |= origin_of(origins, argument).flags & FROM_RESTRICT;
     if (origin_has(returned, parameter))
       result = joined(origins, result, own_origin(origins, argument));
   }
@@ -211,8 +228,8 @@ static void follow_check(Origins *origins, const Stmt *stmt) {
     use(origins, access->operands[0], access->kind == EXPR_VALID ? USE_WRITE : USE_READ);
   else if (conclusion && conclusion->kind == EXPR_FITS_TYPE)
     use(origins, conclusion->operands[0], USE_OWN_TYPE);
-  else if (conclusion && stmt->clause->check == CHECK_DANGLING)
-    use(origins, conclusion->operands[0]->operands[0], USE_EXAMINE);
+  else if (checked_alive(stmt))
+    use(origins, checked_alive(stmt), USE_EXAMINE);
 }
 
 static bool follow(const Stmt *stmt, void *data) {

@@ -10,6 +10,7 @@ typedef enum {
   FROM_ELSEWHERE = 1 << 0,   // memory, a global, a number or an allocation
   FROM_CONVERSION = 1 << 1,  // a pointer to another type
   FROM_ENDED_SCOPE = 1 << 2, // a local that the variable which holds the pointer outlives
+  FROM_RESTRICT = 1 << 3,    // a restrict member or global
 } OriginFlag;
 
 typedef struct {
@@ -30,6 +31,8 @@ typedef enum {
 } Use;
 
 Origins *origins_find(Arena *arena, const Program *program);
+// Whether the lvalue is a restrict member or global.
+bool is_held_restrict(const Expr *place);
 // Also of a set of pointers. In a function that is inlined, the flags take in its arguments.
 Origin origin_of(Origins *origins, const Expr *pointer);
 bool origin_has(Origin origin, const Variable *variable);
@@ -47,3 +50,5 @@ bool origins_may_see_death(const Origins *origins, const Function *function);
 const Expr *check_conclusion(const Stmt *stmt);
 // The EXPR_VALID or EXPR_VALID_READ, if this is the check before an access.
 const Expr *checked_access(const Stmt *stmt);
+// The pointer, if this is the check that its object is not dead.
+const Expr *checked_alive(const Stmt *stmt);

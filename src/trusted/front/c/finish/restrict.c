@@ -7,7 +7,9 @@
 //   the pointer that starts higher.
 // - Members and globals are treated in the same two ways where both are restrict, and are in other
 //   blocks if an inlined callee uses one.
-// - No restrict member, global or local leads to a local that is also reached without it.
+// - No restrict member or global leads to an object that is also reached by a name or a pointer
+// that
+//   was not loaded from it, and no restrict local leads to such a local.
 #include "front/c/finish/restrict.h"
 
 #include "analysis/accesses.h"
@@ -65,12 +67,6 @@ static const Expr *in_other_blocks(Lowering *lowering, const Expr *a, const Expr
 static const char *apart_text(Arena *arena, const char *a, const char *b) {
   return arena_printf(arena, "nothing that is written is reached through both %s and %s (restrict)",
                       a, b);
-}
-
-static bool is_held_restrict(const Expr *place) {
-  return place->kind == EXPR_FIELD ? place->field->is_restrict
-                                   : place->kind == EXPR_VARIABLE && place->variable->is_restrict &&
-                                         place->variable->kind == VARIABLE_GLOBAL;
 }
 
 // The restrict member or global that the pointers are computed from, or NULL.
@@ -138,14 +134,6 @@ static bool find_globals(const Stmt *stmt, void *data) {
   return true;
 }
 
-static bool may_hold(const Type *whole, const Type *part) {
-  FOR_EACH(const Field, field, whole->fields) {
-    if (may_hold(field->type, part))
-      return true;
-  }
-  return whole->kind == TYPE_ARRAY ? may_hold(whole->element, part) : type_equal(whole, part);
-}
-
 static void add_apartness(GPtrArray *demands, Arena *arena, const Expr *apart, Range range,
                           const char *text) {
   Clause *clause = clause_new(arena, GOAL_REQUIRES, apart, range);
@@ -173,9 +161,8 @@ static void demand_of_held(Lowering *lowering, GPtrArray *demands, const Functio
       const Extent *b = &g_array_index(extents, Extent, k);
       const Expr *other = pointer_derivation(b->pointers).root;
       const Variable *parameter = based_on(b->pointers);
-      if (held_source(b->pointers)
-              ? k > i && !expr_equal(own, other)
-              : parameter && parameter->is_restrict && !expr_mentions(own, parameter))
+      if (held_source(b->pointers) ? k > i && !expr_equal(own, other)
+                                   : !parameter || !expr_mentions(own, parameter))
         add_apartness(demands, arena, pair_is_apart(lowering, a, b), function->range,
                       apart_text(arena, expr_print(arena, own), expr_print(arena, other)));
     }
@@ -190,7 +177,7 @@ static void demand_of_globals(Restriction *restriction, GPtrArray *demands,
   FOR_EACH(const Variable, global, globals.named) {
     bool is_written = g_ptr_array_find(globals.written, global, NULL);
     if (may_conflict(uses, is_written ? USE_WRITE : USE_READ) &&
-        may_hold(global->type, pointer->type->element))
+        type_contains(global->type, pointer->type->element))
       add_demand(restriction, demands, function, pointer, global);
   }
 }
@@ -316,6 +303,53 @@ static bool lies_beside(const Expr *own, const Expr *other) {
           !own->operands[0]->type->is_union && expr_equal(own->operands[0], other->operands[0]));
 }
 
+// The variable whose member it is, perhaps through that variable as a pointer. Else NULL.
+static const Variable *holder_of(const Expr *place) {
+  while (place->kind == EXPR_FIELD || place->kind == EXPR_DEREF || place->kind == EXPR_ADDRESS)
+    place = place->operands[0];
+  return place->kind == EXPR_VARIABLE ? place->variable : NULL;
+}
+
+static bool can_name(const Restriction *restriction, const Expr *place) {
+  const Variable *holder = holder_of(place);
+  return holder && (holder->kind == VARIABLE_GLOBAL || is_in_scope(restriction->placing, holder));
+}
+
+// Whether no precondition stands in for the checks on it.
+static bool is_own_concern(const Restriction *restriction, const Expr *place) {
+  return can_name(restriction, place) &&
+         (function_is_inlined(restriction->placing->lowering.function) ||
+          holder_of(place)->kind == VARIABLE_LOCAL);
+}
+
+static const Expr *address_of(Lowering *lowering, const Expr *place) {
+  return expr_unary(lowering->arena, EXPR_ADDRESS, c_pointer_to(lowering->loader, place->type),
+                    place);
+}
+
+static const Expr *can_be_read(Lowering *lowering, const Expr *place) {
+  Arena *arena = lowering->arena;
+  const Expr *is_set = expr_unary(arena, EXPR_IS_SET, type_boolean(), place);
+  if (place_variable(place))
+    return is_set;
+  return c_both(lowering,
+                expr_unary(arena, EXPR_VALID_READ, type_boolean(), address_of(lowering, place)),
+                is_set);
+}
+
+// Whether `other` can be read, and is not `own` under another name.
+static const Expr *is_rival(Lowering *lowering, const Expr *own, const Expr *other) {
+  if (lies_beside(own, other))
+    return expr_unary(lowering->arena, EXPR_IS_SET, type_boolean(), other);
+  const Expr *is_there = can_be_read(lowering, other);
+  return own->kind == EXPR_FIELD && other->kind == EXPR_FIELD && own->field == other->field &&
+                 !(place_variable(own) && place_variable(other))
+             ? c_both(lowering, is_there,
+                      expr_test(lowering->arena, EXPR_NOT_EQUAL, address_of(lowering, own),
+                                address_of(lowering, other)))
+             : is_there;
+}
+
 static void check_held_sides(Restriction *restriction, const Expr *pointers, const Expr *guard,
                              Range range) {
   Lowering *lowering = &restriction->placing->lowering;
@@ -324,12 +358,11 @@ static void check_held_sides(Restriction *restriction, const Expr *pointers, con
     FOR_EACH(const Held, other,
              expr_equal(own->place, held_source(pointers)) ? restriction->held : NULL) {
       if (other == own || !may_conflict(own->uses, other->uses) ||
-          !lies_beside(own->place, other->place))
+          !(lies_beside(own->place, other->place) || is_own_concern(restriction, other->place)))
         continue;
-      const Expr *is_set = c_make(lowering, EXPR_IS_SET, type_boolean(), range, other->place, NULL);
       emit_cautious(
           lowering, CHECK_ALIASING,
-          implies(lowering, c_both(lowering, guard, is_set),
+          implies(lowering, c_both(lowering, guard, is_rival(lowering, own->place, other->place)),
                   keeps_to_its_side(lowering, pointers, own->place, other->place)),
           range, apart_text(arena, expr_print(arena, own->place), expr_print(arena, other->place)));
     }
@@ -346,13 +379,6 @@ static void add_held(Arena *arena, GPtrArray *list, const Expr *place, unsigned 
     }
   }
   list_add(list, arena_copy(arena, &(Held){place, uses}, sizeof(Held)));
-}
-
-// The variable whose member it is, perhaps through that variable as a pointer. Else NULL.
-static const Variable *holder_of(const Expr *place) {
-  while (place->kind == EXPR_FIELD || place->kind == EXPR_DEREF || place->kind == EXPR_ADDRESS)
-    place = place->operands[0];
-  return place->kind == EXPR_VARIABLE ? place->variable : NULL;
 }
 
 typedef struct {
@@ -405,17 +431,7 @@ static GPtrArray *held_at_call(Restriction *restriction, const Stmt *call) {
   return named;
 }
 
-static const Expr *can_be_read(Lowering *lowering, const Expr *place) {
-  Arena *arena = lowering->arena;
-  const Expr *is_set = expr_unary(arena, EXPR_IS_SET, type_boolean(), place);
-  if (place_variable(place))
-    return is_set;
-  const Expr *address =
-      expr_unary(arena, EXPR_ADDRESS, c_pointer_to(lowering->loader, place->type), place);
-  return c_both(lowering, expr_unary(arena, EXPR_VALID_READ, type_boolean(), address), is_set);
-}
-
-// `pointer` leads to a local, by no restrict pointer. With `is_exact` it reaches only its target.
+// `pointer` comes from no restrict pointer. With `is_exact` it reaches only its target.
 typedef struct {
   const Expr *pointer;
   unsigned uses;
@@ -426,9 +442,7 @@ typedef struct {
 static void check_misses(Restriction *restriction, const Held *held, PlainAccess access) {
   Lowering *lowering = &restriction->placing->lowering;
   Arena *arena = lowering->arena;
-  const Variable *holder = holder_of(held->place);
-  if (!holder || !may_conflict(held->uses, access.uses) ||
-      (holder->kind != VARIABLE_GLOBAL && !is_in_scope(restriction->placing, holder)))
+  if (!can_name(restriction, held->place) || !may_conflict(held->uses, access.uses))
     return;
   const Expr *apart = access.is_exact
                           ? expr_test(arena, EXPR_SEPARATED, held->place, access.pointer)
@@ -451,13 +465,23 @@ static bool is_plainly_local(const Restriction *restriction, const Expr *pointer
   return origin.variables && !(origin.flags & FROM_ELSEWHERE);
 }
 
+// Whether the pointer must miss what the restrict member or global leads to.
+static bool must_miss(const Restriction *restriction, const Expr *pointer, const Held *held) {
+  if (is_plainly_local(restriction, pointer))
+    return true;
+  if (pointer->type->kind != TYPE_POINTER || !is_own_concern(restriction, held->place))
+    return false;
+  return !(origin_of(restriction->placing->origins, pointer).flags & FROM_RESTRICT) &&
+         based_on(pointer) != holder_of(held->place);
+}
+
 static void check_plain_access(Restriction *restriction, PlainAccess access) {
-  if (!is_plainly_local(restriction, access.pointer))
-    return;
-  FOR_EACH(const Held, held, restriction->held)
-    check_misses(restriction, held, access);
+  FOR_EACH(const Held, held, restriction->held) {
+    if (must_miss(restriction, access.pointer, held))
+      check_misses(restriction, held, access);
+  }
   FOR_EACH(const Variable, own, restriction->watched) {
-    if (own->kind == VARIABLE_LOCAL)
+    if (own->kind == VARIABLE_LOCAL && is_plainly_local(restriction, access.pointer))
       check_misses(restriction,
                    &(Held){expr_variable(restriction->placing->lowering.arena, own),
                            origins_uses(restriction->placing->origins, own)},
@@ -478,11 +502,9 @@ static void check_named(AccessKind kind, const Expr *place, void *data) {
       (place->kind == EXPR_FIELD && place->field->is_bit_field))
     return;
   place = place_without_indexes(place);
-  check_plain_access(search->restriction,
-                     (PlainAccess){expr_unary(lowering->arena, EXPR_ADDRESS,
-                                              c_pointer_to(lowering->loader, place->type), place),
-                                   kind == ACCESS_WRITE ? USE_WRITE : USE_READ, true,
-                                   search->range});
+  check_plain_access(search->restriction, (PlainAccess){address_of(lowering, place),
+                                                        kind == ACCESS_WRITE ? USE_WRITE : USE_READ,
+                                                        true, search->range});
 }
 
 static bool is_listed(const GPtrArray *list, const Held *held) {
@@ -524,8 +546,9 @@ static void check_held_at_call(Restriction *restriction, const Stmt *call) {
                           origins_argument_uses(restriction->placing->origins, call->callee, i),
                           false, call->range};
     check_plain_access(restriction, access);
-    FOR_EACH(const Held, held, is_plainly_local(restriction, access.pointer) ? lent : NULL) {
-      if (!expr_mentions(access.pointer, holder_of(held->place)))
+    FOR_EACH(const Held, held, lent) {
+      if (must_miss(restriction, access.pointer, held) &&
+          !expr_mentions(access.pointer, holder_of(held->place)))
         check_misses(restriction, held, access);
     }
   }

@@ -34,18 +34,17 @@ typedef struct {
   bool found;
 } Watch;
 
-// The Variable or Field that stands for all that lies in `place`, or behind it.
-static const void *holder_of(const Expr *place) {
-  while (place->kind != EXPR_VARIABLE && place->kind != EXPR_FIELD && place->count > 0)
-    place = place->operands[0];
-  return place->kind == EXPR_VARIABLE ? (const void *)place->variable
-         : place->kind == EXPR_FIELD  ? place->field
-                                      : NULL;
+StreamHolder stream_holder(const Expr *value) {
+  while (value->kind != EXPR_VARIABLE && value->kind != EXPR_FIELD && value->count > 0)
+    value = value->operands[value->kind == EXPR_CONDITIONAL];
+  if (value->kind == EXPR_VARIABLE)
+    return (StreamHolder){value->variable, value->variable->kind == VARIABLE_GLOBAL};
+  return value->kind == EXPR_FIELD ? (StreamHolder){value->field, true} : (StreamHolder){0};
 }
 
 static bool find_holder(const Expr *expr, void *data) {
   Watch *watch = data;
-  watch->found |= g_hash_table_contains(watch->holders, holder_of(expr));
+  watch->found |= g_hash_table_contains(watch->holders, stream_holder(expr).name);
   return true;
 }
 
@@ -71,7 +70,7 @@ static bool collect_holders(const Stmt *stmt, void *data) {
   const Function *callee =
       stmt->kind == STMT_CALL && !stmt->callee->is_library ? stmt->callee : NULL;
   if (stmt->kind == STMT_ASSIGN)
-    pass_on(watch, holder_of(stmt->target), stmt->value);
+    pass_on(watch, stream_holder(stmt->target).name, stmt->value);
   if (stmt->kind == STMT_RETURN && stmt->value)
     pass_on(watch, watch->lowering.function->result, stmt->value);
   for (unsigned i = 0; callee && i < MIN(callee->parameters->len, stmt->arguments->len); i++)
@@ -103,8 +102,8 @@ static bool rules_out(const Watch *watch, const Expr *condition, const Expr *clo
     return rules_out(watch, condition->operands[0], closed) ||
            rules_out(watch, condition->operands[1], closed);
   for (unsigned i = 0; condition->kind == EXPR_NOT_EQUAL && i < 2; i++)
-    if (is_named(watch, condition->operands[i]) &&
-        holder_of(condition->operands[1 - i]) == holder_of(closed))
+    if (is_named(watch, condition->operands[i]) && closed->kind != EXPR_CONDITIONAL &&
+        stream_holder(condition->operands[1 - i]).name == stream_holder(closed).name)
       return true;
   return false;
 }
@@ -186,11 +185,7 @@ static bool watch_call(const Stmt *stmt, void *data) {
   if (stmt->kind != STMT_CALL || !g_hash_table_add(watch->seen, (void *)stmt))
     return !g_hash_table_contains(watch->seen, stmt);
   Lowering *lowering = &watch->lowering;
-  Stmt *call = arena_copy(lowering->arena, stmt, sizeof *stmt);
-  lowering->block = (Stmt *)stmt;
-  *lowering->block = *stmt_new(lowering->arena, STMT_BLOCK, call->range);
-  lowering->out = lowering->block->statements;
-  lowering->is_ghost = lowering->block->is_ghost = call->is_ghost;
+  Stmt *call = begin_around(lowering, (Stmt *)stmt);
   check_still_open(watch, call);
   const Expr *closed = closed_by(call);
   const Expr *closes = closed && may_be_stream(*watch, closed)

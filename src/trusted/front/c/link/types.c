@@ -67,7 +67,11 @@ static void describe(ClangType type, GString *text) {
     const char *name = field_name(field);
     g_string_append_printf(text, "%s@%lld:%d ", name ? name : "", cursor_bit_offset(field),
                            cursor_bit_width(field));
-    describe(cursor_type(field), text);
+    ClangType own = cursor_type(field);
+    long long align = pointee_alignment(own);
+    if (align > 0 && align < ctype_alignment(ctype_pointee(ctype_canonical(own))))
+      g_string_append_printf(text, "aligned %lld ", align);
+    describe(own, text);
     g_string_append_c(text, ';');
   }
   g_string_append_c(text, '}');
@@ -119,6 +123,19 @@ static const Type *lower_record(Loader *loader, ClangType original) {
   return record;
 }
 
+// An enum need have no tag, so it is known in all units by its first member.
+static const Type *lower_enum(Loader *loader, Cursor declaration) {
+  Type *type =
+      arena_copy(loader->arena, lower_type(loader, cursor_enum_type(declaration)), sizeof(Type));
+  g_autoptr(GArray) children = cursor_children(declaration);
+  for (unsigned i = 0; i < children->len && !type->enumeration; i++) {
+    Cursor child = g_array_index(children, Cursor, i);
+    if (child.kind == CXCursor_EnumConstantDecl)
+      type->enumeration = g_str_hash(cursor_spelling(child));
+  }
+  return type;
+}
+
 static const Type *lower_function_type(Loader *loader, ClangType original) {
   Type *type =
       type_container(loader->arena, TYPE_FUNCTION, lower_type(loader, ctype_result(original)));
@@ -164,7 +181,7 @@ static const Type *lower_unqualified(Loader *loader, ClangType type) {
     real->bits = format;
     return with_layout(real, type);
   }
-  case CXType_Enum: return lower_type(loader, cursor_enum_type(ctype_declaration(type)));
+  case CXType_Enum: return lower_enum(loader, ctype_declaration(type));
   case CXType_Pointer:
     return with_layout((Type *)c_pointer_to(loader, lower_type(loader, ctype_pointee(type))), type);
   case CXType_NullPtr: return c_pointer_to(loader, type_void());
@@ -204,7 +221,9 @@ long long pointee_alignment(ClangType pointer) {
              : -1;
 }
 
-static const Type *unaligned(Loader *loader, const Type *type, long long align) {
+const Type *c_pointee_at(Loader *loader, const Type *type, long long align) {
+  if (align <= 0 || (uint64_t)align >= type->align)
+    return type;
   const char *key = arena_printf(loader->arena, "%p at %lld", (const void *)type, align);
   Type *wrapper = g_hash_table_lookup(loader->structs, key);
   if (wrapper)
@@ -231,11 +250,10 @@ static const Type *as_aligned(Loader *loader, const Type *lowered, ClangType typ
     const Type *inner = as_aligned(loader, lowered->element, written_pointee(type));
     lowered = inner == lowered->element ? lowered : c_pointer_to(loader, inner);
   }
-  long long align =
-      lowered->kind == TYPE_POINTER && lowered->element->align > 1 ? pointee_alignment(type) : -1;
-  return align > 0 && (uint64_t)align < lowered->element->align
-             ? c_pointer_to(loader, unaligned(loader, lowered->element, align))
-             : lowered;
+  const Type *pointee = lowered->kind == TYPE_POINTER && lowered->element->align > 1
+                            ? c_pointee_at(loader, lowered->element, pointee_alignment(type))
+                            : lowered->element;
+  return pointee == lowered->element ? lowered : c_pointer_to(loader, pointee);
 }
 
 const Type *lower_type(Loader *loader, ClangType type) {

@@ -9,6 +9,8 @@ const Type *c_basic_type(Loader *loader, const char *spelling);
 const Type *c_pointer_to(Loader *loader, const Type *pointee);
 bool is_array_type(ClangType type);
 bool is_variably_modified(ClangType type);
+// What a pointer to `type` points to if a typedef gives it this alignment, which may be negative.
+const Type *c_pointee_at(Loader *loader, const Type *type, long long align);
 // What a typedef says of the alignment of the pointee. Negative if it has none.
 long long pointee_alignment(ClangType pointer);
 // The fields that lead to the member `name`, through anonymous members, innermost first.

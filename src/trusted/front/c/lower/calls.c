@@ -102,10 +102,11 @@ static const Expr *lower_indirect(Lowering *lowering, const Node *node, const Ty
     named = node_without_conversions(named->children[0]);
   indirect->name = range_text(lowering->arena, named->range);
   indirect->calls = lowering->calls;
-  GPtrArray *outer = begin_capture(lowering);
+  GPtrArray *afterwards = lend_lists(lowering, arguments), *outer = begin_capture(lowering);
   const Expr *target = emit_call(lowering, NULL, arguments, result, node->range);
   indirect->call = end_capture(lowering, outer)->pdata[0];
   indirect->block = c_emit(lowering, STMT_BLOCK, node->range);
+  g_ptr_array_extend(lowering->out, afterwards, NULL, NULL);
   list_add(lowering->loader->indirect_calls, indirect);
   note_passed(lowering->loader, arguments, types_passed(lowering, node));
   ClangType called = ctype_pointee(node_type(node->children[0]));
@@ -187,7 +188,9 @@ const Expr *lower_call(Lowering *lowering, const Node *call, bool is_used) {
       is_standard ? version_for_format(lowering, call, callee, plain, arguments) : callee;
   if (version == callee && !is_builtin)
     note_passed(loader, arguments, types_passed(lowering, call));
+  GPtrArray *afterwards = lend_lists(lowering, arguments);
   result = emit_call(lowering, version, arguments, wanted, call->range);
+  g_ptr_array_extend(lowering->out, afterwards, NULL, NULL);
   check_returned(lowering, result, name, call->range);
   return result;
 }
@@ -378,11 +381,7 @@ static void match_call(Lowering *lowering, Stmt *call) {
   if (!converts && !stops && !packs)
     return;
   GPtrArray *arguments = call->arguments;
-  Stmt *inner = arena_copy(lowering->arena, call, sizeof *call);
-  *call = *stmt_new(lowering->arena, STMT_BLOCK, call->range);
-  lowering->block = call;
-  lowering->out = call->statements;
-  lowering->is_ghost = call->is_ghost = inner->is_ghost;
+  Stmt *inner = begin_around(lowering, call);
   if (packs) {
     inner->arguments = arena_list(lowering->arena); // copies of the call share theirs
     g_ptr_array_extend(inner->arguments, arguments, NULL, NULL);

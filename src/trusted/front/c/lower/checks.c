@@ -60,14 +60,23 @@ const Expr *check_guard(Lowering *lowering, const Expr *predicate) {
 
 // Most of what follows cannot fail, and is dropped again once the whole program is known.
 
+static void check_alive_where(Lowering *lowering, Check check, const Expr *guard, const Expr *value,
+                              Range range) {
+  if (value->type->kind != TYPE_POINTER || value->kind == EXPR_NULL || !lowering->function ||
+      c_is_constant(guard, false))
+    return;
+  const Expr *lives =
+      c_negation(lowering, c_make(lowering, EXPR_HAS_DIED, type_boolean(), range, value, NULL));
+  emit_optional(
+      lowering, check,
+      c_is_constant(guard, true) ? lives : expr_test(lowering->arena, EXPR_IMPLIES, guard, lives),
+      range,
+      arena_printf(lowering->arena, "%s does not point to a dead object",
+                   range_text(lowering->arena, value->range.file ? value->range : range)));
+}
+
 const Expr *check_alive(Lowering *lowering, const Expr *value, Range range) {
-  if (value->type->kind == TYPE_POINTER && value->kind != EXPR_NULL && lowering->function)
-    emit_optional(
-        lowering, CHECK_DANGLING,
-        c_negation(lowering, c_make(lowering, EXPR_HAS_DIED, type_boolean(), range, value, NULL)),
-        range,
-        arena_printf(lowering->arena, "%s does not point to a dead object",
-                     range_text(lowering->arena, value->range.file ? value->range : range)));
+  check_alive_where(lowering, CHECK_DANGLING, expr_boolean(lowering->arena, true), value, range);
   return value;
 }
 
@@ -87,12 +96,25 @@ static void check_confined(Lowering *lowering, const Expr *pointers, Range range
                                range_text(lowering->arena, range)));
 }
 
+// A pointer into an array in a struct forgets the array that the struct lies in.
+static void check_holder_confined(Lowering *lowering, const Expr *address, Range range) {
+  const Expr *holder = place_root(address->operands[0]);
+  if (holder->type->kind == TYPE_STRUCT &&
+      (holder->kind == EXPR_DEREF || holder->kind == EXPR_INDEX))
+    check_confined(lowering,
+                   c_make(lowering, EXPR_ADDRESS, c_pointer_to(lowering->loader, holder->type),
+                          range, holder, NULL),
+                   range);
+}
+
 void check_access(Lowering *lowering, ExprKind kind, const Expr *pointers, Range range,
                   const char *text) {
   emit_check(lowering, GOAL_MEMORY, is_accessible(lowering, kind, pointers, range), range, text);
   // The bounds of an index have been checked, and a member lies in its struct.
   if (pointers->kind != EXPR_ADDRESS || !pointer_derivation(pointers).array)
     check_confined(lowering, pointers, range);
+  else
+    check_holder_confined(lowering, pointers, range);
 }
 
 static bool may_alias(Loader *loader, ClangType type) {
@@ -108,9 +130,7 @@ static bool may_alias(Loader *loader, ClangType type) {
 
 // Whether the lvalue, or one that it is a member or element of, is exempt from the rule on types.
 static bool is_free_to_alias(Loader *loader, const Node *node) {
-  ClangType type = cursor_type(node->cursor);
-  if (may_alias(loader, type) ||
-      ctype_declaration(ctype_canonical(type)).kind == CXCursor_UnionDecl)
+  if (may_alias(loader, cursor_type(node->cursor)))
     return true;
   if (node->kind != CXCursor_MemberRefExpr && node->kind != CXCursor_ArraySubscriptExpr)
     return false;
@@ -119,19 +139,14 @@ static bool is_free_to_alias(Loader *loader, const Node *node) {
   return may_alias(loader, pointee) || is_free_to_alias(loader, base);
 }
 
-static bool is_in_union(const Expr *address) {
-  for (const Expr *place = address->kind == EXPR_ADDRESS ? address->operands[0] : NULL;
-       place && place != place_root(place); place = place->operands[0])
-    if (place->operands[0]->type->is_union)
-      return true;
-  return false;
-}
-
 void check_access_type(Lowering *lowering, const Expr *address, const Node *node) {
   const Type *type = address->type->element;
-  bool is_free = type_may_access(type, type_void()) && !points_to_member(address);
-  if (!lowering->function || is_free || is_in_union(address) ||
-      lowering->loader->unit->build->no_strict_aliasing || is_free_to_alias(lowering->loader, node))
+  bool is_free =
+      (type_may_access(type, type_void()) && !points_to_member(address)) ||
+      type_is_open_union(address->kind == EXPR_ADDRESS ? place_outermost(address->operands[0])->type
+                                                       : type);
+  if (!lowering->function || is_free || lowering->loader->unit->build->no_strict_aliasing ||
+      is_free_to_alias(lowering->loader, node))
     return;
   emit_optional(lowering, CHECK_ALIASING,
                 c_make(lowering, EXPR_FITS_TYPE, type_boolean(), node->range, address, NULL),
@@ -182,6 +197,18 @@ static const Expr *is_between(Lowering *lowering, const Expr *value, const Expr 
                 c_compare(lowering, EXPR_LESS_EQUAL, value, greatest));
 }
 
+static const Expr *offset_of(Lowering *lowering, const Expr *pointer) {
+  return c_make(lowering, EXPR_OFFSET, type_integer(), pointer->range, pointer, NULL);
+}
+
+static const Expr *lies_in_object(Lowering *lowering, const Expr *moved, const Expr *start) {
+  Range range = moved->range;
+  const Expr *inside =
+      is_between(lowering, offset_of(lowering, moved),
+                 c_make(lowering, EXPR_BLOCK_LENGTH, type_integer(), range, start, NULL));
+  return c_either(lowering, inside, is_plain_address(lowering, start, range));
+}
+
 // `step` counts elements from `start`.
 static const Expr *stays_in_object(Lowering *lowering, const Expr *moved, const Expr *start,
                                    const Expr *step) {
@@ -189,11 +216,14 @@ static const Expr *stays_in_object(Lowering *lowering, const Expr *moved, const 
   const Expr *array = start->kind == EXPR_CAST ? start->operands[0] : start;
   if (array->kind == EXPR_VARIABLE && array->type->kind == TYPE_ARRAY && array->type->length > 0)
     return is_between(lowering, step, c_small_at(lowering, array->type->length, range));
-  const Expr *inside =
-      is_between(lowering, c_make(lowering, EXPR_OFFSET, type_integer(), range, moved, NULL),
-                 c_make(lowering, EXPR_BLOCK_LENGTH, type_integer(), range, start, NULL));
   return c_either(lowering, c_compare(lowering, EXPR_EQUAL, step, c_small_at(lowering, 0, range)),
-                  c_either(lowering, inside, is_plain_address(lowering, start, range)));
+                  lies_in_object(lowering, moved, start));
+}
+
+static void check_inside(Lowering *lowering, const Expr *predicate, Range range) {
+  emit_optional(lowering, CHECK_POINTER_ARITHMETIC, predicate, range,
+                arena_printf(lowering->arena, "%s points into its object, or just past it",
+                             range_text(lowering->arena, range)));
 }
 
 // The machine takes the distance modulo the size of the address space.
@@ -223,23 +253,49 @@ const Expr *check_move(Lowering *lowering, const Node *node, const Expr *value) 
   if (value->type->kind != TYPE_POINTER || moved->type->kind != TYPE_POINTER ||
       (moved->kind != EXPR_ADD && moved->kind != EXPR_SUBTRACT) || is_implied_by_access(node))
     return value;
-  if (!c_is_constant(moved->operands[1], 0))
-    check_alive(lowering, moved->operands[0], node->range);
+  check_alive_where(lowering, CHECK_POINTER_ARITHMETIC,
+                    c_as_condition(lowering, moved->operands[1]), moved->operands[0], node->range);
   if (lowering->loader->options->skips[CHECK_POINTER_ARITHMETIC])
     return cast_pointer(lowering, wrapped_move(lowering, moved), value->type);
   const Expr *step = moved->operands[1];
   if (moved->kind == EXPR_SUBTRACT)
     step = c_exact(lowering, EXPR_NEGATE, step, NULL, step->range);
-  emit_optional(lowering, CHECK_POINTER_ARITHMETIC,
-                stays_in_object(lowering, moved, moved->operands[0], step), node->range,
-                arena_printf(lowering->arena, "%s points into its object, or just past it",
-                             range_text(lowering->arena, node->range)));
+  check_inside(lowering, stays_in_object(lowering, moved, moved->operands[0], step), node->range);
   const Type *made = c_type_of(lowering, converted(node));
   bool finds_container = converted(node) != node && type_may_hold_array(made->element);
   if (!finds_container &&
       !(moved->kind == EXPR_SUBTRACT && is_offset_of(node->children[node->count - 1])))
     check_confined(lowering, empty_at(lowering, moved), node->range);
   return value;
+}
+
+void check_member_address(Lowering *lowering, const Expr *place, Range range) {
+  const Expr *root = place;
+  bool moves = false, may_move = false;
+  for (; place_is_part(root); root = root->operands[0]) {
+    moves |= root->kind == EXPR_FIELD && root->field->offset > 0;
+    may_move |= root->kind == EXPR_INDEX && !c_is_constant(root->operands[1], 0);
+  }
+  if (root == place || (root->kind != EXPR_DEREF && root->kind != EXPR_INDEX) ||
+      !lowering->function)
+    return;
+  const Expr *start = root->operands[0];
+  if (pointer_derivation(start).root->kind == EXPR_NULL) // an offsetof of the program's own
+    return;
+  const Expr *address = c_make(lowering, EXPR_ADDRESS, c_pointer_to(lowering->loader, place->type),
+                               range, place, NULL);
+  if (pointer_derivation(address).array)
+    check_holder_confined(lowering, address, range);
+  if (!moves && !may_move)
+    return;
+  const Expr *is_moved = moves ? expr_boolean(lowering->arena, true)
+                               : c_compare(lowering, EXPR_NOT_EQUAL, offset_of(lowering, address),
+                                           offset_of(lowering, start));
+  check_alive_where(lowering, CHECK_POINTER_ARITHMETIC, is_moved, start, range);
+  check_inside(
+      lowering,
+      c_either(lowering, lies_in_object(lowering, address, start), c_negation(lowering, is_moved)),
+      range);
 }
 
 // --- The arrays that the C library is given ---

@@ -15,6 +15,8 @@ void emit_cautious(Lowering *lowering, Check check, const Expr *predicate, Range
 const Expr *check_guard(Lowering *lowering, const Expr *predicate);
 // Checks `value` if it is a pointer that the operator `node` has moved. Returns what to use for it.
 const Expr *check_move(Lowering *lowering, const Node *node, const Expr *value);
+// The same for the address of `place`, if that is a member of what a pointer points to.
+void check_member_address(Lowering *lowering, const Expr *place, Range range);
 // That `value`, if it is a pointer, is not to a dead object. Returns it.
 const Expr *check_alive(Lowering *lowering, const Expr *value, Range range);
 // The check of an access: `kind` is EXPR_VALID or EXPR_VALID_READ, of a pointer or a set of them.

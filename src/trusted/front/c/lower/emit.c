@@ -139,3 +139,12 @@ const Expr *unsupported_value(Lowering *lowering, const Node *node, const char *
   c_mark_unsupported(lowering, node->range, what);
   return c_temporary(lowering, c_type_of(lowering, node), node->range);
 }
+
+Stmt *begin_around(Lowering *lowering, Stmt *stmt) {
+  Stmt *inner = arena_copy(lowering->arena, stmt, sizeof *stmt);
+  *stmt = *stmt_new(lowering->arena, STMT_BLOCK, inner->range);
+  lowering->block = stmt;
+  lowering->out = stmt->statements;
+  lowering->is_ghost = stmt->is_ghost = inner->is_ghost;
+  return inner;
+}

@@ -26,3 +26,5 @@ const Expr *c_snapshot(Lowering *lowering, const Expr *value, const Type *type);
 void c_mark_unsupported(Lowering *lowering, Range range, const char *what);
 // Marks the function, and returns a placeholder for the node's value.
 const Expr *unsupported_value(Lowering *lowering, const Node *node, const char *what);
+// Turns `stmt` into an empty block, to which statements go from now on. Returns what it was.
+Stmt *begin_around(Lowering *lowering, Stmt *stmt);

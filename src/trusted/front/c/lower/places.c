@@ -192,8 +192,9 @@ static bool is_packed(const Expr *place) {
   return addressable_part(place) != place && place->type->align > 1;
 }
 
-// Checks the subscripts on the way to `place` that no array's length bounds.
+// Checks the members on the way to `place`, and the subscripts that no array's length bounds.
 static void check_subscripts(Lowering *lowering, const Expr *place, const Node *node) {
+  check_member_address(lowering, addressable_part(place), node->range);
   for (bool goes_on = true; goes_on; place = goes_on ? place->operands[0] : NULL) {
     goes_on = place_is_part(place);
     if (place->kind != EXPR_INDEX || (goes_on && place->operands[0]->type->length > 0))

@@ -88,6 +88,12 @@ static const char *take_scalar(Scanner *scanner, TypeKind kind, uint64_t size, c
   const char *target = version_take(text, fits, name ? WRITE("%s *", name) : NULL);
   if (target)
     g_string_append_printf(text->contract, "requires \\valid(%s);\n", target);
+  if (target && scanner->is_string)
+    g_string_append_printf(
+        text->contract,
+        "requires %s_does_not_lie_in_the_string_that_is_read:\n"
+        "\\base_addr(%s) != \\base_addr(s) || \\separated(%s, s + (0 .. strlen(s)));\n",
+        target, target, target);
   return target;
 }
 

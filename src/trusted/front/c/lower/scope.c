@@ -178,8 +178,11 @@ static CName find_name(void *data, const char *name) {
     const Function *function = function_addressed(loader, *declaration, &unmodelled);
     return (CName){.function = function, .unmodelled = {unmodelled, function->range}};
   }
-  case CXCursor_TypedefDecl:
-    return (CName){.type = lower_type(loader, cursor_underlying_type(*declaration))};
+  case CXCursor_TypedefDecl: {
+    const Type *type = lower_type(loader, cursor_underlying_type(*declaration));
+    long long align = type->align > 1 ? ctype_alignment(cursor_type(*declaration)) : 0;
+    return (CName){.type = type, .pointee = c_pointee_at(loader, type, align)};
+  }
   case CXCursor_EnumConstantDecl: {
     const Expr *value = enumerator_value(loader, *declaration);
     Range range = reader_name_range(loader->reader, *declaration);

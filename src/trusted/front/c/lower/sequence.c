@@ -138,17 +138,23 @@ static bool may_share_bytes(Lowering *lowering, const Expr *a, const Expr *b) {
          is_byte_of_local(b, a);
 }
 
-// The condition that they are two objects, or NULL if that is plain.
+// The condition that they are two objects, or NULL if that is plain. Where their types differ, it
+// is marked to be dropped again unless both pointers may have been converted.
 static const Expr *are_apart(Lowering *lowering, const Expr *a, const Expr *b) {
   const Variable *mine = place_variable(a), *theirs = place_variable(b);
   if (expr_equal(a, b))
     return expr_boolean(lowering->arena, false);
   if ((mine && theirs && mine != theirs) || (mine && !mine->in_memory) ||
-      (theirs && !theirs->in_memory) || places_are_other_members(a, b) ||
-      !may_share_bytes(lowering, a, b))
+      (theirs && !theirs->in_memory) || places_are_other_members(a, b))
     return NULL;
-  return c_make(lowering, EXPR_SEPARATED, type_boolean(), a->range, address_of(lowering, a),
-                address_of(lowering, b));
+  Expr *apart = c_make(lowering, EXPR_SEPARATED, type_boolean(), a->range, address_of(lowering, a),
+                       address_of(lowering, b));
+  apart->is_converted = !may_share_bytes(lowering, a, b);
+  return apart->is_converted &&
+                 (is_bit_field(a) || is_bit_field(b) || lowering->loader->options->no_safety ||
+                  !lowering->function || lowering->function->is_library)
+             ? NULL
+             : apart;
 }
 
 // Whether its own operand may go on to change where the place is, as a[a[0]]++ and (a[i], i++) do.
@@ -159,7 +165,8 @@ static bool may_move(Lowering *lowering, const Use *use) {
   FOR_EACH(const Use, fellow, use->stmt ? use->fellows : NULL) {
     is_later |= fellow->stmt == use->stmt;
     FOR_EACH(const Use, read, is_later && fellow->is_write ? reads.uses : NULL) {
-      if (are_apart(lowering, fellow->place, read->place))
+      const Expr *apart = are_apart(lowering, fellow->place, read->place);
+      if (apart && !apart->is_converted)
         return true;
     }
   }
@@ -191,9 +198,12 @@ static void check_pair(Lowering *lowering, Use *write, Use *other, Range range, 
     return;
   const Expr *places[] = {place_afterwards(lowering, write, start),
                           place_afterwards(lowering, other, start)};
-  if (write->held || other->held)
-    apart = c_make(lowering, EXPR_SEPARATED, type_boolean(), write->place->range,
-                   address_of(lowering, places[0]), address_of(lowering, places[1]));
+  if (write->held || other->held) {
+    Expr *later = c_make(lowering, EXPR_SEPARATED, type_boolean(), write->place->range,
+                         address_of(lowering, places[0]), address_of(lowering, places[1]));
+    later->is_converted = apart->is_converted;
+    apart = later;
+  }
   const Expr *both =
       c_both(lowering, has_happened(lowering, write, start), has_happened(lowering, other, start));
   unsigned emitted = lowering->out->len;

@@ -90,8 +90,38 @@ static bool fits_result(Lowering *lowering, const Node *call, const char *text) 
          !c_is_constant(c_fits(lowering, expr_integer(lowering->arena, value), type), false);
 }
 
+// Those of C and POSIX, with their flags and widths, and those that glibc, musl and the BSDs add.
+static bool has_known_conversions(const char *format) {
+  while ((format = strchr(format, '%'))) {
+    format += 1 + strspn(format + 1, "_-^#+" G_CSET_DIGITS);
+    const char *letters = *format == 'E'   ? "cCxXyY"
+                          : *format == 'O' ? "bBdehHImMSuUVwWy"
+                                           : "aAbBcCdDeFgGhHIjklmMnpPrRsStTuUVwWxXyYzZ%";
+    format += *format == 'E' || *format == 'O';
+    if (!*format || !strchr(letters, *format++))
+      return false;
+  }
+  return true;
+}
+
+static void check_time_format(Lowering *lowering, const Node *call, const Expr *format) {
+  GPtrArray *texts = arena_list(lowering->arena);
+  bool is_valid = true;
+  if (!find_texts(lowering->arena, first_value_of(lowering, call->children[3], format), texts))
+    c_mark_unsupported(lowering, call->children[3]->range, "a format that is not a constant");
+  FOR_EACH(const char, text, texts)
+    is_valid &= has_known_conversions(text);
+  if (!is_valid && texts->len > 1)
+    c_mark_unsupported(lowering, call->children[3]->range, "a conversion in this format");
+  else if (!is_valid)
+    emit_assertion(lowering, expr_boolean(lowering->arena, false), call->range,
+                   "each conversion in the format is one that strftime has");
+}
+
 void check_texts(Lowering *lowering, const Node *call, const char *name,
                  const GPtrArray *arguments) {
+  if (strcmp(name, "strftime") == 0 && arguments->len == 4)
+    check_time_format(lowering, call, arguments->pdata[2]);
   bool opens = g_strv_contains((const char *[]){"fopen", "freopen", NULL}, name);
   bool converts = g_strv_contains((const char *[]){"atoi", "atol", "atoll", NULL}, name);
   GPtrArray *texts = arena_list(lowering->arena);

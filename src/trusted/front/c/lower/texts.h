@@ -8,6 +8,6 @@ bool find_texts(Arena *arena, const Expr *string, GPtrArray *texts);
 // If `argument` is a variable that starts out as a literal, checks that it still holds that, and
 // returns the literal's value. Otherwise returns `value`.
 const Expr *first_value_of(Lowering *lowering, const Node *argument, const Expr *value);
-// A mode of fopen must be one, and a number for atoi must fit.
+// A mode of fopen and a format of strftime must be one, and a number for atoi must fit.
 void check_texts(Lowering *lowering, const Node *call, const char *name,
                  const GPtrArray *arguments);

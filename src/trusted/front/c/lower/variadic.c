@@ -23,7 +23,8 @@ enum { ARGUMENTS, POSITION, IS_USABLE };
 typedef struct {
   const Expr *cursor;   // of a local
   const Expr *is_open;  // of a local: started and not ended. Of a parameter: read from.
-  const Expr *is_spent; // of a parameter: the library has read from it
+  const Expr *is_spent; // of a parameter: the library or another callee has read from it
+  bool is_indirect;     // of a parameter: it points to the list
 } List;
 
 // --- Types ---
@@ -259,6 +260,7 @@ void receive_list(Lowering *lowering, Cursor declaration, const Variable *parame
   List *list = add_list(lowering, parameter, lowering->scope);
   list->is_spent = scope_temporary(lowering, lowering->scope, type_boolean(),
                                    expr_boolean(lowering->arena, false));
+  list->is_indirect = !place_variable(link);
   list_add(lowering->cursors, cursor_at(lowering, link));
   if (!is_own)
     return;
@@ -554,9 +556,6 @@ const Expr *lower_va_arg(Lowering *lowering, const Node *node) {
     return result;
   check_open(lowering, &use, true, range);
   check_cursor(lowering, &use, range);
-  if (type->kind == TYPE_POINTER && !lowering->loader->options->skips[CHECK_SUBOBJECT])
-    program_assume(lowering->loader->program, lowering->function, range,
-                   "a pointer that va_arg reads stays in the array that it comes from");
   if (use.list && !is_local(&use))
     emit_assign(lowering, use.list->is_open, expr_boolean(lowering->arena, true), range);
   GPtrArray *outer = begin_capture(lowering);
@@ -567,6 +566,51 @@ const Expr *lower_va_arg(Lowering *lowering, const Node *node) {
               emit_input(lowering, type, range_text(lowering->arena, range), range), range);
   emit_if(lowering, is_known(lowering, &use), known, end_capture(lowering, outer), range);
   return result;
+}
+
+// --- Lists that are passed on ---
+
+// A list from outside the run has no cursor in which a callee could note that it has read from it.
+// So the callee gets a list that has one.
+static const Expr *lend_list(Lowering *lowering, const Expr *list, const List *state,
+                             GPtrArray *afterwards) {
+  Range range = list->range;
+  bool is_pointer = state->is_indirect;
+  const Expr *link = link_in(lowering, is_pointer ? c_dereference(lowering, list, range) : list);
+  const Expr *copy = c_temporary(lowering, is_pointer ? list->type->element : list->type, range);
+  const Expr *cursor = c_temporary(lowering, list_cursor_type(lowering->loader), range);
+  ((Variable *)cursor->variable)->in_memory = true;
+  ((Variable *)copy->variable)->in_memory = is_pointer || type_is_aggregate(copy->type);
+  const Expr *usable = member(lowering, cursor, IS_USABLE);
+  emit_hidden(lowering, copy, c_zero_of(lowering, copy->type, range), range);
+  emit_hidden(lowering, cursor, c_zero_of(lowering, cursor->type, range), range);
+  emit_hidden(lowering, usable, c_as_number(lowering, c_negation(lowering, state->is_spent)),
+              range);
+  const Expr *own = c_make(lowering, EXPR_ADDRESS, c_pointer_to(lowering->loader, cursor->type),
+                           range, cursor, NULL);
+  emit_hidden(lowering, link_in(lowering, copy),
+              expr_new(lowering->arena, EXPR_CONDITIONAL, link->type, range, 3,
+                       (const Expr *[]){c_as_condition(lowering, link), link,
+                                        cast_pointer(lowering, own, link->type)}),
+              range);
+  GPtrArray *outer = lowering->out;
+  lowering->out = afterwards;
+  emit_hidden(lowering, state->is_spent, is_null(lowering, usable), range);
+  lowering->out = outer;
+  return is_pointer ? c_make(lowering, EXPR_ADDRESS, list->type, range, copy, NULL) : copy;
+}
+
+GPtrArray *lend_lists(Lowering *lowering, GPtrArray *arguments) {
+  GPtrArray *afterwards = arena_list(lowering->arena);
+  for (unsigned i = 0; lowering->lists && i < arguments->len; i++) {
+    const Expr *argument = arguments->pdata[i];
+    const List *list = argument->kind == EXPR_VARIABLE
+                           ? g_hash_table_lookup(lowering->lists, argument->variable)
+                           : NULL;
+    if (list && list->is_spent)
+      arguments->pdata[i] = (void *)lend_list(lowering, argument, list, afterwards);
+  }
+  return afterwards;
 }
 
 // --- The library's functions that take a list ---

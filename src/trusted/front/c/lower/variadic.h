@@ -16,6 +16,9 @@ const Expr *lower_va_copy(Lowering *lowering, const Node *call);
 const Expr *lower_va_end(Lowering *lowering, const Node *call);
 const Expr *lower_va_arg(Lowering *lowering, const Node *node);
 
+// Replaces each of the arguments of a call that is a received list. Returns the statements that
+// must follow the call.
+GPtrArray *lend_lists(Lowering *lowering, GPtrArray *arguments);
 // For vprintf and its kin: uses the list up, and gives the address of the arguments that it has
 // left, which is null if they are not known.
 const Expr *hand_over_list(Lowering *lowering, const Node *operand, const Node *call);

@@ -1,0 +1,58 @@
+// What a restrict member leads to is not also reached in another way.
+// expect: beside_global not-proved
+// expect: beside_block not-proved
+// expect: beside_parameter not-proved
+// expect: beside_loaded not-proved
+// expect: two_structs not-proved
+// expect: through_contract not-proved
+// expect: based_copy proved
+// expect: two_blocks proved
+// expect: two_apart proved
+// expect: apart_by_contract proved
+#include <stdlib.h>
+
+struct owner { int *restrict cell; };
+struct viewer { int *cell; };
+int global, other;
+
+void beside_global(void) { struct owner o = {&global}; *o.cell = 1; global = 2; }
+
+void beside_block(void) {
+  int *block = malloc(sizeof(int));
+  struct owner o = {block};
+  if (block) {
+    *o.cell = 1;
+    *block = 2;
+  }
+}
+
+//@ requires \valid(p);
+void beside_parameter(int *p) { struct owner o = {p}; *o.cell = 1; *p = 2; }
+
+static void set_both(struct owner *o, struct viewer *v) { *o->cell = 1; *v->cell = 2; }
+void beside_loaded(void) { set_both(&(struct owner){&global}, &(struct viewer){&global}); }
+
+static void set_two(struct owner *a, struct owner *b) { *a->cell = 1; *b->cell = 2; }
+void two_structs(void) { set_two(&(struct owner){&global}, &(struct owner){&global}); }
+
+void two_apart(void) {
+  struct owner a = {&global}, b = {&other};
+  set_two(&a, &b);
+  set_two(&a, &a);
+}
+
+//@ requires \valid(o) && \valid(o->cell) && \valid(p); assigns *o->cell, *p;
+void set_with(struct owner *o, int *p) { *o->cell = 1; *p = 2; }
+void through_contract(void) { struct owner o = {&global}; set_with(&o, &global); }
+void apart_by_contract(void) { struct owner o = {&global}; set_with(&o, &other); }
+
+void based_copy(void) { struct owner o = {&global}; int *copy = o.cell; *o.cell = 1; *copy = 2; }
+
+void two_blocks(void) {
+  int *block = malloc(sizeof(int));
+  struct owner o = {malloc(sizeof(int))};
+  if (block && o.cell) {
+    *o.cell = 1;
+    *block = 2;
+  }
+}
