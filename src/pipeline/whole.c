@@ -8,6 +8,7 @@
 #include "analysis/callers.h"
 #include "base/json.h"
 #include "base/limit.h"
+#include "convention/conventions.h"
 #include "core/document.h"
 #include "core/print.h"
 #include "hints/hints.h"
@@ -95,7 +96,8 @@ static Contract *with_own_preconditions(const Program *program, const Function *
 static void add_guesses(Flow *flow, Node *node) {
   const Program *program = flow->prover.program;
   Function *function = node->function;
-  const GPtrArray *predicates = habits_preconditions(program, flow->frames, &flow->trial, function);
+  const GPtrArray *predicates =
+      conventions_of_callee(program, flow->frames, &flow->trial, function);
   Contract *contract = with_own_preconditions(program, function);
   g_hash_table_insert(flow->trial.contracts, function, contract);
   FOR_EACH(const Expr, predicate, predicates) {
@@ -173,9 +175,9 @@ static const char *name_at(size_t index, void *data) {
   return ((const Node *)((const Flow *)data)->queue->pdata[index])->function->name;
 }
 
-// `p != \null ==> \valid(p)` says nothing beside `\valid(p)`.
+// `p == \null || \valid(p)` says nothing beside `\valid(p)`.
 static bool is_implied(const Clause *clause, const GPtrArray *requires) {
-  FOR_EACH(const Clause, other, clause->predicate->kind == EXPR_IMPLIES ? requires : NULL) {
+  FOR_EACH(const Clause, other, clause->predicate->kind == EXPR_OR ? requires : NULL) {
     if (other->role != CLAUSE_CHECK && expr_equal(other->predicate, clause->predicate->operands[1]))
       return true;
   }
@@ -303,7 +305,7 @@ void whole_program_narrow(Program *program, const Settings *settings, Diagnostic
   FOR_EACH(Node, node, flow.nodes) {
     const Function *function = node->function;
     if (function->body && !function->is_library)
-      habits_add_invariants(program, function, cursors.invariants);
+      guess_cursors(program, function, cursors.invariants);
     if (function->has_no_other_callers && !function->is_recursive && function->contract &&
         node->is_wanted)
       add_guesses(&flow, node);

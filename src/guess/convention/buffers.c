@@ -55,6 +55,13 @@ static bool is_related(const Cell *object, const Cell *number) {
                     number->number);
 }
 
+static bool is_in_precondition(const Entry *entry, const Buffer *buffer) {
+  FOR_EACH(const Clause, clause, entry->written ? entry->written->requires : NULL)
+    if (form_has(clause->predicate, buffer->pointer->place))
+      return true;
+  return false;
+}
+
 // A pointer to one number that is written is a result, whatever follows it.
 static bool may_have_length(const Buffer *buffer) {
   const Cell *object = buffer->object, *handle = handle_of(buffer->pointer);
@@ -176,7 +183,9 @@ static void pair_lengths(const Pairing *pairing) {
   g_autoptr(GArray) bids = g_array_new(false, false, sizeof(Bid));
   FOR_EACH(Buffer, buffer, entry->buffers) {
     Bid best = {0};
-    FOR_EACH(const Cell, number, may_have_length(buffer) ? entry->usage->cells : NULL) {
+    FOR_EACH(const Cell, number,
+             may_have_length(buffer) && !is_in_precondition(entry, buffer) ? entry->usage->cells
+                                                                           : NULL) {
       Bid bid = bid_for(pairing, buffer, number);
       best = merit_of_number(&bid) > merit_of_number(&best) ? bid : best;
     }
@@ -207,7 +216,8 @@ static bool is_end_of(const Pairing *pairing, const Buffer *end, const Buffer *s
 
 static void pair_ends(const Pairing *pairing) {
   FOR_EACH(Buffer, start, pairing->entry->buffers)
-    FOR_EACH(Buffer, end, pairing->entry->buffers) {
+    FOR_EACH(Buffer, end,
+             is_in_precondition(pairing->entry, start) ? NULL : pairing->entry->buffers) {
       if (!is_end_of(pairing, end, start))
         continue;
       end->kind = BUFFER_END;
@@ -283,4 +293,17 @@ void buffers_find(const Library *library, Entry *entry) {
   FOR_EACH(Buffer, buffer, entry->buffers)
     if (buffer->kind == BUFFER_NEEDED && !buffer->length)
       find_string(&pairing, buffer);
+}
+
+static const Expr *reach_of(const Program *program, const Buffer *buffer) {
+  bool is_row = buffer->kind != BUFFER_OBJECT && (!buffer->is_written || buffer->length);
+  return is_row ? phrase_block(program, buffer->place) : buffer->place;
+}
+
+const Expr *buffers_apart(const Program *program, const Buffer *a, const Buffer *b) {
+  if (a->kind == BUFFER_OPAQUE || b->kind == BUFFER_OPAQUE || a->kind == BUFFER_END ||
+      b->kind == BUFFER_END || (!a->is_written && !b->is_written))
+    return NULL;
+  return expr_test(program->arena, EXPR_SEPARATED, reach_of(program, a->is_written ? a : b),
+                   reach_of(program, a->is_written ? b : a));
 }

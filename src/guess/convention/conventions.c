@@ -35,10 +35,10 @@ static bool is_public(const Function *function) {
          !(function->is_static && function->is_called);
 }
 
-Entry *entry_new(const Library *library, Function *function) {
+Entry *entry_new(const Library *library, Function *function, Usage *usage) {
   Arena *arena = library->arena;
   Entry entry = {.function = function,
-                 .usage = usage_of(arena, library->program, function),
+                 .usage = usage,
                  .subjects = arena_list(arena),
                  .buffers = arena_list(arena),
                  .requires = arena_list(arena),
@@ -87,7 +87,8 @@ static void open_entries(Library *library) {
       continue;
     const Contract *written = function->contract;
     function->convention = contract_copy(library->arena, written);
-    Entry *entry = entry_new(library, entry_open(program, function));
+    Function *twin = entry_open(program, function);
+    Entry *entry = entry_new(library, twin, usage_of(library->arena, program, twin));
     entry->written = written;
     list_add(library->entries, entry);
     list_add(usages, entry->usage);
@@ -122,6 +123,7 @@ Library *conventions_survey(Program *program, const Prover *prover) {
                        arena_list(arena),
                        arena_list(arena),
                        arena_list(arena),
+                       arena_list(arena),
                        SIFTING_INLINED};
   g_hash_table_insert(program_memo(program, &memo_key), program, library);
   open_entries(library);
@@ -143,9 +145,8 @@ Library *conventions_survey(Program *program, const Prover *prover) {
 
 void conventions_settle(Library *library, const Function *function) {
   Entry *entry = (Entry *)library_entry(library->program, function);
-  entry->is_settled = true;
-  FOR_EACH(const Subject, subject, entry->subjects)
-    entry->is_settled &= !subject_keeps_invariants(subject) && !subject_answers_for_start(subject);
+  entry->has_bug = true;
+  entry->is_settled = !entry_owes_invariants(library, entry);
 }
 
 // --- Contracts ---

@@ -2,6 +2,7 @@
 // library's own code. They are guesses, which the run then proves like written ones.
 #pragma once
 
+#include "analysis/frames.h"
 #include "diagnose/diagnose.h"
 
 typedef struct Library Library;
@@ -25,6 +26,11 @@ void conventions_take(Library *library, const json_t *answer);
 void conventions_adopt(Library *library);
 // Lets calls run the helper's body again. False if they cannot.
 bool conventions_drop_summary(Function *helper);
+
+// For --whole-program. Expr: what a function may take for granted beyond its contract, if all its
+// calls meet it. Its callees come first in `trial`, since it inherits what they require.
+GPtrArray *conventions_of_callee(const Program *program, Frames *frames, const Additions *trial,
+                                 const Function *function);
 
 // The *insertion* of docs/json.md that writes the function's contract; NULL if it got none.
 json_t *conventions_insertion(Arena *arena, const Program *program, const Function *function);

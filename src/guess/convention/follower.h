@@ -25,7 +25,7 @@ typedef struct {
   Cells steering;          // the numbers whose tests decide whether a run gets here
   Stakes *stakes;          // if set, a check is being read, which accesses and tests nothing
   unsigned pass, depth, steps;
-  bool has_grown;
+  bool has_grown, stops_at_contracts;
 } Follower;
 
 // cell.c

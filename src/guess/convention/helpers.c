@@ -195,9 +195,8 @@ static void guess_sizes(const Drafter *drafter, const Buffer *buffer) {
   FOR_EACH(const Buffer, other, drafter->entry->buffers) {
     if (other == buffer)
       return;
-    if (buffer->kind == BUFFER_OBJECT && other->kind == BUFFER_OBJECT &&
-        (buffer->is_written || other->is_written))
-      guess(drafter, EXPR_SEPARATED, other->place, buffer->place);
+    if (buffer->kind == BUFFER_OBJECT && other->kind == BUFFER_OBJECT)
+      forms_add(drafter->predicates, buffers_apart(drafter->library->program, other, buffer));
   }
 }
 
@@ -381,7 +380,8 @@ static void add_guesses(Drafter drafter, void (*source)(const Drafter *drafter),
 
 void helper_guess(Library *library, Helper *helper) {
   Arena *arena = library->arena;
-  Entry *entry = entry_new(library, helper->function);
+  Entry *entry =
+      entry_new(library, helper->function, usage_of(arena, library->program, helper->function));
   Library apart = *library;
   apart.vague = arena_list(arena);
   entry->is_helper = true;

@@ -68,16 +68,17 @@ struct Entry {
   const Contract *written; // may be NULL
   bool is_wanted;          // it is verified, or keeps an invariant of one that is
   bool is_helper;          // it is described only for the sake of guesses
-  bool is_settled;         // it has a bug, and keeps no invariant
+  bool has_bug;            // tests have shown one
+  bool is_settled;         // and it owes no invariant
   bool calls_helper;
   Usage *usage;
-  const Demands *demands;
-  GPtrArray *subjects; // Subject
-  GPtrArray *buffers;  // Buffer
-  GPtrArray *requires; // Expr: what is expected of the arguments
-  GPtrArray *ends;     // Expr: that the buffers are no larger than they must be
-  GPtrArray *outer;    // Expr: what is expected of them, once the invariants hold
-  GPtrArray *asserted; // Expr: what a helper asserts of them
+  const Demands *demands; // NULL for a callee of a whole program
+  GPtrArray *subjects;    // Subject
+  GPtrArray *buffers;     // Buffer
+  GPtrArray *requires;    // Expr: what is expected of the arguments
+  GPtrArray *ends;        // Expr: that the buffers are no larger than they must be
+  GPtrArray *outer;       // Expr: what is expected of them, once the invariants hold
+  GPtrArray *asserted;    // Expr: what a helper asserts of them
   // A failure that depends on one of these may be the caller's fault.
   Cells vague;                  // objects, and members of the caller's own structs
   Cells indexes;                // numbers that are used to index, and never tested
@@ -103,8 +104,15 @@ struct Library {
   GPtrArray *helpers;   // Helper, callers first
   GPtrArray *guesses;   // Guess: those of the sifting at hand
   GPtrArray *debtors;   // Function: those that must keep them
+  GPtrArray *loops;     // SiftedLoop: of those functions
   Sifting sifting;
 };
+
+typedef struct {
+  const Stmt *loop;
+  const GPtrArray *candidates; // Candidate
+  GPtrArray *guesses;          // Guess: one for each
+} SiftedLoop;
 
 // Makes the clauses of a contract, on trial or for good. `guess` is NULL for one that is no guess.
 typedef struct {
@@ -117,13 +125,16 @@ typedef struct {
 const Library *library_of(const Program *program);
 const Entry *library_entry(const Program *program, const Function *function);
 bool function_lacks_precondition(const Function *function);
-Entry *entry_new(const Library *library, Function *function);
+Entry *entry_new(const Library *library, Function *function, Usage *usage);
 Contract *entry_contract(const Library *library, const Entry *entry, Clauses clauses);
 void entry_set_contract(const Entry *entry, Contract *contract);
 Clauses clauses_for_good(const Library *library, const Function *function);
 bool subject_keeps_invariants(const Subject *subject);
 // Whether its function proves the invariants of what exists before any call.
 bool subject_answers_for_start(const Subject *subject);
+
+// sifting.c
+bool entry_owes_invariants(const Library *library, const Entry *entry);
 
 // callbacks.c
 bool function_reaches_callback(Arena *arena, const Function *function);
@@ -132,7 +143,7 @@ void callbacks_guess(const Library *library, Family *family);
 bool subject_may_be_called_back(const Subject *subject);
 // `trial` is NULL for good.
 void callbacks_keep_invariants(const Library *library, const Clauses *trial);
-// loops.c. Expr.
+// loops.c. Candidate.
 GPtrArray *loop_guesses(const Library *library, const Shape *shape);
 
 // helpers.c
@@ -182,6 +193,8 @@ GPtrArray *exported_objects(const Library *library, const Type *type);
 
 // buffers.c
 void buffers_find(const Library *library, Entry *entry);
+// That they do not overlap, in the weakest way that some call may meet. NULL if it is of no use.
+const Expr *buffers_apart(const Program *program, const Buffer *a, const Buffer *b);
 
 // sizes.c: how large the code needs a buffer to be.
 // PACE_MIXED is that of a use which is slower, or also depends on other numbers. No buffer has it.

@@ -128,8 +128,5 @@ GPtrArray *loop_guesses(const Library *library, const Shape *shape) {
   guess_conserved_sums(guesses);
   guess_string_ends(guesses);
   guess_invariants(library, guesses);
-  GPtrArray *predicates = arena_list(arena);
-  FOR_EACH(const Candidate, candidate, guesses->candidates)
-    list_add(predicates, candidate->predicate);
-  return predicates;
+  return guesses->candidates;
 }

@@ -55,13 +55,13 @@ const Expr *phrase_ends_at(Arena *arena, const Expr *pointer, const Expr *count)
              : NULL;
 }
 
-static const Expr *whole_block(const Program *program, const Expr *pointer) {
+const Expr *phrase_block(const Program *program, const Expr *pointer) {
   return span(program->arena, phrase_seen_as(program, pointer, pointer->type->element), NULL, NULL);
 }
 
 const Expr *phrase_apart(const Program *program, const Expr *a, const Expr *b) {
-  return a && b ? expr_test(program->arena, EXPR_SEPARATED, whole_block(program, a),
-                            whole_block(program, b))
+  return a && b ? expr_test(program->arena, EXPR_SEPARATED, phrase_block(program, a),
+                            phrase_block(program, b))
                 : NULL;
 }
 

@@ -16,6 +16,8 @@ const Expr *phrase_seen_as(const Program *program, const Expr *pointer, const Ty
 const Expr *phrase_valid(Arena *arena, const Expr *pointer, const Expr *count, bool writes);
 // That the element after those is not, so that an access to it is seen to fail.
 const Expr *phrase_ends_at(Arena *arena, const Expr *pointer, const Expr *count);
+// All of the block that it leads into.
+const Expr *phrase_block(const Program *program, const Expr *pointer);
 // That the two lead into different blocks.
 const Expr *phrase_apart(const Program *program, const Expr *a, const Expr *b);
 const Expr *phrase_at_most(Arena *arena, const Expr *number, long most);

@@ -16,6 +16,7 @@ struct Sieve {
   const Prover *prover;
   GHashTable *guesses; // Clause to Guess
   GPtrArray *flagged;  // Guess
+  GPtrArray *excused;  // Function
 };
 
 // One function, and the guesses that its last pass rested on.
@@ -28,6 +29,7 @@ typedef struct {
   GHashTable *needed;
   bool is_stale;
   unsigned timeouts; // from MOST_TIMEOUTS on, its quantified facts are left out
+  bool is_excused;
 } Debtor;
 
 typedef struct {
@@ -50,8 +52,10 @@ GPtrArray *guesses_holding(Arena *arena, const GPtrArray *guesses) {
 }
 
 Sieve *sieve_new(Arena *arena, const Prover *prover) {
-  return arena_copy(arena, &(Sieve){arena, prover, arena_pointer_map(arena), arena_list(arena)},
-                    sizeof(Sieve));
+  return arena_copy(
+      arena,
+      &(Sieve){arena, prover, arena_pointer_map(arena), arena_list(arena), arena_list(arena)},
+      sizeof(Sieve));
 }
 
 static const Expr *flag_of(Sieve *sieve, Guess *guess) {
@@ -80,6 +84,10 @@ const Clause *sieve_clause(Sieve *sieve, Guess *guess, GoalKind kind, const Expr
   return clause;
 }
 
+void sieve_excuse(Sieve *sieve, const Function *function) {
+  list_add(sieve->excused, function);
+}
+
 // --- One function ---
 
 static bool never(G_GNUC_UNUSED const Conditions *so_far, G_GNUC_UNUSED const Stmt *statement,
@@ -101,7 +109,7 @@ static Debtor *debtor_new(Sieve *sieve, const Function *function, bool stops_at_
                    arena_list(arena),
                    arena_pointer_map(arena),
                    !conditions->unsupported.what,
-                   0};
+                   .is_excused = g_ptr_array_find(sieve->excused, function, NULL)};
   FOR_EACH(const LogicFunction, applied, encoder_applied(conditions->encoder)) {
     Guess *guess = g_hash_table_lookup(sieve->guesses, applied);
     if (guess)
@@ -169,7 +177,10 @@ static Answer ask(Pass *pass, unsigned fact_count, Term breach, const Guess *spa
 }
 
 static Guess *guess_behind(const Pass *pass, const Obligation *obligation) {
-  return obligation->goal.clause
+  const Goal *goal = &obligation->goal;
+  bool is_excused = pass->debtor->is_excused && goal->kind == GOAL_REQUIRES &&
+                    !goal->statement->callee->is_callback;
+  return goal->clause && !is_excused
              ? g_hash_table_lookup(pass->sieve->guesses, obligation->goal.clause)
              : NULL;
 }

@@ -23,6 +23,8 @@ GPtrArray *guesses_holding(Arena *arena, const GPtrArray *guesses);
 Sieve *sieve_new(Arena *arena, const Prover *prover);
 // A clause that says `predicate`, and stands or falls with the guess.
 const Clause *sieve_clause(Sieve *sieve, Guess *guess, GoalKind kind, const Expr *predicate);
+// Its calls then owe helpers nothing, as it is known to be wrong.
+void sieve_excuse(Sieve *sieve, const Function *function);
 // Checks all such clauses that the functions owe, until the rest hold. What a function that is not
 // modelled owes is left as it is.
 void sieve_run(Sieve *sieve, const GPtrArray *functions);

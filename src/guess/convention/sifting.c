@@ -9,7 +9,7 @@
 #include "infer/guesses.h"
 #include "solver/solver.h"
 
-static bool has_guesses(const Library *library, const Entry *entry) {
+bool entry_owes_invariants(const Library *library, const Entry *entry) {
   bool calls_back = function_reaches_callback(library->arena, entry->function);
   FOR_EACH(const Subject, subject, entry->subjects)
     FOR_EACH(const Guess, guess, subject->family->invariants)
@@ -25,8 +25,9 @@ static void add_debtors(const Library *library, Sifting sifting, bool makers) {
     bool is_maker = false;
     FOR_EACH(const Subject, subject, entry->subjects)
       is_maker |= subject->role == ROLE_MAKER;
-    bool is_due = sifting == SIFTING_INLINED ? has_guesses(library, entry) && !entry->calls_helper
-                                             : has_guesses(library, entry) || entry->calls_helper;
+    bool is_due = sifting == SIFTING_INLINED
+                      ? entry_owes_invariants(library, entry) && !entry->calls_helper
+                      : entry_owes_invariants(library, entry) || entry->calls_helper;
     if (entry->is_wanted && !entry->is_settled && is_due && is_maker == makers)
       list_add(library->debtors, entry->function);
   }
@@ -41,10 +42,32 @@ static bool calls_helper(const Library *library, const Function *function) {
   return false;
 }
 
+static void guess_about_loops(Library *library) {
+  Arena *arena = library->arena;
+  const GPtrArray *helpers = library->sifting == SIFTING_SUMMARIES ? library->helpers : NULL;
+  g_autoptr(GHashTable) seen = g_hash_table_new(NULL, NULL);
+  // The loops of a function are seen as they are once its helpers have summaries.
+  FOR_EACH(const Helper, helper, helpers)
+    helper->function->contract = contract_copy(arena, helper->written);
+  FOR_EACH(const Function, function, library->debtors)
+    FOR_EACH(const Shape, shape, shapes_of_function(arena, library->program, function)) {
+      if (!g_hash_table_add(seen, (void *)shape->loop))
+        continue;
+      SiftedLoop loop = {shape->loop, loop_guesses(library, shape), arena_list(arena)};
+      FOR_EACH(const Candidate, candidate, loop.candidates)
+        list_add(loop.guesses, guess_new(arena, candidate->predicate));
+      g_ptr_array_extend(library->guesses, loop.guesses, NULL, NULL);
+      list_add(library->loops, arena_copy(arena, &loop, sizeof loop));
+    }
+  FOR_EACH(const Helper, helper, helpers)
+    helper->function->contract = (Contract *)helper->written;
+}
+
 const GPtrArray *conventions_guess(Library *library, Sifting sifting) {
   library->sifting = sifting;
   g_ptr_array_set_size(library->debtors, 0);
   g_ptr_array_set_size(library->guesses, 0);
+  g_ptr_array_set_size(library->loops, 0);
   if (sifting == SIFTING_SUMMARIES && library->helpers->len == 0)
     return library->debtors;
   add_debtors(library, sifting, true);
@@ -62,6 +85,7 @@ const GPtrArray *conventions_guess(Library *library, Sifting sifting) {
         function_reaches_callback(library->arena, helper->function))
       list_add(library->debtors, helper->function);
   }
+  guess_about_loops(library);
   return library->debtors;
 }
 
@@ -87,6 +111,13 @@ void conventions_take(Library *library, const json_t *answer) {
   for (unsigned i = 0; i < library->guesses->len; i++)
     ((Guess *)library->guesses->pdata[i])->holds =
         json_is_true(json_array_get(json_object_get(answer, "holds"), i));
+  FOR_EACH(const SiftedLoop, each, library->loops) {
+    GPtrArray *holding = arena_list(library->arena);
+    for (unsigned i = 0; i < each->guesses->len; i++)
+      if (((const Guess *)each->guesses->pdata[i])->holds)
+        list_add(holding, ((const Candidate *)each->candidates->pdata[i])->guess);
+    guesses_suggest(library->program, each->loop, holding);
+  }
 }
 
 // --- In the worker ---
@@ -103,21 +134,14 @@ static const Clause *trial_clause(Guess *guess, GoalKind kind, const Expr *predi
                : clause_new(trial->library->arena, kind, predicate, (Range){0});
 }
 
-static void guess_about_loops(const Trial *trial) {
+static void annotate_loops(const Trial *trial) {
   Arena *arena = trial->library->arena;
   Additions additions = {.invariants = arena_pointer_map(arena)};
-  FOR_EACH(const Function, function, trial->library->debtors) {
-    const GPtrArray *shapes = shapes_of_function(arena, trial->library->program, function);
-    FOR_EACH(const Shape, shape, shapes) {
-      if (g_hash_table_contains(additions.invariants, shape->loop))
-        continue;
-      GPtrArray *clauses = arena_list(arena);
-      const GPtrArray *predicates = loop_guesses(trial->library, shape);
-      FOR_EACH(const Expr, predicate, predicates)
-        list_add(clauses, trial_clause(guess_new(arena, predicate), GOAL_INVARIANT_INIT, predicate,
-                                       (void *)trial));
-      g_hash_table_insert(additions.invariants, (void *)shape->loop, clauses);
-    }
+  FOR_EACH(const SiftedLoop, each, trial->library->loops) {
+    GPtrArray *clauses = arena_list(arena);
+    FOR_EACH(Guess, guess, each->guesses)
+      list_add(clauses, trial_clause(guess, GOAL_INVARIANT_INIT, guess->predicate, (void *)trial));
+    g_hash_table_insert(additions.invariants, (void *)each->loop, clauses);
   }
   interface_adopt(trial->library->program, &additions);
 }
@@ -176,11 +200,12 @@ json_t *conventions_sift(Library *library) {
   solver_share_context();
   Trial trial = {library, sieve_new(library->arena, library->prover)};
   bool has_helpers = library->sifting == SIFTING_SUMMARIES;
-  FOR_EACH(const Helper, helper, has_helpers ? library->helpers : NULL)
-    helper->function->contract = contract_copy(library->arena, helper->written);
-  guess_about_loops(&trial);
+  annotate_loops(&trial);
   set_contracts(&trial);
   program_review(library->program);
+  FOR_EACH(const Entry, entry, library->entries)
+    if (entry->has_bug)
+      sieve_excuse(trial.sieve, entry->function);
   sieve_run(trial.sieve, library->debtors);
   if (has_helpers || library->helpers->len == 0)
     thin_all(&trial);

@@ -11,7 +11,7 @@ enum { SOME_LENGTH = 6000, LARGEST_FIXED = 1024, TESTS = 48, STEPS_A_TEST = 4000
 
 void sizes_find_uses(const Library *library, const Entry *entry, Buffer *buffer) {
   buffer->uses = arena_list(library->arena);
-  FOR_EACH(const Demand, demand, entry->demands->demands) {
+  FOR_EACH(const Demand, demand, entry->demands ? entry->demands->demands : NULL) {
     Use use;
     if (use_of(entry->demands, demand, &use) &&
         expr_equal(pointer_uncast(use.base), buffer->pointer->place))

@@ -47,9 +47,20 @@ typedef struct {
   const History *history; // may be NULL
 } Trial;
 
+// No proof asks whether an initialiser has set all of its struct, and one of several may not.
+static bool reads_unset_struct(const Trial *trial, const Goal *goal) {
+  const Usage *usage = trial->entry->usage;
+  const Stakes *stakes = g_hash_table_lookup(usage->stakes, goal->statement);
+  bool is_received = !stakes;
+  FOR_EACH_CELL(cell, usage, stakes ? stakes->targets : (Cells){0})
+  is_received |= cell->is_input;
+  return trial->history && goal->kind == GOAL_INITIALIZED && is_received;
+}
+
 static bool is_own_fault(const Goal *goal, void *data) {
   const Trial *trial = data;
   return (!trial->history || (goal->site ? goal->site : goal->statement) == trial->history->last) &&
+         !reads_unset_struct(trial, goal) &&
          !review_doubt(trial->arena, trial->library, trial->entry, goal);
 }
 

@@ -192,7 +192,7 @@ static void follow_call(Follower *follower, const Stmt *call) {
   for (unsigned i = 0; i < MIN(arguments->len, callee->parameters->len); i++)
     follow_assignment(follower, expr_variable(follower->arena, callee->parameters->pdata[i]),
                       g_array_index(arguments, Origin, i));
-  if (function_is_opaque(callee))
+  if (function_is_opaque(callee) || (follower->stops_at_contracts && callee->contract))
     follow_contract(follower, callee, given);
   else
     follow_body(follower, activation);
@@ -302,7 +302,8 @@ static void receive(Follower *follower, const Variable *parameter) {
     origin->numbers = origin->linear = cells_of(cell->number);
 }
 
-Usage *usage_of(Arena *arena, const Program *program, const Function *function) {
+static Usage *survey(Arena *arena, const Program *program, const Function *function,
+                     bool stops_at_contracts) {
   Usage *usage = ARENA_NEW(arena, Usage);
   *usage = (Usage){function,
                    arena_list(arena),
@@ -315,8 +316,14 @@ Usage *usage_of(Arena *arena, const Program *program, const Function *function) 
   g_autoptr(GHashTable) activations =
       g_hash_table_new_full(g_bytes_hash, g_bytes_equal, (GDestroyNotify)g_bytes_unref, NULL);
   Activation top = {function, arena_pointer_map(arena), .pass = 0};
-  Follower follower = {
-      arena, program, usage, &top, activations, arena_pointer_map(arena), .has_grown = true};
+  Follower follower = {arena,
+                       program,
+                       usage,
+                       &top,
+                       activations,
+                       arena_pointer_map(arena),
+                       .has_grown = true,
+                       .stops_at_contracts = stops_at_contracts};
   usage->beyond = cell_new(&follower, (Cell){.type = type_void(), .is_input = true});
   FOR_EACH(const Variable, parameter, function->parameters)
     receive(&follower, parameter);
@@ -328,4 +335,12 @@ Usage *usage_of(Arena *arena, const Program *program, const Function *function) 
   }
   usage->result = top.result;
   return usage;
+}
+
+Usage *usage_of(Arena *arena, const Program *program, const Function *function) {
+  return survey(arena, program, function, false);
+}
+
+Usage *usage_of_own_body(Arena *arena, const Program *program, const Function *function) {
+  return survey(arena, program, function, true);
 }

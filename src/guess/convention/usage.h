@@ -70,6 +70,8 @@ typedef struct {
 } Usage;
 
 Usage *usage_of(Arena *arena, const Program *program, const Function *function);
+// The same, with each callee that has a contract known only by that.
+Usage *usage_of_own_body(Arena *arena, const Program *program, const Function *function);
 // What the function keeps in a struct is used as the others (Usage) use that member.
 void usage_inherit(Usage *usage, const GPtrArray *others);
 

@@ -16,12 +16,7 @@ CellGuesses guess_cells(Arena *arena, const CellQuestion *question);
 // Lemma: what may be true of the function, the most basic first.
 GPtrArray *guess_lemmas(Arena *arena, const Program *program, const LogicFunction *function);
 
-// habits.c
-// Expr: what the function may take for granted beyond its contract. Its callees come first in
-// `trial`, since it inherits what they require.
-GPtrArray *habits_preconditions(const Program *program, Frames *frames, const Additions *trial,
-                                const Function *function);
+// cursors.c
 // Gives each loop, in `invariants`, the clause that a pointer which it only moves stays in its
 // block.
-void habits_add_invariants(const Program *program, const Function *function,
-                           GHashTable *invariants);
+void guess_cursors(const Program *program, const Function *function, GHashTable *invariants);

@@ -15,6 +15,7 @@ typedef struct {
   GHashTable *values;  // each of those that is assigned once, to that Expr; else to NULL
   GPtrArray *counters; // Variable: plain, from outside, assigned in the loop
   GPtrArray *targets;  // Expr: the lvalues that it assigns
+  GPtrArray *refilled; // Expr: the local arrays from outside that it copies into or fills
 } Guesses;
 
 static void guess_set(Guesses *guesses, const Expr *predicate, const Expr *cell) {
@@ -32,10 +33,22 @@ static const Expr *is_set(Arena *arena, const Expr *lvalue) {
 
 // --- What the loop assigns ---
 
+static void note_refill(const Guesses *guesses, const Stmt *stmt) {
+  const Expr *array = stmt->arguments->pdata[0];
+  while (array->kind == EXPR_CAST)
+    array = array->operands[0];
+  if (array->kind == EXPR_VARIABLE && array->variable->may_be_unset &&
+      array->type->kind == TYPE_ARRAY && !type_is_aggregate(array->type->element) &&
+      !g_hash_table_contains(guesses->own, array->variable))
+    list_add(guesses->refilled, array);
+}
+
 static bool read_statement(const Stmt *stmt, void *data) {
   Guesses *guesses = data;
   FOR_EACH(Variable, local, stmt->locals)
     g_hash_table_add(guesses->own, local);
+  if (stmt->kind == STMT_COPY || stmt->kind == STMT_FILL)
+    note_refill(guesses, stmt);
   if (!stmt->target || stmt->kind == STMT_UNSET)
     return true;
   const Variable *variable = stmt->target->kind == EXPR_VARIABLE ? stmt->target->variable : NULL;
@@ -126,21 +139,38 @@ static bool is_rising(const Guesses *guesses, const Variable *counter) {
   return counter != NULL;
 }
 
+// That it holds once the loop has gone round.
+static void guess_after_turn(Guesses *guesses, const Expr *predicate, const Expr *cell) {
+  Arena *arena = guesses->arena;
+  FOR_EACH(const Variable, counter, guesses->counters) {
+    const Expr *now = expr_variable(arena, counter);
+    const Expr *has_moved =
+        expr_test(arena, EXPR_NOT_EQUAL, now, expr_at(arena, now, guesses->loop->loop->entry));
+    if (cell->kind != EXPR_VARIABLE || cell->variable != counter)
+      guess_set(guesses, expr_test(arena, EXPR_IMPLIES, has_moved, predicate), cell);
+  }
+}
+
+static void guess_from_refill(Guesses *guesses, const Expr *array) {
+  Arena *arena = guesses->arena;
+  const Variable *binder = variable_new(arena, "k", type_integer(), VARIABLE_BOUND, (Range){0});
+  const Expr *index = expr_variable(arena, binder), *zero = expr_small(arena, 0);
+  const Type *element = array->type->element;
+  const Expr *is_inside =
+      expr_test(arena, EXPR_AND, expr_test(arena, EXPR_LESS_EQUAL, zero, index),
+                expr_test(arena, EXPR_LESS, index, expr_small(arena, array->type->length)));
+  const Expr *cell = is_set(arena, expr_binary(arena, EXPR_INDEX, element, array, index));
+  guess_after_turn(guesses, for_all(arena, binder, implied_by(arena, is_inside, cell)),
+                   expr_binary(arena, EXPR_INDEX, element, array, zero));
+}
+
 static void guess_from_target(Guesses *guesses, const Expr *target) {
   Arena *arena = guesses->arena;
   if (type_is_aggregate(target->type) && target->kind == EXPR_VARIABLE)
     return;
   const GPtrArray *moving = moving_variables(guesses, target);
   if (moving->len == 0 || target->kind == EXPR_VARIABLE) {
-    // One cell, which is set once the loop has gone round.
-    FOR_EACH(const Variable, counter, guesses->counters) {
-      const Expr *now = expr_variable(arena, counter);
-      const Expr *has_moved =
-          expr_test(arena, EXPR_NOT_EQUAL, now, expr_at(arena, now, guesses->loop->loop->entry));
-      if (target->kind != EXPR_VARIABLE || target->variable != counter)
-        guess_set(guesses, expr_test(arena, EXPR_IMPLIES, has_moved, is_set(arena, target)),
-                  target);
-    }
+    guess_after_turn(guesses, is_set(arena, target), target);
     return;
   }
   const Variable *counter = moving->pdata[0];
@@ -248,6 +278,7 @@ LoopGuesses guess_loop(Arena *arena, const LoopQuestion *question) {
                      arena_pointer_map(arena),
                      arena_pointer_map(arena),
                      arena_list(arena),
+                     arena_list(arena),
                      arena_list(arena)};
   stmt_walk(question->loop, read_statement, &guesses);
   for (unsigned i = 0; i < guesses.targets->len; i++) {
@@ -262,6 +293,8 @@ LoopGuesses guess_loop(Arena *arena, const LoopQuestion *question) {
       if (!is_spanned(spans, target))
         guess_from_target(&guesses, target);
     }
+    FOR_EACH(const Expr, array, is_strict(question->contract) ? NULL : guesses.refilled)
+      guess_from_refill(&guesses, array);
     FOR_EACH(const Clause, clause, question->invariants)
       guess_from_invariant(&guesses, clause->predicate);
   }

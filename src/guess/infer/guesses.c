@@ -6,6 +6,19 @@
 // Without samples each candidate costs solver time, so a tier takes only so many.
 enum { ROOM = 400, LARGEST_GUESS = 160 };
 
+static const char memo_key;
+
+void guesses_suggest(const Program *program, const Stmt *loop, GPtrArray *guesses) {
+  g_hash_table_insert(program_memo(program, &memo_key), (void *)loop, guesses);
+}
+
+static void guess_suggested(Guesses *guesses) {
+  const Shape *shape = guesses->shape;
+  FOR_EACH(const Expr, guess,
+           g_hash_table_lookup(program_memo(shape->program, &memo_key), shape->loop))
+    guess_add_whole(guesses, guess, 0);
+}
+
 // clang-format off
 static const struct {
   Tier tier;
@@ -13,6 +26,7 @@ static const struct {
 } sources[] = {
     {TIER_ABSTRACT, guess_from_abstraction},
     {TIER_ABSTRACT, guess_set_variables},
+    {TIER_ABSTRACT, guess_suggested},
     {TIER_SWEEPS, guess_sweeps},
     {TIER_SWEEPS, guess_asserted},
     {TIER_SCALARS, guess_conserved_sums},

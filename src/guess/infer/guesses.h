@@ -55,6 +55,9 @@ void guess_add_whole(Guesses *guesses, const Expr *guess, unsigned penalty);
 // Whether no sample has it false.
 bool guess_survives(const Shape *shape, const Expr *guess);
 
+// Expr: what an earlier step has found to hold of the loop. It is tried first, in every function.
+void guesses_suggest(const Program *program, const Stmt *loop, GPtrArray *guesses);
+
 // Runs the abstract interpreter for the Shapes that lack that watch.
 void shapes_abstract(Arena *arena, const Program *program, const Function *function,
                      const Additions *additions, const GPtrArray *shapes, bool has_cases);

@@ -179,6 +179,14 @@ static Haul *try_aside(Hunt *hunt, SelectionRequest request, Tier tier) {
   return haul && haul->is_complete ? haul : NULL;
 }
 
+// --auto has no use for a frame but to prove the rest, so that is not worth the dearer tiers.
+static bool fails_at_guessed_frame(const Hunt *hunt, const SelectionRequest *request) {
+  const Goal *goal =
+      request->hardest < hunt->targets->len ? hunt->targets->pdata[request->hardest] : NULL;
+  return hunt->prover->settings->automatic && goal && goal->kind == GOAL_LOOP_ASSIGNS &&
+         hunt->given.frames && g_hash_table_contains(hunt->given.frames, goal->statement);
+}
+
 // Returns whether that has left fewer targets.
 static bool take_samples(Hunt *hunt) {
   GPtrArray *settled =
@@ -258,6 +266,8 @@ Haul *hunt_run(Hunt *hunt) {
     }
     if (!is_enough)
       salvaged = request.count;
+    if (tier >= TIER_SCALARS && fails_at_guessed_frame(hunt, &request))
+      break;
     is_enough |= request.is_plausible;
   }
   request.count = salvaged;
