@@ -106,6 +106,13 @@ class Server(support.TestCase):
         client.change(self.path, RIGHT)
         self.assertEqual(client.diagnostics(self.path), [])
 
+    def test_a_bug_is_shown_while_the_rest_of_its_function_is_searched(self):
+        client = self.start("--timeout", "100")
+        client.open(self.path, ENDLESS.replace("{}", "{ /*@ check x != 7; */ }"))
+        news = client.wait_for(lambda each: each.get("params", {}).get("diagnostics"))
+        self.assertEqual([each["message"][:4] for each in news["params"]["diagnostics"]], ["bug:"])
+        self.assertEqual(client.lenses(self.path), ["proviso: bug, still verifying..."])
+
     def test_the_database_and_an_unsaved_header(self):
         client = self.start()
         source, header = self.write("src/a.c", ""), self.write("include/one.h", "")

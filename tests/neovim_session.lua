@@ -17,7 +17,7 @@ end
 local function session()
   local seen = {}
   vim.cmd('edit ' .. vim.fn.fnameescape(vim.env.SOURCE))
-  wait_for(function() return #vim.diagnostic.get(0) > 0 and lens():find('weak') end)
+  wait_for(function() return #vim.diagnostic.get(0) > 0 and lens():find('weak %(') end)
   local diagnostic = vim.diagnostic.get(0)[1]
   seen.message = diagnostic.message
   seen.marked = vim.fn.getline(diagnostic.lnum + 1):sub(diagnostic.col + 1, diagnostic.end_col)

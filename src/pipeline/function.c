@@ -160,7 +160,11 @@ typedef struct {
 
 static json_t *find_suggestion(G_GNUC_UNUSED size_t index, void *data) {
   const Request *request = data;
-  return infer_suggestion(request->run->prover, request->run->proof, &request->failure->goal,
+  Prover prover = *request->run->prover;
+  Settings settings = *prover.settings;
+  settings.is_expendable = true;
+  prover.settings = &settings;
+  return infer_suggestion(&prover, request->run->proof, &request->failure->goal,
                           request->failure->blamed, request->all_blamed);
 }
 

@@ -7,7 +7,7 @@
 
 #define ERASE_LINE "\r\033[K"
 // A run that is over by then prints all its findings in the order of the source.
-#define QUIET_SECONDS 3
+#define QUIET_SECONDS 1
 
 enum { MOST_NAMES = 4 };
 
@@ -81,7 +81,8 @@ static bool has_own_verdict(const Project *project, const json_t *place) {
 static bool is_sure(const Finding *finding, const void *data) {
   const Ticker *ticker = data;
   const Baseline *baseline = ticker->invocation->baseline;
-  return (!json_object_get(finding->unit, "cut_off") || g_str_equal(finding->level, "bug")) &&
+  return (!json_object_get(finding->unit, "cut_off") || g_str_equal(finding->level, "bug") ||
+          g_str_equal(finding->level, "weak")) &&
          !(baseline && baseline_may_accept(baseline, finding)) &&
          !(json_object_get(finding->item, "site") &&
            has_own_verdict(ticker->project, finding->item));
@@ -130,12 +131,11 @@ static void tick(const GPtrArray *running, void *data) {
   ticker->second = seconds_of(ticker);
   // A reader that has left, such as head, must not cost the reports that go to files.
   void (*on_broken_pipe)(int) = signal(SIGPIPE, SIG_IGN);
-  if (ticker->second >= QUIET_SECONDS)
+  if (ticker->second >= QUIET_SECONDS) {
     print_entries(ticker, ticker->finished);
-  // Until then, a function's bugs wait for the advice that comes with its end.
-  bool is_due = ticker->second / TICKER_SECONDS > before / TICKER_SECONDS;
-  if (is_due)
     print_entries(ticker, ticker->unfinished);
+  }
+  bool is_due = ticker->second / TICKER_SECONDS > before / TICKER_SECONDS;
   if (is_due && !ticker->is_terminal)
     print_line(ticker, running);
   if (ticker->second > before && running->len > 0)

@@ -51,6 +51,16 @@ static void send_inferred(json_t *entry, unsigned done G_GNUC_UNUSED, unsigned t
     channel_send(channel, json_pack("{sO}", "inferred", entry));
 }
 
+// Of a function that is still being worked on, the findings that are already definite.
+static void send_first_findings(const json_t *entry, G_GNUC_UNUSED const char *build,
+                                void *channel) {
+  if (!json_object_get(entry, "cut_off") || !(report_is(entry, "bug") || report_is(entry, "weak")))
+    return;
+  json_t *early = json_deep_copy(entry);
+  json_object_del(early, "message");
+  channel_send(channel, json_pack("{so}", "early", early));
+}
+
 static void infer_failed(const Project *project, Settings settings, const json_t *report,
                          Progress progress) {
   GPtrArray *names = arena_list(project->arena);
@@ -62,6 +72,7 @@ static void infer_failed(const Project *project, Settings settings, const json_t
   list_add(names, NULL);
   settings.infer = settings.writes_annotations = true;
   progress.on_result = send_inferred;
+  progress.on_failure = NULL;
   project_verify(project, (Selection){(char **)names->pdata, NULL}, &settings, &progress);
 }
 
@@ -84,7 +95,7 @@ static void analyse(Channel *channel, const Request *request, size_t edited) {
   Diagnostics *diagnostics = diagnostics_new(arena);
   pool_set_slots(settings->jobs);
   const Project *project = project_load(arena, front, diagnostics);
-  Progress progress = {.on_result = send_entry, .data = channel};
+  Progress progress = {.on_result = send_entry, .on_failure = send_first_findings, .data = channel};
   if (project) {
     send_outline(channel, project, diagnostics);
     progress.first = function_at(project->programs->pdata[0], front->paths[0], edited);

@@ -22,6 +22,11 @@ static View view_new(const Document *document) {
   FOR_EACH(const json_t, unit, view.units)
     if (!report_is(unit, "pending"))
       findings_of_unit(arena, unit, view.findings);
+  for (unsigned i = view.findings->len; i-- > 0;) {
+    const Finding *finding = view.findings->pdata[i];
+    if (json_object_get(finding->unit, "cut_off") && g_str_equal(finding->level, "unknown"))
+      g_ptr_array_remove_index(view.findings, i);
+  }
   return view;
 }
 
@@ -117,6 +122,8 @@ json_t *document_diagnostics(const Document *document) {
 static const char *verdict_text(const View *view, const json_t *unit) {
   if (view->document->is_stale || report_is(unit, "pending"))
     return "verifying...";
+  if (json_object_get(unit, "cut_off"))
+    return arena_printf(view->arena, "%s, still verifying...", json_get_text(unit, "verdict"));
   unsigned proved = 0, total = 0;
   report_count_goals(unit, &proved, &total);
   const char *verdict = json_get_text(unit, "verdict"),

@@ -13,7 +13,7 @@ typedef struct {
   GBytes *text;
   json_int_t version;
   size_t edited; // where the last change began
-  gint64 due;    // when to verify it, on the monotonic clock; 0 if it is up to date
+  bool is_due;   // to be verified
   json_t *files; // the analysis's "files" message; NULL if the last run sent none
 
   // The latest results. All are NULL before the first, and `arena` owns them.

@@ -10,7 +10,7 @@
 #include <string.h>
 #include <unistd.h>
 
-// How long typing must pause before the buffer is verified.
+// How long typing must pause before results are shown.
 #define TYPING_PAUSE (50 * G_TIME_SPAN_MILLISECOND)
 #define SYNC_WHOLE_TEXT 1
 
@@ -103,7 +103,7 @@ static json_t *did_close(Server *server, Document *document,
 static json_t *did_save(Server *server, Document *document,
                         const json_t *parameters G_GNUC_UNUSED) {
   if (document && !document->is_stale && document != server->workspace.analysed)
-    document->due = g_get_monotonic_time();
+    document->is_due = true;
   return NULL;
 }
 
@@ -203,10 +203,12 @@ bool server_run(const Request *request) {
   solver_warm_up_aside();
   front_warm_up();
   while (!server.has_exited) {
-    int wait = workspace_schedule(workspace);
-    struct pollfd streams[] = {
-        {client.input, POLLIN, 0},
-        {workspace->analysed ? workspace->analysis.channel.input : -1, POLLIN, 0}};
+    int wait = workspace_schedule(workspace), deafness = workspace_deafness(workspace);
+    bool listens = workspace->analysed && !deafness;
+    if (deafness && (wait < 0 || wait > deafness))
+      wait = deafness;
+    struct pollfd streams[] = {{client.input, POLLIN, 0},
+                               {listens ? workspace->analysis.channel.input : -1, POLLIN, 0}};
     poll(streams, G_N_ELEMENTS(streams), wait);
     // The client goes first, as an edit makes the analysis's news stale.
     if (streams[0].revents)

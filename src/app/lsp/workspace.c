@@ -78,9 +78,9 @@ Document *workspace_open(Workspace *workspace, const char *uri, const char *path
   return document;
 }
 
-static void invalidate(Workspace *workspace, Document *document, gint64 due) {
+static void invalidate(Workspace *workspace, Document *document) {
   document->is_stale = true;
-  document->due = due;
+  document->is_due = true;
   if (workspace->analysed == document)
     stop(workspace);
 }
@@ -94,10 +94,10 @@ static bool may_read(const Document *document, const char *path) {
   return !document->files;
 }
 
-static void invalidate_readers(Workspace *workspace, const Document *changed, gint64 due) {
+static void invalidate_readers(Workspace *workspace, const Document *changed) {
   FOR_EACH(Document, document, workspace->documents)
     if (document != changed && may_read(document, changed->real_path))
-      invalidate(workspace, document, due);
+      invalidate(workspace, document);
 }
 
 void workspace_change(Workspace *workspace, Document *document, const json_t *text,
@@ -111,19 +111,19 @@ void workspace_change(Workspace *workspace, Document *document, const json_t *te
   document->text = g_bytes_new_take(g_memdup2(new, length + 1), length);
   document->version = version;
 
-  gint64 due = g_get_monotonic_time() + pause;
+  workspace->deaf_until = g_get_monotonic_time() + pause;
   // What the user is typing in goes before everything else.
   if (pause && workspace->analysed && !workspace->has_verdict)
-    invalidate(workspace, workspace->analysed, due + 1);
-  invalidate_readers(workspace, document, due + 1);
-  invalidate(workspace, document, due);
+    invalidate(workspace, workspace->analysed);
+  invalidate_readers(workspace, document);
+  invalidate(workspace, document);
   g_ptr_array_remove(workspace->documents, document);
   g_ptr_array_insert(workspace->documents, 0, document);
 }
 
 void workspace_verify_all(Workspace *workspace) {
   FOR_EACH(Document, document, workspace->documents)
-    invalidate(workspace, document, g_get_monotonic_time());
+    invalidate(workspace, document);
 }
 
 static void forget_results(Document *document) {
@@ -142,8 +142,8 @@ static void document_free(Document *document) {
 }
 
 void workspace_close(Workspace *workspace, Document *document) {
-  invalidate(workspace, document, 0);
-  invalidate_readers(workspace, document, g_get_monotonic_time());
+  invalidate(workspace, document);
+  invalidate_readers(workspace, document);
   forget_results(document);
   publish(workspace, document);
   g_ptr_array_remove(workspace->documents, document);
@@ -213,7 +213,7 @@ static void start(Workspace *workspace, Document *document) {
     own.front.database_directory = database;
   own.settings.infer |= document->language == LANGUAGE_GCL;
 
-  document->due = 0;
+  document->is_due = false;
   g_clear_pointer(&document->files, json_decref);
   workspace->analysed = document;
   workspace->has_verdict = false;
@@ -229,6 +229,10 @@ static int milliseconds_until(gint64 time) {
   return (int)((MAX(time - g_get_monotonic_time(), 0) + 999) / 1000);
 }
 
+int workspace_deafness(const Workspace *workspace) {
+  return milliseconds_until(workspace->deaf_until);
+}
+
 int workspace_schedule(Workspace *workspace) {
   if (workspace->next_update && !milliseconds_until(workspace->next_update)) {
     publish(workspace, workspace->analysed);
@@ -239,10 +243,8 @@ int workspace_schedule(Workspace *workspace) {
     return workspace->next_update ? milliseconds_until(workspace->next_update) : -1;
   // The list is ordered by the time of the last edit.
   FOR_EACH(Document, document, workspace->documents) {
-    if (!document->due)
+    if (!document->is_due)
       continue;
-    if (milliseconds_until(document->due))
-      return milliseconds_until(document->due);
     stop(workspace);
     start(workspace, document);
     return 0;
@@ -272,9 +274,12 @@ static void take_message(Workspace *workspace, json_t *message) {
     take_report(workspace, report);
   if (inferred)
     json_object_set(document->inferred, json_get_text(inferred, "name"), inferred);
-  if (entry) {
-    take_entry(document, entry);
+  json_t *early = json_object_get(message, "early");
+  if (entry || early) {
+    take_entry(document, entry ? entry : early);
     workspace->next_update = workspace->quiet_until;
+  }
+  if (entry) {
     unsigned percentage =
         100 * report_number(message, "done") / MAX(report_number(message, "total"), 1);
     tell_progress(workspace, json_pack("{ss ss si}", "kind", "report", "message",

@@ -10,7 +10,8 @@ typedef struct {
   unsigned shard, shard_count; // `shard` counts from 1; a `shard_count` of 0 is the whole run
   bool total, infer, assume_lemmas, second_opinion, whole_program, automatic;
   bool writes_annotations;     // so a proof by search, which leaves none, will not do
-  bool takes_only_easy;        // only the cheapest tries are made, and in this very process
+  bool is_expendable;          // this process is guarded, so small questions need no worker
+  bool takes_only_easy;        // only the cheapest tries are made, and none needs a worker
   const char *cache_directory; // NULL for no cache
   const char *tests_directory; // NULL for no test drivers
 } Settings;

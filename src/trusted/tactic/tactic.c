@@ -9,7 +9,7 @@
 
 #include <stdio.h>
 
-enum { BATCH_SIZE = 400 };
+enum { BATCH_SIZE = 400, FEW_FACTS = 100 };
 #define CONTRADICTION_SECONDS 0.01
 #define GRACE_SECONDS 0.5
 #define SECONDS_PER_FACT 0.002
@@ -39,6 +39,7 @@ typedef struct {
   GPtrArray *open; // Question
   unsigned kills;  // as the pool counted them before
   bool is_fresh;   // its answers are not cached
+  bool is_brief;   // on a small problem, a worker costs more than the work
 } Inquiry;
 
 static const char *key_of(Arena *arena, const char *name, const Question *question) {
@@ -78,13 +79,19 @@ static void take_answer(size_t index, JobStatus status, json_t *answer, void *da
                 answer ? answer : json_null());
 }
 
+static bool needs_no_worker(const Inquiry *inquiry, const Problem *problem) {
+  return problem->settings->takes_only_easy ||
+         (problem->settings->is_expendable && inquiry->is_brief &&
+          list_length(problem->facts) <= FEW_FACTS);
+}
+
 // Fills in each Question's answer, which the arena then owns.
 static void ask(Arena *arena, Inquiry inquiry, const GPtrArray *questions) {
   inquiry.open = arena_list(arena);
   inquiry.kills = pool_kill_count();
   FOR_EACH(Question, question, questions) {
     const char *directory = question->problem->settings->cache_directory;
-    if (question->problem->settings->takes_only_easy) {
+    if (needs_no_worker(&inquiry, question->problem)) {
       solver_share_context();
       question->answer = inquiry.work(question);
     } else if (directory && !inquiry.is_fresh) {
@@ -169,7 +176,7 @@ static void prove_together(Arena *arena, const Problem *problem, GPtrArray *clai
                  MIN(BATCH_SIZE, claims->len - i));
   double seconds =
       allowance(problem, BATCH_SHARE) + (MIN(claims->len, BATCH_SIZE) * BATCH_SECONDS_PER_CLAIM);
-  ask(arena, (Inquiry){"batch", work_on_batch, .seconds = seconds}, questions);
+  ask(arena, (Inquiry){"batch", work_on_batch, .seconds = seconds, .is_brief = true}, questions);
   FOR_EACH(const Question, question, questions)
     for (unsigned i = 0; i < question->claim_count; i++) {
       Claim *claim = question->claims[i];
@@ -324,7 +331,8 @@ bool tactic_is_contradictory(const Problem *problem, unsigned fact_count) {
   Question *question = question_new(arena, questions, problem, claims, 1);
   FOR_EACH(const Premise, premise, problem->premises)
     list_add(question->premises, premise);
-  ask(arena, (Inquiry){"contradiction", work_on_contradiction, .seconds = 2}, questions);
+  ask(arena, (Inquiry){"contradiction", work_on_contradiction, .seconds = 2, .is_brief = true},
+      questions);
   bool is_contradictory = json_is_true(question->answer);
   arena_free(arena);
   return is_contradictory;
