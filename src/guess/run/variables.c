@@ -75,11 +75,21 @@ static bool starts_initialized(const Machine *machine, const Variable *global) {
          (global->read_only || variable_is_streams_mark(global) || (function && function->is_main));
 }
 
+// It keeps its array, whatever question first comes to need it.
+static Concrete initial_value(const Scope *scope, const Expr *value) {
+  Confinement outer = scope->machine->confinement;
+  scope->machine->confinement = ARRAYS_ALL;
+  Concrete result = evaluate(scope, value);
+  scope->machine->confinement = outer;
+  return result;
+}
+
 static void underlay_initializer(const Scope *scope, Object *object, InputCell where,
                                  const Expr *value) {
   if (value->kind != EXPR_AGGREGATE) {
     object_underlay(scope->machine, object, &where,
-                    where.bit_field ? where.bit_field->type : value->type, evaluate(scope, value));
+                    where.bit_field ? where.bit_field->type : value->type,
+                    initial_value(scope, value));
     return;
   }
   for (unsigned i = 0; i < value->count; i++) {
@@ -96,7 +106,8 @@ static void underlay_initializer(const Scope *scope, Object *object, InputCell w
     if (type_is_aggregate(type))
       underlay_initializer(scope, object, inner, value->operands[i]);
     else
-      object_underlay(scope->machine, object, &inner, type, evaluate(scope, value->operands[i]));
+      object_underlay(scope->machine, object, &inner, type,
+                      initial_value(scope, value->operands[i]));
   }
 }
 
@@ -113,8 +124,8 @@ static History *create_global(Machine *machine, const Variable *global) {
   Scope scope = scope_at(&present);
   bool is_initialized = starts_initialized(machine, global);
   if (!global->in_memory) {
-    *first =
-        is_initialized ? evaluate(&scope, global->initializer) : variable_input(machine, global, 0);
+    *first = is_initialized ? initial_value(&scope, global->initializer)
+                            : variable_input(machine, global, 0);
     return slot;
   }
   Object *object = object_new(machine, global->type->size, global->type);
@@ -128,7 +139,7 @@ static History *create_global(Machine *machine, const Variable *global) {
       underlay_initializer(&scope, object, (InputCell){0}, global->initializer);
     else
       object_underlay(machine, object, &(InputCell){0}, global->type,
-                      evaluate(&scope, global->initializer));
+                      initial_value(&scope, global->initializer));
     return slot;
   }
   Arena *arena = machine->options.supplier ? machine->arena : NULL;

@@ -407,6 +407,7 @@ static void trace_surroundings(Flows *flows) {
   Tracer tracer;
   flows->initializers = procedure_new(flows, NULL, arena_list(flows->regions.arena));
   GPtrArray *outer = begin_tracing(&tracer, flows, flows->initializers, &flows->initializers->body);
+  tracer.is_annotation = false;
   FOR_EACH(const Variable, global, program->globals) {
     const Type *type = global->type;
     // A number may start as an address.

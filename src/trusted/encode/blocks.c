@@ -95,8 +95,11 @@ static Term initial_row(Encoder *encoder, const Block *block, const Heap *heap) 
   const State *empty = scratch_state(encoder, &address);
   const State *filled = g_hash_table_lookup(encoder->initial_rows, block);
   if (!filled) {
+    Limiting outer = encoder->limiting;
+    encoder->limiting = LIMITS_ALL; // whatever question first comes to need it
     filled = memory_assign(encoder, empty, address, variable->type, variable->initializer,
                            scope_of(empty));
+    encoder->limiting = outer;
     g_hash_table_insert(encoder->initial_rows, (void *)block, (void *)filled);
   }
   return term_select(state_heap(encoder, filled, heap), address.block);

@@ -269,8 +269,9 @@ const State *state_assign(Encoder *encoder, const State *state, const Expr *targ
     return assign_plain(encoder, state, target, encode_copy(encoder, scope, value));
   const Type *type = place.address.bit_field ? place.address.bit_field->type : target->type;
   const Variable *variable = place_variable(target);
-  if (target->is_typed || (variable && variable->is_converted && place_lies_in_union(target) &&
-                           type_holds_storage(variable->type))) {
+  if (target->is_typed ||
+      (variable && variable->is_converted && variable->type->kind == TYPE_STRUCT &&
+       type_holds_storage(variable->type))) {
     const Expr *record = place_outermost(target);
     stored_types_write(
         encoder,

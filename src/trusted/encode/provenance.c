@@ -38,31 +38,55 @@ static void remember(Encoder *encoder, Value pointer, Provenance provenance) {
                       arena_copy(encoder->arena, &provenance, sizeof provenance));
 }
 
-// Memory holds only the block and the offset, so it remembers what all that were stored with those
-// agree on.
-void provenance_keep(Encoder *encoder, Value pointer) {
-  if (pointer.type->kind != TYPE_POINTER)
-    return;
+// A struct and its first array have one address, so the pointers to them are also kept apart.
+static char *typed_key(Value pointer) {
   g_autofree char *key = kept_key(pointer);
-  Provenance own = remembered(encoder, pointer);
+  const Type *pointee = pointer.type->element;
+  return g_strdup_printf("%s %d %" G_GUINT64_FORMAT, key, pointee->kind, pointee->size);
+}
+
+static const Provenance *find_kept(const Encoder *encoder, Value pointer) {
+  g_autofree char *typed = typed_key(pointer), *any = kept_key(pointer);
+  const Provenance *kept = g_hash_table_lookup(encoder->kept_provenances, typed);
+  return kept ? kept : g_hash_table_lookup(encoder->kept_provenances, any);
+}
+
+// Memory holds only the block and the offset, so it remembers what all that were stored with those
+// agree on. With `is_strict`, each of their arrays limits them all. Returns whether this is the
+// first to have an array.
+static bool keep_under(Encoder *encoder, const char *key, Provenance own, bool is_strict) {
   Provenance *kept = g_hash_table_lookup(encoder->kept_provenances, key);
   if (!kept)
     g_hash_table_insert(encoder->kept_provenances, arena_strdup(encoder->arena, key),
                         arena_copy(encoder->arena, &own, sizeof own));
-  if (kept && (kept->low != own.low || kept->high != own.high))
+  bool is_first = own.low && !(kept && kept->low);
+  if (kept && !is_strict && (kept->low != own.low || kept->high != own.high)) {
     kept->low = kept->high = NULL;
+  } else if (kept && own.low) {
+    kept->low = kept->low ? term_ite(term_less(own.low, kept->low), kept->low, own.low) : own.low;
+    kept->high =
+        kept->high ? term_ite(term_less(kept->high, own.high), kept->high, own.high) : own.high;
+  }
   if (kept && (kept->first_type != own.first_type || kept->first_offset != own.first_offset ||
                kept->first_where != own.first_where))
     kept->first_type = NULL;
-  if (!kept && own.low)
+  return is_first;
+}
+
+void provenance_keep(Encoder *encoder, Value pointer) {
+  if (pointer.type->kind != TYPE_POINTER)
+    return;
+  g_autofree char *typed = typed_key(pointer), *any = kept_key(pointer);
+  Provenance own = remembered(encoder, pointer);
+  keep_under(encoder, any, own, false);
+  if (keep_under(encoder, typed, own, type_binds_accesses(pointer.type->element)))
     list_add(encoder->kept_pointers, arena_copy(encoder->arena, &pointer, sizeof pointer));
   encoder->keeps_provenance |= !is_blank(own);
 }
 
 // Only the array of a pointer that has been kept, if it is not NULL.
 static Provenance kept_array(const Encoder *encoder, const Value *pointer) {
-  g_autofree char *key = pointer ? kept_key(*pointer) : NULL;
-  const Provenance *kept = key ? g_hash_table_lookup(encoder->kept_provenances, key) : NULL;
+  const Provenance *kept = pointer ? find_kept(encoder, *pointer) : NULL;
   return kept ? (Provenance){.low = kept->low, .high = kept->high} : (Provenance){0};
 }
 
@@ -154,15 +178,13 @@ static Provenance of_loaded(Encoder *encoder, Scope scope, const Expr *lvalue) {
     if (type_equal(array->first_type, lvalue->type->element))
       relate_array(encoder, pointer, array->block, *array);
   }
-  g_autofree char *key = kept_key(pointer);
-  Provenance provenance =
-      or_related(encoder, pointer, g_hash_table_lookup(encoder->kept_provenances, key));
+  const Provenance *kept = find_kept(encoder, pointer);
+  Provenance provenance = or_related(encoder, pointer, kept);
   if (!is_blank(provenance))
     return provenance;
   if (cells_of(encoder, (Leaf){lvalue->type, false}) != encoder->bytes)
-    return encoder->binder_depth == 0 && !g_hash_table_contains(encoder->kept_provenances, key)
-               ? of_any_kept(encoder, pointer, place.address.block)
-               : provenance;
+    return encoder->binder_depth == 0 && !kept ? of_any_kept(encoder, pointer, place.address.block)
+                                               : provenance;
   g_autoptr(GHashTable) known = g_hash_table_new(NULL, NULL);
   provenance = of_word(encoder, lowest_byte(encoder, place.state, place.address, lvalue->type),
                        pointer.parts[0], known);

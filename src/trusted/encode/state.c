@@ -131,7 +131,10 @@ static Value origin_value(Encoder *encoder, const State *state, const Variable *
   if (is_global && variable->initializer && !variable->is_volatile &&
       (variable->read_only || origin->is_initial ||
        (origin->is_entry && variable_is_streams_mark(variable)))) {
+    Limiting outer = encoder->limiting;
+    encoder->limiting = LIMITS_ALL;
     *value = encode_in(encoder, scope_of(state), variable->initializer);
+    encoder->limiting = outer;
     value->type = variable->type;
   } else if (origin->constants) {
     *value = value_fresh(encoder, variable->type, variable->name, BOUNDS_NONE);

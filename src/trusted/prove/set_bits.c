@@ -86,7 +86,8 @@ CallBits set_bits_enter_call(Walk *walk, Path path, const Stmt *call, const GPtr
   walk_focus(walk, path, call->range);
   if (is_checked && function_is_opaque(callee)) {
     SetBits change = enter_opaque(walk, path, call, scope, passes_unset);
-    return (CallBits){!passes_unset && is_boundless(frame) ? SET_BITS_GROW : change, NULL};
+    bool may_not_set = function_is_gap(callee) || (!passes_unset && is_boundless(frame));
+    return (CallBits){may_not_set ? SET_BITS_GROW : change, NULL};
   }
   if (!is_checked || !source->of || (!passes_unset && !interface_makes_unset(callee)))
     return (CallBits){is_checked || is_boundless(frame) ? SET_BITS_GROW : SET_BITS_SET, NULL};

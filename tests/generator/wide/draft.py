@@ -233,7 +233,8 @@ class Draft:
         """Notes that the value of these bytes matters."""
         if any(spot.bytes(size) & spot.object.vague for spot in place.spots):
             self.note("padding")
-            if any(spot.bytes(size) & spot.object.vague - spot.object.unset for spot in place.spots):
+            if any(spot.bytes(size) & (spot.object.vague - spot.object.unset)
+                   for spot in place.spots):
                 self.note("any value")
             self.piece.is_doubtful = True
 

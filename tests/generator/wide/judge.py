@@ -126,7 +126,8 @@ class Case:
         for goal in self.goals("bug"):
             name, n = goal.get("name"), goal.get("inputs", {}).get("n")
             inputs = {self.program.input_of(int(n))} if n in ("0", "1", "2") else set(INPUTS)
-            if not (name == "twin" or is_own_address(goal) or inputs & failing or (name == "same" and varies)):
+            if not (name == "twin" or inputs & failing or (name == "same" and varies)
+                    or is_own_address(goal)):
                 return Finding("false bug", f"{goal['kind']} {goal.get('check', '')}".strip(),
                                f"no native run shows: {goal['message']}: {goal['text']}")
         return None

@@ -9,6 +9,10 @@
 // expect: step_in_callee bug memory
 // expect: step_from_result bug memory
 // expect: step_by_contract bug memory
+// expect: step_from_initialiser bug memory
+// expect: stored_beside_its_struct bug memory
+// expect: row_past_inner_rows bug memory
+// expect: stored_beside_next_array bug memory
 // expect: array_of_one proved
 // expect: bytes_from_member proved
 // expect: back_to_container proved
@@ -61,4 +65,27 @@ void row_past_inner_array(void) {
   struct { struct row rows[2]; int after[2]; } table = {0};
   struct row *r = table.rows;
   r[2].cells[0] = 1;
+}
+
+struct point origin;
+int *const origin_x = &origin.x;
+void step_from_initialiser(void) { origin_x[1] = 1; }
+
+void stored_beside_its_struct(void) {
+  struct queue { int cells[2], after; struct queue *self; int *next; } q;
+  q.self = &q;
+  q.next = q.cells;
+  q.next[2] = 1;
+}
+
+void row_past_inner_rows(void) {
+  struct { int rows[2][2], after[2]; } table;
+  int (*row)[2] = table.rows;
+  row[2][0] = 1;
+}
+
+void stored_beside_next_array(void) {
+  struct { int low[2], high[2]; } halves;
+  int *ends[2] = {halves.low + 2, halves.high};
+  *ends[0] = 1;
 }

@@ -15,6 +15,8 @@
 // expect: stored_through_number bug memory
 // expect: unsequenced_views bug assert
 // expect: sequenced_views proved
+// expect: assigned_bytes_as_struct not-proved
+// expect: initial_bytes_by_their_array proved
 // expect: struct_as_its_union proved
 // expect: scalar_as_union proved
 // expect: union_as_storage proved
@@ -114,6 +116,17 @@ int storage_after_copy(void) {
 int open_union_as_strange_struct(void) {
   union { unsigned whole; char bytes[4]; } u = {8};
   return ((struct { char first; short second; } *)&u)->first;
+}
+
+int assigned_bytes_as_struct(void) {
+  struct packet from = {{1}}, to;
+  to = from;
+  return ((struct { char first, second; } *)&to)->second;
+}
+
+int initial_bytes_by_their_array(void) {
+  _Alignas(short) struct packet p = {{1, 2}};
+  return *(short *)p.bytes;
 }
 
 int stored_through_number(void) {

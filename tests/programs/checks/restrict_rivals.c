@@ -5,6 +5,12 @@
 // expect: beside_loaded not-proved
 // expect: two_structs not-proved
 // expect: through_contract not-proved
+// expect: local_beside_block not-proved
+// expect: local_beside_parameter not-proved
+// expect: after_callee not-proved
+// expect: through_copy not-proved
+// expect: two_elements not-proved
+// expect: local_by_contract proved
 // expect: based_copy proved
 // expect: two_blocks proved
 // expect: two_apart proved
@@ -56,3 +62,24 @@ void two_blocks(void) {
     *block = 2;
   }
 }
+
+void local_beside_block(void) {
+  int *block = malloc(sizeof(int)), *restrict p = block;
+  if (block) {
+    *p = 1;
+    *block = 2;
+  }
+}
+
+//@ requires \valid(q);
+void local_beside_parameter(int *q) { int *restrict p = q; *p = 1; *q = 2; }
+
+/*@ requires 0 <= i < n && \valid(to + (0 .. n - 1)) && \valid_read(from + (0 .. n - 1));
+    requires \separated(to + (0 .. n - 1), from + (0 .. n - 1));
+*/
+void local_by_contract(int *to, const int *from, int i, int n) { int *restrict p = to; p[i] = from[i]; }
+
+static void set_one(struct owner *o) { *o->cell = 1; }
+void after_callee(void) { struct owner o = {&global}; set_one(&o); global = 2; }
+void through_copy(void) { struct owner o = {&global}; int *copy = o.cell; *copy = 1; global = 2; }
+void two_elements(void) { struct owner o[2] = {{&global}, {&global}}; *o[0].cell = *o[1].cell + 1; }

@@ -242,7 +242,10 @@ static bool follow(const Stmt *stmt, void *data) {
   if (stmt->ends_at_return)
     add_deeds(origins, function, ENDS_OBJECTS | SEES_DEATH);
   if (stmt->kind == STMT_ASSIGN && target) {
-    hold(origins, target, own_origin(origins, stmt->value));
+    Origin origin = own_origin(origins, stmt->value);
+    if (is_held_restrict(pointer_derivation(stmt->value).root)) // the copy stands for it
+      list_add(origin.variables = arena_list(origins->arena), target);
+    hold(origins, target, origin);
   } else if (stmt->kind == STMT_ASSIGN) {
     use(origins, stmt->value, USE_KEEP);
   } else if (stmt->kind == STMT_RETURN && stmt->value && stmt->value->type->kind == TYPE_POINTER) {

@@ -7,9 +7,8 @@
 //   the pointer that starts higher.
 // - Members and globals are treated in the same two ways where both are restrict, and are in other
 //   blocks if an inlined callee uses one.
-// - No restrict member or global leads to an object that is also reached by a name or a pointer
-// that
-//   was not loaded from it, and no restrict local leads to such a local.
+// - No restrict member, global or local leads to an object that is also reached by its name, or by
+//   a pointer that does not come from it.
 #include "front/c/finish/restrict.h"
 
 #include "analysis/accesses.h"
@@ -305,7 +304,8 @@ static bool lies_beside(const Expr *own, const Expr *other) {
 
 // The variable whose member it is, perhaps through that variable as a pointer. Else NULL.
 static const Variable *holder_of(const Expr *place) {
-  while (place->kind == EXPR_FIELD || place->kind == EXPR_DEREF || place->kind == EXPR_ADDRESS)
+  while (place->kind == EXPR_FIELD || place->kind == EXPR_DEREF || place->kind == EXPR_ADDRESS ||
+         (place->kind == EXPR_INDEX && place->operands[1]->kind == EXPR_INTEGER))
     place = place->operands[0];
   return place->kind == EXPR_VARIABLE ? place->variable : NULL;
 }
@@ -395,6 +395,14 @@ static bool find_held(const Stmt *stmt, void *data) {
   const Expr *place = access ? held_source(access->operands[0]) : NULL;
   if (place)
     add_held(arena, search->own, place, access->kind == EXPR_VALID ? USE_WRITE : USE_READ);
+  const Expr *copied = stmt->kind == STMT_ASSIGN && stmt->target->kind == EXPR_VARIABLE &&
+                               stmt->target->type->kind == TYPE_POINTER
+                           ? held_source(stmt->value)
+                           : NULL;
+  if (copied)
+    add_held(arena, search->own, copied,
+             origins_uses(search->restriction->placing->origins, stmt->target->variable) &
+                 (USE_READ | USE_WRITE));
   const GPtrArray *lent = stmt->kind == STMT_CALL && function_is_inlined(stmt->callee)
                               ? held_at_call(search->restriction, stmt)
                               : NULL;
@@ -439,20 +447,6 @@ typedef struct {
   Range range;
 } PlainAccess;
 
-static void check_misses(Restriction *restriction, const Held *held, PlainAccess access) {
-  Lowering *lowering = &restriction->placing->lowering;
-  Arena *arena = lowering->arena;
-  if (!can_name(restriction, held->place) || !may_conflict(held->uses, access.uses))
-    return;
-  const Expr *apart = access.is_exact
-                          ? expr_test(arena, EXPR_SEPARATED, held->place, access.pointer)
-                          : in_other_blocks(lowering, held->place, access.pointer);
-  emit_cautious(
-      lowering, CHECK_ALIASING, implies(lowering, can_be_read(lowering, held->place), apart),
-      access.range,
-      apart_text(arena, expr_print(arena, held->place), expr_print(arena, access.pointer)));
-}
-
 // Whether it can only lead to the function's locals, and comes from no restrict pointer.
 static bool is_plainly_local(const Restriction *restriction, const Expr *pointer) {
   if (pointer->type->kind != TYPE_POINTER)
@@ -465,23 +459,63 @@ static bool is_plainly_local(const Restriction *restriction, const Expr *pointer
   return origin.variables && !(origin.flags & FROM_ELSEWHERE);
 }
 
+static void check_misses(Restriction *restriction, const Held *held, PlainAccess access) {
+  Lowering *lowering = &restriction->placing->lowering;
+  Arena *arena = lowering->arena;
+  if (!can_name(restriction, held->place) || !may_conflict(held->uses, access.uses))
+    return;
+  const Expr *apart = access.is_exact
+                          ? expr_test(arena, EXPR_SEPARATED, held->place, access.pointer)
+                          : in_other_blocks(lowering, held->place, access.pointer);
+  // A precondition can say only that two ranges are apart.
+  PointerDerivation from = pointer_derivation(access.pointer);
+  if (!from.is_object && !is_plainly_local(restriction, access.pointer) &&
+      from.root->type->kind == TYPE_POINTER && !function_is_inlined(lowering->function))
+    apart = keeps_to_its_side(lowering, access.pointer, from.root, held->place);
+  emit_cautious(
+      lowering, CHECK_ALIASING, implies(lowering, can_be_read(lowering, held->place), apart),
+      access.range,
+      apart_text(arena, expr_print(arena, held->place), expr_print(arena, access.pointer)));
+}
+
 // Whether the pointer must miss what the restrict member or global leads to.
 static bool must_miss(const Restriction *restriction, const Expr *pointer, const Held *held) {
-  if (is_plainly_local(restriction, pointer))
-    return true;
-  if (pointer->type->kind != TYPE_POINTER || !is_own_concern(restriction, held->place))
+  if (pointer->type->kind != TYPE_POINTER)
     return false;
-  return !(origin_of(restriction->placing->origins, pointer).flags & FROM_RESTRICT) &&
+  if (is_plainly_local(restriction, pointer) || pointer_derivation(pointer).is_object)
+    return true;
+  return is_own_concern(restriction, held->place) &&
+         !(origin_of(restriction->placing->origins, pointer).flags & FROM_RESTRICT) &&
          based_on(pointer) != holder_of(held->place);
 }
 
+// The same for a restrict local. Two of those are checked by their sides.
+static bool must_miss_local(const Restriction *restriction, const Expr *pointer,
+                            const Variable *own) {
+  Origins *origins = restriction->placing->origins;
+  if (pointer->type->kind != TYPE_POINTER)
+    return false;
+  Origin origin = origin_of(origins, pointer);
+  FOR_EACH(const Variable, source, origin.variables) {
+    if (source->is_restrict && source->kind == VARIABLE_LOCAL)
+      return false;
+  }
+  return !(origin.flags & FROM_ELSEWHERE) || !(origins_uses(origins, own) & USE_KEEP);
+}
+
+static bool has_rivals(const Restriction *restriction) {
+  return restriction->held->len || restriction->borrowed->len || restriction->watched->len;
+}
+
 static void check_plain_access(Restriction *restriction, PlainAccess access) {
-  FOR_EACH(const Held, held, restriction->held) {
-    if (must_miss(restriction, access.pointer, held))
-      check_misses(restriction, held, access);
+  for (unsigned i = 0; i < 2; i++) {
+    FOR_EACH(const Held, held, i ? restriction->borrowed : restriction->held) {
+      if (must_miss(restriction, access.pointer, held))
+        check_misses(restriction, held, access);
+    }
   }
   FOR_EACH(const Variable, own, restriction->watched) {
-    if (own->kind == VARIABLE_LOCAL && is_plainly_local(restriction, access.pointer))
+    if (own->kind == VARIABLE_LOCAL && must_miss_local(restriction, access.pointer, own))
       check_misses(restriction,
                    &(Held){expr_variable(restriction->placing->lowering.arena, own),
                            origins_uses(restriction->placing->origins, own)},
@@ -539,7 +573,7 @@ static void check_other_held(Restriction *restriction, const GPtrArray *lent,
 
 static void check_held_at_call(Restriction *restriction, const Stmt *call) {
   const GPtrArray *lent = held_at_call(restriction, call);
-  if (!lent && !restriction->held->len && !restriction->watched->len)
+  if (!lent && !has_rivals(restriction))
     return;
   for (unsigned i = 0; i < MIN(call->arguments->len, call->callee->parameters->len); i++) {
     PlainAccess access = {call->arguments->pdata[i],
@@ -570,8 +604,12 @@ static void check_access_through(Restriction *restriction, const Stmt *check, co
                   arena_printf(lowering->arena,
                                "nothing is written through %s, a restrict pointer to const",
                                base->name));
+  const Expr *held = held_source(pointers);
+  if (held && !holder_of(held) && access->kind == EXPR_VALID && !lowering->function->contract)
+    emit_cautious(lowering, CHECK_ALIASING, c_negation(lowering, guard), check->range,
+                  "nothing is written through a restrict member that an index chooses");
   check_held_sides(restriction, pointers, guard, check->range);
-  if (restriction->held->len || restriction->watched->len)
+  if (has_rivals(restriction))
     check_plain_access(restriction,
                        (PlainAccess){pointers, access->kind == EXPR_VALID ? USE_WRITE : USE_READ,
                                      false, check->range});
@@ -643,7 +681,7 @@ void restrict_before(Restriction *restriction, const Stmt *stmt) {
     check_call(restriction, stmt);
     check_held_at_call(restriction, stmt);
   }
-  if (restriction->held->len || restriction->watched->len)
+  if (has_rivals(restriction))
     accesses_of_statement(stmt,
                           &(AccessVisitor){check_named, &(NamedSearch){restriction, stmt->range}});
 }

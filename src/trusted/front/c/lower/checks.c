@@ -87,24 +87,26 @@ static const Expr *is_accessible(Lowering *lowering, ExprKind kind, const Expr *
   return valid;
 }
 
-static void check_confined(Lowering *lowering, const Expr *pointers, Range range) {
+static Clause *check_confined(Lowering *lowering, const Expr *pointers, Range range) {
   const Expr *valid = c_make(lowering, EXPR_VALID_READ, type_boolean(), range, pointers, NULL);
-  if (lowering->function)
-    emit_optional(lowering, CHECK_SUBOBJECT,
-                  c_make(lowering, EXPR_CONFINED, type_boolean(), range, valid, NULL), range,
-                  arena_printf(lowering->arena, "%s stays in the array that the pointer comes from",
-                               range_text(lowering->arena, range)));
+  if (!lowering->function)
+    return NULL;
+  return emit_optional(lowering, CHECK_SUBOBJECT,
+                       c_make(lowering, EXPR_CONFINED, type_boolean(), range, valid, NULL), range,
+                       arena_printf(lowering->arena,
+                                    "%s stays in the array that the pointer comes from",
+                                    range_text(lowering->arena, range)));
 }
 
-// A pointer into an array in a struct forgets the array that the struct lies in.
-static void check_holder_confined(Lowering *lowering, const Expr *address, Range range) {
+// A pointer into a row, or into an array in a struct, forgets the array that those lie in.
+static Clause *check_holder_confined(Lowering *lowering, const Expr *address, Range range) {
   const Expr *holder = place_root(address->operands[0]);
-  if (holder->type->kind == TYPE_STRUCT &&
-      (holder->kind == EXPR_DEREF || holder->kind == EXPR_INDEX))
-    check_confined(lowering,
-                   c_make(lowering, EXPR_ADDRESS, c_pointer_to(lowering->loader, holder->type),
-                          range, holder, NULL),
-                   range);
+  if (holder->kind != EXPR_DEREF && holder->kind != EXPR_INDEX)
+    return NULL;
+  return check_confined(lowering,
+                        c_make(lowering, EXPR_ADDRESS, c_pointer_to(lowering->loader, holder->type),
+                               range, holder, NULL),
+                        range);
 }
 
 void check_access(Lowering *lowering, ExprKind kind, const Expr *pointers, Range range,
@@ -276,16 +278,18 @@ void check_member_address(Lowering *lowering, const Expr *place, Range range) {
     moves |= root->kind == EXPR_FIELD && root->field->offset > 0;
     may_move |= root->kind == EXPR_INDEX && !c_is_constant(root->operands[1], 0);
   }
-  if (root == place || (root->kind != EXPR_DEREF && root->kind != EXPR_INDEX) ||
-      !lowering->function)
+  if ((root == place && !is_inner_array(place)) ||
+      (root->kind != EXPR_DEREF && root->kind != EXPR_INDEX) || !lowering->function)
     return;
   const Expr *start = root->operands[0];
   if (pointer_derivation(start).root->kind == EXPR_NULL) // an offsetof of the program's own
     return;
   const Expr *address = c_make(lowering, EXPR_ADDRESS, c_pointer_to(lowering->loader, place->type),
                                range, place, NULL);
-  if (pointer_derivation(address).array)
-    check_holder_confined(lowering, address, range);
+  bool has_array = pointer_derivation(address).array || is_inner_array(place);
+  Clause *confined = has_array ? check_holder_confined(lowering, address, range) : NULL;
+  if (confined) // the row just past the end may serve as a bound
+    confined->is_cautious = root->type->kind == TYPE_ARRAY;
   if (!moves && !may_move)
     return;
   const Expr *is_moved = moves ? expr_boolean(lowering->arena, true)
