@@ -42,9 +42,10 @@ typedef struct {
   bool is_brief;   // on a small problem, a worker costs more than the work
 } Inquiry;
 
-static const char *key_of(Arena *arena, const char *name, const Question *question) {
+static const char *key_of(Arena *arena, const char *name, bool is_in_place, const Question *question) {
   const Problem *problem = question->problem;
   CacheKey *key = cache_key_new(name);
+  cache_key_add_number(key, is_in_place);
   cache_key_add_number(key, problem->settings->timeout);
   cache_key_add_number(key, question->effort == EFFORT_FULL ? 1 + !second_solver_path() : 0);
   for (unsigned i = 0, added = 0; i < question->claim_count; i++) {
@@ -85,23 +86,30 @@ static bool needs_no_worker(const Inquiry *inquiry, const Problem *problem) {
           list_length(problem->facts) <= FEW_FACTS);
 }
 
+static void answer_in_place(const Inquiry *inquiry, Question *question) {
+  solver_share_context();
+  question->answer = inquiry->work(question);
+  if (question->key)
+    cache_store(question->problem->settings->cache_directory, question->key, question->answer);
+}
+
 // Fills in each Question's answer, which the arena then owns.
 static void ask(Arena *arena, Inquiry inquiry, const GPtrArray *questions) {
   inquiry.open = arena_list(arena);
   inquiry.kills = pool_kill_count();
   FOR_EACH(Question, question, questions) {
     const char *directory = question->problem->settings->cache_directory;
-    if (needs_no_worker(&inquiry, question->problem)) {
-      solver_share_context();
-      question->answer = inquiry.work(question);
-    } else if (directory && !inquiry.is_fresh) {
-      question->key = key_of(arena, inquiry.name, question);
+    bool is_in_place = needs_no_worker(&inquiry, question->problem);
+    if (directory && !inquiry.is_fresh) {
+      question->key = key_of(arena, inquiry.name, is_in_place, question);
       question->answer = cache_load(directory, question->key);
     }
-    if (!question->answer)
-      list_add(inquiry.open, question);
-    else if (json_is_null(question->answer))
+    if (json_is_null(question->answer))
       question->answer = NULL;
+    else if (!question->answer && is_in_place)
+      answer_in_place(&inquiry, question);
+    else if (!question->answer)
+      list_add(inquiry.open, question);
   }
   unsigned count = inquiry.open->len;
   if (count > 0) {
