@@ -4,19 +4,24 @@
 
 enum { MOST_ENSURES = 48, FEWEST_ENSURES = 4, MOST_OUTPUTS = 4, GUESSES_TIMES_TERMS = 40000 };
 
-bool proof_check(Proof *proof, bool (*wanted)(const Goal *goal, const void *data),
-                 const void *data) {
+static bool check_with(Effort effort, Proof *proof,
+                       bool (*wanted)(const Goal *goal, const void *data), const void *data) {
   if (proof->conditions->unsupported.what)
     return false;
   g_autoptr(GPtrArray) claims = g_ptr_array_new();
   FOR_EACH(const ProofGoal, goal, proof->goals)
     if (wanted(&goal->goal, data))
       g_ptr_array_extend(claims, goal->claims, NULL, NULL);
-  tactic_prove(&proof->problem, claims, EFFORT_QUICK);
+  tactic_prove(&proof->problem, claims, effort);
   FOR_EACH(const Claim, claim, claims)
     if (claim->status != CLAIM_PROVED)
       return false;
   return true;
+}
+
+bool proof_check(Proof *proof, bool (*wanted)(const Goal *goal, const void *data),
+                 const void *data) {
+  return check_with(EFFORT_QUICK, proof, wanted, data);
 }
 
 static Proof *proof_with_contract(Arena *arena, const Prover *prover, const Function *function,
@@ -213,7 +218,7 @@ GPtrArray *contract_provable_ensures(Arena *arena, const Prover *prover, const F
   // A false guess costs the more, the longer the callee. The simplest come first.
   unsigned affordable = GUESSES_TIMES_TERMS / MAX(terms_count(proof->problem.terms), 1);
   g_ptr_array_set_size(clauses, (int)MIN(clauses->len, MAX(affordable, FEWEST_ENSURES)));
-  proof_check(proof, is_among, clauses);
+  check_with(affordable < MOST_ENSURES / 2 ? EFFORT_LEAST : EFFORT_QUICK, proof, is_among, clauses);
   FOR_EACH(const ProofGoal, goal, proof->goals)
     if (is_among(&goal->goal, clauses) && proof_goal_status(goal) == CLAIM_PROVED &&
         !proof->conditions->unsupported.what)

@@ -42,7 +42,8 @@ typedef struct {
   bool is_brief;   // on a small problem, a worker costs more than the work
 } Inquiry;
 
-static const char *key_of(Arena *arena, const char *name, bool is_in_place, const Question *question) {
+static const char *key_of(Arena *arena, const char *name, bool is_in_place,
+                          const Question *question) {
   const Problem *problem = question->problem;
   CacheKey *key = cache_key_new(name);
   cache_key_add_number(key, is_in_place);
