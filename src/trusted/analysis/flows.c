@@ -443,11 +443,12 @@ static void open_interfaces(Flows *flows) {
 
 Flows *flows_find(Arena *arena, const Program *program) {
   Flows *flows = ARENA_NEW(arena, Flows);
-  *flows = (Flows){.regions = {arena, program, arena_list(arena), arena_list(arena)},
-                   .procedures = arena_list(arena),
-                   .known = arena_pointer_map(arena),
-                   .globals = arena_pointer_map(arena),
-                   .running = arena_list(arena)};
+  *flows = (Flows){
+      .regions = {arena, program, arena_list(arena), arena_list(arena), arena_pointer_map(arena)},
+      .procedures = arena_list(arena),
+      .known = arena_pointer_map(arena),
+      .globals = arena_pointer_map(arena),
+      .running = arena_list(arena)};
   trace_surroundings(flows);
   FOR_EACH(const GPtrArray, members, program->components)
     trace_component(flows, members);

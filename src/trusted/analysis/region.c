@@ -9,6 +9,8 @@ enum {
                REGION_CONVERTED | REGION_INNER_ARRAY | REGION_MAY_BE_UNSET,
 };
 
+enum { MANY_LINKS = 32 };
+
 Region *region_new(Regions *regions) {
   Region *region = ARENA_NEW(regions->arena, Region);
   list_add(regions->made, region);
@@ -69,7 +71,17 @@ static void add_type(Regions *regions, Region *region, const Type *type, Heaps h
     ask_merge(regions, region, NULL);
 }
 
-static Link *find_link(const GPtrArray *links, const Field *field) {
+static Link *find_link(const Regions *regions, const GPtrArray *links, const Field *field) {
+  if (list_length(links) > MANY_LINKS) {
+    GHashTable *by_field = g_hash_table_lookup(regions->indexes, links);
+    if (!by_field)
+      g_hash_table_insert(regions->indexes, (void *)links,
+                          by_field = arena_pointer_map(regions->arena));
+    for (unsigned i = g_hash_table_size(by_field); i < links->len; i++)
+      g_hash_table_insert(by_field, (void *)((const Link *)links->pdata[i])->field,
+                          links->pdata[i]);
+    return g_hash_table_lookup(by_field, field);
+  }
   FOR_EACH(Link, link, links) {
     if (link->field == field)
       return link;
@@ -78,7 +90,7 @@ static Link *find_link(const GPtrArray *links, const Field *field) {
 }
 
 static void add_link(Regions *regions, GPtrArray **links, Link link) {
-  Link *known = find_link(*links, link.field);
+  Link *known = find_link(regions, *links, link.field);
   if (known) {
     ask_merge(regions, known->other, link.other);
     return;
@@ -112,6 +124,11 @@ static bool strays(const Regions *regions, const Region *region) {
   return false;
 }
 
+static void pass_to_member(Regions *regions, const Region *region, const Link *link) {
+  add_flags(regions, link->other,
+            (region->flags & TO_MEMBERS) | (link->record->is_union ? REGION_IN_UNION : 0));
+}
+
 static void draw_consequences(Regions *regions, Region *region) {
   if (strays(regions, region))
     region->flags |= REGION_MIXED;
@@ -119,8 +136,7 @@ static void draw_consequences(Regions *regions, Region *region) {
   FOR_EACH(const Link, link, region->members) {
     if (flags & REGION_MIXED)
       ask_merge(regions, region, link->other);
-    add_flags(regions, link->other,
-              (flags & TO_MEMBERS) | (link->record->is_union ? REGION_IN_UNION : 0));
+    pass_to_member(regions, region, link);
   }
   FOR_EACH(const Link, link, region->containers) {
     if (flags & REGION_MIXED)
@@ -188,16 +204,20 @@ Region *region_see(Regions *regions, Region *region, const Type *type) {
 static void join(Regions *regions, Region *container, Link link) {
   Region *member = link.other;
   add_link(regions, &container->members, link);
+  // The other members have had all that follows from the container.
+  if (container->members->len > MANY_LINKS && !(container->flags & (REGION_MIXED | REGION_CLIMBED)))
+    pass_to_member(regions, container, &link);
+  else
+    ask_merge(regions, container, NULL);
   link.other = container;
   add_link(regions, &member->containers, link);
-  ask_merge(regions, container, NULL);
   ask_merge(regions, member, NULL);
   settle(regions, NULL);
 }
 
 Region *region_member(Regions *regions, Region *region, const Type *record, const Field *field) {
   region = region_see(regions, region, record);
-  const Link *known = find_link(region->members, field);
+  const Link *known = find_link(regions, region->members, field);
   if (known || (region->flags & REGION_MIXED))
     return known ? region_find(known->other) : region;
   Region *member = region_see(regions, NULL, field->type);
@@ -208,7 +228,7 @@ Region *region_member(Regions *regions, Region *region, const Type *record, cons
 Region *region_container(Regions *regions, Region *region, const Type *record, const Field *field) {
   region = region_see(regions, region, field->type);
   region->flags |= REGION_CLIMBED;
-  const Link *known = find_link(region->containers, field);
+  const Link *known = find_link(regions, region->containers, field);
   Region *container = region_see(regions, known ? known->other : NULL, record);
   join(regions, region_find(container), (Link){record, field, region_find(region)});
   return region_find(container);

@@ -70,8 +70,9 @@ struct Region {
 typedef struct {
   Arena *arena;
   const Program *program;
-  GPtrArray *made;    // Region: each new one is added
-  GPtrArray *pending; // Region: those whose flags have consequences to be drawn
+  GPtrArray *made;     // Region: each new one is added
+  GPtrArray *pending;  // Region: those whose flags have consequences to be drawn
+  GHashTable *indexes; // a long list of Link to its table by Field
 } Regions;
 
 Region *region_new(Regions *regions);

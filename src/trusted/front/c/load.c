@@ -405,6 +405,7 @@ static Loader new_loader(Project *project) {
                   .errno_writes = arena_list(arena),
                   .types = arena_pointer_map(arena),
                   .structs = arena_string_map(arena),
+                  .members = arena_pointer_map(arena),
                   .tags = arena_string_map(arena),
                   .symbols = arena_pointer_map(arena),
                   .functions = arena_string_map(arena),
@@ -471,6 +472,7 @@ static Program *lower_project(Project *project) {
     return NULL;
   if (find_interference(&loader) || linkage_doubts(loader.linkage) != doubts)
     return lower_project(project);
+  reader_lighten(project->reader);
   drop_unsupported_bodies(&loader);
   inlining_limit(loader.program);
   tidy_program(&loader);

@@ -24,6 +24,7 @@ typedef struct {
 
   GHashTable *types;          // clang's type to Type
   GHashTable *structs;        // layout, as text, to Type
+  GHashTable *members;        // struct Type to its members by name
   GHashTable *tags;           // "struct s" to the Type that its incomplete uses mean
   GHashTable *symbols;        // clang's first declaration to Variable or Function
   GHashTable *functions;      // external name to Function

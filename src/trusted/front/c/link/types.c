@@ -49,6 +49,40 @@ static const char *field_name(Cursor field) {
   return name[0] && !strchr(name, '(') ? name : NULL;
 }
 
+// Fills in the offsets between two that are known. Members lie in order and do not overlap, so
+// those that leave no room need no asking. Libclang looks through all of them for each answer.
+static void fill_offsets(const GArray *fields, Amount *offsets, unsigned low, unsigned high) {
+  bool is_tight = true;
+  Amount end = offsets[low];
+  for (unsigned i = low; i < high && is_tight; i++) {
+    Cursor field = g_array_index(fields, Cursor, i);
+    offsets[i] = end;
+    if (offsets[low] == offsets[high]) // as in a union
+      continue;
+    Amount size = ctype_size(cursor_type(field));
+    is_tight = size >= 0 && !cursor_is_bit_field(field);
+    end += 8 * size;
+  }
+  if (high - low < 2 || (is_tight && end == offsets[high]))
+    return;
+  unsigned middle = low + ((high - low) / 2);
+  offsets[middle] = cursor_bit_offset(g_array_index(fields, Cursor, middle));
+  fill_offsets(fields, offsets, low, middle);
+  fill_offsets(fields, offsets, middle, high);
+}
+
+// In bits. The caller frees them.
+static Amount *offsets_of(const GArray *fields) {
+  enum { FEW_FIELDS = 64 };
+  Amount *offsets = g_new0(Amount, fields->len);
+  for (unsigned i = 0; i < fields->len; i++)
+    if (fields->len <= FEW_FIELDS || i == 0 || i + 1 == fields->len)
+      offsets[i] = cursor_bit_offset(g_array_index(fields, Cursor, i));
+  if (fields->len > FEW_FIELDS)
+    fill_offsets(fields, offsets, 0, fields->len - 1);
+  return offsets;
+}
+
 // Pointers are described by spelling alone, so that this ends.
 static void describe(ClangType type, GString *text) {
   type = ctype_unqualified(ctype_canonical(type));
@@ -61,11 +95,12 @@ static void describe(ClangType type, GString *text) {
   if (type.kind != CXType_Record)
     return;
   g_autoptr(GArray) fields = ctype_fields(type);
+  g_autofree Amount *offsets = offsets_of(fields);
   g_string_append_printf(text, " %lld{", ctype_alignment(type));
   for (unsigned i = 0; i < fields->len; i++) {
     Cursor field = g_array_index(fields, Cursor, i);
     const char *name = field_name(field);
-    g_string_append_printf(text, "%s@%lld:%d ", name ? name : "", cursor_bit_offset(field),
+    g_string_append_printf(text, "%s@%lld:%d ", name ? name : "", offsets[i],
                            cursor_bit_width(field));
     ClangType own = cursor_type(field);
     long long align = pointee_alignment(own);
@@ -80,6 +115,7 @@ static void describe(ClangType type, GString *text) {
 static void add_fields(Loader *loader, Type *record, ClangType original) {
   record->fields = arena_list(loader->arena);
   g_autoptr(GArray) fields = ctype_fields(original);
+  g_autofree Amount *offsets = offsets_of(fields);
   for (unsigned i = 0; i < fields->len; i++) {
     Cursor cursor = g_array_index(fields, Cursor, i);
     Field *field = ARENA_NEW(loader->arena, Field);
@@ -88,7 +124,7 @@ static void add_fields(Loader *loader, Type *record, ClangType original) {
                      .is_bit_field = cursor_is_bit_field(cursor),
                      .is_restrict = ctype_is_restrict(ctype_canonical(cursor_type(cursor))),
                      .is_const = ctype_is_const(ctype_canonical(cursor_type(cursor))),
-                     .bit_offset = cursor_bit_offset(cursor)};
+                     .bit_offset = offsets[i]};
     field->offset = field->bit_offset / 8;
     if (field->is_bit_field && !field->name)
       continue;
@@ -268,12 +304,28 @@ const Type *lower_value_type(Loader *loader, ClangType type) {
   return lowered->kind == TYPE_FUNCTION ? c_pointer_to(loader, lowered) : lowered;
 }
 
-bool c_find_member(const Type *record, const char *name, GPtrArray *path) {
+// Name to Field: the member itself, or the first anonymous one that holds it.
+static void index_members(GHashTable *index, const Type *record, const Field *outer) {
   FOR_EACH(const Field, field, record->fields) {
-    if (field->name ? strcmp(field->name, name) == 0 : c_find_member(field->type, name, path)) {
-      list_add(path, field);
-      return true;
-    }
+    if (!field->name)
+      index_members(index, field->type, outer ? outer : field);
+    else if (!g_hash_table_contains(index, field->name))
+      g_hash_table_insert(index, (void *)field->name, (void *)(outer ? outer : field));
   }
-  return false;
+}
+
+bool c_find_member(Loader *loader, const Type *record, const char *name, GPtrArray *path) {
+  if (!record->fields)
+    return false;
+  GHashTable *index = g_hash_table_lookup(loader->members, record);
+  if (!index) {
+    g_hash_table_insert(loader->members, (void *)record, index = arena_string_map(loader->arena));
+    index_members(index, record, NULL);
+  }
+  const Field *field = g_hash_table_lookup(index, name);
+  if (field && !field->name)
+    c_find_member(loader, field->type, name, path);
+  if (field)
+    list_add(path, field);
+  return field;
 }

@@ -14,4 +14,4 @@ const Type *c_pointee_at(Loader *loader, const Type *type, long long align);
 // What a typedef says of the alignment of the pointee. Negative if it has none.
 long long pointee_alignment(ClangType pointer);
 // The fields that lead to the member `name`, through anonymous members, innermost first.
-bool c_find_member(const Type *record, const char *name, GPtrArray *path);
+bool c_find_member(Loader *loader, const Type *record, const char *name, GPtrArray *path);

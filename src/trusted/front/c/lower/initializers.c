@@ -145,7 +145,7 @@ static void designate(Initializer *initializer, GArray *levels, const Node *entr
     const char *name = cursor_spelling(designator->cursor);
     g_autoptr(GPtrArray) path = g_ptr_array_new();
     // Clang adds a designator for each anonymous member on the way; find_member needs none.
-    if (c_find_member(innermost(levels)->part->type, name, path)) {
+    if (c_find_member(lowering->loader, innermost(levels)->part->type, name, path)) {
       for (unsigned i = path->len; i-- > 0;) {
         innermost(levels)->position = ((const Field *)path->pdata[i])->index;
         if (i > 0 || next + 1 < last)

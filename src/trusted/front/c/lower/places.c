@@ -245,7 +245,7 @@ static const Expr *lower_member(Lowering *lowering, const Node *node) {
                           : lower_place(lowering, base, false);
   g_autoptr(GPtrArray) path = g_ptr_array_new();
   const char *name = member_name(node);
-  if (!name || !c_find_member(place->type, name, path))
+  if (!name || !c_find_member(lowering->loader, place->type, name, path))
     return unsupported_value(lowering, node, "this member access");
   for (unsigned i = path->len; i-- > 0;) {
     Expr *member = expr_field(lowering->arena, place, path->pdata[i]);

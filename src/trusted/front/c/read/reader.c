@@ -50,6 +50,10 @@ Arena *reader_arena(const Reader *reader) {
   return reader->nodes;
 }
 
+void reader_lighten(Reader *reader) {
+  forest_close_large(reader->forest);
+}
+
 void reader_store(Reader *reader) {
   forest_store(reader->forest);
 }

@@ -32,6 +32,8 @@ typedef struct {
 Reader *reader_new(Arena *arena, const GPtrArray *inputs, const FrontOptions *options,
                    Diagnostics *diagnostics);
 void reader_free(Reader *reader);
+// Frees those of clang's trees that are large, once they are unlikely to be asked again.
+void reader_lighten(Reader *reader);
 // Stores what clang has told of each unit, for later runs.
 void reader_store(Reader *reader);
 // For Nodes and what goes with them.

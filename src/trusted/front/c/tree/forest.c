@@ -235,6 +235,14 @@ void forest_close(Tree *tree) {
   close_oracle(tree);
 }
 
+// Freeing a small one would only leave holes in the heap, whose pages each worker then copies.
+void forest_close_large(Forest *forest) {
+  enum { LARGE_TRANSCRIPT = 1 << 20 };
+  FOR_EACH(Tree, tree, forest->trees)
+    if (transcript_size(tree->transcript) > LARGE_TRANSCRIPT)
+      forest_close(tree);
+}
+
 static void reopen(Tree *tree) {
   Forest *forest = tree->forest;
   if (forest->reopened->len == OPEN_TREES)

@@ -22,6 +22,7 @@ bool forest_accept(Tree *tree);
 bool forest_is_crowded(const Tree *tree);
 // Frees clang's tree, unless a second parse might give another.
 void forest_close(Tree *tree);
+void forest_close_large(Forest *forest);
 
 // For tree.c.
 Transcript *forest_transcript(const Tree *tree);

@@ -165,6 +165,10 @@ static uint32_t read_word(const char **at, uint32_t *latest) {
   return *latest += number >> 1 ^ -(number & 1);
 }
 
+size_t transcript_size(const Transcript *transcript) {
+  return transcript->log->len;
+}
+
 bool transcript_has_grown(const Transcript *transcript) {
   return transcript->log->len != transcript->decoded;
 }

@@ -68,6 +68,8 @@ uint32_t reply_word(Reply *reply);
 typedef bool AnswerVisit(const Handle *subject, Question question, Reply reply, void *data);
 bool transcript_walk(Transcript *transcript, AnswerVisit *visit, void *data);
 
+// In words.
+size_t transcript_size(const Transcript *transcript);
 // Whether it has answers that were not read by transcript_decode.
 bool transcript_has_grown(const Transcript *transcript);
 void transcript_encode(const Transcript *transcript, GString *out);
