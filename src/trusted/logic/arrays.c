@@ -4,6 +4,7 @@
 // A read moves inside the branches of an array no taller than this. Past that, each of n reads
 // would copy n branches.
 enum { TALLEST_SPLIT = 48 };
+enum { SHORTEST_TABLE = 128 };
 
 // Cheaper than term_equal, and makes no term: true only for a fixed, non-zero distance or for
 // bounds that do not meet.
@@ -54,6 +55,67 @@ static Term select_in_branches(Term array, Term index) {
   return split;
 }
 
+// The cells from `first` to `last` are all of a long table that differ from its filler.
+typedef struct {
+  Term first, last, filler;
+  Term dense; // the table with one of those values as its filler; NULL if that would not help
+} Table;
+
+// A string's characters have tighter bounds without the zeros round them.
+static Table survey_table(Term array) {
+  Term base = node_of(array)->under_run;
+  Table table = {.filler = base->arguments[0]};
+  g_autoptr(GPtrArray) stores = g_ptr_array_new();
+  g_autoptr(GHashTable) seen = g_hash_table_new(NULL, NULL);
+  unsigned above = 0;
+  for (Term store = array; store != base; store = store->arguments[0]) {
+    Term index = store->arguments[1], value = store->arguments[2];
+    if (value->kind != TERM_INTEGER || !g_hash_table_add(seen, (void *)index))
+      return table;
+    if (value == table.filler)
+      continue;
+    list_add(stores, store);
+    above += mpz_cmp(value->integer, table.filler->integer) > 0;
+    table.first =
+        table.first && mpz_cmp(table.first->integer, index->integer) < 0 ? table.first : index;
+    table.last =
+        table.last && mpz_cmp(table.last->integer, index->integer) > 0 ? table.last : index;
+  }
+  if (stores->len == 0 || (above > 0 && above < stores->len) ||
+      term_subtract(table.last, table.first) != term_small(term_table(array), stores->len - 1))
+    return table;
+  table.dense = term_constant_array(((Term)stores->pdata[0])->arguments[2]);
+  for (unsigned i = stores->len; i-- > 0;) {
+    Term store = stores->pdata[i];
+    table.dense = term_store(table.dense, store->arguments[1], store->arguments[2]);
+  }
+  return table;
+}
+
+// NULL unless the array is such a table. A solver is slow to go through all its cells.
+static Term select_in_table(Term array, Term index) {
+  Term base = node_of(array)->under_run;
+  if (node_of(array)->height < SHORTEST_TABLE || !base || base->kind != TERM_CONSTANT_ARRAY ||
+      base->arguments[0]->kind != TERM_INTEGER)
+    return NULL;
+  Terms *terms = term_table(array);
+  if (!terms->tables)
+    terms->tables = arena_pointer_map(terms->arena);
+  Table *table = g_hash_table_lookup(terms->tables, array);
+  if (!table) {
+    Table found = survey_table(array);
+    table = arena_copy(terms->arena, &found, sizeof found);
+    g_hash_table_insert(terms->tables, (void *)array, table);
+    if (found.dense)
+      g_hash_table_insert(terms->tables, (void *)found.dense, ARENA_NEW(terms->arena, Table));
+  }
+  if (!table->dense)
+    return NULL;
+  return term_ite(
+      term_and(term_less_equal(table->first, index), term_less_equal(index, table->last)),
+      term_select(table->dense, index), table->filler);
+}
+
 Term term_select(Term array, Term index) {
   g_assert(array->sort->kind == SORT_ARRAY && index->sort->kind == SORT_INT);
   while ((array = past_run(array, index))->kind == TERM_STORE) {
@@ -67,6 +129,9 @@ Term term_select(Term array, Term index) {
     return array->arguments[0];
   if (array->kind == TERM_LAMBDA)
     return term_instantiate(array, &index);
+  Term cell = select_in_table(array, index);
+  if (cell)
+    return cell;
   // A lambda that is left under a store would cost the solver a quantifier.
   bool splits =
       array->kind == TERM_ITE || (array->kind == TERM_STORE && node_of(array)->has_lambda);

@@ -21,6 +21,7 @@ struct Terms {
   Arena *arena;
   GHashTable *nodes;
   GHashTable *selections;  // reads that were moved inside a branch
+  GHashTable *tables;      // long arrays of literals, to what arrays.c has worked out
   GHashTable *definitions; // Symbol to what definition.c has worked out
   GHashTable *unfoldings[2];
   GPtrArray *sorts;
