@@ -4,11 +4,17 @@
 
 // A longer sum gives no bounds to its atoms, which would cost the square of its length.
 enum { MOST_SOLVED_ATOMS = 4 };
+// For one denial. Separated ranges of one object are left to the solver past this.
+enum { MOST_CLAUSES = 8 };
 
 typedef struct {
   Terms *terms;
   GHashTable *facts;    // Term: the conjuncts of those that have been taken in
   GHashTable *greatest; // a sum with no constant, to a literal that it does not exceed
+  // The denial of an equation to the disjunctions among the facts that have it, as \separated
+  // gives.
+  GHashTable *clauses;
+  Arena *arena;
 } Knowledge;
 
 // The sum without its constant, times `sign`.
@@ -86,13 +92,29 @@ static bool read_comparison(Term formula, Linear *difference) {
   return true;
 }
 
+static void learn_clause(Knowledge *known, Term clause) {
+  for (unsigned i = 0; i < clause->count; i++) {
+    Term part = clause->arguments[i];
+    if (part->kind != TERM_NOT || part->arguments[0]->kind != TERM_EQUAL)
+      continue;
+    GPtrArray *clauses = g_hash_table_lookup(known->clauses, part);
+    if (!clauses)
+      g_hash_table_insert(known->clauses, (void *)part, clauses = arena_list(known->arena));
+    if (clauses->len < MOST_CLAUSES)
+      list_add(clauses, clause);
+  }
+}
+
 static void learn(Knowledge *known, Term fact) {
   g_autoptr(GPtrArray) conjuncts = g_ptr_array_new();
   term_conjuncts(fact, conjuncts);
   FOR_EACH(TermNode, conjunct, conjuncts) {
     Linear difference;
-    if (!g_hash_table_add(known->facts, (void *)conjunct) ||
-        !read_comparison(conjunct, &difference))
+    if (!g_hash_table_add(known->facts, (void *)conjunct))
+      continue;
+    if (conjunct->kind == TERM_OR)
+      learn_clause(known, conjunct);
+    if (!read_comparison(conjunct, &difference))
       continue;
     learn_sign(known, &difference, 1);
     if (conjunct->kind == TERM_EQUAL)
@@ -115,6 +137,60 @@ static bool follows_from_bounds(const Knowledge *known, Term formula) {
   return holds;
 }
 
+static Knowledge knowledge_new(Arena *arena, Terms *terms) {
+  return (Knowledge){terms, arena_pointer_map(arena), arena_pointer_map(arena),
+                     arena_pointer_map(arena), arena};
+}
+
+static bool refutes_clause(const Knowledge *known, Term clause) {
+  for (unsigned i = 0; i < clause->count; i++) {
+    Term denial = term_not(clause->arguments[i]);
+    if (!is_stated(known, denial) && !follows_from_bounds(known, denial))
+      return false;
+  }
+  return true;
+}
+
+// Whether one clause among the facts rules out that a write hit the cell that is read.
+static bool is_miss(const Knowledge *known, Term hit) {
+  Arena *arena = arena_new();
+  Knowledge supposed = knowledge_new(arena, known->terms);
+  learn(&supposed, hit);
+  GPtrArray *conjuncts = arena_list(arena);
+  term_conjuncts(hit, conjuncts);
+  bool is_refuted = false;
+  FOR_EACH(TermNode, conjunct, conjuncts) {
+    is_refuted |= is_stated(known, term_not(conjunct));
+    FOR_EACH(TermNode, clause, g_hash_table_lookup(known->clauses, term_not(conjunct)))
+      is_refuted = is_refuted || refutes_clause(&supposed, clause);
+  }
+  arena_free(arena);
+  return is_refuted;
+}
+
+// A read of a heap, from before the writes that the facts separate from it.
+static Term past_separate_writes(Term read, void *known) {
+  while (read->kind == TERM_SELECT) {
+    Term cell = term_read_through_cells(read->arguments[0], read->arguments[1]);
+    if (!cell)
+      break;
+    while (cell->kind == TERM_ITE && is_miss(known, cell->arguments[0]))
+      cell = cell->arguments[2];
+    if (cell->kind == TERM_ITE)
+      break;
+    read = cell;
+  }
+  return read;
+}
+
+static bool holds_of_older_cells(const Knowledge *known, Term formula) {
+  if ((formula->kind != TERM_EQUAL && formula->kind != TERM_LESS_EQUAL) ||
+      g_hash_table_size(known->clauses) == 0)
+    return false;
+  Term older = term_map(formula, past_separate_writes, (void *)known);
+  return older != formula && (is_stated(known, older) || follows_from_bounds(known, older));
+}
+
 static bool is_evident(const Knowledge *known, const Claim *claim) {
   if (is_stated(known, term_implies(claim->guard, claim->formula)))
     return true;
@@ -122,14 +198,14 @@ static bool is_evident(const Knowledge *known, const Claim *claim) {
   term_conjuncts(claim->formula, conjuncts);
   FOR_EACH(TermNode, conjunct, conjuncts)
     if (!is_stated(known, conjunct) && !is_stated(known, term_implies(claim->guard, conjunct)) &&
-        !follows_from_bounds(known, conjunct))
+        !follows_from_bounds(known, conjunct) && !holds_of_older_cells(known, conjunct))
       return false;
   return true;
 }
 
 void prove_evident(const Problem *problem, const GPtrArray *claims) {
   Arena *arena = arena_new();
-  Knowledge known = {problem->terms, arena_pointer_map(arena), arena_pointer_map(arena)};
+  Knowledge known = knowledge_new(arena, problem->terms);
   unsigned learned = 0;
   FOR_EACH(Claim, claim, claims) {
     g_assert(learned <= claim->fact_count);

@@ -6,6 +6,7 @@
 #include "logic/definition.h"
 #include "tactic/evident.h"
 #include "tactic/search.h"
+#include "tactic/slices.h"
 
 #include <stdio.h>
 
@@ -178,14 +179,44 @@ static int by_fact_count(const void *a, const void *b) {
   return (first > second) - (first < second);
 }
 
+static void ask_batches(Arena *arena, const Problem *problem, unsigned claim_count,
+                        const GPtrArray *questions) {
+  double seconds =
+      allowance(problem, BATCH_SHARE) + (MIN(claim_count, BATCH_SIZE) * BATCH_SECONDS_PER_CLAIM);
+  ask(arena, (Inquiry){"batch", work_on_batch, .seconds = seconds, .is_brief = true}, questions);
+}
+
+// Returns the claims that are left.
+static GPtrArray *prove_in_slices(Arena *arena, const Problem *problem, const GPtrArray *claims) {
+  const GPtrArray *slices = slices_cut(arena, problem, claims);
+  GPtrArray *questions = arena_list(arena), *left = arena_list(arena);
+  FOR_EACH(const Slice, slice, slices)
+    question_new(arena, questions, &slice->problem, (Claim **)slice->claims->pdata,
+                 slice->claims->len);
+  ask_batches(arena, problem, claims->len, questions);
+  for (unsigned i = 0; i < slices->len; i++) {
+    const GPtrArray *originals = ((const Slice *)slices->pdata[i])->originals;
+    const json_t *answer = ((const Question *)questions->pdata[i])->answer;
+    for (unsigned j = 0; j < originals->len; j++) {
+      Claim *claim = originals->pdata[j];
+      if (json_integer_value(json_array_get(answer, j)) != CLAIM_PROVED)
+        continue;
+      claim->status = CLAIM_PROVED;
+      claim->tried = "the solver";
+    }
+  }
+  FOR_EACH(Claim, claim, claims)
+    if (claim->status == CLAIM_OPEN)
+      list_add(left, claim);
+  return left;
+}
+
 static void prove_together(Arena *arena, const Problem *problem, GPtrArray *claims) {
   GPtrArray *questions = arena_list(arena);
   for (unsigned i = 0; i < claims->len; i += BATCH_SIZE)
     question_new(arena, questions, problem, (Claim **)claims->pdata + i,
                  MIN(BATCH_SIZE, claims->len - i));
-  double seconds =
-      allowance(problem, BATCH_SHARE) + (MIN(claims->len, BATCH_SIZE) * BATCH_SECONDS_PER_CLAIM);
-  ask(arena, (Inquiry){"batch", work_on_batch, .seconds = seconds, .is_brief = true}, questions);
+  ask_batches(arena, problem, claims->len, questions);
   FOR_EACH(const Question, question, questions)
     for (unsigned i = 0; i < question->claim_count; i++) {
       Claim *claim = question->claims[i];
@@ -303,7 +334,7 @@ void tactic_prove(const Problem *problem, const GPtrArray *claims, Effort effort
         list_add(batch, claim);
     }
   }
-  prove_together(arena, problem, batch);
+  prove_together(arena, problem, prove_in_slices(arena, problem, batch));
   if (effort != EFFORT_LEAST)
     prove_each(arena, problem, untried, EFFORT_QUICK);
   if (effort == EFFORT_FULL)
