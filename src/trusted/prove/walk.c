@@ -345,7 +345,7 @@ Conditions *conditions_generate(Terms *terms, const Program *program, const Func
     frames_distrust_memory(walk.frames);
   walk_refuse(&walk, function->unsupported);
   walk_refuse(&walk, function->unsupported_contract);
-  if (conditions->unsupported.what)
+  if (conditions->unsupported.what || walk_is_needless(&walk, function))
     conditions->entry = state_entry(encoder, false);
   else
     walk_function(&walk, function);

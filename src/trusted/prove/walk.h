@@ -76,6 +76,9 @@ bool walk_runs_for_real(const Walk *walk, const Stmt *statement);
 const Contract *walk_contract_of(const Walk *walk, const Function *function);
 const State *walk_mark(Walk *walk, const State *state, const Label *label);
 
+// infallible.c
+bool walk_is_needless(const Walk *walk, const Function *function);
+
 // statements.c
 Path walk_statement(Walk *walk, Path path, const Stmt *stmt);
 // Leaves the program with `status`.
