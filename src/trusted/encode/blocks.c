@@ -27,6 +27,8 @@ const Block *block_info(const Encoder *encoder, Term block) {
 }
 
 bool is_received(Encoder *encoder, Term block) {
+  if (block->kind != TERM_ADD && block->kind != TERM_MULTIPLY)
+    return block->least && mpz_sgn(block->least) >= 0;
   return term_less_equal(number(encoder, 0), block)->kind == TERM_TRUE;
 }
 

@@ -100,6 +100,7 @@ struct Encoder {
   GPtrArray *globals;                 // Block: the statics in memory that have been met
   GPtrArray *bases;                   // Base: the arrays that hold their initial values
   GHashTable *initial_rows;
+  GHashTable *memos;        // see memo.h; made on demand
   GHashTable *row_changes;  // a new row, or heap of bytes, to its RowChange
   GHashTable *stored_words; // the lowest byte of a stored pointer, or number as wide, to its Value
   GHashTable *joined_bytes; // the weighted sum of a number's bytes, to the number
@@ -110,9 +111,10 @@ struct Encoder {
   GPtrArray *quantified_arrays; // Provenance: of those that a quantifier ties pointers to
   GPtrArray *converted_blocks;  // Term: of the variables that are converted
   GPtrArray *writes;            // see stored_types.h
-  unsigned limited;             // how often an inner array has limited what is valid
-  GHashTable *exposures;        // the number that a pointer was converted to, to where it pointed
-  GPtrArray *deaths;            // State: each just after a death, since the first such conversion
+  uint64_t rule_work; // terms made or visited for the rules that look through all writes or facts
+  unsigned limited;   // how often an inner array has limited what is valid
+  GHashTable *exposures; // the number that a pointer was converted to, to where it pointed
+  GPtrArray *deaths;     // State: each just after a death, since the first such conversion
   bool has_death;
   Limiting limiting;
   bool keeps_provenance;   // some pointer in memory has one

@@ -1,6 +1,7 @@
 // C's rules on objects that only run-time checks ask about: their lives, alignments and types.
 #include "analysis/leaves.h"
 #include "core/derivation.h"
+#include "encode/memo.h"
 #include "encode/provenance.h"
 #include "encode/stored_types.h"
 
@@ -23,6 +24,7 @@ static Term ask_block(Encoder *encoder, const Question *question, Term block) {
   FOR_EACH(const struct TermNode, known, encoder->converted_blocks)
     answer =
         term_ite(term_equal(block, known), question->of_block(encoder, question, known), answer);
+  encoder->rule_work += encoder->converted_blocks->len;
   return answer;
 }
 
@@ -203,6 +205,9 @@ static Term evaluate_rule(Encoder *encoder, Scope scope, const Expr *expr) {
     return block_has_died(encoder, scope.state, target.block);
   if (expr->kind == EXPR_HOLDS_VALUE)
     return holds_value(encoder, scope.state, target, operand->type->element);
+  Term undecided = expr->is_typed || expr->is_converted ? undecided_past_limit(encoder) : NULL;
+  if (undecided)
+    return expr->kind == EXPR_ALIGNMENT ? fresh_integer(encoder, "alignment") : undecided;
   Question question = {expr->kind == EXPR_ALIGNMENT ? alignment_of : fits_type,
                        expr,
                        target.byte_offset,

@@ -2,7 +2,11 @@
 // contracts leave, is taken to suit its type unless something says otherwise.
 #include "core/derivation.h"
 #include "encode/havoc.h"
+#include "encode/memo.h"
 #include "encode/stored_types.h"
+
+// So many visits cost as much as making a term.
+enum { VISITS_PER_TERM = 16 };
 
 typedef struct {
   Encoder *encoder;
@@ -35,7 +39,7 @@ static bool find_cell(Term term, void *data) {
   const CellSearch *search = data;
   if (term->kind == TERM_SELECT && term->arguments[0] == search->row)
     list_add(search->cells, term);
-  return !term_is_binder(term);
+  return !term_is_binder(term) && term->id > search->row->id;
 }
 
 // The fact, with the byte's lowest bit in place of the byte. True if it does not read the byte.
@@ -47,6 +51,7 @@ static Term with_bit(Encoder *encoder, Term fact, Term byte) {
     term_walk(fact, seen, find_cell, &(CellSearch){byte->arguments[0], cells});
   else
     list_add(cells, byte);
+  encoder->rule_work += g_hash_table_size(seen) / VISITS_PER_TERM;
   FOR_EACH(const struct TermNode, cell, cells)
     list_add(bits, term_ite(cell == byte ? truth(encoder, true)
                                          : term_equal(cell->arguments[1], byte->arguments[1]),
@@ -60,10 +65,18 @@ static Term with_bit(Encoder *encoder, Term fact, Term byte) {
 // Whether all that is known would hold of the byte's lowest bit alone, as it does if the byte has
 // only been read as a _Bool.
 static Term may_be_bit(Encoder *encoder, Term byte) {
-  Term all = with_bit(encoder, term_and(encoder->path, encoder->expansion_guard), byte);
-  FOR_EACH(const struct TermNode, fact, encoder->facts)
-    all = term_and(all, with_bit(encoder, fact, byte));
-  return all;
+  static const char memo_key;
+  Memo *memo = encoder_memo(encoder, (MemoKey){{&memo_key, byte}});
+  memo->term = memo->term ? memo->term : truth(encoder, true);
+  for (; memo->progress < encoder->facts->len; memo->progress++) {
+    Term undecided = undecided_past_limit(encoder);
+    if (undecided)
+      return undecided;
+    memo->term =
+        term_and(memo->term, with_bit(encoder, encoder->facts->pdata[memo->progress], byte));
+  }
+  return term_and(with_bit(encoder, term_and(encoder->path, encoder->expansion_guard), byte),
+                  memo->term);
 }
 
 // Not if it is a constant, or a variable that was not declared to hold a _Bool and was given none.

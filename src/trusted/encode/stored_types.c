@@ -1,6 +1,9 @@
 #include "encode/stored_types.h"
 
 #include "core/derivation.h"
+#include "encode/memo.h"
+
+#include <string.h>
 
 // Of a union that is read as a whole. No scalar has more.
 enum { MOST_BYTES = 16 };
@@ -61,8 +64,13 @@ static Term may_cover(Encoder *encoder, const Region *region, Address byte) {
              : covers;
 }
 
-static bool chooses(Term choice, Term block) {
-  return choice == block || (choice->kind == TERM_ITE && term_contains(choice, block));
+static bool chooses(Encoder *encoder, Term choice, Term block) {
+  static const char memo_key;
+  if (choice == block || choice->kind != TERM_ITE)
+    return choice == block;
+  Memo *memo = encoder_memo(encoder, (MemoKey){{&memo_key, choice, block}});
+  memo->term = memo->term ? memo->term : truth(encoder, term_contains(choice, block));
+  return memo->term->kind == TERM_TRUE;
 }
 
 typedef struct {
@@ -79,9 +87,32 @@ static bool may_meet(const Read *read, const Region *region) {
     return read->is_converted && block_info(encoder, own) && encoder->bytes &&
            region_touches(encoder, region, encoder->bytes) &&
            cells_of(encoder, (Leaf){read->access.type, false}) == encoder->bytes;
-  return chooses(region->block, own) ||
+  return chooses(encoder, region->block, own) ||
          (read->is_converted &&
           !(is_received(encoder, own) && is_received(encoder, region->block)));
+}
+
+// The whole access goes into the key, after its first four parts.
+static Memo *memo_of(const Read *read, MemoKey key) {
+  G_STATIC_ASSERT(sizeof key >= (4 * sizeof *key.parts) + sizeof read->access);
+  memcpy((void *)&key.parts[4], &read->access, sizeof read->access);
+  return encoder_memo(read->encoder, key);
+}
+
+// Of objects of this type, one after another from `start`.
+static Term object_allows(const Read *read, const Type *type, Term start, Term offset) {
+  static const char memo_key;
+  Encoder *encoder = read->encoder;
+  const TypedAccess *access = &read->access;
+  Memo *memo = memo_of(read, (MemoKey){{&memo_key, type, start, offset}});
+  if (memo->term)
+    return memo->term;
+  Term inner = term_mod(term_subtract(offset, start), number_unsigned(encoder, type->size));
+  Term record_start = term_subtract(inner, term_subtract(offset, access->record_start));
+  return memo->term =
+             term_and(access->is_punned ? truth(encoder, true)
+                                        : type_suits(encoder, access->type, type, inner, true),
+                      record_suits(encoder, access->record, record_start, type, inner));
 }
 
 static Term region_allows(const Read *read, const Region *region, Term offset) {
@@ -95,17 +126,13 @@ static Term region_allows(const Read *read, const Region *region, Term offset) {
     return truth(encoder, true);
   if (!start || list_length(region->indexes) > 0)
     return truth(encoder, type_is_aggregate(type) || member_may_access(access->type, type));
-  Term inner = term_mod(term_subtract(offset, start),
-                        number_unsigned(encoder, region->stride ? region->stride : type->size));
-  if (region->stride && (type_is_aggregate(type) || member_may_access(access->type, type)))
+  if (!region->stride)
+    return object_allows(read, type, start, offset);
+  if (type_is_aggregate(type) || member_may_access(access->type, type))
     return truth(encoder, true);
-  if (region->stride)
-    return term_less_equal(number_unsigned(encoder, region->width), inner);
-  return term_and(access->is_punned ? truth(encoder, true)
-                                    : type_suits(encoder, access->type, type, inner, true),
-                  record_suits(encoder, access->record,
-                               term_subtract(inner, term_subtract(offset, access->record_start)),
-                               type, inner));
+  return term_less_equal(
+      number_unsigned(encoder, region->width),
+      term_mod(term_subtract(offset, start), number_unsigned(encoder, region->stride)));
 }
 
 // A store that names a struct or union gives its array of characters that type again, and GCC takes
@@ -130,10 +157,16 @@ static Term write_allows(const Read *read, const Write *write, const Region *reg
                                      term_subtract(offset, region->anchor), false));
 }
 
+// It goes on from where the last such read stopped.
 static Term byte_allows(const Read *read, Address byte) {
+  static const char memo_key;
   Encoder *encoder = read->encoder;
-  Term yes = truth(encoder, true), allows = yes;
-  FOR_EACH(const Write, write, encoder->writes) {
+  Memo *memo =
+      memo_of(read, (MemoKey){{&memo_key, byte.byte_offset, GINT_TO_POINTER(read->is_converted)}});
+  Term yes = truth(encoder, true), allows = memo->term ? memo->term : yes;
+  for (; memo->progress < encoder->writes->len; memo->progress++) {
+    unsigned made = terms_count(encoder->terms);
+    const Write *write = encoder->writes->pdata[memo->progress];
     bool matters = allows != yes;
     FOR_EACH(const Region, region, write->regions)
       matters |= write_allows(read, write, region, byte.byte_offset) != yes;
@@ -144,8 +177,9 @@ static Term byte_allows(const Read *read, Address byte) {
       suits = term_or(suits, term_and(covers, write_allows(read, write, region, byte.byte_offset)));
     }
     allows = term_ite(term_and(write->path, is_covered), suits, allows);
+    encoder->rule_work += terms_count(encoder->terms) - made;
   }
-  return allows;
+  return memo->term = allows;
 }
 
 // Each scalar of a struct counts, and the first element stands for an array.
