@@ -1,0 +1,72 @@
+"""What takes another way in large programs still proves what holds, and nothing else."""
+import support
+
+
+def lines(count, line):
+    return "".join(line(i) + "\n" for i in range(count))
+
+
+class Large(support.TestCase):
+    def verdicts(self, text, *flags):
+        self.write("a.c", text)
+        report = self.verify("--timeout", "1", *flags, "a.c")
+        return {each["name"]: each["verdict"] for each in report["functions"]}
+
+    def assert_only(self, right, *wrong):
+        self.assertEqual(self.verdicts(right)["f"], "proved")
+        for text in wrong:
+            self.assertNotEqual(text, right)
+            self.assertIn(self.verdicts(text)["f"], ("bug", "weak", "unknown"))
+
+    def test_a_slice_has_no_fact_from_after_its_claim(self):
+        def program(bound):
+            steps = lines(220, lambda i: f"  if (t[{i}] > k) s = t[{i}] - k;")
+            return ("//@ requires \\valid_read(t + (0 .. 219)) && 0 <= k < 9;\n"
+                    f"int f(const int *t, int k) {{\n  int s = 0;\n{steps}"
+                    f"  //@ assert k < {bound};\n  //@ admit k < 8;\n  return s;\n}}\n")
+        self.assert_only(program(9), program(8))
+
+    def test_writes_through_separated_pointers(self):
+        def program(separated, last="*p39"):
+            names = ", ".join(f"p{i}" for i in separated)
+            return ("/*@ " + lines(40, lambda i: f"requires \\valid(p{i} + (-1 .. 1));")
+                    + f"requires \\separated({names}); ensures *p0 == 0; */\n"
+                    + "void f(" + ", ".join(f"long *p{i}" for i in range(40)) + ") {\n"
+                    + lines(39, lambda i: f"  *p{i} = {i};") + f"  {last} = 39;\n}}\n")
+        self.assert_only(program(range(40)), program(range(39)), program(range(40), "p39[1]"))
+
+    def test_the_characters_of_a_long_string(self):
+        def program(text, bound):
+            return (f"//@ requires 0 <= i < {bound}; ensures \\result >= 'a';\n"
+                    f'char f(int i) {{ return "{text}"[i]; }}\n')
+        self.assert_only(program("proviso" * 40, 280), program("proviso" * 40, 281),
+                         program("proviso" * 20 + "\\0" + "proviso" * 20, 280))
+
+    def test_the_offsets_in_a_long_struct(self):
+        kinds = ["int"] * 70 + ["char", "long", "short"] + ["char"] * 40 + ["long"] * 20
+        members = lines(len(kinds), lambda i: f"  {kinds[i]} m{i};")
+        probed = (1, 69, 70, 71, 72, 73, 100, 112, 113, 120, 132)
+        for kind in ("struct", "struct __attribute__((packed))", "union"):
+            tag = kind.split()[0]
+            claims = " && ".join(f"(char *)&v.m{i} - (char *)&v == offsetof({tag} s, m{i})"
+                                 for i in probed)
+            with self.subTest(kind):
+                self.assert_only(f"#include <stddef.h>\n{kind} s {{\n{members}}} v;\n"
+                                 f"//@ ensures \\result;\nint f(void) {{ return {claims}; }}\n")
+
+    def test_a_late_member_shares_its_bytes(self):
+        def program(value):
+            return ("union u {\n" + lines(50, lambda i: f"  unsigned m{i};") + "  char last;\n};\n"
+                    f"//@ requires \\valid(p); ensures \\result == {value};\n"
+                    "unsigned f(union u *p) {\n" + lines(50, lambda i: f"  p->m{i} = 0;")
+                    + "  char *c = &p->last;\n  *c = 1;\n  return p->m0 & 255;\n}\n")
+        self.assertNotEqual(self.verdicts(program(0))["f"], "proved")
+
+    def test_callers_of_what_can_fail(self):
+        chain = lines(3, lambda i: f"unsigned c{i + 1}(unsigned x) {{ return c{i}(x) + 1; }}")
+        for leaf, verdict in (("unsigned c0(unsigned x) { return x; }", "proved"),
+                              ("unsigned c0(unsigned x) { return 7 / x; }", "bug"),
+                              ("unsigned c0(unsigned x) { if (x) return x; }", "bug"),
+                              ("//@ requires x;\nunsigned c0(unsigned x) { return x; }", "bug")):
+            with self.subTest(leaf):
+                self.assertEqual(self.verdicts(f"{leaf}\n{chain}")["c3"], verdict)
