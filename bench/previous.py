@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Runs proviso and an earlier build of it on each file in turn, with no cache: time and verdicts."""
+"""Runs proviso and an earlier build of it on each file in turn, with no cache."""
 import shlex
 from argparse import Namespace
 
