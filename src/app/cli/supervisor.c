@@ -15,6 +15,7 @@
 
 // How long an interrupted child may take over its reports.
 enum { GRACE_SECONDS = 10 };
+enum { ORPHAN_NANOSECONDS = 200000000 };
 
 typedef struct {
   char path[PATH_MAX]; // the file that is being read, or ""
@@ -56,6 +57,16 @@ static bool has_ended(pid_t child, int *outcome) {
   return is_over;
 }
 
+// They are dying already. Left to the system, they would not count as this run's.
+static void reap_orphans(void) {
+  sigset_t ended;
+  sigemptyset(&ended);
+  sigaddset(&ended, SIGCHLD);
+  for (pid_t reaped; (reaped = waitpid(-1, NULL, WNOHANG)) >= 0;)
+    if (reaped == 0 && sigtimedwait(&ended, NULL, &(struct timespec){0, ORPHAN_NANOSECONDS}) < 0)
+      return;
+}
+
 // Gives its wait status, which is that of the signal that was passed on, if any.
 static int wait_for(pid_t child, const sigset_t *awaited, const Shared *shared) {
   g_autoptr(GTimer) timer = g_timer_new();
@@ -71,6 +82,7 @@ static int wait_for(pid_t child, const sigset_t *awaited, const Shared *shared) 
     else if (is_quiet && shared->is_loading && !text_is_terminal(stderr))
       fprintf(stderr, "proviso: %.0f s: reading the files\n", g_timer_elapsed(timer, NULL));
   }
+  reap_orphans();
   return passed ? W_EXITCODE(0, passed) : outcome;
 }
 

@@ -323,9 +323,15 @@ bool proof_attempt_until_failure(Proof *proof) {
   FOR_EACH(const ProofGoal, goal, proof->goals)
     if (proof_goal_status(goal) == CLAIM_REFUTED)
       return false;
+  // After so many hard goals that held, the next is worth more tries than starting afresh costs.
+  enum { MANY_CLIMBS = 4 };
+  unsigned climbs = 0;
   FOR_EACH(const ProofGoal, goal, proof->goals) {
+    FOR_EACH(Claim, claim, goal->claims)
+      claim->is_hurried = true;
     if (proof_goal_status(goal) == CLAIM_OPEN)
-      tactic_prove(&proof->problem, goal->claims, EFFORT_QUICK);
+      tactic_prove(&proof->problem, goal->claims,
+                   climbs++ < MANY_CLIMBS ? EFFORT_QUICK : EFFORT_FULL);
     if (proof_goal_status(goal) != CLAIM_PROVED)
       return false;
   }

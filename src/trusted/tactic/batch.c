@@ -36,6 +36,9 @@ json_t *batch_prove(const Problem *problem, unsigned count, Claim *const *claims
   Tier tiers[] = {{.encoding = {.drops_quantifiers = true, .drops_recursion = true}},
                   {.encoding = {.drops_recursion = true, .depth = 4}, .needs = FEATURE_QUANTIFIERS},
                   {.encoding = {.depth = 4}, .needs = FEATURE_RECURSION}};
+  // Where the ladder needs no worker, it is the quicker way to use quantified facts and lemmas.
+  bool leaves_quantifiers = problem->settings->takes_only_easy && list_length(problem->premises);
+  const Tier *end = tiers + (leaves_quantifiers ? 1 : G_N_ELEMENTS(tiers));
   GPtrArray *facts = arena_list(arena);
   Survey survey = {arena_pointer_map(arena), 0};
   json_t *statuses = json_array();
@@ -51,7 +54,7 @@ json_t *batch_prove(const Problem *problem, unsigned count, Claim *const *claims
     Term denial = term_and(guard, term_not(term_copy(&copier, claim->formula)));
     survey_add(&survey, denial);
     ClaimStatus status = CLAIM_OPEN;
-    for (Tier *tier = tiers; tier < tiers + G_N_ELEMENTS(tiers) && status == CLAIM_OPEN; tier++)
+    for (Tier *tier = tiers; tier < end && status == CLAIM_OPEN; tier++)
       if (!tier->needs || (tier->needs & survey.features))
         status = try_tier(tier, facts, denial);
     json_array_append_new(statuses, json_integer(status));

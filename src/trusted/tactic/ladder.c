@@ -289,7 +289,7 @@ static unsigned features_of_sequent(const Sequent *sequent) {
 static void climb_stage(Climb *climb, Progress *progress, unsigned stage, double timeout) {
   const Sequent *sequent = climb->sequent;
   unsigned features = features_of_sequent(sequent);
-  size_t count = sequent->takes_only_easy ? EASY_RUNGS : G_N_ELEMENTS(RUNGS);
+  size_t count = sequent->takes_only_easy && stage == 0 ? EASY_RUNGS : G_N_ELEMENTS(RUNGS);
   bool has_prelude = sequent->is_lemma && stage == 0;
   for (size_t i = 0; has_prelude && i < G_N_ELEMENTS(LEMMA_PRELUDE); i++) {
     if (!(RUNGS[i].needs & features))
@@ -315,7 +315,7 @@ static Outcome climb_rungs(const Sequent *sequent, Effort effort, double timeout
   g_autoptr(GString) methods = g_string_new(sequent->tried_hurried);
   Climb climb = {.sequent = sequent,
                  .left = timeout,
-                 .reserve = effort == EFFORT_FULL ? timeout / 4 : 0,
+                 .reserve = effort == EFFORT_FULL && !sequent->takes_only_easy ? timeout / 4 : 0,
                  .is_hasty = effort == EFFORT_QUICK,
                  .exhausted = arena_pointer_map(arena),
                  .methods = methods};
