@@ -56,7 +56,8 @@ Proof *proof_without_hints(Arena *arena, const Prover *prover, const Function *f
 const Proof *proof_outline(Arena *arena, const Prover *prover, const Function *function);
 // Works on the goals that are still open.
 void proof_attempt(Proof *proof, Effort effort);
-// The same with the shorter tries, and only until a claim fails. Returns whether the proof is complete.
+// The same with the shorter tries, and only until a claim fails. Returns whether the proof is
+// complete.
 bool proof_attempt_until_failure(Proof *proof);
 ClaimStatus proof_goal_status(const ProofGoal *goal);
 bool proof_is_complete(const Proof *proof);

@@ -55,12 +55,12 @@ static const Rung RUNGS[] = {
   {"bit-vectors", {.bits = BITS_ONLY}, PREMISES_NONE, HARD, .share = 8, .grounds = true},
   {"lemmas", {ABSTRACT, FOLDED, .drops_recursion = true, .depth = 6}, PREMISES_CLOSE, HAS_PREMISES | FEATURE_PREDICATES, .stage = 0},
   {"lemmas", {ABSTRACT, .depth = 6}, PREMISES_CLOSE, HAS_PREMISES, .stage = 0},
+  {"laws of products", {ABSTRACT, .drops_recursion = true}, PREMISES_CLOSE, HAS_PREMISES, .stage = 1, .share = 2, .restates = restate_products},
   {"nonlinear arithmetic", {ABSTRACT, NONLINEAR}, PREMISES_CLOSE, FEATURE_PRODUCTS, .stage = 0},
   {"bit-vectors", {.bits = BITS_EXACT}, PREMISES_CLOSE, HARD, .stage = 0},
   {"instances", {ABSTRACT}, PREMISES_NONE, FEATURE_QUANTIFIERS, .grounds = true},
   {"instances", {ABSTRACT, GUIDED, .is_liberal = true}, PREMISES_CLOSE, FEATURE_RECURSION | HAS_PREMISES, .share = 1.5},
 
-  {"laws of products", {ABSTRACT, .drops_recursion = true}, PREMISES_CLOSE, HAS_PREMISES, .stage = 1, .share = 2, .restates = restate_products},
   {"instances", {ABSTRACT, GUIDED, NONLINEAR, .is_liberal = true}, PREMISES_CLOSE, FEATURE_PRODUCTS, .stage = 1},
   {"instances", {ABSTRACT, GUIDED, .seed = 1}, PREMISES_ALL, HAS_LOOSE_PREMISES, .stage = 1},
   {"the solver", {ABSTRACT, ALL_CELLS, .is_liberal = true, .depth = 12, .seed = 1}, PREMISES_NONE, QUANTIFIED, .stage = 1},
