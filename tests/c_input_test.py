@@ -293,6 +293,13 @@ class Refusals(Case):
             "//@ ensures p1(x) == 1 - x;\nvoid shallow(int x) {}\n")
         self.assertEqual(self.verdicts("logic.c"), {"deep": "unsupported", "shallow": "proved"})
 
+    def test_what_is_not_modelled_does_not_count_as_setting_memory(self):
+        self.write("gap.c", "int *kept;\n"
+                   'int f(void) { int x, *p = &x; kept = p; __asm__("nop"); return *p; }\n')
+        goals = self.verify("--timeout", "0.1", "gap.c")["functions"][0]["goals"]
+        self.assertIn(("initialized", "unsupported"),
+                      [(goal["kind"], goal["verdict"]) for goal in goals])
+
     def test_missing_inputs(self):
         self.assertIn("absent.c", self.error("absent.c")["message"])
         self.refuses('\n#include "absent.h"\n', 2, "absent.h")

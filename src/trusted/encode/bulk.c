@@ -174,12 +174,11 @@ static Term any_content(Encoder *encoder, G_GNUC_UNUSED const Run *run, const He
                               : term_select(heap_fresh(encoder, heap, 1, BOUNDS_ANY), index);
 }
 
-// Compilers zero the rest of a union, past the member that is initialised, only if it is static.
+// Compilers need not zero the rest of a union, past the member that is initialised. Clang leaves it
+// open even in a constant.
 static const State *forget_rest(Encoder *encoder, const State *state, Address address,
                                 const Type *whole, const Field *member) {
   uint64_t size = member->type->size;
-  if (state->origin->is_scratch)
-    return state;
   if (size < whole->size)
     state = write_run(encoder, state,
                       &(Run){address_plus(address, number_unsigned(encoder, size)),

@@ -8,6 +8,8 @@
 // expect: padding_after_element not-proved
 // expect: member_after_element proved
 // expect: rest_of_union not-proved
+// expect: rest_of_constant not-proved
+// expect: rest_of_default proved
 // expect: covered_union proved
 // expect: fill_cells proved
 #include <string.h>
@@ -67,3 +69,11 @@ unsigned rest_of_union(void) { union word w = {0}; w.first = 0; return w.whole; 
 
 //@ ensures \result == 0;
 unsigned covered_union(void) { union word w = {0}; w.all[0] = 0; return w.whole; }
+
+static const union { short low; int whole; } partly = {0}, by_default;
+
+//@ ensures \result == 0;
+int rest_of_constant(void) { return partly.whole; }
+
+//@ ensures \result == 0;
+int rest_of_default(void) { return by_default.whole + partly.low; }
