@@ -86,6 +86,21 @@ class Usage(support.TestCase):
         self.write("a.c", RIGHT)
         self.assertEqual(self.verify("a.c")["diagnostics"], [])
 
+    def test_functions_that_share_a_worker_share_no_fact(self):
+        text = "".join(f"//@ requires {'x < 9' if i % 7 else 'x > 9'};\n"
+                       f"int f{i}(int x) {{ return x + 1; }}\n" for i in range(60))
+        expected = ["proved" if i % 7 else "bug" for i in range(60)]
+        for jobs in ("1", "3"):
+            report = self.verify("-j", jobs, self.write("a.c", text))
+            self.assertEqual([each["verdict"] for each in report["functions"]], expected)
+
+    def test_libclang_is_loaded_only_to_parse(self):
+        self.write("a.c", "int one(void) { return 1; }\n")
+        loaded = ["libclang" in support.run(*arguments, cwd=self.folder,
+                                            env={"LD_DEBUG": "files"}).stderr
+                  for arguments in [["--version"]] + 2 * [["verify", "--cache-dir", "c", "a.c"]]]
+        self.assertEqual(loaded, [False, True, False])
+
     def test_an_unsupported_function_can_be_named(self):
         self.write("a.c", 'void f(void) { __asm__("nop"); }\n')
         self.assertEqual(self.verify("--function", "f", "a.c")["verdict"], "unsupported")
@@ -109,12 +124,12 @@ class Usage(support.TestCase):
     def test_the_cache_serves_another_copy_of_the_program(self):
         words = ("verify", "--cache-dir=cache", support.EXAMPLES / "all_zeros.c")
         self.proviso(*words)
-        entries = sorted((self.folder / "cache").rglob("*"))
+        entries = sorted((self.folder / "cache/goals").rglob("*"))
         copy = shutil.copy(support.PROVISO, self.folder)
         (self.folder / "share").mkdir()
         (self.folder / "share/proviso").symlink_to(support.ROOT / "share")
         subprocess.run([copy, *words], cwd=self.folder, capture_output=True, check=True)
-        self.assertEqual(sorted((self.folder / "cache").rglob("*")), entries)
+        self.assertEqual(sorted((self.folder / "cache/goals").rglob("*")), entries)
 
 
 class TextReport(support.TestCase):

@@ -80,11 +80,42 @@ static void the_time_of_nested_workers_counts(void **state) {
   assert_non_null(answer);
 }
 
+static json_t *count_jobs_here(size_t index, void *crashes) {
+  static json_int_t count;
+  if (*(bool *)crashes && index == CRASHING_JOB)
+    raise(SIGKILL);
+  return json_integer(count++);
+}
+
+typedef struct {
+  bool crashes;
+  Results results;
+} Stretches;
+
+static void record_in_stretch(size_t index, JobStatus status, json_t *answer, void *data) {
+  record(index, status, answer, &((Stretches *)data)->results);
+}
+
+static void each_stretch_has_a_fresh_worker(void **state) {
+  (void)state;
+  Stretches run = {.crashes = false};
+  pool_run(&(Jobs){JOB_COUNT, count_jobs_here, record_in_stretch, &run, .stretch = 4});
+  const json_int_t whole[JOB_COUNT] = {0, 1, 2, 3, 0, 1};
+  assert_memory_equal(run.results.answers, whole, sizeof whole);
+
+  run.crashes = true;
+  pool_run(&(Jobs){JOB_COUNT, count_jobs_here, record_in_stretch, &run, .stretch = 4});
+  const JobStatus broken[JOB_COUNT] = {JOB_DONE,    JOB_CRASHED, JOB_CUT_OFF,
+                                       JOB_CUT_OFF, JOB_DONE,    JOB_DONE};
+  assert_memory_equal(run.results.statuses, broken, sizeof broken);
+}
+
 int main(void) {
   pool_set_slots(2);
   const struct CMUnitTest tests[] = {
       cmocka_unit_test(failures_cost_one_job),
       cmocka_unit_test(pools_nest),
+      cmocka_unit_test(each_stretch_has_a_fresh_worker),
       cmocka_unit_test(the_time_of_nested_workers_counts),
   };
   return cmocka_run_group_tests(tests, NULL, NULL);
