@@ -20,8 +20,12 @@ Allowance *allowance_of(const Program *program, const Settings *settings) {
   return g_hash_table_lookup(memo, program);
 }
 
+double allowance_fair_share(const Allowance *allowance, double part, size_t count) {
+  return MAX(allowance->left, 0) * part * PROCESSORS / (double)MAX(count, PROCESSORS);
+}
+
 double allowance_share(const Allowance *allowance, double part, size_t count) {
-  double share = allowance->left * part * PROCESSORS / (double)MAX(count, PROCESSORS);
+  double share = allowance_fair_share(allowance, part, count);
   return isfinite(share) ? MAX(share, allowance->least_share) : 0;
 }
 

@@ -12,7 +12,9 @@ typedef struct {
 
 // The program's own, which all steps of the run draw on.
 Allowance *allowance_of(const Program *program, const Settings *settings);
-// For each of `count` jobs, if together they may take that part of what is left. 0 is no limit.
+// For each of `count` jobs, if together they may take that part of what is left. May be INFINITY.
+double allowance_fair_share(const Allowance *allowance, double part, size_t count);
+// The same as a job's limit: enough to be of use, and 0 for none.
 double allowance_share(const Allowance *allowance, double part, size_t count);
 // For jobs that ran side by side.
 void allowance_charge(Allowance *allowance, double in_all, double longest);

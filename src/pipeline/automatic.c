@@ -7,33 +7,20 @@
 #include "core/document.h"
 #include "hints/hints.h"
 #include "pipeline/fuzzed.h"
+#include "pipeline/preparation.h"
 #include "pipeline/recall.h"
 #include "pipeline/round.h"
 #include "prove/sight.h"
 #include "solver/solver.h"
 
 // Of the time that a limit leaves, the most for each step.
-#define PART_FOR_TESTS 0.2
 #define PART_FOR_SIFTING 0.3
 #define PART_FOR_HELPERS 0.5
 // The same for the run's allowance.
-#define ALLOWANCE_FOR_TESTS 0.2
 #define ALLOWANCE_FOR_SIFTING 0.3
 #define ALLOWANCE_FOR_HELPERS 0.2
 
 static const char memo_key;
-
-typedef struct {
-  Arena *arena;
-  Program *program;
-  const Prover *prover;
-  const Progress *progress;
-  Allowance *allowance;
-  Library *library;
-  json_t *answer;   // of the sifting
-  GPtrArray *level; // Function: helpers that do not wait for each other
-  GPtrArray *slots; // Slot: one for each, or NULL
-} Preparation;
 
 json_t *automatic_outcome(const Program *program, const Function *function) {
   return g_hash_table_lookup(program_memo(program, &memo_key), function);
@@ -55,8 +42,8 @@ static const char *name_of_sifting(G_GNUC_UNUSED size_t index, G_GNUC_UNUSED voi
   return "the invariants";
 }
 
-static const char *question_key(const Preparation *preparation, const char *name,
-                                const GPtrArray *functions) {
+const char *preparation_key(const Preparation *preparation, const char *name,
+                            const GPtrArray *functions) {
   Sights *sights = sights_new(preparation->arena, preparation->prover);
   CacheKey *key = cache_key_new(name);
   cache_key_add_text(key, conventions_question(preparation->library));
@@ -71,7 +58,7 @@ static void run_sifting(Preparation *preparation, Sifting sifting) {
     return;
   const Settings *settings = preparation->prover->settings;
   const char *directory = settings->cache_directory,
-             *key = directory ? question_key(preparation, "sifting", functions) : NULL;
+             *key = directory ? preparation_key(preparation, "sifting", functions) : NULL;
   preparation->answer = key ? arena_json(preparation->arena, cache_load(directory, key)) : NULL;
   if (!preparation->answer) {
     double seconds = limit_seconds_left() * PART_FOR_SIFTING;
@@ -99,8 +86,8 @@ static void note_changes(const Preparation *preparation) {
     sights_note_change(sights, function);
 }
 
-static void keep_outcome(const Preparation *preparation, const Function *helper, json_t *outcome) {
-  g_hash_table_insert(program_memo(preparation->program, &memo_key), (void *)helper,
+void preparation_keep(const Preparation *preparation, const Function *function, json_t *outcome) {
+  g_hash_table_insert(program_memo(preparation->program, &memo_key), (void *)function,
                       arena_json(preparation->program->arena, outcome));
 }
 
@@ -116,8 +103,8 @@ static json_t *prove_helper(size_t index, void *data) {
 static void take_helper(size_t index, G_GNUC_UNUSED JobStatus status, json_t *answer, void *data) {
   const Preparation *preparation = data;
   const Function *helper = preparation->level->pdata[index];
-  keep_outcome(preparation, helper,
-               answer ? json_incref(answer) : outcome_new(helper->name, helper->range));
+  preparation_keep(preparation, helper,
+                   answer ? json_incref(answer) : outcome_new(helper->name, helper->range));
 }
 
 static void ignore_news(G_GNUC_UNUSED size_t index, G_GNUC_UNUSED json_t *news,
@@ -154,7 +141,7 @@ static GPtrArray *prove_level(Preparation *preparation) {
     Slot *slot = recall ? recall_slot(recall, "outcome", helper, NULL) : NULL;
     json_t *known = slot ? slot_load(slot) : NULL;
     if (known) {
-      keep_outcome(preparation, helper, known);
+      preparation_keep(preparation, helper, known);
       continue;
     }
     list_add(preparation->level, helper);
@@ -173,7 +160,7 @@ static GPtrArray *prove_level(Preparation *preparation) {
                      .allowance = preparation->allowance});
   FOR_EACH(const Function, helper, ready)
     if (is_pending(preparation->program, helper))
-      keep_outcome(preparation, helper, outcome_new(helper->name, helper->range));
+      preparation_keep(preparation, helper, outcome_new(helper->name, helper->range));
   return ready;
 }
 
@@ -193,57 +180,6 @@ static void prove_helpers(Preparation *preparation) {
   }
 }
 
-// --- Tests ---
-
-static json_t *test_entry(size_t index, void *data) {
-  const Preparation *preparation = data;
-  return fuzzed_outcome(preparation->prover, preparation->level->pdata[index]);
-}
-
-static void take_tested(size_t index, JobStatus status, json_t *answer, void *data) {
-  const Preparation *preparation = data;
-  const Function *function = preparation->level->pdata[index];
-  const char *key = preparation->slots->pdata[index];
-  if (answer) {
-    keep_outcome(preparation, function, json_incref(answer));
-    conventions_settle(preparation->library, function);
-  } else if (key && status != JOB_CUT_OFF) {
-    cache_store(preparation->prover->settings->cache_directory, key, json_true());
-  }
-}
-
-// Function: those that were tested. The cache only knows where that was in vain.
-static const GPtrArray *run_tests(Preparation *preparation) {
-  Arena *arena = preparation->arena;
-  const char *directory = preparation->prover->settings->cache_directory;
-  preparation->level = arena_list(arena);
-  preparation->slots = arena_list(arena);
-  FOR_EACH(const Function, function, preparation->program->functions) {
-    if (!conventions_call_for_tests(preparation->program, function))
-      continue;
-    const char *key =
-        directory ? question_key(preparation, "tests",
-                                 conventions_in_tests(arena, preparation->library, function))
-                  : NULL;
-    if (key && arena_json(arena, cache_load(directory, key)))
-      continue;
-    list_add(preparation->level, function);
-    list_add(preparation->slots, key);
-  }
-  unsigned count = preparation->level->len;
-  double seconds = limit_seconds_left() * PART_FOR_TESTS;
-  round_run(
-      &(Round){{count, test_entry, take_tested, preparation,
-                allowance_share(preparation->allowance, ALLOWANCE_FOR_TESTS, count), .stretch = 1},
-               name_of_helper,
-               .seconds = seconds,
-               .least_slice = MIN(seconds, 1),
-               .most_slice = seconds,
-               .progress = preparation->progress,
-               .allowance = preparation->allowance});
-  return preparation->level;
-}
-
 void automatic_prepare(Program *program, const Settings *settings, const Progress *progress) {
   GHashTable *memo = program_memo(program, &memo_key);
   if (program->language != LANGUAGE_C || g_hash_table_contains(memo, program))
@@ -256,14 +192,13 @@ void automatic_prepare(Program *program, const Settings *settings, const Progres
                              .progress = progress, .allowance = allowance_of(program, settings)};
   preparation.library = conventions_survey(program, preparation.prover);
   note_changes(&preparation);
-  const GPtrArray *tested = run_tests(&preparation);
+  const GPtrArray *faulty = preparation_test(&preparation);
   conventions_choose_helpers(preparation.library);
   for (Sifting sifting = 0; sifting < SIFTING_COUNT; sifting++)
     run_sifting(&preparation, sifting);
   conventions_adopt(preparation.library);
-  FOR_EACH(const Function, function, tested)
-    if (automatic_outcome(program, function))
-      fuzzed_complete(program, function, automatic_outcome(program, function));
+  FOR_EACH(const Function, function, faulty)
+    fuzzed_complete(program, function, automatic_outcome(program, function));
   note_changes(&preparation);
   prove_helpers(&preparation);
   arena_free(preparation.arena);

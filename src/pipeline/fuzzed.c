@@ -10,13 +10,17 @@ static void set_bug(const json_t *outcome) {
   json_object_set_new(outcome_entry(outcome), "verdict", json_string(report_verdicts[VERDICT_BUG]));
 }
 
-json_t *fuzzed_outcome(const Prover *prover, const Function *function) {
+json_t *fuzzed_outcome(const Prover *prover, const Function *function, TestPlan plan) {
   Arena *arena = arena_new();
-  const GPtrArray *failures = conventions_fuzz(arena, prover, function);
+  json_t *texts = arena_json(arena, json_array());
+  const GPtrArray *failures = conventions_fuzz(arena, prover, function, plan);
   json_t *outcome = list_length(failures) ? outcome_new(function->name, function->range) : NULL;
   FOR_EACH(const Failure, failure, failures) {
     json_t *goal = goal_json(arena, &failure->goal);
     json_object_update(goal, failure->finding);
+    json_array_extend(texts, json_object_get(goal, "texts"));
+    json_object_del(goal, "texts");
+    json_object_set(outcome, "texts", texts);
     json_array_append_new(json_object_get(outcome_entry(outcome), "goals"), goal);
     set_bug(outcome);
   }
@@ -43,7 +47,8 @@ typedef struct {
 
 static json_t *fuzz(G_GNUC_UNUSED size_t index, void *data) {
   const Request *request = data;
-  return fuzzed_outcome(request->prover, request->function);
+  return fuzzed_outcome(request->prover, request->function,
+                        (TestPlan){goal_budget(request->prover->settings) / 4, NULL});
 }
 
 static bool is_same_goal(const json_t *a, const json_t *b) {

@@ -3,7 +3,7 @@
 #pragma once
 
 #include "analysis/frames.h"
-#include "diagnose/diagnose.h"
+#include "diagnose/fuzzing.h"
 
 typedef struct Library Library;
 
@@ -47,7 +47,8 @@ bool conventions_call_for_tests(const Program *program, const Function *function
 GPtrArray *conventions_in_tests(Arena *arena, const Library *library, const Function *function);
 // In a worker, whose copy of the program it changes. Failure: the bugs of an entry that bred tests
 // find. They need no invariant and no summary.
-GPtrArray *conventions_fuzz(Arena *arena, const Prover *prover, const Function *function);
+GPtrArray *conventions_fuzz(Arena *arena, const Prover *prover, const Function *function,
+                            TestPlan plan);
 // Spares an entry whose bug is known all further work, but for the invariants that it must keep.
 void conventions_settle(Library *library, const Function *function);
 // Once no more are settled.

@@ -2,9 +2,7 @@
 // public calls have built.
 #include "convention/library.h"
 
-#include "diagnose/fuzzing.h"
-
-enum { MANY_LOOPS = 3, STEPS_FOR_A_SECOND = 10000000 };
+enum { MANY_LOOPS = 3 };
 
 bool conventions_call_for_tests(const Program *program, const Function *function) {
   const Entry *entry = library_entry(program, function);
@@ -44,6 +42,7 @@ typedef struct {
   Arena *arena;
   const Library *library;
   const Entry *entry;
+  TestPlan plan;
   const History *history; // may be NULL
 } Trial;
 
@@ -66,9 +65,10 @@ static bool is_own_fault(const Goal *goal, void *data) {
 
 static GPtrArray *fuzz(const Prover *prover, Trial trial, double part) {
   const History *history = trial.history;
-  Fuzzing fuzzing = {
-      history ? history->function : trial.entry->function, is_own_fault, &trial,
-      (unsigned long)(part * MAX(prover->settings->timeout, 1) * STEPS_FOR_A_SECOND)};
+  Fuzzing fuzzing = {history ? history->function : trial.entry->function,
+                     is_own_fault,
+                     &trial,
+                     {part * trial.plan.seconds, trial.plan.texts}};
   GPtrArray *failures = diagnose_by_fuzzing(trial.arena, prover, &fuzzing);
   FOR_EACH(Failure, failure, history ? failures : NULL) {
     history_tell(trial.arena, history, failure->finding);
@@ -81,9 +81,10 @@ static GPtrArray *fuzz(const Prover *prover, Trial trial, double part) {
   return failures;
 }
 
-GPtrArray *conventions_fuzz(Arena *arena, const Prover *prover, const Function *function) {
+GPtrArray *conventions_fuzz(Arena *arena, const Prover *prover, const Function *function,
+                            TestPlan plan) {
   const Library *library = library_of(prover->program);
-  Trial trial = {arena, library, library_entry(prover->program, function), NULL};
+  Trial trial = {arena, library, library_entry(prover->program, function), plan, NULL};
   forget_guesses(library, trial.entry);
   const Subject *subject = entry_subject_taken(trial.entry);
   if (!subject)

@@ -52,12 +52,6 @@ static unsigned below(const Breeder *breeder, unsigned limit) {
   return (unsigned)g_rand_int_range(breeder->random, 0, (int)limit);
 }
 
-static bool take_number(const Expr *expr, void *number) {
-  if (expr->kind == EXPR_INTEGER && mpz_fits_slong_p(expr->integer))
-    *(long *)number = mpz_get_si(expr->integer);
-  return true;
-}
-
 // Takes a number from some test that has only gone one way so far. Mostly it goes to the input that
 // was read just before that test, and else to `source`.
 static void aim(const Breeder *breeder, GHashTable *genes, const void *source) {
@@ -70,8 +64,7 @@ static void aim(const Breeder *breeder, GHashTable *genes, const void *source) {
   if (open->len == 0)
     return;
   const Fork *fork = open->pdata[open->len - 1 - below(breeder, below(breeder, 4) ? open->len : 1)];
-  long number = 0;
-  expr_walk(fork->branch->value, take_number, &number);
+  long number = branch_number(fork->branch);
   g_hash_table_insert(genes, (void *)(fork->input && below(breeder, 3) ? fork->input : source),
                       GSIZE_TO_POINTER(below(breeder, 4) ? number : -number));
 }

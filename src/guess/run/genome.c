@@ -24,15 +24,19 @@ struct Genome {
   uint32_t seed; // decides the pointers, and what no gene does
   long scale;
   GPtrArray *genes; // Gene
+  long wanted;      // by the change at hand
+  const json_t *text;
 };
 
 static unsigned below(const Genome *genome, size_t limit) {
   return (unsigned)g_rand_int_range(genome->random, 0, (int)MAX(limit, 1));
 }
 
-Genome *genome_new(Arena *arena, const Hints *hints, const Vocabulary *vocabulary, GRand *random) {
+Genome *genome_new(Arena *arena, const Hints *hints, const Vocabulary *vocabulary, GRand *random,
+                   const json_t *text) {
   static const long scales[] = {2, 5, 12, 40};
-  Genome genome = {arena, hints, vocabulary, random, g_rand_int(random), 0, arena_list(arena)};
+  Genome genome = {arena, hints, vocabulary, random, g_rand_int(random), 0, arena_list(arena),
+                   0,     text};
   genome.scale = scales[below(&genome, G_N_ELEMENTS(scales))];
   return arena_copy(arena, &genome, sizeof genome);
 }
@@ -54,6 +58,18 @@ Genome *genome_copy(Arena *arena, const Genome *genome) {
   return copy;
 }
 
+json_t *genome_texts(const Genome *genome) {
+  json_t *texts = json_array();
+  FOR_EACH(const Gene, gene, genome->genes) {
+    json_auto_t *bytes = json_array();
+    for (unsigned i = 0; gene->is_text && i < gene->row->len; i++)
+      json_array_append_new(bytes, json_integer(g_array_index(gene->row, long, i)));
+    if (json_array_size(bytes) > 0)
+      json_array_append(texts, bytes);
+  }
+  return texts;
+}
+
 // --- Changes ---
 
 static void insert(GArray *row, unsigned at, long value) {
@@ -64,17 +80,24 @@ static void insert(GArray *row, unsigned at, long value) {
 static void insert_words(const Genome *genome, GArray *row, unsigned at, long least_length) {
   size_t size = 0;
   const guint8 *word = g_bytes_get_data(vocabulary_word(genome->vocabulary, genome->random), &size);
+  if (genome->wanted && below(genome, 2)) {
+    for (long i = 0; i < MAX(least_length, 1); i++)
+      insert(row, at, genome->wanted);
+    return;
+  }
   for (long i = 0; i < MAX(least_length, (long)size); i++)
     insert(row, at + (unsigned)i, word[(size_t)i % size]);
 }
 
 static void mutate_text(const Genome *genome, GArray *row) {
-  unsigned at = below(genome, 3) ? below(genome, row->len + 1) : row->len;
+  unsigned at = below(genome, 2) ? below(genome, row->len + 1) : row->len;
+  at -= at > 0 && below(genome, 4) == 0;
   unsigned wanted = 1 + below(genome, 1 + below(genome, SHORT_RUN));
   unsigned span = MIN(wanted, row->len - at);
   long length = vocabulary_length(genome->vocabulary, genome->random);
   switch (below(genome, 12)) {
-  case 0: g_array_set_size(row, at); break;
+  case 0: insert_words(genome, g_array_set_size(row, at), at, 0); break;
+  case 8: g_array_set_size(row, at); break;
   case 1: g_array_remove_range(row, at, span); break;
   case 2: insert(row, at, below(genome, 2) ? 0 : below(genome, UINT8_MAX + 1)); break;
   case 3: insert_words(genome, row, at, below(genome, SHORT_RUN)); break;
@@ -94,6 +117,8 @@ static void mutate_text(const Genome *genome, GArray *row) {
 
 static long other_number(const Genome *genome, long number) {
   const Gene *other = genome->genes->pdata[below(genome, genome->genes->len)];
+  if (genome->wanted && below(genome, 4) == 0)
+    return (long)((unsigned long)genome->wanted + below(genome, 3) - 1);
   switch (below(genome, 8)) {
   case 0: return (long)((unsigned long)number + 1);
   case 1: return (long)((unsigned long)number - 1);
@@ -127,13 +152,44 @@ static void follow_length(const Genome *genome, long before, long after) {
   }
 }
 
-void genome_mutate(Genome *genome) {
+static GArray *longest_text(const Genome *genome) {
+  GArray *longest = NULL;
+  FOR_EACH(const Gene, gene, genome->genes)
+    if (gene->is_text && (!longest || gene->row->len > longest->len))
+      longest = gene->row;
+  return longest;
+}
+
+unsigned genome_length(const Genome *genome) {
+  const GArray *text = longest_text(genome);
+  return text ? text->len : 0;
+}
+
+void genome_shorten(Genome *genome, unsigned amount) {
+  GArray *text = longest_text(genome);
+  follow_length(genome, text->len, text->len - amount);
+  g_array_set_size(text, text->len - amount);
+}
+
+// Most of the choices lie in the texts. Many cells are only read because they are overwritten.
+static Gene *choose_gene(const Genome *genome) {
+  g_autoptr(GPtrArray) texts = g_ptr_array_new(), numbers = g_ptr_array_new();
+  FOR_EACH(const Gene, gene, genome->genes)
+    if (gene->is_text || gene->locus.source)
+      list_add(gene->is_text ? texts : numbers, gene);
+  unsigned lot = below(genome, 8);
+  const GPtrArray *among = lot == 0                      ? genome->genes
+                           : lot < 3 && numbers->len > 0 ? numbers
+                           : texts->len > 0              ? texts
+                                                         : genome->genes;
+  return among->pdata[below(genome, among->len)];
+}
+
+void genome_mutate(Genome *genome, long wanted) {
+  genome->wanted = wanted;
   for (unsigned left = 1 + below(genome, 1 + below(genome, 4)); left > 0 && genome->genes->len > 0;
        left--) {
-    Gene *gene = genome->genes->pdata[below(genome, genome->genes->len)];
-    // Most of the choices lie in the texts.
-    for (unsigned tries = 0; tries < 2 && !gene->is_text; tries++)
-      gene = genome->genes->pdata[below(genome, genome->genes->len)];
+    Gene *gene = choose_gene(genome);
     long length = gene->row->len;
     if (!gene->is_text) {
       mutate_numbers(genome, gene);
@@ -160,6 +216,18 @@ static bool is_at(const Gene *gene, Locus locus) {
          gene->locus.offset == locus.offset;
 }
 
+static void start_text(Arena *arena, const Genome *genome, GArray *row) {
+  const GByteArray *text =
+      genome->text ? NULL
+                   : vocabulary_write(arena, genome->vocabulary, genome->random, genome->scale);
+  for (unsigned i = 0; text && i < text->len; i++)
+    insert(row, i, text->data[i]);
+  for (unsigned i = 0; i < json_array_size(genome->text); i++)
+    insert(row, i, json_integer_value(json_array_get(genome->text, i)));
+  for (unsigned changes = genome->text ? below(genome, 3) : 0; changes > 0; changes--)
+    mutate_text(genome, row);
+}
+
 static Gene *gene_at(Reader *reader, Locus locus, bool is_text) {
   Genome *genome = reader->genome;
   FOR_EACH(Gene, gene, is_at(reader->latest, locus) ? NULL : genome->genes)
@@ -167,11 +235,8 @@ static Gene *gene_at(Reader *reader, Locus locus, bool is_text) {
   if (is_at(reader->latest, locus))
     return reader->latest;
   reader->latest = add_gene(genome, (Gene){locus, .is_text = is_text});
-  const GByteArray *text =
-      is_text ? vocabulary_write(reader->arena, genome->vocabulary, genome->random, genome->scale)
-              : NULL;
-  for (unsigned i = 0; text && i < text->len; i++)
-    insert(reader->latest->row, i, text->data[i]);
+  if (is_text)
+    start_text(reader->arena, genome, reader->latest->row);
   return reader->latest;
 }
 
@@ -191,7 +256,10 @@ static const Datum *number_at(Reader *reader, Locus locus, const Datum *rolled) 
     return rolled;
   Gene *gene = gene_at(reader, locus, false);
   if (gene->row->len == 0)
-    insert(gene->row, 0, mpz_get_si(rolled->integer));
+    insert(gene->row, 0,
+           reader->genome->text && below(reader->genome, 2)
+               ? (long)json_array_size(reader->genome->text)
+               : mpz_get_si(rolled->integer));
   return value_at(reader, gene, locus.offset < 0 ? gene->taken++ : 0, rolled->type);
 }
 

@@ -72,7 +72,7 @@ const Vocabulary *vocabulary_new(Arena *arena, const Function *function) {
   *vocabulary = (Vocabulary){
       arena, arena_list(arena),
       arena_own(arena, g_array_new(false, false, sizeof(long)), (GDestroyNotify)g_array_unref)};
-  for (const char *usual = "a9\x01\x80\xff"; *usual; usual++)
+  for (const char *usual = "a09\x01\x80\xff"; *usual; usual++)
     add_word(vocabulary, (const guint8 *)usual, 1);
   const GPtrArray *reached = function_reachable(arena, function);
   FOR_EACH(const Function, each, reached)
