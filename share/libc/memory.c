@@ -129,9 +129,9 @@ void *reallocarray(void *block, size_t count, size_t size) {
   return __builtin_realloc(block, __builtin_mul_overflow(count, size, &bytes) ? (size_t)-1 : bytes);
 }
 
-// Any alignment but a power of two fails. What a larger one adds is not known to proofs.
+// Some libraries take any alignment. What a larger one adds is not known to proofs.
 void *aligned_alloc(size_t alignment, size_t size) {
-  return __builtin_malloc(alignment && !(alignment & (alignment - 1)) ? size : (size_t)-1);
+  return __builtin_malloc(size);
 }
 
 int posix_memalign(void **block, size_t alignment, size_t size) {

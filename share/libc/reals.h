@@ -11,6 +11,13 @@
 #define LARGEST_LOG2 127
 #endif
 
+// A bound for formats up to that of double, and one for the wider ones.
+#if REAL_MAX_EXP > 1024
+#define BY_WIDTH(narrow, wide) wide
+#else
+#define BY_WIDTH(narrow, wide) narrow
+#endif
+
 #define BUILTIN(name) NAME(__builtin_##name)
 
 int builtin_signbit(double x);
@@ -195,7 +202,7 @@ REAL NAME(modf)(REAL x, REAL *whole) {
 /*@ requires \valid(exponent);
     assigns *exponent;
     ensures \initialized(exponent) && (\is_NaN(x) <==> \is_NaN(\result));
-    ensures \is_finite(x) ==> -1074 < *exponent <= 1024 &&
+    ensures \is_finite(x) ==> BY_WIDTH(-1074, -16494) < *exponent <= BY_WIDTH(1024, 16384) &&
       (x == 0 ? \result == 0 && *exponent == 0 : x > 0 ? 0.5 <= \result < 1 : -1 < \result <= -0.5);
 */
 REAL NAME(frexp)(REAL x, int *exponent) {
@@ -227,12 +234,12 @@ REAL NAME(scalbn)(REAL x, int exponent);
 REAL NAME(scalbln)(REAL x, long exponent);
 
 /*@ assigns \errno;
-    ensures \is_finite(x) && x != 0 ==> -1075 < \result < 1024;
+    ensures \is_finite(x) && x != 0 ==> BY_WIDTH(-1075, -16495) < \result < BY_WIDTH(1024, 16384);
 */
 int NAME(ilogb)(REAL x);
 
 /*@ assigns \errno;
-    ensures \is_finite(x) && x != 0 ==> -1075 < \result < 1024;
+    ensures \is_finite(x) && x != 0 ==> BY_WIDTH(-1075, -16495) < \result < BY_WIDTH(1024, 16384);
 */
 REAL NAME(logb)(REAL x);
 
@@ -311,18 +318,18 @@ REAL NAME(tanh)(REAL x);
 
 /*@ assigns \errno;
     ensures NAME(has_sign_of)(\result, x);
-    ensures \is_finite(x) ==> -711 < \result < 711;
+    ensures \is_finite(x) ==> BY_WIDTH(-711, -11358) < \result < BY_WIDTH(711, 11358);
 */
 REAL NAME(asinh)(REAL x);
 
 /*@ assigns \errno;
     ensures x >= 1 ? \result >= 0 : \is_NaN(\result);
-    ensures x >= 1 && \is_finite(x) ==> \result < 711;
+    ensures x >= 1 && \is_finite(x) ==> \result < BY_WIDTH(711, 11358);
 */
 REAL NAME(acosh)(REAL x);
 
 /*@ assigns \errno;
-    ensures -1 < x < 1 ==> -19 < \result < 19;
+    ensures -1 < x < 1 ==> BY_WIDTH(-19, -40) < \result < BY_WIDTH(19, 40);
 */
 REAL NAME(atanh)(REAL x);
 
@@ -346,25 +353,28 @@ REAL NAME(expm1)(REAL x);
 
 /*@ assigns \errno;
     ensures x >= 1 ? \result >= 0 : x >= 0 ? \result < 0 : \is_NaN(\result);
-    ensures x > 0 && \is_finite(x) ==> -1075 < \result < 1025 && \errno_is_kept;
+    ensures x > 0 && \is_finite(x) ==>
+      BY_WIDTH(-1075, -16495) < \result < BY_WIDTH(1025, 16385) && \errno_is_kept;
 */
 REAL NAME(log)(REAL x);
 
 /*@ assigns \errno;
     ensures x >= 1 ? \result >= 0 : x >= 0 ? \result < 0 : \is_NaN(\result);
-    ensures x > 0 && \is_finite(x) ==> -1075 < \result < 1025 && \errno_is_kept;
+    ensures x > 0 && \is_finite(x) ==>
+      BY_WIDTH(-1075, -16495) < \result < BY_WIDTH(1025, 16385) && \errno_is_kept;
 */
 REAL NAME(log2)(REAL x);
 
 /*@ assigns \errno;
     ensures x >= 1 ? \result >= 0 : x >= 0 ? \result < 0 : \is_NaN(\result);
-    ensures x > 0 && \is_finite(x) ==> -1075 < \result < 1025 && \errno_is_kept;
+    ensures x > 0 && \is_finite(x) ==>
+      BY_WIDTH(-1075, -16495) < \result < BY_WIDTH(1025, 16385) && \errno_is_kept;
 */
 REAL NAME(log10)(REAL x);
 
 /*@ assigns \errno;
     ensures x >= 0 ? \result >= 0 : x >= -1 ? \result <= 0 : \is_NaN(\result);
-    ensures x > -1 && \is_finite(x) ==> -38 < \result < 711;
+    ensures x > -1 && \is_finite(x) ==> BY_WIDTH(-38, -80) < \result < BY_WIDTH(711, 11358);
 */
 REAL NAME(log1p)(REAL x);
 

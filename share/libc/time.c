@@ -107,10 +107,15 @@ struct tm *localtime(const time_t *time);
 */
 char *asctime(const struct tm *t);
 
+// A year of more than four digits makes a longer text, which glibc puts in a larger array.
+static char far_time_as_text[33];
+
 /*@ requires \valid_read(time);
-    assigns broken_down_time, time_as_text, \errno;
-    ensures \result == &time_as_text[0] || (\result == \null && !is_ordinary_time(\old(*time)));
-    ensures \result != \null ==> 22 <= strlen(\result) <= 25 && \initialized(\result + (0 .. 25));
+    assigns broken_down_time, time_as_text, far_time_as_text, \errno;
+    ensures \result == &time_as_text[0] ||
+      (!is_ordinary_time(\old(*time)) && (\result == \null || \result == &far_time_as_text[0]));
+    ensures \result != \null ==> 22 <= strlen(\result) < \block_length(\result) &&
+      \initialized(\result + (0 .. \block_length(\result) - 1));
 */
 char *ctime(const time_t *time);
 

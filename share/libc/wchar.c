@@ -231,12 +231,14 @@ size_t wcsxfrm(wchar_t *to, const wchar_t *from, size_t n) {
   return wcslen(from);
 }
 
-// It has no contract, as its body has no loop.
+// It has no contract, as its body has no loop. At the end it leaves null, as glibc does.
 wchar_t *wcstok(wchar_t *s, const wchar_t *separators, wchar_t **rest) {
   wchar_t *token = s ? s : *rest;
+  if (!token)
+    return NULL;
   token += wcsspn(token, separators);
   wchar_t *end = token + wcscspn(token, separators);
-  *rest = end + (*end != 0);
+  *rest = *end ? end + 1 : NULL;
   if (end == token)
     return NULL;
   if (*end)

@@ -87,6 +87,22 @@ static const Function *version_for_struct(Lowering *lowering, const Function *ca
              : callee;
 }
 
+// Whether open and fcntl need their last argument, and of what kind, depends on the one before it.
+static const Function *version_for_count(Lowering *lowering, const Function *callee,
+                                         const char *name, const GPtrArray *arguments) {
+  static const char *const takers[] = {"open", "openat", "fcntl", NULL};
+  if (!g_strv_contains(takers, name) || !callee->is_library || arguments->len == 0)
+    return callee;
+  const Expr *last = arguments->pdata[arguments->len - 1];
+  const char *version = arguments->len == (g_str_equal(name, "openat") ? 3 : 2) ? "bare"
+                        : name[0] == 'f' && type_is_integral(last->type)        ? "number"
+                                                                                : NULL;
+  return version
+             ? library_function(lowering->loader,
+                                arena_printf(lowering->arena, "%s" PART_MARK "%s", name, version))
+             : callee;
+}
+
 // vprintf and its kin take the arguments that the list has left in its place.
 static const Function *version_for_list(Lowering *lowering, const Node *call, const char *name,
                                         GPtrArray *arguments) {
@@ -102,7 +118,8 @@ const Function *version_for_format(Lowering *lowering, const Node *call, const F
   while (formatter < end && strcmp(formatter->name, name + (name[0] == 'v')) != 0)
     formatter++;
   if (formatter == end)
-    return version_for_struct(lowering, callee, name, arguments);
+    return version_for_count(lowering, version_for_struct(lowering, callee, name, arguments), name,
+                             arguments);
   if (name[0] == 'v')
     return arguments->len == media[formatter->medium].format + 1
                ? version_for_list(lowering, call, name, arguments)

@@ -126,10 +126,13 @@ static bool is_byte_of_local(const Expr *view, const Expr *place) {
 // Whether C lets them be one object, for all that their types say.
 static bool may_share_bytes(Lowering *lowering, const Expr *a, const Expr *b) {
   const Program *program = lowering->loader->program;
-  if (is_bit_field(a) || is_bit_field(b))
-    return is_bit_field(a) && is_bit_field(b) && a->field == b->field;
   if ((place_lies_in_union(a) && place_lies_in_union(b)) || are_views(lowering, a, b))
     return true;
+  if (is_bit_field(a) && is_bit_field(b))
+    return a->field == b->field;
+  const Expr *bits = is_bit_field(a) ? a : b, *whole = is_bit_field(a) ? b : a;
+  if (is_bit_field(bits))
+    return type_contains(whole->type, bits->operands[0]->type) || is_byte_of_local(whole, bits);
   const Expr *first = place_without_indexes(a), *second = place_without_indexes(b);
   if (first->kind == EXPR_FIELD && second->kind == EXPR_FIELD && first->field != second->field &&
       !type_is_aggregate(a->type) && !type_is_aggregate(b->type))
@@ -211,9 +214,13 @@ static void check_pair(Lowering *lowering, Use *write, Use *other, Range range, 
                  arena_printf(lowering->arena,
                               "%s is not both changed and used without a sequence point between",
                               range_text(lowering->arena, write->place->range)));
+  // A bit-field may leave the other's bytes of its struct alone.
+  bool is_coarse =
+      (is_bit_field(write->place) || is_bit_field(other->place)) &&
+      (write->place->kind != other->place->kind || write->place->field != other->place->field);
   if (lowering->out->len > emitted)
     ((Clause *)((const Stmt *)lowering->out->pdata[emitted])->clause)->is_cautious =
-        write->is_doubtful || other->is_doubtful;
+        write->is_doubtful || other->is_doubtful || is_coarse;
 }
 
 void check_sequenced(Lowering *lowering, const Node *parent, const Operand *operands,
