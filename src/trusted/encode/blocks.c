@@ -72,7 +72,19 @@ static BlockKind static_kind(const Block *block) {
                                       : BLOCK_WRITABLE;
 }
 
+// Whether it is a known block or null, as the result of an allocation is.
+static bool is_block_or_null(Encoder *encoder, Term block) {
+  return block->kind == TERM_ITE && block->arguments[1]->kind == TERM_INTEGER &&
+         block->arguments[2]->kind == TERM_INTEGER &&
+         (block->arguments[1] == number(encoder, 0) || block->arguments[2] == number(encoder, 0));
+}
+
 Term state_block_kind(Encoder *encoder, const State *state, Term block) {
+  if (is_block_or_null(encoder, block)) {
+    Term then = state_block_kind(encoder, state, block->arguments[1]);
+    return term_ite(block->arguments[0], then,
+                    state_block_kind(encoder, state, block->arguments[2]));
+  }
   const Block *info = block_info(encoder, block);
   if (block == number(encoder, 0))
     return number(encoder, BLOCK_DEAD);
@@ -325,7 +337,15 @@ const State *state_free(Encoder *encoder, const State *state, const Expr *pointe
 }
 
 const State *state_end_block(Encoder *encoder, const State *state, Term block) {
-  state = with_kind(encoder, state, block, number(encoder, BLOCK_DEAD));
+  Term kind = number(encoder, BLOCK_DEAD);
+  // A store at a known block does not stand in the way of later reads.
+  if (is_block_or_null(encoder, block)) {
+    Term known = block->arguments[block->arguments[1] == number(encoder, 0) ? 2 : 1];
+    kind = term_ite(term_equal(block, known), kind,
+                    term_select(state_heap(encoder, state, &encoder->kinds), known));
+    block = known;
+  }
+  state = with_kind(encoder, state, block, kind);
   note_death(encoder, state);
   return state;
 }

@@ -260,14 +260,32 @@ typedef struct {
 
 static const State *merge_states(const Merge *merge);
 
-static bool add_stored_indexes(Term array, GPtrArray *indexes) {
-  for (; array->kind == TERM_STORE; array = array->arguments[0]) {
+// Of the stores above `base`. False if they are too many.
+static bool add_stored_indexes(Term array, Term base, GPtrArray *indexes) {
+  for (; array != base; array = array->arguments[0]) {
     if (!g_ptr_array_find(indexes, array->arguments[1], NULL))
       list_add(indexes, array->arguments[1]);
     if (indexes->len > MERGED_STORES)
       return false;
   }
   return true;
+}
+
+// The array that both come from by a few stores at known indexes, or NULL.
+static Term near_ancestor(Term a, Term b) {
+  for (unsigned steps = 0; a != b; steps++) {
+    Term *newer = a->id > b->id ? &a : &b;
+    if (steps == MERGED_STORES || (*newer)->kind != TERM_STORE ||
+        (*newer)->arguments[1]->kind != TERM_INTEGER)
+      return NULL;
+    *newer = (*newer)->arguments[0];
+  }
+  return a;
+}
+
+static bool list_stores(Term a, Term b, Term base, GPtrArray *indexes) {
+  g_ptr_array_set_size(indexes, 0);
+  return add_stored_indexes(a, base, indexes) && add_stored_indexes(b, base, indexes);
 }
 
 static bool are_numerals(const GPtrArray *terms) {
@@ -283,11 +301,14 @@ static Term merge_arrays(Term condition, Term then, Term otherwise, bool is_heap
   if (then == otherwise)
     return then;
   g_autoptr(GPtrArray) indexes = g_ptr_array_new();
-  if (then->sort->kind != SORT_ARRAY || array_base(then) != array_base(otherwise) ||
-      !add_stored_indexes(then, indexes) || !add_stored_indexes(otherwise, indexes) ||
+  Term merged = then->sort->kind == SORT_ARRAY ? array_base(then) : NULL;
+  if (!merged || merged != array_base(otherwise))
+    return term_ite(condition, then, otherwise);
+  if (!list_stores(then, otherwise, merged, indexes))
+    merged = is_heap ? near_ancestor(then, otherwise) : NULL;
+  if (!merged || !list_stores(then, otherwise, merged, indexes) ||
       !(is_heap || are_numerals(indexes)))
     return term_ite(condition, then, otherwise);
-  Term merged = array_base(then);
   for (unsigned i = indexes->len; i-- > 0;) {
     Term index = indexes->pdata[i];
     merged = term_store(

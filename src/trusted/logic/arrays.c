@@ -4,7 +4,7 @@
 // A read moves inside the branches of an array no taller than this. Past that, each of n reads
 // would copy n branches.
 enum { TALLEST_SPLIT = 48 };
-enum { SHORTEST_TABLE = 128 };
+enum { SHORT_BRANCH = 8, MOST_SELECTIONS = 100000, SHORTEST_TABLE = 128 };
 
 // Cheaper than term_equal, and makes no term: true only for a fixed, non-zero distance or for
 // bounds that do not meet.
@@ -53,6 +53,15 @@ static Term select_in_branches(Term array, Term index) {
     g_hash_table_insert(terms->selections, (void *)plain, (void *)split);
   }
   return split;
+}
+
+// Whether it chooses among many short arrays, as a switch does, while there is room to read each.
+static bool is_fan(Term array) {
+  GHashTable *selections = term_table(array)->selections;
+  return array->kind == TERM_ITE &&
+         MIN(node_of(array->arguments[1])->height, node_of(array->arguments[2])->height) <=
+             SHORT_BRANCH &&
+         (!selections || g_hash_table_size(selections) < MOST_SELECTIONS);
 }
 
 // The cells from `first` to `last` are all of a long table that differ from its filler.
@@ -135,7 +144,7 @@ Term term_select(Term array, Term index) {
   // A lambda that is left under a store would cost the solver a quantifier.
   bool splits =
       array->kind == TERM_ITE || (array->kind == TERM_STORE && node_of(array)->has_lambda);
-  if (splits && node_of(array)->height <= TALLEST_SPLIT)
+  if (splits && (node_of(array)->height <= TALLEST_SPLIT || is_fan(array)))
     return select_in_branches(array, index);
   return node_binary(TERM_SELECT, array->sort->element, array, index);
 }
