@@ -165,6 +165,7 @@ static void derive_into(Derivation *derivation, const Request *request, json_t *
 
 static json_t *work(size_t index, void *data) {
   (void)index;
+  solver_share_context();
   const Request *request = data;
   const Function *function = request->function;
   Arena *arena = arena_new();
