@@ -80,10 +80,23 @@ static void collect_definitions(Loader *loader, const Unit *unit) {
   }
 }
 
+// Node: a header's contract is read in the first unit that has it. The caller frees the list.
+static GPtrArray *unread_contracts(Loader *loader, const Function *function,
+                                   const GPtrArray *annotations) {
+  GPtrArray *unread = g_ptr_array_new();
+  FOR_EACH(const Node, node, annotations) {
+    g_autofree char *key = g_strdup_printf("%p %s", (const void *)function, node->marker->name);
+    if (g_hash_table_contains(loader->read_contracts, key))
+      continue;
+    g_hash_table_add(loader->read_contracts, arena_strdup(loader->arena, key));
+    list_add(unread, node);
+  }
+  return unread;
+}
+
 static void read_contracts(Loader *loader, const Item *item, const GPtrArray *annotations,
                            const GPtrArray *clauses) {
   Function *function = c_function_of(loader, item->cursor);
-  Lowering lowering = lowering_new(loader, function, &function->unsupported_contract);
   unsigned count = MAX(cursor_argument_count(item->cursor), 0);
   if (!function->contract && !function->body &&
       !g_hash_table_contains(loader->definitions, item->name) &&
@@ -92,6 +105,10 @@ static void read_contracts(Loader *loader, const Item *item, const GPtrArray *an
     function->is_library = item->is_library;
     adopt_signature(loader, function, item->cursor);
   }
+  g_autoptr(GPtrArray) unread = unread_contracts(loader, function, annotations);
+  if (!unread->len && !clauses)
+    return;
+  Lowering lowering = lowering_new(loader, function, &function->unsupported_contract);
   c_scope_enter(&lowering, NULL, NULL);
   for (unsigned i = 0; i < count && i < function->parameters->len; i++) {
     Cursor parameter = cursor_argument(item->cursor, i);
@@ -100,12 +117,9 @@ static void read_contracts(Loader *loader, const Item *item, const GPtrArray *an
     c_scope_declare(&lowering, parameter, cursor_spelling(parameter));
   }
   AcslScope scope = scope_for_annotations(&lowering);
-  FOR_EACH(const Node, node, annotations) {
+  FOR_EACH(const Node, node, unread) {
     Annotation annotation = annotation_of(node);
-    if (g_hash_table_add(
-            loader->read_contracts,
-            arena_printf(loader->arena, "%p %s", (void *)function, node->marker->name)))
-      acsl_read_function_contract(loader->acsl, &scope, &annotation);
+    acsl_read_function_contract(loader->acsl, &scope, &annotation);
   }
   if (clauses)
     cbmc_read_contract(&lowering, clauses);
@@ -510,6 +524,11 @@ static void rehearse(const Unit *unit, Arena *scratch, void *stage) {
   survey_linkage(&loader);
   survey_linkage(&loader); // a second pass asks more, since it meets each definition again
   load_unit(&loader, &copy);
+  // Another unit may name these.
+  FOR_EACH(const Item, item, copy.items)
+    if (item->cursor.kind == CXCursor_VarDecl &&
+        g_hash_table_lookup(loader.definitions, item->name) == item)
+      c_variable_of(&loader, item->cursor, NULL);
 }
 
 Program *c_load(Arena *arena, const GPtrArray *inputs, const FrontOptions *options,
@@ -532,8 +551,8 @@ Program *c_load(Arena *arena, const GPtrArray *inputs, const FrontOptions *optio
   project.unknowns = unknowns_new(project.reader, arena, project.units);
   Program *program =
       diagnostics->error_count || !project.units->len ? NULL : lower_project(&project);
-  reader_store(reader);
-  // Freed now, the trees would leave holes all over the heap, whose pages each worker then copies.
+  reader_finish(reader);
+  // The program has names that are the reader's.
   arena_own(arena, project.reader, (GDestroyNotify)reader_free);
   if (options->on_file)
     options->on_file(NULL, options->data);

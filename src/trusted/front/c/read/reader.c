@@ -54,8 +54,8 @@ void reader_lighten(Reader *reader) {
   forest_close_large(reader->forest);
 }
 
-void reader_store(Reader *reader) {
-  forest_store(reader->forest);
+void reader_finish(Reader *reader) {
+  forest_finish(reader->forest);
 }
 
 const GPtrArray *reader_files(const Reader *reader) {

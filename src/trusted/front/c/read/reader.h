@@ -34,8 +34,8 @@ Reader *reader_new(Arena *arena, const GPtrArray *inputs, const FrontOptions *op
 void reader_free(Reader *reader);
 // Frees those of clang's trees that are large, once they are unlikely to be asked again.
 void reader_lighten(Reader *reader);
-// Stores what clang has told of each unit, for later runs.
-void reader_store(Reader *reader);
+// Stores what clang has told of each unit, for later runs. No Cursor is valid afterwards.
+void reader_finish(Reader *reader);
 // For Nodes and what goes with them.
 Arena *reader_arena(const Reader *reader);
 // NULL after an error. A library unit is parsed for the target of `like`; others pass NULL.

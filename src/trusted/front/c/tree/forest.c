@@ -4,10 +4,12 @@
 #include "front/c/tree/libclang.h"
 #include "front/c/tree/probes.h"
 
+#include <malloc.h>
 #include <string.h>
 
 // So many trees stay open from their first parse on, and as many of those that were parsed again.
 enum { OPEN_TREES = 16, DIGEST_LENGTH = 64 };
+enum { MANY_WORDS = 1 << 20 };
 
 // A text that clang gets from memory. Units share it.
 typedef struct {
@@ -167,30 +169,36 @@ static void recall(Tree *tree) {
   transcript_decode(tree->transcript, at + 1, start + g_bytes_get_size(entry));
 }
 
-void forest_store(Forest *forest) {
-  FOR_EACH(Tree, tree, forest->trees) {
-    if (!tree->digest || !uses_cache(tree) || !transcript_has_grown(tree->transcript))
-      continue;
-    g_autoptr(GString) entry = g_string_new(tree->digest);
-    g_string_append_c(g_string_append_len(entry, tree->probes->str, (gssize)tree->probes->len), 0);
-    transcript_encode(tree->transcript, entry);
-    store_save(forest->cache_directory, STORE_TREES, tree->key, entry->str, entry->len);
-  }
+static void store(const Tree *tree) {
+  g_autoptr(GString) entry = g_string_new(tree->digest);
+  g_string_append_c(g_string_append_len(entry, tree->probes->str, (gssize)tree->probes->len), 0);
+  transcript_encode(tree->transcript, entry);
+  store_save(tree->forest->cache_directory, STORE_TREES, tree->key, entry->str, entry->len);
 }
 
 // --- Opening and closing ---
 
-static void free_tree(void *data) {
-  Tree *tree = data;
-  if (tree->oracle)
-    oracle_close(tree->oracle);
+static void free_transcript(Tree *tree) {
+  if (!tree->transcript)
+    return;
   g_string_free(tree->probes, TRUE);
-  transcript_free(tree->transcript);
+  transcript_free(g_steal_pointer(&tree->transcript));
+}
+
+static void close_oracle(Tree *tree) {
+  if (tree->oracle)
+    oracle_close(g_steal_pointer(&tree->oracle));
+}
+
+static void free_tree(void *tree) {
+  close_oracle(tree);
+  free_transcript(tree);
 }
 
 Tree *forest_add(Forest *forest, const ParseRequest *request) {
   Tree *tree = ARENA_NEW(forest->arena, Tree);
-  *tree = (Tree){forest, .transcript = transcript_new(tree), .probes = g_string_new(NULL)};
+  *tree = (Tree){forest, .transcript = transcript_new(tree, forest->words),
+                 .probes = g_string_new(NULL)};
   list_add(forest->trees, arena_own(forest->arena, tree, free_tree));
   copy_request(tree, request);
   if (uses_cache(tree))
@@ -221,10 +229,6 @@ bool forest_is_crowded(const Tree *tree) {
   return tree->oracle && tree->forest->open_count > OPEN_TREES;
 }
 
-static void close_oracle(Tree *tree) {
-  oracle_close(g_steal_pointer(&tree->oracle));
-}
-
 void forest_close(Tree *tree) {
   if (tree->oracle && !tree->digest)
     tree->digest = digest_of_parse(tree);
@@ -235,12 +239,27 @@ void forest_close(Tree *tree) {
   close_oracle(tree);
 }
 
-// Freeing a small one would only leave holes in the heap, whose pages each worker then copies.
 void forest_close_large(Forest *forest) {
-  enum { LARGE_TRANSCRIPT = 1 << 20 };
   FOR_EACH(Tree, tree, forest->trees)
-    if (transcript_size(tree->transcript) > LARGE_TRANSCRIPT)
+    if (transcript_size(tree->transcript) > MANY_WORDS)
       forest_close(tree);
+}
+
+// Each fork costs as much as the pages in use. But freeing a few small trees would only leave holes
+// in the heap, whose pages each worker then copies.
+void forest_finish(Forest *forest) {
+  size_t words = 0;
+  FOR_EACH(Tree, tree, forest->trees) {
+    if (tree->digest && uses_cache(tree) && transcript_has_grown(tree->transcript))
+      store(tree);
+    words += transcript_size(tree->transcript);
+    free_transcript(tree);
+  }
+  if (words <= MANY_WORDS && forest->open_count < OPEN_TREES)
+    return;
+  FOR_EACH(Tree, tree, forest->trees)
+    close_oracle(tree);
+  malloc_trim(0);
 }
 
 static void reopen(Tree *tree) {

@@ -9,8 +9,8 @@ typedef struct Forest Forest;
 
 // `cache_directory` may be NULL.
 Forest *forest_new(Arena *arena, const char *cache_directory);
-// Stores the transcripts that have grown.
-void forest_store(Forest *forest);
+// Stores the transcripts that have grown. Nothing can be asked afterwards.
+void forest_finish(Forest *forest);
 
 // Copies the request, and does not parse yet.
 Tree *forest_add(Forest *forest, const ParseRequest *request);

@@ -11,24 +11,26 @@ G_STATIC_ASSERT((int)ASK_BACKGROUND_NAMES <= (int)QUESTION_MASK);
 
 typedef struct {
   Handle handle;
-  char text[];
+  const char *text;
 } Text;
 
 struct Transcript {
   Tree *tree;
   Arena *arena;
+  GStringChunk *words;
   GArray *log;                // uint32_t; no answer starts at 0
   GPtrArray *handles, *texts; // by number
   GHashTable *by_text;
   unsigned decoded; // the length of the log as it was read
 };
 
-Transcript *transcript_new(Tree *tree) {
+Transcript *transcript_new(Tree *tree, GStringChunk *words) {
   Arena *arena = arena_new();
   Transcript *transcript = ARENA_NEW(arena, Transcript);
   *transcript = (Transcript){
       .tree = tree,
       .arena = arena,
+      .words = words,
       .log = arena_own(arena, g_array_set_size(g_array_new(FALSE, FALSE, sizeof(uint32_t)), 1),
                        (GDestroyNotify)g_array_unref),
       .handles = arena_list(arena),
@@ -56,12 +58,11 @@ Handle *transcript_intern(Transcript *transcript, const char *text) {
   Text *known = g_hash_table_lookup(transcript->by_text, text);
   if (known)
     return &known->handle;
-  size_t size = strlen(text) + 1;
-  known = arena_alloc(transcript->arena, sizeof(Text) + size);
-  known->handle = (Handle){transcript->tree, transcript->texts->len, .is_text = true};
-  memcpy(known->text, text, size);
+  known = ARENA_NEW(transcript->arena, Text);
+  *known = (Text){{transcript->tree, transcript->texts->len, .is_text = true},
+                  g_string_chunk_insert_const(transcript->words, text)};
   list_add(transcript->texts, known);
-  g_hash_table_insert(transcript->by_text, known->text, known);
+  g_hash_table_insert(transcript->by_text, (void *)known->text, known);
   return &known->handle;
 }
 

@@ -47,7 +47,8 @@ typedef struct {
   uint32_t at, end;
 } Reply;
 
-Transcript *transcript_new(Tree *tree);
+// Its texts go into `words`, and so outlive it.
+Transcript *transcript_new(Tree *tree, GStringChunk *words);
 void transcript_free(Transcript *transcript);
 
 // The subject of questions about the whole unit.

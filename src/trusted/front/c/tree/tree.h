@@ -1,6 +1,6 @@
 // Clang's tree of one unit, as the rest of the front end sees it. Each question is put to libclang
 // once, and its answer is kept in the unit's transcript. So clang's own tree need not be in memory
-// (forest.h), and all that these functions return lasts as long as the forest.
+// (forest.h), and the texts that these functions return last as long as the forest.
 #pragma once
 
 #include "base/arena.h"
