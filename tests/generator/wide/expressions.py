@@ -117,7 +117,9 @@ def bit_field(draft):
               f"{{{draft.pick('-1', '5', 'a', '-a')}, 1}};")
     change = draft.pick("x++", "x -= 2", "y += 3", "x >>= 1")
     if draft.chance(0.4):
-        if (change, width) == ("x++", 31):  # it adds as an int, which no sanitizer checks here
+        # It adds as an int, which no sanitizer checks here.
+        wraps = {"-fwrapv", "-fno-strict-overflow"} & set(draft.flags)
+        if (change, width) == ("x++", 31) and not wraps:
             draft.say(f'WRONG_IF({name}.x == 2147483647, "the sum overflows");')
         draft.say(f"{name}.{change};")
     draft.observe(f"({name}.x {draft.pick('+ 1 != 0', '- 6 < 0', '> -1', '>> 1', '== -1')})"

@@ -11,11 +11,19 @@
 // expect: through_copy not-proved
 // expect: two_elements not-proved
 // expect: local_by_contract proved
+// expect: parameter_beside_loaded not-proved
+// expect: parameter_beside_number not-proved
+// expect: parameter_beside_argument not-proved
+// expect: parameter_beside_filled not-proved
+// expect: loaded_by_contract not-proved
+// expect: parameters_apart proved
+// expect: number_apart proved
 // expect: based_copy proved
 // expect: two_blocks proved
 // expect: two_apart proved
 // expect: apart_by_contract proved
 #include <stdlib.h>
+#include <string.h>
 
 struct owner { int *restrict cell; };
 struct viewer { int *cell; };
@@ -83,3 +91,27 @@ static void set_one(struct owner *o) { *o->cell = 1; }
 void after_callee(void) { struct owner o = {&global}; set_one(&o); global = 2; }
 void through_copy(void) { struct owner o = {&global}; int *copy = o.cell; *copy = 1; global = 2; }
 void two_elements(void) { struct owner o[2] = {{&global}, {&global}}; *o[0].cell = *o[1].cell + 1; }
+
+static void with_loaded(int *restrict p, int **q) { *p = 1; **q = 2; }
+static int with_number(int *restrict p, long q) { *p = 1; return *(int *)q; }
+static int with_argument(int *restrict p) { *p = 1; return abs(global % 2); }
+static int with_filled(int *restrict p) { memset(&global, 0, sizeof global); return *p; }
+
+//@ requires \valid(p) && \valid(q) && \valid(*q); assigns *p;
+int with_contract(int *restrict p, int **q) { *p = 1; return **q; }
+
+void parameter_beside_loaded(void) { int x, *q = &x; with_loaded(&x, &q); }
+void parameter_beside_number(void) { int x; with_number(&x, (long)&x); }
+void parameter_beside_argument(void) { with_argument(&global); }
+void parameter_beside_filled(void) { with_filled(&global); }
+void loaded_by_contract(void) { int x = 0, *q = &x; with_contract(&x, &q); }
+
+void parameters_apart(void) {
+  int x = 0, y = 0, *q = &y;
+  with_loaded(&x, &q);
+  with_argument(&x);
+  with_filled(&x);
+  with_contract(&x, &q);
+}
+
+void number_apart(void) { int x, y = 0; with_number(&x, (long)&y); }

@@ -1,7 +1,9 @@
 #include "front/c/finish/extents.h"
 
+#include "analysis/accesses.h"
 #include "core/derivation.h"
 #include "core/traits.h"
+#include "front/c/link/types.h"
 #include "front/c/lower/values.h"
 
 const Variable *based_on(const Expr *pointer) {
@@ -114,4 +116,38 @@ const Expr *stated_result(Arena *arena, const Stmt *call) {
   return equation.found && type_equal(equation.found->type, call->target->type)
              ? at_call(arena, equation.found, call)
              : NULL;
+}
+
+// --- Places ---
+
+const Variable *place_holder(const Expr *place) {
+  while (place->kind == EXPR_FIELD || place->kind == EXPR_DEREF || place->kind == EXPR_ADDRESS ||
+         (place->kind == EXPR_INDEX && place->operands[1]->kind == EXPR_INTEGER))
+    place = place->operands[0];
+  return place->kind == EXPR_VARIABLE ? place->variable : NULL;
+}
+
+const Expr *place_address(Lowering *lowering, const Expr *place) {
+  return expr_unary(lowering->arena, EXPR_ADDRESS, c_pointer_to(lowering->loader, place->type),
+                    place);
+}
+
+const Expr *place_can_be_read(Lowering *lowering, const Expr *place) {
+  Arena *arena = lowering->arena;
+  const Expr *is_set = expr_unary(arena, EXPR_IS_SET, type_boolean(), place);
+  if (place_variable(place))
+    return is_set;
+  return c_both(lowering,
+                expr_unary(arena, EXPR_VALID_READ, type_boolean(), place_address(lowering, place)),
+                is_set);
+}
+
+static const Expr *without_round_trip(const Expr *expr, void *arena) {
+  return expr->kind == EXPR_DEREF && expr->operands[0]->kind == EXPR_ADDRESS
+             ? expr_rewrite(arena, expr->operands[0]->operands[0], without_round_trip, arena)
+             : NULL;
+}
+
+const Expr *place_at_call(Arena *arena, const Expr *place, const Stmt *call) {
+  return expr_rewrite(arena, at_call(arena, place, call), without_round_trip, arena);
 }

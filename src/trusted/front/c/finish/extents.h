@@ -18,3 +18,12 @@ const Expr *at_call(Arena *arena, const Expr *expr, const Stmt *call);
 const Expr *stated_result(Arena *arena, const Stmt *call);
 // The variable whose value the pointer is computed from, or NULL.
 const Variable *based_on(const Expr *pointer);
+
+// The variable whose member it is, perhaps through that variable as a pointer. NULL if there is
+// none, or an index that varies comes between.
+const Variable *place_holder(const Expr *place);
+const Expr *place_address(Lowering *lowering, const Expr *place);
+// That the scalar is there, and has a value.
+const Expr *place_can_be_read(Lowering *lowering, const Expr *place);
+// Like at_call, for an lvalue.
+const Expr *place_at_call(Arena *arena, const Expr *place, const Stmt *call);

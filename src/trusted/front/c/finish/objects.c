@@ -2,6 +2,7 @@
 
 #include "analysis/accesses.h"
 #include "analysis/doubts.h"
+#include "analysis/leaves.h"
 #include "core/derivation.h"
 #include "core/print.h"
 #include "front/c/finish/extents.h"
@@ -279,6 +280,65 @@ static void check_stated_types(Placing *placing, const Stmt *call) {
   }
 }
 
+// Whether an object of the one type may have a part that the other may access, or the reverse.
+static bool types_may_meet(const Type *a, const Type *b) {
+  if (!type_binds_accesses(a) || !type_binds_accesses(b) || a == b || type_is_blind(a) ||
+      type_is_blind(b) || type_holds_storage(a) || type_holds_storage(b) || type_contains(a, b) ||
+      type_contains(b, a))
+    return true;
+  const Type *whole = type_without_arrays(type_is_aggregate(a) ? a : b),
+             *part = type_is_aggregate(a) ? b : a;
+  if (type_is_aggregate(part))
+    return !records_must_nest(whole, type_without_arrays(part));
+  FOR_EACH(const Field, field, whole->fields) {
+    if (types_may_meet(field->type, part))
+      return true;
+  }
+  return member_may_access(part, whole);
+}
+
+// What the callee does with the extent at the type that it is stated with, if that is in doubt.
+static unsigned doubted_uses(Placing *placing, const Stmt *call, const Extent *extent) {
+  const Function *callee = call->callee;
+  unsigned position = 0;
+  bool is_argument = g_ptr_array_find(callee->parameters, based_on(extent->pointers), &position);
+  unsigned uses = is_argument ? origins_argument_uses(placing->origins, callee, position)
+                  : origins_types_memory(placing->origins, callee)
+                      ? USE_OWN_TYPE | USE_READ | (extent->is_written ? USE_WRITE : 0)
+                      : 0;
+  return (uses & (USE_OWN_TYPE | USE_OTHER_TYPE)) &&
+                 (doubts_at_call(placing->lowering.loader->program, extent->pointers, call, true) &
+                  DOUBT_CONVERTED)
+             ? uses
+             : 0;
+}
+
+// The callee may store at one type and then read at the other.
+static void check_rival_types(Placing *placing, const Stmt *call) {
+  Lowering *lowering = &placing->lowering;
+  Arena *arena = lowering->arena;
+  g_autoptr(GArray) extents = extents_of(lowering, call->callee, NULL);
+  g_autofree unsigned *uses = g_new0(unsigned, extents->len + 1);
+  for (unsigned i = 0; i < extents->len; i++) {
+    const Extent *a = &g_array_index(extents, Extent, i);
+    uses[i] = doubted_uses(placing, call, a);
+    for (unsigned k = 0; k < i && uses[i]; k++) {
+      const Extent *b = &g_array_index(extents, Extent, k);
+      bool conflicts = ((uses[i] & USE_WRITE) && (uses[k] & USE_READ)) ||
+                       ((uses[k] & USE_WRITE) && (uses[i] & USE_READ));
+      if (!conflicts || types_may_meet(expr_member_type(a->pointers)->element,
+                                       expr_member_type(b->pointers)->element))
+        continue;
+      const Expr *apart = expr_test(arena, EXPR_IMPLIES, c_both(lowering, a->guard, b->guard),
+                                    expr_test(arena, EXPR_SEPARATED, b->pointers, a->pointers));
+      emit_cautious(lowering, CHECK_ALIASING, at_call(arena, apart, call), call->range,
+                    arena_printf(arena, "for %s, %s and %s, which differ in type, do not overlap",
+                                 call->callee->name, expr_print(arena, b->pointers),
+                                 expr_print(arena, a->pointers)));
+    }
+  }
+}
+
 // The library accesses a number with the type of its parameter.
 static void check_library_number(Lowering *lowering, const Stmt *call, unsigned position,
                                  unsigned doubts) {
@@ -308,8 +368,10 @@ void objects_check_call(Placing *placing, const Stmt *call) {
       check_type(lowering, call, arena_printf(lowering->arena, "argument %u", i + 1), always,
                  argument, doubts, uses);
   }
-  if (!callee->is_library)
+  if (!callee->is_library) {
     check_stated_types(placing, call);
+    check_rival_types(placing, call);
+  }
   check_arrays(lowering, call);
 }
 

@@ -2,6 +2,7 @@
 
 #include "core/derivation.h"
 #include "front/c/finish/bools.h"
+#include "front/c/finish/examined.h"
 #include "front/c/finish/objects.h"
 #include "front/c/finish/restrict.h"
 #include "front/c/link/types.h"
@@ -118,6 +119,7 @@ static void place_around(Placing *placing, Restriction *restriction, const Stmt 
     check_result(placing, stmt);
   if (stmt->kind == STMT_CALL && !function_is_inlined(stmt->callee)) {
     check_arguments(placing, stmt);
+    examined_check_call(placing, stmt);
     objects_check_call(placing, stmt);
     bools_check_call(placing, stmt);
   }
@@ -160,12 +162,17 @@ void place_optional_checks(Loader *loader) {
   Arena *arena = arena_new();
   Placing placing = {.origins = origins_find(arena, loader->program), .blocks = arena_list(arena)};
   placing.overlaid_globals = arena_list(arena);
+  placing.examined = arena_pointer_map(arena);
   FOR_EACH(const Variable, global, loader->program->globals) {
     if (global->is_converted && type_holds_bool(global->type))
       list_add(placing.overlaid_globals, global);
   }
   Restriction *restriction = restriction_new(arena, &placing);
   GHashTable *done = arena_pointer_map(arena);
+  FOR_EACH(Function, function, loader->defined) {
+    placing.lowering = lowering_new(loader, function, &function->unsupported);
+    examined_find(&placing, function);
+  }
   FOR_EACH(Function, function, loader->defined) {
     if (function->body && function->is_library && function_is_inlined(function) &&
         strstr(function->range.file->path, "lists/")) {

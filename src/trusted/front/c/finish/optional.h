@@ -12,6 +12,7 @@ typedef struct {
   bool is_writing;             // the latest check of an access was of a write
   bool is_typing;              // the statement before was the check of that write's type
   GPtrArray *overlaid_globals; // Variable: they hold a _Bool, and may be written as another type
+  GHashTable *examined;        // Function to what examined.c has found in it
 } Placing;
 
 // Drops the checks that cannot fail, and adds those at calls and returns. It needs the analysis.

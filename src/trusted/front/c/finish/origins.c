@@ -187,6 +187,14 @@ static void hold(Origins *origins, const Variable *variable, Origin origin) {
   holder->origin = origin;
 }
 
+static bool is_from_restrict(Origin origin) {
+  FOR_EACH(const Variable, variable, origin.variables) {
+    if (variable->is_restrict)
+      return true;
+  }
+  return origin.flags & FROM_RESTRICT;
+}
+
 static void follow_call(Origins *origins, const Stmt *call) {
   const Function *callee = call->callee, *caller = origins->function;
   bool is_inlined = function_is_inlined(callee);
@@ -204,8 +212,8 @@ static void follow_call(Origins *origins, const Stmt *call) {
     if (is_inlined)
       add_flags(origins, &holder_of(origins, parameter)->passed,
                 origin_of(origins, argument).flags);
-    if (!callee->body)
-      result.flags |= origin_of(origins, argument).flags & FROM_RESTRICT;
+    if (!callee->body && is_from_restrict(origin_of(origins, argument)))
+      result.flags |= FROM_RESTRICT;
     if (origin_has(returned, parameter))
       result = joined(origins, result, own_origin(origins, argument));
   }
@@ -243,7 +251,7 @@ static bool follow(const Stmt *stmt, void *data) {
     add_deeds(origins, function, ENDS_OBJECTS | SEES_DEATH);
   if (stmt->kind == STMT_ASSIGN && target) {
     Origin origin = own_origin(origins, stmt->value);
-    if (is_held_restrict(pointer_derivation(stmt->value).root)) // the copy stands for it
+    if (!origin.variables && (origin.flags & FROM_ELSEWHERE)) // it stands for what it has loaded
       list_add(origin.variables = arena_list(origins->arena), target);
     hold(origins, target, origin);
   } else if (stmt->kind == STMT_ASSIGN) {

@@ -10,13 +10,13 @@ typedef enum {
   FROM_ELSEWHERE = 1 << 0,   // memory, a global, a number or an allocation
   FROM_CONVERSION = 1 << 1,  // a pointer to another type
   FROM_ENDED_SCOPE = 1 << 2, // a local that the variable which holds the pointer outlives
-  FROM_RESTRICT = 1 << 3,    // a restrict member or global
+  FROM_RESTRICT = 1 << 3,    // a restrict member or global, or a call that got a restrict pointer
 } OriginFlag;
 
 typedef struct {
   unsigned flags;
-  // Variable: the function's locals in memory that it may point into, and its plain parameters and
-  // restrict pointers that it may be based on. May be NULL.
+  // Variable: the function's locals in memory that it may point into, and its plain parameters,
+  // restrict pointers and copies of loaded pointers that it may be based on. May be NULL.
   GPtrArray *variables;
 } Origin;
 

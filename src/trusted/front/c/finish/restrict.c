@@ -12,6 +12,7 @@
 #include "front/c/finish/restrict.h"
 
 #include "analysis/accesses.h"
+#include "analysis/interface.h"
 #include "core/derivation.h"
 #include "core/print.h"
 #include "front/c/finish/extents.h"
@@ -113,7 +114,7 @@ static const Expr *extents_are_apart(Lowering *lowering, const Function *functio
 }
 
 typedef struct {
-  GPtrArray *named, *written; // Variable
+  GPtrArray *named, *written, *addressed; // Variable
 } Globals;
 
 static bool find_global(const Expr *expr, void *globals) {
@@ -124,10 +125,19 @@ static bool find_global(const Expr *expr, void *globals) {
   return true;
 }
 
+static bool find_mention(const Expr *expr, void *data) {
+  Globals *globals = data;
+  if (place_addressed(expr))
+    find_global(place_root(expr->operands[0]), globals->addressed);
+  return find_global(expr, globals->named);
+}
+
 static bool find_globals(const Stmt *stmt, void *data) {
   Globals *globals = data;
-  expr_walk(stmt->target, find_global, globals->named);
-  expr_walk(stmt->value, find_global, globals->named);
+  expr_walk(stmt->target, find_mention, globals);
+  expr_walk(stmt->value, find_mention, globals);
+  FOR_EACH(const Expr, argument, stmt->arguments)
+    expr_walk(argument, find_mention, globals);
   if (stmt->kind == STMT_ASSIGN)
     find_global(place_root(stmt->target), globals->written);
   return true;
@@ -168,15 +178,38 @@ static void demand_of_held(Lowering *lowering, GPtrArray *demands, const Functio
   }
 }
 
+// The pointers that the precondition finds in memory.
+static void demand_of_loaded(Lowering *lowering, GPtrArray *demands, const Function *function,
+                             const Variable *pointer, unsigned uses) {
+  Arena *arena = lowering->arena;
+  g_autoptr(GArray) own = extents_of(lowering, function, pointer);
+  g_autoptr(GArray) all = extents_of(lowering, function, NULL);
+  for (unsigned i = 0; i < own->len * all->len; i++) {
+    const Extent *a = &g_array_index(own, Extent, i / all->len);
+    const Extent *b = &g_array_index(all, Extent, i % all->len);
+    PointerDerivation from = pointer_derivation(b->pointers);
+    const Variable *base = based_on(b->pointers);
+    if (!from.is_object && !held_source(b->pointers) &&
+        !(base && base->kind == VARIABLE_PARAMETER) && !expr_mentions(from.root, pointer) &&
+        may_conflict(uses, b->is_written ? USE_WRITE : USE_READ))
+      add_apartness(demands, arena, pair_is_apart(lowering, a, b), pointer->range,
+                    apart_text(arena, pointer->name, expr_print(arena, from.root)));
+  }
+}
+
 static void demand_of_globals(Restriction *restriction, GPtrArray *demands,
                               const Function *function, const Variable *pointer, unsigned uses) {
-  Globals globals = {arena_list(restriction->arena), arena_list(restriction->arena)};
+  Globals globals = {arena_list(restriction->arena), arena_list(restriction->arena),
+                     arena_list(restriction->arena)};
   FOR_EACH(const Function, reached, function_reachable(restriction->arena, function))
     stmt_walk(reached->is_library ? NULL : reached->body, find_globals, &globals);
   FOR_EACH(const Variable, global, globals.named) {
-    bool is_written = g_ptr_array_find(globals.written, global, NULL);
+    bool is_written = g_ptr_array_find(globals.written, global, NULL) ||
+                      (g_ptr_array_find(globals.addressed, global, NULL) &&
+                       footprint_touches(restriction->placing->lowering.loader->program,
+                                         &function->interface->effects.writes, global));
     if (may_conflict(uses, is_written ? USE_WRITE : USE_READ) &&
-        type_contains(global->type, pointer->type->element))
+        (global->is_converted || type_contains(global->type, pointer->type->element)))
       add_demand(restriction, demands, function, pointer, global);
   }
 }
@@ -201,6 +234,7 @@ static const GPtrArray *demands_of(Restriction *restriction, const Function *fun
         add_demand(restriction, demands, function, pointer, other);
     }
     demand_of_globals(restriction, demands, function, pointer, uses);
+    demand_of_loaded(&restriction->placing->lowering, demands, function, pointer, uses);
   }
   demand_of_held(&restriction->placing->lowering, demands, function);
   return demands;
@@ -302,16 +336,8 @@ static bool lies_beside(const Expr *own, const Expr *other) {
           !own->operands[0]->type->is_union && expr_equal(own->operands[0], other->operands[0]));
 }
 
-// The variable whose member it is, perhaps through that variable as a pointer. Else NULL.
-static const Variable *holder_of(const Expr *place) {
-  while (place->kind == EXPR_FIELD || place->kind == EXPR_DEREF || place->kind == EXPR_ADDRESS ||
-         (place->kind == EXPR_INDEX && place->operands[1]->kind == EXPR_INTEGER))
-    place = place->operands[0];
-  return place->kind == EXPR_VARIABLE ? place->variable : NULL;
-}
-
 static bool can_name(const Restriction *restriction, const Expr *place) {
-  const Variable *holder = holder_of(place);
+  const Variable *holder = place_holder(place);
   return holder && (holder->kind == VARIABLE_GLOBAL || is_in_scope(restriction->placing, holder));
 }
 
@@ -319,34 +345,19 @@ static bool can_name(const Restriction *restriction, const Expr *place) {
 static bool is_own_concern(const Restriction *restriction, const Expr *place) {
   return can_name(restriction, place) &&
          (function_is_inlined(restriction->placing->lowering.function) ||
-          holder_of(place)->kind == VARIABLE_LOCAL);
-}
-
-static const Expr *address_of(Lowering *lowering, const Expr *place) {
-  return expr_unary(lowering->arena, EXPR_ADDRESS, c_pointer_to(lowering->loader, place->type),
-                    place);
-}
-
-static const Expr *can_be_read(Lowering *lowering, const Expr *place) {
-  Arena *arena = lowering->arena;
-  const Expr *is_set = expr_unary(arena, EXPR_IS_SET, type_boolean(), place);
-  if (place_variable(place))
-    return is_set;
-  return c_both(lowering,
-                expr_unary(arena, EXPR_VALID_READ, type_boolean(), address_of(lowering, place)),
-                is_set);
+          place_holder(place)->kind == VARIABLE_LOCAL);
 }
 
 // Whether `other` can be read, and is not `own` under another name.
 static const Expr *is_rival(Lowering *lowering, const Expr *own, const Expr *other) {
   if (lies_beside(own, other))
     return expr_unary(lowering->arena, EXPR_IS_SET, type_boolean(), other);
-  const Expr *is_there = can_be_read(lowering, other);
+  const Expr *is_there = place_can_be_read(lowering, other);
   return own->kind == EXPR_FIELD && other->kind == EXPR_FIELD && own->field == other->field &&
                  !(place_variable(own) && place_variable(other))
              ? c_both(lowering, is_there,
-                      expr_test(lowering->arena, EXPR_NOT_EQUAL, address_of(lowering, own),
-                                address_of(lowering, other)))
+                      expr_test(lowering->arena, EXPR_NOT_EQUAL, place_address(lowering, own),
+                                place_address(lowering, other)))
              : is_there;
 }
 
@@ -411,12 +422,6 @@ static bool find_held(const Stmt *stmt, void *data) {
   return true;
 }
 
-static const Expr *without_round_trip(const Expr *expr, void *arena) {
-  return expr->kind == EXPR_DEREF && expr->operands[0]->kind == EXPR_ADDRESS
-             ? expr_rewrite(arena, expr->operands[0]->operands[0], without_round_trip, arena)
-             : NULL;
-}
-
 // Held: those that the callee uses, in terms of the arguments. May be NULL.
 static GPtrArray *held_at_call(Restriction *restriction, const Stmt *call) {
   const Function *callee = call->callee;
@@ -428,13 +433,11 @@ static GPtrArray *held_at_call(Restriction *restriction, const Stmt *call) {
   }
   Arena *arena = restriction->placing->lowering.arena;
   FOR_EACH(const Held, held, all) {
-    const Variable *holder = holder_of(held->place);
+    const Variable *holder = place_holder(held->place);
     if (!holder || (holder->kind != VARIABLE_GLOBAL && holder->kind != VARIABLE_PARAMETER))
       continue;
     named = named ? named : arena_list(restriction->arena);
-    add_held(restriction->arena, named,
-             expr_rewrite(arena, at_call(arena, held->place, call), without_round_trip, arena),
-             held->uses);
+    add_held(restriction->arena, named, place_at_call(arena, held->place, call), held->uses);
   }
   return named;
 }
@@ -473,7 +476,7 @@ static void check_misses(Restriction *restriction, const Held *held, PlainAccess
       from.root->type->kind == TYPE_POINTER && !function_is_inlined(lowering->function))
     apart = keeps_to_its_side(lowering, access.pointer, from.root, held->place);
   emit_cautious(
-      lowering, CHECK_ALIASING, implies(lowering, can_be_read(lowering, held->place), apart),
+      lowering, CHECK_ALIASING, implies(lowering, place_can_be_read(lowering, held->place), apart),
       access.range,
       apart_text(arena, expr_print(arena, held->place), expr_print(arena, access.pointer)));
 }
@@ -486,10 +489,11 @@ static bool must_miss(const Restriction *restriction, const Expr *pointer, const
     return true;
   return is_own_concern(restriction, held->place) &&
          !(origin_of(restriction->placing->origins, pointer).flags & FROM_RESTRICT) &&
-         based_on(pointer) != holder_of(held->place);
+         based_on(pointer) != place_holder(held->place);
 }
 
-// The same for a restrict local. Two of those are checked by their sides.
+// The same for a restrict local or parameter. Two of one kind are checked by their sides, and a
+// parameter against the globals that are named at each call.
 static bool must_miss_local(const Restriction *restriction, const Expr *pointer,
                             const Variable *own) {
   Origins *origins = restriction->placing->origins;
@@ -497,10 +501,14 @@ static bool must_miss_local(const Restriction *restriction, const Expr *pointer,
     return false;
   Origin origin = origin_of(origins, pointer);
   FOR_EACH(const Variable, source, origin.variables) {
-    if (source->is_restrict && source->kind == VARIABLE_LOCAL)
+    if (source->kind == own->kind && g_hash_table_contains(restriction->starts, source))
       return false;
   }
-  return !(origin.flags & FROM_ELSEWHERE) || !(origins_uses(origins, own) & USE_KEEP);
+  if (!(origin.flags & FROM_ELSEWHERE))
+    return own->kind == VARIABLE_LOCAL;
+  // It may have gone through memory, a number or the library.
+  unsigned hiding = USE_KEEP | (origin.flags & FROM_CONVERSION ? USE_EXAMINE : 0);
+  return !(origins_uses(origins, own) & hiding) && !(origin.flags & FROM_RESTRICT);
 }
 
 static bool has_rivals(const Restriction *restriction) {
@@ -515,7 +523,7 @@ static void check_plain_access(Restriction *restriction, PlainAccess access) {
     }
   }
   FOR_EACH(const Variable, own, restriction->watched) {
-    if (own->kind == VARIABLE_LOCAL && must_miss_local(restriction, access.pointer, own))
+    if (own->is_restrict && must_miss_local(restriction, access.pointer, own))
       check_misses(restriction,
                    &(Held){expr_variable(restriction->placing->lowering.arena, own),
                            origins_uses(restriction->placing->origins, own)},
@@ -536,7 +544,7 @@ static void check_named(AccessKind kind, const Expr *place, void *data) {
       (place->kind == EXPR_FIELD && place->field->is_bit_field))
     return;
   place = place_without_indexes(place);
-  check_plain_access(search->restriction, (PlainAccess){address_of(lowering, place),
+  check_plain_access(search->restriction, (PlainAccess){place_address(lowering, place),
                                                         kind == ACCESS_WRITE ? USE_WRITE : USE_READ,
                                                         true, search->range});
 }
@@ -559,10 +567,10 @@ static void check_other_held(Restriction *restriction, const GPtrArray *lent,
       if (is_listed(lent, other) || !may_conflict(own->uses, other->uses) ||
           !lies_beside(own->place, other->place))
         continue;
-      const Expr *are_there = c_both(
-          lowering,
-          c_both(lowering, can_be_read(lowering, own->place), can_be_read(lowering, other->place)),
-          c_as_condition(lowering, own->place));
+      const Expr *are_there = c_both(lowering,
+                                     c_both(lowering, place_can_be_read(lowering, own->place),
+                                            place_can_be_read(lowering, other->place)),
+                                     c_as_condition(lowering, own->place));
       emit_cautious(
           lowering, CHECK_ALIASING,
           implies(lowering, are_there, in_other_blocks(lowering, own->place, other->place)), range,
@@ -582,7 +590,7 @@ static void check_held_at_call(Restriction *restriction, const Stmt *call) {
     check_plain_access(restriction, access);
     FOR_EACH(const Held, held, lent) {
       if (must_miss(restriction, access.pointer, held) &&
-          !expr_mentions(access.pointer, holder_of(held->place)))
+          !expr_mentions(access.pointer, place_holder(held->place)))
         check_misses(restriction, held, access);
     }
   }
@@ -605,7 +613,7 @@ static void check_access_through(Restriction *restriction, const Stmt *check, co
                                "nothing is written through %s, a restrict pointer to const",
                                base->name));
   const Expr *held = held_source(pointers);
-  if (held && !holder_of(held) && access->kind == EXPR_VALID && !lowering->function->contract)
+  if (held && !place_holder(held) && access->kind == EXPR_VALID && !lowering->function->contract)
     emit_cautious(lowering, CHECK_ALIASING, c_negation(lowering, guard), check->range,
                   "nothing is written through a restrict member that an index chooses");
   check_held_sides(restriction, pointers, guard, check->range);
