@@ -160,7 +160,3 @@ uint64_t builtin_bswap64(uint64_t x) {
 int builtin_signbit(double x) {
   return x != x ? HAPPENS("the NaN has its sign set") : x < 0 || 1 / x < 0;
 }
-
-int builtin_islessgreater(double x, double y) {
-  return x < y || x > y;
-}

@@ -13,9 +13,16 @@
 // expect: flags_added proved
 // expect: past_last_token bug requires
 // expect: second_token proved
+// expect: near_values bug assert
+// expect: unequal_values proved
+// expect: allocated_stream unsupported
+// expect: cleared_stream unsupported
+// expect: table_of_streams proved
 #include <assert.h>
 #include <fcntl.h>
 #include <math.h>
+#include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 #include <time.h>
 #include <wchar.h>
@@ -37,3 +44,10 @@ int flags_added(int d) { return fcntl(d, F_SETFL, fcntl(d, F_GETFL) | O_NONBLOCK
 
 size_t past_last_token(void) { wchar_t s[] = L"a", *rest; wcstok(s, L" ", &rest); return wcslen(rest); }
 void second_token(void) { wchar_t s[] = L"a", *rest; wcstok(s, L" ", &rest); wcstok(NULL, L" ", &rest); }
+
+void near_values(void) { assert(!islessgreater(1.0L, 1.0L + 0x1p-60L)); }
+void unequal_values(void) { assert(islessgreater(1.0L, 1.0L + 0x1p-60L) && !islessgreater(NAN, 1.0)); }
+
+void allocated_stream(void) { FILE *f = malloc(sizeof *f); if (f) fclose(f); }
+void cleared_stream(void) { FILE *f = tmpfile(); if (f) { memset(f, 0, 8); fgetc(f); } }
+void table_of_streams(void) { FILE **t = malloc(sizeof *t); if (t && (*t = tmpfile())) fclose(*t); free(t); }

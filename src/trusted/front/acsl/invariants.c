@@ -56,6 +56,13 @@ static void impose(Arena *arena, Function *function, Slot slot, const DataClause
       clause_of(arena, invariant, slot == SLOT_REQUIRES ? GOAL_REQUIRES : GOAL_ENSURES, predicate));
 }
 
+static void assert_at(Arena *arena, const DataClause *invariant, const Stmt *block, unsigned place,
+                      Range range) {
+  Clause *clause = clause_of(arena, invariant, GOAL_ASSERT, invariant->predicate);
+  clause->range = clause->whole = range;
+  g_ptr_array_insert(block->statements, (int)place, stmt_assert(arena, clause));
+}
+
 // --- After each statement ---
 
 typedef struct {
@@ -87,11 +94,8 @@ static bool guard_statements(const Stmt *stmt, void *data) {
                        ALWAYS);
   for (unsigned i = list_length(stmt->statements); i-- > 0;) {
     const Stmt *inner = stmt->statements->pdata[i];
-    if (!may_break(invariant, inner))
-      continue;
-    Clause *clause = clause_of(arena, invariant, GOAL_ASSERT, invariant->predicate);
-    clause->range = clause->whole = inner->range;
-    g_ptr_array_insert(stmt->statements, (int)i + 1, stmt_assert(arena, clause));
+    if (may_break(invariant, inner))
+      assert_at(arena, invariant, stmt, i + 1, inner->range);
   }
   return true;
 }
@@ -143,6 +147,46 @@ static GHashTable *functions_under(const Program *program, const DataClause *inv
   return functions;
 }
 
+typedef struct {
+  GHashTable *under, *seen; // Function
+  bool is_found;
+} UnknownSearch;
+
+static bool find_unknown_call(const Stmt *stmt, void *data) {
+  UnknownSearch *search = data;
+  const Function *callee = stmt->kind == STMT_CALL ? stmt->callee : NULL;
+  if (callee && !callee->is_library && !g_hash_table_contains(search->under, callee) &&
+      g_hash_table_add(search->seen, (void *)callee)) {
+    search->is_found |= !callee->body && !callee->contract;
+    stmt_walk(callee->body, find_unknown_call, search);
+  }
+  return !search->is_found;
+}
+
+typedef struct {
+  Guarding guarding;
+  GHashTable *under; // Function
+} Leaving;
+
+// Code with neither body nor contract may call a function that counts on the invariant.
+static bool guard_unknown_calls(const Stmt *stmt, void *data) {
+  const Leaving *leaving = data;
+  const Guarding *guarding = &leaving->guarding;
+  if (!g_hash_table_add(guarding->seen, (void *)stmt))
+    return false;
+  for (unsigned i = list_length(stmt->statements); i-- > 0;) {
+    const Stmt *inner = stmt->statements->pdata[i];
+    if (inner->kind != STMT_CALL)
+      continue;
+    g_autoptr(GHashTable) seen = g_hash_table_new(NULL, NULL);
+    UnknownSearch search = {leaving->under, seen, false};
+    find_unknown_call(inner, &search);
+    if (search.is_found)
+      assert_at(guarding->arena, guarding->invariant, stmt, i, inner->range);
+  }
+  return true;
+}
+
 static bool starts_known(const Program *program, const DataClause *invariant) {
   FOR_EACH(const Variable, global, program->globals)
     if (g_hash_table_contains(invariant->variables, global) && !global->initializer)
@@ -174,6 +218,9 @@ static void impose_global(const Imposition *imposition, const DataClause *invari
       continue;
     if (invariant->is_strong)
       guard(imposition->arena, invariant, function->body);
+    g_autoptr(GHashTable) seen = g_hash_table_new(NULL, NULL);
+    stmt_walk(function->body, guard_unknown_calls,
+              &(Leaving){{imposition->arena, invariant, seen}, functions});
     if (!keeps_invariants(imposition, function))
       continue;
     impose(imposition->arena, function, SLOT_REQUIRES, invariant, invariant->predicate);
@@ -246,10 +293,7 @@ static bool guard_locals(const Stmt *stmt, void *data) {
     const Variable *variable = inner->kind == STMT_ASSIGN ? variable_under(inner->target) : NULL;
     if (!has_type(locals->imposition->acsl, variable, locals->invariant))
       continue;
-    const DataClause *said = said_of(arena, locals->invariant, variable);
-    Clause *clause = clause_of(arena, said, GOAL_ASSERT, said->predicate);
-    clause->range = clause->whole = inner->range;
-    g_ptr_array_insert(stmt->statements, (int)i + 1, stmt_assert(arena, clause));
+    assert_at(arena, said_of(arena, locals->invariant, variable), stmt, i + 1, inner->range);
   }
   return true;
 }

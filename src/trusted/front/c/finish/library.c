@@ -1,5 +1,6 @@
 #include "front/c/finish/library.h"
 
+#include "analysis/accesses.h"
 #include "core/streams.h"
 #include "front/c/finish/streams.h"
 #include "front/c/link/linkage.h"
@@ -112,12 +113,25 @@ static const char *gap_in(Loader *loader, const Stmt *call, const Function *call
   return NULL;
 }
 
+// Whether it makes, writes or frees what may be a stream, which only the library can do.
+static bool tampers_with_stream(const Stmt *stmt) {
+  const Expr *written = stmt->kind == STMT_ASSIGN ? place_root(stmt->target) : NULL;
+  const Expr *pointer = stmt->kind == STMT_FREE       ? stmt->value
+                        : stmt->kind == STMT_ALLOCATE ? stmt->target
+                        : stmt->kind == STMT_FILL || stmt->kind == STMT_COPY
+                            ? stmt->arguments->pdata[0]
+                        : written && written->count > 0 ? written->operands[0]
+                                                        : NULL;
+  return pointer && type_is_stream(without_casts(pointer)->type);
+}
+
 static bool check_statement(const Stmt *stmt, void *data) {
   Lowering *lowering = data;
   Loader *loader = lowering->loader;
-  if (stmt->kind == STMT_FREE && type_is_stream(without_casts(stmt->value)->type) &&
-      !lowering->function->is_library)
-    c_mark_unsupported(lowering, stmt->range, "free of a stream");
+  if (!lowering->function->is_library && tampers_with_stream(stmt))
+    c_mark_unsupported(lowering, stmt->range,
+                       stmt->kind == STMT_FREE ? "free of a stream"
+                                               : "a stream that the program allocates or writes");
   const Function *callee = stmt->kind == STMT_CALL ? function_called(loader, stmt->callee) : NULL;
   const Function *kept = g_hash_table_lookup(loader->functions, KEPT_STRERROR);
   if (kept && callee && callee->is_library && strcmp(callee->name, "strerror") == 0)

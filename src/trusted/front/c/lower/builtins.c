@@ -205,6 +205,10 @@ static const Expr *lower_quiet_comparison(Lowering *lowering, const Node *call, 
   const Expr **values = (const Expr **)lower_arguments(lowering, call)->pdata;
   if (values[0]->type->kind != TYPE_FLOAT || !type_equal(values[0]->type, values[1]->type))
     return unsupported_value(lowering, call, "this floating-point function");
+  if (kind == EXPR_NOT_EQUAL)
+    return c_as_number(lowering,
+                       c_either(lowering, c_compare(lowering, EXPR_LESS, values[0], values[1]),
+                                c_compare(lowering, EXPR_GREATER, values[0], values[1])));
   if (kind != EXPR_IS_NAN)
     return c_as_number(lowering, c_relate(lowering, kind, values[0], values[1], call->range));
   return c_as_number(
@@ -262,6 +266,7 @@ static const struct {
     {" __builtin_islessequal ", 2, EXPR_LESS_EQUAL, lower_quiet_comparison},
     {" __builtin_isgreater ", 2, EXPR_GREATER, lower_quiet_comparison},
     {" __builtin_isgreaterequal ", 2, EXPR_GREATER_EQUAL, lower_quiet_comparison},
+    {" __builtin_islessgreater ", 2, EXPR_NOT_EQUAL, lower_quiet_comparison},
     {" __builtin_isunordered ", 2, EXPR_IS_NAN, lower_quiet_comparison},
     {" __builtin_isnan ", 1, EXPR_IS_NAN, lower_float_function},
     {" __builtin_isfinite ", 1, EXPR_IS_FINITE, lower_float_function},
