@@ -362,8 +362,9 @@ static void trace_initialized(Tracer *tracer, const Expr *pointers) {
   }
   const Type *type = carried(pointers->type)->element;
   type = type_is_blind(type) ? type_byte() : type;
-  trace_touch(tracer, region_see(tracer->regions, trace_value(tracer, pointers), type), type,
-              pointer_root(pointers));
+  Region *region = region_see(tracer->regions, trace_value(tracer, pointers), type);
+  trace_touch(tracer, region, type, pointer_root(pointers));
+  trace_query(tracer, (Query){pointers, .region = region});
 }
 
 static Region *load(Tracer *tracer, Region *cell, const Type *type) {

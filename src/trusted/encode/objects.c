@@ -180,8 +180,13 @@ static Term fits_type(Encoder *encoder, const Question *question, Term block) {
   if (!question->rule->is_typed ||
       (variable && !type_holds_storage(variable->type) && !type_holds_union(variable->type)))
     return fits;
-  TypedAccess read = {{block, question->offset, NULL}, access,    question->record,
-                      question->record_start,          is_punned, question->provenance.low != NULL};
+  TypedAccess read = {{block, question->offset, NULL},
+                      access,
+                      question->record,
+                      question->record_start,
+                      is_punned,
+                      question->provenance.low != NULL,
+                      pointer_derivation(question->rule->operands[0]).is_object};
   return term_and(fits, stored_types_allow(encoder, read, question->is_converted));
 }
 

@@ -397,15 +397,20 @@ void provenance_choose(Encoder *encoder, Value chosen, Term condition, Value the
 typedef struct {
   GPtrArray *assigned; // Variable
   GHashTable *jumpers; // those of them that are not just moved
+  GPtrArray *others;   // Expr: the jumpers, globals and pointers in memory that are assigned
   GHashTable *copies;  // temporary to the Variable whose value it takes, as in p++
 } Cursors;
 
 static bool find_cursors(const Stmt *stmt, void *data) {
   Cursors *cursors = data;
   const Expr *target = stmt->target;
-  if (!target || target->kind != EXPR_VARIABLE || target->type->kind != TYPE_POINTER ||
-      target->variable->in_memory || target->variable->kind == VARIABLE_GLOBAL)
+  if (!target || target->type->kind != TYPE_POINTER)
     return true;
+  if (target->kind != EXPR_VARIABLE || target->variable->in_memory ||
+      target->variable->kind == VARIABLE_GLOBAL) {
+    list_add(cursors->others, target);
+    return true;
+  }
   PointerDerivation derivation =
       stmt->kind == STMT_ASSIGN ? pointer_derivation(stmt->value) : (PointerDerivation){0};
   const Variable *from = derivation.root && derivation.root->kind == EXPR_VARIABLE &&
@@ -421,16 +426,52 @@ static bool find_cursors(const Stmt *stmt, void *data) {
                                                                                  : (void *)from);
   else if (from == target->variable)
     list_add(cursors->assigned, target->variable);
-  else
-    g_hash_table_add(cursors->jumpers, (void *)target->variable);
+  else if (g_hash_table_add(cursors->jumpers, (void *)target->variable))
+    list_add(cursors->others, target);
+  return true;
+}
+
+static bool is_there(Encoder *encoder, const State *state, const Expr *place) {
+  while (place->kind == EXPR_FIELD || place->kind == EXPR_DEREF)
+    place = place->operands[0];
+  return place->kind == EXPR_VARIABLE && place->variable->kind != VARIABLE_TEMPORARY &&
+         (place->variable->kind == VARIABLE_GLOBAL || state_holds(encoder, state, place->variable));
+}
+
+// Each may come from the array that any of them started in.
+static void relate_to_starts(Encoder *encoder, const State *before, const State *after,
+                             const GPtrArray *places) {
+  FOR_EACH(const Expr, source, places) {
+    bool is_plain = source->kind == EXPR_VARIABLE && !source->variable->in_memory;
+    if (!(is_plain || encoder->keeps_provenance) || !is_there(encoder, before, source))
+      continue;
+    Value start = encode_in(encoder, scope_of(before), source);
+    Provenance array = remembered(encoder, start);
+    FOR_EACH(const Expr, place, array.low ? places : NULL) {
+      if (type_equal(place->type, source->type) && is_there(encoder, before, place))
+        relate_array(encoder, encode_in(encoder, scope_of(after), place), start.parts[0], array);
+    }
+  }
+}
+
+// An invariant that calls a pointer valid is proved of the array that it comes from.
+static bool drop_valid(const Expr *expr, void *places) {
+  GPtrArray *list = places;
+  for (unsigned i = expr->kind == EXPR_VALID || expr->kind == EXPR_VALID_READ ? list->len : 0;
+       i-- > 0;)
+    if (expr_equal(list->pdata[i], pointer_derivation(expr->operands[0]).root))
+      g_ptr_array_remove_index(list, i);
   return true;
 }
 
 void state_keep_provenance(Encoder *encoder, const State *before, const State *after,
                            const Stmt *loop) {
   Cursors cursors = {arena_list(encoder->arena), arena_pointer_map(encoder->arena),
-                     arena_pointer_map(encoder->arena)};
+                     arena_list(encoder->arena), arena_pointer_map(encoder->arena)};
   stmt_walk(loop, find_cursors, &cursors);
+  FOR_EACH(const Clause, invariant, loop->loop ? loop->loop->contract.invariants : NULL)
+    expr_walk(invariant->predicate, drop_valid, cursors.others);
+  relate_to_starts(encoder, before, after, cursors.others);
   FOR_EACH(const Variable, cursor, cursors.assigned) {
     if (g_hash_table_contains(cursors.jumpers, cursor) || !state_holds(encoder, before, cursor))
       continue;

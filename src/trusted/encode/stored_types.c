@@ -144,7 +144,7 @@ static Term write_allows(const Read *read, const Write *write, const Region *reg
   const Type *whole = region->type;
   const Block *block = write->stored ? block_info(encoder, region->block) : NULL;
   Term allows = region_allows(read, region, offset);
-  if (!write->stored || type_is_storage(write->stored) || access->is_punned ||
+  if (!write->stored || (access->is_named && type_is_storage(write->stored)) || access->is_punned ||
       !type_holds_storage(whole) || whole->kind != TYPE_STRUCT ||
       (access->is_in_array &&
        (!type_binds_accesses(write->stored) || (block && block->variable))) ||

@@ -11,6 +11,7 @@ typedef struct {
   Term record_start;
   bool is_punned;   // it is in a union, so only the record must suit
   bool is_in_array; // its pointer comes from an inner array
+  bool is_named;    // its pointer is plainly the address of a variable
 } TypedAccess;
 
 // The bytes may then be read as any type.

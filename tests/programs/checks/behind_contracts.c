@@ -5,9 +5,21 @@
 // expect: dead_member not-proved
 // expect: dead_behind_pointer not-proved
 // expect: dead_result not-proved
+// expect: type_by_copy not-proved
+// expect: type_under_quantifier not-proved
+// expect: type_in_range not-proved
+// expect: types_suit proved
+// expect: lend_as_real not-proved
+// expect: make_as_real not-proved
+// expect: make_as_number proved
+// expect: flag_two_down not-proved
+// expect: global_cursor not-proved
+// expect: relayed_cursor not-proved
+// expect: relayed_inside proved
 // expect: cleared proved
 // expect: renewed proved
 #include <stdlib.h>
+#include <string.h>
 
 //@ requires \valid(number) && \valid(real); assigns *number, *real;
 static int mix(int *number, float *real) { *number = 1; *real = 0; return *number; }
@@ -43,3 +55,72 @@ void dead_behind_pointer(void) { int *p; { int x; p = &x; } number_of(&p); }
 void dead_result(void) { current = malloc(4); free(current); get_current(); }
 void cleared(void) { current = malloc(4); free(current); current = 0; is_current(get_current()); }
 void renewed(void) { struct handle h = {malloc(4)}; free(h.cell); renew(&h); }
+
+//@ requires \valid(p); assigns \nothing;
+static float by_copy(float *p) { struct { float *kept; } box = {p}; return *box.kept; }
+
+/*@ requires \valid(all) && \forall integer i; 0 <= i < 1 ==> \valid(all[i]);
+    assigns \nothing; */
+static float by_quantifier(float **all) { return *all[0]; }
+
+//@ requires \valid(all) && \valid(all[0 .. 0]); assigns \nothing;
+static float by_range(float **all) { return *all[0]; }
+
+void type_by_copy(void) { int x = 1; by_copy((float *)&x); }
+void type_under_quantifier(void) { int x = 1; by_quantifier((float *[]){(float *)&x}); }
+void type_in_range(void) { int x = 1; by_range((float *[]){(float *)&x}); }
+
+void types_suit(void) {
+  float x = 1, *all[] = {&x};
+  *(char *)&x = 0;
+  by_copy(&x);
+  by_quantifier(all);
+  by_range(all);
+}
+
+static int counter = 1;
+
+//@ assigns \nothing; ensures \valid(\result);
+float *lend_as_real(void) { return (float *)&counter; }
+
+//@ ensures \result != \null ==> \initialized((float *)\result);
+void *make_as_real(void) { int *p = malloc(4); if (p) *p = 1; return p; }
+
+//@ ensures \result != \null ==> \initialized((int *)\result);
+void *make_as_number(void) { int *p = malloc(4); if (p) *p = 1; return p; }
+
+struct flag { _Bool on; };
+
+//@ requires \valid(p) && \valid(*p); assigns \nothing;
+static int is_on(struct flag **p) { return (*p)->on; }
+
+int flag_two_down(void) { struct flag f, *p = &f; memset(&f, 2, 1); return is_on(&p); }
+
+struct halves { char low[2], high[2]; } halves;
+char *cursor;
+
+void global_cursor(int n) {
+  cursor = halves.low;
+  /*@ loop invariant 0 <= i <= 3 && cursor == \at(cursor, LoopEntry) + i;
+      loop assigns i, cursor; */
+  for (int i = 0; i < 3 && n; i++)
+    cursor++;
+}
+
+void relayed_cursor(int n) {
+  char *p = halves.low;
+  //@ loop invariant 0 <= i <= 3 && \base_addr(p) == \base_addr(&halves) && \offset(p) == i;
+  for (int i = 0; i < 3 && n; i++) {
+    char *next = p + 1;
+    p = next;
+  }
+}
+
+void relayed_inside(int n) {
+  char *p = halves.low;
+  //@ loop invariant 0 <= i <= 2 && \base_addr(p) == \base_addr(&halves) && \offset(p) == i;
+  for (int i = 0; i < 2 && n; i++) {
+    char *next = p + 1;
+    p = next;
+  }
+}

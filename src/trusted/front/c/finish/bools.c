@@ -42,44 +42,11 @@ static void find_bools(Lowering *lowering, const Expr *place, GPtrArray *found) 
     list_add(found, place);
 }
 
-typedef struct {
-  GPtrArray *variables;
-  const Expr *bounds; // of those
-} Indexes;
-
-// The member of the set that new indexes choose. NULL for a set that is not made of ranges.
-static const Expr *any_of(Lowering *lowering, const Expr *set, Indexes *chosen) {
-  Arena *arena = lowering->arena;
-  if (set->type->kind != TYPE_SET)
-    return set;
-  if (set->kind == EXPR_RANGE) {
-    Variable *variable = variable_new(arena, "i", type_integer(), VARIABLE_BOUND, set->range);
-    const Expr *index = expr_variable(arena, variable);
-    list_add(chosen->variables, variable);
-    for (unsigned i = 0; i < 2; i++)
-      if (set->operands[i])
-        chosen->bounds = c_both(
-            lowering, chosen->bounds,
-            expr_test(arena, i ? EXPR_LESS_EQUAL : EXPR_GREATER_EQUAL, index, set->operands[i]));
-    return index;
-  }
-  if (!expr_is(set, TRAIT_LVALUE) && set->kind != EXPR_ADD && set->kind != EXPR_CAST)
-    return NULL;
-  Expr *any = expr_new(arena, set->kind, set->type->element, set->range, set->count, set->operands);
-  any->field = set->field;
-  for (unsigned i = 0; i < any->count; i++) {
-    any->operands[i] = any_of(lowering, set->operands[i], chosen);
-    if (!any->operands[i])
-      return NULL;
-  }
-  return any;
-}
-
 // It is false for a set of a form that is not known.
 static const Expr *is_proper(Lowering *lowering, const Expr *places) {
   Arena *arena = lowering->arena;
   Indexes chosen = {arena_list(arena), expr_boolean(arena, true)};
-  const Expr *place = any_of(lowering, places, &chosen);
+  const Expr *place = any_member(lowering, places, &chosen);
   if (!place)
     return expr_boolean(arena, false);
   const Expr *address =
@@ -112,6 +79,21 @@ static void find_passed_bools(Lowering *lowering, const Stmt *call, unsigned pos
   }
 }
 
+// The same for the pointers in memory that the argument leads to.
+static void find_linked_bools(Lowering *lowering, const Stmt *call, unsigned position,
+                              GPtrArray *found) {
+  Arena *arena = lowering->arena;
+  g_autoptr(GArray) extents = extents_of(lowering, call->callee, NULL);
+  for (unsigned i = 0; i < extents->len; i++) {
+    const Expr *pointers = g_array_index(extents, Extent, i).pointers;
+    if (!based_on(pointers) && expr_mentions(pointers, call->callee->parameters->pdata[position]))
+      find_bools(lowering,
+                 part_of(arena, EXPR_DEREF, expr_member_type(pointers)->element,
+                         at_call(arena, pointers, call), NULL),
+                 found);
+  }
+}
+
 void bools_check_call(Placing *placing, const Stmt *call) {
   Lowering *lowering = &placing->lowering;
   Arena *arena = lowering->arena;
@@ -124,6 +106,8 @@ void bools_check_call(Placing *placing, const Stmt *call) {
     if (argument->type->kind == TYPE_POINTER && (doubts_of(program, argument) & DOUBT_CONVERTED) &&
         (origins_argument_uses(placing->origins, callee, i) & USE_READ))
       find_passed_bools(lowering, call, i, found);
+    if (doubts_behind(program, argument) & DOUBT_CONVERTED)
+      find_linked_bools(lowering, call, i, found);
   }
   Footprint named = {.globals = callee->interface->effects.reads.globals};
   FOR_EACH(const Variable, global, placing->overlaid_globals) {
@@ -180,7 +164,7 @@ void bools_claim(Placing *placing, const GPtrArray *frames, GoalKind kind, GPtrA
     g_autoptr(GPtrArray) found = g_ptr_array_new();
     FOR_EACH(const Expr, location, frame->clause ? frame->locations : NULL) {
       const Expr *place =
-          any_of(lowering, location, &(Indexes){arena_list(arena), expr_boolean(arena, true)});
+          any_member(lowering, location, &(Indexes){arena_list(arena), expr_boolean(arena, true)});
       if (place && is_in_memory(place))
         find_bools(lowering, location, found);
     }

@@ -151,3 +151,30 @@ static const Expr *without_round_trip(const Expr *expr, void *arena) {
 const Expr *place_at_call(Arena *arena, const Expr *place, const Stmt *call) {
   return expr_rewrite(arena, at_call(arena, place, call), without_round_trip, arena);
 }
+
+const Expr *any_member(Lowering *lowering, const Expr *set, Indexes *chosen) {
+  Arena *arena = lowering->arena;
+  if (set->type->kind != TYPE_SET)
+    return set;
+  if (set->kind == EXPR_RANGE) {
+    Variable *variable = variable_new(arena, "i", type_integer(), VARIABLE_BOUND, set->range);
+    const Expr *index = expr_variable(arena, variable);
+    list_add(chosen->variables, variable);
+    for (unsigned i = 0; i < 2; i++)
+      if (set->operands[i])
+        chosen->bounds = c_both(
+            lowering, chosen->bounds,
+            expr_test(arena, i ? EXPR_LESS_EQUAL : EXPR_GREATER_EQUAL, index, set->operands[i]));
+    return index;
+  }
+  if (!expr_is(set, TRAIT_LVALUE) && set->kind != EXPR_ADD && set->kind != EXPR_CAST)
+    return NULL;
+  Expr *any = expr_new(arena, set->kind, set->type->element, set->range, set->count, set->operands);
+  any->field = set->field;
+  for (unsigned i = 0; i < any->count; i++) {
+    any->operands[i] = any_member(lowering, set->operands[i], chosen);
+    if (!any->operands[i])
+      return NULL;
+  }
+  return any;
+}

@@ -27,3 +27,11 @@ const Expr *place_address(Lowering *lowering, const Expr *place);
 const Expr *place_can_be_read(Lowering *lowering, const Expr *place);
 // Like at_call, for an lvalue.
 const Expr *place_at_call(Arena *arena, const Expr *place, const Stmt *call);
+
+typedef struct {
+  GPtrArray *variables; // Variable
+  const Expr *bounds;   // of those
+} Indexes;
+
+// The member of the set that new indexes choose. NULL for a set that is not made of ranges.
+const Expr *any_member(Lowering *lowering, const Expr *set, Indexes *chosen);

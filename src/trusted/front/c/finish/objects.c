@@ -241,6 +241,83 @@ static void check_type(Lowering *lowering, const Stmt *call, const char *source,
                    type_declare(lowering->arena, pointer->type->element, "")));
 }
 
+// --- The types that annotations give to what they call valid or initialised ---
+
+typedef struct {
+  Lowering *lowering;
+  const Stmt *call; // if it is a precondition, of which only those that no extent has count
+} Typing;
+
+static const Expr *type_of_pointers(const Typing *typing, const Expr *test, bool is_quantified) {
+  Lowering *lowering = typing->lowering;
+  const Program *program = lowering->loader->program;
+  const Expr *pointers = test->operands[0], *yes = expr_boolean(lowering->arena, true);
+  unsigned doubts = typing->call ? doubts_at_call(program, pointers, typing->call, false)
+                                 : doubts_of(program, pointers);
+  if (pointers->kind == EXPR_ADD && pointers->type->kind == TYPE_SET)
+    pointers = pointers->operands[0];
+  Indexes chosen = {arena_list(lowering->arena), yes};
+  const Expr *pointer = doubts & DOUBT_CONVERTED ? any_member(lowering, pointers, &chosen) : NULL;
+  if (!pointer || pointer->type->kind != TYPE_POINTER ||
+      !type_binds_accesses(pointer->type->element) ||
+      (typing->call && !is_quantified && !chosen.variables->len))
+    return yes;
+  Expr *fits = rule_of(lowering, EXPR_FITS_TYPE, pointer, doubts, test->range);
+  fits->is_typed = typing->call || test->kind == EXPR_INITIALIZED;
+  return chosen.variables->len
+             ? expr_quantifier(lowering->arena, EXPR_FORALL, chosen.variables,
+                               expr_test(lowering->arena, EXPR_IMPLIES, chosen.bounds, fits))
+             : fits;
+}
+
+static const Expr *guarded(Lowering *lowering, const Expr *guard, const Expr *claim) {
+  return c_is_constant(claim, true) ? claim
+                                    : expr_test(lowering->arena, EXPR_IMPLIES, guard, claim);
+}
+
+// That the objects suit those types, where they are in doubt.
+static const Expr *types_in(const Typing *typing, const Expr *predicate, bool is_quantified) {
+  Lowering *lowering = typing->lowering;
+  const Expr *all = expr_boolean(lowering->arena, true);
+  switch (predicate->kind) {
+  case EXPR_VALID:
+  case EXPR_VALID_READ:
+  case EXPR_INITIALIZED: return type_of_pointers(typing, predicate, is_quantified);
+  case EXPR_IMPLIES:
+    return guarded(lowering, predicate->operands[0],
+                   types_in(typing, predicate->operands[1], is_quantified));
+  case EXPR_FORALL:
+    all = types_in(typing, predicate->operands[0], true);
+    return c_is_constant(all, true)
+               ? all
+               : expr_quantifier(lowering->arena, EXPR_FORALL, predicate->binders, all);
+  case EXPR_AND:
+  case EXPR_OR:
+    for (unsigned i = 0; i < predicate->count; i++) {
+      const Expr *part = predicate->operands[i], *types = types_in(typing, part, is_quantified);
+      all = c_both(lowering, all,
+                   predicate->kind == EXPR_OR ? guarded(lowering, part, types) : types);
+    }
+    return all;
+  default: return all;
+  }
+}
+
+static void check_quantified_types(Placing *placing, const Stmt *call) {
+  Lowering *lowering = &placing->lowering;
+  const Function *callee = call->callee;
+  FOR_EACH(const Clause, clause,
+           callee->contract && origins_types_memory(placing->origins, callee)
+               ? callee->contract->requires
+               : NULL) {
+    const Expr *types = types_in(&(Typing){lowering, call}, clause->predicate, false);
+    if (!c_is_constant(types, true))
+      emit_cautious(lowering, CHECK_ALIASING, at_call(lowering->arena, types, call), call->range,
+                    arena_printf(lowering->arena, "%s may access these objects at their types: %s",
+                                 callee->name, clause_text(lowering->arena, clause)));
+  }
+}
+
 // The precondition says what the callee converts its parameter to, as in \valid((int *)p), and the
 // types of the pointers that it finds in memory.
 static void check_stated_types(Placing *placing, const Stmt *call) {
@@ -349,6 +426,17 @@ static void check_library_number(Lowering *lowering, const Stmt *call, unsigned 
                c_as_condition(lowering, argument), argument, doubts, USE_WRITE);
 }
 
+// The callee stores the pointer, and may load it again.
+static void check_kept_type(Lowering *lowering, const Stmt *call, unsigned position,
+                            unsigned doubts) {
+  unsigned first = lowering->out->len;
+  const Expr *argument = call->arguments->pdata[position];
+  check_type(lowering, call, arena_printf(lowering->arena, "argument %u", position + 1),
+             c_as_condition(lowering, argument), argument, doubts, USE_READ);
+  for (unsigned i = first; i < lowering->out->len; i++)
+    ((Clause *)((const Stmt *)lowering->out->pdata[i])->clause)->is_cautious = true;
+}
+
 void objects_check_call(Placing *placing, const Stmt *call) {
   Lowering *lowering = &placing->lowering;
   const Function *callee = call->callee;
@@ -367,9 +455,13 @@ void objects_check_call(Placing *placing, const Stmt *call) {
     if (uses & USE_OWN_TYPE)
       check_type(lowering, call, arena_printf(lowering->arena, "argument %u", i + 1), always,
                  argument, doubts, uses);
+    else if ((uses & USE_KEEP) && (doubts & DOUBT_CONVERTED) &&
+             origins_types_memory(placing->origins, callee))
+      check_kept_type(lowering, call, i, doubts);
   }
   if (!callee->is_library) {
     check_stated_types(placing, call);
+    check_quantified_types(placing, call);
     check_rival_types(placing, call);
   }
   check_arrays(lowering, call);
@@ -389,6 +481,36 @@ static bool find_hidden_array(const Expr *expr, void *data) {
   return true;
 }
 
+static Clause *add_claim(Lowering *lowering, GPtrArray *claims, const Clause *claim, Check check,
+                         const Expr *predicate, const char *what) {
+  Clause *added = arena_copy(lowering->arena, claim, sizeof *claim);
+  added->predicate = predicate;
+  added->role = CLAUSE_CHECK;
+  added->check = check;
+  added->text = arena_printf(lowering->arena, "%s: %s", what, clause_text(lowering->arena, claim));
+  list_add(claims, added);
+  return added;
+}
+
+void objects_type_results(Placing *placing, GPtrArray *claims) {
+  Lowering *lowering = &placing->lowering;
+  const Loader *loader = lowering->loader;
+  const Variable *result = lowering->function->result;
+  if (!result || loader->program->skips[CHECK_ALIASING] || loader->relaxes_aliasing)
+    return;
+  for (unsigned i = 0, count = list_length(claims); i < count; i++) {
+    const Clause *claim = claims->pdata[i];
+    if (claim->role == CLAUSE_ADMIT || claim->role == CLAUSE_CHECK ||
+        !expr_mentions(claim->predicate, result))
+      continue;
+    const Expr *types = types_in(&(Typing){lowering, NULL}, claim->predicate, false);
+    if (!c_is_constant(types, true))
+      add_claim(lowering, claims, claim, CHECK_ALIASING, types,
+                "these objects have the types that this gives them")
+          ->is_cautious = true;
+  }
+}
+
 void objects_confine_claims(Placing *placing, GPtrArray *claims) {
   Lowering *lowering = &placing->lowering;
   const Program *program = lowering->loader->program;
@@ -400,14 +522,8 @@ void objects_confine_claims(Placing *placing, GPtrArray *claims) {
         program->skips[CHECK_SUBOBJECT] || !(survey.doubts & DOUBT_INNER_ARRAY) ||
         !survey_of(program, claim->predicate).asks_validity)
       continue;
-    Clause *confined = arena_copy(lowering->arena, claim, sizeof *claim);
-    confined->predicate =
-        c_make(lowering, EXPR_CONFINED, type_boolean(), claim->range, claim->predicate, NULL);
-    confined->role = CLAUSE_CHECK;
-    confined->check = CHECK_SUBOBJECT;
-    confined->text = arena_printf(lowering->arena,
-                                  "this holds inside the arrays that its pointers come from: %s",
-                                  clause_text(lowering->arena, claim));
-    list_add(claims, confined);
+    add_claim(lowering, claims, claim, CHECK_SUBOBJECT,
+              c_make(lowering, EXPR_CONFINED, type_boolean(), claim->range, claim->predicate, NULL),
+              "this holds inside the arrays that its pointers come from");
   }
 }

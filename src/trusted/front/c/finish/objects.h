@@ -8,5 +8,7 @@ void objects_place(Placing *placing, const Stmt *stmt);
 // Adds to `claims`, which may be NULL, that what they call valid lies in the arrays that it comes
 // from. Whoever assumes them does not know of those arrays.
 void objects_confine_claims(Placing *placing, GPtrArray *claims);
+// Adds to the postconditions that what they say of the result suits the type of its object.
+void objects_type_results(Placing *placing, GPtrArray *claims);
 // What the callee's own proof takes for granted of the pointers that it receives.
 void objects_check_call(Placing *placing, const Stmt *call);

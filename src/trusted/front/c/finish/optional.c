@@ -184,6 +184,7 @@ void place_optional_checks(Loader *loader) {
     placing.lowering = lowering_new(loader, function, &function->unsupported);
     placing.lowering.block = (Stmt *)function->body;
     restrict_enter(restriction);
+    objects_type_results(&placing, function->contract ? function->contract->ensures : NULL);
     objects_confine_claims(&placing, function->contract ? function->contract->ensures : NULL);
     if (function->contract)
       bools_claim(&placing, function->contract->assigns, GOAL_ENSURES,
