@@ -41,6 +41,22 @@ class SuggestionTest(support.TestCase):
                            "  __CPROVER_ensures(__CPROVER_return_value <= x) { return half(x); }\n")
         self.assertIn("__CPROVER_ensures", text.partition(";")[0])
 
+    def test_the_first_value_of_a_moving_parameter_is_that_at_the_loop(self):
+        text = self.mended("int left(int n) __CPROVER_requires(0 <= n && n < 99)\n"
+                           "  __CPROVER_ensures(__CPROVER_return_value == n) {\n"
+                           "  int count = 0;\n"
+                           "  while (n > 0) { n--; count++; }\n"
+                           "  return count;\n}\n")
+        self.assertIn("__CPROVER_loop_entry(n)", text)
+        self.assertRegex(text, r"\n +\{ n--")
+
+    def test_a_measure_of_a_recursion_is_named_but_not_written(self):
+        self.write("a.c", "int down(int n) __CPROVER_requires(n >= 0) "
+                          "{ return n ? down(n - 1) : 0; }\n")
+        result = self.proviso("infer", "--total", "a.c")
+        self.assertEqual((result.returncode, result.stdout), (1, ""))
+        self.assertIn("decreases n;", result.stderr)
+
     def test_a_precondition_names_bytes(self):
         self.assertIn("__CPROVER_r_ok(p, sizeof(*p))",
                       self.mended("int first(int *p) __CPROVER_ensures(1) { return *p; }\n"))

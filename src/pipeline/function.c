@@ -589,11 +589,14 @@ json_t *verify_function(const Prover *prover, Recall *recall, const Function *fu
   json_t *contract = conventions_insertion(run.arena, prover->program, function);
   if (contract)
     json_object_set_new(outcome_entry(run.outcome), "contract", contract);
+  double start = pool_seconds_used();
   if (!prover->settings->takes_only_easy)
     verify(&run, function);
   else if (!is_proved_easily(&run, function))
     outcome_set_unknown(run.outcome, "it is not easy");
   fuzzed_add_to(prover, function, run.outcome);
+  if (g_getenv("PROVISO_TRACE"))
+    fprintf(stderr, "function %s: %.3f s\n", function->name, pool_seconds_used() - start);
   report_inferred_contract(&run, function);
   arena_free(run.arena);
   return run.outcome;

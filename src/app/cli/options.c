@@ -56,7 +56,7 @@ static void add_shared_options(GArray *entries, unsigned groups, Written *writte
         "LIST"}},
       {OPTIONS_INPUT,
        {"no-check", 0, 0, texts, &written->skipped_checks,
-        "Allow pointer-arithmetic,dangling,subobject,aliasing,null-empty", "LIST"}},
+        "Leave out pointer-arithmetic,dangling,subobject,aliasing,null-empty,initialized,allocation", "LIST"}},
       {OPTIONS_PROOF,
        {"total", 0, 0, flag, &written->total, "Require that every function terminates", NULL}},
       {OPTIONS_PROOF,
@@ -171,8 +171,8 @@ static const char *skip_checks(Invocation *invocation, char **lists) {
       check++;
     if (check == CHECK_COUNT)
       return arena_printf(invocation->arena,
-                          "--no-check takes pointer-arithmetic, dangling, subobject, aliasing and "
-                          "null-empty, not '%s'",
+                          "--no-check takes pointer-arithmetic, dangling, subobject, aliasing, "
+                          "null-empty, initialized and allocation, not '%s'",
                           *name);
     invocation->front.skips[check] = true;
   }

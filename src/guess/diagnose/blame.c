@@ -47,12 +47,15 @@ static Searches searches_new(Inquiry *inquiry) {
 
 // The plans of the proof's own conditions, with ever longer quantifiers. False after the last.
 static bool modular_plan(const Inquiry *inquiry, unsigned index, Plan *plan) {
+  enum { LONG_BOUND = 100 };
   static const Plan plans[] = {
       {.bound = 2}, {.bound = 5}, {.keeps_quantifiers = true}, {.bound = 12}};
   if (index >=
       (inquiry->effort == EFFORT_QUICK || inquiry->reach.is_vast ? 1 : G_N_ELEMENTS(plans)))
     return false;
-  *plan = plans[index];
+  // A quantifier over a long constant range would be spelled out in full, whatever the bound.
+  bool is_long = inquiry->bound > LONG_BOUND && !inquiry->reach.is_vast;
+  *plan = plans[is_long && index < 3 ? (index + 2) % 3 : index];
   return true;
 }
 

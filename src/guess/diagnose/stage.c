@@ -164,7 +164,7 @@ bool stage_isolate(Inquiry *inquiry, const char *name, Stage *stage, double seco
     if (answer && archive)
       archive->store(question, visits, answer, archive->data);
   }
-  bool has_answer = json_object_size(arena_json(inquiry->arena, answer)) > 0;
+  bool has_answer = json_object_get(arena_json(inquiry->arena, answer), "cases");
   if (has_answer)
     take_answer(inquiry, answer);
   return has_answer;

@@ -105,6 +105,7 @@ static const Expr *path_condition(const Pass *pass) {
 static CellUse *add_use(const Pass *pass, GPtrArray *uses, const Stmt *stmt) {
   CellUse *use = ARENA_NEW(pass->arena, CellUse);
   *use = (CellUse){stmt, path_condition(pass), .counters = arena_list(pass->arena)};
+  use->order = pass->found.reads->len + pass->found.writes->len;
   g_ptr_array_extend(use->counters, pass->counters, NULL, NULL);
   list_add(uses, use);
   return use;
@@ -121,7 +122,7 @@ static CellUse *add_place(const Pass *pass, GPtrArray *uses, const Stmt *stmt, c
   const Variable *variable = place_variable(place);
   bool is_received =
       variable && (variable->kind == VARIABLE_GLOBAL
-                       ? variable->in_memory
+                       ? variable->in_memory && !variable->read_only
                        : variable->kind == VARIABLE_PARAMETER && type_is_aggregate(variable->type));
   if (!expr_is(root, TRAIT_LVALUE) ||
       (variable ? !is_received || !name : is_own(root->operands[0])))
@@ -211,6 +212,28 @@ static void add_needs(const Pass *pass, const Stmt *call) {
     add_pointee(pass, pass->found.reads, call, argument);
 }
 
+// An offset that is taken not to wrap leaves the cells of all turns one range.
+static const Expr *without_wrapping(const Expr *expr, void *arena) {
+  bool wraps = expr->kind == EXPR_CAST && expr->type->kind == TYPE_INT &&
+               expr->operands[0]->type->kind == TYPE_INTEGER;
+  return wraps ? expr_rewrite(arena, expr->operands[0], without_wrapping, arena) : NULL;
+}
+
+// The parts of its buffers that the callee is known to set.
+static void add_pieces(const Pass *pass, const Stmt *call) {
+  const Function *callee = call->callee;
+  const CellQuestion *question = pass->question;
+  if (!callee->speaks_cbmc || function_is_opaque(callee) || question->given == GIVEN_SET ||
+      callee->component == question->function->component)
+    return;
+  FOR_EACH(const Clause, claim, question->of_callee(callee, question->given, question->data)->sets) {
+    const Expr *pointers = claim->predicate->kind == EXPR_INITIALIZED ? claim->predicate->operands[0] : NULL;
+    if (pointers && pointers->kind == EXPR_AT && pointers->operands[0]->kind == EXPR_ADDRESS)
+      add_place(pass, pass->found.pieces, call,
+                with_arguments(pass, call, expr_rewrite(pass->arena, pointers->operands[0]->operands[0], without_wrapping, pass->arena)));
+  }
+}
+
 static void follow_call(Pass *pass, const Stmt *call) {
   const Function *callee = call->callee;
   FOR_EACH(const Expr, argument, call->arguments) {
@@ -227,8 +250,10 @@ static void follow_call(Pass *pass, const Stmt *call) {
     pass->site = site;
     return;
   }
-  if (!call->reaches_only_set || pass->question->given == GIVEN_ANYTHING)
+  if (!call->reaches_only_set || pass->question->given == GIVEN_ANYTHING) {
     add_needs(pass, call);
+    add_pieces(pass, call);
+  }
   FOR_EACH(const Expr, location, frames_of_function(pass->frames, callee)->locations) {
     if (expr_is(location, TRAIT_LVALUE))
       add_place(pass, pass->found.writes, call, with_arguments(pass, call, location));
@@ -346,6 +371,8 @@ static void follow(Pass *pass, const Stmt *stmt) {
     break;
   case STMT_ASSIGN:
   case STMT_RETURN:
+    if (stmt->kind == STMT_RETURN && !pass->site && value && value->kind != EXPR_INTEGER)
+      add_use(pass, pass->found.returns, stmt);
     add_copy(pass, stmt, target, value && type_is_aggregate(value->type) ? value : NULL);
     break;
   default: break;
@@ -360,7 +387,7 @@ CellUses cell_uses_find(Arena *arena, const CellQuestion *question) {
       .arena = arena,
       .question = question,
       .frames = frames_new(arena, question->program),
-      .found = {arena_list(arena), arena_list(arena), arena_list(arena), arena_list(arena)},
+      .found = {arena_list(arena), arena_list(arena), arena_list(arena), arena_list(arena), arena_list(arena), arena_list(arena)},
       .values = arena_pointer_map(arena),
       .roots = arena_pointer_map(arena),
       .conditions = arena_list(arena),

@@ -13,12 +13,15 @@ typedef struct {
   const Expr *predicate; // instead of a place: what a callee needs
   const Clause *clause;  // and the clause that says so
   const Expr *source;    // of a copy: where the cells come from
+  unsigned order;        // among the uses of all kinds
 } CellUse;
 
 typedef struct {
   GPtrArray *reads, *writes;  // CellUse
   GPtrArray *unnamed_sources; // CellUse: of copies that `writes` cannot describe
   GPtrArray *conditions;      // Expr: those under which a local aggregate is written
+  GPtrArray *pieces; // CellUse: what callees with CBMC's contracts set, which may be less than they write
+  GPtrArray *returns; // CellUse: of a result that is no constant
 } CellUses;
 
 CellUses cell_uses_find(Arena *arena, const CellQuestion *question);

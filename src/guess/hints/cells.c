@@ -193,10 +193,44 @@ static const Expr *stretch_read(const Guesser *guesser, const CellUse *use) {
                                                           : use->predicate;
 }
 
-// An input is needed whole, unless it is only handed on. So is an output, once a read has failed.
-static void need_buffer(const Guesser *guesser, const Clause *clause, const Expr *parameter) {
-  const Expr *whole =
-      expr_rewrite(guesser->arena, clause->predicate, valid_as_initialized, guesser->arena);
+// The cells of `stretch` but for the single ones that the function writes itself.
+static const Expr *without_written(const Guesser *guesser, const Expr *stretch) {
+  Arena *arena = guesser->arena;
+  const Expr *pointers = stretch->kind == EXPR_INITIALIZED ? stretch->operands[0] : NULL;
+  if (!pointers || pointers->kind != EXPR_ADD || pointers->operands[1]->kind != EXPR_RANGE)
+    return stretch;
+  const Expr *start = pointers->operands[0], *const *ends = pointers->operands[1]->operands;
+  const Variable *index = variable_new(arena, "k", type_integer(), VARIABLE_BOUND, (Range){0});
+  const Expr *k = expr_variable(arena, index);
+  const Expr *inside = expr_test(arena, EXPR_AND, expr_test(arena, EXPR_LESS_EQUAL, ends[0], k),
+                                 expr_test(arena, EXPR_LESS_EQUAL, k, ends[1]));
+  const Expr *left = inside;
+  FOR_EACH(const CellUse, write, guesser->uses.writes) {
+    const Expr *place = write->place;
+    if (place && place->kind == EXPR_INDEX && place->type->kind != TYPE_SET &&
+        write->counters->len == 0 && expr_equal(place->operands[0], start))
+      left = expr_test(arena, EXPR_AND, left, expr_test(arena, EXPR_NOT_EQUAL, k, place->operands[1]));
+  }
+  const Expr *cell = expr_binary(arena, EXPR_INDEX, start->type->element, start, k);
+  return left == inside ? stretch
+                        : for_all(arena, index, implied_by(arena, left, is_set(guesser, cell)));
+}
+
+// Whether the read comes before any write that could set its cells.
+static bool comes_first(const Guesser *guesser, const CellUse *read, const Expr *parameter) {
+  FOR_EACH(const CellUse, write, guesser->uses.writes) {
+    if (write->order <= read->order && (!write->root || expr_equal(write->root, parameter)))
+      return false;
+  }
+  return read->counters->len == 0 && (read->place || read->predicate);
+}
+
+// An input is needed whole, unless it is only handed on. So is an output, once a read has failed,
+// and what is handed on was not enough.
+static void need_buffer(const Guesser *guesser, const Expr *guard, const Expr *pointers) {
+  const Expr *parameter = parameter_behind(pointers);
+  const Expr *whole = implied_by(
+      guesser->arena, guard, expr_unary(guesser->arena, EXPR_INITIALIZED, type_boolean(), pointers));
   bool is_input = !is_assigned_through(guesser, parameter), is_handed_on = true;
   FOR_EACH(const CellUse, use, guesser->uses.reads)
     is_handed_on &= !may_read_through(use, parameter) || stretch_read(guesser, use) ||
@@ -204,14 +238,41 @@ static void need_buffer(const Guesser *guesser, const Clause *clause, const Expr
   FOR_EACH(const CellUse, use, guesser->uses.reads) {
     if (!may_read_through(use, parameter))
       continue;
-    unsigned tier = is_input && !is_handed_on        ? TIER_SURE
+    const Expr *stretch = stretch_read(guesser, use);
+    bool is_first = comes_first(guesser, use, parameter);
+    unsigned tier = (is_input && !is_handed_on) || (is_first && use->owner && !stretch && !is_input)        ? TIER_SURE
+                    : stretch                        ? TIER_UNGUARDED
                     : use->predicate || use->written ? TIER_EXACT
                     : is_input                       ? TIER_PROMISED
                                                      : TIER_BLOCK;
     add_guess(guesser, guesser->made.needs, (CellGuess){whole, use->owner, use->clause, tier});
-    if (is_input && is_handed_on && stretch_read(guesser, use))
+    if (stretch && is_input && is_handed_on)
       add_guess(guesser, guesser->made.needs,
-                (CellGuess){stretch_read(guesser, use), NULL, NULL, TIER_SURE});
+                (CellGuess){implied_by(guesser->arena, guard, on_path(guesser, use, NULL, stretch)), NULL, NULL, TIER_SURE});
+    else if (stretch && !is_input)
+      add_guess(guesser, guesser->made.needs,
+                (CellGuess){implied_by(guesser->arena, guard, on_path(guesser, use, NULL, without_written(guesser, stretch))),
+                            use->owner, use->clause, is_first && use->owner ? TIER_SURE : TIER_EXACT});
+  }
+}
+
+// Of each buffer that `predicate` calls valid where `guard`, which may be NULL, holds.
+static void need_valid(const Guesser *guesser, const Expr *guard, const Expr *predicate,
+                       GPtrArray *covered) {
+  Arena *arena = guesser->arena;
+  const Expr *const *operands = predicate->operands;
+  if (predicate->kind == EXPR_AND) {
+    need_valid(guesser, guard, operands[0], covered);
+    need_valid(guesser, guard, operands[1], covered);
+  } else if (predicate->kind == EXPR_OR || predicate->kind == EXPR_IMPLIES) {
+    const Expr *test = predicate->kind == EXPR_OR ? expr_not(arena, operands[0]) : operands[0];
+    if (!expr_has_trait(test, TRAIT_READS_BLOCKS))
+      need_valid(guesser, guard ? expr_test(arena, EXPR_AND, guard, test) : test, operands[1],
+                 covered);
+  } else if ((predicate->kind == EXPR_VALID || predicate->kind == EXPR_VALID_READ) &&
+             parameter_behind(operands[0])) {
+    need_buffer(guesser, guard, operands[0]);
+    list_add(covered, parameter_behind(operands[0]));
   }
 }
 
@@ -220,14 +281,7 @@ static GPtrArray *need_buffers(const Guesser *guesser) {
   Arena *arena = guesser->arena;
   GPtrArray *covered = arena_list(arena);
   FOR_EACH(const Clause, clause, guesser->function->contract->requires) {
-    const Expr *claim = conclusion_of(clause->predicate);
-    const Expr *parameter = claim->kind == EXPR_VALID || claim->kind == EXPR_VALID_READ
-                                ? parameter_behind(claim->operands[0])
-                                : NULL;
-    if (parameter) {
-      need_buffer(guesser, clause, parameter);
-      list_add(covered, parameter);
-    }
+    need_valid(guesser, NULL, clause->predicate, covered);
     const GPtrArray *reads = conclusion_reads(arena, clause->predicate);
     FOR_EACH(const Expr, read, reads) {
       const Expr *holder = parameter_holding(read);
@@ -299,24 +353,25 @@ static const Expr *ends_set(const Guesser *guesser, const Expr *place) {
   return said_set(guesser->program, guesser->arena, place, label_pre());
 }
 
+// That the cells are set up to the result plus `shift`.
+static const Expr *counted_cells(const Guesser *guesser, const Expr *root, long shift) {
+  Arena *arena = guesser->arena;
+  const Expr *last = expr_variable(arena, guesser->function->result);
+  if (shift != 0)
+    last = expr_binary(arena, EXPR_SUBTRACT, type_integer(), last, expr_small(arena, -shift));
+  const Expr *range = expr_binary(arena, EXPR_RANGE, type_container(arena, TYPE_SET, type_integer()),
+                                  expr_small(arena, 0), last);
+  return ends_set(guesser, expr_binary(arena, EXPR_INDEX,
+                                       type_container(arena, TYPE_SET, root->type->element), root, range));
+}
+
 // A function that returns a count has often set that many, and a terminator.
 static void claim_counted(const Guesser *guesser, const Expr *root) {
-  Arena *arena = guesser->arena;
   const Variable *result = guesser->function->result;
   if (!root || !result || result->type->kind != TYPE_INT || type_is_blind(root->type->element))
     return;
-  const Expr *count = expr_variable(arena, result);
-  const Expr *ends[] = {
-      count, expr_binary(arena, EXPR_SUBTRACT, type_integer(), count, expr_small(arena, 1))};
-  for (unsigned i = 0; i < G_N_ELEMENTS(ends); i++) {
-    const Expr *range =
-        expr_binary(arena, EXPR_RANGE, type_container(arena, TYPE_SET, type_integer()),
-                    expr_small(arena, 0), ends[i]);
-    claim_once(guesser,
-               ends_set(guesser, expr_binary(arena, EXPR_INDEX,
-                                             type_container(arena, TYPE_SET, root->type->element),
-                                             root, range)));
-  }
+  claim_once(guesser, counted_cells(guesser, root, 0));
+  claim_once(guesser, counted_cells(guesser, root, -1));
 }
 
 static void claim_written(const Guesser *guesser, const CellUse *use) {
@@ -409,6 +464,38 @@ static const Expr *claim_about(const Guesser *guesser, const Expr *parameter) {
   return NULL;
 }
 
+// What may hold of a buffer that is not filled whole: always, or on success.
+static void claim_piece(const Guesser *guesser, const Expr *whole, const Expr *claim) {
+  Arena *arena = guesser->arena;
+  const Variable *result = guesser->function->result;
+  if (g_ptr_array_find_with_equal_func(guesser->tried, claim, is_same_expr, NULL))
+    return;
+  list_add(guesser->tried, claim);
+  if (result && result->type->kind == TYPE_INT && result->type->is_signed)
+    claim = implied_by(
+        arena, expr_test(arena, EXPR_EQUAL, expr_variable(arena, result), expr_small(arena, 0)), claim);
+  add_guess(guesser, guesser->made.sets, (CellGuess){claim, whole, NULL, 1});
+}
+
+static void claim_pieces(const Guesser *guesser, const Expr *parameter) {
+  const Expr *whole = claim_about(guesser, parameter);
+  const Variable *result = guesser->function->result;
+  bool may_count = result && result->type->kind == TYPE_INT && !result->type->is_signed &&
+                   uniform_cell(parameter->type->element) == parameter->type->element;
+  FOR_EACH(const CellUse, use, may_count ? guesser->uses.returns : NULL) {
+    if (use->counters->len == 0)
+      claim_piece(guesser, whole, on_path(guesser, use, label_pre(), counted_cells(guesser, parameter, -1)));
+  }
+  const GPtrArray *sources[] = {guesser->uses.pieces, guesser->uses.writes};
+  for (unsigned i = 0; i < G_N_ELEMENTS(sources); i++) {
+    FOR_EACH(const CellUse, use, sources[i]) {
+      if (use->place && use->place->type->kind == TYPE_SET && expr_equal(use->root, parameter) &&
+          (i == 0 || use->owner->kind != STMT_CALL))
+        claim_piece(guesser, whole, on_path(guesser, use, label_pre(), ends_set(guesser, use->place)));
+    }
+  }
+}
+
 static void claim_promised(const Guesser *guesser, const Contract *contract) {
   Arena *arena = guesser->arena;
   FOR_EACH(const Frame, frame, contract->assigns) {
@@ -417,9 +504,12 @@ static void claim_promised(const Guesser *guesser, const Contract *contract) {
       if (location != location_without_condition(location))
         premise = expr_at(arena, location->operands[1], label_pre());
       location = with_typed_cells(guesser, location_without_condition(location));
-      if (is_doubted_place(guesser, location) &&
-          (location->type->kind != TYPE_STRUCT || goes_by_contract(guesser)))
-        claim_parts(guesser, premise, location);
+      if (!is_doubted_place(guesser, location) ||
+          (location->type->kind == TYPE_STRUCT && !goes_by_contract(guesser)))
+        continue;
+      claim_parts(guesser, premise, location);
+      if (goes_by_contract(guesser) && parameter_holding(location))
+        claim_pieces(guesser, parameter_holding(location));
     }
   }
   // A postcondition that says what a cell holds surely means that it is set.

@@ -10,7 +10,7 @@ typedef struct {
 } Guessing;
 
 static void add_guess(Arena *arena, const Expr *predicate, GPtrArray *invariants) {
-  list_add(invariants, arena_copy(arena, &(SetGuess){predicate, NULL}, sizeof(SetGuess)));
+  list_add(invariants, arena_copy(arena, &(SetGuess){.predicate = predicate}, sizeof(SetGuess)));
 }
 
 static void guess_open(Arena *arena, const Expr *stream, GPtrArray *invariants) {

@@ -23,7 +23,7 @@ static void guess_set(Guesses *guesses, const Expr *predicate, const Expr *cell)
     if (expr_equal(known->predicate, predicate))
       return;
   }
-  SetGuess guess = {predicate, cell};
+  SetGuess guess = {predicate, cell, NULL};
   list_add(guesses->made.invariants, arena_copy(guesses->arena, &guess, sizeof guess));
 }
 
@@ -226,6 +226,30 @@ static const Expr *cells_so_far(const Guesses *guesses, const Expr *target) {
   return set;
 }
 
+static bool is_strict(const Contract *contract) {
+  const Frame *frame = contract ? frames_unconditional(contract->assigns) : NULL;
+  return frame && frame->is_strict;
+}
+
+static const Expr *base_of(const Expr *location) {
+  const Expr *root = place_root(location_without_condition(location));
+  return root->kind == EXPR_DEREF || root->kind == EXPR_INDEX ? pointer_base(root->operands[0])
+                                                              : NULL;
+}
+
+// Whether the location lies behind a parameter that the loop plainly does not write through.
+static bool is_left_alone(const LoopQuestion *question, const Expr *location) {
+  const Expr *base = base_of(location);
+  FOR_EACH(const Expr, written, question->computed->locations) {
+    const Expr *other = place_variable(written) ? NULL : base_of(written);
+    if (!place_variable(written) &&
+        (!other || other->kind != EXPR_VARIABLE || other->variable->kind != VARIABLE_PARAMETER ||
+         expr_equal(base, other)))
+      return false;
+  }
+  return base && base->kind == EXPR_VARIABLE;
+}
+
 static void guess_frames(Guesses *guesses, const LoopQuestion *question) {
   Arena *arena = guesses->arena;
   GPtrArray *exact = arena_list(arena), *local = arena_list(arena);
@@ -241,11 +265,18 @@ static void guess_frames(Guesses *guesses, const LoopQuestion *question) {
     return;
   const Frame *promised =
       question->contract ? frames_unconditional(question->contract->assigns) : NULL;
-  if (promised) {
-    FOR_EACH(const Expr, location, promised->locations)
+  // A strict frame holds in the loop anyway, and CBMC would only leave out the other objects.
+  bool is_fenced = is_strict(question->contract), is_narrower = false;
+  FOR_EACH(const Expr, location, promised ? promised->locations : NULL) {
+    if (is_fenced && is_left_alone(question, location))
+      is_narrower = true;
+    else
       list_add(local, expr_at(arena, location, label_pre()));
-    list_add(guesses->made.frames, local);
   }
+  if (promised && (!is_fenced || is_narrower))
+    list_add(guesses->made.frames, local);
+  if (is_fenced && guesses->loop->loop->contract.invariants)
+    return;
   FOR_EACH(const Expr, target, guesses->targets) {
     const Expr *cells = target->kind == EXPR_VARIABLE ? target : cells_so_far(guesses, target);
     if (!cells)
@@ -253,11 +284,6 @@ static void guess_frames(Guesses *guesses, const LoopQuestion *question) {
     list_add(exact, cells);
   }
   list_add(guesses->made.frames, exact);
-}
-
-static bool is_strict(const Contract *contract) {
-  const Frame *frame = contract ? frames_unconditional(contract->assigns) : NULL;
-  return frame && frame->is_strict;
 }
 
 static bool is_spanned(const GPtrArray *spans, const Expr *target) {
@@ -269,6 +295,30 @@ static bool is_spanned(const GPtrArray *spans, const Expr *target) {
       return true;
   }
   return false;
+}
+
+// Expr: the first, middle and last cell of the buffer that holds `cell`, if its size is a constant.
+static GPtrArray *samples_around(Arena *arena, const LoopQuestion *question, const Expr *cell) {
+  enum { SAMPLES = 3 };
+  const Expr *base = base_of(cell);
+  const Type *type = base ? uniform_cell(base->type->element) : NULL;
+  FOR_EACH(const Clause, clause, type && question->contract ? question->contract->requires : NULL) {
+    const Expr *valid = clause->predicate->kind == EXPR_VALID ? clause->predicate->operands[0] : NULL;
+    bool is_range = valid && valid->kind == EXPR_ADD && valid->operands[1]->kind == EXPR_RANGE;
+    const Expr *last = is_range ? valid->operands[1]->operands[1] : NULL;
+    if (!valid || !expr_equal(is_range ? valid->operands[0] : valid, base) ||
+        (last && (last->kind != EXPR_INTEGER || !mpz_fits_sshort_p(last->integer))))
+      continue;
+    long count = (last ? mpz_get_si(last->integer) + 1 : 1) * (long)(base->type->element->size / type->size);
+    const Expr *first = expr_unary(arena, EXPR_CAST, type_pointer(arena, &question->program->target, type),
+                                   expr_at(arena, base, label_pre()));
+    GPtrArray *samples = arena_list(arena);
+    for (long i = 0; i < SAMPLES; i++)
+      list_add(samples, expr_binary(arena, EXPR_INDEX, type, first,
+                                    expr_small(arena, (count - 1) * i / (SAMPLES - 1))));
+    return samples;
+  }
+  return NULL;
 }
 
 LoopGuesses guess_loop(Arena *arena, const LoopQuestion *question) {
@@ -286,7 +336,7 @@ LoopGuesses guess_loop(Arena *arena, const LoopQuestion *question) {
     guesses.targets->pdata[i] = (void *)expr_rewrite(arena, target, through_temporary, &guesses);
   }
   if (question->program->checks_initialization) {
-    const GPtrArray *spans = is_strict(question->contract) ? guess_spans(arena, question) : NULL;
+    const GPtrArray *spans = question->has_set_ranges ? guess_spans(arena, question) : NULL;
     FOR_EACH(const SetGuess, span, spans)
       guess_set(&guesses, span->predicate, span->cell);
     FOR_EACH(const Expr, target, guesses.targets) {
@@ -297,6 +347,8 @@ LoopGuesses guess_loop(Arena *arena, const LoopQuestion *question) {
       guess_from_refill(&guesses, array);
     FOR_EACH(const Clause, clause, question->invariants)
       guess_from_invariant(&guesses, clause->predicate);
+    FOR_EACH(SetGuess, guess, spans ? guesses.made.invariants : NULL)
+      guess->samples = samples_around(arena, question, guess->cell);
   }
   guess_library_state(arena, question, guesses.made.invariants);
   if (!loop_walks_links(question->loop))

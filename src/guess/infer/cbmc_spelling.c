@@ -1,5 +1,6 @@
 #include "infer/cbmc_spelling.h"
 
+#include "analysis/accesses.h"
 #include "core/print.h"
 #include "core/traits.h"
 
@@ -33,6 +34,7 @@ typedef struct {
 
 typedef struct {
   Arena *arena;
+  const Function *host; // of the loop
   const Stmt *loop;
   GHashTable *binders; // each bound Variable to one with a C type and a name of its own
   bool is_in_range;    // an index or a measure: its sums cannot wrap where it matters
@@ -254,7 +256,8 @@ static const char *extent(Speller *speller, const Expr *pointer, const Expr *ran
     return fail(speller).text;
   const char *base = operand(speller, pointer, PREFIX);
   if (!range)
-    return arena_printf(arena, "%s, sizeof(*%s)", base, base);
+    return arena_printf(arena, "%s, sizeof(*%s)", spell(speller, pointer).text,
+                        pointer->kind == EXPR_ADD ? operand(speller, pointer->operands[0], PREFIX) : base);
   bool ends_before =
       high->kind == EXPR_SUBTRACT && expr_equal(high->operands[1], expr_small(arena, 1));
   const Expr *count =
@@ -279,12 +282,38 @@ static Text spell_validity(Speller *speller, const Expr *expr) {
               reach_of(expr->type));
 }
 
+typedef struct {
+  const Stmt *loop;
+  const Expr *earlier;
+  bool may_differ;
+} Wait;
+
+static bool find_change(const Stmt *stmt, void *data) {
+  Wait *wait = data;
+  const Variable *target = stmt->target ? place_variable(stmt->target) : NULL;
+  // What comes after the loop counts only if another loop brings it round.
+  wait->may_differ |= target && expr_mentions(wait->earlier, target) && stmt != wait->loop &&
+                      stmt->range.start < wait->loop->range.start;
+  wait->may_differ |= stmt->loop && stmt != wait->loop && stmt->range.start < wait->loop->range.start &&
+                      stmt->range.end >= wait->loop->range.end;
+  return stmt != wait->loop;
+}
+
+// Whether it is a parameter that still has its first value when the loop is entered.
+static bool lasts_until_loop(const Speller *speller, const Expr *expr) {
+  Wait wait = {speller->loop, expr, expr->kind != EXPR_VARIABLE || expr->variable->in_memory};
+  stmt_walk(speller->host->body, find_change, &wait);
+  return !wait.may_differ && expr->variable->kind == VARIABLE_PARAMETER;
+}
+
 // CBMC has the entry of the function only in its contract, and that of a loop only in the loop's.
 static Text spell_earlier(Speller *speller, const Expr *expr) {
   Text text = spell(speller, expr->operands[0]);
   if (expr->label == label_here())
     return text;
-  if (expr->label != (speller->loop ? speller->loop->loop->entry : label_pre()))
+  bool is_same_at_entry = speller->loop && expr->label == label_pre() &&
+                          lasts_until_loop(speller, expr->operands[0]);
+  if (!is_same_at_entry && expr->label != (speller->loop ? speller->loop->loop->entry : label_pre()))
     return fail(speller);
   return call(speller, speller->loop ? "loop_entry" : "old", text.text, text.reach);
 }
@@ -340,6 +369,9 @@ static Text spell(Speller *speller, const Expr *expr) {
   case EXPR_ADDRESS: return spell_prefix(speller, "&", expr);
   case EXPR_NOT: return spell_prefix(speller, "!", expr);
   case EXPR_NEGATE:
+    if (parts[0]->kind == EXPR_SUBTRACT)
+      return spell(speller, expr_binary(arena, EXPR_SUBTRACT, expr->type, parts[0]->operands[1],
+                                        parts[0]->operands[0]));
     return spell(speller,
                  expr_binary(arena, EXPR_SUBTRACT, expr->type, expr_small(arena, 0), parts[0]));
   case EXPR_FIELD: return spell_field(speller, expr);
@@ -367,24 +399,24 @@ static Text spell(Speller *speller, const Expr *expr) {
   }
 }
 
-static const char *spelled(Arena *arena, const Expr *expr, const Stmt *loop, bool is_in_range) {
-  Speller speller = {arena, loop, arena_pointer_map(arena), is_in_range, false};
+static const char *spelled(Arena *arena, const Expr *expr, const Function *host, const Stmt *loop, bool is_in_range) {
+  Speller speller = {arena, host, loop, arena_pointer_map(arena), is_in_range, false};
   const char *text = spell(&speller, expr).text;
   return speller.has_failed ? NULL : text;
 }
 
-const char *cbmc_predicate(Arena *arena, const Expr *predicate, const Stmt *loop) {
-  return spelled(arena, predicate, loop, false);
+const char *cbmc_predicate(Arena *arena, const Expr *predicate, const Function *host, const Stmt *loop) {
+  return spelled(arena, predicate, host, loop, false);
 }
 
-const char *cbmc_measure(Arena *arena, const Expr *component, const Stmt *loop) {
-  return spelled(arena, component, loop, true);
+const char *cbmc_measure(Arena *arena, const Expr *component, const Function *host, const Stmt *loop) {
+  return spelled(arena, component, host, loop, true);
 }
 
 const char *cbmc_target(Arena *arena, const Expr *location) {
   if (location->kind != EXPR_INDEX || location->operands[1]->kind != EXPR_RANGE)
-    return spelled(arena, location, NULL, true);
-  Speller speller = {arena, NULL, arena_pointer_map(arena), true, false};
+    return spelled(arena, location, NULL, NULL, true);
+  Speller speller = {arena, NULL, NULL, arena_pointer_map(arena), true, false};
   const char *bytes = extent(&speller, location->operands[0], location->operands[1]);
   return speller.has_failed ? NULL : call(&speller, "object_upto", bytes, (Reach){0}).text;
 }

@@ -239,18 +239,23 @@ static json_t *insert_cbmc_clauses(Arena *arena, const GPtrArray *clauses, Claus
   const char *margin = line_before(arena, point(places.file, places.owner));
   const char *next =
       arena_printf(arena, "%s%.*s  ", line_end(at), (int)strspn(margin, " \t"), margin);
-  return with_edit(clauses, at, arena_printf(arena, "%s%s", next, joined(arena, clauses, next)));
+  const char *rest = places.file->text + offset;
+  rest += strspn(rest, " \t");
+  bool shares_line = !strchr("\r\n;", *rest);
+  at.end = shares_line ? (uint32_t)(rest - places.file->text) : at.end;
+  return with_edit(clauses, at, arena_printf(arena, "%s%s%s", next, joined(arena, clauses, next),
+                                             shares_line ? next : ""));
 }
 
 // CBMC works out a loop's frame by itself.
-json_t *edit_cbmc_loop(Arena *arena, const Stmt *loop, const GPtrArray *invariants,
+json_t *edit_cbmc_loop(Arena *arena, const Function *host, const Stmt *loop, const GPtrArray *invariants,
                        const Measure *variant) {
   GPtrArray *clauses = arena_list(arena), *components = arena_list(arena);
   FOR_EACH(const Expr, invariant, invariants)
-    add_cbmc_clause(arena, clauses, "loop_invariant", cbmc_predicate(arena, invariant, loop),
+    add_cbmc_clause(arena, clauses, "loop_invariant", cbmc_predicate(arena, invariant, host, loop),
                     invariant);
   FOR_EACH(const Expr, component, variant ? variant->components : NULL) {
-    const char *text = cbmc_measure(arena, component, loop);
+    const char *text = cbmc_measure(arena, component, host, loop);
     if (text)
       list_add(components, text);
     else
@@ -267,7 +272,7 @@ static json_t *edit_cbmc_contract(Arena *arena, const Function *function, const 
                                   const GPtrArray *predicates) {
   GPtrArray *clauses = arena_list(arena);
   FOR_EACH(const Expr, predicate, predicates)
-    add_cbmc_clause(arena, clauses, keyword, cbmc_predicate(arena, predicate, NULL), predicate);
+    add_cbmc_clause(arena, clauses, keyword, cbmc_predicate(arena, predicate, NULL, NULL), predicate);
   ClausePlaces places = cbmc_places_of_function(function);
   return insert_cbmc_clauses(arena, clauses, places, places.end, function->range);
 }
@@ -420,6 +425,8 @@ json_t *edit_decreases(Arena *arena, Language language, const Function *function
                        const Measure *measure) {
   GPtrArray *clauses = arena_list(arena);
   list_add(clauses, arena_printf(arena, "decreases %s;", measure_text(arena, language, measure)));
+  if (function->speaks_cbmc && function->contract) // which has no clause for a recursion
+    return insertion_new(clauses, function->range);
   return with_heading(edit_function(arena, language, function, clauses, GOAL_DECREASES),
                       language == LANGUAGE_C ? function_heading(arena, function) : NULL);
 }

@@ -98,7 +98,7 @@ static json_t *report_of(const Hunt *hunt, const Additions *additions) {
       list_add(invariants, clause->predicate);
     const Measure *variant = g_hash_table_lookup(additions->variants, shape->loop);
     json_t *insertion = shape->function->speaks_cbmc
-                            ? edit_cbmc_loop(arena, shape->loop, invariants, variant)
+                            ? edit_cbmc_loop(arena, shape->function, shape->loop, invariants, variant)
                             : edit_loop(arena, language, shape->loop, invariants,
                                         frame_of(additions, shape->loop), variant);
     if (insertion)

@@ -146,7 +146,7 @@ static json_t *mend_loops(Mender *mender, const GPtrArray *amendments) {
     const Measure *variant = g_hash_table_lookup(mender->additions.variants, shape->loop);
     json_t *insertion =
         shape->function->speaks_cbmc
-            ? edit_cbmc_loop(arena, shape->loop, invariants, variant)
+            ? edit_cbmc_loop(arena, shape->function, shape->loop, invariants, variant)
             : edit_loop(arena, program->language, shape->loop, invariants, NULL, variant);
     if (insertion)
       json_array_append_new(insertions, insertion);

@@ -128,6 +128,11 @@ static bool stand_in(Machine *machine, Activation *activation, const Stmt *call,
     if (!machine->frames)
       machine->frames = frames_new(machine->arena, machine->program);
     list_add(assigned, frames_of_function(machine->frames, function));
+    FOR_EACH(const Frame, frame, contract_of(function)->assigns) {
+      Frame whole = {.locations = frame->objects};
+      if (whole.locations)
+        list_add(assigned, arena_copy(machine->arena, &whole, sizeof whole));
+    }
   }
   // What the callee chooses belongs to the caller's world: its parameters are not to be seen.
   const Snapshot *entry = for_contract(machine, activation->entry, activation);

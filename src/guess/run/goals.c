@@ -130,9 +130,16 @@ bool frames_check(Machine *machine, const FrameCheck *check) {
     if (!frame->clause || concrete_is(applies, false))
       continue;
     Change change = {0};
+    // A call that stands in for its callee may change the whole objects.
+    Frame wide = *frame;
+    if (check->reason && frame->objects) {
+      wide.locations = arena_list(machine->arena);
+      g_ptr_array_extend(wide.locations, frame->locations, NULL, NULL);
+      g_ptr_array_extend(wide.locations, frame->objects, NULL, NULL);
+    }
     Concrete truth = concrete_or(
         concrete_not(applies),
-        changes_within(machine, check->since, frame, frame->is_strict ? &start : &scope, &change));
+        changes_within(machine, check->since, &wide, frame->is_strict ? &start : &scope, &change));
     if (check->reason || frame->clause->role == CLAUSE_ADMIT) {
       if (!truth_assume(machine, truth, check->statement, check->reason))
         return false;

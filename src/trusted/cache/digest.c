@@ -221,6 +221,7 @@ static void put_frame(Writer *writer, const void *item) {
   put_clause(writer, TAKE(copy.clause));
   put_expr(writer, TAKE(copy.condition));
   put_list(writer, TAKE(copy.locations), put_expr);
+  put_list(writer, TAKE(copy.objects), put_expr);
   PUT_REST(writer, copy);
 }
 

@@ -33,6 +33,8 @@ const char *check_name(Check check) {
       [CHECK_SUBOBJECT] = "subobject",
       [CHECK_ALIASING] = "aliasing",
       [CHECK_NULL_EMPTY] = "null-empty",
+      [CHECK_INITIALIZED] = "initialized",
+      [CHECK_ALLOCATION] = "allocation",
   };
   return names[check];
 }

@@ -37,6 +37,8 @@ typedef enum {
   CHECK_SUBOBJECT,
   CHECK_ALIASING,
   CHECK_NULL_EMPTY,
+  CHECK_INITIALIZED, // its goals have a kind of their own
+  CHECK_ALLOCATION,  // no goal, but that code must cope with a null from malloc
   CHECK_COUNT,
 } Check;
 
@@ -72,6 +74,8 @@ typedef struct {
   GPtrArray *locations;  // Expr: lvalues and sets of lvalues
   // It restricts each write, even one that is undone, and a loop's is read at the loop's entry.
   bool is_strict;
+  // Expr: the whole objects that some locations were written as, which a call forgets as well.
+  GPtrArray *objects;
 } Frame;
 
 // Between the start of an iteration and the next, or a function's entry and a recursive call, some

@@ -140,6 +140,12 @@ bool state_may_hold_own_address(Encoder *encoder, const State *state);
 bool state_may_be_unset(Encoder *encoder, const State *state, const Expr *lvalue);
 // The same for memory that the function received, globals included.
 bool state_may_hold_unset_received(Encoder *encoder, const State *state);
+// Whether its states can take in which ranges of cells are set.
+bool encoder_has_set_ranges(const Encoder *encoder);
+// The state of `scope`, in which `predicate` holds, in a form that makes it hold. NULL if it says
+// more than that ranges are set. `asks_reads` is as for encode_as_reads.
+const State *state_knowing_set(Encoder *encoder, Scope scope, const Expr *predicate,
+                               bool asks_reads);
 Value value_with_any_set_bits(Encoder *encoder, Value value);
 // That what was set is still set. At the function's entry, its own blocks hold nothing yet.
 Term set_bits_are_kept(Encoder *encoder, const State *before, const State *after, bool is_entry);

@@ -103,10 +103,6 @@ static Term row_changed_where(Encoder *encoder, const Heap *heap, const Change *
   if (heap->holds_set_bits || encoder->width > 0) {
     Term content =
         term_ite(covered, changed_cell(encoder, heap, change, kept, term_select(row, index)), kept);
-    // Named rows would take a round of instances for each call that fills a part of a buffer.
-    if (content != kept && heap->holds_set_bits && encoder->subject &&
-        encoder->subject->speaks_cbmc && term_contains(content, index))
-      return term_lambda(index, content);
     return content == kept ? old : define_row(encoder, heap, index, content);
   }
   assume(encoder,
@@ -115,12 +111,6 @@ static Term row_changed_where(Encoder *encoder, const Heap *heap, const Change *
   g_hash_table_insert(encoder->row_changes, (void *)row,
                       arena_copy(encoder->arena, &made, sizeof made));
   return row;
-}
-
-static bool is_whole_block(Encoder *encoder, const Region *region) {
-  return region->indexes->len == 0 && region->stride == 0 && !region->bit_field &&
-         region->condition->kind == TERM_TRUE && region->start == number(encoder, 0) &&
-         region->end == encoder_block_size(encoder, region->block);
 }
 
 static const State *havoc_region(Encoder *encoder, const State *state, const Heap *heap,
@@ -142,7 +132,7 @@ static const State *havoc_region(Encoder *encoder, const State *state, const Hea
   if (!indexes) {
     Term index = fresh_integer(encoder, "j");
     encoder->binder_depth++;
-    Term covered = is_whole_block(encoder, region)
+    Term covered = region_is_whole_block(encoder, region)
                        ? truth(encoder, true)
                        : region_covers(encoder, region, heap->cells, region->block, index);
     encoder->binder_depth--;

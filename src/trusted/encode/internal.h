@@ -324,6 +324,8 @@ typedef struct {
 
 // Member. An expression that is no set has itself as the only one.
 GPtrArray *set_members(Encoder *encoder, Scope scope, const Expr *expr);
+// Moves the conjuncts of `condition` that bound the index into it. Returns the rest.
+Term index_take_bounds(Encoder *encoder, Term condition, Index *index);
 Value member_value(Encoder *encoder, const Member *member);
 Term indexes_condition(Encoder *encoder, const GPtrArray *indexes);
 Term indexes_close(Encoder *encoder, const GPtrArray *indexes, Term body, bool is_universal);
@@ -350,6 +352,7 @@ void regions_of_location(Encoder *encoder, Scope scope, const Expr *location, GP
 // Without `allows_stride`, an index that leaves gaps stays an index.
 Region *region_of_member(Encoder *encoder, const Member *member, Address address, const Type *type,
                          Term aligned, bool allows_stride);
+bool region_is_whole_block(Encoder *encoder, const Region *region);
 bool region_touches(Encoder *encoder, const Region *region, const Cells *cells);
 // Whether the cell starts inside the region.
 Term region_covers(Encoder *encoder, const Region *region, const Cells *cells, Term block,

@@ -240,7 +240,9 @@ Term define_row(Encoder *encoder, const Heap *heap, Term index, Term content) {
   if (!term_contains(content, index))
     return term_constant_array(content);
   // A lambda vanishes when it is read, which suits a search for models; a proof needs a name.
-  if (encoder->width > 0 || encoder->binder_depth > 0)
+  // But named set bits would take a round of instances for each part of a buffer that is filled.
+  if (encoder->width > 0 || encoder->binder_depth > 0 ||
+      (heap->holds_set_bits && encoder_has_set_ranges(encoder)))
     return term_lambda(index, content);
   Term row = heap_fresh(encoder, heap, 1, BOUNDS_ANY);
   assume(encoder, term_forall(1, &index, term_equal(term_select(row, index), content)));

@@ -149,6 +149,12 @@ void regions_of_location(Encoder *encoder, Scope scope, const Expr *location, GP
   }
 }
 
+bool region_is_whole_block(Encoder *encoder, const Region *region) {
+  return region->indexes->len == 0 && region->stride == 0 && !region->bit_field &&
+         region->condition->kind == TERM_TRUE && region->start == number(encoder, 0) &&
+         region->end == encoder_block_size(encoder, region->block);
+}
+
 bool region_touches(Encoder *encoder, const Region *region, const Cells *cells) {
   if (region->bit_field)
     return cells_of(encoder, (Leaf){region->bit_field->type, true}) == cells;

@@ -48,8 +48,13 @@ static GPtrArray *restricted(GPtrArray *members, Term condition) {
   return members;
 }
 
-// Moves the conjuncts that bound the index into it. Returns the rest.
-static Term take_bounds(Encoder *encoder, Term condition, Index *index) {
+static Term tighter(Term known, Term bound, bool is_upper) {
+  return known ? term_ite(is_upper ? term_less_equal(known, bound) : term_less_equal(bound, known),
+                          known, bound)
+               : bound;
+}
+
+Term index_take_bounds(Encoder *encoder, Term condition, Index *index) {
   Term rest = truth(encoder, true), constant = index->constant;
   bool is_conjunction = condition->kind == TERM_AND;
   for (unsigned i = 0; i < (is_conjunction ? condition->count : 1); i++) {
@@ -60,10 +65,10 @@ static Term take_bounds(Encoder *encoder, Term condition, Index *index) {
       slack = term_subtract(order->arguments[1], order->arguments[0]);
     if (slack && order != conjunct)
       slack = term_subtract(number(encoder, -1), slack);
-    if (slack && !index->low && !term_contains(term_subtract(constant, slack), constant))
-      index->low = term_subtract(constant, slack);
-    else if (slack && !index->high && !term_contains(term_add(constant, slack), constant))
-      index->high = term_add(constant, slack);
+    if (slack && !term_contains(term_subtract(constant, slack), constant))
+      index->low = tighter(index->low, term_subtract(constant, slack), false);
+    else if (slack && !term_contains(term_add(constant, slack), constant))
+      index->high = tighter(index->high, term_add(constant, slack), true);
     else
       rest = term_and(rest, conjunct);
   }
@@ -84,7 +89,7 @@ static GPtrArray *comprehension_members(Encoder *encoder, Scope scope, const Exp
   Term condition = conjunction(encoder, guards);
   for (unsigned i = constants->len; i-- > 0;) {
     Index index = {constants->pdata[i], NULL, NULL};
-    condition = take_bounds(encoder, condition, &index);
+    condition = index_take_bounds(encoder, condition, &index);
     FOR_EACH(Member, member, members)
       g_ptr_array_insert(member->indexes, 0, arena_copy(encoder->arena, &index, sizeof index));
   }

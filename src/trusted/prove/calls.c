@@ -219,7 +219,7 @@ static Path through_contract(Walk *walk, Path path, const Stmt *call, const GPtr
   frame = frame ? frame : frames_of_function(walk->frames, callee);
   grounds_add_callee(walk->arena, walk->conditions->grounds, callee);
   check_initial_values(walk, path, call);
-  CallBits bits = set_bits_enter_call(walk, path, call, arguments, before, frame);
+  CallBits bits = set_bits_enter_call(walk, &path, call, arguments, before, frame);
   *result = callee->result
                 ? value_fresh(walk->encoder, callee->result->type, callee->name, BOUNDS_ANY)
                 : (Value){0};
@@ -230,10 +230,13 @@ static Path through_contract(Walk *walk, Path path, const Stmt *call, const GPtr
   path = split_exit(walk, path, call, after);
   const State *entry = path.state;
   walk_focus(walk, path, call->range);
-  path.state =
-      forget_effects(walk, path, contract, frame, callee->interface->effects, after, bits.change);
+  Effects effects = callee->interface->effects;
+  if (scratch_is_unseen(walk, callee, frame))
+    effects.allocates = effects.frees = false;
+  path.state = forget_effects(walk, path, contract, frame, effects, after, bits.change);
+  path.state = objects_forget(walk, path.state, frame, scope_moved(after, entry));
+  path = set_bits_leave_call(walk, path, bits, scope_moved(after, path.state));
   after = scope_moved(after, path.state);
-  set_bits_leave_call(walk, path, bits, after);
   if (contract && contract->allocations && !function_is_opaque(callee))
     walk_assume(walk, path,
                 allocation_holds(walk->encoder, before, after, contract->allocations, NULL));

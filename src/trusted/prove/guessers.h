@@ -7,6 +7,7 @@
 // An invariant that is of use only if `cell` may be unset, or in any case if that is NULL.
 typedef struct {
   const Expr *predicate, *cell;
+  GPtrArray *samples; // Expr: nor is it needed if these cells of its buffer are all set; may be NULL
 } SetGuess;
 
 // Facts about a loop that users take for granted, and that no ordinary clause says.
@@ -21,6 +22,7 @@ typedef struct {
   const GPtrArray *invariants; // Clause: those that it has already
   const Contract *contract;    // of the function that holds it; may be NULL
   const Frame *computed;
+  bool has_set_ranges; // so guesses at whole ranges of cells are cheap to prove
 } LoopQuestion;
 
 // A clause for an Initialization. Those of one `owner` are tried by rising `tier`: preconditions

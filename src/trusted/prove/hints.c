@@ -57,13 +57,20 @@ static const Hints *hints_for(LoopHints *hints, const LoopQuestion *question) {
   return own;
 }
 
+static bool may_matter(const SetGuess *guess, Encoder *encoder, const State *entry) {
+  bool has_unset_sample = !guess->samples;
+  FOR_EACH(const Expr, sample, guess->samples)
+    has_unset_sample |= state_may_be_unset(encoder, entry, sample);
+  return has_unset_sample && (!guess->cell || state_may_be_unset(encoder, entry, guess->cell));
+}
+
 void hints_add(LoopHints *hints, const LoopQuestion *question, Encoder *encoder, const State *entry,
                GPtrArray *invariants, GPtrArray *frames) {
   const Hints *own = hints_for(hints, question);
   for (unsigned i = 0; i < own->invariants->len; i++) {
     const SetGuess *guess = own->guesses.invariants->pdata[i];
     if (!g_hash_table_contains(hints->dropped, own->invariants->pdata[i]) &&
-        (!guess->cell || state_may_be_unset(encoder, entry, guess->cell)))
+        may_matter(guess, encoder, entry))
       list_add(invariants, own->invariants->pdata[i]);
   }
   const GPtrArray *guessed = frames_unconditional(frames) ? NULL : own->frames;

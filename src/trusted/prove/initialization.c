@@ -1,6 +1,11 @@
 #include "prove/initialization.h"
 
+#include "base/pool.h"
+#include "core/print.h"
+#include "encode/effects.h"
+
 #include <limits.h>
+#include <stdio.h>
 
 // The clauses of one Initialization, while they are being tried.
 typedef struct {
@@ -165,12 +170,22 @@ static bool run_round(Trials *trials, Trial *trial, Arena *arena) {
   FOR_EACH(ProofGoal, goal, proof->goals) {
     const CellGuess *guess = g_hash_table_lookup(trial->guesses, goal->goal.clause);
     goal->is_explained = guess && guess->tier > 0;
+    FOR_EACH(Claim, claim, goal->claims)
+      claim->is_plain_guess = encoder_has_set_ranges(proof->conditions->encoder);
   }
   proof_attempt(proof, EFFORT_QUICK);
   if (mend_needs(trials, trial, proof))
     return true;
   attempt_weaker_claims(trial, proof);
   return drop_unproved_claims(trial, proof) && trial->function->is_recursive;
+}
+
+static void trace_round(Arena *arena, const Trial *trial, double seconds) {
+  fprintf(stderr, "cells of %s: %.3f s\n", trial->function->name, seconds);
+  FOR_EACH(const Clause, need, trial->made->needs)
+    fprintf(stderr, "  needs %s\n", expr_print(arena, need->predicate));
+  FOR_EACH(const Clause, claim, trial->made->sets)
+    fprintf(stderr, "  sets %s\n", expr_print(arena, claim->predicate));
 }
 
 const Initialization *initialization_of(const Function *function, Given given, void *prover) {
@@ -184,7 +199,10 @@ const Initialization *initialization_of(const Function *function, Given given, v
     must_repeat = false;
     FOR_EACH(Trial, trial, trials.trials) {
       Arena *scratch = arena_new();
+      double start = pool_seconds_used();
       must_repeat |= !trial->is_given_up && run_round(&trials, trial, scratch);
+      if (g_getenv("PROVISO_TRACE"))
+        trace_round(scratch, trial, pool_seconds_used() - start);
       arena_free(scratch);
     }
   }

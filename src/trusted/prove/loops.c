@@ -25,7 +25,7 @@ static LoopRun loop_run(Walk *walk, Path path, const Stmt *stmt) {
   if (!options->hints || (options->is_exhaustive && walk_runs_for_real(walk, stmt)))
     return run;
   LoopQuestion question = {walk->program, stmt, run.invariants, walk->activation->contract,
-                           frames_of_loop(walk->frames, stmt)};
+                           frames_of_loop(walk->frames, stmt), encoder_has_set_ranges(walk->encoder)};
   hints_add(options->hints, &question, walk->encoder, path.state, run.invariants, run.frames);
   if (walk->program->checks_initialization &&
       effects_of_statement(walk->arena, walk->program, stmt).copies) {
@@ -45,9 +45,37 @@ static Change change_of(const LoopRun *run, const Frame *frame) {
                   .set_bits = run->set_bits};
 }
 
+// A guess at which cells are set, which goes into the state and not among the facts.
+static bool is_set_range(const LoopRun *run, const Clause *invariant) {
+  return hints_hold(run->walk->options->hints, invariant) &&
+         encoder_has_set_ranges(run->walk->encoder) &&
+         expr_contains(invariant->predicate, EXPR_IS_SET);
+}
+
 static void check_invariants(const LoopRun *run, Path path, GoalKind kind) {
-  FOR_EACH(const Clause, clause, run->invariants)
-    walk_clause(run->walk, path, (Goal){kind, clause, run->stmt, NULL}, scope_of(path.state));
+  Walk *walk = run->walk;
+  FOR_EACH(const Clause, clause, run->invariants) {
+    Goal goal = {kind, clause, run->stmt, NULL};
+    walk_focus(walk, path, clause->range);
+    if (is_set_range(run, clause))
+      walk_oblige(walk, path, goal, encode_predicate(walk->encoder, path.state, clause->predicate),
+                  false);
+    else
+      walk_clause(walk, path, goal, scope_of(path.state));
+  }
+}
+
+static Path assume_invariants(const LoopRun *run, Path path) {
+  GPtrArray *others = arena_list(run->walk->arena);
+  FOR_EACH(const Clause, clause, run->invariants) {
+    walk_focus(run->walk, path, clause->range);
+    if (is_set_range(run, clause))
+      path = set_bits_assume(run->walk, path, scope_of(path.state), clause->predicate, false);
+    else
+      list_add(others, clause);
+  }
+  walk_assume_clauses(run->walk, path, others, scope_of(path.state));
+  return path;
 }
 
 static bool limits_lifetimes(const LoopRun *run) {
@@ -138,7 +166,7 @@ static Path forget_iterations(const LoopRun *run, Path path) {
   Effects effects = effects_of_statement(walk->arena, walk->program, run->stmt);
   const LoopContract *lifetimes =
       limits_lifetimes(run) ? &run->stmt->loop->contract : &(LoopContract){0};
-  if (effects.allocates || effects.frees)
+  if ((effects.allocates || effects.frees) && !scratch_is_unseen_in(walk, run->stmt))
     path.state =
         state_havoc_blocks(encoder, path.state, effects.allocates, effects.frees,
                            lifetimes->deallocations, scope_of(run->entry), walk_is_search(walk));
@@ -170,8 +198,7 @@ static Path forget_iterations(const LoopRun *run, Path path) {
 static Path through_contract(const LoopRun *run, Path path) {
   Walk *walk = run->walk;
   const State *before = path.state;
-  path = forget_iterations(run, path);
-  walk_assume_clauses(walk, path, run->invariants, scope_of(path.state));
+  path = assume_invariants(run, forget_iterations(run, path));
   const State *top = path.state;
   walk_event(walk, path, (Event){EVENT_LOOP_TOP, run->stmt, .before = before, .after = top});
   unsigned mark = leaks_enter_loop(walk, path, run->stmt);

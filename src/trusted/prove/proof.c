@@ -122,6 +122,7 @@ static bool drop_false_hints(Arena *arena, const Proof *proof, LoopHints *hints,
     if (obligation->is_hint) {
       Claim *claim = claim_of(arena, obligation);
       claim->is_hurried = true;
+      claim->is_plain_guess = encoder_has_set_ranges(proof->conditions->encoder);
       list_add(claims, claim);
       list_add(clauses, obligation->goal.clause);
     }
@@ -212,7 +213,7 @@ Proof *proof_with_options(Arena *arena, const Prover *prover, const Function *fu
   proof->is_exhaustive = options.is_exhaustive;
   proof->hints = options.hints = loop_hints_new(arena, prover->guessers);
   options.settings = prover->settings;
-  enum { HINT_PATIENCE = 4, TRIAL_PATIENCE = 16 };
+  enum { HINT_PATIENCE = 2, TRIAL_PATIENCE = 4 };
   const Settings *patient = settings_for_guesses(arena, prover->settings, function, HINT_PATIENCE);
   const Settings *settings =
       options.trial ? settings_for_guesses(arena, prover->settings, function, TRIAL_PATIENCE)

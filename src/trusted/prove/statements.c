@@ -25,7 +25,7 @@ static Path walk_block(Walk *walk, Path path, const Stmt *block) {
   if (list_length(block->locals) > 0)
     note_unset_locals(walk, path, block);
   FOR_EACH(const Stmt, stmt, block->statements) {
-    if (path.state)
+    if (path.state && !set_bits_excuse(walk, path, block, stmt))
       path = walk_statement(walk, path, stmt);
   }
   path = walk_gather_exits(walk, first_exit, block, path);

@@ -304,7 +304,7 @@ static void walk_function(Walk *walk, const Function *function) {
     walk_note_assumption(walk, clause->range, clause->text);
   path.state = with_null_lists(walk, path.state, function);
   if (walk->options->trial)
-    set_bits_begin_trial(walk, path);
+    path = set_bits_begin_trial(walk, path);
   walk->must_terminate = termination_requirement(walk, &top);
   walk->conditions->entry_facts = walk->conditions->facts->len;
   bool checks_coverage = top.contract && !walk->options->ignores_annotations;

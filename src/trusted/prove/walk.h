@@ -124,6 +124,16 @@ void fences_check_turn(Walk *walk, Path back, const Stmt *loop, bool is_last);
 // Assumes that nothing outside the verified function's strict frames has changed.
 void fences_assume(Walk *walk, Path path);
 
+// objects.c
+// Forgets the frame's `objects`, which are read in `scope`.
+const State *objects_forget(const Walk *walk, const State *state, const Frame *frame, Scope scope);
+
+// scratch.c
+// Whether nothing in this proof can tell that the callee allocates and frees blocks of its own.
+bool scratch_is_unseen(const Walk *walk, const Function *callee, const Frame *frame);
+// The same for all that the loop allocates and frees.
+bool scratch_is_unseen_in(const Walk *walk, const Stmt *loop);
+
 // unwritten.c. For a callee that is not inlined.
 void unwritten_check_call(Walk *walk, Path path, const Stmt *call, bool is_run);
 
@@ -135,11 +145,16 @@ typedef struct {
 } CallBits;
 
 // Checks that the cells are set which the callee needs. `scope` is that of its contract.
-CallBits set_bits_enter_call(Walk *walk, Path path, const Stmt *call, const GPtrArray *arguments,
+CallBits set_bits_enter_call(Walk *walk, Path *path, const Stmt *call, const GPtrArray *arguments,
                              Scope scope, const Frame *frame);
-void set_bits_leave_call(Walk *walk, Path path, CallBits bits, Scope after);
+Path set_bits_leave_call(Walk *walk, Path path, CallBits bits, Scope after);
+// Whether `check` asks for the type last stored in an argument of the call that follows in `block`,
+// although the callee reads none of its cells before it has stored them.
+bool set_bits_excuse(Walk *walk, Path path, const Stmt *block, const Stmt *check);
 ReceivedBits set_bits_received(const Walk *walk, const Contract *contract);
-void set_bits_begin_trial(Walk *walk, Path path);
+// Assumes a predicate on which cells are set. `asks_reads` is as for encode_as_reads.
+Path set_bits_assume(Walk *walk, Path path, Scope scope, const Expr *predicate, bool asks_reads);
+Path set_bits_begin_trial(Walk *walk, Path path);
 void set_bits_end_trial(Walk *walk, Path path, Scope after);
 // Whether a trial has to prove the goal.
 bool set_bits_concern(const Walk *walk, const Goal *goal);

@@ -98,6 +98,7 @@ typedef struct {
   GHashTable *formulas[FORM_COUNT]; // goal to its formulas
   Outcome outcome;
   GString *methods;
+  bool has_model; // the first rung found one, which only its abstractions may have allowed
 } Climb;
 
 typedef struct {
@@ -223,6 +224,7 @@ static ClaimStatus try_once(Climb *climb, const Rung *rung, Term goal, double se
             rung->method, goal->id, answer == ANSWER_UNSAT ? "proved" : "open", spent, seconds,
             clock() * 1000 / CLOCKS_PER_SEC);
   climb->left -= spent;
+  climb->has_model |= rung == RUNGS && result && spent < seconds * 0.9;
   if (!result || spent < seconds * 0.9)
     g_hash_table_add(climb->exhausted, key);
   if (answer == ANSWER_UNSAT) {
@@ -289,6 +291,9 @@ static unsigned features_of_sequent(const Sequent *sequent) {
 static void climb_stage(Climb *climb, Progress *progress, unsigned stage, double timeout) {
   const Sequent *sequent = climb->sequent;
   unsigned features = features_of_sequent(sequent);
+  bool trusts_model = sequent->is_plain_guess &&
+                        !(features & (FEATURE_PRODUCTS | FEATURE_RECURSION | HAS_PREMISES)) &&
+                        !(features_of(1, &sequent->goal) & HARD);
   size_t count = sequent->takes_only_easy && stage == 0 ? EASY_RUNGS : G_N_ELEMENTS(RUNGS);
   bool has_prelude = sequent->is_lemma && stage == 0;
   for (size_t i = 0; has_prelude && i < G_N_ELEMENTS(LEMMA_PRELUDE); i++) {
@@ -305,7 +310,7 @@ static void climb_stage(Climb *climb, Progress *progress, unsigned stage, double
       continue;
     climb->outcome.status = try_rung(climb, progress, rung, STAGES[stage] * timeout);
     climb->outcome.method = rung->method;
-    if (climb->outcome.status != CLAIM_OPEN)
+    if (climb->outcome.status != CLAIM_OPEN || (trusts_model && climb->has_model))
       return;
   }
 }

@@ -184,6 +184,28 @@ static GPtrArray *tighten_bounds(Terms *terms, const GPtrArray *formulas, GPtrAr
   return replace_all(terms, formulas, values);
 }
 
+static bool has_wrapped_part(Term sum) {
+  for (unsigned i = 0; sum->kind == TERM_ADD && i < sum->count; i++) {
+    Term part = sum->arguments[i];
+    part = part->kind == TERM_MULTIPLY ? part->arguments[part->count - 1] : part;
+    if (part->kind == TERM_WRAP || part->kind == TERM_MOD)
+      return true;
+  }
+  return false;
+}
+
+// The simplifier sees when wrapped parts cancel in a remainder, as in Montgomery's reduction.
+static bool state_remainder(Term term, void *laws) {
+  if (term->kind != TERM_DIV || term->open_depth > 0 || term->arguments[1]->kind != TERM_INTEGER ||
+      !has_wrapped_part(term->arguments[0]))
+    return true;
+  Term rest = term_mod(term->arguments[0], term->arguments[1]);
+  if (rest->kind == TERM_INTEGER)
+    list_add(laws, term_equal(term->arguments[0],
+                              term_add(term_multiply(term->arguments[1], term), rest)));
+  return true;
+}
+
 GPtrArray *formulas_simplify(Terms *terms, const GPtrArray *formulas) {
   GPtrArray *current = flatten(terms, formulas), *kept = arena_list(terms_arena(terms));
   for (unsigned round = 0; round < SIMPLIFYING_ROUNDS; round++) {
@@ -191,6 +213,9 @@ GPtrArray *formulas_simplify(Terms *terms, const GPtrArray *formulas) {
     if (round == 1 || round == 2)
       current = tighten_bounds(terms, current, kept);
   }
+  g_autoptr(GHashTable) seen = g_hash_table_new(NULL, NULL);
+  FOR_EACH(TermNode, formula, current)
+    term_walk(formula, seen, state_remainder, kept);
   g_ptr_array_extend(kept, current, NULL, NULL);
   return kept;
 }

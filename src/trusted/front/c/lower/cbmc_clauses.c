@@ -12,10 +12,14 @@ Cbmc *cbmc_of(Loader *loader) {
   Arena *arena = loader->arena;
   if (!loader->cbmc) {
     Cbmc cbmc = {arena_list(arena), arena_string_map(arena), arena_pointer_map(arena),
-                 arena_list(arena)};
+                 arena_list(arena), arena_pointer_map(arena), arena_pointer_map(arena), arena_pointer_map(arena)};
     loader->cbmc = arena_copy(arena, &cbmc, sizeof cbmc);
   }
   return loader->cbmc;
+}
+
+const GPtrArray *written_for(Loader *loader, const Function *function) {
+  return g_hash_table_lookup(cbmc_of(loader)->written, function);
 }
 
 // --- Targets ---
@@ -27,17 +31,29 @@ static const Expr *variable_behind(const Expr *pointer) {
 }
 
 // As whole elements, where that is plain to see.
-static const Expr *slice(Lowering *lowering, const Expr *pointer, const Expr *bytes) {
-  const Expr *span = pointer_span(lowering, pointer, bytes);
-  const Type *element = pointer->type->element;
-  if (span == pointer)
-    return expr_unary(lowering->arena, EXPR_DEREF, element, pointer);
-  const Expr *offsets = span->operands[1];
-  if (span->operands[0] != pointer)
-    return expr_slice(lowering->arena, &lowering->loader->program->target, pointer,
-                      offsets->operands[0], offsets->operands[1]);
-  return expr_binary(lowering->arena, EXPR_INDEX,
-                     type_container(lowering->arena, TYPE_SET, element), pointer, offsets);
+const Expr *span_as_location(Lowering *lowering, const Expr *pointer, const Expr *span,
+                             const Label *where) {
+  Arena *arena = lowering->arena;
+  const Type *element = span_start(span)->type->element;
+  bool is_in_bytes = span->type->kind == TYPE_SET && span->operands[0] != pointer;
+  pointer = is_in_bytes ? pointer : span_start(span);
+  pointer = where ? expr_at(arena, pointer, where) : pointer;
+  if (span->type->kind != TYPE_SET)
+    return expr_unary(arena, EXPR_DEREF, element, pointer);
+  const Expr *first = span->operands[1]->operands[0], *last = span->operands[1]->operands[1];
+  last = where ? expr_at(arena, last, where) : last;
+  if (is_in_bytes)
+    return expr_slice(arena, &lowering->loader->program->target, pointer, first, last);
+  return expr_binary(arena, EXPR_INDEX, type_container(arena, TYPE_SET, element), pointer,
+                     c_make(lowering, EXPR_RANGE, span->operands[1]->type, span->range, first, last));
+}
+
+const Expr *location_on(Arena *arena, const Expr *location, const Expr *condition) {
+  Expr *set = expr_new(arena, EXPR_COMPREHENSION,
+                       type_container(arena, TYPE_SET, expr_member_type(location)), location->range,
+                       2, (const Expr *[]){location, condition});
+  set->binders = arena_list(arena);
+  return set;
 }
 
 // NULL unless one of CBMC's three kinds of slice stands here.
@@ -59,7 +75,7 @@ static const Expr *read_slice(ClauseReader *reader) {
                 is_sized ? " and a number of bytes" : "");
   const Expr *pointer = pointer_as_written(values[0]), *location = NULL;
   if (is_sized)
-    location = slice(lowering, pointer, c_wrap(lowering, values[1], size_type(lowering), range));
+    location = span_as_location(lowering, pointer, pointer_span(lowering, pointer, c_wrap(lowering, values[1], size_type(lowering), range)), NULL);
   else if (is_whole && variable_behind(pointer))
     location = variable_behind(pointer);
   else
@@ -87,14 +103,8 @@ static void add_target(ClauseReader *reader, Frame *frame, const Expr *target,
     return; // a function may always write those
   if (condition && variable)
     variable->in_memory = true; // only memory can be in a frame on a condition
-  if (condition) {
-    Expr *set = make(parser, EXPR_COMPREHENSION,
-                     type_container(parser->arena, TYPE_SET, expr_member_type(target)),
-                     target->range, target, parser_repeat(parser, condition));
-    set->binders = arena_list(parser->arena);
-    target = set;
-  }
-  list_add(frame->locations, target);
+  list_add(frame->locations,
+           condition ? location_on(parser->arena, target, parser_repeat(parser, condition)) : target);
 }
 
 // `condition: a, b; c`
@@ -143,7 +153,7 @@ static void read_frame(Reading *reading, Frame **frame, GoalKind kind, bool is_f
         arena_printf(arena, "%s %s", clause_text(arena, clause), range_text(arena, reading->whole));
   } else {
     *frame = ARENA_NEW(arena, Frame);
-    **frame = (Frame){new_clause(reading, kind, NULL), NULL, arena_list(arena), !is_freed};
+    **frame = (Frame){new_clause(reading, kind, NULL), NULL, arena_list(arena), .is_strict = !is_freed};
   }
   read_targets(&reading->reader, *frame, is_freed);
 }
@@ -250,6 +260,9 @@ void cbmc_read_contract(Lowering *lowering, const GPtrArray *clauses) {
     *written->assigns = (Frame){clause, NULL, arena_list(lowering->arena), .is_strict = true};
   }
   list_add(cbmc->contracts, written);
+  if (!written_for(lowering->loader, function))
+    g_hash_table_insert(cbmc->written, function, arena_list(lowering->arena));
+  list_add(g_hash_table_lookup(cbmc->written, function), written);
 }
 
 const GPtrArray *cbmc_loop_clauses(const Node *body) {

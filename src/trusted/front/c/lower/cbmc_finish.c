@@ -56,16 +56,25 @@ void cbmc_finish(Loader *loader) {
     inline_in_clauses(&lowering, written->ensures);
     inline_in_list(&lowering, written->assigns->locations);
     inline_in_list(&lowering, written->frees ? written->frees->locations : NULL);
+  }
+  FOR_EACH(Function, function, cbmc ? cbmc->callers : NULL) {
+    Lowering lowering = lowering_new(loader, function, &function->unsupported);
+    stmt_walk(function->body, inline_in_statement, &lowering);
+  }
+  // Both go by the contracts as they are written.
+  FOR_EACH(const Written, written, cbmc ? cbmc->contracts : NULL)
+    object_questions(loader, written->function);
+  FOR_EACH(const Written, written, cbmc ? cbmc->contracts : NULL)
+    narrow_objects(loader, written->function);
+  FOR_EACH(const Written, written, cbmc ? cbmc->contracts : NULL) {
+    Function *function = written->function;
+    Lowering lowering = lowering_new(loader, function, &function->unsupported_contract);
     add_claims(&lowering, written);
     contract_add_frame(loader->arena, function->contract, FRAME_ASSIGNS, written->assigns, ALWAYS,
                        NULL);
     if (written->frees)
       contract_add_frame(loader->arena, function->contract, FRAME_FREES, written->frees, ALWAYS,
                          NULL);
-  }
-  FOR_EACH(Function, function, cbmc ? cbmc->callers : NULL) {
-    Lowering lowering = lowering_new(loader, function, &function->unsupported);
-    stmt_walk(function->body, inline_in_statement, &lowering);
   }
 }
 
@@ -137,10 +146,58 @@ typedef struct {
   const Function *function;
 } Owner;
 
+// --- Locals that only a loop's code uses, which CBMC takes as declared in that loop ---
+
+typedef struct {
+  const Stmt *skipped;
+  GPtrArray *locals; // Variable
+} Uses;
+
+static bool find_local(const Expr *expr, void *locals) {
+  if (expr->kind == EXPR_VARIABLE && expr->variable->kind == VARIABLE_LOCAL &&
+      !g_ptr_array_find(locals, expr->variable, NULL))
+    list_add(locals, expr->variable);
+  return true;
+}
+
+static bool find_uses(const Stmt *stmt, void *data) {
+  const Uses *uses = data;
+  if (stmt == uses->skipped || stmt->kind == STMT_UNSET)
+    return false;
+  expr_walk(stmt->target, find_local, uses->locals);
+  expr_walk(stmt->value, find_local, uses->locals);
+  expr_walk(stmt->clause ? stmt->clause->predicate : NULL, find_local, uses->locals);
+  FOR_EACH(const Expr, argument, stmt->arguments)
+    expr_walk(argument, find_local, uses->locals);
+  return true;
+}
+
+static bool drop_declared(const Stmt *stmt, void *locals) {
+  FOR_EACH(Variable, local, stmt->locals)
+    g_ptr_array_remove(locals, local);
+  return true;
+}
+
+static void add_scratch(const Owner *owner, const Stmt *loop) {
+  g_autoptr(GPtrArray) inside = g_ptr_array_new(), elsewhere = g_ptr_array_new();
+  stmt_walk(loop, find_uses, &(Uses){NULL, inside});
+  stmt_walk(loop, drop_declared, inside);
+  stmt_walk(owner->function->body, find_uses, &(Uses){loop, elsewhere});
+  stmt_walk_annotations(loop, find_local, elsewhere);
+  FOR_EACH(const Frame, frame, loop->loop->contract.assigns) {
+    FOR_EACH(const Variable, local, frame->is_strict ? inside : NULL) {
+      if (!g_ptr_array_find(elsewhere, local, NULL))
+        list_add(frame->locations, expr_variable(owner->program->arena, local));
+    }
+  }
+}
+
 static bool complete_loop(const Stmt *stmt, void *data) {
   const Owner *owner = data;
-  if (stmt->loop)
-    complete(owner->program, stmt->loop->contract.assigns, owner->function, stmt);
+  if (!stmt->loop || !stmt->loop->contract.assigns)
+    return true;
+  complete(owner->program, stmt->loop->contract.assigns, owner->function, stmt);
+  add_scratch(owner, stmt);
   return true;
 }
 

@@ -2,6 +2,8 @@
 // was called fresh before and from the globals in use. In a postcondition it is a new block.
 #include "analysis/accesses.h"
 #include "core/derivation.h"
+#include "core/print.h"
+#include "core/traits.h"
 #include "front/c/link/types.h"
 #include "front/c/lower/cbmc_internal.h"
 #include "front/c/lower/emit.h"
@@ -10,6 +12,7 @@
 
 typedef struct {
   const Expr *pointers, *guard;
+  Range range;
 } Fresh;
 
 typedef struct {
@@ -122,7 +125,7 @@ static const Expr *spell_fresh(Freshness *freshness, const Expr *fresh, const Ex
     all = c_both(lowering, all,
                  apart(lowering, valid, earlier->pointers,
                        earlier->guard == guard ? always : earlier->guard));
-  Fresh own = {pointers, is_needed ? guard : c_both(lowering, guard, valid)};
+  Fresh own = {pointers, is_needed ? guard : c_both(lowering, guard, valid), fresh->range};
   list_add(freshness->earlier, arena_copy(lowering->arena, &own, sizeof own));
   return all;
 }
@@ -213,6 +216,113 @@ static void require_targets(const Freshness *freshness) {
   }
 }
 
+// --- What the function takes from CBMC's fresh objects, beyond what a caller owes to CBMC ---
+
+// A caller that cannot show it may be right all the same.
+static void require_of_object(Lowering *lowering, const Fresh *fresh, const Expr *claim,
+                              const char *what) {
+  Arena *arena = lowering->arena;
+  const Expr *pointer = pointer_derivation(fresh->pointers).root;
+  Clause *clause =
+      clause_new(arena, GOAL_REQUIRES,
+                 c_is_constant(fresh->guard, true) ? claim : expr_test(arena, EXPR_IMPLIES, fresh->guard, claim),
+                 fresh->range);
+  clause->text = arena_printf(arena, "the fresh %s %s", expr_print(arena, pointer), what);
+  clause->is_cautious = true;
+  contract_add(arena, lowering->function->contract, SLOT_REQUIRES, clause, ALWAYS);
+}
+
+static bool comes_from(const Fresh *fresh, const Expr *root) {
+  return expr_equal(pointer_derivation(fresh->pointers).root, root);
+}
+
+static bool is_asked(const GPtrArray *questions, ExprKind kind, const Fresh *fresh,
+                     const Fresh *other) {
+  FOR_EACH(const ObjectQuestion, question, questions) {
+    if (question->kind == kind && comes_from(fresh, question->root) &&
+        (!other || comes_from(other, question->other)))
+      return true;
+  }
+  return false;
+}
+
+static const Expr *is_equal(Lowering *lowering, ExprKind query, const Fresh *fresh,
+                            const Expr *value) {
+  return expr_test(lowering->arena, EXPR_EQUAL,
+                   expr_unary(lowering->arena, query, type_integer(), span_start(fresh->pointers)),
+                   value);
+}
+
+static void require_answers(const Freshness *freshness, const Fresh *fresh) {
+  Lowering *lowering = freshness->lowering;
+  Arena *arena = lowering->arena;
+  const GPtrArray *questions = object_questions(lowering->loader, lowering->function);
+  bool asks_size = is_asked(questions, EXPR_BLOCK_LENGTH, fresh, NULL);
+  if (asks_size || is_asked(questions, EXPR_OFFSET, fresh, NULL))
+    require_of_object(lowering, fresh, is_equal(lowering, EXPR_OFFSET, fresh, expr_small(arena, 0)),
+                      "starts its object, as the function asks where it lies");
+  if (asks_size)
+    require_of_object(
+        lowering, fresh,
+        is_equal(lowering, EXPR_BLOCK_LENGTH, fresh, span_bytes(lowering, fresh->pointers)),
+        "fills its object, as the function asks for its size");
+  FOR_EACH(const Fresh, other, freshness->earlier) {
+    if (other == fresh)
+      break;
+    if (comes_from(fresh, pointer_derivation(other->pointers).root) ||
+        (!is_asked(questions, EXPR_SAME_BLOCK, fresh, other) &&
+         !is_asked(questions, EXPR_SAME_BLOCK, other, fresh)))
+      continue;
+    const Expr *shares = expr_test(arena, EXPR_SAME_BLOCK, span_start(fresh->pointers),
+                                   span_start(other->pointers));
+    require_of_object(lowering, fresh, c_negation(lowering, c_both(lowering, other->guard, shares)),
+                      "has an object of its own, as the function asks about that");
+  }
+}
+
+typedef struct {
+  const Expr *root;
+  bool is_found;
+} Tie;
+
+static bool find_tie(const Expr *expr, void *data) {
+  Tie *tie = data;
+  bool relates = (expr_is(expr, TRAIT_COMPARISON) || expr->kind == EXPR_SAME_BLOCK) &&
+                 expr->operands[0]->type->kind == TYPE_POINTER &&
+                 expr->operands[0]->kind != EXPR_NULL && expr->operands[1]->kind != EXPR_NULL;
+  for (unsigned i = 0; relates && i < 2; i++)
+    tie->is_found |= expr_equal(pointer_derivation(expr->operands[i]).root, tie->root);
+  return true;
+}
+
+// Whether the precondition may place the pointer in a fresh range.
+static bool is_tied(const Freshness *freshness, const Expr *root) {
+  Tie tie = {root, false};
+  FOR_EACH(const Fresh, fresh, freshness->earlier)
+    tie.is_found |= comes_from(fresh, root);
+  FOR_EACH(const Clause, clause, freshness->written->requires)
+    expr_walk(clause->predicate, find_tie, &tie);
+  return tie.is_found;
+}
+
+// What is merely valid was there before the fresh objects.
+static void require_apart_from_valid(const Freshness *freshness, const Expr *predicate) {
+  Lowering *lowering = freshness->lowering;
+  for (unsigned i = 0; predicate->kind == EXPR_AND && i < 2; i++)
+    require_apart_from_valid(freshness, predicate->operands[i]);
+  if (predicate->kind != EXPR_VALID && predicate->kind != EXPR_VALID_READ)
+    return;
+  const Expr *root = pointer_derivation(predicate->operands[0]).root;
+  FOR_EACH(const Fresh, fresh, is_tied(freshness, root) ? NULL : freshness->earlier) {
+    if (is_assigned(freshness, root, true) ||
+        is_assigned(freshness, pointer_derivation(fresh->pointers).root, true))
+      require_of_object(
+          lowering, fresh,
+          apart(lowering, predicate, fresh->pointers, expr_boolean(lowering->arena, true)),
+          arena_printf(lowering->arena, "is apart from %s", expr_print(lowering->arena, root)));
+  }
+}
+
 void add_claims(Lowering *lowering, const Written *written) {
   Arena *arena = lowering->arena;
   Freshness freshness = {lowering, written, .globals = arena_list(arena),
@@ -227,6 +337,10 @@ void add_claims(Lowering *lowering, const Written *written) {
   FOR_EACH(const Clause, clause, written->ensures)
     expr_walk(clause->predicate, find_global, freshness.globals);
   add_all(&freshness, written->requires, SLOT_REQUIRES);
+  FOR_EACH(const Fresh, fresh, freshness.earlier)
+    require_answers(&freshness, fresh);
+  FOR_EACH(const Clause, clause, written->requires)
+    require_apart_from_valid(&freshness, clause->predicate);
   require_targets(&freshness);
   add_all(&freshness, written->ensures, SLOT_ENSURES);
 }

@@ -17,9 +17,20 @@ struct Cbmc {
   GHashTable *read;     // text that names a function and the place of a contract
   GHashTable *called;   // the LogicFunction that stands for a call in a clause, to the Function
   GPtrArray *callers;   // Function: those whose body has such a call
+  GHashTable *written;   // Function to its Written
+  GHashTable *questions; // Function to the answer of object_questions
+  GHashTable *narrowed;  // Function to the answer of narrow_objects
 };
 
+// clauses.c
+
 Cbmc *cbmc_of(Loader *loader);
+// Written; NULL if it has none.
+const GPtrArray *written_for(Loader *loader, const Function *function);
+// The cells of `span`, which pointer_span made of `pointer`. `where` may be NULL.
+const Expr *span_as_location(Lowering *lowering, const Expr *pointer, const Expr *span,
+                             const Label *where);
+const Expr *location_on(Arena *arena, const Expr *location, const Expr *condition);
 
 // expressions.c
 
@@ -67,6 +78,27 @@ const Expr *predicate_call(Lowering *lowering, const Function *callee, const GPt
 const Expr *statements_as_value(Lowering *lowering, const GPtrArray *statements, const Expr *result,
                                 const Expr **is_defined);
 const Expr *predicates_inline(Lowering *lowering, const Expr *expr);
+
+// questions.c
+
+typedef struct {
+  ExprKind kind;            // EXPR_OFFSET, EXPR_BLOCK_LENGTH or EXPR_SAME_BLOCK
+  const Expr *root, *other; // the last has both
+} ObjectQuestion;
+
+// Expr: what the pointer may be derived from, through the function's plain variables.
+GPtrArray *pointer_roots(Arena *arena, const Function *function, const Expr *pointer);
+// ObjectQuestion: those of its contract, its body and its callees.
+const GPtrArray *object_questions(Loader *loader, const Function *function);
+
+// objects.c
+
+// Of what pointer_span gives.
+const Expr *span_start(const Expr *span);
+const Expr *span_bytes(Lowering *lowering, const Expr *span);
+// Ends object_whole and object_from with the fresh ranges, in the function and its callees. Returns
+// whether a call of it may still forget a block to its end.
+bool narrow_objects(Loader *loader, const Function *function);
 
 // fresh.c
 

@@ -1,5 +1,6 @@
 // Pure C as one expression: the functions that clauses call, and the bodies of quantifiers in code.
 #include "analysis/accesses.h"
+#include "core/traits.h"
 #include "front/c/link/linkage.h"
 #include "front/c/lower/cbmc_internal.h"
 #include "front/c/lower/emit.h"
@@ -126,12 +127,35 @@ static bool count_node(G_GNUC_UNUSED const Expr *expr, void *data) {
   return ++folding->nodes <= MOST_NODES;
 }
 
+// Arguments may have made a test constant, which is how a recursion ends.
+static const Expr *with_constants(const Expr *expr, void *data) {
+  Lowering *lowering = data;
+  bool is_sum = expr->kind == EXPR_ADD || expr->kind == EXPR_SUBTRACT;
+  if ((!is_sum && !expr_is(expr, TRAIT_COMPARISON) && expr->kind != EXPR_NOT &&
+       (expr->kind != EXPR_CAST || expr->type->kind != TYPE_INT)) ||
+      !type_is_integral(expr->operands[0]->type))
+    return NULL;
+  const Expr *operands[2] = {0};
+  for (unsigned i = 0; i < expr->count; i++) {
+    operands[i] = with_constants(expr->operands[i], data);
+    operands[i] = operands[i] ? operands[i] : expr->operands[i];
+    if (operands[i]->kind != (expr->kind == EXPR_NOT ? EXPR_BOOLEAN : EXPR_INTEGER))
+      return NULL;
+  }
+  if (expr->kind == EXPR_CAST)
+    return expr->type->bits > 1 ? c_wrap(lowering, operands[0], expr->type, expr->range) : NULL;
+  if (is_sum)
+    return c_exact(lowering, expr->kind, operands[0], operands[1], expr->range);
+  return expr->kind == EXPR_NOT ? c_negation(lowering, operands[0])
+                                : c_compare(lowering, expr->kind, operands[0], operands[1]);
+}
+
 static const Expr *evaluated(Folding *folding, const Expr *expr) {
   Arena *arena = folding->lowering->arena;
   const Expr *value = expr_rewrite(arena, expr, put_value, folding);
   expr_walk(value, count_node, folding);
   if (folding->nodes <= MOST_NODES)
-    return expr_rewrite(arena, value, without_numbers, folding->lowering);
+    return expr_rewrite(arena, expr_rewrite(arena, value, with_constants, folding->lowering), without_numbers, folding->lowering);
   refuse(folding, folding->range, "a formula of more than 100,000 operators");
   return expr;
 }
@@ -251,6 +275,7 @@ typedef struct {
   Lowering *lowering;
   GPtrArray *running; // Function
   unsigned nodes;
+  bool has_failed;
 } Inlining;
 
 // Some value of the type that nobody may rely on.
@@ -266,8 +291,8 @@ static const char *why_not_inlined(const Inlining *inlining, const Function *cal
     return "a function without a body";
   if (callee->unsupported.what)
     return callee->unsupported.what;
-  if (g_ptr_array_find(inlining->running, callee, NULL) || inlining->running->len > DEEPEST_CALL)
-    return "a recursion";
+  if (inlining->running->len > DEEPEST_CALL)
+    return "a recursion that constant arguments do not end within 50 calls";
   bool matches = callee->parameters->len == call->count && callee->result &&
                  type_equal(callee->result->type, call->type);
   for (unsigned i = 0; matches && i < call->count; i++) {
@@ -287,6 +312,8 @@ static const Expr *inline_call(const Expr *call, void *data) {
           : NULL;
   if (!callee)
     return NULL;
+  if (inlining->has_failed)
+    return c_zero_of(lowering, call->type, call->range);
   callee = function_called(lowering->loader, callee);
   Folding folding = {lowering, .range = call->range, .nodes = inlining->nodes};
   const char *obstacle = why_not_inlined(inlining, callee, call);
@@ -306,6 +333,7 @@ static const Expr *inline_call(const Expr *call, void *data) {
     ((Function *)callee)->is_called = true;
   if (!folding.has_failed && !c_is_constant(folded.is_defined, 1) && call->type->kind != TYPE_INT)
     refuse(&folding, call->range, "arithmetic that may be undefined");
+  inlining->has_failed |= folding.has_failed;
   if (folding.has_failed)
     return c_zero_of(lowering, call->type, call->range);
   const Expr *value = c_choice(lowering, folded.is_defined, folded.value,
@@ -319,6 +347,6 @@ static const Expr *inline_call(const Expr *call, void *data) {
 const Expr *predicates_inline(Lowering *lowering, const Expr *expr) {
   g_autoptr(GPtrArray) running = g_ptr_array_new();
   const Expr *inlined =
-      expr_rewrite(lowering->arena, expr, inline_call, &(Inlining){lowering, running, 0});
+      expr_rewrite(lowering->arena, expr, inline_call, &(Inlining){lowering, running, 0, false});
   return inlined == expr ? expr : expr_rewrite(lowering->arena, inlined, without_numbers, lowering);
 }

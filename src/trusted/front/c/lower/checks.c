@@ -22,6 +22,8 @@ void skip_checks(Program *program, const FrontOptions *options) {
       [CHECK_SUBOBJECT] = "a pointer may leave an array for the rest of its object",
       [CHECK_ALIASING] = "an object may be accessed with any type, and restrict promises nothing",
       [CHECK_NULL_EMPTY] = "memcpy and its kin may get a null pointer for no bytes",
+      [CHECK_INITIALIZED] = "what has not been given a value may be read, and holds any",
+      [CHECK_ALLOCATION] = "malloc and its kin fail only for a size that no object can have",
   };
   for (Check check = CHECK_NONE; check < CHECK_COUNT; check++) {
     program->skips[check] = options->skips[check];

@@ -41,6 +41,8 @@ void emit_check(Lowering *lowering, GoalKind kind, const Expr *predicate, Range 
   if (c_is_constant(predicate, true) || (lowering->function && lowering->function->is_library &&
                                          library_file_is_unchecked(lowering->loader->unit->source)))
     return;
+  if (kind == GOAL_INITIALIZED && lowering->loader->options->skips[CHECK_INITIALIZED])
+    return;
   if (!lowering->loader->options->no_safety) {
     emit_clause(lowering, kind, predicate, range, text);
   } else if (kind != GOAL_INITIALIZED && kind != GOAL_RETURN) {

@@ -136,10 +136,12 @@ static const Expr *allocate(Lowering *lowering, const Node *call, const char *na
                             const Expr *bytes, const Expr *old) {
   Range range = call->range;
   const Expr *result = c_temporary(lowering, allocated_type(lowering, call), range);
-  const Expr *input = emit_input(lowering, c_basic_type(lowering->loader, "_Bool"),
-                                 arena_printf(lowering->arena, "%s fails", name), range);
-  const Expr *fails = c_either(lowering, c_as_condition(lowering, input),
-                               c_negation(lowering, is_addressable_size(lowering, bytes)));
+  const Expr *fails = c_negation(lowering, is_addressable_size(lowering, bytes));
+  if (!lowering->loader->options->skips[CHECK_ALLOCATION]) {
+    const Expr *input = emit_input(lowering, c_basic_type(lowering->loader, "_Bool"),
+                                   arena_printf(lowering->arena, "%s fails", name), range);
+    fails = c_either(lowering, c_as_condition(lowering, input), fails);
+  }
   GPtrArray *outer = begin_capture(lowering);
   emit_errno_of_failure(lowering, bytes, range);
   if (old) { // given a size of zero, it may free the block and return null

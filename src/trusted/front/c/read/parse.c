@@ -64,6 +64,7 @@ typedef struct {
   GPtrArray *given; // Rewritten: what clang gets from memory; the first is the unit's own
   bool is_stale;    // a header with annotations was read from the disk
   bool has_odd_main;
+  const char *early_declarations; // of void functions that are called first; may be NULL
   bool is_refused; // a file of it has an error, and must not reach clang
 } Parse;
 
@@ -165,7 +166,7 @@ static void request_tree(Parse *parse) {
   FOR_EACH(const Rewritten, file, parse->given)
     has_implication |= file->has_implication;
   const char *const own[][2] = {
-      {prelude_path, arena_printf(arena, "%s%s%s%s", prelude, cbmc_prelude,
+      {prelude_path, arena_printf(arena, "%s%s%s%s%s", prelude, cbmc_prelude, parse->early_declarations ? parse->early_declarations : "",
                                   has_implication ? IMPLICATION_MACRO : "", build->prelude)},
       {VIRTUAL_DIRECTORY "/assert.h", assert_header},
       {VIRTUAL_DIRECTORY "/errno.h", errno_header},
@@ -330,6 +331,41 @@ static bool refuses_main(Tree *tree) {
   return false;
 }
 
+static bool follows_void(Location location) {
+  FilePlace place = location_in_file(location);
+  const char *text = place.file ? cfile_text(place.file) : NULL;
+  size_t end = text ? place.offset : 0, length = strlen("void");
+  while (end > 0 && g_ascii_isspace(text[end - 1]))
+    end--;
+  return end >= length && strncmp(text + end - length, "void", length) == 0;
+}
+
+// GCC 12 lets a function that was declared by a call turn out to be void. NULL if there is none.
+static const char *declarations_to_add(const Parse *parse) {
+  static const char conflict[] = "conflicting types for ";
+  Arena *arena = parse->reader->own;
+  const char *declarations = NULL;
+  g_autoptr(GArray) found = tree_diagnostics(parse->unit->tree);
+  const ClangDiagnostic *all = (const ClangDiagnostic *)found->data;
+  for (unsigned i = 0; i < found->len; i++) {
+    if (!g_str_has_prefix(all[i].message, conflict) || !follows_void(all[i].location))
+      continue;
+    const char *quoted = all[i].message + strlen(conflict);
+    unsigned call = 0;
+    while (call < i && !(g_str_equal(all[call].option, "-Wimplicit-function-declaration") &&
+                         strstr(all[call].message, quoted)))
+      call++;
+    if (call == i)
+      continue;
+    const char *name = arena_printf(arena, "%.*s", (int)strcspn(quoted + 1, "'"), quoted + 1);
+    declarations = arena_printf(arena, "%svoid %s();\n", declarations ? declarations : "", name);
+    diagnostics_add(parse->reader->diagnostics, SEVERITY_WARNING, "old-c",
+                    reader_range(parse->reader, (Span){all[call].location, all[call].location}),
+                    "'%s' is called before it is declared to return void", name);
+  }
+  return declarations;
+}
+
 static void warn_of_old_c(const Parse *parse, const ClangDiagnostic *diagnostic) {
   Reader *reader = parse->reader;
   Location location = diagnostic->location;
@@ -348,6 +384,10 @@ static bool settle_headers(Parse *parse) {
   while (forest_accept(unit->tree)) {
     parse->is_stale = !parse->has_odd_main && refuses_main(unit->tree);
     parse->has_odd_main |= parse->is_stale;
+    if (!parse->early_declarations) {
+      parse->early_declarations = declarations_to_add(parse);
+      parse->is_stale |= parse->early_declarations != NULL;
+    }
     g_autoptr(GArray) inclusions = tree_inclusions(unit->tree);
     for (unsigned i = 0; i < inclusions->len; i++)
       check_inclusion(parse, g_array_index(inclusions, Inclusion, i));
