@@ -56,7 +56,9 @@ static void add_shared_options(GArray *entries, unsigned groups, Written *writte
         "LIST"}},
       {OPTIONS_INPUT,
        {"no-check", 0, 0, texts, &written->skipped_checks,
-        "Leave out pointer-arithmetic,dangling,subobject,aliasing,null-empty,initialized,allocation", "LIST"}},
+        "Leave out "
+        "pointer-arithmetic,dangling,subobject,aliasing,null-empty,initialized,allocation",
+        "LIST"}},
       {OPTIONS_PROOF,
        {"total", 0, 0, flag, &written->total, "Require that every function terminates", NULL}},
       {OPTIONS_PROOF,

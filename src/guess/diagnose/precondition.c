@@ -25,8 +25,9 @@ static const Need *need_behind(const GPtrArray *needs, const Goal *goal, const R
 
 // Those about one pointer make sense only together.
 static const char *as_clause(Arena *arena, const Function *function, const Expr *predicate) {
-  const char *text =
-      function->speaks_cbmc && function->contract ? cbmc_predicate(arena, predicate, NULL, NULL) : NULL;
+  const char *text = function->speaks_cbmc && function->contract
+                         ? cbmc_predicate(arena, predicate, NULL, NULL)
+                         : NULL;
   return text ? arena_printf(arena, "__CPROVER_requires(%s)", text)
               : arena_printf(arena, "requires %s;", expr_print(arena, predicate));
 }

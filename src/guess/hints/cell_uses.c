@@ -226,11 +226,15 @@ static void add_pieces(const Pass *pass, const Stmt *call) {
   if (!callee->speaks_cbmc || function_is_opaque(callee) || question->given == GIVEN_SET ||
       callee->component == question->function->component)
     return;
-  FOR_EACH(const Clause, claim, question->of_callee(callee, question->given, question->data)->sets) {
-    const Expr *pointers = claim->predicate->kind == EXPR_INITIALIZED ? claim->predicate->operands[0] : NULL;
+  FOR_EACH(const Clause, claim,
+           question->of_callee(callee, question->given, question->data)->sets) {
+    const Expr *pointers =
+        claim->predicate->kind == EXPR_INITIALIZED ? claim->predicate->operands[0] : NULL;
     if (pointers && pointers->kind == EXPR_AT && pointers->operands[0]->kind == EXPR_ADDRESS)
       add_place(pass, pass->found.pieces, call,
-                with_arguments(pass, call, expr_rewrite(pass->arena, pointers->operands[0]->operands[0], without_wrapping, pass->arena)));
+                with_arguments(pass, call,
+                               expr_rewrite(pass->arena, pointers->operands[0]->operands[0],
+                                            without_wrapping, pass->arena)));
   }
 }
 
@@ -383,16 +387,16 @@ static void follow(Pass *pass, const Stmt *stmt) {
 }
 
 CellUses cell_uses_find(Arena *arena, const CellQuestion *question) {
-  Pass pass = {
-      .arena = arena,
-      .question = question,
-      .frames = frames_new(arena, question->program),
-      .found = {arena_list(arena), arena_list(arena), arena_list(arena), arena_list(arena), arena_list(arena), arena_list(arena)},
-      .values = arena_pointer_map(arena),
-      .roots = arena_pointer_map(arena),
-      .conditions = arena_list(arena),
-      .counters = arena_list(arena),
-      .left = arena_pointer_map(arena)};
+  Pass pass = {.arena = arena,
+               .question = question,
+               .frames = frames_new(arena, question->program),
+               .found = {arena_list(arena), arena_list(arena), arena_list(arena), arena_list(arena),
+                         arena_list(arena), arena_list(arena)},
+               .values = arena_pointer_map(arena),
+               .roots = arena_pointer_map(arena),
+               .conditions = arena_list(arena),
+               .counters = arena_list(arena),
+               .left = arena_pointer_map(arena)};
   FOR_EACH(Variable, parameter, question->function->parameters) {
     g_hash_table_insert(pass.values, parameter, expr_variable(arena, parameter));
     g_hash_table_insert(pass.roots, parameter, expr_variable(arena, parameter));

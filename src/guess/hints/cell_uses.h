@@ -20,7 +20,8 @@ typedef struct {
   GPtrArray *reads, *writes;  // CellUse
   GPtrArray *unnamed_sources; // CellUse: of copies that `writes` cannot describe
   GPtrArray *conditions;      // Expr: those under which a local aggregate is written
-  GPtrArray *pieces; // CellUse: what callees with CBMC's contracts set, which may be less than they write
+  GPtrArray
+      *pieces; // CellUse: what callees with CBMC's contracts set, which may be less than they write
   GPtrArray *returns; // CellUse: of a result that is no constant
 } CellUses;
 

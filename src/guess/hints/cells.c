@@ -209,7 +209,8 @@ static const Expr *without_written(const Guesser *guesser, const Expr *stretch) 
     const Expr *place = write->place;
     if (place && place->kind == EXPR_INDEX && place->type->kind != TYPE_SET &&
         write->counters->len == 0 && expr_equal(place->operands[0], start))
-      left = expr_test(arena, EXPR_AND, left, expr_test(arena, EXPR_NOT_EQUAL, k, place->operands[1]));
+      left =
+          expr_test(arena, EXPR_AND, left, expr_test(arena, EXPR_NOT_EQUAL, k, place->operands[1]));
   }
   const Expr *cell = expr_binary(arena, EXPR_INDEX, start->type->element, start, k);
   return left == inside ? stretch
@@ -229,8 +230,9 @@ static bool comes_first(const Guesser *guesser, const CellUse *read, const Expr 
 // and what is handed on was not enough.
 static void need_buffer(const Guesser *guesser, const Expr *guard, const Expr *pointers) {
   const Expr *parameter = parameter_behind(pointers);
-  const Expr *whole = implied_by(
-      guesser->arena, guard, expr_unary(guesser->arena, EXPR_INITIALIZED, type_boolean(), pointers));
+  const Expr *whole =
+      implied_by(guesser->arena, guard,
+                 expr_unary(guesser->arena, EXPR_INITIALIZED, type_boolean(), pointers));
   bool is_input = !is_assigned_through(guesser, parameter), is_handed_on = true;
   FOR_EACH(const CellUse, use, guesser->uses.reads)
     is_handed_on &= !may_read_through(use, parameter) || stretch_read(guesser, use) ||
@@ -240,7 +242,8 @@ static void need_buffer(const Guesser *guesser, const Expr *guard, const Expr *p
       continue;
     const Expr *stretch = stretch_read(guesser, use);
     bool is_first = comes_first(guesser, use, parameter);
-    unsigned tier = (is_input && !is_handed_on) || (is_first && use->owner && !stretch && !is_input)        ? TIER_SURE
+    unsigned tier = (is_input && !is_handed_on) || (is_first && use->owner && !stretch && !is_input)
+                        ? TIER_SURE
                     : stretch                        ? TIER_UNGUARDED
                     : use->predicate || use->written ? TIER_EXACT
                     : is_input                       ? TIER_PROMISED
@@ -248,11 +251,14 @@ static void need_buffer(const Guesser *guesser, const Expr *guard, const Expr *p
     add_guess(guesser, guesser->made.needs, (CellGuess){whole, use->owner, use->clause, tier});
     if (stretch && is_input && is_handed_on)
       add_guess(guesser, guesser->made.needs,
-                (CellGuess){implied_by(guesser->arena, guard, on_path(guesser, use, NULL, stretch)), NULL, NULL, TIER_SURE});
+                (CellGuess){implied_by(guesser->arena, guard, on_path(guesser, use, NULL, stretch)),
+                            NULL, NULL, TIER_SURE});
     else if (stretch && !is_input)
-      add_guess(guesser, guesser->made.needs,
-                (CellGuess){implied_by(guesser->arena, guard, on_path(guesser, use, NULL, without_written(guesser, stretch))),
-                            use->owner, use->clause, is_first && use->owner ? TIER_SURE : TIER_EXACT});
+      add_guess(
+          guesser, guesser->made.needs,
+          (CellGuess){implied_by(guesser->arena, guard,
+                                 on_path(guesser, use, NULL, without_written(guesser, stretch))),
+                      use->owner, use->clause, is_first && use->owner ? TIER_SURE : TIER_EXACT});
   }
 }
 
@@ -359,10 +365,12 @@ static const Expr *counted_cells(const Guesser *guesser, const Expr *root, long 
   const Expr *last = expr_variable(arena, guesser->function->result);
   if (shift != 0)
     last = expr_binary(arena, EXPR_SUBTRACT, type_integer(), last, expr_small(arena, -shift));
-  const Expr *range = expr_binary(arena, EXPR_RANGE, type_container(arena, TYPE_SET, type_integer()),
-                                  expr_small(arena, 0), last);
-  return ends_set(guesser, expr_binary(arena, EXPR_INDEX,
-                                       type_container(arena, TYPE_SET, root->type->element), root, range));
+  const Expr *range =
+      expr_binary(arena, EXPR_RANGE, type_container(arena, TYPE_SET, type_integer()),
+                  expr_small(arena, 0), last);
+  return ends_set(guesser,
+                  expr_binary(arena, EXPR_INDEX,
+                              type_container(arena, TYPE_SET, root->type->element), root, range));
 }
 
 // A function that returns a count has often set that many, and a terminator.
@@ -473,7 +481,8 @@ static void claim_piece(const Guesser *guesser, const Expr *whole, const Expr *c
   list_add(guesser->tried, claim);
   if (result && result->type->kind == TYPE_INT && result->type->is_signed)
     claim = implied_by(
-        arena, expr_test(arena, EXPR_EQUAL, expr_variable(arena, result), expr_small(arena, 0)), claim);
+        arena, expr_test(arena, EXPR_EQUAL, expr_variable(arena, result), expr_small(arena, 0)),
+        claim);
   add_guess(guesser, guesser->made.sets, (CellGuess){claim, whole, NULL, 1});
 }
 
@@ -484,14 +493,16 @@ static void claim_pieces(const Guesser *guesser, const Expr *parameter) {
                    uniform_cell(parameter->type->element) == parameter->type->element;
   FOR_EACH(const CellUse, use, may_count ? guesser->uses.returns : NULL) {
     if (use->counters->len == 0)
-      claim_piece(guesser, whole, on_path(guesser, use, label_pre(), counted_cells(guesser, parameter, -1)));
+      claim_piece(guesser, whole,
+                  on_path(guesser, use, label_pre(), counted_cells(guesser, parameter, -1)));
   }
   const GPtrArray *sources[] = {guesser->uses.pieces, guesser->uses.writes};
   for (unsigned i = 0; i < G_N_ELEMENTS(sources); i++) {
     FOR_EACH(const CellUse, use, sources[i]) {
       if (use->place && use->place->type->kind == TYPE_SET && expr_equal(use->root, parameter) &&
           (i == 0 || use->owner->kind != STMT_CALL))
-        claim_piece(guesser, whole, on_path(guesser, use, label_pre(), ends_set(guesser, use->place)));
+        claim_piece(guesser, whole,
+                    on_path(guesser, use, label_pre(), ends_set(guesser, use->place)));
     }
   }
 }

@@ -303,15 +303,18 @@ static GPtrArray *samples_around(Arena *arena, const LoopQuestion *question, con
   const Expr *base = base_of(cell);
   const Type *type = base ? uniform_cell(base->type->element) : NULL;
   FOR_EACH(const Clause, clause, type && question->contract ? question->contract->requires : NULL) {
-    const Expr *valid = clause->predicate->kind == EXPR_VALID ? clause->predicate->operands[0] : NULL;
+    const Expr *valid =
+        clause->predicate->kind == EXPR_VALID ? clause->predicate->operands[0] : NULL;
     bool is_range = valid && valid->kind == EXPR_ADD && valid->operands[1]->kind == EXPR_RANGE;
     const Expr *last = is_range ? valid->operands[1]->operands[1] : NULL;
     if (!valid || !expr_equal(is_range ? valid->operands[0] : valid, base) ||
         (last && (last->kind != EXPR_INTEGER || !mpz_fits_sshort_p(last->integer))))
       continue;
-    long count = (last ? mpz_get_si(last->integer) + 1 : 1) * (long)(base->type->element->size / type->size);
-    const Expr *first = expr_unary(arena, EXPR_CAST, type_pointer(arena, &question->program->target, type),
-                                   expr_at(arena, base, label_pre()));
+    long count =
+        (last ? mpz_get_si(last->integer) + 1 : 1) * (long)(base->type->element->size / type->size);
+    const Expr *first =
+        expr_unary(arena, EXPR_CAST, type_pointer(arena, &question->program->target, type),
+                   expr_at(arena, base, label_pre()));
     GPtrArray *samples = arena_list(arena);
     for (long i = 0; i < SAMPLES; i++)
       list_add(samples, expr_binary(arena, EXPR_INDEX, type, first,

@@ -76,9 +76,11 @@ static void add_place(const Turn *turn, const Expr *place) {
   if (expr_is(place, TRAIT_LVALUE) && place->type->kind != TYPE_SET &&
       (!variable || variable->in_memory) &&
       !(place->kind == EXPR_FIELD && place->field->is_bit_field))
-    add_pointer(turn, expr_unary(arena, EXPR_ADDRESS,
-                                 type_pointer(arena, &turn->question->program->target, place->type),
-                                 expanded(turn, place)), width);
+    add_pointer(turn,
+                expr_unary(arena, EXPR_ADDRESS,
+                           type_pointer(arena, &turn->question->program->target, place->type),
+                           expanded(turn, place)),
+                width);
 }
 
 static void assign(const Turn *turn, const Variable *variable, const Expr *value) {
@@ -99,7 +101,8 @@ static bool follow(const Stmt *stmt, void *data);
 static bool may_write_part(const Stmt *call) {
   const Function *callee = call->callee;
   const Frame *frame = callee->contract ? frames_unconditional(callee->contract->assigns) : NULL;
-  for (unsigned i = 0; frame && i < callee->parameters->len && i < list_length(call->arguments); i++) {
+  for (unsigned i = 0; frame && i < callee->parameters->len && i < list_length(call->arguments);
+       i++) {
     const Variable *parameter = callee->parameters->pdata[i];
     bool is_free = type_is_integral(parameter->type) &&
                    expr_contains(call->arguments->pdata[i], EXPR_VARIABLE);
@@ -123,7 +126,8 @@ static void follow_call(Turn *turn, const Stmt *call) {
       add_place(turn, location);
   }
   turn->depth++;
-  stmt_walk(function_is_inlined(callee) || may_write_part(call) ? callee->body : NULL, follow, turn);
+  stmt_walk(function_is_inlined(callee) || may_write_part(call) ? callee->body : NULL, follow,
+            turn);
   turn->depth--;
 }
 

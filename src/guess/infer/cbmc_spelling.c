@@ -257,7 +257,8 @@ static const char *extent(Speller *speller, const Expr *pointer, const Expr *ran
   const char *base = operand(speller, pointer, PREFIX);
   if (!range)
     return arena_printf(arena, "%s, sizeof(*%s)", spell(speller, pointer).text,
-                        pointer->kind == EXPR_ADD ? operand(speller, pointer->operands[0], PREFIX) : base);
+                        pointer->kind == EXPR_ADD ? operand(speller, pointer->operands[0], PREFIX)
+                                                  : base);
   bool ends_before =
       high->kind == EXPR_SUBTRACT && expr_equal(high->operands[1], expr_small(arena, 1));
   const Expr *count =
@@ -294,7 +295,8 @@ static bool find_change(const Stmt *stmt, void *data) {
   // What comes after the loop counts only if another loop brings it round.
   wait->may_differ |= target && expr_mentions(wait->earlier, target) && stmt != wait->loop &&
                       stmt->range.start < wait->loop->range.start;
-  wait->may_differ |= stmt->loop && stmt != wait->loop && stmt->range.start < wait->loop->range.start &&
+  wait->may_differ |= stmt->loop && stmt != wait->loop &&
+                      stmt->range.start < wait->loop->range.start &&
                       stmt->range.end >= wait->loop->range.end;
   return stmt != wait->loop;
 }
@@ -311,9 +313,10 @@ static Text spell_earlier(Speller *speller, const Expr *expr) {
   Text text = spell(speller, expr->operands[0]);
   if (expr->label == label_here())
     return text;
-  bool is_same_at_entry = speller->loop && expr->label == label_pre() &&
-                          lasts_until_loop(speller, expr->operands[0]);
-  if (!is_same_at_entry && expr->label != (speller->loop ? speller->loop->loop->entry : label_pre()))
+  bool is_same_at_entry =
+      speller->loop && expr->label == label_pre() && lasts_until_loop(speller, expr->operands[0]);
+  if (!is_same_at_entry &&
+      expr->label != (speller->loop ? speller->loop->loop->entry : label_pre()))
     return fail(speller);
   return call(speller, speller->loop ? "loop_entry" : "old", text.text, text.reach);
 }
@@ -399,17 +402,20 @@ static Text spell(Speller *speller, const Expr *expr) {
   }
 }
 
-static const char *spelled(Arena *arena, const Expr *expr, const Function *host, const Stmt *loop, bool is_in_range) {
+static const char *spelled(Arena *arena, const Expr *expr, const Function *host, const Stmt *loop,
+                           bool is_in_range) {
   Speller speller = {arena, host, loop, arena_pointer_map(arena), is_in_range, false};
   const char *text = spell(&speller, expr).text;
   return speller.has_failed ? NULL : text;
 }
 
-const char *cbmc_predicate(Arena *arena, const Expr *predicate, const Function *host, const Stmt *loop) {
+const char *cbmc_predicate(Arena *arena, const Expr *predicate, const Function *host,
+                           const Stmt *loop) {
   return spelled(arena, predicate, host, loop, false);
 }
 
-const char *cbmc_measure(Arena *arena, const Expr *component, const Function *host, const Stmt *loop) {
+const char *cbmc_measure(Arena *arena, const Expr *component, const Function *host,
+                         const Stmt *loop) {
   return spelled(arena, component, host, loop, true);
 }
 

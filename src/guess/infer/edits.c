@@ -243,13 +243,14 @@ static json_t *insert_cbmc_clauses(Arena *arena, const GPtrArray *clauses, Claus
   rest += strspn(rest, " \t");
   bool shares_line = !strchr("\r\n;", *rest);
   at.end = shares_line ? (uint32_t)(rest - places.file->text) : at.end;
-  return with_edit(clauses, at, arena_printf(arena, "%s%s%s", next, joined(arena, clauses, next),
-                                             shares_line ? next : ""));
+  return with_edit(
+      clauses, at,
+      arena_printf(arena, "%s%s%s", next, joined(arena, clauses, next), shares_line ? next : ""));
 }
 
 // CBMC works out a loop's frame by itself.
-json_t *edit_cbmc_loop(Arena *arena, const Function *host, const Stmt *loop, const GPtrArray *invariants,
-                       const Measure *variant) {
+json_t *edit_cbmc_loop(Arena *arena, const Function *host, const Stmt *loop,
+                       const GPtrArray *invariants, const Measure *variant) {
   GPtrArray *clauses = arena_list(arena), *components = arena_list(arena);
   FOR_EACH(const Expr, invariant, invariants)
     add_cbmc_clause(arena, clauses, "loop_invariant", cbmc_predicate(arena, invariant, host, loop),
@@ -272,7 +273,8 @@ static json_t *edit_cbmc_contract(Arena *arena, const Function *function, const 
                                   const GPtrArray *predicates) {
   GPtrArray *clauses = arena_list(arena);
   FOR_EACH(const Expr, predicate, predicates)
-    add_cbmc_clause(arena, clauses, keyword, cbmc_predicate(arena, predicate, NULL, NULL), predicate);
+    add_cbmc_clause(arena, clauses, keyword, cbmc_predicate(arena, predicate, NULL, NULL),
+                    predicate);
   ClausePlaces places = cbmc_places_of_function(function);
   return insert_cbmc_clauses(arena, clauses, places, places.end, function->range);
 }

@@ -10,8 +10,8 @@
 json_t *edit_loop(Arena *arena, Language language, const Stmt *loop, const GPtrArray *invariants,
                   const Frame *assigns, const Measure *variant);
 // The same, in a function that speaks CBMC.
-json_t *edit_cbmc_loop(Arena *arena, const Function *host, const Stmt *loop, const GPtrArray *invariants,
-                       const Measure *variant);
+json_t *edit_cbmc_loop(Arena *arena, const Function *host, const Stmt *loop,
+                       const GPtrArray *invariants, const Measure *variant);
 // `keyword` is "requires" or "ensures", and `predicates` holds Expr.
 json_t *edit_contract(Arena *arena, Language language, const Function *function,
                       const char *keyword, const GPtrArray *predicates);

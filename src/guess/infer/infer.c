@@ -97,10 +97,11 @@ static json_t *report_of(const Hunt *hunt, const Additions *additions) {
     FOR_EACH(const Clause, clause, g_hash_table_lookup(additions->invariants, shape->loop))
       list_add(invariants, clause->predicate);
     const Measure *variant = g_hash_table_lookup(additions->variants, shape->loop);
-    json_t *insertion = shape->function->speaks_cbmc
-                            ? edit_cbmc_loop(arena, shape->function, shape->loop, invariants, variant)
-                            : edit_loop(arena, language, shape->loop, invariants,
-                                        frame_of(additions, shape->loop), variant);
+    json_t *insertion =
+        shape->function->speaks_cbmc
+            ? edit_cbmc_loop(arena, shape->function, shape->loop, invariants, variant)
+            : edit_loop(arena, language, shape->loop, invariants, frame_of(additions, shape->loop),
+                        variant);
     if (insertion)
       json_array_append_new(report, insertion);
   }

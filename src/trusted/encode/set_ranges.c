@@ -1,5 +1,5 @@
-// What is known to be set, put into the state itself. A fact that a range of cells is set would cost
-// each later goal a quantifier, and a case for each write since that may alias it.
+// What is known to be set, put into the state itself. A fact that a range of cells is set would
+// cost each later goal a quantifier, and a case for each write since that may alias it.
 #include "encode/internal.h"
 
 typedef struct {
@@ -58,7 +58,8 @@ static void add_object(Ranges *ranges, const Member *member, Address address, co
   } else if (type->kind == TYPE_ARRAY && type->length > 0) {
     Member each = nested(encoder, member, NULL);
     Term index = fresh_integer(encoder, "k");
-    add_index(encoder, &each, (Index){index, number(encoder, 0), number(encoder, type->length - 1)});
+    add_index(encoder, &each,
+              (Index){index, number(encoder, 0), number(encoder, type->length - 1)});
     add_object(ranges, &each, address_plus(address, scaled(index, type->element->size)),
                type->element);
   } else {
@@ -125,7 +126,7 @@ static const State *with_region_set(Encoder *encoder, const State *state, const 
   if (region_is_whole_block(encoder, region))
     return state_with_block_set(encoder, state, region->block);
   Term bit = term_or(state_set_bit(encoder, state, &cells->set, region->block, index),
-                           region_covers(encoder, region, cells, region->block, index));
+                     region_covers(encoder, region, cells, region->block, index));
   return state_with_row(encoder, state, &cells->set, region->block,
                         define_row(encoder, &cells->set, index, bit));
 }

@@ -7,7 +7,8 @@
 // An invariant that is of use only if `cell` may be unset, or in any case if that is NULL.
 typedef struct {
   const Expr *predicate, *cell;
-  GPtrArray *samples; // Expr: nor is it needed if these cells of its buffer are all set; may be NULL
+  GPtrArray
+      *samples; // Expr: nor is it needed if these cells of its buffer are all set; may be NULL
 } SetGuess;
 
 // Facts about a loop that users take for granted, and that no ordinary clause says.

@@ -24,8 +24,12 @@ static LoopRun loop_run(Walk *walk, Path path, const Stmt *stmt) {
   run.variant = interface_variant(options->additions, stmt);
   if (!options->hints || (options->is_exhaustive && walk_runs_for_real(walk, stmt)))
     return run;
-  LoopQuestion question = {walk->program, stmt, run.invariants, walk->activation->contract,
-                           frames_of_loop(walk->frames, stmt), encoder_has_set_ranges(walk->encoder)};
+  LoopQuestion question = {walk->program,
+                           stmt,
+                           run.invariants,
+                           walk->activation->contract,
+                           frames_of_loop(walk->frames, stmt),
+                           encoder_has_set_ranges(walk->encoder)};
   hints_add(options->hints, &question, walk->encoder, path.state, run.invariants, run.frames);
   if (walk->program->checks_initialization &&
       effects_of_statement(walk->arena, walk->program, stmt).copies) {

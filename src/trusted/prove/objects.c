@@ -9,7 +9,8 @@ static Term block_of(const Walk *walk, Scope scope, const Expr *pointers) {
   return first->type->kind == TYPE_POINTER ? encode_in(walk->encoder, scope, first).parts[0] : NULL;
 }
 
-static const State *forget(const Walk *walk, const State *state, const Expr *location, Scope scope) {
+static const State *forget(const Walk *walk, const State *state, const Expr *location,
+                           Scope scope) {
   Frame frame = {.locations = arena_list(walk->arena)};
   list_add(frame.locations, location);
   return state_havoc(walk->encoder, state,

@@ -1,5 +1,5 @@
-// Callees that allocate only for their own use. Their calls leave the heaps as they are, which keeps
-// the caller's own blocks plain to see.
+// Callees that allocate only for their own use. Their calls leave the heaps as they are, which
+// keeps the caller's own blocks plain to see.
 #include "analysis/accesses.h"
 #include "analysis/leaves.h"
 #include "core/traits.h"
@@ -47,7 +47,8 @@ typedef struct {
 static bool find_seen(const Stmt *stmt, void *data) {
   Search *search = data;
   const Function *callee = stmt->kind == STMT_CALL ? stmt->callee : NULL;
-  const Frame *frame = callee && callee->contract ? frames_unconditional(callee->contract->assigns) : NULL;
+  const Frame *frame =
+      callee && callee->contract ? frames_unconditional(callee->contract->assigns) : NULL;
   Effects effects = effects_beyond_accesses(search->walk->arena, search->walk->program, stmt);
   if (effects.allocates || effects.frees)
     search->is_seen |= !frame || !scratch_is_unseen(search->walk, callee, frame);

@@ -48,7 +48,7 @@ static bool may_pass_unset(Walk *walk, Path path, const Stmt *call, const GPtrAr
 }
 
 static void oblige_reads(Walk *walk, Path path, const Stmt *call, const Clause *need, Term reads,
- bool is_assumed) {
+                         bool is_assumed) {
   // A trial tells the needs apart, to learn which of them are its own.
   Goal goal = {GOAL_INITIALIZED, walk->options->trial ? need : NULL, call, NULL};
   walk_oblige(walk, path, goal, reads, is_assumed);
@@ -161,8 +161,8 @@ bool set_bits_excuse(Walk *walk, Path path, const Stmt *block, const Stmt *check
     return false;
   const Stmt *call = call_after(block, check);
   const Function *callee = call ? call->callee : NULL;
-  if (!callee || function_is_opaque(callee) || function_is_inlined(callee) || callee->is_recursive ||
-      callee->interface->effects.copies || loads_pointers(walk, callee))
+  if (!callee || function_is_opaque(callee) || function_is_inlined(callee) ||
+      callee->is_recursive || callee->interface->effects.copies || loads_pointers(walk, callee))
     return false;
   walk_focus(walk, path, check->range);
   if (encode_predicate(walk->encoder, path.state, rule)->kind == TERM_TRUE)

@@ -292,8 +292,8 @@ static void climb_stage(Climb *climb, Progress *progress, unsigned stage, double
   const Sequent *sequent = climb->sequent;
   unsigned features = features_of_sequent(sequent);
   bool trusts_model = sequent->is_plain_guess &&
-                        !(features & (FEATURE_PRODUCTS | FEATURE_RECURSION | HAS_PREMISES)) &&
-                        !(features_of(1, &sequent->goal) & HARD);
+                      !(features & (FEATURE_PRODUCTS | FEATURE_RECURSION | HAS_PREMISES)) &&
+                      !(features_of(1, &sequent->goal) & HARD);
   size_t count = sequent->takes_only_easy && stage == 0 ? EASY_RUNGS : G_N_ELEMENTS(RUNGS);
   bool has_prelude = sequent->is_lemma && stage == 0;
   for (size_t i = 0; has_prelude && i < G_N_ELEMENTS(LEMMA_PRELUDE); i++) {

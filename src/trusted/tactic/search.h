@@ -18,7 +18,7 @@ typedef struct {
   unsigned close_count;
   Term goal;
   bool is_lemma, is_hurried;
-  bool is_plain_guess; // it is given up once no instance of a fact breaks a model against it
+  bool is_plain_guess;       // it is given up once no instance of a fact breaks a model against it
   bool takes_only_easy;      // as in Settings
   const char *tried_hurried; // if all but the longest tries are over, their methods; else NULL
 } Sequent;

@@ -54,7 +54,8 @@ static const char *key_of(Arena *arena, const char *name, bool is_in_place,
     const Claim *claim = question->claims[i];
     for (; added < claim->fact_count; added++)
       cache_key_add_term(key, problem->facts->pdata[added]);
-    cache_key_add_number(key, claim->is_lemma + (2 * claim->is_hurried) + (8 * claim->is_plain_guess) + (4 * claim->has_hurried));
+    cache_key_add_number(key, claim->is_lemma + (2 * claim->is_hurried) +
+                                  (8 * claim->is_plain_guess) + (4 * claim->has_hurried));
     cache_key_add_term(key, claim->guard);
     cache_key_add_term(key, claim->formula);
   }
@@ -156,9 +157,13 @@ static void select_premises(Question *question) {
 static Sequent sequent_of(Arena *arena, const Question *question) {
   const Claim *claim = question->claims[0];
   Copier copier = copier_new(arena);
-  Sequent sequent = {
-      copier.target,         arena_list(arena),           arena_list(arena),
-      question->close_count, .is_lemma = claim->is_lemma, .is_hurried = claim->is_hurried, .is_plain_guess = claim->is_plain_guess};
+  Sequent sequent = {copier.target,
+                     arena_list(arena),
+                     arena_list(arena),
+                     question->close_count,
+                     .is_lemma = claim->is_lemma,
+                     .is_hurried = claim->is_hurried,
+                     .is_plain_guess = claim->is_plain_guess};
   sequent.takes_only_easy = question->problem->settings->takes_only_easy;
   sequent.tried_hurried = claim->has_hurried ? claim->tried : NULL;
   for (unsigned i = 0; i < claim->fact_count; i++)

@@ -31,8 +31,8 @@ typedef enum {
 typedef struct {
   unsigned fact_count;
   Term guard, formula;
-  bool is_lemma;   // induction is worth trying early
-  bool is_hurried; // its answer matters little, so EFFORT_FULL leaves out the longest tries
+  bool is_lemma;       // induction is worth trying early
+  bool is_hurried;     // its answer matters little, so EFFORT_FULL leaves out the longest tries
   bool is_plain_guess; // it is given up once no instance of a fact breaks a model against it
 
   ClaimStatus status;

@@ -400,7 +400,8 @@ static Loader new_loader(Project *project) {
   Arena *arena = project->arena;
   Program *program = program_new(arena, LANGUAGE_C);
   program->target = ((const Unit *)project->units->pdata[0])->target;
-  program->checks_initialization = !project->options->no_safety && !project->options->skips[CHECK_INITIALIZED];
+  program->checks_initialization =
+      !project->options->no_safety && !project->options->skips[CHECK_INITIALIZED];
   program->checks_leaks = project->options->check_leak;
   skip_checks(program, project->options);
   Acsl *acsl = acsl_new(program, project->diagnostics);

@@ -11,8 +11,9 @@
 Cbmc *cbmc_of(Loader *loader) {
   Arena *arena = loader->arena;
   if (!loader->cbmc) {
-    Cbmc cbmc = {arena_list(arena), arena_string_map(arena), arena_pointer_map(arena),
-                 arena_list(arena), arena_pointer_map(arena), arena_pointer_map(arena), arena_pointer_map(arena)};
+    Cbmc cbmc = {arena_list(arena),       arena_string_map(arena),  arena_pointer_map(arena),
+                 arena_list(arena),       arena_pointer_map(arena), arena_pointer_map(arena),
+                 arena_pointer_map(arena)};
     loader->cbmc = arena_copy(arena, &cbmc, sizeof cbmc);
   }
   return loader->cbmc;
@@ -44,8 +45,9 @@ const Expr *span_as_location(Lowering *lowering, const Expr *pointer, const Expr
   last = where ? expr_at(arena, last, where) : last;
   if (is_in_bytes)
     return expr_slice(arena, &lowering->loader->program->target, pointer, first, last);
-  return expr_binary(arena, EXPR_INDEX, type_container(arena, TYPE_SET, element), pointer,
-                     c_make(lowering, EXPR_RANGE, span->operands[1]->type, span->range, first, last));
+  return expr_binary(
+      arena, EXPR_INDEX, type_container(arena, TYPE_SET, element), pointer,
+      c_make(lowering, EXPR_RANGE, span->operands[1]->type, span->range, first, last));
 }
 
 const Expr *location_on(Arena *arena, const Expr *location, const Expr *condition) {
@@ -75,7 +77,10 @@ static const Expr *read_slice(ClauseReader *reader) {
                 is_sized ? " and a number of bytes" : "");
   const Expr *pointer = pointer_as_written(values[0]), *location = NULL;
   if (is_sized)
-    location = span_as_location(lowering, pointer, pointer_span(lowering, pointer, c_wrap(lowering, values[1], size_type(lowering), range)), NULL);
+    location = span_as_location(
+        lowering, pointer,
+        pointer_span(lowering, pointer, c_wrap(lowering, values[1], size_type(lowering), range)),
+        NULL);
   else if (is_whole && variable_behind(pointer))
     location = variable_behind(pointer);
   else
@@ -104,7 +109,8 @@ static void add_target(ClauseReader *reader, Frame *frame, const Expr *target,
   if (condition && variable)
     variable->in_memory = true; // only memory can be in a frame on a condition
   list_add(frame->locations,
-           condition ? location_on(parser->arena, target, parser_repeat(parser, condition)) : target);
+           condition ? location_on(parser->arena, target, parser_repeat(parser, condition))
+                     : target);
 }
 
 // `condition: a, b; c`
@@ -153,7 +159,8 @@ static void read_frame(Reading *reading, Frame **frame, GoalKind kind, bool is_f
         arena_printf(arena, "%s %s", clause_text(arena, clause), range_text(arena, reading->whole));
   } else {
     *frame = ARENA_NEW(arena, Frame);
-    **frame = (Frame){new_clause(reading, kind, NULL), NULL, arena_list(arena), .is_strict = !is_freed};
+    **frame =
+        (Frame){new_clause(reading, kind, NULL), NULL, arena_list(arena), .is_strict = !is_freed};
   }
   read_targets(&reading->reader, *frame, is_freed);
 }

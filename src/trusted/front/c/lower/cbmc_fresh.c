@@ -223,10 +223,11 @@ static void require_of_object(Lowering *lowering, const Fresh *fresh, const Expr
                               const char *what) {
   Arena *arena = lowering->arena;
   const Expr *pointer = pointer_derivation(fresh->pointers).root;
-  Clause *clause =
-      clause_new(arena, GOAL_REQUIRES,
-                 c_is_constant(fresh->guard, true) ? claim : expr_test(arena, EXPR_IMPLIES, fresh->guard, claim),
-                 fresh->range);
+  Clause *clause = clause_new(arena, GOAL_REQUIRES,
+                              c_is_constant(fresh->guard, true)
+                                  ? claim
+                                  : expr_test(arena, EXPR_IMPLIES, fresh->guard, claim),
+                              fresh->range);
   clause->text = arena_printf(arena, "the fresh %s %s", expr_print(arena, pointer), what);
   clause->is_cautious = true;
   contract_add(arena, lowering->function->contract, SLOT_REQUIRES, clause, ALWAYS);
@@ -273,8 +274,8 @@ static void require_answers(const Freshness *freshness, const Fresh *fresh) {
         (!is_asked(questions, EXPR_SAME_BLOCK, fresh, other) &&
          !is_asked(questions, EXPR_SAME_BLOCK, other, fresh)))
       continue;
-    const Expr *shares = expr_test(arena, EXPR_SAME_BLOCK, span_start(fresh->pointers),
-                                   span_start(other->pointers));
+    const Expr *shares =
+        expr_test(arena, EXPR_SAME_BLOCK, span_start(fresh->pointers), span_start(other->pointers));
     require_of_object(lowering, fresh, c_negation(lowering, c_both(lowering, other->guard, shares)),
                       "has an object of its own, as the function asks about that");
   }

@@ -13,10 +13,10 @@ typedef struct {
 } Written;
 
 struct Cbmc {
-  GPtrArray *contracts; // Written
-  GHashTable *read;     // text that names a function and the place of a contract
-  GHashTable *called;   // the LogicFunction that stands for a call in a clause, to the Function
-  GPtrArray *callers;   // Function: those whose body has such a call
+  GPtrArray *contracts;  // Written
+  GHashTable *read;      // text that names a function and the place of a contract
+  GHashTable *called;    // the LogicFunction that stands for a call in a clause, to the Function
+  GPtrArray *callers;    // Function: those whose body has such a call
   GHashTable *written;   // Function to its Written
   GHashTable *questions; // Function to the answer of object_questions
   GHashTable *narrowed;  // Function to the answer of narrow_objects

@@ -75,9 +75,8 @@ static const Expr *narrowed(const Narrowing *narrowing, const Expr *location, bo
   Lowering *lowering = narrowing->lowering;
   Arena *arena = lowering->arena;
   const Expr *pointer = pointer_as_written(location->operands[0]);
-  const Expr *span = pointer_derivation(pointer).is_object
-                         ? NULL
-                         : span_around(narrowing, pointer, is_in_loop);
+  const Expr *span =
+      pointer_derivation(pointer).is_object ? NULL : span_around(narrowing, pointer, is_in_loop);
   if (!span)
     return NULL;
   const Expr *start = span_start(span);
@@ -144,8 +143,8 @@ bool narrow_objects(Loader *loader, const Function *function) {
   if (g_hash_table_lookup_extended(known, function, NULL, &answer))
     return answer;
   g_hash_table_insert(known, (void *)function, NULL);
-  Lowering lowering = lowering_new(loader, (Function *)function,
-                                   &((Function *)function)->unsupported_contract);
+  Lowering lowering =
+      lowering_new(loader, (Function *)function, &((Function *)function)->unsupported_contract);
   Narrowing narrowing = {.lowering = &lowering};
   stmt_walk(function->is_library ? NULL : function->body, find_block, &narrowing);
   bool has_open = !function->contract && narrowing.is_blocked;

@@ -155,7 +155,8 @@ static const Expr *evaluated(Folding *folding, const Expr *expr) {
   const Expr *value = expr_rewrite(arena, expr, put_value, folding);
   expr_walk(value, count_node, folding);
   if (folding->nodes <= MOST_NODES)
-    return expr_rewrite(arena, expr_rewrite(arena, value, with_constants, folding->lowering), without_numbers, folding->lowering);
+    return expr_rewrite(arena, expr_rewrite(arena, value, with_constants, folding->lowering),
+                        without_numbers, folding->lowering);
   refuse(folding, folding->range, "a formula of more than 100,000 operators");
   return expr;
 }

@@ -1,5 +1,6 @@
-// What a function asks about whole objects: where a pointer lies in one, how large it is, and whether
-// two pointers share one. Only then does it matter that a fresh range may be a part of an object.
+// What a function asks about whole objects: where a pointer lies in one, how large it is, and
+// whether two pointers share one. Only then does it matter that a fresh range may be a part of an
+// object.
 #include "analysis/accesses.h"
 #include "core/derivation.h"
 #include "core/traits.h"

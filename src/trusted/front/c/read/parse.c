@@ -65,7 +65,7 @@ typedef struct {
   bool is_stale;    // a header with annotations was read from the disk
   bool has_odd_main;
   const char *early_declarations; // of void functions that are called first; may be NULL
-  bool is_refused; // a file of it has an error, and must not reach clang
+  bool is_refused;                // a file of it has an error, and must not reach clang
 } Parse;
 
 // The value of the flag at `index`, joined or apart, if it is `name`.
@@ -166,7 +166,8 @@ static void request_tree(Parse *parse) {
   FOR_EACH(const Rewritten, file, parse->given)
     has_implication |= file->has_implication;
   const char *const own[][2] = {
-      {prelude_path, arena_printf(arena, "%s%s%s%s%s", prelude, cbmc_prelude, parse->early_declarations ? parse->early_declarations : "",
+      {prelude_path, arena_printf(arena, "%s%s%s%s%s", prelude, cbmc_prelude,
+                                  parse->early_declarations ? parse->early_declarations : "",
                                   has_implication ? IMPLICATION_MACRO : "", build->prelude)},
       {VIRTUAL_DIRECTORY "/assert.h", assert_header},
       {VIRTUAL_DIRECTORY "/errno.h", errno_header},
