@@ -64,6 +64,43 @@ int depth_of(const char *text, unsigned size) {
     }
   return top;
 }""", "text[i] == '['", "text[i] == '{'", "depth_of"),
+    "capacity": ("""
+void widen(char *to, unsigned long tn, const char *from, unsigned long n) {
+  if (tn <= 2 * n)
+    return;
+  for (unsigned long i = 0; i < n; i++)
+    to[2 * i] = to[2 * i + 1] = from[i];
+  to[2 * n] = 0;
+}""", "<=", "<", "widen"),
+    "refill": ("""
+#include <string.h>
+void mask(unsigned char *data, unsigned size, const unsigned char key[4]) {
+  unsigned char pad[4];
+  for (unsigned i = 0, used = 4; i < size; i++) {
+    if (used == 4) {
+      memcpy(pad, key, 4);
+      used = 0;
+    }
+    data[i] ^= pad[used++];
+  }
+}""", "used = 4;", "used = 3;", "mask"),
+    "deep": (r"""
+static const char *past(const char *at, char c) {
+  while (*at && *at != c)
+    at++;
+  return *at ? at + 1 : at;
+}
+int tagged(const char *text) {
+  char tag[20];
+  int n = 0;
+  if (text[0] != '<' || text[1] != '!' || text[2] != '[')
+    return 0;
+  for (text = past(text, '='); *text == ' ';)
+    text++;
+  while (text[n] == '#' && n < 20)
+    tag[n++] = 1;
+  return n;
+}""", "n < 20", "n < 21", "tagged"),
     "divisor": ("unsigned share(unsigned all, unsigned n) { return n ? all / n : 0; }",
                 "n ? all / n : 0", "all / n", "share"),
     "allocation": ("""
@@ -131,6 +168,7 @@ void show(struct gauge *g, void (*f)(struct gauge *)) { g->level = 3; f(g); }
 # The last word of each name is its verdict.
 AMBIGUOUS = """
 #include <assert.h>
+#include <stdlib.h>
 #include <string.h>
 static char line[4];
 static int used;
@@ -151,6 +189,10 @@ int pair_proved(const char *text) { return text[0] + text[1]; }
 int option_unknown(const char *text) { return text[0] == '+' ? text[2] : 0; }
 int suffix_bug(const char *text) { return text[0] == '+' && text[3] == 0; }
 void seal_bug(char *to, const char *from, int n) { if (to == from) to[n] = 0; }
+struct reader { int mode; };
+int mode_unknown(struct reader *r) { if (r->mode > 1) assert(0); return r->mode; }
+char *label_proved(void) { char *p = calloc(1, 9); return p ? p + 1 : 0; }
+int label_size_unknown(const char *label) { return label[-1] + (strlen(label) > 0); }
 int halve_bug(int n) { n /= 2; assert(n < 9); return n; }
 """
 
@@ -196,7 +238,7 @@ class Auto(support.TestCase):
         self.write("a.c", AMBIGUOUS)
         found = verdicts(self.verify("--auto", "--timeout", "1", "a.c"))
         self.assertEqual(found, {name: name.rpartition("_")[2] for name in found})
-        self.assertEqual(len(found), 12)
+        self.assertEqual(len(found), 15)
 
     def test_a_helper_that_is_named_is_judged_at_its_calls(self):
         for body, verdict in [("*flag", "proved"), ("1 / *flag", "bug")]:

@@ -452,6 +452,8 @@ static void infer(Verification *run) {
   *shortcuts = (Shortcuts){run->arena, run->prover, .attempted = run->proof};
   if (run->prover->settings->infer && !proof_is_complete(run->proof) && shortcuts_glance(shortcuts))
     return;
+  if (run->prover->settings->automatic && !proof_is_complete(run->proof))
+    conventions_sift_loops(run->prover->program, run->proof->function);
   const Inference *inference =
       infer_or_take(run->arena, run->prover, &run->proof, &(Shortcut){shortcuts_take, shortcuts});
   proof_use_shapes(run->proof, run->shapes);

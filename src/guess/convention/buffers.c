@@ -81,6 +81,7 @@ typedef struct {
   NumberName name;
   Pace pace;
   bool is_kin, follows, is_related;
+  bool is_capacity; // by its use alone
 } Bid;
 
 // As a header holds the length of what follows it.
@@ -112,16 +113,38 @@ static bool is_likely(const Bid *bid, bool precedes) {
   }
 }
 
+// Whatever its name, a number is an output's capacity if it only serves to test what the code goes
+// on to fill that by.
+static bool is_capacity(const Pairing *pairing, const Bid *bid) {
+  const Entry *entry = pairing->entry;
+  const Cell *object = bid->buffer->object, *number = bid->number;
+  FOR_EACH(const Cell, cell, entry->usage->cells)
+    if (cells_have(cells_or(cell->offsets, cell->stored.numbers), number->number) && cell != number)
+      return false;
+  bool is_size = !number->type->is_signed && number->type->size == bid->buffer->pointer->type->size;
+  if (bid->follows && is_size && number->is_tested && object->is_walked && !object->is_string &&
+      !cells_have(object->guards, number->number))
+    return true;
+  Cells fills = cells_or(object->offsets, cells_or(object->limits, object->guards));
+  FOR_EACH_CELL(other, entry->usage, cells_and(number->compared, fills))
+  if (other != number && !cells_have(object->guards, number->number))
+    return object->is_written && object->is_walked;
+  return false;
+}
+
 static Bid bid_for(const Pairing *pairing, Buffer *buffer, const Cell *number) {
   if (!type_is_integral(number->type) || number->type->bits < 8 || number == buffer->object ||
       !is_provided(pairing->entry, number))
     return (Bid){0};
   int own = position_beside(pairing, buffer->pointer, number),
       other = position_beside(pairing, number, buffer->pointer);
-  Bid bid = {buffer, number,           name_of_number(name_of(number)),   PACE_UNKNOWN,
-             false,  other == own + 1, is_related(buffer->object, number)};
+  Bid bid = {buffer, number,           name_of_number(name_of(number)),    PACE_UNKNOWN,
+             false,  other == own + 1, is_related(buffer->object, number), false};
   bid.is_kin =
       bid.name >= NAMED_COUNT && names_go_together(name_of(buffer->pointer), name_of(number));
+  bid.is_capacity = bid.name == NAMED_OTHERWISE && is_capacity(pairing, &bid);
+  bid.name = bid.is_capacity ? NAMED_LENGTH : bid.name;
+  bid.is_related |= bid.is_capacity;
   bid.pace = bid.is_related ? sizes_pace(pairing->entry, buffer, number) : PACE_UNKNOWN;
   return own >= 0 && other >= 0 && is_likely(&bid, other == own - 1) ? bid : (Bid){0};
 }
@@ -149,7 +172,8 @@ static bool is_in_other_units(const Bid *bid) {
   bool is_its_own =
       (bid->follows || bid->is_kin) &&
       (bid->name == NAMED_LENGTH || (bid->name == NAMED_COUNT && !holds_bytes(bid->buffer)));
-  return bid->pace == PACE_PRODUCT || (bid->pace == PACE_OTHER && !is_its_own);
+  return !bid->is_capacity &&
+         (bid->pace == PACE_PRODUCT || (bid->pace == PACE_OTHER && !is_its_own));
 }
 
 // Two pointers that the code compares may be one, and then have one length.
@@ -171,7 +195,7 @@ static void share_length(const Cell *length, const GArray *bids) {
       bid->buffer->length = length;
     if (bid == home ? is_in_other_units(bid) : !shares_length(bid, home))
       continue;
-    bid->buffer->is_uncertain = is_only_recorded(bid);
+    bid->buffer->is_uncertain = is_only_recorded(bid) || (bid->is_capacity && !bid->follows);
     bid->buffer->kind = BUFFER_COUNTED;
     bid->buffer->count = length->place;
     bid->buffer->length = length;

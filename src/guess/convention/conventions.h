@@ -22,6 +22,9 @@ const char *conventions_question(const Library *library);
 json_t *conventions_sift(Library *library);
 // `answer` is NULL if the worker was lost.
 void conventions_take(Library *library, const json_t *answer);
+// Sifts the guesses about one function's loops alone, if it has several that the others have left
+// out. Its inference then starts from what holds.
+void conventions_sift_loops(const Program *program, const Function *function);
 // Makes the contracts part of the program.
 void conventions_adopt(Library *library);
 // Lets calls run the helper's body again. False if they cannot.

@@ -70,7 +70,7 @@ struct Entry {
   bool is_helper;          // it is described only for the sake of guesses
   bool has_bug;            // tests have shown one
   bool is_settled;         // and it owes no invariant
-  bool calls_helper;
+  bool calls_helper, is_sifted;
   Usage *usage;
   const Demands *demands; // NULL for a callee of a whole program
   GPtrArray *subjects;    // Subject

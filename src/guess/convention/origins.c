@@ -77,6 +77,14 @@ static bool is_zero(const Expr *expr) {
          (expr->kind == EXPR_NULL || (expr->kind == EXPR_INTEGER && !mpz_sgn(expr->integer)));
 }
 
+static void note_step_back(Follower *follower, Origin pointer, const Expr *offset, int sign) {
+  if (pointer.is_moved || follower->stakes || cells_count(pointer.targets) == 0)
+    return;
+  offset = form_tidy(follower->arena, offset);
+  FOR_EACH_CELL(cell, follower->usage, pointer.targets)
+  cell->has_header |= offset->kind == EXPR_INTEGER && mpz_sgn(offset->integer) * sign < 0;
+}
+
 // The origin of its address.
 static Origin follow_place(Follower *follower, const Expr *place) {
   const Expr *whole = place->count ? place->operands[0] : NULL;
@@ -93,6 +101,7 @@ static Origin follow_place(Follower *follower, const Expr *place) {
     Origin start = type->kind == TYPE_ARRAY
                        ? parts_of(follower, follow_place(follower, whole), type, NULL)
                        : through(follower, follow_value(follower, whole), type->element);
+    note_step_back(follower, start, place->operands[1], 1);
     return is_zero(place->operands[1])
                ? start
                : follow_move(follower, start, follow_value(follower, place->operands[1]));
@@ -291,6 +300,8 @@ static void note_comparison(Follower *follower, const Expr *test, const Origin *
       continue;
     }
     note_number_test(follower, sides[i], sides[1 - i], !is_pointer && is_zero(other));
+    FOR_EACH_CELL(cell, follower->usage, expr_is(test, TRAIT_ORDER) ? sides[i].linear : (Cells){0})
+    cell->compared = cells_or(cell->compared, sides[1 - i].numbers);
     if (is_pointer)
       note_rivals(follower, sides[i], sides[1 - i], expr_is(test, TRAIT_ORDER));
     else if (follower->pass == 1 && cells_count(sides[i].linear) == 1)
@@ -336,8 +347,10 @@ static Origin follow_operator(Follower *follower, const Expr *expr) {
   }
   follower->steering = steering;
   bool is_sum = expr->kind == EXPR_ADD || expr->kind == EXPR_SUBTRACT;
-  if (is_sum && expr_member_type(expr)->kind == TYPE_POINTER)
+  if (is_sum && expr_member_type(expr)->kind == TYPE_POINTER) {
+    note_step_back(follower, sides[0], expr->operands[1], expr->kind == EXPR_ADD ? 1 : -1);
     return follow_move(follower, sides[0], sides[1]);
+  }
   if (expr_is(expr, TRAIT_COMPARISON) && !follower->stakes && expr->range.file)
     note_comparison(follower, expr, sides);
   if (is_sum && expr->operands[1]->type->kind == TYPE_POINTER && !follower->stakes) {

@@ -43,12 +43,32 @@ static const char *doubt_of_stakes(Arena *arena, const Library *library, const E
   return NULL;
 }
 
+static bool hands_out_inner_pointers(const Library *library) {
+  FOR_EACH(const Entry, entry, library->entries)
+    FOR_EACH_CELL(cell, entry->usage, entry->usage->result.targets)
+  if (cell->is_fresh && entry->usage->result.is_moved)
+    return true;
+  return false;
+}
+
+// A pointer that must be one of the library's own, which keeps a header in front of it; or NULL.
+static const Cell *find_handle(const Library *library, const Entry *entry) {
+  FOR_EACH(const Cell, cell, entry->usage->cells)
+    if (cell->has_header && cell->is_input && (cell->pointer || cell == entry->usage->beyond))
+      return hands_out_inner_pointers(library) ? cell : NULL;
+  return NULL;
+}
+
 const char *review_doubt(Arena *arena, const Library *library, const Entry *entry,
                          const Goal *goal) {
   if (goal->kind == GOAL_REQUIRES && goal->statement && statement_is_callback(goal->statement))
     return "it was guessed that this holds whenever a callback could call the library";
   if (goal->clause && goal->clause->is_conventional)
     return "it was guessed that every public function keeps this";
+  const Cell *handle = find_handle(library, entry);
+  if (handle)
+    return arena_printf(arena, "no convention says what lies in front of %s",
+                        handle->pointer ? name_of(arena, handle) : "its nested pointers");
   if (g_hash_table_contains(entry->entry_assertions, goal->statement))
     return "no simple precondition says what this asks of callers";
   if (goal->kind == GOAL_TERMINATES && function_follows_links(arena, entry->function))
@@ -63,6 +83,10 @@ const char *review_doubt(Arena *arena, const Library *library, const Entry *entr
   return arena_printf(
       arena, "%s is an index that is never tested, and no simple precondition says its range",
       expr_print(arena, cell->place));
+  // An assertion that only marks a place as unreachable is about the tests that lead there.
+  if (stakes && goal->kind == GOAL_ASSERT && cells_count(stakes->numbers) == 0)
+    stakes =
+        arena_copy(arena, &(Stakes){stakes->targets, .numbers = stakes->steering}, sizeof *stakes);
   return stakes && is_about_memory ? doubt_of_stakes(arena, library, entry, stakes) : NULL;
 }
 

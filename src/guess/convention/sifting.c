@@ -3,6 +3,7 @@
 
 #include "analysis/analysis.h"
 #include "base/json.h"
+#include "base/pool.h"
 #include "core/builder.h"
 #include "core/print.h"
 #include "infer/extents.h"
@@ -21,15 +22,17 @@ bool entry_owes_invariants(const Library *library, const Entry *entry) {
 }
 
 static void add_debtors(const Library *library, Sifting sifting, bool makers) {
-  FOR_EACH(const Entry, entry, library->entries) {
+  FOR_EACH(Entry, entry, library->entries) {
     bool is_maker = false;
     FOR_EACH(const Subject, subject, entry->subjects)
       is_maker |= subject->role == ROLE_MAKER;
     bool is_due = sifting == SIFTING_INLINED
                       ? entry_owes_invariants(library, entry) && !entry->calls_helper
                       : entry_owes_invariants(library, entry) || entry->calls_helper;
-    if (entry->is_wanted && !entry->is_settled && is_due && is_maker == makers)
+    if (entry->is_wanted && !entry->is_settled && is_due && is_maker == makers) {
       list_add(library->debtors, entry->function);
+      entry->is_sifted = true;
+    }
   }
 }
 
@@ -196,6 +199,13 @@ static void thin_all(const Trial *trial) {
   }
 }
 
+static json_t *answer_of(const Library *library) {
+  json_t *holds = json_array();
+  FOR_EACH(const Guess, guess, library->guesses)
+    json_array_append_new(holds, json_boolean(guess->holds));
+  return json_pack("{so}", "holds", holds);
+}
+
 json_t *conventions_sift(Library *library) {
   solver_share_context();
   Trial trial = {library, sieve_new(library->arena, library->prover)};
@@ -209,8 +219,33 @@ json_t *conventions_sift(Library *library) {
   sieve_run(trial.sieve, library->debtors);
   if (has_helpers || library->helpers->len == 0)
     thin_all(&trial);
-  json_t *holds = json_array();
-  FOR_EACH(const Guess, guess, library->guesses)
-    json_array_append_new(holds, json_boolean(guess->holds));
-  return json_pack("{so}", "holds", holds);
+  return answer_of(library);
+}
+
+// --- One function's loops ---
+
+static json_t *sift_loops(G_GNUC_UNUSED size_t index, void *data) {
+  Library *library = data;
+  solver_share_context();
+  Trial trial = {library, sieve_new(library->arena, library->prover)};
+  annotate_loops(&trial);
+  sieve_run(trial.sieve, library->debtors);
+  return answer_of(library);
+}
+
+void conventions_sift_loops(const Program *program, const Function *function) {
+  const Entry *entry = library_entry(program, function);
+  if (!entry || entry->is_sifted)
+    return;
+  Library own = *library_of(program);
+  own.sifting = SIFTING_INLINED;
+  own.guesses = arena_list(own.arena);
+  own.loops = arena_list(own.arena);
+  list_add(own.debtors = arena_list(own.arena), function);
+  guess_about_loops(&own);
+  if (own.loops->len < 2)
+    return;
+  solver_warm_up();
+  json_auto_t *answer = pool_isolate(sift_loops, &own, MAX(own.prover->settings->timeout, 1));
+  conventions_take(&own, answer);
 }

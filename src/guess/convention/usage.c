@@ -76,6 +76,7 @@ static void follow_stakes(Follower *follower, const Stmt *stmt, const Expr *expr
     g_hash_table_insert(follower->usage->stakes, (void *)stmt,
                         follower->stakes = ARENA_NEW(follower->arena, Stakes));
   Cells walked = follower->walked;
+  follower->stakes->steering = cells_or(follower->stakes->steering, follower->steering);
   follow_value(follower, expr);
   follower->walked = walked;
   follower->stakes = NULL;

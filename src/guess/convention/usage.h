@@ -36,6 +36,7 @@ typedef struct Cell {
   bool is_walked;  // the pointer is moved or indexed, or a span of it is used
   bool is_scanned; // a loop that walks it ends by what it holds
   bool is_steered; // how far it is read depends on tests of its text against constants
+  bool has_header; // the code goes back from where the pointer leads, by a constant
   bool is_string;  // the C library takes it for one
   bool is_stream, is_freed, is_closed;
   bool is_null_tested, is_null_tested_by_callee, is_used_untested;
@@ -45,12 +46,14 @@ typedef struct Cell {
   Cells rivals;                  // objects with whose pointers its own is compared in any way
 
   // Of a number:
+  Cells compared; // the inputs that it is ordered with
   bool is_tested, meets_constant, meets_zero, may_be_negative, may_be_huge;
 } Cell;
 
 // What a check or a call depends on.
 typedef struct {
   Cells targets, numbers, linear; // as in Origin, with its limits among the numbers
+  Cells steering;                 // the numbers whose tests decide whether a run gets there
 } Stakes;
 
 typedef struct {

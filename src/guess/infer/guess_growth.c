@@ -85,13 +85,10 @@ static void add_paced(Guesses *guesses, Affine gain, const GPtrArray *rates, con
                   2);
 }
 
-static void add_mover_rates(Guesses *guesses, const Mover *mover, const Mover *counter) {
-  const Shape *shape = guesses->shape;
-  GPtrArray *rates = arena_list(guesses->arena);
-  FOR_EACH(const Path, path, shape->paths) {
+// The steepest way round bounds the two against each other.
+static void add_slopes(Guesses *guesses, const Mover *mover, const Mover *counter) {
+  FOR_EACH(const Path, path, guesses->shape->paths) {
     Affine advance = shape_advance(path, mover), step = shape_advance(path, counter);
-    add_rates_of(shape, advance, rates);
-    // The steepest way round bounds the two against each other.
     long divisor = affine_gcd(affine_offset(advance), affine_offset(step));
     if (affine_is_constant(advance) && affine_is_constant(step) && divisor)
       add_both_ways(guesses,
@@ -99,6 +96,22 @@ static void add_mover_rates(Guesses *guesses, const Mover *mover, const Mover *c
                                -affine_offset(advance) / divisor, mover_progress(counter)),
                     1);
   }
+}
+
+// As an encoder's output keeps pace with its input, which it takes in groups.
+void guess_strides(Guesses *guesses) {
+  FOR_EACH(const Mover, counter, guesses->shape->movers)
+    FOR_EACH(const Mover, mover, labs(counter->step) > 1 ? guesses->shape->movers : NULL)
+      if (counter->value && !mover->step && mover->direction && mover->value && mover->origin)
+        add_slopes(guesses, mover, counter);
+}
+
+static void add_mover_rates(Guesses *guesses, const Mover *mover, const Mover *counter) {
+  const Shape *shape = guesses->shape;
+  GPtrArray *rates = arena_list(guesses->arena);
+  FOR_EACH(const Path, path, shape->paths)
+    add_rates_of(shape, shape_advance(path, mover), rates);
+  add_slopes(guesses, mover, counter);
   add_paced(guesses, mover_progress(mover), rates, counter, turns_of(counter));
   // A start that is read from an array is one more summand.
   if (expr_contains(mover->origin, EXPR_INDEX) || mover->origin->kind == EXPR_AT)

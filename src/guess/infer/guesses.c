@@ -31,6 +31,7 @@ static const struct {
     {TIER_SWEEPS, guess_asserted},
     {TIER_SCALARS, guess_conserved_sums},
     {TIER_SCALARS, guess_bounds},
+    {TIER_SCALARS, guess_strides},
     {TIER_SCALARS, guess_string_ends},
     {TIER_SCALARS, guess_asserted},
     {TIER_SCALARS, guess_from_small_abstraction},

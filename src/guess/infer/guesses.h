@@ -74,6 +74,7 @@ void guess_asserted(Guesses *guesses);
 void guess_echoes(Guesses *guesses);
 void guess_conserved_sums(Guesses *guesses);
 void guess_scalar_cases(Guesses *guesses);
+void guess_strides(Guesses *guesses);
 void guess_rates(Guesses *guesses);
 void guess_geometric(Guesses *guesses);
 void guess_polynomials(Guesses *guesses);

@@ -59,7 +59,20 @@ static bool note_expression(const Expr *expr, void *data) {
   return true;
 }
 
+static bool spell(const Expr *expr, void *word) {
+  const Expr *constant =
+      expr_is(expr, TRAIT_EQUALITY) && expr->range.file ? constant_in(expr->operands[1]) : NULL;
+  if (constant && mpz_sgn(constant->integer) && ((GByteArray *)word)->len < LONGEST_WORD)
+    g_byte_array_append(word, &(guint8){(guint8)mpz_get_si(constant->integer)}, 1);
+  return true;
+}
+
 static bool note_statement(const Stmt *stmt, void *vocabulary) {
+  // One test of several characters in a row, as of a magic number.
+  g_autoptr(GByteArray) word = g_byte_array_new();
+  expr_walk(stmt->kind == STMT_IF ? stmt->value : NULL, spell, word);
+  if (word->len > 1)
+    add_word(vocabulary, word->data, word->len);
   expr_walk(stmt->value, note_expression, vocabulary);
   expr_walk(stmt->target, note_expression, vocabulary);
   FOR_EACH(const Expr, argument, stmt->arguments)
