@@ -20,6 +20,7 @@ typedef struct {
   GPtrArray *events; // of the operand under study
   GHashTable *seen;  // place to Event
   bool may_stop, may_fail;
+  bool frees, needs_life; // the latter without any access
 } Study;
 
 static Event *add_event(Study *study) {
@@ -54,6 +55,10 @@ static bool find_events(const Stmt *stmt, void *data) {
   Effects effects = effects_beyond_accesses(study->arena, study->program, stmt);
   if (!footprint_is_empty(&effects.reads) || !footprint_is_empty(&effects.writes))
     add_event(study)->effects = effects;
+  study->frees |= effects.frees;
+  study->needs_life |=
+      stmt->kind == STMT_CALL ||
+      (stmt->kind == STMT_ASSERT && expr_contains(stmt->clause->predicate, EXPR_HAS_DIED));
   study->may_stop |= effects.may_stop;
   study->may_fail |= stmt->kind == STMT_ASSERT || stmt->kind == STMT_CALL;
   return true;
@@ -117,12 +122,28 @@ static bool are_ordered(const Unordered *group, unsigned a, unsigned b) {
   return a == b || (group->are_steps && group->operands[MAX(a, b)].after >> MIN(a, b) & 1);
 }
 
+typedef struct {
+  bool frees, needs_life;
+} Lifetimes;
+
+// A free also disturbs an operand that only tests a pointer or passes it on. That is worst off
+// wholly after the free, so it counts as one step.
+static void judge_free(const Lifetimes *lifetimes, unsigned freer, unsigned other,
+                       GHashTable *const *involved) {
+  const unsigned pair[] = {freer, other};
+  for (unsigned i = 0; i < 2 && lifetimes[freer].frees && lifetimes[other].needs_life; i++)
+    if (g_hash_table_size(involved[pair[i]]) == 0)
+      g_hash_table_add(involved[pair[i]], (void *)lifetimes);
+}
+
 static Finding judge(Study *study, const Unordered *group) {
   GPtrArray **events = ARENA_ARRAY(study->arena, GPtrArray *, group->count);
   GHashTable **involved = ARENA_ARRAY(study->arena, GHashTable *, group->count);
+  Lifetimes *lifetimes = ARENA_ARRAY(study->arena, Lifetimes, group->count);
   Finding finding = {0};
   for (unsigned i = 0; i < group->count; i++) {
     events[i] = events_of(study, &group->operands[i]);
+    lifetimes[i] = (Lifetimes){study->frees, study->needs_life};
     finding.stopping |= (uint64_t)study->may_stop << i % 64;
     finding.failing |= (uint64_t)study->may_fail << i % 64;
     involved[i] = arena_pointer_map(study->arena);
@@ -131,6 +152,10 @@ static Finding judge(Study *study, const Unordered *group) {
     for (unsigned k = 0; k < group->count && group->operands[i].node->has_effects; k++)
       if (!are_ordered(group, i, k))
         judge_pair(study, events, i, k, involved);
+  for (unsigned i = 0; i < group->count; i++)
+    for (unsigned k = 0; k < group->count && lifetimes[i].frees; k++)
+      if (!are_ordered(group, i, k))
+        judge_free(lifetimes, i, k, involved);
   for (unsigned i = 0, count = 0; i < group->count; i++) {
     if (g_hash_table_size(involved[i]) == 0)
       continue;

@@ -39,7 +39,11 @@ static bool holds_fault(const Loader *loader, const Expr *expr) {
   for (unsigned i = 0; i < expr->count; i++)
     if (holds_fault(loader, expr->operands[i]))
       return true;
-  return (expr->kind == EXPR_VARIABLE &&
+  // Lowering does not fold the check on such a conversion.
+  bool truncates = expr->kind == EXPR_CAST && expr->type->kind == TYPE_INT &&
+                   expr->operands[0]->type->kind == TYPE_FLOAT;
+  return truncates ||
+         (expr->kind == EXPR_VARIABLE &&
           g_hash_table_contains(loader->faulty_globals, expr->variable)) ||
          (expr->type->kind == TYPE_POINTER && is_faulty(loader, expr));
 }
