@@ -3,7 +3,7 @@
 
 #include "core/streams.h"
 
-enum { FAN_BITS = 3, FAN = 1 << FAN_BITS, MERGED_STORES = 24 };
+enum { FAN_BITS = 3, FAN = 1 << FAN_BITS, MERGED_STORES = 24, TALL_ARRAY = 20 };
 
 struct Slots {
   const void *children[FAN];
@@ -271,12 +271,11 @@ static bool add_stored_indexes(Term array, Term base, GPtrArray *indexes) {
   return true;
 }
 
-// The array that both come from by a few stores at known indexes, or NULL.
+// The array that both come from by a few stores, or NULL.
 static Term near_ancestor(Term a, Term b) {
   for (unsigned steps = 0; a != b; steps++) {
     Term *newer = a->id > b->id ? &a : &b;
-    if (steps == MERGED_STORES || (*newer)->kind != TERM_STORE ||
-        (*newer)->arguments[1]->kind != TERM_INTEGER)
+    if (steps == MERGED_STORES || (*newer)->kind != TERM_STORE)
       return NULL;
     *newer = (*newer)->arguments[0];
   }
@@ -296,18 +295,24 @@ static bool are_numerals(const GPtrArray *terms) {
   return true;
 }
 
+// What the merge of two arrays can be stored into, at `indexes`. NULL if it is best left a choice.
+static Term base_of_merge(Term then, Term otherwise, bool is_heap, GPtrArray *indexes) {
+  Term base = array_base(then);
+  if (base == array_base(otherwise) && list_stores(then, otherwise, base, indexes) &&
+      (is_heap || are_numerals(indexes)))
+    return base;
+  // Reads soon get stuck in a long run of choices.
+  base = array_height(then) >= TALL_ARRAY ? near_ancestor(then, otherwise) : NULL;
+  return base && list_stores(then, otherwise, base, indexes) ? base : NULL;
+}
+
 // Keeps a heap a chain of stores, so that a block which neither side wrote still reads as it did.
 static Term merge_arrays(Term condition, Term then, Term otherwise, bool is_heap) {
   if (then == otherwise)
     return then;
   g_autoptr(GPtrArray) indexes = g_ptr_array_new();
-  Term merged = then->sort->kind == SORT_ARRAY ? array_base(then) : NULL;
-  if (!merged || merged != array_base(otherwise))
-    return term_ite(condition, then, otherwise);
-  if (!list_stores(then, otherwise, merged, indexes))
-    merged = is_heap ? near_ancestor(then, otherwise) : NULL;
-  if (!merged || !list_stores(then, otherwise, merged, indexes) ||
-      !(is_heap || are_numerals(indexes)))
+  Term merged = then->sort->kind == SORT_ARRAY ? base_of_merge(then, otherwise, is_heap, indexes) : NULL;
+  if (!merged)
     return term_ite(condition, then, otherwise);
   for (unsigned i = indexes->len; i-- > 0;) {
     Term index = indexes->pdata[i];

@@ -163,6 +163,10 @@ Term term_store(Term array, Term index, Term value) {
   return store;
 }
 
+unsigned array_height(Term array) {
+  return node_of(array)->height;
+}
+
 Term array_without(Term array, Term index) {
   Term under = past_run(array, index);
   if (array->kind != TERM_STORE || (under != array && under->kind != TERM_STORE))

@@ -202,6 +202,8 @@ Term term_constant_array(Term value);
 // If `row` is of a heap in which some cells were just written: its cell `index`, as one of those or
 // else what it was before. That needs no case for which rows are the same. Otherwise NULL.
 Term term_read_through_cells(Term row, Term index);
+// The longest chain of stores and choices in it.
+unsigned array_height(Term array);
 // `array` without its stores at exactly `index`.
 Term array_without(Term array, Term index);
 
