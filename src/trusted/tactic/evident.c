@@ -6,6 +6,7 @@
 enum { MOST_SOLVED_ATOMS = 4 };
 // For one denial. Separated ranges of one object are left to the solver past this.
 enum { MOST_CLAUSES = 8 };
+enum { DEEPEST_CONNECTIVE = 2 };
 
 typedef struct {
   Terms *terms;
@@ -70,6 +71,31 @@ static void learn_sign(Knowledge *known, const Linear *sum, long sign) {
   mpz_clear(room);
 }
 
+// Whether sign * sum is at most `room`, by what is known of the sum without one of its atoms, as of
+// a pointer's distance to the end of its block, and by that atom's bound.
+static bool fits_without_one(const Knowledge *known, const Linear *sum, long sign, mpz_srcptr room) {
+  bool fits = false;
+  mpz_t most;
+  mpz_init(most);
+  for (unsigned i = 0; !fits && sum->count > 2 && sum->count <= MOST_SOLVED_ATOMS && i < sum->count;
+       i++) {
+    Linear own, rest;
+    sum_init(&own, sum->owner);
+    sum_init(&rest, sum->owner);
+    for (unsigned j = 0; j < sum->count; j++)
+      sum_add(i == j ? &own : &rest, sum->monomials[j].coefficient, sum->monomials[j].atom);
+    mpz_srcptr bound = greatest_of(known, form_of(&rest, sign));
+    if (bound) {
+      mpz_set(most, bound);
+      fits = add_greatest(known, most, &own, sign, NULL) && mpz_cmp(most, room) <= 0;
+    }
+    linear_clear(&own);
+    linear_clear(&rest);
+  }
+  mpz_clear(most);
+  return fits;
+}
+
 // Whether sign * sum <= 0.
 static bool has_sign(const Knowledge *known, const Linear *sum, long sign) {
   mpz_t room, most;
@@ -77,7 +103,8 @@ static bool has_sign(const Knowledge *known, const Linear *sum, long sign) {
   mpz_mul_si(room, sum->constant, -sign);
   mpz_srcptr whole = greatest_of(known, form_of(sum, sign));
   bool holds = (whole && mpz_cmp(whole, room) <= 0) ||
-               (add_greatest(known, most, sum, sign, NULL) && mpz_cmp(most, room) <= 0);
+               (add_greatest(known, most, sum, sign, NULL) && mpz_cmp(most, room) <= 0) ||
+               fits_without_one(known, sum, sign, room);
   mpz_clears(room, most, NULL);
   return holds;
 }
@@ -191,14 +218,27 @@ static bool holds_of_older_cells(const Knowledge *known, Term formula) {
   return older != formula && (is_stated(known, older) || follows_from_bounds(known, older));
 }
 
+// A check inside `a && b` is a disjunction, of which the check itself is often known.
+static bool is_known(const Knowledge *known, Term formula, unsigned depth) {
+  if (is_stated(known, formula) || follows_from_bounds(known, formula))
+    return true;
+  bool wants_all = formula->kind == TERM_AND;
+  if (depth == 0 || (!wants_all && formula->kind != TERM_OR))
+    return false;
+  for (unsigned i = 0; i < formula->count; i++)
+    if (is_known(known, formula->arguments[i], depth - 1) != wants_all)
+      return !wants_all;
+  return wants_all;
+}
+
 static bool is_evident(const Knowledge *known, const Claim *claim) {
   if (is_stated(known, term_implies(claim->guard, claim->formula)))
     return true;
   g_autoptr(GPtrArray) conjuncts = g_ptr_array_new();
   term_conjuncts(claim->formula, conjuncts);
   FOR_EACH(TermNode, conjunct, conjuncts)
-    if (!is_stated(known, conjunct) && !is_stated(known, term_implies(claim->guard, conjunct)) &&
-        !follows_from_bounds(known, conjunct) && !holds_of_older_cells(known, conjunct))
+    if (!is_known(known, conjunct, DEEPEST_CONNECTIVE) &&
+ !is_stated(known, term_implies(claim->guard, conjunct)) && !holds_of_older_cells(known, conjunct))
       return false;
   return true;
 }
