@@ -108,22 +108,33 @@ static void note_check(const Walker *walker, const Stmt *stmt, const Clause *cla
     walk->on_check(stmt, clause, check, path, walk->data);
 }
 
+// How many of their first items are the same, as two paths have from before they parted.
+static unsigned shared_length(const GPtrArray *a, const GPtrArray *b) {
+  unsigned length = 0;
+  while (length < MIN(a->len, b->len) && a->pdata[length] == b->pdata[length])
+    length++;
+  return length;
+}
+
 static void merge_into(Arena *arena, Path *into, const Path *other) {
   GPtrArray *places = arena_list(arena);
   for (unsigned side = 0; side < 2; side++) {
     const Path *one = side ? other : into, *two = side ? into : other;
-    FOR_EACH(const PathWrite, binding, one->bindings)
+    for (unsigned i = shared_length(one->bindings, two->bindings); i < one->bindings->len; i++) {
+      const PathWrite *binding = one->bindings->pdata[i];
       if (!expr_equal(binding->value, path_lookup(two, binding->place)))
         forms_add(places, binding->place);
+    }
   }
   unsigned write_count = into->writes->len;
   FOR_EACH(const Expr, place, places)
     blur(arena, into, place);
   g_ptr_array_set_size(into->writes, (int)write_count);
-  FOR_EACH(const PathWrite, write, other->writes)
-    if (!g_ptr_array_find(into->writes, write, NULL))
-      list_add(into->writes, write);
-  for (unsigned i = into->conditions->len; i-- > 0;)
+  for (unsigned i = shared_length(into->writes, other->writes); i < other->writes->len; i++)
+    if (!g_ptr_array_find(into->writes, other->writes->pdata[i], NULL))
+      list_add(into->writes, other->writes->pdata[i]);
+  unsigned shared = shared_length(into->conditions, other->conditions);
+  for (unsigned i = into->conditions->len; i-- > shared;)
     if (!forms_have(other->conditions, into->conditions->pdata[i]))
       g_ptr_array_remove_index(into->conditions, i);
 }
