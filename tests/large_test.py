@@ -62,6 +62,36 @@ class Large(support.TestCase):
                     + "  char *c = &p->last;\n  *c = 1;\n  return p->m0 & 255;\n}\n")
         self.assertNotEqual(self.verdicts(program(0))["f"], "proved")
 
+    def test_many_allocations(self):
+        def program(last):
+            return ("#include <stdlib.h>\nvoid f(void) {\n  int *kept = malloc(4), *p;\n"
+                    + lines(30, lambda i: f"  p = malloc(4); if (p) *p = {i}; free(p);")
+                    + f"  if (kept) *kept = 1;\n  free(kept);\n  {last}\n}}\n")
+        self.assert_only(program(""), program("free(kept);"), program("if (p) *p = 1;"))
+
+    def test_many_conditional_stores(self):
+        def program(last):
+            return ("//@ requires \\valid(t + (0 .. 40)) && 0 <= k <= 40;\n"
+                    "//@ ensures t[0] == \\old(t[0]) && t[30] >= 0;\nvoid f(int *t, int k) {\n"
+                    + lines(40, lambda i: f"  if (t[{i + 1}] < 0) t[{i + 1}] = 0;")
+                    + f"  if (k > 0) {last};\n}}\n")
+        self.assert_only(program("t[k] = 1"), program("t[k] = -1"), program("t[k - 1] = 1"))
+
+    def test_a_long_switch_that_stores(self):
+        def program(bound):
+            return (f"//@ requires \\valid(p); ensures *p < {bound};\nvoid f(int x, int *p) {{\n"
+                    "  switch (x) {\n"
+                    + lines(90, lambda i: f"  case {i}: *p = {i * 7 % 90}; break;")
+                    + "  default: *p = 0;\n  }\n}\n")
+        self.assert_only(program(90), program(89))
+
+    def test_a_moving_index(self):
+        def program(last, step):
+            return (f"//@ requires \\valid(t + (0 .. {last}));\nint f(long *t, unsigned m) {{\n"
+                    "  int k = 0;\n" + lines(6, lambda i: f"  if (m > {i}) t[k{step}] = 1;")
+                    + "  return m && t[k];\n}\n")
+        self.assert_only(program(6, "++"), program(5, "++"), program(6, "--"))
+
     def test_callers_of_what_can_fail(self):
         chain = lines(3, lambda i: f"unsigned c{i + 1}(unsigned x) {{ return c{i}(x) + 1; }}")
         for leaf, verdict in (("unsigned c0(unsigned x) { return x; }", "proved"),

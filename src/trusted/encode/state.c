@@ -311,7 +311,8 @@ static Term merge_arrays(Term condition, Term then, Term otherwise, bool is_heap
   if (then == otherwise)
     return then;
   g_autoptr(GPtrArray) indexes = g_ptr_array_new();
-  Term merged = then->sort->kind == SORT_ARRAY ? base_of_merge(then, otherwise, is_heap, indexes) : NULL;
+  Term merged =
+      then->sort->kind == SORT_ARRAY ? base_of_merge(then, otherwise, is_heap, indexes) : NULL;
   if (!merged)
     return term_ite(condition, then, otherwise);
   for (unsigned i = indexes->len; i-- > 0;) {

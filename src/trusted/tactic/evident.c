@@ -73,7 +73,8 @@ static void learn_sign(Knowledge *known, const Linear *sum, long sign) {
 
 // Whether sign * sum is at most `room`, by what is known of the sum without one of its atoms, as of
 // a pointer's distance to the end of its block, and by that atom's bound.
-static bool fits_without_one(const Knowledge *known, const Linear *sum, long sign, mpz_srcptr room) {
+static bool fits_without_one(const Knowledge *known, const Linear *sum, long sign,
+                             mpz_srcptr room) {
   bool fits = false;
   mpz_t most;
   mpz_init(most);
@@ -238,7 +239,8 @@ static bool is_evident(const Knowledge *known, const Claim *claim) {
   term_conjuncts(claim->formula, conjuncts);
   FOR_EACH(TermNode, conjunct, conjuncts)
     if (!is_known(known, conjunct, DEEPEST_CONNECTIVE) &&
- !is_stated(known, term_implies(claim->guard, conjunct)) && !holds_of_older_cells(known, conjunct))
+        !is_stated(known, term_implies(claim->guard, conjunct)) &&
+        !holds_of_older_cells(known, conjunct))
       return false;
   return true;
 }

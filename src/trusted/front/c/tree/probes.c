@@ -1,6 +1,7 @@
 #include "front/c/tree/probes.h"
 
 #include <dirent.h>
+#include <errno.h>
 #include <fcntl.h>
 #include <stdlib.h>
 #include <string.h>
@@ -12,6 +13,7 @@
 enum {
   PROBE_CONTENTS = 'c',
   PROBE_PRESENCE = 'p',
+  PROBE_ABSENCE = 'a',
   PROBE_LISTING = 'l',
   PROBE_REAL_PATH = 'r',
   PROBE_VARIABLE = 'v',
@@ -29,6 +31,18 @@ static void note(char kind, const char *name) {
     g_string_append_c(g_string_append(g_string_append_c(watched, kind), name), '\0');
 }
 
+static bool is_absence(int result) {
+  return result < 0 && (errno == ENOENT || errno == ENOTDIR);
+}
+
+// Passes on the call's result, and its errno.
+static int note_path(char kind, const char *path, int result) {
+  int error = errno;
+  note(is_absence(result) ? PROBE_ABSENCE : kind, path);
+  errno = error;
+  return result;
+}
+
 // --- These take the place of the C library's, and pass the work on to a twin of each. ---
 
 int noted_open(const char *path, int flags, ...) __asm__("open");
@@ -40,22 +54,19 @@ char *noted_getenv(const char *name) __asm__("getenv");
 struct tm *noted_localtime(const time_t *time) __asm__("localtime");
 
 int noted_open(const char *path, int flags, ...) {
-  note(PROBE_CONTENTS, path);
   va_list rest;
   va_start(rest, flags);
   mode_t mode = flags & O_CREAT || (flags & O_TMPFILE) == O_TMPFILE ? va_arg(rest, mode_t) : 0;
   va_end(rest);
-  return openat(AT_FDCWD, path, flags, mode);
+  return note_path(PROBE_CONTENTS, path, openat(AT_FDCWD, path, flags, mode));
 }
 
 int noted_stat(const char *path, struct stat *status) {
-  note(PROBE_PRESENCE, path);
-  return fstatat(AT_FDCWD, path, status, 0);
+  return note_path(PROBE_PRESENCE, path, fstatat(AT_FDCWD, path, status, 0));
 }
 
 int noted_access(const char *path, int mode) {
-  note(PROBE_PRESENCE, path);
-  return faccessat(AT_FDCWD, path, mode, 0);
+  return note_path(PROBE_PRESENCE, path, faccessat(AT_FDCWD, path, mode, 0));
 }
 
 DIR *noted_opendir(const char *path) {
@@ -91,19 +102,25 @@ struct tm *noted_localtime(const time_t *time) {
 
 typedef struct {
   GBytes *text;      // of a file that is read
-  const char *state; // NULL if it may be different at each look
+  const char *state; // NULL if it may not be what the probe found
   void *inode;       // an address that stands for it, or NULL
 } Finding;
 
 struct Surroundings {
   Arena *arena;
-  GHashTable *findings; // by probe
-  GHashTable *inodes;   // as texts
+  GHashTable *findings;  // by probe
+  GHashTable *inodes;    // as texts
+  struct timespec start; // by the clock that stamps files
 };
 
 Surroundings *surroundings_new(Arena *arena) {
-  return arena_copy(arena, &(Surroundings){arena, arena_string_map(arena), arena_string_map(arena)},
-                    sizeof(Surroundings));
+  Surroundings surroundings = {arena, arena_string_map(arena), arena_string_map(arena), {0}};
+  clock_gettime(CLOCK_REALTIME_COARSE, &surroundings.start);
+  return arena_copy(arena, &surroundings, sizeof surroundings);
+}
+
+static bool is_later(struct timespec a, struct timespec b) {
+  return a.tv_sec != b.tv_sec ? a.tv_sec > b.tv_sec : a.tv_nsec > b.tv_nsec;
 }
 
 static const char *digest_listing(Arena *arena, const char *path) {
@@ -114,11 +131,17 @@ static const char *digest_listing(Arena *arena, const char *path) {
   return listing ? arena_strdup(arena, g_checksum_get_string(checksum)) : "";
 }
 
-static Finding look_at_path(Surroundings *surroundings, const char *path, bool is_read) {
+static Finding look_at_path(Surroundings *surroundings, const char *path, char kind) {
   Arena *arena = surroundings->arena;
   struct stat status;
-  if (stat(path, &status) != 0)
+  int result = stat(path, &status);
+  if (is_absence(result) != (kind == PROBE_ABSENCE))
+    return (Finding){0};
+  if (result != 0)
     return (Finding){.state = ""};
+  bool is_read = kind == PROBE_CONTENTS;
+  if (is_read && is_later(status.st_ctim, surroundings->start))
+    return (Finding){0};
   char *inode = arena_printf(arena, "%jx %jx", (uintmax_t)status.st_dev, (uintmax_t)status.st_ino);
   if (!g_hash_table_contains(surroundings->inodes, inode))
     g_hash_table_add(surroundings->inodes, inode);
@@ -145,7 +168,8 @@ static Finding look(Surroundings *surroundings, const char *probe) {
   const char *name = probe + 1;
   switch (probe[0]) {
   case PROBE_CONTENTS:
-  case PROBE_PRESENCE: return look_at_path(surroundings, name, probe[0] == PROBE_CONTENTS);
+  case PROBE_PRESENCE:
+  case PROBE_ABSENCE: return look_at_path(surroundings, name, probe[0]);
   case PROBE_LISTING: return (Finding){.state = digest_listing(arena, name)};
   case PROBE_REAL_PATH:
     return (Finding){.state = with_mark(arena, arena_own(arena, realpath(name, NULL), free))};
