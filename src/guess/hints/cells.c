@@ -238,6 +238,9 @@ static void need_buffer(const Guesser *guesser, const Expr *guard, const Expr *p
     is_handed_on &= !may_read_through(use, parameter) || stretch_read(guesser, use) ||
                     !(use->predicate || use->written);
   FOR_EACH(const CellUse, use, guesser->uses.reads) {
+    // A pointer that a helper has returned may lead into any input.
+    if (is_input && use->owner && !use->root && !use->predicate)
+      add_guess(guesser, guesser->made.needs, (CellGuess){whole, use->owner, NULL, TIER_PROMISED});
     if (!may_read_through(use, parameter))
       continue;
     const Expr *stretch = stretch_read(guesser, use);

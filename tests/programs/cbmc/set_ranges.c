@@ -6,6 +6,8 @@
 // expect: reads_despite_failure not-proved
 // expect: reads_counted proved
 // expect: reads_past_count not-proved
+// expect: reads_through_helper proved
+// expect: reads_unset_row not-proved
 // expect: reuses_union proved
 // expect: reads_other_member not-proved
 // expect: reads_wider_cell not-proved
@@ -77,6 +79,20 @@ unsigned reads_past_count(const byte *in, unsigned n) __CPROVER_requires(n < 50)
   byte text[64];
   return digest(text, label(text, in, n) + 1);
 }
+
+static const byte *row_of(const byte *rows, unsigned i) { return rows + 40 * i; }
+void digests(unsigned *out, const byte *rows) fresh(out, 8) fresh(rows, 80) writes(out, 8) {
+  for (unsigned i = 0; i < 2; i++) up_to(i, 2) out[i] = digest(row_of(rows, i), 40);
+}
+static unsigned with_rows(unsigned filled) {
+  byte rows[80];
+  unsigned sums[2];
+  memset(rows, 0, filled);
+  digests(sums, rows);
+  return sums[1];
+}
+unsigned reads_through_helper(void) __CPROVER_ensures(1) { return with_rows(80); }
+unsigned reads_unset_row(void) __CPROVER_ensures(1) { return with_rows(79); }
 
 typedef struct { int cells[40]; } longer;
 typedef struct { int cells[36]; } shorter;
