@@ -140,6 +140,23 @@ Variable *c_variable_of(Loader *loader, Cursor declaration, const Function *owne
   return variable;
 }
 
+bool c_is_declared_otherwise(Loader *loader, const Variable *global, Cursor mention) {
+  ClangType type = cursor_type(mention);
+  const Type *seen = lower_type(loader, type), *own = global->type;
+  const Item *item =
+      global->is_static ? NULL : g_hash_table_lookup(loader->definitions, global->name);
+  bool is_volatile = has_qualifier(type, ctype_is_volatile);
+  // The compiler believes the declaration, so it must promise no more than the object keeps.
+  if ((item && item->cursor.kind == CXCursor_FunctionDecl) ||
+      (global->is_volatile && !is_volatile) ||
+      (!is_volatile && !global->read_only && has_qualifier(type, ctype_is_const)))
+    return true;
+  if (seen->kind != TYPE_ARRAY || own->kind != TYPE_ARRAY)
+    return !type_equal(seen, own);
+  return !type_equal(seen->element, own->element) ||
+         (seen->length > 0 && seen->length < own->length);
+}
+
 const Expr *string_object(Lowering *lowering, const Node *literal) {
   Loader *loader = lowering->loader;
   Variable *variable = g_hash_table_lookup(loader->symbols, literal);

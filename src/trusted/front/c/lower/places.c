@@ -316,10 +316,7 @@ static const Expr *lower_name(Lowering *lowering, const Node *node) {
         loader, node->range,
         arena_printf(lowering->arena, "real code uses the ghost variable '%s'", variable->name));
   check_initial_addresses(lowering, variable, node->range);
-  const Type *seen = lower_type(loader, cursor_type(node->cursor));
-  if (variable->kind == VARIABLE_GLOBAL && !type_equal(seen, variable->type) &&
-      !(seen->kind == TYPE_ARRAY && variable->type->kind == TYPE_ARRAY &&
-        type_equal(seen->element, variable->type->element)))
+  if (variable->kind == VARIABLE_GLOBAL && c_is_declared_otherwise(loader, variable, node->cursor))
     return unsupported_value(lowering, node, "a global that is declared with two types");
   Expr *place = expr_variable(lowering->arena, variable);
   place->range = node->range;
