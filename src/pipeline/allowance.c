@@ -13,7 +13,7 @@ Allowance *allowance_of(const Program *program, const Settings *settings) {
   if (!g_hash_table_contains(memo, program)) {
     bool applies = settings->automatic && !isfinite(limit_seconds_left());
     Allowance allowance = {applies ? SHARES_OF_AUTOMATIC_RUN * goal_budget(settings) : INFINITY,
-                           LEAST_SHARE_OF_A_FUNCTION * MAX(settings->timeout, 2)};
+                           LEAST_SHARE_OF_A_FUNCTION * MAX(settings->timeout, 4)};
     g_hash_table_insert(memo, (void *)program,
                         arena_copy(program->arena, &allowance, sizeof allowance));
   }

@@ -12,8 +12,8 @@
   0.12 // of each search, for all the goals of a function about linked structures
 
 // With --auto: all of the run, and what a function gets even when that is used up.
-#define SHARES_OF_AUTOMATIC_RUN 19
-#define LEAST_SHARE_OF_A_FUNCTION 0.5
+#define SHARES_OF_AUTOMATIC_RUN 17
+#define LEAST_SHARE_OF_A_FUNCTION 0.35
 
 // Workers take time to start, however small the timeout.
 static inline double goal_budget(const Settings *settings) {

@@ -527,6 +527,19 @@ static bool is_settled_by_shapes(Verification *run, const Function *function) {
   return false;
 }
 
+// With no postcondition to prove, invariants are cheaper than a goal in each of many turns.
+static bool is_dear_unrolled(const Verification *run) {
+  enum { MANY_TURNS = 16 };
+  FOR_EACH(const ProofGoal, goal, run->prover->settings->automatic ? run->proof->goals : NULL) {
+    unsigned open = 0;
+    FOR_EACH(const Claim, claim, goal->claims)
+      open += claim->status == CLAIM_OPEN;
+    if (open >= MANY_TURNS)
+      return true;
+  }
+  return false;
+}
+
 static void verify(Verification *run, const Function *function) {
   if (is_settled_by_shapes(run, function))
     return;
@@ -541,7 +554,8 @@ static void verify(Verification *run, const Function *function) {
       report_inferred_preconditions(run);
       return;
     }
-    proof_attempt(run->proof, EFFORT_QUICK);
+    if (!is_dear_unrolled(run))
+      proof_attempt(run->proof, EFFORT_QUICK);
     run->quick_seconds = pool_seconds_used() - start;
     tell(run);
   }

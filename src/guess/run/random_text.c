@@ -75,8 +75,12 @@ static bool note_statement(const Stmt *stmt, void *vocabulary) {
     add_word(vocabulary, word->data, word->len);
   expr_walk(stmt->value, note_expression, vocabulary);
   expr_walk(stmt->target, note_expression, vocabulary);
-  FOR_EACH(const Expr, argument, stmt->arguments)
+  FOR_EACH(const Expr, argument, stmt->arguments) {
     expr_walk(argument, note_expression, vocabulary);
+    long value = constant_in(argument) ? mpz_get_si(constant_in(argument)->integer) : 0;
+    if (value > 0 && value <= INT8_MAX)
+      add_word(vocabulary, &(guint8){(guint8)value}, 1);
+  }
   return true;
 }
 
