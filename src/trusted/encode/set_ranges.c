@@ -110,22 +110,12 @@ static void add_predicate(Ranges *ranges, const Member *outer, Scope scope, cons
   }
 }
 
-// Each of its bytes is set, whatever type it is read with.
-static const State *state_with_block_set(Encoder *encoder, const State *state, Term block) {
-  FOR_EACH(const Cells, cells, encoder->cells)
-    state = state_with_row(encoder, state, &cells->set, block,
-                           term_constant_array(truth(encoder, true)));
-  return state;
-}
-
 static const State *with_region_set(Encoder *encoder, const State *state, const Region *region) {
   const Cells *cells = cells_of(encoder, (Leaf){region->type, false});
   if (is_always_set(state_row(encoder, state, &cells->set, region->block)))
     return state;
   Term index = fresh_integer(encoder, "j");
-  if (region_is_whole_block(encoder, region))
-    return state_with_block_set(encoder, state, region->block);
-  Term bit = term_or(state_set_bit(encoder, state, &cells->set, region->block, index),
+  Term bit = region_is_whole_block(encoder, region) ? truth(encoder, true) : term_or(state_set_bit(encoder, state, &cells->set, region->block, index),
                      region_covers(encoder, region, cells, region->block, index));
   return state_with_row(encoder, state, &cells->set, region->block,
                         define_row(encoder, &cells->set, index, bit));

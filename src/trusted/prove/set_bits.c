@@ -157,7 +157,7 @@ bool set_bits_excuse(Walk *walk, Path path, const Stmt *block, const Stmt *check
   const Initializations *source = &walk->options->initializations;
   const Expr *rule = check->kind == STMT_ASSERT ? check->clause->predicate : NULL;
   if (!rule || rule->kind != EXPR_FITS_TYPE || !rule->is_typed || !check->clause->is_cautious ||
-      !source->of || walk_is_search(walk))
+      !source->of || walk_is_search(walk) || !walk->program->checks_initialization)
     return false;
   const Stmt *call = call_after(block, check);
   const Function *callee = call ? call->callee : NULL;

@@ -94,24 +94,24 @@ static unsigned with_rows(unsigned filled) {
 unsigned reads_through_helper(void) __CPROVER_ensures(1) { return with_rows(80); }
 unsigned reads_unset_row(void) __CPROVER_ensures(1) { return with_rows(79); }
 
-typedef struct { int cells[40]; } longer;
-typedef struct { int cells[36]; } shorter;
-typedef union { longer a; shorter b; } either;
+typedef struct { int cells[40]; } wide;
+typedef struct { short cells[80]; } narrow;
+typedef union { wide a; narrow b; } either;
 
-void fill_shorter(shorter *out) fresh(out, sizeof *out) writes(out, sizeof *out) {
-  for (unsigned i = 0; i < 36; i++) up_to(i, 36) out->cells[i] = 1;
+void fill_narrow(narrow *out) fresh(out, sizeof *out) writes(out, sizeof *out) {
+  for (unsigned i = 0; i < 80; i++) up_to(i, 80) out->cells[i] = 1;
 }
-int fill_longer(longer *out) fresh(out, sizeof *out) writes(out, sizeof *out) {
+int fill_wide(wide *out) fresh(out, sizeof *out) writes(out, sizeof *out) {
   for (unsigned i = 0; i < 40; i++) up_to(i, 40) out->cells[i] = 2;
   return out->cells[0];
 }
-int first_of_longer(longer *in) fresh(in, sizeof *in) { return in->cells[0]; }
+int first_of_wide(wide *in) fresh(in, sizeof *in) { return in->cells[0]; }
 int reuses_union(void) __CPROVER_ensures(1) {
   either *both = malloc(sizeof *both);
   if (!both)
     return 0;
-  fill_shorter(&both->b);
-  int first = fill_longer(&both->a);
+  fill_narrow(&both->b);
+  int first = fill_wide(&both->a);
   free(both);
   return first;
 }
@@ -119,8 +119,8 @@ int reads_other_member(void) __CPROVER_ensures(1) {
   either *both = malloc(sizeof *both);
   if (!both)
     return 0;
-  fill_shorter(&both->b);
-  int first = first_of_longer(&both->a);
+  fill_narrow(&both->b);
+  int first = first_of_wide(&both->a);
   free(both);
   return first;
 }
