@@ -115,8 +115,10 @@ static const State *with_region_set(Encoder *encoder, const State *state, const 
   if (is_always_set(state_row(encoder, state, &cells->set, region->block)))
     return state;
   Term index = fresh_integer(encoder, "j");
-  Term bit = region_is_whole_block(encoder, region) ? truth(encoder, true) : term_or(state_set_bit(encoder, state, &cells->set, region->block, index),
-                     region_covers(encoder, region, cells, region->block, index));
+  Term bit = region_is_whole_block(encoder, region)
+                 ? truth(encoder, true)
+                 : term_or(state_set_bit(encoder, state, &cells->set, region->block, index),
+                           region_covers(encoder, region, cells, region->block, index));
   return state_with_row(encoder, state, &cells->set, region->block,
                         define_row(encoder, &cells->set, index, bit));
 }

@@ -10,6 +10,8 @@
 // expect: reads_unset_row not-proved
 // expect: reuses_union proved
 // expect: reads_other_member not-proved
+// expect: reuses_cleared_union proved
+// expect: reads_cleared_union not-proved
 // expect: reads_wider_cell not-proved
 #include <stdlib.h>
 #include <string.h>
@@ -94,6 +96,10 @@ static unsigned with_rows(unsigned filled) {
 unsigned reads_through_helper(void) __CPROVER_ensures(1) { return with_rows(80); }
 unsigned reads_unset_row(void) __CPROVER_ensures(1) { return with_rows(79); }
 
+void fill_bytes(byte *out, unsigned n) fresh(out, n) writes(out, n) {
+  for (unsigned i = 0; i < n; i++) up_to(i, n) out[i] = 0;
+}
+
 typedef struct { int cells[40]; } wide;
 typedef struct { short cells[80]; } narrow;
 typedef union { wide a; narrow b; } either;
@@ -125,9 +131,24 @@ int reads_other_member(void) __CPROVER_ensures(1) {
   return first;
 }
 
-void fill_bytes(byte *out, unsigned n) fresh(out, n) writes(out, n) {
-  for (unsigned i = 0; i < n; i++) up_to(i, n) out[i] = 0;
-}
+typedef struct { int cells[36]; } brief;
+void fill_brief(brief *out) fresh(out, sizeof *out) writes(out, sizeof *out) { *out = (brief){{1}}; }
+#define AFTER_BRIEF(name, use)                                                                     \
+  int name(void) __CPROVER_ensures(1) {                                                            \
+    union { wide a; brief b; } *both = malloc(sizeof *both);                                       \
+    if (!both)                                                                                     \
+      return 0;                                                                                    \
+    wide *a = &both->a;                                                                            \
+    brief *b = &both->b;                                                                           \
+    fill_bytes((byte *)both, sizeof *both);                                                        \
+    fill_brief(b);                                                                                 \
+    int first = use(a);                                                                            \
+    free(both);                                                                                    \
+    return first;                                                                                  \
+  }
+AFTER_BRIEF(reuses_cleared_union, fill_wide)
+AFTER_BRIEF(reads_cleared_union, first_of_wide)
+
 int reads_wider_cell(void) __CPROVER_ensures(1) {
   int cells[40];
   fill_bytes((byte *)cells, sizeof cells - 1);
