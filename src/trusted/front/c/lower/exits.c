@@ -132,6 +132,7 @@ const Expr *lower_alloca(Lowering *lowering, const Node *call) {
   const Expr *bytes = lower_value(lowering, call->children[1]);
   emit_check(lowering, GOAL_MEMORY, is_addressable_size(lowering, bytes), call->range,
              "the size can be addressed");
+  check_allocated_alignment(lowering, typed, call->range);
   if (is_in_loop(call)) {
     Stmt *allocation = c_emit(lowering, STMT_ALLOCATE, call->range);
     allocation->target = c_temporary(lowering, typed, call->range);

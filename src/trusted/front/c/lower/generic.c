@@ -8,14 +8,22 @@
 
 typedef enum { DIFFERS, MATCHES, UNCLEAR } Match;
 
+// An enumeration also matches the integer type that underlies it, an array one of no length, and a
+// function one with no prototype. So do pointers to them.
+static bool has_other_matches(ClangType type) {
+  while (type.kind == CXType_Pointer)
+    type = ctype_canonical(ctype_pointee(type));
+  return type.kind == CXType_Enum || is_array_type(type) || type.kind == CXType_FunctionProto ||
+         type.kind == CXType_FunctionNoProto;
+}
+
 static Match match_type(Lowering *lowering, const char *written, ClangType actual) {
   static const char *const spelled_out =
       "^((const|volatile|signed|unsigned|char|short|int|long|float|double|void|_Bool|__int128|"
       "(struct|union) \\w+)\\b| |\\*)+$";
   const Cursor *named = scope_find(lowering, written);
   ClangType type = named ? ctype_canonical(cursor_type(*named)) : actual;
-  // An enumeration also matches the integer type that underlies it.
-  Match otherwise = actual.kind == CXType_Enum || type.kind == CXType_Enum ? UNCLEAR : DIFFERS;
+  Match otherwise = has_other_matches(actual) || has_other_matches(type) ? UNCLEAR : DIFFERS;
   if (named)
     return ctype_equal(type, actual) ? MATCHES : otherwise;
   const char *spelling = ctype_spelling(actual);

@@ -120,6 +120,14 @@ const Type *allocated_type(Lowering *lowering, const Node *call) {
   return type->kind == TYPE_POINTER ? type : c_pointer_to(lowering->loader, type_void());
 }
 
+void check_allocated_alignment(Lowering *lowering, const Type *pointer, Range range) {
+  enum { GREATEST_FUNDAMENTAL = 16 };
+  if (pointer->element->align > GREATEST_FUNDAMENTAL)
+    emit_optional(lowering, CHECK_NONE, expr_boolean(lowering->arena, false), range,
+                  arena_printf(lowering->arena, "the block is aligned for %s (use aligned_alloc)",
+                               type_declare(lowering->arena, pointer->element, "")));
+}
+
 static void move_block(Lowering *lowering, const Expr *to, const Expr *from, const Expr *bytes,
                        Range range) {
   GPtrArray *outer = begin_capture(lowering);
@@ -154,6 +162,7 @@ static const Expr *allocate(Lowering *lowering, const Node *call, const char *na
   emit_assign(lowering, result, c_zero_of(lowering, result->type, range), range);
   GPtrArray *failure = end_capture(lowering, outer);
   begin_capture(lowering);
+  check_allocated_alignment(lowering, result->type, range);
   Stmt *allocation = c_emit(lowering, STMT_ALLOCATE, range);
   allocation->target = result;
   allocation->value = bytes;
