@@ -99,6 +99,8 @@ static bool fails_on_heaps(Verification *run) {
                  !conventions_apply_to(run->prover->program, function) &&
                  diagnose_on_heaps(run->prover, run->proof, open);
   take_findings(run, open);
+  // A later proof has other goals.
+  run->failures = has_bug ? run->failures : NULL;
   return has_bug;
 }
 
@@ -322,7 +324,8 @@ static void search_then_prove(Verification *run) {
   search_thoroughly(run);
   bool was_pressed = seconds_left(run, EFFORT_FULL) < given / 2 || given <= 0;
   run->ladder_kept = 0;
-  if (proof_is_complete(run->proof) || has_finding(run, "bug") || has_finding(run, "weak"))
+  if (proof_is_complete(run->proof) || has_finding(run, "bug") || has_finding(run, "weak") ||
+      function_has_linked_contract(run->proof->function))
     return;
   for (unsigned i = 0; i < run->proof->goals->len; i++)
     goal_at(run, i)->is_explained &= !report_is(run->failures[i].finding, "unknown");
@@ -557,6 +560,9 @@ static void verify(Verification *run, const Function *function) {
     if (!is_dear_unrolled(run))
       proof_attempt(run->proof, EFFORT_QUICK);
     run->quick_seconds = pool_seconds_used() - start;
+    // What tests on small heaps have not broken is more often hard than false.
+    if (function_has_linked_contract(function) && !run->prover->settings->infer)
+      proof_attempt_each_until_failure(run->proof);
     tell(run);
   }
   if (!run->proof->conditions->unsupported.what)

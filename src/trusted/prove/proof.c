@@ -319,6 +319,19 @@ void proof_attempt(Proof *proof, Effort effort) {
     attempt_in_turns(proof, goals);
 }
 
+void proof_attempt_each_until_failure(Proof *proof) {
+  g_autoptr(GPtrArray) one = g_ptr_array_new();
+  FOR_EACH(const ProofGoal, goal, proof->goals) {
+    if (goal->is_explained || proof_goal_status(goal) != CLAIM_OPEN)
+      continue;
+    g_ptr_array_set_size(one, 0);
+    list_add(one, goal);
+    attempt_in_turns(proof, one);
+    if (proof_goal_status(goal) != CLAIM_PROVED)
+      return;
+  }
+}
+
 bool proof_attempt_until_failure(Proof *proof) {
   proof_attempt(proof, EFFORT_LEAST);
   FOR_EACH(const ProofGoal, goal, proof->goals)

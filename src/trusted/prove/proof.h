@@ -59,5 +59,7 @@ void proof_attempt(Proof *proof, Effort effort);
 // The same with the shorter tries, and only until a claim fails. Returns whether the proof is
 // complete.
 bool proof_attempt_until_failure(Proof *proof);
+// The longest tries, for one goal after another. It stops at the first that stays open.
+void proof_attempt_each_until_failure(Proof *proof);
 ClaimStatus proof_goal_status(const ProofGoal *goal);
 bool proof_is_complete(const Proof *proof);

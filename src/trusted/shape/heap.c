@@ -70,7 +70,11 @@ void object_read(const Object *object, int32_t offset, int32_t size, int32_t bas
     // A part of a value is some bytes, of the same type as far as the rules on aliasing go.
     Cell part = end - start == cell->size
                     ? *cell
-                    : (Cell){.kind = MIN(cell->kind, CELL_ANY), .type = cell->type};
+                    : (Cell){.kind = MIN(cell->kind, CELL_ANY),
+                             .type = cell->type,
+                             .record = cell->record,
+                             .within = (uint16_t)(cell->within +
+                                                  (cell->record ? start - cell->offset : 0))};
     part.offset = start - offset + base;
     part.size = end - start;
     g_array_append_val(cells, part);

@@ -35,6 +35,8 @@ typedef struct {
   bool is_from_array; // an inner array limits the pointer
   int32_t tie;        // if not 0, the target has a CELL_BACK at this offset less one
   int32_t target, shift;
+  uint16_t record,
+      within; // the type of the struct that it was stored as a part of, and where in it
   // The rest is data, as opposed to shape. Numbers with one symbol, other than 0, are equal.
   uint32_t symbol;
   Wide low, high;
@@ -90,6 +92,7 @@ typedef struct {
   GArray *thresholds;  // Wide, ascending
   GHashTable *failed;  // a set of Clause
   bool may_leak;
+  bool checks_types;      // so cells need their records
   GHashTable *tables;     // a loop to a list of each Table that it has had
   unsigned depth;         // how many loops are running, in all callers too
   unsigned deepest;       // so far
@@ -194,3 +197,10 @@ bool shape_decide(Evaluation *evaluation, const Expr *test);
 // queries.c: the tests and queries about memory.
 bool shape_ask(Evaluation *evaluation, const Expr *expr);
 Cell shape_measure(Evaluation *evaluation, const Expr *expr);
+
+// records.c. Each is for a store to `member` or `target`; the cells are those that go to `place`.
+void records_forget_gaps(Evaluation *evaluation, const Expr *member);
+void records_stamp(Evaluation *evaluation, const Expr *target, Cell place, GArray *cells);
+bool type_has_member_at(const Type *access, const Type *object, Wide offset);
+// Whether the struct through which `pointer` is accessed is one that lies there.
+bool records_suit(Evaluation *evaluation, const Expr *pointer, bool is_read);

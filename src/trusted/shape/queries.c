@@ -67,29 +67,14 @@ static Answer is_set(Extent extent) {
   return extent.object && covered == extent.end - extent.start ? ANSWER_YES : ANSWER_EITHER;
 }
 
-static bool has_member_at(const Type *access, const Type *object, Wide offset) {
-  if (offset == 0 &&
-      (type_is_aggregate(access) ? access == object : member_may_access(access, object)))
-    return true;
-  if (offset < 0 || offset >= object->size)
-    return false;
-  if (object->kind == TYPE_ARRAY)
-    return has_member_at(access, object->element, offset % MAX(object->element->size, 1));
-  FOR_EACH(const Field, field, object->fields) {
-    if (!field->is_bit_field && has_member_at(access, field->type, offset - field->offset))
-      return true;
-  }
-  return false;
-}
-
 // Allocated memory is read with the type of the last store.
 static Answer fits_type(const Analyser *analyser, Extent extent, bool is_read) {
   const Object *object = extent.object;
   if (!object)
     return ANSWER_EITHER;
   if (object->variable)
-    return has_member_at(extent.type, object->variable->type, extent.start) ? ANSWER_YES
-                                                                            : ANSWER_EITHER;
+    return type_has_member_at(extent.type, object->variable->type, extent.start) ? ANSWER_YES
+                                                                                 : ANSWER_EITHER;
   for (unsigned i = 0; is_read && !type_is_aggregate(extent.type) && i < object->count; i++) {
     const Cell *cell = &object->cells[i];
     const Type *stored = analyser->types->pdata[cell->type];
@@ -160,7 +145,10 @@ static Answer answer(Evaluation *evaluation, const Expr *expr) {
   case EXPR_VALID_READ: return is_valid(extent, expr->kind == EXPR_VALID);
   case EXPR_CONFINED: return extent.pointer.kind > CELL_NUMBER ? ANSWER_YES : ANSWER_EITHER;
   case EXPR_INITIALIZED: return is_set(extent);
-  case EXPR_FITS_TYPE: return fits_type(evaluation->analyser, extent, expr->is_typed);
+  case EXPR_FITS_TYPE:
+    return !extent.is_range && records_suit(evaluation, expr->operands[0], expr->is_typed)
+               ? fits_type(evaluation->analyser, extent, expr->is_typed)
+               : ANSWER_EITHER;
   case EXPR_HOLDS_VALUE: return holds_value(evaluation->heap, extent);
   case EXPR_HAS_DIED: return has_died(extent);
   case EXPR_SEPARATED:

@@ -67,6 +67,8 @@ static bool survey_expr(const Expr *expr, void *data) {
 
 // The constants of run-time checks say nothing of the data.
 static bool survey_statement(const Stmt *stmt, void *survey) {
+  if (stmt->clause && expr_contains(stmt->clause->predicate, EXPR_FITS_TYPE))
+    ((Survey *)survey)->analyser->checks_types = true;
   expr_walk(stmt->target, survey_expr, survey);
   expr_walk(stmt->value, survey_expr, survey);
   FOR_EACH(const Expr, argument, stmt->arguments)
@@ -128,6 +130,19 @@ static GPtrArray *describe_loops(Arena *arena, Analyser *analyser, const Functio
       list_add(descriptions, arena_copy(arena, &described, sizeof described));
   }
   return descriptions;
+}
+
+static bool find_object_rule(const Expr *expr, void *found) {
+  *(bool *)found |= expr->kind == EXPR_FITS_TYPE || expr->kind == EXPR_HOLDS_VALUE;
+  return true;
+}
+
+// The prover knows too little of what a loop has stored to settle such a check in its place.
+static gboolean is_about_stored_values(void *clause, G_GNUC_UNUSED void *value,
+                                       G_GNUC_UNUSED void *data) {
+  bool is_found = false;
+  expr_walk(((const Clause *)clause)->predicate, find_object_rule, &is_found);
+  return is_found;
 }
 
 // `watched_depth` is as in Analyser.
@@ -207,7 +222,7 @@ bool shapes_prove_all(const Shapes *shapes) {
 }
 
 bool shapes_prove(const Shapes *shapes, const Goal *goal) {
-  if (!shapes->is_finished)
+  if (!shapes->is_finished || g_hash_table_find(shapes->failed, is_about_stored_values, NULL))
     return false;
   if (goal->kind == GOAL_LEAK)
     return shapes->proves_leaks && !shapes->may_leak;

@@ -77,7 +77,12 @@ static bool assign(Evaluation *evaluation, const Expr *target, const Expr *value
   if (variable && !variable->in_memory && heap_find_variable(evaluation->heap, variable) < 0 &&
       variable->kind != VARIABLE_GLOBAL)
     heap_declare(analyser, evaluation->heap, variable);
-  if (!write_cells(evaluation, shape_address(evaluation, target), type->size, cells))
+  Cell place = shape_address(evaluation, target);
+  records_stamp(evaluation, target, place, cells);
+  // Opening it may split the heap, which must come before any change.
+  if (shape_open(evaluation, place, type->size))
+    records_forget_gaps(evaluation, target);
+  if (!write_cells(evaluation, place, type->size, cells))
     return false;
   if (variable && type->kind == TYPE_POINTER && g_array_index(cells, Cell, 0).kind == CELL_NODE)
     progress_visit(analyser, evaluation->heap, g_array_index(cells, Cell, 0).target);

@@ -44,7 +44,12 @@ static bool settle_cell(Cell *cell, const void *data) {
   const AbstractHeap *heap = data;
   const Object *target = cell->kind == CELL_NODE ? heap->nodes[cell->target] : NULL;
   if (target && target->is_dead) {
-    *cell = (Cell){cell->offset, cell->size, cell->type, .kind = CELL_DANGLING};
+    *cell = (Cell){cell->offset,
+                   cell->size,
+                   cell->type,
+                   .kind = CELL_DANGLING,
+                   .record = cell->record,
+                   .within = cell->within};
     return true;
   }
   Cell narrow = heap_narrow(heap, *cell);

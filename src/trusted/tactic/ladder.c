@@ -368,18 +368,23 @@ Outcome ladder_climb(const Sequent *sequent, Effort effort, double timeout) {
   static const char method[] = "induction along links";
   Outcome linked = {CLAIM_PROVED, method, sequent->close_count};
   bool has_lemmas = sequent->close_count > FEW_PREMISES;
-  double seconds = (sequent->is_hurried ? 0.004 : 0.3) * timeout;
-  if (effort == EFFORT_QUICK && !has_lemmas && linked_prove(sequent, seconds))
+  double seconds = (sequent->is_hurried ? 0.004 : 0.15) * timeout;
+  bool is_thorough = effort == EFFORT_FULL && !sequent->is_hurried;
+  LinkedResult result = LINKED_STUCK;
+  if (!has_lemmas && (effort == EFFORT_QUICK || is_thorough))
+    result = linked_prove(sequent, is_thorough ? 1.5 * timeout : seconds, is_thorough);
+  if (result == LINKED_PROVED)
     return linked;
   bool is_hard = features_of(1, &sequent->goal) & (HARD | FEATURE_PRODUCTS);
   if (sequent->close_count == 0 && !is_hard && !sequent->is_lemma &&
-      (effort == EFFORT_FULL || has_lists(sequent)))
+      (effort == EFFORT_FULL || has_lists(sequent) ||
+       (result == LINKED_BUSY && !sequent->is_hurried)))
     return (Outcome){CLAIM_OPEN, method, 0};
   Sequent brief = *sequent;
   brief.is_hurried |= !has_lemmas && !is_hard && !sequent->is_lemma;
   Outcome outcome = climb_rungs(&brief, effort, timeout);
   return effort == EFFORT_QUICK && has_lemmas && outcome.status == CLAIM_OPEN &&
-                 linked_prove(sequent, seconds)
+                 linked_prove(sequent, 2 * seconds, false) == LINKED_PROVED
              ? linked
              : outcome;
 }

@@ -120,8 +120,9 @@ const Descent *recursion_descent(const Symbol *symbol);
 
 // Whether it has a recursive or inductive definition that follows pointers.
 bool sequent_is_linked(const Sequent *sequent);
-// For such a sequent. It uses the close premises.
-bool linked_prove(const Sequent *sequent, double seconds);
+typedef enum { LINKED_PROVED, LINKED_STUCK, LINKED_BUSY } LinkedResult; // the last if time ran out
+// For such a sequent. It uses the close premises. A thorough try goes in another order.
+LinkedResult linked_prove(const Sequent *sequent, double seconds, bool is_thorough);
 
 // In a worker. FULL leaves out what QUICK tries.
 Outcome ladder_climb(const Sequent *sequent, Effort effort, double timeout);

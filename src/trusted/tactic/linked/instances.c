@@ -60,10 +60,19 @@ static Term defined_cell(Linked *linked, Opened *opened) {
   return NULL;
 }
 
-typedef enum { CLASS_LINKED, CLASS_DEFINED, CLASS_ELEMENT, CLASS_CELL, CLASS_ROW } PatternClass;
+typedef enum {
+  CLASS_MEMBER,
+  CLASS_LINKED,
+  CLASS_DEFINED,
+  CLASS_ELEMENT,
+  CLASS_CELL,
+  CLASS_ROW
+} PatternClass;
 
 static PatternClass class_of(Linked *linked, Term pattern) {
   const Recursion *recursion = recursion_of(linked, pattern);
+  if (list_is_member(pattern))
+    return CLASS_MEMBER;
   if (recursion || (pattern->kind == TERM_APPLY && pattern->sort->kind == SORT_LIST))
     return recursion && recursion->blocks ? CLASS_LINKED : CLASS_DEFINED;
   if (pattern->kind == TERM_LIST_NTH)
@@ -84,6 +93,10 @@ static const Opened *opened_of(Linked *linked, Term quantifier) {
     list_add(opened->patterns, cell);
   else
     term_walk(opened->body, NULL, collect_pattern, opened);
+  FOR_EACH(TermNode, pattern, linked_age(linked, quantifier).level == 0 ? opened->patterns : NULL) {
+    if (recursion_of(linked, pattern))
+      ((Recursion *)recursion_of(linked, pattern))->is_quantified = true;
+  }
   GPtrArray *best = arena_list(linked->arena);
   for (PatternClass class = 0; class < CLASS_ROW; class ++) {
     FOR_EACH(TermNode, pattern, opened->patterns) {
@@ -230,20 +243,34 @@ static Term atom_above(const Matching *matching, Term pattern, Term call, Term b
   return term_apply(pattern->symbol, arguments);
 }
 
-// `pattern`, with a pointer that it only passes on set to the one that `other` follows.
-static Term atom_about(const Matching *matching, Term pattern, Term other) {
+// `pattern`, with a pointer that it only passes on set to `node`.
+static Term atom_about(const Matching *matching, Term pattern, const Term *node) {
   const Recursion *recursion = recursion_of(matching->linked, pattern);
-  uint64_t blocks = recursion_of(matching->linked, other)->blocks;
   g_autofree Term *arguments = g_memdup2(pattern->arguments, pattern->count * sizeof(Term));
   unsigned taken = 0;
-  for (unsigned i = 0; blocks && i < pattern->count; i++) {
+  for (unsigned i = 0; node && i < pattern->count; i++) {
     if (!is_open(matching->opened, NULL, arguments[i]))
       continue;
     if (has_place(recursion->moving, i) || taken == 2 || arguments[i]->sort->kind != SORT_INT)
       return NULL;
-    arguments[i] = other->arguments[__builtin_ctzll(blocks) + taken++];
+    arguments[i] = node[taken++];
   }
   return taken == 2 ? term_apply(pattern->symbol, arguments) : NULL;
+}
+
+// The pointer in `other` that is worth asking the pattern about, or NULL. A set is asked about its
+// own first node, the nodes that the code uses, and the members of other sets.
+static const Term *node_to_ask(const Matching *matching, Term pattern, Term other) {
+  Linked *linked = matching->linked;
+  const Recursion *recursion = recursion_of(linked, other);
+  const Term *root = recursion_root(linked, other), *own = recursion_root(linked, pattern);
+  if (!root || !recursion_of(linked, pattern)->members || is_open(matching->opened, NULL, own[0]))
+    return root;
+  if (recursion->members)
+    return __builtin_popcountll(recursion->members) == 2 && linked_holds(linked, other)
+               ? other->arguments + __builtin_ctzll(recursion->members)
+               : NULL;
+  return linked_agree(linked, root[0], own[0]) || linked_is_accessed(linked, root[0]) ? root : NULL;
 }
 
 // --- Instances ---
@@ -289,6 +316,43 @@ static void try_short_atoms(Matching *matching, const Match *match, Term pattern
   }
 }
 
+// `pattern`, as the path `other` and one step more.
+static Term atom_extending(const Matching *matching, Term pattern, Term call, Term other) {
+  Linked *linked = matching->linked;
+  const Recursion *recursion = recursion_of(linked, pattern);
+  unsigned root = (unsigned)__builtin_ctzll(recursion->blocks), end = 0;
+  while (end + 1 < pattern->count &&
+         (has_place(recursion->moving, end) || pattern->arguments[end]->sort->kind != SORT_INT))
+    end++;
+  g_autofree Term *last = g_memdup2(other->arguments, other->count * sizeof(Term));
+  g_autofree Term *whole = g_memdup2(pattern->arguments, other->count * sizeof(Term));
+  for (unsigned i = 0; i < 2; i++) {
+    if (end + 1 >= pattern->count || other->arguments[end + i]->sort->kind != SORT_INT ||
+        is_open(matching->opened, NULL, pattern->arguments[root + i]) ||
+        !linked_agree(linked, pattern->arguments[root + i], other->arguments[root + i]))
+      return NULL;
+    last[root + i] = other->arguments[end + i];
+  }
+  Term step = term_apply(other->symbol, last);
+  for (unsigned i = 0; i < pattern->count; i++) {
+    if (!is_open(matching->opened, NULL, whole[i])) {
+      if ((i == end || i == end + 1) &&
+          !linked_agree(linked, whole[i],
+                        recursion_at(recursion, call->arguments[root + i - end], step)))
+        return NULL;
+      continue;
+    }
+    bool is_list = whole[i]->sort->kind == SORT_LIST;
+    last[i] = is_list ? term_make(TERM_LIST_EMPTY, whole[i]->sort, 0, NULL) : last[i];
+    Term more = argument_above(linked, recursion, i, call, term_apply(other->symbol, last));
+    if (!more || !has_place(recursion->moving, i))
+      return NULL;
+    more = recursion_at(recursion, more, step);
+    whole[i] = is_list ? list_joined(other->arguments[i], more) : more;
+  }
+  return term_apply(pattern->symbol, whole);
+}
+
 static bool is_sought(const Matching *matching, Term pattern) {
   return matching->quantifier->kind == TERM_EXISTS && pattern->sort->kind == SORT_BOOL &&
          matching->opened->body->kind != TERM_NOT &&
@@ -305,11 +369,15 @@ static void try_new_atoms(Matching *matching, const Match *match, Term pattern) 
     try_short_atoms(matching, match, pattern, known);
   FOR_EACH(TermNode, other, linked->atoms) {
     Age age = linked_age(linked, other);
-    if (age.generation < 2)
-      try_term(matching, match, pattern, atom_about(matching, known, other), age);
+    if (age.generation < 2 + (unsigned)(recursion_of(linked, other)->members != 0))
+      try_term(matching, match, pattern,
+               atom_about(matching, known, node_to_ask(matching, known, other)), age);
     bool is_below = makes_up && other->symbol == pattern->symbol && linked_holds(linked, other);
-    FOR_EACH(TermNode, call, is_below ? recursion_of(linked, pattern)->calls : NULL)
+    FOR_EACH(TermNode, call, is_below ? recursion_of(linked, pattern)->calls : NULL) {
       try_term(matching, match, pattern, atom_above(matching, known, call, other), age);
+      if (!age.is_instance)
+        try_term(matching, match, pattern, atom_extending(matching, known, call, other), age);
+    }
   }
 }
 
@@ -331,8 +399,67 @@ static bool follows_variable(const Matching *matching, Term pattern) {
   return false;
 }
 
+typedef struct {
+  Matching *matching;
+  const Match *match;
+  Term pattern;
+} MemberSearch;
+
+static void try_elements(const MemberSearch *search, const Term *elements, Age age) {
+  Term pattern = search->pattern;
+  try_term(search->matching, search->match, pattern,
+           list_member(search->matching->linked, pattern->count / 2, pattern->arguments, elements),
+           age);
+}
+
+static void try_written_elements(const Term *spelled, void *data) {
+  const MemberSearch *search = data;
+  unsigned width = search->pattern->count / 2;
+  Term fronts[MOST_WIDTH], backs[MOST_WIDTH];
+  if (!lists_split(width, spelled, fronts, backs))
+    return;
+  if (fronts[0]->kind == TERM_LIST_UNIT)
+    try_elements(search, (Term[]){fronts[0]->arguments[0], fronts[width - 1]->arguments[0]},
+                 linked_age(search->matching->linked, spelled[0]));
+  try_written_elements(backs, data);
+}
+
+// The elements that the lists are written with, and those that are asked of any list.
+static void try_members(Matching *matching, const Match *match, Term pattern) {
+  Linked *linked = matching->linked;
+  MemberSearch search = {matching, match, pattern};
+  unsigned width = pattern->count / 2;
+  const Term *lists = pattern->arguments;
+  if (is_open(matching->opened, NULL, lists[0]) ||
+      is_open(matching->opened, NULL, lists[width - 1]))
+    return;
+  lists_each_spelling(linked, width, lists, try_written_elements, &search);
+  FOR_EACH(TermNode, atom,
+           width == 2 && lists[0]->sort->element->kind == SORT_INT &&
+                   lists[0]->sort == lists[1]->sort
+               ? linked->atoms
+               : NULL) {
+    if (recursion_root(linked, atom) && linked_holds(linked, atom))
+      try_elements(&search, recursion_root(linked, atom), linked_age(linked, atom));
+  }
+  FOR_EACH(TermNode, term, linked->triggers) {
+    if (term->kind == TERM_APPLY && term->symbol == pattern->symbol && linked_holds(linked, term))
+      try_elements(&search, term->arguments + width, linked_age(linked, term));
+    if (term->kind == TERM_LIST_NTH && !term_is_literal(term->arguments[1]) &&
+        lists_are_alike(linked, term->arguments[0], lists[0]))
+      try_elements(&search,
+                   (Term[]){list_at(lists[0], term->arguments[1]),
+                            list_at(lists[width - 1], term->arguments[1])},
+                   linked_age(linked, term));
+  }
+}
+
 static void try_pattern(Matching *matching, const Match *match, Term pattern) {
   Linked *linked = matching->linked;
+  if (list_is_member(pattern)) {
+    try_members(matching, match, pattern);
+    return;
+  }
   bool must_hold = is_sought(matching, pattern) && recursion_of(linked, pattern);
   FOR_EACH(TermNode, term, linked->triggers) {
     if (term->kind != pattern->kind ||
@@ -340,6 +467,13 @@ static void try_pattern(Matching *matching, const Match *match, Term pattern) {
         (must_hold && !linked_holds(linked, term)))
       continue;
     Age age = linked_age(linked, term);
+    // A member that the goal has found is put to each assumption about that set.
+    if (recursion_of(linked, term) && recursion_of(linked, term)->members &&
+        !follows_variable(matching, pattern) && linked_is_wanted(linked, term) &&
+        linked_holds(linked, term) && !is_in_same_state(matching->opened, pattern, term)) {
+      try_term(matching, match, pattern, term, (Age){MIN(age.generation, 1), age.level, true});
+      continue;
+    }
     // An assumption could otherwise feed on its own instances for ever.
     if (age.is_instance && matching->quantifier->kind == TERM_FORALL &&
         class_of(linked, pattern) == CLASS_LINKED)
@@ -379,10 +513,13 @@ static void complete(Matching *matching, const Match *match) {
       is_repeat(matching, match))
     return;
   Linked *linked = matching->linked;
-  list_add(opened->instances, arena_copy(linked->arena, match, sizeof *match));
   Term quantifier = matching->quantifier, body = filled(opened, match, opened->body);
+  if (linked_is_settled(linked, body, quantifier->kind == TERM_FORALL))
+    return;
+  list_add(opened->instances, arena_copy(linked->arena, match, sizeof *match));
   Age age = match->age;
   age.generation += ((Term)opened->patterns->pdata[0])->kind != TERM_SELECT &&
+                    !list_is_member(opened->patterns->pdata[0]) &&
                     !recursion_of(linked, opened->patterns->pdata[0]);
   linked_add(linked,
              quantifier->kind == TERM_FORALL ? term_implies(quantifier, body)
@@ -393,6 +530,8 @@ static void complete(Matching *matching, const Match *match) {
 void quantifier_instantiate(Linked *linked, Term quantifier) {
   bool is_universal = quantifier->kind == TERM_FORALL;
   Age age = linked_age(linked, quantifier);
+  if (members_restate(linked, quantifier))
+    return;
   if (linked_holds(linked, quantifier) != is_universal) {
     if (!g_hash_table_add(linked->opened, (void *)quantifier))
       return;
@@ -406,4 +545,16 @@ void quantifier_instantiate(Linked *linked, Term quantifier) {
   Matching matching = {linked, quantifier, opened, 0};
   for (unsigned i = 0; i < opened->starts && opened->variables->len <= MOST_VARIABLES; i++)
     try_pattern(&matching, &(Match){.age = age}, opened->patterns->pdata[i]);
+}
+
+void quantifier_add_sets(Linked *linked, Term quantifier, GPtrArray *sets) {
+  const Opened *opened = g_hash_table_lookup(linked->bodies, quantifier);
+  FOR_EACH(TermNode, pattern, opened ? opened->patterns : NULL) {
+    const Recursion *recursion = recursion_of(linked, pattern);
+    bool is_set = recursion && recursion->members;
+    for (unsigned i = 0; is_set && i < pattern->count; i++)
+      is_set = has_place(recursion->members, i) || !is_open(opened, NULL, pattern->arguments[i]);
+    if (is_set)
+      list_add(sets, pattern);
+  }
 }

@@ -6,8 +6,8 @@
 #include <stdio.h>
 #include <time.h>
 
-enum { MOST_ROUNDS = 300, MOST_FORMULAS = 4000 };
-static const double SECONDS_A_TERM = 1.5e-5; // in each round, for the work outside the solver
+enum { MOST_ROUNDS = 400, MOST_FORMULAS = 4000 };
+static const double SECONDS_A_TERM = 5e-6; // in each round, for the work outside the solver
 
 typedef struct {
   Linked *linked;
@@ -95,6 +95,12 @@ Term linked_value(Linked *linked, Term term) {
   return value && term_is_literal(value) ? value : NULL;
 }
 
+Term linked_fingerprint(Linked *linked, Term term) {
+  Term plain = linked_abstract(linked, term);
+  return term->sort->kind == SORT_BOOL ? term_map(plain, evaluate, linked)
+                                       : evaluate(plain, linked);
+}
+
 bool linked_holds(Linked *linked, Term formula) {
   Term value = linked_value(linked, formula);
   return value && value->kind == TERM_TRUE;
@@ -110,7 +116,7 @@ static bool is_plain(Linked *linked, Term term) {
   void *known = g_hash_table_lookup(linked->plain, term);
   if (known)
     return known == linked;
-  bool is = !term_is_binder(term) && !recursion_of(linked, term) &&
+  bool is = !term_is_binder(term) && !recursion_of(linked, term) && !list_is_member(term) &&
             term->kind != TERM_LIST_CONCAT &&
             !(term->kind == TERM_EQUAL && term->arguments[0]->sort->kind == SORT_ARRAY);
   for (unsigned i = 0; is && i < term->count; i++)
@@ -137,9 +143,36 @@ static Term reason_for(Linked *linked, Term connective) {
   return reason;
 }
 
+static bool is_known(Linked *linked, Term term) {
+  if (term_is_literal(term) || term_is_constant(term) ||
+      g_hash_table_contains(linked->counting, term))
+    return true;
+  bool is = term->kind != TERM_APPLY && term->kind != TERM_SELECT && !term_is_binder(term) &&
+            term->sort->kind != SORT_LIST && term->kind < TERM_LIST_EMPTY;
+  for (unsigned i = 0; is && i < term->count; i++)
+    is = term->arguments[i]->sort->element == NULL && is_known(linked, term->arguments[i]);
+  return is;
+}
+
+bool linked_is_settled(Linked *linked, Term formula, bool truth) {
+  if (formula->kind == TERM_NOT)
+    return linked_is_settled(linked, formula->arguments[0], !truth);
+  if (formula->kind != TERM_AND && formula->kind != TERM_OR)
+    return (is_known(linked, formula) ||
+            (list_is_member(formula) && member_twin(linked, formula))) &&
+           linked_holds(linked, formula) == truth;
+  bool takes_all = (formula->kind == TERM_AND) == truth;
+  for (unsigned i = 0; i < formula->count; i++)
+    if (linked_is_settled(linked, formula->arguments[i], truth) != takes_all)
+      return !takes_all;
+  return takes_all;
+}
+
 static void count_in(Linked *linked, Term term) {
-  if (term_is_literal(term) || !g_hash_table_add(linked->counting, (void *)term))
+  if (term_is_literal(term) || g_hash_table_contains(linked->counting, term))
     return;
+  g_hash_table_insert(linked->counting, (void *)term,
+                      GUINT_TO_POINTER(g_hash_table_size(linked->counting)));
   Term reason = term->kind == TERM_AND || term->kind == TERM_OR ? reason_for(linked, term) : NULL;
   Term test = term->kind == TERM_ITE ? linked_value(linked, term->arguments[0]) : NULL;
   bool is_atom = recursion_of(linked, term) != NULL;
@@ -164,6 +197,10 @@ static void count_in(Linked *linked, Term term) {
     count_in(linked, formula);
 }
 
+bool linked_is_wanted(const Linked *linked, Term term) {
+  return GPOINTER_TO_UINT(g_hash_table_lookup(linked->counting, term)) < linked->wanted;
+}
+
 static void explain_arrays(Linked *linked, Term equation) {
   if (equation->arguments[0]->sort->kind != SORT_ARRAY ||
       !g_hash_table_add(linked->explained, (void *)equation))
@@ -175,6 +212,36 @@ static void explain_arrays(Linked *linked, Term equation) {
              linked_age(linked, equation));
 }
 
+static bool collect_block(Term term, void *blocks) {
+  bool is_row = term->kind == TERM_SELECT
+                    ? term->sort->kind == SORT_ARRAY
+                    : term->kind == TERM_STORE && term->sort->element->element;
+  if (is_row && term->arguments[1]->open_depth == 0 &&
+      !g_ptr_array_find(blocks, term->arguments[1], NULL))
+    list_add(blocks, term->arguments[1]);
+  return true;
+}
+
+bool linked_is_accessed(Linked *linked, Term block) {
+  FOR_EACH(TermNode, accessed, linked->accessed) {
+    if (linked_agree(linked, block, accessed))
+      return true;
+  }
+  return false;
+}
+
+// Most of a tree is of no interest, so it is first unfolded where the code goes.
+static unsigned unfolding_delay(Linked *linked, Term atom) {
+  const Recursion *recursion = recursion_of(linked, atom);
+  unsigned generation = linked_age(linked, atom).generation;
+  if (generation == 0 || !recursion->blocks || recursion->calls->len < 2)
+    return generation;
+  Term block = recursion_root(linked, atom)[0];
+  bool is_met = linked_agree(linked, block, term_small(linked->terms, 0)) ||
+                linked_is_accessed(linked, block);
+  return generation + (is_met ? 0 : 2);
+}
+
 static void answer_model(Linked *linked) {
   g_hash_table_remove_all(linked->values);
   g_hash_table_remove_all(linked->counting);
@@ -182,6 +249,11 @@ static void answer_model(Linked *linked) {
                         linked->equations};
   for (unsigned i = 0; i < G_N_ELEMENTS(lists); i++)
     g_ptr_array_set_size(lists[i], 0);
+  if (!conjectures_take_over(linked))
+    count_in(linked, term_not(linked->goal));
+  FOR_EACH(TermNode, formula, linked->aims)
+    count_in(linked, formula);
+  linked->wanted = g_hash_table_size(linked->counting);
   FOR_EACH(TermNode, formula, linked->roots)
     count_in(linked, formula);
   linked->news = 0;
@@ -190,39 +262,53 @@ static void answer_model(Linked *linked) {
     explain_arrays(linked, equation);
   for (linked->generation = 0; linked->generation <= LAST_GENERATION + 1; linked->generation++) {
     FOR_EACH(TermNode, atom, linked->atoms) {
-      if (linked_age(linked, atom).generation < MIN(linked->generation + 1, LAST_GENERATION))
+      if (linked_age(linked, atom).generation < LAST_GENERATION &&
+          !g_hash_table_contains(linked->opened, atom) &&
+          unfolding_delay(linked, atom) <= linked->generation)
         recursion_unfold(linked, atom);
     }
     lists_explain(linked);
     FOR_EACH(TermNode, quantifier, linked->quantifiers)
       quantifier_instantiate(linked, quantifier);
+    if (linked->generation > 0 && linked->descends_first)
+      conjectures_deny_goal(linked);
     if (linked->news == 0 && linked->generation > 0)
       conjectures_add_frames(linked);
+    if (linked->news == 0 && linked->generation > 0)
+      conjectures_add(linked);
     if (linked->news > 0)
       return;
   }
-  conjectures_add(linked);
 }
 
 // --- The search ---
 
-static Linked *linked_new(Terms *terms) {
+Linked *linked_new(Terms *terms, const Linked *shared) {
   Arena *arena = terms_arena(terms);
   Linked *linked = ARENA_NEW(arena, Linked);
   *linked = (Linked){.terms = terms, .arena = arena};
-  GHashTable **tables[] = {&linked->recursions,   &linked->abstractions, &linked->ages,
-                           &linked->added,        &linked->dependents,   &linked->values,
-                           &linked->symbols_seen, &linked->counting,     &linked->plain,
-                           &linked->opened,       &linked->tails,        &linked->explained,
-                           &linked->bodies,       &linked->conjectured,  &linked->classes};
+  GHashTable **tables[] = {
+      &linked->recursions, &linked->abstractions, &linked->ages,         &linked->added,
+      &linked->dependents, &linked->values,       &linked->symbols_seen, &linked->counting,
+      &linked->plain,      &linked->opened,       &linked->tails,        &linked->explained,
+      &linked->bodies,     &linked->conjectured,  &linked->classes,      &linked->restated};
   for (unsigned i = 0; i < G_N_ELEMENTS(tables); i++)
     *tables[i] = arena_pointer_map(arena);
   GPtrArray **lists[] = {&linked->roots,   &linked->inductions, &linked->atoms,
                          &linked->pending, &linked->triggers,   &linked->quantifiers,
-                         &linked->lists,   &linked->laws,       &linked->equations};
+                         &linked->lists,   &linked->laws,       &linked->equations,
+                         &linked->aims,    &linked->accessed};
   for (unsigned i = 0; i < G_N_ELEMENTS(lists); i++)
     *lists[i] = arena_list(arena);
+  linked->peers =
+      arena_own(arena, g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)g_ptr_array_unref),
+                (GDestroyNotify)g_hash_table_unref);
   linked->names = arena_string_map(arena);
+  if (shared) {
+    linked->recursions = shared->recursions;
+    linked->tails = shared->tails;
+    linked->descends_first = shared->descends_first;
+  }
   return linked;
 }
 
@@ -230,27 +316,7 @@ Solver *linked_solver(Terms *terms) {
   return solver_new_encoded(terms, (Encoding){.bits = BITS_ABSTRACT, .rounds_reals = true});
 }
 
-typedef struct {
-  Linked *linked;
-  bool is_found;
-} AtomSearch;
-
-static bool find_atom(Term term, void *data) {
-  AtomSearch *search = data;
-  search->is_found |= recursion_follows_links(search->linked, term);
-  return !search->is_found;
-}
-
-static bool has_atom(Linked *linked, const Sequent *sequent) {
-  AtomSearch search = {linked, false};
-  g_autoptr(GHashTable) seen = g_hash_table_new(NULL, NULL);
-  term_walk(term_unfold(sequent->goal, false), seen, find_atom, &search);
-  FOR_EACH(TermNode, hypothesis, sequent->hypotheses)
-    term_walk(term_unfold(hypothesis, false), seen, find_atom, &search);
-  return search.is_found;
-}
-
-static Answer search(Linked *linked, double seconds) {
+static Answer search(Linked *linked, double *seconds) {
   Answer answer = ANSWER_UNKNOWN;
   unsigned round = 0;
   for (; round < MOST_ROUNDS && linked->news > 0; round++) {
@@ -260,8 +326,8 @@ static Answer search(Linked *linked, double seconds) {
       solver_assert(linked->solver, law);
     g_ptr_array_set_size(linked->pending, 0);
     g_ptr_array_set_size(linked->laws, 0);
-    seconds -= SECONDS_A_TERM * g_hash_table_size(linked->counting);
-    double left = seconds - solver_spent(linked->solver);
+    *seconds -= SECONDS_A_TERM * g_hash_table_size(linked->counting);
+    double left = *seconds - solver_spent(linked->solver);
     if (linked->is_stuck || left <= 0 || g_hash_table_size(linked->added) > MOST_FORMULAS)
       break;
     answer = solver_check(linked->solver, left, 0, NULL);
@@ -278,22 +344,22 @@ static Answer search(Linked *linked, double seconds) {
   return answer;
 }
 
-bool sequent_is_linked(const Sequent *sequent) {
-  unsigned features = features_of(1, &sequent->goal) |
-                      features_of(sequent->hypotheses->len, terms_in(sequent->hypotheses));
-  return (features & FEATURE_RECURSION) && has_atom(linked_new(sequent->terms), sequent);
-}
-
-bool linked_prove(const Sequent *sequent, double seconds) {
-  Linked *linked = linked_new(sequent->terms);
-  linked->goal = goal_open(term_unfold(sequent->goal, false), arena_list(linked->arena));
+LinkedResult linked_search(const Linked *shared, const Sequent *sequent, double *seconds) {
+  Linked *linked = linked_new(sequent->terms, shared);
+  linked->goal = lists_reduce(term_unfold(sequent->goal, false));
   linked_add(linked, term_not(linked->goal), NULL, (Age){0});
   FOR_EACH(TermNode, hypothesis, sequent->hypotheses)
     linked_add(linked, hypothesis, NULL, (Age){0});
+  g_autoptr(GHashTable) seen = g_hash_table_new(NULL, NULL);
+  FOR_EACH(TermNode, root, linked->roots)
+    term_walk(root, seen, collect_block, linked->accessed);
   for (unsigned i = 0; i < sequent->close_count; i++)
     linked_add(linked, sequent->premises->pdata[i], NULL, (Age){0});
   linked->solver = linked_solver(linked->terms);
   bool is_proved = search(linked, seconds) == ANSWER_UNSAT && !linked->is_stuck;
+  *seconds -= solver_spent(linked->solver);
   solver_free(linked->solver);
-  return is_proved;
+  return is_proved                               ? LINKED_PROVED
+         : linked->is_stuck || linked->news == 0 ? LINKED_STUCK
+                                                 : LINKED_BUSY;
 }

@@ -41,24 +41,50 @@ static bool unite(Linked *linked, Term a, Term b) {
   return a != b;
 }
 
+const GPtrArray *linked_peers(Linked *linked, Term term) {
+  return g_hash_table_lookup(linked->peers, linked_fingerprint(linked, term));
+}
+
+static void add_peer(Linked *linked, Term like, Term term) {
+  Term key = linked_fingerprint(linked, like);
+  if (!g_hash_table_contains(linked->peers, key))
+    g_hash_table_insert(linked->peers, (void *)key, g_ptr_array_new());
+  list_add(g_hash_table_lookup(linked->peers, key), term);
+}
+
 void lists_classify(Linked *linked) {
   g_hash_table_remove_all(linked->classes);
+  g_hash_table_remove_all(linked->peers);
+  FOR_EACH(TermNode, list, linked->lists)
+    add_peer(linked, list, list);
+  FOR_EACH(TermNode, trigger, linked->triggers) {
+    if (list_is_member(trigger))
+      add_peer(linked, trigger, trigger);
+  }
   FOR_EACH(TermNode, equation, linked->equations) {
-    if (equation->arguments[0]->sort->kind == SORT_LIST && linked_holds(linked, equation))
-      unite(linked, equation->arguments[0], equation->arguments[1]);
+    if (equation->arguments[0]->sort->kind != SORT_LIST || !linked_holds(linked, equation))
+      continue;
+    unite(linked, equation->arguments[0], equation->arguments[1]);
+    add_peer(linked, equation->arguments[0], equation);
   }
   for (bool has_grown = true; has_grown;) {
     has_grown = false;
     FOR_EACH(TermNode, a, linked->lists) {
       if (a->kind == TERM_ITE)
         has_grown |= unite(linked, a, a->arguments[linked_holds(linked, a->arguments[0]) ? 1 : 2]);
-      FOR_EACH(TermNode, b, a->count > 0 ? linked->lists : NULL) {
+      FOR_EACH(TermNode, b, a->count > 0 ? linked_peers(linked, a) : NULL) {
         if (a->sort == b->sort && a->id < b->id && have_equal_parts(linked, a, b))
           has_grown |= unite(linked, a, b);
+      }
+      FOR_EACH(TermNode, b, list_is_tail(a) ? linked_peers(linked, a->arguments[0]) : NULL) {
         if (is_tail_of(linked, a, b))
           has_grown |= unite(linked, a, b->arguments[1]);
       }
     }
+  }
+  FOR_EACH(TermNode, list, linked->lists) {
+    if (class_of(linked, list) != list)
+      g_hash_table_insert(linked->classes, (void *)list, (void *)class_of(linked, list));
   }
 }
 
@@ -118,7 +144,7 @@ static void explain_alone(Linked *linked, Term list) {
 // Unless an equation says so already, a list is its first element and its tail.
 static void split(Linked *linked, Term tail) {
   Term whole = tail->arguments[0], zero = term_small(linked->terms, 0);
-  FOR_EACH(TermNode, other, linked->lists) {
+  FOR_EACH(TermNode, other, linked_peers(linked, whole)) {
     if (is_tail_of(linked, tail, other))
       return;
   }
@@ -130,12 +156,30 @@ static void split(Linked *linked, Term tail) {
                tail, linked_age(linked, tail));
 }
 
-static void rewrite(Linked *linked, Term whole, Term condition, Term result, Age age) {
-  Term equation = term_equal(whole, result);
-  // It must not be used to write out anything in turn.
+Term list_equation(Linked *linked, Term a, Term b) {
+  Term equation = term_equal(a, b);
   if (!g_hash_table_contains(linked->ages, equation))
     g_hash_table_add(linked->explained, (void *)equation);
-  linked_add(linked, term_implies(condition, equation), whole, age);
+  return equation;
+}
+
+// Whether the model's equations already write the list in that way.
+static bool is_written_as(Linked *linked, Term list, Term written) {
+  FOR_EACH(TermNode, other, written->kind == TERM_LIST_CONCAT ? linked_peers(linked, list) : NULL) {
+    if (other->kind == TERM_LIST_CONCAT && class_of(linked, other) == class_of(linked, list) &&
+        lists_are_alike(linked, other->arguments[0], written->arguments[0]) &&
+        is_written_as(linked, other->arguments[1], written->arguments[1]))
+      return true;
+  }
+  return lists_are_alike(linked, list, written);
+}
+
+static void rewrite(Linked *linked, Term whole, Term part, Term written, Term result, Age age) {
+  if (!is_written_as(linked, whole, result))
+    linked_add(
+        linked,
+        term_implies(list_equation(linked, part, written), list_equation(linked, whole, result)),
+        whole, age);
 }
 
 // An equation may write out a part of `whole`.
@@ -149,12 +193,13 @@ static void regroup(Linked *linked, Term whole, Term equation) {
     Term named = equation->arguments[i], written = equation->arguments[1 - i];
     if (is_built(named) || !is_built(written) ||
         (written->kind == TERM_LIST_CONCAT &&
-         lists_are_alike(linked, named, written->arguments[0])))
+         (lists_are_alike(linked, named, written->arguments[0]) ||
+          lists_are_alike(linked, named, written->arguments[1]))))
       continue;
-    if (lists_are_alike(linked, front, named))
-      rewrite(linked, whole, term_equal(front, written), list_joined(written, back), age);
+    if (!is_built(front) && lists_are_alike(linked, front, named))
+      rewrite(linked, whole, front, written, list_joined(written, back), age);
     if (written->kind == TERM_LIST_EMPTY && lists_are_alike(linked, back, named))
-      rewrite(linked, whole, term_equal(back, written), front, age);
+      rewrite(linked, whole, back, written, front, age);
   }
 }
 
@@ -185,18 +230,27 @@ static void relate_elements(Linked *linked, Term element, Term whole) {
 }
 
 void lists_explain(Linked *linked) {
+  g_autoptr(GPtrArray) elements = g_ptr_array_new();
+  FOR_EACH(TermNode, trigger, linked->triggers) {
+    if (trigger->kind == TERM_LIST_NTH)
+      list_add(elements, trigger);
+    if (list_is_member(trigger))
+      member_explain(linked, trigger);
+  }
   FOR_EACH(TermNode, list, linked->lists) {
     if (g_hash_table_add(linked->explained, (void *)list))
       explain_alone(linked, list);
     if (list_is_tail(list))
       split(linked, list);
-    FOR_EACH(TermNode, equation, list->kind == TERM_LIST_CONCAT ? linked->equations : NULL) {
-      if (equation->arguments[0]->sort == list->sort && linked_holds(linked, equation) &&
-          !g_hash_table_contains(linked->explained, equation))
-        regroup(linked, list, equation);
+    for (unsigned i = 0; list->kind == TERM_LIST_CONCAT && i < 2; i++) {
+      FOR_EACH(TermNode, equation, linked_peers(linked, list->arguments[i])) {
+        if (equation->kind == TERM_EQUAL && equation->arguments[0]->sort == list->sort &&
+            !g_hash_table_contains(linked->explained, equation))
+          regroup(linked, list, equation);
+      }
     }
-    FOR_EACH(TermNode, element, list->kind == TERM_LIST_CONCAT ? linked->triggers : NULL) {
-      if (element->kind == TERM_LIST_NTH && element->arguments[0]->sort == list->sort)
+    FOR_EACH(TermNode, element, list->kind == TERM_LIST_CONCAT ? elements : NULL) {
+      if (element->arguments[0]->sort == list->sort)
         relate_elements(linked, element, list);
     }
   }

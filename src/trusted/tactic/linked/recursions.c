@@ -3,7 +3,8 @@
 // Where an inductive predicate holds it has a derivation, and a recursion that is proved to end has
 // a tree of calls. With no call under a \forall these are finite, so each has a height above those
 // of its calls. If the pointers alone decide which pointers are followed, the least height over all
-// other arguments is such a height too. That is what shows that a list has no cycle.
+// other arguments is such a height too. That is what shows that a list has no cycle. By induction
+// on the heights, a count or a list that the pointers settle in one step is a function of them.
 #include "logic/definition.h"
 #include "tactic/linked/linked.h"
 
@@ -83,14 +84,40 @@ static bool survey(Term term, void *data) {
   return true;
 }
 
+static bool find_comparison(Term term, void *data) {
+  Term *sought = data;
+  if (*sought && term->kind == TERM_LESS_EQUAL && term_contains(term, *sought))
+    *sought = NULL;
+  return *sought != NULL;
+}
+
+bool recursion_compares(const Recursion *recursion, unsigned place) {
+  Term sought = recursion->parameters[place];
+  term_walk(recursion->body, NULL, find_comparison, (void *)&sought);
+  return !sought;
+}
+
 // --- Heights ---
 
-Term recursion_height(const Recursion *recursion, Term atom) {
+static Symbol *function_of_measured(const Recursion *recursion, const char *name,
+                                    const Sort *sort) {
+  g_autoptr(GPtrArray) domain = g_ptr_array_new();
+  for (unsigned i = 0; i < recursion->symbol->arity; i++)
+    if (has_place(recursion->measured, i))
+      list_add(domain, recursion->symbol->domain[i]);
+  return symbol_new(name, domain->len, (const Sort *const *)domain->pdata, sort);
+}
+
+static Term at_measured(const Recursion *recursion, const Symbol *function, Term atom) {
   g_autoptr(GPtrArray) arguments = g_ptr_array_new();
   for (unsigned i = 0; i < atom->count; i++)
     if (has_place(recursion->measured, i))
       list_add(arguments, atom->arguments[i]);
-  return term_apply(recursion->height, terms_in(arguments));
+  return term_apply(function, terms_in(arguments));
+}
+
+Term recursion_height(const Recursion *recursion, Term atom) {
+  return at_measured(recursion, recursion->height, atom);
 }
 
 typedef struct {
@@ -123,15 +150,10 @@ static Term lower(Term term, void *data) {
 }
 
 static void measure(Linked *linked, Recursion *recursion, uint64_t places) {
-  g_autoptr(GPtrArray) domain = g_ptr_array_new();
-  for (unsigned i = 0; i < recursion->symbol->arity; i++)
-    if (has_place(places, i))
-      list_add(domain, recursion->symbol->domain[i]);
-  Symbol *height = symbol_new("height", domain->len, (const Sort *const *)domain->pdata,
-                              sort_int(linked->terms));
+  recursion->measured = places;
+  Symbol *height = function_of_measured(recursion, "height", sort_int(linked->terms));
   height->least = arena_integer(linked->arena);
   recursion->height = height;
-  recursion->measured = places;
   Term whole = term_apply(recursion->symbol, recursion->parameters);
   Lowering lowering = {recursion, recursion_height(recursion, whole), true};
   Term descent = lower(recursion->body, &lowering);
@@ -149,18 +171,39 @@ static bool follows(Linked *linked, Term given, Term claim) {
   return is_valid;
 }
 
+// An atom with the same pointers, and any other arguments.
+static Term twin_atom(const Recursion *recursion) {
+  Term arguments[MOST_ARGUMENTS];
+  for (unsigned i = 0; i < recursion->symbol->arity; i++)
+    arguments[i] = has_place(recursion->measured, i)
+                       ? recursion->parameters[i]
+                       : term_fresh("twin", recursion->symbol->domain[i]);
+  return term_apply(recursion->symbol, arguments);
+}
+
 // The lowest derivation for the same pointers descends, as its calls are no lower than the lowest
 // for theirs. So every one does, if that follows.
 static bool descends_by_pointers(Linked *linked, const Recursion *recursion) {
-  unsigned arity = recursion->symbol->arity;
-  Term lowest[MOST_ARGUMENTS];
-  for (unsigned i = 0; i < arity; i++)
-    lowest[i] = has_place(recursion->measured, i)
-                    ? recursion->parameters[i]
-                    : term_fresh("lowest", recursion->symbol->domain[i]);
-  Term given = term_and(recursion->body,
-                        term_substitute(recursion->descent, arity, recursion->parameters, lowest));
-  return follows(linked, given, recursion->descent);
+  Term lowest = recursion_at(recursion, recursion->descent, twin_atom(recursion));
+  return follows(linked, term_and(recursion->body, lowest), recursion->descent);
+}
+
+// Two derivations for the same pointers agree at `place` if their calls do.
+static void find_output(Linked *linked, Recursion *recursion, unsigned place) {
+  Term parameter = recursion->parameters[place], twin = twin_atom(recursion);
+  const Symbol *output = function_of_measured(recursion, "output", parameter->sort);
+  g_autoptr(GPtrArray) settled = g_ptr_array_new();
+  FOR_EACH(TermNode, call, recursion->calls)
+    list_add(settled, term_and(call, term_equal(call->arguments[place],
+                                                at_measured(recursion, output, call))));
+  Term step =
+      term_substitute(recursion->body, settled->len, terms_in(recursion->calls), terms_in(settled));
+  if (!follows(linked, term_and(step, recursion_at(recursion, step, twin)),
+               term_equal(parameter, twin->arguments[place])))
+    return;
+  recursion->outputs |= (uint64_t)1 << place;
+  recursion->descent =
+      term_and(recursion->descent, term_equal(parameter, at_measured(recursion, output, twin)));
 }
 
 static void find_directions(Linked *linked, Recursion *recursion) {
@@ -183,8 +226,44 @@ static void find_directions(Linked *linked, Recursion *recursion) {
   }
 }
 
+static Term with_calls(const Recursion *recursion, bool truth) {
+  Term body = recursion->body, value = term_bool(term_table(body), truth);
+  FOR_EACH(TermNode, call, recursion->calls)
+    body = term_substitute(body, 1, &call, &value);
+  return body;
+}
+
+// It is like a set if, for all that it is asked of, one condition lets it hold by a call.
+static void find_members(Linked *linked, Recursion *recursion) {
+  unsigned arity = recursion->symbol->arity;
+  Term others[MOST_ARGUMENTS];
+  uint64_t members = 0;
+  for (unsigned i = 0; i < arity; i++) {
+    const Sort *sort = recursion->symbol->domain[i];
+    bool is_asked = !has_place(recursion->moving, i) && sort->kind != SORT_ARRAY;
+    others[i] = is_asked ? term_fresh("other", sort) : recursion->parameters[i];
+    members |= (uint64_t)is_asked << i;
+  }
+  Term by_call = with_calls(recursion, true), at_once = with_calls(recursion, false);
+  Term other_by_call = term_substitute(by_call, arity, recursion->parameters, others);
+  Term other_at_once = term_substitute(at_once, arity, recursion->parameters, others);
+  if (members && follows(linked, term_and(by_call, term_not(at_once)), other_by_call) &&
+      !follows(linked, term_and(at_once, other_by_call), other_at_once))
+    recursion->members = members;
+}
+
+static bool stays_natural(Linked *linked, const Recursion *recursion) {
+  Term zero = term_small(linked->terms, 0), given = term_bool(linked->terms, true);
+  FOR_EACH(TermNode, call, recursion->calls)
+    given = term_and(given, term_less_equal(zero, call));
+  return follows(linked, given, term_less_equal(zero, recursion->body));
+}
+
 static void find_heights(Linked *linked, Recursion *recursion) {
   const Symbol *symbol = recursion->symbol;
+  if (symbol->sort->kind == SORT_BOOL)
+    find_members(linked, recursion);
+  recursion->is_natural = symbol->sort->kind == SORT_INT && stays_natural(linked, recursion);
   if (symbol->sort->kind != SORT_BOOL ||
       (!symbol->cases &&
        (symbol_cycle(symbol)->len != 1 || !descent_ends(recursion_descent(symbol)))))
@@ -193,6 +272,9 @@ static void find_heights(Linked *linked, Recursion *recursion) {
   recursion->is_acyclic = recursion->descent && descends_by_pointers(linked, recursion);
   if (!recursion->is_acyclic)
     measure(linked, recursion, UINT64_MAX);
+  for (unsigned i = 0; recursion->is_acyclic && i < symbol->arity; i++)
+    if (!has_place(recursion->measured, i))
+      find_output(linked, recursion, i);
   find_directions(linked, recursion);
 }
 
@@ -205,7 +287,11 @@ static Recursion *recursion_new(Linked *linked, const Symbol *symbol) {
       parameters[i] = term_fresh("x", symbol->domain[i]);
     recursion->parameters = parameters;
     recursion->body = recursion->meaning = term_bool(linked->terms, false);
-    FOR_EACH(const Case, known, symbol_cases(symbol)) {
+    const GPtrArray *turned = cases_from_start(linked->arena, symbol);
+    FOR_EACH(const Case, known, turned ? symbol_cases(symbol) : NULL)
+      recursion->extension = term_or(recursion->extension ? recursion->extension : recursion->body,
+                                     case_applies(linked, known, parameters));
+    FOR_EACH(const Case, known, turned ? turned : symbol_cases(symbol)) {
       Term reason = case_applies(linked, known, parameters);
       recursion->meaning = term_or(recursion->meaning, reason);
       recursion->body = term_or(recursion->body, with_witnesses(recursion, reason));
@@ -242,6 +328,11 @@ const Recursion *recursion_of(Linked *linked, Term term) {
   return recursion;
 }
 
+const Term *recursion_root(Linked *linked, Term atom) {
+  uint64_t blocks = recursion_of(linked, atom)->blocks;
+  return blocks ? atom->arguments + __builtin_ctzll(blocks) : NULL;
+}
+
 Term recursion_at(const Recursion *recursion, Term term, Term atom) {
   return lists_reduce(term_substitute(term, atom->count, recursion->parameters, atom->arguments));
 }
@@ -258,4 +349,7 @@ void recursion_unfold(Linked *linked, Term atom) {
                  ? term_ite(atom, recursion_at(recursion, recursion->descent, atom), term_not(body))
                  : term_equal(atom, body),
              atom, age);
+  if (recursion->extension)
+    linked_add(linked, term_implies(recursion_at(recursion, recursion->extension, atom), atom),
+               atom, age);
 }
