@@ -21,7 +21,7 @@ static bool has_rival_member(const Region *region) {
 }
 
 static bool may_leave_member(const Region *region) {
-  return (region->flags & (LOAN_FLAGS | REGION_DISGUISED)) == (REGION_LENT | REGION_STEPPED);
+  return (region->flags & LOAN_FLAGS) == (REGION_LENT | REGION_STEPPED);
 }
 
 static unsigned doubts_of_region(const Region *region) {

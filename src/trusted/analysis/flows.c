@@ -300,6 +300,7 @@ static void trace_bulk(Tracer *tracer, const Stmt *stmt) {
   for (unsigned i = 0; i < G_N_ELEMENTS(types); i++)
     if (type_without_arrays(types[i])->kind == TYPE_POINTER)
       region_see(tracer->regions, pointees, type_without_arrays(types[i])->element);
+  region_mark(tracer->regions, pointees, REGION_RECAST);
   // Such a copy converts between pointers and numbers.
   if (type_holds_pointer(tracer->program, types[0]) !=
       type_holds_pointer(tracer->program, types[1]))

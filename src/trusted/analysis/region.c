@@ -150,9 +150,10 @@ static void draw_consequences(Regions *regions, Region *region) {
   bool is_overlaid =
       (flags & REGION_IN_UNION) || ((flags & REGION_MIXED) && heaps_are_several(region->heaps));
   add_flags(regions, region->target,
-            (flags & TO_TARGET) | (is_overlaid ? REGION_LOST | REGION_FOUND | REGION_OPEN |
-                                                     REGION_CONVERTED | REGION_DISGUISED
-                                               : 0));
+            (flags & TO_TARGET) | (flags & REGION_IN_UNION ? REGION_RECAST : 0) |
+                (is_overlaid ? REGION_LOST | REGION_FOUND | REGION_OPEN | REGION_CONVERTED |
+                                   REGION_DISGUISED
+                             : 0));
 }
 
 // `pending` holds pairs: two regions to merge, or one that has changed and NULL.

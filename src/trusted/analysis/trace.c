@@ -305,7 +305,7 @@ static Region *trace_cast(Tracer *tracer, const Expr *cast) {
     return region;
   region = trace_value(tracer, operand);
   if (from->kind == TYPE_POINTER && is_wide_scalar(from->element) &&
-      operand->kind != EXPR_ADDRESS && to->kind != TYPE_BOOLEAN)
+      (operand->kind != EXPR_ADDRESS || to->kind != TYPE_POINTER) && to->kind != TYPE_BOOLEAN)
     region_mark(regions, region, REGION_RECAST);
   if (from->kind != TYPE_POINTER && to->kind == TYPE_POINTER && operand->kind != EXPR_INTEGER) {
     region = region_new(regions);

@@ -16,6 +16,8 @@
 // expect: global_cursor not-proved
 // expect: relayed_cursor not-proved
 // expect: relayed_inside proved
+// expect: rival_members not-proved
+// expect: rival_ranks not-proved
 // expect: cleared proved
 // expect: renewed proved
 #include <stdlib.h>
@@ -124,3 +126,10 @@ void relayed_inside(int n) {
     p = next;
   }
 }
+
+void rival_members(void) { union { int number; float real; } u; mix(&u.number, &u.real); }
+
+//@ requires \valid(a) && \valid(b); assigns *a, *b;
+static void set_both(long *a, long long *b) { *a = 1; *b = 2; }
+
+void rival_ranks(void) { void *block = malloc(8); if (block) set_both(block, block); }

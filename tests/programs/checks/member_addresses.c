@@ -13,6 +13,7 @@
 // expect: stored_beside_its_struct bug memory
 // expect: row_past_inner_rows bug memory
 // expect: stored_beside_next_array bug memory
+// expect: step_in_linked_node bug memory
 // expect: array_of_one proved
 // expect: bytes_from_member proved
 // expect: back_to_container proved
@@ -88,4 +89,10 @@ void stored_beside_next_array(void) {
   struct { int low[2], high[2]; } halves;
   int *ends[2] = {halves.low + 2, halves.high};
   *ends[0] = 1;
+}
+
+void step_in_linked_node(void) {
+  struct node { int value, other; struct node *next; } last = {0}, first = {0, 0, &last};
+  int *value = &first.next->value;
+  value[1] = 0;
 }

@@ -360,8 +360,9 @@ static void check_stated_types(Placing *placing, const Stmt *call) {
 // Whether an object of the one type may have a part that the other may access, or the reverse.
 static bool types_may_meet(const Type *a, const Type *b) {
   if (!type_binds_accesses(a) || !type_binds_accesses(b) || a == b || type_is_blind(a) ||
-      type_is_blind(b) || type_holds_storage(a) || type_holds_storage(b) || type_contains(a, b) ||
-      type_contains(b, a))
+      type_is_blind(b) || type_holds_storage(a) || type_holds_storage(b) ||
+      (type_is_aggregate(a) && type_contains(a, b)) ||
+      (type_is_aggregate(b) && type_contains(b, a)))
     return true;
   const Type *whole = type_without_arrays(type_is_aggregate(a) ? a : b),
              *part = type_is_aggregate(a) ? b : a;
@@ -385,7 +386,7 @@ static unsigned doubted_uses(Placing *placing, const Stmt *call, const Extent *e
                       : 0;
   return (uses & (USE_OWN_TYPE | USE_OTHER_TYPE)) &&
                  (doubts_at_call(placing->lowering.loader->program, extent->pointers, call, true) &
-                  DOUBT_CONVERTED)
+                  DOUBT_TYPE)
              ? uses
              : 0;
 }
@@ -401,8 +402,7 @@ static void check_rival_types(Placing *placing, const Stmt *call) {
     uses[i] = doubted_uses(placing, call, a);
     for (unsigned k = 0; k < i && uses[i]; k++) {
       const Extent *b = &g_array_index(extents, Extent, k);
-      bool conflicts = ((uses[i] & USE_WRITE) && (uses[k] & USE_READ)) ||
-                       ((uses[k] & USE_WRITE) && (uses[i] & USE_READ));
+      bool conflicts = uses[k] && ((uses[i] | uses[k]) & USE_WRITE);
       if (!conflicts || types_may_meet(expr_member_type(a->pointers)->element,
                                        expr_member_type(b->pointers)->element))
         continue;
