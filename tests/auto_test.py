@@ -72,6 +72,19 @@ void widen(char *to, unsigned long tn, const char *from, unsigned long n) {
     to[2 * i] = to[2 * i + 1] = from[i];
   to[2 * n] = 0;
 }""", "<=", "<", "widen"),
+    "header": ("""
+struct head { unsigned short kind, size; };
+int size_in(const void *packet, unsigned length) {
+  const struct head *head = packet;
+  return length < 4 ? -1 : head->size;
+}""", "< 4", "< 2", "size_in"),
+    "result": ("""
+int item(const unsigned char *p, unsigned len, unsigned char *out) {
+  if (len < 2 || p[0] >= len)
+    return -1;
+  *out = p[p[0]];
+  return 0;
+}""", ">= len", "> len", "item"),
     "refill": ("""
 #include <string.h>
 void mask(unsigned char *data, unsigned size, const unsigned char key[4]) {
@@ -156,6 +169,16 @@ SPOILERS = [
     "//@ requires \\valid(g);\nvoid raise_it(struct gauge *g) { g->level = 4; }",
     "int gauge_set(struct gauge *g, int n) { g->level = n; if (n & ~3) return -1; return 0; }",
     "struct gauge *shared(void) { static struct gauge one; one.level = 4; return &one; }",
+    "void gauge_end(struct gauge *g) { g->level = 4; }",
+    "void free(void *);\nint feed(struct gauge *g, int c) { "
+    "if (c) free(g); else g->level = 4; return c; }",
+    "int gauge_open(struct gauge *g, int n) { "
+    "if (n < 0) return -1; g->level = n; if (n > 3) return 1; return 0; }",
+    "unsigned gauge_new(struct gauge *g, unsigned n) { "
+    "g->level = 0; if (!n) return 0; g->level = n; return n; }",
+    "int gauge_start(struct gauge *g, int n) { g->level = n; if (n & ~3) return -1; return 0; }",
+    "#include <string.h>\nvoid load(struct gauge *g, const char *p, size_t n) { "
+    "if (n == sizeof *g) memcpy(g, p, n); }",
     "struct gauge spare[2] = {{.level = 3}, {.level = 4}};",
     "static struct gauge hidden = {.level = 4};\nconst struct gauge *const usual = &hidden;",
     "void show(struct gauge *g, void (*f)(struct gauge *)) { g->level = 4; f(g); g->level = 0; }",
@@ -193,6 +216,8 @@ struct reader { int mode; };
 int mode_unknown(struct reader *r) { if (r->mode > 1) assert(0); return r->mode; }
 char *label_proved(void) { char *p = calloc(1, 9); return p ? p + 1 : 0; }
 int label_size_unknown(const char *label) { return label[-1] + (strlen(label) > 0); }
+void pad_proved(char *block, unsigned used) { for (unsigned i = used; i < 8; i++) block[i] = 0; }
+int number_unknown(const char *text, unsigned size) { return size ? atoi(text) : 0; }
 int halve_bug(int n) { n /= 2; assert(n < 9); return n; }
 """
 
@@ -238,7 +263,7 @@ class Auto(support.TestCase):
         self.write("a.c", AMBIGUOUS)
         found = verdicts(self.verify("--auto", "--timeout", "1", "a.c"))
         self.assertEqual(found, {name: name.rpartition("_")[2] for name in found})
-        self.assertEqual(len(found), 15)
+        self.assertEqual(len(found), 17)
 
     def test_a_helper_that_is_named_is_judged_at_its_calls(self):
         for body, verdict in [("*flag", "proved"), ("1 / *flag", "bug")]:

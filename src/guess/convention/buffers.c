@@ -45,6 +45,10 @@ static bool holds_bytes(const Buffer *buffer) {
   return buffer->place->type->element->size == 1 && buffer->place->type->element->kind == TYPE_INT;
 }
 
+static bool holds_text(const Buffer *buffer) {
+  return holds_bytes(buffer) && g_strcmp0(buffer->pointer->type->element->name, "char") == 0;
+}
+
 static bool looks_like_string(const Buffer *buffer) {
   const Cell *object = buffer->object;
   return holds_bytes(buffer) && (object->is_string || (object->is_scanned && object->meets_zero));
@@ -66,7 +70,9 @@ static bool is_in_precondition(const Entry *entry, const Buffer *buffer) {
 static bool may_have_length(const Buffer *buffer) {
   const Cell *object = buffer->object, *handle = handle_of(buffer->pointer);
   bool is_const = handle->place->kind == EXPR_VARIABLE && handle->place->variable->points_to_const;
-  return buffer->kind == BUFFER_NEEDED ||
+  // As a packet is, that is read through the struct of its header.
+  bool is_untyped_input = buffer->pointer->type->element->kind == TYPE_VOID && is_const;
+  return buffer->kind == BUFFER_NEEDED || (buffer->kind == BUFFER_OBJECT && is_untyped_input) ||
          (buffer->kind <= BUFFER_OBJECT && !object->is_stream &&
           object->type->kind != TYPE_FUNCTION &&
           (holds_bytes(buffer) || (is_const && object->type->kind != TYPE_STRUCT)));
@@ -95,11 +101,28 @@ static bool is_only_recorded(const Bid *bid) {
          !cells_have(cells_or(object->offsets, object->limits), bid->number->number);
 }
 
+static bool is_named_after(const Bid *bid) {
+  return bid->follows && bid->name == NAMED_LENGTH;
+}
+
+// Nothing but its place ties it to the buffer, and the code has another use for it.
+static bool serves_elsewhere(const Entry *entry, const Bid *bid) {
+  bool is_stored = false;
+  FOR_EACH(const Cell, cell, entry->usage->cells)
+    is_stored |= cell->is_input && cell != bid->number &&
+               cells_have(cell->stored.numbers, bid->number->number);
+  return (bid->number->is_allocated || (is_stored && !bid->number->is_tested)) && !bid->is_related && !bid->is_kin &&
+         bid->buffer->object->kept_in->len == 0;
+}
+
 static bool is_likely(const Bid *bid, bool precedes) {
   const Cell *object = bid->buffer->object, *number = bid->number;
   bool bounds =
       bid->is_related && (number->is_tested || !cells_have(object->offsets, number->number));
-  if ((object->is_string && !bid->is_related && !bid->is_kin) ||
+  bool is_start = bid->pace == PACE_FIXED && cells_have(object->offsets, number->number) &&
+                  !bid->is_kin && !bid->is_capacity;
+  if (is_start || (object->is_string && !bid->is_related && !bid->is_kin &&
+       !(is_named_after(bid) && number->is_tested)) ||
       (is_only_recorded(bid) && !number->is_tested))
     return false;
   switch (bid->name) {
@@ -107,7 +130,7 @@ static bool is_likely(const Bid *bid, bool precedes) {
   case NAMED_COUNT:
     return bid->is_related
                ? bounds || bid->pace != PACE_INDEX || cells_count(object->rivals) > 0
-               : bid->is_kin || (bid->follows && (object->is_walked || holds_bytes(bid->buffer)));
+               : bid->is_kin || (bid->follows && (object->is_walked || holds_bytes(bid->buffer) || bid->buffer->pointer->type->element->kind == TYPE_VOID));
   default:
     return bounds && bid->pace == PACE_EVEN && (bid->name == NAMED_OTHERWISE || bid->follows);
   }
@@ -160,7 +183,9 @@ static unsigned merit_of_number(const Bid *bid) {
 static unsigned merit_of_pointer(const Bid *bid) {
   const Cell *object = bid->buffer->object;
   bool is_input = !object->is_written && object->is_walked;
-  return 256 * bid->is_kin + 128 * !is_recorded(bid) + 64 * !looks_like_string(bid->buffer) +
+  bool is_single = !object->is_walked && !bid->follows;
+  bool is_text = looks_like_string(bid->buffer) && (holds_text(bid->buffer) || !is_named_after(bid));
+  return 512 * bid->is_kin + 256 * !is_single + 128 * !is_recorded(bid) + 64 * !is_text +
          32 * (bid->pace == PACE_EVEN) +
          16 * (is_input && bid->is_related && bid->pace != PACE_FIXED) +
          8 * (bid->pace != PACE_FIXED && bid->pace != PACE_OTHER) + 4 * is_input +
@@ -168,7 +193,9 @@ static unsigned merit_of_pointer(const Bid *bid) {
 }
 
 // It may count blocks or bits, or come after an offset.
-static bool is_in_other_units(const Bid *bid) {
+static bool is_in_other_units(const Entry *entry, const Bid *bid) {
+  if (bid->follows && !bid->buffer->is_written && sizes_add_lengths(entry, bid->buffer, bid->number))
+    return false;
   bool is_its_own =
       (bid->follows || bid->is_kin) &&
       (bid->name == NAMED_LENGTH || (bid->name == NAMED_COUNT && !holds_bytes(bid->buffer)));
@@ -180,10 +207,17 @@ static bool is_in_other_units(const Bid *bid) {
 static bool shares_length(const Bid *bid, const Bid *home) {
   bool is_rival = cells_have(bid->buffer->object->rivals, home->buffer->object->number);
   return (bid->pace == PACE_EVEN || (is_rival && bid->pace == PACE_INDEX)) &&
-         !looks_like_string(bid->buffer) && !is_recorded(bid);
+         (!looks_like_string(bid->buffer) || (is_named_after(bid) && !holds_text(bid->buffer))) &&
+         (!is_recorded(bid) || bid->follows);
 }
 
-static void share_length(const Cell *length, const GArray *bids) {
+static bool is_uncertain(const Entry *entry, const Bid *bid, const Bid *home) {
+  return (bid == home ? is_only_recorded(bid) : is_recorded(bid)) ||
+         (bid->is_capacity && !bid->follows) || serves_elsewhere(entry, bid) ||
+         (bid->buffer->object->is_string && !bid->is_related && !bid->is_kin);
+}
+
+static void share_length(const Pairing *pairing, const Cell *length, const GArray *bids) {
   const Bid *first = (const Bid *)bids->data, *home = NULL;
   for (const Bid *bid = first; bid < first + bids->len; bid++)
     if (bid->number == length && (!home || merit_of_pointer(bid) > merit_of_pointer(home)))
@@ -193,11 +227,13 @@ static void share_length(const Cell *length, const GArray *bids) {
       continue;
     if (bid == home)
       bid->buffer->length = length;
-    if (bid == home ? is_in_other_units(bid) : !shares_length(bid, home))
+    if (bid == home ? is_in_other_units(pairing->entry, bid) : !shares_length(bid, home))
       continue;
-    bid->buffer->is_uncertain = is_only_recorded(bid) || (bid->is_capacity && !bid->follows);
+    bid->buffer->is_uncertain = is_uncertain(pairing->entry, bid, home);
     bid->buffer->kind = BUFFER_COUNTED;
     bid->buffer->count = length->place;
+    if (bid->buffer->pointer->type->element->kind == TYPE_VOID)
+      bid->buffer->place = phrase_seen_as(pairing->library->program, bid->buffer->pointer->place, type_void());
     bid->buffer->length = length;
   }
 }
@@ -217,7 +253,7 @@ static void pair_lengths(const Pairing *pairing) {
       g_array_append_val(bids, best);
   }
   FOR_EACH(const Cell, number, bids->len > 0 ? entry->usage->cells : NULL)
-    share_length(number, bids);
+    share_length(pairing, number, bids);
 }
 
 // --- Ends ---
@@ -284,10 +320,6 @@ static void add_buffer(const Pairing *pairing, const Cell *pointer) {
   list_add(pairing->entry->buffers, arena_copy(library->arena, &buffer, sizeof buffer));
 }
 
-static bool holds_text(const Buffer *buffer) {
-  return holds_bytes(buffer) && g_strcmp0(buffer->pointer->type->element->name, "char") == 0;
-}
-
 // A loop that nothing but the text itself stops can only be meant for a string.
 static bool is_string(const Pairing *pairing, const Buffer *buffer) {
   return looks_like_string(buffer) || (holds_text(buffer) && buffer->object->is_scanned &&
@@ -300,10 +332,10 @@ static void find_string(const Pairing *pairing, Buffer *buffer) {
   const Cell *object = buffer->object;
   if (is_string(pairing, buffer)) {
     buffer->kind = BUFFER_STRING;
-  } else if (holds_text(buffer) && object->is_steered && !object->is_written &&
+  } else if ((holds_text(buffer) || (holds_bytes(buffer) && object->meets_zero)) && object->is_steered && !object->is_written &&
              cells_count(object->offsets) == 0) {
     buffer->kind = BUFFER_STRING;
-    buffer->is_uncertain = !object->meets_zero;
+    buffer->is_uncertain = !object->meets_zero || !holds_text(buffer);
   }
 }
 

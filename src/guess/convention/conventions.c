@@ -152,7 +152,7 @@ void conventions_settle(Library *library, const Function *function) {
 // --- Contracts ---
 
 bool subject_keeps_invariants(const Subject *subject) {
-  return subject->role == ROLE_MAKER || (subject->role == ROLE_USER && subject->is_written);
+  return subject->role == ROLE_MAKER || subject->may_live_on || (subject->role == ROLE_USER && subject->is_written);
 }
 
 bool subject_answers_for_start(const Subject *subject) {
@@ -178,6 +178,14 @@ static void add_start(const Library *library, const Family *family, Guess *guess
                           clauses.data));
 }
 
+static const Expr *if_alive(const Library *library, const Subject *subject, const Expr *predicate) {
+  if (!subject->may_live_on)
+    return predicate;
+  const Expr *is_alive =
+      phrase_valid(library->arena, phrase_address(library->program, subject->object), NULL, false);
+  return expr_test(library->arena, EXPR_IMPLIES, is_alive, predicate);
+}
+
 static void add_invariants(const Library *library, const Subject *subject, Contract *contract,
                            Clauses clauses) {
   FOR_EACH(Guess, guess, subject->family->invariants) {
@@ -186,7 +194,7 @@ static void add_invariants(const Library *library, const Subject *subject, Contr
       list_add(contract->requires, clauses.make(guess, GOAL_REQUIRES, said, clauses.data));
     if (said && subject_keeps_invariants(subject) &&
         (!clauses.is_on_trial || subject_may_break(subject, guess->predicate)))
-      list_add(contract->ensures, clauses.make(guess, GOAL_ENSURES, said, clauses.data));
+      list_add(contract->ensures, clauses.make(guess, GOAL_ENSURES, if_alive(library, subject, said), clauses.data));
     if (guess->holds && subject_answers_for_start(subject))
       add_start(library, subject->family, guess, contract, clauses);
   }

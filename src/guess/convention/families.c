@@ -52,6 +52,17 @@ static const Expr *as_number(Arena *arena, const Expr *value) {
   return value->kind == EXPR_INTEGER ? value : NULL;
 }
 
+static bool is_own_variable(const Expr *expr) {
+  return expr->kind == EXPR_VARIABLE &&
+         (expr->variable->kind == VARIABLE_TEMPORARY || expr->variable->kind == VARIABLE_LOCAL);
+}
+
+static bool is_computed(const Expr *value) {
+  g_autoptr(GPtrArray) variables = g_ptr_array_new();
+  forms_collect(value, is_own_variable, variables);
+  return variables->len > 0;
+}
+
 // What it returns after writing the most is taken to report success.
 static const Expr *success_of(const Library *library, const Entry *entry) {
   Arena *arena = library->arena;
@@ -79,6 +90,9 @@ static const Expr *success_of(const Library *library, const Entry *entry) {
     return expr_test(arena, EXPR_NOT_EQUAL, result, zero);
   if (has_negative && !forms_have(values, zero))
     return expr_test(arena, EXPR_GREATER_EQUAL, result, zero);
+  // As with a size that is 0 on failure. What a callee returns is more likely its status.
+  if (best && !last && !has_negative && forms_have(values, zero) && !is_computed(best->value))
+    return expr_test(arena, EXPR_NOT_EQUAL, result, zero);
   return expr_test(arena, EXPR_EQUAL, result, last && !has_negative ? last : zero);
 }
 
@@ -103,6 +117,7 @@ static void add_results(Library *library, Entry *entry) {
   const Variable *result = entry->function->result;
   const Expr *value = result ? expr_variable(arena, result) : NULL;
   Subject made = {.role = ROLE_MAKER, .is_written = true, .premise = success_of(library, entry)};
+  made.success = made.premise;
   if (result && is_own_struct(result->type)) {
     made.object = value;
     add_subject(library, entry, result->type, made);
@@ -188,27 +203,55 @@ static bool starts_afresh(const Subject *subject) {
 
 // Beside a plain initialiser, a function that can fail is a setter: its struct lives on.
 static bool is_maker(const Library *library, const Family *family, const Subject *subject) {
+  const char *name = subject->entry->function->name;
   bool has_plain_one = false;
-  FOR_EACH(const Subject, other, family->subjects)
-    has_plain_one |= starts_afresh(other) && name_says_initialise(other->entry->function->name);
-  return starts_afresh(subject) &&
-         (name_says_initialise(subject->entry->function->name) ||
-          (sets_all_that_is_read(family, subject) && !subject->cell->is_handed_on &&
-           !(has_plain_one && success_of(library, subject->entry))));
+  FOR_EACH(const Subject, other, family->subjects) {
+    const char *its = other->entry->function->name;
+    has_plain_one |= starts_afresh(other) && name_says_initialise(its) && !name_says_begin(its);
+  }
+  bool is_setter = has_plain_one && success_of(library, subject->entry);
+  if (!starts_afresh(subject))
+    return false;
+  return name_says_initialise(name)
+             ? !(is_setter && name_says_begin(name))
+             : sets_all_that_is_read(family, subject) && !subject->cell->is_handed_on && !is_setter;
 }
 
+// One that is not named so must do little else, or it is a step that can fail.
 static bool is_closer(const Library *library, const Subject *subject) {
-  bool releases = false, closes = false;
+  const Function *function = subject->entry->function;
+  bool releases = false;
   FOR_EACH(const Cell, cell, subject->entry->usage->cells) {
     bool is_part = subject->cell ? cell_lies_under(cell, subject->cell) : is_static_state(cell);
-    releases |= is_part && cell->is_freed;
-    closes |= is_part && cell->is_closed && !cell->pointer->is_written;
+    releases |= is_part && (cell->is_freed || cell->is_closed);
   }
   const Cell *whole = subject->cell;
-  return closes || (whole && whole->is_freed) ||
-         (releases && whole && !whole->is_written && !success_of(library, subject->entry)) ||
-         (subject->is_written && name_says_destroy(subject->entry->function->name) &&
-          (releases || (whole && !whole->is_read_first)));
+  if (whole && whole->is_freed)
+    return true;
+  if (name_says_destroy(function->name))
+    return releases || (whole && whole->is_written && !whole->is_read_first &&
+                        !name_says_finish(function->name));
+  return releases && whole && !whole->is_written && !function->interface->effects.allocates &&
+         !success_of(library, subject->entry);
+}
+
+// When it must leave the invariants true. Where it is not clear which results report success, that
+// is more than `success`.
+static const Expr *duty_of_maker(const Library *library, const Entry *entry) {
+  const Expr *success = success_of(library, entry);
+  if (!success || success->kind != EXPR_EQUAL)
+    return success;
+  const GPtrArray *returns = entry->usage->returns;
+  const Return *last = returns->len ? returns->pdata[returns->len - 1] : NULL;
+  bool has_rival = false;
+  FOR_EACH(const Return, each, returns) {
+    const Expr *number = as_number(library->arena, each->value);
+    if (number && mpz_sgn(number->integer) < 0)
+      return expr_test(library->arena, EXPR_GREATER_EQUAL, success->operands[0],
+                       expr_small(library->arena, 0));
+    has_rival |= each != last && each->written >= last->written && each->stores < last->stores;
+  }
+  return has_rival && !entry->function->interface->effects.allocates ? NULL : success;
 }
 
 static void give_roles(const Library *library, Family *family) {
@@ -218,8 +261,12 @@ static void give_roles(const Library *library, Family *family) {
     subject->role = is_maker(library, family, subject) ? ROLE_MAKER
                     : is_closer(library, subject)      ? ROLE_CLOSER
                                                        : ROLE_USER;
-    if (subject->role == ROLE_MAKER)
-      subject->premise = success_of(library, subject->entry);
+    subject->may_live_on = subject->role == ROLE_CLOSER && subject->cell && subject->cell->is_freed &&
+                           !name_says_destroy(subject->entry->function->name);
+    if (subject->role == ROLE_MAKER) {
+      subject->success = success_of(library, subject->entry);
+      subject->premise = duty_of_maker(library, subject->entry);
+    }
   }
   FOR_EACH(const Field, field, family->type ? family->type->fields : NULL) {
     bool is_owned = false;
@@ -271,15 +318,37 @@ static bool writes_like(const Usage *usage, const Cell *member) {
   return member->field && g_ptr_array_find(usage->wild, member->field, NULL);
 }
 
+static bool is_filled_in_bulk(const Usage *usage, const Cell *member) {
+  FOR_EACH(const Cell, cell, member->outer ? usage->cells : NULL)
+    if (cell->is_input && cell->is_filled && !cell_is_single(cell) &&
+        cell->type == member->outer->type && cell->type->kind == TYPE_STRUCT)
+      return true;
+  return false;
+}
+
+// Whether a function hands out the inner struct that it lies in, and another changes such a one.
+static bool is_changed_from_inside(const Library *library, const Cell *member) {
+  const Field *inner = member->outer ? member->outer->field : NULL;
+  bool is_handed_out = false, is_changed = false;
+  FOR_EACH(const Entry, entry, inner ? library->entries : NULL) {
+    FOR_EACH_CELL(cell, entry->usage, entry->usage->result.targets)
+    is_handed_out |= cell->field == inner;
+    FOR_EACH(const Cell, cell, entry->usage->cells)
+      is_changed |= cell->field == member->field && cell->is_written && cell->outer->pointer;
+  }
+  return is_handed_out && is_changed;
+}
+
 // Code that writes it where no contract can follow keeps no invariant.
 static bool is_wild(const Library *library, const Cell *cell) {
   FOR_EACH(const Entry, entry, library->entries)
-    if (cell->field && g_ptr_array_find(entry->usage->wild, cell->field, NULL))
+    if ((cell->field && g_ptr_array_find(entry->usage->wild, cell->field, NULL)) ||
+        is_filled_in_bulk(entry->usage, cell))
       return true;
   FOR_EACH(const Usage, usage, library->strangers)
     if (writes_like(usage, cell))
       return true;
-  return false;
+  return is_changed_from_inside(library, cell);
 }
 
 static bool is_passed_on(const Cell *cell, const Field *own) {

@@ -24,7 +24,7 @@ typedef struct {
   Cells walked, tested;    // by the innermost loop, and by the tests that end it
   Cells steering;          // the numbers whose tests decide whether a run gets here
   Stakes *stakes;          // if set, a check is being read, which accesses and tests nothing
-  unsigned pass, depth, steps;
+  unsigned pass, depth, steps, stores;
   bool has_grown, stops_at_contracts;
 } Follower;
 

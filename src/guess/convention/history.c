@@ -213,8 +213,10 @@ static const Stmt *add_call(Builder *builder, const Subject *main, const Expr **
     stmt->target = expr_variable(
         arena, new_variable(builder, "made", callee->result->type, VARIABLE_TEMPORARY));
     g_hash_table_insert(call.arguments, callee->result, (void *)stmt->target);
-    if (main->premise)
-      assume(builder, statements, expr_substitute(arena, main->premise, call.arguments));
+    const Expr *claims[] = {main->premise, main->success};
+    for (unsigned i = 0; i < G_N_ELEMENTS(claims); i++)
+      if (claims[i])
+        assume(builder, statements, expr_substitute(arena, claims[i], call.arguments));
   }
   if (main->object && !call.object) {
     const Expr *kept =

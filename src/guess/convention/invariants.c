@@ -369,11 +369,7 @@ static void guess_pointer(const Guesser *guesser, const Member *member) {
   if (!target.is_stream && target.type->kind != TYPE_FUNCTION)
     guess_orders(guesser, pointer);
   if (target.is_stream && pointer->type->element->kind == TYPE_VOID)
-    guess(guesser, EXPR_EQUAL,
-          expr_binary(arena, EXPR_REMAINDER, type_integer(),
-                      expr_unary(arena, EXPR_OFFSET, type_integer(), pointer),
-                      expr_small(arena, (long)pointer->type->align)),
-          expr_small(arena, 0));
+    add(guesser, phrase_aligned(arena, pointer, (unsigned)pointer->type->align), false);
   add(guesser, phrase_not_null(arena, pointer), false);
 }
 

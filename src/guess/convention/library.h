@@ -59,8 +59,10 @@ typedef struct {
   Role role;
   const Cell *cell;    // NULL for a result, and for the static variables
   const Expr *object;  // NULL for the static variables
-  const Expr *premise; // that it is there, or that the function succeeded; may be NULL
+  const Expr *premise; // that it is there, or that the function may have succeeded; may be NULL
+  const Expr *success; // of a maker: how it most likely reports that; may be NULL
   bool is_written;
+  bool may_live_on; // a closer that frees it, but perhaps not on every path
 } Subject;
 
 struct Entry {
@@ -210,6 +212,8 @@ typedef enum {
 void sizes_find_uses(const Library *library, const Entry *entry, Buffer *buffer);
 // How far the code goes into it, for each unit of `length`.
 Pace sizes_pace(const Entry *entry, const Buffer *buffer, const Cell *length);
+// Whether it goes as far as `length` and the length of something else together, as a search does.
+bool sizes_add_lengths(const Entry *entry, const Buffer *buffer, const Cell *length);
 // Expr: for a BUFFER_NEEDED, from the code's checks. NULL if they do not tell.
 GPtrArray *sizes_by_checks(const Library *library, const Entry *entry, const Buffer *buffer);
 // A count with which no test overruns it, or NULL. `others` (Expr) holds the rest of the contract.

@@ -54,3 +54,11 @@ bool name_says_destroy(const char *function) {
   return says(function, "(destroy|free|close|deinit|uninit|cleanup|dispose|delete|release|term|"
                         "fini|teardown|_done|_end|_del)$");
 }
+
+bool name_says_begin(const char *function) {
+  return says(function, WORD("begin|starts?"));
+}
+
+bool name_says_finish(const char *function) {
+  return says(function, "(_done|_end|_del)$");
+}

@@ -133,6 +133,7 @@ void follow_access(Follower *follower, Origin pointer, const Type *type, bool wr
   }
   if (pointer.is_moved)
     follower->walked = cells_or(follower->walked, pointer.targets);
+  follower->stores += writes;
   if (writes)
     follower->written = cells_or(follower->written, pointer.targets);
 }
@@ -326,6 +327,10 @@ static Origin follow_cast(Follower *follower, const Expr *cast) {
     else
       note_number_test(follower, origin, (Origin){0}, true);
   }
+  bool is_typed = to->kind == TYPE_POINTER && from->kind == TYPE_POINTER &&
+                  from->element->kind == TYPE_VOID && !origin.is_moved;
+  FOR_EACH_CELL(cell, follower->usage, is_typed ? origin.targets : (Cells){0})
+  cell->alignment = MAX(cell->alignment, (unsigned)to->element->align);
   if (to->kind == TYPE_POINTER && from->kind != TYPE_POINTER && cells_count(origin.numbers))
     origin.targets = cells_or(origin.targets, cells_of(follower->usage->beyond->number));
   if (to->kind == TYPE_BOOLEAN)

@@ -20,6 +20,7 @@ const Expr *phrase_ends_at(Arena *arena, const Expr *pointer, const Expr *count)
 const Expr *phrase_block(const Program *program, const Expr *pointer);
 // That the two lead into different blocks.
 const Expr *phrase_apart(const Program *program, const Expr *a, const Expr *b);
+const Expr *phrase_aligned(Arena *arena, const Expr *pointer, unsigned alignment);
 const Expr *phrase_at_most(Arena *arena, const Expr *number, long most);
 // NULL if the program has no such function, or its own.
 const Expr *phrase_strlen(const Program *program, const Expr *pointer);

@@ -1,6 +1,7 @@
 // How large the code needs a buffer to be: by its checks, or else by running it.
 #include "convention/library.h"
 
+#include "convention/names.h"
 #include "core/builder.h"
 #include "infer/extents.h"
 #include "run/random_inputs.h"
@@ -69,6 +70,21 @@ Pace sizes_pace(const Entry *entry, const Buffer *buffer, const Cell *length) {
   return has_unknown && pace == PACE_FIXED ? PACE_UNKNOWN : pace;
 }
 
+bool sizes_add_lengths(const Entry *entry, const Buffer *buffer, const Cell *length) {
+  FOR_EACH(const Use, use, buffer->uses) {
+    const Expr *last =
+        use->kind <= USE_SPAN ? demand_bound(entry->demands, use->demand, use->index).last : NULL;
+    Affine sum = affine_of(entry->demands->entry->arena, last);
+    for (unsigned i = 0; i < affine_count(sum) && affine_factor(sum, length->place) == 1; i++) {
+      const Expr *atom = affine_atom(sum, i);
+      bool is_length = atom->kind != EXPR_VARIABLE || name_of_number(atom->variable->name) >= NAMED_COUNT;
+      if (is_length && !expr_equal(atom, length->place))
+        return true;
+    }
+  }
+  return false;
+}
+
 // --- By its checks ---
 
 static bool is_signed_input(const Expr *expr) {
@@ -92,6 +108,18 @@ static void add_limits(Arena *arena, const Expr *valid, GPtrArray *predicates) {
   forms_add(predicates, form_test(arena, EXPR_LESS, last, expr_small(arena, most)));
 }
 
+// A matrix has its rows times its columns, and not one element more.
+static const Expr *without_excess(Arena *arena, const Buffer *buffer, const Expr *valid) {
+  const Expr *pointers = valid->operands[0];
+  const Expr *last = pointers->type->kind == TYPE_SET ? pointers->operands[1]->operands[1] : NULL;
+  Affine sum = affine_of(arena, last);
+  bool is_past_product = affine_count(sum) == 1 && affine_factor_at(sum, 0) == 1 &&
+                         affine_offset(sum) >= 0 && affine_atom(sum, 0)->kind == EXPR_MULTIPLY;
+  return is_past_product && g_strcmp0(buffer->place->type->element->name, "char") != 0
+             ? phrase_valid(arena, buffer->place, affine_atom(sum, 0), valid->kind == EXPR_VALID)
+             : valid;
+}
+
 GPtrArray *sizes_by_checks(const Library *library, const Entry *entry, const Buffer *buffer) {
   if (buffer->uses->len == 0)
     return NULL;
@@ -101,8 +129,10 @@ GPtrArray *sizes_by_checks(const Library *library, const Entry *entry, const Buf
     // Nothing is assumed of what a buffer holds.
     if (expr_contains(predicate, EXPR_INDEX) || is_string_test(predicate))
       return NULL;
-    if (predicate->kind == EXPR_VALID || predicate->kind == EXPR_VALID_READ)
+    if (predicate->kind == EXPR_VALID || predicate->kind == EXPR_VALID_READ) {
+      predicate = without_excess(library->arena, buffer, predicate);
       add_limits(library->arena, predicate, predicates);
+    }
     forms_add(predicates, predicate);
   }
   return extent.vague->len == 0 && predicates->len > 0 ? predicates : NULL;

@@ -219,8 +219,11 @@ static void follow_bulk(Follower *follower, const Stmt *stmt) {
     const Expr *pointer = stmt->arguments->pdata[i];
     const Type *element = pointer->type->element;
     Origin origin = follow_value(follower, pointer);
-    bool is_one = count->kind == EXPR_INTEGER && !type_is_blind(element) &&
-                  mpz_cmp_ui(count->integer, element->size) <= 0;
+    // A number of bytes that is no multiple of a struct's size is meant for one struct.
+    bool is_one = count->kind == EXPR_INTEGER
+                      ? !type_is_blind(element) && mpz_cmp_ui(count->integer, element->size) <= 0
+                      : element->kind == TYPE_STRUCT && count->kind == EXPR_VARIABLE &&
+                            count->variable->kind == VARIABLE_PARAMETER && follower->depth == 0;
     follow_access(follower, is_one ? origin : follow_move(follower, origin, bytes), element,
                   i == 0);
     FOR_EACH_CELL(cell, follower->usage, origin.targets) {
@@ -243,7 +246,9 @@ static void follow_allocation(Follower *follower, const Stmt *stmt) {
   if (!block)
     g_hash_table_insert(follower->usage->variables, (void *)stmt,
                         block = cell_new(follower, (Cell){.type = type_void(), .is_fresh = true}));
-  follow_value(follower, stmt->value);
+  Cells sizes = follow_value(follower, stmt->value).numbers;
+  FOR_EACH_CELL(cell, follower->usage, sizes)
+  cell->is_allocated = true;
   follow_assignment(follower, stmt->target, (Origin){.targets = cells_of(block->number)});
 }
 
@@ -252,7 +257,7 @@ static void follow_return(Follower *follower, const Stmt *stmt) {
     origin_add(follower, &follower->activation->result, follow_value(follower, stmt->value));
   if (stmt->value && follower->depth == 0 && follower->pass == 1)
     list_add(follower->usage->returns,
-             arena_copy(follower->arena, &(Return){stmt->value, cells_count(follower->written)},
+             arena_copy(follower->arena, &(Return){stmt->value, cells_count(follower->written), follower->stores},
                         sizeof(Return)));
   leave(follower, follower->activation);
 }

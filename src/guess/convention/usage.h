@@ -40,6 +40,7 @@ typedef struct Cell {
   bool is_string;  // the C library takes it for one
   bool is_stream, is_freed, is_closed;
   bool is_null_tested, is_null_tested_by_callee, is_used_untested;
+  unsigned alignment; // the greatest of the types that a `void *` to it is converted to
   Cells offsets, limits, guards; // the inputs in its indexes, their bounds, and its loops' tests
   Cells recorded;                // the inputs that are stored in it, at places that they do not fix
   Cells ends;                    // objects with whose pointers its own is ordered
@@ -47,6 +48,7 @@ typedef struct Cell {
 
   // Of a number:
   Cells compared; // the inputs that it is ordered with
+  bool is_allocated; // it is the size of a new block
   bool is_tested, meets_constant, meets_zero, may_be_negative, may_be_huge;
 } Cell;
 
@@ -59,6 +61,7 @@ typedef struct {
 typedef struct {
   const Expr *value;
   unsigned written; // how many cells are sure to have been written by then
+  unsigned stores;  // how many writes to memory come before it in the code
 } Return;
 
 typedef struct {
