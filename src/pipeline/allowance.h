@@ -7,7 +7,8 @@
 
 typedef struct {
   double left; // seconds; INFINITY without --auto, and where --time-limit takes its place
-  double least_share;
+  double kept; // of that, from the steps that take only a part
+  double least_share, most_share;
 } Allowance;
 
 // The program's own, which all steps of the run draw on.

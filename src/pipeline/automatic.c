@@ -17,8 +17,8 @@
 #define PART_FOR_SIFTING 0.3
 #define PART_FOR_HELPERS 0.5
 // The same for the run's allowance.
-#define ALLOWANCE_FOR_SIFTING 0.3
-#define ALLOWANCE_FOR_HELPERS 0.2
+#define ALLOWANCE_FOR_SIFTING 0.5
+#define ALLOWANCE_FOR_HELPERS 0.4
 
 static const char memo_key;
 

@@ -11,8 +11,11 @@
 #define SHARE_ON_HEAPS                                                                             \
   0.12 // of each search, for all the goals of a function about linked structures
 
-// With --auto: all of the run, and what a function gets even when that is used up.
+// With --auto: all of the run, what the steps before the public functions leave to those, the
+// most for one function, and what it gets even when all is used up.
 #define SHARES_OF_AUTOMATIC_RUN 17
+#define SHARES_KEPT_FOR_FUNCTIONS 6
+#define MOST_SHARES_OF_A_FUNCTION 9
 #define LEAST_SHARE_OF_A_FUNCTION 0.35
 
 // Workers take time to start, however small the timeout.

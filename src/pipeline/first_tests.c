@@ -8,7 +8,7 @@
 #include "pipeline/round.h"
 
 // Of the time that a limit or the run's allowance leaves, for each of the two rounds.
-#define PART_FOR_TESTS 0.15
+#define PART_FOR_TESTS 0.22
 // Of a goal's budget, for each function.
 #define SHARE_OF_TESTS 0.3
 

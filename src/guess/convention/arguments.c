@@ -113,7 +113,8 @@ static bool describe(const Drafter *drafter, const Buffer *buffer) {
     doubt(drafter, object);
   if (object->is_freed)
     expect(drafter, object, expr_unary(arena, EXPR_FREEABLE, type_boolean(), pointer));
-  if (object->alignment > buffer->place->type->element->align && pointer->type->element->kind == TYPE_VOID && object->alignment > 1)
+  if (object->alignment > buffer->place->type->element->align &&
+      pointer->type->element->kind == TYPE_VOID && object->alignment > 1)
     expect(drafter, object, phrase_aligned(arena, pointer, object->alignment));
   switch (buffer->kind) {
   case BUFFER_OPAQUE:

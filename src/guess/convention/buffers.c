@@ -110,9 +110,9 @@ static bool serves_elsewhere(const Entry *entry, const Bid *bid) {
   bool is_stored = false;
   FOR_EACH(const Cell, cell, entry->usage->cells)
     is_stored |= cell->is_input && cell != bid->number &&
-               cells_have(cell->stored.numbers, bid->number->number);
-  return (bid->number->is_allocated || (is_stored && !bid->number->is_tested)) && !bid->is_related && !bid->is_kin &&
-         bid->buffer->object->kept_in->len == 0;
+                 cells_have(cell->stored.numbers, bid->number->number);
+  return (bid->number->is_allocated || (is_stored && !bid->number->is_tested)) &&
+         !bid->is_related && !bid->is_kin && bid->buffer->object->kept_in->len == 0;
 }
 
 static bool is_likely(const Bid *bid, bool precedes) {
@@ -121,7 +121,8 @@ static bool is_likely(const Bid *bid, bool precedes) {
       bid->is_related && (number->is_tested || !cells_have(object->offsets, number->number));
   bool is_start = bid->pace == PACE_FIXED && cells_have(object->offsets, number->number) &&
                   !bid->is_kin && !bid->is_capacity;
-  if (is_start || (object->is_string && !bid->is_related && !bid->is_kin &&
+  if (is_start ||
+      (object->is_string && !bid->is_related && !bid->is_kin &&
        !(is_named_after(bid) && number->is_tested)) ||
       (is_only_recorded(bid) && !number->is_tested))
     return false;
@@ -130,7 +131,9 @@ static bool is_likely(const Bid *bid, bool precedes) {
   case NAMED_COUNT:
     return bid->is_related
                ? bounds || bid->pace != PACE_INDEX || cells_count(object->rivals) > 0
-               : bid->is_kin || (bid->follows && (object->is_walked || holds_bytes(bid->buffer) || bid->buffer->pointer->type->element->kind == TYPE_VOID));
+               : bid->is_kin ||
+                     (bid->follows && (object->is_walked || holds_bytes(bid->buffer) ||
+                                       bid->buffer->pointer->type->element->kind == TYPE_VOID));
   default:
     return bounds && bid->pace == PACE_EVEN && (bid->name == NAMED_OTHERWISE || bid->follows);
   }
@@ -184,7 +187,8 @@ static unsigned merit_of_pointer(const Bid *bid) {
   const Cell *object = bid->buffer->object;
   bool is_input = !object->is_written && object->is_walked;
   bool is_single = !object->is_walked && !bid->follows;
-  bool is_text = looks_like_string(bid->buffer) && (holds_text(bid->buffer) || !is_named_after(bid));
+  bool is_text =
+      looks_like_string(bid->buffer) && (holds_text(bid->buffer) || !is_named_after(bid));
   return 512 * bid->is_kin + 256 * !is_single + 128 * !is_recorded(bid) + 64 * !is_text +
          32 * (bid->pace == PACE_EVEN) +
          16 * (is_input && bid->is_related && bid->pace != PACE_FIXED) +
@@ -194,7 +198,8 @@ static unsigned merit_of_pointer(const Bid *bid) {
 
 // It may count blocks or bits, or come after an offset.
 static bool is_in_other_units(const Entry *entry, const Bid *bid) {
-  if (bid->follows && !bid->buffer->is_written && sizes_add_lengths(entry, bid->buffer, bid->number))
+  if (bid->follows && !bid->buffer->is_written &&
+      sizes_add_lengths(entry, bid->buffer, bid->number))
     return false;
   bool is_its_own =
       (bid->follows || bid->is_kin) &&
@@ -233,7 +238,8 @@ static void share_length(const Pairing *pairing, const Cell *length, const GArra
     bid->buffer->kind = BUFFER_COUNTED;
     bid->buffer->count = length->place;
     if (bid->buffer->pointer->type->element->kind == TYPE_VOID)
-      bid->buffer->place = phrase_seen_as(pairing->library->program, bid->buffer->pointer->place, type_void());
+      bid->buffer->place =
+          phrase_seen_as(pairing->library->program, bid->buffer->pointer->place, type_void());
     bid->buffer->length = length;
   }
 }
@@ -332,8 +338,8 @@ static void find_string(const Pairing *pairing, Buffer *buffer) {
   const Cell *object = buffer->object;
   if (is_string(pairing, buffer)) {
     buffer->kind = BUFFER_STRING;
-  } else if ((holds_text(buffer) || (holds_bytes(buffer) && object->meets_zero)) && object->is_steered && !object->is_written &&
-             cells_count(object->offsets) == 0) {
+  } else if ((holds_text(buffer) || (holds_bytes(buffer) && object->meets_zero)) &&
+             object->is_steered && !object->is_written && cells_count(object->offsets) == 0) {
     buffer->kind = BUFFER_STRING;
     buffer->is_uncertain = !object->meets_zero || !holds_text(buffer);
   }

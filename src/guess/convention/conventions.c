@@ -152,7 +152,8 @@ void conventions_settle(Library *library, const Function *function) {
 // --- Contracts ---
 
 bool subject_keeps_invariants(const Subject *subject) {
-  return subject->role == ROLE_MAKER || subject->may_live_on || (subject->role == ROLE_USER && subject->is_written);
+  return subject->role == ROLE_MAKER || subject->may_live_on ||
+         (subject->role == ROLE_USER && subject->is_written);
 }
 
 bool subject_answers_for_start(const Subject *subject) {
@@ -194,7 +195,8 @@ static void add_invariants(const Library *library, const Subject *subject, Contr
       list_add(contract->requires, clauses.make(guess, GOAL_REQUIRES, said, clauses.data));
     if (said && subject_keeps_invariants(subject) &&
         (!clauses.is_on_trial || subject_may_break(subject, guess->predicate)))
-      list_add(contract->ensures, clauses.make(guess, GOAL_ENSURES, if_alive(library, subject, said), clauses.data));
+      list_add(contract->ensures,
+               clauses.make(guess, GOAL_ENSURES, if_alive(library, subject, said), clauses.data));
     if (guess->holds && subject_answers_for_start(subject))
       add_start(library, subject->family, guess, contract, clauses);
   }

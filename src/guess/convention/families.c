@@ -261,7 +261,8 @@ static void give_roles(const Library *library, Family *family) {
     subject->role = is_maker(library, family, subject) ? ROLE_MAKER
                     : is_closer(library, subject)      ? ROLE_CLOSER
                                                        : ROLE_USER;
-    subject->may_live_on = subject->role == ROLE_CLOSER && subject->cell && subject->cell->is_freed &&
+    subject->may_live_on = subject->role == ROLE_CLOSER && subject->cell &&
+                           subject->cell->is_freed &&
                            !name_says_destroy(subject->entry->function->name);
     if (subject->role == ROLE_MAKER) {
       subject->success = success_of(library, subject->entry);

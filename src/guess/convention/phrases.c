@@ -67,9 +67,10 @@ const Expr *phrase_apart(const Program *program, const Expr *a, const Expr *b) {
 
 const Expr *phrase_aligned(Arena *arena, const Expr *pointer, unsigned alignment) {
   const Expr *offset = expr_unary(arena, EXPR_OFFSET, type_integer(), pointer);
-  return expr_test(arena, EXPR_EQUAL,
-                   expr_binary(arena, EXPR_REMAINDER, type_integer(), offset, expr_small(arena, alignment)),
-                   expr_small(arena, 0));
+  return expr_test(
+      arena, EXPR_EQUAL,
+      expr_binary(arena, EXPR_REMAINDER, type_integer(), offset, expr_small(arena, alignment)),
+      expr_small(arena, 0));
 }
 
 const Expr *phrase_at_most(Arena *arena, const Expr *number, long most) {

@@ -77,7 +77,8 @@ bool sizes_add_lengths(const Entry *entry, const Buffer *buffer, const Cell *len
     Affine sum = affine_of(entry->demands->entry->arena, last);
     for (unsigned i = 0; i < affine_count(sum) && affine_factor(sum, length->place) == 1; i++) {
       const Expr *atom = affine_atom(sum, i);
-      bool is_length = atom->kind != EXPR_VARIABLE || name_of_number(atom->variable->name) >= NAMED_COUNT;
+      bool is_length =
+          atom->kind != EXPR_VARIABLE || name_of_number(atom->variable->name) >= NAMED_COUNT;
       if (is_length && !expr_equal(atom, length->place))
         return true;
     }

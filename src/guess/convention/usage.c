@@ -257,7 +257,8 @@ static void follow_return(Follower *follower, const Stmt *stmt) {
     origin_add(follower, &follower->activation->result, follow_value(follower, stmt->value));
   if (stmt->value && follower->depth == 0 && follower->pass == 1)
     list_add(follower->usage->returns,
-             arena_copy(follower->arena, &(Return){stmt->value, cells_count(follower->written), follower->stores},
+             arena_copy(follower->arena,
+                        &(Return){stmt->value, cells_count(follower->written), follower->stores},
                         sizeof(Return)));
   leave(follower, follower->activation);
 }

@@ -40,14 +40,14 @@ typedef struct Cell {
   bool is_string;  // the C library takes it for one
   bool is_stream, is_freed, is_closed;
   bool is_null_tested, is_null_tested_by_callee, is_used_untested;
-  unsigned alignment; // the greatest of the types that a `void *` to it is converted to
+  unsigned alignment;            // the greatest of the types that a `void *` to it is converted to
   Cells offsets, limits, guards; // the inputs in its indexes, their bounds, and its loops' tests
   Cells recorded;                // the inputs that are stored in it, at places that they do not fix
   Cells ends;                    // objects with whose pointers its own is ordered
   Cells rivals;                  // objects with whose pointers its own is compared in any way
 
   // Of a number:
-  Cells compared; // the inputs that it is ordered with
+  Cells compared;    // the inputs that it is ordered with
   bool is_allocated; // it is the size of a new block
   bool is_tested, meets_constant, meets_zero, may_be_negative, may_be_huge;
 } Cell;
