@@ -149,6 +149,11 @@ void sink_skip(struct sink *s) {
   if (s->used < s->size)
     s->used++;
 }""", "s->used < s->size", "s->used <= s->size", "sink_put"),
+    "start": ("""
+static int slots[2], current = 1;
+void spin(void) { for (;;) current = 0; }
+int active(void) { return slots[current]; }
+""", "= 1", "= -1", "active"),
     "static": ("""
 static int recent[3];
 static unsigned next;
@@ -232,6 +237,12 @@ def verdicts(report):
 
 
 class Auto(support.TestCase):
+    def run_driver(self, report):
+        goal = next(goal for function in report["functions"] for goal in function["goals"]
+                    if "test" in goal)
+        return goal, subprocess.run(goal["test"]["command"], shell=True, cwd=self.folder,
+                                    capture_output=True, text=True).stderr
+
     def test_right_code_is_proved_and_its_twin_is_a_bug(self):
         for name, (right, _, _, culprit) in TWINS.items():
             with self.subTest(name):
@@ -245,12 +256,21 @@ class Auto(support.TestCase):
             with self.subTest(name):
                 self.write("wrong.c", twin(name))
                 report = self.verify("--auto", "--tests", name, "wrong.c")
-                goal = next(goal for function in report["functions"] for goal in function["goals"]
-                            if "test" in goal)
+                goal, errors = self.run_driver(report)
                 self.assertIn(first_call, goal["calls"][0])
-                done = subprocess.run(goal["test"]["command"], shell=True, cwd=self.folder,
-                                      capture_output=True, text=True)
-                self.assertIn("Sanitizer", done.stderr)
+                self.assertIn("Sanitizer", errors)
+
+    def test_a_driver_reads_its_input_through_a_pointer_to_the_c_library(self):
+        self.write("a.c", """
+#include <stdio.h>
+static int first(char *(*get)(char *, int, FILE *), FILE *from) {
+  char line[4];
+  return get(line, 4, from) ? 100 / (line[0] - 'x') : 0;
+}
+int ratio(FILE *from) { return first(fgets, from); }
+""")
+        report = self.verify("--auto", "--tests", "tests", "a.c")
+        self.assertIn("division by zero", self.run_driver(report)[1])
 
     def test_every_way_to_a_state_counts(self):
         for spoiler in [HARMLESS, *SPOILERS]:

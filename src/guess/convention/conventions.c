@@ -165,7 +165,7 @@ static bool subject_is_keeper(const Subject *subject) {
   return subject_keeps_invariants(subject) || subject_answers_for_start(subject);
 }
 
-static void add_start(const Library *library, const Family *family, Guess *guess,
+void family_add_start(const Library *library, const Family *family, Guess *guess,
                       Contract *contract, Clauses clauses) {
   Arena *arena = library->arena;
   g_autoptr(GPtrArray) instances = g_ptr_array_new();
@@ -197,8 +197,8 @@ static void add_invariants(const Library *library, const Subject *subject, Contr
         (!clauses.is_on_trial || subject_may_break(subject, guess->predicate)))
       list_add(contract->ensures,
                clauses.make(guess, GOAL_ENSURES, if_alive(library, subject, said), clauses.data));
-    if (guess->holds && subject_answers_for_start(subject))
-      add_start(library, subject->family, guess, contract, clauses);
+    if (guess->holds && !clauses.is_on_trial && subject_answers_for_start(subject))
+      family_add_start(library, subject->family, guess, contract, clauses);
   }
   FOR_EACH(Guess, guess, subject_may_be_called_back(subject) ? subject->family->lasting : NULL) {
     const Expr *said = guess->holds ? subject_instance(library, subject, guess->predicate) : NULL;

@@ -132,6 +132,9 @@ Contract *entry_contract(const Library *library, const Entry *entry, Clauses cla
 void entry_set_contract(const Entry *entry, Contract *contract);
 Clauses clauses_for_good(const Library *library, const Function *function);
 bool subject_keeps_invariants(const Subject *subject);
+// Adds the postconditions that the guess holds of what exists before any call.
+void family_add_start(const Library *library, const Family *family, Guess *guess,
+                      Contract *contract, Clauses clauses);
 // Whether its function proves the invariants of what exists before any call.
 bool subject_answers_for_start(const Subject *subject);
 

@@ -107,6 +107,10 @@ const char *conventions_question(const Library *library) {
       g_string_append_printf(text, "%s %d %d\n", entry->function->name, subject->role,
                              subject->is_written);
   }
+  FOR_EACH(const Variable, global, library->program->globals)
+    if (global->initializer && !global->is_string_literal)
+      g_string_append_printf(text, "%s = %s\n", global->name,
+                             expr_print(library->arena, global->initializer));
   return arena_own(library->arena, g_string_free(text, FALSE), g_free);
 }
 
@@ -199,6 +203,24 @@ static void thin_all(const Trial *trial) {
   }
 }
 
+// A function that does nothing, and owes the invariants at the start. The one that proves them in
+// the end has them as its precondition, and may never return.
+static Function *starter_of(const Trial *trial, const Family *family) {
+  Arena *arena = trial->library->arena;
+  const Function *model = ((const Subject *)family->subjects->pdata[0])->entry->function;
+  Function *starter = arena_copy(arena, model, sizeof *model);
+  starter->body = stmt_new(arena, STMT_BLOCK, model->range);
+  starter->result = NULL;
+  starter->is_noreturn = false;
+  starter->presumed = NULL;
+  starter->unsupported = (Unsupported){0};
+  starter->contract = contract_new(arena, model->range);
+  FOR_EACH(Guess, guess, guesses_holding(arena, family->invariants))
+    family_add_start(trial->library, family, guess, starter->contract,
+                     (Clauses){trial_clause, (void *)trial, true});
+  return starter;
+}
+
 static json_t *answer_of(const Library *library) {
   json_t *holds = json_array();
   FOR_EACH(const Guess, guess, library->guesses)
@@ -216,6 +238,9 @@ json_t *conventions_sift(Library *library) {
   FOR_EACH(const Entry, entry, library->entries)
     if (entry->has_bug)
       sieve_excuse(trial.sieve, entry->function);
+  FOR_EACH(const Family, family, library->families)
+    if (family->subjects->len > 0 && subject_answers_for_start(family->subjects->pdata[0]))
+      g_ptr_array_insert(library->debtors, 0, starter_of(&trial, family));
   sieve_run(trial.sieve, library->debtors);
   if (has_helpers || library->helpers->len == 0)
     thin_all(&trial);

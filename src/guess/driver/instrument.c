@@ -331,6 +331,25 @@ static void define_stub(Writer *writer, const Function *function) {
   native->obstacle = NULL;
 }
 
+// Sends a call through a pointer to the model where it holds that function. False if the pointer is
+// more than a name and its members.
+static bool redirect_call(const Host *host, const Stmt *call, const char *declaration,
+                          const char *model) {
+  Writer *writer = host->writer;
+  const char *code = host->copy->code;
+  uint32_t start = call->range.start, end = start;
+  while (g_ascii_isalnum(code[end]) || (code[end] && strchr("_.->", code[end])))
+    end++;
+  if (end == start || code[copy_skip_space(host->copy, end)] != '(')
+    return false;
+  copy_replace(host->copy, start, start, "({ __auto_type pv_called = ");
+  copy_replace(
+      host->copy, end, end,
+      WRITE("; %s(void *)pv_called == (void *)%s ? (__typeof__(pv_called))%s : pv_called; })",
+            declaration, call->callee->name, model));
+  return true;
+}
+
 // The arguments become the initialiser of a struct, so they are evaluated as they were.
 static void edit_call(Host *host, const Stmt *call, const Checks *checks) {
   Writer *writer = host->writer;
@@ -345,6 +364,10 @@ static void edit_call(Host *host, const Stmt *call, const Checks *checks) {
   bool is_direct = is_editable(host, call->range) && copy_has_word(copy, start, callee->name);
   uint32_t open = is_direct ? copy_skip_space(copy, start + (uint32_t)strlen(callee->name)) : 0;
   uint32_t close = open && copy->code[open] == '(' ? copy_find(copy, open + 1, ')') : 0;
+  bool is_by_pointer =
+      !is_direct && is_editable(host, call->range) && call->callee->is_address_taken;
+  if (is_by_pointer && model && redirect_call(host, call, declaration, model))
+    return;
   if (!close) {
     give_up(host, call, "call");
     return;

@@ -68,5 +68,9 @@ const char *models_text(Writer *writer, GPtrArray *folders) {
     g_string_append(code, file->text);
     list_add(folders, arena_own(writer->arena, g_path_get_dirname(file->path), g_free));
   }
-  return WRITE("%s\n%s", names->str, code->str);
+  // A model may be called through a pointer of the real function's type, which has a FILE in it.
+  return WRITE("%s\n#ifdef __clang__\n#pragma clang attribute push("
+               "__attribute__((no_sanitize(\"function\"))), apply_to = function)\n#endif\n"
+               "%s\n#ifdef __clang__\n#pragma clang attribute pop\n#endif\n",
+               names->str, code->str);
 }
