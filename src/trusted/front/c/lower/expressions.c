@@ -368,7 +368,9 @@ static const Expr *lower_cast(Lowering *lowering, const Node *node, bool is_used
   refuse_odd_cast(lowering, node, value);
   if (node->kind == NODE_CONVERSION)
     check_converted_rows(lowering, node);
-  const Expr *converted = is_used ? c_convert(lowering, value, type, node->range) : value;
+  bool may_overflow = value->type->kind == TYPE_FLOAT && type->kind == TYPE_INT;
+  const Expr *converted =
+      is_used || may_overflow ? c_convert(lowering, value, type, node->range) : value;
   if (node->kind == CXCursor_CStyleCastExpr && converted != value && converted->kind == EXPR_CAST &&
       converted->operands[0] == value) {
     ((Expr *)converted)->is_implicit = false;
