@@ -78,6 +78,11 @@ int size_in(const void *packet, unsigned length) {
   const struct head *head = packet;
   return length < 4 ? -1 : head->size;
 }""", "< 4", "< 2", "size_in"),
+    "own_end": ("""
+int third(const unsigned char *at, unsigned long size) {
+  const unsigned char *end = at + size;
+  return end - at < 3 ? -1 : at[2];
+}""", "< 3", "< 2", "third"),
     "result": ("""
 int item(const unsigned char *p, unsigned len, unsigned char *out) {
   if (len < 2 || p[0] >= len)
@@ -184,6 +189,8 @@ SPOILERS = [
     "int gauge_start(struct gauge *g, int n) { g->level = n; if (n & ~3) return -1; return 0; }",
     "#include <string.h>\nvoid load(struct gauge *g, const char *p, size_t n) { "
     "if (n == sizeof *g) memcpy(g, p, n); }",
+    "static struct gauge *last;\nvoid watch(struct gauge *g) { last = g; }\n"
+    "void tick(void) { if (last) last->level = 4; }",
     "struct gauge spare[2] = {{.level = 3}, {.level = 4}};",
     "static struct gauge hidden = {.level = 4};\nconst struct gauge *const usual = &hidden;",
     "void show(struct gauge *g, void (*f)(struct gauge *)) { g->level = 4; f(g); g->level = 0; }",

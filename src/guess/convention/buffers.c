@@ -87,6 +87,7 @@ typedef struct {
   NumberName name;
   Pace pace;
   bool is_kin, follows, is_related;
+  bool is_start;    // of a walk that ends at a fixed place
   bool is_capacity; // by its use alone
 } Bid;
 
@@ -119,9 +120,7 @@ static bool is_likely(const Bid *bid, bool precedes) {
   const Cell *object = bid->buffer->object, *number = bid->number;
   bool bounds =
       bid->is_related && (number->is_tested || !cells_have(object->offsets, number->number));
-  bool is_start = bid->pace == PACE_FIXED && cells_have(object->offsets, number->number) &&
-                  !bid->is_kin && !bid->is_capacity;
-  if (is_start ||
+  if (bid->is_start ||
       (object->is_string && !bid->is_related && !bid->is_kin &&
        !(is_named_after(bid) && number->is_tested)) ||
       (is_only_recorded(bid) && !number->is_tested))
@@ -164,14 +163,21 @@ static Bid bid_for(const Pairing *pairing, Buffer *buffer, const Cell *number) {
     return (Bid){0};
   int own = position_beside(pairing, buffer->pointer, number),
       other = position_beside(pairing, number, buffer->pointer);
-  Bid bid = {buffer, number,           name_of_number(name_of(number)),    PACE_UNKNOWN,
-             false,  other == own + 1, is_related(buffer->object, number), false};
+  Bid bid = {buffer,
+             number,
+             name_of_number(name_of(number)),
+             PACE_UNKNOWN,
+             false,
+             other == own + 1,
+             .is_related = is_related(buffer->object, number)};
   bid.is_kin =
       bid.name >= NAMED_COUNT && names_go_together(name_of(buffer->pointer), name_of(number));
   bid.is_capacity = bid.name == NAMED_OTHERWISE && is_capacity(pairing, &bid);
   bid.name = bid.is_capacity ? NAMED_LENGTH : bid.name;
   bid.is_related |= bid.is_capacity;
   bid.pace = bid.is_related ? sizes_pace(pairing->entry, buffer, number) : PACE_UNKNOWN;
+  bid.is_start =
+      bid.pace == PACE_FIXED && !bid.is_kin && !bid.is_capacity && sizes_start_at(buffer, number);
   return own >= 0 && other >= 0 && is_likely(&bid, other == own - 1) ? bid : (Bid){0};
 }
 

@@ -352,6 +352,21 @@ static bool is_wild(const Library *library, const Cell *cell) {
   return is_changed_from_inside(library, cell);
 }
 
+// Whether a function changes it in a struct whose pointer the library has kept, and so owes that
+// struct nothing.
+static bool is_changed_from_afar(const Library *library, const Family *family, const Cell *member) {
+  FOR_EACH(const Entry, entry, family->type && member->field ? library->entries : NULL)
+    FOR_EACH(const Cell, cell, entry->usage->cells) {
+      bool is_afar = cell->field == member->field && cell->is_written && cell->is_input &&
+                     cell_object(cell)->pointer && cell_object(cell)->type == family->type;
+      FOR_EACH(const Subject, subject, is_afar ? family->subjects : NULL)
+        is_afar &= subject->cell != cell_object(cell);
+      if (is_afar)
+        return true;
+    }
+  return false;
+}
+
 static bool is_passed_on(const Cell *cell, const Field *own) {
   FOR_EACH(const Field, field, cell->kept_in)
     if (field != own)
@@ -401,6 +416,7 @@ static void add_member(const Library *library, const Subject *subject, const Cel
 static void find_members(const Library *library, const Subject *subject) {
   FOR_EACH(const Cell, cell, subject->entry->usage->cells)
     if (cell_is_single(cell) && is_member_of(subject, cell) && !is_wild(library, cell) &&
+        !is_changed_from_afar(library, subject->family, cell) &&
         (form_is_scalar(cell->place) || cell->type->kind == TYPE_ARRAY) && !cell->pointer)
       add_member(library, subject, cell);
 }

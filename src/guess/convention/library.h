@@ -215,6 +215,8 @@ typedef enum {
 void sizes_find_uses(const Library *library, const Entry *entry, Buffer *buffer);
 // How far the code goes into it, for each unit of `length`.
 Pace sizes_pace(const Entry *entry, const Buffer *buffer, const Cell *length);
+// Whether the code counts up from the number, to reach its elements.
+bool sizes_start_at(const Buffer *buffer, const Cell *number);
 // Whether it goes as far as `length` and the length of something else together, as a search does.
 bool sizes_add_lengths(const Entry *entry, const Buffer *buffer, const Cell *length);
 // Expr: for a BUFFER_NEEDED, from the code's checks. NULL if they do not tell.

@@ -70,6 +70,14 @@ Pace sizes_pace(const Entry *entry, const Buffer *buffer, const Cell *length) {
   return has_unknown && pace == PACE_FIXED ? PACE_UNKNOWN : pace;
 }
 
+bool sizes_start_at(const Buffer *buffer, const Cell *number) {
+  FOR_EACH(const Use, use, buffer->uses)
+    if (use->kind == USE_ELEMENT && affine_factor(use->index, number->place) == 1 &&
+        affine_count(use->index) > 1)
+      return true;
+  return false;
+}
+
 bool sizes_add_lengths(const Entry *entry, const Buffer *buffer, const Cell *length) {
   FOR_EACH(const Use, use, buffer->uses) {
     const Expr *last =
