@@ -192,12 +192,18 @@ static void suggest(const Verification *run) {
   }
 }
 
-// Under --auto, what else is open often lacks only the invariants that the bug breaks.
-static void leave_rest(const Verification *run, unsigned bug) {
-  for (unsigned i = 0; i < run->proof->goals->len; i++) {
+// Puts what is still open down to the first bug, if there is one.
+static void leave_rest(const Verification *run) {
+  unsigned bug = 0, count = run->proof->goals->len;
+  while (bug < count &&
+         (!report_is(run->failures[bug].finding, "bug") || run->failures[bug].follows))
+    bug++;
+  for (unsigned i = 0; bug < count && i < count; i++) {
     if (goal_at(run, i)->is_explained || proof_goal_status(goal_at(run, i)) == CLAIM_PROVED)
       continue;
     goal_at(run, i)->is_explained = true;
+    if (run->failures[i].finding)
+      continue;
     run->failures[i].finding = arena_json(
         run->arena, json_pack("{ss ss si}", "verdict", "unknown", "message",
                               "this was not pursued, as the function has a bug", "follows", bug));
@@ -217,11 +223,11 @@ static void set_hurried(const Verification *run, bool is_hurried) {
       claim->is_hurried = is_hurried;
 }
 
-// With a bug to mend, the function's verdict is settled.
+// With a bug to mend, the function's verdict is settled. Under --auto, what else is open often
+// lacks only the invariants that the bug breaks.
 static void hurry_past_bugs(const Verification *run) {
-  for (unsigned i = 0; i < run->proof->goals->len && run->prover->settings->automatic; i++)
-    if (report_is(run->failures[i].finding, "bug") && !run->failures[i].follows)
-      leave_rest(run, i);
+  if (run->prover->settings->automatic)
+    leave_rest(run);
   set_hurried(run, has_finding(run, "bug"));
 }
 
@@ -315,6 +321,8 @@ static void prove_then_search(Verification *run) {
 // come last, and only if nothing else settles the function's verdict.
 static void search_then_prove(Verification *run) {
   double start = pool_seconds_used();
+  if (has_finding(run, "bug") && !proof_attempt_while_hopeful(run->proof))
+    leave_rest(run);
   set_hurried(run, true);
   proof_attempt(run->proof, EFFORT_FULL);
   try_lemmas(run);
@@ -557,7 +565,10 @@ static void verify(Verification *run, const Function *function) {
       report_inferred_preconditions(run);
       return;
     }
-    if (!is_dear_unrolled(run))
+    // Inference has to know each goal that is proved without it.
+    if (!run->prover->settings->infer && run->prover->program->language != LANGUAGE_GCL)
+      proof_attempt_while_hopeful(run->proof);
+    else if (!is_dear_unrolled(run))
       proof_attempt(run->proof, EFFORT_QUICK);
     run->quick_seconds = pool_seconds_used() - start;
     // What tests on small heaps have not broken is more often hard than false.

@@ -1,5 +1,6 @@
 #include "pipeline/unit.h"
 
+#include "analysis/inlining.h"
 #include "base/limit.h"
 #include "base/threads.h"
 #include "convention/conventions.h"
@@ -9,7 +10,7 @@
 
 #include <math.h>
 
-enum { LOADS_A_BATCH = 32, MOST_EASY_UNITS_A_WORKER = 24, LARGEST_EASY_UNIT = 6000 };
+enum { LOADS_A_BATCH = 32, MOST_EASY_UNITS_A_WORKER = 24, MOST_EASY_STATEMENTS = 400 };
 #define SECONDS_AN_EASY_UNIT 1.0
 #define WORTH_ANOTHER_TRY 1.5
 
@@ -164,6 +165,10 @@ static void finish_if_easy(size_t index, JobStatus status, json_t *answer, void 
     finish(index, status, answer, data);
 }
 
+static bool is_small(const Unit *unit) {
+  return !unit->function || inlining_stays_under(unit->function, MOST_EASY_STATEMENTS);
+}
+
 // Most proofs cost less than the workers that guard them. So the small units are first tried many
 // to a worker, with no guard of their own. Only a proof counts: the others start afresh later.
 static void prove_easy_units(Run *run, const GPtrArray *units, double seconds) {
@@ -172,7 +177,7 @@ static void prove_easy_units(Run *run, const GPtrArray *units, double seconds) {
     return;
   GPtrArray *small = arena_list(run->arena);
   FOR_EACH(Unit, unit, units) {
-    if (!unit->outcome && !unit->has_had_easy_try && unit_size(unit) <= LARGEST_EASY_UNIT)
+    if (!unit->outcome && !unit->has_had_easy_try && is_small(unit))
       list_add(small, unit);
     unit->has_had_easy_try = true;
   }

@@ -243,8 +243,10 @@ static void blame(Searches *searches, Case *which) {
 void stage_blame(Inquiry *inquiry) {
   Searches searches = searches_new(inquiry);
   const GPtrArray *cases = inquiry_open_cases(inquiry);
+  unsigned past_bug = 0;
   FOR_EACH(Case, open, cases) {
-    if (open->is_open)
+    past_bug += open->is_open && inquiry_has_bug(inquiry);
+    if (open->is_open && past_bug <= MOST_SEARCHES_PAST_A_BUG)
       blame(&searches, open);
   }
 }

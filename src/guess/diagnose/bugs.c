@@ -97,7 +97,11 @@ static bool search_all(Inquiry *inquiry, Search *search) {
   if (cases->len < 2 || inquiry->bound > 4)
     return cases->len == 0;
   bool is_decided = true;
+  unsigned past_bug = 0;
   FOR_EACH(Case, open, cases) {
+    past_bug += open->is_open && inquiry_has_bug(inquiry);
+    if (past_bug > MOST_SEARCHES_PAST_A_BUG)
+      return false;
     g_autoptr(GPtrArray) alone = g_ptr_array_new();
     if (open->is_open)
       list_add(alone, open);

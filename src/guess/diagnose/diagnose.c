@@ -56,7 +56,7 @@ static bool has_verdict(const Failure *failure, const char *verdict) {
   return failure->finding && g_str_equal(json_get_text(failure->finding, "verdict"), verdict);
 }
 
-static bool has_bug(const Inquiry *inquiry) {
+bool inquiry_has_bug(const Inquiry *inquiry) {
   for (unsigned i = 0; i < inquiry->count; i++)
     if (has_verdict(inquiry->cases[i].failure, "bug"))
       return true;
@@ -104,12 +104,12 @@ bool diagnose_has_many_inputs(const Function *function) {
 }
 
 static void look_deep(Inquiry *inquiry) {
-  if (!has_bug(inquiry) && !inquiry->has_been_guided &&
+  if (!inquiry_has_bug(inquiry) && !inquiry->has_been_guided &&
       function_count_nondet(inquiry->arena, inquiry->function) > 1)
     run_stage(inquiry, "guided tests", stage_test_guided);
-  if (!has_bug(inquiry))
+  if (!inquiry_has_bug(inquiry))
     run_stage(inquiry, "long tests", stage_test_deeply);
-  if (!has_bug(inquiry) && asks_for_end(inquiry))
+  if (!inquiry_has_bug(inquiry) && asks_for_end(inquiry))
     run_stage(inquiry, "traps", stage_trap);
 }
 
@@ -123,7 +123,7 @@ static void look_for_bugs(Inquiry *inquiry) {
   set_aside(inquiry);
   search_up_to(inquiry, 4);
   // With one bug to mend already, the other goals get less attention.
-  if (!has_bug(inquiry))
+  if (!inquiry_has_bug(inquiry))
     search_up_to(inquiry, 8);
   if (!inquiry->reach.is_complete && !inquiry->has_looked_deep)
     look_deep(inquiry);
@@ -133,7 +133,7 @@ static void look_for_bugs(Inquiry *inquiry) {
     inquiry->reach.is_stuck = false;
     search_up_to(inquiry, shortest + 1);
   }
-  if (inquiry->effort == EFFORT_FULL && !has_bug(inquiry) && !inquiry->reach.is_complete &&
+  if (inquiry->effort == EFFORT_FULL && !inquiry_has_bug(inquiry) && !inquiry->reach.is_complete &&
       !inquiry->reach.is_vast) {
     inquiry->bound = 0;
     run_stage(inquiry, "search", stage_search);
@@ -148,16 +148,16 @@ static bool are_all_refuted(const Inquiry *inquiry) {
 }
 
 static void run_stages(Inquiry *inquiry) {
-  if (!has_bug(inquiry) && function_follows_links(inquiry->arena, inquiry->function))
+  if (!inquiry_has_bug(inquiry) && function_follows_links(inquiry->arena, inquiry->function))
     run_stage(inquiry, "small heaps", stage_test_heaps);
   if (inquiry->effort == EFFORT_QUICK) {
     // Most goals that come here are true and merely hard, so a glance decides which ones stay.
     run_stage(inquiry, "a few tests", stage_test_briefly);
-    if (!has_bug(inquiry))
+    if (!inquiry_has_bug(inquiry))
       run_stage(inquiry, "models", stage_refute);
-    if (!has_bug(inquiry) && !are_all_refuted(inquiry))
+    if (!inquiry_has_bug(inquiry) && !are_all_refuted(inquiry))
       run_stage(inquiry, "tests", stage_test);
-    for (unsigned i = 0; i < inquiry->count && !has_bug(inquiry); i++)
+    for (unsigned i = 0; i < inquiry->count && !inquiry_has_bug(inquiry); i++)
       inquiry->cases[i].is_open &= inquiry->cases[i].is_refuted;
   }
   look_for_bugs(inquiry);
@@ -335,7 +335,7 @@ void diagnose_early(const Prover *prover, const Proof *proof, const GPtrArray *f
     look_deep(&inquiry);
     inquiry.extra_seconds = 0;
     // With a contract, a search is dear and seldom finds what the tests did not.
-    for (unsigned bound = 2; bound <= 8 && !has_bug(&inquiry) && !proof->function->contract;
+    for (unsigned bound = 2; bound <= 8 && !inquiry_has_bug(&inquiry) && !proof->function->contract;
          bound *= 4)
       search_up_to(&inquiry, bound);
   }
@@ -360,11 +360,11 @@ void diagnose_bugs(const Prover *prover, const Proof *proof, const GPtrArray *fa
   inquiry.end = pool_seconds_used() + seconds;
   inquiry.isolates_stages = inquiry.has_looked_deep = true;
   run_stage(&inquiry, "a few tests", stage_test_briefly);
-  if (!has_bug(&inquiry) && effort == EFFORT_LEAST)
+  if (!inquiry_has_bug(&inquiry) && effort == EFFORT_LEAST)
     search_up_to(&inquiry, 2);
-  if (!has_bug(&inquiry) && effort == EFFORT_QUICK)
+  if (!inquiry_has_bug(&inquiry) && effort == EFFORT_QUICK)
     run_stage(&inquiry, "tests", stage_test);
-  if (!has_bug(&inquiry) && effort == EFFORT_FULL)
+  if (!inquiry_has_bug(&inquiry) && effort == EFFORT_FULL)
     look_for_bugs(&inquiry);
   join_causes(failures);
   arena_free(arena);
@@ -372,7 +372,7 @@ void diagnose_bugs(const Prover *prover, const Proof *proof, const GPtrArray *fa
 
 static void test_on_heaps(Inquiry *inquiry) {
   run_stage(inquiry, "small heaps", stage_test_heaps);
-  if (!has_bug(inquiry))
+  if (!inquiry_has_bug(inquiry))
     run_stage(inquiry, "tests", stage_test);
 }
 

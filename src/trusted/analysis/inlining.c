@@ -70,3 +70,15 @@ void inlining_limit(Program *program) {
     }
   }
 }
+
+static bool spend_statement(const Stmt *stmt, void *data) {
+  int *left = data;
+  if (--*left > 0 && stmt->kind == STMT_CALL && runs_at_calls(stmt->callee))
+    stmt_walk(stmt->callee->body, spend_statement, left);
+  return *left > 0;
+}
+
+bool inlining_stays_under(const Function *function, int statements) {
+  stmt_walk(function->body, spend_statement, &statements);
+  return statements > 0;
+}

@@ -9,3 +9,5 @@ enum { MOST_INLINED_STATEMENTS = 200000 };
 // Sets Function.is_too_large. It needs the call graph, and comes before all that asks what is
 // inlined.
 void inlining_limit(Program *program);
+// Whether the body, with all that it inlines, has fewer statements than that.
+bool inlining_stays_under(const Function *function, int statements);

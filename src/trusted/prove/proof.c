@@ -332,6 +332,30 @@ void proof_attempt_each_until_failure(Proof *proof) {
   }
 }
 
+static bool is_untried(const ProofGoal *goal) {
+  FOR_EACH(const Claim, claim, goal->claims)
+    if (claim->status != CLAIM_PROVED && claim->has_climbed)
+      return false;
+  return !goal->is_explained && proof_goal_status(goal) == CLAIM_OPEN;
+}
+
+bool proof_attempt_while_hopeful(Proof *proof) {
+  enum { MOST_FAILURES = 4 };
+  proof_attempt(proof, EFFORT_LEAST);
+  g_autoptr(GPtrArray) goals = g_ptr_array_new();
+  for (unsigned next = 0, failures = 0, most = MOST_FAILURES;; most *= failures ? 1 : 2) {
+    g_ptr_array_set_size(goals, 0);
+    for (; next < proof->goals->len && goals->len < most; next++)
+      if (is_untried(proof->goals->pdata[next]))
+        list_add(goals, proof->goals->pdata[next]);
+    if (goals->len == 0 || failures >= MOST_FAILURES)
+      return goals->len == 0;
+    attempt_warily(proof, goals);
+    FOR_EACH(const ProofGoal, goal, goals)
+      failures += proof_goal_status(goal) != CLAIM_PROVED;
+  }
+}
+
 bool proof_attempt_until_failure(Proof *proof) {
   proof_attempt(proof, EFFORT_LEAST);
   FOR_EACH(const ProofGoal, goal, proof->goals)

@@ -56,6 +56,9 @@ Proof *proof_without_hints(Arena *arena, const Prover *prover, const Function *f
 const Proof *proof_outline(Arena *arena, const Prover *prover, const Function *function);
 // Works on the goals that are still open.
 void proof_attempt(Proof *proof, Effort effort);
+// The same with EFFORT_QUICK, until a few more goals have failed. Returns whether it tried them
+// all.
+bool proof_attempt_while_hopeful(Proof *proof);
 // The same with the shorter tries, and only until a claim fails. Returns whether the proof is
 // complete.
 bool proof_attempt_until_failure(Proof *proof);
