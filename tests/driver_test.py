@@ -63,6 +63,29 @@ class DriverTest(support.TestCase):
         source.write_text("#define FREE second\n" + source.read_text())
         self.assertEqual(self.run_driver(goals["drop_second"]).returncode, PASSED)
 
+    def test_blocks_that_are_made_or_freed_without_leave_fail_until_that_is_fixed(self):
+        source = self.write("blocks.c", """\
+#include <stdlib.h>
+#ifndef ALSO
+#define ALSO(call) call
+#endif
+//@ assigns \\nothing; allocates \\result;
+char *makes_two(void) { ALSO((void)!malloc(1)); return malloc(2); }
+//@ requires \\freeable(a) && \\freeable(b) && a != b; assigns \\nothing; frees a;
+void frees_two(char *a, char *b) { free(a); ALSO(free(b)); }
+void makes_in_loop(void) {
+  //@ loop invariant 0 <= i <= 2; loop assigns i; loop allocates \\nothing;
+  for (int i = 0; i < 2; i++) { ALSO((void)!malloc(1)); }
+}
+""")
+        goals = self.failures("blocks.c", "--tests", "out")
+        self.assert_all_fail(goals, {"makes_two": ("bug", "assigns", "allocates and frees"),
+                                     "frees_two": ("bug", "assigns", "allocates and frees"),
+                                     "makes_in_loop": ("bug", "loop-assigns", "allocates and frees")})
+        source.write_text("#define ALSO(call)\n" + source.read_text())
+        for name in ("makes_two", "frees_two"):
+            self.assertEqual(self.run_driver(goals[name]).returncode, PASSED)
+
     def test_annotations_in_bodies_and_weak_contracts_fail_in_a_copy(self):
         shutil.copy(PROGRAMS / "inside.c", self.folder)
         self.assert_all_fail(self.failures("inside.c", "--tests", "out"), {

@@ -4,6 +4,7 @@
 #include "analysis/accesses.h"
 #include "analysis/leaves.h"
 #include "convention/names.h"
+#include "convention/structures.h"
 #include "core/streams.h"
 #include "core/traits.h"
 
@@ -219,6 +220,8 @@ static bool is_maker(const Library *library, const Family *family, const Subject
 
 // One that is not named so must do little else, or it is a step that can fail.
 static bool is_closer(const Library *library, const Subject *subject) {
+  if (structure_outlives(library->arena, subject))
+    return false;
   const Function *function = subject->entry->function;
   bool releases = false;
   FOR_EACH(const Cell, cell, subject->entry->usage->cells) {
@@ -278,10 +281,18 @@ static void give_roles(const Library *library, Family *family) {
   }
 }
 
+// Invariants that contradict each other would hold of all that such a maker makes.
+static bool needs_one_to_make_one(const Family *family, const Subject *maker) {
+  FOR_EACH(const Subject, other, family->subjects)
+    if (other->entry == maker->entry && other->role != ROLE_MAKER)
+      return true;
+  return false;
+}
+
 static bool is_looked_after(const Family *family) {
   bool has_maker = !family->type, has_user = false;
   FOR_EACH(const Subject, subject, family->subjects) {
-    has_maker |= subject->role == ROLE_MAKER;
+    has_maker |= subject->role == ROLE_MAKER && !needs_one_to_make_one(family, subject);
     has_user |= subject->role != ROLE_MAKER;
   }
   return has_maker && has_user;

@@ -99,11 +99,36 @@ static void pass_parameters(const Entry *entry, const Type *type, Part *part) {
   }
 }
 
-static void give_role(const Entry *entry, const Type *type, Part *part) {
+static bool find_loop(const Stmt *stmt, void *found) {
+  *(bool *)found |= stmt->kind == STMT_LOOP;
+  return true;
+}
+
+static bool repeats(Arena *arena, const Function *function) {
+  bool does = false;
+  const GPtrArray *reached = function_reachable(arena, function);
+  FOR_EACH(const Function, each, reached) {
+    does |= each->is_recursive;
+    stmt_walk(each->is_library ? NULL : each->body, find_loop, &does);
+  }
+  return does;
+}
+
+bool structure_outlives(Arena *arena, const Subject *subject) {
+  return subject->cell && !subject->cell->is_freed && holds_links(subject->cell->type) &&
+         !repeats(arena, subject->entry->function);
+}
+
+// As opposed to taking one item out.
+static bool tears_down(Arena *arena, const Function *function) {
+  return name_says_destroy(function->name) && function->interface->effects.frees &&
+         function->parameters->len == 1 && !function->result && repeats(arena, function);
+}
+
+static void give_role(Arena *arena, const Entry *entry, const Type *type, Part *part) {
   ClientCall *call = &part->call;
   const Variable *result = entry->function->result;
   const Subject *subject = subject_of_type(entry, type);
-  const Cell *object = call->handle ? object_of(entry->usage, call->handle) : NULL;
   bool is_by_value = call->handle && call->handle->type->element == type;
   bool returns_one = result && result->type->kind == TYPE_POINTER && result->type->element == type;
   bool is_bare = is_node(type);
@@ -114,8 +139,8 @@ static void give_role(const Entry *entry, const Type *type, Part *part) {
   part->changes |= returns_one && entry->function->interface->effects.allocates;
   call->success = part->starts && subject && subject->role == ROLE_MAKER ? subject->premise : NULL;
   call->gives_handle = returns_one && (!call->handle || (is_by_value && is_bare && part->changes));
-  call->closes = !part->starts && !call->gives_handle && is_by_value &&
-                 (is_bare ? object && object->is_freed : subject && subject->role == ROLE_CLOSER);
+  call->closes = !part->starts && is_by_value && !is_bare && tears_down(arena, entry->function);
+  part->is_odd |= result && result->type == type;
 }
 
 static Part part_of(const Library *library, const Entry *entry, const Type *type) {
@@ -133,8 +158,44 @@ static Part part_of(const Library *library, const Entry *entry, const Type *type
     part.changes |= changes_under(usage, cell);
   }
   if (type)
-    give_role(entry, type, &part);
+    give_role(arena, entry, type, &part);
   return part;
+}
+
+static bool leads_to(const Type *from, const Type *to, GPtrArray *seen) {
+  if (from == to || g_ptr_array_find(seen, from, NULL))
+    return from == to;
+  list_add(seen, from);
+  FOR_EACH(const Field, field, from->fields)
+    if (leads_to(field->type, to, seen))
+      return true;
+  return from->element && leads_to(from->element, to, seen);
+}
+
+// Whether a caller could give it a part of the structure, or all of it under another type.
+static bool may_get_part(const Function *function, const Type *type) {
+  FOR_EACH(const Variable, parameter, function->parameters) {
+    const Type *target = struct_behind(parameter->type);
+    g_autoptr(GPtrArray) seen = g_ptr_array_new();
+    if (target ? !type || leads_to(type, target, seen)
+               : parameter->type->kind == TYPE_POINTER && parameter->type->element->kind == TYPE_VOID)
+      return true;
+  }
+  return false;
+}
+
+static bool is_meddler(const Entry *entry, const Type *type) {
+  bool changes = entry->usage->wild->len > 0 || entry->function->interface->effects.frees;
+  FOR_EACH(const Cell, cell, entry->usage->cells)
+    changes |= cell->is_input && cell->is_written && holds_links(cell->type);
+  // One that is about another structure may be given anything to keep there.
+  FOR_EACH(const Variable, parameter, entry->function->parameters) {
+    g_autoptr(GPtrArray) seen = g_ptr_array_new();
+    if (type && takes_links(parameter) && struct_behind(parameter->type) &&
+        !leads_to(type, struct_behind(parameter->type), seen))
+      return false;
+  }
+  return changes && may_get_part(entry->function, type);
 }
 
 // Code that has its own precondition, or that is called through a pointer, may build anything.
@@ -164,6 +225,8 @@ static GPtrArray *make_plan(const Library *library, const Entry *own, ClientPlan
   FOR_EACH(const Entry, entry, library->entries) {
     Part part = part_of(library, entry, type);
     if (entry == own && (!part.is_concerned || part.starts))
+      return NULL;
+    if (!part.is_concerned && is_meddler(entry, type))
       return NULL;
     if (entry != own &&
         (!part.is_concerned || !(part.starts || (part.changes && !part.call.closes))))

@@ -4,5 +4,7 @@
 
 #include "convention/library.h"
 
+// Whether the struct holds nodes, of which the function can free no more than a few.
+bool structure_outlives(Arena *arena, const Subject *subject);
 // Once the entries have their contracts.
 void structures_add_clients(const Library *library);

@@ -74,6 +74,36 @@ const char *check_frame(Writer *writer, Native *native, const Goal *goal, const 
   return check ? check : "";
 }
 
+static const char *name_block(Native *native, const Expr *pointer, const char *state,
+                              G_GNUC_UNUSED const void *data) {
+  return arena_printf(native->arena, "pv_name_block(%s, %s);", state,
+                      native_value(native, pointer, state));
+}
+
+// The pointers of `frames` are read in the state `reading`.
+static const char *check_blocks(Writer *writer, Native *native, const Goal *goal,
+                                const GPtrArray *frames, const char *reading, const char *before) {
+  const char *checks = "";
+  FOR_EACH(const Frame, frame, frames) {
+    const char *named = "";
+    FOR_EACH(const Expr, pointers, frame->locations)
+      named = WRITE("%s%s ", named, native_each(native, pointers, reading, name_block, NULL));
+    const char *condition = WRITE("pv_others_stay(%s, %d)", before, reading != before);
+    if (frame->condition)
+      condition = WRITE("%s || !%s", condition, native_value(native, frame->condition, before));
+    const char *check = finish(writer, native, goal, named, condition);
+    checks = WRITE("%s%s", checks, check ? check : "");
+  }
+  return checks;
+}
+
+const char *check_lifetimes(Writer *writer, Native *native, const Goal *goal,
+                            const GPtrArray *allocations, const GPtrArray *deallocations,
+                            const char *before) {
+  const char *made = check_blocks(writer, native, goal, allocations, NATIVE_HERE, before);
+  return WRITE("%s%s", made, check_blocks(writer, native, goal, deallocations, before, before));
+}
+
 const char *check_store_measure(Native *native, const Measure *measure, const char *state,
                                 const char *into) {
   const char *stores = "";

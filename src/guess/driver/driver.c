@@ -191,10 +191,10 @@ static const char *main_function(Writer *writer) {
   }
   if (goal && goal->kind == GOAL_LEAK)
     at_return = check_leaks(writer);
-  if (goal && clause_is_about_lifetimes(goal->clause)) {
-    writer_note(writer, "the driver does not check allocates and frees");
-    writer->is_incomplete = true;
-  }
+  if (goal && clause_is_about_lifetimes(goal->clause) && goal_is_outside(goal))
+    at_return = line(writer, "    ",
+                     check_lifetimes(writer, native, goal, contract->allocations,
+                                     contract->deallocations, "pv_old"));
   const char *all = WRITE("%s%s%s", at_entry, at_exit, at_return);
   int seconds = goal && goal->kind == GOAL_TERMINATES ? SECONDS_IF_ENDLESS : SECONDS;
   const char *run = WRITE("pv_run(pv_call, %d)", seconds);

@@ -1,5 +1,6 @@
 // Writes checks, and the outcomes that replace loops and calls, into copies of the user's files.
 #include "core/traits.h"
+#include "analysis/implicit.h"
 #include "driver/writer.h"
 
 #include <string.h>
@@ -96,6 +97,9 @@ static Checks loop_checks(Host *host, const Loop *loop) {
     checks.before = check_clause(writer, native, goal);
   } else if (goal->kind == GOAL_INVARIANT_STEP) {
     checks.after = check_clause(writer, native, goal);
+  } else if (goal->kind == GOAL_LOOP_ASSIGNS && clause_is_about_lifetimes(goal->clause)) {
+    checks.after = check_lifetimes(writer, native, goal, loop->contract.allocations,
+                                   loop->contract.deallocations, native_state(native, loop->entry));
   } else if (goal->kind == GOAL_LOOP_ASSIGNS) {
     checks.after = check_frame(writer, native, goal, loop->contract.assigns, NATIVE_HERE,
                                native_state(native, loop->entry));
@@ -179,7 +183,11 @@ static Checks goal_checks(Host *host) {
     return call_checks(host, statement);
   if (statement->kind == STMT_CONTRACT && goal->kind == GOAL_ASSIGNS) {
     const char *old = native_state(host->native, statement->contract->old);
-    checks.after = check_frame(writer, host->native, goal, statement->contract->assigns, old, old);
+    const Contract *contract = statement->contract;
+    checks.after = clause_is_about_lifetimes(goal->clause)
+                       ? check_lifetimes(writer, host->native, goal, contract->allocations,
+                                         contract->deallocations, old)
+                       : check_frame(writer, host->native, goal, contract->assigns, old, old);
   } else if (statement->kind == STMT_CONTRACT && goal->kind == GOAL_ENSURES) {
     checks.after = check_clause(writer, host->native, goal);
   } else if (statement->kind == STMT_CONTRACT ||

@@ -38,6 +38,10 @@ const char *check_clause(Writer *writer, Native *native, const Goal *goal);
 // That only the frame's locations, read in `reading`, differ from the snapshot `before`.
 const char *check_frame(Writer *writer, Native *native, const Goal *goal, const GPtrArray *frames,
                         const char *reading, const char *before);
+// That since the snapshot `before`, only the blocks that those frames name were made and freed.
+const char *check_lifetimes(Writer *writer, Native *native, const Goal *goal,
+                            const GPtrArray *allocations, const GPtrArray *deallocations,
+                            const char *before);
 // Stores the components in the array `into`.
 const char *check_store_measure(Native *native, const Measure *measure, const char *state,
                                 const char *into);

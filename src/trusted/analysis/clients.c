@@ -73,6 +73,18 @@ static const Expr *argument_for(const Writer *writer, const Stmt *block, const C
   return argument;
 }
 
+static const Expr *is_alive(const Writer *writer) {
+  return expr_unary(writer->arena, EXPR_VALID, type_boolean(), writer->handle);
+}
+
+// Returns a block that is left out if the caller goes on with the pointer that it had.
+static const Stmt *add_unless_kept(const Writer *writer, const Stmt *block) {
+  const Stmt *rest = add(writer, block, STMT_BLOCK), *keeping = add_option(writer, rest);
+  add(writer, keeping, STMT_ASSUME)->value = is_alive(writer);
+  add(writer, keeping, STMT_LEAVE)->leaves = rest;
+  return rest;
+}
+
 static void add_call(const Writer *writer, const Stmt *block, const ClientCall *call) {
   Arena *arena = writer->arena;
   const Function *callee = call->entry->inner;
@@ -82,6 +94,11 @@ static void add_call(const Writer *writer, const Stmt *block, const ClientCall *
     list_add(arguments, argument_for(writer, block, call, parameter));
     g_hash_table_insert(values, (void *)parameter, arguments->pdata[arguments->len - 1]);
   }
+  bool is_by_value = call->handle && type_equal(call->handle->type, writer->handle->type);
+  const Expr *was_null = is_by_value ? add_local(writer, block, type_byte(), false) : NULL;
+  if (was_null)
+    add_assignment(writer, block, was_null,
+                   expr_test(arena, EXPR_EQUAL, writer->handle, null_like(writer, writer->handle)));
   Stmt *stmt = add(writer, block, STMT_CALL);
   stmt->callee = callee;
   stmt->arguments = arguments;
@@ -94,7 +111,12 @@ static void add_call(const Writer *writer, const Stmt *block, const ClientCall *
   if (call->success)
     add(writer, block, STMT_ASSUME)->value = expr_substitute(arena, call->success, values);
   if (call->gives_handle)
-    add_assignment(writer, block, writer->handle, stmt->target);
+    add_assignment(writer, call->handle ? add_unless_kept(writer, block) : block, writer->handle,
+                   stmt->target);
+  else if (was_null)
+    add(writer, block, STMT_ASSUME)->value = expr_test(
+        arena, EXPR_OR, expr_test(arena, EXPR_NOT_EQUAL, was_null, expr_small(arena, 0)),
+        is_alive(writer));
 }
 
 static void add_starts(const Writer *writer, const Stmt *body, const ClientPlan *plan) {

@@ -9,3 +9,11 @@ bool function_follows_links(Arena *arena, const Function *function);
 bool loop_walks_links(const Stmt *loop);
 // Whether its annotations use a recursive or inductive definition that does.
 bool function_has_linked_contract(const Function *function);
+// Field: the members along which those definitions go from one struct of that type to the next.
+GPtrArray *contract_links(Arena *arena, const Function *function, const Type *type);
+
+// A pointer that a loop goes on by, and what it is compared with if that is not null.
+typedef struct {
+  const Expr *place, *end;
+} Cursor;
+GPtrArray *loop_cursors(Arena *arena, const Stmt *loop);

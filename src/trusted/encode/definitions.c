@@ -2,6 +2,7 @@
 #include "encode/internal.h"
 
 #include "analysis/leaves.h"
+#include "logic/domain.h"
 
 enum { DEEPEST_UNFOLDING = 100, UNFOLDING_BUDGET = 20000, MOST_INLINED = 50000 };
 
@@ -185,6 +186,8 @@ static void define_body(Encoder *encoder, const LogicFunction *function, const G
     symbols[i]->parameters = (const Term *)parameters->pdata;
     symbols[i]->body = term;
   }
+  if (!function->is_library)
+    symbols_keep_to_domain(symbols, body.count);
 }
 
 static Term close_formula(Encoder *encoder, const Generic *generic, Term body);
@@ -348,7 +351,7 @@ GPtrArray *encoder_recursive_symbols(Encoder *encoder) {
   FOR_EACH(const LogicFunction, function, encoder->definitions_used) {
     const Definition *definition = g_hash_table_lookup(encoder->definitions, function);
     for (Symbol *const *part = definition->symbols; *part; part++)
-      if ((*part)->body && definition_is_recursive(encoder, function))
+      if ((*part)->body && !symbol_domain_test(*part) && definition_is_recursive(encoder, function))
         list_add(symbols, *part);
   }
   return symbols;

@@ -219,7 +219,7 @@ static Path through_contract(const LoopRun *run, Path path) {
     check_iteration(run, top, back);
     leaks_check_iteration(walk, back, run->stmt, mark);
     if (!run->variant)
-      termination_check_loop(walk, back, run->stmt);
+      termination_check_loop(walk, top, back, run->stmt);
   }
   return path_lost(walk);
 }

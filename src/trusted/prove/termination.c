@@ -1,4 +1,5 @@
 // Measures, and the rule that what must terminate calls only what does.
+#include "prove/depths.h"
 #include "prove/walk.h"
 
 static Term truth(const Walk *walk, bool value) {
@@ -70,11 +71,19 @@ static Term requirement_at(const Walk *walk, const Stmt *stmt) {
   return is_ghost ? truth(walk, true) : walk->must_terminate;
 }
 
-void termination_check_loop(Walk *walk, Path path, const Stmt *loop) {
+// `depth` may be NULL.
+static Term depth_falls(Walk *walk, const Measure *depth, Scope before, Scope after) {
+  return depth ? measure_falls(walk, depth, before, depth, after) : truth(walk, false);
+}
+
+void termination_check_loop(Walk *walk, const State *top, Path back, const Stmt *loop) {
   Term must = requirement_at(walk, loop);
-  if (must->kind != TERM_FALSE && !walk->options->ignores_annotations)
-    walk_oblige(walk, path, (Goal){.kind = GOAL_TERMINATES, .statement = loop}, term_not(must),
-                false);
+  if (must->kind == TERM_FALSE || walk->options->ignores_annotations)
+    return;
+  const Measure *depth = depth_of_loop(walk->program, walk->activation->function, loop);
+  walk_oblige(walk, back, (Goal){.kind = GOAL_TERMINATES, .statement = loop},
+              term_implies(must, depth_falls(walk, depth, scope_of(top), scope_of(back.state))),
+              false);
 }
 
 static bool is_true(const Clause *clause) {
@@ -135,6 +144,13 @@ static const Activation *recursive_caller(const Walk *walk, const Function *call
   return callee->is_recursive && caller->function->component == callee->component ? caller : NULL;
 }
 
+static bool calls_only_itself(const Walk *walk, const Function *function) {
+  FOR_EACH(const Function, callee, function->callees)
+    if (callee != function && callee->component == function->component)
+      return false;
+  return walk->activation->function == function;
+}
+
 void termination_check_call(Walk *walk, Path path, const Stmt *call, Scope callee, bool is_run) {
   const Activation *caller = recursive_caller(walk, call->callee);
   const Measure *own =
@@ -147,8 +163,11 @@ void termination_check_call(Walk *walk, Path path, const Stmt *call, Scope calle
                 next ? measure_falls(walk, own, caller->scope, next, callee) : truth(walk, false),
                 false);
   } else if (caller && must->kind != TERM_FALSE && !is_run) {
-    walk_oblige(walk, path, (Goal){.kind = GOAL_TERMINATES, .statement = call}, term_not(must),
-                false);
+    const Measure *depth = is_total(walk) && calls_only_itself(walk, call->callee)
+                               ? depth_of_recursion(walk->program, call->callee)
+                               : NULL;
+    walk_oblige(walk, path, (Goal){.kind = GOAL_TERMINATES, .statement = call},
+                term_implies(must, depth_falls(walk, depth, caller->scope, callee)), false);
     return;
   }
   const Contract *contract = walk_contract_of(walk, call->callee);

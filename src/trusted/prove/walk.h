@@ -175,5 +175,5 @@ Term termination_requirement(Walk *walk, const Activation *activation);
 Term measure_falls(Walk *walk, const Measure *measure, Scope before, const Measure *next,
                    Scope after);
 // For a loop with no variant, on the path that goes round.
-void termination_check_loop(Walk *walk, Path path, const Stmt *loop);
+void termination_check_loop(Walk *walk, const State *top, Path back, const Stmt *loop);
 void termination_check_call(Walk *walk, Path path, const Stmt *call, Scope callee, bool is_run);

@@ -227,6 +227,7 @@ static void run_call(Runner *runner, const Stmt *call, GPtrArray *heaps) {
 
 static void run_assertion(Runner *runner, const Clause *clause, GPtrArray *heaps) {
   g_autoptr(GPtrArray) failing = g_ptr_array_new();
+  g_hash_table_add(runner->analyser->reached, (void *)clause);
   take_step(runner, step_test, clause->predicate, heaps, failing);
   if (failing->len > 0 && g_hash_table_add(runner->analyser->failed, (void *)clause) &&
       g_getenv("PROVISO_TRACE"))

@@ -91,6 +91,7 @@ typedef struct {
   GHashTable *numbers; // GBytes to a number, for whatever needs one
   GArray *thresholds;  // Wide, ascending
   GHashTable *failed;  // a set of Clause
+  GHashTable *reached; // a set of Clause
   bool may_leak;
   bool checks_types;      // so cells need their records
   GHashTable *tables;     // a loop to a list of each Table that it has had

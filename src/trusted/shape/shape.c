@@ -18,6 +18,7 @@ static const Try TRIES[] = {{400000, 2, false}, {12000000, 2, false}, {6000000, 
 struct Shapes {
   const Function *function;
   GHashTable *failed;
+  GHashTable *reached; // with a client, which may miss ordinary calls: the only clauses that count
   bool may_leak, proves_leaks;
   bool is_finished, is_out_of_steps; // it shows nothing unless it is finished
   const Try *try;
@@ -161,6 +162,7 @@ static Shapes run_once(Arena *arena, const Program *program, const Function *fun
                        .numbers = numbers,
                        .thresholds = thresholds,
                        .failed = arena_pointer_map(arena),
+ .reached = arena_pointer_map(arena),
                        .watched_depth = watched_depth,
                        .endless = arena_pointer_map(arena)};
   analyser.types = arena_list(analyser.arena);
@@ -175,6 +177,7 @@ static Shapes run_once(Arena *arena, const Program *program, const Function *fun
             analyser.reason ? analyser.reason : "it ran", analyser.fuel);
   Shapes shapes = {.function = function,
                    .failed = analyser.failed,
+ .reached = client ? analyser.reached : NULL,
                    .may_leak = analyser.may_leak && program->checks_leaks && !client,
                    // A client says nothing of what one call loses.
                    .proves_leaks = !client,
@@ -231,6 +234,7 @@ bool shapes_prove(const Shapes *shapes, const Goal *goal) {
            !g_hash_table_contains(shapes->endless, goal->statement);
   return goal->statement && goal->statement->kind == STMT_ASSERT &&
          goal->statement->clause == goal->clause &&
+         (!shapes->reached || g_hash_table_contains(shapes->reached, goal->clause)) &&
          !g_hash_table_contains(shapes->failed, goal->clause);
 }
 

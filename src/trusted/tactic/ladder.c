@@ -368,7 +368,7 @@ Outcome ladder_climb(const Sequent *sequent, Effort effort, double timeout) {
   static const char method[] = "induction along links";
   Outcome linked = {CLAIM_PROVED, method, sequent->close_count};
   bool has_lemmas = sequent->close_count > FEW_PREMISES;
-  double seconds = (sequent->is_hurried ? 0.004 : 0.15) * timeout;
+  double seconds = (sequent->is_hurried ? 0.004 : 0.3) * timeout;
   bool is_thorough = effort == EFFORT_FULL && !sequent->is_hurried;
   LinkedResult result = LINKED_STUCK;
   if (!has_lemmas && (effort == EFFORT_QUICK || is_thorough))
@@ -384,7 +384,7 @@ Outcome ladder_climb(const Sequent *sequent, Effort effort, double timeout) {
   brief.is_hurried |= !has_lemmas && !is_hard && !sequent->is_lemma;
   Outcome outcome = climb_rungs(&brief, effort, timeout);
   return effort == EFFORT_QUICK && has_lemmas && outcome.status == CLAIM_OPEN &&
-                 linked_prove(sequent, 2 * seconds, false) == LINKED_PROVED
+                 linked_prove(sequent, seconds, false) == LINKED_PROVED
              ? linked
              : outcome;
 }

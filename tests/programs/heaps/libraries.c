@@ -49,7 +49,7 @@ struct stale { struct guest *front, *back; };
 void stale_init(struct stale *line) { line->front = line->back = NULL; }
 int stale_join(struct stale *line, int ticket) { return join(&line->front, &line->back, ticket); }
 
-void stale_serve(struct stale *line) {
+void stale_delete(struct stale *line) {
   struct guest *guest = line->front;
   if (!guest)
     return;

@@ -82,7 +82,7 @@ static void on_timeout(int number) {
 typedef struct {
   char *start, *copy, *allowed;
   size_t size, guard;
-  int kind, is_reached;
+  int kind, is_reached, is_named;
 } Region;
 
 struct pv_state {
@@ -407,6 +407,26 @@ void pv_allow(pv_state *state, const volatile void *at, pv_address size) {
       region->allowed = checked(calloc(region->size, 1));
     memset(region->allowed + offset, 1, covers(region, at, size) ? size : region->size - offset);
   }
+}
+
+void pv_name_block(pv_state *state, const volatile void *at) {
+  Region *region = find_region(state, at);
+  if (region)
+    region->is_named = 1;
+}
+
+// A snapshot has the blocks of its time in the same order.
+int pv_others_stay(const pv_state *before, int of_new_blocks) {
+  int stay = 1;
+  for (size_t i = 0; i < memory.count; i++) {
+    Region *now = &memory.regions[i], *then = i < before->count ? &before->regions[i] : NULL;
+    int is = now->kind == PV_ALLOCATED, was = then && then->kind == PV_ALLOCATED;
+    stay &= of_new_blocks ? was || !is || now->is_named : is || !was || then->is_named;
+    now->is_named = 0;
+    if (then)
+      then->is_named = 0;
+  }
+  return stay;
 }
 
 int pv_unchanged(pv_state *state) {

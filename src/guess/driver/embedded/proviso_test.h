@@ -76,6 +76,9 @@ void *pv_read(const pv_state *state, const volatile void *at, pv_address size);
 // Frames: allow each location, then ask whether all else is as it was.
 void pv_allow(pv_state *state, const volatile void *at, pv_address size);
 int pv_unchanged(pv_state *state);
+// Lifetimes: name each block, then ask whether any other was made, or else freed, since `before`.
+void pv_name_block(pv_state *state, const volatile void *at);
+int pv_others_stay(const pv_state *before, int of_new_blocks);
 
 // Memory predicates.
 int pv_valid(const pv_state *state, const volatile void *at, pv_address size, pv_address align,

@@ -24,6 +24,29 @@ typedef struct {
   unsigned after; // the generation of instances that come first
 } Descending;
 
+static bool has_listed_member(const Conjecture *conjecture) {
+  FOR_EACH(TermNode, said, conjecture->linked->triggers)
+    FOR_EACH(const Slot, slot, list_is_member(said) ? conjecture->slots : NULL)
+      if (said->arguments[0] == slot->start && linked_holds(conjecture->linked, said) &&
+          linked_age(conjecture->linked, said).generation == 0)
+        return true;
+  return false;
+}
+
+// Whether its atoms say more than that a structure is there.
+static bool leads_somewhere(const Conjecture *conjecture) {
+  bool does = false;
+  FOR_EACH(const Slot, slot, conjecture->slots)
+    does |= slot->is_prefix;
+  FOR_EACH(TermNode, atom, conjecture->atoms) {
+    const Recursion *recursion = recursion_of(conjecture->linked, atom);
+    for (unsigned i = 0; i < atom->count; i++)
+      does |= !has_place(recursion->moving, i) && atom->arguments[i]->sort->kind == SORT_INT &&
+              !term_is_literal(atom->arguments[i]);
+  }
+  return does;
+}
+
 // What holds at the atom's node, with the denial of the goal or of the atom if the way says so.
 static void add_descent(Linked *linked, Term atom, Descending way) {
   Conjecture *conjecture = conjecture_new(linked, way.level + 1);
@@ -34,15 +57,13 @@ static void add_descent(Linked *linked, Term atom, Descending way) {
   conjecture->ties_by_value = false;
   conjecture_add_atoms(conjecture, recursion_root(linked, atom),
                        way.denial == DENY_NOTHING && !way.stops_short);
-  bool is_worth_it = way.generation + way.level == 0 && linked->generation >= LAST_GENERATION;
-  FOR_EACH(const Slot, slot, conjecture->slots)
-    is_worth_it |=
-        slot->is_prefix || (slot->variable->sort->kind == SORT_LIST && linked->member_widths);
-  FOR_EACH(TermNode, other, conjecture->atoms)
-    is_worth_it |= other->symbol != atom->symbol || other != conjecture->guide;
+  bool has_aim = leads_somewhere(conjecture);
+  bool is_worth_it = has_aim || (conjecture->atoms->len > 1 && linked->generation >= LAST_GENERATION) || has_listed_member(conjecture) || (way.generation + way.level == 0 && linked->generation >= LAST_GENERATION);
   if (way.denial == DENY_GOAL) {
     conjecture->essence = conjecture_generalise_reason(conjecture, linked->goal, false);
-    is_worth_it = has_pointer_variable(conjecture, conjecture->essence);
+    // Where no walk leads to a certain node, a frame is more likely to do.
+    is_worth_it = has_pointer_variable(conjecture, conjecture->essence) &&
+                  (has_aim || linked->generation >= LAST_GENERATION);
   } else if (way.denial == DENY_ATOM) {
     conjecture->essence = term_not(conjecture_generalise(conjecture, atom));
     is_worth_it = true;
@@ -115,9 +136,13 @@ static bool is_known_node(Linked *linked, Term atom) {
 static void place_members(Linked *linked, bool takes_known) {
   FOR_EACH(TermNode, atom, linked->atoms) {
     Age age = linked_age(linked, atom);
-    if (!recursion_of(linked, atom)->members || age.level > LEVEL_OF_FRAME ||
-        !linked_holds(linked, atom) || linked->news > 0 || !atom_goes_on(linked, atom) ||
-        (!takes_known && is_known_node(linked, atom)) || is_called_for(linked, atom))
+    uint64_t members = recursion_of(linked, atom)->members;
+    if (!members || age.level > LEVEL_OF_FRAME || !linked_holds(linked, atom) || linked->news > 0 ||
+        !atom_goes_on(linked, atom) || is_called_for(linked, atom))
+      continue;
+    Term member = atom->arguments[__builtin_ctzll(members)];
+    if (is_known_node(linked, atom) && (!takes_known || linked_age(linked, member).level > 0 ||
+                                        linked_age(linked, member).generation > 0))
       continue;
     Conjecture *conjecture = conjecture_new(linked, LEVEL_OF_FRAME);
     conjecture->essence = conjecture_generalise(conjecture, atom);
@@ -164,7 +189,7 @@ void conjectures_deny_goal(Linked *linked) {
 
 void conjectures_add(Linked *linked) {
   static const Descending ways[] = {{0, 0, DENY_NOTHING, false, 2}, {0, 0, DENY_GOAL, false, 2},
-                                    {0, 0, DENY_NOTHING, true, 2},  {0, 0, DENY_NOTHING, false, 3},
+                                    {0, 0, DENY_NOTHING, true, 2},  {0, 0, DENY_GOAL, false, 3}, {0, 0, DENY_NOTHING, false, 3},
                                     {0, 0, DENY_ATOM, false, 3},    {0, 1, DENY_NOTHING, false, 4},
                                     {0, 1, DENY_ATOM, false, 4},    {1, 1, DENY_NOTHING, false, 4}};
   for (unsigned i = 0; i < G_N_ELEMENTS(ways); i++) {

@@ -25,6 +25,11 @@ static bool differ_below(Linked *linked, Term a, Term b) {
   return !g_hash_table_contains(linked->opened, a) || !g_hash_table_contains(linked->opened, b);
 }
 
+static Term is_undefined(Linked *linked, Term atom) {
+  const Recursion *recursion = recursion_of(linked, atom);
+  return term_not(recursion_at(recursion, recursion->domain, atom));
+}
+
 // With `is_of_any`, two sets differ in some member or other. False if it has been assumed before.
 static bool assume_frame(Linked *linked, Term a, Term b, bool is_of_any) {
   const Recursion *recursion = recursion_of(linked, a);
@@ -49,6 +54,8 @@ static bool assume_frame(Linked *linked, Term a, Term b, bool is_of_any) {
   Term other = conjecture_generalise(conjecture, term_apply(b->symbol, arguments));
   conjecture->essence = a->sort->kind == SORT_BOOL && !is_of_any ? term_and(one, term_not(other))
                                                                  : term_not(term_equal(one, other));
+  conjecture->essence = term_or(conjecture->essence,
+                                term_or(is_undefined(linked, one), is_undefined(linked, other)));
   if (is_of_any)
     conjecture->essence = term_exists(members->len, terms_in(members), conjecture->essence);
   if (recursion->descent && !is_of_any) {
@@ -81,6 +88,17 @@ static void compare_atoms(Linked *linked, Term a, Term b) {
     assume_frame(linked, a, b, false);
 }
 
+// A size is not defined, although a structure is there.
+static void compare_domain(Linked *linked, Term atom) {
+  if (!linked_holds(linked, is_undefined(linked, atom)) ||
+      !g_hash_table_contains(linked->opened, atom))
+    return;
+  Conjecture *conjecture = conjecture_new(linked, LEVEL_OF_FRAME);
+  conjecture->essence = is_undefined(linked, conjecture_generalise(conjecture, atom));
+  conjecture_add_atoms(conjecture, NULL, false);
+  conjecture_assume_once(conjecture);
+}
+
 // A list of values is not as long as the count that it was made for.
 static void compare_length(Linked *linked, Term atom) {
   const Recursion *recursion = recursion_of(linked, atom);
@@ -104,7 +122,8 @@ static void compare_with_zero(Linked *linked, Term atom) {
   if (!linked_holds(linked, term_less(atom, zero)))
     return;
   Conjecture *conjecture = conjecture_new(linked, LEVEL_OF_FRAME);
-  conjecture->essence = term_less(conjecture_generalise(conjecture, atom), zero);
+  Term general = conjecture_generalise(conjecture, atom);
+  conjecture->essence = term_or(term_less(general, zero), is_undefined(linked, general));
   conjecture_add_atoms(conjecture, NULL, false);
   if (conjecture->guide &&
       g_hash_table_add(linked->conjectured,
@@ -184,6 +203,8 @@ static void add_frames(Linked *linked, const GArray *pairs, unsigned delay) {
     Pair pair = g_array_index(pairs, Pair, i);
     if (pair.delay != delay)
       continue;
+    if (pair.a == pair.b && !is_passed_by(linked, pair.a))
+      compare_domain(linked, pair.a);
     if (pair.a != pair.b && (linked->generation > LAST_GENERATION || !is_passed_by(linked, pair.a)))
       compare_atoms(linked, pair.a, pair.b);
     else if (pair.a == pair.b && pair.a->sort->kind == SORT_LIST)
@@ -195,6 +216,11 @@ static void add_frames(Linked *linked, const GArray *pairs, unsigned delay) {
 
 void conjectures_add_frames(Linked *linked) {
   unsigned last = linked->generation + (linked->generation > LAST_GENERATION ? LONGEST_WAIT : 0);
+  for (unsigned i = linked->inductions->len; i-- > 0 && linked->news == 0 && linked->generation > 1;) {
+    Conjecture *conjecture = linked->inductions->pdata[i];
+    if (conjecture->is_frame && conjecture->is_wanted)
+      conjecture_weaken(conjecture);
+  }
   g_autoptr(GArray) pairs = find_pairs(linked);
   for (unsigned delay = 0; delay <= last && linked->news == 0; delay++)
     add_frames(linked, pairs, delay);

@@ -13,6 +13,7 @@ typedef struct {
   const Term *parameters;
   Term meaning;     // what it equals
   Term body;        // the same, with names for what the cases say exists
+  Term domain;      // where it is defined
   Term descent;     // what it implies: the body, with lower heights for its calls; may be NULL
   GPtrArray *calls; // Term: of itself, in the body
   uint64_t moving;  // the places of the arguments that differ in some call

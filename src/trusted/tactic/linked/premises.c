@@ -48,7 +48,7 @@ bool atoms_have_same_links(Linked *linked, Term a, Term b) {
   return links[0] == links[1];
 }
 
-typedef enum { RANK_CLOSE, RANK_GIVEN, RANK_SET, RANK_INSTANCE, RANK_LOOP, RANK_COUNT } Rank;
+typedef enum { RANK_CLOSE, RANK_GIVEN, RANK_SET, RANK_INSTANCE, RANK_SPARE, RANK_COUNT } Rank;
 
 // As an invariant says before the first turn.
 static bool ends_at_its_start(Linked *linked, Term atom) {
@@ -62,8 +62,9 @@ static bool ends_at_its_start(Linked *linked, Term atom) {
 static Rank rank_of(const Conjecture *conjecture, Term atom) {
   Linked *linked = conjecture->linked;
   const Recursion *recursion = recursion_of(linked, atom);
-  if (ends_at_its_start(linked, atom))
-    return RANK_LOOP;
+  bool follows_two = recursion->blocks & (recursion->blocks - 1);
+  if (ends_at_its_start(linked, atom) || (follows_two && conjecture->ties_by_value))
+    return RANK_SPARE;
   if (recursion->members && !linked_age(linked, atom).is_instance)
     return RANK_SET;
   bool is_close = conjecture->ties_by_value || term_contains(linked->goal, atom);
@@ -89,8 +90,8 @@ void conjecture_add_atom(Conjecture *conjecture, Term atom) {
 static bool is_of_use(const Conjecture *conjecture, Term atom, Rank rank, bool is_for_frame) {
   Linked *linked = conjecture->linked;
   const Recursion *recursion = recursion_of(linked, atom);
-  if (rank == RANK_LOOP || !recursion->members)
-    return rank != RANK_LOOP || !conjecture->guide;
+  if (rank == RANK_SPARE || !recursion->members)
+    return rank != RANK_SPARE || !conjecture->guide;
   if (is_for_frame)
     return !conjecture->guide && recursion->descent;
   return rank == RANK_SET && !(conjecture->denies_goal && term_contains(linked->goal, atom)) &&

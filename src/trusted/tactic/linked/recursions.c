@@ -6,6 +6,7 @@
 // other arguments is such a height too. That is what shows that a list has no cycle. By induction
 // on the heights, a count or a list that the pointers settle in one step is a function of them.
 #include "logic/definition.h"
+#include "logic/domain.h"
 #include "tactic/linked/linked.h"
 
 enum { MOST_ARGUMENTS = 60 };
@@ -253,7 +254,7 @@ static void find_members(Linked *linked, Recursion *recursion) {
 }
 
 static bool stays_natural(Linked *linked, const Recursion *recursion) {
-  Term zero = term_small(linked->terms, 0), given = term_bool(linked->terms, true);
+  Term zero = term_small(linked->terms, 0), given = recursion->domain;
   FOR_EACH(TermNode, call, recursion->calls)
     given = term_and(given, term_less_equal(zero, call));
   return follows(linked, given, term_less_equal(zero, recursion->body));
@@ -299,6 +300,9 @@ static Recursion *recursion_new(Linked *linked, const Symbol *symbol) {
   } else {
     recursion->body = recursion->meaning = term_unfold(symbol->body, false);
   }
+  recursion->domain = symbol_domain_test(symbol);
+  if (!recursion->domain)
+    recursion->domain = term_bool(linked->terms, true);
   term_walk(recursion->body, NULL, survey, recursion);
   recursion->blocks &= recursion->moving;
   return recursion;
