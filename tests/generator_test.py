@@ -55,6 +55,11 @@ class GeneratorTest(support.TestCase):
         self.assertGreaterEqual(counts["proved"], 2)
         self.assertGreaterEqual(counts["bug"], 5)
 
+    def test_no_list_function_that_breaks_its_contract_is_proved(self):
+        _, counts = self.generate("heaps/contracts.py", "--count", "6")
+        self.assertEqual((counts["functions"], counts["disagreements"]), (6, 0))
+        self.assertGreaterEqual(min(counts["proved"], counts["wrong"]), 1)
+
     def test_the_input_of_a_bug_leaves_out_no_call(self):
         _, counts = self.generate("heaps/run.py", "--first", "1541", "--count", "1")
         self.assertEqual((counts["bug"], counts["disagreements"]), (1, 0))

@@ -177,8 +177,9 @@ static bool may_get_part(const Function *function, const Type *type) {
   FOR_EACH(const Variable, parameter, function->parameters) {
     const Type *target = struct_behind(parameter->type);
     g_autoptr(GPtrArray) seen = g_ptr_array_new();
-    if (target ? !type || leads_to(type, target, seen)
-               : parameter->type->kind == TYPE_POINTER && parameter->type->element->kind == TYPE_VOID)
+    if (target
+            ? !type || leads_to(type, target, seen)
+            : parameter->type->kind == TYPE_POINTER && parameter->type->element->kind == TYPE_VOID)
       return true;
   }
   return false;

@@ -1,6 +1,6 @@
 // Writes checks, and the outcomes that replace loops and calls, into copies of the user's files.
-#include "core/traits.h"
 #include "analysis/implicit.h"
+#include "core/traits.h"
 #include "driver/writer.h"
 
 #include <string.h>

@@ -114,9 +114,9 @@ static void add_call(const Writer *writer, const Stmt *block, const ClientCall *
     add_assignment(writer, call->handle ? add_unless_kept(writer, block) : block, writer->handle,
                    stmt->target);
   else if (was_null)
-    add(writer, block, STMT_ASSUME)->value = expr_test(
-        arena, EXPR_OR, expr_test(arena, EXPR_NOT_EQUAL, was_null, expr_small(arena, 0)),
-        is_alive(writer));
+    add(writer, block, STMT_ASSUME)->value =
+        expr_test(arena, EXPR_OR, expr_test(arena, EXPR_NOT_EQUAL, was_null, expr_small(arena, 0)),
+                  is_alive(writer));
 }
 
 static void add_starts(const Writer *writer, const Stmt *body, const ClientPlan *plan) {

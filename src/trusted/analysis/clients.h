@@ -12,7 +12,7 @@ typedef struct {
   GPtrArray *outputs;     // Variable: the parameters that get an object of their own, or null
   GPtrArray *nullable;    // Variable: those of them, and the handle, that may be null
   bool gives_handle;      // its result may be the pointer from then on
-  bool closes;            // no call comes after it, as after one that frees what the pointer leads to
+  bool closes; // no call comes after it, as after one that frees what the pointer leads to
 } ClientCall;
 
 typedef struct {

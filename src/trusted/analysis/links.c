@@ -111,7 +111,8 @@ static const Expr *moving_part(CursorSearch *search, const Expr *pointer) {
   const Expr *base = pointer;
   while (base->kind == EXPR_FIELD || base->kind == EXPR_DEREF)
     base = base->operands[0];
-  if (base->kind != EXPR_VARIABLE || !g_ptr_array_find(search->loop->loop->visible, base->variable, NULL))
+  if (base->kind != EXPR_VARIABLE ||
+      !g_ptr_array_find(search->loop->loop->visible, base->variable, NULL))
     return NULL;
   if (is_assigned(search, base))
     return base->type->kind == TYPE_POINTER && base->type->element->kind == TYPE_POINTER

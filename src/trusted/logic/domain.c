@@ -38,11 +38,12 @@ static Term calls_end(Survey *survey, Term term) {
   survey->builds_on_call |= all->kind != TERM_TRUE;
   survey->is_other |= all->kind != TERM_TRUE && (term_is_binder(term) || is_call(survey, term));
   if (term->kind == TERM_ITE) {
-    Term then = calls_end(survey, term->arguments[1]), other = calls_end(survey, term->arguments[2]);
+    Term then = calls_end(survey, term->arguments[1]),
+         other = calls_end(survey, term->arguments[2]);
     // Under a test that recurses, both branches must end.
-    all = all->kind == TERM_TRUE ? term_and(term_implies(term->arguments[0], then),
-                                            term_or(term->arguments[0], other))
-                                 : term_and(all, term_and(then, other));
+    all = all->kind == TERM_TRUE
+              ? term_and(term_implies(term->arguments[0], then), term_or(term->arguments[0], other))
+              : term_and(all, term_and(then, other));
   } else if (is_call(survey, term)) {
     survey_call(survey, term);
     all = term_apply(survey->ends, term->arguments);

@@ -69,11 +69,13 @@ static const LogicFunction *define_finite(const Definer *definer) {
     const Expr *premise = is_leaf(definer, at[0], at[1]);
     premise = is_node ? expr_not(arena, premise) : premise;
     FOR_EACH(const Field, link, is_node ? definer->links : NULL)
-      premise = expr_test(arena, EXPR_AND, premise,
-                          applied(arena, finite, definer->label, link_of(definer, at[0], link), at[1]));
-    const Expr *rule = expr_quantifier(
-        arena, EXPR_FORALL, variables,
-        expr_test(arena, EXPR_IMPLIES, premise, applied(arena, finite, definer->label, at[0], at[1])));
+      premise =
+          expr_test(arena, EXPR_AND, premise,
+                    applied(arena, finite, definer->label, link_of(definer, at[0], link), at[1]));
+    const Expr *rule =
+        expr_quantifier(arena, EXPR_FORALL, variables,
+                        expr_test(arena, EXPR_IMPLIES, premise,
+                                  applied(arena, finite, definer->label, at[0], at[1])));
     Lemma lemma = {"finite", .labels = finite->labels,
                    .clause = clause_new(arena, GOAL_LEMMA, rule, (Range){0}), .is_library = true};
     list_add(finite->cases, arena_copy(arena, &lemma, sizeof lemma));
@@ -88,9 +90,9 @@ static const LogicFunction *define_size(const Definer *definer) {
   FOR_EACH(const Field, link, definer->links)
     sum = expr_binary(arena, EXPR_ADD, type_integer(), sum,
                       applied(arena, size, definer->label, link_of(definer, at[0], link), at[1]));
-  const Expr *counts =
-      expr_test(arena, EXPR_AND, applied(arena, define_finite(definer), definer->label, at[0], at[1]),
-                expr_not(arena, is_leaf(definer, at[0], at[1])));
+  const Expr *counts = expr_test(
+      arena, EXPR_AND, applied(arena, define_finite(definer), definer->label, at[0], at[1]),
+      expr_not(arena, is_leaf(definer, at[0], at[1])));
   size->body = expr_new(arena, EXPR_CONDITIONAL, type_integer(), (Range){0}, 3,
                         (const Expr *[]){counts, sum, expr_small(arena, 0)});
   return size;
@@ -111,7 +113,8 @@ static const Expr *size_below(const Program *program, const Function *function, 
     g_hash_table_insert(memo, (void *)function, arena_pointer_map(arena));
   GHashTable *sizes = g_hash_table_lookup(memo, function);
   if (!g_hash_table_contains(sizes, node->type->element)) {
-    Definer definer = {arena, node->type, links, arena_copy(arena, &(Label){"L", false}, sizeof(Label))};
+    Definer definer = {arena, node->type, links,
+                       arena_copy(arena, &(Label){"L", false}, sizeof(Label))};
     g_hash_table_insert(sizes, (void *)node->type->element, (void *)define_size(&definer));
   }
   return applied(arena, g_hash_table_lookup(sizes, node->type->element), label_here(), node,

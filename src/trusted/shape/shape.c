@@ -162,7 +162,7 @@ static Shapes run_once(Arena *arena, const Program *program, const Function *fun
                        .numbers = numbers,
                        .thresholds = thresholds,
                        .failed = arena_pointer_map(arena),
- .reached = arena_pointer_map(arena),
+                       .reached = arena_pointer_map(arena),
                        .watched_depth = watched_depth,
                        .endless = arena_pointer_map(arena)};
   analyser.types = arena_list(analyser.arena);
@@ -177,7 +177,7 @@ static Shapes run_once(Arena *arena, const Program *program, const Function *fun
             analyser.reason ? analyser.reason : "it ran", analyser.fuel);
   Shapes shapes = {.function = function,
                    .failed = analyser.failed,
- .reached = client ? analyser.reached : NULL,
+                   .reached = client ? analyser.reached : NULL,
                    .may_leak = analyser.may_leak && program->checks_leaks && !client,
                    // A client says nothing of what one call loses.
                    .proves_leaks = !client,

@@ -130,6 +130,7 @@ def compare(proviso: Path, seeds: range, folder: Path, counts: Counter[str]) -> 
     for seed, fails in zip(seeds, runs, strict=True):
         is_proved = verdicts[f"f{seed}"] == "proved"
         counts["wrong" if fails == "1" else "proved" if is_proved else "unproved"] += 1
+        counts["refuted"] += verdicts[f"f{seed}"] == "bug"
         if is_proved and fails == "1":
             counts["disagreements"] += 1
             print(f"false proved: seed {seed}")
@@ -153,7 +154,7 @@ def main() -> int:
             compare(options.proviso, range(first, min(first + BATCH, end)), Path(folder), counts)
     print(f"{options.count} functions, "
           + ", ".join(f"{counts[what]} {what}"
-                      for what in ("proved", "unproved", "wrong", "disagreements")))
+                      for what in ("proved", "unproved", "wrong", "refuted", "disagreements")))
     return 1 if counts["disagreements"] else 0
 
 

@@ -58,7 +58,10 @@ static void add_descent(Linked *linked, Term atom, Descending way) {
   conjecture_add_atoms(conjecture, recursion_root(linked, atom),
                        way.denial == DENY_NOTHING && !way.stops_short);
   bool has_aim = leads_somewhere(conjecture);
-  bool is_worth_it = has_aim || (conjecture->atoms->len > 1 && linked->generation >= LAST_GENERATION) || has_listed_member(conjecture) || (way.generation + way.level == 0 && linked->generation >= LAST_GENERATION);
+  bool is_worth_it = has_aim ||
+                     (conjecture->atoms->len > 1 && linked->generation >= LAST_GENERATION) ||
+                     has_listed_member(conjecture) ||
+                     (way.generation + way.level == 0 && linked->generation >= LAST_GENERATION);
   if (way.denial == DENY_GOAL) {
     conjecture->essence = conjecture_generalise_reason(conjecture, linked->goal, false);
     // Where no walk leads to a certain node, a frame is more likely to do.
@@ -189,9 +192,10 @@ void conjectures_deny_goal(Linked *linked) {
 
 void conjectures_add(Linked *linked) {
   static const Descending ways[] = {{0, 0, DENY_NOTHING, false, 2}, {0, 0, DENY_GOAL, false, 2},
-                                    {0, 0, DENY_NOTHING, true, 2},  {0, 0, DENY_GOAL, false, 3}, {0, 0, DENY_NOTHING, false, 3},
-                                    {0, 0, DENY_ATOM, false, 3},    {0, 1, DENY_NOTHING, false, 4},
-                                    {0, 1, DENY_ATOM, false, 4},    {1, 1, DENY_NOTHING, false, 4}};
+                                    {0, 0, DENY_NOTHING, true, 2},  {0, 0, DENY_GOAL, false, 3},
+                                    {0, 0, DENY_NOTHING, false, 3}, {0, 0, DENY_ATOM, false, 3},
+                                    {0, 1, DENY_NOTHING, false, 4}, {0, 1, DENY_ATOM, false, 4},
+                                    {1, 1, DENY_NOTHING, false, 4}};
   for (unsigned i = 0; i < G_N_ELEMENTS(ways); i++) {
     if (ways[i].after == linked->generation)
       add_descents(linked, ways[i]);

@@ -54,8 +54,8 @@ static bool assume_frame(Linked *linked, Term a, Term b, bool is_of_any) {
   Term other = conjecture_generalise(conjecture, term_apply(b->symbol, arguments));
   conjecture->essence = a->sort->kind == SORT_BOOL && !is_of_any ? term_and(one, term_not(other))
                                                                  : term_not(term_equal(one, other));
-  conjecture->essence = term_or(conjecture->essence,
-                                term_or(is_undefined(linked, one), is_undefined(linked, other)));
+  conjecture->essence =
+      term_or(conjecture->essence, term_or(is_undefined(linked, one), is_undefined(linked, other)));
   if (is_of_any)
     conjecture->essence = term_exists(members->len, terms_in(members), conjecture->essence);
   if (recursion->descent && !is_of_any) {
@@ -216,7 +216,8 @@ static void add_frames(Linked *linked, const GArray *pairs, unsigned delay) {
 
 void conjectures_add_frames(Linked *linked) {
   unsigned last = linked->generation + (linked->generation > LAST_GENERATION ? LONGEST_WAIT : 0);
-  for (unsigned i = linked->inductions->len; i-- > 0 && linked->news == 0 && linked->generation > 1;) {
+  for (unsigned i = linked->inductions->len;
+       i-- > 0 && linked->news == 0 && linked->generation > 1;) {
     Conjecture *conjecture = linked->inductions->pdata[i];
     if (conjecture->is_frame && conjecture->is_wanted)
       conjecture_weaken(conjecture);
