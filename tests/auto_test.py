@@ -286,6 +286,17 @@ int ratio(FILE *from) { return first(fgets, from); }
                 verdict = verdicts(self.verify("--auto", "--timeout", "1", "a.c"))["mark"]
                 self.assertEqual(verdict == "proved", spoiler == HARMLESS)
 
+    def test_success_and_closing_are_known_in_their_usual_forms(self):
+        for report in ["if (b->cell) return 1; return 0;", "return b->cell == 0;"]:
+            self.write("a.c", """
+#include <stdlib.h>
+struct box { int *cell; };
+int box_init(struct box *b) { b->cell = malloc(sizeof *b->cell); %s }
+void box_set(struct box *b) { *b->cell = 1; }
+void destroy_box(struct box *b) { free(b->cell); b->cell = 0; }
+""" % report)
+            self.assertEqual(self.verify("--auto", "a.c")["verdict"], "proved", report)
+
     def test_the_code_decides_what_an_argument_is(self):
         self.write("a.c", AMBIGUOUS)
         found = verdicts(self.verify("--auto", "--timeout", "1", "a.c"))

@@ -64,7 +64,7 @@ static bool is_computed(const Expr *value) {
   return variables->len > 0;
 }
 
-// What it returns after writing the most is taken to report success.
+// What it returns after writing the most, and meeting no null pointer, is taken to report success.
 static const Expr *success_of(const Library *library, const Entry *entry) {
   Arena *arena = library->arena;
   const Variable *variable = entry->function->result;
@@ -82,11 +82,16 @@ static const Expr *success_of(const Library *library, const Entry *entry) {
     has_negative |= number && mpz_sgn(number->integer) < 0;
     is_truth |=
         each->value->kind == EXPR_CAST && each->value->operands[0]->type->kind == TYPE_BOOLEAN;
-    best = !best || each->written >= best->written ? each : best;
+    bool is_better = !best || each->is_on_null < best->is_on_null ||
+                     (each->is_on_null == best->is_on_null && each->written >= best->written);
+    best = is_better ? each : best;
   }
   if (values->len == 1 && values->pdata[0] != result)
     return NULL;
   const Expr *last = best ? as_number(arena, best->value) : NULL;
+  long usual = 0;
+  if (best && !last && value_without_nulls(best->value, &usual))
+    return expr_test(arena, EXPR_EQUAL, result, expr_small(arena, usual));
   if (is_truth)
     return expr_test(arena, EXPR_NOT_EQUAL, result, zero);
   if (has_negative && !forms_have(values, zero))
@@ -231,9 +236,11 @@ static bool is_closer(const Library *library, const Subject *subject) {
   const Cell *whole = subject->cell;
   if (whole && whole->is_freed)
     return true;
+  if (releases && name_hints_at_destroy(function->name) &&
+      (name_says_destroy(function->name) || !function->interface->effects.allocates))
+    return true;
   if (name_says_destroy(function->name))
-    return releases || (whole && whole->is_written && !whole->is_read_first &&
-                        !name_says_finish(function->name));
+    return whole && whole->is_written && !whole->is_read_first && !name_says_finish(function->name);
   return releases && whole && !whole->is_written && !function->interface->effects.allocates &&
          !success_of(library, subject->entry);
 }
@@ -252,7 +259,7 @@ static const Expr *duty_of_maker(const Library *library, const Entry *entry) {
     if (number && mpz_sgn(number->integer) < 0)
       return expr_test(library->arena, EXPR_GREATER_EQUAL, success->operands[0],
                        expr_small(library->arena, 0));
-    has_rival |= each != last && each->written >= last->written && each->stores < last->stores;
+    has_rival |= each != last && !each->is_on_null && !last->is_on_null && each->written >= last->written && each->stores < last->stores;
   }
   return has_rival && !entry->function->interface->effects.allocates ? NULL : success;
 }
@@ -266,7 +273,7 @@ static void give_roles(const Library *library, Family *family) {
                                                        : ROLE_USER;
     subject->may_live_on = subject->role == ROLE_CLOSER && subject->cell &&
                            subject->cell->is_freed &&
-                           !name_says_destroy(subject->entry->function->name);
+                           !name_hints_at_destroy(subject->entry->function->name);
     if (subject->role == ROLE_MAKER) {
       subject->success = success_of(library, subject->entry);
       subject->premise = duty_of_maker(library, subject->entry);

@@ -25,6 +25,7 @@ typedef struct {
   Cells steering;          // the numbers whose tests decide whether a run gets here
   Stakes *stakes;          // if set, a check is being read, which accesses and tests nothing
   unsigned pass, depth, steps, stores;
+  bool has_met_null; // on every path to here
   bool has_grown, stops_at_contracts;
 } Follower;
 

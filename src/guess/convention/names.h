@@ -17,6 +17,8 @@ bool names_go_together(const char *pointer, const char *number);
 bool name_says_end(const char *name);
 bool name_says_initialise(const char *function);
 bool name_says_destroy(const char *function);
+// Less surely, so it counts only of a function that frees or closes something.
+bool name_hints_at_destroy(const char *function);
 // Of those, the ones that may as well name a step in the life of an object.
 bool name_says_begin(const char *function);
 bool name_says_finish(const char *function);

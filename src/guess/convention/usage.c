@@ -4,6 +4,7 @@
 #include "analysis/leaves.h"
 #include "core/streams.h"
 #include "core/traits.h"
+#include "infer/demands.h"
 
 #include <string.h>
 
@@ -35,6 +36,37 @@ static bool find_jump(const Stmt *stmt, void *found) {
   return stmt->kind == STMT_BLOCK;
 }
 
+bool value_without_nulls(const Expr *expr, long *value) {
+  const Expr *first = expr->count ? expr->operands[0] : NULL;
+  long own = 1;
+  switch (expr->kind) {
+  case EXPR_INTEGER: *value = mpz_get_si(expr->integer); return true;
+  case EXPR_CAST:
+    if (first->type->kind == TYPE_POINTER ? expr->type->kind != TYPE_BOOLEAN && expr->type->bits != 1
+                                          : !value_without_nulls(first, &own))
+      return false;
+    *value = own;
+    return true;
+  case EXPR_EQUAL:
+  case EXPR_NOT_EQUAL:
+    *value = expr->kind == EXPR_NOT_EQUAL;
+    return pointer_uncast(first)->kind == EXPR_NULL || pointer_uncast(expr->operands[1])->kind == EXPR_NULL;
+  case EXPR_NOT:
+  case EXPR_NEGATE:
+    if (!value_without_nulls(first, &own))
+      return false;
+    *value = expr->kind == EXPR_NOT ? !own : -own;
+    return true;
+  case EXPR_CONDITIONAL:
+    return value_without_nulls(first, &own) && value_without_nulls(expr->operands[own ? 1 : 2], value);
+  case EXPR_AND:
+  case EXPR_OR:
+    return value_without_nulls(first, value) &&
+           ((*value != 0) == (expr->kind == EXPR_OR) || value_without_nulls(expr->operands[1], value));
+  default: return false;
+  }
+}
+
 static void follow_if(Follower *follower, const Stmt *stmt) {
   Origin test = follow_value(follower, stmt->value);
   bool jumps = false;
@@ -44,11 +76,16 @@ static void follow_if(Follower *follower, const Stmt *stmt) {
     follower->tested = cells_or(follower->tested, test.numbers);
   Cells before = follower->written, steering = follower->steering;
   follower->steering = cells_or(steering, test.numbers);
+  long usual = 0;
+  bool has_met_null = follower->has_met_null, is_settled = value_without_nulls(stmt->value, &usual);
+  follower->has_met_null |= is_settled && !usual;
   follow(follower, stmt->body);
+  follower->has_met_null = has_met_null || (is_settled && usual);
   Cells taken = follower->written;
   follower->written = before;
   follow(follower, stmt->otherwise);
   follower->written = cells_and(follower->written, taken);
+  follower->has_met_null = has_met_null || (follower->has_met_null && jumps && !stmt->otherwise);
   follower->steering = jumps ? follower->steering : steering;
 }
 
@@ -161,6 +198,7 @@ static Activation *activation_for(Follower *follower, const Function *callee, GA
 static void follow_body(Follower *follower, Activation *activation) {
   Cells written = follower->written, walked = follower->walked, tested = follower->tested;
   Cells null_tested = follower->null_tested, steering = follower->steering;
+  bool has_met_null = follower->has_met_null;
   if (activation->pass < follower->pass && follower->depth <= DEEPEST_CALL) {
     activation->pass = follower->pass;
     follower->walked = (Cells){0};
@@ -174,6 +212,7 @@ static void follow_body(Follower *follower, Activation *activation) {
   follower->tested = tested;
   follower->null_tested = null_tested;
   follower->steering = steering;
+  follower->has_met_null = has_met_null;
 }
 
 static void follow_call(Follower *follower, const Stmt *call) {
@@ -258,7 +297,7 @@ static void follow_return(Follower *follower, const Stmt *stmt) {
   if (stmt->value && follower->depth == 0 && follower->pass == 1)
     list_add(follower->usage->returns,
              arena_copy(follower->arena,
-                        &(Return){stmt->value, cells_count(follower->written), follower->stores},
+                        &(Return){stmt->value, cells_count(follower->written), follower->stores, follower->has_met_null},
                         sizeof(Return)));
   leave(follower, follower->activation);
 }

@@ -62,6 +62,7 @@ typedef struct {
   const Expr *value;
   unsigned written; // how many cells are sure to have been written by then
   unsigned stores;  // how many writes to memory come before it in the code
+  bool is_on_null;  // it is reached only where some pointer has been found null
 } Return;
 
 typedef struct {
@@ -74,6 +75,9 @@ typedef struct {
   GPtrArray *wild;       // Field: those that it writes in `beyond`
   Origin result;
 } Usage;
+
+// The value of `expr` where no pointer that it tests is null. False if that does not settle it.
+bool value_without_nulls(const Expr *expr, long *value);
 
 Usage *usage_of(Arena *arena, const Program *program, const Function *function);
 // The same, with each callee that has a contract known only by that.
