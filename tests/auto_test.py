@@ -154,6 +154,12 @@ void sink_skip(struct sink *s) {
   if (s->used < s->size)
     s->used++;
 }""", "s->used < s->size", "s->used <= s->size", "sink_put"),
+    "arena": ("""
+static char *room;
+static unsigned size, used;
+void lend(char *memory, unsigned length) { room = memory; size = length; used = 0; }
+void append(char c) { if (used < size) room[used++] = c; }
+""", "used < size", "used <= size && room", "append"),
     "start": ("""
 static int slots[2], current = 1;
 void spin(void) { for (;;) current = 0; }

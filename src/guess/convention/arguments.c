@@ -27,6 +27,7 @@ static void expect(const Drafter *drafter, const Cell *of, const Expr *predicate
 
 static void doubt(const Drafter *drafter, const Cell *cell) {
   drafter->entry->vague = cells_or(drafter->entry->vague, cells_of(cell->number));
+  drafter->library->has_vague_global |= cell->is_remembered && cell->pointer;
   FOR_EACH(const Field, field, cell->pointer ? cell->kept_in : NULL)
     list_add(drafter->library->vague, field);
 }
@@ -86,7 +87,7 @@ static void describe_counted(const Drafter *drafter, const Buffer *buffer) {
   expect(drafter, buffer->object,
          if_there(arena, length,
                   phrase_valid(arena, buffer->place, buffer->count, buffer->is_written)));
-  if (buffer->object->kept_in->len > 0)
+  if (buffer->object->kept_in->len > 0 || buffer->object->is_remembered)
     forms_add(drafter->entry->ends, phrase_ends_at(arena, buffer->place, buffer->count));
   if (buffer->object->is_string && length)
     describe_string_with_length(drafter, buffer);

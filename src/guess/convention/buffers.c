@@ -113,7 +113,7 @@ static bool serves_elsewhere(const Entry *entry, const Bid *bid) {
     is_stored |= cell->is_input && cell != bid->number &&
                  cells_have(cell->stored.numbers, bid->number->number);
   return (bid->number->is_allocated || (is_stored && !bid->number->is_tested)) &&
-         !bid->is_related && !bid->is_kin && bid->buffer->object->kept_in->len == 0;
+         !bid->is_related && !bid->is_kin && bid->buffer->object->kept_in->len == 0 && !bid->buffer->object->is_remembered;
 }
 
 static bool is_likely(const Bid *bid, bool precedes) {
@@ -323,7 +323,10 @@ static void add_buffer(const Pairing *pairing, const Cell *pointer) {
                                                                                  : BUFFER_OBJECT,
       .is_nullable = cell_may_be_null(object),
       .is_written = object->is_written || object->is_freed ||
-                    (object->kept_in->len > 0 && parameter && !parameter->points_to_const)};
+                    ((object->kept_in->len > 0 || object->is_remembered) && parameter && !parameter->points_to_const)};
+  // How much of it the other functions will use is not known here.
+  if (buffer.kind == BUFFER_OBJECT && object->is_remembered && object->type->kind != TYPE_STRUCT)
+    buffer.kind = BUFFER_NEEDED;
   if (parameter && parameter->declared_length > 0) {
     buffer.kind = BUFFER_COUNTED;
     buffer.count = expr_small(library->arena, (long)parameter->declared_length);

@@ -108,6 +108,7 @@ struct Library {
   GPtrArray *debtors;   // Function: those that must keep them
   GPtrArray *loops;     // SiftedLoop: of those functions
   Sifting sifting;
+  bool has_vague_global; // some global may get a pointer of unknown size
 };
 
 typedef struct {

@@ -218,6 +218,9 @@ void follow_assignment(Follower *follower, const Expr *target, Origin value) {
         !g_ptr_array_find(usage->wild, target->field, NULL))
       list_add(usage->wild, target->field);
   }
+  bool is_global = target->kind == EXPR_VARIABLE && target->variable->kind == VARIABLE_GLOBAL;
+  FOR_EACH_CELL(cell, usage, is_global ? value.targets : (Cells){0})
+  cell->is_remembered = true;
   if (target->kind == EXPR_FIELD) {
     note_keeping(follower, target->field, value, false);
     note_keeping(follower, target->field, value, target->type->kind == TYPE_POINTER);
