@@ -197,6 +197,7 @@ SPOILERS = [
     "if (n == sizeof *g) memcpy(g, p, n); }",
     "static struct gauge *last;\nvoid watch(struct gauge *g) { last = g; }\n"
     "void tick(void) { if (last) last->level = 4; }",
+    "void elsewhere(struct gauge *);\nvoid step(struct gauge *g) { elsewhere(g); }",
     "struct gauge spare[2] = {{.level = 3}, {.level = 4}};",
     "static struct gauge hidden = {.level = 4};\nconst struct gauge *const usual = &hidden;",
     "void show(struct gauge *g, void (*f)(struct gauge *)) { g->level = 4; f(g); g->level = 0; }",

@@ -5,6 +5,8 @@
 #include "convention/names.h"
 #include "core/streams.h"
 
+#include <stdlib.h>
+
 typedef struct {
   const Library *library;
   Entry *entry;
@@ -113,7 +115,8 @@ static bool serves_elsewhere(const Entry *entry, const Bid *bid) {
     is_stored |= cell->is_input && cell != bid->number &&
                  cells_have(cell->stored.numbers, bid->number->number);
   return (bid->number->is_allocated || (is_stored && !bid->number->is_tested)) &&
-         !bid->is_related && !bid->is_kin && bid->buffer->object->kept_in->len == 0 && !bid->buffer->object->is_remembered;
+         !bid->is_related && !bid->is_kin && bid->buffer->object->kept_in->len == 0 &&
+         !bid->buffer->object->is_remembered;
 }
 
 static bool is_likely(const Bid *bid, bool precedes) {
@@ -222,9 +225,26 @@ static bool shares_length(const Bid *bid, const Bid *home) {
          (!is_recorded(bid) || bid->follows);
 }
 
-static bool is_uncertain(const Entry *entry, const Bid *bid, const Bid *home) {
+// As a count of elements is followed by the size of one.
+static bool is_first_of_two(const Pairing *pairing, const Bid *bid) {
+  int position = position_beside(pairing, bid->number, bid->buffer->pointer);
+  FOR_EACH(const Cell, cell,
+           bid->buffer->pointer->type->element->kind == TYPE_VOID ? pairing->entry->usage->cells
+                                                                  : NULL)
+    if (type_is_integral(cell->type) && is_provided(pairing->entry, cell) &&
+        name_of_number(name_of(cell)) >= NAMED_COUNT &&
+        name_of_number(name_of(cell)) != bid->name &&
+        abs(position_beside(pairing, cell, bid->buffer->pointer) - position) == 1 &&
+        bid->buffer->object->kept_in->len > 0)
+      return true;
+  return false;
+}
+
+static bool is_uncertain(const Pairing *pairing, const Bid *bid, const Bid *home) {
+  const Entry *entry = pairing->entry;
   return (bid == home ? is_only_recorded(bid) : is_recorded(bid)) ||
          (bid->is_capacity && !bid->follows) || serves_elsewhere(entry, bid) ||
+         is_first_of_two(pairing, bid) ||
          (bid->buffer->object->is_string && !bid->is_related && !bid->is_kin);
 }
 
@@ -240,7 +260,7 @@ static void share_length(const Pairing *pairing, const Cell *length, const GArra
       bid->buffer->length = length;
     if (bid == home ? is_in_other_units(pairing->entry, bid) : !shares_length(bid, home))
       continue;
-    bid->buffer->is_uncertain = is_uncertain(pairing->entry, bid, home);
+    bid->buffer->is_uncertain = is_uncertain(pairing, bid, home);
     bid->buffer->kind = BUFFER_COUNTED;
     bid->buffer->count = length->place;
     if (bid->buffer->pointer->type->element->kind == TYPE_VOID)
@@ -312,18 +332,19 @@ static void add_buffer(const Pairing *pairing, const Cell *pointer) {
       pointer->place->kind == EXPR_VARIABLE ? pointer->place->variable : NULL;
   bool is_opaque = type_is_blind(object->type) || object->type->kind == TYPE_FUNCTION ||
                    object->type->kind == TYPE_OPAQUE || type_is_stream(pointer->type);
-  Buffer buffer = {
-      pointer,
-      object,
-      object->type->kind == TYPE_FUNCTION
-          ? pointer->place
-          : phrase_seen_as(library->program, pointer->place, object->type),
-      object->is_walked && (object->is_read || object->is_written || !is_opaque) ? BUFFER_NEEDED
-      : is_opaque                                                                ? BUFFER_OPAQUE
-                                                                                 : BUFFER_OBJECT,
-      .is_nullable = cell_may_be_null(object),
-      .is_written = object->is_written || object->is_freed ||
-                    ((object->kept_in->len > 0 || object->is_remembered) && parameter && !parameter->points_to_const)};
+  Buffer buffer = {pointer,
+                   object,
+                   object->type->kind == TYPE_FUNCTION
+                       ? pointer->place
+                       : phrase_seen_as(library->program, pointer->place, object->type),
+                   object->is_walked && (object->is_read || object->is_written || !is_opaque)
+                       ? BUFFER_NEEDED
+                   : is_opaque ? BUFFER_OPAQUE
+                               : BUFFER_OBJECT,
+                   .is_nullable = cell_may_be_null(object),
+                   .is_written = object->is_written || object->is_freed ||
+                                 ((object->kept_in->len > 0 || object->is_remembered) &&
+                                  parameter && !parameter->points_to_const)};
   // How much of it the other functions will use is not known here.
   if (buffer.kind == BUFFER_OBJECT && object->is_remembered && object->type->kind != TYPE_STRUCT)
     buffer.kind = BUFFER_NEEDED;

@@ -124,7 +124,8 @@ Library *conventions_survey(Program *program, const Prover *prover) {
                        arena_list(arena),
                        arena_list(arena),
                        arena_list(arena),
-                       SIFTING_INLINED, false};
+                       SIFTING_INLINED,
+                       false};
   g_hash_table_insert(program_memo(program, &memo_key), program, library);
   open_entries(library);
   families_find(library);

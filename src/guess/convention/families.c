@@ -259,7 +259,8 @@ static const Expr *duty_of_maker(const Library *library, const Entry *entry) {
     if (number && mpz_sgn(number->integer) < 0)
       return expr_test(library->arena, EXPR_GREATER_EQUAL, success->operands[0],
                        expr_small(library->arena, 0));
-    has_rival |= each != last && !each->is_on_null && !last->is_on_null && each->written >= last->written && each->stores < last->stores;
+    has_rival |= each != last && !each->is_on_null && !last->is_on_null &&
+                 each->written >= last->written && each->stores < last->stores;
   }
   return has_rival && !entry->function->interface->effects.allocates ? NULL : success;
 }
@@ -345,17 +346,23 @@ static bool is_filled_in_bulk(const Usage *usage, const Cell *member) {
   return false;
 }
 
-// Whether a function hands out the inner struct that it lies in, and another changes such a one.
-static bool is_changed_from_inside(const Library *library, const Cell *member) {
-  const Field *inner = member->outer ? member->outer->field : NULL;
-  bool is_handed_out = false, is_changed = false;
-  FOR_EACH(const Entry, entry, inner ? library->entries : NULL) {
+// Whether a function returns a pointer to that member of a struct, which may be NULL.
+static bool is_handed_out(const Library *library, const Field *inner) {
+  FOR_EACH(const Entry, entry, inner ? library->entries : NULL)
     FOR_EACH_CELL(cell, entry->usage, entry->usage->result.targets)
-    is_handed_out |= cell->field == inner;
+  if (cell->field == inner)
+    return true;
+  return false;
+}
+
+// Whether the inner struct that it lies in is handed out, and a function changes such a one.
+static bool is_changed_from_inside(const Library *library, const Cell *member) {
+  bool is_open = member->outer && is_handed_out(library, member->outer->field);
+  FOR_EACH(const Entry, entry, is_open ? library->entries : NULL)
     FOR_EACH(const Cell, cell, entry->usage->cells)
-      is_changed |= cell->field == member->field && cell->is_written && cell->outer->pointer;
-  }
-  return is_handed_out && is_changed;
+      if (cell->field == member->field && cell->is_written && cell->outer->pointer)
+        return true;
+  return false;
 }
 
 // Code that writes it where no contract can follow keeps no invariant.
@@ -370,15 +377,18 @@ static bool is_wild(const Library *library, const Cell *cell) {
   return is_changed_from_inside(library, cell);
 }
 
-// Whether a function changes it in a struct whose pointer the library has kept, and so owes that
-// struct nothing.
+// Whether a function changes it in a struct whose pointer the library has kept or handed out,
+// and owes that struct nothing.
 static bool is_changed_from_afar(const Library *library, const Family *family, const Cell *member) {
   FOR_EACH(const Entry, entry, family->type && member->field ? library->entries : NULL)
     FOR_EACH(const Cell, cell, entry->usage->cells) {
-      bool is_afar = cell->field == member->field && cell->is_written && cell->is_input &&
-                     cell_object(cell)->pointer && cell_object(cell)->type == family->type;
+      const Cell *whole = cell->field == member->field && cell->is_written ? cell->outer : NULL;
+      while (whole && whole->type != family->type)
+        whole = whole->outer;
+      bool is_afar =
+          whole && (whole->field ? is_handed_out(library, whole->field) : whole->pointer != NULL);
       FOR_EACH(const Subject, subject, is_afar ? family->subjects : NULL)
-        is_afar &= subject->cell != cell_object(cell);
+        is_afar &= subject->cell != whole;
       if (is_afar)
         return true;
     }
@@ -509,9 +519,10 @@ static bool find_contact(const Expr *expr, void *data) {
       expr->kind == EXPR_INDEX || expr->kind == EXPR_APPLY ||
       (expr->kind == EXPR_FIELD && g_ptr_array_find(contact->usage->wild, expr->field, NULL));
   FOR_EACH(const Cell, cell, expr->kind == EXPR_FIELD ? contact->usage->cells : NULL)
-    contact->is_touched |=
-        cell->is_freed || (cell->is_input && cell->is_written && cell->field == expr->field) ||
-        (cell->is_input && cell->is_filled && cell->type == expr->operands[0]->type);
+    contact->is_touched |= cell->is_freed ||
+                           (cell->is_input && cell->is_written && cell->field == expr->field) ||
+                           (cell->is_input && (cell->is_filled || cell->is_handed_on) &&
+                            cell->type == expr->operands[0]->type);
   return true;
 }
 

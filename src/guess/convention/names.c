@@ -57,8 +57,9 @@ bool name_says_destroy(const char *function) {
 
 bool name_hints_at_destroy(const char *function) {
   return name_says_destroy(function) ||
-         says(function, WORD("destroy|free|close|deinit|uninit|cleanup|dispose|teardown|finali[sz]e|"
-                             "final|finish|shutdown|exit|dtor|destruct"));
+         says(function,
+              WORD("destroy|free|close|deinit|uninit|cleanup|dispose|teardown|finali[sz]e|"
+                   "final|finish|shutdown|exit|dtor|destruct"));
 }
 
 bool name_says_begin(const char *function) {

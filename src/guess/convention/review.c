@@ -20,7 +20,8 @@ static const char *name_of(Arena *arena, const Cell *cell) {
 
 static bool is_vague(const Library *library, const Entry *entry, const Cell *object) {
   const Expr *place = object->pointer->place;
-  bool is_global = place && place->kind == EXPR_VARIABLE && place->variable->kind == VARIABLE_GLOBAL;
+  bool is_global =
+      place && place->kind == EXPR_VARIABLE && place->variable->kind == VARIABLE_GLOBAL;
   return cells_have(entry->vague, object->number) || (is_global && library->has_vague_global) ||
          (object->pointer && object->pointer->field &&
           g_ptr_array_find(library->vague, object->pointer->field, NULL));

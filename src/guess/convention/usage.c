@@ -42,15 +42,17 @@ bool value_without_nulls(const Expr *expr, long *value) {
   switch (expr->kind) {
   case EXPR_INTEGER: *value = mpz_get_si(expr->integer); return true;
   case EXPR_CAST:
-    if (first->type->kind == TYPE_POINTER ? expr->type->kind != TYPE_BOOLEAN && expr->type->bits != 1
-                                          : !value_without_nulls(first, &own))
+    if (first->type->kind == TYPE_POINTER
+            ? expr->type->kind != TYPE_BOOLEAN && expr->type->bits != 1
+            : !value_without_nulls(first, &own))
       return false;
     *value = own;
     return true;
   case EXPR_EQUAL:
   case EXPR_NOT_EQUAL:
     *value = expr->kind == EXPR_NOT_EQUAL;
-    return pointer_uncast(first)->kind == EXPR_NULL || pointer_uncast(expr->operands[1])->kind == EXPR_NULL;
+    return pointer_uncast(first)->kind == EXPR_NULL ||
+           pointer_uncast(expr->operands[1])->kind == EXPR_NULL;
   case EXPR_NOT:
   case EXPR_NEGATE:
     if (!value_without_nulls(first, &own))
@@ -58,11 +60,12 @@ bool value_without_nulls(const Expr *expr, long *value) {
     *value = expr->kind == EXPR_NOT ? !own : -own;
     return true;
   case EXPR_CONDITIONAL:
-    return value_without_nulls(first, &own) && value_without_nulls(expr->operands[own ? 1 : 2], value);
+    return value_without_nulls(first, &own) &&
+           value_without_nulls(expr->operands[own ? 1 : 2], value);
   case EXPR_AND:
   case EXPR_OR:
-    return value_without_nulls(first, value) &&
-           ((*value != 0) == (expr->kind == EXPR_OR) || value_without_nulls(expr->operands[1], value));
+    return value_without_nulls(first, value) && ((*value != 0) == (expr->kind == EXPR_OR) ||
+                                                 value_without_nulls(expr->operands[1], value));
   default: return false;
   }
 }
@@ -168,6 +171,13 @@ static void follow_contract(Follower *follower, const Function *callee, Origin g
       FOR_EACH_CELL(cell, follower->usage, handed)
       cell->is_written = cell->is_handed_on = true;
     }
+  // Another file of the library may change the structs that it is given.
+  FOR_EACH(const Variable, parameter, contract || callee->is_library ? NULL : callee->parameters) {
+    Cells handed = origin_of_plain(follower, parameter)->targets;
+    FOR_EACH_CELL(cell, follower->usage, parameter->points_to_const ? (Cells){0} : handed)
+    if (cell->type->kind == TYPE_STRUCT)
+      cell->is_written = cell->is_handed_on = true;
+  }
   FOR_EACH_CELL(cell, follower->usage,
                 g_str_has_suffix(callee->name, "close") ? given.targets : (Cells){0})
   cell->is_closed |= cell->is_stream;
@@ -297,7 +307,8 @@ static void follow_return(Follower *follower, const Stmt *stmt) {
   if (stmt->value && follower->depth == 0 && follower->pass == 1)
     list_add(follower->usage->returns,
              arena_copy(follower->arena,
-                        &(Return){stmt->value, cells_count(follower->written), follower->stores, follower->has_met_null},
+                        &(Return){stmt->value, cells_count(follower->written), follower->stores,
+                                  follower->has_met_null},
                         sizeof(Return)));
   leave(follower, follower->activation);
 }

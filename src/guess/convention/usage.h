@@ -28,7 +28,7 @@ typedef struct Cell {
   bool is_input, is_fresh;
   bool is_read, is_written;
   bool is_remembered; // a global variable gets its address
-  bool is_handed_on;  // to a callback
+  bool is_handed_on;  // to a callback, or to a function with no body
   bool is_filled;     // all of it at once
   bool is_read_first; // on some path, before it is written
   GPtrArray *kept_in; // Field: the members that get its value or its address

@@ -59,9 +59,8 @@ static Haul *hunt_for_loops(Hunt *hunt, const Proof *attempted, const GPtrArray 
   hunt->tells_all =
       (hunt->prover->program->language == LANGUAGE_GCL || hunt->prover->wants_all_invariants) &&
       (!function->contract || list_length(function->contract->ensures) == 0);
-  Proof *tried = attempted && !hunt->tells_all && trial_suits(attempted)
-                     ? trial_run(hunt, attempted)
-                     : NULL;
+  Proof *tried =
+      attempted && !hunt->tells_all && trial_suits(attempted) ? trial_run(hunt, attempted) : NULL;
   settle_proved(hunt, tried ? tried : attempted, doubted);
   if (tried) {
     hunt->given = *tried->additions;
