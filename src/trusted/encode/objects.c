@@ -77,6 +77,37 @@ static Term is_within(Encoder *encoder, Term offset, const Type *type) {
                              : term_less(offset, number_unsigned(encoder, type->size)));
 }
 
+// Whether the offset is a literal that lies outside the member. It makes no term.
+static bool misses(Term offset, const Field *field) {
+  long at = 0;
+  const Type *type = field->type;
+  return as_long(offset, &at) &&
+         (at < (long)field->offset || (at >= (long)(field->offset + type->size) &&
+                                       !(type->kind == TYPE_ARRAY && type->length <= 0)));
+}
+
+// With `is_quick` only the members at a literal offset count, so only the answer `true` does.
+static Term member_suits(Encoder *encoder, const Type *access, const Type *object, Term offset,
+                         bool has_storage, bool is_quick) {
+  Term any = truth(encoder, !object->fields), all = truth(encoder, !is_quick);
+  FOR_EACH(const Field, field, object->fields) {
+    if (is_quick && misses(offset, field))
+      continue;
+    if (!field->is_bit_field && !type_is_aggregate(field->type) &&
+        type_suits(encoder, access, field->type, offset, has_storage)->kind == TERM_FALSE) {
+      all = truth(encoder, false);
+      continue;
+    }
+    Term inner = term_subtract(offset, number_unsigned(encoder, field->offset));
+    Term fits = field->is_bit_field ? truth(encoder, true)
+                                    : type_suits(encoder, access, field->type, inner, has_storage);
+    if (fits->kind != TERM_FALSE)
+      any = term_or(any, term_and(is_within(encoder, inner, field->type), fits));
+    all = term_and(all, fits);
+  }
+  return all->kind == TERM_TRUE ? all : any;
+}
+
 Term type_suits(Encoder *encoder, const Type *access, const Type *object, Term offset,
                 bool has_storage) {
   if (has_storage && type_is_storage(object))
@@ -87,15 +118,10 @@ Term type_suits(Encoder *encoder, const Type *access, const Type *object, Term o
     return type_suits(encoder, access, object->element,
                       term_mod(offset, number_unsigned(encoder, MAX(object->element->size, 1))),
                       has_storage);
-  Term any = truth(encoder, !object->fields), all = truth(encoder, true);
-  FOR_EACH(const Field, field, object->fields) {
-    Term inner = term_subtract(offset, number_unsigned(encoder, field->offset));
-    Term fits = field->is_bit_field ? truth(encoder, true)
-                                    : type_suits(encoder, access, field->type, inner, has_storage);
-    any = term_or(any, term_and(is_within(encoder, inner, field->type), fits));
-    all = term_and(all, fits);
-  }
-  return all->kind == TERM_TRUE ? all : any;
+  if (offset->kind == TERM_INTEGER &&
+      member_suits(encoder, access, object, offset, has_storage, true)->kind == TERM_TRUE)
+    return truth(encoder, true);
+  return member_suits(encoder, access, object, offset, has_storage, false);
 }
 
 // Whether `part` lies at `start` in `whole`. An array of characters that holds the byte at
@@ -113,6 +139,8 @@ static Term holds_record(Encoder *encoder, const Type *whole, const Type *part, 
   }
   Term any = truth(encoder, false);
   FOR_EACH(const Field, field, whole->fields) {
+    if (misses(offset, field) || (field->type != part && !type_is_aggregate(field->type)))
+      continue;
     Term at = number_unsigned(encoder, field->offset), inner = term_subtract(offset, at);
     any = term_or(
         any, term_and(is_within(encoder, inner, field->type),

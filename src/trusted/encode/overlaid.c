@@ -51,7 +51,8 @@ static Term with_bit(Encoder *encoder, Term fact, Term byte) {
     term_walk(fact, seen, find_cell, &(CellSearch){byte->arguments[0], cells});
   else
     list_add(cells, byte);
-  encoder->rule_work += g_hash_table_size(seen) / VISITS_PER_TERM;
+  // The substitution below builds again most of what was visited.
+  encoder->rule_work += g_hash_table_size(seen) / (cells->len ? 1 : VISITS_PER_TERM);
   FOR_EACH(const struct TermNode, cell, cells)
     list_add(bits, term_ite(cell == byte ? truth(encoder, true)
                                          : term_equal(cell->arguments[1], byte->arguments[1]),

@@ -108,6 +108,8 @@ static Term object_allows(const Read *read, const Type *type, Term start, Term o
   if (memo->term)
     return memo->term;
   Term inner = term_mod(term_subtract(offset, start), number_unsigned(encoder, type->size));
+  // Each member may then be the one, even if the terms that say so are not new.
+  encoder->rule_work += inner->kind == TERM_INTEGER ? 0 : list_length(type->fields);
   Term record_start = term_subtract(inner, term_subtract(offset, access->record_start));
   return memo->term =
              term_and(access->is_punned ? truth(encoder, true)
