@@ -27,7 +27,7 @@ Memo *encoder_memo(Encoder *encoder, MemoKey key) {
 }
 
 Term undecided_past_limit(Encoder *encoder) {
-  enum { MOST_RULE_WORK = 600000 };
+  enum { MOST_RULE_WORK = 250000 };
   return encoder->rule_work > MOST_RULE_WORK && encoder->binder_depth == 0
              ? term_fresh("undecided", sort_bool(encoder->terms))
              : NULL;
