@@ -128,6 +128,7 @@ static Term is_inherited_bit(const BitSearch *search, Term array, unsigned copie
                                               &encoder->bytes->values[0]));
   if (any->kind != TERM_TRUE)
     find_underlying(encoder, array, underlying, seen);
+  encoder->rule_work += underlying->len;
   FOR_EACH(const struct TermNode, named, underlying) {
     Term other = byte_in(named, search->address);
     const RowChange *change = g_hash_table_lookup(encoder->row_changes, named);
@@ -173,6 +174,9 @@ static Term is_aligned_word(Encoder *encoder, Term lowest, const Type *pointee, 
 Term holds_value(Encoder *encoder, const State *state, Address address, const Type *type) {
   if (cells_of(encoder, (Leaf){type, false}) != encoder->bytes)
     return truth(encoder, true);
+  Term undecided = undecided_past_limit(encoder);
+  if (undecided)
+    return undecided;
   if (type->kind != TYPE_POINTER)
     return is_bit(encoder, state,
                   state_row(encoder, state, &encoder->bytes->values[0], address.block), address,
