@@ -538,19 +538,6 @@ static bool is_settled_by_shapes(Verification *run, const Function *function) {
   return false;
 }
 
-// With no postcondition to prove, invariants are cheaper than a goal in each of many turns.
-static bool is_dear_unrolled(const Verification *run) {
-  enum { MANY_TURNS = 16 };
-  FOR_EACH(const ProofGoal, goal, run->prover->settings->automatic ? run->proof->goals : NULL) {
-    unsigned open = 0;
-    FOR_EACH(const Claim, claim, goal->claims)
-      open += claim->status == CLAIM_OPEN;
-    if (open >= MANY_TURNS)
-      return true;
-  }
-  return false;
-}
-
 static void verify(Verification *run, const Function *function) {
   if (is_settled_by_shapes(run, function))
     return;
@@ -568,7 +555,7 @@ static void verify(Verification *run, const Function *function) {
     // Inference has to know each goal that is proved without it.
     if (!run->prover->settings->infer && run->prover->program->language != LANGUAGE_GCL)
       proof_attempt_while_hopeful(run->proof);
-    else if (!is_dear_unrolled(run))
+    else if (!infer_before_unrolling(run->proof))
       proof_attempt(run->proof, EFFORT_QUICK);
     run->quick_seconds = pool_seconds_used() - start;
     // What tests on small heaps have not broken is more often hard than false.

@@ -43,10 +43,22 @@ static bool lacks_decreases(const Proof *proof) {
   return false;
 }
 
+bool infer_before_unrolling(const Proof *proof) {
+  enum { MANY_TURNS = 16 };
+  FOR_EACH(const ProofGoal, goal, proof->problem.settings->automatic ? proof->goals : NULL) {
+    unsigned open = 0;
+    FOR_EACH(const Claim, claim, goal->claims)
+      open += claim->status == CLAIM_OPEN;
+    if (open >= MANY_TURNS)
+      return true;
+  }
+  return false;
+}
+
 // But for those that are `doubted` (Goal).
 static void settle_proved(Hunt *hunt, const Proof *proof, const GPtrArray *doubted) {
   GPtrArray *settled = arena_list(hunt->arena);
-  FOR_EACH(const ProofGoal, goal, proof ? proof->goals : NULL)
+  FOR_EACH(const ProofGoal, goal, proof && !infer_before_unrolling(proof) ? proof->goals : NULL)
     if (proof_goal_status(goal) == CLAIM_PROVED && !goals_have(doubted, &goal->goal))
       list_add(settled, &goal->goal);
   hunt->settled = settled;

@@ -21,6 +21,10 @@ typedef struct Shortcut {
   void *data;
 } Shortcut;
 
+// Whether some goal is open in so many turns of an unrolled loop that invariants are the cheaper
+// way. That holds only under --auto, which has no postcondition to prove.
+bool infer_before_unrolling(const Proof *proof);
+
 // Covers the loops of the function and of the callees that are inlined in it. `attempted` is its
 // proof with no additions, or NULL: the goals that are proved there need no help.
 Inference *infer_function(Arena *arena, const Prover *prover, const Function *function,
