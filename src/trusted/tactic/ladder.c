@@ -372,7 +372,7 @@ Outcome ladder_climb(const Sequent *sequent, Effort effort, double timeout) {
   bool is_thorough = effort == EFFORT_FULL && !sequent->is_hurried;
   LinkedResult result = LINKED_STUCK;
   if (!has_lemmas && (effort == EFFORT_QUICK || is_thorough))
-    result = linked_prove(sequent, is_thorough ? 1.5 * timeout : seconds, is_thorough);
+    result = linked_prove(sequent, is_thorough ? timeout : seconds, is_thorough);
   if (result == LINKED_PROVED)
     return linked;
   bool is_hard = features_of(1, &sequent->goal) & (HARD | FEATURE_PRODUCTS);

@@ -129,6 +129,7 @@ static bool is_known_node(Linked *linked, Term atom) {
   FOR_EACH(TermNode, other, __builtin_popcountll(members) == 2 ? linked->atoms : NULL) {
     const Recursion *recursion = recursion_of(linked, other);
     if (recursion->descent && !recursion->members && linked_holds(linked, other) &&
+        atoms_have_same_links(linked, atom, other) &&
         linked_same_pointer(linked, member, recursion_root(linked, other)))
       return true;
   }
@@ -148,12 +149,15 @@ static void place_members(Linked *linked, bool takes_known) {
                                         linked_age(linked, member).generation > 0))
       continue;
     Conjecture *conjecture = conjecture_new(linked, LEVEL_OF_FRAME);
+    conjecture->is_about_member = true;
     conjecture->essence = conjecture_generalise(conjecture, atom);
     conjecture_add_atoms(conjecture, NULL, false);
     conjecture->level = age.level + 1;
-    conjecture->is_about_member = true;
-    if (conjecture->guide && !recursion_of(linked, conjecture->guide)->members &&
-        atoms_have_same_links(linked, atom, conjecture->guide))
+    // What the goal says of a set after a change is for a frame to explain first.
+    if (takes_known ||
+        (conjecture->guide &&
+         (!linked_is_wanted(linked, atom) ||
+          atoms_have_same_links(linked, atom, conjecture->guide) || age.generation == 0)))
       conjecture_assume_once(conjecture);
   }
 }
@@ -193,15 +197,15 @@ void conjectures_deny_goal(Linked *linked) {
 void conjectures_add(Linked *linked) {
   static const Descending ways[] = {{0, 0, DENY_NOTHING, false, 2}, {0, 0, DENY_GOAL, false, 2},
                                     {0, 0, DENY_NOTHING, true, 2},  {0, 0, DENY_GOAL, false, 3},
-                                    {0, 0, DENY_NOTHING, false, 3}, {0, 0, DENY_ATOM, false, 3},
+                                    {0, 0, DENY_NOTHING, false, 3}, {0, 0, DENY_ATOM, false, 2},
                                     {0, 1, DENY_NOTHING, false, 4}, {0, 1, DENY_ATOM, false, 4},
                                     {1, 1, DENY_NOTHING, false, 4}};
+  if (linked->generation >= 2)
+    place_members(linked, linked->generation >= LAST_GENERATION);
   for (unsigned i = 0; i < G_N_ELEMENTS(ways); i++) {
     if (ways[i].after == linked->generation)
       add_descents(linked, ways[i]);
   }
-  if (linked->generation >= 2)
-    place_members(linked, linked->generation >= LAST_GENERATION);
   unsigned count = linked->inductions->len;
   for (unsigned i = 2 * count; i-- > 0 && linked->news == 0 && linked->generation >= 2;)
     go_on_from(linked->inductions->pdata[i / 2], i % 2);

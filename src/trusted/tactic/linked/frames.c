@@ -84,7 +84,8 @@ static void compare_atoms(Linked *linked, Term a, Term b) {
   }
   if (is_same_state == has_same_numbers || !differ_below(linked, a, b))
     return;
-  if (!(recursion->members && has_same_numbers && assume_frame(linked, a, b, true)))
+  bool is_of_any = recursion->members && has_same_numbers;
+  if (!is_of_any || (!assume_frame(linked, a, b, true) && linked->generation >= LAST_GENERATION))
     assume_frame(linked, a, b, false);
 }
 
@@ -162,6 +163,8 @@ static unsigned delay_of(Linked *linked, Term a, Term b) {
   unsigned generation = MAX(first.generation, second.generation);
   if (!linked_is_wanted(linked, a) && !linked_is_wanted(linked, b))
     generation += MAX(first.level, second.level) >= LEVEL_OF_FRAME ? NEVER : 2;
+  else if (MAX(first.level, second.level) >= LEVEL_OF_FRAME)
+    generation = MAX(generation, 2);
   else if (recursion_of(linked, a)->members && generation == 2)
     generation--;
   return generation + (one[0] != other[0] || one[1] != other[1]);

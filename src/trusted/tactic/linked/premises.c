@@ -90,6 +90,8 @@ void conjecture_add_atom(Conjecture *conjecture, Term atom) {
 static bool is_of_use(const Conjecture *conjecture, Term atom, Rank rank, bool is_for_frame) {
   Linked *linked = conjecture->linked;
   const Recursion *recursion = recursion_of(linked, atom);
+  if (conjecture->is_about_member && recursion->members)
+    return false;
   if (rank == RANK_SPARE || !recursion->members)
     return rank != RANK_SPARE || !conjecture->guide;
   if (is_for_frame)

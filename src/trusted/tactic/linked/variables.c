@@ -183,13 +183,27 @@ Term conjecture_at_end(const Conjecture *conjecture, const Term *step, Term term
       term_substitute(term, variables->len, terms_in(variables), terms_in(conjecture->constants)));
 }
 
+typedef struct {
+  Linked *linked;
+  unsigned count;
+} AtomCount;
+
+static bool count_predicate(Term term, void *data) {
+  AtomCount *atoms = data;
+  atoms->count += term->sort->kind == SORT_BOOL && recursion_follows_links(atoms->linked, term);
+  return true;
+}
+
 Term conjecture_generalise_reason(Conjecture *conjecture, Term formula, bool truth) {
   Linked *linked = conjecture->linked;
   if (formula->kind == TERM_NOT)
     return conjecture_generalise_reason(conjecture, formula->arguments[0], !truth);
   Term reason = term_bool(linked->terms, true);
   if (formula->kind != TERM_AND && formula->kind != TERM_OR) {
-    Term general = conjecture_generalise_goal(formula, conjecture);
+    AtomCount atoms = {linked, 0};
+    term_walk(formula->kind == TERM_EXISTS ? formula : reason, NULL, count_predicate, &atoms);
+    // A witness that two predicates share would have to move in both.
+    Term general = atoms.count > 1 ? formula : conjecture_generalise_goal(formula, conjecture);
     if (general == formula || (truth && g_ptr_array_find(conjecture->premises, general, NULL)))
       return reason;
     return truth ? general : term_not(general);
