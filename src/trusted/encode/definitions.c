@@ -13,9 +13,10 @@ typedef struct {
 
 // --- Which functions are replaced by their bodies ---
 
-static bool collect_applied(const Expr *expr, void *functions) {
-  if (expr->kind == EXPR_APPLY && !g_ptr_array_find(functions, expr->logic_function, NULL))
-    list_add(functions, expr->logic_function);
+// It goes on into the definitions.
+static bool collect_reached(const Expr *expr, void *functions) {
+  if (expr->kind == EXPR_APPLY && g_hash_table_add(functions, (void *)expr->logic_function))
+    expr_walk(expr->logic_function->body, collect_reached, functions);
   return true;
 }
 
@@ -27,11 +28,9 @@ bool definition_is_recursive(Encoder *encoder, const LogicFunction *function) {
   void *known = g_hash_table_lookup(encoder->recursive, function);
   if (known)
     return known == function;
-  g_autoptr(GPtrArray) reached = g_ptr_array_new();
-  expr_walk(function->body, collect_applied, reached);
-  FOR_EACH(const LogicFunction, other, reached)
-    expr_walk(other->body, collect_applied, reached);
-  bool is_recursive = g_ptr_array_find(reached, function, NULL);
+  g_autoptr(GHashTable) reached = g_hash_table_new(NULL, NULL);
+  expr_walk(function->body, collect_reached, reached);
+  bool is_recursive = g_hash_table_contains(reached, function);
   g_hash_table_insert(encoder->recursive, (void *)function,
                       is_recursive ? (void *)function : encoder);
   return is_recursive;
