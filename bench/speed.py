@@ -28,6 +28,7 @@ def main() -> None:
     parser = new_parser(__doc__, takes_lists=False)
     parser.add_argument("--previous", help="the program of the last release")
     parser.add_argument("--peer-limit", default="20", help="seconds for each run of Frama-C")
+    parser.add_argument("--peer-every", default="1", help="give it only every Nth file")
     for name, what in (("tutorial", "the WP tutorial's provable files"),
                        ("failing", "those that it leaves unproved"),
                        ("book", "ACSL by Example, with --assume-lemmas"),
@@ -53,7 +54,7 @@ def main() -> None:
     for name in ("book", "tutorial"):
         if getattr(options, name):
             run(options, f"Beside Frama-C: {name}", "frama_c.py", "--limit", options.peer_limit,
-                "--root", *getattr(options, name))
+                "--every", options.peer_every, "--root", *getattr(options, name))
 
 
 if __name__ == "__main__":
