@@ -101,13 +101,13 @@ class Server(support.TestCase):
         client.change(self.path, ENDLESS + WRONG)
         news = client.wait_for(lambda each: each.get("params", {}).get("diagnostics"))
         self.assertEqual([each["code"] for each in news["params"]["diagnostics"]], ["ensures"])
-        self.assertEqual([title.split()[1] for title in client.lenses(self.path)],
+        self.assertEqual([title.split()[1].rstrip(",") for title in client.lenses(self.path)],
                          ["verifying...", "bug"])
         client.change(self.path, RIGHT)
         self.assertEqual(client.diagnostics(self.path), [])
 
     def test_a_bug_is_shown_while_the_rest_of_its_function_is_searched(self):
-        client = self.start("--timeout", "100")
+        client = self.start("--timeout", "15")
         client.open(self.path, ENDLESS.replace("{}", "{ /*@ check x != 7; */ }"))
         news = client.wait_for(lambda each: each.get("params", {}).get("diagnostics"))
         self.assertEqual([each["message"][:4] for each in news["params"]["diagnostics"]], ["bug:"])

@@ -7,7 +7,7 @@
 
 #define ERASE_LINE "\r\033[K"
 // A run that is over by then prints all its findings in the order of the source.
-#define QUIET_SECONDS 1
+enum { QUIET_SECONDS_AT_A_TERMINAL = 1, QUIET_SECONDS = 3 };
 
 enum { MOST_NAMES = 4 };
 
@@ -131,7 +131,7 @@ static void tick(const GPtrArray *running, void *data) {
   ticker->second = seconds_of(ticker);
   // A reader that has left, such as head, must not cost the reports that go to files.
   void (*on_broken_pipe)(int) = signal(SIGPIPE, SIG_IGN);
-  if (ticker->second >= QUIET_SECONDS) {
+  if (ticker->second >= (ticker->is_terminal ? QUIET_SECONDS_AT_A_TERMINAL : QUIET_SECONDS)) {
     print_entries(ticker, ticker->finished);
     print_entries(ticker, ticker->unfinished);
   }
