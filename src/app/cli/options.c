@@ -56,8 +56,8 @@ static void add_shared_options(GArray *entries, unsigned groups, Written *writte
         "LIST"}},
       {OPTIONS_INPUT,
        {"no-check", 0, 0, texts, &written->skipped_checks,
-        "Leave out "
-        "pointer-arithmetic,dangling,subobject,aliasing,null-empty,initialized,allocation",
+        "Leave out any of pointer-arithmetic, dangling, subobject, aliasing, null-empty, "
+        "initialized and allocation",
         "LIST"}},
       {OPTIONS_PROOF,
        {"total", 0, 0, flag, &written->total, "Require that every function terminates", NULL}},
