@@ -169,6 +169,7 @@ static bool may_access(const Scope *scope, const Expr *rule, Concrete pointer) {
   const Type *access = operand->type->element;
   Layout layout = operand->kind == EXPR_ADDRESS ? layout_of(scope, operand->operands[0], pointer)
                                                 : (Layout){access, .start = pointer.number};
+  layout.is_punned &= rule->is_in_code; // a callee sees no union
   GHashTable *stores = rule->is_typed ? pointer.object->stores : NULL;
   return fits_type(access, layout, pointer) &&
          (!stores || suits_stores(stores, access, layout, pointer.number));

@@ -189,8 +189,8 @@ struct Expr {
   unsigned count;
   const Expr **operands;
   bool is_implicit; // a cast, or the types of a polymorphic application, that nothing written fixes
-  // Of an equality of pointers: the machine decides it, by their addresses. Of a validity: it is
-  // the check before an access.
+  // Of an equality of pointers: the machine decides it, by their addresses. Of a validity or an
+  // EXPR_FITS_TYPE: it is the check before an access.
   bool is_in_code;
   // Of an EXPR_FITS_TYPE or EXPR_ALIGNMENT: the pointer may lead to any variable that is converted.
   // Of an EXPR_SEPARATED in a check: it can fail only if both pointers have been converted.

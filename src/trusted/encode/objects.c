@@ -195,7 +195,7 @@ static Term fits_type(Encoder *encoder, const Question *question, Term block) {
   const Type *access = question->rule->operands[0]->type->element;
   const Block *info = block_info(encoder, block);
   const Variable *variable = info ? info->variable : NULL;
-  bool is_punned = points_into_union(question->rule->operands[0]);
+  bool is_punned = question->rule->is_in_code && points_into_union(question->rule->operands[0]);
   Term yes = truth(encoder, true);
   Term fits =
       !variable ? is_punned ? yes : suits_origin(encoder, question, block)

@@ -46,7 +46,7 @@ void stored_types_write(Encoder *encoder, TypedAccess store) {
 }
 
 void stored_types_change(Encoder *encoder, const GPtrArray *regions) {
-  if (regions->len > 0 && (encoder->byte_heaps || encoder->writes->len > 0))
+  if (regions->len > 0)
     add_write(encoder, regions);
 }
 

@@ -18,6 +18,7 @@
 // expect: relayed_inside proved
 // expect: rival_members not-proved
 // expect: rival_ranks not-proved
+// expect: members_in_turn not-proved
 // expect: cleared proved
 // expect: renewed proved
 #include <stdlib.h>
@@ -133,3 +134,17 @@ void rival_members(void) { union { int number; float real; } u; mix(&u.number, &
 static void set_both(long *a, long long *b) { *a = 1; *b = 2; }
 
 void rival_ranks(void) { void *block = malloc(8); if (block) set_both(block, block); }
+
+//@ requires \valid(p); assigns *p;
+static void set_short(short *p) { *p = 5; }
+
+//@ requires \valid_read(p); assigns \nothing;
+static int get_int(const int *p) { return *p; }
+
+int members_in_turn(void) {
+  union { int whole; short half; } *u = calloc(1, sizeof *u);
+  if (!u)
+    return 0;
+  set_short(&u->half);
+  return get_int(&u->whole);
+}

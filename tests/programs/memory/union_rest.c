@@ -1,9 +1,9 @@
-// An initialiser gives a value to one member of an automatic union, and says nothing of the rest.
+// An initialiser gives a value to one member of a union, and says nothing of the rest.
 // expect: beyond not-proved
 // expect: beyond_nested not-proved
 // expect: beyond_as_bytes not-proved
 // expect: within proved
-// expect: static_beyond proved
+// expect: static_beyond not-proved
 union pair {
   int first;
   int both[2];

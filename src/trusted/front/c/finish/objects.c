@@ -70,6 +70,7 @@ static void place_type_check(Placing *placing, const Stmt *check, const Expr *po
     return;
   Expr *fits = rule_of(lowering, EXPR_FITS_TYPE, pointer, doubts, check->range);
   fits->is_typed = !placing->is_writing;
+  fits->is_in_code = true;
   ((Clause *)check->clause)->predicate =
       with_conclusion(lowering->arena, check->clause->predicate, fits);
   list_add(lowering->out, check);
