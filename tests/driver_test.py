@@ -79,9 +79,10 @@ void makes_in_loop(void) {
 }
 """)
         goals = self.failures("blocks.c", "--tests", "out")
-        self.assert_all_fail(goals, {"makes_two": ("bug", "assigns", "allocates and frees"),
-                                     "frees_two": ("bug", "assigns", "allocates and frees"),
-                                     "makes_in_loop": ("bug", "loop-assigns", "allocates and frees")})
+        self.assert_all_fail(goals, {
+            name: ("bug", kind, "allocates and frees") for name, kind in [
+                ("makes_two", "assigns"), ("frees_two", "assigns"),
+                ("makes_in_loop", "loop-assigns")]})
         source.write_text("#define ALSO(call)\n" + source.read_text())
         for name in ("makes_two", "frees_two"):
             self.assertEqual(self.run_driver(goals[name]).returncode, PASSED)

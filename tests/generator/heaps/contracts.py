@@ -40,7 +40,8 @@ struct n { int v; struct n *a, *b; };
     inductive both{L}(struct n *p, struct n *before, integer n) {
       case both_nil{L}: \\forall struct n *before; both(\\null, before, 0);
       case both_more{L}: \\forall struct n *p, *before, integer n;
-        \\valid(p) && \\freeable(p) && p->b == before && both(p->a, p, n) ==> both(p, before, n + 1);
+        \\valid(p) && \\freeable(p) && p->b == before && both(p->a, p, n) ==>
+        both(p, before, n + 1);
     }
     inductive search{L}(struct n *p, integer low, integer high) {
       case search_nil{L}: \\forall integer low, high; search(\\null, low, high);
