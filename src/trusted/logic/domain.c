@@ -52,9 +52,21 @@ static Term calls_end(Survey *survey, Term term) {
   return all;
 }
 
+// Whether each call is in a place where it can only help the formula to have that truth.
+static bool is_monotone(Survey *survey, Term formula, bool truth) {
+  if (calls_end(survey, formula)->kind == TERM_TRUE || is_call(survey, formula))
+    return truth || !is_call(survey, formula);
+  bool is_choice = formula->kind == TERM_ITE;
+  bool is = formula->kind == TERM_NOT || formula->kind == TERM_AND || formula->kind == TERM_OR ||
+            (is_choice && calls_end(survey, formula->arguments[0])->kind == TERM_TRUE);
+  for (unsigned i = is_choice; is && i < formula->count; i++)
+    is = is_monotone(survey, formula->arguments[i], truth != (formula->kind == TERM_NOT));
+  return is;
+}
+
 void symbols_keep_to_domain(Symbol *const *parts, unsigned count) {
-  const Symbol *first = parts[0];
-  if (count == 0 || !first->body || first->sort->kind == SORT_BOOL)
+  const Symbol *first = count > 0 ? parts[0] : NULL;
+  if (!first || !first->body)
     return;
   Terms *terms = first->sort->terms;
   Symbol *ends = symbol_new(ENDS, first->arity, first->domain, sort_bool(terms));
@@ -63,7 +75,8 @@ void symbols_keep_to_domain(Symbol *const *parts, unsigned count) {
   Term below = term_bool(terms, true);
   for (unsigned i = 0; i < count; i++)
     below = parts[i]->body ? term_and(below, calls_end(&survey, parts[i]->body)) : below;
-  if (!survey.builds_on_call || !survey.follows_link || survey.is_other)
+  if (!survey.builds_on_call || !survey.follows_link || survey.is_other ||
+      (first->sort->kind == SORT_BOOL && is_monotone(&survey, first->body, true)))
     return;
   ends->cases = arena_list(terms_arena(terms));
   Term test = term_apply(ends, first->parameters);

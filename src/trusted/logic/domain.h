@@ -1,5 +1,6 @@
 // A size that follows links, as `p == NULL ? 0 : 1 + size(p->next)` does, has no value on a cycle,
-// where its equation would prove anything. So it is defined only where its recursion ends.
+// where its equation would prove anything. So it is defined only where its recursion ends, and so
+// is a predicate that denies its own call.
 #pragma once
 
 #include "logic/term.h"

@@ -3,6 +3,7 @@
 // expect: add_second proved
 // expect: add_second_swapped not-proved
 // expect: measure proved
+// expect: ties_a_knot not-proved
 #include <limits.h>
 #include <stdlib.h>
 
@@ -13,6 +14,7 @@ struct bead { struct bead *next; };
       case some{L}: \forall struct bead *p; \valid(p) && \freeable(p) && string(p->next) ==> string(p);
     }
     logic integer beads{L}(struct bead *p) = p == \null ? 0 : 1 + beads(p->next);
+    predicate is_odd{L}(struct bead *p) = p != \null && !is_odd(p->next);
 */
 
 //@ requires string(p) && p != \null; ensures beads(p) == \old(beads(p)) + 1;
@@ -41,3 +43,6 @@ int measure(struct bead *p) {
     count++;
   return count;
 }
+
+//@ requires \valid(p) && key % 7919 == 4000; ensures is_odd(p) && key == 0;
+void ties_a_knot(struct bead *p, long key) { p->next = p; }
