@@ -198,6 +198,7 @@ SPOILERS = [
     "static struct gauge *last;\nvoid watch(struct gauge *g) { last = g; }\n"
     "void tick(void) { if (last) last->level = 4; }",
     "void elsewhere(struct gauge *);\nvoid step(struct gauge *g) { elsewhere(g); }",
+    "int gauge_setup(struct gauge *g, int n) { int ok = n >= 0; g->level = n; return ok; }",
     "struct gauge spare[2] = {{.level = 3}, {.level = 4}};",
     "static struct gauge hidden = {.level = 4};\nconst struct gauge *const usual = &hidden;",
     "void show(struct gauge *g, void (*f)(struct gauge *)) { g->level = 4; f(g); g->level = 0; }",

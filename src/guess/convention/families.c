@@ -75,10 +75,12 @@ static const Expr *success_of(const Library *library, const Entry *entry) {
     return phrase_not_null(arena, result);
   const Return *best = NULL;
   GPtrArray *values = arena_list(arena);
-  bool has_negative = false, is_truth = variable->type->bits == 1;
+  bool has_negative = false, has_failing_zero = false, is_truth = variable->type->bits == 1;
   FOR_EACH(const Return, each, entry->usage->returns) {
     const Expr *number = as_number(arena, each->value);
     forms_add(values, number ? number : result);
+    has_failing_zero |=
+        number && mpz_sgn(number->integer) == 0 && (each->is_on_null || each->written == 0);
     has_negative |= number && mpz_sgn(number->integer) < 0;
     is_truth |=
         each->value->kind == EXPR_CAST && each->value->operands[0]->type->kind == TYPE_BOOLEAN;
@@ -92,14 +94,19 @@ static const Expr *success_of(const Library *library, const Entry *entry) {
   long usual = 0;
   if (best && !last && value_without_nulls(best->value, &usual))
     return expr_test(arena, EXPR_EQUAL, result, expr_small(arena, usual));
-  if (is_truth)
+  const Expr *named = best ? form_tidy(arena, best->value) : NULL;
+  if (is_truth ||
+      (named && named->kind == EXPR_VARIABLE && name_says_success(named->variable->name)))
     return expr_test(arena, EXPR_NOT_EQUAL, result, zero);
   if (has_negative && !forms_have(values, zero))
     return expr_test(arena, EXPR_GREATER_EQUAL, result, zero);
+  bool is_error_code =
+      last && mpz_cmp_ui(last->integer, 1) > 0 && forms_have(values, zero) && !has_failing_zero;
   // As with a size that is 0 on failure. What a callee returns is more likely its status.
   if (best && !last && !has_negative && forms_have(values, zero) && !is_computed(best->value))
     return expr_test(arena, EXPR_NOT_EQUAL, result, zero);
-  return expr_test(arena, EXPR_EQUAL, result, last && !has_negative ? last : zero);
+  return expr_test(arena, EXPR_EQUAL, result,
+                   last && !has_negative && !is_error_code ? last : zero);
 }
 
 // --- Subjects ---
@@ -228,16 +235,18 @@ static bool is_closer(const Library *library, const Subject *subject) {
   if (structure_outlives(library->arena, subject))
     return false;
   const Function *function = subject->entry->function;
-  bool releases = false;
+  bool releases = false, advances = false;
   FOR_EACH(const Cell, cell, subject->entry->usage->cells) {
     bool is_part = subject->cell ? cell_lies_under(cell, subject->cell) : is_static_state(cell);
     releases |= is_part && (cell->is_freed || cell->is_closed);
+    advances |= is_part && type_is_integral(cell->type) && cell->is_written &&
+                cells_have(cell->stored.numbers, cell->number);
   }
   const Cell *whole = subject->cell;
   if (whole && whole->is_freed)
     return true;
   if (releases && name_hints_at_destroy(function->name) &&
-      (name_says_destroy(function->name) || !function->interface->effects.allocates))
+      (name_says_destroy(function->name) || !(advances || function->interface->effects.allocates)))
     return true;
   if (name_says_destroy(function->name))
     return whole && whole->is_written && !whole->is_read_first && !name_says_finish(function->name);
@@ -259,8 +268,7 @@ static const Expr *duty_of_maker(const Library *library, const Entry *entry) {
     if (number && mpz_sgn(number->integer) < 0)
       return expr_test(library->arena, EXPR_GREATER_EQUAL, success->operands[0],
                        expr_small(library->arena, 0));
-    has_rival |= each != last && !each->is_on_null && !last->is_on_null &&
-                 each->written >= last->written && each->stores < last->stores;
+    has_rival |= each != last && each->written >= last->written && each->stores < last->stores;
   }
   return has_rival && !entry->function->interface->effects.allocates ? NULL : success;
 }

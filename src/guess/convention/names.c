@@ -46,6 +46,10 @@ bool name_says_end(const char *name) {
   return says(name, "end|" WORD("last|limit|stop|e|max|lim"));
 }
 
+bool name_says_success(const char *name) {
+  return says(name, WORD("ok|okay|good|valid|success|succeeded"));
+}
+
 bool name_says_initialise(const char *function) {
   return says(function, WORD("init|initiali[sz]e|create|new|open|setup|make|begin|starts?"));
 }

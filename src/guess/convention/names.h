@@ -15,6 +15,7 @@ NumberName name_of_number(const char *name);
 // As `src_len` goes with `src_ptr`, and `nkey` with `key`.
 bool names_go_together(const char *pointer, const char *number);
 bool name_says_end(const char *name);
+bool name_says_success(const char *name);
 bool name_says_initialise(const char *function);
 bool name_says_destroy(const char *function);
 // Less surely, so it counts only of a function that frees or closes something.

@@ -2,7 +2,7 @@
 // public calls have built.
 #include "convention/library.h"
 
-enum { MANY_LOOPS = 3 };
+enum { MANY_LOOPS = 2 };
 
 bool conventions_call_for_tests(const Program *program, const Function *function) {
   const Entry *entry = library_entry(program, function);
