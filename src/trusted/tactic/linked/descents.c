@@ -50,8 +50,7 @@ static bool leads_somewhere(const Conjecture *conjecture) {
 // What holds at the atom's node, with the denial of the goal or of the atom if the way says so.
 static void add_descent(Linked *linked, Term atom, Descending way) {
   Conjecture *conjecture = conjecture_new(linked, way.level + 1);
-  conjecture->stops_short =
-      way.stops_short || (way.denial != DENY_NOTHING && looks_back(recursion_of(linked, atom)));
+  conjecture->stops_short = way.stops_short;
   conjecture->denies_goal = way.denial == DENY_GOAL;
   conjecture->may_split = true;
   conjecture->ties_by_value = false;
@@ -191,15 +190,16 @@ static void go_on_from(const Conjecture *first, bool stops_short) {
 }
 
 void conjectures_deny_goal(Linked *linked) {
+  add_descents(linked, (Descending){.denial = DENY_GOAL, .stops_short = true});
   add_descents(linked, (Descending){.denial = DENY_GOAL});
 }
 
 void conjectures_add(Linked *linked) {
-  static const Descending ways[] = {{0, 0, DENY_NOTHING, false, 2}, {0, 0, DENY_GOAL, false, 2},
-                                    {0, 0, DENY_NOTHING, true, 2},  {0, 0, DENY_GOAL, false, 3},
-                                    {0, 0, DENY_NOTHING, false, 3}, {0, 0, DENY_ATOM, false, 2},
-                                    {0, 1, DENY_NOTHING, false, 4}, {0, 1, DENY_ATOM, false, 4},
-                                    {1, 1, DENY_NOTHING, false, 4}};
+  static const Descending ways[] = {
+      {0, 0, DENY_NOTHING, false, 2}, {0, 0, DENY_GOAL, true, 2},    {0, 0, DENY_GOAL, false, 2},
+      {0, 0, DENY_NOTHING, true, 2},  {0, 0, DENY_GOAL, false, 3},   {0, 0, DENY_NOTHING, false, 3},
+      {0, 0, DENY_ATOM, true, 2},     {0, 0, DENY_ATOM, false, 2},   {0, 1, DENY_NOTHING, false, 4},
+      {0, 1, DENY_ATOM, false, 4},    {1, 1, DENY_NOTHING, false, 4}};
   if (linked->generation >= 2)
     place_members(linked, linked->generation >= LAST_GENERATION);
   for (unsigned i = 0; i < G_N_ELEMENTS(ways); i++) {
