@@ -202,8 +202,10 @@ Term conjecture_generalise_reason(Conjecture *conjecture, Term formula, bool tru
   if (formula->kind != TERM_AND && formula->kind != TERM_OR) {
     AtomCount atoms = {linked, 0};
     term_walk(formula->kind == TERM_EXISTS ? formula : reason, NULL, count_predicate, &atoms);
-    // A witness that two predicates share would have to move in both.
-    Term general = atoms.count > 1 ? formula : conjecture_generalise_goal(formula, conjecture);
+    // A witness that two predicates share would have to move in both, and a list is built at once.
+    bool stays = atoms.count > 1 ||
+                 (formula->kind == TERM_EXISTS && formula->binders->sorts[0]->kind == SORT_LIST);
+    Term general = stays ? formula : conjecture_generalise_goal(formula, conjecture);
     if (general == formula || (truth && g_ptr_array_find(conjecture->premises, general, NULL)))
       return reason;
     return truth ? general : term_not(general);
