@@ -74,18 +74,30 @@ wint_t towlower(wint_t c);
 */
 wint_t towupper(wint_t c);
 
+/*@ axiomatic Descriptors {
+      predicate is_from_wctype(wctype_t class);
+      predicate is_from_wctrans(wctrans_t mapping);
+    }
+*/
+
 /*@ requires valid_read_string(name);
     assigns \nothing;
+    ensures is_from_wctype(\result);
 */
 wctype_t wctype(const char *name);
 
 /*@ requires valid_read_string(name);
     assigns \nothing;
+    ensures is_from_wctrans(\result);
 */
 wctrans_t wctrans(const char *name);
 
-//@ assigns \nothing;
+/*@ requires !class || is_from_wctype(class);
+    assigns \nothing;
+*/
 int iswctype(wint_t c, wctype_t class);
 
-//@ assigns \nothing;
+/*@ requires !mapping || is_from_wctrans(mapping);
+    assigns \nothing;
+*/
 wint_t towctrans(wint_t c, wctrans_t mapping);

@@ -18,6 +18,8 @@ int poll(struct pollfd *watched, nfds_t n, int timeout);
     requires writing == \null || (\valid(writing) && \valid_read(writing));
     requires failing == \null || (\valid(failing) && \valid_read(failing));
     requires timeout == \null || (\valid(timeout) && \valid_read(timeout));
+    requires reading == \null || (reading != writing && reading != failing);
+    requires writing == \null || writing != failing;
     requires n <= FD_SETSIZE || undecided;
     assigns ONE_IF_ANY(reading), ONE_IF_ANY(writing), ONE_IF_ANY(failing), ONE_IF_ANY(timeout);
     assigns \errno;

@@ -185,6 +185,8 @@ Flow execute(Machine *machine, const Stmt *stmt) {
   Scope scope = scope_at(&present);
   if (machine->fence && !run_fences_check_statement(&scope, stmt))
     return FLOW_OVER;
+  if (machine->doubt && !goal_doubt_dangling(&scope, stmt))
+    return FLOW_OVER;
   switch (stmt->kind) {
   case STMT_BLOCK: return execute_block(machine, stmt);
   case STMT_ASSIGN: return execute_assignment(machine, &scope, stmt);

@@ -1,5 +1,6 @@
 // Checking goals, and assuming what a run must meet to count.
 #include "core/print.h"
+#include "core/traits.h"
 #include "run/machine.h"
 
 static bool is_annotation(GoalKind kind) {
@@ -14,12 +15,48 @@ static void note_once(Machine *machine, GPtrArray *breaches, const Breach *breac
   list_add(breaches, arena_copy(machine->arena, breach, sizeof *breach));
 }
 
-// A cautious check that failed is broken once the run breaks the rule that it guards.
-static bool settle_doubt(Machine *machine) {
-  if (!machine->doubt || !machine->breaks_restrict)
-    return true;
+static bool break_doubt(Machine *machine) {
   machine->run->breach = *machine->doubt;
   return machine_end(machine, RUN_BROKEN, machine->doubt->goal.statement, NULL);
+}
+
+// A cautious check that failed is broken once the run breaks the rule that it guards.
+static bool settle_doubt(Machine *machine) {
+  return !machine->doubt || !machine->breaks_restrict || break_doubt(machine);
+}
+
+static bool is_dangling(const Scope *scope, const Expr *value) {
+  Arena *arena = scope->machine->arena;
+  return value->type->kind == TYPE_POINTER &&
+         concrete_is(evaluate(scope, expr_unary(arena, EXPR_HAS_DIED, type_boolean(), value)), true);
+}
+
+// Only the operands that C evaluates count.
+static bool tests_dangling(const Scope *scope, const Expr *expr) {
+  bool is_test = expr_is(expr, TRAIT_COMPARISON) ||
+                 (expr->kind == EXPR_CAST && expr->type->kind == TYPE_INT);
+  bool is_choice = expr->kind == EXPR_CONDITIONAL;
+  for (unsigned i = 0; i < expr->count; i++) {
+    const Expr *operand = expr->operands[i];
+    if (i > 0 && (is_choice || expr->kind == EXPR_AND || expr->kind == EXPR_OR) &&
+        !concrete_is(evaluate(scope, expr->operands[0]), is_choice ? i == 1 : expr->kind == EXPR_AND))
+      continue;
+    if (tests_dangling(scope, operand) || (is_test && is_dangling(scope, operand)))
+      return true;
+  }
+  return false;
+}
+
+// The callee's own checks are gone, since it takes for granted that what it receives is alive.
+bool goal_doubt_dangling(const Scope *scope, const Stmt *statement) {
+  StmtKind kind = statement->kind;
+  const Expr *value = statement->value;
+  if (scope->machine->doubt->goal.clause->check != CHECK_DANGLING || !value ||
+      (kind != STMT_IF && kind != STMT_ASSIGN && kind != STMT_RETURN) || statement->is_ghost ||
+      statement->is_synthetic || !statement->range.file || statement->range.file->is_library)
+    return true;
+  bool breaks = tests_dangling(scope, value) || (kind == STMT_RETURN && is_dangling(scope, value));
+  return !breaks || break_doubt(scope->machine);
 }
 
 bool goal_settle(Machine *machine, Goal goal, Concrete truth, const Snapshot *at,

@@ -367,6 +367,8 @@ bool goal_check(Machine *machine, GoalKind kind, const Clause *clause, const Stm
                 const Snapshot *at);
 // Breaks the suspect goal, if it asks that `statement` ends, which its contract does not promise.
 bool goal_doubt_ending(Machine *machine, const Stmt *statement, const char *because);
+// Breaks a call's cautious check on dangling pointers, if `statement` goes on to test one.
+bool goal_doubt_dangling(const Scope *scope, const Stmt *statement);
 // Clauses of a contract, each with its own kind.
 bool goals_check(Machine *machine, const GPtrArray *clauses, const Stmt *statement,
                  const Snapshot *at);

@@ -11,9 +11,11 @@
 // Lvalues, in terms of a function's parameters and the globals.
 typedef struct {
   Placing *placing;
-  GPtrArray *examined; // before the function may have assigned them
-  GPtrArray *assigned;
-  bool loses_track; // it has written memory in bulk
+  GPtrArray *examined; // before the function must have assigned them
+  GPtrArray *assigned; // on every path to here, or NULL if there is none. It never changes.
+  bool loses_track;    // it may have written pointers in bulk
+  GHashTable *copies;  // a local to the Expr that it was last copied from
+  GHashTable *exits;   // a Stmt to what is assigned on every path that leaves it, or NULL the body
 } Survey;
 
 static gboolean are_equal(const void *a, const void *b) {
@@ -24,22 +26,96 @@ static bool is_listed(GPtrArray *places, const Expr *place) {
   return g_ptr_array_find_with_equal_func(places, place, are_equal, NULL);
 }
 
-static void add_place(GPtrArray *places, const Expr *place) {
-  const Variable *holder = place->type->kind == TYPE_POINTER ? place_holder(place) : NULL;
-  bool is_received = holder && (holder->kind == VARIABLE_GLOBAL
-                                    ? !holder->read_only
-                                    : holder->kind == VARIABLE_PARAMETER && !holder->is_assigned &&
-                                          (place->kind != EXPR_VARIABLE || holder->in_memory));
-  if (is_received && expr_is(place, TRAIT_LVALUE) && !is_listed(places, place))
-    list_add(places, place);
+static bool is_local(const Variable *variable) {
+  return variable && variable->kind != VARIABLE_GLOBAL && variable->kind != VARIABLE_PARAMETER;
+}
+
+static bool find_unreceived(const Expr *expr, void *found) {
+  const Variable *variable = expr->kind == EXPR_VARIABLE ? expr->variable : NULL;
+  *(bool *)found |= variable ? variable->kind != VARIABLE_GLOBAL &&
+                                   (variable->kind != VARIABLE_PARAMETER || variable->is_assigned)
+                             : !expr_is(expr, TRAIT_LVALUE | TRAIT_CONSTANT | TRAIT_OPERATOR) &&
+                                   expr->kind != EXPR_ADDRESS && expr->kind != EXPR_CAST;
+  return true;
+}
+
+// Whether a call can name it.
+static bool is_received(const Expr *expr) {
+  bool found = false;
+  expr_walk(expr, find_unreceived, &found);
+  return !found;
+}
+
+static bool is_assigned(const Survey *survey, const Expr *place) {
+  return !survey->assigned || is_listed(survey->assigned, place);
+}
+
+static void note_assigned(Survey *survey, const Expr *place) {
+  if (place->type->kind != TYPE_POINTER || is_assigned(survey, place) ||
+      (place->kind == EXPR_VARIABLE && is_local(place->variable)))
+    return;
+  GPtrArray *more = arena_list(survey->placing->lowering.arena);
+  g_ptr_array_extend(more, survey->assigned, NULL, NULL);
+  list_add(more, place);
+  survey->assigned = more;
+}
+
+static GPtrArray *in_both(const Survey *survey, GPtrArray *one, GPtrArray *other) {
+  if (!one || !other || one == other)
+    return one ? one : other;
+  GPtrArray *both = arena_list(survey->placing->lowering.arena);
+  FOR_EACH(const Expr, place, one) {
+    if (is_listed(other, place))
+      list_add(both, place);
+  }
+  return both;
+}
+
+static const Expr *original(const Survey *survey, const Expr *expr) {
+  Arena *arena = survey->placing->lowering.arena;
+  return place_simplified(arena, expr_substitute(arena, expr, survey->copies));
 }
 
 static void note_examined(Survey *survey, const Expr *pointer) {
   if (pointer->type->kind != TYPE_POINTER || survey->loses_track)
     return;
   PointerDerivation derivation = pointer_derivation(pointer);
-  if (!derivation.is_object && !is_listed(survey->assigned, derivation.root))
-    add_place(survey->examined, derivation.root);
+  if (derivation.is_object || is_assigned(survey, derivation.root))
+    return;
+  const Expr *place = original(survey, derivation.root);
+  const Variable *holder = place_holder(place);
+  bool is_plain_parameter = place->kind == EXPR_VARIABLE && !place->variable->in_memory &&
+                            place->variable->kind == VARIABLE_PARAMETER;
+  if (place->type->kind == TYPE_POINTER && expr_is(place, TRAIT_LVALUE) && is_received(place) &&
+      !is_plain_parameter && !(holder && holder->kind == VARIABLE_GLOBAL && holder->read_only) &&
+      !is_assigned(survey, place) && !is_listed(survey->examined, place))
+    list_add(survey->examined, place);
+}
+
+static bool count_part(const Expr *expr, void *count) {
+  (void)expr;
+  ++*(unsigned *)count;
+  return true;
+}
+
+static bool has_at_most(const Expr *expr, unsigned parts) {
+  unsigned count = 0;
+  expr_walk(expr, count_part, &count);
+  return count <= parts;
+}
+
+static void note_store(Survey *survey, const Expr *target, const Expr *value) {
+  enum { LONGEST_COPY = 12 }; // a walk down a list would make each longer than the last
+  const Variable *variable = place_variable(target);
+  if (!is_local(variable) || target->kind != EXPR_VARIABLE) {
+    note_assigned(survey, is_local(variable) ? target : original(survey, target));
+    return;
+  }
+  const Expr *source = value ? original(survey, value) : NULL;
+  if (source && is_received(source) && has_at_most(source, LONGEST_COPY))
+    g_hash_table_insert(survey->copies, (void *)variable, (void *)source);
+  else
+    g_hash_table_remove(survey->copies, variable);
 }
 
 static const Survey *survey_of(Placing *placing, const Function *function);
@@ -53,13 +129,44 @@ static void survey_call(Survey *survey, const Stmt *call) {
   const Survey *inner = survey_of(survey->placing, callee);
   FOR_EACH(const Expr, place, inner->examined)
     note_examined(survey, place_at_call(arena, place, call));
-  FOR_EACH(const Expr, place, inner->assigned)
-    add_place(survey->assigned, place_at_call(arena, place, call));
+  FOR_EACH(const Expr, place, inner->assigned) {
+    if (is_received(place))
+      note_store(survey, place_at_call(arena, place, call), NULL);
+  }
   survey->loses_track |= inner->loses_track;
 }
 
-static bool survey_statement(const Stmt *stmt, void *data) {
-  Survey *survey = data;
+static bool may_hold_pointer(const Type *type) {
+  FOR_EACH(const Field, field, type->fields) {
+    if (may_hold_pointer(field->type))
+      return true;
+  }
+  return type->kind == TYPE_ARRAY ? may_hold_pointer(type->element)
+                                  : type->kind == TYPE_POINTER || type->kind == TYPE_VOID;
+}
+
+// Whether it may overwrite, in bulk, a pointer that the function has received.
+static bool overwrites_pointers(const Stmt *stmt) {
+  if (stmt->kind == STMT_ASSIGN) {
+    const Variable *variable = place_variable(stmt->target);
+    return type_is_aggregate(stmt->target->type) && may_hold_pointer(stmt->target->type) &&
+           (!variable || variable->kind == VARIABLE_GLOBAL);
+  }
+  if (stmt->kind != STMT_COPY && stmt->kind != STMT_FILL)
+    return false;
+  const Expr *start = stmt->arguments->pdata[0];
+  PointerDerivation to = pointer_derivation(start);
+  return !(to.is_object && is_local(place_variable(to.root))) &&
+         may_hold_pointer((to.converted ? to.converted : start)->type->element);
+}
+
+static void leave(Survey *survey, const Stmt *left) {
+  g_hash_table_insert(survey->exits, (void *)left,
+                      in_both(survey, survey->assigned, g_hash_table_lookup(survey->exits, left)));
+  survey->assigned = NULL;
+}
+
+static void survey_step(Survey *survey, const Stmt *stmt) {
   const Expr *target = stmt->kind == STMT_ASSIGN ? stmt->target : NULL;
   if (checked_alive(stmt))
     note_examined(survey, checked_alive(stmt));
@@ -69,13 +176,28 @@ static bool survey_statement(const Stmt *stmt, void *data) {
            (target && target->kind == EXPR_VARIABLE &&
             (origins_uses(survey->placing->origins, target->variable) & USE_EXAMINE)))
     note_examined(survey, stmt->value);
-  if (target)
-    add_place(survey->assigned, target);
-  const Variable *variable = target ? place_variable(target) : NULL;
-  survey->loses_track |= stmt->kind == STMT_COPY || stmt->kind == STMT_FILL ||
-                         (target && type_is_aggregate(target->type) &&
-                          (!variable || variable->kind == VARIABLE_GLOBAL));
-  return true;
+  if (target || (stmt->target && stmt->target->kind == EXPR_VARIABLE))
+    note_store(survey, stmt->target, target ? stmt->value : NULL);
+  survey->loses_track |= overwrites_pointers(stmt);
+  if (stmt->kind == STMT_LEAVE || stmt->kind == STMT_RETURN)
+    leave(survey, stmt->kind == STMT_LEAVE ? stmt->leaves : NULL);
+}
+
+static void survey_statement(Survey *survey, const Stmt *stmt) {
+  if (!stmt)
+    return;
+  survey_step(survey, stmt);
+  GPtrArray *before = survey->assigned;
+  FOR_EACH(const Stmt, inner, stmt->statements)
+    survey_statement(survey, inner);
+  survey_statement(survey, stmt->body);
+  if (stmt->kind == STMT_IF) {
+    GPtrArray *then = survey->assigned;
+    survey->assigned = before;
+    survey_statement(survey, stmt->otherwise);
+    survey->assigned = in_both(survey, then, survey->assigned);
+  }
+  survey->assigned = in_both(survey, survey->assigned, g_hash_table_lookup(survey->exits, stmt));
 }
 
 static const Survey *survey_of(Placing *placing, const Function *function) {
@@ -83,11 +205,13 @@ static const Survey *survey_of(Placing *placing, const Function *function) {
   if (survey)
     return survey;
   Arena *arena = placing->lowering.arena;
-  Survey found = {placing, arena_list(arena), arena_list(arena), false};
+  Survey found = {placing, arena_list(arena),        arena_list(arena),
+                  false,   arena_pointer_map(arena), arena_pointer_map(arena)};
   // A recursion finds nothing there.
   survey = arena_copy(arena, &(Survey){0}, sizeof(Survey));
   g_hash_table_insert(placing->examined, (void *)function, survey);
-  stmt_walk(function->is_library ? NULL : function->body, survey_statement, &found);
+  survey_statement(&found, function->is_library ? NULL : function->body);
+  found.assigned = in_both(&found, found.assigned, g_hash_table_lookup(found.exits, NULL));
   *survey = found;
   return survey;
 }
@@ -114,8 +238,8 @@ static bool find_description(const Expr *expr, void *data) {
     description->is_described |=
         expr_equal(pointer_derivation(expr->operands[0]).root, description->place);
   else if (expr->kind == EXPR_APPLY)
-    description->is_described |=
-        expr->count == 0 || expr_mentions(expr, place_holder(description->place));
+    description->is_described |= expr->count == 0 || !place_holder(description->place) ||
+                                 expr_mentions(expr, place_holder(description->place));
   return true;
 }
 

@@ -42,6 +42,19 @@ const Expr *at_call(Arena *arena, const Expr *expr, const Stmt *call) {
                         (const Expr *const *)call->arguments->pdata);
 }
 
+// Each gets binders of its own, so that two of them can stand under one quantifier.
+static void bind_extent(Arena *arena, Extent *extent, const GPtrArray *binders) {
+  g_autoptr(GHashTable) renamed = g_hash_table_new(NULL, NULL);
+  extent->binders = extent->binders ? extent->binders : arena_list(arena);
+  FOR_EACH(const Variable, binder, binders) {
+    Variable *own = variable_new(arena, binder->name, binder->type, VARIABLE_BOUND, binder->range);
+    list_add(extent->binders, own);
+    g_hash_table_insert(renamed, (void *)binder, expr_variable(arena, own));
+  }
+  extent->guard = expr_substitute(arena, extent->guard, renamed);
+  extent->pointers = expr_substitute(arena, extent->pointers, renamed);
+}
+
 static void find_extents(Lowering *lowering, const Expr *predicate, const Expr *guard,
                          const Variable *parameter, GArray *extents, unsigned depth) {
   enum { DEEPEST_DEFINITION = 4 };
@@ -49,7 +62,12 @@ static void find_extents(Lowering *lowering, const Expr *predicate, const Expr *
   if (predicate->kind == EXPR_VALID || predicate->kind == EXPR_VALID_READ) {
     if (!parameter || based_on(predicate->operands[0]) == parameter)
       g_array_append_val(extents,
-                         ((Extent){guard, predicate->operands[0], predicate->kind == EXPR_VALID}));
+                         ((Extent){guard, predicate->operands[0], predicate->kind == EXPR_VALID, NULL}));
+  } else if (predicate->kind == EXPR_FORALL) {
+    unsigned first = extents->len;
+    find_extents(lowering, predicate->operands[0], guard, parameter, extents, depth);
+    for (unsigned i = first; i < extents->len; i++)
+      bind_extent(lowering->arena, &g_array_index(extents, Extent, i), predicate->binders);
   } else if (predicate->kind == EXPR_IMPLIES) {
     find_extents(lowering, predicate->operands[1], c_both(lowering, guard, predicate->operands[0]),
                  parameter, extents, depth);
@@ -68,12 +86,26 @@ static void find_extents(Lowering *lowering, const Expr *predicate, const Expr *
   }
 }
 
-GArray *extents_of(Lowering *lowering, const Function *function, const Variable *parameter) {
-  GArray *extents = g_array_new(false, false, sizeof(Extent));
+static void add_extents(Lowering *lowering, const Function *function, const Variable *parameter,
+                        bool are_quantified, GArray *chosen) {
+  g_autoptr(GArray) extents = g_array_new(false, false, sizeof(Extent));
   FOR_EACH(const Clause, clause, function->contract ? function->contract->requires : NULL)
     find_extents(lowering, clause->predicate, expr_boolean(lowering->arena, true), parameter,
                  extents, 0);
+  for (unsigned i = 0; i < extents->len; i++)
+    if ((g_array_index(extents, Extent, i).binders != NULL) == are_quantified)
+      g_array_append_val(chosen, g_array_index(extents, Extent, i));
+}
+
+GArray *extents_of(Lowering *lowering, const Function *function, const Variable *parameter) {
+  GArray *extents = g_array_new(false, false, sizeof(Extent));
+  add_extents(lowering, function, parameter, false, extents);
   return extents;
+}
+
+void extents_add_quantified(Lowering *lowering, const Function *function, const Variable *parameter,
+                            GArray *extents) {
+  add_extents(lowering, function, parameter, true, extents);
 }
 
 // Whether the expression's value follows from the arguments alone.
@@ -135,7 +167,7 @@ const Expr *place_address(Lowering *lowering, const Expr *place) {
 const Expr *place_can_be_read(Lowering *lowering, const Expr *place) {
   Arena *arena = lowering->arena;
   const Expr *is_set = expr_unary(arena, EXPR_IS_SET, type_boolean(), place);
-  if (place_variable(place))
+  if (place_variable(place) && place_holder(place))
     return is_set;
   return c_both(lowering,
                 expr_unary(arena, EXPR_VALID_READ, type_boolean(), place_address(lowering, place)),
@@ -148,8 +180,12 @@ static const Expr *without_round_trip(const Expr *expr, void *arena) {
              : NULL;
 }
 
+const Expr *place_simplified(Arena *arena, const Expr *place) {
+  return expr_rewrite(arena, place, without_round_trip, arena);
+}
+
 const Expr *place_at_call(Arena *arena, const Expr *place, const Stmt *call) {
-  return expr_rewrite(arena, at_call(arena, place, call), without_round_trip, arena);
+  return place_simplified(arena, at_call(arena, place, call));
 }
 
 const Expr *any_member(Lowering *lowering, const Expr *set, Indexes *chosen) {

@@ -7,11 +7,15 @@
 typedef struct {
   const Expr *guard, *pointers;
   bool is_written;
+  GPtrArray *binders; // Variable: it stands for all values of these. May be NULL.
 } Extent;
 
 // Extent: those that are based on the parameter, or all if it is NULL. Empty if the contract does
 // not say. The caller frees it.
 GArray *extents_of(Lowering *lowering, const Function *function, const Variable *parameter);
+// Adds those that stand under \forall.
+void extents_add_quantified(Lowering *lowering, const Function *function, const Variable *parameter,
+                            GArray *extents);
 // `expr`, from the callee's precondition, in terms of the call's arguments.
 const Expr *at_call(Arena *arena, const Expr *expr, const Stmt *call);
 // A pointer that the callee ensures its result may be, as it is before the call. NULL if none.
@@ -25,6 +29,8 @@ const Variable *place_holder(const Expr *place);
 const Expr *place_address(Lowering *lowering, const Expr *place);
 // That the scalar is there, and has a value.
 const Expr *place_can_be_read(Lowering *lowering, const Expr *place);
+// With x for each *&x.
+const Expr *place_simplified(Arena *arena, const Expr *place);
 // Like at_call, for an lvalue.
 const Expr *place_at_call(Arena *arena, const Expr *place, const Stmt *call);
 

@@ -38,11 +38,12 @@ struct Restriction {
   GPtrArray *held;     // Held
   GHashTable *lent;    // Function to the list of Held that its calls can name
   GPtrArray *borrowed; // Held: those of the inlined callees
+  GHashTable *loaded;  // Function to the list of Held: the other pointers in memory that it follows
 };
 
 Restriction *restriction_new(Arena *arena, Placing *placing) {
   Restriction restriction = {arena, placing, arena_pointer_map(arena),
-                             .lent = arena_pointer_map(arena)};
+                             .lent = arena_pointer_map(arena), .loaded = arena_pointer_map(arena)};
   return arena_copy(arena, &restriction, sizeof restriction);
 }
 
@@ -81,10 +82,13 @@ static const Expr *held_source(const Expr *pointers) {
 // --- What calls must show ---
 
 static const Expr *pair_is_apart(Lowering *lowering, const Extent *a, const Extent *b) {
-  return a->is_written || b->is_written
-             ? implies(lowering, c_both(lowering, a->guard, b->guard),
-                       expr_test(lowering->arena, EXPR_SEPARATED, a->pointers, b->pointers))
-             : expr_boolean(lowering->arena, true);
+  Arena *arena = lowering->arena;
+  if (!a->is_written && !b->is_written)
+    return expr_boolean(arena, true);
+  const Expr *apart = implies(lowering, c_both(lowering, a->guard, b->guard),
+                              expr_test(arena, EXPR_SEPARATED, a->pointers, b->pointers));
+  apart = b->binders ? expr_quantifier(arena, EXPR_FORALL, b->binders, apart) : apart;
+  return a->binders ? expr_quantifier(arena, EXPR_FORALL, a->binders, apart) : apart;
 }
 
 // `other` is a parameter or a global.
@@ -96,15 +100,17 @@ static const Expr *extents_are_apart(Lowering *lowering, const Function *functio
   g_autoptr(GArray) seconds = extents_of(lowering, function, other);
   if (other->kind == VARIABLE_GLOBAL) {
     second = expr_unary(arena, EXPR_ADDRESS, c_pointer_to(lowering->loader, other->type), second);
-    g_array_append_val(seconds, ((Extent){all, second, true}));
+    g_array_append_val(seconds, ((Extent){all, second, true, NULL}));
   }
   if (!firsts->len && other->kind == VARIABLE_GLOBAL)
-    g_array_append_val(firsts, ((Extent){all, expr_variable(arena, pointer), true}));
+    g_array_append_val(firsts, ((Extent){all, expr_variable(arena, pointer), true, NULL}));
   if (!firsts->len || !seconds->len) {
     const Expr *first = expr_variable(arena, pointer);
     return implies(lowering, c_as_condition(lowering, first),
                    in_other_blocks(lowering, first, second));
   }
+  extents_add_quantified(lowering, function, pointer, firsts);
+  extents_add_quantified(lowering, function, other, seconds);
   for (unsigned i = 0; i < firsts->len * seconds->len; i++) {
     const Extent *a = &g_array_index(firsts, Extent, i / seconds->len);
     const Extent *b = &g_array_index(seconds, Extent, i % seconds->len);
@@ -184,6 +190,7 @@ static void demand_of_loaded(Lowering *lowering, GPtrArray *demands, const Funct
   Arena *arena = lowering->arena;
   g_autoptr(GArray) own = extents_of(lowering, function, pointer);
   g_autoptr(GArray) all = extents_of(lowering, function, NULL);
+  extents_add_quantified(lowering, function, pointer, own);
   for (unsigned i = 0; i < own->len * all->len; i++) {
     const Extent *a = &g_array_index(own, Extent, i / all->len);
     const Extent *b = &g_array_index(all, Extent, i % all->len);
@@ -227,9 +234,10 @@ static const GPtrArray *demands_of(Restriction *restriction, const Function *fun
     if (!pointer->is_restrict)
       continue;
     unsigned uses = origins_argument_uses(origins, function, i);
-    for (unsigned k = 0; k < parameters->len && !function_is_inlined(function); k++) {
+    for (unsigned k = 0; k < parameters->len; k++) {
       const Variable *other = parameters->pdata[k];
-      if (other->type->kind == TYPE_POINTER && !(other->is_restrict && k <= i) &&
+      bool are_watched = function_is_inlined(function) && !pointer->in_memory && !other->in_memory;
+      if (other->type->kind == TYPE_POINTER && !are_watched && !(other->is_restrict && k <= i) &&
           may_conflict(uses, origins_argument_uses(origins, function, k)))
         add_demand(restriction, demands, function, pointer, other);
     }
@@ -506,6 +514,14 @@ static bool must_miss_local(const Restriction *restriction, const Expr *pointer,
   }
   if (!(origin.flags & FROM_ELSEWHERE))
     return own->kind == VARIABLE_LOCAL;
+  const Variable *global = based_on(pointer);
+  const Lowering *lowering = &restriction->placing->lowering;
+  Footprint by_name = lowering->function->interface->effects.writes;
+  by_name.pointees = false;
+  if (own->kind == VARIABLE_PARAMETER && global && global->kind == VARIABLE_GLOBAL &&
+      !global->is_restrict &&
+      !footprint_touches(lowering->loader->program, &by_name, global))
+    return true; // it is older than the parameter
   // It may have gone through memory, a number or the library.
   unsigned hiding = USE_KEEP | (origin.flags & FROM_CONVERSION ? USE_EXAMINE : 0);
   return !(origins_uses(origins, own) & hiding) && !(origin.flags & FROM_RESTRICT);
@@ -515,13 +531,7 @@ static bool has_rivals(const Restriction *restriction) {
   return restriction->held->len || restriction->borrowed->len || restriction->watched->len;
 }
 
-static void check_plain_access(Restriction *restriction, PlainAccess access) {
-  for (unsigned i = 0; i < 2; i++) {
-    FOR_EACH(const Held, held, i ? restriction->borrowed : restriction->held) {
-      if (must_miss(restriction, access.pointer, held))
-        check_misses(restriction, held, access);
-    }
-  }
+static void check_misses_watched(Restriction *restriction, PlainAccess access) {
   FOR_EACH(const Variable, own, restriction->watched) {
     if (own->is_restrict && must_miss_local(restriction, access.pointer, own))
       check_misses(restriction,
@@ -529,6 +539,16 @@ static void check_plain_access(Restriction *restriction, PlainAccess access) {
                            origins_uses(restriction->placing->origins, own)},
                    access);
   }
+}
+
+static void check_plain_access(Restriction *restriction, PlainAccess access) {
+  for (unsigned i = 0; i < 2; i++) {
+    FOR_EACH(const Held, held, i ? restriction->borrowed : restriction->held) {
+      if (must_miss(restriction, access.pointer, held))
+        check_misses(restriction, held, access);
+    }
+  }
+  check_misses_watched(restriction, access);
 }
 
 typedef struct {
@@ -575,6 +595,72 @@ static void check_other_held(Restriction *restriction, const GPtrArray *lent,
           lowering, CHECK_ALIASING,
           implies(lowering, are_there, in_other_blocks(lowering, own->place, other->place)), range,
           apart_text(arena, expr_print(arena, own->place), expr_print(arena, other->place)));
+    }
+  }
+}
+
+static GPtrArray *loaded_at_call(Restriction *restriction, const Stmt *call);
+
+static void add_loaded(const HeldSearch *search, const Expr *pointer, unsigned uses) {
+  PointerDerivation from = pointer_derivation(pointer);
+  const Variable *holder = from.is_object ? NULL : place_holder(from.root);
+  if (holder && uses && from.root->type->kind == TYPE_POINTER && !is_held_restrict(from.root) &&
+      (holder->kind == VARIABLE_GLOBAL || (holder->kind == VARIABLE_PARAMETER &&
+                                           !holder->is_assigned && from.root->kind != EXPR_VARIABLE)))
+    add_held(search->restriction->arena, search->own, from.root, uses);
+}
+
+static bool find_loaded(const Stmt *stmt, void *data) {
+  const HeldSearch *search = data;
+  Origins *origins = search->restriction->placing->origins;
+  const Expr *access = checked_access(stmt);
+  if (access)
+    add_loaded(search, access->operands[0], access->kind == EXPR_VALID ? USE_WRITE : USE_READ);
+  if (stmt->kind == STMT_ASSIGN && stmt->target->kind == EXPR_VARIABLE)
+    add_loaded(search, stmt->value,
+               origins_uses(origins, stmt->target->variable) & (USE_READ | USE_WRITE));
+  if (stmt->kind != STMT_CALL)
+    return true;
+  for (unsigned i = 0; i < MIN(stmt->arguments->len, stmt->callee->parameters->len); i++)
+    add_loaded(search, stmt->arguments->pdata[i],
+               origins_argument_uses(origins, stmt->callee, i) & (USE_READ | USE_WRITE));
+  const GPtrArray *inner = loaded_at_call(search->restriction, stmt);
+  FOR_EACH(const Held, held, inner)
+    add_loaded(search, held->place, held->uses);
+  return true;
+}
+
+// Held: the plain pointers in memory that the callee follows, in terms of the arguments.
+static GPtrArray *loaded_at_call(Restriction *restriction, const Stmt *call) {
+  const Function *callee = call->callee;
+  GPtrArray *all = g_hash_table_lookup(restriction->loaded, callee);
+  if (!all) {
+    GPtrArray *found = arena_list(restriction->arena);
+    // A recursion finds nothing there.
+    g_hash_table_insert(restriction->loaded, (void *)callee, arena_list(restriction->arena));
+    stmt_walk(callee->is_library ? NULL : callee->body, find_loaded,
+              &(HeldSearch){restriction, found, NULL});
+    g_hash_table_insert(restriction->loaded, (void *)callee, all = found);
+  }
+  GPtrArray *named = arena_list(restriction->arena);
+  FOR_EACH(const Held, held, all)
+    add_held(restriction->arena, named,
+             place_at_call(restriction->placing->lowering.arena, held->place, call), held->uses);
+  return named;
+}
+
+static void check_loaded_at_call(Restriction *restriction, const Stmt *call) {
+  Lowering *lowering = &restriction->placing->lowering;
+  const GPtrArray *loaded = restriction->watched->len ? loaded_at_call(restriction, call) : NULL;
+  FOR_EACH(const Held, held, loaded) {
+    GPtrArray *outer = begin_capture(lowering);
+    check_misses_watched(restriction, (PlainAccess){held->place, held->uses, false, call->range});
+    GPtrArray *checks = end_capture(lowering, outer);
+    const Expr *is_there =
+        c_both(lowering, place_can_be_read(lowering, held->place), c_as_condition(lowering, held->place));
+    FOR_EACH(const Stmt, check, checks) {
+      ((Clause *)check->clause)->predicate = implies(lowering, is_there, check->clause->predicate);
+      list_add(lowering->out, check);
     }
   }
 }
@@ -688,6 +774,7 @@ void restrict_before(Restriction *restriction, const Stmt *stmt) {
   if (stmt->kind == STMT_CALL) {
     check_call(restriction, stmt);
     check_held_at_call(restriction, stmt);
+    check_loaded_at_call(restriction, stmt);
   }
   if (has_rivals(restriction))
     accesses_of_statement(stmt,

@@ -56,23 +56,57 @@ void note_spellings(Loader *loader, const Variable *variable, ClangType type) {
     acsl_note_spelling(loader->acsl, variable, ctype_spelling(ctype_unqualified(type)));
 }
 
+static bool is_thread_local(Cursor declaration) {
+  return g_regex_match_simple("^[^=\"]*\\b(__thread|_Thread_local|thread_local)\\b",
+                              cursor_printed_head(declaration), G_REGEX_RAW, 0);
+}
+
+bool is_stored_otherwise(Loader *loader, const Variable *global, Cursor declaration,
+                         Cursor definition) {
+  if (cursor_tree(declaration) == cursor_tree(definition))
+    return false;
+  uint64_t asked = cursor_has_attributes(declaration) ? written_alignment(loader, declaration) : 0;
+  return (asked != ANY_ALIGNMENT && asked > MAX(global->alignment, global->type->align)) ||
+         is_thread_local(declaration) != is_thread_local(definition);
+}
+
+// The parameter's part of its function's type, as clang spells that. The caller frees it.
+static char *spelled_in_function(Cursor parameter) {
+  Cursor function = cursor_semantic_parent(parameter);
+  int index = cursor_argument_count(function) - 1;
+  while (index >= 0 && !cursor_equal(cursor_argument(function, index), parameter))
+    index--;
+  const char *start = index < 0 ? NULL : strchr(ctype_spelling(cursor_type(function)), '(');
+  while (start && (start[1] == '*' || g_str_has_prefix(start, "(unnamed ")))
+    start = strchr(start + 1, '(');
+  int depth = 0;
+  for (const char *at = start; at && *at; at++) {
+    depth += (*at == '(') - (*at == ')');
+    if (depth > 1 || (depth == 1 && *at != ','))
+      continue;
+    if (index-- == 0)
+      return g_strndup(start, at - start);
+    start = at;
+  }
+  return NULL;
+}
+
+// Libclang gives such a parameter the type of the array, which lacks them. Only the type of its
+// function shows the pointer that it stands for.
+bool has_in_brackets(Cursor parameter, const char *qualifier) {
+  g_autofree char *spelled = spelled_in_function(parameter);
+  if (!spelled)
+    return strstr(ctype_spelling(cursor_type(parameter)), qualifier);
+  g_autofree char *pattern = g_strdup_printf("^[^)]*\\*[\\w ]*%s[\\w ]*(\\)|$)", qualifier);
+  return g_regex_match_simple(pattern, spelled, G_REGEX_RAW, 0);
+}
+
 void read_qualifiers(Loader *loader, Variable *variable, Cursor declaration) {
-  Arena *arena = reader_arena(loader->reader);
   ClangType written = cursor_type(declaration), type = ctype_canonical(written);
   note_spellings(loader, variable, written);
   if (variable->type->kind == TYPE_POINTER) {
-    // A parameter that is written as an array has its qualifiers in the brackets, which clang
-    // does not always print.
     bool is_array = is_array_type(type);
-    const char *brackets =
-        is_array
-            ? strchr(range_text(arena, reader_range(loader->reader, cursor_extent(declaration))),
-                     '[')
-            : NULL;
-    variable->is_restrict =
-        is_array ? brackets && g_regex_match_simple("\\b_*restrict_*\\b", brackets,
-                                                    G_REGEX_CASELESS | G_REGEX_RAW, 0)
-                 : ctype_is_restrict(type);
+    variable->is_restrict = is_array ? has_in_brackets(declaration, "restrict") : ctype_is_restrict(type);
     if (type.kind == CXType_ConstantArray)
       variable->declared_length = (uint64_t)ctype_length(type);
     variable->points_to_const = ctype_is_const(is_array ? type : ctype_pointee(type));

@@ -53,12 +53,16 @@ const Expr *variable_size(Lowering *lowering, ClangType type, Range range) {
              : NULL;
 }
 
+void check_positive_length(Lowering *lowering, const Expr *length, Range range) {
+  emit_check(lowering, GOAL_MEMORY,
+             c_compare(lowering, EXPR_LESS, c_small_at(lowering, 0, range), length), range,
+             "the length of the array is positive");
+}
+
 static void keep_length(Lowering *lowering, ClangType type, const Node *written, bool is_binding) {
   const Expr *value = lower_value(lowering, written), *length = length_of(lowering, type);
   if (is_binding)
-    emit_check(lowering, GOAL_MEMORY,
-               c_compare(lowering, EXPR_LESS, c_small_at(lowering, 0, written->range), value),
-               written->range, "the length of the array is positive");
+    check_positive_length(lowering, value, written->range);
   // A goto loop that is lowered twice has one scope.
   if (value->kind == EXPR_INTEGER)
     length = value;
@@ -112,6 +116,8 @@ void emit_automatic_block(Lowering *lowering, Scope *scope, const Node *declarat
 
 void lower_variable_array(Lowering *lowering, const Node *node, Variable *array) {
   ClangType type = node_type(node);
+  if (array->read_only) // nothing can give it a value
+    c_mark_unsupported(lowering, node->range, "a const array of variable length");
   array->type = c_pointer_to(lowering->loader, lower_type(lowering->loader, fixed_part(type)));
   array->in_memory = array->read_only = false;
   const Expr *bytes = variable_size(lowering, type, node->range);

@@ -25,3 +25,4 @@ const Expr *variable_row(Lowering *lowering, const Node *node, const Expr *base,
 void check_converted_rows(Lowering *lowering, const Node *conversion);
 void check_passed_rows(Lowering *lowering, const Node *call, Cursor callee,
                        const GPtrArray *arguments);
+void check_positive_length(Lowering *lowering, const Expr *length, Range range);

@@ -96,6 +96,8 @@ static const Expr *lower_compare_exchange(const Operation *operation) {
   Range range = operation->node->range;
   check_order(operation, FAILURE_ORDER, false);
   const Expr *expected = pointee(operation, VALUE);
+  // The machine may write the object even if the exchange fails.
+  check_writable(lowering, operation->object, operation->operands[OBJECT].node);
   const Expr *found = load(operation, OBJECT, operation->object);
   const Expr *succeeds = c_compare(lowering, EXPR_EQUAL, found, load(operation, VALUE, expected));
   const Expr *is_weak = operation->count > IS_WEAK

@@ -352,7 +352,7 @@ static void match_call(Lowering *lowering, Stmt *call) {
       call->callee = callee = with_parameters_for(lowering, call);
   const Passed *passed = passed_in(lowering->loader, call);
   unsigned named = named_parameter_count(callee);
-  bool matches = call->arguments->len >= named && callee_takes(callee, passed);
+  bool matches = call->arguments->len >= named && callee_takes(lowering->loader, callee, passed);
   for (unsigned i = 0; matches && i < named; i++) {
     const Type *type = ((const Variable *)callee->parameters->pdata[i])->type;
     const Expr *argument = call->arguments->pdata[i];

@@ -2,19 +2,34 @@
 
 #include "core/derivation.h"
 #include "front/c/link/types.h"
+#include "front/c/lower/arrays.h"
 #include "front/c/lower/emit.h"
 #include "front/c/lower/expressions.h"
 #include "front/c/lower/operators.h"
 #include "front/c/lower/places.h"
 #include "front/c/lower/values.h"
 
+static unsigned count_lengths(ClangType type) {
+  if (type.kind == CXType_Pointer)
+    return count_lengths(ctype_pointee(type));
+  return is_array_type(type)
+             ? (type.kind != CXType_IncompleteArray) + count_lengths(ctype_element(type))
+             : 0;
+}
+
 void lower_lengths(Lowering *lowering, Cursor holder, bool has_value) {
   Loader *loader = lowering->loader;
   const GPtrArray *lengths = node_read_lengths(loader->reader, holder, loader->diagnostics);
+  // Otherwise one of them may be the operand of a typeof. A parameter's first length binds nothing.
+  bool must_be_positive =
+      holder.kind != CXCursor_ParmDecl &&
+      count_lengths(ctype_canonical(cursor_type(holder))) + has_value == lengths->len;
   for (unsigned i = 0; i + has_value < lengths->len; i++) {
     const Node *length = lengths->pdata[i];
     if (length->has_effects) // C does not say when they happen
       c_mark_unsupported(lowering, length->range, "an effect in the length of a type");
+    else if (must_be_positive && c_type_of(lowering, length)->kind == TYPE_INT)
+      check_positive_length(lowering, lower_value(lowering, length), length->range);
     else
       lower_effects(lowering, length);
   }

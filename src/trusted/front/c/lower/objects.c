@@ -148,6 +148,7 @@ bool c_is_declared_otherwise(Loader *loader, const Variable *global, Cursor ment
   bool is_volatile = has_qualifier(type, ctype_is_volatile);
   // The compiler believes the declaration, so it must promise no more than the object keeps.
   if ((item && item->cursor.kind == CXCursor_FunctionDecl) ||
+      (item && is_stored_otherwise(loader, global, cursor_referenced(mention), item->cursor)) ||
       (global->is_volatile && !is_volatile) ||
       (!is_volatile && !global->read_only && has_qualifier(type, ctype_is_const)))
     return true;

@@ -91,6 +91,11 @@ static const Expr *to_integer(Lowering *lowering, const Expr *value, const Type 
     return condition->kind == EXPR_BOOLEAN ? c_as_number(lowering, condition)
                                            : implicit_cast(lowering, condition, type, range);
   }
+  // Clang converts a float to the declared type of a bit-field, and C to the field's own width.
+  if (type->bits < value->type->bits && type->size == value->type->size &&
+      value->kind == EXPR_CAST && value->is_implicit && value->type->kind == TYPE_INT &&
+      value->operands[0]->type->kind == TYPE_FLOAT)
+    value = value->operands[0];
   switch (value->type->kind) {
   case TYPE_INT:
   case TYPE_INTEGER:
@@ -101,7 +106,7 @@ static const Expr *to_integer(Lowering *lowering, const Expr *value, const Type 
     return c_wrap(lowering, value, type, range);
   case TYPE_FLOAT:
     emit_check(lowering, GOAL_OVERFLOW, truncates_into(lowering, value, type), range,
-               must_fit(lowering, "the converted value", type));
+               type->bits < 8 * type->size ? arena_printf(lowering->arena, "the converted value fits in %u bits", type->bits) : must_fit(lowering, "the converted value", type));
     return implicit_cast(lowering, value, type, range);
   case TYPE_POINTER:
     if (offset_from_null(value) >= 0)

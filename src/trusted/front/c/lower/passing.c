@@ -26,7 +26,17 @@ const Passed *types_passed(Lowering *lowering, const Node *call) {
   return arena_copy(lowering->arena, &passed, sizeof passed);
 }
 
-bool callee_takes(const Function *callee, const Passed *types) {
+static bool is_defined_variadic(const Loader *loader, const Function *function) {
+  const Item *item = function->is_static || function->is_library
+                         ? NULL
+                         : g_hash_table_lookup(loader->definitions, function->name);
+  ClangType type = item ? ctype_canonical(cursor_type(item->cursor)) : (ClangType){0};
+  return type.kind == CXType_FunctionProto && ctype_is_variadic(type);
+}
+
+bool callee_takes(const Loader *loader, const Function *callee, const Passed *types) {
+  if (types && !types->rest && is_defined_variadic(loader, callee))
+    return false;
   if (named_parameter_count(callee) < callee->parameters->len && !(types && types->rest))
     return false;
   if (!types || (!callee->body && !callee->contract))

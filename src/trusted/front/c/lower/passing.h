@@ -12,4 +12,4 @@ typedef struct {
 
 const Passed *types_passed(Lowering *lowering, const Node *call);
 // `types` is NULL for a call that lowering has made up.
-bool callee_takes(const Function *callee, const Passed *types);
+bool callee_takes(const Loader *loader, const Function *callee, const Passed *types);
