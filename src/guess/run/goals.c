@@ -28,18 +28,20 @@ static bool settle_doubt(Machine *machine) {
 static bool is_dangling(const Scope *scope, const Expr *value) {
   Arena *arena = scope->machine->arena;
   return value->type->kind == TYPE_POINTER &&
-         concrete_is(evaluate(scope, expr_unary(arena, EXPR_HAS_DIED, type_boolean(), value)), true);
+         concrete_is(evaluate(scope, expr_unary(arena, EXPR_HAS_DIED, type_boolean(), value)),
+                     true);
 }
 
 // Only the operands that C evaluates count.
 static bool tests_dangling(const Scope *scope, const Expr *expr) {
-  bool is_test = expr_is(expr, TRAIT_COMPARISON) ||
-                 (expr->kind == EXPR_CAST && expr->type->kind == TYPE_INT);
+  bool is_test =
+      expr_is(expr, TRAIT_COMPARISON) || (expr->kind == EXPR_CAST && expr->type->kind == TYPE_INT);
   bool is_choice = expr->kind == EXPR_CONDITIONAL;
   for (unsigned i = 0; i < expr->count; i++) {
     const Expr *operand = expr->operands[i];
     if (i > 0 && (is_choice || expr->kind == EXPR_AND || expr->kind == EXPR_OR) &&
-        !concrete_is(evaluate(scope, expr->operands[0]), is_choice ? i == 1 : expr->kind == EXPR_AND))
+        !concrete_is(evaluate(scope, expr->operands[0]),
+                     is_choice ? i == 1 : expr->kind == EXPR_AND))
       continue;
     if (tests_dangling(scope, operand) || (is_test && is_dangling(scope, operand)))
       return true;

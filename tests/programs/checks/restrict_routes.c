@@ -12,6 +12,7 @@
 // expect: quantified_misses proved
 // expect: macro_meets bug memory
 // expect: macro_misses proved
+// expect: declared_meets bug memory
 // expect: writes_const_parameter bug memory
 // expect: writes_plain_parameter proved
 int *shared, *kept;
@@ -47,6 +48,10 @@ int quantified_misses(void) { int x[3] = {0}; return set_second(x, x + 2); }
 static int in_rows(int (*f)(int, int), int a[ALONE][1], int *b) { a[0][0] = 1; return *b; }
 int macro_meets(void) { int x[1][1]; return in_rows(0, x, x[0]); }
 int macro_misses(void) { int x[1][1], y = 0; return in_rows(0, x, &y); }
+
+static int declared(int *, int *);
+static int declared(int a[restrict], int *b) { *a = 1; return *b; }
+int declared_meets(void) { int x; return declared(&x, &x); }
 
 static void fixed(int a[const]) { *(int **)&a = 0; }
 static void movable(const int a[], int *const b[]) { a++; b++; }

@@ -61,8 +61,8 @@ static void find_extents(Lowering *lowering, const Expr *predicate, const Expr *
   const LogicFunction *applied = predicate->kind == EXPR_APPLY ? predicate->logic_function : NULL;
   if (predicate->kind == EXPR_VALID || predicate->kind == EXPR_VALID_READ) {
     if (!parameter || based_on(predicate->operands[0]) == parameter)
-      g_array_append_val(extents,
-                         ((Extent){guard, predicate->operands[0], predicate->kind == EXPR_VALID, NULL}));
+      g_array_append_val(
+          extents, ((Extent){guard, predicate->operands[0], predicate->kind == EXPR_VALID, NULL}));
   } else if (predicate->kind == EXPR_FORALL) {
     unsigned first = extents->len;
     find_extents(lowering, predicate->operands[0], guard, parameter, extents, depth);

@@ -519,8 +519,7 @@ static bool must_miss_local(const Restriction *restriction, const Expr *pointer,
   Footprint by_name = lowering->function->interface->effects.writes;
   by_name.pointees = false;
   if (own->kind == VARIABLE_PARAMETER && global && global->kind == VARIABLE_GLOBAL &&
-      !global->is_restrict &&
-      !footprint_touches(lowering->loader->program, &by_name, global))
+      !global->is_restrict && !footprint_touches(lowering->loader->program, &by_name, global))
     return true; // it is older than the parameter
   // It may have gone through memory, a number or the library.
   unsigned hiding = USE_KEEP | (origin.flags & FROM_CONVERSION ? USE_EXAMINE : 0);
@@ -605,8 +604,9 @@ static void add_loaded(const HeldSearch *search, const Expr *pointer, unsigned u
   PointerDerivation from = pointer_derivation(pointer);
   const Variable *holder = from.is_object ? NULL : place_holder(from.root);
   if (holder && uses && from.root->type->kind == TYPE_POINTER && !is_held_restrict(from.root) &&
-      (holder->kind == VARIABLE_GLOBAL || (holder->kind == VARIABLE_PARAMETER &&
-                                           !holder->is_assigned && from.root->kind != EXPR_VARIABLE)))
+      (holder->kind == VARIABLE_GLOBAL ||
+       (holder->kind == VARIABLE_PARAMETER && !holder->is_assigned &&
+        from.root->kind != EXPR_VARIABLE)))
     add_held(search->restriction->arena, search->own, from.root, uses);
 }
 
@@ -656,8 +656,8 @@ static void check_loaded_at_call(Restriction *restriction, const Stmt *call) {
     GPtrArray *outer = begin_capture(lowering);
     check_misses_watched(restriction, (PlainAccess){held->place, held->uses, false, call->range});
     GPtrArray *checks = end_capture(lowering, outer);
-    const Expr *is_there =
-        c_both(lowering, place_can_be_read(lowering, held->place), c_as_condition(lowering, held->place));
+    const Expr *is_there = c_both(lowering, place_can_be_read(lowering, held->place),
+                                  c_as_condition(lowering, held->place));
     FOR_EACH(const Stmt, check, checks) {
       ((Clause *)check->clause)->predicate = implies(lowering, is_there, check->clause->predicate);
       list_add(lowering->out, check);

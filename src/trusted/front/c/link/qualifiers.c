@@ -91,12 +91,18 @@ static char *spelled_in_function(Cursor parameter) {
   return NULL;
 }
 
-// Libclang gives such a parameter the type of the array, which lacks them. Only the type of its
-// function shows the pointer that it stands for.
-bool has_in_brackets(Cursor parameter, const char *qualifier) {
+// Libclang gives such a parameter the type of the array, which lacks them. The text shows them,
+// and so does the type of its function, even behind a macro, unless an earlier prototype gave that.
+bool has_in_brackets(Loader *loader, Cursor parameter, const char *qualifier) {
+  Range range = reader_range(loader->reader, cursor_extent(parameter));
+  g_autofree char *written = g_strdup_printf("\\[[\\w\\s]*\\b_*%s_*\\b", qualifier);
+  // A macro named RESTRICT is taken to be that, which can only add checks.
+  GRegexCompileFlags flags = G_REGEX_RAW | (g_str_equal(qualifier, "const") ? 0 : G_REGEX_CASELESS);
+  if (g_regex_match_simple(written, range_text(reader_arena(loader->reader), range), flags, 0))
+    return true;
   g_autofree char *spelled = spelled_in_function(parameter);
   if (!spelled)
-    return strstr(ctype_spelling(cursor_type(parameter)), qualifier);
+    return false;
   g_autofree char *pattern = g_strdup_printf("^[^)]*\\*[\\w ]*%s[\\w ]*(\\)|$)", qualifier);
   return g_regex_match_simple(pattern, spelled, G_REGEX_RAW, 0);
 }
@@ -106,7 +112,8 @@ void read_qualifiers(Loader *loader, Variable *variable, Cursor declaration) {
   note_spellings(loader, variable, written);
   if (variable->type->kind == TYPE_POINTER) {
     bool is_array = is_array_type(type);
-    variable->is_restrict = is_array ? has_in_brackets(declaration, "restrict") : ctype_is_restrict(type);
+    variable->is_restrict =
+        is_array ? has_in_brackets(loader, declaration, "restrict") : ctype_is_restrict(type);
     if (type.kind == CXType_ConstantArray)
       variable->declared_length = (uint64_t)ctype_length(type);
     variable->points_to_const = ctype_is_const(is_array ? type : ctype_pointee(type));

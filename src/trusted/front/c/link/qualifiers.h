@@ -11,4 +11,4 @@ bool is_stored_otherwise(Loader *loader, const Variable *global, Cursor declarat
 // Tells the annotations by which names its declared `type` goes.
 void note_spellings(Loader *loader, const Variable *variable, ClangType type);
 // Of a parameter that is written as an array, as in `a[const]`.
-bool has_in_brackets(Cursor parameter, const char *qualifier);
+bool has_in_brackets(Loader *loader, Cursor parameter, const char *qualifier);

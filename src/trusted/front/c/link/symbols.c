@@ -50,7 +50,8 @@ void adopt_signature(Loader *loader, Function *function, Cursor declaration) {
       read_qualifiers(loader, parameter, cursor);
     ClangType written = ctype_canonical(cursor_type(cursor));
     if (!function->body && cursor_is_definition(declaration))
-      parameter->read_only = is_array_type(written) ? has_in_brackets(cursor, "const") : ctype_is_const(written);
+      parameter->read_only = is_array_type(written) ? has_in_brackets(loader, cursor, "const")
+                                                    : ctype_is_const(written);
     parameter->is_ghost = reader_is_ghost(loader->reader, cursor_location(cursor));
     if (parameter->is_ghost && reader_has_ghost_qualifier(loader->reader, cursor))
       g_hash_table_add(loader->ghost_pointers, parameter);

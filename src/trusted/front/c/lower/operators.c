@@ -105,8 +105,11 @@ static const Expr *to_integer(Lowering *lowering, const Expr *value, const Type 
     }
     return c_wrap(lowering, value, type, range);
   case TYPE_FLOAT:
-    emit_check(lowering, GOAL_OVERFLOW, truncates_into(lowering, value, type), range,
-               type->bits < 8 * type->size ? arena_printf(lowering->arena, "the converted value fits in %u bits", type->bits) : must_fit(lowering, "the converted value", type));
+    emit_check(
+        lowering, GOAL_OVERFLOW, truncates_into(lowering, value, type), range,
+        type->bits < 8 * type->size
+            ? arena_printf(lowering->arena, "the converted value fits in %u bits", type->bits)
+            : must_fit(lowering, "the converted value", type));
     return implicit_cast(lowering, value, type, range);
   case TYPE_POINTER:
     if (offset_from_null(value) >= 0)
