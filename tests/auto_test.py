@@ -241,6 +241,30 @@ int number_unknown(const char *text, unsigned size) { return size ? atoi(text) :
 int halve_bug(int n) { n /= 2; assert(n < 9); return n; }
 """
 
+OFFSETS = """
+#include <string.h>
+void place_unknown(char *to, size_t room, size_t at, size_t n) {
+  if (n <= room) memset(to + at, 0, n);
+}
+void place_proved(char *to, size_t room, size_t at, size_t n) {
+  if (at <= room && n <= room - at) memset(to + at, 0, n);
+}
+void wipe_unknown(void *all, size_t count, size_t size) {
+  memset((char *)all + count * size, 0, size);
+}
+void wipe_proved(void *all, size_t count, size_t size) { memset(all, 0, count * size); }
+int peek_unknown(const char *text, size_t at) { return text[at] ? text[at + 2] : 0; }
+int peek_proved(const char *text, size_t at) { return text[at] ? text[at + 1] : 0; }
+"""
+
+CLEARED = """
+#include <stdlib.h>
+struct box { int *item; };
+int box_init(struct box *b) { b->item = malloc(sizeof(int)); return b->item ? 0 : -1; }
+void box_clear(struct box *b) { free(b->item); }
+void box_set(struct box *b) { *b->item = 1; }
+"""
+
 
 def twin(name):
     right, piece, fault, _ = TWINS[name]
@@ -310,6 +334,19 @@ void destroy_box(struct box *b) { free(b->cell); b->cell = 0; }
         found = verdicts(self.verify("--auto", "--timeout", "1", "a.c"))
         self.assertEqual(found, {name: name.rpartition("_")[2] for name in found})
         self.assertEqual(len(found), 17)
+
+    def test_an_untested_index_excuses_nothing_that_follows_it(self):
+        self.write("a.c", OFFSETS)
+        found = verdicts(self.verify("--auto", "--timeout", "1", "a.c"))
+        self.assertEqual(found, {name: name.rpartition("_")[2] for name in found})
+        self.assertEqual(len(found), 6)
+
+    def test_a_clear_is_no_destructor_beside_a_real_one(self):
+        for more, verdict in [("", "proved"),
+                              ("void box_destroy(struct box *b) { box_clear(b); }", "proved"),
+                              ("void box_destroy(struct box *b) { free(b->item); }", "bug")]:
+            self.write("a.c", CLEARED + more)
+            self.assertEqual(verdicts(self.verify("--auto", "a.c"))["box_set"], verdict)
 
     def test_a_helper_that_is_named_is_judged_at_its_calls(self):
         for body, verdict in [("*flag", "proved"), ("1 / *flag", "bug")]:

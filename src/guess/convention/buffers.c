@@ -4,8 +4,10 @@
 #include "analysis/leaves.h"
 #include "convention/names.h"
 #include "core/streams.h"
+#include "infer/uses.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 typedef struct {
   const Library *library;
@@ -288,6 +290,45 @@ static void pair_lengths(const Pairing *pairing) {
     share_length(pairing, number, bids);
 }
 
+// The number so many places after the pointer, if it has that kind of name.
+static const Cell *number_after(const Pairing *pairing, const Buffer *buffer, int places,
+                                NumberName name) {
+  FOR_EACH(const Cell, cell, pairing->entry->usage->cells) {
+    if (!type_is_integral(cell->type) || !is_provided(pairing->entry, cell))
+      continue;
+    int own = position_beside(pairing, buffer->pointer, cell);
+    if (own >= 0 && position_beside(pairing, cell, buffer->pointer) == own + places)
+      return name_of_number(name_of(cell)) == name ? cell : NULL;
+  }
+  return NULL;
+}
+
+// An array that is passed as to qsort does not grow because the code uses the element after its
+// last. A count that has a name of one letter, or is tested against a capacity, may be an index.
+static void limit_to_elements(const Pairing *pairing, Buffer *buffer) {
+  const Demands *demands = pairing->entry->demands;
+  const Cell *count = number_after(pairing, buffer, 1, NAMED_COUNT),
+             *size = number_after(pairing, buffer, 2, NAMED_LENGTH);
+  if (!count || !size || strlen(name_of(count)) == 1 ||
+      cells_count(cells_and(count->compared, cells_not(cells_of(count->number)))) > 0)
+    return;
+  FOR_EACH(const Use, use, buffer->uses) {
+    const Expr *last =
+        use->kind <= USE_SPAN ? demand_bound(demands, use->demand, use->index).last : NULL;
+    Affine sum = affine_of(pairing->library->arena, last);
+    for (unsigned i = 0; i < affine_count(sum) && affine_factor(sum, size->place) > 0; i++) {
+      const Expr *atom = affine_atom(sum, i);
+      if (atom->kind != EXPR_MULTIPLY || !form_has(atom, count->place) ||
+          !form_has(atom, size->place) || atom->operands[0]->count + atom->operands[1]->count > 0)
+        continue;
+      buffer->kind = BUFFER_COUNTED;
+      buffer->count = atom;
+      buffer->length = count;
+      buffer->is_uncertain = true;
+    }
+  }
+}
+
 // --- Ends ---
 
 static bool is_end_of(const Pairing *pairing, const Buffer *end, const Buffer *start) {
@@ -362,6 +403,20 @@ static bool is_string(const Pairing *pairing, const Buffer *buffer) {
                                        !sizes_by_checks(pairing->library, pairing->entry, buffer));
 }
 
+// It is read only at an index that is passed in, and at fixed distances after that.
+static bool is_read_from_index(const Buffer *buffer) {
+  bool has_start = false;
+  FOR_EACH(const Use, use, cells_count(buffer->object->offsets) == 1 ? buffer->uses : NULL) {
+    if (use->kind > USE_MOVE || affine_count(use->index) != 1 ||
+        affine_factor_at(use->index, 0) != 1 || affine_offset(use->index) < 0 ||
+        affine_atom(use->index, 0)->kind != EXPR_VARIABLE ||
+        affine_atom(use->index, 0)->variable->kind != VARIABLE_PARAMETER)
+      return false;
+    has_start |= affine_offset(use->index) == 0;
+  }
+  return has_start;
+}
+
 // Text that decides how far it is read may be a string, or a field of a fixed width. A fixed size
 // would assume the short strings away.
 static void find_string(const Pairing *pairing, Buffer *buffer) {
@@ -372,6 +427,10 @@ static void find_string(const Pairing *pairing, Buffer *buffer) {
              object->is_steered && !object->is_written && cells_count(object->offsets) == 0) {
     buffer->kind = BUFFER_STRING;
     buffer->is_uncertain = !object->meets_zero || !holds_text(buffer);
+  } else if (holds_text(buffer) && object->meets_zero && object->is_steered &&
+             !object->is_written && is_read_from_index(buffer)) {
+    buffer->kind = BUFFER_STRING;
+    buffer->is_uncertain = true;
   }
 }
 
@@ -382,6 +441,10 @@ void buffers_find(const Library *library, Entry *entry) {
       add_buffer(&pairing, cell);
   pair_ends(&pairing);
   pair_lengths(&pairing);
+  FOR_EACH(Buffer, buffer, entry->buffers)
+    if (buffer->kind == BUFFER_NEEDED && buffer->pointer->type->element->kind == TYPE_VOID &&
+        holds_bytes(buffer))
+      limit_to_elements(&pairing, buffer);
   FOR_EACH(Buffer, buffer, entry->buffers)
     if (buffer->kind == BUFFER_NEEDED && !buffer->length)
       find_string(&pairing, buffer);

@@ -230,8 +230,37 @@ static bool is_maker(const Library *library, const Family *family, const Subject
              : sets_all_that_is_read(family, subject) && !subject->cell->is_handed_on && !is_setter;
 }
 
+static bool find_own_free(const Stmt *stmt, void *found) {
+  *(bool *)found |= stmt->kind == STMT_FREE ||
+                    (stmt->kind == STMT_CALL && g_str_equal(stmt->callee->name, "free"));
+  return true;
+}
+
+// It frees what the struct holds, by itself, and leaves the struct.
+static bool is_plain_destructor(const Subject *subject) {
+  const Function *function = subject->entry->function;
+  bool frees = false;
+  stmt_walk(function->body, find_own_free, &frees);
+  if (!frees || !subject->cell || subject->cell->is_freed || function->parameters->len != 1 ||
+      !name_says_destroy(function->name) || name_says_finish(function->name))
+    return false;
+  FOR_EACH(const Cell, cell, subject->entry->usage->cells)
+    if (cell->is_freed && cell_lies_under(cell, subject->cell))
+      return true;
+  return false;
+}
+
+// A `clear` may be the destructor, as in GMP, but not where another function has that very job.
+static bool only_empties(const Family *family, const Subject *subject) {
+  const char *name = subject->entry->function->name;
+  bool has_destructor = false;
+  FOR_EACH(const Subject, other, family->subjects)
+    has_destructor |= is_plain_destructor(other);
+  return has_destructor && (g_str_has_suffix(name, "clear") || g_str_has_suffix(name, "reset"));
+}
+
 // One that is not named so must do little else, or it is a step that can fail.
-static bool is_closer(const Library *library, const Subject *subject) {
+static bool is_closer(const Library *library, const Family *family, const Subject *subject) {
   if (structure_outlives(library->arena, subject))
     return false;
   const Function *function = subject->entry->function;
@@ -251,7 +280,7 @@ static bool is_closer(const Library *library, const Subject *subject) {
   if (name_says_destroy(function->name))
     return whole && whole->is_written && !whole->is_read_first && !name_says_finish(function->name);
   return releases && whole && !whole->is_written && !function->interface->effects.allocates &&
-         !success_of(library, subject->entry);
+         !success_of(library, subject->entry) && !only_empties(family, subject);
 }
 
 // When it must leave the invariants true. Where it is not clear which results report success, that
@@ -277,9 +306,9 @@ static void give_roles(const Library *library, Family *family) {
   FOR_EACH(Subject, subject, family->subjects) {
     if (subject->role == ROLE_MAKER)
       continue;
-    subject->role = is_maker(library, family, subject) ? ROLE_MAKER
-                    : is_closer(library, subject)      ? ROLE_CLOSER
-                                                       : ROLE_USER;
+    subject->role = is_maker(library, family, subject)    ? ROLE_MAKER
+                    : is_closer(library, family, subject) ? ROLE_CLOSER
+                                                          : ROLE_USER;
     subject->may_live_on = subject->role == ROLE_CLOSER && subject->cell &&
                            subject->cell->is_freed &&
                            !name_hints_at_destroy(subject->entry->function->name);

@@ -76,7 +76,26 @@ static const Buffer *buffer_at(const Entry *entry, const Expr *pointer) {
   return NULL;
 }
 
-static Promise promise_of(const Entry *entry, const Demand *demand) {
+// The function tests another part of the index against the length, so that part is any value.
+static bool adds_tested_part(const Entry *entry, const Buffer *buffer, const Expr *last) {
+  const Cell *length = buffer->length;
+  Affine sum = affine_of(entry->demands->entry->arena, last);
+  FOR_EACH(const Cell, cell, length ? entry->usage->cells : NULL)
+    if (cell != length && cell->place && affine_factor(sum, cell->place) > 0 &&
+        (cells_have(cell->compared, length->number) || cells_have(length->compared, cell->number)))
+      return true;
+  return false;
+}
+
+// What follows an index in a string is for the function to test.
+static Promise promise_in_string(const Library *library, const Buffer *buffer, const Expr *last) {
+  if (!buffer->is_uncertain || last->kind != EXPR_VARIABLE)
+    return (Promise){0};
+  const Expr *length = phrase_strlen(library->program, buffer->place);
+  return (Promise){last, form_test(library->arena, EXPR_LESS_EQUAL, last, length), NULL};
+}
+
+static Promise promise_of(const Library *library, const Entry *entry, const Demand *demand) {
   Arena *arena = entry->demands->entry->arena;
   const Expr *claim = demand->claim;
   Use use;
@@ -85,7 +104,12 @@ static Promise promise_of(const Entry *entry, const Demand *demand) {
                            ? demand_bound(entry->demands, demand, use.index).last
                            : NULL;
     const Buffer *buffer = buffer_at(entry, use.base);
-    if (!last || (buffer && buffer->kind == BUFFER_STRING))
+    if (!last)
+      return (Promise){0};
+    if (buffer && buffer->kind == BUFFER_STRING)
+      return promise_in_string(library, buffer, last);
+    if (buffer && buffer->kind == BUFFER_COUNTED &&
+        (buffer->count->kind == EXPR_MULTIPLY || adds_tested_part(entry, buffer, last)))
       return (Promise){0};
     if (buffer && buffer->kind == BUFFER_COUNTED)
       return (Promise){last, form_test(arena, EXPR_LESS, last, buffer->count), NULL};
@@ -115,7 +139,7 @@ void trust_indexes(const Library *library, Entry *entry) {
     entry->indexes = cells_or(entry->indexes, cells_of(cell->number));
   GPtrArray *promises = arena_list(arena);
   FOR_EACH(const Demand, demand, cells_count(entry->indexes) ? entry->demands->demands : NULL) {
-    Promise promise = promise_of(entry, demand);
+    Promise promise = promise_of(library, entry, demand);
     if (promise.predicate && can_assume(entry, promise.predicate))
       add_promise(entry, promises, demand, promise);
   }
