@@ -122,7 +122,13 @@ const Type *allocated_type(Lowering *lowering, const Node *call) {
 
 void check_allocated_alignment(Lowering *lowering, const Type *pointer, Range range) {
   enum { GREATEST_FUNDAMENTAL = 16 };
-  if (pointer->element->align > GREATEST_FUNDAMENTAL)
+  if (pointer->element->align <= GREATEST_FUNDAMENTAL)
+    return;
+  // CBMC's malloc suits any type, and its users let it stand for their own aligned allocators.
+  if (lowering->function && lowering->function->speaks_cbmc)
+    program_assume(lowering->loader->program, lowering->function, range,
+                   "as in CBMC, this block is aligned for its type");
+  else
     emit_optional(lowering, CHECK_NONE, expr_boolean(lowering->arena, false), range,
                   arena_printf(lowering->arena, "the block is aligned for %s (use aligned_alloc)",
                                type_declare(lowering->arena, pointer->element, "")));
