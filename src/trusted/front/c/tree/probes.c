@@ -110,12 +110,12 @@ struct Surroundings {
   Arena *arena;
   GHashTable *findings;  // by probe
   GHashTable *inodes;    // as texts
-  struct timespec start; // by the clock that stamps files
+  struct timespec start; // not the coarse clock, which may lag behind the stamp of an older file
 };
 
 Surroundings *surroundings_new(Arena *arena) {
   Surroundings surroundings = {arena, arena_string_map(arena), arena_string_map(arena), {0}};
-  clock_gettime(CLOCK_REALTIME_COARSE, &surroundings.start);
+  clock_gettime(CLOCK_REALTIME, &surroundings.start);
   return arena_copy(arena, &surroundings, sizeof surroundings);
 }
 
