@@ -583,7 +583,7 @@ static bool is_proved_easily(Verification *run, const Function *function) {
   enum { MOST_GOALS = 100 };
   run->proof = proof_new(run->arena, run->prover, function, NULL);
   if (conditions_are_void(run->proof->conditions) || run->proof->goals->len > MOST_GOALS ||
-      !proof_attempt_until_failure(run->proof))
+      !proof_attempt_if_easy(run->proof))
     return false;
   begin_failures(run);
   judge(run);

@@ -356,7 +356,7 @@ bool proof_attempt_while_hopeful(Proof *proof) {
   }
 }
 
-bool proof_attempt_until_failure(Proof *proof) {
+bool proof_attempt_if_easy(Proof *proof) {
   proof_attempt(proof, EFFORT_LEAST);
   FOR_EACH(const ProofGoal, goal, proof->goals)
     if (proof_goal_status(goal) == CLAIM_REFUTED)

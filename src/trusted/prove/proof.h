@@ -61,7 +61,7 @@ void proof_attempt(Proof *proof, Effort effort);
 bool proof_attempt_while_hopeful(Proof *proof);
 // The same with the shorter tries, and only until a claim fails. Returns whether the proof is
 // complete.
-bool proof_attempt_until_failure(Proof *proof);
+bool proof_attempt_if_easy(Proof *proof);
 // The longest tries, for one goal after another. It stops at the first that stays open.
 void proof_attempt_each_until_failure(Proof *proof);
 ClaimStatus proof_goal_status(const ProofGoal *goal);

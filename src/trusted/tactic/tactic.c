@@ -47,7 +47,7 @@ static const char *key_of(Arena *arena, const char *name, bool is_in_place,
                           const Question *question) {
   const Problem *problem = question->problem;
   CacheKey *key = cache_key_new(name);
-  cache_key_add_number(key, is_in_place);
+  cache_key_add_number(key, is_in_place + problem->settings->takes_only_easy);
   cache_key_add_number(key, problem->settings->timeout);
   cache_key_add_number(key, question->effort == EFFORT_FULL ? 1 + !second_solver_path() : 0);
   for (unsigned i = 0, added = 0; i < question->claim_count; i++) {
