@@ -60,6 +60,24 @@ static bool is_worth_walking(const Conditions *so_far, const Stmt *statement, Te
   return !stops;
 }
 
+static bool is_obligation_of(const Obligation *obligation, const Goal *goal) {
+  if (!obligation->is_foreign || goal->site == site_anywhere())
+    return goal_is_met_as(goal, &obligation->goal, obligation->is_foreign);
+  // With the callee run for real, what it reads is checked inside it.
+  return goal->kind == GOAL_INITIALIZED && !goal->clause &&
+         obligation->goal.kind == GOAL_INITIALIZED &&
+         obligation->goal.site == (goal->site ? goal->site : goal->statement);
+}
+
+static bool is_sought(const Obligation *obligation, void *data) {
+  const Search *search = data;
+  FOR_EACH(const Goal, goal, search->plan.goals) {
+    if (is_obligation_of(obligation, goal))
+      return true;
+  }
+  return false;
+}
+
 static Term all_of(Terms *terms, const GPtrArray *formulas) {
   return term_all(terms, list_length(formulas), formulas ? (const Term *)formulas->pdata : NULL);
 }
@@ -97,6 +115,7 @@ Search *search_new(Arena *arena, const Prover *prover, const Proof *proof, Plan 
                               .additions = additions,
                               .hints = uses_contracts ? proof->hints : NULL,
                               .data = search,
+                              .wants_frame = is_sought,
                               .observe = is_worth_walking,
                               .runs_for_real = plan.replaced ? runs_for_real : NULL,
                               .unroll = plan.bound,
@@ -158,21 +177,10 @@ static Term prefix(Search *search, unsigned count) {
   return prefixes->pdata[count];
 }
 
-static bool is_obligation_of(const Obligation *obligation, const Goal *goal) {
-  if (!obligation->is_foreign || goal->site == site_anywhere())
-    return goal_is_met_as(goal, &obligation->goal, obligation->is_foreign);
-  // With the callee run for real, what it reads is checked inside it.
-  return goal->kind == GOAL_INITIALIZED && !goal->clause &&
-         obligation->goal.kind == GOAL_INITIALIZED &&
-         obligation->goal.site == (goal->site ? goal->site : goal->statement);
-}
-
 bool search_falls_short(const Search *search) {
   FOR_EACH(const Obligation, obligation, search->conditions->obligations) {
-    FOR_EACH(const Goal, goal, search->plan.goals) {
-      if (is_obligation_of(obligation, goal))
-        return false;
-    }
+    if (is_sought(obligation, (void *)search))
+      return false;
   }
   return search_is_unfinished(search);
 }

@@ -12,7 +12,7 @@ typedef struct {
 typedef struct {
   // These stand under their contracts, and the rest run for real. NULL for all of the user's.
   const GPtrArray *replaced; // Place
-  const GPtrArray *goals;    // Goal: the only ones that it will be asked about; NULL for all
+  const GPtrArray *goals;    // Goal: the only ones that it will be asked about
   unsigned bound;            // on iterations, nested calls and the length of quantifiers' ranges
   bool keeps_quantifiers;
   bool stops_at_entry; // it knows the precondition, and no goal

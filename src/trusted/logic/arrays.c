@@ -1,10 +1,27 @@
 // Arrays and lists.
 #include "logic/node.h"
 
+#include <string.h>
+
 // A read moves inside the branches of an array no taller than this. Past that, each of n reads
 // would copy n branches.
 enum { TALLEST_SPLIT = 48 };
 enum { SHORT_BRANCH = 8, MOST_SELECTIONS = 100000, SHORTEST_TABLE = 128 };
+
+// How many of a sum's parts are not its constant, which comes last. Any other term is one part.
+static unsigned count_unknowns(Term term) {
+  return term->kind != TERM_ADD
+             ? 1
+             : term->count - (term->arguments[term->count - 1]->kind == TERM_INTEGER);
+}
+
+// As the cells of one struct are. Two terms with the same parts and constant would be one.
+static bool differ_in_constant(Term a, Term b) {
+  unsigned count = count_unknowns(a);
+  return a != b && count == count_unknowns(b) &&
+         memcmp(a->kind == TERM_ADD ? a->arguments : &a, b->kind == TERM_ADD ? b->arguments : &b,
+                count * sizeof(Term)) == 0;
+}
 
 // Cheaper than term_equal, and makes no term: true only for a fixed, non-zero distance or for
 // bounds that do not meet.
@@ -13,7 +30,7 @@ static bool are_apart(Term a, Term b) {
       (b->greatest && a->least && mpz_cmp(b->greatest, a->least) < 0))
     return true;
   return (a->kind == TERM_ADD || b->kind == TERM_ADD || a->kind == TERM_MULTIPLY) &&
-         term_equal(a, b)->kind == TERM_FALSE;
+         (differ_in_constant(a, b) || term_equal(a, b)->kind == TERM_FALSE);
 }
 
 // The array under the latest stores, if they are at literals that `index` lies outside of.

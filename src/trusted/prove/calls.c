@@ -82,9 +82,12 @@ static Scope scope_after(Walk *walk, const Function *function, Scope before, con
 static void check_frames(Walk *walk, Path path, const Contract *contract, Scope before, Scope after,
                          const Stmt *stmt) {
   FOR_EACH(const Frame, frame, contract->assigns) {
+    Goal goal = {GOAL_ASSIGNS, frame->clause, stmt, NULL};
+    if (!walk_wants_frame(walk, goal))
+      continue;
     Change change = {.frame = frame, .scope = after};
     walk_focus(walk, path, frame->clause->range);
-    walk_oblige(walk, path, (Goal){GOAL_ASSIGNS, frame->clause, stmt, NULL},
+    walk_oblige(walk, path, goal,
                 frame->is_strict ? term_bool(walk->terms, true) : // each write has raised it
                     frame_holds(walk->encoder, before.state, path.state, &change, stmt != NULL),
                 false);

@@ -86,6 +86,8 @@ typedef struct {
   // Which sides of a STMT_IF to follow. It is not asked if `condition` is a literal.
   Branch (*choose)(const Conditions *so_far, const Stmt *statement, Term guard, Term condition,
                    void *data);
+  // Whether the obligation of a frame is of any use. It is dear to state, and nothing assumes it.
+  bool (*wants_frame)(const Obligation *obligation, void *data);
   // Sees each statement before it runs. Returning false ends the path.
   bool (*observe)(const Conditions *so_far, const Stmt *statement, Term guard, const State *state,
                   void *data);

@@ -104,12 +104,13 @@ static void check_iteration(const LoopRun *run, const State *top, Path back) {
   check_invariants(run, back, GOAL_INVARIANT_STEP);
   fences_check_turn(walk, back, run->stmt, !walk_runs_for_real(walk, run->stmt));
   FOR_EACH(const Frame, frame, run->frames) {
-    if (frame->is_strict)
+    Goal goal = {GOAL_LOOP_ASSIGNS, frame->clause, run->stmt, NULL};
+    if (frame->is_strict || !walk_wants_frame(walk, goal))
       continue;
     Change change = change_of(run, frame);
     walk_focus(walk, back, frame->clause->range);
-    walk_oblige(walk, back, (Goal){GOAL_LOOP_ASSIGNS, frame->clause, run->stmt, NULL},
-                frame_holds(walk->encoder, run->entry, back.state, &change, true), false);
+    walk_oblige(walk, back, goal, frame_holds(walk->encoder, run->entry, back.state, &change, true),
+                false);
   }
   if (limits_lifetimes(run))
     check_lifetimes(run, back);

@@ -68,6 +68,13 @@ void walk_oblige(Walk *walk, Path path, Goal goal, Term formula, bool is_assumed
     walk_assume(walk, path, formula);
 }
 
+bool walk_wants_frame(const Walk *walk, Goal goal) {
+  const ConditionOptions *options = walk->options;
+  goal.site = walk->site;
+  Obligation obligation = {.goal = goal, .is_foreign = walk->activation->is_foreign};
+  return !options->wants_frame || options->wants_frame(&obligation, options->data);
+}
+
 static void note_admitted(Walk *walk, const Clause *clause) {
   // One in the library is a part of the contract or model that is listed.
   if (clause->range.file && clause->range.file->is_library)

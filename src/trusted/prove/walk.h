@@ -59,6 +59,7 @@ void walk_focus(Walk *walk, Path path, Range place);
 void walk_assume(Walk *walk, Path path, Term fact);
 // Raises the goal, and with `is_assumed` lets what follows rely on it.
 void walk_oblige(Walk *walk, Path path, Goal goal, Term formula, bool is_assumed);
+bool walk_wants_frame(const Walk *walk, Goal goal);
 // Raises or assumes the clause, as its role says.
 void walk_clause(Walk *walk, Path path, Goal goal, Scope scope);
 // Assumes those that somebody proves or admits, and that are not only checked.
