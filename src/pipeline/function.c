@@ -192,22 +192,25 @@ static void suggest(const Verification *run) {
   }
 }
 
-// Puts what is still open down to the first bug, if there is one.
-static void leave_rest(const Verification *run) {
-  unsigned bug = 0, count = run->proof->goals->len;
-  while (bug < count &&
-         (!report_is(run->failures[bug].finding, "bug") || run->failures[bug].follows))
-    bug++;
-  for (unsigned i = 0; bug < count && i < count; i++) {
+// Puts what is still open down to the first finding with that verdict. False if there is none.
+static bool leave_rest(const Verification *run, const char *verdict) {
+  unsigned cause = 0, count = run->proof->goals->len;
+  while (cause < count &&
+         (!report_is(run->failures[cause].finding, verdict) || run->failures[cause].follows))
+    cause++;
+  const char *message = g_str_equal(verdict, "bug")
+                            ? "this was not pursued, as the function has a bug"
+                            : "this was not pursued, as a contract is too weak for another goal";
+  for (unsigned i = 0; cause < count && i < count; i++) {
     if (goal_at(run, i)->is_explained || proof_goal_status(goal_at(run, i)) == CLAIM_PROVED)
       continue;
     goal_at(run, i)->is_explained = true;
     if (run->failures[i].finding)
       continue;
     run->failures[i].finding = arena_json(
-        run->arena, json_pack("{ss ss si}", "verdict", "unknown", "message",
-                              "this was not pursued, as the function has a bug", "follows", bug));
+        run->arena, json_pack("{ss ss si}", "verdict", "unknown", "message", message, "follows", cause));
   }
+  return cause < count;
 }
 
 static bool has_finding(const Verification *run, const char *verdict) {
@@ -227,7 +230,7 @@ static void set_hurried(const Verification *run, bool is_hurried) {
 // lacks only the invariants that the bug breaks.
 static void hurry_past_bugs(const Verification *run) {
   if (run->prover->settings->automatic)
-    leave_rest(run);
+    leave_rest(run, "bug");
   set_hurried(run, has_finding(run, "bug"));
 }
 
@@ -322,7 +325,10 @@ static void prove_then_search(Verification *run) {
 static void search_then_prove(Verification *run) {
   double start = pool_seconds_used();
   if (has_finding(run, "bug") && !proof_attempt_while_hopeful(run->proof))
-    leave_rest(run);
+    leave_rest(run, "bug");
+  // There each further try takes long, and the verdict is settled.
+  if (run->proof->function->is_vast && (leave_rest(run, "bug") || leave_rest(run, "weak")))
+    return;
   set_hurried(run, true);
   proof_attempt(run->proof, EFFORT_FULL);
   try_lemmas(run);

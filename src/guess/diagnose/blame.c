@@ -76,35 +76,6 @@ static bool uses_contracts(const Inputs *inputs) {
   return false;
 }
 
-void stage_refute(Inquiry *inquiry) {
-  Searches searches = searches_new(inquiry);
-  Plan plan;
-  modular_plan(inquiry, 0, &plan);
-  Search *search = search_for(&searches, plan);
-  GPtrArray *cases = inquiry_open_cases(inquiry);
-  while (search && cases->len > 0) {
-    g_autoptr(GPtrArray) goals = g_ptr_array_new();
-    FOR_EACH(const Case, open, cases)
-      list_add(goals, &open->failure->goal);
-    unsigned index = 0;
-    Answer answer = search_ask(search, goals, &index);
-    if (answer == ANSWER_UNKNOWN && inquiry->reach.tests < FEW_TESTS)
-      stage_sample(inquiry);
-    if (answer != ANSWER_SAT)
-      return;
-    Case *which = g_ptr_array_steal_index(cases, index);
-    const Goal *goal = &which->failure->goal;
-    Witness witness;
-    if (!which->is_open)
-      continue;
-    bool replays = search_witness(search, goal, false, &witness);
-    which->is_refuted = replays || !goal->clause;
-    if (replays && !uses_contracts(witness.inputs) &&
-        search_witness(search, goal, true, &witness) && !uses_contracts(witness.inputs))
-      inquiry_report_bug(inquiry, which, &witness);
-  }
-}
-
 // Place: the loops and calls that the inputs replace, although they could run.
 static GPtrArray *suspects_of(Arena *arena, const Inputs *inputs) {
   GPtrArray *suspects = arena_list(arena);
@@ -162,10 +133,10 @@ static void acquit(Searches *searches, Plan plan, Evidence *evidence) {
 }
 
 // Suspects that could not be run for real may only have let the run get as far as the goal.
-static GPtrArray *culprits_of(const Inquiry *inquiry, const Evidence *evidence) {
+static GPtrArray *culprits_of(const Evidence *evidence, Arena *arena, bool is_vast) {
   const Witness *witness = &evidence->witness;
-  GPtrArray *suspects = suspects_of(inquiry->arena, witness->inputs);
-  if (suspects->len <= (inquiry->reach.is_vast ? 1 : FEW_SUSPECTS))
+  GPtrArray *suspects = suspects_of(arena, witness->inputs);
+  if (suspects->len <= (is_vast ? 1 : FEW_SUSPECTS))
     return suspects;
   GPtrArray *deciding = search_deciding_outcomes(evidence->search, &witness->goal, suspects);
   return deciding->len > 0 ? deciding : suspects;
@@ -206,6 +177,17 @@ static const Failure *bug_in_the_way(const Inquiry *inquiry, const Case *which,
   return NULL;
 }
 
+static void report_weak(const Inquiry *inquiry, Case *which, const Witness *witness,
+                        const GPtrArray *blamed) {
+  which->failure->finding = finding_weak(inquiry, witness, blamed);
+  which->failure->follows = bug_in_the_way(inquiry, which, witness);
+  which->is_open = false;
+  FOR_EACH(const Place, place, blamed) {
+    if (!g_ptr_array_find(which->failure->blamed, place->statement, NULL))
+      list_add(which->failure->blamed, place->statement);
+  }
+}
+
 static void blame(Searches *searches, Case *which) {
   Inquiry *inquiry = searches->inquiry;
   Evidence evidence = {0};
@@ -227,16 +209,71 @@ static void blame(Searches *searches, Case *which) {
   witness_shrink(inquiry->arena, witness);
   if (reports_bug(inquiry, which, witness))
     return;
-  GPtrArray *blamed = culprits_of(inquiry, &evidence);
+  GPtrArray *blamed = culprits_of(&evidence, inquiry->arena, inquiry->reach.is_vast);
   g_ptr_array_extend(blamed, evidence.needed, NULL, NULL);
-  if (blamed->len == 0)
+  if (blamed->len > 0)
+    report_weak(inquiry, which, witness, blamed);
+}
+
+static bool calls_vast(const GPtrArray *places) {
+  FOR_EACH(const Place, place, places) {
+    const Function *callee = place->statement->callee;
+    if (callee && callee->is_vast && function_has_written_contract(callee))
+      return true;
+  }
+  return false;
+}
+
+// No search gets through a vast callee. If its outcome decides the goal, there is no more to learn.
+static void blame_if_vast(Inquiry *inquiry, Case *which, Evidence evidence) {
+  Arena *arena = inquiry->arena;
+  Witness *witness = &evidence.witness;
+  if (!calls_vast(suspects_of(arena, witness->inputs)) || reports_bug(inquiry, which, witness))
     return;
-  which->failure->finding = finding_weak(inquiry, witness, blamed);
-  which->failure->follows = bug_in_the_way(inquiry, which, witness);
-  which->is_open = false;
-  FOR_EACH(const Place, place, blamed) {
-    if (!g_ptr_array_find(which->failure->blamed, place->statement, NULL))
-      list_add(which->failure->blamed, place->statement);
+  GPtrArray *blamed = culprits_of(&evidence, arena, true);
+  if (!calls_vast(blamed))
+    return;
+  g_ptr_array_extend(blamed, search_needed_outcomes(evidence.search, witness), NULL, NULL);
+  witness_shrink(arena, witness);
+  if (reports_bug(inquiry, which, witness))
+    return;
+  report_weak(inquiry, which, witness, blamed);
+  // What else that statement owes is best looked at once this is mended.
+  FOR_EACH(Case, other, inquiry_open_cases(inquiry))
+    other->is_open = other->failure->goal.statement != witness->goal.statement;
+}
+
+void stage_refute(Inquiry *inquiry) {
+  Searches searches = searches_new(inquiry);
+  Plan plan;
+  modular_plan(inquiry, 0, &plan);
+  Search *search = search_for(&searches, plan);
+  GPtrArray *cases = inquiry_open_cases(inquiry);
+  while (search && cases->len > 0) {
+    g_autoptr(GPtrArray) goals = g_ptr_array_new();
+    FOR_EACH(const Case, open, cases)
+      list_add(goals, &open->failure->goal);
+    unsigned index = 0;
+    Answer answer = search_ask(search, goals, &index);
+    if (answer == ANSWER_UNKNOWN && inquiry->reach.tests < FEW_TESTS)
+      stage_sample(inquiry);
+    if (answer != ANSWER_SAT)
+      return;
+    Case *which = g_ptr_array_steal_index(cases, index);
+    const Goal *goal = &which->failure->goal;
+    Witness witness;
+    if (!which->is_open)
+      continue;
+    bool replays = search_witness(search, goal, false, &witness);
+    which->is_refuted = replays || !goal->clause;
+    if (replays && !uses_contracts(witness.inputs) &&
+        search_witness(search, goal, true, &witness) && !uses_contracts(witness.inputs))
+      inquiry_report_bug(inquiry, which, &witness);
+    else if (replays && inquiry->function->is_vast)
+      blame_if_vast(inquiry, which, (Evidence){search, witness, NULL});
+    for (unsigned i = cases->len; inquiry->function->is_vast && i-- > 0;)
+      if (!((const Case *)cases->pdata[i])->is_open)
+        g_ptr_array_remove_index(cases, i);
   }
 }
 

@@ -28,6 +28,8 @@ struct Search {
   // far as some goal needs them.
   GPtrArray *prefixes;
   Term limits;
+  const GPtrArray *pinned; // the readings that `pins` are of
+  GPtrArray *pins;
 };
 
 bool places_hold(const GPtrArray *places, Place place) {
@@ -287,6 +289,17 @@ bool search_sample(Search *search, GRand *random, Witness *witness) {
   return true;
 }
 
+// Term: for each reading, that it is as in the model.
+static const GPtrArray *pins_of(Search *search) {
+  if (search->pinned != search->answered.readings) {
+    search->pinned = search->answered.readings;
+    search->pins = arena_list(search->arena);
+    FOR_EACH(const Reading, reading, search->pinned)
+      list_add(search->pins, reading_pin(&search->question, search->answered.model, reading));
+  }
+  return search->pins;
+}
+
 // Whether the goal can hold on the same input, when only the outcomes of `loose` may differ.
 static bool can_hold(Search *search, Question question, const Goal *goal, const GPtrArray *loose,
                      Term given) {
@@ -299,12 +312,14 @@ static bool can_hold(Search *search, Question question, const Goal *goal, const 
     }
   }
   list_add(assumptions, term_and(prefix(search, fact_count), given));
-  FOR_EACH(const Reading, reading, search->answered.readings) {
+  const GPtrArray *pins = pins_of(search);
+  for (unsigned i = 0; i < list_length(pins); i++) {
+    const Reading *reading = search->pinned->pdata[i];
     bool is_loose = false;
     FOR_EACH(const Place, place, loose)
       is_loose |= place->statement == reading->outcome_of;
     if (!is_loose)
-      list_add(assumptions, reading_pin(&question, search->answered.model, reading));
+      list_add(assumptions, pins->pdata[i]);
   }
   return question_check(&question, NULL) != ANSWER_UNSAT;
 }

@@ -1,6 +1,7 @@
 #include "analysis/analysis.h"
 
 #include "analysis/flows.h"
+#include "analysis/inlining.h"
 
 // --- The call graph ---
 
@@ -100,6 +101,7 @@ bool program_analyse(Program *program) {
     return false;
   }
   choose_views(program, flows);
+  inlining_mark_vast(program);
   constants_find(flows);
   doubts_find(flows);
   arena_free(scratch);

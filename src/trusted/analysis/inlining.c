@@ -2,6 +2,8 @@
 
 // Below a function that is past the limit, cut at this size, which leaves proofs that can be made.
 enum { COMFORTABLE_STATEMENTS = 5000 };
+// With its loops unrolled twice, this is about all that a search for bugs may walk.
+enum { VAST_STATEMENTS = 5000 };
 
 typedef struct {
   uint64_t *sizes; // by position: of the body, with all that it inlines
@@ -67,6 +69,29 @@ void inlining_limit(Program *program) {
         tally.largest->is_too_large = true;
       function->is_too_large = is_burdened[function->position] && may_be_cut(function) &&
                                sizes[function->position] > COMFORTABLE_STATEMENTS;
+    }
+  }
+}
+
+typedef struct {
+  const uint64_t *sizes; // by position: of the body, with all that it calls
+  uint64_t count;
+} Census;
+
+static bool count_with_callee(const Stmt *stmt, void *data) {
+  Census *census = data;
+  census->count += 1 + (stmt->kind == STMT_CALL ? census->sizes[stmt->callee->position] : 0);
+  return census->count <= VAST_STATEMENTS;
+}
+
+void inlining_mark_vast(Program *program) {
+  g_autofree uint64_t *sizes = g_new0(uint64_t, program->functions->len);
+  FOR_EACH(const GPtrArray, members, program->components) {
+    FOR_EACH(Function, function, members) {
+      Census census = {sizes, 0};
+      stmt_walk(function->body, count_with_callee, &census);
+      sizes[function->position] = MIN(census.count, VAST_STATEMENTS + 1);
+      function->is_vast = census.count > VAST_STATEMENTS;
     }
   }
 }

@@ -9,5 +9,7 @@ enum { MOST_INLINED_STATEMENTS = 200000 };
 // Sets Function.is_too_large. It needs the call graph, and comes before all that asks what is
 // inlined.
 void inlining_limit(Program *program);
+// Sets Function.is_vast.
+void inlining_mark_vast(Program *program);
 // Whether the body, with all that it inlines, has fewer statements than that.
 bool inlining_stays_under(const Function *function, int statements);

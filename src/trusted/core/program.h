@@ -53,6 +53,7 @@ struct Function {
   unsigned component; // equal for functions that can call each other
   bool is_recursive;  // directly or not
   bool is_too_large;  // to inline
+  bool is_vast;       // with all that it calls, too large for a solver to search
   bool is_called;     // by another function
   bool is_address_taken;
   bool is_run_around_main; // a constructor or a destructor
