@@ -1,9 +1,12 @@
 #include "pipeline/recall.h"
 
+#include "analysis/frames.h"
 #include "core/document.h"
 #include "prove/sight.h"
 
 #include <string.h>
+
+enum { MOST_ANSWERS_KEPT = 8 };
 
 struct Recall {
   Arena *arena;
@@ -39,6 +42,24 @@ static Slot *slot_new(Recall *recall, CacheKey *key, const Function *function, c
 Slot *recall_slot(Recall *recall, const char *question, const Function *function,
                   const Lemma *lemma) {
   return slot_new(recall, cache_key_new(question), function, lemma, NULL);
+}
+
+static bool is_told_by_contract(const Function *function) {
+  Effects effects = function->interface->effects;
+  return function->contract && frames_unconditional(function->contract->assigns) &&
+         !function->presumed && !effects.allocates && !effects.frees && !effects.exits;
+}
+
+static void add_untold_callees(GHashTable *names, const Function *function) {
+  FOR_EACH(const Function, callee, function->callees)
+    if (!is_told_by_contract(callee) && g_hash_table_add(names, (void *)callee->name))
+      add_untold_callees(names, callee);
+}
+
+Slot *recall_slot_of_guess(Recall *recall, const char *question, const Function *function) {
+  g_autoptr(GHashTable) untold = g_hash_table_new(g_str_hash, g_str_equal);
+  add_untold_callees(untold, function);
+  return slot_new(recall, cache_key_new(question), function, NULL, untold);
 }
 
 static void add_to(json_t *object, const char *key, json_int_t amount) {
@@ -205,7 +226,8 @@ typedef struct {
   const char *proof_key;
 } Shelf;
 
-// Where the names of the entered callees are kept.
+// Where the names of the entered callees are kept: a list for each of the last few answers, so that
+// an edit which is undone costs nothing.
 static const char *record_key(const Shelf *shelf, const char *question) {
   CacheKey *key = cache_key_new("entered");
   cache_key_add_text(key, shelf->proof_key);
@@ -213,10 +235,10 @@ static const char *record_key(const Shelf *shelf, const char *question) {
   return cache_key_finish(key, shelf->recall->arena);
 }
 
-static GHashTable *names_in(const json_t *record) {
+static GHashTable *names_in(const json_t *names) {
   GHashTable *entered = g_hash_table_new(g_str_hash, g_str_equal);
-  FOR_EACH_JSON(name, record, "entered")
-    g_hash_table_add(entered, (void *)json_string_value(name));
+  for (size_t i = 0; i < json_array_size(names); i++)
+    g_hash_table_add(entered, (void *)json_string_value(json_array_get(names, i)));
   return entered;
 }
 
@@ -230,28 +252,38 @@ static json_t *load_answer(const char *question, void *data) {
   const Shelf *shelf = data;
   const char *key = record_key(shelf, question);
   json_auto_t *record = cache_load(directory_of(shelf->recall), key);
-  if (!record)
-    return NULL;
-  g_autoptr(GHashTable) entered = names_in(record);
-  json_t *answer = slot_load(answer_slot(shelf, key, entered));
-  // What is built on the answer depends on those bodies too.
-  FOR_EACH(const Function, other, answer ? shelf->recall->prover->program->functions : NULL) {
-    if (g_hash_table_contains(entered, other->name))
-      visits_note(shelf->recall->prover->program, other);
+  FOR_EACH_JSON(names, record, "entered") {
+    g_autoptr(GHashTable) entered = names_in(names);
+    json_t *answer = slot_load(answer_slot(shelf, key, entered));
+    if (!answer)
+      continue;
+    // What is built on the answer depends on those bodies too.
+    FOR_EACH(const Function, other, shelf->recall->prover->program->functions) {
+      if (g_hash_table_contains(entered, other->name))
+        visits_note(shelf->recall->prover->program, other);
+    }
+    return answer;
   }
-  return answer;
+  return NULL;
 }
 
 static void store_answer(const char *question, Visits visits, const json_t *answer, void *data) {
   const Shelf *shelf = data;
-  json_auto_t *record = json_pack("{s[]}", "entered");
+  json_t *names = json_array();
   FOR_EACH(const Function, other, shelf->recall->prover->program->functions) {
     if (visits_hold(visits, other))
-      json_array_append_new(json_object_get(record, "entered"), json_text(other->name));
+      json_array_append_new(names, json_text(other->name));
   }
   const char *key = record_key(shelf, question);
-  g_autoptr(GHashTable) entered = names_in(record);
+  g_autoptr(GHashTable) entered = names_in(names);
   slot_store(answer_slot(shelf, key, entered), answer);
+  json_auto_t *earlier = cache_load(directory_of(shelf->recall), key);
+  json_auto_t *record = json_pack("{s[o]}", "entered", names);
+  json_t *lists = json_object_get(record, "entered");
+  FOR_EACH_JSON(other, earlier, "entered") {
+    if (json_array_size(lists) < MOST_ANSWERS_KEPT && !json_equal(other, names))
+      json_array_append(lists, other);
+  }
   cache_store(directory_of(shelf->recall), key, record);
 }
 

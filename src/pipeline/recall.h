@@ -15,6 +15,9 @@ void recall_note_change(Recall *recall, const Function *function);
 // For a function, a lemma or, with neither, the axioms as a whole.
 Slot *recall_slot(Recall *recall, const char *question, const Function *function,
                   const Lemma *lemma);
+// For a guess that a proof will check. It is kept through edits to the bodies of callees whose
+// contracts say all that they do.
+Slot *recall_slot_of_guess(Recall *recall, const char *question, const Function *function);
 // A new reference, or NULL.
 json_t *slot_load(const Slot *slot);
 void slot_store(const Slot *slot, const json_t *outcome);

@@ -226,7 +226,7 @@ static void enqueue(const Flow *flow, Recall *recall, Node *node) {
   g_autoptr(GString) question = g_string_new("guesses");
   FOR_EACH(const Guess, guess, node->tried)
     g_string_append_printf(question, "\n%s: %s", guess->function->name, guess->clause->text);
-  node->slot = recall ? recall_slot(recall, question->str, node->function, NULL) : NULL;
+  node->slot = recall ? recall_slot_of_guess(recall, question->str, node->function) : NULL;
   json_auto_t *outcome = node->slot ? slot_load(node->slot) : NULL;
   if (outcome)
     note_outcome(node, outcome);
