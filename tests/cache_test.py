@@ -177,6 +177,26 @@ class Cache(support.TestCase):
                 self.assertEqual(verdicts(report)["top"], verdict)
                 self.assertEqual(report, self.verify("--no-cache", "a.c"))
 
+    def test_an_explanation_outlives_an_edit_that_is_undone(self):
+        self.write("a.c", WEAK_CALLER)
+        self.cached()
+        self.write("a.c", WEAK_CALLER.replace("n > 5", "after(n)").replace(
+            "int before", "int after(int n);\nint before").replace(
+            "//@ assigns \\nothing;\nint after(int n);", "int after(int n);\n//@ assigns \\nothing;"))
+        self.assertIn("diagnosis of top", self.traced())
+        self.write("a.c", WEAK_CALLER.replace("n > 7", "n > 8"))
+        self.assertNotIn("diagnosis of top", self.traced())
+
+    def test_what_callers_pass_follows_edits_to_a_callee_without_a_frame(self):
+        source = ("static int *p;\n//@ ensures \\true;\nvoid reset(void) { BODY }\n"
+                  "//@ assigns *q;\nvoid set(int *q) { *q = 1; }\n"
+                  "void top(void) { int x; p = &x; reset(); set(p); p = 0; }\n")
+        for body, proved in [("", True), ("p = 0;", False), ("", True)]:
+            self.write("a.c", source.replace("BODY", body))
+            report = self.cached("--whole-program")
+            self.assertEqual(report["verdict"] == "proved", proved)
+            self.assertEqual(report, self.verify("--no-cache", "--whole-program", "a.c"))
+
     def test_options_are_part_of_the_key(self):
         self.write("a.c", "int twice(int n) { return n + n; }\n")
         self.assertEqual(self.cached("--no-safety")["verdict"], "proved")

@@ -84,6 +84,21 @@ class DiagnoseTest(support.TestCase):
         self.assertEqual([part["name"] for part in goal["blame"]], ["one"])
         self.assertNotIn("iterations", goal["details"][-1])
 
+    def test_a_vast_callee_that_decides_a_goal_is_blamed_once(self):
+        source = VAST + ("//@ requires x != 1; requires x != 2; assigns \\nothing;\n"
+                         "void use(unsigned x);\n"
+                         "//@ requires -9 <= x <= 9;\nvoid f(int x) { g = 0; vast(x); use(g); }")
+        goal = self.shown(source)
+        self.assertEqual([part["name"] for part in goal["blame"]], ["vast"])
+        self.assertEqual(self.shown(source.replace("g = 0", "g = 1"))["verdict"], "bug")
+
+    def test_a_weak_vast_callee_hides_no_bug(self):
+        goals = self.failures(VAST + "//@ assigns \\nothing;\nint id(int x) { return x; }\n"
+                              "//@ requires 0 <= x <= 100000;\n"
+                              "void f(int x) { int y = id(x); //@ check 3 * y + 7 != 123457;\n"
+                              "  g = 0; vast(x); //@ assert g == 0;\n}")
+        self.assertEqual([goal["verdict"] for goal in goals], ["bug", "weak"])
+
     def test_one_slip_is_one_message(self):
         source = ("//@ requires 0 <= x < 9; ensures \\result != 0; ensures \\result > 4;\n"
                   "int f(int x) { return x; }")

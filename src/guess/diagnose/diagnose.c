@@ -147,26 +147,22 @@ static bool are_all_refuted(const Inquiry *inquiry) {
   return true;
 }
 
-static bool has_finding(const Inquiry *inquiry) {
-  for (unsigned i = 0; i < inquiry->count; i++)
-    if (has_verdict(inquiry->cases[i].failure, "weak"))
-      return true;
-  return inquiry_has_bug(inquiry);
-}
-
 static void run_stages(Inquiry *inquiry) {
   if (!inquiry_has_bug(inquiry) && function_follows_links(inquiry->arena, inquiry->function))
     run_stage(inquiry, "small heaps", stage_test_heaps);
   if (inquiry->effort == EFFORT_QUICK) {
     // Most goals that come here are true and merely hard, so a glance decides which ones stay.
     run_stage(inquiry, "a few tests", stage_test_briefly);
+    // In a vast function the models may settle a goal, so the tests come first.
+    bool is_vast = inquiry->function->is_vast;
+    if (is_vast)
+      run_stage(inquiry, "tests", stage_test);
     if (!inquiry_has_bug(inquiry))
       run_stage(inquiry, "models", stage_refute);
-    bool is_vast = inquiry->function->is_vast;
-    if (is_vast || (!inquiry_has_bug(inquiry) && !are_all_refuted(inquiry)))
-      run_stage(inquiry, "tests", stage_test);
-    if (is_vast && has_finding(inquiry))
+    if (is_vast && inquiry_has_bug(inquiry))
       return;
+    if (!is_vast && !inquiry_has_bug(inquiry) && !are_all_refuted(inquiry))
+      run_stage(inquiry, "tests", stage_test);
     for (unsigned i = 0; i < inquiry->count && !inquiry_has_bug(inquiry); i++)
       inquiry->cases[i].is_open &= inquiry->cases[i].is_refuted;
   }
