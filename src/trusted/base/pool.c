@@ -1,5 +1,7 @@
 #include "base/pool.h"
 
+#include "base/pages.h"
+
 #include <errno.h>
 #include <fcntl.h>
 #include <glib.h>
@@ -348,6 +350,15 @@ static void wait_for_workers(Pool *pool) {
   }
 }
 
+// The run is likely to end with its last workers, so some of the ending is done beside them.
+static void use_idle_slot(const Pool *pool) {
+  static bool is_done;
+  if (is_done || pool->next < pool->jobs->count || pool->workers->len >= slot_count)
+    return;
+  is_done = true;
+  pages_release_code();
+}
+
 void pool_oversee(const Jobs *jobs, const Overseer *overseer) {
   g_autoptr(GArray) workers = g_array_new(false, false, sizeof(Worker));
   Pool pool = {.jobs = jobs, .overseer = overseer, .workers = workers};
@@ -359,6 +370,8 @@ void pool_oversee(const Jobs *jobs, const Overseer *overseer) {
       pool.slots_taken += workers->len > 0;
       start_worker(&pool);
     }
+    if (overseer)
+      use_idle_slot(&pool);
     wait_for_workers(&pool);
   }
   while (workers->len > 0)
