@@ -10,8 +10,7 @@ typedef struct {
   unsigned count;    // of variables closed or instantiated, or of levels lifted
   const Term *items; // the constants or the values
   unsigned lowest_id, depth;
-  GHashTable *results; // at this depth
-  GPtrArray *tables;   // GHashTable: the results at each depth, or NULL
+  TermMemo *results; // at each depth
 } Pass;
 
 static Term bound_variable(const Sort *sort, unsigned index) {
@@ -31,15 +30,6 @@ static Term change_variable(const Pass *pass, Term variable) {
   return value->open_depth && pass->depth ? run_pass(LIFT, value, pass->depth, NULL) : value;
 }
 
-static void enter_depth(Pass *pass, unsigned depth) {
-  if (depth >= pass->tables->len)
-    g_ptr_array_set_size(pass->tables, (int)depth + 1);
-  if (!pass->tables->pdata[depth])
-    pass->tables->pdata[depth] = g_hash_table_new(NULL, NULL);
-  pass->depth = depth;
-  pass->results = pass->tables->pdata[depth];
-}
-
 static Term change(Term term, void *data) {
   Pass *pass = data;
   if (term->open_depth <= pass->depth && term->id < pass->lowest_id)
@@ -52,31 +42,23 @@ static Term change(Term term, void *data) {
         return bound_variable(term->sort, pass->depth + pass->count - 1 - i);
     return term;
   }
-  Term result = g_hash_table_lookup(pass->results, term);
+  Term result = term_memo_get(pass->results, term_key(term, pass->depth));
   if (result)
     return result;
-  if (term_is_binder(term)) {
-    enter_depth(pass, pass->depth + term->binders->count);
-    result = term_map(term, change, pass);
-    enter_depth(pass, pass->depth - term->binders->count);
-  } else {
-    result = term_map(term, change, pass);
-  }
-  g_hash_table_insert(pass->results, (void *)term, (void *)result);
+  unsigned bound = term_is_binder(term) ? term->binders->count : 0;
+  pass->depth += bound;
+  result = term_map(term, change, pass);
+  pass->depth -= bound;
+  term_memo_set(pass->results, term_key(term, pass->depth), result);
   return result;
 }
 
 static Term run_pass(Operation operation, Term term, unsigned count, const Term *items) {
-  g_autoptr(GPtrArray) tables = g_ptr_array_new();
-  Pass pass = {operation, count, items, .lowest_id = UINT_MAX, .tables = tables};
+  g_auto(TermMemo) results = {0};
+  Pass pass = {operation, count, items, .lowest_id = UINT_MAX, .results = &results};
   for (unsigned i = 0; operation == CLOSE && i < count; i++)
     pass.lowest_id = MIN(pass.lowest_id, items[i]->id);
-  enter_depth(&pass, 0);
-  Term result = change(term, &pass);
-  for (unsigned i = 0; i < tables->len; i++)
-    if (tables->pdata[i])
-      g_hash_table_unref(tables->pdata[i]);
-  return result;
+  return change(term, &pass);
 }
 
 Term binder_make(TermKind kind, const Binders *binders, Term body) {

@@ -175,8 +175,8 @@ Term term_ite(Term condition, Term then, Term otherwise) {
   return node_new(TERM_ITE, then->sort, 3, (Term[]){condition, then, otherwise});
 }
 
-static void add_conjuncts(Term formula, GHashTable *seen, GPtrArray *conjuncts) {
-  if (formula->kind == TERM_TRUE || !g_hash_table_add(seen, (void *)formula))
+static void add_conjuncts(Term formula, TermMemo *seen, GPtrArray *conjuncts) {
+  if (formula->kind == TERM_TRUE || !term_memo_set(seen, term_key(formula, 0), formula))
     return;
   bool is_negated = formula->kind == TERM_NOT && formula->arguments[0]->kind == TERM_OR;
   if (formula->kind != TERM_AND && !is_negated) {
@@ -191,6 +191,6 @@ static void add_conjuncts(Term formula, GHashTable *seen, GPtrArray *conjuncts) 
 }
 
 void term_conjuncts(Term formula, GPtrArray *conjuncts) {
-  g_autoptr(GHashTable) seen = g_hash_table_new(NULL, NULL);
-  add_conjuncts(formula, seen, conjuncts);
+  g_auto(TermMemo) seen = {0};
+  add_conjuncts(formula, &seen, conjuncts);
 }

@@ -35,6 +35,9 @@ static int sign_of_end(const Linear *difference, bool is_upper) {
 
 // Divides by the coefficients' common factor, rounding the constant up. False if it had to round.
 static bool make_coprime(Linear *difference, bool flips) {
+  for (unsigned i = 0; !flips && i < difference->count; i++)
+    if (mpz_cmpabs_ui(difference->monomials[i].coefficient, 1) == 0)
+      return true;
   mpz_t factor;
   mpz_init(factor);
   linear_gcd(factor, difference);

@@ -20,7 +20,8 @@ static Definition *definition_of(const Symbol *symbol) {
 }
 
 typedef struct {
-  GHashTable *seen; // terms and symbols
+  GHashTable *seen;       // symbols
+  GHashTable *seen_terms; // may be NULL
   GPtrArray *symbols;
   bool follows_bodies_only;
 } Reach;
@@ -34,20 +35,21 @@ static bool reach_from(Term term, void *data) {
     list_add(reach->symbols, symbol);
   if (symbol->body) {
     for (unsigned i = 0; i < symbol->arity; i++)
-      g_hash_table_add(reach->seen, (void *)symbol->parameters[i]);
-    term_walk(symbol->body, reach->seen, reach_from, reach);
+      g_hash_table_add(reach->seen, (void *)symbol->parameters[i]->symbol);
+    term_walk(symbol->body, reach->seen_terms, reach_from, reach);
   }
   if (!reach->follows_bodies_only) {
     FOR_EACH(TermNode, formula, symbol->cases)
-      term_walk(formula, reach->seen, reach_from, reach);
+      term_walk(formula, reach->seen_terms, reach_from, reach);
     FOR_EACH(TermNode, formula, symbol->axioms)
-      term_walk(formula, reach->seen, reach_from, reach);
+      term_walk(formula, reach->seen_terms, reach_from, reach);
   }
   return true;
 }
 
 void term_reach_symbols(Term term, GHashTable *seen, GPtrArray *symbols) {
-  term_walk(term, seen, reach_from, &(Reach){seen, symbols, false});
+  g_autoptr(GHashTable) own = seen ? NULL : g_hash_table_new(NULL, NULL);
+  term_walk(term, seen, reach_from, &(Reach){seen ? seen : own, seen, symbols, false});
 }
 
 static const GPtrArray *reached_by(const Symbol *symbol) {
@@ -55,7 +57,7 @@ static const GPtrArray *reached_by(const Symbol *symbol) {
   if (!definition->reached) {
     definition->reached = arena_list(symbol->sort->terms->arena);
     g_autoptr(GHashTable) seen = g_hash_table_new(NULL, NULL);
-    term_walk(symbol->body, seen, reach_from, &(Reach){seen, definition->reached, true});
+    term_walk(symbol->body, NULL, reach_from, &(Reach){seen, NULL, definition->reached, true});
   }
   return definition->reached;
 }
@@ -160,8 +162,8 @@ Term term_at_call(Term term, Term application) {
 }
 
 typedef struct {
-  GHashTable *results;
   bool keeps_predicates;
+  bool has_work; // for look_for_definition
 } Unfolding;
 
 static bool unfolds(const Unfolding *unfolding, const Symbol *symbol) {
@@ -172,16 +174,17 @@ static bool unfolds(const Unfolding *unfolding, const Symbol *symbol) {
 }
 
 static bool look_for_definition(Term term, void *data) {
-  *(bool *)data |= term->kind == TERM_APPLY && term->symbol->body;
-  return !*(bool *)data;
+  Unfolding *unfolding = data;
+  unfolding->has_work |= term->kind == TERM_APPLY && unfolds(unfolding, term->symbol);
+  return !unfolding->has_work;
 }
 
 static Term unfold(Term term, void *data);
 
 static Term unfold_under_binder(Unfolding *unfolding, Term term) {
-  bool has_definition = false;
-  term_walk(term, NULL, look_for_definition, &has_definition);
-  if (!has_definition)
+  unfolding->has_work = false;
+  term_walk(term, NULL, look_for_definition, unfolding);
+  if (!unfolding->has_work)
     return term;
   Term constants[term->binders->count];
   Term body = unfold(term_open(term, constants), unfolding);
@@ -190,33 +193,24 @@ static Term unfold_under_binder(Unfolding *unfolding, Term term) {
 
 static Term unfold(Term term, void *data) {
   Unfolding *unfolding = data;
-  if (term_is_literal(term))
-    return term;
-  Term result = g_hash_table_lookup(unfolding->results, term);
-  if (result)
-    return result;
-  if (term_is_binder(term)) {
-    result = unfold_under_binder(unfolding, term);
-  } else {
-    result = term_map(term, unfold, unfolding);
-    if (term->kind == TERM_APPLY && unfolds(unfolding, term->symbol))
-      result = term_at_call(unfold(term->symbol->body, unfolding), result);
-  }
-  g_hash_table_insert(unfolding->results, (void *)term, (void *)result);
-  return result;
+  Term *known = &node_of(term)->unfolded[unfolding->keeps_predicates];
+  if (*known)
+    return *known;
+  Term result = term_is_binder(term) ? unfold_under_binder(unfolding, term)
+                                     : term_map(term, unfold, unfolding);
+  if (term->kind == TERM_APPLY && unfolds(unfolding, term->symbol))
+    result = term_at_call(unfold(term->symbol->body, unfolding), result);
+  return *known = result;
 }
 
 Term term_unfold(Term term, bool keeps_predicates) {
-  Terms *terms = term_table(term);
-  if (!terms->unfoldings[keeps_predicates])
-    terms->unfoldings[keeps_predicates] = arena_pointer_map(terms->arena);
-  return unfold(term, &(Unfolding){terms->unfoldings[keeps_predicates], keeps_predicates});
+  return unfold(term, &(Unfolding){.keeps_predicates = keeps_predicates});
 }
 
 static bool mentions(Term term, const Symbol *symbol) {
   g_autoptr(GHashTable) seen = g_hash_table_new(NULL, NULL);
   g_autoptr(GPtrArray) symbols = g_ptr_array_new();
-  term_walk(term, seen, reach_from, &(Reach){seen, symbols, true});
+  term_walk(term, seen, reach_from, &(Reach){seen, seen, symbols, true});
   return g_hash_table_contains(seen, symbol);
 }
 

@@ -5,7 +5,8 @@
 #include "logic/term.h"
 
 // Adds to `symbols`, in a repeatable order, each Symbol that `term` applies, also through
-// definitions, cases and axioms. `seen` is the set of terms that need no further look.
+// definitions, cases and axioms. `seen`, which may be NULL, is the set of terms and symbols that
+// need no further look.
 void term_reach_symbols(Term term, GHashTable *seen, GPtrArray *symbols);
 
 // Symbol: those whose bodies and this one's lead to each other, itself first. Empty if it does not

@@ -1,17 +1,18 @@
 // What the constructors share. Nothing outside src/logic includes this.
 #pragma once
 
-#include "logic/term.h"
+#include "logic/memo.h"
 
 // A sum or connective with more parts than this counts as one part of the next.
 enum { FLATTEN_LIMIT = 24 };
 
 typedef struct {
   struct TermNode term;
-  unsigned hash;
+  Term same_hash; // an older term, or NULL
   unsigned height; // of an array: the longest chain of stores and branches in it
   bool has_lambda; // of an array: whether one is among its stores and branches
   Term negation;   // NULL until asked for
+  Term unfolded[2]; // by term_unfold, without and with predicates kept; likewise
   // Of a store at a literal index: the extreme indexes of the run of such stores that it ends, and
   // the array under them.
   Term lowest, highest, under_run;
@@ -19,15 +20,14 @@ typedef struct {
 
 struct Terms {
   Arena *arena;
-  GHashTable *nodes;
+  TermMemo *nodes; // by hash: the newest that has it
   GHashTable *selections;  // reads that were moved inside a branch
   GHashTable *tables;      // long arrays of literals, to what arrays.c has worked out
   GHashTable *definitions; // Symbol to what definition.c has worked out
-  GHashTable *unfoldings[2];
   GPtrArray *sorts;
   const Sort *boolean, *integer, *real;
   Term truth[2];
-  unsigned symbol_count;
+  unsigned count, symbol_count;
 };
 
 static inline Node *node_of(Term term) {

@@ -2,7 +2,7 @@
 #include "logic/node.h"
 #include "logic/sum.h"
 
-enum { FEW_ARGUMENTS = 8 };
+enum { FEW_ARGUMENTS = 8, FEW_PENDING = 64 };
 
 static Term fold_left(Term (*operation)(Term, Term), unsigned count, const Term *arguments) {
   Term result = arguments[0];
@@ -78,15 +78,24 @@ Term term_map(Term term, Term (*change)(Term argument, void *data), void *data) 
 }
 
 void term_walk(Term term, GHashTable *seen, bool (*visit)(Term term, void *data), void *data) {
-  g_autoptr(GHashTable) own = seen ? NULL : g_hash_table_new(NULL, NULL);
-  g_autoptr(GPtrArray) pending = g_ptr_array_new();
-  list_add(pending, term);
-  while (pending->len > 0) {
-    Term next = g_ptr_array_steal_index(pending, pending->len - 1);
-    if (g_hash_table_add(seen ? seen : own, (void *)next) && visit(next, data))
-      for (unsigned i = next->count; i-- > 0;)
-        list_add(pending, next->arguments[i]);
+  g_auto(TermMemo) own = {0};
+  Term few[FEW_PENDING], *pending = few;
+  size_t count = 0, room = FEW_PENDING;
+  for (pending[count++] = term; count > 0;) {
+    Term next = pending[--count];
+    bool is_new = seen ? g_hash_table_add(seen, (void *)next) : term_memo_set(&own, term_key(next, 0), next);
+    if (!is_new || !visit(next, data))
+      continue;
+    if (count + next->count > room) {
+      room = 2 * (count + next->count);
+      pending = pending == few ? memcpy((void *)g_new(Term, room), (const void *)few, sizeof few)
+                               : g_renew(Term, (void *)pending, room);
+    }
+    for (unsigned i = next->count; i-- > 0;)
+      pending[count++] = next->arguments[i];
   }
+  if (pending != few)
+    g_free((void *)pending);
 }
 
 typedef struct {
@@ -109,7 +118,7 @@ bool term_contains(Term term, Term part) {
 }
 
 typedef struct {
-  GHashTable *results;
+  TermMemo *results;
   unsigned lowest_id; // no older term holds anything to replace
 } Substitution;
 
@@ -117,20 +126,20 @@ static Term substitute(Term term, void *data) {
   Substitution *substitution = data;
   if (term->id < substitution->lowest_id)
     return term;
-  Term result = g_hash_table_lookup(substitution->results, term);
-  if (!result) {
-    result = term_map(term, substitute, data);
-    g_hash_table_insert(substitution->results, (void *)term, (void *)result);
-  }
+  Term result = term_memo_get(substitution->results, term_key(term, 0));
+  if (result || term->count == 0)
+    return result ? result : term;
+  result = term_map(term, substitute, data);
+  term_memo_set(substitution->results, term_key(term, 0), result);
   return result;
 }
 
 Term term_substitute(Term term, unsigned count, const Term *from, const Term *to) {
-  g_autoptr(GHashTable) results = g_hash_table_new(NULL, NULL);
-  Substitution substitution = {results, UINT_MAX};
+  g_auto(TermMemo) results = {0};
+  Substitution substitution = {&results, UINT_MAX};
   for (unsigned i = 0; i < count; i++) {
     g_assert(from[i]->sort == to[i]->sort && from[i]->open_depth == 0 && to[i]->open_depth == 0);
-    g_hash_table_insert(results, (void *)from[i], (void *)to[i]);
+    term_memo_set(&results, term_key(from[i], 0), to[i]);
     substitution.lowest_id = MIN(substitution.lowest_id, from[i]->id);
   }
   return substitute(term, &substitution);

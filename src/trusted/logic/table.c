@@ -31,12 +31,7 @@ static unsigned hash_shape(Term shape) {
   }
 }
 
-static guint node_hash(gconstpointer node) {
-  return ((const Node *)node)->hash;
-}
-
-static gboolean node_equal(gconstpointer first, gconstpointer second) {
-  Term a = first, b = second;
+static bool is_same_shape(Term a, Term b) {
   if (a->kind != b->kind || a->sort != b->sort || a->count != b->count)
     return false;
   for (unsigned i = 0; i < a->count; i++)
@@ -88,14 +83,17 @@ static void keep_payload(Terms *terms, struct TermNode *term) {
 
 Term node_intern(const struct TermNode *shape) {
   Terms *terms = shape->sort->terms;
-  Node probe = {.term = *shape, .hash = hash_shape(shape)};
-  Term known = g_hash_table_lookup(terms->nodes, &probe);
-  if (known)
-    return known;
+  uint64_t key = (uint64_t)hash_shape(shape) + 1;
+  Term newest = term_memo_get(terms->nodes, key);
+  for (Term known = newest; known; known = node_of(known)->same_hash)
+    if (is_same_shape(known, shape))
+      return known;
 
-  Node *node = arena_copy(terms->arena, &probe, sizeof probe);
+  Node *node = ARENA_NEW(terms->arena, Node);
+  node->term = *shape;
+  node->same_hash = newest;
   struct TermNode *term = &node->term;
-  term->id = g_hash_table_size(terms->nodes);
+  term->id = terms->count++;
   term->arguments =
       term->count ? arena_copy(terms->arena, shape->arguments, term->count * sizeof(Term)) : NULL;
   keep_payload(terms, term);
@@ -114,7 +112,7 @@ Term node_intern(const struct TermNode *shape) {
     term->open_depth -= MIN(term->open_depth, term->binders->count);
   term->least = term->greatest = NULL;
   bounds_compute(term);
-  g_hash_table_add(terms->nodes, node);
+  term_memo_set(terms->nodes, key, term);
   return term;
 }
 
@@ -150,8 +148,7 @@ static const Sort *sort_intern(Sort shape) {
 Terms *terms_new(Arena *arena) {
   Terms *terms = ARENA_NEW(arena, Terms);
   terms->arena = arena;
-  terms->nodes =
-      arena_own(arena, g_hash_table_new(node_hash, node_equal), (GDestroyNotify)g_hash_table_unref);
+  terms->nodes = term_memo_new(arena);
   terms->definitions = arena_pointer_map(arena);
   terms->sorts = arena_list(arena);
   terms->boolean = sort_intern((Sort){.kind = SORT_BOOL, .terms = terms});
@@ -163,7 +160,7 @@ Terms *terms_new(Arena *arena) {
 }
 
 unsigned terms_count(const Terms *terms) {
-  return g_hash_table_size(terms->nodes);
+  return terms->count;
 }
 
 Arena *terms_arena(const Terms *terms) {

@@ -14,14 +14,12 @@ Engine *engine_new(Solver *solver) {
   return engine;
 }
 
-Node *engine_node(Engine *engine, Term term) {
+Node *engine_add_node(Engine *engine, Term term) {
   if (term->id >= engine->nodes->len)
     g_ptr_array_set_size(engine->nodes, (int)(2 * term->id) + 1);
-  Node *node = engine->nodes->pdata[term->id];
-  if (!node) {
-    node = engine->nodes->pdata[term->id] = ARENA_NEW(engine->arena, Node);
-    *node = (Node){.term = term, .is_ground = is_ground(engine->solver, term)};
-  }
+  Node *node = engine->nodes->pdata[term->id] = ARENA_NEW(engine->arena, Node);
+  node->term = term;
+  node->is_ground = is_ground(engine->solver, term);
   return node;
 }
 

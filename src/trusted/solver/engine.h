@@ -90,7 +90,11 @@ struct Engine {
   unsigned evaluations;
 };
 
-Node *engine_node(Engine *engine, Term term);
+Node *engine_add_node(Engine *engine, Term term);
+static inline Node *engine_node(Engine *engine, Term term) {
+  Node *node = term->id < engine->nodes->len ? engine->nodes->pdata[term->id] : NULL;
+  return node ? node : engine_add_node(engine, term);
+}
 
 static inline bool is_occurrence(Term term) {
   return term->count > 0 &&

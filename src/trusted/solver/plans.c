@@ -12,7 +12,7 @@ typedef uint32_t Variables; // a set, by place in the rule
 typedef struct {
   Solver *solver;
   const Rule *rule;
-  GHashTable *held; // Term to the Variables in it
+  TermMemo *held; // Term to the Variables in it
   Variables all;
   GPtrArray *patterns; // Term: applications first
   GPtrArray *plans;
@@ -243,13 +243,13 @@ static void add_free_plans(Planner *planner, bool is_lemma) {
 }
 
 GPtrArray *plans_make(Solver *solver, const Rule *rule, bool is_lemma) {
-  g_autoptr(GHashTable) held = g_hash_table_new(NULL, NULL);
+  g_auto(TermMemo) held = {0};
   g_autoptr(GPtrArray) patterns = g_ptr_array_new();
-  Planner planner = {solver, rule, held, 0, patterns, arena_list(solver->arena), false};
+  Planner planner = {solver, rule, &held, 0, patterns, arena_list(solver->arena), false};
   if (rule->variables->len > MOST_RULE_VARIABLES)
     return planner.plans;
   for (unsigned i = 0; i < rule->variables->len; i++)
-    g_hash_table_insert(held, rule->variables->pdata[i], GUINT_TO_POINTER(1U << i));
+    term_set_variables(&held, rule->variables->pdata[i], 1U << i);
   planner.all = term_variables(planner.held, rule->body);
   if (rule->triggers->len == 0) {
     add_free_plans(&planner, is_lemma);

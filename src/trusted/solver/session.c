@@ -88,30 +88,34 @@ Z3_ast session_between(Solver *solver, mpz_srcptr least, Z3_ast value, mpz_srcpt
 bool is_ground(Solver *solver, Term term) {
   if (term_is_literal(term))
     return true;
-  int known = GPOINTER_TO_INT(g_hash_table_lookup(solver->variables, term));
+  int known = GPOINTER_TO_INT(term_memo_get(solver->variables, term_key(term, 0)));
   if (known || term->count == 0)
     return known != HOLDS_VARIABLE;
   bool result = true;
   for (unsigned i = 0; i < term->count && result; i++)
     result = is_ground(solver, term->arguments[i]);
-  g_hash_table_insert(solver->variables, (void *)term,
+  term_memo_set(solver->variables, term_key(term, 0),
                       GINT_TO_POINTER(result ? HOLDS_NO_VARIABLE : HOLDS_VARIABLE));
   return result;
 }
 
 Term session_variable(Solver *solver, const char *name, const Sort *sort) {
   Term variable = term_fresh(name, sort);
-  g_hash_table_insert(solver->variables, (void *)variable, GINT_TO_POINTER(HOLDS_VARIABLE));
+  term_memo_set(solver->variables, term_key(variable, 0), GINT_TO_POINTER(HOLDS_VARIABLE));
   return variable;
 }
 
-size_t term_variables(GHashTable *held, Term term) {
-  void *known;
-  if (g_hash_table_lookup_extended(held, term, NULL, &known))
-    return GPOINTER_TO_SIZE(known);
+void term_set_variables(TermMemo *held, Term term, size_t variables) {
+  term_memo_set(held, term_key(term, 0), GSIZE_TO_POINTER(variables));
+}
+
+size_t term_variables(TermMemo *held, Term term) {
+  const MemoSlot *known = term_memo_slot(held, term_key(term, 0));
+  if (known->key)
+    return GPOINTER_TO_SIZE(known->value);
   size_t variables = 0;
   for (unsigned i = 0; i < term->count; i++)
     variables |= term_variables(held, term->arguments[i]);
-  g_hash_table_insert(held, (void *)term, GSIZE_TO_POINTER(variables));
+  term_set_variables(held, term, variables);
   return variables;
 }

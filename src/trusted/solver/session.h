@@ -4,6 +4,7 @@
 // model that the terms can have, and is forgotten, with the translation, when its scope is popped.
 #pragma once
 
+#include "logic/memo.h"
 #include "solver/solver.h"
 
 #include <z3.h>
@@ -42,7 +43,7 @@ struct Solver {
   GHashTable *sorts;      // Sort to Z3_sort
   GHashTable *functions;  // Symbol to Z3_func_decl
   GHashTable *first_uses; // Symbol to Term
-  GHashTable *variables;  // Term to whether a quantified variable is in it
+  TermMemo *variables;  // Term to whether a quantified variable is in it
   GHashTable *bases;      // Term to GPtrArray: the bounded arrays that its cells come from
   GHashTable *memo;       // a key made of a term and a MEMO_ number, to Z3_ast
   GArray *trail;          // the keys of `memo`, oldest first
@@ -70,7 +71,8 @@ void session_side_fact(Solver *solver, Z3_ast fact);
 void session_assume(Solver *solver, Term formula);
 Z3_symbol session_name(Solver *solver);
 // The set of a rule's variables in `term`. `held` gives each its bit, and remembers answers.
-size_t term_variables(GHashTable *held, Term term);
+size_t term_variables(TermMemo *held, Term term);
+void term_set_variables(TermMemo *held, Term term, size_t variables);
 // A new constant that a Rule may quantify.
 Term session_variable(Solver *solver, const char *name, const Sort *sort);
 Z3_ast session_fresh(Solver *solver, Z3_sort sort);

@@ -126,7 +126,7 @@ Solver *solver_new_encoded(Terms *terms, Encoding encoding) {
       .sorts = arena_pointer_map(arena),
       .functions = arena_pointer_map(arena),
       .first_uses = arena_pointer_map(arena),
-      .variables = arena_pointer_map(arena),
+      .variables = term_memo_new(arena),
       .bases = arena_pointer_map(arena),
       .memo = arena_pointer_map(arena),
       .trail = g_array_new(FALSE, FALSE, sizeof(void *)),

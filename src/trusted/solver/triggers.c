@@ -12,7 +12,7 @@ typedef uint64_t Variables; // a set, by place in the rule
 typedef struct {
   Solver *solver;
   const Rule *rule;
-  GHashTable *held; // Term to the Variables in it
+  TermMemo *held; // Term to the Variables in it
   Variables all;
   Term candidates[MOST_CANDIDATES];
   unsigned candidate_count;
@@ -282,10 +282,10 @@ GPtrArray *triggers_choose(Solver *solver, const Rule *quantifier) {
   GPtrArray *forms = arena_list(solver->arena);
   if (quantifier->variables->len > MOST_VARIABLES)
     return forms;
-  g_autoptr(GHashTable) held = g_hash_table_new(NULL, NULL);
-  Choice choice = {solver, quantifier, held, .all = 0};
+  g_auto(TermMemo) held = {0};
+  Choice choice = {solver, quantifier, &held, .all = 0};
   for (unsigned i = 0; i < quantifier->variables->len; i++)
-    g_hash_table_insert(held, quantifier->variables->pdata[i], GSIZE_TO_POINTER((Variables)1 << i));
+    term_set_variables(&held, quantifier->variables->pdata[i], (Variables)1 << i);
   choice.all = term_variables(choice.held, quantifier->body);
   term_walk(quantifier->body, NULL, collect_candidate, &choice);
 

@@ -116,7 +116,7 @@ unsigned premises_select(const Problem *problem, unsigned count, const Term *for
   Relation *relations = ARENA_ARRAY(arena, Relation, premise_count);
   for (unsigned i = 0; i < premise_count; i++) {
     symbols[i] = arena_list(arena);
-    term_reach_symbols(premises[i]->formula, arena_pointer_map(arena), symbols[i]);
+    term_reach_symbols(premises[i]->formula, NULL, symbols[i]);
   }
   // Axioms lead on to the other symbols that they mention.
   for (bool has_grown = true; has_grown;) {
