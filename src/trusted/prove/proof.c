@@ -364,6 +364,9 @@ bool proof_attempt_if_easy(Proof *proof) {
   // After so many hard goals that held, the next is worth more tries than starting afresh costs.
   enum { MANY_CLIMBS = 4 };
   unsigned climbs = 0;
+  FOR_EACH(const ProofGoal, goal, proof->goals)
+    FOR_EACH(const Claim, claim, goal->claims)
+      climbs += list_length(claim->used) > 0;
   FOR_EACH(const ProofGoal, goal, proof->goals) {
     FOR_EACH(Claim, claim, goal->claims)
       claim->is_hurried = true;

@@ -9,9 +9,48 @@ enum { COST_SLACK = 1 }; // a round takes the cheapest instances, and those this
 Engine *engine_new(Solver *solver) {
   Arena *arena = solver->arena;
   Engine *engine = ARENA_NEW(arena, Engine);
-  *engine = (Engine){solver,         arena, arena_list(arena), arena_list(arena), arena_list(arena),
-                     .generation = 0};
+  *engine = (Engine){solver,
+                     arena,
+                     arena_list(arena),
+                     arena_list(arena),
+                     arena_list(arena),
+                     .quantifiers = arena_list(arena)};
   return engine;
+}
+
+// What a node was before a scope changed it.
+typedef struct {
+  Node *node;
+  unsigned sides, meant_sides, generation;
+} Change;
+
+void engine_push(Engine *engine) {
+  g_assert(!engine->changes);
+  engine->changes = g_array_new(FALSE, FALSE, sizeof(Change));
+  engine->outer_facts = engine->facts->len;
+  engine->outer_rules = engine->rules->len;
+}
+
+// The plans stay, since Z3 has no part in them.
+void engine_pop(Engine *engine) {
+  g_autoptr(GArray) changes = g_steal_pointer(&engine->changes);
+  for (unsigned i = changes->len; i-- > 0;) {
+    Change change = g_array_index(changes, Change, i);
+    change.node->sides = change.sides;
+    change.node->meant_sides = change.meant_sides;
+    change.node->generation = change.generation;
+    if (change.node->quantifier)
+      change.node->quantifier->generation = change.generation;
+  }
+  g_ptr_array_set_size(engine->facts, (int)engine->outer_facts);
+  for (unsigned i = engine->rules->len; i-- > engine->outer_rules;)
+    if (!((const Quantifier *)engine->rules->pdata[i])->outlives_scope)
+      g_ptr_array_remove_index(engine->rules, i);
+  FOR_EACH(Quantifier, quantifier, engine->quantifiers) {
+    g_ptr_array_set_size(quantifier->instances, 0);
+    g_hash_table_remove_all(quantifier->made);
+    quantifier->ground_parts = NULL;
+  }
 }
 
 Node *engine_add_node(Engine *engine, Term term) {
@@ -28,9 +67,10 @@ static Quantifier *quantifier_new(Engine *engine, Term premise, Rule *rule, unsi
   *quantifier = (Quantifier){premise,
                              rule,
                              engine->solver->in_premise,
-                             generation,
+                             .generation = generation,
                              .instances = arena_list(engine->arena),
                              .made = arena_pointer_map(engine->arena)};
+  list_add(engine->quantifiers, quantifier);
   return quantifier;
 }
 
@@ -160,6 +200,9 @@ static void note(Engine *engine, Term term, unsigned sides, unsigned generation)
   Node *node = engine_node(engine, term);
   if ((sides & ~node->sides) == 0 && node->generation <= generation)
     return;
+  if (engine->changes)
+    g_array_append_vals(engine->changes,
+                        &(Change){node, node->sides, node->meant_sides, node->generation}, 1);
   bool is_new = node->sides == 0;
   node->generation = is_new ? generation : MIN(node->generation, generation);
   node->sides |= sides;
@@ -216,6 +259,7 @@ void engine_note_array_sort(Engine *engine, const Sort *sort) {
   list_add(rule->triggers, read);
   rule->body = term_equal(read, read_through(store, variables[3]));
   engine_add_rule(engine, rule);
+  ((Quantifier *)engine->rules->pdata[engine->rules->len - 1])->outlives_scope = true;
 }
 
 // Returns whether it is new.

@@ -49,6 +49,7 @@ struct Quantifier {
   Term premise; // the formula that it stands for; NULL for a rule that always holds
   Rule *rule;
   bool is_lemma;
+  bool outlives_scope; // nothing would add it again
   unsigned generation;
   GPtrArray *plans;        // Plan; NULL until it is first matched
   GPtrArray *instances;    // Term
@@ -73,6 +74,11 @@ struct Engine {
   GPtrArray *facts;    // Term
   GPtrArray *rules;    // Quantifier: those that always hold
   unsigned generation; // of what is being asserted
+  GPtrArray *quantifiers;
+
+  // Of the open scope:
+  GArray *changes; // Change, oldest first; NULL if none is open
+  unsigned outer_facts, outer_rules;
 
   // Of the present round:
   unsigned round;

@@ -43,7 +43,7 @@ struct Solver {
   GHashTable *sorts;      // Sort to Z3_sort
   GHashTable *functions;  // Symbol to Z3_func_decl
   GHashTable *first_uses; // Symbol to Term
-  TermMemo *variables;  // Term to whether a quantified variable is in it
+  TermMemo *variables;    // Term to whether a quantified variable is in it
   GHashTable *bases;      // Term to GPtrArray: the bounded arrays that its cells come from
   GHashTable *memo;       // a key made of a term and a MEMO_ number, to Z3_ast
   GArray *trail;          // the keys of `memo`, oldest first
@@ -125,6 +125,9 @@ Rule *rule_of_universal(Solver *solver, Term formula, bool is_flat);
 
 enum { GENERATION_GOAL = 0, GENERATION_HYPOTHESIS = 2 };
 Engine *engine_new(Solver *solver);
+// Pop forgets what was asserted since the push, and all instances. Scopes do not nest.
+void engine_push(Engine *engine);
+void engine_pop(Engine *engine);
 void engine_assert(Engine *engine, Term formula, unsigned generation);
 void engine_add_rule(Engine *engine, const Rule *rule);
 void engine_note_array_sort(Engine *engine, const Sort *sort);

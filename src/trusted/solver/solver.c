@@ -185,7 +185,8 @@ void solver_free(Solver *solver) {
 }
 
 void solver_push(Solver *solver) {
-  g_assert(!solver->engine);
+  if (solver->engine)
+    engine_push(solver->engine);
   Scope scope = {solver->trail->len, solver->arrays->len, solver->ranges->len,
                  solver->constants->len};
   g_array_append_val(solver->scopes, scope);
@@ -201,6 +202,8 @@ void solver_pop(Solver *solver) {
   g_ptr_array_set_size(solver->arrays, (int)scope.arrays);
   g_ptr_array_set_size(solver->ranges, (int)scope.ranges);
   g_ptr_array_set_size(solver->constants, (int)scope.constants);
+  if (solver->engine)
+    engine_pop(solver->engine);
   Z3_solver_pop(solver->z3, solver->solver, 1);
 }
 

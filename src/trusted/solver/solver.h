@@ -41,7 +41,7 @@ typedef struct {
   bool is_liberal;        // allows triggers whose instances trigger the same lemma again
   bool models_quantifiers;
   unsigned model_rounds; // of that, before a model that may be wrong is given; 0 for no limit
-  bool follows_models;   // picks the instances itself, by what the models break; allows no push
+  bool follows_models;   // picks the instances itself, by what the models break
   bool takes_least;      // with that: an integer that exists is the least one, if it has a floor
   bool rounds_reals;     // a float is a real with an error bound
   unsigned depth;        // how many generations of instances to make; 0 for the default

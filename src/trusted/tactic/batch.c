@@ -1,66 +1,113 @@
 // The first try at a function's claims: they share their facts, so they share a solver.
 #include "logic/copy.h"
+#include "logic/definition.h"
+#include "logic/opening.h"
 #include "tactic/search.h"
 
 #define SECONDS_PER_CLAIM 0.01
+#define SECONDS_FOR_INSTANCES 0.02
 
 // A solver for some of what the facts say. Most claims need little, and are quicker without more.
 typedef struct {
   Encoding encoding;
-  unsigned needs; // the Feature that sets it apart from the tier before
+  unsigned needs; // the Feature that sets it apart from the first tier
+  bool is_left_out;
   Solver *solver;
-  unsigned asserted;
+  unsigned asserted, proofs, failures;
 } Tier;
 
-static ClaimStatus try_tier(Tier *tier, const GPtrArray *facts, Term denial) {
-  if (!tier->solver) {
-    tier->encoding.bits = BITS_ABSTRACT;
-    tier->encoding.rounds_reals = true;
-    tier->solver = solver_new_encoded(term_table(denial), tier->encoding);
+enum { TIER_PLAIN, TIER_INSTANCES, TIER_QUANTIFIERS, TIER_RECURSION, TIER_COUNT };
+
+typedef struct {
+  Copier copier;
+  const GPtrArray *premises; // Premise
+  GPtrArray *facts;          // Term: copies
+  Term guard, goal;
+  Survey survey; // of all so far
+  Tier tiers[TIER_COUNT];
+} Batch;
+
+static void open_tier(Tier *tier, Batch *batch) {
+  tier->encoding.bits = BITS_ABSTRACT;
+  tier->encoding.rounds_reals = true;
+  tier->solver = solver_new_encoded(batch->copier.target, tier->encoding);
+  FOR_EACH(const Premise, premise, tier->encoding.follows_models ? batch->premises : NULL)
+    solver_assert_premise(tier->solver, term_copy(&batch->copier, premise->formula));
+}
+
+static Answer check_claim(const Tier *tier, const Batch *batch) {
+  if (!tier->encoding.follows_models) {
+    solver_assert(tier->solver, term_and(batch->guard, term_not(batch->goal)));
+    return solver_check(tier->solver, SECONDS_PER_CLAIM, 0, NULL);
   }
-  for (; tier->asserted < facts->len; tier->asserted++)
-    solver_assert(tier->solver, facts->pdata[tier->asserted]);
+  g_autoptr(GPtrArray) constants = g_ptr_array_new();
+  solver_assert(tier->solver, batch->guard);
+  solver_assert_denial(tier->solver,
+                       term_not(goal_open(term_unfold(batch->goal, true), constants)));
+  return solver_check(tier->solver, SECONDS_FOR_INSTANCES, 0, NULL);
+}
+
+static int try_tier(Tier *tier, Batch *batch) {
+  if (!tier->solver)
+    open_tier(tier, batch);
+  for (; tier->asserted < batch->facts->len; tier->asserted++)
+    solver_assert(tier->solver, batch->facts->pdata[tier->asserted]);
   solver_push(tier->solver);
-  solver_assert(tier->solver, denial);
-  Answer answer = solver_check(tier->solver, SECONDS_PER_CLAIM, 0, NULL);
-  ClaimStatus status = answer == ANSWER_UNSAT ? CLAIM_PROVED : CLAIM_OPEN;
-  if (answer == ANSWER_SAT && solver_is_exact(tier->solver))
-    status = CLAIM_REFUTED;
+  Answer answer = check_claim(tier, batch);
+  int status = answer == ANSWER_SAT && solver_is_exact(tier->solver) ? CLAIM_REFUTED : CLAIM_OPEN;
+  if (answer == ANSWER_UNSAT)
+    status = tier->encoding.follows_models ? BATCH_PROVED_BY_PREMISES : CLAIM_PROVED;
   solver_pop(tier->solver);
+  ++*(answer == ANSWER_UNSAT ? &tier->proofs : &tier->failures);
   return status;
 }
 
-json_t *batch_prove(const Problem *problem, unsigned count, Claim *const *claims) {
+static bool is_worth_trying(const Batch *batch, const Tier *tier) {
+  const Tier *instances = &batch->tiers[TIER_INSTANCES];
+  if (tier->is_left_out || (tier->needs && !(tier->needs & batch->survey.features)))
+    return false;
+  // Not before the first proof by instances, or a function would use lemmas that it does not need.
+  if (tier == &batch->tiers[TIER_PLAIN])
+    return instances->proofs == 0 || !is_worth_trying(batch, instances) ||
+           !(features_of(1, &batch->goal) & FEATURE_QUANTIFIERS);
+  return tier != instances || tier->failures <= tier->proofs + 1;
+}
+
+json_t *batch_prove(const Problem *problem, unsigned count, Claim *const *claims,
+                    const GPtrArray *premises) {
   Arena *arena = arena_new();
-  Copier copier = copier_new(arena);
-  Tier tiers[] = {{.encoding = {.drops_quantifiers = true, .drops_recursion = true}},
-                  {.encoding = {.drops_recursion = true, .depth = 4}, .needs = FEATURE_QUANTIFIERS},
-                  {.encoding = {.depth = 4}, .needs = FEATURE_RECURSION}};
-  // Where the ladder needs no worker, it is the quicker way to use quantified facts and lemmas.
-  bool leaves_quantifiers = problem->settings->takes_only_easy && list_length(problem->premises);
-  const Tier *end = tiers + (leaves_quantifiers ? 1 : G_N_ELEMENTS(tiers));
-  GPtrArray *facts = arena_list(arena);
-  Survey survey = {arena_pointer_map(arena), 0};
+  // Where the ladder needs no worker, it is quicker than tiers that lack the lemmas.
+  bool has_lemmas = problem->settings->takes_only_easy && list_length(problem->premises);
+  Batch batch = {
+      copier_new(arena), premises, arena_list(arena), .survey = {arena_pointer_map(arena), 0},
+      .tiers = {[TIER_PLAIN] = {.encoding = {.drops_quantifiers = true, .drops_recursion = true}},
+                [TIER_INSTANCES] = {{.follows_models = true, .keeps_predicates = true},
+                                    list_length(premises) ? 0 : FEATURE_QUANTIFIERS,
+                                    .is_left_out = !premises},
+                [TIER_QUANTIFIERS] = {{.drops_recursion = true, .depth = 4},
+                                      FEATURE_QUANTIFIERS,
+                                      .is_left_out = has_lemmas},
+                [TIER_RECURSION] = {{.depth = 4}, FEATURE_RECURSION, .is_left_out = has_lemmas}}};
   json_t *statuses = json_array();
   for (unsigned i = 0; i < count; i++) {
     const Claim *claim = claims[i];
-    g_assert(claim->fact_count >= facts->len);
-    while (facts->len < claim->fact_count) {
-      Term fact = term_copy(&copier, problem->facts->pdata[facts->len]);
-      survey_add(&survey, fact);
-      list_add(facts, fact);
+    g_assert(claim->fact_count >= batch.facts->len);
+    while (batch.facts->len < claim->fact_count) {
+      Term fact = term_copy(&batch.copier, problem->facts->pdata[batch.facts->len]);
+      survey_add(&batch.survey, fact);
+      list_add(batch.facts, fact);
     }
-    Term guard = term_copy(&copier, claim->guard);
-    Term denial = term_and(guard, term_not(term_copy(&copier, claim->formula)));
-    survey_add(&survey, denial);
-    ClaimStatus status = CLAIM_OPEN;
-    for (Tier *tier = tiers; tier < end && status == CLAIM_OPEN; tier++)
-      if (!tier->needs || (tier->needs & survey.features))
-        status = try_tier(tier, facts, denial);
+    batch.guard = term_copy(&batch.copier, claim->guard);
+    batch.goal = term_copy(&batch.copier, claim->formula);
+    survey_add(&batch.survey, term_and(batch.guard, term_not(batch.goal)));
+    int status = CLAIM_OPEN;
+    for (Tier *tier = batch.tiers; tier < batch.tiers + TIER_COUNT && status == CLAIM_OPEN; tier++)
+      if (is_worth_trying(&batch, tier))
+        status = try_tier(tier, &batch);
     json_array_append_new(statuses, json_integer(status));
   }
-  for (size_t i = 0; i < G_N_ELEMENTS(tiers); i++)
-    solver_free(tiers[i].solver);
+  for (size_t i = 0; i < TIER_COUNT; i++)
+    solver_free(batch.tiers[i].solver);
   arena_free(arena);
   return statuses;
 }

@@ -127,8 +127,12 @@ LinkedResult linked_prove(const Sequent *sequent, double seconds, bool is_thorou
 // In a worker. FULL leaves out what QUICK tries.
 Outcome ladder_climb(const Sequent *sequent, Effort effort, double timeout);
 
-// In a worker: one solver takes the claims in turn, with no premise. Gives a ClaimStatus for each.
-json_t *batch_prove(const Problem *problem, unsigned count, Claim *const *claims);
+// What a batch says of a claim whose proof may rest on the premises.
+enum { BATCH_PROVED_BY_PREMISES = CLAIM_REFUTED + 1 };
+// In a worker: one solver takes the claims in turn. Gives that or a ClaimStatus for each. Only if
+// there is a list of `premises` (Premise) do models choose instances, of those and of the facts.
+json_t *batch_prove(const Problem *problem, unsigned count, Claim *const *claims,
+                    const GPtrArray *premises);
 
 // The path of cvc5, or NULL.
 const char *second_solver_path(void);

@@ -29,6 +29,7 @@ struct Question {
   unsigned close_count;
   const Symbol *symbol;
   Effort effort;
+  bool takes_instances; // of a batch
   const char *key;
   json_t *answer; // NULL if the worker crashed or was stopped
 };
@@ -47,7 +48,8 @@ static const char *key_of(Arena *arena, const char *name, bool is_in_place,
                           const Question *question) {
   const Problem *problem = question->problem;
   CacheKey *key = cache_key_new(name);
-  cache_key_add_number(key, is_in_place + problem->settings->takes_only_easy);
+  cache_key_add_number(key, is_in_place + problem->settings->takes_only_easy +
+                                (4 * question->takes_instances));
   cache_key_add_number(key, problem->settings->timeout);
   cache_key_add_number(key, question->effort == EFFORT_FULL ? 1 + !second_solver_path() : 0);
   for (unsigned i = 0, added = 0; i < question->claim_count; i++) {
@@ -144,12 +146,14 @@ static Question *question_new(Arena *arena, GPtrArray *questions, const Problem 
 }
 
 static void select_premises(Question *question) {
-  const Claim *claim = question->claims[0];
   g_autoptr(GPtrArray) formulas = g_ptr_array_new();
-  for (unsigned i = 0; i < claim->fact_count; i++)
-    list_add(formulas, question->problem->facts->pdata[i]);
-  list_add(formulas, claim->guard);
-  list_add(formulas, claim->formula);
+  for (unsigned i = 0, added = 0; i < question->claim_count; i++) {
+    const Claim *claim = question->claims[i];
+    for (; added < claim->fact_count; added++)
+      list_add(formulas, question->problem->facts->pdata[added]);
+    list_add(formulas, claim->guard);
+    list_add(formulas, claim->formula);
+  }
   question->close_count =
       premises_select(question->problem, formulas->len, terms_in(formulas), question->premises);
 }
@@ -176,7 +180,8 @@ static Sequent sequent_of(Arena *arena, const Question *question) {
 }
 
 static json_t *work_on_batch(const Question *question) {
-  return batch_prove(question->problem, question->claim_count, question->claims);
+  return batch_prove(question->problem, question->claim_count, question->claims,
+                     question->takes_instances ? question->premises : NULL);
 }
 
 static int by_fact_count(const void *a, const void *b) {
@@ -221,12 +226,22 @@ static void prove_together(Arena *arena, const Problem *problem, GPtrArray *clai
   for (unsigned i = 0; i < claims->len; i += BATCH_SIZE)
     question_new(arena, questions, problem, (Claim **)claims->pdata + i,
                  MIN(BATCH_SIZE, claims->len - i));
+  FOR_EACH(Question, question, problem->settings->takes_only_easy ? questions : NULL) {
+    question->takes_instances = true;
+    select_premises(question);
+    g_ptr_array_set_size(question->premises, (int)question->close_count);
+  }
   ask_batches(arena, problem, claims->len, questions);
   FOR_EACH(const Question, question, questions)
     for (unsigned i = 0; i < question->claim_count; i++) {
       Claim *claim = question->claims[i];
-      claim->status = (ClaimStatus)json_integer_value(json_array_get(question->answer, i));
+      json_int_t status = json_integer_value(json_array_get(question->answer, i));
+      claim->status = status == BATCH_PROVED_BY_PREMISES ? CLAIM_PROVED : (ClaimStatus)status;
       claim->tried = "the solver";
+      if (status == BATCH_PROVED_BY_PREMISES) {
+        claim->used = arena_list(terms_arena(problem->terms));
+        g_ptr_array_extend(claim->used, question->premises, NULL, NULL);
+      }
       if (claim->status != CLAIM_REFUTED)
         continue;
       // The model knew of no premise.
