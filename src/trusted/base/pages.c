@@ -11,7 +11,8 @@ enum { LARGE_SEGMENT = 8 << 20 };
 // Its code was written to when it was loaded, so it is no longer what the file holds.
 static bool has_relocated_code(const ElfW(Dyn) * entry) {
   for (; entry->d_tag != DT_NULL; entry++)
-    if (entry->d_tag == DT_TEXTREL || (entry->d_tag == DT_FLAGS && (entry->d_un.d_val & DF_TEXTREL)))
+    if (entry->d_tag == DT_TEXTREL ||
+        (entry->d_tag == DT_FLAGS && (entry->d_un.d_val & DF_TEXTREL)))
       return true;
   return false;
 }
@@ -28,11 +29,12 @@ static int release_code(struct dl_phdr_info *library, G_GNUC_UNUSED size_t size,
       return 0;
   size_t page = (size_t)getpagesize();
   for (const ElfW(Phdr) *segment = first; segment < end; segment++) {
-    if (segment->p_type != PT_LOAD || (segment->p_flags & PF_W) || segment->p_filesz < LARGE_SEGMENT)
+    if (segment->p_type != PT_LOAD || (segment->p_flags & PF_W) ||
+        segment->p_filesz < LARGE_SEGMENT)
       continue;
     size_t skipped = (page - (segment->p_vaddr % page)) % page;
-    madvise((char *)address_of(library, segment) + skipped, (segment->p_filesz - skipped) / page * page,
-            MADV_DONTNEED);
+    madvise((char *)address_of(library, segment) + skipped,
+            (segment->p_filesz - skipped) / page * page, MADV_DONTNEED);
   }
   return 0;
 }

@@ -8,10 +8,10 @@ enum { FLATTEN_LIMIT = 24 };
 
 typedef struct {
   struct TermNode term;
-  Term same_hash; // an older term, or NULL
-  unsigned height; // of an array: the longest chain of stores and branches in it
-  bool has_lambda; // of an array: whether one is among its stores and branches
-  Term negation;   // NULL until asked for
+  Term same_hash;   // an older term, or NULL
+  unsigned height;  // of an array: the longest chain of stores and branches in it
+  bool has_lambda;  // of an array: whether one is among its stores and branches
+  Term negation;    // NULL until asked for
   Term unfolded[2]; // by term_unfold, without and with predicates kept; likewise
   // Of a store at a literal index: the extreme indexes of the run of such stores that it ends, and
   // the array under them.
@@ -20,7 +20,7 @@ typedef struct {
 
 struct Terms {
   Arena *arena;
-  TermMemo *nodes; // by hash: the newest that has it
+  TermMemo *nodes;         // by hash: the newest that has it
   GHashTable *selections;  // reads that were moved inside a branch
   GHashTable *tables;      // long arrays of literals, to what arrays.c has worked out
   GHashTable *definitions; // Symbol to what definition.c has worked out

@@ -83,7 +83,8 @@ void term_walk(Term term, GHashTable *seen, bool (*visit)(Term term, void *data)
   size_t count = 0, room = FEW_PENDING;
   for (pending[count++] = term; count > 0;) {
     Term next = pending[--count];
-    bool is_new = seen ? g_hash_table_add(seen, (void *)next) : term_memo_set(&own, term_key(next, 0), next);
+    bool is_new =
+        seen ? g_hash_table_add(seen, (void *)next) : term_memo_set(&own, term_key(next, 0), next);
     if (!is_new || !visit(next, data))
       continue;
     if (count + next->count > room) {

@@ -95,7 +95,7 @@ bool is_ground(Solver *solver, Term term) {
   for (unsigned i = 0; i < term->count && result; i++)
     result = is_ground(solver, term->arguments[i]);
   term_memo_set(solver->variables, term_key(term, 0),
-                      GINT_TO_POINTER(result ? HOLDS_NO_VARIABLE : HOLDS_VARIABLE));
+                GINT_TO_POINTER(result ? HOLDS_NO_VARIABLE : HOLDS_VARIABLE));
   return result;
 }
 

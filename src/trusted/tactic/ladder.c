@@ -22,7 +22,8 @@ typedef struct {
   bool solves;     // after grounding, substitutes by the equations of polynomials
   bool linearizes; // after grounding, puts laws in place of products
   bool inducts;
-  Restatement *restates; // also takes in the premises
+  bool is_easy_on_products; // the easy round tries it where there are products, whatever its stage
+  Restatement *restates;    // also takes in the premises
 } Rung;
 
 enum { HAS_PREMISES = 1 << 16, HAS_LOOSE_PREMISES = 1 << 17, MOST_PARTS = 24, FEW_PREMISES = 4 };
@@ -34,6 +35,7 @@ enum { HAS_PREMISES = 1 << 16, HAS_LOOSE_PREMISES = 1 << 17, MOST_PARTS = 24, FE
 #define FOLDED .keeps_predicates = true
 #define GUIDED .follows_models = true, FOLDED
 #define NONLINEAR .arithmetic = ARITHMETIC_NONLINEAR
+#define ON_PRODUCTS .is_easy_on_products = true
 #define ALL_CELLS .bounds_all_cells = true
 
 // clang-format off
@@ -42,21 +44,21 @@ static const Rung RUNGS[] = {
   {"induction", {ABSTRACT, GUIDED}, PREMISES_CLOSE, QUANTIFIED, .share = 2, .inducts = true},
   {"cells", {ABSTRACT, .drops_recursion = true, .depth = 4}, PREMISES_NONE, FEATURE_ALIASES, .share = 4, .restates = restate_reads},
   {"the solver", {ABSTRACT, .drops_recursion = true, .depth = 4}, PREMISES_NONE, .stage = 0},
-  {"algebra", {ABSTRACT, .depth = 4}, PREMISES_NONE, FEATURE_PRODUCTS, .grounds = true, .solves = true, .linearizes = true},
+  {"algebra", {ABSTRACT, .depth = 4}, PREMISES_NONE, FEATURE_PRODUCTS, .grounds = true, .solves = true, .linearizes = true, ON_PRODUCTS},
   {"laws of bits", {ABSTRACT}, PREMISES_NONE, FEATURE_BITS, .stage = 1, .share = 2, .restates = restate_bits},
   {"instances", {ABSTRACT, GUIDED}, PREMISES_NONE, FEATURE_PRODUCTS, .stage = 1, .share = 2, .restates = restate_ring_indexes},
   {"laws of remainders", {ABSTRACT, .drops_quantifiers = true}, PREMISES_NONE, FEATURE_PRODUCTS, .stage = 1, .share = 2, .restates = restate_remainders},
-  {"instances", {ABSTRACT, .depth = 2}, PREMISES_CLOSE, QUANTIFIED, .stage = 1, .share = 2, .restates = restate_by_shapes},
+  {"instances", {ABSTRACT, .depth = 2}, PREMISES_CLOSE, QUANTIFIED, .stage = 1, .share = 2, .restates = restate_by_shapes, ON_PRODUCTS},
   {"unfolding", {.bits = BITS_ONLY}, PREMISES_NONE, FEATURE_RECURSION, .stage = 1, .share = 8, .restates = restate_recursions},
   {"least witnesses", {ABSTRACT, GUIDED, .takes_least = true}, PREMISES_CLOSE, HAS_PREMISES, .stage = 1},
-  {"laws of products", {ABSTRACT, .depth = 4}, PREMISES_NONE, FEATURE_PRODUCTS, .share = 2, .grounds = true, .linearizes = true},
+  {"laws of products", {ABSTRACT, .depth = 4}, PREMISES_NONE, FEATURE_PRODUCTS, .share = 2, .grounds = true, .linearizes = true, ON_PRODUCTS},
   {"unfolding", {ABSTRACT, .depth = 6}, PREMISES_NONE, FEATURE_RECURSION, .stage = 0},
   {"induction", {ABSTRACT}, PREMISES_NONE, QUANTIFIED, .inducts = true},
   {"bit-vectors", {.bits = BITS_ONLY}, PREMISES_NONE, HARD, .share = 8, .grounds = true},
   {"lemmas", {ABSTRACT, FOLDED, .drops_recursion = true, .depth = 6}, PREMISES_CLOSE, HAS_PREMISES | FEATURE_PREDICATES, .stage = 0},
   {"lemmas", {ABSTRACT, .depth = 6}, PREMISES_CLOSE, HAS_PREMISES, .stage = 0},
-  {"laws of products", {ABSTRACT, .drops_recursion = true}, PREMISES_CLOSE, HAS_PREMISES, .stage = 1, .share = 2, .restates = restate_products},
-  {"nonlinear arithmetic", {ABSTRACT, NONLINEAR}, PREMISES_CLOSE, FEATURE_PRODUCTS, .stage = 0},
+  {"laws of products", {ABSTRACT, .drops_recursion = true}, PREMISES_CLOSE, HAS_PREMISES, .stage = 1, .share = 2, .restates = restate_products, ON_PRODUCTS},
+  {"nonlinear arithmetic", {ABSTRACT, NONLINEAR}, PREMISES_CLOSE, FEATURE_PRODUCTS, ON_PRODUCTS},
   {"bit-vectors", {.bits = BITS_EXACT}, PREMISES_CLOSE, HARD, .stage = 0},
   {"instances", {ABSTRACT}, PREMISES_NONE, FEATURE_QUANTIFIERS, .grounds = true},
   {"instances", {ABSTRACT, GUIDED, .is_liberal = true}, PREMISES_CLOSE, FEATURE_RECURSION | HAS_PREMISES, .share = 1.5},
@@ -84,7 +86,7 @@ static const double STAGES[] = {0.004, 0.015, 0.1};
 // The same for a first, short try of the first rungs. A lemma that needs induction would otherwise
 // wait for the instances to use up their budget.
 static const double LEMMA_PRELUDE[] = {0.0004, 0.001};
-enum { EASY_RUNGS = 4, MOST_INDUCTIONS = 5 };
+enum { EASY_RUNGS = 4, DECIDABLE_PATIENCE = 4, MOST_INDUCTIONS = 5 };
 
 // How the formulas are prepared for a rung.
 typedef enum { FORM_UNFOLDED, FORM_FOLDED, FORM_GROUND, FORM_WRITTEN, FORM_COUNT } Form;
@@ -288,13 +290,28 @@ static unsigned features_of_sequent(const Sequent *sequent) {
   return features;
 }
 
+static bool is_tried(const Rung *rung, const Sequent *sequent, unsigned features, unsigned stage) {
+  if ((rung->needs && !(rung->needs & features)) ||
+      (rung->inducts && !sequent->is_lemma && stage == 0))
+    return false;
+  if (sequent->takes_only_easy && stage == 0)
+    return rung < RUNGS + EASY_RUNGS ||
+           (rung->is_easy_on_products && (features & FEATURE_PRODUCTS));
+  return rung->stage <= stage;
+}
+
 static void climb_stage(Climb *climb, Progress *progress, unsigned stage, double timeout) {
   const Sequent *sequent = climb->sequent;
   unsigned features = features_of_sequent(sequent);
   bool trusts_model = sequent->is_plain_guess &&
                       !(features & (FEATURE_PRODUCTS | FEATURE_RECURSION | HAS_PREMISES)) &&
                       !(features_of(1, &sequent->goal) & HARD);
-  size_t count = sequent->takes_only_easy && stage == 0 ? EASY_RUNGS : G_N_ELEMENTS(RUNGS);
+  // With no quantifier and no hard arithmetic, a false goal soon has a model. So one that takes
+  // longer is likely to hold, and more time for it costs less than starting afresh.
+  double patience =
+      sequent->takes_only_easy && stage == 0 && !(features & (QUANTIFIED | HARD | FEATURE_PRODUCTS))
+          ? DECIDABLE_PATIENCE
+          : 1;
   bool has_prelude = sequent->is_lemma && stage == 0;
   for (size_t i = 0; has_prelude && i < G_N_ELEMENTS(LEMMA_PRELUDE); i++) {
     if (!(RUNGS[i].needs & features))
@@ -304,11 +321,10 @@ static void climb_stage(Climb *climb, Progress *progress, unsigned stage, double
     if (climb->outcome.status != CLAIM_OPEN)
       return;
   }
-  for (const Rung *rung = RUNGS; rung < RUNGS + count; rung++) {
-    if (rung->stage > stage || (rung->needs && !(rung->needs & features)) ||
-        (rung->inducts && !sequent->is_lemma && stage == 0))
+  for (const Rung *rung = RUNGS; rung < RUNGS + G_N_ELEMENTS(RUNGS); rung++) {
+    if (!is_tried(rung, sequent, features, stage))
       continue;
-    climb->outcome.status = try_rung(climb, progress, rung, STAGES[stage] * timeout);
+    climb->outcome.status = try_rung(climb, progress, rung, patience * STAGES[stage] * timeout);
     climb->outcome.method = rung->method;
     if (climb->outcome.status != CLAIM_OPEN || (trusts_model && climb->has_model))
       return;
