@@ -129,16 +129,18 @@ void *reallocarray(void *block, size_t count, size_t size) {
   return __builtin_realloc(block, __builtin_mul_overflow(count, size, &bytes) ? (size_t)-1 : bytes);
 }
 
-// Some libraries take any alignment. What a larger one adds is not known to proofs.
+extern void *__model_aligned_alloc(size_t alignment, size_t size);
+
+// Some libraries take any alignment.
 void *aligned_alloc(size_t alignment, size_t size) {
-  return __builtin_malloc(size);
+  return __model_aligned_alloc(alignment, size);
 }
 
 int posix_memalign(void **block, size_t alignment, size_t size) {
   enum { NO_MEMORY = 12, INVALID = 22 };
   if (alignment < sizeof(void *) || (alignment & (alignment - 1)))
     return INVALID;
-  void *made = __builtin_malloc(size);
+  void *made = __model_aligned_alloc(alignment, size);
   if (made)
     *block = made;
   return made ? 0 : NO_MEMORY;

@@ -80,6 +80,11 @@ static Flow execute_allocation(Machine *machine, const Scope *scope, const Stmt 
   list_add(machine->allocations, object);
   object->allocation = machine->allocations->len;
   object->is_allocated = !stmt->is_automatic;
+  const Variable *array = stmt_declared_array(stmt);
+  object->array = array ? type_array(machine->arena, array->type->element, -1) : NULL;
+  Concrete alignment = stmt->arguments ? evaluate(scope, stmt->arguments->pdata[0]) : size;
+  if (stmt->arguments && alignment.kind == CONCRETE_INTEGER)
+    object->alignment = (uint64_t)alignment.number;
   Activation *running = machine->activation;
   if (stmt->ends_at_return) {
     running->stack = running->stack ? running->stack : arena_list(machine->arena);

@@ -35,6 +35,8 @@ struct Object {
   unsigned born, died;
   const Type *element; // what it is an array of; may be NULL
   const Variable *variable;
+  const Type *array;  // of variable length, that an allocation is declared as; else NULL
+  uint64_t alignment; // of an allocation; 0 if it suits every type
   const Function *function;
   InputBlock *block;   // how the inputs name it; NULL until they need to
   unsigned allocation; // as in InputBlock

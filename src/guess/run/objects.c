@@ -51,7 +51,9 @@ bool pointer_is_confined(const Machine *machine, Concrete pointer, Wide end) {
 
 uint64_t object_alignment(const Object *object) {
   const Variable *variable = object->variable;
-  return variable ? MAX(variable->alignment, variable->type->align) : ANY_ALIGNMENT;
+  if (variable)
+    return MAX(variable->alignment, variable->type->align);
+  return object->alignment ? object->alignment : ANY_ALIGNMENT;
 }
 
 static bool lies_in(Wide offset, const Type *type) {
@@ -121,9 +123,10 @@ static Layout layout_of(const Scope *scope, const Expr *place, Concrete pointer)
 
 static bool fits_type(const Type *access, Layout layout, Concrete pointer) {
   const Object *object = pointer.object;
-  if (object->variable)
-    return (layout.is_punned || suits_all(access, object->variable->type, pointer.number)) &&
-           layouts_agree(layout, (Layout){.type = object->variable->type}, pointer.number);
+  const Type *declared = object->variable ? object->variable->type : object->array;
+  if (declared)
+    return (layout.is_punned || suits_all(access, declared, pointer.number)) &&
+           layouts_agree(layout, (Layout){.type = declared}, pointer.number);
   // Memory that the function receives has the type that it came with.
   const Type *type = object->is_received && object->block ? object->block->element : NULL;
   return !type || layout.is_punned || type_may_access(type, type_void()) ||

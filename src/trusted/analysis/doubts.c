@@ -30,6 +30,7 @@ static unsigned doubts_of_region(const Region *region) {
   bool is_found = (region->flags & REGION_FOUND) || region->loose || region->loose_in_caller;
   return (region->flags & (CONVERTED_FLAGS | REGION_FROM_NUMBER) ? DOUBT_TYPE | DOUBT_CONVERTED
                                                                  : 0) |
+         (region->flags & REGION_UNDERALIGNED ? DOUBT_ALIGNMENT : 0) |
          (is_found || has_rival_member(region) ? DOUBT_TYPE : 0) |
          (region->mixed_with || region_has_part((Region *)region, CONVERTED_FLAGS) ? DOUBT_ELSEWHERE
                                                                                    : 0) |
@@ -63,9 +64,10 @@ static unsigned doubts_behind_region(Region *start, GHashTable *known) {
 
 static void pass_down(void *original, void *copy, G_GNUC_UNUSED void *data) {
   unsigned flags = region_find(copy)->flags;
-  region_find(original)->flags |= (flags & (REGION_INNER_ARRAY | LOAN_FLAGS)) |
-                                  (flags & CONVERTED_FLAGS ? REGION_CONVERTED : 0) |
-                                  (has_rival_member(region_find(copy)) ? PASSED_RIVAL : 0);
+  region_find(original)->flags |=
+      (flags & (REGION_INNER_ARRAY | REGION_UNDERALIGNED | LOAN_FLAGS)) |
+      (flags & CONVERTED_FLAGS ? REGION_CONVERTED : 0) |
+      (has_rival_member(region_find(copy)) ? PASSED_RIVAL : 0);
 }
 
 // A callee may hand out the address of a constant.

@@ -9,6 +9,7 @@ typedef enum {
   DOUBT_CONVERTED = 1 << 1, // and the analysis has seen the conversion
   DOUBT_ELSEWHERE = 1 << 2, // a caller, or a pointer to a part, may see its object at another type
   DOUBT_INNER_ARRAY = 1 << 3, // it may come from a member or a row that is an array
+  DOUBT_ALIGNMENT = 1 << 4,   // it may lead to an allocated block that some type is too aligned for
 } Doubt;
 
 // `pointer` is what a check or an annotation asks about, or an argument of what is not inlined.

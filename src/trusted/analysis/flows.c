@@ -345,6 +345,8 @@ static void trace_code(Tracer *tracer, const Stmt *stmt) {
   } else {
     trace_value(tracer, stmt->value);
   }
+  if (stmt->kind == STMT_ALLOCATE && stmt->arguments && !stmt_declared_array(stmt))
+    region_mark(regions, region_target(regions, cell), REGION_UNDERALIGNED);
   if (stmt->kind == STMT_INPUT && target && target->type->kind == TYPE_POINTER)
     region_mark(regions, region_target(regions, cell),
                 REGION_FROM_NUMBER | REGION_OPEN | REGION_EXPOSED);

@@ -43,6 +43,9 @@ typedef enum {
   REGION_LENT = 1 << 19,    // code takes the address of a scalar member in it
   REGION_STEPPED = 1 << 20, // a pointer to a scalar that is no character is moved in it
   REGION_RECAST = 1 << 21,  // such a pointer is converted
+
+  // It is an allocated block that some type of the program is too aligned for. Spreads to members.
+  REGION_UNDERALIGNED = 1 << 22,
 } RegionFlag;
 
 typedef struct Region Region;

@@ -339,10 +339,20 @@ static Region *trace_asked(Tracer *tracer, const Expr *pointer) {
   return trace_value(tracer, pointer);
 }
 
+// A difference counts elements, so it takes the object for an array of them.
+static void trace_subtracted(Tracer *tracer, Region *region, const Type *element) {
+  if (is_wide_scalar(element))
+    region_mark(tracer->regions, region, REGION_STEPPED);
+  if (element->size > element->align)
+    region_see(tracer->regions, region, element);
+}
+
 static Region *trace_question(Tracer *tracer, const Expr *expr) {
   Region *region = NULL;
   for (unsigned i = 0; i < expr->count; i++) {
     region = trace_asked(tracer, expr->operands[i]);
+    if (region && expr->kind == EXPR_SAME_BLOCK && expr->is_converted)
+      trace_subtracted(tracer, region, expr->operands[i]->type->element);
     if (region && (expr->count == 1 || expr->is_converted))
       trace_query(tracer, (Query){expr->operands[i], region,
                                   expr->kind == EXPR_HOLDS_VALUE &&

@@ -39,7 +39,7 @@ typedef struct {
   bool read_only; // writing it is an error; such a global always holds its initialiser
   bool is_ghost, is_volatile, is_static, is_string_literal;
   bool is_restrict, points_to_const;
-  uint64_t alignment;       // where it is known to exceed that of the type
+  uint64_t alignment;       // where it exceeds that of the type; ANY_ALIGNMENT if unreadable
   uint64_t declared_length; // of a parameter that is written as an array of constant size
   const Function *owner;    // of a static local
   const Expr *initializer;  // of a global, constant; NULL if it is defined elsewhere
@@ -166,7 +166,7 @@ typedef enum {
 
   // What only run-time checks ask, of one pointer.
   EXPR_HAS_DIED,  // the life of its object has ended since the verified function was entered
-  EXPR_ALIGNMENT, // of the start of its block; ANY_ALIGNMENT if the block is no variable
+  EXPR_ALIGNMENT, // of the start of its block; ANY_ALIGNMENT if nothing known limits it
   EXPR_FITS_TYPE, // the object may be accessed with the type that it points to
   // The bytes that it points to are a value of their type: 0 or 1, or a pointer that is aligned.
   EXPR_HOLDS_VALUE,
@@ -190,16 +190,19 @@ struct Expr {
   const Expr **operands;
   bool is_implicit; // a cast, or the types of a polymorphic application, that nothing written fixes
   // Of an equality of pointers: the machine decides it, by their addresses. Of a validity or an
-  // EXPR_FITS_TYPE: it is the check before an access.
+  // EXPR_FITS_TYPE: it is the check before an access. Of an EXPR_SEPARATED in a check: it only
+  // marks that the second struct is assigned to the first, until the checks are placed.
   bool is_in_code;
   // Of an EXPR_FITS_TYPE or EXPR_ALIGNMENT: the pointer may lead to any variable that is converted.
   // Of an EXPR_SEPARATED in a check: it can fail only if both pointers have been converted.
+  // Of an EXPR_SAME_BLOCK in a check: the pointers are subtracted.
   bool is_converted;
   // Of an assignment's target: memory with no declared type takes its type. Of an EXPR_FITS_TYPE:
   // it comes before a read, which must suit that type.
   bool is_typed;
-  bool is_confining; // of the address of a scalar member: it counts as an array of one
-  bool is_fresh;     // of a validity: CBMC's is_fresh, until its contract is put together
+  // Of the address of a scalar member: it counts as an array of one. Of a cast: see row_confined.
+  bool is_confining;
+  bool is_fresh; // of a validity: CBMC's is_fresh, until its contract is put together
   union {
     mpz_srcptr integer;
     mpq_srcptr rational;

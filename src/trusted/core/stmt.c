@@ -114,6 +114,11 @@ void stmt_walk_exprs(const Stmt *stmt, ExprVisit visit, void *data) {
   stmt_walk(stmt, walk_own_exprs, &(ExprWalk){visit, data});
 }
 
+const Variable *stmt_declared_array(const Stmt *allocation) {
+  const Variable *target = allocation->target->variable;
+  return allocation->is_automatic && target->kind == VARIABLE_LOCAL ? target : NULL;
+}
+
 const Type *stmt_bulk_type(const Expr *pointer) {
   const Type *type = pointer->type->element;
   while (pointer->kind == EXPR_ADD)

@@ -31,7 +31,8 @@ typedef enum {
   STMT_CONTRACT,
   // The plain pointer `target` gets a new, unset block of `value` bytes. It cannot fail. If
   // `is_automatic` (a variable-length array) the block is not \freeable. If also
-  // `ends_at_return` (alloca in a loop), it ends with its function and no STMT_FREE.
+  // `ends_at_return` (alloca in a loop), it ends with its function and no STMT_FREE. If there are
+  // `arguments`, the one of them is all that the block is aligned to.
   STMT_ALLOCATE,
   STMT_FREE, // ends the life of the block that `value` points into, unless it is null
   // `arguments` are (to, from, bytes), like memmove, and (to, byte, bytes), like memset. The
@@ -94,6 +95,9 @@ void stmt_walk_exprs(const Stmt *stmt, ExprVisit visit, void *data);
 // The same for the checks and annotations of this one statement.
 void stmt_walk_annotations(const Stmt *stmt, ExprVisit visit, void *data);
 void contract_walk_exprs(const Contract *contract, ExprVisit visit, void *data);
+
+// The variable-length array that a STMT_ALLOCATE makes, as the pointer that stands for it, or NULL.
+const Variable *stmt_declared_array(const Stmt *allocation);
 
 // The type whose cells a STMT_COPY or STMT_FILL through `pointer` touches.
 const Type *stmt_bulk_type(const Expr *pointer);

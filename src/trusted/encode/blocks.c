@@ -1,4 +1,5 @@
 // The lives of blocks: globals and their initial values, locals, and allocations.
+#include "core/derivation.h"
 #include "encode/internal.h"
 
 // An array of the heap that is known to hold the values of globals.
@@ -320,6 +321,12 @@ const State *state_allocate(Encoder *encoder, const State *state, const Stmt *al
                      encode_term(encoder, scope_of(state), allocation->value),
                      allocation->is_automatic ? BLOCK_WRITABLE : BLOCK_ALLOCATED);
   Term block_number = number(encoder, block->number);
+  const Variable *array = stmt_declared_array(allocation);
+  block->array = array ? type_array(encoder->arena, array->type->element, -1) : NULL;
+  if (allocation->arguments)
+    block->alignment = encode_term(encoder, scope_of(state), allocation->arguments->pdata[0]);
+  if (block->alignment || (array && !type_is_storage(block->array)))
+    list_add(encoder->converted_blocks, block_number);
   FOR_EACH(const Cells, cells, encoder->cells) {
     for (unsigned part = 0; part < cells->count; part++)
       state = state_with_row(encoder, state, &cells->values[part], block_number,

@@ -53,8 +53,10 @@ struct State {
 typedef struct {
   const Variable *variable;
   const Function *function;
-  Term size;       // NULL if only facts give it
-  Term kinds_base; // of a local: the array that the kinds were stored into at its birth
+  Term size;         // NULL if only facts give it
+  Term alignment;    // of an allocation; NULL if it suits every type
+  const Type *array; // of variable length, that an allocation is declared as; else NULL
+  Term kinds_base;   // of a local: the array that the kinds were stored into at its birth
   long number;
   bool has_stated_length;
 } Block;

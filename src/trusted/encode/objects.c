@@ -51,8 +51,13 @@ static Term alignment_of(Encoder *encoder, const Question *question, Term block)
   (void)question;
   const Block *info = block_info(encoder, block);
   const Variable *variable = info ? info->variable : NULL;
-  return number_unsigned(encoder, variable ? MAX(variable->alignment, variable->type->align)
-                                           : ANY_ALIGNMENT);
+  if (!variable)
+    return info && info->alignment ? info->alignment : number(encoder, ANY_ALIGNMENT);
+  Term least = number_unsigned(encoder, variable->type->align);
+  Term own = variable->alignment == ANY_ALIGNMENT
+                 ? unspecified(encoder, "alignment", block->sort, 1, &block)
+                 : number_unsigned(encoder, variable->alignment);
+  return term_ite(term_less(own, least), least, own);
 }
 
 Term is_aligned_for(Encoder *encoder, Address target, const Type *type, bool is_converted) {
@@ -194,19 +199,19 @@ static Term suits_origin(Encoder *encoder, const Question *question, Term block)
 static Term fits_type(Encoder *encoder, const Question *question, Term block) {
   const Type *access = question->rule->operands[0]->type->element;
   const Block *info = block_info(encoder, block);
-  const Variable *variable = info ? info->variable : NULL;
+  const Type *declared = !info ? NULL : info->variable ? info->variable->type : info->array;
   bool is_punned = question->rule->is_in_code && points_into_union(question->rule->operands[0]);
   Term yes = truth(encoder, true);
   Term fits =
-      !variable ? is_punned ? yes : suits_origin(encoder, question, block)
-      : type_is_storage(variable->type)
+      !declared ? is_punned ? yes : suits_origin(encoder, question, block)
+      : type_is_storage(declared)
           ? yes
-          : term_and(is_punned ? yes : suits_all(encoder, access, variable->type, question->offset),
-                     term_implies(is_within(encoder, question->offset, variable->type),
+          : term_and(is_punned ? yes : suits_all(encoder, access, declared, question->offset),
+                     term_implies(is_within(encoder, question->offset, declared),
                                   record_suits(encoder, question->record, question->record_start,
-                                               variable->type, question->offset)));
+                                               declared, question->offset)));
   if (!question->rule->is_typed ||
-      (variable && !type_holds_storage(variable->type) && !type_holds_union(variable->type)))
+      (declared && !type_holds_storage(declared) && !type_holds_union(declared)))
     return fits;
   TypedAccess read = {{block, question->offset, NULL},
                       access,

@@ -37,7 +37,7 @@ static Extent extent_of(Evaluation *evaluation, const Expr *pointers) {
 
 static Wide alignment_of(const Object *object) {
   const Variable *variable = object->variable;
-  return variable ? MAX(variable->alignment, variable->type->align) : ANY_ALIGNMENT;
+  return variable ? MAX(variable->alignment % ANY_ALIGNMENT, variable->type->align) : ANY_ALIGNMENT;
 }
 
 static Answer is_valid(Extent extent, bool is_write) {

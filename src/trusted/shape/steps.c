@@ -103,6 +103,8 @@ static bool allocate(Evaluation *evaluation, const Stmt *stmt) {
     return false;
   if (size.kind != CELL_NUMBER || size.low < 0 || size.low > LARGEST_OBJECT || stmt->is_automatic)
     give_up(analyser, "an allocation of unknown size");
+  if (stmt->arguments)
+    give_up(analyser, "a block that some type is too aligned for");
   Object block = {.size = (int32_t)size.low,
                   .is_longer = size.high > size.low,
                   .mark = progress_mark_of_new(analyser)};

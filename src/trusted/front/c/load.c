@@ -3,6 +3,7 @@
 #include "analysis/analysis.h"
 #include "analysis/entries.h"
 #include "analysis/inlining.h"
+#include "front/c/finish/alignments.h"
 #include "front/c/finish/comparisons.h"
 #include "front/c/finish/directions.h"
 #include "front/c/finish/environment.h"
@@ -489,6 +490,7 @@ static Program *lower_project(Project *project) {
     return lower_project(project);
   reader_lighten(project->reader);
   drop_unsupported_bodies(&loader);
+  align_allocations(&loader);
   inlining_limit(loader.program);
   tidy_program(&loader);
   while (!program_analyse(loader.program))

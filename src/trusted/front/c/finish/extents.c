@@ -214,3 +214,32 @@ const Expr *any_member(Lowering *lowering, const Expr *set, Indexes *chosen) {
   }
   return any;
 }
+
+// --- Inner arrays ---
+
+const Expr *byte_distance(Lowering *lowering, const Expr *to, const Expr *from) {
+  Arena *arena = lowering->arena;
+  return expr_binary(arena, EXPR_SUBTRACT, type_integer(),
+                     expr_unary(arena, EXPR_OFFSET, type_integer(), to),
+                     expr_unary(arena, EXPR_OFFSET, type_integer(), from));
+}
+
+const Expr *byte_by_way_of(Lowering *lowering, const Expr *pointer, const Expr *place, long shift) {
+  Arena *arena = lowering->arena;
+  const Type *bytes = c_pointer_to(lowering->loader, type_byte());
+  return expr_binary(arena, EXPR_ADD, bytes, expr_unary(arena, EXPR_CAST, bytes, pointer),
+                     expr_binary(arena, EXPR_ADD, type_integer(),
+                                 byte_distance(lowering, place, pointer),
+                                 expr_small(arena, shift)));
+}
+
+const Expr *stays_in_array(Lowering *lowering, const Expr *pointers) {
+  return expr_unary(lowering->arena, EXPR_CONFINED, type_boolean(),
+                    expr_unary(lowering->arena, EXPR_VALID_READ, type_boolean(), pointers));
+}
+
+const Expr *pointer_range(Arena *arena, const Expr *pointer, const Expr *first, const Expr *last) {
+  return expr_binary(
+      arena, EXPR_ADD, type_container(arena, TYPE_SET, pointer->type), pointer,
+      expr_binary(arena, EXPR_RANGE, type_container(arena, TYPE_SET, type_integer()), first, last));
+}

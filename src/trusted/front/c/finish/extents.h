@@ -41,3 +41,12 @@ typedef struct {
 
 // The member of the set that new indexes choose. NULL for a set that is not made of ranges.
 const Expr *any_member(Lowering *lowering, const Expr *set, Indexes *chosen);
+
+// How many bytes `to` lies past `from`.
+const Expr *byte_distance(Lowering *lowering, const Expr *to, const Expr *from);
+// A pointer to the byte that lies `shift` from `place`, but computed from `pointer`.
+const Expr *byte_by_way_of(Lowering *lowering, const Expr *pointer, const Expr *place, long shift);
+// That those of the pointers which are valid lie in the arrays that they come from.
+const Expr *stays_in_array(Lowering *lowering, const Expr *pointers);
+// The set pointer + (first .. last).
+const Expr *pointer_range(Arena *arena, const Expr *pointer, const Expr *first, const Expr *last);

@@ -20,6 +20,23 @@ static Expr *rule_of(Lowering *lowering, ExprKind kind, const Expr *pointer, uns
   return rule;
 }
 
+// The proof does not know how far a block is aligned that comes out of a contract or a loop.
+static void check_known_block(Lowering *lowering, const Expr *guard, const Expr *pointer,
+                              uint64_t align, Range range) {
+  if (!(doubts_of(lowering->loader->program, pointer) & DOUBT_ALIGNMENT) ||
+      align <= fundamental_alignment(lowering->loader))
+    return;
+  const Expr *is_known =
+      expr_test(lowering->arena, EXPR_LESS,
+                rule_of(lowering, EXPR_ALIGNMENT, pointer, DOUBT_CONVERTED, range),
+                c_small_at(lowering, ANY_ALIGNMENT, range));
+  guard = c_both(lowering, guard, c_as_condition(lowering, pointer));
+  emit_cautious(lowering, CHECK_NONE, c_either(lowering, c_negation(lowering, guard), is_known),
+                range,
+                arena_printf(lowering->arena, "the block is known to be aligned to %lu bytes",
+                             (unsigned long)align));
+}
+
 // No cast need have made the pointer: a union, a copy or an initialiser can.
 static void check_aligned(Lowering *lowering, const Expr *guard, const Expr *pointer, Range range) {
   const Type *type = pointer->type->element;
@@ -30,6 +47,7 @@ static void check_aligned(Lowering *lowering, const Expr *guard, const Expr *poi
                 rule_of(lowering, EXPR_ALIGNMENT, pointer, DOUBT_CONVERTED, range));
   emit_optional(lowering, CHECK_NONE, c_either(lowering, c_negation(lowering, guard), is_aligned),
                 range, declared_alignment_text(lowering->arena, type));
+  check_known_block(lowering, guard, pointer, type->align, range);
 }
 
 // --- Accesses ---
@@ -78,7 +96,8 @@ static void place_type_check(Placing *placing, const Stmt *check, const Expr *po
 
 static bool doubt_alignment(const Expr *expr, void *program) {
   if (expr->kind == EXPR_ALIGNMENT)
-    ((Expr *)expr)->is_converted = doubts_of(program, expr->operands[0]) & DOUBT_CONVERTED;
+    ((Expr *)expr)->is_converted =
+        doubts_of(program, expr->operands[0]) & (DOUBT_CONVERTED | DOUBT_ALIGNMENT);
   return true;
 }
 
@@ -118,6 +137,11 @@ void objects_place(Placing *placing, const Stmt *stmt) {
     place_type_check(placing, stmt, conclusion->operands[0]);
   else if (!conclusion || may_fail(lowering->loader->program, conclusion))
     list_add(lowering->out, stmt);
+  if (conclusion && conclusion->kind == EXPR_LESS_EQUAL &&
+      conclusion->operands[1]->kind == EXPR_ALIGNMENT)
+    check_known_block(lowering, check_guard(lowering, stmt->clause->predicate),
+                      conclusion->operands[1]->operands[0],
+                      mpz_get_ui(conclusion->operands[0]->integer), stmt->range);
 }
 
 // --- Calls ---

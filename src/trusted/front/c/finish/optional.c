@@ -4,6 +4,7 @@
 #include "front/c/finish/bools.h"
 #include "front/c/finish/examined.h"
 #include "front/c/finish/objects.h"
+#include "front/c/finish/pairs.h"
 #include "front/c/finish/restrict.h"
 #include "front/c/link/types.h"
 #include "front/c/lower/checks.h"
@@ -121,6 +122,7 @@ static void place_around(Placing *placing, Restriction *restriction, const Stmt 
     check_arguments(placing, stmt);
     examined_check_call(placing, stmt);
     objects_check_call(placing, stmt);
+    pairs_check_call(placing, stmt);
     bools_check_call(placing, stmt);
   }
   bools_check_copies(placing, stmt);
@@ -130,7 +132,10 @@ static void place_around(Placing *placing, Restriction *restriction, const Stmt 
     bools_claim(placing, contract->assigns, GOAL_INVARIANT_INIT, &contract->invariants);
   }
   restrict_before(restriction, stmt);
-  objects_place(placing, stmt);
+  if (checked_pair(stmt))
+    pairs_place(placing, stmt);
+  else
+    objects_place(placing, stmt);
   restrict_after(restriction, stmt);
   if (stmt->kind == STMT_CALL && stmt->target && stmt->target->type->kind == TYPE_POINTER)
     assume_result_alive(placing, stmt);

@@ -42,6 +42,15 @@ const Expr *checked_alive(const Stmt *stmt) {
              : NULL;
 }
 
+unsigned checked_pair(const Stmt *stmt) {
+  const Expr *test = check_conclusion(stmt);
+  if (!test || !test->is_converted)
+    return 0;
+  return test->kind == EXPR_SAME_BLOCK                      ? USE_SUBTRACT
+         : test->kind == EXPR_SEPARATED && test->is_in_code ? USE_COPY
+                                                            : 0;
+}
+
 static bool is_followed(const Variable *variable) {
   return !variable->in_memory && variable->kind != VARIABLE_GLOBAL &&
          variable->type->kind == TYPE_POINTER;
@@ -238,6 +247,8 @@ static void follow_check(Origins *origins, const Stmt *stmt) {
     use(origins, conclusion->operands[0], USE_OWN_TYPE);
   else if (checked_alive(stmt))
     use(origins, checked_alive(stmt), USE_EXAMINE);
+  for (unsigned i = 0; checked_pair(stmt) && i < 2; i++)
+    use(origins, conclusion->operands[i], checked_pair(stmt));
 }
 
 static bool follow(const Stmt *stmt, void *data) {

@@ -28,6 +28,8 @@ typedef enum {
   USE_OTHER_TYPE = 1 << 3, // such an access after a conversion
   USE_EXAMINE = 1 << 4,    // compared, converted or returned
   USE_KEEP = 1 << 5,       // stored in memory or in a global
+  USE_SUBTRACT = 1 << 6,   // an operand of a difference of pointers
+  USE_COPY = 1 << 7,       // a side of an assignment of one struct to another
 } Use;
 
 Origins *origins_find(Arena *arena, const Program *program);
@@ -52,3 +54,6 @@ const Expr *check_conclusion(const Stmt *stmt);
 const Expr *checked_access(const Stmt *stmt);
 // The pointer, if this is the check that its object is not dead.
 const Expr *checked_alive(const Stmt *stmt);
+// USE_SUBTRACT or USE_COPY, if the conclusion of this check has such a pair as its operands. Else
+// 0.
+unsigned checked_pair(const Stmt *stmt);

@@ -252,12 +252,8 @@ static const GPtrArray *demands_of(Restriction *restriction, const Function *fun
 
 static const Expr *bytes_from(Lowering *lowering, const Expr *pointer, const Expr *first,
                               const Expr *last) {
-  Arena *arena = lowering->arena;
   const Type *bytes = c_pointer_to(lowering->loader, type_byte());
-  return expr_binary(
-      arena, EXPR_ADD, type_container(arena, TYPE_SET, bytes),
-      cast_pointer(lowering, pointer, bytes),
-      expr_binary(arena, EXPR_RANGE, type_container(arena, TYPE_SET, type_integer()), first, last));
+  return pointer_range(lowering->arena, cast_pointer(lowering, pointer, bytes), first, last);
 }
 
 // `pointers` come from `own`. NULL stands for any.

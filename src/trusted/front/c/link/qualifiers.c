@@ -1,6 +1,7 @@
 // What a declaration says of a variable beyond the type that the core language has for it.
 #include "front/c/link/qualifiers.h"
 
+#include "front/c/link/alignment.h"
 #include "front/c/link/types.h"
 
 #include <string.h>
@@ -10,37 +11,6 @@ enum { LARGE_ARRAY = 16 };
 // The ABI of x86-64 aligns each array variable of 16 bytes or more to 16.
 static bool aligns_large_arrays(Cursor declaration) {
   return g_str_has_prefix(cursor_target_triple(declaration), "x86_64");
-}
-
-// 8, (8U) or 1 << 3; or a basic type, perhaps under sizeof or alignof.
-#define ALIGNMENT_PATTERN                                                                          \
-  "\\b(?:aligned|_Alignas|alignas)\\((?:(\\()?(?<n>\\d+)[UL]*(?: << (?<by>\\d))?(?(1)\\))|"        \
-  "(?:(?<of>sizeof|_*[aA]lignof_*)\\()?(?<type>[a-z ]+)(?(of)\\)))\\)"
-
-static uint64_t matched_number(const GMatchInfo *match, const char *name) {
-  g_autofree char *digits = g_match_info_fetch_named(match, name);
-  return digits ? g_ascii_strtoull(digits, NULL, 10) : 0;
-}
-
-// Libclang does not evaluate the argument, so one of another form is taken to suffice.
-static uint64_t written_alignment(Loader *loader, Cursor declaration) {
-  g_autoptr(GArray) children = cursor_children(declaration);
-  unsigned count = 0;
-  for (unsigned i = 0; i < children->len; i++)
-    count += g_array_index(children, Cursor, i).kind == CXCursor_AlignedAttr;
-  if (count == 0)
-    return 0;
-  g_autoptr(GRegex) regex = g_regex_new(ALIGNMENT_PATTERN, G_REGEX_RAW, 0, NULL);
-  g_autoptr(GMatchInfo) match = NULL;
-  const char *text = cursor_printed(declaration);
-  if (count > 1 || !g_regex_match(regex, text, 0, &match))
-    return ANY_ALIGNMENT;
-  g_autofree char *name = g_match_info_fetch_named(match, "type");
-  if (!name || !name[0])
-    return matched_number(match, "n") << matched_number(match, "by");
-  g_autofree char *measure = g_match_info_fetch_named(match, "of");
-  const Type *type = c_basic_type(loader, name);
-  return !type ? ANY_ALIGNMENT : g_str_equal(measure, "sizeof") ? type->size : type->align;
 }
 
 void note_spellings(Loader *loader, const Variable *variable, ClangType type) {

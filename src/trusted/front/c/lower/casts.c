@@ -1,8 +1,10 @@
 #include "front/c/lower/casts.h"
 
+#include "analysis/accesses.h"
 #include "core/derivation.h"
 #include "front/c/link/types.h"
 #include "front/c/lower/arrays.h"
+#include "front/c/lower/checks.h"
 #include "front/c/lower/emit.h"
 #include "front/c/lower/expressions.h"
 #include "front/c/lower/operators.h"
@@ -106,8 +108,15 @@ void check_overlap(Lowering *lowering, const Expr *target, const Expr *value, Ra
   const Type *pointer = c_pointer_to(lowering->loader, target->type);
   const Expr *to = c_make(lowering, EXPR_ADDRESS, pointer, range, target, NULL);
   const Expr *from = c_make(lowering, EXPR_ADDRESS, pointer, range, value, NULL);
-  if (!are_in_rival_members(target, value) && !are_converted_views(to, from))
+  if (!are_in_rival_members(target, value) && !are_converted_views(to, from)) {
+    Expr *mark = c_make(lowering, EXPR_SEPARATED, type_boolean(), range, to, from);
+    mark->is_converted = mark->is_in_code = true;
+    if (lowering->function && target->type->size > target->type->align &&
+        !(place_variable(target) && place_variable(value)) &&
+        (!place_variable(target) || place_variable(target)->in_memory))
+      emit_optional(lowering, CHECK_NONE, mark, range, "the two sides do not overlap");
     return;
+  }
   emit_check(lowering, GOAL_MEMORY,
              c_either(lowering, c_compare(lowering, EXPR_EQUAL, to, from),
                       c_make(lowering, EXPR_SEPARATED, type_boolean(), range, to, from)),

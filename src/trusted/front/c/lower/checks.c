@@ -244,8 +244,7 @@ static bool is_offset_of(const Node *node) {
          cursor_is_at_word(node->cursor, "__builtin_offsetof");
 }
 
-// A pointer to no bytes, which is valid just past an array too.
-static const Expr *empty_at(Lowering *lowering, const Expr *pointer) {
+const Expr *empty_at(Lowering *lowering, const Expr *pointer) {
   static const Type nothing = {.kind = TYPE_STRUCT, .name = "struct {}", .align = 1};
   return c_make(lowering, EXPR_CAST, c_pointer_to(lowering->loader, &nothing), pointer->range,
                 pointer, NULL);

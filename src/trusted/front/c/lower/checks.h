@@ -29,3 +29,5 @@ void check_null_arguments(Lowering *lowering, const Node *call, const char *name
                           const GPtrArray *arguments);
 // That the bytes which such a function is given stay in the arrays that its pointers come from.
 void check_spans(Lowering *lowering, Range range, const char *name, const GPtrArray *arguments);
+// A pointer to no bytes, which is valid just past an array too.
+const Expr *empty_at(Lowering *lowering, const Expr *pointer);

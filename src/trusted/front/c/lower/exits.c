@@ -132,17 +132,18 @@ const Expr *lower_alloca(Lowering *lowering, const Node *call) {
   const Expr *bytes = lower_value(lowering, call->children[1]);
   emit_check(lowering, GOAL_MEMORY, is_addressable_size(lowering, bytes), call->range,
              "the size can be addressed");
-  check_allocated_alignment(lowering, typed, call->range);
   if (is_in_loop(call)) {
     Stmt *allocation = c_emit(lowering, STMT_ALLOCATE, call->range);
     allocation->target = c_temporary(lowering, typed, call->range);
     allocation->value = bytes;
     allocation->is_automatic = allocation->ends_at_return = true;
+    check_allocated_alignment(lowering, allocation->target, call->range);
     return cast_pointer(lowering, allocation->target, type);
   }
   Scope *scope = function_scope(lowering);
   const Expr *block =
       scope_temporary(lowering, scope, typed, c_zero_of(lowering, typed, call->range));
   emit_automatic_block(lowering, scope, NULL, block, bytes, call->range);
+  check_allocated_alignment(lowering, block, call->range);
   return cast_pointer(lowering, block, type);
 }

@@ -120,18 +120,21 @@ const Type *allocated_type(Lowering *lowering, const Node *call) {
   return type->kind == TYPE_POINTER ? type : c_pointer_to(lowering->loader, type_void());
 }
 
-void check_allocated_alignment(Lowering *lowering, const Type *pointer, Range range) {
-  enum { GREATEST_FUNDAMENTAL = 16 };
-  if (pointer->element->align <= GREATEST_FUNDAMENTAL)
-    return;
-  // CBMC's malloc suits any type, and its users let it stand for their own aligned allocators.
-  if (lowering->function && lowering->function->speaks_cbmc)
-    program_assume(lowering->loader->program, lowering->function, range,
-                   "as in CBMC, this block is aligned for its type");
-  else
-    emit_optional(lowering, CHECK_NONE, expr_boolean(lowering->arena, false), range,
+uint64_t fundamental_alignment(Loader *loader) {
+  const Type *widest = c_basic_type(loader, "long double");
+  return MAX(2 * (uint64_t)loader->program->target.pointer_size, widest ? widest->align : 1);
+}
+
+void check_allocated_alignment(Lowering *lowering, const Expr *block, Range range) {
+  const Type *type = block->type->element;
+  if (type->align > fundamental_alignment(lowering->loader))
+    emit_optional(lowering, CHECK_NONE,
+                  c_compare(lowering, EXPR_LESS_EQUAL,
+                            c_small_at(lowering, (long)type->align, range),
+                            c_make(lowering, EXPR_ALIGNMENT, type_integer(), range, block, NULL)),
+                  range,
                   arena_printf(lowering->arena, "the block is aligned for %s (use aligned_alloc)",
-                               type_declare(lowering->arena, pointer->element, "")));
+                               type_declare(lowering->arena, type, "")));
 }
 
 static void move_block(Lowering *lowering, const Expr *to, const Expr *from, const Expr *bytes,
@@ -145,9 +148,9 @@ static void move_block(Lowering *lowering, const Expr *to, const Expr *from, con
   emit_if(lowering, c_as_condition(lowering, from), moved, NULL, range);
 }
 
-// `old` is the block that realloc replaces.
+// `old` is the block that realloc replaces. It and `alignment` may be NULL.
 static const Expr *allocate(Lowering *lowering, const Node *call, const char *name,
-                            const Expr *bytes, const Expr *old) {
+                            const Expr *bytes, const Expr *old, const Expr *alignment) {
   Range range = call->range;
   const Expr *result = c_temporary(lowering, allocated_type(lowering, call), range);
   const Expr *fails = c_negation(lowering, is_addressable_size(lowering, bytes));
@@ -168,10 +171,12 @@ static const Expr *allocate(Lowering *lowering, const Node *call, const char *na
   emit_assign(lowering, result, c_zero_of(lowering, result->type, range), range);
   GPtrArray *failure = end_capture(lowering, outer);
   begin_capture(lowering);
-  check_allocated_alignment(lowering, result->type, range);
   Stmt *allocation = c_emit(lowering, STMT_ALLOCATE, range);
   allocation->target = result;
   allocation->value = bytes;
+  if (alignment)
+    list_add(allocation->arguments = arena_list(lowering->arena), alignment);
+  check_allocated_alignment(lowering, result, range);
   if (strcmp(name, "calloc") == 0)
     emit_bytes(lowering, STMT_FILL, result, c_small_at(lowering, 0, range), bytes, range);
   if (old)
@@ -196,13 +201,17 @@ static bool has_shape(Lowering *lowering, const Node *call, const char *shape) {
 
 bool lower_memory_function(Lowering *lowering, const Node *call, const char *name,
                            const Expr **result) {
-  enum { MALLOC, CALLOC, REALLOC, FREE };
+  enum { MALLOC, CALLOC, REALLOC, ALIGNED, FREE };
   static const struct {
     const char *name, *shape;
-  } known[] = {
-      [MALLOC] = {"malloc", "pn"}, [CALLOC] = {"calloc", "pnn"}, [REALLOC] = {"realloc", "ppn"},
-      [FREE] = {"free", "vp"},     {"memcpy", "pppn"},           {"memmove", "pppn"},
-      {"memset", "ppnn"}};
+  } known[] = {[MALLOC] = {"malloc", "pn"},
+               [CALLOC] = {"calloc", "pnn"},
+               [REALLOC] = {"realloc", "ppn"},
+               [ALIGNED] = {"__model_aligned_alloc", "pnn"},
+               [FREE] = {"free", "vp"},
+               {"memcpy", "pppn"},
+               {"memmove", "pppn"},
+               {"memset", "ppnn"}};
   unsigned which = 0;
   while (which < G_N_ELEMENTS(known) && strcmp(known[which].name, name) != 0)
     which++;
@@ -212,14 +221,16 @@ bool lower_memory_function(Lowering *lowering, const Node *call, const char *nam
   const Expr **values = (const Expr **)arguments->pdata;
   check_null_arguments(lowering, call, name, arguments);
   switch (which) {
-  case MALLOC: *result = allocate(lowering, call, name, values[0], NULL); break;
+  case MALLOC: *result = allocate(lowering, call, name, values[0], NULL, NULL); break;
+  case ALIGNED: *result = allocate(lowering, call, "malloc", values[1], NULL, values[0]); break;
   case CALLOC:
-    *result = allocate(lowering, call, name,
-                       c_exact(lowering, EXPR_MULTIPLY, values[0], values[1], call->range), NULL);
+    *result =
+        allocate(lowering, call, name,
+                 c_exact(lowering, EXPR_MULTIPLY, values[0], values[1], call->range), NULL, NULL);
     break;
   case REALLOC:
     check_freeable(lowering, call, typed(values[0]));
-    *result = allocate(lowering, call, name, values[1], typed(values[0]));
+    *result = allocate(lowering, call, name, values[1], typed(values[0]), NULL);
     break;
   case FREE:
     check_freeable(lowering, call, typed(values[0]));

@@ -10,5 +10,7 @@ const Expr *pointer_span(Lowering *lowering, const Expr *pointer, const Expr *by
 const Expr *is_addressable_size(Lowering *lowering, const Expr *bytes);
 // A new block is given the type that the result of `call` is converted to at once.
 const Type *allocated_type(Lowering *lowering, const Node *call);
-// Of a block from malloc, its kin or alloca, which is at once made a `pointer`.
-void check_allocated_alignment(Lowering *lowering, const Type *pointer, Range range);
+// That of each block from malloc, its kin or alloca.
+uint64_t fundamental_alignment(Loader *loader);
+// That such a block, which has just been made, suits the type of its pointer.
+void check_allocated_alignment(Lowering *lowering, const Expr *block, Range range);

@@ -191,10 +191,10 @@ const Expr *c_convert(Lowering *lowering, const Expr *value, const Type *type, R
 }
 
 static void check_same_object(Lowering *lowering, const Expr *left, const Expr *right,
-                              Range range) {
-  emit_check(lowering, GOAL_MEMORY,
-             c_make(lowering, EXPR_SAME_BLOCK, type_boolean(), range, left, right), range,
-             "both pointers point into the same object");
+                              bool subtracts, Range range) {
+  Expr *is_same = c_make(lowering, EXPR_SAME_BLOCK, type_boolean(), range, left, right);
+  is_same->is_converted = subtracts;
+  emit_check(lowering, GOAL_MEMORY, is_same, range, "both pointers point into the same object");
 }
 
 static const Expr *operate_on_pointer(Lowering *lowering, ExprKind kind, const Type *type,
@@ -211,7 +211,7 @@ static const Expr *operate_on_pointer(Lowering *lowering, ExprKind kind, const T
   }
   if (right->type->kind != TYPE_POINTER)
     return c_is_constant(right, 0) ? left : c_make(lowering, kind, left->type, range, left, right);
-  check_same_object(lowering, left, right, range);
+  check_same_object(lowering, left, right, true, range);
   check_alive(lowering, left, range);
   const Expr *distance = c_make(lowering, kind, type_integer(), range, left, right);
   return c_wrap(lowering, distance, type, range);
@@ -283,7 +283,7 @@ const Expr *c_relate(Lowering *lowering, ExprKind kind, const Expr *left, const 
     right = right->type->kind == TYPE_POINTER ? cast_pointer(lowering, right, left->type)
                                               : c_convert(lowering, right, left->type, range);
     if (kind != EXPR_EQUAL && kind != EXPR_NOT_EQUAL)
-      check_same_object(lowering, left, right, range);
+      check_same_object(lowering, left, right, false, range);
     else
       check_alive(lowering, right, range);
     check_alive(lowering, left, range);
