@@ -180,9 +180,7 @@ class Cache(support.TestCase):
     def test_an_explanation_outlives_an_edit_that_is_undone(self):
         self.write("a.c", WEAK_CALLER)
         self.cached()
-        self.write("a.c", WEAK_CALLER.replace("n > 5", "after(n)").replace(
-            "int before", "int after(int n);\nint before").replace(
-            "//@ assigns \\nothing;\nint after(int n);", "int after(int n);\n//@ assigns \\nothing;"))
+        self.write("a.c", "int after(int n);\n" + WEAK_CALLER.replace("n > 5", "after(n)"))
         self.assertIn("diagnosis of top", self.traced())
         self.write("a.c", WEAK_CALLER.replace("n > 7", "n > 8"))
         self.assertNotIn("diagnosis of top", self.traced())

@@ -262,18 +262,14 @@ void stage_refute(Inquiry *inquiry) {
     Case *which = g_ptr_array_steal_index(cases, index);
     const Goal *goal = &which->failure->goal;
     Witness witness;
-    if (!which->is_open)
-      continue;
     bool replays = search_witness(search, goal, false, &witness);
     which->is_refuted = replays || !goal->clause;
     if (replays && !uses_contracts(witness.inputs) &&
         search_witness(search, goal, true, &witness) && !uses_contracts(witness.inputs))
       inquiry_report_bug(inquiry, which, &witness);
-    else if (replays && inquiry->function->is_vast)
+    else if (replays)
       blame_if_vast(inquiry, which, (Evidence){search, witness, NULL});
-    for (unsigned i = cases->len; inquiry->function->is_vast && i-- > 0;)
-      if (!((const Case *)cases->pdata[i])->is_open)
-        g_ptr_array_remove_index(cases, i);
+    cases_drop_closed(cases);
   }
 }
 

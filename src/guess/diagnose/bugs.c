@@ -64,6 +64,12 @@ void inquiry_report_bug(Inquiry *inquiry, Case *which, Witness *witness) {
   }
 }
 
+void cases_drop_closed(GPtrArray *cases) {
+  for (unsigned i = cases->len; i-- > 0;)
+    if (!((const Case *)cases->pdata[i])->is_open)
+      g_ptr_array_remove_index(cases, i);
+}
+
 // Asks about all of `cases` at once, which is one check if none of them has a bug. Leaves in the
 // list those that the solver could not decide.
 static void search_together(Inquiry *inquiry, Search *search, GPtrArray *cases) {
@@ -85,9 +91,7 @@ static void search_together(Inquiry *inquiry, Search *search, GPtrArray *cases) 
       inquiry_report_bug(inquiry, which, &witness);
     else
       inquiry->reach.is_complete = false;
-    for (unsigned i = cases->len; i-- > 0;)
-      if (!((const Case *)cases->pdata[i])->is_open)
-        g_ptr_array_remove_index(cases, i);
+    cases_drop_closed(cases);
   }
 }
 

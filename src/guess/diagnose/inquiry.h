@@ -47,10 +47,11 @@ typedef struct {
 
 // The budget of one check.
 double inquiry_seconds(const Inquiry *inquiry);
-GPtrArray *inquiry_open_cases(const Inquiry *inquiry);
+GPtrArray *inquiry_open_cases(const Inquiry *inquiry); // Case
+void cases_drop_closed(GPtrArray *cases);
 bool inquiry_has_bug(const Inquiry *inquiry);
 // With a bug to mend, only so many other goals each get a search of their own.
-enum { MOST_SEARCHES_PAST_A_BUG = 4 };                 // Case
+enum { MOST_SEARCHES_PAST_A_BUG = 4 };
 GPtrArray *inquiry_open_goals(const Inquiry *inquiry); // Goal
 // Shrinks the witness, which uses no contract that matters, and closes its case with it. Also
 // closes the other cases that the same run goes on to break. A goal that merely has no defined
