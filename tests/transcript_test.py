@@ -76,10 +76,10 @@ class Transcripts(support.TestCase):
         self.assertEqual(self.verdict("-DANSWER=1", "a.c"), "proved")
         self.assertEqual(self.verdict("-DANSWER=2", "a.c"), "bug")
 
-    def test_a_file_that_reads_the_clock_is_not_kept(self):
+    def test_a_file_that_names_the_time_is_kept(self):
         self.write("a.c", "char f(void) { return __TIME__[0]; }\n")
         self.assertEqual(self.verdict("a.c"), "proved")
-        self.assertFalse(self.entries())
+        self.assertTrue(self.entries())
 
     def test_a_damaged_entry_is_a_miss(self):
         self.write("a.c", RIGHT + CLAIM)

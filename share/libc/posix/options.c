@@ -13,6 +13,7 @@ extern int optind, optopt;
     assigns words[0 .. count - 1], optarg, optind, optopt, \errno;
     ensures are_arguments(count, words);
     ensures -128 <= \result <= 255 && 0 <= optind <= \max(count + 1, \old(optind));
+    ensures \result != -1 ==> optind > 0;
     ensures \result == -1 && \old(optind) <= count ==> optind <= count;
     ensures optarg == \null || optarg == \old(optarg) || valid_string(optarg);
     ensures \forall integer k; 0 <= k < strlen(options) - 1 && options[k] == \result &&

@@ -96,6 +96,8 @@ static Concrete read_part(const Scope *scope, const Expr *expr) {
 }
 
 Concrete concrete_operate(Machine *machine, const Expr *expr, Concrete a, Concrete b) {
+  if (expr->kind == EXPR_EUCLIDEAN_DIVIDE && expr->is_implicit) // a character of __DATE__
+    return concrete_integer((unsigned char)mpz_get_ui(expr->operands[0]->integer));
   const Type *type = expr_member_type(expr->operands[0]);
   if (type->kind != TYPE_POINTER)
     return number_operate(machine->arena, expr->kind, expr_member_type(expr), a, b);

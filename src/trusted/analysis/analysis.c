@@ -96,7 +96,7 @@ bool program_analyse(Program *program) {
   program_summarise(program);
   Arena *scratch = arena_new();
   Flows *flows = flows_find(scratch, program);
-  if (const_members_refuse_writes(flows)) {
+  if (const_members_refuse_writes(flows) || handles_refuse_misuse(flows)) {
     arena_free(scratch);
     return false;
   }

@@ -356,6 +356,7 @@ static bool trace_statement(const Stmt *stmt, void *data) {
   Tracer *tracer = data;
   tracer->is_annotation = false;
   trace_code(tracer, stmt);
+  trace_handles(tracer, stmt);
   tracer->is_annotation = true;
   FOR_EACH(const Variable, local, stmt->locals) {
     if (local->in_memory)
@@ -452,6 +453,7 @@ Flows *flows_find(Arena *arena, const Program *program) {
       .known = arena_pointer_map(arena),
       .globals = arena_pointer_map(arena),
       .running = arena_list(arena)};
+  handles_prepare(flows);
   trace_surroundings(flows);
   FOR_EACH(const GPtrArray, members, program->components)
     trace_component(flows, members);

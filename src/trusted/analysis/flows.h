@@ -61,9 +61,11 @@ typedef struct {
   Regions regions;
   GPtrArray *procedures; // callees first
   Procedure *lemmas, *initializers;
-  GHashTable *known;   // Function or LogicFunction to Procedure
-  GHashTable *globals; // Variable to Region
-  GPtrArray *running;  // Procedure: the logic definitions being read
+  GHashTable *known;        // Function or LogicFunction to Procedure
+  GHashTable *globals;      // Variable to Region
+  GPtrArray *running;       // Procedure: the logic definitions being read
+  GPtrArray *exit_handlers; // Function
+  bool copies_addresses; // of sockets, which merges their list with what the copy's neighbours hold
 } Flows;
 
 Flows *flows_find(Arena *arena, const Program *program);
@@ -75,6 +77,9 @@ void doubts_find(Flows *flows);
 // const_members.c: makes unsupported each function in which a pointer may write a `const` member of
 // a variable. Returns whether there was one.
 bool const_members_refuse_writes(Flows *flows);
+// handles.c: likewise each function that may mix up blocks from malloc, streams and lists of
+// addresses, and each that runs at the exit and may test a pointer to what is dead by then.
+bool handles_refuse_misuse(Flows *flows);
 // constants.c: makes constants of the static objects that no code can write.
 void constants_find(const Flows *flows);
 // Does the same for other globals, given that no other code names them.

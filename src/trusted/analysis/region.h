@@ -29,6 +29,12 @@ typedef enum {
   REGION_OPEN = 1 << 11,    // a pointer that the function receives may lead to it
   REGION_EXPOSED = 1 << 12, // code outside the run may come by its address
 
+  // What kind of block it is made or ended as.
+  REGION_PLAIN_BLOCK = 1 << 25,
+  REGION_STREAM = 1 << 26,
+  REGION_ADDRESS_LIST = 1 << 27,
+  REGION_LEFT_DEAD = 1 << 28, // it is freed, and pointers to it may stay in place
+
   REGION_OPEN_IN_CALLER = 1 << 13,
   REGION_STORED = 1 << 14, // memory holds a pointer to it or into it
   REGION_DISGUISED =

@@ -31,6 +31,11 @@ void trace_query(const Tracer *tracer, Query query);
 void trace_held_value(Tracer *tracer, const Type *type);
 const Variable *pointer_root(const Expr *pointer);
 
+// handles.c
+void handles_prepare(Flows *flows);
+// Notes which kinds of block the statement makes or ends, and which addresses it puts out.
+void trace_handles(Tracer *tracer, const Stmt *stmt);
+
 // flows.c
 // The cell that holds the result.
 Region *trace_application(Tracer *tracer, const Expr *apply);

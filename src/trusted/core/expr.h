@@ -38,6 +38,7 @@ typedef struct {
   bool in_memory;
   bool read_only; // writing it is an error; such a global always holds its initialiser
   bool is_ghost, is_volatile, is_static, is_string_literal;
+  bool is_const_literal; // a compound one, which may share its bytes as a string literal may
   bool is_restrict, points_to_const;
   uint64_t alignment;       // where it exceeds that of the type; ANY_ALIGNMENT if unreadable
   uint64_t declared_length; // of a parameter that is written as an array of constant size

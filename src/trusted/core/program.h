@@ -57,6 +57,7 @@ struct Function {
   bool is_called;     // by another function
   bool is_address_taken;
   bool is_run_around_main; // a constructor or a destructor
+  bool is_run_at_exit;     // a destructor, or a handler for atexit
   Interface *interface;
 };
 

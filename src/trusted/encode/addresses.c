@@ -45,7 +45,8 @@ void note_death(Encoder *encoder, const State *after) {
 
 static const Variable *literal_in(const Encoder *encoder, Term block) {
   const Block *info = block_info(encoder, block);
-  return info && info->variable && info->variable->is_string_literal ? info->variable : NULL;
+  const Variable *variable = info ? info->variable : NULL;
+  return variable && (variable->is_string_literal || variable->is_const_literal) ? variable : NULL;
 }
 
 Term encode_pointer_number(Encoder *encoder, Value pointer, bool is_conversion) {
@@ -124,20 +125,55 @@ static Term is_followed_by(Encoder *encoder, Address end, Address start) {
                   is_chosen(encoder, "adjacent", end.block, start.block));
 }
 
-// The unit that lies `distance` before the end; NULL if it is zero.
-static const Expr *unit_from_end(const Variable *literal, int64_t distance) {
-  const Expr *units = literal->initializer;
-  for (unsigned i = 0; i < units->count; i++)
-    if (units->positions[i] == literal->type->length - distance)
-      return mpz_sgn(units->operands[i]->integer) ? units->operands[i] : NULL;
-  return NULL;
+// The units of a string literal: NULL for a zero. The caller frees them.
+static const Expr **units_of(const Variable *literal) {
+  const Expr **units = g_new0(const Expr *, literal->type->length);
+  const Expr *given = literal->initializer;
+  for (unsigned i = 0; i < given->count; i++)
+    if (given->operands[i]->kind != EXPR_INTEGER || mpz_sgn(given->operands[i]->integer))
+      units[given->positions[i]] = given->operands[i];
+  return units;
 }
 
-static bool end_alike(const Variable *a, const Variable *b) {
-  bool are_alike = a->type->element->size == b->type->element->size;
-  for (int64_t i = 1; are_alike && i <= MIN(a->type->length, b->type->length); i++)
-    are_alike = expr_equal(unit_from_end(a, i), unit_from_end(b, i));
-  return are_alike;
+static bool may_be_alike(const Expr *a, const Expr *b) {
+  return expr_equal(a, b) || (a && b && (a->kind != EXPR_INTEGER || b->kind != EXPR_INTEGER));
+}
+
+// Whether the machine puts the start of `right` this many bytes after that of `left`.
+static Term lies_at(Encoder *encoder, Term left, Term right, int64_t distance) {
+  Term choices[2];
+  for (unsigned i = 0; i < 2; i++)
+    choices[i] = unspecified(
+        encoder, "merged", sort_bool(encoder->terms), 3,
+        (Term[]){i ? right : left, i ? left : right, number(encoder, i ? -distance : distance)});
+  return term_and(choices[0], choices[1]);
+}
+
+// Two strings may overlap wherever their units agree. `gap` is the difference of the two offsets.
+static Term strings_meet(Encoder *encoder, Term left, Term right, Term gap) {
+  const Variable *a = literal_in(encoder, left), *b = literal_in(encoder, right);
+  int64_t size = (int64_t)a->type->element->size;
+  Term any = truth(encoder, false);
+  if (b->type->element->size != a->type->element->size)
+    return any;
+  g_autofree const Expr **mine = units_of(a);
+  g_autofree const Expr **theirs = units_of(b);
+  for (int64_t shift = 1 - b->type->length; shift < a->type->length; shift++) {
+    int64_t end = MIN(a->type->length, shift + b->type->length);
+    while (end > MAX(shift, 0) && may_be_alike(mine[end - 1], theirs[end - 1 - shift]))
+      end--;
+    if (end == MAX(shift, 0))
+      any = term_or(any, term_and(term_equal(gap, number(encoder, shift * size)),
+                                  lies_at(encoder, left, right, shift * size)));
+  }
+  return any;
+}
+
+static Term literals_meet(Encoder *encoder, Term left, Term right, Term gap) {
+  if (literal_in(encoder, left)->is_string_literal && literal_in(encoder, right)->is_string_literal)
+    return strings_meet(encoder, left, right, gap);
+  // What a compound literal holds is not known here.
+  return unspecified(encoder, "shared", sort_bool(encoder->terms), 3, (Term[]){left, right, gap});
 }
 
 static Term are_merged(Encoder *encoder, Address a, const GPtrArray *lefts, Address b,
@@ -145,19 +181,33 @@ static Term are_merged(Encoder *encoder, Address a, const GPtrArray *lefts, Addr
   Term any = truth(encoder, false);
   FOR_EACH(const struct TermNode, left, lefts) {
     FOR_EACH(const struct TermNode, right, literal_in(encoder, left) ? rights : NULL) {
-      if (left == right || !literal_in(encoder, right) ||
-          !end_alike(literal_in(encoder, left), literal_in(encoder, right)))
-        continue;
-      Term conjuncts[] = {
-          term_equal(a.block, left), term_equal(b.block, right),
-          term_equal(term_subtract(encoder_block_size(encoder, left), a.byte_offset),
-                     term_subtract(encoder_block_size(encoder, right), b.byte_offset)),
-          term_and(is_chosen(encoder, "merged", left, right),
-                   is_chosen(encoder, "merged", right, left))};
-      any = term_or(any, term_all(encoder->terms, G_N_ELEMENTS(conjuncts), conjuncts));
+      if (left != right && literal_in(encoder, right))
+        any = term_or(any, term_and(term_and(term_equal(a.block, left), term_equal(b.block, right)),
+                                    literals_meet(encoder, left, right,
+                                                  term_subtract(a.byte_offset, b.byte_offset))));
     }
   }
   return any;
+}
+
+// For blocks that are not known by their numbers: any two literals that the proof has met.
+static Term are_any_merged(Encoder *encoder, Address a, Address b) {
+  enum { MOST_PAIRED = 32 };
+  g_autoptr(GPtrArray) literals = g_ptr_array_new();
+  Term is_one[] = {truth(encoder, false), truth(encoder, false)};
+  for (long i = encoder->last_shared; i <= encoder->last_static; i++) {
+    const Variable *variable = encoder_block_variable(encoder, i);
+    if (variable && (variable->is_string_literal || variable->is_const_literal))
+      list_add(literals, number(encoder, i));
+  }
+  if (literals->len <= MOST_PAIRED)
+    return are_merged(encoder, a, literals, b, literals);
+  FOR_EACH(const struct TermNode, literal, literals) {
+    is_one[0] = term_or(is_one[0], term_equal(a.block, literal));
+    is_one[1] = term_or(is_one[1], term_equal(b.block, literal));
+  }
+  return term_and(term_and(is_one[0], is_one[1]),
+                  is_chosen(encoder, "any_merged", a.block, b.block));
 }
 
 // Whether it is one of the objects that the proof has met by name, or has made.
@@ -185,6 +235,9 @@ Term addresses_coincide(Encoder *encoder, const State *state, Value left, Value 
   else if (is_in_code && !is_received(encoder, a.block) && !is_received(encoder, b.block))
     any = term_and(term_and(is_numbered(encoder, a.block), is_numbered(encoder, b.block)),
                    term_or(is_followed_by(encoder, a, b), is_followed_by(encoder, b, a)));
+  if (is_in_code && !(knows_left && knows_right) && !is_received(encoder, a.block) &&
+      !is_received(encoder, b.block))
+    any = term_or(any, are_any_merged(encoder, a, b));
   if (is_in_code && encoder->has_death && encoder->program->skips[CHECK_DANGLING])
     any = term_or(any,
                   term_and(term_or(block_has_died(encoder, state, a.block),

@@ -224,6 +224,8 @@ static Term scalar_operator(Encoder *encoder, const Expr *expr, const Value *ope
   Term left = operands[0].parts[0], right = operands[expr->count - 1].parts[0];
   if (left->sort != right->sort)
     return NULL;
+  if (expr->kind == EXPR_EUCLIDEAN_DIVIDE && expr->is_implicit) // a character of __DATE__
+    return unspecified(encoder, "dated", left->sort, 1, &left);
   return left->sort->kind == SORT_FLOAT ? float_operator(encoder, expr->kind, left, right)
                                         : exact_operator(encoder, expr->kind, left, right);
 }

@@ -11,7 +11,9 @@
 #include "front/c/finish/ghost.h"
 #include "front/c/finish/interference.h"
 #include "front/c/finish/library.h"
+#include "front/c/finish/namesakes.h"
 #include "front/c/finish/optional.h"
+#include "front/c/finish/orderings.h"
 #include "front/c/finish/promises.h"
 #include "front/c/finish/purity.h"
 #include "front/c/finish/tidy.h"
@@ -144,7 +146,8 @@ typedef struct {
 
 static void wake(Loader *loader, GHashTable *dormant) {
   FOR_EACH(Function, function, loader->wanted) {
-    Dormant *found = function->body ? NULL : g_hash_table_lookup(dormant, function->name);
+    const char *name = library_own_name(loader->arena, function->name);
+    Dormant *found = function->body ? NULL : g_hash_table_lookup(dormant, name);
     if (!found || (function->contract && !function->is_library) ||
         is_own_by_posix_name(function, loader->unit->source) ||
         (!function->is_static && g_hash_table_contains(loader->definitions, function->name)))
@@ -152,7 +155,7 @@ static void wake(Loader *loader, GHashTable *dormant) {
     const Item *best = found->definition ? found->definition : found->declaration;
     if (c_function_of(loader, best->cursor) != function)
       continue;
-    g_hash_table_remove(dormant, function->name);
+    g_hash_table_remove(dormant, name);
     function->is_library = true;
     if (!function->contract)
       adopt_signature(loader, function, best->cursor);
@@ -433,6 +436,7 @@ static Loader new_loader(Project *project) {
                   .used_labels = arena_pointer_map(arena),
                   .read_contracts = arena_string_map(arena),
                   .promises = arena_pointer_map(arena),
+                  .namesakes = arena_pointer_map(arena),
                   .wanted = arena_list(arena),
                   .address_taken = arena_list(arena),
                   .defined = arena_list(arena),
@@ -455,6 +459,7 @@ static Program *lower_project(Project *project) {
     load_unit(&loader, unit);
     refuse_inexact_floats(&loader, unit, defined);
   }
+  namesakes_want_standard(&loader);
   if (!diagnostics->error_count)
     load_library(project, &loader);
   if (!diagnostics->error_count)
@@ -464,6 +469,7 @@ static Program *lower_project(Project *project) {
   if (diagnostics->error_count)
     return NULL;
   refuse_unmodelled_flags(&loader, project->units);
+  namesakes_offer_standard(&loader);
   order_functions(&loader);
   entries_detach_conventions(loader.program);
   offer_strings(&loader);
@@ -484,6 +490,7 @@ static Program *lower_project(Project *project) {
   refuse_changed_environment(&loader);
   refuse_unsynchronised_streams(&loader);
   check_comparisons(&loader);
+  check_orderings(&loader);
   if (diagnostics->error_count)
     return NULL;
   if (find_interference(&loader) || linkage_doubts(loader.linkage) != doubts)

@@ -20,6 +20,13 @@ static bool wraps(const Flags *flags) {
          !is_chosen(flags, CHOICE_TRAPPING, "-ftrapv");
 }
 
+static bool lacks_builtins(const Flags *flags) {
+  if (flags->chosen[CHOICE_BUILTINS][0])
+    return is_chosen(flags, CHOICE_BUILTINS, "-fno-builtin");
+  return is_chosen(flags, CHOICE_HOSTING, "-ffreestanding") ||
+         is_chosen(flags, CHOICE_HOSTING, "-fno-hosted");
+}
+
 static void choose_floats(Build *build, const Flags *flags) {
   const char *fast = flags->chosen[CHOICE_FAST_MATH], *standard = flags->chosen[CHOICE_STANDARD];
   if (!fast[0] && is_chosen(flags, CHOICE_OPTIMISATION, "-Ofast")) {
@@ -126,6 +133,7 @@ const Build *build_new(Arena *arena, const CompileCommand *command, const FrontO
                    .unmodelled = first_unmodelled(flags, options),
                    .is_gcc = compiler.family == COMPILER_GCC,
                    .signed_wraps = wraps(flags),
+                   .no_builtins = lacks_builtins(flags),
                    .no_strict_aliasing = is_chosen(flags, CHOICE_ALIASING, "-fno-strict-aliasing")};
   if (command && !compiler.family && !is_ignored(options, command->compiler))
     build->unmodelled = arena_printf(arena, "the compiler %s", command->compiler);

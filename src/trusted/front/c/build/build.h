@@ -14,7 +14,7 @@ typedef struct {
   const char *fast_math;  // the flag that lets the compiler break IEEE 754; NULL if none does
   enum { FUSES_NEVER, FUSES_IF_ABLE, FUSES_ALWAYS } fuses; // a multiplication with an addition
   bool is_gcc, is_cross;
-  bool signed_wraps, no_strict_aliasing;
+  bool signed_wraps, no_strict_aliasing, no_builtins;
 } Build;
 
 // What the target's floating point can do, as clang's macros tell.

@@ -19,9 +19,11 @@ typedef struct {
 static const Row rows[] = {
     // Modelled: the dialect, and macros.
     {"std=.+|ansi", SOURCE, CHOICE_STANDARD},
-    {"nostdinc|nostdlibinc|undef|trigraphs|pthread|f" NO "(freestanding|hosted|gnu89-inline|asm|"
+    {"nostdinc|nostdlibinc|undef|trigraphs|pthread|f" NO "(gnu89-inline|asm|"
      "gnu-keywords|ms-extensions|declspec|dollars-in-identifiers|trigraphs|pic|PIC|pie|PIE)",
      SOURCE, CHOICE_NONE},
+    {"f" NO "(freestanding|hosted)", SOURCE, CHOICE_HOSTING},
+    {"f" NO "builtin", CHOSEN, CHOICE_BUILTINS},
     {"O([0-9]*|s|z|g|fast)|-optimize(=.*)?", CHOSEN, CHOICE_OPTIMISATION},
     {"fsanitize=.+", CHOSEN, CHOICE_SANITIZERS},
     // Modelled: sizes, layout, byte order, and the macros of each processor and extension.

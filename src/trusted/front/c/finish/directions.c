@@ -2,14 +2,16 @@
 
 #include "analysis/interface.h"
 #include "core/streams.h"
+#include "front/c/finish/handovers.h"
 #include "front/c/finish/streams.h"
+#include "front/c/lower/order.h"
 #include "front/c/lower/texts.h"
 #include "front/c/lower/values.h"
 
 #include <string.h>
 
 // What was last done to a stream. A set of them is a mask; none means that no run gets here.
-enum { UNUSED = 1, SETTLED = 2, WRITTEN = 4, READ = 8, STATES = 16 };
+enum { UNUSED = 1, SETTLED = 2, WRITTEN = 4, READ = 8, BUFFERED = 16, STATES = 32 };
 
 static const struct {
   unsigned forbidden, result; // no result leaves the state as it is
@@ -41,10 +43,12 @@ typedef struct {
   GHashTable *summaries; // by function, name and states
   GHashTable *uses;      // Function to the list of names that it operates on
   const Function *function;
-  GHashTable *crowded;      // the names that may stand for several streams at once
-  GHashTable *openers;      // name to the mask of the ways in which its streams are opened
-  GHashTable *globals;      // Variable, by its identifier
-  const GPtrArray *objects; // Variable: those and the string literals
+  GHashTable *crowded;        // the names that may stand for several streams at once
+  GHashTable *openers;        // name to the mask of the ways in which its streams are opened
+  GHashTable *globals;        // Variable, by its identifier
+  const GPtrArray *objects;   // Variable: those and the string literals
+  const Handovers *handovers; // if opens_in_any_mode
+  GHashTable *lone;           // the names of globals that hold one stream, opened outside the run
   bool opens_for_update, opens_in_any_mode, sets_buffers;
 } Streams;
 
@@ -151,6 +155,10 @@ static void unite_across_call(Streams *streams, const Stmt *call) {
   }
 }
 
+static bool sets_buffer(const Function *function) {
+  return g_strv_contains((const char *[]){"setbuf", "setvbuf", NULL}, function->name);
+}
+
 static bool gather_names(const Stmt *stmt, void *data) {
   Streams *streams = data;
   const Variable *result = streams->function->result;
@@ -165,8 +173,7 @@ static bool gather_names(const Stmt *stmt, void *data) {
   const Function *callee = stmt->callee;
   if (callee->is_library)
     note_mode(streams, stmt);
-  streams->sets_buffers |=
-      g_strv_contains((const char *[]){"setbuf", "setvbuf", NULL}, callee->name);
+  streams->sets_buffers |= sets_buffer(callee);
   unite_across_call(streams, stmt);
   if (callee->is_library && strcmp(callee->name, "freopen") == 0 && stmt->target &&
       stmt->arguments->len == 3)
@@ -189,10 +196,11 @@ typedef struct {
 typedef struct {
   Streams *streams;
   const void *name;
-  GHashTable *leaving; // block, loop or assignment to the states in which it is left
-  Outcome outcome;     // at the returns
-  bool is_in_choice;   // between the functions that a pointer may hold
-  bool is_misled;      // and those include a reader and a writer
+  GHashTable *leaving;   // block, loop or assignment to the states in which it is left
+  Outcome outcome;       // at the returns
+  const Expr *chooser;   // the pointer, in a choice between the functions that it may hold
+  bool is_mixed;         // and those include a reader and a writer
+  const Stmt *buffering; // the last call of setvbuf
 } Walk;
 
 static Outcome run_function(Streams *streams, const Function *function, const void *name,
@@ -210,6 +218,10 @@ static void note_fault(Walk *walk, const char *fault, Range range) {
     walk->outcome = (Outcome){walk->outcome.states, fault, range};
 }
 
+static unsigned settled(unsigned states, unsigned from) {
+  return states & from ? (states & ~from) | SETTLED : states;
+}
+
 static unsigned run_library_call(Walk *walk, const Stmt *call, unsigned states) {
   const Expr *stream = stream_argument(call);
   const void *name = stream ? name_of(walk->streams, stream) : NULL;
@@ -220,7 +232,14 @@ static unsigned run_library_call(Walk *walk, const Stmt *call, unsigned states) 
   // What is done to one of several streams leaves the others as they were.
   unsigned others = g_hash_table_contains(walk->streams->crowded, name) ? states : 0;
   if (strcmp(call->callee->name, "fflush") == 0 && (!name || name == walk->name))
-    return others | (states & WRITTEN ? (states & ~WRITTEN) | SETTLED : states);
+    return others | settled(states, name && !others ? WRITTEN | UNUSED : WRITTEN);
+  // Only a call that has failed may be followed by another, and this one ignores its result.
+  if (name == walk->name && !others && !call->target && sets_buffer(call->callee)) {
+    if ((states & BUFFERED) && walk->buffering != call)
+      note_fault(walk, "a second change of buffering", call->range);
+    walk->buffering = call;
+    states = states & UNUSED ? (states & ~UNUSED) | BUFFERED : states;
+  }
   for (unsigned i = 0; name == walk->name && i < G_N_ELEMENTS(operations); i++) {
     if (!g_strv_contains(operations[i].names, call->callee->name))
       continue;
@@ -228,7 +247,8 @@ static unsigned run_library_call(Walk *walk, const Stmt *call, unsigned states) 
       note_fault(walk, operations[i].fault, call->range);
     return others | (operations[i].result ? operations[i].result : states);
   }
-  return states;
+  bool is_use = name == walk->name && !others && strcmp(call->callee->name, "fileno") != 0;
+  return settled(states, is_use ? UNUSED : 0);
 }
 
 static unsigned run_call(Walk *walk, const Stmt *call, unsigned states) {
@@ -236,8 +256,11 @@ static unsigned run_call(Walk *walk, const Stmt *call, unsigned states) {
   const Function *callee = call->callee;
   if (callee->is_library)
     return run_library_call(walk, call, states);
+  // It counts only if the program shows that the pointer gets this function, and the mode is open.
+  bool is_misled = walk->is_mixed && !(streams->opens_in_any_mode &&
+                                       handovers_reach(streams->handovers, callee, walk->chooser));
   const void *name =
-      !walk->is_misled && g_hash_table_contains(streams->shared, walk->name) ? walk->name : NULL;
+      !is_misled && g_hash_table_contains(streams->shared, walk->name) ? walk->name : NULL;
   for (unsigned i = 0; i < MIN(callee->parameters->len, call->arguments->len); i++) {
     const Expr *argument = call->arguments->pdata[i];
     if (argument->type->kind == TYPE_POINTER && name_of(streams, argument) == walk->name)
@@ -283,18 +306,19 @@ static unsigned run(Walk *walk, const Stmt *previous, const Stmt *stmt, unsigned
 
 // A call through a pointer may seem to lead to the reader and the writer alike.
 static unsigned run_choice(Walk *walk, const Stmt *choice, unsigned states) {
-  walk->is_in_choice = true;
+  walk->chooser = choice->value->operands[0];
   Walk trial = *walk;
-  walk->is_misled = (run(&trial, NULL, choice, UNUSED) & (READ | WRITTEN)) == (READ | WRITTEN);
+  walk->is_mixed = (run(&trial, NULL, choice, UNUSED) & (READ | WRITTEN)) == (READ | WRITTEN);
   states = run(walk, NULL, choice, states);
-  walk->is_in_choice = walk->is_misled = false;
+  walk->chooser = NULL;
+  walk->is_mixed = false;
   return states;
 }
 
 static unsigned run(Walk *walk, const Stmt *previous, const Stmt *stmt, unsigned states) {
   if (!stmt || !states)
     return states;
-  if (!walk->streams->opens_for_update && !walk->is_in_choice && stmt->kind == STMT_IF &&
+  if (!walk->streams->opens_for_update && !walk->chooser && stmt->kind == STMT_IF &&
       stmt->value->kind == EXPR_EQUAL && stmt->value->operands[1]->kind == EXPR_FUNCTION &&
       list_length(stmt->body->statements) == 1)
     return run_choice(walk, stmt, states);
@@ -349,7 +373,7 @@ static void add_use(Streams *streams, const void *name) {
   // A member may hold many streams, so it counts only if one may go both ways.
   if (name && !g_ptr_array_find(names, name, NULL) &&
       (streams->opens_for_update || streams->opens_in_any_mode || streams->sets_buffers ||
-       !g_hash_table_contains(streams->shared, name)))
+       !g_hash_table_contains(streams->shared, name) || g_hash_table_contains(streams->lone, name)))
     list_add(names, name);
 }
 
@@ -444,6 +468,52 @@ static void check_function(Streams *streams, Function *function) {
   }
 }
 
+static Outcome run_both(Streams *streams, const void *name, const Operand *first,
+                        const Operand *second, unsigned states) {
+  g_autoptr(GHashTable) leaving = g_hash_table_new(NULL, NULL);
+  Walk walk = {streams, name, leaving, .outcome = {0}};
+  for (unsigned i = 0; i < 2; i++)
+    FOR_EACH(const Stmt, stmt, (i ? second : first)->statements)
+      states = run(&walk, NULL, stmt, states);
+  return (Outcome){.states = states, .fault = walk.outcome.fault};
+}
+
+// Whether the other order can be faulty, or lead to a fault, where the one that was followed does
+// not.
+static bool order_matters(Streams *streams, const void *name, const Operand *a, const Operand *b) {
+  for (unsigned state = UNUSED; state <= READ; state <<= 1) {
+    Outcome followed = run_both(streams, name, a, b, state);
+    Outcome other = run_both(streams, name, b, a, state);
+    if (!followed.fault && (other.fault || (other.states & ~followed.states & (READ | WRITTEN))))
+      return true;
+  }
+  return false;
+}
+
+// No effect tells that two calls use one stream, so only one of their orders has been lowered.
+static void check_orders(Streams *streams, const Unordered *group) {
+  Function *function = group->function;
+  FOR_EACH(const void, name, (GPtrArray *)g_hash_table_lookup(streams->uses, function)) {
+    g_autoptr(GPtrArray) users = g_ptr_array_new();
+    for (unsigned i = 0; i < group->count && !group->are_steps; i++) {
+      const Operand *operand = &group->operands[i];
+      if (run_both(streams, name, operand, &(Operand){0}, UNUSED).states == UNUSED &&
+          run_both(streams, name, operand, &(Operand){0}, WRITTEN).states == WRITTEN)
+        continue;
+      bool is_lowered = i < 64 && (group->node->interfering >> i & 1);
+      FOR_EACH(const Operand, earlier, users) {
+        bool are_lowered =
+            is_lowered && (group->node->interfering >> (earlier - group->operands) & 1);
+        if (!are_lowered && !function->unsupported.what &&
+            order_matters(streams, name, earlier, operand))
+          function->unsupported = (Unsupported){
+              "two uses of one stream whose order is open, and matters", group->node->range};
+      }
+      list_add(users, operand);
+    }
+  }
+}
+
 void refuse_unsynchronised_streams(Loader *loader) {
   Arena *arena = arena_new();
   g_autoptr(GHashTable) summaries = g_hash_table_new(g_str_hash, g_str_equal);
@@ -454,6 +524,7 @@ void refuse_unsynchronised_streams(Loader *loader) {
                      .uses = arena_pointer_map(arena),
                      .crowded = arena_pointer_map(arena),
                      .openers = arena_pointer_map(arena),
+                     .lone = arena_pointer_map(arena),
                      .globals = loader->globals,
                      .objects = loader->program->globals};
   unsigned joined = 0;
@@ -461,15 +532,23 @@ void refuse_unsynchronised_streams(Loader *loader) {
     joined = g_hash_table_size(streams.same);
     walk_program(&streams, loader, gather_names);
   } while (joined != g_hash_table_size(streams.same));
+  walk_program(&streams, loader, note_opener);
   if (g_hash_table_contains(loader->functions, "popen") ||
-      g_hash_table_contains(loader->functions, "pclose")) {
-    walk_program(&streams, loader, note_opener);
+      g_hash_table_contains(loader->functions, "pclose"))
     walk_program(&streams, loader, check_closer);
+  FOR_EACH(const Variable, global, loader->program->globals) {
+    if (type_is_stream(global->type) && !global->read_only &&
+        representative(&streams, global) == global &&
+        !g_hash_table_contains(streams.openers, global))
+      g_hash_table_add(streams.lone, (void *)global);
   }
+  streams.handovers = streams.opens_in_any_mode ? handovers_find(arena, loader) : NULL;
   FOR_EACH(const GPtrArray, members, loader->program->components)
     FOR_EACH(Function, function, members) {
       if (function->body && !function->is_library)
         check_function(&streams, function);
     }
+  FOR_EACH(const Unordered, group, loader->unordered)
+    check_orders(&streams, group);
   arena_free(arena);
 }

@@ -2,6 +2,7 @@
 
 #include "analysis/accesses.h"
 #include "core/streams.h"
+#include "front/c/finish/library_inputs.h"
 #include "front/c/finish/streams.h"
 #include "front/c/link/linkage.h"
 #include "front/c/lower/emit.h"
@@ -44,6 +45,12 @@ static bool find_exit(const Stmt *stmt, void *seen) {
   return true;
 }
 
+static bool may_exit(const Function *function) {
+  g_autoptr(GHashTable) seen = g_hash_table_new(NULL, NULL);
+  stmt_walk(function->body, find_exit, seen);
+  return g_hash_table_contains(seen, NULL);
+}
+
 // Nothing proves a handler's precondition, as it runs in whatever state the program ends. A second
 // call of exit is undefined.
 static bool is_safe_handler(const Expr *handler) {
@@ -51,9 +58,8 @@ static bool is_safe_handler(const Expr *handler) {
   if (handler->kind != EXPR_FUNCTION)
     return false;
   const Contract *contract = handler->function->contract;
-  g_autoptr(GHashTable) seen = g_hash_table_new(NULL, NULL);
-  stmt_walk(handler->function->body, find_exit, seen);
-  return !(contract && list_length(contract->requires)) && !g_hash_table_contains(seen, NULL);
+  ((Function *)handler->function)->is_run_at_exit = true;
+  return !(contract && list_length(contract->requires)) && !may_exit(handler->function);
 }
 
 // The contracts take any live object for a stream.
@@ -148,6 +154,8 @@ static bool check_statement(const Stmt *stmt, void *data) {
 void check_library_calls(Loader *loader, Function *function) {
   Lowering lowering = lowering_new(loader, function, &function->unsupported);
   stmt_walk(function->body, check_statement, &lowering);
+  if (function->is_run_at_exit && function->is_run_around_main && may_exit(function))
+    c_mark_unsupported(&lowering, function->range, "a destructor that may exit");
 }
 
 // --- The library's own objects, which no annotation can name, are added to written frames ---
@@ -282,6 +290,7 @@ static void hide_errno(Loader *loader) {
 }
 
 void finish_library(Loader *loader) {
+  check_library_inputs(loader);
   complete_errno_writes(loader);
   hide_errno(loader);
   widen_frames(loader);

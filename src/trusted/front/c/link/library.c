@@ -106,7 +106,13 @@ SourceFile *library_file_for(Library *library, const char *name) {
       index_directory(library, arena_printf(library->arena, "%s/lists", library->directory));
     }
   }
-  return g_hash_table_lookup(library->files, name);
+  return g_hash_table_lookup(library->files, library_own_name(library->arena, name));
+}
+
+const char *library_own_name(Arena *arena, const char *name) {
+  return g_str_has_suffix(name, STANDARD_SUFFIX)
+             ? arena_printf(arena, "%.*s", (int)(strlen(name) - strlen(STANDARD_SUFFIX)), name)
+             : name;
 }
 
 bool library_file_is_posix(const SourceFile *file) {

@@ -23,3 +23,8 @@ bool library_takes_pointer(Library *library, const char *name, bool is_in_system
 #define PART_MARK "__"
 #define VERSION_NAME "THIS_VERSION"
 const char *library_add_version(Library *library, const char *name, const char *text);
+
+// Where the program has a function of its own by the same name, the library's gets this suffix.
+#define STANDARD_SUFFIX PART_MARK "standard"
+// `name` without it.
+const char *library_own_name(Arena *arena, const char *name);

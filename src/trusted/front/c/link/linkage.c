@@ -214,6 +214,8 @@ static void note_hidden_callers(Loader *loader, Cursor declaration) {
   if (c_has_attribute(arena, declaration, "constructor") ||
       c_has_attribute(arena, declaration, "destructor"))
     c_function_of(loader, declaration)->is_run_around_main = true;
+  if (c_has_attribute(arena, declaration, "destructor"))
+    c_function_of(loader, declaration)->is_run_at_exit = true;
   if (c_has_attribute(arena, declaration, "used"))
     c_function_of(loader, declaration)->is_address_taken = true;
   Alias alias = {cursor_tree(declaration), c_alias_target(arena, declaration)};

@@ -39,11 +39,14 @@ typedef struct {
   GHashTable *read_contracts; // text that names a function and an annotation's place
   GHashTable *promises;       // Function to what its attributes promise
   GHashTable *passed;         // the arguments of a call to their types_passed; made on demand
-  GPtrArray *wanted;          // Function: mentioned, in order
-  GPtrArray *address_taken;   // Function
-  GPtrArray *defined;         // Function, in source order
-  GPtrArray *indirect_calls;  // IndirectCall
-  GPtrArray *unordered;       // Unordered
+  // Function: the program's own under a name that compilers know, to whether a call saw the
+  // system's declaration of it.
+  GHashTable *namesakes;
+  GPtrArray *wanted;         // Function: mentioned, in order
+  GPtrArray *address_taken;  // Function
+  GPtrArray *defined;        // Function, in source order
+  GPtrArray *indirect_calls; // IndirectCall
+  GPtrArray *unordered;      // Unordered
   GPtrArray *errno_writes;
   Linkage *linkage;
   Unknowns *unknowns;

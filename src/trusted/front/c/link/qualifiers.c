@@ -40,15 +40,13 @@ bool is_stored_otherwise(Loader *loader, const Variable *global, Cursor declarat
          is_thread_local(declaration) != is_thread_local(definition);
 }
 
-// The parameter's part of its function's type, as clang spells that. The caller frees it.
+// The parameter's part of its function's signature, as clang spells that. The caller frees it.
 static char *spelled_in_function(Cursor parameter) {
   Cursor function = cursor_semantic_parent(parameter);
   int index = cursor_argument_count(function) - 1;
   while (index >= 0 && !cursor_equal(cursor_argument(function, index), parameter))
     index--;
-  const char *start = index < 0 ? NULL : strchr(ctype_spelling(cursor_type(function)), '(');
-  while (start && (start[1] == '*' || g_str_has_prefix(start, "(unnamed ")))
-    start = strchr(start + 1, '(');
+  const char *start = index < 0 ? NULL : strchr(cursor_display_name(function), '(');
   int depth = 0;
   for (const char *at = start; at && *at; at++) {
     depth += (*at == '(') - (*at == ')');
@@ -62,7 +60,7 @@ static char *spelled_in_function(Cursor parameter) {
 }
 
 // Libclang gives such a parameter the type of the array, which lacks them. The text shows them,
-// and so does the type of its function, even behind a macro, unless an earlier prototype gave that.
+// and so does the signature of its function, even behind a macro.
 bool has_in_brackets(Loader *loader, Cursor parameter, const char *qualifier) {
   Range range = reader_range(loader->reader, cursor_extent(parameter));
   g_autofree char *written = g_strdup_printf("\\[[\\w\\s]*\\b_*%s_*\\b", qualifier);

@@ -67,6 +67,10 @@ Function *c_function_of(Loader *loader, Cursor declaration) {
   if (function)
     return function;
   const char *name = cursor_spelling(declaration);
+  if (g_hash_table_size(loader->namesakes) > 0 && loader->unit->source->is_library) {
+    const char *standard = arena_printf(loader->arena, "%s" STANDARD_SUFFIX, name);
+    name = g_hash_table_contains(loader->functions, standard) ? standard : name;
+  }
   function = is_external(declaration) ? g_hash_table_lookup(loader->functions, name) : NULL;
   if (!function) {
     const Item *item =

@@ -1,5 +1,6 @@
 #include "front/c/link/unknown.h"
 
+#include "front/c/link/folding.h"
 #include "front/c/link/symbols.h"
 #include "front/c/read/attributes.h"
 #include "front/c/read/ignored.h"
@@ -15,6 +16,7 @@ struct Unknowns {
   GHashTable *declarations; // by clang's declaration
   GHashTable *symbols;      // by the first declaration: what any other one holds
   GHashTable *externals;    // likewise by name, for all units
+  Folding *folding;
 };
 
 typedef struct {
@@ -106,17 +108,40 @@ static bool is_folded(Cursor expression, Cursor parent) {
                      cursor_extent(g_array_index(parts, Cursor, parts->len - 1)));
 }
 
-static bool folds_open_question(Cursor cursor, Cursor parent) {
-  return kind_is_expression(cursor.kind) && is_folded(cursor, parent) &&
-         (find_question(cursor, parent, NULL) == CXChildVisit_Break ||
-          cursor_visit(cursor, find_question, NULL));
+// An index in a designator, or the condition of __builtin_choose_expr.
+static bool is_selector(Cursor expression, Cursor parent) {
+  if (parent.kind != CXCursor_UnexposedExpr)
+    return false;
+  g_autoptr(GArray) parts = cursor_children(parent);
+  return parts->len > 1 &&
+         !cursor_equal(expression, g_array_index(parts, Cursor, parts->len - 1)) &&
+         (cursor_type(parent).kind == CXType_Void ||
+          cursor_equal(expression, g_array_index(parts, Cursor, 0)));
+}
+
+// Why compilers may differ on its value. NULL if they agree.
+static const char *doubt_about_value(const Search *search, Cursor cursor, Cursor parent) {
+  if (!kind_is_expression(cursor.kind))
+    return NULL;
+  bool is_constant = is_folded(cursor, parent);
+  if (is_constant && (find_question(cursor, parent, NULL) == CXChildVisit_Break ||
+                      cursor_visit(cursor, find_question, NULL)))
+    return "__builtin_constant_p of a variable in a constant expression";
+  // A faulty enumerator bears only on what names it, and not on the rest of its enumeration.
+  if (search->root.kind == CXCursor_EnumDecl || parent.kind == CXCursor_EnumConstantDecl)
+    return NULL;
+  if (parent.kind == CXCursor_UnaryExpr && cursor_extent(cursor).end == cursor_extent(parent).end)
+    return NULL; // sizeof does not evaluate it
+  return is_constant || cursor.kind == CXCursor_DeclRefExpr || is_selector(cursor, parent)
+             ? folding_fault(search->unknowns->folding, cursor)
+             : NULL;
 }
 
 static enum CXChildVisitResult visit(Cursor cursor, Cursor parent, void *data) {
   Search *search = data;
-  if (folds_open_question(cursor, parent)) {
-    Unsupported unsupported = {"__builtin_constant_p of a variable in a constant expression",
-                               reader_name_range(search->unknowns->reader, cursor)};
+  const char *what = doubt_about_value(search, cursor, parent);
+  if (what) {
+    Unsupported unsupported = {what, reader_name_range(search->unknowns->reader, cursor)};
     search->found = arena_copy(search->unknowns->arena, &unsupported, sizeof unsupported);
     return CXChildVisit_Break;
   }
@@ -205,7 +230,8 @@ Unknowns *unknowns_new(Reader *reader, Arena *arena, const GPtrArray *units) {
                          arena_pointer_map(arena),
                          arena_pointer_map(arena),
                          arena_pointer_map(arena),
-                         arena_string_map(arena)};
+                         arena_string_map(arena),
+                         folding_new(arena, units)};
   FOR_EACH(const Unit, unit, units) {
     FOR_EACH(const Item, item, unit->items)
       survey(unknowns, item);

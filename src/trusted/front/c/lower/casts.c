@@ -11,6 +11,8 @@
 #include "front/c/lower/places.h"
 #include "front/c/lower/values.h"
 
+#include <string.h>
+
 static unsigned count_lengths(ClangType type) {
   if (type.kind == CXType_Pointer)
     return count_lengths(ctype_pointee(type));
@@ -19,26 +21,40 @@ static unsigned count_lengths(ClangType type) {
              : 0;
 }
 
+// The operand of a typeof stands in parentheses, which a Node leaves out.
+static bool is_bare_child(Cursor holder, const Node *node) {
+  g_autoptr(GArray) children = cursor_children(holder);
+  for (unsigned i = 0; i < children->len; i++) {
+    Cursor child = g_array_index(children, Cursor, i);
+    if (cursor_equal(child, node->cursor))
+      return true;
+  }
+  return false;
+}
+
 void lower_lengths(Lowering *lowering, Cursor holder, bool has_value) {
   Loader *loader = lowering->loader;
   const GPtrArray *lengths = node_read_lengths(loader->reader, holder, loader->diagnostics);
   // Otherwise one of them may be the operand of a typeof. A parameter's first length binds nothing.
-  bool must_be_positive =
-      holder.kind != CXCursor_ParmDecl &&
+  bool are_all_lengths =
       count_lengths(ctype_canonical(cursor_type(holder))) + has_value == lengths->len;
+  bool are_bare = !strstr(ctype_spelling(cursor_type(holder)), "[(");
   for (unsigned i = 0; i + has_value < lengths->len; i++) {
     const Node *length = lengths->pdata[i];
+    bool is_number =
+        holder.kind != CXCursor_ParmDecl && type_is_integral(c_type_of(lowering, length));
     if (length->has_effects) // C does not say when they happen
       c_mark_unsupported(lowering, length->range, "an effect in the length of a type");
-    else if (must_be_positive && c_type_of(lowering, length)->kind == TYPE_INT)
+    else if (is_number && (are_all_lengths || is_bare_child(holder, length)))
       check_positive_length(lowering, lower_value(lowering, length), length->range);
+    else if (is_number && !are_bare)
+      c_mark_unsupported(lowering, length->range, "a length in parentheses beside a typeof");
     else
       lower_effects(lowering, length);
   }
 }
 
-// NULL unless the pointer is plainly one into a variable.
-static const Variable *variable_pointed_to(const Expr *pointer) {
+const Variable *variable_pointed_to(const Expr *pointer) {
   while (
       (pointer->kind == EXPR_CAST || pointer->kind == EXPR_ADD || pointer->kind == EXPR_SUBTRACT) &&
       pointer->operands[0]->type->kind == TYPE_POINTER)

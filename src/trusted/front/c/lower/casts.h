@@ -16,3 +16,5 @@ bool are_in_rival_members(const Expr *a, const Expr *b);
 void check_overlap(Lowering *lowering, const Expr *target, const Expr *value, Range range);
 // Whether the two pointers come from one, and at least one of them through a cast.
 bool are_converted_views(const Expr *a, const Expr *b);
+// NULL unless the pointer is plainly one into a variable.
+const Variable *variable_pointed_to(const Expr *pointer);

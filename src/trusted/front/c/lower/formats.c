@@ -1,6 +1,7 @@
 #include "front/c/lower/formats.h"
 
 #include "front/c/link/symbols.h"
+#include "front/c/lower/casts.h"
 #include "front/c/lower/emit.h"
 #include "front/c/lower/printing.h"
 #include "front/c/lower/scanning.h"
@@ -117,6 +118,9 @@ const Function *version_for_format(Lowering *lowering, const Node *call, const F
   const Formatter *formatter = formatters, *end = formatters + G_N_ELEMENTS(formatters);
   while (formatter < end && strcmp(formatter->name, name + (name[0] == 'v')) != 0)
     formatter++;
+  if (g_str_equal(name, "bsearch") && arguments->len == 5 &&
+      variable_pointed_to(arguments->pdata[1]))
+    return library_function(lowering->loader, "bsearch" PART_MARK "shown");
   if (formatter == end)
     return version_for_count(lowering, version_for_struct(lowering, callee, name, arguments), name,
                              arguments);

@@ -8,6 +8,7 @@
 #include "front/c/lower/operators.h"
 #include "front/c/lower/order.h"
 #include "front/c/lower/values.h"
+#include "front/c/read/dates.h"
 
 enum { RANGE_LIMIT = 1 << 16 };
 
@@ -67,10 +68,13 @@ static const Node *string_for(const Type *type, const Node *node) {
 
 static void fill_string(Lowering *lowering, Part *part, const Node *literal) {
   g_autoptr(GArray) units = string_literal_units(literal->cursor);
+  g_autofree const Expr **dated = dated_units(lowering->arena, units, literal->range);
   for (unsigned i = 0; i < units->len && i < part_count(part->type); i++)
-    part_at(lowering, part, i)->value =
-        c_wrap(lowering, c_small_at(lowering, g_array_index(units, uint32_t, i), literal->range),
-               part->type->element, literal->range);
+    part_at(lowering, part, i)->value = c_wrap(
+        lowering,
+        dated && dated[i] ? dated[i]
+                          : c_small_at(lowering, g_array_index(units, uint32_t, i), literal->range),
+        part->type->element, literal->range);
 }
 
 static Level *innermost(GArray *levels) {

@@ -287,7 +287,7 @@ static const Expr *lower_compound_literal(Lowering *lowering, const Node *node) 
       lowering->scope ? VARIABLE_LOCAL : VARIABLE_GLOBAL, node->range);
   variable->in_memory = type_is_aggregate(type);
   variable->is_ghost = lowering->is_ghost;
-  variable->read_only = ctype_is_const(node_type(node));
+  variable->read_only = variable->is_const_literal = ctype_is_const(node_type(node));
   Expr *place = expr_variable(lowering->arena, variable);
   place->range = node->range;
   if (lowering->scope) {

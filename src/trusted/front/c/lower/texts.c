@@ -1,10 +1,12 @@
 #include "front/c/lower/texts.h"
 
 #include "front/c/link/symbols.h"
+#include "front/c/lower/checks.h"
 #include "front/c/lower/emit.h"
 #include "front/c/lower/expressions.h"
 #include "front/c/lower/objects.h"
 #include "front/c/lower/values.h"
+#include "front/c/read/dates.h"
 
 #include <string.h>
 
@@ -13,9 +15,10 @@ static const char *text_of_array(Arena *arena, const Expr *array) {
   char *text = arena_alloc(arena, array->count + 1);
   unsigned length = 0;
   for (; length < array->count && array->positions[length] == length; length++) {
-    if (array->operands[length]->kind != EXPR_INTEGER)
+    const Expr *unit = array->operands[length];
+    if (unit->kind != EXPR_INTEGER && !is_dated_unit(unit))
       return NULL;
-    text[length] = (char)mpz_get_si(array->operands[length]->integer);
+    text[length] = (char)(unit->kind == EXPR_INTEGER ? mpz_get_si(unit->integer) : '0');
   }
   return (int64_t)strlen(text) < array->type->length ? text : NULL;
 }
@@ -118,10 +121,31 @@ static void check_time_format(Lowering *lowering, const Node *call, const Expr *
                    "each conversion in the format is one that strftime has");
 }
 
+// Only pointers that have been converted can break this, so the check is dropped for all others.
+static void check_end_pointer(Lowering *lowering, const Node *call, const Expr *text,
+                              const Expr *end) {
+  if (text->type->kind != TYPE_POINTER || end->type->kind != TYPE_POINTER || end->kind == EXPR_NULL)
+    return;
+  Arena *arena = lowering->arena;
+  const Expr *offsets = expr_new(arena, EXPR_RANGE, type_container(arena, TYPE_SET, type_integer()),
+                                 call->range, 2, (const Expr *[]){expr_small(arena, 0), NULL});
+  const Expr *rest =
+      expr_binary(arena, EXPR_ADD, type_container(arena, TYPE_SET, text->type), text, offsets);
+  Expr *apart = c_make(lowering, EXPR_SEPARATED, type_boolean(), call->range, rest, end);
+  apart->is_converted = true;
+  emit_cautious(lowering, CHECK_ALIASING, apart, call->range,
+                "the end pointer lies outside the text");
+}
+
 void check_texts(Lowering *lowering, const Node *call, const char *name,
                  const GPtrArray *arguments) {
   if (strcmp(name, "strftime") == 0 && arguments->len == 4)
     check_time_format(lowering, call, arguments->pdata[2]);
+  static const char *const readers[] = {"strtol",    "strtoul", "strtoll",  "strtoull", "strtoimax",
+                                        "strtoumax", "strtod",  "strtof",   "strtold",  "wcstol",
+                                        "wcstoul",   "wcstoll", "wcstoull", NULL};
+  if (g_strv_contains(readers, name) && arguments->len >= 2)
+    check_end_pointer(lowering, call, arguments->pdata[0], arguments->pdata[1]);
   bool opens = g_strv_contains((const char *[]){"fopen", "freopen", NULL}, name);
   bool converts = g_strv_contains((const char *[]){"atoi", "atol", "atoll", NULL}, name);
   GPtrArray *texts = arena_list(lowering->arena);

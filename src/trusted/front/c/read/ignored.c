@@ -88,10 +88,15 @@ GPtrArray *find_ignored(Reader *reader, Arena *arena, Tree *tree) {
     const ClangDiagnostic *diagnostic = &g_array_index(all, ClangDiagnostic, i);
     const char *option = diagnostic->option;
     bool is_attribute = g_str_has_suffix(option, "-attributes") && !strstr(option, "deprecated");
+    Warning warning = {reader, arena, diagnostic->location, diagnostic->message};
+    if (g_str_equal(warning.message, "integer overflow in preprocessor expression")) {
+      Ignored *condition = new_ignored(&warning, "an #if whose condition overflows");
+      condition->lasts = true;
+      list_add(found, condition);
+    }
     if (!is_attribute && !g_str_has_suffix(option, "-pragmas") &&
         !g_str_has_prefix(option, "-Wignored-pragma"))
       continue;
-    Warning warning = {reader, arena, diagnostic->location, diagnostic->message};
     const Ignored *ignored = (is_attribute ? judge_attribute : judge_pragma)(&warning);
     if (ignored)
       list_add(found, ignored);

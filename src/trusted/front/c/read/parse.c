@@ -4,6 +4,7 @@
 #include "front/c/build/gcc.h"
 #include "front/c/build/target.h"
 #include "front/c/read/clauses.h"
+#include "front/c/read/dates.h"
 #include "front/c/read/ignored.h"
 #include "front/c/read/placement.h"
 #include "front/c/read/reader_state.h"
@@ -135,19 +136,11 @@ static void check_inclusion(Parse *parse, Inclusion inclusion) {
 }
 
 static void request_tree(Parse *parse) {
-  static const char *const always[] = {"-xc",
-                                       IGNORED_FLAGS,
-                                       "-fno-builtin",
-                                       "-fbracket-depth=1000",
-                                       "-D__PROVISO__",
-                                       "-D__NO_CTYPE",
-                                       "-U_FORTIFY_SOURCE",
-                                       "-isystem",
-                                       VIRTUAL_DIRECTORY,
-                                       "-include",
-                                       prelude_path,
-                                       "-resource-dir",
-                                       PROVISO_CLANG_RESOURCES};
+  static const char *const always[] = {
+      "-xc",           IGNORED_FLAGS,          "-fno-builtin", "-fbracket-depth=1000",
+      "-D__PROVISO__", "-D__NO_CTYPE",         DATE_FLAGS,     "-U_FORTIFY_SOURCE",
+      "-isystem",      VIRTUAL_DIRECTORY,      "-include",     prelude_path,
+      "-resource-dir", PROVISO_CLANG_RESOURCES};
   Arena *arena = arena_new();
   GPtrArray *arguments = arena_list(arena);
   for (unsigned i = 0; i < G_N_ELEMENTS(always); i++)

@@ -17,7 +17,6 @@ enum {
   PROBE_LISTING = 'l',
   PROBE_REAL_PATH = 'r',
   PROBE_VARIABLE = 'v',
-  PROBE_CLOCK = 't',
 };
 
 static _Thread_local GString *watched;
@@ -51,7 +50,6 @@ int noted_access(const char *path, int mode) __asm__("access");
 DIR *noted_opendir(const char *path) __asm__("opendir");
 char *noted_realpath(const char *path, char *resolved) __asm__("realpath");
 char *noted_getenv(const char *name) __asm__("getenv");
-struct tm *noted_localtime(const time_t *time) __asm__("localtime");
 
 int noted_open(const char *path, int flags, ...) {
   va_list rest;
@@ -88,14 +86,6 @@ char *noted_realpath(const char *path, char *resolved) {
 char *noted_getenv(const char *name) {
   note(PROBE_VARIABLE, name);
   return secure_getenv(name);
-}
-
-// For __DATE__, __TIME__ and __TIMESTAMP__.
-struct tm *noted_localtime(const time_t *time) {
-  static _Thread_local struct tm parts;
-  note(PROBE_CLOCK, "");
-  tzset();
-  return localtime_r(time, &parts);
 }
 
 // --- What they find ---

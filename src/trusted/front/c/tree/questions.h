@@ -5,6 +5,7 @@
 // clang-format off
 #define PLAIN_QUESTIONS(ROW)                                                                       \
   ROW(Spelling,  cursor_spelling,             Cursor,    clang_getCursorSpelling)                  \
+  ROW(Spelling,  cursor_display_name,         Cursor,    clang_getCursorDisplayName)               \
   ROW(ClangType, cursor_type,                 Cursor,    clang_getCursorType)                      \
   ROW(Location,  cursor_location,             Cursor,    clang_getCursorLocation)                  \
   ROW(Span,      cursor_extent,               Cursor,    clang_getCursorExtent)                    \

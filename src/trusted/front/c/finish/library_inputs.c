@@ -1,0 +1,198 @@
+#include "front/c/finish/library_inputs.h"
+
+#include "analysis/accesses.h"
+#include "front/c/lower/emit.h"
+#include "front/c/lower/scope.h"
+#include "front/c/lower/texts.h"
+#include "front/c/lower/values.h"
+
+#include <string.h>
+
+typedef struct {
+  Lowering lowering;
+  GHashTable *done; // Stmt: orders of evaluation share statements
+  const Variable *index;
+  const Expr *start; // the last constant above 1 that the function has given `index`; may be NULL
+  Range range;
+  bool has_odd_zone;
+} Watch;
+
+static const Expr *without_casts(const Expr *value) {
+  while (value->kind == EXPR_CAST)
+    value = value->operands[0];
+  return value;
+}
+
+static bool calls(const Stmt *stmt, const char *name, unsigned count) {
+  return stmt->kind == STMT_CALL && stmt->callee->is_library &&
+         g_str_equal(stmt->callee->name, name) && stmt->arguments->len == count;
+}
+
+static Stmt *wrap(Watch *watch, const Stmt *stmt) {
+  g_hash_table_add(watch->done, (void *)stmt);
+  return begin_around(&watch->lowering, (Stmt *)stmt);
+}
+
+static void emit_doubt(Lowering *lowering, GoalKind kind, const Expr *predicate, const char *text) {
+  Range range = lowering->block->range;
+  Clause *clause = clause_new(lowering->arena, kind, predicate, range);
+  clause->text = text;
+  clause->is_cautious = true;
+  c_emit(lowering, STMT_ASSERT, range)->clause = clause;
+}
+
+static void walk_functions(Watch *watch, Loader *loader, StmtVisit visit) {
+  FOR_EACH(Function, function, loader->defined) {
+    watch->lowering = lowering_new(loader, function, &function->unsupported);
+    watch->start = NULL;
+    stmt_walk(function->is_library ? NULL : function->body, visit, watch);
+  }
+}
+
+// --- optind ---
+
+static void refuse_address(AccessKind kind, const Expr *place, void *data) {
+  Watch *watch = data;
+  if (kind == ACCESS_ADDRESS && place && place_variable(place) == watch->index)
+    c_mark_unsupported(&watch->lowering, watch->range, "the address of optind");
+}
+
+static void check_start(Watch *watch, const Stmt *stmt) {
+  Lowering *lowering = &watch->lowering;
+  const Stmt *call = wrap(watch, stmt);
+  const Expr *index = expr_variable(lowering->arena, watch->index);
+  emit_doubt(lowering, GOAL_ASSERT,
+             c_either(lowering, c_compare(lowering, EXPR_NOT_EQUAL, index, watch->start),
+                      c_compare(lowering, EXPR_LESS_EQUAL, index, call->arguments->pdata[0])),
+             "optind does not start past the arguments");
+  list_add(lowering->out, call);
+}
+
+// It starts at 1, and getopt keeps it from being negative. So it is enough that each write does.
+static bool watch_index(const Stmt *stmt, void *data) {
+  Watch *watch = data;
+  Lowering *lowering = &watch->lowering;
+  if (g_hash_table_contains(watch->done, stmt))
+    return false;
+  watch->range = stmt->range;
+  accesses_of_statement(stmt, &(AccessVisitor){refuse_address, watch});
+  if (calls(stmt, "getopt", 3) && watch->start) {
+    check_start(watch, stmt);
+    return false;
+  }
+  if (stmt->kind != STMT_ASSIGN || place_variable(stmt->target) != watch->index)
+    return true;
+  if (stmt->value->kind == EXPR_INTEGER && mpz_cmp_ui(stmt->value->integer, 1) > 0)
+    watch->start = stmt->value;
+  const Stmt *assignment = wrap(watch, stmt);
+  const Expr *is_index = expr_test(lowering->arena, EXPR_LESS_EQUAL, expr_small(lowering->arena, 0),
+                                   assignment->target);
+  Stmt *known = c_emit(lowering, STMT_ASSUME, stmt->range);
+  known->value = is_index;
+  known->is_synthetic = true;
+  list_add(lowering->out, assignment);
+  emit_doubt(lowering, GOAL_ASSERT, is_index, "optind, which getopt reads, is not negative");
+  return false;
+}
+
+// --- tm_zone ---
+
+static bool is_zone(const Field *field) {
+  return field->name && g_str_has_suffix(field->name, "tm_zone");
+}
+
+static const Field *zone_of(const Type *type) {
+  FOR_EACH(const Field, field, type && type->kind == TYPE_STRUCT ? type->fields : NULL) {
+    if (is_zone(field))
+      return field;
+  }
+  return NULL;
+}
+
+static bool names_zone(const Expr *place) {
+  return place && place->kind == EXPR_FIELD && is_zone(place->field);
+}
+
+static bool is_plain_zone(Arena *arena, const Expr *value) {
+  const Expr *plain = without_casts(value);
+  return plain->kind == EXPR_NULL || c_is_constant(plain, 0) || names_zone(plain) ||
+         find_texts(arena, value, arena_list(arena));
+}
+
+static bool find_odd_zone(const Expr *expr, void *data) {
+  Watch *watch = data;
+  const Field *zone = expr->kind == EXPR_AGGREGATE ? zone_of(expr->type) : NULL;
+  for (unsigned i = 0; zone && i < expr->count; i++)
+    watch->has_odd_zone |= type_field(expr->type, (unsigned)expr->positions[i]) == zone &&
+                           !is_plain_zone(watch->lowering.arena, expr->operands[i]);
+  return true;
+}
+
+static void find_zone_address(AccessKind kind, const Expr *place, void *watch) {
+  ((Watch *)watch)->has_odd_zone |= kind == ACCESS_ADDRESS && names_zone(place);
+}
+
+static bool find_zone_write(const Stmt *stmt, void *data) {
+  Watch *watch = data;
+  expr_walk(stmt->value, find_odd_zone, watch);
+  accesses_of_statement(stmt, &(AccessVisitor){find_zone_address, watch});
+  if (stmt->kind == STMT_ASSIGN && names_zone(stmt->target))
+    watch->has_odd_zone |= !is_plain_zone(watch->lowering.arena, stmt->value);
+  const Expr *const *arguments = stmt->kind == STMT_FILL || stmt->kind == STMT_COPY
+                                     ? (const Expr *const *)stmt->arguments->pdata
+                                     : NULL;
+  if (arguments && zone_of(arguments[0]->type->element))
+    watch->has_odd_zone |= stmt->kind == STMT_FILL ? !c_is_constant(arguments[1], 0)
+                                                   : !zone_of(arguments[1]->type->element);
+  return true;
+}
+
+static bool may_print_zone(Arena *arena, const Expr *format) {
+  GPtrArray *texts = arena_list(arena);
+  bool may_print = !find_texts(arena, format, texts);
+  FOR_EACH(const char, text, texts)
+    may_print |= g_regex_match_simple("%[-_^#+0-9]*Z", text, G_REGEX_RAW, 0);
+  return may_print;
+}
+
+static bool watch_zone(const Stmt *stmt, void *data) {
+  Watch *watch = data;
+  Lowering *lowering = &watch->lowering;
+  if (!calls(stmt, "strftime", 4) || !may_print_zone(lowering->arena, stmt->arguments->pdata[2]))
+    return !g_hash_table_contains(watch->done, stmt);
+  const Expr *time = stmt->arguments->pdata[3];
+  const Field *zone = zone_of(time->type->element);
+  if (zone && watch->has_odd_zone)
+    c_mark_unsupported(lowering, stmt->range,
+                       "%Z in a program that may set tm_zone to other than a literal");
+  if (!zone || !lowering->loader->program->checks_initialization)
+    return false;
+  Stmt *call = wrap(watch, stmt);
+  time = call->arguments->pdata[3] = (void *)c_snapshot(lowering, time, time->type);
+  list_add(lowering->out, call);
+  const Expr *place = expr_field(
+      lowering->arena, expr_unary(lowering->arena, EXPR_DEREF, time->type->element, time), zone);
+  emit_doubt(lowering, GOAL_INITIALIZED,
+             expr_unary(lowering->arena, EXPR_IS_SET, type_boolean(), place),
+             "tm_zone, which %Z prints, has a value");
+  return false;
+}
+
+static bool uses(const Loader *loader, const char *name) {
+  const Function *function = g_hash_table_lookup(loader->functions, name);
+  return function && function->is_library;
+}
+
+void check_library_inputs(Loader *loader) {
+  g_autoptr(GHashTable) done = g_hash_table_new(NULL, NULL);
+  Watch watch = {.done = done, .index = g_hash_table_lookup(loader->globals, "optind")};
+  if (uses(loader, "getopt") && watch.index && watch.index->type->kind == TYPE_INT)
+    walk_functions(&watch, loader, watch_index);
+  if (!uses(loader, "strftime"))
+    return;
+  watch.lowering = lowering_new(loader, NULL, NULL);
+  FOR_EACH(const Variable, global, loader->program->globals)
+    expr_walk(global->initializer, find_odd_zone, &watch);
+  walk_functions(&watch, loader, find_zone_write);
+  walk_functions(&watch, loader, watch_zone);
+}
