@@ -84,9 +84,9 @@ static const Rung RUNGS[] = {
 // The budget of one try in each stage, as a part of the timeout. The first is EFFORT_QUICK.
 static const double STAGES[] = {0.004, 0.015, 0.1};
 // The same for a first, short try of the first rungs. A lemma that needs induction would otherwise
-// wait for the instances to use up their budget.
-static const double LEMMA_PRELUDE[] = {0.0004, 0.001};
-enum { EASY_RUNGS = 4, DECIDABLE_PATIENCE = 4, MOST_INDUCTIONS = 5 };
+// wait for the instances to use up their budget. One that applies a recursion is likelier to.
+static const double LEMMA_PRELUDE[][2] = {{0.0004, 0.0002}, {0.001, 0.001}};
+enum { EASY_RUNGS = 4, MOST_INDUCTIONS = 5, PRELUDE_INDUCTIONS = 3 };
 
 // How the formulas are prepared for a rung.
 typedef enum { FORM_UNFOLDED, FORM_FOLDED, FORM_GROUND, FORM_WRITTEN, FORM_COUNT } Form;
@@ -248,6 +248,7 @@ static ClaimStatus try_each_part(Climb *climb, const Rung *rung, Term goal, doub
 typedef struct {
   GPtrArray *parts;         // Term: what is left to prove of the goal
   GPtrArray *inductions[2]; // Term, with predicates unfolded and kept; NULL until needed
+  unsigned most_inductions; // 0 for all
 } Progress;
 
 // The first ways of induction are the likeliest, so in haste they get most of the budget.
@@ -261,7 +262,8 @@ static ClaimStatus try_rung(Climb *climb, Progress *progress, const Rung *rung, 
     if (!progress->inductions[keeps])
       progress->inductions[keeps] = induction_goals(climb->sequent->goal, keeps);
     const GPtrArray *goals = progress->inductions[keeps];
-    for (unsigned i = 0; i < goals->len; i++)
+    for (unsigned i = 0;
+         i < goals->len && (i < progress->most_inductions || !progress->most_inductions); i++)
       if ((rung->restates ? try_each_part : try_once)(
               climb, rung, goals->pdata[i], seconds * share_of_induction(climb, i, goals->len)) ==
           CLAIM_PROVED)
@@ -300,30 +302,48 @@ static bool is_tried(const Rung *rung, const Sequent *sequent, unsigned features
   return rung->stage <= stage;
 }
 
+static bool find_recursion(Term term, void *found) {
+  *(bool *)found |=
+      term->kind == TERM_APPLY && (term->symbol->cases || symbol_is_recursive(term->symbol));
+  return !*(bool *)found;
+}
+
+// Returns whether that settles the lemma.
+static bool try_prelude(Climb *climb, Progress *progress, unsigned features, double timeout) {
+  bool recurs = false;
+  term_walk(term_unfold(climb->sequent->goal, true), NULL, find_recursion, &recurs);
+  progress->most_inductions = PRELUDE_INDUCTIONS;
+  for (size_t i = 0; i < G_N_ELEMENTS(LEMMA_PRELUDE) && climb->outcome.status == CLAIM_OPEN; i++) {
+    if (!(RUNGS[i].needs & features))
+      continue;
+    climb->outcome.status =
+        try_rung(climb, progress, &RUNGS[i], LEMMA_PRELUDE[i][recurs] * timeout);
+    climb->outcome.method = RUNGS[i].method;
+  }
+  progress->most_inductions = climb->sequent->takes_only_easy ? MOST_INDUCTIONS : 0;
+  return climb->outcome.status != CLAIM_OPEN;
+}
+
+// By how much the easy round stretches a rung's first budget, to save a proof from starting afresh.
+static double patience_with(const Rung *rung, unsigned features) {
+  // With no quantifier and no hard arithmetic, a false goal soon has a model.
+  if (!(features & (QUANTIFIED | HARD | FEATURE_PRODUCTS)))
+    return 4;
+  return rung->inducts ? 1.5 : 1; // it leaves out the least likely ways
+}
+
 static void climb_stage(Climb *climb, Progress *progress, unsigned stage, double timeout) {
   const Sequent *sequent = climb->sequent;
   unsigned features = features_of_sequent(sequent);
   bool trusts_model = sequent->is_plain_guess &&
                       !(features & (FEATURE_PRODUCTS | FEATURE_RECURSION | HAS_PREMISES)) &&
                       !(features_of(1, &sequent->goal) & HARD);
-  // With no quantifier and no hard arithmetic, a false goal soon has a model. So one that takes
-  // longer is likely to hold, and more time for it costs less than starting afresh.
-  double patience =
-      sequent->takes_only_easy && stage == 0 && !(features & (QUANTIFIED | HARD | FEATURE_PRODUCTS))
-          ? DECIDABLE_PATIENCE
-          : 1;
-  bool has_prelude = sequent->is_lemma && stage == 0;
-  for (size_t i = 0; has_prelude && i < G_N_ELEMENTS(LEMMA_PRELUDE); i++) {
-    if (!(RUNGS[i].needs & features))
-      continue;
-    climb->outcome.status = try_rung(climb, progress, &RUNGS[i], LEMMA_PRELUDE[i] * timeout);
-    climb->outcome.method = RUNGS[i].method;
-    if (climb->outcome.status != CLAIM_OPEN)
-      return;
-  }
+  if (sequent->is_lemma && stage == 0 && try_prelude(climb, progress, features, timeout))
+    return;
   for (const Rung *rung = RUNGS; rung < RUNGS + G_N_ELEMENTS(RUNGS); rung++) {
     if (!is_tried(rung, sequent, features, stage))
       continue;
+    double patience = sequent->takes_only_easy && stage == 0 ? patience_with(rung, features) : 1;
     climb->outcome.status = try_rung(climb, progress, rung, patience * STAGES[stage] * timeout);
     climb->outcome.method = rung->method;
     if (climb->outcome.status != CLAIM_OPEN || (trusts_model && climb->has_model))
