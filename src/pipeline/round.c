@@ -69,7 +69,7 @@ void round_run(const Round *round) {
   solver_warm_up();
   Turns turns = {round, timer, running, began, 0, 0};
   pool_oversee(
-      &(Jobs){round->jobs.count, work, finish, &turns, round->jobs.seconds, round->jobs.stretch},
+      &(Jobs){round->jobs.count, work, finish, &turns, round->jobs.seconds, round->jobs.stretch, round->jobs.begins_stretch},
       &(Overseer){begin, hear, goes_on});
   if (round->allowance)
     allowance_charge(round->allowance, turns.in_all, turns.longest);

@@ -10,7 +10,7 @@
 
 #include <math.h>
 
-enum { LOADS_A_BATCH = 32, MOST_EASY_UNITS_A_WORKER = 24, MOST_EASY_STATEMENTS = 400 };
+enum { LOADS_A_BATCH = 32, EASY_UNITS_A_WORKER = 24, MOST_EASY_STATEMENTS = 400 };
 #define SECONDS_AN_EASY_UNIT 1.0
 #define WORTH_ANOTHER_TRY 1.5
 
@@ -31,6 +31,13 @@ uint32_t unit_size(const Unit *unit) {
                 : unit->lemma  ? unit->lemma->clause->range
                                : (Range){0};
   return range.end - range.start;
+}
+
+unsigned lightest_of(const uint64_t *loads, unsigned count) {
+  unsigned lightest = 0;
+  for (unsigned i = 1; i < count; i++)
+    lightest = loads[i] < loads[lightest] ? i : lightest;
+  return lightest;
 }
 
 static const char *unit_name(const Unit *unit) {
@@ -169,6 +176,38 @@ static bool is_small(const Unit *unit) {
   return !unit->function || inlining_stays_under(unit->function, MOST_EASY_STATEMENTS);
 }
 
+// A function takes longer than a lemma of its size.
+static uint64_t weight_of(const Unit *unit) {
+  return 1 + ((uint64_t)unit_size(unit) * (unit->function ? 3 : 2));
+}
+
+static int heaviest_first(const void *first, const void *second) {
+  uint64_t a = weight_of(*(const Unit *const *)first), b = weight_of(*(const Unit *const *)second);
+  return (a < b) - (a > b);
+}
+
+// Adds the units to `dealt`, in stretches of about equal weight, and marks where each begins. The
+// number of slots has no say, as a proof may go otherwise after other proofs.
+static const bool *deal_stretches(Arena *arena, GPtrArray *units, GPtrArray *dealt) {
+  unsigned count = 2 * (1 + (units->len / (2 * EASY_UNITS_A_WORKER)));
+  uint64_t *loads = ARENA_ARRAY(arena, uint64_t, count);
+  GPtrArray **stretches = ARENA_ARRAY(arena, GPtrArray *, count);
+  for (unsigned i = 0; i < count; i++)
+    stretches[i] = arena_list(arena);
+  g_ptr_array_sort(units, heaviest_first);
+  FOR_EACH(const Unit, unit, units) {
+    unsigned lightest = lightest_of(loads, count);
+    loads[lightest] += weight_of(unit);
+    list_add(stretches[lightest], unit);
+  }
+  bool *begins = ARENA_ARRAY(arena, bool, units->len + 1);
+  for (unsigned i = 0; i < count; i++) {
+    begins[dealt->len] = true;
+    g_ptr_array_extend(dealt, stretches[i], NULL, NULL);
+  }
+  return begins;
+}
+
 // Most proofs cost less than the workers that guard them. So the small units are first tried many
 // to a worker, with no guard of their own. Only a proof counts: the others start afresh later.
 static void prove_easy_units(Run *run, const GPtrArray *units, double seconds) {
@@ -181,14 +220,10 @@ static void prove_easy_units(Run *run, const GPtrArray *units, double seconds) {
       list_add(small, unit);
     unit->has_had_easy_try = true;
   }
-  unsigned stretches = 2 * (1 + (small->len / (2 * MOST_EASY_UNITS_A_WORKER)));
-  // They are sorted by size, and dealt like cards.
   Shift shift = {run, ROUND_WHOLE, arena_list(run->arena)};
-  for (unsigned first = 0; first < stretches; first++)
-    for (unsigned i = first; i < small->len; i += stretches)
-      list_add(shift.units, small->pdata[i]);
+  const bool *begins_stretch = deal_stretches(run->arena, small, shift.units);
   round_run(&(Round){{small->len, work_if_easy, finish_if_easy, &shift, SECONDS_AN_EASY_UNIT,
-                      (small->len + stretches - 1) / stretches},
+                      small->len, begins_stretch},
                      name_at,
                      .spend = spend,
                      seconds,

@@ -48,3 +48,5 @@ bool units_work(Run *run, RoundKind kind, double seconds);
 // Makes do with what is known of those that are still in the queue.
 void units_cut_off(Run *run);
 uint32_t unit_size(const Unit *unit);
+// The place of the first least load.
+unsigned lightest_of(const uint64_t *loads, unsigned count);

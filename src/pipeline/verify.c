@@ -35,9 +35,7 @@ static void keep_own_shard(Run *run) {
   uint64_t *loads = ARENA_ARRAY(run->arena, uint64_t, count);
   GPtrArray *own = arena_list(run->arena);
   FOR_EACH(Unit, unit, run->queue) {
-    unsigned lightest = 0;
-    for (unsigned i = 1; i < count; i++)
-      lightest = loads[i] < loads[lightest] ? i : lightest;
+    unsigned lightest = lightest_of(loads, count);
     // Proofs that share inferred contracts must agree on them.
     if (settings->infer && unit->function && summaries_concern(run->prover.program, unit->function))
       lightest = 0;

@@ -103,6 +103,11 @@ static void each_stretch_has_a_fresh_worker(void **state) {
   const json_int_t whole[JOB_COUNT] = {0, 1, 2, 3, 0, 1};
   assert_memory_equal(run.results.answers, whole, sizeof whole);
 
+  const bool begins[JOB_COUNT] = {true, true, false, false, false, false};
+  pool_run(&(Jobs){JOB_COUNT, count_jobs_here, record_in_stretch, &run, .stretch = 4, begins});
+  const json_int_t uneven[JOB_COUNT] = {0, 0, 1, 2, 3, 0};
+  assert_memory_equal(run.results.answers, uneven, sizeof uneven);
+
   run.crashes = true;
   pool_run(&(Jobs){JOB_COUNT, count_jobs_here, record_in_stretch, &run, .stretch = 4});
   const JobStatus broken[JOB_COUNT] = {JOB_DONE,    JOB_CRASHED, JOB_CUT_OFF,

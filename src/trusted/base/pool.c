@@ -210,8 +210,11 @@ static void start_worker(Pool *pool) {
     serve(pool, ends[1]);
   }
   close(ends[1]);
-  size_t job = pool->next;
-  pool->next = MIN(job + MAX(pool->jobs->stretch, 1), pool->jobs->count);
+  const Jobs *jobs = pool->jobs;
+  size_t job = pool->next++;
+  while (pool->next < MIN(job + jobs->stretch, jobs->count) &&
+         !(jobs->begins_stretch && jobs->begins_stretch[pool->next]))
+    pool->next++;
   Worker worker = {.pid = pid, .channel = ends[0], .stretch_end = pool->next};
   hand_job(pool, &worker, job);
   g_array_append_val(pool->workers, worker);

@@ -30,6 +30,7 @@ typedef struct {
   // If not 0, each stretch of so many jobs has a worker to itself, so that what a job finds there
   // does not depend on timing. If that worker is lost, the rest of its stretch is cut off.
   size_t stretch;
+  const bool *begins_stretch; // may be NULL: for each job, whether a stretch ends early before it
 } Jobs;
 
 // Follows the outermost pool by the clock. Each function runs in the caller, on the jobs' `data`.

@@ -3,6 +3,7 @@
 
 #include "analysis/leaves.h"
 #include "logic/domain.h"
+#include "logic/memo.h"
 
 enum { DEEPEST_UNFOLDING = 100, UNFOLDING_BUDGET = 20000, MOST_INLINED = 50000 };
 
@@ -464,8 +465,8 @@ Value encode_application(Encoder *encoder, Scope scope, const Expr *apply) {
 // --- Lemmas ---
 
 // Collects each select(heap, x) in `term`.
-static void collect_rows(Term term, Term heap, GPtrArray *rows, GHashTable *seen) {
-  if (!g_hash_table_add(seen, (void *)term))
+static void collect_rows(Term term, Term heap, GPtrArray *rows, TermMemo *seen) {
+  if (term->id < heap->id || !term_memo_set(seen, term_key(term, 0), term))
     return;
   if (term->kind == TERM_SELECT && term->arguments[0] == heap)
     list_add(rows, term);
@@ -478,8 +479,8 @@ static void collect_rows(Term term, Term heap, GPtrArray *rows, GHashTable *seen
 static bool generalize_rows(Encoder *encoder, Term heap, Term heap_guard, Term *body,
                             GPtrArray *constants, GPtrArray *guards) {
   GPtrArray *rows = arena_list(encoder->arena), *names = arena_list(encoder->arena);
-  g_autoptr(GHashTable) seen = g_hash_table_new(NULL, NULL);
-  collect_rows(*body, heap, rows, seen);
+  g_auto(TermMemo) seen = {0};
+  collect_rows(*body, heap, rows, &seen);
   FOR_EACH(const struct TermNode, row, rows) {
     Term block = row->arguments[1];
     if (!term_is_constant(block) && block->kind != TERM_INTEGER)
