@@ -68,9 +68,9 @@ void round_run(const Round *round) {
   g_autofree double *began = g_new0(double, round->jobs.count);
   solver_warm_up();
   Turns turns = {round, timer, running, began, 0, 0};
-  pool_oversee(
-      &(Jobs){round->jobs.count, work, finish, &turns, round->jobs.seconds, round->jobs.stretch, round->jobs.begins_stretch},
-      &(Overseer){begin, hear, goes_on});
+  pool_oversee(&(Jobs){round->jobs.count, work, finish, &turns, round->jobs.seconds,
+                       round->jobs.stretch, round->jobs.begins_stretch},
+               &(Overseer){begin, hear, goes_on});
   if (round->allowance)
     allowance_charge(round->allowance, turns.in_all, turns.longest);
 }

@@ -36,7 +36,7 @@ static void record(size_t index, JobStatus status, json_t *answer, void *data) {
 static json_t *sum_of_squares(size_t count, void *data) {
   (void)data;
   Results results = {0};
-  pool_run(&(Jobs){count, square, record, &results, 0, 0});
+  pool_run(&(Jobs){count, square, record, &results, .seconds = 0});
   json_int_t sum = 0;
   for (size_t i = 0; i < count; i++)
     sum += results.answers[i];
@@ -47,7 +47,7 @@ static void failures_cost_one_job(void **state) {
   (void)state;
   Results results = {0};
   unsigned kills = pool_kill_count();
-  pool_run(&(Jobs){JOB_COUNT, square_or_fail, record, &results, 0.2, 0});
+  pool_run(&(Jobs){JOB_COUNT, square_or_fail, record, &results, .seconds = 0.2});
   const json_int_t expected[JOB_COUNT] = {0, -1, 4, -1, 16, 25};
   assert_memory_equal(results.answers, expected, sizeof expected);
   assert_int_equal(results.statuses[CRASHING_JOB], JOB_CRASHED);
@@ -58,7 +58,7 @@ static void failures_cost_one_job(void **state) {
 static void pools_nest(void **state) {
   (void)state;
   Results results = {0};
-  pool_run(&(Jobs){JOB_COUNT, sum_of_squares, record, &results, 0, 0});
+  pool_run(&(Jobs){JOB_COUNT, sum_of_squares, record, &results, .seconds = 0});
   const json_int_t expected[JOB_COUNT] = {0, 0, 1, 5, 14, 30};
   assert_memory_equal(results.answers, expected, sizeof expected);
 }

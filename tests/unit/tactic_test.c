@@ -95,6 +95,45 @@ static void quantifiers_match_through_offsets(void **state) {
   assert_false(proves(bench, term_implies(term_less(zero, n), term_substitute(copied, 1, &i, &n))));
 }
 
+static void claims_that_share_instances_do_not_sway_each_other(void **state) {
+  Bench *bench = *state;
+  bench->settings.takes_only_easy = true;
+  Term a = array(bench, "a"), i = integer(bench, "i"), n = integer(bench, "n");
+  Term zero = term_small(bench->terms, 0), cell = term_select(a, i);
+  Term image = term_apply(function_of(bench, 1, &i), &i);
+  Term image_of_cell = term_substitute(image, 1, &i, &cell);
+  list_add(bench->facts,
+           term_forall(1, &i, term_implies(between(zero, i, n), term_less(zero, cell))));
+  Premise grows = {"grows", term_forall(1, &i, term_less(i, image)), NULL};
+  list_add(bench->premises, &grows);
+  Term holds = term_forall(
+      1, &i, term_implies(between(zero, i, n), term_less(plus(zero, 1), image_of_cell)));
+  Term too_strong = term_forall(
+      1, &i, term_implies(between(zero, i, n), term_less(plus(zero, 2), image_of_cell)));
+  // Each open one would follow from the denial of the claim before it.
+  const struct {
+    Term formula;
+    ClaimStatus status;
+    unsigned premises;
+  } rows[] = {{term_implies(term_less(zero, n), term_less(i, term_add(i, n))), CLAIM_PROVED, 0},
+              {holds, CLAIM_PROVED, 1},
+              {too_strong, CLAIM_OPEN, 0},
+              {term_not(too_strong), CLAIM_OPEN, 0},
+              {holds, CLAIM_PROVED, 1}};
+  Claim each[G_N_ELEMENTS(rows)];
+  GPtrArray *claims = arena_list(bench->arena);
+  for (size_t k = 0; k < G_N_ELEMENTS(rows); k++) {
+    each[k] = (Claim){1, term_bool(bench->terms, true), .formula = rows[k].formula};
+    list_add(claims, &each[k]);
+  }
+  Problem problem = problem_of(bench);
+  tactic_prove(&problem, claims, EFFORT_LEAST);
+  for (size_t k = 0; k < G_N_ELEMENTS(rows); k++) {
+    assert_int_equal(each[k].status, rows[k].status);
+    assert_int_equal(list_length(each[k].used), rows[k].premises);
+  }
+}
+
 static void induction_proves_only_what_has_a_base(void **state) {
   Bench *bench = *state;
   Term a = array(bench, "a"), n = integer(bench, "n"), k = integer(bench, "k");
@@ -229,6 +268,7 @@ static void the_cache_stays_bounded(void **state) {
 int main(void) {
   const struct CMUnitTest tests[] = {
       TEST(quantifiers_match_through_offsets),
+      TEST(claims_that_share_instances_do_not_sway_each_other),
       TEST(induction_proves_only_what_has_a_base),
       TEST(a_function_depends_only_on_the_cells_it_reads),
       TEST(only_ending_recursion_is_well_founded),

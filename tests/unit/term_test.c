@@ -308,6 +308,23 @@ static void binders_do_not_capture(G_GNUC_UNUSED void **state) {
   arena_free(world.arena);
 }
 
+static void wide_terms_are_walked_and_rebuilt_whole(G_GNUC_UNUSED void **state) {
+  enum { WIDTH = 5000 };
+  World world = world_new(0);
+  Term x = term_fresh("x", sort_int(world.terms)), y = term_fresh("y", x->sort);
+  Term *of_x = ARENA_ARRAY(world.arena, Term, WIDTH), *of_y = ARENA_ARRAY(world.arena, Term, WIDTH);
+  for (unsigned i = 0; i < WIDTH; i++) {
+    const Symbol *predicate = symbol_new("p", 1, &x->sort, sort_bool(world.terms));
+    of_x[i] = term_apply(predicate, &x);
+    of_y[i] = term_apply(predicate, &y);
+  }
+  Term all = term_all(world.terms, WIDTH, of_x);
+  assert_ptr_equal(term_substitute(all, 1, &x, &y), term_all(world.terms, WIDTH, of_y));
+  assert_true(term_contains(all, of_x[0]) && term_contains(all, of_x[WIDTH - 1]));
+  assert_false(term_contains(all, y));
+  arena_free(world.arena);
+}
+
 int main(void) {
   const struct CMUnitTest tests[] = {
       cmocka_unit_test(simplifying_keeps_meaning),
@@ -316,6 +333,7 @@ int main(void) {
       cmocka_unit_test(rationals_round_to_nearest),
       cmocka_unit_test(normal_forms_meet),
       cmocka_unit_test(binders_do_not_capture),
+      cmocka_unit_test(wide_terms_are_walked_and_rebuilt_whole),
   };
   return cmocka_run_group_tests(tests, NULL, NULL);
 }
