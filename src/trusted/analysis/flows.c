@@ -97,6 +97,7 @@ static Region *instantiate(Tracer *tracer, Procedure *callee, unsigned count,
   if (list_length(callee->passed) > 0) {
     instance->copies = arena_pointer_map(arena);
     regions_copy(tracer->regions, callee->passed, instance->copies);
+    handles_enter_call(tracer, instance->copies);
   }
   for (unsigned i = 0; i < count; i++) {
     const Variable *parameter = i < callee->parameters->len ? callee->parameters->pdata[i] : NULL;
@@ -355,8 +356,8 @@ static void trace_code(Tracer *tracer, const Stmt *stmt) {
 static bool trace_statement(const Stmt *stmt, void *data) {
   Tracer *tracer = data;
   tracer->is_annotation = false;
-  trace_code(tracer, stmt);
   trace_handles(tracer, stmt);
+  trace_code(tracer, stmt);
   tracer->is_annotation = true;
   FOR_EACH(const Variable, local, stmt->locals) {
     if (local->in_memory)

@@ -7,6 +7,7 @@
 #include "analysis/region.h"
 
 typedef struct Procedure Procedure;
+typedef struct Handles Handles;
 
 // A read or write of memory.
 typedef struct {
@@ -61,11 +62,10 @@ typedef struct {
   Regions regions;
   GPtrArray *procedures; // callees first
   Procedure *lemmas, *initializers;
-  GHashTable *known;        // Function or LogicFunction to Procedure
-  GHashTable *globals;      // Variable to Region
-  GPtrArray *running;       // Procedure: the logic definitions being read
-  GPtrArray *exit_handlers; // Function
-  bool copies_addresses; // of sockets, which merges their list with what the copy's neighbours hold
+  GHashTable *known;   // Function or LogicFunction to Procedure
+  GHashTable *globals; // Variable to Region
+  GPtrArray *running;  // Procedure: the logic definitions being read
+  Handles *handles;
 } Flows;
 
 Flows *flows_find(Arena *arena, const Program *program);

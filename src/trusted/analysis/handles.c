@@ -7,13 +7,45 @@
 
 #include <string.h>
 
-enum { BLOCK_KINDS = REGION_PLAIN_BLOCK | REGION_STREAM | REGION_ADDRESS_LIST };
+enum {
+  MADE_PLAIN = 1 << 0,
+  MADE_STREAM = 1 << 1,
+  MADE_LIST = 1 << 2,
+  AS_PLAIN = 1 << 3, // the program frees or writes it
+  AS_STREAM = 1 << 4,
+  AS_LIST = 1 << 5,
+  FREED = 1 << 6,
+  // The same in one of several functions that a pointer may hold, which may never get this block.
+  PERHAPS_AS_STREAM = 1 << 7,
+  PERHAPS_AS_LIST = 1 << 8,
+  PERHAPS_FREED = 1 << 9,
+  UNTYPED = 1 << 10,   // as a plain block, it has a type that could be that of the library's
+  LEFT_DEAD = 1 << 11, // it is ended, and pointers to it may stay in place
+};
+
+struct Handles {
+  GPtrArray *exit_handlers; // Function
+  GHashTable *chosen;       // Stmt: the calls in a choice between the targets of a pointer
+  bool is_in_choice;
+  bool has_handles;
+  bool copies_addresses; // of sockets, which merges their list with what the copy's neighbours hold
+};
 
 static bool is_among(const Function *function, const char *const *names) {
   const char *mark = strstr(function->name, "__");
   g_autofree char *name =
       g_strndup(function->name, mark ? (size_t)(mark - function->name) : strlen(function->name));
   return g_strv_contains(names, name);
+}
+
+static bool opens_stream(const Function *function) {
+  return function->is_library && is_among(function, (const char *[]){"fopen", "fdopen", "freopen",
+                                                                     "popen", "tmpfile", NULL});
+}
+
+// Of a function of the library.
+static bool is_stream_parameter(const Variable *parameter) {
+  return g_str_equal(parameter->name, "stream");
 }
 
 static const Expr *without_casts(const Expr *pointer) {
@@ -36,34 +68,77 @@ static bool points_to_named(const Expr *pointer, const char *prefix) {
   return element && element->name && g_str_has_prefix(element->name, prefix);
 }
 
-static bool find_address_copy(const Stmt *stmt, void *flows) {
-  ((Flows *)flows)->copies_addresses |=
-      stmt->kind == STMT_COPY && points_to_named(stmt->arguments->pdata[1], "struct sockaddr");
+static bool is_choice(const Stmt *stmt) {
+  return stmt->kind == STMT_IF && stmt->value->kind == EXPR_EQUAL && stmt->otherwise &&
+         stmt->value->operands[1]->kind == EXPR_FUNCTION;
+}
+
+static bool note_chosen(const Stmt *stmt, void *handles) {
+  if (stmt->kind == STMT_CALL)
+    g_hash_table_add(((Handles *)handles)->chosen, (void *)stmt);
   return true;
 }
 
-void handles_prepare(Flows *flows) {
-  flows->exit_handlers = arena_list(flows->regions.arena);
-  bool has_lists = program_find_function(flows->regions.program, "getaddrinfo");
-  FOR_EACH(const Function, function, flows->regions.program->functions) {
-    if (function->is_run_at_exit)
-      list_add(flows->exit_handlers, function);
-    stmt_walk(has_lists ? function->body : NULL, find_address_copy, flows);
-  }
+static bool survey(const Stmt *stmt, void *data) {
+  Handles *handles = data;
+  handles->copies_addresses |=
+      stmt->kind == STMT_COPY && points_to_named(stmt->arguments->pdata[1], "struct sockaddr");
+  if (is_choice(stmt))
+    stmt_walk(stmt, note_chosen, handles);
+  return !is_choice(stmt);
 }
 
-// Where regions cannot tell other blocks from a list of addresses, their types do.
-static unsigned plain_kind(const Tracer *tracer, const Expr *pointer) {
-  return !tracer->flows->copies_addresses || points_to_named(pointer, "struct addrinfo") ||
-                 type_is_blind(without_casts(pointer)->type->element)
-             ? REGION_PLAIN_BLOCK
+void handles_prepare(Flows *flows) {
+  Arena *arena = flows->regions.arena;
+  const GPtrArray *functions = flows->regions.program->functions;
+  Handles *handles = flows->handles = ARENA_NEW(arena, Handles);
+  *handles = (Handles){.exit_handlers = arena_list(arena), .chosen = arena_pointer_map(arena)};
+  FOR_EACH(const Function, function, functions) {
+    if (function->is_run_at_exit)
+      list_add(handles->exit_handlers, function);
+    handles->has_handles |=
+        function->is_run_at_exit || g_str_has_suffix(function->name, "addrinfo") ||
+        (function->result && type_is_stream(function->result->type)) || opens_stream(function);
+    FOR_EACH(const Variable, parameter, function->parameters)
+      handles->has_handles |= is_stream_parameter(parameter) || type_is_stream(parameter->type);
+  }
+  FOR_EACH(const Function, function, handles->has_handles ? functions : NULL)
+    stmt_walk(function->body, survey, handles);
+}
+
+static unsigned weakened(unsigned handling) {
+  return (handling & ~(AS_PLAIN | AS_STREAM | AS_LIST | FREED)) |
+         (handling & AS_STREAM ? PERHAPS_AS_STREAM : 0) |
+         (handling & AS_LIST ? PERHAPS_AS_LIST : 0) | (handling & FREED ? PERHAPS_FREED : 0);
+}
+
+static void weaken_copy(G_GNUC_UNUSED void *original, void *copy, G_GNUC_UNUSED void *data) {
+  ((Region *)copy)->handling = weakened(((Region *)copy)->handling);
+}
+
+void handles_enter_call(const Tracer *tracer, GHashTable *copies) {
+  if (tracer->flows->handles->is_in_choice)
+    g_hash_table_foreach(copies, weaken_copy, NULL);
+}
+
+static void note(const Tracer *tracer, Region *region, unsigned handling) {
+  if (region)
+    region_find(region)->handling |=
+        tracer->flows->handles->is_in_choice ? weakened(handling) : handling;
+}
+
+static unsigned typing_of(const Expr *pointer) {
+  const Type *type = without_casts(pointer)->type;
+  return type_is_blind(type->element) || type_is_stream(type) ||
+                 points_to_named(pointer, "struct addrinfo")
+             ? UNTYPED
              : 0;
 }
 
 // --- Ends of blocks ---
 
 static bool is_only_run_at_exit(const Tracer *tracer) {
-  FOR_EACH(const Function, handler, tracer->flows->exit_handlers) {
+  FOR_EACH(const Function, handler, tracer->flows->handles->exit_handlers) {
     if (!handler->is_called && g_ptr_array_find(function_reachable(tracer->regions->arena, handler),
                                                 tracer->procedure->function, NULL))
       return true;
@@ -87,14 +162,14 @@ static bool find_replacement(const Stmt *stmt, void *data) {
 
 static void note_end(Tracer *tracer, const Stmt *stmt, const Expr *pointer, unsigned kind) {
   Region *region = pointee_of(tracer, pointer);
-  region_mark(tracer->regions, region, kind);
-  if (!tracer->flows->exit_handlers->len || is_only_run_at_exit(tracer))
+  note(tracer, region, kind);
+  if (!tracer->flows->handles->exit_handlers->len || is_only_run_at_exit(tracer))
     return;
   Clearing clearing = {.end = stmt, .pointer = without_casts(pointer)};
   stmt_walk(tracer->procedure->function->body, find_replacement, &clearing);
   const Variable *holder = place_variable(clearing.pointer);
   if (!clearing.is_replaced || (holder && holder->kind != VARIABLE_GLOBAL))
-    region_mark(tracer->regions, region, REGION_LEFT_DEAD);
+    note(tracer, region, LEFT_DEAD);
 }
 
 // --- Calls of the library ---
@@ -108,7 +183,7 @@ static void note_output(Tracer *tracer, const Stmt *call) {
     const Expr *argument = call->arguments->pdata[i];
     const Variable *parameter = call->callee->parameters->pdata[i];
     const Type *given = without_casts(argument)->type->element;
-    if (argument->type->kind != TYPE_POINTER || g_str_equal(parameter->name, "stream") ||
+    if (argument->type->kind != TYPE_POINTER || is_stream_parameter(parameter) ||
         (prints && parameter->type->element->kind != TYPE_VOID))
       continue;
     Region *region = pointee_of(tracer, argument);
@@ -120,70 +195,107 @@ static void note_output(Tracer *tracer, const Stmt *call) {
 }
 
 static void trace_library_call(Tracer *tracer, const Stmt *call) {
-  Regions *regions = tracer->regions;
   const Function *callee = call->callee;
   const Expr *const *arguments = (const Expr *const *)call->arguments->pdata;
-  note_output(tracer, call);
   for (unsigned i = 0; i < call->arguments->len; i++) {
-    if (!g_str_equal(((const Variable *)callee->parameters->pdata[i])->name, "stream"))
+    if (!is_stream_parameter(callee->parameters->pdata[i]))
       continue;
     if (is_among(callee, (const char *[]){"fclose", "pclose", NULL}))
-      note_end(tracer, call, arguments[i], REGION_STREAM);
+      note_end(tracer, call, arguments[i], AS_STREAM);
     else
-      region_mark(regions, pointee_of(tracer, arguments[i]), REGION_STREAM);
+      note(tracer, pointee_of(tracer, arguments[i]), AS_STREAM);
   }
-  if (call->target &&
-      is_among(callee, (const char *[]){"fopen", "fdopen", "freopen", "popen", "tmpfile", NULL}))
-    region_mark(regions, pointee_of(tracer, call->target), REGION_STREAM);
-  else if (call->target && call->target->type->kind == TYPE_POINTER &&
-           callee->interface->effects.allocates)
-    region_mark(regions, pointee_of(tracer, call->target), plain_kind(tracer, call->target));
+  if (call->target && call->target->type->kind == TYPE_POINTER &&
+      (opens_stream(callee) || callee->interface->effects.allocates))
+    note(tracer, pointee_of(tracer, call->target),
+         opens_stream(callee) ? MADE_STREAM : MADE_PLAIN | typing_of(call->target));
   if (g_str_equal(callee->name, "getaddrinfo"))
-    region_mark(regions, region_target(regions, pointee_of(tracer, arguments[3])),
-                REGION_ADDRESS_LIST);
+    note(tracer, region_target(tracer->regions, pointee_of(tracer, arguments[3])), MADE_LIST);
   else if (g_str_equal(callee->name, "freeaddrinfo"))
-    note_end(tracer, call, arguments[0], REGION_ADDRESS_LIST);
+    note_end(tracer, call, arguments[0], AS_LIST);
   else if (is_among(callee, (const char *[]){"free", "realloc", "reallocarray", NULL}))
-    note_end(tracer, call, arguments[0], plain_kind(tracer, arguments[0]));
+    note_end(tracer, call, arguments[0], FREED | typing_of(arguments[0]));
   else if (is_among(callee, (const char *[]){"posix_memalign", "getline", "getdelim", NULL}))
-    region_mark(regions, region_target(regions, pointee_of(tracer, arguments[0])),
-                REGION_PLAIN_BLOCK);
+    note(tracer, region_target(tracer->regions, pointee_of(tracer, arguments[0])), MADE_PLAIN);
+}
+
+// The pointer through which the statement writes, or NULL.
+static const Expr *written_through(const Stmt *stmt) {
+  if (stmt->kind == STMT_FILL || stmt->kind == STMT_COPY)
+    return stmt->arguments->pdata[0];
+  const Expr *root = stmt->kind == STMT_ASSIGN ? place_root(stmt->target) : NULL;
+  return root && root->count > 0 && root->operands[0]->type->kind == TYPE_POINTER
+             ? root->operands[0]
+             : NULL;
 }
 
 void trace_handles(Tracer *tracer, const Stmt *stmt) {
+  Handles *handles = tracer->flows->handles;
+  handles->is_in_choice = g_hash_table_contains(handles->chosen, stmt);
   if (tracer->procedure->function->is_library)
     return;
-  if (stmt->kind == STMT_ALLOCATE)
-    region_mark(tracer->regions, pointee_of(tracer, stmt->target),
-                plain_kind(tracer, stmt->target));
-  else if (stmt->kind == STMT_FREE)
-    note_end(tracer, stmt, stmt->value, plain_kind(tracer, stmt->value));
-  else if (stmt->kind == STMT_CALL && stmt->callee->is_library && stmt->callee->range.file &&
-           stmt->callee->range.file->is_library && !stmt->callee->is_static &&
-           list_length(stmt->arguments) == stmt->callee->parameters->len)
+  bool calls_library = stmt->kind == STMT_CALL && stmt->callee->is_library &&
+                       stmt->callee->range.file && stmt->callee->range.file->is_library &&
+                       !stmt->callee->is_static &&
+                       list_length(stmt->arguments) == stmt->callee->parameters->len;
+  if (calls_library)
+    note_output(tracer, stmt);
+  if (!handles->has_handles)
+    return;
+  if (calls_library)
     trace_library_call(tracer, stmt);
+  else if (stmt->kind == STMT_ALLOCATE)
+    note(tracer, pointee_of(tracer, stmt->target), MADE_PLAIN | typing_of(stmt->target));
+  else if (stmt->kind == STMT_FREE)
+    note_end(tracer, stmt, stmt->value, FREED | typing_of(stmt->value));
+  else if (written_through(stmt))
+    note(tracer, pointee_of(tracer, written_through(stmt)), AS_PLAIN);
 }
 
 // --- Verdicts ---
 
-static unsigned kinds_of(const Region *region) {
-  bool is_stream =
-      region->type && type_is_stream(&(Type){.kind = TYPE_POINTER, .element = region->type});
-  return (region->flags & BLOCK_KINDS) | (is_stream ? REGION_STREAM : 0);
+static bool has_both(unsigned handling, unsigned one, unsigned other) {
+  return (handling & one) && (handling & other);
 }
 
-// `disguised` has the kinds of the blocks whose addresses are made numbers.
-static bool is_mixed_up(Region *region, unsigned disguised) {
-  region = region_find(region);
-  unsigned kinds = kinds_of(region);
-  if (kinds && (region->flags & REGION_FROM_NUMBER) && !(kinds & disguised))
-    kinds |= disguised;
-  return (kinds & (kinds - 1)) != 0;
+static bool mistakes_stream(const Region *region, unsigned handling) {
+  bool is_freed =
+      (handling & FREED) || ((handling & PERHAPS_FREED) && !(handling & PERHAPS_AS_STREAM));
+  bool is_swapped =
+      ((handling & MADE_STREAM) && is_freed) || has_both(handling, MADE_PLAIN, AS_STREAM);
+  // The members of a struct that is seen as bytes are one region, and only their types differ.
+  if (region->flags & REGION_DISGUISED)
+    return is_swapped && (handling & UNTYPED);
+  bool is_object = (region->flags & REGION_DECLARED) &&
+                   ((region->flags & REGION_MIXED) ||
+                    !type_is_stream(&(Type){.kind = TYPE_POINTER, .element = region->type}));
+  return is_swapped || has_both(handling, MADE_STREAM, AS_PLAIN | AS_LIST) ||
+         (is_object && (handling & AS_STREAM));
 }
 
-static bool mixes_up(const Procedure *procedure, unsigned disguised) {
-  FOR_EACH(Region, region, procedure->regions) {
-    if (is_mixed_up(region, disguised))
+static bool mistakes_list(const Handles *handles, unsigned handling) {
+  bool is_freed =
+      (handling & FREED) || ((handling & PERHAPS_FREED) && !(handling & PERHAPS_AS_LIST));
+  return (!handles->copies_addresses || (handling & UNTYPED)) &&
+         (((handling & MADE_LIST) && (is_freed || (handling & AS_STREAM))) ||
+          has_both(handling, MADE_PLAIN, AS_LIST));
+}
+
+// `disguised` says how the blocks are made whose addresses become numbers.
+static bool mixes_up(const Flows *flows, const Procedure *procedure, unsigned disguised) {
+  FOR_EACH(const Variable, parameter, procedure->parameters) {
+    Region *cell =
+        type_is_stream(parameter->type) ? g_hash_table_lookup(procedure->cells, parameter) : NULL;
+    const Region *stream = cell ? region_find(region_find(cell)->target) : NULL;
+    if (stream && mistakes_stream(stream, stream->handling | MADE_STREAM))
+      return true;
+  }
+  FOR_EACH(Region, made, procedure->regions) {
+    const Region *region = region_find(made);
+    unsigned handling = region->handling;
+    if ((region->flags & REGION_FROM_NUMBER) && (handling & FREED))
+      handling |= disguised;
+    if (handling && (mistakes_stream(region, handling) || mistakes_list(flows->handles, handling)))
       return true;
   }
   return false;
@@ -226,7 +338,7 @@ static bool may_test_dead(const Flows *flows, const Function *handler) {
   FOR_EACH(const Function, callee, callees)
     stmt_walk_exprs(callee->is_library ? NULL : callee->body, find_test, &legacy);
   FOR_EACH(const Region, region, legacy.tests ? legacy.reached : NULL) {
-    if (region->flags & REGION_LEFT_DEAD)
+    if (region->handling & LEFT_DEAD)
       return true;
     reach(&legacy, region->target);
     FOR_EACH(const Link, link, region->members)
@@ -243,19 +355,23 @@ static bool may_test_dead(const Flows *flows, const Function *handler) {
 }
 
 bool handles_refuse_misuse(Flows *flows) {
+  if (!flows->handles->has_handles)
+    return false;
   unsigned disguised = 0;
   FOR_EACH(const Procedure, procedure, flows->procedures)
-    FOR_EACH(Region, region, procedure->regions)
-      disguised |=
-          region_find(region)->flags & REGION_DISGUISED ? kinds_of(region_find(region)) : 0;
+    FOR_EACH(Region, region, procedure->regions) {
+      if (region_find(region)->flags & REGION_DISGUISED)
+        disguised |= region_find(region)->handling & (MADE_STREAM | MADE_LIST);
+    }
   bool has_refused = false;
   FOR_EACH(const Procedure, procedure, flows->procedures) {
     Function *function = (Function *)procedure->function;
     if (!function || !function->body || function->is_library)
       continue;
     const char *what =
-        mixes_up(procedure, disguised) ? "a pointer that is used as two of a block from malloc, a "
-                                         "stream and a list of addresses"
+        mixes_up(flows, procedure, disguised)
+            ? "a pointer that is used as two of a block from malloc, a "
+              "stream and a list of addresses"
         : function->is_run_at_exit && !flows->regions.program->skips[CHECK_DANGLING] &&
                 may_test_dead(flows, function)
             ? "a test, at the exit, of a pointer that may lead to a local or to what was freed"

@@ -102,6 +102,7 @@ static void add_link(Regions *regions, GPtrArray **links, Link link) {
 static void absorb(Regions *regions, Region *kept, Region *gone) {
   gone->same = kept;
   kept->flags |= gone->flags;
+  kept->handling |= gone->handling;
   add_type(regions, kept, gone->type, gone->heaps);
   FOR_EACH(const Link, link, gone->members)
     add_link(regions, &kept->members, *link);

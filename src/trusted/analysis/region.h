@@ -29,12 +29,6 @@ typedef enum {
   REGION_OPEN = 1 << 11,    // a pointer that the function receives may lead to it
   REGION_EXPOSED = 1 << 12, // code outside the run may come by its address
 
-  // What kind of block it is made or ended as.
-  REGION_PLAIN_BLOCK = 1 << 25,
-  REGION_STREAM = 1 << 26,
-  REGION_ADDRESS_LIST = 1 << 27,
-  REGION_LEFT_DEAD = 1 << 28, // it is freed, and pointers to it may stay in place
-
   REGION_OPEN_IN_CALLER = 1 << 13,
   REGION_STORED = 1 << 14, // memory holds a pointer to it or into it
   REGION_DISGUISED =
@@ -68,6 +62,7 @@ struct Region {
   const Type *type; // never an array; NULL until it is seen at one
   Heaps heaps;      // of all the types that it is seen at
   unsigned flags;
+  unsigned handling;               // what kind of block it is made as, and used as: see handles.c
   GPtrArray *members, *containers; // Link; may be NULL
   Region *target;                  // what the pointers in it point to; may be NULL
 

@@ -35,6 +35,8 @@ const Variable *pointer_root(const Expr *pointer);
 void handles_prepare(Flows *flows);
 // Notes which kinds of block the statement makes or ends, and which addresses it puts out.
 void trace_handles(Tracer *tracer, const Stmt *stmt);
+// For the copies of a callee's regions, before they are joined to those of the caller.
+void handles_enter_call(const Tracer *tracer, GHashTable *copies);
 
 // flows.c
 // The cell that holds the result.

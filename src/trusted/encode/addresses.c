@@ -235,8 +235,8 @@ Term addresses_coincide(Encoder *encoder, const State *state, Value left, Value 
   else if (is_in_code && !is_received(encoder, a.block) && !is_received(encoder, b.block))
     any = term_and(term_and(is_numbered(encoder, a.block), is_numbered(encoder, b.block)),
                    term_or(is_followed_by(encoder, a, b), is_followed_by(encoder, b, a)));
-  if (is_in_code && !(knows_left && knows_right) && !is_received(encoder, a.block) &&
-      !is_received(encoder, b.block))
+  if (is_in_code && !(knows_left && knows_right) && !term_is_constant(a.block) &&
+      !term_is_constant(b.block))
     any = term_or(any, are_any_merged(encoder, a, b));
   if (is_in_code && encoder->has_death && encoder->program->skips[CHECK_DANGLING])
     any = term_or(any,

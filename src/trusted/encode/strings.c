@@ -12,6 +12,8 @@ static long constant_length(const Block *block, const Type *character) {
     return -1;
   long length = 0;
   for (; length < text->count && text->positions[length] == length; length++) {
+    if (expr_contains(text->operands[length], EXPR_EUCLIDEAN_DIVIDE))
+      continue; // a character of __DATE__
     if (text->operands[length]->kind != EXPR_INTEGER)
       return -1;
     if (mpz_sgn(text->operands[length]->integer) == 0)

@@ -28,4 +28,4 @@ void banner(void) {
   puts(built);
 }
 
-int fault_beside(int x) { return built[7] / x; }
+int fault_beside(int x) { puts(built); return 1 / x; }

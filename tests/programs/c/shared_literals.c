@@ -3,6 +3,7 @@
 // expect: compound_and_string not-proved
 // expect: past_a_zero not-proved
 // expect: from_a_table not-proved
+// expect: from_a_constant not-proved
 // expect: plain_compounds proved
 // expect: other_strings proved
 #include <assert.h>
@@ -13,3 +14,6 @@ void past_a_zero(void) { const char *a = "ab\0c", *b = "ab"; assert(a != b); }
 void from_a_table(_Bool i) { const char *t[] = {"ab", "ab"}; assert(t[i] != t[!i]); }
 void plain_compounds(void) { const int *a = (int[]){1}, *b = (int[]){1}; assert(a != b); }
 void other_strings(void) { const char *a = "ab\0c", *b = "ac"; assert(a != b); }
+
+const char *const words[] = {"ab", "b"};
+void from_a_constant(_Bool i) { assert(words[i] + 1 != words[!i]); }

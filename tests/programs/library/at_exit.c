@@ -1,5 +1,6 @@
 // What runs at the exit may not exit again, nor test a pointer to what is dead by then.
 // expect: exit_again unsupported
+// expect: exit_by_section unsupported
 // expect: show_local unsupported
 // expect: close_again unsupported
 // expect: show_global proved
@@ -13,6 +14,8 @@ static FILE *closed, *cleared, *kept;
 
 __attribute__((destructor)) static void exit_again(void) { exit(1); }
 __attribute__((destructor)) static void show_global(void) { printf("%p", (void *)global); }
+static void exit_by_section(void) { exit(1); }
+__attribute__((section(".fini_array"), used)) static void (*last)(void) = exit_by_section;
 static void show_local(void) { printf("%p", (void *)local); }
 static void close_again(void) { if (closed) fclose(closed); }
 static void close_if_open(void) { if (cleared) fclose(cleared); }

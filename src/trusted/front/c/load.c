@@ -436,7 +436,7 @@ static Loader new_loader(Project *project) {
                   .used_labels = arena_pointer_map(arena),
                   .read_contracts = arena_string_map(arena),
                   .promises = arena_pointer_map(arena),
-                  .namesakes = arena_pointer_map(arena),
+                  .namesakes = arena_string_map(arena),
                   .wanted = arena_list(arena),
                   .address_taken = arena_list(arena),
                   .defined = arena_list(arena),

@@ -76,6 +76,10 @@ static bool watch_index(const Stmt *stmt, void *data) {
     return false;
   watch->range = stmt->range;
   accesses_of_statement(stmt, &(AccessVisitor){refuse_address, watch});
+  const Expr *first = watch->index->initializer;
+  if (calls(stmt, "getopt", 3) && first && !c_is_constant(first, 0) && !c_is_constant(first, 1))
+    c_mark_unsupported(lowering, stmt->range,
+                       "getopt in a program whose optind does not start at 1");
   if (calls(stmt, "getopt", 3) && watch->start) {
     check_start(watch, stmt);
     return false;

@@ -7,11 +7,37 @@
 #include "front/c/lower/scope.h"
 #include "front/c/lower/values.h"
 
+#include <string.h>
+
 typedef struct {
   Lowering lowering;
   const Function *own, *standard;
   GHashTable *done; // Stmt: orders of evaluation share statements
 } Offer;
+
+// The names whose calls compilers work out by themselves. Those of <math.h> may end in f or l.
+static bool is_folded_by_compilers(const char *name) {
+  static const char names[] =
+      " abs labs llabs imaxabs isdigit bcmp bcopy bzero ffs memchr memcmp memcpy memmove mempcpy"
+      " memset stpcpy strcat strchr strcmp strcpy strcspn strlen strncat strncmp strncpy strnlen"
+      " strpbrk strrchr strspn strstr strcasecmp strncasecmp fabs sqrt floor ceil fmin fmax fdim"
+      " copysign trunc round rint nearbyint lround llround lrint llrint fmod remainder modf frexp"
+      " ldexp scalbn ilogb logb fma sin cos tan asin acos atan atan2 sinh cosh tanh asinh acosh"
+      " atanh exp exp2 expm1 log log2 log10 log1p pow cbrt hypot erf erfc tgamma ";
+  int length = (int)strlen(name);
+  g_autofree char *whole = g_strdup_printf(" %s ", name);
+  g_autofree char *stem = g_strdup_printf(" %.*s ", length - 1, name);
+  return strstr(names, whole) ||
+         (strchr("fl", name[length - 1]) && strstr(strstr(names, " fabs "), stem));
+}
+
+// Compilers drop calls of these, or put one for another, but no contract of ours could stand in.
+static bool is_rewritten_by_compilers(const char *name) {
+  return g_strv_contains((const char *[]){"malloc", "calloc", "realloc", "free", "strdup", "printf",
+                                          "fprintf", "sprintf", "snprintf", "puts", "fputs",
+                                          "fwrite", NULL},
+                         name);
+}
 
 static const char *standard_name(Loader *loader, const Function *own) {
   return arena_printf(loader->arena, "%s" STANDARD_SUFFIX, own->name);
@@ -20,17 +46,19 @@ static const char *standard_name(Loader *loader, const Function *own) {
 void namesakes_want_standard(Loader *loader) {
   FOR_EACH(const Function, own, loader->defined) {
     void *is_declared = NULL;
-    if (!g_hash_table_lookup_extended(loader->namesakes, own, NULL, &is_declared))
+    if (own->is_static ||
+        !g_hash_table_lookup_extended(loader->namesakes, own->name, NULL, &is_declared))
       continue;
-    // Its callers speak in the terms of that contract, which ours cannot meet.
-    if (own->contract && !is_declared)
-      program_assume(loader->program, own, own->range,
-                     arena_printf(loader->arena,
-                                  "the compiler's own %s keeps this contract too, or the build has "
-                                  "-fno-builtin",
-                                  own->name));
-    else
+    bool is_folded = is_folded_by_compilers(own->name);
+    // With a contract, its callers speak in terms that ours cannot meet.
+    if (is_folded && (!own->contract || is_declared))
       library_function(loader, standard_name(loader, own));
+    else if (is_folded || is_rewritten_by_compilers(own->name))
+      program_assume(
+          loader->program, own, own->range,
+          arena_printf(loader->arena,
+                       "this %s does what the standard one does, or the build has -fno-builtin",
+                       own->name));
   }
 }
 
@@ -69,7 +97,7 @@ static void keep_contract_alone(Function *standard) {
 
 void namesakes_offer_standard(Loader *loader) {
   FOR_EACH(const Function, own, loader->defined) {
-    Function *standard = g_hash_table_contains(loader->namesakes, own)
+    Function *standard = !own->is_static && g_hash_table_contains(loader->namesakes, own->name)
                              ? g_hash_table_lookup(loader->functions, standard_name(loader, own))
                              : NULL;
     if (!standard || !standard->type || !type_equal(standard->type, own->type))

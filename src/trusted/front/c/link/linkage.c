@@ -208,6 +208,22 @@ static bool runs_before_main(Loader *loader, Cursor declaration) {
                       g_str_has_prefix(section, ".preinit_array")));
 }
 
+static enum CXChildVisitResult note_finaliser(Cursor cursor, G_GNUC_UNUSED Cursor parent,
+                                              void *loader) {
+  if (cursor.kind == CXCursor_DeclRefExpr &&
+      cursor_referenced(cursor).kind == CXCursor_FunctionDecl) {
+    Function *function = c_function_of(loader, cursor_referenced(cursor));
+    function->is_run_around_main = function->is_run_at_exit = true;
+  }
+  return CXChildVisit_Recurse;
+}
+
+static void note_finalisers(Loader *loader, Cursor variable) {
+  const char *section = attribute_string(loader->arena, variable, "section");
+  if (section && (g_str_has_prefix(section, ".fini") || g_str_has_prefix(section, ".dtors")))
+    cursor_visit(variable, note_finaliser, loader);
+}
+
 // A function that has callers which no call shows must be proved for all of them.
 static void note_hidden_callers(Loader *loader, Cursor declaration) {
   Arena *arena = loader->arena;
@@ -233,6 +249,8 @@ void note_linkage(Loader *loader, Cursor declaration, const char *name) {
   if (declaration.kind == CXCursor_FunctionDecl) {
     note_target(loader, declaration, name);
     note_hidden_callers(loader, declaration);
+  } else {
+    note_finalisers(loader, declaration);
   }
   if (cursor_linkage(declaration) != CXLinkage_NoLinkage)
     note_symbol(loader, declaration, name);

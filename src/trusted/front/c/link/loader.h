@@ -39,8 +39,8 @@ typedef struct {
   GHashTable *read_contracts; // text that names a function and an annotation's place
   GHashTable *promises;       // Function to what its attributes promise
   GHashTable *passed;         // the arguments of a call to their types_passed; made on demand
-  // Function: the program's own under a name that compilers know, to whether a call saw the
-  // system's declaration of it.
+  // The external names that the program defines, and calls where a compiler may put its built-in,
+  // to whether a call saw the system's declaration.
   GHashTable *namesakes;
   GPtrArray *wanted;         // Function: mentioned, in order
   GPtrArray *address_taken;  // Function

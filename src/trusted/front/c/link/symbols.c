@@ -67,7 +67,7 @@ Function *c_function_of(Loader *loader, Cursor declaration) {
   if (function)
     return function;
   const char *name = cursor_spelling(declaration);
-  if (g_hash_table_size(loader->namesakes) > 0 && loader->unit->source->is_library) {
+  if (g_hash_table_contains(loader->namesakes, name) && loader->unit->source->is_library) {
     const char *standard = arena_printf(loader->arena, "%s" STANDARD_SUFFIX, name);
     name = g_hash_table_contains(loader->functions, standard) ? standard : name;
   }

@@ -139,31 +139,15 @@ static void check_ghost_arguments(Lowering *lowering, const Node *call, const Fu
   }
 }
 
-// The names whose calls compilers work out by themselves. Those of <math.h> may end in f or l.
-static bool is_folded_by_compilers(const char *name) {
-  static const char names[] =
-      " abs labs llabs imaxabs isdigit bcmp bcopy bzero ffs memchr memcmp memcpy memmove mempcpy"
-      " memset stpcpy strcat strchr strcmp strcpy strcspn strlen strncat strncmp strncpy strnlen"
-      " strpbrk strrchr strspn strstr strcasecmp strncasecmp fabs sqrt floor ceil fmin fmax fdim"
-      " copysign trunc round rint nearbyint lround llround lrint llrint fmod remainder modf frexp"
-      " ldexp scalbn ilogb logb fma sin cos tan asin acos atan atan2 sinh cosh tanh asinh acosh"
-      " atanh exp exp2 expm1 log log2 log10 log1p pow cbrt hypot erf erfc tgamma ";
-  int length = (int)strlen(name);
-  g_autofree char *whole = g_strdup_printf(" %s ", name);
-  g_autofree char *stem = g_strdup_printf(" %.*s ", length - 1, name);
-  return strstr(names, whole) ||
-         (strchr("fl", name[length - 1]) && strstr(strstr(names, " fabs "), stem));
-}
-
-static void note_namesake(Lowering *lowering, const Function *callee, Cursor declaration) {
+static void note_namesake(Lowering *lowering, const char *name, Cursor declaration) {
   Loader *loader = lowering->loader;
-  if (loader->unit->build->no_builtins || loader->unit->source->is_library || lowering->is_ghost ||
-      callee == lowering->function || callee->is_static || !is_folded_by_compilers(callee->name) ||
-      !g_hash_table_contains(loader->definitions, callee->name))
+  if (loader->unit->source->is_library || lowering->is_ghost ||
+      g_str_equal(name, lowering->function->name) ||
+      !g_hash_table_contains(loader->definitions, name))
     return;
-  bool is_declared = g_hash_table_lookup(loader->namesakes, callee) ||
+  bool is_declared = g_hash_table_lookup(loader->namesakes, name) ||
                      location_is_in_system(cursor_location(cursor_canonical(declaration)));
-  g_hash_table_insert(loader->namesakes, (void *)callee, GINT_TO_POINTER(is_declared));
+  g_hash_table_insert(loader->namesakes, (void *)name, GINT_TO_POINTER(is_declared));
 }
 
 const Expr *lower_call(Lowering *lowering, const Node *call, bool is_used) {
@@ -202,8 +186,8 @@ const Expr *lower_call(Lowering *lowering, const Node *call, bool is_used) {
                                       : function_named_in_call(loader, declaration, linked);
   if (!is_builtin)
     check_ghost_arguments(lowering, call, callee);
-  if (!is_standard)
-    note_namesake(lowering, callee, declaration);
+  if (is_builtin || (!callee->is_static && !loader->unit->build->no_builtins))
+    note_namesake(lowering, plain, declaration);
   GPtrArray *arguments = lower_arguments(lowering, call);
   check_passed_rows(lowering, call, declaration, arguments);
   if (is_standard) {
