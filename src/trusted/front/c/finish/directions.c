@@ -127,6 +127,10 @@ static bool is_stream(const Expr *value) {
   return leads_to_stream(value->type) || leads_to_stream(without_casts(value)->type);
 }
 
+static bool is_untyped(const Expr *value) {
+  return value->type->kind == TYPE_POINTER && value->type->element->kind == TYPE_VOID;
+}
+
 // What the callee joins is one for the caller, and the other way round.
 static void unite_across_call(Streams *streams, const Stmt *call) {
   const Function *callee = call->callee;
@@ -159,9 +163,30 @@ static bool sets_buffer(const Function *function) {
   return g_strv_contains((const char *[]){"setbuf", "setvbuf", NULL}, function->name);
 }
 
+// Where a stream is opened for update, any `void *` or copy of bytes may carry it.
+static void unite_untyped(Streams *streams, const Stmt *stmt) {
+  const Expr *value = stmt->value;
+  const Function *callee = stmt->kind == STMT_CALL && stmt->callee->body ? stmt->callee : NULL;
+  if (stmt->kind == STMT_COPY &&
+      (is_stream(stmt->arguments->pdata[0]) || is_stream(stmt->arguments->pdata[1])))
+    unite(streams, name_of(streams, stmt->arguments->pdata[0]), stmt->arguments->pdata[1]);
+  if (value && is_untyped(value) && (stmt->kind == STMT_ASSIGN || stmt->kind == STMT_RETURN))
+    unite(streams, stmt->target ? name_of(streams, stmt->target) : streams->function->result,
+          value);
+  for (unsigned i = 0; callee && callee->result && stmt->target &&
+                       i < MIN(callee->parameters->len, stmt->arguments->len);
+       i++)
+    if (is_untyped(stmt->arguments->pdata[i]) &&
+        representative(streams, callee->parameters->pdata[i]) ==
+            representative(streams, callee->result))
+      unite(streams, name_of(streams, stmt->target), stmt->arguments->pdata[i]);
+}
+
 static bool gather_names(const Stmt *stmt, void *data) {
   Streams *streams = data;
   const Variable *result = streams->function->result;
+  if (streams->opens_for_update)
+    unite_untyped(streams, stmt);
   if (stmt->kind == STMT_ASSIGN && (leads_to_stream(stmt->target->type) || is_stream(stmt->value)))
     unite(streams, name_of(streams, stmt->target), stmt->value);
   else if (stmt->kind == STMT_RETURN && stmt->value && result && leads_to_stream(result->type))
@@ -529,9 +554,9 @@ void refuse_unsynchronised_streams(Loader *loader) {
                      .objects = loader->program->globals};
   unsigned joined = 0;
   do {
-    joined = g_hash_table_size(streams.same);
+    joined = g_hash_table_size(streams.same) + streams.opens_for_update;
     walk_program(&streams, loader, gather_names);
-  } while (joined != g_hash_table_size(streams.same));
+  } while (joined != g_hash_table_size(streams.same) + streams.opens_for_update);
   walk_program(&streams, loader, note_opener);
   if (g_hash_table_contains(loader->functions, "popen") ||
       g_hash_table_contains(loader->functions, "pclose"))
