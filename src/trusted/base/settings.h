@@ -11,7 +11,7 @@ typedef struct {
   bool total, infer, assume_lemmas, second_opinion, whole_program, automatic;
   bool writes_annotations;     // so a proof by search, which leaves none, will not do
   bool is_expendable;          // this process is guarded, so small questions need no worker
-  bool takes_only_easy;        // only the cheapest tries are made, and none needs a worker
+  bool takes_only_easy;        // only the cheapest tries are made, with no worker for a goal
   const char *cache_directory; // NULL for no cache
   const char *tests_directory; // NULL for no test drivers
 } Settings;
