@@ -149,15 +149,24 @@ static bool is_only_run_at_exit(const Tracer *tracer) {
 typedef struct {
   const Stmt *end;
   const Expr *pointer;
-  bool is_past, is_replaced;
+  bool is_past, is_replaced, may_leave;
 } Clearing;
 
+static bool find_leaving(const Stmt *stmt, void *clearing) {
+  ((Clearing *)clearing)->may_leave |= stmt->kind == STMT_RETURN || stmt->kind == STMT_EXIT;
+  return true;
+}
+
+// It counts only if no branch lies round it, and nothing returns before it.
 static bool find_replacement(const Stmt *stmt, void *data) {
   Clearing *clearing = data;
   clearing->is_past |= stmt == clearing->end;
-  clearing->is_replaced |=
-      clearing->is_past && stmt->kind == STMT_ASSIGN && expr_equal(stmt->target, clearing->pointer);
-  return true;
+  if (!clearing->is_past || stmt->kind == STMT_BLOCK)
+    return true;
+  stmt_walk(stmt, find_leaving, clearing);
+  clearing->is_replaced |= !clearing->may_leave && stmt->kind == STMT_ASSIGN &&
+                           expr_equal(stmt->target, clearing->pointer);
+  return false;
 }
 
 static void note_end(Tracer *tracer, const Stmt *stmt, const Expr *pointer, unsigned kind) {
@@ -229,6 +238,13 @@ static const Expr *written_through(const Stmt *stmt) {
              : NULL;
 }
 
+// Whether it converts one to a type that no longer tells.
+static bool hides_handle(const Expr *value) {
+  return value->type->kind == TYPE_POINTER && value->type->element->size == 1 &&
+         !type_is_blind(value->type->element) &&
+         (type_is_stream(without_casts(value)->type) || points_to_named(value, "struct addrinfo"));
+}
+
 void trace_handles(Tracer *tracer, const Stmt *stmt) {
   Handles *handles = tracer->flows->handles;
   handles->is_in_choice = g_hash_table_contains(handles->chosen, stmt);
@@ -242,6 +258,8 @@ void trace_handles(Tracer *tracer, const Stmt *stmt) {
     note_output(tracer, stmt);
   if (!handles->has_handles)
     return;
+  if (stmt->kind == STMT_ASSIGN && hides_handle(stmt->value))
+    note(tracer, pointee_of(tracer, stmt->value), UNTYPED);
   if (calls_library)
     trace_library_call(tracer, stmt);
   else if (stmt->kind == STMT_ALLOCATE)

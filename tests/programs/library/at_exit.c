@@ -27,8 +27,8 @@ int main(void) {
   global = &cell;
   atexit(show_local), atexit(close_again), atexit(close_if_open), atexit(close_once);
   kept = tmpfile();
-  if ((closed = tmpfile()))
-    fclose(closed);
+  if ((closed = tmpfile()) && fclose(closed) == 0)
+    closed = NULL;
   if ((cleared = tmpfile())) {
     fclose(cleared);
     cleared = NULL;

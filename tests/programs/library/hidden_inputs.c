@@ -1,6 +1,7 @@
 // What the library reads or writes beside its plain arguments.
 // expect: negative_index not-proved
 // expect: late_index not-proved
+// expect: second_word proved
 // expect: restart proved
 // expect: step_back proved
 // expect: end_in_text not-proved
@@ -15,7 +16,8 @@
 #include <unistd.h>
 
 int negative_index(void) { char *v[1] = {0}; optind = -3; return getopt(0, v, "a"); }
-int late_index(void) { char *v[1] = {0}; optind = 5; return getopt(0, v, "a"); }
+int late_index(void) { char *v[1] = {0}; int n = 5; optind = n; return getopt(0, v, "a"); }
+int second_word(_Bool skips) { char a[] = "a", *v[] = {a, a, 0}; if (skips) optind = 2; return getopt(2, v, "a"); }
 int restart(void) { char *v[1] = {0}; optind = 1; return getopt(0, v, "a"); }
 void step_back(void) { char *v[1] = {0}; if (getopt(0, v, "a") != -1) optind--; }
 

@@ -12,7 +12,7 @@ typedef struct {
   Lowering lowering;
   GHashTable *done; // Stmt: orders of evaluation share statements
   const Variable *index;
-  const Expr *start; // the last constant above 1 that the function has given `index`; may be NULL
+  const Expr *start; // holds the last value of its own that the function gave `index`; may be NULL
   Range range;
   bool has_odd_zone;
 } Watch;
@@ -46,6 +46,10 @@ static void walk_functions(Watch *watch, Loader *loader, StmtVisit visit) {
     watch->lowering = lowering_new(loader, function, &function->unsupported);
     watch->start = NULL;
     stmt_walk(function->is_library ? NULL : function->body, visit, watch);
+    if (watch->start)
+      g_ptr_array_insert(
+          function->body->statements, 0,
+          stmt_assign(loader->arena, watch->start, expr_small(loader->arena, 0), function->range));
   }
 }
 
@@ -60,12 +64,36 @@ static void refuse_address(AccessKind kind, const Expr *place, void *data) {
 static void check_start(Watch *watch, const Stmt *stmt) {
   Lowering *lowering = &watch->lowering;
   const Stmt *call = wrap(watch, stmt);
-  const Expr *index = expr_variable(lowering->arena, watch->index);
-  emit_doubt(lowering, GOAL_ASSERT,
-             c_either(lowering, c_compare(lowering, EXPR_NOT_EQUAL, index, watch->start),
-                      c_compare(lowering, EXPR_LESS_EQUAL, index, call->arguments->pdata[0])),
-             "optind does not start past the arguments");
+  emit_doubt(
+      lowering, GOAL_ASSERT,
+      c_either(lowering,
+               c_compare(lowering, EXPR_LESS_EQUAL, watch->start, expr_small(lowering->arena, 1)),
+               c_compare(lowering, EXPR_LESS_EQUAL, watch->start, call->arguments->pdata[0])),
+      "optind does not start past the arguments");
   list_add(lowering->out, call);
+}
+
+static bool find_temporary(const Expr *expr, void *found) {
+  *(bool *)found |= expr->kind == EXPR_VARIABLE && expr->variable->kind == VARIABLE_TEMPORARY;
+  return true;
+}
+
+// As in `argv[optind++]`, whose old value is kept aside.
+static bool is_step(const Stmt *assignment) {
+  bool found = false;
+  expr_walk(assignment->value, find_temporary, &found);
+  return found;
+}
+
+static void note_start(Watch *watch, const Stmt *assignment) {
+  Lowering *lowering = &watch->lowering;
+  if (!watch->start) {
+    Stmt *block = lowering->block;
+    lowering->block = (Stmt *)lowering->function->body;
+    watch->start = c_temporary(lowering, watch->index->type, assignment->range);
+    lowering->block = block;
+  }
+  emit_assign(lowering, watch->start, assignment->target, assignment->range);
 }
 
 // It starts at 1, and getopt keeps it from being negative. So it is enough that each write does.
@@ -86,8 +114,6 @@ static bool watch_index(const Stmt *stmt, void *data) {
   }
   if (stmt->kind != STMT_ASSIGN || place_variable(stmt->target) != watch->index)
     return true;
-  if (stmt->value->kind == EXPR_INTEGER && mpz_cmp_ui(stmt->value->integer, 1) > 0)
-    watch->start = stmt->value;
   const Stmt *assignment = wrap(watch, stmt);
   const Expr *is_index = expr_test(lowering->arena, EXPR_LESS_EQUAL, expr_small(lowering->arena, 0),
                                    assignment->target);
@@ -95,6 +121,9 @@ static bool watch_index(const Stmt *stmt, void *data) {
   known->value = is_index;
   known->is_synthetic = true;
   list_add(lowering->out, assignment);
+  if (!expr_mentions(assignment->value, watch->index) && !c_is_constant(assignment->value, 0) &&
+      !c_is_constant(assignment->value, 1) && !is_step(assignment))
+    note_start(watch, assignment);
   emit_doubt(lowering, GOAL_ASSERT, is_index, "optind, which getopt reads, is not negative");
   return false;
 }
@@ -125,6 +154,9 @@ static bool is_plain_zone(Arena *arena, const Expr *value) {
 
 static bool find_odd_zone(const Expr *expr, void *data) {
   Watch *watch = data;
+  watch->has_odd_zone |= expr->kind == EXPR_CAST && expr->type->kind == TYPE_POINTER &&
+                         type_is_integral(expr->type->element) &&
+                         zone_of(without_casts(expr)->type->element);
   const Field *zone = expr->kind == EXPR_AGGREGATE ? zone_of(expr->type) : NULL;
   for (unsigned i = 0; zone && i < expr->count; i++)
     watch->has_odd_zone |= type_field(expr->type, (unsigned)expr->positions[i]) == zone &&
