@@ -190,7 +190,10 @@ static void verify(Verification *run, const Function *function) {
   if (!conditions_are_void(run->proof->conditions)) {
     double start = pool_seconds_used();
     proof_use_shapes(run->proof, run->shapes);
-    proof_attempt(run->proof, EFFORT_LEAST);
+    if (run->prover->settings->infer)
+      proof_attempt(run->proof, EFFORT_LEAST);
+    else
+      proof_glance(run->proof);
     tell(run);
     if (function_has_linked_contract(function) && fails_on_heaps(run)) {
       judge(run);

@@ -159,7 +159,7 @@ static void run_stages(Inquiry *inquiry) {
       run_stage(inquiry, "tests", stage_test);
     if (!inquiry_has_bug(inquiry))
       run_stage(inquiry, "models", stage_refute);
-    if (is_vast && inquiry_has_bug(inquiry))
+    if (inquiry_has_bug(inquiry) && (is_vast || inquiry_open_cases(inquiry)->len >= MANY_GOALS))
       return;
     if (!is_vast && !inquiry_has_bug(inquiry) && !are_all_refuted(inquiry))
       run_stage(inquiry, "tests", stage_test);

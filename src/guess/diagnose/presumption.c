@@ -70,10 +70,12 @@ static json_t *verify_again(G_GNUC_UNUSED size_t index, void *data) {
       json_pack("[o]", edit_contract(arena, LANGUAGE_C, function, "requires", trial->predicates));
   adopt(trial);
   Proof *proof = proof_new(arena, prover, function, NULL);
-  if (prover->settings->infer)
+  if (prover->settings->infer) {
     proof_attempt(proof, EFFORT_QUICK);
-  else
+  } else {
+    proof_glance(proof);
     proof_attempt_while_hopeful(proof);
+  }
   const Inference *inference = infer_and_prove(arena, prover, &proof);
   json_array_extend(edits, inference ? inference->report : NULL);
 

@@ -339,9 +339,28 @@ static bool is_untried(const ProofGoal *goal) {
   return !goal->is_explained && proof_goal_status(goal) == CLAIM_OPEN;
 }
 
+static void set_may_wait(const Proof *proof, bool may_wait) {
+  FOR_EACH(const ProofGoal, goal, proof->goals)
+    FOR_EACH(Claim, claim, goal->claims)
+      claim->may_wait = may_wait;
+}
+
+void proof_glance(Proof *proof) {
+  set_may_wait(proof, true);
+  proof_attempt(proof, EFFORT_LEAST);
+  set_may_wait(proof, false);
+}
+
+static bool has_waited(const GPtrArray *goals) {
+  FOR_EACH(const ProofGoal, goal, goals)
+    FOR_EACH(const Claim, claim, goal->claims)
+      if (claim->status == CLAIM_OPEN && !claim->tried)
+        return true;
+  return false;
+}
+
 bool proof_attempt_while_hopeful(Proof *proof) {
   enum { MOST_FAILURES = 4 };
-  proof_attempt(proof, EFFORT_LEAST);
   g_autoptr(GPtrArray) goals = g_ptr_array_new();
   for (unsigned next = 0, failures = 0, most = MOST_FAILURES;; most *= failures ? 1 : 2) {
     g_ptr_array_set_size(goals, 0);
@@ -350,6 +369,8 @@ bool proof_attempt_while_hopeful(Proof *proof) {
         list_add(goals, proof->goals->pdata[next]);
     if (goals->len == 0 || failures >= MOST_FAILURES)
       return goals->len == 0;
+    if (has_waited(goals))
+      proof_glance(proof);
     attempt_warily(proof, goals);
     FOR_EACH(const ProofGoal, goal, goals)
       failures += proof_goal_status(goal) != CLAIM_PROVED;

@@ -56,6 +56,8 @@ Proof *proof_without_hints(Arena *arena, const Prover *prover, const Function *f
 const Proof *proof_outline(Arena *arena, const Prover *prover, const Function *function);
 // Works on the goals that are still open.
 void proof_attempt(Proof *proof, Effort effort);
+// The same with EFFORT_LEAST, until many claims have failed.
+void proof_glance(Proof *proof);
 // The same with EFFORT_QUICK, until a few more goals have failed. Returns whether it tried them
 // all.
 bool proof_attempt_while_hopeful(Proof *proof);

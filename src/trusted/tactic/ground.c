@@ -4,6 +4,8 @@
 #include "tactic/search.h"
 
 enum { ROUNDS = 2, ROUNDS_BY_SHAPES = 3, MOST_VALUES = 10, MOST_INSTANCES = 100, MOST_CELLS = 60 };
+// The solver's budget does not cover this work. With fewer instances, a problem is only weaker.
+enum { MOST_COMPARISONS = 1000000 };
 
 typedef struct {
   Terms *terms;
@@ -12,6 +14,7 @@ typedef struct {
   GPtrArray *witnesses; // Term: the goal's own constants
   GHashTable *openings; // an existential quantifier to its body over new constants
   bool *is_new;         // set only if instances go by shapes
+  unsigned comparisons; // of a pattern with a read, so far
 } Grounding;
 
 static Term read_cell(Grounding *grounding, Term array, Term index) {
@@ -95,13 +98,15 @@ static void add_value(GPtrArray *values, Term value, unsigned count, const Term 
 }
 
 // The values of one variable that make a read in `body` one that the problem already has.
-static GPtrArray *values_for(const Grounding *grounding, Term body, unsigned count,
+static GPtrArray *values_for(Grounding *grounding, Term body, unsigned count,
                              const Term *variables, Term variable) {
   GPtrArray *values = arena_list(terms_arena(grounding->terms));
   g_autoptr(GPtrArray) patterns = g_ptr_array_new();
   term_walk(body, NULL, collect_read, patterns);
-  for (unsigned i = grounding->reads->len; i-- > 0;) {
+  for (unsigned i = grounding->reads->len;
+       i-- > 0 && values->len < MOST_VALUES && grounding->comparisons < MOST_COMPARISONS;) {
     Term read = grounding->reads->pdata[i];
+    grounding->comparisons += patterns->len;
     FOR_EACH(TermNode, pattern, patterns)
       for (unsigned j = 0; reads_have_one_source(pattern, read) && j < read->count; j++)
         if (read->arguments[j]->sort == variable->sort &&
@@ -203,7 +208,7 @@ GPtrArray *formulas_ground_by_shapes(Terms *terms, const GPtrArray *formulas, GP
                                      bool *is_new) {
   Arena *arena = terms_arena(terms);
   Grounding grounding = {terms,     arena_pointer_map(arena), arena_list(arena),
-                         witnesses, arena_pointer_map(arena), is_new};
+                         witnesses, arena_pointer_map(arena), .is_new = is_new};
   GHashTable *seen = arena_pointer_map(arena);
   GPtrArray *ground = arena_list(arena);
   FOR_EACH(TermNode, formula, formulas)

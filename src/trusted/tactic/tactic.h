@@ -34,6 +34,7 @@ typedef struct {
   bool is_lemma;       // induction is worth trying early
   bool is_hurried;     // its answer matters little, so EFFORT_FULL leaves out the longest tries
   bool is_plain_guess; // it is given up once no instance of a fact breaks a model against it
+  bool may_wait;       // EFFORT_LEAST leaves it untried if many before it have failed
 
   ClaimStatus status;
   const char *tried; // what proved it, or what was tried: a phrase for the user
