@@ -99,6 +99,24 @@ class DiagnoseTest(support.TestCase):
                               "  g = 0; vast(x); //@ assert g == 0;\n}")
         self.assertEqual([goal["verdict"] for goal in goals], ["bug", "weak"])
 
+    def test_a_long_function_without_a_contract_is_tested_before_it_is_proved(self):
+        steps = "".join(f"  x = (x * 3 + {n}) % 1001;\n" for n in range(400))
+        source = "int f(const int *p) {\n  int x = *p & 255;\n" + steps + "  return RESULT;\n}"
+        goals = self.failures(source.replace("RESULT", "7 / (p[0] - 1)"))
+        self.assertEqual([goal["kind"] for goal in goals if "follows" not in goal][:1], ["memory"])
+        self.assertIn("division", [goal["kind"] for goal in goals if goal["verdict"] == "bug"])
+        self.assertIn("not pursued", goals[len(goals) // 2]["message"])
+        self.assertIn("fix", self.shown(source.replace("RESULT", "x")))
+        self.assertEqual(self.failures(source.replace("RESULT", "x").replace("*p & 255", "!p")), [])
+
+    def test_a_true_goal_after_many_hard_ones_is_proved(self):
+        hard = "".join(f"  //@ check a * (b + {n}) * c == a * b * c + {n} * c * a + 0 * (a % b);\n"
+                       f"  //@ check (a ^ {n + 1}) != a;\n" for n in range(30))
+        source = ("//@ requires 0 < a < 99 && 0 < b < 99 && 0 < c < 99;\n"
+                  "void f(int a, int b, int c) {\n" + hard + "  //@ assert a + b > LEAST;\n}")
+        self.assertEqual(self.failures(source.replace("LEAST", "1")), [])
+        self.assertEqual(self.shown(source.replace("LEAST", "2"))["verdict"], "bug")
+
     def test_one_slip_is_one_message(self):
         source = ("//@ requires 0 <= x < 9; ensures \\result != 0; ensures \\result > 4;\n"
                   "int f(int x) { return x; }")

@@ -55,7 +55,9 @@ static void take_findings(Verification *run, const GPtrArray *failures) {
   }
 }
 
-bool fails_on_heaps(Verification *run) {
+typedef bool BugSearch(const Prover *prover, const Proof *proof, const GPtrArray *failures);
+
+static bool fails_early(Verification *run, BugSearch *finds_bug) {
   GPtrArray *open = arena_list(run->arena);
   begin_failures(run);
   for (unsigned i = 0; i < run->proof->goals->len; i++)
@@ -65,11 +67,15 @@ bool fails_on_heaps(Verification *run) {
   bool has_bug = !run->proof->conditions->unsupported.what && open->len > 0 &&
                  !function->is_summarised &&
                  !conventions_apply_to(run->prover->program, function) &&
-                 diagnose_on_heaps(run->prover, run->proof, open);
+                 finds_bug(run->prover, run->proof, open);
   take_findings(run, open);
   // A later proof has other goals.
   run->failures = has_bug ? run->failures : NULL;
   return has_bug;
+}
+
+bool fails_on_heaps(Verification *run) {
+  return fails_early(run, diagnose_on_heaps);
 }
 
 static void diagnose(Verification *run, Effort effort) {
@@ -175,6 +181,19 @@ static bool leave_rest(const Verification *run, const char *verdict) {
                                          "follows", cause));
   }
   return cause < count;
+}
+
+bool fails_at_once(Verification *run, const Function *function) {
+  if (!diagnose_expects_bug(run->prover, function))
+    return false;
+  run->proof = proof_without_hints(run->arena, run->prover, function);
+  if (!fails_early(run, diagnose_at_once))
+    return false;
+  tell(run);
+  diagnose_presumptions(run->arena, run->prover, run->proof, run->failures,
+                        seconds_for(run, SHARE_IN_ALL, false));
+  leave_rest(run, "bug");
+  return true;
 }
 
 static bool has_finding(const Verification *run, const char *verdict) {

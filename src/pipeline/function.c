@@ -186,6 +186,10 @@ static bool is_settled_by_shapes(Verification *run, const Function *function) {
 static void verify(Verification *run, const Function *function) {
   if (is_settled_by_shapes(run, function))
     return;
+  if (fails_at_once(run, function)) {
+    judge(run);
+    return;
+  }
   run->proof = proof_new(run->arena, run->prover, function, NULL);
   if (!conditions_are_void(run->proof->conditions)) {
     double start = pool_seconds_used();

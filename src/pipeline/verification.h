@@ -40,5 +40,7 @@ static inline bool has_entries(const Verification *run) {
 void begin_failures(Verification *run);
 // Whether tests on small heaps show a bug. The solver's searches are at their slowest there.
 bool fails_on_heaps(Verification *run);
+// Whether a function in which a bug is expected shows one before any goal is tried.
+bool fails_at_once(Verification *run, const Function *function);
 // Gives each goal that is left a longer proof or a finding.
 void explain_failures(Verification *run);

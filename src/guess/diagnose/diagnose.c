@@ -1,4 +1,5 @@
 #include "analysis/callers.h"
+#include "analysis/inlining.h"
 #include "analysis/links.h"
 #include "base/json.h"
 #include "base/pool.h"
@@ -8,7 +9,7 @@
 #include <math.h>
 #include <stdio.h>
 
-enum { MANY_INPUTS = 10 };
+enum { MANY_INPUTS = 10, MANY_STATEMENTS = 1000 };
 enum { LONGEST_FIXED_LOOP = 300, FEW_TESTS = 100, MANY_GOALS = 64, GOALS_A_SECOND = 15 };
 
 double diagnose_overhead(const Proof *proof) {
@@ -50,6 +51,10 @@ static void run_stage(Inquiry *inquiry, const char *name, Stage *run) {
     fprintf(stderr, "diagnosis of %s: %s, bound %u: %u of %u goals left, after %.3f s\n",
             inquiry->function->name, name, inquiry->bound, inquiry_open_cases(inquiry)->len, open,
             (double)(g_get_monotonic_time() - start) / G_USEC_PER_SEC);
+}
+
+static void test_briefly(Inquiry *inquiry) {
+  run_stage(inquiry, "a few tests", stage_test_briefly);
 }
 
 static bool has_verdict(const Failure *failure, const char *verdict) {
@@ -152,7 +157,7 @@ static void run_stages(Inquiry *inquiry) {
     run_stage(inquiry, "small heaps", stage_test_heaps);
   if (inquiry->effort == EFFORT_QUICK) {
     // Most goals that come here are true and merely hard, so a glance decides which ones stay.
-    run_stage(inquiry, "a few tests", stage_test_briefly);
+    test_briefly(inquiry);
     // In a vast function the models may settle a goal, so the tests come first.
     bool is_vast = inquiry->function->is_vast;
     if (is_vast)
@@ -273,7 +278,7 @@ static Inquiry inquiry_new(Arena *arena, const Prover *prover, const Proof *proo
 }
 
 static void look_from_entry(Inquiry *inquiry) {
-  run_stage(inquiry, "a few tests", stage_test_briefly);
+  test_briefly(inquiry);
   look_for_bugs(inquiry);
 }
 
@@ -319,44 +324,69 @@ static void doubt_own_bugs(const Inquiry *inquiry) {
   }
 }
 
-void diagnose_first(const Prover *prover, const Proof *proof, const GPtrArray *failures) {
-  Arena *arena = arena_new();
-  Inquiry inquiry = inquiry_new(arena, prover, proof, failures);
-  inquiry.isolates_stages = true;
-  if (diagnose_has_many_inputs(proof->function) &&
-      !recursion_entries(arena, prover->program, proof->function))
-    run_stage(&inquiry, "guided tests", stage_test_guided);
-  join_causes(failures);
-  arena_free(arena);
-}
-
-void diagnose_early(const Prover *prover, const Proof *proof, const GPtrArray *failures) {
-  Arena *arena = arena_new();
-  Inquiry inquiry = inquiry_new(arena, prover, proof, failures);
-  inquiry.isolates_stages = true;
-  inquiry.has_been_guided = diagnose_has_many_inputs(proof->function);
-  inquiry.extra_seconds = prover->settings->timeout;
-  if (!recursion_entries(arena, prover->program, proof->function)) {
-    run_stage(&inquiry, "a few tests", stage_test_briefly);
-    look_deep(&inquiry);
-    inquiry.extra_seconds = 0;
-    // With a contract, a search is dear and seldom finds what the tests did not.
-    for (unsigned bound = 2; bound <= 8 && !inquiry_has_bug(&inquiry) && !proof->function->contract;
-         bound *= 4)
-      search_up_to(&inquiry, bound);
-  }
-  join_causes(failures);
-  arena_free(arena);
-}
-
-void diagnose_by_tests(const Prover *prover, const Proof *proof, const GPtrArray *failures) {
+// For a function that no recursion's callers answer for.
+static void inquire(const Prover *prover, const Proof *proof, const GPtrArray *failures,
+                    Stage *stages) {
   Arena *arena = arena_new();
   Inquiry inquiry = inquiry_new(arena, prover, proof, failures);
   inquiry.isolates_stages = true;
   if (!recursion_entries(arena, prover->program, proof->function))
-    run_stage(&inquiry, "a few tests", stage_test_briefly);
+    stages(&inquiry);
   join_causes(failures);
   arena_free(arena);
+}
+
+static void look_first(Inquiry *inquiry) {
+  if (diagnose_has_many_inputs(inquiry->function))
+    run_stage(inquiry, "guided tests", stage_test_guided);
+}
+
+void diagnose_first(const Prover *prover, const Proof *proof, const GPtrArray *failures) {
+  inquire(prover, proof, failures, look_first);
+}
+
+static void look_early(Inquiry *inquiry) {
+  inquiry->has_been_guided = diagnose_has_many_inputs(inquiry->function);
+  inquiry->extra_seconds = inquiry->prover->settings->timeout;
+  test_briefly(inquiry);
+  look_deep(inquiry);
+  inquiry->extra_seconds = 0;
+  // With a contract, a search is dear and seldom finds what the tests did not.
+  for (unsigned bound = 2; bound <= 8 && !inquiry_has_bug(inquiry) && !inquiry->function->contract;
+       bound *= 4)
+    search_up_to(inquiry, bound);
+}
+
+void diagnose_early(const Prover *prover, const Proof *proof, const GPtrArray *failures) {
+  inquire(prover, proof, failures, look_early);
+}
+
+void diagnose_by_tests(const Prover *prover, const Proof *proof, const GPtrArray *failures) {
+  inquire(prover, proof, failures, test_briefly);
+}
+
+bool diagnose_expects_bug(const Prover *prover, const Function *function) {
+  bool takes_pointer = false;
+  FOR_EACH(const Variable, parameter, function->parameters)
+    takes_pointer |= parameter->type->kind == TYPE_POINTER;
+  return takes_pointer && !function_has_written_contract(function) && !prover->settings->infer &&
+         !prover->settings->automatic && !inlining_stays_under(function, MANY_STATEMENTS);
+}
+
+// The first goals need the least of the solver.
+static void look_at_start(Inquiry *inquiry) {
+  test_briefly(inquiry);
+  for (unsigned i = MANY_GOALS; i < inquiry->count; i++)
+    inquiry->cases[i].is_open = false;
+  run_stage(inquiry, "models", stage_refute);
+}
+
+bool diagnose_at_once(const Prover *prover, const Proof *proof, const GPtrArray *failures) {
+  inquire(prover, proof, failures, look_at_start);
+  FOR_EACH(const Failure, failure, failures)
+    if (has_verdict(failure, "bug"))
+      return true;
+  return false;
 }
 
 void diagnose_bugs(const Prover *prover, const Proof *proof, const GPtrArray *failures,
@@ -365,7 +395,7 @@ void diagnose_bugs(const Prover *prover, const Proof *proof, const GPtrArray *fa
   Inquiry inquiry = inquiry_new(arena, prover, proof, failures);
   inquiry.end = pool_seconds_used() + seconds;
   inquiry.isolates_stages = inquiry.has_looked_deep = true;
-  run_stage(&inquiry, "a few tests", stage_test_briefly);
+  test_briefly(&inquiry);
   if (!inquiry_has_bug(&inquiry) && effort == EFFORT_LEAST)
     search_up_to(&inquiry, 2);
   if (!inquiry_has_bug(&inquiry) && effort == EFFORT_QUICK)

@@ -18,6 +18,7 @@ typedef struct {
   Failure *failures;
   const GPtrArray *needs; // Need
   GPtrArray *predicates;  // Expr: of the usual ones
+  bool expects_bug;
 } Trial;
 
 // --- The second verification, in a worker, whose copy of the program it changes ---
@@ -45,17 +46,40 @@ static int first_index(const Trial *trial, const Goal *goal) {
   return index;
 }
 
-// Failure: the goals that stay open, with what a quick search makes of them.
-static GPtrArray *diagnose_rest(const Trial *trial, const Proof *proof) {
-  Arena *arena = trial->arena;
+// Failure: one for each goal that is open.
+static GPtrArray *failures_of(Arena *arena, const Proof *proof) {
   GPtrArray *rest = arena_list(arena);
   FOR_EACH(const ProofGoal, goal, proof->goals) {
     Failure failure = {.goal = goal->goal, .blamed = arena_list(arena)};
     if (proof_goal_status(goal) != CLAIM_PROVED)
       list_add(rest, arena_copy(arena, &failure, sizeof failure));
   }
+  return rest;
+}
+
+// Failure: the goals that stay open, with what a quick search makes of them.
+static GPtrArray *prove_and_diagnose(const Trial *trial, Proof **proof,
+                                     const Inference **inference) {
+  Arena *arena = trial->arena;
+  const Prover *prover = trial->prover;
+  const Function *function = trial->proof->function;
+  if (trial->expects_bug) {
+    *proof = proof_without_hints(arena, prover, function);
+    GPtrArray *all = failures_of(arena, *proof);
+    if (diagnose_at_once(prover, *proof, all))
+      return all;
+  }
+  *proof = proof_new(arena, prover, function, NULL);
+  if (prover->settings->infer) {
+    proof_attempt(*proof, EFFORT_QUICK);
+  } else {
+    proof_glance(*proof);
+    proof_attempt_while_hopeful(*proof);
+  }
+  *inference = infer_and_prove(arena, prover, proof);
+  GPtrArray *rest = failures_of(arena, *proof);
   if (rest->len > 0)
-    diagnose_function(trial->prover, proof, rest, EFFORT_QUICK, NULL, pool_seconds_left());
+    diagnose_function(prover, *proof, rest, EFFORT_QUICK, NULL, pool_seconds_left());
   return rest;
 }
 
@@ -69,21 +93,16 @@ static json_t *verify_again(G_GNUC_UNUSED size_t index, void *data) {
   json_t *edits =
       json_pack("[o]", edit_contract(arena, LANGUAGE_C, function, "requires", trial->predicates));
   adopt(trial);
-  Proof *proof = proof_new(arena, prover, function, NULL);
-  if (prover->settings->infer) {
-    proof_attempt(proof, EFFORT_QUICK);
-  } else {
-    proof_glance(proof);
-    proof_attempt_while_hopeful(proof);
-  }
-  const Inference *inference = infer_and_prove(arena, prover, &proof);
+  Proof *proof = NULL;
+  const Inference *inference = NULL;
+  const GPtrArray *rest = prove_and_diagnose(trial, &proof, &inference);
   json_array_extend(edits, inference ? inference->report : NULL);
 
   json_t *goals = json_array();
   for (unsigned i = 0; i < trial->proof->goals->len; i++)
     json_array_append_new(goals, json_null());
   bool is_hopeful = prover->settings->infer;
-  FOR_EACH(const Failure, failure, diagnose_rest(trial, proof)) {
+  FOR_EACH(const Failure, failure, rest) {
     is_hopeful &= !failure->finding;
     arena_json(arena, failure->finding);
     if (report_is(failure->finding, "weak") && (failure->goal.kind >= GOAL_OVERFLOW || inference))
@@ -237,7 +256,13 @@ void diagnose_presumptions(Arena *arena, const Prover *prover, const Proof *proo
   if (!is_called_for || seconds <= 0)
     return;
   const GPtrArray *needs = needs_of(arena, prover->program, proof->function);
-  Trial trial = {arena, prover, proof, failures, needs, arena_list(arena)};
+  Trial trial = {arena,
+                 prover,
+                 proof,
+                 failures,
+                 needs,
+                 arena_list(arena),
+                 diagnose_expects_bug(prover, proof->function)};
   needs_vet(prover, proof->function, needs);
   FOR_EACH(const Need, need, needs)
     if (need->is_usual)

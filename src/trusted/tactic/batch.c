@@ -90,7 +90,8 @@ json_t *batch_prove(const Problem *problem, unsigned count, Claim *const *claims
                                       .is_left_out = has_lemmas},
                 [TIER_RECURSION] = {{.depth = 4}, FEATURE_RECURSION, .is_left_out = has_lemmas}}};
   json_t *statuses = json_array();
-  for (unsigned i = 0, failures = 0; i < count && (failures < MANY_FAILURES || !claims[i]->may_wait); i++) {
+  for (unsigned i = 0, failures = 0;
+       i < count && (failures < MANY_FAILURES || !claims[i]->may_wait); i++) {
     const Claim *claim = claims[i];
     g_assert(claim->fact_count >= batch.facts->len);
     while (batch.facts->len < claim->fact_count) {

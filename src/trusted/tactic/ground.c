@@ -98,8 +98,8 @@ static void add_value(GPtrArray *values, Term value, unsigned count, const Term 
 }
 
 // The values of one variable that make a read in `body` one that the problem already has.
-static GPtrArray *values_for(Grounding *grounding, Term body, unsigned count,
-                             const Term *variables, Term variable) {
+static GPtrArray *values_for(Grounding *grounding, Term body, unsigned count, const Term *variables,
+                             Term variable) {
   GPtrArray *values = arena_list(terms_arena(grounding->terms));
   g_autoptr(GPtrArray) patterns = g_ptr_array_new();
   term_walk(body, NULL, collect_read, patterns);

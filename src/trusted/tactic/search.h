@@ -129,8 +129,9 @@ Outcome ladder_climb(const Sequent *sequent, Effort effort, double timeout);
 
 // What a batch says of a claim whose proof may rest on the premises.
 enum { BATCH_PROVED_BY_PREMISES = CLAIM_REFUTED + 1 };
-// In a worker: one solver takes the claims in turn. Gives that or a ClaimStatus for each that it tries. Only if
-// there is a list of `premises` (Premise) do models choose instances, of those and of the facts.
+// In a worker: one solver takes the claims in turn. Gives that or a ClaimStatus for each that it
+// tries. Only if there is a list of `premises` (Premise) do models choose instances, of those and
+// of the facts.
 json_t *batch_prove(const Problem *problem, unsigned count, Claim *const *claims,
                     const GPtrArray *premises);
 

@@ -57,7 +57,8 @@ static const char *key_of(Arena *arena, const char *name, bool is_in_place,
     for (; added < claim->fact_count; added++)
       cache_key_add_term(key, problem->facts->pdata[added]);
     cache_key_add_number(key, claim->is_lemma + (2 * claim->is_hurried) +
-                                  (8 * claim->is_plain_guess) + (4 * claim->has_hurried) + (16 * claim->may_wait));
+                                  (8 * claim->is_plain_guess) + (4 * claim->has_hurried) +
+                                  (16 * claim->may_wait));
     cache_key_add_term(key, claim->guard);
     cache_key_add_term(key, claim->formula);
   }
@@ -233,7 +234,8 @@ static void prove_together(Arena *arena, const Problem *problem, GPtrArray *clai
   }
   ask_batches(arena, problem, claims->len, questions);
   FOR_EACH(const Question, question, questions)
-    for (unsigned i = 0; i < (question->answer ? json_array_size(question->answer) : question->claim_count); i++) {
+    for (unsigned i = 0;
+         i < (question->answer ? json_array_size(question->answer) : question->claim_count); i++) {
       Claim *claim = question->claims[i];
       json_int_t status = json_integer_value(json_array_get(question->answer, i));
       claim->status = status == BATCH_PROVED_BY_PREMISES ? CLAIM_PROVED : (ClaimStatus)status;
