@@ -2,6 +2,8 @@
 // expect: high_bit unsupported
 // expect: after_high_bit unsupported
 // expect: low_bit proved
+// expect: sign_bit proved
+// expect: sign_bit_taken_as_positive bug
 // expect: in_case unsupported
 // expect: in_length unsupported
 // expect: in_member unsupported
@@ -12,12 +14,16 @@
 // expect: operand_of_typeof proved
 // expect: bracket_by_macro bug memory
 // expect: no_bracket proved
-enum { LOW = 1 << 30, HIGH = 1 << 31, NEXT, BOTH = LOW | HIGH, LAST = 3 };
+enum { LOW = 1 << 30, HIGH = 2 << 31, NEXT, BOTH = LOW | HIGH, LAST = 3, SIGN = 1 << 31 };
 struct wide { char bytes[1 + (2147483647 + 1) % 2]; };
 
 int high_bit(void) { return BOTH; }
 int after_high_bit(void) { return NEXT; }
 int low_bit(void) { return LOW + LAST; }
+//@ ensures \result == -2147483648;
+int sign_bit(void) { return SIGN; }
+//@ ensures \result > 0;
+int sign_bit_taken_as_positive(void) { return SIGN; }
 int in_case(int x) { switch (x) { case 2147483647 + 1: return 1; } return 0; }
 int in_length(void) { int a[1 + (1 << 32) % 2]; return sizeof a; }
 int in_member(void) { return sizeof(struct wide); }

@@ -43,7 +43,9 @@ static bool breaks(Choice operation, ClangType type, bool wraps, mpz_ptr left, m
       return true;
     if (operation == CXBinaryOperator_Shr || mpz_sgn(left) < 0)
       return operation == CXBinaryOperator_Shl;
+    // Both compilers let it reach the sign bit, as enums of flags do.
     mpz_mul_2exp(left, left, mpz_get_ui(right));
+    mpz_fdiv_q_2exp(left, left, 1);
     return exceeds(left, type);
   }
   return !wraps && exceeds(left, type);

@@ -25,12 +25,11 @@ void emit_leave(Lowering *lowering, const Stmt *leaves, Range range) {
   c_emit(lowering, STMT_LEAVE, range)->leaves = leaves;
 }
 
-static Clause *emit_clause(Lowering *lowering, GoalKind kind, const Expr *predicate, Range range,
-                           const char *text) {
+static void emit_clause(Lowering *lowering, GoalKind kind, const Expr *predicate, Range range,
+                        const char *text) {
   Clause *clause = clause_new(lowering->arena, kind, predicate, range);
   clause->text = text;
   c_emit(lowering, STMT_ASSERT, range)->clause = clause;
-  return clause;
 }
 
 void emit_assertion(Lowering *lowering, const Expr *predicate, Range range, const char *text) {
@@ -46,12 +45,7 @@ void emit_check(Lowering *lowering, GoalKind kind, const Expr *predicate, Range 
     return;
   if (!lowering->loader->options->no_safety) {
     emit_clause(lowering, kind, predicate, range, text);
-  } else if (kind == GOAL_INITIALIZED || kind == GOAL_RETURN) {
-    return;
-  } else if (lowering->is_ghost) {          // it does not run, so its errors rule out no real run
-    if (predicate->kind != EXPR_VALID_READ) // an invalid read just gives any value
-      emit_clause(lowering, kind, predicate, range, text)->is_cautious = true;
-  } else {
+  } else if (kind != GOAL_INITIALIZED && kind != GOAL_RETURN) {
     Stmt *assumption = c_emit(lowering, STMT_ASSUME, range);
     assumption->value = predicate;
     assumption->is_synthetic = true;
