@@ -69,7 +69,7 @@ static const Rung RUNGS[] = {
   {"lemmas", {ABSTRACT, FOLDED, ALL_CELLS, .depth = 5}, PREMISES_CLOSE, QUANTIFIED, .recent = 4, .stage = 1},
   {"lemmas", {ABSTRACT, ALL_CELLS, .is_liberal = true, .depth = 5}, PREMISES_CLOSE, HAS_PREMISES, .stage = 1},
   {"induction", {ABSTRACT, ALL_CELLS}, PREMISES_CLOSE, QUANTIFIED, .stage = 1, .inducts = true},
-  {"induction", {ABSTRACT, .drops_quantifiers = true}, PREMISES_NONE, FEATURE_RECURSION, .stage = 1, .share = 2, .inducts = true, .restates = restate_by_cases},
+  {"induction", {ABSTRACT, .drops_quantifiers = true}, PREMISES_NONE, FEATURE_RECURSION, .stage = 1, .share = 2, .inducts = true, .restates = restate_by_cases, ON_PRODUCTS},
   {"induction", {ABSTRACT, NONLINEAR}, PREMISES_CLOSE, FEATURE_PRODUCTS, .stage = 1, .inducts = true},
   {"bit-vectors", {.bits = BITS_VECTORS}, PREMISES_NONE, HARD, .stage = 1, .grounds = true},
   {"bit-vectors", {.bits = BITS_ONLY}, PREMISES_NONE, FEATURE_WRAPS | FEATURE_PRODUCTS, .stage = 1},
@@ -292,13 +292,16 @@ static unsigned features_of_sequent(const Sequent *sequent) {
   return features;
 }
 
+static bool suits_products(const Rung *rung, unsigned features) {
+  return rung->is_easy_on_products && (features & FEATURE_PRODUCTS);
+}
+
 static bool is_tried(const Rung *rung, const Sequent *sequent, unsigned features, unsigned stage) {
   if ((rung->needs && !(rung->needs & features)) ||
       (rung->inducts && !sequent->is_lemma && stage == 0))
     return false;
   if (sequent->takes_only_easy && stage == 0)
-    return rung < RUNGS + EASY_RUNGS ||
-           (rung->is_easy_on_products && (features & FEATURE_PRODUCTS));
+    return rung < RUNGS + EASY_RUNGS || suits_products(rung, features);
   return rung->stage <= stage;
 }
 
@@ -313,12 +316,16 @@ static bool try_prelude(Climb *climb, Progress *progress, unsigned features, dou
   bool recurs = false;
   term_walk(term_unfold(climb->sequent->goal, true), NULL, find_recursion, &recurs);
   progress->most_inductions = PRELUDE_INDUCTIONS;
-  for (size_t i = 0; i < G_N_ELEMENTS(LEMMA_PRELUDE) && climb->outcome.status == CLAIM_OPEN; i++) {
-    if (!(RUNGS[i].needs & features))
+  for (size_t i = 0; i < G_N_ELEMENTS(RUNGS) && climb->outcome.status == CLAIM_OPEN; i++) {
+    const Rung *rung = &RUNGS[i];
+    bool is_first = i < G_N_ELEMENTS(LEMMA_PRELUDE);
+    // Models know nothing of products, so they guide an induction over them poorly.
+    if (!(rung->needs & features) ||
+        !(is_first || (rung->inducts && suits_products(rung, features))))
       continue;
-    climb->outcome.status =
-        try_rung(climb, progress, &RUNGS[i], LEMMA_PRELUDE[i][recurs] * timeout);
-    climb->outcome.method = RUNGS[i].method;
+    climb->outcome.status = try_rung(climb, progress, rung,
+                                     (is_first ? LEMMA_PRELUDE[i][recurs] : STAGES[0]) * timeout);
+    climb->outcome.method = rung->method;
   }
   progress->most_inductions = climb->sequent->takes_only_easy ? MOST_INDUCTIONS : 0;
   return climb->outcome.status != CLAIM_OPEN;
