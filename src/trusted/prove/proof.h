@@ -57,7 +57,7 @@ const Proof *proof_outline(Arena *arena, const Prover *prover, const Function *f
 // Works on the goals that are still open.
 void proof_attempt(Proof *proof, Effort effort);
 // The same with EFFORT_LEAST, until many claims have failed.
-void proof_glance(Proof *proof);
+void proof_glance(const Proof *proof);
 // The same with EFFORT_QUICK, until a few more goals have failed. Returns whether it tried them
 // all.
 bool proof_attempt_while_hopeful(Proof *proof);
