@@ -31,10 +31,16 @@ Concrete pointer_with_array(const Scope *scope, const Expr *pointer, Concrete va
   bool is_bound = pointer->kind == EXPR_VARIABLE && pointer->variable->kind == VARIABLE_BOUND;
   if (machine->confinement != ARRAYS_ALL && expr_is(pointer, TRAIT_LVALUE) && !is_bound)
     value.array = 0;
-  if ((pointer->kind != EXPR_ADDRESS && pointer->kind != EXPR_CAST) ||
+  if ((pointer->kind != EXPR_ADDRESS && pointer->kind != EXPR_CAST && !pointer->is_confining) ||
       machine->confinement == ARRAYS_NONE || machine->program->skips[CHECK_SUBOBJECT])
     return value;
   PointerDerivation derivation = pointer_derivation(pointer);
+  if (derivation.array && derivation.array->kind == EXPR_SUBTRACT) {
+    Concrete end = pointer->is_confining ? evaluate(scope, pointer->operands[0]) : value;
+    if (pointer->is_confining && end.kind == CONCRETE_POINTER)
+      value.array = array_number(machine, (ArrayBounds){value.number, end.number});
+    return value;
+  }
   Concrete start = derivation.array ? locate(scope, derivation.array) : concrete_unknown();
   if (start.kind == CONCRETE_POINTER)
     value.array = array_number(

@@ -7,6 +7,8 @@ enum { CONVERTED_FLAGS = REGION_MIXED | REGION_CONVERTED };
 enum { LOAN_FLAGS = REGION_LENT | REGION_STEPPED | REGION_RECAST };
 // Only this file sets it: a caller passes a member of a union that has others in use.
 enum { PASSED_RIVAL = 1 << 29 };
+// Likewise: a caller passes any part of a union.
+enum { PASSED_FROM_UNION = 1 << 28, UNION_FLAGS = REGION_IN_UNION | PASSED_FROM_UNION };
 
 static const char own_key, behind_key;
 
@@ -31,6 +33,7 @@ static unsigned doubts_of_region(const Region *region) {
   return (region->flags & (CONVERTED_FLAGS | REGION_FROM_NUMBER) ? DOUBT_TYPE | DOUBT_CONVERTED
                                                                  : 0) |
          (region->flags & REGION_UNDERALIGNED ? DOUBT_ALIGNMENT : 0) |
+         (region->flags & UNION_FLAGS ? DOUBT_IN_UNION : 0) |
          (is_found || has_rival_member(region) ? DOUBT_TYPE : 0) |
          (region->mixed_with || region_has_part((Region *)region, CONVERTED_FLAGS) ? DOUBT_ELSEWHERE
                                                                                    : 0) |
@@ -67,6 +70,7 @@ static void pass_down(void *original, void *copy, G_GNUC_UNUSED void *data) {
   region_find(original)->flags |=
       (flags & (REGION_INNER_ARRAY | REGION_UNDERALIGNED | LOAN_FLAGS)) |
       (flags & CONVERTED_FLAGS ? REGION_CONVERTED : 0) |
+      (flags & UNION_FLAGS ? PASSED_FROM_UNION : 0) |
       (has_rival_member(region_find(copy)) ? PASSED_RIVAL : 0);
 }
 
@@ -104,6 +108,21 @@ static void answer(const Program *program, const Query *query, GHashTable *known
     record(program, &behind_key, query->pointer, doubts_behind_region(region, known));
 }
 
+static unsigned doubts_of_member(const Region *target) {
+  unsigned flags = target ? target->flags : 0;
+  bool outlives = (flags & REGION_OWN_LOCAL) && (flags & REGION_GLOBAL);
+  return doubts_of_region(target) | ((flags & REGION_MORTAL) || outlives ? DOUBT_MORTAL : 0) |
+         (flags & REGION_RESTRICTED ? DOUBT_RESTRICT : 0);
+}
+
+static void record_members(const Program *program, const Procedure *procedure) {
+  FOR_EACH(const Region, region, procedure->regions) {
+    FOR_EACH(const Link, link, region->same ? NULL : region->members)
+      record(program, &behind_key, link->field,
+             doubts_of_member(region_find(region_find(link->other)->target)));
+  }
+}
+
 // Whatever has been made a number may be seen at any type, once a number is made a pointer.
 static void doubt_disguised(Flows *flows) {
   g_autoptr(GPtrArray) disguised = g_ptr_array_new();
@@ -137,6 +156,7 @@ void doubts_find(Flows *flows) {
   FOR_EACH(const Procedure, procedure, flows->procedures) {
     mark_variables(&procedure->contract);
     mark_variables(&procedure->body);
+    record_members(program, procedure);
     FOR_EACH(const Query, loan, procedure->body.loans)
       ((Expr *)loan->pointer)->is_confining = may_leave_member(region_find(loan->region));
     FOR_EACH(const Query, query, procedure->contract.queries)

@@ -344,8 +344,11 @@ static void trace_code(Tracer *tracer, const Stmt *stmt) {
     trace_held_value(tracer, result->type);
     trace_store(tracer, tracer->procedure->result, result->type, stmt->value);
   } else {
-    trace_value(tracer, stmt->value);
+    region_mark(regions, trace_value(tracer, stmt->value),
+                stmt->kind == STMT_FREE ? REGION_MORTAL : 0);
   }
+  if (stmt->ends_at_return)
+    region_mark(regions, region_target(regions, cell), REGION_MORTAL);
   if (stmt->kind == STMT_ALLOCATE && stmt->arguments && !stmt_declared_array(stmt))
     region_mark(regions, region_target(regions, cell), REGION_UNDERALIGNED);
   if (stmt->kind == STMT_INPUT && target && target->type->kind == TYPE_POINTER)
@@ -361,7 +364,8 @@ static bool trace_statement(const Stmt *stmt, void *data) {
   tracer->is_annotation = true;
   FOR_EACH(const Variable, local, stmt->locals) {
     if (local->in_memory)
-      trace_variable(tracer, local);
+      region_mark(tracer->regions, trace_variable(tracer, local),
+                  stmt == tracer->procedure->function->body ? 0 : REGION_MORTAL);
   }
   stmt_walk_annotations(stmt, trace_annotation, tracer);
   trace_frames(tracer, stmt->contract ? stmt->contract->assigns : NULL);
@@ -381,6 +385,9 @@ static void trace_function(Flows *flows, Procedure *procedure) {
     contract_walk_exprs(function->contract, trace_annotation, &tracer);
     contract_walk_exprs(function->convention, trace_annotation, &tracer);
     trace_frames(&tracer, function->contract ? function->contract->assigns : NULL);
+    FOR_EACH(const Frame, frame, function->contract ? function->contract->deallocations : NULL)
+      FOR_EACH(const Expr, pointer, frame->locations)
+        region_mark(tracer.regions, trace_value(&tracer, pointer), REGION_MORTAL);
   }
   if (!function->body)
     trace_unknown_code(&tracer, function);

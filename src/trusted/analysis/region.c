@@ -4,9 +4,10 @@
 
 enum {
   TO_TARGET = REGION_GLOBAL | REGION_OPEN | REGION_EXPOSED,
-  TO_CONTAINERS = REGION_GLOBAL | REGION_EXPOSED | REGION_STORED,
+  TO_CONTAINERS = REGION_GLOBAL | REGION_EXPOSED | REGION_STORED | REGION_RESTRICTED,
   TO_MEMBERS = TO_TARGET | REGION_WRITTEN | REGION_OVERWRITTEN | REGION_IN_UNION |
-               REGION_CONVERTED | REGION_INNER_ARRAY | REGION_MAY_BE_UNSET | REGION_UNDERALIGNED,
+               REGION_CONVERTED | REGION_INNER_ARRAY | REGION_MAY_BE_UNSET | REGION_UNDERALIGNED |
+               REGION_OWN_LOCAL | REGION_MORTAL | REGION_RESTRICTED,
 };
 
 enum { MANY_LINKS = 32 };
@@ -306,6 +307,7 @@ void regions_copy(Regions *regions, const GPtrArray *originals, GHashTable *copi
   FOR_EACH(const Region, original, originals) {
     Region *copy = g_hash_table_lookup(copies, original);
     *copy = *original;
+    copy->flags |= copy->flags & REGION_OWN_LOCAL ? REGION_MORTAL : 0;
     copy->target = copy_of(copies, original->target);
     copy->members = copy_links(regions, original->members, copies);
     copy->containers = copy_links(regions, original->containers, copies);

@@ -44,8 +44,11 @@ typedef enum {
   REGION_STEPPED = 1 << 20, // a pointer to a scalar that is no character is moved in it
   REGION_RECAST = 1 << 21,  // such a pointer is converted
 
-  // It is an allocated block that some type of the program is too aligned for. Spreads to members.
-  REGION_UNDERALIGNED = 1 << 22,
+  // These spread to members too.
+  REGION_UNDERALIGNED = 1 << 22, // an allocated block that some type is too aligned for
+  REGION_OWN_LOCAL = 1 << 23,    // a local of the function's outermost block, or a parameter
+  REGION_MORTAL = 1 << 24,       // it may die while the function runs
+  REGION_RESTRICTED = 1 << 25,   // a restrict pointer may lead to it. Also spreads to containers.
 } RegionFlag;
 
 typedef struct Region Region;

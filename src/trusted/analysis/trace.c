@@ -146,6 +146,10 @@ static Region *region_of(Tracer *tracer, const Variable *variable) {
 
 Region *trace_variable(Tracer *tracer, const Variable *variable) {
   Region *region = region_of(tracer, variable);
+  if (variable->is_restrict && region)
+    region_mark(tracer->regions, region_target(tracer->regions, region), REGION_RESTRICTED);
+  if (variable->in_memory && variable->kind != VARIABLE_GLOBAL)
+    region_mark(tracer->regions, region, REGION_OWN_LOCAL);
   if (variable->in_memory) {
     use_type(tracer, variable->type);
     Touch mention = {region, type_heaps(tracer->program, variable->type), variable};
@@ -191,7 +195,10 @@ Region *trace_place(Tracer *tracer, const Expr *place) {
   const Type *record = carried(base->type);
   if (type_holds_packed(tracer->program, record))
     use_type(tracer, record);
-  return region_member(regions, whole, record, place->field);
+  Region *member = region_member(regions, whole, record, place->field);
+  if (place->field->is_restrict)
+    region_mark(regions, region_target(regions, member), REGION_RESTRICTED);
+  return member;
 }
 
 // --- Stores ---
@@ -332,7 +339,8 @@ static Region *trace_asked(Tracer *tracer, const Expr *pointer) {
       region_mark(tracer->regions, trace_asked(tracer, pointer->operands[i]), REGION_WRITTEN);
     return NULL;
   }
-  for (; pointer && (is_pointer_cast(pointer) || is_pointer_move(pointer));
+  for (;
+       pointer && (is_pointer_cast(pointer) || is_pointer_move(pointer)) && !pointer->is_confining;
        pointer = pointer->operands[0])
     if (pointer->count > 1)
       trace_value(tracer, pointer->operands[1]);
@@ -393,6 +401,11 @@ static Region *trace_read(Tracer *tracer, const Expr *place) {
   return region;
 }
 
+static void trace_compared(const Tracer *tracer, const Expr *side, Region *region) {
+  if (region && tracer->is_annotation && side->type->kind == TYPE_POINTER)
+    trace_query(tracer, (Query){side, .region = region});
+}
+
 static Region *trace_operands(Tracer *tracer, const Expr *expr) {
   const Type *type = carried(expr->type);
   // Equal pointers are as good as one. An annotation's `!=` only rules that out.
@@ -401,6 +414,8 @@ static Region *trace_operands(Tracer *tracer, const Expr *expr) {
   Region *all = NULL;
   for (unsigned i = 0; i < expr->count; i++) {
     Region *region = trace_value(tracer, expr->operands[i]);
+    if (expr->kind == EXPR_EQUAL)
+      trace_compared(tracer, expr->operands[i], region);
     if (region && (merges || carried(expr->operands[i]->type)->kind == type->kind))
       all = region_merge(tracer->regions, all, region);
   }
@@ -440,9 +455,11 @@ static Region *trace_address(Tracer *tracer, const Expr *address) {
 static Region *trace_order(Tracer *tracer, const Expr *order) {
   Region *sides[] = {trace_value(tracer, order->operands[0]),
                      trace_value(tracer, order->operands[1])};
-  for (unsigned i = 0; i < G_N_ELEMENTS(sides); i++)
+  for (unsigned i = 0; i < G_N_ELEMENTS(sides); i++) {
+    trace_compared(tracer, order->operands[i], sides[i]);
     if (sides[i])
       region_mark(tracer->regions, sides[1 - i], region_find(sides[i])->flags & REGION_INNER_ARRAY);
+  }
   return NULL;
 }
 
@@ -455,9 +472,13 @@ Region *trace_value(Tracer *tracer, const Expr *expr) {
     return trace_order(tracer, expr);
   if (expr_is(expr, TRAIT_LVALUE))
     return trace_read(tracer, expr);
-  if (is_pointer_move(expr))
-    return move(tracer, expr->operands[0], expr->operands[1]);
   Region *region = NULL;
+  if (is_pointer_move(expr)) {
+    region = move(tracer, expr->operands[0], expr->operands[1]);
+    if (expr->is_confining)
+      region_mark(tracer->regions, region, REGION_INNER_ARRAY);
+    return region;
+  }
   switch (expr->kind) {
   case EXPR_CAST: return trace_cast(tracer, expr);
   case EXPR_APPLY: return load(tracer, trace_application(tracer, expr), expr->type);

@@ -82,11 +82,24 @@ static PointerDerivation derive_address(PointerDerivation derivation, const Expr
   return derivation;
 }
 
+// No member lies in a row of scalars. A row does, if the operand plainly comes from one.
+static bool may_find_holder(const Expr *conversion) {
+  const Type *type = expr_member_type(conversion)->element, *element = type;
+  while (element->kind == TYPE_ARRAY)
+    element = element->element;
+  if (type == element || type_may_hold_array(element))
+    return type_may_hold_array(element);
+  const Expr *array = pointer_derivation(conversion->operands[0]).array;
+  return array && (array->kind == EXPR_INDEX || array->kind == EXPR_DEREF);
+}
+
 static PointerDerivation derive(PointerDerivation derivation, const Expr *pointer) {
   const Expr *operand = pointer->count ? pointer->operands[0] : NULL;
   TypeKind from = operand ? expr_member_type(operand)->kind : TYPE_VOID;
-  if (pointer->is_confining && !derivation.array && !derivation.converted)
-    derivation.array = operand;
+  bool is_row = pointer->kind == EXPR_SUBTRACT;
+  if (pointer->is_confining && !derivation.array &&
+      !(is_row ? derivation.leaves_array : derivation.converted != NULL))
+    derivation.array = is_row ? pointer : operand;
   if (pointer->kind == EXPR_ADDRESS)
     return derive_address(derivation, operand);
   if ((pointer->kind == EXPR_ADD || pointer->kind == EXPR_SUBTRACT) && from == TYPE_POINTER)
@@ -97,8 +110,7 @@ static PointerDerivation derive(PointerDerivation derivation, const Expr *pointe
   }
   if (pointer->kind == EXPR_CAST && from == TYPE_POINTER) {
     derivation.converted = operand;
-    derivation.leaves_array |=
-        !derivation.array && type_may_hold_array(expr_member_type(pointer)->element);
+    derivation.leaves_array |= !derivation.array && may_find_holder(pointer);
     return derive(derivation, operand);
   }
   derivation.root = pointer;

@@ -8,7 +8,8 @@ typedef struct {
   const Expr *root;
   bool is_object;
   // The innermost array on the way that is a member or a row, and has a length, or a scalar member
-  // that counts as one. May be NULL.
+  // that counts as one. For a row of variable length, the EXPR_SUBTRACT that leads from its end to
+  // its start. May be NULL.
   const Expr *array;
   bool leaves_array; // a conversion may lead out to what holds the array, as container_of does
   // The operand of the first conversion to another pointer. NULL if there is none.

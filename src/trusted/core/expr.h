@@ -201,7 +201,8 @@ struct Expr {
   // Of an assignment's target: memory with no declared type takes its type. Of an EXPR_FITS_TYPE:
   // it comes before a read, which must suit that type.
   bool is_typed;
-  // Of the address of a scalar member: it counts as an array of one. Of a cast: see row_confined.
+  // Of the address of a scalar member: it counts as an array of one. Of a move: see
+  // row_confined.
   bool is_confining;
   bool is_fresh; // of a validity: CBMC's is_fresh, until its contract is put together
   union {

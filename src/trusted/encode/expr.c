@@ -189,12 +189,12 @@ static Value evaluate_aggregate(Encoder *encoder, Scope scope, const Expr *expr)
   Value whole = value_zero(encoder, expr->type);
   for (unsigned i = 0; i < expr->count; i++) {
     Value member = encode_copy(encoder, scope, expr->operands[i]);
-    provenance_keep(encoder, member);
     int64_t position = expr->positions[i];
-    whole =
-        expr->type->kind == TYPE_STRUCT
-            ? value_with_field(encoder, whole, type_field(expr->type, (unsigned)position), member)
-            : value_with_element(encoder, whole, number(encoder, position), member);
+    const Field *field =
+        expr->type->kind == TYPE_STRUCT ? type_field(expr->type, (unsigned)position) : NULL;
+    provenance_keep(encoder, member, NULL, field);
+    whole = field ? value_with_field(encoder, whole, field, member)
+                  : value_with_element(encoder, whole, number(encoder, position), member);
   }
   return whole;
 }
@@ -265,7 +265,7 @@ static Value evaluate_strict(Encoder *encoder, Scope scope, const Expr *expr) {
   Value value = encode_operator(encoder, expr, operands);
   if (expr_is(expr, TRAIT_COMPARISON) && expr->kind != EXPR_NOT_EQUAL && !expr->is_in_code &&
       operands[0].type->kind == TYPE_POINTER && operands[1].type->kind == TYPE_POINTER)
-    provenance_relate(encoder, scope, expr, operands);
+    provenance_relate(encoder, scope, expr, operands, value.parts[0]);
   if (!expr_is(expr, TRAIT_EQUALITY) || operands[0].type->kind != TYPE_POINTER ||
       operands[1].type->kind != TYPE_POINTER)
     return value;

@@ -5,8 +5,8 @@
 // What the pointers that one was compared with tell of it.
 typedef struct {
   Provenance provenance;
-  Term is_in_array;
-  GPtrArray *arrays; // Term: the conditions that `is_in_array` has taken in
+  Term is_in_array, is_equated; // an equation leaves no doubt between two arrays
+  GPtrArray *arrays;            // Term: the conditions that `is_in_array` has taken in
 } Relation;
 
 static bool is_blank(Provenance provenance) {
@@ -51,6 +51,11 @@ static const Provenance *find_kept(const Encoder *encoder, Value pointer) {
   return kept ? kept : g_hash_table_lookup(encoder->kept_provenances, any);
 }
 
+static void narrow_array(Provenance *array, Term low, Term high) {
+  array->high = array->low ? term_ite(term_less(array->high, high), array->high, high) : high;
+  array->low = array->low ? term_ite(term_less(low, array->low), array->low, low) : low;
+}
+
 // Memory holds only the block and the offset, so it remembers what all that were stored with those
 // agree on. With `is_strict`, each of their arrays limits them all. Returns whether this is the
 // first to have an array.
@@ -63,9 +68,7 @@ static bool keep_under(Encoder *encoder, const char *key, Provenance own, bool i
   if (kept && !is_strict && (kept->low != own.low || kept->high != own.high)) {
     kept->low = kept->high = NULL;
   } else if (kept && own.low) {
-    kept->low = kept->low ? term_ite(term_less(own.low, kept->low), kept->low, own.low) : own.low;
-    kept->high =
-        kept->high ? term_ite(term_less(kept->high, own.high), kept->high, own.high) : own.high;
+    narrow_array(kept, own.low, own.high);
   }
   if (kept && (kept->first_type != own.first_type || kept->first_offset != own.first_offset ||
                kept->first_where != own.first_where))
@@ -73,13 +76,39 @@ static bool keep_under(Encoder *encoder, const char *key, Provenance own, bool i
   return is_first;
 }
 
-void provenance_keep(Encoder *encoder, Value pointer) {
+// The end of one array of characters is often stored beside the start of the next.
+static char *cell_key(Value pointer, const void *cell) {
+  g_autofree char *typed = typed_key(pointer);
+  return g_strdup_printf("%s in %p", typed, cell);
+}
+
+// The arrays of those that were stored at this offset, in this member or at an unknown place. Blank
+// if none was stored in the first two ways.
+static Provenance kept_in_cell(const Encoder *encoder, Value pointer, Term offset,
+                               const Field *member) {
+  const void *cells[] = {offset, member ? (const void *)member : offset, NULL};
+  Provenance common = {0};
+  for (unsigned i = 0; offset->kind == TERM_INTEGER && i < G_N_ELEMENTS(cells); i++) {
+    g_autofree char *key = cell_key(pointer, cells[i]);
+    const Provenance *kept = g_hash_table_lookup(encoder->kept_provenances, key);
+    if (kept && kept->low && (cells[i] || common.low))
+      narrow_array(&common, kept->low, kept->high);
+  }
+  return common;
+}
+
+void provenance_keep(Encoder *encoder, Value pointer, Term offset, const Field *member) {
   if (pointer.type->kind != TYPE_POINTER)
     return;
   g_autofree char *typed = typed_key(pointer), *any = kept_key(pointer);
   Provenance own = remembered(encoder, pointer);
   keep_under(encoder, any, own, false);
-  if (keep_under(encoder, typed, own, type_binds_accesses(pointer.type->element)))
+  if (own.low && !type_binds_accesses(pointer.type->element)) {
+    g_autofree char *cell =
+        cell_key(pointer, offset && offset->kind == TERM_INTEGER ? (const void *)offset : member);
+    keep_under(encoder, cell, own, true);
+  }
+  if (keep_under(encoder, typed, own, true))
     list_add(encoder->kept_pointers, arena_copy(encoder->arena, &pointer, sizeof pointer));
   encoder->keeps_provenance |= !is_blank(own);
 }
@@ -122,7 +151,8 @@ static Provenance of_word(Encoder *encoder, Term lowest, Term block, GHashTable 
   return provenance;
 }
 
-static void relate_array(Encoder *encoder, Value pointer, Term block, Provenance array);
+static void relate_array(Encoder *encoder, Value pointer, Term block, Provenance array,
+                         Term equation);
 
 // Whether `loaded` reads a row that `value` has been stored in.
 static bool may_be_stored(Term loaded, Term value) {
@@ -160,6 +190,18 @@ static Provenance of_any_kept(Encoder *encoder, Value pointer, Term holder) {
   return any;
 }
 
+// What all the arrays that vary with a quantifier have in common, seen from the pointer.
+static Provenance of_varying_array(Encoder *encoder, Value pointer) {
+  Provenance common = {0};
+  FOR_EACH(const Provenance, tie, encoder->quantified_arrays) {
+    if (tie->block || !type_equal(tie->first_type, pointer.type->element))
+      continue;
+    Term offset = value_address(encoder, pointer).byte_offset;
+    narrow_array(&common, term_add(offset, tie->low), term_add(offset, tie->high));
+  }
+  return common;
+}
+
 static Provenance of_loaded(Encoder *encoder, Scope scope, const Expr *lvalue) {
   Place place = encoder->keeps_provenance ? encode_place(encoder, scope, lvalue) : (Place){0};
   if (!place.state && encoder->keeps_provenance && place_is_part(lvalue)) {
@@ -175,16 +217,26 @@ static Provenance of_loaded(Encoder *encoder, Scope scope, const Expr *lvalue) {
   Value pointer = state_load(encoder, place.state, place.address, lvalue->type);
   FOR_EACH(const Provenance, array,
            encoder->binder_depth == 0 ? encoder->quantified_arrays : NULL) {
-    if (type_equal(array->first_type, lvalue->type->element))
-      relate_array(encoder, pointer, array->block, *array);
+    if (array->block && type_equal(array->first_type, lvalue->type->element))
+      relate_array(encoder, pointer, array->block, *array, NULL);
   }
   const Provenance *kept = find_kept(encoder, pointer);
   Provenance provenance = or_related(encoder, pointer, kept);
+  Provenance exact = kept && kept->low
+                         ? kept_in_cell(encoder, pointer, place.address.byte_offset,
+                                        lvalue->kind == EXPR_FIELD ? lvalue->field : NULL)
+                         : (Provenance){0};
+  provenance.low = exact.low ? exact.low : provenance.low;
+  provenance.high = exact.low ? exact.high : provenance.high;
   if (!is_blank(provenance))
     return provenance;
+  provenance = kept ? provenance : of_varying_array(encoder, pointer);
+  if (provenance.low)
+    return provenance;
   if (cells_of(encoder, (Leaf){lvalue->type, false}) != encoder->bytes)
-    return encoder->binder_depth == 0 && !kept ? of_any_kept(encoder, pointer, place.address.block)
-                                               : provenance;
+    return (encoder->binder_depth == 0 || encoder->is_limiting_fixed) && !kept
+               ? of_any_kept(encoder, pointer, place.address.block)
+               : provenance;
   g_autoptr(GHashTable) known = g_hash_table_new(NULL, NULL);
   provenance = of_word(encoder, lowest_byte(encoder, place.state, place.address, lvalue->type),
                        pointer.parts[0], known);
@@ -193,8 +245,13 @@ static Provenance of_loaded(Encoder *encoder, Scope scope, const Expr *lvalue) {
 }
 
 static Provenance of_root(Encoder *encoder, Scope scope, const Expr *root) {
-  if (root->type->kind != TYPE_POINTER || root->kind == EXPR_AT)
+  if (root->type->kind != TYPE_POINTER ||
+      (root->kind == EXPR_AT && encoder->limiting != LIMITS_ALL))
     return (Provenance){0};
+  if (root->kind == EXPR_AT) {
+    scope.state = scope_state(encoder, scope, root->label);
+    return provenance_of(encoder, scope, root->operands[0]);
+  }
   if (root->kind == EXPR_CONDITIONAL)
     return remembered(encoder, encode_in(encoder, scope, root));
   const Variable *variable = root->kind == EXPR_VARIABLE ? root->variable : NULL;
@@ -223,7 +280,11 @@ Provenance provenance_of(Encoder *encoder, Scope scope, const Expr *pointer) {
       derivation.is_object ? (Provenance){0} : of_root(encoder, scope, derivation.root);
   if (derivation.leaves_array)
     provenance.low = provenance.high = NULL;
-  if (derivation.array && !encoder->program->skips[CHECK_SUBOBJECT]) {
+  if (derivation.array && derivation.array->kind == EXPR_SUBTRACT) {
+    provenance.low = pointer_target(encoder, scope, derivation.array, NULL).byte_offset;
+    provenance.high =
+        pointer_target(encoder, scope, derivation.array->operands[0], NULL).byte_offset;
+  } else if (derivation.array && !encoder->program->skips[CHECK_SUBOBJECT]) {
     Place array = encode_place(encoder, scope, derivation.array);
     provenance.low = array.state ? array.address.byte_offset : NULL;
     provenance.high = array.state ? term_add(provenance.low,
@@ -257,32 +318,37 @@ static Relation *relation_of(Encoder *encoder, Value pointer) {
   if (relation)
     return relation;
   relation = ARENA_NEW(encoder->arena, Relation);
-  *relation =
-      (Relation){.is_in_array = truth(encoder, false), .arrays = arena_list(encoder->arena)};
+  *relation = (Relation){.is_in_array = truth(encoder, false),
+                         .is_equated = truth(encoder, false),
+                         .arrays = arena_list(encoder->arena)};
   g_hash_table_insert(encoder->relations, arena_strdup(encoder->arena, key), relation);
   encoder->keeps_provenance = true;
   return relation;
 }
 
 // Where the pointer lies in the array or just past it, it comes from that. Between two arrays it
-// may come from either.
-static void relate_array(Encoder *encoder, Value pointer, Term block, Provenance array) {
+// may come from either, unless an `equation` with a pointer into one holds. That may be NULL.
+static void relate_array(Encoder *encoder, Value pointer, Term block, Provenance array,
+                         Term equation) {
   Address at = value_address(encoder, pointer);
   Term is_in =
       term_and(term_equal(at.block, block), term_and(term_less_equal(array.low, at.byte_offset),
                                                      term_less_equal(at.byte_offset, array.high)));
   Relation *relation = relation_of(encoder, pointer);
-  if (g_ptr_array_find(relation->arrays, is_in, NULL))
+  Term is_equated = equation ? term_and(is_in, equation) : truth(encoder, false);
+  if (g_ptr_array_find(relation->arrays, equation ? is_equated : is_in, NULL))
     return;
-  list_add(relation->arrays, is_in);
+  list_add(relation->arrays, equation ? is_equated : is_in);
   Provenance *own = &relation->provenance;
   Term low = own->low ? own->low : number(encoder, 0);
   Term high = own->low ? own->high : encoder_block_size(encoder, at.block);
-  Term is_first = term_not(relation->is_in_array);
+  Term is_first = term_or(term_not(relation->is_in_array), is_equated);
+  Term counts = term_and(is_in, term_not(relation->is_equated));
   own->low =
-      term_ite(term_and(is_in, term_or(is_first, term_less(array.low, low))), array.low, low);
+      term_ite(term_and(counts, term_or(is_first, term_less(array.low, low))), array.low, low);
   own->high =
-      term_ite(term_and(is_in, term_or(is_first, term_less(high, array.high))), array.high, high);
+      term_ite(term_and(counts, term_or(is_first, term_less(high, array.high))), array.high, high);
+  relation->is_equated = term_or(relation->is_equated, is_equated);
   relation->is_in_array = term_or(relation->is_in_array, is_in);
 }
 
@@ -300,7 +366,7 @@ static void relate_type(Encoder *encoder, Value pointer, Address other, Provenan
 }
 
 static void relate(Encoder *encoder, Scope scope, const Expr *side, const Expr *other,
-                   Value other_value) {
+                   Value other_value, Term equation) {
   PointerDerivation own = pointer_derivation(side);
   if (own.is_object || own.array || own.root->kind == EXPR_NULL ||
       own.root->type->kind != TYPE_POINTER)
@@ -318,7 +384,7 @@ static void relate(Encoder *encoder, Scope scope, const Expr *side, const Expr *
   if (pointer.parts[0] == there.block || pointer.parts[0]->kind == TERM_INTEGER)
     return;
   if (is_of_array)
-    relate_array(encoder, pointer, there.block, source);
+    relate_array(encoder, pointer, there.block, source, equation);
   if (type_binds_accesses(source.first_type))
     relate_type(encoder, pointer, there, source);
 }
@@ -328,13 +394,15 @@ static bool find_bound(const Expr *expr, void *found) {
   return true;
 }
 
-// A quantifier names no one pointer, so any of that type in memory may come from the array.
-static void relate_all(Encoder *encoder, Scope scope, const Expr *side, const Expr *other) {
+// A quantifier names no one pointer, so any of that type in memory may come from the array. One
+// that varies with the quantifier has no block, and is measured from the pointer.
+static void relate_all(Encoder *encoder, Scope scope, const Expr *side, const Expr *other,
+                       bool is_equation) {
   PointerDerivation own = pointer_derivation(side);
   const Expr *array = pointer_derivation(other).array;
   bool varies = false;
   expr_walk(array, find_bound, &varies);
-  if (!array || varies || own.is_object || own.array || own.root->type->kind != TYPE_POINTER ||
+  if (!array || own.is_object || own.array || own.root->type->kind != TYPE_POINTER ||
       encoder->program->skips[CHECK_SUBOBJECT])
     return;
   Place place = encode_place(encoder, scope, array);
@@ -344,16 +412,28 @@ static void relate_all(Encoder *encoder, Scope scope, const Expr *side, const Ex
       place.address.block, place.address.byte_offset,
       term_add(place.address.byte_offset, number_unsigned(encoder, array->type->size)),
       .first_type = own.root->type->element};
+  if (varies && own.root->kind == EXPR_NULL)
+    return;
+  if (varies) {
+    Term back = term_subtract(tie.low, pointer_target(encoder, scope, other, NULL).byte_offset);
+    bool is_fixed = is_equation && side == own.root && back->kind == TERM_INTEGER;
+    tie.block = NULL;
+    tie.low = is_fixed ? back : number(encoder, 0);
+    tie.high = term_add(tie.low, number_unsigned(encoder, is_fixed ? array->type->size : 0));
+  }
   list_add(encoder->quantified_arrays, arena_copy(encoder->arena, &tie, sizeof tie));
   encoder->keeps_provenance = true;
 }
 
-void provenance_relate(Encoder *encoder, Scope scope, const Expr *comparison, const Value *sides) {
+void provenance_relate(Encoder *encoder, Scope scope, const Expr *comparison, const Value *sides,
+                       Term holds) {
   Limiting outer = encoder->limiting;
   for (unsigned i = 0; i < 2 && encoder->binder_depth > 0; i++)
-    relate_all(encoder, scope, comparison->operands[i], comparison->operands[1 - i]);
+    relate_all(encoder, scope, comparison->operands[i], comparison->operands[1 - i],
+               comparison->kind == EXPR_EQUAL);
   for (unsigned i = 0; i < 2 && encoder->binder_depth == 0; i++)
-    relate(encoder, scope, comparison->operands[i], comparison->operands[1 - i], sides[1 - i]);
+    relate(encoder, scope, comparison->operands[i], comparison->operands[1 - i], sides[1 - i],
+           comparison->kind == EXPR_EQUAL ? holds : NULL);
   encoder->limiting = outer;
 }
 
@@ -365,7 +445,7 @@ void result_keep_provenance(Encoder *encoder, Value result, const GPtrArray *arg
     Provenance source =
         argument->type->kind == TYPE_POINTER ? remembered(encoder, *argument) : (Provenance){0};
     if (source.low)
-      relate_array(encoder, result, argument->parts[0], source);
+      relate_array(encoder, result, argument->parts[0], source, NULL);
   }
 }
 
@@ -449,7 +529,8 @@ static void relate_to_starts(Encoder *encoder, const State *before, const State 
     Provenance array = remembered(encoder, start);
     FOR_EACH(const Expr, place, array.low ? places : NULL) {
       if (type_equal(place->type, source->type) && is_there(encoder, before, place))
-        relate_array(encoder, encode_in(encoder, scope_of(after), place), start.parts[0], array);
+        relate_array(encoder, encode_in(encoder, scope_of(after), place), start.parts[0], array,
+                     NULL);
     }
   }
 }
@@ -461,7 +542,7 @@ static bool drop_valid(const Expr *expr, void *places) {
        i-- > 0;)
     if (expr_equal(list->pdata[i], pointer_derivation(expr->operands[0]).root))
       g_ptr_array_remove_index(list, i);
-  return true;
+  return expr->kind != EXPR_CONFINED;
 }
 
 void state_keep_provenance(Encoder *encoder, const State *before, const State *after,

@@ -17,9 +17,11 @@ typedef struct {
 Provenance provenance_of(Encoder *encoder, Scope scope, const Expr *pointer);
 // `value` is that of `pointer`.
 Value value_with_provenance(Encoder *encoder, Scope scope, const Expr *pointer, Value value);
-// The pointer is being put into memory or into an aggregate. Other values are ignored.
-void provenance_keep(Encoder *encoder, Value pointer);
-// `comparison` is of two pointers, whose values are `sides`.
-void provenance_relate(Encoder *encoder, Scope scope, const Expr *comparison, const Value *sides);
+// The pointer is being put into memory at `offset`, or into an aggregate as `member`. Both may be
+// NULL. Other values are ignored.
+void provenance_keep(Encoder *encoder, Value pointer, Term offset, const Field *member);
+// `comparison` is of two pointers, whose values are `sides`, and `holds` is its own.
+void provenance_relate(Encoder *encoder, Scope scope, const Expr *comparison, const Value *sides,
+                       Term holds);
 // `chosen` is `then` where `condition` holds, else `otherwise`.
 void provenance_choose(Encoder *encoder, Value chosen, Term condition, Value then, Value otherwise);

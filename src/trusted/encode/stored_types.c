@@ -84,7 +84,7 @@ static bool may_meet(const Read *read, const Region *region) {
   Term own = read->access.address.block;
   Encoder *encoder = read->encoder;
   if (!region->block)
-    return read->is_converted && block_info(encoder, own) && encoder->bytes &&
+    return read->is_converted && encoder->bytes &&
            region_touches(encoder, region, encoder->bytes) &&
            cells_of(encoder, (Leaf){read->access.type, false}) == encoder->bytes;
   return chooses(encoder, region->block, own) ||

@@ -14,6 +14,8 @@
 // expect: half_overlap_in_callee not-proved
 // expect: no_overlap_in_callee proved
 // expect: copy proved
+// expect: half_overlap_in_union not-proved
+// expect: same_in_union proved
 #include <stdlib.h>
 
 struct all { int a[2], b[2], x, y; char name[4], rest[4]; };
@@ -55,3 +57,7 @@ void copy(struct two *p, struct two *q) { *p = *q; }
 
 void half_overlap_in_callee(void) { int *t = calloc(4, 4); if (t) copy((void *)t, (void *)(t + 1)); }
 void no_overlap_in_callee(void) { int *t = calloc(4, 4); if (t) copy((void *)t, (void *)(t + 2)); }
+
+union shifted { struct two low; struct { int gap; struct two high; } rest; struct { struct two low; } twin; };
+void half_overlap_in_union(void) { union shifted u; struct two *p = &u.low, *q = &u.rest.high; *p = *q; }
+void same_in_union(void) { union shifted u; struct two *p = &u.low, *q = &u.twin.low; *p = *q; }

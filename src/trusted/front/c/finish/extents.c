@@ -4,6 +4,8 @@
 #include "core/derivation.h"
 #include "core/traits.h"
 #include "front/c/link/types.h"
+#include "front/c/lower/checks.h"
+#include "front/c/lower/heap.h"
 #include "front/c/lower/values.h"
 
 const Variable *based_on(const Expr *pointer) {
@@ -42,6 +44,26 @@ const Expr *at_call(Arena *arena, const Expr *expr, const Stmt *call) {
                         (const Expr *const *)call->arguments->pdata);
 }
 
+const Expr *predicate_unfolded(Arena *arena, const Expr *predicate, unsigned depth) {
+  enum { DEEPEST_DEFINITION = 4 };
+  if (predicate->kind == EXPR_LET) {
+    g_autoptr(GHashTable) values = g_hash_table_new(NULL, NULL);
+    g_hash_table_insert(values, predicate->binders->pdata[0], (void *)predicate->operands[0]);
+    return expr_substitute(arena, predicate->operands[1], values);
+  }
+  const LogicFunction *applied = predicate->kind == EXPR_APPLY ? predicate->logic_function : NULL;
+  return applied && applied->body && list_length(applied->labels) <= 1 && depth < DEEPEST_DEFINITION
+             ? with_arguments(arena, applied->body, applied->parameters, predicate->count,
+                              predicate->operands)
+             : NULL;
+}
+
+const Expr *claim_where(Lowering *lowering, const Expr *guard, const Expr *claim) {
+  return c_is_constant(guard, true) || c_is_constant(claim, true)
+             ? claim
+             : expr_test(lowering->arena, EXPR_IMPLIES, guard, claim);
+}
+
 // Each gets binders of its own, so that two of them can stand under one quantifier.
 static void bind_extent(Arena *arena, Extent *extent, const GPtrArray *binders) {
   g_autoptr(GHashTable) renamed = g_hash_table_new(NULL, NULL);
@@ -57,8 +79,7 @@ static void bind_extent(Arena *arena, Extent *extent, const GPtrArray *binders) 
 
 static void find_extents(Lowering *lowering, const Expr *predicate, const Expr *guard,
                          const Variable *parameter, GArray *extents, unsigned depth) {
-  enum { DEEPEST_DEFINITION = 4 };
-  const LogicFunction *applied = predicate->kind == EXPR_APPLY ? predicate->logic_function : NULL;
+  const Expr *body = predicate_unfolded(lowering->arena, predicate, depth);
   if (predicate->kind == EXPR_VALID || predicate->kind == EXPR_VALID_READ) {
     if (!parameter || based_on(predicate->operands[0]) == parameter)
       g_array_append_val(
@@ -77,12 +98,8 @@ static void find_extents(Lowering *lowering, const Expr *predicate, const Expr *
                    predicate->kind == EXPR_OR ? c_both(lowering, guard, predicate->operands[i])
                                               : guard,
                    parameter, extents, depth);
-  } else if (applied && applied->body && list_length(applied->labels) <= 1 &&
-             depth < DEEPEST_DEFINITION) {
-    find_extents(lowering,
-                 with_arguments(lowering->arena, applied->body, applied->parameters,
-                                predicate->count, predicate->operands),
-                 guard, parameter, extents, depth + 1);
+  } else if (body) {
+    find_extents(lowering, body, guard, parameter, extents, depth + 1);
   }
 }
 
@@ -151,6 +168,14 @@ const Expr *stated_result(Arena *arena, const Stmt *call) {
 }
 
 // --- Places ---
+
+bool is_among(const GPtrArray *places, const Expr *place) {
+  FOR_EACH(const Expr, other, places) {
+    if (expr_equal(other, place))
+      return true;
+  }
+  return false;
+}
 
 const Variable *place_holder(const Expr *place) {
   while (place->kind == EXPR_FIELD || place->kind == EXPR_DEREF || place->kind == EXPR_ADDRESS ||
@@ -242,4 +267,19 @@ const Expr *pointer_range(Arena *arena, const Expr *pointer, const Expr *first, 
   return expr_binary(
       arena, EXPR_ADD, type_container(arena, TYPE_SET, pointer->type), pointer,
       expr_binary(arena, EXPR_RANGE, type_container(arena, TYPE_SET, type_integer()), first, last));
+}
+
+const Expr *reaches_whole_block(Lowering *lowering, const Expr *pointer) {
+  Arena *arena = lowering->arena;
+  const Expr *start = byte_by_way_of(
+      lowering, pointer,
+      expr_unary(arena, EXPR_BASE_ADDRESS, c_pointer_to(lowering->loader, type_byte()), pointer),
+      0);
+  return stays_in_array(
+      lowering,
+      pointer_span(lowering, start, expr_unary(arena, EXPR_BLOCK_LENGTH, type_integer(), pointer)));
+}
+
+const Expr *reaches_place(Lowering *lowering, const Expr *pointer, const Expr *place) {
+  return stays_in_array(lowering, empty_at(lowering, byte_by_way_of(lowering, pointer, place, 0)));
 }

@@ -18,11 +18,17 @@ void extents_add_quantified(Lowering *lowering, const Function *function, const 
                             GArray *extents);
 // `expr`, from the callee's precondition, in terms of the call's arguments.
 const Expr *at_call(Arena *arena, const Expr *expr, const Stmt *call);
+// The body of a \let or of a definition, with its arguments. NULL for any other predicate, and if
+// `depth` definitions that have been unfolded around it are too many.
+const Expr *predicate_unfolded(Arena *arena, const Expr *predicate, unsigned depth);
+// guard ==> claim, or only the claim if either is plainly true.
+const Expr *claim_where(Lowering *lowering, const Expr *guard, const Expr *claim);
 // A pointer that the callee ensures its result may be, as it is before the call. NULL if none.
 const Expr *stated_result(Arena *arena, const Stmt *call);
 // The variable whose value the pointer is computed from, or NULL.
 const Variable *based_on(const Expr *pointer);
 
+bool is_among(const GPtrArray *places, const Expr *place);
 // The variable whose member it is, perhaps through that variable as a pointer. NULL if there is
 // none, or an index that varies comes between.
 const Variable *place_holder(const Expr *place);
@@ -50,3 +56,7 @@ const Expr *byte_by_way_of(Lowering *lowering, const Expr *pointer, const Expr *
 const Expr *stays_in_array(Lowering *lowering, const Expr *pointers);
 // The set pointer + (first .. last).
 const Expr *pointer_range(Arena *arena, const Expr *pointer, const Expr *first, const Expr *last);
+// That no inner array limits the pointer.
+const Expr *reaches_whole_block(Lowering *lowering, const Expr *pointer);
+// That `place` lies in the array that `pointer` comes from, or just past it.
+const Expr *reaches_place(Lowering *lowering, const Expr *pointer, const Expr *place);

@@ -6,6 +6,7 @@
 #include "core/derivation.h"
 #include "core/print.h"
 #include "front/c/finish/extents.h"
+#include "front/c/finish/ties.h"
 #include "front/c/link/types.h"
 #include "front/c/lower/checks.h"
 #include "front/c/lower/heap.h"
@@ -164,6 +165,12 @@ static bool survey_part(const Expr *expr, void *data) {
   return true;
 }
 
+static bool find_any_doubt(const Expr *expr, void *data) {
+  Survey *survey = data;
+  survey->doubts |= doubts_of(survey->program, expr) | doubts_behind(survey->program, expr);
+  return true;
+}
+
 static Survey survey_of(const Program *program, const Expr *predicate) {
   g_autoptr(GHashTable) seen = g_hash_table_new(NULL, NULL);
   Survey survey = {program, seen, false, 0};
@@ -172,10 +179,7 @@ static Survey survey_of(const Program *program, const Expr *predicate) {
   return survey;
 }
 
-// Of the pointers in memory that `expr`, from the callee's precondition, may read. With `with_own`,
-// of the arguments that it names too.
-static unsigned doubts_at_call(const Program *program, const Expr *expr, const Stmt *call,
-                               bool with_own) {
+unsigned doubts_at_call(const Program *program, const Expr *expr, const Stmt *call, bool with_own) {
   const GPtrArray *parameters = call->callee->parameters;
   unsigned doubts = survey_of(program, expr).doubts;
   for (unsigned i = 0; i < MIN(parameters->len, call->arguments->len); i++) {
@@ -193,8 +197,15 @@ static void check_arrays(Lowering *lowering, const Stmt *call) {
   const Function *callee = call->callee;
   FOR_EACH(const Clause, clause, callee->contract ? callee->contract->requires : NULL) {
     if (clause->role == CLAUSE_ADMIT ||
-        !(doubts_at_call(program, clause->predicate, call, true) & DOUBT_INNER_ARRAY) ||
-        !survey_of(program, clause->predicate).asks_validity)
+        !(doubts_at_call(program, clause->predicate, call, true) & DOUBT_INNER_ARRAY))
+      continue;
+    const Expr *ties =
+        callee->is_library ? NULL : ties_of_precondition(lowering, callee, clause->predicate);
+    if (ties)
+      emit_cautious(lowering, CHECK_SUBOBJECT, at_call(lowering->arena, ties, call), call->range,
+                    arena_printf(lowering->arena, "for %s, these pointers come from one array: %s",
+                                 callee->name, clause_text(lowering->arena, clause)));
+    if (!survey_of(program, clause->predicate).asks_validity)
       continue;
     emit_optional(lowering, CHECK_SUBOBJECT,
                   c_make(lowering, EXPR_CONFINED, type_boolean(), call->range,
@@ -228,19 +239,51 @@ static void check_whole_block(Lowering *lowering, const Stmt *call, unsigned pos
       question.is_found ? extents_of(lowering, callee, question.parameter) : NULL;
   if (!extents || extents->len > 0)
     return;
-  const Expr *argument = call->arguments->pdata[position];
-  const Expr *bytes = cast_pointer(lowering, argument, c_pointer_to(lowering->loader, type_byte()));
-  const Expr *start = expr_binary(arena, EXPR_SUBTRACT, bytes->type, bytes,
-                                  expr_unary(arena, EXPR_OFFSET, type_integer(), argument));
-  const Expr *all =
-      pointer_span(lowering, start, expr_unary(arena, EXPR_BLOCK_LENGTH, type_integer(), argument));
   emit_cautious(
-      lowering, CHECK_SUBOBJECT,
-      expr_unary(arena, EXPR_CONFINED, type_boolean(),
-                 expr_unary(arena, EXPR_VALID_READ, type_boolean(), all)),
+      lowering, CHECK_SUBOBJECT, reaches_whole_block(lowering, call->arguments->pdata[position]),
       call->range,
       arena_printf(arena, "%s stays in the array of argument %u, which it knows only by its offset",
                    callee->name, position + 1));
+}
+
+static bool find_offset(const Expr *expr, void *pointers) {
+  if (expr->kind == EXPR_OFFSET && !is_among(pointers, expr->operands[0]))
+    list_add(pointers, expr->operands[0]);
+  return !expr_has_binders(expr);
+}
+
+static bool find_conversion(const Expr *expr, void *strictest) {
+  const Type **type = strictest;
+  const Expr *from =
+      expr->kind == EXPR_CAST && expr->type->kind == TYPE_POINTER ? expr->operands[0] : NULL;
+  if (from && from->type->kind == TYPE_POINTER && !pointer_derivation(from).is_object &&
+      expr->type->element->align >
+          MAX(from->type->element->align, *type ? (*type)->element->align : 1))
+    *type = expr->type;
+  return true;
+}
+
+// A callee that is told an offset may convert the pointer, and takes its block to be aligned.
+static void check_offset_alignments(Lowering *lowering, const Stmt *call) {
+  Arena *arena = lowering->arena;
+  const Function *callee = call->callee;
+  g_autoptr(GPtrArray) pointers = g_ptr_array_new();
+  FOR_EACH(const Clause, clause, callee->contract ? callee->contract->requires : NULL)
+    expr_walk(clause->predicate, find_offset, pointers);
+  const Type *type = NULL;
+  const GPtrArray *reachable = pointers->len ? function_reachable(arena, callee) : NULL;
+  FOR_EACH(const Function, reached, reachable)
+    stmt_walk_exprs(reached->is_library ? NULL : reached->body, find_conversion, (void *)&type);
+  FOR_EACH(const Expr, pointer, type ? pointers : NULL) {
+    const Expr *given = at_call(arena, pointer, call);
+    emit_cautious(lowering, CHECK_NONE,
+                  expr_test(arena, EXPR_LESS_EQUAL, expr_small(arena, (long)type->element->align),
+                            rule_of(lowering, EXPR_ALIGNMENT, given, DOUBT_CONVERTED, call->range)),
+                  call->range,
+                  arena_printf(arena, "%s may convert %s to %s, so its object is aligned for that",
+                               callee->name, expr_print(arena, pointer),
+                               type_declare(arena, type, "")));
+  }
 }
 
 static void check_type(Lowering *lowering, const Stmt *call, const char *source, const Expr *guard,
@@ -271,6 +314,8 @@ static void check_type(Lowering *lowering, const Stmt *call, const char *source,
 typedef struct {
   Lowering *lowering;
   const Stmt *call; // if it is a precondition, of which only those that no extent has count
+  unsigned depth;   // of the definitions that have been unfolded
+  unsigned doubts;  // on their arguments
 } Typing;
 
 static const Expr *type_of_pointers(const Typing *typing, const Expr *test, bool is_quantified) {
@@ -278,7 +323,7 @@ static const Expr *type_of_pointers(const Typing *typing, const Expr *test, bool
   const Program *program = lowering->loader->program;
   const Expr *pointers = test->operands[0], *yes = expr_boolean(lowering->arena, true);
   unsigned doubts = typing->call ? doubts_at_call(program, pointers, typing->call, false)
-                                 : doubts_of(program, pointers);
+                                 : doubts_of(program, pointers) | typing->doubts;
   if (pointers->kind == EXPR_ADD && pointers->type->kind == TYPE_SET)
     pointers = pointers->operands[0];
   Indexes chosen = {arena_list(lowering->arena), yes};
@@ -295,11 +340,6 @@ static const Expr *type_of_pointers(const Typing *typing, const Expr *test, bool
              : fits;
 }
 
-static const Expr *guarded(Lowering *lowering, const Expr *guard, const Expr *claim) {
-  return c_is_constant(claim, true) ? claim
-                                    : expr_test(lowering->arena, EXPR_IMPLIES, guard, claim);
-}
-
 // That the objects suit those types, where they are in doubt.
 static const Expr *types_in(const Typing *typing, const Expr *predicate, bool is_quantified) {
   Lowering *lowering = typing->lowering;
@@ -309,8 +349,8 @@ static const Expr *types_in(const Typing *typing, const Expr *predicate, bool is
   case EXPR_VALID_READ:
   case EXPR_INITIALIZED: return type_of_pointers(typing, predicate, is_quantified);
   case EXPR_IMPLIES:
-    return guarded(lowering, predicate->operands[0],
-                   types_in(typing, predicate->operands[1], is_quantified));
+    return claim_where(lowering, predicate->operands[0],
+                       types_in(typing, predicate->operands[1], is_quantified));
   case EXPR_FORALL:
     all = types_in(typing, predicate->operands[0], true);
     return c_is_constant(all, true)
@@ -321,9 +361,18 @@ static const Expr *types_in(const Typing *typing, const Expr *predicate, bool is
     for (unsigned i = 0; i < predicate->count; i++) {
       const Expr *part = predicate->operands[i], *types = types_in(typing, part, is_quantified);
       all = c_both(lowering, all,
-                   predicate->kind == EXPR_OR ? guarded(lowering, part, types) : types);
+                   predicate->kind == EXPR_OR ? claim_where(lowering, part, types) : types);
     }
     return all;
+  case EXPR_APPLY:
+  case EXPR_LET: {
+    const Expr *body = predicate_unfolded(lowering->arena, predicate, typing->depth);
+    Survey survey = {.program = lowering->loader->program, .doubts = typing->doubts};
+    expr_walk(predicate, find_any_doubt, &survey);
+    return body ? types_in(&(Typing){lowering, typing->call, typing->depth + 1, survey.doubts},
+                           body, is_quantified)
+                : all;
+  }
   default: return all;
   }
 }
@@ -335,7 +384,7 @@ static void check_quantified_types(Placing *placing, const Stmt *call) {
            callee->contract && origins_types_memory(placing->origins, callee)
                ? callee->contract->requires
                : NULL) {
-    const Expr *types = types_in(&(Typing){lowering, call}, clause->predicate, false);
+    const Expr *types = types_in(&(Typing){lowering, .call = call}, clause->predicate, false);
     if (!c_is_constant(types, true))
       emit_cautious(lowering, CHECK_ALIASING, at_call(lowering->arena, types, call), call->range,
                     arena_printf(lowering->arena, "%s may access these objects at their types: %s",
@@ -382,8 +431,7 @@ static void check_stated_types(Placing *placing, const Stmt *call) {
   }
 }
 
-// Whether an object of the one type may have a part that the other may access, or the reverse.
-static bool types_may_meet(const Type *a, const Type *b) {
+bool types_may_meet(const Type *a, const Type *b) {
   if (!type_binds_accesses(a) || !type_binds_accesses(b) || a == b || type_is_blind(a) ||
       type_is_blind(b) || type_holds_storage(a) || type_holds_storage(b) ||
       (type_is_aggregate(a) && type_contains(a, b)) ||
@@ -485,6 +533,7 @@ void objects_check_call(Placing *placing, const Stmt *call) {
       check_kept_type(lowering, call, i, doubts);
   }
   if (!callee->is_library) {
+    check_offset_alignments(lowering, call);
     check_stated_types(placing, call);
     check_quantified_types(placing, call);
     check_rival_types(placing, call);
@@ -528,7 +577,7 @@ void objects_type_results(Placing *placing, GPtrArray *claims) {
     if (claim->role == CLAUSE_ADMIT || claim->role == CLAUSE_CHECK ||
         !expr_mentions(claim->predicate, result))
       continue;
-    const Expr *types = types_in(&(Typing){lowering, NULL}, claim->predicate, false);
+    const Expr *types = types_in(&(Typing){.lowering = lowering}, claim->predicate, false);
     if (!c_is_constant(types, true))
       add_claim(lowering, claims, claim, CHECK_ALIASING, types,
                 "these objects have the types that this gives them")
@@ -536,16 +585,29 @@ void objects_type_results(Placing *placing, GPtrArray *claims) {
   }
 }
 
-void objects_confine_claims(Placing *placing, GPtrArray *claims) {
+static void tie_claim(Lowering *lowering, GPtrArray *claims, const Clause *claim,
+                      const Loop *loop) {
+  Survey survey = {.program = lowering->loader->program};
+  expr_walk(claim->predicate, find_any_doubt, &survey);
+  const Expr *ties =
+      survey.doubts & DOUBT_INNER_ARRAY ? ties_of_claim(lowering, claim->predicate, loop) : NULL;
+  if (ties && !c_is_constant(ties, true))
+    add_claim(lowering, claims, claim, CHECK_SUBOBJECT, ties, "these pointers come from one array")
+        ->is_cautious = true;
+}
+
+void objects_confine_claims(Placing *placing, GPtrArray *claims, const Loop *loop) {
   Lowering *lowering = &placing->lowering;
   const Program *program = lowering->loader->program;
   for (unsigned i = 0, count = list_length(claims); i < count; i++) {
     const Clause *claim = claims->pdata[i];
+    if (claim->role == CLAUSE_ADMIT || claim->role == CLAUSE_CHECK ||
+        program->skips[CHECK_SUBOBJECT])
+      continue;
+    tie_claim(lowering, claims, claim, loop);
     Survey survey = {.program = program};
     expr_walk(claim->predicate, find_hidden_array, &survey);
-    if (claim->role == CLAUSE_ADMIT || claim->role == CLAUSE_CHECK ||
-        program->skips[CHECK_SUBOBJECT] || !(survey.doubts & DOUBT_INNER_ARRAY) ||
-        !survey_of(program, claim->predicate).asks_validity)
+    if (!(survey.doubts & DOUBT_INNER_ARRAY) || !survey_of(program, claim->predicate).asks_validity)
       continue;
     add_claim(lowering, claims, claim, CHECK_SUBOBJECT,
               c_make(lowering, EXPR_CONFINED, type_boolean(), claim->range, claim->predicate, NULL),

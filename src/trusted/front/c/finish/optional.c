@@ -5,6 +5,7 @@
 #include "front/c/finish/examined.h"
 #include "front/c/finish/objects.h"
 #include "front/c/finish/pairs.h"
+#include "front/c/finish/recursions.h"
 #include "front/c/finish/restrict.h"
 #include "front/c/link/types.h"
 #include "front/c/lower/checks.h"
@@ -123,12 +124,13 @@ static void place_around(Placing *placing, Restriction *restriction, const Stmt 
     examined_check_call(placing, stmt);
     objects_check_call(placing, stmt);
     pairs_check_call(placing, stmt);
+    recursions_check_call(placing, stmt);
     bools_check_call(placing, stmt);
   }
   bools_check_copies(placing, stmt);
   if (stmt->kind == STMT_LOOP) {
     LoopContract *contract = &stmt->loop->contract;
-    objects_confine_claims(placing, contract->invariants);
+    objects_confine_claims(placing, contract->invariants, stmt->loop);
     bools_claim(placing, contract->assigns, GOAL_INVARIANT_INIT, &contract->invariants);
   }
   restrict_before(restriction, stmt);
@@ -190,7 +192,7 @@ void place_optional_checks(Loader *loader) {
     placing.lowering.block = (Stmt *)function->body;
     restrict_enter(restriction);
     objects_type_results(&placing, function->contract ? function->contract->ensures : NULL);
-    objects_confine_claims(&placing, function->contract ? function->contract->ensures : NULL);
+    objects_confine_claims(&placing, function->contract ? function->contract->ensures : NULL, NULL);
     if (function->contract)
       bools_claim(&placing, function->contract->assigns, GOAL_ENSURES,
                   &function->contract->ensures);

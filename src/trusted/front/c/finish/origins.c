@@ -4,6 +4,8 @@
 #include "front/c/finish/extents.h"
 
 enum { BODY_DEPTH = 2, ENDS_OBJECTS = 1, SEES_DEATH = 2, TYPES_MEMORY = 4 };
+// Deeds too, where the pointers come from memory.
+enum { PAIR_USES = USE_SUBTRACT | USE_COPY };
 
 typedef struct {
   Origin origin;
@@ -108,6 +110,8 @@ static Origin own_origin(Origins *origins, const Expr *pointer) {
   if (derivation.is_object) {
     if (variable && variable->kind != VARIABLE_GLOBAL)
       list_add(origin.variables = arena_list(origins->arena), variable);
+    else if (variable)
+      origin.flags = FROM_GLOBAL;
   } else if (variable && is_followed(variable)) {
     origin = holder_of(origins, variable)->origin;
   } else if (root->kind == EXPR_CONDITIONAL) {
@@ -158,6 +162,10 @@ bool origins_types_memory(const Origins *origins, const Function *function) {
   return deeds_of(origins, function) & TYPES_MEMORY;
 }
 
+unsigned origins_loaded_pairs(const Origins *origins, const Function *function) {
+  return deeds_of(origins, function) & PAIR_USES;
+}
+
 static void add_deeds(Origins *origins, const Function *function, unsigned more) {
   unsigned deeds = deeds_of(origins, function);
   add_flags(origins, &deeds, more);
@@ -172,6 +180,8 @@ static void use(Origins *origins, const Expr *value, unsigned uses) {
   Origin origin = origin_of(origins, value);
   if ((uses & (USE_OWN_TYPE | USE_OTHER_TYPE)) && (origin.flags & FROM_ELSEWHERE))
     add_deeds(origins, origins->function, TYPES_MEMORY);
+  if ((uses & PAIR_USES) && (origin.flags & FROM_ELSEWHERE))
+    add_deeds(origins, origins->function, uses & PAIR_USES);
   if ((uses & USE_OWN_TYPE) && (own_origin(origins, value).flags & FROM_CONVERSION))
     uses = (uses & ~USE_OWN_TYPE) | USE_OTHER_TYPE;
   FOR_EACH(const Variable, variable, origin.variables) {
@@ -210,8 +220,9 @@ static void follow_call(Origins *origins, const Stmt *call) {
   Origin returned = callee->body && callee->result ? holder_of(origins, callee->result)->origin
                                                    : (Origin){FROM_ELSEWHERE, NULL};
   // A pointer that its callee lets outlive a local is that callee's fault.
-  Origin result = {
-      returned.flags & (is_inlined ? ~FROM_ENDED_SCOPE : FROM_ELSEWHERE | FROM_RESTRICT), NULL};
+  Origin result = {returned.flags & (is_inlined ? ~FROM_ENDED_SCOPE
+                                                : FROM_ELSEWHERE | FROM_RESTRICT | FROM_GLOBAL),
+                   NULL};
   for (unsigned i = 0; i < MIN(call->arguments->len, callee->parameters->len); i++) {
     const Expr *argument = call->arguments->pdata[i];
     const Variable *parameter = callee->parameters->pdata[i];
@@ -229,8 +240,9 @@ static void follow_call(Origins *origins, const Stmt *call) {
   if ((deeds_of(origins, callee) & ENDS_OBJECTS) ||
       (callee->contract && frames_name_any(callee->contract->deallocations)))
     add_deeds(origins, caller, ENDS_OBJECTS | SEES_DEATH);
-  add_deeds(origins, caller, deeds_of(origins, callee) & TYPES_MEMORY);
-  if (is_inlined)
+  add_deeds(origins, caller, deeds_of(origins, callee) & (TYPES_MEMORY | PAIR_USES));
+  // A search or the shape analysis runs the body of any callee that has no contract.
+  if (!callee->contract)
     add_deeds(origins, callee, deeds_of(origins, caller) & SEES_DEATH);
   const Expr *stated = stated_result(origins->arena, call);
   if (stated)

@@ -11,6 +11,7 @@ typedef enum {
   FROM_CONVERSION = 1 << 1,  // a pointer to another type
   FROM_ENDED_SCOPE = 1 << 2, // a local that the variable which holds the pointer outlives
   FROM_RESTRICT = 1 << 3,    // a restrict member or global, or a call that got a restrict pointer
+  FROM_GLOBAL = 1 << 4,      // the address of a global
 } OriginFlag;
 
 typedef struct {
@@ -45,6 +46,8 @@ unsigned origins_argument_uses(Origins *origins, const Function *callee, unsigne
 unsigned origins_depth(Origins *origins, const Variable *variable);
 // Whether the rule on types holds for an access through a pointer in memory, here or in a callee.
 bool origins_types_memory(const Origins *origins, const Function *function);
+// USE_SUBTRACT and USE_COPY, if it or a callee does that with a pointer in memory.
+unsigned origins_loaded_pairs(const Origins *origins, const Function *function);
 // Whether an object that a pointer in memory, or an argument, leads to may die during its proof.
 bool origins_may_see_death(const Origins *origins, const Function *function);
 

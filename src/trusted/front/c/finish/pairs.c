@@ -1,8 +1,12 @@
 #include "front/c/finish/pairs.h"
 
+#include "analysis/accesses.h"
 #include "analysis/doubts.h"
 #include "core/derivation.h"
+#include "core/traits.h"
 #include "front/c/finish/extents.h"
+#include "front/c/finish/objects.h"
+#include "front/c/finish/unnamed.h"
 #include "front/c/lower/checks.h"
 #include "front/c/lower/values.h"
 
@@ -10,12 +14,17 @@
 typedef struct {
   Lowering *lowering;
   const Expr *guard, *left, *right;
+  unsigned left_doubts, right_doubts;
   const Function *callee;
   Range range;
 } Pair;
 
-static unsigned doubts_on(const Pair *pair, const Expr *pointer) {
-  return doubts_of(pair->lowering->loader->program, pointer);
+static Pair pair_of(Lowering *lowering, const Expr *guard, const Expr *left, const Expr *right,
+                    const Stmt *stmt) {
+  const Program *program = lowering->loader->program;
+  return (Pair){
+      lowering,     guard,      left, right, doubts_of(program, left), doubts_of(program, right),
+      stmt->callee, stmt->range};
 }
 
 static void require(const Pair *pair, Check check, bool is_cautious, const Expr *claim,
@@ -34,11 +43,6 @@ static const Expr *has_byte(Lowering *lowering, const Expr *pointer, const Expr 
   return stays_in_array(lowering, byte_by_way_of(lowering, pointer, place, shift));
 }
 
-// Whether `place` lies in that array, or just past it.
-static const Expr *reaches(Lowering *lowering, const Expr *pointer, const Expr *place) {
-  return stays_in_array(lowering, empty_at(lowering, byte_by_way_of(lowering, pointer, place, 0)));
-}
-
 // Whether that array has all the elements that lie between the two.
 static const Expr *spans(Lowering *lowering, const Expr *pointer, const Expr *place) {
   Arena *arena = lowering->arena;
@@ -55,8 +59,8 @@ static const Expr *spans(Lowering *lowering, const Expr *pointer, const Expr *pl
 
 // Characters may count from the start of what holds the array, but not from its neighbour.
 static const Expr *is_nested(Lowering *lowering, const Expr *outer, const Expr *inner) {
-  return c_both(lowering, reaches(lowering, outer, inner),
-                c_either(lowering, reaches(lowering, inner, outer),
+  return c_both(lowering, reaches_place(lowering, outer, inner),
+                c_either(lowering, reaches_place(lowering, inner, outer),
                          c_either(lowering, has_byte(lowering, outer, inner, 0),
                                   has_byte(lowering, inner, inner, -1))));
 }
@@ -65,7 +69,7 @@ static void check_difference(const Pair *pair) {
   Lowering *lowering = pair->lowering;
   const Expr *left = pair->left, *right = pair->right;
   const Type *type = left->type->element;
-  unsigned doubts = doubts_on(pair, left) | doubts_on(pair, right);
+  unsigned doubts = pair->left_doubts | pair->right_doubts;
   if (doubts & DOUBT_INNER_ARRAY)
     require(pair, CHECK_SUBOBJECT, false,
             type_binds_accesses(type) && type_equal(left->type, right->type)
@@ -87,7 +91,7 @@ static void check_difference(const Pair *pair) {
 static void check_copy(const Pair *pair) {
   Lowering *lowering = pair->lowering;
   const Expr *left = pair->left, *right = pair->right;
-  if (doubts_on(pair, left) & doubts_on(pair, right) & DOUBT_TYPE)
+  if (pair->left_doubts & pair->right_doubts & (DOUBT_TYPE | DOUBT_IN_UNION))
     require(pair, CHECK_NONE, true,
             c_either(lowering, expr_test(lowering->arena, EXPR_SEPARATED, left, right),
                      c_compare(lowering, EXPR_EQUAL, byte_distance(lowering, left, right),
@@ -108,12 +112,8 @@ static bool is_vouched_for(Placing *placing, const Expr *pointer) {
 void pairs_place(Placing *placing, const Stmt *check) {
   Lowering *lowering = &placing->lowering;
   const Expr *test = check_conclusion(check);
-  Pair pair = {lowering,
-               check_guard(lowering, check->clause->predicate),
-               test->operands[0],
-               test->operands[1],
-               NULL,
-               check->range};
+  Pair pair = pair_of(lowering, check_guard(lowering, check->clause->predicate), test->operands[0],
+                      test->operands[1], check);
   if (checked_pair(check) == USE_SUBTRACT) {
     list_add(lowering->out, check);
     check_difference(&pair);
@@ -122,27 +122,87 @@ void pairs_place(Placing *placing, const Stmt *check) {
   }
 }
 
+// A pointer that the callee receives, as an argument or in memory.
+typedef struct {
+  const Expr *pointer, *guard; // in terms of the arguments
+  unsigned uses, doubts;
+} Received;
+
+typedef struct {
+  Placing *placing;
+  const Stmt *call;
+  GArray *all;       // Received
+  GPtrArray *places; // Expr: those in memory, in the callee's terms
+  unsigned depth;    // of the definitions that are being read
+} Reception;
+
+static void receive_loaded(Reception *reception, const Expr *place) {
+  Lowering *lowering = &reception->placing->lowering;
+  const Stmt *call = reception->call;
+  const Variable *variable = place_variable(place);
+  if (place->type->kind != TYPE_POINTER || !expr_is(place, TRAIT_LVALUE) ||
+      (variable && variable->kind != VARIABLE_GLOBAL && !variable->in_memory) ||
+      unnamed_binders(lowering->arena, place) || is_among(reception->places, place))
+    return;
+  list_add(reception->places, place);
+  const Expr *pointer = place_at_call(lowering->arena, place, call);
+  Received received = {pointer, place_can_be_read(lowering, pointer),
+                       origins_loaded_pairs(reception->placing->origins, call->callee),
+                       doubts_at_call(lowering->loader->program, place, call, false)};
+  g_array_append_val(reception->all, received);
+}
+
+static bool find_loaded(const Expr *expr, void *data) {
+  Reception *reception = data;
+  const Expr *body = predicate_unfolded(reception->placing->lowering.arena, expr, reception->depth);
+  reception->depth++;
+  expr_walk(body, find_loaded, reception);
+  reception->depth--;
+  receive_loaded(reception, expr);
+  return true;
+}
+
+static void check_received(Reception *reception, const Received *a, const Received *b) {
+  Placing *placing = reception->placing;
+  Lowering *lowering = &placing->lowering;
+  unsigned uses = a->uses & b->uses & (USE_SUBTRACT | USE_COPY);
+  if (!uses || !(a->doubts | b->doubts))
+    return;
+  const Expr *guard = c_both(lowering, c_both(lowering, a->guard, b->guard),
+                             expr_test(lowering->arena, EXPR_SAME_BLOCK, a->pointer, b->pointer));
+  Pair pair = pair_of(lowering, guard, a->pointer, b->pointer, reception->call);
+  pair.left_doubts = a->doubts;
+  pair.right_doubts = b->doubts;
+  bool are_alike = type_equal(a->pointer->type, b->pointer->type);
+  if (uses & USE_SUBTRACT)
+    check_difference(&pair);
+  if ((uses & USE_COPY) && are_alike && type_is_aggregate(a->pointer->type->element) &&
+      !(is_vouched_for(placing, a->pointer) && is_vouched_for(placing, b->pointer)))
+    check_copy(&pair);
+}
+
 void pairs_check_call(Placing *placing, const Stmt *call) {
   Lowering *lowering = &placing->lowering;
   const Function *callee = call->callee;
-  unsigned count = callee->is_library ? 0 : MIN(callee->parameters->len, call->arguments->len);
-  for (unsigned i = 0; i < count * count; i++) {
-    const Expr *left = call->arguments->pdata[i / count],
-               *right = call->arguments->pdata[i % count];
-    if (i / count >= i % count || left->type->kind != TYPE_POINTER ||
-        right->type->kind != TYPE_POINTER)
-      continue;
-    unsigned uses = origins_argument_uses(placing->origins, callee, i / count) &
-                    origins_argument_uses(placing->origins, callee, i % count);
-    if (!(uses & (USE_SUBTRACT | USE_COPY)))
-      continue;
-    Pair pair = {lowering, expr_test(lowering->arena, EXPR_SAME_BLOCK, left, right),
-                 left,     right,
-                 callee,   call->range};
-    if (uses & USE_SUBTRACT)
-      check_difference(&pair);
-    if ((uses & USE_COPY) && type_equal(left->type, right->type) &&
-        !(is_vouched_for(placing, left) && is_vouched_for(placing, right)))
-      check_copy(&pair);
+  if (callee->is_library)
+    return;
+  g_autoptr(GArray) all = g_array_new(false, false, sizeof(Received));
+  g_autoptr(GPtrArray) places = g_ptr_array_new();
+  Reception reception = {placing, call, all, places, 0};
+  for (unsigned i = 0; i < MIN(callee->parameters->len, call->arguments->len); i++) {
+    const Expr *argument = call->arguments->pdata[i];
+    if (argument->type->kind == TYPE_POINTER)
+      g_array_append_val(all, ((Received){argument, expr_boolean(lowering->arena, true),
+                                          origins_argument_uses(placing->origins, callee, i),
+                                          doubts_of(lowering->loader->program, argument)}));
   }
+  FOR_EACH(const Clause, clause,
+           callee->contract && origins_loaded_pairs(placing->origins, callee)
+               ? callee->contract->requires
+               : NULL)
+    expr_walk(clause->predicate, find_loaded, &reception);
+  for (unsigned i = 0; i < all->len; i++)
+    for (unsigned k = 0; k < i; k++)
+      check_received(&reception, &g_array_index(all, Received, k),
+                     &g_array_index(all, Received, i));
 }

@@ -12,10 +12,14 @@
 #include "front/c/finish/restrict.h"
 
 #include "analysis/accesses.h"
+#include "analysis/doubts.h"
 #include "analysis/interface.h"
 #include "core/derivation.h"
 #include "core/print.h"
+#include "core/traits.h"
 #include "front/c/finish/extents.h"
+#include "front/c/finish/objects.h"
+#include "front/c/finish/unnamed.h"
 #include "front/c/link/types.h"
 #include "front/c/lower/checks.h"
 #include "front/c/lower/emit.h"
@@ -56,11 +60,6 @@ static bool may_conflict(unsigned uses, unsigned other) {
   return (uses & any) && (other & any) && ((uses | other) & USE_WRITE);
 }
 
-static const Expr *implies(Lowering *lowering, const Expr *guard, const Expr *claim) {
-  return c_is_constant(guard, true) ? claim
-                                    : expr_test(lowering->arena, EXPR_IMPLIES, guard, claim);
-}
-
 static const Expr *in_other_blocks(Lowering *lowering, const Expr *a, const Expr *b) {
   return expr_not(lowering->arena, expr_test(lowering->arena, EXPR_SAME_BLOCK, a, b));
 }
@@ -85,8 +84,8 @@ static const Expr *pair_is_apart(Lowering *lowering, const Extent *a, const Exte
   Arena *arena = lowering->arena;
   if (!a->is_written && !b->is_written)
     return expr_boolean(arena, true);
-  const Expr *apart = implies(lowering, c_both(lowering, a->guard, b->guard),
-                              expr_test(arena, EXPR_SEPARATED, a->pointers, b->pointers));
+  const Expr *apart = claim_where(lowering, c_both(lowering, a->guard, b->guard),
+                                  expr_test(arena, EXPR_SEPARATED, a->pointers, b->pointers));
   apart = b->binders ? expr_quantifier(arena, EXPR_FORALL, b->binders, apart) : apart;
   return a->binders ? expr_quantifier(arena, EXPR_FORALL, a->binders, apart) : apart;
 }
@@ -106,8 +105,8 @@ static const Expr *extents_are_apart(Lowering *lowering, const Function *functio
     g_array_append_val(firsts, ((Extent){all, expr_variable(arena, pointer), true, NULL}));
   if (!firsts->len || !seconds->len) {
     const Expr *first = expr_variable(arena, pointer);
-    return implies(lowering, c_as_condition(lowering, first),
-                   in_other_blocks(lowering, first, second));
+    return claim_where(lowering, c_as_condition(lowering, first),
+                       in_other_blocks(lowering, first, second));
   }
   extents_add_quantified(lowering, function, pointer, firsts);
   extents_add_quantified(lowering, function, other, seconds);
@@ -169,6 +168,7 @@ static void add_demand(Restriction *restriction, GPtrArray *demands, const Funct
 static void demand_of_held(Lowering *lowering, GPtrArray *demands, const Function *function) {
   Arena *arena = lowering->arena;
   g_autoptr(GArray) extents = extents_of(lowering, function, NULL);
+  extents_add_quantified(lowering, function, NULL, extents);
   for (unsigned i = 0; i < extents->len; i++) {
     const Extent *a = &g_array_index(extents, Extent, i);
     const Expr *own = held_source(a->pointers);
@@ -191,6 +191,7 @@ static void demand_of_loaded(Lowering *lowering, GPtrArray *demands, const Funct
   g_autoptr(GArray) own = extents_of(lowering, function, pointer);
   g_autoptr(GArray) all = extents_of(lowering, function, NULL);
   extents_add_quantified(lowering, function, pointer, own);
+  extents_add_quantified(lowering, function, NULL, all);
   for (unsigned i = 0; i < own->len * all->len; i++) {
     const Extent *a = &g_array_index(own, Extent, i / all->len);
     const Extent *b = &g_array_index(all, Extent, i % all->len);
@@ -299,9 +300,9 @@ static void check_sides(Restriction *restriction, const Expr *pointer, Extent ex
           may_conflict(origins_uses(placing->origins, own), origins_uses(placing->origins, other)))
         emit_cautious(
             lowering, CHECK_ALIASING,
-            implies(lowering, extent.guard,
-                    keeps_to_its_side(lowering, extent.pointers,
-                                      g_hash_table_lookup(restriction->starts, own), start)),
+            claim_where(lowering, extent.guard,
+                        keeps_to_its_side(lowering, extent.pointers,
+                                          g_hash_table_lookup(restriction->starts, own), start)),
             range, apart_text(lowering->arena, own->name, other->name));
     }
   }
@@ -377,8 +378,9 @@ static void check_held_sides(Restriction *restriction, const Expr *pointers, con
         continue;
       emit_cautious(
           lowering, CHECK_ALIASING,
-          implies(lowering, c_both(lowering, guard, is_rival(lowering, own->place, other->place)),
-                  keeps_to_its_side(lowering, pointers, own->place, other->place)),
+          claim_where(lowering,
+                      c_both(lowering, guard, is_rival(lowering, own->place, other->place)),
+                      keeps_to_its_side(lowering, pointers, own->place, other->place)),
           range, apart_text(arena, expr_print(arena, own->place), expr_print(arena, other->place)));
     }
   }
@@ -469,7 +471,9 @@ static bool is_plainly_local(const Restriction *restriction, const Expr *pointer
 static void check_misses(Restriction *restriction, const Held *held, PlainAccess access) {
   Lowering *lowering = &restriction->placing->lowering;
   Arena *arena = lowering->arena;
-  if (!can_name(restriction, held->place) || !may_conflict(held->uses, access.uses))
+  if (!can_name(restriction, held->place) || !may_conflict(held->uses, access.uses) ||
+      (is_found_by_walk(arena, access.pointer) &&
+       !types_may_meet(held->place->type->element, access.pointer->type->element)))
     return;
   const Expr *apart = access.is_exact
                           ? expr_test(arena, EXPR_SEPARATED, held->place, access.pointer)
@@ -480,8 +484,8 @@ static void check_misses(Restriction *restriction, const Held *held, PlainAccess
       from.root->type->kind == TYPE_POINTER && !function_is_inlined(lowering->function))
     apart = keeps_to_its_side(lowering, access.pointer, from.root, held->place);
   emit_cautious(
-      lowering, CHECK_ALIASING, implies(lowering, place_can_be_read(lowering, held->place), apart),
-      access.range,
+      lowering, CHECK_ALIASING,
+      claim_where(lowering, place_can_be_read(lowering, held->place), apart), access.range,
       apart_text(arena, expr_print(arena, held->place), expr_print(arena, access.pointer)));
 }
 
@@ -494,6 +498,46 @@ static bool must_miss(const Restriction *restriction, const Expr *pointer, const
   return is_own_concern(restriction, held->place) &&
          !(origin_of(restriction->placing->origins, pointer).flags & FROM_RESTRICT) &&
          based_on(pointer) != place_holder(held->place);
+}
+
+typedef struct {
+  const Restriction *restriction;
+  const Variable *own;
+  const Expr *place;
+  bool is_in_callee, is_found;
+} StoreSearch;
+
+static bool find_store(const Stmt *stmt, void *data) {
+  StoreSearch *search = data;
+  const Expr *target = stmt->kind == STMT_ASSIGN ? stmt->target : NULL;
+  if (target && places_are_alike(target, search->place)) {
+    Origin origin = origin_of(search->restriction->placing->origins, stmt->value);
+    search->is_found |=
+        search->is_in_callee || origin_has(origin, search->own) || (origin.flags & FROM_ELSEWHERE);
+  }
+  search->is_found |= stmt->kind == STMT_COPY ||
+                      (stmt->kind == STMT_CALL && !stmt->callee->body &&
+                       stmt->callee->interface->effects.writes.pointees) ||
+                      (target && type_is_aggregate(target->type) &&
+                       type_contains(target->type, search->place->type));
+  return true;
+}
+
+// Whether a pointer that is based on `own` may have been stored in the place.
+static bool may_hold_copy(const Restriction *restriction, const Expr *place, const Variable *own) {
+  const Function *function = restriction->placing->lowering.function;
+  const Variable *variable = place_variable(place);
+  StoreSearch search = {
+      restriction, own, place, false,
+      !expr_is(place, TRAIT_LVALUE) ||
+          (variable && variable->kind != VARIABLE_GLOBAL && !variable->in_memory)};
+  const GPtrArray *reachable =
+      search.is_found ? NULL : function_reachable(restriction->arena, function);
+  FOR_EACH(const Function, reached, reachable) {
+    search.is_in_callee = reached != function;
+    stmt_walk(reached->body, find_store, &search);
+  }
+  return search.is_found;
 }
 
 // The same for a restrict local or parameter. Two of one kind are checked by their sides, and a
@@ -518,8 +562,10 @@ static bool must_miss_local(const Restriction *restriction, const Expr *pointer,
       !global->is_restrict && !footprint_touches(lowering->loader->program, &by_name, global))
     return true; // it is older than the parameter
   // It may have gone through memory, a number or the library.
-  unsigned hiding = USE_KEEP | (origin.flags & FROM_CONVERSION ? USE_EXAMINE : 0);
-  return !(origins_uses(origins, own) & hiding) && !(origin.flags & FROM_RESTRICT);
+  unsigned uses = origins_uses(origins, own);
+  return !((uses & USE_EXAMINE) && (origin.flags & FROM_CONVERSION)) &&
+         !(origin.flags & FROM_RESTRICT) &&
+         !((uses & USE_KEEP) && may_hold_copy(restriction, pointer_derivation(pointer).root, own));
 }
 
 static bool has_rivals(const Restriction *restriction) {
@@ -588,8 +634,8 @@ static void check_other_held(Restriction *restriction, const GPtrArray *lent,
                                      c_as_condition(lowering, own->place));
       emit_cautious(
           lowering, CHECK_ALIASING,
-          implies(lowering, are_there, in_other_blocks(lowering, own->place, other->place)), range,
-          apart_text(arena, expr_print(arena, own->place), expr_print(arena, other->place)));
+          claim_where(lowering, are_there, in_other_blocks(lowering, own->place, other->place)),
+          range, apart_text(arena, expr_print(arena, own->place), expr_print(arena, other->place)));
     }
   }
 }
@@ -598,12 +644,15 @@ static GPtrArray *loaded_at_call(Restriction *restriction, const Stmt *call);
 
 static void add_loaded(const HeldSearch *search, const Expr *pointer, unsigned uses) {
   PointerDerivation from = pointer_derivation(pointer);
-  const Variable *holder = from.is_object ? NULL : place_holder(from.root);
-  if (holder && uses && from.root->type->kind == TYPE_POINTER && !is_held_restrict(from.root) &&
-      (holder->kind == VARIABLE_GLOBAL ||
-       (holder->kind == VARIABLE_PARAMETER && !holder->is_assigned &&
-        from.root->kind != EXPR_VARIABLE)))
-    add_held(search->restriction->arena, search->own, from.root, uses);
+  if (!uses || from.is_object || from.root->type->kind != TYPE_POINTER ||
+      is_held_restrict(from.root) ||
+      (from.root->kind == EXPR_VARIABLE && from.root->variable->kind != VARIABLE_GLOBAL))
+    return;
+  const Expr *place = expr_is(from.root, TRAIT_LVALUE)
+                          ? unnamed_place(search->restriction->placing, from.root, NULL)
+                          : NULL;
+  if (place)
+    add_held(search->restriction->arena, search->own, place, uses);
 }
 
 static bool find_loaded(const Stmt *stmt, void *data) {
@@ -639,24 +688,61 @@ static GPtrArray *loaded_at_call(Restriction *restriction, const Stmt *call) {
     g_hash_table_insert(restriction->loaded, (void *)callee, all = found);
   }
   GPtrArray *named = arena_list(restriction->arena);
-  FOR_EACH(const Held, held, all)
-    add_held(restriction->arena, named,
-             place_at_call(restriction->placing->lowering.arena, held->place, call), held->uses);
+  const Lowering *lowering = &restriction->placing->lowering;
+  FOR_EACH(const Held, held, all) {
+    if (!is_found_by_walk(lowering->arena, held->place) ||
+        walk_may_find(lowering->loader->program, held->place, call, DOUBT_RESTRICT))
+      add_held(restriction->arena, named, place_at_call(lowering->arena, held->place, call),
+               held->uses);
+  }
   return named;
 }
 
 static void check_loaded_at_call(Restriction *restriction, const Stmt *call) {
   Lowering *lowering = &restriction->placing->lowering;
-  const GPtrArray *loaded = restriction->watched->len ? loaded_at_call(restriction, call) : NULL;
+  const GPtrArray *loaded = has_rivals(restriction) ? loaded_at_call(restriction, call) : NULL;
   FOR_EACH(const Held, held, loaded) {
     GPtrArray *outer = begin_capture(lowering);
-    check_misses_watched(restriction, (PlainAccess){held->place, held->uses, false, call->range});
+    check_plain_access(restriction, (PlainAccess){held->place, held->uses, false, call->range});
     GPtrArray *checks = end_capture(lowering, outer);
     const Expr *is_there = c_both(lowering, place_can_be_read(lowering, held->place),
                                   c_as_condition(lowering, held->place));
     FOR_EACH(const Stmt, check, checks) {
-      ((Clause *)check->clause)->predicate = implies(lowering, is_there, check->clause->predicate);
+      ((Clause *)check->clause)->predicate = for_all_unnamed(
+          lowering->arena, held->place, claim_where(lowering, is_there, check->clause->predicate));
       list_add(lowering->out, check);
+    }
+  }
+}
+
+// A restrict parameter has no checks of its own if its address is taken, and a precondition names
+// no pointer that a walk finds. No pointer that is in memory before the call is based on it.
+static void check_unwatched(Restriction *restriction, const Stmt *call) {
+  Lowering *lowering = &restriction->placing->lowering;
+  Arena *arena = lowering->arena;
+  const Function *callee = call->callee;
+  for (unsigned i = 0; i < MIN(callee->parameters->len, call->arguments->len); i++) {
+    const Variable *parameter = callee->parameters->pdata[i];
+    const Expr *argument = call->arguments->pdata[i];
+    const GPtrArray *loaded =
+        parameter->is_restrict && (parameter->in_memory || !function_is_inlined(callee))
+            ? loaded_at_call(restriction, call)
+            : NULL;
+    unsigned uses = loaded ? origins_argument_uses(restriction->placing->origins, callee, i) : 0;
+    FOR_EACH(const Held, held, loaded) {
+      if (!may_conflict(uses, held->uses) ||
+          (is_found_by_walk(arena, held->place)
+               ? !types_may_meet(parameter->type->element, held->place->type->element)
+               : callee->contract != NULL))
+        continue;
+      const Expr *is_there = c_both(lowering, place_can_be_read(lowering, held->place),
+                                    c_as_condition(lowering, held->place));
+      emit_cautious(lowering, CHECK_ALIASING,
+                    for_all_unnamed(arena, held->place,
+                                    claim_where(lowering, is_there,
+                                                in_other_blocks(lowering, argument, held->place))),
+                    call->range,
+                    apart_text(arena, parameter->name, expr_print(arena, held->place)));
     }
   }
 }
@@ -706,6 +792,18 @@ static void check_access_through(Restriction *restriction, const Stmt *check, co
   if (restriction->watched->len)
     check_sides(restriction, pointers, (Extent){.guard = guard, .pointers = pointers},
                 check->range);
+}
+
+// Once a restrict pointer has been stored, only the load shows whether a copy is based on it.
+static void check_load(Restriction *restriction, const Stmt *load) {
+  Origins *origins = restriction->placing->origins;
+  bool is_kept = false;
+  FOR_EACH(const Variable, own, restriction->watched)
+    is_kept |= own->is_restrict && (origins_uses(origins, own) & USE_KEEP);
+  if (is_kept && is_plain_pointer(load->target->variable) && !based_on(load->value))
+    check_misses_watched(restriction,
+                         (PlainAccess){load->value, origins_uses(origins, load->target->variable),
+                                       false, load->range});
 }
 
 static void follow_assignment(Restriction *restriction, const Stmt *stmt) {
@@ -771,7 +869,10 @@ void restrict_before(Restriction *restriction, const Stmt *stmt) {
     check_call(restriction, stmt);
     check_held_at_call(restriction, stmt);
     check_loaded_at_call(restriction, stmt);
+    check_unwatched(restriction, stmt);
   }
+  if (stmt->kind == STMT_ASSIGN && stmt->target->kind == EXPR_VARIABLE)
+    check_load(restriction, stmt);
   if (has_rivals(restriction))
     accesses_of_statement(stmt,
                           &(AccessVisitor){check_named, &(NamedSearch){restriction, stmt->range}});

@@ -142,6 +142,22 @@ const Expr *row_start(Lowering *lowering, const Expr *row) {
                       c_pointer_to(lowering->loader, row->type->element));
 }
 
+const Expr *row_confined(Lowering *lowering, const Node *node, const Expr *row) {
+  Loader *loader = lowering->loader;
+  const Expr *count = element_count(lowering, node_type(node), node->range);
+  const Expr *start = row_start(lowering, row);
+  if (!count)
+    c_mark_unsupported(lowering, node->range, odd_array);
+  if (!count || loader->options->skips[CHECK_SUBOBJECT])
+    return start;
+  const Type *cells = c_pointer_to(loader, lower_type(loader, fixed_part(node_type(node))));
+  const Expr *end =
+      c_make(lowering, EXPR_ADD, cells, node->range, cast_pointer(lowering, start, cells), count);
+  Expr *confined = c_make(lowering, EXPR_SUBTRACT, cells, node->range, end, count);
+  confined->is_confining = true;
+  return cast_pointer(lowering, confined, start->type);
+}
+
 void check_row_index(Lowering *lowering, const Node *row, const Expr *index, bool may_be_past,
                      Range range) {
   const Expr *length = length_of(lowering, node_type(row));

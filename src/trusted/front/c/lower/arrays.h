@@ -17,6 +17,8 @@ const Expr *variable_size(Lowering *lowering, ClangType type, Range range);
 bool is_variable_row(const Node *node, const Expr *place);
 // A pointer to the first element of such a row.
 const Expr *row_start(Lowering *lowering, const Expr *row);
+// The same, as a pointer that must stay in the row: its end, moved back by its length.
+const Expr *row_confined(Lowering *lowering, const Node *node, const Expr *row);
 void check_row_index(Lowering *lowering, const Node *row, const Expr *index, bool may_be_past,
                      Range range);
 // The place of the subscript `node`, whose type has a variable length.

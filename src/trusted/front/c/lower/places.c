@@ -267,7 +267,7 @@ static const Expr *lower_subscript(Lowering *lowering, const Node *node, bool ma
     first = read_place(lowering, first, array);
   if (is_array && is_variable_row(array, first)) {
     check_row_index(lowering, array, operands[1].result, may_be_past, node->range);
-    first = row_start(lowering, first);
+    first = may_be_past ? row_confined(lowering, array, first) : row_start(lowering, first);
   }
   if (node_type(node).kind == CXType_VariableArray)
     return variable_row(lowering, node, first, operands[1].result);
@@ -401,12 +401,8 @@ static void check_value(Lowering *lowering, const Expr *place, Range range) {
 }
 
 const Expr *read_place(Lowering *lowering, const Expr *place, const Node *node) {
-  if (is_variable_row(node, place)) {
-    if (!lowering->loader->options->skips[CHECK_SUBOBJECT])
-      program_assume(lowering->loader->program, lowering->function, node->range,
-                     "a pointer into this row of variable length stays in the row");
-    return row_start(lowering, place);
-  }
+  if (is_variable_row(node, place))
+    return row_confined(lowering, node, place);
   // The pointer that stands for a local array leads to its cells, and not to its rows.
   if (place->kind == EXPR_VARIABLE && lowering->lengths && has_variable_rows(node_type(node)) &&
       g_hash_table_contains(lowering->lengths, place->variable))

@@ -1,0 +1,158 @@
+#include "front/c/finish/ties.h"
+
+#include "core/derivation.h"
+#include "core/traits.h"
+#include "front/c/finish/extents.h"
+#include "front/c/lower/values.h"
+
+typedef struct {
+  Lowering *lowering;
+  const Function *callee; // if it is a precondition
+  const Loop *loop;       // if it is an invariant
+} Tying;
+
+// That the array of `pointer` has the elements `first` to `last` from `start`.
+static const Expr *covers(Lowering *lowering, const Expr *pointer, const Expr *start,
+                          const Expr *first, const Expr *last) {
+  Arena *arena = lowering->arena;
+  const Type *integer = type_integer();
+  const Expr *size = expr_small(arena, (long)start->type->element->size);
+  const Expr *end =
+      expr_binary(arena, EXPR_ADD, integer, expr_binary(arena, EXPR_MULTIPLY, integer, last, size),
+                  expr_small(arena, (long)start->type->element->size - 1));
+  return stays_in_array(
+      lowering, pointer_range(arena, byte_by_way_of(lowering, pointer, start, 0),
+                              expr_binary(arena, EXPR_MULTIPLY, integer, first, size), end));
+}
+
+static const Expr *covers_extent(Lowering *lowering, const Expr *pointer, const Expr *pointers) {
+  const Expr *zero = expr_small(lowering->arena, 0);
+  if (pointers->type->kind == TYPE_POINTER)
+    return covers(lowering, pointer, pointers, zero, zero);
+  const Expr *range = pointers->kind == EXPR_ADD ? pointers->operands[1] : NULL;
+  return range && range->kind == EXPR_RANGE && range->operands[0] && range->operands[1] &&
+                 pointers->operands[0]->type->kind == TYPE_POINTER
+             ? covers(lowering, pointer, pointers->operands[0], range->operands[0],
+                      range->operands[1])
+             : reaches_whole_block(lowering, pointer);
+}
+
+// A callee reaches by a received pointer what its precondition calls valid.
+static const Expr *covers_extents(const Tying *tying, const Expr *pointer, const Expr *other) {
+  Lowering *lowering = tying->lowering;
+  const Expr *all = expr_boolean(lowering->arena, true);
+  g_autoptr(GArray) extents = extents_of(lowering, tying->callee, NULL);
+  for (unsigned i = 0; i < extents->len; i++) {
+    const Extent *extent = &g_array_index(extents, Extent, i);
+    if (expr_equal(pointer_derivation(extent->pointers).root, other))
+      all = c_both(
+          lowering, all,
+          claim_where(lowering, extent->guard, covers_extent(lowering, pointer, extent->pointers)));
+  }
+  return all;
+}
+
+// A loop keeps a pointer to the array that it started in, for as long as it lies there.
+static const Expr *hides_no_array(const Tying *tying, const Expr *pointer) {
+  Lowering *lowering = tying->lowering;
+  const Expr *is_free = reaches_whole_block(lowering, pointer);
+  if (!tying->loop)
+    return is_free;
+  const Expr *start = expr_at(lowering->arena, pointer, tying->loop->entry);
+  const Expr *is_near =
+      c_both(lowering, expr_test(lowering->arena, EXPR_SAME_BLOCK, start, pointer),
+             reaches_place(lowering, start, pointer));
+  return c_either(
+      lowering, is_free,
+      c_both(lowering, c_negation(lowering, reaches_whole_block(lowering, start)), is_near));
+}
+
+// With `is_by_block`, only their blocks are compared, which tells of no array.
+static const Expr *tie(const Tying *tying, const Expr *side, const Expr *other, bool is_by_block) {
+  Lowering *lowering = tying->lowering;
+  PointerDerivation own = pointer_derivation(side), far = pointer_derivation(other);
+  const Expr *pointer = own.root;
+  bool is_received =
+      pointer->kind == EXPR_VARIABLE && pointer->variable->kind == VARIABLE_PARAMETER;
+  if (own.is_object || own.array || pointer->type->kind != TYPE_POINTER ||
+      !expr_is(pointer, TRAIT_LVALUE) || (is_received && !tying->callee && !tying->loop) ||
+      (pointer->kind == EXPR_VARIABLE && pointer->variable->kind == VARIABLE_BOUND) ||
+      far.root->kind == EXPR_NULL || far.root->kind == EXPR_FUNCTION ||
+      expr_equal(pointer, far.root))
+    return expr_boolean(lowering->arena, true);
+  if (far.array && !is_by_block)
+    return covers_extent(lowering, pointer, place_address(lowering, far.array));
+  if (far.is_object || far.root->type->kind != TYPE_POINTER)
+    return hides_no_array(tying, pointer);
+  if (tying->callee)
+    return covers_extents(tying, pointer, far.root);
+  return claim_where(lowering, reaches_whole_block(lowering, is_by_block ? far.root : other),
+                     hides_no_array(tying, pointer));
+}
+
+static const Expr *ties_of_comparison(const Tying *tying, const Expr *comparison) {
+  const Expr *sides[] = {comparison->operands[0], comparison->operands[1]};
+  bool is_by_block = comparison->kind == EXPR_SAME_BLOCK;
+  for (unsigned i = 0; i < G_N_ELEMENTS(sides); i++) {
+    if (sides[i]->type->kind != TYPE_POINTER)
+      return expr_boolean(tying->lowering->arena, true);
+    const Expr *root = pointer_derivation(sides[i]).root;
+    is_by_block |= root->kind == EXPR_BASE_ADDRESS;
+    sides[i] = root->kind == EXPR_BASE_ADDRESS ? root->operands[0] : sides[i];
+  }
+  return claim_where(tying->lowering, comparison,
+                     c_both(tying->lowering, tie(tying, sides[0], sides[1], is_by_block),
+                            tie(tying, sides[1], sides[0], is_by_block)));
+}
+
+static const Expr *ties_in(const Tying *tying, const Expr *predicate, unsigned depth) {
+  Lowering *lowering = tying->lowering;
+  const Expr *all = expr_boolean(lowering->arena, true);
+  switch (predicate->kind) {
+  case EXPR_IMPLIES:
+    return claim_where(lowering, predicate->operands[0],
+                       ties_in(tying, predicate->operands[1], depth));
+  case EXPR_CONDITIONAL:
+    return c_both(lowering,
+                  claim_where(lowering, predicate->operands[0],
+                              ties_in(tying, predicate->operands[1], depth)),
+                  claim_where(lowering, expr_not(lowering->arena, predicate->operands[0]),
+                              ties_in(tying, predicate->operands[2], depth)));
+  case EXPR_FORALL:
+  case EXPR_EXISTS:
+    all = ties_in(tying, predicate->operands[0], depth);
+    if (predicate->kind == EXPR_EXISTS)
+      all = claim_where(lowering, predicate->operands[0], all);
+    return c_is_constant(all, true)
+               ? all
+               : expr_quantifier(lowering->arena, EXPR_FORALL, predicate->binders, all);
+  case EXPR_AND:
+  case EXPR_OR:
+  case EXPR_IFF:
+    for (unsigned i = 0; i < predicate->count; i++) {
+      const Expr *part = predicate->operands[i], *ties = ties_in(tying, part, depth);
+      all = c_both(lowering, all,
+                   predicate->kind == EXPR_AND ? ties : claim_where(lowering, part, ties));
+    }
+    return all;
+  case EXPR_APPLY:
+  case EXPR_LET: {
+    const Expr *body = predicate_unfolded(lowering->arena, predicate, depth);
+    return body ? ties_in(tying, body, depth + 1) : all;
+  }
+  default:
+    return predicate->kind == EXPR_SAME_BLOCK ||
+                   (expr_is(predicate, TRAIT_COMPARISON) && predicate->kind != EXPR_NOT_EQUAL)
+               ? ties_of_comparison(tying, predicate)
+               : all;
+  }
+}
+
+const Expr *ties_of_claim(Lowering *lowering, const Expr *predicate, const Loop *loop) {
+  return ties_in(&(Tying){lowering, NULL, loop}, predicate, 0);
+}
+
+const Expr *ties_of_precondition(Lowering *lowering, const Function *callee,
+                                 const Expr *predicate) {
+  return ties_in(&(Tying){lowering, callee, NULL}, predicate, 0);
+}

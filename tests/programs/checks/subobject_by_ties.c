@@ -1,0 +1,78 @@
+// A pointer stays in its array even if a contract ties it to the whole object or to a neighbour.
+// expect: as_whole not-proved
+// expect: as_neighbour not-proved
+// expect: as_itself proved
+// expect: either proved
+// expect: before_either not-proved
+// expect: inside_either proved
+// expect: take proved
+// expect: past_taken not-proved
+// expect: inside_taken proved
+// expect: across not-proved
+// expect: along proved
+// expect: past_varying not-proved
+// expect: inside_varying proved
+// expect: past_by_parts not-proved
+// expect: inside_by_parts proved
+// expect: past_as_rows bug memory
+// expect: inside_as_rows proved
+// expect: past_among_bytes not-proved
+// expect: inside_among_bytes proved
+// expect: past_variable_row bug memory
+// expect: past_variable_element bug memory
+// expect: inside_variable_row proved
+#include <sys/uio.h>
+
+struct two { int a[2], b[2], *next; };
+struct texts { char a[2], b[2]; };
+
+//@ requires \valid(p); assigns \nothing; ensures \result == (int *)p;
+int *as_whole(struct two *p) { return p->a; }
+//@ requires \valid(p); assigns \nothing; ensures \result == p->a + 2;
+int *as_neighbour(struct two *p) { return p->b; }
+//@ requires \valid(p); assigns \nothing; ensures &p->a[0] <= \result <= p->a + 2;
+int *as_itself(struct two *p) { return p->a + 2; }
+
+/*@ requires \valid(p); assigns \nothing;
+    ensures c ==> \result == p->a + 1; ensures !c ==> \result == &p->b[0]; */
+int *either(struct two *p, int c) { return c ? p->a + 1 : p->b; }
+int before_either(void) { struct two v = {0}; return either(&v, 0)[-1]; }
+int inside_either(void) { struct two v = {0}; return either(&v, 0)[1] & either(&v, 1)[-1]; }
+
+//@ requires \valid(p) && &p->a[0] <= p->next < p->a + 2; assigns \nothing; ensures \result == \old(p->next);
+int *take(struct two *p) { return p->next; }
+int past_taken(void) { struct two v = {0}; v.next = v.a; return take(&v)[2]; }
+int inside_taken(void) { struct two v = {0}; v.next = v.a; return take(&v)[1]; }
+
+//@ requires \valid(p) && \valid(last) && p < last; assigns \nothing;
+int second(char *p, char *last) { return p[1]; }
+int across(void) { struct texts v = {0}; return second(v.a + 1, v.b + 1); }
+int along(void) { struct texts v = {0}; return second(v.a, v.a + 1); }
+
+//@ requires \valid(r + (0 .. 1)) && \valid(t + (0 .. 1)) && \forall integer i; 0 <= i < 2 ==> t[i] == &r[i].a[0];
+int past_varying(struct two *r, int **t) { return t[1][2]; }
+//@ requires \valid(r + (0 .. 1)) && \valid(t + (0 .. 1)) && \forall integer i; 0 <= i < 2 ==> t[i] == &r[i].a[0];
+int inside_varying(struct two *r, int **t) { return t[1][1]; }
+
+int past_by_parts(void) { struct texts v; struct iovec o = {v.a, 4}; return readv(0, &o, 1) > 0; }
+int inside_by_parts(void) { struct texts v; struct iovec o[] = {{v.a, 2}, {v.b, 2}}; return readv(0, o, 2) > 0; }
+
+static int in_row(int n, int m[][n]) { return m[0][n - 1]; }
+int past_as_rows(void) { struct two v = {0}; return in_row(3, (void *)v.a); }
+int inside_as_rows(void) { struct two v = {0}; return in_row(2, (void *)v.a); }
+
+static int among_bytes(int i) {
+  struct texts v = {0};
+  char *both[] = {(char *)&v, v.a};
+  return both[1][i];
+}
+int past_among_bytes(void) { return among_bytes(2); }
+int inside_among_bytes(void) { return among_bytes(1); }
+
+static void clear(int *p, int i) { p[i] = 0; }
+//@ requires 0 < n < 9;
+void past_variable_row(int n) { int m[2][n]; clear(m[0], n); }
+//@ requires 0 < n < 9;
+void past_variable_element(int n) { int m[2][n]; clear(&m[1][0], -1); }
+//@ requires 0 < n < 9;
+void inside_variable_row(int n) { int m[2][n]; clear(m[1], n - 1); clear(&m[0][n - 1], 1 - n); }
