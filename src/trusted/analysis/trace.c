@@ -414,7 +414,7 @@ static Region *trace_operands(Tracer *tracer, const Expr *expr) {
   Region *all = NULL;
   for (unsigned i = 0; i < expr->count; i++) {
     Region *region = trace_value(tracer, expr->operands[i]);
-    if (expr->kind == EXPR_EQUAL)
+    if (merges || expr->kind == EXPR_SUBTRACT || expr->kind == EXPR_NOT_EQUAL)
       trace_compared(tracer, expr->operands[i], region);
     if (region && (merges || carried(expr->operands[i]->type)->kind == type->kind))
       all = region_merge(tracer->regions, all, region);

@@ -67,7 +67,7 @@ Term encode_pointer_number(Encoder *encoder, Value pointer, bool is_conversion) 
   // A number that code can compare may be that of another pointer too.
   Term is_unique = inside;
   if (is_conversion && encoder->binder_depth == 0) {
-    provenance_keep(encoder, pointer, NULL, NULL);
+    provenance_keep(encoder, pointer, NULL);
     g_hash_table_insert(encoder->exposures, (void *)integer,
                         arena_copy(encoder->arena, &(Exposure){pointer, inside}, sizeof(Exposure)));
     is_unique = term_and(term_and(inside, term_less(target.byte_offset, size)),

@@ -1,6 +1,8 @@
 // Assignments, and writes of many cells at once: initialisers, copies and fills.
 #include "analysis/accesses.h"
+#include "analysis/leaves.h"
 #include "core/derivation.h"
+#include "encode/provenance.h"
 #include "encode/stored_types.h"
 
 // A run of up to this many cells is written one by one.
@@ -159,6 +161,7 @@ const State *state_copy(Encoder *encoder, const State *state, const GPtrArray *a
              NULL,
              type_holds_bool(stmt_bulk_type(arguments->pdata[1]))};
   stored_types_forget(encoder, run.to, run.bytes);
+  encoder->has_moved_pointers = true;
   GPtrArray *all_cells = cells_in(encoder, stmt_bulk_type(arguments->pdata[0]));
   FOR_EACH(const Cells, cells, cells_in(encoder, stmt_bulk_type(arguments->pdata[1]))) {
     if (!g_ptr_array_find(all_cells, cells, NULL))
@@ -210,6 +213,8 @@ static const State *assign_members(Encoder *encoder, const State *state, Address
 
 const State *memory_assign(Encoder *encoder, const State *state, Address address, const Type *type,
                            const Expr *value, Scope scope) {
+  if (type_is_aggregate(type))
+    provenance_assign(encoder, scope, address, value);
   bool is_bulky = type_is_aggregate(type) &&
                   (type_holds_union(type) || type_cell_count(type) > SPELLED_OUT_CELLS ||
                    (type_holds_bool(type) && encoder->bytes &&
@@ -241,6 +246,8 @@ const State *memory_assign(Encoder *encoder, const State *state, Address address
 const State *state_write(Encoder *encoder, const State *state, const Variable *variable,
                          Value value) {
   value.type = variable->type;
+  encoder->has_moved_pointers |= variable->in_memory && type_is_aggregate(value.type) &&
+                                 type_holds_pointer(encoder->program, value.type);
   return variable->in_memory
              ? encode_store(encoder, state, state_address(encoder, state, variable), value)
              : state_with_value(encoder, state, variable, value);

@@ -192,7 +192,7 @@ static Value evaluate_aggregate(Encoder *encoder, Scope scope, const Expr *expr)
     int64_t position = expr->positions[i];
     const Field *field =
         expr->type->kind == TYPE_STRUCT ? type_field(expr->type, (unsigned)position) : NULL;
-    provenance_keep(encoder, member, NULL, field);
+    provenance_keep(encoder, member, NULL);
     whole = field ? value_with_field(encoder, whole, field, member)
                   : value_with_element(encoder, whole, number(encoder, position), member);
   }

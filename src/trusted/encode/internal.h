@@ -119,6 +119,7 @@ struct Encoder {
   GPtrArray *deaths;     // State: each just after a death, since the first such conversion
   bool has_death;
   Limiting limiting;
+  bool has_moved_pointers; // in memory, by a copy of a struct or of bytes
   bool keeps_provenance;   // some pointer in memory has one
   bool is_limiting_fixed;  // by a run-time check; otherwise each predicate has LIMITS_WRITTEN
   mpz_srcptr last_pointed; // no pointer has a greater block; NULL if there is no such global

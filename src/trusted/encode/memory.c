@@ -359,7 +359,7 @@ static const State *with_block_set(Encoder *encoder, const State *state, Term bl
 }
 
 const State *encode_store(Encoder *encoder, const State *state, Address address, Value value) {
-  provenance_keep(encoder, value, address.byte_offset, NULL);
+  provenance_keep(encoder, value, &address);
   if (!is_scalar(value.type) && !type_is_aggregate(value.type))
     refuse(encoder, "a write to memory whose type is not modelled");
   if (value_is_all_set(value) && is_whole_variable(encoder, address, value.type))

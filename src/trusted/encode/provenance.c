@@ -1,5 +1,6 @@
 #include "encode/provenance.h"
 
+#include "analysis/leaves.h"
 #include "core/derivation.h"
 
 // What the pointers that one was compared with tell of it.
@@ -76,41 +77,83 @@ static bool keep_under(Encoder *encoder, const char *key, Provenance own, bool i
   return is_first;
 }
 
-// The end of one array of characters is often stored beside the start of the next.
-static char *cell_key(Value pointer, const void *cell) {
+static const char unknown_block;
+
+// Pointers to characters often share an address: the end of one array and the start of the next, or
+// a struct and its first array. So they are also kept by where they are put.
+static char *cell_key(Value pointer, const void *block, const void *cell) {
   g_autofree char *typed = typed_key(pointer);
-  return g_strdup_printf("%s in %p", typed, cell);
+  return g_strdup_printf("%s in %p %p", typed, block, cell);
 }
 
-// The arrays of those that were stored at this offset, in this member or at an unknown place. Blank
-// if none was stored in the first two ways.
-static Provenance kept_in_cell(const Encoder *encoder, Value pointer, Term offset,
-                               const Field *member) {
-  const void *cells[] = {offset, member ? (const void *)member : offset, NULL};
+static void keep_in(Encoder *encoder, Value pointer, const void *block, const void *cell) {
+  g_autofree char *key = cell_key(pointer, block, cell);
+  keep_under(encoder, key, remembered(encoder, pointer), true);
+}
+
+// Narrows `common` by those that were put there. Returns whether any was.
+static bool meet_kept(const Encoder *encoder, Provenance *common, Value pointer, const void *block,
+                      const void *cell) {
+  g_autofree char *key = cell_key(pointer, block, cell);
+  const Provenance *kept = g_hash_table_lookup(encoder->kept_provenances, key);
+  if (kept && kept->low)
+    narrow_array(common, kept->low, kept->high);
+  return kept;
+}
+
+static bool is_literal_address(Address address) {
+  return address.block->kind == TERM_INTEGER && address.byte_offset->kind == TERM_INTEGER;
+}
+
+// The array of those that may have been put at the address, as long as no copy has moved any.
+static void choose_by_cell(const Encoder *encoder, Provenance *array, Value pointer, Address at) {
+  if (encoder->has_moved_pointers || at.byte_offset->kind != TERM_INTEGER)
+    return;
   Provenance common = {0};
-  for (unsigned i = 0; offset->kind == TERM_INTEGER && i < G_N_ELEMENTS(cells); i++) {
-    g_autofree char *key = cell_key(pointer, cells[i]);
-    const Provenance *kept = g_hash_table_lookup(encoder->kept_provenances, key);
-    if (kept && kept->low && (cells[i] || common.low))
-      narrow_array(&common, kept->low, kept->high);
+  bool is_exact = is_literal_address(at);
+  bool is_found = meet_kept(encoder, &common, pointer, is_exact ? at.block : NULL, at.byte_offset);
+  meet_kept(encoder, &common, pointer, is_exact ? &unknown_block : NULL, NULL);
+  if (is_found) {
+    array->low = common.low;
+    array->high = common.high;
   }
-  return common;
 }
 
-void provenance_keep(Encoder *encoder, Value pointer, Term offset, const Field *member) {
+void provenance_keep(Encoder *encoder, Value pointer, const Address *at) {
   if (pointer.type->kind != TYPE_POINTER)
     return;
   g_autofree char *typed = typed_key(pointer), *any = kept_key(pointer);
   Provenance own = remembered(encoder, pointer);
   keep_under(encoder, any, own, false);
-  if (own.low && !type_binds_accesses(pointer.type->element)) {
-    g_autofree char *cell =
-        cell_key(pointer, offset && offset->kind == TERM_INTEGER ? (const void *)offset : member);
-    keep_under(encoder, cell, own, true);
+  if (at && !type_binds_accesses(pointer.type->element)) {
+    keep_in(encoder, pointer, NULL, at->byte_offset->kind == TERM_INTEGER ? at->byte_offset : NULL);
+    if (is_literal_address(*at))
+      keep_in(encoder, pointer, at->block, at->byte_offset);
+    else
+      keep_in(encoder, pointer, &unknown_block, NULL);
   }
   if (keep_under(encoder, typed, own, true))
     list_add(encoder->kept_pointers, arena_copy(encoder->arena, &pointer, sizeof pointer));
   encoder->keeps_provenance |= !is_blank(own);
+}
+
+void provenance_assign(Encoder *encoder, Scope scope, Address address, const Expr *value) {
+  const Type *type = value->type;
+  if (value->kind != EXPR_AGGREGATE)
+    encoder->has_moved_pointers |= type_holds_pointer(encoder->program, type);
+  for (unsigned i = 0; value->kind == EXPR_AGGREGATE && i < value->count; i++) {
+    const Expr *part = value->operands[i];
+    if (!type_holds_pointer(encoder->program, part->type))
+      continue;
+    Address at =
+        type->kind == TYPE_STRUCT
+            ? address_of_field(encoder, address, type_field(type, (unsigned)value->positions[i]))
+            : address_plus(address, scaled(number(encoder, value->positions[i]), part->type->size));
+    if (type_is_aggregate(part->type))
+      provenance_assign(encoder, scope, at, part);
+    else if (!type_binds_accesses(part->type->element))
+      provenance_keep(encoder, encode_copy(encoder, scope, part), &at);
+  }
 }
 
 // Only the array of a pointer that has been kept, if it is not NULL.
@@ -222,12 +265,8 @@ static Provenance of_loaded(Encoder *encoder, Scope scope, const Expr *lvalue) {
   }
   const Provenance *kept = find_kept(encoder, pointer);
   Provenance provenance = or_related(encoder, pointer, kept);
-  Provenance exact = kept && kept->low
-                         ? kept_in_cell(encoder, pointer, place.address.byte_offset,
-                                        lvalue->kind == EXPR_FIELD ? lvalue->field : NULL)
-                         : (Provenance){0};
-  provenance.low = exact.low ? exact.low : provenance.low;
-  provenance.high = exact.low ? exact.high : provenance.high;
+  if (kept && kept->low)
+    choose_by_cell(encoder, &provenance, pointer, place.address);
   if (!is_blank(provenance))
     return provenance;
   provenance = kept ? provenance : of_varying_array(encoder, pointer);

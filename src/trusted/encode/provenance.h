@@ -17,9 +17,11 @@ typedef struct {
 Provenance provenance_of(Encoder *encoder, Scope scope, const Expr *pointer);
 // `value` is that of `pointer`.
 Value value_with_provenance(Encoder *encoder, Scope scope, const Expr *pointer, Value value);
-// The pointer is being put into memory at `offset`, or into an aggregate as `member`. Both may be
-// NULL. Other values are ignored.
-void provenance_keep(Encoder *encoder, Value pointer, Term offset, const Field *member);
+// The pointer is being put into memory `at` an address, or with NULL into an aggregate or a number.
+// Other values are ignored.
+void provenance_keep(Encoder *encoder, Value pointer, const Address *at);
+// The aggregate `value` is being put into memory.
+void provenance_assign(Encoder *encoder, Scope scope, Address address, const Expr *value);
 // `comparison` is of two pointers, whose values are `sides`, and `holds` is its own.
 void provenance_relate(Encoder *encoder, Scope scope, const Expr *comparison, const Value *sides,
                        Term holds);

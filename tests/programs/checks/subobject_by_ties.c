@@ -21,6 +21,13 @@
 // expect: past_variable_row bug memory
 // expect: past_variable_element bug memory
 // expect: inside_variable_row proved
+// expect: by_difference not-proved
+// expect: by_set not-proved
+// expect: by_block_and_array proved
+// expect: unmentioned not-proved
+// expect: unmentioned_whole proved
+// expect: past_span not-proved
+// expect: inside_spans proved
 #include <sys/uio.h>
 
 struct two { int a[2], b[2], *next; };
@@ -76,3 +83,20 @@ void past_variable_row(int n) { int m[2][n]; clear(m[0], n); }
 void past_variable_element(int n) { int m[2][n]; clear(&m[1][0], -1); }
 //@ requires 0 < n < 9;
 void inside_variable_row(int n) { int m[2][n]; clear(m[1], n - 1); clear(&m[0][n - 1], 1 - n); }
+
+//@ requires \valid(p); assigns \nothing; ensures \result - (int *)p == 0;
+int *by_difference(struct two *p) { return p->a; }
+//@ requires \valid(p); assigns \nothing; ensures \result \in {(int *)p};
+int *by_set(struct two *p) { return p->a; }
+//@ requires \valid(p); assigns \nothing; ensures \base_addr(\result) == \base_addr(p) && \result == &p->a[1];
+int *by_block_and_array(struct two *p) { return p->a + 1; }
+
+//@ requires \valid(s); assigns \nothing;
+int third_if_first(struct two *s, int *p) { return p == (int *)s ? p[2] : 0; }
+int unmentioned(void) { struct two v = {0}; return third_if_first(&v, v.a); }
+int unmentioned_whole(void) { struct two v = {0}; return third_if_first(&v, (int *)&v); }
+
+struct span { char *start; int length; };
+static void end_span(struct span *s) { s->start[s->length - 1] = 0; }
+void past_span(void) { struct texts v; struct span x = {(char *)&v, 4}, y = {v.a, 4}; x = y; end_span(&x); }
+void inside_spans(void) { struct texts v; struct span x = {(char *)&v, 4}, y = {v.a, 2}; end_span(&x); end_span(&y); }

@@ -228,13 +228,18 @@ static bool find_block_question(const Expr *expr, void *data) {
   return true;
 }
 
-// A precondition that places a pointer only in its block lets the callee reach all of that.
+// A precondition that places a pointer only in its block, or not at all, lets the callee reach all
+// of that block.
 static void check_whole_block(Lowering *lowering, const Stmt *call, unsigned position) {
   Arena *arena = lowering->arena;
   const Function *callee = call->callee;
   BlockQuestion question = {callee->parameters->pdata[position], false};
-  FOR_EACH(const Clause, clause, callee->contract ? callee->contract->requires : NULL)
+  bool is_unmentioned = callee->body && function_has_written_contract(callee);
+  FOR_EACH(const Clause, clause, callee->contract ? callee->contract->requires : NULL) {
     expr_walk(clause->predicate, find_block_question, &question);
+    is_unmentioned &= !expr_mentions(clause->predicate, question.parameter);
+  }
+  question.is_found |= is_unmentioned;
   g_autoptr(GArray) extents =
       question.is_found ? extents_of(lowering, callee, question.parameter) : NULL;
   if (!extents || extents->len > 0)
@@ -242,7 +247,8 @@ static void check_whole_block(Lowering *lowering, const Stmt *call, unsigned pos
   emit_cautious(
       lowering, CHECK_SUBOBJECT, reaches_whole_block(lowering, call->arguments->pdata[position]),
       call->range,
-      arena_printf(arena, "%s stays in the array of argument %u, which it knows only by its offset",
+      arena_printf(arena,
+                   "%s stays in the array of argument %u, which its precondition does not bound",
                    callee->name, position + 1));
 }
 
@@ -589,8 +595,9 @@ static void tie_claim(Lowering *lowering, GPtrArray *claims, const Clause *claim
                       const Loop *loop) {
   Survey survey = {.program = lowering->loader->program};
   expr_walk(claim->predicate, find_any_doubt, &survey);
-  const Expr *ties =
-      survey.doubts & DOUBT_INNER_ARRAY ? ties_of_claim(lowering, claim->predicate, loop) : NULL;
+  const Expr *ties = survey.doubts & DOUBT_INNER_ARRAY
+                         ? ties_of_claim(lowering, claim->predicate, claims, loop)
+                         : NULL;
   if (ties && !c_is_constant(ties, true))
     add_claim(lowering, claims, claim, CHECK_SUBOBJECT, ties, "these pointers come from one array")
         ->is_cautious = true;

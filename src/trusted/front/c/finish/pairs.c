@@ -109,6 +109,17 @@ static bool is_vouched_for(Placing *placing, const Expr *pointer) {
   return !origin.flags && !function_is_inlined(placing->lowering.function);
 }
 
+// Where calls answer for it: also for a pointer in memory that is as the function received it.
+static const Expr *where_vouched_for(Placing *placing, const Expr *pointer) {
+  Lowering *lowering = &placing->lowering;
+  PointerDerivation from = pointer_derivation(pointer);
+  if (is_vouched_for(placing, pointer) || !lowering->function->contract || from.is_object ||
+      from.converted || !expr_is(from.root, TRAIT_LVALUE) || !call_can_name(from.root))
+    return expr_boolean(lowering->arena, is_vouched_for(placing, pointer));
+  return expr_test(lowering->arena, EXPR_EQUAL, from.root,
+                   expr_at(lowering->arena, from.root, label_pre()));
+}
+
 void pairs_place(Placing *placing, const Stmt *check) {
   Lowering *lowering = &placing->lowering;
   const Expr *test = check_conclusion(check);
@@ -117,7 +128,10 @@ void pairs_place(Placing *placing, const Stmt *check) {
   if (checked_pair(check) == USE_SUBTRACT) {
     list_add(lowering->out, check);
     check_difference(&pair);
-  } else if (!is_vouched_for(placing, pair.left) || !is_vouched_for(placing, pair.right)) {
+  } else {
+    const Expr *are_vouched_for = c_both(lowering, where_vouched_for(placing, pair.left),
+                                         where_vouched_for(placing, pair.right));
+    pair.guard = c_both(lowering, pair.guard, c_negation(lowering, are_vouched_for));
     check_copy(&pair);
   }
 }

@@ -7,8 +7,9 @@
 
 typedef struct {
   Lowering *lowering;
-  const Function *callee; // if it is a precondition
-  const Loop *loop;       // if it is an invariant
+  const Function *callee;  // if it is a precondition
+  const Loop *loop;        // if it is an invariant
+  const GPtrArray *claims; // Clause: those that are assumed along with it. May be NULL.
 } Tying;
 
 // That the array of `pointer` has the elements `first` to `last` from `start`.
@@ -67,6 +68,30 @@ static const Expr *hides_no_array(const Tying *tying, const Expr *pointer) {
       c_both(lowering, c_negation(lowering, reaches_whole_block(lowering, start)), is_near));
 }
 
+typedef struct {
+  const Expr *pointer;
+  bool is_found;
+} Placement;
+
+static bool find_placement(const Expr *expr, void *data) {
+  Placement *placement = data;
+  bool places = expr_is(expr, TRAIT_COMPARISON) && expr->kind != EXPR_NOT_EQUAL &&
+                expr->operands[0]->type->kind == TYPE_POINTER;
+  for (unsigned i = 0; places && i < 2; i++)
+    placement->is_found |=
+        expr_equal(pointer_derivation(expr->operands[i]).root, placement->pointer) &&
+        pointer_derivation(expr->operands[1 - i]).array;
+  return expr->kind == EXPR_AND;
+}
+
+// Whether a claim that always holds tells the array of the pointer.
+static bool is_placed(const Tying *tying, const Expr *pointer) {
+  Placement placement = {pointer, false};
+  FOR_EACH(const Clause, claim, tying->claims)
+    expr_walk(claim->role == CLAUSE_CHECK ? NULL : claim->predicate, find_placement, &placement);
+  return placement.is_found;
+}
+
 // With `is_by_block`, only their blocks are compared, which tells of no array.
 static const Expr *tie(const Tying *tying, const Expr *side, const Expr *other, bool is_by_block) {
   Lowering *lowering = tying->lowering;
@@ -80,6 +105,8 @@ static const Expr *tie(const Tying *tying, const Expr *side, const Expr *other, 
       far.root->kind == EXPR_NULL || far.root->kind == EXPR_FUNCTION ||
       expr_equal(pointer, far.root))
     return expr_boolean(lowering->arena, true);
+  if (is_by_block && is_placed(tying, pointer))
+    return expr_boolean(lowering->arena, true);
   if (far.array && !is_by_block)
     return covers_extent(lowering, pointer, place_address(lowering, far.array));
   if (far.is_object || far.root->type->kind != TYPE_POINTER)
@@ -90,9 +117,9 @@ static const Expr *tie(const Tying *tying, const Expr *side, const Expr *other, 
                      hides_no_array(tying, pointer));
 }
 
-static const Expr *ties_of_comparison(const Tying *tying, const Expr *comparison) {
-  const Expr *sides[] = {comparison->operands[0], comparison->operands[1]};
-  bool is_by_block = comparison->kind == EXPR_SAME_BLOCK;
+static const Expr *ties_of_operands(const Tying *tying, const Expr *pair) {
+  const Expr *sides[] = {pair->operands[0], pair->operands[1]};
+  bool is_by_block = !expr_is(pair, TRAIT_COMPARISON) || pair->kind == EXPR_NOT_EQUAL;
   for (unsigned i = 0; i < G_N_ELEMENTS(sides); i++) {
     if (sides[i]->type->kind != TYPE_POINTER)
       return expr_boolean(tying->lowering->arena, true);
@@ -100,9 +127,31 @@ static const Expr *ties_of_comparison(const Tying *tying, const Expr *comparison
     is_by_block |= root->kind == EXPR_BASE_ADDRESS;
     sides[i] = root->kind == EXPR_BASE_ADDRESS ? root->operands[0] : sides[i];
   }
-  return claim_where(tying->lowering, comparison,
-                     c_both(tying->lowering, tie(tying, sides[0], sides[1], is_by_block),
-                            tie(tying, sides[1], sides[0], is_by_block)));
+  return c_both(tying->lowering, tie(tying, sides[0], sides[1], is_by_block),
+                tie(tying, sides[1], sides[0], is_by_block));
+}
+
+typedef struct {
+  const Tying *tying;
+  const Expr *all;
+  bool is_negated;
+} Atom;
+
+// A difference, a set and a denied inequality place a pointer too, but tell of no array.
+static bool find_tie(const Expr *expr, void *data) {
+  Atom *atom = data;
+  Lowering *lowering = atom->tying->lowering;
+  const Expr *first = expr->count == 2 ? expr->operands[0] : NULL;
+  bool compares =
+      expr_is(expr, TRAIT_COMPARISON) && (expr->kind == EXPR_NOT_EQUAL) == atom->is_negated;
+  if (!first || first->type->kind != TYPE_POINTER)
+    return !expr_has_binders(expr) && expr->kind != EXPR_AT;
+  if (compares || expr->kind == EXPR_SUBTRACT ||
+      (expr->kind == EXPR_SAME_BLOCK && !atom->is_negated))
+    atom->all = c_both(lowering, atom->all, ties_of_operands(atom->tying, expr));
+  else if (expr->kind == EXPR_MEMBER && !atom->is_negated && !is_placed(atom->tying, first))
+    atom->all = c_both(lowering, atom->all, hides_no_array(atom->tying, first));
+  return false;
 }
 
 static const Expr *ties_in(const Tying *tying, const Expr *predicate, unsigned depth) {
@@ -140,19 +189,20 @@ static const Expr *ties_in(const Tying *tying, const Expr *predicate, unsigned d
     const Expr *body = predicate_unfolded(lowering->arena, predicate, depth);
     return body ? ties_in(tying, body, depth + 1) : all;
   }
-  default:
-    return predicate->kind == EXPR_SAME_BLOCK ||
-                   (expr_is(predicate, TRAIT_COMPARISON) && predicate->kind != EXPR_NOT_EQUAL)
-               ? ties_of_comparison(tying, predicate)
-               : all;
+  default: {
+    Atom atom = {tying, all, predicate->kind == EXPR_NOT};
+    expr_walk(predicate, find_tie, &atom);
+    return claim_where(lowering, predicate, atom.all);
+  }
   }
 }
 
-const Expr *ties_of_claim(Lowering *lowering, const Expr *predicate, const Loop *loop) {
-  return ties_in(&(Tying){lowering, NULL, loop}, predicate, 0);
+const Expr *ties_of_claim(Lowering *lowering, const Expr *predicate, const GPtrArray *claims,
+                          const Loop *loop) {
+  return ties_in(&(Tying){lowering, NULL, loop, claims}, predicate, 0);
 }
 
 const Expr *ties_of_precondition(Lowering *lowering, const Function *callee,
                                  const Expr *predicate) {
-  return ties_in(&(Tying){lowering, callee, NULL}, predicate, 0);
+  return ties_in(&(Tying){lowering, callee, NULL, callee->contract->requires}, predicate, 0);
 }

@@ -4,8 +4,9 @@
 
 #include "front/c/finish/optional.h"
 
-// What that asks of an invariant of `loop`, or with NULL of a postcondition. It may be plainly
-// true.
-const Expr *ties_of_claim(Lowering *lowering, const Expr *predicate, const Loop *loop);
+// What that asks of one of the `claims`: the invariants of `loop`, or with NULL the postconditions.
+// It may be plainly true.
+const Expr *ties_of_claim(Lowering *lowering, const Expr *predicate, const GPtrArray *claims,
+                          const Loop *loop);
 // The same for a part of the callee's precondition, in the callee's terms.
 const Expr *ties_of_precondition(Lowering *lowering, const Function *callee, const Expr *predicate);
