@@ -17,18 +17,22 @@
 #include <math.h>
 #include <stdio.h>
 
-enum { MOST_SUGGESTIONS = 3 };
+enum { MOST_SUGGESTIONS = 3, MANY_OPEN_GOALS = 24 };
 
-// That share for each goal that is neither proved nor explained, and of those perhaps only for the
-// ones that the ladder will try.
-static double seconds_for(const Verification *run, double share, bool only_unrefuted) {
+// The goals that are neither proved nor explained, or only those of them that the ladder will try.
+static unsigned count_unexplained(const Verification *run, bool only_unrefuted) {
   unsigned count = 0;
   FOR_EACH(const ProofGoal, goal, run->proof->goals) {
     ClaimStatus status = proof_goal_status(goal);
     count +=
         !goal->is_explained && (only_unrefuted ? status == CLAIM_OPEN : status != CLAIM_PROVED);
   }
-  return count * share * goal_budget(run->prover->settings);
+  return count;
+}
+
+// That share for each of those.
+static double seconds_for(const Verification *run, double share, bool only_unrefuted) {
+  return count_unexplained(run, only_unrefuted) * share * goal_budget(run->prover->settings);
 }
 
 static double seconds_left(const Verification *run, Effort effort) {
@@ -186,12 +190,12 @@ static bool leave_rest(const Verification *run, const char *verdict) {
 bool fails_at_once(Verification *run, const Function *function) {
   if (!diagnose_expects_bug(run->prover, function))
     return false;
-  run->proof = proof_without_hints(run->arena, run->prover, function);
-  if (!fails_early(run, diagnose_at_once))
+  run->proof = proof_outline(run->arena, run->prover, function);
+  if (!diagnose_is_cheaper(run->proof) || !fails_early(run, diagnose_at_once))
     return false;
   tell(run);
   diagnose_presumptions(run->arena, run->prover, run->proof, run->failures,
-                        seconds_for(run, SHARE_IN_ALL, false));
+                        goal_budget(run->prover->settings));
   leave_rest(run, "bug");
   return true;
 }
@@ -309,8 +313,9 @@ static void search_then_prove(Verification *run) {
   double start = pool_seconds_used();
   if (has_finding(run, "bug") && !proof_attempt_while_hopeful(run->proof))
     leave_rest(run, "bug");
-  // There each further try takes long, and the verdict is settled.
-  if (run->proof->function->is_vast && (leave_rest(run, "bug") || leave_rest(run, "weak")))
+  // Further tries would take long, and the verdict is settled.
+  if ((run->proof->function->is_vast || count_unexplained(run, false) >= MANY_OPEN_GOALS) &&
+      (leave_rest(run, "bug") || leave_rest(run, "weak")))
     return;
   set_hurried(run, true);
   proof_attempt(run->proof, EFFORT_FULL);

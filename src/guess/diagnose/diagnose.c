@@ -9,7 +9,7 @@
 #include <math.h>
 #include <stdio.h>
 
-enum { MANY_INPUTS = 10, MANY_STATEMENTS = 1000 };
+enum { MANY_INPUTS = 10, MANY_STATEMENTS = 400, LONG_PROOF = 100, FIRST_GOALS = 16 };
 enum { LONGEST_FIXED_LOOP = 300, FEW_TESTS = 100, MANY_GOALS = 64, GOALS_A_SECOND = 15 };
 
 double diagnose_overhead(const Proof *proof) {
@@ -370,15 +370,40 @@ bool diagnose_expects_bug(const Prover *prover, const Function *function) {
   FOR_EACH(const Variable, parameter, function->parameters)
     takes_pointer |= parameter->type->kind == TYPE_POINTER;
   return takes_pointer && !function_has_written_contract(function) && !prover->settings->infer &&
-         !prover->settings->automatic && !inlining_stays_under(function, MANY_STATEMENTS);
+         !prover->settings->automatic;
+}
+
+bool diagnose_is_cheaper(const Proof *proof) {
+  Arena *arena = arena_new();
+  bool is_long = proof->goals->len >= LONG_PROOF ||
+                 statements_in_callees(arena, proof->function) >= MANY_STATEMENTS;
+  arena_free(arena);
+  return is_long;
+}
+
+static bool has_pointer_bug(const Inquiry *inquiry) {
+  for (unsigned i = 0; i < inquiry->count; i++)
+    if (json_object_get(inquiry->cases[i].failure->finding, "pointer"))
+      return true;
+  return false;
 }
 
 // The first goals need the least of the solver.
 static void look_at_start(Inquiry *inquiry) {
+  inquiry->end = pool_seconds_used() + MAX(inquiry->prover->settings->timeout / 2, 1);
   test_briefly(inquiry);
-  for (unsigned i = MANY_GOALS; i < inquiry->count; i++)
-    inquiry->cases[i].is_open = false;
-  run_stage(inquiry, "models", stage_refute);
+  run_stage(inquiry, "zeros", stage_test_zeros);
+  for (unsigned most = FIRST_GOALS; most <= MANY_GOALS; most *= 4) {
+    for (unsigned i = 0; i < inquiry->count; i++) {
+      Case *which = &inquiry->cases[i];
+      which->is_open = i < most && !which->failure->finding && !which->is_refuted;
+    }
+    if (has_pointer_bug(inquiry))
+      return;
+    run_stage(inquiry, "models", stage_refute);
+    if (inquiry_has_bug(inquiry) || most >= inquiry->count)
+      return;
+  }
 }
 
 bool diagnose_at_once(const Prover *prover, const Proof *proof, const GPtrArray *failures) {

@@ -41,10 +41,11 @@ bool diagnose_has_many_inputs(const Function *function);
 void diagnose_first(const Prover *prover, const Proof *proof, const GPtrArray *failures);
 // Only runs a few tests, which need no solver.
 void diagnose_by_tests(const Prover *prover, const Proof *proof, const GPtrArray *failures);
-// Whether it is long and says nothing of the pointers that it takes. A bug is then likely, and far
-// cheaper to find than a proof is to try.
+// Whether it says nothing of the pointers that it takes, so that a bug is likely.
 bool diagnose_expects_bug(const Prover *prover, const Function *function);
-// Whether a glance shows one. No goal of the proof need have been tried.
+// Whether the proof is so long that such a bug costs far less to find than the goals do to try.
+bool diagnose_is_cheaper(const Proof *proof);
+// Whether a glance shows a bug. The proof may be an outline.
 bool diagnose_at_once(const Prover *prover, const Proof *proof, const GPtrArray *failures);
 // Looks only for bugs, within `seconds`: by a glance, by tests, or in all the cheap ways. The proof
 // may be an outline.

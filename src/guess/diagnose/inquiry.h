@@ -71,6 +71,7 @@ void stage_test_heaps(Inquiry *inquiry);
 void stage_refute(Inquiry *inquiry);
 void stage_search(Inquiry *inquiry); // up to inquiry->bound
 void stage_test_briefly(Inquiry *inquiry);
+void stage_test_zeros(Inquiry *inquiry); // one run, on null pointers too
 void stage_test(Inquiry *inquiry);
 void stage_test_deeply(Inquiry *inquiry); // long runs, and inputs that never run out
 void stage_test_guided(Inquiry *inquiry); // by coverage

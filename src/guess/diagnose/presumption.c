@@ -64,7 +64,7 @@ static GPtrArray *prove_and_diagnose(const Trial *trial, Proof **proof,
   const Prover *prover = trial->prover;
   const Function *function = trial->proof->function;
   if (trial->expects_bug) {
-    *proof = proof_without_hints(arena, prover, function);
+    *proof = proof_outline(arena, prover, function);
     GPtrArray *all = failures_of(arena, *proof);
     if (diagnose_at_once(prover, *proof, all))
       return all;
@@ -262,7 +262,7 @@ void diagnose_presumptions(Arena *arena, const Prover *prover, const Proof *proo
                  failures,
                  needs,
                  arena_list(arena),
-                 diagnose_expects_bug(prover, proof->function)};
+                 diagnose_expects_bug(prover, proof->function) && diagnose_is_cheaper(proof)};
   needs_vet(prover, proof->function, needs);
   FOR_EACH(const Need, need, needs)
     if (need->is_usual)

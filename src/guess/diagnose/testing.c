@@ -3,6 +3,7 @@
 #include "run/random_inputs.h"
 
 enum {
+  BRIEF_STEPS = 10000,
   LONG_RUN = 1000000,
   DEEP_RUNS = 200,
   DEEP_STEPS = 3000000,
@@ -62,13 +63,17 @@ void stage_sample(Inquiry *inquiry) {
   }
 }
 
+static Witness blank_test(Arena *arena, const Inquiry *inquiry, unsigned long step_limit) {
+  return (Witness){.program = inquiry->prover->program,
+                   .is_total = inquiry->prover->settings->total,
+                   .inputs = inputs_new(arena, inquiry->function),
+                   .step_limit = step_limit};
+}
+
 static unsigned long test_once(Inquiry *inquiry, const Hints *hints, uint32_t seed, long scale,
                                unsigned long step_limit) {
   Arena *arena = arena_new();
-  Witness witness = {.program = inquiry->prover->program,
-                     .is_total = inquiry->prover->settings->total,
-                     .inputs = inputs_new(arena, inquiry->function),
-                     .step_limit = step_limit};
+  Witness witness = blank_test(arena, inquiry, step_limit);
   RunOptions options = {.supplier = random_supplier(arena, hints, witness.inputs, seed, scale)};
   const Run *run = witness_run(arena, &witness, &options);
   unsigned long steps = run->steps_taken;
@@ -92,6 +97,16 @@ void stage_test_briefly(Inquiry *inquiry) {
   const Hints *hints = hints_new(inquiry->arena, inquiry->function, NULL);
   for (unsigned i = 0; i < G_N_ELEMENTS(batches); i++)
     test_batch(inquiry, hints, batches[i], (unsigned long)batches[i].steps / 2);
+}
+
+void stage_test_zeros(Inquiry *inquiry) {
+  Arena *arena = inquiry->arena;
+  Witness witness = blank_test(arena, inquiry, BRIEF_STEPS);
+  FOR_EACH(const Variable, parameter, inquiry->function->parameters) {
+    InputVariable zero = {parameter, datum_new(arena, parameter->type), 0};
+    list_add(witness.inputs->variables, arena_copy(arena, &zero, sizeof zero));
+  }
+  inquiry_judge_test(inquiry, arena, &witness, witness_run(arena, &witness, NULL));
 }
 
 void stage_test(Inquiry *inquiry) {
@@ -153,10 +168,7 @@ static GPtrArray *cycle_of_run(Arena *arena, const Hints *hints, unsigned index)
 static unsigned long test_deeply(Inquiry *inquiry, const Hints *hints, unsigned index,
                                  unsigned long step_limit) {
   Arena *arena = arena_new();
-  Witness witness = {.program = inquiry->prover->program,
-                     .is_total = inquiry->prover->settings->total,
-                     .inputs = inputs_new(arena, inquiry->function),
-                     .step_limit = step_limit};
+  Witness witness = blank_test(arena, inquiry, step_limit);
   witness.inputs->cycle = cycle_of_run(arena, hints, index);
   RunOptions options = {.supplier = random_supplier(arena, hints, witness.inputs, index, 9),
                         .most_choices = index == 0 || index == 2 ? 1 : 8 << index % 4};

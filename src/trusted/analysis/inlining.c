@@ -96,6 +96,20 @@ void inlining_mark_vast(Program *program) {
   }
 }
 
+static bool count_alone(G_GNUC_UNUSED const Stmt *stmt, void *count) {
+  ++*(unsigned *)count;
+  return true;
+}
+
+unsigned statements_in_callees(Arena *arena, const Function *function) {
+  unsigned count = 0;
+  const GPtrArray *reached = function_reachable(arena, function);
+  FOR_EACH(const Function, each, reached)
+    stmt_walk(each == function || function_is_opaque(each) ? NULL : each->body, count_alone,
+              &count);
+  return count;
+}
+
 static bool spend_statement(const Stmt *stmt, void *data) {
   int *left = data;
   if (--*left > 0 && stmt->kind == STMT_CALL && runs_at_calls(stmt->callee))

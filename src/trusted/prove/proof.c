@@ -1,5 +1,6 @@
 #include "prove/proof.h"
 
+#include "analysis/inlining.h"
 #include "analysis/unset.h"
 #include "encode/effects.h"
 #include "prove/hints.h"
@@ -165,18 +166,9 @@ static bool keeps_promised_cells(Proof *proof) {
   return all_hold;
 }
 
-static bool count_statement(G_GNUC_UNUSED const Stmt *stmt, void *count) {
-  ++*(unsigned *)count;
-  return true;
-}
-
 static bool has_small_callees(Arena *arena, const Function *function) {
   enum { MOST_STATEMENTS = 600 };
-  unsigned count = 0;
-  const GPtrArray *reached = function_reachable(arena, function);
-  FOR_EACH(const Function, each, reached)
-    stmt_walk(each == function || function_is_opaque(each) ? NULL : each->body, count_statement,
-              &count);
+  unsigned count = statements_in_callees(arena, function);
   return count > 0 && count <= MOST_STATEMENTS;
 }
 
@@ -245,7 +237,7 @@ Proof *proof_without_hints(Arena *arena, const Prover *prover, const Function *f
   return arena_copy(arena, &proof, sizeof proof);
 }
 
-const Proof *proof_outline(Arena *arena, const Prover *prover, const Function *function) {
+Proof *proof_outline(Arena *arena, const Prover *prover, const Function *function) {
   Proof *proof = ARENA_NEW(arena, Proof);
   proof->function = function;
   proof->conditions = conditions_generate(terms_new(arena), prover->program, function,

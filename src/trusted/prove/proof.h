@@ -52,8 +52,8 @@ Proof *proof_by_search(Arena *arena, const Prover *prover, const Function *funct
                        SearchBounds bounds);
 // Has every goal, but claims that must not be attempted.
 Proof *proof_without_hints(Arena *arena, const Prover *prover, const Function *function);
-// Only to list the goals cheaply, but for those about what callees read. It is never judged.
-const Proof *proof_outline(Arena *arena, const Prover *prover, const Function *function);
+// Only to list the goals cheaply, but for those about what callees read. None may be attempted.
+Proof *proof_outline(Arena *arena, const Prover *prover, const Function *function);
 // Works on the goals that are still open.
 void proof_attempt(Proof *proof, Effort effort);
 // The same with EFFORT_LEAST, until many claims have failed.
