@@ -31,6 +31,15 @@ class Grounds(support.TestCase):
         self.assertEqual(len(texts), 1)
         self.assertIn("do not overlap at different types", texts[0])
 
+    def test_what_is_assumed_of_many_files_is_printed_once(self):
+        for name in "fg":
+            self.write(f"{name}.c", "//@ requires \\valid(p) && \\valid(q); ensures *p == 1;\n"
+                                    f"void {name}(int *p, long *q) {{ *p = 1; *q = 2; }}")
+        self.assertRegex(self.proviso("verify", "f.c", "g.c").stdout,
+                         r"assumed:\n  in 2 files: the objects .*\n2 functions")
+        self.assertEqual([each["file"] for each in self.verify("f.c", "g.c")["assumptions"]],
+                         ["f.c", "g.c"])
+
     def test_a_precondition_from_callers_rests_on_them(self):
         for value, verdict, relies_on in (0, "bug", ["main"]), (2, "proved", []):
             self.write("a.c", "//@ assigns \\nothing;\nint part(int n) { return 8 / n; }\n"

@@ -300,12 +300,29 @@ static void put_reliance(const Printer *printer, const json_t *unit) {
                              json_get_text(unit, "name"), names));
 }
 
+// What is assumed of a whole file is placed on its first line.
+static bool is_of_whole_file(const json_t *assumption) {
+  return report_number(assumption, "line") == 1 && report_number(assumption, "end_column") == 1;
+}
+
 static void put_assumptions(const Printer *printer, const json_t *report) {
+  GHashTable *files = arena_string_map(printer->arena); // how many each such text is about
+  FOR_EACH_JSON(assumption, report, "assumptions") {
+    void *text = (void *)json_get_text(assumption, "text");
+    if (is_of_whole_file(assumption))
+      g_hash_table_insert(files, text,
+                          GUINT_TO_POINTER(GPOINTER_TO_UINT(g_hash_table_lookup(files, text)) + 1));
+  }
   if (json_array_size(json_object_get(report, "assumptions")))
     put(printer, BOLD, "assumed:\n");
   FOR_EACH_JSON(assumption, report, "assumptions") {
     const char *text = json_get_text(assumption, "text");
-    if (report_number(assumption, "line"))
+    unsigned count = GPOINTER_TO_UINT(g_hash_table_lookup(files, text));
+    if (is_of_whole_file(assumption) && !g_hash_table_remove(files, text))
+      continue;
+    if (is_of_whole_file(assumption) && count > 1)
+      text = arena_printf(printer->arena, "in %u files: %s", count, text);
+    else if (report_number(assumption, "line"))
       text = arena_printf(printer->arena, "%s:%u: %s", json_get_text(assumption, "file"),
                           report_number(assumption, "line"), text);
     g_auto(GStrv) lines = g_strsplit(text, "\n", -1);
