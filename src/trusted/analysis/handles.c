@@ -21,6 +21,7 @@ enum {
   PERHAPS_FREED = 1 << 9,
   UNTYPED = 1 << 10,   // as a plain block, it has a type that could be that of the library's
   LEFT_DEAD = 1 << 11, // it is ended, and pointers to it may stay in place
+  PERHAPS_AS_PLAIN = 1 << 12,
 };
 
 struct Handles {
@@ -108,8 +109,16 @@ void handles_prepare(Flows *flows) {
 
 static unsigned weakened(unsigned handling) {
   return (handling & ~(AS_PLAIN | AS_STREAM | AS_LIST | FREED)) |
+         (handling & AS_PLAIN ? PERHAPS_AS_PLAIN : 0) |
          (handling & AS_STREAM ? PERHAPS_AS_STREAM : 0) |
          (handling & AS_LIST ? PERHAPS_AS_LIST : 0) | (handling & FREED ? PERHAPS_FREED : 0);
+}
+
+// At its worst: each function behind a pointer gets the block, and no type tells it apart.
+static unsigned worst(unsigned handling) {
+  return handling | UNTYPED | (handling & PERHAPS_AS_PLAIN ? AS_PLAIN : 0) |
+         (handling & PERHAPS_AS_STREAM ? AS_STREAM : 0) |
+         (handling & PERHAPS_AS_LIST ? AS_LIST : 0) | (handling & PERHAPS_FREED ? FREED : 0);
 }
 
 static void weaken_copy(G_GNUC_UNUSED void *original, void *copy, G_GNUC_UNUSED void *data) {
@@ -276,22 +285,25 @@ static bool has_both(unsigned handling, unsigned one, unsigned other) {
   return (handling & one) && (handling & other);
 }
 
-static bool mistakes_stream(const Region *region, unsigned handling) {
+static bool mistakes_stream(const Region *region, unsigned handling, bool is_wary) {
+  handling = is_wary ? worst(handling) : handling;
   bool is_freed =
       (handling & FREED) || ((handling & PERHAPS_FREED) && !(handling & PERHAPS_AS_STREAM));
   bool is_swapped =
       ((handling & MADE_STREAM) && is_freed) || has_both(handling, MADE_PLAIN, AS_STREAM);
   // The members of a struct that is seen as bytes are one region, and only their types differ.
-  if (region->flags & REGION_DISGUISED)
+  if ((region->flags & REGION_DISGUISED) && !is_wary)
     return is_swapped && (handling & UNTYPED);
-  bool is_object = (region->flags & REGION_DECLARED) &&
-                   ((region->flags & REGION_MIXED) ||
-                    !type_is_stream(&(Type){.kind = TYPE_POINTER, .element = region->type}));
+  bool is_object =
+      (region->flags & REGION_DECLARED) &&
+      ((region->flags & REGION_MIXED) ||
+       (region->type && !type_is_stream(&(Type){.kind = TYPE_POINTER, .element = region->type})));
   return is_swapped || has_both(handling, MADE_STREAM, AS_PLAIN | AS_LIST) ||
          (is_object && (handling & AS_STREAM));
 }
 
-static bool mistakes_list(const Handles *handles, unsigned handling) {
+static bool mistakes_list(const Handles *handles, unsigned handling, bool is_wary) {
+  handling = is_wary ? worst(handling) : handling;
   bool is_freed =
       (handling & FREED) || ((handling & PERHAPS_FREED) && !(handling & PERHAPS_AS_LIST));
   return (!handles->copies_addresses || (handling & UNTYPED)) &&
@@ -299,21 +311,24 @@ static bool mistakes_list(const Handles *handles, unsigned handling) {
           has_both(handling, MADE_PLAIN, AS_LIST));
 }
 
-// `disguised` says how the blocks are made whose addresses become numbers.
-static bool mixes_up(const Flows *flows, const Procedure *procedure, unsigned disguised) {
+// `disguised` says how the blocks are made whose addresses become numbers. With `is_wary`, what
+// right code does too is enough, such as a generic destructor.
+static bool mixes_up(const Flows *flows, const Procedure *procedure, unsigned disguised,
+                     bool is_wary) {
   FOR_EACH(const Variable, parameter, procedure->parameters) {
     Region *cell =
         type_is_stream(parameter->type) ? g_hash_table_lookup(procedure->cells, parameter) : NULL;
     const Region *stream = cell ? region_find(region_find(cell)->target) : NULL;
-    if (stream && mistakes_stream(stream, stream->handling | MADE_STREAM))
+    if (stream && mistakes_stream(stream, stream->handling | MADE_STREAM, is_wary))
       return true;
   }
   FOR_EACH(Region, made, procedure->regions) {
     const Region *region = region_find(made);
     unsigned handling = region->handling;
-    if ((region->flags & REGION_FROM_NUMBER) && (handling & FREED))
+    if ((region->flags & REGION_FROM_NUMBER) && ((is_wary ? worst(handling) : handling) & FREED))
       handling |= disguised;
-    if (handling && (mistakes_stream(region, handling) || mistakes_list(flows->handles, handling)))
+    if (handling && (mistakes_stream(region, handling, is_wary) ||
+                     mistakes_list(flows->handles, handling, is_wary)))
       return true;
   }
   return false;
@@ -387,7 +402,7 @@ bool handles_refuse_misuse(Flows *flows) {
     if (!function || !function->body || function->is_library)
       continue;
     const char *what =
-        mixes_up(flows, procedure, disguised)
+        mixes_up(flows, procedure, disguised, false)
             ? "a pointer that is used as two of a block from malloc, a "
               "stream and a list of addresses"
         : function->is_run_at_exit && !flows->regions.program->skips[CHECK_DANGLING] &&
@@ -396,6 +411,12 @@ bool handles_refuse_misuse(Flows *flows) {
             : NULL;
     if (what)
       function->unsupported = (Unsupported){what, function->range};
+    else if (mixes_up(flows, procedure, disguised, true))
+      program_assume((Program *)flows->regions.program, function, function->range,
+                     arena_printf(flows->regions.arena,
+                                  "in %s, no pointer is used as two of a block from malloc, a "
+                                  "stream and a list of addresses",
+                                  function->name));
     has_refused |= what != NULL;
   }
   return has_refused;

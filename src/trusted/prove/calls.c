@@ -221,6 +221,8 @@ static Path through_contract(Walk *walk, Path path, const Stmt *call, const GPtr
   const Frame *frame = contract ? frames_unconditional(contract->assigns) : NULL;
   frame = frame ? frame : frames_of_function(walk->frames, callee);
   grounds_add_callee(walk->arena, walk->conditions->grounds, callee);
+  walk_note_inferred(walk, callee->range, contract ? contract->requires : NULL);
+  walk_note_inferred(walk, callee->range, contract ? contract->ensures : NULL);
   check_initial_values(walk, path, call);
   CallBits bits = set_bits_enter_call(walk, &path, call, arguments, before, frame);
   *result = callee->result

@@ -78,6 +78,7 @@ static Path assume_invariants(const LoopRun *run, Path path) {
     else
       list_add(others, clause);
   }
+  walk_note_inferred(run->walk, run->stmt->range, others);
   walk_assume_clauses(run->walk, path, others, scope_of(path.state));
   return path;
 }

@@ -1,6 +1,7 @@
 #include "prove/sight.h"
 
 #include "analysis/callers.h"
+#include "analysis/confinement.h"
 #include "analysis/disguises.h"
 #include "tactic/search.h"
 
@@ -83,6 +84,7 @@ static void add_circumstances(CacheKey *key, const Prover *prover) {
   CLEAR_PADDING(&program);
   cache_key_add_bytes(key, &program, sizeof program);
 
+  cache_key_add_number(key, confinement_of(prover->program));
   cache_key_add_number(key, prover->wants_all_invariants);
   cache_key_add_number(key, second_solver_path() != NULL);
   for (unsigned i = 0; i < prover->program->lemmas->len; i++)

@@ -1,6 +1,7 @@
 // Paths, facts and obligations, and the generator's entry.
 #include "prove/walk.h"
 
+#include "analysis/confinement.h"
 #include "analysis/unset.h"
 #include "core/traits.h"
 #include "prove/hints.h"
@@ -28,6 +29,12 @@ void walk_note_gaps(Walk *walk, const Function *function) {
 
 void walk_note_assumption(Walk *walk, Range range, const char *text) {
   grounds_assume(walk->arena, walk->conditions->grounds, range, text);
+}
+
+void walk_note_inferred(Walk *walk, Range range, const GPtrArray *clauses) {
+  const char *text = confinement_assumption(walk->program, clauses);
+  if (text)
+    walk_note_assumption(walk, range, text);
 }
 
 void walk_focus(Walk *walk, Path path, Range place) {

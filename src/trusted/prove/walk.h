@@ -56,6 +56,8 @@ void walk_refuse(Walk *walk, Unsupported unsupported);
 void walk_note_gaps(Walk *walk, const Function *function);
 void walk_note_assumption(Walk *walk, Range range, const char *text);
 void walk_focus(Walk *walk, Path path, Range place);
+// Lists what those of the clauses that nobody wrote take on trust.
+void walk_note_inferred(Walk *walk, Range range, const GPtrArray *clauses);
 void walk_assume(Walk *walk, Path path, Term fact);
 // Raises the goal, and with `is_assumed` lets what follows rely on it.
 void walk_oblige(Walk *walk, Path path, Goal goal, Term formula, bool is_assumed);

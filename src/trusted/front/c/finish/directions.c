@@ -11,7 +11,16 @@
 #include <string.h>
 
 // What was last done to a stream. A set of them is a mask; none means that no run gets here.
-enum { UNUSED = 1, SETTLED = 2, WRITTEN = 4, READ = 8, BUFFERED = 16, STATES = 32 };
+enum {
+  UNUSED = 1,
+  SETTLED = 2,
+  WRITTEN = 4,
+  READ = 8,
+  BUFFERED = 16,
+  TRIED = 32,  // by a setvbuf whose result is kept
+  TESTED = 64, // and then a branch, which may be the one on which it failed
+  STATES = 128
+};
 
 static const struct {
   unsigned forbidden, result; // no result leaves the state as it is
@@ -38,6 +47,7 @@ static const struct {
 // A *name* of a stream is a Variable or a Field. Names that are assigned to each other are one.
 typedef struct {
   Arena *arena;
+  Program *program;
   GHashTable *same;      // name to another that stands for it
   GHashTable *shared;    // the names that outlive a call: globals and members
   GHashTable *summaries; // by function, name and states
@@ -220,6 +230,7 @@ typedef struct {
 
 typedef struct {
   Streams *streams;
+  const Function *function;
   const void *name;
   GHashTable *leaving;   // block, loop or assignment to the states in which it is left
   Outcome outcome;       // at the returns
@@ -247,6 +258,18 @@ static unsigned settled(unsigned states, unsigned from) {
   return states & from ? (states & ~from) | SETTLED : states;
 }
 
+// Only a call that has failed may be followed by another. The same call again, or one on a crowded
+// name, may have got another stream.
+static unsigned run_buffering(Walk *walk, const Stmt *call, unsigned states, bool is_crowded) {
+  if ((states & (BUFFERED | TRIED)) && walk->buffering != call && !is_crowded)
+    note_fault(walk, "a second change of buffering", call->range);
+  else if (states & (BUFFERED | TRIED | TESTED))
+    program_assume(walk->streams->program, walk->function, call->range,
+                   "any earlier change of this stream's buffering has failed");
+  walk->buffering = call;
+  return states & UNUSED ? (states & ~UNUSED) | (call->target ? TRIED : BUFFERED) : states;
+}
+
 static unsigned run_library_call(Walk *walk, const Stmt *call, unsigned states) {
   const Expr *stream = stream_argument(call);
   const void *name = stream ? name_of(walk->streams, stream) : NULL;
@@ -258,13 +281,8 @@ static unsigned run_library_call(Walk *walk, const Stmt *call, unsigned states) 
   unsigned others = g_hash_table_contains(walk->streams->crowded, name) ? states : 0;
   if (strcmp(call->callee->name, "fflush") == 0 && (!name || name == walk->name))
     return others | settled(states, name && !others ? WRITTEN | UNUSED : WRITTEN);
-  // Only a call that has failed may be followed by another, and this one ignores its result.
-  if (name == walk->name && !others && !call->target && sets_buffer(call->callee)) {
-    if ((states & BUFFERED) && walk->buffering != call)
-      note_fault(walk, "a second change of buffering", call->range);
-    walk->buffering = call;
-    states = states & UNUSED ? (states & ~UNUSED) | BUFFERED : states;
-  }
+  if (name == walk->name && sets_buffer(call->callee))
+    states = run_buffering(walk, call, states, others);
   for (unsigned i = 0; name == walk->name && i < G_N_ELEMENTS(operations); i++) {
     if (!g_strv_contains(operations[i].names, call->callee->name))
       continue;
@@ -273,7 +291,7 @@ static unsigned run_library_call(Walk *walk, const Stmt *call, unsigned states) 
     return others | (operations[i].result ? operations[i].result : states);
   }
   bool is_use = name == walk->name && !others && strcmp(call->callee->name, "fileno") != 0;
-  return settled(states, is_use ? UNUSED : 0);
+  return settled(states, is_use ? UNUSED | TRIED | TESTED : 0);
 }
 
 static unsigned run_call(Walk *walk, const Stmt *call, unsigned states) {
@@ -302,6 +320,10 @@ static unsigned left_states(const Walk *walk, const Stmt *stmt) {
   return GPOINTER_TO_UINT(g_hash_table_lookup(walk->leaving, stmt));
 }
 
+static unsigned after_branch(unsigned states) {
+  return states & TRIED ? (states & ~TRIED) | TESTED : states;
+}
+
 // The states in which `condition` can be `truth`, if `previous` has just computed it, as for && and
 // ||.
 static unsigned states_where(const Walk *walk, const Stmt *previous, const Expr *condition,
@@ -317,7 +339,7 @@ static unsigned states_where(const Walk *walk, const Stmt *previous, const Expr 
     const Stmt *last = count ? branch->statements->pdata[count - 1] : NULL;
     if (!last || last->kind != STMT_ASSIGN || !expr_equal(last->target, condition))
       return STATES - 1;
-    states |= c_is_constant(last->value, !truth) ? 0 : left_states(walk, last);
+    states |= c_is_constant(last->value, !truth) ? 0 : after_branch(left_states(walk, last));
   }
   return states;
 }
@@ -351,6 +373,7 @@ static unsigned run(Walk *walk, const Stmt *previous, const Stmt *stmt, unsigned
   case STMT_CALL: return run_call(walk, stmt, states);
   case STMT_ASSIGN: note_states(walk, stmt, states); return states;
   case STMT_IF:
+    states = after_branch(states);
     return run(walk, NULL, stmt->body, states & states_where(walk, previous, stmt->value, true)) |
            run(walk, NULL, stmt->otherwise,
                states & states_where(walk, previous, stmt->value, false));
@@ -381,7 +404,7 @@ static Outcome run_function(Streams *streams, const Function *function, const vo
   for (unsigned before = STATES; before != known->states;) {
     before = known->states;
     g_autoptr(GHashTable) leaving = g_hash_table_new(NULL, NULL);
-    Walk walk = {streams, name, leaving, .outcome = *known};
+    Walk walk = {streams, function, name, leaving, .outcome = *known};
     unsigned at_end = run(&walk, NULL, function->body, states);
     walk.outcome.states |= at_end;
     *known = walk.outcome;
@@ -395,11 +418,18 @@ static Outcome run_function(Streams *streams, const Function *function, const vo
 
 static void add_use(Streams *streams, const void *name) {
   GPtrArray *names = g_hash_table_lookup(streams->uses, streams->function);
-  // A member may hold many streams, so it counts only if one may go both ways.
-  if (name && !g_ptr_array_find(names, name, NULL) &&
-      (streams->opens_for_update || streams->opens_in_any_mode || streams->sets_buffers ||
-       !g_hash_table_contains(streams->shared, name) || g_hash_table_contains(streams->lone, name)))
+  if (name && !g_ptr_array_find(names, name, NULL))
     list_add(names, name);
+}
+
+// A member may hold many streams, so it counts only if the program shows that one may go both ways.
+static void refuse(Streams *streams, Function *function, const void *name, Unsupported fault) {
+  if (!streams->opens_for_update && !streams->opens_in_any_mode && !streams->sets_buffers &&
+      g_hash_table_contains(streams->shared, name) && !g_hash_table_contains(streams->lone, name))
+    program_assume(streams->program, function, fault.range,
+                   "no stream changes direction here without a flush or a seek");
+  else if (!function->unsupported.what)
+    function->unsupported = fault;
 }
 
 static bool gather_uses(const Stmt *stmt, void *data) {
@@ -488,15 +518,15 @@ static void check_function(Streams *streams, Function *function) {
   stmt_walk(names->len > 0 ? function->body : NULL, find_crowded, &(Crowding){streams, spellings});
   FOR_EACH(const void, name, names) {
     Outcome outcome = run_function(streams, function, name, UNUSED);
-    if (outcome.fault && !function->unsupported.what)
-      function->unsupported = (Unsupported){outcome.fault, outcome.range};
+    if (outcome.fault)
+      refuse(streams, function, name, (Unsupported){outcome.fault, outcome.range});
   }
 }
 
 static Outcome run_both(Streams *streams, const void *name, const Operand *first,
                         const Operand *second, unsigned states) {
   g_autoptr(GHashTable) leaving = g_hash_table_new(NULL, NULL);
-  Walk walk = {streams, name, leaving, .outcome = {0}};
+  Walk walk = {streams, streams->function, name, leaving, .outcome = {0}};
   for (unsigned i = 0; i < 2; i++)
     FOR_EACH(const Stmt, stmt, (i ? second : first)->statements)
       states = run(&walk, NULL, stmt, states);
@@ -518,6 +548,7 @@ static bool order_matters(Streams *streams, const void *name, const Operand *a, 
 // No effect tells that two calls use one stream, so only one of their orders has been lowered.
 static void check_orders(Streams *streams, const Unordered *group) {
   Function *function = group->function;
+  streams->function = function;
   FOR_EACH(const void, name, (GPtrArray *)g_hash_table_lookup(streams->uses, function)) {
     g_autoptr(GPtrArray) users = g_ptr_array_new();
     for (unsigned i = 0; i < group->count && !group->are_steps; i++) {
@@ -531,8 +562,9 @@ static void check_orders(Streams *streams, const Unordered *group) {
             is_lowered && (group->node->interfering >> (earlier - group->operands) & 1);
         if (!are_lowered && !function->unsupported.what &&
             order_matters(streams, name, earlier, operand))
-          function->unsupported = (Unsupported){
-              "two uses of one stream whose order is open, and matters", group->node->range};
+          refuse(streams, function, name,
+                 (Unsupported){"two uses of one stream whose order is open, and matters",
+                               group->node->range});
       }
       list_add(users, operand);
     }
@@ -543,6 +575,7 @@ void refuse_unsynchronised_streams(Loader *loader) {
   Arena *arena = arena_new();
   g_autoptr(GHashTable) summaries = g_hash_table_new(g_str_hash, g_str_equal);
   Streams streams = {arena,
+                     loader->program,
                      arena_pointer_map(arena),
                      arena_pointer_map(arena),
                      summaries,

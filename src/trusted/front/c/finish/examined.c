@@ -424,6 +424,7 @@ typedef struct {
   bool is_unnamed;  // the place has binders, and no test limits them
   bool is_indirect; // under a quantifier or in a definition, where no one place is named
   bool is_described;
+  bool is_named; // by a description of this very place
 } Description;
 
 static bool find_description(const Expr *expr, void *data);
@@ -455,6 +456,7 @@ static bool find_description(const Expr *expr, void *data) {
     const Expr *root = pointer_derivation(expr->operands[i]).root, *place = description->place;
     bool names_many =
         description->is_indirect || (root->type->kind == TYPE_SET && description->is_unnamed);
+    description->is_named |= expr_equal(root, place);
     description->is_described |=
         expr_equal(root, place) ||
         (names_many && root->kind != EXPR_VARIABLE && places_are_alike(root, place) &&
@@ -467,14 +469,15 @@ static bool find_description(const Expr *expr, void *data) {
   return expr->kind != EXPR_FORALL;
 }
 
-// Whether the precondition says what the pointer leads to, so that it decides.
-static bool is_described(Arena *arena, const Function *callee, const Expr *place) {
+// What the precondition says of where the pointer leads.
+static Description description_of(Arena *arena, const Function *callee, const Expr *place) {
   g_autoptr(GHashTable) seen = g_hash_table_new(NULL, NULL);
   Description description = {
-      place, seen, unnamed_binders(arena, place) && !expr_contains(place, EXPR_MIN), false, false};
+      place, seen, .is_unnamed = unnamed_binders(arena, place) && !expr_contains(place, EXPR_MIN)};
   FOR_EACH(const Clause, clause, callee->contract ? callee->contract->requires : NULL)
     expr_walk(clause->predicate, find_description, &description);
-  return description.is_described;
+  description.seen = NULL;
+  return description;
 }
 
 void examined_check_call(Placing *placing, const Stmt *call) {
@@ -484,11 +487,20 @@ void examined_check_call(Placing *placing, const Stmt *call) {
   if (!origins_may_see_death(placing->origins, lowering->function))
     return;
   FOR_EACH(const Expr, own, survey_of(placing, callee)->examined) {
+    Description description = description_of(arena, callee, own);
     // With no contract, a walk is proved only by running it, and then with its own checks.
-    if (is_described(arena, callee, own) ||
+    if (description.is_named ||
         (is_found_by_walk(arena, own) &&
          (!callee->contract || !walk_may_find(lowering->loader->program, own, call, DOUBT_MORTAL))))
       continue;
+    // Right code leaves stale pointers in the slots and nodes that are no longer in use.
+    if (description.is_described) {
+      assume_optional(lowering, CHECK_DANGLING, call->range,
+                      arena_printf(arena,
+                                   "%s tests no dangling pointer that its precondition leaves out",
+                                   callee->name));
+      continue;
+    }
     const Expr *place = place_at_call(arena, own, call);
     const Expr *is_there =
         is_plain_parameter(own)

@@ -64,8 +64,7 @@ const Expr *claim_where(Lowering *lowering, const Expr *guard, const Expr *claim
              : expr_test(lowering->arena, EXPR_IMPLIES, guard, claim);
 }
 
-// Each gets binders of its own, so that two of them can stand under one quantifier.
-static void bind_extent(Arena *arena, Extent *extent, const GPtrArray *binders) {
+void extent_bind(Arena *arena, Extent *extent, const GPtrArray *binders) {
   g_autoptr(GHashTable) renamed = g_hash_table_new(NULL, NULL);
   extent->binders = extent->binders ? extent->binders : arena_list(arena);
   FOR_EACH(const Variable, binder, binders) {
@@ -88,7 +87,7 @@ static void find_extents(Lowering *lowering, const Expr *predicate, const Expr *
     unsigned first = extents->len;
     find_extents(lowering, predicate->operands[0], guard, parameter, extents, depth);
     for (unsigned i = first; i < extents->len; i++)
-      bind_extent(lowering->arena, &g_array_index(extents, Extent, i), predicate->binders);
+      extent_bind(lowering->arena, &g_array_index(extents, Extent, i), predicate->binders);
   } else if (predicate->kind == EXPR_IMPLIES) {
     find_extents(lowering, predicate->operands[1], c_both(lowering, guard, predicate->operands[0]),
                  parameter, extents, depth);

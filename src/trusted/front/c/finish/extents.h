@@ -16,6 +16,8 @@ GArray *extents_of(Lowering *lowering, const Function *function, const Variable 
 // Adds those that stand under \forall.
 void extents_add_quantified(Lowering *lowering, const Function *function, const Variable *parameter,
                             GArray *extents);
+// Gives it copies of `binders` as its own, so that two extents can stand under one quantifier.
+void extent_bind(Arena *arena, Extent *extent, const GPtrArray *binders);
 // `expr`, from the callee's precondition, in terms of the call's arguments.
 const Expr *at_call(Arena *arena, const Expr *expr, const Stmt *call);
 // The body of a \let or of a definition, with its arguments. NULL for any other predicate, and if

@@ -1,6 +1,7 @@
 #include "front/c/finish/library_inputs.h"
 
 #include "analysis/accesses.h"
+#include "analysis/leaves.h"
 #include "front/c/lower/emit.h"
 #include "front/c/lower/scope.h"
 #include "front/c/lower/texts.h"
@@ -14,7 +15,10 @@ typedef struct {
   const Variable *index;
   const Expr *start; // holds the last value of its own that the function gave `index`; may be NULL
   Range range;
+  unsigned moves;  // the writes that may take `index` past 1
+  unsigned starts; // those of them in this function that `start` follows
   bool has_odd_zone;
+  bool may_hide_zone; // a struct tm may be written as another type
 } Watch;
 
 static const Expr *without_casts(const Expr *value) {
@@ -45,6 +49,7 @@ static void walk_functions(Watch *watch, Loader *loader, StmtVisit visit) {
   FOR_EACH(Function, function, loader->defined) {
     watch->lowering = lowering_new(loader, function, &function->unsupported);
     watch->start = NULL;
+    watch->starts = 0;
     stmt_walk(function->is_library ? NULL : function->body, visit, watch);
     if (watch->start)
       g_ptr_array_insert(
@@ -85,6 +90,17 @@ static bool is_step(const Stmt *assignment) {
   return found;
 }
 
+static bool moves_index(const Watch *watch, const Stmt *stmt) {
+  return stmt->kind == STMT_ASSIGN && place_variable(stmt->target) == watch->index &&
+         !c_is_constant(stmt->value, 0) && !c_is_constant(stmt->value, 1);
+}
+
+static bool count_move(const Stmt *stmt, void *data) {
+  Watch *watch = data;
+  watch->moves += moves_index(watch, stmt);
+  return true;
+}
+
 static void note_start(Watch *watch, const Stmt *assignment) {
   Lowering *lowering = &watch->lowering;
   if (!watch->start) {
@@ -93,6 +109,7 @@ static void note_start(Watch *watch, const Stmt *assignment) {
     watch->start = c_temporary(lowering, watch->index->type, assignment->range);
     lowering->block = block;
   }
+  watch->starts++;
   emit_assign(lowering, watch->start, assignment->target, assignment->range);
 }
 
@@ -108,6 +125,9 @@ static bool watch_index(const Stmt *stmt, void *data) {
   if (calls(stmt, "getopt", 3) && first && !c_is_constant(first, 0) && !c_is_constant(first, 1))
     c_mark_unsupported(lowering, stmt->range,
                        "getopt in a program whose optind does not start at 1");
+  if (calls(stmt, "getopt", 3) && watch->moves > watch->starts)
+    program_assume(lowering->loader->program, lowering->function, stmt->range,
+                   "the program has not moved optind past the arguments when it calls getopt");
   if (calls(stmt, "getopt", 3) && watch->start) {
     check_start(watch, stmt);
     return false;
@@ -121,8 +141,8 @@ static bool watch_index(const Stmt *stmt, void *data) {
   known->value = is_index;
   known->is_synthetic = true;
   list_add(lowering->out, assignment);
-  if (!expr_mentions(assignment->value, watch->index) && !c_is_constant(assignment->value, 0) &&
-      !c_is_constant(assignment->value, 1) && !is_step(assignment))
+  if (moves_index(watch, assignment) && !expr_mentions(assignment->value, watch->index) &&
+      !is_step(assignment))
     note_start(watch, assignment);
   emit_doubt(lowering, GOAL_ASSERT, is_index, "optind, which getopt reads, is not negative");
   return false;
@@ -142,6 +162,20 @@ static const Field *zone_of(const Type *type) {
   return NULL;
 }
 
+static bool holds_zone(const Type *type) {
+  type = type ? type_without_arrays(type) : NULL;
+  FOR_EACH(const Field, field, type ? type->fields : NULL) {
+    if (is_zone(field) || holds_zone(field->type))
+      return true;
+  }
+  return false;
+}
+
+static bool converts_zone(const Type *from, const Type *to) {
+  return from && to && (holds_zone(from) || holds_zone(to)) &&
+         !type_equal(type_without_arrays(from), type_without_arrays(to));
+}
+
 static bool names_zone(const Expr *place) {
   return place && place->kind == EXPR_FIELD && is_zone(place->field);
 }
@@ -152,11 +186,22 @@ static bool is_plain_zone(Arena *arena, const Expr *value) {
          find_texts(arena, value, arena_list(arena));
 }
 
+static bool find_hidden_zone(const Expr *expr, void *data) {
+  Watch *watch = data;
+  watch->may_hide_zone |=
+      expr->kind == EXPR_CAST
+          ? expr->operands[0]->kind != EXPR_NULL &&
+                converts_zone(expr->operands[0]->type->element, expr->type->element)
+          : expr->type->is_union && holds_zone(expr->type);
+  return true;
+}
+
 static bool find_odd_zone(const Expr *expr, void *data) {
   Watch *watch = data;
   watch->has_odd_zone |= expr->kind == EXPR_CAST && expr->type->kind == TYPE_POINTER &&
                          type_is_integral(expr->type->element) &&
                          zone_of(without_casts(expr)->type->element);
+  find_hidden_zone(expr, watch);
   const Field *zone = expr->kind == EXPR_AGGREGATE ? zone_of(expr->type) : NULL;
   for (unsigned i = 0; zone && i < expr->count; i++)
     watch->has_odd_zone |= type_field(expr->type, (unsigned)expr->positions[i]) == zone &&
@@ -171,12 +216,19 @@ static void find_zone_address(AccessKind kind, const Expr *place, void *watch) {
 static bool find_zone_write(const Stmt *stmt, void *data) {
   Watch *watch = data;
   expr_walk(stmt->value, find_odd_zone, watch);
+  expr_walk(stmt->target, find_hidden_zone, watch);
+  FOR_EACH(const Expr, argument, stmt->arguments)
+    expr_walk(argument, find_hidden_zone, watch);
   accesses_of_statement(stmt, &(AccessVisitor){find_zone_address, watch});
   if (stmt->kind == STMT_ASSIGN && names_zone(stmt->target))
     watch->has_odd_zone |= !is_plain_zone(watch->lowering.arena, stmt->value);
   const Expr *const *arguments = stmt->kind == STMT_FILL || stmt->kind == STMT_COPY
                                      ? (const Expr *const *)stmt->arguments->pdata
                                      : NULL;
+  if (arguments && holds_zone(arguments[0]->type->element))
+    watch->may_hide_zone |= stmt->kind == STMT_FILL ? !c_is_constant(arguments[1], 0)
+                                                    : converts_zone(arguments[1]->type->element,
+                                                                    arguments[0]->type->element);
   if (arguments && zone_of(arguments[0]->type->element))
     watch->has_odd_zone |= stmt->kind == STMT_FILL ? !c_is_constant(arguments[1], 0)
                                                    : !zone_of(arguments[1]->type->element);
@@ -201,6 +253,9 @@ static bool watch_zone(const Stmt *stmt, void *data) {
   if (zone && watch->has_odd_zone)
     c_mark_unsupported(lowering, stmt->range,
                        "%Z in a program that may set tm_zone to other than a literal");
+  if (zone && watch->may_hide_zone)
+    program_assume(lowering->loader->program, lowering->function, stmt->range,
+                   "tm_zone, which %Z prints, has not been written as another type");
   if (!zone || !lowering->loader->program->checks_initialization)
     return false;
   Stmt *call = wrap(watch, stmt);
@@ -222,8 +277,10 @@ static bool uses(const Loader *loader, const char *name) {
 void check_library_inputs(Loader *loader) {
   g_autoptr(GHashTable) done = g_hash_table_new(NULL, NULL);
   Watch watch = {.done = done, .index = g_hash_table_lookup(loader->globals, "optind")};
-  if (uses(loader, "getopt") && watch.index && watch.index->type->kind == TYPE_INT)
+  if (uses(loader, "getopt") && watch.index && watch.index->type->kind == TYPE_INT) {
+    walk_functions(&watch, loader, count_move);
     walk_functions(&watch, loader, watch_index);
+  }
   if (!uses(loader, "strftime"))
     return;
   watch.lowering = lowering_new(loader, NULL, NULL);

@@ -31,11 +31,13 @@ static bool is_folded_by_compilers(const char *name) {
          (strchr("fl", name[length - 1]) && strstr(strstr(names, " fabs "), stem));
 }
 
-// Compilers drop calls of these, or put one for another, but no contract of ours could stand in.
-static bool is_rewritten_by_compilers(const char *name) {
-  return g_strv_contains((const char *[]){"malloc", "calloc", "realloc", "free", "strdup", "printf",
-                                          "fprintf", "sprintf", "snprintf", "puts", "fputs",
-                                          "fwrite", NULL},
+// Compilers may drop, merge or swap the calls of any function that C reserves.
+static bool is_standard(Loader *loader, const char *name) {
+  const SourceFile *file = library_file_for(loader->library, name);
+  return (file && !library_file_is_posix(file)) ||
+         library_takes_pointer(loader->library, name, false) ||
+         g_strv_contains((const char *[]){"malloc", "calloc", "realloc", "free", "strdup", "exit",
+                                          "abort", "isascii", "toascii", NULL},
                          name);
 }
 
@@ -53,7 +55,7 @@ void namesakes_want_standard(Loader *loader) {
     // With a contract, its callers speak in terms that ours cannot meet.
     if (is_folded && (!own->contract || is_declared))
       library_function(loader, standard_name(loader, own));
-    else if (is_folded || is_rewritten_by_compilers(own->name))
+    else if (is_folded || is_declared || is_standard(loader, own->name))
       program_assume(
           loader->program, own, own->range,
           arena_printf(loader->arena,

@@ -5,8 +5,10 @@
 #include "analysis/leaves.h"
 #include "core/derivation.h"
 #include "core/print.h"
+#include "core/traits.h"
 #include "front/c/finish/extents.h"
 #include "front/c/finish/ties.h"
+#include "front/c/finish/unnamed.h"
 #include "front/c/link/types.h"
 #include "front/c/lower/checks.h"
 #include "front/c/lower/heap.h"
@@ -252,10 +254,21 @@ static void check_whole_block(Lowering *lowering, const Stmt *call, unsigned pos
                    callee->name, position + 1));
 }
 
-static bool find_offset(const Expr *expr, void *pointers) {
-  if (expr->kind == EXPR_OFFSET && !is_among(pointers, expr->operands[0]))
-    list_add(pointers, expr->operands[0]);
-  return !expr_has_binders(expr);
+typedef struct {
+  Arena *arena;
+  GPtrArray *pointers; // Expr
+  unsigned depth;      // of the definitions that are being read
+} Offsets;
+
+static bool find_offset(const Expr *expr, void *data) {
+  Offsets *offsets = data;
+  if (expr->kind == EXPR_OFFSET && !is_among(offsets->pointers, expr->operands[0]))
+    list_add(offsets->pointers, expr->operands[0]);
+  const Expr *body = expr->kind == EXPR_APPLY && expr->logic_function->is_library
+                         ? NULL
+                         : predicate_unfolded(offsets->arena, expr, offsets->depth);
+  expr_walk(body, find_offset, &(Offsets){offsets->arena, offsets->pointers, offsets->depth + 1});
+  return !body;
 }
 
 static bool find_conversion(const Expr *expr, void *strictest) {
@@ -275,17 +288,20 @@ static void check_offset_alignments(Lowering *lowering, const Stmt *call) {
   const Function *callee = call->callee;
   g_autoptr(GPtrArray) pointers = g_ptr_array_new();
   FOR_EACH(const Clause, clause, callee->contract ? callee->contract->requires : NULL)
-    expr_walk(clause->predicate, find_offset, pointers);
+    expr_walk(clause->predicate, find_offset, &(Offsets){arena, pointers, 0});
   const Type *type = NULL;
   const GPtrArray *reachable = pointers->len ? function_reachable(arena, callee) : NULL;
   FOR_EACH(const Function, reached, reachable)
     stmt_walk_exprs(reached->is_library ? NULL : reached->body, find_conversion, (void *)&type);
   FOR_EACH(const Expr, pointer, type ? pointers : NULL) {
     const Expr *given = at_call(arena, pointer, call);
-    emit_cautious(lowering, CHECK_NONE,
-                  expr_test(arena, EXPR_LESS_EQUAL, expr_small(arena, (long)type->element->align),
-                            rule_of(lowering, EXPR_ALIGNMENT, given, DOUBT_CONVERTED, call->range)),
-                  call->range,
+    const Expr *is_aligned =
+        expr_test(arena, EXPR_LESS_EQUAL, expr_small(arena, (long)type->element->align),
+                  rule_of(lowering, EXPR_ALIGNMENT, given, DOUBT_CONVERTED, call->range));
+    const Expr *root = pointer_derivation(given).root;
+    if (unnamed_binders(arena, root) && expr_is(root, TRAIT_LVALUE) && root->kind != EXPR_VARIABLE)
+      is_aligned = claim_where(lowering, place_can_be_read(lowering, root), is_aligned);
+    emit_cautious(lowering, CHECK_NONE, for_all_unnamed(arena, given, is_aligned), call->range,
                   arena_printf(arena, "%s may convert %s to %s, so its object is aligned for that",
                                callee->name, expr_print(arena, pointer),
                                type_declare(arena, type, "")));

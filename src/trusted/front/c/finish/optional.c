@@ -1,5 +1,6 @@
 #include "front/c/finish/optional.h"
 
+#include "analysis/confinement.h"
 #include "core/derivation.h"
 #include "front/c/finish/bools.h"
 #include "front/c/finish/examined.h"
@@ -198,5 +199,6 @@ void place_optional_checks(Loader *loader) {
                   &function->contract->ensures);
     place_in(&placing, restriction, (Stmt *)function->body, done);
   }
+  confinement_survey(loader->program);
   arena_free(arena);
 }

@@ -3,7 +3,14 @@
 #include "core/derivation.h"
 #include "front/c/finish/extents.h"
 
-enum { BODY_DEPTH = 2, ENDS_OBJECTS = 1, SEES_DEATH = 2, TYPES_MEMORY = 4 };
+enum {
+  BODY_DEPTH = 2,
+  ENDS_OBJECTS = 1,
+  SEES_DEATH = 2,
+  TYPES_MEMORY = 4,
+  FOLLOWS_MEMORY = 8,
+  FOLLOWS_NUMBER = 16
+};
 // Deeds too, where the pointers come from memory.
 enum { PAIR_USES = USE_SUBTRACT | USE_COPY };
 
@@ -16,7 +23,7 @@ typedef struct {
 struct Origins {
   Arena *arena;
   GHashTable *holders; // Variable to Holder
-  GHashTable *deeds;   // Function to ENDS_OBJECTS, SEES_DEATH and TYPES_MEMORY
+  GHashTable *deeds;   // Function to a mask of those
   const Function *function;
   bool has_changed;
 };
@@ -118,7 +125,7 @@ static Origin own_origin(Origins *origins, const Expr *pointer) {
     origin = joined(origins, own_origin(origins, root->operands[1]),
                     own_origin(origins, root->operands[2]));
   } else if (root->kind != EXPR_NULL && root->kind != EXPR_FUNCTION) {
-    origin.flags = FROM_ELSEWHERE | (root->kind == EXPR_CAST ? FROM_CONVERSION : 0) |
+    origin.flags = FROM_ELSEWHERE | (root->kind == EXPR_CAST ? FROM_CONVERSION | FROM_NUMBER : 0) |
                    (is_held_restrict(root) ? FROM_RESTRICT : 0);
   }
   const Type *pointee = expr_member_type(pointer)->element;
@@ -162,6 +169,16 @@ bool origins_types_memory(const Origins *origins, const Function *function) {
   return deeds_of(origins, function) & TYPES_MEMORY;
 }
 
+unsigned origins_uses_with_copies(Origins *origins, const Function *callee, unsigned position) {
+  unsigned uses = origins_argument_uses(origins, callee, position);
+  const Variable *parameter = callee->parameters->pdata[position];
+  unsigned ways =
+      (uses & USE_KEEP ? FOLLOWS_MEMORY : 0) | (uses & USE_EXAMINE ? FOLLOWS_NUMBER : 0);
+  return deeds_of(origins, callee) & ways
+             ? uses | USE_READ | (parameter->points_to_const ? 0 : USE_WRITE)
+             : uses;
+}
+
 unsigned origins_loaded_pairs(const Origins *origins, const Function *function) {
   return deeds_of(origins, function) & PAIR_USES;
 }
@@ -180,6 +197,9 @@ static void use(Origins *origins, const Expr *value, unsigned uses) {
   Origin origin = origin_of(origins, value);
   if ((uses & (USE_OWN_TYPE | USE_OTHER_TYPE)) && (origin.flags & FROM_ELSEWHERE))
     add_deeds(origins, origins->function, TYPES_MEMORY);
+  if ((uses & (USE_READ | USE_WRITE)) && (origin.flags & FROM_ELSEWHERE))
+    add_deeds(origins, origins->function,
+              FOLLOWS_MEMORY | (origin.flags & FROM_NUMBER ? FOLLOWS_NUMBER : 0));
   if ((uses & PAIR_USES) && (origin.flags & FROM_ELSEWHERE))
     add_deeds(origins, origins->function, uses & PAIR_USES);
   if ((uses & USE_OWN_TYPE) && (own_origin(origins, value).flags & FROM_CONVERSION))
@@ -220,8 +240,9 @@ static void follow_call(Origins *origins, const Stmt *call) {
   Origin returned = callee->body && callee->result ? holder_of(origins, callee->result)->origin
                                                    : (Origin){FROM_ELSEWHERE, NULL};
   // A pointer that its callee lets outlive a local is that callee's fault.
-  Origin result = {returned.flags & (is_inlined ? ~FROM_ENDED_SCOPE
-                                                : FROM_ELSEWHERE | FROM_RESTRICT | FROM_GLOBAL),
+  Origin result = {returned.flags &
+                       (is_inlined ? ~FROM_ENDED_SCOPE
+                                   : FROM_ELSEWHERE | FROM_RESTRICT | FROM_GLOBAL | FROM_NUMBER),
                    NULL};
   for (unsigned i = 0; i < MIN(call->arguments->len, callee->parameters->len); i++) {
     const Expr *argument = call->arguments->pdata[i];
@@ -240,7 +261,9 @@ static void follow_call(Origins *origins, const Stmt *call) {
   if ((deeds_of(origins, callee) & ENDS_OBJECTS) ||
       (callee->contract && frames_name_any(callee->contract->deallocations)))
     add_deeds(origins, caller, ENDS_OBJECTS | SEES_DEATH);
-  add_deeds(origins, caller, deeds_of(origins, callee) & (TYPES_MEMORY | PAIR_USES));
+  add_deeds(origins, caller,
+            deeds_of(origins, callee) &
+                (TYPES_MEMORY | FOLLOWS_MEMORY | FOLLOWS_NUMBER | PAIR_USES));
   // A search or the shape analysis runs the body of any callee that has no contract.
   if (!callee->contract)
     add_deeds(origins, callee, deeds_of(origins, caller) & SEES_DEATH);

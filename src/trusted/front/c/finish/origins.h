@@ -12,6 +12,7 @@ typedef enum {
   FROM_ENDED_SCOPE = 1 << 2, // a local that the variable which holds the pointer outlives
   FROM_RESTRICT = 1 << 3,    // a restrict member or global, or a call that got a restrict pointer
   FROM_GLOBAL = 1 << 4,      // the address of a global
+  FROM_NUMBER = 1 << 5,
 } OriginFlag;
 
 typedef struct {
@@ -42,6 +43,8 @@ bool origin_has(Origin origin, const Variable *variable);
 unsigned origins_uses(Origins *origins, const Variable *variable);
 // What the callee does with its argument at `position`.
 unsigned origins_argument_uses(Origins *origins, const Function *callee, unsigned position);
+// The same, and what it may do with a copy that goes through memory or a number.
+unsigned origins_uses_with_copies(Origins *origins, const Function *callee, unsigned position);
 // How many blocks lie round its declaration: 0 for a global, 1 for a parameter.
 unsigned origins_depth(Origins *origins, const Variable *variable);
 // Whether the rule on types holds for an access through a pointer in memory, here or in a callee.

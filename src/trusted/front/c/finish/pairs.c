@@ -17,21 +17,25 @@ typedef struct {
   unsigned left_doubts, right_doubts;
   const Function *callee;
   Range range;
+  const GPtrArray *binders; // Variable: it stands for all values of these. May be NULL.
 } Pair;
 
 static Pair pair_of(Lowering *lowering, const Expr *guard, const Expr *left, const Expr *right,
                     const Stmt *stmt) {
   const Program *program = lowering->loader->program;
   return (Pair){
-      lowering,     guard,      left, right, doubts_of(program, left), doubts_of(program, right),
-      stmt->callee, stmt->range};
+      lowering,     guard,       left, right, doubts_of(program, left), doubts_of(program, right),
+      stmt->callee, stmt->range, NULL};
 }
 
 static void require(const Pair *pair, Check check, bool is_cautious, const Expr *claim,
                     const char *text) {
   Lowering *lowering = pair->lowering;
+  claim = c_either(lowering, c_negation(lowering, pair->guard), claim);
+  if (list_length(pair->binders))
+    claim = expr_quantifier(lowering->arena, EXPR_FORALL, pair->binders, claim);
   Clause *clause = emit_optional(
-      lowering, check, c_either(lowering, c_negation(lowering, pair->guard), claim), pair->range,
+      lowering, check, claim, pair->range,
       pair->callee ? arena_printf(lowering->arena, "in %s, %s", pair->callee->name, text) : text);
   if (clause)
     clause->is_cautious = is_cautious || pair->callee;
@@ -65,6 +69,18 @@ static const Expr *is_nested(Lowering *lowering, const Expr *outer, const Expr *
                                   has_byte(lowering, inner, inner, -1))));
 }
 
+// Equal pointers have no element between them, but one may end an array and the other start the
+// next.
+static const Expr *share_byte(Lowering *lowering, const Expr *left, const Expr *right) {
+  const Expr *any = c_compare(lowering, EXPR_NOT_EQUAL, byte_distance(lowering, left, right),
+                              expr_small(lowering->arena, 0));
+  for (long shift = -1; shift <= 0; shift++)
+    any = c_either(lowering, any,
+                   c_both(lowering, has_byte(lowering, left, left, shift),
+                          has_byte(lowering, right, right, shift)));
+  return any;
+}
+
 static void check_difference(const Pair *pair) {
   Lowering *lowering = pair->lowering;
   const Expr *left = pair->left, *right = pair->right;
@@ -77,6 +93,9 @@ static void check_difference(const Pair *pair) {
                 : c_either(lowering, is_nested(lowering, left, right),
                            is_nested(lowering, right, left)),
             "the pointers that are subtracted come from one array");
+  if (pair->left_doubts & pair->right_doubts & DOUBT_INNER_ARRAY)
+    require(pair, CHECK_SUBOBJECT, true, share_byte(lowering, left, right),
+            "the pointers that are subtracted do not come from neighbouring arrays");
   if (!(doubts & DOUBT_TYPE) || type->size <= type->align || !type_equal(left->type, right->type))
     return;
   const Expr *excess = c_exact(lowering, EXPR_REMAINDER, byte_distance(lowering, left, right),
@@ -140,6 +159,7 @@ void pairs_place(Placing *placing, const Stmt *check) {
 typedef struct {
   const Expr *pointer, *guard; // in terms of the arguments
   unsigned uses, doubts;
+  GPtrArray *binders; // Variable: those of the quantifiers and ranges that name it. May be NULL.
 } Received;
 
 typedef struct {
@@ -154,16 +174,28 @@ static void receive_loaded(Reception *reception, const Expr *place) {
   Lowering *lowering = &reception->placing->lowering;
   const Stmt *call = reception->call;
   const Variable *variable = place_variable(place);
-  if (place->type->kind != TYPE_POINTER || !expr_is(place, TRAIT_LVALUE) ||
+  if (expr_member_type(place)->kind != TYPE_POINTER || !expr_is(place, TRAIT_LVALUE) ||
       (variable && variable->kind != VARIABLE_GLOBAL && !variable->in_memory) ||
-      unnamed_binders(lowering->arena, place) || is_among(reception->places, place))
+      is_among(reception->places, place))
     return;
   list_add(reception->places, place);
-  const Expr *pointer = place_at_call(lowering->arena, place, call);
-  Received received = {pointer, place_can_be_read(lowering, pointer),
-                       origins_loaded_pairs(reception->placing->origins, call->callee),
-                       doubts_at_call(lowering->loader->program, place, call, false)};
-  g_array_append_val(reception->all, received);
+  Arena *arena = lowering->arena;
+  Indexes chosen = {arena_list(arena), expr_boolean(arena, true)};
+  const Expr *member = any_member(lowering, place, &chosen);
+  const GPtrArray *binders = member ? unnamed_binders(arena, member) : NULL;
+  // What a quantifier names is received twice, as two of its values may make the pair.
+  for (unsigned i = 0; member && i < (binders ? 2 : 1); i++) {
+    Extent own = {chosen.bounds, member, false, NULL};
+    if (binders)
+      extent_bind(arena, &own, binders);
+    const Expr *pointer = place_at_call(arena, own.pointers, call);
+    Received received = {
+        pointer,
+        c_both(lowering, at_call(arena, own.guard, call), place_can_be_read(lowering, pointer)),
+        origins_loaded_pairs(reception->placing->origins, call->callee),
+        doubts_at_call(lowering->loader->program, place, call, false), own.binders};
+    g_array_append_val(reception->all, received);
+  }
 }
 
 static bool find_loaded(const Expr *expr, void *data) {
@@ -187,6 +219,12 @@ static void check_received(Reception *reception, const Received *a, const Receiv
   Pair pair = pair_of(lowering, guard, a->pointer, b->pointer, reception->call);
   pair.left_doubts = a->doubts;
   pair.right_doubts = b->doubts;
+  GPtrArray *binders = arena_list(lowering->arena);
+  FOR_EACH(const Variable, binder, a->binders)
+    list_add(binders, binder);
+  FOR_EACH(const Variable, binder, b->binders)
+    list_add(binders, binder);
+  pair.binders = binders;
   bool are_alike = type_equal(a->pointer->type, b->pointer->type);
   if (uses & USE_SUBTRACT)
     check_difference(&pair);
@@ -208,7 +246,7 @@ void pairs_check_call(Placing *placing, const Stmt *call) {
     if (argument->type->kind == TYPE_POINTER)
       g_array_append_val(all, ((Received){argument, expr_boolean(lowering->arena, true),
                                           origins_argument_uses(placing->origins, callee, i),
-                                          doubts_of(lowering->loader->program, argument)}));
+                                          doubts_of(lowering->loader->program, argument), NULL}));
   }
   FOR_EACH(const Clause, clause,
            callee->contract && origins_loaded_pairs(placing->origins, callee)

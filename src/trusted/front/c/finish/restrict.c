@@ -222,6 +222,12 @@ static void demand_of_globals(Restriction *restriction, GPtrArray *demands,
   }
 }
 
+// An inlined function checks the pointers that it loads at their accesses.
+static unsigned parameter_uses(Origins *origins, const Function *function, unsigned position) {
+  return function_is_inlined(function) ? origins_argument_uses(origins, function, position)
+                                       : origins_uses_with_copies(origins, function, position);
+}
+
 static const GPtrArray *demands_of(Restriction *restriction, const Function *function) {
   GPtrArray *demands = g_hash_table_lookup(restriction->demands, function);
   if (demands || function->is_library)
@@ -234,12 +240,12 @@ static const GPtrArray *demands_of(Restriction *restriction, const Function *fun
     const Variable *pointer = parameters->pdata[i];
     if (!pointer->is_restrict)
       continue;
-    unsigned uses = origins_argument_uses(origins, function, i);
+    unsigned uses = parameter_uses(origins, function, i);
     for (unsigned k = 0; k < parameters->len; k++) {
       const Variable *other = parameters->pdata[k];
       bool are_watched = function_is_inlined(function) && !pointer->in_memory && !other->in_memory;
       if (other->type->kind == TYPE_POINTER && !are_watched && !(other->is_restrict && k <= i) &&
-          may_conflict(uses, origins_argument_uses(origins, function, k)))
+          may_conflict(uses, parameter_uses(origins, function, k)))
         add_demand(restriction, demands, function, pointer, other);
     }
     demand_of_globals(restriction, demands, function, pointer, uses);
@@ -541,9 +547,10 @@ static bool may_hold_copy(const Restriction *restriction, const Expr *place, con
 }
 
 // The same for a restrict local or parameter. Two of one kind are checked by their sides, and a
-// parameter against the globals that are named at each call.
+// parameter against the globals that are named at each call. Sets `*may_be_copy` if the pointer is
+// let off only because it may be based on `own`.
 static bool must_miss_local(const Restriction *restriction, const Expr *pointer,
-                            const Variable *own) {
+                            const Variable *own, bool *may_be_copy) {
   Origins *origins = restriction->placing->origins;
   if (pointer->type->kind != TYPE_POINTER)
     return false;
@@ -563,9 +570,10 @@ static bool must_miss_local(const Restriction *restriction, const Expr *pointer,
     return true; // it is older than the parameter
   // It may have gone through memory, a number or the library.
   unsigned uses = origins_uses(origins, own);
-  return !((uses & USE_EXAMINE) && (origin.flags & FROM_CONVERSION)) &&
-         !(origin.flags & FROM_RESTRICT) &&
-         !((uses & USE_KEEP) && may_hold_copy(restriction, pointer_derivation(pointer).root, own));
+  *may_be_copy =
+      ((uses & USE_EXAMINE) && (origin.flags & FROM_CONVERSION)) ||
+      ((uses & USE_KEEP) && may_hold_copy(restriction, pointer_derivation(pointer).root, own));
+  return !*may_be_copy && !(origin.flags & FROM_RESTRICT);
 }
 
 static bool has_rivals(const Restriction *restriction) {
@@ -573,12 +581,20 @@ static bool has_rivals(const Restriction *restriction) {
 }
 
 static void check_misses_watched(Restriction *restriction, PlainAccess access) {
+  Lowering *lowering = &restriction->placing->lowering;
   FOR_EACH(const Variable, own, restriction->watched) {
-    if (own->is_restrict && must_miss_local(restriction, access.pointer, own))
-      check_misses(restriction,
-                   &(Held){expr_variable(restriction->placing->lowering.arena, own),
-                           origins_uses(restriction->placing->origins, own)},
-                   access);
+    unsigned uses = origins_uses(restriction->placing->origins, own);
+    bool may_be_copy = false;
+    if (own->is_restrict && must_miss_local(restriction, access.pointer, own, &may_be_copy))
+      check_misses(restriction, &(Held){expr_variable(lowering->arena, own), uses}, access);
+    // The accesses through a copy are no uses of `own`, and any of them may be a write.
+    if (may_be_copy && (access.uses & (USE_READ | USE_WRITE)))
+      assume_optional(
+          lowering, CHECK_ALIASING, own->range,
+          arena_printf(lowering->arena,
+                       "a pointer that may be a copy of the restrict pointer %s is one, "
+                       "or leads elsewhere",
+                       own->name));
   }
 }
 
@@ -643,9 +659,10 @@ static void check_other_held(Restriction *restriction, const GPtrArray *lent,
 static GPtrArray *loaded_at_call(Restriction *restriction, const Stmt *call);
 
 static void add_loaded(const HeldSearch *search, const Expr *pointer, unsigned uses) {
+  if (!uses || expr_member_type(pointer)->kind != TYPE_POINTER)
+    return;
   PointerDerivation from = pointer_derivation(pointer);
-  if (!uses || from.is_object || from.root->type->kind != TYPE_POINTER ||
-      is_held_restrict(from.root) ||
+  if (from.is_object || from.root->type->kind != TYPE_POINTER || is_held_restrict(from.root) ||
       (from.root->kind == EXPR_VARIABLE && from.root->variable->kind != VARIABLE_GLOBAL))
     return;
   const Expr *place = expr_is(from.root, TRAIT_LVALUE)
@@ -806,6 +823,17 @@ static void check_load(Restriction *restriction, const Stmt *load) {
                                        false, load->range});
 }
 
+// No check follows a member or a global once a copy of it lies in plain memory.
+static void note_kept_copy(Restriction *restriction, const Expr *value, Range range) {
+  for (unsigned i = 0; value->kind == EXPR_AGGREGATE && i < value->count; i++)
+    note_kept_copy(restriction, value->operands[i], range);
+  if (value->type->kind == TYPE_POINTER &&
+      (origin_of(restriction->placing->origins, value).flags & FROM_RESTRICT))
+    assume_optional(&restriction->placing->lowering, CHECK_ALIASING, range,
+                    "what this copy of a restrict member or global leads to is reached in no "
+                    "other way");
+}
+
 static void follow_assignment(Restriction *restriction, const Stmt *stmt) {
   Placing *placing = restriction->placing;
   Lowering *lowering = &placing->lowering;
@@ -873,6 +901,10 @@ void restrict_before(Restriction *restriction, const Stmt *stmt) {
   }
   if (stmt->kind == STMT_ASSIGN && stmt->target->kind == EXPR_VARIABLE)
     check_load(restriction, stmt);
+  const Variable *target = stmt->kind == STMT_ASSIGN ? place_variable(stmt->target) : NULL;
+  if (stmt->kind == STMT_ASSIGN && !is_held_restrict(stmt->target) &&
+      !(target && target->kind != VARIABLE_GLOBAL && is_plain_pointer(target)))
+    note_kept_copy(restriction, stmt->value, stmt->range);
   if (has_rivals(restriction))
     accesses_of_statement(stmt,
                           &(AccessVisitor){check_named, &(NamedSearch){restriction, stmt->range}});

@@ -139,10 +139,10 @@ static void check_ghost_arguments(Lowering *lowering, const Node *call, const Fu
   }
 }
 
-static void note_namesake(Lowering *lowering, const char *name, Cursor declaration) {
+void note_namesake(Lowering *lowering, const char *name, Cursor declaration) {
   Loader *loader = lowering->loader;
   if (loader->unit->source->is_library || lowering->is_ghost ||
-      g_str_equal(name, lowering->function->name) ||
+      (lowering->function && g_str_equal(name, lowering->function->name)) ||
       !g_hash_table_contains(loader->definitions, name))
     return;
   bool is_declared = g_hash_table_lookup(loader->namesakes, name) ||
@@ -222,8 +222,10 @@ static void emit_choice(Lowering *lowering, const IndirectCall *indirect, const 
   call->arguments = arena_list(lowering->arena);
   g_ptr_array_extend(call->arguments, indirect->call->arguments, NULL, NULL);
   note_passed(lowering->loader, call->arguments, passed_in(lowering->loader, indirect->call));
-  if (call->callee->is_library)
+  if (call->callee->is_library) {
     check_spans(lowering, call->range, call->callee->name, call->arguments);
+    check_end_pointer(lowering, call->range, call->callee->name, call->arguments);
+  }
   list_add(lowering->out, call);
   if (!call->callee->is_placeholder)
     list_add(lowering->loader->wanted, call->callee);

@@ -12,6 +12,8 @@ typedef struct {
   uint64_t const_arguments; // a bit for each of the first that is passed as a pointer to const
 } IndirectCall;
 
+// Notes a use of an external function that a compiler may take for the standard one.
+void note_namesake(Lowering *lowering, const char *name, Cursor declaration);
 const Expr *lower_call(Lowering *lowering, const Node *call, bool is_used);
 // Returns the temporary that takes the result, unless `result` is void.
 const Expr *emit_call(Lowering *lowering, const Function *callee, GPtrArray *arguments,

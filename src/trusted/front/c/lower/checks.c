@@ -54,6 +54,11 @@ void emit_cautious(Lowering *lowering, Check check, const Expr *predicate, Range
     clause->is_cautious = true;
 }
 
+void assume_optional(Lowering *lowering, Check check, Range range, const char *text) {
+  if (!lowering->loader->options->skips[check])
+    program_assume(lowering->loader->program, lowering->function, range, text);
+}
+
 const Expr *check_guard(Lowering *lowering, const Expr *predicate) {
   return predicate->kind == EXPR_IMPLIES ? c_both(lowering, predicate->operands[0],
                                                   check_guard(lowering, predicate->operands[1]))

@@ -11,6 +11,8 @@ Clause *emit_optional(Lowering *lowering, Check check, const Expr *predicate, Ra
 // The same for a check that asks more than C does.
 void emit_cautious(Lowering *lowering, Check check, const Expr *predicate, Range range,
                    const char *text);
+// Lists an assumption in place of a check that ordinary right code would fail.
+void assume_optional(Lowering *lowering, Check check, Range range, const char *text);
 // The condition under which a check asks for anything.
 const Expr *check_guard(Lowering *lowering, const Expr *predicate);
 // Checks `value` if it is a pointer that the operator `node` has moved. Returns what to use for it.

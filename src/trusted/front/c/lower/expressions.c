@@ -125,6 +125,8 @@ static const Expr *lower_reference(Lowering *lowering, const Node *node) {
   const Function *function = function_mentioned(lowering->loader, declaration);
   if (function->is_ghost && !node->is_ghost)
     ghost_error(lowering->loader, node->range, "real code uses a ghost function");
+  if (!function->is_static && !lowering->loader->unit->build->no_builtins)
+    note_namesake(lowering, function->name, declaration);
   const char *unmodelled;
   function = function_addressed(lowering->loader, declaration, &unmodelled);
   const Variable *is_linked =

@@ -122,30 +122,31 @@ static void check_time_format(Lowering *lowering, const Node *call, const Expr *
 }
 
 // Only pointers that have been converted can break this, so the check is dropped for all others.
-static void check_end_pointer(Lowering *lowering, const Node *call, const Expr *text,
-                              const Expr *end) {
+void check_end_pointer(Lowering *lowering, Range range, const char *name,
+                       const GPtrArray *arguments) {
+  static const char *const readers[] = {"strtol",    "strtoul", "strtoll",  "strtoull", "strtoimax",
+                                        "strtoumax", "strtod",  "strtof",   "strtold",  "wcstol",
+                                        "wcstoul",   "wcstoll", "wcstoull", NULL};
+  if (!g_strv_contains(readers, name) || arguments->len < 2)
+    return;
+  const Expr *text = arguments->pdata[0], *end = arguments->pdata[1];
   if (text->type->kind != TYPE_POINTER || end->type->kind != TYPE_POINTER || end->kind == EXPR_NULL)
     return;
   Arena *arena = lowering->arena;
   const Expr *offsets = expr_new(arena, EXPR_RANGE, type_container(arena, TYPE_SET, type_integer()),
-                                 call->range, 2, (const Expr *[]){expr_small(arena, 0), NULL});
+                                 range, 2, (const Expr *[]){expr_small(arena, 0), NULL});
   const Expr *rest =
       expr_binary(arena, EXPR_ADD, type_container(arena, TYPE_SET, text->type), text, offsets);
-  Expr *apart = c_make(lowering, EXPR_SEPARATED, type_boolean(), call->range, rest, end);
+  Expr *apart = c_make(lowering, EXPR_SEPARATED, type_boolean(), range, rest, end);
   apart->is_converted = true;
-  emit_cautious(lowering, CHECK_ALIASING, apart, call->range,
-                "the end pointer lies outside the text");
+  emit_cautious(lowering, CHECK_ALIASING, apart, range, "the end pointer lies outside the text");
 }
 
 void check_texts(Lowering *lowering, const Node *call, const char *name,
                  const GPtrArray *arguments) {
   if (strcmp(name, "strftime") == 0 && arguments->len == 4)
     check_time_format(lowering, call, arguments->pdata[2]);
-  static const char *const readers[] = {"strtol",    "strtoul", "strtoll",  "strtoull", "strtoimax",
-                                        "strtoumax", "strtod",  "strtof",   "strtold",  "wcstol",
-                                        "wcstoul",   "wcstoll", "wcstoull", NULL};
-  if (g_strv_contains(readers, name) && arguments->len >= 2)
-    check_end_pointer(lowering, call, arguments->pdata[0], arguments->pdata[1]);
+  check_end_pointer(lowering, call->range, name, arguments);
   bool opens = g_strv_contains((const char *[]){"fopen", "freopen", NULL}, name);
   bool converts = g_strv_contains((const char *[]){"atoi", "atol", "atoll", NULL}, name);
   GPtrArray *texts = arena_list(lowering->arena);

@@ -11,3 +11,6 @@ const Expr *first_value_of(Lowering *lowering, const Node *argument, const Expr 
 // A mode of fopen and a format of strftime must be one, and a number for atoi must fit.
 void check_texts(Lowering *lowering, const Node *call, const char *name,
                  const GPtrArray *arguments);
+// The part of that for strtol and its kin, which a call through a pointer gets too.
+void check_end_pointer(Lowering *lowering, Range range, const char *name,
+                       const GPtrArray *arguments);
