@@ -83,8 +83,10 @@ static Flow execute_allocation(Machine *machine, const Scope *scope, const Stmt 
   const Variable *array = stmt_declared_array(stmt);
   object->array = array ? type_array(machine->arena, array->type->element, -1) : NULL;
   Concrete alignment = stmt->arguments ? evaluate(scope, stmt->arguments->pdata[0]) : size;
-  if (stmt->arguments && alignment.kind == CONCRETE_INTEGER)
+  if (stmt->arguments && alignment.kind == CONCRETE_INTEGER) {
     object->alignment = (uint64_t)alignment.number;
+    object_place(machine, object, object->alignment);
+  }
   Activation *running = machine->activation;
   if (stmt->ends_at_return) {
     running->stack = running->stack ? running->stack : arena_list(machine->arena);

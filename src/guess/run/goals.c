@@ -131,6 +131,8 @@ bool goal_check(Machine *machine, GoalKind kind, const Clause *clause, const Stm
   if (!clause->predicate || (machine->options.ignores_annotations && !is_essential))
     return true;
   Concrete truth = evaluate(&scope, clause->predicate);
+  if (concrete_is(truth, false) && may_be_aligned_by_hand(&scope, clause))
+    truth = concrete_unknown();
   if (clause->role == CLAUSE_ADMIT)
     return clause->is_cautious ||
            truth_assume(machine, truth, statement, "an admitted clause is false");

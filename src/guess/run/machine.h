@@ -196,6 +196,8 @@ Concrete pointer_from_integer(const Machine *machine, uint64_t address);
 
 // memory.c. With a `bit_field`, `pointer` is the address of its struct.
 Object *object_new(Machine *machine, uint64_t size, const Type *element);
+// Gives a new object another address, which has this alignment.
+void object_place(Machine *machine, Object *object, uint64_t alignment);
 Object *object_of_function(Machine *machine, const Function *function);
 // Makes the block's cells the object's base.
 void object_receive(Machine *machine, Object *object, InputBlock *block);
@@ -271,6 +273,9 @@ bool pointer_is_confined(const Machine *machine, Concrete pointer, Wide end);
 // A store gives its type to memory that is declared with none.
 void object_take_type(const Scope *scope, const Expr *place, Concrete pointer);
 uint64_t object_alignment(const Object *object);
+// Whether the check is of an alignment that the pointer has in this run, and the code has seen its
+// address. It may then have aligned the pointer itself.
+bool may_be_aligned_by_hand(const Scope *scope, const Clause *check);
 
 // restrict.c
 // What the restrict pointer `variable` holds once it is given `value`.

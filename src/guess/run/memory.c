@@ -7,16 +7,23 @@ enum { ALL_BITS = 0xff, OBJECT_ALIGNMENT = 16, LARGEST_SCALAR = 24, STATE_BITS =
 static const size_t word_size = WORD_BYTES * sizeof(Byte);
 static const int64_t farthest = (int64_t)1 << 59;
 
+void object_place(Machine *machine, Object *object, uint64_t alignment) {
+  uint64_t unit = alignment < ANY_ALIGNMENT ? MAX(alignment & -alignment, OBJECT_ALIGNMENT)
+                                            : OBJECT_ALIGNMENT;
+  object->address = (machine->next_address + unit - 1) / unit * unit;
+  machine->next_address =
+      object->address + ((object->size / OBJECT_ALIGNMENT + 2) * OBJECT_ALIGNMENT);
+}
+
 Object *object_new(Machine *machine, uint64_t size, const Type *element) {
   Object *object = ARENA_NEW(machine->arena, Object);
   list_add(machine->objects, object);
   *object = (Object){.number = machine->objects->len,
                      .size = size,
-                     .address = machine->next_address,
                      .born = machine->clock,
                      .died = TIME_NEVER,
                      .element = element};
-  machine->next_address += (size / OBJECT_ALIGNMENT + 2) * OBJECT_ALIGNMENT;
+  object_place(machine, object, element ? element->align : 1);
   return object;
 }
 

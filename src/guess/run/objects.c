@@ -62,6 +62,30 @@ uint64_t object_alignment(const Object *object) {
   return object->alignment ? object->alignment : ANY_ALIGNMENT;
 }
 
+typedef struct {
+  const Expr *pointer, *unit;
+} AlignmentTest;
+
+static bool find_alignment_test(const Expr *expr, void *data) {
+  AlignmentTest *test = data;
+  const Expr *const *sides = expr->operands;
+  if (expr->kind == EXPR_REMAINDER && sides[0]->kind == EXPR_OFFSET)
+    *test = (AlignmentTest){sides[0]->operands[0], sides[1]};
+  else if (expr->kind == EXPR_LESS_EQUAL && sides[1]->kind == EXPR_ALIGNMENT)
+    *test = (AlignmentTest){sides[1]->operands[0], sides[0]};
+  return !test->pointer;
+}
+
+bool may_be_aligned_by_hand(const Scope *scope, const Clause *check) {
+  AlignmentTest test = {0};
+  expr_walk(check->kind == GOAL_MEMORY ? check->predicate : NULL, find_alignment_test, &test);
+  if (!test.pointer || test.unit->kind != EXPR_INTEGER)
+    return false;
+  Concrete pointer = evaluate(scope, test.pointer);
+  return pointer.kind == CONCRETE_POINTER && pointer.object->is_exposed &&
+         (pointer.object->address + (uint64_t)pointer.number) % mpz_get_ui(test.unit->integer) == 0;
+}
+
 static bool lies_in(Wide offset, const Type *type) {
   return offset >= 0 && (offset < type->size || (type->kind == TYPE_ARRAY && type->length <= 0));
 }

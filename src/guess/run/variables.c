@@ -131,6 +131,8 @@ static History *create_global(Machine *machine, const Variable *global) {
   Object *object = object_new(machine, global->type->size, global->type);
   object->born = 0;
   object->variable = global;
+  if (global->alignment)
+    object_place(machine, object, object_alignment(object));
   object->read_only = global->read_only;
   *first = concrete_pointer(object, 0);
   if (is_initialized) {
@@ -211,6 +213,8 @@ void variable_create(Machine *machine, const Variable *variable, Garbage *garbag
   }
   Object *object = object_new(machine, variable->type->size, variable->type);
   object->variable = variable;
+  if (variable->alignment)
+    object_place(machine, object, object_alignment(object));
   object->read_only = variable->read_only;
   object->garbage = garbage;
   slot_write(machine, slot, concrete_pointer(object, 0));

@@ -12,6 +12,11 @@
 // expect: array_enough proved
 // expect: array_retyped bug memory
 // expect: array_as_storage proved
+// expect: aligned_by_hand unknown
+// expect: after_test unknown
+// expect: misaligned_by_hand bug memory
+// expect: address_of_block unknown
+// expect: address_of_variable unknown
 #include <stdlib.h>
 
 struct line { _Alignas(64) int count; };
@@ -41,3 +46,17 @@ void array_enough(int n) { _Alignas(64) char bytes[n]; ((struct line *)bytes)->c
 void array_retyped(int n) { int cells[n]; *(float *)cells = 1; }
 //@ requires 4 <= n <= 99;
 void array_as_storage(int n) { _Alignas(float) char bytes[n]; *(float *)bytes = 1; }
+
+void aligned_by_hand(void) {
+  char *raw = malloc(127);
+  if (raw) ((struct line *)(raw + (64 - (size_t)raw % 64) % 64))->count = 0;
+}
+void after_test(void) { char bytes[4]; if ((size_t)bytes % 4 == 0) *(int *)bytes = 0; }
+void misaligned_by_hand(void) {
+  char *raw = malloc(127);
+  if (raw) ((struct line *)(raw + (65 - (size_t)raw % 64) % 64))->count = 0;
+}
+//@ ensures \result == 0;
+size_t address_of_block(void) { char *first = malloc(1); return (size_t)aligned_alloc(256, 256) % 256; }
+//@ ensures \result == 0;
+size_t address_of_variable(void) { _Alignas(128) char a[1], b[1]; return ((size_t)a + (size_t)b) % 128; }

@@ -8,10 +8,14 @@ typedef struct {
   GHashTable *seen;       // Stmt: orders of evaluation share statements
   uint64_t greatest;      // that the program asks for; 0 until it is needed
   bool has_cbmc_contract; // anywhere in the program
+  bool sees_addresses;    // likewise, as numbers; known along with `greatest`
 } Aligning;
 
 static bool note_demand(const Expr *expr, void *data) {
-  uint64_t *greatest = data;
+  Aligning *aligning = data;
+  uint64_t *greatest = &aligning->greatest;
+  aligning->sees_addresses |= expr->kind == EXPR_CAST && expr->type->kind == TYPE_INT &&
+                              expr->operands[0]->type->kind == TYPE_POINTER;
   if (expr->type->kind == TYPE_POINTER)
     *greatest = MAX(*greatest, expr->type->element->align);
   // A typedef may ask for more than its type.
@@ -26,9 +30,9 @@ static uint64_t greatest_demand(Aligning *aligning) {
     return aligning->greatest;
   aligning->greatest = 1;
   FOR_EACH(const Function, function, aligning->loader->program->functions) {
-    stmt_walk_exprs(function->body, note_demand, &aligning->greatest);
+    stmt_walk_exprs(function->body, note_demand, aligning);
     if (!function->unsupported_contract.what)
-      contract_walk_exprs(function->contract, note_demand, &aligning->greatest);
+      contract_walk_exprs(function->contract, note_demand, aligning);
   }
   return aligning->greatest;
 }
@@ -43,7 +47,8 @@ static bool align_allocation(const Stmt *stmt, void *data) {
   uint64_t least = array ? MAX(array->alignment, array->type->element->align)
                          : fundamental_alignment(aligning->loader);
   ((Stmt *)stmt)->arguments = NULL;
-  if (least >= greatest_demand(aligning))
+  bool is_special = asked || least > fundamental_alignment(aligning->loader);
+  if (least >= greatest_demand(aligning) && !(is_special && aligning->sees_addresses))
     return true;
   // CBMC's malloc suits any type, and its users let it stand for their own aligned allocators.
   if (aligning->has_cbmc_contract && !array && !aligning->function->is_library) {
