@@ -4,6 +4,8 @@
 // expect: low_bit proved
 // expect: sign_bit proved
 // expect: sign_bit_taken_as_positive bug
+// expect: mask proved
+// expect: mask_too_far unsupported
 // expect: in_case unsupported
 // expect: in_length unsupported
 // expect: in_member unsupported
@@ -24,6 +26,10 @@ int low_bit(void) { return LOW + LAST; }
 int sign_bit(void) { return SIGN; }
 //@ ensures \result > 0;
 int sign_bit_taken_as_positive(void) { return SIGN; }
+enum { MASK = ~0 << 4, TOO_FAR = -2 << 31 };
+//@ ensures \result == -16;
+int mask(void) { return MASK; }
+int mask_too_far(void) { return TOO_FAR; }
 int in_case(int x) { switch (x) { case 2147483647 + 1: return 1; } return 0; }
 int in_length(void) { int a[1 + (1 << 32) % 2]; return sizeof a; }
 int in_member(void) { return sizeof(struct wide); }

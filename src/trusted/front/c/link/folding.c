@@ -41,11 +41,11 @@ static bool breaks(Choice operation, ClangType type, bool wraps, mpz_ptr left, m
   default:
     if (mpz_sgn(right) < 0 || mpz_cmp_si(right, 8 * (long)ctype_size(type)) >= 0)
       return true;
-    if (operation == CXBinaryOperator_Shr || mpz_sgn(left) < 0)
-      return operation == CXBinaryOperator_Shl;
-    // Both compilers let it reach the sign bit, as enums of flags do.
+    if (operation == CXBinaryOperator_Shr)
+      return false;
+    // Both compilers shift a negative number, and into the sign bit, as masks and flags need.
     mpz_mul_2exp(left, left, mpz_get_ui(right));
-    mpz_fdiv_q_2exp(left, left, 1);
+    mpz_fdiv_q_2exp(left, left, mpz_sgn(left) > 0);
     return exceeds(left, type);
   }
   return !wraps && exceeds(left, type);
