@@ -11,6 +11,8 @@
 // expect: named_zone proved
 // expect: local_zone proved
 // expect: received_zone proved
+// expect: end_in_same_struct proved
+// expect: end_over_struct not-proved
 #include <stdlib.h>
 #include <time.h>
 #include <unistd.h>
@@ -40,3 +42,10 @@ void local_zone(time_t now) { struct tm t; char s[8]; if (localtime_r(&now, &t))
 
 //@ requires \valid_read(t);
 void received_zone(const struct tm *t) { char s[8]; strftime(s, 8, "%Z", t); }
+
+struct scanner { char line[8], *end; };
+void end_in_same_struct(void) { struct scanner s = {"12"}; s.end = s.line; strtol(s.end, &s.end, 10); }
+void end_over_struct(void) {
+  struct scanner s = {{'1', '2', '3', '4', '5', '6', '7', '8'}, 0};
+  strtol((char *)&s, &s.end, 10);
+}

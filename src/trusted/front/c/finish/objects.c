@@ -122,10 +122,27 @@ static bool is_apart_by_types(const Program *program, const Stmt *stmt) {
            DOUBT_CONVERTED);
 }
 
+// A text has no written end, but it is checked to stay in its array.
+static void end_text_with_array(Lowering *lowering, const Stmt *stmt) {
+  const Expr *apart = stmt->kind == STMT_ASSERT ? stmt->clause->predicate : NULL;
+  const Expr *rest =
+      apart && apart->kind == EXPR_SEPARATED && apart->is_converted ? apart->operands[0] : NULL;
+  if (!rest || rest->kind != EXPR_ADD || rest->operands[1]->kind != EXPR_RANGE ||
+      rest->operands[1]->operands[1])
+    return;
+  const Expr *text = rest->operands[0], *other = apart->operands[1];
+  const Expr *meets = expr_boolean(lowering->arena, false);
+  for (long i = 0; i < (long)other->type->element->size; i++)
+    meets = c_either(lowering, meets,
+                     stays_in_array(lowering, byte_by_way_of(lowering, text, other, i)));
+  ((Clause *)stmt->clause)->predicate = c_either(lowering, c_negation(lowering, meets), apart);
+}
+
 void objects_place(Placing *placing, const Stmt *stmt) {
   Lowering *lowering = &placing->lowering;
   if (is_apart_by_types(lowering->loader->program, stmt))
     return;
+  end_text_with_array(lowering, stmt);
   const Expr *conclusion = check_conclusion(stmt);
   if (placing->is_typing && stmt->kind == STMT_ASSIGN) {
     Expr *target = arena_copy(lowering->arena, stmt->target, sizeof *target);
