@@ -8,8 +8,8 @@ static const size_t word_size = WORD_BYTES * sizeof(Byte);
 static const int64_t farthest = (int64_t)1 << 59;
 
 void object_place(Machine *machine, Object *object, uint64_t alignment) {
-  uint64_t unit = alignment < ANY_ALIGNMENT ? MAX(alignment & -alignment, OBJECT_ALIGNMENT)
-                                            : OBJECT_ALIGNMENT;
+  uint64_t unit =
+      alignment < ANY_ALIGNMENT ? MAX(alignment & -alignment, OBJECT_ALIGNMENT) : OBJECT_ALIGNMENT;
   object->address = (machine->next_address + unit - 1) / unit * unit;
   machine->next_address =
       object->address + ((object->size / OBJECT_ALIGNMENT + 2) * OBJECT_ALIGNMENT);

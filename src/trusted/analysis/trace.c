@@ -468,7 +468,8 @@ Region *trace_value(Tracer *tracer, const Expr *expr) {
     return NULL;
   if (place_addressed(expr))
     return trace_address(tracer, expr);
-  if (expr_is(expr, TRAIT_ORDER) && is_pointer(expr->operands[0]))
+  if ((expr_is(expr, TRAIT_ORDER) && is_pointer(expr->operands[0])) ||
+      (expr->kind == EXPR_SUBTRACT && expr_ties_pointers(expr)))
     return trace_order(tracer, expr);
   if (expr_is(expr, TRAIT_LVALUE))
     return trace_read(tracer, expr);

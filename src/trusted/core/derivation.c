@@ -1,5 +1,7 @@
 #include "core/derivation.h"
 
+#include "core/traits.h"
+
 #include <limits.h>
 #include <string.h>
 
@@ -179,4 +181,12 @@ bool points_into_union(const Expr *pointer) {
 
 bool type_may_access(const Type *access, const Type *object) {
   return is_character(access) || member_may_access(access, object);
+}
+
+bool expr_ties_pointers(const Expr *expr) {
+  if (expr->kind == EXPR_SUBTRACT)
+    return expr->is_converted;
+  return expr_is(expr, TRAIT_COMPARISON) && expr->kind != EXPR_NOT_EQUAL && !expr->is_in_code &&
+         expr->operands[0]->type->kind == TYPE_POINTER &&
+         expr->operands[1]->type->kind == TYPE_POINTER;
 }

@@ -50,3 +50,7 @@ bool type_holds_storage(const Type *type);
 bool type_is_open_union(const Type *type);
 // Whether it is the address of a part of a union, which may be read whatever member was stored.
 bool points_into_union(const Expr *pointer);
+
+// Whether an annotation orders, equates or subtracts two pointers here, so that each is taken to
+// come from the array of the other.
+bool expr_ties_pointers(const Expr *expr);

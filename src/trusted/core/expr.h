@@ -197,6 +197,7 @@ struct Expr {
   // Of an EXPR_FITS_TYPE or EXPR_ALIGNMENT: the pointer may lead to any variable that is converted.
   // Of an EXPR_SEPARATED in a check: it can fail only if both pointers have been converted.
   // Of an EXPR_SAME_BLOCK in a check: the pointers are subtracted.
+  // Of an EXPR_SUBTRACT: an annotation subtracts two pointers, which ties them as an order does.
   bool is_converted;
   // Of an assignment's target: memory with no declared type takes its type. Of an EXPR_FITS_TYPE:
   // it comes before a read, which must suit that type.

@@ -1,4 +1,5 @@
 // Evaluating expressions: names, states, places and the constructs that choose among them.
+#include "core/derivation.h"
 #include "core/traits.h"
 #include "encode/provenance.h"
 
@@ -263,8 +264,7 @@ static Value evaluate_strict(Encoder *encoder, Scope scope, const Expr *expr) {
   for (unsigned i = 0; i < expr->count; i++)
     operands[i] = encode_in(encoder, scope, expr->operands[i]);
   Value value = encode_operator(encoder, expr, operands);
-  if (expr_is(expr, TRAIT_COMPARISON) && expr->kind != EXPR_NOT_EQUAL && !expr->is_in_code &&
-      operands[0].type->kind == TYPE_POINTER && operands[1].type->kind == TYPE_POINTER)
+  if (expr_ties_pointers(expr))
     provenance_relate(encoder, scope, expr, operands, value.parts[0]);
   if (!expr_is(expr, TRAIT_EQUALITY) || operands[0].type->kind != TYPE_POINTER ||
       operands[1].type->kind != TYPE_POINTER)

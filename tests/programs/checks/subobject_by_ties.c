@@ -28,6 +28,15 @@
 // expect: unmentioned_whole proved
 // expect: past_span not-proved
 // expect: inside_spans proved
+// expect: start_ring proved
+// expect: past_ring not-proved
+// expect: inside_ring proved
+// expect: by_index proved
+// expect: past_by_index not-proved
+// expect: inside_by_index proved
+// expect: neighbour_by_index not-proved
+// expect: if_found proved
+// expect: placed_elsewhere not-proved
 #include <sys/uio.h>
 
 struct two { int a[2], b[2], *next; };
@@ -100,3 +109,24 @@ struct span { char *start; int length; };
 static void end_span(struct span *s) { s->start[s->length - 1] = 0; }
 void past_span(void) { struct texts v; struct span x = {(char *)&v, 4}, y = {v.a, 4}; x = y; end_span(&x); }
 void inside_spans(void) { struct texts v; struct span x = {(char *)&v, 4}, y = {v.a, 2}; end_span(&x); end_span(&y); }
+
+/*@ predicate is_ring(struct two *p) =
+      \valid(p) && \base_addr(p->next) == \base_addr(p) && 0 <= p->next - &p->a[0] < 2; */
+//@ requires \valid(p); assigns p->next; ensures is_ring(p);
+void start_ring(struct two *p) { p->next = p->a; }
+int past_ring(void) { struct two v = {0}; start_ring(&v); return v.next[2]; }
+int inside_ring(void) { struct two v = {0}; start_ring(&v); return v.next[0]; }
+
+/*@ requires \valid(p); assigns \nothing;
+    ensures \result == \null || (\base_addr(\result) == \base_addr(p) && \result - &p->a[0] == 1); */
+int *by_index(struct two *p) { return p->a[0] ? p->a + 1 : 0; }
+int past_by_index(void) { struct two v = {1}; int *q = by_index(&v); return q ? q[1] : 0; }
+int inside_by_index(void) { struct two v = {1}; int *q = by_index(&v); return q ? q[-1] : 0; }
+//@ requires \valid(p); ensures \base_addr(\result) == \base_addr(p) && \result - &p->a[0] == 3;
+int *neighbour_by_index(struct two *p) { return p->b + 1; }
+
+/*@ requires \valid(p);
+    ensures \result != \null ==> \base_addr(\result) == \base_addr(p) && &p->a[0] <= \result; */
+int *if_found(struct two *p) { return p->a[0] ? p->a : 0; }
+//@ requires \valid(p); ensures \base_addr(\result) == \base_addr(p); ensures c ==> \result == &p->a[0];
+int *placed_elsewhere(struct two *p, int c) { return p->a; }

@@ -142,7 +142,9 @@ static const Expr *arithmetic(Parser *parser, const char *symbol, ExprKind kind,
   if (kind == EXPR_SUBTRACT && left->type->kind == TYPE_POINTER &&
       right->type->kind == TYPE_POINTER) {
     unify(parser, &left, &right, "cannot subtract");
-    return make(parser, kind, type_integer(), range, left, right);
+    Expr *difference = make(parser, kind, type_integer(), range, left, right);
+    difference->is_converted = true;
+    return difference;
   }
   if (additive && is_pointer(left)) {
     require_integral(parser, symbol, right);

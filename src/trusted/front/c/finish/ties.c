@@ -5,12 +5,16 @@
 #include "front/c/finish/extents.h"
 #include "front/c/lower/values.h"
 
-typedef struct {
+typedef struct Tying Tying;
+struct Tying {
   Lowering *lowering;
   const Function *callee;  // if it is a precondition
   const Loop *loop;        // if it is an invariant
   const GPtrArray *claims; // Clause: those that are assumed along with it. May be NULL.
-} Tying;
+  // Inside a claim: the innermost conjunction that holds this part, and the Tying for that.
+  const Expr *conjunction;
+  const Tying *outer;
+};
 
 // That the array of `pointer` has the elements `first` to `last` from `start`.
 static const Expr *covers(Lowering *lowering, const Expr *pointer, const Expr *start,
@@ -75,21 +79,54 @@ typedef struct {
 
 static bool find_placement(const Expr *expr, void *data) {
   Placement *placement = data;
-  bool places = expr_is(expr, TRAIT_COMPARISON) && expr->kind != EXPR_NOT_EQUAL &&
-                expr->operands[0]->type->kind == TYPE_POINTER;
-  for (unsigned i = 0; places && i < 2; i++)
+  for (unsigned i = 0; expr_ties_pointers(expr) && i < 2; i++)
     placement->is_found |=
         expr_equal(pointer_derivation(expr->operands[i]).root, placement->pointer) &&
         pointer_derivation(expr->operands[1 - i]).array;
-  return expr->kind == EXPR_AND;
+  return expr_is(expr, TRAIT_COMPARISON) || expr->kind == EXPR_ADD || expr->kind == EXPR_SUBTRACT;
 }
 
-// Whether a claim that always holds tells the array of the pointer.
-static bool is_placed(const Tying *tying, const Expr *pointer) {
+// Where the claim, given that it holds, tells the array of the pointer.
+static const Expr *where_told(Lowering *lowering, const Expr *claim, const Expr *pointer,
+                              unsigned depth) {
+  const Expr *body = predicate_unfolded(lowering->arena, claim, depth);
+  if (body)
+    return where_told(lowering, body, pointer, depth + 1);
+  if (claim->kind == EXPR_IMPLIES)
+    return c_both(lowering, where_told(lowering, claim->operands[1], pointer, depth),
+                  claim->operands[0]);
   Placement placement = {pointer, false};
-  FOR_EACH(const Clause, claim, tying->claims)
-    expr_walk(claim->role == CLAUSE_CHECK ? NULL : claim->predicate, find_placement, &placement);
-  return placement.is_found;
+  expr_walk(claim, find_placement, &placement);
+  const Expr *any = expr_boolean(lowering->arena, placement.is_found);
+  for (unsigned i = 0; claim->kind == EXPR_AND && i < claim->count; i++)
+    any = c_either(lowering, any, where_told(lowering, claim->operands[i], pointer, depth));
+  return any;
+}
+
+// What is owed, but for where the claims around tell the array of the pointer.
+static const Expr *unless_placed(const Tying *tying, const Expr *pointer, const Expr *owed) {
+  Lowering *lowering = tying->lowering;
+  const Expr *any = expr_boolean(lowering->arena, false);
+  for (const Tying *part = tying; part->outer; part = part->outer)
+    any = c_either(lowering, any, where_told(lowering, part->conjunction, pointer, 0));
+  FOR_EACH(const Clause, claim, tying->claims) {
+    if (claim->role != CLAUSE_CHECK && claim->predicate)
+      any = c_either(lowering, any, where_told(lowering, claim->predicate, pointer, 0));
+  }
+  return c_either(lowering, any, owed);
+}
+
+// For two pointers that are tied, of which the other has no array that the claim names.
+static const Expr *tie_unnamed(const Tying *tying, const Expr *pointer, const Expr *other,
+                               bool is_by_block) {
+  PointerDerivation far = pointer_derivation(other);
+  if (far.is_object || far.root->type->kind != TYPE_POINTER)
+    return hides_no_array(tying, pointer);
+  if (tying->callee)
+    return covers_extents(tying, pointer, far.root);
+  return claim_where(tying->lowering,
+                     reaches_whole_block(tying->lowering, is_by_block ? far.root : other),
+                     hides_no_array(tying, pointer));
 }
 
 // With `is_by_block`, only their blocks are compared, which tells of no array.
@@ -105,21 +142,15 @@ static const Expr *tie(const Tying *tying, const Expr *side, const Expr *other, 
       far.root->kind == EXPR_NULL || far.root->kind == EXPR_FUNCTION ||
       expr_equal(pointer, far.root))
     return expr_boolean(lowering->arena, true);
-  if (is_by_block && is_placed(tying, pointer))
-    return expr_boolean(lowering->arena, true);
-  if (far.array && !is_by_block)
-    return covers_extent(lowering, pointer, place_address(lowering, far.array));
-  if (far.is_object || far.root->type->kind != TYPE_POINTER)
-    return hides_no_array(tying, pointer);
-  if (tying->callee)
-    return covers_extents(tying, pointer, far.root);
-  return claim_where(lowering, reaches_whole_block(lowering, is_by_block ? far.root : other),
-                     hides_no_array(tying, pointer));
+  if (is_by_block)
+    return unless_placed(tying, pointer, tie_unnamed(tying, pointer, other, true));
+  return far.array ? covers_extent(lowering, pointer, place_address(lowering, far.array))
+                   : tie_unnamed(tying, pointer, other, false);
 }
 
 static const Expr *ties_of_operands(const Tying *tying, const Expr *pair) {
   const Expr *sides[] = {pair->operands[0], pair->operands[1]};
-  bool is_by_block = !expr_is(pair, TRAIT_COMPARISON) || pair->kind == EXPR_NOT_EQUAL;
+  bool is_by_block = !expr_ties_pointers(pair);
   for (unsigned i = 0; i < G_N_ELEMENTS(sides); i++) {
     if (sides[i]->type->kind != TYPE_POINTER)
       return expr_boolean(tying->lowering->arena, true);
@@ -137,7 +168,7 @@ typedef struct {
   bool is_negated;
 } Atom;
 
-// A difference, a set and a denied inequality place a pointer too, but tell of no array.
+// A block, a set and a denied inequality place a pointer too, but tell of no array.
 static bool find_tie(const Expr *expr, void *data) {
   Atom *atom = data;
   Lowering *lowering = atom->tying->lowering;
@@ -149,8 +180,9 @@ static bool find_tie(const Expr *expr, void *data) {
   if (compares || expr->kind == EXPR_SUBTRACT ||
       (expr->kind == EXPR_SAME_BLOCK && !atom->is_negated))
     atom->all = c_both(lowering, atom->all, ties_of_operands(atom->tying, expr));
-  else if (expr->kind == EXPR_MEMBER && !atom->is_negated && !is_placed(atom->tying, first))
-    atom->all = c_both(lowering, atom->all, hides_no_array(atom->tying, first));
+  else if (expr->kind == EXPR_MEMBER && !atom->is_negated)
+    atom->all = c_both(lowering, atom->all,
+                       unless_placed(atom->tying, first, hides_no_array(atom->tying, first)));
   return false;
 }
 
@@ -179,7 +211,9 @@ static const Expr *ties_in(const Tying *tying, const Expr *predicate, unsigned d
   case EXPR_OR:
   case EXPR_IFF:
     for (unsigned i = 0; i < predicate->count; i++) {
-      const Expr *part = predicate->operands[i], *ties = ties_in(tying, part, depth);
+      Tying inner = {lowering, tying->callee, tying->loop, tying->claims, predicate, tying};
+      const Expr *part = predicate->operands[i];
+      const Expr *ties = ties_in(predicate->kind == EXPR_AND ? &inner : tying, part, depth);
       all = c_both(lowering, all,
                    predicate->kind == EXPR_AND ? ties : claim_where(lowering, part, ties));
     }
@@ -199,10 +233,10 @@ static const Expr *ties_in(const Tying *tying, const Expr *predicate, unsigned d
 
 const Expr *ties_of_claim(Lowering *lowering, const Expr *predicate, const GPtrArray *claims,
                           const Loop *loop) {
-  return ties_in(&(Tying){lowering, NULL, loop, claims}, predicate, 0);
+  return ties_in(&(Tying){lowering, NULL, loop, .claims = claims}, predicate, 0);
 }
 
 const Expr *ties_of_precondition(Lowering *lowering, const Function *callee,
                                  const Expr *predicate) {
-  return ties_in(&(Tying){lowering, callee, NULL, callee->contract->requires}, predicate, 0);
+  return ties_in(&(Tying){lowering, callee, .claims = callee->contract->requires}, predicate, 0);
 }
