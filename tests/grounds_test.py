@@ -34,6 +34,11 @@ UNCHECKED = [
      static int f(struct h *s, int *t) { PART = 1; return *t; }
      int g(void) { int x = 0, y = 0; struct h s = {&x}; return f(&s, &y); }""",
      "int *k[1] = {s->r}; *k[0]", "*s->r"),
+    ("copy of a restrict member", """
+     struct h { int *restrict r; };
+     static int f(struct h *s, int *t) { PART = 1; return *t; }
+     int g(void) { int x = 0, y = 0; struct h s = {&x}; return f(&s, &y); }""",
+     "unsigned long n = (unsigned long)s->r; *(int *)n", "long n = s->r - s->r; s->r[n]"),
     ("is used as two of", """
      static void shut(void *f) { if (f) fclose(f); }
      static void end(void (*how)(void *), void *p) { how(p); }

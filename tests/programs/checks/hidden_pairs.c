@@ -11,6 +11,10 @@
 // expect: stored_other proved
 // expect: numbered_rival not-proved
 // expect: numbered_other proved
+// expect: far_apart not-proved
+// expect: far_together proved
+// expect: far_misaligned not-proved
+// expect: near_aligned proved
 #include <stdlib.h>
 
 struct halves { int a[2], b[2]; };
@@ -59,3 +63,22 @@ int by_number(int *restrict p, int *q) { unsigned long n = (unsigned long)q; *p 
 
 int numbered_rival(void) { int x = 0; return by_number(&x, &x); }
 int numbered_other(void) { int x = 0, y = 0; return by_number(&x, &y); }
+
+/*@ predicate chained(int **t, integer n) = n <= 0 ||
+      (\valid(t + (0 .. 1)) && \valid(*t) && \base_addr(t[0]) == \base_addr(t[1]) && chained(t + 1, n - 1));
+    predicate starts(char **t, integer n) = n <= 0 ||
+      (\valid(t) && \valid(*t + (0 .. 3)) && \offset(*t) == 0 && starts(t + 1, n - 1)); */
+
+//@ requires chained(t, 6); assigns \nothing;
+long last_gap(int **t) { return t[6] - t[5]; }
+
+long far_apart(void) { struct halves v; int *a = v.a, *t[] = {a, a, a, a, a, a, v.b}; return last_gap(t); }
+long far_together(void) { int a[2], *t[] = {a, a, a, a, a, a, a + 1}; return last_gap(t); }
+
+//@ requires starts(t, 6); assigns \nothing;
+void convert_sixth(char **t) { int *p = (int *)t[5]; }
+//@ requires starts(t, 2); assigns \nothing;
+void convert_second(char **t) { int *p = (int *)t[1]; }
+
+void far_misaligned(void) { _Alignas(4) char a[4]; char b[4], *t[] = {a, a, a, a, a, b}; convert_sixth(t); }
+void near_aligned(void) { _Alignas(4) char a[4]; char *t[] = {a, a}; convert_second(t); }

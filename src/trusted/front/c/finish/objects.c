@@ -299,6 +299,14 @@ static bool find_conversion(const Expr *expr, void *strictest) {
   return true;
 }
 
+const Type *strictest_conversion(Arena *arena, const Function *function) {
+  const Type *type = NULL;
+  const GPtrArray *reachable = function_reachable(arena, function);
+  FOR_EACH(const Function, reached, reachable)
+    stmt_walk_exprs(reached->is_library ? NULL : reached->body, find_conversion, (void *)&type);
+  return type;
+}
+
 // A callee that is told an offset may convert the pointer, and takes its block to be aligned.
 static void check_offset_alignments(Lowering *lowering, const Stmt *call) {
   Arena *arena = lowering->arena;
@@ -306,10 +314,7 @@ static void check_offset_alignments(Lowering *lowering, const Stmt *call) {
   g_autoptr(GPtrArray) pointers = g_ptr_array_new();
   FOR_EACH(const Clause, clause, callee->contract ? callee->contract->requires : NULL)
     expr_walk(clause->predicate, find_offset, &(Offsets){arena, pointers, 0});
-  const Type *type = NULL;
-  const GPtrArray *reachable = pointers->len ? function_reachable(arena, callee) : NULL;
-  FOR_EACH(const Function, reached, reachable)
-    stmt_walk_exprs(reached->is_library ? NULL : reached->body, find_conversion, (void *)&type);
+  const Type *type = pointers->len ? strictest_conversion(arena, callee) : NULL;
   FOR_EACH(const Expr, pointer, type ? pointers : NULL) {
     const Expr *given = at_call(arena, pointer, call);
     const Expr *is_aligned =

@@ -12,6 +12,9 @@ void objects_confine_claims(Placing *placing, GPtrArray *claims, const Loop *loo
 void objects_type_results(Placing *placing, GPtrArray *claims);
 // What the callee's own proof takes for granted of the pointers that it receives.
 void objects_check_call(Placing *placing, const Stmt *call);
+// The pointer type that needs the most alignment, of those that the function or a callee converts a
+// looser pointer to. NULL if there is none.
+const Type *strictest_conversion(Arena *arena, const Function *function);
 // Whether an object of the one type may have a part that the other may access, or the reverse.
 bool types_may_meet(const Type *a, const Type *b);
 // Of the pointers in memory that `expr`, from the callee's precondition, may read. With `with_own`,

@@ -13,6 +13,8 @@ typedef struct {
   GHashTable *seen; // LogicFunction
   bool asks_validity;
   unsigned doubts;
+  unsigned element_doubts; // of the pointers that it finds in arrays
+  bool subtracts;          // the callee does, with pointers in memory
 } Reach;
 
 static bool find_reached(const Expr *expr, void *data) {
@@ -20,14 +22,17 @@ static bool find_reached(const Expr *expr, void *data) {
   const LogicFunction *applied = expr->kind == EXPR_APPLY ? expr->logic_function : NULL;
   bool is_validity = expr->kind == EXPR_VALID || expr->kind == EXPR_VALID_READ;
   reach->asks_validity |= is_validity;
+  reach->doubts |= expr->kind == EXPR_OFFSET ? DOUBT_ALIGNMENT : 0;
   for (unsigned i = 0; (is_validity || applied) && i < expr->count; i++) {
     const Expr *operand = expr->operands[i];
     const Type *type = expr_member_type(operand);
     const Expr *root = type->kind == TYPE_POINTER ? pointer_derivation(operand).root : NULL;
-    if (!root || root->kind != EXPR_FIELD)
+    if (!root || (root->kind != EXPR_FIELD && root->kind != EXPR_DEREF && root->kind != EXPR_INDEX))
       continue;
-    bool may_be_range = operand != root || (applied && type->element->kind != TYPE_STRUCT);
-    reach->doubts |= doubts_behind(reach->program, root->field) &
+    bool may_be_range =
+        reach->subtracts || operand != root || (applied && type->element->kind != TYPE_STRUCT);
+    reach->doubts |= (root->kind == EXPR_FIELD ? doubts_behind(reach->program, root->field)
+                                               : reach->element_doubts) &
                      ((type_binds_accesses(type->element) ? DOUBT_CONVERTED : 0) |
                       (may_be_range ? DOUBT_INNER_ARRAY : 0));
   }
@@ -42,21 +47,26 @@ static bool find_reached(const Expr *expr, void *data) {
 typedef struct {
   Lowering *lowering;
   const Stmt *call;
-  unsigned doubt; // the one that is asked about
+  unsigned doubt; // the one that is asked about; DOUBT_ALIGNMENT stands for any \offset
+  bool subtracts;
 } Ending;
 
 static bool is_doubted(const Ending *ending, const Expr *application) {
   const Program *program = ending->lowering->loader->program;
   g_autoptr(GHashTable) seen = g_hash_table_new(NULL, NULL);
-  Reach reach = {program, seen, false, 0};
+  Reach reach = {
+      program,          seen, false, 0, doubts_at_call(program, application, ending->call, false),
+      ending->subtracts};
   expr_walk(application, find_reached, &reach);
   // A struct that is itself converted has no members of its own.
   for (unsigned i = 0; i < ending->call->arguments->len; i++)
     if (i < ending->call->callee->parameters->len &&
         expr_mentions(application, ending->call->callee->parameters->pdata[i]))
       reach.doubts |= doubts_of(program, ending->call->arguments->pdata[i]) & DOUBT_CONVERTED;
-  return !application->logic_function->is_library && reach.asks_validity &&
-         (reach.doubts & ending->doubt);
+  return !application->logic_function->is_library && (reach.doubts & ending->doubt) &&
+         (ending->doubt == DOUBT_ALIGNMENT
+              ? strictest_conversion(ending->lowering->arena, ending->call->callee) != NULL
+              : reach.asks_validity);
 }
 
 // That the predicate holds by no application that is left folded.
@@ -92,6 +102,7 @@ void recursions_check_call(Placing *placing, const Stmt *call) {
     const char *text;
   } rules[] = {
       {DOUBT_CONVERTED, CHECK_ALIASING, "has the type that it is read with"},
+      {DOUBT_ALIGNMENT, CHECK_NONE, "is aligned for the types that it is converted to"},
       {DOUBT_INNER_ARRAY, CHECK_SUBOBJECT, "lies in the array that its pointer comes from"}};
   Lowering *lowering = &placing->lowering;
   Arena *arena = lowering->arena;
@@ -99,9 +110,11 @@ void recursions_check_call(Placing *placing, const Stmt *call) {
   FOR_EACH(const Clause, clause,
            callee->contract && callee->body && !callee->is_library ? callee->contract->requires
                                                                    : NULL) {
-    unsigned doubts = expr_contains(clause->predicate, EXPR_APPLY)
-                          ? doubts_at_call(lowering->loader->program, clause->predicate, call, true)
-                          : 0;
+    unsigned doubts =
+        expr_contains(clause->predicate, EXPR_APPLY)
+            ? doubts_at_call(lowering->loader->program, clause->predicate, call, true) |
+                  DOUBT_ALIGNMENT
+            : 0;
     if (!origins_types_memory(placing->origins, callee))
       doubts &= ~DOUBT_CONVERTED;
     for (size_t i = 0; i < G_N_ELEMENTS(rules); i++)
@@ -109,7 +122,10 @@ void recursions_check_call(Placing *placing, const Stmt *call) {
         emit_cautious(
             lowering, rules[i].check,
             at_call(arena,
-                    ends_in_time(&(Ending){lowering, call, rules[i].doubt}, clause->predicate, 0),
+                    ends_in_time(
+                        &(Ending){lowering, call, rules[i].doubt,
+                                  origins_loaded_pairs(placing->origins, callee) & USE_SUBTRACT},
+                        clause->predicate, 0),
                     call),
             call->range,
             arena_printf(arena, "for %s, all that this leads to %s: %s", callee->name,

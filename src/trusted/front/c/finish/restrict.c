@@ -823,10 +823,14 @@ static void check_load(Restriction *restriction, const Stmt *load) {
                                        false, load->range});
 }
 
-// No check follows a member or a global once a copy of it lies in plain memory.
+// No check follows a member or a global once a copy of it lies in plain memory or a number.
 static void note_kept_copy(Restriction *restriction, const Expr *value, Range range) {
-  for (unsigned i = 0; value->kind == EXPR_AGGREGATE && i < value->count; i++)
-    note_kept_copy(restriction, value->operands[i], range);
+  bool may_carry = value->kind == EXPR_AGGREGATE ||
+                   (type_is_integral(value->type) && value->type->kind != TYPE_BOOLEAN &&
+                    (value->kind == EXPR_CAST || expr_is(value, TRAIT_OPERATOR)));
+  for (unsigned i = 0; may_carry && i < value->count; i++)
+    if (value->operands[i]->type->kind != TYPE_POINTER || value->kind != EXPR_SUBTRACT)
+      note_kept_copy(restriction, value->operands[i], range);
   if (value->type->kind == TYPE_POINTER &&
       (origin_of(restriction->placing->origins, value).flags & FROM_RESTRICT))
     assume_optional(&restriction->placing->lowering, CHECK_ALIASING, range,
