@@ -204,11 +204,13 @@ Value encode_under(Encoder *encoder, Scope scope, Term condition, const Expr *ex
   const Expr *conclusion = expr;
   while (conclusion->kind == EXPR_IMPLIES)
     conclusion = conclusion->operands[1];
-  if (encoder->width == 0 && conclusion->kind != EXPR_HOLDS_VALUE)
-    return encode_copy(encoder, scope, expr);
   Term outer = encoder->expansion_guard;
-  encoder->expansion_guard = term_and(outer, condition);
+  if (encoder->width != 0 || conclusion->kind == EXPR_HOLDS_VALUE)
+    encoder->expansion_guard = term_and(outer, condition);
+  Guard guard = {condition, encoder->guard};
+  encoder->guard = &guard;
   Value value = encode_copy(encoder, scope, expr);
+  encoder->guard = guard.outer;
   encoder->expansion_guard = outer;
   return value;
 }

@@ -72,6 +72,13 @@ typedef struct {
 // itself names, or none.
 typedef enum { LIMITS_ALL, LIMITS_WRITTEN, LIMITS_NONE } Limiting;
 
+// A condition under which a part of a formula matters.
+typedef struct Guard Guard;
+struct Guard {
+  Term condition;
+  const Guard *outer;
+};
+
 struct Encoder {
   Arena *arena;
   Terms *terms;
@@ -135,6 +142,7 @@ struct Encoder {
   unsigned spent;             // instances made for the outermost of them
   bool is_expanding;          // even where `width` is 0 for a while
   Term expansion_guard, unfolded_under;
+  const Guard *guard; // of what is being encoded; may be NULL
   unsigned inlining, inlined; // plain definitions being replaced by their bodies, and those inside
   GPtrArray *limits;
 };

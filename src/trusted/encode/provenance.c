@@ -194,8 +194,14 @@ static Provenance of_word(Encoder *encoder, Term lowest, Term block, GHashTable 
   return provenance;
 }
 
-static void relate_array(Encoder *encoder, Value pointer, Term block, Provenance array,
-                         Term equation);
+// What a claim says beside that a pointer may lie in an array. Either term may be NULL.
+typedef struct {
+  Term where;    // elsewhere it says nothing
+  Term equation; // of the pointer with one into the array
+  bool yields;   // to an array that is known already
+} Hint;
+
+static void relate_array(Encoder *encoder, Value pointer, Term block, Provenance array, Hint hint);
 
 // Whether `loaded` reads a row that `value` has been stored in.
 static bool may_be_stored(Term loaded, Term value) {
@@ -261,7 +267,7 @@ static Provenance of_loaded(Encoder *encoder, Scope scope, const Expr *lvalue) {
   FOR_EACH(const Provenance, array,
            encoder->binder_depth == 0 ? encoder->quantified_arrays : NULL) {
     if (array->block && type_equal(array->first_type, lvalue->type->element))
-      relate_array(encoder, pointer, array->block, *array, NULL);
+      relate_array(encoder, pointer, array->block, *array, (Hint){0});
   }
   const Provenance *kept = find_kept(encoder, pointer);
   Provenance provenance = or_related(encoder, pointer, kept);
@@ -366,13 +372,14 @@ static Relation *relation_of(Encoder *encoder, Value pointer) {
 }
 
 // Where the pointer lies in the array or just past it, it comes from that. Between two arrays it
-// may come from either, unless an `equation` with a pointer into one holds. That may be NULL.
-static void relate_array(Encoder *encoder, Value pointer, Term block, Provenance array,
-                         Term equation) {
+// may come from either, unless an equation with a pointer into one holds.
+static void relate_array(Encoder *encoder, Value pointer, Term block, Provenance array, Hint hint) {
+  Term equation = hint.equation;
   Address at = value_address(encoder, pointer);
   Term is_in =
       term_and(term_equal(at.block, block), term_and(term_less_equal(array.low, at.byte_offset),
                                                      term_less_equal(at.byte_offset, array.high)));
+  is_in = hint.where ? term_and(is_in, hint.where) : is_in;
   Relation *relation = relation_of(encoder, pointer);
   Term is_equated = equation ? term_and(is_in, equation) : truth(encoder, false);
   if (g_ptr_array_find(relation->arrays, equation ? is_equated : is_in, NULL))
@@ -382,7 +389,7 @@ static void relate_array(Encoder *encoder, Value pointer, Term block, Provenance
   Term low = own->low ? own->low : number(encoder, 0);
   Term high = own->low ? own->high : encoder_block_size(encoder, at.block);
   Term is_first = term_or(term_not(relation->is_in_array), is_equated);
-  Term counts = term_and(is_in, term_not(relation->is_equated));
+  Term counts = term_and(is_in, term_not(hint.yields ? relation->is_in_array : relation->is_equated));
   own->low =
       term_ite(term_and(counts, term_or(is_first, term_less(array.low, low))), array.low, low);
   own->high =
@@ -405,7 +412,7 @@ static void relate_type(Encoder *encoder, Value pointer, Address other, Provenan
 }
 
 static void relate(Encoder *encoder, Scope scope, const Expr *side, const Expr *other,
-                   Value other_value, Term equation) {
+                   Value other_value, Hint hint) {
   PointerDerivation own = pointer_derivation(side);
   if (own.is_object || own.array || own.root->kind == EXPR_NULL ||
       own.root->type->kind != TYPE_POINTER)
@@ -423,8 +430,8 @@ static void relate(Encoder *encoder, Scope scope, const Expr *side, const Expr *
   if (pointer.parts[0] == there.block || pointer.parts[0]->kind == TERM_INTEGER)
     return;
   if (is_of_array)
-    relate_array(encoder, pointer, there.block, source, equation);
-  if (type_binds_accesses(source.first_type))
+    relate_array(encoder, pointer, there.block, source, hint);
+  if (encoder->binder_depth == 0 && type_binds_accesses(source.first_type))
     relate_type(encoder, pointer, there, source);
 }
 
@@ -470,9 +477,15 @@ void provenance_relate(Encoder *encoder, Scope scope, const Expr *comparison, co
   for (unsigned i = 0; i < 2 && encoder->binder_depth > 0; i++)
     relate_all(encoder, scope, comparison->operands[i], comparison->operands[1 - i],
                comparison->kind == EXPR_EQUAL);
-  for (unsigned i = 0; i < 2 && encoder->binder_depth == 0; i++)
-    relate(encoder, scope, comparison->operands[i], comparison->operands[1 - i], sides[1 - i],
-           comparison->kind == EXPR_EQUAL ? holds : NULL);
+  Hint hint = {.equation = comparison->kind == EXPR_EQUAL ? holds : NULL,
+               .yields = comparison->kind == EXPR_SUBTRACT};
+  // The quantified variables stay free in it, so a goal must hold for each value that they can have.
+  if (encoder->binder_depth > 0)
+    hint.where = hint.equation ? holds : truth(encoder, true);
+  for (const Guard *guard = encoder->guard; guard && hint.where; guard = guard->outer)
+    hint.where = term_and(hint.where, guard->condition);
+  for (unsigned i = 0; i < 2; i++)
+    relate(encoder, scope, comparison->operands[i], comparison->operands[1 - i], sides[1 - i], hint);
   encoder->limiting = outer;
 }
 
@@ -484,7 +497,7 @@ void result_keep_provenance(Encoder *encoder, Value result, const GPtrArray *arg
     Provenance source =
         argument->type->kind == TYPE_POINTER ? remembered(encoder, *argument) : (Provenance){0};
     if (source.low)
-      relate_array(encoder, result, argument->parts[0], source, NULL);
+      relate_array(encoder, result, argument->parts[0], source, (Hint){0});
   }
 }
 
@@ -569,7 +582,7 @@ static void relate_to_starts(Encoder *encoder, const State *before, const State 
     FOR_EACH(const Expr, place, array.low ? places : NULL) {
       if (type_equal(place->type, source->type) && is_there(encoder, before, place))
         relate_array(encoder, encode_in(encoder, scope_of(after), place), start.parts[0], array,
-                     NULL);
+                     (Hint){0});
     }
   }
 }

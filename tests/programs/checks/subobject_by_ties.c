@@ -37,6 +37,14 @@
 // expect: neighbour_by_index not-proved
 // expect: if_found proved
 // expect: placed_elsewhere not-proved
+// expect: some_cell proved
+// expect: past_some_cell not-proved
+// expect: inside_some_cell proved
+// expect: past_owned not-proved
+// expect: inside_owned proved
+// expect: past_some_row not-proved
+// expect: inside_some_row proved
+// expect: past_subtracted_end not-proved
 #include <sys/uio.h>
 
 struct two { int a[2], b[2], *next; };
@@ -130,3 +138,20 @@ int *neighbour_by_index(struct two *p) { return p->b + 1; }
 int *if_found(struct two *p) { return p->a[0] ? p->a : 0; }
 //@ requires \valid(p); ensures \base_addr(\result) == \base_addr(p); ensures c ==> \result == &p->a[0];
 int *placed_elsewhere(struct two *p, int c) { return p->a; }
+
+//@ predicate owns(struct two *p, int *q) = \exists integer i; 0 <= i < 2 && q == &p->a[i];
+//@ requires \valid(p); assigns \nothing; ensures \exists integer i; 0 <= i < 2 && \result == &p->a[i];
+int *some_cell(struct two *p) { return p->a; }
+int past_some_cell(void) { struct two v = {0}; return some_cell(&v)[2]; }
+int inside_some_cell(void) { struct two v = {0}; return *some_cell(&v); }
+//@ requires \valid(p) && owns(p, q);
+int past_owned(struct two *p, int *q) { return q[1]; }
+//@ requires \valid(p) && owns(p, q);
+int inside_owned(struct two *p, int *q) { return q[0]; }
+//@ requires \valid(m + (0 .. 2)) && \exists integer i, k; 0 <= i < 2 && 0 <= k < 4 && q == &m[i][k];
+int past_some_row(int (*m)[4], int *q) { return q[1]; }
+//@ requires \valid(m + (0 .. 2)) && \exists integer i, k; 0 <= i < 2 && 0 <= k < 4 && q == &m[i][k];
+int inside_some_row(int (*m)[4], int *q) { return q[0]; }
+
+//@ requires \valid(p) && \base_addr(q) == \base_addr(p) && q - &p->a[0] == 2;
+int past_subtracted_end(struct two *p, int *q) { /*@ assert q - &p->b[0] == 0; */ return *q; }
