@@ -259,7 +259,8 @@ static Provenance of_loaded(Encoder *encoder, Scope scope, const Expr *lvalue) {
         lvalue->kind == EXPR_FIELD
             ? value_field(encoder, whole, lvalue->field)
             : value_element(encoder, whole, encode_term(encoder, scope, lvalue->operands[1]));
-    return kept_array(encoder, &member);
+    Provenance kept = kept_array(encoder, &member);
+    return or_related(encoder, member, &kept);
   }
   if (!place.state)
     return (Provenance){0};

@@ -45,6 +45,9 @@
 // expect: past_some_row not-proved
 // expect: inside_some_row proved
 // expect: past_subtracted_end not-proved
+// expect: span_of proved
+// expect: past_returned_span bug memory
+// expect: inside_returned_span proved
 #include <sys/uio.h>
 
 struct two { int a[2], b[2], *next; };
@@ -155,3 +158,8 @@ int inside_some_row(int (*m)[4], int *q) { return q[0]; }
 
 //@ requires \valid(p) && \base_addr(q) == \base_addr(p) && q - &p->a[0] == 2;
 int past_subtracted_end(struct two *p, int *q) { /*@ assert q - &p->b[0] == 0; */ return *q; }
+
+//@ requires \valid(t); assigns \nothing; ensures \result.start == &t->a[0];
+struct span span_of(struct texts *t) { return (struct span){t->a, 2}; }
+int past_returned_span(void) { struct texts v = {0}; return span_of(&v).start[2]; }
+int inside_returned_span(void) { struct texts v = {0}; return span_of(&v).start[1]; }
