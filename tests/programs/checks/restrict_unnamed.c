@@ -10,6 +10,9 @@
 // expect: by_walk_apart proved
 // expect: by_address not-proved
 // expect: by_address_apart proved
+// expect: set_if_held proved
+// expect: held_and_passed not-proved
+// expect: held_and_other proved
 
 static int any_set(int **t) {
   int all = 0;
@@ -57,3 +60,9 @@ struct node { struct node *next; int *value; };
 static int any_in(struct node *n) { int all = 0; for (; n; n = n->next) all |= *n->value; return all; }
 static void note_any(int *restrict out, struct node *n) { *out = any_in(n); }
 void by_walk_apart(void) { int out, x = 0; struct node n = {0, &x}; note_any(&out, &n); }
+
+struct holder_of_one { int *cell; };
+//@ requires \valid(h.cell); assigns *h.cell;
+void set_if_held(struct holder_of_one h, int *restrict r) { *h.cell = 1; if (r == h.cell) *r = 2; }
+void held_and_passed(void) { int x; set_if_held((struct holder_of_one){&x}, &x); }
+void held_and_other(void) { int x, y; set_if_held((struct holder_of_one){&x}, &y); }

@@ -192,6 +192,13 @@ static void demand_of_loaded(Lowering *lowering, GPtrArray *demands, const Funct
   g_autoptr(GArray) all = extents_of(lowering, function, NULL);
   extents_add_quantified(lowering, function, pointer, own);
   extents_add_quantified(lowering, function, NULL, all);
+  if (own->len == 0) {
+    const Expr *start = expr_variable(arena, pointer);
+    const Expr *bytes =
+        expr_unary(arena, EXPR_CAST, c_pointer_to(lowering->loader, type_byte()), start);
+    g_array_append_val(own, ((Extent){c_as_condition(lowering, start),
+                                      pointer_range(arena, bytes, NULL, NULL), true, NULL}));
+  }
   for (unsigned i = 0; i < own->len * all->len; i++) {
     const Extent *a = &g_array_index(own, Extent, i / all->len);
     const Extent *b = &g_array_index(all, Extent, i % all->len);
