@@ -266,6 +266,9 @@ static Value evaluate_strict(Encoder *encoder, Scope scope, const Expr *expr) {
   for (unsigned i = 0; i < expr->count; i++)
     operands[i] = encode_in(encoder, scope, expr->operands[i]);
   Value value = encode_operator(encoder, expr, operands);
+  for (unsigned i = 0; expr->kind == EXPR_EQUAL && i < 2; i++)
+    provenance_relate_members(encoder, scope, expr->operands[i], expr->operands[1 - i],
+                              value.parts[0]);
   if (expr_ties_pointers(expr))
     provenance_relate(encoder, scope, expr, operands, value.parts[0]);
   if (!expr_is(expr, TRAIT_EQUALITY) || operands[0].type->kind != TYPE_POINTER ||

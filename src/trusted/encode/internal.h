@@ -142,7 +142,7 @@ struct Encoder {
   unsigned spent;             // instances made for the outermost of them
   bool is_expanding;          // even where `width` is 0 for a while
   Term expansion_guard, unfolded_under;
-  const Guard *guard; // of what is being encoded; may be NULL
+  const Guard *guard;         // of what is being encoded; may be NULL
   unsigned inlining, inlined; // plain definitions being replaced by their bodies, and those inside
   GPtrArray *limits;
 };

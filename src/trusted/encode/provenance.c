@@ -390,7 +390,8 @@ static void relate_array(Encoder *encoder, Value pointer, Term block, Provenance
   Term low = own->low ? own->low : number(encoder, 0);
   Term high = own->low ? own->high : encoder_block_size(encoder, at.block);
   Term is_first = term_or(term_not(relation->is_in_array), is_equated);
-  Term counts = term_and(is_in, term_not(hint.yields ? relation->is_in_array : relation->is_equated));
+  Term counts =
+      term_and(is_in, term_not(hint.yields ? relation->is_in_array : relation->is_equated));
   own->low =
       term_ite(term_and(counts, term_or(is_first, term_less(array.low, low))), array.low, low);
   own->high =
@@ -480,14 +481,36 @@ void provenance_relate(Encoder *encoder, Scope scope, const Expr *comparison, co
                comparison->kind == EXPR_EQUAL);
   Hint hint = {.equation = comparison->kind == EXPR_EQUAL ? holds : NULL,
                .yields = comparison->kind == EXPR_SUBTRACT};
-  // The quantified variables stay free in it, so a goal must hold for each value that they can have.
+  // The quantified variables stay free in it, so a goal must hold for each value that they can
+  // have.
   if (encoder->binder_depth > 0)
     hint.where = hint.equation ? holds : truth(encoder, true);
   for (const Guard *guard = encoder->guard; guard && hint.where; guard = guard->outer)
     hint.where = term_and(hint.where, guard->condition);
   for (unsigned i = 0; i < 2; i++)
-    relate(encoder, scope, comparison->operands[i], comparison->operands[1 - i], sides[1 - i], hint);
+    relate(encoder, scope, comparison->operands[i], comparison->operands[1 - i], sides[1 - i],
+           hint);
   encoder->limiting = outer;
+}
+
+void provenance_relate_members(Encoder *encoder, Scope scope, const Expr *whole, const Expr *built,
+                               Term holds) {
+  Arena *arena = encoder->arena;
+  bool is_update = built->kind == EXPR_WITH_FIELD;
+  if (built->type->kind != TYPE_STRUCT || (!is_update && built->kind != EXPR_AGGREGATE))
+    return;
+  for (unsigned i = is_update; i < built->count; i++) {
+    const Field *field =
+        is_update ? built->field : type_field(built->type, (unsigned)built->positions[i]);
+    const Expr *member = expr_field(arena, whole, field), *given = built->operands[i];
+    if (field->type->kind == TYPE_POINTER)
+      provenance_relate(
+          encoder, scope, expr_test(arena, EXPR_EQUAL, member, given),
+          (Value[]){encode_in(encoder, scope, member), encode_in(encoder, scope, given)}, holds);
+    provenance_relate_members(encoder, scope, member, given, holds);
+  }
+  if (is_update)
+    provenance_relate_members(encoder, scope, whole, built->operands[0], holds);
 }
 
 void result_keep_provenance(Encoder *encoder, Value result, const GPtrArray *arguments) {

@@ -25,5 +25,8 @@ void provenance_assign(Encoder *encoder, Scope scope, Address address, const Exp
 // `comparison` is of two pointers, whose values are `sides`, and `holds` is its own.
 void provenance_relate(Encoder *encoder, Scope scope, const Expr *comparison, const Value *sides,
                        Term holds);
+// The same for the pointers that a claim puts into the struct `built`, which equals `whole`.
+void provenance_relate_members(Encoder *encoder, Scope scope, const Expr *whole, const Expr *built,
+                               Term holds);
 // `chosen` is `then` where `condition` holds, else `otherwise`.
 void provenance_choose(Encoder *encoder, Value chosen, Term condition, Value then, Value otherwise);

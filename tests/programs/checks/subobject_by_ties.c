@@ -48,6 +48,9 @@
 // expect: span_of proved
 // expect: past_returned_span bug memory
 // expect: inside_returned_span proved
+// expect: moved_span proved
+// expect: past_moved_span bug memory
+// expect: inside_moved_span proved
 #include <sys/uio.h>
 
 struct two { int a[2], b[2], *next; };
@@ -163,3 +166,8 @@ int past_subtracted_end(struct two *p, int *q) { /*@ assert q - &p->b[0] == 0; *
 struct span span_of(struct texts *t) { return (struct span){t->a, 2}; }
 int past_returned_span(void) { struct texts v = {0}; return span_of(&v).start[2]; }
 int inside_returned_span(void) { struct texts v = {0}; return span_of(&v).start[1]; }
+
+//@ requires \valid(t); assigns \nothing; ensures \result == {s \with .start = &t->a[0]};
+struct span moved_span(struct span s, struct texts *t) { s.start = t->a; return s; }
+int past_moved_span(void) { struct texts v = {0}; return moved_span((struct span){0}, &v).start[2]; }
+int inside_moved_span(void) { struct texts v = {0}; return moved_span((struct span){0}, &v).start[1]; }
