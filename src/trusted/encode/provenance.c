@@ -266,7 +266,8 @@ static Provenance of_loaded(Encoder *encoder, Scope scope, const Expr *lvalue) {
     return (Provenance){0};
   Value pointer = state_load(encoder, place.state, place.address, lvalue->type);
   FOR_EACH(const Provenance, array,
-           encoder->binder_depth == 0 ? encoder->quantified_arrays : NULL) {
+           encoder->binder_depth == 0 || encoder->is_limiting_fixed ? encoder->quantified_arrays
+                                                                    : NULL) {
     if (array->block && type_equal(array->first_type, lvalue->type->element))
       relate_array(encoder, pointer, array->block, *array, (Hint){0});
   }
@@ -443,7 +444,8 @@ static bool find_bound(const Expr *expr, void *found) {
 }
 
 // A quantifier names no one pointer, so any of that type in memory may come from the array. One
-// that varies with the quantifier has no block, and is measured from the pointer.
+// that varies with the quantifier has no block, and is measured from the pointer, if that lies at a
+// fixed place in it. Otherwise the quantified variables stay free in its bounds.
 static void relate_all(Encoder *encoder, Scope scope, const Expr *side, const Expr *other,
                        bool is_equation) {
   PointerDerivation own = pointer_derivation(side);
@@ -462,12 +464,13 @@ static void relate_all(Encoder *encoder, Scope scope, const Expr *side, const Ex
       .first_type = own.root->type->element};
   if (varies && own.root->kind == EXPR_NULL)
     return;
-  if (varies) {
-    Term back = term_subtract(tie.low, pointer_target(encoder, scope, other, NULL).byte_offset);
-    bool is_fixed = is_equation && side == own.root && back->kind == TERM_INTEGER;
+  Term back = varies && is_equation && side == own.root
+                  ? term_subtract(tie.low, pointer_target(encoder, scope, other, NULL).byte_offset)
+                  : NULL;
+  if (back && back->kind == TERM_INTEGER) {
     tie.block = NULL;
-    tie.low = is_fixed ? back : number(encoder, 0);
-    tie.high = term_add(tie.low, number_unsigned(encoder, is_fixed ? array->type->size : 0));
+    tie.low = back;
+    tie.high = term_add(back, number_unsigned(encoder, array->type->size));
   }
   list_add(encoder->quantified_arrays, arena_copy(encoder->arena, &tie, sizeof tie));
   encoder->keeps_provenance = true;

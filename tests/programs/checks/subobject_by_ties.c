@@ -51,6 +51,10 @@
 // expect: moved_span proved
 // expect: past_moved_span bug memory
 // expect: inside_moved_span proved
+// expect: past_own_cursor not-proved
+// expect: inside_own_cursor proved
+// expect: past_all_cursors not-proved
+// expect: inside_all_cursors proved
 #include <sys/uio.h>
 
 struct two { int a[2], b[2], *next; };
@@ -171,3 +175,17 @@ int inside_returned_span(void) { struct texts v = {0}; return span_of(&v).start[
 struct span moved_span(struct span s, struct texts *t) { s.start = t->a; return s; }
 int past_moved_span(void) { struct texts v = {0}; return moved_span((struct span){0}, &v).start[2]; }
 int inside_moved_span(void) { struct texts v = {0}; return moved_span((struct span){0}, &v).start[1]; }
+
+/*@ predicate are_rings(struct two *r) = \valid(r + (0 .. 3)) && \forall integer i; 0 <= i < 4 ==>
+      \base_addr(r[i].next) == \base_addr(r) && &r[i].a[0] <= r[i].next < &r[i].a[2]; */
+//@ requires are_rings(r);
+int past_own_cursor(struct two *r) { return r[1].next[1]; }
+//@ requires are_rings(r);
+int inside_own_cursor(struct two *r) { return r[1].next[0]; }
+
+//@ requires \forall integer i; 0 <= i < 2 ==> \valid_read(r[i].next + (0 .. n)); assigns \nothing;
+void read_cursors(struct two *r, int n);
+//@ requires are_rings(r);
+void past_all_cursors(struct two *r) { read_cursors(r, 1); }
+//@ requires are_rings(r);
+void inside_all_cursors(struct two *r) { read_cursors(r, 0); }
