@@ -15,11 +15,17 @@ static bool is_about_errno(const Stmt *input) {
   return g_str_has_suffix(input->text, " in errno");
 }
 
+// The driver is built with -fno-builtin, so there the program's own function runs.
+static bool is_about_builtin(const Stmt *input) {
+  return g_str_has_prefix(input->text, "the compiler uses its own ");
+}
+
 bool values_is_supplied(const Stmt *input) {
   return input->range.file && !input->range.file->is_library &&
          !g_str_has_suffix(input->text, " fails") &&
          !g_str_has_suffix(input->text, " after the assembly") && !statement_chooses_order(input) &&
-         !is_about_errno(input) && !g_str_has_prefix(input->text, "__builtin");
+         !is_about_errno(input) && !is_about_builtin(input) &&
+         !g_str_has_prefix(input->text, "__builtin");
 }
 
 static bool is_in_other_unit(const Writer *writer, Range range) {
@@ -231,7 +237,8 @@ static void add_inputs(Writer *writer, GString *text) {
       continue;
     const char *value = choice->value ? scalar(writer, choice->value) : "0";
     bool is_allocation = g_str_has_suffix(statement->text, "alloc fails");
-    if (is_about_errno(statement) && (!choice->value || mpz_sgn(choice->value->integer) == 0))
+    if ((is_about_errno(statement) || is_about_builtin(statement)) &&
+        (!choice->value || mpz_sgn(choice->value->integer) == 0))
       continue;
     if (values_is_supplied(statement) || (g_ptr_array_find(writer->model_inputs, statement, NULL) &&
                                           !is_allocation && !is_about_errno(statement)))
