@@ -185,10 +185,11 @@ class SeveralFiles(Case):
                    '#define NAME wide\n#define WIDE 1\n#include "make.h"\n')
         self.assertEqual(self.verdicts("both.c"), {"narrow": "proved", "wide": "bug"})
 
-    def test_the_users_own_library_function_wins(self):
+    def test_the_users_own_library_function_wins_only_without_built_ins(self):
         self.write("own.c", "int abs(int x) { return 7; }\n"
                    "//@ ensures \\result == 7;\nint use(void) { return abs(-1); }\n")
-        self.assertEqual(self.verdicts("own.c")["use"], "proved")
+        self.assertEqual(self.verdicts("own.c", "-fno-builtin")["use"], "proved")
+        self.assertEqual(self.verdicts("own.c")["use"], "bug")
 
     def test_compilation_database(self):
         self.write("include/size.h", "enum { SIZE = 4 };\n")

@@ -8,8 +8,8 @@
 #define SOME_TIME "29:61:97"
 #define SOME_STAMP "Sun Dec 39 " SOME_TIME " 9997"
 #define DATE_FLAGS                                                                                 \
-  "-D__DATE__=\"" SOME_DATE "\"", "-D__TIME__=\"" SOME_TIME "\"",                                  \
-      "-D__TIMESTAMP__=\"" SOME_STAMP "\""
+  ("-D__DATE__=\"" SOME_DATE "\""), ("-D__TIME__=\"" SOME_TIME "\""),                              \
+      ("-D__TIMESTAMP__=\"" SOME_STAMP "\"")
 
 // Whether the spelling of a literal holds a stand-in.
 bool is_dated(const char *spelling);
