@@ -118,6 +118,7 @@ typedef struct {
   bool checks_initialization; // false under --no-safety: what is unset then holds any value
   bool checks_leaks;          // by --check leak
   bool skips[CHECK_COUNT];    // by --no-check
+  bool relaxes_aliasing;      // some function is built with -fno-strict-aliasing
   GPtrArray *files;           // SourceFile: the inputs, then what they include
   GPtrArray *globals;         // Variable
   GPtrArray *functions;       // Function, in source order

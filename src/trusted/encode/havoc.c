@@ -113,17 +113,44 @@ static Term row_changed_where(Encoder *encoder, const Heap *heap, const Change *
   return row;
 }
 
+// Whether what it stores in a _Bool is a value of that type.
+static bool keeps_bools(const Region *region) {
+  return type_holds_bool(region->type) ||
+         (type_is_blind(region->type) && region->type->kind != TYPE_VOID);
+}
+
+static bool may_overlay_bool(const GPtrArray *variables) {
+  FOR_EACH(const Variable, variable, variables)
+    if (type_holds_bool(variable->type) && type_holds_union(variable->type))
+      return true;
+  return false;
+}
+
+// Whether the rule of aliasing lets a store of that type, to any place, land on a _Bool.
+static bool may_land_on_bool(Encoder *encoder, const State *state, const Type *type) {
+  const Program *program = encoder->program;
+  return !type_binds_accesses(type) || type_is_aggregate(type) || program->skips[CHECK_ALIASING] ||
+         program->relaxes_aliasing || may_overlay_bool(program->globals) ||
+         may_overlay_bool(state_variables(encoder, state));
+}
+
+// `array` is the row or heap that the change leaves. Outside code with no bounded frame is trusted.
+static void note_rewriting(Encoder *encoder, const State *state, const Heap *heap,
+                           const Change *change, const Region *region, Term array) {
+  if (heap->cells == encoder->bytes && !heap->holds_set_bits && !keeps_bools(region) &&
+      (region->block || (!change->is_outside && may_land_on_bool(encoder, state, region->type))))
+    g_hash_table_add(encoder->rewritten_rows, (void *)array);
+}
+
 static const State *havoc_region(Encoder *encoder, const State *state, const Heap *heap,
                                  const Change *change, const Region *region) {
   Term row = term_select(state_heap(encoder, state, heap), region->block);
   const GPtrArray *indexes = spelled_out(encoder, region, heap->cells);
   bool holds_bytes = heap->cells == encoder->bytes && !heap->holds_set_bits;
-  bool keeps_bools = type_holds_bool(region->type) ||
-                     (type_is_blind(region->type) && region->type->kind != TYPE_VOID);
   FOR_EACH(const struct TermNode, index, indexes) {
     Term old = term_select(row, index);
     Term any = changed_cell(encoder, heap, change, old, heap_fresh(encoder, heap, 0, BOUNDS_ANY));
-    if (holds_bytes && keeps_bools)
+    if (holds_bytes && keeps_bools(region))
       list_add(encoder->copied_bytes,
                arena_copy(encoder->arena, &(CopiedByte){.byte = any}, sizeof(CopiedByte)));
     if (any != old)
@@ -137,8 +164,7 @@ static const State *havoc_region(Encoder *encoder, const State *state, const Hea
                        : region_covers(encoder, region, heap->cells, region->block, index);
     encoder->binder_depth--;
     row = row_changed_where(encoder, heap, change, row, index, covered);
-    if (holds_bytes && !keeps_bools)
-      g_hash_table_add(encoder->rewritten_rows, (void *)row);
+    note_rewriting(encoder, state, heap, change, region, row);
   }
   state = state_with_row(encoder, state, heap, region->block, row);
   if (holds_bytes && region->type->kind == TYPE_POINTER &&
@@ -208,6 +234,8 @@ static const State *havoc_heap(Encoder *encoder, const State *state, const Heap 
     if (heap->cells == encoder->bytes && !heap->holds_set_bits)
       g_hash_table_insert(encoder->row_changes, (void *)array,
                           arena_copy(encoder->arena, &(RowChange){.old = old}, sizeof(RowChange)));
+    FOR_EACH(const Region, region, scattered)
+      note_rewriting(encoder, state, heap, change, region, array);
     if (heap->holds_set_bits || !is_anywhere(scattered))
       relate_heaps(encoder, heap, change, old, array, scattered);
     state = state_with_heap(encoder, state, heap,
@@ -265,10 +293,12 @@ static const State *forget_blocks(Encoder *encoder, const State *state, const Ch
       continue;
     const GPtrArray *own = touching(encoder, regions, heap->cells);
     FOR_EACH(const Region, region, own) {
-      state = is_total || !has_one_block(region)
-                  ? state_with_heap(encoder, state, heap, heap_fresh(encoder, heap, 2, BOUNDS_ANY))
-                  : state_with_row(encoder, state, heap, region->block,
-                                   heap_fresh(encoder, heap, 1, BOUNDS_ANY));
+      bool is_whole = is_total || !has_one_block(region);
+      Term array = heap_fresh(encoder, heap, is_whole ? 2 : 1, BOUNDS_ANY);
+      FOR_EACH(const Region, other, own)
+        note_rewriting(encoder, state, heap, change, other, array);
+      state = is_whole ? state_with_heap(encoder, state, heap, array)
+                       : state_with_row(encoder, state, heap, region->block, array);
     }
   }
   return state;

@@ -99,6 +99,15 @@ static Memo *memo_of(const Read *read, MemoKey key) {
   return encoder_memo(read->encoder, key);
 }
 
+// A union may read at any of its types a scalar that was stored at one of them.
+static Term union_allows(const Read *read, const Type *stored, Term offset) {
+  const TypedAccess *access = &read->access;
+  if (type_is_aggregate(stored) || !type_is_aggregate(access->record))
+    return truth(read->encoder, true);
+  return type_suits(read->encoder, stored, access->record,
+                    term_subtract(offset, access->record_start), true);
+}
+
 // Of objects of this type, one after another from `start`.
 static Term object_allows(const Read *read, const Type *type, Term start, Term offset) {
   static const char memo_key;
@@ -112,7 +121,7 @@ static Term object_allows(const Read *read, const Type *type, Term start, Term o
   encoder->rule_work += inner->kind == TERM_INTEGER ? 0 : list_length(type->fields);
   Term record_start = term_subtract(inner, term_subtract(offset, access->record_start));
   return memo->term =
-             term_and(access->is_punned ? truth(encoder, true)
+             term_and(access->is_punned ? union_allows(read, type, offset)
                                         : type_suits(encoder, access->type, type, inner, true),
                       record_suits(encoder, access->record, record_start, type, inner));
 }

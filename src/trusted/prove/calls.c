@@ -155,17 +155,16 @@ Path walk_inlined(Walk *walk, Path path, const Stmt *call, const GPtrArray *argu
 
 // --- Contracts in the place of bodies ---
 
-// The state after code that keeps to the frames. `after` has the bindings that they may name.
-static const State *forget_effects(Walk *walk, Path path, const Contract *contract,
-                                   const Frame *frame, Effects effects, Scope after,
-                                   SetBits set_bits) {
+// The state after code that keeps to the change's frame, and to the contract's others.
+static const State *forget_effects(Walk *walk, Path path, const Contract *contract, Effects effects,
+                                   Change change) {
   Encoder *encoder = walk->encoder;
-  Change change = {.frame = frame, .scope = after, .set_bits = set_bits};
+  const Frame *frame = change.frame;
   const State *state = state_havoc(encoder, path.state, &change);
   if (effects.allocates || effects.frees)
     state = state_havoc_blocks(encoder, state, true, effects.frees,
                                contract ? contract->deallocations : NULL,
-                               scope_moved(after, path.state), walk_is_search(walk));
+                               scope_moved(change.scope, path.state), walk_is_search(walk));
   FOR_EACH(const Frame, other, contract ? contract->assigns : NULL) {
     change.frame = other;
     if (other != frame)
@@ -238,7 +237,9 @@ static Path through_contract(Walk *walk, Path path, const Stmt *call, const GPtr
   Effects effects = callee->interface->effects;
   if (scratch_is_unseen(walk, callee, frame))
     effects.allocates = effects.frees = false;
-  path.state = forget_effects(walk, path, contract, frame, effects, after, bits.change);
+  path.state = forget_effects(walk, path, contract, effects,
+                              (Change){frame, after, .set_bits = bits.change,
+                                       .is_outside = !callee->body || callee->is_library});
   path.state = objects_forget(walk, path.state, frame, scope_moved(after, entry));
   path = set_bits_leave_call(walk, path, bits, scope_moved(after, path.state));
   after = scope_moved(after, path.state);
@@ -358,8 +359,8 @@ Path walk_statement_contract(Walk *walk, Path path, const Stmt *stmt) {
   walk_note_assumption(walk, stmt->range, "the contract of this inline assembly");
   fences_check_frame(walk, path, frame, before, false);
   path.state =
-      forget_effects(walk, path, contract, frame,
-                     effects_of_statement(walk->arena, walk->program, stmt), before, SET_BITS_SET);
+      forget_effects(walk, path, contract, effects_of_statement(walk->arena, walk->program, stmt),
+                     (Change){frame, before, .set_bits = SET_BITS_SET, .is_outside = true});
   walk_assume_clauses(walk, path, contract->ensures, scope_of(path.state));
   walk_event(walk, path, (Event){EVENT_CALL, stmt, .before = before.state, .after = path.state});
   return path;

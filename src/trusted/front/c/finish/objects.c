@@ -538,7 +538,8 @@ static void check_library_number(Lowering *lowering, const Stmt *call, unsigned 
                                  unsigned doubts) {
   const Expr *argument = call->arguments->pdata[position];
   const Type *type = argument->type->element;
-  if ((type->kind == TYPE_INT || type->kind == TYPE_FLOAT) && !lowering->loader->relaxes_aliasing)
+  if ((type->kind == TYPE_INT || type->kind == TYPE_FLOAT) &&
+      !lowering->loader->program->relaxes_aliasing)
     check_type(lowering, call, arena_printf(lowering->arena, "argument %u", position + 1),
                c_as_condition(lowering, argument), argument, doubts, USE_WRITE);
 }
@@ -614,7 +615,7 @@ void objects_type_results(Placing *placing, GPtrArray *claims) {
   Lowering *lowering = &placing->lowering;
   const Loader *loader = lowering->loader;
   const Variable *result = lowering->function->result;
-  if (!result || loader->program->skips[CHECK_ALIASING] || loader->relaxes_aliasing)
+  if (!result || loader->program->skips[CHECK_ALIASING] || loader->program->relaxes_aliasing)
     return;
   for (unsigned i = 0, count = list_length(claims); i < count; i++) {
     const Clause *claim = claims->pdata[i];

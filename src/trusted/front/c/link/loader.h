@@ -53,5 +53,4 @@ typedef struct {
   Cbmc *cbmc;       // made on demand
   Library *library; // kept from pass to pass
   bool has_constructor, has_atomics;
-  bool relaxes_aliasing; // some function is built with -fno-strict-aliasing
 } Loader;

@@ -301,7 +301,7 @@ void lower_function(Loader *loader, Function *function, const Item *definition) 
   function->is_main = !function->is_static && strcmp(function->name, "main") == 0;
   adopt_signature(loader, function, cursor);
   list_add(loader->defined, function);
-  loader->relaxes_aliasing |= loader->unit->build->no_strict_aliasing;
+  loader->program->relaxes_aliasing |= loader->unit->build->no_strict_aliasing;
 
   Lowering lowering = lowering_new(loader, function, &function->unsupported);
   lowering.landings = arena_pointer_map(loader->arena);
