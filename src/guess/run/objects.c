@@ -173,8 +173,10 @@ void object_take_type(const Scope *scope, const Expr *place, Concrete pointer) {
   if (!object->stores)
     object->stores = arena_pointer_map(machine->arena);
   Layout *store = arena_copy(machine->arena, &layout, sizeof layout);
-  for (uint64_t i = 0; i < place->type->size; i++)
-    g_hash_table_insert(object->stores, GSIZE_TO_POINTER((size_t)pointer.number + i), store);
+  const Field *bits = lvalue_bit_field(place);
+  size_t first = (size_t)pointer.number + (bits ? bits->offset : 0);
+  for (uint64_t i = 0; i < (bits ? bit_field_bytes(bits) : place->type->size); i++)
+    g_hash_table_insert(object->stores, GSIZE_TO_POINTER(first + i), store);
 }
 
 static bool suits_stores(GHashTable *stores, const Type *access, Layout layout, Wide start) {

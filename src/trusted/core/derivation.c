@@ -143,6 +143,15 @@ bool type_binds_accesses(const Type *type) {
   return type && type->kind != TYPE_VOID && !is_character(type);
 }
 
+bool bit_field_may_overlay(const Field *field, const Type *scalar) {
+  return !type_binds_accesses(scalar) ||
+         (scalar->kind == TYPE_INT && scalar->size == field->type->size);
+}
+
+uint64_t bit_field_bytes(const Field *field) {
+  return ((field->bit_offset % CHAR_BIT) + field->type->bits + CHAR_BIT - 1) / CHAR_BIT;
+}
+
 static unsigned longs_in(const char *name) {
   const char *first = strstr(name, "long");
   return first ? 1 + longs_in(first + 1) : 0;

@@ -38,6 +38,10 @@ bool member_may_access(const Type *access, const Type *object);
 bool points_to_member(const Expr *pointer);
 // Whether it is neither void nor a character, which leave the type of an object open. NULL is not.
 bool type_binds_accesses(const Type *type);
+// Whether the bit-field may lie over an object of that scalar type: an integer as wide as its unit.
+bool bit_field_may_overlay(const Field *field, const Type *scalar);
+// How many bytes, from its `offset` on, hold its bits.
+uint64_t bit_field_bytes(const Field *field);
 // Whether `part` is `whole`, or a member or an element of it at any depth.
 bool type_contains(const Type *whole, const Type *part);
 // Of a struct. POSIX lets each kind be read as another.

@@ -104,7 +104,7 @@ static Term member_suits(Encoder *encoder, const Type *access, const Type *objec
       continue;
     }
     Term inner = term_subtract(offset, number_unsigned(encoder, field->offset));
-    Term fits = field->is_bit_field ? truth(encoder, true)
+    Term fits = field->is_bit_field ? truth(encoder, bit_field_may_overlay(field, access))
                                     : type_suits(encoder, access, field->type, inner, has_storage);
     if (fits->kind != TERM_FALSE)
       any = term_or(any, term_and(is_within(encoder, inner, field->type), fits));
@@ -177,10 +177,13 @@ static Term suits_all(Encoder *encoder, const Type *access, const Type *object, 
     return term_implies(is_within(encoder, offset, object),
                         type_suits(encoder, access, object, offset, true));
   Term all = truth(encoder, true);
+  const Type *element = type_without_arrays(object);
   FOR_EACH(const Field, field, access->is_union ? NULL : access->fields) {
     if (!field->is_bit_field)
       all = term_and(all, suits_all(encoder, field->type, object,
                                     term_add(offset, number_unsigned(encoder, field->offset))));
+    else if (!type_is_aggregate(element) && !bit_field_may_overlay(field, element))
+      return truth(encoder, false);
   }
   return all;
 }

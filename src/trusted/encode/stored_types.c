@@ -40,7 +40,9 @@ void stored_types_forget(Encoder *encoder, Address address, Term bytes) {
 }
 
 void stored_types_write(Encoder *encoder, TypedAccess store) {
-  add_store(encoder, store.address, number_unsigned(encoder, store.type->size), store.record,
+  const Field *bits = store.address.bit_field;
+  add_store(encoder, address_plus(store.address, number_unsigned(encoder, bits ? bits->offset : 0)),
+            number_unsigned(encoder, bits ? bit_field_bytes(bits) : store.type->size), store.record,
             store.record_start);
   ((Write *)encoder->writes->pdata[encoder->writes->len - 1])->stored = store.type;
 }
@@ -100,10 +102,12 @@ static Memo *memo_of(const Read *read, MemoKey key) {
 }
 
 // A union may read at any of its types a scalar that was stored at one of them.
-static Term union_allows(const Read *read, const Type *stored, Term offset) {
+static Term pun_allows(const Read *read, const Type *stored, Term offset) {
   const TypedAccess *access = &read->access;
   if (type_is_aggregate(stored) || !type_is_aggregate(access->record))
     return truth(read->encoder, true);
+  if (access->address.bit_field && !type_holds_union(access->record))
+    return truth(read->encoder, bit_field_may_overlay(access->address.bit_field, stored));
   return type_suits(read->encoder, stored, access->record,
                     term_subtract(offset, access->record_start), true);
 }
@@ -121,7 +125,7 @@ static Term object_allows(const Read *read, const Type *type, Term start, Term o
   encoder->rule_work += inner->kind == TERM_INTEGER ? 0 : list_length(type->fields);
   Term record_start = term_subtract(inner, term_subtract(offset, access->record_start));
   return memo->term =
-             term_and(access->is_punned ? union_allows(read, type, offset)
+             term_and(access->is_punned ? pun_allows(read, type, offset)
                                         : type_suits(encoder, access->type, type, inner, true),
                       record_suits(encoder, access->record, record_start, type, inner));
 }
@@ -207,8 +211,13 @@ Term stored_types_allow(Encoder *encoder, TypedAccess read, bool is_converted) {
     TypedAccess member = read;
     member.address = address_of_field(encoder, read.address, field);
     member.type = field->type;
+    member.is_punned |= field->is_bit_field;
     if (!field->is_bit_field)
       all = term_and(all, stored_types_allow(encoder, member, is_converted));
+    for (uint64_t i = 0; field->is_bit_field && i < bit_field_bytes(field); i++)
+      all = term_and(all, byte_allows(&(Read){encoder, member, is_converted},
+                                      address_plus(read.address,
+                                                   number_unsigned(encoder, field->offset + i))));
   }
   read.is_punned |= type->is_union;
   bool is_bound = (type->kind != TYPE_STRUCT || (type->is_union && !type_is_open_union(type))) &&

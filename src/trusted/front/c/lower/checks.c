@@ -148,7 +148,7 @@ static bool is_free_to_alias(Loader *loader, const Node *node) {
   return may_alias(loader, pointee) || is_free_to_alias(loader, base);
 }
 
-void check_access_type(Lowering *lowering, const Expr *address, const Node *node) {
+void check_access_type(Lowering *lowering, const Expr *address, const Node *node, bool is_wider) {
   const Type *type = address->type->element;
   bool is_free =
       (type_may_access(type, type_void()) && !points_to_member(address)) ||
@@ -157,11 +157,13 @@ void check_access_type(Lowering *lowering, const Expr *address, const Node *node
   if (!lowering->function || is_free || lowering->loader->unit->build->no_strict_aliasing ||
       is_free_to_alias(lowering->loader, node))
     return;
-  emit_optional(lowering, CHECK_ALIASING,
-                c_make(lowering, EXPR_FITS_TYPE, type_boolean(), node->range, address, NULL),
-                node->range,
-                arena_printf(lowering->arena, "the object may be accessed as %s",
-                             type_declare(lowering->arena, type, "")));
+  Clause *clause = emit_optional(
+      lowering, CHECK_ALIASING,
+      c_make(lowering, EXPR_FITS_TYPE, type_boolean(), node->range, address, NULL), node->range,
+      arena_printf(lowering->arena, "the object may be accessed as %s",
+                   type_declare(lowering->arena, type, "")));
+  if (clause)
+    clause->is_cautious = is_wider;
 }
 
 // --- Pointer arithmetic ---

@@ -24,8 +24,9 @@ const Expr *check_alive(Lowering *lowering, const Expr *value, Range range);
 // The check of an access: `kind` is EXPR_VALID or EXPR_VALID_READ, of a pointer or a set of them.
 void check_access(Lowering *lowering, ExprKind kind, const Expr *pointers, Range range,
                   const char *text);
-// That the object at `address` may be accessed as the lvalue `node`.
-void check_access_type(Lowering *lowering, const Expr *address, const Node *node);
+// That the object at `address` may be accessed as the lvalue `node`. With `is_wider`, the address
+// is that of the struct round a bit-field or a packed member, which asks more than C does.
+void check_access_type(Lowering *lowering, const Expr *address, const Node *node, bool is_wider);
 // `name` is that of a function of the C library.
 void check_null_arguments(Lowering *lowering, const Node *call, const char *name,
                           const GPtrArray *arguments);

@@ -360,8 +360,7 @@ static void check_valid(Lowering *lowering, ExprKind kind, const Expr *place, co
   check_access(lowering, kind, address, range,
                arena_printf(lowering->arena, "%s can be %s", range_text(lowering->arena, range),
                             kind == EXPR_VALID ? "written" : "read"));
-  if (part == place)
-    check_access_type(lowering, address, node);
+  check_access_type(lowering, plain_address(lowering, part, range), node, part != place);
 }
 
 static void emit_where(Lowering *lowering, const Expr *condition, GPtrArray *statements,
