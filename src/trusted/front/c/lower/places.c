@@ -352,15 +352,16 @@ static void check_valid(Lowering *lowering, ExprKind kind, const Expr *place, co
   if (root != EXPR_DEREF && root != EXPR_INDEX && !is_in_flexible_member(place))
     return; // the bounds of each index have been checked
   const Expr *part = addressable_part(place);
+  const Expr *of_part = plain_address(lowering, part, range);
   // A packed struct ends before its flexible member does.
   const Expr *address = is_in_flexible_member(place) && !is_in_flexible_member(part)
                             ? pointer_span(lowering, byte_address(lowering, place, range),
                                            c_small_at(lowering, (long)place->type->size, range))
-                            : plain_address(lowering, part, range);
+                            : of_part;
   check_access(lowering, kind, address, range,
                arena_printf(lowering->arena, "%s can be %s", range_text(lowering->arena, range),
                             kind == EXPR_VALID ? "written" : "read"));
-  check_access_type(lowering, plain_address(lowering, part, range), node, part != place);
+  check_access_type(lowering, of_part, node, part != place);
 }
 
 static void emit_where(Lowering *lowering, const Expr *condition, GPtrArray *statements,
