@@ -2,6 +2,7 @@
 
 #include "analysis/leaves.h"
 #include "core/derivation.h"
+#include "encode/memo.h"
 #include "encode/stored_types.h"
 
 enum { SPELLED_OUT_CELLS = 24 };
@@ -119,26 +120,45 @@ static bool keeps_bools(const Region *region) {
          (type_is_blind(region->type) && region->type->kind != TYPE_VOID);
 }
 
-static bool may_overlay_bool(const GPtrArray *variables) {
-  FOR_EACH(const Variable, variable, variables)
-    if (type_holds_bool(variable->type) && type_holds_union(variable->type))
-      return true;
-  return false;
+static bool may_overlay_bool(const Type *type) {
+  return type_holds_bool(type) && type_holds_union(type);
+}
+
+static bool find_overlaid_bool(const Expr *expr, void *found) {
+  *(bool *)found |=
+      may_overlay_bool(expr->type->kind == TYPE_POINTER ? expr->type->element : expr->type);
+  return !*(bool *)found;
+}
+
+// Whether a global, or any object that the function's code names, may have a _Bool in a union.
+static bool meets_overlaid_bool(Encoder *encoder) {
+  static const char memo_key;
+  Memo *memo = encoder_memo(encoder, (MemoKey){{&memo_key}});
+  if (!memo->term) {
+    bool is_found = !encoder->subject;
+    FOR_EACH(const Variable, global, encoder->program->globals)
+      is_found |= may_overlay_bool(global->type);
+    const GPtrArray *reached =
+        is_found ? NULL : function_reachable(encoder->arena, encoder->subject);
+    FOR_EACH(const Function, function, reached)
+      stmt_walk_exprs(function->body, find_overlaid_bool, &is_found);
+    memo->term = truth(encoder, is_found);
+  }
+  return memo->term->kind == TERM_TRUE;
 }
 
 // Whether the rule of aliasing lets a store of that type, to any place, land on a _Bool.
-static bool may_land_on_bool(Encoder *encoder, const State *state, const Type *type) {
+static bool may_land_on_bool(Encoder *encoder, const Type *type) {
   const Program *program = encoder->program;
   return !type_binds_accesses(type) || type_is_aggregate(type) || program->skips[CHECK_ALIASING] ||
-         program->relaxes_aliasing || may_overlay_bool(program->globals) ||
-         may_overlay_bool(state_variables(encoder, state));
+         program->relaxes_aliasing || meets_overlaid_bool(encoder);
 }
 
 // `array` is the row or heap that the change leaves. Outside code with no bounded frame is trusted.
-static void note_rewriting(Encoder *encoder, const State *state, const Heap *heap,
-                           const Change *change, const Region *region, Term array) {
+static void note_rewriting(Encoder *encoder, const Heap *heap, const Change *change,
+                           const Region *region, Term array) {
   if (heap->cells == encoder->bytes && !heap->holds_set_bits && !keeps_bools(region) &&
-      (region->block || (!change->is_outside && may_land_on_bool(encoder, state, region->type))))
+      (region->block || (!change->is_outside && may_land_on_bool(encoder, region->type))))
     g_hash_table_add(encoder->rewritten_rows, (void *)array);
 }
 
@@ -164,7 +184,7 @@ static const State *havoc_region(Encoder *encoder, const State *state, const Hea
                        : region_covers(encoder, region, heap->cells, region->block, index);
     encoder->binder_depth--;
     row = row_changed_where(encoder, heap, change, row, index, covered);
-    note_rewriting(encoder, state, heap, change, region, row);
+    note_rewriting(encoder, heap, change, region, row);
   }
   state = state_with_row(encoder, state, heap, region->block, row);
   if (holds_bytes && region->type->kind == TYPE_POINTER &&
@@ -235,7 +255,7 @@ static const State *havoc_heap(Encoder *encoder, const State *state, const Heap 
       g_hash_table_insert(encoder->row_changes, (void *)array,
                           arena_copy(encoder->arena, &(RowChange){.old = old}, sizeof(RowChange)));
     FOR_EACH(const Region, region, scattered)
-      note_rewriting(encoder, state, heap, change, region, array);
+      note_rewriting(encoder, heap, change, region, array);
     if (heap->holds_set_bits || !is_anywhere(scattered))
       relate_heaps(encoder, heap, change, old, array, scattered);
     state = state_with_heap(encoder, state, heap,
@@ -296,7 +316,7 @@ static const State *forget_blocks(Encoder *encoder, const State *state, const Ch
       bool is_whole = is_total || !has_one_block(region);
       Term array = heap_fresh(encoder, heap, is_whole ? 2 : 1, BOUNDS_ANY);
       FOR_EACH(const Region, other, own)
-        note_rewriting(encoder, state, heap, change, other, array);
+        note_rewriting(encoder, heap, change, other, array);
       state = is_whole ? state_with_heap(encoder, state, heap, array)
                        : state_with_row(encoder, state, heap, region->block, array);
     }

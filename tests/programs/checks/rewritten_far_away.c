@@ -4,6 +4,8 @@
 // expect: through_void not-proved
 // expect: in_a_loop not-proved
 // expect: through_a_member not-proved
+// expect: in_allocated_union not-proved
+// expect: in_received_union not-proved
 // expect: set_again proved
 // expect: after_outside_code proved
 // expect: foreign_store not-proved
@@ -46,6 +48,22 @@ int through_a_member(void) {
   long *count = &u.count;
   five_long(&count);
   return u.flag;
+}
+union counted { long count; _Bool flag; };
+int in_allocated_union(void) {
+  union counted *u = calloc(1, sizeof *u);
+  if (!u)
+    return 0;
+  long *count = &u->count;
+  five_long(&count);
+  return u->flag;
+}
+//@ requires \valid(u);
+int in_received_union(union counted *u) {
+  u->count = 0;
+  long *count = &u->count;
+  five_long(&count);
+  return u->flag;
 }
 int set_again(void) {
   _Bool b = 1;
