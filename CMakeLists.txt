@@ -14,7 +14,7 @@ add_compile_options(-Wall -Wextra -Wshadow -Wstrict-prototypes -Wmissing-prototy
 
 find_package(PkgConfig REQUIRED)
 find_package(Threads REQUIRED)
-pkg_check_modules(LIBRARIES REQUIRED IMPORTED_TARGET glib-2.0 gio-2.0 gmp jansson)
+pkg_check_modules(LIBRARIES REQUIRED IMPORTED_TARGET glib-2.0 gio-2.0 gmp jansson nettle)
 # Asked for alone, so that its library is not taken from a folder of the others'.
 pkg_check_modules(Z3 REQUIRED IMPORTED_TARGET z3)
 # Debian's libclang ships no package description.

@@ -3,6 +3,7 @@
 #include "analysis/inlining.h"
 #include "base/limit.h"
 #include "base/threads.h"
+#include "cache/digest.h"
 #include "convention/conventions.h"
 #include "pipeline/interim.h"
 #include "pipeline/round.h"
@@ -242,10 +243,17 @@ static void load_batch(size_t batch, void *data) {
 
 // Finishes the units that the cache knows.
 static void recall_outcomes(const Run *run, GPtrArray *units) {
+  Arena *scratch = arena_new();
+  GPtrArray *functions = arena_list(scratch);
+  FOR_EACH(const Unit, unit, units)
+    if (unit->function)
+      list_add(functions, unit->function);
+  parts_spell_ahead(parts_of(run->prover.program), scratch, functions);
   FOR_EACH(Unit, unit, units)
     unit->slot = limit_seconds_left() > 0
                      ? recall_slot(run->recall, "outcome", unit->function, unit->lemma)
                      : NULL;
+  arena_free(scratch);
   threads_run((units->len + LOADS_A_BATCH - 1) / LOADS_A_BATCH, load_batch, units);
   FOR_EACH(Unit, unit, units) {
     json_auto_t *outcome = g_steal_pointer(&unit->recalled);

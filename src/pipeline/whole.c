@@ -8,6 +8,7 @@
 #include "analysis/callers.h"
 #include "base/json.h"
 #include "base/limit.h"
+#include "cache/digest.h"
 #include "convention/conventions.h"
 #include "core/document.h"
 #include "core/print.h"
@@ -236,6 +237,12 @@ static void enqueue(const Flow *flow, Recall *recall, Node *node) {
 
 static void flow_down(Flow *flow) {
   Recall *recall = recall_new(flow->arena, &flow->prover);
+  GPtrArray *wanted = arena_list(flow->arena);
+  FOR_EACH(const Node, node, flow->nodes)
+    if (node->is_wanted)
+      list_add(wanted, node->function);
+  if (recall)
+    parts_spell_ahead(parts_of(flow->prover.program), flow->arena, wanted);
   for (unsigned depth = 0, settled = 0; settled < flow->nodes->len; depth++) {
     FOR_EACH(const Node, node, flow->nodes) {
       if (node->depth == depth) {

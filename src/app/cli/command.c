@@ -1,5 +1,6 @@
 #include "cli/command.h"
 
+#include "base/indented.h"
 #include "base/limit.h"
 #include "base/pool.h"
 #include "report/fingerprint.h"
@@ -36,7 +37,7 @@ Program *command_load(Invocation *invocation) {
 const Project *command_load_project(Invocation *invocation) {
   pool_set_slots(invocation->settings.jobs);
   if (invocation->settings.jobs > 1)
-    solver_warm_up_aside();
+    invocation->front.on_spare_slot = solver_warm_up_aside;
   *invocation->is_loading = true;
   limit_start(invocation->time_limit);
   const Project *project =
@@ -153,8 +154,7 @@ void command_add_diagnostics(const Invocation *invocation, json_t *document) {
 }
 
 void command_print_json(const json_t *document) {
-  g_autofree char *text = json_dumps(document, JSON_INDENT(2));
-  puts(text);
+  indented_print(stdout, document);
 }
 
 bool command_write_file(const char *path, OutputKind kind, const char *text) {

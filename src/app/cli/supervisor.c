@@ -1,6 +1,7 @@
 #include "cli/supervisor.h"
 
 #include "base/limit.h"
+#include "base/threads.h"
 #include "cli/ticker.h"
 #include "report/report.h"
 
@@ -41,6 +42,7 @@ static _Noreturn void run_child(Invocation *invocation, Task *task, void *data, 
     fprintf(stderr, "proviso: error: cannot write the output: %s\n", g_strerror(errno));
     status = STATUS_BAD_INPUT;
   }
+  asides_finish();
   limit_release();
   // Skips the destructors of libclang and Z3, which only cost time.
   _exit((int)status);

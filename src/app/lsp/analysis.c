@@ -1,6 +1,7 @@
 #include "lsp/analysis.h"
 
 #include "base/pool.h"
+#include "base/threads.h"
 #include "front/common/input.h"
 #include "report/baseline.h"
 #include "report/fingerprint.h"
@@ -124,6 +125,7 @@ bool analysis_start(Analysis *analysis, const Request *request, size_t edited) {
     close(ends[0]);
     if (getppid() == parent)
       analyse(&(Channel){.output = ends[1]}, request, edited);
+    asides_finish();
     _exit(0);
   }
   close(ends[1]);

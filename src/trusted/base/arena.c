@@ -1,9 +1,11 @@
 #include "base/arena.h"
 
+#include <stdio.h>
 #include <string.h>
 
 // Most arenas hold little and die young, so chunks start small and double.
 enum { SMALLEST_CHUNK = 4 * 1024, LARGEST_CHUNK = 64 * 1024, ALIGNMENT = 16 };
+enum { FEWEST_OWNED = 8, SHORT_TEXT = 256 };
 
 typedef struct {
   void *object;
@@ -11,32 +13,32 @@ typedef struct {
 } Owned;
 
 struct Arena {
-  GArray *owned;
+  Owned *owned;
+  size_t owned_count, owned_room;
   char *next;
   size_t left, chunk_size;
 };
 
 Arena *arena_new(void) {
-  Arena *arena = g_new0(Arena, 1);
-  arena->owned = g_array_new(FALSE, FALSE, sizeof(Owned));
-  return arena;
+  return g_new0(Arena, 1);
 }
 
 void arena_free(Arena *arena) {
   if (!arena)
     return;
   // Newest first: an object may live in a chunk that is older than it.
-  for (unsigned i = arena->owned->len; i-- > 0;) {
-    Owned owned = g_array_index(arena->owned, Owned, i);
-    owned.destroy(owned.object);
-  }
-  g_array_unref(arena->owned);
+  for (size_t i = arena->owned_count; i-- > 0;)
+    arena->owned[i].destroy(arena->owned[i].object);
+  g_free(arena->owned);
   g_free(arena);
 }
 
 void *arena_own(Arena *arena, void *object, GDestroyNotify destroy) {
-  Owned owned = {object, destroy};
-  g_array_append_val(arena->owned, owned);
+  if (arena->owned_count == arena->owned_room) {
+    arena->owned_room = MAX(2 * arena->owned_room, FEWEST_OWNED);
+    arena->owned = g_renew(Owned, arena->owned, arena->owned_room);
+  }
+  arena->owned[arena->owned_count++] = (Owned){object, destroy};
   return object;
 }
 
@@ -65,7 +67,14 @@ char *arena_strdup(Arena *arena, const char *text) {
 }
 
 char *arena_printf(Arena *arena, const char *format, ...) {
+  char start[SHORT_TEXT];
   va_list arguments;
+  va_start(arguments, format);
+  int length = vsnprintf(start, sizeof start, format, arguments);
+  va_end(arguments);
+  g_assert(length >= 0);
+  if (length < SHORT_TEXT)
+    return arena_copy(arena, start, (size_t)length + 1);
   va_start(arguments, format);
   char *text = g_strdup_vprintf(format, arguments);
   va_end(arguments);

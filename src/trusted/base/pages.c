@@ -1,12 +1,48 @@
 #include "base/pages.h"
 
+#include "base/threads.h"
+
 #include <glib.h>
 #include <link.h>
+#include <malloc.h>
 #include <stdbool.h>
 #include <sys/mman.h>
+#include <sys/syscall.h>
 #include <unistd.h>
 
 enum { LARGE_SEGMENT = 8 << 20 };
+enum { HEAP_STEP = 2 << 20, MAPPED_AT_ONCE = 128 << 10, PAUSE_MICROSECONDS = 200 };
+// What glibc would raise its thresholds to by itself, which it stops doing once any option is set.
+enum { LARGEST_IN_HEAP = 32 << 20, KEPT_WHEN_FREE = 2 * LARGEST_IN_HEAP };
+
+static Aside mapping;
+
+// The kernel is asked, since sbrk's own record is not safe to read from here.
+static uintptr_t end_of_heap(void) {
+  return (uintptr_t)syscall(SYS_brk, 0) & -(uintptr_t)getpagesize();
+}
+
+// Mapping a page changes nothing that a program can see, whatever has become of it meanwhile.
+static void *map_ahead(void *start) {
+  for (uintptr_t at = (uintptr_t)start; !mapping.is_awaited; g_usleep(PAUSE_MICROSECONDS)) {
+    uintptr_t end = end_of_heap();
+    for (; at < end && !mapping.is_awaited; at += MAPPED_AT_ONCE)
+      madvise(GSIZE_TO_POINTER(at), MIN(MAPPED_AT_ONCE, end - at), MADV_POPULATE_WRITE);
+    at = end;
+  }
+  return NULL;
+}
+
+void pages_begin_mapping(void) {
+  mallopt(M_TOP_PAD, HEAP_STEP);
+  mallopt(M_MMAP_THRESHOLD, LARGEST_IN_HEAP);
+  mallopt(M_TRIM_THRESHOLD, KEPT_WHEN_FREE);
+  aside_start(&mapping, map_ahead, GSIZE_TO_POINTER(end_of_heap()));
+}
+
+void pages_end_mapping(void) {
+  aside_wait(&mapping);
+}
 
 // Its code was written to when it was loaded, so it is no longer what the file holds.
 static bool has_relocated_code(const ElfW(Dyn) * entry) {

@@ -1,12 +1,14 @@
 // One file for each entry, in one of 256 folders: a digest of key and value, then the value.
 #include "base/store.h"
 
+#include "base/hash.h"
+
 #include <errno.h>
 #include <glib/gstdio.h>
 #include <string.h>
 #include <utime.h>
 
-enum { KEY_LENGTH = 64, SEAL_LENGTH = 32, ENTRIES_PER_FOLDER = 192 };
+enum { SEAL_LENGTH = HASH_LENGTH, ENTRIES_PER_FOLDER = 192 };
 
 static const struct {
   const char *name;
@@ -20,12 +22,11 @@ static char *folder_of(const char *directory, StoreShelf shelf, const char *key)
   return g_strdup_printf("%s/%s/%.2s", directory, shelves[shelf].name, key);
 }
 
-// It guards against damage only, so the quickest of GLib's digests will do.
-static char *seal(const char *key, const void *value, size_t size) {
-  g_autoptr(GChecksum) checksum = g_checksum_new(G_CHECKSUM_MD5);
-  g_checksum_update(checksum, (const guchar *)key, -1);
-  g_checksum_update(checksum, value, (gssize)size);
-  return g_strdup(g_checksum_get_string(checksum));
+static Hash seal(const char *key, const void *value, size_t size) {
+  Hasher hasher = hasher_new();
+  hasher_add_text(&hasher, key);
+  hasher_add(&hasher, value, size);
+  return hasher_finish(&hasher);
 }
 
 GBytes *store_load(const char *directory, StoreShelf shelf, const char *key) {
@@ -38,8 +39,7 @@ GBytes *store_load(const char *directory, StoreShelf shelf, const char *key) {
       (size_t)status.st_size > shelves[shelf].largest_entry ||
       !g_file_get_contents(path, &text, &length, NULL) || length <= SEAL_LENGTH)
     return NULL;
-  g_autofree char *expected = seal(key, text + SEAL_LENGTH, length - SEAL_LENGTH);
-  if (strncmp(text, expected, SEAL_LENGTH) != 0)
+  if (memcmp(text, seal(key, text + SEAL_LENGTH, length - SEAL_LENGTH).text, SEAL_LENGTH) != 0)
     return NULL;
   g_utime(path, NULL);
   g_autoptr(GBytes) whole = g_bytes_new_take(g_steal_pointer(&text), length);
@@ -59,7 +59,7 @@ static int newest_first(const void *a, const void *b) {
 
 // Other files are left alone, whatever directory the user named.
 static bool is_entry_name(const char *name) {
-  return strspn(name, "0123456789abcdef") == KEY_LENGTH;
+  return strspn(name, "0123456789abcdef") == HASH_LENGTH;
 }
 
 // Makes room for an entry of `size` bytes.
@@ -101,8 +101,8 @@ void store_save(const char *directory, StoreShelf shelf, const char *key, const 
   if (SEAL_LENGTH + size > shelves[shelf].largest_entry)
     return;
   g_autofree char *folder = folder_of(directory, shelf, key);
-  g_autofree char *digest = seal(key, value, size);
-  g_autoptr(GString) text = g_string_append_len(g_string_new(digest), value, (gssize)size);
+  g_autoptr(GString) text =
+      g_string_append_len(g_string_new(seal(key, value, size).text), value, (gssize)size);
   prune(folder, text->len, shelves[shelf].bytes_per_folder);
   write_entry(folder, key, text->str, text->len, NULL);
 }
@@ -111,6 +111,15 @@ void store_remove(const char *directory, StoreShelf shelf, const char *key) {
   g_autofree char *folder = folder_of(directory, shelf, key);
   g_autofree char *path = g_build_filename(folder, key, NULL);
   g_unlink(path);
+}
+
+bool store_is_older_than(const char *directory, const char *path) {
+  g_autofree char *folder = g_build_filename(directory, shelves[STORE_GOALS].name, NULL);
+  GStatBuf own, other;
+  if (g_stat(folder, &own) != 0 || g_stat(path, &other) != 0)
+    return true;
+  return own.st_mtim.tv_sec != other.st_ctim.tv_sec ? own.st_mtim.tv_sec < other.st_ctim.tv_sec
+                                                    : own.st_mtim.tv_nsec <= other.st_ctim.tv_nsec;
 }
 
 const char *store_obstacle(Arena *arena, const char *directory) {

@@ -16,5 +16,7 @@ GBytes *store_load(const char *directory, StoreShelf shelf, const char *key);
 void store_save(const char *directory, StoreShelf shelf, const char *key, const void *value,
                 size_t size);
 void store_remove(const char *directory, StoreShelf shelf, const char *key);
+// Whether the file has changed since a run last asked for an obstacle. It is only a hint.
+bool store_is_older_than(const char *directory, const char *path);
 // Why nothing can be stored there, as a sentence for a warning, or NULL.
 const char *store_obstacle(Arena *arena, const char *directory);

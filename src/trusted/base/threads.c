@@ -3,8 +3,7 @@
 #include "base/pool.h"
 
 #include <glib.h>
-#include <pthread.h>
-#include <stdatomic.h>
+#include <signal.h>
 
 typedef struct {
   size_t count;
@@ -20,17 +19,69 @@ static void *drain(void *data) {
   return NULL;
 }
 
+// Signals are for the main thread.
+static bool start(pthread_t *thread, void *(*work)(void *data), void *data) {
+  sigset_t others, before;
+  sigfillset(&others);
+  for (const int *fault = (const int[]){SIGSEGV, SIGBUS, SIGFPE, SIGILL, 0}; *fault; fault++)
+    sigdelset(&others, *fault);
+  pthread_attr_t attributes;
+  pthread_attr_init(&attributes);
+  pthread_attr_setstacksize(&attributes, STACK_BYTES);
+  pthread_sigmask(SIG_BLOCK, &others, &before);
+  bool has_started = pthread_create(thread, &attributes, work, data) == 0;
+  pthread_sigmask(SIG_SETMASK, &before, NULL);
+  pthread_attr_destroy(&attributes);
+  return has_started;
+}
+
 void threads_run(size_t count, void (*work)(size_t index, void *data), void *data) {
   Queue queue = {count, work, data, 0};
   size_t wanted = MIN(count, pool_slot_count()), started = 0;
   g_autofree pthread_t *helpers = g_new(pthread_t, wanted);
-  pthread_attr_t attributes;
-  pthread_attr_init(&attributes);
-  pthread_attr_setstacksize(&attributes, STACK_BYTES);
-  while (started + 1 < wanted && pthread_create(&helpers[started], &attributes, drain, &queue) == 0)
+  while (started + 1 < wanted && start(&helpers[started], drain, &queue))
     started++;
-  pthread_attr_destroy(&attributes);
   drain(&queue);
   while (started > 0)
     pthread_join(helpers[--started], NULL);
+}
+
+static Aside *running;
+
+static void wait_for_all(void) {
+  while (running)
+    aside_wait(running);
+}
+
+bool aside_start(Aside *aside, void *(*work)(void *data), void *data) {
+  static bool guards_forks;
+  guards_forks = guards_forks || pthread_atfork(wait_for_all, NULL, NULL) == 0;
+  aside_wait(aside);
+  aside->is_awaited = false;
+  if (!guards_forks || !start(&aside->thread, work, data))
+    return false;
+  aside->is_running = true;
+  aside->next = running;
+  running = aside;
+  return true;
+}
+
+void aside_wait(Aside *aside) {
+  if (!aside->is_running)
+    return;
+  aside->is_awaited = true;
+  pthread_join(aside->thread, NULL);
+  aside->is_running = false;
+  Aside **link = &running;
+  while (*link != aside)
+    link = &(*link)->next;
+  *link = aside->next;
+}
+
+void asides_finish(void) {
+  for (Aside *aside = running, *next = NULL; aside; aside = next) {
+    next = aside->next;
+    if (aside->must_finish)
+      aside_wait(aside);
+  }
 }

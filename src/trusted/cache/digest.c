@@ -1,21 +1,41 @@
 #include "cache/digest.h"
 
 #include "analysis/interface.h"
+#include "base/bytes.h"
+#include "base/hash.h"
+#include "base/threads.h"
+#include "cache/numbering.h"
 
 #include <string.h>
 
 struct Parts {
   Arena *arena;
   const Program *program;
-  GHashTable *known[PART_KIND_COUNT]; // item to Part
-  GHashTable *identities;             // a name to how many parts have it
+  GHashTable *known[PART_KIND_COUNT];   // item to Part
+  GHashTable *spelled[PART_KIND_COUNT]; // item to Spelling, from parts_spell_ahead
+  GHashTable *identities;               // a name to how many parts have it
 };
 
+enum { FUNCTIONS_WORTH_A_THREAD = 32 };
+
 typedef struct {
-  Parts *parts;
-  Part *part;
+  PartKind kind;
+  const void *item;
+  bool is_followed; // or only its identity counts
+} Reference;
+
+// All of a digest but the identities of other parts. Making one changes nothing else.
+typedef struct {
+  PartKind kind;
+  const void *item;
+  Hash hash;
+  GArray *references, *passages;
+} Spelling;
+
+typedef struct {
+  Spelling *spelling;
   GString *bytes;
-  GHashTable *numbers; // what has been written, to its place in order of appearance
+  TermMemo *numbers; // of what has been written
   GArray *ranges;
 } Writer;
 
@@ -27,18 +47,15 @@ typedef void Put(Writer *writer, const void *item);
 static Put put_type, put_expr, put_stmt;
 
 static void put_bytes(Writer *writer, const void *data, size_t size) {
-  g_string_append_len(writer->bytes, data, (gssize)size);
+  bytes_add(writer->bytes, data, size);
 }
 
-// Hashing is most of the cost, so small numbers take few bytes.
-static void put_number(Writer *writer, uint64_t number) {
-  for (; number >= 0x80; number >>= 7)
-    g_string_append_c(writer->bytes, (char)(number | 0x80));
-  g_string_append_c(writer->bytes, (char)number);
+static inline void put_number(Writer *writer, uint64_t number) {
+  bytes_add_number(writer->bytes, number);
 }
 
 // The words that are not zero, each after its place.
-static void put_sparse(Writer *writer, const void *data, size_t size) {
+static inline void put_sparse(Writer *writer, const void *data, size_t size) {
   for (size_t at = 0; at < size; at += sizeof(uint64_t)) {
     uint64_t word = 0;
     memcpy(&word, (const char *)data + at, MIN(sizeof word, size - at));
@@ -51,8 +68,9 @@ static void put_sparse(Writer *writer, const void *data, size_t size) {
 }
 
 static void put_text(Writer *writer, const char *text) {
-  put_number(writer, text ? (unsigned)strlen(text) + 1 : 0);
-  g_string_append(writer->bytes, text ? text : "");
+  size_t size = text ? strlen(text) + 1 : 0;
+  put_number(writer, size);
+  put_bytes(writer, text, size);
 }
 
 static void put_integer(Writer *writer, mpz_srcptr value) {
@@ -70,11 +88,8 @@ static void take_range(Writer *writer, Range *range) {
 
 // Returns whether `item` is new, and so must be spelled out.
 static bool introduce(Writer *writer, const void *item) {
-  unsigned number = item ? GPOINTER_TO_UINT(g_hash_table_lookup(writer->numbers, item)) : 1;
+  unsigned number = numbering_meet(writer->numbers, item);
   put_number(writer, number);
-  if (!number)
-    g_hash_table_insert(writer->numbers, (void *)item,
-                        GUINT_TO_POINTER(g_hash_table_size(writer->numbers) + 2));
   return !number;
 }
 
@@ -84,15 +99,13 @@ static void put_list(Writer *writer, const GPtrArray *list, Put *put) {
     put(writer, list->pdata[i]);
 }
 
-static void put_identity(Writer *writer, PartKind kind, const void *item) {
-  Part *part = parts_find(writer->parts, kind, item);
-  put_text(writer, part->identity);
-  list_add(writer->part->named, part);
+static void put_identity(Writer *writer, PartKind kind, const void *item, bool is_followed) {
+  g_array_append_vals(writer->spelling->references, &(Reference){kind, item, is_followed}, 1);
 }
 
 static void put_reference(Writer *writer, PartKind kind, const void *item) {
   if (introduce(writer, item))
-    put_identity(writer, kind, item);
+    put_identity(writer, kind, item, true);
 }
 
 static void put_function_name(Writer *writer, const void *function) {
@@ -145,7 +158,7 @@ static void put_variable(Writer *writer, const void *item) {
   bool is_global = ((const Variable *)item)->kind == VARIABLE_GLOBAL;
   put_number(writer, is_global);
   if (is_global)
-    put_identity(writer, PART_GLOBAL, item);
+    put_identity(writer, PART_GLOBAL, item, true);
   else
     spell_variable(writer, item);
 }
@@ -169,7 +182,7 @@ static void take_payload(Writer *writer, Expr *copy) {
   // A call through a pointer has a call of each function that it may lead to.
   case EXPR_FUNCTION:
     put_type(writer, copy->function->type);
-    put_text(writer, parts_find(writer->parts, PART_FUNCTION, TAKE(copy->function))->identity);
+    put_identity(writer, PART_FUNCTION, TAKE(copy->function), false);
     break;
   case EXPR_FIELD:
   case EXPR_WITH_FIELD: put_field(writer, TAKE(copy->field)); break;
@@ -386,20 +399,22 @@ static int by_place(const void *first, const void *second) {
 
 static void put_passages(Writer *writer) {
   g_array_sort(writer->ranges, by_place);
+  GArray *passages = writer->spelling->passages;
   Passage *last = NULL;
   for (unsigned i = 0; i < writer->ranges->len; i++) {
     Range range = g_array_index(writer->ranges, Range, i);
     bool continues = last && last->file == range.file && range.start < passage_end(last);
     if (!continues) {
       unsigned line = range_start(range).line;
-      last = arena_copy(writer->parts->arena, &(Passage){range.file, line, line}, sizeof *last);
-      list_add(writer->part->passages, last);
+      g_array_append_vals(passages, &(Passage){range.file, line, line}, 1);
+      last = &g_array_index(passages, Passage, passages->len - 1);
     }
     if (range.end >= passage_end(last))
       last->last_line = MAX(last->last_line, range_end(range).line);
     put_number(writer, range.start - passage_start(last));
   }
-  FOR_EACH(const Passage, passage, writer->part->passages) {
+  for (unsigned i = 0; i < passages->len; i++) {
+    const Passage *passage = &g_array_index(passages, Passage, i);
     uint32_t start = passage_start(passage), length = passage_end(passage) - start;
     put_text(writer, passage->file->path);
     put_number(writer, length);
@@ -407,26 +422,100 @@ static void put_passages(Writer *writer) {
   }
 }
 
-void part_digest(Parts *parts, Part *part) {
+static Spelling *spelling_new(PartKind kind, const void *item) {
+  Spelling *spelling = g_new(Spelling, 1);
+  *spelling = (Spelling){kind, item, .references = g_array_new(false, false, sizeof(Reference)),
+                         .passages = g_array_new(false, false, sizeof(Passage))};
+  return spelling;
+}
+
+static void spelling_free(void *data) {
+  Spelling *spelling = data;
+  g_array_unref(spelling->references);
+  g_array_unref(spelling->passages);
+  g_free(spelling);
+}
+
+static Spelling *spell_out(const Program *program, Spelling *spelling) {
   static Put *const spell[] = {[PART_FUNCTION] = spell_function,     [PART_BODY] = spell_body,
                                [PART_DEFINITION] = spell_definition, [PART_LEMMA] = spell_lemma,
                                [PART_GLOBAL] = spell_variable,       [PART_TYPE] = spell_type,
                                [PART_ASSUMPTION] = spell_assumption};
-  if (part->digest)
-    return;
-  g_autoptr(GString) bytes = g_string_new(part->identity);
-  g_autoptr(GHashTable) numbers = g_hash_table_new(NULL, NULL);
+  g_autoptr(GString) bytes = g_string_new(NULL);
+  g_auto(TermMemo) numbers = {0};
   g_autoptr(GArray) ranges = g_array_new(false, false, sizeof(Range));
-  Writer writer = {parts, part, bytes, numbers, ranges};
+  Writer writer = {spelling, bytes, &numbers, ranges};
   const void *shared[] = {label_here(), label_pre(), label_post(), label_init(),
-                          parts->program->exit_status};
+                          program->exit_status};
   for (unsigned i = 0; i < G_N_ELEMENTS(shared); i++)
     introduce(&writer, shared[i]);
-  spell[part->kind](&writer, part->item);
+  spell[spelling->kind](&writer, spelling->item);
   put_passages(&writer);
-  part->digest = arena_own(
-      parts->arena,
-      g_compute_checksum_for_string(G_CHECKSUM_SHA256, bytes->str, (gssize)bytes->len), g_free);
+  spelling->hash = hash_of(bytes->str, bytes->len);
+  return spelling;
+}
+
+void part_digest(Parts *parts, Part *part) {
+  if (part->digest)
+    return;
+  Spelling *spelling = NULL;
+  if (!g_hash_table_steal_extended(parts->spelled[part->kind], part->item, NULL,
+                                   (void **)&spelling))
+    spelling = spell_out(parts->program, spelling_new(part->kind, part->item));
+  Hasher hasher = hasher_new();
+  hasher_add_text(&hasher, part->identity);
+  hasher_add_text(&hasher, spelling->hash.text);
+  for (unsigned i = 0; i < spelling->references->len; i++) {
+    Reference reference = g_array_index(spelling->references, Reference, i);
+    Part *other = parts_find(parts, reference.kind, reference.item);
+    hasher_add_text(&hasher, other->identity);
+    if (reference.is_followed)
+      list_add(part->named, other);
+  }
+  for (unsigned i = 0; i < spelling->passages->len; i++)
+    list_add(
+        part->passages,
+        arena_copy(parts->arena, &g_array_index(spelling->passages, Passage, i), sizeof(Passage)));
+  part->digest = arena_strdup(parts->arena, hasher_finish(&hasher).text);
+  spelling_free(spelling);
+}
+
+typedef struct {
+  Parts *parts;
+  GPtrArray *spellings;
+} Batch;
+
+static void add_to_batch(const Batch *batch, PartKind kind, const void *item) {
+  const Part *part = g_hash_table_lookup(batch->parts->known[kind], item);
+  if ((part && part->digest) || g_hash_table_contains(batch->parts->spelled[kind], item))
+    return;
+  Spelling *spelling = spelling_new(kind, item);
+  g_hash_table_insert(batch->parts->spelled[kind], (void *)item, spelling);
+  list_add(batch->spellings, spelling);
+}
+
+static void spell_of_batch(size_t index, void *data) {
+  const Batch *batch = data;
+  spell_out(batch->parts->program, batch->spellings->pdata[index]);
+}
+
+static void drop_spellings(void *parts) {
+  for (PartKind kind = 0; kind < PART_KIND_COUNT; kind++)
+    g_hash_table_remove_all(((Parts *)parts)->spelled[kind]);
+}
+
+void parts_spell_ahead(Parts *parts, Arena *arena, const GPtrArray *functions) {
+  if (functions->len < FUNCTIONS_WORTH_A_THREAD)
+    return;
+  Batch batch = {arena_own(arena, parts, drop_spellings), arena_list(arena)};
+  FOR_EACH(const Variable, global, parts->program->globals)
+    if (!global->is_string_literal)
+      add_to_batch(&batch, PART_GLOBAL, global);
+  FOR_EACH(const Function, function, functions) {
+    add_to_batch(&batch, PART_FUNCTION, function);
+    add_to_batch(&batch, PART_BODY, function);
+  }
+  threads_run(batch.spellings->len, spell_of_batch, &batch);
 }
 
 static const char *name_of(PartKind kind, const void *item) {
@@ -458,6 +547,7 @@ Part *parts_find(Parts *parts, PartKind kind, const void *item) {
 }
 
 void part_forget(Parts *parts, Part *part) {
+  g_hash_table_remove(parts->spelled[part->kind], part->item);
   part->digest = NULL;
   part->named = arena_list(parts->arena);
   part->passages = arena_list(parts->arena);
@@ -471,8 +561,12 @@ Parts *parts_of(const Program *program) {
     return parts;
   parts = ARENA_NEW(program->arena, Parts);
   *parts = (Parts){program->arena, program, .identities = arena_string_map(program->arena)};
-  for (PartKind kind = 0; kind < PART_KIND_COUNT; kind++)
+  for (PartKind kind = 0; kind < PART_KIND_COUNT; kind++) {
     parts->known[kind] = arena_pointer_map(program->arena);
+    parts->spelled[kind] =
+        arena_own(program->arena, g_hash_table_new_full(NULL, NULL, NULL, spelling_free),
+                  (GDestroyNotify)g_hash_table_unref);
+  }
   g_hash_table_insert(memo, (void *)program, parts);
   return parts;
 }

@@ -38,6 +38,9 @@ Parts *parts_of(const Program *program);
 Part *parts_find(Parts *parts, PartKind kind, const void *item);
 // Fills in its digest, what it names and its passages, once.
 void part_digest(Parts *parts, Part *part);
+// Does most of part_digest's work for the functions, with their bodies, and for the globals, on all
+// processors. What is not used by the time that `arena` is freed is dropped.
+void parts_spell_ahead(Parts *parts, Arena *arena, const GPtrArray *functions);
 void part_forget(Parts *parts, Part *part);
 uint32_t passage_start(const Passage *passage);
 

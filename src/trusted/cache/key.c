@@ -1,21 +1,24 @@
 #include "cache/cache.h"
 
+#include "base/bytes.h"
+#include "base/hash.h"
 #include "base/store.h"
+#include "cache/numbering.h"
 #include "solver/solver.h"
 
 #include <string.h>
 
 struct CacheKey {
-  GByteArray *bytes;
-  GHashTable *numbers; // Term, Symbol or Sort to its place in order of appearance, from 1
+  GString *bytes;
+  TermMemo numbers; // of each Term, Symbol and Sort
 };
 
 void cache_key_add_bytes(CacheKey *key, const void *data, size_t size) {
-  g_byte_array_append(key->bytes, data, (guint)size);
+  bytes_add(key->bytes, data, size);
 }
 
 static void add_word(CacheKey *key, unsigned word) {
-  cache_key_add_bytes(key, &word, sizeof word);
+  bytes_add_number(key->bytes, word);
 }
 
 void cache_key_add_text(CacheKey *key, const char *text) {
@@ -32,11 +35,8 @@ static void add_integer(CacheKey *key, mpz_srcptr value) {
 
 // Writes the item's number, or 0 and true if it is new and must be spelled out.
 static bool introduce(CacheKey *key, const void *item) {
-  unsigned number = GPOINTER_TO_UINT(g_hash_table_lookup(key->numbers, item));
+  unsigned number = numbering_meet(&key->numbers, item);
   add_word(key, number);
-  if (!number)
-    g_hash_table_insert(key->numbers, (void *)item,
-                        GUINT_TO_POINTER(g_hash_table_size(key->numbers) + 1));
   return !number;
 }
 
@@ -108,8 +108,8 @@ void cache_key_add_number(CacheKey *key, double number) {
 }
 
 CacheKey *cache_key_new(const char *question) {
-  CacheKey *key = g_new(CacheKey, 1);
-  *key = (CacheKey){g_byte_array_new(), g_hash_table_new(NULL, NULL)};
+  CacheKey *key = g_new0(CacheKey, 1);
+  key->bytes = g_string_new(NULL);
   cache_key_add_text(key, PROVISO_VERSION);
   cache_key_add_text(key, solver_version());
   cache_key_add_text(key, question);
@@ -118,9 +118,9 @@ CacheKey *cache_key_new(const char *question) {
 }
 
 const char *cache_key_finish(CacheKey *key, Arena *arena) {
-  char *digest = g_compute_checksum_for_data(G_CHECKSUM_SHA256, key->bytes->data, key->bytes->len);
-  g_byte_array_unref(key->bytes);
-  g_hash_table_unref(key->numbers);
+  Hash hash = hash_of(key->bytes->str, key->bytes->len);
+  g_string_free(key->bytes, TRUE);
+  term_memo_clear(&key->numbers);
   g_free(key);
-  return arena_own(arena, digest, g_free);
+  return arena_strdup(arena, hash.text);
 }

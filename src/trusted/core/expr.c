@@ -56,18 +56,18 @@ Expr *expr_binary(Arena *arena, ExprKind kind, const Type *type, const Expr *lef
 
 Expr *expr_integer(Arena *arena, mpz_srcptr value) {
   Expr *expr = expr_new(arena, EXPR_INTEGER, type_integer(), (Range){0}, 0, NULL);
-  mpz_ptr copy = arena_integer(arena);
-  mpz_set(copy, value);
-  expr->integer = copy;
+  // It never changes, so its limbs can lie in the arena. GMP may read one even of a zero.
+  size_t size = mpz_size(value) * sizeof(mp_limb_t);
+  mpz_ptr copy = arena_alloc(arena, sizeof(mpz_t) + MAX(size, sizeof(mp_limb_t)));
+  expr->integer = mpz_roinit_n(copy, memcpy(copy + 1, mpz_limbs_read(value), size),
+                               mpz_sgn(value) * (mp_size_t)mpz_size(value));
   return expr;
 }
 
 Expr *expr_small(Arena *arena, long value) {
+  mp_limb_t limb = value < 0 ? -(mp_limb_t)value : (mp_limb_t)value;
   mpz_t big;
-  mpz_init_set_si(big, value);
-  Expr *expr = expr_integer(arena, big);
-  mpz_clear(big);
-  return expr;
+  return expr_integer(arena, mpz_roinit_n(big, &limb, value < 0 ? -1 : 1));
 }
 
 Expr *expr_boolean(Arena *arena, bool value) {

@@ -21,6 +21,8 @@ static Program *load_files(Arena *arena, char **paths, const FrontOptions *optio
     diagnostics_add(diagnostics, SEVERITY_ERROR, "usage", (Range){0}, "--spec is for C only");
     return NULL;
   }
+  if (options->language != LANGUAGE_C && options->on_spare_slot)
+    options->on_spare_slot();
   switch (options->language) {
   case LANGUAGE_IMP: return imp_load(arena, inputs, options, diagnostics);
   case LANGUAGE_GCL: return gcl_load(arena, inputs, options, diagnostics);

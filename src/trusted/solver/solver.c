@@ -1,11 +1,9 @@
 // Contexts, scopes, checks and models.
+#include "base/threads.h"
 #include "logic/definition.h"
 #include "solver/session.h"
 
 #include <math.h>
-#include <pthread.h>
-#include <signal.h>
-#include <stdatomic.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -45,15 +43,7 @@ static Z3_context context_new(void) {
 // that the worker inherits costs only the pages it touches.
 static struct { Z3_context unused, shared; } contexts;
 
-static struct {
-  pthread_t thread;
-  atomic_bool is_running;
-} warming;
-
-static void finish_warming(void) {
-  if (atomic_exchange(&warming.is_running, false))
-    pthread_join(warming.thread, NULL);
-}
+static Aside warming;
 
 static void *warm_up(G_GNUC_UNUSED void *unused) {
   contexts.unused = context_new();
@@ -61,25 +51,19 @@ static void *warm_up(G_GNUC_UNUSED void *unused) {
 }
 
 void solver_warm_up_aside(void) {
-  finish_warming();
-  if (contexts.unused)
-    return;
-  sigset_t all, before;
-  sigfillset(&all);
-  pthread_sigmask(SIG_SETMASK, &all, &before);
-  warming.is_running = pthread_create(&warming.thread, NULL, warm_up, NULL) == 0;
-  pthread_sigmask(SIG_SETMASK, &before, NULL);
-  pthread_atfork(finish_warming, NULL, NULL);
+  aside_wait(&warming);
+  if (!contexts.unused)
+    aside_start(&warming, warm_up, NULL);
 }
 
 void solver_warm_up(void) {
-  finish_warming();
+  aside_wait(&warming);
   if (!contexts.unused)
     contexts.unused = context_new();
 }
 
 static Z3_context take_context(void) {
-  finish_warming();
+  aside_wait(&warming);
   return contexts.unused ? g_steal_pointer(&contexts.unused) : context_new();
 }
 

@@ -1,5 +1,9 @@
 #include "front/acsl/parser.h"
 
+static void forget_tokens(void *acsl) {
+  arena_free(((Acsl *)acsl)->classified.arena);
+}
+
 Acsl *acsl_new(Program *program, Diagnostics *diagnostics) {
   Arena *arena = program->arena;
   Acsl *acsl = ARENA_NEW(arena, Acsl);
@@ -19,7 +23,7 @@ Acsl *acsl_new(Program *program, Diagnostics *diagnostics) {
                  .type_names = arena_string_map(arena),
                  .enclosing = arena_list(arena),
                  .data_clauses = arena_list(arena)};
-  return acsl;
+  return arena_own(arena, acsl, forget_tokens);
 }
 
 void acsl_set_library(Acsl *acsl, const char *share_directory) {
@@ -61,6 +65,9 @@ static void classify(Parser *parser, void *data) {
       "loop",      "ghost",     "logic",   "predicate", "lemma",     "axiom",
       "axiomatic", "inductive", "type",    "calls",     "typically", NULL};
   AnnotationKind *kind = data;
+  // Nothing here changes a token.
+  parser->acsl->classified = parser->lexed;
+  parser->lexed.arena = NULL;
   // Hints go with whatever follows them, and alone they are nothing.
   for (; at_hint(parser); parser_accept(parser, ";")) {
     parser_skip_term(parser);

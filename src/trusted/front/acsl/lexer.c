@@ -1,6 +1,8 @@
 #include "front/acsl/lexer.h"
 
-#include <string.h>
+#include "base/bytes.h"
+
+enum { USUAL_TOKENS = 30 };
 
 typedef struct {
   Arena *arena;
@@ -8,7 +10,7 @@ typedef struct {
   const char *at, *end;
   Range place;
   bool is_expansion; // the text is not the file's, and `$` stands for a backslash
-  GArray *tokens;
+  GString *tokens;   // Token
   bool is_c;
 } Lexer;
 
@@ -85,7 +87,7 @@ static char *text_from(const Lexer *lexer, const char *start) {
 
 static bool add_token(Lexer *lexer, TokenKind kind, const char *start, const char *text) {
   Token token = {kind, text ? text : text_from(lexer, start), range_from(lexer, start)};
-  g_array_append_val(lexer->tokens, token);
+  bytes_add(lexer->tokens, &token, sizeof token);
   return true;
 }
 
@@ -145,6 +147,8 @@ static bool read_quoted(Lexer *lexer, const char *start) {
 static bool read_name(Lexer *lexer) {
   const char *start = lexer->at;
   lexer->at += *start == '\\';
+  while (lexer->at < lexer->end && (g_ascii_isalnum(*lexer->at) || *lexer->at == '_'))
+    lexer->at++;
   while (at_name_character(lexer))
     lexer->at = g_utf8_next_char(lexer->at);
   char *text = text_from(lexer, start);
@@ -232,13 +236,13 @@ static bool read_token(Lexer *lexer) {
 }
 
 static Token *read_all(Lexer *lexer) {
-  g_autoptr(GArray) tokens = g_array_new(FALSE, FALSE, sizeof(Token));
+  g_autoptr(GString) tokens = g_string_sized_new(USUAL_TOKENS * sizeof(Token));
   lexer->tokens = tokens;
   for (skip_blanks(lexer); lexer->at < lexer->end; skip_blanks(lexer))
     if (!read_token(lexer))
       return NULL;
   add_token(lexer, TOKEN_END, lexer->at, "");
-  return arena_copy(lexer->arena, tokens->data, tokens->len * sizeof(Token));
+  return arena_copy(lexer->arena, tokens->str, tokens->len);
 }
 
 Token *lex_source(Arena *arena, Range text, Diagnostics *diagnostics) {

@@ -9,23 +9,43 @@ enum {
   LONGEST_SUGGESTION = 64,
 };
 
+static bool is_same_text(const Annotation *a, const Annotation *b) {
+  return a->text.file == b->text.file && a->text.start == b->text.start &&
+         a->text.end == b->text.end && a->is_c == b->is_c &&
+         g_strcmp0(a->expanded, b->expanded) == 0;
+}
+
+static Lexed take_tokens(Acsl *acsl, const Annotation *annotation) {
+  Lexed lexed = acsl->classified;
+  acsl->classified = (Lexed){0};
+  if (lexed.tokens && is_same_text(&lexed.annotation, annotation))
+    return lexed;
+  arena_free(lexed.arena);
+  lexed = (Lexed){*annotation, arena_new(), NULL};
+  lexed.annotation.expanded = arena_strdup(lexed.arena, annotation->expanded);
+  lexed.tokens = lex_annotation(lexed.arena, annotation, acsl->diagnostics);
+  return lexed;
+}
+
 bool parser_open(Parser *parser, Acsl *acsl, const AcslScope *scope, const Annotation *annotation) {
   Arena *scratch = arena_new();
-  Token *tokens = lex_annotation(scratch, annotation, acsl->diagnostics);
+  Lexed lexed = take_tokens(acsl, annotation);
   *parser = (Parser){.acsl = acsl,
                      .arena = acsl->program->arena,
                      .scratch = scratch,
                      .scope = scope,
-                     .token = tokens,
-                     .first = tokens,
+                     .lexed = lexed,
+                     .token = lexed.tokens,
+                     .first = lexed.tokens,
                      .is_library = annotation->text.file->is_library,
                      .bound = arena_list(scratch),
                      .here = label_here()};
-  return tokens != NULL;
+  return lexed.tokens != NULL;
 }
 
 void parser_close(Parser *parser) {
   arena_free(parser->scratch);
+  arena_free(parser->lexed.arena);
 }
 
 bool parser_attempt(Parser *parser, void (*read)(Parser *, void *), void *data) {

@@ -34,6 +34,12 @@ typedef struct {
 
 typedef struct Generics Generics;
 
+typedef struct {
+  Annotation annotation;
+  Arena *arena;
+  Token *tokens;
+} Lexed;
+
 struct Acsl {
   Program *program;
   Diagnostics *diagnostics;
@@ -52,6 +58,7 @@ struct Acsl {
   GHashTable *type_names;  // of abstract types, to how many have it
   GPtrArray *enclosing;    // BehaviorScope: of the statement contracts round the place being read
   GPtrArray *data_clauses; // see data.c
+  Lexed classified;        // the last annotation, which is likely to be read next
   bool has_unread_names;   // some declaration of several names is unsupported
 };
 
@@ -59,6 +66,7 @@ typedef struct Parser {
   Acsl *acsl;
   Arena *arena, *scratch; // the program's, and one that lasts as long as the parser
   const AcslScope *scope;
+  Lexed lexed;
   Token *token, *first;
   jmp_buf *escape;
   Unsupported unsupported; // why the last attempt ended, unless an error ended it

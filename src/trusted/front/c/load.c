@@ -3,6 +3,9 @@
 #include "analysis/analysis.h"
 #include "analysis/entries.h"
 #include "analysis/inlining.h"
+#include "base/pages.h"
+#include "base/pool.h"
+#include "base/store.h"
 #include "front/c/finish/alignments.h"
 #include "front/c/finish/comparisons.h"
 #include "front/c/finish/directions.h"
@@ -29,8 +32,11 @@
 #include "front/c/lower/statements.h"
 #include "front/c/read/attributes.h"
 #include "front/c/read/clauses.h"
+#include "front/c/tree/libclang.h"
 
 #include <string.h>
+
+enum { LARGE_INPUT_BYTES = 64 << 10 };
 
 // What stays the same if the program has to be lowered a second time.
 typedef struct {
@@ -541,8 +547,28 @@ static void rehearse(const Unit *unit, Arena *scratch, void *stage) {
       c_variable_of(&loader, item->cursor, NULL);
 }
 
+// Gives a spare processor what will be waited for first. True if the input is large.
+static bool get_head_start(const GPtrArray *inputs, const FrontOptions *options) {
+  size_t bytes = 0;
+  FOR_EACH(const SourceFile, input, inputs)
+    bytes += input->length;
+  if (bytes < LARGE_INPUT_BYTES || pool_slot_count() == 1)
+    return false;
+  bool will_parse = !options->cache_directory;
+  FOR_EACH(const SourceFile, input, inputs)
+    will_parse = will_parse || store_is_older_than(options->cache_directory, input->path);
+  if (will_parse)
+    libclang_load_aside();
+  pages_begin_mapping();
+  return true;
+}
+
 Program *c_load(Arena *arena, const GPtrArray *inputs, const FrontOptions *options,
                 Diagnostics *diagnostics) {
+  libclang_prepare();
+  bool is_large = get_head_start(inputs, options);
+  if (!is_large && options->on_spare_slot)
+    options->on_spare_slot();
   Reader *reader = reader_new(arena, inputs, options, diagnostics);
   Project project =
       project_new((Project){arena, options, diagnostics, reader,
@@ -558,9 +584,12 @@ Program *c_load(Arena *arena, const GPtrArray *inputs, const FrontOptions *optio
     if (unit)
       list_add(project.units, unit);
   }
+  if (is_large && options->on_spare_slot)
+    options->on_spare_slot();
   project.unknowns = unknowns_new(project.reader, arena, project.units);
   Program *program =
       diagnostics->error_count || !project.units->len ? NULL : lower_project(&project);
+  pages_end_mapping();
   reader_finish(reader);
   // The program has names that are the reader's.
   arena_own(arena, project.reader, (GDestroyNotify)reader_free);

@@ -24,6 +24,7 @@ typedef struct {
   // Told each input just before libclang sees it, and NULL at the end, so that a crash has a name.
   void (*on_file)(const char *path, void *data);
   void *data;
+  void (*on_spare_slot)(void); // may be NULL; it is called once a processor is likely to be idle
 } FrontOptions;
 
 // Each returns a linked program, or NULL after adding an error to `diagnostics`. `inputs` holds the

@@ -1,6 +1,8 @@
 #include "front/c/tree/forest.h"
 
+#include "base/pool.h"
 #include "base/store.h"
+#include "base/threads.h"
 #include "front/c/tree/libclang.h"
 #include "front/c/tree/probes.h"
 
@@ -8,8 +10,8 @@
 #include <string.h>
 
 // So many trees stay open from their first parse on, and as many of those that were parsed again.
-enum { OPEN_TREES = 16, DIGEST_LENGTH = 64 };
-enum { MANY_WORDS = 1 << 20 };
+enum { OPEN_TREES = 16 };
+enum { MANY_WORDS = 1 << 20, WORDS_WORTH_A_THREAD = 1 << 17 };
 
 // A text that clang gets from memory. Units share it.
 typedef struct {
@@ -39,12 +41,11 @@ struct Tree {
   GString *probes;    // of its last parse in this run
   const char *digest; // of the request and of what the probes found; NULL if it is not known
   bool is_recalled;
+  GBytes *entry;         // from the cache, until its answers are decoded
+  const char *undecoded; // where they start
 };
 
 Forest *forest_new(Arena *arena, const char *cache_directory) {
-  // Clang runs on our stack, which is larger than its own, and a crash ends the process.
-  g_setenv("LIBCLANG_NOTHREADS", "1", TRUE);
-  g_setenv("LIBCLANG_DISABLE_CRASH_RECOVERY", "1", TRUE);
   g_autofree char *here = g_get_current_dir();
   Forest forest = {
       .arena = arena,
@@ -60,20 +61,13 @@ Forest *forest_new(Arena *arena, const char *cache_directory) {
 
 // --- Digests ---
 
-static void add_text(GChecksum *checksum, const char *text) {
-  g_checksum_update(checksum, (const guchar *)text, (gssize)strlen(text) + 1);
-}
-
 static Given *given_of(Forest *forest, const char *path, const char *text, size_t length) {
   Given *given = g_hash_table_lookup(forest->given, path);
   if (given && given->length == length && memcmp(given->text, text, length) == 0)
     return given;
   given = ARENA_NEW(forest->arena, Given);
   *given = (Given){g_string_chunk_insert_len(forest->words, text, (gssize)length),
-                   arena_own(forest->arena,
-                             g_compute_checksum_for_string(G_CHECKSUM_SHA256, text, (gssize)length),
-                             g_free),
-                   length};
+                   arena_strdup(forest->arena, hash_of(text, length).text), length};
   g_hash_table_insert(forest->given, (void *)path, given);
   return given;
 }
@@ -84,23 +78,22 @@ static void copy_request(Tree *tree, const ParseRequest *request) {
   *own = (ParseRequest){arena_list(forest->arena),
                         ARENA_ARRAY(forest->arena, struct CXUnsavedFile, request->file_count),
                         request->file_count};
-  g_autoptr(GChecksum) names = g_checksum_new(G_CHECKSUM_SHA256);
-  g_autoptr(GChecksum) texts = g_checksum_new(G_CHECKSUM_SHA256);
-  add_text(names, forest->setting);
+  Hasher names = hasher_new(), texts = hasher_new();
+  hasher_add_text(&names, forest->setting);
   FOR_EACH(const char, argument, request->arguments) {
     list_add(own->arguments, g_string_chunk_insert_const(forest->words, argument));
-    add_text(names, argument);
+    hasher_add_text(&names, argument);
   }
   for (unsigned i = 0; i < request->file_count; i++) {
     const struct CXUnsavedFile *file = &request->files[i];
     const char *path = g_string_chunk_insert_const(forest->words, file->Filename);
     const Given *given = given_of(forest, path, file->Contents, file->Length);
     own->files[i] = (struct CXUnsavedFile){path, given->text, given->length};
-    add_text(names, path);
-    add_text(texts, given->digest);
+    hasher_add_text(&names, path);
+    hasher_add_text(&texts, given->digest);
   }
-  tree->key = arena_strdup(forest->arena, g_checksum_get_string(names));
-  tree->request_digest = arena_strdup(forest->arena, g_checksum_get_string(texts));
+  tree->key = arena_strdup(forest->arena, hasher_finish(&names).text);
+  tree->request_digest = arena_strdup(forest->arena, hasher_finish(&texts).text);
 }
 
 // The processor itself then says which macros there are.
@@ -112,10 +105,10 @@ static bool is_for_this_processor(const ParseRequest *request) {
 }
 
 static const char *digest_of(const Tree *tree, const GString *probes, GPtrArray *texts) {
-  g_autoptr(GChecksum) checksum = g_checksum_new(G_CHECKSUM_SHA256);
-  add_text(checksum, tree->request_digest);
-  return surroundings_digest(tree->forest->surroundings, probes, checksum, texts)
-             ? arena_strdup(tree->forest->arena, g_checksum_get_string(checksum))
+  Hasher hasher = hasher_new();
+  hasher_add_text(&hasher, tree->request_digest);
+  return surroundings_digest(tree->forest->surroundings, probes, &hasher, texts)
+             ? arena_strdup(tree->forest->arena, hasher_finish(&hasher).text)
              : NULL;
 }
 
@@ -157,16 +150,17 @@ static void recall(Tree *tree) {
   g_autoptr(GBytes) entry = store_load(tree->forest->cache_directory, STORE_TREES, tree->key);
   if (!entry)
     return;
-  const char *start = g_bytes_get_data(entry, NULL), *at = start + DIGEST_LENGTH;
+  const char *start = g_bytes_get_data(entry, NULL), *at = start + HASH_LENGTH;
   while (*at)
     at += strlen(at) + 1;
-  g_autoptr(GString) probes = g_string_new_len(start + DIGEST_LENGTH, at - start - DIGEST_LENGTH);
+  g_autoptr(GString) probes = g_string_new_len(start + HASH_LENGTH, at - start - HASH_LENGTH);
   const char *digest = digest_of(tree, probes, NULL);
-  if (!digest || memcmp(digest, start, DIGEST_LENGTH) != 0)
+  if (!digest || memcmp(digest, start, HASH_LENGTH) != 0)
     return;
   tree->digest = digest;
   tree->is_recalled = true;
-  transcript_decode(tree->transcript, at + 1, start + g_bytes_get_size(entry));
+  tree->undecoded = transcript_decode_texts(tree->transcript, at + 1);
+  tree->entry = g_steal_pointer(&entry);
 }
 
 static void store(const Tree *tree) {
@@ -214,7 +208,10 @@ static void parse(Tree *tree) {
 }
 
 void forest_parse(Tree *tree) {
-  if (!tree->is_recalled)
+  g_autoptr(GBytes) entry = g_steal_pointer(&tree->entry);
+  if (entry)
+    transcript_decode_answers(tree->transcript, tree->undecoded);
+  else
     parse(tree);
 }
 
@@ -245,21 +242,38 @@ void forest_close_large(Forest *forest) {
       forest_close(tree);
 }
 
+static size_t count_words(const Forest *forest) {
+  size_t words = 0;
+  FOR_EACH(const Tree, tree, forest->trees)
+    words += transcript_size(tree->transcript);
+  return words;
+}
+
 // Each fork costs as much as the pages in use. But freeing a few small trees would only leave holes
 // in the heap, whose pages each worker then copies.
-void forest_finish(Forest *forest) {
-  size_t words = 0;
+static void *finish(void *data) {
+  Forest *forest = data;
+  size_t words = count_words(forest);
   FOR_EACH(Tree, tree, forest->trees) {
     if (tree->digest && uses_cache(tree) && transcript_has_grown(tree->transcript))
       store(tree);
-    words += transcript_size(tree->transcript);
     free_transcript(tree);
   }
   if (words <= MANY_WORDS && forest->open_count < OPEN_TREES)
-    return;
+    return NULL;
   FOR_EACH(Tree, tree, forest->trees)
     close_oracle(tree);
   malloc_trim(0);
+  return NULL;
+}
+
+void forest_finish(Forest *forest) {
+  static Aside finishing = {.must_finish = true};
+  if (pool_slot_count() > 1 && count_words(forest) > WORDS_WORTH_A_THREAD &&
+      aside_start(&finishing, finish, forest))
+    arena_own(forest->arena, &finishing, (GDestroyNotify)aside_wait);
+  else
+    finish(forest);
 }
 
 static void reopen(Tree *tree) {
@@ -285,8 +299,8 @@ Transcript *forest_transcript(const Tree *tree) {
 
 Reply forest_ask(Handle *subject, Question question) {
   Tree *tree = subject->tree;
-  Reply reply;
-  if (transcript_find(tree->transcript, subject, question, &reply))
+  Reply reply = transcript_find(tree->transcript, subject, question);
+  if (reply.at)
     return reply;
   if (!tree->oracle)
     reopen(tree);

@@ -9,12 +9,12 @@ typedef struct Forest Forest;
 
 // `cache_directory` may be NULL.
 Forest *forest_new(Arena *arena, const char *cache_directory);
-// Stores the transcripts that have grown. Nothing can be asked afterwards.
+// Stores the transcripts that have grown, perhaps as an Aside. Nothing can be asked afterwards.
 void forest_finish(Forest *forest);
 
 // Copies the request, and does not parse yet.
 Tree *forest_add(Forest *forest, const ParseRequest *request);
-// Parses it, unless it came from the cache. Several threads may do this at once.
+// Parses it, or decodes what came from the cache. Several threads may do this at once.
 void forest_parse(Tree *tree);
 // After that: false if clang could not even start.
 bool forest_accept(Tree *tree);

@@ -1,5 +1,7 @@
 #include "front/c/tree/libclang.h"
 
+#include "base/threads.h"
+
 #include <dlfcn.h>
 #include <pthread.h>
 #include <stdint.h>
@@ -10,6 +12,12 @@
 enum { INTERNAL_FAILURE = 3 };
 
 Libclang libclang;
+
+void libclang_prepare(void) {
+  // Clang runs on our stack, which is larger than its own, and a crash ends the process.
+  g_setenv("LIBCLANG_NOTHREADS", "1", TRUE);
+  g_setenv("LIBCLANG_DISABLE_CRASH_RECOVERY", "1", TRUE);
+}
 
 static void *checked(void *found) {
   if (found)
@@ -28,6 +36,16 @@ static void load(void) {
 void libclang_load(void) {
   static pthread_once_t once = PTHREAD_ONCE_INIT;
   pthread_once(&once, load);
+}
+
+static void *load_aside(G_GNUC_UNUSED void *unused) {
+  libclang_load();
+  return NULL;
+}
+
+void libclang_load_aside(void) {
+  static Aside loading;
+  aside_start(&loading, load_aside, NULL);
 }
 
 const char *libclang_identity(Arena *arena) {

@@ -1,5 +1,6 @@
 #include "front/c/tree/oracle.h"
 
+#include "base/bytes.h"
 #include "front/c/tree/background.h"
 #include "front/c/tree/libclang.h"
 
@@ -12,32 +13,52 @@ typedef struct {
 
 enum { SORT_CURSOR = 1, SORT_TYPE, SORT_LOCATION, SORT_FILE };
 
+// Of an open-addressed table. A GHashTable took a third of the time of all answers.
 typedef struct {
-  Identity identity;
-  uint32_t number;
-} Original;
+  uint32_t hash, number; // 0 if it is free
+} Slot;
+
+enum { FEWEST_SLOTS = 256 };
 
 struct Oracle {
   Arena *arena;
   CXIndex index; // its own, since threads may not share one
   CXTranslationUnit unit;
   Transcript *transcript;
-  GPtrArray *originals; // by number
-  GHashTable *known;    // Original
-  GArray *words;
+  Identity *originals; // by number; there is room for half as many as there are slots
+  Slot *slots;
+  uint32_t next_number, slot_count;
+  GString *words;         // uint32_t
   Background *background; // made on demand
 };
 
-static guint hash_identity(const void *data) {
-  const Identity *identity = data;
+static uint32_t hash_identity(const Identity *identity) {
   uint64_t hash = identity->sort;
   for (size_t i = 0; i < G_N_ELEMENTS(identity->parts); i++)
     hash = (hash ^ hash >> 29 ^ identity->parts[i]) * UINT64_C(0x9E3779B97F4A7C15);
   return hash >> 32;
 }
 
-static gboolean is_same_identity(const void *a, const void *b) {
-  return memcmp(a, b, sizeof(Identity)) == 0;
+// The one that has `identity`, which may be NULL, or else the free one where it belongs.
+static Slot *slot_of(const Oracle *oracle, uint32_t hash, const Identity *identity) {
+  for (uint32_t place = hash;; place++) {
+    Slot *slot = &oracle->slots[place & (oracle->slot_count - 1)];
+    if (!slot->number ||
+        (slot->hash == hash && identity &&
+         memcmp(&oracle->originals[slot->number], identity, sizeof *identity) == 0))
+      return slot;
+  }
+}
+
+static void grow(Oracle *oracle) {
+  g_autofree Slot *outgrown = oracle->slots;
+  uint32_t count = oracle->slot_count;
+  oracle->slot_count = MAX(2 * count, FEWEST_SLOTS);
+  oracle->slots = g_new0(Slot, oracle->slot_count);
+  oracle->originals = g_renew(Identity, oracle->originals, oracle->slot_count / 2);
+  for (uint32_t i = 0; i < count; i++)
+    if (outgrown[i].number)
+      *slot_of(oracle, outgrown[i].hash, NULL) = outgrown[i];
 }
 
 Oracle *oracle_open(const ParseRequest *request, Transcript *transcript) {
@@ -46,12 +67,8 @@ Oracle *oracle_open(const ParseRequest *request, Transcript *transcript) {
   *oracle = (Oracle){.arena = arena,
                      .index = clang_createIndex(0, 0),
                      .transcript = transcript,
-                     .originals = arena_list(arena),
-                     .known = arena_own(arena, g_hash_table_new(hash_identity, is_same_identity),
-                                        (GDestroyNotify)g_hash_table_unref),
-                     .words = arena_own(arena, g_array_new(FALSE, FALSE, sizeof(uint32_t)),
-                                        (GDestroyNotify)g_array_unref)};
-  g_ptr_array_set_size(oracle->originals, UNIT_NUMBER + 1);
+                     .next_number = UNIT_NUMBER + 1,
+                     .words = g_string_new(NULL)};
   if (clang_parseTranslationUnit2(
           oracle->index, request->files[0].Filename, (const char *const *)request->arguments->pdata,
           (int)request->arguments->len, request->files, request->file_count,
@@ -64,6 +81,9 @@ Oracle *oracle_open(const ParseRequest *request, Transcript *transcript) {
 void oracle_close(Oracle *oracle) {
   clang_disposeTranslationUnit(oracle->unit);
   clang_disposeIndex(oracle->index);
+  g_free(oracle->originals);
+  g_free(oracle->slots);
+  g_string_free(oracle->words, TRUE);
   arena_free(oracle->arena);
 }
 
@@ -93,7 +113,7 @@ bool oracle_check_contents(const Oracle *oracle,
 // --- From handles to clang's values ---
 
 static const uintptr_t *parts_of(const Oracle *oracle, const Handle *handle) {
-  return ((const Original *)oracle->originals->pdata[handle->number])->identity.parts;
+  return oracle->originals[handle->number].parts;
 }
 
 static CXCursor get_Cursor(const Oracle *oracle, const Handle *handle) {
@@ -120,7 +140,7 @@ static CXFile get_ClangFile(const Oracle *oracle, const Handle *handle) {
 // --- From clang's values to words, as tree.c reads them ---
 
 static void put_int(Oracle *oracle, uint32_t word) {
-  g_array_append_val(oracle->words, word);
+  bytes_add(oracle->words, &word, sizeof word);
 }
 
 #define put_Choice put_int
@@ -135,14 +155,15 @@ static void put_Amount(Oracle *oracle, uint64_t amount) {
 }
 
 static void put_identity(Oracle *oracle, Identity identity) {
-  Original *original = g_hash_table_lookup(oracle->known, &identity);
-  if (!original) {
-    original =
-        arena_copy(oracle->arena, &(Original){identity, oracle->originals->len}, sizeof *original);
-    list_add(oracle->originals, original);
-    g_hash_table_add(oracle->known, original);
+  if (oracle->next_number >= oracle->slot_count / 2)
+    grow(oracle);
+  uint32_t hash = hash_identity(&identity);
+  Slot *slot = slot_of(oracle, hash, &identity);
+  if (!slot->number) {
+    *slot = (Slot){hash, oracle->next_number++};
+    oracle->originals[slot->number] = identity;
   }
-  put_int(oracle, original->number);
+  put_int(oracle, slot->number);
 }
 
 static void put_Cursor(Oracle *oracle, CXCursor cursor) {
@@ -328,8 +349,8 @@ static void put_declarations(Oracle *oracle, const GPtrArray *declarations) {
   }
 }
 
-const GArray *oracle_answer(Oracle *oracle, const Handle *subject, Question question) {
-  g_array_set_size(oracle->words, 0);
+Words oracle_answer(Oracle *oracle, const Handle *subject, Question question) {
+  bytes_end_at(oracle->words, oracle->words->str);
   switch (question) {
 #define ANSWER(Result, name, Subject, source)                                                      \
   case ASK_##name: put_##Result(oracle, source(get_##Subject(oracle, subject))); break;
@@ -368,14 +389,14 @@ const GArray *oracle_answer(Oracle *oracle, const Handle *subject, Question ques
       put_text(oracle, name);
     break;
   }
-  return oracle->words;
+  return (Words){(const uint32_t *)oracle->words->str, oracle->words->len / sizeof(uint32_t)};
 }
 
 static bool ask_again(const Handle *subject, Question question, Reply reply, void *oracle) {
-  const GArray *words = oracle_answer(oracle, subject, question);
-  bool is_same = words->len == reply.end - reply.at;
-  for (unsigned i = 0; is_same && i < words->len; i++)
-    is_same = g_array_index(words, uint32_t, i) == reply_word(&reply);
+  Words words = oracle_answer(oracle, subject, question);
+  bool is_same = words.count == reply.end - reply.at;
+  for (unsigned i = 0; is_same && i < words.count; i++)
+    is_same = words.data[i] == reply_word(&reply);
   return is_same;
 }
 

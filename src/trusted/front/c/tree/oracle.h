@@ -22,5 +22,5 @@ bool oracle_check_contents(const Oracle *oracle,
 // Finds what the transcript's handles stand for, by asking its questions again. It comes before any
 // other question. False if some answer is not as it was.
 bool oracle_catch_up(Oracle *oracle);
-// The words (uint32_t), which last until the next question.
-const GArray *oracle_answer(Oracle *oracle, const Handle *subject, Question question);
+// They last until the next question.
+Words oracle_answer(Oracle *oracle, const Handle *subject, Question question);

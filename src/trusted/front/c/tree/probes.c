@@ -115,10 +115,10 @@ static bool is_later(struct timespec a, struct timespec b) {
 
 static const char *digest_listing(Arena *arena, const char *path) {
   g_autoptr(GDir) listing = g_dir_open(path, 0, NULL);
-  g_autoptr(GChecksum) checksum = g_checksum_new(G_CHECKSUM_SHA256);
+  Hasher hasher = hasher_new();
   for (const char *name; listing && (name = g_dir_read_name(listing));)
-    g_checksum_update(checksum, (const guchar *)name, (gssize)strlen(name) + 1);
-  return listing ? arena_strdup(arena, g_checksum_get_string(checksum)) : "";
+    hasher_add_text(&hasher, name);
+  return listing ? arena_strdup(arena, hasher_finish(&hasher).text) : "";
 }
 
 static Finding look_at_path(Surroundings *surroundings, const char *path, char kind) {
@@ -143,8 +143,7 @@ static Finding look_at_path(Surroundings *surroundings, const char *path, char k
   gsize length = 0;
   if (is_read && S_ISREG(status.st_mode) && g_file_get_contents(path, &text, &length, NULL)) {
     finding.text = arena_own(arena, g_bytes_new_take(text, length), (GDestroyNotify)g_bytes_unref);
-    finding.state =
-        arena_own(arena, g_compute_checksum_for_bytes(G_CHECKSUM_SHA256, finding.text), g_free);
+    finding.state = arena_strdup(arena, hash_of(text, length).text);
   }
   return finding;
 }
@@ -178,7 +177,7 @@ static const Finding *finding_of(Surroundings *surroundings, const char *probe) 
   return finding;
 }
 
-bool surroundings_digest(Surroundings *surroundings, const GString *probes, GChecksum *checksum,
+bool surroundings_digest(Surroundings *surroundings, const GString *probes, Hasher *hasher,
                          GPtrArray *texts) {
   // Clang takes two paths to one inode for one file, so that too must stay as it is.
   g_autoptr(GHashTable) firsts = g_hash_table_new(NULL, NULL);
@@ -199,7 +198,7 @@ bool surroundings_digest(Surroundings *surroundings, const GString *probes, GChe
     if (finding->text && texts)
       list_add(texts, finding->text);
   }
-  g_checksum_update(checksum, (const guchar *)states->str, (gssize)states->len);
+  hasher_add(hasher, states->str, states->len);
   // Each parse has these, so a libclang without them calls other functions than the ones above.
   return has_presence && has_variable;
 }

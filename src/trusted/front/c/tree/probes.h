@@ -4,6 +4,7 @@
 #pragma once
 
 #include "base/arena.h"
+#include "base/hash.h"
 
 // Notes this thread's probes in `probes` until it is called with NULL.
 void probes_watch(GString *probes);
@@ -12,7 +13,7 @@ void probes_watch(GString *probes);
 typedef struct Surroundings Surroundings;
 
 Surroundings *surroundings_new(Arena *arena);
-// Adds to `checksum` what the probes find, and to `texts` (if any) the GBytes of each file that
+// Adds to `hasher` what the probes find, and to `texts` (if any) the GBytes of each file that
 // they read. False if that may not be all that a parse depends on.
-bool surroundings_digest(Surroundings *surroundings, const GString *probes, GChecksum *checksum,
+bool surroundings_digest(Surroundings *surroundings, const GString *probes, Hasher *hasher,
                          GPtrArray *texts);

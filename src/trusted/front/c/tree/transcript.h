@@ -39,9 +39,28 @@ struct Handle {
   uint32_t last_answer; // where it starts in the log
 };
 
-typedef struct Transcript Transcript;
+enum { HANDLES_A_PAGE = 256 };
 
-// An answer is a run of words.
+// Only transcript.c and the functions below look inside. They run a million times in a large file.
+typedef struct {
+  Tree *tree;
+  Arena *arena;
+  GStringChunk *words;
+  uint32_t *log; // no answer starts at 0
+  uint32_t length, room;
+  uint32_t decoded;  // the length as it was read
+  uint32_t expected; // where the answer starts that a run like the last one wants next
+  GPtrArray *pages;  // of handles
+  GPtrArray *texts;  // by number
+  GHashTable *by_text;
+} Transcript;
+
+typedef struct {
+  const uint32_t *data;
+  uint32_t count;
+} Words;
+
+// An answer is a run of words. It starts at 0 if there is none.
 typedef struct {
   Transcript *transcript;
   uint32_t at, end;
@@ -53,17 +72,23 @@ void transcript_free(Transcript *transcript);
 
 // The subject of questions about the whole unit.
 enum { UNIT_NUMBER = 1 };
+void transcript_add_page(Transcript *transcript);
 // NULL for the number 0.
-Handle *transcript_handle(Transcript *transcript, uint32_t number);
+static inline Handle *transcript_handle(Transcript *transcript, uint32_t number) {
+  while (G_UNLIKELY(transcript->pages->len <= number / HANDLES_A_PAGE))
+    transcript_add_page(transcript);
+  Handle *page = transcript->pages->pdata[number / HANDLES_A_PAGE];
+  return number ? &page[number % HANDLES_A_PAGE] : NULL;
+}
 Handle *transcript_intern(Transcript *transcript, const char *text);
 const char *transcript_text(const Transcript *transcript, uint32_t number);
 
-bool transcript_find(Transcript *transcript, const Handle *subject, Question question,
-                     Reply *reply);
-// `words` holds uint32_t.
-Reply transcript_add(Transcript *transcript, Handle *subject, Question question,
-                     const GArray *words);
-uint32_t reply_word(Reply *reply);
+Reply transcript_find(Transcript *transcript, const Handle *subject, Question question);
+Reply transcript_add(Transcript *transcript, Handle *subject, Question question, Words words);
+static inline uint32_t reply_word(Reply *reply) {
+  g_assert(reply->at < reply->end);
+  return reply->transcript->log[reply->at++];
+}
 
 // In the order of asking, while `visit` returns true. True if it always did.
 typedef bool AnswerVisit(const Handle *subject, Question question, Reply reply, void *data);
@@ -71,8 +96,10 @@ bool transcript_walk(Transcript *transcript, AnswerVisit *visit, void *data);
 
 // In words.
 size_t transcript_size(const Transcript *transcript);
-// Whether it has answers that were not read by transcript_decode.
+// Whether it has answers that were not read by transcript_decode_answers.
 bool transcript_has_grown(const Transcript *transcript);
 void transcript_encode(const Transcript *transcript, GString *out);
-// Into a new transcript.
-void transcript_decode(Transcript *transcript, const char *data, const char *end);
+// Into a new transcript. Returns where the answers start.
+const char *transcript_decode_texts(Transcript *transcript, const char *data);
+// Several threads may do this at once.
+void transcript_decode_answers(Transcript *transcript, const char *data);

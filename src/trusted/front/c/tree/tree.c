@@ -31,7 +31,7 @@ static Amount take_Amount(Reply *reply) {
   return (Amount)(low | (uint64_t)reply_word(reply) << 32);
 }
 
-static Handle *take_handle(Reply *reply) {
+static inline Handle *take_handle(Reply *reply) {
   return transcript_handle(reply->transcript, reply_word(reply));
 }
 
@@ -40,7 +40,7 @@ static Handle *take_handle(Reply *reply) {
 
 enum { WORDS_WITH_KIND = 2 };
 
-static Cursor take_Cursor(Reply *reply) {
+static inline Cursor take_Cursor(Reply *reply) {
   enum CXCursorKind kind = reply_word(reply);
   return (Cursor){kind, take_handle(reply)};
 }
@@ -78,10 +78,10 @@ static const char *ask_text(Handle *subject, Question question) {
 
 static GArray *ask_cursors(Handle *subject, Question question) {
   Reply reply = forest_ask(subject, question);
-  GArray *cursors =
-      g_array_sized_new(FALSE, FALSE, sizeof(Cursor), (reply.end - reply.at) / WORDS_WITH_KIND);
-  while (has_more(&reply))
-    g_array_append_vals(cursors, (Cursor[]){take_Cursor(&reply)}, 1);
+  unsigned count = (reply.end - reply.at) / WORDS_WITH_KIND;
+  GArray *cursors = g_array_set_size(g_array_new(FALSE, FALSE, sizeof(Cursor)), count);
+  for (unsigned i = 0; i < count; i++)
+    g_array_index(cursors, Cursor, i) = take_Cursor(&reply);
   return cursors;
 }
 
