@@ -50,13 +50,17 @@ static void mark(Arena *arena, const json_t *function, json_t *goal, const Origi
 void echoes_mark(json_t *report) {
   Arena *arena = arena_new();
   GHashTable *origins = arena_string_map(arena);
+  GPtrArray *failed = arena_list(arena);
   FOR_EACH_JSON(function, report, "functions")
+    if (!report_is(function, "proved"))
+      list_add(failed, function);
+  FOR_EACH(const json_t, function, failed)
     FOR_EACH_JSON(goal, function, "goals")
       if (report_is(goal, "bug") && !json_object_get(goal, "site"))
         g_hash_table_insert(
             origins, goal_key(arena, goal),
             arena_copy(arena, &(Origin){function, root_of(function, goal)}, sizeof(Origin)));
-  FOR_EACH_JSON(function, report, "functions")
+  FOR_EACH(const json_t, function, failed)
     FOR_EACH_JSON(goal, function, "goals") {
       const Origin *origin =
           report_is(goal, "bug") ? g_hash_table_lookup(origins, goal_key(arena, goal)) : NULL;

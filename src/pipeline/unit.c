@@ -248,7 +248,7 @@ static void recall_outcomes(const Run *run, GPtrArray *units) {
   FOR_EACH(const Unit, unit, units)
     if (unit->function)
       list_add(functions, unit->function);
-  parts_spell_ahead(parts_of(run->prover.program), scratch, functions);
+  threads_finish(parts_spell_ahead(parts_of(run->prover.program), scratch, functions));
   FOR_EACH(Unit, unit, units)
     unit->slot = limit_seconds_left() > 0
                      ? recall_slot(run->recall, "outcome", unit->function, unit->lemma)

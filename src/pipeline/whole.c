@@ -235,21 +235,45 @@ static void enqueue(const Flow *flow, Recall *recall, Node *node) {
     list_add(flow->queue, node);
 }
 
-static void flow_down(Flow *flow) {
-  Recall *recall = recall_new(flow->arena, &flow->prover);
-  GPtrArray *wanted = arena_list(flow->arena);
-  FOR_EACH(const Node, node, flow->nodes)
-    if (node->is_wanted)
-      list_add(wanted, node->function);
-  if (recall)
-    parts_spell_ahead(parts_of(flow->prover.program), flow->arena, wanted);
+static Threads *spell_ahead(const Flow *flow, const Recall *recall, const GPtrArray *functions) {
+  return parts_spell_ahead(parts_of(flow->prover.program), flow->arena,
+                           recall ? functions : arena_list(flow->arena));
+}
+
+static void guess_all(Flow *flow, const Recall *recall) {
+  const Program *program = flow->prover.program;
+  Additions cursors = {.invariants = arena_pointer_map(flow->arena)};
+  GPtrArray *unchanging = arena_list(flow->arena);
+  FOR_EACH(const Node, node, flow->nodes) {
+    unsigned loops = g_hash_table_size(cursors.invariants);
+    if (node->function->body && !node->function->is_library)
+      guess_cursors(program, node->function, cursors.invariants);
+    if (node->is_wanted && g_hash_table_size(cursors.invariants) == loops)
+      list_add(unchanging, node->function);
+  }
+  Threads *spelling = spell_ahead(flow, recall, unchanging);
+  FOR_EACH(Node, node, flow->nodes) {
+    const Function *function = node->function;
+    if (function->has_no_other_callers && !function->is_recursive && function->contract &&
+        node->is_wanted)
+      add_guesses(flow, node);
+  }
+  threads_finish(spelling);
+  interface_adopt(program, &cursors);
+}
+
+static void flow_down(Flow *flow, Recall *recall) {
   for (unsigned depth = 0, settled = 0; settled < flow->nodes->len; depth++) {
+    GPtrArray *wanted = arena_list(flow->arena);
     FOR_EACH(const Node, node, flow->nodes) {
-      if (node->depth == depth) {
-        settle(flow, recall, node);
-        settled++;
-      }
+      if (node->depth != depth)
+        continue;
+      settle(flow, recall, node);
+      settled++;
+      if (node->is_wanted)
+        list_add(wanted, node->function);
     }
+    threads_finish(spell_ahead(flow, recall, wanted));
 
     flow->queue = arena_list(flow->arena);
     FOR_EACH(Node, node, flow->nodes) {
@@ -308,16 +332,8 @@ void whole_program_narrow(Program *program, const Settings *settings, Diagnostic
       .nodes = arena_list(arena),
       .node_of = arena_pointer_map(arena)};
   build_nodes(&flow);
-  Additions cursors = {.invariants = arena_pointer_map(arena)};
-  FOR_EACH(Node, node, flow.nodes) {
-    const Function *function = node->function;
-    if (function->body && !function->is_library)
-      guess_cursors(program, function, cursors.invariants);
-    if (function->has_no_other_callers && !function->is_recursive && function->contract &&
-        node->is_wanted)
-      add_guesses(&flow, node);
-  }
-  interface_adopt(program, &cursors);
-  flow_down(&flow);
+  Recall *recall = recall_new(arena, &flow.prover);
+  guess_all(&flow, recall);
+  flow_down(&flow, recall);
   arena_free(arena);
 }

@@ -59,7 +59,8 @@ json_t *project_verify(const Project *project, Selection selection, const Settin
     whole =
         variants_add(whole, json_array_get(reports, i), ((const Build *)builds->pdata[i])->label);
   merge_note_cut(arena, whole);
-  warn_of_undecided(arena, whole);
+  if (settings->second_opinion)
+    warn_of_undecided(arena, whole);
   variants_fold(whole);
   if (project->variants->len > 1 && count_inputs(project->programs->pdata[0]) > 1)
     assume(whole,

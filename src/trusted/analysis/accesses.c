@@ -56,18 +56,16 @@ static void access_place(AccessKind kind, const Expr *place, const AccessVisitor
     visitor->visit(kind, place, visitor->data);
 }
 
-static bool find_accesses(const Expr *expr, void *visitor) {
-  if (place_addressed(expr))
-    access_place(ACCESS_ADDRESS, expr->operands[0], visitor);
-  else if (expr_is(expr, TRAIT_LVALUE))
-    access_place(ACCESS_READ, expr, visitor);
-  else
-    return true;
-  return false;
-}
-
 void accesses_of_value(const Expr *value, const AccessVisitor *visitor) {
-  expr_walk(value, find_accesses, (void *)visitor);
+  if (!value)
+    return;
+  if (place_addressed(value))
+    access_place(ACCESS_ADDRESS, value->operands[0], visitor);
+  else if (expr_is(value, TRAIT_LVALUE))
+    access_place(ACCESS_READ, value, visitor);
+  else
+    for (unsigned i = 0; i < value->count; i++)
+      accesses_of_value(value->operands[i], visitor);
 }
 
 // An address that goes straight into a copy or a fill is not kept.

@@ -62,8 +62,21 @@ typedef struct {
   const Program *program;
   unsigned component; // calls within it add nothing that its members' bodies do not; 0 for none
   Effects effects;
-  GHashTable *met; // the Variable that hold variable-length arrays, and each LogicFunction read
+  // The Variable that hold variable-length arrays, and each LogicFunction read. Made on demand.
+  GHashTable *met;
 } Gathering;
+
+static void gathering_clear(Gathering *gathering) {
+  if (gathering->met)
+    g_hash_table_unref(gathering->met);
+}
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Gathering, gathering_clear)
+
+static GHashTable *met_by(Gathering *gathering) {
+  if (!gathering->met)
+    gathering->met = g_hash_table_new(NULL, NULL);
+  return gathering->met;
+}
 
 static mpz_ptr own_globals(const Gathering *gathering, Footprint *footprint) {
   if (!footprint->globals)
@@ -160,7 +173,8 @@ static bool add_annotation(const Expr *expr, void *gathering);
 
 static bool add_definitions(const Expr *expr, void *data) {
   Gathering *gathering = data;
-  if (expr->kind != EXPR_APPLY || !g_hash_table_add(gathering->met, (void *)expr->logic_function))
+  if (expr->kind != EXPR_APPLY ||
+      !g_hash_table_add(met_by(gathering), (void *)expr->logic_function))
     return true;
   const LogicFunction *definition = expr->logic_function;
   gathering->effects.reads.everything |= !definition->body && list_length(definition->labels) > 0;
@@ -194,11 +208,11 @@ static void add_own_effects(Gathering *gathering, const Stmt *stmt) {
     effects->holds_unset = true;
     effects->allocates |= !stmt->is_automatic;
     if (stmt->is_automatic)
-      g_hash_table_add(gathering->met, (void *)stmt->target->variable);
+      g_hash_table_add(met_by(gathering), (void *)stmt->target->variable);
     break;
   case STMT_FREE:
     effects->frees |= stmt->value->kind != EXPR_VARIABLE ||
-                      !g_hash_table_contains(gathering->met, stmt->value->variable);
+                      !g_hash_table_contains(met_by(gathering), stmt->value->variable);
     break;
   case STMT_EXIT: effects->exits = effects->may_stop = true; break;
   case STMT_ASSUME: effects->may_stop = true; break;
@@ -223,15 +237,13 @@ static bool add_statement(const Stmt *stmt, void *gathering) {
 }
 
 Effects effects_of_statement(Arena *arena, const Program *program, const Stmt *stmt) {
-  g_autoptr(GHashTable) met = g_hash_table_new(NULL, NULL);
-  Gathering gathering = {arena, program, .met = met};
+  g_auto(Gathering) gathering = {arena, program, .met = NULL};
   stmt_walk(stmt, add_statement, &gathering);
   return gathering.effects;
 }
 
 Effects effects_beyond_accesses(Arena *arena, const Program *program, const Stmt *stmt) {
-  g_autoptr(GHashTable) met = g_hash_table_new(NULL, NULL);
-  Gathering gathering = {arena, program, .met = met};
+  g_auto(Gathering) gathering = {arena, program, .met = NULL};
   add_own_effects(&gathering, stmt);
   return gathering.effects;
 }
@@ -269,9 +281,8 @@ static void add_function(Gathering *gathering, const Function *function) {
 }
 
 static void summarise_component(Program *program, const GPtrArray *members) {
-  g_autoptr(GHashTable) met = g_hash_table_new(NULL, NULL);
   const Function *first = members->pdata[0];
-  Gathering gathering = {program->arena, program, first->component, .met = met};
+  g_auto(Gathering) gathering = {program->arena, program, first->component, .met = NULL};
   FOR_EACH(const Function, function, members)
     add_function(&gathering, function);
   FOR_EACH(const Function, function, members) {

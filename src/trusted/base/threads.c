@@ -5,17 +5,19 @@
 #include <glib.h>
 #include <signal.h>
 
-typedef struct {
+struct Threads {
   size_t count;
   void (*work)(size_t index, void *data);
   void *data;
   atomic_size_t next;
-} Queue;
+  size_t started;
+  pthread_t helpers[];
+};
 
 static void *drain(void *data) {
-  Queue *queue = data;
-  for (size_t index; (index = queue->next++) < queue->count;)
-    queue->work(index, queue->data);
+  Threads *threads = data;
+  for (size_t index; (index = threads->next++) < threads->count;)
+    threads->work(index, threads->data);
   return NULL;
 }
 
@@ -35,15 +37,30 @@ static bool start(pthread_t *thread, void *(*work)(void *data), void *data) {
   return has_started;
 }
 
+static Threads *begin(size_t count, void (*work)(size_t index, void *data), void *data,
+                      size_t most_helpers) {
+  size_t wanted = MIN(most_helpers, pool_slot_count() - 1);
+  Threads *threads = g_malloc(sizeof *threads + (wanted * sizeof(pthread_t)));
+  *threads = (Threads){count, work, data, 0, 0};
+  while (threads->started < wanted && start(&threads->helpers[threads->started], drain, threads))
+    threads->started++;
+  return threads;
+}
+
+Threads *threads_begin(size_t count, void (*work)(size_t index, void *data), void *data) {
+  return begin(count, work, data, count);
+}
+
+void threads_finish(Threads *threads) {
+  drain(threads);
+  for (size_t i = 0; i < threads->started; i++)
+    pthread_join(threads->helpers[i], NULL);
+  g_free(threads);
+}
+
 void threads_run(size_t count, void (*work)(size_t index, void *data), void *data) {
-  Queue queue = {count, work, data, 0};
-  size_t wanted = MIN(count, pool_slot_count()), started = 0;
-  g_autofree pthread_t *helpers = g_new(pthread_t, wanted);
-  while (started + 1 < wanted && start(&helpers[started], drain, &queue))
-    started++;
-  drain(&queue);
-  while (started > 0)
-    pthread_join(helpers[--started], NULL);
+  if (count > 0)
+    threads_finish(begin(count, work, data, count - 1));
 }
 
 static Aside *running;

@@ -13,6 +13,11 @@
 // have all ended when it returns, so the caller may fork.
 void threads_run(size_t count, void (*work)(size_t index, void *data), void *data);
 
+// The same in two steps, between which the caller may do other work, but not fork.
+typedef struct Threads Threads;
+Threads *threads_begin(size_t count, void (*work)(size_t index, void *data), void *data);
+void threads_finish(Threads *threads);
+
 // Work on a thread of its own, beside the main one. Each fork first waits for it. It is a static
 // object, and starts out zeroed.
 typedef struct Aside {

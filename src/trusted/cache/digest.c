@@ -3,7 +3,6 @@
 #include "analysis/interface.h"
 #include "base/bytes.h"
 #include "base/hash.h"
-#include "base/threads.h"
 #include "cache/numbering.h"
 
 #include <string.h>
@@ -16,7 +15,7 @@ struct Parts {
   GHashTable *identities;               // a name to how many parts have it
 };
 
-enum { FUNCTIONS_WORTH_A_THREAD = 32 };
+enum { FUNCTIONS_WORTH_A_THREAD = 12, RECENT_TYPES = 31 };
 
 typedef struct {
   PartKind kind;
@@ -32,11 +31,19 @@ typedef struct {
   GArray *references, *passages;
 } Spelling;
 
+// Bytes that spelling the type again would repeat.
+typedef struct {
+  const Type *type;
+  size_t start, length;
+} RecentType;
+
 typedef struct {
   Spelling *spelling;
   GString *bytes;
   TermMemo *numbers; // of what has been written
-  GArray *ranges;
+  GArray *ranges;    // those that lay outside `widest`
+  Range widest;      // so far
+  RecentType recent_types[RECENT_TYPES];
 } Writer;
 
 typedef void Put(Writer *writer, const void *item);
@@ -58,7 +65,10 @@ static inline void put_number(Writer *writer, uint64_t number) {
 static inline void put_sparse(Writer *writer, const void *data, size_t size) {
   for (size_t at = 0; at < size; at += sizeof(uint64_t)) {
     uint64_t word = 0;
-    memcpy(&word, (const char *)data + at, MIN(sizeof word, size - at));
+    if (size - at >= sizeof word)
+      memcpy(&word, (const char *)data + at, sizeof word);
+    else
+      memcpy(&word, (const char *)data + at, size - at);
     if (word) {
       put_number(writer, 1 + at / sizeof word);
       put_number(writer, word);
@@ -80,20 +90,27 @@ static void put_integer(Writer *writer, mpz_srcptr value) {
 }
 
 static void take_range(Writer *writer, Range *range) {
+  Range *widest = &writer->widest;
+  bool is_inside = range->file && range->file == widest->file && widest->start <= range->start &&
+                   range->start <= range->end && range->end <= widest->end;
   put_number(writer, range->end - range->start);
-  if (range->file)
+  put_number(writer, is_inside ? 1 + range->start - widest->start : 0);
+  if (range->file && !is_inside) {
     g_array_append_val(writer->ranges, *range);
+    if (range->end - range->start > widest->end - widest->start)
+      *widest = *range;
+  }
   *range = (Range){0};
 }
 
 // Returns whether `item` is new, and so must be spelled out.
-static bool introduce(Writer *writer, const void *item) {
+static inline bool introduce(Writer *writer, const void *item) {
   unsigned number = numbering_meet(writer->numbers, item);
   put_number(writer, number);
   return !number;
 }
 
-static void put_list(Writer *writer, const GPtrArray *list, Put *put) {
+static inline void put_list(Writer *writer, const GPtrArray *list, Put *put) {
   put_number(writer, list ? list->len + 1 : 0);
   for (unsigned i = 0; i < list_length(list); i++)
     put(writer, list->pdata[i]);
@@ -132,6 +149,21 @@ static void spell_type(Writer *writer, const void *item) {
   PUT_REST(writer, copy);
 }
 
+// Most expressions have one of a few types.
+static void spell_type_again(Writer *writer, const Type *type) {
+  GString *bytes = writer->bytes;
+  RecentType *recent = &writer->recent_types[(uintptr_t)type % RECENT_TYPES];
+  if (recent->type == type) {
+    bytes_room(bytes, recent->length); // which may move them
+    put_bytes(writer, bytes->str + recent->start, recent->length);
+    return;
+  }
+  size_t start = bytes->len, numbered = writer->numbers->used;
+  spell_type(writer, type);
+  if (writer->numbers->used == numbered)
+    *recent = (RecentType){type, start, bytes->len - start};
+}
+
 // Which types are one object depends on the rest of the file, so only names are numbered.
 static void put_type(Writer *writer, const void *item) {
   const Type *type = item;
@@ -139,7 +171,7 @@ static void put_type(Writer *writer, const void *item) {
   if (type && (type->kind == TYPE_STRUCT || type->kind == TYPE_ABSTRACT))
     put_reference(writer, PART_TYPE, type);
   else if (type)
-    spell_type(writer, type);
+    spell_type_again(writer, type);
 }
 
 static void spell_variable(Writer *writer, const void *item) {
@@ -444,7 +476,7 @@ static Spelling *spell_out(const Program *program, Spelling *spelling) {
   g_autoptr(GString) bytes = g_string_new(NULL);
   g_auto(TermMemo) numbers = {0};
   g_autoptr(GArray) ranges = g_array_new(false, false, sizeof(Range));
-  Writer writer = {spelling, bytes, &numbers, ranges};
+  Writer writer = {spelling, bytes, &numbers, .ranges = ranges};
   const void *shared[] = {label_here(), label_pre(), label_post(), label_init(),
                           program->exit_status};
   for (unsigned i = 0; i < G_N_ELEMENTS(shared); i++)
@@ -504,18 +536,19 @@ static void drop_spellings(void *parts) {
     g_hash_table_remove_all(((Parts *)parts)->spelled[kind]);
 }
 
-void parts_spell_ahead(Parts *parts, Arena *arena, const GPtrArray *functions) {
-  if (functions->len < FUNCTIONS_WORTH_A_THREAD)
-    return;
-  Batch batch = {arena_own(arena, parts, drop_spellings), arena_list(arena)};
-  FOR_EACH(const Variable, global, parts->program->globals)
-    if (!global->is_string_literal)
-      add_to_batch(&batch, PART_GLOBAL, global);
-  FOR_EACH(const Function, function, functions) {
-    add_to_batch(&batch, PART_FUNCTION, function);
-    add_to_batch(&batch, PART_BODY, function);
+Threads *parts_spell_ahead(Parts *parts, Arena *arena, const GPtrArray *functions) {
+  Batch *batch = ARENA_NEW(arena, Batch);
+  *batch = (Batch){arena_own(arena, parts, drop_spellings), arena_list(arena)};
+  if (functions->len >= FUNCTIONS_WORTH_A_THREAD) {
+    FOR_EACH(const Variable, global, parts->program->globals)
+      if (!global->is_string_literal)
+        add_to_batch(batch, PART_GLOBAL, global);
+    FOR_EACH(const Function, function, functions) {
+      add_to_batch(batch, PART_FUNCTION, function);
+      add_to_batch(batch, PART_BODY, function);
+    }
   }
-  threads_run(batch.spellings->len, spell_of_batch, &batch);
+  return threads_begin(batch->spellings->len, spell_of_batch, batch);
 }
 
 static const char *name_of(PartKind kind, const void *item) {

@@ -3,6 +3,7 @@
 // identity of the other parts that it names.
 #pragma once
 
+#include "base/threads.h"
 #include "core/program.h"
 
 typedef enum {
@@ -38,9 +39,10 @@ Parts *parts_of(const Program *program);
 Part *parts_find(Parts *parts, PartKind kind, const void *item);
 // Fills in its digest, what it names and its passages, once.
 void part_digest(Parts *parts, Part *part);
-// Does most of part_digest's work for the functions, with their bodies, and for the globals, on all
-// processors. What is not used by the time that `arena` is freed is dropped.
-void parts_spell_ahead(Parts *parts, Arena *arena, const GPtrArray *functions);
+// Starts most of part_digest's work for the functions, with their bodies, and for the globals, on
+// other threads. None of those may change, nor any part be asked for, until threads_finish. What is
+// not used by the time that `arena` is freed is dropped.
+Threads *parts_spell_ahead(Parts *parts, Arena *arena, const GPtrArray *functions);
 void part_forget(Parts *parts, Part *part);
 uint32_t passage_start(const Passage *passage);
 

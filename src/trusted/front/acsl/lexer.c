@@ -42,10 +42,6 @@ static const struct {
     {0x1D539, TOKEN_NAME, "boolean"},
 };
 
-bool token_is(const Token *token, const char *text) {
-  return token->text[0] == text[0] && strcmp(token->text, text) == 0;
-}
-
 bool token_is_one_of(const Token *token, const char *const *texts) {
   while (*texts && !token_is(token, *texts))
     texts++;

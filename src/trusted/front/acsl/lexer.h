@@ -3,6 +3,8 @@
 
 #include "front/acsl/acsl.h"
 
+#include <string.h>
+
 typedef enum {
   TOKEN_END,
   TOKEN_NAME,    // keywords too: none is reserved
@@ -31,7 +33,10 @@ Token *lex_annotation(Arena *arena, const Annotation *annotation, Diagnostics *d
 // See acsl_for_preprocessor.
 const char *preprocessor_text(Arena *arena, const Token *tokens, Diagnostics *diagnostics);
 
-bool token_is(const Token *token, const char *text);
+static inline bool token_is(const Token *token, const char *text) {
+  return token->text[0] == text[0] && (!text[0] || token->text[1] == text[1]) &&
+         strcmp(token->text, text) == 0;
+}
 // `texts` ends with NULL.
 bool token_is_one_of(const Token *token, const char *const *texts);
 // 1 for an opening bracket of any kind, -1 for a closing one, else 0.

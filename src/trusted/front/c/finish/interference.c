@@ -84,8 +84,8 @@ static bool disturbs(const Study *study, const Event *a, const Event *b) {
 }
 
 static GPtrArray *events_of(Study *study, const Operand *operand) {
-  *study = (Study){study->arena, study->program, arena_list(study->arena),
-                   .seen = arena_pointer_map(study->arena)};
+  *study = (Study){study->arena, study->program, arena_list(study->arena), .seen = study->seen};
+  g_hash_table_remove_all(study->seen);
   FOR_EACH(const Stmt, stmt, operand->statements)
     stmt_walk(stmt, find_events, study);
   if (operand->is_place)
@@ -106,13 +106,24 @@ typedef struct {
   uint64_t stopping, failing; // the operands that may not come back, and those that may fail
 } Finding;
 
+// The events of one operand that disturb another or are disturbed.
+typedef struct {
+  const void *first;
+  bool has_more;
+} Involved;
+
+static void involve(Involved *involved, const void *event) {
+  involved->has_more |= involved->first && involved->first != event;
+  involved->first = involved->first ? involved->first : event;
+}
+
 static void judge_pair(const Study *study, GPtrArray *const *events, unsigned writer,
-                       unsigned other, GHashTable *const *involved) {
+                       unsigned other, Involved *involved) {
   FOR_EACH(const Event, a, events[writer]) {
     FOR_EACH(const Event, b, (can_write(a) ? events[other] : NULL)) {
       if (disturbs(study, a, b)) {
-        g_hash_table_add(involved[writer], (void *)a);
-        g_hash_table_add(involved[other], (void *)b);
+        involve(&involved[writer], a);
+        involve(&involved[other], b);
       }
     }
   }
@@ -129,16 +140,16 @@ typedef struct {
 // A free also disturbs an operand that only tests a pointer or passes it on. That is worst off
 // wholly after the free, so it counts as one step.
 static void judge_free(const Lifetimes *lifetimes, unsigned freer, unsigned other,
-                       GHashTable *const *involved) {
+                       Involved *involved) {
   const unsigned pair[] = {freer, other};
   for (unsigned i = 0; i < 2 && lifetimes[freer].frees && lifetimes[other].needs_life; i++)
-    if (g_hash_table_size(involved[pair[i]]) == 0)
-      g_hash_table_add(involved[pair[i]], (void *)lifetimes);
+    if (!involved[pair[i]].first)
+      involve(&involved[pair[i]], lifetimes);
 }
 
 static Finding judge(Study *study, const Unordered *group) {
   GPtrArray **events = ARENA_ARRAY(study->arena, GPtrArray *, group->count);
-  GHashTable **involved = ARENA_ARRAY(study->arena, GHashTable *, group->count);
+  Involved *involved = ARENA_ARRAY(study->arena, Involved, group->count);
   Lifetimes *lifetimes = ARENA_ARRAY(study->arena, Lifetimes, group->count);
   Finding finding = {0};
   for (unsigned i = 0; i < group->count; i++) {
@@ -146,7 +157,6 @@ static Finding judge(Study *study, const Unordered *group) {
     lifetimes[i] = (Lifetimes){study->frees, study->needs_life};
     finding.stopping |= (uint64_t)study->may_stop << i % 64;
     finding.failing |= (uint64_t)study->may_fail << i % 64;
-    involved[i] = arena_pointer_map(study->arena);
   }
   for (unsigned i = 0; i < group->count; i++)
     for (unsigned k = 0; k < group->count && group->operands[i].node->has_effects; k++)
@@ -157,9 +167,9 @@ static Finding judge(Study *study, const Unordered *group) {
       if (!are_ordered(group, i, k))
         judge_free(lifetimes, i, k, involved);
   for (unsigned i = 0, count = 0; i < group->count; i++) {
-    if (g_hash_table_size(involved[i]) == 0)
+    if (!involved[i].first)
       continue;
-    finding.interleaves |= g_hash_table_size(involved[i]) > 1;
+    finding.interleaves |= involved[i].has_more;
     finding.has_many |= ++count > MOST_OPERANDS || i >= 64;
     finding.operands |= 1ULL << i % 64;
   }
@@ -187,7 +197,7 @@ static bool split_operators(const Unordered *group) {
 
 bool find_interference(Loader *loader) {
   Arena *arena = arena_new();
-  Study study = {.arena = arena, .program = loader->program};
+  Study study = {.arena = arena, .program = loader->program, .seen = arena_pointer_map(arena)};
   bool must_repeat = false;
   FOR_EACH(const Unordered, group, loader->unordered) {
     Function *function = group->function;

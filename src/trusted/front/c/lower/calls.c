@@ -303,17 +303,23 @@ static void resolve_call(Loader *loader, const IndirectCall *indirect, Targets t
     emit_choice(&lowering, indirect, targets.functions, 0);
 }
 
+static bool has_targets_written(const IndirectCall *indirect) {
+  return indirect->calls && !indirect->calls->condition;
+}
+
 void resolve_indirect_calls(Loader *loader) {
   if (!loader->indirect_calls->len)
     return;
   Arena *scratch = arena_new();
-  const PointerFlow *flow = pointer_flow_new(scratch, loader);
+  bool needs_flow = false;
+  FOR_EACH(const IndirectCall, indirect, loader->indirect_calls)
+    needs_flow |= !has_targets_written(indirect);
+  const PointerFlow *flow = needs_flow ? pointer_flow_new(scratch, loader) : NULL;
   FOR_EACH(const IndirectCall, indirect, loader->indirect_calls) {
     if (indirect->caller && !indirect->caller->unsupported.what)
       resolve_call(loader, indirect,
-                   indirect->calls && !indirect->calls->condition
-                       ? (Targets){.functions = indirect->calls->targets}
-                       : targets_of(flow, indirect));
+                   has_targets_written(indirect) ? (Targets){.functions = indirect->calls->targets}
+                                                 : targets_of(flow, indirect));
   }
   g_ptr_array_set_size(loader->indirect_calls, 0);
   arena_free(scratch);

@@ -2,6 +2,7 @@
 
 #include "front/c/read/clauses.h"
 #include "front/c/read/placement.h"
+#include "front/c/read/reader_state.h"
 
 #include <string.h>
 
@@ -87,8 +88,10 @@ static uint32_t read_escape(const char **at) {
 
 // Clang spells a literal anew from its value, in ASCII.
 GArray *string_literal_units(Cursor literal) {
-  GArray *units = g_array_new(FALSE, FALSE, sizeof(uint32_t));
   const char *at = cursor_spelling(literal);
+  // No unit is spelled with less than a character.
+  GArray *units = g_array_set_size(g_array_new(FALSE, FALSE, sizeof(uint32_t)), strlen(at));
+  unsigned count = 0;
   bool is_utf16 = g_str_has_prefix(at, "u\"");
   for (at = strchr(at, '"'); *at;) {
     uint32_t unit = (unsigned char)*at++;
@@ -97,13 +100,12 @@ GArray *string_literal_units(Cursor literal) {
     if (unit == '\\')
       unit = read_escape(&at);
     if (is_utf16 && unit > 0xFFFF) {
-      uint32_t high = 0xD800 + ((unit - 0x10000) >> 10);
-      g_array_append_val(units, high);
+      g_array_index(units, uint32_t, count++) = 0xD800 + ((unit - 0x10000) >> 10);
       unit = 0xDC00 + (unit & 0x3FF);
     }
-    g_array_append_val(units, unit);
+    g_array_index(units, uint32_t, count++) = unit;
   }
-  return units;
+  return g_array_set_size(units, count);
 }
 
 static enum CXChildVisitResult find_literal(Cursor cursor, Cursor parent, void *found) {
@@ -320,6 +322,8 @@ static void check_ghost_boundary(Builder *builder, const Node *node) {
 }
 
 static void read_children(Builder *builder, Node *node, const GArray *parts) {
+  if (parts->len == 0)
+    return;
   g_autoptr(GPtrArray) children = g_ptr_array_new();
   for (unsigned i = 0; i < parts->len; i++) {
     Cursor part = child_at(parts, i);
@@ -373,6 +377,9 @@ static Node *read_node(Builder *builder, Cursor cursor) {
 }
 
 static Node *read_tree(Reader *reader, Cursor root, Cursor printed, Diagnostics *diagnostics) {
+  void *early = NULL;
+  if (g_hash_table_steal_extended(reader->read_ahead, root.handle, NULL, &early))
+    return early;
   g_autoptr(GPtrArray) for_loops = g_ptr_array_new();
   g_autoptr(GPtrArray) selections = g_ptr_array_new();
   g_autoptr(GPtrArray) assembly = g_ptr_array_new();
@@ -407,6 +414,18 @@ Node *node_read_function(Reader *reader, Cursor definition, Diagnostics *diagnos
 
 Node *node_read_initializer(Reader *reader, Cursor variable, Diagnostics *diagnostics) {
   return read_tree(reader, cursor_initializer(variable), variable, diagnostics);
+}
+
+void node_read_ahead(Reader *reader, Tree *tree) {
+  g_autoptr(GArray) declarations = tree_knows_foreground(tree) ? tree_foreground(tree) : NULL;
+  Diagnostics *quiet = diagnostics_new(reader->own);
+  for (unsigned i = 0; declarations && i < declarations->len && !quiet->items->len; i++) {
+    Cursor declaration = g_array_index(declarations, Declaration, i).cursor;
+    Cursor root = cursor_known_contents(declaration);
+    Node *node = cursor_is_null(root) ? NULL : read_tree(reader, root, declaration, quiet);
+    if (node && !quiet->items->len)
+      g_hash_table_insert(reader->read_ahead, root.handle, node);
+  }
 }
 
 GPtrArray *node_read_lengths(Reader *reader, Cursor parameter, Diagnostics *diagnostics) {

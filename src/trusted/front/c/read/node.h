@@ -57,6 +57,8 @@ struct Node {
 // NULL after an error.
 Node *node_read_function(Reader *reader, Cursor definition, Diagnostics *diagnostics);
 Node *node_read_initializer(Reader *reader, Cursor variable, Diagnostics *diagnostics);
+// Reads, for the two above, what they read of this tree in the run that left its transcript.
+void node_read_ahead(Reader *reader, Tree *tree);
 // The expressions that a parameter's declaration spells.
 GPtrArray *node_read_lengths(Reader *reader, Cursor parameter, Diagnostics *diagnostics);
 // NULL unless `declaration` is a marker.

@@ -6,6 +6,7 @@
 #include "front/c/read/clauses.h"
 #include "front/c/read/dates.h"
 #include "front/c/read/ignored.h"
+#include "front/c/read/node.h"
 #include "front/c/read/placement.h"
 #include "front/c/read/reader_state.h"
 #include "front/common/input.h"
@@ -443,6 +444,26 @@ static void make_room(const Parse *parse, Rehearsal *rehearse, void *data) {
   forest_close(parse->unit->tree);
 }
 
+// While clang parses the units that have changed, this thread reads the others into nodes.
+static void parse_together(Reader *reader, const GPtrArray *parses, bool may_read_ahead) {
+  g_autoptr(GPtrArray) changed = g_ptr_array_new();
+  g_autoptr(GPtrArray) recalled = g_ptr_array_new();
+  FOR_EACH(Parse, parse, parses)
+    if (!parse->is_refused)
+      list_add(forest_is_recalled(parse->unit->tree) ? recalled : changed, parse);
+  if (!may_read_ahead || !recalled->len || !changed->len || changed->len >= pool_slot_count()) {
+    threads_run(parses->len, run_first_clang, parses->pdata);
+    return;
+  }
+  Threads *parsing = threads_begin(changed->len, run_first_clang, changed->pdata);
+  FOR_EACH(const Parse, parse, recalled) {
+    forest_parse(parse->unit->tree);
+    node_read_ahead(reader, parse->unit->tree);
+  }
+  g_hash_table_remove_all(reader->by_file); // not all headers may be known yet
+  threads_finish(parsing);
+}
+
 GPtrArray *reader_parse_inputs(Reader *reader, Rehearsal *rehearse, void *data) {
   // A file that is named twice is read once.
   g_autoptr(GPtrArray) sources = g_ptr_array_copy(reader->files, NULL, NULL);
@@ -456,11 +477,15 @@ GPtrArray *reader_parse_inputs(Reader *reader, Rehearsal *rehearse, void *data) 
     g_autoptr(GPtrArray) together = g_ptr_array_new();
     for (unsigned i = units->len; i < sources->len && together->len < batch; i++)
       list_add(together, begin_parse(reader, sources->pdata[i], NULL));
-    threads_run(together->len, run_first_clang, together->pdata);
+    parse_together(reader, together, together->len == sources->len && !reader->spec);
+    unsigned files = g_hash_table_size(reader->by_path);
     FOR_EACH(Parse, parse, together) {
       list_add(units, end_parse(parse));
       make_room(parse, rehearse, data);
     }
+    // Nodes may have places in the headers that have turned up since.
+    if (g_hash_table_size(reader->by_path) != files)
+      g_hash_table_remove_all(reader->read_ahead);
   }
   placement_place_items(reader, units);
   return units;

@@ -29,6 +29,7 @@ Reader *reader_new(Arena *arena, const GPtrArray *inputs, const FrontOptions *op
                      .by_file = arena_pointer_map(own),
                      .all_items = arena_pointer_map(own),
                      .listed = arena_pointer_map(own),
+                     .read_ahead = arena_pointer_map(own),
                      .files = arena_list(own),
                      .markers = arena_string_map(own)};
   FOR_EACH(SourceFile, source, inputs) {

@@ -17,8 +17,9 @@ struct Reader {
   GHashTable *real_paths; // by path
   GHashTable *by_file;    // ClangFile to Rewritten, or to NULL if it has no text of its own
   GHashTable *listed;
-  GHashTable *markers;   // by name
-  GHashTable *all_items; // Unit to its list; made on demand
+  GHashTable *markers;    // by name
+  GHashTable *all_items;  // Unit to its list; made on demand
+  GHashTable *read_ahead; // the handle of a body or an initialiser to its Node
   GPtrArray *files;
   const Spec *spec; // may be NULL, and then so are the next two
   Rewritten *spec_text;

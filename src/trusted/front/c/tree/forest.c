@@ -1,5 +1,6 @@
 #include "front/c/tree/forest.h"
 
+#include "base/pages.h"
 #include "base/pool.h"
 #include "base/store.h"
 #include "base/threads.h"
@@ -207,6 +208,10 @@ static void parse(Tree *tree) {
   probes_watch(NULL);
 }
 
+bool forest_is_recalled(const Tree *tree) {
+  return tree->is_recalled;
+}
+
 void forest_parse(Tree *tree) {
   g_autoptr(GBytes) entry = g_steal_pointer(&tree->entry);
   if (entry)
@@ -264,6 +269,7 @@ static void *finish(void *data) {
   FOR_EACH(Tree, tree, forest->trees)
     close_oracle(tree);
   malloc_trim(0);
+  pages_release_code();
   return NULL;
 }
 

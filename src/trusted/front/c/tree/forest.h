@@ -14,6 +14,7 @@ void forest_finish(Forest *forest);
 
 // Copies the request, and does not parse yet.
 Tree *forest_add(Forest *forest, const ParseRequest *request);
+bool forest_is_recalled(const Tree *tree);
 // Parses it, or decodes what came from the cache. Several threads may do this at once.
 void forest_parse(Tree *tree);
 // After that: false if clang could not even start.

@@ -27,7 +27,6 @@ Transcript *transcript_new(Tree *tree, GStringChunk *words) {
                              .arena = arena,
                              .words = words,
                              .length = 1,
-                             .expected = 1,
                              .pages = arena_list(arena),
                              .texts = arena_list(arena),
                              .by_text = arena_string_map(arena)};
@@ -77,25 +76,22 @@ static Handle *subject_of(Transcript *transcript, uint32_t word) {
   return word & 1 ? transcript->texts->pdata[word >> 1] : transcript_handle(transcript, word >> 1);
 }
 
-static uint32_t word_of(const Handle *subject) {
-  return (uint32_t)subject->number << 1 | subject->is_text;
-}
-
 static bool answers(const Transcript *transcript, uint32_t at, Question question) {
   return (answer_at(transcript, at)[HEADING] & QUESTION_MASK) == question;
 }
 
-Reply transcript_find(Transcript *transcript, const Handle *subject, Question question) {
-  uint32_t at = transcript->expected;
-  if (at >= transcript->decoded || answer_at(transcript, at)[SUBJECT] != word_of(subject) ||
-      !answers(transcript, at, question)) {
-    at = subject->last_answer;
-    while (at && !answers(transcript, at, question))
-      at = answer_at(transcript, at)[PREVIOUS];
+// What is asked once is soon asked again, so the answer moves to the front.
+Reply transcript_find(Transcript *transcript, Handle *subject, Question question) {
+  uint32_t *link = &subject->last_answer;
+  while (*link && !answers(transcript, *link, question))
+    link = &answer_at(transcript, *link)[PREVIOUS];
+  uint32_t at = *link;
+  if (at && at != subject->last_answer) {
+    *link = answer_at(transcript, at)[PREVIOUS];
+    answer_at(transcript, at)[PREVIOUS] = subject->last_answer;
+    subject->last_answer = at;
   }
-  Reply reply = at ? reply_at(transcript, at) : (Reply){0};
-  transcript->expected = MAX(transcript->expected, reply.end);
-  return reply;
+  return at ? reply_at(transcript, at) : (Reply){0};
 }
 
 // Returns where the words of the new answer go.
@@ -107,7 +103,7 @@ static inline uint32_t *begin_answer(Transcript *transcript, Handle *subject, ui
   transcript->length = end;
   uint32_t *answer = answer_at(transcript, at);
   answer[PREVIOUS] = subject->last_answer;
-  answer[SUBJECT] = word_of(subject);
+  answer[SUBJECT] = (uint32_t)subject->number << 1 | subject->is_text;
   answer[HEADING] = heading;
   subject->last_answer = at;
   return answer + HEAD_WORDS;

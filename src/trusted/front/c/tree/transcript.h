@@ -48,10 +48,9 @@ typedef struct {
   GStringChunk *words;
   uint32_t *log; // no answer starts at 0
   uint32_t length, room;
-  uint32_t decoded;  // the length as it was read
-  uint32_t expected; // where the answer starts that a run like the last one wants next
-  GPtrArray *pages;  // of handles
-  GPtrArray *texts;  // by number
+  uint32_t decoded; // the length as it was read
+  GPtrArray *pages; // of handles
+  GPtrArray *texts; // by number
   GHashTable *by_text;
 } Transcript;
 
@@ -83,7 +82,7 @@ static inline Handle *transcript_handle(Transcript *transcript, uint32_t number)
 Handle *transcript_intern(Transcript *transcript, const char *text);
 const char *transcript_text(const Transcript *transcript, uint32_t number);
 
-Reply transcript_find(Transcript *transcript, const Handle *subject, Question question);
+Reply transcript_find(Transcript *transcript, Handle *subject, Question question);
 Reply transcript_add(Transcript *transcript, Handle *subject, Question question, Words words);
 static inline uint32_t reply_word(Reply *reply) {
   g_assert(reply->at < reply->end);

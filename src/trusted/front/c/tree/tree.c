@@ -130,6 +130,23 @@ bool cursor_equal(Cursor a, Cursor b) {
                               (kind_is_declaration(a.kind) && cursor_key(a) == cursor_key(b)));
 }
 
+static Reply known_reply(Handle *subject, Question question) {
+  return transcript_find(forest_transcript(subject->tree), subject, question);
+}
+
+Cursor cursor_known_contents(Cursor declaration) {
+  bool is_function = declaration.kind == CXCursor_FunctionDecl;
+  Reply reply =
+      known_reply(declaration.handle, is_function ? ASK_CHILDREN : ASK_cursor_initializer);
+  while (has_more(&reply)) {
+    Cursor part = take_Cursor(&reply);
+    if ((is_function ? part.kind == CXCursor_CompoundStmt : kind_is_expression(part.kind)) &&
+        known_reply(part.handle, ASK_cursor_extent).at)
+      return part;
+  }
+  return cursor_null();
+}
+
 Tree *cursor_tree(Cursor cursor) {
   return cursor.handle->tree;
 }
@@ -270,6 +287,10 @@ static GArray *take_declarations(Reply reply) {
 
 GArray *tree_declarations(Tree *tree) {
   return take_declarations(ask_unit(tree, ASK_DECLARATIONS));
+}
+
+bool tree_knows_foreground(Tree *tree) {
+  return known_reply(transcript_handle(forest_transcript(tree), UNIT_NUMBER), ASK_FOREGROUND).at;
 }
 
 GArray *tree_foreground(Tree *tree) {

@@ -53,6 +53,9 @@ bool cursor_is_null(Cursor cursor);
 bool cursor_equal(Cursor a, Cursor b);
 // An address that stands for this declaration or statement, however it was reached.
 void *cursor_key(Cursor cursor);
+// The body of a function or the initialiser of a variable, if the transcript shows that it has been
+// read into nodes. Else a null cursor. This never asks clang.
+Cursor cursor_known_contents(Cursor declaration);
 Tree *cursor_tree(Cursor cursor);
 Cursor cursor_argument(Cursor cursor, unsigned index);
 // Cursor, to be freed by the caller.
@@ -120,6 +123,8 @@ GArray *tree_declarations(Tree *tree);
 // Most of a unit is *background*: the types and prototypes of the system's headers, which matter
 // only where something names them. This gives the other declarations.
 GArray *tree_foreground(Tree *tree);
+// Whether the transcript has that.
+bool tree_knows_foreground(Tree *tree);
 // Those of this name in the background, nested tags and enumerators too.
 GArray *tree_background(Tree *tree, const char *name);
 // Adds the names that the background declares, but for tags.
