@@ -173,6 +173,8 @@ static bool leave_rest(const Verification *run, const char *verdict) {
     cause++;
   const char *message = g_str_equal(verdict, "bug")
                             ? "this was not pursued, as the function has a bug"
+                        : g_str_equal(verdict, "unknown")
+                            ? "this was not pursued, for want of a precondition"
                             : "this was not pursued, as a contract is too weak for another goal";
   for (unsigned i = 0; cause < count && i < count; i++) {
     if (goal_at(run, i)->is_explained || proof_goal_status(goal_at(run, i)) == CLAIM_PROVED)
@@ -187,16 +189,27 @@ static bool leave_rest(const Verification *run, const char *verdict) {
   return cause < count;
 }
 
+static void settle(Verification *run) {
+  Prover *prover = arena_copy(run->arena, run->prover, sizeof *prover);
+  prover->is_settled = true;
+  run->prover = prover;
+}
+
 bool fails_at_once(Verification *run, const Function *function) {
   if (!diagnose_expects_bug(run->prover, function))
     return false;
   run->proof = proof_outline(run->arena, run->prover, function);
-  if (!diagnose_is_cheaper(run->proof) || !fails_early(run, diagnose_at_once))
+  if (diagnose_is_hopeless(run->prover, run->proof))
+    settle(run);
+  if (!diagnose_tests_first(run->prover, run->proof) || !fails_early(run, diagnose_at_once))
     return false;
   tell(run);
-  diagnose_presumptions(run->arena, run->prover, run->proof, run->failures,
-                        goal_budget(run->prover->settings));
-  leave_rest(run, "bug");
+  settle(run);
+  if (!has_entries(run))
+    diagnose_presumptions(run->arena, run->prover, run->proof, run->failures,
+                          goal_budget(run->prover->settings));
+  if (!leave_rest(run, "bug"))
+    leave_rest(run, "unknown");
   return true;
 }
 
@@ -311,6 +324,8 @@ static void prove_then_search(Verification *run) {
 // come last, and only if nothing else settles the function's verdict.
 static void search_then_prove(Verification *run) {
   double start = pool_seconds_used();
+  if (run->prover->is_settled && leave_rest(run, "bug"))
+    return;
   if (has_finding(run, "bug") && !proof_attempt_while_hopeful(run->proof))
     leave_rest(run, "bug");
   // Further tries would take long, and the verdict is settled.

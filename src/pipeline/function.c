@@ -205,7 +205,9 @@ static void verify(Verification *run, const Function *function) {
       return;
     }
     // Inference has to know each goal that is proved without it.
-    if (!run->prover->settings->infer && run->prover->program->language != LANGUAGE_GCL)
+    if (run->prover->is_settled)
+      proof_attempt(run->proof, EFFORT_LEAST);
+    else if (!run->prover->settings->infer && run->prover->program->language != LANGUAGE_GCL)
       proof_attempt_while_hopeful(run->proof);
     else if (!infer_before_unrolling(run->proof))
       proof_attempt(run->proof, EFFORT_QUICK);
@@ -233,6 +235,8 @@ static void verify(Verification *run, const Function *function) {
 // Of a long function, the workers cost little beside the proof, which a failure would waste.
 static bool is_proved_easily(Verification *run, const Function *function) {
   enum { MOST_GOALS = 100 };
+  if (diagnose_breaks_on_bare_inputs(run->prover, function))
+    return false;
   run->proof = proof_new(run->arena, run->prover, function, NULL);
   if (conditions_are_void(run->proof->conditions) || run->proof->goals->len > MOST_GOALS ||
       !proof_attempt_if_easy(run->proof))

@@ -9,6 +9,7 @@
 #include <math.h>
 #include <stdio.h>
 
+enum { SHORT_PROOF = 32, FEW_STATEMENTS = 100 };
 enum { MANY_INPUTS = 10, MANY_STATEMENTS = 400, LONG_PROOF = 100, FIRST_GOALS = 16 };
 enum { LONGEST_FIXED_LOOP = 300, FEW_TESTS = 100, MANY_GOALS = 64, GOALS_A_SECOND = 15 };
 
@@ -18,7 +19,8 @@ double diagnose_overhead(const Proof *proof) {
 
 double inquiry_seconds(const Inquiry *inquiry) {
   double timeout = inquiry->prover->settings->timeout;
-  return inquiry->effort == EFFORT_QUICK ? MIN(timeout, 0.25) : timeout / 8;
+  return inquiry->effort == EFFORT_QUICK ? MIN(timeout, inquiry->prover->is_settled ? 0.05 : 0.25)
+                                         : timeout / 8;
 }
 
 GPtrArray *inquiry_open_cases(const Inquiry *inquiry) {
@@ -152,6 +154,36 @@ static bool are_all_refuted(const Inquiry *inquiry) {
   return true;
 }
 
+static bool lacks_precondition(const Inquiry *inquiry) {
+  for (unsigned i = 0; i < inquiry->count; i++)
+    if (finding_lacks_precondition(inquiry->cases[i].failure->finding))
+      return true;
+  return false;
+}
+
+static void test_without_solver(Inquiry *inquiry) {
+  stage_test_briefly(inquiry);
+  stage_test_bare(inquiry);
+}
+
+// The verdict is known, so only the bugs that come cheaply are worth having. If a precondition is
+// missing, the others are looked for under it.
+static void look_in_passing(Inquiry *inquiry) {
+  inquiry->isolates_stages = false;
+  run_stage(inquiry, "first tests", test_without_solver);
+  inquiry->isolates_stages = true;
+  if (lacks_precondition(inquiry))
+    return;
+  if (!inquiry_has_bug(inquiry))
+    run_stage(inquiry, "tests", stage_test);
+  if (diagnose_tests_first(inquiry->prover, inquiry->proof))
+    return;
+  run_stage(inquiry, "models", stage_refute);
+  if (!inquiry_has_bug(inquiry) &&
+      statements_in_callees(inquiry->arena, inquiry->function) < FEW_STATEMENTS)
+    search_up_to(inquiry, 2);
+}
+
 static void run_stages(Inquiry *inquiry) {
   if (!inquiry_has_bug(inquiry) && function_follows_links(inquiry->arena, inquiry->function))
     run_stage(inquiry, "small heaps", stage_test_heaps);
@@ -278,6 +310,11 @@ static Inquiry inquiry_new(Arena *arena, const Prover *prover, const Proof *proo
 }
 
 static void look_from_entry(Inquiry *inquiry) {
+  if (inquiry->prover->is_settled) {
+    run_stage(inquiry, "first tests", test_without_solver);
+    run_stage(inquiry, "tests", stage_test);
+    return;
+  }
   test_briefly(inquiry);
   look_for_bugs(inquiry);
 }
@@ -381,35 +418,42 @@ bool diagnose_is_cheaper(const Proof *proof) {
   return is_long;
 }
 
-static bool has_pointer_bug(const Inquiry *inquiry) {
-  for (unsigned i = 0; i < inquiry->count; i++)
-    if (json_object_get(inquiry->cases[i].failure->finding, "pointer"))
-      return true;
-  return false;
+bool diagnose_is_hopeless(const Prover *prover, const Proof *proof) {
+  Arena *arena = arena_new();
+  bool has_entries = recursion_entries(arena, prover->program, proof->function);
+  arena_free(arena);
+  return (!has_entries || proof->goals->len >= SHORT_PROOF || diagnose_is_cheaper(proof)) &&
+         diagnose_breaks_on_bare_inputs(prover, proof->function);
+}
+
+bool diagnose_tests_first(const Prover *prover, const Proof *proof) {
+  return (prover->is_settled && proof->goals->len >= SHORT_PROOF) || diagnose_is_cheaper(proof);
 }
 
 // The first goals need the least of the solver.
 static void look_at_start(Inquiry *inquiry) {
   inquiry->end = pool_seconds_used() + MAX(inquiry->prover->settings->timeout / 2, 1);
-  test_briefly(inquiry);
-  run_stage(inquiry, "zeros", stage_test_zeros);
+  run_stage(inquiry, "first tests", test_without_solver);
   for (unsigned most = FIRST_GOALS; most <= MANY_GOALS; most *= 4) {
     for (unsigned i = 0; i < inquiry->count; i++) {
       Case *which = &inquiry->cases[i];
       which->is_open = i < most && !which->failure->finding && !which->is_refuted;
     }
-    if (has_pointer_bug(inquiry))
+    if (inquiry_has_bug(inquiry))
       return;
     run_stage(inquiry, "models", stage_refute);
-    if (inquiry_has_bug(inquiry) || most >= inquiry->count)
+    if (most >= inquiry->count)
       return;
   }
 }
 
 bool diagnose_at_once(const Prover *prover, const Proof *proof, const GPtrArray *failures) {
-  inquire(prover, proof, failures, look_at_start);
+  if (prover->is_settled)
+    diagnose_function(prover, proof, failures, EFFORT_QUICK, NULL, INFINITY);
+  else
+    inquire(prover, proof, failures, look_at_start);
   FOR_EACH(const Failure, failure, failures)
-    if (has_verdict(failure, "bug"))
+    if (failure->finding)
       return true;
   return false;
 }
@@ -470,8 +514,10 @@ void diagnose_function(const Prover *prover, const Proof *proof, const GPtrArray
   // of a long function, whose answer is worth keeping, and must then not depend on what came
   // before.
   inquiry.isolates_stages = effort == EFFORT_FULL || proof->goals->len >= MANY_GOALS;
-  if (inquiry.isolates_stages ||
-      !stage_isolate(&inquiry, "the first look", run_stages, 3 + 0.25 * inquiry.count)) {
+  if (prover->is_settled && effort == EFFORT_QUICK) {
+    look_in_passing(&inquiry);
+  } else if (inquiry.isolates_stages ||
+             !stage_isolate(&inquiry, "the first look", run_stages, 3 + 0.25 * inquiry.count)) {
     inquiry.isolates_stages = true;
     run_stages(&inquiry);
   }

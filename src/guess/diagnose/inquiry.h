@@ -41,8 +41,6 @@ typedef struct {
   bool has_looked_deep; // in diagnose_early
   bool has_been_guided; // in diagnose_first
   double extra_seconds; // for each stage
-  GPtrArray *needs;     // Need; NULL until a bug calls for them
-  bool are_needs_vetted;
 } Inquiry;
 
 // The budget of one check.
@@ -50,6 +48,7 @@ double inquiry_seconds(const Inquiry *inquiry);
 GPtrArray *inquiry_open_cases(const Inquiry *inquiry); // Case
 void cases_drop_closed(GPtrArray *cases);
 bool inquiry_has_bug(const Inquiry *inquiry);
+bool inquiry_has_pointer_bug(const Inquiry *inquiry); // one that a precondition would rule out
 // With a bug to mend, only so many other goals each get a search of their own.
 enum { MOST_SEARCHES_PAST_A_BUG = 4 };
 GPtrArray *inquiry_open_goals(const Inquiry *inquiry); // Goal
@@ -71,7 +70,7 @@ void stage_test_heaps(Inquiry *inquiry);
 void stage_refute(Inquiry *inquiry);
 void stage_search(Inquiry *inquiry); // up to inquiry->bound
 void stage_test_briefly(Inquiry *inquiry);
-void stage_test_zeros(Inquiry *inquiry); // one run, on null pointers too
+void stage_test_bare(Inquiry *inquiry); // on null pointers, and pointers to no elements
 void stage_test(Inquiry *inquiry);
 void stage_test_deeply(Inquiry *inquiry); // long runs, and inputs that never run out
 void stage_test_guided(Inquiry *inquiry); // by coverage

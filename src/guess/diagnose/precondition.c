@@ -4,6 +4,7 @@
 #include "core/print.h"
 #include "diagnose/aliases.h"
 #include "diagnose/finding.h"
+#include "diagnose/known_needs.h"
 #include "infer/cbmc_spelling.h"
 #include "infer/vetting.h"
 
@@ -32,21 +33,20 @@ static const char *as_clause(Arena *arena, const Function *function, const Expr 
               : arena_printf(arena, "requires %s;", expr_print(arena, predicate));
 }
 
+static const GPtrArray *needs_for(const Inquiry *inquiry, bool vets) {
+  return known_needs(inquiry->prover, inquiry->function, vets);
+}
+
 static const char *clauses_with(Arena *arena, const Inquiry *inquiry, const Need *broken) {
   if (!broken->is_usual)
     return as_clause(arena, inquiry->function, broken->predicate);
   const char *text = NULL;
-  FOR_EACH(const Need, need, inquiry->needs) {
+  FOR_EACH(const Need, need, needs_for(inquiry, true)) {
     if (need->is_usual && need->predicate && expr_equal(need->subject, broken->subject))
       text = arena_printf(arena, "%s%s%s", text ? text : "", text ? " " : "",
                           as_clause(arena, inquiry->function, need->predicate));
   }
   return text;
-}
-
-static void find_needs(Inquiry *inquiry) {
-  if (!inquiry->needs)
-    inquiry->needs = needs_of(inquiry->arena, inquiry->prover->program, inquiry->function);
 }
 
 bool finding_lacks_precondition(const json_t *finding) {
@@ -60,11 +60,11 @@ void inquiry_spare_needy(Inquiry *inquiry) {
       kinds |= 1U << which->failure->goal.kind;
   if (kinds == 0 || inquiry->effort != EFFORT_QUICK)
     return;
-  find_needs(inquiry);
+  const GPtrArray *needs = needs_for(inquiry, false);
   // The first goal has the simplest input.
   for (Case *which = inquiry->cases + 1; which < inquiry->cases + inquiry->count; which++) {
     const Goal *goal = &which->failure->goal;
-    which->is_open &= !(kinds >> goal->kind & 1) || !needs_cover(inquiry->needs, goal);
+    which->is_open &= !(kinds >> goal->kind & 1) || !needs_cover(needs, goal);
   }
 }
 
@@ -73,14 +73,9 @@ static const Need *need_of_check(Inquiry *inquiry, const Witness *witness) {
   const Goal *goal = &witness->goal;
   if (goal->kind != GOAL_REQUIRES && (goal->kind < GOAL_OVERFLOW || goal->kind > GOAL_MEMORY))
     return NULL;
-  find_needs(inquiry);
   const Run *run = witness_run(inquiry->arena, witness, NULL);
-  const Need *need = need_behind(inquiry->needs, goal, run);
-  if (!need || !need->predicate || inquiry->are_needs_vetted)
-    return need;
-  needs_vet(inquiry->prover, inquiry->function, inquiry->needs);
-  inquiry->are_needs_vetted = true;
-  return need_behind(inquiry->needs, goal, run);
+  const Need *need = need_behind(needs_for(inquiry, false), goal, run);
+  return need && need->predicate ? need_behind(needs_for(inquiry, true), goal, run) : need;
 }
 
 static const Need *need_of_overlap(const Inquiry *inquiry, const Witness *witness) {

@@ -5,10 +5,10 @@
 #include "core/document.h"
 #include "core/print.h"
 #include "diagnose/finding.h"
+#include "diagnose/known_needs.h"
 #include "infer/edits.h"
 #include "infer/extents.h"
 #include "infer/infer.h"
-#include "infer/vetting.h"
 #include "prove/judgement.h"
 
 typedef struct {
@@ -57,6 +57,14 @@ static GPtrArray *failures_of(Arena *arena, const Proof *proof) {
   return rest;
 }
 
+// A long proof with loops in it hardly ever goes through without invariants.
+static bool has_loops(const Proof *proof) {
+  FOR_EACH(const Event, event, proof->conditions->events)
+    if (event->statement && event->statement->kind == STMT_LOOP)
+      return true;
+  return false;
+}
+
 // Failure: the goals that stay open, with what a quick search makes of them.
 static GPtrArray *prove_and_diagnose(const Trial *trial, Proof **proof,
                                      const Inference **inference) {
@@ -66,12 +74,20 @@ static GPtrArray *prove_and_diagnose(const Trial *trial, Proof **proof,
   if (trial->expects_bug) {
     *proof = proof_outline(arena, prover, function);
     GPtrArray *all = failures_of(arena, *proof);
-    if (diagnose_at_once(prover, *proof, all))
+    if (diagnose_at_once(prover, *proof, all) ||
+        (prover->is_settled && diagnose_is_cheaper(*proof) && has_loops(*proof)))
       return all;
   }
   *proof = proof_new(arena, prover, function, NULL);
   if (prover->settings->infer) {
     proof_attempt(*proof, EFFORT_QUICK);
+  } else if (prover->is_settled && trial->expects_bug) {
+    // Tests have run, so all that is left to learn is whether the clauses complete the proof.
+    proof_attempt_while_flawless(*proof);
+    return failures_of(arena, *proof);
+  } else if (prover->is_settled) {
+    proof_glance(*proof);
+    proof_attempt_while_flawless(*proof);
   } else {
     proof_glance(*proof);
     proof_attempt_while_hopeful(*proof);
@@ -255,15 +271,15 @@ void diagnose_presumptions(Arena *arena, const Prover *prover, const Proof *proo
   }
   if (!is_called_for || seconds <= 0)
     return;
-  const GPtrArray *needs = needs_of(arena, prover->program, proof->function);
+  const GPtrArray *needs = known_needs(prover, proof->function, true);
   Trial trial = {arena,
                  prover,
                  proof,
                  failures,
                  needs,
                  arena_list(arena),
-                 diagnose_expects_bug(prover, proof->function) && diagnose_is_cheaper(proof)};
-  needs_vet(prover, proof->function, needs);
+                 diagnose_expects_bug(prover, proof->function) &&
+                     diagnose_tests_first(prover, proof)};
   FOR_EACH(const Need, need, needs)
     if (need->is_usual)
       forms_add(trial.predicates, need->predicate);

@@ -3,7 +3,6 @@
 #include "run/random_inputs.h"
 
 enum {
-  BRIEF_STEPS = 10000,
   LONG_RUN = 1000000,
   DEEP_RUNS = 200,
   DEEP_STEPS = 3000000,
@@ -97,16 +96,6 @@ void stage_test_briefly(Inquiry *inquiry) {
   const Hints *hints = hints_new(inquiry->arena, inquiry->function, NULL);
   for (unsigned i = 0; i < G_N_ELEMENTS(batches); i++)
     test_batch(inquiry, hints, batches[i], (unsigned long)batches[i].steps / 2);
-}
-
-void stage_test_zeros(Inquiry *inquiry) {
-  Arena *arena = inquiry->arena;
-  Witness witness = blank_test(arena, inquiry, BRIEF_STEPS);
-  FOR_EACH(const Variable, parameter, inquiry->function->parameters) {
-    InputVariable zero = {parameter, datum_new(arena, parameter->type), 0};
-    list_add(witness.inputs->variables, arena_copy(arena, &zero, sizeof zero));
-  }
-  inquiry_judge_test(inquiry, arena, &witness, witness_run(arena, &witness, NULL));
 }
 
 void stage_test(Inquiry *inquiry) {

@@ -331,6 +331,9 @@ static const Datum *supply_variable(Supplier *self, const void *occasion, const 
   Dice *dice = (Dice *)self;
   if (occasion && variable->kind == VARIABLE_GLOBAL)
     return NULL;
+  // A run starts with no list of variable arguments.
+  if (!occasion && variable->kind == VARIABLE_TEMPORARY)
+    return datum_new(dice->arena, variable->type);
   if (self->is_steady && occasion && variable->type->kind == TYPE_INT)
     return gene_of(dice, variable, variable->type);
   Datum *datum = roll(dice, variable->type, false);

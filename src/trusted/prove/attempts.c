@@ -125,16 +125,21 @@ static Policy all_at_once(void (*attempt)(const Proof *proof, const GPtrArray *g
   return (Policy){is_open, attempt, .group = UINT_MAX, .most_failures = UINT_MAX};
 }
 
-static void set_may_wait(const Proof *proof, bool may_wait) {
+static void set_waits_after(const Proof *proof, unsigned failures) {
   FOR_EACH(const ProofGoal, goal, proof->goals)
     FOR_EACH(Claim, claim, goal->claims)
-      claim->may_wait = may_wait;
+      claim->waits_after = failures;
+}
+
+static void glance(const Proof *proof, unsigned most_failures) {
+  set_waits_after(proof, most_failures);
+  attempt_by(proof, all_at_once(attempt_least));
+  set_waits_after(proof, 0);
 }
 
 void proof_glance(const Proof *proof) {
-  set_may_wait(proof, true);
-  attempt_by(proof, all_at_once(attempt_least));
-  set_may_wait(proof, false);
+  enum { MANY_FAILURES = 24 };
+  glance(proof, MANY_FAILURES);
 }
 
 static bool has_waited(const GPtrArray *goals) {
@@ -164,6 +169,20 @@ void proof_attempt_each_until_failure(Proof *proof) {
 bool proof_attempt_while_hopeful(Proof *proof) {
   return attempt_by(proof, (Policy){is_untried, attempt_after_glance, .group = 4,
                                     .most_failures = 4, .grows = true});
+}
+
+static void attempt_flawlessly(const Proof *proof, const GPtrArray *goals) {
+  if (has_waited(goals))
+    glance(proof, 1);
+  attempt_warily(proof, goals);
+}
+
+static bool is_unproved(const ProofGoal *goal) {
+  return proof_goal_status(goal) != CLAIM_PROVED;
+}
+
+void proof_attempt_while_flawless(Proof *proof) {
+  attempt_by(proof, (Policy){is_unproved, attempt_flawlessly, .group = 1, .most_failures = 1});
 }
 
 bool proof_attempt_if_easy(Proof *proof) {

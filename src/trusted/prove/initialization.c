@@ -3,6 +3,7 @@
 #include "base/pool.h"
 #include "core/print.h"
 #include "encode/effects.h"
+#include "prove/patience.h"
 
 #include <limits.h>
 #include <stdio.h>
@@ -23,11 +24,11 @@ typedef struct {
   Arena *arena;
   unsigned component;
   GPtrArray *trials;
+  Patience patience;
 } Trials;
 
-static Clause *clause_of(const Trials *trials, const Trial *trial, const Expr *predicate) {
-  Clause *clause = clause_new(trials->prover->program->arena, GOAL_INITIALIZED, predicate,
-                              trial->function->range);
+static Clause *clause_of(const Program *program, const Function *function, const Expr *predicate) {
+  Clause *clause = clause_new(program->arena, GOAL_INITIALIZED, predicate, function->range);
   clause->role = CLAUSE_CHECK;
   return clause;
 }
@@ -37,7 +38,7 @@ static void add_need(const Trials *trials, const Trial *trial, const Expr *predi
     if (expr_equal(known->predicate, predicate))
       return;
   }
-  list_add(trial->made->needs, clause_of(trials, trial, predicate));
+  list_add(trial->made->needs, clause_of(trials->prover->program, trial->function, predicate));
 }
 
 static bool is_for(const CellGuess *guess, const void *owner, const Clause *clause) {
@@ -60,11 +61,16 @@ static bool need_more(const Trials *trials, const Trial *trial, const void *owne
 }
 
 // No call that may pass an unset cell can be proved, and the others learn nothing.
+static Initialization worst_case(const Program *program, const Function *function, Given given) {
+  Arena *arena = program->arena;
+  Initialization worst = {arena_list(arena), arena_list(arena), NULL};
+  if (given != GIVEN_SET)
+    list_add(worst.needs, clause_of(program, function, expr_boolean(arena, false)));
+  return worst;
+}
+
 static void give_up(const Trials *trials, Trial *trial) {
-  Arena *arena = trials->prover->program->arena;
-  *trial->made = (Initialization){arena_list(arena), arena_list(arena), NULL};
-  if (trial->given != GIVEN_SET)
-    add_need(trials, trial, expr_boolean(arena, false));
+  *trial->made = worst_case(trials->prover->program, trial->function, trial->given);
   trial->is_given_up = true;
 }
 
@@ -76,8 +82,8 @@ static Trial *trial_new(const Trials *trials, const Function *function, Given gi
   Trial *trial = ARENA_NEW(trials->arena, Trial);
   *trial = (Trial){function, given, ARENA_NEW(arena, Initialization), arena_list(trials->arena),
                    .guesses = arena_pointer_map(trials->arena)};
-  *trial->made =
-      (Initialization){arena_list(arena), arena_list(arena), clause_of(trials, trial, NULL)};
+  *trial->made = (Initialization){arena_list(arena), arena_list(arena),
+                                  clause_of(prover->program, function, NULL)};
   FOR_EACH(const CellGuess, guess, guesses.needs) {
     if (guess->tier == 0)
       add_need(trials, trial, guess->predicate);
@@ -85,7 +91,7 @@ static Trial *trial_new(const Trials *trials, const Function *function, Given gi
       list_add(trial->untried, guess);
   }
   FOR_EACH(CellGuess, guess, guesses.sets) {
-    Clause *clause = clause_of(trials, trial, guess->predicate);
+    Clause *clause = clause_of(prover->program, function, guess->predicate);
     list_add(trial->made->sets, clause);
     g_hash_table_insert(trial->guesses, clause, guess);
   }
@@ -110,6 +116,18 @@ static bool is_proved(const ProofGoal *goal) {
   return proof_goal_status(goal) == CLAIM_PROVED;
 }
 
+static void attempt(Trials *trials, Proof *proof) {
+  g_autoptr(GPtrArray) claims = g_ptr_array_new();
+  if (trials->patience.is_endless) {
+    proof_attempt(proof, EFFORT_QUICK);
+    return;
+  }
+  FOR_EACH(const ProofGoal, goal, proof->goals)
+    if (!goal->is_explained && proof_goal_status(goal) == CLAIM_OPEN)
+      g_ptr_array_extend(claims, goal->claims, NULL, NULL);
+  patience_prove(&trials->patience, &proof->problem, claims);
+}
+
 // Returns whether the needs had to change.
 static bool mend_needs(const Trials *trials, Trial *trial, const Proof *proof) {
   bool has_changed = false, has_general_failure = false;
@@ -129,7 +147,7 @@ static bool mend_needs(const Trials *trials, Trial *trial, const Proof *proof) {
 }
 
 // A weaker claim is not tried once a stronger one holds, unless a recursion leans on it.
-static void attempt_weaker_claims(const Trial *trial, Proof *proof) {
+static void attempt_weaker_claims(Trials *trials, const Trial *trial, Proof *proof) {
   g_autoptr(GHashTable) settled = g_hash_table_new(NULL, NULL);
   FOR_EACH(const ProofGoal, goal, trial->function->is_recursive ? NULL : proof->goals) {
     const CellGuess *guess = g_hash_table_lookup(trial->guesses, goal->goal.clause);
@@ -140,7 +158,7 @@ static void attempt_weaker_claims(const Trial *trial, Proof *proof) {
     const CellGuess *guess = g_hash_table_lookup(trial->guesses, goal->goal.clause);
     goal->is_explained = !goal->is_explained || g_hash_table_contains(settled, guess->owner);
   }
-  proof_attempt(proof, EFFORT_QUICK);
+  attempt(trials, proof);
 }
 
 // Returns whether any was dropped. A claim with no goal is one about returns that never happen.
@@ -159,11 +177,13 @@ static bool drop_unproved_claims(const Trial *trial, const Proof *proof) {
 
 // Returns whether another round is needed.
 static bool run_round(Trials *trials, Trial *trial, Arena *arena) {
-  Proof *proof = proof_with_options(arena, trials->prover, trial->function,
-                                    (ConditionOptions){.initializations = {on_trial, trials},
-                                                       .trial = trial->made,
-                                                       .given = trial->given});
-  if (conditions_are_void(proof->conditions)) {
+  Proof *proof = patience_is_over(&trials->patience)
+                     ? NULL
+                     : proof_with_options(arena, trials->prover, trial->function,
+                                          (ConditionOptions){.initializations = {on_trial, trials},
+                                                             .trial = trial->made,
+                                                             .given = trial->given});
+  if (!proof || conditions_are_void(proof->conditions)) {
     give_up(trials, trial);
     return true;
   }
@@ -173,10 +193,10 @@ static bool run_round(Trials *trials, Trial *trial, Arena *arena) {
     FOR_EACH(Claim, claim, goal->claims)
       claim->is_plain_guess = encoder_has_set_ranges(proof->conditions->encoder);
   }
-  proof_attempt(proof, EFFORT_QUICK);
+  attempt(trials, proof);
   if (mend_needs(trials, trial, proof))
     return true;
-  attempt_weaker_claims(trial, proof);
+  attempt_weaker_claims(trials, trial, proof);
   return drop_unproved_claims(trial, proof) && trial->function->is_recursive;
 }
 
@@ -188,12 +208,20 @@ static void trace_round(Arena *arena, const Trial *trial, double seconds) {
     fprintf(stderr, "  sets %s\n", expr_print(arena, claim->predicate));
 }
 
-const Initialization *initialization_of(const Function *function, Given given, void *prover) {
+const Initialization *initialization_of(const Function *function, Given given, void *data) {
+  Prover prover = *(const Prover *)data;
+  if (prover.is_settled && (function->is_recursive || !function_has_written_contract(function))) {
+    Initialization worst = worst_case(prover.program, function, given);
+    return arena_copy(prover.program->arena, &worst, sizeof worst);
+  }
+  // The answer is kept for other callers, so it must not depend on this one.
+  prover.is_settled = false;
   const Initialization **known = &function->interface->initialization[given];
   if (*known)
     return *known;
   Arena *arena = arena_new();
-  Trials trials = {prover, arena, function->component, arena_list(arena)};
+  Trials trials = {&prover, arena, function->component, arena_list(arena),
+                   patience_for(&prover, function)};
   trial_new(&trials, function, given);
   for (bool must_repeat = true; must_repeat;) {
     must_repeat = false;

@@ -5,6 +5,7 @@
 #include "encode/effects.h"
 #include "prove/hints.h"
 #include "prove/initialization.h"
+#include "prove/patience.h"
 
 static bool collect_applied(const Expr *expr, void *functions) {
   if (expr->kind == EXPR_APPLY && g_hash_table_add(functions, (void *)expr->logic_function)) {
@@ -117,7 +118,7 @@ static const Settings *settings_for_guesses(Arena *arena, const Settings *settin
 
 // Returns whether they all held.
 static bool drop_false_hints(Arena *arena, const Proof *proof, LoopHints *hints,
-                             const Settings *settings) {
+                             const Settings *settings, Patience *patience) {
   GPtrArray *claims = arena_list(arena), *clauses = arena_list(arena);
   FOR_EACH(const Obligation, obligation, proof->conditions->obligations) {
     if (obligation->is_hint) {
@@ -128,10 +129,10 @@ static bool drop_false_hints(Arena *arena, const Proof *proof, LoopHints *hints,
       list_add(clauses, obligation->goal.clause);
     }
   }
-  if (claims->len > 0)
-    tactic_prove(
-        &(Problem){proof->problem.terms, settings, proof->problem.facts, proof->problem.premises},
-        claims, EFFORT_QUICK);
+  patience_prove(
+      patience,
+      &(Problem){proof->problem.terms, settings, proof->problem.facts, proof->problem.premises},
+      claims);
   bool all_hold = true;
   for (unsigned i = 0; i < claims->len; i++) {
     if (((const Claim *)claims->pdata[i])->status != CLAIM_PROVED) {
@@ -210,6 +211,7 @@ Proof *proof_with_options(Arena *arena, const Prover *prover, const Function *fu
   const Settings *settings =
       options.trial ? settings_for_guesses(arena, prover->settings, function, TRIAL_PATIENCE)
                     : prover->settings;
+  Patience patience = patience_for(prover, function);
   do {
     Terms *terms = terms_new(arena);
     const Conditions *conditions = conditions_generate(terms, prover->program, function, &options);
@@ -218,7 +220,7 @@ Proof *proof_with_options(Arena *arena, const Prover *prover, const Function *fu
     proof->problem = (Problem){terms, settings, conditions->facts,
                                options.trial ? without_user_lemmas(premises) : premises};
   } while (!conditions_are_void(proof->conditions) &&
-           !drop_false_hints(arena, proof, options.hints, patient));
+           !drop_false_hints(arena, proof, options.hints, patient, &patience));
   proof->goals = conditions_are_void(proof->conditions) ? arena_list(arena)
                                                         : group_claims(arena, proof->conditions);
   return proof;

@@ -12,6 +12,7 @@ typedef struct {
   const Guessers *guessers;
   GHashTable *refuted_lemmas; // a set of Lemma that no proof may use; may be NULL
   bool wants_all_invariants;  // of a function with no postcondition, inference gives all it can
+  bool is_settled; // the function at hand has a bug whatever is proved, so little is spent on it
 } Prover;
 
 typedef struct {
@@ -61,6 +62,8 @@ void proof_glance(const Proof *proof);
 // The same with EFFORT_QUICK, until a few more goals have failed. Returns whether it tried them
 // all.
 bool proof_attempt_while_hopeful(Proof *proof);
+// The same, until one goal has failed.
+void proof_attempt_while_flawless(Proof *proof);
 // The same with the shorter tries, and only until a claim fails. Returns whether the proof is
 // complete.
 bool proof_attempt_if_easy(Proof *proof);

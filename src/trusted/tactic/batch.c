@@ -6,7 +6,6 @@
 
 #define SECONDS_PER_CLAIM 0.01
 #define SECONDS_FOR_INSTANCES 0.02
-enum { MANY_FAILURES = 24 };
 
 // A solver for some of what the facts say. Most claims need little, and are quicker without more.
 typedef struct {
@@ -91,7 +90,7 @@ json_t *batch_prove(const Problem *problem, unsigned count, Claim *const *claims
                 [TIER_RECURSION] = {{.depth = 4}, FEATURE_RECURSION, .is_left_out = has_lemmas}}};
   json_t *statuses = json_array();
   for (unsigned i = 0, failures = 0;
-       i < count && (failures < MANY_FAILURES || !claims[i]->may_wait); i++) {
+       i < count && (failures < claims[i]->waits_after || !claims[i]->waits_after); i++) {
     const Claim *claim = claims[i];
     g_assert(claim->fact_count >= batch.facts->len);
     while (batch.facts->len < claim->fact_count) {

@@ -298,7 +298,8 @@ static bool suits_products(const Rung *rung, unsigned features) {
 
 static bool is_tried(const Rung *rung, const Sequent *sequent, unsigned features, unsigned stage) {
   if ((rung->needs && !(rung->needs & features)) ||
-      (rung->inducts && !sequent->is_lemma && stage == 0))
+      (rung->inducts && !sequent->is_lemma && stage == 0) ||
+      (sequent->is_brief && rung >= RUNGS + EASY_RUNGS))
     return false;
   if (sequent->takes_only_easy && stage == 0)
     return rung < RUNGS + EASY_RUNGS || suits_products(rung, features);

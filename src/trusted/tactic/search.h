@@ -17,7 +17,7 @@ typedef struct {
   GPtrArray *premises;   // Term: the closely related ones come first
   unsigned close_count;
   Term goal;
-  bool is_lemma, is_hurried;
+  bool is_lemma, is_hurried, is_brief;
   bool is_plain_guess;       // it is given up once no instance of a fact breaks a model against it
   bool takes_only_easy;      // as in Settings
   const char *tried_hurried; // if all but the longest tries are over, their methods; else NULL

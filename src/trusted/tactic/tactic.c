@@ -58,7 +58,7 @@ static const char *key_of(Arena *arena, const char *name, bool is_in_place,
       cache_key_add_term(key, problem->facts->pdata[added]);
     cache_key_add_number(key, claim->is_lemma + (2 * claim->is_hurried) +
                                   (8 * claim->is_plain_guess) + (4 * claim->has_hurried) +
-                                  (16 * claim->may_wait));
+                                  (16 * claim->is_brief) + (32 * claim->waits_after));
     cache_key_add_term(key, claim->guard);
     cache_key_add_term(key, claim->formula);
   }
@@ -168,6 +168,7 @@ static Sequent sequent_of(Arena *arena, const Question *question) {
                      question->close_count,
                      .is_lemma = claim->is_lemma,
                      .is_hurried = claim->is_hurried,
+                     .is_brief = claim->is_brief,
                      .is_plain_guess = claim->is_plain_guess};
   sequent.takes_only_easy = question->problem->settings->takes_only_easy;
   sequent.tried_hurried = claim->has_hurried ? claim->tried : NULL;

@@ -34,7 +34,9 @@ typedef struct {
   bool is_lemma;       // induction is worth trying early
   bool is_hurried;     // its answer matters little, so EFFORT_FULL leaves out the longest tries
   bool is_plain_guess; // it is given up once no instance of a fact breaks a model against it
-  bool may_wait;       // EFFORT_LEAST leaves it untried if many before it have failed
+  bool is_brief;       // only the first rungs of the ladder are tried
+  unsigned
+      waits_after; // if not 0, EFFORT_LEAST leaves it untried once so many before it have failed
 
   ClaimStatus status;
   const char *tried; // what proved it, or what was tried: a phrase for the user

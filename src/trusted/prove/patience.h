@@ -1,0 +1,16 @@
+// How much may be spent on guesses that fail. In code with no contract most do, and each would
+// climb the whole ladder. It counts facts and tries, so neither load nor the cache bears on it.
+#pragma once
+
+#include "prove/proof.h"
+
+typedef struct {
+  bool is_endless;
+  unsigned long wasted;
+} Patience;
+
+// For the guesses in one proof of the function, or in the trials of its recursion.
+Patience patience_for(const Prover *prover, const Function *function);
+bool patience_is_over(const Patience *patience);
+// Works on each Claim with EFFORT_QUICK, and with ever less as more of them fail.
+void patience_prove(Patience *patience, const Problem *problem, const GPtrArray *claims);

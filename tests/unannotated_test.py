@@ -1,0 +1,56 @@
+"""Plain `verify` on code with no contract: the verdict comes first, and little is spent past it."""
+import support
+
+STEPS = "".join(f"  x += t[{n}] * t[{n + 1}];\n" for n in range(20))
+
+
+class UnannotatedTest(support.TestCase):
+    def entry(self, source, name="f"):
+        self.write("input.c", source)
+        (entry,) = [each for each in self.verify("input.c")["functions"] if each["name"] == name]
+        return entry
+
+    def shown(self, entry):
+        return [goal for goal in entry["goals"]
+                if goal["verdict"] != "proved" and "follows" not in goal]
+
+    def test_a_pointer_that_is_tested_for_null_may_still_be_empty(self):
+        entry = self.entry("unsigned f(const unsigned *t, void *u) {\n  unsigned x = 0;\n"
+                           "  if (!t || !u) return 0;\n" + STEPS + "  return x;\n}")
+        (goal,) = self.shown(entry)
+        self.assertEqual((goal["verdict"], goal["pointer"], goal["line"]), ("bug", "t", 4))
+        self.assertNotEqual(goal["inputs"].get("t"), "NULL")
+        self.assertIn("fix", goal)
+
+    def test_a_function_that_only_tests_its_pointers_is_proved(self):
+        source = "int f(const int *p, const int *q) { return p && q && p != q; }"
+        self.assertEqual(self.entry(source)["verdict"], "proved")
+        self.assertEqual(self.entry(source.replace("p != q", "*p"))["verdict"], "bug")
+
+    def test_variable_arguments_do_not_keep_tests_out(self):
+        entry = self.entry("#include <stdarg.h>\nint f(const char *format, ...) {\n"
+                           "  va_list list; va_start(list, format); int last = 0;\n"
+                           "  for (; *format; format++) last = va_arg(list, int);\n"
+                           "  va_end(list); return last;\n}")
+        self.assertEqual([(goal["verdict"], goal["line"]) for goal in self.shown(entry)][0],
+                         ("bug", 4))
+
+    def test_a_rare_bug_under_the_missing_precondition_is_found(self):
+        entry = self.entry("int f(const int *p) { return *p > 0 ? 9 / (*p - *p / 3 - 80001) : 0; }")
+        self.assertEqual([(goal["kind"], goal["verdict"]) for goal in self.shown(entry)],
+                         [("memory", "bug"), ("division", "bug")])
+
+    def test_a_long_recursion_has_a_bug_only_if_a_caller_comes_to_it(self):
+        source = ("static unsigned f(const unsigned *t, int n) {\n  unsigned x = 0;\n" + STEPS +
+                  "  return n > 0 ? x + f(t, n - 1) : x;\n}\n"
+                  "unsigned g(void) { unsigned t[LENGTH] = {0}; return f(t, 2); }")
+        entry = self.entry(source.replace("LENGTH", "21"))
+        self.assertEqual(entry["verdict"], "unknown")
+        self.assertIn("no caller of f was found", self.shown(entry)[0]["message"])
+        self.assertEqual(self.entry(source.replace("LENGTH", "20"))["verdict"], "bug")
+
+    def test_a_recursion_that_sets_a_cell_is_known_to(self):
+        source = ("static void set(int *p, unsigned n) { if (n) set(p, n - 1); else STORE; }\n"
+                  "int f(unsigned n) { int x; set(&x, n); return x; }")
+        self.assertEqual(self.entry(source.replace("STORE", "*p = 1"))["verdict"], "proved")
+        self.assertEqual(self.entry(source.replace("STORE", "return"))["verdict"], "bug")
