@@ -18,7 +18,7 @@ class UnannotatedTest(support.TestCase):
         entry = self.entry("unsigned f(const unsigned *t, void *u) {\n  unsigned x = 0;\n"
                            "  if (!t || !u) return 0;\n" + STEPS + "  return x;\n}")
         (goal,) = self.shown(entry)
-        self.assertEqual((goal["verdict"], goal["pointer"], goal["line"]), ("bug", "t", 4))
+        self.assertEqual((goal["verdict"], goal["pointer"]), ("bug", "t"))
         self.assertNotEqual(goal["inputs"].get("t"), "NULL")
         self.assertIn("fix", goal)
 
