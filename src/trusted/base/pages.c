@@ -11,37 +11,70 @@
 #include <unistd.h>
 
 enum { LARGE_SEGMENT = 8 << 20 };
-enum { HEAP_STEP = 2 << 20, MAPPED_AT_ONCE = 128 << 10, PAUSE_MICROSECONDS = 200 };
+enum { HUGE_PAGE = 2 << 20, MAPPED_AT_ONCE = 128 << 10, PAUSE_MICROSECONDS = 200 };
+enum { USUAL_HEAP_STEP = 128 << 10, LARGEST_HEAP_STEP = 16 << 20 };
 // What glibc would raise its thresholds to by itself, which it stops doing once any option is set.
 enum { LARGEST_IN_HEAP = 32 << 20, KEPT_WHEN_FREE = 2 * LARGEST_IN_HEAP };
+// A huge page takes 0.1 ms, but 3 ms if the kernel has to compact memory for it, or a virtual
+// machine to ask its host. After so many microseconds of that, small pages will do.
+enum { SLOW_PAGE = 500, PATIENCE = 5000, PATIENCE_ASIDE = 30000 };
 
 static Aside mapping;
+
+// Mapping a page changes nothing that a program can see, whatever has become of it meanwhile.
+static void map(uintptr_t start, size_t size) {
+  madvise(GSIZE_TO_POINTER(start), size, MADV_POPULATE_WRITE);
+}
+
+static void map_huge_pages(uintptr_t start, uintptr_t end, int64_t *patience) {
+  for (uintptr_t at = (start + HUGE_PAGE - 1) / HUGE_PAGE * HUGE_PAGE;
+       at + HUGE_PAGE <= end && *patience > 0; at += HUGE_PAGE) {
+    if (madvise(GSIZE_TO_POINTER(at), HUGE_PAGE, MADV_HUGEPAGE) != 0)
+      return;
+    int64_t began = g_get_monotonic_time();
+    map(at, 1);
+    int64_t taken = g_get_monotonic_time() - began;
+    *patience -= taken > SLOW_PAGE ? taken : 0;
+  }
+}
+
+static void keep_blocks_in_heap(void) {
+  mallopt(M_MMAP_THRESHOLD, LARGEST_IN_HEAP);
+  mallopt(M_TRIM_THRESHOLD, KEPT_WHEN_FREE);
+}
+
+void pages_reserve(size_t size) {
+  keep_blocks_in_heap();
+  g_autofree void *block = g_malloc(size);
+  map_huge_pages((uintptr_t)block, (uintptr_t)block + size, &(int64_t){PATIENCE});
+}
 
 // The kernel is asked, since sbrk's own record is not safe to read from here.
 static uintptr_t end_of_heap(void) {
   return (uintptr_t)syscall(SYS_brk, 0) & -(uintptr_t)getpagesize();
 }
 
-// Mapping a page changes nothing that a program can see, whatever has become of it meanwhile.
 static void *map_ahead(void *start) {
+  int64_t patience = PATIENCE_ASIDE;
   for (uintptr_t at = (uintptr_t)start; !mapping.is_awaited; g_usleep(PAUSE_MICROSECONDS)) {
     uintptr_t end = end_of_heap();
+    map_huge_pages(at, end, &patience);
     for (; at < end && !mapping.is_awaited; at += MAPPED_AT_ONCE)
-      madvise(GSIZE_TO_POINTER(at), MIN(MAPPED_AT_ONCE, end - at), MADV_POPULATE_WRITE);
+      map(at, MIN(MAPPED_AT_ONCE, end - at));
     at = end;
   }
   return NULL;
 }
 
-void pages_begin_mapping(void) {
-  mallopt(M_TOP_PAD, HEAP_STEP);
-  mallopt(M_MMAP_THRESHOLD, LARGEST_IN_HEAP);
-  mallopt(M_TRIM_THRESHOLD, KEPT_WHEN_FREE);
-  aside_start(&mapping, map_ahead, GSIZE_TO_POINTER(end_of_heap()));
+void pages_begin_mapping(size_t step) {
+  keep_blocks_in_heap();
+  if (aside_start(&mapping, map_ahead, GSIZE_TO_POINTER(end_of_heap())))
+    mallopt(M_TOP_PAD, (int)MIN(step, LARGEST_HEAP_STEP));
 }
 
 void pages_end_mapping(void) {
   aside_wait(&mapping);
+  mallopt(M_TOP_PAD, USUAL_HEAP_STEP);
 }
 
 // Its code was written to when it was loaded, so it is no longer what the file holds.

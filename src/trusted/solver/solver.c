@@ -1,4 +1,5 @@
 // Contexts, scopes, checks and models.
+#include "base/pages.h"
 #include "base/threads.h"
 #include "logic/definition.h"
 #include "solver/session.h"
@@ -9,7 +10,7 @@
 #include <string.h>
 
 #define MEMORY_LIMIT_MB "900"
-enum { DEFAULT_DEPTH = 8 };
+enum { DEFAULT_DEPTH = 8, CONTEXT_BYTES = 19 << 20 };
 
 typedef struct {
   unsigned trail, arrays, ranges, constants;
@@ -32,6 +33,7 @@ static Z3_context context_new(void) {
   Z3_global_param_set("memory_max_size", MEMORY_LIMIT_MB);
   Z3_global_param_set("model.compact", "false");
   Z3_toggle_warning_messages(false);
+  pages_reserve(CONTEXT_BYTES);
   Z3_config config = Z3_mk_config();
   Z3_context z3 = Z3_mk_context(config);
   Z3_del_config(config);

@@ -36,7 +36,8 @@
 
 #include <string.h>
 
-enum { LARGE_INPUT_BYTES = 64 << 10 };
+// A program takes about 80 times the memory of its text.
+enum { LARGE_INPUT_BYTES = 64 << 10, HEAP_STEP_PER_BYTE = 24 };
 
 // What stays the same if the program has to be lowered a second time.
 typedef struct {
@@ -559,7 +560,7 @@ static bool get_head_start(const GPtrArray *inputs, const FrontOptions *options)
     will_parse = will_parse || store_is_older_than(options->cache_directory, input->path);
   if (will_parse)
     libclang_load_aside();
-  pages_begin_mapping();
+  pages_begin_mapping(HEAP_STEP_PER_BYTE * bytes);
   return true;
 }
 
@@ -589,7 +590,8 @@ Program *c_load(Arena *arena, const GPtrArray *inputs, const FrontOptions *optio
   project.unknowns = unknowns_new(project.reader, arena, project.units);
   Program *program =
       diagnostics->error_count || !project.units->len ? NULL : lower_project(&project);
-  pages_end_mapping();
+  if (is_large)
+    pages_end_mapping();
   reader_finish(reader);
   // The program has names that are the reader's.
   arena_own(arena, project.reader, (GDestroyNotify)reader_free);

@@ -12,7 +12,11 @@
 
 // So many trees stay open from their first parse on, and as many of those that were parsed again.
 enum { OPEN_TREES = 16 };
-enum { MANY_WORDS = 1 << 20, WORDS_WORTH_A_THREAD = 1 << 17 };
+enum {
+  MANY_WORDS = 1 << 20,
+  WORDS_WORTH_A_THREAD = 1 << 17,
+  WORDS_WORTH_TRIMMING = 4 * MANY_WORDS
+};
 
 // A text that clang gets from memory. Units share it.
 typedef struct {
@@ -268,7 +272,8 @@ static void *finish(void *data) {
     return NULL;
   FOR_EACH(Tree, tree, forest->trees)
     close_oracle(tree);
-  malloc_trim(0);
+  if (words > WORDS_WORTH_TRIMMING || forest->open_count >= OPEN_TREES)
+    malloc_trim(0);
   pages_release_code();
   return NULL;
 }
