@@ -125,6 +125,36 @@ size_t f{i}(size_t x) {{ return x + step{(i + 1) % MANY}; }}
                           if each["verdict"] != "proved"], ["f0"])
         self.assertEqual(len(self.entries() - before), 1)
 
+    def test_threads_change_neither_keys_nor_reports(self):
+        """The input is large enough for all that other threads may do."""
+        self.write("step.h", "/*@ requires 0 <= x < 99;\n ensures \\result == x + 1; */\n"
+                             "static inline int step(int x) { return x + 1; }\n")
+        self.write("a.c", '#include "step.h"\nconst int table[] = {1, 2};\n' + "".join(
+            f"//@ assigns \\nothing;\nint f{i}(int x) {{ return step(x) + table[1]; }}\n"
+            for i in range(16)) + "// padding\n" * 7000)
+
+        def write(argument):
+            self.write("b.c", "".join(f"int f{i}(int);\n" for i in range(16)) +
+                       "int main(void) {\n" + "".join(f"f{i}(1);\n" for i in range(16)) +
+                       f"return 1 / (f0(1) - {argument} - f0(1));\n}}\n")
+        words = ("--whole-program", "a.c", "b.c")
+        for argument in (1, 0):
+            write(argument)
+            report = self.run_cached("-j2", *words)
+            entries = set((self.folder / "cache").rglob("*"))
+            self.assertEqual(self.run_cached("-j1", *words), report)
+            self.assertEqual(set((self.folder / "cache").rglob("*")), entries)
+            self.assertEqual(self.verify("--no-cache", "-j1", *words), report)
+        self.assertEqual(report["verdict"], "bug")
+
+    def test_a_unit_that_is_read_ahead_has_a_header_that_turns_up_late(self):
+        self.write("late.h", "int f(int x) { return 1 / x; }\n")
+        self.write("a.c", '#define NAME "late.h"\n#include NAME\n')
+        for number in (1, 2):
+            self.write("b.c", f"int g(void) {{ return {number}; }}\n")
+            self.assertEqual(self.run_cached("-j2", "a.c", "b.c"),
+                             self.verify("--no-cache", "a.c", "b.c"))
+
     def test_annotations_see_the_system_from_where_it_is_included(self):
         self.write("sdk/s.h", "struct box { enum { ONE = 1 } kind; };\ntypedef long amount;\n")
         claim = ("//@ ensures \\result == ONE + sizeof(struct box) - 4 + (amount)0;\n"

@@ -11,7 +11,7 @@
 #include <unistd.h>
 
 enum { LARGE_SEGMENT = 8 << 20 };
-enum { HUGE_PAGE = 2 << 20, MAPPED_AT_ONCE = 128 << 10, PAUSE_MICROSECONDS = 200 };
+enum { HUGE_PAGE = 2 << 20, MAPPED_AT_ONCE = 128 << 10, PAUSE_MICROSECONDS = 500 };
 enum { USUAL_HEAP_STEP = 128 << 10, LARGEST_HEAP_STEP = 16 << 20 };
 // What glibc would raise its thresholds to by itself, which it stops doing once any option is set.
 enum { LARGEST_IN_HEAP = 32 << 20, KEPT_WHEN_FREE = 2 * LARGEST_IN_HEAP };
@@ -26,13 +26,19 @@ static void map(uintptr_t start, size_t size) {
   madvise(GSIZE_TO_POINTER(start), size, MADV_POPULATE_WRITE);
 }
 
-static void map_huge_pages(uintptr_t start, uintptr_t end, int64_t *patience) {
+// For memory that nothing else uses. Unlike `map`, it never holds up another thread's mmap.
+static void touch(uintptr_t start, G_GNUC_UNUSED size_t size) {
+  *(volatile char *)GSIZE_TO_POINTER(start) = 0;
+}
+
+static void map_huge_pages(uintptr_t start, uintptr_t end,
+                           void (*bring)(uintptr_t start, size_t size), int64_t *patience) {
   for (uintptr_t at = (start + HUGE_PAGE - 1) / HUGE_PAGE * HUGE_PAGE;
        at + HUGE_PAGE <= end && *patience > 0; at += HUGE_PAGE) {
     if (madvise(GSIZE_TO_POINTER(at), HUGE_PAGE, MADV_HUGEPAGE) != 0)
       return;
     int64_t began = g_get_monotonic_time();
-    map(at, 1);
+    bring(at, 1);
     int64_t taken = g_get_monotonic_time() - began;
     *patience -= taken > SLOW_PAGE ? taken : 0;
   }
@@ -46,7 +52,7 @@ static void keep_blocks_in_heap(void) {
 void pages_reserve(size_t size) {
   keep_blocks_in_heap();
   g_autofree void *block = g_malloc(size);
-  map_huge_pages((uintptr_t)block, (uintptr_t)block + size, &(int64_t){PATIENCE});
+  map_huge_pages((uintptr_t)block, (uintptr_t)block + size, touch, &(int64_t){PATIENCE});
 }
 
 // The kernel is asked, since sbrk's own record is not safe to read from here.
@@ -54,11 +60,19 @@ static uintptr_t end_of_heap(void) {
   return (uintptr_t)syscall(SYS_brk, 0) & -(uintptr_t)getpagesize();
 }
 
-static void *map_ahead(void *start) {
+typedef struct {
+  uintptr_t start;
+  void (*urgent)(void);
+} Orders;
+
+static void *map_ahead(void *data) {
+  const Orders *orders = data;
+  if (orders->urgent)
+    orders->urgent();
   int64_t patience = PATIENCE_ASIDE;
-  for (uintptr_t at = (uintptr_t)start; !mapping.is_awaited; g_usleep(PAUSE_MICROSECONDS)) {
+  for (uintptr_t at = orders->start; !mapping.is_awaited; g_usleep(PAUSE_MICROSECONDS)) {
     uintptr_t end = end_of_heap();
-    map_huge_pages(at, end, &patience);
+    map_huge_pages(at, end, map, &patience);
     for (; at < end && !mapping.is_awaited; at += MAPPED_AT_ONCE)
       map(at, MIN(MAPPED_AT_ONCE, end - at));
     at = end;
@@ -66,9 +80,12 @@ static void *map_ahead(void *start) {
   return NULL;
 }
 
-void pages_begin_mapping(size_t step) {
+void pages_begin_mapping(size_t step, void (*urgent)(void)) {
+  static Orders orders;
+  aside_wait(&mapping);
+  orders = (Orders){end_of_heap(), urgent};
   keep_blocks_in_heap();
-  if (aside_start(&mapping, map_ahead, GSIZE_TO_POINTER(end_of_heap())))
+  if (aside_start(&mapping, map_ahead, &orders))
     mallopt(M_TOP_PAD, (int)MIN(step, LARGEST_HEAP_STEP));
 }
 

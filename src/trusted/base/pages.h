@@ -9,7 +9,8 @@ void pages_reserve(size_t size);
 
 // Between these, the heap grows by `step`, and another thread maps its pages before they are first
 // written. Their faults would take a fifth of the time of reading a large program.
-void pages_begin_mapping(size_t step);
+// That thread first calls `urgent`, if there is one.
+void pages_begin_mapping(size_t step, void (*urgent)(void));
 void pages_end_mapping(void);
 
 // Unmaps those that large libraries have read from their files. Any that is used again comes back

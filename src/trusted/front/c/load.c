@@ -558,9 +558,7 @@ static bool get_head_start(const GPtrArray *inputs, const FrontOptions *options)
   bool will_parse = !options->cache_directory;
   FOR_EACH(const SourceFile, input, inputs)
     will_parse = will_parse || store_is_older_than(options->cache_directory, input->path);
-  if (will_parse)
-    libclang_load_aside();
-  pages_begin_mapping(HEAP_STEP_PER_BYTE * bytes);
+  pages_begin_mapping(HEAP_STEP_PER_BYTE * bytes, will_parse ? libclang_load : NULL);
   return true;
 }
 

@@ -17,6 +17,9 @@
 
 #define SPEC_PATH VIRTUAL_DIRECTORY "/spec.h"
 
+// Whether a function may end with no value is checked later. Clang would build a graph of each.
+#define CHEAP_WARNINGS "-Wno-return-type", "-Wreturn-mismatch"
+
 static const char prelude_path[] = VIRTUAL_DIRECTORY "/prelude.h";
 static const char prelude[] =
     "#pragma clang system_header\n" MARKER_MACROS FLOAT_HARDWARE_MACROS
@@ -138,10 +141,10 @@ static void check_inclusion(Parse *parse, Inclusion inclusion) {
 
 static void request_tree(Parse *parse) {
   static const char *const always[] = {
-      "-xc",           IGNORED_FLAGS,          "-fno-builtin", "-fbracket-depth=1000",
-      "-D__PROVISO__", "-D__NO_CTYPE",         DATE_FLAGS,     "-U_FORTIFY_SOURCE",
-      "-isystem",      VIRTUAL_DIRECTORY,      "-include",     prelude_path,
-      "-resource-dir", PROVISO_CLANG_RESOURCES};
+      "-xc",           IGNORED_FLAGS,           "-fno-builtin", "-fbracket-depth=1000",
+      "-D__PROVISO__", "-D__NO_CTYPE",          DATE_FLAGS,     "-U_FORTIFY_SOURCE",
+      "-isystem",      VIRTUAL_DIRECTORY,       "-include",     prelude_path,
+      "-resource-dir", PROVISO_CLANG_RESOURCES, CHEAP_WARNINGS};
   Arena *arena = arena_new();
   GPtrArray *arguments = arena_list(arena);
   for (unsigned i = 0; i < G_N_ELEMENTS(always); i++)

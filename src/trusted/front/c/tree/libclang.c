@@ -1,7 +1,5 @@
 #include "front/c/tree/libclang.h"
 
-#include "base/threads.h"
-
 #include <dlfcn.h>
 #include <pthread.h>
 #include <stdint.h>
@@ -14,6 +12,10 @@ enum { INTERNAL_FAILURE = 3 };
 Libclang libclang;
 
 void libclang_prepare(void) {
+  static bool is_prepared;
+  if (is_prepared)
+    return;
+  is_prepared = true;
   // Clang runs on our stack, which is larger than its own, and a crash ends the process.
   g_setenv("LIBCLANG_NOTHREADS", "1", TRUE);
   g_setenv("LIBCLANG_DISABLE_CRASH_RECOVERY", "1", TRUE);
@@ -36,16 +38,6 @@ static void load(void) {
 void libclang_load(void) {
   static pthread_once_t once = PTHREAD_ONCE_INIT;
   pthread_once(&once, load);
-}
-
-static void *load_aside(G_GNUC_UNUSED void *unused) {
-  libclang_load();
-  return NULL;
-}
-
-void libclang_load_aside(void) {
-  static Aside loading;
-  aside_start(&loading, load_aside, NULL);
 }
 
 const char *libclang_identity(Arena *arena) {

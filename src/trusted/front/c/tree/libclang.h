@@ -20,7 +20,5 @@ extern Libclang libclang;
 void libclang_prepare(void);
 // Comes before any call. Ends the process if it fails. Several threads may do this at once.
 void libclang_load(void);
-// Gives that a head start, on another thread.
-void libclang_load_aside(void);
 // Changes whenever another build of it is installed.
 const char *libclang_identity(Arena *arena);

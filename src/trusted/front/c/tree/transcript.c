@@ -179,6 +179,17 @@ const char *transcript_decode_texts(Transcript *transcript, const char *data) {
   return data;
 }
 
+// That is the order in which they will be wanted again.
+static void put_oldest_first(const Transcript *transcript, Handle *subject) {
+  uint32_t at = subject->last_answer;
+  for (subject->last_answer = 0; at;) {
+    uint32_t *answer = answer_at(transcript, at), previous = answer[PREVIOUS];
+    answer[PREVIOUS] = subject->last_answer;
+    subject->last_answer = at;
+    at = previous;
+  }
+}
+
 void transcript_decode_answers(Transcript *transcript, const char *data) {
   reserve(transcript, bytes_take_number(&data));
   Latest latest[QUESTION_MASK + 1] = {0};
@@ -191,4 +202,7 @@ void transcript_decode_answers(Transcript *transcript, const char *data) {
       words[i] = read_word(&data, &own->words[i % COLUMNS]);
   }
   transcript->decoded = transcript->length;
+  FOR_EACH(Handle, page, transcript->pages)
+    for (unsigned i = 0; i < HANDLES_A_PAGE; i++)
+      put_oldest_first(transcript, &page[i]);
 }
