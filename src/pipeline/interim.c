@@ -106,10 +106,22 @@ static void hand_on_goals(Arena *arena, const json_t *earlier, json_t *entry) {
   }
 }
 
+// Naming the goals is dear, and mostly there is nothing to hand on.
+static bool may_know_better(const json_t *earlier, const json_t *entry) {
+  FOR_EACH_JSON(goal, earlier, "goals")
+    if (report_is(goal, "bug"))
+      return true;
+  FOR_EACH_JSON(goal, entry, "goals")
+    if (json_object_get(goal, "cut_off"))
+      return true;
+  return json_object_get(entry, "cut_off");
+}
+
 void interim_hand_on(const json_t *earlier, json_t *outcome) {
   Arena *arena = arena_new();
   json_t *entry = outcome_entry(outcome);
-  hand_on_goals(arena, outcome_entry(earlier), entry);
+  if (may_know_better(outcome_entry(earlier), entry))
+    hand_on_goals(arena, outcome_entry(earlier), entry);
   if (json_object_get(entry, "cut_off")) {
     json_object_update_missing(entry, outcome_entry(earlier));
     json_array_extend(json_object_get(outcome, "grounds"), json_object_get(earlier, "grounds"));

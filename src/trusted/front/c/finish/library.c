@@ -139,8 +139,10 @@ static bool check_statement(const Stmt *stmt, void *data) {
                        stmt->kind == STMT_FREE ? "free of a stream"
                                                : "a stream that the program allocates or writes");
   const Function *callee = stmt->kind == STMT_CALL ? function_called(loader, stmt->callee) : NULL;
-  const Function *kept = g_hash_table_lookup(loader->functions, KEPT_STRERROR);
-  if (kept && callee && callee->is_library && strcmp(callee->name, "strerror") == 0)
+  const Function *kept = callee && callee->is_library && strcmp(callee->name, "strerror") == 0
+                             ? g_hash_table_lookup(loader->functions, KEPT_STRERROR)
+                             : NULL;
+  if (kept)
     ((Stmt *)stmt)->callee = kept;
   const char *gap = callee ? gap_in(loader, stmt, callee) : NULL;
   if (gap) {

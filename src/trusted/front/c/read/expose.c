@@ -20,8 +20,10 @@ static char *skip_space(const char *at) {
 
 // What follows `token`, if that stands at `at`. Else NULL, also if `at` is.
 static char *after(const char *at, const char *token) {
+  if (!at || *at != *token)
+    return NULL;
   size_t length = strlen(token);
-  if (!at || strncmp(at, token, length) != 0 || (word_length(token) && word_length(at) != length))
+  if (strncmp(at, token, length) != 0 || (word_length(token) && word_length(at) != length))
     return NULL;
   return skip_space(at + length);
 }

@@ -40,6 +40,10 @@ static bool is_word_byte(char c) {
   return g_ascii_isalnum(c) || c == '_' || c == '$' || (c & 0x80);
 }
 
+static bool ends_statement(char c) {
+  return c == ';' || c == '{' || c == '}';
+}
+
 static bool is_line_end(char c) {
   return c == '\n' || c == '\r';
 }
@@ -66,6 +70,8 @@ static uint32_t skip_margin(const char *text, uint32_t at, uint32_t end) {
 }
 
 static bool starts_word(const char *text, const char *word) {
+  if (*text != *word)
+    return false;
   size_t length = strlen(word);
   return strncmp(text, word, length) == 0 && !is_word_byte(text[length]);
 }
@@ -222,7 +228,7 @@ static Context context_after(Scanner *scanner, const char *token) {
     g_byte_array_set_size(open, MAX(open->len, 1) - 1);
     return is_head ? AFTER_CONTROL : AFTER_PARENTHESIS;
   }
-  if (strchr(";{}", *token))
+  if (ends_statement(*token))
     return AFTER_STATEMENT;
   if (starts_word(token, "else") || starts_word(token, "do"))
     return AFTER_CONTROL;
@@ -242,7 +248,7 @@ static void note_token(Scanner *scanner, uint32_t start, uint32_t end) {
                     "the ghost else before this else changes which if it belongs to");
   scanner->after_ghost_else = false;
   scanner->state = (TokenState){context_after(scanner, token), start, end};
-  if (strchr(";,{}", *token))
+  if (ends_statement(*token) || *token == ',')
     scanner->operators = 0;
   else if (scanner->state.context == AFTER_OPERATOR && *token != '"' &&
            ++scanner->operators == OPERATOR_LIMIT)
