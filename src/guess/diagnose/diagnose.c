@@ -59,6 +59,14 @@ static void test_briefly(Inquiry *inquiry) {
   run_stage(inquiry, "a few tests", stage_test_briefly);
 }
 
+// They are seeded, so a second time adds nothing until there are more of them.
+static void test(Inquiry *inquiry) {
+  bool are_many = inquiry_wants_many_tests(inquiry);
+  if (inquiry->tests_made <= are_many)
+    run_stage(inquiry, "tests", stage_test);
+  inquiry->tests_made = MAX(inquiry->tests_made, 1U + are_many);
+}
+
 static bool has_verdict(const Failure *failure, const char *verdict) {
   return failure->finding && g_str_equal(json_get_text(failure->finding, "verdict"), verdict);
 }
@@ -123,7 +131,7 @@ static void look_deep(Inquiry *inquiry) {
 static void look_for_bugs(Inquiry *inquiry) {
   search_up_to(inquiry, 2);
   if (!inquiry->reach.is_complete)
-    run_stage(inquiry, "tests", stage_test);
+    test(inquiry);
   // Few random inputs meet a narrow precondition.
   if (inquiry->reach.is_stuck && inquiry->reach.tests < FEW_TESTS)
     run_stage(inquiry, "samples", stage_sample);
@@ -184,6 +192,24 @@ static void look_in_passing(Inquiry *inquiry) {
     search_up_to(inquiry, 2);
 }
 
+// Whether so much code stands behind contracts that a search through all of it is slow.
+static bool is_layered(Arena *arena, const Function *function) {
+  FOR_EACH(const Function, callee, function->callees)
+    if (function_has_written_contract(callee) && !function_is_opaque(callee))
+      return statements_in_callees(arena, function) >= MANY_STATEMENTS;
+  return false;
+}
+
+static void look_through_layers(Inquiry *inquiry) {
+  if (!inquiry_has_bug(inquiry))
+    test(inquiry);
+  if (!inquiry->has_looked_deep)
+    look_deep(inquiry);
+  inquiry->has_looked_deep = true;
+  if (!inquiry_has_bug(inquiry))
+    run_stage(inquiry, "descent", stage_descend);
+}
+
 static void run_stages(Inquiry *inquiry) {
   if (!inquiry_has_bug(inquiry) && function_follows_links(inquiry->arena, inquiry->function))
     run_stage(inquiry, "small heaps", stage_test_heaps);
@@ -193,16 +219,18 @@ static void run_stages(Inquiry *inquiry) {
     // In a vast function the models may settle a goal, so the tests come first.
     bool is_vast = inquiry->function->is_vast;
     if (is_vast)
-      run_stage(inquiry, "tests", stage_test);
+      test(inquiry);
     if (!inquiry_has_bug(inquiry))
       run_stage(inquiry, "models", stage_refute);
     if (inquiry_has_bug(inquiry) && (is_vast || inquiry_open_cases(inquiry)->len >= MANY_GOALS))
       return;
-    if (!is_vast && !inquiry_has_bug(inquiry) && !are_all_refuted(inquiry))
-      run_stage(inquiry, "tests", stage_test);
+    if (!inquiry_has_bug(inquiry) && !are_all_refuted(inquiry))
+      test(inquiry);
     for (unsigned i = 0; i < inquiry->count && !inquiry_has_bug(inquiry); i++)
       inquiry->cases[i].is_open &= inquiry->cases[i].is_refuted;
   }
+  if (is_layered(inquiry->arena, inquiry->function))
+    look_through_layers(inquiry);
   look_for_bugs(inquiry);
   set_aside(inquiry);
   run_stage(inquiry, "blame", stage_blame);

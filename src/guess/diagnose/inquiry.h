@@ -40,6 +40,7 @@ typedef struct {
   bool isolates_stages;
   bool has_looked_deep; // in diagnose_early
   bool has_been_guided; // in diagnose_first
+  unsigned tests_made;  // 1 after the usual number, 2 after many
   double extra_seconds; // for each stage
 } Inquiry;
 
@@ -49,6 +50,8 @@ GPtrArray *inquiry_open_cases(const Inquiry *inquiry); // Case
 void cases_drop_closed(GPtrArray *cases);
 bool inquiry_has_bug(const Inquiry *inquiry);
 bool inquiry_has_pointer_bug(const Inquiry *inquiry); // one that a precondition would rule out
+// Where the solver got nowhere, only tests stand between a bug and a contract that is blamed.
+bool inquiry_wants_many_tests(const Inquiry *inquiry);
 // With a bug to mend, only so many other goals each get a search of their own.
 enum { MOST_SEARCHES_PAST_A_BUG = 4 };
 GPtrArray *inquiry_open_goals(const Inquiry *inquiry); // Goal
@@ -76,4 +79,5 @@ void stage_test_deeply(Inquiry *inquiry); // long runs, and inputs that never ru
 void stage_test_guided(Inquiry *inquiry); // by coverage
 void stage_trap(Inquiry *inquiry);        // sets of states that a loop never leaves
 void stage_sample(Inquiry *inquiry); // tests on inputs that the solver makes of the precondition
+void stage_descend(Inquiry *inquiry); // runs for real only what decides each goal
 void stage_blame(Inquiry *inquiry);

@@ -45,9 +45,18 @@ void places_add(Arena *arena, GPtrArray *places, Place place) {
     list_add(places, arena_copy(arena, &place, sizeof place));
 }
 
+static bool is_opened(const Plan *plan, const Stmt *statement) {
+  FOR_EACH(const Place, place, plan->opened)
+    if (place->statement == statement)
+      return true;
+  return false;
+}
+
 static bool runs_for_real(const Stmt *statement, const Stmt *site, void *data) {
   Search *search = data;
-  bool is_real = !places_hold(search->plan.replaced, (Place){statement, site});
+  const Plan *plan = &search->plan;
+  bool is_real = plan->opened ? is_opened(plan, statement)
+                              : !places_hold(plan->replaced, (Place){statement, site});
   search->is_at_last_call = is_real && statement == search->horizon.last_call;
   return is_real;
 }
@@ -60,6 +69,36 @@ static bool is_worth_walking(const Conditions *so_far, const Stmt *statement, Te
                g_hash_table_contains(search->horizon.beyond, statement);
   search->is_at_last_call = false;
   return !stops;
+}
+
+typedef struct {
+  const Search *search;
+  GPtrArray *bodies;
+  GHashTable *seen;
+} Tour;
+
+static bool note_body(const Stmt *statement, void *data) {
+  const Tour *tour = data;
+  const Search *search = tour->search;
+  if (g_hash_table_contains(search->horizon.beyond, statement))
+    return false;
+  const Function *callee = statement->callee;
+  bool may_run = callee && (function_is_inlined(callee) || callee->presumed ||
+                            (statement != search->horizon.last_call &&
+                             (!search->plan.opened || is_opened(&search->plan, statement))));
+  if (may_run && g_hash_table_add(tour->seen, (void *)callee))
+    list_add(tour->bodies, callee);
+  return true;
+}
+
+// Function: those that it may enter. The tables that others read would only slow the solver.
+static GPtrArray *bodies_of(const Search *search) {
+  g_autoptr(GHashTable) seen = g_hash_table_new(NULL, NULL);
+  Tour tour = {search, arena_list(search->arena), seen};
+  list_add(tour.bodies, search->function);
+  FOR_EACH(const Function, function, tour.bodies)
+    stmt_walk(function->body, note_body, &tour);
+  return tour.bodies;
 }
 
 static bool is_obligation_of(const Obligation *obligation, const Goal *goal) {
@@ -103,6 +142,7 @@ static Encoding encoding_for(const Conditions *conditions) {
 Search *search_new(Arena *arena, const Prover *prover, const Proof *proof, Plan plan) {
   const Function *function = proof->function;
   bool uses_contracts = !plan.replaced || plan.replaced->len > 0;
+  bool runs_code = plan.replaced || plan.opened;
   const Additions *additions = uses_contracts ? proof->additions : NULL;
   Search *search = ARENA_NEW(arena, Search);
   *search = (Search){.arena = arena,
@@ -119,10 +159,11 @@ Search *search_new(Arena *arena, const Prover *prover, const Proof *proof, Plan 
                               .data = search,
                               .wants_frame = is_sought,
                               .observe = is_worth_walking,
-                              .runs_for_real = plan.replaced ? runs_for_real : NULL,
+                              .runs_for_real = runs_code ? runs_for_real : NULL,
+                              .bodies = runs_code ? bodies_of(search) : NULL,
                               .unroll = plan.bound,
                               .call_depth = MIN(plan.bound, DEEPEST_CALL),
-                              .step_limit = plan.replaced ? MOST_STATEMENTS : 0,
+                              .step_limit = runs_code ? MOST_STATEMENTS : 0,
                               .expand = plan.keeps_quantifiers ? 0 : plan.bound + 1};
   const Conditions *conditions = search->conditions =
       conditions_generate(search->terms, prover->program, function, &options);
@@ -145,6 +186,14 @@ Search *search_new(Arena *arena, const Prover *prover, const Proof *proof, Plan 
   search->limits = all_of(search->terms, encoder_expansion_limits(encoder));
   list_add(search->prefixes, term_bool(search->terms, true));
   return search;
+}
+
+bool search_replaces(const Search *search, Place place) {
+  FOR_EACH(const Event, event, search->conditions->events) {
+    if (event->statement == place.statement && event->site == place.site)
+      return true;
+  }
+  return false;
 }
 
 bool search_is_cut(const Search *search) {

@@ -12,6 +12,7 @@ typedef struct {
 typedef struct {
   // These stand under their contracts, and the rest run for real. NULL for all of the user's.
   const GPtrArray *replaced; // Place
+  const GPtrArray *opened;   // Place: instead of that, the only ones that run for real; may be NULL
   const GPtrArray *goals;    // Goal: the only ones that it will be asked about
   unsigned bound;            // on iterations, nested calls and the length of quantifiers' ranges
   bool keeps_quantifiers;
@@ -23,6 +24,8 @@ typedef struct Search Search;
 
 // NULL if the function has no model. Contracts are as strong as they are in the proof.
 Search *search_new(Arena *arena, const Prover *prover, const Proof *proof, Plan plan);
+// Whether that loop or call stands under its contract in it.
+bool search_replaces(const Search *search, Place place);
 // Whether a greater bound would let it see more executions.
 bool search_is_cut(const Search *search);
 // Whether it ran out of steps, and so misses executions that are within the bound.

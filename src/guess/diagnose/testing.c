@@ -98,6 +98,10 @@ void stage_test_briefly(Inquiry *inquiry) {
     test_batch(inquiry, hints, batches[i], (unsigned long)batches[i].steps / 2);
 }
 
+bool inquiry_wants_many_tests(const Inquiry *inquiry) {
+  return inquiry->effort == EFFORT_FULL || (inquiry->reach.is_stuck && !inquiry->reach.bound);
+}
+
 void stage_test(Inquiry *inquiry) {
   static const Batch batches[] = {{1, 20, 50000},   {2, 40, 100000},  {3, 40, 100000},
                                   {5, 40, 150000},  {12, 30, 150000}, {40, 20, 150000},
@@ -106,8 +110,7 @@ void stage_test(Inquiry *inquiry) {
   for (unsigned i = 0; i < G_N_ELEMENTS(batches); i++) {
     Batch batch = batches[i];
     unsigned long step_limit = (unsigned long)batch.steps / 3;
-    // Where the solver got nowhere, only tests stand between a bug and a contract that is blamed.
-    if (inquiry->effort == EFFORT_FULL || (inquiry->reach.is_stuck && !inquiry->reach.bound)) {
+    if (inquiry_wants_many_tests(inquiry)) {
       batch.runs *= 4;
       batch.steps *= 4;
     }

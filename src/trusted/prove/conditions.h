@@ -73,6 +73,7 @@ typedef struct {
   // Whether to run this loop or call for real instead of through its contract. The contract is
   // still checked along the way. Never asked of a callee that is inlined or has no body.
   bool (*runs_for_real)(const Stmt *statement, const Stmt *site, void *data);
+  const GPtrArray *bodies; // Function: with that, the only ones that it will enter; NULL for any
   // In a proof: whether loops with no written annotation, and callees with no written contract, run
   // for real. Each path that a bound then cuts short owes that no run takes it.
   bool is_exhaustive;

@@ -22,7 +22,9 @@ static LoopRun loop_run(Walk *walk, Path path, const Stmt *stmt) {
   run.invariants = interface_invariants(walk->arena, options->additions, stmt);
   run.frames = interface_loop_frames(walk->arena, options->additions, stmt);
   run.variant = interface_variant(options->additions, stmt);
-  if (!options->hints || (options->is_exhaustive && walk_runs_for_real(walk, stmt)))
+  // A search has only the hints that the function's own proof has checked.
+  if (!options->hints || (options->is_exhaustive && walk_runs_for_real(walk, stmt)) ||
+      (walk_is_search(walk) && walk->activation->is_foreign))
     return run;
   LoopQuestion question = {walk->program,
                            stmt,

@@ -257,8 +257,9 @@ static bool meet_global(const Expr *expr, void *data) {
 // A search must know from the start which blocks are globals, or its inputs could not be built.
 static void meet_globals(Walk *walk, const Function *function, const State *state) {
   Survey survey = {.encoder = walk->encoder, .state = state};
-  const GPtrArray *reached = function_reachable(walk->arena, function);
-  FOR_EACH(const Function, each, reached) {
+  const GPtrArray *bodies = walk->options->bodies;
+  bodies = bodies ? bodies : function_reachable(walk->arena, function);
+  FOR_EACH(const Function, each, bodies) {
     contract_walk_exprs(each->contract, meet_global, &survey);
     stmt_walk_exprs(each->body, meet_global, &survey);
     if (!walk_is_search(walk))
