@@ -143,6 +143,36 @@ static json_t *find_suggestion(G_GNUC_UNUSED size_t index, void *data) {
                           request->failure->blamed, request->all_blamed);
 }
 
+// All that a suggestion for that goal starts from, besides the proof.
+static char *suggestion_question(const Verification *run, unsigned index) {
+  json_auto_t *question = json_pack("[si]", "suggestion", index);
+  for (unsigned i = 0; i < run->proof->goals->len; i++) {
+    const json_t *finding = run->failures[i].finding;
+    if (proof_goal_status(goal_at(run, i)) != CLAIM_PROVED)
+      json_array_append_new(question, json_pack("[iO?O?O?]", i, json_object_get(finding, "verdict"),
+                                                json_object_get(finding, "follows"),
+                                                json_object_get(finding, "blame")));
+  }
+  return json_dumps(question, JSON_COMPACT);
+}
+
+// It seldom depends on as many bodies as the search for a bug does, so it is kept on its own.
+static json_t *recall_or_find_suggestion(Request *request, unsigned index) {
+  const Verification *run = request->run;
+  const Archive *archive = run->archive;
+  g_autofree char *question = archive ? suggestion_question(run, index) : NULL;
+  json_auto_t *answer = archive ? archive->load(question, archive->data) : NULL;
+  double seconds = seconds_left(run, EFFORT_FULL);
+  if (!answer && seconds > 0) {
+    Visits visits = visits_from_now(run->prover->program);
+    unsigned kills = pool_kill_count();
+    answer = json_pack("{so*}", "suggestion", pool_isolate(find_suggestion, request, seconds));
+    if (archive && kills == pool_kill_count())
+      archive->store(question, visits, answer, archive->data);
+  }
+  return json_incref(json_object_get(answer, "suggestion"));
+}
+
 static void suggest(const Verification *run) {
   unsigned attempts = 0;
   for (unsigned i = 0; i < run->proof->goals->len && attempts < MOST_SUGGESTIONS; i++) {
@@ -151,13 +181,12 @@ static void suggest(const Verification *run) {
         json_object_get(failure->finding, "follows"))
       continue;
     attempts++;
-    int64_t start = g_get_monotonic_time();
-    double seconds = seconds_left(run, EFFORT_FULL);
+    double start = pool_seconds_used();
     Request request = {run, failure, attempts == 1 ? all_blamed(run) : NULL};
-    json_t *suggestion = seconds > 0 ? pool_isolate(find_suggestion, &request, seconds) : NULL;
+    json_t *suggestion = recall_or_find_suggestion(&request, i);
     if (g_getenv("PROVISO_TRACE"))
       fprintf(stderr, "diagnosis of %s: %s suggestion, after %.3f s\n", run->proof->function->name,
-              suggestion ? "a" : "no", (double)(g_get_monotonic_time() - start) / G_USEC_PER_SEC);
+              suggestion ? "a" : "no", pool_seconds_used() - start);
     if (suggestion)
       json_object_update_new(failure->finding, suggestion);
     if (json_object_get(failure->finding, "fix"))

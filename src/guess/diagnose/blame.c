@@ -101,6 +101,19 @@ static bool gather(Searches *searches, Plan plan, const Goal *goal, Evidence *ev
   return true;
 }
 
+// Most suspects of a long run only let it get as far as the goal, so they are first tried at once.
+// That also gives inputs on which the real code comes to the deciding ones.
+static void acquit_bystanders(Searches *searches, Plan plan, Evidence *evidence) {
+  const Goal goal = evidence->witness.goal;
+  const GPtrArray *suspects = suspects_of(searches->inquiry->arena, evidence->witness.inputs);
+  if (suspects->len <= FEW_SUSPECTS && !searches->inquiry->is_layered)
+    return;
+  plan.replaced = search_deciding_outcomes(evidence->search, &goal, suspects);
+  plan.bound = MAX(plan.bound, REAL_BOUND);
+  if (plan.replaced->len > 0 && plan.replaced->len < suspects->len)
+    gather(searches, plan, &goal, evidence);
+}
+
 // Lets each suspect in turn run for real, and keeps it so if the goal can still be broken. Loops go
 // first: of a loop and a call in it that are both too weak, the call is the easier to mend.
 static void acquit(Searches *searches, Plan plan, Evidence *evidence) {
@@ -199,8 +212,12 @@ static void blame(Searches *searches, Case *which) {
   }
   if (reports_bug(inquiry, which, &evidence.witness))
     return;
-  if (!inquiry->reach.is_vast)
+  if (!inquiry->reach.is_vast) {
+    acquit_bystanders(searches, plan, &evidence);
+    if (reports_bug(inquiry, which, &evidence.witness))
+      return;
     acquit(searches, plan, &evidence);
+  }
   Witness *witness = &evidence.witness;
   if (suspects_of(inquiry->arena, witness->inputs)->len + evidence.needed->len == 0) {
     inquiry_report_bug(inquiry, which, witness);
@@ -257,6 +274,8 @@ void stage_refute(Inquiry *inquiry) {
     Answer answer = search_ask(search, goals, &index);
     if (answer == ANSWER_UNKNOWN && inquiry->reach.tests < FEW_TESTS)
       stage_sample(inquiry);
+    inquiry->reach.is_complete |= answer == ANSWER_UNSAT && !search_is_cut(search) &&
+                                  cases->len == inquiry_open_cases(inquiry)->len;
     if (answer != ANSWER_SAT)
       return;
     Case *which = g_ptr_array_steal_index(cases, index);
@@ -326,8 +345,10 @@ static void blame_by_descent(Searches *searches, Case *which) {
       return;
     if (answer == ANSWER_SAT)
       continue;
-    if (answer == ANSWER_UNKNOWN || !descent.blamed || search_is_unfinished(search))
+    if (answer == ANSWER_UNKNOWN || !descent.blamed || search_is_unfinished(search)) {
+      descent.reach.bound = descent.reach.bound > 2 ? descent.reach.bound : 0;
       break;
+    }
     descent.reach.bound = descent.plan.bound;
     descent.reach.is_complete = !search_is_cut(search);
     if (descent.reach.is_complete || (descent.plan.bound > 2 && search_is_strained(search)))

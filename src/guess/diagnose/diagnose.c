@@ -43,7 +43,7 @@ static void run_stage(Inquiry *inquiry, const char *name, Stage *run) {
   unsigned open = inquiry_open_cases(inquiry)->len;
   if (open == 0)
     return;
-  int64_t start = g_get_monotonic_time();
+  double start = pool_seconds_used();
   if (!inquiry->isolates_stages)
     run(inquiry);
   else if (!stage_isolate(inquiry, name, run,
@@ -52,7 +52,7 @@ static void run_stage(Inquiry *inquiry, const char *name, Stage *run) {
   if (g_getenv("PROVISO_TRACE"))
     fprintf(stderr, "diagnosis of %s: %s, bound %u: %u of %u goals left, after %.3f s\n",
             inquiry->function->name, name, inquiry->bound, inquiry_open_cases(inquiry)->len, open,
-            (double)(g_get_monotonic_time() - start) / G_USEC_PER_SEC);
+            pool_seconds_used() - start);
 }
 
 static void test_briefly(Inquiry *inquiry) {
@@ -192,7 +192,6 @@ static void look_in_passing(Inquiry *inquiry) {
     search_up_to(inquiry, 2);
 }
 
-// Whether so much code stands behind contracts that a search through all of it is slow.
 static bool is_layered(Arena *arena, const Function *function) {
   FOR_EACH(const Function, callee, function->callees)
     if (function_has_written_contract(callee) && !function_is_opaque(callee))
@@ -224,12 +223,12 @@ static void run_stages(Inquiry *inquiry) {
       run_stage(inquiry, "models", stage_refute);
     if (inquiry_has_bug(inquiry) && (is_vast || inquiry_open_cases(inquiry)->len >= MANY_GOALS))
       return;
-    if (!inquiry_has_bug(inquiry) && !are_all_refuted(inquiry))
+    if (!inquiry_has_bug(inquiry) && !are_all_refuted(inquiry) && !inquiry->reach.is_complete)
       test(inquiry);
     for (unsigned i = 0; i < inquiry->count && !inquiry_has_bug(inquiry); i++)
       inquiry->cases[i].is_open &= inquiry->cases[i].is_refuted;
   }
-  if (is_layered(inquiry->arena, inquiry->function))
+  if (inquiry->is_layered)
     look_through_layers(inquiry);
   look_for_bugs(inquiry);
   set_aside(inquiry);
@@ -533,6 +532,7 @@ void diagnose_function(const Prover *prover, const Proof *proof, const GPtrArray
   Inquiry inquiry = inquiry_new(arena, prover, proof, failures);
   inquiry.effort = effort;
   inquiry.archive = archive;
+  inquiry.is_layered = is_layered(arena, proof->function);
   inquiry.has_looked_deep = prover->settings->infer && proof->additions;
   inquiry.end = pool_seconds_used() + seconds;
   const GPtrArray *entries = recursion_entries(arena, prover->program, proof->function);
@@ -541,7 +541,8 @@ void diagnose_function(const Prover *prover, const Proof *proof, const GPtrArray
   // One worker for all stages is the cheapest. If it is lost, each gets its own. So does each stage
   // of a long function, whose answer is worth keeping, and must then not depend on what came
   // before.
-  inquiry.isolates_stages = effort == EFFORT_FULL || proof->goals->len >= MANY_GOALS;
+  inquiry.isolates_stages =
+      effort == EFFORT_FULL || proof->goals->len >= MANY_GOALS || inquiry.is_layered;
   if (prover->is_settled && effort == EFFORT_QUICK) {
     look_in_passing(&inquiry);
   } else if (inquiry.isolates_stages ||

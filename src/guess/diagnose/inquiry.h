@@ -38,6 +38,7 @@ typedef struct {
   Reach reach;
   unsigned bound; // for the stage at hand
   bool isolates_stages;
+  bool is_layered;      // so much code is behind contracts that a search through it all is slow
   bool has_looked_deep; // in diagnose_early
   bool has_been_guided; // in diagnose_first
   unsigned tests_made;  // 1 after the usual number, 2 after many
@@ -78,6 +79,6 @@ void stage_test(Inquiry *inquiry);
 void stage_test_deeply(Inquiry *inquiry); // long runs, and inputs that never run out
 void stage_test_guided(Inquiry *inquiry); // by coverage
 void stage_trap(Inquiry *inquiry);        // sets of states that a loop never leaves
-void stage_sample(Inquiry *inquiry); // tests on inputs that the solver makes of the precondition
+void stage_sample(Inquiry *inquiry);  // tests on inputs that the solver makes of the precondition
 void stage_descend(Inquiry *inquiry); // runs for real only what decides each goal
 void stage_blame(Inquiry *inquiry);

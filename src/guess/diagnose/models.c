@@ -1,5 +1,7 @@
 #include "diagnose/models.h"
 
+#include <math.h>
+
 enum { MOST_CHECKS = 14, MOST_POINTERS = 8, MOST_NUMBERS = 48, SMALL = 4, MODEST = 300 };
 
 Answer question_check(const Question *question, const GPtrArray *extra) {
@@ -29,6 +31,7 @@ typedef struct {
   Model *model;
   GPtrArray *granted;
   int checks; // that are left
+  double end; // as solver_spent counts
 } Tidying;
 
 static bool model_meets(Model *model, Term formula) {
@@ -43,7 +46,9 @@ static bool grant(Tidying *tidying, const Term *wishes, unsigned count) {
   list_add(tidying->granted, all);
   if (model_meets(tidying->model, all))
     return true;
-  Answer answer = tidying->checks-- > 0 && all->kind != TERM_FALSE
+  double left = tidying->end - solver_spent(tidying->question.solver);
+  tidying->question.seconds = MIN(tidying->question.seconds, left);
+  Answer answer = tidying->checks-- > 0 && left > 0 && all->kind != TERM_FALSE
                       ? question_check(&tidying->question, tidying->granted)
                       : ANSWER_UNSAT;
   Model *model = answer == ANSWER_UNSAT ? NULL : solver_model(tidying->question.solver);
@@ -104,8 +109,11 @@ static GPtrArray *size_wishes(const Question *question, const GPtrArray *reading
   return wishes;
 }
 
-static Model *tidy(const Question *question, const Answered *answered) {
-  Tidying tidying = {*question, answered->model, arena_list(question->arena), MOST_CHECKS};
+// The witness is shrunk afterwards, so mere looks are worth little more than the model cost.
+static Model *tidy(const Question *question, const Answered *answered, bool is_for_looks) {
+  double worth = is_for_looks ? CLAMP(question->cost, 0.03, 0.1) : INFINITY;
+  Tidying tidying = {*question, answered->model, arena_list(question->arena), MOST_CHECKS,
+                     solver_spent(question->solver) + worth};
   tidying.question.seconds = MIN(question->seconds, 0.1);
   const GPtrArray *shapes = shape_wishes(question, answered->readings);
   grant_most(&tidying, (const Term *)shapes->pdata, shapes->len);
@@ -143,7 +151,7 @@ static void prefer_defined(const Question *question, Witness *witness, Answered 
   bool is_undefined = witness_breach(arena, witness, run)->is_undefined;
   if (!is_undefined && (!run->reads_outside || witness->lemma))
     return;
-  Tidying tidying = {*question, answered->model, arena_list(arena), MOST_CHECKS};
+  Tidying tidying = {*question, answered->model, arena_list(arena), MOST_CHECKS, INFINITY};
   const GPtrArray *wishes = escape_wishes(question, answered, is_undefined);
   grant_most(&tidying, (const Term *)wishes->pdata, wishes->len);
   Answered moved = {tidying.model, NULL};
@@ -158,7 +166,7 @@ bool question_witness(const Question *question, Witness *witness, bool tidies, A
   bool breaks = question_replay(question, witness, answered);
   // Tidying also mends models in which memory of two types overlaps, or a run is too long.
   for (unsigned round = 0; round < 2 && (!breaks || (tidies && round == 0)); round++) {
-    Answered tidier = {tidy(question, answered), NULL};
+    Answered tidier = {tidy(question, answered, breaks), NULL};
     Witness other = *witness;
     if (tidier.model == answered->model)
       break;
@@ -187,6 +195,11 @@ Term reading_pin(const Question *question, Model *model, const Reading *reading)
   if (reading->value.type->kind != TYPE_POINTER)
     return all;
   Term block = value_address(encoder, reading->value).block;
+  // The solver may not have been told of a global that the question does not look at.
+  Term number = model_value(model, block);
+  if (number && mpz_sgn(number->integer) > 0 &&
+      mpz_cmp_si(number->integer, encoder_last_static_block(encoder)) <= 0)
+    return all;
   Term kind = state_block_kind(encoder, question->source.states->pdata[0], block);
   return term_and(all, term_and(pin(model, kind), pin(model, encoder_block_size(encoder, block))));
 }

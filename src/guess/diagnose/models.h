@@ -10,6 +10,7 @@ typedef struct {
   ModelSource source;     // but for its model and readings
   GPtrArray *assumptions; // Term: the question
   double seconds;         // for each check
+  double cost;            // of the check that gave the model, if that is known
 } Question;
 
 typedef struct {

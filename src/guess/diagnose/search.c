@@ -136,6 +136,7 @@ static Encoding encoding_for(const Conditions *conditions) {
   bool is_linear = !(survey.features & (FEATURE_PRODUCTS | FEATURE_BITS));
   return (Encoding){.arithmetic = is_linear ? ARITHMETIC_SIMPLEX : ARITHMETIC_NONLINEAR,
                     .models_quantifiers = true,
+
                     .model_rounds = MODEL_ROUNDS};
 }
 
@@ -219,10 +220,12 @@ bool search_is_strained(const Search *search) {
 static Term prefix(Search *search, unsigned count) {
   GPtrArray *prefixes = search->prefixes;
   while (prefixes->len <= count) {
-    Term next = term_fresh("so_far", sort_bool(search->terms));
+    Term last = prefixes->pdata[prefixes->len - 1];
     Term fact = search->conditions->facts->pdata[prefixes->len - 1];
+    bool is_about_globals = encoder_is_static_fact(search->conditions->encoder, fact);
+    Term next = is_about_globals ? last : term_fresh("so_far", sort_bool(search->terms));
     solver_assert(search->question.solver,
-                  term_implies(next, term_and(prefixes->pdata[prefixes->len - 1], fact)));
+                  is_about_globals ? fact : term_implies(next, term_and(last, fact)));
     list_add(prefixes, next);
   }
   return prefixes->pdata[count];
@@ -266,7 +269,9 @@ Answer search_ask(Search *search, const GPtrArray *goals, unsigned *which) {
   g_ptr_array_set_size(assumptions, 0);
   list_add(assumptions, search->limits);
   list_add(assumptions, any);
+  double start = solver_spent(search->question.solver);
   Answer answer = question_check(&search->question, NULL);
+  search->question.cost = solver_spent(search->question.solver) - start;
   // Even a model that the solver does not vouch for may replay.
   Model *model = answer == ANSWER_UNSAT ? NULL : solver_model(search->question.solver);
   if (!model)

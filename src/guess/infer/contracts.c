@@ -1,6 +1,8 @@
 #include "infer/contracts.h"
 
+#include "core/visits.h"
 #include "infer/assigns.h"
+#include "run/random_inputs.h"
 
 enum { MOST_ENSURES = 48, FEWEST_ENSURES = 4, MOST_OUTPUTS = 4, GUESSES_TIMES_TERMS = 40000 };
 
@@ -203,12 +205,35 @@ static GPtrArray *draft_ensures(Arena *arena, const Program *program, const Func
   return drafter.guesses;
 }
 
+// A test costs far less than a failed proof. What it breaks has none, whichever bodies it runs.
+static GPtrArray *passing_tests(Arena *arena, Program program, const Function *callee,
+                                GPtrArray *guesses) {
+  enum { TESTS = 24, STEPS_A_TEST = 3000 };
+  program.visits = visit_record_new(arena);
+  const Hints *hints = hints_new(arena, callee, NULL);
+  for (uint32_t seed = 0; seed < TESTS; seed++) {
+    Inputs *inputs = inputs_new(arena, callee);
+    RunOptions options = {.step_limit = STEPS_A_TEST,
+                          .supplier = random_supplier(arena, hints, inputs, seed, 1 + (seed % 8))};
+    const Run *run = run_function(arena, &program, inputs, &options);
+    bool counts = run->status == RUN_RETURNED && !run->is_uncertain && !run->reads_outside;
+    for (unsigned i = counts ? guesses->len : 0; i-- > 0;)
+      if (snapshot_test(run->end, guesses->pdata[i]) == TRUTH_FALSE)
+        g_ptr_array_remove_index(guesses, i);
+  }
+  return guesses;
+}
+
 GPtrArray *contract_provable_ensures(Arena *arena, const Prover *prover, const Function *callee) {
   GPtrArray *provable = arena_list(arena), *clauses = arena_list(arena);
   Contract *contract = contract_copy(arena, callee->contract);
   // Alone, so that none rests on a clause that is false.
   g_ptr_array_set_size(contract->ensures, callee->is_recursive ? (int)contract->ensures->len : 0);
-  FOR_EACH(const Expr, guess, draft_ensures(arena, prover->program, callee)) {
+  const GPtrArray *guesses =
+      passing_tests(arena, *prover->program, callee, draft_ensures(arena, prover->program, callee));
+  if (guesses->len == 0)
+    return provable;
+  FOR_EACH(const Expr, guess, guesses) {
     Clause *clause = clause_new(arena, GOAL_ENSURES, guess, callee->range);
     clause->role = CLAUSE_CHECK;
     list_add(clauses, clause);

@@ -8,6 +8,7 @@
 #include "prove/judgement.h"
 
 static const double seconds_to_suggest = 0.25;
+enum { MOST_AMENDMENTS = 6 };
 
 typedef struct {
   const Function *callee;
@@ -55,10 +56,12 @@ static bool is_mended(Mender *mender, const GPtrArray *amendments) {
 }
 
 // Keeps a minimal set of early amendments. The last of the shortest prefix that mends the goal is
-// needed, and so on with those before it.
+// needed, and so on with those before it. NULL if so many are needed that nobody would want them.
 static GPtrArray *fewest(Mender *mender, const GPtrArray *amendments) {
   GPtrArray *kept = arena_list(mender->arena);
   for (unsigned enough = amendments->len; enough > 0;) {
+    if (kept->len > MOST_AMENDMENTS)
+      return NULL;
     unsigned low = 0;
     while (low < enough) {
       unsigned middle = kept->len && low == 0 ? 0 : (low + enough) / 2;
@@ -174,12 +177,12 @@ static json_t *mend(Mender *mender, const GPtrArray *blamed) {
   FOR_EACH(const Stmt, stmt, blamed)
     blames_loop |= stmt->kind == STMT_LOOP;
   json_t *insertions = blames_loop ? mend_loops(mender, amendments) : json_array();
-  if ((blames_loop ? json_array_size(insertions) : amendments->len) == 0 ||
-      !is_mended(mender, amendments)) {
+  bool has_guess = (blames_loop ? json_array_size(insertions) : amendments->len) > 0;
+  amendments = has_guess && is_mended(mender, amendments) ? fewest(mender, amendments) : NULL;
+  if (!amendments) {
     json_decref(insertions);
     return NULL;
   }
-  amendments = fewest(mender, amendments);
   FOR_EACH(const Function, callee, callees)
     add_amendment_edits(mender, callee, amendments, insertions);
   mender->additions.contracts = amended_contracts(mender->arena, amendments);

@@ -43,7 +43,8 @@ struct Object {
   Garbage *garbage;
   bool is_received, is_zeroed; // its base comes from the inputs, or is zero; else it is unset
   bool read_only, is_allocated;
-  bool is_exposed; // its address has been seen as an integer
+  bool is_exposed;         // its address has been seen as an integer
+  const Expr *initializer; // of a constant whose base is not filled until it is read
   GHashTable *words, *base;
   GHashTable *stores; // an offset to the store that gave that byte its type; may be NULL
 };
@@ -168,6 +169,7 @@ void *history_write(Machine *machine, History *history, size_t size);
 // variables.c
 Activation *activation_new(Machine *machine, const Function *function);
 // The slot of a variable in memory holds its address. NULL for a local that was never born.
+void object_initialize(Machine *machine, Object *object);
 History *variable_slot(Machine *machine, const Activation *activation, const Variable *variable);
 // Of a plain variable its value, of any other its address.
 Concrete variable_read(const Snapshot *at, const Variable *variable);

@@ -64,6 +64,8 @@ static void show_through(Byte *upper, Byte lower) {
 }
 
 void memory_read(const Snapshot *at, Object *object, int64_t offset, size_t count, Byte *bytes) {
+  if (object->initializer)
+    object_initialize(at->machine, object);
   const Byte *written = NULL, *base = NULL;
   for (size_t i = 0; i < count; i++, offset++) {
     size_t within = (size_t)offset % WORD_BYTES;

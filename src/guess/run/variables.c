@@ -111,6 +111,17 @@ static void underlay_initializer(const Scope *scope, Object *object, InputCell w
   }
 }
 
+void object_initialize(Machine *machine, Object *object) {
+  Snapshot present = machine_present(machine);
+  Scope scope = scope_at(&present);
+  const Expr *initializer = g_steal_pointer(&object->initializer);
+  const Type *type = object->variable->type;
+  if (type_is_aggregate(type))
+    underlay_initializer(&scope, object, (InputCell){0}, initializer);
+  else
+    object_underlay(machine, object, &(InputCell){0}, type, initial_value(&scope, initializer));
+}
+
 static History *create_global(Machine *machine, const Variable *global) {
   History *slot = ARENA_NEW(machine->arena, History);
   Concrete *first = ARENA_NEW(machine->arena, Concrete);
@@ -137,11 +148,9 @@ static History *create_global(Machine *machine, const Variable *global) {
   *first = concrete_pointer(object, 0);
   if (is_initialized) {
     object->is_zeroed = true;
-    if (type_is_aggregate(global->type))
-      underlay_initializer(&scope, object, (InputCell){0}, global->initializer);
-    else
-      object_underlay(machine, object, &(InputCell){0}, global->type,
-                      initial_value(&scope, global->initializer));
+    object->initializer = global->initializer;
+    if (!global->read_only)
+      object_initialize(machine, object);
     return slot;
   }
   Arena *arena = machine->options.supplier ? machine->arena : NULL;

@@ -96,6 +96,16 @@ Term state_block_kind(Encoder *encoder, const State *state, Term block) {
 
 // --- Globals ---
 
+static void know_of_global(Encoder *encoder, Term fact) {
+  g_hash_table_add(encoder->static_facts, (void *)fact);
+  if (fact->kind != TERM_TRUE)
+    list_add(encoder->facts, fact);
+}
+
+bool encoder_is_static_fact(const Encoder *encoder, Term fact) {
+  return g_hash_table_contains(encoder->static_facts, fact);
+}
+
 static bool has_initial_value(const Variable *variable) {
   return variable && variable->initializer && !variable->is_volatile;
 }
@@ -151,7 +161,7 @@ static void state_global(Encoder *encoder, const Base *base, const Block *block)
   else if (block->variable && base->is_initial)
     content = initial_row(encoder, block, base->heap);
   if (content)
-    know(encoder, term_equal(term_select(base->array, block_number), content));
+    know_of_global(encoder, term_equal(term_select(base->array, block_number), content));
   encoder->binder_depth = binder_depth;
 }
 
@@ -189,7 +199,7 @@ Term static_block(Encoder *encoder, const Variable *variable, const Function *fu
   } else if (type->kind == TYPE_ARRAY ? type->length >= 0
                                       : type->kind != TYPE_STRUCT || type->fields) {
     block->size = number_unsigned(encoder, type->size);
-    list_add(encoder->facts, term_equal(size_function(encoder, block_number), block->size));
+    know_of_global(encoder, term_equal(size_function(encoder, block_number), block->size));
   }
   list_add(encoder->globals, block);
   if (variable && variable->is_converted)

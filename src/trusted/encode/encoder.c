@@ -76,6 +76,7 @@ static Encoder *encoder_make(Terms *terms, const Program *program, const Functio
       .slot_numbers = arena_pointer_map(arena),
       .slot_keys = arena_list(arena),
       .blocks = arena_pointer_map(arena),
+      .static_facts = arena_pointer_map(arena),
       .static_blocks = arena_pointer_map(arena),
       .globals = arena_list(arena),
       .bases = arena_list(arena),

@@ -71,5 +71,7 @@ const Variable *encoder_block_variable(const Encoder *encoder, long block);
 const Function *encoder_block_function(const Encoder *encoder, long block);
 // No global or function has a greater block.
 long encoder_last_static_block(const Encoder *encoder);
+// Whether the fact gives the kind, size or contents of a global, and so holds from the start.
+bool encoder_is_static_fact(const Encoder *encoder, Term fact);
 // Whether memory of this scalar type is modelled as bytes, so that other such types may overlap it.
 bool encoder_views_as_bytes(const Encoder *encoder, const Type *type);

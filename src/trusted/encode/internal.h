@@ -105,6 +105,7 @@ struct Encoder {
   GPtrArray *slot_keys;
   const State *initial;
 
+  GHashTable *static_facts;           // Term: those that give a global's kind, size or contents
   GHashTable *blocks, *static_blocks; // number to Block; Variable or Function to Block
   GPtrArray *globals;                 // Block: the statics in memory that have been met
   GPtrArray *bases;                   // Base: the arrays that hold their initial values

@@ -93,8 +93,9 @@ static Term read_through(Term array, Term index) {
 // A term that is equal to `term` in every model, or NULL.
 static Term definition_of(Term term) {
   const Term *parts = term->arguments;
+  Term cases = table_read_as_cases(term);
   if (term->kind == TERM_SELECT)
-    return read_through(parts[0], parts[1]);
+    return cases ? cases : read_through(parts[0], parts[1]);
   if (term->kind == TERM_APPLY && term->symbol->body && !symbol_is_recursive(term->symbol))
     return term_at_call(term_unfold(term->symbol->body, true), term);
   if (term->kind != TERM_ARRAY_WITHIN)

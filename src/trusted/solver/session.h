@@ -54,6 +54,9 @@ struct Solver {
   GPtrArray *ranges;      // Term: one ARRAY_WITHIN for each sort and pair of bounds met so far
   GPtrArray *pending;     // Term: applications whose symbol or unfolding is still to be asserted
   GPtrArray *assumed;     // Z3_ast: the assumptions of the last check
+  GPtrArray *reads;       // Term: those met so far that may read what a deferred fact speaks of
+  GPtrArray *deferred, *released; // such facts, and those that an open scope has asserted
+  unsigned point_facts, released_count;
   Z3_ast_vector core;
 
   unsigned name_count, unfolding_count;
@@ -85,6 +88,21 @@ Z3_ast session_small(Solver *solver, int value);
 Z3_ast session_power_of_two(Solver *solver, unsigned exponent);
 // Either bound may be NULL.
 Z3_ast session_between(Solver *solver, mpz_srcptr least, Z3_ast value, mpz_srcptr greatest);
+
+// A literal, or NULL if the model has none for it.
+Term session_value(Solver *solver, Z3_model model, Z3_ast translation, const Sort *sort);
+
+// A read of a table of literals as a choice among them, or NULL if it is something else.
+Term table_read_as_cases(Term term);
+// Whether the fact is put aside until a check needs it.
+bool deferral_takes(Solver *solver, Term fact);
+void deferral_note_term(Solver *solver, Term term);
+bool deferral_waits(const Solver *solver);
+// Asserts the facts about what the model reads, or with no model what any would. `is_lavish` adds
+// all others about the same arrays and functions. Returns whether there were any.
+bool deferral_release(Solver *solver, Z3_model model, bool is_lavish);
+// What one scope has needed, the next is likely to.
+void deferral_after_pop(Solver *solver);
 
 Z3_sort translate_sort(Solver *solver, const Sort *sort);
 Z3_ast translate(Solver *solver, Term term);

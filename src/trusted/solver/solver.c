@@ -10,10 +10,12 @@
 #include <string.h>
 
 #define MEMORY_LIMIT_MB "900"
+// A goal about the entries of a table takes a case for each, on top of any budget.
+#define SECONDS_PER_RELEASED_FACT 0.0002
 enum { DEFAULT_DEPTH = 8, CONTEXT_BYTES = 19 << 20 };
 
 typedef struct {
-  unsigned trail, arrays, ranges, constants;
+  unsigned trail, arrays, ranges, constants, reads;
 } Scope;
 
 struct Model {
@@ -90,6 +92,7 @@ static void configure(Solver *solver) {
   if (encoding->model_rounds > 0)
     Z3_params_set_uint(z3, params, Z3_mk_string_symbol(z3, "mbqi.max_iterations"),
                        encoding->model_rounds);
+
   Z3_params_set_uint(z3, params, Z3_mk_string_symbol(z3, "random_seed"), encoding->seed);
   Z3_params_set_uint(z3, params, Z3_mk_string_symbol(z3, "arith.solver"),
                      encoding->arithmetic == ARITHMETIC_SIMPLEX ? 2 : 6);
@@ -123,6 +126,9 @@ Solver *solver_new_encoded(Terms *terms, Encoding encoding) {
       .marker = symbol_new("occurs", 1, (const Sort *[]){sort_int(terms)}, sort_bool(terms)),
       .pending = arena_list(arena),
       .assumed = arena_list(arena),
+      .reads = arena_list(arena),
+      .deferred = arena_list(arena),
+      .released = arena_list(arena),
       .answer = ANSWER_UNKNOWN,
   };
   Z3_context z3 = solver->z3;
@@ -174,7 +180,7 @@ void solver_push(Solver *solver) {
   if (solver->engine)
     engine_push(solver->engine);
   Scope scope = {solver->trail->len, solver->arrays->len, solver->ranges->len,
-                 solver->constants->len};
+                 solver->constants->len, solver->reads->len};
   g_array_append_val(solver->scopes, scope);
   Z3_solver_push(solver->z3, solver->solver);
 }
@@ -188,9 +194,11 @@ void solver_pop(Solver *solver) {
   g_ptr_array_set_size(solver->arrays, (int)scope.arrays);
   g_ptr_array_set_size(solver->ranges, (int)scope.ranges);
   g_ptr_array_set_size(solver->constants, (int)scope.constants);
+  g_ptr_array_set_size(solver->reads, (int)scope.reads);
   if (solver->engine)
     engine_pop(solver->engine);
   Z3_solver_pop(solver->z3, solver->solver, 1);
+  deferral_after_pop(solver);
 }
 
 static Z3_ast prepare(Solver *solver, Term formula) {
@@ -212,7 +220,8 @@ static void assert_at(Solver *solver, Term formula, unsigned generation) {
 }
 
 void solver_assert(Solver *solver, Term formula) {
-  assert_at(solver, formula, GENERATION_HYPOTHESIS);
+  if (solver->in_premise || !deferral_takes(solver, formula))
+    assert_at(solver, formula, GENERATION_HYPOTHESIS);
 }
 
 void solver_assert_denial(Solver *solver, Term formula) {
@@ -265,12 +274,21 @@ static Z3_model take_model(Solver *solver) {
 }
 
 static Answer check_in_rounds(Solver *solver, double seconds) {
+  enum { THRIFTY_RELEASES = 2 };
   double end = solver_spent(solver) + seconds;
-  while (check_once(solver, seconds) != ANSWER_UNSAT) {
+  for (unsigned releases = 0; check_once(solver, seconds) != ANSWER_UNSAT;) {
     Z3_model model = solver_spent(solver) < end ? take_model(solver) : NULL;
-    bool has_grown = model && engine_refine(solver->engine, model);
+    bool has_grown = model && solver->engine && engine_refine(solver->engine, model);
+    unsigned before = solver->released_count;
+    if (model && deferral_release(solver, model, releases >= THRIFTY_RELEASES)) {
+      has_grown = true;
+      releases++;
+      end += (solver->released_count - before) * SECONDS_PER_RELEASED_FACT;
+    }
     if (model)
       Z3_model_dec_ref(solver->z3, model);
+    if (model && !has_grown && !solver->engine)
+      return solver->answer;
     seconds = end - solver_spent(solver);
     if (!has_grown || seconds <= 0)
       return solver->answer = ANSWER_UNKNOWN;
@@ -283,7 +301,9 @@ Answer solver_check(Solver *solver, double seconds, unsigned count, const Term *
   g_ptr_array_set_size(solver->assumed, 0);
   for (unsigned i = 0; i < count; i++)
     list_add(solver->assumed, assumption_literal(solver, assumptions[i]));
-  return solver->engine ? check_in_rounds(solver, seconds) : check_once(solver, seconds);
+  deferral_release(solver, NULL, false);
+  seconds += solver->released_count * SECONDS_PER_RELEASED_FACT;
+  return (solver->engine || deferral_waits(solver) ? check_in_rounds : check_once)(solver, seconds);
 }
 
 bool solver_needed(Solver *solver, unsigned index) {
@@ -378,6 +398,14 @@ static Term read_literal(Solver *solver, Z3_ast value, const Sort *sort) {
   return literal;
 }
 
+Term session_value(Solver *solver, Z3_model model, Z3_ast translation, const Sort *sort) {
+  Z3_ast value = NULL;
+  Z3_set_error_handler(solver->z3, NULL);
+  bool has_value = Z3_model_eval(solver->z3, model, translation, true, &value);
+  Z3_set_error_handler(solver->z3, on_solver_error);
+  return has_value && value ? read_literal(solver, value, sort) : NULL;
+}
+
 Term model_value(Model *model, Term term) {
   if (term_is_literal(term))
     return term;
@@ -388,9 +416,5 @@ Term model_value(Model *model, Term term) {
   Z3_ast translation = translate(solver, term_unfold(term, false));
   solver->is_evaluating = false;
   solver->memo = memo;
-  Z3_ast value = NULL;
-  Z3_set_error_handler(solver->z3, NULL);
-  bool has_value = Z3_model_eval(solver->z3, model->model, translation, true, &value);
-  Z3_set_error_handler(solver->z3, on_solver_error);
-  return has_value && value ? read_literal(solver, value, term->sort) : NULL;
+  return session_value(solver, model->model, translation, term->sort);
 }

@@ -44,7 +44,8 @@ typedef struct {
   bool follows_models;   // picks the instances itself, by what the models break
   bool takes_least;      // with that: an integer that exists is the least one, if it has a floor
   bool rounds_reals;     // a float is a real with an error bound
-  unsigned depth;        // how many generations of instances to make; 0 for the default
+
+  unsigned depth; // how many generations of instances to make; 0 for the default
   unsigned seed;
 } Encoding;
 
@@ -65,6 +66,7 @@ void solver_free(Solver *solver);
 void solver_push(Solver *solver);
 void solver_pop(Solver *solver);
 void solver_assert(Solver *solver, Term formula);
+
 // For the denial of the goal: instances are sought near it first.
 void solver_assert_denial(Solver *solver, Term formula);
 // For a lemma or axiom: it is instantiated more sparingly than a fact.

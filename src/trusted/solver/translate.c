@@ -200,6 +200,9 @@ Z3_ast translate(Solver *solver, Term term) {
   if (result)
     return result;
   result = solver->engine ? translate_opaque(solver, term) : NULL;
+  Term cases = !result && is_ground(solver, term) ? table_read_as_cases(term) : NULL;
+  if (cases)
+    result = bounds_state(solver, term, translate(solver, cases));
   if (!result)
     result = translate_special(solver, term);
   if (!result) {
@@ -209,6 +212,7 @@ Z3_ast translate(Solver *solver, Term term) {
     result = translate_operation(solver, term, arguments);
   }
   session_remember(solver, term, MEMO_VALUE, result);
+  deferral_note_term(solver, term);
   if (term->sort->kind == SORT_ARRAY)
     bounds_note_array(solver, term);
   else if (term_is_constant(term))
