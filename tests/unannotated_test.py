@@ -54,3 +54,15 @@ class UnannotatedTest(support.TestCase):
                   "int f(unsigned n) { int x; set(&x, n); return x; }")
         self.assertEqual(self.entry(source.replace("STORE", "*p = 1"))["verdict"], "proved")
         self.assertEqual(self.entry(source.replace("STORE", "return"))["verdict"], "bug")
+
+    def test_a_long_caller_of_a_recursion_is_proved_or_blames_it(self):
+        source = ("unsigned g;\nunsigned walk(const unsigned *t, int n) {\n  unsigned x = 0;\n" +
+                  STEPS * 8 + "  return n > 0 ? x + walk(t, n - 1) : x;\n}\n"
+                  "int f(const unsigned *t, unsigned char c) {\n  int x = c;\n" +
+                  "".join(f"  x = (x * x + {n}) % 1001;\n  x = 9999 / (x + 1);\n"
+                          f"  //@ check x != {10000 + n} - c % 1;\n" for n in range(40)) +
+                  "  return 7 / (int)DIVISOR;\n}")
+        proved = self.entry(source.replace("DIVISOR", "(walk(t, 1) % 2 + 1)"))
+        self.assertEqual(proved["verdict"], "proved")
+        failed = self.entry(source.replace("DIVISOR", "(walk(t, 1) == 0x12345678 ? 0 : 1)"))
+        self.assertEqual([goal["kind"] for goal in self.shown(failed)], ["division"])

@@ -218,6 +218,10 @@ static bool leave_rest(const Verification *run, const char *verdict) {
   return cause < count;
 }
 
+static bool leave_rest_to_any(const Verification *run) {
+  return leave_rest(run, "bug") || leave_rest(run, "weak") || leave_rest(run, "unknown");
+}
+
 static void settle(Verification *run) {
   Prover *prover = arena_copy(run->arena, run->prover, sizeof *prover);
   prover->is_settled = true;
@@ -228,17 +232,20 @@ bool fails_at_once(Verification *run, const Function *function) {
   if (!diagnose_expects_bug(run->prover, function))
     return false;
   run->proof = proof_outline(run->arena, run->prover, function);
-  if (diagnose_is_hopeless(run->prover, run->proof))
+  Outlook outlook = diagnose_outlook(run->prover, run->proof);
+  if (outlook == OUTLOOK_HOPELESS)
     settle(run);
-  if (!diagnose_tests_first(run->prover, run->proof) || !fails_early(run, diagnose_at_once))
+  if (!diagnose_tests_first(run->prover, run->proof) || !fails_early(run, diagnose_at_once)) {
+    if (outlook == OUTLOOK_POOR)
+      settle(run);
     return false;
+  }
   tell(run);
   settle(run);
   if (!has_entries(run))
     diagnose_presumptions(run->arena, run->prover, run->proof, run->failures,
                           goal_budget(run->prover->settings));
-  if (!leave_rest(run, "bug"))
-    leave_rest(run, "unknown");
+  leave_rest_to_any(run);
   return true;
 }
 
@@ -353,7 +360,7 @@ static void prove_then_search(Verification *run) {
 // come last, and only if nothing else settles the function's verdict.
 static void search_then_prove(Verification *run) {
   double start = pool_seconds_used();
-  if (run->prover->is_settled && leave_rest(run, "bug"))
+  if (run->prover->is_settled && leave_rest_to_any(run))
     return;
   if (has_finding(run, "bug") && !proof_attempt_while_hopeful(run->proof))
     leave_rest(run, "bug");
@@ -362,7 +369,11 @@ static void search_then_prove(Verification *run) {
       (leave_rest(run, "bug") || leave_rest(run, "weak")))
     return;
   set_hurried(run, true);
-  proof_attempt(run->proof, EFFORT_FULL);
+  bool is_bare = diagnose_is_long_and_bare(run->prover, run->proof);
+  if (is_bare)
+    proof_attempt_each_until_failure(run->proof);
+  else
+    proof_attempt(run->proof, EFFORT_FULL);
   try_lemmas(run);
   run->ladder_kept =
       MAX(seconds_for(run, SHARE_OF_LADDER, true) - (pool_seconds_used() - start), 0);
@@ -371,7 +382,7 @@ static void search_then_prove(Verification *run) {
   bool was_pressed = seconds_left(run, EFFORT_FULL) < given / 2 || given <= 0;
   run->ladder_kept = 0;
   if (proof_is_complete(run->proof) || has_finding(run, "bug") || has_finding(run, "weak") ||
-      function_has_linked_contract(run->proof->function))
+      is_bare || function_has_linked_contract(run->proof->function))
     return;
   for (unsigned i = 0; i < run->proof->goals->len; i++)
     goal_at(run, i)->is_explained &= !report_is(run->failures[i].finding, "unknown");
@@ -383,6 +394,18 @@ static void search_then_prove(Verification *run) {
     if (!goal_at(run, i)->is_explained)
       run->failures[i].finding = NULL;
   search_thoroughly(run);
+}
+
+// A function with no contract needs one, or its callees do, before more tries are of any use.
+static void settle_if_hopeless(Verification *run) {
+  if (!diagnose_expects_bug(run->prover, run->proof->function))
+    return;
+  bool has_bad_pointer = false;
+  for (unsigned i = 0; i < run->proof->goals->len; i++)
+    has_bad_pointer |= json_object_get(run->failures[i].finding, "pointer") != NULL;
+  if (has_bad_pointer ||
+      (diagnose_is_cheaper(run->proof) && (has_finding(run, "bug") || has_finding(run, "weak"))))
+    settle(run);
 }
 
 void explain_failures(Verification *run) {
@@ -397,11 +420,14 @@ void explain_failures(Verification *run) {
     hurry_past_bugs(run);
   diagnose(run, EFFORT_QUICK);
   blame_gaps(run);
+  settle_if_hopeless(run);
   presume(run, EFFORT_QUICK);
   const Settings *settings = run->prover->settings;
   (settings->infer || settings->automatic ? prove_then_search : search_then_prove)(run);
   if (!proof_is_complete(run->proof))
     doubt_siblings(run);
-  if (!run->additions && !run->prover->settings->infer && !run->proof->conditions->unsupported.what)
+  if (!run->additions && !run->prover->settings->infer &&
+      !run->proof->conditions->unsupported.what && !run->prover->is_settled &&
+      !diagnose_is_long_and_bare(run->prover, run->proof))
     suggest(run);
 }

@@ -183,6 +183,13 @@ static bool is_settled_by_shapes(Verification *run, const Function *function) {
   return false;
 }
 
+static void attempt_in_passing(Proof *proof) {
+  if (diagnose_is_cheaper(proof))
+    proof_attempt_while_flawless(proof);
+  else
+    proof_glance(proof);
+}
+
 static void verify(Verification *run, const Function *function) {
   if (is_settled_by_shapes(run, function))
     return;
@@ -196,7 +203,7 @@ static void verify(Verification *run, const Function *function) {
     proof_use_shapes(run->proof, run->shapes);
     if (run->prover->settings->infer)
       proof_attempt(run->proof, EFFORT_LEAST);
-    else
+    else if (!run->prover->is_settled)
       proof_glance(run->proof);
     tell(run);
     if (function_has_linked_contract(function) && fails_on_heaps(run)) {
@@ -206,7 +213,7 @@ static void verify(Verification *run, const Function *function) {
     }
     // Inference has to know each goal that is proved without it.
     if (run->prover->is_settled)
-      proof_attempt(run->proof, EFFORT_LEAST);
+      attempt_in_passing(run->proof);
     else if (!run->prover->settings->infer && run->prover->program->language != LANGUAGE_GCL)
       proof_attempt_while_hopeful(run->proof);
     else if (!infer_before_unrolling(run->proof))
@@ -235,7 +242,7 @@ static void verify(Verification *run, const Function *function) {
 // Of a long function, the workers cost little beside the proof, which a failure would waste.
 static bool is_proved_easily(Verification *run, const Function *function) {
   enum { MOST_GOALS = 100 };
-  if (diagnose_breaks_on_bare_inputs(run->prover, function))
+  if (diagnose_on_bare_inputs(run->prover, function) == BARE_FAILS)
     return false;
   run->proof = proof_new(run->arena, run->prover, function, NULL);
   if (conditions_are_void(run->proof->conditions) || run->proof->goals->len > MOST_GOALS ||

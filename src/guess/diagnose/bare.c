@@ -3,9 +3,16 @@
 #include "diagnose/inquiry.h"
 #include "run/random_inputs.h"
 
-enum { MOST_STEPS = 10000, MOST_POINTERS = 8, SCALE = 4 };
+// Clearing a large struct takes a step for each byte.
+enum {
+  STEPS_A_RUN = 1000000,
+  STEPS_IN_ALL = 2000000,
+  LEAST_STEPS = 10000,
+  MOST_POINTERS = 8,
+  SCALE = 4
+};
 
-typedef enum { BARE_NULL, BARE_EMPTY, BARE_COUNT } Bareness;
+typedef enum { BARENESS_NULL, BARENESS_EMPTY, BARENESS_COUNT } Bareness;
 
 // Returns whether to go on.
 typedef bool Referee(Arena *arena, Witness *witness, const Run *run, void *data);
@@ -17,13 +24,21 @@ typedef struct {
   const Hints *hints;
   Referee *referee;
   void *data;
+  long spent; // steps
 } Series;
 
 static Witness blank(const Series *series) {
   return (Witness){.program = series->prover->program,
                    .is_total = series->prover->settings->total,
                    .inputs = inputs_new(series->arena, series->function),
-                   .step_limit = MOST_STEPS};
+                   .step_limit = CLAMP(STEPS_IN_ALL - series->spent, LEAST_STEPS, STEPS_A_RUN)};
+}
+
+// `supplier` may be NULL.
+static bool try_inputs(Series *series, Witness *witness, Supplier *supplier) {
+  const Run *run = witness_run(series->arena, witness, &(RunOptions){.supplier = supplier});
+  series->spent += (long)run->steps_taken;
+  return series->referee(series->arena, witness, run, series->data);
 }
 
 static void give(Arena *arena, Inputs *inputs, const Variable *parameter, const Datum *value) {
@@ -31,12 +46,12 @@ static void give(Arena *arena, Inputs *inputs, const Variable *parameter, const 
            arena_copy(arena, &(InputVariable){parameter, value, 0}, sizeof(InputVariable)));
 }
 
-static bool try_zeros(const Series *series) {
+static bool try_zeros(Series *series) {
   Arena *arena = series->arena;
   Witness witness = blank(series);
   FOR_EACH(const Variable, parameter, series->function->parameters)
     give(arena, witness.inputs, parameter, datum_new(arena, parameter->type));
-  return series->referee(arena, &witness, witness_run(arena, &witness, NULL), series->data);
+  return try_inputs(series, &witness, NULL);
 }
 
 // Variable arguments are no input.
@@ -56,7 +71,7 @@ static const Datum *pointer_to_zeros(Arena *arena, Inputs *inputs, const Type *t
 }
 
 // Each pointer has an object, in which, as in the globals, all is zero.
-static bool try_blanks(const Series *series) {
+static bool try_blanks(Series *series) {
   Arena *arena = series->arena;
   Witness witness = blank(series);
   FOR_EACH(const Variable, parameter, series->function->parameters) {
@@ -67,40 +82,43 @@ static bool try_blanks(const Series *series) {
       value = pointer_to_zeros(arena, witness.inputs, type, 1);
     give(arena, witness.inputs, parameter, value);
   }
-  return series->referee(arena, &witness, witness_run(arena, &witness, NULL), series->data);
+  return try_inputs(series, &witness, NULL);
 }
 
-// The other pointers are good and the numbers are 1, so as to get past the function's own tests.
-static bool try_one(const Series *series, const Variable *chosen, Bareness how, uint32_t seed) {
+// The other pointers are good and the numbers small, so as to get past the function's own tests.
+static bool try_one(Series *series, const Variable *chosen, Bareness how, long number) {
   Arena *arena = series->arena;
   Witness witness = blank(series);
-  Supplier *supplier = random_supplier(arena, series->hints, witness.inputs, seed, SCALE);
+  Supplier *supplier =
+      random_supplier(arena, series->hints, witness.inputs, (uint32_t)number, SCALE);
   FOR_EACH(const Variable, parameter, series->function->parameters)
     give(arena, witness.inputs, parameter,
          parameter == chosen
-             ? (how == BARE_NULL ? datum_new(arena, parameter->type)
-                                 : pointer_to_zeros(arena, witness.inputs, parameter->type, 0))
-         : type_is_integral(parameter->type) ? datum_small(arena, parameter->type, 1)
+             ? (how == BARENESS_NULL ? datum_new(arena, parameter->type)
+                                     : pointer_to_zeros(arena, witness.inputs, parameter->type, 0))
+         : type_is_integral(parameter->type) ? datum_small(arena, parameter->type, number)
                                              : supplier->variable(supplier, NULL, parameter, 0));
-  const Run *run = witness_run(arena, &witness, &(RunOptions){.supplier = supplier});
-  return series->referee(arena, &witness, run, series->data);
+  return try_inputs(series, &witness, supplier);
 }
 
-// Returns whether the referee let it come to the end.
-static bool try_all(Series series) {
-  if (!try_zeros(&series))
-    return false;
-  series.hints = hints_new(series.arena, series.function, NULL);
-  for (Bareness how = 0; how < BARE_COUNT; how++) {
-    unsigned pointers = 0;
-    FOR_EACH(const Variable, parameter, series.function->parameters) {
-      if ((how == BARE_NULL ? parameter->type->kind == TYPE_POINTER
-                            : is_object_pointer(parameter)) &&
-          pointers++ < MOST_POINTERS && !try_one(&series, parameter, how, pointers))
-        return false;
-    }
+static bool try_each(Series *series, Bareness how, long number) {
+  unsigned pointers = 0;
+  FOR_EACH(const Variable, parameter, series->function->parameters) {
+    bool suits =
+        how == BARENESS_NULL ? parameter->type->kind == TYPE_POINTER : is_object_pointer(parameter);
+    if (suits && pointers++ < MOST_POINTERS && !try_one(series, parameter, how, number))
+      return false;
   }
-  return try_blanks(&series);
+  return true;
+}
+
+static void try_all(Series series) {
+  series.hints = hints_new(series.arena, series.function, NULL);
+  bool goes_on = try_zeros(&series);
+  for (Bareness how = 0; goes_on && how < BARENESS_COUNT; how++)
+    goes_on = try_each(&series, how, 1) && try_each(&series, how, SCALE);
+  if (goes_on)
+    try_blanks(&series);
 }
 
 bool inquiry_has_pointer_bug(const Inquiry *inquiry) {
@@ -112,7 +130,7 @@ bool inquiry_has_pointer_bug(const Inquiry *inquiry) {
 
 static bool report_breach(Arena *arena, Witness *witness, const Run *run, void *inquiry) {
   inquiry_judge_test(inquiry, arena, witness, run);
-  return !inquiry_has_pointer_bug(inquiry);
+  return run->status != RUN_BROKEN || !inquiry_has_pointer_bug(inquiry);
 }
 
 void stage_test_bare(Inquiry *inquiry) {
@@ -120,19 +138,24 @@ void stage_test_bare(Inquiry *inquiry) {
                    .data = inquiry});
 }
 
-static bool is_unbroken(Arena *arena, Witness *witness, const Run *run, G_GNUC_UNUSED void *data) {
-  if (run->status != RUN_BROKEN || run->breach.is_foreign || run_uses_contracts(run))
+static bool note_breach(Arena *arena, Witness *witness, const Run *run, void *data) {
+  BareFailure *failure = data;
+  GoalKind kind = run->breach.goal.kind;
+  if (run->status != RUN_BROKEN)
     return true;
   witness->goal = run->breach.goal;
-  return (witness->goal.kind != GOAL_MEMORY && witness->goal.kind != GOAL_REQUIRES) ||
-         !witness_breach(arena, witness, run);
+  bool is_sure = !run->breach.is_foreign && !run_uses_contracts(run) &&
+                 (kind == GOAL_MEMORY || kind == GOAL_REQUIRES) &&
+                 witness_breach(arena, witness, run);
+  *failure = is_sure ? BARE_FAILS : BARE_IS_SUSPECT;
+  return *failure != BARE_FAILS;
 }
 
-bool diagnose_breaks_on_bare_inputs(const Prover *prover, const Function *function) {
-  if (!diagnose_expects_bug(prover, function))
-    return false;
+BareFailure diagnose_on_bare_inputs(const Prover *prover, const Function *function) {
+  BareFailure failure = BARE_PASSES;
   Arena *arena = arena_new();
-  bool breaks = !try_all((Series){arena, prover, function, .referee = is_unbroken});
+  if (diagnose_expects_bug(prover, function))
+    try_all((Series){arena, prover, function, .referee = note_breach, .data = &failure});
   arena_free(arena);
-  return breaks;
+  return failure;
 }

@@ -381,8 +381,9 @@ void stage_blame(Inquiry *inquiry) {
   Searches searches = searches_new(inquiry);
   const GPtrArray *cases = inquiry_open_cases(inquiry);
   unsigned past_bug = 0;
+  bool is_bare = diagnose_is_long_and_bare(inquiry->prover, inquiry->proof);
   FOR_EACH(Case, open, cases) {
-    past_bug += open->is_open && inquiry_has_bug(inquiry);
+    past_bug += open->is_open && (is_bare || inquiry_has_bug(inquiry));
     if (open->is_open && past_bug <= MOST_SEARCHES_PAST_A_BUG)
       blame(&searches, open);
   }

@@ -98,7 +98,8 @@ static void search_together(Inquiry *inquiry, Search *search, GPtrArray *cases) 
 static bool search_all(Inquiry *inquiry, Search *search) {
   GPtrArray *cases = inquiry_open_cases(inquiry);
   search_together(inquiry, search, cases);
-  if (cases->len < 2 || inquiry->bound > 4)
+  if (cases->len < 2 || inquiry->bound > 4 ||
+      diagnose_is_long_and_bare(inquiry->prover, inquiry->proof))
     return cases->len == 0;
   bool is_decided = true;
   unsigned past_bug = 0;

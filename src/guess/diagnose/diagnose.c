@@ -9,8 +9,7 @@
 #include <math.h>
 #include <stdio.h>
 
-enum { SHORT_PROOF = 32, FEW_STATEMENTS = 100 };
-enum { MANY_INPUTS = 10, MANY_STATEMENTS = 400, LONG_PROOF = 100, FIRST_GOALS = 16 };
+enum { MANY_INPUTS = 10, FEW_STATEMENTS = 100, MANY_STATEMENTS = 400, FIRST_GOALS = 16 };
 enum { LONGEST_FIXED_LOOP = 300, FEW_TESTS = 100, MANY_GOALS = 64, GOALS_A_SECOND = 15 };
 
 double diagnose_overhead(const Proof *proof) {
@@ -19,8 +18,9 @@ double diagnose_overhead(const Proof *proof) {
 
 double inquiry_seconds(const Inquiry *inquiry) {
   double timeout = inquiry->prover->settings->timeout;
-  return inquiry->effort == EFFORT_QUICK ? MIN(timeout, inquiry->prover->is_settled ? 0.05 : 0.25)
-                                         : timeout / 8;
+  if (inquiry->prover->is_settled || diagnose_is_long_and_bare(inquiry->prover, inquiry->proof))
+    return MIN(timeout, 0.05);
+  return inquiry->effort == EFFORT_QUICK ? MIN(timeout, 0.25) : timeout / 8;
 }
 
 GPtrArray *inquiry_open_cases(const Inquiry *inquiry) {
@@ -38,10 +38,16 @@ GPtrArray *inquiry_open_goals(const Inquiry *inquiry) {
   return goals;
 }
 
+// With no contract, most of what else the solver could find has the same cause.
+static bool is_past_settling_bug(const Inquiry *inquiry) {
+  return diagnose_expects_bug(inquiry->prover, inquiry->function) && inquiry_has_bug(inquiry) &&
+         (inquiry_has_pointer_bug(inquiry) || diagnose_is_cheaper(inquiry->proof));
+}
+
 static void run_stage(Inquiry *inquiry, const char *name, Stage *run) {
   inquiry_spare_needy(inquiry);
   unsigned open = inquiry_open_cases(inquiry)->len;
-  if (open == 0)
+  if (open == 0 || ((run == stage_search || run == stage_blame) && is_past_settling_bug(inquiry)))
     return;
   double start = pool_seconds_used();
   if (!inquiry->isolates_stages)
@@ -136,6 +142,8 @@ static void look_for_bugs(Inquiry *inquiry) {
   if (inquiry->reach.is_stuck && inquiry->reach.tests < FEW_TESTS)
     run_stage(inquiry, "samples", stage_sample);
   set_aside(inquiry);
+  if (inquiry->reach.is_vast && diagnose_is_long_and_bare(inquiry->prover, inquiry->proof))
+    return;
   search_up_to(inquiry, 4);
   // With one bug to mend already, the other goals get less attention.
   if (!inquiry_has_bug(inquiry))
@@ -174,6 +182,15 @@ static void test_without_solver(Inquiry *inquiry) {
   stage_test_bare(inquiry);
 }
 
+// Whether a long function with no contract has failed its proof, and no test says why.
+static bool is_in_dark(const Inquiry *inquiry) {
+  for (unsigned i = 0; i < inquiry->count; i++)
+    if (inquiry->cases[i].failure->finding)
+      return false;
+  return inquiry->prover->is_settled && inquiry->proof->hints &&
+         diagnose_is_long_and_bare(inquiry->prover, inquiry->proof);
+}
+
 // The verdict is known, so only the bugs that come cheaply are worth having. If a precondition is
 // missing, the others are looked for under it.
 static void look_in_passing(Inquiry *inquiry) {
@@ -184,6 +201,11 @@ static void look_in_passing(Inquiry *inquiry) {
     return;
   if (!inquiry_has_bug(inquiry))
     run_stage(inquiry, "tests", stage_test);
+  if (is_in_dark(inquiry)) {
+    search_up_to(inquiry, 2);
+    inquiry->reach.is_vast = true;
+    run_stage(inquiry, "blame", stage_blame);
+  }
   if (diagnose_tests_first(inquiry->prover, inquiry->proof))
     return;
   run_stage(inquiry, "models", stage_refute);
@@ -336,8 +358,8 @@ static Inquiry inquiry_new(Arena *arena, const Prover *prover, const Proof *proo
   return inquiry;
 }
 
-static void look_from_entry(Inquiry *inquiry) {
-  if (inquiry->prover->is_settled) {
+static void look_from_entry(Inquiry *inquiry, const Inquiry *own) {
+  if (own->prover->is_settled || diagnose_is_long_and_bare(own->prover, own->proof)) {
     run_stage(inquiry, "first tests", test_without_solver);
     run_stage(inquiry, "tests", stage_test);
     return;
@@ -362,7 +384,7 @@ static void look_from_entries(const Inquiry *own, const GPtrArray *entries,
     inquiry.end = own->end;
     inquiry.isolates_stages = true;
     const GPtrArray *open = inquiry_open_cases(&inquiry);
-    look_from_entry(&inquiry);
+    look_from_entry(&inquiry, own);
     FOR_EACH(const Case, which, open) {
       json_t *finding = which->failure->finding;
       if (!finding)
@@ -427,34 +449,6 @@ void diagnose_early(const Prover *prover, const Proof *proof, const GPtrArray *f
 
 void diagnose_by_tests(const Prover *prover, const Proof *proof, const GPtrArray *failures) {
   inquire(prover, proof, failures, test_briefly);
-}
-
-bool diagnose_expects_bug(const Prover *prover, const Function *function) {
-  bool takes_pointer = false;
-  FOR_EACH(const Variable, parameter, function->parameters)
-    takes_pointer |= parameter->type->kind == TYPE_POINTER;
-  return takes_pointer && !function_has_written_contract(function) && !prover->settings->infer &&
-         !prover->settings->automatic;
-}
-
-bool diagnose_is_cheaper(const Proof *proof) {
-  Arena *arena = arena_new();
-  bool is_long = proof->goals->len >= LONG_PROOF ||
-                 statements_in_callees(arena, proof->function) >= MANY_STATEMENTS;
-  arena_free(arena);
-  return is_long;
-}
-
-bool diagnose_is_hopeless(const Prover *prover, const Proof *proof) {
-  Arena *arena = arena_new();
-  bool has_entries = recursion_entries(arena, prover->program, proof->function);
-  arena_free(arena);
-  return (!has_entries || proof->goals->len >= SHORT_PROOF || diagnose_is_cheaper(proof)) &&
-         diagnose_breaks_on_bare_inputs(prover, proof->function);
-}
-
-bool diagnose_tests_first(const Prover *prover, const Proof *proof) {
-  return (prover->is_settled && proof->goals->len >= SHORT_PROOF) || diagnose_is_cheaper(proof);
 }
 
 // The first goals need the least of the solver.
@@ -552,6 +546,8 @@ void diagnose_function(const Prover *prover, const Proof *proof, const GPtrArray
   }
   if (entries)
     doubt_own_bugs(&inquiry);
+  if (inquiry.count > 0 && is_in_dark(&inquiry))
+    inquiry.cases[0].failure->finding = finding_unknown(&inquiry, &inquiry.cases[0]);
   for (unsigned i = 0; i < inquiry.count && effort == EFFORT_FULL; i++)
     if (!inquiry.cases[i].failure->finding)
       inquiry.cases[i].failure->finding = finding_unknown(&inquiry, &inquiry.cases[i]);

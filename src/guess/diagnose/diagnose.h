@@ -3,7 +3,7 @@
 #pragma once
 
 #include "core/visits.h"
-#include "prove/proof.h"
+#include "diagnose/outlook.h"
 
 #include <jansson.h>
 
@@ -41,17 +41,7 @@ bool diagnose_has_many_inputs(const Function *function);
 void diagnose_first(const Prover *prover, const Proof *proof, const GPtrArray *failures);
 // Only runs a few tests, which need no solver.
 void diagnose_by_tests(const Prover *prover, const Proof *proof, const GPtrArray *failures);
-// Whether it says nothing of the pointers that it takes, so that a bug is likely.
-bool diagnose_expects_bug(const Prover *prover, const Function *function);
-// Whether it is such a function, and a run on null pointers or empty objects fails.
-bool diagnose_breaks_on_bare_inputs(const Prover *prover, const Function *function);
-// The same, but not for a short recursion whose callers are known: a search from those is cheap.
-bool diagnose_is_hopeless(const Prover *prover, const Proof *proof);
-// Whether the proof is so long that such a bug costs far less to find than the goals do to try.
-bool diagnose_is_cheaper(const Proof *proof);
-// Whether it is, or the verdict is settled and the proof is not short.
-bool diagnose_tests_first(const Prover *prover, const Proof *proof);
-// Whether a glance shows a bug. The proof may be an outline.
+// Whether a glance gives some goal a finding. The proof may be an outline.
 bool diagnose_at_once(const Prover *prover, const Proof *proof, const GPtrArray *failures);
 // Looks only for bugs, within `seconds`: by a glance, by tests, or in all the cheap ways. The proof
 // may be an outline.

@@ -74,8 +74,7 @@ static GPtrArray *prove_and_diagnose(const Trial *trial, Proof **proof,
   if (trial->expects_bug) {
     *proof = proof_outline(arena, prover, function);
     GPtrArray *all = failures_of(arena, *proof);
-    if (diagnose_at_once(prover, *proof, all) ||
-        (prover->is_settled && diagnose_is_cheaper(*proof) && has_loops(*proof)))
+    if (diagnose_at_once(prover, *proof, all) || (prover->is_settled && has_loops(*proof)))
       return all;
   }
   *proof = proof_new(arena, prover, function, NULL);

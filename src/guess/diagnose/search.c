@@ -1,10 +1,12 @@
 #include "diagnose/search.h"
 
 #include "diagnose/horizon.h"
+#include "diagnose/outlook.h"
 #include "tactic/search.h"
 
 enum {
   MOST_STATEMENTS = 20000,
+  MOST_BARE_STATEMENTS = 2000,
   MOST_TERMS = 30000,
   SAMPLE_STEPS = 50000,
   DEEPEST_CALL = 6,
@@ -154,6 +156,8 @@ Search *search_new(Arena *arena, const Prover *prover, const Proof *proof, Plan 
                      .horizon = horizon_of(arena, function, plan.goals),
                      .terms = terms_new(arena),
                      .prefixes = arena_list(arena)};
+  unsigned most_statements =
+      diagnose_is_long_and_bare(prover, proof) ? MOST_BARE_STATEMENTS : MOST_STATEMENTS;
   ConditionOptions options = {.settings = prover->settings,
                               .additions = additions,
                               .hints = uses_contracts ? proof->hints : NULL,
@@ -164,7 +168,7 @@ Search *search_new(Arena *arena, const Prover *prover, const Proof *proof, Plan 
                               .bodies = runs_code ? bodies_of(search) : NULL,
                               .unroll = plan.bound,
                               .call_depth = MIN(plan.bound, DEEPEST_CALL),
-                              .step_limit = runs_code ? MOST_STATEMENTS : 0,
+                              .step_limit = runs_code ? most_statements : 0,
                               .expand = plan.keeps_quantifiers ? 0 : plan.bound + 1};
   const Conditions *conditions = search->conditions =
       conditions_generate(search->terms, prover->program, function, &options);

@@ -10,6 +10,7 @@ typedef struct {
   GPtrArray *tests, *callee_tests; // Expr: values that may hold a test
   GHashTable *meanings;            // a temporary Variable to its value, by the counts
   GHashTable *jumpers;             // the temporaries for pointers that go from object to object
+  bool is_full;
 } Survey;
 
 const Expr *pointer_uncast(const Expr *pointer) {
@@ -32,7 +33,8 @@ static const Expr *moved_by(Arena *arena, const Expr *start, long factor, const 
 static void add_demand(Survey *survey, Demand demand) {
   Arena *arena = survey->arena;
   const Expr *claim = demand.claim;
-  if (claim->kind == EXPR_BOOLEAN || survey->all->demands->len == MOST_DEMANDS)
+  survey->is_full = survey->all->demands->len == MOST_DEMANDS;
+  if (claim->kind == EXPR_BOOLEAN || survey->is_full)
     return;
   if (claim->kind == EXPR_AND && expr_has_trait(claim, TRAIT_POINTERS_TEST)) {
     for (unsigned i = 0; i < claim->count; i++) {
@@ -234,7 +236,7 @@ static void resolve_all(Survey *survey, GPtrArray *exprs, GHashTable *known) {
 
 const Demands *demands_of(Arena *arena, const Program *program, const Function *function) {
   Demands *all = ARENA_NEW(arena, Demands);
-  *all = (Demands){shape_of_entry(arena, program, function),
+  *all = (Demands){shape_of_names(arena, program, function),
                    arena_list(arena),
                    arena_list(arena),
                    arena_pointer_map(arena),
@@ -245,7 +247,8 @@ const Demands *demands_of(Arena *arena, const Program *program, const Function *
                    arena_list(arena),
                    arena_list(arena),
                    arena_pointer_map(arena),
-                   arena_pointer_map(arena)};
+                   arena_pointer_map(arena),
+                   false};
   paths_through(&(PathWalk){.arena = arena,
                             .program = program,
                             .frames = frames_new(arena, program),
@@ -253,7 +256,8 @@ const Demands *demands_of(Arena *arena, const Program *program, const Function *
                             .data = &survey,
                             .on_check = note_check,
                             .on_value = note_value,
-                            .on_turn = note_turn},
+                            .on_turn = note_turn,
+                            .is_over = &survey.is_full},
                 function->body);
   GHashTable *known = arena_pointer_map(arena);
   FOR_EACH(Demand, demand, all->demands) {

@@ -103,9 +103,10 @@ static void note_check(const Walker *walker, const Stmt *stmt, const Clause *cla
                        const Path *path) {
   const PathWalk *walk = walker->walk;
   const Expr *check = evaluate(walker->arena, path, clause->predicate);
-  forms_add(walk->checks, check);
   if (walk->on_check)
     walk->on_check(stmt, clause, check, path, walk->data);
+  else
+    forms_add(walk->checks, check);
 }
 
 // How many of their first items are the same, as two paths have from before they parted.
@@ -114,6 +115,16 @@ static unsigned shared_length(const GPtrArray *a, const GPtrArray *b) {
   while (length < MIN(a->len, b->len) && a->pdata[length] == b->pdata[length])
     length++;
   return length;
+}
+
+static void add_writes(Path *into, const Path *other) {
+  unsigned shared = shared_length(into->writes, other->writes);
+  g_autoptr(GHashTable) known = g_hash_table_new(NULL, NULL);
+  for (unsigned i = shared; i < into->writes->len; i++)
+    g_hash_table_add(known, into->writes->pdata[i]);
+  for (unsigned i = shared; i < other->writes->len; i++)
+    if (g_hash_table_add(known, other->writes->pdata[i]))
+      list_add(into->writes, other->writes->pdata[i]);
 }
 
 static void merge_into(Arena *arena, Path *into, const Path *other) {
@@ -130,9 +141,7 @@ static void merge_into(Arena *arena, Path *into, const Path *other) {
   FOR_EACH(const Expr, place, places)
     blur(arena, into, place);
   g_ptr_array_set_size(into->writes, (int)write_count);
-  for (unsigned i = shared_length(into->writes, other->writes); i < other->writes->len; i++)
-    if (!g_ptr_array_find(into->writes, other->writes->pdata[i], NULL))
-      list_add(into->writes, other->writes->pdata[i]);
+  add_writes(into, other);
   unsigned shared = shared_length(into->conditions, other->conditions);
   for (unsigned i = into->conditions->len; i-- > shared;)
     if (!forms_have(other->conditions, into->conditions->pdata[i]))
@@ -214,9 +223,7 @@ static GPtrArray *run_loop(Walker *walker, const Stmt *stmt, GPtrArray *paths) {
   GPtrArray *exits = with_those_leaving(walker, stmt, arena_list(walker->arena));
   FOR_EACH(Path, exit, exits)
     FOR_EACH(const Path, path, again)
-      FOR_EACH(const PathWrite, write, path->writes)
-        if (!g_ptr_array_find(exit->writes, write, NULL))
-          list_add(exit->writes, write);
+      add_writes(exit, path);
   return exits;
 }
 
@@ -326,6 +333,8 @@ static GPtrArray *run(Walker *walker, const Stmt *stmt, GPtrArray *paths) {
   if (!stmt || paths->len == 0)
     return paths;
   const PathWalk *walk = walker->walk;
+  if (walk->is_over && *walk->is_over)
+    return arena_list(walker->arena);
   FOR_EACH(const Path, path,
            walk->on_value && stmt->value && stmt->kind != STMT_ASSUME ? paths : NULL)
     walk->on_value(evaluate(walker->arena, path, stmt->value), walker->depth > 0, walk->data);

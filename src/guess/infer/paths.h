@@ -28,14 +28,15 @@ typedef struct {
   void (*on_loop)(const Stmt *loop, const Path *entry, void *data);
   GPtrArray *checks;   // Expr: gets each assertion, run-time check and callee's precondition
   GPtrArray *returned; // Path: gets those that return
-  // These may be NULL too. They see each of `checks`, and each value that is tested, assigned or
-  // returned.
+  // These may be NULL too. They see each check, in place of `checks`, and each value that is
+  // tested, assigned or returned.
   void (*on_check)(const Stmt *statement, const Clause *clause, const Expr *check, const Path *path,
                    void *data);
   void (*on_value)(const Expr *value, bool is_in_callee, void *data);
   // After a loop's body: what its places held at the top (PathWrite), and each Path that goes
   // round.
   void (*on_turn)(const GPtrArray *tops, const GPtrArray *again, void *data);
+  const bool *is_over; // once this is set, every path ends; may be NULL
 } PathWalk;
 
 // Path: those that reach the end of `body`. The walk's two lists are made here.

@@ -411,13 +411,19 @@ GPtrArray *shapes_of_function(Arena *arena, const Program *program, const Functi
   return survey.shapes;
 }
 
-Shape *shape_of_entry(Arena *arena, const Program *program, const Function *function) {
+Shape *shape_of_names(Arena *arena, const Program *program, const Function *function) {
   Shape *shape = shape_new(arena, program, function);
   FOR_EACH(const Variable, parameter, function->parameters)
     list_add(shape->visible, parameter);
   FOR_EACH(const Variable, global, program->globals)
     if (!global->owner && !global->is_string_literal)
       list_add(shape->visible, global);
+  shape->before = label_pre();
+  return shape;
+}
+
+Shape *shape_of_entry(Arena *arena, const Program *program, const Function *function) {
+  Shape *shape = shape_of_names(arena, program, function);
   PathWalk walk = {.arena = arena,
                    .program = program,
                    .frames = frames_new(arena, program),
@@ -426,7 +432,6 @@ Shape *shape_of_entry(Arena *arena, const Program *program, const Function *func
   FOR_EACH(const Path, path, walk.returned)
     list_add(shape->paths, path);
   shape->checks = walk.checks;
-  shape->before = label_pre();
   gather_context(shape);
   return shape;
 }

@@ -48,6 +48,8 @@ typedef struct Shape {
 
 // Shape: for each loop of the function and of the callees inlined in it, outer loops first.
 GPtrArray *shapes_of_function(Arena *arena, const Program *program, const Function *function);
+// Only says what the function's contract can name.
+Shape *shape_of_names(Arena *arena, const Program *program, const Function *function);
 // For guessing the function's contract: its paths return, and its checks are those of the body.
 Shape *shape_of_entry(Arena *arena, const Program *program, const Function *function);
 

@@ -5,7 +5,7 @@
 #include "infer/checker.h"
 
 enum { MOST_BRANCHES = 300 };
-static const double seconds_a_check = 0.02, seconds_in_all = 3;
+static const double seconds_a_check = 0.02, seconds_of_checks = 0.25, seconds_in_all = 3;
 
 typedef enum { FORM_WHOLE, FORM_NARROWER, FORM_NONE } Form;
 
@@ -89,6 +89,7 @@ static json_t *vet(G_GNUC_UNUSED size_t index, void *data) {
   list_add(vetting->branches, term_bool(terms, true));
   vetting->forms = ARENA_ARRAY(arena, Form, vetting->needs->len);
   ConditionOptions options = {.settings = vetting->prover->settings,
+                              .is_sketch = true,
                               .choose = follow_both,
                               .observe = note_branches,
                               .data = vetting};
@@ -100,7 +101,8 @@ static json_t *vet(G_GNUC_UNUSED size_t index, void *data) {
     if (!((Term)conditions->facts->pdata[i])->has_quantifier)
       solver_assert(vetting->solver, conditions->facts->pdata[i]);
   FOR_EACH(const struct TermNode, branch, vetting->branches)
-    keep_alive(vetting, branch);
+    if (solver_spent(vetting->solver) < seconds_of_checks)
+      keep_alive(vetting, branch);
   json_t *forms = json_array();
   for (unsigned i = 0; i < vetting->needs->len; i++)
     json_array_append_new(forms, json_integer(vetting->forms[i]));

@@ -100,10 +100,19 @@ typedef struct {
   Decision decision;
 } Asking;
 
+// A model's objects are often huge, and a callee with no contract may leave them as they are.
+static bool is_out_of_the_way(const Stmt *statement, const Object *object, int64_t offset) {
+  enum { NEAR_BYTES = 256 };
+  return statement->callee && !statement->callee->contract && !object->variable &&
+         object->size > 4 * NEAR_BYTES && offset >= NEAR_BYTES;
+}
+
 static void ask_cell(Object *object, const InputCell *where, const Type *type, void *data) {
   const Asking *asking = data;
   Machine *machine = asking->machine;
   Supplier *supplier = machine->options.supplier;
+  if (is_out_of_the_way(asking->decision.choice->statement, object, where->offset))
+    return;
   InputWrite write = {block_of_object(machine, object), *where};
   write.cell.value = supplier->cell(supplier, asking->decision.occasion, write.block, where, type);
   if (!write.cell.value)

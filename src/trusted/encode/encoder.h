@@ -41,6 +41,8 @@ Unsupported encoder_unsupported(const Encoder *encoder);
 // of at most `width` instances, and a recursive definition is unfolded `depth` times. Formulas then
 // mean what they should only where encoder_expansion_limits all hold. For finding models only.
 void encoder_expand(Encoder *encoder, unsigned width, unsigned depth);
+// Spends a tenth of the usual work on the checks of types before it leaves them undecided.
+void encoder_sketch(Encoder *encoder);
 const GPtrArray *encoder_expansion_limits(const Encoder *encoder); // Term
 
 // Evaluates `expr` as an annotation that stands where `state` was taken.

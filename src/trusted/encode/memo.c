@@ -26,8 +26,13 @@ Memo *encoder_memo(Encoder *encoder, MemoKey key) {
   return memo;
 }
 
+enum { MOST_RULE_WORK = 250000 };
+
+void encoder_sketch(Encoder *encoder) {
+  encoder->rule_work += MOST_RULE_WORK - (MOST_RULE_WORK / 10);
+}
+
 Term undecided_past_limit(Encoder *encoder) {
-  enum { MOST_RULE_WORK = 250000 };
   return encoder->rule_work > MOST_RULE_WORK && encoder->binder_depth == 0
              ? term_fresh("undecided", sort_bool(encoder->terms))
              : NULL;

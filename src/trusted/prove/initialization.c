@@ -1,5 +1,6 @@
 #include "prove/initialization.h"
 
+#include "analysis/inlining.h"
 #include "base/pool.h"
 #include "core/print.h"
 #include "encode/effects.h"
@@ -208,9 +209,31 @@ static void trace_round(Arena *arena, const Trial *trial, double seconds) {
     fprintf(stderr, "  sets %s\n", expr_print(arena, claim->predicate));
 }
 
+static bool needs_other_trials(const Function *function) {
+  Arena *arena = arena_new();
+  bool needs = function->is_recursive;
+  FOR_EACH(const Function, callee, function_reachable(arena, function))
+    needs |= callee != function && !function_is_opaque(callee) && !function_is_inlined(callee) &&
+             !callee->contract;
+  arena_free(arena);
+  return needs;
+}
+
+static bool is_worth_trials(const Prover *prover, const Function *function) {
+  enum { FEW_STATEMENTS = 100 };
+  if (prover->is_settled && function->is_recursive)
+    return false;
+  if (function_has_written_contract(function) || prover->settings->infer ||
+      prover->settings->automatic)
+    return true;
+  if (prover->is_settled || (function->is_vast && needs_other_trials(function)))
+    return false;
+  return !prover->settings->takes_only_easy || inlining_stays_under(function, FEW_STATEMENTS);
+}
+
 const Initialization *initialization_of(const Function *function, Given given, void *data) {
   Prover prover = *(const Prover *)data;
-  if (prover.is_settled && (function->is_recursive || !function_has_written_contract(function))) {
+  if (!is_worth_trials(&prover, function)) {
     Initialization worst = worst_case(prover.program, function, given);
     return arena_copy(prover.program->arena, &worst, sizeof worst);
   }
@@ -221,7 +244,7 @@ const Initialization *initialization_of(const Function *function, Given given, v
     return *known;
   Arena *arena = arena_new();
   Trials trials = {&prover, arena, function->component, arena_list(arena),
-                   patience_for(&prover, function)};
+                   patience_for(&prover, function, true)};
   trial_new(&trials, function, given);
   for (bool must_repeat = true; must_repeat;) {
     must_repeat = false;

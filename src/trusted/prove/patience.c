@@ -5,11 +5,12 @@ enum { COST_IN_BATCH = 2, COST_OF_FIRST_RUNGS = 8, COST_OF_LADDER = 32 };
 enum { END_OF_LADDER = 10000, END_OF_FIRST_RUNGS = 20000, END = 30000 };
 enum { CLAIMS_AT_ONCE = 2, FAILURES_A_BATCH = 8, LEFT_WHEN_SETTLED = 2000 };
 
-Patience patience_for(const Prover *prover, const Function *function) {
-  return (Patience){.is_endless =
-                        (function_has_written_contract(function) && !prover->is_settled) ||
-                        prover->settings->infer || prover->settings->automatic,
-                    .wasted = prover->is_settled ? END_OF_FIRST_RUNGS - LEFT_WHEN_SETTLED : 0};
+Patience patience_for(const Prover *prover, const Function *function, bool is_on_trial) {
+  return (Patience){
+      .is_endless = (function_has_written_contract(function) && !prover->is_settled) ||
+                    prover->settings->infer || prover->settings->automatic,
+      .pays_for_success = is_on_trial && (function->is_recursive || function->is_vast),
+      .wasted = prover->is_settled ? END_OF_FIRST_RUNGS - LEFT_WHEN_SETTLED : 0};
 }
 
 bool patience_is_over(const Patience *patience) {
@@ -25,6 +26,11 @@ static void charge(Patience *patience, const GPtrArray *claims) {
   }
 }
 
+static void pay_ahead(Patience *patience, const GPtrArray *claims) {
+  FOR_EACH(const Claim, claim, claims)
+    patience->wasted += claim->status == CLAIM_OPEN ? claim->fact_count / 2 : 0;
+}
+
 // The batch stops after a few failures, so that they are paid for before it goes on.
 static void try_in_batch(const Problem *problem, const GPtrArray *claims) {
   FOR_EACH(Claim, claim, claims)
@@ -37,6 +43,8 @@ static void try_in_batch(const Problem *problem, const GPtrArray *claims) {
 void patience_prove(Patience *patience, const Problem *problem, const GPtrArray *claims) {
   if (patience->is_endless && claims->len > 0)
     tactic_prove(problem, claims, EFFORT_QUICK);
+  if (patience->pays_for_success)
+    pay_ahead(patience, claims);
   g_autoptr(GPtrArray) group = g_ptr_array_new();
   for (unsigned next = 0; !patience->is_endless && patience->wasted < END && next < claims->len;) {
     g_ptr_array_set_size(group, 0);

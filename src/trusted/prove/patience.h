@@ -6,11 +6,12 @@
 
 typedef struct {
   bool is_endless;
+  bool pays_for_success; // as the trials of a recursion repeat, and those of a vast callee are dear
   unsigned long wasted;
 } Patience;
 
 // For the guesses in one proof of the function, or in the trials of its recursion.
-Patience patience_for(const Prover *prover, const Function *function);
+Patience patience_for(const Prover *prover, const Function *function, bool is_on_trial);
 bool patience_is_over(const Patience *patience);
 // Works on each Claim with EFFORT_QUICK, and with ever less as more of them fail.
 void patience_prove(Patience *patience, const Problem *problem, const GPtrArray *claims);

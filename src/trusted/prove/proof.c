@@ -211,7 +211,7 @@ Proof *proof_with_options(Arena *arena, const Prover *prover, const Function *fu
   const Settings *settings =
       options.trial ? settings_for_guesses(arena, prover->settings, function, TRIAL_PATIENCE)
                     : prover->settings;
-  Patience patience = patience_for(prover, function);
+  Patience patience = patience_for(prover, function, options.trial);
   do {
     Terms *terms = terms_new(arena);
     const Conditions *conditions = conditions_generate(terms, prover->program, function, &options);
@@ -242,8 +242,9 @@ Proof *proof_without_hints(Arena *arena, const Prover *prover, const Function *f
 Proof *proof_outline(Arena *arena, const Prover *prover, const Function *function) {
   Proof *proof = ARENA_NEW(arena, Proof);
   proof->function = function;
-  proof->conditions = conditions_generate(terms_new(arena), prover->program, function,
-                                          &(ConditionOptions){.settings = prover->settings});
+  proof->conditions =
+      conditions_generate(terms_new(arena), prover->program, function,
+                          &(ConditionOptions){.settings = prover->settings, .is_sketch = true});
   proof->goals = conditions_are_void(proof->conditions) ? arena_list(arena)
                                                         : group_claims(arena, proof->conditions);
   return proof;

@@ -12,7 +12,7 @@ typedef struct {
   const Guessers *guessers;
   GHashTable *refuted_lemmas; // a set of Lemma that no proof may use; may be NULL
   bool wants_all_invariants;  // of a function with no postcondition, inference gives all it can
-  bool is_settled; // the function at hand has a bug whatever is proved, so little is spent on it
+  bool is_settled; // the function at hand has a bug or plainly needs a contract, so it gets little
 } Prover;
 
 typedef struct {

@@ -338,6 +338,8 @@ Conditions *conditions_generate(Terms *terms, const Program *program, const Func
   Arena *arena = terms_arena(terms);
   Encoder *encoder = options->runs_for_real ? encoder_new_for_search(terms, program, function)
                                             : encoder_new(terms, program, function);
+  if (options->is_sketch)
+    encoder_sketch(encoder);
   if (options->expand)
     encoder_expand(encoder, options->expand, options->expand);
   Conditions *conditions = ARENA_NEW(arena, Conditions);
