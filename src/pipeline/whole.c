@@ -195,6 +195,8 @@ static void settle(const Flow *flow, Recall *recall, const Node *node) {
     else
       g_ptr_array_remove(contract->requires, guess->clause);
   }
+  if (contract->requires->len == list_length(node->function->contract->requires))
+    return;
   g_autoptr(GHashTable) settled = g_hash_table_new(NULL, NULL);
   g_hash_table_insert(settled, node->function, contract);
   interface_adopt(flow->prover.program, &(Additions){.contracts = settled});

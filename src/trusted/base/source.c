@@ -13,7 +13,8 @@ SourceFile *source_new(Arena *arena, const char *path, const char *text, size_t 
       arena_own(arena, g_array_new(FALSE, FALSE, sizeof(uint32_t)), (GDestroyNotify)g_array_unref);
   uint32_t start = g_str_has_prefix(file->text, BYTE_ORDER_MARK) ? strlen(BYTE_ORDER_MARK) : 0;
   g_array_append_val(file->line_starts, start);
-  for (uint32_t i = start; i < length; i++)
+  // A NUL stops the search too.
+  for (uint32_t i = start; (i += strcspn(file->text + i, "\r\n")) < length; i++)
     if (text[i] == '\n' || (text[i] == '\r' && file->text[i + 1] != '\n')) {
       start = i + 1;
       g_array_append_val(file->line_starts, start);
