@@ -403,8 +403,8 @@ static void settle_if_hopeless(Verification *run) {
   bool has_bad_pointer = false;
   for (unsigned i = 0; i < run->proof->goals->len; i++)
     has_bad_pointer |= json_object_get(run->failures[i].finding, "pointer") != NULL;
-  if (has_bad_pointer ||
-      (diagnose_is_cheaper(run->proof) && (has_finding(run, "bug") || has_finding(run, "weak"))))
+  if (has_bad_pointer || (diagnose_is_long_and_bare(run->prover, run->proof) &&
+                          (has_finding(run, "bug") || has_finding(run, "weak"))))
     settle(run);
 }
 

@@ -40,8 +40,9 @@ GPtrArray *inquiry_open_goals(const Inquiry *inquiry) {
 
 // With no contract, most of what else the solver could find has the same cause.
 static bool is_past_settling_bug(const Inquiry *inquiry) {
-  return diagnose_expects_bug(inquiry->prover, inquiry->function) && inquiry_has_bug(inquiry) &&
-         (inquiry_has_pointer_bug(inquiry) || diagnose_is_cheaper(inquiry->proof));
+  return (diagnose_expects_bug(inquiry->prover, inquiry->function) &&
+          inquiry_has_pointer_bug(inquiry)) ||
+         (inquiry_has_bug(inquiry) && diagnose_is_long_and_bare(inquiry->prover, inquiry->proof));
 }
 
 static void run_stage(Inquiry *inquiry, const char *name, Stage *run) {

@@ -131,15 +131,11 @@ static void set_waits_after(const Proof *proof, unsigned failures) {
       claim->waits_after = failures;
 }
 
-static void glance(const Proof *proof, unsigned most_failures) {
-  set_waits_after(proof, most_failures);
-  attempt_by(proof, all_at_once(attempt_least));
-  set_waits_after(proof, 0);
-}
-
 void proof_glance(const Proof *proof) {
   enum { MANY_FAILURES = 24 };
-  glance(proof, MANY_FAILURES);
+  set_waits_after(proof, MANY_FAILURES);
+  attempt_by(proof, all_at_once(attempt_least));
+  set_waits_after(proof, 0);
 }
 
 static bool has_waited(const GPtrArray *goals) {
@@ -172,9 +168,18 @@ bool proof_attempt_while_hopeful(Proof *proof) {
 }
 
 static void attempt_flawlessly(const Proof *proof, const GPtrArray *goals) {
-  if (has_waited(goals))
-    glance(proof, 1);
-  attempt_warily(proof, goals);
+  enum { FEW_FAILURES = 4 };
+  set_waits_after(proof, FEW_FAILURES);
+  attempt_least(proof, goals);
+  set_waits_after(proof, 0);
+  g_autoptr(GPtrArray) alone = g_ptr_array_new();
+  FOR_EACH(const ProofGoal, goal, goals) {
+    g_ptr_array_set_size(alone, 0);
+    list_add(alone, goal);
+    attempt_warily(proof, alone);
+    if (proof_goal_status(goal) != CLAIM_PROVED)
+      return;
+  }
 }
 
 static bool is_unproved(const ProofGoal *goal) {
@@ -182,7 +187,8 @@ static bool is_unproved(const ProofGoal *goal) {
 }
 
 void proof_attempt_while_flawless(Proof *proof) {
-  attempt_by(proof, (Policy){is_unproved, attempt_flawlessly, .group = 1, .most_failures = 1});
+  attempt_by(proof, (Policy){is_unproved, attempt_flawlessly, .group = 8, .most_failures = 1,
+                             .grows = true});
 }
 
 bool proof_attempt_if_easy(Proof *proof) {

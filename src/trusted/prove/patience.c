@@ -6,11 +6,12 @@ enum { END_OF_LADDER = 10000, END_OF_FIRST_RUNGS = 20000, END = 30000 };
 enum { CLAIMS_AT_ONCE = 2, FAILURES_A_BATCH = 8, LEFT_WHEN_SETTLED = 2000 };
 
 Patience patience_for(const Prover *prover, const Function *function, bool is_on_trial) {
-  return (Patience){
-      .is_endless = (function_has_written_contract(function) && !prover->is_settled) ||
-                    prover->settings->infer || prover->settings->automatic,
-      .pays_for_success = is_on_trial && (function->is_recursive || function->is_vast),
-      .wasted = prover->is_settled ? END_OF_FIRST_RUNGS - LEFT_WHEN_SETTLED : 0};
+  bool is_bare = is_on_trial && !function_has_written_contract(function) &&
+                 !prover->settings->infer && !prover->settings->automatic;
+  return (Patience){.is_endless = !is_bare && !prover->is_settled,
+                    .pays_for_success =
+                        is_on_trial && (function->is_recursive || function->is_vast),
+                    .wasted = prover->is_settled ? END_OF_FIRST_RUNGS - LEFT_WHEN_SETTLED : 0};
 }
 
 bool patience_is_over(const Patience *patience) {

@@ -1,5 +1,5 @@
-// How much may be spent on guesses that fail. In code with no contract most do, and each would
-// climb the whole ladder. It counts facts and tries, so neither load nor the cache bears on it.
+// How much may be spent on guesses that fail, in the trials of a callee with no contract and where
+// the verdict is settled. It counts facts and tries, so neither load nor the cache bears on it.
 #pragma once
 
 #include "prove/proof.h"
