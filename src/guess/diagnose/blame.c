@@ -33,7 +33,8 @@ static Search *search_for(Searches *searches, Plan plan) {
         same_places(made->replaced, plan.replaced) && same_places(made->opened, plan.opened))
       return searches->searches->pdata[i];
   }
-  plan.seconds = inquiry_seconds(inquiry);
+  // A descent is only a shortcut.
+  plan.seconds = inquiry_seconds(inquiry) / (plan.opened ? 4 : 1);
   plan.goals = inquiry_open_goals(inquiry);
   Search *search = search_new(inquiry->arena, inquiry->prover, inquiry->proof, plan);
   list_add(searches->plans, arena_copy(inquiry->arena, &plan, sizeof plan));
@@ -92,26 +93,29 @@ typedef struct {
   GPtrArray *needed; // Place: the opaque ones
 } Evidence;
 
-static bool gather(Searches *searches, Plan plan, const Goal *goal, Evidence *evidence) {
+static Answer gather(Searches *searches, Plan plan, const Goal *goal, Evidence *evidence) {
   Search *search = search_for(searches, plan);
   Witness witness;
-  if (find_witness(search, goal, !searches->inquiry->reach.is_vast, &witness) != ANSWER_SAT)
-    return false;
-  *evidence = (Evidence){search, witness, search_needed_outcomes(search, &witness)};
-  return true;
+  Answer answer = find_witness(search, goal, !searches->inquiry->reach.is_vast, &witness);
+  if (answer == ANSWER_SAT)
+    *evidence = (Evidence){search, witness, search_needed_outcomes(search, &witness)};
+  return answer;
 }
 
 // Most suspects of a long run only let it get as far as the goal, so they are first tried at once.
-// That also gives inputs on which the real code comes to the deciding ones.
-static void acquit_bystanders(Searches *searches, Plan plan, Evidence *evidence) {
+// That also gives inputs on which the real code comes to the deciding ones. False if there are
+// none.
+static bool acquit_bystanders(Searches *searches, Plan plan, Evidence *evidence) {
   const Goal goal = evidence->witness.goal;
   const GPtrArray *suspects = suspects_of(searches->inquiry->arena, evidence->witness.inputs);
   if (suspects->len <= FEW_SUSPECTS && !searches->inquiry->is_layered)
-    return;
+    return false;
   plan.replaced = search_deciding_outcomes(evidence->search, &goal, suspects);
   plan.bound = MAX(plan.bound, REAL_BOUND);
-  if (plan.replaced->len > 0 && plan.replaced->len < suspects->len)
-    gather(searches, plan, &goal, evidence);
+  if (plan.replaced->len == 0 || plan.replaced->len == suspects->len)
+    return false;
+  gather(searches, plan, &goal, evidence);
+  return true;
 }
 
 // Lets each suspect in turn run for real, and keeps it so if the goal can still be broken. Loops go
@@ -141,7 +145,8 @@ static void acquit(Searches *searches, Plan plan, Evidence *evidence) {
     const Search *search = search_for(searches, plan);
     if (search && search_falls_short(search) && suspects->len > FEW_SUSPECTS)
       return;
-    gather(searches, plan, &goal, evidence);
+    if (gather(searches, plan, &goal, evidence) == ANSWER_UNKNOWN && searches->inquiry->is_layered)
+      return;
   }
 }
 
@@ -213,10 +218,11 @@ static void blame(Searches *searches, Case *which) {
   if (reports_bug(inquiry, which, &evidence.witness))
     return;
   if (!inquiry->reach.is_vast) {
-    acquit_bystanders(searches, plan, &evidence);
-    if (reports_bug(inquiry, which, &evidence.witness))
+    bool had_bystanders = acquit_bystanders(searches, plan, &evidence);
+    if (had_bystanders && reports_bug(inquiry, which, &evidence.witness))
       return;
-    acquit(searches, plan, &evidence);
+    if (!had_bystanders || !inquiry->is_layered)
+      acquit(searches, plan, &evidence);
   }
   Witness *witness = &evidence.witness;
   if (suspects_of(inquiry->arena, witness->inputs)->len + evidence.needed->len == 0) {
@@ -226,7 +232,8 @@ static void blame(Searches *searches, Case *which) {
   witness_shrink(inquiry->arena, witness);
   if (reports_bug(inquiry, which, witness))
     return;
-  GPtrArray *blamed = culprits_of(&evidence, inquiry->arena, inquiry->reach.is_vast);
+  GPtrArray *blamed =
+      culprits_of(&evidence, inquiry->arena, inquiry->reach.is_vast || inquiry->is_layered);
   g_ptr_array_extend(blamed, evidence.needed, NULL, NULL);
   if (blamed->len > 0)
     report_weak(inquiry, which, witness, blamed);
@@ -384,7 +391,7 @@ void stage_blame(Inquiry *inquiry) {
   bool is_bare = diagnose_is_long_and_bare(inquiry->prover, inquiry->proof);
   FOR_EACH(Case, open, cases) {
     past_bug += open->is_open && (is_bare || inquiry_has_bug(inquiry));
-    if (open->is_open && past_bug <= MOST_SEARCHES_PAST_A_BUG)
+    if (open->is_open && past_bug <= MOST_SEARCHES_PAST_A_BUG && !inquiry_has_enough(inquiry))
       blame(&searches, open);
   }
 }

@@ -73,7 +73,7 @@ void cases_drop_closed(GPtrArray *cases) {
 // Asks about all of `cases` at once, which is one check if none of them has a bug. Leaves in the
 // list those that the solver could not decide.
 static void search_together(Inquiry *inquiry, Search *search, GPtrArray *cases) {
-  while (cases->len > 0) {
+  while (cases->len > 0 && !inquiry_has_enough(inquiry)) {
     g_autoptr(GPtrArray) goals = g_ptr_array_new();
     FOR_EACH(const Case, open, cases)
       list_add(goals, &open->failure->goal);

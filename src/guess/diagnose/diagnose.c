@@ -48,7 +48,8 @@ static bool is_past_settling_bug(const Inquiry *inquiry) {
 static void run_stage(Inquiry *inquiry, const char *name, Stage *run) {
   inquiry_spare_needy(inquiry);
   unsigned open = inquiry_open_cases(inquiry)->len;
-  if (open == 0 || ((run == stage_search || run == stage_blame) && is_past_settling_bug(inquiry)))
+  if (open == 0 || inquiry_has_enough(inquiry) ||
+      ((run == stage_search || run == stage_blame) && is_past_settling_bug(inquiry)))
     return;
   double start = pool_seconds_used();
   if (!inquiry->isolates_stages)
@@ -83,6 +84,10 @@ bool inquiry_has_bug(const Inquiry *inquiry) {
     if (has_verdict(inquiry->cases[i].failure, "bug"))
       return true;
   return false;
+}
+
+bool inquiry_has_enough(const Inquiry *inquiry) {
+  return inquiry->is_layered && inquiry_has_bug(inquiry);
 }
 
 static void search_up_to(Inquiry *inquiry, unsigned bound) {
@@ -218,7 +223,7 @@ static void look_in_passing(Inquiry *inquiry) {
 static bool is_layered(Arena *arena, const Function *function) {
   FOR_EACH(const Function, callee, function->callees)
     if (function_has_written_contract(callee) && !function_is_opaque(callee))
-      return statements_in_callees(arena, function) >= MANY_STATEMENTS;
+      return statements_in_callees(arena, function) >= MANY_STATEMENTS / 2;
   return false;
 }
 

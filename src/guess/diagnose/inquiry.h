@@ -50,6 +50,8 @@ double inquiry_seconds(const Inquiry *inquiry);
 GPtrArray *inquiry_open_cases(const Inquiry *inquiry); // Case
 void cases_drop_closed(GPtrArray *cases);
 bool inquiry_has_bug(const Inquiry *inquiry);
+// Whether it has a bug, and any further search would be slow.
+bool inquiry_has_enough(const Inquiry *inquiry);
 bool inquiry_has_pointer_bug(const Inquiry *inquiry); // one that a precondition would rule out
 // Where the solver got nowhere, only tests stand between a bug and a contract that is blamed.
 bool inquiry_wants_many_tests(const Inquiry *inquiry);

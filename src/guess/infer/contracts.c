@@ -6,24 +6,37 @@
 
 enum { MOST_ENSURES = 48, FEWEST_ENSURES = 4, MOST_OUTPUTS = 4, GUESSES_TIMES_TERMS = 40000 };
 
-static bool check_with(Effort effort, Proof *proof,
-                       bool (*wanted)(const Goal *goal, const void *data), const void *data) {
-  if (proof->conditions->unsupported.what)
-    return false;
-  g_autoptr(GPtrArray) claims = g_ptr_array_new();
+// Returns the claims that it tried.
+static GPtrArray *attempt(Effort effort, const Proof *proof,
+                          bool (*wanted)(const Goal *goal, const void *data), const void *data) {
+  GPtrArray *claims = arena_list(terms_arena(proof->problem.terms));
   FOR_EACH(const ProofGoal, goal, proof->goals)
     if (wanted(&goal->goal, data))
       g_ptr_array_extend(claims, goal->claims, NULL, NULL);
   tactic_prove(&proof->problem, claims, effort);
-  FOR_EACH(const Claim, claim, claims)
-    if (claim->status != CLAIM_PROVED)
-      return false;
-  return true;
+  return claims;
 }
 
 bool proof_check(Proof *proof, bool (*wanted)(const Goal *goal, const void *data),
                  const void *data) {
-  return check_with(EFFORT_QUICK, proof, wanted, data);
+  if (proof->conditions->unsupported.what)
+    return false;
+  const GPtrArray *claims = attempt(EFFORT_LEAST, proof, wanted, data);
+  FOR_EACH(const Claim, claim, claims)
+    if (claim->status == CLAIM_REFUTED)
+      return false;
+  // One that fails spares the others their turn.
+  g_autoptr(GPtrArray) alone = g_ptr_array_new();
+  FOR_EACH(const Claim, claim, claims) {
+    if (claim->status == CLAIM_OPEN) {
+      g_ptr_array_set_size(alone, 0);
+      list_add(alone, claim);
+      tactic_prove(&proof->problem, alone, EFFORT_QUICK);
+    }
+    if (claim->status != CLAIM_PROVED)
+      return false;
+  }
+  return true;
 }
 
 static Proof *proof_with_contract(Arena *arena, const Prover *prover, const Function *function,
@@ -243,10 +256,11 @@ GPtrArray *contract_provable_ensures(Arena *arena, const Prover *prover, const F
   // A false guess costs the more, the longer the callee. The simplest come first.
   unsigned affordable = GUESSES_TIMES_TERMS / MAX(terms_count(proof->problem.terms), 1);
   g_ptr_array_set_size(clauses, (int)MIN(clauses->len, MAX(affordable, FEWEST_ENSURES)));
-  check_with(affordable < MOST_ENSURES / 2 ? EFFORT_LEAST : EFFORT_QUICK, proof, is_among, clauses);
+  if (proof->conditions->unsupported.what)
+    return provable;
+  attempt(affordable < MOST_ENSURES / 2 ? EFFORT_LEAST : EFFORT_QUICK, proof, is_among, clauses);
   FOR_EACH(const ProofGoal, goal, proof->goals)
-    if (is_among(&goal->goal, clauses) && proof_goal_status(goal) == CLAIM_PROVED &&
-        !proof->conditions->unsupported.what)
+    if (is_among(&goal->goal, clauses) && proof_goal_status(goal) == CLAIM_PROVED)
       forms_add(provable, goal->goal.clause->predicate);
   return provable;
 }

@@ -8,7 +8,8 @@
 #include "prove/judgement.h"
 
 static const double seconds_to_suggest = 0.25;
-enum { MOST_AMENDMENTS = 6 };
+// Trials of amendments end after so many terms, but never before the least number.
+enum { MOST_TERMS_TRIED = 30000, FEWEST_TRIALS = 12 };
 
 typedef struct {
   const Function *callee;
@@ -23,6 +24,7 @@ typedef struct {
   const Goal *goal;   // NULL for all that are open
   GPtrArray *settled; // Goal: those that are proved as it is
   Additions additions;
+  unsigned trials, terms_tried;
 } Mender;
 
 static bool is_at_stake(const Goal *goal, const void *data) {
@@ -52,15 +54,18 @@ static GHashTable *amended_contracts(Arena *arena, const GPtrArray *amendments) 
 static bool is_mended(Mender *mender, const GPtrArray *amendments) {
   mender->additions.contracts = amended_contracts(mender->arena, amendments);
   Proof *proof = proof_new(mender->arena, mender->prover, mender->function, &mender->additions);
+  mender->trials++;
+  mender->terms_tried += terms_count(proof->problem.terms);
   return proof_check(proof, is_at_stake, mender);
 }
 
 // Keeps a minimal set of early amendments. The last of the shortest prefix that mends the goal is
-// needed, and so on with those before it. NULL if so many are needed that nobody would want them.
+// needed, and so on with those before it. NULL if that takes too long, as it does where a hard
+// goal is proved only by luck.
 static GPtrArray *fewest(Mender *mender, const GPtrArray *amendments) {
   GPtrArray *kept = arena_list(mender->arena);
   for (unsigned enough = amendments->len; enough > 0;) {
-    if (kept->len > MOST_AMENDMENTS)
+    if (mender->trials > FEWEST_TRIALS && mender->terms_tried > MOST_TERMS_TRIED)
       return NULL;
     unsigned low = 0;
     while (low < enough) {
@@ -210,7 +215,7 @@ json_t *infer_suggestion(const Prover *prover, const Proof *attempted, const Goa
   if (goal_lacks_measure(goal))
     return NULL;
   Arena *arena = arena_new();
-  Mender mender = {arena, prover, attempted->function, goal, arena_list(arena), {0}};
+  Mender mender = {arena, prover, attempted->function, goal, .settled = arena_list(arena)};
   FOR_EACH(const ProofGoal, other, attempted->goals)
     if (proof_goal_status(other) == CLAIM_PROVED)
       list_add(mender.settled, &other->goal);

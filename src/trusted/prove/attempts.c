@@ -163,8 +163,10 @@ void proof_attempt_each_until_failure(Proof *proof) {
 }
 
 bool proof_attempt_while_hopeful(Proof *proof) {
-  return attempt_by(proof, (Policy){is_untried, attempt_after_glance, .group = 4,
-                                    .most_failures = 4, .grows = true});
+  // In a vast function each failure is dear, and the first finding ends the work.
+  unsigned count = proof->function->is_vast ? 1 : 4;
+  return attempt_by(proof, (Policy){is_untried, attempt_after_glance, .group = count,
+                                    .most_failures = count, .grows = true});
 }
 
 static void attempt_flawlessly(const Proof *proof, const GPtrArray *goals) {

@@ -12,8 +12,10 @@ static Z3_ast subtract(Solver *solver, Z3_ast a, Z3_ast b) {
   return Z3_mk_sub(solver->z3, 2, (Z3_ast[]){a, b});
 }
 
-static Z3_ast low_bits(Solver *solver, Z3_ast value, mp_bitcnt_t count) {
-  return count ? Z3_mk_mod(solver->z3, value, session_power_of_two(solver, (unsigned)count))
+static Z3_ast low_bits(Solver *solver, Term operand, mp_bitcnt_t count) {
+  mpz_ptr power = arena_integer(solver->arena);
+  mpz_setbit(power, count);
+  return count ? translate_division(solver, TERM_MOD, operand, term_integer(solver->terms, power))
                : session_small(solver, 0);
 }
 
@@ -34,8 +36,8 @@ static Z3_ast mask_exactly(Solver *solver, Term operand, mpz_srcptr mask) {
     mp_bitcnt_t end = mpz_scan0(mask, start);
     bool takes_all =
         end == ULONG_MAX || (is_natural && end >= mpz_sizeinbase(operand->greatest, 2));
-    Z3_ast upper = takes_all ? value : low_bits(solver, value, end);
-    sum = add(solver, sum, subtract(solver, upper, low_bits(solver, value, start)));
+    Z3_ast upper = takes_all ? value : low_bits(solver, operand, end);
+    sum = add(solver, sum, subtract(solver, upper, low_bits(solver, operand, start)));
     start = takes_all ? ULONG_MAX : mpz_scan1(mask, end);
   }
   return sum;

@@ -106,6 +106,8 @@ void deferral_after_pop(Solver *solver);
 
 Z3_sort translate_sort(Solver *solver, const Sort *sort);
 Z3_ast translate(Solver *solver, Term term);
+// For TERM_DIV and TERM_MOD.
+Z3_ast translate_division(Solver *solver, TermKind kind, Term dividend, Term divisor);
 // `term`'s own operation on other arguments, with no side fact. For APPLY and SELECT.
 Z3_ast translate_head(Solver *solver, Term term, const Z3_ast *arguments);
 // A formula that implies `formula` where it is positive, or follows from it where negative, and

@@ -75,6 +75,38 @@ static Z3_ast translate_wrap(Solver *solver, Term term, Z3_ast value) {
   return wrapped;
 }
 
+// A quotient that has only a few values is found by comparisons, which need no rounding. NULL if
+// it may have more.
+static Z3_ast quotient_by_cases(Solver *solver, Term dividend, Z3_ast value, mpz_srcptr divisor) {
+  enum { MOST_CASES = 8 };
+  if (!solver->encoding.models_quantifiers || !dividend->least || !dividend->greatest ||
+      mpz_sgn(dividend->least) < 0 || !mpz_fits_sint_p(divisor) || mpz_sgn(divisor) <= 0 ||
+      mpz_cmp_si(dividend->greatest, mpz_get_si(divisor) * MOST_CASES) >= 0 ||
+      !is_ground(solver, dividend))
+    return NULL;
+  Z3_context z3 = solver->z3;
+  long step = mpz_get_si(divisor);
+  Z3_ast quotient = session_small(solver, 0);
+  for (int count = 1; mpz_cmp_si(dividend->greatest, count * step) >= 0; count++) {
+    Z3_ast start = Z3_mk_int64(z3, count * step, Z3_mk_int_sort(z3));
+    quotient = Z3_mk_ite(z3, Z3_mk_ge(z3, value, start), session_small(solver, count), quotient);
+  }
+  return quotient;
+}
+
+Z3_ast translate_division(Solver *solver, TermKind kind, Term dividend, Term divisor) {
+  Z3_context z3 = solver->z3;
+  Z3_ast a = translate(solver, dividend), b = translate(solver, divisor);
+  Z3_ast quotient = divisor->kind == TERM_INTEGER
+                        ? quotient_by_cases(solver, dividend, a, divisor->integer)
+                        : NULL;
+  if (!quotient)
+    return (kind == TERM_DIV ? Z3_mk_div : Z3_mk_mod)(z3, a, b);
+  return kind == TERM_DIV
+             ? quotient
+             : Z3_mk_sub(z3, 2, (Z3_ast[]){a, Z3_mk_mul(z3, 2, (Z3_ast[]){b, quotient})});
+}
+
 static Z3_ast translate_real(Solver *solver, mpq_srcptr value) {
   g_autofree char *digits =
       g_malloc(mpz_sizeinbase(mpq_numref(value), 10) + mpz_sizeinbase(mpq_denref(value), 10) + 3);
@@ -110,8 +142,9 @@ static Z3_ast translate_operation(Solver *solver, Term term, const Z3_ast *argum
   case TERM_LESS: return Z3_mk_lt(z3, a, b);
   case TERM_ADD: return Z3_mk_add(z3, term->count, arguments);
   case TERM_MULTIPLY: return Z3_mk_mul(z3, term->count, arguments);
-  case TERM_DIV: return Z3_mk_div(z3, a, b);
-  case TERM_MOD: return Z3_mk_mod(z3, a, b);
+  case TERM_DIV:
+  case TERM_MOD:
+    return translate_division(solver, term->kind, term->arguments[0], term->arguments[1]);
   case TERM_WRAP: return translate_wrap(solver, term, a);
   case TERM_CONVERT:
     return term->sort->kind == SORT_REAL ? Z3_mk_int2real(z3, a) : Z3_mk_real2int(z3, a);
