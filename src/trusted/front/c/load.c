@@ -431,6 +431,8 @@ static Loader new_loader(Project *project) {
                   .errno_writes = arena_list(arena),
                   .types = arena_pointer_map(arena),
                   .structs = arena_string_map(arena),
+.layouts = arena_pointer_map(arena),
+.layout_texts = arena_string_map(arena),
                   .members = arena_pointer_map(arena),
                   .tags = arena_string_map(arena),
                   .symbols = arena_pointer_map(arena),

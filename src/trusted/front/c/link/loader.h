@@ -24,6 +24,8 @@ typedef struct {
 
   GHashTable *types;          // clang's type to Type
   GHashTable *structs;        // layout, as text, to Type
+  GHashTable *layouts;        // clang's record type to its layout
+  GHashTable *layout_texts;   // a set of those, so that equal ones have one address
   GHashTable *members;        // struct Type to its members by name
   GHashTable *tags;           // "struct s" to the Type that its incomplete uses mean
   GHashTable *symbols;        // clang's first declaration to Variable or Function

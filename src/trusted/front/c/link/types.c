@@ -83,17 +83,22 @@ static Amount *offsets_of(const GArray *fields) {
   return offsets;
 }
 
+static const char *layout_of(Loader *loader, ClangType type);
+
 // Pointers are described by spelling alone, so that this ends.
-static void describe(ClangType type, GString *text) {
+static void describe_member(Loader *loader, ClangType type, GString *text) {
   type = ctype_unqualified(ctype_canonical(type));
   g_string_append_printf(text, "%lld ", ctype_size(type));
-  if (is_array_type(type)) {
-    describe(ctype_element(type), text);
-    return;
-  }
-  g_string_append(text, spelling_of(type));
-  if (type.kind != CXType_Record)
-    return;
+  if (is_array_type(type))
+    describe_member(loader, ctype_element(type), text);
+  else if (type.kind == CXType_Record)
+    g_string_append_printf(text, "%p", (const void *)layout_of(loader, type));
+  else
+    g_string_append(text, spelling_of(type));
+}
+
+static void describe_record(Loader *loader, ClangType type, GString *text) {
+  g_string_append_printf(text, "%lld %s", ctype_size(type), spelling_of(type));
   g_autoptr(GArray) fields = ctype_fields(type);
   g_autofree Amount *offsets = offsets_of(fields);
   g_string_append_printf(text, " %lld{", ctype_alignment(type));
@@ -106,10 +111,24 @@ static void describe(ClangType type, GString *text) {
     long long align = pointee_alignment(own);
     if (align > 0 && align < ctype_alignment(ctype_pointee(ctype_canonical(own))))
       g_string_append_printf(text, "aligned %lld ", align);
-    describe(own, text);
+    describe_member(loader, own, text);
     g_string_append_c(text, ';');
   }
   g_string_append_c(text, '}');
+}
+
+static const char *layout_of(Loader *loader, ClangType type) {
+  type = ctype_unqualified(ctype_canonical(type));
+  char *layout = g_hash_table_lookup(loader->layouts, type.handle);
+  if (layout)
+    return layout;
+  g_autoptr(GString) text = g_string_new(NULL);
+  describe_record(loader, type, text);
+  layout = g_hash_table_lookup(loader->layout_texts, text->str);
+  if (!layout)
+    g_hash_table_add(loader->layout_texts, layout = arena_strdup(loader->arena, text->str));
+  g_hash_table_insert(loader->layouts, type.handle, layout);
+  return layout;
 }
 
 static void add_fields(Loader *loader, Type *record, ClangType original) {
@@ -147,14 +166,13 @@ static const Type *lower_record(Loader *loader, ClangType original) {
   }
   if (ctype_size(original) < 0)
     return tagged;
-  g_autoptr(GString) layout = g_string_new(NULL);
-  describe(original, layout);
-  Type *record = g_hash_table_lookup(loader->structs, layout->str);
+  const char *layout = layout_of(loader, original);
+  Type *record = g_hash_table_lookup(loader->structs, layout);
   if (record)
     return record;
   record = tagged->fields ? type_new(loader->arena, TYPE_STRUCT, name) : tagged;
   record->is_union = ctype_declaration(original).kind == CXCursor_UnionDecl;
-  g_hash_table_insert(loader->structs, arena_strdup(loader->arena, layout->str), record);
+  g_hash_table_insert(loader->structs, (void *)layout, record);
   add_fields(loader, with_layout(record, original), original);
   return record;
 }
