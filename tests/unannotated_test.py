@@ -66,3 +66,29 @@ class UnannotatedTest(support.TestCase):
         self.assertEqual(proved["verdict"], "proved")
         failed = self.entry(source.replace("DIVISOR", "(walk(t, 1) == 0x12345678 ? 0 : 1)"))
         self.assertEqual([goal["kind"] for goal in self.shown(failed)], ["division"])
+
+    def test_a_number_that_the_code_names_is_tried(self):
+        entry = self.entry("unsigned f(const unsigned *t, int bits, _Bool on) {\n  unsigned x = 0;\n"
+                           "  if (bits != 192 || !on) return 0;\n" + STEPS + "  return x;\n}")
+        self.assertEqual(self.shown(entry)[0]["inputs"], {"t": "NULL", "bits": "192", "on": "1"})
+        self.assertEqual({goal["verdict"] for goal in entry["goals"]}, {"bug", "unknown"})
+
+    def test_a_long_constant_loop_has_its_precondition(self):
+        entry = self.entry("void f(unsigned char *s) {\n  for (int i = 0; i < 256; i++) {\n"
+                           "    unsigned char t = s[i]; s[i] = s[t]; s[t] = t;\n  }\n}")
+        self.assertEqual(self.shown(entry)[0]["preconditions"],
+                         ["requires \\valid(s + (0 .. 255));"])
+
+    def test_a_bug_before_what_is_not_modelled_counts(self):
+        source = ("unsigned f(const unsigned *t) {\n  unsigned x = 0;\nFIRST\n" + STEPS +
+                  "  __asm__ volatile (\"hlt\" : \"=r\"(x));\n  return x;\n}")
+        self.assertEqual(self.entry(source.replace("FIRST", ""))["verdict"], "bug")
+        gap = "  __asm__ volatile (\"hlt\" : \"=r\"(t));"
+        self.assertEqual(self.entry(source.replace("FIRST", gap))["verdict"], "unsupported")
+
+    def test_unions_that_double_at_each_level_are_read(self):
+        source = "union u0 { int a; };\n" + "".join(
+            f"union u{n + 1} {{ union u{n} a, b; }};\n" for n in range(12))
+        entry = self.entry(source + "//@ ensures \\result == 4;\nint f(void) {"
+                           " union u12 *p = 0; return sizeof *p; }")
+        self.assertEqual(entry["verdict"], "proved")

@@ -68,8 +68,11 @@ static bool fails_early(Verification *run, BugSearch *finds_bug) {
     if (proof_goal_status(goal_at(run, i)) != CLAIM_PROVED)
       list_add(open, &run->failures[i]);
   const Function *function = run->proof->function;
-  bool has_bug = !run->proof->conditions->unsupported.what && open->len > 0 &&
-                 !function->is_summarised &&
+  const Conditions *conditions = run->proof->conditions;
+  // The run that settled it came to no gap.
+  bool has_bug = (run->prover->is_settled ? !conditions_are_void(conditions)
+                                          : !conditions->unsupported.what) &&
+                 open->len > 0 && !function->is_summarised &&
                  !conventions_apply_to(run->prover->program, function) &&
                  finds_bug(run->prover, run->proof, open);
   take_findings(run, open);

@@ -3,6 +3,7 @@
 #include "diagnose/inquiry.h"
 #include "run/random_inputs.h"
 
+enum { MOST_CONSTANTS = 12, GREATEST_CONSTANT = 4096 };
 // Clearing a large struct takes a step for each byte.
 enum {
   STEPS_A_RUN = 1000000,
@@ -46,11 +47,22 @@ static void give(Arena *arena, Inputs *inputs, const Variable *parameter, const 
            arena_copy(arena, &(InputVariable){parameter, value, 0}, sizeof(InputVariable)));
 }
 
-static bool try_zeros(Series *series) {
+static const Datum *number_or_zero(Arena *arena, const Type *type, long number) {
+  if (!type_is_integral(type))
+    return datum_new(arena, type);
+  Datum *datum =
+      datum_small(arena, type, type->kind == TYPE_INT && type->bits > 1 ? number : number != 0);
+  if (type->kind == TYPE_INT)
+    type_wrap(type, (mpz_ptr)datum->integer);
+  return datum;
+}
+
+// All pointers are null.
+static bool try_nulls(Series *series, long number) {
   Arena *arena = series->arena;
   Witness witness = blank(series);
   FOR_EACH(const Variable, parameter, series->function->parameters)
-    give(arena, witness.inputs, parameter, datum_new(arena, parameter->type));
+    give(arena, witness.inputs, parameter, number_or_zero(arena, parameter->type, number));
   return try_inputs(series, &witness, NULL);
 }
 
@@ -76,8 +88,7 @@ static bool try_blanks(Series *series) {
   Witness witness = blank(series);
   FOR_EACH(const Variable, parameter, series->function->parameters) {
     const Type *type = parameter->type;
-    const Datum *value =
-        type_is_integral(type) ? datum_small(arena, type, 1) : datum_new(arena, type);
+    const Datum *value = number_or_zero(arena, type, 1);
     if (is_object_pointer(parameter))
       value = pointer_to_zeros(arena, witness.inputs, type, 1);
     give(arena, witness.inputs, parameter, value);
@@ -96,7 +107,7 @@ static bool try_one(Series *series, const Variable *chosen, Bareness how, long n
          parameter == chosen
              ? (how == BARENESS_NULL ? datum_new(arena, parameter->type)
                                      : pointer_to_zeros(arena, witness.inputs, parameter->type, 0))
-         : type_is_integral(parameter->type) ? datum_small(arena, parameter->type, number)
+         : type_is_integral(parameter->type) ? number_or_zero(arena, parameter->type, number)
                                              : supplier->variable(supplier, NULL, parameter, 0));
   return try_inputs(series, &witness, supplier);
 }
@@ -114,11 +125,16 @@ static bool try_each(Series *series, Bareness how, long number) {
 
 static void try_all(Series series) {
   series.hints = hints_new(series.arena, series.function, NULL);
-  bool goes_on = try_zeros(&series);
+  bool goes_on = try_nulls(&series, 0);
   for (Bareness how = 0; goes_on && how < BARENESS_COUNT; how++)
     goes_on = try_each(&series, how, 1) && try_each(&series, how, SCALE);
-  if (goes_on)
-    try_blanks(&series);
+  goes_on = goes_on && try_blanks(&series);
+  // Code may do nothing unless a number is one that it names, such as a size of key.
+  long number = hints_greatest_constant(series.hints, GREATEST_CONSTANT);
+  for (unsigned i = 0; goes_on && number > 0 && i < MOST_CONSTANTS; i++) {
+    goes_on = try_nulls(&series, number);
+    number = hints_greatest_constant(series.hints, number - 1);
+  }
 }
 
 bool inquiry_has_pointer_bug(const Inquiry *inquiry) {

@@ -82,6 +82,7 @@ typedef struct {
   unsigned step_limit; // after this many statements every path is cut; 0 for no limit
   // Only the function's own precondition, assertions and what body-less callees require count.
   bool ignores_annotations;
+  bool is_frugal;  // only short loops with a constant number of turns are unrolled
   bool is_sketch;  // no goal will be tried, so those that are dear to state are soon left undecided
   unsigned expand; // if not 0, encoder_expand with this width and depth
 

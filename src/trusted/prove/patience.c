@@ -10,7 +10,8 @@ Patience patience_for(const Prover *prover, const Function *function, bool is_on
                  !prover->settings->infer && !prover->settings->automatic;
   return (Patience){.is_endless = !is_bare && !prover->is_settled,
                     .pays_for_success =
-                        is_on_trial && (function->is_recursive || function->is_vast),
+                        prover->is_settled ||
+                        (is_on_trial && (function->is_recursive || function->is_vast)),
                     .wasted = prover->is_settled ? END_OF_FIRST_RUNGS - LEFT_WHEN_SETTLED : 0};
 }
 

@@ -6,7 +6,7 @@
 
 typedef struct {
   bool is_endless;
-  bool pays_for_success; // as the trials of a recursion repeat, and those of a vast callee are dear
+  bool pays_for_success; // where even that is dear: trials that repeat, or a long function
   unsigned long wasted;
 } Patience;
 

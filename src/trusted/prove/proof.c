@@ -206,6 +206,7 @@ Proof *proof_with_options(Arena *arena, const Prover *prover, const Function *fu
   proof->is_exhaustive = options.is_exhaustive;
   proof->hints = options.hints = loop_hints_new(arena, prover->guessers);
   options.settings = prover->settings;
+  options.is_frugal = prover->is_settled;
   enum { HINT_PATIENCE = 2, TRIAL_PATIENCE = 4 };
   const Settings *patient = settings_for_guesses(arena, prover->settings, function, HINT_PATIENCE);
   const Settings *settings =

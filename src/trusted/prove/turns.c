@@ -80,8 +80,10 @@ static void try_test(Estimate *estimate, const Expr *test) {
 static unsigned if_affordable(const Walk *walk, const Stmt *loop, unsigned passes) {
   unsigned statements = 0;
   stmt_walk(passes > 0 && !reads_format(loop) ? loop : NULL, count_statement, &statements);
-  unsigned most =
-      walk->options->settings->automatic ? MOST_AUTOMATIC_STATEMENTS : MOST_UNROLLED_STATEMENTS;
+  enum { MOST_FRUGAL_STATEMENTS = 400 };
+  unsigned most = walk->options->is_frugal             ? MOST_FRUGAL_STATEMENTS
+                  : walk->options->settings->automatic ? MOST_AUTOMATIC_STATEMENTS
+                                                       : MOST_UNROLLED_STATEMENTS;
   return (uint64_t)passes * statements * MAX(walk->copies, 1) <= most ? passes : 0;
 }
 
