@@ -100,3 +100,35 @@ class Large(support.TestCase):
                               ("//@ requires x;\nunsigned c0(unsigned x) { return x; }", "bug")):
             with self.subTest(leaf):
                 self.assertEqual(self.verdicts(f"{leaf}\n{chain}")["c3"], verdict)
+
+    def test_each_entry_of_a_table_of_constants(self):
+        def program(odd=None, length=3, bound=70):
+            names = lines(70, lambda i: f"static const char n{i}[] = {{{i}, {i != odd:d}, 9}};\n"
+                          f"static const struct row r{i} = {{n{i}, {length if i == 69 else 3}}};")
+            return ("struct row { const char *name; int length; };\n" + names
+                    + "static const struct row *const rows[] = {"
+                    + ", ".join(f"&r{i}" for i in range(70)) + "};\n"
+                    f"//@ requires 0 <= k < {bound}; ensures \\result == k + 10;\n"
+                    "int f(int k) {\n  const struct row *r = rows[k];\n"
+                    "  return r->name[0] + r->name[1] + r->name[r->length - 1];\n}\n")
+        self.assert_only(program(), program(odd=0), program(odd=69), program(length=4),
+                         program(bound=71))
+
+    def test_a_pointer_may_lead_into_any_constant(self):
+        def program(requires):
+            return (lines(70, lambda i: f"const int c{i}[1] = {{{i}}};")
+                    + f"//@ requires {requires}; ensures \\result != 68;\n"
+                    "int f(const int *p) {\n  int sum = " + " + ".join(f"*c{i}" for i in range(70))
+                    + ";\n  return sum > 0 ? *p : 0;\n}\n")
+        self.assert_only(program("p == c67 || p == c69"), program("p == c67 || p == c68"),
+                         program("\\valid_read(p)"))
+
+    def test_many_facts_about_single_points(self):
+        def program(requires, ensures):
+            return ("/*@ axiomatic G { logic integer g(integer k); } */\n/*@ "
+                    + lines(90, lambda i: f"requires g({i}) == {2 * i};")
+                    + f"requires {requires}; ensures {ensures}; */\nvoid f(int k) {{}}\n")
+        self.assert_only(program("80 <= k < 90", "g(k) == 2 * k"),
+                         program("80 <= k <= 90", "g(k) == 2 * k"))
+        every = "\\forall integer j; 70 <= j <= {} ==> g(j) > k"
+        self.assert_only(program("k < 140", every.format(89)), program("k < 141", every.format(89)))
