@@ -62,7 +62,7 @@ GHashTable *siblings_reconsider(Arena *arena, Proof *proof) {
     list_add(claims, claim);
   }
   if (claims->len > 0)
-    tactic_prove(&proof->problem, claims, EFFORT_QUICK);
+    tactic_prove(&proof->problem, claims, proof->function->is_vast ? EFFORT_LEAST : EFFORT_QUICK);
   GHashTable *causes = arena_pointer_map(arena);
   FOR_EACH(const Doubt, doubt, doubts)
     if (doubt->claim->status != CLAIM_PROVED)
