@@ -1,6 +1,5 @@
 #include "cli/command.h"
 
-#include "base/indented.h"
 #include "base/limit.h"
 #include "base/pool.h"
 #include "report/fingerprint.h"
@@ -154,7 +153,8 @@ void command_add_diagnostics(const Invocation *invocation, json_t *document) {
 }
 
 void command_print_json(const json_t *document) {
-  indented_print(stdout, document);
+  g_autofree char *text = json_dumps(document, JSON_INDENT(2));
+  puts(text);
 }
 
 bool command_write_file(const char *path, OutputKind kind, const char *text) {

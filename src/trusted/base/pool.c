@@ -1,6 +1,5 @@
 #include "base/pool.h"
 
-#include "base/packed.h"
 #include "base/pages.h"
 
 #include <errno.h>
@@ -40,7 +39,7 @@ typedef struct {
   double seconds; // of processor time; may be INFINITY
 } Order;
 
-// Comes before `length` bytes of packed JSON.
+// Comes before `length` bytes of JSON.
 typedef struct {
   size_t length;
   bool is_news;
@@ -150,12 +149,10 @@ static void charge(double seconds) {
 }
 
 static bool send_json(int channel, Header *header, const json_t *json) {
-  g_autoptr(GString) bytes = g_string_new(NULL);
-  if (json)
-    packed_write(bytes, json);
-  header->length = bytes->len;
+  g_autofree char *text = json ? json_dumps(json, JSON_COMPACT | JSON_ENCODE_ANY) : NULL;
+  header->length = text ? strlen(text) : 0;
   return transfer(channel, header, sizeof *header, true) &&
-         transfer(channel, bytes->str, bytes->len, true);
+         transfer(channel, text, header->length, true);
 }
 
 void pool_tell(const json_t *news) {
@@ -272,10 +269,10 @@ static bool receive_json(int channel, Header *header, json_t **json) {
   if (!transfer(channel, header, sizeof *header, false))
     return false;
   size_t length = header->length;
-  g_autofree char *bytes = g_malloc(length);
-  if (!transfer(channel, bytes, length, false))
+  g_autofree char *text = g_malloc(length);
+  if (!transfer(channel, text, length, false))
     return false;
-  *json = length ? packed_read(bytes) : NULL;
+  *json = length ? json_loadb(text, length, JSON_DECODE_ANY | JSON_ALLOW_NUL, NULL) : NULL;
   return true;
 }
 
