@@ -68,8 +68,9 @@ class UnannotatedTest(support.TestCase):
         self.assertEqual([goal["kind"] for goal in self.shown(failed)], ["division"])
 
     def test_a_number_that_the_code_names_is_tried(self):
-        entry = self.entry("unsigned f(const unsigned *t, int bits, _Bool on) {\n  unsigned x = 0;\n"
-                           "  if (bits != 192 || !on) return 0;\n" + STEPS + "  return x;\n}")
+        entry = self.entry("unsigned f(const unsigned *t, int bits, _Bool on) {\n"
+                           "  unsigned x = 0;\n  if (bits != 192 || !on) return 0;\n" + STEPS +
+                           "  return x;\n}")
         self.assertEqual(self.shown(entry)[0]["inputs"], {"t": "NULL", "bits": "192", "on": "1"})
         self.assertEqual({goal["verdict"] for goal in entry["goals"]}, {"bug", "unknown"})
 

@@ -5,5 +5,6 @@
 
 #include "prove/proof.h"
 
-// Proved the first time that it is asked for. `prover` is a Prover.
-const Initialization *initialization_of(const Function *function, Given given, void *prover);
+// Proved the first time that it is asked for. `data` is a Prover. A callee with no contract
+// may get the worst case instead, where trials would be dear or of no use.
+const Initialization *initialization_of(const Function *function, Given given, void *data);
