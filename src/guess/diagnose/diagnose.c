@@ -9,7 +9,13 @@
 #include <math.h>
 #include <stdio.h>
 
-enum { MANY_INPUTS = 10, FEW_STATEMENTS = 100, MANY_STATEMENTS = 400, FIRST_GOALS = 16 };
+enum {
+  MANY_INPUTS = 10,
+  FEW_GOALS = 8,
+  FEW_STATEMENTS = 100,
+  MANY_STATEMENTS = 400,
+  FIRST_GOALS = 16
+};
 enum { LONGEST_FIXED_LOOP = 300, FEW_TESTS = 100, MANY_GOALS = 64, GOALS_A_SECOND = 15 };
 
 double diagnose_overhead(const Proof *proof) {
@@ -197,12 +203,23 @@ static bool is_in_dark(const Inquiry *inquiry) {
          diagnose_is_long_and_bare(inquiry->prover, inquiry->proof);
 }
 
+// For a stage that needs no solver, and so no worker. The others then each get one.
+static void run_here(Inquiry *inquiry, const char *name, Stage *run) {
+  inquiry->isolates_stages = false;
+  run_stage(inquiry, name, run);
+  inquiry->isolates_stages = true;
+}
+
 // The verdict is known, so only the bugs that come cheaply are worth having. If a precondition is
 // missing, the others are looked for under it.
 static void look_in_passing(Inquiry *inquiry) {
-  inquiry->isolates_stages = false;
-  run_stage(inquiry, "first tests", test_without_solver);
-  inquiry->isolates_stages = true;
+  // A few goals can each have an input of their own, which only models give.
+  bool is_tiny = inquiry->proof->hints && inquiry->proof->goals->len <= FEW_GOALS;
+  run_here(inquiry, "a few tests", stage_test_briefly);
+  if (is_tiny)
+    run_stage(inquiry, "models", stage_refute);
+  if (!is_tiny || !inquiry_has_pointer_bug(inquiry))
+    run_here(inquiry, "bare inputs", stage_test_bare);
   if (lacks_precondition(inquiry))
     return;
   if (!inquiry_has_bug(inquiry))
@@ -214,7 +231,8 @@ static void look_in_passing(Inquiry *inquiry) {
   }
   if (diagnose_tests_first(inquiry->prover, inquiry->proof))
     return;
-  run_stage(inquiry, "models", stage_refute);
+  if (!is_tiny)
+    run_stage(inquiry, "models", stage_refute);
   if (!inquiry_has_bug(inquiry) &&
       statements_in_callees(inquiry->arena, inquiry->function) < FEW_STATEMENTS)
     search_up_to(inquiry, 2);
