@@ -155,6 +155,13 @@ static void blame_if_vast(Inquiry *inquiry, Case *which, Evidence evidence) {
     other->is_open = other->failure->goal.statement != witness->goal.statement;
 }
 
+static bool are_all_that_is_open(const Inquiry *inquiry, const GPtrArray *goals) {
+  FOR_EACH(const Goal, goal, goals)
+    if (!goal_is_told_by_contracts(goal))
+      return false;
+  return goals->len == inquiry_open_cases(inquiry)->len;
+}
+
 void stage_refute(Inquiry *inquiry) {
   Searches searches = searches_new(inquiry);
   Plan plan;
@@ -169,8 +176,8 @@ void stage_refute(Inquiry *inquiry) {
     Answer answer = search_ask(search, goals, &index);
     if (answer == ANSWER_UNKNOWN && inquiry->reach.tests < FEW_TESTS)
       stage_sample(inquiry);
-    inquiry->reach.is_complete |= answer == ANSWER_UNSAT && !search_is_cut(search) &&
-                                  cases->len == inquiry_open_cases(inquiry)->len;
+    if (answer == ANSWER_UNSAT && !search_is_cut(search) && are_all_that_is_open(inquiry, goals))
+      inquiry->reach.is_complete = true;
     if (answer != ANSWER_SAT)
       return;
     Case *which = g_ptr_array_steal_index(cases, index);

@@ -79,10 +79,7 @@ static void blame_by_descent(Searches *searches, Case *which) {
 
 void stage_descend(Inquiry *inquiry) {
   Searches searches = searches_new(inquiry);
-  FOR_EACH(Case, open, inquiry_open_cases(inquiry)) {
-    const Goal *goal = &open->failure->goal;
-    // No contract stands for what a callee reads unset, or for its running for ever.
-    if (!inquiry_has_bug(inquiry) && goal->kind != GOAL_INITIALIZED && !goal_asks_for_end(goal))
+  FOR_EACH(Case, open, inquiry_open_cases(inquiry))
+    if (!inquiry_has_bug(inquiry) && goal_is_told_by_contracts(&open->failure->goal))
       blame_by_descent(&searches, open);
-  }
 }

@@ -35,6 +35,10 @@ Searches searches_new(Inquiry *inquiry) {
   return (Searches){inquiry, arena_list(inquiry->arena), arena_list(inquiry->arena)};
 }
 
+bool goal_is_told_by_contracts(const Goal *goal) {
+  return goal->kind != GOAL_INITIALIZED && !goal_asks_for_end(goal);
+}
+
 Answer search_find_witness(Search *search, const Goal *goal, bool tidies, Witness *witness) {
   g_autoptr(GPtrArray) goals = g_ptr_array_new();
   list_add(goals, goal);

@@ -19,6 +19,9 @@ typedef struct {
   GPtrArray *needed; // Place: the opaque ones
 } Evidence;
 
+// Whether each real run that breaks it has a run through the contracts that does. No contract
+// stands for what a callee reads unset, or for its running for ever.
+bool goal_is_told_by_contracts(const Goal *goal);
 // ANSWER_SAT only if the witness replays. `search` may be NULL.
 Answer search_find_witness(Search *search, const Goal *goal, bool tidies, Witness *witness);
 // Place: the loops and calls that the inputs replace, although they could run.
