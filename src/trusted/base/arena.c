@@ -5,16 +5,18 @@
 
 // Most arenas hold little and die young, so chunks start small and double.
 enum { SMALLEST_CHUNK = 4 * 1024, LARGEST_CHUNK = 64 * 1024, ALIGNMENT = 16 };
-enum { FEWEST_OWNED = 8, SHORT_TEXT = 256 };
+enum { SHORT_TEXT = 256 };
 
-typedef struct {
+// A list that lies in the chunks. An array would move as it grew, which a forked worker pays for
+// by the page.
+typedef struct Owned {
   void *object;
   GDestroyNotify destroy;
+  const struct Owned *older;
 } Owned;
 
 struct Arena {
-  Owned *owned;
-  size_t owned_count, owned_room;
+  const Owned *owned;
   char *next;
   size_t left, chunk_size;
 };
@@ -27,29 +29,30 @@ void arena_free(Arena *arena) {
   if (!arena)
     return;
   // Newest first: an object may live in a chunk that is older than it.
-  for (size_t i = arena->owned_count; i-- > 0;)
-    arena->owned[i].destroy(arena->owned[i].object);
-  g_free(arena->owned);
+  for (const Owned *next = arena->owned; next;) {
+    Owned owned = *next;
+    next = owned.older;
+    owned.destroy(owned.object);
+  }
   g_free(arena);
 }
 
 void *arena_own(Arena *arena, void *object, GDestroyNotify destroy) {
-  if (arena->owned_count == arena->owned_room) {
-    arena->owned_room = MAX(2 * arena->owned_room, FEWEST_OWNED);
-    arena->owned = g_renew(Owned, arena->owned, arena->owned_room);
-  }
-  arena->owned[arena->owned_count++] = (Owned){object, destroy};
+  Owned *owned = ARENA_NEW(arena, Owned);
+  *owned = (Owned){object, destroy, arena->owned};
+  arena->owned = owned;
   return object;
 }
 
 void *arena_alloc(Arena *arena, size_t size) {
   size = (MAX(size, 1) + ALIGNMENT - 1) / ALIGNMENT * ALIGNMENT;
   if (size > arena->left) {
-    arena->chunk_size = CLAMP(2 * arena->chunk_size, SMALLEST_CHUNK, LARGEST_CHUNK);
-    if (size > arena->chunk_size / 4)
+    size_t chunk_size = CLAMP(2 * arena->chunk_size, SMALLEST_CHUNK, LARGEST_CHUNK);
+    if (size > chunk_size / 4)
       return arena_own(arena, g_malloc0(size), g_free);
-    arena->next = arena_own(arena, g_malloc0(arena->chunk_size), g_free);
-    arena->left = arena->chunk_size;
+    arena->left = arena->chunk_size = chunk_size;
+    arena->next = g_malloc0(chunk_size);
+    arena_own(arena, arena->next, g_free);
   }
   void *memory = arena->next;
   arena->next += size;

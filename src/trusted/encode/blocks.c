@@ -110,24 +110,41 @@ static bool has_initial_value(const Variable *variable) {
   return variable && variable->initializer && !variable->is_volatile;
 }
 
+// A global's first value: its only row, or else a block in a state of its own.
+typedef struct {
+  Term row, block;
+  const State *state;
+} Initial;
+
+static Initial *evaluate_initializer(Encoder *encoder, const Variable *variable) {
+  Initial *initial = ARENA_NEW(encoder->arena, Initial);
+  initial->row = row_of_literals(encoder, variable->type, variable->initializer);
+  if (initial->row)
+    return initial;
+  Address address;
+  const State *empty = scratch_state(encoder, &address);
+  Limiting outer = encoder->limiting;
+  encoder->limiting = LIMITS_ALL; // whatever question first comes to need it
+  initial->state = memory_assign(encoder, empty, address, variable->type, variable->initializer,
+                                 scope_of(empty));
+  encoder->limiting = outer;
+  initial->block = address.block;
+  return initial;
+}
+
 // What the global's cells hold at the start, or NULL if it has none in this heap.
 static Term initial_row(Encoder *encoder, const Block *block, const Heap *heap) {
   const Variable *variable = block->variable;
   if (!has_initial_value(variable) ||
       !g_ptr_array_find(cells_in(encoder, variable->type), heap->cells, NULL))
     return NULL;
-  Address address;
-  const State *empty = scratch_state(encoder, &address);
-  const State *filled = g_hash_table_lookup(encoder->initial_rows, block);
-  if (!filled) {
-    Limiting outer = encoder->limiting;
-    encoder->limiting = LIMITS_ALL; // whatever question first comes to need it
-    filled = memory_assign(encoder, empty, address, variable->type, variable->initializer,
-                           scope_of(empty));
-    encoder->limiting = outer;
-    g_hash_table_insert(encoder->initial_rows, (void *)block, (void *)filled);
+  Initial *initial = g_hash_table_lookup(encoder->initial_rows, block);
+  if (!initial) {
+    initial = evaluate_initializer(encoder, variable);
+    g_hash_table_insert(encoder->initial_rows, (void *)block, initial);
   }
-  return term_select(state_heap(encoder, filled, heap), address.block);
+  return initial->row ? initial->row
+                      : term_select(state_heap(encoder, initial->state, heap), initial->block);
 }
 
 Term constant_row(Encoder *encoder, const Heap *heap, Term block) {

@@ -162,7 +162,8 @@ const State *state_copy(Encoder *encoder, const State *state, const GPtrArray *a
              type_holds_bool(stmt_bulk_type(arguments->pdata[1]))};
   stored_types_forget(encoder, run.to, run.bytes);
   encoder->has_moved_pointers = true;
-  GPtrArray *all_cells = cells_in(encoder, stmt_bulk_type(arguments->pdata[0]));
+  g_autoptr(GPtrArray) all_cells =
+      g_ptr_array_copy(cells_in(encoder, stmt_bulk_type(arguments->pdata[0])), NULL, NULL);
   FOR_EACH(const Cells, cells, cells_in(encoder, stmt_bulk_type(arguments->pdata[1]))) {
     if (!g_ptr_array_find(all_cells, cells, NULL))
       list_add(all_cells, cells);

@@ -1,5 +1,6 @@
 // The encoder's own tables: its heaps and its facts.
-#include "encode/internal.h"
+#include "analysis/leaves.h"
+#include "encode/provenance.h"
 
 static const Type *unsigned_byte_or(const Encoder *encoder, const Type *type) {
   return encoder->bytes && type->kind == TYPE_INT && type->bits == 8 ? type_byte() : type;
@@ -40,7 +41,13 @@ Cells *cells_of(Encoder *encoder, Leaf leaf) {
 }
 
 GPtrArray *cells_in(Encoder *encoder, const Type *type) {
-  GPtrArray *all = arena_list(encoder->arena);
+  // The elements of all arrays are mostly of a few types.
+  type = type_without_arrays(type);
+  GPtrArray *all = g_hash_table_lookup(encoder->cells_by_type, type);
+  if (all)
+    return all;
+  all = arena_list(encoder->arena);
+  g_hash_table_insert(encoder->cells_by_type, (void *)type, all);
   FOR_EACH(const Leaf, leaf, type_leaves(encoder->program, type)) {
     Cells *cells = cells_of(encoder, *leaf);
     if (!g_ptr_array_find(all, cells, NULL))
@@ -70,6 +77,7 @@ static Encoder *encoder_make(Terms *terms, const Program *program, const Functio
       .facts = arena_list(arena),
       .path = term_bool(terms, true),
       .cells_by_key = arena_pointer_map(arena),
+      .cells_by_type = arena_pointer_map(arena),
       .cells = arena_list(arena),
       .kinds = {.name = "kinds", .sort = sort_array(sort_int(terms))},
       .received = function ? RECEIVED_SET : RECEIVED_READABLE,
@@ -88,10 +96,10 @@ static Encoder *encoder_make(Terms *terms, const Program *program, const Functio
       .quantified_arrays = arena_list(arena),
       .converted_blocks = arena_list(arena),
       .writes = arena_list(arena),
-      .relations = arena_string_map(arena),
+      .relations = pointer_table_new(arena),
       .exposures = arena_pointer_map(arena),
       .deaths = arena_list(arena),
-      .kept_provenances = arena_string_map(arena),
+      .kept_provenances = pointer_table_new(arena),
       .provenances = arena_pointer_map(arena),
       .stored_words = arena_pointer_map(arena),
       .joined_bytes = arena_pointer_map(arena),
@@ -191,6 +199,8 @@ Term number(const Encoder *encoder, long value) {
 }
 
 Term number_unsigned(const Encoder *encoder, uint64_t value) {
+  if (value <= LONG_MAX)
+    return number(encoder, (long)value);
   mpz_ptr integer = arena_integer(encoder->arena);
   mpz_set_ui(integer, value);
   return term_integer(encoder->terms, integer);

@@ -110,6 +110,7 @@ struct Encoder {
   GPtrArray *globals;                 // Block: the statics in memory that have been met
   GPtrArray *bases;                   // Base: the arrays that hold their initial values
   GHashTable *initial_rows;
+  GHashTable *cells_by_type; // the answers of cells_in
   GHashTable *memos;        // see memo.h; made on demand
   GHashTable *row_changes;  // a new row, or heap of bytes, to its RowChange
   GHashTable *stored_words; // the lowest byte of a stored pointer, or number as wide, to its Value
@@ -166,7 +167,7 @@ Term unspecified(Encoder *encoder, const char *name, const Sort *sort, unsigned 
 Term *terms_array(const Encoder *encoder, unsigned count);
 Term conjunction(const Encoder *encoder, const GPtrArray *terms);
 Cells *cells_of(Encoder *encoder, Leaf leaf);
-// Cells: each once.
+// Cells: each once. The list is shared.
 GPtrArray *cells_in(Encoder *encoder, const Type *type);
 // The same, but an incomplete struct has one cell, which stands for its contents.
 GPtrArray *cells_of_location(Encoder *encoder, const Type *type);
@@ -227,6 +228,8 @@ Term memory_is_set(Encoder *encoder, const State *state, Address address, const 
 Term define_row(Encoder *encoder, const Heap *heap, Term index, Term content);
 // Scalars in the type, or more than any limit if it has too many to count.
 uint64_t type_cell_count(const Type *type);
+// The row that holds just this array, if it is written out in integer literals. Otherwise NULL.
+Term row_of_literals(Encoder *encoder, const Type *type, const Expr *array);
 // A state whose heaps are zero, for working out what a value is in memory.
 const State *scratch_state(Encoder *encoder, Address *address);
 

@@ -1,4 +1,5 @@
 // Loading and storing values of any type.
+#include "core/derivation.h"
 #include "encode/provenance.h"
 
 // An array with more scalars than this is moved by a formula over its cells, not one by one.
@@ -368,6 +369,30 @@ const State *encode_store(Encoder *encoder, const State *state, Address address,
     state = store(encoder, state, address, value_set_bits(encoder, value), LAYER_SET_BITS);
   value.set = NULL;
   return store(encoder, state, address, value, LAYER_VALUES);
+}
+
+static bool is_table_of_literals(const Type *type, const Expr *array) {
+  if (type->kind != TYPE_ARRAY || type->element->kind != TYPE_INT || type_holds_bool(type) ||
+      array->kind != EXPR_AGGREGATE || array->count > type->length)
+    return false;
+  for (unsigned i = 0; i < array->count; i++)
+    if (array->operands[i]->kind != EXPR_INTEGER || array->positions[i] != i)
+      return false;
+  return true;
+}
+
+Term row_of_literals(Encoder *encoder, const Type *type, const Expr *array) {
+  if (!is_table_of_literals(type, array))
+    return NULL;
+  Term zero = number(encoder, 0), row = term_constant_array(zero);
+  long count = type->length > SPELLED_OUT_CELLS ? array->count : type->length;
+  for (long i = 0; i < count; i++) {
+    Term literal =
+        i < array->count ? term_integer(encoder->terms, array->operands[i]->integer) : zero;
+    Address at = {zero, number(encoder, i * (long)type->element->size), NULL};
+    row = store_in_row(encoder, row, at, (Value){type->element, 1, &literal, NULL}, LAYER_VALUES, 0);
+  }
+  return row;
 }
 
 const State *scratch_state(Encoder *encoder, Address *address) {

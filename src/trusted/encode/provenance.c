@@ -3,6 +3,8 @@
 #include "analysis/leaves.h"
 #include "core/derivation.h"
 
+#include <string.h>
+
 // What the pointers that one was compared with tell of it.
 typedef struct {
   Provenance provenance;
@@ -14,8 +16,30 @@ static bool is_blank(Provenance provenance) {
   return !provenance.block && !provenance.low && !provenance.first_type;
 }
 
-static char *kept_key(Value pointer) {
-  return g_strdup_printf("%p %p", (const void *)pointer.parts[0], (const void *)pointer.parts[1]);
+// A pointer's value, then perhaps what it points to, then perhaps where it was put.
+typedef struct {
+  uint64_t words[7];
+} Key;
+enum { KEY_VALUE = 0, KEY_POINTEE = 2, KEY_PLACE = 4 };
+
+static guint hash_key(const void *key) {
+  uint64_t hash = 0;
+  for (size_t i = 0; i < G_N_ELEMENTS(((const Key *)key)->words); i++)
+    hash = (hash ^ ((const Key *)key)->words[i]) * 0x9E3779B97F4A7C15U;
+  return (guint)(hash >> 32);
+}
+
+static gboolean is_same_key(const void *a, const void *b) {
+  return memcmp(a, b, sizeof(Key)) == 0;
+}
+
+GHashTable *pointer_table_new(Arena *arena) {
+  return arena_own(arena, g_hash_table_new(hash_key, is_same_key),
+                   (GDestroyNotify)g_hash_table_unref);
+}
+
+static Key kept_key(Value pointer) {
+  return (Key){{[KEY_VALUE] = (uintptr_t)pointer.parts[0], (uintptr_t)pointer.parts[1]}};
 }
 
 static Provenance or_related(const Encoder *encoder, Value pointer, const Provenance *known) {
@@ -24,8 +48,8 @@ static Provenance or_related(const Encoder *encoder, Value pointer, const Proven
   if (encoder->limiting != LIMITS_ALL || g_hash_table_size(encoder->relations) == 0 ||
       pointer.count != 2)
     return (Provenance){0};
-  g_autofree char *key = kept_key(pointer);
-  const Relation *relation = g_hash_table_lookup(encoder->relations, key);
+  Key key = kept_key(pointer);
+  const Relation *relation = g_hash_table_lookup(encoder->relations, &key);
   return relation ? relation->provenance : (Provenance){0};
 }
 
@@ -40,16 +64,17 @@ static void remember(Encoder *encoder, Value pointer, Provenance provenance) {
 }
 
 // A struct and its first array have one address, so the pointers to them are also kept apart.
-static char *typed_key(Value pointer) {
-  g_autofree char *key = kept_key(pointer);
-  const Type *pointee = pointer.type->element;
-  return g_strdup_printf("%s %d %" G_GUINT64_FORMAT, key, pointee->kind, pointee->size);
+static Key typed_key(Value pointer) {
+  Key key = kept_key(pointer);
+  key.words[KEY_POINTEE] = (uint64_t)pointer.type->element->kind + 1;
+  key.words[KEY_POINTEE + 1] = pointer.type->element->size;
+  return key;
 }
 
 static const Provenance *find_kept(const Encoder *encoder, Value pointer) {
-  g_autofree char *typed = typed_key(pointer), *any = kept_key(pointer);
-  const Provenance *kept = g_hash_table_lookup(encoder->kept_provenances, typed);
-  return kept ? kept : g_hash_table_lookup(encoder->kept_provenances, any);
+  Key typed = typed_key(pointer), any = kept_key(pointer);
+  const Provenance *kept = g_hash_table_lookup(encoder->kept_provenances, &typed);
+  return kept ? kept : g_hash_table_lookup(encoder->kept_provenances, &any);
 }
 
 static void narrow_array(Provenance *array, Term low, Term high) {
@@ -60,10 +85,10 @@ static void narrow_array(Provenance *array, Term low, Term high) {
 // Memory holds only the block and the offset, so it remembers what all that were stored with those
 // agree on. With `is_strict`, each of their arrays limits them all. Returns whether this is the
 // first to have an array.
-static bool keep_under(Encoder *encoder, const char *key, Provenance own, bool is_strict) {
-  Provenance *kept = g_hash_table_lookup(encoder->kept_provenances, key);
+static bool keep_under(Encoder *encoder, Key key, Provenance own, bool is_strict) {
+  Provenance *kept = g_hash_table_lookup(encoder->kept_provenances, &key);
   if (!kept)
-    g_hash_table_insert(encoder->kept_provenances, arena_strdup(encoder->arena, key),
+    g_hash_table_insert(encoder->kept_provenances, arena_copy(encoder->arena, &key, sizeof key),
                         arena_copy(encoder->arena, &own, sizeof own));
   bool is_first = own.low && !(kept && kept->low);
   if (kept && !is_strict && (kept->low != own.low || kept->high != own.high)) {
@@ -81,21 +106,24 @@ static const char unknown_block;
 
 // Pointers to characters often share an address: the end of one array and the start of the next, or
 // a struct and its first array. So they are also kept by where they are put.
-static char *cell_key(Value pointer, const void *block, const void *cell) {
-  g_autofree char *typed = typed_key(pointer);
-  return g_strdup_printf("%s in %p %p", typed, block, cell);
+static Key cell_key(Value pointer, const void *block, const void *cell) {
+  Key key = typed_key(pointer);
+  key.words[KEY_PLACE] = true;
+  key.words[KEY_PLACE + 1] = (uintptr_t)block;
+  key.words[KEY_PLACE + 2] = (uintptr_t)cell;
+  return key;
 }
 
 static void keep_in(Encoder *encoder, Value pointer, const void *block, const void *cell) {
-  g_autofree char *key = cell_key(pointer, block, cell);
+  Key key = cell_key(pointer, block, cell);
   keep_under(encoder, key, remembered(encoder, pointer), true);
 }
 
 // Narrows `common` by those that were put there. Returns whether any was.
 static bool meet_kept(const Encoder *encoder, Provenance *common, Value pointer, const void *block,
                       const void *cell) {
-  g_autofree char *key = cell_key(pointer, block, cell);
-  const Provenance *kept = g_hash_table_lookup(encoder->kept_provenances, key);
+  Key key = cell_key(pointer, block, cell);
+  const Provenance *kept = g_hash_table_lookup(encoder->kept_provenances, &key);
   if (kept && kept->low)
     narrow_array(common, kept->low, kept->high);
   return kept;
@@ -122,7 +150,7 @@ static void choose_by_cell(const Encoder *encoder, Provenance *array, Value poin
 void provenance_keep(Encoder *encoder, Value pointer, const Address *at) {
   if (pointer.type->kind != TYPE_POINTER)
     return;
-  g_autofree char *typed = typed_key(pointer), *any = kept_key(pointer);
+  Key typed = typed_key(pointer), any = kept_key(pointer);
   Provenance own = remembered(encoder, pointer);
   keep_under(encoder, any, own, false);
   if (at && !type_binds_accesses(pointer.type->element)) {
@@ -360,15 +388,15 @@ Value value_with_provenance(Encoder *encoder, Scope scope, const Expr *pointer, 
 }
 
 static Relation *relation_of(Encoder *encoder, Value pointer) {
-  g_autofree char *key = kept_key(pointer);
-  Relation *relation = g_hash_table_lookup(encoder->relations, key);
+  Key key = kept_key(pointer);
+  Relation *relation = g_hash_table_lookup(encoder->relations, &key);
   if (relation)
     return relation;
   relation = ARENA_NEW(encoder->arena, Relation);
   *relation = (Relation){.is_in_array = truth(encoder, false),
                          .is_equated = truth(encoder, false),
                          .arrays = arena_list(encoder->arena)};
-  g_hash_table_insert(encoder->relations, arena_strdup(encoder->arena, key), relation);
+  g_hash_table_insert(encoder->relations, arena_copy(encoder->arena, &key, sizeof key), relation);
   encoder->keeps_provenance = true;
   return relation;
 }

@@ -30,3 +30,6 @@ void provenance_relate_members(Encoder *encoder, Scope scope, const Expr *whole,
                                Term holds);
 // `chosen` is `then` where `condition` holds, else `otherwise`.
 void provenance_choose(Encoder *encoder, Value chosen, Term condition, Value then, Value otherwise);
+
+// For what provenance.c keeps by the value of a pointer.
+GHashTable *pointer_table_new(Arena *arena);

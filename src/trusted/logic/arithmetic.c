@@ -8,6 +8,9 @@
 enum { MOST_PRODUCTS = FLATTEN_LIMIT, HIGHEST_DEGREE = 8 };
 
 static Term combine(Term a, long factor, Term b) {
+  long x = 0, y = 0;
+  if (node_is_small(a, &x) && node_is_small(b, &y))
+    return term_small(term_table(a), x + (factor * y));
   Linear sum;
   sum_init_term(&sum, a);
   sum_add(&sum, SMALL_FACTOR(factor), b);
@@ -21,8 +24,19 @@ static Term scale(mpz_srcptr factor, Term a) {
   return sum_finish(&product);
 }
 
+static Term add_integers(Term a, Term b) {
+  return combine(a, 1, b);
+}
+
+static bool is_zero(Term term) {
+  return term->kind == TERM_INTEGER && mpz_sgn(term->integer) == 0;
+}
+
 Term term_add(Term a, Term b) {
-  return a->sort->kind == SORT_REAL ? real_make(TERM_ADD, a, b) : combine(a, 1, b);
+  if (a->sort->kind == SORT_REAL)
+    return real_make(TERM_ADD, a, b);
+  g_assert(a->sort->kind == SORT_INT && b->sort == a->sort);
+  return is_zero(b) ? a : is_zero(a) ? b : node_recall(TERM_ADD, add_integers, a, b);
 }
 
 Term term_subtract(Term a, Term b) {
@@ -70,9 +84,10 @@ static Term multiply_out(const Linear *left, const Linear *right, Term b) {
   return sum_finish(&product);
 }
 
-Term term_multiply(Term a, Term b) {
-  if (a->sort->kind == SORT_REAL)
-    return real_make(TERM_MULTIPLY, a, b);
+static Term multiply_integers(Term a, Term b) {
+  long x = 0, y = 0;
+  if (node_is_small(a, &x) && node_is_small(b, &y))
+    return term_small(term_table(a), x * y);
   if (a->kind == TERM_INTEGER)
     return scale(a->integer, b);
   if (b->kind == TERM_INTEGER)
@@ -87,6 +102,11 @@ Term term_multiply(Term a, Term b) {
   linear_clear(&left);
   linear_clear(&right);
   return product;
+}
+
+Term term_multiply(Term a, Term b) {
+  return a->sort->kind == SORT_REAL ? real_make(TERM_MULTIPLY, a, b)
+                                    : node_recall(TERM_MULTIPLY, multiply_integers, a, b);
 }
 
 // Writes `a` as divisor * whole + rest, and returns the rest. The divisor is positive.
@@ -155,15 +175,24 @@ static Term divide_rest(Term a, Term b) {
   return node_binary(TERM_DIV, a->sort, a, b);
 }
 
-Term term_div(Term a, Term b) {
-  if (a->sort->kind == SORT_REAL)
-    return real_make(TERM_DIV, a, b);
+static Term divide_integers(Term a, Term b) {
   if (is_negative_literal(b))
     return term_negate(term_div(a, term_negate(b)));
   if (!is_positive_literal(b))
     return node_binary(TERM_DIV, a->sort, a, b);
   Term whole, rest = split_multiples(a, b->integer, &whole);
   return term_add(whole, divide_rest(rest, b));
+}
+
+Term term_div(Term a, Term b) {
+  if (a->sort->kind == SORT_REAL)
+    return real_make(TERM_DIV, a, b);
+  long x = 0, y = 0;
+  if (node_is_small(b, &y) && y == 1)
+    return a;
+  if (y > 0 && node_is_small(a, &x) && x >= 0)
+    return term_small(term_table(a), x / y);
+  return node_recall(TERM_DIV, divide_integers, a, b);
 }
 
 // Whether the atom differs from its first argument by a multiple of `modulus`.
@@ -191,7 +220,7 @@ static Term reduce(Term a, mpz_srcptr modulus) {
   return split_multiples(sum_finish(&plain), modulus, &whole);
 }
 
-Term term_mod(Term a, Term b) {
+static Term remainder_of(Term a, Term b) {
   if (is_negative_literal(b))
     return term_mod(a, term_negate(b));
   if (!is_positive_literal(b))
@@ -207,6 +236,10 @@ Term term_mod(Term a, Term b) {
   if (mpz_cmp_ui(factor->integer, 1) > 0)
     return term_multiply(factor, term_mod(term_div(a, factor), term_div(b, factor)));
   return node_binary(TERM_MOD, a->sort, a, b);
+}
+
+Term term_mod(Term a, Term b) {
+  return node_recall(TERM_MOD, remainder_of, a, b);
 }
 
 // For a dividend that is not negative, C's division is Euclid's.
@@ -234,6 +267,9 @@ static Term wrap_by_bounds(Term a, Term size, Term bias) {
 Term term_wrap(Term a, unsigned bits, bool is_signed) {
   Terms *terms = term_table(a);
   g_assert(bits > 0);
+  if (a->kind == TERM_INTEGER && mpz_sgn(a->integer) >= 0 &&
+      mpz_sizeinbase(a->integer, 2) + is_signed <= bits)
+    return a;
   if (a->kind == TERM_ITE && a->arguments[1]->kind == TERM_INTEGER &&
       a->arguments[2]->kind == TERM_INTEGER)
     return term_ite(a->arguments[0], term_wrap(a->arguments[1], bits, is_signed),

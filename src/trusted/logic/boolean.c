@@ -3,6 +3,9 @@
 
 #include <stdlib.h>
 
+// So many are handled on the stack, and searched and sorted one by one.
+enum { FEW_PARTS = 32 };
+
 static Term negate(Term a) {
   Terms *terms = term_table(a);
   if (term_is_literal(a))
@@ -22,7 +25,12 @@ Term term_not(Term a) {
 }
 
 static bool is_among(Term term, unsigned count, const Term *ordered) {
-  return bsearch((const void *)&term, (const void *)ordered, count, sizeof(Term), node_compare);
+  if (count > FEW_PARTS)
+    return bsearch((const void *)&term, (const void *)ordered, count, sizeof(Term), node_compare);
+  for (unsigned i = 0; i < count; i++)
+    if (ordered[i] == term)
+      return true;
+  return false;
 }
 
 static bool are_opposite(Term a, Term b) {
@@ -37,7 +45,15 @@ static bool has_opposite(Term term, unsigned count, const Term *ordered) {
 }
 
 static unsigned sort_unique(unsigned count, Term *parts) {
-  qsort((void *)parts, count, sizeof(Term), node_compare);
+  if (count > FEW_PARTS)
+    qsort((void *)parts, count, sizeof(Term), node_compare);
+  for (unsigned i = 1; i < count; i++) {
+    Term part = parts[i];
+    unsigned place = i;
+    for (; place > 0 && parts[place - 1]->id > part->id; place--)
+      parts[place] = parts[place - 1];
+    parts[place] = part;
+  }
   unsigned kept = 0;
   for (unsigned i = 0; i < count; i++)
     if (kept == 0 || parts[kept - 1] != parts[i])
@@ -79,7 +95,8 @@ static Term connect_ordered(Terms *terms, TermKind kind, unsigned count, const T
   for (unsigned i = 0; i < count; i++)
     if (has_opposite(parts[i], count, parts))
       return term_bool(terms, kind == TERM_OR);
-  Term *kept = g_new(Term, count + 1);
+  g_autofree Term *many = count > FEW_PARTS ? g_new(Term, count) : NULL;
+  Term few[FEW_PARTS], *kept = many ? many : few;
   unsigned kept_count = 0;
   for (unsigned i = 0; i < count; i++)
     if (!is_absorbed(parts[i], kind, count, parts))
@@ -91,7 +108,6 @@ static Term connect_ordered(Terms *terms, TermKind kind, unsigned count, const T
     result = kept[0];
   else if (!result)
     result = node_new(kind, terms->boolean, kept_count, kept);
-  g_free((void *)kept);
   return result;
 }
 
@@ -114,7 +130,8 @@ static Term connect(Terms *terms, TermKind kind, unsigned count, const Term *ope
   if (count == 2 && are_opposite(operands[0], operands[1]))
     return absorbing;
 
-  Term *parts = g_new(Term, room);
+  g_autofree Term *many = room > FEW_PARTS ? g_new(Term, room) : NULL;
+  Term few[FEW_PARTS], *parts = many ? many : few;
   unsigned used = 0;
   for (unsigned i = 0; i < count; i++) {
     Term operand = operands[i];
@@ -125,9 +142,7 @@ static Term connect(Terms *terms, TermKind kind, unsigned count, const Term *ope
       parts[used++] = operand;
     }
   }
-  Term result = connect_ordered(terms, kind, sort_unique(used, parts), parts);
-  g_free((void *)parts);
-  return result;
+  return connect_ordered(terms, kind, sort_unique(used, parts), parts);
 }
 
 Term term_all(Terms *terms, unsigned count, const Term *conjuncts) {
@@ -191,6 +206,10 @@ static void add_conjuncts(Term formula, TermMemo *seen, GPtrArray *conjuncts) {
 }
 
 void term_conjuncts(Term formula, GPtrArray *conjuncts) {
+  if (formula->kind == TERM_LESS_EQUAL || formula->kind == TERM_EQUAL || formula->kind == TERM_OR) {
+    list_add(conjuncts, formula);
+    return;
+  }
   g_auto(TermMemo) seen = {0};
   add_conjuncts(formula, &seen, conjuncts);
 }

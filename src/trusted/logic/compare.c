@@ -99,16 +99,26 @@ static Term compare_integers(TermKind kind, Term a, Term b) {
   return result;
 }
 
+static Term make_equal(Term a, Term b) {
+  return compare_integers(TERM_EQUAL, a, b);
+}
+
+static Term make_less_equal(Term a, Term b) {
+  return compare_integers(TERM_LESS_EQUAL, a, b);
+}
+
 Term integer_equal(Term a, Term b) {
   if (a->kind == TERM_INTEGER && b->kind == TERM_INTEGER)
     return term_bool(term_table(a), a == b);
-  return compare_integers(TERM_EQUAL, a, b);
+  return node_recall(TERM_EQUAL, make_equal, a, b);
 }
 
 Term integer_less_equal(Term a, Term b) {
   if (a->greatest && b->least && mpz_cmp(a->greatest, b->least) <= 0)
     return term_bool(term_table(a), true);
-  return compare_integers(TERM_LESS_EQUAL, a, b);
+  if (a->kind == TERM_INTEGER && b->kind == TERM_INTEGER)
+    return term_bool(term_table(a), false);
+  return node_recall(TERM_LESS_EQUAL, make_less_equal, a, b);
 }
 
 Term term_equal(Term a, Term b) {

@@ -18,6 +18,8 @@ typedef struct {
   Term lowest, highest, under_run;
 } Node;
 
+enum { LEAST_LISTED = -128, LISTED_LITERALS = 384, RECENT_RESULTS = 512 };
+
 struct Terms {
   Arena *arena;
   TermMemo *nodes;         // by hash: the newest that has it
@@ -28,11 +30,26 @@ struct Terms {
   const Sort *boolean, *integer, *real;
   Term truth[2];
   unsigned count, symbol_count;
+  Term literals[LISTED_LITERALS]; // from LEAST_LISTED on, once they are made
+  MemoSlot recent[RECENT_RESULTS];
 };
 
 static inline Node *node_of(Term term) {
   return (Node *)term;
 }
+
+// Whether it is a literal so small that the sum or product of two fits a long.
+static inline bool node_is_small(Term term, long *value) {
+  if (term->kind != TERM_INTEGER || mpz_size(term->integer) > 1 ||
+      mpz_getlimbn(term->integer, 0) >= (mp_limb_t)1 << (sizeof(long) * CHAR_BIT / 2 - 1))
+    return false;
+  *value = mpz_sgn(term->integer) * (long)mpz_getlimbn(term->integer, 0);
+  return true;
+}
+
+// `make(a, b)`, which depends on nothing else. Recent results are kept by `kind`, since the same few
+// sums and comparisons recur in each clause of a contract.
+Term node_recall(TermKind kind, Term (*make)(Term a, Term b), Term a, Term b);
 
 // The one term that equals `shape`, of which only the kind, sort, arguments and payload are read.
 Term node_intern(const struct TermNode *shape);

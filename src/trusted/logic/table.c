@@ -1,6 +1,8 @@
 // Sorts, symbols, literals and the table that makes equal terms one pointer.
 #include "logic/node.h"
 
+#include "base/linear.h"
+
 #include <string.h>
 
 static unsigned mix(unsigned hash, unsigned value) {
@@ -129,6 +131,19 @@ Term node_binary(TermKind kind, const Sort *sort, Term a, Term b) {
   return node_new(kind, sort, 2, (Term[]){a, b});
 }
 
+Term node_recall(TermKind kind, Term (*make)(Term a, Term b), Term a, Term b) {
+  enum { ID_BITS = 28 };
+  if ((a->id | b->id) >> ID_BITS)
+    return make(a, b);
+  uint64_t key = (((((uint64_t)kind + 1) << ID_BITS) | a->id) << ID_BITS) | b->id;
+  MemoSlot *slot = &term_table(a)->recent[mix(mix(mix(0, kind), a->id), b->id) % RECENT_RESULTS];
+  if (slot->key != key) {
+    Term result = make(a, b);
+    *slot = (MemoSlot){key, result};
+  }
+  return slot->value;
+}
+
 int node_compare(const void *a, const void *b) {
   unsigned first = (*(const Term *)a)->id, second = (*(const Term *)b)->id;
   return (first > second) - (first < second);
@@ -232,15 +247,24 @@ Term term_bool(Terms *terms, bool value) {
   return terms->truth[value];
 }
 
-Term term_integer(Terms *terms, mpz_srcptr value) {
+static Term intern_integer(Terms *terms, mpz_srcptr value) {
   return node_intern(
       &(struct TermNode){.kind = TERM_INTEGER, .sort = terms->integer, .integer = value});
 }
 
+Term term_integer(Terms *terms, mpz_srcptr value) {
+  return mpz_size(value) <= 1 && mpz_getlimbn(value, 0) < LISTED_LITERALS
+             ? term_small(terms, mpz_sgn(value) * (long)mpz_getlimbn(value, 0))
+             : intern_integer(terms, value);
+}
+
 Term term_small(Terms *terms, long value) {
-  mp_limb_t magnitude = value < 0 ? -(mp_limb_t)value : (mp_limb_t)value;
-  mpz_t view;
-  return term_integer(terms, mpz_roinit_n(view, &magnitude, value < 0 ? -1 : 1));
+  if (value < LEAST_LISTED || value >= LEAST_LISTED + LISTED_LITERALS)
+    return intern_integer(terms, SMALL_FACTOR(value));
+  Term *listed = &terms->literals[value - LEAST_LISTED];
+  if (!*listed)
+    *listed = intern_integer(terms, SMALL_FACTOR(value));
+  return *listed;
 }
 
 Term term_real(Terms *terms, mpq_srcptr value) {
