@@ -4,11 +4,18 @@
 #include "base/hash.h"
 
 #include <errno.h>
+#include <fcntl.h>
 #include <glib/gstdio.h>
 #include <string.h>
+#include <time.h>
+#include <unistd.h>
 #include <utime.h>
 
 enum { SEAL_LENGTH = HASH_LENGTH, ENTRIES_PER_FOLDER = 192 };
+// Listing a folder costs many writes, so of the small entries only one in so many prunes it.
+enum { SMALL_ENTRY = 32 << 10, WRITES_A_PRUNING = 8 };
+// An entry that was used more lately than this is not marked again.
+enum { FRESH_SECONDS = 600 };
 
 static const struct {
   const char *name;
@@ -41,7 +48,8 @@ GBytes *store_load(const char *directory, StoreShelf shelf, const char *key) {
     return NULL;
   if (memcmp(text, seal(key, text + SEAL_LENGTH, length - SEAL_LENGTH).text, SEAL_LENGTH) != 0)
     return NULL;
-  g_utime(path, NULL);
+  if (time(NULL) - status.st_mtime > FRESH_SECONDS)
+    g_utime(path, NULL);
   g_autoptr(GBytes) whole = g_bytes_new_take(g_steal_pointer(&text), length);
   return g_bytes_new_from_bytes(whole, SEAL_LENGTH, length - SEAL_LENGTH);
 }
@@ -78,7 +86,7 @@ static void prune(const char *folder, size_t size, size_t room) {
   for (unsigned i = 0; i < entries->len; i++) {
     const Entry *entry = &g_array_index(entries, Entry, i);
     size += (size_t)entry->size;
-    if (i + 1 >= ENTRIES_PER_FOLDER || size > room)
+    if (i + WRITES_A_PRUNING >= ENTRIES_PER_FOLDER || size > room)
       g_unlink(entry->path);
   }
 }
@@ -96,6 +104,17 @@ static bool write_entry(const char *folder, const char *name, const char *text, 
       0666, error);
 }
 
+// The usual case takes three system calls. A reader that comes too early finds the seal broken.
+static bool write_new_entry(const char *folder, const char *name, const GString *text) {
+  g_autofree char *path = g_build_filename(folder, name, NULL);
+  int file = g_open(path, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
+  bool is_whole = file >= 0 && write(file, text->str, text->len) == (ssize_t)text->len;
+  if (file >= 0 && close(file) == 0 && is_whole)
+    return true;
+  g_unlink(path); // GLib would flush what replaces an older entry
+  return false;
+}
+
 void store_save(const char *directory, StoreShelf shelf, const char *key, const void *value,
                 size_t size) {
   if (SEAL_LENGTH + size > shelves[shelf].largest_entry)
@@ -103,8 +122,10 @@ void store_save(const char *directory, StoreShelf shelf, const char *key, const 
   g_autofree char *folder = folder_of(directory, shelf, key);
   g_autoptr(GString) text =
       g_string_append_len(g_string_new(seal(key, value, size).text), value, (gssize)size);
-  prune(folder, text->len, shelves[shelf].bytes_per_folder);
-  write_entry(folder, key, text->str, text->len, NULL);
+  if (size > SMALL_ENTRY || g_ascii_xdigit_value(key[HASH_LENGTH - 1]) % WRITES_A_PRUNING == 0)
+    prune(folder, text->len, shelves[shelf].bytes_per_folder);
+  if (!write_new_entry(folder, key, text))
+    write_entry(folder, key, text->str, text->len, NULL);
 }
 
 void store_remove(const char *directory, StoreShelf shelf, const char *key) {

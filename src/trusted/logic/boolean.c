@@ -3,7 +3,7 @@
 
 #include <stdlib.h>
 
-// So many are handled on the stack, and searched and sorted one by one.
+// So many are handled on the stack, and searched one by one.
 enum { FEW_PARTS = 32 };
 
 static Term negate(Term a) {
@@ -45,15 +45,11 @@ static bool has_opposite(Term term, unsigned count, const Term *ordered) {
 }
 
 static unsigned sort_unique(unsigned count, Term *parts) {
-  if (count > FEW_PARTS)
+  unsigned ordered = 1;
+  while (ordered < count && parts[ordered - 1]->id <= parts[ordered]->id)
+    ordered++;
+  if (ordered < count)
     qsort((void *)parts, count, sizeof(Term), node_compare);
-  for (unsigned i = 1; i < count; i++) {
-    Term part = parts[i];
-    unsigned place = i;
-    for (; place > 0 && parts[place - 1]->id > part->id; place--)
-      parts[place] = parts[place - 1];
-    parts[place] = part;
-  }
   unsigned kept = 0;
   for (unsigned i = 0; i < count; i++)
     if (kept == 0 || parts[kept - 1] != parts[i])

@@ -250,6 +250,8 @@ void prove_evident(const Problem *problem, const GPtrArray *claims) {
   Knowledge known = knowledge_new(arena, problem->terms);
   unsigned learned = 0;
   FOR_EACH(Claim, claim, claims) {
+    if (claim->tried) // it went on to the solver from here
+      continue;
     g_assert(learned <= claim->fact_count);
     while (learned < claim->fact_count)
       learn(&known, problem->facts->pdata[learned++]);

@@ -2,6 +2,8 @@
 // introduce their symbols, nearest first.
 #include "tactic/slices.h"
 
+#include "logic/memo.h"
+
 enum {
   FEWEST_FACTS = 600, // below this, one solver with all of them is as quick
   LONGEST_SPAN = 120, // of facts from a slice's first claim to its last
@@ -14,21 +16,21 @@ enum {
 typedef struct {
   Arena *arena;
   const Problem *problem;
-  GHashTable *newest;     // Term to the last Symbol to be made of those in it, or to NULL
+  TermMemo *newest; // Term to the last Symbol to be made of those in it, or to NULL
   GHashTable *introduced; // Symbol to the numbers of the first facts in which it is the newest
   unsigned indexed;       // how many facts that covers
 } Slicer;
 
 static const Symbol *newest_symbol(Slicer *slicer, Term term) {
-  void *known = NULL;
-  if (g_hash_table_lookup_extended(slicer->newest, term, NULL, &known))
-    return known;
+  const MemoSlot *known = term_memo_slot(slicer->newest, term_key(term, 0));
+  if (known->key)
+    return known->value;
   const Symbol *newest = term->kind == TERM_APPLY ? term->symbol : NULL;
   for (unsigned i = 0; i < term->count; i++) {
     const Symbol *inner = newest_symbol(slicer, term->arguments[i]);
     newest = inner && (!newest || inner->id > newest->id) ? inner : newest;
   }
-  g_hash_table_insert(slicer->newest, (void *)term, (void *)newest);
+  term_memo_set(slicer->newest, term_key(term, 0), newest);
   return newest;
 }
 
@@ -112,7 +114,7 @@ GPtrArray *slices_cut(Arena *arena, const Problem *problem, const GPtrArray *cla
       list_add(groups, group = arena_list(arena));
     list_add(group, claim);
   }
-  Slicer slicer = {arena, problem, arena_pointer_map(arena), arena_pointer_map(arena), 0};
+  Slicer slicer = {arena, problem, term_memo_new(arena), arena_pointer_map(arena), 0};
   FOR_EACH(GPtrArray, each, groups)
     list_add(slices, slice_of(&slicer, each));
   return slices;
