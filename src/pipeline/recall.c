@@ -68,54 +68,105 @@ static void add_to(json_t *object, const char *key, json_int_t amount) {
     json_integer_set(number, json_integer_value(number) + amount);
 }
 
-static void shift_place(json_t *place, const Passage *passage, json_int_t sign) {
-  add_to(place, "line", sign * passage->first_line);
-  add_to(place, "end_line", sign * passage->first_line);
-  add_to(place, "offset", sign * passage_start(passage));
-  add_to(place, "end_offset", sign * passage_start(passage));
-}
-
 // What holds of a whole file is placed at its very start.
 static bool is_start_of_file(const json_t *place) {
   return json_integer_value(json_object_get(place, "end_line")) == 1 &&
          json_integer_value(json_object_get(place, "end_column")) == 1;
 }
 
+// Where a passage stood when an outcome that has places in it was stored.
+typedef struct {
+  const Passage *passage;
+  json_int_t first_line, last_line, start;
+} Anchor;
+
+typedef struct {
+  Anchor *anchors;
+  unsigned count;
+  bool *is_used; // for each; NULL if the places are to be moved instead
+} Anchors;
+
+static Anchor anchor_of(const Passage *passage) {
+  return (Anchor){passage, passage->first_line, passage->last_line, -1};
+}
+
+static void move_place(json_t *place, const Anchor *anchor) {
+  json_int_t lines = anchor->passage->first_line - anchor->first_line;
+  json_int_t bytes = passage_start(anchor->passage) - anchor->start;
+  add_to(place, "line", lines);
+  add_to(place, "end_line", lines);
+  add_to(place, "offset", bytes);
+  add_to(place, "end_offset", bytes);
+}
+
 // Returns false if it lies in no passage.
-static bool make_relative(const Slot *slot, json_t *place) {
-  if (is_start_of_file(place))
-    return true;
+static bool visit_place(const Anchors *anchors, json_t *place) {
   json_int_t line = json_integer_value(json_object_get(place, "line"));
-  const char *file = json_get_text(place, "file");
-  for (unsigned i = 0; line > 0 && i < slot->sight.passages->len; i++) {
-    const Passage *passage = slot->sight.passages->pdata[i];
-    if (passage->first_line <= line && line <= passage->last_line &&
-        g_str_equal(passage->file->path, file)) {
-      shift_place(place, passage, -1);
-      json_object_set_new(place, "@", json_integer(i));
-      return true;
-    }
-  }
-  return line == 0;
-}
-
-static bool make_absolute(const Slot *slot, json_t *place) {
-  json_t *index = json_object_get(place, "@");
-  if (!json_is_integer(index))
+  if (line == 0 || (line == 1 && is_start_of_file(place)))
     return true;
-  shift_place(place, slot->sight.passages->pdata[json_integer_value(index)], 1);
-  json_object_del(place, "@");
-  return true;
+  const char *file = json_get_text(place, "file");
+  for (unsigned i = 0; i < anchors->count; i++) {
+    const Anchor *anchor = &anchors->anchors[i];
+    if (line < anchor->first_line || anchor->last_line < line ||
+        !g_str_equal(anchor->passage->file->path, file))
+      continue;
+    if (anchors->is_used)
+      anchors->is_used[i] = true;
+    else
+      move_place(place, anchor);
+    return true;
+  }
+  return false;
 }
 
-static bool convert_places(const Slot *slot, json_t *value,
-                           bool (*convert)(const Slot *slot, json_t *place)) {
-  bool all = !json_is_object(value) || convert(slot, value);
-  for (size_t i = 0; i < json_array_size(value); i++)
-    all &= convert_places(slot, json_array_get(value, i), convert);
-  for (void *each = json_object_iter(value); each; each = json_object_iter_next(value, each))
-    all &= convert_places(slot, json_object_iter_value(each), convert);
+static bool visit_places(const Anchors *anchors, json_t *value) {
+  bool all = true;
+  if (json_is_array(value)) {
+    for (size_t i = 0; i < json_array_size(value); i++)
+      all &= visit_places(anchors, json_array_get(value, i));
+  } else if (json_is_object(value)) {
+    all = visit_place(anchors, value);
+    for (void *each = json_object_iter(value); each; each = json_object_iter_next(value, each))
+      all &= visit_places(anchors, json_object_iter_value(each));
+  }
   return all;
+}
+
+// [index, first line, last line, start] of each passage that holds a place of the outcome. NULL if
+// a place lies in none.
+static json_t *anchors_of(const Slot *slot, json_t *outcome) {
+  const GPtrArray *passages = slot->sight.passages;
+  g_autofree Anchor *all = g_new(Anchor, passages->len + 1);
+  g_autofree bool *is_used = g_new0(bool, passages->len + 1);
+  for (unsigned i = 0; i < passages->len; i++)
+    all[i] = anchor_of(passages->pdata[i]);
+  if (!visit_places(&(Anchors){all, passages->len, is_used}, outcome))
+    return NULL;
+  json_t *used = json_array();
+  for (unsigned i = 0; i < passages->len; i++)
+    if (is_used[i])
+      json_array_append_new(used, json_pack("[iIII]", i, all[i].first_line, all[i].last_line,
+                                            (json_int_t)passage_start(all[i].passage)));
+  return used;
+}
+
+// Moves the places of a stored outcome to where their passages are now.
+static void follow_anchors(const Slot *slot, json_t *outcome) {
+  g_autofree Anchor *all = g_new(Anchor, json_array_size(json_object_get(outcome, "anchors")) + 1);
+  Anchors anchors = {all, 0, NULL};
+  bool any_moved = false;
+  FOR_EACH_JSON(stored, outcome, "anchors") {
+    Anchor anchor = {slot->sight.passages->pdata[json_integer_value(json_array_get(stored, 0))],
+                     json_integer_value(json_array_get(stored, 1)),
+                     json_integer_value(json_array_get(stored, 2)),
+                     json_integer_value(json_array_get(stored, 3))};
+    any_moved |= anchor.first_line != anchor.passage->first_line ||
+                 anchor.start != passage_start(anchor.passage);
+    all[anchors.count++] = anchor;
+  }
+  json_object_del(outcome, "anchors");
+  if (any_moved)
+    visit_places(&anchors, outcome);
 }
 
 static void collect_numbers(const json_t *value, GHashTable *numbers) {
@@ -170,7 +221,10 @@ static const char *directory_of(const Recall *recall) {
 
 void slot_store(const Slot *slot, const json_t *outcome) {
   const GPtrArray *functions = slot->recall->prover->program->functions;
-  json_auto_t *stored = json_deep_copy(outcome);
+  json_auto_t *stored = json_copy((json_t *)outcome);
+  const json_t *grounds = json_object_get(outcome, "grounds");
+  if (grounds)
+    json_object_set_new(stored, "grounds", json_deep_copy(grounds));
   FOR_EACH_JSON(ground, stored, "grounds") {
     json_t *position = json_object_get(ground, "callee");
     unsigned index = 0;
@@ -180,7 +234,7 @@ void slot_store(const Slot *slot, const json_t *outcome) {
     json_integer_set(position, index);
   }
   json_object_set_new(stored, "pinned", pinned_passages(slot, outcome));
-  if (convert_places(slot, stored, make_relative))
+  if (json_object_set_new(stored, "anchors", anchors_of(slot, stored)) == 0)
     cache_store(directory_of(slot->recall), slot->key, stored);
 }
 
@@ -195,8 +249,27 @@ json_t *slot_load(const Slot *slot) {
     const Function *callee = slot->sight.functions->pdata[json_integer_value(index)];
     json_integer_set(index, callee->position);
   }
-  convert_places(slot, outcome, make_absolute);
+  follow_anchors(slot, outcome);
   return g_steal_pointer(&outcome);
+}
+
+static const char *key_of_text(Recall *recall, const Function *function) {
+  CacheKey *key = cache_key_new("hard");
+  Range extent = function->extent;
+  cache_key_add_text(key, function->name);
+  if (extent.file)
+    cache_key_add_bytes(key, extent.file->text + extent.start, extent.end - extent.start);
+  return cache_key_finish(key, recall->arena);
+}
+
+const char *recall_hard_verdict(Recall *recall, const Function *function) {
+  json_auto_t *verdict = cache_load(directory_of(recall), key_of_text(recall, function));
+  return arena_strdup(recall->arena, json_string_value(verdict));
+}
+
+void recall_set_hard_verdict(Recall *recall, const Function *function, const char *verdict) {
+  json_auto_t *value = verdict ? json_string(verdict) : json_null();
+  cache_store(directory_of(recall), key_of_text(recall, function), value);
 }
 
 static const char *key_of_proof(Recall *recall, const Proof *proof) {

@@ -1,6 +1,6 @@
 // Whole outcomes in the cache, so that a function or lemma that nothing has touched costs no work.
 // An outcome is keyed by every part of the program that its verification can see, and its places
-// are kept relative to those parts, so they may move.
+// move with those parts.
 #pragma once
 
 #include "diagnose/diagnose.h"
@@ -21,6 +21,11 @@ Slot *recall_slot_of_guess(Recall *recall, const char *question, const Function 
 // A new reference, or NULL.
 json_t *slot_load(const Slot *slot);
 void slot_store(const Slot *slot, const json_t *outcome);
+
+// The verdict that a function with this text last got after it had no easy proof, or NULL. It may
+// be stale, so it only orders the work.
+const char *recall_hard_verdict(Recall *recall, const Function *function);
+void recall_set_hard_verdict(Recall *recall, const Function *function, const char *verdict);
 
 // Explaining a failed proof is dear, and seldom enters every callee. So that outcome, and the
 // answer of each stage on the way, is also kept under the proof's conditions and the bodies that

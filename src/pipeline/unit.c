@@ -72,6 +72,43 @@ static json_t *verify_unit(const Prover *prover, Recall *recall, const Unit *uni
                         : verify_axioms(prover);
 }
 
+static json_t *work_if_easy(size_t index, void *data) {
+  const Shift *shift = data;
+  const Unit *unit = shift->units->pdata[index];
+  Prover prover = shift->run->prover;
+  Settings settings = *prover.settings;
+  settings.takes_only_easy = true;
+  prover.settings = &settings;
+  json_auto_t *outcome = verify_unit(&prover, NULL, unit);
+  if (!report_is(outcome_entry(outcome), "proved"))
+    return NULL;
+  if (unit->slot)
+    slot_store(unit->slot, outcome);
+  return json_incref(outcome);
+}
+
+// A function that had no easy proof skips that round after edits elsewhere. It gets its try here if
+// its verdict changes or is open, so the skip loses no proof. NULL unless that proves it.
+static json_t *settle_easy_try(size_t index, const Shift *shift, const json_t *outcome) {
+  const Unit *unit = shift->units->pdata[index];
+  Recall *recall = shift->run->recall;
+  const char *verdict = json_get_text(outcome_entry(outcome), "verdict");
+  if (!recall || !unit->function || g_strcmp0(unit->hard_verdict, verdict) == 0 ||
+      (!unit->hard_verdict && !unit->was_in_easy_round))
+    return NULL;
+  json_t *easy = NULL;
+  if (unit->hard_verdict) {
+    g_autoptr(GPtrArray) alone = g_ptr_array_new();
+    list_add(alone, unit);
+    easy = pool_isolate(work_if_easy, &(Shift){shift->run, shift->kind, alone},
+                        SECONDS_AN_EASY_UNIT);
+  }
+  bool is_hard = !easy && !report_is(outcome_entry(outcome), "unknown");
+  if (is_hard || unit->hard_verdict)
+    recall_set_hard_verdict(recall, unit->function, is_hard ? verdict : NULL);
+  return easy;
+}
+
 static json_t *work(size_t index, void *data) {
   const Shift *shift = data;
   const Run *run = shift->run;
@@ -85,7 +122,13 @@ static json_t *work(size_t index, void *data) {
   unsigned kills = pool_kill_count();
   outcome = verify_unit(&run->prover, run->recall, unit);
   // A worker that was killed may have an answer next time.
-  if (kills != pool_kill_count() && !report_is(outcome_entry(outcome), "proved"))
+  bool has_kills = kills != pool_kill_count();
+  json_t *easy = settle_easy_try(index, shift, outcome);
+  if (easy) {
+    json_decref(outcome);
+    return easy;
+  }
+  if (has_kills && !report_is(outcome_entry(outcome), "proved"))
     warn_of_death(unit, outcome);
   else if (unit->slot)
     slot_store(unit->slot, outcome);
@@ -153,21 +196,6 @@ static void finish(size_t index, JobStatus status, json_t *answer, void *data) {
   take_outcome(shift->run, unit, outcome);
 }
 
-static json_t *work_if_easy(size_t index, void *data) {
-  const Shift *shift = data;
-  const Unit *unit = shift->units->pdata[index];
-  Prover prover = shift->run->prover;
-  Settings settings = *prover.settings;
-  settings.takes_only_easy = true;
-  prover.settings = &settings;
-  json_auto_t *outcome = verify_unit(&prover, NULL, unit);
-  if (!report_is(outcome_entry(outcome), "proved"))
-    return NULL;
-  if (unit->slot)
-    slot_store(unit->slot, outcome);
-  return json_incref(outcome);
-}
-
 static void finish_if_easy(size_t index, JobStatus status, json_t *answer, void *data) {
   if (answer)
     finish(index, status, answer, data);
@@ -217,9 +245,14 @@ static void prove_easy_units(Run *run, const GPtrArray *units, double seconds) {
     return;
   GPtrArray *small = arena_list(run->arena);
   FOR_EACH(Unit, unit, units) {
-    if (!unit->outcome && !unit->has_had_easy_try && is_small(unit))
-      list_add(small, unit);
+    bool is_due = !unit->outcome && !unit->has_had_easy_try && is_small(unit);
     unit->has_had_easy_try = true;
+    unit->hard_verdict = is_due && unit->function && run->recall && isinf(seconds)
+                             ? recall_hard_verdict(run->recall, unit->function)
+                             : NULL;
+    unit->was_in_easy_round = is_due && !unit->hard_verdict && isinf(seconds);
+    if (is_due && !unit->hard_verdict)
+      list_add(small, unit);
   }
   Shift shift = {run, ROUND_WHOLE, arena_list(run->arena)};
   const bool *begins_stretch = deal_stretches(run->arena, small, shift.units);

@@ -8,7 +8,8 @@
 typedef struct {
   const Function *function;
   const Lemma *lemma;
-  bool is_shown, is_queued, has_had_easy_try;
+  bool is_shown, is_queued, has_had_easy_try, was_in_easy_round;
+  const char *hard_verdict; // if its easy try is put off: see recall_hard_verdict
   json_t *outcome;    // NULL until it is finished
   json_t *interim;    // what is known meanwhile, as in interim.h; may be NULL
   Slot *slot;         // in the cache; may be NULL
