@@ -73,9 +73,9 @@ class Cache(support.TestCase):
         return self.verify("--cache-dir", "cache", *flags, "a.c")
 
     def entries(self):
-        """An entry that is written again gets a new inode."""
-        return {(path, path.stat().st_ino) for path in (self.folder / "cache" / "goals").rglob("*")
-                if path.is_file()}
+        """An entry that is written again gets a new time."""
+        return {(path, path.stat().st_mtime_ns)
+                for path in (self.folder / "cache" / "goals").rglob("*") if path.is_file()}
 
     def test_a_second_run_does_no_work_and_says_the_same(self):
         first = self.cached()
@@ -146,6 +146,18 @@ class Cache(support.TestCase):
         self.write("a.c", WEAK_CALLER.replace("n > 7", "n > 8"))
         self.assertNotIn("diagnosis of top", self.traced())
         self.assertEqual(verdicts(self.cached())["top"], "weak")
+
+    def test_a_failure_skips_the_easy_round_until_its_verdict_changes(self):
+        def tries_after(old, new):
+            self.write("a.c", SOURCE.replace(old, new))
+            tries = self.traced().count("function next:")
+            self.assertEqual(self.cached(), self.verify("--no-cache", "a.c"))
+            return tries, verdicts(self.cached())["next"]
+
+        self.assertEqual(tries_after("n + step", "n - step"), (2, "bug"))
+        self.assertEqual(tries_after("n + step", "n - 2 * step"), (1, "bug"))
+        self.assertEqual(tries_after("n + step", "n + 2 * step"), (2, "proved"))
+        self.assertEqual(tries_after("n + step", "n + 3 * step"), (1, "proved"))
 
     def test_an_explanation_is_the_one_that_a_fresh_run_gives(self):
         self.write("a.c", WEAK_CALLER)
@@ -223,13 +235,13 @@ class Cache(support.TestCase):
         self.assertEqual([each["code"] for each in report["diagnostics"]], ["cache"])
 
     def test_its_size_is_bounded(self):
-        self.cached("--function", "next")
-        folder = next(iter(self.entries()))[0].parent
-        for path, _ in self.entries():
-            path.unlink()
-        for number in range(300):
-            self.write(folder / f"{number:064x}", "x" * 20000)
-        self.write(folder / "notes.txt", "not an entry")
-        self.cached("--function", "next")
-        self.assertLess(sum(path.stat().st_size for path in folder.iterdir()), 2200000)
-        self.assertTrue((folder / "notes.txt").exists())
+        """One small write in eight prunes its folder, and this run makes about two hundred."""
+        self.write("a.c", "".join(f"int f{n}(void) {{ return {n}; }}\n" for n in range(200)))
+        folders = [self.folder / "cache" / "goals" / f"{number:02x}" for number in range(256)]
+        for folder in folders:
+            self.write(folder / "notes.txt", "not an entry")
+            with open(folder / ("0" * 64), "wb") as entry:
+                entry.truncate(3000000)
+        self.cached()
+        self.assertFalse(all((folder / ("0" * 64)).exists() for folder in folders))
+        self.assertTrue(all((folder / "notes.txt").exists() for folder in folders))

@@ -100,8 +100,8 @@ static json_t *settle_easy_try(size_t index, const Shift *shift, const json_t *o
   if (unit->hard_verdict) {
     g_autoptr(GPtrArray) alone = g_ptr_array_new();
     list_add(alone, unit);
-    easy = pool_isolate(work_if_easy, &(Shift){shift->run, shift->kind, alone},
-                        SECONDS_AN_EASY_UNIT);
+    easy =
+        pool_isolate(work_if_easy, &(Shift){shift->run, shift->kind, alone}, SECONDS_AN_EASY_UNIT);
   }
   bool is_hard = !easy && !report_is(outcome_entry(outcome), "unknown");
   if (is_hard || unit->hard_verdict)

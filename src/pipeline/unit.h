@@ -10,12 +10,12 @@ typedef struct {
   const Lemma *lemma;
   bool is_shown, is_queued, has_had_easy_try, was_in_easy_round;
   const char *hard_verdict; // if its easy try is put off: see recall_hard_verdict
-  json_t *outcome;    // NULL until it is finished
-  json_t *interim;    // what is known meanwhile, as in interim.h; may be NULL
-  Slot *slot;         // in the cache; may be NULL
-  GPtrArray *callers; // Unit: of a function; NULL until some verdict rests on callers
-  double share;       // of the run's allowance, at its last try; or 0
-  json_t *recalled;   // from the slot, until the unit is finished with it
+  json_t *outcome;          // NULL until it is finished
+  json_t *interim;          // what is known meanwhile, as in interim.h; may be NULL
+  Slot *slot;               // in the cache; may be NULL
+  GPtrArray *callers;       // Unit: of a function; NULL until some verdict rests on callers
+  double share;             // of the run's allowance, at its last try; or 0
+  json_t *recalled;         // from the slot, until the unit is finished with it
 } Unit;
 
 // Of the shown units of all programs.

@@ -260,6 +260,16 @@ static void the_cache_stays_bounded(void **state) {
   for (unsigned i = 0; i < written; i++)
     kept += cache_load(directory, arena_printf(bench->arena, "%064x", i)) != NULL;
   assert_in_range(kept, 100, 200);
+  g_autofree char *long_text = g_strnfill(20000, 'x');
+  json_auto_t *large = json_string(long_text);
+  for (unsigned i = written; i < 2 * written; i++)
+    cache_store(directory, arena_printf(bench->arena, "%064x", i), large);
+  kept = 0;
+  for (unsigned i = written; i < 2 * written; i++) {
+    json_auto_t *found = cache_load(directory, arena_printf(bench->arena, "%064x", i));
+    kept += found != NULL;
+  }
+  assert_in_range(kept, 1, 115);
   remove_tree(directory);
 }
 

@@ -111,10 +111,10 @@ struct Encoder {
   GPtrArray *bases;                   // Base: the arrays that hold their initial values
   GHashTable *initial_rows;
   GHashTable *cells_by_type; // the answers of cells_in
-  GHashTable *memos;        // see memo.h; made on demand
-  GHashTable *row_changes;  // a new row, or heap of bytes, to its RowChange
-  GHashTable *stored_words; // the lowest byte of a stored pointer, or number as wide, to its Value
-  GHashTable *joined_bytes; // the weighted sum of a number's bytes, to the number
+  GHashTable *memos;         // see memo.h; made on demand
+  GHashTable *row_changes;   // a new row, or heap of bytes, to its RowChange
+  GHashTable *stored_words;  // the lowest byte of a stored pointer, or number as wide, to its Value
+  GHashTable *joined_bytes;  // the weighted sum of a number's bytes, to the number
   GHashTable *rewritten_rows; // by a fill, copy or contract that may put any byte into a _Bool
   GPtrArray *copied_bytes;    // CopiedByte
   GHashTable *provenances, *kept_provenances, *relations;

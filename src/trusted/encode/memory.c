@@ -390,7 +390,8 @@ Term row_of_literals(Encoder *encoder, const Type *type, const Expr *array) {
     Term literal =
         i < array->count ? term_integer(encoder->terms, array->operands[i]->integer) : zero;
     Address at = {zero, number(encoder, i * (long)type->element->size), NULL};
-    row = store_in_row(encoder, row, at, (Value){type->element, 1, &literal, NULL}, LAYER_VALUES, 0);
+    row =
+        store_in_row(encoder, row, at, (Value){type->element, 1, &literal, NULL}, LAYER_VALUES, 0);
   }
   return row;
 }

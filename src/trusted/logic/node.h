@@ -47,8 +47,8 @@ static inline bool node_is_small(Term term, long *value) {
   return true;
 }
 
-// `make(a, b)`, which depends on nothing else. Recent results are kept by `kind`, since the same few
-// sums and comparisons recur in each clause of a contract.
+// `make(a, b)`, which depends on nothing else. Recent results are kept by `kind`, since the same
+// few sums and comparisons recur in each clause of a contract.
 Term node_recall(TermKind kind, Term (*make)(Term a, Term b), Term a, Term b);
 
 // The one term that equals `shape`, of which only the kind, sort, arguments and payload are read.

@@ -16,7 +16,7 @@ enum {
 typedef struct {
   Arena *arena;
   const Problem *problem;
-  TermMemo *newest; // Term to the last Symbol to be made of those in it, or to NULL
+  TermMemo *newest;       // Term to the last Symbol to be made of those in it, or to NULL
   GHashTable *introduced; // Symbol to the numbers of the first facts in which it is the newest
   unsigned indexed;       // how many facts that covers
 } Slicer;
