@@ -1,6 +1,7 @@
 // Verifying one function: a quick proof, inference, the explanation of what is left, and the
 // verdict.
 #include "analysis/links.h"
+#include "base/limit.h"
 #include "base/pool.h"
 #include "convention/conventions.h"
 #include "core/document.h"
@@ -11,6 +12,7 @@
 #include "pipeline/verification.h"
 #include "prove/shapes.h"
 
+#include <math.h>
 #include <stdio.h>
 
 static json_t *finding_of(const Verification *run, unsigned index) {
@@ -183,6 +185,21 @@ static bool is_settled_by_shapes(Verification *run, const Function *function) {
   return false;
 }
 
+static void tell_of_proof(void *data) {
+  const Verification *run = data;
+  interim_tell(run->prover, run->outcome, run->proof, NULL);
+}
+
+// A report of every goal is dear. Without a clock or inference nothing takes long before a worker
+// starts, and when the cache has all the answers none does.
+static void tell_before_long_work(Verification *run) {
+  const Settings *settings = run->prover->settings;
+  if (settings->infer || settings->automatic || run->failures || isfinite(limit_seconds_left()))
+    tell(run);
+  else
+    pool_before_next(tell_of_proof, arena_copy(run->arena, run, sizeof *run));
+}
+
 static void attempt_in_passing(Proof *proof) {
   if (diagnose_is_cheaper(proof))
     proof_attempt_while_flawless(proof);
@@ -205,7 +222,7 @@ static void verify(Verification *run, const Function *function) {
       proof_attempt(run->proof, EFFORT_LEAST);
     else if (!run->prover->is_settled)
       proof_glance(run->proof);
-    tell(run);
+    tell_before_long_work(run);
     if (function_has_linked_contract(function) && fails_on_heaps(run)) {
       judge(run);
       report_inferred_preconditions(run);
@@ -222,7 +239,7 @@ static void verify(Verification *run, const Function *function) {
     // What tests on small heaps have not broken is more often hard than false.
     if (function_has_linked_contract(function) && !run->prover->settings->infer)
       proof_attempt_each_until_failure(run->proof);
-    tell(run);
+    tell_before_long_work(run);
   }
   if (!run->proof->conditions->unsupported.what)
     infer(run);
@@ -268,7 +285,8 @@ json_t *verify_function(const Prover *prover, Recall *recall, const Function *fu
                       .prover = prover,
                       .recall = recall,
                       .outcome = outcome_new(function->name, function->range)};
-  run.visits = visits_begin(run.arena, prover->program);
+  if (recall)
+    run.visits = visits_begin(run.arena, prover->program);
   json_t *contract = conventions_insertion(run.arena, prover->program, function);
   if (contract)
     json_object_set_new(outcome_entry(run.outcome), "contract", contract);
@@ -277,6 +295,7 @@ json_t *verify_function(const Prover *prover, Recall *recall, const Function *fu
     verify(&run, function);
   else if (!is_proved_easily(&run, function))
     outcome_set_unknown(run.outcome, "it is not easy");
+  pool_before_next(NULL, NULL);
   fuzzed_add_to(prover, function, run.outcome);
   if (g_getenv("PROVISO_TRACE"))
     fprintf(stderr, "function %s: %.3f s\n", function->name, pool_seconds_used() - start);

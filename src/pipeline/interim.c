@@ -29,6 +29,7 @@ void interim_mark(json_t *outcome) {
 
 void interim_tell(const Prover *prover, const json_t *outcome, const Proof *proof,
                   const Failure *failures) {
+  pool_before_next(NULL, NULL); // this is newer than what was put off
   if (proof_is_complete(proof) || proof->conditions->unsupported.what)
     return;
   Arena *arena = arena_new();
@@ -50,16 +51,17 @@ void interim_tell(const Prover *prover, const json_t *outcome, const Proof *proo
   arena_free(arena);
 }
 
+static const char *const naming_keys[] = {"kind",     "file",       "line", "column",
+                                          "end_line", "end_column", "text", "site"};
+
 // A name for each goal that another proof of the function would give it too.
 static GPtrArray *goal_names(Arena *arena, const json_t *entry) {
   GPtrArray *names = arena_list(arena);
   GHashTable *counts = arena_string_map(arena);
   FOR_EACH_JSON(goal, entry, "goals") {
     json_auto_t *parts = json_array();
-    for (const char **key = (const char *[]){"kind", "file", "line", "column", "end_line",
-                                             "end_column", "text", "site", NULL};
-         *key; key++)
-      json_array_append(parts, json_object_get(goal, *key));
+    for (size_t i = 0; i < G_N_ELEMENTS(naming_keys); i++)
+      json_array_append(parts, json_object_get(goal, naming_keys[i]));
     char *name = arena_own(arena, json_dumps(parts, JSON_COMPACT), g_free);
     unsigned count = GPOINTER_TO_UINT(g_hash_table_lookup(counts, name));
     g_hash_table_insert(counts, name, GUINT_TO_POINTER(count + 1));
@@ -106,11 +108,24 @@ static void hand_on_goals(Arena *arena, const json_t *earlier, json_t *entry) {
   }
 }
 
+static bool are_namesakes(const json_t *a, const json_t *b) {
+  for (size_t i = 0; i < G_N_ELEMENTS(naming_keys); i++) {
+    const json_t *own = json_object_get(a, naming_keys[i]);
+    const json_t *other = json_object_get(b, naming_keys[i]);
+    if (own != other && !json_equal(own, other))
+      return false;
+  }
+  return true;
+}
+
 // Naming the goals is dear, and mostly there is nothing to hand on.
 static bool may_know_better(const json_t *earlier, const json_t *entry) {
-  FOR_EACH_JSON(goal, earlier, "goals")
-    if (report_is(goal, "bug"))
+  size_t index = 0;
+  FOR_EACH_JSON(goal, earlier, "goals") {
+    const json_t *later = json_array_get(json_object_get(entry, "goals"), index++);
+    if (report_is(goal, "bug") && !(report_is(later, "bug") && are_namesakes(goal, later)))
       return true;
+  }
   FOR_EACH_JSON(goal, entry, "goals")
     if (json_object_get(goal, "cut_off"))
       return true;

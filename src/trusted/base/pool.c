@@ -25,6 +25,10 @@ static int spare_slots[2] = {-1, -1};
 static unsigned slot_count = 1;
 static unsigned kills;
 static int to_overseer = -1;
+static struct {
+  void (*call)(void *data);
+  void *data;
+} before_next;
 
 // A worker takes a millisecond or two to die, which nobody waits for. So its time is counted by
 // what its jobs report, and the system's count of it is taken out.
@@ -362,7 +366,16 @@ static void use_idle_slot(const Pool *pool) {
   pages_release_code();
 }
 
+void pool_before_next(void (*call)(void *data), void *data) {
+  before_next.call = call;
+  before_next.data = data;
+}
+
 void pool_oversee(const Jobs *jobs, const Overseer *overseer) {
+  void (*call)(void *data) = before_next.call;
+  before_next.call = NULL;
+  if (call)
+    call(before_next.data);
   g_autoptr(GArray) workers = g_array_new(false, false, sizeof(Worker));
   Pool pool = {.jobs = jobs, .overseer = overseer, .workers = workers};
   while ((pool.next < jobs->count || workers->len > 0) &&

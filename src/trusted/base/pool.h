@@ -50,6 +50,9 @@ void pool_run(const Jobs *jobs);
 void pool_oversee(const Jobs *jobs, const Overseer *overseer);
 // In a job: sends `news` to its pool's Overseer, if there is one.
 void pool_tell(const json_t *news);
+// Has `call` run once, before this process next starts a pool. It replaces an earlier one; NULL
+// withdraws that.
+void pool_before_next(void (*call)(void *data), void *data);
 // How many workers below this process a signal has ended, other than for their time.
 unsigned pool_kill_count(void);
 // The processor time of this process, and of the jobs of its pools that are over.

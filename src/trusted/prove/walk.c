@@ -254,14 +254,21 @@ static bool meet_global(const Expr *expr, void *data) {
   return true;
 }
 
+static void meet_globals_of(const Function *function, Survey *survey) {
+  contract_walk_exprs(function->contract, meet_global, survey);
+  stmt_walk_exprs(function->body, meet_global, survey);
+}
+
 // A search must know from the start which blocks are globals, or its inputs could not be built.
 static void meet_globals(Walk *walk, const Function *function, const State *state) {
   Survey survey = {.encoder = walk->encoder, .state = state};
   const GPtrArray *bodies = walk->options->bodies;
-  bodies = bodies ? bodies : function_reachable(walk->arena, function);
-  FOR_EACH(const Function, each, bodies) {
-    contract_walk_exprs(each->contract, meet_global, &survey);
-    stmt_walk_exprs(each->body, meet_global, &survey);
+  if (!bodies && !walk_is_search(walk)) {
+    meet_globals_of(function, &survey);
+    return;
+  }
+  FOR_EACH(const Function, each, bodies ? bodies : function_reachable(walk->arena, function)) {
+    meet_globals_of(each, &survey);
     if (!walk_is_search(walk))
       break;
   }
