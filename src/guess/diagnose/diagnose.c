@@ -3,6 +3,7 @@
 #include "analysis/links.h"
 #include "base/json.h"
 #include "base/pool.h"
+#include "diagnose/causes.h"
 #include "diagnose/finding.h"
 #include "diagnose/stage.h"
 
@@ -13,7 +14,7 @@ enum {
   MANY_INPUTS = 10,
   FEW_GOALS = 8,
   FEW_STATEMENTS = 100,
-  MANY_STATEMENTS = 400,
+  LAYERED_STATEMENTS = 200,
   FIRST_GOALS = 16
 };
 enum { LONGEST_FIXED_LOOP = 300, FEW_TESTS = 100, MANY_GOALS = 64, GOALS_A_SECOND = 15 };
@@ -81,13 +82,9 @@ static void test(Inquiry *inquiry) {
   inquiry->tests_made = MAX(inquiry->tests_made, 1U + are_many);
 }
 
-static bool has_verdict(const Failure *failure, const char *verdict) {
-  return failure->finding && g_str_equal(json_get_text(failure->finding, "verdict"), verdict);
-}
-
 bool inquiry_has_bug(const Inquiry *inquiry) {
   for (unsigned i = 0; i < inquiry->count; i++)
-    if (has_verdict(inquiry->cases[i].failure, "bug"))
+    if (failure_is(inquiry->cases[i].failure, "bug"))
       return true;
   return false;
 }
@@ -100,26 +97,6 @@ static void search_up_to(Inquiry *inquiry, unsigned bound) {
   inquiry->bound = bound;
   if (!inquiry->reach.is_complete && !inquiry->reach.is_stuck)
     run_stage(inquiry, "search", stage_search);
-}
-
-static bool is_loop(const Stmt *statement) {
-  return statement && statement->kind == STMT_LOOP;
-}
-
-// What else a faulty loop owes is best looked at once it is mended, so no budget is spent on it.
-static void set_aside(Inquiry *inquiry) {
-  for (const Case *cause = inquiry->cases; cause < inquiry->cases + inquiry->count; cause++) {
-    const Failure *bug = cause->failure;
-    if (!has_verdict(bug, "bug") || !is_loop(bug->goal.statement))
-      continue;
-    for (Case *which = inquiry->cases; which < inquiry->cases + inquiry->count; which++) {
-      if (which->failure->finding || which->failure->goal.statement != bug->goal.statement)
-        continue;
-      which->failure->finding = finding_set_aside(&bug->goal);
-      which->failure->follows = bug;
-      which->is_open = false;
-    }
-  }
 }
 
 static bool asks_for_end(const Inquiry *inquiry) {
@@ -153,7 +130,7 @@ static void look_for_bugs(Inquiry *inquiry) {
   // Few random inputs meet a narrow precondition.
   if (inquiry->reach.is_stuck && inquiry->reach.tests < FEW_TESTS)
     run_stage(inquiry, "samples", stage_sample);
-  set_aside(inquiry);
+  inquiry_set_aside(inquiry);
   if (inquiry->reach.is_vast && diagnose_is_long_and_bare(inquiry->prover, inquiry->proof))
     return;
   search_up_to(inquiry, 4);
@@ -241,7 +218,7 @@ static void look_in_passing(Inquiry *inquiry) {
 static bool is_layered(Arena *arena, const Function *function) {
   FOR_EACH(const Function, callee, function->callees)
     if (function_has_written_contract(callee) && !function_is_opaque(callee))
-      return statements_in_callees(arena, function) >= MANY_STATEMENTS / 2;
+      return statements_in_callees(arena, function) >= LAYERED_STATEMENTS;
   return false;
 }
 
@@ -277,95 +254,9 @@ static void run_stages(Inquiry *inquiry) {
   if (inquiry->is_layered)
     look_through_layers(inquiry);
   look_for_bugs(inquiry);
-  set_aside(inquiry);
+  inquiry_set_aside(inquiry);
   run_stage(inquiry, "blame", stage_blame);
-  set_aside(inquiry);
-}
-
-static bool same_statements(const GPtrArray *a, const GPtrArray *b) {
-  FOR_EACH(const Stmt, statement, a) {
-    if (!g_ptr_array_find((GPtrArray *)b, statement, NULL))
-      return false;
-  }
-  return a->len == b->len;
-}
-
-static bool differs_from(const Stmt *statement, void *sought) {
-  const Stmt **wanted = sought;
-  *wanted = *wanted == statement ? NULL : *wanted;
-  return *wanted != NULL;
-}
-
-// A loop that runs too far leaves its array, and its invariant too if the array is longer.
-static bool is_same_overrun(const Failure *access, const Failure *owed) {
-  const Stmt *missing = access->goal.statement;
-  if (access->goal.kind != GOAL_MEMORY || !missing || !is_loop(owed->goal.statement))
-    return false;
-  stmt_walk(owed->goal.statement, differs_from, (void *)&missing);
-  const char *name = NULL;
-  json_t *value = NULL;
-  json_object_foreach(json_object_get(access->finding, "inputs"), name, value) {
-    const json_t *other = json_object_get(json_object_get(owed->finding, "inputs"), name);
-    if (other && !json_equal(value, other))
-      return false;
-  }
-  return !missing;
-}
-
-static bool is_inner_overflow(const Goal *inner, const Goal *outer) {
-  Range part = goal_range(inner), whole = goal_range(outer);
-  return inner->kind == GOAL_OVERFLOW && outer->kind == GOAL_OVERFLOW && part.file == whole.file &&
-         whole.start <= part.start && part.end <= whole.end;
-}
-
-// An access that leaves its array may go on to leave the whole object.
-static bool is_same_access(const Goal *a, const Goal *b) {
-  Range one = goal_range(a), other = goal_range(b);
-  bool leaves_array = (a->clause && a->clause->check == CHECK_SUBOBJECT) ||
-                      (b->clause && b->clause->check == CHECK_SUBOBJECT);
-  return leaves_array && a->site == b->site && one.file == other.file && one.start == other.start &&
-         one.end == other.end;
-}
-
-static bool has_same_cause(const Failure *earlier, const Failure *later) {
-  const Clause *a = earlier->goal.clause, *b = later->goal.clause;
-  if (has_verdict(later, "weak")) {
-    // A wrong invariant is mended before anyone can say whether it is too weak.
-    if (has_verdict(earlier, "bug"))
-      return is_loop(earlier->goal.statement) &&
-             g_ptr_array_find(later->blamed, earlier->goal.statement, NULL);
-    return has_verdict(earlier, "weak") && same_statements(earlier->blamed, later->blamed);
-  }
-  if (has_verdict(later, "unknown"))
-    return earlier->finding && !has_verdict(earlier, "unknown") && later->goal.statement &&
-           later->goal.statement == earlier->goal.statement && later->goal.statement->loop;
-  if (!has_verdict(earlier, "bug") || !has_verdict(later, "bug"))
-    return false;
-  const char *cause = json_get_text(later->finding, "cause");
-  if (cause[0] && g_str_equal(cause, json_get_text(earlier->finding, "cause")))
-    return true;
-  if (!cause[0] && !json_object_get(earlier->finding, "cause") &&
-      is_same_access(&earlier->goal, &later->goal))
-    return true;
-  if (is_same_overrun(earlier, later) || is_inner_overflow(&earlier->goal, &later->goal))
-    return true;
-  return a && a == b && earlier->goal.statement == later->goal.statement &&
-         earlier->goal.site == later->goal.site;
-}
-
-static const Failure *root_of(const Failure *failure) {
-  return failure->follows ? root_of(failure->follows) : failure;
-}
-
-static void join_causes(const GPtrArray *failures) {
-  for (unsigned i = 0; i < failures->len; i++) {
-    Failure *later = failures->pdata[i];
-    for (unsigned j = 0; j < i && !later->follows; j++)
-      if (root_of(failures->pdata[j]) != later && has_same_cause(failures->pdata[j], later))
-        later->follows = failures->pdata[j];
-  }
-  FOR_EACH(Failure, failure, failures)
-    failure->follows = failure->follows ? root_of(failure) : NULL;
+  inquiry_set_aside(inquiry);
 }
 
 static Inquiry inquiry_new(Arena *arena, const Prover *prover, const Proof *proof,
@@ -427,7 +318,7 @@ static void look_from_entries(const Inquiry *own, const GPtrArray *entries,
 static void doubt_own_bugs(const Inquiry *inquiry) {
   for (unsigned i = 0; i < inquiry->count; i++) {
     Failure *failure = inquiry->cases[i].failure;
-    if (!has_verdict(failure, "bug") || json_object_get(failure->finding, "entry"))
+    if (!failure_is(failure, "bug") || json_object_get(failure->finding, "entry"))
       continue;
     json_auto_t *bug = failure->finding;
     failure->finding = finding_unreached(bug, inquiry->function);
@@ -442,7 +333,7 @@ static void inquire(const Prover *prover, const Proof *proof, const GPtrArray *f
   inquiry.isolates_stages = true;
   if (!recursion_entries(arena, prover->program, proof->function))
     stages(&inquiry);
-  join_causes(failures);
+  failures_join(failures);
   arena_free(arena);
 }
 
@@ -516,7 +407,7 @@ void diagnose_bugs(const Prover *prover, const Proof *proof, const GPtrArray *fa
     run_stage(&inquiry, "tests", stage_test);
   if (!inquiry_has_bug(&inquiry) && effort == EFFORT_FULL)
     look_for_bugs(&inquiry);
-  join_causes(failures);
+  failures_join(failures);
   arena_free(arena);
 }
 
@@ -530,10 +421,10 @@ bool diagnose_on_heaps(const Prover *prover, const Proof *proof, const GPtrArray
   Arena *arena = arena_new();
   Inquiry inquiry = inquiry_new(arena, prover, proof, failures);
   stage_isolate(&inquiry, "heaps", test_on_heaps, 3 + (0.25 * inquiry.count));
-  join_causes(failures);
+  failures_join(failures);
   const Failure *bug = NULL;
   FOR_EACH(const Failure, failure, failures)
-    bug = !bug && has_verdict(failure, "bug") ? root_of(failure) : bug;
+    bug = !bug && failure_is(failure, "bug") ? failure_root(failure) : bug;
   FOR_EACH(Failure, failure, bug ? failures : NULL) {
     if (failure->finding)
       continue;
@@ -575,6 +466,6 @@ void diagnose_function(const Prover *prover, const Proof *proof, const GPtrArray
   for (unsigned i = 0; i < inquiry.count && effort == EFFORT_FULL; i++)
     if (!inquiry.cases[i].failure->finding)
       inquiry.cases[i].failure->finding = finding_unknown(&inquiry, &inquiry.cases[i]);
-  join_causes(failures);
+  failures_join(failures);
   arena_free(arena);
 }

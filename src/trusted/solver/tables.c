@@ -8,7 +8,6 @@ enum { POINT_FACTS_AT_ONCE = 48 };
 typedef struct {
   Term fact, index;
   const Symbol *symbol;
-
   bool is_asserted; // in an open scope or outside all
 } Deferred;
 
@@ -23,6 +22,7 @@ static bool is_table(Term term) {
   return term_is_literal(term->kind == TERM_CONSTANT_ARRAY ? term->arguments[0] : term);
 }
 
+// Z3 gets through a choice far sooner than through a chain of stores.
 Term table_read_as_cases(Term term) {
   enum { FEWEST_ENTRIES = 8, MOST_ENTRIES = 300 };
   if (term->kind != TERM_SELECT || !is_table(term->arguments[0]))
