@@ -257,7 +257,7 @@ static const char *key_of_text(Recall *recall, const Function *function) {
   CacheKey *key = cache_key_new("hard");
   Range extent = function->extent;
   cache_key_add_text(key, function->name);
-  if (extent.file)
+  if (extent.file && extent.start <= extent.end && extent.end <= extent.file->length)
     cache_key_add_bytes(key, extent.file->text + extent.start, extent.end - extent.start);
   return cache_key_finish(key, recall->arena);
 }

@@ -122,7 +122,7 @@ void store_save(const char *directory, StoreShelf shelf, const char *key, const 
   g_autofree char *folder = folder_of(directory, shelf, key);
   g_autoptr(GString) text =
       g_string_append_len(g_string_new(seal(key, value, size).text), value, (gssize)size);
-  if (size > SMALL_ENTRY || g_ascii_xdigit_value(key[HASH_LENGTH - 1]) % WRITES_A_PRUNING == 0)
+  if (size > SMALL_ENTRY || g_ascii_xdigit_value(key[strlen(key) - 1]) % WRITES_A_PRUNING == 0)
     prune(folder, text->len, shelves[shelf].bytes_per_folder);
   if (!write_new_entry(folder, key, text))
     write_entry(folder, key, text->str, text->len, NULL);
