@@ -188,6 +188,47 @@ static Term suits_all(Encoder *encoder, const Type *access, const Type *object, 
   return all;
 }
 
+// Whether `record` has a member at `own` for the scalar that lies at `offset` in the object.
+static Term has_member_for(Encoder *encoder, const Type *record, Term own, const Type *object,
+                           Term offset) {
+  if (object->is_union || !type_binds_accesses(type_without_arrays(object)))
+    return truth(encoder, true);
+  if (object->kind == TYPE_ARRAY)
+    return has_member_for(
+        encoder, record, own, object->element,
+        term_mod(offset, number_unsigned(encoder, MAX(object->element->size, 1))));
+  if (object->kind != TYPE_STRUCT)
+    return type_suits(encoder, object, record, own, false);
+  Term all = truth(encoder, true);
+  FOR_EACH(const Field, field, object->fields) {
+    Term inner = term_subtract(offset, number_unsigned(encoder, field->offset));
+    if (!field->is_bit_field && !misses(offset, field))
+      all = term_and(all, term_implies(is_within(encoder, inner, field->type),
+                                       has_member_for(encoder, record, own, field->type, inner)));
+  }
+  return all;
+}
+
+// A union may reach an object only if the object's type is among its own. `offset` is in the
+// object.
+static Term suits_object(Encoder *encoder, const Question *question, const Type *object,
+                         Term offset) {
+  enum { MOST_BYTES = 16 };
+  const Expr *pointer = question->rule->operands[0];
+  const Type *access = pointer->type->element;
+  bool is_punned = question->rule->is_in_code && points_into_union(pointer);
+  Term all = is_punned ? truth(encoder, true) : suits_all(encoder, access, object, offset);
+  bool is_bound = (is_punned || (question->rule->is_in_code && access->is_union)) &&
+                  type_binds_accesses(access) && question->record != type_without_arrays(object);
+  Term own = term_subtract(question->offset, question->record_start);
+  for (uint64_t i = 0; is_bound && i < MIN(access->size, MOST_BYTES); i++) {
+    Term byte = number_unsigned(encoder, i);
+    all = term_and(all, has_member_for(encoder, question->record, term_add(own, byte), object,
+                                       term_add(offset, byte)));
+  }
+  return all;
+}
+
 // Memory that the function receives has the type that it came with.
 static Term suits_origin(Encoder *encoder, const Question *question, Term block) {
   Provenance provenance = question->provenance;
@@ -195,8 +236,8 @@ static Term suits_origin(Encoder *encoder, const Question *question, Term block)
   if (!type_binds_accesses(first) || (!provenance.first_where && !is_received(encoder, block)))
     return truth(encoder, true);
   return term_implies(provenance.first_where ? provenance.first_where : truth(encoder, true),
-                      suits_all(encoder, question->rule->operands[0]->type->element, first,
-                                term_subtract(question->offset, provenance.first_offset)));
+                      suits_object(encoder, question, first,
+                                   term_subtract(question->offset, provenance.first_offset)));
 }
 
 static Term fits_type(Encoder *encoder, const Question *question, Term block) {
@@ -206,10 +247,10 @@ static Term fits_type(Encoder *encoder, const Question *question, Term block) {
   bool is_punned = question->rule->is_in_code && points_into_union(question->rule->operands[0]);
   Term yes = truth(encoder, true);
   Term fits =
-      !declared ? is_punned ? yes : suits_origin(encoder, question, block)
+      !declared ? suits_origin(encoder, question, block)
       : type_is_storage(declared)
           ? yes
-          : term_and(is_punned ? yes : suits_all(encoder, access, declared, question->offset),
+          : term_and(suits_object(encoder, question, declared, question->offset),
                      term_implies(is_within(encoder, question->offset, declared),
                                   record_suits(encoder, question->record, question->record_start,
                                                declared, question->offset)));

@@ -109,7 +109,8 @@ static Term pun_allows(const Read *read, const Type *stored, Term offset) {
   if (access->address.bit_field && !type_holds_union(access->record))
     return truth(read->encoder, bit_field_may_overlay(access->address.bit_field, stored));
   return type_suits(read->encoder, stored, access->record,
-                    term_subtract(offset, access->record_start), true);
+                    term_subtract(offset, access->record_start),
+                    !type_binds_accesses(access->type));
 }
 
 // Of objects of this type, one after another from `start`.
@@ -220,7 +221,7 @@ Term stored_types_allow(Encoder *encoder, TypedAccess read, bool is_converted) {
                                                    number_unsigned(encoder, field->offset + i))));
   }
   read.is_punned |= type->is_union;
-  bool is_bound = (type->kind != TYPE_STRUCT || (type->is_union && !type_is_open_union(type))) &&
+  bool is_bound = (type->kind != TYPE_STRUCT || type->is_union) &&
                   (type_binds_accesses(type) || read.record->kind == TYPE_STRUCT);
   for (uint64_t i = 0; is_bound && i < MIN(type->size, MOST_BYTES); i++)
     all = term_and(all, byte_allows(&(Read){encoder, read, is_converted},

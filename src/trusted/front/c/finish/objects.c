@@ -69,11 +69,12 @@ static void place_access(Placing *placing, const Stmt *check, const Expr *access
   list_add(lowering->out, check);
   unsigned doubts =
       pointer->type->kind == TYPE_POINTER ? doubts_of(lowering->loader->program, pointer) : 0;
-  // A part of a union or of an array of characters may have no check of its type, but a store to it
-  // gives the memory one.
+  // A union, or a part of one or of an array of characters, may have no check of its type, but a
+  // store to it gives the memory one.
   placing->is_typing = placing->is_writing && (doubts & (DOUBT_TYPE | DOUBT_ELSEWHERE)) &&
-                       pointer->kind == EXPR_ADDRESS &&
-                       place_outermost(pointer->operands[0]) != pointer->operands[0];
+                       (pointer->type->element->is_union ||
+                        (pointer->kind == EXPR_ADDRESS &&
+                         place_outermost(pointer->operands[0]) != pointer->operands[0]));
   if (!(doubts & DOUBT_CONVERTED))
     return;
   const Expr *whole = pointer->kind == EXPR_ADDRESS ? place_root(pointer->operands[0]) : NULL;

@@ -150,10 +150,9 @@ static bool is_free_to_alias(Loader *loader, const Node *node) {
 
 void check_access_type(Lowering *lowering, const Expr *address, const Node *node, bool is_wider) {
   const Type *type = address->type->element;
-  bool is_free =
-      (type_may_access(type, type_void()) && !points_to_member(address)) ||
-      type_is_open_union(address->kind == EXPR_ADDRESS ? place_outermost(address->operands[0])->type
-                                                       : type);
+  bool is_free = type_may_access(type, type_void()) &&
+                 (!points_to_member(address) ||
+                  type_is_open_union(place_outermost(address->operands[0])->type));
   if (!lowering->function || is_free || lowering->loader->unit->build->no_strict_aliasing ||
       is_free_to_alias(lowering->loader, node))
     return;

@@ -1,0 +1,54 @@
+// A union reaches only objects of its members' types, and a store of one gives memory its type.
+// expect: wrong_member not-proved
+// expect: wrong_member_of_real not-proved
+// expect: right_member proved
+// expect: right_character proved
+// expect: wrong_whole not-proved
+// expect: right_whole proved
+// expect: wrong_in_struct not-proved
+// expect: right_in_struct proved
+// expect: right_in_buffer proved
+// expect: wrong_received not-proved
+// expect: right_received proved
+// expect: wrong_after_store not-proved
+// expect: wrong_after_element not-proved
+// expect: right_after_store proved
+// expect: right_stored_again proved
+// expect: wrong_part_of_stored not-proved
+// expect: wrong_load not-proved
+// expect: right_load proved
+// expect: right_load_of_characters proved
+#include <stdlib.h>
+
+union bytes { unsigned short halves[2]; signed char parts[4]; } bytes;
+union real { unsigned short halves[2]; float value; } real;
+union word { unsigned whole; unsigned short halves[2]; unsigned char parts[4]; } word;
+struct box { int content; };
+struct tagged { int tag; union word value; };
+
+static void *fresh(void) { void *p = calloc(1, 8); if (!p) abort(); return p; }
+
+int wrong_member(int x) { return ((union bytes *)&x)->halves[0]; }
+int wrong_member_of_real(int x) { return ((union real *)&x)->halves[0]; }
+int right_member(unsigned x) { return ((union word *)&x)->halves[0]; }
+int right_character(int x) { return ((union bytes *)&x)->parts[0]; }
+int wrong_whole(int x) { *(union real *)&x = real; return x; }
+int right_whole(unsigned x) { *(union word *)&x = word; return x > 0; }
+int wrong_in_struct(struct box b) { return ((union bytes *)&b)->halves[0]; }
+int right_in_struct(struct tagged t) { return ((union word *)(void *)&t.value)->halves[0]; }
+int right_in_buffer(void) { _Alignas(4) char text[4] = {0}; return ((union bytes *)text)->halves[0]; }
+
+//@ requires \valid(p + (0 .. 3)) && 0 <= i < 4;
+int wrong_received(int *p, int i) { return ((union bytes *)(p + i))->halves[1]; }
+//@ requires \valid(p + (0 .. 3)) && 0 <= i < 4;
+int right_received(unsigned *p, int i) { return ((union word *)(p + i))->halves[1]; }
+
+int wrong_after_store(void) { void *p = fresh(); *(union bytes *)p = bytes; return *(int *)p; }
+int wrong_after_element(void) { void *p = fresh(); ((union bytes *)p)[1] = bytes; return ((int *)p)[1]; }
+int right_after_store(void) { void *p = fresh(); *(union word *)p = word; return *(unsigned *)p > 0; }
+int right_stored_again(void) { void *p = fresh(); *(union bytes *)p = bytes; *(int *)p = 1; return *(int *)p; }
+
+int wrong_part_of_stored(void) { void *p = fresh(); *(int *)p = 1; return ((union bytes *)p)->halves[0]; }
+void wrong_load(void) { void *p = fresh(); *(int *)p = 1; bytes = *(union bytes *)p; }
+void right_load(void) { void *p = fresh(); *(unsigned *)p = 1; word = *(union word *)p; }
+void right_load_of_characters(void) { void *p = fresh(); *(char *)p = 1; bytes = *(union bytes *)p; }
