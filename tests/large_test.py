@@ -132,3 +132,16 @@ class Large(support.TestCase):
                          program("80 <= k <= 90", "g(k) == 2 * k"))
         every = "\\forall integer j; 70 <= j <= {} ==> g(j) > k"
         self.assert_only(program("k < 140", every.format(89)), program("k < 141", every.format(89)))
+
+    def test_a_table_of_pointers_that_another_table_indexes(self):
+        def program(bound):
+            return (lines(64, lambda i: f"static const int g{i} = {i * 37 % 64};")
+                    + "static const int *const at[] = {"
+                    + ", ".join(f"&g{i}" for i in range(64)) + "};\n"
+                    "static const short keys[] = {"
+                    + ", ".join(str(i * i * 29 % 1999) for i in range(300)) + "};\n"
+                    f"//@ ensures \\result <= {bound};\n"
+                    "int f(unsigned a, unsigned b) {\n"
+                    "  return *at[keys[a % 300] % 64] + *at[b % 64];\n}")
+        self.assertEqual(self.verdicts(program(126))["f"], "proved")
+        self.assertEqual(self.verdicts(program(100))["f"], "bug")

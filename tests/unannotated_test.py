@@ -67,6 +67,35 @@ class UnannotatedTest(support.TestCase):
         failed = self.entry(source.replace("DIVISOR", "(walk(t, 1) == 0x12345678 ? 0 : 1)"))
         self.assertEqual([goal["kind"] for goal in self.shown(failed)], ["division"])
 
+    def test_a_long_function_that_only_seems_to_need_a_contract_is_proved(self):
+        branches = "".join(f"  if (k >= {n} && k < {n + 8}) t[k - {n}] = 1;\n" for n in range(60))
+        for first in ("if (k < 0 || k >= 0) p = t; *p = 1;", "peek(p);"):
+            source = ("//@ assigns \\nothing;\nint peek(const int *p) { return *p; }\n"
+                      "int f(int *p, int k) {\n  int t[8] = {0}, b[64], j = 0;\n" + first +
+                      branches + "  for (int i = 0; i < k && i < END; i++) b[j++] = i;\n"
+                      "  return j;\n}")
+            self.assertEqual(self.entry(source.replace("END", "64"))["verdict"], "proved")
+            self.assertEqual(self.entry(source.replace("END", "65"))["verdict"], "bug")
+
+    def test_a_vast_recursion_that_sets_a_cell_is_known_to(self):
+        source = ("void set(int *p, int n) {\n  int z = 0;\n" +
+                  "".join(f"  if (n == {n + 9}) z ^= {n};\n" for n in range(2000)) +
+                  "  if (n > 0) set(p, n - 1); else STORE;\n}\n"
+                  "int f(int n) { int x; set(&x, n); return x; }")
+        for store, verdict in (("*p = z", "proved"), ("return", "bug")):
+            self.write("input.c", source.replace("STORE", store))
+            self.assertEqual(self.verify("--function", "f", "input.c")["verdict"], verdict)
+
+    def test_a_recursion_that_sets_many_members_is_known_to(self):
+        source = ("struct s { int " + ", ".join(f"m{n}" for n in range(61)) + "; };\n"
+                  "void set(struct s *p, int n) {\n  if (n > 0) { set(p, n - 1); return; }\n" +
+                  "".join(f"  p->m{n} = n;\n" for n in range(60)) + "}\n"
+                  "int f(int n, int other) { struct s x; set(&x, n); return x.m59; }")
+        self.assertEqual(self.entry(source)["verdict"], "proved")
+        self.assertEqual(self.entry(source.replace("int other", "void *other"))["verdict"],
+                         "proved")
+        self.assertEqual(self.entry(source.replace("x.m59", "x.m60"))["verdict"], "bug")
+
     def test_a_number_that_the_code_names_is_tried(self):
         entry = self.entry("unsigned f(const unsigned *t, int bits, _Bool on) {\n"
                            "  unsigned x = 0;\n  if (bits != 192 || !on) return 0;\n" + STEPS +

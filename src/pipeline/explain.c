@@ -239,7 +239,8 @@ bool fails_at_once(Verification *run, const Function *function) {
   if (outlook == OUTLOOK_HOPELESS)
     settle(run);
   if (!diagnose_tests_first(run->prover, run->proof) || !fails_early(run, diagnose_at_once)) {
-    if (outlook == OUTLOOK_POOR)
+    run->is_prejudged = outlook == OUTLOOK_POOR;
+    if (run->is_prejudged)
       settle(run);
     return false;
   }

@@ -101,6 +101,12 @@ static void report_inferred_preconditions(const Verification *run) {
     json_object_set(outcome_entry(run->outcome), "from_callers", texts);
 }
 
+static void judge_proved(Verification *run) {
+  begin_failures(run);
+  judge(run);
+  report_inferred_preconditions(run);
+}
+
 static void infer(Verification *run) {
   if (run->prover->settings->infer && !run->prover->settings->automatic &&
       !proof_is_complete(run->proof) && !has_entries(run) &&
@@ -256,6 +262,37 @@ static void verify(Verification *run, const Function *function) {
   report_inferred_preconditions(run);
 }
 
+// Whether a run has shown that no proof can succeed. A longer one may get through a blamed loop.
+static bool is_refuted(const Verification *run) {
+  FOR_EACH_JSON(goal, outcome_entry(run->outcome), "goals") {
+    if (report_is(goal, "bug") || json_object_get(goal, "pointer"))
+      return true;
+    FOR_EACH_JSON(culprit, goal, "blame")
+      if (g_str_equal(json_get_text(culprit, "kind"), "call"))
+        return true;
+  }
+  return false;
+}
+
+// A function that only looked as if it needed a contract has had too short a proof.
+static void reconsider(Verification *run, const Prover *prover, const Function *function) {
+  if (!run->is_prejudged || function->is_vast || function->is_recursive ||
+      report_is(outcome_entry(run->outcome), "proved") ||
+      run->proof->conditions->unsupported.what || is_refuted(run))
+    return;
+  Proof *proof = proof_new(run->arena, prover, function, NULL);
+  if (conditions_are_void(proof->conditions))
+    return;
+  proof_glance(proof);
+  proof_attempt_each_until_failure(proof);
+  if (!proof_is_complete(proof))
+    return;
+  json_decref(run->outcome);
+  *run = (Verification){run->arena, prover, .proof = proof,
+                        .outcome = outcome_new(function->name, function->range)};
+  judge_proved(run);
+}
+
 // Of a long function, the workers cost little beside the proof, which a failure would waste.
 static bool is_proved_easily(Verification *run, const Function *function) {
   enum { MOST_GOALS = 100 };
@@ -265,9 +302,7 @@ static bool is_proved_easily(Verification *run, const Function *function) {
   if (conditions_are_void(run->proof->conditions) || run->proof->goals->len > MOST_GOALS ||
       !proof_attempt_if_easy(run->proof))
     return false;
-  begin_failures(run);
-  judge(run);
-  report_inferred_preconditions(run);
+  judge_proved(run);
   return true;
 }
 
@@ -281,8 +316,10 @@ static void report_inferred_contract(const Verification *run, const Function *fu
 }
 
 json_t *verify_function(const Prover *prover, Recall *recall, const Function *function) {
+  Prover own = *prover;
+  own.expects_proof = !diagnose_expects_bug(prover, function);
   Verification run = {.arena = arena_new(),
-                      .prover = prover,
+                      .prover = &own,
                       .recall = recall,
                       .outcome = outcome_new(function->name, function->range)};
   if (recall)
@@ -296,6 +333,7 @@ json_t *verify_function(const Prover *prover, Recall *recall, const Function *fu
   else if (!is_proved_easily(&run, function))
     outcome_set_unknown(run.outcome, "it is not easy");
   pool_before_next(NULL, NULL);
+  reconsider(&run, &own, function);
   fuzzed_add_to(prover, function, run.outcome);
   if (g_getenv("PROVISO_TRACE"))
     fprintf(stderr, "function %s: %.3f s\n", function->name, pool_seconds_used() - start);

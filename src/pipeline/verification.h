@@ -18,6 +18,7 @@ typedef struct {
   Shortcuts shortcuts;
   GPtrArray *shapes; // Shapes; may be NULL
   json_t *outcome;
+  bool is_prejudged;    // it was settled by its looks, with no run to show for that
   double quick_seconds; // that the quick proof took
   double ladder_kept;   // what a thorough search leaves to the longest tries, if they come after it
   double end;           // of the time for the open goals, as pool_seconds_used counts

@@ -226,7 +226,8 @@ static bool is_worth_trials(const Prover *prover, const Function *function) {
   if (function_has_written_contract(function) || prover->settings->infer ||
       prover->settings->automatic)
     return true;
-  if (prover->is_settled || (function->is_vast && needs_other_trials(function)))
+  if (prover->is_settled ||
+      (!prover->expects_proof && function->is_vast && needs_other_trials(function)))
     return false;
   return !prover->settings->takes_only_easy || inlining_stays_under(function, FEW_STATEMENTS);
 }
@@ -238,7 +239,7 @@ const Initialization *initialization_of(const Function *function, Given given, v
     return arena_copy(prover.program->arena, &worst, sizeof worst);
   }
   // The answer is kept for other callers, so it must not depend on this one.
-  prover.is_settled = false;
+  prover.is_settled = prover.expects_proof = false;
   const Initialization **known = &function->interface->initialization[given];
   if (*known)
     return *known;

@@ -12,6 +12,7 @@ Patience patience_for(const Prover *prover, const Function *function, bool is_on
                     .pays_for_success =
                         prover->is_settled ||
                         (is_on_trial && (function->is_recursive || function->is_vast)),
+                    .pays_for_evident = prover->is_settled || function->is_vast,
                     .wasted = prover->is_settled ? END_OF_FIRST_RUNGS - LEFT_WHEN_SETTLED : 0};
 }
 
@@ -28,7 +29,9 @@ static void charge(Patience *patience, const GPtrArray *claims) {
   }
 }
 
-static void pay_ahead(Patience *patience, const GPtrArray *claims) {
+static void pay_ahead(Patience *patience, const Problem *problem, const GPtrArray *claims) {
+  if (!patience->pays_for_evident)
+    tactic_simplify(problem, claims);
   FOR_EACH(const Claim, claim, claims)
     patience->wasted += claim->status == CLAIM_OPEN ? claim->fact_count / 2 : 0;
 }
@@ -46,7 +49,7 @@ void patience_prove(Patience *patience, const Problem *problem, const GPtrArray 
   if (patience->is_endless && claims->len > 0)
     tactic_prove(problem, claims, EFFORT_QUICK);
   if (patience->pays_for_success)
-    pay_ahead(patience, claims);
+    pay_ahead(patience, problem, claims);
   g_autoptr(GPtrArray) group = g_ptr_array_new();
   for (unsigned next = 0; !patience->is_endless && patience->wasted < END && next < claims->len;) {
     g_ptr_array_set_size(group, 0);

@@ -7,6 +7,7 @@
 typedef struct {
   bool is_endless;
   bool pays_for_success; // where even that is dear: trials that repeat, or a long function
+  bool pays_for_evident; // where the conditions themselves are dear
   unsigned long wasted;
 } Patience;
 

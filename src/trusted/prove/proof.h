@@ -13,6 +13,7 @@ typedef struct {
   GHashTable *refuted_lemmas; // a set of Lemma that no proof may use; may be NULL
   bool wants_all_invariants;  // of a function with no postcondition, inference gives all it can
   bool is_settled; // the function at hand has a bug or plainly needs a contract, so it gets little
+  bool expects_proof; // of the function at hand, so even its vast callees are put on trial
 } Prover;
 
 typedef struct {

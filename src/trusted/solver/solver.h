@@ -40,12 +40,12 @@ typedef struct {
   bool bounds_all_cells;  // also bounds the array cells that only instances of quantifiers read
   bool is_liberal;        // allows triggers whose instances trigger the same lemma again
   bool models_quantifiers;
-  unsigned model_rounds; // of that, before a model that may be wrong is given; 0 for no limit
-  bool follows_models;   // picks the instances itself, by what the models break
-  bool takes_least;      // with that: an integer that exists is the least one, if it has a floor
-  bool rounds_reals;     // a float is a real with an error bound
-
-  unsigned depth; // how many generations of instances to make; 0 for the default
+  unsigned model_rounds;   // of that, before a model that may be wrong is given; 0 for no limit
+  bool follows_models;     // picks the instances itself, by what the models break
+  bool takes_least;        // with that: an integer that exists is the least one, if it has a floor
+  bool rounds_reals;       // a float is a real with an error bound
+  bool takes_whole_tables; // no fact about one waits for a model, and no read is split into cases
+  unsigned depth;          // how many generations of instances to make; 0 for the default
   unsigned seed;
 } Encoding;
 

@@ -67,7 +67,8 @@ static void *point_key(const Symbol *symbol, Term index) {
 }
 
 bool deferral_takes(Solver *solver, Term fact) {
-  Deferred deferred = solver->scopes->len == 0 ? as_point_fact(fact) : (Deferred){0};
+  bool may_wait = solver->scopes->len == 0 && !solver->encoding.takes_whole_tables;
+  Deferred deferred = may_wait ? as_point_fact(fact) : (Deferred){0};
   if (!deferred.symbol || ++solver->point_facts <= POINT_FACTS_AT_ONCE)
     return false;
   list_add(solver->deferred, arena_copy(solver->arena, &deferred, sizeof deferred));

@@ -233,7 +233,8 @@ Z3_ast translate(Solver *solver, Term term) {
   if (result)
     return result;
   result = solver->engine ? translate_opaque(solver, term) : NULL;
-  Term cases = !result && is_ground(solver, term) ? table_read_as_cases(term) : NULL;
+  bool may_split = !result && !solver->encoding.takes_whole_tables && is_ground(solver, term);
+  Term cases = may_split ? table_read_as_cases(term) : NULL;
   if (cases)
     result = bounds_state(solver, term, translate(solver, cases));
   if (!result)

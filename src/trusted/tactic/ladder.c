@@ -44,6 +44,7 @@ static const Rung RUNGS[] = {
   {"induction", {ABSTRACT, GUIDED}, PREMISES_CLOSE, QUANTIFIED, .share = 2, .inducts = true},
   {"cells", {ABSTRACT, .drops_recursion = true, .depth = 4}, PREMISES_NONE, FEATURE_ALIASES, .share = 4, .restates = restate_reads},
   {"the solver", {ABSTRACT, .drops_recursion = true, .depth = 4}, PREMISES_NONE, .stage = 0},
+  {"the solver", {ABSTRACT, .drops_recursion = true, .takes_whole_tables = true, .depth = 4}, PREMISES_NONE, FEATURE_LOOKUPS, .stage = 1},
   {"algebra", {ABSTRACT, .depth = 4}, PREMISES_NONE, FEATURE_PRODUCTS, .grounds = true, .solves = true, .linearizes = true, ON_PRODUCTS},
   {"laws of bits", {ABSTRACT}, PREMISES_NONE, FEATURE_BITS, .stage = 1, .share = 2, .restates = restate_bits},
   {"instances", {ABSTRACT, GUIDED}, PREMISES_NONE, FEATURE_PRODUCTS, .stage = 1, .share = 2, .restates = restate_ring_indexes},

@@ -32,6 +32,12 @@ static void survey_symbol(Survey *survey, const Symbol *symbol) {
     term_walk(axiom, survey->seen, survey_term, survey);
 }
 
+static bool reads_table(Term term) {
+  Term array = term->kind == TERM_SELECT ? term->arguments[0] : NULL;
+  return array && array->kind == TERM_STORE && term_is_literal(array->arguments[1]) &&
+         term_is_literal(array->arguments[2]);
+}
+
 static bool survey_term(Term term, void *data) {
   Survey *survey = data;
   if (term->kind == TERM_APPLY)
@@ -44,6 +50,8 @@ static bool survey_term(Term term, void *data) {
     survey->features |= FEATURE_PRODUCTS;
   else if (term->kind >= TERM_DIV && term->kind <= TERM_WRAP)
     survey->features |= FEATURE_WRAPS;
+  else if (term->kind == TERM_SELECT && reads_table(term->arguments[1]))
+    survey->features |= FEATURE_LOOKUPS;
   if (term->sort->kind == SORT_FLOAT)
     survey->features |= FEATURE_FLOATS;
   else if (term->sort->kind == SORT_REAL)

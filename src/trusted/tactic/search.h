@@ -45,6 +45,7 @@ typedef enum {
   FEATURE_FLOATS = 64,
   FEATURE_REALS = 128,
   FEATURE_ARRAYS = 256,
+  FEATURE_LOOKUPS = 512,     // a read at a place that a table of literals gives
   FEATURE_ALIASES = 1 << 12, // writes to several blocks that may be one
 } Feature;
 

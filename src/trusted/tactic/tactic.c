@@ -341,15 +341,28 @@ static void seek_second_opinion(Arena *arena, const Problem *problem, const GPtr
         question->answer ? (Opinion)json_integer_value(question->answer) : OPINION_FAILED;
 }
 
-void tactic_prove(const Problem *problem, const GPtrArray *claims, Effort effort) {
-  Arena *arena = arena_new();
-  GPtrArray *open = arena_list(arena), *untried = arena_list(arena), *batch = arena_list(arena);
+// Claim: those that were open, in the order of their facts.
+static GPtrArray *simplify_open(Arena *arena, const Problem *problem, const GPtrArray *claims) {
+  GPtrArray *open = arena_list(arena);
   FOR_EACH(Claim, claim, claims) {
     if (claim->status == CLAIM_OPEN)
       list_add(open, claim);
   }
   g_ptr_array_sort(open, by_fact_count);
   prove_evident(problem, open);
+  return open;
+}
+
+void tactic_simplify(const Problem *problem, const GPtrArray *claims) {
+  Arena *arena = arena_new();
+  simplify_open(arena, problem, claims);
+  arena_free(arena);
+}
+
+void tactic_prove(const Problem *problem, const GPtrArray *claims, Effort effort) {
+  Arena *arena = arena_new();
+  GPtrArray *open = simplify_open(arena, problem, claims);
+  GPtrArray *untried = arena_list(arena), *batch = arena_list(arena);
   FOR_EACH(Claim, claim, open) {
     if (claim->status == CLAIM_OPEN && !claim->has_climbed) {
       list_add(untried, claim);

@@ -62,6 +62,8 @@ typedef enum {
 
 // Works on each Claim that is still open, in the pool and through the cache.
 void tactic_prove(const Problem *problem, const GPtrArray *claims, Effort effort);
+// Only the first step of that, which needs no solver.
+void tactic_simplify(const Problem *problem, const GPtrArray *claims);
 
 // Premise: those that bear on the formulas, in the problem's order. The caller frees the list.
 GPtrArray *tactic_relevant_premises(const Problem *problem, unsigned count, const Term *formulas);
