@@ -383,6 +383,9 @@ Term encode_object_rule(Encoder *encoder, Scope scope, const Expr *expr);
 // to be a member. With `has_storage` an array of characters suits any type.
 Term type_suits(Encoder *encoder, const Type *access, const Type *object, Term offset,
                 bool has_storage);
+// Whether `record` has a member at `own` for the scalar that lies at `offset` in the object.
+Term has_member_for(Encoder *encoder, const Type *record, Term own, const Type *object,
+                    Term offset);
 // Whether the struct `record`, which starts at `start` in an object, may be used to access the byte
 // at `offset` in it.
 Term record_suits(Encoder *encoder, const Type *record, Term start, const Type *object,

@@ -188,9 +188,8 @@ static Term suits_all(Encoder *encoder, const Type *access, const Type *object, 
   return all;
 }
 
-// Whether `record` has a member at `own` for the scalar that lies at `offset` in the object.
-static Term has_member_for(Encoder *encoder, const Type *record, Term own, const Type *object,
-                           Term offset) {
+Term has_member_for(Encoder *encoder, const Type *record, Term own, const Type *object,
+                    Term offset) {
   if (object->is_union || !type_binds_accesses(type_without_arrays(object)))
     return truth(encoder, true);
   if (object->kind == TYPE_ARRAY)

@@ -102,15 +102,19 @@ static Memo *memo_of(const Read *read, MemoKey key) {
 }
 
 // A union may read at any of its types a scalar that was stored at one of them.
-static Term pun_allows(const Read *read, const Type *stored, Term offset) {
+// `inner` is where `offset` lies in what was stored.
+static Term pun_allows(const Read *read, const Type *stored, Term offset, Term inner) {
   const TypedAccess *access = &read->access;
-  if (type_is_aggregate(stored) || !type_is_aggregate(access->record))
+  Term own = term_subtract(offset, access->record_start);
+  if (!type_is_aggregate(access->record))
     return truth(read->encoder, true);
+  if (type_is_aggregate(stored))
+    return type_holds_storage(access->record) && type_binds_accesses(access->type)
+               ? has_member_for(read->encoder, access->record, own, stored, inner)
+               : truth(read->encoder, true);
   if (access->address.bit_field && !type_holds_union(access->record))
     return truth(read->encoder, bit_field_may_overlay(access->address.bit_field, stored));
-  return type_suits(read->encoder, stored, access->record,
-                    term_subtract(offset, access->record_start),
-                    !type_binds_accesses(access->type));
+  return type_suits(read->encoder, stored, access->record, own, !type_binds_accesses(access->type));
 }
 
 // Of objects of this type, one after another from `start`.
@@ -126,7 +130,7 @@ static Term object_allows(const Read *read, const Type *type, Term start, Term o
   encoder->rule_work += inner->kind == TERM_INTEGER ? 0 : list_length(type->fields);
   Term record_start = term_subtract(inner, term_subtract(offset, access->record_start));
   return memo->term =
-             term_and(access->is_punned ? pun_allows(read, type, offset)
+             term_and(access->is_punned ? pun_allows(read, type, offset, inner)
                                         : type_suits(encoder, access->type, type, inner, true),
                       record_suits(encoder, access->record, record_start, type, inner));
 }

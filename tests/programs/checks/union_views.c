@@ -18,9 +18,15 @@
 // expect: wrong_load not-proved
 // expect: right_load proved
 // expect: right_load_of_characters proved
+// expect: wrong_by_name not-proved
+// expect: wrong_by_name_after_member not-proved
+// expect: right_by_name proved
+// expect: right_characters_by_name proved
+// expect: wrong_copy_by_name not-proved
+// expect: right_copy_by_name proved
 #include <stdlib.h>
 
-union bytes { unsigned short halves[2]; signed char parts[4]; } bytes;
+_Alignas(4) union bytes { unsigned short halves[2]; signed char parts[4]; } bytes;
 union real { unsigned short halves[2]; float value; } real;
 union word { unsigned whole; unsigned short halves[2]; unsigned char parts[4]; } word;
 struct box { int content; };
@@ -52,3 +58,11 @@ int wrong_part_of_stored(void) { void *p = fresh(); *(int *)p = 1; return ((unio
 void wrong_load(void) { void *p = fresh(); *(int *)p = 1; bytes = *(union bytes *)p; }
 void right_load(void) { void *p = fresh(); *(unsigned *)p = 1; word = *(union word *)p; }
 void right_load_of_characters(void) { void *p = fresh(); *(char *)p = 1; bytes = *(union bytes *)p; }
+
+struct pair { unsigned short low, high; };
+int wrong_by_name(void) { *(float *)(void *)&word = 1; return word.whole > 0; }
+int wrong_by_name_after_member(void) { ((struct box *)&bytes)->content = 1; return bytes.halves[0]; }
+int right_by_name(void) { ((struct pair *)&word)->low = 1; return word.whole > 0; }
+int right_characters_by_name(void) { *(float *)(void *)&word = 1; return word.parts[0]; }
+void wrong_copy_by_name(void) { union word own = {0}; *(float *)own.parts = 1; word = own; }
+void right_copy_by_name(void) { union word own = {0}; *(unsigned *)own.parts = 1; word = own; }

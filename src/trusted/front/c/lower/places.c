@@ -1,6 +1,7 @@
 // Lvalues, and the checks that come before one is read or written.
 #include "front/c/lower/places.h"
 
+#include "analysis/leaves.h"
 #include "core/derivation.h"
 #include "front/c/link/types.h"
 #include "front/c/lower/addresses.h"
@@ -346,10 +347,20 @@ static bool is_in_flexible_member(const Expr *place) {
   return false;
 }
 
+// A pointer may have stored any type to the union's array of characters, over what is read.
+static bool may_lie_under_storage(const Expr *place) {
+  bool is_under = type_holds_union(place->type) && type_holds_storage(place->type);
+  for (const Expr *part = place; place_is_part(part); part = part->operands[0])
+    is_under |= type_is_open_union(part->operands[0]->type);
+  return is_under && type_binds_accesses(place->type) && place_variable(place) &&
+         place_variable(place)->kind != VARIABLE_TEMPORARY;
+}
+
 static void check_valid(Lowering *lowering, ExprKind kind, const Expr *place, const Node *node) {
   Range range = node->range;
   ExprKind root = place_root(place)->kind;
-  if (root != EXPR_DEREF && root != EXPR_INDEX && !is_in_flexible_member(place))
+  if (root != EXPR_DEREF && root != EXPR_INDEX && !is_in_flexible_member(place) &&
+      !(kind == EXPR_VALID_READ && may_lie_under_storage(place)))
     return; // the bounds of each index have been checked
   const Expr *part = addressable_part(place);
   const Expr *of_part = plain_address(lowering, part, range);
