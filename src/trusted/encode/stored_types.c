@@ -156,18 +156,17 @@ static Term region_allows(const Read *read, const Region *region, Term offset) {
 }
 
 // A store that names a struct or union gives its array of characters that type again, and GCC takes
-// it to leave other types alone. Only after a store to an element or to a variable will a pointer
-// from that array do.
+// it to leave other types alone. Only after a store to an element will a pointer from that array
+// do.
 static Term write_allows(const Read *read, const Write *write, const Region *region, Term offset) {
   Encoder *encoder = read->encoder;
   const TypedAccess *access = &read->access;
   const Type *whole = region->type;
-  const Block *block = write->stored ? block_info(encoder, region->block) : NULL;
+
   Term allows = region_allows(read, region, offset);
   if (!write->stored || (access->is_named && type_is_storage(write->stored)) || access->is_punned ||
       !type_holds_storage(whole) || whole->kind != TYPE_STRUCT ||
-      (access->is_in_array &&
-       (!type_binds_accesses(write->stored) || (block && block->variable))) ||
+      (access->is_in_array && !type_binds_accesses(write->stored)) ||
       type_is_socket_address(whole) || !may_meet(read, region))
     return allows;
   if (records_must_nest(access->record, access->record) && !type_contains(whole, access->record) &&

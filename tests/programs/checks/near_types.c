@@ -16,7 +16,7 @@
 // expect: unsequenced_views bug assert
 // expect: sequenced_views proved
 // expect: assigned_bytes_as_struct not-proved
-// expect: initial_bytes_by_their_array proved
+// expect: initial_bytes_by_their_array not-proved
 // expect: struct_as_its_union proved
 // expect: scalar_as_union proved
 // expect: union_as_storage proved

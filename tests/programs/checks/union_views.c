@@ -2,6 +2,8 @@
 // expect: wrong_member not-proved
 // expect: wrong_member_of_real not-proved
 // expect: right_member proved
+// expect: wrong_after_initialiser not-proved
+// expect: right_after_own_store proved
 // expect: right_character proved
 // expect: wrong_whole not-proved
 // expect: right_whole proved
@@ -66,3 +68,7 @@ int right_by_name(void) { ((struct pair *)&word)->low = 1; return word.whole > 0
 int right_characters_by_name(void) { *(float *)(void *)&word = 1; return word.parts[0]; }
 void wrong_copy_by_name(void) { union word own = {0}; *(float *)own.parts = 1; word = own; }
 void right_copy_by_name(void) { union word own = {0}; *(unsigned *)own.parts = 1; word = own; }
+
+struct buffer { long length; char data[4]; };
+int wrong_after_initialiser(void) { struct buffer b = {0}; return *(short *)b.data; }
+int right_after_own_store(void) { struct buffer b = {0}; *(short *)b.data = 1; return *(short *)b.data; }

@@ -24,6 +24,7 @@
 #include "front/c/link/promises.h"
 #include "front/c/link/symbols.h"
 #include "front/c/link/unknown.h"
+#include "front/c/lower/addressed.h"
 #include "front/c/lower/calls.h"
 #include "front/c/lower/cbmc.h"
 #include "front/c/lower/checks.h"
@@ -47,6 +48,7 @@ typedef struct {
   Reader *reader;
   GPtrArray *units;
   GHashTable *trees, *definitions;
+  GHashTable *addressed_late; // as in Loader
   Linkage *linkage;
   Unknowns *unknowns;
   Library *library;
@@ -425,6 +427,8 @@ static Loader new_loader(Project *project) {
                   .acsl = acsl,
                   .trees = project->trees,
                   .definitions = project->definitions,
+                  .taken_for_plain = arena_list(arena),
+                  .addressed_late = project->addressed_late,
                   .linkage = project->linkage,
                   .unknowns = project->unknowns,
                   .library = project->library,
@@ -502,7 +506,8 @@ static Program *lower_project(Project *project) {
   check_orderings(&loader);
   if (diagnostics->error_count)
     return NULL;
-  if (find_interference(&loader) || linkage_doubts(loader.linkage) != doubts)
+  bool has_late_addresses = find_late_addresses(&loader);
+  if (find_interference(&loader) || has_late_addresses || linkage_doubts(loader.linkage) != doubts)
     return lower_project(project);
   reader_lighten(project->reader);
   drop_unsupported_bodies(&loader);
@@ -522,6 +527,7 @@ static Project project_new(Project outline) {
   outline.units = arena_list(outline.arena);
   outline.trees = arena_pointer_map(outline.arena);
   outline.definitions = arena_string_map(outline.arena);
+  outline.addressed_late = arena_string_map(outline.arena);
   outline.linkage = linkage_new(outline.arena, outline.units);
   return outline;
 }

@@ -50,6 +50,8 @@ typedef struct {
   GPtrArray *indirect_calls; // IndirectCall
   GPtrArray *unordered;      // Unordered
   GPtrArray *errno_writes;
+  GPtrArray *taken_for_plain; // Variable: see lower/addressed.h
+  GHashTable *addressed_late; // the names that it has for those; they outlast the loader
   Linkage *linkage;
   Unknowns *unknowns;
   Cbmc *cbmc;       // made on demand

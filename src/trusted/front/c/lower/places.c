@@ -4,6 +4,7 @@
 #include "analysis/leaves.h"
 #include "core/derivation.h"
 #include "front/c/link/types.h"
+#include "front/c/lower/addressed.h"
 #include "front/c/lower/addresses.h"
 #include "front/c/lower/arrays.h"
 #include "front/c/lower/casts.h"
@@ -399,8 +400,11 @@ static void check_value(Lowering *lowering, const Expr *place, Range range) {
   bool has_rule = place->type->kind == TYPE_POINTER
                       ? place->type->element->align > 1 && lowering->function
                       : g_strcmp0(place->type->name, "_Bool") == 0;
+  // A pointer is checked again where it is used, which is worth no second lowering.
   if (has_rule && addressable_part(place) == place &&
-      (root->kind == EXPR_VARIABLE ? root->variable->in_memory
+      (root->kind == EXPR_VARIABLE ? place->type->kind == TYPE_POINTER
+                                         ? root->variable->in_memory
+                                         : variable_is_addressed(lowering, root->variable)
                                    : root->kind == EXPR_DEREF || root->kind == EXPR_INDEX))
     emit_optional(
         lowering, CHECK_NONE,

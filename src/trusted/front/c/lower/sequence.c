@@ -5,6 +5,7 @@
 #include "core/derivation.h"
 #include "core/traits.h"
 #include "front/c/link/types.h"
+#include "front/c/lower/addressed.h"
 #include "front/c/lower/casts.h"
 #include "front/c/lower/emit.h"
 #include "front/c/lower/operators.h"
@@ -147,8 +148,9 @@ static const Expr *are_apart(Lowering *lowering, const Expr *a, const Expr *b) {
   const Variable *mine = place_variable(a), *theirs = place_variable(b);
   if (expr_equal(a, b))
     return expr_boolean(lowering->arena, false);
-  if ((mine && theirs && mine != theirs) || (mine && !mine->in_memory) ||
-      (theirs && !theirs->in_memory) || places_are_other_members(a, b))
+  if ((mine && theirs && mine != theirs) || places_are_other_members(a, b) ||
+      (mine && !variable_is_addressed(lowering, mine)) ||
+      (theirs && !variable_is_addressed(lowering, theirs)))
     return NULL;
   Expr *apart = c_make(lowering, EXPR_SEPARATED, type_boolean(), a->range, address_of(lowering, a),
                        address_of(lowering, b));
