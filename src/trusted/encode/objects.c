@@ -212,7 +212,6 @@ Term has_member_for(Encoder *encoder, const Type *record, Term own, const Type *
 // object.
 static Term suits_object(Encoder *encoder, const Question *question, const Type *object,
                          Term offset) {
-  enum { MOST_BYTES = 16 };
   const Expr *pointer = question->rule->operands[0];
   const Type *access = pointer->type->element;
   bool is_punned = question->rule->is_in_code && points_into_union(pointer);
@@ -220,7 +219,7 @@ static Term suits_object(Encoder *encoder, const Question *question, const Type 
   bool is_bound = (is_punned || (question->rule->is_in_code && access->is_union)) &&
                   type_binds_accesses(access) && question->record != type_without_arrays(object);
   Term own = term_subtract(question->offset, question->record_start);
-  for (uint64_t i = 0; is_bound && i < MIN(access->size, MOST_BYTES); i++) {
+  for (uint64_t i = 0; is_bound && i < MIN(access->size, MOST_TYPED_BYTES); i++) {
     Term byte = number_unsigned(encoder, i);
     all = term_and(all, has_member_for(encoder, question->record, term_add(own, byte), object,
                                        term_add(offset, byte)));

@@ -5,9 +5,6 @@
 
 #include <string.h>
 
-// Of a union that is read as a whole. No scalar has more.
-enum { MOST_BYTES = 16 };
-
 // Where several of the regions hold a byte, it may have the type of any.
 typedef struct {
   Term path;
@@ -162,7 +159,6 @@ static Term write_allows(const Read *read, const Write *write, const Region *reg
   Encoder *encoder = read->encoder;
   const TypedAccess *access = &read->access;
   const Type *whole = region->type;
-
   Term allows = region_allows(read, region, offset);
   if (!write->stored || (access->is_named && type_is_storage(write->stored)) || access->is_punned ||
       !type_holds_storage(whole) || whole->kind != TYPE_STRUCT ||
@@ -226,7 +222,7 @@ Term stored_types_allow(Encoder *encoder, TypedAccess read, bool is_converted) {
   read.is_punned |= type->is_union;
   bool is_bound = (type->kind != TYPE_STRUCT || type->is_union) &&
                   (type_binds_accesses(type) || read.record->kind == TYPE_STRUCT);
-  for (uint64_t i = 0; is_bound && i < MIN(type->size, MOST_BYTES); i++)
+  for (uint64_t i = 0; is_bound && i < MIN(type->size, MOST_TYPED_BYTES); i++)
     all = term_and(all, byte_allows(&(Read){encoder, read, is_converted},
                                     address_plus(read.address, number_unsigned(encoder, i))));
   return all;

@@ -4,6 +4,9 @@
 
 #include "encode/internal.h"
 
+// Of a union that is read as a whole. No scalar has more.
+enum { MOST_TYPED_BYTES = 16 };
+
 typedef struct {
   Address address;
   const Type *type;
