@@ -203,7 +203,7 @@ static const State *assign_members(Encoder *encoder, const State *state, Address
     state = operand->kind == EXPR_AGGREGATE
                 ? assign_members(encoder, state, at, member, operand, scope)
                 : memory_assign(encoder, state, at, member, operand, scope);
-    if (field && type->is_union && type_holds_storage(type) && !state->origin->is_scratch)
+    if (field && type->is_union && !state->origin->is_scratch)
       stored_types_write(encoder,
                          (TypedAccess){at, member, type, .record_start = address.byte_offset});
     if (field && type->is_union)
@@ -278,7 +278,7 @@ const State *state_assign(Encoder *encoder, const State *state, const Expr *targ
   const Variable *variable = place_variable(target);
   if (target->is_typed ||
       (variable && variable->is_converted && variable->type->kind == TYPE_STRUCT &&
-       type_holds_storage(variable->type))) {
+       (type_holds_storage(variable->type) || type_holds_union(variable->type)))) {
     const Expr *record = place_outermost(target);
     stored_types_write(
         encoder,

@@ -190,7 +190,8 @@ static Term suits_all(Encoder *encoder, const Type *access, const Type *object, 
 
 Term has_member_for(Encoder *encoder, const Type *record, Term own, const Type *object,
                     Term offset) {
-  if (object->is_union || !type_binds_accesses(type_without_arrays(object)))
+  if ((object->is_union && type_contains(record, object)) ||
+      !type_binds_accesses(type_without_arrays(object)))
     return truth(encoder, true);
   if (object->kind == TYPE_ARRAY)
     return has_member_for(
@@ -198,14 +199,17 @@ Term has_member_for(Encoder *encoder, const Type *record, Term own, const Type *
         term_mod(offset, number_unsigned(encoder, MAX(object->element->size, 1))));
   if (object->kind != TYPE_STRUCT)
     return type_suits(encoder, object, record, own, false);
-  Term all = truth(encoder, true);
+  // Of the members that hold the byte, any may be the one in use.
+  Term is_held = truth(encoder, false), any = is_held;
   FOR_EACH(const Field, field, object->fields) {
+    if (field->is_bit_field || misses(offset, field))
+      continue;
     Term inner = term_subtract(offset, number_unsigned(encoder, field->offset));
-    if (!field->is_bit_field && !misses(offset, field))
-      all = term_and(all, term_implies(is_within(encoder, inner, field->type),
-                                       has_member_for(encoder, record, own, field->type, inner)));
+    Term holds = is_within(encoder, inner, field->type);
+    is_held = term_or(is_held, holds);
+    any = term_or(any, term_and(holds, has_member_for(encoder, record, own, field->type, inner)));
   }
-  return all;
+  return term_implies(is_held, any);
 }
 
 // A union may reach an object only if the object's type is among its own. `offset` is in the

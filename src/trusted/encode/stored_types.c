@@ -160,6 +160,12 @@ static Term write_allows(const Read *read, const Write *write, const Region *reg
   const TypedAccess *access = &read->access;
   const Type *whole = region->type;
   Term allows = region_allows(read, region, offset);
+  // A store to a member says which member of its union another union must have.
+  if (write->stored && access->is_punned && type_holds_union(whole) &&
+      !type_is_aggregate(write->stored) && type_binds_accesses(write->stored) &&
+      !type_contains(whole, access->record) && !type_contains(access->record, whole) &&
+      may_meet(read, region))
+    return term_and(allows, pun_allows(read, write->stored, offset, NULL));
   if (!write->stored || (access->is_named && type_is_storage(write->stored)) || access->is_punned ||
       !type_holds_storage(whole) || whole->kind != TYPE_STRUCT ||
       (access->is_in_array && !type_binds_accesses(write->stored)) ||

@@ -26,6 +26,13 @@
 // expect: right_characters_by_name proved
 // expect: wrong_copy_by_name not-proved
 // expect: right_copy_by_name proved
+// expect: wrong_other_union not-proved
+// expect: right_other_union proved
+// expect: wrong_other_member not-proved
+// expect: right_other_member proved
+// expect: wrong_initialised_member not-proved
+// expect: wrong_assigned_member not-proved
+// expect: right_pool proved
 #include <stdlib.h>
 
 _Alignas(4) union bytes { unsigned short halves[2]; signed char parts[4]; } bytes;
@@ -72,3 +79,15 @@ void right_copy_by_name(void) { union word own = {0}; *(unsigned *)own.parts = 1
 struct buffer { long length; char data[4]; };
 int wrong_after_initialiser(void) { struct buffer b = {0}; return *(short *)b.data; }
 int right_after_own_store(void) { struct buffer b = {0}; *(short *)b.data = 1; return *(short *)b.data; }
+
+union wide { float value; unsigned whole; };
+union narrow { float value; };
+union pool { float value; unsigned whole; unsigned char room[4]; };
+
+int wrong_other_union(void) { union narrow x = {1}; return ((union word *)&x)->halves[0]; }
+int right_other_union(void) { union wide x = {.whole = 1}; return ((union word *)&x)->halves[0]; }
+int wrong_other_member(void) { union pool x; x.value = 1; return ((union word *)&x)->halves[0]; }
+int right_other_member(void) { union pool x; x.whole = 1; return ((union word *)&x)->halves[0]; }
+int wrong_initialised_member(void) { union wide x = {1}; return ((union word *)&x)->halves[0]; }
+int wrong_assigned_member(void) { union wide x; x.value = 1; return ((union word *)&x)->halves[0]; }
+int right_pool(void) { union pool x; union word *p = (void *)&x; p->whole = 1; return p->halves[0]; }
