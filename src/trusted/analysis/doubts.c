@@ -5,6 +5,7 @@
 
 enum { CONVERTED_FLAGS = REGION_MIXED | REGION_CONVERTED };
 enum { LOAN_FLAGS = REGION_LENT | REGION_STEPPED | REGION_RECAST };
+enum { HANDED_OUT_FLAGS = REGION_MIXED | REGION_GLOBAL | REGION_EXPOSED | REGION_STORED };
 // Only this file sets it: a caller passes a member of a union that has others in use.
 enum { PASSED_RIVAL = 1 << 29 };
 // Likewise: a caller passes any part of a union.
@@ -29,11 +30,13 @@ static bool may_leave_member(const Region *region) {
 static unsigned doubts_of_region(const Region *region) {
   if (!region)
     return 0;
-  bool is_found = (region->flags & REGION_FOUND) || region->loose || region->loose_in_caller;
+  bool is_loose = region->loose || region->loose_in_caller;
+  bool is_found = (region->flags & REGION_FOUND) || is_loose;
   return (region->flags & (CONVERTED_FLAGS | REGION_FROM_NUMBER) ? DOUBT_TYPE | DOUBT_CONVERTED
                                                                  : 0) |
          (region->flags & REGION_UNDERALIGNED ? DOUBT_ALIGNMENT : 0) |
-         (region->flags & UNION_FLAGS ? DOUBT_IN_UNION : 0) |
+         (region->flags & UNION_FLAGS ? DOUBT_IN_UNION : 0) | (is_loose ? DOUBT_LOOSE : 0) |
+         ((region->flags & HANDED_OUT_FLAGS) == HANDED_OUT_FLAGS ? DOUBT_HANDED_OUT : 0) |
          (is_found || has_rival_member(region) ? DOUBT_TYPE : 0) |
          (region->mixed_with || region_has_part((Region *)region, CONVERTED_FLAGS) ? DOUBT_ELSEWHERE
                                                                                    : 0) |

@@ -11,9 +11,11 @@ typedef enum {
   DOUBT_INNER_ARRAY = 1 << 3, // it may come from a member or a row that is an array
   DOUBT_ALIGNMENT = 1 << 4,   // it may lead to an allocated block that some type is too aligned for
   DOUBT_IN_UNION = 1 << 5,    // it may lead into a member of a union, at any depth
+  DOUBT_LOOSE = 1 << 6,       // it may lead to an object of another type that has no doubts itself
+  DOUBT_HANDED_OUT = 1 << 7,  // code outside the run can load a converted pointer to its global
   // Only of a Field:
-  DOUBT_MORTAL = 1 << 6,   // its object may die while it is kept
-  DOUBT_RESTRICT = 1 << 7, // a restrict pointer may lead to its object
+  DOUBT_MORTAL = 1 << 8,   // its object may die while it is kept
+  DOUBT_RESTRICT = 1 << 9, // a restrict pointer may lead to its object
 } Doubt;
 
 // `pointer` is what a check or an annotation asks about, or an argument of what is not inlined.

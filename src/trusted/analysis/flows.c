@@ -425,8 +425,12 @@ static void trace_surroundings(Flows *flows) {
     // A number may start as an address.
     bool has_pointer =
         type_holds_pointer(program, type) || expr_contains_pointer(global->initializer);
-    if (global->initializer && (has_pointer || type_holds_union(type)))
-      trace_store(&tracer, trace_variable(&tracer, global), type, global->initializer);
+    if (!global->initializer || (!has_pointer && !type_holds_union(type)))
+      continue;
+    Region *cell = trace_variable(&tracer, global);
+    trace_store(&tracer, cell, type, global->initializer);
+    if (type->kind == TYPE_POINTER && global->in_memory)
+      mark_pointees(&tracer, cell, type, REGION_STORED);
   }
   end_tracing(&tracer, outer);
   complete(flows, flows->initializers);

@@ -187,21 +187,30 @@ struct Expr {
   ExprKind kind;
   const Type *type;
   Range range;
-  unsigned count;
   const Expr **operands;
+  unsigned count;
   bool is_implicit; // a cast, or the types of a polymorphic application, that nothing written fixes
   // Of an equality of pointers: the machine decides it, by their addresses. Of a validity or an
   // EXPR_FITS_TYPE: it is the check before an access. Of an EXPR_SEPARATED in a check: it only
   // marks that the second struct is assigned to the first, until the checks are placed.
   bool is_in_code;
   // Of an EXPR_FITS_TYPE or EXPR_ALIGNMENT: the pointer may lead to any variable that is converted.
-  // Of an EXPR_SEPARATED in a check: it can fail only if both pointers have been converted.
+  // Of an EXPR_SEPARATED in a check: it can fail only if the pointers are two views of one object.
   // Of an EXPR_SAME_BLOCK in a check: the pointers are subtracted.
   // Of an EXPR_SUBTRACT: an annotation subtracts two pointers, which ties them as an order does.
   bool is_converted;
   // Of an assignment's target: memory with no declared type takes its type. Of an EXPR_FITS_TYPE:
   // it comes before a read, which must suit that type.
   bool is_typed;
+  // Of the validity before a read, and of an EXPR_FITS_TYPE: it is about the arrays of characters
+  // that are read by way of a struct or union.
+  bool is_of_characters;
+  // Of an assignment's target and of such an EXPR_FITS_TYPE: a compiler sees which bytes of which
+  // variable it is, and so does not go by types.
+  bool is_in_sight;
+  // Of such an EXPR_FITS_TYPE: a loop or a call may store another type to what its frame calls
+  // characters.
+  bool may_be_retyped;
   // Of the address of a scalar member: it counts as an array of one. Of a move: see
   // row_confined.
   bool is_confining;

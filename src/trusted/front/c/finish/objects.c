@@ -2,6 +2,7 @@
 
 #include "analysis/accesses.h"
 #include "analysis/doubts.h"
+#include "analysis/interface.h"
 #include "analysis/leaves.h"
 #include "core/derivation.h"
 #include "core/print.h"
@@ -113,14 +114,36 @@ static bool may_fail(const Program *program, const Expr *check) {
          (doubts_of(program, check->operands[0]) & DOUBT_CONVERTED);
 }
 
+// Whether `pointer` may be what code outside the run has loaded to see `global` as characters.
+static bool may_be_handed_back(const Program *program, const Expr *pointer, const Expr *global) {
+  PointerDerivation derivation = pointer_derivation(pointer);
+  return (doubts_of(program, global) & DOUBT_HANDED_OUT) && pointer_derivation(global).is_object &&
+         !derivation.is_object && !derivation.array &&
+         !type_binds_accesses(expr_member_type(pointer)->element);
+}
+
+// Whether two pointers to different types may lead to one byte. A callee that is not inlined sees
+// no conversion, but has bytes for its heaps where a call may pass it two views of one object.
+static bool views_may_meet(const Lowering *lowering, const Expr *a, const Expr *b) {
+  const Program *program = lowering->loader->program;
+  unsigned mine = doubts_of(program, a), theirs = doubts_of(program, b);
+  if (mine & theirs & DOUBT_CONVERTED)
+    return true;
+  const unsigned mixed = DOUBT_TYPE | DOUBT_ELSEWHERE;
+  Heaps bytes = lowering->function ? lowering->function->interface->views.bytes : 0;
+  return (bytes & type_heaps(program, expr_member_type(a)->element)) &&
+         (bytes & type_heaps(program, expr_member_type(b)->element)) &&
+         (((mine & mixed) && (theirs & mixed)) || ((mine | theirs) & DOUBT_LOOSE) ||
+          may_be_handed_back(program, a, b) || may_be_handed_back(program, b, a));
+}
+
 // Whether it only asks that two accesses at different types, which cannot meet, are apart.
-static bool is_apart_by_types(const Program *program, const Stmt *stmt) {
+static bool is_apart_by_types(const Lowering *lowering, const Stmt *stmt) {
   const Expr *apart = stmt->kind == STMT_ASSERT ? stmt->clause->predicate : NULL;
   if (apart && apart->kind == EXPR_OR)
     apart = apart->operands[1];
   return apart && apart->kind == EXPR_SEPARATED && apart->is_converted &&
-         !(doubts_of(program, apart->operands[0]) & doubts_of(program, apart->operands[1]) &
-           DOUBT_CONVERTED);
+         !views_may_meet(lowering, apart->operands[0], apart->operands[1]);
 }
 
 // A text has no written end, but it is checked to stay in its array.
@@ -141,7 +164,7 @@ static void end_text_with_array(Lowering *lowering, const Stmt *stmt) {
 
 void objects_place(Placing *placing, const Stmt *stmt) {
   Lowering *lowering = &placing->lowering;
-  if (is_apart_by_types(lowering->loader->program, stmt))
+  if (is_apart_by_types(lowering, stmt))
     return;
   end_text_with_array(lowering, stmt);
   const Expr *conclusion = check_conclusion(stmt);

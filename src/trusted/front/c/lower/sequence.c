@@ -143,7 +143,7 @@ static bool may_share_bytes(Lowering *lowering, const Expr *a, const Expr *b) {
 }
 
 // The condition that they are two objects, or NULL if that is plain. Where their types differ, it
-// is marked to be dropped again unless both pointers may have been converted.
+// is marked to be dropped again unless the analysis finds that they may meet.
 static const Expr *are_apart(Lowering *lowering, const Expr *a, const Expr *b) {
   const Variable *mine = place_variable(a), *theirs = place_variable(b);
   if (expr_equal(a, b))
@@ -155,8 +155,11 @@ static const Expr *are_apart(Lowering *lowering, const Expr *a, const Expr *b) {
   Expr *apart = c_make(lowering, EXPR_SEPARATED, type_boolean(), a->range, address_of(lowering, a),
                        address_of(lowering, b));
   apart->is_converted = !may_share_bytes(lowering, a, b);
+  // Another member lies beside a bit-field, though it may lie in the struct that stands for it.
+  bool is_beside = (is_bit_field(a) && place_outermost(b) != b) ||
+                   (is_bit_field(b) && place_outermost(a) != a);
   return apart->is_converted &&
-                 (is_bit_field(a) || is_bit_field(b) || lowering->loader->options->no_safety ||
+                 (is_beside || lowering->loader->options->no_safety ||
                   !lowering->function || lowering->function->is_library)
              ? NULL
              : apart;
