@@ -234,7 +234,8 @@ static Concrete evaluate_rule(const Scope *scope, const Expr *expr) {
   case EXPR_HAS_DIED: return concrete_integer(object->died > 0 && object->died <= scope->now->time);
   case EXPR_ALIGNMENT: return concrete_integer(object_alignment(object));
   case EXPR_HOLDS_VALUE: return concrete_integer(holds_value(scope, value, access));
-  default: return concrete_integer(may_access(scope, expr, value));
+  // What only an optimiser does to characters is nothing that a run shows.
+  default: return concrete_integer(expr->is_of_characters || may_access(scope, expr, value));
   }
 }
 

@@ -330,6 +330,7 @@ static void put_stmt(Writer *writer, const void *item) {
   put_list(writer, TAKE(copy.statements), put_stmt);
   put_list(writer, TAKE(copy.locals), put_variable);
   put_list(writer, TAKE(copy.arguments), put_expr);
+  put_list(writer, TAKE(copy.retypes), put_type);
   put_function_name(writer, TAKE(copy.callee));
   put_clause(writer, TAKE(copy.clause));
   put_label(writer, TAKE(copy.label));

@@ -202,15 +202,12 @@ struct Expr {
   // Of an assignment's target: memory with no declared type takes its type. Of an EXPR_FITS_TYPE:
   // it comes before a read, which must suit that type.
   bool is_typed;
-  // Of the validity before a read, and of an EXPR_FITS_TYPE: it is about the arrays of characters
-  // that are read by way of a struct or union.
+  // Of a place that code reads, of the validity before that, and of an EXPR_FITS_TYPE: it is about
+  // characters that are read by way of a struct or union.
   bool is_of_characters;
   // Of an assignment's target and of such an EXPR_FITS_TYPE: a compiler sees which bytes of which
   // variable it is, and so does not go by types.
   bool is_in_sight;
-  // Of such an EXPR_FITS_TYPE: a loop or a call may store another type to what its frame calls
-  // characters.
-  bool may_be_retyped;
   // Of the address of a scalar member: it counts as an array of one. Of a move: see
   // row_confined.
   bool is_confining;

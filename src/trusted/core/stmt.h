@@ -66,6 +66,8 @@ struct Stmt {
   GPtrArray *statements; // Stmt
   GPtrArray *locals;     // Variable
   GPtrArray *arguments;  // Expr
+  // Type: those that a call or loop may store through converted pointers, whatever its frame says.
+  GPtrArray *retypes;
   const Function *callee;
   const Clause *clause;
   const Label *label;

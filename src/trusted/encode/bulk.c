@@ -204,8 +204,8 @@ static const State *assign_members(Encoder *encoder, const State *state, Address
                 ? assign_members(encoder, state, at, member, operand, scope)
                 : memory_assign(encoder, state, at, member, operand, scope);
     if (field && type->is_union && !state->origin->is_scratch)
-      stored_types_write(encoder,
-                         (TypedAccess){at, member, type, .record_start = address.byte_offset});
+      stored_types_write(
+          encoder, (TypedAccess){at, member, type, address.byte_offset, .is_in_sight = true}, NULL);
     if (field && type->is_union)
       state = forget_rest(encoder, state, address, type, field);
   }
@@ -249,9 +249,15 @@ const State *state_write(Encoder *encoder, const State *state, const Variable *v
   value.type = variable->type;
   encoder->has_moved_pointers |= variable->in_memory && type_is_aggregate(value.type) &&
                                  type_holds_pointer(encoder->program, value.type);
-  return variable->in_memory
-             ? encode_store(encoder, state, state_address(encoder, state, variable), value)
-             : state_with_value(encoder, state, variable, value);
+  if (!variable->in_memory)
+    return state_with_value(encoder, state, variable, value);
+  Address address = state_address(encoder, state, variable);
+  if (variable->is_converted && type_holds_union(value.type))
+    stored_types_write(
+        encoder,
+        (TypedAccess){address, value.type, value.type, address.byte_offset, .is_in_sight = true},
+        NULL);
+  return encode_store(encoder, state, address, value);
 }
 
 // `target` is a plain variable or a part of one.
@@ -268,6 +274,24 @@ static const State *assign_plain(Encoder *encoder, const State *state, const Exp
   return assign_plain(encoder, state, target->operands[0], whole);
 }
 
+static void note_store(Encoder *encoder, Scope scope, const Expr *target, TypedAccess store,
+                       const Expr *value) {
+  const Variable *variable = place_variable(target);
+  bool holds_union = type_holds_union(store.type);
+  store.is_punned = holds_union || place_lies_in_union(target);
+  store.is_in_sight = variable || target->is_in_sight;
+  if (target->is_typed ||
+      (variable && variable->is_converted &&
+       type_without_arrays(variable->type)->kind == TYPE_STRUCT &&
+       (type_holds_storage(variable->type) || type_holds_union(variable->type)))) {
+    const Expr *record = place_outermost(target);
+    store.record = record->type;
+    store.record_start = encode_place(encoder, scope, record).address.byte_offset;
+  }
+  Place from = holds_union && encoder->bytes ? encode_place(encoder, scope, value) : (Place){0};
+  stored_types_write(encoder, store, from.state ? &from.address : NULL);
+}
+
 const State *state_assign(Encoder *encoder, const State *state, const Expr *target,
                           const Expr *value) {
   Scope scope = scope_of(state);
@@ -275,18 +299,7 @@ const State *state_assign(Encoder *encoder, const State *state, const Expr *targ
   if (!place.state)
     return assign_plain(encoder, state, target, encode_copy(encoder, scope, value));
   const Type *type = place.address.bit_field ? place.address.bit_field->type : target->type;
-  const Variable *variable = place_variable(target);
-  if (target->is_typed ||
-      (variable && variable->is_converted && variable->type->kind == TYPE_STRUCT &&
-       (type_holds_storage(variable->type) || type_holds_union(variable->type)))) {
-    const Expr *record = place_outermost(target);
-    stored_types_write(
-        encoder,
-        (TypedAccess){place.address, type, record->type,
-                      .record_start = encode_place(encoder, scope, record).address.byte_offset});
-  } else {
-    stored_types_forget(encoder, place.address, number_unsigned(encoder, type->size));
-  }
+  note_store(encoder, scope, target, (TypedAccess){place.address, .type = type}, value);
   g_autoptr(GArray) gaps = gaps_around(encoder, scope, target);
   return memory_assign(encoder, forget_gaps(encoder, state, gaps), place.address, type, value,
                        scope);

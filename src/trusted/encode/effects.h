@@ -98,7 +98,8 @@ typedef struct {
   Scope scope;      // its bindings; its state is the one before
   bool reads_after; // the locations are read in the state after the change, as `loop assigns` is
   SetBits set_bits;
-  bool is_outside; // code that is not in the run makes it
+  bool is_outside;          // code that is not in the run makes it
+  const GPtrArray *retypes; // as in Stmt
 } Change;
 
 // Gives any value to what the frame allows to change.

@@ -383,9 +383,14 @@ Term encode_object_rule(Encoder *encoder, Scope scope, const Expr *expr);
 // to be a member. With `has_storage` an array of characters suits any type.
 Term type_suits(Encoder *encoder, const Type *access, const Type *object, Term offset,
                 bool has_storage);
-// Whether `record` has a member at `own` for the scalar that lies at `offset` in the object.
-Term has_member_for(Encoder *encoder, const Type *record, Term own, const Type *object,
-                    Term offset);
+// Whether `record` has a member at `own` for the scalar that lies at `offset` in the object. Where
+// that is in a union, some member of it will do, or with `is_any_in_use` only all of them.
+Term has_member_for(Encoder *encoder, const Type *record, Term own, const Type *object, Term offset,
+                    bool is_any_in_use);
+// Whether the byte at `offset` in an object may be read as a character at `own` in `record`. With
+// `has_storage` the record may lie in an array of characters of the object.
+Term characters_suit(Encoder *encoder, const Type *record, Term own, const Type *object,
+                     Term offset, bool has_storage);
 // Whether the struct `record`, which starts at `start` in an object, may be used to access the byte
 // at `offset` in it.
 Term record_suits(Encoder *encoder, const Type *record, Term start, const Type *object,

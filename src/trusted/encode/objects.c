@@ -129,42 +129,73 @@ Term type_suits(Encoder *encoder, const Type *access, const Type *object, Term o
   return member_suits(encoder, access, object, offset, has_storage, false);
 }
 
-// Whether `part` lies at `start` in `whole`. An array of characters that holds the byte at
-// `offset` may hold anything, and so may a union with one.
+// Whether `part` lies at `start` in `whole`. With `has_storage` an array of characters that holds
+// the byte at `offset` may hold anything, and so may a union with one.
 static Term holds_record(Encoder *encoder, const Type *whole, const Type *part, Term start,
-                         Term offset) {
+                         Term offset, bool has_storage) {
   if (whole == part)
     return term_equal(start, number(encoder, 0));
-  if (type_is_open_union(whole) || type_is_storage(whole) || !type_is_aggregate(whole))
-    return truth(encoder, type_is_aggregate(whole));
+  if ((has_storage && type_is_open_union(whole)) || type_is_storage(whole) ||
+      !type_is_aggregate(whole))
+    return truth(encoder, has_storage && type_is_aggregate(whole));
   if (whole->kind == TYPE_ARRAY) {
     Term inner = term_mod(offset, number_unsigned(encoder, MAX(whole->element->size, 1)));
     return holds_record(encoder, whole->element, part,
-                        term_subtract(start, term_subtract(offset, inner)), inner);
+                        term_subtract(start, term_subtract(offset, inner)), inner, has_storage);
   }
   Term any = truth(encoder, false);
   FOR_EACH(const Field, field, whole->fields) {
     if (misses(offset, field) || (field->type != part && !type_is_aggregate(field->type)))
       continue;
     Term at = number_unsigned(encoder, field->offset), inner = term_subtract(offset, at);
-    any = term_or(
-        any, term_and(is_within(encoder, inner, field->type),
-                      holds_record(encoder, field->type, part, term_subtract(start, at), inner)));
+    any = term_or(any, term_and(is_within(encoder, inner, field->type),
+                                holds_record(encoder, field->type, part, term_subtract(start, at),
+                                             inner, has_storage)));
   }
   return any;
 }
 
-Term record_suits(Encoder *encoder, const Type *record, Term start, const Type *object,
-                  Term offset) {
+// Whether the one lies in the other, so that the byte at `offset` in the object is at `own` in the
+// record.
+static Term records_nest(Encoder *encoder, const Type *record, Term own, const Type *object,
+                         Term offset, bool record_has_storage, bool object_has_storage) {
   const Type *element = type_without_arrays(object);
-  if (!records_must_nest(record, element))
-    return truth(encoder, true);
-  Term own = term_subtract(offset, start);
   Term inner = object == element
                    ? offset
                    : term_mod(offset, number_unsigned(encoder, MAX(element->size, 1)));
-  return term_or(holds_record(encoder, object, record, start, offset),
-                 holds_record(encoder, record, element, term_subtract(own, inner), own));
+  return term_or(
+      holds_record(encoder, object, record, term_subtract(offset, own), offset, object_has_storage),
+      holds_record(encoder, record, element, term_subtract(own, inner), own, record_has_storage));
+}
+
+Term record_suits(Encoder *encoder, const Type *record, Term start, const Type *object,
+                  Term offset) {
+  return records_must_nest(record, type_without_arrays(object))
+             ? records_nest(encoder, record, term_subtract(offset, start), object, offset, true,
+                            true)
+             : truth(encoder, true);
+}
+
+static bool holds_socket_address(const Type *type) {
+  FOR_EACH(const Field, field, type->is_union ? type->fields : NULL) {
+    if (holds_socket_address(field->type))
+      return true;
+  }
+  return type->kind == TYPE_STRUCT && type_is_socket_address(type);
+}
+
+Term characters_suit(Encoder *encoder, const Type *record, Term own, const Type *object,
+                     Term offset, bool has_storage) {
+  const Type *element = type_without_arrays(object);
+  if (!type_binds_accesses(element) || type_is_blind(element) ||
+      (holds_socket_address(record) && holds_socket_address(element)))
+    return truth(encoder, true);
+  if (!type_is_aggregate(element))
+    return type_suits(encoder, element, record, own, false);
+  Term nests = records_nest(encoder, record, own, object, offset, false, has_storage);
+  return nests->kind == TERM_TRUE || !type_holds_union(record) || type_holds_storage(object)
+             ? nests
+             : term_or(nests, has_member_for(encoder, record, own, object, offset, true));
 }
 
 // Each scalar of `access` counts, and the first element stands for an array.
@@ -188,45 +219,75 @@ static Term suits_all(Encoder *encoder, const Type *access, const Type *object, 
   return all;
 }
 
-Term has_member_for(Encoder *encoder, const Type *record, Term own, const Type *object,
-                    Term offset) {
+Term has_member_for(Encoder *encoder, const Type *record, Term own, const Type *object, Term offset,
+                    bool is_any_in_use) {
   if ((object->is_union && type_contains(record, object)) ||
       !type_binds_accesses(type_without_arrays(object)))
     return truth(encoder, true);
   if (object->kind == TYPE_ARRAY)
-    return has_member_for(
-        encoder, record, own, object->element,
-        term_mod(offset, number_unsigned(encoder, MAX(object->element->size, 1))));
+    return has_member_for(encoder, record, own, object->element,
+                          term_mod(offset, number_unsigned(encoder, MAX(object->element->size, 1))),
+                          is_any_in_use);
   if (object->kind != TYPE_STRUCT)
     return type_suits(encoder, object, record, own, false);
-  // Of the members that hold the byte, any may be the one in use.
-  Term is_held = truth(encoder, false), any = is_held;
+  // A union that has the record as a member may be read through that.
+  is_any_in_use &= !object->is_union || !type_contains(object, record);
+  Term is_held = truth(encoder, false), some = is_held, all = truth(encoder, true);
   FOR_EACH(const Field, field, object->fields) {
     if (field->is_bit_field || misses(offset, field))
       continue;
     Term inner = term_subtract(offset, number_unsigned(encoder, field->offset));
     Term holds = is_within(encoder, inner, field->type);
     is_held = term_or(is_held, holds);
-    any = term_or(any, term_and(holds, has_member_for(encoder, record, own, field->type, inner)));
+    Term has_one = has_member_for(encoder, record, own, field->type, inner, is_any_in_use);
+    if (is_any_in_use)
+      all = term_and(all, term_implies(holds, has_one));
+    else
+      some = term_or(some, term_and(holds, has_one));
   }
-  return term_implies(is_held, any);
+  return is_any_in_use ? all : term_implies(is_held, some);
+}
+
+static TypedAccess access_of(const Question *question, Term block) {
+  const Expr *rule = question->rule, *pointer = rule->operands[0];
+  return (TypedAccess){{block, question->offset, NULL},
+                       pointer->type->element,
+                       question->record,
+                       question->record_start,
+                       rule->is_in_code && points_into_union(pointer),
+                       question->provenance.low != NULL,
+                       pointer_derivation(pointer).is_object,
+                       rule->is_in_sight};
 }
 
 // A union may reach an object only if the object's type is among its own. `offset` is in the
 // object.
-static Term suits_object(Encoder *encoder, const Question *question, const Type *object,
+static Term suits_object(Encoder *encoder, const Question *question, Term block, const Type *object,
                          Term offset) {
   const Expr *pointer = question->rule->operands[0];
+  Term own = term_subtract(question->offset, question->record_start);
+  if (question->rule->is_of_characters)
+    return term_implies(is_within(encoder, offset, object),
+                        characters_suit(encoder, question->record, own, object, offset, true));
   const Type *access = pointer->type->element;
   bool is_punned = question->rule->is_in_code && points_into_union(pointer);
   Term all = is_punned ? truth(encoder, true) : suits_all(encoder, access, object, offset);
   bool is_bound = (is_punned || (question->rule->is_in_code && access->is_union)) &&
                   type_binds_accesses(access) && question->record != type_without_arrays(object);
-  Term own = term_subtract(question->offset, question->record_start);
+  TypedAccess read = access_of(question, block);
+  bool needs_member =
+      question->rule->is_typed && type_holds_union(object) && !is_storage_for(read.record, object);
   for (uint64_t i = 0; is_bound && i < MIN(access->size, MOST_TYPED_BYTES); i++) {
-    Term byte = number_unsigned(encoder, i);
-    all = term_and(all, has_member_for(encoder, question->record, term_add(own, byte), object,
-                                       term_add(offset, byte)));
+    Term byte = number_unsigned(encoder, i), at = term_add(offset, byte);
+    all =
+        term_and(all, has_member_for(encoder, read.record, term_add(own, byte), object, at, false));
+    // Until a store says which member is in use, it may be any.
+    Term is_safe = needs_member
+                       ? has_member_for(encoder, read.record, term_add(own, byte), object, at, true)
+                       : truth(encoder, true);
+    if (is_safe->kind != TERM_TRUE)
+      all = term_and(
+          all, term_or(is_safe, stored_types_cover(encoder, address_plus(read.address, byte))));
   }
   return all;
 }
@@ -238,35 +299,51 @@ static Term suits_origin(Encoder *encoder, const Question *question, Term block)
   if (!type_binds_accesses(first) || (!provenance.first_where && !is_received(encoder, block)))
     return truth(encoder, true);
   return term_implies(provenance.first_where ? provenance.first_where : truth(encoder, true),
-                      suits_object(encoder, question, first,
+                      suits_object(encoder, question, block, first,
                                    term_subtract(question->offset, provenance.first_offset)));
 }
 
-static Term fits_type(Encoder *encoder, const Question *question, Term block) {
-  const Type *access = question->rule->operands[0]->type->element;
+static const Type *declared_type(Encoder *encoder, Term block) {
   const Block *info = block_info(encoder, block);
-  const Type *declared = !info ? NULL : info->variable ? info->variable->type : info->array;
-  bool is_punned = question->rule->is_in_code && points_into_union(question->rule->operands[0]);
+  return !info ? NULL : info->variable ? info->variable->type : info->array;
+}
+
+static Term fits_characters(Encoder *encoder, const Question *question, Term block) {
+  const Type *declared = declared_type(encoder, block);
+  Term fits = !declared ? suits_origin(encoder, question, block)
+              : question->rule->is_in_sight
+                  ? truth(encoder, true)
+                  : suits_object(encoder, question, block, declared, question->offset);
+  return term_and(fits, stored_types_allow_character(encoder, access_of(question, block)));
+}
+
+static Term fits_type(Encoder *encoder, const Question *question, Term block) {
+  const Type *declared = declared_type(encoder, block);
   Term yes = truth(encoder, true);
   Term fits =
       !declared ? suits_origin(encoder, question, block)
       : type_is_storage(declared)
           ? yes
-          : term_and(suits_object(encoder, question, declared, question->offset),
+          : term_and(suits_object(encoder, question, block, declared, question->offset),
                      term_implies(is_within(encoder, question->offset, declared),
                                   record_suits(encoder, question->record, question->record_start,
                                                declared, question->offset)));
   if (!question->rule->is_typed ||
       (declared && !type_holds_storage(declared) && !type_holds_union(declared)))
     return fits;
-  TypedAccess read = {{block, question->offset, NULL},
-                      access,
-                      question->record,
-                      question->record_start,
-                      is_punned,
-                      question->provenance.low != NULL,
-                      pointer_derivation(question->rule->operands[0]).is_object};
-  return term_and(fits, stored_types_allow(encoder, read, question->is_converted));
+  return term_and(fits,
+                  stored_types_allow(encoder, access_of(question, block), question->is_converted));
+}
+
+// One character, at an offset about which nothing is known, stands for each of an aggregate.
+static Term ask_of_characters(Encoder *encoder, Question question, Term block) {
+  const Type *type = question.rule->operands[0]->type->element;
+  Term byte = type->size == 1 ? number(encoder, 0) : fresh_integer(encoder, "byte");
+  question.of_block = fits_characters;
+  question.offset = term_add(question.offset, byte);
+  Term is_character =
+      term_and(is_within(encoder, byte, type), type_suits(encoder, type_byte(), type, byte, false));
+  return term_implies(is_character, ask(encoder, &question, block));
 }
 
 static Term is_confined(Encoder *encoder, Scope scope, const Expr *predicate) {
@@ -306,8 +383,9 @@ static Term evaluate_rule(Encoder *encoder, Scope scope, const Expr *expr) {
     question.record = outermost->type;
     question.record_start = place.address.byte_offset;
   }
-  return ask(encoder, &question,
-             question.provenance.block ? question.provenance.block : target.block);
+  Term block = question.provenance.block ? question.provenance.block : target.block;
+  return expr->is_of_characters ? ask_of_characters(encoder, question, block)
+                                : ask(encoder, &question, block);
 }
 
 Term encode_object_rule(Encoder *encoder, Scope scope, const Expr *expr) {

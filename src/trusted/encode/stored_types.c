@@ -1,25 +1,35 @@
 #include "encode/stored_types.h"
 
+#include "analysis/leaves.h"
 #include "core/derivation.h"
 #include "encode/memo.h"
 
 #include <string.h>
 
+// The member in use is followed through this many copies of a union.
+enum { MOST_FOLLOWED_COPIES = 3 };
+
 // Where several of the regions hold a byte, it may have the type of any.
 typedef struct {
   Term path;
   const GPtrArray *regions;
-  const Type *stored; // by an assignment; else NULL
+  unsigned position;  // in the list
+  const Type *stored; // by an assignment, or characters by a fill or a copy of bytes; else NULL
+  Address source;     // of an aggregate that is copied; else its block is NULL
+  const GPtrArray *retypes; // Type: what else the regions may have been stored as; may be NULL
+  bool is_in_sight;
 } Write;
 
-static void add_write(Encoder *encoder, const GPtrArray *regions) {
-  list_add(encoder->writes,
-           arena_copy(encoder->arena, &(Write){encoder->path, regions, NULL}, sizeof(Write)));
+static Write *add_write(Encoder *encoder, const GPtrArray *regions) {
+  Write *write = ARENA_NEW(encoder->arena, Write);
+  *write = (Write){encoder->path, regions, .position = encoder->writes->len};
+  list_add(encoder->writes, write);
+  return write;
 }
 
 // `anchor` is where the type starts.
-static void add_store(Encoder *encoder, Address address, Term bytes, const Type *type,
-                      Term anchor) {
+static Write *add_store(Encoder *encoder, Address address, Term bytes, const Type *type,
+                        Term anchor) {
   Region region = {.condition = truth(encoder, true),
                    .block = address.block,
                    .start = address.byte_offset,
@@ -28,25 +38,48 @@ static void add_store(Encoder *encoder, Address address, Term bytes, const Type 
                    .type = type};
   GPtrArray *regions = arena_list(encoder->arena);
   list_add(regions, arena_copy(encoder->arena, &region, sizeof region));
-  add_write(encoder, regions);
+  return add_write(encoder, regions);
 }
 
+// No union is read as another without bytes, so then an empty list needs nothing that is untyped.
 void stored_types_forget(Encoder *encoder, Address address, Term bytes) {
-  if (encoder->writes->len > 0)
-    add_store(encoder, address, bytes, type_byte(), NULL);
+  if (encoder->writes->len > 0 || encoder->bytes)
+    add_store(encoder, address, bytes, type_byte(), NULL)->stored = type_byte();
 }
 
-void stored_types_write(Encoder *encoder, TypedAccess store) {
+void stored_types_write(Encoder *encoder, TypedAccess store, const Address *source) {
+  if (!store.record && encoder->writes->len == 0 && !(encoder->bytes && store.is_punned))
+    return;
   const Field *bits = store.address.bit_field;
-  add_store(encoder, address_plus(store.address, number_unsigned(encoder, bits ? bits->offset : 0)),
-            number_unsigned(encoder, bits ? bit_field_bytes(bits) : store.type->size), store.record,
-            store.record_start);
-  ((Write *)encoder->writes->pdata[encoder->writes->len - 1])->stored = store.type;
+  Write *write = add_store(
+      encoder,
+      bits ? address_plus(store.address, number_unsigned(encoder, bits->offset)) : store.address,
+      number_unsigned(encoder, bits ? bit_field_bytes(bits) : store.type->size),
+      store.record ? store.record : type_byte(), store.record_start);
+  write->stored = store.type;
+  write->source = source ? *source : (Address){0};
+  write->is_in_sight = store.is_in_sight;
 }
 
-void stored_types_change(Encoder *encoder, const GPtrArray *regions) {
+void stored_types_change(Encoder *encoder, const GPtrArray *regions, const GPtrArray *retypes) {
   if (regions->len > 0)
-    add_write(encoder, regions);
+    add_write(encoder, regions)->retypes = retypes;
+}
+
+static bool holds_pool(const Type *type) {
+  type = type_without_arrays(type);
+  uint64_t room = 0, largest = 0;
+  FOR_EACH(const Field, field, type->fields) {
+    if (holds_pool(field->type))
+      return true;
+    uint64_t *size = type_is_storage(field->type) ? &room : &largest;
+    *size = MAX(*size, field->type->size);
+  }
+  return type->is_union && room > largest;
+}
+
+bool is_storage_for(const Type *record, const Type *object) {
+  return record->is_union ? holds_pool(object) : type_holds_storage(object);
 }
 
 static bool is_exact(const Region *region) {
@@ -63,6 +96,23 @@ static Term may_cover(Encoder *encoder, const Region *region, Address byte) {
              : covers;
 }
 
+static Term write_may_cover(Encoder *encoder, const Write *write, Address byte) {
+  Term covers = truth(encoder, false);
+  FOR_EACH(const Region, region, write->regions)
+    covers = term_or(covers, may_cover(encoder, region, byte));
+  return covers->kind == TERM_FALSE ? covers : term_and(write->path, covers);
+}
+
+// A frame only may have been written.
+Term stored_types_cover(Encoder *encoder, Address byte) {
+  Term covers = truth(encoder, false);
+  FOR_EACH(const Write, write, encoder->writes)
+    if (write->stored)
+      covers = term_or(covers, write_may_cover(encoder, write, byte));
+  encoder->rule_work += encoder->writes->len;
+  return covers;
+}
+
 static bool chooses(Encoder *encoder, Term choice, Term block) {
   static const char memo_key;
   if (choice == block || choice->kind != TERM_ITE)
@@ -75,7 +125,7 @@ static bool chooses(Encoder *encoder, Term choice, Term block) {
 typedef struct {
   Encoder *encoder;
   TypedAccess access; // of a scalar
-  bool is_converted;
+  bool is_converted, is_of_character;
 } Read;
 
 // Other blocks that only may be one are left to the rule that each access fits its object.
@@ -107,7 +157,7 @@ static Term pun_allows(const Read *read, const Type *stored, Term offset, Term i
     return truth(read->encoder, true);
   if (type_is_aggregate(stored))
     return type_holds_storage(access->record) && type_binds_accesses(access->type)
-               ? has_member_for(read->encoder, access->record, own, stored, inner)
+               ? has_member_for(read->encoder, access->record, own, stored, inner, false)
                : truth(read->encoder, true);
   if (access->address.bit_field && !type_holds_union(access->record))
     return truth(read->encoder, bit_field_may_overlay(access->address.bit_field, stored));
@@ -152,6 +202,92 @@ static Term region_allows(const Read *read, const Region *region, Term offset) {
       term_mod(term_subtract(offset, start), number_unsigned(encoder, region->stride)));
 }
 
+// Whether the union that is read at `offset` has the type of the member that the assignment puts in
+// use at the byte `at` of its target. A copy of a union has the member of its source.
+static Term member_allows(const Read *read, const Write *write, Term at, Term offset,
+                          unsigned copies) {
+  Encoder *encoder = read->encoder;
+  const Type *stored = write->stored;
+  if (!type_is_aggregate(stored))
+    return type_binds_accesses(stored) ? pun_allows(read, stored, offset, NULL)
+                                       : truth(encoder, true);
+  Term inner = term_subtract(at, ((const Region *)write->regions->pdata[0])->start);
+  Term with_any =
+      has_member_for(encoder, read->access.record, term_subtract(offset, read->access.record_start),
+                     stored, inner, true);
+  if (with_any->kind == TERM_TRUE || !write->source.block || copies == MOST_FOLLOWED_COPIES ||
+      undecided_past_limit(encoder))
+    return with_any;
+  Address from = address_plus(write->source, inner);
+  Term no = truth(encoder, false), allows = no;
+  for (unsigned i = 0; i < write->position; i++) {
+    const Write *earlier = encoder->writes->pdata[i];
+    Term covers = write_may_cover(encoder, earlier, from);
+    if (covers != no)
+      allows = term_ite(
+          covers,
+          earlier->stored ? member_allows(read, earlier, from.byte_offset, offset, copies + 1) : no,
+          allows);
+  }
+  encoder->rule_work += write->position;
+  return term_or(with_any, allows);
+}
+
+// What another union must have to read a union that the write has reached.
+static Term other_union_allows(const Read *read, const Write *write, const Region *region,
+                               Term offset) {
+  Encoder *encoder = read->encoder;
+  const TypedAccess *access = &read->access;
+  const Type *whole = region->type;
+  if (type_is_aggregate(write->stored ? write->stored : whole) &&
+      !type_binds_accesses(access->type))
+    return truth(encoder, true);
+  if (write->stored)
+    return member_allows(read, write, offset, offset, 0);
+  Term start = region->anchor ? region->anchor : region->start;
+  if (is_storage_for(access->record, whole) || whole->size == 0)
+    return truth(encoder, true);
+  if (!start || list_length(region->indexes) > 0)
+    return truth(encoder, false);
+  Term period = number_unsigned(encoder, region->stride ? region->stride : whole->size);
+  return has_member_for(encoder, access->record, term_subtract(offset, access->record_start), whole,
+                        term_mod(term_subtract(offset, start), period), true);
+}
+
+// GCC takes a store to leave the characters of a struct or union alone, unless one of the two lies
+// in the other by its type.
+static Term character_allows(const Read *read, const Write *write, const Region *region,
+                             Term offset) {
+  Encoder *encoder = read->encoder;
+  const TypedAccess *access = &read->access;
+  const Type *type = region->type, *element = type_without_arrays(type);
+  Term yes = truth(encoder, true), own = term_subtract(offset, access->record_start);
+  Term start = region->anchor ? region->anchor : region->start;
+  if ((write->is_in_sight && access->is_in_sight) || region->bit_field || !may_meet(read, region))
+    return yes;
+  if (write->stored)
+    return type_binds_accesses(type) && type_binds_accesses(type_without_arrays(write->stored))
+               ? characters_suit(encoder, access->record, own, type, term_subtract(offset, start),
+                                 false)
+               : yes;
+  bool is_untyped = !type_binds_accesses(element) || type->size == 0;
+  FOR_EACH(const Type, other, is_untyped || type_holds_storage(type) ? write->retypes : NULL) {
+    if (!type_is_aggregate(other) ||
+        (!type_contains(other, access->record) && !type_contains(access->record, other)))
+      return truth(encoder, false);
+  }
+  if (is_untyped)
+    return yes;
+  if (!start || list_length(region->indexes) > 0)
+    return truth(encoder, type_is_aggregate(element) && (type_contains(element, access->record) ||
+                                                         type_contains(access->record, element) ||
+                                                         type_holds_storage(element)));
+  Term inner = term_mod(term_subtract(offset, start),
+                        number_unsigned(encoder, region->stride ? region->stride : type->size));
+  return term_implies(term_less(inner, number_unsigned(encoder, type->size)),
+                      characters_suit(encoder, access->record, own, type, inner, true));
+}
+
 // A store that names a struct or union gives its array of characters that type again, and GCC takes
 // it to leave other types alone. Only after a store to an element will a pointer from that array
 // do.
@@ -159,13 +295,13 @@ static Term write_allows(const Read *read, const Write *write, const Region *reg
   Encoder *encoder = read->encoder;
   const TypedAccess *access = &read->access;
   const Type *whole = region->type;
+  if (read->is_of_character)
+    return character_allows(read, write, region, offset);
   Term allows = region_allows(read, region, offset);
-  // A store to a member says which member of its union another union must have.
-  if (write->stored && access->is_punned && type_holds_union(whole) &&
-      !type_is_aggregate(write->stored) && type_binds_accesses(write->stored) &&
+  if (access->is_punned && type_holds_union(whole) && !region->bit_field &&
       !type_contains(whole, access->record) && !type_contains(access->record, whole) &&
       may_meet(read, region))
-    return term_and(allows, pun_allows(read, write->stored, offset, NULL));
+    return term_and(allows, other_union_allows(read, write, region, offset));
   if (!write->stored || (access->is_named && type_is_storage(write->stored)) || access->is_punned ||
       !type_holds_storage(whole) || whole->kind != TYPE_STRUCT ||
       (access->is_in_array && !type_binds_accesses(write->stored)) ||
@@ -183,7 +319,8 @@ static Term byte_allows(const Read *read, Address byte) {
   static const char memo_key;
   Encoder *encoder = read->encoder;
   Memo *memo =
-      memo_of(read, (MemoKey){{&memo_key, byte.byte_offset, GINT_TO_POINTER(read->is_converted)}});
+      memo_of(read, (MemoKey){{&memo_key, byte.byte_offset, GINT_TO_POINTER(read->is_converted),
+                               GINT_TO_POINTER(read->is_of_character)}});
   Term yes = truth(encoder, true), allows = memo->term ? memo->term : yes;
   for (; memo->progress < encoder->writes->len; memo->progress++) {
     unsigned made = terms_count(encoder->terms);
@@ -221,7 +358,7 @@ Term stored_types_allow(Encoder *encoder, TypedAccess read, bool is_converted) {
     if (!field->is_bit_field)
       all = term_and(all, stored_types_allow(encoder, member, is_converted));
     for (uint64_t i = 0; field->is_bit_field && i < bit_field_bytes(field); i++)
-      all = term_and(all, byte_allows(&(Read){encoder, member, is_converted},
+      all = term_and(all, byte_allows(&(Read){encoder, member, .is_converted = is_converted},
                                       address_plus(read.address,
                                                    number_unsigned(encoder, field->offset + i))));
   }
@@ -229,9 +366,13 @@ Term stored_types_allow(Encoder *encoder, TypedAccess read, bool is_converted) {
   bool is_bound = (type->kind != TYPE_STRUCT || type->is_union) &&
                   (type_binds_accesses(type) || read.record->kind == TYPE_STRUCT);
   for (uint64_t i = 0; is_bound && i < MIN(type->size, MOST_TYPED_BYTES); i++)
-    all = term_and(all, byte_allows(&(Read){encoder, read, is_converted},
+    all = term_and(all, byte_allows(&(Read){encoder, read, .is_converted = is_converted},
                                     address_plus(read.address, number_unsigned(encoder, i))));
   return all;
+}
+
+Term stored_types_allow_character(Encoder *encoder, TypedAccess read) {
+  return byte_allows(&(Read){encoder, read, true, true}, read.address);
 }
 
 bool stored_types_hold_bool(const Encoder *encoder, Term block) {

@@ -239,7 +239,8 @@ static Path through_contract(Walk *walk, Path path, const Stmt *call, const GPtr
     effects.allocates = effects.frees = false;
   path.state = forget_effects(walk, path, contract, effects,
                               (Change){frame, after, .set_bits = bits.change,
-                                       .is_outside = !callee->body || callee->is_library});
+                                       .is_outside = !callee->body || callee->is_library,
+                                       .retypes = call->retypes});
   path.state = objects_forget(walk, path.state, frame, scope_moved(after, entry));
   path = set_bits_leave_call(walk, path, bits, scope_moved(after, path.state));
   after = scope_moved(after, path.state);

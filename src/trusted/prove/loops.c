@@ -48,7 +48,7 @@ static Path at_top(const LoopRun *run, Path path) {
 
 static Change change_of(const LoopRun *run, const Frame *frame) {
   return (Change){frame, scope_of(run->entry), .reads_after = frame->clause && !frame->is_strict,
-                  .set_bits = run->set_bits};
+                  .set_bits = run->set_bits, .retypes = run->stmt->retypes};
 }
 
 // A guess at which cells are set, which goes into the state and not among the facts.

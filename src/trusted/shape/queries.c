@@ -140,14 +140,17 @@ static Answer answer(Evaluation *evaluation, const Expr *expr) {
   const Object *object = extent.object;
   if (is_validity && !expr->is_in_code && extent.pointer.is_from_array)
     return ANSWER_EITHER;
+  bool is_read = expr->is_typed || expr->is_of_characters;
   switch (expr->kind) {
   case EXPR_VALID:
   case EXPR_VALID_READ: return is_valid(extent, expr->kind == EXPR_VALID);
   case EXPR_CONFINED: return extent.pointer.kind > CELL_NUMBER ? ANSWER_YES : ANSWER_EITHER;
   case EXPR_INITIALIZED: return is_set(extent);
   case EXPR_FITS_TYPE:
-    return !extent.is_range && records_suit(evaluation, expr->operands[0], expr->is_typed)
-               ? fits_type(evaluation->analyser, extent, expr->is_typed)
+    if (expr->is_of_characters && type_is_aggregate(extent.type))
+      return ANSWER_EITHER;
+    return !extent.is_range && records_suit(evaluation, expr->operands[0], is_read)
+               ? fits_type(evaluation->analyser, extent, is_read)
                : ANSWER_EITHER;
   case EXPR_HOLDS_VALUE: return holds_value(evaluation->heap, extent);
   case EXPR_HAS_DIED: return has_died(extent);

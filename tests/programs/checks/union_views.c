@@ -33,7 +33,25 @@
 // expect: wrong_initialised_member not-proved
 // expect: wrong_assigned_member not-proved
 // expect: right_pool proved
+// expect: wrong_copy not-proved
+// expect: right_copy proved
+// expect: wrong_copy_on_a_path not-proved
+// expect: wrong_copy_of_copy not-proved
+// expect: right_copy_of_copy proved
+// expect: wrong_copy_for_closed not-proved
+// expect: wrong_copy_of_holder not-proved
+// expect: wrong_copy_of_unknown not-proved
+// expect: wrong_copy_of_result not-proved
+// expect: wrong_copy_as_argument not-proved
+// expect: wrong_element not-proved
+// expect: right_element proved
+// expect: wrong_unknown_member not-proved
+// expect: right_known_member proved
+// expect: wrong_after_frame not-proved
+// expect: right_after_fill proved
+// expect: right_in_heap proved
 #include <stdlib.h>
+#include <string.h>
 
 _Alignas(4) union bytes { unsigned short halves[2]; signed char parts[4]; } bytes;
 union real { unsigned short halves[2]; float value; } real;
@@ -91,3 +109,36 @@ int right_other_member(void) { union pool x; x.whole = 1; return ((union word *)
 int wrong_initialised_member(void) { union wide x = {1}; return ((union word *)&x)->halves[0]; }
 int wrong_assigned_member(void) { union wide x; x.value = 1; return ((union word *)&x)->halves[0]; }
 int right_pool(void) { union pool x; union word *p = (void *)&x; p->whole = 1; return p->halves[0]; }
+
+// A copy of a whole union has the member in use that its source had.
+#define HALF(p) ((union word *)(p))->halves[0]
+union closed { unsigned whole; unsigned short halves[2]; };
+struct holder { union pool in; };
+union pool outside;
+static union pool made(void) { union pool x = {1}; return x; }
+static int half_of(union pool x) { return HALF(&x); }
+
+int wrong_copy(void) { void *p = fresh(); union pool x = {1}; *(union pool *)p = x; return HALF(p); }
+int right_copy(void) { void *p = fresh(); union pool x; x.whole = 1; *(union pool *)p = x; x.value = 1; return HALF(p); }
+int wrong_copy_on_a_path(int c) { union pool x = {.whole = 1}; if (c) x.value = 1; union pool y = x; return HALF(&y); }
+int wrong_copy_of_copy(void) { union pool x = {1}, y = x, z = y; return HALF(&z); }
+int right_copy_of_copy(void) { union pool x = {.whole = 1}, y = x, z = y; return HALF(&z); }
+int wrong_copy_for_closed(void) { union pool x = {1}, y = x; return ((union closed *)&y)->halves[0]; }
+int wrong_copy_of_holder(void) { struct holder x = {{1}}, y = x; return HALF(&y); }
+int wrong_copy_of_unknown(void) { union pool y = outside; return HALF(&y); }
+int wrong_copy_of_result(void) { union pool y = made(); return HALF(&y); }
+int wrong_copy_as_argument(void) { union pool x = {1}; return half_of(x); }
+int wrong_element(void) { union pool all[2]; all[1].value = 1; return HALF(all + 1); }
+int right_element(void) { union pool all[2]; all[1].whole = 1; return HALF(all + 1); }
+
+// Where no store says which member is in use, it may be any.
+//@ requires \valid(p);
+int wrong_unknown_member(union pool *p) { return HALF(p); }
+//@ requires \valid(p);
+int right_known_member(union pool *p) { p->whole = 1; return HALF(p); }
+//@ requires \valid(p); assigns *p;
+void set_value(union pool *p) { p->value = 1; }
+int wrong_after_frame(void) { void *p = fresh(); set_value(p); return HALF(p); }
+int right_after_fill(void) { union wide x = {1}; memset(&x, 0, sizeof x); return HALF(&x); }
+union { double aligned; char room[64]; } heap;
+int right_in_heap(void) { return HALF(heap.room); }

@@ -7,6 +7,7 @@
 #include "core/derivation.h"
 #include "core/print.h"
 #include "core/traits.h"
+#include "front/c/finish/characters.h"
 #include "front/c/finish/extents.h"
 #include "front/c/finish/ties.h"
 #include "front/c/finish/unnamed.h"
@@ -68,6 +69,7 @@ static void place_access(Placing *placing, const Stmt *check, const Expr *access
   const Expr *pointer = access->operands[0];
   placing->is_writing = access->kind == EXPR_VALID;
   list_add(lowering->out, check);
+  characters_check_access(placing, check);
   unsigned doubts =
       pointer->type->kind == TYPE_POINTER ? doubts_of(lowering->loader->program, pointer) : 0;
   // A union, or a part of one or of an array of characters, may have no check of its type, but a
@@ -171,6 +173,7 @@ void objects_place(Placing *placing, const Stmt *stmt) {
   if (placing->is_typing && stmt->kind == STMT_ASSIGN) {
     Expr *target = arena_copy(lowering->arena, stmt->target, sizeof *target);
     target->is_typed = true;
+    target->is_in_sight = place_is_in_sight(placing, target);
     ((Stmt *)stmt)->target = target;
   }
   placing->is_typing &= stmt->kind == STMT_ASSERT;
@@ -525,11 +528,22 @@ static unsigned doubted_uses(Placing *placing, const Stmt *call, const Extent *e
                   : origins_types_memory(placing->origins, callee)
                       ? USE_OWN_TYPE | USE_READ | (extent->is_written ? USE_WRITE : 0)
                       : 0;
-  return (uses & (USE_OWN_TYPE | USE_OTHER_TYPE)) &&
-                 (doubts_at_call(placing->lowering.loader->program, extent->pointers, call, true) &
-                  DOUBT_TYPE)
-             ? uses
-             : 0;
+  const Type *type = expr_member_type(extent->pointers)->element;
+  bool is_typed = uses & (USE_OWN_TYPE | USE_OTHER_TYPE);
+  if ((!is_typed && !type_holds_storage(type)) ||
+      !(doubts_at_call(placing->lowering.loader->program, extent->pointers, call, true) &
+        DOUBT_TYPE))
+    return 0;
+  return is_typed ? uses : characters_are_read(placing, callee, type) ? USE_READ : 0;
+}
+
+// Whether the callee may store a `stored` and then read it as the characters of a `record`.
+static bool may_store_under(Placing *placing, const Function *callee, const Type *stored,
+                            unsigned uses, const Type *record) {
+  return (uses & USE_WRITE) && type_binds_accesses(stored) &&
+         (!type_is_aggregate(stored) ||
+          (!type_contains(record, stored) && !type_contains(stored, record))) &&
+         characters_are_read(placing, callee, record);
 }
 
 // The callee may store at one type and then read at the other.
@@ -544,8 +558,11 @@ static void check_rival_types(Placing *placing, const Stmt *call) {
     for (unsigned k = 0; k < i && uses[i]; k++) {
       const Extent *b = &g_array_index(extents, Extent, k);
       bool conflicts = uses[k] && ((uses[i] | uses[k]) & USE_WRITE);
-      if (!conflicts || types_may_meet(expr_member_type(a->pointers)->element,
-                                       expr_member_type(b->pointers)->element))
+      const Type *mine = expr_member_type(a->pointers)->element,
+                 *theirs = expr_member_type(b->pointers)->element;
+      if (!conflicts || (types_may_meet(mine, theirs) &&
+                         !may_store_under(placing, call->callee, mine, uses[i], theirs) &&
+                         !may_store_under(placing, call->callee, theirs, uses[k], mine)))
         continue;
       const Expr *apart = expr_test(arena, EXPR_IMPLIES, c_both(lowering, a->guard, b->guard),
                                     expr_test(arena, EXPR_SEPARATED, b->pointers, a->pointers));

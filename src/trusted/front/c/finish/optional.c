@@ -3,6 +3,7 @@
 #include "analysis/confinement.h"
 #include "core/derivation.h"
 #include "front/c/finish/bools.h"
+#include "front/c/finish/characters.h"
 #include "front/c/finish/examined.h"
 #include "front/c/finish/objects.h"
 #include "front/c/finish/pairs.h"
@@ -127,7 +128,10 @@ static void place_around(Placing *placing, Restriction *restriction, const Stmt 
     pairs_check_call(placing, stmt);
     recursions_check_call(placing, stmt);
     bools_check_call(placing, stmt);
+    characters_check_call(placing, stmt);
   }
+  characters_check_names(placing, stmt);
+  characters_note_stores(placing, (Stmt *)stmt);
   bools_check_copies(placing, stmt);
   if (stmt->kind == STMT_LOOP) {
     LoopContract *contract = &stmt->loop->contract;
@@ -170,10 +174,16 @@ void place_optional_checks(Loader *loader) {
   Arena *arena = arena_new();
   Placing placing = {.origins = origins_find(arena, loader->program), .blocks = arena_list(arena)};
   placing.overlaid_globals = arena_list(arena);
+  placing.storage_globals = arena_list(arena);
+  placing.arena = arena;
   placing.examined = arena_pointer_map(arena);
+  placing.only_values = arena_pointer_map(arena);
+  placing.character_reads = arena_pointer_map(arena);
   FOR_EACH(const Variable, global, loader->program->globals) {
     if (global->is_converted && type_holds_bool(global->type))
       list_add(placing.overlaid_globals, global);
+    if (global->is_converted && !global->read_only && type_holds_storage(global->type))
+      list_add(placing.storage_globals, global);
   }
   Restriction *restriction = restriction_new(arena, &placing);
   GHashTable *done = arena_pointer_map(arena);

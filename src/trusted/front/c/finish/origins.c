@@ -1,5 +1,6 @@
 #include "front/c/finish/origins.h"
 
+#include "analysis/doubts.h"
 #include "core/derivation.h"
 #include "front/c/finish/extents.h"
 
@@ -24,7 +25,10 @@ struct Origins {
   Arena *arena;
   GHashTable *holders; // Variable to Holder
   GHashTable *deeds;   // Function to a mask of those
+  GHashTable *retypes; // Stmt or Function to a list of Type
+  const Program *program;
   const Function *function;
+  const Stmt *stmt;
   bool has_changed;
 };
 
@@ -189,6 +193,23 @@ static void add_deeds(Origins *origins, const Function *function, unsigned more)
   g_hash_table_insert(origins->deeds, (void *)function, GUINT_TO_POINTER(deeds));
 }
 
+const GPtrArray *origins_retypes(const Origins *origins, const Stmt *stmt) {
+  return g_hash_table_lookup(origins->retypes, stmt);
+}
+
+static void add_retype(Origins *origins, const Type *type) {
+  const void *doers[] = {origins->stmt, origins->function};
+  for (unsigned i = 0; i < G_N_ELEMENTS(doers); i++) {
+    GPtrArray *types = g_hash_table_lookup(origins->retypes, doers[i]);
+    if (!types)
+      g_hash_table_insert(origins->retypes, (void *)doers[i], types = arena_list(origins->arena));
+    if (!g_ptr_array_find(types, type, NULL)) {
+      list_add(types, type);
+      origins->has_changed = true;
+    }
+  }
+}
+
 static void use(Origins *origins, const Expr *value, unsigned uses) {
   for (unsigned i = 0; value->kind == EXPR_AGGREGATE && i < value->count; i++)
     use(origins, value->operands[i], uses);
@@ -200,6 +221,11 @@ static void use(Origins *origins, const Expr *value, unsigned uses) {
   if ((uses & (USE_READ | USE_WRITE)) && (origin.flags & FROM_ELSEWHERE))
     add_deeds(origins, origins->function,
               FOLLOWS_MEMORY | (origin.flags & FROM_NUMBER ? FOLLOWS_NUMBER : 0));
+  if ((uses & USE_WRITE) && (origin.flags & FROM_CONVERSION) && !origins->function->is_library &&
+      type_binds_accesses(expr_member_type(value)->element) &&
+      (doubts_of(origins->program, value) & DOUBT_CONVERTED))
+    add_retype(origins, value->kind == EXPR_ADDRESS ? place_outermost(value->operands[0])->type
+                                                    : expr_member_type(value)->element);
   if ((uses & PAIR_USES) && (origin.flags & FROM_ELSEWHERE))
     add_deeds(origins, origins->function, uses & PAIR_USES);
   if ((uses & USE_OWN_TYPE) && (own_origin(origins, value).flags & FROM_CONVERSION))
@@ -264,6 +290,8 @@ static void follow_call(Origins *origins, const Stmt *call) {
   add_deeds(origins, caller,
             deeds_of(origins, callee) &
                 (TYPES_MEMORY | FOLLOWS_MEMORY | FOLLOWS_NUMBER | PAIR_USES));
+  FOR_EACH(const Type, type, (GPtrArray *)g_hash_table_lookup(origins->retypes, callee))
+    add_retype(origins, type);
   // A search or the shape analysis runs the body of any callee that has no contract.
   if (!callee->contract)
     add_deeds(origins, callee, deeds_of(origins, caller) & SEES_DEATH);
@@ -293,6 +321,7 @@ static bool follow(const Stmt *stmt, void *data) {
       stmt->target && stmt->target->kind == EXPR_VARIABLE && is_followed(stmt->target->variable)
           ? stmt->target->variable
           : NULL;
+  origins->stmt = stmt;
   if (stmt->ends_at_return)
     add_deeds(origins, function, ENDS_OBJECTS | SEES_DEATH);
   if (stmt->kind == STMT_ASSIGN && target) {
@@ -332,8 +361,11 @@ static void note_depths(Origins *origins, const Stmt *stmt, unsigned depth) {
 
 Origins *origins_find(Arena *arena, const Program *program) {
   Origins *origins = ARENA_NEW(arena, Origins);
-  *origins = (Origins){
-      .arena = arena, .holders = arena_pointer_map(arena), .deeds = arena_pointer_map(arena)};
+  *origins = (Origins){.arena = arena,
+                       .holders = arena_pointer_map(arena),
+                       .deeds = arena_pointer_map(arena),
+                       .retypes = arena_pointer_map(arena),
+                       .program = program};
   const GPtrArray *functions = program->functions;
   FOR_EACH(const Function, function, functions)
     note_depths(origins, function->body, BODY_DEPTH);

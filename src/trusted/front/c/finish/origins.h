@@ -49,6 +49,9 @@ unsigned origins_uses_with_copies(Origins *origins, const Function *callee, unsi
 unsigned origins_depth(Origins *origins, const Variable *variable);
 // Whether the rule on types holds for an access through a pointer in memory, here or in a callee.
 bool origins_types_memory(const Origins *origins, const Function *function);
+// Type: what a write, by the statement that checks it, or a call may store through a pointer that
+// is converted from another type. NULL for none.
+const GPtrArray *origins_retypes(const Origins *origins, const Stmt *stmt);
 // USE_SUBTRACT and USE_COPY, if it or a callee does that with a pointer in memory.
 unsigned origins_loaded_pairs(const Origins *origins, const Function *function);
 // Whether an object that a pointer in memory, or an argument, leads to may die during its proof.

@@ -87,8 +87,7 @@ const Expr *check_alive(Lowering *lowering, const Expr *value, Range range) {
   return value;
 }
 
-static const Expr *is_accessible(Lowering *lowering, ExprKind kind, const Expr *pointers,
-                                 Range range) {
+static Expr *is_accessible(Lowering *lowering, ExprKind kind, const Expr *pointers, Range range) {
   Expr *valid = c_make(lowering, kind, type_boolean(), range, pointers, NULL);
   valid->is_in_code = true;
   return valid;
@@ -116,14 +115,16 @@ static Clause *check_holder_confined(Lowering *lowering, const Expr *address, Ra
                         range);
 }
 
-void check_access(Lowering *lowering, ExprKind kind, const Expr *pointers, Range range,
-                  const char *text) {
-  emit_check(lowering, GOAL_MEMORY, is_accessible(lowering, kind, pointers, range), range, text);
+Expr *check_access(Lowering *lowering, ExprKind kind, const Expr *pointers, Range range,
+                   const char *text) {
+  Expr *valid = is_accessible(lowering, kind, pointers, range);
+  emit_check(lowering, GOAL_MEMORY, valid, range, text);
   // The bounds of an index have been checked, and a member lies in its struct.
   if (pointers->kind != EXPR_ADDRESS || !pointer_derivation(pointers).array)
     check_confined(lowering, pointers, range);
   else
     check_holder_confined(lowering, pointers, range);
+  return valid;
 }
 
 static bool may_alias(Loader *loader, ClangType type) {
@@ -148,13 +149,25 @@ static bool is_free_to_alias(Loader *loader, const Node *node) {
   return may_alias(loader, pointee) || is_free_to_alias(loader, base);
 }
 
+static bool is_bound_by_types(const Lowering *lowering, const Node *node) {
+  return lowering->function && !lowering->loader->unit->build->no_strict_aliasing &&
+         !is_free_to_alias(lowering->loader, node);
+}
+
+void mark_character_read(Lowering *lowering, const Expr *place, const Node *node) {
+  const Expr *outermost = place_outermost(place);
+  bool is_element = !type_binds_accesses(place->type) && outermost != place &&
+                    (place->kind == EXPR_INDEX || type_is_open_union(outermost->type));
+  if ((is_element || type_holds_storage(place->type)) && is_bound_by_types(lowering, node))
+    ((Expr *)place)->is_of_characters = true;
+}
+
 void check_access_type(Lowering *lowering, const Expr *address, const Node *node, bool is_wider) {
   const Type *type = address->type->element;
   bool is_free = type_may_access(type, type_void()) &&
                  (!points_to_member(address) ||
                   type_is_open_union(place_outermost(address->operands[0])->type));
-  if (!lowering->function || is_free || lowering->loader->unit->build->no_strict_aliasing ||
-      is_free_to_alias(lowering->loader, node))
+  if (is_free || !is_bound_by_types(lowering, node))
     return;
   Clause *clause = emit_optional(
       lowering, CHECK_ALIASING,

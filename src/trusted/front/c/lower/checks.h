@@ -22,8 +22,11 @@ void check_member_address(Lowering *lowering, const Expr *place, Range range);
 // That `value`, if it is a pointer, is not to a dead object. Returns it.
 const Expr *check_alive(Lowering *lowering, const Expr *value, Range range);
 // The check of an access: `kind` is EXPR_VALID or EXPR_VALID_READ, of a pointer or a set of them.
-void check_access(Lowering *lowering, ExprKind kind, const Expr *pointers, Range range,
-                  const char *text);
+// Returns the validity that it asks for.
+Expr *check_access(Lowering *lowering, ExprKind kind, const Expr *pointers, Range range,
+                   const char *text);
+// Notes whether reading the lvalue `node` reads characters by way of a struct or union.
+void mark_character_read(Lowering *lowering, const Expr *place, const Node *node);
 // That the object at `address` may be accessed as the lvalue `node`. With `is_wider`, the address
 // is that of the struct round a bit-field or a packed member, which asks more than C does.
 void check_access_type(Lowering *lowering, const Expr *address, const Node *node, bool is_wider);

@@ -360,6 +360,8 @@ static bool may_lie_under_storage(const Expr *place) {
 static void check_valid(Lowering *lowering, ExprKind kind, const Expr *place, const Node *node) {
   Range range = node->range;
   ExprKind root = place_root(place)->kind;
+  if (kind == EXPR_VALID_READ)
+    mark_character_read(lowering, place, node);
   if (root != EXPR_DEREF && root != EXPR_INDEX && !is_in_flexible_member(place) &&
       !(kind == EXPR_VALID_READ && may_lie_under_storage(place)))
     return; // the bounds of each index have been checked
@@ -370,9 +372,12 @@ static void check_valid(Lowering *lowering, ExprKind kind, const Expr *place, co
                             ? pointer_span(lowering, byte_address(lowering, place, range),
                                            c_small_at(lowering, (long)place->type->size, range))
                             : of_part;
-  check_access(lowering, kind, address, range,
-               arena_printf(lowering->arena, "%s can be %s", range_text(lowering->arena, range),
-                            kind == EXPR_VALID ? "written" : "read"));
+  Expr *valid =
+      check_access(lowering, kind, address, range,
+                   arena_printf(lowering->arena, "%s can be %s", range_text(lowering->arena, range),
+                                kind == EXPR_VALID ? "written" : "read"));
+  valid->is_of_characters = kind == EXPR_VALID_READ && place->is_of_characters &&
+                            root != EXPR_VARIABLE && address == of_part;
   check_access_type(lowering, of_part, node, part != place);
 }
 

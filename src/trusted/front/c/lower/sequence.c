@@ -156,11 +156,10 @@ static const Expr *are_apart(Lowering *lowering, const Expr *a, const Expr *b) {
                        address_of(lowering, b));
   apart->is_converted = !may_share_bytes(lowering, a, b);
   // Another member lies beside a bit-field, though it may lie in the struct that stands for it.
-  bool is_beside = (is_bit_field(a) && place_outermost(b) != b) ||
-                   (is_bit_field(b) && place_outermost(a) != a);
-  return apart->is_converted &&
-                 (is_beside || lowering->loader->options->no_safety ||
-                  !lowering->function || lowering->function->is_library)
+  bool is_beside =
+      (is_bit_field(a) && place_outermost(b) != b) || (is_bit_field(b) && place_outermost(a) != a);
+  return apart->is_converted && (is_beside || lowering->loader->options->no_safety ||
+                                 !lowering->function || lowering->function->is_library)
              ? NULL
              : apart;
 }

@@ -1,0 +1,120 @@
+// GCC takes a store at another type to leave alone the characters that are read by way of a struct
+// or union. An array of characters may serve as storage all the same, so that is no bug.
+// expect: wrong_in_helper unknown
+// expect: right_in_helper proved
+// expect: wrong_at_offset unknown
+// expect: right_in_sight proved
+// expect: wrong_out_of_sight unknown
+// expect: wrong_in_assertion unknown
+// expect: wrong_after_struct unknown
+// expect: right_by_pointer proved
+// expect: right_stored_again proved
+// expect: wrong_copy unknown
+// expect: right_copy proved
+// expect: right_memcpy proved
+// expect: wrong_over_variable unknown
+// expect: right_over_variable proved
+// expect: right_with_attribute proved
+// expect: wrong_read_by_callee unknown
+// expect: right_unread_by_callee proved
+// expect: wrong_global_read_by_callee unknown
+// expect: wrong_both_in_callee unknown
+// expect: right_both_in_callee proved
+// expect: wrong_stored_by_callee unknown
+// expect: wrong_behind_frame unknown
+// expect: right_beside_frame proved
+// expect: right_behind_frame proved
+// expect: wrong_after_loop unknown
+// expect: right_after_loop proved
+// expect: right_in_arena proved
+// expect: right_socket_address proved
+#include <assert.h>
+#include <netinet/in.h>
+#include <stdlib.h>
+#include <string.h>
+
+struct box { long count; unsigned char bytes[8]; } box;
+struct header { int length; };
+
+static void *fresh(void) { void *p = calloc(1, 32); if (!p) abort(); return p; }
+static int store_and_read(struct box *b, int *p) { *p = 2; return b->bytes[0]; }
+
+int wrong_in_helper(void) { return store_and_read(&box, (int *)box.bytes); }
+int right_in_helper(void) { return store_and_read(&box, (int *)(box.bytes + 4)); }
+int wrong_at_offset(_Bool c) { *(int *)(box.bytes + 4 * c) = 2; return box.bytes[0]; }
+int right_in_sight(void) { int *p = (int *)(box.bytes + 4); *p = 2; return box.bytes[4]; }
+int wrong_out_of_sight(int c) { int x, *p = &x; if (c) p = (int *)box.bytes; *p = 2; return *box.bytes; }
+void wrong_in_assertion(_Bool c) { *(int *)(box.bytes + 4 * c) = 2; assert(box.bytes[4 * c] == 2); }
+int wrong_after_struct(void) { struct box *b = fresh(); ((struct header *)b->bytes)->length = 2; return b->bytes[1]; }
+int right_by_pointer(void) { struct box *b = fresh(); *(int *)b->bytes = 2; unsigned char *c = b->bytes; return *c; }
+int right_stored_again(void) { struct box *b = fresh(); *(int *)b->bytes = 2; b->bytes[0] = 1; return b->bytes[0]; }
+void wrong_copy(void) { struct box *b = fresh(); *(int *)b->bytes = 2; box = *b; }
+void right_copy(void) { struct box *b = fresh(); *(long *)b = 2; *(char *)b = 1; box = *b; }
+void right_memcpy(void) { struct box *b = fresh(); *(int *)b->bytes = 2; memcpy(&box, b, sizeof box); }
+
+union halves { short halves[2]; unsigned char bytes[4]; };
+union word { int whole; unsigned char bytes[4]; };
+struct __attribute__((may_alias)) loose { unsigned char bytes[4]; };
+static int of_halves(void *p) { return ((union halves *)p)->bytes[0]; }
+static int of_word(void *p) { return ((union word *)p)->bytes[0]; }
+static int of_loose(void *p) { return ((struct loose *)p)->bytes[0]; }
+int wrong_over_variable(int x) { return of_halves(&x); }
+int right_over_variable(int x) { return of_word(&x); }
+int right_with_attribute(int x) { return of_loose(&x); }
+
+//@ requires \valid(b); assigns \nothing;
+int first_byte(struct box *b) { return b->bytes[0]; }
+//@ requires \valid(b); assigns \nothing;
+long count_of(struct box *b) { return b->count; }
+//@ assigns \nothing;
+int first_of_global(void) { return box.bytes[0]; }
+//@ requires \valid(b) && \valid(p); assigns *p;
+int store_then_read(struct box *b, int *p) { *p = 2; return b->bytes[0]; }
+int wrong_read_by_callee(void) { *(int *)box.bytes = 2; return first_byte(&box); }
+long right_unread_by_callee(void) { *(int *)box.bytes = 2; return count_of(&box); }
+int wrong_global_read_by_callee(void) { *(int *)box.bytes = 2; return first_of_global(); }
+int wrong_both_in_callee(void) { return store_then_read(&box, (int *)box.bytes); }
+int right_both_in_callee(void) { return store_then_read(&box, (int *)((struct box *)fresh())->bytes); }
+
+//@ requires \valid(p); assigns *p;
+void put_int(int *p) { *p = 2; }
+//@ requires \valid((int *)p) && \valid(p + (0 .. 3)); assigns p[0 .. 3];
+void put_as_int(unsigned char *p) { *(int *)p = 2; }
+//@ requires \valid(p + (0 .. 3)); assigns p[0 .. 3];
+void put_byte(unsigned char *p) { *p = 2; }
+int wrong_stored_by_callee(void) { put_int((int *)box.bytes); return box.bytes[0]; }
+int wrong_behind_frame(void) { put_as_int(box.bytes); return box.bytes[0]; }
+int right_beside_frame(void) { put_as_int(box.bytes); return box.bytes[4]; }
+int right_behind_frame(void) { put_byte(box.bytes); return box.bytes[0]; }
+
+int wrong_after_loop(int n) {
+  struct box *b = fresh();
+  //@ loop assigns i, b->bytes[0 .. 7];
+  for (int i = 0; i < n; i++)
+    *(int *)b->bytes = 2;
+  return b->bytes[0];
+}
+int right_after_loop(int n) {
+  struct box *b = fresh();
+  *(char *)b = 1;
+  for (int i = 0; i < n; i++)
+    b->count = b->bytes[i & 7] = 1;
+  return b->bytes[0];
+}
+
+struct item { char name[2]; int id; };
+struct arena { size_t used; char tag[8]; char room[32]; };
+static void *take(struct arena *a, size_t size) { a->used += size; return a->room + a->used - size; }
+int right_in_arena(void) {
+  struct arena a = {0};
+  struct item *one = take(&a, sizeof *one), *other = take(&a, sizeof *other);
+  one->id = one->name[0] = one->name[1] = 1;
+  *other = *one;
+  return other->name[1] + a.tag[0];
+}
+
+int right_socket_address(void) {
+  struct sockaddr_in *in = fresh();
+  in->sin_port = 1;
+  return ((struct sockaddr *)in)->sa_data[0];
+}
