@@ -1,5 +1,6 @@
 #include "infer/contracts.h"
 
+#include "core/traits.h"
 #include "core/visits.h"
 #include "infer/assigns.h"
 #include "run/random_inputs.h"
@@ -17,7 +18,7 @@ static GPtrArray *attempt(Effort effort, const Proof *proof,
   return claims;
 }
 
-bool proof_check(Proof *proof, bool (*wanted)(const Goal *goal, const void *data),
+bool proof_check(Proof *proof, Effort effort, bool (*wanted)(const Goal *goal, const void *data),
                  const void *data) {
   if (proof->conditions->unsupported.what)
     return false;
@@ -28,10 +29,10 @@ bool proof_check(Proof *proof, bool (*wanted)(const Goal *goal, const void *data
   // One that fails spares the others their turn.
   g_autoptr(GPtrArray) alone = g_ptr_array_new();
   FOR_EACH(const Claim, claim, claims) {
-    if (claim->status == CLAIM_OPEN) {
+    if (claim->status == CLAIM_OPEN && effort != EFFORT_LEAST) {
       g_ptr_array_set_size(alone, 0);
       list_add(alone, claim);
-      tactic_prove(&proof->problem, alone, EFFORT_QUICK);
+      tactic_prove(&proof->problem, alone, effort);
     }
     if (claim->status != CLAIM_PROVED)
       return false;
@@ -49,6 +50,11 @@ static Proof *proof_with_contract(Arena *arena, const Prover *prover, const Func
 
 static bool is_among(const Goal *goal, const void *clauses) {
   return g_ptr_array_find((GPtrArray *)clauses, goal->clause, NULL);
+}
+
+// The others seldom need more than the least effort.
+static bool is_quantified_among(const Goal *goal, const void *clauses) {
+  return is_among(goal, clauses) && expr_has_trait(goal->clause->predicate, TRAIT_BINDS);
 }
 
 typedef struct {
@@ -258,7 +264,10 @@ GPtrArray *contract_provable_ensures(Arena *arena, const Prover *prover, const F
   g_ptr_array_set_size(clauses, (int)MIN(clauses->len, MAX(affordable, FEWEST_ENSURES)));
   if (proof->conditions->unsupported.what)
     return provable;
-  attempt(affordable < MOST_ENSURES / 2 ? EFFORT_LEAST : EFFORT_QUICK, proof, is_among, clauses);
+  attempt(EFFORT_LEAST, proof, is_among, clauses);
+  if (affordable >= MOST_ENSURES / 2)
+    attempt(EFFORT_QUICK, proof, affordable < 2 * MOST_ENSURES ? is_quantified_among : is_among,
+            clauses);
   FOR_EACH(const ProofGoal, goal, proof->goals)
     if (is_among(&goal->goal, clauses) && proof_goal_status(goal) == CLAIM_PROVED)
       forms_add(provable, goal->goal.clause->predicate);
@@ -281,7 +290,8 @@ const Frame *contract_narrower_frame(Arena *arena, const Prover *prover, const F
                                      written->clause->range);
   Contract *contract = contract_copy(arena, callee->contract);
   contract->assigns->pdata[0] = (void *)frame;
-  return proof_check(proof_with_contract(arena, prover, callee, contract), is_frame_goal, NULL)
+  return proof_check(proof_with_contract(arena, prover, callee, contract), EFFORT_QUICK,
+                     is_frame_goal, NULL)
              ? frame
              : NULL;
 }

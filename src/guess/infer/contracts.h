@@ -9,6 +9,6 @@
 GPtrArray *contract_provable_ensures(Arena *arena, const Prover *prover, const Function *callee);
 // A frame that the body proves, to replace the one written `assigns` clause; or NULL.
 const Frame *contract_narrower_frame(Arena *arena, const Prover *prover, const Function *callee);
-// Tries the goals of the proof that `wanted` accepts, briefly. Returns whether all of them hold.
-bool proof_check(Proof *proof, bool (*wanted)(const Goal *goal, const void *data),
+// Tries the goals of the proof that `wanted` accepts. Returns whether all of them hold.
+bool proof_check(Proof *proof, Effort effort, bool (*wanted)(const Goal *goal, const void *data),
                  const void *data);

@@ -25,6 +25,7 @@ typedef struct {
   GPtrArray *settled; // Goal: those that are proved as it is
   Additions additions;
   unsigned trials, terms_tried;
+  bool has_climbed; // the last trial needed more than the least effort
 } Mender;
 
 static bool is_at_stake(const Goal *goal, const void *data) {
@@ -51,12 +52,13 @@ static GHashTable *amended_contracts(Arena *arena, const GPtrArray *amendments) 
   return contracts;
 }
 
-static bool is_mended(Mender *mender, const GPtrArray *amendments) {
+static bool is_mended(Mender *mender, const GPtrArray *amendments, Effort effort) {
   mender->additions.contracts = amended_contracts(mender->arena, amendments);
   Proof *proof = proof_new(mender->arena, mender->prover, mender->function, &mender->additions);
   mender->trials++;
   mender->terms_tried += terms_count(proof->problem.terms);
-  return proof_check(proof, is_at_stake, mender);
+  mender->has_climbed = !proof_check(proof, EFFORT_LEAST, is_at_stake, mender);
+  return !mender->has_climbed || proof_check(proof, effort, is_at_stake, mender);
 }
 
 // Keeps a minimal set of early amendments. The last of the shortest prefix that mends the goal is
@@ -64,6 +66,8 @@ static bool is_mended(Mender *mender, const GPtrArray *amendments) {
 // goal is proved only by luck.
 static GPtrArray *fewest(Mender *mender, const GPtrArray *amendments) {
   GPtrArray *kept = arena_list(mender->arena);
+  // Failures are the dear trials, so fewer amendments get no more effort than all needed.
+  Effort effort = mender->has_climbed ? EFFORT_QUICK : EFFORT_LEAST;
   for (unsigned enough = amendments->len; enough > 0;) {
     if (mender->trials > FEWEST_TRIALS && mender->terms_tried > MOST_TERMS_TRIED)
       return NULL;
@@ -73,7 +77,7 @@ static GPtrArray *fewest(Mender *mender, const GPtrArray *amendments) {
       g_autoptr(GPtrArray) tried = g_ptr_array_copy(kept, NULL, NULL);
       for (unsigned i = 0; i < middle; i++)
         list_add(tried, amendments->pdata[i]);
-      if (is_mended(mender, tried))
+      if (is_mended(mender, tried, effort))
         enough = middle;
       else
         low = middle + 1;
@@ -183,7 +187,9 @@ static json_t *mend(Mender *mender, const GPtrArray *blamed) {
     blames_loop |= stmt->kind == STMT_LOOP;
   json_t *insertions = blames_loop ? mend_loops(mender, amendments) : json_array();
   bool has_guess = (blames_loop ? json_array_size(insertions) : amendments->len) > 0;
-  amendments = has_guess && is_mended(mender, amendments) ? fewest(mender, amendments) : NULL;
+  Effort effort = mender->function->is_vast ? EFFORT_LEAST : EFFORT_QUICK;
+  amendments =
+      has_guess && is_mended(mender, amendments, effort) ? fewest(mender, amendments) : NULL;
   if (!amendments) {
     json_decref(insertions);
     return NULL;
