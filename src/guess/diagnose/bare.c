@@ -13,7 +13,15 @@ enum {
   SCALE = 4
 };
 
-typedef enum { BARENESS_NULL, BARENESS_EMPTY, BARENESS_COUNT } Bareness;
+// What a pointer is given: null, no elements, one that is zero as the globals are, or any object.
+typedef enum { FILLING_NULL, FILLING_EMPTY, FILLING_ZEROS, FILLING_RANDOM } Filling;
+
+typedef struct {
+  long number; // for each integer
+  Filling usual;
+  const Variable *chosen; // may be NULL
+  Filling for_chosen;
+} Recipe;
 
 // Returns whether to go on.
 typedef bool Referee(Arena *arena, Witness *witness, const Run *run, void *data);
@@ -28,25 +36,6 @@ typedef struct {
   long spent; // steps
 } Series;
 
-static Witness blank(const Series *series) {
-  return (Witness){.program = series->prover->program,
-                   .is_total = series->prover->settings->total,
-                   .inputs = inputs_new(series->arena, series->function),
-                   .step_limit = CLAMP(STEPS_IN_ALL - series->spent, LEAST_STEPS, STEPS_A_RUN)};
-}
-
-// `supplier` may be NULL.
-static bool try_inputs(Series *series, Witness *witness, Supplier *supplier) {
-  const Run *run = witness_run(series->arena, witness, &(RunOptions){.supplier = supplier});
-  series->spent += (long)run->steps_taken;
-  return series->referee(series->arena, witness, run, series->data);
-}
-
-static void give(Arena *arena, Inputs *inputs, const Variable *parameter, const Datum *value) {
-  list_add(inputs->variables,
-           arena_copy(arena, &(InputVariable){parameter, value, 0}, sizeof(InputVariable)));
-}
-
 static const Datum *number_or_zero(Arena *arena, const Type *type, long number) {
   if (!type_is_integral(type))
     return datum_new(arena, type);
@@ -55,15 +44,6 @@ static const Datum *number_or_zero(Arena *arena, const Type *type, long number) 
   if (type->kind == TYPE_INT)
     type_wrap(type, (mpz_ptr)datum->integer);
   return datum;
-}
-
-// All pointers are null.
-static bool try_nulls(Series *series, long number) {
-  Arena *arena = series->arena;
-  Witness witness = blank(series);
-  FOR_EACH(const Variable, parameter, series->function->parameters)
-    give(arena, witness.inputs, parameter, number_or_zero(arena, parameter->type, number));
-  return try_inputs(series, &witness, NULL);
 }
 
 // Variable arguments are no input.
@@ -82,42 +62,44 @@ static const Datum *pointer_to_zeros(Arena *arena, Inputs *inputs, const Type *t
   return pointer;
 }
 
-// Each pointer has an object, in which, as in the globals, all is zero.
-static bool try_blanks(Series *series) {
+static const Datum *argument_for(Arena *arena, Inputs *inputs, Supplier *supplier,
+                                 const Variable *parameter, Recipe recipe) {
+  Filling filling = parameter == recipe.chosen ? recipe.for_chosen : recipe.usual;
+  if (filling == FILLING_RANDOM && !type_is_integral(parameter->type))
+    return supplier->variable(supplier, NULL, parameter, 0);
+  if (filling != FILLING_NULL && is_object_pointer(parameter))
+    return pointer_to_zeros(arena, inputs, parameter->type, filling == FILLING_ZEROS);
+  return number_or_zero(arena, parameter->type, recipe.number);
+}
+
+static bool try_recipe(Series *series, Recipe recipe) {
   Arena *arena = series->arena;
-  Witness witness = blank(series);
+  Inputs *inputs = inputs_new(arena, series->function);
+  Supplier *supplier =
+      recipe.usual == FILLING_RANDOM
+          ? random_supplier(arena, series->hints, inputs, (uint32_t)recipe.number, SCALE)
+          : NULL;
   FOR_EACH(const Variable, parameter, series->function->parameters) {
-    const Type *type = parameter->type;
-    const Datum *value = number_or_zero(arena, type, 1);
-    if (is_object_pointer(parameter))
-      value = pointer_to_zeros(arena, witness.inputs, type, 1);
-    give(arena, witness.inputs, parameter, value);
+    InputVariable input = {parameter, argument_for(arena, inputs, supplier, parameter, recipe), 0};
+    list_add(inputs->variables, arena_copy(arena, &input, sizeof input));
   }
-  return try_inputs(series, &witness, NULL);
+  Witness witness = {.program = series->prover->program,
+                     .is_total = series->prover->settings->total,
+                     .inputs = inputs,
+                     .step_limit = CLAMP(STEPS_IN_ALL - series->spent, LEAST_STEPS, STEPS_A_RUN)};
+  const Run *run = witness_run(arena, &witness, &(RunOptions){.supplier = supplier});
+  series->spent += (long)run->steps_taken;
+  return series->referee(arena, &witness, run, series->data);
 }
 
 // The other pointers are good and the numbers small, so as to get past the function's own tests.
-static bool try_one(Series *series, const Variable *chosen, Bareness how, long number) {
-  Arena *arena = series->arena;
-  Witness witness = blank(series);
-  Supplier *supplier =
-      random_supplier(arena, series->hints, witness.inputs, (uint32_t)number, SCALE);
-  FOR_EACH(const Variable, parameter, series->function->parameters)
-    give(arena, witness.inputs, parameter,
-         parameter == chosen
-             ? (how == BARENESS_NULL ? datum_new(arena, parameter->type)
-                                     : pointer_to_zeros(arena, witness.inputs, parameter->type, 0))
-         : type_is_integral(parameter->type) ? number_or_zero(arena, parameter->type, number)
-                                             : supplier->variable(supplier, NULL, parameter, 0));
-  return try_inputs(series, &witness, supplier);
-}
-
-static bool try_each(Series *series, Bareness how, long number) {
+static bool try_each(Series *series, Filling filling, long number) {
   unsigned pointers = 0;
   FOR_EACH(const Variable, parameter, series->function->parameters) {
-    bool suits =
-        how == BARENESS_NULL ? parameter->type->kind == TYPE_POINTER : is_object_pointer(parameter);
-    if (suits && pointers++ < MOST_POINTERS && !try_one(series, parameter, how, number))
+    bool suits = filling == FILLING_NULL ? parameter->type->kind == TYPE_POINTER
+                                         : is_object_pointer(parameter);
+    if (suits && pointers++ < MOST_POINTERS &&
+        !try_recipe(series, (Recipe){number, FILLING_RANDOM, parameter, filling}))
       return false;
   }
   return true;
@@ -125,14 +107,14 @@ static bool try_each(Series *series, Bareness how, long number) {
 
 static void try_all(Series series) {
   series.hints = hints_new(series.arena, series.function, NULL);
-  bool goes_on = try_nulls(&series, 0);
-  for (Bareness how = 0; goes_on && how < BARENESS_COUNT; how++)
-    goes_on = try_each(&series, how, 1) && try_each(&series, how, SCALE);
-  goes_on = goes_on && try_blanks(&series);
+  bool goes_on = try_recipe(&series, (Recipe){.number = 0, .usual = FILLING_NULL});
+  for (Filling filling = FILLING_NULL; goes_on && filling <= FILLING_EMPTY; filling++)
+    goes_on = try_each(&series, filling, 1) && try_each(&series, filling, SCALE);
+  goes_on = goes_on && try_recipe(&series, (Recipe){.number = 1, .usual = FILLING_ZEROS});
   // Code may do nothing unless a number is one that it names, such as a size of key.
   long number = hints_greatest_constant(series.hints, GREATEST_CONSTANT);
   for (unsigned i = 0; goes_on && number > 0 && i < MOST_CONSTANTS; i++) {
-    goes_on = try_nulls(&series, number);
+    goes_on = try_recipe(&series, (Recipe){.number = number, .usual = FILLING_NULL});
     number = hints_greatest_constant(series.hints, number - 1);
   }
 }

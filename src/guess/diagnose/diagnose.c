@@ -211,14 +211,14 @@ static void look_in_passing(Inquiry *inquiry) {
   if (!is_tiny)
     run_stage(inquiry, "models", stage_refute);
   if (!inquiry_has_bug(inquiry) &&
-      statements_in_callees(inquiry->arena, inquiry->function) < FEW_STATEMENTS)
+      statements_in_callees(inquiry->function, FEW_STATEMENTS) < FEW_STATEMENTS)
     search_up_to(inquiry, 2);
 }
 
-static bool is_layered(Arena *arena, const Function *function) {
+static bool is_layered(const Function *function) {
   FOR_EACH(const Function, callee, function->callees)
     if (function_has_written_contract(callee) && !function_is_opaque(callee))
-      return statements_in_callees(arena, function) >= LAYERED_STATEMENTS;
+      return statements_in_callees(function, LAYERED_STATEMENTS) == LAYERED_STATEMENTS;
   return false;
 }
 
@@ -441,7 +441,7 @@ void diagnose_function(const Prover *prover, const Proof *proof, const GPtrArray
   Inquiry inquiry = inquiry_new(arena, prover, proof, failures);
   inquiry.effort = effort;
   inquiry.archive = archive;
-  inquiry.is_layered = is_layered(arena, proof->function);
+  inquiry.is_layered = is_layered(proof->function);
   inquiry.has_looked_deep = prover->settings->infer && proof->additions;
   inquiry.end = pool_seconds_used() + seconds;
   const GPtrArray *entries = recursion_entries(arena, prover->program, proof->function);

@@ -15,11 +15,8 @@ bool diagnose_expects_bug(const Prover *prover, const Function *function) {
 }
 
 bool diagnose_is_cheaper(const Proof *proof) {
-  Arena *arena = arena_new();
-  bool is_long = proof->goals->len >= LONG_PROOF ||
-                 statements_in_callees(arena, proof->function) >= MANY_STATEMENTS;
-  arena_free(arena);
-  return is_long;
+  return proof->goals->len >= LONG_PROOF ||
+         statements_in_callees(proof->function, MANY_STATEMENTS) == MANY_STATEMENTS;
 }
 
 bool diagnose_is_long_and_bare(const Prover *prover, const Proof *proof) {

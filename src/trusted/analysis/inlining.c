@@ -101,13 +101,22 @@ static bool count_alone(G_GNUC_UNUSED const Stmt *stmt, void *count) {
   return true;
 }
 
-unsigned statements_in_callees(Arena *arena, const Function *function) {
+static void count_callees(const Function *function, unsigned enough, GHashTable *seen,
+                          unsigned *count) {
+  FOR_EACH(const Function, callee, function->callees) {
+    if (*count >= enough || !g_hash_table_add(seen, (void *)callee))
+      continue;
+    stmt_walk(function_is_opaque(callee) ? NULL : callee->body, count_alone, count);
+    count_callees(callee, enough, seen, count);
+  }
+}
+
+unsigned statements_in_callees(const Function *function, unsigned enough) {
   unsigned count = 0;
-  const GPtrArray *reached = function_reachable(arena, function);
-  FOR_EACH(const Function, each, reached)
-    stmt_walk(each == function || function_is_opaque(each) ? NULL : each->body, count_alone,
-              &count);
-  return count;
+  g_autoptr(GHashTable) seen = g_hash_table_new(NULL, NULL);
+  g_hash_table_add(seen, (void *)function);
+  count_callees(function, enough, seen, &count);
+  return MIN(count, enough);
 }
 
 static bool spend_statement(const Stmt *stmt, void *data) {

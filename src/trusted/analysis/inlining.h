@@ -11,7 +11,7 @@ enum { MOST_INLINED_STATEMENTS = 200000 };
 void inlining_limit(Program *program);
 // Sets Function.is_vast.
 void inlining_mark_vast(Program *program);
-// Of all other functions that it may come to run, each counted once.
-unsigned statements_in_callees(Arena *arena, const Function *function);
+// Of all other functions that it may come to run, each counted once; but at most `enough`.
+unsigned statements_in_callees(const Function *function, unsigned enough);
 // Whether the body, with all that it inlines, has fewer statements than that.
 bool inlining_stays_under(const Function *function, int statements);

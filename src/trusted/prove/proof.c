@@ -167,9 +167,9 @@ static bool keeps_promised_cells(Proof *proof) {
   return all_hold;
 }
 
-static bool has_small_callees(Arena *arena, const Function *function) {
+static bool has_small_callees(const Function *function) {
   enum { MOST_STATEMENTS = 600 };
-  unsigned count = statements_in_callees(arena, function);
+  unsigned count = statements_in_callees(function, MOST_STATEMENTS + 1);
   return count > 0 && count <= MOST_STATEMENTS;
 }
 
@@ -179,7 +179,7 @@ Proof *proof_new(Arena *arena, const Prover *prover, const Function *function,
                               .initializations = {initialization_of, (void *)prover}};
   Proof *proof = proof_with_options(arena, prover, function, options);
   if (!contract_asks_initialized(interface_contract(additions, function)) ||
-      !has_small_callees(arena, function) || keeps_promised_cells(proof))
+      !has_small_callees(function) || keeps_promised_cells(proof))
     return proof;
   // Callees may set the cells without saying so. Finding that out is dear, so it comes second.
   options.given = GIVEN_ANYTHING;

@@ -149,12 +149,13 @@ bool deferral_waits(const Solver *solver) {
 }
 
 bool deferral_release(Solver *solver, Z3_model model, bool is_lavish) {
+  if (!deferral_waits(solver))
+    return false;
   g_autoptr(GHashTable) waiting = g_hash_table_new(NULL, NULL);
   FOR_EACH(const Deferred, deferred, solver->deferred)
     if (!deferred->is_asserted)
       g_hash_table_add(waiting, (void *)deferred->symbol);
-  if (g_hash_table_size(waiting) == 0)
-    return false;
+
   g_autoptr(GHashTable) points = g_hash_table_new(NULL, NULL);
   g_autoptr(GHashTable) roots =
       g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)g_ptr_array_unref);
