@@ -2,6 +2,7 @@
 import concurrent.futures
 
 import support
+from support import VAST
 
 HEADER = """#define LIMIT 100
 typedef int amount;
@@ -147,7 +148,7 @@ class Cache(support.TestCase):
         self.assertNotIn("diagnosis of top", self.traced())
         self.assertEqual(verdicts(self.cached())["top"], "weak")
 
-    def test_a_failure_skips_the_easy_round_until_its_verdict_changes(self):
+    def test_a_failure_skips_the_easy_round_until_it_is_mended(self):
         def tries_after(old, new):
             self.write("a.c", SOURCE.replace(old, new))
             tries = self.traced().count("function next:")
@@ -156,8 +157,21 @@ class Cache(support.TestCase):
 
         self.assertEqual(tries_after("n + step", "n - step"), (2, "bug"))
         self.assertEqual(tries_after("n + step", "n - 2 * step"), (1, "bug"))
-        self.assertEqual(tries_after("n + step", "n + 2 * step"), (2, "proved"))
-        self.assertEqual(tries_after("n + step", "n + 3 * step"), (1, "proved"))
+        self.assertEqual(tries_after("n + step", "(n - step)"), (1, "bug"))
+        self.assertEqual(tries_after("n + step", "n + 2 * step"), (1, "proved"))
+        self.assertEqual(tries_after("n + step", "n - 3 * step"), (2, "bug"))
+        self.assertEqual(tries_after("helper(n);", "helper(n) - 2;"), (1, "bug"))
+
+    def test_making_an_input_small_enters_no_later_callee(self):
+        source = VAST + ("//@ assigns \\nothing;\nint later(int n) {\n  return n > 7;\n}\n"
+                         "//@ assigns \\nothing;\nint never(void) { return 0; }\n"
+                         "int top(int x) { if (!never()) return 0;\n"
+                         "  vast(x); //@ assert g < 1000;\n  return later(x); }\n")
+        self.write("a.c", source)
+        self.assertEqual(verdicts(self.cached())["top"], "weak")
+        self.write("a.c", source.replace("n > 7", "n > 8"))
+        self.assertNotIn("diagnosis of top", self.traced())
+        self.assertEqual(self.cached(), self.verify("--no-cache", "a.c"))
 
     def test_an_explanation_is_the_one_that_a_fresh_run_gives(self):
         self.write("a.c", WEAK_CALLER)

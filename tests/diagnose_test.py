@@ -1,10 +1,6 @@
 """What a diagnosis says: small inputs in the user's names, and one message for one cause."""
 import support
-
-# Running `vast` for real takes more statements than a search may walk.
-VAST = "unsigned g;\n//@ assigns g;\nvoid level0(void) { g = 3 * g + 1; }\n" + "".join(
-    f"//@ assigns g;\nvoid level{n + 1}(void) {{ {f'level{n}(); ' * 30}}}\n" for n in range(3)
-) + "//@ assigns g;\nvoid vast(int n) { if (n == 777777) level3(); }\n"
+from support import VAST
 
 
 class DiagnoseTest(support.TestCase):
@@ -98,6 +94,25 @@ class DiagnoseTest(support.TestCase):
                               "void f(int x) { int y = id(x); //@ check 3 * y + 7 != 123457;\n"
                               "  g = 0; vast(x); //@ assert g == 0;\n}")
         self.assertEqual([goal["verdict"] for goal in goals], ["bug", "weak"])
+
+    def test_a_bug_past_a_long_loop_is_found_by_the_way_to_it(self):
+        checks = "".join(f"  if (x == {-n}) return 0;\n" for n in range(1, 120))
+        source = ("//@ assigns \\nothing; ensures 0 <= \\result <= 1;\n"
+                  f"int admit(int x) {{\n{checks}  return x == 7654321;\n}}\n"
+                  "//@ assigns \\nothing; ensures -1 <= \\result < 40;\n"
+                  "int find(int y) {\n"
+                  "  //@ loop invariant 0 <= i <= 40; loop assigns i;\n"
+                  "  for (int i = 0; i < 40; i++) if (y == 1000 + i) return i;\n"
+                  "  return -1;\n}\n"
+                  "int f(int x, int y) {\n"
+                  "  if (!admit(x / 3 - 5) || find(y) >= 0) return 0;\n"
+                  "  //@ assert x < LIMIT;\n"
+                  "  return 1;\n}\n")
+        self.assertEqual(self.shown(source.replace("LIMIT", "22962981"))["verdict"], "weak")
+        goal = self.shown(source.replace("LIMIT", "0"))
+        self.assertEqual((goal["verdict"], goal["inputs"]["x"]), ("bug", "22962978"))
+        trace = self.proviso("verify", "--no-cache", "input.c", env={"PROVISO_TRACE": "1"}).stderr
+        self.assertIn("diagnosis of f: descent, bound 0: 0 of 1", trace)
 
     def test_a_long_function_without_a_contract_is_tested_before_it_is_proved(self):
         steps = "".join(f"  x = (x * 3 + {n}) % 1001;\n" for n in range(400))

@@ -14,6 +14,10 @@ PROVISO = str(Path(os.environ.get("PROVISO", ROOT / "build" / "proviso")).resolv
 EXAMPLES = ROOT / "examples"
 # A worker's crash costs only a goal, so a sanitizer's report must be looked for.
 SANITIZER_REPORT = re.compile(r"ERROR: \w+Sanitizer|: runtime error: |(?:GLib|GIO)\S*-CRITICAL")
+# Running `vast` for real takes more statements than a search may walk.
+VAST = "unsigned g;\n//@ assigns g;\nvoid level0(void) { g = 3 * g + 1; }\n" + "".join(
+    f"//@ assigns g;\nvoid level{n + 1}(void) {{ {f'level{n}(); ' * 30}}}\n" for n in range(3)
+) + "//@ assigns g;\nvoid vast(int n) { if (n == 777777) level3(); }\n"
 
 
 def run(*arguments, cwd=None, stdin=None, env=None, timeout=240):

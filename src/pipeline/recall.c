@@ -253,23 +253,21 @@ json_t *slot_load(const Slot *slot) {
   return g_steal_pointer(&outcome);
 }
 
-static const char *key_of_text(Recall *recall, const Function *function) {
+static const char *key_of_name(Recall *recall, const Function *function) {
   CacheKey *key = cache_key_new("hard");
-  Range extent = function->extent;
   cache_key_add_text(key, function->name);
-  if (extent.file && extent.start <= extent.end && extent.end <= extent.file->length)
-    cache_key_add_bytes(key, extent.file->text + extent.start, extent.end - extent.start);
+  cache_key_add_text(key, function->range.file ? function->range.file->path : "");
   return cache_key_finish(key, recall->arena);
 }
 
 const char *recall_hard_verdict(Recall *recall, const Function *function) {
-  json_auto_t *verdict = cache_load(directory_of(recall), key_of_text(recall, function));
+  json_auto_t *verdict = cache_load(directory_of(recall), key_of_name(recall, function));
   return arena_strdup(recall->arena, json_string_value(verdict));
 }
 
 void recall_set_hard_verdict(Recall *recall, const Function *function, const char *verdict) {
   json_auto_t *value = verdict ? json_string(verdict) : json_null();
-  cache_store(directory_of(recall), key_of_text(recall, function), value);
+  cache_store(directory_of(recall), key_of_name(recall, function), value);
 }
 
 static const char *key_of_proof(Recall *recall, const Proof *proof) {

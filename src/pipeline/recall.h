@@ -22,8 +22,8 @@ Slot *recall_slot_of_guess(Recall *recall, const char *question, const Function 
 json_t *slot_load(const Slot *slot);
 void slot_store(const Slot *slot, const json_t *outcome);
 
-// The verdict that a function with this text last got after it had no easy proof, or NULL. It may
-// be stale, so it only orders the work.
+// The verdict that a function of this name and file last got after it had no easy proof, or NULL.
+// It may be stale, so it only orders the work.
 const char *recall_hard_verdict(Recall *recall, const Function *function);
 void recall_set_hard_verdict(Recall *recall, const Function *function, const char *verdict);
 

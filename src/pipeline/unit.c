@@ -87,26 +87,34 @@ static json_t *work_if_easy(size_t index, void *data) {
   return json_incref(outcome);
 }
 
-// A function that had no easy proof skips that round after edits elsewhere. It gets its try here if
-// its verdict changes or is open, so the skip loses no proof. NULL unless that proves it.
-static json_t *settle_easy_try(size_t index, const Shift *shift, const json_t *outcome) {
+// One that looks as if it needs a contract gets so short a proof that it may be `weak` for no more.
+static bool may_yet_be_easy(const Prover *prover, const Function *function, const json_t *entry) {
+  return report_is(entry, "unknown") ||
+         (report_is(entry, "weak") && diagnose_expects_bug(prover, function));
+}
+
+// A function that had no easy proof skips that round in the next run. It gets its try here unless
+// it is proved or refuted, so the skip loses no proof. NULL unless that proves it.
+static json_t *make_up_easy_try(size_t index, const Shift *shift, const json_t *outcome) {
   const Unit *unit = shift->units->pdata[index];
-  Recall *recall = shift->run->recall;
-  const char *verdict = json_get_text(outcome_entry(outcome), "verdict");
-  if (!recall || !unit->function || g_strcmp0(unit->hard_verdict, verdict) == 0 ||
-      (!unit->hard_verdict && !unit->was_in_easy_round))
+  if (!unit->hard_verdict ||
+      !may_yet_be_easy(&shift->run->prover, unit->function, outcome_entry(outcome)))
     return NULL;
-  json_t *easy = NULL;
-  if (unit->hard_verdict) {
-    g_autoptr(GPtrArray) alone = g_ptr_array_new();
-    list_add(alone, unit);
-    easy =
-        pool_isolate(work_if_easy, &(Shift){shift->run, shift->kind, alone}, SECONDS_AN_EASY_UNIT);
-  }
-  bool is_hard = !easy && !report_is(outcome_entry(outcome), "unknown");
+  g_autoptr(GPtrArray) alone = g_ptr_array_new();
+  list_add(alone, unit);
+  return pool_isolate(work_if_easy, &(Shift){shift->run, shift->kind, alone}, SECONDS_AN_EASY_UNIT);
+}
+
+static void remember_hardness(const Run *run, const Unit *unit, const json_t *outcome) {
+  const json_t *entry = outcome_entry(outcome);
+  const char *verdict = json_get_text(entry, "verdict");
+  if (!run->recall || !unit->function || g_strcmp0(unit->hard_verdict, verdict) == 0)
+    return;
+  // One that has just been mended may now be easy.
+  bool is_hard = !report_is(entry, "unknown") &&
+                 (unit->hard_verdict ? !report_is(entry, "proved") : unit->was_in_easy_round);
   if (is_hard || unit->hard_verdict)
-    recall_set_hard_verdict(recall, unit->function, is_hard ? verdict : NULL);
-  return easy;
+    recall_set_hard_verdict(run->recall, unit->function, is_hard ? verdict : NULL);
 }
 
 static json_t *work(size_t index, void *data) {
@@ -123,7 +131,8 @@ static json_t *work(size_t index, void *data) {
   outcome = verify_unit(&run->prover, run->recall, unit);
   // A worker that was killed may have an answer next time.
   bool has_kills = kills != pool_kill_count();
-  json_t *easy = settle_easy_try(index, shift, outcome);
+  json_t *easy = make_up_easy_try(index, shift, outcome);
+  remember_hardness(run, unit, easy ? easy : outcome);
   if (easy) {
     json_decref(outcome);
     return easy;

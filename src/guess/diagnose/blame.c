@@ -18,14 +18,6 @@ static bool modular_plan(const Inquiry *inquiry, unsigned index, Plan *plan) {
   return true;
 }
 
-static bool uses_contracts(const Inputs *inputs) {
-  FOR_EACH(const Choice, choice, inputs->choices) {
-    if (choice_is_contract(choice))
-      return true;
-  }
-  return false;
-}
-
 static Answer gather(Searches *searches, Plan plan, const Goal *goal, Evidence *evidence) {
   Search *search = searches_get(searches, plan);
   Witness witness;
@@ -72,7 +64,7 @@ static void acquit(Searches *searches, Plan plan, Evidence *evidence) {
     }
     // With none left it would be the search for a bug over again.
     plan.replaced = others;
-    if (others->len == 0 && !uses_contracts(inputs_for_real(arena, evidence->witness.inputs)))
+    if (others->len == 0 && !inputs_use_contracts(inputs_for_real(arena, evidence->witness.inputs)))
       continue;
     // So long a search is dear, and of many suspects the deciding ones are found without it.
     const Search *search = searches_get(searches, plan);
@@ -162,34 +154,42 @@ static bool are_all_that_is_open(const Inquiry *inquiry, const GPtrArray *goals)
   return goals->len == inquiry_open_cases(inquiry)->len;
 }
 
+static void replay_refutation(Inquiry *inquiry, Search *search, Case *which) {
+  const Goal *goal = &which->failure->goal;
+  Witness witness;
+  bool replays = search_witness(search, goal, false, &witness);
+  which->is_refuted = replays || !goal->clause;
+  if (replays && !inputs_use_contracts(witness.inputs) &&
+      search_witness(search, goal, true, &witness) && !inputs_use_contracts(witness.inputs))
+    inquiry_report_bug(inquiry, which, &witness);
+  else if (replays)
+    blame_if_vast(inquiry, which, (Evidence){search, witness, NULL});
+}
+
 void stage_refute(Inquiry *inquiry) {
+  enum { MOST_ASKED_ALONE = 5 };
   Searches searches = searches_new(inquiry);
   Plan plan;
   modular_plan(inquiry, 0, &plan);
   Search *search = searches_get(&searches, plan);
   GPtrArray *cases = inquiry_open_cases(inquiry);
-  while (search && cases->len > 0) {
+  for (unsigned asked = 0; search && cases->len > 0; asked++) {
+    // A later goal brings all the code before it into the question.
+    bool is_alone = inquiry->function->is_vast && asked < MOST_ASKED_ALONE;
     g_autoptr(GPtrArray) goals = g_ptr_array_new();
-    FOR_EACH(const Case, open, cases)
-      list_add(goals, &open->failure->goal);
+    for (unsigned i = 0; i < (is_alone ? 1 : cases->len); i++)
+      list_add(goals, &((const Case *)cases->pdata[i])->failure->goal);
     unsigned index = 0;
     Answer answer = search_ask(search, goals, &index);
     if (answer == ANSWER_UNKNOWN && inquiry->reach.tests < FEW_TESTS)
       stage_sample(inquiry);
     if (answer == ANSWER_UNSAT && !search_is_cut(search) && are_all_that_is_open(inquiry, goals))
       inquiry->reach.is_complete = true;
-    if (answer != ANSWER_SAT)
+    if (answer != ANSWER_SAT && !is_alone)
       return;
     Case *which = g_ptr_array_steal_index(cases, index);
-    const Goal *goal = &which->failure->goal;
-    Witness witness;
-    bool replays = search_witness(search, goal, false, &witness);
-    which->is_refuted = replays || !goal->clause;
-    if (replays && !uses_contracts(witness.inputs) &&
-        search_witness(search, goal, true, &witness) && !uses_contracts(witness.inputs))
-      inquiry_report_bug(inquiry, which, &witness);
-    else if (replays)
-      blame_if_vast(inquiry, which, (Evidence){search, witness, NULL});
+    if (answer == ANSWER_SAT)
+      replay_refutation(inquiry, search, which);
     cases_drop_closed(cases);
   }
 }

@@ -39,6 +39,20 @@ static bool descend(Arena *arena, Descent *descent, Search *search, const Witnes
   return count > 0;
 }
 
+// No outcome could save a run that takes this way, so it is a bug if the real code can take it. The
+// last loop or call stays under its contract, as it may take more turns than a search has.
+static void follow_way(Searches *searches, Case *which, const Witness *modular) {
+  enum { BOUND = 3 };
+  GPtrArray *suspects = inputs_suspects(searches->inquiry->arena, modular->inputs);
+  if (suspects->len < 2)
+    return;
+  g_ptr_array_remove_range(suspects, 0, suspects->len - 1);
+  Search *search = searches_get(searches, (Plan){.replaced = suspects, .bound = BOUND});
+  Witness witness;
+  if (search_find_witness(search, &modular->goal, false, &witness) == ANSWER_SAT)
+    inquiry_reports_real_run(searches->inquiry, which, &witness);
+}
+
 // A contract allows all that the code does. So if no run breaks the goal while only the deciding
 // loops and calls run for real, none does with the rest, which are never entered.
 static void blame_by_descent(Searches *searches, Case *which) {
@@ -50,9 +64,13 @@ static void blame_by_descent(Searches *searches, Case *which) {
     Search *search = searches_get(searches, descent.plan);
     Witness witness;
     Answer answer = search_find_witness(search, &which->failure->goal, i == 0, &witness);
-    if (answer == ANSWER_SAT && (inquiry_reports_real_run(inquiry, which, &witness) ||
-                                 !descend(inquiry->arena, &descent, search, &witness)))
+    if (answer == ANSWER_SAT && inquiry_reports_real_run(inquiry, which, &witness))
       return;
+    if (answer == ANSWER_SAT && !descend(inquiry->arena, &descent, search, &witness)) {
+      if (i == 0)
+        follow_way(searches, which, &witness);
+      return;
+    }
     if (answer == ANSWER_SAT)
       continue;
     if (answer == ANSWER_UNKNOWN || !descent.blamed || search_is_unfinished(search)) {

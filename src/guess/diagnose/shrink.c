@@ -23,14 +23,29 @@ typedef struct {
   bool reads_outside, is_undefined;
   unsigned failed_checks;
   bool has_changed;
+  GHashTable *entered; // a set of the Function that the first run entered; NULL if any will do
+  bool is_first_run;
 } Shrinker;
+
+// A run through contracts that leaves their way would go on for real through all that follows.
+static bool may_enter(const Function *function, G_GNUC_UNUSED const Stmt *call,
+                      G_GNUC_UNUSED const Snapshot *now, void *data) {
+  const Shrinker *shrinker = data;
+  if (shrinker->is_first_run)
+    g_hash_table_add(shrinker->entered, (void *)function);
+  return !function_has_written_contract(function) ||
+         g_hash_table_contains(shrinker->entered, function);
+}
 
 static bool still_breaks(Shrinker *shrinker) {
   if (shrinker->runs-- <= 0 || shrinker->steps <= 0)
     return false;
   Arena *arena = arena_new();
-  const Run *run =
-      witness_run(arena, shrinker->witness, &(RunOptions){.step_limit = shrinker->step_limit});
+  const Run *run = witness_run(arena, shrinker->witness,
+                               &(RunOptions){.step_limit = shrinker->step_limit,
+                                             .data = shrinker,
+                                             .on_entry = shrinker->entered ? may_enter : NULL});
+  shrinker->is_first_run = false;
   const Breach *breach = witness_breach(arena, shrinker->witness, run);
   bool is_as_good = breach && run->reads_outside <= shrinker->reads_outside &&
                     breach->is_undefined <= shrinker->is_undefined &&
@@ -413,7 +428,10 @@ void witness_shrink(Arena *arena, const Witness *witness) {
                        .steps = MOST_STEPS,
                        .reads_outside = true,
                        .is_undefined = true,
-                       .failed_checks = UINT_MAX};
+                       .failed_checks = UINT_MAX,
+                       .entered =
+                           inputs_use_contracts(witness->inputs) ? arena_pointer_map(arena) : NULL,
+                       .is_first_run = true};
   if (!still_breaks(&shrinker))
     return;
   if (!witness->keeps_outcomes)

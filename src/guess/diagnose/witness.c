@@ -129,6 +129,14 @@ Inputs *inputs_for_real(Arena *arena, const Inputs *inputs) {
   return real;
 }
 
+bool inputs_use_contracts(const Inputs *inputs) {
+  FOR_EACH(const Choice, choice, inputs->choices) {
+    if (choice_is_contract(choice))
+      return true;
+  }
+  return false;
+}
+
 bool run_uses_contracts(const Run *run) {
   FOR_EACH(const Choice, choice, run->choices) {
     if (choice_is_contract(choice) && !statement_is_callback(choice->statement))

@@ -37,4 +37,5 @@ bool statement_is_opaque(const Stmt *statement);
 bool statement_is_callback(const Stmt *statement);
 // The same inputs without the outcomes of loops and calls that can run for real.
 Inputs *inputs_for_real(Arena *arena, const Inputs *inputs);
+bool inputs_use_contracts(const Inputs *inputs);
 bool run_uses_contracts(const Run *run);
