@@ -414,7 +414,7 @@ const State *state_havoc(Encoder *encoder, const State *before, const Change *ch
                 : state_havoc_variable(encoder, state, variable, may_unset);
   }
   const GPtrArray *regions = change_locations(encoder, before, state, change).regions;
-  stored_types_change(encoder, regions, change->retypes);
+  stored_types_change(encoder, regions, change);
 
   bool may_be_circular = change->reads_after;
   FOR_EACH(const Expr, location, change->frame->locations)

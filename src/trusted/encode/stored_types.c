@@ -17,7 +17,7 @@ typedef struct {
   const Type *stored; // by an assignment, or characters by a fill or a copy of bytes; else NULL
   Address source;     // of an aggregate that is copied; else its block is NULL
   const GPtrArray *retypes; // Type: what else the regions may have been stored as; may be NULL
-  bool is_in_sight;
+  bool is_in_sight, is_outside;
 } Write;
 
 static Write *add_write(Encoder *encoder, const GPtrArray *regions) {
@@ -61,9 +61,12 @@ void stored_types_write(Encoder *encoder, TypedAccess store, const Address *sour
   write->is_in_sight = store.is_in_sight;
 }
 
-void stored_types_change(Encoder *encoder, const GPtrArray *regions, const GPtrArray *retypes) {
-  if (regions->len > 0)
-    add_write(encoder, regions)->retypes = retypes;
+void stored_types_change(Encoder *encoder, const GPtrArray *regions, const Change *change) {
+  if (regions->len == 0)
+    return;
+  Write *write = add_write(encoder, regions);
+  write->retypes = change->retypes;
+  write->is_outside = change->is_outside;
 }
 
 static bool holds_pool(const Type *type) {
@@ -122,10 +125,18 @@ static bool chooses(Encoder *encoder, Term choice, Term block) {
   return memo->term->kind == TERM_TRUE;
 }
 
+typedef enum {
+  RULE_SCALAR,
+  RULE_CHARACTER,
+  // The same, had the run's own loops and callees left their frames alone.
+  RULE_CHARACTER_UNCHANGED,
+} Rule;
+
 typedef struct {
   Encoder *encoder;
   TypedAccess access; // of a scalar
-  bool is_converted, is_of_character;
+  bool is_converted;
+  Rule rule;
 } Read;
 
 // Other blocks that only may be one are left to the rule that each access fits its object.
@@ -254,6 +265,27 @@ static Term other_union_allows(const Read *read, const Write *write, const Regio
                         term_mod(term_subtract(offset, start), period), true);
 }
 
+// Whether a frame hides no store of another type in the record. One that goes beyond the record
+// and does not name its type is that of a pool, whose other types belong to other objects.
+static Term keeps_types(const Read *read, const Write *write, const Region *region) {
+  Encoder *encoder = read->encoder;
+  const Type *record = read->access.record, *type = region->type;
+  bool has_other = false;
+  FOR_EACH(const Type, other, write->retypes)
+    has_other |= !type_is_aggregate(other) ||
+                 (!type_contains(other, record) && !type_contains(record, other));
+  if (!has_other || (type_binds_accesses(type) && !type_holds_storage(type)))
+    return truth(encoder, true);
+  if (type_contains(type, record) || !is_exact(region))
+    return truth(encoder, !type_contains(type, record));
+  Term start = read->access.record_start;
+  Term end = term_add(start, number_unsigned(encoder, record->size));
+  // A flexible member goes on past the end.
+  return term_or(
+      term_less(region->start, start),
+      term_and(term_less(end, region->end), term_less(read->access.address.byte_offset, end)));
+}
+
 // GCC takes a store to leave the characters of a struct or union alone, unless one of the two lies
 // in the other by its type.
 static Term character_allows(const Read *read, const Write *write, const Region *region,
@@ -268,24 +300,20 @@ static Term character_allows(const Read *read, const Write *write, const Region 
   if (write->stored)
     return type_binds_accesses(type) && type_binds_accesses(type_without_arrays(write->stored))
                ? characters_suit(encoder, access->record, own, type, term_subtract(offset, start),
-                                 false)
+                                 read->rule == RULE_CHARACTER_UNCHANGED)
                : yes;
-  bool is_untyped = !type_binds_accesses(element) || type->size == 0;
-  FOR_EACH(const Type, other, is_untyped || type_holds_storage(type) ? write->retypes : NULL) {
-    if (!type_is_aggregate(other) ||
-        (!type_contains(other, access->record) && !type_contains(access->record, other)))
-      return truth(encoder, false);
-  }
-  if (is_untyped)
-    return yes;
+  Term keeps = keeps_types(read, write, region);
+  if (!type_binds_accesses(element) || type->size == 0 || keeps->kind == TERM_FALSE)
+    return keeps;
   if (!start || list_length(region->indexes) > 0)
     return truth(encoder, type_is_aggregate(element) && (type_contains(element, access->record) ||
                                                          type_contains(access->record, element) ||
                                                          type_holds_storage(element)));
   Term inner = term_mod(term_subtract(offset, start),
                         number_unsigned(encoder, region->stride ? region->stride : type->size));
-  return term_implies(term_less(inner, number_unsigned(encoder, type->size)),
-                      characters_suit(encoder, access->record, own, type, inner, true));
+  return term_and(keeps,
+                  term_implies(term_less(inner, number_unsigned(encoder, type->size)),
+                               characters_suit(encoder, access->record, own, type, inner, true)));
 }
 
 // A store that names a struct or union gives its array of characters that type again, and GCC takes
@@ -295,7 +323,7 @@ static Term write_allows(const Read *read, const Write *write, const Region *reg
   Encoder *encoder = read->encoder;
   const TypedAccess *access = &read->access;
   const Type *whole = region->type;
-  if (read->is_of_character)
+  if (read->rule != RULE_SCALAR)
     return character_allows(read, write, region, offset);
   Term allows = region_allows(read, region, offset);
   if (access->is_punned && type_holds_union(whole) && !region->bit_field &&
@@ -320,11 +348,13 @@ static Term byte_allows(const Read *read, Address byte) {
   Encoder *encoder = read->encoder;
   Memo *memo =
       memo_of(read, (MemoKey){{&memo_key, byte.byte_offset, GINT_TO_POINTER(read->is_converted),
-                               GINT_TO_POINTER(read->is_of_character)}});
+                               GINT_TO_POINTER(read->rule)}});
   Term yes = truth(encoder, true), allows = memo->term ? memo->term : yes;
   for (; memo->progress < encoder->writes->len; memo->progress++) {
     unsigned made = terms_count(encoder->terms);
     const Write *write = encoder->writes->pdata[memo->progress];
+    if (read->rule == RULE_CHARACTER_UNCHANGED && !write->stored && !write->is_outside)
+      continue;
     bool matters = allows != yes;
     FOR_EACH(const Region, region, write->regions)
       matters |= write_allows(read, write, region, byte.byte_offset) != yes;
@@ -372,7 +402,9 @@ Term stored_types_allow(Encoder *encoder, TypedAccess read, bool is_converted) {
 }
 
 Term stored_types_allow_character(Encoder *encoder, TypedAccess read) {
-  return byte_allows(&(Read){encoder, read, true, true}, read.address);
+  return term_and(
+      byte_allows(&(Read){encoder, read, true, RULE_CHARACTER}, read.address),
+      byte_allows(&(Read){encoder, read, true, RULE_CHARACTER_UNCHANGED}, read.address));
 }
 
 bool stored_types_hold_bool(const Encoder *encoder, Term block) {

@@ -27,8 +27,8 @@ void stored_types_forget(Encoder *encoder, Address address, Term bytes);
 // Without a `record` the store gives the memory no type, but may still choose a union's member.
 // `source` is where an aggregate is copied from; may be NULL.
 void stored_types_write(Encoder *encoder, TypedAccess store, const Address *source);
-// Each Region may have been written with its own type, or with one of `retypes`, which may be NULL.
-void stored_types_change(Encoder *encoder, const GPtrArray *regions, const GPtrArray *retypes);
+// Each Region may have been written with its own type, or with one of the change's `retypes`.
+void stored_types_change(Encoder *encoder, const GPtrArray *regions, const Change *change);
 // Whether the list has anything on that byte.
 Term stored_types_cover(Encoder *encoder, Address byte);
 // Whether the last store to the first byte allows it to be read as a character of the record.

@@ -28,6 +28,13 @@
 // expect: right_after_loop proved
 // expect: right_in_arena proved
 // expect: right_socket_address proved
+// expect: wrong_as_void unknown
+// expect: right_as_void proved
+// expect: wrong_in_context unknown
+// expect: right_in_context proved
+// expect: wrong_after_frame unknown
+// expect: right_after_frame proved
+// expect: right_between_headers proved
 #include <assert.h>
 #include <netinet/in.h>
 #include <stdlib.h>
@@ -118,3 +125,25 @@ int right_socket_address(void) {
   in->sin_port = 1;
   return ((struct sockaddr *)in)->sa_data[0];
 }
+
+// A precondition tells where else a callee reads.
+struct context { struct box *box; };
+//@ requires \valid((struct box *)p); assigns \nothing;
+int first_of_void(void *p) { return ((struct box *)p)->bytes[0]; }
+//@ requires \valid(c) && \valid(c->box + (0 .. 1)); assigns \nothing;
+int first_of_second(struct context *c) { return c->box[1].bytes[0]; }
+int wrong_as_void(void) { *(int *)box.bytes = 2; return first_of_void(&box); }
+int right_as_void(void) { *(char *)&box = 2; return first_of_void(&box); }
+int wrong_in_context(void) { struct context c = {fresh()}; *(int *)c.box[1].bytes = 2; return first_of_second(&c); }
+int right_in_context(void) { struct context c = {fresh()}; *(char *)c.box = 2; return first_of_second(&c); }
+
+// What a frame allows to change need not have been stored again.
+//@ requires \valid(b); assigns *b;
+void set_count(struct box *b) { b->count = 1; }
+int wrong_after_frame(void) { struct box *b = fresh(); *(int *)b->bytes = 2; set_count(b); return b->bytes[0]; }
+int right_after_frame(void) { struct box *b = fresh(); *(char *)b = 2; set_count(b); return b->bytes[0]; }
+
+_Alignas(8) char heap[32];
+//@ requires at == 0 || at == 16; assigns heap[0 .. 31];
+void mark(int at) { ((struct header *)(heap + at))->length = 8; }
+int right_between_headers(void) { struct item *it = (void *)(heap + 8); it->name[0] = 1; mark(16); return it->name[0]; }

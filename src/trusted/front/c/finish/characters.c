@@ -5,7 +5,8 @@
 #include "analysis/interface.h"
 #include "core/derivation.h"
 #include "core/print.h"
-#include "front/c/link/types.h"
+#include "front/c/finish/extents.h"
+#include "front/c/finish/objects.h"
 #include "front/c/lower/checks.h"
 #include "front/c/lower/values.h"
 
@@ -70,18 +71,16 @@ bool place_is_in_sight(Placing *placing, const Expr *place) {
 
 // --- Reads ---
 
-static const Expr *address_of(Lowering *lowering, const Expr *place) {
-  return c_make(lowering, EXPR_ADDRESS, c_pointer_to(lowering->loader, place->type), place->range,
-                place, NULL);
-}
-
-static void check_characters(Lowering *lowering, const Expr *guard, const Expr *pointer,
-                             bool is_in_sight, Range range, const char *reader) {
-  Expr *fits = c_make(lowering, EXPR_FITS_TYPE, type_boolean(), range, pointer, NULL);
+static const Expr *rule_for(Lowering *lowering, const Expr *pointer, bool is_in_sight) {
+  Expr *fits = c_make(lowering, EXPR_FITS_TYPE, type_boolean(), pointer->range, pointer, NULL);
   fits->is_of_characters = fits->is_converted = true;
   fits->is_in_sight = is_in_sight;
+  return fits;
+}
+
+static void check_claim(Lowering *lowering, const Expr *claim, Range range, const char *reader) {
   emit_cautious(
-      lowering, CHECK_ALIASING, c_either(lowering, c_negation(lowering, guard), fits), range,
+      lowering, CHECK_ALIASING, claim, range,
       arena_printf(lowering->arena,
                    "no other type was stored in the characters that %s by way of a struct or union",
                    reader));
@@ -91,8 +90,10 @@ void characters_check_access(Placing *placing, const Stmt *check) {
   Lowering *lowering = &placing->lowering;
   const Expr *access = checked_access(check), *pointer = access->operands[0];
   if (access->is_of_characters && (doubts_of(lowering->loader->program, pointer) & MIXED_DOUBTS))
-    check_characters(lowering, check_guard(lowering, check->clause->predicate), pointer,
-                     points_in_sight(placing, pointer, 0), check->range, "this reads");
+    check_claim(lowering,
+                claim_where(lowering, check_guard(lowering, check->clause->predicate),
+                            rule_for(lowering, pointer, points_in_sight(placing, pointer, 0))),
+                check->range, "this reads");
 }
 
 static void check_name_read(AccessKind kind, const Expr *place, void *data) {
@@ -101,8 +102,10 @@ static void check_name_read(AccessKind kind, const Expr *place, void *data) {
   const Variable *variable =
       kind == ACCESS_READ && place && place->is_of_characters ? place_variable(place) : NULL;
   if (variable && variable->is_converted && !variable->read_only)
-    check_characters(lowering, expr_boolean(lowering->arena, true), address_of(lowering, place),
-                     place_is_in_sight(placing, place), place->range, "this reads");
+    check_claim(
+        lowering,
+        rule_for(lowering, place_address(lowering, place), place_is_in_sight(placing, place)),
+        place->range, "this reads");
 }
 
 // C's `assert` reads too.
@@ -174,46 +177,87 @@ bool characters_are_read(Placing *placing, const Function *function, const Type 
          has_read_part(reads_of(placing, function), type);
 }
 
+// A call, and for which values of the binders it may read a place.
+typedef struct {
+  const Stmt *call;
+  const Expr *guard;
+  GPtrArray *binders; // Variable; may be NULL
+} Reach;
+
 // An array of structs counts as a whole.
-static void check_parts(Placing *placing, const Stmt *call, const Expr *place) {
+static void check_parts(Placing *placing, const Reach *reach, const Expr *place) {
   Lowering *lowering = &placing->lowering;
+  Arena *arena = lowering->arena;
+  const Stmt *call = reach->call;
   GHashTable *reads = reads_of(placing, call->callee);
-  if (g_hash_table_contains(reads, place->type) ||
-      (place->kind == EXPR_FIELD && g_hash_table_contains(reads, place->field)) ||
-      (place->type->kind == TYPE_ARRAY && has_read_part(reads, place->type))) {
-    check_characters(lowering, expr_boolean(lowering->arena, true), address_of(lowering, place),
-                     false, call->range,
-                     arena_printf(lowering->arena, "%s may read in %s", call->callee->name,
-                                  expr_print(lowering->arena, place)));
+  if (!g_hash_table_contains(reads, place->type) &&
+      !(place->kind == EXPR_FIELD && g_hash_table_contains(reads, place->field)) &&
+      !(place->type->kind == TYPE_ARRAY && has_read_part(reads, place->type))) {
+    FOR_EACH(const Field, field, place->type->fields) {
+      if (type_holds_storage(field->type))
+        check_parts(placing, reach, expr_field(arena, place, field));
+    }
     return;
   }
-  FOR_EACH(const Field, field, place->type->fields) {
-    if (type_holds_storage(field->type))
-      check_parts(placing, call, expr_field(lowering->arena, place, field));
-  }
+  const Expr *claim = claim_where(lowering, reach->guard,
+                                  rule_for(lowering, place_address(lowering, place), false));
+  check_claim(
+      lowering,
+      list_length(reach->binders) ? expr_quantifier(arena, EXPR_FORALL, reach->binders, claim)
+                                  : claim,
+      call->range,
+      arena_printf(arena, "%s may read in %s", call->callee->name, expr_print(arena, place)));
 }
 
-static void check_pointee(Placing *placing, const Stmt *call, const Expr *pointer) {
-  const Type *type = pointer->type->element;
-  if (characters_are_read(placing, call->callee, type))
-    check_parts(placing, call,
-                c_make(&placing->lowering, EXPR_DEREF, type, call->range, pointer, NULL));
+static void check_pointee(Placing *placing, const Reach *reach, const Expr *pointer) {
+  check_parts(placing, reach,
+              c_make(&placing->lowering, EXPR_DEREF, pointer->type->element, reach->call->range,
+                     pointer, NULL));
+}
+
+// The precondition tells of ranges, conversions and pointers in memory.
+static void check_extents(Placing *placing, const Stmt *call) {
+  Lowering *lowering = &placing->lowering;
+  Arena *arena = lowering->arena;
+  g_autoptr(GArray) extents = extents_of(lowering, call->callee, NULL);
+  extents_add_quantified(lowering, call->callee, NULL, extents);
+  for (unsigned i = 0; i < extents->len; i++) {
+    const Extent *extent = &g_array_index(extents, Extent, i);
+    const Expr *pointers = extent->pointers;
+    const Type *type = expr_member_type(pointers)->element;
+    if ((pointers->kind == EXPR_VARIABLE && pointers->variable->kind == VARIABLE_PARAMETER) ||
+        !type_holds_storage(type) ||
+        !(doubts_at_call(lowering->loader->program, pointers, call, true) & MIXED_DOUBTS) ||
+        !characters_are_read(placing, call->callee, type))
+      continue;
+    Indexes chosen = {arena_list(arena), at_call(arena, extent->guard, call)};
+    FOR_EACH(const Variable, binder, extent->binders)
+      list_add(chosen.variables, binder);
+    const Expr *pointer = any_member(lowering, at_call(arena, pointers, call), &chosen);
+    if (pointer)
+      check_pointee(placing, &(Reach){call, chosen.bounds, chosen.variables}, pointer);
+  }
 }
 
 void characters_check_call(Placing *placing, const Stmt *call) {
-  const Program *program = placing->lowering.loader->program;
+  Lowering *lowering = &placing->lowering;
+  const Program *program = lowering->loader->program;
   const Function *callee = call->callee;
   if (!callee->body || callee->is_library)
     return;
+  Reach always = {call, expr_boolean(lowering->arena, true), NULL};
   for (unsigned i = 0; i < MIN(callee->parameters->len, call->arguments->len); i++) {
     const Expr *argument = call->arguments->pdata[i];
-    if (argument->type->kind == TYPE_POINTER && (doubts_of(program, argument) & MIXED_DOUBTS))
-      check_pointee(placing, call, argument);
+    if (argument->type->kind == TYPE_POINTER && (doubts_of(program, argument) & MIXED_DOUBTS) &&
+        characters_are_read(placing, callee, argument->type->element))
+      check_pointee(placing, &always, argument);
   }
+  if (lowering->function->interface->views.bytes_in_search)
+    check_extents(placing, call);
   Footprint named = {.globals = callee->interface->effects.reads.globals};
   FOR_EACH(const Variable, global, placing->storage_globals) {
     if (footprint_touches(program, &named, global) &&
         characters_are_read(placing, callee, global->type))
-      check_parts(placing, call, expr_variable(placing->lowering.arena, global));
+      check_parts(placing, &always, expr_variable(lowering->arena, global));
   }
 }
