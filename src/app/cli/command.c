@@ -153,8 +153,8 @@ void command_add_diagnostics(const Invocation *invocation, json_t *document) {
 }
 
 void command_print_json(const json_t *document) {
-  json_dumpf(document, stdout, JSON_INDENT(2));
-  putchar('\n');
+  g_autofree char *text = json_dumps(document, JSON_INDENT(2));
+  puts(text);
 }
 
 bool command_write_file(const char *path, OutputKind kind, const char *text) {
