@@ -2,6 +2,8 @@
 import support
 
 STEPS = "".join(f"  x += t[{n}] * t[{n + 1}];\n" for n in range(20))
+FLOOD = ("static void mix(unsigned *t) {\n"
+         + "".join(f"  t[t[{n}] % 32] += t[{n + 1}];\n" for n in range(20)) + "}\n")
 
 
 class UnannotatedTest(support.TestCase):
@@ -13,6 +15,29 @@ class UnannotatedTest(support.TestCase):
     def shown(self, entry):
         return [goal for goal in entry["goals"]
                 if goal["verdict"] != "proved" and "follows" not in goal]
+
+    def test_the_goals_of_a_flood_of_inlined_calls_are_not_all_listed(self):
+        source = FLOOD + "unsigned f(unsigned *t) {\n  t[0] = 1;\n" + "  mix(t);\n" * 150 + "}"
+        entry = self.entry(source)
+        self.assertEqual([goal["verdict"] for goal in self.shown(entry)], ["bug"])
+        self.assertLess(len(entry["goals"]), 150 * 80 / 2)
+
+    def test_a_flood_that_seems_to_need_a_precondition_is_not_tried(self):
+        source = (FLOOD + "void f(unsigned *t, unsigned n) {\n"
+                  "  if (n * n * n * 7 + n != 4012345678u) return;\n  t[0] = 1;\n"
+                  + "  mix(t);\n" * 150 + "}")
+        entry = self.entry(source)
+        self.assertEqual(entry["verdict"], "unknown")
+        (goal,) = self.shown(entry)
+        self.assertIn("give it and its largest callees contracts", goal["message"])
+
+    def test_once_the_solver_stalls_only_one_goal_gets_longer_tries(self):
+        self.write("input.c", "void f(void *unused, int a, int b, int c) {\n" + "".join(
+            f"  //@ check a * a * a + b * b * b + c * c * c != {n};\n" for n in (30, 33, 42)) + "}")
+        (entry,) = self.verify("--timeout", "1", "input.c")["functions"]
+        self.assertEqual([goal["verdict"] for goal in entry["goals"]], ["unknown"] * 3)
+        first, *others = [goal["details"][0] for goal in entry["goals"]]
+        self.assertTrue(all(len(tried) < len(first) for tried in others), (first, others))
 
     def test_a_pointer_that_is_tested_for_null_may_still_be_empty(self):
         entry = self.entry("unsigned f(const unsigned *t, void *u) {\n  unsigned x = 0;\n"

@@ -225,10 +225,25 @@ static bool leave_rest_to_any(const Verification *run) {
   return leave_rest(run, "bug") || leave_rest(run, "weak") || leave_rest(run, "unknown");
 }
 
-static void settle(Verification *run) {
+static Prover *own_prover(Verification *run) {
   Prover *prover = arena_copy(run->arena, run->prover, sizeof *prover);
-  prover->is_settled = true;
   run->prover = prover;
+  return prover;
+}
+
+static void settle(Verification *run) {
+  own_prover(run)->is_settled = true;
+}
+
+// Merely to state the goals of all that it inlines would take seconds.
+static void leave_untried(Verification *run) {
+  begin_failures(run);
+  goal_at(run, 0)->is_explained = true;
+  run->failures[0].finding = arena_json(
+      run->arena,
+      json_pack("{ss ss}", "verdict", "unknown", "message",
+                "this was not tried, as the function seems to need a precondition and is very long "
+                "with all that it inlines; give it and its largest callees contracts"));
 }
 
 bool fails_at_once(Verification *run, const Function *function) {
@@ -239,10 +254,13 @@ bool fails_at_once(Verification *run, const Function *function) {
   if (outlook == OUTLOOK_HOPELESS)
     settle(run);
   if (!diagnose_tests_first(run->prover, run->proof) || !fails_early(run, diagnose_at_once)) {
-    run->is_prejudged = outlook == OUTLOOK_POOR;
-    if (run->is_prejudged)
-      settle(run);
-    return false;
+    if (outlook != OUTLOOK_POOR || !run->proof->conditions->is_abridged) {
+      run->is_prejudged = outlook == OUTLOOK_POOR;
+      if (run->is_prejudged)
+        settle(run);
+      return false;
+    }
+    leave_untried(run);
   }
   tell(run);
   settle(run);
@@ -260,18 +278,12 @@ static bool has_finding(const Verification *run, const char *verdict) {
   return false;
 }
 
-static void set_hurried(const Verification *run, bool is_hurried) {
-  FOR_EACH(const ProofGoal, goal, run->proof->goals)
-    FOR_EACH(Claim, claim, goal->claims)
-      claim->is_hurried = is_hurried;
-}
-
 // With a bug to mend, the function's verdict is settled. Under --auto, what else is open often
 // lacks only the invariants that the bug breaks.
 static void hurry_past_bugs(const Verification *run) {
   if (run->prover->settings->automatic)
     leave_rest(run, "bug");
-  set_hurried(run, has_finding(run, "bug"));
+  proof_set_hurried(run->proof, has_finding(run, "bug"));
 }
 
 static void doubt_siblings(Verification *run) {
@@ -372,7 +384,7 @@ static void search_then_prove(Verification *run) {
   if ((run->proof->function->is_vast || count_unexplained(run, false) >= MANY_OPEN_GOALS) &&
       (leave_rest(run, "bug") || leave_rest(run, "weak")))
     return;
-  set_hurried(run, true);
+  proof_set_hurried(run->proof, true);
   bool is_bare = diagnose_is_long_and_bare(run->prover, run->proof);
   if (is_bare)
     proof_attempt_each_until_failure(run->proof);
@@ -390,7 +402,7 @@ static void search_then_prove(Verification *run) {
     return;
   for (unsigned i = 0; i < run->proof->goals->len; i++)
     goal_at(run, i)->is_explained &= !report_is(run->failures[i].finding, "unknown");
-  set_hurried(run, false);
+  proof_set_hurried(run->proof, false);
   proof_attempt(run->proof, EFFORT_FULL);
   if (!was_pressed || seconds_left(run, EFFORT_FULL) <= given)
     return;
@@ -412,6 +424,15 @@ static void settle_if_hopeless(Verification *run) {
     settle(run);
 }
 
+// Each further goal would cost as much again. One that is alone still gets all the tries.
+static void doubt_if_stalled(Verification *run) {
+  unsigned stalled = 0;
+  for (unsigned i = 0; i < run->proof->goals->len; i++)
+    stalled += run->failures[i].has_stalled_solver;
+  if (stalled > 1 && diagnose_expects_bug(run->prover, run->proof->function))
+    own_prover(run)->is_doubted = true;
+}
+
 void explain_failures(Verification *run) {
   begin_failures(run);
   take_early_bugs(run);
@@ -424,6 +445,7 @@ void explain_failures(Verification *run) {
     hurry_past_bugs(run);
   diagnose(run, EFFORT_QUICK);
   blame_gaps(run);
+  doubt_if_stalled(run);
   settle_if_hopeless(run);
   presume(run, EFFORT_QUICK);
   const Settings *settings = run->prover->settings;

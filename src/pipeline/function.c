@@ -280,10 +280,13 @@ static void reconsider(Verification *run, const Prover *prover, const Function *
       report_is(outcome_entry(run->outcome), "proved") ||
       run->proof->conditions->unsupported.what || is_refuted(run))
     return;
-  Proof *proof = proof_new(run->arena, prover, function, NULL);
+  Prover doubtful = *prover;
+  doubtful.is_doubted = true;
+  Proof *proof = proof_new(run->arena, &doubtful, function, NULL);
   if (conditions_are_void(proof->conditions))
     return;
   proof_glance(proof);
+  proof_set_hurried(proof, true);
   proof_attempt_each_until_failure(proof);
   if (!proof_is_complete(proof))
     return;

@@ -181,6 +181,7 @@ void stage_refute(Inquiry *inquiry) {
       list_add(goals, &((const Case *)cases->pdata[i])->failure->goal);
     unsigned index = 0;
     Answer answer = search_ask(search, goals, &index);
+    inquiry->reach.is_unsure |= answer == ANSWER_UNKNOWN;
     if (answer == ANSWER_UNKNOWN && inquiry->reach.tests < FEW_TESTS)
       stage_sample(inquiry);
     if (answer == ANSWER_UNSAT && !search_is_cut(search) && are_all_that_is_open(inquiry, goals))

@@ -112,6 +112,9 @@ static bool search_all(Inquiry *inquiry, Search *search) {
       list_add(alone, open);
     search_together(inquiry, search, alone);
     is_decided &= alone->len == 0;
+    // Later goals have more code before them, and a function with no contract has many.
+    if (!is_decided && diagnose_expects_bug(inquiry->prover, inquiry->function))
+      return false;
   }
   return is_decided;
 }

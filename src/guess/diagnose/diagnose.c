@@ -63,7 +63,7 @@ static void run_stage(Inquiry *inquiry, const char *name, Stage *run) {
     run(inquiry);
   else if (!stage_isolate(inquiry, name, run,
                           1.5 + inquiry->extra_seconds + inquiry_seconds(inquiry) * (3 + open)))
-    inquiry->reach.is_stuck |= run == stage_search;
+    *(run == stage_search ? &inquiry->reach.is_stuck : &inquiry->reach.is_unsure) = true;
   if (g_getenv("PROVISO_TRACE"))
     fprintf(stderr, "diagnosis of %s: %s, bound %u: %u of %u goals left, after %.3f s\n",
             inquiry->function->name, name, inquiry->bound, inquiry_open_cases(inquiry)->len, open,
@@ -145,8 +145,12 @@ static void look_for_bugs(Inquiry *inquiry) {
     inquiry->reach.is_stuck = false;
     search_up_to(inquiry, shortest + 1);
   }
+  // This one differs in leaving quantifiers whole, of which code with no contract has few.
+  bool is_hopeless =
+      inquiry->reach.is_vast ||
+      (inquiry->reach.is_stuck && diagnose_expects_bug(inquiry->prover, inquiry->function));
   if (inquiry->effort == EFFORT_FULL && !inquiry_has_bug(inquiry) && !inquiry->reach.is_complete &&
-      !inquiry->reach.is_vast) {
+      !is_hopeless) {
     inquiry->bound = 0;
     run_stage(inquiry, "search", stage_search);
   }
@@ -273,6 +277,12 @@ static Inquiry inquiry_new(Arena *arena, const Prover *prover, const Proof *proo
   return inquiry;
 }
 
+static void note_stalls(const Inquiry *inquiry) {
+  for (unsigned i = 0; i < inquiry->count; i++)
+    inquiry->cases[i].failure->has_stalled_solver |=
+        inquiry->reach.is_stuck || inquiry->reach.is_unsure;
+}
+
 static void look_from_entry(Inquiry *inquiry, const Inquiry *own) {
   if (own->prover->is_settled || diagnose_is_long_and_bare(own->prover, own->proof)) {
     run_stage(inquiry, "first tests", test_without_solver);
@@ -300,6 +310,7 @@ static void look_from_entries(const Inquiry *own, const GPtrArray *entries,
     inquiry.isolates_stages = true;
     const GPtrArray *open = inquiry_open_cases(&inquiry);
     look_from_entry(&inquiry, own);
+    note_stalls(&inquiry);
     FOR_EACH(const Case, which, open) {
       json_t *finding = which->failure->finding;
       if (!finding)
@@ -459,6 +470,7 @@ void diagnose_function(const Prover *prover, const Proof *proof, const GPtrArray
     inquiry.isolates_stages = true;
     run_stages(&inquiry);
   }
+  note_stalls(&inquiry);
   if (entries)
     doubt_own_bugs(&inquiry);
   if (inquiry.count > 0 && is_in_dark(&inquiry))

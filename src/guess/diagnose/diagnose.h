@@ -15,6 +15,7 @@ typedef struct Failure {
   json_t *finding;
   GPtrArray *blamed; // Stmt: the loops and calls of a `weak`; the caller provides the empty list
   const struct Failure *follows; // another one of the list with the same cause, or NULL
+  bool has_stalled_solver;       // a search that looked for it ran out of budget
 } Failure;
 
 // Keeps the answers of stages for later runs. An answer holds for the same proof and `question`, as

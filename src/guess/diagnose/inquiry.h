@@ -20,6 +20,7 @@ typedef struct {
   unsigned bound;
   bool is_complete; // the bound cut nothing off
   bool is_stuck;    // the solver gave up at the next bound
+  bool is_unsure;   // it gave up on the runs through the contracts
   bool is_vast;     // the real code is too large for the solver even at the least bound
   unsigned tests;
   unsigned shortest_run; // the fewest iterations with which a test reached the end

@@ -21,7 +21,8 @@ bool diagnose_is_cheaper(const Proof *proof) {
 
 bool diagnose_is_long_and_bare(const Prover *prover, const Proof *proof) {
   return !proof->function->contract && !proof->function->is_main &&
-         diagnose_expects_bug(prover, proof->function) && diagnose_is_cheaper(proof);
+         diagnose_expects_bug(prover, proof->function) &&
+         (prover->is_doubted || diagnose_is_cheaper(proof));
 }
 
 bool diagnose_tests_first(const Prover *prover, const Proof *proof) {

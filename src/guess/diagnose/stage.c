@@ -63,14 +63,14 @@ static json_t *case_json(const Inquiry *inquiry, const Case *which) {
 }
 
 static json_t *reach_json(const Reach *reach) {
-  return json_pack("[i b b b i i]", reach->bound, reach->is_complete, reach->is_stuck,
-                   reach->is_vast, reach->tests, reach->shortest_run);
+  return json_pack("[i b b b b i i]", reach->bound, reach->is_complete, reach->is_stuck,
+                   reach->is_unsure, reach->is_vast, reach->tests, reach->shortest_run);
 }
 
 // All that the stage starts from, besides the proof.
 static const char *question_of(const Inquiry *inquiry, const char *name) {
-  json_auto_t *question =
-      json_pack("[s i i o]", name, inquiry->effort, inquiry->bound, reach_json(&inquiry->reach));
+  json_auto_t *question = json_pack("[s i i f o]", name, inquiry->effort, inquiry->bound,
+                                    inquiry_seconds(inquiry), reach_json(&inquiry->reach));
   const GPtrArray *goals = inquiry->proof->goals;
   for (const Case *which = inquiry->cases; which < inquiry->cases + inquiry->count; which++) {
     const Failure *failure = which->failure;
@@ -141,8 +141,9 @@ static void take_answer(Inquiry *inquiry, const json_t *answer) {
                            json_is_true(json_array_get(reach, 1)),
                            json_is_true(json_array_get(reach, 2)),
                            json_is_true(json_array_get(reach, 3)),
-                           (unsigned)json_integer_value(json_array_get(reach, 4)),
-                           (unsigned)json_integer_value(json_array_get(reach, 5))};
+                           json_is_true(json_array_get(reach, 4)),
+                           (unsigned)json_integer_value(json_array_get(reach, 5)),
+                           (unsigned)json_integer_value(json_array_get(reach, 6))};
 }
 
 bool stage_isolate(Inquiry *inquiry, const char *name, Stage *stage, double seconds) {

@@ -131,6 +131,12 @@ static void set_waits_after(const Proof *proof, unsigned failures) {
       claim->waits_after = failures;
 }
 
+void proof_set_hurried(const Proof *proof, bool is_hurried) {
+  FOR_EACH(const ProofGoal, goal, proof->goals)
+    FOR_EACH(Claim, claim, goal->claims)
+      claim->is_hurried = is_hurried;
+}
+
 void proof_glance(const Proof *proof) {
   enum { MANY_FAILURES = 24 };
   set_waits_after(proof, MANY_FAILURES);

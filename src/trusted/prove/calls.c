@@ -280,7 +280,8 @@ static GPtrArray *evaluate_arguments(Walk *walk, Path path, const Stmt *call) {
 Path walk_call(Walk *walk, Path path, const Stmt *call) {
   const Function *callee = call->callee;
   const Contract *contract = walk_contract_of(walk, callee);
-  bool is_inlined = function_is_inlined(callee) && !contract && !function_is_gap(callee);
+  bool is_inlined = function_is_inlined(callee) && !contract && !function_is_gap(callee) &&
+                    (callee->is_library || !walk->conditions->is_abridged);
   if (function_is_gap(callee)) {
     Conditions *conditions = walk->conditions;
     conditions->first_past_gap = MIN(conditions->first_past_gap, conditions->obligations->len);

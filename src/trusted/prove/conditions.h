@@ -105,6 +105,8 @@ struct Conditions {
   GPtrArray *events;      // Event
   GPtrArray *grounds;     // Ground
   bool is_out_of_steps;   // the options' `step_limit` cut it short
+  // It is a sketch that grew long. From there on it has no formulas, and inlines no user's callee.
+  bool is_abridged;
   Unsupported unsupported;
   // Only gaps make it unsupported, so its obligations stand. Those from `first_past_gap` on may
   // fail for no other reason than a gap's worst effects.

@@ -239,7 +239,7 @@ const Initialization *initialization_of(const Function *function, Given given, v
     return arena_copy(prover.program->arena, &worst, sizeof worst);
   }
   // The answer is kept for other callers, so it must not depend on this one.
-  prover.is_settled = prover.expects_proof = false;
+  prover.is_settled = prover.is_doubted = prover.expects_proof = false;
   const Initialization **known = &function->interface->initialization[given];
   if (*known)
     return *known;

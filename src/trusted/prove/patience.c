@@ -6,7 +6,7 @@ enum { END_OF_LADDER = 10000, END_OF_FIRST_RUNGS = 20000, END = 30000 };
 enum { CLAIMS_AT_ONCE = 2, FAILURES_A_BATCH = 8, LEFT_WHEN_SETTLED = 2000 };
 
 Patience patience_for(const Prover *prover, const Function *function, bool is_on_trial) {
-  bool is_bare = is_on_trial && !function_has_written_contract(function) &&
+  bool is_bare = (is_on_trial || prover->is_doubted) && !function_has_written_contract(function) &&
                  !prover->settings->infer && !prover->settings->automatic;
   return (Patience){.is_endless = !is_bare && !prover->is_settled,
                     .pays_for_success =

@@ -13,6 +13,7 @@ typedef struct {
   GHashTable *refuted_lemmas; // a set of Lemma that no proof may use; may be NULL
   bool wants_all_invariants;  // of a function with no postcondition, inference gives all it can
   bool is_settled; // the function at hand has a bug or plainly needs a contract, so it gets little
+  bool is_doubted; // it has no contract and the solver is slow on it, so failures end the work soon
   bool expects_proof; // of the function at hand, so even its vast callees are put on trial
 } Prover;
 
@@ -56,6 +57,8 @@ Proof *proof_by_search(Arena *arena, const Prover *prover, const Function *funct
 Proof *proof_without_hints(Arena *arena, const Prover *prover, const Function *function);
 // Only to list the goals cheaply, but for those about what callees read. None may be attempted.
 Proof *proof_outline(Arena *arena, const Prover *prover, const Function *function);
+// Whether later attempts leave out the longest tries.
+void proof_set_hurried(const Proof *proof, bool is_hurried);
 // Works on the goals that are still open.
 void proof_attempt(Proof *proof, Effort effort);
 // The same with EFFORT_LEAST, until many claims have failed.

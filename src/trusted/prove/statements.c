@@ -3,6 +3,7 @@
 
 // Calls are cut off well before this, but for those that pass variable arguments.
 enum { MOST_INLINED_STEPS = 500000 };
+enum { MOST_SKETCHED_TERMS = 100000, MOST_SKETCHED_GOALS = 3000 };
 
 static const State *end_locals(Walk *walk, const State *state, const Stmt *block,
                                const State *outer) {
@@ -171,6 +172,9 @@ static Path walk_whole_loop(Walk *walk, Path path, const Stmt *loop) {
 // Whether the path goes on.
 static bool take_step(Walk *walk, Path path, const Stmt *stmt) {
   const ConditionOptions *options = walk->options;
+  walk->conditions->is_abridged =
+      options->is_sketch && (terms_count(walk->terms) > MOST_SKETCHED_TERMS ||
+                             walk->conditions->obligations->len > MOST_SKETCHED_GOALS);
   if (options->step_limit && ++walk->steps > options->step_limit) {
     walk->conditions->is_out_of_steps = true;
     walk_event(walk, path, (Event){.kind = EVENT_CUT, .statement = stmt, .before = path.state});

@@ -102,6 +102,11 @@ void walk_clause(Walk *walk, Path path, Goal goal, Scope scope) {
   const Clause *clause = goal.clause;
   if (is_beside_the_point(walk, clause))
     return;
+  if (walk->conditions->is_abridged) {
+    if (clause->role != CLAUSE_ADMIT && !expr_has_trait(clause->predicate, TRAIT_OBJECT_RULE))
+      walk_oblige(walk, path, goal, term_bool(walk->terms, false), false);
+    return;
+  }
   walk_focus(walk, path, clause->range);
   Term formula = encode_term(walk->encoder, scope, clause->predicate);
   if (clause->role == CLAUSE_ADMIT) {

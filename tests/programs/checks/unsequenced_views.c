@@ -14,21 +14,36 @@
 unsigned short count;
 
 //@ requires \valid(p); assigns count;
-unsigned wrong_with_global(unsigned char *p) { return *p - 2u * count++; }
+unsigned wrong_with_global(unsigned char *p) {
+  return *p - 2u * count++;
+}
 //@ requires \valid(p) && \separated(p, &count); assigns count;
-unsigned right_with_global(unsigned char *p) { return *p - 2u * count++; }
+unsigned right_with_global(unsigned char *p) {
+  return *p - 2u * count++;
+}
 //@ requires \valid((char *)p); assigns count;
-unsigned wrong_with_void(void *p) { return *(char *)p - 2u * count++; }
+unsigned wrong_with_void(void *p) {
+  return *(char *)p - 2u * count++;
+}
 //@ requires \valid(p) && \valid(q); assigns *q;
-unsigned wrong_with_two(unsigned char *p, unsigned *q) { return *p - 2u * (*q)++; }
+unsigned wrong_with_two(unsigned char *p, unsigned *q) {
+  return *p - 2u * (*q)++;
+}
 //@ requires \valid(p) && \valid(q) && \separated(p, q); assigns *q;
-unsigned right_with_two(unsigned char *p, unsigned *q) { return *p - 2u * (*q)++; }
+unsigned right_with_two(unsigned char *p, unsigned *q) {
+  return *p - 2u * (*q)++;
+}
 //@ requires \valid(p) && \valid(q); assigns *q;
-unsigned wrong_in_union(unsigned char *p, unsigned *q) { return *p - 2u * (*q)++; }
+unsigned wrong_in_union(unsigned char *p, unsigned *q) {
+  return *p - 2u * (*q)++;
+}
 
 void call_them(void) {
   unsigned pair[2] = {1, 2};
-  union { unsigned whole; unsigned char parts[4]; } word = {1};
+  union {
+    unsigned whole;
+    unsigned char parts[4];
+  } word = {1};
   wrong_with_global((unsigned char *)&count);
   right_with_global((unsigned char *)pair);
   wrong_with_void(&count);
@@ -37,27 +52,49 @@ void call_them(void) {
   wrong_in_union(word.parts, &word.whole);
 }
 
-struct flags { unsigned low : 4; } flags[2];
-unsigned wrong_with_bits(void) { unsigned char *p = (void *)flags; return *p - 2u * flags[0].low++; }
-unsigned right_with_bits(void) { unsigned char *p = (void *)flags; return *p - 2u * flags[1].low++; }
+struct flags {
+  unsigned low : 4;
+} flags[2];
+unsigned wrong_with_bits(void) {
+  unsigned char *p = (void *)flags;
+  return *p - 2u * flags[0].low++;
+}
+unsigned right_with_bits(void) {
+  unsigned char *p = (void *)flags;
+  return *p - 2u * flags[1].low++;
+}
 
 static unsigned shown;
 unsigned char *shown_bytes = (unsigned char *)&shown;
 //@ requires \valid(p);
-unsigned wrong_handed_out(unsigned char *p) { return *p - 2u * shown++; }
+unsigned wrong_handed_out(unsigned char *p) {
+  return *p - 2u * shown++;
+}
 
-struct { unsigned length; } state;
-unsigned char first_byte(void) { return *(unsigned char *)&state; }
+struct {
+  unsigned length;
+} state;
+unsigned char first_byte(void) {
+  return *(unsigned char *)&state;
+}
 //@ requires \valid(out + (0 .. 9)) && state.length < 10;
-void right_not_handed_out(char *out) { out[state.length++] = 1; }
+void right_not_handed_out(char *out) {
+  out[state.length++] = 1;
+}
 
 unsigned length;
 //@ requires \valid(out + (0 .. 9)) && length < 10;
-void right_buffer(char *out) { out[length++] = 1; }
+void right_buffer(char *out) {
+  out[length++] = 1;
+}
 
-struct writer { unsigned used; };
+struct writer {
+  unsigned used;
+};
 //@ requires \valid(out + (0 .. 9)) && \valid(w) && w->used < 10;
-void right_buffer_of_record(struct writer *w, char *out) { out[w->used++] = 1; }
+void right_buffer_of_record(struct writer *w, char *out) {
+  out[w->used++] = 1;
+}
 
 void fill_words(void) {
   unsigned words[3];
