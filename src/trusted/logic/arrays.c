@@ -1,12 +1,13 @@
 // Arrays and lists.
 #include "logic/node.h"
+#include "logic/sum.h"
 
 #include <string.h>
 
 // A read moves inside the branches of an array no taller than this. Past that, each of n reads
 // would copy n branches.
 enum { TALLEST_SPLIT = 48 };
-enum { SHORT_BRANCH = 8, MOST_SELECTIONS = 100000, SHORTEST_TABLE = 128 };
+enum { SHORT_BRANCH = 8, MOST_SELECTIONS = 100000, SHORTEST_TABLE = 128, LONGEST_STRIDE = 1 << 16 };
 
 // How many of a sum's parts are not its constant, which comes last. Any other term is one part.
 static unsigned count_unknowns(Term term) {
@@ -85,6 +86,7 @@ static bool is_fan(Term array) {
 typedef struct {
   Term first, last, filler;
   Term dense; // the table with one of those values as its filler; NULL if that would not help
+  GHashTable *columns; // NULL unless all its cells are literals
 } Table;
 
 // A string's characters have tighter bounds without the zeros round them.
@@ -96,9 +98,9 @@ static Table survey_table(Term array) {
   unsigned above = 0;
   for (Term store = array; store != base; store = store->arguments[0]) {
     Term index = store->arguments[1], value = store->arguments[2];
-    if (value->kind != TERM_INTEGER || !g_hash_table_add(seen, (void *)index))
+    if (value->kind != TERM_INTEGER)
       return table;
-    if (value == table.filler)
+    if (!g_hash_table_add(seen, (void *)index) || value == table.filler)
       continue;
     list_add(stores, store);
     above += mpz_cmp(value->integer, table.filler->integer) > 0;
@@ -107,6 +109,7 @@ static Table survey_table(Term array) {
     table.last =
         table.last && mpz_cmp(table.last->integer, index->integer) > 0 ? table.last : index;
   }
+  table.columns = arena_pointer_map(term_table(array)->arena);
   if (stores->len == 0 || (above > 0 && above < stores->len) ||
       term_subtract(table.last, table.first) != term_small(term_table(array), stores->len - 1))
     return table;
@@ -116,6 +119,40 @@ static Table survey_table(Term array) {
     table.dense = term_store(table.dense, store->arguments[1], store->arguments[2]);
   }
   return table;
+}
+
+// The cells at `residue`, and at each `stride` from there, with no others between them.
+static Term column_of(Term array, long stride, long residue) {
+  Term base = node_of(array)->under_run, step = term_small(term_table(array), stride);
+  g_autoptr(GPtrArray) stores = g_ptr_array_new();
+  for (Term store = array; store != base; store = store->arguments[0])
+    if ((long)mpz_fdiv_ui(store->arguments[1]->integer, (unsigned long)stride) == residue)
+      list_add(stores, store);
+  for (unsigned i = stores->len; i-- > 0;) {
+    const Term *parts = ((Term)stores->pdata[i])->arguments;
+    base = term_store(base, term_div(parts[1], step), parts[2]);
+  }
+  return base;
+}
+
+// A member in a table of structs has tighter bounds, and fewer cases, without the other members.
+static Term select_in_column(const Table *table, Term array, Term index) {
+  Linear sum;
+  sum_init_term(&sum, index);
+  mpz_t factor;
+  mpz_init(factor);
+  linear_gcd(factor, &sum);
+  long stride = mpz_cmp_ui(factor, LONGEST_STRIDE) <= 0 ? mpz_get_si(factor) : 0;
+  long residue = stride > 1 ? (long)mpz_fdiv_ui(sum.constant, (unsigned long)stride) : 0;
+  mpz_clear(factor);
+  linear_clear(&sum);
+  if (stride <= 1)
+    return NULL;
+  void *key = GSIZE_TO_POINTER((stride * LONGEST_STRIDE) + residue);
+  if (!g_hash_table_contains(table->columns, key))
+    g_hash_table_insert(table->columns, key, (void *)column_of(array, stride, residue));
+  return term_select(g_hash_table_lookup(table->columns, key),
+                     term_div(index, term_small(term_table(array), stride)));
 }
 
 // NULL unless the array is such a table. A solver is slow to go through all its cells.
@@ -135,8 +172,9 @@ static Term select_in_table(Term array, Term index) {
     if (found.dense)
       g_hash_table_insert(terms->tables, (void *)found.dense, ARENA_NEW(terms->arena, Table));
   }
-  if (!table->dense)
-    return NULL;
+  Term member = table->columns ? select_in_column(table, array, index) : NULL;
+  if (member || !table->dense)
+    return member;
   return term_ite(
       term_and(term_less_equal(table->first, index), term_less_equal(index, table->last)),
       term_select(table->dense, index), table->filler);
