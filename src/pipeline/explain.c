@@ -30,9 +30,26 @@ static unsigned count_unexplained(const Verification *run, bool only_unrefuted) 
   return count;
 }
 
+// Where nobody has written a contract, goals fail by the dozen, and mostly for want of one.
+static bool shares_one_budget(const Verification *run) {
+  return diagnose_is_unspecified(run->prover, run->proof->function);
+}
+
 // That share for each of those.
 static double seconds_for(const Verification *run, double share, bool only_unrefuted) {
-  return count_unexplained(run, only_unrefuted) * share * goal_budget(run->prover->settings);
+  unsigned count = count_unexplained(run, only_unrefuted);
+  return (shares_one_budget(run) ? MIN(count, 1) : count) * share *
+         goal_budget(run->prover->settings);
+}
+
+static void attempt_long_tries(const Verification *run) {
+  enum { FEW_FAILURES = 2 };
+  if (diagnose_is_long_and_bare(run->prover, run->proof))
+    proof_attempt_each_until(run->proof, 1);
+  else if (shares_one_budget(run))
+    proof_attempt_each_until(run->proof, FEW_FAILURES);
+  else
+    proof_attempt(run->proof, EFFORT_FULL);
 }
 
 static double seconds_left(const Verification *run, Effort effort) {
@@ -385,25 +402,24 @@ static void search_then_prove(Verification *run) {
       (leave_rest(run, "bug") || leave_rest(run, "weak")))
     return;
   proof_set_hurried(run->proof, true);
-  bool is_bare = diagnose_is_long_and_bare(run->prover, run->proof);
-  if (is_bare)
-    proof_attempt_each_until_failure(run->proof);
-  else
-    proof_attempt(run->proof, EFFORT_FULL);
+  attempt_long_tries(run);
   try_lemmas(run);
-  run->ladder_kept =
-      MAX(seconds_for(run, SHARE_OF_LADDER, true) - (pool_seconds_used() - start), 0);
+  double unspent = seconds_for(run, SHARE_OF_LADDER, true) - (pool_seconds_used() - start);
+  run->ladder_kept = MAX(unspent, 0);
+  // Many hard proofs are no reason to search less.
+  run->end += shares_one_budget(run) ? MAX(-unspent, 0) : 0;
   double given = seconds_left(run, EFFORT_FULL);
   search_thoroughly(run);
   bool was_pressed = seconds_left(run, EFFORT_FULL) < given / 2 || given <= 0;
   run->ladder_kept = 0;
   if (proof_is_complete(run->proof) || has_finding(run, "bug") || has_finding(run, "weak") ||
-      is_bare || function_has_linked_contract(run->proof->function))
+      diagnose_is_long_and_bare(run->prover, run->proof) ||
+      function_has_linked_contract(run->proof->function))
     return;
   for (unsigned i = 0; i < run->proof->goals->len; i++)
     goal_at(run, i)->is_explained &= !report_is(run->failures[i].finding, "unknown");
   proof_set_hurried(run->proof, false);
-  proof_attempt(run->proof, EFFORT_FULL);
+  attempt_long_tries(run);
   if (!was_pressed || seconds_left(run, EFFORT_FULL) <= given)
     return;
   for (unsigned i = 0; i < run->proof->goals->len; i++)
@@ -438,7 +454,7 @@ void explain_failures(Verification *run) {
   take_early_bugs(run);
   run->end = pool_seconds_used() + seconds_for(run, SHARE_IN_ALL, false) -
              MIN(run->quick_seconds, seconds_for(run, SHARE_OF_QUICK_PROOF, false)) +
-             (2 * diagnose_overhead(run->proof));
+             (2 * MIN(diagnose_overhead(run->proof), shares_one_budget(run) ? 1 : INFINITY));
   if (run->proof->function->is_summarised && list_length(run->shortcuts.bugs) > 0)
     return;
   if (run->prover->settings->automatic)

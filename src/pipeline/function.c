@@ -244,7 +244,7 @@ static void verify(Verification *run, const Function *function) {
     run->quick_seconds = pool_seconds_used() - start;
     // What tests on small heaps have not broken is more often hard than false.
     if (function_has_linked_contract(function) && !run->prover->settings->infer)
-      proof_attempt_each_until_failure(run->proof);
+      proof_attempt_each_until(run->proof, 1);
     tell_before_long_work(run);
   }
   if (!run->proof->conditions->unsupported.what)
@@ -287,7 +287,7 @@ static void reconsider(Verification *run, const Prover *prover, const Function *
     return;
   proof_glance(proof);
   proof_set_hurried(proof, true);
-  proof_attempt_each_until_failure(proof);
+  proof_attempt_each_until(proof, 1);
   if (!proof_is_complete(proof))
     return;
   json_decref(run->outcome);

@@ -6,12 +6,18 @@
 
 enum { SHORT_PROOF = 32, LONG_PROOF = 100, MANY_STATEMENTS = 400 };
 
+bool diagnose_is_unspecified(const Prover *prover, const Function *function) {
+  // What the standard promises of argv is no contract of the user's.
+  bool is_written = function_has_written_contract(function) &&
+                    (!function->is_main || function->contract->range.file);
+  return !is_written && !prover->settings->infer && !prover->settings->automatic;
+}
+
 bool diagnose_expects_bug(const Prover *prover, const Function *function) {
   bool takes_pointer = false;
   FOR_EACH(const Variable, parameter, function->parameters)
     takes_pointer |= parameter->type->kind == TYPE_POINTER;
-  return takes_pointer && !function_has_written_contract(function) && !prover->settings->infer &&
-         !prover->settings->automatic;
+  return takes_pointer && !function->is_main && diagnose_is_unspecified(prover, function);
 }
 
 bool diagnose_is_cheaper(const Proof *proof) {
@@ -20,8 +26,7 @@ bool diagnose_is_cheaper(const Proof *proof) {
 }
 
 bool diagnose_is_long_and_bare(const Prover *prover, const Proof *proof) {
-  return !proof->function->contract && !proof->function->is_main &&
-         diagnose_expects_bug(prover, proof->function) &&
+  return !proof->function->contract && diagnose_expects_bug(prover, proof->function) &&
          (prover->is_doubted || diagnose_is_cheaper(proof));
 }
 

@@ -4,12 +4,13 @@
 
 #include "prove/proof.h"
 
+// Whether it has no written contract, and none is being inferred.
+bool diagnose_is_unspecified(const Prover *prover, const Function *function);
 // Whether it says nothing of the pointers that it takes, so that a bug is likely.
 bool diagnose_expects_bug(const Prover *prover, const Function *function);
 // Whether the proof is so long that such a bug costs far less to find than the goals do to try.
 bool diagnose_is_cheaper(const Proof *proof);
-// Whether both hold, or it is doubted; no contract was inferred for it either, and it is not
-// `main`.
+// Whether both hold, or it is doubted; and no contract was inferred for it either.
 bool diagnose_is_long_and_bare(const Prover *prover, const Proof *proof);
 // Whether the proof is that long, or the verdict is settled and the proof is not short.
 bool diagnose_tests_first(const Prover *prover, const Proof *proof);

@@ -164,8 +164,9 @@ void proof_attempt(Proof *proof, Effort effort) {
                                                          : attempt_fully));
 }
 
-void proof_attempt_each_until_failure(Proof *proof) {
-  attempt_by(proof, (Policy){is_open, attempt_in_turns, .group = 1, .most_failures = 1});
+void proof_attempt_each_until(Proof *proof, unsigned failures) {
+  attempt_by(proof,
+             (Policy){is_open, attempt_in_turns, .group = failures, .most_failures = failures});
 }
 
 bool proof_attempt_while_hopeful(Proof *proof) {

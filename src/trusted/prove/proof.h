@@ -71,7 +71,7 @@ void proof_attempt_while_flawless(Proof *proof);
 // The same with the shorter tries, and only until a claim fails. Returns whether the proof is
 // complete.
 bool proof_attempt_if_easy(Proof *proof);
-// The longest tries, for one goal after another. It stops at the first that stays open.
-void proof_attempt_each_until_failure(Proof *proof);
+// The longest tries, for one goal after another. It stops once so many have stayed open.
+void proof_attempt_each_until(Proof *proof, unsigned failures);
 ClaimStatus proof_goal_status(const ProofGoal *goal);
 bool proof_is_complete(const Proof *proof);
