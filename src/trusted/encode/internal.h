@@ -383,6 +383,8 @@ Term encode_object_rule(Encoder *encoder, Scope scope, const Expr *expr);
 // to be a member. With `has_storage` an array of characters suits any type.
 Term type_suits(Encoder *encoder, const Type *access, const Type *object, Term offset,
                 bool has_storage);
+// Whether the byte at `offset` in the object belongs to a union.
+Term lies_in_union(Encoder *encoder, const Type *object, Term offset);
 // Whether `record` has a member at `own` for the scalar that lies at `offset` in the object. Where
 // that is in a union, some member of it will do, or with `is_any_in_use` only all of them.
 Term has_member_for(Encoder *encoder, const Type *record, Term own, const Type *object, Term offset,

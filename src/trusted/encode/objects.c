@@ -129,6 +129,23 @@ Term type_suits(Encoder *encoder, const Type *access, const Type *object, Term o
   return member_suits(encoder, access, object, offset, has_storage, false);
 }
 
+Term lies_in_union(Encoder *encoder, const Type *object, Term offset) {
+  if (object->is_union || !type_holds_union(object))
+    return truth(encoder, object->is_union);
+  if (object->kind == TYPE_ARRAY)
+    return lies_in_union(encoder, object->element,
+                         term_mod(offset, number_unsigned(encoder, MAX(object->element->size, 1))));
+  Term any = truth(encoder, false);
+  FOR_EACH(const Field, field, object->fields) {
+    if (misses(offset, field) || !type_holds_union(field->type))
+      continue;
+    Term inner = term_subtract(offset, number_unsigned(encoder, field->offset));
+    any = term_or(any, term_and(is_within(encoder, inner, field->type),
+                                lies_in_union(encoder, field->type, inner)));
+  }
+  return any;
+}
+
 // Whether `part` lies at `start` in `whole`. With `has_storage` an array of characters that holds
 // the byte at `offset` may hold anything, and so may a union with one.
 static Term holds_record(Encoder *encoder, const Type *whole, const Type *part, Term start,

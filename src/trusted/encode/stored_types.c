@@ -18,6 +18,7 @@ typedef struct {
   Address source;     // of an aggregate that is copied; else its block is NULL
   const GPtrArray *retypes; // Type: what else the regions may have been stored as; may be NULL
   bool is_in_sight, is_outside;
+  bool is_bit_field, is_punned;
 } Write;
 
 static Write *add_write(Encoder *encoder, const GPtrArray *regions) {
@@ -59,6 +60,8 @@ void stored_types_write(Encoder *encoder, TypedAccess store, const Address *sour
   write->stored = store.type;
   write->source = source ? *source : (Address){0};
   write->is_in_sight = store.is_in_sight;
+  write->is_bit_field = bits != NULL;
+  write->is_punned = store.is_punned;
 }
 
 void stored_types_change(Encoder *encoder, const GPtrArray *regions, const Change *change) {
@@ -67,6 +70,11 @@ void stored_types_change(Encoder *encoder, const GPtrArray *regions, const Chang
   Write *write = add_write(encoder, regions);
   write->retypes = change->retypes;
   write->is_outside = change->is_outside;
+}
+
+// A bit-field is no character, however wide it is.
+static bool stores_characters(const Write *write) {
+  return !write->is_bit_field && !type_binds_accesses(type_without_arrays(write->stored));
 }
 
 static bool holds_pool(const Type *type) {
@@ -286,6 +294,16 @@ static Term keeps_types(const Read *read, const Write *write, const Region *regi
       term_and(term_less(end, region->end), term_less(read->access.address.byte_offset, end)));
 }
 
+// Whether the record that is read may have been placed in the characters of a `holder` at `start`.
+static Term may_be_room_for(const Read *read, const Type *holder, Term start) {
+  const TypedAccess *access = &read->access;
+  if (!type_holds_storage(holder))
+    return truth(read->encoder, false);
+  return holder->is_union || holder->size > access->record->size
+             ? term_less_equal(start, access->record_start)
+             : term_less(start, access->record_start);
+}
+
 // GCC takes a store to leave the characters of a struct or union alone, unless one of the two lies
 // in the other by its type.
 static Term character_allows(const Read *read, const Write *write, const Region *region,
@@ -297,11 +315,13 @@ static Term character_allows(const Read *read, const Write *write, const Region 
   Term start = region->anchor ? region->anchor : region->start;
   if ((write->is_in_sight && access->is_in_sight) || region->bit_field || !may_meet(read, region))
     return yes;
+  if (write->stored && !type_binds_accesses(type))
+    return yes;
   if (write->stored)
-    return type_binds_accesses(type) && type_binds_accesses(type_without_arrays(write->stored))
-               ? characters_suit(encoder, access->record, own, type, term_subtract(offset, start),
-                                 read->rule == RULE_CHARACTER_UNCHANGED)
-               : yes;
+    return term_or(stores_characters(write) ? may_be_room_for(read, type, start)
+                                            : truth(encoder, false),
+                   characters_suit(encoder, access->record, own, type, term_subtract(offset, start),
+                                   read->rule == RULE_CHARACTER_UNCHANGED));
   Term keeps = keeps_types(read, write, region);
   if (!type_binds_accesses(element) || type->size == 0 || keeps->kind == TERM_FALSE)
     return keeps;
@@ -330,16 +350,65 @@ static Term write_allows(const Read *read, const Write *write, const Region *reg
       !type_contains(whole, access->record) && !type_contains(access->record, whole) &&
       may_meet(read, region))
     return term_and(allows, other_union_allows(read, write, region, offset));
-  if (!write->stored || (access->is_named && type_is_storage(write->stored)) || access->is_punned ||
+  if (!write->stored || (access->is_named && type_is_storage(write->stored)) ||
       !type_holds_storage(whole) || whole->kind != TYPE_STRUCT ||
-      (access->is_in_array && !type_binds_accesses(write->stored)) ||
+      (access->is_in_array && !write->is_bit_field && !type_binds_accesses(write->stored)) ||
       type_is_socket_address(whole) || !may_meet(read, region))
     return allows;
-  if (records_must_nest(access->record, access->record) && !type_contains(whole, access->record) &&
-      !type_contains(access->record, whole))
+  bool nests = type_contains(whole, access->record) || type_contains(access->record, whole);
+  if (access->is_punned)
+    return nests || type_holds_storage(access->record)
+               ? allows
+               : term_and(allows,
+                          term_not(type_suits(encoder, type_byte(), whole,
+                                              term_subtract(offset, region->anchor), false)));
+  if (records_must_nest(access->record, access->record) && !nests)
     return truth(encoder, false);
   return term_and(allows, type_suits(encoder, access->type, whole,
                                      term_subtract(offset, region->anchor), false));
+}
+
+// A compiler drops a store by way of a union that puts back what was there, so that only ends what
+// held `before` if it is known to bring the type that is read. `at` is the byte of the store's
+// target that has come to be at `offset`.
+static Term union_store_allows(const Read *read, const Write *write, Term at, Term offset,
+                               Term before, unsigned copies) {
+  Encoder *encoder = read->encoder;
+  if (!write->stored || stores_characters(write))
+    return before;
+  const Region *region = write->regions->pdata[0];
+  Term inner = term_subtract(at, region->start);
+  if (!type_holds_union(write->stored)) {
+    Term suits = type_suits(encoder, read->access.type, write->stored, inner, true);
+    return write->is_punned || type_holds_union(region->type) || !region->anchor
+               ? term_or(suits, before)
+               : object_allows(read, region->type,
+                               term_subtract(offset, term_subtract(at, region->anchor)), offset);
+  }
+  Term is_plain = term_not(lies_in_union(encoder, write->stored, inner)), allows = before;
+  if (is_plain->kind == TERM_TRUE || !write->source.block || copies == MOST_FOLLOWED_COPIES)
+    return term_or(is_plain, before);
+  Term undecided = undecided_past_limit(encoder);
+  if (undecided)
+    return undecided;
+  Address from = address_plus(write->source, inner);
+  for (unsigned i = 0; i < write->position; i++) {
+    const Write *earlier = encoder->writes->pdata[i];
+    Term covers = write_may_cover(encoder, earlier, from);
+    if (covers->kind != TERM_FALSE)
+      allows = term_ite(
+          covers, union_store_allows(read, earlier, from.byte_offset, offset, before, copies + 1),
+          allows);
+  }
+  encoder->rule_work += write->position;
+  return term_or(is_plain, allows);
+}
+
+// Whether the read is by a pointer to a member of what the write may have stored as a union.
+static bool bypasses_union(const Read *read, const Write *write) {
+  return read->rule == RULE_SCALAR && !read->access.is_punned && write->stored &&
+         (write->is_punned || type_holds_union(write->stored)) && !stores_characters(write) &&
+         may_meet(read, write->regions->pdata[0]);
 }
 
 // It goes on from where the last such read stopped.
@@ -355,7 +424,10 @@ static Term byte_allows(const Read *read, Address byte) {
     const Write *write = encoder->writes->pdata[memo->progress];
     if (read->rule == RULE_CHARACTER_UNCHANGED && !write->stored && !write->is_outside)
       continue;
-    bool matters = allows != yes;
+    Term kept = bypasses_union(read, write)
+                    ? union_store_allows(read, write, byte.byte_offset, byte.byte_offset, allows, 0)
+                    : yes;
+    bool matters = allows != yes || kept != yes;
     FOR_EACH(const Region, region, write->regions)
       matters |= write_allows(read, write, region, byte.byte_offset) != yes;
     Term is_covered = truth(encoder, false), suits = is_covered;
@@ -364,7 +436,7 @@ static Term byte_allows(const Read *read, Address byte) {
       is_covered = term_or(is_covered, covers);
       suits = term_or(suits, term_and(covers, write_allows(read, write, region, byte.byte_offset)));
     }
-    allows = term_ite(term_and(write->path, is_covered), suits, allows);
+    allows = term_ite(term_and(write->path, is_covered), term_and(suits, kept), allows);
     encoder->rule_work += terms_count(encoder->terms) - made;
   }
   return memo->term = allows;

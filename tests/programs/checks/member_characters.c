@@ -35,6 +35,28 @@
 // expect: wrong_after_frame unknown
 // expect: right_after_frame proved
 // expect: right_between_headers proved
+// expect: wrong_by_sum unknown
+// expect: right_by_sum proved
+// expect: wrong_by_address unknown
+// expect: wrong_by_array unknown
+// expect: wrong_by_two_steps unknown
+// expect: wrong_by_casts unknown
+// expect: wrong_by_choice unknown
+// expect: right_by_choice proved
+// expect: wrong_by_block unknown
+// expect: right_by_other_character proved
+// expect: wrong_stored_by_sum unknown
+// expect: right_stored_by_sum proved
+// expect: wrong_stored_by_choice unknown
+// expect: right_stored_by_choice proved
+// expect: right_across_rows proved
+// expect: wrong_after_bit_field unknown
+// expect: right_beside_bit_field proved
+// expect: wrong_bit_field_after_element unknown
+// expect: wrong_after_other_characters unknown
+// expect: right_placed_in_characters proved
+// expect: wrong_of_other_struct bug
+// expect: right_of_own_struct proved
 #include <assert.h>
 #include <netinet/in.h>
 #include <stdlib.h>
@@ -315,4 +337,92 @@ int right_between_headers(void) {
   it->name[0] = 1;
   mark(16);
   return it->name[0];
+}
+
+// GCC folds each of these to b->bytes[1].
+#define READ(name, place, at)                                                                      \
+  int name(_Bool c) {                                                                              \
+    struct box *b = fresh();                                                                       \
+    *(int *)(b->bytes + at) = 2;                                                                   \
+    return place;                                                                                  \
+  }
+READ(wrong_by_sum, *(b->bytes + 1), 0)
+READ(right_by_sum, *(b->bytes + 1), 4)
+READ(wrong_by_address, *&b->bytes[c], 0)
+READ(wrong_by_array, (*&b->bytes)[1], 0)
+READ(wrong_by_two_steps, (b->bytes + 2)[-1], 0)
+READ(wrong_by_casts, *(unsigned char *)(void *)&b->bytes[1], 0)
+READ(wrong_by_choice, (c ? b->bytes + 4 : b->bytes)[1], 0)
+READ(right_by_choice, (c ? b->bytes + 4 : b->bytes)[c ? 0 : 4], 0)
+READ(wrong_by_block, *({ &b->bytes[1]; }), 0)
+READ(right_by_other_character, ((signed char *)b->bytes)[1], 0)
+
+#define STORE(name, place)                                                                         \
+  int name(_Bool c) {                                                                              \
+    struct box *b = fresh();                                                                       \
+    int *p = (int *)b + 2;                                                                         \
+    *p = 0;                                                                                        \
+    place = 2;                                                                                     \
+    return *p;                                                                                     \
+  }
+STORE(wrong_stored_by_sum, *(b->bytes + 1))
+STORE(right_stored_by_sum, *(b->bytes + 4))
+STORE(wrong_stored_by_choice, *(c ? b->bytes + 4 : b->bytes))
+STORE(right_stored_by_choice, *(c ? b->bytes + 4 : b->bytes + 5))
+
+// A pointer that has left its array is no index into it.
+struct grid {
+  unsigned char rows[2][4];
+};
+int right_across_rows(void) {
+  struct grid *g = fresh();
+  return ((unsigned char *)&g->rows[0])[5];
+}
+
+// Neither a bit-field nor a character of another struct is a plain character.
+struct octet {
+  int value : 8;
+};
+struct name {
+  unsigned char letters[4];
+};
+int wrong_after_bit_field(void) {
+  struct box *b = fresh();
+  ((struct octet *)b->bytes)->value = 2;
+  return b->bytes[0];
+}
+int right_beside_bit_field(void) {
+  struct box *b = fresh();
+  ((struct octet *)b->bytes)->value = 2;
+  return b->bytes[4];
+}
+int wrong_bit_field_after_element(void) {
+  struct box *b = fresh();
+  struct octet *o = (struct octet *)b + 2;
+  b->bytes[0] = 1;
+  return o->value;
+}
+int wrong_after_other_characters(void) {
+  struct box *b = fresh();
+  ((struct name *)b->bytes)->letters[0] = 2;
+  return b->bytes[0];
+}
+int right_placed_in_characters(void) {
+  struct box *b = fresh();
+  b->bytes[0] = 2;
+  return ((struct name *)b->bytes)->letters[0];
+}
+
+// Members of other types have such spellings too.
+struct headers {
+  struct header all[2];
+} headers;
+struct others {
+  struct header all[2];
+};
+int wrong_of_other_struct(void) {
+  return (((struct others *)&headers)->all + 1)->length;
+}
+int right_of_own_struct(void) {
+  return (((struct headers *)(void *)&headers)->all + 1)->length;
 }

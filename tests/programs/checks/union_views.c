@@ -50,6 +50,13 @@
 // expect: wrong_after_frame not-proved
 // expect: right_after_fill proved
 // expect: right_in_heap proved
+// expect: wrong_after_own_copy not-proved
+// expect: wrong_after_copy_back not-proved
+// expect: right_after_copy_back proved
+// expect: wrong_after_result not-proved
+// expect: wrong_after_own_member not-proved
+// expect: right_after_member proved
+// expect: right_after_literal proved
 #include <stdlib.h>
 #include <string.h>
 
@@ -364,3 +371,24 @@ union {
 int right_in_heap(void) {
   return HALF(heap.room);
 }
+
+// A compiler drops a store that puts back what was there.
+#define AFTER(name, stores)                                                                        \
+  unsigned name(void) {                                                                            \
+    union wide y, z;                                                                               \
+    unsigned *whole = &y.whole;                                                                    \
+    float *value = &y.value;                                                                       \
+    *value = 1;                                                                                    \
+    stores;                                                                                        \
+    return *whole;                                                                                 \
+  }
+static union wide same(union wide x) {
+  return x;
+}
+AFTER(wrong_after_own_copy, y = y)
+AFTER(wrong_after_copy_back, z = y; y = z)
+AFTER(right_after_copy_back, z = y; z.whole = 1; y = z)
+AFTER(wrong_after_result, y = same(y))
+AFTER(wrong_after_own_member, y.value = y.value)
+AFTER(right_after_member, y.whole = 1)
+AFTER(right_after_literal, y = (union wide){.whole = 1})

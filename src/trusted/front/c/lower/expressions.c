@@ -1,6 +1,7 @@
 // C's expressions, by the kind of their node.
 #include "front/c/lower/expressions.h"
 
+#include "core/derivation.h"
 #include "front/c/link/linkage.h"
 #include "front/c/link/symbols.h"
 #include "front/c/link/types.h"
@@ -19,6 +20,7 @@
 #include "front/c/lower/schedule.h"
 #include "front/c/lower/scope.h"
 #include "front/c/lower/sequence.h"
+#include "front/c/lower/spellings.h"
 #include "front/c/lower/statements.h"
 #include "front/c/lower/values.h"
 #include "front/c/lower/variadic.h"
@@ -381,6 +383,25 @@ static const Expr *lower_cast(Lowering *lowering, const Node *node, bool is_used
   return converted;
 }
 
+// GCC sees through a block that only yields a pointer. For one to a member, this emits the block's
+// checks and returns the pointer. Else NULL.
+static const Expr *take_member_pointer(Lowering *lowering, const Stmt *block, const Expr *result) {
+  unsigned count = list_length(block->statements);
+  const Stmt *last = count ? block->statements->pdata[count - 1] : NULL;
+  if (!last || list_length(block->locals) > 0 || last->kind != STMT_ASSIGN ||
+      last->target != result || result->type->kind != TYPE_POINTER ||
+      (!pointer_derivation(last->value).array &&
+       !spelled_member(lowering, last->value, NULL).place))
+    return NULL;
+  g_autoptr(GPtrArray) checks = g_ptr_array_new();
+  for (unsigned i = 0; i + 1 < count; i++)
+    g_ptr_array_add(checks, block->statements->pdata[i]);
+  if (!only_checks(checks))
+    return NULL;
+  g_ptr_array_extend(lowering->out, checks, NULL, NULL);
+  return last->value;
+}
+
 static const Expr *lower_statement_expression(Lowering *lowering, const Node *node, bool is_used) {
   const Type *type = c_type_of(lowering, node);
   if (!lowering->function)
@@ -388,6 +409,9 @@ static const Expr *lower_statement_expression(Lowering *lowering, const Node *no
   const Expr *result =
       is_used && type->kind != TYPE_VOID ? c_temporary(lowering, type, node->range) : NULL;
   Stmt *block = lower_compound(lowering, node->children[0], (Entry){0}, result);
+  const Expr *plain = result ? take_member_pointer(lowering, block, result) : NULL;
+  if (plain)
+    return plain;
   list_add(lowering->out, block);
   return result ? result : nothing(lowering, node);
 }

@@ -19,6 +19,7 @@
 #include "front/c/lower/ports.h"
 #include "front/c/lower/registers.h"
 #include "front/c/lower/scope.h"
+#include "front/c/lower/spellings.h"
 #include "front/c/lower/values.h"
 
 #include <string.h>
@@ -116,6 +117,30 @@ const Expr *c_dereference(Lowering *lowering, const Expr *pointer, Range range) 
     return element(lowering, pointer, c_small_at(lowering, 0, range), false, range);
   return content_of(lowering,
                     c_make(lowering, EXPR_DEREF, pointer->type->element, range, pointer, NULL));
+}
+
+// A write that casts away such a qualifier is found by its pointer.
+static bool is_qualified(const Expr *place) {
+  for (; place_is_part(place); place = place->operands[0])
+    if (place->kind == EXPR_FIELD && place->field->is_const)
+      return true;
+  return place->kind == EXPR_VARIABLE && place->variable->is_volatile;
+}
+
+// The part of a struct or union that the place is another spelling of, or else the place. `type` is
+// that of the access.
+static const Expr *respelled(Lowering *lowering, const Expr *place, ClangType type,
+                             bool may_be_past) {
+  if (place_is_part(place) || (place->kind != EXPR_DEREF && place->kind != EXPR_INDEX))
+    return place;
+  Spelled spelled = spelled_member(lowering, place->operands[0],
+                                   place->kind == EXPR_INDEX ? place->operands[1] : NULL);
+  if (!spelled.place || ctype_is_volatile(type) ||
+      (is_qualified(spelled.place) && !ctype_is_const(type)))
+    return place;
+  if (!spelled.index)
+    return spelled.place;
+  return element(lowering, spelled.place, spelled.index, may_be_past, place->range);
 }
 
 static const Expr *lower_pointee(Lowering *lowering, const Node *pointer, Range range) {
@@ -243,7 +268,8 @@ static const Expr *lower_member(Lowering *lowering, const Node *node) {
   while (base->kind == CXCursor_MemberRefExpr && !member_name(base))
     base = base->children[0];
   const Expr *place = c_type_of(lowering, base)->kind == TYPE_POINTER
-                          ? lower_pointee(lowering, base, base->range)
+                          ? respelled(lowering, lower_pointee(lowering, base, base->range),
+                                      ctype_pointee(node_type(base)), false)
                           : lower_place(lowering, base, false);
   g_autoptr(GPtrArray) path = g_ptr_array_new();
   const char *name = member_name(node);
@@ -331,13 +357,16 @@ const Expr *lower_place(Lowering *lowering, const Node *node, bool may_be_past) 
   switch (node->kind) {
   case CXCursor_DeclRefExpr: return lower_name(lowering, node);
   case CXCursor_MemberRefExpr: return lower_member(lowering, node);
-  case CXCursor_ArraySubscriptExpr: return lower_subscript(lowering, node, may_be_past);
+  case CXCursor_ArraySubscriptExpr:
+    return respelled(lowering, lower_subscript(lowering, node, may_be_past), node_type(node),
+                     may_be_past);
   case CXCursor_StringLiteral: return string_object(lowering, node);
   case CXCursor_CompoundLiteralExpr: return lower_compound_literal(lowering, node);
   default:
     if (cursor_unary_operator(node->cursor) == CXUnaryOperator_Extension)
       return lower_place(lowering, node->children[0], may_be_past);
-    return lower_pointee(lowering, node->children[0], node->range);
+    return respelled(lowering, lower_pointee(lowering, node->children[0], node->range),
+                     node_type(node), may_be_past);
   }
 }
 
@@ -420,6 +449,25 @@ static void check_value(Lowering *lowering, const Expr *place, Range range) {
                      place->type->kind == TYPE_POINTER ? "an aligned pointer" : "0 or 1"));
 }
 
+// The same place, by way of what its root is another spelling of.
+static const Expr *rerooted(Lowering *lowering, const Expr *place, const Node *node) {
+  if (!place_is_part(place))
+    return respelled(lowering, place, node_type(node), false);
+  return expr_with_first(lowering, place, rerooted(lowering, place->operands[0], node));
+}
+
+static const Expr *read_either(Lowering *lowering, const Expr *condition, const Expr *arms[2],
+                               const Node *node) {
+  const Expr *values[2];
+  for (unsigned i = 0; i < 2; i++) {
+    GPtrArray *outer = begin_capture(lowering);
+    values[i] = read_place(lowering, rerooted(lowering, arms[i], node), node);
+    emit_guarded(lowering, i ? c_negation(lowering, condition) : condition,
+                 end_capture(lowering, outer));
+  }
+  return c_choice(lowering, condition, values[0], values[1], node->range);
+}
+
 const Expr *read_place(Lowering *lowering, const Expr *place, const Node *node) {
   if (is_variable_row(node, place))
     return row_confined(lowering, node, place);
@@ -439,6 +487,9 @@ const Expr *read_place(Lowering *lowering, const Expr *place, const Node *node) 
   ClangType type = node_type(node);
   if (ctype_is_volatile(type) && !is_array_type(type))
     return read_volatile(lowering, place, node);
+  const Expr *arms[2], *condition = spelled_choice(lowering, place, arms);
+  if (condition)
+    return read_either(lowering, condition, arms, node);
   check_valid(lowering, EXPR_VALID_READ, place, node);
   if (!type_is_aggregate(place->type))
     emit_check(lowering, GOAL_INITIALIZED,
@@ -469,6 +520,17 @@ void check_writable(Lowering *lowering, const Expr *place, const Node *node) {
 
 void write_place(Lowering *lowering, const Expr *place, const Expr *value, const Node *node,
                  Range range) {
+  const Expr *arms[2], *condition = spelled_choice(lowering, place, arms);
+  if (condition && !ctype_is_volatile(node_type(node))) {
+    GPtrArray *stores[2];
+    for (unsigned i = 0; i < 2; i++) {
+      GPtrArray *outer = begin_capture(lowering);
+      write_place(lowering, rerooted(lowering, arms[i], node), value, node, range);
+      stores[i] = end_capture(lowering, outer);
+    }
+    emit_if(lowering, condition, stores[0], stores[1], range);
+    return;
+  }
   const Expr *is_memory = c_negation(lowering, is_device_register(lowering, place, node));
   GPtrArray *outer = begin_capture(lowering);
   check_store(lowering, place, node);
