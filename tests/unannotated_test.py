@@ -21,11 +21,19 @@ class UnannotatedTest(support.TestCase):
         entry = self.entry(source)
         self.assertEqual([goal["verdict"] for goal in self.shown(entry)], ["bug"])
         self.assertLess(len(entry["goals"]), 150 * 80 / 2)
+        self.assertNotIn("mix", str(self.verify("input.c")["assumptions"]))
+
+    def test_a_flood_that_only_seems_to_need_a_precondition_is_proved(self):
+        source = ("unsigned own, all[32];\n" + FLOOD + "void f(unsigned *t, int n) {\n"
+                  "  if (n < 5) t = &own;\n  if (n < LIMIT) *t = 0;\n" + "  mix(all);\n" * 70 + "}")
+        self.assertEqual(self.entry(source.replace("LIMIT", "4"))["verdict"], "proved")
+        self.assertEqual(self.entry(source.replace("LIMIT", "6"))["verdict"], "bug")
 
     def test_a_flood_that_seems_to_need_a_precondition_is_not_tried(self):
-        source = (FLOOD + "void f(unsigned *t, unsigned n) {\n"
+        source = (FLOOD + "static void stir(unsigned *t) {\n" + "  mix(t);\n" * 40 + "}\n"
+                  "void f(unsigned *t, unsigned n) {\n"
                   "  if (n * n * n * 7 + n != 4012345678u) return;\n  t[0] = 1;\n"
-                  + "  mix(t);\n" * 150 + "}")
+                  + "  stir(t);\n" * 40 + "}")
         entry = self.entry(source)
         self.assertEqual(entry["verdict"], "unknown")
         (goal,) = self.shown(entry)

@@ -1,5 +1,6 @@
 // What the quick proof leaves open. Cheap steps come first: a quick search for what breaks it, then
 // the prover's whole budget, a thorough search, and last the suggestions.
+#include "analysis/inlining.h"
 #include "analysis/links.h"
 #include "base/pool.h"
 #include "convention/conventions.h"
@@ -17,7 +18,7 @@
 #include <math.h>
 #include <stdio.h>
 
-enum { MOST_SUGGESTIONS = 3, MANY_OPEN_GOALS = 24 };
+enum { MOST_SUGGESTIONS = 3, MANY_OPEN_GOALS = 24, MOST_DOUBTFUL_STATEMENTS = 30000 };
 
 // The goals that are neither proved nor explained, or only those of them that the ladder will try.
 static unsigned count_unexplained(const Verification *run, bool only_unrefuted) {
@@ -271,7 +272,7 @@ bool fails_at_once(Verification *run, const Function *function) {
   if (outlook == OUTLOOK_HOPELESS)
     settle(run);
   if (!diagnose_tests_first(run->prover, run->proof) || !fails_early(run, diagnose_at_once)) {
-    if (outlook != OUTLOOK_POOR || !run->proof->conditions->is_abridged) {
+    if (outlook != OUTLOOK_POOR || inlining_stays_under(function, MOST_DOUBTFUL_STATEMENTS)) {
       run->is_prejudged = outlook == OUTLOOK_POOR;
       if (run->is_prejudged)
         settle(run);

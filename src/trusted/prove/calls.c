@@ -219,7 +219,8 @@ static Path through_contract(Walk *walk, Path path, const Stmt *call, const GPtr
   const Contract *contract = walk_contract_of(walk, callee);
   const Frame *frame = contract ? frames_unconditional(contract->assigns) : NULL;
   frame = frame ? frame : frames_of_function(walk->frames, callee);
-  grounds_add_callee(walk->arena, walk->conditions->grounds, callee);
+  if (!walk->conditions->is_abridged || !function_is_inlined(callee))
+    grounds_add_callee(walk->arena, walk->conditions->grounds, callee);
   walk_note_inferred(walk, callee->range, contract ? contract->requires : NULL);
   walk_note_inferred(walk, callee->range, contract ? contract->ensures : NULL);
   check_initial_values(walk, path, call);
