@@ -1,5 +1,6 @@
-"""Long constant tables of structs: a member is known apart from the others in its rows."""
+"""Long constant tables: each member of their rows, and pointers that may lead into them."""
 import random
+import re
 
 import support
 
@@ -30,3 +31,13 @@ class TablesTest(support.TestCase):
         verdicts = {each["name"]: each["verdict"] for each in self.verify("a.c")["functions"]}
         self.assertEqual(verdicts,
                          {name: "bug" if name.startswith("bad") else "proved" for name in claims})
+
+    def test_a_pointer_that_leads_into_a_table_reads_what_is_there(self):
+        self.write("a.c", "const int squares[] = {" + ", ".join(str(n * n) for n in range(40))
+                   + "};\n//@ requires \\valid_read(p + i) && 0 <= i < 40;\n"
+                   "int f(const int *p, int i) {\n  int cell = p[i];\n"
+                   "  if (p != squares) return cell == 1370 ? 1 : 2;\n"
+                   "  return cell == 1370 ? 3 : cell == 1369 ? 4 : 5;\n}\n")
+        tree = self.proviso("explore", "a.c").stdout
+        self.assertEqual(sorted(re.findall(r"returns (\d)", tree)), ["1", "2", "4", "5"])
+        self.assertRegex(tree, r"returns 4\n.*\n.*i = 37")

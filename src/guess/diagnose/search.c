@@ -138,6 +138,7 @@ static Encoding encoding_for(const Conditions *conditions) {
   bool is_linear = !(survey.features & (FEATURE_PRODUCTS | FEATURE_BITS));
   return (Encoding){.arithmetic = is_linear ? ARITHMETIC_SIMPLEX : ARITHMETIC_NONLINEAR,
                     .models_quantifiers = true,
+                    .shuns_tables = true,
                     .model_rounds = MODEL_ROUNDS};
 }
 

@@ -101,8 +101,10 @@ bool deferral_waits(const Solver *solver);
 // Asserts the facts about what the model reads, or with no model what any would. `is_lavish` adds
 // all others about the same arrays and functions. Returns whether there were any.
 bool deferral_release(Solver *solver, Z3_model model, bool is_lavish);
-// What one scope has needed, the next is likely to.
-void deferral_after_pop(Solver *solver);
+// Keeps the first so many facts. What one scope has needed of them, the next is likely to.
+void deferral_after_pop(Solver *solver, unsigned kept);
+// That no read at an unknown place meets a long table which still waits; NULL if that is settled.
+Term deferral_detour(Solver *solver);
 
 Z3_sort translate_sort(Solver *solver, const Sort *sort);
 Z3_ast translate(Solver *solver, Term term);

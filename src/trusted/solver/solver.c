@@ -15,7 +15,7 @@
 enum { DEFAULT_DEPTH = 8, CONTEXT_BYTES = 19 << 20 };
 
 typedef struct {
-  unsigned trail, arrays, ranges, constants, reads;
+  unsigned trail, arrays, ranges, constants, reads, deferred;
 } Scope;
 
 struct Model {
@@ -152,7 +152,8 @@ Solver *solver_new_encoded(Terms *terms, Encoding encoding) {
 }
 
 Solver *solver_new(Terms *terms, SolverMode mode) {
-  Encoding search = {.arithmetic = ARITHMETIC_NONLINEAR, .models_quantifiers = true};
+  Encoding search = {
+      .arithmetic = ARITHMETIC_NONLINEAR, .models_quantifiers = true, .shuns_tables = true};
   return solver_new_encoded(terms, mode == SOLVER_SEARCH ? search : (Encoding){0});
 }
 
@@ -179,8 +180,8 @@ void solver_free(Solver *solver) {
 void solver_push(Solver *solver) {
   if (solver->engine)
     engine_push(solver->engine);
-  Scope scope = {solver->trail->len, solver->arrays->len, solver->ranges->len,
-                 solver->constants->len, solver->reads->len};
+  Scope scope = {solver->trail->len,     solver->arrays->len, solver->ranges->len,
+                 solver->constants->len, solver->reads->len,  solver->deferred->len};
   g_array_append_val(solver->scopes, scope);
   Z3_solver_push(solver->z3, solver->solver);
 }
@@ -198,7 +199,7 @@ void solver_pop(Solver *solver) {
   if (solver->engine)
     engine_pop(solver->engine);
   Z3_solver_pop(solver->z3, solver->solver, 1);
-  deferral_after_pop(solver);
+  deferral_after_pop(solver, scope.deferred);
 }
 
 static Z3_ast prepare(Solver *solver, Term formula) {
@@ -296,6 +297,17 @@ static Answer check_in_rounds(Solver *solver, double seconds) {
   return ANSWER_UNSAT;
 }
 
+// Whether that settles the check: with a model, or with a proof that has no use for the detour.
+static bool check_on_detour(Solver *solver, double seconds, Term detour) {
+  unsigned count = solver->assumed->len;
+  list_add(solver->assumed, assumption_literal(solver, detour));
+  bool is_settled =
+      check_in_rounds(solver, seconds) != ANSWER_UNSAT || !solver_needed(solver, count);
+  forget_core(solver);
+  g_ptr_array_set_size(solver->assumed, (int)count);
+  return is_settled;
+}
+
 Answer solver_check(Solver *solver, double seconds, unsigned count, const Term *assumptions) {
   forget_core(solver);
   g_ptr_array_set_size(solver->assumed, 0);
@@ -303,6 +315,9 @@ Answer solver_check(Solver *solver, double seconds, unsigned count, const Term *
     list_add(solver->assumed, assumption_literal(solver, assumptions[i]));
   deferral_release(solver, NULL, false);
   seconds += solver->released_count * SECONDS_PER_RELEASED_FACT;
+  Term detour = solver->encoding.shuns_tables ? deferral_detour(solver) : NULL;
+  if (detour && check_on_detour(solver, seconds, detour))
+    return solver->answer;
   return (solver->engine || deferral_waits(solver) ? check_in_rounds : check_once)(solver, seconds);
 }
 

@@ -45,6 +45,7 @@ typedef struct {
   bool takes_least;        // with that: an integer that exists is the least one, if it has a floor
   bool rounds_reals;       // a float is a real with an error bound
   bool takes_whole_tables; // no fact about one waits for a model, and no read is split into cases
+  bool shuns_tables;       // it first looks for a model in which no pointer leads to a long table
   unsigned depth;          // how many generations of instances to make; 0 for the default
   unsigned seed;
 } Encoding;

@@ -1,13 +1,15 @@
 // A program's constant tables give hundreds of facts of the form `f(3) = 12` or `heap[3] = {...}`,
 // and Z3 pays for each in every check. So those past the first few wait until a model reads what
-// they speak of. Leaving a fact out is always sound.
+// they speak of, and in a search for a model so does any long table. Leaving a fact out is always
+// sound.
 #include "solver/session.h"
 
-enum { POINT_FACTS_AT_ONCE = 48 };
+enum { POINT_FACTS_AT_ONCE = 48, LONG_TABLE = 32 };
 
 typedef struct {
   Term fact, index;
   const Symbol *symbol;
+  bool is_long;     // Z3 takes a time for a model that is quadratic in its length
   bool is_asserted; // in an open scope or outside all
 } Deferred;
 
@@ -57,7 +59,8 @@ static Deferred as_point_fact(Term fact) {
     if (index && index->kind == TERM_INTEGER && head->kind == TERM_APPLY &&
         (head == read || head->count == 0) && !head->symbol->body && !head->symbol->axioms &&
         is_table(fact->arguments[1 - side]))
-      return (Deferred){fact, index, head->symbol, false};
+      return (Deferred){fact, index, head->symbol,
+                        array_height(fact->arguments[1 - side]) >= LONG_TABLE, false};
   }
   return (Deferred){0};
 }
@@ -67,9 +70,10 @@ static void *point_key(const Symbol *symbol, Term index) {
 }
 
 bool deferral_takes(Solver *solver, Term fact) {
-  bool may_wait = solver->scopes->len == 0 && !solver->encoding.takes_whole_tables;
-  Deferred deferred = may_wait ? as_point_fact(fact) : (Deferred){0};
-  if (!deferred.symbol || ++solver->point_facts <= POINT_FACTS_AT_ONCE)
+  Deferred deferred = solver->encoding.takes_whole_tables ? (Deferred){0} : as_point_fact(fact);
+  bool is_shunned = deferred.is_long && solver->encoding.shuns_tables;
+  if (!deferred.symbol ||
+      (!is_shunned && (solver->scopes->len > 0 || ++solver->point_facts <= POINT_FACTS_AT_ONCE)))
     return false;
   list_add(solver->deferred, arena_copy(solver->arena, &deferred, sizeof deferred));
   solver->is_approximate = true;
@@ -90,6 +94,7 @@ typedef struct {
   GHashTable *waiting; // Symbol: those that have a fact which is not asserted
   GHashTable *points;  // the keys of what is read; one with no index stands for all
   GHashTable *roots;   // array Term to a GPtrArray of Symbol
+  GPtrArray *unknown;  // Term: the indexes that are not literals; may be NULL
 } Survey;
 
 // Symbol: the waiting arrays from which `array` has its unwritten cells.
@@ -115,6 +120,8 @@ static void note_point(const Survey *survey, const Symbol *symbol, Term index) {
   Solver *solver = survey->solver;
   if (index && !is_ground(solver, index))
     index = NULL;
+  if (survey->unknown && index && !term_is_literal(index))
+    list_add(survey->unknown, index);
   if (!survey->model && !(index && term_is_literal(index)))
     return;
   if (index && !term_is_literal(index))
@@ -148,6 +155,36 @@ bool deferral_waits(const Solver *solver) {
   return false;
 }
 
+static void survey_reads(Survey survey) {
+  g_autoptr(GHashTable) roots = survey.roots =
+      g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)g_ptr_array_unref);
+  FOR_EACH(TermNode, term, survey.solver->reads)
+    note_read(&survey, term);
+}
+
+Term deferral_detour(Solver *solver) {
+  g_autoptr(GHashTable) waiting = g_hash_table_new(NULL, NULL);
+  Term first = NULL, last = NULL;
+  FOR_EACH(const Deferred, deferred, solver->deferred) {
+    if (deferred->is_asserted || !deferred->is_long)
+      continue;
+    g_hash_table_add(waiting, (void *)deferred->symbol);
+    Term index = deferred->index;
+    first = first && mpz_cmp(first->integer, index->integer) < 0 ? first : index;
+    last = last && mpz_cmp(last->integer, index->integer) > 0 ? last : index;
+  }
+  if (!first)
+    return NULL;
+  g_autoptr(GHashTable) points = g_hash_table_new(NULL, NULL);
+  g_autoptr(GPtrArray) ways = g_ptr_array_new();
+  survey_reads((Survey){solver, NULL, waiting, points, .unknown = ways});
+  for (unsigned i = 0; i < ways->len; i++)
+    ways->pdata[i] =
+        (void *)term_or(term_less(ways->pdata[i], first), term_less(last, ways->pdata[i]));
+  Term detour = term_all(solver->terms, ways->len, (const Term *)ways->pdata);
+  return term_is_literal(detour) ? NULL : detour;
+}
+
 bool deferral_release(Solver *solver, Z3_model model, bool is_lavish) {
   if (!deferral_waits(solver))
     return false;
@@ -157,10 +194,7 @@ bool deferral_release(Solver *solver, Z3_model model, bool is_lavish) {
       g_hash_table_add(waiting, (void *)deferred->symbol);
 
   g_autoptr(GHashTable) points = g_hash_table_new(NULL, NULL);
-  g_autoptr(GHashTable) roots =
-      g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)g_ptr_array_unref);
-  FOR_EACH(TermNode, term, solver->reads)
-    note_read(&(Survey){solver, model, waiting, points, roots}, term);
+  survey_reads((Survey){solver, model, waiting, .points = points});
   FOR_EACH(const Deferred, deferred, is_lavish ? solver->deferred : NULL)
     if (!deferred->is_asserted &&
         g_hash_table_contains(points, point_key(deferred->symbol, deferred->index)))
@@ -178,7 +212,10 @@ bool deferral_release(Solver *solver, Z3_model model, bool is_lavish) {
   return has_released;
 }
 
-void deferral_after_pop(Solver *solver) {
+void deferral_after_pop(Solver *solver, unsigned kept) {
+  while (solver->deferred->len > kept)
+    g_ptr_array_remove(solver->released,
+                       g_ptr_array_remove_index(solver->deferred, solver->deferred->len - 1));
   g_autoptr(GPtrArray) lost = g_ptr_array_copy(solver->released, NULL, NULL);
   g_ptr_array_set_size(solver->released, 0);
   FOR_EACH(Deferred, deferred, lost)
