@@ -30,10 +30,10 @@ class UnannotatedTest(support.TestCase):
         self.assertEqual(self.entry(source.replace("LIMIT", "6"))["verdict"], "bug")
 
     def test_a_flood_that_seems_to_need_a_precondition_is_not_tried(self):
-        source = (FLOOD + "static void stir(unsigned *t) {\n" + "  mix(t);\n" * 40 + "}\n"
+        source = (FLOOD + "static void stir(unsigned *t) {\n" + "  mix(t);\n" * 20 + "}\n"
                   "void f(unsigned *t, unsigned n) {\n"
                   "  if (n * n * n * 7 + n != 4012345678u) return;\n  t[0] = 1;\n"
-                  + "  stir(t);\n" * 40 + "}")
+                  + "  stir(t);\n" * 20 + "}")
         entry = self.entry(source)
         self.assertEqual(entry["verdict"], "unknown")
         (goal,) = self.shown(entry)
@@ -46,6 +46,17 @@ class UnannotatedTest(support.TestCase):
         self.assertEqual([goal["verdict"] for goal in entry["goals"]], ["unknown"] * 3)
         first, *others = [goal["details"][0] for goal in entry["goals"]]
         self.assertTrue(all(len(tried) < len(first) for tried in others), (first, others))
+
+    def test_inference_waits_for_the_precondition_of_a_long_function(self):
+        source = ("unsigned f(const unsigned *t, int n) {\n  unsigned x = 0;\nSTEPS"
+                  "  for (int i = 0; i < n; i++) x += t[i];\n  return x;\n}")
+        many = "  x += (unsigned)(n / 2 + 1);\n" * 110
+        for steps, infers in [("", True), (many, False)]:
+            self.write("input.c", source.replace("STEPS", steps))
+            (entry,) = self.verify("--infer", "input.c")["functions"]
+            first = self.shown(entry)[0]
+            self.assertEqual((first["verdict"], first["pointer"]), ("bug", "t"))
+            self.assertEqual("loop invariant" in str(first), infers)
 
     def test_a_pointer_that_is_tested_for_null_may_still_be_empty(self):
         entry = self.entry("unsigned f(const unsigned *t, void *u) {\n  unsigned x = 0;\n"

@@ -213,7 +213,24 @@ static void attempt_in_passing(Proof *proof) {
     proof_glance(proof);
 }
 
+// Inference would spend minutes on a long function that no invariant can save from a null pointer.
+static void put_off_inference(Verification *run, const Function *function) {
+  const Settings *asked = run->prover->settings;
+  if (!asked->infer || asked->writes_annotations || function->contract || function->is_recursive ||
+      function->is_too_large)
+    return;
+  Settings *settings = arena_copy(run->arena, asked, sizeof *asked);
+  settings->infer = false;
+  Prover plain = *run->prover;
+  plain.settings = settings;
+  plain.expects_proof = false;
+  if (diagnose_on_bare_inputs(&plain, function) == BARE_FAILS &&
+      diagnose_is_cheaper(proof_outline(run->arena, &plain, function)))
+    run->prover = arena_copy(run->arena, &plain, sizeof plain);
+}
+
 static void verify(Verification *run, const Function *function) {
+  put_off_inference(run, function);
   if (is_settled_by_shapes(run, function))
     return;
   if (fails_at_once(run, function)) {
