@@ -57,6 +57,8 @@
 // expect: wrong_after_own_member not-proved
 // expect: right_after_member proved
 // expect: right_after_literal proved
+// expect: wrong_of_twin_struct not-proved
+// expect: right_of_twin_struct proved
 #include <stdlib.h>
 #include <string.h>
 
@@ -392,3 +394,26 @@ AFTER(wrong_after_result, y = same(y))
 AFTER(wrong_after_own_member, y.value = y.value)
 AFTER(right_after_member, y.whole = 1)
 AFTER(right_after_literal, y = (union wide){.whole = 1})
+
+struct twin {
+  int content;
+};
+union twins {
+  struct box box;
+  struct twin twin;
+};
+int wrong_of_twin_struct(void) {
+  union twins u;
+  struct box *b = &u.box;
+  struct twin *t = &u.twin;
+  t->content = 1;
+  return b->content;
+}
+int right_of_twin_struct(void) {
+  union twins u;
+  struct box *b = &u.box;
+  struct twin *t = &u.twin;
+  t->content = 1;
+  b->content = 2;
+  return b->content;
+}

@@ -64,14 +64,25 @@ static const Expr *with_conclusion(Arena *arena, const Expr *predicate, const Ex
              : conclusion;
 }
 
+// A struct that lies in a union may be the wrong member of it, even if their own members agree.
+static unsigned doubts_of_access(const Program *program, const Expr *pointer) {
+  unsigned doubts = doubts_of(program, pointer);
+  const Expr *place = pointer->kind == EXPR_ADDRESS ? pointer->operands[0] : NULL;
+  return (doubts & DOUBT_IN_UNION) && place && place_outermost(place) != place &&
+                 !points_into_union(pointer)
+             ? doubts | DOUBT_TYPE
+             : doubts;
+}
+
 static void place_access(Placing *placing, const Stmt *check, const Expr *access) {
   Lowering *lowering = &placing->lowering;
   const Expr *pointer = access->operands[0];
   placing->is_writing = access->kind == EXPR_VALID;
   list_add(lowering->out, check);
   characters_check_access(placing, check);
-  unsigned doubts =
-      pointer->type->kind == TYPE_POINTER ? doubts_of(lowering->loader->program, pointer) : 0;
+  unsigned doubts = pointer->type->kind == TYPE_POINTER
+                        ? doubts_of_access(lowering->loader->program, pointer)
+                        : 0;
   // A union, or a part of one or of an array of characters, may have no check of its type, but a
   // store to it gives the memory one.
   placing->is_typing = placing->is_writing && (doubts & (DOUBT_TYPE | DOUBT_ELSEWHERE)) &&
@@ -88,7 +99,7 @@ static void place_access(Placing *placing, const Stmt *check, const Expr *access
 
 static void place_type_check(Placing *placing, const Stmt *check, const Expr *pointer) {
   Lowering *lowering = &placing->lowering;
-  unsigned doubts = doubts_of(lowering->loader->program, pointer);
+  unsigned doubts = doubts_of_access(lowering->loader->program, pointer);
   placing->is_typing = placing->is_writing && (doubts & (DOUBT_TYPE | DOUBT_ELSEWHERE));
   bool is_of_union = points_into_union(pointer) || pointer->type->element->is_union;
   if (!(doubts & (is_of_union ? DOUBT_CONVERTED : DOUBT_TYPE)))
