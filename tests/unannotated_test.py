@@ -50,7 +50,7 @@ class UnannotatedTest(support.TestCase):
     def test_inference_waits_for_the_precondition_of_a_long_function(self):
         source = ("unsigned f(const unsigned *t, int n) {\n  unsigned x = 0;\nSTEPS"
                   "  for (int i = 0; i < n; i++) x += t[i];\n  return x;\n}")
-        many = "  x += (unsigned)(n / 2 + 1);\n" * 110
+        many = "  x += 100 / (x | 1) + (unsigned)(n + 1);\n" * 110
         for steps, infers in [("", True), (many, False)]:
             self.write("input.c", source.replace("STEPS", steps))
             (entry,) = self.verify("--infer", "input.c")["functions"]
