@@ -156,8 +156,9 @@ bool deferral_waits(const Solver *solver) {
 }
 
 static void survey_reads(Survey survey) {
-  g_autoptr(GHashTable) roots = survey.roots =
+  g_autoptr(GHashTable) roots =
       g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)g_ptr_array_unref);
+  survey.roots = roots;
   FOR_EACH(TermNode, term, survey.solver->reads)
     note_read(&survey, term);
 }
