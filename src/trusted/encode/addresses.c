@@ -229,10 +229,11 @@ Term addresses_coincide(Encoder *encoder, const State *state, Value left, Value 
   g_autoptr(GPtrArray) rights = g_ptr_array_new();
   bool knows_left = find_blocks(a.block, lefts), knows_right = find_blocks(b.block, rights);
   if ((knows_left && knows_right) || (is_in_code && knows_left != knows_right &&
-                                      !is_received(encoder, knows_left ? b.block : a.block)))
+                                      !is_taken_on_trust(encoder, knows_left ? b.block : a.block)))
     any = term_or(term_or(is_followed_by(encoder, a, b), is_followed_by(encoder, b, a)),
                   are_merged(encoder, a, lefts, b, rights));
-  else if (is_in_code && !is_received(encoder, a.block) && !is_received(encoder, b.block))
+  else if (is_in_code && !is_taken_on_trust(encoder, a.block) &&
+           !is_taken_on_trust(encoder, b.block))
     any = term_and(term_and(is_numbered(encoder, a.block), is_numbered(encoder, b.block)),
                    term_or(is_followed_by(encoder, a, b), is_followed_by(encoder, b, a)));
   if (is_in_code && !(knows_left && knows_right) && !term_is_constant(a.block) &&

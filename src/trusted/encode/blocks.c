@@ -33,6 +33,11 @@ bool is_received(Encoder *encoder, Term block) {
   return term_less_equal(number(encoder, 0), block)->kind == TERM_TRUE;
 }
 
+bool is_taken_on_trust(Encoder *encoder, Term block) {
+  bool has_initial_values = encoder->subject && encoder->subject->is_main;
+  return is_received(encoder, block) && (!has_initial_values || block->kind == TERM_INTEGER);
+}
+
 const Variable *encoder_block_variable(const Encoder *encoder, long block) {
   const Block *info = block_numbered(encoder, block);
   return info ? info->variable : NULL;

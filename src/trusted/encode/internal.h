@@ -272,6 +272,8 @@ const State *forget_gaps(Encoder *encoder, const State *state, const GArray *gap
 const Block *block_info(const Encoder *encoder, Term block);
 // Whether the block is plainly none that the function has made.
 bool is_received(Encoder *encoder, Term block);
+// The same, but for a pointer that `main` finds in memory: an initialiser may have put it there.
+bool is_taken_on_trust(Encoder *encoder, Term block);
 bool is_beyond_pointers(const Variable *global);
 Term static_block(Encoder *encoder, const Variable *variable, const Function *function);
 // The constant row of a read-only global, or NULL.

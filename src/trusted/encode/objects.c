@@ -19,7 +19,7 @@ struct Question {
 // After a union, a contract or a loop, only the solver can tell which block it is.
 static Term ask_block(Encoder *encoder, const Question *question, Term block) {
   Term answer = question->of_block(encoder, question, block);
-  if (!question->is_converted || block->kind == TERM_INTEGER || is_received(encoder, block))
+  if (!question->is_converted || block->kind == TERM_INTEGER || is_taken_on_trust(encoder, block))
     return answer;
   FOR_EACH(const struct TermNode, known, encoder->converted_blocks)
     answer =

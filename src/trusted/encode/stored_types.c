@@ -157,7 +157,7 @@ static bool may_meet(const Read *read, const Region *region) {
            cells_of(encoder, (Leaf){read->access.type, false}) == encoder->bytes;
   return chooses(encoder, region->block, own) ||
          (read->is_converted &&
-          !(is_received(encoder, own) && is_received(encoder, region->block)));
+          !(is_taken_on_trust(encoder, own) && is_taken_on_trust(encoder, region->block)));
 }
 
 // The whole access goes into the key, after its first four parts.
