@@ -106,6 +106,8 @@ static void place_type_check(Placing *placing, const Stmt *check, const Expr *po
     return;
   Expr *fits = rule_of(lowering, EXPR_FITS_TYPE, pointer, doubts, check->range);
   fits->is_typed = !placing->is_writing;
+  // Pointers to two members of a union meet as converted ones do, though no cast shows it.
+  fits->is_converted |= (doubts & DOUBT_IN_UNION) != 0;
   fits->is_in_code = true;
   ((Clause *)check->clause)->predicate =
       with_conclusion(lowering->arena, check->clause->predicate, fits);
