@@ -210,7 +210,8 @@ Term characters_suit(Encoder *encoder, const Type *record, Term own, const Type 
   if (!type_is_aggregate(element))
     return type_suits(encoder, element, record, own, false);
   Term nests = records_nest(encoder, record, own, object, offset, false, has_storage);
-  return nests->kind == TERM_TRUE || !type_holds_union(record) || type_holds_storage(object)
+  return nests->kind == TERM_TRUE || !type_holds_union(record) || !type_holds_union(object) ||
+                 type_holds_storage(object)
              ? nests
              : term_or(nests, has_member_for(encoder, record, own, object, offset, true));
 }

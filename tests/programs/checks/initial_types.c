@@ -1,5 +1,5 @@
 // In `main`, a pointer that an initialiser sets has the type of the object that it leads to.
-// expect: main bug aliasing
+// expect: main bug memory
 static int whole;
 short *half = (short *)&whole;
 
