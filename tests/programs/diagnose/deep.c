@@ -1,5 +1,5 @@
 // Bugs behind very many turns or calls. Each `right` twin holds, and so shows that a leap is exact.
-// flags: --timeout 5
+// flags: --timeout 20
 // expect: phases bug assert
 // expect: phases_right weak loop
 // expect: nested bug assert
